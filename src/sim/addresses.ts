@@ -1,0 +1,41 @@
+import type { Machine } from './machine.ts';
+
+export const LOOPBACK = '127.0.0.1';
+const IP_ADDRESS = /^(\d{1,3}(\.\d{1,3}){3}|[\da-f]*:[\da-f:.]+)$/i;
+
+export function isIpAddress(text: string): boolean {
+  return IP_ADDRESS.test(text);
+}
+
+export function isLoopback(ip: string): boolean {
+  return ip.startsWith('127.') || ip === '::1';
+}
+
+/** Name service and routing: which machine answers at an address. */
+export class Addresses {
+  private readonly ipByName = new Map<string, string>([['localhost', LOOPBACK]]);
+  private readonly machineByIp = new Map<string, Machine>();
+  private readonly machineByLoopbackPort = new Map<number, Machine>();
+
+  add(machine: Machine): void {
+    this.machineByIp.set(machine.ip, machine);
+    this.alias(machine.name, machine);
+  }
+
+  alias(name: string, machine: Machine): void {
+    this.ipByName.set(name, machine.ip);
+  }
+
+  /** Lets machines share the loopback address and differ by port, as they do when served. */
+  forwardLoopbackPort(port: number, machine: Machine): void {
+    this.machineByLoopbackPort.set(port, machine);
+  }
+
+  resolve(name: string): string | undefined {
+    return this.ipByName.get(name) ?? (this.machineByIp.has(name) || isIpAddress(name) ? name : undefined);
+  }
+
+  route(from: Machine, ip: string, port: number): Machine | undefined {
+    return isLoopback(ip) ? (this.machineByLoopbackPort.get(port) ?? from) : this.machineByIp.get(ip);
+  }
+}

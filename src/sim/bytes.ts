@@ -1,0 +1,40 @@
+/**
+ * Binary data, one byte per character. Such strings make fast map keys, slice and join without
+ * copying, and compare in byte order.
+ */
+export type Bytes = string;
+
+const encoder = new TextEncoder();
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+const NOT_ASCII = /[^\0-\x7f]/;
+const ARGUMENTS_PER_CALL = 8192;
+/** V8 copies shorter substrings by itself. */
+const SHORTEST_SLICE = 13;
+
+export function fromArray(array: Uint8Array): Bytes {
+  const pieces: Bytes[] = [];
+  for (let start = 0; start < array.length; start += ARGUMENTS_PER_CALL) {
+    const codes = array.subarray(start, start + ARGUMENTS_PER_CALL);
+    pieces.push(Reflect.apply(String.fromCharCode, undefined, codes) as Bytes);
+  }
+  return pieces.join('');
+}
+
+export function toArray(bytes: Bytes): Uint8Array {
+  const array = new Uint8Array(bytes.length);
+  for (let index = 0; index < bytes.length; index++) array[index] = bytes.charCodeAt(index);
+  return array;
+}
+
+export function fromText(text: string): Bytes {
+  return NOT_ASCII.test(text) ? fromArray(encoder.encode(text)) : text;
+}
+
+export function toText(bytes: Bytes): string {
+  return NOT_ASCII.test(bytes) ? decoder.decode(toArray(bytes)) : bytes;
+}
+
+/** A copy that can be kept: a substring would hold its whole parent buffer in memory. */
+export function detached(bytes: Bytes): Bytes {
+  return bytes.length < SHORTEST_SLICE ? bytes : [bytes[0], bytes.slice(1)].join('');
+}

@@ -1,0 +1,121 @@
+import type { Bytes } from './bytes.ts';
+import type { Random } from './random.ts';
+
+/** Everything a program can ask of the machine it runs on. It reaches the world in no other way. */
+export interface Host {
+  readonly name: string;
+  readonly ip: string;
+  readonly pid: number;
+  /** The program's working directory. */
+  readonly files: Files;
+  /** Thread time used since the program started. */
+  readonly cpuNs: number;
+
+  /** The monotonic clock, including the work done so far in this turn. It can be negative. */
+  nowNs(): number;
+  /** Whole microseconds since 1970. Unlike the monotonic clock, it can be shifted. */
+  wallUs(): number;
+  /** Whole milliseconds since 1970. */
+  wallMs(): number;
+  /** Occupies the thread with work that a slower CPU stretches. */
+  work(costNs: number): void;
+  /** Occupies the thread for a fixed time, as a sleep or a disk sync does. */
+  stall(durationNs: number): void;
+  /** How long that work would take on this machine, for what runs beside the main thread. */
+  durationOf(costNs: number): number;
+
+  /** Asking twice for one purpose gives the same stream, which carries on across restarts. */
+  random(purpose: string): Random;
+  /** A stopped one-shot timer. Its callback waits its turn when the thread is busy. */
+  timer(callback: () => void): Timer;
+  /** Sets what runs after each timer or socket callback, before the thread goes idle. */
+  onTurnEnd(callback: () => void): void;
+  /** Holds virtual time still until real work settles, then runs the callback as a new turn. */
+  waitFor(work: Promise<unknown>, callback: () => void): void;
+
+  /** Returns false when the port is taken. */
+  listen<P extends Payload = Bytes>(port: number, accept: (socket: Socket<P>) => SocketHandler<P>): boolean;
+  stopListening(port: number): void;
+  /** `address` is an IP address or a name. What is sent before the socket opens waits for it. */
+  connect<P extends Payload = Bytes>(
+    address: string,
+    port: number,
+    purpose: string,
+    handler: SocketHandler<P>,
+  ): Socket<P>;
+  /** The IP address for a name; an address resolves to itself. */
+  resolve(name: string): string | undefined;
+
+  log(text: string, level?: LogLevel): void;
+  /** Sets what SIGTERM does. Without it the process just ends. */
+  onTerminate(callback: () => void): void;
+  /** Ends the process. The caller should return: nothing it sends from here on leaves. */
+  exit(status: number): void;
+}
+
+export type LogLevel = 'debug' | 'verbose' | 'notice' | 'warning';
+
+export interface Timer {
+  readonly isRunning: boolean;
+  /** Starts it, or moves it if it is running. */
+  start(delayNs: number): void;
+  stop(): void;
+}
+
+/** A typed message, for protocols whose bytes nobody reads. It is never changed once sent. */
+export interface Message {
+  readonly sizeBytes: number;
+}
+
+export type Payload = Bytes | Message;
+
+/** One end of an ordered, reliable connection. */
+export interface Socket<P extends Payload = Bytes> {
+  /** What the dialling side said the connection is for. Only observers may rely on it. */
+  readonly purpose: string;
+  readonly isOpen: boolean;
+  /** It comes from outside the simulation, where time passes by itself. */
+  readonly isBridged: boolean;
+  readonly localPort: number;
+  readonly remoteIp: string;
+  readonly remotePort: number;
+  /** Bytes the kernel would still take. `send` takes more, so a sender that can wait asks first. */
+  readonly roomBytes: number;
+  handler: SocketHandler<P>;
+  /** Free for the owner's use, so that one handler can serve many sockets. */
+  tag: number;
+  send(payload: P): void;
+  /** What was sent still arrives. The handler hears nothing more, not even `onClose`. */
+  close(): void;
+}
+
+export type CloseReason = 'closed' | 'reset' | 'refused' | 'timeout' | 'unresolved';
+
+export interface SocketHandler<P extends Payload = Bytes> {
+  /** Bytes that waited together arrive joined; messages arrive one by one. */
+  onData(payload: P, socket: Socket<P>): void;
+  onClose(reason: CloseReason, socket: Socket<P>): void;
+  onOpen?(socket: Socket<P>): void;
+  /** There is room again after `roomBytes` reached zero. */
+  onDrain?(socket: Socket<P>): void;
+}
+
+/**
+ * Written data survives a crash of the process; only synced data survives a power cut.
+ * Renaming and removing are durable at once, as on a journalling file system.
+ */
+export interface Files {
+  read(name: string): Bytes | undefined;
+  sizeOf(name: string): number | undefined;
+  list(): string[];
+  /** Creates the file or empties it first. */
+  write(name: string, data: Bytes): void;
+  append(name: string, data: Bytes): void;
+  truncate(name: string, sizeBytes: number): void;
+  rename(from: string, to: string): void;
+  remove(name: string): void;
+  /** Starts an fsync and returns how long it takes. A caller that waits for it stalls that long. */
+  sync(name: string): number;
+  /** Write, sync, rename: a crash leaves the old content or the new. The thread waits for it. */
+  replace(name: string, data: Bytes): void;
+}

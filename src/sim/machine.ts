@@ -1,0 +1,40 @@
+import { Disk } from './disk.ts';
+import type { Payload, Socket, SocketHandler } from './host.ts';
+import type { Process } from './process.ts';
+
+export interface Listener {
+  process: Process;
+  accept: (socket: Socket<Payload>) => SocketHandler<Payload>;
+}
+
+const FIRST_EPHEMERAL_PORT = 32768;
+const EPHEMERAL_PORTS = 28232;
+
+/** A host: an address, a wall clock, a disk, and the processes that share its fate. */
+export class Machine {
+  readonly disk = new Disk();
+  readonly listeners = new Map<number, Listener>();
+  /** By port. A cut that names a dead process still silences its port. */
+  readonly lastListenerNames = new Map<number, string>();
+  readonly processes = new Set<Process>();
+  isOn = true;
+  clockShiftNs = 0;
+  /** Multiplies the cost of work. */
+  cpu = 1;
+  /** Added to every hop to or from this machine. */
+  extraLatencyNs = 0;
+  /** Each way, shared by all its connections. */
+  bytesPerSecond = Infinity;
+  uplinkFreeNs = -Infinity;
+  downlinkFreeNs = -Infinity;
+  private portsUsed = 0;
+
+  constructor(
+    readonly name: string,
+    readonly ip: string,
+  ) {}
+
+  ephemeralPort(): number {
+    return FIRST_EPHEMERAL_PORT + (this.portsUsed++ % EPHEMERAL_PORTS);
+  }
+}

@@ -1,0 +1,175 @@
+import { Addresses } from './addresses.ts';
+import { Cuts } from './cuts.ts';
+import { Endpoint, UNOWNED } from './endpoint.ts';
+import type { Payload, Socket, SocketHandler } from './host.ts';
+import { arrivalTime, type LinkSettings } from './link-timing.ts';
+import type { Machine } from './machine.ts';
+import type { Process } from './process.ts';
+import { task } from './scheduler.ts';
+import { Segment } from './segment.ts';
+import { Signal } from './signal.ts';
+import type { Simulation } from './simulation.ts';
+import { SECOND } from './time.ts';
+
+/** Linux gives up on an unanswered connection after six retries. */
+const DIAL_TIMEOUT_NS = 127 * SECOND;
+
+/** Its process was killed while still busy with the work that led up to it. */
+function wasNeverSent(segment: Segment): boolean {
+  return segment.kind === 'data' && segment.sentNs > segment.from.process.endedNs;
+}
+
+/**
+ * Carries segments between endpoints, as TCP does: in order and without loss.
+ *
+ * A segment that meets a cut or a dark machine is held there, with all that follow it, until
+ * the path clears. Whether anyone is still there to take it is settled on arrival:
+ * a machine that is on answers for a dead process with a refusal or a reset.
+ */
+export class Network {
+  readonly addresses = new Addresses();
+  readonly cuts = new Cuts();
+  /** Data has been put on the wire, with its arrival time worked out. For observers. */
+  readonly sent = new Signal<Segment>();
+  /** Data has reached a live endpoint. For observers. */
+  readonly delivered = new Signal<Segment>();
+  private stalled = new Set<Endpoint>();
+  private stalledDials = new Set<Endpoint>();
+
+  constructor(
+    private readonly simulation: Simulation,
+    readonly link: LinkSettings,
+  ) {}
+
+  dial<P extends Payload>(
+    from: Process,
+    address: string,
+    port: number,
+    purpose: string,
+    handler: SocketHandler<P>,
+  ): Socket<P> {
+    const ip = this.addresses.resolve(address);
+    const localPort = from.machine.ephemeralPort();
+    const owner = handler as unknown as SocketHandler<Payload>;
+    const endpoint = new Endpoint(from, purpose, localPort, ip ?? address, port, owner);
+    if (!from.isAlive) endpoint.close();
+    else if (ip === undefined) from.timer(() => endpoint.fail('unresolved')).start(0);
+    else endpoint.signal('dial');
+    return endpoint as unknown as Socket<P>;
+  }
+
+  transmit(segment: Segment): void {
+    const { from } = segment;
+    const to = from.peer?.process.machine ?? this.destinationOf(from);
+    if (!to) return this.stallDial(from);
+    const ahead = from.lastSent && !wasNeverSent(from.lastSent) ? from.lastSent : undefined;
+    const arrivalNs = this.arrivalAt(segment, to);
+    segment.arrivalNs = ahead && ahead.arrivalNs > arrivalNs ? ahead.arrivalNs : arrivalNs;
+    from.lastSent = segment;
+    this.simulation.scheduler.schedule(segment, segment.arrivalNs);
+    if (segment.kind === 'data') this.sent.emit(segment);
+  }
+
+  arrive(segment: Segment): void {
+    const { from } = segment;
+    if (from.lastSent === segment) from.lastSent = undefined;
+    if (wasNeverSent(segment)) return;
+    if (segment.kind === 'dial') return this.answerDial(segment);
+
+    const to = from.peer as Endpoint;
+    if (from.held || !to.process.machine.isOn || this.cuts.blocks(from.process.name, to.process.name)) {
+      (from.held ??= []).push(segment);
+      this.stalled.add(from);
+      return;
+    }
+    const { scheduler, digest } = this.simulation;
+    digest.addDelivery(scheduler.nowNs, from.process.pid, to.process.pid, segment.sizeBytes);
+    if (to.state === 'closed') {
+      if (segment.kind === 'data' || segment.kind === 'answer') to.signal('reset', scheduler.nowNs);
+      return;
+    }
+    if (segment.kind === 'answer') this.open(to);
+    else if (segment.kind === 'data') this.delivered.emit(segment);
+    to.receive(segment);
+  }
+
+  /** Lets through all that was held, after a heal or a power-on. What is still blocked waits again. */
+  retry(): void {
+    const { stalled, stalledDials } = this;
+    this.stalled = new Set();
+    this.stalledDials = new Set();
+    for (const endpoint of stalled) for (const segment of endpoint.takeHeld()) this.arrive(segment);
+    for (const endpoint of stalledDials) endpoint.signal('dial', this.simulation.scheduler.nowNs);
+  }
+
+  /** What a machine's kernel was still trying to send is lost with its power. */
+  forget(machine: Machine): void {
+    for (const endpoint of this.stalled) {
+      if (endpoint.process.machine !== machine) continue;
+      this.stalled.delete(endpoint);
+      endpoint.takeHeld();
+    }
+  }
+
+  inFlight(): Segment[] {
+    return this.simulation.scheduler.pending().filter((item) => item instanceof Segment);
+  }
+
+  private arrivalAt(segment: Segment, to: Machine): number {
+    const { outside, scheduler } = this.simulation;
+    const startNs = Math.max(segment.sentNs, scheduler.nowNs);
+    const isBridged = to === outside || segment.from.process.machine === outside;
+    return isBridged ? startNs : arrivalTime(segment, to, startNs, this.link);
+  }
+
+  private destinationOf(endpoint: Endpoint): Machine | undefined {
+    return this.addresses.route(endpoint.process.machine, endpoint.remoteIp, endpoint.remotePort);
+  }
+
+  private answerDial(segment: Segment): void {
+    const caller = segment.from;
+    if (caller.state === 'closed') return;
+    const { scheduler } = this.simulation;
+    const machine = this.destinationOf(caller) as Machine;
+    const callee = machine.listeners.get(caller.remotePort)?.process;
+    const calleeName = machine.lastListenerNames.get(caller.remotePort) ?? machine.name;
+    const callerName = caller.process.name;
+    // A handshake needs both directions.
+    if (
+      !machine.isOn ||
+      this.cuts.blocks(callerName, calleeName) ||
+      this.cuts.blocks(calleeName, callerName)
+    ) {
+      return this.stallDial(caller);
+    }
+    if (!callee) {
+      const refusal = task(() => caller.fail('refused'));
+      return scheduler.schedule(refusal, this.arrivalAt(segment, machine));
+    }
+    const callerIp = machine === caller.process.machine ? caller.remoteIp : caller.process.ip;
+    const accepted = new Endpoint(
+      callee,
+      caller.purpose,
+      caller.remotePort,
+      callerIp,
+      caller.localPort,
+      UNOWNED,
+    );
+    accepted.peer = caller;
+    caller.peer = accepted;
+    accepted.state = 'open';
+    accepted.signal('answer', scheduler.nowNs);
+    accepted.receive(segment);
+  }
+
+  private open(caller: Endpoint): void {
+    caller.state = 'open';
+    for (const segment of caller.takeHeld()) this.transmit(segment);
+  }
+
+  private stallDial(caller: Endpoint): void {
+    this.stalledDials.add(caller);
+    const giveUp = task(() => this.stalledDials.delete(caller) && caller.fail('timeout'));
+    this.simulation.scheduler.schedule(giveUp, this.simulation.scheduler.nowNs + DIAL_TIMEOUT_NS);
+  }
+}

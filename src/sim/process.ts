@@ -1,0 +1,210 @@
+import type { Endpoint } from './endpoint.ts';
+import { ProcessFiles } from './files.ts';
+import type { Host, LogLevel, Payload, Socket, SocketHandler, Timer } from './host.ts';
+import type { Listener, Machine } from './machine.ts';
+import { Queue } from './queue.ts';
+import type { Random } from './random.ts';
+import { NOT_SCHEDULED, type Scheduler, type Task } from './scheduler.ts';
+import type { Simulation } from './simulation.ts';
+import { MICROSECOND } from './time.ts';
+import { ProcessTimer } from './timer.ts';
+
+/** A timer that is due or a socket with something to read. */
+export interface Ready {
+  takeTurn(): void;
+}
+
+/**
+ * One running program with one thread.
+ *
+ * A callback runs at a single virtual instant, and the work it reports moves the process's own
+ * clock ahead of the world's. Until the world catches up the process is busy: whatever becomes
+ * ready waits in line, one turn per timer or socket, as in an event loop.
+ */
+export class Process implements Host, Task {
+  heapIndex = NOT_SCHEDULED;
+  readonly files: ProcessFiles;
+  readonly scheduler: Scheduler;
+  readonly networkRandom: Random;
+  readonly endpoints: Endpoint[] = [];
+  isAlive = true;
+  isPaused = false;
+  /** What it had not yet sent by this time never leaves. */
+  endedNs = Infinity;
+  cpuNs = 0;
+  busyUntilNs = -Infinity;
+  private readonly line = new Queue<Ready>();
+  private isInTurn = false;
+  private endTurn: (() => void) | undefined;
+  private terminate: () => void = () => this.exit(0);
+
+  constructor(
+    readonly simulation: Simulation,
+    readonly machine: Machine,
+    readonly name: string,
+    readonly pid: number,
+  ) {
+    this.scheduler = simulation.scheduler;
+    this.files = new ProcessFiles(machine.disk, this.scheduler, this);
+    this.networkRandom = this.random('network');
+    machine.processes.add(this);
+  }
+
+  get ip(): string {
+    return this.machine.ip;
+  }
+
+  /** Timers and sockets waiting for the thread. */
+  get waitingCount(): number {
+    return this.line.length;
+  }
+
+  /** Whether something that became ready now would be served now. */
+  get isIdle(): boolean {
+    return (
+      this.busyUntilNs <= this.scheduler.nowNs && this.line.length === 0 && !this.isPaused && !this.isInTurn
+    );
+  }
+
+  nowNs(): number {
+    const worldNs = this.scheduler.nowNs;
+    return this.busyUntilNs > worldNs ? this.busyUntilNs : worldNs;
+  }
+
+  wallUs(): number {
+    return this.simulation.epochUs + Math.floor((this.nowNs() + this.machine.clockShiftNs) / MICROSECOND);
+  }
+
+  wallMs(): number {
+    return Math.floor(this.wallUs() / 1000);
+  }
+
+  durationOf(costNs: number): number {
+    return Math.round(costNs * this.machine.cpu);
+  }
+
+  work(costNs: number): void {
+    const durationNs = this.durationOf(costNs);
+    this.cpuNs += durationNs;
+    this.busyUntilNs = this.nowNs() + durationNs;
+  }
+
+  stall(durationNs: number): void {
+    this.busyUntilNs = this.nowNs() + Math.round(durationNs);
+  }
+
+  random(purpose: string): Random {
+    return this.simulation.random(this.name, purpose);
+  }
+
+  timer(callback: () => void): Timer {
+    return new ProcessTimer(this, callback);
+  }
+
+  onTurnEnd(callback: () => void): void {
+    this.endTurn = callback;
+  }
+
+  waitFor(work: Promise<unknown>, callback: () => void): void {
+    this.scheduler.holdFor(work);
+    this.timer(callback).start(0);
+  }
+
+  listen<P extends Payload>(port: number, accept: (socket: Socket<P>) => SocketHandler<P>): boolean {
+    if (!this.isAlive || this.machine.listeners.has(port)) return false;
+    this.machine.listeners.set(port, { process: this, accept: accept as unknown as Listener['accept'] });
+    this.machine.lastListenerNames.set(port, this.name);
+    return true;
+  }
+
+  stopListening(port: number): void {
+    if (this.machine.listeners.get(port)?.process === this) this.machine.listeners.delete(port);
+  }
+
+  connect<P extends Payload>(
+    address: string,
+    port: number,
+    purpose: string,
+    handler: SocketHandler<P>,
+  ): Socket<P> {
+    return this.simulation.network.dial(this, address, port, purpose, handler);
+  }
+
+  resolve(name: string): string | undefined {
+    return this.simulation.network.addresses.resolve(name);
+  }
+
+  log(text: string, level: LogLevel = 'notice'): void {
+    if (this.isAlive) this.simulation.log(this, text, level);
+  }
+
+  onTerminate(callback: () => void): void {
+    this.terminate = callback;
+  }
+
+  exit(status: number): void {
+    this.end(this.nowNs(), status);
+  }
+
+  /** Runs the callback as a turn of this process, at once if it is idle. */
+  enter(callback: () => void): void {
+    this.offer({ takeTurn: callback });
+  }
+
+  sigterm(): void {
+    this.enter(() => this.terminate());
+  }
+
+  sigkill(): void {
+    this.end(this.scheduler.nowNs, undefined);
+  }
+
+  sigstop(): void {
+    this.isPaused = true;
+    this.scheduler.cancel(this);
+  }
+
+  sigcont(): void {
+    this.isPaused = false;
+    this.wakeWhenFree();
+  }
+
+  offer(ready: Ready): void {
+    if (!this.isAlive) return;
+    if (this.isIdle) return this.serve(ready);
+    this.line.push(ready);
+    if (!this.isInTurn) this.wakeWhenFree();
+  }
+
+  /** The thread has become free. */
+  run(): void {
+    const next = this.line.shift();
+    if (next) this.serve(next);
+  }
+
+  private serve(ready: Ready): void {
+    this.isInTurn = true;
+    ready.takeTurn();
+    if (this.isAlive) this.endTurn?.();
+    this.isInTurn = false;
+    this.wakeWhenFree();
+  }
+
+  private wakeWhenFree(): void {
+    if (this.line.length > 0 && this.heapIndex === NOT_SCHEDULED && this.isAlive && !this.isPaused) {
+      this.scheduler.schedule(this, this.busyUntilNs);
+    }
+  }
+
+  private end(atNs: number, status: number | undefined): void {
+    if (!this.isAlive) return;
+    this.isAlive = false;
+    this.endedNs = this.busyUntilNs = atNs;
+    this.scheduler.cancel(this);
+    this.files.detach();
+    this.machine.processes.delete(this);
+    for (const port of this.machine.listeners.keys()) this.stopListening(port);
+    while (this.endpoints.length > 0) this.endpoints[this.endpoints.length - 1].close();
+    this.simulation.exited.emit(this, status);
+  }
+}

@@ -1,0 +1,39 @@
+/** First in, first out, in constant time at any length. */
+export class Queue<T> {
+  length = 0;
+  private ring: (T | undefined)[] = [undefined, undefined, undefined, undefined];
+  private head = 0;
+
+  push(item: T): void {
+    if (this.length === this.ring.length) this.grow();
+    this.ring[(this.head + this.length++) & (this.ring.length - 1)] = item;
+  }
+
+  peek(): T | undefined {
+    return this.ring[this.head];
+  }
+
+  shift(): T | undefined {
+    if (this.length === 0) return undefined;
+    const item = this.ring[this.head];
+    this.ring[this.head] = undefined;
+    this.head = (this.head + 1) & (this.ring.length - 1);
+    this.length--;
+    return item;
+  }
+
+  at(index: number): T {
+    return this.ring[(this.head + index) & (this.ring.length - 1)] as T;
+  }
+
+  toArray(): T[] {
+    return Array.from({ length: this.length }, (_, index) => this.at(index));
+  }
+
+  private grow(): void {
+    const ring: (T | undefined)[] = this.toArray();
+    for (let added = 0; added < this.length; added++) ring.push(undefined);
+    this.ring = ring;
+    this.head = 0;
+  }
+}

@@ -1,0 +1,21 @@
+/** A list of listeners, called in the order they were added. */
+export class Signal<A = void, B = void, C = void, D = void> {
+  private listeners: ((a: A, b: B, c: C, d: D) => void)[] = [];
+
+  get isHeard(): boolean {
+    return this.listeners.length > 0;
+  }
+
+  /** Returns a function that removes the listener. */
+  on(listener: (a: A, b: B, c: C, d: D) => void): () => void {
+    this.listeners = [...this.listeners, listener];
+    return () => {
+      this.listeners = this.listeners.filter((other) => other !== listener);
+    };
+  }
+
+  emit(a: A, b: B, c: C, d: D): void {
+    const { listeners } = this;
+    for (let index = 0; index < listeners.length; index++) listeners[index](a, b, c, d);
+  }
+}
