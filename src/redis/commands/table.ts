@@ -1,0 +1,73 @@
+import type { Bytes } from '../../sim/bytes.ts';
+import { ReplyError } from '../protocol/reply.ts';
+import { Command, type CommandGroup, type CommandSpec } from './command.ts';
+
+const LONGEST_ECHO = 128;
+
+/** Every command of one mode of the server. */
+export class CommandTable {
+  /** Subcommands too, by id. */
+  readonly all: Command[] = [];
+  readonly byName = new Map<string, Command>();
+  /** Both usual spellings, so that most lookups convert no case. */
+  private readonly bySpelling = new Map<string, Command>();
+
+  constructor(
+    groups: readonly CommandGroup[],
+    private readonly isSentinel: boolean,
+  ) {
+    for (const { group, commands } of groups) for (const spec of commands) this.add(spec, group, undefined);
+    for (const [name, command] of this.byName)
+      this.bySpelling.set(name, command).set(name.toUpperCase(), command);
+  }
+
+  /** The command or subcommand that these arguments call, whatever their number. */
+  find(args: readonly Bytes[]): Command | undefined {
+    const command = this.named(args[0]);
+    if (command === undefined || command.subcommands.size === 0 || args.length === 1) return command;
+    return command.subcommands.get(args[1].toLowerCase());
+  }
+
+  /** By `get` or `config|get`. */
+  findByFullName(fullName: Bytes): Command | undefined {
+    const words = fullName.split('|');
+    const command = words.length <= 2 ? this.find(words) : undefined;
+    return words.length === 2 && !command?.parent ? undefined : command;
+  }
+
+  /** The answer to arguments that `find` found nothing for. */
+  unknown(args: readonly Bytes[]): ReplyError {
+    if (this.named(args[0])) {
+      const subcommand = shortened(args[1], LONGEST_ECHO);
+      return new ReplyError(`ERR unknown subcommand '${subcommand}'. Try ${args[0].toUpperCase()} HELP.`);
+    }
+    let echo = '';
+    for (let index = 1; index < args.length && echo.length < LONGEST_ECHO; index++) {
+      echo += `'${shortened(args[index], LONGEST_ECHO - echo.length)}' `;
+    }
+    const name = shortened(args[0], LONGEST_ECHO);
+    return new ReplyError(`ERR unknown command '${name}', with args beginning with: ${echo}`);
+  }
+
+  private named(name: Bytes): Command | undefined {
+    return this.bySpelling.get(name) ?? this.byName.get(name.toLowerCase());
+  }
+
+  private add(spec: CommandSpec, group: string, parent: Command | undefined): void {
+    if (this.isSentinel ? spec.sentinel === undefined : spec.sentinel === 'only') return;
+    const siblings = parent?.subcommands ?? this.byName;
+    let command = siblings.get(spec.name);
+    if (command && !spec.subcommands) throw new Error(`Two commands are named ${command.fullName}`);
+    if (!command) {
+      command = new Command(this.all.length, spec, group, parent);
+      this.all.push(command);
+      siblings.set(spec.name, command);
+    }
+    for (const subcommand of spec.subcommands ?? []) this.add(subcommand, group, command);
+  }
+}
+
+/** Redis prints these as C strings, which end at a zero byte. */
+function shortened(bytes: Bytes, length: number): Bytes {
+  return bytes.slice(0, length).split('\0', 1)[0];
+}

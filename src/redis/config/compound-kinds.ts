@@ -1,0 +1,111 @@
+import type { Bytes } from '../../sim/bytes.ts';
+import { parseInt64 } from '../protocol/numbers.ts';
+import { ConfigError, type Directive, formatMemory, parseMemory } from './kinds.ts';
+
+export interface SaveRule {
+  seconds: number;
+  changes: number;
+}
+
+export const saveRules: Directive<readonly SaveRule[]> = {
+  initial: [
+    { seconds: 3600, changes: 1 },
+    { seconds: 300, changes: 100 },
+    { seconds: 60, changes: 10000 },
+  ],
+  hasWords: true,
+  parse(words, current = []) {
+    if (words.length === 1 && words[0] === '') return [];
+    const rules = chunks(words, 2).map(([seconds, changes]) => ({
+      seconds: whole(seconds),
+      changes: whole(changes),
+    }));
+    if (!rules.every(({ seconds, changes }) => seconds >= 1 && changes >= 0)) {
+      throw new ConfigError('Invalid save parameters');
+    }
+    return [...current, ...rules];
+  },
+  format: (rules) => rules.map(formatRule).join(' '),
+  lines: (rules) => (rules.length > 0 ? rules.map(formatRule) : ['""']),
+};
+
+function formatRule({ seconds, changes }: SaveRule): Bytes {
+  return `${seconds} ${changes}`;
+}
+
+export interface OutputLimit {
+  hardBytes: number;
+  softBytes: number;
+  softSeconds: number;
+}
+
+export type OutputLimits = Record<'normal' | 'replica' | 'pubsub', OutputLimit>;
+
+export const outputLimits: Directive<OutputLimits> = {
+  initial: {
+    normal: { hardBytes: 0, softBytes: 0, softSeconds: 0 },
+    replica: { hardBytes: 256 * 2 ** 20, softBytes: 64 * 2 ** 20, softSeconds: 60 },
+    pubsub: { hardBytes: 32 * 2 ** 20, softBytes: 8 * 2 ** 20, softSeconds: 60 },
+  },
+  hasWords: true,
+  parse(words, current = outputLimits.initial) {
+    if (words.length % 4 !== 0)
+      throw new ConfigError('Wrong number of arguments in buffer limit configuration.');
+    const limits = { ...current };
+    for (const [name, hard, soft, seconds] of chunks(words, 4)) {
+      const kind = name.toLowerCase().replace('slave', 'replica');
+      if (kind !== 'normal' && kind !== 'replica' && kind !== 'pubsub') {
+        throw new ConfigError('Invalid client class specified in buffer limit configuration.');
+      }
+      const [hardBytes, softBytes] = [hard, soft].map((word) => Number(parseMemory(word)));
+      const softSeconds = whole(seconds);
+      if (!(hardBytes + softBytes >= 0 && softSeconds >= 0)) {
+        throw new ConfigError('Error in hard, soft or soft_seconds setting in buffer limit configuration.');
+      }
+      limits[kind] = { hardBytes, softBytes, softSeconds };
+    }
+    return limits;
+  },
+  format: (limits) => formatLimits(limits, String).join(' ').replace('replica', 'slave'),
+  lines: (limits) => formatLimits(limits, formatMemory),
+};
+
+function formatLimits(limits: OutputLimits, formatBytes: (bytes: number) => Bytes): Bytes[] {
+  return Object.entries(limits).map(
+    ([kind, limit]) =>
+      `${kind} ${formatBytes(limit.hardBytes)} ${formatBytes(limit.softBytes)} ${limit.softSeconds}`,
+  );
+}
+
+export interface MasterAddress {
+  host: string;
+  port: number;
+}
+
+export const masterAddress: Directive<MasterAddress | undefined> = {
+  initial: undefined,
+  hasWords: true,
+  parse(words) {
+    if (words.length !== 2) throw new ConfigError('wrong number of arguments');
+    if (words.join(' ').toLowerCase() === 'no one') return undefined;
+    const port = whole(words[1]);
+    if (!(port >= 0 && port <= 65535)) throw new ConfigError('Invalid master port');
+    return { host: words[0], port };
+  },
+  format: (master) => (master ? `${master.host} ${master.port}` : ''),
+  lines: (master) => (master ? [`${master.host} ${master.port}`] : []),
+};
+
+export function wordList(initial: readonly Bytes[]): Directive<readonly Bytes[]> {
+  return { initial, hasWords: true, parse: (words) => words, format: (words) => words.join(' ') };
+}
+
+function whole(word: Bytes | undefined): number {
+  return Number(parseInt64(word ?? ''));
+}
+
+function chunks(words: readonly Bytes[], size: number): Bytes[][] {
+  return Array.from({ length: Math.ceil(words.length / size) }, (_, at) =>
+    words.slice(at * size, (at + 1) * size),
+  );
+}

@@ -1,0 +1,137 @@
+import { type Bytes, detached } from '../../sim/bytes.ts';
+import type { Socket, SocketHandler } from '../../sim/host.ts';
+import { Flag } from '../commands/command.ts';
+import { ReplyError } from '../protocol/reply.ts';
+import { RequestParser } from '../protocol/request-parser.ts';
+import type { Client } from './client.ts';
+import { Cost } from './cost.ts';
+import { dispatch } from './dispatch.ts';
+import { OutputBuffer } from './output.ts';
+
+/** Redis's fixed reply buffer. Output limits count only what overflows it. */
+const FREE_OUTPUT_BYTES = 16 * 1024;
+
+/** A client's connection: bytes in, commands dispatched, bytes out. */
+export class ClientLink implements SocketHandler {
+  readonly parser = new RequestParser();
+  readonly output = new OutputBuffer();
+  /** It takes no more commands or replies, and closes once its output has left. */
+  isClosing = false;
+  /** It is on the list of links to write to when the turn ends. */
+  isListed = false;
+  /** Sees the raw bytes before they are parsed, as a replica must its master's stream. */
+  onInput: ((bytes: Bytes) => void) | undefined;
+  /** The socket has room again, for whoever writes to it directly. */
+  onRoom: (() => void) | undefined;
+  private overSoftLimitSinceMs: number | undefined;
+
+  constructor(
+    private readonly client: Client,
+    readonly socket: Socket,
+  ) {
+    socket.handler = this;
+  }
+
+  get address(): string {
+    return `${this.socket.remoteIp}:${this.socket.remotePort}`;
+  }
+
+  onData(bytes: Bytes): void {
+    const { client, parser } = this;
+    const { server } = client;
+    client.work(Cost.read + bytes.length * Cost.byte);
+    client.lastActiveMs = server.host.wallMs();
+    server.stats.readsProcessed++;
+    server.stats.netInputBytes += bytes.length;
+    this.onInput?.(bytes);
+    parser.feed(bytes);
+    if (parser.waitingBytes > server.config.values['client-query-buffer-limit'] && client.kind !== 'master') {
+      server.warn(
+        `Closing client that reached max query buffer length: id=${client.id} addr=${this.address}`,
+      );
+      return client.close();
+    }
+    this.runCommands();
+  }
+
+  onClose(): void {
+    this.client.close();
+  }
+
+  onDrain(): void {
+    this.onRoom?.();
+    this.flush();
+  }
+
+  /** Runs the commands that have arrived, until one has to wait. */
+  runCommands(): void {
+    const { client, parser } = this;
+    const { server } = client;
+    parser.longestBulk = client.kind === 'master' ? Infinity : server.config.values['proto-max-bulk-len'];
+    while (!client.wait && !client.isClosed && !this.isClosing && !server.hasExited) {
+      parser.isAuthenticated = client.isAuthenticated;
+      const args = parser.next();
+      if (args === undefined) return;
+      if (args instanceof ReplyError) return this.failProtocol(args);
+      if (args.length === 0) continue;
+      const command = server.commands.find(args);
+      if (command && !(command.flags & Flag.readonly)) {
+        for (let index = 1; index < args.length; index++) args[index] = detached(args[index]);
+      }
+      dispatch(client, args, command);
+    }
+  }
+
+  /** Queues bytes, which leave when the turn ends. */
+  write(bytes: Bytes): void {
+    if (this.isClosing || this.client.isClosed) return;
+    this.output.add(bytes);
+    this.client.server.clients.writeLater(this);
+    if (this.output.sizeBytes > FREE_OUTPUT_BYTES) this.enforceOutputLimit();
+    else this.overSoftLimitSinceMs = undefined;
+  }
+
+  closeAfterOutput(): void {
+    this.isClosing = true;
+    this.client.server.clients.writeLater(this);
+  }
+
+  flush(): void {
+    const { client, output } = this;
+    if (client.isClosed) return;
+    // The system call is paid for first, so that the bytes leave after it.
+    const leavingBytes = output.isHeld ? 0 : Math.min(output.sizeBytes, this.socket.roomBytes);
+    if (leavingBytes > 0) {
+      client.work(Cost.write + leavingBytes * Cost.byte);
+      client.server.stats.writesProcessed++;
+      client.server.stats.netOutputBytes += output.writeTo(this.socket);
+    }
+    if (this.isClosing && output.sizeBytes === 0) client.close();
+  }
+
+  enforceOutputLimit(): void {
+    const { client } = this;
+    const { values } = client.server.config;
+    const kind = client.kind === 'replica' ? 'replica' : client.subscriptionCount > 0 ? 'pubsub' : 'normal';
+    const { hardBytes, softBytes, softSeconds } = values['client-output-buffer-limit'][kind];
+    const { sizeBytes } = this.output;
+    const nowMs = client.server.host.wallMs();
+    this.overSoftLimitSinceMs =
+      softBytes > 0 && sizeBytes >= softBytes ? (this.overSoftLimitSinceMs ?? nowMs) : undefined;
+    // A replica may always be as far behind as the backlog reaches.
+    const floorBytes = kind === 'replica' ? values['repl-backlog-size'] : 0;
+    const isOverHard = hardBytes > 0 && sizeBytes >= Math.max(hardBytes, floorBytes);
+    if (!isOverHard && nowMs - (this.overSoftLimitSinceMs ?? nowMs) <= softSeconds * 1000) return;
+    client.server.warn(
+      `Client id=${client.id} addr=${this.address} omem=${sizeBytes} ` +
+        'scheduled to be closed ASAP for overcoming of output buffer limits.',
+    );
+    client.server.clients.closeLater(client);
+  }
+
+  private failProtocol(error: ReplyError): void {
+    this.client.server.stats.countError(error.code);
+    this.client.send(error);
+    this.closeAfterOutput();
+  }
+}

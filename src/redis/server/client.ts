@@ -1,0 +1,178 @@
+import { isLoopback } from '../../sim/addresses.ts';
+import type { Bytes } from '../../sim/bytes.ts';
+import type { Socket, Timer } from '../../sim/host.ts';
+import { msToNs } from '../../sim/time.ts';
+import type { Command } from '../commands/command.ts';
+import { encodeReply, type Protocol } from '../protocol/encode.ts';
+import type { Reply } from '../protocol/reply.ts';
+import type { Database } from '../store/database.ts';
+import { ClientLink } from './client-link.ts';
+import { dispatch, record } from './dispatch.ts';
+import type { Server } from './server.ts';
+
+/** `master` is the link that a replica is fed through. `script` and `aof` clients have no socket. */
+export type ClientKind = 'normal' | 'replica' | 'master' | 'script' | 'aof';
+
+/** Why a client's command has not been answered. Its later commands wait too. */
+export interface Wait {
+  readonly reason: 'keys' | 'replicas' | 'postponed' | 'script' | 'shutdown' | 'migrate';
+  /** Zero or absent for no limit. */
+  readonly timeoutMs?: number;
+  /** Gives the reply when time runs out. CLIENT UNBLOCK can end only a wait that has this. */
+  onTimeout?(): Reply;
+  /** Runs however the wait ends, a closed connection included. */
+  onEnd?(): void;
+}
+
+/** Commands queued since MULTI. */
+export interface Transaction {
+  readonly queued: readonly { command: Command; args: Bytes[] }[];
+  isAborted: boolean;
+  enqueue(command: Command, args: Bytes[]): void;
+  discard(): void;
+}
+
+/** Whoever is sending commands, and the state that its commands see. */
+export class Client {
+  readonly link: ClientLink | undefined;
+  readonly createdMs: number;
+  db: Database;
+  protocol: Protocol = 2;
+  name: Bytes = '';
+  lastActiveMs: number;
+  lastCommand: Command | undefined;
+  args: Bytes[] = [];
+  transaction: Transaction | undefined;
+  wait: Wait | undefined;
+  /** What to propagate in place of the running command. */
+  replicatedAs: (readonly Bytes[])[] | undefined;
+  /** Channels, patterns and shard channels together. */
+  subscriptionCount = 0;
+  /** CLIENT REPLY. `skipNext` becomes `skip` once its own command is over. */
+  replyMode: 'on' | 'off' | 'skipNext' | 'skip' = 'on';
+  isAuthenticated = true;
+  /** Inside EXEC or a script, where a blocking command gives up at once. */
+  mustNotWait: boolean;
+  isMonitor = false;
+  isNoTouch = false;
+  isClosed = false;
+  private waitTimer: Timer | undefined;
+  /** Pushes for a client whose own command is running follow its reply. */
+  private latePushes: Bytes = '';
+  /** A bridged client's work takes no time, yet still counts in SLOWLOG and the statistics. */
+  private readonly isFree: boolean;
+  private freeWorkNs = 0;
+
+  constructor(
+    readonly server: Server,
+    readonly id: number,
+    public kind: ClientKind,
+    socket?: Socket,
+    /** For a script's client, the one that called the script. */
+    readonly caller?: Client,
+  ) {
+    this.db = server.databases[0];
+    this.createdMs = this.lastActiveMs = server.host.wallMs();
+    this.isFree = socket?.isBridged ?? caller?.isFree ?? false;
+    this.mustNotWait = socket === undefined;
+    this.link = socket && new ClientLink(this, socket);
+  }
+
+  /** Its commands were accepted elsewhere already, so no rule may refuse them. */
+  get isObeyed(): boolean {
+    return this.kind === 'master' || this.kind === 'aof';
+  }
+
+  /** For measuring how long its commands take. */
+  get clockNs(): number {
+    return this.server.host.nowNs() + this.freeWorkNs;
+  }
+
+  /** Charges the server's thread for work done on this client's behalf. */
+  work(costNs: number): void {
+    if (!this.isFree) this.server.host.work(costNs);
+    else if (this.caller) this.caller.work(costNs);
+    else this.freeWorkNs += costNs;
+  }
+
+  /** Has replicas and the AOF get these commands, or none, whether or not anything changed. */
+  replicateAs(...commands: (readonly Bytes[])[]): void {
+    this.replicatedAs = commands;
+  }
+
+  /** Judges one of the `enable-…` directives. */
+  isAllowedBy(setting: 'yes' | 'no' | 'local'): boolean {
+    return setting === 'yes' || (setting === 'local' && isLoopback(this.link?.socket.remoteIp ?? ''));
+  }
+
+  /** Answers its command. A master is never answered. */
+  send(reply: Reply): void {
+    if (this.kind === 'master' || (this.replyMode !== 'on' && this.replyMode !== 'skipNext')) return;
+    this.link?.write(encodeReply(reply, this.protocol));
+  }
+
+  /** Sends what it did not just ask for: a message, an invalidation, a MONITOR line. */
+  push(reply: Reply): void {
+    const bytes = encodeReply(reply, this.protocol);
+    if (this.server.currentClient === this) this.latePushes += bytes;
+    else this.link?.write(bytes);
+  }
+
+  /** A handler that cannot answer yet returns this. */
+  startWaiting(wait: Wait): undefined {
+    this.wait = wait;
+    if (!wait.timeoutMs) return;
+    this.waitTimer ??= this.server.host.timer(() => this.answer(this.wait?.onTimeout?.()));
+    this.waitTimer.start(msToNs(wait.timeoutMs));
+  }
+
+  /** Ends the wait with a reply. */
+  answer(reply: Reply | undefined): void {
+    this.stopWaiting();
+    if (this.lastCommand) record(this, this.lastCommand, this.args, reply, 0);
+    if (reply !== undefined) this.send(reply);
+    this.finishCommand();
+    this.server.clients.continueLater(this);
+  }
+
+  postpone(): void {
+    this.startWaiting({ reason: 'postponed' });
+  }
+
+  /** Ends the wait by dispatching the same command again, at once. */
+  resume(): void {
+    if (this.isClosed) return;
+    this.stopWaiting();
+    dispatch(this, this.args);
+    this.server.clients.continueLater(this);
+  }
+
+  stopWaiting(): void {
+    const { wait } = this;
+    this.wait = undefined;
+    this.waitTimer?.stop();
+    wait?.onEnd?.();
+  }
+
+  finishCommand(): void {
+    if (this.replyMode !== 'on' && this.replyMode !== 'off') {
+      this.replyMode = this.replyMode === 'skipNext' ? 'skip' : 'on';
+    }
+    if (this.latePushes !== '') {
+      this.link?.write(this.latePushes);
+      this.latePushes = '';
+    }
+    this.server.hooks.commandDone.emit(this);
+  }
+
+  /** Drops the connection at once, with whatever it had not been sent. */
+  close(): void {
+    if (this.isClosed) return;
+    this.isClosed = true;
+    this.stopWaiting();
+    this.link?.socket.close();
+    this.server.clients.all.delete(this.id);
+    this.server.hooks.clientReset.emit(this);
+    this.server.hooks.clientClosed.emit(this);
+  }
+}

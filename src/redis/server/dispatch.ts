@@ -1,0 +1,130 @@
+import type { Bytes } from '../../sim/bytes.ts';
+import { type Command, Flag, type Handler } from '../commands/command.ts';
+import { wrongArity } from '../commands/errors.ts';
+import { isArray, type Reply, ReplyError, Status } from '../protocol/reply.ts';
+import type { Client } from './client.ts';
+import { Cost } from './cost.ts';
+import { POSTPONED } from './gates.ts';
+
+const QUEUED = new Status('QUEUED');
+const NOT_IN_TRANSACTION = new ReplyError('ERR Command not allowed inside a transaction');
+
+/** Takes one of a client's own commands from lookup to reply. */
+export function dispatch(client: Client, args: Bytes[], command = client.server.commands.find(args)): void {
+  const { server } = client;
+  const outerClient = server.currentClient;
+  server.currentClient = client;
+  if (server.propagation.depth === 0) server.readClock();
+  client.lastCommand = command;
+  client.args = args;
+  client.work(Cost.dispatch);
+
+  const refusal = command ? admit(client, command, args) : server.commands.unknown(args);
+  if (refusal === POSTPONED) {
+    client.postpone();
+  } else if (refusal || !command) {
+    refuse(client, command, refusal as ReplyError);
+  } else if (client.transaction && !(command.flags & Flag.unqueued)) {
+    client.transaction.enqueue(command, args);
+    client.send(QUEUED);
+  } else {
+    const reply = call(client, command, args);
+    if (reply !== undefined) client.send(reply);
+  }
+  server.currentClient = outerClient;
+  if (!client.wait) client.finishCommand();
+}
+
+function admit(client: Client, command: Command, args: Bytes[]): ReplyError | typeof POSTPONED | undefined {
+  if (!command.takes(args.length) || !command.run) return wrongArity(command.fullName);
+  if (command.flags & Flag.protected) {
+    const refusal = protectionOf(client, command);
+    if (refusal) return refusal;
+  }
+  if (client.transaction && command.flags & Flag.no_multi) return NOT_IN_TRANSACTION;
+  const flags = command.spec.flagsFor ? command.spec.flagsFor(client, args, command.flags) : command.flags;
+  return client.server.gates.check(client, command, args, flags);
+}
+
+function protectionOf(client: Client, command: Command): ReplyError | undefined {
+  const name = (command.parent ?? command).fullName === 'debug' ? 'debug' : 'module';
+  const directive = `enable-${name}-command` as const;
+  if (client.isAllowedBy(client.server.config.values[directive])) return undefined;
+  return new ReplyError(
+    `ERR ${name.toUpperCase()} command not allowed. If the ${directive} option is set to "local", you can ` +
+      'run it from a local connection, otherwise you need to set this option in the configuration file, ' +
+      'and then restart the server.',
+  );
+}
+
+function refuse(client: Client, command: Command | undefined, refusal: ReplyError): void {
+  let error = refusal;
+  if (command) client.server.stats.ofCommand(command.id).rejectedCalls++;
+  if (command?.fullName === 'exec') {
+    client.transaction?.discard();
+    // A cluster redirect must reach the client as it is, or the client could not follow it.
+    if (!/^(MOVED|ASK|CROSSSLOT|TRYAGAIN|CLUSTERDOWN) /.test(refusal.message)) {
+      error = new ReplyError(
+        `EXECABORT Transaction discarded because of: ${refusal.message.replace(/^ERR /, '')}`,
+      );
+    }
+  } else if (client.transaction) {
+    client.transaction.isAborted = true;
+  }
+  client.server.stats.countError(error.code);
+  client.send(error);
+}
+
+/** Runs a command that has been admitted, with its costs, statistics and propagation. */
+export function call(client: Client, command: Command, args: Bytes[]): Reply | undefined {
+  const { server } = client;
+  const { propagation } = server;
+  const changesBefore = server.changeCount;
+  const startNs = client.clockNs;
+  propagation.enter();
+
+  let reply: Reply | undefined;
+  try {
+    reply = (command.run as Handler)(client, args);
+  } catch (error) {
+    if (!(error instanceof ReplyError)) throw error;
+    reply = error;
+  }
+  client.work(Cost.command + (args.length + itemCount(reply)) * Cost.element);
+
+  const rewritten = client.replicatedAs;
+  if (rewritten) {
+    client.replicatedAs = undefined;
+    for (const effect of rewritten) propagation.add(client.db.index, effect);
+  } else if (server.changeCount !== changesBefore) {
+    propagation.add(client.db.index, args);
+  }
+  if (!client.wait) record(client, command, args, reply, client.clockNs - startNs);
+  propagation.leave(!(command.flags & Flag.touches_arbitrary_keys));
+  return reply;
+}
+
+/** Counts a finished command. One that had to wait is counted when the wait ends. */
+export function record(
+  client: Client,
+  command: Command,
+  args: Bytes[],
+  reply: Reply | undefined,
+  durationNs: number,
+): void {
+  const { stats, hooks } = client.server;
+  const commandStats = stats.ofCommand(command.id);
+  stats.commandsProcessed++;
+  commandStats.calls++;
+  commandStats.durationNs += durationNs;
+  if (reply instanceof ReplyError) {
+    commandStats.failedCalls++;
+    stats.countError(reply.code);
+  }
+  hooks.commandCalled.emit(client, command, args, durationNs);
+}
+
+function itemCount(reply: Reply | undefined): number {
+  if (typeof reply !== 'object' || reply === null) return 0;
+  return isArray(reply) ? reply.length : 'items' in reply ? reply.items.length : 0;
+}

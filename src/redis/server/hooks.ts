@@ -1,0 +1,57 @@
+import type { Bytes } from '../../sim/bytes.ts';
+import { Signal } from '../../sim/signal.ts';
+import type { Command } from '../commands/command.ts';
+import type { Database, EventClass } from '../store/database.ts';
+import type { Keyspace } from '../store/keyspace.ts';
+import type { Entry, Value } from '../store/value.ts';
+import type { Client } from './client.ts';
+import type { Audience } from './propagation.ts';
+
+/**
+ * What the core announces, so that it need not know who cares. Many fire for every command:
+ * listen to those only while there is something to do, as WATCH does only while a key is watched.
+ */
+export class Hooks {
+  /** Config is read and the port is open. Parts start in the order of the feature list. */
+  readonly started = new Signal();
+  /** The data on disk is in memory, or there was none. */
+  readonly ready = new Signal();
+  /** `hz` times a second, except while the server loads data or a script keeps it busy. */
+  readonly cron = new Signal();
+  /** The turn's work is done, and replies are about to be written. */
+  readonly beforeReplies = new Signal();
+  /** A clean exit is certain, and this is the last moment to write anything. */
+  readonly exiting = new Signal();
+  readonly statsReset = new Signal();
+  /** The server has become a replica, or a master. */
+  readonly roleChanged = new Signal();
+  /** Something took long enough that the latency monitor may want to know. */
+  readonly latencySampled = new Signal<string, number>();
+
+  readonly clientAccepted = new Signal<Client>();
+  /** By RESET, and just before `clientClosed`: drop whatever mode it is in. */
+  readonly clientReset = new Signal<Client>();
+  readonly clientClosed = new Signal<Client>();
+  /** After every handler, inside transactions and scripts too, with its duration in nanoseconds. */
+  readonly commandCalled = new Signal<Client, Command, Bytes[], number>();
+  /** A client's own command is over, propagated and answered; or it was queued, or refused. */
+  readonly commandDone = new Signal<Client>();
+  /** An encoded command for replicas or the AOF, and its database (-1 for any). */
+  readonly propagated = new Signal<Bytes, number, Audience>();
+
+  readonly keyAdded = new Signal<Database, Entry>();
+  readonly keyRemoved = new Signal<Database, Entry>();
+  /** With the old value. Not for one plain string in place of another. */
+  readonly valueReplaced = new Signal<Database, Entry, Value>();
+  readonly keyModified = new Signal<Database, Bytes>();
+  readonly keyDiscarded = new Signal<Database, Entry, 'expired' | 'evicted'>();
+  readonly keyEvent = new Signal<Database, EventClass, string, Bytes>();
+  /** With the keys that it had before. */
+  readonly keyspaceExchanged = new Signal<Database, Keyspace>();
+  /** FLUSHDB, FLUSHALL or a full sync has emptied one database, or (undefined) all. */
+  readonly flushed = new Signal<Database | undefined>();
+
+  /** For checkers: the whole dataset was captured as these bytes, or replaced by what they hold. */
+  readonly snapshotTaken = new Signal<Bytes>();
+  readonly snapshotLoaded = new Signal<Bytes>();
+}

@@ -1,0 +1,43 @@
+import type { Server } from './server.ts';
+
+/** What an empty Redis 7.2 has allocated before it takes any data. */
+export const STARTUP_BYTES = 865_888;
+
+/** Memory beside the keys, by the name that INFO gives it. */
+export type Overhead =
+  | 'clientsNormal'
+  | 'clientsReplicas'
+  | 'replicationBacklog'
+  | 'aofBuffer'
+  | 'clusterLinks'
+  | 'scripts'
+  | 'functions';
+
+/** `used_memory`: the keys, and what each part says that it holds. */
+export class Memory {
+  private readonly overheads = new Map<Overhead, () => number>();
+
+  constructor(private readonly server: Server) {}
+
+  get keyBytes(): number {
+    let total = 0;
+    for (const { keyspace } of this.server.databases)
+      if (keyspace.entryBytes > 0) total += keyspace.memoryBytes;
+    return total;
+  }
+
+  get usedBytes(): number {
+    let total = STARTUP_BYTES + this.keyBytes;
+    for (const measure of this.overheads.values()) total += measure();
+    return total;
+  }
+
+  /** Under `maxmemory` the measure runs before every command, so it must not count anything up. */
+  track(overhead: Overhead, measure: () => number): void {
+    this.overheads.set(overhead, measure);
+  }
+
+  bytesOf(overhead: Overhead): number {
+    return this.overheads.get(overhead)?.() ?? 0;
+  }
+}

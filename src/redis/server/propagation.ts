@@ -1,0 +1,51 @@
+import type { Bytes } from '../../sim/bytes.ts';
+import { encodeCommand } from '../protocol/encode.ts';
+import type { Hooks } from './hooks.ts';
+
+export type Audience = 'all' | 'replicas' | 'aof';
+
+interface Effect {
+  dbIndex: number;
+  args: readonly Bytes[];
+  audience: Audience;
+}
+
+const MULTI = encodeCommand(['MULTI']);
+const EXEC = encodeCommand(['EXEC']);
+export const ANY_DATABASE = -1;
+
+/**
+ * Collects the effects of one unit of work (a command with all that it nests, expires or evicts)
+ * and hands them to replication and the AOF when it ends, inside MULTI if there are several.
+ */
+export class Propagation {
+  /** Above zero while a unit of work is open. */
+  depth = 0;
+  private effects: Effect[] = [];
+
+  constructor(private readonly hooks: Hooks) {}
+
+  add(dbIndex: number, args: readonly Bytes[], audience: Audience = 'all'): void {
+    if (!this.hooks.propagated.isHeard) return;
+    this.effects.push({ dbIndex, args, audience });
+    if (this.depth === 0) this.flush(false);
+  }
+
+  enter(): void {
+    this.depth++;
+  }
+
+  leave(isAtomic = true): void {
+    if (--this.depth === 0 && this.effects.length > 0) this.flush(isAtomic && this.effects.length > 1);
+  }
+
+  private flush(isTransaction: boolean): void {
+    const { effects } = this;
+    const { propagated } = this.hooks;
+    this.effects = [];
+    if (isTransaction) propagated.emit(MULTI, ANY_DATABASE, 'all');
+    for (const { args, dbIndex, audience } of effects)
+      propagated.emit(encodeCommand(args), dbIndex, audience);
+    if (isTransaction) propagated.emit(EXEC, ANY_DATABASE, 'all');
+  }
+}

@@ -1,0 +1,110 @@
+import type { Host, LogLevel } from '../../sim/host.ts';
+import type { CommandTable } from '../commands/table.ts';
+import { Config } from '../config/config.ts';
+import { Database } from '../store/database.ts';
+import { Usage } from '../store/usage.ts';
+import type { Client } from './client.ts';
+import { Clients } from './clients.ts';
+import { Cron } from './cron.ts';
+import { Gates } from './gates.ts';
+import { Hooks } from './hooks.ts';
+import { Info } from './info.ts';
+import { Memory } from './memory.ts';
+import { Propagation } from './propagation.ts';
+import { Stats } from './stats.ts';
+
+export const VERSION = '7.2.5';
+const LOG_LEVELS = ['debug', 'verbose', 'notice', 'warning', 'nothing'];
+
+/** A subsystem: a class that plugs itself into the hooks, gates and INFO of the server it is given. */
+export type Part<T extends object = object> = new (server: Server) => T;
+
+/** What all parts of one Redis process share. It knows none of them by name. */
+export class Server {
+  readonly config = new Config();
+  readonly hooks = new Hooks();
+  readonly gates = new Gates();
+  readonly propagation = new Propagation(this.hooks);
+  readonly clients = new Clients(this);
+  readonly memory = new Memory(this);
+  readonly databases: Database[] = [];
+  readonly info: Info;
+  readonly cron: Cron;
+  readonly usage: Usage;
+  readonly runId: string;
+  readonly startedMs: number;
+  stats: Stats;
+
+  /** Wall time, read once per command or tick, so that no key expires in the middle of one. */
+  nowMs: number;
+  /** The client whose own command is running: for a script, its caller. */
+  currentClient: Client | undefined;
+  /** Edits to the data since the start. It never goes down. */
+  changeCount = 0;
+
+  // Each of these is set by one part and read by many.
+  isReplica = false;
+  isLoading = false;
+  /** A script has run past `busy-reply-threshold`. */
+  isBusy = false;
+  /** By CLIENT PAUSE, a failover or a shutdown. Nothing expires or is evicted meanwhile. */
+  areWritesPaused = false;
+  /** A forked child is writing a snapshot. */
+  hasChild = false;
+  hasExited = false;
+
+  private readonly parts = new Map<Part, object>();
+
+  constructor(
+    readonly host: Host,
+    readonly commands: CommandTable,
+    readonly isSentinel: boolean,
+  ) {
+    this.startedMs = this.nowMs = host.wallMs();
+    this.runId = host.random('ids').hex(40);
+    this.stats = new Stats(commands.all.length);
+    this.info = new Info(isSentinel);
+    this.cron = new Cron(this);
+    this.usage = new Usage(this);
+    host.onTurnEnd(() => this.clients.endTurn());
+  }
+
+  get mode(): 'standalone' | 'sentinel' | 'cluster' {
+    return this.isSentinel ? 'sentinel' : this.config.values['cluster-enabled'] ? 'cluster' : 'standalone';
+  }
+
+  /** This server's one instance of the part, made on first use. */
+  part<T extends object>(kind: Part<T>): T {
+    let part = this.parts.get(kind);
+    if (!part) this.parts.set(kind, (part = new kind(this)));
+    return part as T;
+  }
+
+  /** For views and checkers, which must not bring anything into being. */
+  existingPart<T extends object>(kind: Part<T>): T | undefined {
+    return this.parts.get(kind) as T | undefined;
+  }
+
+  createDatabases(): void {
+    const count = this.mode === 'standalone' ? this.config.values.databases : 1;
+    for (let index = 0; index < count; index++) this.databases.push(new Database(this, index));
+  }
+
+  readClock(): void {
+    this.nowMs = this.host.wallMs();
+  }
+
+  log(text: string, level: LogLevel = 'notice'): void {
+    if (LOG_LEVELS.indexOf(level) >= LOG_LEVELS.indexOf(this.config.values.loglevel))
+      this.host.log(text, level);
+  }
+
+  warn(text: string): void {
+    this.log(text, 'warning');
+  }
+
+  exit(status: number): void {
+    this.hasExited = true;
+    this.host.exit(status);
+  }
+}

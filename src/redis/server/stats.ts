@@ -1,0 +1,37 @@
+export class CommandStats {
+  calls = 0;
+  durationNs = 0;
+  rejectedCalls = 0;
+  failedCalls = 0;
+}
+
+/** The counters of the server's core. CONFIG RESETSTAT starts a new set. */
+export class Stats {
+  connectionsReceived = 0;
+  rejectedConnections = 0;
+  commandsProcessed = 0;
+  netInputBytes = 0;
+  netOutputBytes = 0;
+  readsProcessed = 0;
+  writesProcessed = 0;
+  keyspaceHits = 0;
+  keyspaceMisses = 0;
+  expiredKeys = 0;
+  errorReplies = 0;
+  readonly errorsByCode = new Map<string, number>();
+  /** By command id. */
+  readonly commands: (CommandStats | undefined)[];
+
+  constructor(commandCount: number) {
+    this.commands = new Array<CommandStats | undefined>(commandCount).fill(undefined);
+  }
+
+  ofCommand(id: number): CommandStats {
+    return (this.commands[id] ??= new CommandStats());
+  }
+
+  countError(code: string): void {
+    this.errorReplies++;
+    this.errorsByCode.set(code, (this.errorsByCode.get(code) ?? 0) + 1);
+  }
+}

@@ -1,0 +1,162 @@
+import type { Bytes } from '../../sim/bytes.ts';
+import type { Int64 } from '../protocol/numbers.ts';
+import type { Server } from '../server/server.ts';
+import { Keyspace } from './keyspace.ts';
+import { Entry, NEVER, type Value, type ValueType } from './value.ts';
+
+/** The letter classes of `notify-keyspace-events`, by name. */
+export type EventClass = ValueType | 'generic' | 'expired' | 'evicted' | 'keymiss' | 'new';
+
+/**
+ * One numbered database: what a command sees of the keys.
+ *
+ * A command looks a key up with `read` or `write`, edits it or calls `put` or `remove`, and then
+ * says what it did with `changed`. Memory, WATCH, tracking, notifications, blocked clients,
+ * replication and the save rules all follow from those calls.
+ */
+export class Database {
+  keyspace = new Keyspace();
+
+  constructor(
+    private readonly server: Server,
+    readonly index: number,
+  ) {}
+
+  get size(): number {
+    return this.keyspace.entries.size;
+  }
+
+  /** For a command that only reads: counts a hit or a miss. */
+  read(key: Bytes, touches = true): Entry | undefined {
+    const entry = this.find(key);
+    const { stats } = this.server;
+    if (entry) {
+      stats.keyspaceHits++;
+      if (touches) this.touch(entry);
+    } else {
+      stats.keyspaceMisses++;
+      this.notify('keymiss', 'keymiss', key);
+    }
+    return entry;
+  }
+
+  /** For a command that may change the key. A writable replica expires keys itself only here. */
+  write(key: Bytes): Entry | undefined {
+    const entry = this.find(key, true);
+    if (entry) this.touch(entry);
+    return entry;
+  }
+
+  /** Applies expiry and nothing else: no statistics, no touch. */
+  find(key: Bytes, isWriting = false): Entry | undefined {
+    const entry = this.keyspace.entries.get(key);
+    if (entry === undefined || !this.isExpired(entry)) return entry;
+    const { server } = this;
+    // A replica hides an expired key from its clients, and waits for its master to delete it.
+    if (server.isReplica && server.currentClient?.kind === 'master') return entry;
+    if ((isWriting || !server.isReplica) && !server.areWritesPaused) this.expire(entry);
+    return this.keyspace.entries.has(key) && isWriting ? entry : undefined;
+  }
+
+  isExpired(entry: Entry): boolean {
+    return entry.expiresAtMs !== NEVER && entry.expiresAtMs < this.server.nowMs && !this.server.isLoading;
+  }
+
+  /** Adds a key that a lookup has just found absent. */
+  add(key: Bytes, value: Value): Entry {
+    const entry = new Entry(key, value, this.server.usage.ofNewKey());
+    this.keyspace.add(entry);
+    this.server.hooks.keyAdded.emit(this, entry);
+    this.notify('new', 'new', key);
+    return entry;
+  }
+
+  /** Gives an entry another value. Its expiry and usage stay. */
+  replace(entry: Entry, value: Value): void {
+    const old = entry.value;
+    entry.value = value;
+    this.keyspace.weigh(entry);
+    if (typeof old !== 'string' || typeof value !== 'string')
+      this.server.hooks.valueReplaced.emit(this, entry, old);
+  }
+
+  /** Sets the key whatever it held, and drops its expiry. */
+  put(key: Bytes, value: Value): Entry {
+    const entry = this.write(key);
+    if (!entry) return this.add(key, value);
+    this.replace(entry, value);
+    this.setExpiry(entry, NEVER);
+    return entry;
+  }
+
+  remove(entry: Entry): void {
+    this.keyspace.remove(entry);
+    this.server.hooks.keyRemoved.emit(this, entry);
+  }
+
+  setExpiry(entry: Entry, atMs: Int64): void {
+    this.keyspace.setExpiry(entry, atMs);
+  }
+
+  /**
+   * Reports an edit: `count` changes towards the save rules, and the keyspace event, if any.
+   * A list, set, sorted set or hash that the edit emptied is deleted.
+   */
+  changed(entry: Entry, eventClass: EventClass, event: string | undefined, count = 1): void {
+    const { value, key } = entry;
+    if (event) this.notify(eventClass, event, key);
+    if (typeof value !== 'string') {
+      this.keyspace.weigh(entry);
+      if (value.length === 0 && value.type !== 'stream' && value.type !== 'string') {
+        this.remove(entry);
+        this.notify('generic', 'del', key);
+      }
+    }
+    this.modified(key, count);
+  }
+
+  /** Removes the key and reports it, as DEL does. */
+  delete(entry: Entry, event = 'del'): void {
+    this.remove(entry);
+    this.notify('generic', event, entry.key);
+    this.modified(entry.key);
+  }
+
+  /** The part of `changed` that needs no entry. */
+  modified(key: Bytes, count = 1): void {
+    this.server.changeCount += count;
+    this.server.hooks.keyModified.emit(this, key);
+  }
+
+  notify(eventClass: EventClass, event: string, key: Bytes): void {
+    this.server.hooks.keyEvent.emit(this, eventClass, event, key);
+  }
+
+  expire(entry: Entry): void {
+    this.server.stats.expiredKeys++;
+    this.discard(entry, 'expired', this.server.config.values['lazyfree-lazy-expire']);
+  }
+
+  /** The server's own deletion, which replicas and the AOF are told of as a command. */
+  discard(entry: Entry, reason: 'expired' | 'evicted', isLazy: boolean): void {
+    this.remove(entry);
+    this.notify(reason, reason, entry.key);
+    this.server.hooks.keyDiscarded.emit(this, entry, reason);
+    this.modified(entry.key, 0);
+    this.server.propagation.add(this.index, [isLazy ? 'UNLINK' : 'DEL', entry.key]);
+  }
+
+  /** Puts another set of keys in place, as FLUSHDB, SWAPDB and a full sync do, and returns the old. */
+  exchange(keyspace: Keyspace): Keyspace {
+    const old = this.keyspace;
+    this.keyspace = keyspace;
+    this.server.hooks.keyspaceExchanged.emit(this, old);
+    return old;
+  }
+
+  private touch(entry: Entry): void {
+    const { server } = this;
+    // While a fork shares the pages, a touch would copy them.
+    if (!server.hasChild && !server.currentClient?.isNoTouch) server.usage.touch(entry);
+  }
+}

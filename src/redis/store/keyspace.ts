@@ -1,0 +1,55 @@
+import type { Bytes } from '../../sim/bytes.ts';
+import type { Int64 } from '../protocol/numbers.ts';
+import { bucketBytes, DICT_ENTRY_BYTES, stringBytes, stringValueBytes } from './allocation.ts';
+import { Dict } from './dict.ts';
+import { type Entry, NEVER } from './value.ts';
+
+/** The keys of one database and what they weigh. It has no rules: those are the database's. */
+export class Keyspace {
+  readonly entries = new Dict<Entry>();
+  /** The entries that have an expiry time. */
+  readonly expiring = new Dict<Entry>();
+  /** Keys, values and their table entries. */
+  entryBytes = 0;
+
+  get memoryBytes(): number {
+    const { entries, expiring } = this;
+    const expiryBytes = expiring.size * DICT_ENTRY_BYTES + bucketBytes(expiring.size);
+    return this.entryBytes + bucketBytes(entries.size) + expiryBytes;
+  }
+
+  add(entry: Entry): void {
+    this.entries.add(entry.key, entry);
+    this.weigh(entry);
+  }
+
+  remove(entry: Entry): void {
+    this.entries.delete(entry.key);
+    if (entry.expiresAtMs !== NEVER) this.expiring.delete(entry.key);
+    this.entryBytes -= entry.memoryBytes;
+  }
+
+  setExpiry(entry: Entry, atMs: Int64): void {
+    if (entry.expiresAtMs === NEVER) {
+      if (atMs !== NEVER) this.expiring.add(entry.key, entry);
+    } else if (atMs === NEVER) {
+      this.expiring.delete(entry.key);
+    }
+    entry.expiresAtMs = atMs;
+  }
+
+  /** Brings the total up to date after the entry's value has changed. */
+  weigh(entry: Entry): void {
+    const memoryBytes = DICT_ENTRY_BYTES + keyBytes(entry.key) + valueBytes(entry);
+    this.entryBytes += memoryBytes - entry.memoryBytes;
+    entry.memoryBytes = memoryBytes;
+  }
+}
+
+function keyBytes(key: Bytes): number {
+  return stringBytes(key.length);
+}
+
+function valueBytes({ value }: Entry): number {
+  return typeof value === 'string' ? stringValueBytes(value) : value.memoryBytes;
+}

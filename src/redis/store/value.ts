@@ -1,0 +1,39 @@
+import type { Bytes } from '../../sim/bytes.ts';
+import type { Int64 } from '../protocol/numbers.ts';
+
+export type ValueType = 'string' | 'list' | 'set' | 'zset' | 'hash' | 'stream';
+
+/** Every value but a plain string: a collection, or a string that is edited in place. */
+export interface Container {
+  readonly type: ValueType;
+  /** What OBJECT ENCODING answers. */
+  readonly encoding: string;
+  /** Elements, or a string's bytes. */
+  readonly length: number;
+  /** What Redis would allocate for it, its object header included. Kept up to date, never recounted. */
+  readonly memoryBytes: number;
+  copy(): Container;
+}
+
+export type Value = Bytes | Container;
+
+export const NEVER = -1;
+
+/** One key. */
+export class Entry {
+  /** Wall time, or NEVER. Only the database sets it. */
+  expiresAtMs: Int64 = NEVER;
+  /** What the key was last counted as in the database's total. */
+  memoryBytes = 0;
+
+  constructor(
+    readonly key: Bytes,
+    public value: Value,
+    /** 24 bits: when it was last used, or under an LFU policy how often. */
+    public usage: number,
+  ) {}
+
+  get type(): ValueType {
+    return typeof this.value === 'string' ? 'string' : this.value.type;
+  }
+}

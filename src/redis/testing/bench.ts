@@ -1,0 +1,121 @@
+import type { Bytes } from '../../sim/bytes.ts';
+import type { Process } from '../../sim/process.ts';
+import { Simulation, type SimulationSettings } from '../../sim/simulation.ts';
+import { msToNs, nsToMs, SECOND } from '../../sim/time.ts';
+import { createServer, launch } from '../boot.ts';
+import { Connection } from '../protocol/connection.ts';
+import { type PlainReply, toPlain } from '../protocol/plain.ts';
+import { splitWords } from '../protocol/quoting.ts';
+import type { Reply } from '../protocol/reply.ts';
+import type { Server } from '../server/server.ts';
+
+const BASE_CONFIG = 'protected-mode no\nenable-debug-command yes\n';
+const LONGEST_WAIT_NS = 60 * SECOND;
+
+export interface TestNode {
+  process: Process;
+  server: Server;
+}
+
+/** Servers on a simulated network, for the engine's own tests, driven without awaiting. */
+export class TestBench {
+  readonly simulation: Simulation;
+  readonly logs: { at: number; node: string; text: string }[] = [];
+  readonly nodes = new Map<string, TestNode>();
+  readonly tester: Process;
+
+  constructor(settings: Partial<SimulationSettings> = {}) {
+    this.simulation = new Simulation(settings);
+    this.tester = this.simulation.spawn(this.simulation.addMachine('tester', '10.0.1.1'), 'tester');
+    this.simulation.logged.on(({ name }, text) => this.logs.push({ at: this.nowMs, node: name, text }));
+  }
+
+  get nowMs(): number {
+    return nsToMs(this.simulation.scheduler.nowNs);
+  }
+
+  /** On a machine of its own: 10.0.0.1, 10.0.0.2… A name used before starts again from its disk. */
+  start(name: string, config = '', isSentinel = false): TestNode {
+    const { simulation } = this;
+    let machine = simulation.machines.get(name);
+    if (!machine) {
+      machine = simulation.addMachine(name, `10.0.0.${this.nodes.size + 1}`);
+      machine.disk.install(name, 'redis.conf', `${BASE_CONFIG}${config}\n`);
+    }
+    simulation.powerOn(machine);
+    const running = simulation.spawn(machine, name);
+    const node = {
+      process: running,
+      server: createServer(running, { configFile: 'redis.conf', isSentinel }),
+    };
+    this.nodes.set(name, node);
+    running.enter(() => launch(node.server));
+    return node;
+  }
+
+  connect(name: string): TestClient {
+    return new TestClient(this, name, this.nodes.get(name)?.server.config.values.port ?? 6379);
+  }
+
+  advance(ms: number): void {
+    const { scheduler } = this.simulation;
+    if (!scheduler.runUntil(scheduler.nowNs + msToNs(ms)))
+      throw new Error('Real work holds the clock: await it');
+  }
+
+  runUntil(isDone: () => boolean): void {
+    const { scheduler } = this.simulation;
+    const deadlineNs = scheduler.nowNs + LONGEST_WAIT_NS;
+    while (!isDone()) {
+      if (scheduler.heldBy) throw new Error('Real work holds the clock: await it');
+      if (scheduler.nextDueNs > deadlineNs) throw new Error('Still waiting after 60 virtual seconds');
+      scheduler.runUntil(scheduler.nextDueNs);
+    }
+  }
+}
+
+/** A line as typed into redis-cli, or its words. */
+type Request = string | readonly Bytes[];
+
+export class TestClient {
+  /** Messages and other replies that answer no command. */
+  readonly pushes: PlainReply[] = [];
+  readonly connection: Connection;
+
+  constructor(
+    readonly bench: TestBench,
+    name: string,
+    port: number,
+  ) {
+    this.connection = new Connection(bench.tester, name, port, 'test', {
+      onPush: (reply) => this.pushes.push(toPlain(reply, String)),
+    });
+  }
+
+  /** Runs the world until the reply is in. Strings stay bytes. */
+  run(request: Request): PlainReply {
+    const sent = this.send(request);
+    this.bench.runUntil(() => sent.reply !== undefined);
+    return sent.reply as PlainReply;
+  }
+
+  /** Sends it and returns a box that the reply will land in. */
+  send(request: Request): { reply?: PlainReply; raw?: Reply } {
+    const args = typeof request === 'string' ? splitWords(request) : request;
+    if (!args) throw new Error(`Unbalanced quotes in ${String(request)}`);
+    const box: { reply?: PlainReply; raw?: Reply } = {};
+    const land = (raw: Reply | undefined): void => {
+      Object.assign(box, { raw, reply: raw === undefined ? { error: 'closed' } : toPlain(raw, String) });
+    };
+    if (this.connection.isClosed) land(undefined);
+    else this.connection.send(args, land);
+    return box;
+  }
+}
+
+/** One fresh server named `redis`, and a connection to it. */
+export function freshRedis(config = ''): TestClient {
+  const bench = new TestBench();
+  bench.start('redis', config);
+  return bench.connect('redis');
+}
