@@ -1,0 +1,142 @@
+import type { SlotRange } from '../../sharding/slots.ts';
+
+// What views and checkers can learn from a cluster node. Nodes are named by their 40-digit ids.
+// A time that ends in `AtMs` is on the monotonic clock.
+
+export type Opinion = 'ok' | 'pfail' | 'fail';
+
+/** The states of the election chart. */
+export type ElectionState = 'following' | 'barred' | 'waiting' | 'canvassing' | 'expired' | 'master';
+
+/** Why a replica whose master has failed does not ask for votes. */
+export type Obstacle =
+  | { kind: 'noFailoverSetting' }
+  | { kind: 'masterHasNoSlots' }
+  | { kind: 'neverSynced' }
+  | { kind: 'dataTooOld'; ageMs: number; limitMs: number };
+
+export interface ElectionSummary {
+  state: ElectionState;
+  /** Started by CLUSTER FAILOVER. */
+  isManual: boolean;
+  /** How many of its siblings have more data. */
+  rank: number;
+  /** When the countdown began, when it ends, when the attempt lapses, and when another may be planned. */
+  schedule: { plannedAtMs: number; startsAtMs: number; expiresAtMs: number; retriesAtMs: number } | undefined;
+  /** Of its last request for votes, or 0. */
+  epoch: number;
+  voterIds: string[];
+  votesNeeded: number;
+  obstacle: Obstacle | undefined;
+}
+
+export interface Suspect {
+  id: string;
+  opinion: 'pfail' | 'fail';
+  /** The masters whose reports still count. */
+  reporterIds: string[];
+  /** Those, and its own if it is a master. FAIL needs `majority`. */
+  reportCount: number;
+}
+
+/** Cheap enough to take at every change. */
+export interface ClusterSummary {
+  id: string;
+  role: 'master' | 'replica';
+  masterId: string | undefined;
+  slots: readonly SlotRange[];
+  migrating: { slot: number; peerId: string }[];
+  importing: { slot: number; peerId: string }[];
+  currentEpoch: number;
+  /** A replica gives its master's. */
+  configEpoch: number;
+  lastVoteEpoch: number;
+  /** Since it last started; the file keeps only the epoch. */
+  lastVote: { epoch: number; candidateId: string; atMs: number } | undefined;
+  /** The last vote it denied, with the reason as logged. */
+  lastRefusal: { epoch: number; candidateId: string; reason: string; atMs: number } | undefined;
+  state: 'ok' | 'fail';
+  /** Why the state is `fail`. `starting` and `rejoining` are a master's waits before it serves again. */
+  downReason: 'starting' | 'uncovered' | 'ownerFailed' | 'minority' | 'rejoining' | undefined;
+  knownNodeCount: number;
+  /** Masters with slots, failed ones included. */
+  size: number;
+  /** Those of them that it holds as neither PFAIL nor FAIL. */
+  reachableMasterCount: number;
+  majority: number;
+  suspects: Suspect[];
+  election: ElectionSummary;
+}
+
+/** One line of CLUSTER NODES. */
+export interface NodeRow {
+  id: string;
+  ip: string;
+  port: number;
+  busPort: number;
+  hostname: string;
+  isMyself: boolean;
+  role: 'master' | 'replica' | 'handshake';
+  masterId: string | undefined;
+  opinion: Opinion;
+  configEpoch: number;
+  slots: readonly SlotRange[];
+  replicationOffset: number;
+  isConnected: boolean;
+  /** Of the ping that is still unanswered. */
+  pingSentAtMs: number | undefined;
+  pongReceivedAtMs: number | undefined;
+  failedAtMs: number | undefined;
+}
+
+/** A run of slots and whom the node believes to own them. Unowned slots are left out. */
+export interface SlotRun {
+  first: number;
+  last: number;
+  ownerId: string;
+}
+
+export type OpinionCause =
+  /** Its own ping went unanswered. */
+  | { kind: 'timeout' }
+  /** Reports reached a majority; the gossip of `fromId` brought the last. Alone, it needs nobody's. */
+  | { kind: 'quorum'; fromId: string | undefined }
+  | { kind: 'broadcast'; fromId: string }
+  /** The node answered a ping again. */
+  | { kind: 'pong' }
+  /** It was forgotten while under suspicion. */
+  | { kind: 'forgotten' };
+
+export interface OpinionChange {
+  subjectId: string;
+  opinion: Opinion;
+  cause: OpinionCause;
+}
+
+/** A master's gossip has begun, or ceased, to say that the subject is failing. */
+export interface ReportChange {
+  subjectId: string;
+  reporterId: string;
+  isFailing: boolean;
+}
+
+export type BusMessageType =
+  | 'ping'
+  | 'pong'
+  | 'meet'
+  | 'fail'
+  | 'publish'
+  | 'auth-req'
+  | 'auth-ack'
+  | 'update'
+  | 'mfstart'
+  | 'publishshard';
+
+export interface BusMessageDescription {
+  type: BusMessageType;
+  sizeBytes: number;
+  senderId: string;
+  /** The header, then the body, under the names that the cluster specification uses. */
+  fields: Record<string, string | number>;
+  gossip: { id: string; address: string; flags: string; pingSentS: number; pongReceivedS: number }[];
+}
