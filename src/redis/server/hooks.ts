@@ -50,6 +50,8 @@ export class Hooks {
   readonly keyspaceExchanged = new Signal<Database, Keyspace>();
   /** FLUSHDB, FLUSHALL or a full sync has emptied one database, or (undefined) all. */
   readonly flushed = new Signal<Database | undefined>();
+  /** After `flushed`, for FLUSHALL alone: the snapshot on disk must not bring the data back. */
+  readonly wiped = new Signal();
 
   /** For checkers: the whole dataset was captured as these bytes, or replaced by what they hold. */
   readonly snapshotTaken = new Signal<Bytes>();

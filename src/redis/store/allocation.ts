@@ -1,11 +1,14 @@
 import type { Bytes } from '../../sim/bytes.ts';
-import { parseInt64 } from '../protocol/numbers.ts';
+import { type Int64, parseInt64 } from '../protocol/numbers.ts';
 
 /** The sizes of Redis's own structures on 64-bit Linux with jemalloc. */
 export const OBJECT_BYTES = 16;
 export const DICT_ENTRY_BYTES = 24;
 export const POINTER_BYTES = 8;
 export const LONGEST_EMBEDDED_STRING = 44;
+export const DICT_BYTES = 56;
+/** A listpack's header and end mark. */
+export const EMPTY_LISTPACK_BYTES = 7;
 
 /** jemalloc rounds a request up: in steps of 8 to 64 bytes, then four sizes to each doubling. */
 export function allocated(requestedBytes: number): number {
@@ -23,10 +26,39 @@ export function stringBytes(length: number): number {
 /** A string value: an integer lives in the object, and short text in the same allocation. */
 export function stringValueBytes(value: Bytes): number {
   if (value.length > LONGEST_EMBEDDED_STRING) return OBJECT_BYTES + stringBytes(value.length);
-  return parseInt64(value) === undefined ? allocated(OBJECT_BYTES + 4 + value.length) : OBJECT_BYTES;
+  return parseInt64(value) === undefined ? embeddedStringBytes(value.length) : OBJECT_BYTES;
+}
+
+export function embeddedStringBytes(length: number): number {
+  return allocated(OBJECT_BYTES + 4 + length);
 }
 
 /** The bucket array of a hash table that has grown to hold that many entries. */
 export function bucketBytes(entryCount: number): number {
   return entryCount === 0 ? 0 : Math.max(4, 2 ** (32 - Math.clz32(entryCount - 1))) * POINTER_BYTES;
+}
+
+/** What one element adds to a listpack: its own encoding, and its length again for walking backwards. */
+export function listpackEntryBytes(element: Bytes): number {
+  const integer = parseInt64(element);
+  if (integer !== undefined) return listpackIntegerBytes(integer);
+  const { length } = element;
+  const bytes = length + (length < 64 ? 1 : length < 4096 ? 2 : 5);
+  return bytes + (bytes < 128 ? 1 : bytes < 16383 ? 2 : bytes < 2097151 ? 3 : bytes < 268435455 ? 4 : 5);
+}
+
+export function listpackIntegerBytes(integer: Int64): number {
+  const magnitude = integer < 0 ? -1 - Number(integer) : Number(integer);
+  if (magnitude < 2 ** 12) return integer >= 0 && magnitude < 128 ? 2 : 3;
+  return magnitude < 2 ** 15 ? 4 : magnitude < 2 ** 23 ? 5 : magnitude < 2 ** 31 ? 6 : 10;
+}
+
+/** A value held in one listpack, from the sum of its entries. */
+export function listpackValueBytes(entryBytes: number): number {
+  return OBJECT_BYTES + allocated(EMPTY_LISTPACK_BYTES + entryBytes);
+}
+
+/** A value held in a hash table, from the sum of the strings that its entries point to. */
+export function tableValueBytes(entryCount: number, contentBytes: number): number {
+  return OBJECT_BYTES + DICT_BYTES + bucketBytes(entryCount) + entryCount * DICT_ENTRY_BYTES + contentBytes;
 }

@@ -1,6 +1,7 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import type { Int64 } from '../protocol/numbers.ts';
 import type { Server } from '../server/server.ts';
+import { Freeing } from './freeing.ts';
 import { Keyspace } from './keyspace.ts';
 import { Entry, NEVER, type Value, type ValueType } from './value.ts';
 
@@ -76,8 +77,9 @@ export class Database {
     const old = entry.value;
     entry.value = value;
     this.keyspace.weigh(entry);
-    if (typeof old !== 'string' || typeof value !== 'string')
-      this.server.hooks.valueReplaced.emit(this, entry, old);
+    if (typeof old === 'string' && typeof value === 'string') return;
+    this.server.hooks.valueReplaced.emit(this, entry, old);
+    this.free(old);
   }
 
   /** Sets the key whatever it held, and drops its expiry. */
@@ -92,6 +94,13 @@ export class Database {
   remove(entry: Entry): void {
     this.keyspace.remove(entry);
     this.server.hooks.keyRemoved.emit(this, entry);
+  }
+
+  /** Pays for letting go of a value, which takes long only when it is in many pieces. */
+  free(value: Value, isLazy?: boolean): void {
+    if (typeof value === 'string' || (value.allocationCount ?? 1) <= 1) return;
+    const { server } = this;
+    server.part(Freeing).freeValue(value, isLazy ?? server.config.values['lazyfree-lazy-server-del']);
   }
 
   setExpiry(entry: Entry, atMs: Int64): void {
@@ -116,8 +125,9 @@ export class Database {
   }
 
   /** Removes the key and reports it, as DEL does. */
-  delete(entry: Entry, event = 'del'): void {
+  delete(entry: Entry, event = 'del', isLazy?: boolean): void {
     this.remove(entry);
+    this.free(entry.value, isLazy);
     this.notify('generic', event, entry.key);
     this.modified(entry.key);
   }
@@ -140,6 +150,7 @@ export class Database {
   /** The server's own deletion, which replicas and the AOF are told of as a command. */
   discard(entry: Entry, reason: 'expired' | 'evicted', isLazy: boolean): void {
     this.remove(entry);
+    this.free(entry.value, isLazy);
     this.notify(reason, reason, entry.key);
     this.server.hooks.keyDiscarded.emit(this, entry, reason);
     this.modified(entry.key, 0);

@@ -90,12 +90,16 @@ export class Dict<V> {
     this.values.splice(index, 1);
   }
 
-  /** Visits up to `count` indexes and returns the next cursor. A scan starts and ends at cursor 0. */
   scan(cursor: number, count: number, visit: (index: number) => void): number {
-    const from = cursor === 0 ? this.size : Math.min(cursor, this.size);
-    const to = Math.max(0, from - count);
-    for (let index = from - 1; index >= to; index--) visit(index);
-    return to;
+    return scanIndexes(this.size, cursor, count, visit);
+  }
+
+  copy(): Dict<V> {
+    const copy = new Dict<V>();
+    for (const key of this.keys) copy.keys.push(key);
+    for (const value of this.values) copy.values.push(value);
+    if (this.table !== NO_TABLE) copy.table = this.table.slice();
+    return copy;
   }
 
   /** The bucket that holds the key, or the empty one that ends its probe. */
@@ -147,4 +151,17 @@ export class Dict<V> {
     }
     for (; linked < keys.length; linked++) this.link(hashOf(keys[linked]), linked + 1);
   }
+}
+
+/** Visits up to `count` of a dict's indexes and returns the next cursor. A scan starts and ends at 0. */
+export function scanIndexes(
+  size: number,
+  cursor: number,
+  count: number,
+  visit: (index: number) => void,
+): number {
+  const from = cursor === 0 ? size : Math.min(cursor, size);
+  const to = Math.max(0, from - count);
+  for (let index = from - 1; index >= to; index--) visit(index);
+  return to;
 }

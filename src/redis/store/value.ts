@@ -12,6 +12,8 @@ export interface Container {
   readonly length: number;
   /** What Redis would allocate for it, its object header included. Kept up to date, never recounted. */
   readonly memoryBytes: number;
+  /** How many separate pieces Redis would have to free, if not just one. */
+  readonly allocationCount?: number;
   copy(): Container;
 }
 

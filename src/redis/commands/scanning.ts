@@ -1,0 +1,74 @@
+import type { Bytes } from '../../sim/bytes.ts';
+import { matchesGlob } from '../protocol/glob.ts';
+import { type Reply, ReplyError } from '../protocol/reply.ts';
+import type { Client } from '../server/client.ts';
+import { Cost } from '../server/cost.ts';
+import { scanIndexes } from '../store/dict.ts';
+import { integerArgument } from './arguments.ts';
+import { SYNTAX_ERROR } from './errors.ts';
+
+const INVALID_CURSOR = new ReplyError('ERR invalid cursor');
+const DEFAULT_COUNT = 10;
+
+/** A collection's elements by index, in the order of a `Dict`'s keys. */
+export interface Elements {
+  readonly names: readonly Bytes[];
+  /** What is listed after each name: a field's value, or a member's score. */
+  readonly valueAt?: (index: number) => Reply;
+  /** In a listpack or an intset. */
+  readonly isCompact: boolean;
+}
+
+export interface ScanOptions {
+  count: number;
+  pattern: Bytes | undefined;
+  type: Bytes | undefined;
+}
+
+/** As C's `strtoul` reads it, which takes a sign, and nothing at all for zero. */
+export function cursorArgument(arg: Bytes): number {
+  const digits = /^(?:[+-]?(\d+))?(?:$|\0)/.exec(arg);
+  if (!digits || (arg.length > 19 && BigInt(digits[1] ?? 0) >= 2n ** 64n)) throw INVALID_CURSOR;
+  const cursor = Number(digits[1] ?? 0);
+  return cursor > 0 && arg.startsWith('-') ? Infinity : cursor;
+}
+
+export function readScanOptions(args: readonly Bytes[], from: number, takesType: boolean): ScanOptions {
+  const options: ScanOptions = { count: DEFAULT_COUNT, pattern: undefined, type: undefined };
+  for (let index = from; index < args.length; index += 2) {
+    const option = index + 1 < args.length ? args[index].toUpperCase() : '';
+    const value = args[index + 1];
+    if (option === 'COUNT') options.count = integerArgument(value);
+    else if (option === 'MATCH') options.pattern = value === '*' ? undefined : value;
+    else if (option === 'TYPE' && takesType) options.type = value.toLowerCase();
+    else throw SYNTAX_ERROR;
+    if (options.count < 1) throw SYNTAX_ERROR;
+  }
+  return options;
+}
+
+/** One step of a scan: the next cursor, and the matching names with their values. */
+export function scanStep(
+  client: Client,
+  { names, valueAt, isCompact }: Elements,
+  cursor: number,
+  { count, pattern }: ScanOptions,
+): [Bytes, Reply[]] {
+  const items: Reply[] = [];
+  const visit = (index: number): void => {
+    if (pattern !== undefined && !matchesGlob(pattern, names[index])) return;
+    items.push(names[index]);
+    if (valueAt) items.push(valueAt(index));
+  };
+  client.work(isCompact ? names.length * Cost.element : Math.min(count, names.length) * Cost.lookup);
+  if (!isCompact) return [String(scanIndexes(names.length, cursor, count, visit)), items];
+  for (let index = 0; index < names.length; index++) visit(index);
+  return ['0', items];
+}
+
+/** HSCAN, SSCAN and ZSCAN. `lookUp` checks the key's type, and gives nothing if it is absent. */
+export function scanCollection(client: Client, args: Bytes[], lookUp: () => Elements | undefined): Reply {
+  const cursor = cursorArgument(args[2]);
+  const elements = lookUp();
+  return elements ? scanStep(client, elements, cursor, readScanOptions(args, 3, false)) : ['0', []];
+}
