@@ -1,4 +1,6 @@
 import type { Feature } from '../server/feature.ts';
 import { connectionCommands } from './connection-commands.ts';
+import { addInfoSections } from './info-sections.ts';
+import { serverCommands } from './server-commands.ts';
 
-export const admin: Feature = { commands: [connectionCommands] };
+export const admin: Feature = { commands: [connectionCommands, serverCommands], prepare: addInfoSections };

@@ -30,9 +30,13 @@ export interface CommandSpec {
   readonly run?: Handler;
   /** Several features may add subcommands under one name. */
   readonly subcommands?: readonly CommandSpec[];
+  /** DEBUG's subcommands, which Redis keeps out of its table. Several features may add some. */
+  readonly actions?: readonly Action[];
   /** In Sentinel mode it is absent by default. */
   readonly sentinel?: 'too' | 'only';
 }
+
+export type Action = Required<Pick<CommandSpec, 'name' | 'arity' | 'syntax' | 'summary' | 'run'>>;
 
 /** Commands of one of Redis's documentation groups. */
 export interface CommandGroup {
@@ -80,6 +84,7 @@ export class Command {
   readonly arity: number;
   readonly run: Handler | undefined;
   readonly subcommands = new Map<string, Command>();
+  readonly actions = new Map<string, Action>();
 
   constructor(
     /** Its place in the table, for arrays of per-command state. */

@@ -57,12 +57,14 @@ export class CommandTable {
     if (this.isSentinel ? spec.sentinel === undefined : spec.sentinel === 'only') return;
     const siblings = parent?.subcommands ?? this.byName;
     let command = siblings.get(spec.name);
-    if (command && !spec.subcommands) throw new Error(`Two commands are named ${command.fullName}`);
+    if (command && !spec.subcommands && !spec.actions)
+      throw new Error(`Two commands are named ${command.fullName}`);
     if (!command) {
       command = new Command(this.all.length, spec, group, parent);
       this.all.push(command);
       siblings.set(spec.name, command);
     }
+    for (const action of spec.actions ?? []) command.actions.set(action.name, action);
     for (const subcommand of spec.subcommands ?? []) this.add(subcommand, group, command);
   }
 }

@@ -39,6 +39,10 @@ export class Client {
   db: Database;
   protocol: Protocol = 2;
   name: Bytes = '';
+  libraryName: Bytes = '';
+  libraryVersion: Bytes = '';
+  /** Whose ACL rules bind it. None bind a master or the AOF. */
+  userName: Bytes | undefined;
   lastActiveMs: number;
   lastCommand: Command | undefined;
   args: Bytes[] = [];
@@ -55,7 +59,9 @@ export class Client {
   mustNotWait: boolean;
   isMonitor = false;
   isNoTouch = false;
+  isNoEvict = false;
   isClosed = false;
+  private isDismissed = false;
   private waitTimer: Timer | undefined;
   /** Pushes for a client whose own command is running follow its reply. */
   private latePushes: Bytes = '';
@@ -74,6 +80,7 @@ export class Client {
     this.db = server.databases[0];
     this.createdMs = this.lastActiveMs = server.host.wallMs();
     this.isFree = socket?.isBridged ?? caller?.isFree ?? false;
+    this.userName = caller ? caller.userName : this.isObeyed ? undefined : 'default';
     this.mustNotWait = socket === undefined;
     this.link = socket && new ClientLink(this, socket);
   }
@@ -162,7 +169,14 @@ export class Client {
       this.link?.write(this.latePushes);
       this.latePushes = '';
     }
+    if (this.isDismissed) this.link?.closeAfterOutput();
     this.server.hooks.commandDone.emit(this);
+  }
+
+  /** Closes the connection: at once, or after the reply if its own command is running. */
+  dismiss(): void {
+    if (this.server.currentClient === this) this.isDismissed = true;
+    else this.close();
   }
 
   /** Drops the connection at once, with whatever it had not been sent. */

@@ -65,6 +65,7 @@ export class Clients {
   }
 
   endTurn(): void {
+    this.server.stats.turns++;
     do {
       while (this.toContinue.length > 0) this.toContinue.shift()?.link?.runCommands();
       while (this.toClose.length > 0) this.toClose.shift()?.close();

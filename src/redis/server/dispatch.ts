@@ -115,6 +115,7 @@ export function record(
   const { stats, hooks } = client.server;
   const commandStats = stats.ofCommand(command.id);
   stats.commandsProcessed++;
+  if (!client.mustNotWait) stats.commandNs += durationNs;
   commandStats.calls++;
   commandStats.durationNs += durationNs;
   if (reply instanceof ReplyError) {

@@ -29,13 +29,14 @@ export class Info {
 
   constructor(private readonly isSentinel: boolean) {}
 
-  /** A source only reads: views call it too. */
+  /** A source only reads: views call it too. A field that is named again takes the later value. */
   add(section: InfoSection, source: () => InfoFields): void {
     this.sources.set(section, [...(this.sources.get(section) ?? []), source]);
   }
 
   fields(section: InfoSection): InfoFields {
-    return Object.assign({}, ...(this.sources.get(section) ?? []).map((source) => source())) as InfoFields;
+    const [first = {}, ...others] = (this.sources.get(section) ?? []).map((source) => source());
+    return Object.assign(first, ...others) as InfoFields;
   }
 
   /** `names` are INFO's arguments. */
@@ -55,10 +56,8 @@ export class Info {
 
   private renderSection(section: InfoSection): Bytes {
     let text = `# ${section}\r\n`;
-    for (const source of this.sources.get(section) ?? []) {
-      const fields = source();
-      for (const name in fields) text += `${name}:${fields[name]}\r\n`;
-    }
+    const fields = this.fields(section);
+    for (const name in fields) text += `${name}:${fields[name]}\r\n`;
     return text;
   }
 }

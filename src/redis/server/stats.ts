@@ -12,6 +12,12 @@ export class Stats {
   commandsProcessed = 0;
   netInputBytes = 0;
   netOutputBytes = 0;
+  /** The part of those two that went over replication links. */
+  netReplInputBytes = 0;
+  netReplOutputBytes = 0;
+  /** Passes of the event loop. */
+  turns = 0;
+  commandNs = 0;
   readsProcessed = 0;
   writesProcessed = 0;
   keyspaceHits = 0;
@@ -22,7 +28,10 @@ export class Stats {
   /** By command id. */
   readonly commands: (CommandStats | undefined)[];
 
-  constructor(commandCount: number) {
+  constructor(
+    commandCount: number,
+    readonly startCpuNs = 0,
+  ) {
     this.commands = new Array<CommandStats | undefined>(commandCount).fill(undefined);
   }
 
