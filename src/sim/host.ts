@@ -32,6 +32,13 @@ export interface Host {
   onTurnEnd(callback: () => void): void;
   /** Holds virtual time still until real work settles, then runs the callback as a new turn. */
   waitFor(work: Promise<unknown>, callback: () => void): void;
+  /**
+   * Splits a long turn: the world catches up with the work done so far, and the turn goes on in the
+   * callback. Nothing else of this program runs in between.
+   */
+  carryOn(callback: () => void): void;
+  /** The world's one instance of something too costly to have each. It must pass on no knowledge. */
+  shared<T extends object>(kind: new () => T): T;
 
   /** Returns false when the port is taken. */
   listen<P extends Payload = Bytes>(port: number, accept: (socket: Socket<P>) => SocketHandler<P>): boolean;
@@ -49,6 +56,8 @@ export interface Host {
   log(text: string, level?: LogLevel): void;
   /** Sets what SIGTERM does. Without it the process just ends. */
   onTerminate(callback: () => void): void;
+  /** Runs however the process ends, to give back what it holds of something shared. */
+  onEnded(callback: () => void): void;
   /** Ends the process. The caller should return: nothing it sends from here on leaves. */
   exit(status: number): void;
 }

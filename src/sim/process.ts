@@ -5,6 +5,7 @@ import type { Listener, Machine } from './machine.ts';
 import { Queue } from './queue.ts';
 import type { Random } from './random.ts';
 import { NOT_SCHEDULED, type Scheduler, type Task } from './scheduler.ts';
+import { Signal } from './signal.ts';
 import type { Simulation } from './simulation.ts';
 import { MICROSECOND } from './time.ts';
 import { ProcessTimer } from './timer.ts';
@@ -35,6 +36,8 @@ export class Process implements Host, Task {
   busyUntilNs = -Infinity;
   private readonly line = new Queue<Ready>();
   private isInTurn = false;
+  private restOfTurn: Ready | undefined;
+  private readonly ended = new Signal();
   private endTurn: (() => void) | undefined;
   private terminate: () => void = () => this.exit(0);
 
@@ -110,6 +113,16 @@ export class Process implements Host, Task {
     this.timer(callback).start(0);
   }
 
+  carryOn(callback: () => void): void {
+    this.restOfTurn = { takeTurn: callback };
+    // Such turns take real time too, so whoever paces the world gets a chance to look up.
+    this.scheduler.interrupt();
+  }
+
+  shared<T extends object>(kind: new () => T): T {
+    return this.simulation.shared(kind);
+  }
+
   listen<P extends Payload>(port: number, accept: (socket: Socket<P>) => SocketHandler<P>): boolean {
     if (!this.isAlive || this.machine.listeners.has(port)) return false;
     this.machine.listeners.set(port, { process: this, accept: accept as unknown as Listener['accept'] });
@@ -140,6 +153,10 @@ export class Process implements Host, Task {
 
   onTerminate(callback: () => void): void {
     this.terminate = callback;
+  }
+
+  onEnded(callback: () => void): void {
+    this.ended.on(callback);
   }
 
   exit(status: number): void {
@@ -178,20 +195,22 @@ export class Process implements Host, Task {
 
   /** The thread has become free. */
   run(): void {
-    const next = this.line.shift();
+    const next = this.restOfTurn ?? this.line.shift();
+    this.restOfTurn = undefined;
     if (next) this.serve(next);
   }
 
   private serve(ready: Ready): void {
     this.isInTurn = true;
     ready.takeTurn();
-    if (this.isAlive) this.endTurn?.();
-    this.isInTurn = false;
+    if (this.isAlive && !this.restOfTurn) this.endTurn?.();
+    this.isInTurn = this.restOfTurn !== undefined;
     this.wakeWhenFree();
   }
 
   private wakeWhenFree(): void {
-    if (this.line.length > 0 && this.heapIndex === NOT_SCHEDULED && this.isAlive && !this.isPaused) {
+    const hasWork = this.line.length > 0 || this.restOfTurn !== undefined;
+    if (hasWork && this.heapIndex === NOT_SCHEDULED && this.isAlive && !this.isPaused) {
       this.scheduler.schedule(this, this.busyUntilNs);
     }
   }
@@ -205,6 +224,7 @@ export class Process implements Host, Task {
     this.machine.processes.delete(this);
     for (const port of this.machine.listeners.keys()) this.stopListening(port);
     while (this.endpoints.length > 0) this.endpoints[this.endpoints.length - 1].close();
+    this.ended.emit();
     this.simulation.exited.emit(this, status);
   }
 }

@@ -42,6 +42,7 @@ export class Simulation {
   readonly exited = new Signal<Process, number | undefined>();
   private readonly seed: number;
   private readonly streams = new Map<string, Random>();
+  private readonly sharedByKind = new Map<new () => object, object>();
   private nextPid = FIRST_PID;
 
   constructor(overrides: Partial<SimulationSettings> = {}) {
@@ -58,6 +59,12 @@ export class Simulation {
     let stream = this.streams.get(key);
     if (!stream) this.streams.set(key, (stream = new Random(key)));
     return stream;
+  }
+
+  shared<T extends object>(kind: new () => T): T {
+    let instance = this.sharedByKind.get(kind);
+    if (!instance) this.sharedByKind.set(kind, (instance = new kind()));
+    return instance as T;
   }
 
   addMachine(name: string, ip: string): Machine {

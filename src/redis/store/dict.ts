@@ -102,6 +102,25 @@ export class Dict<V> {
     return copy;
   }
 
+  /**
+   * Collects `count` values or a few more in hash order, which owes nothing to their age, and returns
+   * the next cursor. It stops only at an empty bucket, so that deleting them moves no other past it.
+   */
+  sweep(cursor: number, count: number, found: V[]): number {
+    const { table, values } = this;
+    if (table === NO_TABLE || values.length <= count) {
+      found.push(...values);
+      return cursor;
+    }
+    const mask = table.length - 2;
+    let bucket = cursor & mask;
+    for (; found.length < count || table[bucket + 1] !== 0; bucket = (bucket + 2) & mask) {
+      if (found.length === values.length) break;
+      if (table[bucket + 1] !== 0) found.push(values[table[bucket + 1] - 1]);
+    }
+    return bucket;
+  }
+
   /** The bucket that holds the key, or the empty one that ends its probe. */
   private bucketOf(key: Bytes, hash: number): number {
     const { table, keys } = this;

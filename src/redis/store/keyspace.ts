@@ -11,6 +11,8 @@ export class Keyspace {
   readonly expiring = new Dict<Entry>();
   /** Keys, values and their table entries. */
   entryBytes = 0;
+  /** Where active expiry goes on from. */
+  expiryCursor = 0;
 
   get memoryBytes(): number {
     const { entries, expiring } = this;

@@ -59,8 +59,10 @@ export class TestBench {
 
   advance(ms: number): void {
     const { scheduler } = this.simulation;
-    if (!scheduler.runUntil(scheduler.nowNs + msToNs(ms)))
-      throw new Error('Real work holds the clock: await it');
+    const untilNs = scheduler.nowNs + msToNs(ms);
+    while (!scheduler.runUntil(untilNs)) {
+      if (scheduler.heldBy) throw new Error('Real work holds the clock: await it');
+    }
   }
 
   runUntil(isDone: () => boolean): void {
@@ -97,6 +99,14 @@ export class TestClient {
     const sent = this.send(request);
     this.bench.runUntil(() => sent.reply !== undefined);
     return sent.reply as PlainReply;
+  }
+
+  /** Has the server load Lua, which takes real time, so that scripts can be run without awaiting. */
+  async loadLua(): Promise<this> {
+    const { scheduler } = this.bench.simulation;
+    const sent = this.send('FUNCTION LOAD nothing');
+    while (sent.reply === undefined) await this.bench.simulation.runUntil(scheduler.nextDueNs);
+    return this;
   }
 
   /** Sends it and returns a box that the reply will land in. */
