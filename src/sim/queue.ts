@@ -1,11 +1,11 @@
 /** First in, first out, in constant time at any length. */
 export class Queue<T> {
   length = 0;
-  private ring: (T | undefined)[] = [undefined, undefined, undefined, undefined];
-  private head = 0;
+  protected ring: (T | undefined)[] = [undefined, undefined, undefined, undefined];
+  protected head = 0;
 
   push(item: T): void {
-    if (this.length === this.ring.length) this.grow();
+    if (this.length === this.ring.length) this.resize(this.length * 2);
     this.ring[(this.head + this.length++) & (this.ring.length - 1)] = item;
   }
 
@@ -30,9 +30,11 @@ export class Queue<T> {
     return Array.from({ length: this.length }, (_, index) => this.at(index));
   }
 
-  private grow(): void {
-    const ring: (T | undefined)[] = this.toArray();
-    for (let added = 0; added < this.length; added++) ring.push(undefined);
+  /** The capacity is a power of two. */
+  protected resize(capacity: number): void {
+    const ring: (T | undefined)[] = [];
+    for (let index = 0; index < capacity; index++)
+      ring.push(index < this.length ? this.at(index) : undefined);
     this.ring = ring;
     this.head = 0;
   }

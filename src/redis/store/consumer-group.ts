@@ -1,0 +1,104 @@
+import type { Bytes } from '../../sim/bytes.ts';
+import type { Int64 } from '../protocol/numbers.ts';
+import { IdIndex, type Ledger } from './id-index.ts';
+import type { StreamId } from './stream-id.ts';
+
+/** For a count of entries read that cannot be known, and for a consumer that has never had an entry. */
+export const UNKNOWN = -1;
+
+const GROUP_BYTES = 40;
+const CONSUMER_BYTES = 32;
+const PENDING_ENTRY_BYTES = 24;
+
+export interface Consumer {
+  readonly name: Bytes;
+  /** When it last asked for anything. */
+  seenMs: number;
+  /** When it last got anything, or UNKNOWN. */
+  activeMs: number;
+  readonly pending: IdIndex<PendingEntry>;
+}
+
+/** An entry that was delivered and not yet acknowledged. */
+export interface PendingEntry {
+  readonly id: StreamId;
+  consumer: Consumer;
+  deliveredMs: number;
+  deliveryCount: Int64;
+}
+
+/** Groups and consumers are listed in the byte order of their names. */
+export function inNameOrder<T extends { name: Bytes }>(named: ReadonlyMap<Bytes, T>): T[] {
+  return [...named.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+/** How far a group has read, and who holds what. Only this class adds to or removes from its lists. */
+export class ConsumerGroup {
+  readonly consumers = new Map<Bytes, Consumer>();
+  readonly pending: IdIndex<PendingEntry>;
+
+  constructor(
+    private readonly ledger: Ledger,
+    readonly name: Bytes,
+    /** The last entry delivered. */
+    public lastId: StreamId,
+    /** That entry's ordinal among all ever added, or UNKNOWN. */
+    public entriesRead: Int64,
+  ) {
+    this.pending = new IdIndex(ledger);
+    ledger.bytes += GROUP_BYTES;
+  }
+
+  /** For a name known to be free. */
+  createConsumer(name: Bytes, seenMs: number, activeMs = UNKNOWN): Consumer {
+    const consumer = { name, seenMs, activeMs, pending: new IdIndex<PendingEntry>(this.ledger) };
+    this.consumers.set(name, consumer);
+    this.ledger.bytes += CONSUMER_BYTES + name.length;
+    return consumer;
+  }
+
+  /** Its pending entries go with it. */
+  deleteConsumer(consumer: Consumer): void {
+    for (const entry of consumer.pending.slice()) this.acknowledge(entry);
+    consumer.pending.release();
+    this.consumers.delete(consumer.name);
+    this.ledger.bytes -= CONSUMER_BYTES + consumer.name.length;
+  }
+
+  /** For an id known not to be pending. */
+  addPending(id: StreamId, consumer: Consumer, deliveredMs: number, deliveryCount: Int64): PendingEntry {
+    const entry = { id, consumer, deliveredMs, deliveryCount };
+    this.pending.add(entry);
+    consumer.pending.add(entry);
+    this.ledger.bytes += PENDING_ENTRY_BYTES;
+    return entry;
+  }
+
+  reassign(entry: PendingEntry, consumer: Consumer): void {
+    if (entry.consumer === consumer) return;
+    entry.consumer.pending.remove(entry);
+    consumer.pending.add(entry);
+    entry.consumer = consumer;
+  }
+
+  acknowledge(entry: PendingEntry): void {
+    this.pending.remove(entry);
+    entry.consumer.pending.remove(entry);
+    this.ledger.bytes -= PENDING_ENTRY_BYTES;
+  }
+
+  copyInto(other: ConsumerGroup): void {
+    for (const { name, seenMs, activeMs, pending } of this.consumers.values()) {
+      const consumer = other.createConsumer(name, seenMs, activeMs);
+      for (const { id, deliveredMs, deliveryCount } of pending.slice())
+        other.addPending(id, consumer, deliveredMs, deliveryCount);
+    }
+  }
+
+  /** Takes its weight off the ledger, when the stream drops it. */
+  release(): void {
+    for (const consumer of this.consumers.values()) this.deleteConsumer(consumer);
+    this.pending.release();
+    this.ledger.bytes -= GROUP_BYTES;
+  }
+}
