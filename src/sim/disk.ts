@@ -14,25 +14,36 @@ interface Flush {
 
 /** Content, and how much of it has reached the platter by when. */
 export class DiskFile {
-  data: Bytes = '';
-  private durableBytes = 0;
+  private durableBytes: number;
   private dirtySinceNs = Infinity;
   private flushes: Flush[] = [];
 
+  /** What it starts with is durable. A function stands for text that is made only when it is read. */
+  constructor(private content: Bytes | (() => Bytes) = '') {
+    this.durableBytes = typeof content === 'string' ? content.length : Infinity;
+  }
+
+  get data(): Bytes {
+    return typeof this.content === 'string' ? this.content : this.content();
+  }
+
   append(data: Bytes, nowNs: number): void {
     this.settle(nowNs);
-    this.data += data;
+    const old = this.data;
+    this.durableBytes = Math.min(this.durableBytes, old.length);
+    this.content = old + data;
     this.dirtySinceNs = Math.min(this.dirtySinceNs, nowNs);
   }
 
   truncate(sizeBytes: number): void {
-    this.data = this.data.slice(0, sizeBytes);
+    this.content = this.data.slice(0, sizeBytes);
     this.durableBytes = Math.min(this.durableBytes, sizeBytes);
     for (const flush of this.flushes) flush.sizeBytes = Math.min(flush.sizeBytes, sizeBytes);
   }
 
   /** Returns when the flush will be done. Flushes of one file queue behind each other. */
   flush(startNs: number, latencyNs: number): number {
+    if (typeof this.content !== 'string') return startNs + latencyNs;
     const ahead = this.flushes.at(-1) ?? { doneNs: startNs, sizeBytes: this.durableBytes };
     const transferNs = (this.data.length - ahead.sizeBytes) * WRITE_NS_PER_BYTE;
     const doneNs = Math.max(startNs, ahead.doneNs) + latencyNs + transferNs;
@@ -58,7 +69,7 @@ export class DiskFile {
   durableBytesAt(nowNs: number): number {
     if (nowNs - this.dirtySinceNs >= WRITEBACK_AGE_NS) return this.data.length;
     const done = this.flushes.findLast((flush) => flush.doneNs <= nowNs);
-    return Math.max(this.durableBytes, done?.sizeBytes ?? 0);
+    return Math.min(this.data.length, Math.max(this.durableBytes, done?.sizeBytes ?? 0));
   }
 }
 
@@ -76,11 +87,8 @@ export class Disk {
   }
 
   /** Puts a file in place, already durable, as an operator does before starting a program. */
-  install(directory: string, name: string, data: Bytes): void {
-    const file = new DiskFile();
-    file.data = data;
-    file.markDurable();
-    this.directory(directory).set(name, file);
+  install(directory: string, name: string, data: Bytes | (() => Bytes)): void {
+    this.directory(directory).set(name, new DiskFile(data));
   }
 
   losePower(nowNs: number): void {

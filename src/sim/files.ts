@@ -68,4 +68,8 @@ export class ProcessFiles implements Files {
     this.owner.stall(this.sync(name));
     this.directory.get(name)?.markDurable();
   }
+
+  replaceLazily(name: string, render: () => Bytes): void {
+    this.directory.set(name, new DiskFile(render));
+  }
 }

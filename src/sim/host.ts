@@ -40,6 +40,15 @@ export interface Host {
   /** The world's one instance of something too costly to have each. It must pass on no knowledge. */
   shared<T extends object>(kind: new () => T): T;
 
+  /** Blocks the thread on these, as a synchronous read does: all else waits until `unblock`. */
+  blockOn(sources: readonly (Socket | Timer)[]): void;
+  unblock(): void;
+  /**
+   * The world's one instance of a store of immutable values, so that a thousand processes need not
+   * each hold a copy. What a program does must never depend on what others have put there.
+   */
+  interned<T extends object>(kind: new () => T): T;
+
   /** Returns false when the port is taken. */
   listen<P extends Payload = Bytes>(port: number, accept: (socket: Socket<P>) => SocketHandler<P>): boolean;
   stopListening(port: number): void;
@@ -127,4 +136,6 @@ export interface Files {
   sync(name: string): number;
   /** Write, sync, rename: a crash leaves the old content or the new. The thread waits for it. */
   replace(name: string, data: Bytes): void;
+  /** Write and rename, without the wait. The text is made when it is read, and must always be the same. */
+  replaceLazily(name: string, render: () => Bytes): void;
 }

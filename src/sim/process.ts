@@ -35,6 +35,8 @@ export class Process implements Host, Task {
   cpuNs = 0;
   busyUntilNs = -Infinity;
   private readonly line = new Queue<Ready>();
+  /** While the thread is blocked: what can wake it, and what has to wait. */
+  private blockage: { sources: readonly unknown[]; parked: Ready[] } | undefined;
   private isInTurn = false;
   private restOfTurn: Ready | undefined;
   private readonly ended = new Signal();
@@ -123,6 +125,23 @@ export class Process implements Host, Task {
     return this.simulation.shared(kind);
   }
 
+  blockOn(sources: readonly (Socket | Timer)[]): void {
+    this.blockage = { sources, parked: this.blockage?.parked ?? [] };
+    for (let count = this.line.length; count > 0; count--) this.offer(this.line.shift() as Ready);
+  }
+
+  unblock(): void {
+    const parked = this.blockage?.parked ?? [];
+    this.blockage = undefined;
+    for (const ready of parked) this.offer(ready);
+  }
+
+  interned<T extends object>(kind: new () => T): T {
+    const { stores } = this.simulation;
+    if (!stores.has(kind)) stores.set(kind, new kind());
+    return stores.get(kind) as T;
+  }
+
   listen<P extends Payload>(port: number, accept: (socket: Socket<P>) => SocketHandler<P>): boolean {
     if (!this.isAlive || this.machine.listeners.has(port)) return false;
     this.machine.listeners.set(port, { process: this, accept: accept as unknown as Listener['accept'] });
@@ -188,6 +207,7 @@ export class Process implements Host, Task {
 
   offer(ready: Ready): void {
     if (!this.isAlive) return;
+    if (this.blockage && !this.blockage.sources.includes(ready)) return void this.blockage.parked.push(ready);
     if (this.isIdle) return this.serve(ready);
     this.line.push(ready);
     if (!this.isInTurn) this.wakeWhenFree();

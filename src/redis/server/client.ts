@@ -59,6 +59,8 @@ export class Client {
   mustNotWait: boolean;
   isMonitor = false;
   isNoTouch = false;
+  /** READONLY: a cluster replica may answer its reads. */
+  isReadOnly = false;
   isNoEvict = false;
   isClosed = false;
   private isDismissed = false;

@@ -5,6 +5,7 @@ import type { Client } from './client.ts';
 
 /** When several would refuse a command, the first of these gives the answer, as in Redis. */
 const ORDER = [
+  'migrating',
   'auth',
   'acl',
   'cluster',
