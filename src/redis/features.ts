@@ -3,8 +3,17 @@ import { strings } from './commands/strings/feature.ts';
 import { eviction } from './eviction/feature.ts';
 import { pubsub } from './pubsub/feature.ts';
 import { scripting } from './scripting/feature.ts';
+import { sentinel } from './sentinel/feature.ts';
 import type { Feature } from './server/feature.ts';
 import { transactions } from './transactions/feature.ts';
 
 /** The whole engine. Features are installed, and so hear the hooks, in this order. */
-export const FEATURES: readonly Feature[] = [admin, pubsub, transactions, scripting, eviction, strings];
+export const FEATURES: readonly Feature[] = [
+  admin,
+  pubsub,
+  transactions,
+  scripting,
+  eviction,
+  strings,
+  sentinel,
+];

@@ -7,6 +7,10 @@ import type { Directive } from './kinds.ts';
 export interface ConfigSection {
   /** Takes the words after the directive. Throws a ConfigError to refuse them. */
   read(words: readonly Bytes[]): void;
+  /** Lines of a higher pass are read after all those of a lower one. Other directives are pass 0. */
+  passOf?(words: readonly Bytes[]): number;
+  /** A rewritten line takes the place of an old one on the same topic. */
+  topicOf?(words: readonly Bytes[]): string;
   /** Runs once the whole file is read, and may throw a ConfigError too. */
   finish?(): void;
   /** The whole lines that should stand in a rewritten file. */

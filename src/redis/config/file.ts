@@ -19,16 +19,20 @@ export function wordsOfLine(line: Bytes): Bytes[] | undefined {
 /** Applies a redis.conf, and stops at the first line that Redis would refuse to start with. */
 export function readConfigFile(config: Config, content: Bytes): ConfigProblem | undefined {
   const seen = new Set<DirectiveName>();
-  for (const [index, line] of content.split('\n').entries()) {
-    const message = refusalOf(() => applyLine(config, line, seen));
-    if (message) return { lineNumber: index + 1, line: line.trim(), message };
+  const lines = content.split('\n').map((line, index) => {
+    const words = wordsOfLine(line);
+    const pass = config.sections.get(words?.[0]?.toLowerCase() ?? '')?.passOf?.(words?.slice(1) ?? []) ?? 0;
+    return { lineNumber: index + 1, line, words, pass };
+  });
+  for (const { lineNumber, line, words } of lines.sort((a, b) => a.pass - b.pass)) {
+    const message = refusalOf(() => applyLine(config, words, seen));
+    if (message) return { lineNumber, line: line.trim(), message };
   }
   const message = refusalOf(() => config.sections.forEach((section) => section.finish?.()));
   return message ? { message } : undefined;
 }
 
-function applyLine(config: Config, line: Bytes, seen: Set<DirectiveName>): void {
-  const words = wordsOfLine(line);
+function applyLine(config: Config, words: Bytes[] | undefined, seen: Set<DirectiveName>): void {
   if (!words) throw new ConfigError('Unbalanced quotes in configuration line');
   if (words.length === 0) return;
   const [spelling, ...values] = words;

@@ -16,17 +16,28 @@ export function rewriteConfigFile(config: Config, files: Files): boolean {
   if (config.fileName === undefined) return false;
   const oldLines = (files.read(config.fileName) ?? '').replace(/\n$/, '').split('\n');
   const written = new Set<string>();
+  const unplaced = [...config.sections].flatMap(([name, section]) =>
+    section
+      .write()
+      .map((line) => ({ line, name, topic: section.topicOf?.(wordsOfLine(line)?.slice(1) ?? []) })),
+  );
   const lines = oldLines.flatMap((line) => {
-    const spelling = wordsOfLine(line)?.[0]?.toLowerCase() ?? '';
-    const name = config.sections.has(spelling) ? spelling : directiveNamed(spelling);
+    const [first = '', ...words] = wordsOfLine(line) ?? [];
+    const spelling = first.toLowerCase();
+    const section = config.sections.get(spelling);
+    if (section) {
+      const topic = section.topicOf?.(words);
+      const index = unplaced.findIndex((fresh) => fresh.name === spelling && fresh.topic === topic);
+      return index < 0 ? [] : [unplaced.splice(index, 1)[0].line];
+    }
+    const name = directiveNamed(spelling);
     if (name === undefined) return [line];
     if (written.has(name)) return [];
     written.add(name);
     return linesOf(config, name);
   });
   const changed = DIRECTIVE_NAMES.filter((name) => !written.has(name) && isChanged(config, name));
-  const sections = [...config.sections.keys()].filter((name) => !written.has(name));
-  const added = [...changed, ...sections].flatMap((name) => linesOf(config, name));
+  const added = [...changed.flatMap((name) => linesOf(config, name)), ...unplaced.map(({ line }) => line)];
   if (added.length > 0 && !lines.includes(SIGNATURE)) lines.push('', SIGNATURE);
   files.replace(config.fileName, [...lines, ...added, ''].join('\n'));
   return true;
@@ -39,11 +50,9 @@ function isChanged(config: Config, name: DirectiveName): boolean {
   );
 }
 
-function linesOf(config: Config, name: string): Bytes[] {
-  const section = config.sections.get(name);
-  if (section) return section.write();
-  const directive = directiveOf(name as DirectiveName);
-  const value = config.values[name as DirectiveName];
+function linesOf(config: Config, name: DirectiveName): Bytes[] {
+  const directive = directiveOf(name);
+  const value = config.values[name];
   const formatted = directive.format(value);
   const isBare = /^[\w.:/-]+$/.test(formatted) || (directive.hasWords && formatted !== '');
   return (directive.lines?.(value) ?? [isBare ? formatted : quote(formatted)]).map(
