@@ -1,6 +1,7 @@
 import { admin } from './admin/feature.ts';
 import { strings } from './commands/strings/feature.ts';
 import { eviction } from './eviction/feature.ts';
+import { persistence } from './persistence/feature.ts';
 import { pubsub } from './pubsub/feature.ts';
 import { scripting } from './scripting/feature.ts';
 import { sentinel } from './sentinel/feature.ts';
@@ -14,6 +15,7 @@ export const FEATURES: readonly Feature[] = [
   transactions,
   scripting,
   eviction,
+  persistence,
   strings,
   sentinel,
 ];

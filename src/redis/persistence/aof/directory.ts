@@ -1,0 +1,103 @@
+import type { Bytes } from '../../../sim/bytes.ts';
+import type { Server } from '../../server/server.ts';
+import { type AofFile, emptyManifest, formatManifest, ManifestError, parseManifest } from './manifest.ts';
+
+/** The folder of AOF files. The manifest on disk changes in one step, so a crash finds a whole set. */
+export class AofDirectory {
+  manifest = emptyManifest();
+
+  constructor(private readonly server: Server) {}
+
+  /** What a restart would load, in order. */
+  get files(): AofFile[] {
+    const { base, increments } = this.manifest;
+    return base ? [base, ...increments] : increments;
+  }
+
+  /** Takes the writes made during the first rewrite, when no base exists for them to follow. */
+  get temporaryIncrement(): Bytes {
+    return `temp-${this.stem}.incr`;
+  }
+
+  private get stem(): Bytes {
+    return this.server.config.values.appendfilename;
+  }
+
+  pathOf(name: Bytes): Bytes {
+    return `${this.server.config.values.appenddirname}/${name}`;
+  }
+
+  sizeOf(file: AofFile | undefined): number {
+    return (file && this.server.host.files.sizeOf(this.pathOf(file.name))) ?? 0;
+  }
+
+  /** Returns false, having logged why, when it is not valid. */
+  readManifest(): boolean {
+    const { server } = this;
+    const text = server.host.files.read(this.pathOf(`${this.stem}.manifest`));
+    try {
+      this.manifest = text === undefined ? emptyManifest() : parseManifest(text);
+      return true;
+    } catch (error) {
+      if (!(error instanceof ManifestError)) throw error;
+      server.warn('*** FATAL AOF MANIFEST FILE ERROR ***');
+      if (error.line) {
+        server.warn(`Reading the manifest file, at line ${error.line.number}`);
+        server.warn(`>>> '${error.line.text}'`);
+      }
+      server.warn(error.message);
+      return false;
+    }
+  }
+
+  writeManifest(): void {
+    this.server.host.files.replace(this.pathOf(`${this.stem}.manifest`), formatManifest(this.manifest));
+  }
+
+  /** Before Redis 7 the AOF was one file. It becomes the base, also after a move that was cut short. */
+  adoptSingleFile(): void {
+    const { server, stem } = this;
+    const { files } = server.host;
+    const isMoved = files.sizeOf(this.pathOf(stem)) !== undefined;
+    const isPending = this.files.every((file) => file.name === stem && !isMoved);
+    if (files.sizeOf(stem) === undefined || !isPending) return;
+    this.manifest.base = { name: stem, sequence: 1 };
+    this.writeManifest();
+    files.rename(stem, this.pathOf(stem));
+    server.log(
+      `Successfully migrated an old-style AOF file (${stem}) into the AOF directory (${server.config.values.appenddirname}).`,
+    );
+  }
+
+  addIncrement(): Bytes {
+    const { increments } = this.manifest;
+    const sequence = (increments.at(-1)?.sequence ?? 0) + 1;
+    const name = `${this.stem}.${sequence}.incr.aof`;
+    increments.push({ name, sequence });
+    return name;
+  }
+
+  /** Names a new base. The old one becomes history. */
+  addBase(isRdb: boolean): Bytes {
+    const { manifest } = this;
+    const sequence = (manifest.base?.sequence ?? 0) + 1;
+    if (manifest.base) manifest.history.unshift(manifest.base);
+    manifest.base = { name: `${this.stem}.${sequence}.base.${isRdb ? 'rdb' : 'aof'}`, sequence };
+    return manifest.base.name;
+  }
+
+  retireIncrements(keepsLast: boolean): void {
+    const { increments, history } = this.manifest;
+    history.unshift(...increments.splice(0, increments.length - Number(keepsLast)));
+  }
+
+  removeHistory(): void {
+    const { history } = this.manifest;
+    if (history.length === 0) return;
+    for (const { name } of history.splice(0)) {
+      this.server.log(`Removing the history file ${name} in the background`);
+      this.server.host.files.remove(this.pathOf(name));
+    }
+    this.writeManifest();
+  }
+}

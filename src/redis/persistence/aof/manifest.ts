@@ -1,0 +1,77 @@
+import type { Bytes } from '../../../sim/bytes.ts';
+import { quote, splitWords } from '../../protocol/quoting.ts';
+
+const LONGEST_LINE = 1024;
+const BAD_FORMAT = 'Invalid AOF manifest file format';
+
+export interface AofFile {
+  readonly name: Bytes;
+  readonly sequence: number;
+}
+
+/** Which files make up the AOF: a base, and the incremental files to replay after it. */
+export interface Manifest {
+  base: AofFile | undefined;
+  increments: AofFile[];
+  /** Replaced by a rewrite, and not yet deleted. */
+  history: AofFile[];
+}
+
+export class ManifestError extends Error {
+  line: { number: number; text: Bytes } | undefined;
+}
+
+export function emptyManifest(): Manifest {
+  return { base: undefined, increments: [], history: [] };
+}
+
+export function formatManifest({ base, history, increments }: Manifest): Bytes {
+  const lines = (files: AofFile[], type: string): Bytes[] =>
+    files.map(({ name, sequence }) => {
+      const spelling = /[^!-~]|["\\]/.test(name) ? quote(name) : name;
+      return `file ${spelling} seq ${sequence} type ${type}\n`;
+    });
+  return [...lines(base ? [base] : [], 'b'), ...lines(history, 'h'), ...lines(increments, 'i')].join('');
+}
+
+export function parseManifest(text: Bytes): Manifest {
+  if (text === '') throw new ManifestError('Found an empty AOF manifest');
+  const manifest = emptyManifest();
+  for (const [index, line] of text.split(/(?<=\n)/).entries()) {
+    if (line.startsWith('#')) continue;
+    if (!line.endsWith('\n') || line.length > LONGEST_LINE) {
+      throw new ManifestError('The AOF manifest file contains too long line');
+    }
+    const problem = addLine(manifest, line.trim());
+    if (problem)
+      throw Object.assign(new ManifestError(problem), { line: { number: index + 1, text: line.trim() } });
+  }
+  return manifest;
+}
+
+/** Returns what is wrong with the line, if anything. */
+function addLine(manifest: Manifest, line: Bytes): string | undefined {
+  const words = splitWords(line) ?? [];
+  if (words.length % 2 !== 0) return BAD_FORMAT;
+  const field = (name: string): Bytes => {
+    const at = words.findLastIndex((word, index) => index % 2 === 0 && word.toLowerCase() === name);
+    return at < 0 ? '' : words[at + 1];
+  };
+  const file = { name: field('file'), sequence: Number.parseInt(field('seq'), 10) };
+  const type = field('type').charAt(0);
+  if (/[/\\]/.test(file.name)) return "File can't be a path, just a filename";
+  if (!file.name || !file.sequence || !type) return BAD_FORMAT;
+  if (type === 'b') {
+    if (manifest.base) return 'Found duplicate base file information';
+    manifest.base = file;
+  } else if (type === 'i') {
+    if (file.sequence <= (manifest.increments.at(-1)?.sequence ?? 0))
+      return 'Found a non-monotonic sequence number';
+    manifest.increments.push(file);
+  } else if (type === 'h') {
+    manifest.history.push(file);
+  } else {
+    return 'Unknown AOF file type';
+  }
+  return undefined;
+}

@@ -1,0 +1,39 @@
+import type { Bytes } from '../../sim/bytes.ts';
+import { MICROSECOND } from '../../sim/time.ts';
+import type { Server } from '../server/server.ts';
+import { PersistenceCost } from './cost.ts';
+import { type SnapshotOptions, writeSnapshot } from './rdb/write-snapshot.ts';
+
+/** The dataset at one instant, and what it would have taken Redis to write it out. */
+export interface Capture {
+  readonly bytes: Bytes;
+  readonly keyCount: number;
+  readonly workNs: number;
+  /** Sleep that `rdb-key-save-delay` adds. */
+  readonly delayNs: number;
+}
+
+/** `bytes` stand for the whole dataset as it is now. */
+export function captureOf(server: Server, bytes: Bytes): Capture {
+  const keyCount = server.databases.reduce((total, db) => total + db.size, 0);
+  server.hooks.snapshotTaken.emit(bytes);
+  return {
+    bytes,
+    keyCount,
+    workNs: keyCount * PersistenceCost.saveKey + server.memory.keyBytes * PersistenceCost.dataByte,
+    delayNs: keyCount * Math.max(0, server.config.values['rdb-key-save-delay']) * MICROSECOND,
+  };
+}
+
+export function captureSnapshot(server: Server, options: SnapshotOptions): Capture {
+  const bytes = writeSnapshot(server, options);
+  const hasKeys = (options.contents ?? 'all') === 'all';
+  return hasKeys ? captureOf(server, bytes) : { bytes, keyCount: 0, workNs: 0, delayNs: 0 };
+}
+
+/** On the main thread, which does nothing else meanwhile. */
+export function writeInForeground({ host }: Server, fileName: string, capture: Capture): void {
+  host.work(capture.workNs);
+  host.stall(capture.delayNs);
+  host.files.replace(fileName, capture.bytes);
+}

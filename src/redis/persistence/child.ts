@@ -1,0 +1,124 @@
+import type { Bytes } from '../../sim/bytes.ts';
+import type { Files, Timer } from '../../sim/host.ts';
+import type { Server } from '../server/server.ts';
+import type { Capture } from './capture.ts';
+import { CopyOnWrite } from './copy-on-write.ts';
+
+/** What a pipe holds. */
+const CHUNK_BYTES = 64 * 1024;
+
+export type ChildKind = 'rdb' | 'aof';
+
+/** Where a child's bytes go. */
+export interface Sink {
+  /** Returns false to have no more until `child.resume()`. */
+  write(chunk: Bytes): boolean;
+  /** After the last chunk. Returns how long the child has to wait. */
+  sync?(): number;
+  /** The child's last act. */
+  commit?(): void;
+  discard?(): void;
+}
+
+/** Writes a temporary file, and gives it its real name once it is whole and synced. */
+export function fileSink(files: Files, temporaryName: string, name: string, onCommit: () => void): Sink {
+  return {
+    write(chunk) {
+      files.append(temporaryName, chunk);
+      return true;
+    },
+    sync: () => files.sync(temporaryName),
+    commit() {
+      files.rename(temporaryName, name);
+      onCommit();
+    },
+    discard: () => files.remove(temporaryName),
+  };
+}
+
+/**
+ * A forked process that writes out the dataset as it was at the fork. The bytes are made at once and
+ * released at the pace of its work, which runs on another core: a busy parent does not slow it.
+ */
+export class Child {
+  readonly startedMs: number;
+  readonly copyOnWrite: CopyOnWrite;
+  /** Set once it has exited. The parent notices on its next cron tick. */
+  outcome: 'success' | 'killed' | undefined;
+  private writtenBytes = 0;
+  private isBlocked = false;
+  private isSyncing = false;
+  private readonly durationNs: number;
+  /** When its work up to `writtenBytes` was done. */
+  private clockNs: number;
+  private readonly timer: Timer;
+
+  constructor(
+    private readonly server: Server,
+    readonly kind: ChildKind,
+    readonly pid: number,
+    readonly capture: Capture,
+    private readonly sink: Sink,
+  ) {
+    const { host } = server;
+    this.startedMs = host.wallMs();
+    this.copyOnWrite = new CopyOnWrite(server);
+    this.durationNs = host.durationOf(capture.workNs) + capture.delayNs;
+    this.clockNs = host.nowNs();
+    this.timer = host.timer(() => (this.isSyncing ? this.exit() : this.produce()));
+    this.timer.start(0);
+  }
+
+  /** Every byte has gone to the sink. */
+  get isFinished(): boolean {
+    return this.writtenBytes === this.capture.bytes.length;
+  }
+
+  get keysWritten(): number {
+    const { bytes, keyCount } = this.capture;
+    return this.isFinished ? keyCount : Math.floor((keyCount * this.writtenBytes) / bytes.length);
+  }
+
+  resume(): void {
+    if (!this.isBlocked || this.outcome) return;
+    this.isBlocked = false;
+    // It worked one chunk ahead while it waited.
+    this.clockNs = Math.max(this.clockNs, this.server.host.nowNs() - this.nextChunkNs);
+    this.timer.start(0);
+  }
+
+  kill(): void {
+    if (this.outcome) return;
+    this.outcome = 'killed';
+    this.timer.stop();
+    this.sink.discard?.();
+  }
+
+  private get nextChunkNs(): number {
+    const { length } = this.capture.bytes;
+    return Math.round((this.durationNs * Math.min(CHUNK_BYTES, length - this.writtenBytes)) / length);
+  }
+
+  private produce(): void {
+    const nowNs = this.server.host.nowNs();
+    while (!this.isFinished) {
+      const dueNs = this.clockNs + this.nextChunkNs;
+      if (dueNs > nowNs) return this.timer.start(dueNs - nowNs);
+      const chunk = this.capture.bytes.slice(this.writtenBytes, this.writtenBytes + CHUNK_BYTES);
+      this.clockNs = dueNs;
+      this.writtenBytes += chunk.length;
+      this.isBlocked = !this.sink.write(chunk) && !this.isFinished;
+      if (this.isBlocked || this.outcome) return;
+    }
+    this.isSyncing = true;
+    this.timer.start(this.sink.sync?.() ?? 0);
+  }
+
+  private exit(): void {
+    this.sink.commit?.();
+    const size = `${this.copyOnWrite.sizeBytes >> 20} MB`;
+    const purpose = this.kind === 'rdb' ? 'RDB' : 'AOF rewrite';
+    this.server.log(`Fork CoW for ${purpose}: current ${size}, peak ${size}, average ${size}`);
+    this.outcome = 'success';
+  }
+}

@@ -1,0 +1,57 @@
+import { Signal } from '../../sim/signal.ts';
+import type { Server } from '../server/server.ts';
+import type { Capture } from './capture.ts';
+import { Child, type ChildKind, type Sink } from './child.ts';
+import { PersistenceCost } from './cost.ts';
+
+/** Keeps children's pids clear of those of the simulation's processes. */
+const FIRST_PID_OFFSET = 20_000;
+
+/** The server's one child process. */
+export class Fork {
+  child: Child | undefined;
+  /** A child has gone, so another may start. */
+  readonly reaped = new Signal();
+  /** Of the last child of each kind to succeed. */
+  readonly lastCopiedBytes = { rdb: 0, aof: 0 };
+  nextPid: number;
+  count = 0;
+  latestNs = 0;
+  private onReaped: ((isOk: boolean) => void) | undefined;
+
+  constructor(private readonly server: Server) {
+    this.nextPid = server.host.pid + FIRST_PID_OFFSET;
+    server.hooks.cron.on(() => this.child?.outcome && this.reap());
+    server.hooks.statsReset.on(() => (this.count = this.latestNs = 0));
+  }
+
+  start(kind: ChildKind, capture: Capture, sink: Sink, onReaped: (isOk: boolean) => void): Child {
+    const { server } = this;
+    if (this.child) throw new Error('A server has one child at a time');
+    const costNs = PersistenceCost.fork + server.memory.usedBytes * PersistenceCost.forkByte;
+    server.host.work(costNs);
+    this.count++;
+    this.latestNs = server.host.durationOf(costNs);
+    server.hooks.latencySampled.emit('fork', this.latestNs);
+    server.hasChild = true;
+    this.onReaped = onReaped;
+    return (this.child = new Child(server, kind, this.nextPid++, capture, sink));
+  }
+
+  /** Kills the child and forgets it at once, telling nobody. */
+  abandon(): void {
+    this.child?.kill();
+    this.child?.copyOnWrite.stop();
+    this.child = this.onReaped = undefined;
+    this.server.hasChild = false;
+  }
+
+  private reap(): void {
+    const { kind, outcome, copyOnWrite } = this.child as Child;
+    const { onReaped } = this;
+    if (outcome === 'success') this.lastCopiedBytes[kind] = copyOnWrite.sizeBytes;
+    this.abandon();
+    onReaped?.(outcome === 'success');
+    this.reaped.emit();
+  }
+}

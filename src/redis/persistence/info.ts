@@ -1,0 +1,105 @@
+import type { InfoFields } from '../server/info.ts';
+import type { Server } from '../server/server.ts';
+import { Aof } from './aof/aof.ts';
+import type { Child } from './child.ts';
+import { Fork } from './fork.ts';
+import { type Load, Loading } from './loading.ts';
+import { Snapshots } from './snapshots.ts';
+
+/** The Persistence section of INFO. The simulated disk never refuses a write, so no status is `err`. */
+export function persistenceInfo(server: Server): InfoFields {
+  const { latest } = server.part(Loading);
+  const load = server.isLoading ? latest : undefined;
+  const aof = server.part(Aof);
+  return {
+    loading: load && !load.servesReads ? 1 : 0,
+    async_loading: load?.servesReads ? 1 : 0,
+    ...childFields(server.part(Fork).child),
+    ...snapshotFields(server),
+    rdb_last_load_keys_expired: latest?.keysExpired ?? 0,
+    rdb_last_load_keys_loaded: latest?.keysLoaded ?? 0,
+    ...rewriteFields(server, aof),
+    module_fork_in_progress: 0,
+    module_fork_last_cow_size: 0,
+    ...(server.config.values.appendonly && appendFields(aof)),
+    ...(load && loadFields(server, load)),
+  };
+}
+
+function childFields(child: Child | undefined): InfoFields {
+  const copiedBytes = child?.copyOnWrite.sizeBytes ?? 0;
+  const keysWritten = child?.keysWritten ?? 0;
+  const keyCount = child?.capture.keyCount ?? 0;
+  return {
+    current_cow_peak: copiedBytes,
+    current_cow_size: copiedBytes,
+    current_cow_size_age: 0,
+    current_fork_perc: percent(keysWritten, keyCount),
+    current_save_keys_processed: keysWritten,
+    current_save_keys_total: keyCount,
+  };
+}
+
+function snapshotFields(server: Server): InfoFields {
+  const snapshots = server.part(Snapshots);
+  return {
+    rdb_changes_since_last_save: snapshots.unsavedChanges,
+    rdb_bgsave_in_progress: snapshots.child ? 1 : 0,
+    rdb_last_save_time: snapshots.lastSaveSeconds,
+    rdb_last_bgsave_status: 'ok',
+    rdb_last_bgsave_time_sec: snapshots.lastDurationSeconds,
+    rdb_current_bgsave_time_sec: ageSeconds(server, snapshots.child),
+    rdb_saves: snapshots.saveCount,
+    rdb_last_cow_size: server.part(Fork).lastCopiedBytes.rdb,
+  };
+}
+
+function rewriteFields(server: Server, aof: Aof): InfoFields {
+  return {
+    aof_enabled: Number(aof.isOn),
+    aof_rewrite_in_progress: aof.child ? 1 : 0,
+    aof_rewrite_scheduled: Number(aof.isRewriteScheduled),
+    aof_last_rewrite_time_sec: aof.lastRewriteSeconds,
+    aof_current_rewrite_time_sec: ageSeconds(server, aof.child),
+    aof_last_bgrewrite_status: 'ok',
+    aof_rewrites: aof.rewriteCount,
+    aof_rewrites_consecutive_failures: 0,
+    aof_last_write_status: 'ok',
+    aof_last_cow_size: server.part(Fork).lastCopiedBytes.aof,
+  };
+}
+
+function appendFields(aof: Aof): InfoFields {
+  return {
+    aof_current_size: aof.sizeBytes,
+    aof_base_size: aof.baseSizeBytes,
+    aof_pending_rewrite: Number(aof.isRewriteScheduled),
+    aof_buffer_length: aof.appender.buffer.length,
+    aof_pending_bio_fsync: Number(aof.appender.isSyncing),
+    aof_delayed_fsync: aof.appender.delayedSyncCount,
+  };
+}
+
+function loadFields(server: Server, load: Load): InfoFields {
+  const { totalBytes, loadedBytes } = load;
+  const elapsedSeconds = ageSeconds(server, load);
+  return {
+    loading_start_time: Math.floor(load.startedMs / 1000),
+    loading_total_bytes: totalBytes,
+    loading_rdb_used_mem: load.originalMemoryBytes,
+    loading_loaded_bytes: loadedBytes,
+    loading_loaded_perc: percent(loadedBytes, totalBytes),
+    loading_eta_seconds:
+      elapsedSeconds === 0
+        ? 1
+        : Math.floor((elapsedSeconds * (totalBytes - loadedBytes)) / (loadedBytes + 1)),
+  };
+}
+
+function ageSeconds(server: Server, work: { startedMs: number } | undefined): number {
+  return work ? Math.floor(server.host.wallMs() / 1000) - Math.floor(work.startedMs / 1000) : -1;
+}
+
+function percent(part: number, whole: number): string {
+  return (whole === 0 ? 0 : (100 * part) / whole).toFixed(2);
+}

@@ -1,0 +1,136 @@
+import type { Bytes } from '../../sim/bytes.ts';
+import type { Timer } from '../../sim/host.ts';
+import { SECOND } from '../../sim/time.ts';
+import { Flag } from '../commands/command.ts';
+import { ReplyError } from '../protocol/reply.ts';
+import type { Gate } from '../server/gates.ts';
+import type { Server } from '../server/server.ts';
+import { emptyDatabases } from '../store/flush.ts';
+import { Keyspace } from '../store/keyspace.ts';
+import { Libraries } from './libraries.ts';
+import { type LoadedSnapshot, type LoadRules, SnapshotLoader } from './snapshot-loader.ts';
+
+const LOADING = new ReplyError('LOADING Redis is loading the dataset in memory');
+
+const refuseData: Gate = (client, _command, _args, flags) =>
+  flags & Flag.loading || client.kind === 'aof' ? undefined : LOADING;
+const refuseUnsafe: Gate = (_client, _command, _args, flags) =>
+  flags & Flag.no_async_loading ? LOADING : undefined;
+
+/** Long work on the main thread. At each `yield` it lets waiting clients have their answers. */
+export type Steps<Result> = Generator<void, Result, void>;
+
+export interface LoadOptions {
+  /** The old data stays until the new is complete, and stays for good if that fails. */
+  readonly swaps?: boolean;
+  /** With `swaps`: clients may read the old data meanwhile. */
+  readonly servesReads?: boolean;
+}
+
+export interface ReadOptions extends LoadRules {
+  /** Cron does not run during a load, so this is the chance to show signs of life. */
+  onProgress?(this: void): void;
+  /** Undefined when the bytes were not valid. A small load ends within the call that starts it. */
+  onDone(this: void, loaded: LoadedSnapshot | undefined): void;
+}
+
+/** The state in which a server answers LOADING. */
+export class Loading {
+  /** The one going on, or else the last. */
+  latest: Load | undefined;
+
+  constructor(private readonly server: Server) {}
+
+  begin(options: LoadOptions = {}): Load {
+    const { server } = this;
+    server.isLoading = true;
+    server.gates.set('loading', options.servesReads ? refuseUnsafe : refuseData);
+    return (this.latest = new Load(server, options.swaps ?? false, options.servesReads ?? false));
+  }
+}
+
+/** One filling of the databases, from an RDB or an AOF. */
+export class Load {
+  readonly startedMs: number;
+  isOver = false;
+  totalBytes = 0;
+  loadedBytes = 0;
+  keysLoaded = 0;
+  keysExpired = 0;
+  /** What the server that wrote the file was using. */
+  originalMemoryBytes = 0;
+  private readonly staged: Keyspace[] | undefined;
+  private timer: Timer | undefined;
+
+  constructor(
+    private readonly server: Server,
+    readonly swaps: boolean,
+    readonly servesReads: boolean,
+  ) {
+    this.startedMs = server.host.wallMs();
+    this.staged = swaps ? server.databases.map(() => new Keyspace()) : undefined;
+  }
+
+  /** Where the keys of that database go. */
+  keyspace(dbIndex: number): Keyspace {
+    return this.staged?.[dbIndex] ?? this.server.databases[dbIndex].keyspace;
+  }
+
+  /** Drops all keys and functions. A lazy flush leaves the freeing to another thread. */
+  flush(isLazy = false): void {
+    emptyDatabases(this.server, undefined, isLazy);
+    this.server.part(Libraries).store?.replaceAll([]);
+  }
+
+  readSnapshot(bytes: Bytes, { onProgress, onDone, ...rules }: ReadOptions): void {
+    const { server } = this;
+    this.totalBytes = bytes.length;
+    server.readClock();
+    const finish = (loaded: LoadedSnapshot | undefined): void => {
+      if (!loaded) this.cancel();
+      else if (this.staged) this.swapIn(this.staged);
+      this.end();
+      if (loaded) server.hooks.snapshotLoaded.emit(bytes);
+      onDone(loaded);
+    };
+    this.run(new SnapshotLoader(server, this, rules).read(bytes), finish, onProgress);
+  }
+
+  run<Result>(steps: Steps<Result>, onDone: (result: Result) => void, onProgress?: () => void): void {
+    const advance = (): void => {
+      const step = steps.next();
+      if (step.done) return onDone(step.value);
+      (this.timer ??= this.server.host.timer(advance)).start(0);
+      onProgress?.();
+    };
+    advance();
+  }
+
+  /** Gives up, and drops whatever was read so far. */
+  cancel(): void {
+    if (this.isOver) return;
+    this.timer?.stop();
+    if (!this.swaps && this.keysLoaded > 0) this.flush();
+    this.end();
+  }
+
+  end(): void {
+    this.isOver = true;
+    this.timer = undefined;
+    this.staged?.splice(0);
+    this.server.isLoading = false;
+    this.server.gates.set('loading', undefined);
+  }
+
+  private swapIn(keyspaces: Keyspace[]): void {
+    const { server } = this;
+    emptyDatabases(server, undefined, true);
+    for (const db of server.databases)
+      if (keyspaces[db.index].entries.size > 0) db.exchange(keyspaces[db.index]);
+  }
+}
+
+/** As the log gives the time that a load took. */
+export function secondsSince(server: Server, startNs: number): string {
+  return `${((server.host.nowNs() - startNs) / SECOND).toFixed(3)} seconds`;
+}

@@ -1,0 +1,66 @@
+import type { Bytes } from '../../../sim/bytes.ts';
+import { ReplyError } from '../../protocol/reply.ts';
+import type { Server } from '../../server/server.ts';
+import type { Value } from '../../store/value.ts';
+import { crc64 } from './crc64.ts';
+import { Opcode, RDB_VERSION, RdbError } from './format.ts';
+import { readValue } from './read-value.ts';
+import { RdbReader } from './reader.ts';
+import { writeLibraries, writerFor } from './write-snapshot.ts';
+import { writeValue } from './write-value.ts';
+import type { RdbWriter } from './writer.ts';
+
+// A payload is some RDB records, two bytes of version and eight of checksum.
+const FOOTER_BYTES = 10;
+const BAD_FOOTER = new ReplyError('ERR DUMP payload version or checksum are wrong');
+const BAD_DATA = new ReplyError('ERR Bad data format');
+
+/** What DUMP answers and MIGRATE sends. */
+export function dumpValue(server: Server, value: Value): Bytes {
+  const writer = writerFor(server);
+  writeValue(writer, value, server.config.values);
+  return seal(writer);
+}
+
+export function readDumpedValue(server: Server, payload: Bytes): Value {
+  const value = unseal(payload, BAD_DATA, (reader) => readValue(reader, reader.byte(), server.config.values));
+  if (value === undefined) throw BAD_DATA;
+  return value;
+}
+
+/** What FUNCTION DUMP answers. */
+export function dumpLibraries(server: Server, sources: readonly Bytes[]): Bytes {
+  const writer = writerFor(server);
+  writeLibraries(writer, sources);
+  return seal(writer);
+}
+
+export function readLibraries(payload: Bytes): Bytes[] {
+  return unseal(payload, new ReplyError('ERR Failed loading library payload'), (reader) => {
+    const sources: Bytes[] = [];
+    while (!reader.isAtEnd) {
+      const code = reader.byte();
+      if (code === Opcode.earlyFunction) throw new ReplyError('ERR Pre-GA function format not supported');
+      if (code !== Opcode.library) throw new ReplyError('ERR given type is not a function');
+      sources.push(reader.string());
+    }
+    return sources;
+  });
+}
+
+function seal(writer: RdbWriter): Bytes {
+  writer.littleEndian(RDB_VERSION, 2);
+  return writer.sealed(true);
+}
+
+function unseal<T>(payload: Bytes, ifCorrupt: ReplyError, read: (reader: RdbReader) => T): T {
+  if (payload.length < FOOTER_BYTES) throw BAD_FOOTER;
+  const footer = new RdbReader(payload.slice(-FOOTER_BYTES));
+  if (footer.unsigned(2) > RDB_VERSION || footer.checksum() !== crc64(payload, payload.length - 8))
+    throw BAD_FOOTER;
+  try {
+    return read(new RdbReader(payload.slice(0, -FOOTER_BYTES)));
+  } catch (error) {
+    throw error instanceof RdbError ? ifCorrupt : error;
+  }
+}

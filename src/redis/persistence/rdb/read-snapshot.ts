@@ -1,0 +1,111 @@
+import type { Bytes } from '../../../sim/bytes.ts';
+import type { ConfigValues } from '../../config/directives.ts';
+import type { Int64 } from '../../protocol/numbers.ts';
+import { NEVER, type Value } from '../../store/value.ts';
+import { crc64 } from './crc64.ts';
+import { Opcode, RDB_VERSION, RdbError, SIGNATURE } from './format.ts';
+import { moduleName, readValue } from './read-value.ts';
+import { RdbReader } from './reader.ts';
+
+const FIRST_VERSION_WITH_CHECKSUM = 5;
+
+/** What the records before a key say about it. */
+export class KeyDetails {
+  expiresAtMs: Int64 = NEVER;
+  idleSeconds: number | undefined;
+  frequency: number | undefined;
+}
+
+export interface SnapshotVisitor {
+  onAux(name: Bytes, value: Bytes): void;
+  onLibrary(source: Bytes): void;
+  onDatabase(index: number): void;
+  /** An empty collection has no value. */
+  onKey(key: Bytes, value: Value | undefined, details: KeyDetails): void;
+}
+
+/** Walks the records of an RDB file. Whatever is wrong with it throws an RdbError. */
+export class SnapshotReader extends RdbReader {
+  private version = 0;
+  private details = new KeyDetails();
+
+  constructor(
+    source: Bytes,
+    private readonly config: ConfigValues,
+    private readonly visitor: SnapshotVisitor,
+  ) {
+    super(source);
+  }
+
+  readHeader(): void {
+    const header = this.bytes(SIGNATURE.length + 4);
+    if (!header.startsWith(SIGNATURE)) throw new RdbError('', 'Wrong signature trying to load DB from file');
+    this.version = Number.parseInt(header.slice(SIGNATURE.length), 10) || 0;
+    if (this.version < 1 || this.version > RDB_VERSION) {
+      throw new RdbError('', `Can't handle RDB format version ${this.version}`);
+    }
+  }
+
+  /** Returns false at the end of the records. */
+  readRecord(): boolean {
+    const code = this.byte();
+    if (code >= Opcode.library) return this.readOther(code);
+    this.visitor.onKey(this.string(), readValue(this, code, this.config), this.details);
+    this.details = new KeyDetails();
+    return true;
+  }
+
+  /** Returns false when the file was saved with checksums turned off. */
+  readChecksum(): boolean {
+    if (this.version < FIRST_VERSION_WITH_CHECKSUM) return true;
+    const end = this.position;
+    const stored = this.checksum();
+    if (!this.config.rdbchecksum) return true;
+    if (stored === 0n) return false;
+    const computed = crc64(this.source, end);
+    if (stored === computed) return true;
+    throw new RdbError(
+      'RDB CRC error',
+      `Wrong RDB checksum expected: (${computed.toString(16)}) but got (${stored.toString(16)}). Aborting now.`,
+    );
+  }
+
+  private readOther(code: number): boolean {
+    const { details, visitor } = this;
+    switch (code) {
+      case Opcode.expiryMs:
+        details.expiresAtMs = this.signed64();
+        break;
+      case Opcode.expirySeconds:
+        details.expiresAtMs = this.signed(4) * 1000;
+        break;
+      case Opcode.idle:
+        details.idleSeconds = this.length();
+        break;
+      case Opcode.frequency:
+        details.frequency = this.byte();
+        break;
+      case Opcode.select:
+        visitor.onDatabase(this.length());
+        break;
+      case Opcode.sizeHint:
+        this.length();
+        this.length();
+        break;
+      case Opcode.aux:
+        visitor.onAux(this.string(), this.string());
+        break;
+      case Opcode.library:
+        visitor.onLibrary(this.string());
+        break;
+      case Opcode.moduleAux:
+        throw new RdbError(
+          '',
+          `The RDB file contains AUX module data I can't load: no matching module '${moduleName(this)}'`,
+        );
+      case Opcode.earlyFunction:
+        throw new RdbError('Pre-release function format not supported.');
+    }
+    return code !== Opcode.end;
+  }
+}

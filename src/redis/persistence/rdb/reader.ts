@@ -1,0 +1,42 @@
+import type { Bytes } from '../../../sim/bytes.ts';
+import type { Int64 } from '../../protocol/numbers.ts';
+import { ByteReader } from './byte-reader.ts';
+import { Prefix, RdbError } from './format.ts';
+import { decompress } from './lzf.ts';
+
+/** Reads RDB's lengths and strings. */
+export class RdbReader extends ByteReader {
+  length(): number {
+    return Number(this.exactLength());
+  }
+
+  /** Streams keep their 64-bit ids and counters as lengths. */
+  exactLength(first = this.byte()): Int64 {
+    if (first < Prefix.length14) return first;
+    if (first < Prefix.length32) return ((first - Prefix.length14) << 8) | this.byte();
+    if (first === Prefix.length32) return this.bigEndian32();
+    if (first === Prefix.length64) return this.bigEndian64();
+    throw new RdbError(`Unknown length encoding ${first >> 6} in rdbLoadLen()`);
+  }
+
+  string(): Bytes {
+    const first = this.byte();
+    if (first < Prefix.int8) return this.bytes(Number(this.exactLength(first)));
+    if (first <= Prefix.int32) return String(this.signed(1 << (first - Prefix.int8)));
+    if (first !== Prefix.compressed) throw new RdbError(`Unknown RDB string encoding type ${first & 63}`);
+    const compressedLength = this.length();
+    const length = this.length();
+    return decompress(this.source, this.skip(compressedLength), this.position, length);
+  }
+
+  checksum(): bigint {
+    return BigInt.asUintN(64, BigInt(this.signed64()));
+  }
+
+  /** A count, and then that many items. A false count runs out of input before it costs memory. */
+  several<T>(readItem: () => T): T[] {
+    const items: T[] = [];
+    for (let left = this.length(); left > 0; left--) items.push(readItem());
+    return items;
+  }
+}

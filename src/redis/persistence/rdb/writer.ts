@@ -1,0 +1,63 @@
+import type { Bytes } from '../../../sim/bytes.ts';
+import { type Int64, parseInt64 } from '../../protocol/numbers.ts';
+import { ByteWriter } from './byte-writer.ts';
+import { crc64 } from './crc64.ts';
+import { Prefix } from './format.ts';
+import type { Compressor } from './lzf.ts';
+
+const LONGEST_INT32 = 11;
+const LONGEST_UNCOMPRESSED = 20;
+/** Compression has to gain this much to be worth its longer header. */
+const LEAST_GAIN_BYTES = 5;
+
+/** Writes RDB's lengths and strings. */
+export class RdbWriter extends ByteWriter {
+  constructor(private readonly compressor: Compressor | undefined) {
+    super();
+  }
+
+  length(value: Int64): void {
+    if (value >= 0 && value < 2 ** 6) return this.byte(Number(value));
+    if (value >= 0 && value < 2 ** 14) {
+      this.byte(Prefix.length14 | (Number(value) >> 8));
+      return this.byte(Number(value));
+    }
+    const isShort = value >= 0 && value < 2 ** 32;
+    this.byte(isShort ? Prefix.length32 : Prefix.length64);
+    this.bigEndian(value, isShort ? 4 : 8);
+  }
+
+  string(bytes: Bytes): void {
+    if (bytes.length <= LONGEST_INT32 && this.tryInteger(bytes)) return;
+    if (bytes.length > LONGEST_UNCOMPRESSED && this.tryCompressed(bytes)) return;
+    this.length(bytes.length);
+    this.bytes(bytes);
+  }
+
+  /** All that was written, and then its checksum, or zeros for none. */
+  sealed(hasChecksum: boolean): Bytes {
+    const body = this.toBytes();
+    const footer = new ByteWriter();
+    footer.littleEndian(hasChecksum ? crc64(body) : 0, 8);
+    return body + footer.toBytes();
+  }
+
+  private tryInteger(bytes: Bytes): boolean {
+    const value = parseInt64(bytes);
+    if (typeof value !== 'number' || (value | 0) !== value) return false;
+    const step = (value << 24) >> 24 === value ? 0 : (value << 16) >> 16 === value ? 1 : 2;
+    this.byte(Prefix.int8 + step);
+    this.littleEndian(value, 1 << step);
+    return true;
+  }
+
+  private tryCompressed(bytes: Bytes): boolean {
+    const compressed = this.compressor?.compress(bytes);
+    if (!compressed || compressed.size > bytes.length - LEAST_GAIN_BYTES) return false;
+    this.byte(Prefix.compressed);
+    this.length(compressed.size);
+    this.length(bytes.length);
+    this.copy(compressed);
+    return true;
+  }
+}

@@ -1,0 +1,170 @@
+import type { Bytes } from '../../sim/bytes.ts';
+import { MICROSECOND } from '../../sim/time.ts';
+import { ReplyError } from '../protocol/reply.ts';
+import type { Server } from '../server/server.ts';
+import type { Keyspace } from '../store/keyspace.ts';
+import { Entry, NEVER, type Value } from '../store/value.ts';
+import { PersistenceCost } from './cost.ts';
+import { Libraries } from './libraries.ts';
+import type { Load, Steps } from './loading.ts';
+import { RdbError, type ReplicationInfo } from './rdb/format.ts';
+import { type KeyDetails, SnapshotReader, type SnapshotVisitor } from './rdb/read-snapshot.ts';
+import { restoredUsage } from './restored-usage.ts';
+
+const MOST_EMPTY_KEYS_LOGGED = 10;
+
+export interface LoadedSnapshot {
+  readonly replication: ReplicationInfo | undefined;
+  /** Keys that a master left out. Its replicas have yet to hear that they are gone. */
+  readonly expiredKeys: readonly { dbIndex: number; key: Bytes }[];
+  /** Where the RDB ended. An old AOF goes on from there. */
+  readonly sizeBytes: number;
+}
+
+export interface LoadRules {
+  /** The commands that follow an AOF base may still use a key that has since expired. */
+  readonly keepsExpired?: boolean;
+  /** A key in the file replaces one of the same name. */
+  readonly merges?: boolean;
+}
+
+/** Puts what an RDB file holds into a server, and logs what Redis would. */
+export class SnapshotLoader implements SnapshotVisitor {
+  private readonly aux = new Map<string, Bytes>();
+  private readonly libraries: Bytes[] = [];
+  private readonly expiredKeys: { dbIndex: number; key: Bytes }[] = [];
+  private readonly dropsExpired: boolean;
+  private emptyKeyCount = 0;
+  private dbIndex = 0;
+  private keyspace: Keyspace;
+
+  constructor(
+    private readonly server: Server,
+    private readonly load: Load,
+    private readonly rules: LoadRules,
+  ) {
+    this.dropsExpired = !server.isReplica && !rules.keepsExpired;
+    this.keyspace = load.keyspace(0);
+  }
+
+  /** Gives undefined, having logged why, when the file is not valid. */
+  *read(bytes: Bytes): Steps<LoadedSnapshot | undefined> {
+    const { server, load } = this;
+    const reader = new SnapshotReader(bytes, server.config.values, this);
+    try {
+      reader.readHeader();
+      while (this.readSome(reader)) yield;
+      if (!reader.readChecksum())
+        server.log('RDB file was saved with checksum disabled: no check performed.');
+      yield* this.installLibraries();
+    } catch (error) {
+      if (!(error instanceof RdbError)) throw error;
+      if (error.explanation) server.warn(error.explanation);
+      if (error.message)
+        server.warn(`Internal error in RDB reading offset ${reader.position} -> ${error.message}`);
+      return undefined;
+    }
+    const skipped = this.emptyKeyCount > 0 ? `, empty keys skipped: ${this.emptyKeyCount}` : '';
+    server.log(
+      `Done loading RDB, keys loaded: ${load.keysLoaded}, keys expired: ${load.keysExpired}${skipped}.`,
+    );
+    return { replication: this.replication, expiredKeys: this.expiredKeys, sizeBytes: reader.position };
+  }
+
+  onAux(name: Bytes, value: Bytes): void {
+    const { server } = this;
+    const field = name.toLowerCase();
+    const number = Number.parseInt(value, 10) || 0;
+    this.aux.set(field, value);
+    if (field.startsWith('%')) server.log(`RDB '${name}': ${value}`);
+    if (field === 'redis-ver') server.log(`Loading RDB produced by version ${value}`);
+    if (field === 'ctime')
+      server.log(`RDB age ${Math.max(0, Math.floor(server.nowMs / 1000) - number)} seconds`);
+    if (field === 'aof-preamble' && number) server.log('RDB has an AOF tail');
+    if (field === 'aof-base' && number) server.log('RDB is base AOF');
+    if (field === 'used-mem') {
+      server.log(`RDB memory usage when created ${(number / 2 ** 20).toFixed(2)} Mb`);
+      this.load.originalMemoryBytes = number;
+    }
+  }
+
+  onLibrary(source: Bytes): void {
+    this.libraries.push(source);
+  }
+
+  onDatabase(index: number): void {
+    const count = this.server.databases.length;
+    if (index >= count) {
+      throw new RdbError(
+        '',
+        `FATAL: Data file was created with a Redis server configured to handle more than ${count} databases. Exiting`,
+      );
+    }
+    this.dbIndex = index;
+    this.keyspace = this.load.keyspace(index);
+  }
+
+  onKey(key: Bytes, value: Value | undefined, details: KeyDetails): void {
+    const { server } = this;
+    const { expiresAtMs } = details;
+    let costNs = PersistenceCost.loadKey;
+    if (value === undefined) {
+      if (this.emptyKeyCount++ < MOST_EMPTY_KEYS_LOGGED)
+        server.log(`rdbLoadObject skipping empty key: ${key}`);
+    } else if (this.dropsExpired && expiresAtMs !== NEVER && expiresAtMs < server.nowMs) {
+      this.expiredKeys.push({ dbIndex: this.dbIndex, key });
+      this.load.keysExpired++;
+    } else {
+      costNs += this.add(key, value, details).memoryBytes * PersistenceCost.dataByte;
+    }
+    server.host.work(costNs);
+    server.host.stall(Math.max(0, server.config.values['key-load-delay']) * MICROSECOND);
+  }
+
+  private add(key: Bytes, value: Value, details: KeyDetails): Entry {
+    const { server, keyspace } = this;
+    const db = server.databases[this.dbIndex];
+    const existing = keyspace.entries.get(key);
+    if (existing) {
+      if (!this.rules.merges) throw new RdbError('', `RDB has duplicated key '${key}' in DB ${db.index}`);
+      db.remove(existing);
+    }
+    const entry = new Entry(key, value, restoredUsage(server.usage, details));
+    keyspace.add(entry);
+    keyspace.setExpiry(entry, details.expiresAtMs);
+    if (keyspace === db.keyspace) server.hooks.keyAdded.emit(db, entry);
+    this.load.keysLoaded++;
+    return entry;
+  }
+
+  /** Reads until it is time to serve clients. Returns false at the end. */
+  private readSome(reader: SnapshotReader): boolean {
+    const start = reader.position;
+    const pauseAt = start + this.server.config.values['loading-process-events-interval-bytes'];
+    let hasMore = true;
+    while (hasMore && reader.position < pauseAt) hasMore = reader.readRecord();
+    this.load.loadedBytes += reader.position - start;
+    return hasMore;
+  }
+
+  private *installLibraries(): Steps<void> {
+    const { store } = this.server.part(Libraries);
+    if (!store) return;
+    const sources = [...new Set([...(this.load.swaps ? [] : store.sources()), ...this.libraries])];
+    while (sources.length > 0 && !store.isReady()) yield;
+    try {
+      store.replaceAll(sources);
+    } catch (error) {
+      if (!(error instanceof ReplyError)) throw error;
+      throw new RdbError('', `Failed loading library, ${error.message.replace(/^ERR /, '')}`);
+    }
+  }
+
+  private get replication(): ReplicationInfo | undefined {
+    const id = this.aux.get('repl-id');
+    const offset = Number(this.aux.get('repl-offset'));
+    const dbIndex = Number(this.aux.get('repl-stream-db'));
+    const isWhole = id?.length === 40 && offset >= 0 && this.server.databases[dbIndex] !== undefined;
+    return isWhole ? { id, offset, dbIndex } : undefined;
+  }
+}

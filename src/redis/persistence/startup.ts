@@ -1,0 +1,65 @@
+import type { Server } from '../server/server.ts';
+import { Aof } from './aof/aof.ts';
+import { Replay } from './aof/replay.ts';
+import { Loading, secondsSince } from './loading.ts';
+import type { LoadedSnapshot } from './snapshot-loader.ts';
+
+/** Brings back the data that is on disk, and then declares the server ready. */
+export class Startup {
+  /** What the RDB file said, if the data came from one. */
+  loaded: LoadedSnapshot | undefined;
+
+  constructor(private readonly server: Server) {
+    server.hooks.started.on(() => this.start());
+  }
+
+  private start(): void {
+    const { server } = this;
+    if (server.isSentinel) return server.hooks.ready.emit();
+    server.log('Server initialized');
+    if (!server.part(Aof).directory.readManifest()) return server.exit(1);
+    // With the AOF on, an RDB file is ignored even when there is no AOF yet.
+    if (server.config.values.appendonly) this.loadAof();
+    else this.loadSnapshot();
+  }
+
+  private loadSnapshot(): void {
+    const { server } = this;
+    const bytes = server.host.files.read(server.config.values.dbfilename);
+    if (bytes === undefined) return this.finish();
+    const startNs = server.host.nowNs();
+    const onDone = (loaded: LoadedSnapshot | undefined): void => {
+      if (!loaded) {
+        server.warn('Fatal error loading the DB, check server logs. Exiting.');
+        return server.exit(1);
+      }
+      this.loaded = loaded;
+      server.log(`DB loaded from disk: ${secondsSince(server, startNs)}`);
+      this.finish();
+    };
+    server.part(Loading).begin().readSnapshot(bytes, { onDone });
+  }
+
+  private loadAof(): void {
+    const { server } = this;
+    const aof = server.part(Aof);
+    const startNs = server.host.nowNs();
+    aof.directory.adoptSingleFile();
+    const load = server.part(Loading).begin();
+    load.run(new Replay(server, aof.directory, load).readAll(), (isOk) => {
+      load.end();
+      if (!isOk) return server.exit(1);
+      if (aof.directory.files.length > 0)
+        server.log(`DB loaded from append only file: ${secondsSince(server, startNs)}`);
+      if (server.config.values.appendonly && !aof.isOn) aof.openAtStart();
+      this.finish();
+    });
+  }
+
+  private finish(): void {
+    const { server } = this;
+    server.part(Aof).directory.removeHistory();
+    server.hooks.ready.emit();
+    server.log('Ready to accept connections tcp');
+  }
+}
