@@ -1,4 +1,7 @@
 import { admin } from './admin/feature.ts';
+import { hashes } from './commands/hashes/feature.ts';
+import { keys } from './commands/keys/feature.ts';
+import { sets } from './commands/sets/feature.ts';
 import { strings } from './commands/strings/feature.ts';
 import { eviction } from './eviction/feature.ts';
 import { persistence } from './persistence/feature.ts';
@@ -17,5 +20,8 @@ export const FEATURES: readonly Feature[] = [
   eviction,
   persistence,
   strings,
+  keys,
+  hashes,
+  sets,
   sentinel,
 ];

@@ -42,6 +42,13 @@ export class MemberSet implements Container {
     return new MemberSet(count <= limits['set-max-listpack-entries'] ? 'listpack' : 'hashtable');
   }
 
+  /** It starts in that encoding and converts as the members require. */
+  static of(members: readonly Bytes[], encoding: SetEncoding, limits: SetLimits): MemberSet {
+    const set = new MemberSet(encoding);
+    for (const member of members) set.add(member, limits);
+    return set;
+  }
+
   get length(): number {
     return this.items.length;
   }

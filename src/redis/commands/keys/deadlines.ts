@@ -1,0 +1,49 @@
+import { addInt64, type Int64, toInt64 } from '../../protocol/numbers.ts';
+import { ReplyError } from '../../protocol/reply.ts';
+import type { Client } from '../../server/client.ts';
+import { type Entry, NEVER } from '../../store/value.ts';
+
+/** The four ways to give an expiry time, by the names that SET has for them. */
+export type TimeUnit = 'EX' | 'PX' | 'EXAT' | 'PXAT';
+
+const LARGEST_PLAIN_SECONDS = 2 ** 40;
+
+export function invalidExpireTime(commandName: string): ReplyError {
+  return new ReplyError(`ERR invalid expire time in '${commandName.toLowerCase()}' command`);
+}
+
+/** Wall time in milliseconds. Undefined when it does not fit 64 bits. */
+export function deadlineOf({ server }: Client, time: Int64, unit: TimeUnit): Int64 | undefined {
+  const ms = unit === 'PX' || unit === 'PXAT' ? time : secondsToMs(time);
+  return ms === undefined || unit === 'EXAT' || unit === 'PXAT' ? ms : addInt64(ms, server.nowMs);
+}
+
+function secondsToMs(seconds: Int64): Int64 | undefined {
+  const isPlain = typeof seconds === 'number' && Math.abs(seconds) < LARGEST_PLAIN_SECONDS;
+  return isPlain ? seconds * 1000 : toInt64(BigInt(seconds) * 1000n);
+}
+
+/**
+ * Sets the expiry time, or deletes the key if that has passed. Replicas are given the absolute time, so
+ * that a delay cannot lengthen a key's life, and leave the deleting to their master.
+ */
+export function expireAt(client: Client, entry: Entry, atMs: Int64, options: readonly string[] = []): void {
+  const { db, server } = client;
+  if (atMs <= server.nowMs && !server.isLoading && !server.isReplica) {
+    const isLazy = server.config.values['lazyfree-lazy-expire'];
+    db.delete(entry, 'del', isLazy);
+    client.replicateAs([isLazy ? 'UNLINK' : 'DEL', entry.key]);
+  } else {
+    db.setExpiry(entry, atMs < 0 ? 0 : atMs);
+    db.changed(entry, 'generic', 'expire');
+    client.replicateAs(['PEXPIREAT', entry.key, String(atMs), ...options]);
+  }
+}
+
+/** Returns false when it had no expiry time. */
+export function persist({ db }: Client, entry: Entry): boolean {
+  if (entry.expiresAtMs === NEVER) return false;
+  db.setExpiry(entry, NEVER);
+  db.changed(entry, 'generic', 'persist');
+  return true;
+}

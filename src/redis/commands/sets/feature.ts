@@ -1,0 +1,9 @@
+import type { Feature } from '../../server/feature.ts';
+import { commandGroup } from '../group.ts';
+import { algebraCommands } from './algebra.ts';
+import { readingCommands } from './reading.ts';
+import { writingCommands } from './writing.ts';
+
+export const sets: Feature = {
+  commands: [commandGroup('set', 'set', readingCommands, writingCommands, algebraCommands)],
+};

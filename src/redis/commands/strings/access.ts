@@ -1,0 +1,50 @@
+import type { Bytes } from '../../../sim/bytes.ts';
+import { ReplyError } from '../../protocol/reply.ts';
+import type { Client } from '../../server/client.ts';
+import type { Database } from '../../store/database.ts';
+import { bytesOf, MutableString, type StringValue } from '../../store/mutable-string.ts';
+import { type EntryOf, typeCheck } from '../typed-keys.ts';
+
+export type StringEntry = EntryOf<StringValue>;
+
+const TOO_LONG = new ReplyError('ERR string exceeds maximum allowed size (proto-max-bulk-len)');
+
+export const asString = typeCheck<StringValue>('string');
+
+export function readString(db: Database, key: Bytes): Bytes | null {
+  const entry = asString(db.read(key));
+  return entry ? bytesOf(entry.value) : null;
+}
+
+/** The entry's value, ready to be edited in place. */
+export function mutableIn(db: Database, entry: StringEntry): MutableString {
+  if (typeof entry.value === 'string') {
+    entry.value = new MutableString(entry.value);
+    db.keyspace.weigh(entry);
+  }
+  return entry.value;
+}
+
+/** The entry that a lookup found, or a new one of that many zero bytes. */
+export function orZeros(
+  db: Database,
+  key: Bytes,
+  found: StringEntry | undefined,
+  length: number,
+): StringEntry {
+  return found ?? (db.add(key, new MutableString(new Uint8Array(length))) as StringEntry);
+}
+
+export function isAllowedLength(client: Client, length: number): boolean {
+  return client.isObeyed || length <= client.server.config.values['proto-max-bulk-len'];
+}
+
+export function checkLength(client: Client, length: number): void {
+  if (!isAllowedLength(client, length)) throw TOO_LONG;
+}
+
+/** Turns inclusive indexes, negative from the end, into `[start, end)`, which may be empty or reversed. */
+export function clampedRange(first: number, last: number, length: number): [number, number] {
+  const start = first < 0 ? Math.max(0, length + first) : first;
+  return [start, Math.min(length, (last < 0 ? Math.max(0, length + last) : last) + 1)];
+}

@@ -1,0 +1,65 @@
+import type { Bytes } from '../../sim/bytes.ts';
+import {
+  type BinaryFloat,
+  parseBinaryFloat,
+  rounded,
+  shiftedAndRounded,
+  X87_LONG_DOUBLE,
+} from './binary-float.ts';
+import { isInfinity } from './doubles.ts';
+
+/** The 80-bit floats of x86, which INCRBYFLOAT counts in: 0.1 and 0.2 make 0.3 there. */
+export type LongDouble = BinaryFloat | 'infinite';
+
+const LONGEST_TEXT = 5 * 1024 - 1;
+const PRINTED_DECIMALS = 17;
+const PRINTED_SCALE = 10n ** BigInt(PRINTED_DECIMALS);
+
+const SHORT_DECIMAL = /^-?\d{1,8}(?:\.\d{1,6})?$/;
+const MILLION = 1e6;
+/** A 64th, in millionths: the finest binary fraction that six decimals can spell. */
+const SIXTY_FOURTH = 15_625;
+/** Below 32, the three roundings of a sum together stay under half of the last decimal printed. */
+const SMALL = 32 * MILLION;
+
+export function parseLongDouble(text: Bytes): LongDouble | undefined {
+  if (isInfinity(text)) return 'infinite';
+  return text.length > LONGEST_TEXT ? undefined : parseBinaryFloat(text, X87_LONG_DOUBLE);
+}
+
+export function isLongDouble(text: Bytes): boolean {
+  return SHORT_DECIMAL.test(text) || parseLongDouble(text) !== undefined;
+}
+
+/** The sum as Redis prints it. Undefined when it is not finite. */
+export function sumOfLongDoubles(a: LongDouble, b: LongDouble): Bytes | undefined {
+  if (a === 'infinite' || b === 'infinite') return undefined;
+  const exponent = Math.min(a.exponent, b.exponent);
+  const mantissa =
+    (a.mantissa << BigInt(a.exponent - exponent)) + (b.mantissa << BigInt(b.exponent - exponent));
+  const sum = rounded({ mantissa, exponent }, X87_LONG_DOUBLE);
+  if (!sum) return undefined;
+  const isNegative = sum.mantissa < 0n;
+  const scaled = shiftedAndRounded(
+    (isNegative ? -sum.mantissa : sum.mantissa) * PRINTED_SCALE,
+    -sum.exponent,
+  );
+  return withPoint(isNegative && scaled > 0n, String(scaled), PRINTED_DECIMALS);
+}
+
+/** The same sum, cheaply, for the everyday numbers where no rounding can show. Otherwise undefined. */
+export function exactSum(a: Bytes, b: Bytes): Bytes | undefined {
+  if (!SHORT_DECIMAL.test(a) || !SHORT_DECIMAL.test(b)) return undefined;
+  const first = Math.round(Number(a) * MILLION);
+  const second = Math.round(Number(b) * MILLION);
+  const sum = first + second;
+  const areBinary = first % SIXTY_FOURTH === 0 && second % SIXTY_FOURTH === 0;
+  if (!areBinary && Math.max(Math.abs(first), Math.abs(second), Math.abs(sum)) >= SMALL) return undefined;
+  return sum % MILLION === 0 ? String(sum / MILLION) : withPoint(sum < 0, String(Math.abs(sum)), 6);
+}
+
+function withPoint(isNegative: boolean, digits: string, decimals: number): Bytes {
+  const padded = digits.padStart(decimals + 1, '0');
+  const fraction = padded.slice(-decimals).replace(/0+$/, '');
+  return [isNegative ? '-' : '', padded.slice(0, -decimals), fraction && '.', fraction].join('');
+}
