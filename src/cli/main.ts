@@ -1,0 +1,24 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { InputError } from '../lab/scenario/problems.ts';
+import { addRun } from './run.ts';
+import { addServe } from './serve/command.ts';
+
+const BAD_INPUT = 2;
+
+const program = new Command('redscope')
+  .description('A visual Redis lab. SCENARIO is a YAML or JSON file.')
+  .enablePositionalOptions()
+  .exitOverride();
+for (const add of [addRun, addServe]) add(program);
+
+// A reader such as `head` may leave early.
+process.stdout.on('error', () => process.exit());
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof InputError) console.error(error.message);
+  else if (!(error instanceof CommanderError)) throw error;
+  process.exit(error instanceof CommanderError && error.exitCode === 0 ? 0 : BAD_INPUT);
+}

@@ -1,0 +1,59 @@
+import { once } from 'node:events';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Report, runToEnd } from '../lab/report.ts';
+import { DEFAULT_SEED } from '../lab/scenario/schema.ts';
+import { scenarioFrom, wholeNumber } from './inputs.ts';
+
+interface RunOptions {
+  seed?: number;
+  seeds?: [first: number, last: number];
+  json?: boolean;
+}
+
+const seedNumber = wholeNumber(0, Number.MAX_SAFE_INTEGER);
+
+export function seedRange(text: string): [number, number] {
+  const [, first, last] = /^(\d+)\.\.(\d+)$/.exec(text) ?? [];
+  if (Number(first) <= Number(last)) return [seedNumber(first), seedNumber(last)];
+  throw new InvalidArgumentError('Expected a range such as 1..200.');
+}
+
+export function addRun(program: Command): void {
+  program
+    .command('run')
+    .description('run a scenario to its end at full speed')
+    .argument('<scenario>')
+    .addOption(
+      new Option('--seed <n>', "in place of the scenario's").argParser(seedNumber).conflicts('seeds'),
+    )
+    .option('--seeds <first..last>', 'run once for each', seedRange)
+    .option('--json', 'print one line of JSON per seed')
+    .action(run);
+}
+
+async function run(path: string, { seed, seeds, json }: RunOptions): Promise<void> {
+  const scenario = await scenarioFrom(path);
+  const only = seed ?? scenario.seed ?? DEFAULT_SEED;
+  const [first, last] = seeds ?? [only, only];
+  for (let each = first; each <= last; each++) {
+    const report = await runToEnd({ ...scenario, seed: each });
+    const lines = json ? [JSON.stringify(report)] : [...(seeds ? [] : story(report)), verdict(report)];
+    if (!report.passed) process.exitCode = 1;
+    if (!process.stdout.write(`${lines.join('\n')}\n`)) await once(process.stdout, 'drain');
+  }
+}
+
+function story({ logs, replies }: Report): string[] {
+  const commands = replies.map(({ at, node, command, reply }) => {
+    const answer = typeof reply === 'string' ? reply.trimEnd() : JSON.stringify(reply);
+    return { at, node, text: `> ${command}\n${answer}`.replace(/\r?\n/g, `\n${' '.repeat(17)}`) };
+  });
+  return [...logs, ...commands]
+    .sort((a, b) => a.at - b.at)
+    .map(({ at, node, text }) => `${(at / 1000).toFixed(3).padStart(9)}s ${node.padEnd(5)} ${text}`);
+}
+
+function verdict({ seed, digest, summary: { requests, lostWrites } }: Report): string {
+  const counts = `${requests.ok} requests ok, ${requests.failed} failed, ${requests.unknown} unknown`;
+  return `seed ${seed}, digest ${digest}: ${counts}; ${lostWrites} acknowledged writes lost`;
+}

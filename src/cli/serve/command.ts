@@ -1,0 +1,76 @@
+import { createInterface } from 'node:readline';
+import type { Command } from 'commander';
+import { toText } from '../../sim/bytes.ts';
+import { toPlain } from '../../redis/protocol/plain.ts';
+import { Run } from '../../lab/run.ts';
+import { InputError } from '../../lab/scenario/problems.ts';
+import { nodeCountOf } from '../../lab/scenario/roster.ts';
+import type { Scenario } from '../../lab/scenario/schema.ts';
+import { checkText } from '../../lab/scenario/yaml-text.ts';
+import { portNumber, refuse, scenarioFrom } from '../inputs.ts';
+import { Bridge } from './bridge.ts';
+import { Pacer } from './pacer.ts';
+
+const ONE_SERVER: Scenario = { version: 1, topology: { mode: 'standalone' } };
+
+export function addServe(program: Command): void {
+  program
+    .command('serve')
+    .description('run in real time with each node on a loopback port; takes actions on standard input')
+    .argument('[scenario]')
+    .option('--port <n>', "the first node's port", portNumber, 6379)
+    .action(serve);
+}
+
+async function serve(path: string | undefined, { port }: { port: number }): Promise<void> {
+  const scenario = path === undefined ? ONE_SERVER : await scenarioFrom(path);
+  if (port + nodeCountOf(scenario.topology) > 65536)
+    refuse(`--port ${port} leaves too few ports for the nodes`);
+  const epochMs = Date.now();
+  const run = new Run(scenario, { firstLoopbackPort: port, epochMs });
+  await run.advanceTo(0);
+  const pacer = new Pacer(run, scenario.epoch === undefined ? Date.now() - epochMs : 0);
+  await openPorts(run, pacer);
+
+  const { nodes, simulation, operator } = run.world;
+  console.log(`ready ${[...nodes.values()].map((node) => `${node.name}=127.0.0.1:${node.port}`).join(' ')}`);
+  simulation.logged.on(({ name }, text) => console.log(`${name} ${toText(text)}`));
+  operator.answered.on(({ action, reply = null }) => {
+    console.log(`${action.node}> ${action.run}\n${JSON.stringify(toPlain(reply))}`);
+  });
+  // With every node dead and standard input at its end, nothing else would keep Node running.
+  setInterval(() => {}, 2 ** 30);
+  for await (const line of createInterface({ input: process.stdin })) await act(run, pacer, line);
+}
+
+/** A node's port is open for as long as its process runs. A dark machine stays silent instead. */
+async function openPorts({ world }: Run, pacer: Pacer): Promise<void> {
+  const bridges = new Map<number, Bridge>();
+  const open = (name: string): Promise<void> | undefined => {
+    const node = world.nodes.get(name);
+    if (!node || node.down) return undefined;
+    const bridge = bridges.get(node.port) ?? new Bridge(world.simulation, pacer, node);
+    bridges.set(node.port, bridge);
+    return bridge.open().catch((error: Error) => refuse(`${name} cannot listen: ${error.message}`));
+  };
+  world.serverCreated.on(
+    ({ name }) => void open(name)?.catch((error: Error) => console.error(error.message)),
+  );
+  world.simulation.exited.on(
+    ({ name, machine }) => machine.isOn && bridges.get(world.nodes.get(name)?.port ?? 0)?.close(),
+  );
+  for (const name of world.nodes.keys()) await open(name);
+}
+
+/** One action per line, with or without its braces: `kill: m1`, `hotKey: k, rate: 100`. */
+async function act(run: Run, pacer: Pacer, line: string): Promise<void> {
+  if (/^\s*(#|$)/.test(line)) return;
+  try {
+    const action = checkText(/^\s*\{/.test(line) ? line : `{ ${line}\n}`, (value) => value);
+    pacer.catchUp();
+    await run.do(action);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    console.error(error.message);
+  }
+}

@@ -1,0 +1,63 @@
+import { MILLISECOND } from '../../sim/time.ts';
+import type { Run } from '../../lab/run.ts';
+
+/** Node's timers are no finer than a millisecond, so for anything sooner it polls. */
+const POLL_WITHIN_NS = MILLISECOND / 4;
+/** Between these, real sockets get their turn even if the run has fallen behind. */
+const EVENTS_PER_SLICE = 5000;
+
+/** Keeps a run's clock level with the wall clock. */
+export class Pacer {
+  private readonly originMs: number;
+  private timer: NodeJS.Timeout | undefined;
+  private timerDueNs = Infinity;
+  private isQueued = false;
+
+  constructor(
+    private readonly run: Run,
+    behindMs: number,
+  ) {
+    this.originMs = performance.now() - behindMs;
+    this.runSoon();
+  }
+
+  private get wallNs(): number {
+    return Math.floor((performance.now() - this.originMs) * MILLISECOND);
+  }
+
+  /** Call before handing the run anything from outside, so that it arrives at the right time. */
+  catchUp(): void {
+    if (!this.isQueued) this.advance();
+    this.runSoon();
+  }
+
+  private advance(): boolean {
+    return this.run.tryAdvanceTo(this.wallNs, EVENTS_PER_SLICE);
+  }
+
+  /** Once for all the sockets that were read in this pass of Node's event loop. */
+  private runSoon(): void {
+    if (this.isQueued) return;
+    this.isQueued = true;
+    setImmediate(this.tick);
+  }
+
+  private readonly tick = (): void => {
+    this.isQueued = false;
+    const isLevel = this.advance();
+    const { scheduler, nextDueNs, nowNs } = this.run;
+    if (scheduler.heldBy) void scheduler.heldBy.then(() => this.runSoon());
+    else if (!isLevel || nextDueNs - nowNs < POLL_WITHIN_NS) this.runSoon();
+    else if (nextDueNs < this.timerDueNs) this.wakeAt(nextDueNs);
+  };
+
+  private wakeAt(dueNs: number): void {
+    clearTimeout(this.timer);
+    this.timerDueNs = dueNs;
+    const wake = (): void => {
+      this.timerDueNs = Infinity;
+      this.runSoon();
+    };
+    this.timer = setTimeout(wake, (dueNs - this.run.nowNs) / MILLISECOND);
+  }
+}

@@ -1,0 +1,122 @@
+import type { Bytes } from '../../sim/bytes.ts';
+import type { Host, Timer } from '../../sim/host.ts';
+import { Queue } from '../../sim/queue.ts';
+import { Connection } from '../../redis/protocol/connection.ts';
+import { type Reply, ReplyError } from '../../redis/protocol/reply.ts';
+import type { Address, Request } from './request.ts';
+
+export interface PoolSettings {
+  size: number;
+  /** For each of the two waits: for a free connection, and then for the reply. */
+  timeoutNs: number;
+  /** Sent on every new connection. */
+  greeting: readonly (readonly Bytes[])[];
+}
+
+export interface PoolOwner {
+  onReply(request: Request, reply: Reply): void;
+  onTrouble(request: Request, trouble: ReplyError, wasSent: boolean): void;
+}
+
+interface Lane {
+  readonly connection: Connection;
+  readonly onReply: (reply: Reply | undefined) => void;
+  request: Request | undefined;
+  hasOpened: boolean;
+}
+
+const REFUSED = new ReplyError('Connection refused');
+const LOST = new ReplyError('Connection lost');
+const TIMED_OUT = new ReplyError('Timed out');
+const EXHAUSTED = new ReplyError('No free connection');
+
+const ignore = (): void => {};
+
+/** Connections to one server, each carrying one request at a time, and the line for them. */
+export class Pool {
+  private readonly lanes = new Set<Lane>();
+  private readonly idle: Lane[] = [];
+  private readonly line = new Queue<Request>();
+  /** One timer for all deadlines. They only ever move later, so it may ring early but never late. */
+  private readonly sweeper: Timer;
+
+  constructor(
+    private readonly host: Host,
+    readonly address: Address,
+    private readonly settings: PoolSettings,
+    private readonly owner: PoolOwner,
+  ) {
+    this.sweeper = host.timer(() => this.sweep());
+  }
+
+  submit(request: Request): void {
+    request.address = this.address;
+    request.deadlineNs = this.host.nowNs() + this.settings.timeoutNs;
+    if (!this.sweeper.isRunning) this.sweeper.start(this.settings.timeoutNs);
+    const lane = this.idle.pop() ?? (this.lanes.size < this.settings.size ? this.open() : undefined);
+    if (lane) this.send(lane, request);
+    else this.line.push(request);
+  }
+
+  /** The server is no longer the one to talk to. Requests under way run their course. */
+  closeIdle(): void {
+    for (const lane of this.idle.splice(0)) this.drop(lane, LOST);
+  }
+
+  private open(): Lane {
+    const { host, port } = this.address;
+    const lane: Lane = {
+      request: undefined,
+      hasOpened: false,
+      onReply: (reply) => reply !== undefined && this.finish(lane, reply),
+      connection: new Connection(this.host, host, port, 'client', {
+        onOpen: () => (lane.hasOpened = true),
+        onClose: (reason) => this.drop(lane, reason === 'refused' ? REFUSED : LOST),
+      }),
+    };
+    if (this.settings.greeting.length > 0) lane.connection.sendAll(this.settings.greeting, ignore);
+    this.lanes.add(lane);
+    return lane;
+  }
+
+  private send(lane: Lane, request: Request): void {
+    lane.request = request;
+    if (request.isAsking) lane.connection.send(['ASKING'], ignore);
+    lane.connection.send(request.args, lane.onReply);
+  }
+
+  private finish(lane: Lane, reply: Reply): void {
+    const request = lane.request as Request;
+    lane.request = undefined;
+    const next = this.line.shift();
+    if (next) {
+      next.deadlineNs = this.host.nowNs() + this.settings.timeoutNs;
+      this.send(lane, next);
+    } else {
+      this.idle.push(lane);
+    }
+    this.owner.onReply(request, reply);
+  }
+
+  private drop(lane: Lane, trouble: ReplyError): void {
+    lane.connection.close();
+    this.lanes.delete(lane);
+    if (this.idle.includes(lane)) this.idle.splice(this.idle.indexOf(lane), 1);
+    const next = this.line.shift();
+    if (next) this.submit(next);
+    if (lane.request) this.owner.onTrouble(lane.request, trouble, lane.hasOpened);
+  }
+
+  private sweep(): void {
+    const nowNs = this.host.nowNs();
+    while ((this.line.peek()?.deadlineNs ?? Infinity) <= nowNs) {
+      this.owner.onTrouble(this.line.shift() as Request, EXHAUSTED, false);
+    }
+    // A reply that came after its caller gave up would be taken for the next caller's.
+    const late = [...this.lanes].filter((lane) => lane.request && lane.request.deadlineNs <= nowNs);
+    for (const lane of late) this.drop(lane, TIMED_OUT);
+    let nextNs = this.line.peek()?.deadlineNs ?? Infinity;
+    for (const { request } of this.lanes) nextNs = Math.min(nextNs, request?.deadlineNs ?? Infinity);
+    if (nextNs !== Infinity) this.sweeper.start(nextNs - nowNs);
+  }
+}

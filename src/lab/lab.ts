@@ -1,0 +1,83 @@
+import { fromText } from '../sim/bytes.ts';
+import { msToNs, nsToMs } from '../sim/time.ts';
+import { type PlainReply, toPlain } from '../redis/protocol/plain.ts';
+import { joinWords } from '../redis/protocol/quoting.ts';
+import type { Lab, NodeInfo } from './api.ts';
+import { LIMITS } from './limits.ts';
+import { Run } from './run.ts';
+import { InputError, shown } from './scenario/problems.ts';
+import { readScenario } from './scenario/read.ts';
+import type { ScenarioInput } from './scenario/schema.ts';
+
+const COMMAND_CLIENT = 'api';
+const COMMAND_TIMEOUT_MS = 60_000;
+
+/** Starts a lab, settled at time 0, from an object or from YAML or JSON text. */
+export async function createLab(scenario: ScenarioInput | string): Promise<Lab> {
+  const run = new Run(await readScenario(scenario));
+  await run.advanceTo(0);
+  const inTurn = serialiser();
+  return {
+    do: (action) => inTurn(() => run.do(action)),
+    advance: (ms) => inTurn(() => run.advanceTo(timeAfter(run.nowNs, ms))),
+    command: (node, args) => inTurn(() => command(run, node, args)),
+    now: () => inTurn(() => nsToMs(run.nowNs)),
+    nodes: () => inTurn(() => nodesOf(run)),
+    logs: () => inTurn(() => run.transcript.logs()),
+    digest: () => inTurn(() => run.digest),
+    recording: () => inTurn(() => structuredClone(run.recording())),
+  };
+}
+
+/** Makes calls that nobody awaited still run one after another. */
+export function serialiser(): <T>(job: () => T | Promise<T>) => Promise<T> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (job) => {
+    const result = last.then(job);
+    last = result.catch(() => {});
+    return result;
+  };
+}
+
+/** Throws an InputError unless `ms` is a time that a run can move by. */
+export function timeAfter(fromNs: number, ms: number): number {
+  if (typeof ms === 'number' && ms >= 0 && nsToMs(fromNs) + ms <= LIMITS.runMs) return fromNs + msToNs(ms);
+  const message = `expected milliseconds, from 0 up to a run of 7 days, but found ${shown(ms)}`;
+  throw new InputError([{ path: [], message }]);
+}
+
+export async function command(
+  run: Run,
+  node: string,
+  args: readonly (string | number)[],
+): Promise<PlainReply> {
+  if (!Array.isArray(args)) {
+    throw new InputError([
+      { path: [], message: `expected a list such as ['GET', 'key'], but found ${shown(args)}` },
+    ]);
+  }
+  let reply: PlainReply | undefined;
+  const stopListening = run.world.operator.answered.on((exchange) => {
+    if (exchange.action.client !== COMMAND_CLIENT) return;
+    reply = toPlain(exchange.reply ?? null);
+    run.scheduler.interrupt();
+  });
+  try {
+    const line = joinWords(args.map((arg) => fromText(String(arg))));
+    await run.do({ run: line, node, client: COMMAND_CLIENT, timeout: COMMAND_TIMEOUT_MS });
+    await run.advanceTo(run.nowNs + msToNs(COMMAND_TIMEOUT_MS), () => reply !== undefined);
+    return reply as PlainReply;
+  } finally {
+    stopListening();
+  }
+}
+
+export function nodesOf({ world }: Run): NodeInfo[] {
+  return [...world.nodes.values()].map(({ name, machine, port, isUp }) => ({
+    name,
+    host: machine.name,
+    ip: machine.ip,
+    port,
+    up: isUp,
+  }));
+}

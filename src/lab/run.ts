@@ -1,0 +1,94 @@
+import type { Scheduler } from '../sim/scheduler.ts';
+import { Signal } from '../sim/signal.ts';
+import { msToNs, nsToMs } from '../sim/time.ts';
+import { applyEffect } from './effects.ts';
+import type { CheckedAction, Step } from './scenario/action-schema.ts';
+import { Cast } from './scenario/cast.ts';
+import { checkAction } from './scenario/check.ts';
+import type { Scenario } from './scenario/schema.ts';
+import { Transcript } from './transcript.ts';
+import { launchAll, warmUpNs } from './world/start.ts';
+import { World, type WorldOptions } from './world/world.ts';
+
+/**
+ * One run: a pure function of its scenario, seed and actions.
+ *
+ * A scenario's steps and actions done by hand take the same path. Each is applied after all events
+ * due at its instant, so how the time between was divided into calls makes no difference.
+ * Attach observers first, then `advanceTo(0)` to warm up.
+ */
+export class Run {
+  readonly world: World;
+  readonly transcript: Transcript;
+  readonly scheduler: Scheduler;
+  readonly cast: Cast;
+  readonly acted = new Signal<Step>();
+  private readonly applied: Step[] = [];
+  private readonly planned: readonly Step[];
+  private nextPlanned = 0;
+
+  constructor(
+    readonly scenario: Scenario,
+    options: WorldOptions = {},
+  ) {
+    this.world = new World(scenario, 0 - warmUpNs(scenario), options);
+    this.scheduler = this.world.simulation.scheduler;
+    this.transcript = new Transcript(this.world);
+    this.cast = new Cast(scenario);
+    this.planned = scenario.steps ?? [];
+    launchAll(this.world);
+  }
+
+  get nowNs(): number {
+    return this.scheduler.nowNs;
+  }
+
+  /** When anything will next happen. */
+  get nextDueNs(): number {
+    return Math.min(this.scheduler.nextDueNs, this.nextStepNs);
+  }
+
+  get digest(): string {
+    return this.world.simulation.digest.toString();
+  }
+
+  private get nextStepNs(): number {
+    return this.nextPlanned < this.planned.length ? msToNs(this.planned[this.nextPlanned].at) : Infinity;
+  }
+
+  /** False when it stopped short: interrupted, held by real work, or after `taskLimit` events. */
+  tryAdvanceTo(untilNs: number, taskLimit = Infinity): boolean {
+    for (let stepNs = this.nextStepNs; stepNs <= untilNs; stepNs = this.nextStepNs) {
+      if (!this.scheduler.runUntil(stepNs, taskLimit)) return false;
+      const { at: _, ...action } = this.planned[this.nextPlanned++];
+      // Something done by hand may have removed the node that a step names.
+      if (this.cast.problemsWith(action, []).length === 0) this.apply(action);
+    }
+    return this.scheduler.runUntil(untilNs, taskLimit);
+  }
+
+  /** Runs to that time or, once `isDone` says so after an interruption, to the end of that instant. */
+  async advanceTo(untilNs: number, isDone?: () => boolean): Promise<void> {
+    while (!this.tryAdvanceTo(isDone?.() ? this.nowNs : untilNs)) await this.scheduler.heldBy;
+  }
+
+  /** Applies an action now. Rejects with an InputError, having changed nothing, if it is invalid. */
+  async do(input: unknown): Promise<void> {
+    await this.advanceTo(this.nowNs);
+    this.apply(checkAction(input, this.cast));
+    await this.advanceTo(this.nowNs);
+  }
+
+  /** A scenario that replays this run, with the steps that are still to come. */
+  recording(): Scenario {
+    return { ...this.scenario, steps: [...this.applied, ...this.planned.slice(this.nextPlanned)] };
+  }
+
+  private apply(action: CheckedAction): void {
+    const step = { at: nsToMs(this.nowNs), ...action };
+    this.applied.push(step);
+    this.cast.update(action);
+    applyEffect(action, this.world, this.cast);
+    this.acted.emit(step);
+  }
+}

@@ -1,0 +1,139 @@
+import type * as z from 'zod/mini';
+import { LIMITS } from '../limits.ts';
+import { ACTION_FIELDS, type CheckedAction, type Step, verbOf, VERBS } from './action-schema.ts';
+import { Cast } from './cast.ts';
+import { checkDirectives } from './config-lines.ts';
+import { duration, fields } from './fields.ts';
+import { conform, InputError, type Path, type Problem, shown } from './problems.ts';
+import { loadNameOf, nodeCountOf, rosterOf } from './roster.ts';
+import { FORMAT_VERSION, type Scenario, scenarioSchema, type Topology } from './schema.ts';
+
+type Schemas<T> = Record<string, z.ZodMiniType<T>>;
+
+function schemasWith<T>(extra: z.core.$ZodLooseShape): Schemas<T> {
+  return Object.fromEntries(
+    VERBS.map((verb) => [verb, fields({ ...extra, ...ACTION_FIELDS[verb] })]),
+  ) as Schemas<T>;
+}
+
+const ACTION_SCHEMAS = schemasWith<CheckedAction>({});
+export const STEP_SCHEMAS = schemasWith<Step>({ at: duration });
+
+/** The one door that a scenario enters by. Throws an InputError. */
+export function checkScenario(input: unknown): Scenario {
+  const version = (input as { version?: unknown } | undefined)?.version;
+  if (typeof version === 'number' && version > FORMAT_VERSION) {
+    const message = `expected ${FORMAT_VERSION}, but found ${version}, which needs a newer Redscope`;
+    throw new InputError([{ path: ['version'], message }]);
+  }
+  const problems: Problem[] = [];
+  const checked = conform(scenarioSchema, input, [], problems);
+  if (checked) problems.push(...problemsWithSize(checked.topology));
+  if (!checked || problems.length > 0) throw new InputError(problems);
+
+  const { steps: rawSteps, ...scenario } = checked;
+  const cast = new Cast(scenario);
+  problems.push(...problemsWithNodes(scenario.topology), ...problemsWithLoads(scenario, cast));
+  const steps = (rawSteps ?? [])
+    .flatMap((raw, index) => {
+      const step = conformByVerb(STEP_SCHEMAS, raw, ['steps', index], problems);
+      return step ? [{ step, index }] : [];
+    })
+    .sort((a, b) => a.step.at - b.step.at);
+  for (const { step, index } of steps) {
+    problems.push(...cast.problemsWith(step, ['steps', index]));
+    cast.update(step);
+  }
+  if (problems.length > 0) throw new InputError(problems);
+  return rawSteps ? { ...scenario, steps: steps.map(({ step }) => step) } : scenario;
+}
+
+/** Throws an InputError. */
+export function checkAction(input: unknown, cast: Cast): CheckedAction {
+  const problems: Problem[] = [];
+  const action = conformByVerb(ACTION_SCHEMAS, input, [], problems);
+  if (action) problems.push(...cast.problemsWith(action, []));
+  if (!action || problems.length > 0) throw new InputError(problems);
+  return action;
+}
+
+function conformByVerb<T>(
+  schemas: Schemas<T>,
+  input: unknown,
+  path: Path,
+  problems: Problem[],
+): T | undefined {
+  const isMapping = typeof input === 'object' && input !== null && !Array.isArray(input);
+  const verb = isMapping ? verbOf(input) : undefined;
+  if (verb) return conform(schemas[verb], input, path, problems);
+  const stranger = isMapping ? Object.keys(input).find((key) => key !== 'at') : undefined;
+  const message = `expected an action (${VERBS.join(', ')}), but found ${shown(isMapping ? stranger : input)}`;
+  problems.push({ path: stranger ? [...path, stranger] : path, message });
+  return undefined;
+}
+
+function problemsWithSize(topology: Topology): Problem[] {
+  const problems: Problem[] = [];
+  const nodeCount = nodeCountOf(topology);
+  if (nodeCount > LIMITS.nodes) {
+    problems.push({
+      path: ['topology'],
+      message: `expected at most ${LIMITS.nodes} nodes, but found ${nodeCount}`,
+    });
+  }
+  for (const field of ['sentinels', 'quorum', 'sentinelConfig'] as const) {
+    if (topology.mode === 'sentinel' || topology[field] === undefined) continue;
+    problems.push({
+      path: ['topology', field],
+      message: `allowed only with mode: sentinel, not ${topology.mode}`,
+    });
+  }
+  if (topology.mode === 'standalone' && topology.replicas) {
+    problems.push({
+      path: ['topology', 'replicas'],
+      message: 'expected 0; for replicas, use mode: replication',
+    });
+  }
+  return problems;
+}
+
+function problemsWithNodes(topology: Topology): Problem[] {
+  const roster = new Map(rosterOf(topology).map((entry) => [entry.name, entry]));
+  const cast = new Cast({ topology });
+  const problems = [
+    ...checkDirectives(topology.config ?? {}, false, ['topology', 'config']),
+    ...checkDirectives(topology.sentinelConfig ?? {}, true, ['topology', 'sentinelConfig']),
+  ];
+  for (const [name, { config = {}, replicaOf }] of Object.entries(topology.nodes ?? {})) {
+    const at = ['topology', 'nodes', name];
+    const role = roster.get(name)?.role;
+    problems.push(...cast.expect(name, ['server', 'sentinel'], at));
+    problems.push(...checkDirectives(config, role === 'sentinel', [...at, 'config']));
+    if (replicaOf === undefined) continue;
+    const chain = new Set([name]);
+    let upstream = roster.get(replicaOf);
+    while (upstream?.role === 'replica' && topology.mode !== 'cluster' && !chain.has(upstream.name)) {
+      chain.add(upstream.name);
+      upstream = roster.get(upstream.replicaOf as string);
+    }
+    if (role !== 'replica' || upstream?.role !== 'master') {
+      const message =
+        'allowed on a replica, naming a master or (outside a cluster) a replica that leads to one';
+      problems.push({ path: [...at, 'replicaOf'], message });
+    }
+  }
+  return problems;
+}
+
+function problemsWithLoads({ topology, load = [] }: Scenario, cast: Cast): Problem[] {
+  const taken = new Set(rosterOf(topology).flatMap(({ name, host }) => [name, host]));
+  return load.flatMap((each, index) => {
+    const name = loadNameOf(each, index);
+    const problems =
+      each.node === undefined ? [] : cast.expect(each.node, ['server'], ['load', index, 'node']);
+    if (taken.has(name))
+      problems.push({ path: ['load', index, 'name'], message: `the name ${name} is taken` });
+    taken.add(name);
+    return problems;
+  });
+}

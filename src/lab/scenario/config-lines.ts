@@ -1,0 +1,77 @@
+import { type Bytes, fromText } from '../../sim/bytes.ts';
+import { Simulation } from '../../sim/simulation.ts';
+import { createServer } from '../../redis/boot.ts';
+import { directiveOf } from '../../redis/config/config.ts';
+import { directiveNamed } from '../../redis/config/directives.ts';
+import { readConfigFile } from '../../redis/config/file.ts';
+import { joinWords, splitWords } from '../../redis/protocol/quoting.ts';
+import type { Directives } from './fields.ts';
+import { type Path, type Problem, shown } from './problems.ts';
+
+const PER_MASTER = [
+  'down-after-milliseconds',
+  'failover-timeout',
+  'parallel-syncs',
+  'auth-pass',
+  'auth-user',
+  'master-reboot-down-after-period',
+];
+const PER_SENTINEL = [
+  'resolve-hostnames',
+  'announce-hostnames',
+  'announce-ip',
+  'announce-port',
+  'sentinel-user',
+  'sentinel-pass',
+  'deny-scripts-reconfig',
+];
+const SET_BY_TOPOLOGY = new Set<unknown>(['port', 'replicaof', 'cluster-enabled', 'cluster-port']);
+
+/** A scenario's directives as lines of a config file. `masterNames` makes it a sentinel's. */
+export function configLines(directives: Directives, masterNames?: readonly string[]): Bytes[] {
+  return Object.entries(directives).flatMap(([spelling, value]) =>
+    [value].flat().flatMap((each) => {
+      const name = fromText(spelling.toLowerCase());
+      const words = wordsOf(name, typeof each === 'boolean' ? (each ? 'yes' : 'no') : fromText(String(each)));
+      if (masterNames && PER_MASTER.includes(name)) {
+        return masterNames.map((master) => joinWords(['sentinel', name, master, ...words]));
+      }
+      return joinWords([...(masterNames && PER_SENTINEL.includes(name) ? ['sentinel'] : []), name, ...words]);
+    }),
+  );
+}
+
+/** Quoted afresh, so that no value can start a line of its own. */
+function wordsOf(name: string, value: Bytes): Bytes[] {
+  const known = directiveNamed(name);
+  const isOneWord = known ? !directiveOf(known).hasWords : /-(pass|user)$/.test(name);
+  return isOneWord || value === '' ? [value] : (splitWords(value) ?? [value]);
+}
+
+/** Has the engine's own parser judge each directive. */
+export function checkDirectives(directives: Directives, isSentinel: boolean, at: Path): Problem[] {
+  return Object.entries(directives).flatMap(([name, value]) => {
+    const message = SET_BY_TOPOLOGY.has(directiveNamed(name))
+      ? 'this follows from the topology and cannot be set here'
+      : refusalOf(name, value, isSentinel);
+    return message ? [{ path: [...at, name], message }] : [];
+  });
+}
+
+function refusalOf(name: string, value: Directives[string], isSentinel: boolean): string | undefined {
+  const simulation = new Simulation();
+  const server = createServer(simulation.spawn(simulation.outside, 'check'), { isSentinel });
+  const preamble = isSentinel ? ['sentinel monitor mymaster 127.0.0.1 6379 2'] : [];
+  const lines = configLines({ [name]: value }, isSentinel ? ['mymaster'] : undefined);
+  const message = readConfigFile(server.config, [...preamble, ...lines].join('\n'))?.message;
+  if (!message) return undefined;
+  const isSentinelSetting = [...PER_MASTER, ...PER_SENTINEL].includes(name.toLowerCase());
+  if (isSentinelSetting && !isSentinel) return 'this is a Sentinel setting; put it under sentinelConfig';
+  if (isSentinelSetting || !message.startsWith('Bad directive') || directiveNamed(name)) {
+    return `Redis refuses ${shown(value)}: ${message}`;
+  }
+  const extras = isSentinel
+    ? `, or ${[...PER_MASTER, ...PER_SENTINEL].join(', ')}`
+    : ', such as maxmemory or appendonly';
+  return `unknown directive; allowed are those of redis.conf in Redis 7.2${extras}`;
+}

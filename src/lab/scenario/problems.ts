@@ -1,0 +1,58 @@
+import type * as z from 'zod/mini';
+
+export type Path = readonly PropertyKey[];
+
+export interface Problem {
+  path: Path;
+  message: string;
+  /** From 1, when the input was text. */
+  line?: number;
+}
+
+const MOST_SHOWN = 10;
+const LONGEST_QUOTE = 60;
+
+/** A scenario or an action that cannot be run, with every reason found. */
+export class InputError extends Error {
+  override readonly name = 'InputError';
+
+  constructor(readonly problems: readonly Problem[]) {
+    const more = problems.length > MOST_SHOWN ? [`…and ${problems.length - MOST_SHOWN} more`] : [];
+    super([...problems.slice(0, MOST_SHOWN).map(describe), ...more].join('\n'));
+  }
+}
+
+function describe({ path, message, line }: Problem): string {
+  const field = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`)).join('');
+  const place = [line && `line ${line}`, field.replace(/^\./, '')].filter(Boolean).join(', ');
+  return place ? `${place}: ${message}` : message;
+}
+
+/** A user's value, short enough for a message. */
+export function shown(value: unknown): string {
+  if (value === undefined || value === null) return 'nothing';
+  if (typeof value === 'object') return Array.isArray(value) ? 'a list' : 'a mapping';
+  const written = typeof value === 'string' ? JSON.stringify(value) : String(value as number);
+  return written.length > LONGEST_QUOTE ? `${written.slice(0, LONGEST_QUOTE)}…` : written;
+}
+
+/** Returns what the schema makes of the value, or adds why not to `problems`. */
+export function conform<T>(
+  schema: z.ZodMiniType<T>,
+  value: unknown,
+  at: Path,
+  problems: Problem[],
+): T | undefined {
+  const result = schema.safeParse(value);
+  for (const issue of result.error?.issues ?? []) {
+    const path = [...at, ...issue.path];
+    if (issue.code === 'unrecognized_keys') {
+      const message = `unknown field; allowed here are ${issue.message}`;
+      for (const key of issue.keys) problems.push({ path: [...path, key], message });
+    } else if (problems.at(-1)?.path.join() !== path.join()) {
+      const found = issue.path.reduce((inner, key) => (inner as Record<PropertyKey, unknown>)?.[key], value);
+      problems.push({ path, message: `expected ${issue.message}, but found ${shown(found)}` });
+    }
+  }
+  return result.data;
+}

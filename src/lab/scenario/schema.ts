@@ -1,0 +1,68 @@
+import * as z from 'zod/mini';
+import { LIMITS } from '../limits.ts';
+import type { Action, Step } from './action-schema.ts';
+import { cpu, directives, duration, fields, name, oneOf, text, whole } from './fields.ts';
+import { CLIENT_FIELDS, TRAFFIC_FIELDS } from './load-schema.ts';
+
+export const FORMAT_VERSION = 1;
+
+const EPOCH = 'a time such as 2024-01-01T00:00:00Z';
+const count = (min: number): z.ZodMiniOptional<z.ZodMiniNumber<number>> =>
+  z.optional(whole(min, LIMITS.nodes));
+
+const nodeOptions = fields({
+  host: z.optional(name),
+  cpu: z.optional(cpu),
+  autoRestart: z.optional(duration),
+  replicaOf: z.optional(name),
+  config: z.optional(directives),
+});
+
+const topology = fields({
+  mode: oneOf('standalone', 'replication', 'sentinel', 'cluster'),
+  masters: count(1),
+  replicas: count(0),
+  sentinels: count(1),
+  quorum: count(1),
+  spares: count(0),
+  cpu: z.optional(cpu),
+  config: z.optional(directives),
+  sentinelConfig: z.optional(directives),
+  nodes: z.optional(z.record(z.string(), nodeOptions, 'settings by node, such as { r2: { host: b } }')),
+});
+
+const load = fields({ name: z.optional(name), ...TRAFFIC_FIELDS, ...CLIENT_FIELDS });
+
+function list<T extends z.ZodMiniType>(item: T, most: number, of: string): z.ZodMiniArray<T> {
+  const allowed = `a list of up to ${most.toLocaleString('en')} ${of}`;
+  return z.array(item, allowed).check(z.maxLength(most, allowed));
+}
+
+/** Steps are left open here, as which fields a step takes depends on its verb. */
+export const scenarioSchema = fields({
+  version: z.literal(FORMAT_VERSION, `${FORMAT_VERSION}`),
+  title: z.optional(text),
+  seed: z.optional(whole(0, Number.MAX_SAFE_INTEGER)),
+  epoch: z.optional(z.iso.datetime({ offset: true, error: EPOCH }).check(z.regex(/^(19[7-9]|2[01])/, EPOCH))),
+  start: z.optional(oneOf('settled', 'cold')),
+  topology,
+  network: z.optional(fields({ latency: z.optional(duration), jitter: z.optional(duration) })),
+  load: z.optional(list(load, LIMITS.loads, 'loads, such as [{ name: shop, rate: 500 }]')),
+  steps: z.optional(list(z.unknown(), LIMITS.steps, 'steps, such as [{ at: 5s, kill: m1 }]')),
+  until: z.optional(duration),
+});
+
+export type Topology = z.output<typeof topology>;
+export type Mode = Topology['mode'];
+export type NodeOptions = z.output<typeof nodeOptions>;
+
+/** As people write it. */
+export type ScenarioInput = Omit<z.input<typeof scenarioSchema>, 'steps'> & {
+  steps?: (Action & { at: number | string })[];
+};
+
+/** Checked, with durations in milliseconds and steps in order of time. It is valid input too. */
+export type Scenario = Omit<z.output<typeof scenarioSchema>, 'steps'> & { steps?: Step[] };
+
+export const DEFAULT_SEED = 1;
+export const DEFAULT_UNTIL_MS = 60_000;

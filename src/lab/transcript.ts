@@ -1,0 +1,52 @@
+import { toText } from '../sim/bytes.ts';
+import type { LogLevel } from '../sim/host.ts';
+import { Queue } from '../sim/queue.ts';
+import { nsToMs } from '../sim/time.ts';
+import { type PlainReply, toPlain } from '../redis/protocol/plain.ts';
+import type { Outcome } from '../clients/library/request.ts';
+import { KEPT } from './limits.ts';
+import type { World } from './world/world.ts';
+
+export interface LogLine {
+  /** Virtual milliseconds. */
+  at: number;
+  node: string;
+  /** Without pid, role, date or level. */
+  text: string;
+}
+
+export interface RecordedReply {
+  /** When the command was sent. */
+  at: number;
+  node: string;
+  command: string;
+  reply: PlainReply;
+}
+
+/** What was said from time 0 on: log lines, the operator's replies, and how requests ended. */
+export class Transcript {
+  readonly lines = new Queue<LogLine & { level: LogLevel }>();
+  readonly replies = new Queue<RecordedReply>();
+  readonly requests: Record<Outcome, number> = { ok: 0, failed: 0, unknown: 0 };
+
+  constructor({ simulation, operator, requestDone }: World) {
+    simulation.logged.on(({ name }, text, level) => {
+      const at = nsToMs(simulation.scheduler.nowNs);
+      if (at >= 0) keep(this.lines, { at, node: name, text: toText(text), level }, KEPT.logLines);
+    });
+    operator.answered.on(({ action, sentNs, reply = null }) => {
+      const recorded = { at: nsToMs(sentNs), node: action.node, command: action.run, reply: toPlain(reply) };
+      keep(this.replies, recorded, KEPT.replies);
+    });
+    requestDone.on((_, { outcome }) => this.requests[outcome as Outcome]++);
+  }
+
+  logs(): LogLine[] {
+    return this.lines.toArray().map(({ at, node, text }) => ({ at, node, text }));
+  }
+}
+
+function keep<T>(queue: Queue<T>, item: T, most: number): void {
+  queue.push(item);
+  if (queue.length > most) queue.shift();
+}

@@ -1,0 +1,41 @@
+import { fromText } from '../../sim/bytes.ts';
+import type { Host } from '../../sim/host.ts';
+import type { Asker } from '../../clients/library/ask.ts';
+import { type ClientSettings, RedisClient } from '../../clients/library/client.ts';
+import { ClusterDirectory } from '../../clients/library/cluster-directory.ts';
+import { type Directory, fixedDirectory } from '../../clients/library/directory.ts';
+import { SentinelDirectory } from '../../clients/library/sentinel-directory.ts';
+import type { World } from './world.ts';
+
+/** A client library set up as an application's settings would: seeds, sentinels or fixed addresses. */
+export function connectClient(
+  world: World,
+  host: Host,
+  onlyNode: string | undefined,
+  settings: Omit<ClientSettings, 'greeting'>,
+): RedisClient {
+  const { mode, config } = world.scenario.topology;
+  const auth = config?.requirepass ? [['AUTH', fromText(String(config.requirepass))]] : [];
+  const readOnly = mode === 'cluster' && settings.readFrom === 'replicas' ? [['READONLY']] : [];
+  const directory = directoryFor(world, { host, timeoutNs: settings.timeoutNs, greeting: auth }, onlyNode);
+  return new RedisClient(host, directory, { ...settings, greeting: [...auth, ...readOnly] });
+}
+
+function directoryFor(world: World, asker: Asker, onlyNode: string | undefined): Directory {
+  const { mode } = world.scenario.topology;
+  const pinned = onlyNode === undefined ? undefined : world.nodes.get(onlyNode);
+  if (pinned) return fixedDirectory([{ master: pinned.address, replicas: [] }]);
+  if (mode === 'sentinel') {
+    const sentinels = [...world.nodes.values()].filter((node) => node.isSentinel).map((node) => node.address);
+    return new SentinelDirectory(asker, sentinels, world.masterNames);
+  }
+  const shards = world.startingShards.map(({ master, replicas }) => ({
+    master: master.address,
+    replicas: replicas.map((replica) => replica.address),
+  }));
+  if (mode !== 'cluster') return fixedDirectory(shards);
+  return new ClusterDirectory(
+    asker,
+    shards.flatMap(({ master, replicas }) => [master, ...replicas]),
+  );
+}

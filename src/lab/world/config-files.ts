@@ -1,0 +1,110 @@
+import type { Bytes } from '../../sim/bytes.ts';
+import { evenSlotRanges } from '../../sharding/slots.ts';
+import type { Address } from '../../clients/library/request.ts';
+import { configLines } from '../scenario/config-lines.ts';
+import { countsOf, masterNameOf, type RosterEntry } from '../scenario/roster.ts';
+import type { Topology } from '../scenario/schema.ts';
+
+/** The files of a deployment, as plain text: the lab boots from them, and so can real Redis. */
+
+export interface PlacedNode {
+  readonly plan: RosterEntry;
+  readonly address: Address;
+}
+
+export interface StartingShard<N extends PlacedNode = PlacedNode> {
+  master: N;
+  /** Those that follow it directly. */
+  replicas: N[];
+}
+
+const BUS_PORT_OFFSET = 10_000;
+
+export function startingShardsOf<N extends PlacedNode>(nodes: readonly N[]): StartingShard<N>[] {
+  return nodes
+    .filter(({ plan }) => plan.role === 'master')
+    .map((master) => ({ master, replicas: nodes.filter(({ plan }) => plan.replicaOf === master.plan.name) }));
+}
+
+/** Wraps round for ports too high for the usual offset. */
+export function busPortOf(port: number): number {
+  return port + BUS_PORT_OFFSET > 65535 ? port - BUS_PORT_OFFSET : port + BUS_PORT_OFFSET;
+}
+
+function file(port: number, lines: readonly Bytes[]): Bytes {
+  return [`port ${port}`, 'protected-mode no', 'enable-debug-command yes', ...lines, ''].join('\n');
+}
+
+export function redisConf(
+  topology: Topology,
+  { plan, address }: PlacedNode,
+  upstream: Address | undefined,
+): Bytes {
+  const lines: Bytes[] = [];
+  if (topology.mode === 'cluster') {
+    lines.push('cluster-enabled yes');
+    if (busPortOf(address.port) < address.port) lines.push(`cluster-port ${busPortOf(address.port)}`);
+  } else if (upstream) {
+    lines.push(`replicaof ${upstream.host} ${upstream.port}`);
+  }
+  return file(address.port, [...lines, ...configLines({ ...topology.config, ...plan.config })]);
+}
+
+export function sentinelConf(
+  topology: Topology,
+  { plan, address }: PlacedNode,
+  masters: readonly Address[],
+): Bytes {
+  const { quorum } = countsOf(topology);
+  const names = masters.map((_, index) => masterNameOf(index));
+  return file(address.port, [
+    ...masters.map(({ host, port }, index) => `sentinel monitor ${names[index]} ${host} ${port} ${quorum}`),
+    ...configLines({ ...topology.sentinelConfig, ...plan.config }, names),
+  ]);
+}
+
+/** What a sentinel has added to its file once it has met everyone. */
+export function sentinelMemory(
+  self: PlacedNode,
+  sentinels: readonly PlacedNode[],
+  shards: readonly StartingShard[],
+  idOf: (node: PlacedNode) => string,
+): Bytes {
+  const at = ({ address }: PlacedNode): string => `${address.host} ${address.port}`;
+  const peers = sentinels.filter((sentinel) => sentinel !== self);
+  const known = shards.flatMap(({ replicas }, index) => [
+    ...replicas.map((replica) => `sentinel known-replica ${masterNameOf(index)} ${at(replica)}`),
+    ...peers.map((peer) => `sentinel known-sentinel ${masterNameOf(index)} ${at(peer)} ${idOf(peer)}`),
+  ]);
+  return [`sentinel myid ${idOf(self)}`, ...known, ''].join('\n');
+}
+
+/** Each member's nodes.conf, as `redis-cli --cluster create` leaves it. */
+export function nodesConfs<N extends PlacedNode>(
+  shards: readonly StartingShard<N>[],
+  idOf: (node: N, purpose?: string) => string,
+): Map<N, Bytes> {
+  const ranges = evenSlotRanges(shards.length);
+  const rows = shards.flatMap(({ master, replicas }, index) =>
+    [master, ...replicas].map((node) => {
+      const { host, port } = node.address;
+      const role = node === master ? 'master -' : `slave ${idOf(master)}`;
+      const slots = node === master ? ` ${ranges[index].join('-')}` : '';
+      return {
+        node,
+        head: `${idOf(node)} ${host}:${port}@${busPortOf(port)},,tls-port=0,shard-id=${idOf(master, 'shard')} `,
+        tail: `${role} 0 0 ${index + 1} connected${slots}\n`,
+      };
+    }),
+  );
+  // The files differ in one word, so they share their text.
+  const table = `${rows.map(({ head, tail }) => head + tail).join('')}vars currentEpoch ${rows.length} lastVoteEpoch 0\n`;
+  let offset = 0;
+  return new Map(
+    rows.map(({ node, head, tail }) => {
+      const flagsAt = offset + head.length;
+      offset = flagsAt + tail.length;
+      return [node, `${table.slice(0, flagsAt)}myself,${table.slice(flagsAt)}`];
+    }),
+  );
+}

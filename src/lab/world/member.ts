@@ -1,0 +1,65 @@
+import type { Machine } from '../../sim/machine.ts';
+import type { Process } from '../../sim/process.ts';
+import { NOT_SCHEDULED, type Task } from '../../sim/scheduler.ts';
+import type { Simulation } from '../../sim/simulation.ts';
+import { msToNs } from '../../sim/time.ts';
+
+export type Fate = 'killed' | 'stopped' | 'exited' | 'unpowered';
+
+/** A named program in the lab, through all its restarts. As a task, it starts. */
+export abstract class Member implements Task {
+  heapIndex = NOT_SCHEDULED;
+  process: Process | undefined;
+  /** Why it is down, and since when. */
+  down: { fate: Fate; sinceNs: number } | undefined;
+  /** A supervisor's delay. */
+  autoRestartMs: number | undefined;
+  private isStopping = false;
+
+  constructor(
+    protected readonly simulation: Simulation,
+    readonly name: string,
+    public machine: Machine,
+  ) {
+    simulation.network.addresses.alias(name, machine);
+  }
+
+  get isUp(): boolean {
+    return this.process?.isAlive ?? false;
+  }
+
+  protected abstract main(running: Process): void;
+
+  run(): void {
+    if (this.machine.isOn && !this.isUp) this.start();
+  }
+
+  start(): void {
+    this.simulation.scheduler.cancel(this);
+    const running = (this.process = this.simulation.spawn(this.machine, this.name));
+    this.down = undefined;
+    this.isStopping = false;
+    running.enter(() => this.main(running));
+  }
+
+  /** Asked to go, so its supervisor leaves it down. */
+  stop(): void {
+    this.isStopping = true;
+    this.simulation.scheduler.cancel(this);
+    this.process?.sigterm();
+  }
+
+  /** Its process has ended. */
+  noteExit(status: number | undefined): void {
+    const fate = status === undefined ? 'killed' : this.isStopping ? 'stopped' : 'exited';
+    this.down = { fate: this.machine.isOn ? fate : 'unpowered', sinceNs: this.simulation.scheduler.nowNs };
+    if (fate !== 'stopped') this.supervise();
+  }
+
+  supervise(): void {
+    if (this.autoRestartMs === undefined) return;
+    const { scheduler } = this.simulation;
+    // Even the quickest supervisor takes a moment, or a crash loop would stop the clock.
+    scheduler.schedule(this, scheduler.nowNs + msToNs(Math.max(1, this.autoRestartMs)));
+  }
+}

@@ -1,0 +1,55 @@
+import type { Bytes } from '../../sim/bytes.ts';
+import type { Machine } from '../../sim/machine.ts';
+import type { Process } from '../../sim/process.ts';
+import { createServer, launch } from '../../redis/boot.ts';
+import type { Server } from '../../redis/server/server.ts';
+import type { Address } from '../../clients/library/request.ts';
+import type { RosterEntry } from '../scenario/roster.ts';
+import { Member } from './member.ts';
+import type { World } from './world.ts';
+
+/** A Redis server or a sentinel. */
+export class RedisNode extends Member {
+  /** The running one, or the last that ran. */
+  server: Server | undefined;
+  /** What an operator wrote, before the server rewrote anything. */
+  originalConfig: Bytes = '';
+
+  constructor(
+    private readonly world: World,
+    readonly plan: RosterEntry,
+    machine: Machine,
+    readonly port: number,
+  ) {
+    super(world.simulation, plan.name, machine);
+    this.autoRestartMs = plan.autoRestart;
+  }
+
+  get isSentinel(): boolean {
+    return this.plan.role === 'sentinel';
+  }
+
+  get address(): Address {
+    return { host: this.machine.ip, port: this.port };
+  }
+
+  get configFile(): string {
+    return this.isSentinel ? 'sentinel.conf' : 'redis.conf';
+  }
+
+  install(fileName: string, content: Bytes): void {
+    this.machine.disk.install(this.name, fileName, content);
+  }
+
+  wipe(): void {
+    this.machine.disk.directory(this.name).clear();
+    this.install(this.configFile, this.originalConfig);
+  }
+
+  protected main(running: Process): void {
+    const server = createServer(running, { configFile: this.configFile, isSentinel: this.isSentinel });
+    this.server = server;
+    this.world.serverCreated.emit(this, server);
+    launch(server);
+  }
+}

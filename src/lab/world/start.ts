@@ -1,0 +1,71 @@
+import { MILLISECOND, SECOND } from '../../sim/time.ts';
+import type { Scenario } from '../scenario/schema.ts';
+import { nodesConfs, type PlacedNode, sentinelMemory } from './config-files.ts';
+import type { Member } from './member.ts';
+import type { World } from './world.ts';
+
+const DEFAULT_SYNC_DELAY_SECONDS = 5;
+/** Launches are spread over this long, which leaves timers out of phase. */
+const SERVER_SPREAD_NS = SECOND;
+const SENTINEL_SPREAD_NS = 2 * SECOND;
+const COLD_SPREAD_NS = 10 * MILLISECOND;
+/** Long enough for a client to look up its servers. */
+const LOAD_LEAD_NS = 100 * MILLISECOND;
+
+/** How long before time 0 a deployment must boot to be settled by then. */
+export function warmUpNs({ start, topology, network }: Scenario): number {
+  if (start === 'cold') return 0;
+  if (topology.mode === 'standalone') return 2 * SERVER_SPREAD_NS;
+  const nodes = Object.values(topology.nodes ?? {});
+  const delays = [topology.config, ...nodes.map((node) => node.config)].map(
+    (config) => config?.['repl-diskless-sync-delay'],
+  );
+  const syncSeconds = Math.max(
+    Number(delays[0] ?? DEFAULT_SYNC_DELAY_SECONDS),
+    ...delays.map((delay) => Number(delay ?? 0)),
+  );
+  // A chain syncs link by link, and a handshake takes about a dozen one-way trips.
+  const links = 1 + nodes.filter((node) => node.replicaOf?.startsWith('r')).length;
+  const handshakeNs = Math.round(12 * (network?.latency ?? 0)) * MILLISECOND;
+  return SECOND + links * ((syncSeconds + 3) * SECOND + handshakeNs);
+}
+
+/** Writes the files that a settled deployment would have, and launches everything from them. */
+export function launchAll(world: World): void {
+  const { simulation, scenario } = world;
+  const { scheduler } = simulation;
+  const isCold = scenario.start === 'cold';
+  if (!isCold) installSettledFiles(world);
+  const launch = (member: Member, afterNs: number, spreadNs: number): void => {
+    const delayNs = afterNs + simulation.random(member.name, 'launch').below(spreadNs);
+    scheduler.schedule(member, scheduler.nowNs + delayNs);
+  };
+  for (const node of world.nodes.values()) {
+    if (isCold) launch(node, 0, COLD_SPREAD_NS);
+    else if (node.isSentinel) launch(node, SERVER_SPREAD_NS, SENTINEL_SPREAD_NS);
+    else launch(node, 0, SERVER_SPREAD_NS);
+  }
+  const loadLeadNs = LOAD_LEAD_NS + 8 * simulation.network.link.latencyNs;
+  for (const load of world.loads.values()) scheduler.schedule(load, -loadLeadNs);
+}
+
+function installSettledFiles(world: World): void {
+  const ids = new Map<string, string>();
+  const idOf = ({ plan }: PlacedNode, purpose = 'node'): string => {
+    const key = `${plan.name}/${purpose}`;
+    if (!ids.has(key)) ids.set(key, world.simulation.random(plan.name, `${purpose}-id`).hex(40));
+    return ids.get(key) as string;
+  };
+  const { config, mode } = world.scenario.topology;
+  const sentinels = [...world.nodes.values()].filter((node) => node.isSentinel);
+  for (const node of sentinels) {
+    node.install(
+      node.configFile,
+      node.originalConfig + sentinelMemory(node, sentinels, world.startingShards, idOf),
+    );
+  }
+  if (mode !== 'cluster') return;
+  for (const [node, content] of nodesConfs(world.startingShards, idOf)) {
+    node.install(String({ ...config, ...node.plan.config }['cluster-config-file'] ?? 'nodes.conf'), content);
+  }
+}

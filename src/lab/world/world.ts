@@ -1,0 +1,159 @@
+import { LOOPBACK } from '../../sim/addresses.ts';
+import type { Machine } from '../../sim/machine.ts';
+import { Signal } from '../../sim/signal.ts';
+import { DEFAULT_SETTINGS, Simulation } from '../../sim/simulation.ts';
+import { msToNs } from '../../sim/time.ts';
+import type { Server } from '../../redis/server/server.ts';
+import type { Address, Request } from '../../clients/library/request.ts';
+import type { LoadOptions } from '../scenario/load-schema.ts';
+import { loadNameOf, masterNameOf, type RosterEntry, rosterOf } from '../scenario/roster.ts';
+import { DEFAULT_SEED, type Scenario } from '../scenario/schema.ts';
+import { busPortOf, redisConf, sentinelConf, type StartingShard, startingShardsOf } from './config-files.ts';
+import { LoadMember } from './load-member.ts';
+import type { Member } from './member.ts';
+import { Operator } from './operator.ts';
+import { RedisNode } from './redis-node.ts';
+
+export interface WorldOptions {
+  /** Puts every node on 127.0.0.1, on ports counting up from this one. */
+  firstLoopbackPort?: number;
+  /** The wall time at 0, when the scenario names none. */
+  epochMs?: number;
+}
+
+const DATA_PORT = 6379;
+const SENTINEL_PORT = 26379;
+/** No scenario can spell this name, so no cut can name it. */
+export const OPERATOR = '(you)';
+
+/** The machines and programs of one run. */
+export class World {
+  readonly simulation: Simulation;
+  readonly nodes = new Map<string, RedisNode>();
+  readonly loads = new Map<string, LoadMember>();
+  readonly operator: Operator;
+  readonly startingShards: readonly StartingShard<RedisNode>[];
+  /** Before it reads its config: the moment to listen to its hooks. */
+  readonly serverCreated = new Signal<RedisNode, Server>();
+  readonly requestDone = new Signal<LoadMember, Request>();
+  private nextLoopbackPort: number | undefined;
+  private addressCount = 0;
+
+  constructor(
+    readonly scenario: Scenario,
+    startNs: number,
+    options: WorldOptions,
+  ) {
+    const { network, epoch, seed = DEFAULT_SEED, topology, load = [] } = scenario;
+    const latencyNs = network?.latency === undefined ? DEFAULT_SETTINGS.latencyNs : msToNs(network.latency);
+    const jitterNs = network?.jitter === undefined ? DEFAULT_SETTINGS.jitterNs : msToNs(network.jitter);
+    // oxlint-disable-next-line no-restricted-globals -- Parsing a date reads no clock.
+    const epochMs = epoch === undefined ? (options.epochMs ?? DEFAULT_SETTINGS.epochMs) : Date.parse(epoch);
+    this.simulation = new Simulation({ seed, epochMs, startNs, latencyNs, jitterNs });
+    this.nextLoopbackPort = options.firstLoopbackPort;
+    this.simulation.exited.on(({ name }, status) => this.member(name)?.noteExit(status));
+
+    const nodes = rosterOf(topology).map((plan) => this.place(plan));
+    this.startingShards = startingShardsOf(nodes);
+    for (const node of nodes) this.configure(node);
+    load.forEach((each, index) => this.addLoad(loadNameOf(each, index), each));
+    this.operator = new Operator(this.simulation.spawn(this.machineNamed(OPERATOR), OPERATOR));
+  }
+
+  get masterNames(): string[] {
+    return this.startingShards.map((_, index) => masterNameOf(index));
+  }
+
+  get members(): Member[] {
+    return [...this.nodes.values(), ...this.loads.values()];
+  }
+
+  member(name: string): Member | undefined {
+    return this.nodes.get(name) ?? this.loads.get(name);
+  }
+
+  /** By its own name, or that of a program on it. */
+  machineOf(name: string): Machine {
+    return this.member(name)?.machine ?? (this.simulation.machines.get(name) as Machine);
+  }
+
+  membersOn(machine: Machine): Member[] {
+    return this.members.filter((member) => member.machine === machine);
+  }
+
+  nodeAt({ host, port }: Address): RedisNode | undefined {
+    const ip = this.simulation.network.addresses.resolve(host);
+    for (const node of this.nodes.values()) if (node.port === port && node.machine.ip === ip) return node;
+    return undefined;
+  }
+
+  addNode(plan: RosterEntry): RedisNode {
+    const node = this.place(plan);
+    this.configure(node);
+    return node;
+  }
+
+  addLoad(name: string, options: LoadOptions): LoadMember {
+    const load = new LoadMember(this, name, this.machineNamed(options.host ?? name), options);
+    this.loads.set(name, load);
+    return load;
+  }
+
+  remove(member: Member): void {
+    member.process?.sigkill();
+    this.simulation.scheduler.cancel(member);
+    member.machine.disk.directory(member.name).clear();
+    this.nodes.delete(member.name);
+    this.loads.delete(member.name);
+  }
+
+  /** What `cpu` the scenario gave that machine. */
+  plannedCpuOf(machine: Machine): number {
+    const plans = [...this.nodes.values()]
+      .filter((node) => node.machine === machine)
+      .map((node) => node.plan);
+    const shared = plans.some(({ role }) => role !== 'sentinel') ? this.scenario.topology.cpu : undefined;
+    return plans.findLast((plan) => plan.cpu !== undefined)?.cpu ?? shared ?? 1;
+  }
+
+  private place(plan: RosterEntry): RedisNode {
+    const machine = this.machineNamed(plan.host);
+    const node = new RedisNode(this, plan, machine, this.claimPort(machine, plan));
+    this.nodes.set(plan.name, node);
+    machine.cpu = this.plannedCpuOf(machine);
+    return node;
+  }
+
+  private claimPort(machine: Machine, { role }: RosterEntry): number {
+    if (this.nextLoopbackPort === undefined) {
+      const taken = [...this.nodes.values()]
+        .filter((node) => node.machine === machine)
+        .map((node) => node.port);
+      let port = role === 'sentinel' ? SENTINEL_PORT : DATA_PORT;
+      while (taken.includes(port)) port++;
+      return port;
+    }
+    const port = this.nextLoopbackPort++;
+    for (const each of [port, busPortOf(port)])
+      this.simulation.network.addresses.forwardLoopbackPort(each, machine);
+    return port;
+  }
+
+  private configure(node: RedisNode): void {
+    const { topology } = this.scenario;
+    const masters = this.startingShards.map(({ master }) => master.address);
+    node.originalConfig = node.isSentinel
+      ? sentinelConf(topology, node, masters)
+      : redisConf(topology, node, this.nodes.get(node.plan.replicaOf ?? '')?.address);
+    node.wipe();
+  }
+
+  private machineNamed(name: string): Machine {
+    const existing = this.simulation.machines.get(name);
+    if (existing) return existing;
+    const index = this.addressCount++;
+    const ip =
+      this.nextLoopbackPort === undefined ? `10.0.${Math.floor(index / 250)}.${(index % 250) + 1}` : LOOPBACK;
+    return this.simulation.addMachine(name, ip);
+  }
+}
