@@ -13,16 +13,19 @@ export interface Served {
   ports: Record<string, number>;
   /** Such as `kill: m1`. */
   act(line: string): void;
-  stop(): Promise<void>;
+  stop(): Promise<unknown>;
   child: ChildProcess;
 }
 
-async function withScenarioFile<T>(scenario: object | string, use: (path: string) => T): Promise<Awaited<T>> {
+async function withScenarioFile<T>(
+  scenario: object | string,
+  action: (path: string) => T,
+): Promise<Awaited<T>> {
   const folder = mkdtempSync(join(tmpdir(), 'redscope-'));
   const path = join(folder, 'scenario.yaml');
   writeFileSync(path, typeof scenario === 'string' ? scenario : JSON.stringify(scenario));
   try {
-    return await use(path);
+    return await action(path);
   } finally {
     rmSync(folder, { recursive: true });
   }
@@ -61,7 +64,7 @@ export function serve(
         child,
         ports: Object.fromEntries(addresses.map(([, name, each]) => [name, Number(each)])),
         act: (line) => void child.stdin.write(`${line}\n`),
-        stop: async () => void (child.kill() && (await ended)),
+        stop: () => (child.kill(), ended),
       };
     }
     throw new Error(`serve did not start: ${complaint}`);
