@@ -1,7 +1,10 @@
 import { admin } from './admin/feature.ts';
+import { blocking } from './blocking/feature.ts';
 import { hashes } from './commands/hashes/feature.ts';
 import { keys } from './commands/keys/feature.ts';
+import { lists } from './commands/lists/feature.ts';
 import { sets } from './commands/sets/feature.ts';
+import { sortedSets } from './commands/sorted-sets/feature.ts';
 import { strings } from './commands/strings/feature.ts';
 import { eviction } from './eviction/feature.ts';
 import { persistence } from './persistence/feature.ts';
@@ -20,6 +23,9 @@ export const FEATURES: readonly Feature[] = [
   eviction,
   persistence,
   strings,
+  lists,
+  sortedSets,
+  blocking,
   keys,
   hashes,
   sets,

@@ -28,13 +28,15 @@ function isBefore(a: Bytes, b: Bytes): boolean {
 /** A sorted set: a table from member to score, and a tree of the same pairs in order. */
 export class SortedSet implements Container {
   readonly type = 'zset';
-  encoding: 'listpack' | 'skiplist' = 'listpack';
   /** For lookups, scans and random picks. Only this class edits it. */
   readonly scores = new Dict<number>();
   private readonly order = new RankedTree<Bytes>(isBefore);
   private elementBytes = 0;
 
-  constructor(private readonly limits: SortedSetLimits) {}
+  constructor(
+    private readonly limits: SortedSetLimits,
+    public encoding: 'listpack' | 'skiplist' = 'listpack',
+  ) {}
 
   get length(): number {
     return this.scores.size;
@@ -50,10 +52,16 @@ export class SortedSet implements Container {
   }
 
   copy(): SortedSet {
-    const copy = new SortedSet(this.limits);
-    copy.encoding = this.encoding;
-    this.forEach((member, score) => copy.insert(member, score));
-    return copy;
+    return this.copyAs(this.encoding);
+  }
+
+  /** A listpack with the same members if the limits allow one, or else the set itself. */
+  compacted(): SortedSet {
+    const { limits } = this;
+    const fits =
+      this.length <= limits['zset-max-listpack-entries'] &&
+      this.scores.keys.every((member) => member.length <= limits['zset-max-listpack-value']);
+    return fits ? this.copyAs('listpack') : this;
   }
 
   scoreOf(member: Bytes): number | undefined {
@@ -127,6 +135,12 @@ export class SortedSet implements Container {
       this.elementBytes -= this.bytesOf(member, score);
     });
     this.order.removeRange(start, end - start);
+  }
+
+  private copyAs(encoding: SortedSet['encoding']): SortedSet {
+    const copy = new SortedSet(this.limits, encoding);
+    this.forEach((member, score) => copy.insert(member, score));
+    return copy;
   }
 
   private insert(member: Bytes, score: number): void {

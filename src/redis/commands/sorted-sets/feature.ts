@@ -1,0 +1,84 @@
+import type { Feature } from '../../server/feature.ts';
+import type { CommandSpec } from '../command.ts';
+import { key } from '../key-specs.ts';
+import { zadd, zincrby } from './adding.ts';
+import { ALGEBRA_COMMANDS } from './algebra.ts';
+import { rank, zcard, zmscore, zrandmember, zrem, zscan, zscore } from './members.ts';
+import { POP_COMMANDS } from './pops.ts';
+import { RANGE_COMMANDS } from './ranges.ts';
+import { FAST_READ, GROW, READ, SHRINK } from './spec-parts.ts';
+
+const ADD = { ...GROW, flags: 'write denyoom fast' };
+const RANK = { ...FAST_READ, arity: -3, syntax: 'key member [WITHSCORE]' };
+const UNORDERED_READ = { ...READ, tips: 'nondeterministic_output' };
+
+const commands: CommandSpec[] = [
+  {
+    ...ADD,
+    name: 'zadd',
+    arity: -4,
+    keys: [key(1, 'RW update')],
+    syntax: 'key [NX | XX] [GT | LT] [CH] [INCR] score member [score member ...]',
+    summary: 'Adds members, or changes their scores.',
+    run: zadd,
+  },
+  {
+    ...ADD,
+    name: 'zincrby',
+    arity: 4,
+    keys: [key(1, 'RW access update')],
+    syntax: 'key increment member',
+    summary: "Adds to a member's score.",
+    run: zincrby,
+  },
+  {
+    ...SHRINK,
+    name: 'zrem',
+    arity: -3,
+    flags: 'write fast',
+    syntax: 'key member [member ...]',
+    summary: 'Removes members.',
+    run: zrem,
+  },
+  {
+    ...FAST_READ,
+    name: 'zcard',
+    arity: 2,
+    keys: [key(1, 'RO')],
+    syntax: 'key',
+    summary: 'Counts the members.',
+    run: zcard,
+  },
+  { ...FAST_READ, name: 'zscore', arity: 3, syntax: 'key member', summary: 'Reads a score.', run: zscore },
+  {
+    ...FAST_READ,
+    name: 'zmscore',
+    arity: -3,
+    syntax: 'key member [member ...]',
+    summary: 'Reads several scores.',
+    run: zmscore,
+  },
+  { ...RANK, name: 'zrank', summary: 'Counts the members below one.', run: rank(false) },
+  { ...RANK, name: 'zrevrank', summary: 'Counts the members above one.', run: rank(true) },
+  {
+    ...UNORDERED_READ,
+    name: 'zrandmember',
+    arity: -2,
+    syntax: 'key [count [WITHSCORES]]',
+    summary: 'Picks members at random.',
+    run: zrandmember,
+  },
+  {
+    ...UNORDERED_READ,
+    name: 'zscan',
+    arity: -3,
+    syntax: 'key cursor [MATCH pattern] [COUNT count]',
+    summary: 'Goes through members and scores, a few at a time.',
+    run: zscan,
+  },
+  ...RANGE_COMMANDS,
+  ...POP_COMMANDS,
+  ...ALGEBRA_COMMANDS,
+];
+
+export const sortedSets: Feature = { commands: [{ group: 'sorted-set', commands }] };

@@ -1,0 +1,70 @@
+import type { Bytes } from '../../../sim/bytes.ts';
+import { formatDouble } from '../../protocol/doubles.ts';
+import { Double, NULL_ARRAY, type Reply } from '../../protocol/reply.ts';
+import type { Client } from '../../server/client.ts';
+import type { SortedSet } from '../../store/sorted-set.ts';
+import type { Handler } from '../command.ts';
+import { SYNTAX_ERROR, wrongArity } from '../errors.ts';
+import { sampleCollection } from '../sampling.ts';
+import { type Elements, scanCollection } from '../scanning.ts';
+import { asSortedSet, chargeSearches } from './access.ts';
+
+function scoreReply(set: SortedSet | undefined, member: Bytes): Reply {
+  const score = set?.scoreOf(member);
+  return score === undefined ? null : new Double(score);
+}
+
+export function zcard({ db }: Client, args: Bytes[]): Reply {
+  return asSortedSet(db.read(args[1]))?.value.length ?? 0;
+}
+
+export function zscore({ db }: Client, args: Bytes[]): Reply {
+  return scoreReply(asSortedSet(db.read(args[1]))?.value, args[2]);
+}
+
+export function zmscore({ db }: Client, args: Bytes[]): Reply {
+  const set = asSortedSet(db.read(args[1]))?.value;
+  return args.slice(2).map((member) => scoreReply(set, member));
+}
+
+export function rank(isReverse: boolean): Handler {
+  return (client, args) => {
+    if (args.length > 4) throw wrongArity(isReverse ? 'zrevrank' : 'zrank');
+    const withScore = args.length === 4;
+    if (withScore && args[3].toUpperCase() !== 'WITHSCORE') throw SYNTAX_ERROR;
+    const set = asSortedSet(client.db.read(args[1]))?.value;
+    const score = set?.scoreOf(args[2]);
+    if (!set || score === undefined) return withScore ? NULL_ARRAY : null;
+    chargeSearches(client, set);
+    const fromLowest = set.rankOf(args[2], score);
+    const place = isReverse ? set.length - 1 - fromLowest : fromLowest;
+    return withScore ? [place, new Double(score)] : place;
+  };
+}
+
+export function zrem(client: Client, args: Bytes[]): Reply {
+  const entry = asSortedSet(client.db.write(args[1]));
+  if (!entry) return 0;
+  let count = 0;
+  chargeSearches(client, entry.value, args.length - 2);
+  for (let index = 2; index < args.length; index++) if (entry.value.delete(args[index])) count++;
+  if (count > 0) client.db.changed(entry, 'zset', 'zrem', count);
+  return count;
+}
+
+function elementsAt({ db }: Client, key: Bytes, show: (score: number) => Reply): Elements | undefined {
+  const set = asSortedSet(db.read(key))?.value;
+  if (!set) return undefined;
+  const isCompact = set.encoding === 'listpack';
+  const names = isCompact ? set.members() : set.scores.keys;
+  return { names, isCompact, valueAt: (index) => show(set.scoreOf(names[index]) as number) };
+}
+
+export function zscan(client: Client, args: Bytes[]): Reply {
+  return scanCollection(client, args, () => elementsAt(client, args[1], formatDouble));
+}
+
+export function zrandmember(client: Client, args: Bytes[]): Reply | undefined {
+  const lookUp = (): Elements | undefined => elementsAt(client, args[1], (score) => new Double(score));
+  return sampleCollection(client, args, 'WITHSCORES', lookUp);
+}
