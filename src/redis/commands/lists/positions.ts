@@ -56,9 +56,10 @@ export function llen({ db }: Client, args: Bytes[]): Reply {
 }
 
 export function lindex(client: Client, args: Bytes[]): Reply {
-  const list = asList(client.db.read(args[1]))?.value;
-  const index = list && indexIn(client, list, args[2]);
-  return list && index !== undefined ? list.at(index) : null;
+  const list: List | undefined = asList(client.db.read(args[1]))?.value;
+  if (!list) return null;
+  const index = indexIn(client, list, args[2]);
+  return index === undefined ? null : list.at(index);
 }
 
 export function lrange(client: Client, args: Bytes[]): Reply {

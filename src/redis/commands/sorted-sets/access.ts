@@ -3,6 +3,7 @@ import { Double, Pairs, type Reply } from '../../protocol/reply.ts';
 import type { Client } from '../../server/client.ts';
 import { Cost } from '../../server/cost.ts';
 import type { SortedSet } from '../../store/sorted-set.ts';
+import { storeResult } from '../destination.ts';
 import type { Span } from '../span.ts';
 import { typeCheck } from '../typed-keys.ts';
 
@@ -25,15 +26,8 @@ export function listMembers(set: SortedSet, span: Span, isReverse: boolean, with
   return set.members(span.start, span.end, isReverse);
 }
 
-/** Puts a command's result under the key, or deletes the key if it is empty. Returns its length. */
-export function storeResult(client: Client, key: Bytes, set: SortedSet, event: string, changes = 1): number {
-  const { db } = client;
+/** `storeResult`, with the cost of having put each member in its place. */
+export function storeSorted(client: Client, key: Bytes, set: SortedSet, event: string, changes = 1): number {
   chargeSearches(client, set, set.length);
-  if (set.length > 0) {
-    db.changed(db.put(key, set), 'zset', event, changes);
-  } else {
-    const old = db.keyspace.entries.get(key);
-    if (old) db.delete(old);
-  }
-  return set.length;
+  return storeResult(client.db, key, set, event, changes);
 }

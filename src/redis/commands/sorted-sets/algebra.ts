@@ -5,7 +5,7 @@ import { Cost } from '../../server/cost.ts';
 import { ABSENT, Dict } from '../../store/dict.ts';
 import { SortedSet } from '../../store/sorted-set.ts';
 import type { CommandSpec, Handler } from '../command.ts';
-import { chargeSearches, listMembers, storeResult } from './access.ts';
+import { chargeSearches, listMembers, storeSorted } from './access.ts';
 import { type Operand, type Operation, type Option, orZero, readOperation } from './operands.ts';
 import { key, keyCount } from '../key-specs.ts';
 import { GROW, READ } from './spec-parts.ts';
@@ -96,7 +96,7 @@ function storeCombined(name: Combination): Handler {
   return (client, args) => {
     const operation = readOperation(client, args, 2, options);
     const result = fill(client, new SortedSet(client.server.config.values, 'skiplist'), combine, operation);
-    return storeResult(client, args[1], result.compacted(), `z${name}store`);
+    return storeSorted(client, args[1], result.compacted(), `z${name}store`);
   };
 }
 
@@ -111,7 +111,7 @@ const STORE = { ...GROW, arity: -4, keys: [key(1, 'OW update'), keyCount(2, 'RO 
 const KEYS = 'numkeys key [key ...]';
 const WEIGHTED_KEYS = `${KEYS} [WEIGHTS weight [weight ...]] [AGGREGATE <SUM | MIN | MAX>]`;
 
-export const ALGEBRA_COMMANDS: CommandSpec[] = [
+export const algebraCommands: CommandSpec[] = [
   {
     ...LIST,
     name: 'zunion',

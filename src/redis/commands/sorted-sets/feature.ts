@@ -2,10 +2,10 @@ import type { Feature } from '../../server/feature.ts';
 import type { CommandSpec } from '../command.ts';
 import { key } from '../key-specs.ts';
 import { zadd, zincrby } from './adding.ts';
-import { ALGEBRA_COMMANDS } from './algebra.ts';
+import { algebraCommands } from './algebra.ts';
 import { rank, zcard, zmscore, zrandmember, zrem, zscan, zscore } from './members.ts';
-import { POP_COMMANDS } from './pops.ts';
-import { RANGE_COMMANDS } from './ranges.ts';
+import { popCommands } from './pops.ts';
+import { rangeCommands } from './ranges.ts';
 import { FAST_READ, GROW, READ, SHRINK } from './spec-parts.ts';
 
 const ADD = { ...GROW, flags: 'write denyoom fast' };
@@ -76,9 +76,9 @@ const commands: CommandSpec[] = [
     summary: 'Goes through members and scores, a few at a time.',
     run: zscan,
   },
-  ...RANGE_COMMANDS,
-  ...POP_COMMANDS,
-  ...ALGEBRA_COMMANDS,
+  ...rangeCommands,
+  ...popCommands,
+  ...algebraCommands,
 ];
 
 export const sortedSets: Feature = { commands: [{ group: 'sorted-set', commands }] };

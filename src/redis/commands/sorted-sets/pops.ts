@@ -62,7 +62,7 @@ const BLOCKING_POP = {
 };
 const MULTI_POP_SYNTAX = 'numkeys key [key ...] <MIN | MAX> [COUNT count]';
 
-export const POP_COMMANDS: CommandSpec[] = [
+export const popCommands: CommandSpec[] = [
   { ...POP, name: 'zpopmin', summary: 'Takes the lowest members.', run: pop('MIN') },
   { ...POP, name: 'zpopmax', summary: 'Takes the highest members.', run: pop('MAX') },
   {

@@ -7,7 +7,7 @@ import { integerArgument } from '../arguments.ts';
 import type { CommandSpec, Handler } from '../command.ts';
 import { SYNTAX_ERROR } from '../errors.ts';
 import type { Span } from '../span.ts';
-import { asSortedSet, chargeSearches, listMembers, storeResult } from './access.ts';
+import { asSortedSet, chargeSearches, listMembers, storeSorted } from './access.ts';
 import { type Range, rangeArguments, type RangeKind } from './bounds.ts';
 import { key } from '../key-specs.ts';
 import { FAST_READ, GROW, READ, SHRINK } from './spec-parts.ts';
@@ -84,7 +84,7 @@ function zrangestore(client: Client, args: Bytes[]): Reply {
     result.expect(end - start);
     source.forEach((member, score) => result.add(member, score), start, end);
   }
-  return storeResult(client, args[1], result, 'zrangestore');
+  return storeSorted(client, args[1], result, 'zrangestore');
 }
 
 function countRange(kind: RangeKind): Handler {
@@ -117,7 +117,7 @@ const LIST = { ...READ, arity: -4 };
 const BY_BOUNDS = { arity: 4, syntax: 'key min max' };
 const LIMIT = '[LIMIT offset count]';
 
-export const RANGE_COMMANDS: CommandSpec[] = [
+export const rangeCommands: CommandSpec[] = [
   {
     ...LIST,
     name: 'zrange',
