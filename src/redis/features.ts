@@ -1,10 +1,12 @@
 import { admin } from './admin/feature.ts';
 import { blocking } from './blocking/feature.ts';
+import { geo } from './commands/geo/feature.ts';
 import { hashes } from './commands/hashes/feature.ts';
 import { keys } from './commands/keys/feature.ts';
 import { lists } from './commands/lists/feature.ts';
 import { sets } from './commands/sets/feature.ts';
 import { sortedSets } from './commands/sorted-sets/feature.ts';
+import { streams } from './commands/streams/feature.ts';
 import { strings } from './commands/strings/feature.ts';
 import { eviction } from './eviction/feature.ts';
 import { persistence } from './persistence/feature.ts';
@@ -23,6 +25,8 @@ export const FEATURES: readonly Feature[] = [
   eviction,
   persistence,
   strings,
+  geo,
+  streams,
   lists,
   sortedSets,
   blocking,

@@ -32,8 +32,10 @@ export function encodeReply(reply: Reply, protocol: Protocol): Bytes {
       return reply.bytes;
     case 'error':
       return `-${reply.message.replace(LINE_BREAKS, ' ')}\r\n`;
-    case 'double':
-      return isResp3 ? `,${formatDouble(reply.value)}\r\n` : encodeBulk(formatDouble(reply.value));
+    case 'double': {
+      const text = reply.text ?? formatDouble(reply.value);
+      return isResp3 ? `,${text}\r\n` : encodeBulk(text);
+    }
     case 'nullArray':
       return isResp3 ? '_\r\n' : '*-1\r\n';
     case 'verbatim':

@@ -54,7 +54,11 @@ export class ReplyError extends Error {
 /** A bulk string in RESP2. */
 export class Double {
   readonly kind = 'double';
-  constructor(readonly value: number) {}
+  constructor(
+    readonly value: number,
+    /** For the few commands that spell it in a way of their own. */
+    readonly text?: Bytes,
+  ) {}
 }
 
 /** Keys and values in turn. An array in RESP2. */

@@ -1,5 +1,5 @@
 import { RankedTree } from './ranked-tree.ts';
-import type { StreamId } from './stream-id.ts';
+import { StreamId } from './stream-id.ts';
 
 export interface Identified {
   readonly id: StreamId;
@@ -13,6 +13,7 @@ export interface Ledger {
 /** What MEMORY USAGE charges for a key of a radix tree, and for a node. */
 const KEY_BYTES = 16;
 const RADIX_NODE_BYTES = 244;
+const BATCH_LENGTH = 32;
 
 function isBefore(a: Identified, b: Identified): boolean {
   return a.id.isBefore(b.id);
@@ -70,6 +71,15 @@ export class IdIndex<T extends Identified> {
   range(start: StreamId, end: StreamId, limit = Infinity): T[] {
     const from = this.tree.countLeading(({ id }) => id.isBefore(start));
     return this.slice(from, Math.min(from + limit, this.countUpTo(end)));
+  }
+
+  /** The items from an id on. The caller may remove those that it has been given. */
+  *from(start: StreamId): Generator<T> {
+    for (let next: StreamId | undefined = start; next;) {
+      const batch = this.range(next, StreamId.MAX, BATCH_LENGTH);
+      next = batch.at(-1)?.id.next();
+      yield* batch;
+    }
   }
 
   countUpTo(id: StreamId): number {

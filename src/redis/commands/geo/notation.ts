@@ -1,0 +1,49 @@
+import type { Bytes } from '../../../sim/bytes.ts';
+import { formatDouble } from '../../protocol/doubles.ts';
+import { Double, type Reply, ReplyError } from '../../protocol/reply.ts';
+import type { Client } from '../../server/client.ts';
+import { doubleArgument } from '../arguments.ts';
+import { HIGHEST_LATITUDE, HIGHEST_LONGITUDE, type Position } from './geohash.ts';
+
+const UNKNOWN_UNIT = new ReplyError('ERR unsupported unit provided. please use M, KM, FT, MI');
+const METERS_BY_UNIT = new Map(Object.entries({ M: 1, KM: 1000, FT: 0.3048, MI: 1609.34 }));
+
+/** The meters in one of that unit. */
+export function unitArgument(arg: Bytes): number {
+  const meters = METERS_BY_UNIT.get(arg.toUpperCase());
+  if (meters === undefined) throw UNKNOWN_UNIT;
+  return meters;
+}
+
+/** As C's `%f` prints it, which never turns to an exponent. */
+function sixDecimals(value: number): Bytes {
+  if (!Number.isFinite(value)) return formatDouble(value);
+  if (Math.abs(value) >= 1e21) return `${BigInt(value)}.000000`;
+  return (Object.is(value, -0) ? '-' : '') + value.toFixed(6);
+}
+
+export function positionArguments(longitudeArg: Bytes, latitudeArg: Bytes): Position {
+  const longitude = doubleArgument(longitudeArg);
+  const latitude = doubleArgument(latitudeArg);
+  if (Math.abs(longitude) <= HIGHEST_LONGITUDE && Math.abs(latitude) <= HIGHEST_LATITUDE)
+    return { longitude, latitude };
+  throw new ReplyError(
+    `ERR invalid longitude,latitude pair ${sixDecimals(longitude)},${sixDecimals(latitude)}`,
+  );
+}
+
+/** Four decimals, with a tie going to the even one. */
+export function formatDistance(distance: number): Bytes {
+  const scaled = distance * 10_000;
+  const nearest = Math.round(scaled);
+  const digits = String(nearest - scaled === 0.5 ? nearest - (nearest % 2) : nearest).padStart(5, '0');
+  return `${digits.slice(0, -4)}.${digits.slice(-4)}`;
+}
+
+/** Each coordinate to 17 decimals, less the zeros at the end. */
+export function positionReply({ protocol }: Client, { longitude, latitude }: Position): Reply {
+  return [longitude, latitude].map((degrees) => {
+    const text = degrees.toFixed(17).replace(/\.?0+$/, '');
+    return protocol === 3 ? new Double(degrees, text) : text;
+  });
+}

@@ -1,0 +1,55 @@
+import type { Bytes } from '../../../sim/bytes.ts';
+import { parseInt64 } from '../../protocol/numbers.ts';
+import { ReplyError } from '../../protocol/reply.ts';
+import { StreamId, toUint64, UINT64_MAX, type Uint64 } from '../../store/stream-id.ts';
+
+const INVALID_ID = new ReplyError('ERR Invalid stream ID specified as stream command argument');
+const INVALID_START = new ReplyError('ERR invalid start ID for the interval');
+const INVALID_END = new ReplyError('ERR invalid end ID for the interval');
+const LONGEST_ID = 127;
+const LOOSE_INTEGER = /^[ \t-\r]*([+-]?)(\d+)$/;
+
+/** Spellings that Redis's strict reader refuses go to C's `strtoull`, which wraps a negative number. */
+function parseHalf(text: Bytes): Uint64 | undefined {
+  const strict = parseInt64(text);
+  if (strict !== undefined) return strict < 0 ? undefined : strict;
+  const match = LOOSE_INTEGER.exec(text);
+  if (!match || BigInt(match[2]) > UINT64_MAX) return undefined;
+  return toUint64(BigInt.asUintN(64, BigInt(match[1] + match[2])));
+}
+
+/** `ms-seq`, or `ms` alone. */
+export function parseId(arg: Bytes, missingSeq: Uint64 = 0): StreamId | undefined {
+  if (arg.length > LONGEST_ID) return undefined;
+  const text = arg.includes('\0') ? arg.slice(0, arg.indexOf('\0')) : arg;
+  const dash = text.indexOf('-');
+  const ms = parseHalf(dash < 0 ? text : text.slice(0, dash));
+  const seq = dash < 0 ? missingSeq : parseHalf(text.slice(dash + 1));
+  return ms === undefined || seq === undefined ? undefined : new StreamId(ms, seq);
+}
+
+export function idArgument(arg: Bytes, missingSeq?: Uint64): StreamId {
+  const id = parseId(arg, missingSeq);
+  if (!id) throw INVALID_ID;
+  return id;
+}
+
+/** Also `-` and `+`, for the lowest and highest ids. */
+export function boundArgument(arg: Bytes, missingSeq?: Uint64): StreamId {
+  return arg === '-' ? StreamId.ZERO : arg === '+' ? StreamId.MAX : idArgument(arg, missingSeq);
+}
+
+/** The first id in a range. A `(` leaves the given one out. */
+export function startArgument(arg: Bytes): StreamId {
+  const id = arg.startsWith('(') ? idArgument(arg.slice(1)).next() : boundArgument(arg);
+  if (!id) throw INVALID_START;
+  return id;
+}
+
+export function endArgument(arg: Bytes): StreamId {
+  const id = arg.startsWith('(')
+    ? idArgument(arg.slice(1), UINT64_MAX).previous()
+    : boundArgument(arg, UINT64_MAX);
+  if (!id) throw INVALID_END;
+  return id;
+}

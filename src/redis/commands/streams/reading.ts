@@ -1,0 +1,119 @@
+import type { Bytes } from '../../../sim/bytes.ts';
+import { BlockedClients } from '../../blocking/blocked-clients.ts';
+import { MapReply, NULL_ARRAY, type Reply, ReplyError } from '../../protocol/reply.ts';
+import type { Client } from '../../server/client.ts';
+import { Cost } from '../../server/cost.ts';
+import type { Stream } from '../../store/stream.ts';
+import { StreamId } from '../../store/stream-id.ts';
+import type { StreamEntry } from '../../store/stream-node.ts';
+import { advanceGroup } from '../../store/stream-progress.ts';
+import { asStream, entriesReply, entryReply } from './access.ts';
+import { countDelivery, GroupSession, noKeyOrGroup } from './group-session.ts';
+import { idArgument } from './ids.ts';
+import { type ReadRequest, readRequest } from './read-request.ts';
+
+const MISSING_GROUP = new ReplyError('ERR Missing GROUP option for XREADGROUP');
+const NEW_WITHOUT_GROUP = new ReplyError(
+  'ERR The > ID can be specified only when calling XREADGROUP using the GROUP <group> <consumer> option.',
+);
+const LAST_WITH_GROUP = new ReplyError(
+  'ERR The $ ID is meaningless in the context of XREADGROUP: you want to read the history of this ' +
+    'consumer by specifying a proper ID, or use the > ID to get new messages. The $ ID would just ' +
+    'return an empty result set.',
+);
+
+type Batch = [key: Bytes, entries: Reply[]];
+
+function entriesAfter(stream: Stream | undefined, id: StreamId, count: number): StreamEntry[] {
+  const start = id.next();
+  return stream && start ? stream.range(start, StreamId.MAX, count) : [];
+}
+
+function answerOrWait(client: Client, request: ReadRequest, batches: Batch[]): Reply | undefined {
+  if (batches.length > 0) return client.protocol === 3 ? new MapReply(batches.flat()) : batches;
+  const { keys, timeoutMs, groupName } = request;
+  if (timeoutMs === undefined || client.mustNotWait) return NULL_ARRAY;
+  const needsKey = groupName !== undefined;
+  return client.server.part(BlockedClients).block(client, { type: 'stream', keys, timeoutMs, needsKey });
+}
+
+// Both commands look each key up twice, to check and then to read, as Redis's hit counts show.
+
+export function xread(client: Client, args: Bytes[]): Reply | undefined {
+  const request = readRequest(client, args, false);
+  const { keys, idTexts, count } = request;
+  const ids = idTexts.map((text, index) => {
+    const stream = asStream(client.db.read(keys[index]))?.value;
+    if (text === '>') throw NEW_WITHOUT_GROUP;
+    return text === '$' ? (stream?.lastId ?? StreamId.ZERO) : idArgument(text);
+  });
+  const batches: Batch[] = [];
+  keys.forEach((key, index) => {
+    const entries = entriesAfter(asStream(client.db.read(key))?.value, ids[index], count);
+    if (entries.length > 0) batches.push([key, entriesReply(client, entries)]);
+  });
+  const reply = answerOrWait(client, request, batches);
+  // When it runs again, `$` must still mean what it did now.
+  if (client.wait) client.args = [...args.slice(0, -ids.length), ...ids.map(String)];
+  return reply;
+}
+
+export function xreadgroup(client: Client, args: Bytes[]): Reply | undefined {
+  const request = readRequest(client, args, true);
+  const { keys, idTexts, groupName, consumerName, isNoAck, count } = request;
+  if (groupName === undefined) throw MISSING_GROUP;
+  const sources = keys.map((key, index) => {
+    const stream = asStream(client.db.read(key));
+    const group = stream?.value.groups.get(groupName);
+    if (!stream || !group) throw noKeyOrGroup(key, groupName, ' in XREADGROUP with GROUP option');
+    if (idTexts[index] === '$') throw LAST_WITH_GROUP;
+    return { stream, group, after: idTexts[index] === '>' ? StreamId.MAX : idArgument(idTexts[index]) };
+  });
+  const batches: Batch[] = [];
+  for (const { stream, group, after } of sources) {
+    client.db.read(stream.key);
+    const session = new GroupSession(client, stream, group, consumerName);
+    if (session.isNewConsumer && isNoAck) session.replicateConsumer();
+    const historyStart = after.next();
+    const entries = historyStart
+      ? deliverAgain(client, session, historyStart, count)
+      : deliverNew(client, session, count, isNoAck);
+    if (entries.length === 0 && !historyStart) continue;
+    batches.push([stream.key, entries]);
+    session.finish(1);
+  }
+  return answerOrWait(client, request, batches);
+}
+
+function deliverNew(client: Client, session: GroupSession, count: number, isNoAck: boolean): Reply[] {
+  const { group } = session;
+  const stream = session.stream.value;
+  const entries = entriesAfter(stream, group.lastId, count);
+  for (const { id } of entries) {
+    advanceGroup(stream, group, id);
+    if (isNoAck) continue;
+    // It can be pending already, if XGROUP SETID has moved the group back.
+    const pending = session.take(id, group.pending.get(id), client.server.nowMs);
+    pending.deliveryCount = 1;
+    session.replicateClaim(pending);
+  }
+  if (isNoAck && entries.length > 0) session.replicatePosition();
+  return entriesReply(client, entries);
+}
+
+/** The consumer's own pending entries. One that was deleted shows as its id without fields. */
+function deliverAgain(
+  client: Client,
+  { consumer, stream }: GroupSession,
+  start: StreamId,
+  count: number,
+): Reply[] {
+  return consumer.pending.range(start, StreamId.MAX, count).map((pending) => {
+    const entry = stream.value.get(pending.id);
+    client.work(Cost.lookup);
+    if (!entry) return [pending.id.toString(), NULL_ARRAY];
+    pending.deliveredMs = client.server.nowMs;
+    countDelivery(pending);
+    return entryReply(entry);
+  });
+}
