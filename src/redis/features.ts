@@ -11,6 +11,7 @@ import { strings } from './commands/strings/feature.ts';
 import { eviction } from './eviction/feature.ts';
 import { persistence } from './persistence/feature.ts';
 import { pubsub } from './pubsub/feature.ts';
+import { replication } from './replication/feature.ts';
 import { scripting } from './scripting/feature.ts';
 import { sentinel } from './sentinel/feature.ts';
 import type { Feature } from './server/feature.ts';
@@ -24,6 +25,7 @@ export const FEATURES: readonly Feature[] = [
   scripting,
   eviction,
   persistence,
+  replication,
   strings,
   geo,
   streams,

@@ -27,6 +27,7 @@ export class Endpoint implements Socket<Payload>, Ready {
   private firstUnread: Segment | undefined;
   private lastUnread: Segment | undefined;
   private slot: number;
+  private isReading = true;
 
   constructor(
     readonly process: Process,
@@ -58,6 +59,15 @@ export class Endpoint implements Socket<Payload>, Ready {
     const segment = new Segment('data', this, payload, sizeBytes, this.process.nowNs());
     if (this.state === 'dialling') (this.held ??= []).push(segment);
     else this.process.simulation.network.transmit(segment);
+  }
+
+  pauseReading(): void {
+    this.isReading = false;
+  }
+
+  resumeReading(): void {
+    this.isReading = true;
+    if (this.firstUnread) this.process.offer(this);
   }
 
   close(): void {
@@ -98,6 +108,7 @@ export class Endpoint implements Socket<Payload>, Ready {
   }
 
   takeTurn(): void {
+    if (!this.isReading) return;
     const segment = this.takeUnread();
     if (!segment) return;
     const payload = typeof segment.payload === 'string' ? this.joinUnread(segment) : segment.payload;

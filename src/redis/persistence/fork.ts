@@ -21,7 +21,7 @@ export class Fork {
 
   constructor(private readonly server: Server) {
     this.nextPid = server.host.pid + FIRST_PID_OFFSET;
-    server.hooks.cron.on(() => this.child?.outcome && this.reap());
+    server.hooks.cron.on(() => this.reap());
     server.hooks.statsReset.on(() => (this.count = this.latestNs = 0));
   }
 
@@ -46,8 +46,10 @@ export class Fork {
     this.server.hasChild = false;
   }
 
-  private reap(): void {
-    const { kind, outcome, copyOnWrite } = this.child as Child;
+  /** Takes note of the child's exit, if it has exited. */
+  reap(): void {
+    if (!this.child?.outcome) return;
+    const { kind, outcome, copyOnWrite } = this.child;
     const { onReaped } = this;
     if (outcome === 'success') this.lastCopiedBytes[kind] = copyOnWrite.sizeBytes;
     this.abandon();

@@ -1,48 +1,143 @@
-import { Signal } from '../../sim/signal.ts';
+import type { Signal } from '../../sim/signal.ts';
 import type { MasterAddress } from '../config/compound-kinds.ts';
+import { Aof } from '../persistence/aof/aof.ts';
+import type { ReplicationInfo } from '../persistence/rdb/format.ts';
+import { ReplyError } from '../protocol/reply.ts';
+import { ANY_DATABASE } from '../server/propagation.ts';
 import type { Server } from '../server/server.ts';
+import { Activity } from './activity.ts';
+import { secondsSince } from './clock.ts';
+import { History } from './history.ts';
+import { Replicas } from './replicas.ts';
+import { Stream } from './stream.ts';
+import type { SyncState } from './sync-chart.ts';
+import { Upstream } from './upstream.ts';
 
 /** The words that ROLE uses for a replica's link. */
 export type LinkState = 'none' | 'connect' | 'connecting' | 'handshake' | 'sync' | 'connected';
 
+const LINK_STATES: Record<SyncState, LinkState> = {
+  master: 'none',
+  waiting: 'connect',
+  connecting: 'connecting',
+  pinging: 'handshake',
+  introducing: 'handshake',
+  negotiating: 'handshake',
+  transferring: 'sync',
+  loading: 'sync',
+  streaming: 'connected',
+};
+
+const ROLE_CHANGED = new ReplyError(
+  'UNBLOCKED force unblock from blocking operation, instance state changed (master -> replica?)',
+);
+
 /** A server's place in replication: what the rest of the engine may ask and order. */
 export class Replication {
   /** Anything but an offset has changed. */
-  readonly changed = new Signal();
+  readonly changed: Signal;
   /** A command from the master has been applied, so `appliedOffset` has moved. */
-  readonly applied = new Signal();
+  readonly applied: Signal;
   /** Cluster sets this during a manual failover, when a ping would move the offset. */
   arePingsHeld = false;
-  /** `master_repl_offset`. */
-  readonly offset: number = 0;
-  /** How much of its master's stream a replica has applied; 0 when it has none. */
-  readonly appliedOffset: number = 0;
-  readonly linkState: LinkState = 'none';
-  readonly replicaCount: number = 0;
+  private readonly history: History;
+  private readonly replicas: Replicas;
+  private readonly upstream: Upstream;
 
-  constructor(private readonly server: Server) {}
+  constructor(private readonly server: Server) {
+    this.history = server.part(History);
+    this.replicas = server.part(Replicas);
+    this.upstream = server.part(Upstream);
+    this.changed = server.part(Activity).changed;
+    this.applied = this.upstream.applied;
+  }
 
   get master(): MasterAddress | undefined {
     return this.server.config.values.replicaof;
   }
 
+  /** `master_repl_offset`. */
+  get offset(): number {
+    return this.history.offset;
+  }
+
+  /** How much of its master's stream a replica has applied; 0 when it has none. */
+  get appliedOffset(): number {
+    return this.master ? Math.max(0, this.position?.offset ?? 0) : 0;
+  }
+
+  /** What the data stands for, unless it belongs to no history that could be carried on. */
+  get position(): ReplicationInfo | undefined {
+    const { id, offset, backlog, resumePoint } = this.history;
+    const { link } = this.upstream;
+    if (link) return { id, offset, dbIndex: link.client.db.index };
+    if (this.master || !backlog) return resumePoint;
+    return { id, offset, dbIndex: Math.max(0, this.server.part(Stream).dbIndex) };
+  }
+
+  get linkState(): LinkState {
+    return LINK_STATES[this.upstream.state];
+  }
+
+  get replicaCount(): number {
+    return this.replicas.all.length;
+  }
+
   /** Since the master was last heard, or since the link went down. Infinity if it has never been up. */
   get dataAgeMs(): number {
-    return Infinity;
+    const { link, downSinceMs } = this.upstream;
+    const sinceMs = link?.client.lastActiveMs ?? downSinceMs;
+    return sinceMs === undefined ? Infinity : secondsSince(this.server, sinceMs) * 1000;
   }
 
   /** Becomes that server's replica, and dials it at once. */
   follow(master: MasterAddress): void {
-    this.server.config.set('replicaof', master);
-    this.server.isReplica = true;
-    this.server.hooks.roleChanged.emit();
+    const { server, history, upstream } = this;
+    const wasMaster = !this.master;
+    upstream.dropLink();
+    this.dismissWaitingClients();
+    this.setMaster(master);
+    if (wasMaster) {
+      history.forgetMaster();
+      history.rememberSelfAsMaster();
+    }
+    upstream.connect('follow');
+    if (wasMaster) server.hooks.roleChanged.emit();
   }
 
   /** Becomes a master, keeping its data and its history. */
   promote(): void {
+    const { server, history, upstream, replicas } = this;
     if (!this.master) return;
-    this.server.config.set('replicaof', undefined);
-    this.server.isReplica = false;
-    this.server.hooks.roleChanged.emit();
+    upstream.dropLink();
+    history.forgetMaster();
+    this.setMaster(undefined);
+    upstream.downSinceMs = undefined;
+    upstream.send('promote');
+    history.fork();
+    server.log(
+      `Setting secondary replication ID to ${history.previousId}, valid up to offset: ${history.forkOffset}. ` +
+        `New replication ID is ${history.id}`,
+    );
+    // They learn of the new id only by syncing again.
+    replicas.disconnectAll();
+    replicas.aloneSinceMs = server.host.wallMs();
+    server.part(Stream).dbIndex = ANY_DATABASE;
+    server.part(Aof).startIfEnabled();
+    server.hooks.roleChanged.emit();
+  }
+
+  private setMaster(master: MasterAddress | undefined): void {
+    this.server.isReplica = master !== undefined;
+    this.server.config.set('replicaof', master);
+  }
+
+  /** What they wait for could now come only from a write that a replica may not make. */
+  private dismissWaitingClients(): void {
+    for (const client of this.server.clients.all.values()) {
+      if (!client.wait || client.wait.reason === 'postponed') continue;
+      client.answer(ROLE_CHANGED);
+      client.link?.closeAfterOutput();
+    }
   }
 }

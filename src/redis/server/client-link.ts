@@ -42,7 +42,7 @@ export class ClientLink implements SocketHandler {
     client.work(Cost.read + bytes.length * Cost.byte);
     client.lastActiveMs = server.host.wallMs();
     server.stats.readsProcessed++;
-    server.stats.netInputBytes += bytes.length;
+    server.stats.countInput(bytes.length, client.kind === 'master');
     this.onInput?.(bytes);
     parser.feed(bytes);
     if (parser.waitingBytes > server.config.values['client-query-buffer-limit'] && client.kind !== 'master') {
@@ -104,7 +104,7 @@ export class ClientLink implements SocketHandler {
     if (leavingBytes > 0) {
       client.work(Cost.write + leavingBytes * Cost.byte);
       client.server.stats.writesProcessed++;
-      client.server.stats.netOutputBytes += output.writeTo(this.socket);
+      client.server.stats.countOutput(output.writeTo(this.socket), client.kind === 'replica');
     }
     if (this.isClosing && output.sizeBytes === 0) client.close();
   }

@@ -50,6 +50,8 @@ export class Client {
   wait: Wait | undefined;
   /** What to propagate in place of the running command. */
   replicatedAs: (readonly Bytes[])[] | undefined;
+  /** Where the replication stream stood after its last write, which is what WAIT waits for. */
+  writeOffset = 0;
   /** Channels, patterns and shard channels together. */
   subscriptionCount = 0;
   /** CLIENT REPLY. `skipNext` becomes `skip` once its own command is over. */
@@ -114,9 +116,11 @@ export class Client {
     return setting === 'yes' || (setting === 'local' && isLoopback(this.link?.socket.remoteIp ?? ''));
   }
 
-  /** Answers its command. A master is never answered. */
+  /** Answers its command. A replication link carries no replies. */
   send(reply: Reply): void {
-    if (this.kind === 'master' || (this.replyMode !== 'on' && this.replyMode !== 'skipNext')) return;
+    if (this.kind === 'master' || this.kind === 'replica')
+      return this.server.hooks.replyWithheld.emit(this, reply);
+    if (this.replyMode !== 'on' && this.replyMode !== 'skipNext') return;
     this.link?.write(encodeReply(reply, this.protocol));
   }
 

@@ -1,6 +1,7 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import { Signal } from '../../sim/signal.ts';
 import type { Command } from '../commands/command.ts';
+import type { Reply } from '../protocol/reply.ts';
 import type { Database, EventClass } from '../store/database.ts';
 import type { Keyspace } from '../store/keyspace.ts';
 import type { Entry, Value } from '../store/value.ts';
@@ -36,6 +37,8 @@ export class Hooks {
   readonly commandCalled = new Signal<Client, Command, Bytes[], number>();
   /** A client's own command is over, propagated and answered; or it was queued, or refused. */
   readonly commandDone = new Signal<Client>();
+  /** A command from a master or a replica has produced a reply, which is not sent. */
+  readonly replyWithheld = new Signal<Client, Reply>();
   /** An encoded command for replicas or the AOF, and its database (-1 for any). */
   readonly propagated = new Signal<Bytes, number, Audience>();
 

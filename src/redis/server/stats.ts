@@ -39,6 +39,16 @@ export class Stats {
     return (this.commands[id] ??= new CommandStats());
   }
 
+  countInput(sizeBytes: number, isReplication: boolean): void {
+    this.netInputBytes += sizeBytes;
+    if (isReplication) this.netReplInputBytes += sizeBytes;
+  }
+
+  countOutput(sizeBytes: number, isReplication: boolean): void {
+    this.netOutputBytes += sizeBytes;
+    if (isReplication) this.netReplOutputBytes += sizeBytes;
+  }
+
   countError(code: string): void {
     this.errorReplies++;
     this.errorsByCode.set(code, (this.errorsByCode.get(code) ?? 0) + 1);

@@ -1,0 +1,115 @@
+import type { Bytes } from '../../sim/bytes.ts';
+import { describeClient } from '../admin/client-description.ts';
+import { NOT_AN_INTEGER } from '../commands/errors.ts';
+import { parseInt64 } from '../protocol/numbers.ts';
+import { ReplyError } from '../protocol/reply.ts';
+import type { Client } from '../server/client.ts';
+import type { Server } from '../server/server.ts';
+import { Activity } from './activity.ts';
+import { Failover } from './failover.ts';
+import { FullSync } from './full-sync.ts';
+import { History } from './history.ts';
+import type { Replica } from './replica.ts';
+import { Replicas } from './replicas.ts';
+import { Replication } from './replication.ts';
+
+export function sync(client: Client): undefined {
+  if (client.kind === 'replica') return;
+  const replica = admit(client);
+  replica.isLegacy = true;
+  syncFully(replica);
+}
+
+export function psync(client: Client, [, id, offsetText, option]: Bytes[]): undefined {
+  const { server } = client;
+  if (client.kind === 'replica') return;
+  if (option?.toLowerCase() === 'failover') takeOver(client, id);
+  const replica = admit(client);
+  const offset = Number(parseInt64(offsetText));
+  if (Number.isNaN(offset)) {
+    server.warn(`Replica ${replica.name} asks for synchronization but with a wrong offset`);
+    throw NOT_AN_INTEGER;
+  }
+  if (sharesHistory(server, replica, id, offset) && isInBacklog(server, replica, offset)) {
+    return syncPartially(replica, offset);
+  }
+  if (!id.startsWith('?')) server.part(Activity).counters.partialSyncsRefused++;
+  syncFully(replica);
+}
+
+/** The last step of FAILOVER: the old master asks to sync from its own replica. */
+function takeOver(client: Client, id: Bytes): void {
+  const { server } = client;
+  server.log(`Failover request received for replid ${id}.`);
+  if (!server.isReplica) throw new ReplyError("ERR PSYNC FAILOVER can't be sent to a master.");
+  if (id.toLowerCase() !== server.part(History).id) {
+    throw new ReplyError('ERR PSYNC FAILOVER replid must match my replid.');
+  }
+  server.part(Replication).promote();
+  server.log(`MASTER MODE enabled (failover request from '${describeClient(client)}')`);
+}
+
+function admit(client: Client): Replica {
+  const { server } = client;
+  if (server.existingPart(Failover)?.isRunning)
+    throw new ReplyError("NOMASTERLINK Can't SYNC while failing over");
+  if (server.isReplica && server.part(Replication).linkState !== 'connected') {
+    throw new ReplyError("NOMASTERLINK Can't SYNC while not connected with my master");
+  }
+  const replica = server.part(Replicas).recordOf(client);
+  if (replica.link.output.sizeBytes > 0)
+    throw new ReplyError('ERR SYNC and PSYNC are invalid with pending output');
+  if (replica.content !== 'all' && !replica.takesEofMark) {
+    throw new ReplyError('ERR Filtered replica requires EOF capability');
+  }
+  server.log(`Replica ${replica.name} asks for synchronization`);
+  return replica;
+}
+
+function sharesHistory(server: Server, replica: Replica, askedId: Bytes, offset: number): boolean {
+  const { id, previousId, forkOffset } = server.part(History);
+  const isPrevious = askedId.toLowerCase() === previousId;
+  if (askedId.toLowerCase() === id || (isPrevious && offset <= forkOffset)) return true;
+  const reason = isPrevious
+    ? `Requested offset for second ID was ${offset}, but I can reply up to ${forkOffset}`
+    : `Replication ID mismatch (Replica asked for '${askedId}', my replication IDs are '${id}' and '${previousId}')`;
+  if (askedId.startsWith('?')) server.log(`Full resync requested by replica ${replica.name}`);
+  else server.log(`Partial resynchronization not accepted: ${reason}`);
+  return false;
+}
+
+function isInBacklog(server: Server, { name }: Replica, offset: number): boolean {
+  const history = server.part(History);
+  if (history.backlog && offset >= history.firstOffset && offset <= history.offset + 1) return true;
+  server.log(
+    `Unable to partial resync with replica ${name} for lack of backlog (Replica request was: ${offset}).`,
+  );
+  if (offset > history.offset) {
+    server.warn(
+      `Warning: replica ${name} tried to PSYNC with an offset that is greater than the master replication offset.`,
+    );
+  }
+  return false;
+}
+
+function syncPartially(replica: Replica, offset: number): undefined {
+  const { server } = replica.client;
+  const history = server.part(History);
+  const missed = history.backlog?.newest(history.offset + 1 - offset) ?? '';
+  replica.syncKind = 'partial';
+  server.part(Activity).counters.partialSyncsAccepted++;
+  server.part(Replicas).attach(replica, 'online');
+  replica.sendDirectly(replica.takesNewId ? `+CONTINUE ${history.id}\r\n` : '+CONTINUE\r\n');
+  replica.link.output.add(missed);
+  replica.releaseStream();
+  server.log(
+    `Partial resynchronization request from ${replica.name} accepted. ` +
+      `Sending ${missed.length} bytes of backlog starting from offset ${offset}.`,
+  );
+}
+
+function syncFully(replica: Replica): void {
+  const { server } = replica.client;
+  server.part(Activity).counters.fullSyncs++;
+  server.part(FullSync).enqueue(replica);
+}
