@@ -1,8 +1,9 @@
 import type { Bytes } from '../../sim/bytes.ts';
-import { int64Argument, timeoutArgument } from '../commands/arguments.ts';
+import { int64Argument } from '../commands/arguments.ts';
 import type { CommandSpec } from '../commands/command.ts';
 import { subcommandSyntaxError, SYNTAX_ERROR } from '../commands/errors.ts';
 import { HELP } from '../commands/help.ts';
+import { addInt64 } from '../protocol/numbers.ts';
 import { OK, type Reply, ReplyError, Verbatim } from '../protocol/reply.ts';
 import type { Client } from '../server/client.ts';
 import { describeClient, typeArgument, typeOf } from './client-description.ts';
@@ -33,7 +34,11 @@ function pause({ server }: Client, args: Bytes[]): Reply {
   const scope = args[3]?.toLowerCase() ?? 'all';
   if (scope !== 'all' && scope !== 'write')
     throw new ReplyError('ERR CLIENT PAUSE mode must be WRITE or ALL');
-  server.part(Pause).begin('client', scope, server.nowMs + timeoutArgument(args[2], server.nowMs));
+  const timeoutMs = int64Argument(args[2], 'timeout is not an integer or out of range');
+  if (timeoutMs < 0) throw new ReplyError('ERR timeout is negative');
+  const untilMs = addInt64(server.nowMs, timeoutMs);
+  if (untilMs === undefined) throw new ReplyError('ERR timeout is out of range');
+  server.part(Pause).begin('client', scope, Number(untilMs));
   return OK;
 }
 

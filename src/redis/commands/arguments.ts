@@ -1,6 +1,6 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import { parseDouble } from '../protocol/doubles.ts';
-import { addInt64, INT64_MAX, type Int64, parseInt64 } from '../protocol/numbers.ts';
+import { INT64_MAX, type Int64, parseInt64 } from '../protocol/numbers.ts';
 import { ReplyError } from '../protocol/reply.ts';
 import { NOT_A_FLOAT, NOT_AN_INTEGER } from './errors.ts';
 
@@ -25,14 +25,6 @@ export function rangedArgument(arg: Bytes, min: Int64, max: Int64, problem?: str
 /** Zero or more. */
 export function countArgument(arg: Bytes, problem = 'value is out of range, must be positive'): number {
   return rangedArgument(arg, 0, INT64_MAX, problem);
-}
-
-/** Whole milliseconds from now. */
-export function timeoutArgument(arg: Bytes, nowMs: number): number {
-  const timeoutMs = int64Argument(arg, 'timeout is not an integer or out of range');
-  if (timeoutMs < 0) throw new ReplyError('ERR timeout is negative');
-  if (addInt64(nowMs, timeoutMs) === undefined) throw new ReplyError('ERR timeout is out of range');
-  return Number(timeoutMs);
 }
 
 export function doubleArgument(arg: Bytes, problem?: string): number {

@@ -53,7 +53,7 @@ export class MasterLink {
     if (firstBytes !== '') this.link.onData(firstBytes);
   }
 
-  acknowledge(): void {
+  acknowledge(): undefined {
     const { fsyncedOffset } = this.server.part(Aof);
     const durability = fsyncedOffset === -1 ? [] : ['FACK', String(fsyncedOffset)];
     this.link.write(encodeCommand(['REPLCONF', 'ACK', String(this.history.offset), ...durability]));

@@ -19,10 +19,9 @@ export function replconf(client: Client, args: Bytes[]): Reply | undefined {
   if (args.length % 2 === 0) throw SYNTAX_ERROR;
   for (let index = 1; index < args.length; index += 2) {
     const option = args[index].toLowerCase();
-    if (option === 'getack') return void server.part(Upstream).link?.acknowledge();
+    if (option === 'getack') return server.part(Upstream).link?.acknowledge();
     const replica = server.part(Replicas).recordOf(client);
-    if (option === 'ack')
-      return void (client.kind === 'replica' && acknowledge(replica, args.slice(index + 1)));
+    if (option === 'ack') return acknowledge(replica, args.slice(index + 1));
     configure(replica, args[index], args[index + 1]);
   }
   return OK;
@@ -64,9 +63,9 @@ function contentOf(filterList: Bytes): Contents {
   return filters.length > 0 ? 'functions' : 'nothing';
 }
 
-function acknowledge(replica: Replica, [offsetText, option, durableText]: Bytes[]): void {
+function acknowledge(replica: Replica, [offsetText, option, durableText]: Bytes[]): undefined {
   const offset = parseInt64(offsetText);
-  if (offset === undefined) return;
+  if (offset === undefined || replica.client.kind !== 'replica') return;
   replica.acknowledgedOffset = Math.max(replica.acknowledgedOffset, Number(offset));
   if (option?.toLowerCase() === 'fack') {
     replica.durableOffset = Math.max(replica.durableOffset, Number(parseInt64(durableText) ?? 0));

@@ -2,7 +2,6 @@ import type { Signal } from '../../sim/signal.ts';
 import type { MasterAddress } from '../config/compound-kinds.ts';
 import { Aof } from '../persistence/aof/aof.ts';
 import type { ReplicationInfo } from '../persistence/rdb/format.ts';
-import { ReplyError } from '../protocol/reply.ts';
 import { ANY_DATABASE } from '../server/propagation.ts';
 import type { Server } from '../server/server.ts';
 import { Activity } from './activity.ts';
@@ -27,10 +26,6 @@ const LINK_STATES: Record<SyncState, LinkState> = {
   loading: 'sync',
   streaming: 'connected',
 };
-
-const ROLE_CHANGED = new ReplyError(
-  'UNBLOCKED force unblock from blocking operation, instance state changed (master -> replica?)',
-);
 
 /** A server's place in replication: what the rest of the engine may ask and order. */
 export class Replication {
@@ -95,7 +90,6 @@ export class Replication {
     const { server, history, upstream } = this;
     const wasMaster = !this.master;
     upstream.dropLink();
-    this.dismissWaitingClients();
     this.setMaster(master);
     if (wasMaster) {
       history.forgetMaster();
@@ -130,14 +124,5 @@ export class Replication {
   private setMaster(master: MasterAddress | undefined): void {
     this.server.isReplica = master !== undefined;
     this.server.config.set('replicaof', master);
-  }
-
-  /** What they wait for could now come only from a write that a replica may not make. */
-  private dismissWaitingClients(): void {
-    for (const client of this.server.clients.all.values()) {
-      if (!client.wait || client.wait.reason === 'postponed') continue;
-      client.answer(ROLE_CHANGED);
-      client.link?.closeAfterOutput();
-    }
   }
 }

@@ -1,5 +1,6 @@
 import type { Bytes } from '../../sim/bytes.ts';
-import { countArgument, integerArgument, rangedArgument, timeoutArgument } from '../commands/arguments.ts';
+import { millisecondsTimeoutArgument } from '../blocking/timeouts.ts';
+import { countArgument, integerArgument, rangedArgument } from '../commands/arguments.ts';
 import { Aof } from '../persistence/aof/aof.ts';
 import { encodeCommand } from '../protocol/encode.ts';
 import { type Reply, ReplyError } from '../protocol/reply.ts';
@@ -75,7 +76,7 @@ export function wait(client: Client, args: Bytes[]): Reply | undefined {
     );
   }
   const wanted = integerArgument(args[1]);
-  return server.part(Waits).await(client, timeoutArgument(args[2], server.nowMs), () => {
+  return server.part(Waits).await(client, millisecondsTimeoutArgument(client, args[2]), () => {
     const count = countPast(client.caller ?? client, 'acknowledgedOffset');
     return { reply: count, isFinal: count >= wanted };
   });
@@ -85,7 +86,7 @@ export function waitaof(client: Client, args: Bytes[]): Reply | undefined {
   const { server } = client;
   const wantedLocal = rangedArgument(args[1], 0, 1);
   const wanted = countArgument(args[2]);
-  const timeoutMs = timeoutArgument(args[3], server.nowMs);
+  const timeoutMs = millisecondsTimeoutArgument(client, args[3]);
   if (server.isReplica) {
     throw new ReplyError(
       'ERR WAITAOF cannot be used with replica instances. Please also note that writes to replicas are just ' +
