@@ -43,11 +43,6 @@ export interface Host {
   /** Blocks the thread on these, as a synchronous read does: all else waits until `unblock`. */
   blockOn(sources: readonly (Socket | Timer)[]): void;
   unblock(): void;
-  /**
-   * The world's one instance of a store of immutable values, so that a thousand processes need not
-   * each hold a copy. What a program does must never depend on what others have put there.
-   */
-  interned<T extends object>(kind: new () => T): T;
 
   /** Returns false when the port is taken. */
   listen<P extends Payload = Bytes>(port: number, accept: (socket: Socket<P>) => SocketHandler<P>): boolean;

@@ -136,12 +136,6 @@ export class Process implements Host, Task {
     for (const ready of parked) this.offer(ready);
   }
 
-  interned<T extends object>(kind: new () => T): T {
-    const { stores } = this.simulation;
-    if (!stores.has(kind)) stores.set(kind, new kind());
-    return stores.get(kind) as T;
-  }
-
   listen<P extends Payload>(port: number, accept: (socket: Socket<P>) => SocketHandler<P>): boolean {
     if (!this.isAlive || this.machine.listeners.has(port)) return false;
     this.machine.listeners.set(port, { process: this, accept: accept as unknown as Listener['accept'] });

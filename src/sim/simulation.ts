@@ -40,8 +40,6 @@ export class Simulation {
   readonly logged = new Signal<Process, string, LogLevel>();
   /** The status is undefined when the process was killed. */
   readonly exited = new Signal<Process, number | undefined>();
-  /** See `Host.interned`. */
-  readonly stores = new Map<unknown, object>();
   private readonly seed: number;
   private readonly streams = new Map<string, Random>();
   private readonly sharedByKind = new Map<new () => object, object>();
