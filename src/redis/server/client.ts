@@ -16,7 +16,7 @@ export type ClientKind = 'normal' | 'replica' | 'master' | 'script' | 'aof';
 /** Why a client's command has not been answered. Its later commands wait too. */
 export interface Wait {
   readonly reason: 'keys' | 'replicas' | 'postponed' | 'script' | 'shutdown' | 'migrate';
-  /** Zero or absent for no limit. */
+  /** Zero or absent for no limit. It is noticed only when something next wakes the server. */
   readonly timeoutMs?: number;
   /** Gives the reply when time runs out. CLIENT UNBLOCK can end only a wait that has this. */
   onTimeout?(): Reply;
@@ -135,7 +135,7 @@ export class Client {
   startWaiting(wait: Wait): undefined {
     this.wait = wait;
     if (!wait.timeoutMs) return;
-    this.waitTimer ??= this.server.host.timer(() => this.answer(this.wait?.onTimeout?.()));
+    this.waitTimer ??= this.server.host.timer(() => this.server.clients.timeOutLater(this));
     this.waitTimer.start(msToNs(wait.timeoutMs));
   }
 

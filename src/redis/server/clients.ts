@@ -1,6 +1,6 @@
 import type { Socket } from '../../sim/host.ts';
 import { Queue } from '../../sim/queue.ts';
-import { Client, type ClientKind } from './client.ts';
+import { Client, type ClientKind, type Wait } from './client.ts';
 import type { ClientLink } from './client-link.ts';
 import { Cost } from './cost.ts';
 import type { Server } from './server.ts';
@@ -16,6 +16,8 @@ export class Clients {
   private readonly toContinue = new Queue<Client>();
   private readonly toWrite = new Queue<ClientLink>();
   private readonly toClose = new Queue<Client>();
+  private readonly overdue = new Queue<[Client, Wait | undefined]>();
+  private isDeadlineTurn = false;
 
   constructor(private readonly server: Server) {}
 
@@ -64,8 +66,22 @@ export class Clients {
     this.toClose.push(client);
   }
 
+  /** Redis sets no alarm for a deadline: on an idle server a wait runs over until the next tick. */
+  timeOutLater(client: Client): void {
+    this.overdue.push([client, client.wait]);
+    this.isDeadlineTurn = true;
+  }
+
   endTurn(): void {
+    if (this.isDeadlineTurn) {
+      this.isDeadlineTurn = false;
+      return;
+    }
     this.server.stats.turns++;
+    for (let late = this.overdue.shift(); late; late = this.overdue.shift()) {
+      const [client, wait] = late;
+      if (client.wait === wait) client.answer(wait?.onTimeout?.());
+    }
     do {
       while (this.toContinue.length > 0) this.toContinue.shift()?.link?.runCommands();
       while (this.toClose.length > 0) this.toClose.shift()?.close();
