@@ -1,0 +1,59 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { format, resolveConfig } from 'prettier';
+import { checkScenario } from '../../src/lab/scenario/check.ts';
+import { compare, type Reference, REQUIRED, score } from './criteria.ts';
+import type { Experiment, Observations } from './experiment.ts';
+import { CLUSTER_EXPERIMENTS } from './experiments/cluster.ts';
+import { REPLICATION_EXPERIMENTS } from './experiments/replication.ts';
+import { SENTINEL_EXPERIMENTS } from './experiments/sentinel.ts';
+import real from './real.json' with { type: 'json' };
+import { render, type Result } from './tables.ts';
+import { Trial } from './trial.ts';
+
+const EXPERIMENTS = [...SENTINEL_EXPERIMENTS, ...CLUSTER_EXPERIMENTS, ...REPLICATION_EXPERIMENTS];
+const PAGE = new URL('../../docs/fidelity.md', import.meta.url);
+const GENERATED = /(?<=<!-- measured -->)[^]*(?=<!-- \/measured -->)/;
+
+const { values: options, positionals: prefixes } = parseArgs({
+  allowPositionals: true,
+  options: { seeds: { type: 'string', default: '200' }, write: { type: 'boolean', default: false } },
+});
+const seedCount = Number(options.seeds);
+const chosen = Object.entries(real.experiments as Record<string, Reference>).filter(
+  ([id]) => prefixes.length === 0 || prefixes.some((prefix) => id.startsWith(prefix)),
+);
+if (!(seedCount >= 1) || chosen.length === 0 || (options.write && prefixes.length > 0)) {
+  console.error('usage: npm run fidelity -- [--seeds N] [--write | EXPERIMENT-PREFIX...]');
+  process.exit(2);
+}
+
+const results: Result[] = [];
+for (const [id, reference] of chosen) {
+  const experiment = EXPERIMENTS.find((each) => each.id === id);
+  if (!experiment) throw new Error(`No experiment is written for ${id}`);
+  console.error(id);
+  results.push({ experiment, comparison: compare(reference, await observe(experiment)) });
+}
+
+const report = render(results, seedCount);
+const style = { ...(await resolveConfig(PAGE)), parser: 'markdown' };
+if (options.write) {
+  const page = readFileSync(PAGE, 'utf8').replace(GENERATED, () => `\n\n${report}\n\n`);
+  writeFileSync(PAGE, await format(page, style));
+}
+console.log(await format(report, style));
+for (const [check, [agreed, total]] of Object.entries(score(results.map(({ comparison }) => comparison)))) {
+  if (agreed < REQUIRED[check as keyof typeof REQUIRED] * total) process.exitCode = 1;
+}
+
+async function observe(experiment: Experiment): Promise<Observations[]> {
+  const scenario = checkScenario({ version: 1, ...experiment.scenario });
+  const observations: Observations[] = [];
+  for (let seed = 1; seed <= seedCount; seed++) {
+    const trial = new Trial(scenario, seed);
+    await trial.advance(-trial.nowMs);
+    observations.push(await experiment.perform(trial));
+  }
+  return observations;
+}
