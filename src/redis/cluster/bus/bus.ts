@@ -1,0 +1,75 @@
+import { Queue } from '../../../sim/queue.ts';
+import { Cost } from '../../server/cost.ts';
+import type { Cluster } from '../cluster.ts';
+import { HANDSHAKE } from '../nodes/flags.ts';
+import type { Peer } from '../nodes/peer.ts';
+import { BusCost } from './cost.ts';
+import { type Body, BusMessage, type BusSocket, type Heartbeat, MESSAGE_CODES } from './messages.ts';
+import { Nagle } from './nagle.ts';
+
+const CODE_COUNT = MESSAGE_CODES.publishshard + 1;
+
+/** Sending. Messages wait for the end of the turn, so that none promises what is not yet on disk. */
+export class Bus {
+  /** By message code. */
+  readonly sentCounts = new Float64Array(CODE_COUNT);
+  readonly receivedCounts = new Float64Array(CODE_COUNT);
+  readonly nagle: Nagle;
+  private readonly sockets = new Queue<BusSocket>();
+  private readonly messages = new Queue<BusMessage>();
+
+  constructor(private readonly cluster: Cluster) {
+    this.nagle = new Nagle(cluster.host);
+    cluster.server.hooks.statsReset.on(() => {
+      this.sentCounts.fill(0);
+      this.receivedCounts.fill(0);
+    });
+  }
+
+  /** Without a link the message is simply not sent. */
+  send(socket: BusSocket | undefined, body: Body): void {
+    if (socket) this.enqueue(socket, this.compose(body));
+  }
+
+  sendHeartbeat(socket: BusSocket | undefined, type: Heartbeat['type']): void {
+    if (socket) this.send(socket, this.cluster.gossip.compose(type));
+  }
+
+  /** Starts the clock that ends in suspicion. */
+  ping(peer: Peer, nowMs: number): void {
+    this.cluster.nodes.pingSentMs[peer.number] = nowMs;
+    this.sendHeartbeat(peer.outbound, 'ping');
+  }
+
+  broadcast(body: Body, peers = this.cluster.nodes.all()): void {
+    const message = this.compose(body);
+    for (const peer of peers) if (peer.outbound && !peer.has(HANDSHAKE)) this.enqueue(peer.outbound, message);
+  }
+
+  /** A pong that nobody asked for is how a node spreads news of itself. */
+  announce(peers = this.cluster.nodes.all()): void {
+    for (const peer of peers) if (!peer.has(HANDSHAKE)) this.sendHeartbeat(peer.outbound, 'pong');
+  }
+
+  flush(): void {
+    const { cluster, sockets, messages } = this;
+    while (sockets.length > 0) {
+      const socket = sockets.shift() as BusSocket;
+      const message = messages.shift() as BusMessage;
+      cluster.host.work(Cost.write + message.sizeBytes * Cost.byte);
+      if (cluster.nodes.at(socket.tag)?.outbound === socket) this.nagle.send(socket, message);
+      else socket.send(message);
+    }
+  }
+
+  private compose(body: Body): BusMessage {
+    this.cluster.host.work(BusCost.header);
+    return new BusMessage(this.cluster, body);
+  }
+
+  private enqueue(socket: BusSocket, message: BusMessage): void {
+    this.sentCounts[MESSAGE_CODES[message.type]]++;
+    this.sockets.push(socket);
+    this.messages.push(message);
+  }
+}

@@ -1,0 +1,70 @@
+import type { Payload } from '../../../sim/host.ts';
+import type { BusMessageDescription } from '../inspect-types.ts';
+import { formatFlags, GOSSIPED_FLAG_COUNT, GOSSIPED_FLAGS } from '../nodes/flags.ts';
+import { formatRange, type Slots } from '../slots/ranges.ts';
+import { BusMessage, ENTRY_LENGTH, type Heartbeat, isHeartbeat, NO_PING } from './messages.ts';
+
+type Fields = BusMessageDescription['fields'];
+
+export function isBusMessage(payload: Payload): payload is BusMessage {
+  return payload instanceof BusMessage;
+}
+
+/** A ping or pong that carries no suspicion. */
+export function isRoutine({ body }: BusMessage): boolean {
+  return isHeartbeat(body) && body.type !== 'meet' && !body.hasSuspicion;
+}
+
+export function describeBusMessage(message: BusMessage): BusMessageDescription {
+  const { type, sizeBytes, sender, holder, body } = message;
+  const header: Fields = {
+    sender: sender.id,
+    flags: formatFlags(message.flags),
+    slaveof: holder === sender ? '-' : holder.id,
+    currentEpoch: message.currentEpoch,
+    configEpoch: holder.configEpoch,
+    offset: message.offset,
+    slots: formatSlots(holder.slots),
+    state: message.isClusterOk ? 'ok' : 'fail',
+    myip: message.announcedIp,
+    port: sender.port,
+    cport: sender.busPort,
+    mflags: message.isPaused ? 'PAUSED' : body.type === 'auth-req' && body.isForced ? 'FORCEACK' : '',
+  };
+  const fields = Object.entries({ ...header, ...bodyFields(message) }).filter(([, value]) => value !== '');
+  const gossip = isHeartbeat(body) ? gossipOf(body) : [];
+  return { type, sizeBytes, senderId: sender.id, fields: Object.fromEntries(fields), gossip };
+}
+
+function bodyFields({ body, sender }: BusMessage): Fields {
+  if (isHeartbeat(body)) {
+    const forgotten = body.forgotten.map(({ id }) => id).join(' ');
+    return { shardId: sender.shardId, hostname: sender.hostname, nodename: sender.humanName, forgotten };
+  }
+  if ('channel' in body) return { channel: body.channel, message: body.message };
+  if (body.type === 'fail') return { about: body.subject.id };
+  if (body.type !== 'update') return {};
+  return {
+    about: body.subject.id,
+    aboutConfigEpoch: body.subject.configEpoch,
+    aboutSlots: formatSlots(body.slots),
+  };
+}
+
+function gossipOf({ entries, records, sentS }: Heartbeat): BusMessageDescription['gossip'] {
+  return Array.from({ length: entries.length / ENTRY_LENGTH }, (_, index) => {
+    const [node, pongAgeS, pingAgeS] = entries.slice(index * ENTRY_LENGTH, (index + 1) * ENTRY_LENGTH);
+    const { id, ip, port, busPort } = records[node >> GOSSIPED_FLAG_COUNT];
+    return {
+      id,
+      address: `${ip}:${port}@${busPort}`,
+      flags: formatFlags(node & GOSSIPED_FLAGS),
+      pingSentS: pingAgeS === NO_PING ? 0 : sentS - pingAgeS,
+      pongReceivedS: sentS - pongAgeS,
+    };
+  });
+}
+
+function formatSlots(slots: Slots): string {
+  return slots.map(formatRange).join(' ');
+}

@@ -1,0 +1,133 @@
+import type { CloseReason, SocketHandler } from '../../../sim/host.ts';
+import { Cost } from '../../server/cost.ts';
+import type { Cluster } from '../cluster.ts';
+import { LINKED, MEET } from '../nodes/flags.ts';
+import type { Peer } from '../nodes/peer.ts';
+import { BusCost } from './cost.ts';
+import type { BusMessage, BusSocket } from './messages.ts';
+import { receive } from './receive.ts';
+
+const ERROR_TEXTS: Record<CloseReason, string> = {
+  closed: 'connection closed',
+  reset: 'Connection reset by peer',
+  refused: 'Connection refused',
+  timeout: 'Connection timed out',
+  unresolved: 'Name or service not known',
+};
+/** The empty queue of a link, as Redis counts it. */
+const IDLE_QUEUE_BYTES = 48;
+
+/** What waits in Redis's own queue because the kernel has no room for it. */
+export function queuedBytes(socket: BusSocket): number {
+  return IDLE_QUEUE_BYTES + Math.max(0, -socket.roomBytes);
+}
+
+/** The two connections with each peer. One handler serves all: a socket's tag is its peer's number. */
+export class Links implements SocketHandler<BusMessage> {
+  overflowCount = 0;
+  /** A master leaves callers waiting while it loads its data, and so can be failed over meanwhile. */
+  private readonly unread: [BusMessage, BusSocket][] = [];
+
+  constructor(private readonly cluster: Cluster) {
+    cluster.server.hooks.statsReset.on(() => (this.overflowCount = 0));
+  }
+
+  listen(port: number): boolean {
+    const { host, server } = this.cluster;
+    return host.listen<BusMessage>(port, (socket) => {
+      host.work(Cost.accept);
+      if (this.cluster.isVerbose) {
+        server.log(
+          `Accepting cluster node connection from ${socket.remoteIp}:${socket.remotePort}`,
+          'verbose',
+        );
+      }
+      return this;
+    });
+  }
+
+  dial(peer: Peer, nowMs: number): void {
+    const { host, nodes } = this.cluster;
+    host.work(BusCost.dial);
+    this.attach(peer, host.connect<BusMessage>(peer.record.ip, peer.record.busPort, 'cluster-bus', this));
+    nodes.dialledMs[peer.number] = nowMs;
+  }
+
+  attach(peer: Peer, outbound: BusSocket): void {
+    outbound.tag = peer.number;
+    peer.outbound = outbound;
+    peer.mark(LINKED);
+  }
+
+  /** The first message on an accepted connection has shown whose it is. */
+  attachInbound(peer: Peer, inbound: BusSocket, nowMs: number): void {
+    this.drop(peer.inbound);
+    inbound.tag = peer.number;
+    peer.inbound = inbound;
+    this.cluster.nodes.acceptedMs[peer.number] = nowMs;
+  }
+
+  drop(socket: BusSocket | undefined): void {
+    if (!socket) return;
+    socket.close();
+    const peer = this.cluster.nodes.at(socket.tag);
+    if (peer?.inbound === socket) peer.inbound = undefined;
+    if (peer?.outbound !== socket) return;
+    peer.outbound = undefined;
+    peer.mark(LINKED, false);
+  }
+
+  dropOverfull(limitBytes: number | bigint): void {
+    for (const peer of this.cluster.nodes.all()) {
+      for (const socket of [peer.outbound, peer.inbound]) {
+        if (!socket || queuedBytes(socket) <= limitBytes) continue;
+        this.cluster.server.warn(
+          `Freeing cluster link(${socket === peer.inbound ? 'from' : 'to'} node ${peer.id}, ` +
+            `used memory: ${queuedBytes(socket)}) due to exceeding send buffer memory limit.`,
+        );
+        this.drop(socket);
+        this.overflowCount++;
+      }
+    }
+  }
+
+  /** A new link does not restart the wait for a pong. */
+  onOpen(socket: BusSocket): void {
+    const { cluster } = this;
+    const peer = cluster.nodes.at(socket.tag) as Peer;
+    if (peer.has(MEET)) cluster.bus.sendHeartbeat(socket, 'meet');
+    else cluster.bus.ping(peer, cluster.nodes.pingSentMs[peer.number] || cluster.nowMs);
+    peer.mark(MEET, false);
+    if (cluster.isDebug) cluster.debug(`Connecting with Node ${placeOf(peer)}`);
+  }
+
+  onData(message: BusMessage, socket: BusSocket): void {
+    const { cluster } = this;
+    if (socket.tag === 0 && cluster.server.isLoading && !cluster.myself.master) {
+      this.unread.push([message, socket]);
+    } else {
+      cluster.bus.nagle.acknowledge(socket);
+      receive(cluster, message, socket);
+    }
+  }
+
+  readWhatWaited(): void {
+    for (const [message, socket] of this.unread.splice(0)) if (socket.isOpen) this.onData(message, socket);
+  }
+
+  onClose(reason: CloseReason, socket: BusSocket): void {
+    const { cluster } = this;
+    const peer = cluster.nodes.at(socket.tag);
+    this.drop(socket);
+    if (!cluster.isVerbose) return;
+    if (peer && reason !== 'closed' && reason !== 'reset') {
+      cluster.server.log(`Connection with Node ${placeOf(peer)} failed: ${ERROR_TEXTS[reason]}`, 'verbose');
+    } else {
+      cluster.debug(`I/O error reading from node link: ${ERROR_TEXTS[reason]}`);
+    }
+  }
+}
+
+function placeOf({ record }: Peer): string {
+  return `${record.id} at ${record.ip}:${record.busPort}`;
+}

@@ -1,0 +1,164 @@
+import type { Bytes } from '../../sim/bytes.ts';
+import type { Host } from '../../sim/host.ts';
+import type { Random } from '../../sim/random.ts';
+import type { ConfigValues } from '../config/directives.ts';
+import { Replication } from '../replication/replication.ts';
+import type { Server } from '../server/server.ts';
+import { Addresses } from './addresses.ts';
+import { Bus } from './bus/bus.ts';
+import { Gossip } from './bus/gossip.ts';
+import { Links } from './bus/links.ts';
+import { Election } from './failover/election.ts';
+import { ManualFailover } from './failover/manual.ts';
+import { ReplicaMigration } from './failover/replica-migration.ts';
+import { Voter } from './failover/voter.ts';
+import { Failures } from './failures.ts';
+import { Health } from './health.ts';
+import { Membership } from './membership.ts';
+import { saveNodesFile } from './nodes/file.ts';
+import { NO_IP, REPLICA } from './nodes/flags.ts';
+import type { Peer } from './nodes/peer.ts';
+import { NodeNumbers } from './nodes/record.ts';
+import { NodeTable } from './nodes/table.ts';
+import { Pings } from './pings.ts';
+import { Roles } from './roles.ts';
+import { Routing } from './routing.ts';
+import { ClusterSignals } from './signals.ts';
+import { KeyIndex } from './slots/key-index.ts';
+import { SlotMap } from './slots/slot-map.ts';
+
+/** `synced` is for what a node must not forget in a crash: epochs, votes and the owners of slots. */
+type Durability = 'written' | 'synced';
+
+/**
+ * One node of a cluster: what it believes, and the parts that act on that.
+ *
+ * A message, a command or a tick changes beliefs and notes what is to follow. The turn then ends
+ * in a fixed order: the election moves on, the state is judged, nodes.conf is saved, messages leave.
+ */
+export class Cluster {
+  /** Set from nodes.conf, before anything else runs. */
+  myself!: Peer;
+  currentEpoch = 0;
+  /** The message code that DEBUG has it ignore. */
+  droppedCode = -1;
+
+  // Copies of the settings that every message or tick reads.
+  timeoutMs = 0;
+  announcedIp: Bytes = '';
+  isVerbose = false;
+  isDebug = false;
+  private linkLimitBytes: number | bigint = 0;
+
+  readonly host: Host;
+  readonly settings: Readonly<ConfigValues>;
+  readonly random: Random;
+  readonly replication: Replication;
+  readonly signals: ClusterSignals;
+  readonly nodes: NodeTable;
+  readonly keys: KeyIndex;
+  readonly links: Links;
+  readonly bus: Bus;
+  readonly routing: Routing;
+  readonly slots = new SlotMap(this);
+  readonly gossip = new Gossip(this);
+  readonly membership = new Membership(this);
+  readonly addresses = new Addresses(this);
+  readonly roles = new Roles(this);
+  readonly failures = new Failures(this);
+  readonly health = new Health(this);
+  readonly voter = new Voter(this);
+  readonly election = new Election(this);
+  readonly manual = new ManualFailover(this);
+  private readonly pings = new Pings(this);
+  private readonly replicaMigration = new ReplicaMigration(this);
+
+  private isChanged = true;
+  private needsAssessing = false;
+  private pendingSave: Durability | undefined;
+
+  constructor(readonly server: Server) {
+    const { host, config } = server;
+    this.host = host;
+    this.settings = config.values;
+    this.random = host.random('cluster');
+    this.replication = server.part(Replication);
+    this.signals = server.part(ClusterSignals);
+    this.nodes = new NodeTable(host.shared(NodeNumbers), host.random('ids'));
+    this.keys = new KeyIndex(server);
+    this.links = new Links(this);
+    this.bus = new Bus(this);
+    this.routing = new Routing(this);
+    config.watch('cluster-node-timeout', (timeoutMs) => (this.timeoutMs = Number(timeoutMs)));
+    config.watch('cluster-link-sendbuf-limit', (limitBytes) => (this.linkLimitBytes = limitBytes));
+    config.watch('loglevel', (level) => {
+      this.isDebug = level === 'debug';
+      this.isVerbose = this.isDebug || level === 'verbose';
+    });
+  }
+
+  /** Like Redis, it keeps time by the wall clock, and so is misled when that jumps. */
+  get nowMs(): number {
+    return this.host.wallMs();
+  }
+
+  get replicationOffset(): number {
+    return this.myself.has(REPLICA) ? this.replication.appliedOffset : this.replication.offset;
+  }
+
+  debug(text: string): void {
+    this.server.log(text, 'debug');
+  }
+
+  summaryChanged(): void {
+    this.isChanged = true;
+  }
+
+  assessSoon(): void {
+    this.needsAssessing = this.isChanged = true;
+  }
+
+  saveSoon(durability: Durability = 'written'): void {
+    if (this.pendingSave !== 'synced') this.pendingSave = durability;
+    this.isChanged = true;
+  }
+
+  topologyChanged(durability?: Durability): void {
+    this.assessSoon();
+    this.saveSoon(durability);
+  }
+
+  /** Ten times a second. */
+  tick(): void {
+    const { myself, health } = this;
+    if (this.linkLimitBytes > 0) this.links.dropOverfull(this.linkLimitBytes);
+    this.pings.tick();
+    this.manual.tick();
+    const { master } = myself;
+    if (master) {
+      if (!this.replication.master && !master.has(NO_IP)) this.roles.dialMaster(master);
+      this.election.advance();
+      this.replicaMigration.tick();
+    }
+    if (!health.isOk) health.assess();
+    this.routing.redirectBlockedClients();
+  }
+
+  endTurn(): void {
+    if (this.election.hasNews || this.manual.isUnderWay) {
+      this.manual.checkOffset();
+      while (this.election.hasNews) this.election.advance();
+    }
+    if (this.isChanged) this.settle();
+    this.bus.flush();
+  }
+
+  private settle(): void {
+    if (this.needsAssessing) this.health.assess();
+    if (this.pendingSave) saveNodesFile(this, this.pendingSave === 'synced');
+    this.pendingSave = undefined;
+    this.needsAssessing = this.isChanged = false;
+    this.routing.isMapFresh = this.replicaMigration.isWorthALook = true;
+    this.signals.summaryChanged.emit();
+  }
+}

@@ -1,0 +1,32 @@
+import type { Bytes } from '../../../sim/bytes.ts';
+import type { CommandSpec, Handler } from '../../commands/command.ts';
+import { type Reply, ReplyError } from '../../protocol/reply.ts';
+import type { Client } from '../../server/client.ts';
+import { Cluster } from '../cluster.ts';
+import type { Peer } from '../nodes/peer.ts';
+
+const DISABLED = new ReplyError('ERR This instance has cluster support disabled');
+
+/** The flags of a subcommand that changes the cluster. */
+export const CHANGING = 'admin stale no_async_loading';
+export const VARYING = 'nondeterministic_output';
+
+export type ClusterHandler = (cluster: Cluster, args: Bytes[], client: Client) => Reply | undefined;
+export type Subcommand = Omit<CommandSpec, 'run'> & { readonly run: ClusterHandler };
+
+export function inClusterMode(run: ClusterHandler): Handler {
+  return (client, args) => {
+    const cluster = client.server.existingPart(Cluster);
+    return cluster ? run(cluster, args, client) : DISABLED;
+  };
+}
+
+export function refusal(problem: string): ReplyError {
+  return new ReplyError(`ERR ${problem}`);
+}
+
+export function nodeArgument(cluster: Cluster, id: Bytes, problem = 'Unknown node'): Peer {
+  const peer = cluster.nodes.named(id);
+  if (!peer) throw refusal(`${problem} ${id}`);
+  return peer;
+}

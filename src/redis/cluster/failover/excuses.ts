@@ -1,0 +1,42 @@
+import type { Cluster } from '../cluster.ts';
+import type { ElectionState } from '../inspect-types.ts';
+import { FAIL } from '../nodes/flags.ts';
+
+const REPEAT_MS = 10_000;
+/** Beyond the node timeout. An ordinary failover is over by then, and needs no explaining. */
+const GRACE_MS = 5000;
+
+const EXCUSES: Partial<Record<ElectionState, string>> = {
+  barred:
+    'Disconnected from master for longer than allowed. ' +
+    "Please check the 'cluster-replica-validity-factor' configuration option.",
+  waiting: 'Waiting the delay before I can start a new failover.',
+  canvassing: 'Waiting for votes, but majority still not reached.',
+  expired: 'Failover attempt expired.',
+};
+
+/** The log lines that say why a failover has not happened yet. */
+export class Excuses {
+  private lastState: ElectionState | undefined;
+  private lastLoggedMs = -Infinity;
+
+  constructor(private readonly cluster: Cluster) {}
+
+  log(state: ElectionState): void {
+    const { myself, failures, election, server, nowMs, timeoutMs } = this.cluster;
+    if (state === this.lastState && nowMs - this.lastLoggedMs < REPEAT_MS) return;
+    this.lastState = state;
+    const { master } = myself;
+    if (master?.has(FAIL) && nowMs - (failures.suspects.get(master) ?? 0) < timeoutMs + GRACE_MS) return;
+    this.lastLoggedMs = nowMs;
+    server.log(`Currently unable to failover: ${EXCUSES[state]}`);
+    if (state !== 'canvassing' && state !== 'expired') return;
+    server.log(
+      `Needed quorum: ${election.votesNeeded}. Number of votes received so far: ${election.voterIds.length}`,
+    );
+  }
+
+  clear(): void {
+    this.lastState = undefined;
+  }
+}

@@ -1,0 +1,57 @@
+import type { Bytes } from '../../../sim/bytes.ts';
+import { formatRange } from '../slots/ranges.ts';
+import { formatFlags, HANDSHAKE, LINKED, MYSELF } from './flags.ts';
+import type { NodeRecord } from './record.ts';
+import type { TableView } from './table.ts';
+
+/** A slot on its way out of this node (`>`) or into it (`<`). */
+export interface OpenSlot {
+  readonly slot: number;
+  readonly direction: '>' | '<';
+  readonly peerId: Bytes;
+}
+
+export interface Epochs {
+  readonly currentEpoch: number;
+  readonly lastVoteEpoch: number;
+}
+
+/** One line of CLUSTER NODES or, with a few more fields, of nodes.conf. */
+export function formatNode(
+  table: TableView,
+  number: number,
+  open: readonly OpenSlot[],
+  isForFile = false,
+): Bytes {
+  const record = table.records[number];
+  const flags = table.flags[number];
+  const master = table.records[record.masterNumber] as NodeRecord | undefined;
+  const details = isForFile ? fileDetailsOf(record) : record.hostname && `,${record.hostname}`;
+  return [
+    record.id,
+    `${record.ip}:${record.port}@${record.busPort}${details}`,
+    formatFlags(flags),
+    master?.id ?? '-',
+    table.pingSentMs[number],
+    table.pongReceivedMs[number],
+    (master ?? record).configEpoch,
+    flags & (LINKED | MYSELF) ? 'connected' : 'disconnected',
+    ...record.slots.map(formatRange),
+    ...(flags & MYSELF ? open.map(({ slot, direction, peerId }) => `[${slot}-${direction}-${peerId}]`) : []),
+  ].join(' ');
+}
+
+export function formatFile(table: TableView, open: readonly OpenSlot[], epochs: Epochs): Bytes {
+  const lines = table.members
+    .filter((number) => !(table.flags[number] & HANDSHAKE))
+    .map((number) => formatNode(table, number, open, true));
+  return [
+    ...lines,
+    `vars currentEpoch ${epochs.currentEpoch} lastVoteEpoch ${epochs.lastVoteEpoch}`,
+    '',
+  ].join('\n');
+}
+
+function fileDetailsOf({ hostname, tlsPort, humanName, shardId }: NodeRecord): Bytes {
+  return `,${hostname},tls-port=${tlsPort}${humanName && `,nodename=${humanName}`},shard-id=${shardId}`;
+}

@@ -1,0 +1,66 @@
+import type { Bytes } from '../../../sim/bytes.ts';
+import type { BusSocket } from '../bus/messages.ts';
+import type { Opinion } from '../inspect-types.ts';
+import type { Slots } from '../slots/ranges.ts';
+import { FAIL, PFAIL } from './flags.ts';
+import { type NodeRecord, recordOf } from './record.ts';
+import type { NodeTable } from './table.ts';
+
+/** One node as another knows it: a handle on its row of the table. A node has one for itself too. */
+export class Peer {
+  /** Pings go out on the link that we dialled, and come in on the one that it dialled. */
+  outbound: BusSocket | undefined;
+  inbound: BusSocket | undefined;
+  replicationOffset = 0;
+
+  constructor(
+    private readonly table: NodeTable,
+    readonly number: number,
+  ) {}
+
+  get record(): NodeRecord {
+    return this.table.records[this.number];
+  }
+
+  get id(): Bytes {
+    return this.record.id;
+  }
+
+  /** As log lines name it. */
+  get label(): Bytes {
+    return `${this.id} (${this.record.humanName})`;
+  }
+
+  get configEpoch(): number {
+    return this.record.configEpoch;
+  }
+
+  get slots(): Slots {
+    return this.record.slots;
+  }
+
+  get master(): Peer | undefined {
+    return this.table.at(this.record.masterNumber);
+  }
+
+  get flags(): number {
+    return this.table.flags[this.number];
+  }
+
+  get opinion(): Opinion {
+    return this.has(FAIL) ? 'fail' : this.has(PFAIL) ? 'pfail' : 'ok';
+  }
+
+  /** Whether it has any of these. */
+  has(flags: number): boolean {
+    return (this.flags & flags) !== 0;
+  }
+
+  mark(flags: number, isSet = true): void {
+    this.table.flags[this.number] = isSet ? this.flags | flags : this.flags & ~flags;
+  }
+
+  edit(changes: Partial<NodeRecord>): void {
+    this.table.store(recordOf({ ...this.record, ...changes }));
+  }
+}

@@ -1,0 +1,135 @@
+import type { Bytes } from '../../../sim/bytes.ts';
+import type { Random } from '../../../sim/random.ts';
+import { HAS_SLOTS, WANTS_REPLICAS } from './flags.ts';
+import { Peer } from './peer.ts';
+import { type Address, NOBODY, type NodeNumbers, type NodeRecord, recordOf, ID_LENGTH } from './record.ts';
+
+const TIMES = ['pingSentMs', 'pongReceivedMs', 'heardMs', 'addedMs', 'dialledMs', 'acceptedMs'] as const;
+
+/** The table at one instant, as far as CLUSTER NODES and nodes.conf show it. */
+export type TableView = Pick<NodeTable, 'members' | 'records' | 'flags' | 'pingSentMs' | 'pongReceivedMs'>;
+
+/**
+ * Every node that this one knows, in columns indexed by node number. A cluster of a thousand has a
+ * million rows in all, so what gossip and the tick read sits in typed arrays. Times are wall times.
+ */
+export class NodeTable {
+  /** Their numbers, in the order that they became known. */
+  readonly members: number[] = [];
+  records: readonly NodeRecord[] = [];
+  flags = new Uint16Array(0);
+  /** Of the unanswered ping, or 0. */
+  pingSentMs = new Float64Array(0);
+  pongReceivedMs = new Float64Array(0);
+  /** Its last message of any kind. */
+  heardMs = new Float64Array(0);
+  addedMs = new Float64Array(0);
+  dialledMs = new Float64Array(0);
+  acceptedMs = new Float64Array(0);
+  private peers: (Peer | undefined)[] = [];
+  private areRecordsLent = false;
+
+  constructor(
+    readonly numbers: NodeNumbers,
+    private readonly random: Random,
+  ) {}
+
+  get size(): number {
+    return this.members.length;
+  }
+
+  at(number: number): Peer | undefined {
+    return number < this.peers.length ? this.peers[number] : undefined;
+  }
+
+  named(id: Bytes): Peer | undefined {
+    return this.at(this.numbers.find(id));
+  }
+
+  all(): Peer[] {
+    return this.members.map((number) => this.peers[number] as Peer);
+  }
+
+  where(passes: (record: NodeRecord) => boolean): Peer[] {
+    const { records, peers } = this;
+    return this.members.filter((number) => passes(records[number])).map((number) => peers[number] as Peer);
+  }
+
+  replicasOf(master: Peer): Peer[] {
+    return this.where((record) => record.masterNumber === master.number);
+  }
+
+  /** The records as they are now, to keep: the next edit works on a copy. */
+  lendRecords(): readonly NodeRecord[] {
+    this.areRecordsLent = true;
+    return this.records;
+  }
+
+  snapshot(): TableView {
+    return {
+      members: this.members.slice(),
+      records: this.lendRecords(),
+      flags: this.flags.slice(),
+      pingSentMs: this.pingSentMs.slice(),
+      pongReceivedMs: this.pongReceivedMs.slice(),
+    };
+  }
+
+  /** For a node of which little is known. An id that it is not given is made up. */
+  newRecord(address: Address, id = this.random.hex(ID_LENGTH)): NodeRecord {
+    const { ip, port, tlsPort, busPort } = address;
+    const shardId = this.random.hex(ID_LENGTH);
+    return recordOf({ number: this.numbers.of(id), id, shardId, ip, port, tlsPort, busPort });
+  }
+
+  add(record: NodeRecord, flags: number, nowMs: number): Peer {
+    const { number } = record;
+    this.reserve(number);
+    this.members.push(number);
+    this.flags[number] = flags;
+    this.pingSentMs[number] = this.pongReceivedMs[number] = this.heardMs[number] = 0;
+    this.addedMs[number] = nowMs;
+    this.store(record);
+    return (this.peers[number] = new Peer(this, number));
+  }
+
+  store(record: NodeRecord): void {
+    if (this.areRecordsLent) this.records = this.records.slice();
+    this.areRecordsLent = false;
+    (this.records as NodeRecord[])[record.number] = record;
+    if (record.slots.length > 0) this.flags[record.number] |= HAS_SLOTS;
+    else this.flags[record.number] &= ~HAS_SLOTS;
+  }
+
+  remove(peer: Peer): void {
+    this.setMaster(peer, undefined);
+    for (const replica of this.replicasOf(peer)) this.setMaster(replica, undefined);
+    this.members.splice(this.members.indexOf(peer.number), 1);
+    this.peers[peer.number] = undefined;
+    this.flags[peer.number] = 0;
+  }
+
+  setMaster(peer: Peer, master: Peer | undefined): void {
+    const former = peer.master;
+    peer.edit({ masterNumber: master?.number ?? NOBODY });
+    if (former && this.replicasOf(former).length === 0) former.mark(WANTS_REPLICAS, false);
+    master?.mark(WANTS_REPLICAS);
+  }
+
+  /** Makes room for numbers up to this one. */
+  reserve(number: number): void {
+    if (number < this.flags.length) return;
+    const capacity = Math.max(number + 1, this.flags.length * 2);
+    const flags = new Uint16Array(capacity);
+    flags.set(this.flags);
+    this.flags = flags;
+    for (const name of TIMES) {
+      const column = new Float64Array(capacity);
+      column.set(this[name]);
+      this[name] = column;
+    }
+    const padding = new Array<undefined>(capacity - this.peers.length).fill(undefined);
+    this.peers = [...this.peers, ...padding];
+    this.records = [...this.records, ...padding] as NodeRecord[];
+  }
+}

@@ -1,0 +1,74 @@
+import { BusCost } from './bus/cost.ts';
+import type { Cluster } from './cluster.ts';
+import { HANDSHAKE, LINKED, MYSELF, NO_IP, SUSPECTED } from './nodes/flags.ts';
+import type { Peer } from './nodes/peer.ts';
+
+const TICKS_PER_RANDOM_PING = 10;
+const DRAWS_PER_RANDOM_PING = 5;
+
+/** Keeps links up, sends the pings, and notices when one has gone unanswered for too long. */
+export class Pings {
+  private tickCount = 0;
+
+  constructor(private readonly cluster: Cluster) {}
+
+  tick(): void {
+    const { cluster } = this;
+    const { nodes, nowMs } = cluster;
+    cluster.host.work(nodes.size * BusCost.visit);
+    cluster.gossip.suspicionCount = cluster.failures.pfailCount;
+    this.mendLinks(nowMs);
+    if (++this.tickCount % TICKS_PER_RANDOM_PING === 0) this.pingOneAtRandom(nowMs);
+
+    const { members, pingSentMs, pongReceivedMs } = nodes;
+    const staleMs = nowMs - Math.floor(cluster.timeoutMs / 2);
+    for (let index = 0; index < members.length; index++) {
+      const number = members[index];
+      if ((pingSentMs[number] || pongReceivedMs[number]) >= staleMs) continue;
+      if (!(nodes.flags[number] & (MYSELF | NO_IP | HANDSHAKE))) this.chase(nodes.at(number) as Peer, nowMs);
+    }
+  }
+
+  private mendLinks(nowMs: number): void {
+    const { nodes, links, membership } = this.cluster;
+    const { members, flags } = nodes;
+    for (let index = members.length - 1; index >= 0; index--) {
+      const state = flags[members[index]];
+      if ((state & (LINKED | HANDSHAKE)) === LINKED || state & (MYSELF | NO_IP)) continue;
+      const peer = nodes.at(members[index]) as Peer;
+      if (state & HANDSHAKE && membership.hasHandshakeLapsed(peer, nowMs)) membership.remove(peer);
+      else if (!peer.outbound) links.dial(peer, nowMs);
+    }
+  }
+
+  /** Of a few nodes drawn at random, the one heard of least recently. */
+  private pingOneAtRandom(nowMs: number): void {
+    const { cluster } = this;
+    const { members, flags, pingSentMs, pongReceivedMs } = cluster.nodes;
+    let chosen: number | undefined;
+    for (let draw = 0; draw < DRAWS_PER_RANDOM_PING; draw++) {
+      const number = cluster.random.pick(members);
+      if ((flags[number] & (LINKED | HANDSHAKE)) !== LINKED || pingSentMs[number] !== 0) continue;
+      if (chosen === undefined || pongReceivedMs[number] < pongReceivedMs[chosen]) chosen = number;
+    }
+    if (chosen === undefined) return;
+    const peer = cluster.nodes.at(chosen) as Peer;
+    if (cluster.isDebug) cluster.debug(`Pinging node ${peer.id}`);
+    cluster.bus.ping(peer, nowMs);
+  }
+
+  /** For a peer whose last pong, or whose unanswered ping, is over half a timeout old. */
+  private chase(peer: Peer, nowMs: number): void {
+    const { cluster } = this;
+    const { nodes, timeoutMs } = cluster;
+    const pingSentMs = nodes.pingSentMs[peer.number];
+    if (pingSentMs === 0) return cluster.bus.ping(peer, nowMs);
+    // Any message shows that it is alive: its pong may just be queued behind others.
+    const silenceMs = nowMs - Math.max(pingSentMs, nodes.heardMs[peer.number]);
+    // The fault may lie with the connection, so a fresh one gets a try.
+    if (silenceMs > timeoutMs / 2 && nowMs - nodes.dialledMs[peer.number] > timeoutMs) {
+      cluster.links.drop(peer.outbound);
+    }
+    if (silenceMs > timeoutMs && !peer.has(SUSPECTED)) cluster.failures.onSilence(peer);
+  }
+}
