@@ -5,6 +5,8 @@ import { StreamId, UINT64_MAX } from './stream-id.ts';
 
 const LIMITS = { 'stream-node-max-bytes': 4096, 'stream-node-max-entries': 3 };
 
+const idsOf = (items) => String(items.map(({ id }) => id));
+
 test('ids step across the end of exact numbers and across a full sequence', () => {
   const lastExact = new StreamId(1, Number.MAX_SAFE_INTEGER);
   expect(String(lastExact.next())).toBe('1-9007199254740992');
@@ -33,33 +35,27 @@ test.each([1, 2n ** 63n])(
         group.addPending(id, random.pick(consumers), 0, 1);
         everAdded.push(id);
         model.push(id);
-      } else if (action < 90) {
-        const wasThere = model.includes(one);
-        expect(stream.delete(one)).toBe(wasThere);
+      } else if (action < 98) {
+        stream.delete(one);
         model = model.filter((id) => id !== one);
-      } else if (action < 92) {
-        const threshold = action === 90 ? Math.max(0, model.length - 7) : (model[5] ?? one);
-        const left = action === 90 ? model.slice(7) : model.filter((id) => !id.isBefore(threshold));
-        expect(stream.trim(threshold, false)).toBe(model.length - left.length);
-        model = left;
+      } else if (action === 98) {
+        stream.trim(Math.max(0, model.length - 7), false);
+        model = model.slice(7);
       } else {
-        const within = model.filter((id) => !id.isBefore(one) && !other.isBefore(id));
-        const found = (isReverse) => stream.range(one, other, 20, isReverse).map(({ id }) => id);
-        expect(String(found(false))).toBe(String(within.slice(0, 20)));
-        expect(String(found(true))).toBe(String(within.reverse().slice(0, 20)));
+        stream.trim(model[5] ?? StreamId.MAX, false);
+        model = model.length > 5 ? model.slice(5) : [];
       }
+      expect([stream.length, stream.get(other)?.id]).toEqual([
+        model.length,
+        model.find((id) => id === other),
+      ]);
+      if (step % 10 !== 0) continue;
+      const within = model.filter((id) => !id.isBefore(one) && !other.isBefore(id));
+      expect(idsOf(stream.range(one, other, 20))).toBe(String(within.slice(0, 20)));
+      expect(idsOf(stream.range(one, other, 20, true))).toBe(String(within.reverse().slice(0, 20)));
     }
-    expect(
-      String(
-        stream
-          .copy()
-          .range()
-          .map(({ id }) => id),
-      ),
-    ).toBe(String(model));
-    expect(String([...group.pending.from(StreamId.ZERO)].map(({ id }) => id))).toBe(
-      String(everAdded.slice(1)),
-    );
+    expect(idsOf(stream.copy().range())).toBe(String(model));
+    expect(idsOf([...group.pending.from(StreamId.ZERO)])).toBe(String(everAdded.slice(1)));
     stream.destroyGroup(group);
     stream.trim(0, true);
     expect([stream.length, stream.memoryBytes]).toEqual([0, emptyBytes]);

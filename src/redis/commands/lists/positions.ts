@@ -5,7 +5,7 @@ import type { Client } from '../../server/client.ts';
 import { Cost } from '../../server/cost.ts';
 import type { End } from '../../store/deque.ts';
 import type { List } from '../../store/list.ts';
-import { countArgument, integerArgument, rangedArgument } from '../arguments.ts';
+import { countArgument, int64Argument, integerArgument, rangedArgument } from '../arguments.ts';
 import { NO_SUCH_KEY, SYNTAX_ERROR } from '../errors.ts';
 import { spanOfIndexes } from '../span.ts';
 import { asList, removed } from './ends.ts';
@@ -23,8 +23,7 @@ function chargeSeek(client: Client, list: List, index: number): void {
   client.work((distance / nodeLength + Math.min(distance, nodeLength / 4)) * Cost.element);
 }
 
-function indexIn(client: Client, list: List, arg: Bytes): number | undefined {
-  const given = integerArgument(arg);
+function indexIn(client: Client, list: List, given: number): number | undefined {
   const index = given < 0 ? list.length + given : given;
   if (index < 0 || index >= list.length) return undefined;
   chargeSeek(client, list, index);
@@ -58,7 +57,7 @@ export function llen({ db }: Client, args: Bytes[]): Reply {
 export function lindex(client: Client, args: Bytes[]): Reply {
   const list: List | undefined = asList(client.db.read(args[1]))?.value;
   if (!list) return null;
-  const index = indexIn(client, list, args[2]);
+  const index = indexIn(client, list, integerArgument(args[2]));
   return index === undefined ? null : list.at(index);
 }
 
@@ -76,7 +75,13 @@ export function lset(client: Client, args: Bytes[]): Reply {
   const entry = asList(client.db.write(args[1]));
   if (!entry) throw NO_SUCH_KEY;
   const list = entry.value;
-  const index = indexIn(client, list, args[2]);
+  const given = int64Argument(args[2]);
+  // Redis 7.2.5 keeps only the low 32 bits of this index.
+  const index = indexIn(
+    client,
+    list,
+    typeof given === 'number' ? given | 0 : Number(BigInt.asIntN(32, given)),
+  );
   list.expect(args, 3);
   if (index === undefined) throw INDEX_OUT_OF_RANGE;
   list.set(index, args[3]);
