@@ -2,6 +2,7 @@ import type { Host } from '../sim/host.ts';
 import { CommandTable } from './commands/table.ts';
 import { type ConfigProblem, readConfigFile } from './config/file.ts';
 import { FEATURES } from './features.ts';
+import { Listening } from './server/listening.ts';
 import { Server, VERSION } from './server/server.ts';
 
 export interface LaunchOptions {
@@ -31,7 +32,7 @@ export function createServer(host: Host, { configFile, isSentinel = false }: Lau
 /** Starts it from its files and nothing else, as `redis-server` does, or logs why not and exits. */
 export function launch(server: Server): void {
   const { config, host } = server;
-  const problem = readConfigFile(config, host.files.read(config.fileName ?? '') ?? '');
+  const problem = readConfigFile(config, host.files.read(config.fileName ?? '') ?? '', host.files);
   if (problem) return refuseToStart(server, problem);
 
   server.log('oO0OoO0OoO0Oo Redis is starting oO0OoO0OoO0Oo');
@@ -40,11 +41,14 @@ export function launch(server: Server): void {
   server.createDatabases();
   const { port } = config.values;
   server.log(`Running mode=${server.mode}, port=${port}.`);
-  if (!host.listen(port, (socket) => server.clients.accept(socket))) {
+  const listening = server.part(Listening);
+  const isPortFree = listening.open();
+  if (!listening.isOpen) {
     server.warn(
-      `Warning: Could not create server TCP listening socket *:${port}: bind: Address already in use`,
+      isPortFree
+        ? 'Configured to not listen anywhere, exiting.'
+        : `Failed listening on port ${port} (tcp), aborting.`,
     );
-    server.warn(`Failed listening on port ${port} (tcp), aborting.`);
     return server.exit(1);
   }
   for (const feature of FEATURES) if (!server.hasExited) feature.install?.(server);

@@ -1,3 +1,4 @@
+import { acl } from './acl/feature.ts';
 import { admin } from './admin/feature.ts';
 import { blocking } from './blocking/feature.ts';
 import { geo } from './commands/geo/feature.ts';
@@ -20,6 +21,7 @@ import { transactions } from './transactions/feature.ts';
 /** The whole engine. Features are installed, and so hear the hooks, in this order. */
 export const FEATURES: readonly Feature[] = [
   admin,
+  acl,
   pubsub,
   transactions,
   scripting,

@@ -45,7 +45,11 @@ export interface Host {
   unblock(): void;
 
   /** Returns false when the port is taken. */
-  listen<P extends Payload = Bytes>(port: number, accept: (socket: Socket<P>) => SocketHandler<P>): boolean;
+  listen<P extends Payload = Bytes>(
+    port: number,
+    accept: (socket: Socket<P>) => SocketHandler<P>,
+    isLoopbackOnly?: boolean,
+  ): boolean;
   stopListening(port: number): void;
   /** `address` is an IP address or a name. What is sent before the socket opens waits for it. */
   connect<P extends Payload = Bytes>(

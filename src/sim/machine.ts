@@ -4,6 +4,7 @@ import type { Process } from './process.ts';
 
 export interface Listener {
   process: Process;
+  isLoopbackOnly: boolean;
   accept: (socket: Socket<Payload>) => SocketHandler<Payload>;
 }
 

@@ -1,4 +1,4 @@
-import { Addresses } from './addresses.ts';
+import { Addresses, isLoopback } from './addresses.ts';
 import { Cuts } from './cuts.ts';
 import { Endpoint, UNOWNED } from './endpoint.ts';
 import type { Payload, Socket, SocketHandler } from './host.ts';
@@ -131,7 +131,8 @@ export class Network {
     if (caller.state === 'closed') return;
     const { scheduler } = this.simulation;
     const machine = this.destinationOf(caller) as Machine;
-    const callee = machine.listeners.get(caller.remotePort)?.process;
+    const listener = machine.listeners.get(caller.remotePort);
+    const callee = listener?.isLoopbackOnly && !isLoopback(caller.remoteIp) ? undefined : listener?.process;
     const calleeName = machine.lastListenerNames.get(caller.remotePort) ?? machine.name;
     const callerName = caller.process.name;
     // A handshake needs both directions.

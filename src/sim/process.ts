@@ -136,9 +136,17 @@ export class Process implements Host, Task {
     for (const ready of parked) this.offer(ready);
   }
 
-  listen<P extends Payload>(port: number, accept: (socket: Socket<P>) => SocketHandler<P>): boolean {
+  listen<P extends Payload>(
+    port: number,
+    accept: (socket: Socket<P>) => SocketHandler<P>,
+    isLoopbackOnly = false,
+  ): boolean {
     if (!this.isAlive || this.machine.listeners.has(port)) return false;
-    this.machine.listeners.set(port, { process: this, accept: accept as unknown as Listener['accept'] });
+    this.machine.listeners.set(port, {
+      process: this,
+      accept: accept as unknown as Listener['accept'],
+      isLoopbackOnly,
+    });
     this.machine.lastListenerNames.set(port, this.name);
     return true;
   }

@@ -1,4 +1,5 @@
 import type { Bytes } from '../../sim/bytes.ts';
+import { Users } from '../acl/users.ts';
 import { rangedArgument } from '../commands/arguments.ts';
 import { SYNTAX_ERROR } from '../commands/errors.ts';
 import { INT64_MAX } from '../protocol/numbers.ts';
@@ -47,6 +48,7 @@ function filterFor(client: Client, name: string, value: Bytes): Filter {
     case 'laddr':
       return (candidate) => localAddressOf(candidate) === value;
     case 'user':
+      if (!client.server.part(Users).get(value)) throw new ReplyError(`ERR No such user '${value}'`);
       return (candidate) => candidate.userName === value;
     case 'skipme':
       if (!/^(yes|no)$/i.test(value)) throw SYNTAX_ERROR;

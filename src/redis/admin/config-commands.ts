@@ -2,17 +2,23 @@ import type { Bytes } from '../../sim/bytes.ts';
 import type { CommandSpec } from '../commands/command.ts';
 import { SYNTAX_ERROR } from '../commands/errors.ts';
 import { HELP } from '../commands/help.ts';
-import { directiveOf } from '../config/config.ts';
-import { ALIASES, directiveNamed, type DirectiveName, DIRECTIVES, IMMUTABLE } from '../config/directives.ts';
-import { refusalOf } from '../config/file.ts';
+import { type DirectiveName, DIRECTIVES } from '../config/directives.ts';
 import { rewriteConfigFile } from '../config/rewrite.ts';
+import {
+  ALIASES,
+  directiveNamed,
+  FIXED_WHILE_LOADING,
+  HIDDEN,
+  IMMUTABLE,
+  PROTECTED,
+} from '../config/traits.ts';
 import { matchesGlob } from '../protocol/glob.ts';
 import { MapReply, OK, type Reply, ReplyError } from '../protocol/reply.ts';
 import type { Client } from '../server/client.ts';
 import { Stats } from '../server/stats.ts';
 import { EVERY_NODE } from './client-commands.ts';
 
-const SPELLINGS = [...Object.keys(DIRECTIVES), ...ALIASES.keys()];
+const SPELLINGS = [...Object.keys(DIRECTIVES), ...ALIASES.keys()].filter((name) => !HIDDEN.has(name));
 
 function get({ server: { config } }: Client, args: Bytes[]): Reply {
   const spellings = args
@@ -28,28 +34,38 @@ function get({ server: { config } }: Client, args: Bytes[]): Reply {
   );
 }
 
-function set({ server: { config } }: Client, args: Bytes[]): Reply {
+function set(client: Client, args: Bytes[]): Reply {
+  const { server } = client;
   if (args.length % 2 !== 0) throw SYNTAX_ERROR;
+  const changes = new Map<DirectiveName, Bytes>();
+  const spellings = new Set<Bytes>();
   for (let index = 2; index < args.length; index += 2) {
-    const name: DirectiveName | undefined = directiveNamed(args[index]);
-    if (!name)
-      throw new ReplyError(`ERR Unknown option or number of arguments for CONFIG SET - '${args[index]}'`);
-    const directive = directiveOf(name);
-    const words = directive.hasWords ? args[index + 1].split(' ') : [args[index + 1]];
-    const problem = IMMUTABLE.has(name)
-      ? "can't set immutable config"
-      : refusalOf(() =>
-          config.set(
-            name,
-            directive.parse(words, name === 'save' ? undefined : config.values[name]) as never,
-          ),
-        );
-    if (problem)
-      throw new ReplyError(
-        `ERR CONFIG SET failed (possibly related to argument '${args[index]}') - ${problem}`,
-      );
+    const spelling = args[index];
+    const name = settableDirective(client, spelling);
+    if (spellings.has(spelling.toLowerCase())) throw failure(spelling, 'duplicate parameter');
+    spellings.add(spelling.toLowerCase());
+    changes.set(name, args[index + 1]);
   }
-  return OK;
+  const refusal = server.config.change(changes);
+  if (!refusal) return OK;
+  throw failure([...spellings].find((each) => directiveNamed(each) === refusal.name) ?? '', refusal.problem);
+}
+
+function settableDirective(client: Client, spelling: Bytes): DirectiveName {
+  const { config, isLoading } = client.server;
+  const name = directiveNamed(spelling);
+  if (!name) throw new ReplyError(`ERR Unknown option or number of arguments for CONFIG SET - '${spelling}'`);
+  if (IMMUTABLE.has(name)) throw failure(spelling, "can't set immutable config");
+  if (PROTECTED.has(name) && !client.isAllowedBy(config.values['enable-protected-configs'])) {
+    throw failure(spelling, "can't set protected config");
+  }
+  if (isLoading && FIXED_WHILE_LOADING.has(name))
+    throw new ReplyError('LOADING Redis is loading the dataset in memory');
+  return name;
+}
+
+function failure(spelling: Bytes, problem: string): ReplyError {
+  return new ReplyError(`ERR CONFIG SET failed (possibly related to argument '${spelling}') - ${problem}`);
 }
 
 function rewrite({ server }: Client): Reply {

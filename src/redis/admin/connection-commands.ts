@@ -1,4 +1,5 @@
 import type { Bytes } from '../../sim/bytes.ts';
+import { Users } from '../acl/users.ts';
 import { int64Argument, rangedArgument } from '../commands/arguments.ts';
 import type { CommandGroup } from '../commands/command.ts';
 import { wrongArity } from '../commands/errors.ts';
@@ -50,7 +51,8 @@ function hello(client: Client, args: Bytes[]): Reply {
       ? int64Argument(args[1], 'Protocol version is not an integer or out of range')
       : client.protocol;
   if (protocol !== 2 && protocol !== 3) throw new ReplyError('NOPROTO unsupported protocol version');
-  const { name = client.name } = helloOptions(args);
+  const { name = client.name, credentials } = helloOptions(args);
+  if (credentials) server.part(Users).logIn(client, args[0], ...credentials);
   if (!client.isAuthenticated) {
     throw new ReplyError(
       'NOAUTH HELLO must be called with the client already authenticated, otherwise the HELLO <proto> ' +

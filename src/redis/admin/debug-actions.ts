@@ -5,7 +5,7 @@ import type { Reply } from '../protocol/reply.ts';
 import type { Client } from '../server/client.ts';
 
 function debug(client: Client, args: Bytes[]): Reply | undefined {
-  const action = client.server.commands.byName.get('debug')?.actions.get(args[1].toLowerCase());
+  const action = client.server.commands.find(args)?.actions.get(args[1].toLowerCase());
   if (!action || (action.arity < 0 ? args.length < -action.arity : args.length !== action.arity)) {
     throw subcommandSyntaxError(args);
   }

@@ -3,6 +3,7 @@ import type { CommandGroup } from '../commands/command.ts';
 import { type Reply, Verbatim } from '../protocol/reply.ts';
 import type { Client } from '../server/client.ts';
 import { CONFIG } from './config-commands.ts';
+import { MONITOR } from './monitor.ts';
 
 /** Formatting INFO takes real Redis about 60 µs for its 5 kB. */
 const INFO_BYTE_NS = 12;
@@ -42,5 +43,6 @@ export const serverCommands: CommandGroup = {
       run: time,
     },
     CONFIG,
+    MONITOR,
   ],
 };

@@ -13,12 +13,23 @@ export class CommandTable {
   private readonly bySpelling = new Map<string, Command>();
 
   constructor(
-    groups: readonly CommandGroup[],
+    private readonly groups: readonly CommandGroup[],
     private readonly isSentinel: boolean,
+    private readonly renames: readonly (readonly [string, string])[] = [],
   ) {
     for (const { group, commands } of groups) for (const spec of commands) this.add(spec, group, undefined);
+    for (const [from, to] of renames) {
+      const command = this.byName.get(from) as Command;
+      this.byName.delete(from);
+      if (to !== '') this.byName.set(to, command);
+    }
     for (const [name, command] of this.byName)
       this.bySpelling.set(name, command).set(name.toUpperCase(), command);
+  }
+
+  /** A table in which that command has another name, or none. Ids stay the same. */
+  renamed(from: string, to: string): CommandTable {
+    return new CommandTable(this.groups, this.isSentinel, [...this.renames, [from, to]]);
   }
 
   /** The command or subcommand that these arguments call, whatever their number. */

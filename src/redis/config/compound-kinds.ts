@@ -1,6 +1,7 @@
 import type { Bytes } from '../../sim/bytes.ts';
+import { parseDouble } from '../protocol/doubles.ts';
 import { parseInt64 } from '../protocol/numbers.ts';
-import { ConfigError, type Directive, formatMemory, parseMemory } from './kinds.ts';
+import { choice, ConfigError, type Directive, formatMemory, parseMemory, refusing, single } from './kinds.ts';
 
 export interface SaveRule {
   seconds: number;
@@ -14,6 +15,7 @@ export const saveRules: Directive<readonly SaveRule[]> = {
     { seconds: 60, changes: 10000 },
   ],
   hasWords: true,
+  isReplacedWhole: true,
   parse(words, current = []) {
     if (words.length === 1 && words[0] === '') return [];
     const rules = chunks(words, 2).map(([seconds, changes]) => ({
@@ -96,12 +98,66 @@ export const masterAddress: Directive<MasterAddress | undefined> = {
   lines: (master) => (master ? [`${master.host} ${master.port}`] : []),
 };
 
-export function wordList(initial: readonly Bytes[]): Directive<readonly Bytes[]> {
-  return { initial, hasWords: true, parse: (words) => words, format: (words) => words.join(' ') };
+/** One empty word makes an empty list. */
+function listOf<T>(initial: readonly T[], parseWord: (word: Bytes) => T): Directive<readonly T[]> {
+  return {
+    initial,
+    hasWords: true,
+    parse: (words) => (words.length === 1 && words[0] === '' ? [] : words.map(parseWord)),
+    format: (items) => items.join(' '),
+  };
 }
 
+export const bindAddresses = refusing(
+  listOf<Bytes>(['*', '-::*'], String),
+  (addresses) => addresses.length > 16 && 'Too many bind addresses specified.',
+);
+
+export const percentiles = listOf([50, 99, 99.9], (word) => {
+  const value = parseDouble(word);
+  if (value === undefined) throw new ConfigError('Invalid latency-tracking-info-percentiles parameters');
+  if (value >= 0 && value <= 100) return Number(value.toFixed(6));
+  throw new ConfigError('latency-tracking-info-percentiles parameters should sit between [0.0,100.0]');
+});
+
+export const oomScores = refusing(listOf([0, 200, 800], whole), (scores) => {
+  if (scores.length !== 3) return 'wrong number of arguments';
+  const areInRange = scores.every((score) => Math.abs(score) <= 2000);
+  return !areInRange && 'Invalid oom-score-adj-values, elements must be between -2000 and 2000.';
+});
+
+const SHUTDOWN_OPTIONS = ['save', 'nosave', 'now', 'force'];
+const shutdownOption = choice('default', ['default', ...SHUTDOWN_OPTIONS]);
+
+export const shutdownOptions: Directive<readonly Bytes[]> = {
+  ...listOf<Bytes>(['default'], String),
+  parse(words) {
+    const given = (words.length > 0 ? words : ['']).map((word) => shutdownOption.parse([word], undefined));
+    if (given.includes('save') && given.includes('nosave')) {
+      throw new ConfigError("shutdown options SAVE and NOSAVE can't be used simultaneously");
+    }
+    const options = SHUTDOWN_OPTIONS.filter((option) => given.includes(option));
+    return options.length > 0 ? options : ['default'];
+  },
+};
+
+/** What the letter `A` of `notify-keyspace-events` stands for. */
+export const ALL_EVENT_CLASSES = 'g$lshzxetd';
+
+/** Held with `A` spelled out, and each letter once. */
+export const eventClasses = single(
+  '',
+  (word) => {
+    if (/[^Ag$lshzxeKEtmdn]/.test(word))
+      throw new ConfigError("Invalid event class character. Use 'Ag$lshzxeKEtmdn'.");
+    const given = word.includes('A') ? word + ALL_EVENT_CLASSES : word;
+    return `${ALL_EVENT_CLASSES}nKEm`.replace(/./g, (letter) => (given.includes(letter) ? letter : ''));
+  },
+  (letters) => letters.replace(/^g\$lshzxetdn?/, 'A'),
+);
+
 function whole(word: Bytes | undefined): number {
-  return Number(parseInt64(word ?? ''));
+  return Number(parseInt64(word?.replace(/^\+?0*(?=\d)/, '') ?? ''));
 }
 
 function chunks(words: readonly Bytes[], size: number): Bytes[][] {

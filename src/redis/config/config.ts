@@ -1,7 +1,8 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import { Signal } from '../../sim/signal.ts';
+import { joinWords } from '../protocol/quoting.ts';
 import { type ConfigValues, type DirectiveName, DIRECTIVES } from './directives.ts';
-import type { Directive } from './kinds.ts';
+import { type Directive, parseMemory, refusalOf } from './kinds.ts';
 
 /** Lines of a config file that belong to another part of the server, such as `sentinel` and `user`. */
 export interface ConfigSection {
@@ -13,8 +14,8 @@ export interface ConfigSection {
   topicOf?(words: readonly Bytes[]): string;
   /** Runs once the whole file is read, and may throw a ConfigError too. */
   finish?(): void;
-  /** The whole lines that should stand in a rewritten file. */
-  write(): Bytes[];
+  /** The whole lines that should stand in a rewritten file. Without this the old ones stay. */
+  write?(): Bytes[];
 }
 
 const INITIAL_VALUES = Object.fromEntries(
@@ -25,6 +26,11 @@ export function directiveOf(name: DirectiveName): Directive<unknown> {
   return DIRECTIVES[name];
 }
 
+export interface Refusal {
+  name: DirectiveName;
+  problem: string;
+}
+
 /** One server's settings. */
 export class Config {
   readonly values: Readonly<ConfigValues> = { ...INITIAL_VALUES };
@@ -32,10 +38,50 @@ export class Config {
   /** The file it was read from, if any. */
   fileName: string | undefined;
   private readonly watchers = new Map<DirectiveName, Signal>();
+  /** The digits of whole numbers that `values` can only hold rounded. */
+  private exactDigits = new Map<DirectiveName, Bytes>();
 
   set<Name extends DirectiveName>(name: Name, value: ConfigValues[Name]): void {
     (this.values as ConfigValues)[name] = value;
+    this.exactDigits.delete(name);
     this.watchers.get(name)?.emit();
+  }
+
+  /** Sets it from a line of a file, or throws a ConfigError. */
+  read(name: DirectiveName, words: readonly Bytes[], isRepeated: boolean): void {
+    this.store(name, words, isRepeated);
+    this.watchers.get(name)?.emit();
+  }
+
+  /**
+   * CONFIG SET. Watchers run once every value is in place, and may refuse with a ConfigError.
+   * Then all the old values come back, and the watchers that ran hear of that too.
+   */
+  change(changes: ReadonlyMap<DirectiveName, Bytes>): Refusal | undefined {
+    const old = { values: { ...this.values }, exactDigits: new Map(this.exactDigits) };
+    const announced: DirectiveName[] = [];
+    const refusal =
+      firstRefusal(changes.keys(), (name) => {
+        const { hasWords, isReplacedWhole } = directiveOf(name);
+        const text = changes.get(name) as Bytes;
+        this.store(name, hasWords ? text.split(' ') : [text], !isReplacedWhole);
+      }) ??
+      firstRefusal(changes.keys(), (name) => {
+        if (this.values[name] === old.values[name]) return;
+        announced.push(name);
+        this.watchers.get(name)?.emit();
+      });
+    if (!refusal) return undefined;
+    Object.assign(this.values, old.values);
+    this.exactDigits = old.exactDigits;
+    for (const name of announced) refusalOf(() => this.watchers.get(name)?.emit());
+    return refusal;
+  }
+
+  /** The name that a path in a directive has on the disk, which holds one directory per program. */
+  fileAt(path: Bytes): string {
+    const prefix = ['./', `${this.values.dir}/`].find((each) => path.startsWith(each));
+    return path.slice(prefix?.length ?? 0);
   }
 
   /** Calls back now and after every change, so that a hot path can keep its own copy. */
@@ -52,6 +98,32 @@ export class Config {
 
   /** As CONFIG GET shows it. */
   format(name: DirectiveName): Bytes {
-    return directiveOf(name).format(this.values[name]);
+    return this.exactDigits.get(name) ?? directiveOf(name).format(this.values[name]);
   }
+
+  /** The arguments of each line that CONFIG REWRITE writes for it. */
+  linesOf(name: DirectiveName): Bytes[] {
+    const directive = directiveOf(name);
+    const formatted = this.format(name);
+    if (directive.lines && !this.exactDigits.has(name)) return directive.lines(this.values[name]);
+    return [joinWords(directive.hasWords ? formatted.split(' ') : [formatted])];
+  }
+
+  private store(name: DirectiveName, words: readonly Bytes[], addsUp: boolean): void {
+    const value = directiveOf(name).parse(words, addsUp ? this.values[name] : undefined);
+    (this.values as Record<DirectiveName, unknown>)[name] = value;
+    if (typeof value !== 'number' || Number.isSafeInteger(value)) this.exactDigits.delete(name);
+    else this.exactDigits.set(name, String(parseMemory(words[0])));
+  }
+}
+
+function firstRefusal(
+  names: Iterable<DirectiveName>,
+  attempt: (name: DirectiveName) => void,
+): Refusal | undefined {
+  for (const name of names) {
+    const problem = refusalOf(() => attempt(name));
+    if (problem) return { name, problem };
+  }
+  return undefined;
 }

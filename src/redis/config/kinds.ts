@@ -4,11 +4,24 @@ import { INT64_MAX, type Int64, parseInt64 } from '../protocol/numbers.ts';
 /** A value that Redis would refuse, with its reason. */
 export class ConfigError extends Error {}
 
+/** The reason of the ConfigError that it throws, if any. */
+export function refusalOf(attempt: () => void): string | undefined {
+  try {
+    attempt();
+    return undefined;
+  } catch (error) {
+    if (error instanceof ConfigError) return error.message;
+    throw error;
+  }
+}
+
 /** How one directive's value is read and written. */
 export interface Directive<T> {
   readonly initial: T;
   /** It takes several words, which CONFIG SET splits its one argument into. */
   readonly hasWords?: boolean;
+  /** In CONFIG SET it starts afresh, though its lines in a file add up. */
+  readonly isReplacedWhole?: boolean;
   /** `current` is for directives whose lines add up; it is undefined when they start afresh. */
   parse(words: readonly Bytes[], current: T | undefined): T;
   format(value: T): Bytes;
@@ -48,14 +61,34 @@ export function flag(initial: boolean): Directive<boolean> {
   return single(initial, parse, (value) => (value ? 'yes' : 'no'));
 }
 
-export function text(initial = '', refuse?: (word: Bytes) => string | false): Directive<Bytes> {
-  const parse = (word: Bytes): Bytes => {
-    const problem = refuse?.(word);
-    if (problem) throw new ConfigError(problem);
-    return word;
+/** The same directive, less the values that `problemOf` finds fault with. */
+export function refusing<T>(directive: Directive<T>, problemOf: (value: T) => string | false): Directive<T> {
+  return {
+    ...directive,
+    parse(words, current) {
+      const value = directive.parse(words, current);
+      const problem = problemOf(value);
+      if (problem) throw new ConfigError(problem);
+      return value;
+    },
   };
-  return single(initial, parse, String);
 }
+
+export function text(initial = ''): Directive<Bytes> {
+  return single(initial, String, String);
+}
+
+export function baseName(initial: Bytes, name: string, noun: string): Directive<Bytes> {
+  return refusing(text(initial), (value) => {
+    if (value === '' && name !== 'dbfilename') return `${name} can't be empty`;
+    return /[/\\]/.test(value) && `${name} can't be a path, just a ${noun}`;
+  });
+}
+
+export const hostname = refusing(text(), (name) => {
+  if (name.length >= 256) return 'Hostnames must be less than 256 characters';
+  return /[^a-z\d.-]/i.test(name) && 'Hostnames may only contain alphanumeric characters, hyphens or dots';
+});
 
 export function choice<const T extends string>(initial: NoInfer<T>, choices: readonly T[]): Directive<T> {
   const parse = (word: Bytes): T => {
@@ -75,6 +108,20 @@ export function integer(initial: number, min = 0, max: Int64 = INT32_MAX): Direc
   return single(initial, parse, formatWhole);
 }
 
+export function clamped(directive: Directive<number>, min: number, max: number): Directive<number> {
+  return { ...directive, parse: (words) => Math.min(max, Math.max(min, directive.parse(words, undefined))) };
+}
+
+export function octal(initial: number, max: number): Directive<number> {
+  const parse = (word: Bytes): number => {
+    if (!/^[+-]?[0-7]+$/.test(word)) throw new ConfigError("argument couldn't be parsed as an octal number");
+    const value = parseInt(word, 8);
+    if (value >= 0 && value <= max) return value;
+    throw new ConfigError(`argument must be between 0 and ${max.toString(8)} inclusive`);
+  };
+  return single(initial, parse, (value) => value.toString(8));
+}
+
 export function long(initial: number, min = 0): Directive<number> {
   return integer(initial, min, INT64_MAX);
 }
@@ -90,6 +137,18 @@ export function memory(initial: number, min = 0, max: Int64 = INT64_MAX): Direct
 
 export function unsignedMemory(initial: number): Directive<number> {
   return memory(initial, 0, UINT64_MAX);
+}
+
+/** A percentage is held as a negative number. */
+export function memoryOrPercent(initial: number): Directive<number> {
+  const parse = (word: Bytes): number => {
+    const isPercent = /^(0|[1-9]\d*)%$/.test(word);
+    const value = parseMemory(isPercent ? word.slice(0, -1) : word);
+    if (value === undefined) throw new ConfigError('argument must be a memory or percent value');
+    if (isPercent && value > 100) throw new ConfigError('percentage argument must be less or equal to 100');
+    return within(isPercent ? -value : value, -100, INT64_MAX);
+  };
+  return single(initial, parse, (value) => (value < 0 ? `${-value}%` : formatWhole(value)));
 }
 
 /** `1k` is 1,000 bytes and `1kb` is 1,024. */

@@ -24,10 +24,9 @@ export function announceKeyEvents(server: Server): void {
     stop?.();
     const [byKey, byEvent] = [letters.includes('K'), letters.includes('E')];
     if (!byKey && !byEvent) return;
-    const wanted = letters.replace('A', 'g$$lshzxet');
     const pubsub = server.part(PubSub);
     stop = server.hooks.keyEvent.on((db: Database, eventClass: EventClass, event: string, key: Bytes) => {
-      if (!wanted.includes(LETTERS[eventClass])) return;
+      if (!letters.includes(LETTERS[eventClass])) return;
       if (byKey) pubsub.deliver(`__keyspace@${db.index}__:${key}`, event);
       if (byEvent) pubsub.deliver(`__keyevent@${db.index}__:${event}`, key);
     });

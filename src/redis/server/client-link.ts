@@ -69,7 +69,7 @@ export class ClientLink implements SocketHandler {
     const { server } = client;
     parser.longestBulk = client.kind === 'master' ? Infinity : server.config.values['proto-max-bulk-len'];
     while (!client.wait && !client.isClosed && !this.isClosing && !server.hasExited) {
-      parser.isAuthenticated = client.isAuthenticated;
+      parser.isAuthenticated = client.isAuthenticated || !server.gates.get('auth');
       const args = parser.next();
       if (args === undefined) return;
       if (args instanceof ReplyError) return this.failProtocol(args);

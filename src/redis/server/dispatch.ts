@@ -99,7 +99,8 @@ export function call(client: Client, command: Command, args: Bytes[]): Reply | u
   } else if (server.changeCount !== changesBefore) {
     propagation.add(client.db.index, args);
   }
-  if (!client.wait) record(client, command, args, reply, client.clockNs - startNs);
+  if (client.wait) server.hooks.commandWaits.emit(client, command, args);
+  else record(client, command, args, reply, client.clockNs - startNs);
   propagation.leave(!(command.flags & Flag.touches_arbitrary_keys));
   return reply;
 }

@@ -35,6 +35,8 @@ export class Hooks {
   readonly clientClosed = new Signal<Client>();
   /** After every handler, inside transactions and scripts too, with its duration in nanoseconds. */
   readonly commandCalled = new Signal<Client, Command, Bytes[], number>();
+  /** In place of that, for now: the handler has left its client waiting. */
+  readonly commandWaits = new Signal<Client, Command, Bytes[]>();
   /** A client's own command is over, propagated and answered; or it was queued, or refused. */
   readonly commandDone = new Signal<Client>();
   /** A command from a master or a replica has produced a reply, which is not sent. */

@@ -57,7 +57,8 @@ export class Server {
 
   constructor(
     readonly host: Host,
-    readonly commands: CommandTable,
+    /** Shared by all servers, until `rename-command` makes this one its own. */
+    public commands: CommandTable,
     readonly isSentinel: boolean,
   ) {
     this.startedMs = this.nowMs = host.wallMs();

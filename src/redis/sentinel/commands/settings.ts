@@ -1,7 +1,7 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import type { CommandSpec } from '../../commands/command.ts';
 import { DIRECTIVES } from '../../config/directives.ts';
-import { refusalOf } from '../../config/file.ts';
+import { refusalOf } from '../../config/kinds.ts';
 import { matchesGlob } from '../../protocol/glob.ts';
 import { parseInt64 } from '../../protocol/numbers.ts';
 import { MapReply, OK, type Reply } from '../../protocol/reply.ts';

@@ -1,0 +1,83 @@
+import { oomScores } from './compound-kinds.ts';
+import { choice, flag, integer, long, memory, octal, refusing, text } from './kinds.ts';
+
+const MB = 2 ** 20;
+const NO_TLS = 'TLS is not available in Redscope, whose connections are simulated';
+const FACILITIES = ['user', ...Array.from({ length: 8 }, (_, index) => `local${index}`)];
+const TITLE_TEMPLATE =
+  /^(?:[^{]|\{\{|\{(?:title|listen-addr|server-mode|config-file|port|tls-port|unixsocket)\})+$/;
+
+/**
+ * Checked, reported and rewritten as in Redis, and without effect: they tune the operating system,
+ * the allocator, threads or TLS, which a simulated machine lacks.
+ */
+export const INERT_DIRECTIVES = {
+  'active-defrag-cycle-max': integer(25, 1, 99),
+  'active-defrag-cycle-min': integer(1, 1, 99),
+  'active-defrag-ignore-bytes': memory(100 * MB, 1),
+  'active-defrag-max-scan-fields': long(1000, 1),
+  'active-defrag-threshold-lower': integer(10, 0, 1000),
+  'active-defrag-threshold-upper': integer(100, 0, 1000),
+  activedefrag: flag(false),
+  activerehashing: flag(true),
+  'always-show-logo': flag(false),
+  aof_rewrite_cpulist: text(),
+  bgsave_cpulist: text(),
+  'bind-source-addr': text(),
+  bio_cpulist: text(),
+  'crash-log-enabled': flag(true),
+  'crash-memcheck-enabled': flag(true),
+  daemonize: flag(false),
+  'disable-thp': flag(true),
+  'dynamic-hz': flag(true),
+  'ignore-warnings': text(),
+  'io-threads': integer(1, 1, 128),
+  'io-threads-do-reads': flag(false),
+  'jemalloc-bg-thread': flag(true),
+  'locale-collate': text(),
+  logfile: text(),
+  'oom-score-adj': {
+    ...choice('no', ['no', 'yes', 'relative', 'absolute']),
+    format: (mode: string) => mode.replace('relative', 'yes'),
+  },
+  'oom-score-adj-values': oomScores,
+  pidfile: text(),
+  'proc-title-template': refusing(
+    text('{title} {listen-addr} {server-mode}'),
+    (template) =>
+      !TITLE_TEMPLATE.test(template) && 'template format is invalid or contains unknown variables',
+  ),
+  server_cpulist: text(),
+  'set-proc-title': flag(true),
+  'socket-mark-id': integer(0, 0, 2 ** 32 - 1),
+  supervised: choice('no', ['upstart', 'systemd', 'auto', 'no']),
+  'syslog-enabled': flag(false),
+  'syslog-facility': choice('local0', FACILITIES),
+  'syslog-ident': text('redis'),
+  'tcp-backlog': integer(511),
+  'tcp-keepalive': integer(300),
+  'tls-auth-clients': choice('yes', ['no', 'yes', 'optional']),
+  'tls-ca-cert-dir': text(),
+  'tls-ca-cert-file': text(),
+  'tls-cert-file': text(),
+  'tls-ciphers': text(),
+  'tls-ciphersuites': text(),
+  'tls-client-cert-file': text(),
+  'tls-client-key-file': text(),
+  'tls-client-key-file-pass': text(),
+  'tls-cluster': refusing(flag(false), (isOn) => isOn && NO_TLS),
+  'tls-dh-params-file': text(),
+  'tls-key-file': text(),
+  'tls-key-file-pass': text(),
+  'tls-port': refusing(integer(0, 0, 65535), (port) => port !== 0 && NO_TLS),
+  'tls-prefer-server-ciphers': flag(false),
+  'tls-protocols': text(),
+  'tls-replication': refusing(flag(false), (isOn) => isOn && NO_TLS),
+  'tls-session-cache-size': integer(20480),
+  'tls-session-cache-timeout': integer(300),
+  'tls-session-caching': flag(true),
+  unixsocket: text(),
+  unixsocketperm: octal(0, 0o777),
+  'use-exit-on-panic': flag(false),
+  'watchdog-period': integer(0),
+};
