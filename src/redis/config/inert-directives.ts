@@ -38,7 +38,7 @@ export const INERT_DIRECTIVES = {
   logfile: text(),
   'oom-score-adj': {
     ...choice('no', ['no', 'yes', 'relative', 'absolute']),
-    format: (mode: string) => mode.replace('relative', 'yes'),
+    format: (mode: string): string => mode.replace('relative', 'yes'),
   },
   'oom-score-adj-values': oomScores,
   pidfile: text(),
