@@ -14,6 +14,7 @@ export interface Ledger {
 const KEY_BYTES = 16;
 const RADIX_NODE_BYTES = 244;
 const BATCH_LENGTH = 32;
+const LAST_OF_ALL: Identified = { id: new StreamId(Infinity, Infinity) };
 
 function isBefore(a: Identified, b: Identified): boolean {
   return a.id.isBefore(b.id);
@@ -23,6 +24,7 @@ function isBefore(a: Identified, b: Identified): boolean {
 export class IdIndex<T extends Identified> {
   private readonly tree = new RankedTree<Identified>(isBefore);
   private bytes = 0;
+  private distinctMsCount = 0;
 
   constructor(private readonly ledger: Ledger) {
     this.weigh();
@@ -40,12 +42,12 @@ export class IdIndex<T extends Identified> {
     return this.tree.last as T | undefined;
   }
 
-  /** About how many nodes the radix tree would have, were the ids spread evenly. */
+  /** About how many nodes the radix tree would have, were the milliseconds spread evenly. */
   get radixNodeCount(): number {
     const { size, first, last } = this;
     if (!first || !last) return 1;
     let span = Number(last.id.ms) - Number(first.id.ms);
-    let prefixes = Math.min(size, span + 1);
+    let prefixes = this.distinctMsCount;
     // The root, a leaf for each id, a path down to each millisecond and a fork in those that repeat.
     let count = 1 + size + (prefixes > 1 ? prefixes : 0) + Math.min(prefixes, size - prefixes);
     while (prefixes > 1) {
@@ -94,18 +96,24 @@ export class IdIndex<T extends Identified> {
 
   /** For an id known to be absent. */
   add(item: T): void {
+    if (!this.hasMs(item.id)) this.distinctMsCount++;
     this.tree.insert(Number(item.id.ms), item);
     this.weigh();
   }
 
   remove(item: T): void {
     this.tree.remove(Number(item.id.ms), item);
+    if (!this.hasMs(item.id)) this.distinctMsCount--;
     this.weigh();
   }
 
   /** Takes its weight off the ledger, when its owner goes. */
   release(): void {
     this.ledger.bytes -= this.bytes;
+  }
+
+  private hasMs({ ms }: StreamId): boolean {
+    return Number(this.tree.floor(Number(ms), LAST_OF_ALL)?.id.ms) === Number(ms);
   }
 
   private weigh(): void {
