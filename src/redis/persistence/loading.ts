@@ -10,10 +10,9 @@ import { Keyspace } from '../store/keyspace.ts';
 import { Libraries } from './libraries.ts';
 import { type LoadedSnapshot, type LoadRules, SnapshotLoader } from './snapshot-loader.ts';
 
-const LOADING = new ReplyError('LOADING Redis is loading the dataset in memory');
+export const LOADING = new ReplyError('LOADING Redis is loading the dataset in memory');
 
-const refuseData: Gate = (client, _command, _args, flags) =>
-  flags & Flag.loading || client.kind === 'aof' ? undefined : LOADING;
+const refuseData: Gate = (_client, _command, _args, flags) => (flags & Flag.loading ? undefined : LOADING);
 const refuseUnsafe: Gate = (_client, _command, _args, flags) =>
   flags & Flag.no_async_loading ? LOADING : undefined;
 
@@ -53,6 +52,8 @@ export class Loading {
 export class Load {
   readonly startedMs: number;
   isOver = false;
+  /** False inside a transaction, which nothing may interrupt. */
+  mayPause = true;
   totalBytes = 0;
   loadedBytes = 0;
   keysLoaded = 0;
@@ -98,12 +99,22 @@ export class Load {
 
   run<Result>(steps: Steps<Result>, onDone: (result: Result) => void, onProgress?: () => void): void {
     const advance = (): void => {
-      const step = steps.next();
+      let step = steps.next();
+      while (!step.done && !this.mayPause) step = steps.next();
       if (step.done) return onDone(step.value);
       (this.timer ??= this.server.host.timer(advance)).start(0);
       onProgress?.();
     };
     advance();
+  }
+
+  /** Gives false if Lua is not there and the load cannot wait for it. */
+  *awaitScriptEngine(): Steps<boolean> {
+    while (this.server.part(Libraries).store?.isReady() === false) {
+      if (!this.mayPause) return false;
+      yield;
+    }
+    return true;
   }
 
   /** Gives up, and drops whatever was read so far. */

@@ -151,7 +151,9 @@ export class SnapshotLoader implements SnapshotVisitor {
     const { store } = this.server.part(Libraries);
     if (!store) return;
     const sources = [...new Set([...(this.load.swaps ? [] : store.sources()), ...this.libraries])];
-    while (sources.length > 0 && !store.isReady()) yield;
+    if (sources.length > 0 && !(yield* this.load.awaitScriptEngine())) {
+      throw new RdbError('', 'Failed loading library, Lua cannot start inside a transaction');
+    }
     try {
       store.replaceAll(sources);
     } catch (error) {

@@ -15,7 +15,7 @@ export type ClientKind = 'normal' | 'replica' | 'master' | 'script' | 'aof';
 
 /** Why a client's command has not been answered. Its later commands wait too. */
 export interface Wait {
-  readonly reason: 'keys' | 'replicas' | 'postponed' | 'script' | 'shutdown' | 'migrate';
+  readonly reason: 'keys' | 'replicas' | 'postponed' | 'script' | 'shutdown' | 'reload' | 'migrate';
   /** Zero or absent for no limit. It is noticed only when something next wakes the server. */
   readonly timeoutMs?: number;
   /** Gives the reply when time runs out. CLIENT UNBLOCK can end only a wait that has this. */

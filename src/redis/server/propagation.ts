@@ -23,10 +23,11 @@ export class Propagation {
   depth = 0;
   private effects: Effect[] = [];
 
-  constructor(private readonly hooks: Hooks) {}
+  constructor(private readonly server: { readonly hooks: Hooks; readonly isLoading: boolean }) {}
 
   add(dbIndex: number, args: readonly Bytes[], audience: Audience = 'all'): void {
-    if (!this.hooks.propagated.isHeard) return;
+    // What an AOF replays was passed on when it first ran.
+    if (!this.server.hooks.propagated.isHeard || this.server.isLoading) return;
     this.effects.push({ dbIndex, args, audience });
     if (this.depth === 0) this.flush(false);
   }
@@ -41,7 +42,7 @@ export class Propagation {
 
   private flush(isTransaction: boolean): void {
     const { effects } = this;
-    const { propagated } = this.hooks;
+    const { propagated } = this.server.hooks;
     this.effects = [];
     if (isTransaction) propagated.emit(MULTI, ANY_DATABASE, 'all');
     for (const { args, dbIndex, audience } of effects)

@@ -24,7 +24,7 @@ export class Server {
   readonly config = new Config();
   readonly hooks = new Hooks();
   readonly gates = new Gates();
-  readonly propagation = new Propagation(this.hooks);
+  readonly propagation: Propagation = new Propagation(this);
   readonly clients = new Clients(this);
   readonly memory = new Memory(this);
   readonly databases: Database[] = [];

@@ -4,14 +4,13 @@ import { type Command, Flag } from '../../commands/command.ts';
 import { ReplyError } from '../../protocol/reply.ts';
 import type { Client } from '../../server/client.ts';
 import type { Server } from '../../server/server.ts';
-import { Libraries } from '../libraries.ts';
+import { PersistenceCost } from '../cost.ts';
 import { type Load, secondsSince, type Steps } from '../loading.ts';
 import { SIGNATURE } from '../rdb/format.ts';
 import { SnapshotLoader } from '../snapshot-loader.ts';
 import { CommandReader, type Stop } from './command-reader.ts';
 import type { AofDirectory } from './directory.ts';
 import type { AofFile } from './manifest.ts';
-import { PersistenceCost } from '../cost.ts';
 
 const COMMANDS_PER_STEP = 1024;
 const REPAIR = './redis-check-aof --fix <filename.manifest>';
@@ -72,7 +71,6 @@ export class Replay {
   private *readCommands(file: AofFile, reader: CommandReader): Steps<boolean> {
     const { server } = this;
     const client = server.clients.internal('aof');
-    const { store } = server.part(Libraries);
     /** The end of the last whole command or transaction. */
     let validBytes = reader.position;
     for (let count = 1; ; count++) {
@@ -84,7 +82,8 @@ export class Replay {
         server.warn(`Unknown command '${args[0]}' reading the append only file ${file.name}`);
         return false;
       }
-      while (command.group === 'scripting' && store?.isReady() === false) yield;
+      const needsLua = command.group === 'scripting' && command.spec.name !== 'flush';
+      if (needsLua && !(yield* this.load.awaitScriptEngine())) return false;
       this.run(client, command, args);
       this.load.loadedBytes += reader.position - start;
       if (!client.transaction) validBytes = reader.position;

@@ -51,6 +51,11 @@ export class ByteReader {
     return joinHalves(this.signed(4), low);
   }
 
+  /** A signed little-endian integer of any width, in decimal. */
+  digits(width: number): Bytes {
+    return String(width === 8 ? this.signed64() : this.signed(width));
+  }
+
   bigEndian32(): number {
     return ((this.byte() << 24) | (this.byte() << 16) | (this.byte() << 8) | this.byte()) >>> 0;
   }

@@ -38,7 +38,9 @@ export class ByteWriter {
   }
 
   double(value: number): void {
-    this.bytes(fromArray(new Uint8Array(Float64Array.of(value).buffer)));
+    this.reserve(8);
+    new DataView(this.array.buffer).setFloat64(this.size, value, true);
+    this.size += 8;
   }
 
   toBytes(): Bytes {

@@ -52,6 +52,15 @@ export const Prefix = {
   compressed: 0xc3,
 } as const;
 
+/** How a node of a list is stored. A plain node is one huge element. */
+export const ListNode = { plain: 1, packed: 2 } as const;
+
+/** A stream id as two big-endian halves. */
+export const RAW_ID_BYTES = 16;
+
+/** The flags of an entry in a stream's listpack. */
+export const EntryFlag = { deleted: 1, sameNames: 2 } as const;
+
 /** Where in a replication stream a snapshot was taken. */
 export interface ReplicationInfo {
   readonly id: string;

@@ -18,7 +18,7 @@ const BAD_DATA = new ReplyError('ERR Bad data format');
 /** What DUMP answers and MIGRATE sends. */
 export function dumpValue(server: Server, value: Value): Bytes {
   const writer = writerFor(server);
-  writeValue(writer, value, server.config.values);
+  writeValue(writer, value);
   return seal(writer);
 }
 

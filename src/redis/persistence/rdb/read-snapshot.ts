@@ -4,7 +4,7 @@ import type { Int64 } from '../../protocol/numbers.ts';
 import { NEVER, type Value } from '../../store/value.ts';
 import { crc64 } from './crc64.ts';
 import { Opcode, RDB_VERSION, RdbError, SIGNATURE } from './format.ts';
-import { moduleName, readValue } from './read-value.ts';
+import { readValue } from './read-value.ts';
 import { RdbReader } from './reader.ts';
 
 const FIRST_VERSION_WITH_CHECKSUM = 5;
@@ -101,7 +101,7 @@ export class SnapshotReader extends RdbReader {
       case Opcode.moduleAux:
         throw new RdbError(
           '',
-          `The RDB file contains AUX module data I can't load: no matching module '${moduleName(this)}'`,
+          `The RDB file contains AUX module data I can't load: no matching module '${this.moduleName()}'`,
         );
       case Opcode.earlyFunction:
         throw new RdbError('Pre-release function format not supported.');

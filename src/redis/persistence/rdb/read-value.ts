@@ -1,20 +1,135 @@
+import type { Bytes } from '../../../sim/bytes.ts';
 import type { ConfigValues } from '../../config/directives.ts';
-import type { Value } from '../../store/value.ts';
-import { RdbError, ValueCode } from './format.ts';
+import { parseDouble } from '../../protocol/doubles.ts';
+import { Hash, type HashLimits } from '../../store/hash.ts';
+import { List } from '../../store/list.ts';
+import { MemberSet, type SetEncoding, type SetLimits } from '../../store/member-set.ts';
+import { SortedSet } from '../../store/sorted-set.ts';
+import type { Container, Value } from '../../store/value.ts';
+import { ListNode, RdbError, ValueCode } from './format.ts';
+import { unpackIntset } from './intset.ts';
+import { unpackListpack } from './listpack.ts';
+import { unpackZiplist, unpackZipmap } from './old-packings.ts';
+import { readStream } from './read-stream.ts';
 import type { RdbReader } from './reader.ts';
 
+type Scored = readonly [member: Bytes, score: number];
+
+/** In place of the length of a score's text. */
+const SPECIAL_SCORES = new Map([
+  [253, NaN],
+  [254, Infinity],
+  [255, -Infinity],
+]);
+
 /** Undefined for an empty collection, which old versions of Redis could save. */
-export function readValue(reader: RdbReader, code: number, _config: ConfigValues): Value | undefined {
+export function readValue(reader: RdbReader, code: number, config: ConfigValues): Value | undefined {
   if (code === ValueCode.string) return reader.string();
-  throw new RdbError(`Unknown RDB encoding type ${code}`);
+  const value = readCollection(reader, code, config);
+  return value.length > 0 || value.type === 'stream' ? value : undefined;
 }
 
-const NAME_ALPHABET = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_';
+/** Each takes the encoding that this server's limits give it, whatever it had when it was saved. */
+function readCollection(reader: RdbReader, code: number, config: ConfigValues): Container {
+  const string = (): Bytes => reader.string();
+  switch (code) {
+    case ValueCode.list:
+      return List.of(config, reader.several(string));
+    case ValueCode.listZiplist:
+      return List.of(config, unpackZiplist(string()));
+    case ValueCode.listOfZiplists:
+      return List.of(config, reader.several(() => unpackZiplist(string())).flat());
+    case ValueCode.listOfListpacks:
+      return List.of(config, reader.several(() => readListNode(reader)).flat());
+    case ValueCode.set:
+      return setOf(reader.several(string), 'intset', config);
+    case ValueCode.setIntset:
+      return setOf(unpackIntset(string()), 'intset', config);
+    case ValueCode.setListpack:
+      return setOf(unpackListpack(string()), 'listpack', config);
+    case ValueCode.hash:
+      return hashOf(reader.several(string, 2), config);
+    case ValueCode.hashZipmap:
+      return hashOf(unpackZipmap(string()), config);
+    case ValueCode.hashZiplist:
+      return hashOf(unpackZiplist(string()), config);
+    case ValueCode.hashListpack:
+      return hashOf(unpackListpack(string()), config);
+    case ValueCode.zset:
+      return sortedSetOf(
+        reader.several((): Scored => [string(), reader.double()]),
+        config,
+      );
+    case ValueCode.zsetWithTextScores:
+      return sortedSetOf(
+        reader.several((): Scored => [string(), readTextScore(reader)]),
+        config,
+      );
+    case ValueCode.zsetZiplist:
+      return sortedSetOf(withScores(unpackZiplist(string())), config);
+    case ValueCode.zsetListpack:
+      return sortedSetOf(withScores(unpackListpack(string())), config);
+    case ValueCode.stream1:
+    case ValueCode.stream2:
+    case ValueCode.stream3:
+      return readStream(reader, code, config);
+    default:
+      throw new RdbError(whyUnreadable(reader, code));
+  }
+}
 
-/** A module's id is nine letters of six bits, and a version. */
-export function moduleName(reader: RdbReader): string {
-  const id = BigInt(reader.exactLength());
-  return Array.from({ length: 9 }, (_, at) => NAME_ALPHABET[Number((id >> BigInt(58 - 6 * at)) & 63n)]).join(
-    '',
-  );
+function whyUnreadable(reader: RdbReader, code: number): string {
+  if (code === ValueCode.earlyModule) return 'Pre-release module format not supported';
+  if (code !== ValueCode.module) return `Unknown RDB encoding type ${code}`;
+  return `The RDB file contains module data I can't load: no matching module type '${reader.moduleName()}'`;
+}
+
+function readListNode(reader: RdbReader): Bytes[] {
+  const kind = reader.length();
+  if (kind === ListNode.packed) return unpackListpack(reader.string());
+  if (kind === ListNode.plain) return [reader.string()];
+  throw new RdbError('Quicklist integrity check failed.');
+}
+
+function setOf(members: readonly Bytes[], firstEncoding: SetEncoding, limits: SetLimits): MemberSet {
+  const set = new MemberSet(firstEncoding);
+  set.expect(members.length, limits);
+  for (const member of members)
+    if (!set.add(member, limits)) throw new RdbError('Duplicate set members detected');
+  return set;
+}
+
+function hashOf(elements: readonly Bytes[], limits: HashLimits): Hash {
+  const hash = new Hash();
+  if (elements.length % 2 !== 0) throw new RdbError('Hash listpack integrity check failed.');
+  if (elements.length / 2 > limits['hash-max-listpack-entries']) hash.convertToTable();
+  for (let index = 0; index < elements.length; index += 2) {
+    if (!hash.set(elements[index], elements[index + 1], limits))
+      throw new RdbError('Duplicate hash fields detected');
+  }
+  return hash;
+}
+
+function sortedSetOf(pairs: readonly Scored[], config: ConfigValues): SortedSet {
+  const set = new SortedSet(config);
+  set.expect(pairs.length);
+  for (const [member, score] of pairs) {
+    if (Number.isNaN(score)) throw new RdbError('Zset with NAN score detected');
+    if (!set.set(member, score)) throw new RdbError('Duplicate zset fields detected');
+  }
+  return set;
+}
+
+function withScores(elements: readonly Bytes[]): Scored[] {
+  if (elements.length % 2 !== 0) throw new RdbError('Zset listpack integrity check failed.');
+  const pairs: Scored[] = [];
+  for (let index = 0; index < elements.length; index += 2) {
+    pairs.push([elements[index], parseDouble(elements[index + 1]) ?? NaN]);
+  }
+  return pairs;
+}
+
+function readTextScore(reader: RdbReader): number {
+  const length = reader.byte();
+  return SPECIAL_SCORES.get(length) ?? parseDouble(reader.bytes(length)) ?? NaN;
 }

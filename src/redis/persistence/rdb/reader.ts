@@ -4,6 +4,8 @@ import { ByteReader } from './byte-reader.ts';
 import { Prefix, RdbError } from './format.ts';
 import { decompress } from './lzf.ts';
 
+const NAME_ALPHABET = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_';
+
 /** Reads RDB's lengths and strings. */
 export class RdbReader extends ByteReader {
   length(): number {
@@ -22,11 +24,20 @@ export class RdbReader extends ByteReader {
   string(): Bytes {
     const first = this.byte();
     if (first < Prefix.int8) return this.bytes(Number(this.exactLength(first)));
-    if (first <= Prefix.int32) return String(this.signed(1 << (first - Prefix.int8)));
+    if (first <= Prefix.int32) return this.digits(1 << (first - Prefix.int8));
     if (first !== Prefix.compressed) throw new RdbError(`Unknown RDB string encoding type ${first & 63}`);
     const compressedLength = this.length();
     const length = this.length();
     return decompress(this.source, this.skip(compressedLength), this.position, length);
+  }
+
+  /** A module's id is nine letters of six bits, and a version. */
+  moduleName(): string {
+    const id = BigInt(this.exactLength());
+    return Array.from(
+      { length: 9 },
+      (_, at) => NAME_ALPHABET[Number((id >> BigInt(58 - 6 * at)) & 63n)],
+    ).join('');
   }
 
   checksum(): bigint {
@@ -34,9 +45,9 @@ export class RdbReader extends ByteReader {
   }
 
   /** A count, and then that many items. A false count runs out of input before it costs memory. */
-  several<T>(readItem: () => T): T[] {
+  several<T>(readItem: () => T, itemsPerCount = 1): T[] {
     const items: T[] = [];
-    for (let left = this.length(); left > 0; left--) items.push(readItem());
+    for (let left = this.length() * itemsPerCount; left > 0; left--) items.push(readItem());
     return items;
   }
 }

@@ -82,6 +82,6 @@ function writeDatabase(writer: RdbWriter, { config, usage }: Server, { index, ke
       writer.byte(Opcode.frequency);
       writer.byte(usage.frequency(entry));
     }
-    writeValue(writer, entry.value, config.values, entry.key);
+    writeValue(writer, entry.value, entry.key);
   }
 }

@@ -1,13 +1,89 @@
 import type { Bytes } from '../../../sim/bytes.ts';
-import type { ConfigValues } from '../../config/directives.ts';
+import { formatDouble } from '../../protocol/doubles.ts';
+import { Hash } from '../../store/hash.ts';
+import { List } from '../../store/list.ts';
+import { MemberSet } from '../../store/member-set.ts';
+import { bytesOf, type StringValue } from '../../store/mutable-string.ts';
+import { SortedSet } from '../../store/sorted-set.ts';
+import { Stream } from '../../store/stream.ts';
 import type { Value } from '../../store/value.ts';
-import { ValueCode } from './format.ts';
+import { ListNode, ValueCode } from './format.ts';
+import { packIntset } from './intset.ts';
+import { packListpack } from './listpack.ts';
+import { writeStream } from './write-stream.ts';
 import type { RdbWriter } from './writer.ts';
 
 /** The value's code, the key if there is one, and the value. */
-export function writeValue(writer: RdbWriter, value: Value, _config: ConfigValues, key?: Bytes): void {
-  if (typeof value !== 'string') throw new Error(`No RDB form for a ${value.type}`);
-  writer.byte(ValueCode.string);
+export function writeValue(writer: RdbWriter, value: Value, key?: Bytes): void {
+  writer.byte(codeOf(value));
   if (key !== undefined) writer.string(key);
-  writer.string(value);
+  if (typeof value === 'string' || value.type === 'string') writer.string(bytesOf(value as StringValue));
+  else if (value instanceof List) writeList(writer, value);
+  else if (value instanceof MemberSet) writeSet(writer, value);
+  else if (value instanceof Hash) writeHash(writer, value);
+  else if (value instanceof SortedSet) writeSortedSet(writer, value);
+  else if (value instanceof Stream) writeStream(writer, value);
+}
+
+function codeOf(value: Value): number {
+  if (typeof value === 'string') return ValueCode.string;
+  const isPacked = value.encoding === 'listpack';
+  switch (value.type) {
+    case 'string':
+      return ValueCode.string;
+    case 'list':
+      return ValueCode.listOfListpacks;
+    case 'set':
+      return value.encoding === 'intset'
+        ? ValueCode.setIntset
+        : isPacked
+          ? ValueCode.setListpack
+          : ValueCode.set;
+    case 'hash':
+      return isPacked ? ValueCode.hashListpack : ValueCode.hash;
+    case 'zset':
+      return isPacked ? ValueCode.zsetListpack : ValueCode.zset;
+    case 'stream':
+      return ValueCode.stream3;
+  }
+}
+
+function writeList(writer: RdbWriter, list: List): void {
+  writer.several(list.byNode(), (elements) => {
+    writer.length(ListNode.packed);
+    writer.string(packListpack(elements));
+  });
+}
+
+function writeSet(writer: RdbWriter, { encoding, members }: MemberSet): void {
+  if (encoding === 'hashtable') writer.several(members, (member) => writer.string(member));
+  else writer.string(encoding === 'intset' ? packIntset(members) : packListpack(members));
+}
+
+function writeHash(writer: RdbWriter, hash: Hash): void {
+  const elements = fieldsAndValues(hash);
+  if (hash.encoding === 'listpack') return writer.string(packListpack(elements));
+  writer.length(hash.length);
+  for (const element of elements) writer.string(element);
+}
+
+export function fieldsAndValues({ fields, values }: Hash): Bytes[] {
+  const elements: Bytes[] = [];
+  for (let index = 0; index < fields.length; index++) elements.push(fields[index], values[index]);
+  return elements;
+}
+
+function writeSortedSet(writer: RdbWriter, set: SortedSet): void {
+  if (set.encoding === 'listpack') {
+    const elements: Bytes[] = [];
+    set.forEach((member, score) => elements.push(member, formatDouble(score)));
+    return writer.string(packListpack(elements));
+  }
+  const writePair = (member: Bytes, score: number): void => {
+    writer.string(member);
+    writer.double(score);
+  };
+  writer.length(set.length);
+  // Highest first, which lets Redis insert each at the head of its skip list.
+  set.forEach(writePair, 0, set.length, true);
 }

@@ -34,6 +34,11 @@ export class RdbWriter extends ByteWriter {
     this.bytes(bytes);
   }
 
+  several<T>(items: readonly T[], writeItem: (item: T) => void): void {
+    this.length(items.length);
+    for (const item of items) writeItem(item);
+  }
+
   /** All that was written, and then its checksum, or zeros for none. */
   sealed(hasChecksum: boolean): Bytes {
     const body = this.toBytes();

@@ -1,0 +1,107 @@
+import type { Bytes } from '../../../sim/bytes.ts';
+import { type Int64, parseInt64 } from '../../protocol/numbers.ts';
+import { ByteReader } from './byte-reader.ts';
+import { ByteWriter } from './byte-writer.ts';
+import { RdbError } from './format.ts';
+
+// A listpack is its size and count, the elements, and an end mark. An element is a header, its bytes,
+// and their length again, so that Redis can walk backwards.
+const HEADER_BYTES = 6;
+const UNCOUNTED = 0xffff;
+export const END_MARK = 0xff;
+const Header = { string6: 0x80, integer13: 0xc0, string12: 0xe0, string32: 0xf0, integer: 0xf1 } as const;
+/** Of the integers whose header is `Header.integer` and up. */
+const INTEGER_WIDTHS = [2, 3, 4, 8];
+
+export function packListpack(elements: readonly (Bytes | Int64)[]): Bytes {
+  const writer = new ByteWriter();
+  writer.littleEndian(0, 4);
+  writer.littleEndian(Math.min(elements.length, UNCOUNTED), 2);
+  for (const element of elements) {
+    const start = writer.size;
+    const integer = typeof element === 'string' ? parseInt64(element) : element;
+    if (integer === undefined) writeString(writer, element as Bytes);
+    else writeInteger(writer, integer);
+    const length = writer.size - start;
+    for (let count = backLengthBytes(length), left = count - 1; left >= 0; left--) {
+      writer.byte(((length >>> (7 * left)) & 127) | (left === count - 1 ? 0 : 128));
+    }
+  }
+  writer.byte(END_MARK);
+  const { size } = writer;
+  writer.size = 0;
+  writer.littleEndian(size, 4);
+  writer.size = size;
+  return writer.toBytes();
+}
+
+function writeString(writer: ByteWriter, bytes: Bytes): void {
+  const { length } = bytes;
+  if (length < 2 ** 6) {
+    writer.byte(Header.string6 | length);
+  } else if (length < 2 ** 12) {
+    writer.byte(Header.string12 | (length >> 8));
+    writer.byte(length);
+  } else {
+    writer.byte(Header.string32);
+    writer.littleEndian(length, 4);
+  }
+  writer.bytes(bytes);
+}
+
+function writeInteger(writer: ByteWriter, value: Int64): void {
+  if (value >= 0 && value < 2 ** 7) return writer.byte(Number(value));
+  if (fits(value, 13)) {
+    writer.byte(Header.integer13 | ((Number(value) >> 8) & 31));
+    return writer.byte(Number(value));
+  }
+  const step = INTEGER_WIDTHS.findIndex((width) => fits(value, 8 * width));
+  writer.byte(Header.integer + step);
+  writer.littleEndian(value, INTEGER_WIDTHS[step]);
+}
+
+function fits(value: Int64, bits: number): boolean {
+  return value >= -(2 ** (bits - 1)) && value < 2 ** (bits - 1);
+}
+
+function backLengthBytes(length: number): number {
+  return length < 128
+    ? 1
+    : length < 2 ** 14 - 1
+      ? 2
+      : length < 2 ** 21 - 1
+        ? 3
+        : length < 2 ** 28 - 1
+          ? 4
+          : 5;
+}
+
+function corrupt(): RdbError {
+  return new RdbError('Listpack integrity check failed.');
+}
+
+/** Integers come out as their digits. */
+export function unpackListpack(bytes: Bytes): Bytes[] {
+  const reader = new ByteReader(bytes, corrupt);
+  if (reader.unsigned(4) !== bytes.length) throw corrupt();
+  const count = reader.unsigned(2);
+  const elements: Bytes[] = [];
+  for (let start = HEADER_BYTES, header = reader.byte(); header !== END_MARK; header = reader.byte()) {
+    elements.push(readElement(reader, header));
+    reader.skip(backLengthBytes(reader.position - start));
+    start = reader.position;
+  }
+  if (!reader.isAtEnd || (count !== UNCOUNTED && count !== elements.length)) throw corrupt();
+  return elements;
+}
+
+function readElement(reader: ByteReader, header: number): Bytes {
+  if (header < Header.string6) return String(header);
+  if (header < Header.integer13) return reader.bytes(header & 63);
+  if (header < Header.string12) return String((((header << 8) | reader.byte()) << 19) >> 19);
+  if (header < Header.string32) return reader.bytes(((header & 15) << 8) | reader.byte());
+  if (header === Header.string32) return reader.bytes(reader.unsigned(4));
+  const width = INTEGER_WIDTHS.at(header - Header.integer);
+  if (width === undefined) throw corrupt();
+  return reader.digits(width);
+}
