@@ -1,6 +1,7 @@
 import { acl } from './acl/feature.ts';
 import { admin } from './admin/feature.ts';
 import { blocking } from './blocking/feature.ts';
+import { cluster } from './cluster/feature.ts';
 import { geo } from './commands/geo/feature.ts';
 import { hashes } from './commands/hashes/feature.ts';
 import { keys } from './commands/keys/feature.ts';
@@ -38,4 +39,5 @@ export const FEATURES: readonly Feature[] = [
   hashes,
   sets,
   sentinel,
+  cluster,
 ];

@@ -83,7 +83,8 @@ export function sentinelMemory(
 export function nodesConfs<N extends PlacedNode>(
   shards: readonly StartingShard<N>[],
   idOf: (node: N, purpose?: string) => string,
-): Map<N, Bytes> {
+  savedAtMs: number,
+): Map<N, () => Bytes> {
   const ranges = evenSlotRanges(shards.length);
   const rows = shards.flatMap(({ master, replicas }, index) =>
     [master, ...replicas].map((node) => {
@@ -93,7 +94,7 @@ export function nodesConfs<N extends PlacedNode>(
       return {
         node,
         head: `${idOf(node)} ${host}:${port}@${busPortOf(port)},,tls-port=0,shard-id=${idOf(master, 'shard')} `,
-        tail: `${role} 0 0 ${index + 1} connected${slots}\n`,
+        tail: `${role} 0 ${savedAtMs} ${index + 1} connected${slots}\n`,
       };
     }),
   );
@@ -104,7 +105,7 @@ export function nodesConfs<N extends PlacedNode>(
     rows.map(({ node, head, tail }) => {
       const flagsAt = offset + head.length;
       offset = flagsAt + tail.length;
-      return [node, `${table.slice(0, flagsAt)}myself,${table.slice(flagsAt)}`];
+      return [node, () => `${table.slice(0, flagsAt)}myself,${table.slice(flagsAt)}`];
     }),
   );
 }

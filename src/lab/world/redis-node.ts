@@ -37,7 +37,7 @@ export class RedisNode extends Member {
     return this.isSentinel ? 'sentinel.conf' : 'redis.conf';
   }
 
-  install(fileName: string, content: Bytes): void {
+  install(fileName: string, content: Bytes | (() => Bytes)): void {
     this.machine.disk.install(this.name, fileName, content);
   }
 

@@ -65,7 +65,8 @@ function installSettledFiles(world: World): void {
     );
   }
   if (mode !== 'cluster') return;
-  for (const [node, content] of nodesConfs(world.startingShards, idOf)) {
+  const savedAtMs = Math.floor(world.simulation.epochUs / 1000);
+  for (const [node, content] of nodesConfs(world.startingShards, idOf, savedAtMs)) {
     node.install(String({ ...config, ...node.plan.config }['cluster-config-file'] ?? 'nodes.conf'), content);
   }
 }

@@ -53,5 +53,7 @@ function isChanged(config: Config, name: DirectiveName): boolean {
 }
 
 function linesOf(config: Config, name: DirectiveName): Bytes[] {
+  // A cluster node keeps its master in nodes.conf.
+  if (name === 'replicaof' && config.values['cluster-enabled']) return [];
   return config.linesOf(name).map((rest) => `${name} ${rest}`);
 }
