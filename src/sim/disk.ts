@@ -6,8 +6,14 @@ const WRITEBACK_AGE_NS = 30 * SECOND;
 /** 500 MB a second, a modest SSD. */
 const WRITE_NS_PER_BYTE = 2;
 export const DEFAULT_SYNC_NS = MILLISECOND;
+const PAGE_BYTES = 4096;
+
+export function transferNs(sizeBytes: number): number {
+  return sizeBytes * WRITE_NS_PER_BYTE;
+}
 
 interface Flush {
+  startNs: number;
   doneNs: number;
   sizeBytes: number;
 }
@@ -42,12 +48,12 @@ export class DiskFile {
   }
 
   /** Returns when the flush will be done. Flushes of one file queue behind each other. */
-  flush(startNs: number, latencyNs: number): number {
-    if (typeof this.content !== 'string') return startNs + latencyNs;
-    const ahead = this.flushes.at(-1) ?? { doneNs: startNs, sizeBytes: this.durableBytes };
-    const transferNs = (this.data.length - ahead.sizeBytes) * WRITE_NS_PER_BYTE;
-    const doneNs = Math.max(startNs, ahead.doneNs) + latencyNs + transferNs;
-    this.flushes.push({ doneNs, sizeBytes: this.data.length });
+  flush(askedNs: number, latencyNs: number): number {
+    if (typeof this.content !== 'string') return askedNs + latencyNs;
+    const ahead = this.flushes.at(-1) ?? { doneNs: askedNs, sizeBytes: this.durableBytes };
+    const startNs = Math.max(askedNs, ahead.doneNs);
+    const doneNs = startNs + latencyNs + transferNs(this.data.length - ahead.sizeBytes);
+    this.flushes.push({ startNs, doneNs, sizeBytes: this.data.length });
     this.dirtySinceNs = Infinity;
     return doneNs;
   }
@@ -68,9 +74,18 @@ export class DiskFile {
   /** What a power cut at that moment would leave. Changes nothing. */
   durableBytesAt(nowNs: number): number {
     if (nowNs - this.dirtySinceNs >= WRITEBACK_AGE_NS) return this.data.length;
-    const done = this.flushes.findLast((flush) => flush.doneNs <= nowNs);
-    return Math.min(this.data.length, Math.max(this.durableBytes, done?.sizeBytes ?? 0));
+    let sizeBytes = this.durableBytes;
+    for (const flush of this.flushes) sizeBytes = Math.max(sizeBytes, reachedBy(flush, sizeBytes, nowNs));
+    return Math.min(this.data.length, sizeBytes);
   }
+}
+
+/** A flush writes whole pages in order, so a cut in the middle of one can leave half a record. */
+function reachedBy({ startNs, doneNs, sizeBytes }: Flush, fromBytes: number, nowNs: number): number {
+  if (nowNs >= doneNs) return sizeBytes;
+  if (nowNs <= startNs) return fromBytes;
+  const reachedBytes = fromBytes + ((sizeBytes - fromBytes) * (nowNs - startNs)) / (doneNs - startNs);
+  return Math.floor(reachedBytes / PAGE_BYTES) * PAGE_BYTES;
 }
 
 export type Directory = Map<string, DiskFile>;

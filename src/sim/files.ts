@@ -1,11 +1,18 @@
 import type { Bytes } from './bytes.ts';
-import { type Directory, type Disk, DiskFile } from './disk.ts';
+import { type Directory, type Disk, DiskFile, transferNs } from './disk.ts';
 import type { Files, Host } from './host.ts';
+import { Queue } from './queue.ts';
 import type { Scheduler } from './scheduler.ts';
 
-/** One process's access to its directory. */
+/**
+ * One process's access to its directory.
+ *
+ * A busy process runs ahead of the world's clock, so it may be killed before the moment at which it
+ * has already changed a file. Such changes are kept ready to be taken back.
+ */
 export class ProcessFiles implements Files {
   private directory: Directory;
+  private readonly ahead = new Queue<{ atNs: number; undo: () => void }>();
 
   constructor(
     private readonly disk: Disk,
@@ -16,7 +23,8 @@ export class ProcessFiles implements Files {
   }
 
   /** Once the process has ended, code still unwinding in it must not reach the disk. */
-  detach(): void {
+  detach(endedNs: number): void {
+    for (const { atNs, undo } of this.ahead.toArray().reverse()) if (atNs > endedNs) undo();
     this.directory = new Map();
   }
 
@@ -39,7 +47,9 @@ export class ProcessFiles implements Files {
 
   append(name: string, data: Bytes): void {
     let file = this.directory.get(name);
-    if (!file) this.directory.set(name, (file = new DiskFile()));
+    if (!file) this.link(name, (file = new DiskFile()));
+    const { length } = file.data;
+    this.mayUndo(() => file.truncate(length));
     file.append(data, this.scheduler.nowNs);
   }
 
@@ -51,11 +61,11 @@ export class ProcessFiles implements Files {
     const file = this.directory.get(from);
     if (!file) return;
     this.remove(from);
-    this.directory.set(to, file);
+    this.link(to, file);
   }
 
   remove(name: string): void {
-    this.directory.delete(name);
+    this.link(name, undefined);
   }
 
   sync(name: string): number {
@@ -64,12 +74,28 @@ export class ProcessFiles implements Files {
   }
 
   replace(name: string, data: Bytes): void {
-    this.write(name, data);
-    this.owner.stall(this.sync(name));
-    this.directory.get(name)?.markDurable();
+    this.owner.stall(this.disk.syncNs + transferNs(data.length));
+    this.link(name, new DiskFile(data));
   }
 
   replaceLazily(name: string, render: () => Bytes): void {
-    this.directory.set(name, new DiskFile(render));
+    this.link(name, new DiskFile(render));
+  }
+
+  private link(name: string, file: DiskFile | undefined): void {
+    const { directory } = this;
+    const put = (target: DiskFile | undefined): unknown =>
+      target ? directory.set(name, target) : directory.delete(name);
+    const old = directory.get(name);
+    put(file);
+    this.mayUndo(() => put(old));
+  }
+
+  private mayUndo(undo: () => void): void {
+    const { ahead } = this;
+    const worldNs = this.scheduler.nowNs;
+    const atNs = this.owner.nowNs();
+    while ((ahead.peek()?.atNs ?? Infinity) <= worldNs) ahead.shift();
+    if (atNs > worldNs) ahead.push({ atNs, undo });
   }
 }

@@ -242,7 +242,7 @@ export class Process implements Host, Task {
     this.isAlive = false;
     this.endedNs = this.busyUntilNs = atNs;
     this.scheduler.cancel(this);
-    this.files.detach();
+    this.files.detach(atNs);
     this.machine.processes.delete(this);
     for (const port of this.machine.listeners.keys()) this.stopListening(port);
     while (this.endpoints.length > 0) this.endpoints[this.endpoints.length - 1].close();
