@@ -2,7 +2,7 @@ import type { Scheduler } from '../sim/scheduler.ts';
 import { Signal } from '../sim/signal.ts';
 import { msToNs, nsToMs } from '../sim/time.ts';
 import { applyEffect } from './effects.ts';
-import type { CheckedAction, Step } from './scenario/action-schema.ts';
+import type { Step } from './scenario/action-schema.ts';
 import { Cast } from './scenario/cast.ts';
 import { checkAction } from './scenario/check.ts';
 import type { Scenario } from './scenario/schema.ts';
@@ -22,9 +22,11 @@ export class Run {
   readonly transcript: Transcript;
   readonly scheduler: Scheduler;
   readonly cast: Cast;
+  /** Just before an action takes effect, and just after. */
+  readonly acting = new Signal<Step>();
   readonly acted = new Signal<Step>();
   private readonly applied: Step[] = [];
-  private readonly planned: readonly Step[];
+  private planned: readonly Step[];
   private nextPlanned = 0;
 
   constructor(
@@ -60,9 +62,9 @@ export class Run {
   tryAdvanceTo(untilNs: number, taskLimit = Infinity): boolean {
     for (let stepNs = this.nextStepNs; stepNs <= untilNs; stepNs = this.nextStepNs) {
       if (!this.scheduler.runUntil(stepNs, taskLimit)) return false;
-      const { at: _, ...action } = this.planned[this.nextPlanned++];
+      const step = this.planned[this.nextPlanned++];
       // Something done by hand may have removed the node that a step names.
-      if (this.cast.problemsWith(action, []).length === 0) this.apply(action);
+      if (this.cast.problemsWith(step, []).length === 0) this.apply(step);
     }
     return this.scheduler.runUntil(untilNs, taskLimit);
   }
@@ -75,7 +77,7 @@ export class Run {
   /** Applies an action now. Rejects with an InputError, having changed nothing, if it is invalid. */
   async do(input: unknown): Promise<void> {
     await this.advanceTo(this.nowNs);
-    this.apply(checkAction(input, this.cast));
+    this.apply({ at: nsToMs(this.nowNs), ...checkAction(input, this.cast) });
     await this.advanceTo(this.nowNs);
   }
 
@@ -84,8 +86,15 @@ export class Run {
     return { ...this.scenario, steps: [...this.applied, ...this.planned.slice(this.nextPlanned)] };
   }
 
-  private apply(action: CheckedAction): void {
-    const step = { at: nsToMs(this.nowNs), ...action };
+  /** Drops the steps still to come, but for those that `keep` spares. */
+  replan(keep: (step: Step) => boolean): void {
+    this.planned = this.planned.slice(this.nextPlanned).filter(keep);
+    this.nextPlanned = 0;
+  }
+
+  private apply(step: Step): void {
+    const { at: _, ...action } = step;
+    this.acting.emit(step);
     this.applied.push(step);
     this.cast.update(action);
     applyEffect(action, this.world, this.cast);

@@ -28,11 +28,14 @@ export class Transcript {
   readonly lines = new Queue<LogLine & { level: LogLevel }>();
   readonly replies = new Queue<RecordedReply>();
   readonly requests: Record<Outcome, number> = { ok: 0, failed: 0, unknown: 0 };
+  droppedLineCount = 0;
 
   constructor({ simulation, operator, requestDone }: World) {
     simulation.logged.on(({ name }, text, level) => {
       const at = nsToMs(simulation.scheduler.nowNs);
-      if (at >= 0) keep(this.lines, { at, node: name, text: toText(text), level }, KEPT.logLines);
+      if (at < 0) return;
+      if (this.lines.length === KEPT.logLines) this.droppedLineCount++;
+      keep(this.lines, { at, node: name, text: toText(text), level }, KEPT.logLines);
     });
     operator.answered.on(({ action, sentNs, reply = null }) => {
       const recorded = { at: nsToMs(sentNs), node: action.node, command: action.run, reply: toPlain(reply) };

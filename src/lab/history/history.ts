@@ -1,0 +1,89 @@
+import { task } from '../../sim/scheduler.ts';
+import { msToNs, nsToMs } from '../../sim/time.ts';
+import { LostWrites } from '../checkers/lost-writes.ts';
+import type { Run } from '../run.ts';
+import { Events } from './events.ts';
+import { Members } from './members.ts';
+import { Messages } from './messages.ts';
+import { Moments } from './moments.ts';
+import { Names } from './names.ts';
+import { Track } from './track.ts';
+import { Traffic } from './traffic.ts';
+
+export interface CutState {
+  from: string[];
+  to: string[];
+  isOneWay: boolean;
+}
+
+/** What one view needs remembered beyond the common journal. It listens, and never acts. */
+export type Recorder<T extends { sample?(atMs: number): void } = object> = new (
+  run: Run,
+  history: History,
+) => T;
+
+const SHORTEST_INTERVAL_MS = 100;
+/** Sampling every node costs more than a large cluster's own idle work, so it is done less often. */
+const NODES_PER_INTERVAL = 40;
+const CHANGES_KEPT = 2000;
+
+/**
+ * The journal of a run, from which any instant can be drawn at once. It is the same whichever
+ * views are open, and it only listens: the run's digest does not depend on it.
+ */
+export class History {
+  readonly names: Names;
+  readonly traffic: Traffic;
+  readonly members: Members;
+  readonly messages: Messages;
+  readonly events: Events;
+  readonly moments: Moments;
+  readonly cuts = new Track<{ atMs: number; cuts: CutState[] }>(CHANGES_KEPT);
+  readonly lostWrites = new Track<{ atMs: number; count: number }>(CHANGES_KEPT);
+  readonly intervalMs: number;
+  private readonly recorders = new Map<Recorder, { sample?(atMs: number): void }>();
+
+  /** Before the run has advanced at all. */
+  constructor(run: Run, recorders: readonly Recorder[] = []) {
+    const { world, scheduler } = run;
+    this.intervalMs = SHORTEST_INTERVAL_MS * Math.ceil(world.nodes.size / NODES_PER_INTERVAL);
+    this.names = new Names(world);
+    this.traffic = new Traffic(world, this.names);
+    this.members = new Members(run, this.names, this.traffic);
+    this.messages = new Messages(world.simulation);
+    this.events = new Events(run, this.names);
+    this.moments = new Moments(this.events, this.messages);
+    const lostWrites = new LostWrites(world);
+    for (const kind of recorders) this.recorders.set(kind, new kind(run, this));
+
+    run.acted.on((step) => {
+      if (!('cut' in step || 'heal' in step)) return;
+      const cuts = world.simulation.network.cuts.all.map((cut) => ({
+        ...cut,
+        from: [...cut.from],
+        to: [...cut.to],
+      }));
+      this.cuts.add({ atMs: step.at, cuts });
+    });
+    const sampler = task(() => {
+      const atMs = nsToMs(scheduler.nowNs);
+      this.sample(atMs);
+      const count = lostWrites.count();
+      if (count !== this.lostWrites.last?.count) this.lostWrites.add({ atMs, count });
+      scheduler.schedule(sampler, scheduler.nowNs + msToNs(this.intervalMs));
+    });
+    scheduler.schedule(sampler, 0);
+  }
+
+  recorder<T extends object>(kind: Recorder<T>): T {
+    return this.recorders.get(kind) as T;
+  }
+
+  private sample(atMs: number): void {
+    this.traffic.sample(atMs, this.intervalMs);
+    this.members.sample();
+    this.messages.sample();
+    this.events.sample(this.members.at(atMs));
+    for (const recorder of this.recorders.values()) recorder.sample?.(atMs);
+  }
+}

@@ -1,0 +1,143 @@
+import { DEFAULT_SYNC_NS } from '../../sim/disk.ts';
+import { MILLISECOND, nsToMs } from '../../sim/time.ts';
+import { type ClusterSummary, clusterSummary } from '../../redis/cluster/inspect.ts';
+import { inspectReplication, type ReplicationView } from '../../redis/replication/inspect.ts';
+import { inspectSentinel } from '../../redis/sentinel/inspect.ts';
+import type { SentinelView } from '../../redis/sentinel/view.ts';
+import type { StartingRole } from '../scenario/roster.ts';
+import type { LoadMember } from '../world/load-member.ts';
+import type { Fate, Member } from '../world/member.ts';
+import { RedisNode } from '../world/redis-node.ts';
+import type { Names } from './names.ts';
+import type { Rates } from './traffic.ts';
+
+export type Role = 'master' | 'replica' | 'spare' | 'sentinel' | 'client';
+export type Status = 'up' | 'paused' | 'removed' | Fate;
+
+/** Everything that a view may know of one node or client at one moment. */
+export interface MemberState {
+  atMs: number;
+  name: string;
+  /** While it is down, the role that it had. */
+  role: Role;
+  /** Where it began, which fixes its place on the stage. */
+  origin: { role: StartingRole | 'client'; replicaOf: string | undefined };
+  /** Whom it replicates, by name. */
+  follows: string | undefined;
+  status: Status;
+  statusSinceMs: number;
+  /** What keeps a running server from answering. */
+  hindrance: 'loading' | 'script' | 'stalled' | undefined;
+  host: string;
+  address: string;
+  machine: MachineState;
+  /** Requests from clients to this server, or from this client, of late. */
+  rates: Rates;
+  /** These are absent where they do not apply, and while it is down. */
+  server: ServerGauges | undefined;
+  replication: ReplicationView | undefined;
+  sentinel: SentinelView | undefined;
+  cluster: ClusterSummary | undefined;
+  client: ClientState | undefined;
+  /** It was taken because something happened, and not just because time passed. */
+  isChange: boolean;
+}
+
+export interface MachineState {
+  cpu: number;
+  latencyMs: number;
+  bytesPerSecond: number | undefined;
+  fsyncMs: number | undefined;
+  clockShiftMs: number;
+}
+
+export interface ServerGauges {
+  /** Of its one thread, from 0 to 1. */
+  busyShare: number;
+  keyCount: number;
+  memoryBytes: number;
+  maxMemoryBytes: number;
+}
+
+export interface ClientState {
+  rate: number;
+  onlyKey: string | undefined;
+  /** By the server that requests went to. */
+  flows: Record<string, Rates>;
+  lastError: string | undefined;
+}
+
+/** A thread held for this long is no longer merely busy. */
+const STALL_NS = 100 * MILLISECOND;
+
+export interface Readings {
+  rates: Rates;
+  busyShare: number;
+  flows: Record<string, Rates>;
+  lastError: string | undefined;
+}
+
+export function stateOf(
+  member: Member,
+  nowNs: number,
+  readings: Readings,
+  names: Names,
+  before: MemberState | undefined,
+): MemberState {
+  const { name, machine, down } = member;
+  const node = member instanceof RedisNode ? member : undefined;
+  const server = member.isUp && node?.server?.databases.length ? node.server : undefined;
+  const status = down?.fate ?? (member.process?.isPaused ? 'paused' : 'up');
+  const atMs = nsToMs(nowNs);
+  const cluster = server && clusterSummary(server);
+  const replication = server && inspectReplication(server);
+  const master = replication?.master;
+  const isStalled = server !== undefined && server.host.nowNs() - nowNs > STALL_NS;
+  return {
+    atMs,
+    name,
+    role: node ? roleOf(node, replication, cluster, before) : 'client',
+    origin: before?.origin ?? { role: node?.plan.role ?? 'client', replicaOf: node?.plan.replicaOf },
+    follows: server ? (master ? names.ofAddress(master.host, master.port) : undefined) : before?.follows,
+    status,
+    statusSinceMs: before?.status === status ? before.statusSinceMs : atMs,
+    hindrance: server?.isLoading ? 'loading' : server?.isBusy ? 'script' : isStalled ? 'stalled' : undefined,
+    host: machine.name,
+    address: node ? `${machine.ip}:${node.port}` : machine.ip,
+    machine: {
+      cpu: machine.cpu,
+      latencyMs: nsToMs(machine.extraLatencyNs),
+      bytesPerSecond: machine.bytesPerSecond === Infinity ? undefined : machine.bytesPerSecond,
+      fsyncMs: machine.disk.syncNs === DEFAULT_SYNC_NS ? undefined : nsToMs(machine.disk.syncNs),
+      clockShiftMs: nsToMs(machine.clockShiftNs),
+    },
+    rates: readings.rates,
+    server: server && {
+      busyShare: readings.busyShare,
+      keyCount: server.databases.reduce((count, db) => count + db.size, 0),
+      memoryBytes: server.memory.usedBytes,
+      maxMemoryBytes: server.config.values.maxmemory,
+    },
+    replication,
+    sentinel: server && inspectSentinel(server),
+    cluster,
+    client: node ? undefined : clientStateOf(member as LoadMember, readings),
+    isChange: false,
+  };
+}
+
+function roleOf(
+  { plan }: RedisNode,
+  replication: ReplicationView | undefined,
+  cluster: ClusterSummary | undefined,
+  before: MemberState | undefined,
+): Role {
+  if (!replication) return before?.role ?? plan.role;
+  if (replication.role === 'replica') return 'replica';
+  if (cluster) return cluster.knownNodeCount === 1 && cluster.slots.length === 0 ? 'spare' : 'master';
+  return (before?.role ?? plan.role) === 'spare' && replication.replicas.length === 0 ? 'spare' : 'master';
+}
+
+function clientStateOf({ traffic, options }: LoadMember, { flows, lastError }: Readings): ClientState {
+  return { rate: traffic.rate, onlyKey: options.key, flows, lastError };
+}

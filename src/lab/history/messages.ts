@@ -1,0 +1,129 @@
+import type { Endpoint } from '../../sim/endpoint.ts';
+import type { Payload } from '../../sim/host.ts';
+import type { Process } from '../../sim/process.ts';
+import type { Segment } from '../../sim/segment.ts';
+import { Signal } from '../../sim/signal.ts';
+import type { Simulation } from '../../sim/simulation.ts';
+import { detached } from '../../sim/bytes.ts';
+import { MILLISECOND, nsToMs } from '../../sim/time.ts';
+import { classify, MESSAGE_WEIGHTS, type MessageKind, type MessageWeight } from './message-kinds.ts';
+import { Track } from './track.ts';
+
+export interface MessageMark {
+  id: number;
+  from: string;
+  to: string;
+  /** When it left. */
+  atMs: number;
+  arrivalMs: number;
+  kind: MessageKind;
+  weight: MessageWeight;
+  isReply: boolean;
+  /** It met a cut or a dark machine, and waits there. */
+  isBlocked: boolean;
+  sizeBytes: number;
+}
+
+export interface RecordedMessage extends MessageMark {
+  /** Bytes are cut short at PAYLOAD_BYTES. */
+  payload: Payload;
+}
+
+export const PAYLOAD_BYTES = 8192;
+const KEPT = 30_000;
+/** Of one sender's requests, or one link's replication stream, one in this long is recorded. */
+const TRAFFIC_GAP_NS = 40 * MILLISECOND;
+/** A large cluster sends more than anyone could look at. */
+const MOST_PER_SAMPLE = { routine: 300, notable: 1000 };
+/** Further back than this, nothing is looked for as still under way. */
+const LONGEST_FLIGHT_MS = 10_000;
+
+/** What crossed the network: all of the protocols' own messages, and a sample of the traffic. */
+export class Messages {
+  readonly notable = new Track<RecordedMessage>(KEPT);
+  readonly routine = new Track<RecordedMessage>(KEPT);
+  readonly decisiveSent = new Signal<MessageMark>();
+  private readonly nextSampleNs = new WeakMap<Process | Endpoint, number>();
+  private readonly awaitedReplies = new WeakSet<Endpoint>();
+  private allowance = { ...MOST_PER_SAMPLE };
+  private longestFlightMs = 0;
+  private nextId = 1;
+
+  constructor(private readonly simulation: Simulation) {
+    simulation.network.sent.on((segment) => segment.sentNs >= 0 && this.onSent(segment));
+  }
+
+  sample(): void {
+    this.allowance = { ...MOST_PER_SAMPLE };
+  }
+
+  /** Those that were under way at any time from `fromMs` to `toMs`; at most `most` of each weight. */
+  during(fromMs: number, toMs: number, most: number): RecordedMessage[] {
+    return [this.routine, this.notable].flatMap((track) =>
+      track
+        .between(fromMs - this.longestFlightMs - 1, toMs)
+        .filter((message) => message.arrivalMs >= fromMs)
+        .slice(-most),
+    );
+  }
+
+  find(id: number): RecordedMessage | undefined {
+    const isIt = (message: RecordedMessage): boolean => message.id === id;
+    return this.notable.items.findLast(isIt) ?? this.routine.items.findLast(isIt);
+  }
+
+  private onSent(segment: Segment): void {
+    const { from } = segment;
+    const isFromListener = from.process.machine.lastListenerNames.has(from.localPort);
+    if (from.purpose === 'client') {
+      if (isFromListener ? !this.awaitedReplies.delete(from) : !this.isSampled(from.process, segment)) return;
+      if (!isFromListener) this.awaitedReplies.add(from.peer as Endpoint);
+    }
+    const { kind, isReply } = classify(from.purpose, segment.payload, isFromListener);
+    if ((kind === 'stream' || kind === 'snapshot') && !this.isSampled(from, segment)) return;
+    const weight = MESSAGE_WEIGHTS[kind];
+    const shelf = weight === 'routine' || weight === 'traffic' ? 'routine' : 'notable';
+    if (this.allowance[shelf]-- <= 0) return;
+    const message = this.describe(segment, kind, isReply && kind !== 'stream' && kind !== 'snapshot');
+    this[shelf].add(message);
+    this.longestFlightMs = Math.min(
+      LONGEST_FLIGHT_MS,
+      Math.max(this.longestFlightMs, message.arrivalMs - message.atMs),
+    );
+    if (weight === 'decisive') this.decisiveSent.emit(message);
+  }
+
+  private isSampled(source: Process | Endpoint, { sentNs }: Segment): boolean {
+    if (sentNs < (this.nextSampleNs.get(source) ?? 0)) return false;
+    this.nextSampleNs.set(source, sentNs + TRAFFIC_GAP_NS);
+    return true;
+  }
+
+  private describe(
+    { from, payload, sentNs, arrivalNs, sizeBytes }: Segment,
+    kind: MessageKind,
+    isReply: boolean,
+  ): RecordedMessage {
+    const { name, machine } = (from.peer as Endpoint).process;
+    return {
+      id: this.nextId++,
+      from: from.process.name,
+      to: name,
+      atMs: nsToMs(Math.max(sentNs, this.simulation.scheduler.nowNs)),
+      arrivalMs: nsToMs(arrivalNs),
+      kind,
+      weight: MESSAGE_WEIGHTS[kind],
+      isReply,
+      isBlocked: !machine.isOn || this.simulation.network.cuts.blocks(from.process.name, name),
+      sizeBytes,
+      payload:
+        typeof payload === 'string' && payload.length > PAYLOAD_BYTES
+          ? detached(payload.slice(0, PAYLOAD_BYTES))
+          : payload,
+    };
+  }
+}
+
+export function markOf({ payload: _, ...mark }: RecordedMessage): MessageMark {
+  return mark;
+}

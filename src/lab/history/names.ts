@@ -1,0 +1,32 @@
+import type { World } from '../world/world.ts';
+
+/** The lab's names for what Redis calls by address or by id. Names of the departed stay. */
+export class Names {
+  /** Keyed by `ip:port` and by 40-digit id. */
+  private readonly byKey = new Map<string, string>();
+  private snapshot: Record<string, string> | undefined;
+
+  constructor(world: World) {
+    world.serverCreated.on(({ name, address, port }, server) => {
+      for (const key of [`${address.host}:${port}`, `${name}:${port}`, server.runId]) this.learn(key, name);
+    });
+  }
+
+  get all(): Record<string, string> {
+    return (this.snapshot ??= Object.fromEntries(this.byKey));
+  }
+
+  learn(key: string, name: string): void {
+    if (this.byKey.get(key) === name) return;
+    this.byKey.set(key, name);
+    this.snapshot = undefined;
+  }
+
+  ofId(id: string): string {
+    return this.byKey.get(id) ?? id.slice(0, 8);
+  }
+
+  ofAddress(host: string, port: number | string): string {
+    return this.byKey.get(`${host}:${port}`) ?? `${host}:${port}`;
+  }
+}

@@ -1,0 +1,38 @@
+import { Document, isMap, isSeq, visit } from 'yaml';
+import type { Scenario } from './schema.ts';
+
+const DURATION_FIELDS = new Set([
+  'at',
+  'until',
+  'by',
+  'latency',
+  'jitter',
+  'fsync',
+  'timeout',
+  'ttl',
+  'autoRestart',
+]);
+
+/** Milliseconds with a unit, exact to the nanosecond. */
+function withUnit(ms: number): string {
+  return Math.abs(ms) >= 1000 ? `${Number((ms / 1000).toFixed(9))}s` : `${ms}ms`;
+}
+
+/** As a person would write it: one line per step, load and node. */
+export function toYaml(scenario: Scenario): string {
+  const document = new Document(scenario, { aliasDuplicateObjects: false });
+  visit(document, {
+    Pair(_, pair, ancestors) {
+      const { key, value } = pair as { key: { value?: unknown }; value: { value?: unknown } };
+      const isDirective = ancestors.some((each) =>
+        /config$/i.test(String((each as { key?: unknown }).key as string)),
+      );
+      if (!isDirective && DURATION_FIELDS.has(String(key.value)) && typeof value.value === 'number')
+        value.value = withUnit(value.value);
+    },
+    Collection(_, node, ancestors) {
+      node.flow = (isMap(node) && isSeq(ancestors.at(-1))) || ancestors.length > 5;
+    },
+  });
+  return document.toString({ lineWidth: 0 });
+}
