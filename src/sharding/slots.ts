@@ -27,6 +27,11 @@ export function slotOf(key: string): number {
   return crc16(hashTag(key)) & (SLOT_COUNT - 1);
 }
 
+/** Outside a cluster, clients share the keys between several masters by slot too. */
+export function shardIndexOf(key: string, shardCount: number): number {
+  return shardCount === 1 ? 0 : slotOf(key) % shardCount;
+}
+
 /** Both ends belong to it. */
 export type SlotRange = readonly [first: number, last: number];
 

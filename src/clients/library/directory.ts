@@ -1,5 +1,5 @@
 import type { Bytes } from '../../sim/bytes.ts';
-import { slotOf } from '../../sharding/slots.ts';
+import { shardIndexOf } from '../../sharding/slots.ts';
 import type { Address } from './request.ts';
 
 export interface Shard {
@@ -17,11 +17,6 @@ export interface Directory {
   noteMoved?(slot: number, master: Address): void;
   /** Calls back whenever it hears of a new master without asking. */
   subscribe?(onSwitch: () => void): void;
-}
-
-/** Several masters that know nothing of each other share the keys by hash. */
-export function shardIndexOf(key: Bytes, shardCount: number): number {
-  return shardCount === 1 ? 0 : slotOf(key) % shardCount;
 }
 
 /** Addresses from the application's own settings, which no failover changes. */

@@ -3,7 +3,8 @@ import { SECOND } from '../../sim/time.ts';
 import { Connection } from '../../redis/protocol/connection.ts';
 import { isArray, type Reply } from '../../redis/protocol/reply.ts';
 import { ask, type Asker, tryInTurn } from './ask.ts';
-import { type Directory, type Shard, shardIndexOf } from './directory.ts';
+import { shardIndexOf } from '../../sharding/slots.ts';
+import type { Directory, Shard } from './directory.ts';
 import type { Address } from './request.ts';
 
 const RESUBSCRIBE_NS = SECOND;

@@ -1,0 +1,23 @@
+import { defineConfig } from '@playwright/test';
+import { installedChromium } from './scripts/chromium.mjs';
+
+const port = Number(process.env.REDSCOPE_TEST_PORT ?? 4179);
+const baseURL = `http://127.0.0.1:${port}/`;
+
+/** Browser tests run against the built page, served by the built command. */
+export default defineConfig({
+  testDir: 'e2e/browser',
+  timeout: 90_000,
+  expect: { timeout: 20_000 },
+  fullyParallel: true,
+  workers: 2,
+  forbidOnly: Boolean(process.env.CI),
+  reporter: 'list',
+  use: {
+    baseURL,
+    viewport: { width: 1280, height: 720 },
+    locale: 'en-GB',
+    launchOptions: { executablePath: installedChromium() },
+  },
+  webServer: { command: `node dist/cli.js open --port ${port} --no-browser`, url: baseURL },
+});

@@ -1,0 +1,42 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { fileURLToPath } from 'node:url';
+import type { Command } from 'commander';
+import { LOOPBACK } from '../sim/addresses.ts';
+import { portNumber, refuse, scenarioFrom } from './inputs.ts';
+
+const DEFAULT_PORT = 7379;
+const LOCAL_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/;
+
+export function addOpen(program: Command): void {
+  program
+    .command('open', { isDefault: true })
+    .description('serve the lab page on loopback')
+    .argument('[scenario]')
+    .option('--port <n>', `default: ${DEFAULT_PORT}, or any that is free`, portNumber)
+    .option('--no-browser', 'only print the URL')
+    .action(open);
+}
+
+async function open(
+  path: string | undefined,
+  { port, browser }: { port?: number; browser: boolean },
+): Promise<void> {
+  const scenario = path === undefined ? undefined : await scenarioFrom(path);
+  const { default: sirv } = await import('sirv');
+  const page = sirv(fileURLToPath(new URL('page', import.meta.url)), { etag: true });
+  const server = createServer((request, response) => {
+    // Another site could otherwise point its own name at this port and read the scenario.
+    if (!LOCAL_HOST.test(request.headers.host ?? '')) response.writeHead(403).end();
+    else if (scenario && request.url === '/scenario.json') response.end(JSON.stringify(scenario));
+    else page(request, response);
+  });
+  const listen = (on: number): Promise<unknown> => once(server.listen(on, LOOPBACK), 'listening');
+  await listen(port ?? DEFAULT_PORT).catch((error: Error) =>
+    port === undefined ? listen(0) : refuse(error.message),
+  );
+  const url = `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/${scenario ? '#/file' : ''}`;
+  console.log(url);
+  if (browser && process.stdout.isTTY) await (await import('open')).default(url);
+}

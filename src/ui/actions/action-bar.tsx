@@ -1,0 +1,68 @@
+import { type ReactElement, useState } from 'react';
+import { formatStep } from '../common/format.ts';
+import { Icon } from '../common/icon.tsx';
+import { Popup } from '../common/popup.tsx';
+import { useController, useFrame, useTarget } from '../state/hooks.ts';
+import { useText } from '../text/text.ts';
+import { OfferDialog } from './offer-dialog.tsx';
+import { mainOffers, moreOffers, type Offer } from './offers.ts';
+import { ACTION_TEXT } from './text.ts';
+import './actions.css';
+
+/** Faults for the selected member, or for the master when none is selected. */
+export function ActionBar(): ReactElement {
+  const text = useText(ACTION_TEXT);
+  const controller = useController();
+  const target = useTarget();
+  const situation = {
+    target,
+    members: useFrame((frame) => frame.members),
+    mode: useFrame((frame) => frame.scenario.topology.mode),
+    hasCuts: useFrame((frame) => frame.cuts.length > 0),
+  };
+  const [asking, setAsking] = useState<{ offer: Offer; targetName: string }>();
+  const take = (offer: Offer): void => {
+    // The next click should undo this one, even after the role has moved on.
+    controller.store.setState({ selected: target.name });
+    if (offer.fields) setAsking({ offer, targetName: target.name });
+    else controller.act(...offer.actions({}));
+  };
+  return (
+    <div className="action-bar" role="group" aria-label={text.toolbar}>
+      {mainOffers(situation).map((offer, index) => {
+        const actions = offer.actions({});
+        return (
+          <button
+            key={offer.shortcut}
+            className={index === 0 ? 'button primary' : 'button'}
+            data-tone={offer.label === 'kill' ? 'fault' : index === 0 ? 'recovery' : undefined}
+            disabled={actions.length === 0}
+            title={actions.map(formatStep).join('\n')}
+            aria-keyshortcuts={offer.shortcut}
+            onClick={() => take(offer)}
+          >
+            {offer.icon && <Icon name={offer.icon} />}
+            {index === 0 ? `${text[offer.label]} ${target.name}` : text[offer.label]}
+          </button>
+        );
+      })}
+      <Popup label={text.more}>
+        {(close) =>
+          moreOffers(situation).map((group, index) => (
+            <div key={index} className="offer-group">
+              {group.map((offer) => (
+                <button key={offer.label} onClick={() => (close(), take(offer))}>
+                  {text[offer.label]}
+                  {!offer.fields && (
+                    <code className="muted">{offer.actions({}).map(formatStep).join(' ').slice(2, -2)}</code>
+                  )}
+                </button>
+              ))}
+            </div>
+          ))
+        }
+      </Popup>
+      {asking && <OfferDialog {...asking} onClose={() => setAsking(undefined)} />}
+    </div>
+  );
+}

@@ -1,0 +1,44 @@
+import type { ComponentType } from 'react';
+import { PRESETS } from '../../lessons/presets.ts';
+import type { LabState } from '../state/controller.ts';
+import type { Translated } from '../text/text.ts';
+import { Workbench } from './workbench.tsx';
+
+/** What stands at `#/ID`. */
+export interface Page {
+  id: string;
+  /** A page without one is not in the top bar. */
+  label?: Translated<string>;
+  Component: ComponentType;
+  /** The lab that it opens on, if it shows one. */
+  scenario?: () => unknown;
+  opensOn?: Partial<Pick<LabState, 'view' | 'pane'>>;
+}
+
+export const PAGES: readonly Page[] = [
+  {
+    id: 'sentinel',
+    label: { en: 'Sentinel', zh: '哨兵' },
+    Component: Workbench,
+    scenario: () => PRESETS.sentinel,
+  },
+  {
+    id: 'cluster',
+    label: { en: 'Cluster', zh: '集群' },
+    Component: Workbench,
+    scenario: () => PRESETS.cluster,
+  },
+  {
+    id: 'playground',
+    label: { en: 'Playground', zh: '练习场' },
+    Component: Workbench,
+    scenario: () => PRESETS.playground,
+    opensOn: { pane: 'console' },
+  },
+  // `redscope open SCENARIO` serves the file here.
+  { id: 'file', Component: Workbench, scenario: async () => (await fetch('scenario.json')).text() },
+];
+
+export function pageAt(hash: string): Page {
+  return PAGES.find(({ id }) => hash === `#/${id}`) ?? PAGES[0];
+}

@@ -1,0 +1,51 @@
+import { type ReactElement, useState } from 'react';
+import { Icon } from '../common/icon.tsx';
+import { Tabs } from '../common/tabs.tsx';
+import { Console } from '../console/console.tsx';
+import { MemberDetails } from '../details/member-details.tsx';
+import { Log } from '../log/log.tsx';
+import { useController, useLab } from '../state/hooks.ts';
+import { defineText, useText } from '../text/text.ts';
+
+const TEXT = defineText({
+  en: { panes: 'Panes', log: 'Log', console: 'Console', expand: 'Use the whole column' },
+  zh: { panes: '面板', log: '日志', console: '控制台', expand: '占满整栏' },
+});
+
+const PANES = { log: Log, console: Console };
+
+export function Side(): ReactElement {
+  const text = useText(TEXT);
+  const { store } = useController();
+  const pane = useLab((state) => state.pane);
+  const [isExpanded, setExpanded] = useState(false);
+  const Pane = PANES[pane];
+  return (
+    <div className="side">
+      {!isExpanded && (
+        <div className="side-details panel">
+          <MemberDetails />
+        </div>
+      )}
+      <section className="side-pane panel" aria-label={text.panes}>
+        <header>
+          <Tabs
+            label={text.panes}
+            tabs={(Object.keys(PANES) as (keyof typeof PANES)[]).map((id) => ({ id, label: text[id] }))}
+            selected={pane}
+            onSelect={(id) => store.setState({ pane: id })}
+          />
+          <button
+            className="button quiet icon-only"
+            aria-label={text.expand}
+            aria-pressed={isExpanded}
+            onClick={() => setExpanded(!isExpanded)}
+          >
+            <Icon name="expand" />
+          </button>
+        </header>
+        <Pane />
+      </section>
+    </div>
+  );
+}

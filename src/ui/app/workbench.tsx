@@ -1,0 +1,31 @@
+import type { ReactElement } from 'react';
+import { useLab } from '../state/hooks.ts';
+import { defineText, useText } from '../text/text.ts';
+import { Timeline } from '../timeline/timeline.tsx';
+import { FaultNotice } from './fault-notice.tsx';
+import { Side } from './side.tsx';
+import { ViewPanel } from './view-panel.tsx';
+
+const TEXT = defineText({ en: { starting: 'Starting the servers…' }, zh: { starting: '正在启动服务器…' } });
+
+/** A running lab, with everything round it. */
+export function Workbench(): ReactElement {
+  const text = useText(TEXT);
+  const isReady = useLab(({ frame }) => frame !== undefined);
+  const fault = useLab(({ frame }) => frame?.playback.fault);
+  const notice = useLab((state) => state.notice);
+  if (!isReady)
+    return (
+      <p className="starting muted" role="status">
+        {notice ?? text.starting}
+      </p>
+    );
+  return (
+    <div className="workbench">
+      <ViewPanel />
+      <Timeline />
+      <Side />
+      {fault && <FaultNotice fault={fault} />}
+    </div>
+  );
+}

@@ -1,0 +1,56 @@
+import { type ReactElement, type ReactNode, useEffect, useId, useRef, useState } from 'react';
+import { defineText, useText } from '../text/text.ts';
+import './overlays.css';
+
+const TEXT = defineText({ en: { cancel: 'Cancel' }, zh: { cancel: '取消' } });
+
+interface DialogProps {
+  title: string;
+  submitLabel: string;
+  isWide?: boolean;
+  /** If it rejects, the dialog stays open and shows why. */
+  onSubmit: () => Promise<unknown>;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** A modal form, open for as long as it is mounted. */
+export function Dialog({
+  title,
+  submitLabel,
+  isWide,
+  onSubmit,
+  onClose,
+  children,
+}: DialogProps): ReactElement {
+  const text = useText(TEXT);
+  const ref = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+  const [problem, setProblem] = useState<string>();
+  useEffect(() => ref.current?.showModal(), []);
+  const close = (): void => ref.current?.close();
+  return (
+    <dialog ref={ref} className="dialog panel" data-wide={isWide} aria-labelledby={titleId} onClose={onClose}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          onSubmit().then(close, (error: Error) => setProblem(error.message));
+        }}
+      >
+        <h2 id={titleId}>{title}</h2>
+        {children}
+        {problem && (
+          <pre className="dialog-problem" role="alert">
+            {problem}
+          </pre>
+        )}
+        <div className="dialog-buttons">
+          <button type="button" className="button" onClick={close}>
+            {text.cancel}
+          </button>
+          <button className="button primary">{submitLabel}</button>
+        </div>
+      </form>
+    </dialog>
+  );
+}

@@ -1,0 +1,33 @@
+import type { ReactElement } from 'react';
+
+const PATHS = {
+  play: 'M5 3.2v9.6L13 8z',
+  pause: 'M5.5 3.5v9M10.5 3.5v9',
+  previous: 'M4 3.5v9M12.5 3.5 6.5 8l6 4.5z',
+  next: 'M12 3.5v9M3.5 3.5l6 4.5-6 4.5z',
+  reset: 'M3 3v3.5h3.5M3.3 6.5A5 5 0 1 1 3 9',
+  kill: 'M4 4l8 8M12 4l-8 8',
+  cut: 'M9.5 2 6 7h4l-3.5 7',
+  flame: 'M8 2c.5 3 4 4.2 4 8a4 4 0 0 1-8 0c0-1.6.8-2.4 1.5-3.2.3 1 .8 1.4 1.3 1.6C6.5 6 6.8 3.8 8 2z',
+  down: 'M4.5 6.5 8 10l3.5-3.5',
+  eye: 'M1.5 8C3 5 5.3 3.7 8 3.7S13 5 14.5 8C13 11 10.7 12.3 8 12.3S3 11 1.5 8zM8 6.3a1.7 1.7 0 1 0 0 3.4 1.7 1.7 0 0 0 0-3.4z',
+  theme: 'M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2zv12M8 5h4.5M8 8h6M8 11h4.5',
+  expand: 'M5 6l3-3 3 3M5 10l3 3 3-3',
+};
+
+export type IconName = keyof typeof PATHS;
+
+export function Icon({ name }: { name: IconName }): ReactElement {
+  return (
+    <svg width="16" height="16" viewBox="0 0 16 16" aria-hidden="true">
+      <path
+        d={PATHS[name]}
+        fill={name === 'play' ? 'currentColor' : 'none'}
+        stroke="currentColor"
+        strokeWidth={name === 'pause' ? 2.4 : 1.6}
+        strokeLinecap="round"
+        strokeLinejoin="round"
+      />
+    </svg>
+  );
+}

@@ -1,0 +1,88 @@
+import type { EventKind } from '../../lab/history/event-kinds.ts';
+import type { LabEvent } from '../../lab/history/events.ts';
+import { formatDuration } from '../common/format.ts';
+import { defineText } from '../text/text.ts';
+
+type Sentences = Record<Exclude<EventKind, 'action'>, (event: LabEvent) => string>;
+
+const delay = ({ detail }: LabEvent): string => formatDuration(Number(detail));
+const cause = ({ detail }: LabEvent): string => String(detail).split(/ (?=[A-Z][a-z])/)[0];
+
+/** One sentence for each thing that can happen. */
+export const EVENT_TEXT = defineText<Sentences>({
+  en: {
+    exited: (e) => `${e.node} could not run, and exited. Its log says why.`,
+    sdown: (e) =>
+      `${e.node} has had no answer from ${e.subject} for too long. It suspects that it is down, and asks the others.`,
+    sdownCleared: (e) => `${e.subject} answers again, and ${e.node} drops its suspicion.`,
+    odown: (e) => `${e.node} has the quorum (${e.detail}) that ${e.subject} is down.`,
+    tryFailover: (e) =>
+      `${e.node} has the quorum that ${e.subject} is down, and asks for votes to lead the failover.`,
+    voted: (e) => `${e.node} gives its one vote of epoch ${e.detail} to ${e.subject}, the first to ask.`,
+    elected: (e) => `${e.node} has a majority of the votes, and leads the failover.`,
+    selected: (e) => `${e.node} ranks the replicas, and picks ${e.subject}.`,
+    promoted: (e) => `${e.node} is a master now. The others do not know yet.`,
+    switched: (e) => `The sentinels now name ${e.subject} as the master.`,
+    demoted: (e) => `${e.subject} still calls itself a master, so ${e.node} makes it a replica.`,
+    notElected: (e) => `${e.node} did not get enough votes, and gives up for now.`,
+    noGoodReplica: (e) => `${e.node} was elected, but no replica is fit to promote.`,
+    tilt: (e) => `The clock of ${e.node} jumped, so it stops trusting itself for 30 seconds (TILT).`,
+    reboot: (e) => `${e.node} notices that ${e.subject} has restarted.`,
+    pfail: (e) =>
+      `${e.node} has had no answer from ${e.subject} for a node timeout. It suspects it (PFAIL), and gossips that.`,
+    fail: (e) =>
+      `${e.node} has heard a majority of masters suspect ${e.subject}, and tells everyone that it has failed.`,
+    failCleared: (e) => `${e.subject} answers again, and is no longer held failed.`,
+    countdown: (e) =>
+      `${e.node} will stand for election in ${delay(e)}. Replicas with less data wait longer.`,
+    canvass: (e) => `${e.node} asks the masters for their votes in epoch ${e.detail}.`,
+    granted: (e) => `${e.node} gives its one vote of epoch ${e.detail} to ${e.subject}.`,
+    won: (e) => `${e.node} has votes from a majority of masters, and takes over its master’s slots.`,
+    clusterDown: (e) => `${e.node} finds the cluster down, and refuses requests until that is mended.`,
+    clusterOk: (e) => `${e.node} finds every slot served again.`,
+    yielded: (e) => `${e.node} learns that ${e.subject} owns the slots now, and becomes its replica.`,
+    fullSync: (e) => `${e.node} cannot carry on from where it was, and copies its master’s whole dataset.`,
+    fullSyncDone: (e) => `${e.node} has loaded the copy, and follows its master as a replica.`,
+    partialSync: (e) => `${e.node} carries on from where it was, out of its master’s backlog.`,
+    outputLimit: (e) => `${e.node} drops a connection that has fallen too far behind.`,
+    clientFailing: (e) => `Requests from ${e.node} are failing: ${cause(e)}.`,
+    clientRecovered: (e) => `Requests from ${e.node} succeed again.`,
+    saturated: (e) => `${e.node} has one thread, and it is fully busy. Requests queue, and latency climbs.`,
+    cooled: (e) => `${e.node} has time to spare again.`,
+  },
+  zh: {
+    exited: (e) => `${e.node} 无法运行，已退出。原因见它的日志。`,
+    sdown: (e) => `${e.node} 太久没收到 ${e.subject} 的回应，怀疑它已下线，于是询问其他哨兵。`,
+    sdownCleared: (e) => `${e.subject} 恢复响应，${e.node} 不再怀疑它。`,
+    odown: (e) => `认为 ${e.subject} 下线的哨兵已达法定人数（${e.detail}），由 ${e.node} 确认。`,
+    tryFailover: (e) => `${e.node} 确认 ${e.subject} 客观下线，开始拉票以主持故障转移。`,
+    voted: (e) => `${e.node} 把纪元 ${e.detail} 的唯一一票投给最先来问的 ${e.subject}。`,
+    elected: (e) => `${e.node} 获得多数票，主持故障转移。`,
+    selected: (e) => `${e.node} 给从节点排序，选中了 ${e.subject}。`,
+    promoted: (e) => `${e.node} 已成为主节点，其他节点还不知道。`,
+    switched: (e) => `哨兵现在认定 ${e.subject} 是主节点。`,
+    demoted: (e) => `${e.subject} 仍自称主节点，于是 ${e.node} 把它降为从节点。`,
+    notElected: (e) => `${e.node} 票数不足，暂时放弃。`,
+    noGoodReplica: (e) => `${e.node} 当选了，但没有适合提升的从节点。`,
+    tilt: (e) => `${e.node} 的时钟跳变，30 秒内它不再相信自己的判断（TILT）。`,
+    reboot: (e) => `${e.node} 发现 ${e.subject} 重启过。`,
+    pfail: (e) => `${e.node} 在节点超时内没收到 ${e.subject} 的回应，标记为 PFAIL，并通过 gossip 传播。`,
+    fail: (e) => `${e.node} 得知多数主节点都怀疑 ${e.subject}，于是向所有节点宣布它已故障。`,
+    failCleared: (e) => `${e.subject} 恢复响应，故障标记被清除。`,
+    countdown: (e) => `${e.node} 将在 ${delay(e)} 后参选。数据越少的从节点等得越久。`,
+    canvass: (e) => `${e.node} 请求各主节点在纪元 ${e.detail} 投票。`,
+    granted: (e) => `${e.node} 把纪元 ${e.detail} 的唯一一票投给 ${e.subject}。`,
+    won: (e) => `${e.node} 得到多数主节点的选票，接管原主节点的槽。`,
+    clusterDown: (e) => `${e.node} 认为集群已下线，在恢复前拒绝请求。`,
+    clusterOk: (e) => `${e.node} 看到所有槽都重新有节点负责。`,
+    yielded: (e) => `${e.node} 得知这些槽现归 ${e.subject}，于是成为它的从节点。`,
+    fullSync: (e) => `${e.node} 无法从断点继续，开始复制主节点的全部数据。`,
+    fullSyncDone: (e) => `${e.node} 已加载副本，作为从节点跟随主节点。`,
+    partialSync: (e) => `${e.node} 借助主节点的积压缓冲区从断点继续。`,
+    outputLimit: (e) => `${e.node} 断开了一个落后太多的连接。`,
+    clientFailing: (e) => `${e.node} 的请求正在失败：${cause(e)}。`,
+    clientRecovered: (e) => `${e.node} 的请求恢复正常。`,
+    saturated: (e) => `${e.node} 只有一个线程，现已满载。请求排队，延迟上升。`,
+    cooled: (e) => `${e.node} 又有余力了。`,
+  },
+});

@@ -1,0 +1,206 @@
+import type { Tone } from '../../lab/history/event-kinds.ts';
+import type { MemberState, Role } from '../../lab/history/member-state.ts';
+import { formatDuration, formatShare } from '../common/format.ts';
+import { colourOf } from '../state/hues.ts';
+import type { StageText } from './text.ts';
+
+export interface Status {
+  text: string;
+  tone: Tone;
+}
+
+/** One member as the stage draws it. */
+export interface Card {
+  name: string;
+  role: Role;
+  follows: string | undefined;
+  colour: string;
+  look: 'normal' | 'dead' | 'paused' | 'suspected' | 'failed' | 'leading' | 'unknown';
+  status: Status | undefined;
+  /** A timer that is running out: the share of it that is left. */
+  timer: { left: number; tone: Tone } | undefined;
+  /** One per voter that it needs or has, while it stands for election. */
+  votes: { counted: number; needed: number; voters: number } | undefined;
+  /** Absent in another node's view of it. */
+  state: MemberState | undefined;
+}
+
+export interface Scene {
+  members: readonly MemberState[];
+  names: Record<string, string>;
+  nowMs: number;
+  text: StageText;
+}
+
+const SATURATED_SHARE = 0.95;
+/** A healthy master owes a reply for an instant after every ping. */
+const OVERDUE_MS = 150;
+const VOTE_SHOWN_MS = 2000;
+
+/** The truth, with what each member itself believes as its status. */
+export function cardsOf(scene: Scene): Card[] {
+  const doubts = doubtsOf(scene);
+  return scene.members.map((member) => {
+    const card: Card = {
+      name: member.name,
+      role: member.role,
+      follows: member.follows,
+      colour: colourOf(member, scene.members),
+      look: 'normal',
+      status: undefined,
+      timer: undefined,
+      votes: undefined,
+      state: member,
+    };
+    return { ...card, ...particularsOf(member, doubts.get(member.name), scene) };
+  });
+}
+
+interface Doubt {
+  count: number;
+  isFailed: boolean;
+  /** The sentinels have moved on to another master. */
+  isSuperseded: boolean;
+}
+
+function doubtsOf({ members, names }: Scene): Map<string, Doubt> {
+  const doubts = new Map<string, Doubt>();
+  const about = (name: string): Doubt => {
+    if (!doubts.has(name)) doubts.set(name, { count: 0, isFailed: false, isSuperseded: false });
+    return doubts.get(name) as Doubt;
+  };
+  for (const { sentinel, cluster, status } of members) {
+    if (status !== 'up') continue;
+    for (const master of sentinel?.masters ?? []) {
+      if (master.opinion !== 'up') about(names[`${master.ip}:${master.port}`]).count++;
+      if (master.failover.state !== 'watching' || master.opinion !== 'up') continue;
+      for (const { ip, port } of master.replicas) about(names[`${ip}:${port}`]).isSuperseded = true;
+    }
+    for (const { id, opinion } of cluster?.suspects ?? []) {
+      about(names[id]).count++;
+      about(names[id]).isFailed ||= opinion === 'fail';
+    }
+  }
+  return doubts;
+}
+
+function particularsOf(member: MemberState, doubt: Doubt | undefined, scene: Scene): Partial<Card> {
+  const { text, nowMs } = scene;
+  if (member.status !== 'up') {
+    const since = text.since(text.fates[member.status], formatSince(nowMs - member.statusSinceMs));
+    const isPaused = member.status === 'paused';
+    return {
+      look: isPaused ? 'paused' : 'dead',
+      status: { text: since, tone: isPaused ? 'suspicion' : 'fault' },
+    };
+  }
+  if (member.role === 'client') return { status: clientStatus(member, text) };
+  if (member.role === 'sentinel') return sentinelParticulars(member, scene);
+  const own = clusterParticulars(member, scene);
+  const look = doubt?.isFailed ? 'failed' : doubt?.count ? 'suspected' : own.look;
+  return {
+    ...own,
+    look: look ?? 'normal',
+    status: serverTrouble(member, doubt, text) ?? own.status ?? serverStatus(member, text),
+  };
+}
+
+function formatSince(ms: number): string {
+  return ms < 1000 ? `${(Math.max(0, ms) / 1000).toFixed(1)}\u00a0s` : formatDuration(ms);
+}
+
+function clientStatus({ rates }: MemberState, text: StageText): Status | undefined {
+  if (rates.failed === 0) return undefined;
+  const share = Math.max(0.01, rates.failed / (rates.ok + rates.failed));
+  return { text: rates.ok === 0 ? text.allFailing : text.failing(formatShare(share)), tone: 'fault' };
+}
+
+function serverTrouble(
+  { hindrance, role, replication }: MemberState,
+  doubt: Doubt | undefined,
+  text: StageText,
+): Status | undefined {
+  if (hindrance) return { text: text.hindrances[hindrance], tone: 'suspicion' };
+  if (doubt?.isFailed) return { text: text.heldFailed, tone: 'fault' };
+  if (doubt?.count) return { text: text.suspectedBy(doubt.count), tone: 'suspicion' };
+  const isDeserted = role === 'master' && replication?.replicas.length === 0 && !replication.previous;
+  return isDeserted && doubt?.isSuperseded ? { text: text.staleMaster, tone: 'suspicion' } : undefined;
+}
+
+function serverStatus({ cluster, replication, server }: MemberState, text: StageText): Status | undefined {
+  const master = replication?.master;
+  if (master?.download) return { text: text.syncing, tone: 'plain' };
+  if (master && !master.isLinkUp) {
+    return replication.state === 'connecting' || replication.state === 'waiting'
+      ? { text: text.linkDown, tone: 'suspicion' }
+      : { text: text.awaitingSync, tone: 'plain' };
+  }
+  if (cluster?.state === 'fail' && cluster.knownNodeCount > 1)
+    return { text: text.clusterDown, tone: 'fault' };
+  return (server?.busyShare ?? 0) > SATURATED_SHARE ? { text: text.saturated, tone: 'suspicion' } : undefined;
+}
+
+function sentinelParticulars({ sentinel }: MemberState, { names, nowMs, text }: Scene): Partial<Card> {
+  if (sentinel?.tilt) return { status: { text: text.tilt, tone: 'suspicion' } };
+  const masters = sentinel?.masters ?? [];
+  const master =
+    masters.find(({ failover }) => failover.state !== 'watching') ??
+    masters.find(({ opinion, vote, configEpoch }) => opinion !== 'up' || (vote?.epoch ?? 0) > configEpoch) ??
+    masters.find(({ downDueAtMs }) => downDueAtMs !== null);
+  if (!sentinel || !master) return {};
+  const { failover, opinion, vote, downDueAtMs, downAfterMs } = master;
+  const name = names[`${master.ip}:${master.port}`] ?? master.name;
+  const votes = { counted: master.votesCounted, needed: master.votesNeeded, voters: master.knownSentinels };
+  if (failover.state === 'electing')
+    return { look: 'leading', votes, status: { text: text.candidate, tone: 'vote' } };
+  if (failover.state !== 'watching')
+    return { look: 'leading', votes, status: { text: text.leader, tone: 'vote' } };
+  if (
+    vote?.leaderId &&
+    vote.leaderId !== sentinel.id &&
+    vote.epoch > master.configEpoch &&
+    failover.bannedUntilAtMs !== null
+  ) {
+    return { status: { text: text.voted(names[vote.leaderId] ?? '?'), tone: 'vote' } };
+  }
+  if (opinion === 'odown' && failover.bannedUntilAtMs !== null) {
+    return { status: { text: text.banned(formatDuration(failover.bannedUntilAtMs - nowMs)), tone: 'fault' } };
+  }
+  if (opinion === 'odown') return { status: { text: text.agreedDown(name), tone: 'fault' } };
+  if (opinion === 'sdown') return { status: { text: text.suspects(name), tone: 'suspicion' } };
+  const leftMs = (downDueAtMs ?? Infinity) - nowMs;
+  return leftMs < downAfterMs - OVERDUE_MS
+    ? { timer: { left: Math.max(0, leftMs / downAfterMs), tone: 'suspicion' } }
+    : {};
+}
+
+function clusterParticulars({ cluster }: MemberState, { members, names, nowMs, text }: Scene): Partial<Card> {
+  if (!cluster) return {};
+  const { election, lastVote, suspects } = cluster;
+  if (election.state === 'canvassing') {
+    const votes = { counted: election.voterIds.length, needed: election.votesNeeded, voters: cluster.size };
+    return { look: 'leading', votes, status: { text: text.candidate, tone: 'vote' } };
+  }
+  if (election.state === 'waiting' && election.schedule) {
+    const { plannedAtMs, startsAtMs } = election.schedule;
+    const leftMs = Math.max(0, startsAtMs - nowMs);
+    const timer = { left: leftMs / (startsAtMs - plannedAtMs || 1), tone: 'vote' as const };
+    return { timer, status: { text: text.countingDown(formatSince(leftMs)), tone: 'vote' } };
+  }
+  if (lastVote && nowMs - lastVote.atMs < VOTE_SHOWN_MS) {
+    return { status: { text: text.voted(names[lastVote.candidateId] ?? '?'), tone: 'vote' } };
+  }
+  // Once a dead master has been replaced, that everyone still holds it dead is no news.
+  const hasFollowers = (name: string): boolean => members.some(({ follows }) => follows === name);
+  const suspect = suspects.find(
+    ({ id, opinion }) => opinion === 'pfail' || cluster.state === 'fail' || hasFollowers(names[id]),
+  );
+  if (!suspect) return {};
+  const name = names[suspect.id] ?? '?';
+  const isFailed = suspect.opinion === 'fail';
+  return {
+    status: isFailed
+      ? { text: text.knowsFailed(name), tone: 'fault' }
+      : { text: text.suspects(name), tone: 'suspicion' },
+  };
+}

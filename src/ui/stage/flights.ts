@@ -1,0 +1,46 @@
+import type { MessageMark } from '../../lab/history/messages.ts';
+
+/** A hop is over in a fraction of a millisecond, so its mark takes at least this long to cross the screen. */
+const SHORTEST_CROSSING_MS = 420;
+/** A reply sets off once its request is seen to be nearly there. */
+const REPLY_DELAY_MS = 300;
+const MOST_FLIGHTS = 500;
+/** A blocked message gets this far. */
+export const BLOCKED_AT = 0.5;
+
+export interface Flight {
+  message: MessageMark;
+  /** From 0 to 1. */
+  progress: number;
+}
+
+/** The messages on screen. While time moves, a mark may trail its message but is never ahead of it. */
+export class Flights {
+  private readonly seen = new Map<number, { message: MessageMark; sinceRealMs: number }>();
+
+  /** Standing still, exactly those that are under way. */
+  at(messages: readonly MessageMark[], nowMs: number, realMs: number | undefined): Flight[] {
+    if (realMs === undefined) {
+      this.seen.clear();
+      return messages.map((message) => ({ message, progress: progressOf(message, nowMs) }));
+    }
+    for (const message of messages) {
+      const hasRoom = this.seen.size < MOST_FLIGHTS || message.weight === 'decisive';
+      // Under way for longer than a frame means slow motion, where nothing needs to be held back.
+      const delayMs = message.isReply && message.arrivalMs < nowMs ? REPLY_DELAY_MS : 0;
+      if (hasRoom && !this.seen.has(message.id))
+        this.seen.set(message.id, { message, sinceRealMs: realMs + delayMs });
+    }
+    const flights: Flight[] = [];
+    for (const [id, { message, sinceRealMs }] of this.seen) {
+      const progress = Math.min(progressOf(message, nowMs), (realMs - sinceRealMs) / SHORTEST_CROSSING_MS);
+      if (progress >= 1 || nowMs < message.atMs) this.seen.delete(id);
+      else if (progress >= 0) flights.push({ message, progress });
+    }
+    return flights;
+  }
+}
+
+function progressOf({ atMs, arrivalMs }: MessageMark, nowMs: number): number {
+  return arrivalMs > atMs ? Math.min(1, (nowMs - atMs) / (arrivalMs - atMs)) : 1;
+}

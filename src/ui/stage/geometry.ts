@@ -1,0 +1,80 @@
+import type { Layout, Point } from './layout.ts';
+
+/** The way from one card's edge to another's: a quadratic curve, which is mostly a straight line. */
+export interface Route {
+  from: Point;
+  bend: Point;
+  to: Point;
+}
+
+/** Sideways pulls to try, smallest first, when the straight way leads through other cards. */
+const DETOURS_PX = [0, 60, -60, 110, -110, 170, -170, 230, -230];
+const CLEARANCE_PX = 7;
+const SAMPLES = 40;
+
+const routes = new WeakMap<Layout, Map<string, Route | undefined>>();
+
+/** Undefined if either is not on the stage. */
+export function routeBetween(layout: Layout, from: string, to: string): Route | undefined {
+  if (from > to) {
+    const back = routeBetween(layout, to, from);
+    return back && { from: back.to, bend: back.bend, to: back.from };
+  }
+  const known = routes.get(layout) ?? new Map<string, Route | undefined>();
+  const key = `${from} ${to}`;
+  if (!known.has(key)) routes.set(layout, known.set(key, findRoute(layout, from, to)));
+  return known.get(key);
+}
+
+function findRoute(layout: Layout, from: string, to: string): Route | undefined {
+  const [a, b] = [layout.centres.get(from), layout.centres.get(to)];
+  if (!a || !b || a === b) return undefined;
+  const isInside = (name: string, { x, y }: Point, marginPx: number): boolean => {
+    const centre = layout.centres.get(name) as Point;
+    const [dx, dy, { width, height }] = [Math.abs(x - centre.x), Math.abs(y - centre.y), layout.card];
+    if (layout.round.has(name)) return Math.hypot(dx, dy) < height / 2 + marginPx;
+    return dx < width / 2 + marginPx && dy < height / 2 + marginPx;
+  };
+  const pointsOf = (route: Route): Point[] =>
+    Array.from({ length: SAMPLES + 1 }, (_, index) => pointOn(route, index / SAMPLES));
+  const isRoomy = layout.density === 'full' || layout.density === 'compact';
+  const others = isRoomy ? [...layout.centres.keys()].filter((name) => name !== from && name !== to) : [];
+  const candidates = DETOURS_PX.map((sidePx) => ({ from: a, bend: along(a, b, 0.5, sidePx), to: b }));
+  const isClear = (point: Point): boolean =>
+    point.y > CLEARANCE_PX &&
+    point.y < layout.height - CLEARANCE_PX &&
+    !others.some((name) => isInside(name, point, CLEARANCE_PX));
+  const whole = candidates.find((route) => pointsOf(route).every(isClear)) ?? candidates[0];
+
+  const edgeOf = (name: string, inner: number, outer: number): number => {
+    for (let step = 0; step < 10; step++) {
+      if (isInside(name, pointOn(whole, (inner + outer) / 2), 0)) inner = (inner + outer) / 2;
+      else outer = (inner + outer) / 2;
+    }
+    return outer;
+  };
+  const [start, end] = [edgeOf(from, 0, 0.5), edgeOf(to, 1, 0.5)];
+  const bend = along(along(a, whole.bend, start), along(whole.bend, b, start), end);
+  return { from: pointOn(whole, start), bend, to: pointOn(whole, end) };
+}
+
+/** `sidePx` shifts it to the traveller's right, so that the two directions keep apart. */
+export function pointOn({ from, bend, to }: Route, share: number, sidePx = 0): Point {
+  return along(along(from, bend, share), along(bend, to, share), share, sidePx);
+}
+
+export function pathOf({ from, bend, to }: Route): string {
+  const spell = ({ x, y }: Point): string => `${x.toFixed(1)} ${y.toFixed(1)}`;
+  return `M${spell(from)}Q${spell(bend)} ${spell(to)}`;
+}
+
+export function along(a: Point, b: Point, share: number, sidePx = 0): Point {
+  const [dx, dy] = [b.x - a.x, b.y - a.y];
+  const side = sidePx && sidePx / (Math.hypot(dx, dy) || 1);
+  return { x: a.x + dx * share - dy * side, y: a.y + dy * share + dx * side };
+}
+
+/** Positive on one side of the line from `a` to `b`, negative on the other. */
+export function sideOf(point: Point, a: Point, b: Point): number {
+  return (b.x - a.x) * (point.y - a.y) - (b.y - a.y) * (point.x - a.x);
+}

@@ -1,0 +1,242 @@
+import type { Size } from '../common/use-size.ts';
+
+/** What fixes a member's place. It never changes during a run, so neither does the place. */
+export interface Seat {
+  name: string;
+  kind: 'server' | 'sentinel' | 'client';
+  /** The server that it began as a replica of. */
+  parent: string | undefined;
+}
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** `full` shows figures and a status; `compact` a role and a status; `tile` a name; `dot` only colour. */
+export type Density = 'full' | 'compact' | 'tile' | 'dot';
+
+export interface Layout {
+  density: Density;
+  /** Of a server. */
+  card: Size;
+  /** Of the stage. */
+  height: number;
+  centres: Map<string, Point>;
+  /** Sentinels, which are as wide as they are tall. */
+  round: ReadonlySet<string>;
+}
+
+interface Style extends Size {
+  density: Density;
+  /** With the room that its status needs beside and below it. */
+  footprint: Size;
+}
+
+const STYLES: Style[] = [
+  { density: 'full', width: 176, height: 84, footprint: { width: 230, height: 156 } },
+  { density: 'full', width: 144, height: 68, footprint: { width: 164, height: 104 } },
+  { density: 'compact', width: 84, height: 48, footprint: { width: 104, height: 80 } },
+  { density: 'tile', width: 48, height: 28, footprint: { width: 54, height: 34 } },
+];
+const MARGIN_PX = 10;
+/** A sentinel's vote pips stand above it. */
+const HEADROOM_PX = 16;
+const NARROW_PX = 560;
+
+interface Cast {
+  sentinels: string[];
+  clients: string[];
+  /** Each a founder and all that began below it. */
+  shards: string[][];
+}
+
+/** The roomiest arrangement in which nothing overlaps. */
+export function layOut(seats: readonly Seat[], isCluster: boolean, size: Size): Layout {
+  const cast = castOf(seats);
+  const isNarrow = size.width < NARROW_PX;
+  const arrange = isCluster && !isNarrow ? ring : tiers;
+  for (const style of STYLES) {
+    const place = (clients: string[]): Map<string, Point> =>
+      arrange({ ...cast, clients }, boxOf(size, style), style, isNarrow);
+    // Room is kept for a second client, so that a hot key moves no server.
+    const roomiest = place(cast.clients.length === 1 ? [...cast.clients, '(next)'] : cast.clients);
+    if (overlaps([...roomiest.values()], style.footprint)) continue;
+    const { density, width, height } = style;
+    return {
+      density,
+      card: { width, height },
+      height: size.height,
+      centres: place(cast.clients),
+      round: new Set(cast.sentinels),
+    };
+  }
+  return grid(cast, size);
+}
+
+function castOf(seats: readonly Seat[]): Cast {
+  const namesOf = (kind: Seat['kind']): string[] =>
+    seats.filter((seat) => seat.kind === kind).map(({ name }) => name);
+  const parents = new Map(
+    seats.filter(({ kind }) => kind === 'server').map(({ name, parent }) => [name, parent]),
+  );
+  const founderOf = (name: string): string =>
+    parents.has(parents.get(name) ?? '') ? founderOf(parents.get(name) as string) : name;
+  const shards = new Map<string, string[]>();
+  for (const name of parents.keys())
+    shards.set(founderOf(name), [...(shards.get(founderOf(name)) ?? []), name]);
+  return { sentinels: namesOf('sentinel'), clients: namesOf('client'), shards: [...shards.values()] };
+}
+
+/** Where centres may lie. */
+interface Box {
+  left: number;
+  right: number;
+  top: number;
+  bottom: number;
+}
+
+function boxOf({ width, height }: Size, style: Style): Box {
+  const side = style.footprint.width / 2 + MARGIN_PX;
+  const statusPx = style.density === 'tile' ? 0 : 30;
+  const top = style.height / 2 + MARGIN_PX + (style.density === 'tile' ? 0 : HEADROOM_PX);
+  return { left: side, right: width - side, top, bottom: height - style.height / 2 - statusPx - MARGIN_PX };
+}
+
+/** Evenly between two ends, but no further apart than `widest`. */
+function spread(index: number, count: number, from: number, to: number, widest: number): number {
+  const step = count > 1 ? Math.min(widest, (to - from) / (count - 1)) : 0;
+  return (from + to) / 2 + (index - (count - 1) / 2) * step;
+}
+
+/** Sentinels above masters above replicas, with clients at the side or, when it is narrow, on top. */
+function tiers(
+  { sentinels, clients, shards }: Cast,
+  box: Box,
+  { footprint }: Style,
+  isNarrow: boolean,
+): Map<string, Point> {
+  const centres = new Map<string, Point>();
+  const hasSideColumn = clients.length > 0 && !isNarrow;
+  const left = box.left + (hasSideColumn ? footprint.width * 0.9 : 0);
+  const perRow = Math.max(1, Math.floor((box.right - left) / footprint.width) + 1);
+  const wrapped = (names: string[]): string[][] => {
+    const rowCount = Math.ceil(names.length / perRow);
+    const each = Math.ceil(names.length / rowCount);
+    return Array.from({ length: rowCount }, (_, row) => names.slice(row * each, (row + 1) * each));
+  };
+  const founders = shards.map(([founder]) => founder);
+  const depth = Math.max(...shards.map((shard) => shard.length));
+  // One shard fans out below its master; several stand in columns.
+  const replicaRows =
+    shards.length === 1
+      ? wrapped(shards[0].slice(1))
+      : Array.from({ length: depth - 1 }, (_, row) => shards.map((shard) => shard[row + 1]));
+  const serverRows = depth === 1 ? wrapped(founders) : [founders, ...replicaRows];
+  const rows = [...wrapped(sentinels), ...serverRows, ...(hasSideColumn ? [] : wrapped(clients))];
+  rows.forEach((names, row) => {
+    const y = spread(row, rows.length, box.top, box.bottom, footprint.height * 1.9);
+    const widest = footprint.width * (shards.length === 1 && names.length === 2 ? 2.7 : 1.45);
+    names.forEach(
+      (name, index) =>
+        name && centres.set(name, { x: spread(index, names.length, left, box.right, widest), y }),
+    );
+  });
+  if (!hasSideColumn) return centres;
+  const leftmost = Math.min(...[...centres.values()].map(({ x }) => x));
+  const x = Math.max(box.left, leftmost - footprint.width * 1.6);
+  clients.forEach((name, index) =>
+    centres.set(name, { x, y: spread(index, clients.length, box.top, box.bottom, footprint.height * 1.1) }),
+  );
+  return centres;
+}
+
+const RING_SAMPLES = 720;
+
+/** Cluster nodes round an ellipse, shard by shard, so that gossip has the middle; clients stand there too. */
+function ring({ clients, shards }: Cast, box: Box, { footprint }: Style): Map<string, Point> {
+  const middle = { x: (box.left + box.right) / 2, y: (box.top + box.bottom) / 2 };
+  const radiusY = (box.bottom - box.top) / 2;
+  const radiusX = Math.min((box.right - box.left) / 2, radiusY * 2.3);
+  const outline = Array.from({ length: RING_SAMPLES + 1 }, (_, index) => {
+    const angle = (index / RING_SAMPLES) * 2 * Math.PI;
+    return { x: middle.x + radiusX * Math.sin(angle), y: middle.y - radiusY * Math.cos(angle) };
+  });
+  // Distance along it counts in footprints, as cards are wider than they are tall.
+  const distances = [0];
+  for (let index = 1; index <= RING_SAMPLES; index++) {
+    const [a, b] = [outline[index - 1], outline[index]];
+    distances.push(
+      distances[index - 1] +
+        Math.max(Math.abs(b.x - a.x) / footprint.width, Math.abs(b.y - a.y) / footprint.height),
+    );
+  }
+  const names = shards.flat();
+  const centres = new Map<string, Point>();
+  names.forEach((name, index) => {
+    const share = ((index - (shards[0].length - 1) / 2) / names.length + 1) % 1;
+    centres.set(
+      name,
+      outline[distances.findIndex((distance) => distance >= share * distances[RING_SAMPLES])],
+    );
+  });
+  clients.forEach((name, index) => {
+    centres.set(name, {
+      x: spread(index, clients.length, box.left, box.right, footprint.width),
+      y: middle.y,
+    });
+  });
+  return centres;
+}
+
+/** Shard by shard in reading order, as large as will fit. */
+function grid({ sentinels, clients, shards }: Cast, { width, height }: Size): Layout {
+  const groups = [clients, sentinels, ...shards].filter((group) => group.length > 0);
+  for (let cellWidth = 56; ; cellWidth -= 2) {
+    const isTile = cellWidth >= 42;
+    const cellHeight = isTile ? 30 : cellWidth;
+    const columns = Math.max(1, Math.floor((width - 2 * MARGIN_PX) / cellWidth));
+    const cells: [string, number][] = [];
+    let next = 0;
+    for (const group of groups) {
+      const wouldSplit = (next % columns) + group.length > columns && group.length <= columns;
+      if (wouldSplit || group === shards[0]) next = Math.ceil(next / columns) * columns;
+      for (const name of group) cells.push([name, next++]);
+    }
+    const rows = Math.ceil(next / columns);
+    if (rows * cellHeight > height - 2 * MARGIN_PX && cellWidth > 6) continue;
+    const used = Math.max(...cells.map(([, cell]) => cell % columns)) + 1;
+    const centreOf = (cell: number): Point => ({
+      x: spread(
+        cell % columns,
+        used,
+        MARGIN_PX + cellWidth / 2,
+        width - MARGIN_PX - cellWidth / 2,
+        cellWidth * 1.1,
+      ),
+      y: spread(
+        Math.floor(cell / columns),
+        rows,
+        MARGIN_PX + cellHeight / 2,
+        height - MARGIN_PX - cellHeight / 2,
+        cellHeight * 1.5,
+      ),
+    });
+    return {
+      height,
+      round: new Set(),
+      density: isTile ? 'tile' : 'dot',
+      card: { width: cellWidth - (isTile ? 5 : 2), height: cellHeight - (isTile ? 4 : 2) },
+      centres: new Map(cells.map(([name, cell]) => [name, centreOf(cell)])),
+    };
+  }
+}
+
+const MOST_PLACED_FREELY = 150;
+
+function overlaps(points: readonly Point[], { width, height }: Size): boolean {
+  if (points.length > MOST_PLACED_FREELY) return true;
+  const clash = (a: Point, b: Point): boolean =>
+    Math.abs(a.x - b.x) < width - 1 && Math.abs(a.y - b.y) < height - 1;
+  return points.some((a, index) => points.slice(index + 1).some((b) => clash(a, b)));
+}

@@ -1,0 +1,114 @@
+import { type CSSProperties, type ReactElement, useCallback, useMemo, useRef } from 'react';
+import type { MemberState } from '../../lab/history/member-state.ts';
+import { Named } from '../common/named.tsx';
+import { useSize } from '../common/use-size.ts';
+import { useController, useFrame, useLab, useNow, useProbe } from '../state/hooks.ts';
+import { useText } from '../text/text.ts';
+import { beliefsOf, believedCards } from './beliefs.ts';
+import { type Card, cardsOf } from './cards.ts';
+import type { DrawnFlight } from './draw-flights.ts';
+import { FlightLayer } from './flight-layer.tsx';
+import { along } from './geometry.ts';
+import { layOut, type Point, type Seat } from './layout.ts';
+import { Links } from './links.tsx';
+import { NodeCard } from './node-card.tsx';
+import { STAGE_TEXT } from './text.ts';
+import { useGestures } from './use-gestures.ts';
+import './stage.css';
+import './node-card.css';
+
+function seatOf({ name, origin: { role, replicaOf } }: MemberState): Seat {
+  return { name, kind: role === 'sentinel' || role === 'client' ? role : 'server', parent: replicaOf };
+}
+
+function useCards(members: MemberState[], observer: MemberState | undefined): Card[] {
+  const names = useFrame((frame) => frame.names);
+  const scene = { members, names, nowMs: useNow(100), text: useText(STAGE_TEXT) };
+  const table = useProbe('nodeTable', observer?.cluster && { node: observer.name });
+  const cards = cardsOf(scene);
+  return observer ? believedCards(cards, observer.name, beliefsOf(observer, names, table), scene) : cards;
+}
+
+/** The Topology view: nodes, links and messages in flight. */
+export function Stage(): ReactElement {
+  const text = useText(STAGE_TEXT);
+  const { store } = useController();
+  const floor = useRef<HTMLDivElement>(null);
+  const drawnRef = useRef<DrawnFlight[]>([]);
+  const size = useSize(floor);
+  const members = useFrame((frame) => frame.members);
+  const cuts = useFrame((frame) => frame.cuts);
+  const isCluster = useFrame((frame) => frame.scenario.topology.mode === 'cluster');
+  const selected = useLab((state) => state.selected);
+  const observer = useLab(({ seenBy, frame }) => frame?.members.find(({ name }) => name === seenBy));
+  const seats = useMemo(() => JSON.stringify(members.map(seatOf)), [members]);
+  const layout = useMemo(
+    () => layOut(JSON.parse(seats) as Seat[], isCluster, size),
+    [seats, isCluster, size],
+  );
+  const cards = useCards(members, observer);
+  const { blade, handlers } = useGestures(layout, drawnRef);
+  const select = useCallback(
+    (name: string) =>
+      store.setState(({ seenBy }) => ({ selected: name, inspected: undefined, seenBy: seenBy && name })),
+    [store],
+  );
+  const tenants = new Map<string, number>();
+  for (const { host } of members) tenants.set(host, (tenants.get(host) ?? 0) + 1);
+  const style = {
+    '--card-width': `${layout.card.width}px`,
+    '--card-height': `${layout.card.height}px`,
+  } as CSSProperties;
+
+  return (
+    <div
+      ref={floor}
+      className="stage"
+      role="group"
+      aria-label={text.stage}
+      data-density={layout.density}
+      style={style}
+      {...handlers}
+    >
+      {size.width > 0 && (
+        <>
+          <Links cards={cards} cuts={observer ? [] : cuts} layout={layout} />
+          {cards.map((card, index) => (
+            <NodeCard
+              key={card.name}
+              card={card}
+              centre={layout.centres.get(card.name) as Point}
+              density={layout.density}
+              isSelected={card.name === selected}
+              sharedHost={(tenants.get(members[index].host) ?? 0) > 1 ? members[index].host : undefined}
+              onSelect={select}
+            />
+          ))}
+          <FlightLayer layout={layout} size={size} drawnRef={drawnRef} />
+        </>
+      )}
+      {blade && <Blade from={blade[0]} to={blade[1]} />}
+      {blade && <p className="stage-banner">{text.dragHint}</p>}
+      {observer && !blade && (
+        <p className="stage-banner">
+          <span>
+            <Named>{text.seenBy(observer.name)}</Named>
+          </span>
+          <button className="button" onClick={() => store.setState({ seenBy: undefined })}>
+            {text.showTruth}
+          </button>
+        </p>
+      )}
+    </div>
+  );
+}
+
+/** A cut runs right across the stage, so the line is drawn past both ends of the drag. */
+function Blade({ from, to }: { from: Point; to: Point }): ReactElement {
+  const [a, b] = [along(from, to, -50), along(from, to, 50)];
+  return (
+    <svg className="stage-layer stage-blade" aria-hidden="true">
+      <line x1={a.x} y1={a.y} x2={b.x} y2={b.y} />
+    </svg>
+  );
+}

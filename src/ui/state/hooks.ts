@@ -1,0 +1,58 @@
+import { createContext, use, useEffect, useState } from 'react';
+import { useStore } from 'zustand';
+import type { MemberState } from '../../lab/history/member-state.ts';
+import type { AnswerOf, ProbeName, QueryOf } from '../../lab/probes/probes.ts';
+import type { Frame } from '../../worker/frame.ts';
+import type { LabController, LabState } from './controller.ts';
+
+export const LabContext = createContext<LabController | undefined>(undefined);
+
+export function useController(): LabController {
+  return use(LabContext) as LabController;
+}
+
+export function useLab<T>(select: (state: LabState) => T): T {
+  return useStore(useController().store, select);
+}
+
+/** For components that are only drawn once there is a frame. Select as little as you can. */
+export function useFrame<T>(select: (frame: Frame) => T): T {
+  return useLab((state) => select(state.frame as Frame));
+}
+
+/** The playhead, rounded down while time moves so that its reader is not drawn sixty times a second. */
+export function useNow(stepMs: number): number {
+  return useFrame(({ nowMs, playback }) =>
+    playback.state === 'playing' && playback.speed >= 0.1 ? Math.floor(nowMs / stepMs) * stepMs : nowMs,
+  );
+}
+
+/** The selected member or, with none, the master that the buttons offer to break. */
+export function useTarget(): MemberState {
+  return useLab(({ frame, selected }) => {
+    const { members } = frame as Frame;
+    const masters = members.filter(({ role }) => role === 'master');
+    const chosen = members.find(({ name }) => name === selected);
+    return chosen ?? masters.find(({ status }) => status === 'up') ?? masters[0] ?? members[0];
+  });
+}
+
+/**
+ * Asks the worker for as long as the component is mounted and has a query.
+ * The last answer stands until the next is in.
+ */
+export function useProbe<N extends ProbeName>(
+  probe: N,
+  query: QueryOf<N> | undefined,
+): AnswerOf<N> | undefined {
+  const controller = useController();
+  const key = JSON.stringify([probe, query]);
+  useEffect(() => {
+    const [, asked] = JSON.parse(key) as unknown[];
+    return asked === null ? undefined : controller.ask(key, { probe, query: asked });
+  }, [controller, probe, key]);
+  const answer = useFrame((frame) => frame.answers[key]) as AnswerOf<N> | undefined;
+  const [kept, setKept] = useState(answer);
+  if (answer !== undefined && answer !== kept) setKept(answer);
+  return answer ?? kept;
+}

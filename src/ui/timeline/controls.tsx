@@ -1,0 +1,142 @@
+import type { ReactElement } from 'react';
+import { formatClock, formatCount, formatSpeed } from '../common/format.ts';
+import { Icon, type IconName } from '../common/icon.tsx';
+import { useController, useFrame, useNow } from '../state/hooks.ts';
+import { useText } from '../text/text.ts';
+import { TIMELINE_TEXT } from './text.ts';
+
+/** Longer than Sentinel's ban on retrying, the longest wait that ends in news. */
+const NEXT_EVENT_WITHIN_MS = 400_000;
+const SLOWEST_EXPONENT = -4;
+const FASTEST_EXPONENT = 3;
+
+export function Controls(): ReactElement {
+  const text = useText(TIMELINE_TEXT);
+  const controller = useController();
+  const { session, store } = controller;
+  const isPlaying = useFrame(({ playback }) => playback.state === 'playing');
+  const toPrevious = (): void => {
+    const { events = [], nowMs = 0 } = store.getState().frame ?? {};
+    controller.scrubTo(events.findLast(({ atMs }) => atMs < nowMs)?.atMs ?? 0);
+  };
+  const toNext = (): void =>
+    controller.attempt(Promise.all([session.pause(), session.seekNextEvent(NEXT_EVENT_WITHIN_MS)]));
+  const iconButton = (icon: IconName, label: string, shortcut: string, onClick: () => void): ReactElement => (
+    <button
+      className="button icon-only"
+      aria-label={label}
+      title={label}
+      aria-keyshortcuts={shortcut}
+      onClick={onClick}
+    >
+      <Icon name={icon} />
+    </button>
+  );
+  return (
+    <div className="timeline-controls">
+      {iconButton('reset', text.reset, '0', () => controller.attempt(controller.restart()))}
+      {iconButton('previous', text.previous, ',', toPrevious)}
+      <button
+        className="button primary timeline-play"
+        aria-label={isPlaying ? text.pause : text.play}
+        aria-keyshortcuts="Space"
+        onClick={() => controller.attempt(isPlaying ? session.pause() : session.play())}
+      >
+        <Icon name={isPlaying ? 'pause' : 'play'} />
+      </button>
+      {iconButton('next', text.next, '.', toNext)}
+      <Clock />
+      <SpeedControl />
+      <Remark />
+    </div>
+  );
+}
+
+function Clock(): ReactElement {
+  const isSlow = useFrame(({ playback }) => playback.state === 'playing' && playback.speed < 0.01);
+  return (
+    <span className="timeline-clock" role="timer">
+      {formatClock(useNow(100), isSlow ? 5 : 3)}
+    </span>
+  );
+}
+
+function SpeedControl(): ReactElement {
+  const text = useText(TIMELINE_TEXT);
+  const controller = useController();
+  const isAuto = useFrame(({ playback }) => playback.setting === 'auto');
+  const exponent = useFrame(({ playback }) => Math.round(Math.log10(playback.speed) * 10) / 10);
+  const setSpeed = (speed: number | 'auto'): void => controller.attempt(controller.session.setSpeed(speed));
+  const label = formatSpeed(10 ** exponent);
+  return (
+    <span className="timeline-speed">
+      <button
+        className="button"
+        aria-pressed={isAuto}
+        title={text.autoHint}
+        onClick={() => setSpeed(isAuto ? 1 : 'auto')}
+      >
+        {text.auto}
+      </button>
+      <input
+        type="range"
+        aria-label={text.speed}
+        aria-valuetext={label}
+        min={SLOWEST_EXPONENT}
+        max={FASTEST_EXPONENT}
+        step={0.1}
+        value={exponent}
+        onChange={({ target }) => setSpeed(10 ** target.valueAsNumber)}
+      />
+      <span>{label}</span>
+    </span>
+  );
+}
+
+/** The one thing most worth knowing about playback just now. */
+function Remark(): ReactElement | null {
+  const text = useText(TIMELINE_TEXT);
+  const controller = useController();
+  const job = useFrame(({ playback }) => playback.job);
+  const isBehind = useFrame(({ playback }) => playback.isBehind);
+  const presentMs = useFrame(({ nowMs, endMs }) => (nowMs < endMs ? endMs : undefined));
+  const lostWrites = useFrame((frame) => frame.lostWrites);
+  if (job) {
+    return (
+      <span className="timeline-remark">
+        <label>
+          {text.jobs[job.kind]} <progress value={job.share} />
+        </label>
+        <button className="button" onClick={() => void controller.session.cancel()}>
+          {text.cancel}
+        </button>
+      </span>
+    );
+  }
+  return (
+    <span className="timeline-remark">
+      {isBehind && (
+        <span className="toned" data-tone="suspicion">
+          {text.behind}
+        </span>
+      )}
+      {lostWrites > 0 && (
+        <span>
+          {text.lost}{' '}
+          <b className="toned" data-tone="fault">
+            {formatCount(lostWrites)}
+          </b>
+        </span>
+      )}
+      {presentMs !== undefined && (
+        <button
+          className="button"
+          title={text.past}
+          onClick={() => controller.attempt(controller.session.seek(presentMs))}
+        >
+          {text.toPresent}
+        </button>
+      )}
+    </span>
+  );
+}

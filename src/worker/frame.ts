@@ -1,0 +1,67 @@
+import type { LabEvent } from '../lab/history/events.ts';
+import type { CutState } from '../lab/history/history.ts';
+import type { MemberState } from '../lab/history/member-state.ts';
+import type { MessageMark } from '../lab/history/messages.ts';
+import type { ProbeName } from '../lab/probes/probes.ts';
+import type { Scenario } from '../lab/scenario/schema.ts';
+
+/** Virtual time per real time, or `auto`. */
+export type Speed = number | 'auto';
+
+export interface Playback {
+  state: 'paused' | 'playing' | 'faulted';
+  setting: Speed;
+  /** What it is really doing. */
+  speed: number;
+  /** The simulation cannot keep up with the speed that is wanted. */
+  isBehind: boolean;
+  /** Warming up, replaying or running ahead, and how far that has got. */
+  job: { kind: 'loading' | 'replaying' | 'advancing'; share: number } | undefined;
+  /** What the engine threw. */
+  fault: string | undefined;
+}
+
+/** All that the page knows of the lab at one instant. */
+export interface Frame {
+  /** Changes when another run takes over: a new scenario, or a new future. */
+  runId: number;
+  scenario: Scenario;
+  /** The playhead. */
+  nowMs: number;
+  /** How far the run has been simulated. */
+  endMs: number;
+  playback: Playback;
+  members: MemberState[];
+  /** Members' names by `ip:port` and by id. */
+  names: Record<string, string>;
+  cuts: CutState[];
+  /** Under way at the playhead or, while playing, at any time since the last frame. */
+  messages: MessageMark[];
+  /** The latest news of the whole run, past the playhead too. */
+  events: LabEvent[];
+  lostWrites: number;
+  /** By the key that each was asked under. Absent while a replay is needed for it. */
+  answers: Record<string, unknown>;
+  isReplayDue: boolean;
+}
+
+/** What has changed since the last frame. A member or an answer that has not is null. */
+export type FramePatch = Partial<Omit<Frame, 'members'>> & { members: (MemberState | null)[] };
+
+export type Questions = Record<string, { probe: ProbeName; query: unknown }>;
+
+export function applyPatch(frame: Frame | undefined, patch: FramePatch): Frame {
+  const old = frame ?? (patch as Frame);
+  const isSame =
+    patch.members.length === old.members.length && patch.members.every((member) => member === null);
+  const answers = Object.entries(patch.answers ?? {}).map(([key, answer]) => [
+    key,
+    answer ?? old.answers[key],
+  ]);
+  return {
+    ...old,
+    ...patch,
+    members: isSame ? old.members : patch.members.map((member, index) => member ?? old.members[index]),
+    answers: Object.fromEntries(answers) as Frame['answers'],
+  };
+}

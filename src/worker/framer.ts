@@ -1,0 +1,95 @@
+import type { CutState } from '../lab/history/history.ts';
+import type { MemberState } from '../lab/history/member-state.ts';
+import { markOf } from '../lab/history/messages.ts';
+import type { Probe } from '../lab/probes/probe.ts';
+import { PROBES } from '../lab/probes/probes.ts';
+import type { Run } from '../lab/run.ts';
+import type { FramePatch, Playback, Questions } from './frame.ts';
+import type { Take } from './take.ts';
+
+const NO_CUTS: CutState[] = [];
+const MOST_MESSAGES = 400;
+const MOST_EVENTS = 1000;
+/** While time moves, text and charts are renewed this often. */
+const ANSWER_REAL_MS = 100;
+
+export interface Shot {
+  take: Take;
+  nowMs: number;
+  playback: Playback;
+  /** The world as it stands at the playhead, if there is one. */
+  run: Run | undefined;
+  /** Counts actions, which change things without time passing. */
+  revision: number;
+  isReplayDue: boolean;
+}
+
+/** Turns the journal into frames, leaving out what the page has already. */
+export class Framer {
+  questions: Questions = {};
+  private readonly sent = new Map<string, unknown>();
+  private readonly answered = new Map<string, { stamp: string; realMs: number }>();
+  private members: MemberState[] = [];
+  private lastMs = 0;
+
+  get needsRun(): boolean {
+    return Object.values(this.questions).some(({ probe }) => 'fromRun' in PROBES[probe]);
+  }
+
+  patchFor(shot: Shot): FramePatch {
+    const { take, nowMs, playback } = shot;
+    const { history } = take;
+    const members = history.members.at(nowMs);
+    const isMoving = playback.state === 'playing' && this.lastMs <= nowMs;
+    const { news } = history.events;
+    const patch: FramePatch = {
+      runId: take.id,
+      nowMs,
+      endMs: take.endMs,
+      playback,
+      members: members.map((member, index) => (member === this.members[index] ? null : member)),
+      messages: history.messages.during(isMoving ? this.lastMs : nowMs, nowMs, MOST_MESSAGES).map(markOf),
+      lostWrites: history.lostWrites.at(nowMs)?.count ?? 0,
+      answers: this.answers(shot, isMoving),
+      isReplayDue: shot.isReplayDue,
+    };
+    const cuts = history.cuts.at(nowMs)?.cuts ?? NO_CUTS;
+    if (this.isNew('scenario', take)) patch.scenario = { ...take.run.scenario, steps: undefined };
+    if (this.isNew('names', history.names.all)) patch.names = history.names.all;
+    if (this.isNew('cuts', cuts)) patch.cuts = cuts;
+    if (this.isNew('events', news.last ?? news)) patch.events = news.items.slice(-MOST_EVENTS);
+    this.members = members;
+    this.lastMs = nowMs;
+    return patch;
+  }
+
+  private isNew(field: string, identity: unknown): boolean {
+    const isNew = this.sent.get(field) !== identity;
+    this.sent.set(field, identity);
+    return isNew;
+  }
+
+  private answers({ take, nowMs, run, revision }: Shot, isMoving: boolean): Record<string, unknown> {
+    const context = { history: take.history, transcript: take.run.transcript, nowMs };
+    const stamp = `${take.id}/${nowMs}/${revision}/${run !== undefined}`;
+    const realMs = performance.now();
+    const answers: Record<string, unknown> = {};
+    for (const key of this.answered.keys()) if (!(key in this.questions)) this.answered.delete(key);
+    for (const [key, { probe: name, query }] of Object.entries(this.questions)) {
+      const probe = PROBES[name] as Probe<unknown, unknown>;
+      const last = this.answered.get(key);
+      if (last && (last.stamp === stamp || (isMoving && realMs - last.realMs < ANSWER_REAL_MS))) {
+        answers[key] = null;
+      } else if ('fromJournal' in probe || run) {
+        answers[key] =
+          'fromJournal' in probe
+            ? probe.fromJournal(context, query)
+            : probe.fromRun(run as Run, context, query);
+        this.answered.set(key, { stamp, realMs });
+      } else {
+        this.answered.delete(key);
+      }
+    }
+    return answers;
+  }
+}

@@ -1,0 +1,63 @@
+import type { History } from '../lab/history/history.ts';
+import type { MemberState } from '../lab/history/member-state.ts';
+import type { Moment } from '../lab/history/moments.ts';
+
+/** A known wait is closed at the speed that would finish it in this long, but never below real time. */
+const WAIT_REAL_MS = 2500;
+/** A moment that is about to begin is approached over this long, so that slow motion does not stutter. */
+const APPROACH_REAL_MS = 150;
+const LONGEST_MOMENT_MS = 10_000;
+const NEARBY_MS = 5;
+
+export interface Pace {
+  speed: number;
+  /** Where the speed must be chosen again. */
+  untilMs: number;
+}
+
+/** The automatic speed: slow for decisive moments, quick through long waits, real time otherwise. */
+export function autoPace(history: History, nowMs: number): Pace {
+  const { track } = history.moments;
+  const next: Moment | undefined = track.items[track.countUpTo(nowMs)];
+  const current = track
+    .between(nowMs - LONGEST_MOMENT_MS, nowMs, 2000)
+    .filter((moment) => moment.untilMs > nowMs);
+  const untilMs = next?.atMs ?? Infinity;
+  if (current.length > 0) {
+    const slowest = current.reduce((a, b) => (speedOf(b) < speedOf(a) ? b : a));
+    return { speed: Math.min(1, speedOf(slowest)), untilMs: Math.min(untilMs, slowest.untilMs) };
+  }
+  const previous = track.at(nowMs);
+  if (previous && untilMs - previous.untilMs < NEARBY_MS) {
+    return { speed: Math.max(1e-4, (untilMs - previous.untilMs) / APPROACH_REAL_MS), untilMs };
+  }
+  const deadlines = history.members
+    .at(nowMs)
+    .flatMap(deadlinesOf)
+    .filter((atMs) => atMs > nowMs);
+  const waitMs = deadlines.length > 0 ? deadlines.reduce((a, b) => Math.min(a, b)) - nowMs : 0;
+  return { speed: Math.max(1, waitMs / WAIT_REAL_MS), untilMs };
+}
+
+function speedOf({ atMs, untilMs, realMs }: Moment): number {
+  return (untilMs - atMs) / realMs;
+}
+
+/** A healthy master owes a reply for a moment after every ping; that is no wait. */
+const OVERDUE_MS = 1500;
+
+/** Timers that a failover is waiting on. */
+function deadlinesOf({ sentinel, cluster, status, atMs }: MemberState): number[] {
+  if (status !== 'up') return [];
+  const ofSentinel = (sentinel?.masters ?? []).flatMap(({ opinion, downDueAtMs, downAfterMs, failover }) => {
+    if (opinion === 'up')
+      return downDueAtMs !== null && atMs - (downDueAtMs - downAfterMs) > OVERDUE_MS ? [downDueAtMs] : [];
+    if (failover.state === 'electing') return failover.givesUpAtMs ?? [];
+    if (failover.state !== 'watching') return [atMs + OVERDUE_MS];
+    return opinion === 'odown' ? (failover.bannedUntilAtMs ?? []) : [];
+  });
+  const { state, schedule } = cluster?.election ?? {};
+  const ofElection =
+    state === 'waiting' ? schedule?.startsAtMs : state === 'expired' ? schedule?.retriesAtMs : undefined;
+  return ofElection === undefined ? ofSentinel : [ofElection];
+}

@@ -1,0 +1,73 @@
+import { createActor } from 'xstate';
+import { msToNs } from '../sim/time.ts';
+import { LIMITS } from '../lab/limits.ts';
+import type { Playback, Speed } from './frame.ts';
+import { autoPace } from './pace.ts';
+import { playbackChart, type PlaybackEvent } from './playback-chart.ts';
+import type { Take } from './take.ts';
+
+/** Simulating for longer than this would hold up the frame. */
+const REAL_MS_PER_FRAME = 12;
+/** After a hidden tab or a hiccup, it carries on rather than leaping. */
+const LONGEST_FRAME_REAL_MS = 100;
+const SMOOTHING = 0.15;
+
+/** The playhead. The simulation follows it and never runs ahead. */
+export class Player {
+  nowMs = 0;
+  setting: Speed = 'auto';
+  private readonly actor = createActor(playbackChart).start();
+  private wantedSpeed = 1;
+  /** The share of the wanted speed that recent frames reached. */
+  private keptUp = 1;
+
+  get state(): Playback['state'] {
+    return this.actor.getSnapshot().value;
+  }
+
+  get report(): Omit<Playback, 'job' | 'fault'> {
+    const isBehind = this.state === 'playing' && this.keptUp < 0.8;
+    const wanted = this.setting === 'auto' ? this.wantedSpeed : this.setting;
+    return {
+      state: this.state,
+      setting: this.setting,
+      speed: wanted * (isBehind ? this.keptUp : 1),
+      isBehind,
+    };
+  }
+
+  send(type: PlaybackEvent): void {
+    this.actor.send({ type });
+    this.keptUp = 1;
+  }
+
+  /** Moves on by what that much real time is worth. */
+  step(take: Take, elapsedRealMs: number): void {
+    const realMs = Math.min(elapsedRealMs, LONGEST_FRAME_REAL_MS);
+    const isAuto = this.setting === 'auto';
+    const pace =
+      this.setting === 'auto'
+        ? autoPace(take.history, this.nowMs)
+        : { speed: this.setting, untilMs: Infinity };
+    const fromMs = this.nowMs;
+    const targetMs = Math.min(fromMs + realMs * pace.speed, pace.untilMs, LIMITS.runMs);
+    this.wantedSpeed = pace.speed;
+    if (targetMs === LIMITS.runMs) this.send('pause');
+
+    let hasMoment = false;
+    const stopListening = take.history.moments.added.on(() => {
+      hasMoment = isAuto;
+      take.run.scheduler.interrupt();
+    });
+    const isPast = targetMs < take.endMs;
+    const isThere =
+      isPast || take.advanceWithin(msToNs(targetMs), performance.now() + REAL_MS_PER_FRAME, () => hasMoment);
+    stopListening();
+    // An instant is never left half done: an action may come next.
+    if (!isThere) take.run.tryAdvanceTo(take.run.nowNs);
+    this.nowMs = isPast ? targetMs : take.endMs;
+    const share =
+      isThere || hasMoment || targetMs === fromMs ? 1 : (this.nowMs - fromMs) / (targetMs - fromMs);
+    this.keptUp += (share - this.keptUp) * SMOOTHING;
+  }
+}

@@ -1,0 +1,240 @@
+import { msToNs, nsToMs } from '../sim/time.ts';
+import type { PlainReply } from '../redis/protocol/plain.ts';
+import type { Lab, NodeInfo } from '../lab/api.ts';
+import { command, nodesOf, serialiser, timeAfter } from '../lab/lab.ts';
+import type { Action } from '../lab/scenario/action-schema.ts';
+import { checkAction } from '../lab/scenario/check.ts';
+import { InputError, shown } from '../lab/scenario/problems.ts';
+import { readScenario } from '../lab/scenario/read.ts';
+import type { Scenario } from '../lab/scenario/schema.ts';
+import type { LogLine } from '../lab/transcript.ts';
+import type { FramePatch, Playback, Questions, Speed } from './frame.ts';
+import { Framer } from './framer.ts';
+import { Player } from './player.ts';
+import { Cancelled, Take } from './take.ts';
+
+type JobKind = NonNullable<Playback['job']>['kind'];
+
+/**
+ * One lab as the page drives it. The page asks for each frame, so there is at most one per refresh
+ * of its display, and none while nobody looks.
+ */
+export class Session implements Lab {
+  private take: Take | undefined;
+  /** A second run of the same recording, for when the past itself is needed and not just its journal. */
+  private replay: Take | undefined;
+  /** As it was loaded, without what has been done by hand. */
+  private scenario: Scenario | undefined;
+  private readonly player = new Player();
+  private readonly framer = new Framer();
+  private readonly inTurn = serialiser();
+  private callCount = 0;
+  private revision = 0;
+  private job: Playback['job'];
+  private isCancelled = false;
+  private fault: string | undefined;
+
+  /** Leaves the lab paused at time 0. If the scenario is refused, the running lab stays as it was. */
+  load(source: unknown): Promise<void> {
+    return this.call(async () => this.begin(await readScenario(source)));
+  }
+
+  /** The same scenario from time 0, playing if it was. */
+  restart(): Promise<void> {
+    return this.call(async () => {
+      const wasPlaying = this.player.state === 'playing';
+      await this.begin(this.scenario as Scenario);
+      if (wasPlaying) this.player.send('play');
+    });
+  }
+
+  /** Lets that much real time pass, and says what has changed. */
+  frame(elapsedRealMs: number, questions: Questions): FramePatch | undefined {
+    const { take, player, framer } = this;
+    if (!take) return undefined;
+    framer.questions = questions;
+    if (player.state === 'playing' && this.callCount === 0 && elapsedRealMs > 0) {
+      try {
+        player.step(take, elapsedRealMs);
+      } catch (error) {
+        this.noteFault(error);
+      }
+    }
+    const { nowMs } = player;
+    const present = [take, this.replay].find((each) => each?.run.nowNs === msToNs(nowMs));
+    const isReplayDue = !present && framer.needsRun && !this.isCancelled && this.fault === undefined;
+    if (isReplayDue && this.callCount === 0) this.call(() => this.takeAtPlayhead()).catch(() => {});
+    const playback = { ...player.report, job: this.job, fault: this.fault };
+    return framer.patchFor({
+      take,
+      nowMs,
+      playback,
+      run: present?.run,
+      revision: this.revision,
+      isReplayDue,
+    });
+  }
+
+  play(): Promise<void> {
+    return this.call(() => this.player.send('play'));
+  }
+
+  pause(): Promise<void> {
+    return this.call(() => this.player.send('pause'));
+  }
+
+  setSpeed(speed: Speed): void {
+    if (speed !== 'auto' && !(speed > 0 && Number.isFinite(speed))) {
+      throw new InputError([
+        { path: [], message: `expected a positive number or auto, but found ${shown(speed)}` },
+      ]);
+    }
+    this.player.setting = speed;
+  }
+
+  /** Gives up the replay or the long advance that is under way. */
+  cancel(): void {
+    this.isCancelled = this.job !== undefined;
+  }
+
+  seek(ms: number): Promise<void> {
+    return this.call(() => this.moveTo(timeAfter(0, ms)));
+  }
+
+  advance(ms: number): Promise<void> {
+    return this.call(() => this.moveTo(timeAfter(msToNs(this.player.nowMs), ms)));
+  }
+
+  /** Goes to the next piece of news, simulating up to `withinMs` further to find one. */
+  seekNextEvent(withinMs: number): Promise<void> {
+    return this.call(async () => {
+      const { history, run } = this.current;
+      const { news } = history.events;
+      const limitNs = timeAfter(run.nowNs, withinMs);
+      const next = (): number | undefined => news.items[news.countUpTo(this.player.nowMs)]?.atMs;
+      const stopListening = history.events.added.on(() => run.scheduler.interrupt());
+      await this.work('advancing', this.current, limitNs, () => next() !== undefined).finally(stopListening);
+      this.player.nowMs = next() ?? this.current.endMs;
+    });
+  }
+
+  do(action: Action): Promise<void> {
+    return this.call(async () => {
+      const take = await this.takeAtPlayhead();
+      checkAction(action, take.run.cast);
+      await this.adopt(take).run.do(action);
+    });
+  }
+
+  command(node: string, args: readonly (string | number)[]): Promise<PlainReply> {
+    return this.call(async () => {
+      const take = await this.takeAtPlayhead();
+      const stopListening = take.run.acting.on(() => this.adopt(take));
+      const reply = await command(take.run, node, args).finally(stopListening);
+      this.player.nowMs = take.endMs;
+      return reply;
+    });
+  }
+
+  now(): Promise<number> {
+    return this.call(() => this.player.nowMs);
+  }
+
+  nodes(): Promise<NodeInfo[]> {
+    return this.call(async () => nodesOf((await this.takeAtPlayhead()).run));
+  }
+
+  logs(): Promise<LogLine[]> {
+    return this.call(() => this.current.run.transcript.logs().filter(({ at }) => at <= this.player.nowMs));
+  }
+
+  digest(): Promise<string> {
+    return this.call(async () => (await this.takeAtPlayhead()).run.digest);
+  }
+
+  recording(): Promise<Scenario> {
+    return this.call(() => this.current.run.recording());
+  }
+
+  async recordingAsYaml(): Promise<string> {
+    const { toYaml } = await import('../lab/scenario/write.ts');
+    return toYaml(await this.recording());
+  }
+
+  private async begin(scenario: Scenario): Promise<void> {
+    const take = new Take(scenario);
+    await this.work('loading', take, 0);
+    this.scenario = scenario;
+    this.take = take;
+    this.replay = this.fault = undefined;
+    this.player.nowMs = 0;
+    this.player.send('load');
+  }
+
+  private get current(): Take {
+    if (!this.take) throw new InputError([{ path: [], message: 'no scenario is loaded' }]);
+    return this.take;
+  }
+
+  /** Calls run one at a time, and time stands still for them. */
+  private call<T>(job: () => T | Promise<T>): Promise<T> {
+    this.callCount++;
+    return this.inTurn(async () => {
+      this.isCancelled = false;
+      try {
+        return await job();
+      } catch (error) {
+        if (!(error instanceof InputError || error instanceof Cancelled)) this.noteFault(error);
+        throw error;
+      } finally {
+        this.callCount--;
+        this.revision++;
+      }
+    });
+  }
+
+  private async moveTo(targetNs: number): Promise<void> {
+    const take = this.current;
+    try {
+      if (targetNs > take.run.nowNs) await this.work('advancing', take, targetNs);
+    } finally {
+      this.player.nowMs = Math.min(nsToMs(targetNs), take.endMs);
+    }
+  }
+
+  private async takeAtPlayhead(): Promise<Take> {
+    const playheadNs = msToNs(this.player.nowMs);
+    let take = this.current;
+    if (take.run.nowNs !== playheadNs) {
+      if (!this.replay || this.replay.run.nowNs > playheadNs) this.replay = new Take(take.run.recording());
+      take = this.replay;
+    }
+    await this.work('replaying', take, playheadNs);
+    return take;
+  }
+
+  /** Acting in the past starts a new future: what was done by hand later is gone, the scenario's steps stay. */
+  private adopt(take: Take): Take {
+    const planned = new Set(this.scenario?.steps);
+    if (take !== this.take) take.run.replan((step) => planned.has(step));
+    this.replay = undefined;
+    return (this.take = take);
+  }
+
+  private async work(kind: JobKind, take: Take, untilNs: number, isDone?: () => boolean): Promise<void> {
+    const onProgress = (share: number): void => {
+      if (this.isCancelled) throw new Cancelled('Cancelled');
+      this.job = { kind, share };
+    };
+    try {
+      await take.advanceTo(untilNs, onProgress, isDone);
+    } finally {
+      this.job = undefined;
+    }
+  }
+
+  private noteFault(error: unknown): void {
+    this.fault = error instanceof Error ? (error.stack ?? error.message) : String(error);
+    this.player.send('fault');
+  }
+}
