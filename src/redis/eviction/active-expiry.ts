@@ -61,7 +61,12 @@ export class ActiveExpiry {
   private runFastCycle(): void {
     const { server } = this;
     const nowNs = server.host.nowNs();
-    if (!this.mayRun || server.isBusy || nowNs < this.lastFastCycleNs + 2 * this.tuning.fastCycleNs) return;
+    if (
+      !this.mayRun ||
+      server.propagation.depth > 0 ||
+      nowNs < this.lastFastCycleNs + 2 * this.tuning.fastCycleNs
+    )
+      return;
     this.lastFastCycleNs = nowNs;
     server.readClock();
     this.runCycle(this.tuning.fastCycleNs);

@@ -51,6 +51,9 @@ export class ReplyError extends Error {
   }
 }
 
+/** An error that a script passes on, which INFO counted when the script's own command gave it. */
+export class CountedError extends ReplyError {}
+
 /** A bulk string in RESP2. */
 export class Double {
   readonly kind = 'double';

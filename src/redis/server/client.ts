@@ -8,6 +8,7 @@ import type { Reply } from '../protocol/reply.ts';
 import type { Database } from '../store/database.ts';
 import { ClientLink } from './client-link.ts';
 import { dispatch, record } from './dispatch.ts';
+import type { Audience } from './propagation.ts';
 import type { Server } from './server.ts';
 
 /** `master` is the link that a replica is fed through. `script` and `aof` clients have no socket. */
@@ -22,6 +23,8 @@ export interface Wait {
   onTimeout?(): Reply;
   /** Runs however the wait ends, a closed connection included. */
   onEnd?(): void;
+  /** Set by EXEC, when it is a script among its commands that has yet to answer. */
+  takeAnswer?: (reply: Reply, durationNs: number) => void;
 }
 
 /** Commands queued since MULTI. */
@@ -50,6 +53,8 @@ export class Client {
   wait: Wait | undefined;
   /** What to propagate in place of the running command. */
   replicatedAs: (readonly Bytes[])[] | undefined;
+  /** Who gets its effects. Only a script may narrow it. */
+  audience: Audience | 'nobody' = 'all';
   /** Where the replication stream stood after its last write, which is what WAIT waits for. */
   writeOffset = 0;
   /** Channels, patterns and shard channels together. */
@@ -96,7 +101,7 @@ export class Client {
 
   /** For measuring how long its commands take. */
   get clockNs(): number {
-    return this.server.host.nowNs() + this.freeWorkNs;
+    return this.server.host.nowNs() + (this.caller ?? this).freeWorkNs;
   }
 
   /** Charges the server's thread for work done on this client's behalf. */
@@ -140,9 +145,9 @@ export class Client {
   }
 
   /** Ends the wait with a reply. */
-  answer(reply: Reply | undefined): void {
+  answer(reply: Reply | undefined, durationNs = 0): void {
     this.stopWaiting();
-    if (this.lastCommand) record(this, this.lastCommand, this.args, reply, 0);
+    if (this.lastCommand) record(this, this.lastCommand, this.args, reply, durationNs);
     if (reply !== undefined) this.send(reply);
     this.finishCommand();
     this.server.clients.continueLater(this);

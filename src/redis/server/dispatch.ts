@@ -1,7 +1,7 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import { type Command, Flag, type Handler } from '../commands/command.ts';
 import { wrongArity } from '../commands/errors.ts';
-import { isArray, type Reply, ReplyError, Status } from '../protocol/reply.ts';
+import { CountedError, isArray, type Reply, ReplyError, Status } from '../protocol/reply.ts';
 import type { Client } from './client.ts';
 import { Cost } from './cost.ts';
 import { POSTPONED } from './gates.ts';
@@ -92,12 +92,11 @@ export function call(client: Client, command: Command, args: Bytes[]): Reply | u
   }
   client.work(Cost.command + (args.length + itemCount(reply)) * Cost.element);
 
-  const rewritten = client.replicatedAs;
-  if (rewritten) {
-    client.replicatedAs = undefined;
-    for (const effect of rewritten) propagation.add(client.db.index, effect);
-  } else if (server.changeCount !== changesBefore) {
-    propagation.add(client.db.index, args);
+  const { replicatedAs: rewritten, audience } = client;
+  client.replicatedAs = undefined;
+  if (audience !== 'nobody') {
+    if (rewritten) for (const effect of rewritten) propagation.add(client.db.index, effect, audience);
+    else if (server.changeCount !== changesBefore) propagation.add(client.db.index, args, audience);
   }
   if (client.wait) server.hooks.commandWaits.emit(client, command, args);
   else record(client, command, args, reply, client.clockNs - startNs);
@@ -117,11 +116,11 @@ export function record(
   const commandStats = stats.ofCommand(command.id);
   stats.commandsProcessed++;
   if (!client.mustNotWait) stats.commandNs += durationNs;
-  commandStats.calls++;
+  if (commandStats.calls++ === 0) stats.calledCommandCount++;
   commandStats.durationNs += durationNs;
   if (reply instanceof ReplyError) {
     commandStats.failedCalls++;
-    stats.countError(reply.code);
+    if (!(reply instanceof CountedError)) stats.countError(reply.code);
   }
   hooks.commandCalled.emit(client, command, args, durationNs);
 }

@@ -2,6 +2,8 @@ import type { Server } from './server.ts';
 
 /** What an empty Redis 7.2 has allocated before it takes any data. */
 export const STARTUP_BYTES = 865_888;
+/** A command's first call allocates its latency histogram. */
+const HISTOGRAM_BYTES = 24_688;
 
 /** Memory beside the keys, by the name that INFO gives it. */
 export type Overhead =
@@ -26,10 +28,16 @@ export class Memory {
     return total;
   }
 
-  get usedBytes(): number {
-    let total = STARTUP_BYTES + this.keyBytes;
+  get buffersAndCachesBytes(): number {
+    let total = 0;
     for (const measure of this.overheads.values()) total += measure();
     return total;
+  }
+
+  get usedBytes(): number {
+    const { stats, config } = this.server;
+    const histogramCount = config.values['latency-tracking'] ? stats.calledCommandCount : 0;
+    return STARTUP_BYTES + this.keyBytes + this.buffersAndCachesBytes + histogramCount * HISTOGRAM_BYTES;
   }
 
   /** Under `maxmemory` the measure runs before every command, so it must not count anything up. */

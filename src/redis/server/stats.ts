@@ -10,6 +10,8 @@ export class Stats {
   connectionsReceived = 0;
   rejectedConnections = 0;
   commandsProcessed = 0;
+  /** How many different commands those were. */
+  calledCommandCount = 0;
   netInputBytes = 0;
   netOutputBytes = 0;
   /** The part of those two that went over replication links. */

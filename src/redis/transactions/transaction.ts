@@ -1,9 +1,8 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import { type Command, Flag } from '../commands/command.ts';
-import { encodeReply } from '../protocol/encode.ts';
-import { Encoded, NULL_ARRAY, type Reply, ReplyError } from '../protocol/reply.ts';
+import { NULL_ARRAY, type Reply, ReplyError } from '../protocol/reply.ts';
 import type { Client, Transaction } from '../server/client.ts';
-import { call } from '../server/dispatch.ts';
+import { Execution } from './execution.ts';
 import { Watches } from './watches.ts';
 
 /** EXEC needs these if any queued command does. */
@@ -36,7 +35,7 @@ export function flagsOfExec(client: Client, _: unknown, ownFlags: number): numbe
   return flags;
 }
 
-export function exec(client: Client): Reply {
+export function exec(client: Client): Reply | undefined {
   const { transaction, server } = client;
   if (!transaction) throw new ReplyError('ERR EXEC without MULTI');
   const isSpoiled = server.existingPart(Watches)?.isSpoiled(client);
@@ -45,16 +44,5 @@ export function exec(client: Client): Reply {
     throw new ReplyError('EXECABORT Transaction discarded because of previous errors.');
   if (isSpoiled) return NULL_ARRAY;
 
-  const { mustNotWait } = client;
-  client.mustNotWait = true;
-  let bytes = `*${transaction.queued.length}\r\n`;
-  for (const { command, args } of transaction.queued) {
-    // The user's rights may have shrunk since the command was queued.
-    const refusal = server.gates.get('acl')?.(client, command, args, command.flags);
-    const reply = refusal instanceof ReplyError ? refusal : call(client, command, args);
-    if (reply !== undefined) bytes += encodeReply(reply, client.protocol);
-  }
-  client.mustNotWait = mustNotWait;
-  client.replicateAs();
-  return new Encoded(bytes);
+  return new Execution(client, transaction.queued).start();
 }

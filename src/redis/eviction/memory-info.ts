@@ -1,0 +1,72 @@
+import type { InfoFields } from '../server/info.ts';
+import { STARTUP_BYTES } from '../server/memory.ts';
+import type { Server } from '../server/server.ts';
+import { Eviction } from './eviction.ts';
+import { MemoryReport, PROCESS_BYTES } from './memory-report.ts';
+
+const SYSTEM_BYTES = 16 * 2 ** 30;
+const UNITS = 'KMGTP';
+
+export function humanBytes(bytes: number): string {
+  const unit = UNITS.split('').findLastIndex((_, index) => bytes >= 1024 ** (index + 1));
+  return unit < 0 ? `${bytes}B` : (bytes / 1024 ** (unit + 1)).toFixed(2) + UNITS[unit];
+}
+
+function withHuman(name: string, bytes: number): InfoFields {
+  return { [name]: bytes, [`${name}_human`]: humanBytes(bytes) };
+}
+
+/** INFO's Memory section, in Redis's order. Scripting and lazy freeing fill in their own fields. */
+export function memoryFields(server: Server): InfoFields {
+  const { memory } = server;
+  const { values } = server.config;
+  const { usedBytes, peakBytes, overheadBytes, datasetBytes, datasetPercent } =
+    server.part(MemoryReport).breakdown;
+  const residentRatio = ((usedBytes + PROCESS_BYTES) / usedBytes).toFixed(2);
+  return {
+    ...withHuman('used_memory', usedBytes),
+    ...withHuman('used_memory_rss', usedBytes + PROCESS_BYTES),
+    ...withHuman('used_memory_peak', peakBytes),
+    used_memory_peak_perc: `${((usedBytes * 100) / peakBytes).toFixed(2)}%`,
+    used_memory_overhead: overheadBytes,
+    used_memory_startup: STARTUP_BYTES,
+    used_memory_dataset: datasetBytes,
+    used_memory_dataset_perc: `${datasetPercent.toFixed(2)}%`,
+    allocator_allocated: usedBytes,
+    allocator_active: usedBytes,
+    allocator_resident: usedBytes,
+    ...withHuman('total_system_memory', SYSTEM_BYTES),
+    used_memory_lua: 0,
+    used_memory_vm_eval: 0,
+    used_memory_lua_human: '0B',
+    used_memory_scripts_eval: memory.bytesOf('scripts'),
+    number_of_cached_scripts: 0,
+    number_of_functions: 0,
+    number_of_libraries: 0,
+    used_memory_vm_functions: 0,
+    ...withHuman('used_memory_vm_total', 0),
+    used_memory_functions: memory.bytesOf('functions'),
+    ...withHuman('used_memory_scripts', memory.bytesOf('scripts') + memory.bytesOf('functions')),
+    ...withHuman('maxmemory', Number(values.maxmemory)),
+    maxmemory_policy: values['maxmemory-policy'],
+    allocator_frag_ratio: '1.00',
+    allocator_frag_bytes: 0,
+    allocator_rss_ratio: '1.00',
+    allocator_rss_bytes: 0,
+    rss_overhead_ratio: residentRatio,
+    rss_overhead_bytes: PROCESS_BYTES,
+    mem_fragmentation_ratio: residentRatio,
+    mem_fragmentation_bytes: PROCESS_BYTES,
+    mem_not_counted_for_evict: server.part(Eviction).uncountedBytes,
+    mem_replication_backlog: memory.bytesOf('replicationBacklog'),
+    mem_total_replication_buffers: memory.bytesOf('replicationBacklog') + memory.bytesOf('clientsReplicas'),
+    mem_clients_slaves: memory.bytesOf('clientsReplicas'),
+    mem_clients_normal: memory.bytesOf('clientsNormal'),
+    mem_cluster_links: memory.bytesOf('clusterLinks'),
+    mem_aof_buffer: memory.bytesOf('aofBuffer'),
+    mem_allocator: 'jemalloc-5.3.0',
+    active_defrag_running: 0,
+    lazyfree_pending_objects: 0,
+    lazyfreed_objects: 0,
+  };
+}

@@ -1,0 +1,54 @@
+import { STARTUP_BYTES } from '../server/memory.ts';
+import type { Server } from '../server/server.ts';
+import { bucketBytes, DICT_ENTRY_BYTES, OBJECT_BYTES } from '../store/allocation.ts';
+
+/** The program's code, stacks and allocator, as measured on an empty Redis. Fragmentation is not modelled. */
+export const PROCESS_BYTES = 5_500_000;
+
+/** `used_memory`, taken apart as INFO and MEMORY STATS do. */
+export interface Breakdown {
+  usedBytes: number;
+  peakBytes: number;
+  overheadBytes: number;
+  datasetBytes: number;
+  /** Of what was allocated since the start. */
+  datasetPercent: number;
+  keyCount: number;
+  databases: { index: number; mainTableBytes: number; expiryTableBytes: number }[];
+}
+
+export class MemoryReport {
+  private peakBytes = 0;
+
+  constructor(private readonly server: Server) {
+    let seenChanges = 0;
+    server.hooks.cron.on(() => {
+      if (seenChanges === server.changeCount) return;
+      seenChanges = server.changeCount;
+      this.notePeak();
+    });
+    server.hooks.keyspaceExchanged.on((_, old) => this.notePeak(old.memoryBytes));
+  }
+
+  get breakdown(): Breakdown {
+    const { memory } = this.server;
+    const { usedBytes } = memory;
+    let overheadBytes = STARTUP_BYTES + memory.buffersAndCachesBytes;
+    let keyCount = 0;
+    const databases = this.server.databases.flatMap(({ index, size, keyspace: { expiring } }) => {
+      const mainTableBytes = bucketBytes(size) + size * (DICT_ENTRY_BYTES + OBJECT_BYTES);
+      const expiryTableBytes = bucketBytes(expiring.size) + expiring.size * DICT_ENTRY_BYTES;
+      overheadBytes += mainTableBytes + expiryTableBytes;
+      keyCount += size;
+      return size > 0 ? { index, mainTableBytes, expiryTableBytes } : [];
+    });
+    const datasetBytes = usedBytes - overheadBytes;
+    const datasetPercent = (datasetBytes * 100) / Math.max(1, usedBytes - STARTUP_BYTES);
+    const peakBytes = Math.max(this.peakBytes, usedBytes);
+    return { usedBytes, peakBytes, overheadBytes, datasetBytes, datasetPercent, keyCount, databases };
+  }
+
+  private notePeak(justFreedBytes = 0): void {
+    this.peakBytes = Math.max(this.peakBytes, this.server.memory.usedBytes + justFreedBytes);
+  }
+}
