@@ -101,7 +101,7 @@ export class Client {
 
   /** For measuring how long its commands take. */
   get clockNs(): number {
-    return this.server.host.nowNs() + (this.caller ?? this).freeWorkNs;
+    return this.caller?.clockNs ?? this.server.host.nowNs() + this.freeWorkNs;
   }
 
   /** Charges the server's thread for work done on this client's behalf. */

@@ -56,9 +56,7 @@ export class LuaWasm {
   constructor(module: WebAssembly.Module, callbacks: Callbacks) {
     this.exports = new WebAssembly.Instance(module, this.importsOf(module)).exports as Exports;
     const functions = Object.entries(this.exports).filter(([, value]) => typeof value === 'function');
-    this.c = {
-      ...Object.fromEntries(functions.map(([name, value]) => [name, uninlined(value as CFunction)])),
-    };
+    this.c = Object.fromEntries(functions.map(([name, value]) => [name, uninlined(value as CFunction)]));
     this.viewMemory();
     this.c.emscripten_stack_init();
     this.c.__wasm_call_ctors();
