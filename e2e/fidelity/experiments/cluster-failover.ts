@@ -21,7 +21,8 @@ function scenario(timeoutMs: number, replicas: number): Experiment['scenario'] {
 
 /** In the spelling of the real trials, where `m1` is the failed node and `r1` the promoted one. */
 function spell(trial: Trial, reply: PlainReply): string {
-  if (typeof reply !== 'object' || reply === null || Array.isArray(reply)) return String(reply);
+  if (typeof reply === 'string') return reply;
+  if (typeof reply !== 'object' || reply === null || Array.isArray(reply)) return JSON.stringify(reply);
   const roleAt = (host: string): string =>
     host === trial.run.world.nodes.get('m1')?.address.host
       ? 'failed'
