@@ -12,7 +12,7 @@ export const DETAILS_TEXT = defineText({
     cpu: (multiple: number) => `work costs ${multiple}×`,
     requests: 'Requests',
     failing: (rate: string) => `${rate} failing`,
-    latency: (duration: string) => `${duration} simulated latency`,
+    latency: (duration: string) => `${duration} (simulated)`,
     data: 'Data',
     keys: (count: string) => `${count} keys`,
     memoryOf: (used: string, limit: string) => `${used} of ${limit}`,

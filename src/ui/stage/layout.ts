@@ -35,7 +35,7 @@ interface Style extends Size {
 
 const STYLES: Style[] = [
   { density: 'full', width: 176, height: 84, footprint: { width: 230, height: 156 } },
-  { density: 'full', width: 144, height: 68, footprint: { width: 164, height: 104 } },
+  { density: 'full', width: 156, height: 68, footprint: { width: 170, height: 104 } },
   { density: 'compact', width: 84, height: 48, footprint: { width: 104, height: 80 } },
   { density: 'tile', width: 48, height: 28, footprint: { width: 54, height: 34 } },
 ];
@@ -55,8 +55,14 @@ interface Cast {
 export function layOut(seats: readonly Seat[], isCluster: boolean, size: Size): Layout {
   const cast = castOf(seats);
   const isNarrow = size.width < NARROW_PX;
-  const arrange = isCluster && !isNarrow ? ring : tiers;
-  for (const style of STYLES) {
+  // Tiers read best while there is room for words; a larger cluster shows its gossip better as a ring.
+  const ringStyles = isCluster ? STYLES.slice(2) : [];
+  const attempts = [
+    ...STYLES.slice(0, 3).map((style) => ({ style, arrange: tiers })),
+    ...ringStyles.map((style) => ({ style, arrange: ring })),
+    { style: STYLES[3], arrange: tiers },
+  ];
+  for (const { style, arrange } of attempts) {
     const place = (clients: string[]): Map<string, Point> =>
       arrange({ ...cast, clients }, boxOf(size, style), style, isNarrow);
     // Room is kept for a second client, so that a hot key moves no server.
@@ -109,7 +115,7 @@ function spread(index: number, count: number, from: number, to: number, widest: 
   return (from + to) / 2 + (index - (count - 1) / 2) * step;
 }
 
-/** Sentinels above masters above replicas, with clients at the side or, when it is narrow, on top. */
+/** Masters above replicas. Sentinels, or else clients, stand above them; clients that cannot, beside or below. */
 function tiers(
   { sentinels, clients, shards }: Cast,
   box: Box,
@@ -117,8 +123,8 @@ function tiers(
   isNarrow: boolean,
 ): Map<string, Point> {
   const centres = new Map<string, Point>();
-  const hasSideColumn = clients.length > 0 && !isNarrow;
-  const left = box.left + (hasSideColumn ? footprint.width * 0.9 : 0);
+  const hasSideColumn = clients.length > 0 && sentinels.length > 0 && !isNarrow;
+  const left = box.left + (hasSideColumn ? footprint.width * 0.8 : 0);
   const perRow = Math.max(1, Math.floor((box.right - left) / footprint.width) + 1);
   const wrapped = (names: string[]): string[][] => {
     const rowCount = Math.ceil(names.length / perRow);
@@ -133,10 +139,16 @@ function tiers(
       ? wrapped(shards[0].slice(1))
       : Array.from({ length: depth - 1 }, (_, row) => shards.map((shard) => shard[row + 1]));
   const serverRows = depth === 1 ? wrapped(founders) : [founders, ...replicaRows];
-  const rows = [...wrapped(sentinels), ...serverRows, ...(hasSideColumn ? [] : wrapped(clients))];
+  const clientRows = hasSideColumn ? [] : wrapped(clients);
+  const rows =
+    sentinels.length > 0
+      ? [...wrapped(sentinels), ...serverRows, ...clientRows]
+      : [...clientRows, ...serverRows];
   rows.forEach((names, row) => {
     const y = spread(row, rows.length, box.top, box.bottom, footprint.height * 1.9);
-    const widest = footprint.width * (shards.length === 1 && names.length === 2 ? 2.7 : 1.45);
+    const widest =
+      footprint.width *
+      (shards.length === 1 && names.length === 2 && serverRows.includes(names) ? 2.7 : 1.55);
     names.forEach(
       (name, index) =>
         name && centres.set(name, { x: spread(index, names.length, left, box.right, widest), y }),

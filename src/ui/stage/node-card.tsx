@@ -32,7 +32,7 @@ function NodeCardView({
   const hasWords = density === 'full' || density === 'compact';
   const style = {
     '--hue': colour,
-    translate: `${Math.round(centre.x)}px ${Math.round(centre.y)}px`,
+    margin: `${Math.round(centre.y)}px 0 0 ${Math.round(centre.x)}px`,
   } as CSSProperties;
   return (
     <div
