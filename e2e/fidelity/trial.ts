@@ -1,3 +1,4 @@
+import { LOOPBACK_NETWORK } from '../../src/cli/compare/common-ground.ts';
 import { command } from '../../src/lab/lab.ts';
 import { Run } from '../../src/lab/run.ts';
 import type { Action } from '../../src/lab/scenario/action-schema.ts';
@@ -9,8 +10,6 @@ import { Random } from '../../src/sim/random.ts';
 import { DEFAULT_SETTINGS } from '../../src/sim/simulation.ts';
 import { msToNs, nsToMs } from '../../src/sim/time.ts';
 
-/** The real trials ran on one machine. */
-const LOOPBACK_NETWORK = { latency: 0.02, jitter: 0.01 };
 const LONGEST_WAIT_MS = 120_000;
 
 /** Which nodes' logs to read: one name, or a pattern such as `/^s/`. All of them by default. */

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../lab/scenario/problems.ts';
+import { addCompare } from './compare/command.ts';
 import { addOpen } from './open.ts';
 import { addRun } from './run.ts';
 import { addServe } from './serve/command.ts';
@@ -11,7 +12,7 @@ const program = new Command('redscope')
   .description('A visual Redis lab. SCENARIO is a YAML or JSON file.')
   .enablePositionalOptions()
   .exitOverride();
-for (const add of [addOpen, addRun, addServe]) add(program);
+for (const add of [addOpen, addRun, addServe, addCompare]) add(program);
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', () => process.exit());

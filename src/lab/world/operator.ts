@@ -29,8 +29,15 @@ interface Line {
 const TAKES_CONNECTION = /^([ps]?subscribe|monitor|p?sync)$/i;
 const MAY_BLOCK = /^(b[lrz].*|xread.*|wait.*)$/i;
 
+/** Whether a command sent after this line might never get its turn on the same connection. */
+export function mayHoldConnection(line: string, isWaiting: boolean, wasSentEarlier: boolean): boolean {
+  const [name] = line.split(' ');
+  return TAKES_CONNECTION.test(name) || (isWaiting && (wasSentEarlier || MAY_BLOCK.test(name)));
+}
+
 /** The person at the terminal: a client that no cut affects, with one connection per name and node. */
 export class Operator {
+  readonly sent = new Signal<Exchange>();
   readonly answered = new Signal<Exchange>();
   /** A message or a MONITOR line, with the last command sent on its connection. */
   readonly pushed = new Signal<Exchange, Reply>();
@@ -53,6 +60,7 @@ export class Operator {
       exchange.reply = reply ?? new ReplyError(line.problem);
       this.answered.emit(exchange);
     });
+    this.sent.emit(exchange);
     return exchange;
   }
 
@@ -95,10 +103,8 @@ export class Operator {
   /** Steps with no client name share a connection, but never wait behind one that is stuck. */
   private isInTheWay({ client, last, isTaken }: Line): boolean {
     if (client !== undefined) return false;
-    const isWaiting = last.reply === undefined;
     return (
-      isTaken ||
-      (isWaiting && (last.sentNs < this.host.nowNs() || MAY_BLOCK.test(last.action.run.split(' ')[0])))
+      isTaken || mayHoldConnection(last.action.run, last.reply === undefined, last.sentNs < this.host.nowNs())
     );
   }
 }

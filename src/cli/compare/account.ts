@@ -1,0 +1,50 @@
+import { msToNs } from '../../sim/time.ts';
+import { type PlainReply, toPlain } from '../../redis/protocol/plain.ts';
+import { Run } from '../../lab/run.ts';
+import type { Step } from '../../lab/scenario/action-schema.ts';
+import { DEFAULT_UNTIL_MS, type Scenario } from '../../lab/scenario/schema.ts';
+import type { LogLine } from '../../lab/transcript.ts';
+import type { Exchange } from '../../lab/world/operator.ts';
+import type { World } from '../../lab/world/world.ts';
+
+/** What one run said, on either side. */
+export interface Account {
+  logs: LogLine[];
+  /** One for each `run` step, masked. Undefined where none came. */
+  replies: (string | undefined)[];
+}
+
+export function runStepsOf({
+  steps = [],
+  until = DEFAULT_UNTIL_MS,
+}: Scenario): Extract<Step, { run: string }>[] {
+  return steps.filter((step) => 'run' in step).filter(({ at }) => at <= until);
+}
+
+export async function labAccountOf(scenario: Scenario): Promise<Account> {
+  const run = new Run(scenario);
+  const exchanges: Exchange[] = [];
+  run.world.operator.sent.on((exchange) => exchanges.push(exchange));
+  await run.advanceTo(msToNs(scenario.until ?? DEFAULT_UNTIL_MS));
+  return {
+    logs: run.transcript.logs(),
+    replies: exchanges.map(({ reply }) =>
+      reply === undefined ? undefined : masked(toPlain(reply), run.world),
+    ),
+  };
+}
+
+/** A reply as text, without what must differ between two runs: addresses and random ids. */
+export function masked(reply: PlainReply, world: World): string {
+  const text = typeof reply === 'string' ? reply : JSON.stringify(reply);
+  const nameAt = (address: string, host: string, port: string): string =>
+    world.nodeAt({ host, port: Number(port) })?.name ?? address;
+  return text
+    .replace(/\b[\da-f]{40}\b/g, 'ID')
+    .replace(
+      /(\d+\.\d+\.\d+\.\d+|(?<=master_host:)\w+)(?::|","?|,port=|","port","|\r\nmaster_port:)(\d+)(?:@\d+)?/g,
+      nameAt,
+    )
+    .replaceAll('\r\n', '\n')
+    .trimEnd();
+}

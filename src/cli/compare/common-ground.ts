@@ -1,0 +1,88 @@
+import { Run } from '../../lab/run.ts';
+import { type Step, verbOf } from '../../lab/scenario/action-schema.ts';
+import type { Directives } from '../../lab/scenario/fields.ts';
+import type { Scenario, Topology } from '../../lab/scenario/schema.ts';
+import type { World } from '../../lab/world/world.ts';
+import { argumentsOf, hostIndexIn } from './commands.ts';
+
+/** What the lab's network is set to when the real processes share one machine. */
+export const LOOPBACK_NETWORK = { latency: 0.02, jitter: 0.01 };
+
+const VERBS = ['kill', 'stop', 'restart', 'pause', 'resume', 'run'] as const;
+const FIELDS = ['version', 'title', 'seed', 'start', 'topology', 'steps', 'until'];
+
+/** On a real server these would reach other files, programs or addresses than the comparison's own. */
+const OUTWARD_DIRECTIVE = new RegExp(
+  '^(dir|include|loadmodule|(log|pid|acl|cluster-config-)file|port|bind.*|unixsocket.*|tls-.*|syslog-.*|daemonize|' +
+    'supervised|oom-score-adj.*|enable-(protected-configs|module-command)|(.*-)?announce-(ip|.*port|hostnames?)|' +
+    'sentinel|.*-script|deny-scripts-reconfig)$',
+  'i',
+);
+
+export interface CommonGround {
+  scenario: Scenario;
+  /** A phrase for each thing that was taken out. */
+  leftOut: string[];
+}
+
+/** The part of a scenario that real processes on one machine can run. Both sides then run just that. */
+export function commonGroundOf(whole: Scenario): CommonGround {
+  const leftOut = Object.keys(whole).filter((field) => !FIELDS.includes(field));
+  const { version, title, seed, until } = whole;
+  const isColdCluster = whole.start === 'cold' && whole.topology.mode === 'cluster';
+  if (isColdCluster) leftOut.push('the cold start of a cluster');
+  const start = isColdCluster ? undefined : whole.start;
+  const topology = plainTopology(whole.topology, leftOut);
+  const scenario = { version, title, seed, until, start, topology, network: LOOPBACK_NETWORK };
+  const { world } = new Run(scenario);
+  const steps = whole.steps?.filter((step) => {
+    const problem = problemWith(step, world);
+    if (problem) leftOut.push(`the step at ${step.at / 1000} s: ${problem}`);
+    return !problem;
+  });
+  return { scenario: { ...scenario, steps }, leftOut };
+}
+
+/** The node that a step acts on. */
+export function subjectOf(step: Step): string {
+  return 'run' in step ? step.node : String(Reflect.get(step, verbOf(step) as string));
+}
+
+function plainTopology(
+  { cpu, config, sentinelConfig, nodes, ...rest }: Topology,
+  leftOut: string[],
+): Topology {
+  const inward = (directives: Directives = {}): Directives => {
+    const outward = Object.keys(directives).filter((name) => OUTWARD_DIRECTIVE.test(name));
+    leftOut.push(...outward.map((name) => `the directive ${name}`));
+    return Object.fromEntries(Object.entries(directives).filter(([name]) => !outward.includes(name)));
+  };
+  const entries = Object.entries(nodes ?? {});
+  if (cpu !== undefined || entries.some(([, node]) => node.cpu !== undefined)) leftOut.push('cpu');
+  return {
+    ...rest,
+    config: inward(config),
+    sentinelConfig: inward(sentinelConfig),
+    nodes: Object.fromEntries(
+      entries.map(([name, node]) => [name, { ...node, cpu: undefined, config: inward(node.config) }]),
+    ),
+  };
+}
+
+function problemWith(step: Step, world: World): string | undefined {
+  const verb = verbOf(step);
+  if (!VERBS.some((each) => each === verb)) return `it cannot do ${verb}, only ${VERBS.join(', ')}`;
+  if (!world.nodes.has(subjectOf(step))) return `${subjectOf(step)} is not one of the starting servers`;
+  if (!('run' in step)) return undefined;
+  const args = argumentsOf(step.run);
+  const hostIndex = hostIndexIn(args);
+  if (
+    hostIndex !== undefined &&
+    !world.nodeAt({ host: args[hostIndex] ?? '', port: Number(args[hostIndex + 1]) })
+  ) {
+    return 'the command names an address that no node has';
+  }
+  const setsDirectives = /^(config|sentinel config) set /i.test(args.join(' '));
+  const outward = setsDirectives && args.slice(2).find((arg) => OUTWARD_DIRECTIVE.test(arg));
+  return outward ? `the command sets ${outward}` : undefined;
+}

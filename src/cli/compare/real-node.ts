@@ -1,0 +1,80 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { LOOPBACK } from '../../sim/addresses.ts';
+import type { Bytes } from '../../sim/bytes.ts';
+import type { RedisNode } from '../../lab/world/redis-node.ts';
+import type { Child, Sandbox } from './sandbox.ts';
+
+/** `pid:role date time level text` */
+const LOG_LINE = /^\d+:[A-Z] (\d+ \w+ \d+ [\d:.]+) \S (.*)$/;
+
+/** A real `redis-server` that starts from the files which the lab wrote for its twin. */
+export class RealNode {
+  /** With wall times. */
+  readonly lines: { at: number; text: string }[] = [];
+  child: Child | undefined;
+  private readonly folder: string;
+  private supervisor: NodeJS.Timeout | undefined;
+  private isSupervised = false;
+
+  constructor(
+    private readonly sandbox: Sandbox,
+    private readonly program: string,
+    readonly twin: RedisNode,
+  ) {
+    this.folder = join(sandbox.folder, twin.name);
+    const files = [...twin.machine.disk.directory(twin.name)];
+    this.install(files.map(([name, { data }]) => [name, data]));
+  }
+
+  get isUp(): boolean {
+    return this.child?.exitCode === null && this.child.signalCode === null;
+  }
+
+  start(): void {
+    const { twin } = this;
+    const mode = twin.isSentinel ? ['--sentinel'] : [];
+    const args = [twin.configFile, ...mode, '--bind', LOOPBACK, '--bind-source-addr', LOOPBACK];
+    this.isSupervised = twin.autoRestartMs !== undefined;
+    this.child = this.sandbox.spawn(this.program, args, this.folder);
+    this.child?.on('exit', () => {
+      if (this.isSupervised) this.supervisor = setTimeout(() => this.start(), twin.autoRestartMs).unref();
+    });
+    for (const input of this.child ? [this.child.stdout, this.child.stderr] : []) {
+      createInterface({ input }).on('line', (line) => this.note(line));
+    }
+  }
+
+  kill(): Promise<void> {
+    return this.sandbox.kill(this.child);
+  }
+
+  stop(): void {
+    this.dismissSupervisor();
+    this.child?.kill('SIGTERM');
+  }
+
+  async restart(wipes: boolean): Promise<void> {
+    this.dismissSupervisor();
+    await this.kill();
+    if (wipes) this.install([[this.twin.configFile, this.twin.originalConfig]]);
+    this.start();
+  }
+
+  private dismissSupervisor(): void {
+    this.isSupervised = false;
+    clearTimeout(this.supervisor);
+  }
+
+  private install(files: readonly [name: string, data: Bytes][]): void {
+    rmSync(this.folder, { recursive: true, force: true });
+    mkdirSync(this.folder);
+    for (const [name, data] of files) writeFileSync(join(this.folder, name), data, 'latin1');
+  }
+
+  private note(line: string): void {
+    const [, time, text = line] = LOG_LINE.exec(line) ?? [];
+    this.lines.push({ at: time ? Date.parse(`${time} UTC`) : Date.now(), text });
+  }
+}

@@ -1,0 +1,58 @@
+import type { Comparison, MilestoneRow, ReplyRow } from './differences.ts';
+
+const MOST_REPLY_LINES = 12;
+const LONGEST_LINE = 160;
+
+/** The comparison as text for a terminal. */
+export function sideBySide({ phases, replies, seedCount }: Comparison): string {
+  const head = ['event', 'real', '', 'order', 'lab', '', 'order', `${seedCount} seeds`, ''];
+  const tables = phases.map(({ title, at, milestones }) => {
+    const rows = milestones.map((row) => cellsOf(row, seedCount));
+    return [`${seconds(at)}  ${title}`, ...(rows.length > 0 ? aligned([head, ...rows]) : ['  no events'])];
+  });
+  const milestones = phases.flatMap((phase) => phase.milestones);
+  const odd = milestones.filter(({ difference }) => difference).length;
+  const unlike = replies.filter(({ agrees }) => !agrees).length;
+  const verdict = `${odd} of ${milestones.length} milestones and ${unlike} of ${replies.length} replies differ from every seed.`;
+  const sections = [...tables, replies.flatMap(linesOf), [verdict]].filter((lines) => lines.length > 0);
+  return sections.map((lines) => lines.join('\n')).join('\n\n');
+}
+
+function cellsOf({ event, real, lab, seeds, difference }: MilestoneRow, seedCount: number): string[] {
+  const sightings = [real, lab].flatMap((each) =>
+    each ? [`${Math.round(each.ms)} ms`, each.node, `${each.place}`] : ['-', '', ''],
+  );
+  const share = seeds && seeds.count < seedCount ? ` (in ${seeds.count})` : '';
+  const range = seeds ? `${Math.round(seeds.fromMs)}-${Math.round(seeds.toMs)} ms${share}` : '-';
+  return [event, ...sightings, range, difference ? `! ${difference}` : ''];
+}
+
+function aligned(rows: readonly string[][]): string[] {
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  const isNumeric = (column: number): boolean => [1, 3, 4, 6].includes(column);
+  const pad = (cell: string, column: number): string =>
+    isNumeric(column) ? cell.padStart(widths[column]) : cell.padEnd(widths[column]);
+  return rows.map((row) => `  ${row.map(pad).join('  ')}`.trimEnd());
+}
+
+/** Of two long replies, just the lines that the other lacks. */
+function linesOf({ at, command, real, lab, agrees }: ReplyRow): string[] {
+  const [realLines, labLines] = [real, lab].map((reply) => (reply ?? '(no reply)').split('\n'));
+  const title = `${seconds(at)}  ${printable(command)}`;
+  if (agrees) return [`${title}: the same${realLines.length === 1 ? `, ${printable(realLines[0])}` : ''}`];
+  const only = (side: string, own: string[], other: string[]): string[] => {
+    const shared = new Set(other);
+    const lines = own.filter((line) => !shared.has(line));
+    const more = lines.length > MOST_REPLY_LINES ? [`and ${lines.length - MOST_REPLY_LINES} more`] : [];
+    return [...lines.slice(0, MOST_REPLY_LINES), ...more].map((line) => `  ${side}  ${printable(line)}`);
+  };
+  return [`${title}: different`, ...only('real', realLines, labLines), ...only('lab ', labLines, realLines)];
+}
+
+function printable(text: string): string {
+  return (text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}…` : text).replace(/\p{Cc}/gu, '?');
+}
+
+function seconds(ms: number): string {
+  return `${ms / 1000} s`;
+}
