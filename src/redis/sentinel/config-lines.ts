@@ -61,11 +61,15 @@ const MASTER_LINES: Record<string, MasterLine> = {
 
 /** The `sentinel …` lines of the config file, which may stand in any order. */
 export function sentinelSection(sentinel: Sentinel): ConfigSection {
+  const stated = new Set<string>();
   return {
     topicOf,
     passOf: (words) => (Object.hasOwn(OWN_LINES, topicOf(words)) ? 1 : topicOf(words) === 'monitor' ? 2 : 3),
-    read: (words) => readLine(sentinel, words),
-    write: () => savedLines(sentinel),
+    read(words) {
+      stated.add(topicOf(words));
+      readLine(sentinel, words);
+    },
+    write: () => savedLines(sentinel, stated),
   };
 }
 

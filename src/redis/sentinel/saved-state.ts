@@ -5,13 +5,16 @@ import type { Master } from './master.ts';
 import { formatOption, masterDefaults, SENTINEL_DEFAULTS } from './options.ts';
 import type { Sentinel } from './sentinel.ts';
 
-/** All that a sentinel remembers across a restart. It keeps the epoch of its vote, but not for whom. */
-export function savedLines(sentinel: Sentinel): Bytes[] {
+/**
+ * All that a sentinel remembers across a restart. It keeps the epoch of its vote, but not for whom.
+ * A yes-or-no option that the file has `stated` stays there even at its default.
+ */
+export function savedLines(sentinel: Sentinel, stated: ReadonlySet<string>): Bytes[] {
   const lines = [
     ['myid', sentinel.id],
     ...[...sentinel.masters.values()].flatMap(linesOfMaster),
     ['current-epoch', String(sentinel.currentEpoch)],
-    ...changedOptions(sentinel.options, SENTINEL_DEFAULTS),
+    ...changedOptions(sentinel.options, SENTINEL_DEFAULTS, stated),
   ];
   return lines.map(
     (words) => `sentinel ${words[0] === 'announce-ip' ? `announce-ip ${quote(words[1])}` : joinWords(words)}`,
@@ -40,8 +43,11 @@ function linesOfMaster(master: Master): Bytes[][] {
 function changedOptions<Name extends string>(
   options: Record<Name, Bytes | number | boolean>,
   defaults: NoInfer<Record<Name, unknown>>,
+  stated?: ReadonlySet<string>,
 ): Bytes[][] {
   return (Object.keys(options) as Name[])
-    .filter((name) => options[name] !== defaults[name])
+    .filter(
+      (name) => options[name] !== defaults[name] || (typeof options[name] === 'boolean' && stated?.has(name)),
+    )
     .map((name) => [name, formatOption(options[name])]);
 }

@@ -53,6 +53,10 @@ export class Deployment extends TestBench {
     this.start(name, '', this.node(name).server.isSentinel);
   }
 
+  cut(from: string[], to: string[]): void {
+    this.simulation.network.cuts.add({ from: new Set(from), to: new Set(to), isOneWay: false });
+  }
+
   ask(name: string, request: string): PlainReply {
     const client = this.connect(name);
     const reply = client.run(request);
