@@ -8,7 +8,7 @@ test('ioredis in Sentinel mode carries on through a failover', async () => {
     version: 1,
     topology: { mode: 'sentinel', sentinelConfig: { 'down-after-milliseconds': 1000 } },
   });
-  onTestFinished(async () => void (await served.stop()));
+  onTestFinished(() => served.stop().then(() => {}));
   const { ports } = served;
   const sentinels = ['s1', 's2', 's3'].map((name) => ({ host: '127.0.0.1', port: ports[name] }));
   const client = new Redis({

@@ -11,7 +11,7 @@ const INFO_BYTE_NS = 12;
 function info(client: Client, args: Bytes[]): Reply {
   const text = client.server.info.render(args.slice(1));
   client.work(text.length * INFO_BYTE_NS);
-  return new Verbatim(text);
+  return client.server.isSentinel ? text : new Verbatim(text);
 }
 
 function time({ server }: Client): Reply {

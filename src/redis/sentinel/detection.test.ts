@@ -41,6 +41,7 @@ describe('down detection', () => {
     lab.ask('s1', 'SENTINEL SET mymaster auth-pass wrong');
     lab.advance(7000);
     expect(lab.seen('+sdown slave').map(({ node }) => node)).toEqual(['s1']);
+    expect(lab.ask('s1', 'SENTINEL REPLICAS mymaster')[0]).toContain('s_down,slave,disconnected');
   });
 
   test('rule 3: a refused connection times out everywhere just after down-after', () => {

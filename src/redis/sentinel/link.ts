@@ -1,7 +1,7 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import { Queue } from '../../sim/queue.ts';
 import { Connection } from '../protocol/connection.ts';
-import type { Reply } from '../protocol/reply.ts';
+import { type Reply, ReplyError } from '../protocol/reply.ts';
 import { Cost } from '../server/cost.ts';
 import type { Address } from './addresses.ts';
 import type { Sentinel } from './sentinel.ts';
@@ -67,13 +67,15 @@ export class Link {
     });
   }
 
+  /** The last request is the SUBSCRIBE. If that is refused, as for a wrong password, it hangs up. */
   subscribe({ ip, port }: Address, requests: Request[], onMessage: OnReply): void {
     const { sentinel } = this;
     const hear = (reply: Reply | undefined): void => {
       if (reply === undefined) return;
       this.wake();
       this.subscriptionHeardMs = sentinel.nowMs;
-      onMessage(reply);
+      if (reply instanceof ReplyError && this.subscription?.pendingCount === 0) this.closeSubscription();
+      else onMessage(reply);
     };
     this.subscribedMs = sentinel.nowMs;
     this.subscription = new Connection(sentinel.server.host, ip, port, 'sentinel-pubsub', {
