@@ -17,6 +17,7 @@ import { replication } from './replication/feature.ts';
 import { scripting } from './scripting/feature.ts';
 import { sentinel } from './sentinel/feature.ts';
 import type { Feature } from './server/feature.ts';
+import { tracking } from './tracking/feature.ts';
 import { transactions } from './transactions/feature.ts';
 
 /** The whole engine. Features are installed, and so hear the hooks, in this order. */
@@ -24,6 +25,7 @@ export const FEATURES: readonly Feature[] = [
   admin,
   acl,
   pubsub,
+  tracking,
   transactions,
   eviction,
   scripting,

@@ -4,6 +4,9 @@
  */
 export type Bytes = string;
 
+/** The longest string that V8 holds, a little under Redis's own limit of 512 MB. */
+export const LONGEST_BYTES = 2 ** 29 - 24;
+
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 const NOT_ASCII = /[^\0-\x7f]/;
@@ -32,6 +35,14 @@ export function fromText(text: string): Bytes {
 
 export function toText(bytes: Bytes): string {
   return NOT_ASCII.test(bytes) ? decoder.decode(toArray(bytes)) : bytes;
+}
+
+/** Whether it is what V8, Firefox or Safari throws for a string past its limit. */
+export function isTooLong(error: unknown): boolean {
+  return (
+    error instanceof Error &&
+    /^(Invalid string length|allocation size overflow|Out of memory)/.test(error.message)
+  );
 }
 
 /** A copy that can be kept: a substring would hold its whole parent buffer in memory. */

@@ -1,9 +1,9 @@
 import type { Bytes } from '../../sim/bytes.ts';
+import { millisecondsTimeoutArgument } from '../blocking/timeouts.ts';
 import { int64Argument } from '../commands/arguments.ts';
 import type { CommandSpec } from '../commands/command.ts';
 import { subcommandSyntaxError, SYNTAX_ERROR } from '../commands/errors.ts';
 import { HELP } from '../commands/help.ts';
-import { addInt64 } from '../protocol/numbers.ts';
 import { OK, type Reply, ReplyError, Verbatim } from '../protocol/reply.ts';
 import type { Client } from '../server/client.ts';
 import { describeClient, typeArgument, typeOf } from './client-description.ts';
@@ -29,16 +29,13 @@ function list({ server }: Client, args: Bytes[]): Reply {
   return listing([...all.values()].filter((client) => typeOf(client) === type));
 }
 
-function pause({ server }: Client, args: Bytes[]): Reply {
+function pause(client: Client, args: Bytes[]): Reply {
+  const { server } = client;
   if (args.length > 4) throw subcommandSyntaxError(args);
   const scope = args[3]?.toLowerCase() ?? 'all';
   if (scope !== 'all' && scope !== 'write')
     throw new ReplyError('ERR CLIENT PAUSE mode must be WRITE or ALL');
-  const timeoutMs = int64Argument(args[2], 'timeout is not an integer or out of range');
-  if (timeoutMs < 0) throw new ReplyError('ERR timeout is negative');
-  const untilMs = addInt64(server.nowMs, timeoutMs);
-  if (untilMs === undefined) throw new ReplyError('ERR timeout is out of range');
-  server.part(Pause).begin('client', scope, Number(untilMs));
+  server.part(Pause).begin('client', scope, server.nowMs + millisecondsTimeoutArgument(client, args[2]));
   return OK;
 }
 

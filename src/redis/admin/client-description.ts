@@ -2,12 +2,12 @@ import type { Bytes } from '../../sim/bytes.ts';
 import { ReplyError } from '../protocol/reply.ts';
 import { PubSub, type SubscriptionKind } from '../pubsub/pubsub.ts';
 import type { Client } from '../server/client.ts';
+import { trackerOf } from '../tracking/tracking.ts';
+import { Watches } from '../transactions/watches.ts';
+import { buffersOf, secondsSince } from './client-buffers.ts';
 
 export type ClientType = 'normal' | 'replica' | 'master' | 'pubsub';
 
-const REPLY_BUFFER_BYTES = 16 * 1024;
-/** The client structure and its empty tables. */
-const CLIENT_BYTES = 904;
 /** Descriptors below this are the standard streams, the event loop and the listeners. */
 const FIRST_DESCRIPTOR = 5;
 
@@ -29,29 +29,37 @@ export function localAddressOf({ server, link }: Client): string {
 /** Its line in CLIENT LIST. */
 export function describeClient(client: Client): Bytes {
   const { server, link, transaction } = client;
-  const secondsSince = (ms: number): number => Math.floor(server.nowMs / 1000) - Math.floor(ms / 1000);
   const subscribed = (kind: SubscriptionKind): number =>
     server.existingPart(PubSub)?.[kind].of(client).size ?? 0;
-  const outputBytes = link?.output.sizeBytes ?? 0;
+  const buffers = buffersOf(client);
   const fields = {
     id: client.id,
     addr: link?.address ?? '',
     laddr: localAddressOf(client),
     fd: client.id + FIRST_DESCRIPTOR,
     name: client.name,
-    age: secondsSince(client.createdMs),
-    idle: secondsSince(client.lastActiveMs),
+    age: secondsSince(client, client.createdMs),
+    idle: secondsSince(client, client.lastActiveMs),
     flags: flagsOf(client),
     db: client.db.index,
     sub: subscribed('channels'),
     psub: subscribed('patterns'),
     ssub: subscribed('shardChannels'),
     multi: transaction?.queued.length ?? -1,
-    qbuf: link?.parser.waitingBytes ?? 0,
-    omem: Math.max(0, outputBytes - REPLY_BUFFER_BYTES),
-    'tot-mem': CLIENT_BYTES + outputBytes,
+    qbuf: buffers.queryBytes,
+    'qbuf-free': buffers.queryRoomBytes,
+    'argv-mem': buffers.argumentBytes,
+    'multi-mem': buffers.queuedBytes,
+    rbs: buffers.replyBufferBytes,
+    rbp: buffers.replyBytes,
+    obl: buffers.replyBytes,
+    oll: buffers.overflowBlocks,
+    omem: buffers.overflowBytes,
+    'tot-mem': buffers.totalBytes,
+    events: buffers.overflowBlocks > 0 ? 'rw' : 'r',
     cmd: client.lastCommand?.fullName ?? 'NULL',
     user: client.userName ?? '(superuser)',
+    redir: trackerOf(client)?.redirectId ?? -1,
     resp: client.protocol,
     'lib-name': client.libraryName,
     'lib-ver': client.libraryVersion,
@@ -62,6 +70,7 @@ export function describeClient(client: Client): Bytes {
 }
 
 function flagsOf(client: Client): string {
+  const tracker = trackerOf(client);
   const flags = {
     O: client.isMonitor,
     S: client.kind === 'replica',
@@ -69,7 +78,12 @@ function flagsOf(client: Client): string {
     P: client.subscriptionCount > 0,
     x: client.transaction,
     b: client.wait,
+    t: tracker,
+    R: tracker?.isRedirectBroken,
+    B: tracker?.mode === 'bcast',
+    d: client.server.existingPart(Watches)?.isSpoiled(client),
     c: client.link?.isClosing,
+    r: client.isReadOnly,
     e: client.isNoEvict,
     T: client.isNoTouch,
   };

@@ -2,6 +2,7 @@ import { MICROSECOND, SECOND } from '../../sim/time.ts';
 import { Cost } from '../server/cost.ts';
 import type { InfoFields } from '../server/info.ts';
 import { type Server, VERSION } from '../server/server.ts';
+import { commandFields, errorFields, latencyFields } from './command-stats.ts';
 import { Rates } from './rates.ts';
 
 /** How many expiry times `avg_ttl` is estimated from. */
@@ -17,6 +18,7 @@ export function addInfoSections(server: Server): void {
   info.add('CPU', () => cpuFields(server));
   info.add('Commandstats', () => commandFields(server));
   info.add('Errorstats', () => errorFields(server));
+  info.add('Latencystats', () => latencyFields(server));
   info.add('Cluster', () => ({ cluster_enabled: Number(server.mode === 'cluster') }));
   info.add('Keyspace', () => keyspaceFields(server));
 }
@@ -151,28 +153,6 @@ function cpuFields({ host, stats }: Server): InfoFields {
     used_cpu_sys_main_thread: system,
     used_cpu_user_main_thread: user,
   };
-}
-
-function commandFields({ commands, stats }: Server): InfoFields {
-  const fields: InfoFields = {};
-  for (const { id, fullName } of commands.all) {
-    const counted = stats.commands[id];
-    if (!counted) continue;
-    const { calls, durationNs, rejectedCalls, failedCalls } = counted;
-    const usec = microseconds(durationNs);
-    fields[`cmdstat_${fullName}`] =
-      `calls=${calls},usec=${usec},usec_per_call=${(calls && usec / calls).toFixed(2)},` +
-      `rejected_calls=${rejectedCalls},failed_calls=${failedCalls}`;
-  }
-  return fields;
-}
-
-function errorFields({ stats }: Server): InfoFields {
-  const fields: InfoFields = {};
-  for (const code of [...stats.errorsByCode.keys()].sort()) {
-    fields[`errorstat_${code.replace(/[#:\r\n]/g, '_')}`] = `count=${stats.errorsByCode.get(code)}`;
-  }
-  return fields;
 }
 
 function keyspaceFields({ databases, nowMs }: Server): InfoFields {

@@ -1,9 +1,15 @@
 import type { Bytes } from '../../sim/bytes.ts';
+import { int64Argument } from '../commands/arguments.ts';
 import type { CommandGroup } from '../commands/command.ts';
 import { type Reply, Verbatim } from '../protocol/reply.ts';
 import type { Client } from '../server/client.ts';
+import { VERSION } from '../server/server.ts';
 import { CONFIG } from './config-commands.ts';
+import { COMMAND } from './introspection/commands.ts';
+import { LATENCY } from './latency/commands.ts';
+import { MODULE } from './modules.ts';
 import { MONITOR } from './monitor.ts';
+import { SLOWLOG } from './slowlog.ts';
 
 /** Formatting INFO takes real Redis about 60 µs for its 5 kB. */
 const INFO_BYTE_NS = 12;
@@ -17,6 +23,11 @@ function info(client: Client, args: Bytes[]): Reply {
 function time({ server }: Client): Reply {
   const nowUs = server.host.wallUs();
   return [String(Math.floor(nowUs / 1e6)), String(nowUs % 1e6)];
+}
+
+function lolwut(_: Client, args: Bytes[]): Reply {
+  if (args.length > 2 && args[1].toLowerCase() === 'version') int64Argument(args[2]);
+  return new Verbatim(`Redis ver. ${VERSION}\n`);
 }
 
 export const serverCommands: CommandGroup = {
@@ -42,7 +53,19 @@ export const serverCommands: CommandGroup = {
       summary: "Gives the host's clock, in seconds and microseconds.",
       run: time,
     },
+    {
+      name: 'lolwut',
+      arity: -1,
+      flags: 'readonly fast',
+      syntax: '[VERSION version]',
+      summary: 'Gives the version. Redis 7.2 has no artwork, and those of 5 and 6 are not drawn here.',
+      run: lolwut,
+    },
     CONFIG,
+    COMMAND,
     MONITOR,
+    SLOWLOG,
+    LATENCY,
+    MODULE,
   ],
 };

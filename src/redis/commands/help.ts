@@ -1,6 +1,6 @@
 import { type Reply, Status } from '../protocol/reply.ts';
 import type { Client } from '../server/client.ts';
-import type { CommandSpec } from './command.ts';
+import type { Command, CommandSpec } from './command.ts';
 
 /** The HELP subcommand of any command, written from the table. */
 export const HELP: CommandSpec = {
@@ -14,8 +14,9 @@ export const HELP: CommandSpec = {
 };
 
 function describeSiblings(client: Client, [name]: string[]): Reply {
-  const subcommands = [...(client.server.commands.find([name])?.subcommands.values() ?? [])];
-  const lines = subcommands.flatMap(({ spec }) => [
+  const { subcommands, actions } = client.server.commands.find([name]) as Command;
+  const specs = [...[...subcommands.values()].map(({ spec }) => spec), ...actions.values()];
+  const lines = specs.flatMap((spec) => [
     `${spec.name.toUpperCase()} ${spec.syntax}`.trim(),
     `    ${spec.summary}`,
   ]);

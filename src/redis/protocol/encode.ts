@@ -1,12 +1,16 @@
-import type { Bytes } from '../../sim/bytes.ts';
+import { type Bytes, isTooLong } from '../../sim/bytes.ts';
 import { formatDouble } from './doubles.ts';
-import { isArray, type Reply } from './reply.ts';
+import { isArray, type Reply, ReplyError } from './reply.ts';
 
 export type Protocol = 2 | 3;
 
 const BULK_HEADERS = Array.from({ length: 1024 }, (_, length) => ['$', length, '\r\n'].join(''));
 const ARRAY_HEADERS = Array.from({ length: 32 }, (_, length) => ['*', length, '\r\n'].join(''));
 const LINE_BREAKS = /[\r\n]/g;
+
+export const TOO_LARGE = new ReplyError(
+  'ERR reply or value too large: Redscope holds under 512 MB in one piece',
+);
 
 export function encodeBulk(bytes: Bytes): Bytes {
   return (bytes.length < 1024 ? BULK_HEADERS[bytes.length] : `$${bytes.length}\r\n`) + bytes + '\r\n';
@@ -16,6 +20,16 @@ export function encodeCommand(args: readonly Bytes[]): Bytes {
   let encoded = args.length < 32 ? ARRAY_HEADERS[args.length] : `*${args.length}\r\n`;
   for (let index = 0; index < args.length; index++) encoded += encodeBulk(args[index]);
   return encoded;
+}
+
+/** For a whole reply to a command, which may be more than a string can hold. */
+export function encodeOrRefuse(reply: Reply, protocol: Protocol): Bytes {
+  try {
+    return encodeReply(reply, protocol);
+  } catch (error) {
+    if (!isTooLong(error)) throw error;
+    return encodeReply(TOO_LARGE, protocol);
+  }
 }
 
 export function encodeReply(reply: Reply, protocol: Protocol): Bytes {

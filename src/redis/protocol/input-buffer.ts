@@ -5,11 +5,16 @@ export class InputBuffer {
   protected buffer: Bytes = '';
   protected position = 0;
   /** Parsing is pointless before this many bytes wait, which keeps a huge value linear. */
-  protected neededBytes = 1;
+  neededBytes = 1;
   private droppedBytes = 0;
 
   get waitingBytes(): number {
     return this.buffer.length - this.position;
+  }
+
+  /** With those of the latest read that are parsed already. */
+  get heldBytes(): number {
+    return this.buffer.length;
   }
 
   /** Bytes parsed since the connection opened. */

@@ -1,4 +1,4 @@
-import { type Bytes, detached } from '../../sim/bytes.ts';
+import { type Bytes, detached, LONGEST_BYTES } from '../../sim/bytes.ts';
 import type { Socket, SocketHandler } from '../../sim/host.ts';
 import { Flag } from '../commands/command.ts';
 import { ReplyError } from '../protocol/reply.ts';
@@ -9,7 +9,11 @@ import { dispatch } from './dispatch.ts';
 import { OutputBuffer } from './output.ts';
 
 /** Redis's fixed reply buffer. Output limits count only what overflows it. */
-const FREE_OUTPUT_BYTES = 16 * 1024;
+export const FIXED_BUFFER_BYTES = 16 * 1024;
+/** Leaves room for the read that completes it. */
+const LONGEST_BULK = LONGEST_BYTES - 2 ** 20;
+/** A web page can make a browser send HTTP to a loopback port, with commands in the body. */
+const HTTP_WORDS = /^(post|host:)$/i;
 
 /** A client's connection: bytes in, commands dispatched, bytes out. */
 export class ClientLink implements SocketHandler {
@@ -23,6 +27,7 @@ export class ClientLink implements SocketHandler {
   onInput: ((bytes: Bytes) => void) | undefined;
   /** The socket has room again, for whoever writes to it directly. */
   onRoom: (() => void) | undefined;
+  private isSwollen = false;
   private overSoftLimitSinceMs: number | undefined;
 
   constructor(
@@ -44,14 +49,17 @@ export class ClientLink implements SocketHandler {
     server.stats.readsProcessed++;
     server.stats.countInput(bytes.length, client.kind === 'master');
     this.onInput?.(bytes);
-    parser.feed(bytes);
-    if (parser.waitingBytes > server.config.values['client-query-buffer-limit'] && client.kind !== 'master') {
+    const limitBytes =
+      client.kind === 'master' ? Infinity : server.config.values['client-query-buffer-limit'];
+    if (parser.waitingBytes + bytes.length > Math.min(limitBytes, LONGEST_BYTES)) {
       server.warn(
         `Closing client that reached max query buffer length: id=${client.id} addr=${this.address}`,
       );
       return client.close();
     }
+    parser.feed(bytes);
     this.runCommands();
+    this.reportSize();
   }
 
   onClose(): void {
@@ -67,7 +75,10 @@ export class ClientLink implements SocketHandler {
   runCommands(): void {
     const { client, parser } = this;
     const { server } = client;
-    parser.longestBulk = client.kind === 'master' ? Infinity : server.config.values['proto-max-bulk-len'];
+    parser.longestBulk =
+      client.kind === 'master'
+        ? Infinity
+        : Math.min(server.config.values['proto-max-bulk-len'], LONGEST_BULK);
     while (!client.wait && !client.isClosed && !this.isClosing && !server.hasExited) {
       parser.isAuthenticated = client.isAuthenticated || !server.gates.get('auth');
       const args = parser.next();
@@ -75,6 +86,7 @@ export class ClientLink implements SocketHandler {
       if (args instanceof ReplyError) return this.failProtocol(args);
       if (args.length === 0) continue;
       const command = server.commands.find(args);
+      if (!command && HTTP_WORDS.test(args[0])) return this.refuseHttp();
       if (command && !(command.flags & Flag.readonly)) {
         for (let index = 1; index < args.length; index++) args[index] = detached(args[index]);
       }
@@ -87,7 +99,7 @@ export class ClientLink implements SocketHandler {
     if (this.isClosing || this.client.isClosed) return;
     this.output.add(bytes);
     this.client.server.clients.writeLater(this);
-    if (this.output.sizeBytes > FREE_OUTPUT_BYTES) this.enforceOutputLimit();
+    if (this.output.sizeBytes > FIXED_BUFFER_BYTES) this.enforceOutputLimit();
     else this.overSoftLimitSinceMs = undefined;
   }
 
@@ -104,9 +116,11 @@ export class ClientLink implements SocketHandler {
     if (leavingBytes > 0) {
       client.work(Cost.write + leavingBytes * Cost.byte);
       client.server.stats.writesProcessed++;
+      if (client.kind === 'normal') client.lastActiveMs = client.server.host.wallMs();
       client.server.stats.countOutput(output.writeTo(this.socket), client.kind === 'replica');
     }
     if (this.isClosing && output.sizeBytes === 0) client.close();
+    else this.reportSize();
   }
 
   enforceOutputLimit(): void {
@@ -114,7 +128,7 @@ export class ClientLink implements SocketHandler {
     const { values } = client.server.config;
     const kind = client.kind === 'replica' ? 'replica' : client.subscriptionCount > 0 ? 'pubsub' : 'normal';
     const { hardBytes, softBytes, softSeconds } = values['client-output-buffer-limit'][kind];
-    const { sizeBytes } = this.output;
+    const sizeBytes = this.output.sizeBytes - (kind === 'replica' ? 0 : FIXED_BUFFER_BYTES);
     const nowMs = client.server.host.wallMs();
     this.overSoftLimitSinceMs =
       softBytes > 0 && sizeBytes >= softBytes ? (this.overSoftLimitSinceMs ?? nowMs) : undefined;
@@ -129,7 +143,27 @@ export class ClientLink implements SocketHandler {
     client.server.clients.closeLater(client);
   }
 
+  private reportSize(): void {
+    const { parser, output, client } = this;
+    const wasSwollen = this.isSwollen;
+    this.isSwollen = Math.max(parser.waitingBytes, parser.neededBytes, output.sizeBytes) > FIXED_BUFFER_BYTES;
+    if (wasSwollen || this.isSwollen) client.server.hooks.buffersResized.emit(client);
+  }
+
+  private refuseHttp(): void {
+    this.client.server.warn(
+      'Possible SECURITY ATTACK detected. It looks like somebody is sending POST or Host: commands to Redis. ' +
+        'This is likely due to an attacker attempting to use Cross Protocol Scripting to compromise your ' +
+        `Redis instance. Connection from ${this.address} aborted.`,
+    );
+    this.client.close();
+  }
+
   private failProtocol(error: ReplyError): void {
+    this.client.server.log(
+      `Protocol error from client: id=${this.client.id} addr=${this.address}`,
+      'verbose',
+    );
     this.client.server.stats.countError(error.code);
     this.client.send(error);
     this.closeAfterOutput();

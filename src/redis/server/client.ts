@@ -3,7 +3,7 @@ import type { Bytes } from '../../sim/bytes.ts';
 import type { Socket, Timer } from '../../sim/host.ts';
 import { msToNs } from '../../sim/time.ts';
 import type { Command } from '../commands/command.ts';
-import { encodeReply, type Protocol } from '../protocol/encode.ts';
+import { encodeOrRefuse, type Protocol } from '../protocol/encode.ts';
 import type { Reply } from '../protocol/reply.ts';
 import type { Database } from '../store/database.ts';
 import { ClientLink } from './client-link.ts';
@@ -64,6 +64,8 @@ export class Client {
   isAuthenticated = true;
   /** Inside EXEC or a script, where a blocking command gives up at once. */
   mustNotWait: boolean;
+  /** The handler of its own command is running. */
+  isRunning = false;
   isMonitor = false;
   isNoTouch = false;
   /** READONLY: a cluster replica may answer its reads. */
@@ -126,13 +128,13 @@ export class Client {
     if (this.kind === 'master' || this.kind === 'replica')
       return this.server.hooks.replyWithheld.emit(this, reply);
     if (this.replyMode !== 'on' && this.replyMode !== 'skipNext') return;
-    this.link?.write(encodeReply(reply, this.protocol));
+    this.link?.write(encodeOrRefuse(reply, this.protocol));
   }
 
   /** Sends what it did not just ask for: a message, an invalidation, a MONITOR line. */
   push(reply: Reply): void {
-    const bytes = encodeReply(reply, this.protocol);
-    if (this.server.currentClient === this) this.latePushes += bytes;
+    const bytes = encodeOrRefuse(reply, this.protocol);
+    if (this.isRunning) this.latePushes += bytes;
     else this.link?.write(bytes);
   }
 

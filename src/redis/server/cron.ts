@@ -11,6 +11,8 @@ const LATEST_WAKE_NS = MILLISECOND / 2;
 export class Cron {
   /** Sentinel sets this after every tick, in place of the `hz` directive. */
   hzOverride: number | undefined;
+  /** By DEBUG PAUSE-CRON. */
+  isPaused = false;
   private tickCount = 0;
   private readonly timer: Timer;
   private readonly random;
@@ -40,7 +42,7 @@ export class Cron {
 
   private tick(): void {
     const { server } = this;
-    if (!server.isLoading && !server.isBusy) {
+    if (!this.isPaused && !server.isLoading && !server.isBusy) {
       server.host.work(Cost.cron);
       server.readClock();
       server.hooks.cron.emit();

@@ -1,4 +1,4 @@
-import type { Bytes } from '../../sim/bytes.ts';
+import { type Bytes, isTooLong } from '../../sim/bytes.ts';
 import { type Command, Flag, type Handler } from '../commands/command.ts';
 import { wrongArity } from '../commands/errors.ts';
 import { CountedError, isArray, type Reply, ReplyError, Status } from '../protocol/reply.ts';
@@ -28,7 +28,9 @@ export function dispatch(client: Client, args: Bytes[], command = client.server.
     client.transaction.enqueue(command, args);
     client.send(QUEUED);
   } else {
+    client.isRunning = true;
     const reply = call(client, command, args);
+    client.isRunning = false;
     if (reply !== undefined) client.send(reply);
   }
   server.currentClient = outerClient;
@@ -87,8 +89,8 @@ export function call(client: Client, command: Command, args: Bytes[]): Reply | u
   try {
     reply = (command.run as Handler)(client, args);
   } catch (error) {
-    if (!(error instanceof ReplyError)) throw error;
-    reply = error;
+    if (!(error instanceof ReplyError) && !isTooLong(error)) throw error;
+    reply = error instanceof ReplyError ? error : TOO_LARGE;
   }
   client.work(Cost.command + (args.length + itemCount(reply)) * Cost.element);
 
@@ -118,6 +120,7 @@ export function record(
   if (!client.mustNotWait) stats.commandNs += durationNs;
   if (commandStats.calls++ === 0) stats.calledCommandCount++;
   commandStats.durationNs += durationNs;
+  if (client.server.config.values['latency-tracking']) commandStats.latencies.add(durationNs);
   if (reply instanceof ReplyError) {
     commandStats.failedCalls++;
     if (!(reply instanceof CountedError)) stats.countError(reply.code);

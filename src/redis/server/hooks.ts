@@ -33,6 +33,8 @@ export class Hooks {
   /** By RESET, and just before `clientClosed`: drop whatever mode it is in. */
   readonly clientReset = new Signal<Client>();
   readonly clientClosed = new Signal<Client>();
+  /** Its unread input or unsent output is large, or has just stopped being so. */
+  readonly buffersResized = new Signal<Client>();
   /** After every handler, inside transactions and scripts too, with its duration in nanoseconds. */
   readonly commandCalled = new Signal<Client, Command, Bytes[], number>();
   /** In place of that, for now: the handler has left its client waiting. */

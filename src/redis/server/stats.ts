@@ -1,4 +1,7 @@
+import { Histogram } from './histogram.ts';
+
 export class CommandStats {
+  readonly latencies = new Histogram();
   calls = 0;
   durationNs = 0;
   rejectedCalls = 0;
