@@ -1,6 +1,7 @@
 import { type Bytes, isTooLong } from '../../sim/bytes.ts';
 import { type Command, Flag, type Handler } from '../commands/command.ts';
 import { wrongArity } from '../commands/errors.ts';
+import { TOO_LARGE } from '../protocol/encode.ts';
 import { CountedError, isArray, type Reply, ReplyError, Status } from '../protocol/reply.ts';
 import type { Client } from './client.ts';
 import { Cost } from './cost.ts';
