@@ -36,7 +36,8 @@ class Digest {
   }
 
   chainEntry({ type, value, expiresAtMs }: Entry): this {
-    this.chainNumber(TYPE_CODES[type]).addValue(value);
+    this.chainNumber(TYPE_CODES[type]);
+    this.addValue(value);
     return expiresAtMs === NEVER ? this : this.include(toArray('!!expire!!'));
   }
 
