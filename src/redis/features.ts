@@ -3,7 +3,9 @@ import { admin } from './admin/feature.ts';
 import { blocking } from './blocking/feature.ts';
 import { cluster } from './cluster/feature.ts';
 import { geo } from './commands/geo/feature.ts';
+import { bitmaps } from './commands/bitmaps/feature.ts';
 import { hashes } from './commands/hashes/feature.ts';
+import { hyperloglog } from './commands/hyperloglog/feature.ts';
 import { keys } from './commands/keys/feature.ts';
 import { lists } from './commands/lists/feature.ts';
 import { sets } from './commands/sets/feature.ts';
@@ -37,6 +39,8 @@ export const FEATURES: readonly Feature[] = [
   lists,
   sortedSets,
   blocking,
+  bitmaps,
+  hyperloglog,
   keys,
   hashes,
   sets,

@@ -65,6 +65,23 @@ export class MutableString implements Container {
     for (let index = 0; index < bytes.length; index++) array[offset + index] = bytes.charCodeAt(index);
   }
 
+  /** Puts these bytes in place of `count` others, moving the rest to fit. */
+  splice(start: number, count: number, bytes: readonly number[]): void {
+    const oldLength = this.length;
+    const length = oldLength - count + bytes.length;
+    const array = this.edit(length);
+    array.copyWithin(start + bytes.length, start + count, oldLength).set(bytes, start);
+    array.fill(0, length, oldLength);
+    this.length = length;
+  }
+
+  /** It takes the array over. */
+  replaceWith(array: Uint8Array): void {
+    this.text = undefined;
+    this.buffer = array;
+    this.length = this.capacity = array.length;
+  }
+
   copy(): MutableString {
     return new MutableString(this.text ?? this.array.slice(0, this.length), this.encoding);
   }

@@ -1,0 +1,88 @@
+import { type Bytes, toArray } from '../../../sim/bytes.ts';
+import { parseInt64 } from '../../protocol/numbers.ts';
+import { ReplyError } from '../../protocol/reply.ts';
+import type { Client } from '../../server/client.ts';
+import type { StringValue } from '../../store/mutable-string.ts';
+import { isAllowedLength } from '../strings/access.ts';
+
+/** Real Redis passes over bitmaps a machine word at a time. */
+export const BITMAP_BYTE_NS = 0.3;
+
+const BAD_OFFSET = new ReplyError('ERR bit offset is not an integer or out of range');
+const ONES_IN_BYTE = Uint8Array.from(
+  { length: 256 },
+  (_, byte) => byte.toString(2).replaceAll('0', '').length,
+);
+
+/** In bits, or in fields of that many bits. */
+export function offsetArgument(client: Client, arg: Bytes, unitBits = 1): number {
+  const offset = Number(parseInt64(arg)) * unitBits;
+  if (!(offset >= 0) || !isAllowedLength(client, bytesToHold(offset))) throw BAD_OFFSET;
+  return offset;
+}
+
+/** Offsets reach 2^32, which is past what shifts can take. */
+export function byteOf(offset: number): number {
+  return Math.floor(offset / 8);
+}
+
+export function bytesToHold(offset: number): number {
+  return byteOf(offset) + 1;
+}
+
+/** Bit 0 is the highest of byte 0. */
+export function maskOf(offset: number): number {
+  return 0x80 >> (offset & 7);
+}
+
+/** Zero past the end. */
+export function byteAt(value: StringValue, index: number): number {
+  if (index >= value.length) return 0;
+  return typeof value === 'string' ? value.charCodeAt(index) : value.array[index];
+}
+
+export function bytesBetween(value: StringValue, start: number, end: number): Uint8Array {
+  return typeof value === 'string' ? toArray(value.slice(start, end)) : value.array.subarray(start, end);
+}
+
+/** The bits of a byte that lie in `[start, end)`. */
+function maskWithin(index: number, start: number, end: number): number {
+  const from = start - index * 8;
+  const to = end - index * 8;
+  return (from > 0 ? 0xff >> from : 0xff) & (to < 8 ? 0xff00 >> to : 0xff);
+}
+
+/** Among the bits `[start, end)`, which must not be empty. */
+export function countOnes(value: StringValue, start: number, end: number): number {
+  const first = byteOf(start);
+  const last = byteOf(end - 1);
+  const onEdge = (index: number): number =>
+    ONES_IN_BYTE[byteAt(value, index) & maskWithin(index, start, end)];
+  if (first === last) return onEdge(first);
+  const between = bytesBetween(value, first + 1, last);
+  const words = new DataView(between.buffer, between.byteOffset, between.length);
+  let count = onEdge(first) + onEdge(last);
+  let index = 0;
+  for (; index + 4 <= between.length; index += 4) count += onesInWord(words.getInt32(index, true));
+  for (; index < between.length; index++) count += ONES_IN_BYTE[between[index]];
+  return count;
+}
+
+function onesInWord(word: number): number {
+  const pairs = word - ((word >>> 1) & 0x55555555);
+  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+}
+
+/** The offset of the first such bit in `[start, end)`, or `end`. */
+export function findBit(value: StringValue, bit: number, start: number, end: number): number {
+  const passed = bit ? 0 : 0xff;
+  const last = byteOf(end - 1);
+  for (let index = byteOf(start); index <= last; index++) {
+    const byte = byteAt(value, index);
+    if (byte === passed) continue;
+    const hits = (byte ^ passed) & maskWithin(index, start, end);
+    if (hits !== 0) return index * 8 + Math.clz32(hits) - 24;
+  }
+  return end;
+}

@@ -1,0 +1,114 @@
+import type { Bytes } from '../../../sim/bytes.ts';
+import { INT64_MIN, type Int64, toInt64 } from '../../protocol/numbers.ts';
+import { MutableString, type StringValue } from '../../store/mutable-string.ts';
+import { estimate, observe, REGISTER_COUNT } from './estimate.ts';
+import {
+  DENSE,
+  DENSE_BYTES,
+  denseRank,
+  ENCODING_AT,
+  ESTIMATE_AT,
+  HEADER_BYTES,
+  MAGIC,
+  raiseDense,
+  RANK_LIMIT,
+  SPARSE,
+  STALE,
+  STALE_AT,
+} from './layout.ts';
+import { encodeRun, forEachRun, raiseSparse } from './sparse.ts';
+
+const EMPTY =
+  (MAGIC + String.fromCharCode(SPARSE)).padEnd(HEADER_BYTES, '\0') +
+  String.fromCharCode(...encodeRun(0, REGISTER_COUNT));
+
+/** A string seen as a HyperLogLog, in either encoding. */
+export class Sketch {
+  constructor(readonly value = new MutableString(EMPTY)) {}
+
+  static recognises(value: StringValue): boolean {
+    const start = value.slice(0, ENCODING_AT + 1);
+    if (value.length < HEADER_BYTES || !start.startsWith(MAGIC)) return false;
+    const encoding = start.charCodeAt(ENCODING_AT);
+    return encoding === SPARSE || (encoding === DENSE && value.length === DENSE_BYTES);
+  }
+
+  get isDense(): boolean {
+    return this.value.array[ENCODING_AT] === DENSE;
+  }
+
+  get isStale(): boolean {
+    return this.value.array[STALE_AT] >= STALE;
+  }
+
+  /** Returns true when a register rose. */
+  add(element: Bytes, mostSparseBytes: number): boolean {
+    const { register, rank } = observe(element);
+    return this.raise(register, rank, mostSparseBytes);
+  }
+
+  raise(register: number, rank: number, mostSparseBytes: number): boolean {
+    const outcome = this.isDense ? 'outgrown' : raiseSparse(this.value, register, rank, mostSparseBytes);
+    if (outcome === 'outgrown') this.makeDense();
+    const hasRisen =
+      outcome === 'outgrown' ? raiseDense(this.value.edit(), register, rank) : outcome === 'raised';
+    if (hasRisen) this.markStale();
+    return hasRisen;
+  }
+
+  markStale(): void {
+    this.value.edit()[STALE_AT] |= STALE;
+  }
+
+  /** Returns false when it was dense already. */
+  makeDense(): boolean {
+    if (this.isDense) return false;
+    const dense = new Uint8Array(DENSE_BYTES);
+    dense.set(this.value.array.subarray(0, HEADER_BYTES));
+    dense[ENCODING_AT] = DENSE;
+    this.ranks().forEach((rank, register) => raiseDense(dense, register, rank));
+    this.value.replaceWith(dense);
+    return true;
+  }
+
+  /** One byte per register: its own rank, or the one given if that is higher. */
+  ranks(highest = new Uint8Array(REGISTER_COUNT)): Uint8Array {
+    const { array } = this.value;
+    if (this.isDense) {
+      for (let register = 0; register < REGISTER_COUNT; register++)
+        highest[register] = Math.max(highest[register], denseRank(array, register));
+    } else {
+      forEachRun(this.value, (rank, first, length) => {
+        for (let register = first; rank > 0 && register < first + length; register++)
+          highest[register] = Math.max(highest[register], rank);
+      });
+    }
+    return highest;
+  }
+
+  /** The estimate in the header, made anew if it is stale. */
+  count(): Int64 {
+    const array = this.isStale ? this.value.edit() : this.value.array;
+    const header = new DataView(array.buffer, array.byteOffset, HEADER_BYTES);
+    if (this.isStale) header.setBigInt64(ESTIMATE_AT, BigInt(countOf(this.histogram())), true);
+    return header.getBigInt64(ESTIMATE_AT, true);
+  }
+
+  private histogram(): Int32Array {
+    if (this.isDense) return histogramOf(this.ranks());
+    const histogram = new Int32Array(RANK_LIMIT);
+    forEachRun(this.value, (rank, _, length) => (histogram[rank] += length));
+    return histogram;
+  }
+}
+
+export function histogramOf(ranks: Uint8Array): Int32Array {
+  const histogram = new Int32Array(RANK_LIMIT);
+  for (let register = 0; register < ranks.length; register++) histogram[ranks[register]]++;
+  return histogram;
+}
+
+/** Forged registers can claim more than 64 bits hold; x86 then gives the lowest integer. */
+export function countOf(histogram: Int32Array): Int64 {
+  return toInt64(BigInt(Math.min(estimate(histogram), 2 ** 63))) ?? INT64_MIN;
+}
