@@ -91,7 +91,7 @@ export class SortedSet implements Container {
 
   /** A command about to offer that many members converts the set first, new or not. */
   expect(count: number): void {
-    if (count > this.limits['zset-max-listpack-entries']) this.convert();
+    if (count > this.limits['zset-max-listpack-entries']) this.convertToSkiplist();
   }
 
   /** Adds the member or moves it. Returns true when it is new. */
@@ -105,7 +105,7 @@ export class SortedSet implements Container {
   /** For a member known to be absent. */
   add(member: Bytes, score: number): void {
     this.expect(this.length + 1);
-    if (member.length > this.limits['zset-max-listpack-value']) this.convert();
+    if (member.length > this.limits['zset-max-listpack-value']) this.convertToSkiplist();
     this.insert(member, score);
   }
 
@@ -164,7 +164,7 @@ export class SortedSet implements Container {
     );
   }
 
-  private convert(): void {
+  convertToSkiplist(): void {
     if (this.encoding === 'skiplist') return;
     this.encoding = 'skiplist';
     this.elementBytes = this.scores.keys.reduce((sum, member) => sum + this.bytesOf(member, 0), 0);

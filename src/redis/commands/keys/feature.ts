@@ -7,12 +7,20 @@ import { listingCommands } from './listing.ts';
 import { movingCommands } from './moving.ts';
 import { objectCommand } from './object.ts';
 import { presenceCommands } from './presence.ts';
+import { sortCommands } from './sort.ts';
 
 export const keys: Feature = {
   commands: [
-    commandGroup('generic', 'keyspace', presenceCommands, expiryCommands, listingCommands, movingCommands, [
-      objectCommand,
-    ]),
+    commandGroup(
+      'generic',
+      'keyspace',
+      presenceCommands,
+      expiryCommands,
+      listingCommands,
+      movingCommands,
+      sortCommands,
+      [objectCommand],
+    ),
     commandGroup('server', 'keyspace dangerous', databaseCommands),
   ],
   install(server) {
