@@ -31,6 +31,12 @@ export class Addresses {
     this.machineByLoopbackPort.set(port, machine);
   }
 
+  /** A machine that shares the loopback address has only the ports that were forwarded to it. */
+  mayListen(machine: Machine, port: number): boolean {
+    const owners = this.machineByLoopbackPort;
+    return owners.get(port) === machine || ![...owners.values()].includes(machine);
+  }
+
   resolve(name: string): string | undefined {
     return this.ipByName.get(name) ?? (this.machineByIp.has(name) || isIpAddress(name) ? name : undefined);
   }

@@ -142,6 +142,7 @@ export class Process implements Host, Task {
     isLoopbackOnly = false,
   ): boolean {
     if (!this.isAlive || this.machine.listeners.has(port)) return false;
+    if (!this.simulation.network.addresses.mayListen(this.machine, port)) return false;
     this.machine.listeners.set(port, {
       process: this,
       accept: accept as unknown as Listener['accept'],

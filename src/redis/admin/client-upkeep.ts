@@ -26,6 +26,7 @@ export class ClientUpkeep {
       this.weigh(client);
       this.evict();
     });
+    hooks.clientAccepted.on((client) => this.weigh(client));
     hooks.clientClosed.on((client) => this.forget(client));
     hooks.statsReset.on(() => (this.evictedCount = 0));
     config.onChange('maxmemory-clients', () => this.sweep());

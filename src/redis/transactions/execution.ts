@@ -1,5 +1,4 @@
-import type { Bytes } from '../../sim/bytes.ts';
-import { encodeReply } from '../protocol/encode.ts';
+import { encodeOrRefuse } from '../protocol/encode.ts';
 import { Encoded, type Reply, ReplyError } from '../protocol/reply.ts';
 import type { Client, Transaction, Wait } from '../server/client.ts';
 import { call, record } from '../server/dispatch.ts';
@@ -7,7 +6,8 @@ import { call, record } from '../server/dispatch.ts';
 /** One EXEC. It runs straight through, unless a long script among its commands has to be waited for. */
 export class Execution {
   private doneCount = 0;
-  private replies: Bytes;
+  /** Each is encoded at once: HELLO may change the protocol half way. */
+  private readonly replies: Encoded[] = [];
   private readonly mustNotWait: boolean;
   private readonly startNs: number;
 
@@ -15,7 +15,6 @@ export class Execution {
     private readonly client: Client,
     private readonly queued: Transaction['queued'],
   ) {
-    this.replies = `*${queued.length}\r\n`;
     this.mustNotWait = client.mustNotWait;
     this.startNs = client.clockNs;
   }
@@ -38,11 +37,11 @@ export class Execution {
       this.add(reply);
     }
     client.mustNotWait = this.mustNotWait;
-    return new Encoded(this.replies);
+    return new Encoded(encodeOrRefuse(this.replies, client.protocol));
   }
 
   private add(reply: Reply | undefined): void {
-    if (reply !== undefined) this.replies += encodeReply(reply, this.client.protocol);
+    this.replies.push(new Encoded(reply === undefined ? '' : encodeOrRefuse(reply, this.client.protocol)));
     this.doneCount++;
   }
 
