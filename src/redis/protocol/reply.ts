@@ -69,8 +69,10 @@ export class MapReply {
   readonly kind = 'map';
   constructor(readonly items: readonly Reply[]) {}
 
-  static of(fields: Record<string, Reply>): MapReply {
-    return new MapReply(Object.entries(fields).flat());
+  static of(...parts: Record<string, Reply>[]): MapReply {
+    const items: Reply[] = [];
+    for (const fields of parts) for (const name in fields) items.push(name, fields[name]);
+    return new MapReply(items);
   }
 }
 

@@ -67,10 +67,11 @@ export function positionOf(score: number): Position {
 
 /** The standard geohash, whose grid reaches the poles. Redis fills ten characters and pads one. */
 export function geohashOf(position: Position): string {
-  const bits = scoreOf(position, 90);
-  const characters = Array.from(
-    { length: 10 },
-    (_, at) => ALPHABET[Math.floor(bits / 2 ** (47 - 5 * at)) % 32],
-  );
-  return `${characters.join('')}0`;
+  let text = '0';
+  for (let bits = Math.floor(scoreOf(position, 90) / 4); text.length < 11;) {
+    const higher = Math.floor(bits / 32);
+    text = ALPHABET[bits - higher * 32] + text;
+    bits = higher;
+  }
+  return text;
 }

@@ -52,19 +52,22 @@ export function zrem(client: Client, args: Bytes[]): Reply {
   return count;
 }
 
-function elementsAt({ db }: Client, key: Bytes, show: (score: number) => Reply): Elements | undefined {
-  const set = asSortedSet(db.read(key))?.value;
+/** A listpack is listed in order, which only a reply of several members can show. */
+function elementsAt({ db }: Client, args: Bytes[], show: (score: number) => Reply): Elements | undefined {
+  const set = asSortedSet(db.read(args[1]))?.value;
   if (!set) return undefined;
   const isCompact = set.encoding === 'listpack';
-  const names = isCompact ? set.members() : set.scores.keys;
+  if (!isCompact || args.length === 2)
+    return { names: set.scores.keys, isCompact, valueAt: (index) => show(set.scores.values[index]) };
+  const names = set.members();
   return { names, isCompact, valueAt: (index) => show(set.scoreOf(names[index]) as number) };
 }
 
 export function zscan(client: Client, args: Bytes[]): Reply {
-  return scanCollection(client, args, () => elementsAt(client, args[1], formatDouble));
+  return scanCollection(client, args, () => elementsAt(client, args, formatDouble));
 }
 
 export function zrandmember(client: Client, args: Bytes[]): Reply | undefined {
-  const lookUp = (): Elements | undefined => elementsAt(client, args[1], (score) => new Double(score));
+  const lookUp = (): Elements | undefined => elementsAt(client, args, (score) => new Double(score));
   return sampleCollection(client, args, 'WITHSCORES', lookUp);
 }

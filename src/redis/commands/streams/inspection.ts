@@ -76,8 +76,7 @@ function describeStream(client: Client, args: Bytes[]): Reply {
   if (args.length === 3) {
     const { firstId, lastEntry } = stream;
     const firstEntry = stream.get(firstId);
-    return MapReply.of({
-      ...counters(stream),
+    return MapReply.of(counters(stream), {
       groups: stream.groups.size,
       'first-entry': firstEntry ? entryReply(firstEntry) : null,
       'last-entry': lastEntry ? entryReply(lastEntry) : null,
@@ -87,8 +86,7 @@ function describeStream(client: Client, args: Bytes[]): Reply {
   if (args[3].toUpperCase() !== 'FULL' || (args.length > 4 && !hasCount)) throw subcommandSyntaxError(args);
   const given = hasCount ? integerArgument(args[5]) : DEFAULT_COUNT;
   const count = given < 0 ? DEFAULT_COUNT : given || Infinity;
-  return MapReply.of({
-    ...counters(stream),
+  return MapReply.of(counters(stream), {
     entries: entriesReply(client, stream.range(StreamId.ZERO, StreamId.MAX, count)),
     groups: inNameOrder(stream.groups).map((group) => groupInFull(stream, group, count)),
   });
@@ -98,12 +96,14 @@ function describeGroups(client: Client, args: Bytes[]): Reply {
   const stream = existingStream(client, args[2]).value;
   return inNameOrder(stream.groups).map((group) => {
     const { name, consumers, pending } = group;
-    return MapReply.of({
-      name,
-      consumers: consumers.size,
-      pending: pending.size,
-      ...progress(stream, group),
-    });
+    return MapReply.of(
+      {
+        name,
+        consumers: consumers.size,
+        pending: pending.size,
+      },
+      progress(stream, group),
+    );
   });
 }
 
