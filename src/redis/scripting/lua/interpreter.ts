@@ -157,7 +157,7 @@ export class Interpreter {
     if (outcome === Outcome.returned) {
       if (lua.size === 0) return null;
       lua.resize(1);
-      meter.startSlice(Infinity);
+      meter.startSlice(LONGEST_STRETCH_NS);
       return replyFrom(lua, commands.client.protocol);
     }
     if (meter.isOverrun) return new ReplyError(`ERR ${OVERRUN_MESSAGE}${placeOf(lua, name)}`);

@@ -15,7 +15,7 @@ export const ThreadField = {
   hookCountdown: 64,
 } as const;
 
-export const FrameField = { base: 0, callee: 4, top: 8 } as const;
+export const FrameField = { base: 0, callee: 4, top: 8, size: 24 } as const;
 export const ClosureField = { upvalueCount: 7, nativeFunction: 16, upvalues: 24 } as const;
 export const StringField = { length: 12, bytes: 16 } as const;
 export const UserdataField = { marks: 5, bytes: 24 } as const;

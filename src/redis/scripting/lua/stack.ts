@@ -141,8 +141,7 @@ export class Stack extends Slots {
   /** Counts work, and raises if the script has gone too long without a pause. */
   spend(costNs: number): void {
     const { meter, threads } = this.state;
-    meter.add(costNs);
-    if (meter.isOverrun) threads.raiseOverrun(this);
+    if (!meter.mayAdd(costNs)) threads.raiseOverrun(this);
   }
 
   /** Before building a string outside Lua: raises unless Lua could then hold it. */

@@ -12,7 +12,7 @@ const BYTECODE_MARK = '\x1b';
 
 /** One Lua universe: its values, its memory and the work done in it. */
 export class LuaState {
-  readonly meter = new Meter(() => this.threads.pauseSoon());
+  readonly meter: Meter = new Meter(this);
   readonly threads = new Threads(this);
   /** It runs no Lua code, and is where values are prepared. */
   readonly main: Stack;

@@ -1,6 +1,5 @@
-import { nsToMs } from '../../../sim/time.ts';
-import { Outcome, ThreadField } from './layout.ts';
-import { LONGEST_STRETCH_NS, LuaCost } from './meter.ts';
+import { FrameField, Outcome, ThreadField } from './layout.ts';
+import { LuaCost } from './meter.ts';
 import { Stack } from './stack.ts';
 import type { LuaState } from './state.ts';
 
@@ -12,8 +11,7 @@ export const PAUSED = -1;
 /** From a `Delivery`: the caller is to fail with the value at its top. */
 export const RAISE = -1;
 export const OVERRUN_MESSAGE =
-  `Script ran for more than ${nsToMs(LONGEST_STRETCH_NS)} ms inside one library call, callback or ` +
-  'metamethod, where Redscope cannot pause it';
+  'Script ran too long inside one library call, callback or metamethod, where Redscope cannot pause it';
 
 /** Turns how a thread ended into the results of the call that started it. Returns how many it pushed. */
 export type Delivery = (caller: Stack, ended: Stack, outcome: number) => number;
@@ -170,7 +168,7 @@ export class Threads {
       const resultCount = this.deliver(lua, outcome);
       // Nothing catches errors within a thread, so to raise one there is to end it.
       if (resultCount === RAISE) setStatus(lua, (outcome = Outcome.failed));
-      else outcome = this.resume(lua, resultCount);
+      else outcome = hasLuaFrames(lua) ? this.resume(lua, resultCount) : endWith(lua, resultCount);
     }
     if (outcome !== PAUSED) this.chain.pop();
     return outcome;
@@ -193,6 +191,17 @@ export function statusOf({ wasm, thread }: Stack): number {
 
 function setStatus({ wasm, thread }: Stack, status: number): void {
   wasm.bytes[thread + ThreadField.status] = status;
+}
+
+/** Lua cannot resume a thread whose only function is a host function, as in `pcall(pcall, f)`. */
+function hasLuaFrames(lua: Stack): boolean {
+  return lua.field(ThreadField.frame) - lua.field(ThreadField.firstFrame) > FrameField.size;
+}
+
+/** Leaves its top values as if it had returned them. */
+function endWith(lua: Stack, resultCount: number): number {
+  lua.wasm.words[(lua.thread + ThreadField.base) >> 2] = lua.addressOf(-resultCount);
+  return Outcome.returned;
 }
 
 function nestedCalls({ wasm, thread }: Stack): number {

@@ -18,10 +18,12 @@ function formatInteger(
   const integer = isSigned ? BigInt(truncated(value)) : unsignedBits(value);
   let prefix = '';
   if (isSigned) prefix = integer < 0 ? '-' : flags.includes('+') ? '+' : flags.includes(' ') ? ' ' : '';
-  else if (flags.includes('#') && integer !== 0n && kind !== 'u') prefix = kind === 'o' ? '0' : '0x';
+  else if (flags.includes('#') && integer !== 0n && RADIXES[kind] === 16) prefix = '0x';
   const isLeft = flags.includes('-');
   const zeroFill = flags.includes('0') && !isLeft ? width - prefix.length : 0;
-  const digits = (integer < 0 ? -integer : integer).toString(RADIXES[kind]);
+  const digits =
+    (kind === 'o' && flags.includes('#') && integer !== 0n ? '0' : '') +
+    (integer < 0 ? -integer : integer).toString(RADIXES[kind]);
   const text = prefix + digits.padStart(precision === undefined ? zeroFill : Number(precision), '0');
   const padded = isLeft ? text.padEnd(width) : text.padStart(width);
   return kind === 'X' ? padded.toUpperCase() : padded;
@@ -74,4 +76,5 @@ export const STRING_WRAPPERS: Record<string, Wrapper> = {
     return 1;
   },
   sub: clampingPositions,
+  byte: clampingPositions,
 };

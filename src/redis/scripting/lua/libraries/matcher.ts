@@ -36,7 +36,7 @@ export class Matcher {
 
   /** Charges for the steps so far. */
   settle(): void {
-    this.lua.spend(this.stepCount * LuaCost.instruction);
+    this.lua.spend(this.stepCount * LuaCost.matchStep);
     this.stepCount = 0;
   }
 
