@@ -24,20 +24,20 @@ function secondsToMs(seconds: Int64): Int64 | undefined {
 }
 
 /**
- * Sets the expiry time, or deletes the key if that has passed. Replicas are given the absolute time, so
- * that a delay cannot lengthen a key's life, and leave the deleting to their master.
+ * Sets the expiry time. If that has passed it deletes the key, has that replicated, and returns false.
+ * Otherwise the caller replicates the absolute time, so that a delay cannot lengthen a key's life.
  */
-export function expireAt(client: Client, entry: Entry, atMs: Int64, options: readonly string[] = []): void {
+export function expireAt(client: Client, entry: Entry, atMs: Int64): boolean {
   const { db, server } = client;
-  if (atMs <= server.nowMs && !server.isLoading && !server.isReplica) {
-    const isLazy = server.config.values['lazyfree-lazy-expire'];
-    db.delete(entry, 'del', isLazy);
-    client.replicateAs([isLazy ? 'UNLINK' : 'DEL', entry.key]);
-  } else {
+  if (atMs > server.nowMs || server.isLoading || server.isReplica) {
     db.setExpiry(entry, atMs < 0 ? 0 : atMs);
     db.changed(entry, 'generic', 'expire');
-    client.replicateAs(['PEXPIREAT', entry.key, String(atMs), ...options]);
+    return true;
   }
+  const isLazy = server.config.values['lazyfree-lazy-expire'];
+  db.delete(entry, 'del', isLazy);
+  client.replicateAs([isLazy ? 'UNLINK' : 'DEL', entry.key]);
+  return false;
 }
 
 /** Returns false when it had no expiry time. */

@@ -37,7 +37,8 @@ function expire(client: Client, args: Bytes[], unit: TimeUnit): Reply {
   if (atMs === undefined) throw invalidExpireTime(args[0]);
   const entry = client.db.write(args[1]);
   if (!entry || !conditions.every((name) => CONDITIONS[name](entry.expiresAtMs, atMs))) return 0;
-  expireAt(client, entry, atMs, options);
+  if (expireAt(client, entry, atMs))
+    client.replicateAs(unit === 'PXAT' ? args : ['PEXPIREAT', entry.key, String(atMs), ...options]);
   return 1;
 }
 

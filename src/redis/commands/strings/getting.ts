@@ -14,8 +14,9 @@ function getAndExpire(client: Client, args: Bytes[]): Reply {
   const entry = asString(client.db.read(args[1]));
   if (!entry) return null;
   const atMs = deadlineIn(client, options, args[0]);
-  if (atMs !== undefined) expireAt(client, entry, atMs);
-  else if (options.expiry === 'PERSIST' && persist(client, entry)) client.replicateAs(['PERSIST', entry.key]);
+  if (atMs !== undefined && expireAt(client, entry, atMs))
+    client.replicateAs(['PEXPIREAT', entry.key, String(atMs)]);
+  if (options.expiry === 'PERSIST' && persist(client, entry)) client.replicateAs(['PERSIST', entry.key]);
   return bytesOf(entry.value);
 }
 
