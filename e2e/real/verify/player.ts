@@ -91,7 +91,7 @@ function realLine(port: number): Line {
 
 function simulatedLine(bench: TestBench): Line {
   let received = '';
-  const socket = bench.tester.connect('redis', 6379, 'verify', {
+  const socket = bench.tester.connect<Bytes>('redis', 6379, 'verify', {
     onData: (bytes) => (received += bytes),
     onClose() {},
   });
