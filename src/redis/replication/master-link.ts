@@ -19,6 +19,8 @@ export interface MasterLinkEvents {
  */
 export class MasterLink {
   readonly client: Client;
+  /** It came by SYNC, which names no offset to acknowledge. */
+  isLegacy = false;
   private readonly link: ClientLink;
   private readonly history: History;
   private readonly stream: Stream;

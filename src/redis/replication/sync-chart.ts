@@ -20,8 +20,28 @@ export type SyncEvent =
   /** A link that was working has closed or timed out. */
   | 'lost';
 
-export type SyncAction =
-  'hangUp' | 'dial' | 'ping' | 'introduce' | 'askToSync' | 'download' | 'load' | 'resume' | 'begin';
+const ACTIONS = [
+  'hangUp',
+  'dial',
+  'ping',
+  'introduce',
+  'askToSync',
+  'download',
+  'load',
+  'resume',
+  'begin',
+] as const;
+
+export type SyncAction = (typeof ACTIONS)[number];
+
+interface SyncContext {
+  /** Actions are only noted here, because an actor would swallow a fault in one that it ran itself. */
+  due: SyncAction[];
+}
+
+const noting = Object.fromEntries(
+  ACTIONS.map((action) => [action, ({ context }: { context: SyncContext }) => void context.due.push(action)]),
+) as Record<SyncAction, (args: { context: SyncContext }) => void>;
 
 const HANDSHAKE_FAILURES = {
   refused: { target: 'waiting', actions: 'hangUp' },
@@ -33,11 +53,12 @@ const HANDSHAKE_FAILURES = {
  * actions; the views draw it. It keeps no time: timeouts reach it as events.
  */
 export const syncChart = setup({
-  types: {} as { events: { type: SyncEvent } },
-  actions: {} as Record<SyncAction, () => void>,
+  types: {} as { context: SyncContext; events: { type: SyncEvent } },
+  actions: noting,
 }).createMachine({
   id: 'sync',
   initial: 'master',
+  context: () => ({ due: [] }),
   on: {
     follow: { target: '.connecting', actions: 'hangUp' },
     promote: { target: '.master', actions: 'hangUp' },

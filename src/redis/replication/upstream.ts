@@ -1,4 +1,4 @@
-import { initialTransition, transition } from 'xstate';
+import { type Actor, createActor } from 'xstate';
 import type { Socket } from '../../sim/host.ts';
 import { Signal } from '../../sim/signal.ts';
 import type { MasterAddress } from '../config/compound-kinds.ts';
@@ -13,17 +13,11 @@ import { MasterLink } from './master-link.ts';
 import { Replicas } from './replicas.ts';
 import { type SyncAction, syncChart, type SyncEvent, type SyncState } from './sync-chart.ts';
 
-const [START] = initialTransition(syncChart);
-
-/**
- * A replica's side of replication: it runs the sync chart and does what the chart says.
- *
- * It steps the chart with XState's pure `transition`, so a server that never follows anyone pays
- * for no actor, and an action always sees the state that it belongs to.
- */
+/** A replica's side of replication: it runs the sync chart and does what the chart says. */
 export class Upstream {
   /** A command from the master has been applied. */
   readonly applied = new Signal();
+  state: SyncState = 'master';
   handshake: Handshake | undefined;
   download: Download | undefined;
   link: MasterLink | undefined;
@@ -32,7 +26,8 @@ export class Upstream {
   lastSyncKind: SyncKind | undefined;
   /** Set by FAILOVER: PSYNC is to ask the master to take over, and this hears whether it did. */
   onTakeover: ((isAccepted: boolean) => void) | undefined;
-  private snapshot = START;
+  /** Made at the first event, so that a server which never follows anyone does not pay for it. */
+  private actor: Actor<typeof syncChart> | undefined;
   private loadedDbIndex = 0;
   private readonly history: History;
 
@@ -40,15 +35,13 @@ export class Upstream {
     this.history = server.part(History);
   }
 
-  get state(): SyncState {
-    return this.snapshot.value;
-  }
-
   send(type: SyncEvent): void {
-    const [snapshot, actions] = transition(syncChart, this.snapshot, { type });
-    this.snapshot = snapshot;
+    this.actor ??= createActor(syncChart).start();
+    this.actor.send({ type });
+    const { value, context } = this.actor.getSnapshot();
+    this.state = value;
     this.server.part(Activity).changed.emit();
-    for (const action of actions) this.perform(action.type as SyncAction);
+    for (const action of context.due.splice(0)) this.perform(action);
   }
 
   /** Sends an event that makes it dial, and says so. */
@@ -73,7 +66,7 @@ export class Upstream {
       link.client.close();
     }
     if (this.state === 'waiting') this.connect('retry');
-    this.link?.acknowledge();
+    if (this.link && !this.link.isLegacy) this.link.acknowledge();
   }
 
   /** Closes the link, if it is up, without dialling again. */
@@ -159,6 +152,7 @@ export class Upstream {
     history.offset = masterOffset;
     history.restart(masterId);
     const link = this.openLink(socket, this.loadedDbIndex, 'full');
+    link.isLegacy = masterId === undefined;
     server.log('MASTER <-> REPLICA sync: Finished with success');
     if (download.isMarked) link.acknowledge();
     server.part(Aof).startIfEnabled();
