@@ -149,7 +149,7 @@ test('SYNC gets a sized snapshot, then the stream, and is never timed out', () =
   const lab = Deployment.of(0, 'repl-timeout 1\nrepl-ping-replica-period 3600');
   let received = '';
   lab.tester
-    .connect('m', 6379, 'test', { onData: (bytes) => (received += bytes), onClose() {} })
+    .connect('m', 6379, 'test', { onData: (bytes: string) => (received += bytes), onClose() {} })
     .send('SYNC\r\n');
   lab.advance(3000);
   const [header, size] = /^\n*\$(\d+)\r\n(?=REDIS0011)/.exec(received);
