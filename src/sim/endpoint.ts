@@ -122,7 +122,9 @@ export class Endpoint implements Socket<Payload>, Ready {
       this.accept();
     } else {
       const { handler } = this;
-      this.release();
+      // A peer that closed only its sending side waits to hear this one close.
+      if (this.peer?.isOpen) this.close();
+      else this.release();
       handler.onClose(segment.kind, this);
     }
   }

@@ -79,7 +79,10 @@ export class RedisClient implements PoolOwner {
       return this.retry(request, NO_ROUTE);
     }
     const { replicas } = shard;
-    const usesReplica = this.settings.readFrom === 'replicas' && !request.isWrite && replicas.length > 0;
+    const wantsReplica = this.settings.readFrom === 'replicas' && !request.isWrite;
+    const usesReplica = wantsReplica && replicas.length > 0;
+    // A cluster does not list a replica until it has received something.
+    if (wantsReplica && !usesReplica) this.refreshAfterError();
     this.poolFor(usesReplica ? replicas[this.readCount++ % replicas.length] : shard.master).submit(request);
   }
 

@@ -57,7 +57,7 @@ export class Operator {
     if (action.timeout !== undefined) timer.start(msToNs(action.timeout));
     line.connection.send(args, (reply) => {
       timer.stop();
-      exchange.reply = reply ?? new ReplyError(line.problem);
+      exchange.reply = reply === undefined ? new ReplyError(line.problem) : reply;
       this.answered.emit(exchange);
     });
     this.sent.emit(exchange);

@@ -53,6 +53,7 @@ function Scrubber({ x, spanMs }: { x: ScaleLinear<number, number>; spanMs: numbe
   const toPixel = (ms: number): number => Math.round(x(ms) * 2) / 2;
   const nowPx = useFrame(({ nowMs }) => toPixel(nowMs));
   const endPx = useFrame(({ endMs }) => toPixel(endMs));
+  const stillMs = useFrame(({ nowMs, playback }) => (playback.state === 'playing' ? undefined : nowMs));
   const seek = (toMs: (nowMs: number) => number): void => {
     const { nowMs = 0, endMs = 0 } = controller.store.getState().frame ?? {};
     controller.scrubTo(Math.min(endMs, Math.max(0, toMs(nowMs))));
@@ -71,6 +72,7 @@ function Scrubber({ x, spanMs }: { x: ScaleLinear<number, number>; spanMs: numbe
       className="timeline-scrubber"
       role="slider"
       tabIndex={0}
+      data-now={stillMs}
       aria-label={text.timeline}
       aria-valuemin={0}
       aria-valuemax={spanMs}

@@ -1,0 +1,111 @@
+import { expect, expectAccessible, test } from './fixture.ts';
+
+test('a bad scenario is refused with its line and field, and the lab runs on as it was', async ({
+  page,
+  open,
+  node,
+}) => {
+  const lab = await open();
+  await lab.do({ kill: 'r2' });
+  await lab.pause();
+  const before = await lab.digest();
+
+  await page.getByRole('button', { name: 'Scenario' }).click();
+  const editor = page.getByRole('textbox', { name: 'Scenario' });
+  await expect(editor).toHaveValue(/kill: r2/);
+  await editor.fill('version: 1\ntopology:\n  mode: sentinal\n');
+  await page.getByRole('button', { name: 'Run it' }).click();
+  await expect(page.getByRole('alert')).toHaveText(
+    'line 3, topology.mode: expected one of standalone, replication, sentinel, cluster, but found "sentinal"',
+  );
+  await expect(lab.do({ kill: 'm9' })).rejects.toThrow('expected one of m1, r1, r2, s1, s2, s3, shop');
+  expect(await lab.digest()).toBe(before);
+  await expect(node('r2')).toHaveAttribute('data-look', 'dead');
+
+  await editor.fill('version: 1\ntopology: { mode: replication, replicas: 3 }\n');
+  await page.getByRole('button', { name: 'Run it' }).click();
+  await expect(node('r3')).toBeVisible();
+});
+
+test('the log shows what Redis logged, up to the playhead', async ({ page, open }) => {
+  const lab = await open();
+  await lab.pause();
+  await lab.do({ kill: 'm1' });
+  const killedAtMs = await lab.now();
+  await lab.advance(9000);
+  await page.getByRole('searchbox').fill('switch-master');
+  await expect(page.locator('.log-line')).toHaveCount(3);
+  await lab.seek(killedAtMs + 1000);
+  await expect(page.locator('.log-line')).toHaveCount(0);
+});
+
+test('a drag across the stage cuts the network along it', async ({ page, open, node }) => {
+  const lab = await open();
+  await lab.pause();
+  const [sentinel, master] = [await node('s1').boundingBox(), await node('m1').boundingBox()];
+  const y = (sentinel.y + sentinel.height + master.y) / 2;
+  await page.mouse.move(40, y);
+  await page.mouse.down();
+  await page.mouse.move(200, y);
+  await page.mouse.up();
+  await expect(page.locator('.link-fence')).toHaveCount(1);
+  expect((await lab.recording()).steps[0].cut).toEqual([
+    ['s1', 's2', 's3'],
+    ['m1', 'r1', 'r2', 'shop'],
+  ]);
+});
+
+test('seen by a sentinel that was cut off, the old master is still the master', async ({
+  page,
+  open,
+  node,
+}) => {
+  const lab = await open();
+  await lab.pause();
+  await lab.do({
+    cut: [
+      ['s1', 'm1'],
+      ['s2', 's3', 'r1', 'r2', 'shop'],
+    ],
+  });
+  await lab.advance(12_000);
+  await expect(page.locator('[data-role="master"]')).toHaveCount(2);
+  await node('s1').getByRole('button').click();
+  await page.getByRole('button', { name: 'See as it does' }).click();
+  await expect(page.locator('[data-role="master"]')).toHaveAttribute('data-node', 'm1');
+  await expect(node('r1')).toContainText('thought down');
+});
+
+test('faults and playback work from the keyboard alone', async ({ page, open, node }) => {
+  const lab = await open();
+  await page.keyboard.press('Space');
+  await expect(page.getByRole('button', { name: 'Play' })).toBeVisible();
+  await node('r1').getByRole('button').focus();
+  await page.keyboard.press('Enter');
+  await page.keyboard.press('k');
+  await expect(node('r1')).toHaveAttribute('data-look', 'dead');
+
+  await page.getByRole('button', { name: 'More' }).press('Enter');
+  await page.getByRole('button', { name: 'Shift its clock' }).press('Enter');
+  await page.getByRole('textbox', { name: 'Shift by' }).fill('soon');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('alert')).toContainText('by: expected milliseconds or a duration');
+  await page.getByRole('textbox', { name: 'Shift by' }).fill('-1h');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('region', { name: 'Details' })).toContainText('−1 h 0 min');
+
+  await lab.advance(5000);
+  await page.getByRole('slider', { name: 'Timeline' }).press('Home');
+  await expect(page.getByRole('timer')).toHaveText('0.000 s');
+});
+
+for (const colorScheme of ['light', 'dark'] as const) {
+  test(`axe finds nothing wrong mid-failure, in ${colorScheme}`, async ({ page, open }) => {
+    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
+    const lab = await open();
+    await lab.pause();
+    await lab.do({ kill: 'm1' });
+    await lab.advance(5300);
+    await expectAccessible(page);
+  });
+}

@@ -1,0 +1,40 @@
+import { expect, test } from 'vitest';
+import { redscope } from './serve.ts';
+
+const FAILOVER = `version: 1
+topology: { mode: sentinel, sentinelConfig: { down-after-milliseconds: 1000 } }
+load: [{ name: shop, rate: 100 }]
+steps:
+  - { at: 1s, kill: m1 }
+  - { at: 5s, run: SENTINEL get-master-addr-by-name mymaster, node: s1 }
+until: 6s
+`;
+
+test('--json prints one report per seed', async () => {
+  const { status, stdout } = await redscope('run', FAILOVER, '--seeds', '3..4', '--json');
+  const reports = stdout
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect(status).toBe(0);
+  expect(reports.map(({ seed }) => seed)).toEqual([3, 4]);
+  expect(reports[0].digest).not.toBe(reports[1].digest);
+  expect(reports[0]).toMatchObject({
+    passed: true,
+    replies: [{ at: 5000, node: 's1', reply: [expect.stringMatching(/^10\.0\.0\.[23]$/), '6379'] }],
+    summary: { lostWrites: 0 },
+  });
+  expect(reports[0].summary.requests.failed).toBeGreaterThan(50);
+  expect(JSON.parse((await redscope('run', FAILOVER, '--seed', '4', '--json')).stdout)).toEqual(reports[1]);
+});
+
+test.each([
+  [FAILOVER.replace('kill: m1', 'kill: m2'), [], 'line 5, steps[0].kill: expected one of m1'],
+  [FAILOVER, ['--seeds', '9..1'], 'Expected a range such as 1..200'],
+])('bad input exits with 2 and says why (%#)', async (scenario, options, message) => {
+  expect(await redscope('run', scenario, ...options)).toMatchObject({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringContaining(message),
+  });
+});

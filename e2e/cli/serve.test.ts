@@ -1,0 +1,33 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import { text } from 'node:stream/consumers';
+import { expect, onTestFinished, test } from 'vitest';
+import { serve } from './serve.ts';
+
+/** Sends the line, closes the sending side, and returns all that comes back. */
+async function exchange(port: number, line: string): Promise<string> {
+  const socket = connect(port, '127.0.0.1');
+  try {
+    await once(socket, 'connect');
+    return await text(socket.end(`${line}\r\n`));
+  } catch (error) {
+    return error.code;
+  }
+}
+
+test('a killed node refuses, a restarted one answers, and serving outlasts standard input', async () => {
+  const served = await serve({ version: 1, topology: { mode: 'replication', replicas: 1 } });
+  onTestFinished(() => served.stop());
+  const { m1, r1 } = served.ports;
+  expect(r1).toBe(m1 + 1);
+  expect(await exchange(r1, 'ROLE')).toContain(`127.0.0.1\r\n:${m1}\r\n`);
+  const [, seconds] = /\r\n(\d{10})\r\n/.exec(await exchange(m1, 'TIME'));
+  expect(Math.abs(Number(seconds) - Date.now() / 1000)).toBeLessThan(30);
+
+  served.act('nonsense: [');
+  served.act('kill: m1');
+  await expect.poll(() => exchange(m1, 'PING'), { timeout: 10_000 }).toBe('ECONNREFUSED');
+  served.act('{ restart: m1, wipe: true }');
+  served.child.stdin.end();
+  await expect.poll(() => exchange(m1, 'PING'), { timeout: 10_000 }).toBe('+PONG\r\n');
+});
