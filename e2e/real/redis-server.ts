@@ -21,6 +21,8 @@ export interface RealRedis {
 export interface RealRedisOptions {
   /** More arguments, such as `['--appendonly', 'yes']`. */
   args?: readonly string[];
+  /** A sentinel cannot start without one. */
+  configFile?: string;
   /** By default a free one. */
   port?: number;
   /** By default a new temporary folder. */
@@ -71,9 +73,13 @@ export async function startRedis(options: RealRedisOptions = {}): Promise<RealRe
     'yes',
   ];
   // SORT ALPHA follows the locale.
-  const child = spawn(redisProgram(), [...args, ...(options.args ?? [])], {
-    env: { ...process.env, LC_ALL: 'C' },
-  });
+  const child = spawn(
+    redisProgram(),
+    [...(options.configFile ? [options.configFile] : []), ...args, ...(options.args ?? [])],
+    {
+      env: { ...process.env, LC_ALL: 'C' },
+    },
+  );
   const kill = (): void => {
     child.kill('SIGKILL');
     if (!options.dir) rmSync(dir, { recursive: true, force: true });
@@ -98,7 +104,7 @@ function untilReady(child: ChildProcess): Promise<void> {
     let log = '';
     const read = (chunk: Buffer): void => {
       log = (log + String(chunk)).slice(-4000);
-      if (log.includes('Ready to accept connections')) resolve();
+      if (/Ready to accept connections|Sentinel ID is/.test(log)) resolve();
     };
     child.stdout?.on('data', read);
     child.stderr?.on('data', read);

@@ -1,0 +1,40 @@
+import { isArray, type Reply } from '../../../src/redis/protocol/reply.ts';
+import { toPlain } from '../../../src/redis/protocol/plain.ts';
+import { Random } from '../../../src/sim/random.ts';
+import { sorted, type Twins, typed } from './twins.ts';
+
+/** Counts and the keywords after which some command finds its keys. */
+const WORDS = 'a b c 0 1 1 2 2 -1 STORE STOREDIST STREAMS KEYS GET SET BY AUTH LIMIT NX'
+  .split(' ')
+  .concat('');
+const CALLS_PER_COMMAND = 60;
+
+export const unordered = (reply: Reply): unknown =>
+  isArray(reply) ? sorted(reply.map(typed)) : typed(reply);
+
+/** Every command's arity, flags, categories, tips, key specs and group, and the keys of random calls. */
+export async function compareCommandTables(twins: Twins): Promise<void> {
+  const random = new Random('calls');
+  await twins.compare('COMMAND COUNT');
+  for (const category of (await twins.compare('ACL CAT')) as string[]) {
+    await twins.compare(['ACL', 'CAT', category], unordered);
+  }
+  for (const name of (await twins.compare('COMMAND LIST', unordered)) as string[]) {
+    await twins.compare(['COMMAND', 'INFO', name], withoutSubcommands);
+    await twins.compare(['COMMAND', 'DOCS', name], groupOf);
+    for (let call = 0; call < CALLS_PER_COMMAND; call++) {
+      const args = Array.from({ length: random.below(10) }, () => random.pick(WORDS));
+      await twins.compare(['COMMAND', 'GETKEYSANDFLAGS', ...name.split('|'), ...args]);
+    }
+  }
+}
+
+/** They come in no order, and each is compared by itself. */
+function withoutSubcommands(reply: Reply): unknown {
+  return (reply as (Reply[] | null)[])[0]?.slice(0, -1).map(typed) ?? null;
+}
+
+function groupOf(reply: Reply): unknown {
+  const [, docs = []] = toPlain(reply) as string[][];
+  return docs[docs.indexOf('group') + 1] ?? null;
+}
