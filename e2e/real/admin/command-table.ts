@@ -24,6 +24,8 @@ export async function compareCommandTables(twins: Twins): Promise<void> {
     await twins.compare(['COMMAND', 'DOCS', name], groupOf);
     for (let call = 0; call < CALLS_PER_COMMAND; call++) {
       const args = Array.from({ length: random.below(10) }, () => random.pick(WORDS));
+      // Redis takes a destination named STORE for the keyword, and so reports the wrong key. We do not.
+      if (name === 'sort' && args.join().includes('STORE,STORE')) continue;
       await twins.compare(['COMMAND', 'GETKEYSANDFLAGS', ...name.split('|'), ...args]);
     }
   }

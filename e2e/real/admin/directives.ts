@@ -1,4 +1,5 @@
 import { toPlain } from '../../../src/redis/protocol/plain.ts';
+import { splitWords } from '../../../src/redis/protocol/quoting.ts';
 import type { Reply } from '../../../src/redis/protocol/reply.ts';
 import { HIDDEN } from '../../../src/redis/config/traits.ts';
 import { sorted, type Twins } from './twins.ts';
@@ -9,12 +10,11 @@ const SET_AT_START = /^(bind|dir|port|protected-mode)$/;
 const LEFT_ALONE =
   /^(appendonly|bind|bind-source-addr|locale-collate|maxclients|oom-score-adj|port|protected-mode|requirepass|watchdog-period|tls-(port|cluster|replication))$/;
 
-const VALUES = [
-  ...'yes NO 0 1 -1 7 007 +3 101 5000 65536 2147483648 9007199254740993 9223372036854775807'.split(' '),
-  ...'9223372036854775808 1k 2MB 3gb 1tb 1.5 50% 101% a/b x! KEA Eg$n AKnm always optional NOSAVE'.split(' '),
-  ...['', ' ', '1 2', '1 2 3', '0 5000 1', 'force now', 'save nosave', '{title}', '{what}', '12.5 100'],
-  ...['pubsub 1mb 1k 5', 'slave 0 0 0 normal 1 2 3', 'master 0 0 0', 'normal x 0 0'],
-];
+const VALUES = splitWords(`
+  yes NO 0 1 -1 7 007 +3 101 5000 65536 2147483648 9007199254740993 9223372036854775807 9223372036854775808
+  1k 2MB 3gb 1tb 1.5 50% 101% a/b x! KEA Eg$n AKnm always optional NOSAVE {title} {what} {port}
+  "" " " "1 2" "1 2 3" "0 5000 1" "force now" "save nosave" "12.5 100"
+  "pubsub 1mb 1k 5" "slave 0 0 0 normal 1 2 3" "master 0 0 0" "normal x 0 0"`) as string[];
 
 function names(reply: Reply): unknown {
   return sorted((toPlain(reply) as string[]).filter((_, index) => index % 2 === 0));

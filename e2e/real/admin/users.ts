@@ -9,47 +9,14 @@ const RULES = (
   '+get -GET +set +config -config +config|get -config|set +config|nope +config|get|a +select|0 -select|0 ' +
   '-select +select| +nope +client +command|count +eval +sort nonsense ( ) () (+get (~b +@all) +set) (&a* +publish)'
 ).split(' ');
-const CALLS = [
-  ...[
-    'GET a',
-    'GET b',
-    'SET a 1',
-    'SET a 1 GET',
-    'SET c 1',
-    'MSET a 1 b 2',
-    'LPOP a',
-    'EXISTS b',
-    'COPY a b',
-  ],
-  ...[
-    'CONFIG GET a',
-    'CONFIG SET a b',
-    'SELECT 0',
-    'SELECT 1',
-    'CLIENT LIST',
-    'COMMAND',
-    'COMMAND COUNT',
-    'AUTH a',
-  ],
-  ...[
-    'PUBLISH a1 b',
-    'PUBLISH c a',
-    'SUBSCRIBE a b',
-    'PSUBSCRIBE a*',
-    'PSUBSCRIBE a?',
-    'SPUBLISH c a',
-    'UNSUBSCRIBE c',
-  ],
-  ...[
-    'EVAL x 2 a b',
-    'EVAL x 3 a',
-    'SORT a STORE b',
-    'ZUNIONSTORE a 2 a b',
-    'BITFIELD a GET u1 0',
-    'GET',
-    'NOPE',
-  ],
-].map((line) => line.split(' '));
+const CALLS = `
+  GET a; GET b; SET a 1; SET a 1 GET; SET c 1; MSET a 1 b 2; LPOP a; EXISTS b; COPY a b; CONFIG GET a
+  CONFIG SET a b; SELECT 0; SELECT 1; CLIENT LIST; COMMAND; COMMAND COUNT; AUTH a; PUBLISH a1 b; PUBLISH c a
+  SUBSCRIBE a b; PSUBSCRIBE a*; PSUBSCRIBE a?; SPUBLISH c a; UNSUBSCRIBE c; EVAL x 2 a b; EVAL x 3 a
+  SORT a STORE b; ZUNIONSTORE a 2 a b; BITFIELD a GET u1 0; GET; NOPE`
+  .trim()
+  .split(/[;\n]/)
+  .map((line) => line.trim().split(' '));
 const USER_COUNT = 300;
 const EDITS_PER_USER = 8;
 

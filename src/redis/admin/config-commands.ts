@@ -21,17 +21,18 @@ import { EVERY_NODE } from './client-commands.ts';
 const SPELLINGS = [...Object.keys(DIRECTIVES), ...ALIASES.keys()].filter((name) => !HIDDEN.has(name));
 
 function get({ server: { config } }: Client, args: Bytes[]): Reply {
-  const spellings = args
-    .slice(2)
-    .flatMap((pattern) =>
-      /[[*?]/.test(pattern) ? SPELLINGS.filter((each) => matchesGlob(pattern.toLowerCase(), each)) : pattern,
-    );
-  return new MapReply(
-    [...new Set(spellings)].flatMap((spelling) => {
-      const name = directiveNamed(spelling);
-      return name ? [spelling, config.format(name)] : [];
-    }),
-  );
+  // An exact name is echoed as it was typed.
+  const found = new Map<Bytes, Bytes[]>();
+  for (const arg of args.slice(2)) {
+    const pattern = arg.toLowerCase();
+    for (const spelling of /[[*?]/.test(arg)
+      ? SPELLINGS.filter((each) => matchesGlob(pattern, each))
+      : [arg]) {
+      const [name, lowered] = [directiveNamed(spelling), spelling.toLowerCase()];
+      if (name && !found.has(lowered)) found.set(lowered, [spelling, config.format(name)]);
+    }
+  }
+  return new MapReply([...found.values()].flat());
 }
 
 function set(client: Client, args: Bytes[]): Reply {

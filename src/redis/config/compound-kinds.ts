@@ -51,6 +51,7 @@ export const outputLimits: Directive<OutputLimits> = {
   },
   hasWords: true,
   parse(words, current = outputLimits.initial) {
+    if (words.length === 1 && words[0] === '') return current;
     if (words.length % 4 !== 0)
       throw new ConfigError('Wrong number of arguments in buffer limit configuration.');
     const limits = { ...current };

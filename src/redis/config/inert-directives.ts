@@ -4,8 +4,13 @@ import { choice, flag, integer, long, memory, octal, refusing, text } from './ki
 const MB = 2 ** 20;
 const NO_TLS = 'TLS is not available in Redscope, whose connections are simulated';
 const FACILITIES = ['user', ...Array.from({ length: 8 }, (_, index) => `local${index}`)];
-const TITLE_TEMPLATE =
-  /^(?:[^{]|\{\{|\{(?:title|listen-addr|server-mode|config-file|port|tls-port|unixsocket)\})+$/;
+const TITLE_VARIABLES = /\{(title|listen-addr|server-mode|config-file|port|tls-port|unixsocket)\}|\{\{/g;
+
+function isTitleTemplate(template: string): boolean {
+  return (
+    !template.replace(TITLE_VARIABLES, '').includes('{') && template.replaceAll('{title}', '').trim() !== ''
+  );
+}
 
 /**
  * Checked, reported and rewritten as in Redis, and without effect: they tune the operating system,
@@ -44,8 +49,7 @@ export const INERT_DIRECTIVES = {
   pidfile: text(),
   'proc-title-template': refusing(
     text('{title} {listen-addr} {server-mode}'),
-    (template) =>
-      !TITLE_TEMPLATE.test(template) && 'template format is invalid or contains unknown variables',
+    (template) => !isTitleTemplate(template) && 'template format is invalid or contains unknown variables',
   ),
   server_cpulist: text(),
   'set-proc-title': flag(true),

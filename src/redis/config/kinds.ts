@@ -145,8 +145,9 @@ export function memoryOrPercent(initial: number): Directive<number> {
     const isPercent = /^(0|[1-9]\d*)%$/.test(word);
     const value = parseMemory(isPercent ? word.slice(0, -1) : word);
     if (value === undefined) throw new ConfigError('argument must be a memory or percent value');
-    if (isPercent && value > 100) throw new ConfigError('percentage argument must be less or equal to 100');
-    return within(isPercent ? -value : value, -100, INT64_MAX);
+    if (value > (isPercent ? 100 : INT64_MAX))
+      throw new ConfigError('percentage argument must be less or equal to 100');
+    return Number(isPercent ? -value : value);
   };
   return single(initial, parse, (value) => (value < 0 ? `${-value}%` : formatWhole(value)));
 }

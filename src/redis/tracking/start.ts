@@ -71,7 +71,7 @@ function conflictIn({ words, prefixes }: Options, current: Tracker | undefined):
     return `You can't switch BCAST mode on/off ${DISABLE_FIRST}`;
   }
   if (isBroadcast && (isOptIn || isOptOut)) return 'OPTIN and OPTOUT are not compatible with BCAST';
-  if (isOptIn && isOptOut) return "You can't use both OPTIN and OPTOUT";
+  if (isOptIn && isOptOut) return "You can't specify both OPTIN mode and OPTOUT mode";
   const isSwitching = (isOptIn && current?.mode === 'optout') || (isOptOut && current?.mode === 'optin');
   return isSwitching ? `You can't switch OPTIN/OPTOUT mode ${DISABLE_FIRST}` : undefined;
 }

@@ -3,6 +3,7 @@ import { isInCategory } from '../../commands/categories.ts';
 import { type Command, type CommandSpec, Flag, type Handler } from '../../commands/command.ts';
 import { SYNTAX_ERROR } from '../../commands/errors.ts';
 import { HELP } from '../../commands/help.ts';
+import { locateKeys } from '../../commands/key-specs.ts';
 import { matchesGlob } from '../../protocol/glob.ts';
 import { MapReply, type Reply, ReplyError } from '../../protocol/reply.ts';
 import type { Client } from '../../server/client.ts';
@@ -74,12 +75,18 @@ function getKeys(withFlags: boolean): Handler {
     }
     if (!command.takes(args.length))
       throw new ReplyError('ERR Invalid number of arguments specified for command');
-    const keys = command.keysIn(args) ?? [];
+    const keys = lacksPromisedKeys(command, args) ? [] : (command.keysIn(args) ?? []);
     if (keys.length === 0 && !(command.flags & Flag.no_mandatory_keys)) {
       throw new ReplyError('ERR Invalid arguments specified for command');
     }
     return keys.map(({ index, flags }) => (withFlags ? [args[index], keyFlags(flags)] : args[index]));
   };
+}
+
+/** Redis reports no keys at all when a range at a fixed place is empty, as in `PFMERGE destination`. */
+function lacksPromisedKeys({ spec: { keys = [], findKeys } }: Command, args: Bytes[]): boolean {
+  const fixed = keys.filter(({ begin }) => begin !== 'unknown' && 'index' in begin);
+  return !findKeys && fixed.some((spec) => locateKeys([spec], args)?.length === 0);
 }
 
 const COMMON = { flags: 'loading stale', categories: 'connection', sentinel: 'too' } as const;
