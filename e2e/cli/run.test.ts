@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { redscope } from './serve.ts';
 
 const FAILOVER = `version: 1
-topology: { mode: sentinel, sentinelConfig: { down-after-milliseconds: 1000 } }
+topology: { mode: sentinel, sentinelConfig: { down-after-milliseconds: 2000 } }
 load: [{ name: shop, rate: 100 }]
 steps:
   - { at: 1s, kill: m1 }
