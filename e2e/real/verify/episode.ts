@@ -1,6 +1,6 @@
 import type { Bytes } from '../../../src/sim/bytes.ts';
 import { areAlike, readTrees, show, type Tree } from './resp-tree.ts';
-import { loosenEffects, loosenReply } from './unspecified.ts';
+import { loosenDistances, loosenEffects, loosenReply } from './unspecified.ts';
 
 /** Commands for an empty server. */
 export interface Episode {
@@ -52,6 +52,11 @@ export function setupOf({ protocol, isCramped }: Episode): Bytes[][] {
   ];
 }
 
+function keyOfDistances(args: readonly Bytes[]): Bytes | undefined {
+  const at = args.findLastIndex((arg) => arg.toUpperCase() === 'STOREDIST');
+  return at < 0 ? undefined : args[args[0].toUpperCase() === 'GEOSEARCHSTORE' ? 1 : at + 1];
+}
+
 /** What is sent for a command, so that it neither waits nor leaves the two servers with different data. */
 export function wrap(args: Bytes[]): Bytes[][] {
   const name = args[0].toUpperCase();
@@ -62,6 +67,11 @@ export function wrap(args: Bytes[]): Bytes[][] {
     const key = args[name === 'ZRANGESTORE' ? 2 : 1] ?? SPARE_KEY;
     return [['ZUNIONSTORE', key, '1', key, 'WEIGHTS', '0'], args];
   }
+  // Redis's SORT trips over a range error that an earlier command left in `errno`. Reading a number clears it.
+  if (name.startsWith('SORT')) return [['ZADD', SPARE_KEY, 'XX', '1', 'a'], args];
+  const distances = keyOfDistances(args);
+  if (distances !== undefined)
+    return [args, ['ZRANGE', distances, '0', '-1', 'WITHSCORES'], ['DEL', distances]];
   if (name !== 'SPOP' || args.length === 1) return [args];
   return [
     ['COPY', args[1], SPARE_KEY],
@@ -86,6 +96,7 @@ function loosened([answered, replicated]: Outcome, args: Bytes[], isCramped: boo
   const replies = trees.filter(({ marker }) => marker !== '>');
   const sent = wrap(args);
   replies.forEach((reply, index) => loosenReply(reply, sent[index] ?? args, isCramped));
+  if (keyOfDistances(args) !== undefined) loosenDistances(replies[1]);
   const events = trees.filter(({ marker }) => marker === '>');
   const commands = readTrees(replicated);
   for (const event of events) event.items?.splice(0, 2);

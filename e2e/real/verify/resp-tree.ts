@@ -6,7 +6,7 @@ export interface Tree {
   marker: string;
   text: Bytes;
   items?: Tree[];
-  /** It is a time, and may differ by this much. */
+  /** It is a time or a distance, and may differ by this much. */
   slack?: number;
 }
 

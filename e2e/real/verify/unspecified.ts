@@ -2,7 +2,8 @@ import type { Bytes } from '../../../src/sim/bytes.ts';
 import { hasUnorderedTies } from './repeatable.ts';
 import { show, type Tree } from './resp-tree.ts';
 
-/* All that the comparison overlooks: the order of a hash table, what chance picked, and the clock. */
+/* All that the comparison overlooks: the order of a hash table, what chance picked, the clock,
+ * and the last bits of a stored distance. */
 
 const CLOCK_SLACK_MS = 30_000;
 const TIME_FIELDS = ['idle', 'inactive', 'seen-time', 'active-time'];
@@ -24,6 +25,12 @@ function blank(tree: Tree): void {
 
 function asTime(tree: Tree | undefined, unitMs = 1): void {
   if (tree && Number(tree.text) >= 0) tree.slack = CLOCK_SLACK_MS / unitMs;
+}
+
+/** Sines and cosines may differ in their last bit from one C library to the next. */
+export function loosenDistances(tree: Tree): void {
+  if (Number(tree.text) > 0 && !Number.isInteger(Number(tree.text))) tree.slack = Number(tree.text) * 1e-12;
+  tree.items?.forEach(loosenDistances);
 }
 
 function loosenStreamInfo({ items = [] }: Tree): void {
@@ -50,7 +57,7 @@ export function loosenReply(reply: Tree, args: readonly Bytes[], isCramped: bool
   if (is('KEYS') || (isCramped && is('SMEMBERS SINTER SUNION SDIFF HKEYS HVALS'))) sortItems(reply);
   if (isCramped && is('HGETALL')) sortItems(reply, 2);
   if (is('SCAN')) loosenScan(reply, words, args[1]);
-  if (isCramped && is('HSCAN SSCAN ZSCAN')) loosenScan(reply, words, args[2]);
+  if (is('ZSCAN') || (isCramped && is('HSCAN SSCAN'))) loosenScan(reply, words, args[2]);
   if (is('RANDOMKEY SPOP SRANDMEMBER HRANDFIELD ZRANDMEMBER')) blank(reply);
   if (is('SORT SORT_RO') && reply.items && hasUnspecifiedOrder(args, isCramped)) reply.items = [];
   if (is('TTL EXPIRETIME') || (is('OBJECT') && words[1] === 'IDLETIME')) asTime(reply, 1000);

@@ -88,7 +88,7 @@ const float = mostly(mostly(decimal(-40, 40), integer, 3), mostly(scientific, on
 const score = mostly(between(-3, 9), float, 3);
 const member = mostly(
   oneOf('a b c d e f g 1 2 3 10 -4'),
-  mostly(integer, oneOf('A 01 -0 1.0 aa', '', 'a\0b', '\xe9', 'w'.repeat(65)), 2),
+  mostly(integer, oneOf('A 01 -0 1.0 aa', '', 'n\0b', '\xe9', 'w'.repeat(65)), 2),
 );
 const idAt = (ms: number, { random }: Context): Bytes =>
   `${Math.max(0, ms)}${random.pick(['', '-0', '-0', '-0', '-1'])}`;

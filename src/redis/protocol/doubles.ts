@@ -27,21 +27,49 @@ export function parseDouble(text: Bytes): number | undefined {
 
 /** As in a double reply. */
 export function formatDouble(value: number): Bytes {
-  if (Number.isSafeInteger(value)) return Object.is(value, -0) ? '-0' : String(value);
-  if (Number.isNaN(value)) return 'nan';
-  if (!Number.isFinite(value)) return value > 0 ? 'inf' : '-inf';
-  if (Number.isInteger(value) && Math.abs(value) <= LARGEST_PLAIN_INTEGER) return String(BigInt(value));
+  if (!Number.isInteger(value) || Math.abs(value) > LARGEST_PLAIN_INTEGER || value === 0)
+    return formatShortest(value);
+  return String(Number.isSafeInteger(value) ? value : BigInt(value));
+}
+
+/** The same with no exception for whole numbers, so that a billion is `1e+9`. */
+export function formatShortest(value: number): Bytes {
+  if (value === 0) return Object.is(value, -0) ? '-0' : '0';
+  if (!Number.isFinite(value)) return Number.isNaN(value) ? 'nan' : value > 0 ? 'inf' : '-inf';
   return (value < 0 ? '-' : '') + layOut(digitsOf(Math.abs(value)));
 }
 
+/** As C's `%.{precision}g`. */
+export function formatSignificant(value: number, precision: number): Bytes {
+  if (value === 0 || !Number.isFinite(value)) return formatShortest(value);
+  const [mantissa, power] = toExponentialEven(Math.abs(value), precision).split('e');
+  const digits = mantissa.replace('.', '').replace(/0+$/, '');
+  const exponent = Number(power);
+  const isPlain = exponent >= -4 && exponent < precision;
+  return (value < 0 ? '-' : '') + (isPlain ? plain(digits, exponent) : scientific(digits, exponent, 2));
+}
+
+/** JavaScript rounds an exact tie up, and C to the even digit. */
+function toExponentialEven(value: number, precision: number): string {
+  const longer = value.toExponential(precision);
+  const isTieAboveEven =
+    /[02468]\.?5e/.test(longer) && value.toExponential(100).replace(/0+e/, 'e') === longer;
+  return isTieAboveEven ? longer.replace('5e', 'e') : value.toExponential(precision - 1);
+}
+
 function layOut({ digits, power }: Decimal): Bytes {
-  const wholeDigits = digits.length + power;
-  const exponent = wholeDigits - 1;
-  if (power >= 0 && power <= 7) return digits + '0'.repeat(power);
-  if (power < 0 && (power > -7 || Math.abs(exponent) < 4)) {
-    if (wholeDigits <= 0) return `0.${'0'.repeat(-wholeDigits)}${digits}`;
-    return `${digits.slice(0, wholeDigits)}.${digits.slice(wholeDigits)}`;
-  }
-  const fraction = digits.length > 1 ? `.${digits.slice(1)}` : '';
-  return `${digits[0]}${fraction}e${exponent < 0 ? '-' : '+'}${Math.abs(exponent)}`;
+  const exponent = digits.length + power - 1;
+  const isPlain = power >= 0 ? power <= 7 : power > -7 || Math.abs(exponent) < 4;
+  return isPlain ? plain(digits, exponent) : scientific(digits, exponent, 1);
+}
+
+/** `exponent` is the first digit's. */
+function plain(digits: string, exponent: number): Bytes {
+  if (exponent < 0) return `0.${'0'.repeat(-exponent - 1)}${digits}`;
+  if (digits.length <= exponent + 1) return digits.padEnd(exponent + 1, '0');
+  return `${digits.slice(0, exponent + 1)}.${digits.slice(exponent + 1)}`;
+}
+
+function scientific(digits: string, exponent: number, exponentWidth: number): Bytes {
+  return `${plain(digits, 0)}e${exponent < 0 ? '-' : '+'}${String(Math.abs(exponent)).padStart(exponentWidth, '0')}`;
 }

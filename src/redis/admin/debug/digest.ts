@@ -1,7 +1,7 @@
 import { sha1 } from '@noble/hashes/legacy';
 import { bytesToHex } from '@noble/hashes/utils';
 import { type Bytes, toArray } from '../../../sim/bytes.ts';
-import { formatDouble } from '../../protocol/doubles.ts';
+import { formatShortest } from '../../protocol/doubles.ts';
 import type { Database } from '../../store/database.ts';
 import { Hash } from '../../store/hash.ts';
 import { List } from '../../store/list.ts';
@@ -49,7 +49,7 @@ class Digest {
     } else if (value instanceof MemberSet) {
       for (const member of value.members) this.include(toArray(member));
     } else if (value instanceof SortedSet) {
-      value.forEach((member, score) => void includePair(member, formatDouble(score)));
+      value.forEach((member, score) => void includePair(member, formatShortest(score)));
     } else if (value instanceof Hash) {
       value.fields.forEach((field, index) => includePair(field, value.values[index]));
     } else if (value instanceof Stream) {

@@ -1,5 +1,5 @@
 import type { Bytes } from '../../../sim/bytes.ts';
-import { formatDouble } from '../../protocol/doubles.ts';
+import { formatDouble, formatSignificant } from '../../protocol/doubles.ts';
 import { Double, NULL_ARRAY, type Reply } from '../../protocol/reply.ts';
 import type { Client } from '../../server/client.ts';
 import type { SortedSet } from '../../store/sorted-set.ts';
@@ -53,18 +53,29 @@ export function zrem(client: Client, args: Bytes[]): Reply {
 }
 
 /** A listpack is listed in order, which only a reply of several members can show. */
-function elementsAt({ db }: Client, args: Bytes[], show: (score: number) => Reply): Elements | undefined {
+function elementsAt(
+  { db }: Client,
+  args: Bytes[],
+  show: (score: number, isCompact: boolean) => Reply,
+): Elements | undefined {
   const set = asSortedSet(db.read(args[1]))?.value;
   if (!set) return undefined;
   const isCompact = set.encoding === 'listpack';
   if (!isCompact || args.length === 2)
-    return { names: set.scores.keys, isCompact, valueAt: (index) => show(set.scores.values[index]) };
+    return {
+      names: set.scores.keys,
+      isCompact,
+      valueAt: (index) => show(set.scores.values[index], isCompact),
+    };
   const names = set.members();
-  return { names, isCompact, valueAt: (index) => show(set.scoreOf(names[index]) as number) };
+  return { names, isCompact, valueAt: (index) => show(set.scoreOf(names[index]) as number, isCompact) };
 }
 
 export function zscan(client: Client, args: Bytes[]): Reply {
-  return scanCollection(client, args, () => elementsAt(client, args, formatDouble));
+  // Alone among replies, a scan of the large encoding prints all 17 digits.
+  const show = (score: number, isCompact: boolean): Bytes =>
+    isCompact ? formatDouble(score) : formatSignificant(score, 17);
+  return scanCollection(client, args, () => elementsAt(client, args, show));
 }
 
 export function zrandmember(client: Client, args: Bytes[]): Reply | undefined {
