@@ -67,8 +67,15 @@ export function wrap(args: Bytes[]): Bytes[][] {
     const key = args[name === 'ZRANGESTORE' ? 2 : 1] ?? SPARE_KEY;
     return [['ZUNIONSTORE', key, '1', key, 'WEIGHTS', '0'], args];
   }
-  // Redis's SORT trips over a range error that an earlier command left in `errno`. Reading a number clears it.
-  if (name.startsWith('SORT')) return [['ZADD', SPARE_KEY, 'XX', '1', 'a'], args];
+  if (name.startsWith('SORT') && args.length > 1) {
+    // Redis's SORT trips over a range error left in `errno`, by an earlier command or by its own
+    // conversion of a sorted set. So convert first, and then read a number, which clears it.
+    return [
+      ['SORT_RO', args[1], 'BY', 'nosort', 'LIMIT', '0', '0'],
+      ['ZADD', SPARE_KEY, 'XX', '1', 'a'],
+      args,
+    ];
+  }
   const distances = keyOfDistances(args);
   if (distances !== undefined)
     return [args, ['ZRANGE', distances, '0', '-1', 'WITHSCORES'], ['DEL', distances]];

@@ -8,6 +8,7 @@ const HEXADECIMAL_START = /^[+-]?0x/i;
 const NOT_ZERO = /^[^e]*[1-9]/i;
 /** Up to here Redis prints a whole number as the integer it is. */
 const LARGEST_PLAIN_INTEGER = 2 ** 62;
+const MOST_DIGITS = 100;
 
 export function isInfinity(text: Bytes): boolean {
   return INFINITE.test(text);
@@ -53,7 +54,7 @@ export function formatSignificant(value: number, precision: number): Bytes {
 function toExponentialEven(value: number, precision: number): string {
   const longer = value.toExponential(precision);
   const isTieAboveEven =
-    /[02468]\.?5e/.test(longer) && value.toExponential(100).replace(/0+e/, 'e') === longer;
+    /[02468]\.?5e/.test(longer) && value.toExponential(MOST_DIGITS).replace(/0+e/, 'e') === longer;
   return isTieAboveEven ? longer.replace('5e', 'e') : value.toExponential(precision - 1);
 }
 
