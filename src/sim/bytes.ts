@@ -15,10 +15,11 @@ const ARGUMENTS_PER_CALL = 8192;
 const SHORTEST_SLICE = 13;
 
 export function fromArray(array: Uint8Array): Bytes {
+  if (array.length <= ARGUMENTS_PER_CALL)
+    return Reflect.apply(String.fromCharCode, undefined, array) as Bytes;
   const pieces: Bytes[] = [];
   for (let start = 0; start < array.length; start += ARGUMENTS_PER_CALL) {
-    const codes = array.subarray(start, start + ARGUMENTS_PER_CALL);
-    pieces.push(Reflect.apply(String.fromCharCode, undefined, codes) as Bytes);
+    pieces.push(fromArray(array.subarray(start, start + ARGUMENTS_PER_CALL)));
   }
   return pieces.join('');
 }

@@ -114,7 +114,7 @@ export class ActiveExpiry {
       db.expire(entry);
       deadCount++;
     }
-    this.server.host.work(sample.length * Cost.element + deadCount * Cost.free);
+    this.server.host.work(sample.length * Cost.element + deadCount * Cost.discard);
     this.seenCount += sample.length;
     this.deadCount += deadCount;
     return Math.floor((deadCount * 100) / sample.length);

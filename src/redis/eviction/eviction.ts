@@ -126,7 +126,7 @@ export class Eviction {
       this.evictedCount++;
       db.discard(entry, 'evicted', values['lazyfree-lazy-eviction']);
       freedBytes -= db.keyspace.memoryBytes;
-      host.work(Cost.free);
+      host.work(Cost.discard);
       hooks.latencySampled.emit('eviction-del', host.nowNs() - startNs);
       if (count % KEYS_BETWEEN_CLOCK_CHECKS === 0 && host.nowNs() > deadlineNs) return 'unfinished';
     }

@@ -7,6 +7,7 @@ import { key } from '../commands/key-specs.ts';
 import { Double, MapReply, OK, type Reply, Verbatim } from '../protocol/reply.ts';
 import type { Client } from '../server/client.ts';
 import { STARTUP_BYTES } from '../server/memory.ts';
+import { isSmallInteger, OBJECT_BYTES } from '../store/allocation.ts';
 import { humanBytes } from './memory-info.ts';
 import { MemoryReport, PROCESS_BYTES } from './memory-report.ts';
 
@@ -18,7 +19,8 @@ function usage(client: Client, args: Bytes[]): Reply {
     const isSamples = args[index].toLowerCase() === 'samples' && index + 1 < args.length;
     if (!isSamples || integerArgument(args[index + 1]) < 0) throw SYNTAX_ERROR;
   }
-  return client.db.keyspace.entries.get(args[2])?.memoryBytes ?? null;
+  const entry = client.db.keyspace.entries.get(args[2]);
+  return entry ? entry.memoryBytes + (isSmallInteger(entry.value) ? OBJECT_BYTES : 0) : null;
 }
 
 function single(value: number): Double {

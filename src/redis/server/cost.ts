@@ -17,6 +17,8 @@ export const Cost = {
   lookup: 400,
   /** Freeing a key and its value. */
   free: 1300,
+  /** Expiring or evicting one key. */
+  discard: 1000,
   accept: 25_000,
   cron: 15_000,
 } as const;

@@ -1,3 +1,4 @@
+import { OBJECT_BYTES } from '../store/allocation.ts';
 import type { Server } from './server.ts';
 
 /** What an empty Redis 7.2 has allocated before it takes any data. */
@@ -23,9 +24,19 @@ export class Memory {
 
   get keyBytes(): number {
     let total = 0;
-    for (const { keyspace } of this.server.databases)
-      if (keyspace.entryBytes > 0) total += keyspace.memoryBytes;
-    return total;
+    let smallIntegerCount = 0;
+    for (const { keyspace } of this.server.databases) {
+      if (keyspace.entryBytes === 0) continue;
+      total += keyspace.memoryBytes;
+      smallIntegerCount += keyspace.smallIntegerCount;
+    }
+    return smallIntegerCount === 0 || this.sharesIntegers ? total : total + smallIntegerCount * OBJECT_BYTES;
+  }
+
+  /** Not when eviction needs a clock on each value. */
+  get sharesIntegers(): boolean {
+    const { values } = this.server.config;
+    return !(values.maxmemory > 0 && /lru|lfu/.test(values['maxmemory-policy']));
   }
 
   get buffersAndCachesBytes(): number {

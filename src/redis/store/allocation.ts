@@ -1,5 +1,6 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import { type Int64, parseInt64 } from '../protocol/numbers.ts';
+import type { Value } from './value.ts';
 
 /** The sizes of Redis's own structures on 64-bit Linux with jemalloc. */
 export const OBJECT_BYTES = 16;
@@ -27,6 +28,11 @@ export function stringBytes(length: number): number {
 export function stringValueBytes(value: Bytes): number {
   if (value.length > LONGEST_EMBEDDED_STRING) return OBJECT_BYTES + stringBytes(value.length);
   return parseInt64(value) === undefined ? embeddedStringBytes(value.length) : OBJECT_BYTES;
+}
+
+/** Redis keeps one object for each integer below 10,000, which keys can share. */
+export function isSmallInteger(value: Value): boolean {
+  return typeof value === 'string' && value.length <= 4 && (parseInt64(value) ?? -1) >= 0;
 }
 
 export function embeddedStringBytes(length: number): number {

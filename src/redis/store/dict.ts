@@ -104,7 +104,7 @@ export class Dict<V> {
 
   /**
    * Collects `count` values or a few more in hash order, which owes nothing to their age, and returns
-   * the next cursor. It stops only at an empty bucket, so that deleting them moves no other past it.
+   * the next cursor. Deleting them makes it miss no other.
    */
   sweep(cursor: number, count: number, found: V[]): number {
     const { table, values } = this;
@@ -113,12 +113,16 @@ export class Dict<V> {
       return cursor;
     }
     const mask = table.length - 2;
-    let bucket = cursor & mask;
-    for (; found.length < count || table[bucket + 1] !== 0; bucket = (bucket + 2) & mask) {
-      if (found.length === values.length) break;
-      if (table[bucket + 1] !== 0) found.push(values[table[bucket + 1] - 1]);
+    // This table has twice Redis's buckets, so the keys of two make one of its chains.
+    const chainMask = table.length - 4;
+    let chain = cursor & chainMask;
+    for (; found.length < count; chain = (chain + 4) & chainMask) {
+      for (let bucket = chain; bucket === chain || table[bucket + 1] !== 0; bucket = (bucket + 2) & mask) {
+        const isInChain = table[bucket + 1] !== 0 && ((table[bucket] << 1) & chainMask) === chain;
+        if (isInChain) found.push(values[table[bucket + 1] - 1]);
+      }
     }
-    return bucket;
+    return chain;
   }
 
   /** The bucket that holds the key, or the empty one that ends its probe. */

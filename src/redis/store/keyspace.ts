@@ -1,6 +1,12 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import type { Int64 } from '../protocol/numbers.ts';
-import { bucketBytes, DICT_ENTRY_BYTES, stringBytes, stringValueBytes } from './allocation.ts';
+import {
+  bucketBytes,
+  DICT_ENTRY_BYTES,
+  isSmallInteger,
+  stringBytes,
+  stringValueBytes,
+} from './allocation.ts';
 import { Dict } from './dict.ts';
 import { type Entry, NEVER } from './value.ts';
 
@@ -11,6 +17,8 @@ export class Keyspace {
   readonly expiring = new Dict<Entry>();
   /** Keys, values and their table entries. */
   entryBytes = 0;
+  /** Values that weigh nothing here, since whether they are shared is the server's to say. */
+  smallIntegerCount = 0;
   /** Where active expiry goes on from. */
   expiryCursor = 0;
 
@@ -29,6 +37,7 @@ export class Keyspace {
     this.entries.delete(entry.key);
     if (entry.expiresAtMs !== NEVER) this.expiring.delete(entry.key);
     this.entryBytes -= entry.memoryBytes;
+    if (isSmallInteger(entry.value)) this.smallIntegerCount--;
   }
 
   setExpiry(entry: Entry, atMs: Int64): void {
@@ -42,7 +51,9 @@ export class Keyspace {
 
   /** Brings the total up to date after the entry's value has changed. */
   weigh(entry: Entry): void {
-    const memoryBytes = DICT_ENTRY_BYTES + keyBytes(entry.key) + valueBytes(entry);
+    const bareBytes = DICT_ENTRY_BYTES + keyBytes(entry.key);
+    const memoryBytes = bareBytes + (isSmallInteger(entry.value) ? 0 : valueBytes(entry));
+    this.smallIntegerCount += Number(memoryBytes === bareBytes) - Number(entry.memoryBytes === bareBytes);
     this.entryBytes += memoryBytes - entry.memoryBytes;
     entry.memoryBytes = memoryBytes;
   }

@@ -1,13 +1,12 @@
 import { parseInt64 } from '../../protocol/numbers.ts';
 import { type Reply, ReplyError } from '../../protocol/reply.ts';
 import type { Server } from '../../server/server.ts';
-import { LONGEST_EMBEDDED_STRING } from '../../store/allocation.ts';
+import { isSmallInteger, LONGEST_EMBEDDED_STRING } from '../../store/allocation.ts';
 import type { Entry, Value } from '../../store/value.ts';
 import type { CommandSpec } from '../command.ts';
 import { HELP } from '../help.ts';
 import { key } from '../key-specs.ts';
 
-const SHARED_INTEGERS = 10_000;
 const SHARED_REFERENCE_COUNT = 2 ** 31 - 1;
 const POLICY_NOTE =
   'Please note that when switching between policies at runtime LRU and LFU data will take some time to adjust.';
@@ -18,11 +17,8 @@ export function encodingOf(value: Value): string {
   return parseInt64(value) === undefined ? 'embstr' : 'int';
 }
 
-/** Small integers are shared between keys, unless eviction needs a clock on each. */
-export function referenceCountOf({ value }: Entry, { config }: Server): number {
-  const integer = typeof value === 'string' ? (parseInt64(value) ?? -1) : -1;
-  const needsOwnClock = config.values.maxmemory > 0 && /lru|lfu/.test(config.values['maxmemory-policy']);
-  return integer >= 0 && integer < SHARED_INTEGERS && !needsOwnClock ? SHARED_REFERENCE_COUNT : 1;
+export function referenceCountOf({ value }: Entry, { memory }: Server): number {
+  return isSmallInteger(value) && memory.sharesIntegers ? SHARED_REFERENCE_COUNT : 1;
 }
 
 function idleTime(entry: Entry, { usage }: Server): Reply {
