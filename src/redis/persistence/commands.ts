@@ -2,6 +2,7 @@ import type { Bytes } from '../../sim/bytes.ts';
 import type { CommandSpec } from '../commands/command.ts';
 import { SYNTAX_ERROR } from '../commands/errors.ts';
 import { OK, type Reply, ReplyError, Status } from '../protocol/reply.ts';
+import { busyError, Runner } from '../scripting/runner.ts';
 import type { Client } from '../server/client.ts';
 import { Aof } from './aof/aof.ts';
 import { Shutdown } from './shutdown.ts';
@@ -39,12 +40,13 @@ function bgsave({ server, mustNotWait: isInTransaction }: Client, args: Bytes[])
 
 function bgrewriteaof({ server, mustNotWait: isInTransaction }: Client): Reply {
   const aof = server.part(Aof);
-  if (aof.child) throw new ReplyError('ERR Background append only file rewriting already in progress');
+  if (aof.rewrites.child)
+    throw new ReplyError('ERR Background append only file rewriting already in progress');
   if (server.hasChild || isInTransaction) {
-    aof.isRewriteScheduled = true;
+    aof.rewrites.isScheduled = true;
     return new Status('Background append only file rewriting scheduled');
   }
-  aof.rewrite();
+  aof.rewrites.start();
   return new Status('Background append only file rewriting started');
 }
 
@@ -60,6 +62,9 @@ function shutdown(client: Client, args: Bytes[]): Reply | undefined {
   if (client.mustNotWait && !has('now')) {
     throw new ReplyError("ERR SHUTDOWN without NOW or ABORT isn't allowed for DENY BLOCKING client");
   }
+  // Saving now would keep half of what the script does.
+  const script = server.existingPart(Runner)?.current;
+  if (script && !has('nosave')) throw busyError(script.dialect);
   return server.part(Shutdown).request(client, options);
 }
 

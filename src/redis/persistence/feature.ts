@@ -1,4 +1,4 @@
-import { MICROSECOND } from '../../sim/time.ts';
+import { MICROSECOND, SECOND } from '../../sim/time.ts';
 import { debugActions } from '../admin/debug-actions.ts';
 import type { Feature } from '../server/feature.ts';
 import type { Server } from '../server/server.ts';
@@ -21,6 +21,7 @@ function install(server: Server): void {
   server.part(Aof);
   server.part(Snapshots);
   server.info.add('Persistence', () => persistenceInfo(server));
+  server.info.add('CPU', () => ({ used_cpu_user_children: (fork.cpuNs / SECOND).toFixed(6) }));
   server.info.add('Stats', () => ({
     latest_fork_usec: Math.round(fork.latestNs / MICROSECOND),
     total_forks: fork.count,

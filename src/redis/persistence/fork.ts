@@ -17,6 +17,8 @@ export class Fork {
   nextPid: number;
   count = 0;
   latestNs = 0;
+  /** Used by the children that have succeeded. */
+  cpuNs = 0;
   private onReaped: ((isOk: boolean) => void) | undefined;
 
   constructor(private readonly server: Server) {
@@ -49,9 +51,12 @@ export class Fork {
   /** Takes note of the child's exit, if it has exited. */
   reap(): void {
     if (!this.child?.outcome) return;
-    const { kind, outcome, copyOnWrite } = this.child;
+    const { kind, outcome, copyOnWrite, capture } = this.child;
     const { onReaped } = this;
-    if (outcome === 'success') this.lastCopiedBytes[kind] = copyOnWrite.sizeBytes;
+    if (outcome === 'success') {
+      this.lastCopiedBytes[kind] = copyOnWrite.sizeBytes;
+      this.cpuNs += this.server.host.durationOf(capture.workNs);
+    }
     this.abandon();
     onReaped?.(outcome === 'success');
     this.reaped.emit();

@@ -57,12 +57,12 @@ function snapshotFields(server: Server): InfoFields {
 function rewriteFields(server: Server, aof: Aof): InfoFields {
   return {
     aof_enabled: Number(aof.isOn),
-    aof_rewrite_in_progress: aof.child ? 1 : 0,
-    aof_rewrite_scheduled: Number(aof.isRewriteScheduled),
-    aof_last_rewrite_time_sec: aof.lastRewriteSeconds,
-    aof_current_rewrite_time_sec: ageSeconds(server, aof.child),
+    aof_rewrite_in_progress: aof.rewrites.child ? 1 : 0,
+    aof_rewrite_scheduled: Number(aof.rewrites.isScheduled),
+    aof_last_rewrite_time_sec: aof.rewrites.lastDurationSeconds,
+    aof_current_rewrite_time_sec: ageSeconds(server, aof.rewrites.child),
     aof_last_bgrewrite_status: 'ok',
-    aof_rewrites: aof.rewriteCount,
+    aof_rewrites: aof.rewrites.count,
     aof_rewrites_consecutive_failures: 0,
     aof_last_write_status: 'ok',
     aof_last_cow_size: server.part(Fork).lastCopiedBytes.aof,
@@ -72,8 +72,8 @@ function rewriteFields(server: Server, aof: Aof): InfoFields {
 function appendFields(aof: Aof): InfoFields {
   return {
     aof_current_size: aof.sizeBytes,
-    aof_base_size: aof.baseSizeBytes,
-    aof_pending_rewrite: Number(aof.isRewriteScheduled),
+    aof_base_size: aof.rewrites.baseSizeBytes,
+    aof_pending_rewrite: Number(aof.rewrites.isScheduled),
     aof_buffer_length: aof.appender.buffer.length,
     aof_pending_bio_fsync: Number(aof.appender.isSyncing),
     aof_delayed_fsync: aof.appender.delayedSyncCount,

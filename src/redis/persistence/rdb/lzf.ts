@@ -9,18 +9,24 @@ const SHORTEST_MATCH = 3;
 const LONGEST_MATCH = 264;
 const FARTHEST_MATCH = 8192;
 const LONG_MATCH_MARK = 7;
+/** The longest string that JavaScript engines all allow. */
+const LONGEST_OUTPUT = 2 ** 29 - 24;
 const TABLE_SIZE = 65536;
 
 /** Finds matches greedily, through a table of where each three bytes were last seen. */
 export class Compressor {
   private readonly output = new ByteWriter();
-  private readonly lastSeen = new Float64Array(TABLE_SIZE);
-  /** Positions count on from one input to the next, so the table never needs clearing. */
+  private readonly lastSeen = new Int32Array(TABLE_SIZE);
+  /** Positions count on from one input to the next, so the table seldom needs clearing. */
   private origin = 0;
 
   /** The result is valid until the next call. */
   compress(input: Bytes): ByteWriter {
     this.output.size = 0;
+    if (this.origin + input.length >= 2 ** 30) {
+      this.lastSeen.fill(0);
+      this.origin = 0;
+    }
     let literalStart = 0;
     let at = 0;
     while (at < input.length - 2) {
@@ -75,7 +81,7 @@ function matchLength(input: Bytes, from: number, at: number): number {
 }
 
 export function decompress(input: Bytes, start: number, end: number, length: number): Bytes {
-  if (length > (end - start) * LONGEST_MATCH) throw invalid();
+  if (length > Math.min(LONGEST_OUTPUT, (end - start) * LONGEST_MATCH)) throw invalid();
   const output = new Uint8Array(length);
   let size = 0;
   let at = start;

@@ -18,7 +18,7 @@ export interface SnapshotOptions {
 }
 
 export function writerFor(server: Server): RdbWriter {
-  return new RdbWriter(server.config.values.rdbcompression ? server.part(Compressor) : undefined);
+  return new RdbWriter(server.config.values.rdbcompression ? server.host.shared(Compressor) : undefined);
 }
 
 export function writeLibraries(writer: RdbWriter, sources: readonly Bytes[]): void {
