@@ -31,7 +31,7 @@ interface Peer {
   pause(): Promise<void> | void;
 }
 
-type WithPeer = <T>(settings: Settings, files: FileSet, use: (peer: Peer) => Promise<T>) => Promise<T>;
+type WithPeer = <T>(settings: Settings, files: FileSet, work: (peer: Peer) => Promise<T>) => Promise<T>;
 
 const FIXTURES = join(import.meta.dirname, '../../src/redis/persistence/testing/fixtures');
 const { values: options } = parseArgs({ options: { record: { type: 'boolean' }, port: { type: 'string' } } });
@@ -55,7 +55,7 @@ function plain(reply: unknown): PlainReply {
   return Buffer.isBuffer(reply) ? reply.toString('latin1') : (reply as PlainReply);
 }
 
-const withReal: WithPeer = async (settings, files, use) => {
+const withReal: WithPeer = async (settings, files, work) => {
   const dir = mkdtempSync(join(tmpdir(), 'redscope-persistence-'));
   writeFiles(dir, files);
   for (const name of Object.keys(files).filter((each) => /\.(rdb|manifest)$/.test(each))) {
@@ -69,7 +69,7 @@ const withReal: WithPeer = async (settings, files, use) => {
   const ask: Ask = async ([name, ...rest]) =>
     plain(await client.callBuffer(name, ...rest.map((arg) => Buffer.from(arg, 'latin1'))));
   try {
-    return await use({ ask, files: () => readFiles(dir), pause: () => sleep(20) });
+    return await work({ ask, files: () => readFiles(dir), pause: () => sleep(20) });
   } finally {
     client.disconnect();
     await real.stop();
@@ -77,12 +77,12 @@ const withReal: WithPeer = async (settings, files, use) => {
   }
 };
 
-const withOurs: WithPeer = async (settings, files, use) => {
+const withOurs: WithPeer = async (settings, files, work) => {
   const config = Object.entries(settings).map((words) => words.join(' '));
   const site = await new Site(config.join('\n'), files).ready();
   assert.ok(!site.server.hasExited, site.log);
   await site.client.loadLua();
-  return use({ ask: site.run, files: () => site.files, pause: () => site.bench.advance(20) });
+  return work({ ask: site.run, files: () => site.files, pause: () => site.bench.advance(20) });
 };
 
 /** With the AOF on, a rewrite comes after `rewriteAfter` commands, so that base and increment both hold some. */

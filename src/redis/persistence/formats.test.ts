@@ -77,7 +77,9 @@ describe('round trips', () => {
       maxLength: 400,
       size: 'max',
     });
-    const comesBack = (value) => readDumpedValue(server, dumpValue(server, value)) === value;
+    const comesBack = (value) => {
+      expect(readDumpedValue(server, dumpValue(server, value))).toBe(value);
+    };
     fc.assert(
       fc.property(fc.oneof(repetitive, fc.bigInt().map(String), fc.integer().map(String)), comesBack),
       { seed: 1 },
@@ -92,6 +94,18 @@ describe('round trips', () => {
     site.run(['RESTORE', 'k', '0', payloadOf('\0\x01v'), measure, String(amount)]);
     site.run('DEBUG RELOAD');
     expect(site.run(`OBJECT ${measure} k`)).toBe(amount);
+  });
+
+  test.each([
+    ['4102444800000 ABSTTL', 4102444800000],
+    ['1 ABSTTL', -2],
+    ['9223372036854775807', -1],
+  ])('RESTORE with a TTL of %s gives the expiry time %i', (options, expected) => {
+    const site = new Site();
+    const [ttl, ...rest] = options.split(' ');
+    site.run('SET k old');
+    expect(site.run(['RESTORE', 'k', ttl, payloadOf('\0\x01v'), 'REPLACE', ...rest])).toBe('OK');
+    expect(site.run('PEXPIRETIME k')).toBe(expected);
   });
 
   test('the checksum is CRC-64/Jones', () => expect(crc64('123456789')).toBe(0xe9c6d914c4b8d9can));

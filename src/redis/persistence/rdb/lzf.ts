@@ -72,7 +72,7 @@ export class Compressor {
 }
 
 function matchLength(input: Bytes, from: number, at: number): number {
-  // Redis keeps matches off the last two bytes, except for short ones. Doing so too gives equal DUMPs.
+  // Redis keeps matches off the last two bytes, except for short ones. Following it keeps DUMPs alike.
   const room = input.length - at - 2;
   const longest = room === 17 || room === 18 ? 19 : Math.max(SHORTEST_MATCH, Math.min(LONGEST_MATCH, room));
   let length = 0;
