@@ -34,17 +34,23 @@ export async function labAccountOf(scenario: Scenario): Promise<Account> {
   };
 }
 
+/** A host and its port, in any of the ways that replies set them side by side. */
+const ADDRESS =
+  /(?<![\w.-])([a-z]\w*|\d+\.\d+\.\d+\.\d+)(?::|,port=|\nmaster_port:| port | )(\d{4,5})(?:@\d+)?\b/g;
+
 /** A reply as text, without what must differ between two runs: addresses and random ids. */
 export function masked(reply: PlainReply, world: World): string {
-  const text = typeof reply === 'string' ? reply : JSON.stringify(reply);
-  const nameAt = (address: string, host: string, port: string): string =>
-    world.nodeAt({ host, port: Number(port) })?.name ?? address;
-  return text
+  return textOf(reply)
+    .replaceAll('\r\n', '\n')
     .replace(/\b[\da-f]{40}\b/g, 'ID')
     .replace(
-      /(\d+\.\d+\.\d+\.\d+|(?<=master_host:)\w+)(?::|","?|,port=|","port","|\r\nmaster_port:)(\d+)(?:@\d+)?/g,
-      nameAt,
+      ADDRESS,
+      (address, host: string, port: string) => world.nodeAt({ host, port: Number(port) })?.name ?? address,
     )
-    .replaceAll('\r\n', '\n')
     .trimEnd();
+}
+
+function textOf(reply: PlainReply): string {
+  if (Array.isArray(reply)) return `[${reply.map(textOf).join(' ')}]`;
+  return reply === null ? '(nil)' : typeof reply === 'object' ? `(error) ${reply.error}` : String(reply);
 }

@@ -2,7 +2,6 @@ import type { Bytes } from '../../sim/bytes.ts';
 import { integerArgument, rangedArgument } from '../commands/arguments.ts';
 import { SYNTAX_ERROR } from '../commands/errors.ts';
 import { Fork } from '../persistence/fork.ts';
-import type { Contents } from '../persistence/rdb/write-snapshot.ts';
 import { parseInt64 } from '../protocol/numbers.ts';
 import { splitWords } from '../protocol/quoting.ts';
 import { OK, type Reply, ReplyError } from '../protocol/reply.ts';
@@ -48,19 +47,21 @@ function configure(replica: Replica, option: Bytes, value: Bytes): void {
       replica.wantsOnlySnapshot = rangedArgument(value, 0, 1) === 1;
       return;
     case 'rdb-filter-only':
-      replica.content = contentOf(value);
-      return;
+      return setFilters(replica, value);
     default:
       throw new ReplyError(`ERR Unrecognized REPLCONF option: ${option}`);
   }
 }
 
-function contentOf(filterList: Bytes): Contents {
+function setFilters(replica: Replica, filterList: Bytes): void {
   const filters = splitWords(filterList);
   if (!filters) throw new ReplyError('ERR Missing rdb-filter-only values');
-  const unknown = filters.find((filter) => filter.toLowerCase() !== 'functions');
-  if (unknown !== undefined) throw new ReplyError(`ERR Unsupported rdb-filter-only option: ${unknown}`);
-  return filters.length > 0 ? 'functions' : 'nothing';
+  replica.content = 'nothing';
+  for (const filter of filters) {
+    if (filter.toLowerCase() !== 'functions')
+      throw new ReplyError(`ERR Unsupported rdb-filter-only option: ${filter}`);
+    replica.content = 'functions';
+  }
 }
 
 function acknowledge(replica: Replica, [offsetText, option, durableText]: Bytes[]): undefined {

@@ -42,7 +42,12 @@ export class Stream {
 
   /** Adds a command of the master's own. A replica adds nothing: its offsets must stay its master's. */
   write(command: Bytes, dbIndex = ANY_DATABASE): void {
-    if (this.server.isReplica || !this.history.backlog) return;
+    if (this.server.isReplica) return;
+    if (!this.history.backlog) {
+      // WAITAOF tells writes apart by offset, even where there is no stream.
+      this.history.offset++;
+      return;
+    }
     if (dbIndex !== this.dbIndex && dbIndex !== ANY_DATABASE) {
       this.dbIndex = dbIndex;
       this.append(encodeCommand(['SELECT', String(dbIndex)]));
@@ -93,9 +98,7 @@ export class Stream {
   private onPropagated(command: Bytes, dbIndex: number, audience: Audience): void {
     const { server, history } = this;
     if (audience === 'aof' || server.isLoading) return;
-    if (history.backlog) this.write(command, dbIndex);
-    // WAITAOF tells writes apart by offset, even where there is no stream.
-    else if (audience === 'all') history.offset++;
+    if (history.backlog || audience === 'all') this.write(command, dbIndex);
     if (server.currentClient) server.currentClient.writeOffset = history.offset;
   }
 }
