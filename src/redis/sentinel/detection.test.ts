@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { SECOND } from '../../sim/time.ts';
-import { Deployment } from './test-deployment.ts';
+import { SentinelBench } from './testing.ts';
 
 const delaysOf = (lines, sinceMs) => lines.map(({ at }) => at - sinceMs);
 
 describe('down detection', () => {
   test('rule 1: ticks are 52 to 100 ms apart, at every rate from 10 to 19 Hz', () => {
-    const lab = new Deployment({ replicas: [], sentinelCount: 1 });
+    const lab = new SentinelBench({ replicas: [], sentinelCount: 1 });
     const times = [];
     lab.node('s1').server.hooks.cron.on(() => times.push(lab.nowMs));
     lab.advance(20_000);
@@ -15,7 +15,7 @@ describe('down detection', () => {
   });
 
   test('rule 2: a silent master is noticed down-after from the oldest unanswered PING', () => {
-    const lab = new Deployment({ replicas: [], sentinelCount: 5 });
+    const lab = new SentinelBench({ replicas: [], sentinelCount: 5 });
     const faultMs = lab.nowMs;
     lab.node('m1').process.sigstop();
     lab.advance(2000);
@@ -32,7 +32,7 @@ describe('down detection', () => {
   });
 
   test('rule 2: -MASTERDOWN is a sign of life, and -NOAUTH is not', () => {
-    const lab = new Deployment({ replicas: ['replica-serve-stale-data no\nreplica-priority 0'] });
+    const lab = new SentinelBench({ replicas: ['replica-serve-stale-data no\nreplica-priority 0'] });
     lab.kill('m1');
     lab.advance(8000);
     expect(lab.ask('r1', 'PING').error).toMatch(/^MASTERDOWN/);
@@ -45,7 +45,7 @@ describe('down detection', () => {
   });
 
   test('rule 3: a refused connection times out everywhere just after down-after', () => {
-    const lab = new Deployment({ replicas: [], sentinelCount: 5 });
+    const lab = new SentinelBench({ replicas: [], sentinelCount: 5 });
     const faultMs = lab.nowMs;
     lab.kill('m1');
     lab.advance(6000);
@@ -56,7 +56,7 @@ describe('down detection', () => {
   });
 
   test('rule 4: the first to notice is told no, and asks again only a second later', () => {
-    const lab = new Deployment({ replicas: [] });
+    const lab = new SentinelBench({ replicas: [] });
     lab.kill('m1');
     const first = lab.waitFor('+sdown master');
     lab.advance(2);
@@ -66,7 +66,7 @@ describe('down detection', () => {
   });
 
   test('rule 4: answers are forgotten after 5 s, and a replica is never ODOWN', () => {
-    const lab = new Deployment({ replicas: [''] });
+    const lab = new SentinelBench({ replicas: [''] });
     lab.kill('m1', 'r1');
     lab.advance(8000);
     expect(lab.seen('+sdown slave')).toHaveLength(3);
@@ -79,7 +79,7 @@ describe('down detection', () => {
   });
 
   test('a master that restarts within down-after is only noted as rebooted', () => {
-    const lab = new Deployment();
+    const lab = new SentinelBench();
     const faultMs = lab.nowMs;
     lab.restart('m1');
     lab.advance(15_000);
@@ -87,7 +87,7 @@ describe('down detection', () => {
   });
 
   test('a master that calls itself a replica is down after down-after and two INFO periods', () => {
-    const lab = new Deployment({ replicas: [], sentinelCount: 1 });
+    const lab = new SentinelBench({ replicas: [], sentinelCount: 1 });
     lab.ask('m1', 'REPLICAOF 10.0.0.99 6379');
     const changed = lab.waitFor('-role-change master');
     expect(lab.waitFor('+sdown master').at - changed.at).toBeCloseTo(25_050, -2.1);
@@ -96,7 +96,7 @@ describe('down detection', () => {
 
 describe('TILT', () => {
   test('rule 11: after a freeze it judges nothing for 30 s and says "not down", yet votes', () => {
-    const lab = new Deployment({ replicas: [], sentinelCount: 1 });
+    const lab = new SentinelBench({ replicas: [], sentinelCount: 1 });
     const question = `SENTINEL is-master-down-by-addr 10.0.0.1 6379 4 ${'a'.repeat(40)}`;
     lab.kill('m1');
     lab.waitFor('+sdown master');
@@ -118,7 +118,7 @@ describe('TILT', () => {
     [3, 1],
     [1, 0],
   ])('rule 11: stepping the wall clock by %i s enters it %i times', (seconds, count) => {
-    const lab = new Deployment({ replicas: [], sentinelCount: 1 });
+    const lab = new SentinelBench({ replicas: [], sentinelCount: 1 });
     lab.node('s1').process.machine.clockShiftNs += seconds * SECOND;
     const shiftedMs = lab.nowMs;
     lab.advance(200);

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Deployment } from './test-deployment.ts';
+import { SentinelBench } from './testing.ts';
 
 const ID = 'a'.repeat(40);
 const hello = (ip, id, name = 'mymaster') =>
@@ -7,7 +7,7 @@ const hello = (ip, id, name = 'mymaster') =>
 
 describe('discovery', () => {
   test('rule 11: hellos go out every 2 s, reach replicas twice and move the offset', () => {
-    const lab = new Deployment({ replicas: [''] });
+    const lab = new SentinelBench({ replicas: [''] });
     const listeners = ['m1', 'r1'].map((name) => lab.connect(name));
     for (const listener of listeners) listener.run('SUBSCRIBE __sentinel__:hello');
     const offset = lab.ask('m1', 'ROLE')[1];
@@ -22,13 +22,13 @@ describe('discovery', () => {
   });
 
   test("rule 11: only the master's own replicas are found", () => {
-    const lab = new Deployment({ replicas: ['', 'replicaof 10.0.0.2 6379'] });
+    const lab = new SentinelBench({ replicas: ['', 'replicaof 10.0.0.2 6379'] });
     expect(lab.view('s1').replicas.map(({ ip }) => ip)).toEqual(['10.0.0.2']);
     expect(lab.view('s1').knownSentinels).toBe(3);
   });
 
   test('a restart brings back the id, the replicas and the peers from the file', () => {
-    const lab = new Deployment();
+    const lab = new SentinelBench();
     const { id } = lab.sentinelView('s1');
     lab.kill('m1', 's2', 's3');
     lab.restart('s1');
@@ -39,7 +39,7 @@ describe('discovery', () => {
   });
 
   test('masters share one link to a peer, and its move or replacement holds for all', () => {
-    const lab = new Deployment({
+    const lab = new SentinelBench({
       replicas: [],
       sentinelCount: 1,
       sentinelConfig: 'sentinel monitor other 10.0.0.1 6379 2',

@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { MILLISECOND } from '../../sim/time.ts';
-import { Deployment } from './test-deployment.ts';
+import { SentinelBench } from './testing.ts';
 
 const [A, B] = ['a'.repeat(40), 'b'.repeat(40)];
 const request = (epoch, id, ip = '10.0.0.1') => `SENTINEL is-master-down-by-addr ${ip} 6379 ${epoch} ${id}`;
 
 describe('election', () => {
   test('rule 1: a candidate stands in the tick that it reaches ODOWN, and a leader takes a step a tick', () => {
-    const lab = new Deployment();
+    const lab = new SentinelBench();
     lab.kill('m1');
     const { node } = lab.waitFor('+failover-state-wait-promotion');
     const at = (event) => lab.seen(event, node)[0].at;
@@ -25,7 +25,7 @@ describe('election', () => {
   });
 
   test('rule 5: one vote an epoch, to the first asker, though the master looks well', () => {
-    const lab = new Deployment({ replicas: [], sentinelCount: 1 });
+    const lab = new SentinelBench({ replicas: [], sentinelCount: 1 });
     expect(lab.ask('s1', request(5, A, '10.0.0.77'))).toEqual([0, '*', 0]);
     expect(lab.ask('s1', request(5, A))).toEqual([0, A, 5]);
     expect(lab.ask('s1', request(5, B))).toEqual([0, A, 5]);
@@ -36,7 +36,7 @@ describe('election', () => {
   });
 
   test('rule 5: the vote is on disk before the answer leaves, and outlives a power cut', () => {
-    const lab = new Deployment({ replicas: [], sentinelCount: 1 });
+    const lab = new SentinelBench({ replicas: [], sentinelCount: 1 });
     const { machine } = lab.node('s1').process;
     machine.disk.syncNs = 100 * MILLISECOND;
     const askedMs = lab.nowMs;
@@ -48,7 +48,7 @@ describe('election', () => {
   });
 
   test("rule 5: a candidate's own request waits for its disk", () => {
-    const lab = new Deployment({ replicas: [] });
+    const lab = new SentinelBench({ replicas: [] });
     for (const name of lab.sentinels) lab.node(name).process.machine.disk.syncNs = 20 * MILLISECOND;
     lab.kill('m1');
     const stood = lab.waitFor('+try-failover');
@@ -58,7 +58,7 @@ describe('election', () => {
   });
 
   test('rules 5 and 6: the dead count towards the majority, and a lost election costs six minutes', () => {
-    const lab = new Deployment({ replicas: [''], quorum: 1, downAfterMs: 1000 });
+    const lab = new SentinelBench({ replicas: [''], quorum: 1, downAfterMs: 1000 });
     lab.kill('s2', 's3', 'm1');
     const stood = lab.waitFor('+try-failover');
     const aborted = lab.waitFor('-failover-abort-not-elected');
@@ -80,7 +80,7 @@ describe('election', () => {
   });
 
   test('rule 5: a quorum above the majority is needed in votes too', () => {
-    const lab = new Deployment({ replicas: [''], quorum: 3 });
+    const lab = new SentinelBench({ replicas: [''], quorum: 3 });
     lab.kill('m1');
     const { node } = lab.waitFor('+try-failover');
     lab.kill(lab.sentinels.find((name) => name !== node));
@@ -93,7 +93,7 @@ describe('election', () => {
   });
 
   test('rule 6: voting for another starts the ban, an abort keeps it, and a reset clears it', () => {
-    const lab = new Deployment({ replicas: ['replica-priority 0'], downAfterMs: 1000 });
+    const lab = new SentinelBench({ replicas: ['replica-priority 0'], downAfterMs: 1000 });
     lab.kill('m1');
     lab.waitFor('-failover-abort-no-good-slave');
     lab.advance(20_000);
@@ -110,7 +110,7 @@ describe('election', () => {
 
   test('other seeds elect other leaders, and one seed always runs alike', () => {
     const run = (seed) => {
-      const lab = new Deployment({ seed, replicas: [] });
+      const lab = new SentinelBench({ seed, replicas: [] });
       lab.kill('m1');
       return lab.waitFor('+elected-leader');
     };

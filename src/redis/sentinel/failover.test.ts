@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { sentinelChanges } from './inspect.ts';
-import { Deployment } from './test-deployment.ts';
+import { SentinelBench } from './testing.ts';
 
 const addressOn = (lab, name) => lab.ask(name, 'SENTINEL get-master-addr-by-name mymaster')[0];
 const standings = (view) => view.replicas.map(({ ip, droppedBy, beatenBy }) => [ip, droppedBy ?? beatenBy]);
 
 describe('replica selection', () => {
   test('rule 7: the down and those of priority 0 are dropped, then the lowest priority wins', () => {
-    const lab = new Deployment({
+    const lab = new SentinelBench({
       replicas: [0, 100, 10, 1].map((priority) => `replica-priority ${priority}`),
     });
     lab.kill('r4');
@@ -25,7 +25,7 @@ describe('replica selection', () => {
   });
 
   test.each(['r1', 'r2'])('rule 7: the higher offset wins when %s has fallen behind', (laggard) => {
-    const lab = new Deployment();
+    const lab = new SentinelBench();
     lab.cut(['m1'], [laggard]);
     lab.ask('m1', 'SET key value');
     lab.advance(10);
@@ -36,7 +36,7 @@ describe('replica selection', () => {
   });
 
   test('rule 7: between equals the smaller run id wins', () => {
-    const lab = new Deployment({ replicas: ['', '', ''] });
+    const lab = new SentinelBench({ replicas: ['', '', ''] });
     lab.kill('m1');
     const view = lab.view(lab.waitFor('+selected-slave').node);
     expect(view.decidedBy).toBe('run-id');
@@ -45,7 +45,7 @@ describe('replica selection', () => {
   });
 
   test('rule 7: a replica cut off for ten times down-after is not trusted', () => {
-    const lab = new Deployment({ replicas: [''], downAfterMs: 1000 });
+    const lab = new SentinelBench({ replicas: [''], downAfterMs: 1000 });
     lab.kill('s1', 's2', 's3', 'm1');
     lab.advance(15_000);
     for (const name of lab.sentinels) lab.restart(name);
@@ -56,7 +56,7 @@ describe('replica selection', () => {
 
 describe('failover', () => {
   test('the leader and a follower announce what real ones do, in their order', () => {
-    const lab = new Deployment();
+    const lab = new SentinelBench();
     const faultMs = lab.nowMs;
     lab.kill('m1');
     const leader = lab.waitFor('+failover-end').node;
@@ -73,7 +73,7 @@ describe('failover', () => {
   });
 
   test('rule 8: promotion rewrites the file and drops clients, and only INFO confirms it', () => {
-    const lab = new Deployment({ replicas: [''] });
+    const lab = new SentinelBench({ replicas: [''] });
     const client = lab.connect('r1');
     lab.kill('m1');
     const sent = lab.waitFor('+failover-state-wait-promotion');
@@ -89,7 +89,7 @@ describe('failover', () => {
     [1, 2],
     [2, 1],
   ])('rule 9: with parallel-syncs %i the leader switches %i s after the followers', (count, seconds) => {
-    const lab = new Deployment({
+    const lab = new SentinelBench({
       replicas: ['', '', ''],
       sentinelConfig: `sentinel parallel-syncs mymaster ${count}`,
     });
@@ -108,7 +108,7 @@ describe('failover', () => {
   });
 
   test('rule 10: the returning master is demoted at the second INFO', () => {
-    const lab = new Deployment();
+    const lab = new SentinelBench();
     lab.kill('m1');
     lab.advance(10_000);
     const returnedMs = lab.nowMs;
@@ -119,7 +119,7 @@ describe('failover', () => {
   });
 
   test('rule 10: a replica of the wrong master is left alone for failover-timeout', () => {
-    const lab = new Deployment({
+    const lab = new SentinelBench({
       sentinelCount: 1,
       sentinelConfig: 'sentinel failover-timeout mymaster 25000',
     });
@@ -132,7 +132,7 @@ describe('failover', () => {
   });
 
   test('rule 11: SENTINEL FAILOVER needs no votes and leaves the old master taking writes', () => {
-    const lab = new Deployment();
+    const lab = new SentinelBench();
     lab.kill('s2', 's3');
     expect(lab.ask('s1', 'SENTINEL FAILOVER mymaster')).toBe('OK');
     expect(lab.ask('s1', 'SENTINEL FAILOVER mymaster')).toEqual({
@@ -146,7 +146,7 @@ describe('failover', () => {
   test('a replica that never reports its promotion aborts the failover', () => {
     const sentinelConfig =
       'sentinel failover-timeout mymaster 4000\nsentinel rename-command mymaster SLAVEOF NOSUCH';
-    const lab = new Deployment({ sentinelConfig });
+    const lab = new SentinelBench({ sentinelConfig });
     lab.kill('m1');
     const sent = lab.waitFor('+failover-state-wait-promotion');
     expect(lab.waitFor('-failover-abort-slave-timeout').at - sent.at).toBeCloseTo(4050, -2.05);
@@ -154,7 +154,7 @@ describe('failover', () => {
   });
 
   test('when re-pointing runs out of time, the rest are told at once', () => {
-    const lab = new Deployment({
+    const lab = new SentinelBench({
       replicas: ['replica-priority 1', '', ''],
       sentinelConfig: 'sentinel failover-timeout mymaster 4000',
     });
@@ -167,7 +167,7 @@ describe('failover', () => {
   });
 
   test('a leader that crashes after promoting finishes the news from its file', () => {
-    const lab = new Deployment();
+    const lab = new SentinelBench();
     lab.ask('s1', 'SENTINEL SIMULATE-FAILURE crash-after-promotion');
     lab.ask('s1', 'SENTINEL FAILOVER mymaster');
     lab.waitFor('Sentinel CRASH');
@@ -179,7 +179,7 @@ describe('failover', () => {
   });
 
   test('passwords and hostnames carry through a failover', () => {
-    const lab = new Deployment({
+    const lab = new SentinelBench({
       replicas: ['replica-announce-ip r1'],
       dataConfig: 'requirepass "data word"\nmasterauth "data word"',
       sentinelConfig: [
@@ -198,7 +198,7 @@ describe('failover', () => {
   });
 
   test('observers hear of every change of state, and of nothing while all is well', () => {
-    const lab = new Deployment({ sentinelCount: 1, quorum: 1 });
+    const lab = new SentinelBench({ sentinelCount: 1, quorum: 1 });
     const states = [];
     sentinelChanges(lab.node('s1').server).on(() => states.push(lab.view('s1').failover.state));
     lab.advance(20_000);

@@ -4,7 +4,7 @@ import { TestBench, type TestNode } from '../testing/bench.ts';
 import { inspectSentinel } from './inspect.ts';
 import type { MasterView, SentinelView } from './view.ts';
 
-export interface DeploymentPlan extends Partial<SimulationSettings> {
+export interface Plan extends Partial<SimulationSettings> {
   /** Extra lines for each replica. */
   replicas?: string[];
   sentinelCount?: number;
@@ -18,10 +18,10 @@ export interface DeploymentPlan extends Partial<SimulationSettings> {
 const SETTLING_MS = 15_000;
 
 /** For tests: m1 at 10.0.0.1, then r1…, then s1…, started cold and left to find each other. */
-export class Deployment extends TestBench {
+export class SentinelBench extends TestBench {
   readonly sentinels: string[];
 
-  constructor(plan: DeploymentPlan = {}) {
+  constructor(plan: Plan = {}) {
     const { replicas = ['', ''], sentinelCount = 3, quorum = 2, downAfterMs = 5000, ...rest } = plan;
     const { dataConfig = '', sentinelConfig = '', ...settings } = rest;
     super(settings);
