@@ -52,8 +52,8 @@ function restore(client: Client, args: Bytes[]): Reply {
 function expiryOf(arg: Bytes, fromMs: number): Int64 {
   const ttlMs = int64Argument(arg);
   if (ttlMs < 0) throw new ReplyError('ERR Invalid TTL value, must be >= 0');
-  // Redis keeps the key for ever when the sum overflows.
-  return ttlMs === 0 ? NEVER : (addInt64(ttlMs, fromMs) ?? NEVER);
+  // In Redis a sum that overflows lies in the past, and the next expiry cycle takes the key.
+  return ttlMs === 0 ? NEVER : (addInt64(ttlMs, fromMs) ?? 0);
 }
 
 function parseOptions(args: Bytes[]): RestoreOptions {

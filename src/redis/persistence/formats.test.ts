@@ -99,7 +99,7 @@ describe('round trips', () => {
   test.each([
     ['4102444800000 ABSTTL', 4102444800000],
     ['1 ABSTTL', -2],
-    ['9223372036854775807', -1],
+    ['9223372036854775807', -2],
   ])('RESTORE with a TTL of %s gives the expiry time %i', (options, expected) => {
     const site = new Site();
     const [ttl, ...rest] = options.split(' ');

@@ -1,4 +1,3 @@
-import { Signal } from '../../../sim/signal.ts';
 import type { Server } from '../../server/server.ts';
 import { writeInForeground } from '../capture.ts';
 import { Appender } from './appender.ts';
@@ -13,7 +12,6 @@ export class Aof {
   replicationOffset: () => number = () => 0;
   /** What WAITAOF goes by. It is -1 unless the AOF is on. */
   fsyncedOffset = -1;
-  readonly fsynced = new Signal();
   readonly directory: AofDirectory;
   readonly appender: Appender;
   readonly rewrites: Rewrites;
@@ -117,8 +115,6 @@ export class Aof {
   private flush(): void {
     this.appender.flush();
     const offset = this.appender.durableOffset();
-    if (this.state !== 'on' || offset === this.fsyncedOffset) return;
-    this.fsyncedOffset = offset;
-    this.fsynced.emit();
+    if (this.state === 'on') this.fsyncedOffset = offset;
   }
 }
