@@ -18,10 +18,20 @@ export function allocated(requestedBytes: number): number {
   return Math.ceil(requestedBytes / step) * step;
 }
 
+function stringHeaderBytes(length: number): number {
+  return length > 0 && length < 32 ? 1 : length < 256 ? 3 : length < 65536 ? 5 : 9;
+}
+
 /** A counted string: a header that grows with the length, the bytes, and a terminator. */
 export function stringBytes(length: number): number {
-  const headerBytes = length > 0 && length < 32 ? 1 : length < 256 ? 3 : length < 65536 ? 5 : 9;
-  return allocated(headerBytes + length + 1);
+  return allocated(stringHeaderBytes(length) + length + 1);
+}
+
+/** The bytes that fit once a string of that length is allocated. The smallest header cannot note any spare. */
+export function stringCapacity(length: number): number {
+  const headerBytes = stringHeaderBytes(length);
+  if (headerBytes === 1) return length;
+  return Math.min(stringBytes(length) - headerBytes - 1, 256 ** ((headerBytes - 1) / 2) - 1);
 }
 
 /** A string value: an integer lives in the object, and short text in the same allocation. */
@@ -62,9 +72,4 @@ export function listpackIntegerBytes(integer: Int64): number {
 /** A value held in one listpack, from the sum of its entries. */
 export function listpackValueBytes(entryBytes: number): number {
   return OBJECT_BYTES + allocated(EMPTY_LISTPACK_BYTES + entryBytes);
-}
-
-/** A value held in a hash table, from the sum of the strings that its entries point to. */
-export function tableValueBytes(entryCount: number, contentBytes: number): number {
-  return OBJECT_BYTES + DICT_BYTES + bucketBytes(entryCount) + entryCount * DICT_ENTRY_BYTES + contentBytes;
 }

@@ -1,7 +1,8 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import type { ConfigValues } from '../config/directives.ts';
-import { listpackEntryBytes, listpackValueBytes, stringBytes, tableValueBytes } from './allocation.ts';
+import { listpackEntryBytes, listpackValueBytes, stringBytes } from './allocation.ts';
 import { ABSENT, Dict } from './dict.ts';
+import { TableSize } from './table-size.ts';
 import type { Container } from './value.ts';
 
 export type HashLimits = Pick<ConfigValues, 'hash-max-listpack-entries' | 'hash-max-listpack-value'>;
@@ -9,9 +10,14 @@ export type HashLimits = Pick<ConfigValues, 'hash-max-listpack-entries' | 'hash-
 /** Fields and their values. As a listpack it keeps the order in which the fields came. */
 export class Hash implements Container {
   readonly type = 'hash';
-  encoding: 'listpack' | 'hashtable' = 'listpack';
   private dict = new Dict<Bytes>();
   private contentBytes = 0;
+  /** Absent for a listpack. */
+  private table: TableSize | undefined;
+
+  get encoding(): 'listpack' | 'hashtable' {
+    return this.table ? 'hashtable' : 'listpack';
+  }
 
   get length(): number {
     return this.dict.size;
@@ -27,8 +33,7 @@ export class Hash implements Container {
   }
 
   get memoryBytes(): number {
-    if (this.encoding === 'listpack') return listpackValueBytes(this.contentBytes);
-    return tableValueBytes(this.length, this.contentBytes);
+    return this.table?.valueBytes(this.length, this.contentBytes) ?? listpackValueBytes(this.contentBytes);
   }
 
   get allocationCount(): number {
@@ -50,9 +55,11 @@ export class Hash implements Container {
       this.contentBytes += this.weigh(value) - this.weigh(dict.values[index]);
       dict.values[index] = value;
     }
-    if (this.encoding === 'listpack') {
+    if (this.table) {
+      this.table.afterWrite(dict.size);
+    } else {
       const isTooLong = Math.max(field.length, value.length) > limits['hash-max-listpack-value'];
-      if (isTooLong || dict.size > limits['hash-max-listpack-entries']) this.convertToTable();
+      if (isTooLong || dict.size > limits['hash-max-listpack-entries']) this.convertToTable(dict.size);
     }
     return index === ABSENT;
   }
@@ -64,22 +71,28 @@ export class Hash implements Container {
     this.contentBytes -= this.weigh(field) + this.weigh(dict.values[index]);
     if (this.encoding === 'listpack') dict.deleteInOrderAt(index);
     else dict.deleteAt(index);
+    this.table?.afterDelete(dict.size);
     return true;
   }
 
-  convertToTable(): void {
-    if (this.encoding === 'hashtable') return;
-    this.encoding = 'hashtable';
-    this.contentBytes = 0;
-    for (const bytes of [...this.fields, ...this.values]) this.contentBytes += this.weigh(bytes);
+  /** Leaves the listpack ahead of time when that many fields are about to be set. */
+  expect(count: number, limits: HashLimits): void {
+    if (!this.table && count > limits['hash-max-listpack-entries'])
+      this.convertToTable(Math.max(count, this.length));
   }
 
   copy(): Hash {
     const copy = new Hash();
-    copy.encoding = this.encoding;
+    copy.table = this.table && new TableSize(this.length);
     copy.dict = this.dict.copy();
     copy.contentBytes = this.contentBytes;
     return copy;
+  }
+
+  private convertToTable(expectedCount: number): void {
+    this.table = new TableSize(expectedCount);
+    this.contentBytes = 0;
+    for (const bytes of [...this.fields, ...this.values]) this.contentBytes += this.weigh(bytes);
   }
 
   private weigh(bytes: Bytes): number {

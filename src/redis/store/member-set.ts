@@ -7,9 +7,9 @@ import {
   listpackValueBytes,
   OBJECT_BYTES,
   stringBytes,
-  tableValueBytes,
 } from './allocation.ts';
 import { ABSENT, Dict } from './dict.ts';
+import { TableSize } from './table-size.ts';
 import type { Container } from './value.ts';
 
 export type SetEncoding = 'intset' | 'listpack' | 'hashtable';
@@ -29,8 +29,13 @@ export class MemberSet implements Container {
   private items: Bytes[];
   /** For an intset, the width of each integer, which never shrinks. Otherwise the members' total. */
   private contentBytes: number;
+  private table: TableSize | undefined;
 
-  constructor(public encoding: SetEncoding = 'intset') {
+  constructor(
+    public encoding: SetEncoding = 'intset',
+    expectedCount = 0,
+  ) {
+    this.table = encoding === 'hashtable' ? new TableSize(expectedCount) : undefined;
     this.dict = encoding === 'intset' ? undefined : new Dict();
     this.items = this.dict?.keys ?? [];
     this.contentBytes = encoding === 'intset' ? 2 : 0;
@@ -39,7 +44,7 @@ export class MemberSet implements Container {
   /** An empty set in the encoding that suits that many members like this one. */
   static suiting(member: Bytes, count: number, limits: SetLimits): MemberSet {
     if (count <= limits['set-max-intset-entries'] && parseInt64(member) !== undefined) return new MemberSet();
-    return new MemberSet(count <= limits['set-max-listpack-entries'] ? 'listpack' : 'hashtable');
+    return new MemberSet(count <= limits['set-max-listpack-entries'] ? 'listpack' : 'hashtable', count);
   }
 
   /** It starts in that encoding and converts as the members require. */
@@ -59,7 +64,7 @@ export class MemberSet implements Container {
 
   get memoryBytes(): number {
     if (this.encoding === 'listpack') return listpackValueBytes(this.contentBytes);
-    if (this.encoding === 'hashtable') return tableValueBytes(this.length, this.contentBytes);
+    if (this.table) return this.table.valueBytes(this.length, this.contentBytes);
     return OBJECT_BYTES + allocated(INTSET_HEADER_BYTES + this.length * this.contentBytes);
   }
 
@@ -83,6 +88,7 @@ export class MemberSet implements Container {
     if (dict.has(member)) return false;
     dict.add(member, null);
     this.contentBytes += this.weigh(member);
+    this.table?.afterWrite(dict.size);
     if (this.encoding === 'listpack') {
       const isTooLong = member.length > limits['set-max-listpack-value'];
       if (isTooLong || dict.size > limits['set-max-listpack-entries']) this.convert('hashtable');
@@ -103,6 +109,7 @@ export class MemberSet implements Container {
     this.contentBytes -= this.weigh(member);
     if (this.encoding === 'listpack') dict.deleteInOrderAt(index);
     else dict.deleteAt(index);
+    this.table?.afterDelete(dict.size);
     return member;
   }
 
@@ -110,11 +117,11 @@ export class MemberSet implements Container {
   expect(count: number, limits: SetLimits): void {
     if (this.encoding === 'hashtable') return;
     if (count > limits[this.dict ? 'set-max-listpack-entries' : 'set-max-intset-entries'])
-      this.convert('hashtable');
+      this.convert('hashtable', count);
   }
 
   copy(): MemberSet {
-    const copy = new MemberSet(this.encoding);
+    const copy = new MemberSet(this.encoding, this.length);
     copy.dict = this.dict?.copy();
     copy.items = copy.dict?.keys ?? [...this.items];
     copy.contentBytes = this.contentBytes;
@@ -138,7 +145,8 @@ export class MemberSet implements Container {
     return true;
   }
 
-  private convert(encoding: 'listpack' | 'hashtable'): void {
+  private convert(encoding: 'listpack' | 'hashtable', expectedCount = 0): void {
+    if (encoding === 'hashtable') this.table = new TableSize(Math.max(expectedCount, this.length));
     this.encoding = encoding;
     this.contentBytes = this.items.reduce((total, member) => total + this.weigh(member), 0);
     if (this.dict) return;

@@ -1,5 +1,5 @@
 import { type Bytes, fromArray, toArray } from '../../sim/bytes.ts';
-import { embeddedStringBytes, OBJECT_BYTES, stringBytes } from './allocation.ts';
+import { embeddedStringBytes, OBJECT_BYTES, stringBytes, stringCapacity } from './allocation.ts';
 import type { Container } from './value.ts';
 
 /** Redis doubles a growing string's room up to here, and then adds this much at a time. */
@@ -15,7 +15,7 @@ export class MutableString implements Container {
   /** It may be longer than the string, and is zero past its end. */
   private buffer: Uint8Array | undefined;
   /** The room that Redis would have allocated. */
-  private capacity: number;
+  capacity: number;
 
   /** It takes an array over. `embstr` is for the digits that Redis happens to keep as text. */
   constructor(
@@ -24,7 +24,8 @@ export class MutableString implements Container {
   ) {
     this.text = typeof content === 'string' ? content : undefined;
     this.buffer = typeof content === 'string' ? undefined : content;
-    this.length = this.capacity = content.length;
+    this.length = content.length;
+    this.capacity = stringCapacity(content.length);
   }
 
   get memoryBytes(): number {
@@ -48,7 +49,8 @@ export class MutableString implements Container {
   /** Pads it with zeros to at least that length, and gives the array to write in. */
   edit(leastLength = 0): Uint8Array {
     let { array } = this;
-    if (leastLength > this.capacity) this.capacity = leastLength + Math.min(leastLength, LARGEST_SPARE_BYTES);
+    if (leastLength > this.capacity)
+      this.capacity = stringCapacity(leastLength + Math.min(leastLength, LARGEST_SPARE_BYTES));
     if (leastLength > array.length) {
       array = new Uint8Array(Math.max(leastLength, array.length * 2));
       array.set(this.array);
@@ -79,7 +81,8 @@ export class MutableString implements Container {
   replaceWith(array: Uint8Array): void {
     this.text = undefined;
     this.buffer = array;
-    this.length = this.capacity = array.length;
+    this.length = array.length;
+    this.capacity = stringCapacity(array.length);
   }
 
   copy(): MutableString {

@@ -1,15 +1,10 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import type { ConfigValues } from '../config/directives.ts';
 import { formatDouble } from '../protocol/doubles.ts';
-import {
-  listpackEntryBytes,
-  listpackIntegerBytes,
-  listpackValueBytes,
-  stringBytes,
-  tableValueBytes,
-} from './allocation.ts';
+import { listpackEntryBytes, listpackIntegerBytes, listpackValueBytes, stringBytes } from './allocation.ts';
 import { ABSENT, Dict } from './dict.ts';
 import { RankedTree, type Visitor } from './ranked-tree.ts';
+import { TableSize } from './table-size.ts';
 import type { Container } from './value.ts';
 
 export type SortedSetLimits = Readonly<
@@ -32,6 +27,8 @@ export class SortedSet implements Container {
   readonly scores = new Dict<number>();
   private readonly order = new RankedTree<Bytes>(isBefore);
   private elementBytes = 0;
+  /** It counts only for a skip list. */
+  private table = new TableSize(0);
 
   constructor(
     private readonly limits: SortedSetLimits,
@@ -44,7 +41,7 @@ export class SortedSet implements Container {
 
   get memoryBytes(): number {
     if (this.encoding === 'listpack') return listpackValueBytes(this.elementBytes);
-    return tableValueBytes(this.length, SKIPLIST_BYTES + this.elementBytes);
+    return this.table.valueBytes(this.length, SKIPLIST_BYTES + this.elementBytes);
   }
 
   get allocationCount(): number {
@@ -91,7 +88,7 @@ export class SortedSet implements Container {
 
   /** A command about to offer that many members converts the set first, new or not. */
   expect(count: number): void {
-    if (count > this.limits['zset-max-listpack-entries']) this.convertToSkiplist();
+    if (count > this.limits['zset-max-listpack-entries']) this.convertToSkiplist(count);
   }
 
   /** Adds the member or moves it. Returns true when it is new. */
@@ -125,6 +122,7 @@ export class SortedSet implements Container {
     const score = this.scores.values[index];
     this.order.remove(score, member);
     this.scores.deleteAt(index);
+    this.table.afterDelete(this.length);
     this.elementBytes -= this.bytesOf(member, score);
     return true;
   }
@@ -132,6 +130,7 @@ export class SortedSet implements Container {
   deleteRange(start: number, end: number): void {
     this.order.walk(start, end, false, (member, score) => {
       this.scores.delete(member);
+      this.table.afterDelete(this.length);
       this.elementBytes -= this.bytesOf(member, score);
     });
     this.order.removeRange(start, end - start);
@@ -139,6 +138,7 @@ export class SortedSet implements Container {
 
   private copyAs(encoding: SortedSet['encoding']): SortedSet {
     const copy = new SortedSet(this.limits, encoding);
+    copy.table = new TableSize(this.length);
     this.forEach((member, score) => copy.insert(member, score));
     return copy;
   }
@@ -146,6 +146,7 @@ export class SortedSet implements Container {
   private insert(member: Bytes, score: number): void {
     const stored = this.stored(score);
     this.scores.add(member, stored);
+    this.table.afterWrite(this.length);
     this.order.insert(stored, member);
     this.elementBytes += this.bytesOf(member, stored);
   }
@@ -164,8 +165,9 @@ export class SortedSet implements Container {
     );
   }
 
-  convertToSkiplist(): void {
+  convertToSkiplist(expectedCount = 0): void {
     if (this.encoding === 'skiplist') return;
+    this.table = new TableSize(Math.max(expectedCount, this.length));
     this.encoding = 'skiplist';
     this.elementBytes = this.scores.keys.reduce((sum, member) => sum + this.bytesOf(member, 0), 0);
   }

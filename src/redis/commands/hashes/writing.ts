@@ -37,7 +37,7 @@ function setFields(client: Client, args: Bytes[]): number {
   const hash = entry.value;
   const fieldCount = args.length / 2 - 1;
   const lengthBefore = hash.length;
-  if (hash.encoding === 'listpack' && fieldCount > limits['hash-max-listpack-entries']) hash.convertToTable();
+  hash.expect(fieldCount, limits);
   for (let index = 2; index < args.length; index += 2) hash.set(args[index], args[index + 1], limits);
   client.db.changed(entry, 'hash', 'hset', fieldCount);
   return hash.length - lengthBefore;

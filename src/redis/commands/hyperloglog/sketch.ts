@@ -78,10 +78,14 @@ export class Sketch {
       for (let register = 0; register < REGISTER_COUNT; register++)
         highest[register] = Math.max(highest[register], denseRank(array, register));
     } else {
-      forEachRun(this.value, (rank, first, length) => {
-        for (let register = first; rank > 0 && register < first + length; register++)
-          highest[register] = Math.max(highest[register], rank);
-      });
+      forEachRun(
+        this.value,
+        (rank, first, length) => {
+          for (let register = first; rank > 0 && register < first + length; register++)
+            highest[register] = Math.max(highest[register], rank);
+        },
+        true,
+      );
     }
     return highest;
   }
@@ -97,7 +101,7 @@ export class Sketch {
   private histogram(): Int32Array {
     if (this.isDense) return histogramOf(this.ranks());
     const histogram = new Int32Array(RANK_LIMIT);
-    forEachRun(this.value, (rank, _, length) => (histogram[rank] += length));
+    forEachRun(this.value, (rank, _, length) => (histogram[rank] += length), false);
     return histogram;
   }
 }

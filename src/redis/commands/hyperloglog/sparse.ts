@@ -1,3 +1,4 @@
+import { stringCapacity } from '../../store/allocation.ts';
 import type { MutableString } from '../../store/mutable-string.ts';
 import { REGISTER_COUNT } from './estimate.ts';
 import { CORRUPT, HEADER_BYTES } from './layout.ts';
@@ -16,6 +17,8 @@ const LONGEST_RANKED_RUN = 4;
 const HIGHEST_SPARSE_RANK = 32;
 /** After a change, Redis looks this many runs ahead for neighbours to join, and no further. */
 const JOINING_STEPS = 5;
+const MOST_GROWTH_BYTES = 3;
+const MOST_SPARE_BYTES = 300;
 
 function sizeOf(code: number): number {
   return code >= LONG_GAP && code < RANKED ? 2 : 1;
@@ -37,14 +40,16 @@ export function encodeRun(rank: number, length: number): number[] {
   return length > LONGEST_SHORT_GAP ? [LONG_GAP | ((length - 1) >> 8), (length - 1) & 0xff] : [length - 1];
 }
 
-/** Throws unless the runs cover the registers exactly. */
+/** Throws unless the runs cover the registers exactly. In merging, Redis overlooks ranks after the last. */
 export function forEachRun(
   { array, length: end }: MutableString,
   visit: (rank: number, first: number, length: number) => void,
+  overlooksTail: boolean,
 ): void {
   let first = 0;
   for (let at = HEADER_BYTES; at < end; at += sizeOf(array[at])) {
     const length = lengthAt(array, at);
+    if (first === REGISTER_COUNT && array[at] >= RANKED && overlooksTail) return;
     if (first + length > REGISTER_COUNT) throw CORRUPT;
     visit(rankOf(array[at]), first, length);
     first += length;
@@ -72,6 +77,7 @@ export function raiseSparse(
 ): 'raised' | 'unchanged' | 'outgrown' {
   if (rank > HIGHEST_SPARSE_RANK) return 'outgrown';
   const { array, length: end } = value;
+  if (value.capacity < Math.min(mostBytes, end + MOST_GROWTH_BYTES)) reserve(value, mostBytes);
   let at = HEADER_BYTES;
   let previousAt = at;
   let before = register;
@@ -89,6 +95,12 @@ export function raiseSparse(
   value.splice(at, sizeOf(array[at]), codes);
   joinRuns(value, previousAt);
   return 'raised';
+}
+
+/** More sparing than other strings, since it will not grow far. */
+function reserve(value: MutableString, mostBytes: number): void {
+  const needed = value.length + MOST_GROWTH_BYTES;
+  value.capacity = stringCapacity(Math.min(mostBytes, needed + Math.min(needed, MOST_SPARE_BYTES)));
 }
 
 function joinRuns(value: MutableString, from: number): void {

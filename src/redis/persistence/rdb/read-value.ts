@@ -102,7 +102,7 @@ function setOf(members: readonly Bytes[], firstEncoding: SetEncoding, limits: Se
 function hashOf(elements: readonly Bytes[], limits: HashLimits): Hash {
   const hash = new Hash();
   if (elements.length % 2 !== 0) throw new RdbError('Hash listpack integrity check failed.');
-  if (elements.length / 2 > limits['hash-max-listpack-entries']) hash.convertToTable();
+  hash.expect(elements.length / 2, limits);
   for (let index = 0; index < elements.length; index += 2) {
     if (!hash.set(elements[index], elements[index + 1], limits))
       throw new RdbError('Duplicate hash fields detected');
