@@ -27,6 +27,11 @@ export function isRepeatable(args: readonly Bytes[]): boolean {
     }
     case 'XADD':
       return !words.includes('*');
+    case 'XGROUP':
+      // Counting on from there overflows a signed integer, which C leaves undefined.
+      return !follows(words, 'ENTRIESREAD', (arg) => Number(arg) > 9e18);
+    case 'XSETID':
+      return !follows(words, 'ENTRIESADDED', (arg) => Number(arg) > 9e18);
     case 'XCLAIM':
     case 'XAUTOCLAIM':
       return words[4] === '1000000' || !(Number(words[4]) > 0);

@@ -3,7 +3,7 @@ import { hasUnorderedTies } from './repeatable.ts';
 import { show, type Tree } from './resp-tree.ts';
 
 /* All that the comparison overlooks: the order of a hash table, what chance picked, the clock,
- * and the last bits of a stored distance. */
+ * the last bits of a stored distance, and the shape of a stream's radix tree, which the engine estimates. */
 
 const CLOCK_SLACK_MS = 30_000;
 const TIME_FIELDS = ['idle', 'inactive', 'seen-time', 'active-time'];
@@ -37,6 +37,7 @@ function loosenStreamInfo({ items = [] }: Tree): void {
   items.forEach((item, index) => {
     const name = items[index - 1]?.text;
     if (TIME_FIELDS.includes(name)) asTime(item);
+    if (name === 'radix-tree-nodes') item.text = '';
     if (name === 'pending') item.items?.forEach((delivery) => asTime(delivery.items?.at(-2)));
     loosenStreamInfo(item);
   });

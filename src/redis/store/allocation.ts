@@ -28,10 +28,10 @@ export function stringBytes(length: number): number {
 }
 
 /** The bytes that fit once a string of that length is allocated. The smallest header cannot note any spare. */
-export function stringCapacity(length: number): number {
-  const headerBytes = stringHeaderBytes(length);
+export function stringCapacity(length: number, isGrowing = false): number {
+  const headerBytes = Math.max(stringHeaderBytes(length), isGrowing ? 3 : 1);
   if (headerBytes === 1) return length;
-  return Math.min(stringBytes(length) - headerBytes - 1, 256 ** ((headerBytes - 1) / 2) - 1);
+  return Math.min(allocated(headerBytes + length + 1) - headerBytes - 1, 256 ** ((headerBytes - 1) / 2) - 1);
 }
 
 /** A string value: an integer lives in the object, and short text in the same allocation. */

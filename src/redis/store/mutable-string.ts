@@ -50,7 +50,7 @@ export class MutableString implements Container {
   edit(leastLength = 0): Uint8Array {
     let { array } = this;
     if (leastLength > this.capacity)
-      this.capacity = stringCapacity(leastLength + Math.min(leastLength, LARGEST_SPARE_BYTES));
+      this.capacity = stringCapacity(leastLength + Math.min(leastLength, LARGEST_SPARE_BYTES), true);
     if (leastLength > array.length) {
       array = new Uint8Array(Math.max(leastLength, array.length * 2));
       array.set(this.array);

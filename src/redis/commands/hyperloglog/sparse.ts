@@ -1,4 +1,3 @@
-import { stringCapacity } from '../../store/allocation.ts';
 import type { MutableString } from '../../store/mutable-string.ts';
 import { REGISTER_COUNT } from './estimate.ts';
 import { CORRUPT, HEADER_BYTES } from './layout.ts';
@@ -100,7 +99,7 @@ export function raiseSparse(
 /** More sparing than other strings, since it will not grow far. */
 function reserve(value: MutableString, mostBytes: number): void {
   const needed = value.length + MOST_GROWTH_BYTES;
-  value.capacity = stringCapacity(Math.min(mostBytes, needed + Math.min(needed, MOST_SPARE_BYTES)));
+  value.capacity = Math.min(mostBytes, needed + Math.min(needed, MOST_SPARE_BYTES));
 }
 
 function joinRuns(value: MutableString, from: number): void {
