@@ -1,12 +1,13 @@
 import type { Feature } from '../../server/feature.ts';
 import type { CommandSpec } from '../command.ts';
+import { commandGroup } from '../group.ts';
 import { key, keyAfter } from '../key-specs.ts';
 import { geoadd, geodist, geohash, geopos } from './members.ts';
 import { COMMON_OPTIONS, STORING_RADIUS_OPTIONS } from './query.ts';
 import { areaSearch, radiusSearch } from './searching.ts';
 
-const READ = { flags: 'readonly', categories: 'geo', keys: [key(1, 'RO access')] };
-const WRITE = { flags: 'write denyoom', categories: 'geo' };
+const READ = { flags: 'readonly', keys: [key(1, 'RO access')] };
+const WRITE = { flags: 'write denyoom' };
 const UNIT = '<M | KM | FT | MI>';
 const ORDER = '[ASC | DESC] [COUNT count [ANY]]';
 const LISTING = `${ORDER} [WITHCOORD] [WITHDIST] [WITHHASH]`;
@@ -93,4 +94,4 @@ const commands: CommandSpec[] = [
   ...radiusCommands('georadiusbymember', 'member', 'member'),
 ];
 
-export const geo: Feature = { commands: [{ group: 'geo', commands }] };
+export const geo: Feature = { commands: [commandGroup('geo', 'geo', commands)] };

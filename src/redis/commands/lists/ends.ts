@@ -57,7 +57,8 @@ export function pushIfPresent(end: End): Handler {
   };
 }
 
-export function removed({ db }: Client, entry: EntryOf<List>, event: string, count: number): void {
+/** For any edit that may have left the list small enough to be a listpack again. */
+export function reportShrunk({ db }: Client, entry: EntryOf<List>, event: string, count: number): void {
   entry.value.settle();
   db.changed(entry, 'list', event, count);
 }
@@ -65,7 +66,7 @@ export function removed({ db }: Client, entry: EntryOf<List>, event: string, cou
 function popMany(client: Client, entry: EntryOf<List>, end: End, count: number): Bytes[] {
   const popped: Bytes[] = [];
   while (popped.length < count) popped.push(entry.value.pop(end));
-  if (count > 0) removed(client, entry, POP_EVENTS[end], count);
+  if (count > 0) reportShrunk(client, entry, POP_EVENTS[end], count);
   return popped;
 }
 
@@ -77,7 +78,7 @@ export function pop(end: End): Handler {
     if (!entry) return count === undefined ? null : NULL_ARRAY;
     if (count !== undefined) return popMany(client, entry, end, Math.min(count, entry.value.length));
     const element = entry.value.pop(end);
-    removed(client, entry, POP_EVENTS[end], 1);
+    reportShrunk(client, entry, POP_EVENTS[end], 1);
     return element;
   };
 }
@@ -90,7 +91,7 @@ function move(client: Client, args: Bytes[], from: End, to: End): Bytes | null {
   target.value.expect([element]);
   target.value.push(to, element);
   client.db.changed(target, 'list', PUSH_EVENTS[to], 0);
-  removed(client, source, POP_EVENTS[from], 1);
+  reportShrunk(client, source, POP_EVENTS[from], 1);
   return element;
 }
 

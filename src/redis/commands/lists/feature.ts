@@ -1,19 +1,19 @@
 import { blockingPop, multiPop } from '../../blocking/popping.ts';
 import type { Feature } from '../../server/feature.ts';
 import type { CommandSpec } from '../command.ts';
+import { commandGroup } from '../group.ts';
 import { key, keyCount, keyRange } from '../key-specs.ts';
 import { blmove, brpoplpush, LIST_POPS, lmove, pop, push, pushIfPresent, rpoplpush } from './ends.ts';
 import { lindex, linsert, llen, lpos, lrange, lrem, lset, ltrim } from './positions.ts';
 
 const TAKES = 'RW access delete';
-const READ = { flags: 'readonly', categories: 'list', keys: [key(1, 'RO access')] };
-const GROW = { flags: 'write denyoom', categories: 'list', keys: [key(1, 'RW insert')] };
-const SHRINK = { arity: 4, flags: 'write', categories: 'list', keys: [key(1, 'RW delete')] };
+const READ = { flags: 'readonly', keys: [key(1, 'RO access')] };
+const GROW = { flags: 'write denyoom', keys: [key(1, 'RW insert')] };
+const SHRINK = { arity: 4, flags: 'write', keys: [key(1, 'RW delete')] };
 const PUSH = { ...GROW, arity: -3, flags: 'write denyoom fast', syntax: 'key element [element ...]' };
 const POP = {
   arity: -2,
   flags: 'write fast',
-  categories: 'list',
   keys: [key(1, TAKES)],
   syntax: 'key [count]',
 };
@@ -22,7 +22,6 @@ const BLOCKING_MOVE = { ...MOVE, flags: 'write denyoom blocking' };
 const BLOCKING_POP = {
   arity: -3,
   flags: 'write blocking',
-  categories: 'list',
   keys: [keyRange(1, -2, TAKES)],
   syntax: 'key [key ...] timeout',
 };
@@ -157,4 +156,4 @@ const commands: CommandSpec[] = [
   { ...SHRINK, name: 'lrem', syntax: 'key count element', summary: 'Removes elements by value.', run: lrem },
 ];
 
-export const lists: Feature = { commands: [{ group: 'list', commands }] };
+export const lists: Feature = { commands: [commandGroup('list', 'list', commands)] };

@@ -8,7 +8,7 @@ import type { List } from '../../store/list.ts';
 import { countArgument, int64Argument, integerArgument, rangedArgument } from '../arguments.ts';
 import { NO_SUCH_KEY, SYNTAX_ERROR } from '../errors.ts';
 import { spanOfIndexes } from '../span.ts';
-import { asList, removed } from './ends.ts';
+import { asList, reportShrunk } from './ends.ts';
 
 const INDEX_OUT_OF_RANGE = new ReplyError('ERR index out of range');
 const ZERO_RANK = new ReplyError(
@@ -85,7 +85,7 @@ export function lset(client: Client, args: Bytes[]): Reply {
   list.expect(args, 3);
   if (index === undefined) throw INDEX_OUT_OF_RANGE;
   list.set(index, args[3]);
-  removed(client, entry, 'lset', 1);
+  reportShrunk(client, entry, 'lset', 1);
   return OK;
 }
 
@@ -114,7 +114,7 @@ export function ltrim(client: Client, args: Bytes[]): Reply {
   while (list.length > end) list.pop('right');
   while (list.length > end - start) list.pop('left');
   client.work((length - list.length) * Cost.element);
-  removed(client, entry, 'ltrim', length - list.length);
+  reportShrunk(client, entry, 'ltrim', length - list.length);
   return OK;
 }
 
@@ -127,7 +127,7 @@ export function lrem(client: Client, args: Bytes[]): Reply {
   const distances = findMatches(client, list, end, args[3], Math.abs(count) || Infinity, list.length);
   if (distances.length === 0) return 0;
   list.removeWithin(end, distances[distances.length - 1] + 1, args[3]);
-  removed(client, entry, 'lrem', distances.length);
+  reportShrunk(client, entry, 'lrem', distances.length);
   return distances.length;
 }
 

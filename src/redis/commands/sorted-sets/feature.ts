@@ -1,5 +1,6 @@
 import type { Feature } from '../../server/feature.ts';
 import type { CommandSpec } from '../command.ts';
+import { commandGroup } from '../group.ts';
 import { key } from '../key-specs.ts';
 import { zadd, zincrby } from './adding.ts';
 import { algebraCommands } from './algebra.ts';
@@ -81,4 +82,4 @@ const commands: CommandSpec[] = [
   ...algebraCommands,
 ];
 
-export const sortedSets: Feature = { commands: [{ group: 'sorted-set', commands }] };
+export const sortedSets: Feature = { commands: [commandGroup('sorted-set', 'sortedset', commands)] };
