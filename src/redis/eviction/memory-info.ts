@@ -12,21 +12,22 @@ export function humanBytes(bytes: number): string {
   return unit < 0 ? `${bytes}B` : (bytes / 1024 ** (unit + 1)).toFixed(2) + UNITS[unit];
 }
 
-function withHuman(name: string, bytes: number): InfoFields {
-  return { [name]: bytes, [`${name}_human`]: humanBytes(bytes) };
-}
-
 /** INFO's Memory section, in Redis's order. Scripting and lazy freeing fill in their own fields. */
 export function memoryFields(server: Server): InfoFields {
   const { memory } = server;
   const { values } = server.config;
   const { usedBytes, peakBytes, overheadBytes, datasetBytes, datasetPercent } =
     server.part(MemoryReport).breakdown;
+  const scriptBytes = memory.bytesOf('scripts') + memory.bytesOf('functions');
   const residentRatio = ((usedBytes + PROCESS_BYTES) / usedBytes).toFixed(2);
+  // Sentinels poll this, and a literal with no spread in it is built many times faster.
   return {
-    ...withHuman('used_memory', usedBytes),
-    ...withHuman('used_memory_rss', usedBytes + PROCESS_BYTES),
-    ...withHuman('used_memory_peak', peakBytes),
+    used_memory: usedBytes,
+    used_memory_human: humanBytes(usedBytes),
+    used_memory_rss: usedBytes + PROCESS_BYTES,
+    used_memory_rss_human: humanBytes(usedBytes + PROCESS_BYTES),
+    used_memory_peak: peakBytes,
+    used_memory_peak_human: humanBytes(peakBytes),
     used_memory_peak_perc: `${((usedBytes * 100) / peakBytes).toFixed(2)}%`,
     used_memory_overhead: overheadBytes,
     used_memory_startup: STARTUP_BYTES,
@@ -35,7 +36,8 @@ export function memoryFields(server: Server): InfoFields {
     allocator_allocated: usedBytes,
     allocator_active: usedBytes,
     allocator_resident: usedBytes,
-    ...withHuman('total_system_memory', SYSTEM_BYTES),
+    total_system_memory: SYSTEM_BYTES,
+    total_system_memory_human: humanBytes(SYSTEM_BYTES),
     used_memory_lua: 0,
     used_memory_vm_eval: 0,
     used_memory_lua_human: '0B',
@@ -44,10 +46,13 @@ export function memoryFields(server: Server): InfoFields {
     number_of_functions: 0,
     number_of_libraries: 0,
     used_memory_vm_functions: 0,
-    ...withHuman('used_memory_vm_total', 0),
+    used_memory_vm_total: 0,
+    used_memory_vm_total_human: humanBytes(0),
     used_memory_functions: memory.bytesOf('functions'),
-    ...withHuman('used_memory_scripts', memory.bytesOf('scripts') + memory.bytesOf('functions')),
-    ...withHuman('maxmemory', Number(values.maxmemory)),
+    used_memory_scripts: scriptBytes,
+    used_memory_scripts_human: humanBytes(scriptBytes),
+    maxmemory: Number(values.maxmemory),
+    maxmemory_human: humanBytes(Number(values.maxmemory)),
     maxmemory_policy: values['maxmemory-policy'],
     allocator_frag_ratio: '1.00',
     allocator_frag_bytes: 0,
