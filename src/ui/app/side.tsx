@@ -1,8 +1,9 @@
-import { type ReactElement, useState } from 'react';
+import { lazy, type ReactElement, Suspense, useState } from 'react';
 import { Icon } from '../common/icon.tsx';
 import { Tabs } from '../common/tabs.tsx';
 import { Console } from '../console/console.tsx';
 import { MemberDetails } from '../details/member-details.tsx';
+import { WhyNoFailover } from '../diagnosis/why-no-failover.tsx';
 import { Log } from '../log/log.tsx';
 import { useController, useLab } from '../state/hooks.ts';
 import { defineText, useText } from '../text/text.ts';
@@ -12,21 +13,24 @@ const TEXT = defineText({
   zh: { panes: '面板', log: '日志', console: '控制台', expand: '占满整栏' },
 });
 
+const Inspector = lazy(() => import('../messages/inspector.tsx'));
 const PANES = { log: Log, console: Console };
 
 export function Side(): ReactElement {
   const text = useText(TEXT);
   const { store } = useController();
   const pane = useLab((state) => state.pane);
+  const inspected = useLab((state) => state.inspected);
   const [isExpanded, setExpanded] = useState(false);
   const Pane = PANES[pane];
   return (
     <div className="side">
       {!isExpanded && (
         <div className="side-details panel">
-          <MemberDetails />
+          <Suspense>{inspected === undefined ? <MemberDetails /> : <Inspector id={inspected} />}</Suspense>
         </div>
       )}
+      <WhyNoFailover />
       <section className="side-pane panel" aria-label={text.panes}>
         <header>
           <Tabs

@@ -1,4 +1,4 @@
-import type { ComponentType } from 'react';
+import { type ComponentType, lazy } from 'react';
 import type { Mode } from '../../lab/scenario/schema.ts';
 import { Stage } from '../stage/stage.tsx';
 import type { Translated } from '../text/text.ts';
@@ -14,4 +14,15 @@ export interface View {
 
 export const VIEWS: readonly View[] = [
   { id: 'topology', label: { en: 'Topology', zh: '拓扑' }, Component: Stage },
+  {
+    id: 'votes',
+    label: { en: 'Votes', zh: '投票' },
+    modes: ['sentinel', 'cluster'],
+    Component: lazy(() => import('../votes/votes.tsx')),
+  },
+  {
+    id: 'messages',
+    label: { en: 'Messages', zh: '消息' },
+    Component: lazy(() => import('../messages/sequence.tsx')),
+  },
 ];

@@ -20,7 +20,7 @@ export interface Card {
   /** A timer that is running out: the share of it that is left. */
   timer: { left: number; tone: Tone } | undefined;
   /** One per voter that it needs or has, while it stands for election. */
-  votes: { counted: number; needed: number; voters: number } | undefined;
+  votes: { counted: number; coming: number; needed: number; voters: number } | undefined;
   /** Absent in another node's view of it. */
   state: MemberState | undefined;
 }
@@ -140,7 +140,10 @@ function serverStatus({ cluster, replication, server }: MemberState, text: Stage
   return (server?.busyShare ?? 0) > SATURATED_SHARE ? { text: text.saturated, tone: 'suspicion' } : undefined;
 }
 
-function sentinelParticulars({ sentinel }: MemberState, { names, nowMs, text }: Scene): Partial<Card> {
+function sentinelParticulars(
+  { sentinel }: MemberState,
+  { members, names, nowMs, text }: Scene,
+): Partial<Card> {
   if (sentinel?.tilt) return { status: { text: text.tilt, tone: 'suspicion' } };
   const masters = sentinel?.masters ?? [];
   const master =
@@ -150,7 +153,17 @@ function sentinelParticulars({ sentinel }: MemberState, { names, nowMs, text }: 
   if (!sentinel || !master) return {};
   const { failover, opinion, vote, downDueAtMs, downAfterMs } = master;
   const name = names[`${master.ip}:${master.port}`] ?? master.name;
-  const votes = { counted: master.votesCounted, needed: master.votesNeeded, voters: master.knownSentinels };
+  const given = members.filter((voter) =>
+    voter.sentinel?.masters.some(
+      (each) => each.vote?.leaderId === sentinel.id && each.vote.epoch === failover.epoch,
+    ),
+  );
+  const votes = {
+    counted: master.votesCounted,
+    coming: given.length - master.votesCounted,
+    needed: master.votesNeeded,
+    voters: master.knownSentinels,
+  };
   if (failover.state === 'electing')
     return { look: 'leading', votes, status: { text: text.candidate, tone: 'vote' } };
   if (failover.state !== 'watching')
@@ -178,7 +191,16 @@ function clusterParticulars({ cluster }: MemberState, { members, names, nowMs, t
   if (!cluster) return {};
   const { election, lastVote, suspects } = cluster;
   if (election.state === 'canvassing') {
-    const votes = { counted: election.voterIds.length, needed: election.votesNeeded, voters: cluster.size };
+    const given = members.filter(
+      ({ cluster: voter }) =>
+        voter?.lastVote?.candidateId === cluster.id && voter.lastVote.epoch === election.epoch,
+    );
+    const votes = {
+      counted: election.voterIds.length,
+      coming: given.length - election.voterIds.length,
+      needed: election.votesNeeded,
+      voters: cluster.size,
+    };
     return { look: 'leading', votes, status: { text: text.candidate, tone: 'vote' } };
   }
   if (election.state === 'waiting' && election.schedule) {

@@ -3,6 +3,7 @@ import type { Palette } from '../theme/palette.ts';
 import { BLOCKED_AT, type Flight } from './flights.ts';
 import { along, pointOn, routeBetween } from './geometry.ts';
 import type { Layout, Point } from './layout.ts';
+import { KIND_TONES } from './message-tones.ts';
 
 export interface FlightScene {
   layout: Layout;
@@ -19,19 +20,6 @@ export interface DrawnFlight extends Point {
 }
 
 const RADIUS_PX = { routine: 2.5, traffic: 3, notable: 5, decisive: 8 };
-const KIND_TONES: Partial<Record<MessageKind, 'suspicion-mark' | 'fault' | 'vote' | 'ink'>> = {
-  isDown: 'suspicion-mark',
-  saysDown: 'suspicion-mark',
-  saysUp: 'suspicion-mark',
-  moved: 'suspicion-mark',
-  ask: 'suspicion-mark',
-  fail: 'fault',
-  askVote: 'vote',
-  vote: 'vote',
-  promote: 'vote',
-  repoint: 'vote',
-  command: 'ink',
-};
 const UNLABELLED: MessageKind[] = ['handshake', 'snapshot', 'command'];
 const LABEL_HEIGHT_PX = 20;
 
@@ -83,7 +71,8 @@ function placeOf({ message, progress }: Flight, { layout, offStage }: FlightScen
 
 function colourOf({ message }: Flight, { palette, hues }: FlightScene): string {
   const tone = KIND_TONES[message.kind];
-  if (tone) return palette[tone];
+  if (tone) return palette[tone === 'suspicion' ? 'suspicion-mark' : tone];
+  if (message.kind === 'command') return palette.ink;
   const hue = hues.get(message.to) ?? hues.get(message.from);
   return message.weight === 'routine' || hue === undefined
     ? palette['line-strong']
@@ -113,7 +102,7 @@ function drawLabels(
     context.lineWidth = 5;
     context.strokeStyle = palette.surface;
     context.strokeText(labels[kind], x, y - 15);
-    context.fillStyle = KIND_TONES[kind] === 'suspicion-mark' ? palette.suspicion : colourOf(flight, scene);
+    context.fillStyle = KIND_TONES[kind] === 'suspicion' ? palette.suspicion : colourOf(flight, scene);
     context.fillText(labels[kind], x, y - 15);
   }
 }

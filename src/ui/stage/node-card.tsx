@@ -109,13 +109,18 @@ function Load({ share }: { share: number }): ReactElement {
   );
 }
 
-function Pips({ counted, needed, voters }: NonNullable<Card['votes']>): ReactElement {
+function Pips({ counted, coming, needed, voters }: NonNullable<Card['votes']>): ReactElement {
   const label = useText(STAGE_TEXT).votes(counted, needed);
   if (voters > MOST_PIPS) return <span className="node-pips">{label}</span>;
   return (
     <span className="node-pips" role="img" aria-label={label}>
       {Array.from({ length: voters }, (_, index) => (
-        <i key={index} data-counted={index < counted} data-enough={index === needed - 1} />
+        <i
+          key={index}
+          data-counted={index < counted}
+          data-coming={index < counted + coming}
+          data-enough={index === needed - 1}
+        />
       ))}
     </span>
   );

@@ -9,6 +9,22 @@ const CHARACTER_PX = 6.6;
 const WIDE_CHARACTER_PX = 12;
 const LABEL_GAP_PX = 8;
 
+const MILESTONES: LabEvent['kind'][] = [
+  'sdown',
+  'elected',
+  'promoted',
+  'demoted',
+  'notElected',
+  'noGoodReplica',
+  'pfail',
+  'fail',
+  'won',
+  'yielded',
+  'fullSyncDone',
+  'saturated',
+  'tilt',
+];
+
 interface Placed {
   event: LabEvent;
   label: string;
@@ -21,8 +37,8 @@ export function EventMarks({ x, y }: { x: ScaleLinear<number, number>; y: number
   const { marks } = useText(TIMELINE_TEXT);
   const events = useFrame((frame) => frame.events);
   const labelOf = ({ step, kind }: LabEvent): string | undefined => {
-    if (!step) return marks[kind];
-    const [verb, subject] = Object.entries(step).find(([field]) => field !== 'at') ?? [];
+    if (kind !== 'action') return MILESTONES.includes(kind) ? marks[kind] : undefined;
+    const [verb, subject] = Object.entries(step ?? {}).find(([field]) => field !== 'at') ?? [];
     return typeof subject === 'string' && subject.length < 8 && subject !== 'all'
       ? `${verb} ${subject}`
       : verb;

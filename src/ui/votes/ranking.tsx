@@ -1,0 +1,56 @@
+import type { ReactElement } from 'react';
+import type { SentinelElection } from '../../lab/probes/election/election.ts';
+import { formatCount } from '../common/format.ts';
+import { Named } from '../common/named.tsx';
+import { UNFIT_TEXT } from '../text/refusals.ts';
+import { useText } from '../text/text.ts';
+import { VOTES_TEXT } from './text.ts';
+
+const MOST_ROWS = 6;
+
+/** Sentinel's filter and sort, with the column that decided lit. */
+export function Ranking({ election: { replicas, decidedBy } }: { election: SentinelElection }): ReactElement {
+  const text = useText(VOTES_TEXT);
+  const unfit = useText(UNFIT_TEXT);
+  const [best] = replicas;
+  return (
+    <>
+      <table className="vote-table">
+        <thead>
+          <tr>
+            {(['replica', 'priority', 'offset', 'runId'] as const).map((column) => (
+              <th key={column}>{text.columns[column]}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {replicas.slice(0, MOST_ROWS).map((replica, index) => {
+            const decides = (rule: typeof decidedBy): boolean => index === 0 && decidedBy === rule;
+            return (
+              <tr key={replica.name} data-best={index === 0 && !replica.droppedBy}>
+                <td>
+                  <Named>{replica.name}</Named>
+                </td>
+                {replica.droppedBy ? (
+                  <td colSpan={3} className="vote-unfit">
+                    {unfit[replica.droppedBy]}
+                  </td>
+                ) : (
+                  <>
+                    <td data-decides={decides('priority')}>{replica.priority}</td>
+                    <td data-decides={decides('offset')}>{formatCount(replica.offset)}</td>
+                    <td data-decides={decides('run-id')}>{replica.runId.slice(0, 4)}…</td>
+                  </>
+                )}
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+      <p className="vote-verdict">
+        <b>{decidedBy ? (best.isChosen ? text.wins : text.wouldWin)(best.name) : text.noneFit}</b>
+      </p>
+      {decidedBy && <p className="vote-rule muted">{text.rules[decidedBy]}</p>}
+    </>
+  );
+}

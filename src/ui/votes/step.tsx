@@ -1,0 +1,30 @@
+import type { ReactElement, ReactNode } from 'react';
+import type { Tone } from '../../lab/history/event-kinds.ts';
+import { Named } from '../common/named.tsx';
+
+interface StepProps {
+  number: number;
+  title: string;
+  subtitle?: string;
+  tone: Tone;
+  isDecided: boolean;
+  children: ReactNode;
+}
+
+/** One of the questions that a failover has to settle. */
+export function Step({ number, title, subtitle, tone, isDecided, children }: StepProps): ReactElement {
+  return (
+    <section className="vote-step" aria-label={title} data-tone={tone} data-decided={isDecided}>
+      <header>
+        <span className="vote-step-number" aria-hidden="true">
+          {isDecided ? '✓' : number}
+        </span>
+        <h2>
+          <Named>{title}</Named>
+        </h2>
+        {subtitle && <span className="muted">{subtitle}</span>}
+      </header>
+      {children}
+    </section>
+  );
+}

@@ -1,0 +1,46 @@
+import type { ReactElement } from 'react';
+import type { Tally, Voice } from '../../lab/probes/election/election.ts';
+import { useText } from '../text/text.ts';
+import { VOTES_TEXT } from './text.ts';
+
+const MOST_NAMED = 10;
+
+export function countOf({ voices }: Tally, mark: Voice['mark'] = 'counted'): number {
+  return voices.filter((voice) => voice.mark === mark).length;
+}
+
+/** A pip per voter, and a bar after as many as are needed. */
+export function TallyPips({
+  tally,
+  isBallot,
+  rule,
+}: {
+  tally: Tally;
+  isBallot: boolean;
+  rule: string;
+}): ReactElement {
+  const text = useText(VOTES_TEXT);
+  const { voices, needed } = tally;
+  const wordOf = ({ mark, choice }: Voice): string =>
+    choice ? text.votedFor(choice) : isBallot && mark === 'none' ? text.noVote : text.opinions[mark];
+  const coming = countOf(tally, 'coming');
+  return (
+    <>
+      <ul className="tally" data-dense={voices.length > MOST_NAMED} data-tight={voices.length > 3}>
+        {voices.map((voice, index) => (
+          <li key={index} data-mark={voice.mark} data-enough={index === needed - 1} data-voter={voice.name}>
+            <b className="tally-pip">
+              <span>{voice.name}</span>
+            </b>{' '}
+            <span className="tally-word">{wordOf(voice)}</span>
+          </li>
+        ))}
+      </ul>
+      <p className="vote-verdict">
+        <b>{text.score(countOf(tally), needed)}</b>
+        {coming > 0 && <span className="muted"> · {text.coming(coming)}</span>}
+      </p>
+      <p className="vote-rule muted">{rule}</p>
+    </>
+  );
+}

@@ -1,0 +1,124 @@
+import type { ReactElement } from 'react';
+import type {
+  ClusterElection,
+  Election,
+  SentinelElection,
+  Tally,
+} from '../../lab/probes/election/election.ts';
+import { formatDuration } from '../common/format.ts';
+import { Named } from '../common/named.tsx';
+import { Statechart } from '../common/statechart.tsx';
+import { useFrame, useLab, useNow, useProbe } from '../state/hooks.ts';
+import { useText } from '../text/text.ts';
+import { Countdowns } from './countdowns.tsx';
+import { Ranking } from './ranking.tsx';
+import { Step } from './step.tsx';
+import { countOf, TallyPips } from './tally.tsx';
+import { VOTES_TEXT } from './text.ts';
+import './votes.css';
+
+const isWon = (tally: Tally): boolean => countOf(tally) >= tally.needed;
+
+/** A failover as the three questions that it settles, and the statechart that asks them. */
+export default function Votes(): ReactElement | null {
+  const text = useText(VOTES_TEXT);
+  const isCluster = useFrame(({ scenario }) => scenario.topology.mode === 'cluster');
+  const election = useProbe('election', { isCluster, selected: useLab((state) => state.selected) });
+  if (election === undefined) return null;
+  if (!election) return <p className="votes muted">{text.nobody}</p>;
+  const { subject, suspicion } = election;
+  return (
+    <div className="votes" tabIndex={0}>
+      <p className="votes-phase muted" data-phase={election.phase}>
+        {text.phases[election.phase]}
+      </p>
+      <div className="vote-steps">
+        <Step
+          number={1}
+          title={text.isDown(subject)}
+          subtitle={text.countedBy(suspicion.counter)}
+          tone="suspicion"
+          isDecided={isWon(suspicion)}
+        >
+          <TallyPips
+            tally={suspicion}
+            isBallot={false}
+            rule={isCluster ? text.reports(suspicion.voices.length) : text.quorum}
+          />
+        </Step>
+        {election.kind === 'sentinel' ? (
+          <SentinelSteps election={election} />
+        ) : (
+          <ClusterSteps election={election} />
+        )}
+      </div>
+      <LiveChart election={election} />
+    </div>
+  );
+}
+
+function SentinelSteps({ election }: { election: SentinelElection }): ReactElement {
+  const text = useText(VOTES_TEXT);
+  const { ballot, replicas } = election;
+  return (
+    <>
+      <Step
+        number={2}
+        title={text.leader}
+        subtitle={`${text.countedBy(ballot.counter)}, ${text.inEpoch(ballot.epoch)}`}
+        tone="vote"
+        isDecided={isWon(ballot)}
+      >
+        <TallyPips tally={ballot} isBallot rule={text.majority(ballot.voices.length)} />
+      </Step>
+      <Step
+        number={3}
+        title={text.whichReplica}
+        tone="recovery"
+        isDecided={replicas.some(({ isChosen }) => isChosen)}
+      >
+        <Ranking election={election} />
+      </Step>
+    </>
+  );
+}
+
+function ClusterSteps({ election: { ballot, contenders } }: { election: ClusterElection }): ReactElement {
+  const text = useText(VOTES_TEXT);
+  return (
+    <>
+      <Step number={2} title={text.whoStands} tone="recovery" isDecided={ballot.epoch > 0}>
+        <Countdowns contenders={contenders} />
+      </Step>
+      <Step
+        number={3}
+        title={text.ballot(ballot.counter)}
+        subtitle={ballot.epoch > 0 ? text.inEpoch(ballot.epoch) : undefined}
+        tone="vote"
+        isDecided={isWon(ballot)}
+      >
+        <TallyPips tally={ballot} isBallot rule={text.mastersVote} />
+      </Step>
+    </>
+  );
+}
+
+function LiveChart({ election: { kind, state, ballot, givesUpAtMs } }: { election: Election }): ReactElement {
+  const text = useText(VOTES_TEXT);
+  const nowMs = useNow(100);
+  return (
+    <section className="vote-chart">
+      <h2>
+        <Named>{text.chartOf(ballot.counter)}</Named>
+      </h2>
+      <Statechart
+        chart={kind === 'sentinel' ? 'failover' : 'election'}
+        state={state}
+        descriptions={kind === 'sentinel' ? text.failoverStates : text.electionStates}
+        remark={
+          givesUpAtMs === null ? undefined : text.givesUp(formatDuration(Math.max(0, givesUpAtMs - nowMs)))
+        }
+      />
+    </section>
+  );
+}
