@@ -7,6 +7,11 @@ import { sorted, type Twins, typed } from './twins.ts';
 const WORDS = 'a b c 0 1 1 2 2 -1 STORE STOREDIST STREAMS KEYS GET SET BY AUTH LIMIT NX'
   .split(' ')
   .concat('');
+/**
+ * Redis reports keys for these that the command would not use: it mistakes a destination named STORE
+ * for the keyword, and finds some in a MIGRATE or an XREADGROUP that is a syntax error.
+ */
+const READ_DIFFERENTLY = /^(sort .*STORE STORE|migrate .* KEYS$|xreadgroup STREAMS)/;
 const CALLS_PER_COMMAND = 60;
 
 export const unordered = (reply: Reply): unknown =>
@@ -24,8 +29,7 @@ export async function compareCommandTables(twins: Twins): Promise<void> {
     await twins.compare(['COMMAND', 'DOCS', name], groupOf);
     for (let call = 0; call < CALLS_PER_COMMAND; call++) {
       const args = Array.from({ length: random.below(10) }, () => random.pick(WORDS));
-      // Redis takes a destination named STORE for the keyword, and so reports the wrong key. We do not.
-      if (name === 'sort' && args.join().includes('STORE,STORE')) continue;
+      if (READ_DIFFERENTLY.test([name, ...args].join(' '))) continue;
       await twins.compare(['COMMAND', 'GETKEYSANDFLAGS', ...name.split('|'), ...args]);
     }
   }

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { compareCommandTables } from './command-table.ts';
 import { compareDirectives } from './directives.ts';
+import { compareProtocol } from './protocol.ts';
 import { compareSession, fieldNames } from './session.ts';
 import { Twins } from './twins.ts';
 import { compareUsers } from './users.ts';
@@ -16,6 +17,7 @@ const CHECKS: [title: string, isSentinel: boolean, check: (twins: Twins) => Prom
   ['INFO of a sentinel', true, (twins) => twins.compare('INFO', fieldNames)],
   ['directives', false, compareDirectives],
   ['ACL rules', false, compareUsers],
+  ['malformed requests', false, compareProtocol],
   ['server commands', false, compareSession],
 ];
 

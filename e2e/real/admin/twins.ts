@@ -35,6 +35,7 @@ export class Twins {
   comparedCount = 0;
 
   private constructor(
+    private readonly realPort: number,
     private readonly askReal: (args: readonly string[]) => Promise<Reply>,
     private readonly ours: TestClient,
     readonly stop: () => Promise<void>,
@@ -55,7 +56,12 @@ export class Twins {
     };
     const bench = new TestBench();
     bench.start('redis', 'save ""', isSentinel);
-    const twins = new Twins(askReal, bench.connect('redis'), () => (socket.destroy(), real.stop()));
+    const twins = new Twins(
+      real.port,
+      askReal,
+      bench.connect('redis'),
+      () => (socket.destroy(), real.stop()),
+    );
     await twins.ask(['HELLO', '3']);
     return twins;
   }
@@ -71,14 +77,27 @@ export class Twins {
   async compare(request: string | readonly string[], view: View = typed): Promise<PlainReply> {
     const args = typeof request === 'string' ? (splitWords(request) as string[]) : request;
     const replies = await this.ask(args);
-    const [real, ours] = replies.map((reply) => JSON.stringify(view(reply)));
+    this.note(joinWords(args), replies.map(view));
+    return toPlain(replies[0], String);
+  }
+
+  /** Sends bytes as they are, each server on a connection of its own. */
+  async compareRaw(bytes: string): Promise<void> {
+    let received = '';
+    const socket = connect(this.realPort, '127.0.0.1').setEncoding('latin1');
+    socket.on('data', (piece: string) => (received += piece)).end(bytes, 'latin1');
+    await new Promise((resolve) => socket.on('error', resolve).on('close', resolve));
+    this.note(joinWords([bytes.slice(0, 100)]), [received, this.ours.bench.sendRaw('redis', bytes).received]);
+  }
+
+  private note(request: string, outcomes: unknown[]): void {
+    const [real, ours] = outcomes.map((outcome) => JSON.stringify(outcome));
     this.comparedCount++;
     if (real !== ours) {
       let same = 0;
       while (real[same] === ours[same]) same++;
       const excerpt = (text: string): string => text.slice(Math.max(0, same - 70), same + 130);
-      this.differences.push(`${joinWords(args)}\n  real ${excerpt(real)}\n  ours ${excerpt(ours)}`);
+      this.differences.push(`${request}\n  real ${excerpt(real)}\n  ours ${excerpt(ours)}`);
     }
-    return toPlain(replies[0], String);
   }
 }

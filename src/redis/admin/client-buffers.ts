@@ -1,3 +1,4 @@
+import { secondsSince } from '../replication/clock.ts';
 import type { Client } from '../server/client.ts';
 import { FIXED_BUFFER_BYTES } from '../server/client-link.ts';
 
@@ -25,15 +26,11 @@ export interface Buffers {
   totalBytes: number;
 }
 
-export function secondsSince({ server }: Client, wallMs: number): number {
-  return Math.floor(server.nowMs / 1000) - Math.floor(wallMs / 1000);
-}
-
 export function buffersOf(client: Client): Buffers {
   const { server, link } = client;
   const isRunning = server.currentClient === client;
   const queryBytes = (isRunning ? link?.parser.heldBytes : link?.parser.waitingBytes) ?? 0;
-  const isIdle = secondsSince(client, client.lastActiveMs) > QUERY_TRIM_SECONDS;
+  const isIdle = secondsSince(server, client.lastActiveMs) > QUERY_TRIM_SECONDS;
   const queryCapacity = Math.max(
     queryBytes,
     isIdle ? 0 : Math.max(READ_BUFFER_BYTES, link?.parser.neededBytes ?? 0),

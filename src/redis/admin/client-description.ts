@@ -1,10 +1,11 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import { ReplyError } from '../protocol/reply.ts';
 import { PubSub, type SubscriptionKind } from '../pubsub/pubsub.ts';
+import { secondsSince } from '../replication/clock.ts';
 import type { Client } from '../server/client.ts';
 import { trackerOf } from '../tracking/tracking.ts';
 import { Watches } from '../transactions/watches.ts';
-import { buffersOf, secondsSince } from './client-buffers.ts';
+import { buffersOf } from './client-buffers.ts';
 
 export type ClientType = 'normal' | 'replica' | 'master' | 'pubsub';
 
@@ -38,8 +39,8 @@ export function describeClient(client: Client): Bytes {
     laddr: localAddressOf(client),
     fd: client.id + FIRST_DESCRIPTOR,
     name: client.name,
-    age: secondsSince(client, client.createdMs),
-    idle: secondsSince(client, client.lastActiveMs),
+    age: secondsSince(server, client.createdMs),
+    idle: secondsSince(server, client.lastActiveMs),
     flags: flagsOf(client),
     db: client.db.index,
     sub: subscribed('channels'),

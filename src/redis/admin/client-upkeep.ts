@@ -1,6 +1,7 @@
+import { secondsSince } from '../replication/clock.ts';
 import type { Client } from '../server/client.ts';
 import type { Server } from '../server/server.ts';
-import { buffersOf, secondsSince } from './client-buffers.ts';
+import { buffersOf } from './client-buffers.ts';
 import { describeClient } from './client-description.ts';
 
 const LOWEST_LIMIT_BYTES = 128 * 1024;
@@ -43,7 +44,7 @@ export class ClientUpkeep {
     for (const client of server.clients.all.values()) {
       if (client.kind !== 'normal' || client.isMonitor || client.wait || client.subscriptionCount > 0)
         continue;
-      if (secondsSince(client, client.lastActiveMs) <= server.config.values.timeout) continue;
+      if (secondsSince(server, client.lastActiveMs) <= server.config.values.timeout) continue;
       server.log('Closing idle client', 'verbose');
       client.close();
     }

@@ -8,8 +8,6 @@ import { renamingSection } from './renaming.ts';
 import { serverCommands } from './server-commands.ts';
 import { SlowLog } from './slowlog.ts';
 
-const SMALLEST_BACKLOG_BYTES = 16 * 1024;
-
 export const admin: Feature = {
   commands: [connectionCommands, serverCommands, debugCommands],
   prepare(server) {
@@ -21,9 +19,5 @@ export const admin: Feature = {
     if (server.isSentinel) return;
     server.part(SlowLog);
     server.part(Spikes);
-    // Redis rounds this up in CONFIG SET, and not in a file.
-    server.config.onChange('repl-backlog-size', (bytes) => {
-      if (bytes < SMALLEST_BACKLOG_BYTES) server.config.set('repl-backlog-size', SMALLEST_BACKLOG_BYTES);
-    });
   },
 };

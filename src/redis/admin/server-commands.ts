@@ -20,8 +20,8 @@ function info(client: Client, args: Bytes[]): Reply {
   return client.server.isSentinel ? text : new Verbatim(text);
 }
 
-function time({ server }: Client): Reply {
-  const nowUs = server.host.wallUs();
+/** It stands still within a transaction or a script. */
+function time({ server: { nowUs } }: Client): Reply {
   return [String(Math.floor(nowUs / 1e6)), String(nowUs % 1e6)];
 }
 

@@ -1,4 +1,4 @@
-import { oomScores } from './compound-kinds.ts';
+import { oomScores, shutdownOptions } from './compound-kinds.ts';
 import { choice, flag, integer, long, memory, octal, refusing, text } from './kinds.ts';
 
 const MB = 2 ** 20;
@@ -12,11 +12,20 @@ function isTitleTemplate(template: string): boolean {
   );
 }
 
-/**
- * Checked, reported and rewritten as in Redis, and without effect: they tune the operating system,
- * the allocator, threads or TLS, which a simulated machine lacks.
- */
+/** Checked, reported and rewritten as in Redis, and without effect here. */
 export const INERT_DIRECTIVES = {
+  // Disks here never fail, payloads are always checked, and some timings are not modelled
+  'aof-disable-auto-gc': flag(false),
+  'aof-rewrite-incremental-fsync': flag(true),
+  'cluster-ping-interval': long(0),
+  'rdb-save-incremental-fsync': flag(true),
+  'repl-disable-tcp-nodelay': flag(false),
+  'replica-ignore-disk-write-errors': flag(false),
+  'sanitize-dump-payload': choice('no', ['no', 'yes', 'clients']),
+  'shutdown-on-sigint': shutdownOptions,
+  'stop-writes-on-bgsave-error': flag(true),
+
+  // The operating system, the allocator, threads and TLS
   'active-defrag-cycle-max': integer(25, 1, 99),
   'active-defrag-cycle-min': integer(1, 1, 99),
   'active-defrag-ignore-bytes': memory(100 * MB, 1),

@@ -22,7 +22,11 @@ export class Stream {
     this.replicas = server.part(Replicas);
     server.part(Activity).changed.on(() => this.listenIfNeeded());
     server.config.watch('appendonly', () => this.listenIfNeeded());
-    server.config.onChange('repl-backlog-size', () => this.trim());
+    server.config.onChange('repl-backlog-size', (bytes) => {
+      // Redis reports the rounded size after CONFIG SET, though not after reading a file.
+      if (bytes < SMALLEST_BACKLOG_BYTES) server.config.set('repl-backlog-size', SMALLEST_BACKLOG_BYTES);
+      else this.trim();
+    });
     server.memory.track(
       'replicationBacklog',
       () => (this.history.backlog?.memoryBytes ?? 0) - this.spillBytes,

@@ -37,6 +37,7 @@ export class Server {
 
   /** Wall time, read once per command or tick, so that no key expires in the middle of one. */
   nowMs: number;
+  nowUs: number;
   /** The client whose own command is running: for a script, its caller. */
   currentClient: Client | undefined;
   /** Edits to the data since the start. It never goes down. */
@@ -62,6 +63,7 @@ export class Server {
     readonly isSentinel: boolean,
   ) {
     this.startedMs = this.nowMs = host.wallMs();
+    this.nowUs = host.wallUs();
     this.runId = host.random('ids').hex(40);
     this.stats = new Stats(commands.all.length);
     this.info = new Info(isSentinel);
@@ -92,7 +94,8 @@ export class Server {
   }
 
   readClock(): void {
-    this.nowMs = this.host.wallMs();
+    this.nowUs = this.host.wallUs();
+    this.nowMs = Math.floor(this.nowUs / 1000);
   }
 
   log(text: string, level: LogLevel = 'notice'): void {

@@ -54,7 +54,24 @@ export class TestBench {
   }
 
   connect(name: string): TestClient {
-    return new TestClient(this, name, this.nodes.get(name)?.server.config.values.port ?? 6379);
+    return new TestClient(this, name, this.portOf(name));
+  }
+
+  /** Sends bytes as they are on a new connection, and gives what has come back 100 ms later. */
+  sendRaw(name: string, bytes: Bytes): { received: Bytes; isClosed: boolean } {
+    const outcome = { received: '', isClosed: false };
+    const socket = this.tester.connect<Bytes>(name, this.portOf(name), 'test', {
+      onData: (piece) => (outcome.received += piece),
+      onClose: () => (outcome.isClosed = true),
+    });
+    socket.send(bytes);
+    this.advance(100);
+    socket.close();
+    return outcome;
+  }
+
+  private portOf(name: string): number {
+    return this.nodes.get(name)?.server.config.values.port ?? 6379;
   }
 
   advance(ms: number): void {
