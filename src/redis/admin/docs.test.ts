@@ -16,8 +16,10 @@ test('a directive is listed as having no effect exactly when the engine never re
   const words = new Set(
     Object.values(sources)
       .join(' ')
-      .match(/[\w-]+(?![\w=-])/g),
+      .match(/[\w-]+/g),
   );
+  // nodes.conf has a field of that name too.
+  words.delete('tls-port');
   const readByComputedName = ['enable-debug-command', 'enable-module-command'];
   const unread = Object.keys(DIRECTIVES).filter(
     (name) => !words.has(name) && !readByComputedName.includes(name),

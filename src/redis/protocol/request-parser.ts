@@ -91,7 +91,7 @@ export class RequestParser extends InputBuffer {
       buffer.charCodeAt(end) === CR &&
       (end === start + 1 || (end > start && buffer.charCodeAt(start) !== 48));
     if (!isPlain) {
-      end = buffer.indexOf('\r', this.position);
+      end = this.endOfLine('\r');
       if (end < 0 || end + 1 === buffer.length) return INCOMPLETE;
       value = Number(parseInt64(buffer.slice(start, end)));
     }
@@ -100,11 +100,17 @@ export class RequestParser extends InputBuffer {
   }
 
   private readInline(): Bytes[] | ReplyError | undefined {
-    const end = this.buffer.indexOf('\n', this.position);
+    const end = this.endOfLine('\n');
     if (end < 0) return this.waitForLine('too big inline request');
     const words = splitWords(this.buffer.slice(this.position, end).replace(/\r$/, ''));
     this.position = end + 1;
     return words ?? protocolError('unbalanced quotes in request');
+  }
+
+  /** Redis searches a C string, so a line with a zero byte in it never ends. */
+  private endOfLine(terminator: string): number {
+    const end = this.buffer.indexOf(terminator, this.position);
+    return end >= 0 && this.buffer.slice(this.position, end).includes('\0') ? -1 : end;
   }
 
   private waitForLine(problemIfTooLong: string): ReplyError | undefined {

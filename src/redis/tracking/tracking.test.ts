@@ -36,7 +36,7 @@ test('a full table makes room by invalidating keys', () => {
 test('in RESP2 invalidations go to a subscriber', () => {
   const cache = freshRedis();
   const listener = cache.bench.connect('redis');
-  const id = listener.run('CLIENT ID');
+  const id = Number(listener.run('CLIENT ID'));
   listener.run('SUBSCRIBE __redis__:invalidate');
   for (const line of [`CLIENT TRACKING on REDIRECT ${id}`, 'GET a', 'SET a 1', 'PING']) cache.run(line);
   expect(listener.pushes).toEqual([['message', '__redis__:invalidate', ['a']]]);
