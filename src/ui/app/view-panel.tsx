@@ -1,5 +1,4 @@
 import { type ReactElement, Suspense } from 'react';
-import { ActionBar } from '../actions/action-bar.tsx';
 import { Tabs } from '../common/tabs.tsx';
 import { Narration } from '../narration/narration.tsx';
 import { useController, useFrame, useLab } from '../state/hooks.ts';
@@ -26,7 +25,6 @@ export function ViewPanel(): ReactElement {
           selected={id}
           onSelect={(view) => store.setState({ view })}
         />
-        <ActionBar />
       </header>
       <div className="view">
         <Suspense>

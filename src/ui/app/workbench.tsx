@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import { ActionBar } from '../actions/action-bar.tsx';
 import { useLab } from '../state/hooks.ts';
 import { defineText, useText } from '../text/text.ts';
 import { Timeline } from '../timeline/timeline.tsx';
@@ -23,6 +24,7 @@ export function Workbench(): ReactElement {
   return (
     <div className="workbench">
       <ViewPanel />
+      <ActionBar />
       <Timeline />
       <Side />
       {fault && <FaultNotice fault={fault} />}

@@ -62,6 +62,7 @@ function Diagram({
     return `M${[point(a, edge), point(a, lane), point(b, lane), point(b, edge + reach)].join('L')}`;
   };
   const [fullWidth, fullHeight] = point(start(states.length) - GAP_PX + 1, thickness + ARC_PX);
+  const isLive = ({ from }: { from: number }): boolean => states[from].name === state;
   const hasArcAbove = isRow && edges.some(({ from, to }) => to > from + 1);
   const cropPx = isRow && !hasArcAbove ? ARC_PX - 1 : 0;
   return (
@@ -75,14 +76,17 @@ function Diagram({
       <marker id={arrow} viewBox="0 0 6 6" refX="6" refY="3" markerWidth="5" markerHeight="5" orient="auto">
         <path d="M0 0l6 3-6 3z" />
       </marker>
-      {edges.map(({ from, to }) => (
-        <path
-          key={`${from} ${to}`}
-          className="statechart-edge"
-          d={pathOf(from, to)}
-          markerEnd={`url(#${arrow})`}
-        />
-      ))}
+      {edges
+        .toSorted((a, b) => Number(isLive(a)) - Number(isLive(b)))
+        .map(({ from, to }) => (
+          <path
+            key={`${from} ${to}`}
+            className="statechart-edge"
+            data-live={isLive({ from })}
+            d={pathOf(from, to)}
+            markerEnd={`url(#${arrow})`}
+          />
+        ))}
       {states.map(({ name }, index) => {
         const [x, y] = point(start(index), 0);
         const [boxWidth, boxHeight] = isRow ? [length, thickness] : [thickness, length];

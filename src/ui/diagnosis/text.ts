@@ -13,7 +13,7 @@ export const DIAGNOSIS_TEXT = defineText({
     noQuorum: (master: string, count: number, quorum: number) =>
       `${count} ${count === 1 ? 'sentinel thinks' : 'sentinels think'} that ${master} is down, and the quorum is ${quorum}.`,
     unreachable: (name: string, count: number, known: number) =>
-      `${count} of the ${known} sentinels that ${name} knows ${count === 1 ? 'does' : 'do'} not answer.`,
+      `Of the ${known} sentinels that ${name} knows, ${count} ${count === 1 ? 'does' : 'do'} not answer.`,
     disagreement: 'The others can still reach it.',
     fewVotes: (name: string, votes: number, needed: number) =>
       `${name} has ${votes} ${votes === 1 ? 'vote' : 'votes'}, and needs ${needed}.`,

@@ -9,10 +9,17 @@ import { VOTES_TEXT } from './text.ts';
 const MOST_ROWS = 6;
 
 /** Sentinel's filter and sort, with the column that decided lit. */
-export function Ranking({ election: { replicas, decidedBy } }: { election: SentinelElection }): ReactElement {
+export function Ranking({
+  election: { replicas, decidedBy, isRanked },
+}: {
+  election: SentinelElection;
+}): ReactElement {
   const text = useText(VOTES_TEXT);
   const unfit = useText(UNFIT_TEXT);
   const [best] = replicas;
+  // Replicas are polled every ten seconds until a failover begins, so stale figures are usual before the choice.
+  const isAwaited = (filter: unknown): boolean => filter === 'info-stale' && !isRanked;
+  const verdict = replicas.some(({ droppedBy }) => isAwaited(droppedBy)) ? text.asking : undefined;
   return (
     <>
       <table className="vote-table">
@@ -25,13 +32,14 @@ export function Ranking({ election: { replicas, decidedBy } }: { election: Senti
         </thead>
         <tbody>
           {replicas.slice(0, MOST_ROWS).map((replica, index) => {
-            const decides = (rule: typeof decidedBy): boolean => index === 0 && decidedBy === rule;
+            const decides = (rule: typeof decidedBy): boolean =>
+              index === 0 && !verdict && decidedBy === rule;
             return (
               <tr key={replica.name} data-best={index === 0 && !replica.droppedBy}>
                 <td>
                   <Named>{replica.name}</Named>
                 </td>
-                {replica.droppedBy ? (
+                {replica.droppedBy && !isAwaited(replica.droppedBy) ? (
                   <td colSpan={3} className="vote-unfit">
                     {unfit[replica.droppedBy]}
                   </td>
@@ -48,9 +56,11 @@ export function Ranking({ election: { replicas, decidedBy } }: { election: Senti
         </tbody>
       </table>
       <p className="vote-verdict">
-        <b>{decidedBy ? (best.isChosen ? text.wins : text.wouldWin)(best.name) : text.noneFit}</b>
+        <b>
+          {verdict ?? (decidedBy ? (best.isChosen ? text.wins : text.wouldWin)(best.name) : text.noneFit)}
+        </b>
       </p>
-      {decidedBy && <p className="vote-rule muted">{text.rules[decidedBy]}</p>}
+      {decidedBy && !verdict && <p className="vote-rule muted">{text.rules[decidedBy]}</p>}
     </>
   );
 }

@@ -53,6 +53,8 @@ export interface SentinelElection extends Common {
   state: FailoverState;
   givesUpAtMs: number | null;
   replicas: RankedReplica[];
+  /** The leader has made its choice, or found none to make. */
+  isRanked: boolean;
   decidedBy: RankingRule | 'only' | null;
 }
 

@@ -104,6 +104,7 @@ export function sentinelElection(
     state: failover?.state ?? 'watching',
     givesUpAtMs: failover?.givesUpAtMs ?? null,
     decidedBy: ranking.decidedBy,
+    isRanked: chosen !== undefined || failover?.lastAbort?.reason === 'no-good-slave',
     replicas: ranking.replicas.map((replica) => ({
       name: nameOf(replica),
       priority: replica.priority,
