@@ -86,7 +86,9 @@ export class Victims {
     let sampledCount = 0;
     for (const db of databases) {
       if (db.size === 0) continue;
-      for (const entry of this.sampleOf(eligible(db, policy), config.values['maxmemory-samples'])) {
+      const { values } = eligible(db, policy);
+      for (let left = Math.min(values.length, config.values['maxmemory-samples']); left > 0; left--) {
+        const entry = this.random.pick(values);
         const candidate = { dbIndex: db.index, key: entry.key, score: this.scoreOf(entry, policy) };
         sample?.push(candidate);
         this.offer(candidate);
@@ -95,16 +97,6 @@ export class Victims {
     }
     host.work(sampledCount * Cost.element);
     return sampledCount > 0;
-  }
-
-  /** Neighbours in the hash table, from a random place on. */
-  private sampleOf(keys: Dict<Entry>, count: number): Entry[] {
-    const sample: Entry[] = [];
-    if (keys.size <= 2 * count)
-      return Array.from({ length: Math.min(count, keys.size) }, () => this.random.pick(keys.values));
-    keys.sweep(this.random.uint32(), count, sample);
-    sample.length = count;
-    return sample;
   }
 
   private scoreOf(entry: Entry, policy: EvictionPolicy): number {

@@ -121,7 +121,7 @@ export class TestClient {
   /** Has the server load Lua, which takes real time, so that scripts can be run without awaiting. */
   async loadLua(): Promise<this> {
     const { scheduler } = this.bench.simulation;
-    const sent = this.send('FUNCTION LOAD nothing');
+    const sent = this.send('SCRIPT LOAD #!');
     while (sent.reply === undefined) await this.bench.simulation.runUntil(scheduler.nextDueNs);
     return this;
   }

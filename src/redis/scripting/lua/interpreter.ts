@@ -36,6 +36,8 @@ export class Interpreter {
   private readonly state: LuaState;
   private running: Running | undefined;
   private collectedBytes = 0;
+  private isOnStack = false;
+  private isClosed = false;
 
   constructor(
     machine: LuaMachine,
@@ -115,8 +117,14 @@ export class Interpreter {
     const running = this.running as Running;
     const { threads } = this.state;
     this.enter(sliceNs);
+    this.isOnStack = true;
     const outcome = running.hasStarted ? threads.carryOn() : threads.start(running.lua);
+    this.isOnStack = false;
     running.hasStarted = true;
+    if (this.isClosed) {
+      this.close();
+      return null;
+    }
     return outcome === PAUSED ? undefined : this.finish(this.replyFor(running, outcome));
   }
 
@@ -124,13 +132,14 @@ export class Interpreter {
   abandon(message: string): Reply {
     const { threads } = this.state;
     this.enter(Infinity);
-    const place = placeOf(threads.chain[threads.chain.length - 1].lua, (this.running as Running).name);
-    threads.abandon();
+    const place = placeOf(threads.abandon(), (this.running as Running).name);
     return this.finish(new ReplyError(message + place));
   }
 
+  /** A script's own command may end the server, and then its memory must last until it is off the stack. */
   close(): void {
-    this.state.close();
+    this.isClosed = true;
+    if (!this.isOnStack) this.state.close();
   }
 
   private enter(sliceNs: number): Stack {

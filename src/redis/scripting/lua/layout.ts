@@ -8,6 +8,7 @@ export const ThreadField = {
   top: 8,
   base: 12,
   frame: 20,
+  nextInstruction: 24,
   firstFrame: 40,
   nestedCalls: 52,
   nestedCallsAtResume: 54,
@@ -24,6 +25,7 @@ export const DebugField = { what: 12, source: 16, line: 20, size: 100 } as const
 /** A stack slot is a number or a pointer, then its type. */
 export const SLOT_BYTES = 16;
 export const SLOT_TYPE = 8;
+export const INSTRUCTION_BYTES = 4;
 export const FINALIZED_MARK = 8;
 
 export const Type = {

@@ -1,4 +1,4 @@
-import { FrameField, Outcome, ThreadField } from './layout.ts';
+import { FrameField, INSTRUCTION_BYTES, Outcome, ThreadField } from './layout.ts';
 import { LuaCost } from './meter.ts';
 import { Stack } from './stack.ts';
 import type { LuaState } from './state.ts';
@@ -82,13 +82,17 @@ export class Threads {
     return this.unwind(this.resume(this.innermost.lua, 0));
   }
 
-  /** Ends a paused chain where it stands. The outermost thread is still to be given back. */
-  abandon(): void {
+  /** Ends a paused chain, and returns the thread it stopped in. The outermost is still to be given back. */
+  abandon(): Stack {
+    const stopped = this.innermost.lua;
     this.isPausing = false;
+    // A pause steps back to repeat its instruction, which is the one to blame.
+    stopped.wasm.words[(stopped.thread + ThreadField.nextInstruction) >> 2] += INSTRUCTION_BYTES;
     for (const [depth, { lua, isCoroutine }] of this.chain.splice(0).entries()) {
       setStatus(lua, Outcome.failed);
       if (depth > 0 && !isCoroutine) this.giveBack(lua);
     }
+    return stopped;
   }
 
   /**

@@ -1,4 +1,5 @@
 import type { Bytes } from '../../../../sim/bytes.ts';
+import { formatSignificant } from '../../../protocol/doubles.ts';
 import { Type, TYPE_NAMES } from '../layout.ts';
 import { LuaCost } from '../meter.ts';
 import type { Stack } from '../stack.ts';
@@ -23,14 +24,6 @@ function escape(character: string): string {
     : character === '\x7f'
       ? '\\u007f'
       : JSON.stringify(character).slice(1, -1);
-}
-
-/** C's `%g`. */
-function formatRounded(value: number, precision: number): string {
-  const [digits, power] = value.toExponential(precision - 1).split('e');
-  const exponent = Number(power);
-  if (exponent >= -4 && exponent < precision) return String(Number(`${digits}e${power}`));
-  return `${Number(digits)}e${power[0]}${power.slice(1).padStart(2, '0')}`;
 }
 
 /** Writes the value at the top of the stack as lua-cjson does. */
@@ -114,7 +107,7 @@ export class JsonEncoder {
       if (invalidNumbers === 'null') return 'null';
       if (Number.isNaN(value)) return 'nan';
     } else if (precision < LUA_PRECISION) {
-      return formatRounded(value, precision);
+      return formatSignificant(value, precision);
     }
     return this.lua.text(index) as Bytes;
   }
