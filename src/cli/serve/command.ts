@@ -29,7 +29,10 @@ async function serve(path: string | undefined, { port }: { port: number }): Prom
   const epochMs = Date.now();
   const run = new Run(scenario, { firstLoopbackPort: port, epochMs });
   await run.advanceTo(0);
-  const pacer = new Pacer(run, scenario.epoch === undefined ? Date.now() - epochMs : 0);
+  const pacer = new Pacer(
+    run,
+    scenario.epoch === undefined ? performance.timeOrigin + performance.now() - epochMs : 0,
+  );
   await openPorts(run, pacer);
 
   const { nodes, simulation, operator } = run.world;
