@@ -1,4 +1,4 @@
-import type { ComponentType } from 'react';
+import { type ComponentType, lazy } from 'react';
 import { PRESETS } from '../../lessons/presets.ts';
 import type { LabState } from '../state/controller.ts';
 import type { Translated } from '../text/text.ts';
@@ -27,6 +27,11 @@ export const PAGES: readonly Page[] = [
     label: { en: 'Cluster', zh: '集群' },
     Component: Workbench,
     scenario: () => PRESETS.cluster,
+  },
+  {
+    id: 'ring',
+    label: { en: 'Ring vs slots', zh: '哈希环与槽' },
+    Component: lazy(() => import('../sharding/sharding.tsx')),
   },
   {
     id: 'playground',

@@ -1,0 +1,77 @@
+import { md5 } from '@noble/hashes/legacy';
+
+export interface ShardNode {
+  /** From 0, and never used again once the node is gone. */
+  readonly id: number;
+  readonly weight: number;
+}
+
+/** A stretch of a scheme's circle that one node owns. Positions run from 0 to 1. */
+export interface Arc {
+  readonly from: number;
+  readonly to: number;
+  readonly owner: number;
+}
+
+/** Where one scheme puts the keys. */
+export interface Placement {
+  readonly nodes: readonly ShardNode[];
+  /** A node's id for each key; NOBODY when no node is left. */
+  readonly owners: Int16Array;
+  /** In order. Modulo has none: neighbours on its circle have nothing in common. */
+  readonly arcs: readonly Arc[];
+}
+
+export const NOBODY = -1;
+export const RING_SIZE = 2 ** 32;
+
+export function nameOfNode(id: number): string {
+  return `m${id + 1}`;
+}
+
+/** The first four bytes of MD5, as ketama and its descendants take them. */
+export function hash32(text: string): number {
+  const digest = md5(text);
+  return new DataView(digest.buffer, digest.byteOffset).getUint32(0, true);
+}
+
+export function ownerAt(arcs: readonly Arc[], position: number): number {
+  let low = 0;
+  for (let high = arcs.length - 1; low < high;) {
+    const middle = (low + high) >> 1;
+    if (position < arcs[middle].to) high = middle;
+    else low = middle + 1;
+  }
+  return arcs[low]?.owner ?? NOBODY;
+}
+
+export function totalWeightOf(nodes: readonly ShardNode[]): number {
+  return nodes.reduce((sum, { weight }) => sum + weight, 0);
+}
+
+export function keyCountsOf({ nodes, owners }: Placement): Map<number, number> {
+  const counts = new Map(nodes.map(({ id }) => [id, 0]));
+  for (const owner of owners) if (owner !== NOBODY) counts.set(owner, (counts.get(owner) ?? 0) + 1);
+  return counts;
+}
+
+export function movedShare(before: Placement, after: Placement): number {
+  return after.owners.filter((owner, key) => owner !== before.owners[key]).length / after.owners.length;
+}
+
+/** What would have to move under a perfect scheme. */
+export function leastMovedShare(before: readonly ShardNode[], after: readonly ShardNode[]): number {
+  const shareIn = (nodes: readonly ShardNode[], id: number): number =>
+    (nodes.find((node) => node.id === id)?.weight ?? 0) / totalWeightOf(nodes);
+  return after.reduce((sum, { id }) => sum + Math.max(0, shareIn(after, id) - shareIn(before, id)), 0);
+}
+
+/** The keys of the fullest node over its fair share: 1 is perfect. */
+export function imbalanceOf(placement: Placement): number {
+  const counts = keyCountsOf(placement);
+  const keysPerWeight = placement.owners.length / totalWeightOf(placement.nodes);
+  return Math.max(
+    0,
+    ...placement.nodes.map(({ id, weight }) => (counts.get(id) ?? 0) / (weight * keysPerWeight)),
+  );
+}

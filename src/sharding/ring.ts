@@ -1,0 +1,15 @@
+import { type Arc, hash32, nameOfNode, RING_SIZE, type ShardNode } from './placement.ts';
+
+/** Each node has points on the ring, and owns the stretch that leads up to each. */
+export function ringArcs(nodes: readonly ShardNode[], pointsPerWeight: number): Arc[] {
+  const points = nodes
+    .flatMap(({ id, weight }) =>
+      Array.from({ length: weight * pointsPerWeight }, (_, index) => ({
+        owner: id,
+        to: hash32(`${nameOfNode(id)}#${index}`) / RING_SIZE,
+      })),
+    )
+    .sort((a, b) => a.to - b.to);
+  const wrapped = points.length > 0 ? [...points, { owner: points[0].owner, to: 1 }] : [];
+  return wrapped.map((point, index) => ({ ...point, from: wrapped[index - 1]?.to ?? 0 }));
+}
