@@ -54,7 +54,8 @@ The engine has all ${commands.length} commands and ${DATA_COMMANDS.all.length - 
 - \`ACL GENPASS\` follows from the run's seed. Never use its passwords elsewhere.
 - \`bind\` chooses only between loopback and every address. \`dir\` is only a label: each server has one directory, which is where \`include\` and \`aclfile\` look.
 - Under \`redscope serve\` a node keeps its port, so \`CONFIG SET port\` fails.
-- Buffer sizes in \`CLIENT LIST\` and CPU times in \`INFO\` are modelled. Counters of threads, defragmentation and reply-buffer resizing stay at 0.
+- Buffer sizes in \`CLIENT LIST\` and CPU times in \`INFO\` are modelled. Counters of threads, defragmentation and reply-buffer resizing stay at 0, and there is no \`INFO debug\`.
+- \`maxmemory-clients\` leaves out watched keys and tracking prefixes, and counts queued commands and subscriptions once a second.
 - \`HELP\`, \`COMMAND DOCS\` and \`LATENCY DOCTOR\` have their own wording, and \`COMMAND DOCS\` has no version history or complexity. \`LOLWUT\` draws nothing.
 
 ## Directives with no effect

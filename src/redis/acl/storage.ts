@@ -1,6 +1,6 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import type { ConfigSection } from '../config/config.ts';
-import { splitLines } from '../config/file.ts';
+import { BAD_DIRECTIVE, splitLines } from '../config/file.ts';
 import { ConfigError, refusalOf } from '../config/kinds.ts';
 import { joinWords } from '../protocol/quoting.ts';
 import type { Server } from '../server/server.ts';
@@ -36,7 +36,7 @@ export class UserSection implements ConfigSection {
   constructor(private readonly server: Server) {}
 
   read([name, ...words]: readonly Bytes[]): void {
-    if (name === undefined) throw new ConfigError('Bad directive or wrong number of arguments');
+    if (name === undefined) throw new ConfigError(BAD_DIRECTIVE);
     if (hasSpaces(name)) throw new ConfigError('Spaces not allowed in ACL usernames');
     if (this.declared.has(name)) {
       throw badDeclaration('Duplicate user found. A user can only be defined once in config files', name);

@@ -1,13 +1,12 @@
 import { secondsSince } from '../replication/clock.ts';
 import type { Client } from '../server/client.ts';
-import { FIXED_BUFFER_BYTES } from '../server/client-link.ts';
+import { FIXED_BUFFER_BYTES, REPLY_BLOCK_BYTES } from '../server/client-link.ts';
 
 // What Redis would have allocated for a connection. It grows buffers on demand and trims them from
 // its cron; here the same sizes follow from how long ago the connection last needed them.
 
 const READ_BUFFER_BYTES = 20_474;
 const TRIMMED_REPLY_BYTES = 1024;
-const REPLY_BLOCK_BYTES = 20_504;
 /** The client structure and its empty tables. */
 const CLIENT_BYTES = 904;
 const QUERY_TRIM_SECONDS = 2;
@@ -41,8 +40,7 @@ export function buffersOf(client: Client): Buffers {
   const isNew = server.nowMs - client.createdMs < 2 * server.cron.periodMs;
   const replyBufferBytes =
     isNew || outputBytes > TRIMMED_REPLY_BYTES ? FIXED_BUFFER_BYTES : TRIMMED_REPLY_BYTES;
-  const overflowBlocks = Math.ceil(Math.max(0, outputBytes - FIXED_BUFFER_BYTES) / REPLY_BLOCK_BYTES);
-  const overflowBytes = overflowBlocks * REPLY_BLOCK_BYTES;
+  const overflowBytes = link?.overflowBytes ?? 0;
   const stateBytes =
     CLIENT_BYTES + argumentBytes + queuedBytes + client.subscriptionCount * SUBSCRIPTION_BYTES;
   return {
@@ -53,7 +51,7 @@ export function buffersOf(client: Client): Buffers {
     replyBufferBytes,
     replyBytes: Math.min(outputBytes, FIXED_BUFFER_BYTES),
     overflowBytes,
-    overflowBlocks,
+    overflowBlocks: overflowBytes / REPLY_BLOCK_BYTES,
     totalBytes: stateBytes + queryCapacity + replyBufferBytes + overflowBytes,
   };
 }

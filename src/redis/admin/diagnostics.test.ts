@@ -43,6 +43,7 @@ test('MONITOR shows a blocking command once, when it starts, and no admin comman
     '"RPUSH" "jobs" "a\\n"',
     '"HELLO" "2" "AUTH" "(redacted)" "(redacted)"',
   ]);
+  expect(monitor.run('GET a')).toEqual({ error: "ERR Replica can't interact with the keyspace" });
 });
 
 test('INFO measures the rate of commands, and counts calls, refusals and failures', () => {

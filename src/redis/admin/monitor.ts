@@ -2,6 +2,7 @@ import type { Bytes } from '../../sim/bytes.ts';
 import { type Command, type CommandSpec, Flag } from '../commands/command.ts';
 import { quote } from '../protocol/quoting.ts';
 import { OK, type Reply, ReplyError, Status } from '../protocol/reply.ts';
+import { replicaClient } from '../replication/refusals.ts';
 import type { Client } from '../server/client.ts';
 import { Cost } from '../server/cost.ts';
 import type { Server } from '../server/server.ts';
@@ -15,6 +16,7 @@ export class Monitors {
 
   constructor(private readonly server: Server) {
     const { hooks } = server;
+    server.gates.set('monitor', replicaClient);
     hooks.commandCalled.on((client, command, args) => this.onCommand(client, command, args));
     hooks.commandWaits.on((client, command, args) => {
       this.onCommand(client, command, args);

@@ -25,6 +25,7 @@ interface Line {
 type Includable = Pick<Files, 'read' | 'list'>;
 
 export const BAD_DIRECTIVE = 'Bad directive or wrong number of arguments';
+export const NO_MODULES = 'Modules are native code, which Redscope cannot load';
 const NO_FILES: Includable = { read: () => undefined, list: () => [] };
 
 /** As any editor may have saved them: with a byte order mark, and any line ending. */
@@ -89,8 +90,6 @@ function refuseUnlessRetired(spelling: string, valueCount: number): void {
   const isForModule = (spelling === 'loadmodule' || spelling.includes('.')) && valueCount > 0;
   throw new ConfigError(isForModule ? NO_MODULES : BAD_DIRECTIVE);
 }
-
-export const NO_MODULES = 'Modules are native code, which Redscope cannot load';
 
 function finish(config: Config): void {
   if (config.values['cluster-enabled'] && config.values.replicaof) {

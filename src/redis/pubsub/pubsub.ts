@@ -1,4 +1,4 @@
-import { type Bytes, detached } from '../../sim/bytes.ts';
+import type { Bytes } from '../../sim/bytes.ts';
 import { Signal } from '../../sim/signal.ts';
 import type { Command, Handler } from '../commands/command.ts';
 import { matchesGlob } from '../protocol/glob.ts';
@@ -26,7 +26,7 @@ export class Subscriptions {
   add(client: Client, name: Bytes): void {
     if (this.of(client).has(name)) return;
     this.byName.set(name, (this.byName.get(name) ?? new Set<Client>()).add(client));
-    this.byClient.set(client, (this.byClient.get(client) ?? new Set<Bytes>()).add(detached(name)));
+    this.byClient.set(client, (this.byClient.get(client) ?? new Set<Bytes>()).add(name));
     client.subscriptionCount++;
   }
 

@@ -22,8 +22,9 @@ const readOnly = refusingWrites(READ_ONLY);
 const minReplicas = refusingWrites(NO_REPLICAS);
 const masterDown: Gate = (client, _command, _args, flags) =>
   flags & Flag.stale || client.isObeyed ? undefined : MASTER_DOWN;
-const replicaClient: Gate = (client, _command, _args, flags) =>
-  client.kind === 'replica' && flags & TOUCHES_KEYSPACE ? NOT_FOR_REPLICAS : undefined;
+/** Redis counts a MONITOR connection as a replica. */
+export const replicaClient: Gate = (client, _command, _args, flags) =>
+  (client.kind === 'replica' || client.isMonitor) && flags & TOUCHES_KEYSPACE ? NOT_FOR_REPLICAS : undefined;
 
 const DIRECTIVES = [
   'replica-read-only',

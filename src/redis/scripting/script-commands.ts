@@ -1,6 +1,6 @@
 import { slotOf } from '../../sharding/slots.ts';
 import type { Bytes } from '../../sim/bytes.ts';
-import { mayRun } from '../acl/gate.ts';
+import { mayRun } from '../acl/queries.ts';
 import { type Command, Flag } from '../commands/command.ts';
 import { Eviction, OUT_OF_MEMORY } from '../eviction/eviction.ts';
 import { type Reply, ReplyError } from '../protocol/reply.ts';

@@ -10,6 +10,7 @@ import { OutputBuffer } from './output.ts';
 
 /** Redis's fixed reply buffer. Output limits count only what overflows it. */
 export const FIXED_BUFFER_BYTES = 16 * 1024;
+export const REPLY_BLOCK_BYTES = 20_504;
 /** Leaves room for the read that completes it. */
 const LONGEST_BULK = LONGEST_BYTES - 2 ** 20;
 /** A web page can make a browser send HTTP to a loopback port, with commands in the body. */
@@ -39,6 +40,14 @@ export class ClientLink implements SocketHandler {
 
   get address(): string {
     return `${this.socket.remoteIp}:${this.socket.remotePort}`;
+  }
+
+  /** What Redis would have allocated, in whole blocks, for replies beyond its fixed buffer. */
+  get overflowBytes(): number {
+    return (
+      Math.ceil(Math.max(0, this.output.sizeBytes - FIXED_BUFFER_BYTES) / REPLY_BLOCK_BYTES) *
+      REPLY_BLOCK_BYTES
+    );
   }
 
   onData(bytes: Bytes): void {
@@ -128,7 +137,7 @@ export class ClientLink implements SocketHandler {
     const { values } = client.server.config;
     const kind = client.kind === 'replica' ? 'replica' : client.subscriptionCount > 0 ? 'pubsub' : 'normal';
     const { hardBytes, softBytes, softSeconds } = values['client-output-buffer-limit'][kind];
-    const sizeBytes = this.output.sizeBytes - (kind === 'replica' ? 0 : FIXED_BUFFER_BYTES);
+    const sizeBytes = kind === 'replica' ? this.output.sizeBytes : this.overflowBytes;
     const nowMs = client.server.host.wallMs();
     this.overSoftLimitSinceMs =
       softBytes > 0 && sizeBytes >= softBytes ? (this.overSoftLimitSinceMs ?? nowMs) : undefined;

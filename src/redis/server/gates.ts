@@ -18,6 +18,7 @@ const ORDER = [
   'loading',
   'busy',
   'replicaClient',
+  'monitor',
   'paused',
   'scriptEngine',
 ] as const;

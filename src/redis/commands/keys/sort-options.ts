@@ -1,5 +1,5 @@
 import type { Bytes } from '../../../sim/bytes.ts';
-import { mayReadAnyKey } from '../../acl/gate.ts';
+import { mayReadAnyKey } from '../../acl/queries.ts';
 import { ReplyError } from '../../protocol/reply.ts';
 import type { Client } from '../../server/client.ts';
 import { integerArgument } from '../arguments.ts';
