@@ -59,9 +59,9 @@ export class Cluster {
   readonly keys: KeyIndex;
   readonly links: Links;
   readonly bus: Bus;
+  readonly gossip: Gossip;
   readonly routing: Routing;
   readonly slots = new SlotMap(this);
-  readonly gossip = new Gossip(this);
   readonly membership = new Membership(this);
   readonly addresses = new Addresses(this);
   readonly roles = new Roles(this);
@@ -88,6 +88,7 @@ export class Cluster {
     this.keys = new KeyIndex(server);
     this.links = new Links(this);
     this.bus = new Bus(this);
+    this.gossip = new Gossip(this);
     this.routing = new Routing(this);
     config.watch('cluster-node-timeout', (timeoutMs) => (this.timeoutMs = Number(timeoutMs)));
     config.watch('cluster-link-sendbuf-limit', (limitBytes) => (this.linkLimitBytes = limitBytes));

@@ -1,6 +1,6 @@
 import { BusCost } from './bus/cost.ts';
 import type { Cluster } from './cluster.ts';
-import { HANDSHAKE, LINKED, MYSELF, NO_IP, SUSPECTED } from './nodes/flags.ts';
+import { HANDSHAKE, LINKED, MYSELF, NO_IP, PINGED, SUSPECTED } from './nodes/flags.ts';
 import type { Peer } from './nodes/peer.ts';
 
 const TICKS_PER_RANDOM_PING = 10;
@@ -20,12 +20,12 @@ export class Pings {
     this.mendLinks(nowMs);
     if (++this.tickCount % TICKS_PER_RANDOM_PING === 0) this.pingOneAtRandom(nowMs);
 
-    const { members, pingSentMs, pongReceivedMs } = nodes;
+    const { members, flags, pingSentMs, pongReceivedMs } = nodes;
     const staleMs = nowMs - Math.floor(cluster.timeoutMs / 2);
     for (let index = 0; index < members.length; index++) {
       const number = members[index];
-      if ((pingSentMs[number] || pongReceivedMs[number]) >= staleMs) continue;
-      if (!(nodes.flags[number] & (MYSELF | NO_IP | HANDSHAKE))) this.chase(nodes.at(number) as Peer, nowMs);
+      if ((flags[number] & PINGED ? pingSentMs[number] : pongReceivedMs[number]) >= staleMs) continue;
+      if (!(flags[number] & (MYSELF | NO_IP | HANDSHAKE))) this.chase(nodes.at(number) as Peer, nowMs);
     }
   }
 
@@ -44,11 +44,11 @@ export class Pings {
   /** Of a few nodes drawn at random, the one heard of least recently. */
   private pingOneAtRandom(nowMs: number): void {
     const { cluster } = this;
-    const { members, flags, pingSentMs, pongReceivedMs } = cluster.nodes;
+    const { members, flags, pongReceivedMs } = cluster.nodes;
     let chosen: number | undefined;
     for (let draw = 0; draw < DRAWS_PER_RANDOM_PING; draw++) {
       const number = cluster.random.pick(members);
-      if ((flags[number] & (LINKED | HANDSHAKE)) !== LINKED || pingSentMs[number] !== 0) continue;
+      if ((flags[number] & (LINKED | HANDSHAKE | PINGED)) !== LINKED) continue;
       if (chosen === undefined || pongReceivedMs[number] < pongReceivedMs[chosen]) chosen = number;
     }
     if (chosen === undefined) return;

@@ -12,6 +12,16 @@ const DOWN = new ReplyError('CLUSTERDOWN The cluster is down');
 const DOWN_FOR_WRITES = new ReplyError('CLUSTERDOWN The cluster is down and only accepts read commands');
 const NOT_SERVED = new ReplyError('CLUSTERDOWN Hash slot not served');
 
+/** A script cannot be redirected halfway through, so it gets errors that no client would follow. */
+const NOT_LOCAL = new ReplyError('ERR Script attempted to access a non local key in a cluster node');
+const IN_SCRIPT = new Map([
+  [DOWN, new ReplyError('ERR Script attempted to execute a command while the cluster is down')],
+  [
+    DOWN_FOR_WRITES,
+    new ReplyError('ERR Script attempted to execute a write command while the cluster is down and readonly'),
+  ],
+]);
+
 /** Decides whether this node runs a command, or where the client should go instead. */
 export class Routing {
   /** Beliefs have changed since blocked clients were last looked at. */
@@ -22,7 +32,8 @@ export class Routing {
     const { gates, hooks } = cluster.server;
     gates.set('cluster', (client, command, args, flags) => {
       const origin = client.caller ?? client;
-      return origin.isObeyed ? undefined : this.route(origin, command, args, flags);
+      const refusal = origin.isObeyed ? undefined : this.route(origin, command, args, flags);
+      return refusal && client.caller ? (IN_SCRIPT.get(refusal) ?? NOT_LOCAL) : refusal;
     });
     hooks.commandDone.on((client) => {
       if (this.asking.size === 0 || client.transaction || client.lastCommand?.fullName === 'asking') return;

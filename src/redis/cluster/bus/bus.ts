@@ -37,7 +37,7 @@ export class Bus {
 
   /** Starts the clock that ends in suspicion. */
   ping(peer: Peer, nowMs: number): void {
-    this.cluster.nodes.pingSentMs[peer.number] = nowMs;
+    this.cluster.nodes.setPingSent(peer.number, nowMs);
     this.sendHeartbeat(peer.outbound, 'ping');
   }
 

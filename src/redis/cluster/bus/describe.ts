@@ -1,8 +1,9 @@
 import type { Payload } from '../../../sim/host.ts';
 import type { BusMessageDescription } from '../inspect-types.ts';
-import { formatFlags, GOSSIPED_FLAG_COUNT, GOSSIPED_FLAGS } from '../nodes/flags.ts';
+import { formatFlags, PFAIL } from '../nodes/flags.ts';
 import { formatRange, type Slots } from '../slots/ranges.ts';
-import { BusMessage, ENTRY_LENGTH, type Heartbeat, isHeartbeat, NO_PING } from './messages.ts';
+import { flagsIn, numberIn, pongIn } from './entries.ts';
+import { BusMessage, type Heartbeat, isHeartbeat } from './messages.ts';
 
 type Fields = BusMessageDescription['fields'];
 
@@ -12,7 +13,7 @@ export function isBusMessage(payload: Payload): payload is BusMessage {
 
 /** A ping or pong that carries no suspicion. */
 export function isRoutine({ body }: BusMessage): boolean {
-  return isHeartbeat(body) && body.type !== 'meet' && !body.hasSuspicion;
+  return isHeartbeat(body) && body.type !== 'meet' && !body.entries.some((entry) => flagsIn(entry) & PFAIL);
 }
 
 export function describeBusMessage(message: BusMessage): BusMessageDescription {
@@ -51,16 +52,15 @@ function bodyFields({ body, sender }: BusMessage): Fields {
   };
 }
 
-function gossipOf({ entries, records, sentS }: Heartbeat): BusMessageDescription['gossip'] {
-  return Array.from({ length: entries.length / ENTRY_LENGTH }, (_, index) => {
-    const [node, pongAgeS, pingAgeS] = entries.slice(index * ENTRY_LENGTH, (index + 1) * ENTRY_LENGTH);
-    const { id, ip, port, busPort } = records[node >> GOSSIPED_FLAG_COUNT];
+function gossipOf({ entries, records, sentS, pingsSentS }: Heartbeat): BusMessageDescription['gossip'] {
+  return entries.map((entry) => {
+    const { id, ip, port, busPort, number } = records[numberIn(entry)];
     return {
       id,
       address: `${ip}:${port}@${busPort}`,
-      flags: formatFlags(node & GOSSIPED_FLAGS),
-      pingSentS: pingAgeS === NO_PING ? 0 : sentS - pingAgeS,
-      pongReceivedS: sentS - pongAgeS,
+      flags: formatFlags(flagsIn(entry)),
+      pingSentS: pingsSentS?.get(number) ?? 0,
+      pongReceivedS: pongIn(entry, sentS),
     };
   });
 }

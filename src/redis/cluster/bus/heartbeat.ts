@@ -33,7 +33,7 @@ export function receiveHeartbeat(
   }
   if (dialled && type === 'pong') {
     nodes.pongReceivedMs[dialled.number] = nowMs;
-    nodes.pingSentMs[dialled.number] = 0;
+    nodes.setPingSent(dialled.number, 0);
     if (dialled.has(SUSPECTED)) cluster.failures.onPong(dialled);
   }
   if (sender) believe(cluster, sender, message, nowMs);

@@ -28,18 +28,15 @@ const FAIL_BYTES = 40;
 const UPDATE_BYTES = 2096;
 const PUBLISH_LENGTHS_BYTES = 8;
 
-/** Numbers per gossip entry: the node's number over its flags, its last pong, and its unanswered ping. */
-export const ENTRY_LENGTH = 3;
-export const NO_PING = -(2 ** 30);
-
 export interface Heartbeat {
   readonly type: 'ping' | 'pong' | 'meet';
-  /** Times in them are whole seconds before `sentS`, and so stay small integers. */
+  /** Packed, as in entries.ts. */
   readonly entries: readonly number[];
+  /** By node number, for the few entries whose node owes the sender a pong. No receiver reads it. */
+  readonly pingsSentS: ReadonlyMap<number, number> | undefined;
   readonly sentS: number;
   /** The ids and addresses that the entries refer to. */
   readonly records: readonly NodeRecord[];
-  readonly hasSuspicion: boolean;
   readonly forgotten: readonly { id: Bytes; ttlS: number }[];
 }
 
@@ -97,7 +94,7 @@ function sizeOf(body: Body, { hostname, humanName }: NodeRecord): number {
   if (isHeartbeat(body)) {
     const extensionBytes =
       nameBytes(hostname) + nameBytes(humanName) + body.forgotten.length * FORGOTTEN_NODE_BYTES;
-    return (body.entries.length / ENTRY_LENGTH) * GOSSIP_ENTRY_BYTES + SHARD_ID_BYTES + extensionBytes;
+    return body.entries.length * GOSSIP_ENTRY_BYTES + SHARD_ID_BYTES + extensionBytes;
   }
   if ('channel' in body) return PUBLISH_LENGTHS_BYTES + body.channel.length + body.message.length;
   return body.type === 'fail' ? FAIL_BYTES : body.type === 'update' ? UPDATE_BYTES : 0;

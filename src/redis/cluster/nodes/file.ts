@@ -27,10 +27,11 @@ export function loadNodesFile(cluster: Cluster): void {
     server.log(`No cluster configuration found, I'm ${cluster.myself.id}`);
     return cluster.saveSoon('synced');
   }
-  const { lines, open, variables, myId } = host.shared(NodesFileReader).read(content, nodes.numbers);
+  const { lines, members, open, variables, myId } = host.shared(NodesFileReader).read(content, nodes.numbers);
   const known = (id: Bytes): Peer =>
     nodes.named(id) ?? nodes.add(nodes.newRecord(NO_ADDRESS, id), 0, cluster.nowMs);
-  addNodes(cluster, lines);
+  nodes.admit(members);
+  fillRows(cluster, lines);
   for (const { record, masterId } of lines) {
     if (masterId) (nodes.at(record.masterNumber) ?? known(masterId)).mark(WANTS_REPLICAS);
   }
@@ -49,13 +50,12 @@ export function loadNodesFile(cluster: Cluster): void {
   server.log(`Node configuration loaded, I'm ${myId}`);
 }
 
-function addNodes(cluster: Cluster, lines: readonly NodeLine[]): void {
+function fillRows(cluster: Cluster, lines: readonly NodeLine[]): void {
   const { nodes, nowMs } = cluster;
   const hasReplicas = lines.some((line) => line.masterId);
-  nodes.reserve(lines.reduce((highest, { record }) => Math.max(highest, record.number), 0));
   for (const { record, flags, hadPing, hadPong } of lines) {
-    const peer = nodes.add(record, flags, nowMs);
-    if (hadPing) nodes.pingSentMs[peer.number] = nowMs;
+    const peer = nodes.fillRow(record, flags, nowMs);
+    if (hadPing) nodes.setPingSent(peer.number, nowMs);
     if (hadPong) nodes.pongReceivedMs[peer.number] = nowMs;
     if (flags & SUSPECTED) cluster.failures.inherit(peer, nowMs);
     if (hasReplicas && peer.has(HAS_SLOTS)) peer.mark(WANTS_REPLICAS);

@@ -18,8 +18,9 @@ export const GOSSIPED_FLAGS = (1 << GOSSIPED_FLAG_COUNT) - 1;
 export const LINKED = 1024;
 export const HAS_SLOTS = 2048;
 export const REPORTED = 4096;
+export const PINGED = 8192;
 /** It is in the message being written. */
-export const PICKED = 8192;
+export const PICKED = 16384;
 
 export const SUSPECTED = PFAIL | FAIL;
 

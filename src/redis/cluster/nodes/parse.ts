@@ -1,7 +1,7 @@
 import { SLOT_COUNT, type SlotRange } from '../../../sharding/slots.ts';
 import { type Bytes, detached } from '../../../sim/bytes.ts';
 import { NO_SLOTS, slotsOf, union, without } from '../slots/ranges.ts';
-import { FLAGS_BY_WORD } from './flags.ts';
+import { FLAGS_BY_WORD, MYSELF } from './flags.ts';
 import type { OpenSlot } from './format.ts';
 import { BUS_PORT_OFFSET, type NodeNumbers, type NodeRecord, recordOf } from './record.ts';
 
@@ -14,6 +14,7 @@ const MYSELF_MARK = ' myself,';
 
 export interface NodeLine {
   readonly record: NodeRecord;
+  /** Without MYSELF. */
   readonly flags: number;
   readonly masterId: Bytes | undefined;
   readonly hadPing: boolean;
@@ -22,6 +23,8 @@ export interface NodeLine {
 
 export interface NodesFile {
   readonly lines: NodeLine[];
+  /** The lines' node numbers. */
+  readonly members: number[];
   readonly open: OpenSlot[];
   readonly variables: Map<Bytes, number>;
 }
@@ -38,13 +41,13 @@ export class NodesFileReader {
     if (markAt < 0) throw new CorruptLine(content.slice(content.trimEnd().lastIndexOf('\n') + 1));
     const myId = /\S*/.exec(content.slice(content.lastIndexOf('\n', markAt) + 1, markAt))?.[0] ?? '';
     const text = `${content.slice(0, markAt)} ${content.slice(markAt + MYSELF_MARK.length)}`;
-    if (this.last?.text !== text) this.last = { text, file: parse(text, numbers) };
+    if (this.last?.text !== text) this.last = { text, file: parse(content, numbers) };
     return { ...this.last.file, myId };
   }
 }
 
 function parse(text: Bytes, numbers: NodeNumbers): NodesFile {
-  const file: NodesFile = { lines: [], open: [], variables: new Map() };
+  const file: NodesFile = { lines: [], members: [], open: [], variables: new Map() };
   const seen = new Set<Bytes>();
   let taken = NO_SLOTS;
   for (const line of text.split('\n')) {
@@ -64,6 +67,7 @@ function parse(text: Bytes, numbers: NodeNumbers): NodesFile {
     const slots = without(slotsOf(parseSlots(words.slice(8), file.open, check)), taken);
     taken = union(taken, slots);
     const node = parseNode(words, numbers, check);
+    file.members.push(node.record.number);
     file.lines.push({ ...node, record: recordOf({ ...node.record, slots }) });
   }
   return file;
@@ -97,7 +101,7 @@ function parseNode(words: readonly Bytes[], numbers: NodeNumbers, check: Check):
   });
   return {
     record,
-    flags: flags.reduce<number>((all, flag) => all | (flag ?? 0), 0),
+    flags: flags.reduce<number>((all, flag) => all | (flag ?? 0), 0) & ~MYSELF,
     masterId,
     hadPing: ping !== '0',
     hadPong: pong !== '0',

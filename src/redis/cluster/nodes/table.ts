@@ -1,6 +1,6 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import type { Random } from '../../../sim/random.ts';
-import { HAS_SLOTS, WANTS_REPLICAS } from './flags.ts';
+import { HAS_SLOTS, PINGED, WANTS_REPLICAS } from './flags.ts';
 import { Peer } from './peer.ts';
 import { type Address, NOBODY, type NodeNumbers, type NodeRecord, recordOf, ID_LENGTH } from './record.ts';
 
@@ -15,7 +15,7 @@ export type TableView = Pick<NodeTable, 'members' | 'records' | 'flags' | 'pingS
  */
 export class NodeTable {
   /** Their numbers, in the order that they became known. */
-  readonly members: number[] = [];
+  members: readonly number[] = [];
   records: readonly NodeRecord[] = [];
   flags = new Uint16Array(0);
   /** Of the unanswered ping, or 0. */
@@ -67,7 +67,7 @@ export class NodeTable {
 
   snapshot(): TableView {
     return {
-      members: this.members.slice(),
+      members: this.members,
       records: this.lendRecords(),
       flags: this.flags.slice(),
       pingSentMs: this.pingSentMs.slice(),
@@ -83,9 +83,18 @@ export class NodeTable {
   }
 
   add(record: NodeRecord, flags: number, nowMs: number): Peer {
+    this.admit([...this.members, record.number]);
+    return this.fillRow(record, flags, nowMs);
+  }
+
+  /** Sets the list of members, which other tables may share. Each new one then needs its row filled. */
+  admit(members: readonly number[]): void {
+    this.members = members;
+    this.reserve(Math.max(...members));
+  }
+
+  fillRow(record: NodeRecord, flags: number, nowMs: number): Peer {
     const { number } = record;
-    this.reserve(number);
-    this.members.push(number);
     this.flags[number] = flags;
     this.pingSentMs[number] = this.pongReceivedMs[number] = this.heardMs[number] = 0;
     this.addedMs[number] = nowMs;
@@ -104,7 +113,7 @@ export class NodeTable {
   remove(peer: Peer): void {
     this.setMaster(peer, undefined);
     for (const replica of this.replicasOf(peer)) this.setMaster(replica, undefined);
-    this.members.splice(this.members.indexOf(peer.number), 1);
+    this.members = this.members.filter((number) => number !== peer.number);
     this.peers[peer.number] = undefined;
     this.flags[peer.number] = 0;
   }
@@ -116,8 +125,13 @@ export class NodeTable {
     master?.mark(WANTS_REPLICAS);
   }
 
+  setPingSent(number: number, atMs: number): void {
+    this.pingSentMs[number] = atMs;
+    this.flags[number] = atMs === 0 ? this.flags[number] & ~PINGED : this.flags[number] | PINGED;
+  }
+
   /** Makes room for numbers up to this one. */
-  reserve(number: number): void {
+  private reserve(number: number): void {
     if (number < this.flags.length) return;
     const capacity = Math.max(number + 1, this.flags.length * 2);
     const flags = new Uint16Array(capacity);

@@ -21,7 +21,6 @@ export class KeyIndex {
     return this.keysOf(slot)?.size ?? 0;
   }
 
-  /** Newest first. */
   someIn(slot: number, count: number): Bytes[] {
     const keys = this.keysOf(slot)?.keys ?? [];
     return keys.slice(Math.max(0, keys.length - count)).reverse();
