@@ -1,6 +1,5 @@
 import { acl } from './acl/feature.ts';
 import { admin } from './admin/feature.ts';
-import { blocking } from './blocking/feature.ts';
 import { cluster } from './cluster/feature.ts';
 import { geo } from './commands/geo/feature.ts';
 import { bitmaps } from './commands/bitmaps/feature.ts';
@@ -38,7 +37,6 @@ export const FEATURES: readonly Feature[] = [
   streams,
   lists,
   sortedSets,
-  blocking,
   bitmaps,
   hyperloglog,
   keys,

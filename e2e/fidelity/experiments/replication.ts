@@ -8,7 +8,8 @@ const CRON_PERIOD_MS = 1000;
 const KIB = 'x'.repeat(1024);
 
 const PROCESS_START =
-  'a real process took 20 to 120 ms to load and start, which is all of the real spread. A simulated one starts at once.';
+  'the real time includes starting a process, and waiting for a core and the disk. In 12 more real trials the ' +
+  'start took 8 to 43 ms and the sync 8 to 26 ms. A simulated process starts at once and has a core to itself.';
 const SCHEDULING =
   'both take a few round trips. The real spread of a few milliseconds is processes waiting for two shared cores.';
 

@@ -132,3 +132,12 @@ test('a master that is stopped first lets a lagging replica catch up', () => {
   lab.signal('r1', 'sigcont');
   lab.untilLogged('m', /^1 of 1 replicas are in sync when shutting down/);
 });
+
+test('a replica that is pointed at another master sends its blocked readers away', () => {
+  const lab = Deployment.of(2);
+  const reader = lab.connect('r2').send('XREAD BLOCK 0 STREAMS events $');
+  lab.advance(10);
+  lab.on('r2').run('REPLICAOF r1 6379');
+  lab.advance(10);
+  expect(reader.reply.error).toMatch(/^UNBLOCKED /);
+});

@@ -1,4 +1,5 @@
 import type { Signal } from '../../sim/signal.ts';
+import { dismissBlockedClients } from '../blocking/dismissal.ts';
 import type { MasterAddress } from '../config/compound-kinds.ts';
 import { Aof } from '../persistence/aof/aof.ts';
 import type { ReplicationInfo } from '../persistence/rdb/format.ts';
@@ -90,6 +91,7 @@ export class Replication {
     const { server, history, upstream } = this;
     const wasMaster = !this.master;
     upstream.dropLink();
+    dismissBlockedClients(server);
     this.setMaster(master);
     if (wasMaster) {
       history.forgetMaster();

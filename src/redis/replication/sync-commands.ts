@@ -14,7 +14,7 @@ import { Replicas } from './replicas.ts';
 import { Replication } from './replication.ts';
 
 export function sync(client: Client): undefined {
-  if (client.kind === 'replica') return;
+  if (client.kind === 'replica' || client.isMonitor) return;
   const replica = admit(client);
   replica.isLegacy = true;
   syncFully(replica);
@@ -22,7 +22,7 @@ export function sync(client: Client): undefined {
 
 export function psync(client: Client, [, id, offsetText, option]: Bytes[]): undefined {
   const { server } = client;
-  if (client.kind === 'replica') return;
+  if (client.kind === 'replica' || client.isMonitor) return;
   if (option?.toLowerCase() === 'failover') takeOver(client, id);
   const replica = admit(client);
   const offset = Number(parseInt64(offsetText));

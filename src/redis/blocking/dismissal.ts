@@ -1,6 +1,5 @@
 import { ReplyError } from '../protocol/reply.ts';
 import type { Wait } from '../server/client.ts';
-import type { Feature } from '../server/feature.ts';
 import type { Server } from '../server/server.ts';
 
 const UNBLOCKED = new ReplyError(
@@ -9,19 +8,10 @@ const UNBLOCKED = new ReplyError(
 const ENDED_BY_DEMOTION: readonly (Wait['reason'] | undefined)[] = ['keys', 'replicas', 'shutdown'];
 
 /** What they wait for will now happen on another node, so they are told and sent away to find it. */
-function dismissBlockedClients(server: Server): void {
+export function dismissBlockedClients(server: Server): void {
   for (const client of server.clients.all.values()) {
     if (!ENDED_BY_DEMOTION.includes(client.wait?.reason)) continue;
     client.answer(UNBLOCKED);
     client.link?.closeAfterOutput();
   }
 }
-
-export const blocking: Feature = {
-  commands: [],
-  install(server) {
-    server.hooks.roleChanged.on(() => {
-      if (server.isReplica) dismissBlockedClients(server);
-    });
-  },
-};
