@@ -17,6 +17,8 @@ const SHORTEST_SLICE = 13;
 export function fromArray(array: Uint8Array): Bytes {
   if (array.length <= ARGUMENTS_PER_CALL)
     return Reflect.apply(String.fromCharCode, undefined, array) as Bytes;
+  // If no string can be that long, this throws now and not after seconds of copying.
+  void ' '.repeat(array.length);
   const pieces: Bytes[] = [];
   for (let start = 0; start < array.length; start += ARGUMENTS_PER_CALL) {
     pieces.push(fromArray(array.subarray(start, start + ARGUMENTS_PER_CALL)));

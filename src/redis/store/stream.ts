@@ -44,7 +44,8 @@ export class Stream implements Container {
 
   /** Zero when there are no entries. */
   get firstId(): StreamId {
-    return this.nodes.first?.entries[0].id ?? StreamId.ZERO;
+    if (this.length === 0) return StreamId.ZERO;
+    return (this.nodes.first?.entries[0] ?? this.nodes.slice(1, 2)[0].entries[0]).id;
   }
 
   get lastEntry(): StreamEntry | undefined {
@@ -110,6 +111,7 @@ export class Stream implements Container {
     const index = node?.indexOf(id) ?? -1;
     if (!node || index < 0) return false;
     this.removeEntries(node, index, 1);
+    if (node.entries.length === 0) this.removeNode(node);
     if (this.maxDeletedId.isBefore(id)) this.maxDeletedId = id;
     return true;
   }
@@ -129,9 +131,12 @@ export class Stream implements Container {
       const { length } = node.entries;
       const excess = isByLength ? Math.min(length, this.length - threshold) : node.countBefore(threshold);
       const isWhole = isByLength ? excess === length : node.lastId.isBefore(threshold);
-      if (excess <= 0 || (isApproximate && !isWhole)) break;
+      if ((isByLength && this.length <= threshold) || (isApproximate && !isWhole)) break;
       this.removeEntries(node, 0, excess);
       removed += excess;
+      // As in Redis, the first node stays even with no entries left if a deleted one reaches the id.
+      if (!isWhole) break;
+      this.removeNode(node);
     }
     return removed;
   }
@@ -158,7 +163,9 @@ export class Stream implements Container {
   private removeEntries(node: StreamNode, index: number, count: number): void {
     node.entries.splice(index, count);
     this.length -= count;
-    if (node.entries.length > 0) return;
+  }
+
+  private removeNode(node: StreamNode): void {
     this.weigh(node, 0);
     this.nodes.remove(node);
   }

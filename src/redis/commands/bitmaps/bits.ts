@@ -79,10 +79,20 @@ export function findBit(value: StringValue, bit: number, start: number, end: num
   const passed = bit ? 0 : 0xff;
   const last = byteOf(end - 1);
   for (let index = byteOf(start); index <= last; index++) {
-    const byte = byteAt(value, index);
-    if (byte === passed) continue;
-    const hits = (byte ^ passed) & maskWithin(index, start, end);
+    index = skipBytes(value, passed, index, last);
+    const hits = (byteAt(value, index) ^ passed) & maskWithin(index, start, end);
     if (hits !== 0) return index * 8 + Math.clz32(hits) - 24;
   }
   return end;
+}
+
+/** The first index whose byte is another, or `last`. */
+function skipBytes(value: StringValue, byte: number, index: number, last: number): number {
+  if (typeof value === 'string') {
+    while (index < last && value.charCodeAt(index) === byte) index++;
+  } else {
+    const { array } = value;
+    while (index < last && array[index] === byte) index++;
+  }
+  return index;
 }

@@ -56,3 +56,15 @@ test('sets combine by weight, and a plain set scores 1', () => {
   ];
   expect(replay(freshRedis(), dialogue)).toEqual(dialogue);
 });
+
+test('ZSCAN prints all 17 digits of a score once the set is a skip list', () => {
+  const scans = [128, 0].map((limit) => {
+    const redis = freshRedis(`zset-max-listpack-entries ${limit}`);
+    redis.run('ZADD z 21.22 a');
+    return redis.run('ZSCAN z 0')[1];
+  });
+  expect(scans).toEqual([
+    ['a', '21.22'],
+    ['a', '21.219999999999999'],
+  ]);
+});

@@ -87,3 +87,13 @@ test('idle entries are claimed, deleted ones are dropped, and replaying the effe
   ]);
   expect(holdings(redis)).toEqual(holdings(replica));
 });
+
+test('a trim keeps an emptied node whose last, deleted entry reaches the id', () => {
+  const redis = redisWithEntries(4, 'stream-node-max-entries 3');
+  redis.run('XDEL s 3');
+  expect([redis.run('XTRIM s MINID 3'), redis.run('XRANGE s - +')]).toEqual([2, [entry(4)]]);
+  const info = redis.run('XINFO STREAM s');
+  expect([info[3], info[13]]).toEqual([2, '4-0']);
+  redis.run('XTRIM s MINID 4');
+  expect(redis.run('XINFO STREAM s')[3]).toBe(1);
+});

@@ -1,0 +1,56 @@
+import { expect, test } from 'vitest';
+import { Random } from '../../../sim/random.ts';
+import { freshRedis } from '../../testing/bench.ts';
+import { replay } from '../../testing/dialogue.ts';
+
+test('counting and finding agree with a row of digits over any range of bits', () => {
+  const random = new Random('bits');
+  const redis = freshRedis();
+  const bytes = Array.from({ length: 24 }, () => random.pick([0, 0, 255, 255, random.below(256)]));
+  const digits = bytes.map((byte) => byte.toString(2).padStart(8, '0')).join('');
+  redis.run(['SET', 'k', String.fromCharCode(...bytes)]);
+  for (let round = 0; round < 200; round++) {
+    if (round === 100) redis.run('APPEND k ""');
+    const [start, end] = [random.below(192), random.below(192)].sort((a, b) => a - b);
+    const part = digits.slice(start, end + 1);
+    const bit = String(round % 2);
+    expect(redis.run(`BITCOUNT k ${start} ${end} BIT`)).toBe(part.replaceAll('0', '').length);
+    expect(redis.run(`BITPOS k ${bit} ${start} ${end} BIT`)).toBe(
+      part.includes(bit) ? start + part.indexOf(bit) : -1,
+    );
+  }
+});
+
+test('BITOP pads the shorter strings with zeros, and the padding stays zero', () => {
+  const dialogue = [
+    ['MSET a "\\xff\\x0f" b "\\x0f"', 'OK'],
+    ['BITOP AND c a b', 2],
+    ['BITOP NOT d b', 1],
+    ['SETBIT d 15 1', 0],
+    ['MGET c d', ['\x0f\0', '\xf0\x01']],
+    ['BITOP OR c none', 0],
+    ['EXISTS c', 0],
+  ];
+  expect(replay(freshRedis(), dialogue)).toEqual(dialogue);
+});
+
+test('a field wraps, saturates or fails, at any width and offset', () => {
+  const dialogue = [
+    ['BITFIELD k SET u4 3 15 INCRBY u4 3 2 GET u8 0', [0, 1, 2]],
+    ['BITFIELD k OVERFLOW SAT INCRBY i8 #2 -300 OVERFLOW FAIL INCRBY i8 #2 -1', [-128, null]],
+    ['BITFIELD k SET i64 29 9223372036854775807 INCRBY i64 29 1', [0, '-9223372036854775808']],
+    ['BITFIELD_RO k SET u1 0 1', { error: 'ERR BITFIELD_RO only supports the GET subcommand' }],
+  ];
+  expect(replay(freshRedis(), dialogue)).toEqual(dialogue);
+});
+
+test('the last bit of the longest string can be reached, and none beyond', () => {
+  const dialogue = [
+    ['SETBIT k 4294967295 1', 0],
+    ['BITPOS k 1 -1', 4294967295],
+    ['GET k', { error: 'ERR reply or value too large: Redscope holds under 512 MB in one piece' }],
+    ['GETBIT k 4294967296', { error: 'ERR bit offset is not an integer or out of range' }],
+    ['DEL k', 1],
+  ];
+  expect(replay(freshRedis(), dialogue)).toEqual(dialogue);
+});
