@@ -31,7 +31,9 @@ test('a refused increment leaves no empty hash behind', () => {
 test('random fields are distinct unless the count is negative', () => {
   const redis = freshRedis();
   redis.run('HSET h a 1 b 2 c 3 d 4');
-  const picks = Array.from({ length: 40 }, () => redis.run('HRANDFIELD h 3').join(''));
+  const picks = Array.from({ length: 40 }, () =>
+    JSON.stringify(redis.run('HRANDFIELD h 3')).replace(/\W/g, ''),
+  );
   expect(new Set(picks)).toEqual(new Set(['abc', 'abd', 'acd', 'bcd']));
   expect(redis.run('HRANDFIELD h -9 WITHVALUES')).toHaveLength(18);
 });

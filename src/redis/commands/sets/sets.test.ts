@@ -34,12 +34,7 @@ test('replicas are told which members SPOP drew', () => {
   const redis = freshRedis();
   redis.run('SADD s a b c d');
   const effects = recordEffects(redis);
-  const popped = redis.run('SPOP s 2');
-  expect([...popped, ...redis.run('SPOP s 5')].sort((a, b) => a.localeCompare(b))).toEqual([
-    'a',
-    'b',
-    'c',
-    'd',
-  ]);
-  expect(effects).toEqual([`SREM s ${popped.join(' ')}`, 'DEL s']);
+  const popped = [redis.run('SPOP s 2'), redis.run('SPOP s 5')].flat().map(String);
+  expect(popped.toSorted()).toEqual(['a', 'b', 'c', 'd']);
+  expect(effects).toEqual([`SREM s ${popped[0]} ${popped[1]}`, 'DEL s']);
 });

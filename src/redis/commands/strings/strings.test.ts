@@ -23,7 +23,7 @@ test('replicas get absolute times and finished sums', () => {
   const redis = freshRedis();
   const effects = recordEffects(redis);
   redis.run('SETEX k 100 1.5');
-  const deadline = redis.run('PEXPIRETIME k');
+  const deadline = Number(redis.run('PEXPIRETIME k'));
   for (const line of ['INCRBYFLOAT k 1', 'GETEX k PERSIST', 'GETEX k', 'SET k v GET', 'GETEX k PXAT 1'])
     redis.run(line);
   expect(effects).toEqual([
