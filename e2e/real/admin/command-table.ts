@@ -8,10 +8,10 @@ const WORDS = 'a b c 0 1 1 2 2 -1 STORE STOREDIST STREAMS KEYS GET SET BY AUTH L
   .split(' ')
   .concat('');
 /**
- * Redis reports keys for these that the command would not use: it mistakes a destination named STORE
- * for the keyword, and finds some in a MIGRATE or an XREADGROUP that is a syntax error.
+ * Redis reports keys for these that the command would not use: it mistakes a SORT destination named like
+ * a keyword for that keyword, and finds some in a MIGRATE or an XREADGROUP that is a syntax error.
  */
-const READ_DIFFERENTLY = /^(sort .*STORE STORE|migrate .* KEYS$|xreadgroup STREAMS)/;
+const READ_DIFFERENTLY = /^(sort .*STORE (STORE|GET|BY|LIMIT)|migrate .* KEYS$|xreadgroup STREAMS)/;
 const CALLS_PER_COMMAND = 60;
 
 export const unordered = (reply: Reply): unknown =>
@@ -24,7 +24,8 @@ export async function compareCommandTables(twins: Twins): Promise<void> {
   for (const category of (await twins.compare('ACL CAT')) as string[]) {
     await twins.compare(['ACL', 'CAT', category], unordered);
   }
-  for (const name of (await twins.compare('COMMAND LIST', unordered)) as string[]) {
+  const names = (await twins.compare('COMMAND LIST', unordered)) as string[];
+  for (const name of names.sort()) {
     await twins.compare(['COMMAND', 'INFO', name], withoutSubcommands);
     await twins.compare(['COMMAND', 'DOCS', name], groupOf);
     for (let call = 0; call < CALLS_PER_COMMAND; call++) {
