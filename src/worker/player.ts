@@ -1,6 +1,7 @@
 import { createActor } from 'xstate';
 import { msToNs } from '../sim/time.ts';
 import { LIMITS } from '../lab/limits.ts';
+import { advanceWithin } from './advance.ts';
 import type { Playback, Speed } from './frame.ts';
 import { autoPace } from './pace.ts';
 import { playbackChart, type PlaybackEvent } from './playback-chart.ts';
@@ -61,7 +62,8 @@ export class Player {
     });
     const isPast = targetMs < take.endMs;
     const isThere =
-      isPast || take.advanceWithin(msToNs(targetMs), performance.now() + REAL_MS_PER_FRAME, () => hasMoment);
+      isPast ||
+      advanceWithin(take.run, msToNs(targetMs), performance.now() + REAL_MS_PER_FRAME, () => hasMoment);
     stopListening();
     // An instant is never left half done: an action may come next.
     if (!isThere) take.run.tryAdvanceTo(take.run.nowNs);

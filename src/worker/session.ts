@@ -2,14 +2,17 @@ import { msToNs, nsToMs } from '../sim/time.ts';
 import type { PlainReply } from '../redis/protocol/plain.ts';
 import type { Lab, NodeInfo } from '../lab/api.ts';
 import { command, nodesOf, serialiser, timeAfter } from '../lab/lab.ts';
+import type { BusTraffic } from '../lab/probes/bus-traffic.ts';
 import type { Action } from '../lab/scenario/action-schema.ts';
 import { checkAction } from '../lab/scenario/check.ts';
 import { InputError, shown } from '../lab/scenario/problems.ts';
 import { readScenario } from '../lab/scenario/read.ts';
 import type { Scenario } from '../lab/scenario/schema.ts';
 import type { LogLine } from '../lab/transcript.ts';
+import { advancePolitely } from './advance.ts';
 import type { FramePatch, Playback, Questions, Speed } from './frame.ts';
 import { Framer } from './framer.ts';
+import { measureBus } from './measure-bus.ts';
 import { Player } from './player.ts';
 import { Cancelled, Take } from './take.ts';
 
@@ -156,6 +159,10 @@ export class Session implements Lab {
     return this.call(() => this.current.run.recording());
   }
 
+  measureBus(masters: number): Promise<BusTraffic> {
+    return measureBus(this.current.run.scenario, masters);
+  }
+
   async recordingAsYaml(): Promise<string> {
     const { toYaml } = await import('../lab/scenario/write.ts');
     return toYaml(await this.recording());
@@ -227,7 +234,7 @@ export class Session implements Lab {
       this.job = { kind, share };
     };
     try {
-      await take.advanceTo(untilNs, onProgress, isDone);
+      await advancePolitely(take.run, untilNs, onProgress, isDone);
     } finally {
       this.job = undefined;
     }

@@ -2,24 +2,28 @@ import type { Recorder } from '../history/history.ts';
 import { chartProbe } from './charts.ts';
 import { consoleProbe, ConsoleRecorder } from './console.ts';
 import { electionProbe } from './election/probe.ts';
+import { gossipProbe, GossipRecorder } from './gossip.ts';
 import { logProbe } from './log.ts';
 import { messageProbe, sequenceProbe } from './messages.ts';
 import { nodeTableProbe } from './node-table.ts';
 import type { Probe } from './probe.ts';
 import { requestsProbe } from './requests.ts';
+import { SlotRecorder, slotsProbe } from './slots.ts';
 
 export const PROBES = {
   chart: chartProbe,
   console: consoleProbe,
   election: electionProbe,
+  gossip: gossipProbe,
   log: logProbe,
   message: messageProbe,
   nodeTable: nodeTableProbe,
   requests: requestsProbe,
   sequence: sequenceProbe,
+  slots: slotsProbe,
 } satisfies Record<string, Probe<never, unknown>>;
 
-export const RECORDERS: readonly Recorder[] = [ConsoleRecorder];
+export const RECORDERS: readonly Recorder[] = [ConsoleRecorder, GossipRecorder, SlotRecorder];
 
 export type ProbeName = keyof typeof PROBES;
 export type QueryOf<N extends ProbeName> =

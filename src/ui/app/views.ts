@@ -21,6 +21,18 @@ export const VIEWS: readonly View[] = [
     Component: lazy(() => import('../votes/votes.tsx')),
   },
   {
+    id: 'gossip',
+    label: { en: 'Gossip', zh: 'Gossip' },
+    modes: ['cluster'],
+    Component: lazy(() => import('../gossip/gossip.tsx')),
+  },
+  {
+    id: 'slots',
+    label: { en: 'Slots', zh: '槽' },
+    modes: ['cluster'],
+    Component: lazy(() => import('../slots/slots.tsx')),
+  },
+  {
     id: 'messages',
     label: { en: 'Messages', zh: '消息' },
     Component: lazy(() => import('../messages/sequence.tsx')),

@@ -30,7 +30,7 @@ export const SHARDING_TEXT = defineText({
     opening: (keys: string) =>
       `The same ${keys} keys under three schemes. Add a node, and see how many have to move.`,
     changed: (from: number, to: number, least: string) =>
-      `${from === to ? `Still ${to} nodes` : `From ${from} nodes to ${to}`}: at least ${least} of the keys must move to share them fairly.`,
+      `${from === to ? `Still ${to} nodes` : `From ${from} nodes to ${to}`}: at least ${least} of the keys must move to share them fairly. Strong dots moved; pale ones stayed.`,
     replicaNote: 'In Redis Cluster a replica would take over, and no key would move at all.',
   },
   zh: {
@@ -61,7 +61,7 @@ export const SHARDING_TEXT = defineText({
     picture: (scheme) => `${scheme}：键在哈希圆上的分布，以及按节点的堆积`,
     opening: (keys) => `同样的 ${keys} 个键，三种方案。添加一个节点，看看有多少键必须搬家。`,
     changed: (from, to, least) =>
-      `${from === to ? `仍是 ${to} 个节点` : `从 ${from} 个节点变为 ${to} 个`}：要公平分配，至少得移动 ${least} 的键。`,
+      `${from === to ? `仍是 ${to} 个节点` : `从 ${from} 个节点变为 ${to} 个`}：要公平分配，至少得移动 ${least} 的键。深色的点移动了，浅色的没动。`,
     replicaNote: '在 Redis Cluster 中会由从节点接管，一个键都不用移动。',
   },
 });

@@ -1,0 +1,95 @@
+import { type ReactElement, useLayoutEffect, useRef } from 'react';
+import type { MemberState } from '../../lab/history/member-state.ts';
+import { freshContext } from '../common/canvas.ts';
+import { type Size, useSize } from '../common/use-size.ts';
+import { useFrame } from '../state/hooks.ts';
+import { useText } from '../text/text.ts';
+import { type Palette, usePalette } from '../theme/palette.ts';
+import { GOSSIP_TEXT } from './text.ts';
+
+const LABELS_PX = 30;
+
+export function OpinionGrid(): ReactElement {
+  const text = useText(GOSSIP_TEXT);
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const size = useSize(canvas);
+  const palette = usePalette(canvas);
+  const members = useFrame((frame) => frame.members);
+  const names = useFrame((frame) => frame.names);
+  useLayoutEffect(() => {
+    const nodes = members.filter(({ role }) => role !== 'client' && role !== 'spare');
+    if (canvas.current && palette) drawGrid(freshContext(canvas.current, size), size, nodes, names, palette);
+  }, [size, palette, members, names]);
+  return (
+    <section className="gossip-part">
+      <h2>{text.grid}</h2>
+      <div className="gossip-picture">
+        <canvas ref={canvas} role="img" aria-label={text.gridAxes} />
+      </div>
+      <ul className="gossip-legend">
+        {Object.entries(text.legend).map(([key, label]) => (
+          <li key={key} data-key={key}>
+            {label}
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function drawGrid(
+  context: CanvasRenderingContext2D,
+  size: Size,
+  nodes: readonly MemberState[],
+  names: Record<string, string>,
+  palette: Palette,
+): void {
+  const cellPx = (Math.min(size.width, size.height + 12) - LABELS_PX) / nodes.length;
+  const [left, top] = [LABELS_PX, 18];
+  const gapPx = cellPx > 14 ? 2 : cellPx > 5 ? 1 : 0;
+  const columns = new Map(nodes.map(({ name }, index) => [name, index]));
+  const fillCell = (row: number, column: number, colour: string, mark = ''): void => {
+    const [x, y] = [left + column * cellPx, top + row * cellPx];
+    context.fillStyle = colour;
+    context.fillRect(x, y, Math.max(2, cellPx - gapPx), Math.max(1, cellPx - gapPx));
+    context.fillStyle = palette.surface;
+    if (cellPx >= 18) context.fillText(mark, x + (cellPx - gapPx) / 2, y + cellPx / 2);
+  };
+  context.font = `600 ${cellPx > 28 ? 14 : 12}px ${palette.font}`;
+  context.textAlign = 'center';
+  context.textBaseline = 'middle';
+  const doubted = new Set<number>();
+  nodes.forEach(({ cluster, status }, row) => {
+    const y = top + row * cellPx;
+    context.fillStyle = status === 'up' ? palette.line : palette['line-strong'];
+    if (status !== 'up')
+      return context.fillRect(left, y + (cellPx - gapPx) / 2 - 1, nodes.length * cellPx - gapPx, 2);
+    if (gapPx === 0) context.fillRect(left, y, nodes.length * cellPx, cellPx + 0.5);
+    else
+      for (let column = 0; column < nodes.length; column++)
+        if (column !== row) fillCell(row, column, palette.line);
+    for (const { id, opinion } of cluster?.suspects ?? []) {
+      const column = columns.get(names[id]);
+      if (column === undefined) continue;
+      doubted.add(column);
+      fillCell(
+        row,
+        column,
+        opinion === 'fail' ? palette.fault : palette['suspicion-mark'],
+        opinion === 'fail' ? '×' : '?',
+      );
+    }
+  });
+
+  const takenColumns: number[] = [];
+  for (const column of [...doubted, ...columns.values()]) {
+    if (takenColumns.some((other) => Math.abs(other - column) * cellPx < 26 || other === column)) continue;
+    takenColumns.push(column);
+    context.fillStyle = doubted.has(column) ? palette.fault : palette.muted;
+    context.fillText(nodes[column].name, left + (column + 0.5) * cellPx, 8);
+  }
+  context.textAlign = 'right';
+  context.fillStyle = palette.muted;
+  for (let row = 0; row < nodes.length; row += Math.ceil(15 / cellPx))
+    context.fillText(nodes[row].name, left - 4, top + (row + 0.5) * cellPx);
+}

@@ -1,0 +1,94 @@
+import { rgb } from 'd3';
+import { SLOT_COUNT } from '../../sharding/slots.ts';
+import type { Palette } from '../theme/palette.ts';
+import { type Ownership, UNSERVED } from './ownership.ts';
+
+export const SIDE = 128;
+
+export interface MapScene extends Ownership {
+  sidePx: number;
+  palette: Palette;
+  hues: ReadonlyMap<string, number>;
+  rates: Float32Array | undefined;
+  hotSlot: number | undefined;
+  markedSlot: number;
+}
+
+const IDLE_STRENGTH = 0.24;
+/** A slot with this many requests a second has its full colour. */
+const FULL_RATE = 6;
+/** A master's name is written on a range of at least this many rows. */
+const LABELLED_ROWS = 7;
+
+export function drawMap(context: CanvasRenderingContext2D, scene: MapScene): void {
+  const { sidePx, palette, masters, hotSlot, markedSlot, migrations } = scene;
+  const cellPx = sidePx / SIDE;
+  const centreOf = (slot: number): [number, number] => [
+    ((slot % SIDE) + 0.5) * cellPx,
+    (Math.floor(slot / SIDE) + 0.5) * cellPx,
+  ];
+  context.imageSmoothingEnabled = false;
+  context.drawImage(pixelsOf(scene), 0, 0, sidePx, sidePx);
+
+  context.font = `700 16px ${palette.font}`;
+  context.textBaseline = 'middle';
+  context.lineJoin = 'round';
+  for (const { name, cluster } of masters) {
+    for (const [first, last] of cluster?.slots ?? []) {
+      if (last - first < LABELLED_ROWS * SIDE) continue;
+      const [, y] = centreOf(Math.floor((first + last) / 2));
+      Object.assign(context, { lineWidth: 5, strokeStyle: palette.surface, fillStyle: palette.ink });
+      context.strokeText(name, 8, y);
+      context.fillText(name, 8, y);
+    }
+  }
+  for (const { slot } of migrations) hatch(context, centreOf(slot), palette);
+  if (hotSlot !== undefined) glow(context, centreOf(hotSlot), palette);
+  const [x, y] = centreOf(markedSlot);
+  for (const [lineWidth, strokeStyle] of [
+    [5, palette.surface],
+    [2, palette.ink],
+  ] as const) {
+    Object.assign(context, { lineWidth, strokeStyle }).strokeRect(x - 6, y - 6, 12, 12);
+  }
+}
+
+function pixelsOf({ owners, masters, hues, palette, rates }: MapScene): OffscreenCanvas {
+  const colours = masters.map(({ name }) =>
+    rgb(palette.shards[(hues.get(name) ?? 0) % palette.shards.length]),
+  );
+  const fault = rgb(palette.fault);
+  const image = new ImageData(SIDE, SIDE);
+  for (let slot = 0; slot < SLOT_COUNT; slot++) {
+    const isUnserved = owners[slot] === UNSERVED;
+    const { r, g, b } = isUnserved ? fault : colours[owners[slot]];
+    const heat = Math.min(1, Math.sqrt((rates?.[slot] ?? 0) / FULL_RATE));
+    const isStripe = (slot + (slot >> 7)) % 8 < 2;
+    const strength = isUnserved ? (isStripe ? 0.6 : 0.08) : IDLE_STRENGTH + (1 - IDLE_STRENGTH) * heat;
+    image.data.set([r, g, b, strength * 255], slot * 4);
+  }
+  const canvas = new OffscreenCanvas(SIDE, SIDE);
+  canvas.getContext('2d')?.putImageData(image, 0, 0);
+  return canvas;
+}
+
+function hatch(context: CanvasRenderingContext2D, [x, y]: [number, number], palette: Palette): void {
+  context.fillStyle = palette.surface;
+  context.fillRect(x - 7, y - 7, 14, 14);
+  context.beginPath();
+  for (const offset of [-6, 0, 6]) {
+    context.moveTo(x + Math.max(-7, offset - 7), y + Math.min(7, offset + 7));
+    context.lineTo(x + Math.min(7, offset + 7), y + Math.max(-7, offset - 7));
+  }
+  Object.assign(context, { lineWidth: 2, strokeStyle: palette.vote }).stroke();
+  context.strokeRect(x - 7, y - 7, 14, 14);
+}
+
+function glow(context: CanvasRenderingContext2D, [x, y]: [number, number], palette: Palette): void {
+  const fade = context.createRadialGradient(x, y, 2, x, y, 34);
+  fade.addColorStop(0, palette.fault);
+  fade.addColorStop(0.22, palette['suspicion-mark']);
+  fade.addColorStop(1, rgb(palette['suspicion-mark']).copy({ opacity: 0 }).formatRgb());
+  context.fillStyle = fade;
+  context.fillRect(x - 34, y - 34, 68, 68);
+}
