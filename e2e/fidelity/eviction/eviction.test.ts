@@ -9,7 +9,7 @@ const QUICK = [
   HIT_RATIOS.find(({ name }) => name.startsWith('allkeys-lru, 5')),
   EXPIRY_TIMES.find(({ name }) => name.startsWith('25% expire, until 50%')),
   ...LFU_COUNTERS.filter(({ name }) => name.endsWith(' 1000 hits')),
-  ...MEMORY_USAGE.filter(({ name }) => !name.endsWith('10000')),
+  ...MEMORY_USAGE.filter(({ name }) => !name.includes('10000')),
 ];
 
 test('the trace is the one that real Redis was given', () => {

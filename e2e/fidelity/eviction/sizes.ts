@@ -12,14 +12,23 @@ const ADDING: Record<string, (index: number) => string[]> = {
   zset: (index) => ['ZADD', KEY, String(index), numbered('value', index)],
 };
 
+const LOOKING_UP: Record<string, string> = {
+  hash: 'HGET',
+  set: 'SISMEMBER',
+  'integer set': 'SISMEMBER',
+  zset: 'ZSCORE',
+};
+
 function stringValue(kind: string, length: number): string {
   return kind === 'integer' ? '1234567890'.slice(0, length) : 'x'.repeat(length);
 }
 
-function memoryUsage(kind: string, length: number): number {
+/** A table that has just grown keeps its old buckets too, until lookups have moved every entry. */
+function memoryUsage(kind: string, length: number, isSettled: boolean): number {
   const redis = nearbyRedis();
   if (kind in ADDING) runMany(redis, length, ADDING[kind]);
   else redis.run(['SET', KEY, stringValue(kind, length)]);
+  if (isSettled) runMany(redis, length, () => [LOOKING_UP[kind], KEY, '0']);
   return redis.run(`MEMORY USAGE ${KEY} SAMPLES 0`) as number;
 }
 
@@ -35,13 +44,14 @@ function bytesPerKey(kind: string, length: number, hasTtl: boolean): number {
   return (usedBytes() - before) / KEY_COUNT;
 }
 
-export const MEMORY_USAGE: Check[] = (real.memoryUsage as [string, number, number][]).map(
-  ([kind, length, bytes]) => ({
-    name: `${kind} of ${length}`,
-    real: bytes,
-    tolerance: bytes / 10,
-    measure: () => memoryUsage(kind, length),
-  }),
+export const MEMORY_USAGE: Check[] = (real.memoryUsage as [string, number, number, number][]).flatMap(
+  ([kind, length, ...sizes]) =>
+    [...new Set(sizes)].map((bytes, index) => ({
+      name: `${kind} of ${length}${index > 0 ? ', after lookups' : ''}`,
+      real: bytes,
+      tolerance: bytes / 10,
+      measure: () => memoryUsage(kind, length, index > 0),
+    })),
 );
 
 export const BYTES_PER_KEY: Check[] = (real.bytesPerKey as [string, number, boolean, number][]).map(

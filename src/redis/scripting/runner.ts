@@ -28,6 +28,7 @@ export interface Script {
 interface LongRun extends Script {
   readonly startNs: number;
   readonly wait: Wait;
+  sliceCount: number;
   isKilled: boolean;
 }
 
@@ -73,7 +74,8 @@ export class Runner {
     caller.work(interpreter.collectCost());
     if (reply !== undefined) return reply;
 
-    const run: LongRun = (this.current = { ...script, startNs, wait: { reason: 'script' }, isKilled: false });
+    const run: LongRun = { ...script, startNs, wait: { reason: 'script' }, sliceCount: 1, isKilled: false };
+    this.current = run;
     // Its effects stay one unit, and the time that keys expire by stays still.
     this.server.propagation.enter();
     this.server.gates.set('busy', (client, command) => this.judge(run, client, command));
@@ -117,7 +119,7 @@ export class Runner {
       return this.finish(run, interpreter.abandon('ERR Script killed by user with SCRIPT KILL...'));
     }
     // Past its first second a script gets ever less done in a slice, so that an endless one is cheap.
-    const slowdown = Math.min(GREATEST_SLOWDOWN, Math.max(1, (sliceStartNs - run.startNs) / SECOND));
+    const slowdown = Math.min(GREATEST_SLOWDOWN, Math.max(1, (run.sliceCount++ * SLICE_NS) / SECOND));
     server.currentClient = run.caller;
     const reply = interpreter.advance(SLICE_NS / slowdown);
     server.currentClient = undefined;
@@ -129,6 +131,7 @@ export class Runner {
   private endSlice(run: LongRun, sliceStartNs: number): void {
     const { server } = this;
     const { host } = server;
+    // A slice takes its full time, even if it was slowed down or its caller's work is free.
     const cpuFactor = host.durationOf(SLICE_NS) / SLICE_NS;
     host.work(Math.max(0, SLICE_NS - (host.nowNs() - sliceStartNs) / cpuFactor));
     const thresholdMs = server.config.values['busy-reply-threshold'];

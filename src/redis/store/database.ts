@@ -34,6 +34,7 @@ export class Database {
     if (entry) {
       stats.keyspaceHits++;
       if (touches) this.touch(entry);
+      if (typeof entry.value !== 'string' && entry.value.table?.afterRead()) this.keyspace.weigh(entry);
     } else {
       stats.keyspaceMisses++;
       this.notify('keymiss', 'keymiss', key);

@@ -13,7 +13,7 @@ export class Hash implements Container {
   private dict = new Dict<Bytes>();
   private contentBytes = 0;
   /** Absent for a listpack. */
-  private table: TableSize | undefined;
+  table: TableSize | undefined;
 
   get encoding(): 'listpack' | 'hashtable' {
     return this.table ? 'hashtable' : 'listpack';

@@ -29,7 +29,7 @@ export class MemberSet implements Container {
   private items: Bytes[];
   /** For an intset, the width of each integer, which never shrinks. Otherwise the members' total. */
   private contentBytes: number;
-  private table: TableSize | undefined;
+  table: TableSize | undefined;
 
   constructor(
     public encoding: SetEncoding = 'intset',

@@ -28,7 +28,7 @@ export class SortedSet implements Container {
   private readonly order = new RankedTree<Bytes>(isBefore);
   private elementBytes = 0;
   /** It counts only for a skip list. */
-  private table = new TableSize(0);
+  table = new TableSize(0);
 
   constructor(
     private readonly limits: SortedSetLimits,

@@ -6,7 +6,7 @@ const LOWEST_FILL = 0.1;
 
 /**
  * The memory of the hash table behind a large hash, set or sorted set. Redis doubles it when full and
- * shrinks it when nine tenths are empty, and keeps the old buckets while each edit moves one across.
+ * shrinks it when nine tenths are empty, and keeps the old buckets while each use moves one across.
  */
 export class TableSize {
   private bucketBytes: number;
@@ -21,6 +21,11 @@ export class TableSize {
   valueBytes(count: number, contentBytes: number): number {
     const tableBytes = DICT_BYTES + this.bucketBytes + this.oldBucketBytes + count * DICT_ENTRY_BYTES;
     return OBJECT_BYTES + tableBytes + contentBytes;
+  }
+
+  /** Returns true when that let the old buckets go. */
+  afterRead(): boolean {
+    return this.movesLeft > 0 && this.moveOne();
   }
 
   afterWrite(count: number): void {

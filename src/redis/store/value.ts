@@ -1,5 +1,6 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import type { Int64 } from '../protocol/numbers.ts';
+import type { TableSize } from './table-size.ts';
 
 export type ValueType = 'string' | 'list' | 'set' | 'zset' | 'hash' | 'stream';
 
@@ -14,6 +15,8 @@ export interface Container {
   readonly memoryBytes: number;
   /** How many separate pieces Redis would have to free, if not just one. */
   readonly allocationCount?: number;
+  /** Its hash table, whose memory reads change too. */
+  readonly table?: TableSize;
   copy(): Container;
 }
 
