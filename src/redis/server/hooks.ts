@@ -37,6 +37,8 @@ export class Hooks {
   readonly buffersResized = new Signal<Client>();
   /** After every handler, inside transactions and scripts too, with its duration in nanoseconds. */
   readonly commandCalled = new Signal<Client, Command, Bytes[], number>();
+  /** In place of that, for a command that an AOF holds outside any transaction. */
+  readonly commandReplayed = new Signal<Client, Command>();
   /** In place of that, for now: the handler has left its client waiting. */
   readonly commandWaits = new Signal<Client, Command, Bytes[]>();
   /** A client's own command is over, propagated and answered; or it was queued, or refused. */

@@ -107,6 +107,7 @@ export class Replay {
     }
     client.replicatedAs = undefined;
     server.currentClient = currentClient;
+    server.hooks.commandReplayed.emit(client, command);
   }
 
   private conclude(file: AofFile, stop: Stop, client: Client, validBytes: number): boolean {
