@@ -14,6 +14,11 @@ const LOST_KEY = 'b';
 const SAFE_KEY = 'a';
 const PROBE_PERIOD_MS = 250;
 
+const PROCESS_START =
+  'a real process took 9 to 70 ms to load and start, which is nearly all of this time. A simulated one starts at once.';
+const SCHEDULING =
+  'a few round trips and disk syncs. The real spread of a few milliseconds is processes waiting for two shared cores.';
+
 function scenario(timeoutMs: number, replicas: number): Experiment['scenario'] {
   const config = { 'cluster-node-timeout': timeoutMs, loglevel: 'debug' };
   return { topology: { mode: 'cluster', masters: 3, replicas, config } };
@@ -106,6 +111,7 @@ function lostMaster(fault: 'kill' | 'stop', timeoutMs: number): Experiment {
       const demotedMs = await trial.until(DEMOTED, 'm1');
       return { milestones: { ...milestones, old_master_demoted_from_return: demotedMs }, outcomes };
     },
+    explanations: { old_master_demoted_from_return: fault === 'kill' ? PROCESS_START : SCHEDULING },
   };
 }
 
@@ -133,6 +139,12 @@ const manualFailover: Experiment = {
         old_master_set: spell(trial, write),
       },
     };
+  },
+  explanations: {
+    election_start: SCHEDULING,
+    election_won: SCHEDULING,
+    first_state_fail:
+      'seen in 1 real trial of 20. It takes a node that hears of the demotion before it hears of the winner.',
   },
 };
 

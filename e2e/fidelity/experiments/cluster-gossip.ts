@@ -6,25 +6,26 @@ import type { Experiment } from '../experiment.ts';
 const POLL_PERIOD_MS = 50;
 const WINDOW_S = 20;
 
-function scenario(nodeCount: number, timeoutMs: number, spares = 0): Experiment['scenario'] {
+function scenario(nodeCount: number, timeoutMs: number): Experiment['scenario'] {
   const config = { 'cluster-node-timeout': timeoutMs };
-  return { topology: { mode: 'cluster', masters: nodeCount / 2, replicas: 1, spares, config } };
+  return { topology: { mode: 'cluster', masters: nodeCount / 2, replicas: 1, config } };
 }
 
 function meeting(nodeCount: number): Experiment {
   return {
     id: `C.meet_n${nodeCount}_nt5000`,
     title: `a new node meets one of ${nodeCount}`,
-    scenario: scenario(nodeCount, 5000, 1),
+    scenario: scenario(nodeCount, 5000),
     async perform(trial) {
       const { nodes } = trial.run.world;
+      const members = Array.from(nodes.values(), ({ server }) => server as Server);
+      await trial.idle(2500);
+      // It has only just started, so most of its first tick is still to come.
+      await trial.do({ add: 'n1' });
+      await trial.idle(POLL_PERIOD_MS);
       const newcomer = nodes.get('n1')?.server as Server;
-      const members = [...nodes.values()]
-        .map(({ server }) => server as Server)
-        .filter((each) => each !== newcomer);
       const id = clusterSummary(newcomer)?.id;
       const knowsIt = (server: Server): boolean => clusterNodeTable(server).some((row) => row.id === id);
-      await trial.idle(2500);
       trial.startClock();
       await trial.command('n1', `CLUSTER MEET ${nodes.get('m1')?.address.host} 6379`);
       const milestones: Record<string, number> = {};

@@ -63,7 +63,7 @@ describe('MIGRATE', () => {
     servers.on('m').run('MIGRATE target 6379 a 0 1000');
     servers.signal('target', 'sigkill');
     expect(servers.on('m').run('MIGRATE target 6379 b 0 1000')).toEqual({
-      error: 'IOERR error or timeout connecting to the client',
+      error: 'IOERR error or timeout writing to target instance',
     });
     servers.add('target');
     expect(servers.on('m').run('MIGRATE target 6379 b 0 1000')).toBe('OK');

@@ -10,7 +10,8 @@ export interface Target {
   /** The database that the connection is known to have selected. */
   dbIndex: number | undefined;
   usedMs: number;
-  wasReached: boolean;
+  /** How its dial has gone. */
+  state: 'unanswered' | 'refused' | 'accepted';
 }
 
 /** MIGRATE's connections, kept for a while: a reshard calls it thousands of times. */
@@ -30,10 +31,13 @@ export class Targets {
       const [oldest] = byAddress.values();
       if (byAddress.size === MOST_CONNECTIONS) this.close(oldest);
       const connection = new Connection(server.host, host, port, 'migrate', {
-        onOpen: () => (fresh.wasReached = true),
-        onClose: () => this.close(fresh),
+        onOpen: () => (fresh.state = 'accepted'),
+        onClose: (reason) => {
+          if (reason === 'refused') fresh.state = reason;
+          this.close(fresh);
+        },
       });
-      const fresh: Target = { connection, dbIndex: undefined, usedMs: 0, wasReached: false };
+      const fresh: Target = { connection, dbIndex: undefined, usedMs: 0, state: 'unanswered' };
       byAddress.set(address, (target = fresh));
     }
     target.usedMs = server.nowMs;

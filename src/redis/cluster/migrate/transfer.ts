@@ -82,7 +82,11 @@ export class Transfer {
     if (reply !== undefined) {
       this.timer.start(msToNs(this.options.timeoutMs));
       if (this.replies.push(reply) === this.preambleLength + this.entries.length) this.finish(OK);
-    } else if (this.mayRetry && this.target.wasReached && this.replies.length <= this.preambleLength) {
+    } else if (
+      this.mayRetry &&
+      this.target.state === 'accepted' &&
+      this.replies.length <= this.preambleLength
+    ) {
       // A kept connection may have died unnoticed.
       this.mayRetry = false;
       this.start();
@@ -94,8 +98,10 @@ export class Transfer {
   private abandon(): ReplyError {
     const { target } = this;
     this.client.server.part(Targets).close(target);
-    if (!target.wasReached) return new ReplyError('IOERR error or timeout connecting to the client');
-    const step = target.connection.socket.roomBytes < 0 ? 'writing' : 'reading';
+    if (target.state === 'unanswered')
+      return new ReplyError('IOERR error or timeout connecting to the client');
+    // Redis notices a refusal only when it first writes.
+    const step = target.state === 'refused' || target.connection.socket.roomBytes < 0 ? 'writing' : 'reading';
     return new ReplyError(`IOERR error or timeout ${step} to target instance`);
   }
 

@@ -25,7 +25,7 @@ export function loadNodesFile(cluster: Cluster): void {
   if (!content) {
     cluster.myself = nodes.add(nodes.newRecord(NO_ADDRESS), MYSELF | MASTER, cluster.nowMs);
     server.log(`No cluster configuration found, I'm ${cluster.myself.id}`);
-    return cluster.saveSoon('synced');
+    return saveNodesFile(cluster, true);
   }
   const { lines, members, open, variables, myId } = host.shared(NodesFileReader).read(content, nodes.numbers);
   const known = (id: Bytes): Peer =>
