@@ -9,12 +9,14 @@ import { InputError, shown } from '../lab/scenario/problems.ts';
 import { readScenario } from '../lab/scenario/read.ts';
 import type { Scenario } from '../lab/scenario/schema.ts';
 import type { LogLine } from '../lab/transcript.ts';
-import { advancePolitely } from './advance.ts';
+import { advancePolitely, advanceWithin } from './advance.ts';
 import type { FramePatch, Playback, Questions, Speed } from './frame.ts';
 import { Framer } from './framer.ts';
 import { measureBus } from './measure-bus.ts';
 import { Player } from './player.ts';
 import { Cancelled, Take } from './take.ts';
+
+const REPLAY_REAL_MS_PER_FRAME = 8;
 
 type JobKind = NonNullable<Playback['job']>['kind'];
 
@@ -64,6 +66,10 @@ export class Session implements Lab {
       }
     }
     const { nowMs } = player;
+    // While the past is played, its replay keeps pace a little each frame.
+    if (framer.needsRun && this.callCount === 0 && this.replay && this.replay.endMs < nowMs) {
+      advanceWithin(this.replay.run, msToNs(nowMs), performance.now() + REPLAY_REAL_MS_PER_FRAME);
+    }
     const present = [take, this.replay].find((each) => each?.run.nowNs === msToNs(nowMs));
     const isReplayDue = !present && framer.needsRun && !this.isCancelled && this.fault === undefined;
     if (isReplayDue && this.callCount === 0) this.call(() => this.takeAtPlayhead()).catch(() => {});

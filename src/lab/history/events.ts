@@ -21,6 +21,7 @@ export interface LabEvent extends Happening {
 const KEPT = 10_000;
 const ECHO_MS = 8000;
 const FAILING_SHARE = 0.05;
+const LULL_FAILURES = 4;
 const SATURATED_SHARE = 0.95;
 const COOL_SHARE = 0.7;
 const MENDING_VERBS = ['restart', 'resume', 'heal', 'powerOn', 'unslow', 'add', 'replace', 'load'];
@@ -32,7 +33,8 @@ export class Events {
   readonly all = new Track<LabEvent>(KEPT, (event) => !event.isEcho);
   readonly added = new Signal<LabEvent>();
   private readonly lastToldMs = new Map<string, number>();
-  private readonly troubled = new Set<string>();
+  /** By name: until when it counts as troubled, even if it looks well. */
+  private readonly troubled = new Map<string, number>();
 
   constructor(
     private readonly run: Run,
@@ -62,15 +64,17 @@ export class Events {
 
   /** Some things show only in the figures. */
   sample(states: readonly MemberState[]): void {
-    for (const { name, client, server, rates, status } of states) {
+    for (const { name, client, server, rates, status, atMs } of states) {
       const isTroubled = this.troubled.has(name);
       const failedShare = rates.failed / (rates.ok + rates.failed);
       const begins = client ? failedShare > FAILING_SHARE : (server?.busyShare ?? 0) > SATURATED_SHARE;
       const ends = client ? failedShare === 0 : (server?.busyShare ?? 0) < COOL_SHARE;
+      // Where failures are rare, a short lull is chance and not recovery.
+      const lullMs = client ? (LULL_FAILURES * 1000) / rates.failed : 0;
+      if (begins || (isTroubled && !ends)) this.troubled.set(name, atMs + lullMs);
       if (!isTroubled && begins) {
-        this.troubled.add(name);
         this.add(name, { kind: client ? 'clientFailing' : 'saturated', detail: client?.lastError });
-      } else if (isTroubled && ends) {
+      } else if (isTroubled && ends && atMs >= (this.troubled.get(name) ?? 0)) {
         this.troubled.delete(name);
         if (status === 'up') this.add(name, { kind: client ? 'clientRecovered' : 'cooled' });
       }

@@ -96,8 +96,8 @@ function keyHeldBy(master: MemberState, { members }: Situation): string {
     master.cluster
       ? master.cluster.slots.some(([first, last]) => slotOf(key) >= first && slotOf(key) <= last)
       : shardIndexOf(key, shardCount) === huesOf(members).get(master.name);
-  for (let id = 1; id < 20_000; id++) if (isHeld(`product:${id}`)) return `product:${id}`;
-  return 'product:1';
+  for (let id = 42; id < 20_000; id++) if (isHeld(`product:${id}`)) return `product:${id}`;
+  return 'product:42';
 }
 
 /** The menu, in groups. */
@@ -151,7 +151,7 @@ function conditionOffers({ target, members }: Situation): Offer[] {
     {
       label: 'customHotKey',
       fields: [
-        { name: 'key', initial: 'product:1' },
+        { name: 'key', initial: 'product:42' },
         { name: 'rate', initial: '5000' },
       ],
       actions: ({ key = '', rate }) => [{ hotKey: key, rate: Number(rate) }],

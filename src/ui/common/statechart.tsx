@@ -13,9 +13,9 @@ interface StatechartProps {
   remark?: string;
 }
 
-const NARROWEST_BOX_PX = 88;
+const NARROWEST_BOX_PX = 84;
 const BOX_PX = 28;
-const GAP_PX = 20;
+const GAP_PX = 15;
 const ARC_PX = 16;
 const COLUMN_WIDTH_PX = 150;
 

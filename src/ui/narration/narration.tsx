@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import type { LabEvent } from '../../lab/history/events.ts';
 import { formatStep } from '../common/format.ts';
 import { Named } from '../common/named.tsx';
 import { useFrame, useLab, useTarget } from '../state/hooks.ts';
@@ -17,11 +18,19 @@ const TEXT = defineText({
   },
 });
 
+/** A change of the cluster's state follows from something, and that is the news. */
+function headlineAt(events: readonly LabEvent[], nowMs: number): LabEvent | undefined {
+  const index = events.findLastIndex(({ atMs }) => atMs <= nowMs);
+  const isConsequence =
+    events[index]?.kind.startsWith('cluster') && events[index - 1]?.atMs === events[index].atMs;
+  return events[isConsequence ? index - 1 : index];
+}
+
 /** The latest thing that happened, in one sentence. */
 export function Narration(): ReactElement {
   const text = useText(TEXT);
   const sentenceOf = useSentence();
-  const event = useFrame(({ events, nowMs }) => events.findLast(({ atMs }) => atMs <= nowMs));
+  const event = useFrame(({ events, nowMs }) => headlineAt(events, nowMs));
   const canRecover = useFrame(({ scenario }) => ['sentinel', 'cluster'].includes(scenario.topology.mode));
   const notice = useLab((state) => state.notice);
   const { name } = useTarget();
