@@ -61,7 +61,7 @@ async function compare(path: string, options: CompareOptions): Promise<void> {
   for (const each of leftOut) say(`Left out of both runs: ${each}`);
   if (version !== VERSION)
     say(`The lab follows Redis ${VERSION}, so some differences may be those of ${version}.`);
-  say(`Running ${nodeCount} Redis ${version} processes from port ${port}, which takes ${seconds} s.\n`);
+  say(`Running it on Redis ${version} from port ${port}, which takes ${seconds} s.\n`);
 
   const real = await inSandbox((sandbox) => new RealRun(scenario, sandbox, program, port).perform());
   const comparison = compareAccounts(scenario, real, await labAccountsOf(scenario, options.seeds));

@@ -27,7 +27,8 @@ const EVENTS = new RegExp(
     // Cluster
     /as failing \(quorum reached\)|FAIL message received|Clear FAIL state|Cluster state changed: \w+/,
     /Start of election delayed|Starting a failover election|Failover auth \w+|Failover election won/,
-    /Configuration change detected|Manual failover [a-z ]+|Currently unable to failover|Migrating to orphaned master/,
+    /Configuration change detected|Manual failover (user request accepted|requested|timed out)/,
+    /Currently unable to failover|Migrating to orphaned master/,
     // Replication
     /Connection with master lost|MASTER timeout|Disconnecting timedout replica|Setting secondary replication ID/,
     /Before turning into a replica|Successful partial resynchronization|Partial resynchronization not accepted/,

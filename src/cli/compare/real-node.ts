@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { LOOPBACK } from '../../sim/addresses.ts';
 import type { Bytes } from '../../sim/bytes.ts';
+import type { LogLine } from '../../lab/transcript.ts';
 import type { RedisNode } from '../../lab/world/redis-node.ts';
 import type { Child, Sandbox } from './sandbox.ts';
 
@@ -11,8 +12,6 @@ const LOG_LINE = /^\d+:[A-Z] (\d+ \w+ \d+ [\d:.]+) \S (.*)$/;
 
 /** A real `redis-server` that starts from the files which the lab wrote for its twin. */
 export class RealNode {
-  /** With wall times. */
-  readonly lines: { at: number; text: string }[] = [];
   child: Child | undefined;
   private readonly folder: string;
   private supervisor: NodeJS.Timeout | undefined;
@@ -22,6 +21,8 @@ export class RealNode {
     private readonly sandbox: Sandbox,
     private readonly program: string,
     readonly twin: RedisNode,
+    /** Gets each line with its wall time. */
+    private readonly onLogged: (line: LogLine) => void,
   ) {
     this.folder = join(sandbox.folder, twin.name);
     const files = [...twin.machine.disk.directory(twin.name)];
@@ -75,6 +76,6 @@ export class RealNode {
 
   private note(line: string): void {
     const [, time, text = line] = LOG_LINE.exec(line) ?? [];
-    this.lines.push({ at: time ? Date.parse(`${time} UTC`) : Date.now(), text });
+    this.onLogged({ at: time ? Date.parse(`${time} UTC`) : Date.now(), node: this.twin.name, text });
   }
 }

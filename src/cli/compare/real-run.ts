@@ -5,6 +5,7 @@ import { nsToMs } from '../../sim/time.ts';
 import { Run } from '../../lab/run.ts';
 import type { ActionOf, Step } from '../../lab/scenario/action-schema.ts';
 import { DEFAULT_UNTIL_MS, type Scenario } from '../../lab/scenario/schema.ts';
+import type { LogLine } from '../../lab/transcript.ts';
 import { mayHoldConnection } from '../../lab/world/operator.ts';
 import type { World } from '../../lab/world/world.ts';
 import { refuse } from '../inputs.ts';
@@ -30,6 +31,8 @@ export class RealRun {
   private readonly nodes = new Map<string, RealNode>();
   private readonly lines = new Map<string, Line>();
   private readonly replies: Account['replies'] = [];
+  /** As they arrived, which is all there is to order lines within one millisecond. */
+  private readonly logs: LogLine[] = [];
   private zeroMs = 0;
 
   constructor(
@@ -41,7 +44,7 @@ export class RealRun {
     this.lab = new Run({ ...scenario, steps: [] });
     this.plan = new Run(scenario, { firstLoopbackPort }).world;
     for (const twin of this.plan.nodes.values())
-      this.nodes.set(twin.name, new RealNode(sandbox, program, twin));
+      this.nodes.set(twin.name, new RealNode(sandbox, program, twin, (line) => this.logs.push(line)));
   }
 
   async perform(): Promise<Account> {
@@ -52,8 +55,8 @@ export class RealRun {
       await this.apply(step, this.nodes.get(subjectOf(step)) as RealNode);
     }
     await this.waitUntil(until);
-    const logs = [...this.nodes]
-      .flatMap(([node, { lines }]) => lines.map(({ at, text }) => ({ at: at - this.zeroMs, node, text })))
+    const logs = this.logs
+      .map((line) => ({ ...line, at: line.at - this.zeroMs }))
       .filter(({ at }) => at >= 0)
       .sort((a, b) => a.at - b.at);
     return { logs, replies: [...this.replies] };
@@ -71,10 +74,9 @@ export class RealRun {
       this.nodes.get(name)?.start();
     }
     await this.waitUntil(0);
-    for (const [name, { isUp, lines }] of this.nodes) {
-      if (!isUp)
-        refuse([`the real ${name} did not start:`, ...lines.slice(-4).map(({ text }) => text)].join('\n  '));
-    }
+    const [name] = [...this.nodes].find(([, { isUp }]) => !isUp) ?? [];
+    const lastWords = this.logs.filter(({ node }) => node === name).map(({ text }) => text);
+    if (name) refuse([`the real ${name} did not start:`, ...lastWords.slice(-4)].join('\n  '));
   }
 
   private async waitUntil(atMs: number): Promise<void> {
