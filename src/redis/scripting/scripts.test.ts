@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { encodeReply } from '../protocol/encode.ts';
 import { freshRedis, TestBench } from '../testing/bench.ts';
 
@@ -103,6 +103,18 @@ test.each(['appendonly yes\nappendfsync always', 'save 1 1'])(
     expect(bench.connect('replica').run('FCALL take 1 stock')).toEqual(failure(/^READONLY/));
   },
 );
+
+test('if Lua fails to load, the command says so and the next one tries again', async () => {
+  const redis = freshRedis();
+  vi.spyOn(WebAssembly, 'compile').mockRejectedValueOnce(new Error('offline'));
+  const replies = [redis.send('EVAL "return 1" 0'), redis.send('EVAL "return 2" 0')];
+  await redis.bench.simulation.runUntil(1e7);
+  vi.restoreAllMocks();
+  expect(replies.map(({ reply }) => reply)).toEqual([
+    { error: 'ERR Lua could not be loaded: Error: offline' },
+    2,
+  ]);
+});
 
 test('a run repeats to the last address, whatever other worlds have done with Lua', async () => {
   const script =

@@ -31,6 +31,10 @@ interface Running {
   hasStarted: boolean;
 }
 
+function totalBytes(strings: readonly Bytes[]): number {
+  return strings.reduce((total, { length }) => total + length, 0);
+}
+
 /** A server's Lua for scripts, or its other one for functions. It runs one at a time, in slices. */
 export class Interpreter {
   private readonly state: LuaState;
@@ -98,6 +102,10 @@ export class Interpreter {
   /** Sets a script or function up for `advance`. */
   prepare(reference: number, name: string, keys: Bytes[], values: Bytes[], commands: ScriptCommands): void {
     const main = this.enter(Infinity);
+    // Nothing would catch a failure to allocate these.
+    if (!this.state.hasRoomFor(totalBytes(keys) + totalBytes(values))) {
+      throw new ReplyError(`ERR Error running script ${name}, not enough memory`);
+    }
     const lua = this.state.threads.borrow();
     this.state.meter.add(LuaCost.run);
     lua.getItem(REGISTRY, reference);
