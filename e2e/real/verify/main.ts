@@ -1,11 +1,12 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { joinWords } from '../../../src/redis/protocol/quoting.ts';
 import { redisVersion, startRedis } from '../redis-server.ts';
-import { type Difference, type Episode, setupOf, wrap } from './episode.ts';
+import { type Difference, type Episode, setupOf } from './episode.ts';
 import { generateEpisode } from './generator.ts';
 import { judge, shrink } from './judge.ts';
 import { Player, SERVER_SETTINGS } from './player.ts';
 import { recordSample } from './sample.ts';
+import { wrap } from './wrapping.ts';
 
 const COMMANDS_PER_EPISODE = 500;
 

@@ -3,7 +3,8 @@ import { connect } from 'node:net';
 import { encodeBulk, encodeCommand } from '../../../src/redis/protocol/encode.ts';
 import { TestBench } from '../../../src/redis/testing/bench.ts';
 import type { Bytes } from '../../../src/sim/bytes.ts';
-import { type Episode, type Outcome, setupOf, wrap } from './episode.ts';
+import { type Episode, type Outcome, setupOf } from './episode.ts';
+import { wrap } from './wrapping.ts';
 
 /** A connection, real or simulated. */
 interface Line {

@@ -12,6 +12,10 @@ function follows(words: string[], word: string, test: (arg: Bytes) => boolean): 
 /** False for a command whose effect depends on the clock or on chance, so that no two servers agree. */
 export function isRepeatable(args: readonly Bytes[]): boolean {
   const words = args.map((arg) => arg.toUpperCase());
+  // COUNT picks freely among places equally far away, which a sorted set with equal scores is full of.
+  if (words[0].startsWith('GEO') && words.includes('COUNT'))
+    return /^G\d/.test(words[words[0] === 'GEOSEARCHSTORE' ? 2 : 1]);
+  if (words.some((word) => word.includes('LEX')) && words.some((word) => /^G\d/.test(word))) return false;
   switch (words[0]) {
     case 'SET':
     case 'GETEX':

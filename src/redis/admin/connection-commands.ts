@@ -1,9 +1,9 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import { Users } from '../acl/users.ts';
-import { int64Argument, rangedArgument } from '../commands/arguments.ts';
+import { int64Argument } from '../commands/arguments.ts';
 import type { CommandGroup } from '../commands/command.ts';
 import { wrongArity } from '../commands/errors.ts';
-import { INT32_MAX } from '../config/kinds.ts';
+import { databaseAt, indexArgument } from '../commands/keys/databases.ts';
 import { MapReply, OK, type Reply, ReplyError, Status } from '../protocol/reply.ts';
 import type { Client } from '../server/client.ts';
 import { VERSION } from '../server/server.ts';
@@ -20,11 +20,10 @@ function ping(client: Client, args: Bytes[]): Reply {
 
 function select(client: Client, args: Bytes[]): Reply {
   const { server } = client;
-  const index = rangedArgument(args[1], -INT32_MAX - 1, INT32_MAX);
+  const index = indexArgument(args[1]);
   if (server.mode === 'cluster' && index !== 0)
     throw new ReplyError('ERR SELECT is not allowed in cluster mode');
-  if (index < 0 || index >= server.databases.length) throw new ReplyError('ERR DB index is out of range');
-  client.db = server.databases[index];
+  client.db = databaseAt(client, index);
   return OK;
 }
 

@@ -18,7 +18,7 @@ export function picker({ server }: Client): Random {
 }
 
 /** `count` different indexes below `size`, in time linear in `count`. */
-export function distinctIndexes(random: Random, size: number, count: number): number[] {
+function distinctIndexes(random: Random, size: number, count: number): number[] {
   // A shuffle that stops early, with only the moved places written down.
   const moved = new Map<number, number>();
   return Array.from({ length: count }, (_, place) => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Random } from '../../sim/random.ts';
-import { Dict } from './dict.ts';
+import { Dict, scanIndexes } from './dict.ts';
 
 test('agrees with a Map while it grows and shrinks', () => {
   const random = new Random('dict');
@@ -30,7 +30,7 @@ test('a scan sees every key that stays, whatever else comes and goes', () => {
   const seen = new Set<string>();
   let cursor = 0;
   do {
-    cursor = dict.scan(cursor, 7, (index) => seen.add(dict.keys[index]));
+    cursor = scanIndexes(dict.size, cursor, 7, (index) => seen.add(dict.keys[index]));
     for (let change = 0; change < 10; change++) dict.delete(`goes:${random.below(500) * 2}`);
     dict.set(`new:${cursor}`, true);
   } while (cursor !== 0);

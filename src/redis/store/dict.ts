@@ -90,10 +90,6 @@ export class Dict<V> {
     this.values.splice(index, 1);
   }
 
-  scan(cursor: number, count: number, visit: (index: number) => void): number {
-    return scanIndexes(this.size, cursor, count, visit);
-  }
-
   copy(): Dict<V> {
     const copy = new Dict<V>();
     for (const key of this.keys) copy.keys.push(key);

@@ -42,7 +42,7 @@ export class Freeing {
   private spend(costNs: number, objectCount: number, isLazy: boolean): void {
     const { host, currentClient } = this.server;
     if (!isLazy) return (currentClient ?? host).work(costNs);
-    if (this.jobs.length > 0 && this.jobs[0].doneAtNs <= host.nowNs()) this.jobs = this.unfinishedJobs();
+    while (this.jobs.length > 0 && this.jobs[0].doneAtNs <= host.nowNs()) this.jobs.shift();
     const startNs = this.jobs.at(-1)?.doneAtNs ?? host.nowNs();
     this.jobs.push({ objectCount, doneAtNs: startNs + host.durationOf(costNs) });
     this.freedCount += objectCount;
