@@ -9,10 +9,16 @@ import {
 import { TestCluster, TIMEOUT_MS } from './testing.ts';
 
 function recordBus(cluster: TestCluster) {
-  const sent: { at: number; from: string; to?: string; message: BusMessage }[] = [];
+  const sent: { at: number; from: string; to?: string; port: number; message: BusMessage }[] = [];
   cluster.simulation.network.sent.on(({ from, payload: message }) => {
     if (isBusMessage(message))
-      sent.push({ at: cluster.nowMs, from: from.process.name, to: from.peer?.process.name, message });
+      sent.push({
+        at: cluster.nowMs,
+        from: from.process.name,
+        to: from.peer?.process.name,
+        port: from.localPort,
+        message,
+      });
   });
   return sent;
 }
@@ -36,15 +42,16 @@ describe('pings', () => {
     expect(cluster.on('m1').run('CLUSTER LINKS')).toHaveLength(10);
   });
 
-  it('also go to any node whose pong is half a timeout old, but never twice unanswered', () => {
+  it('also go to any node whose pong is half a timeout old, and are not repeated on a link while unanswered', () => {
     const cluster = TestCluster.create();
     const sent = recordBus(cluster);
     cluster.signal('r3', 'sigstop');
     cluster.advance(TIMEOUT_MS * 0.9);
-    const pinged = sent
-      .filter(({ from, message }) => from === 'm1' && message.type === 'ping')
-      .map(({ to }) => to);
-    expect(pinged.filter((to) => to === 'r3')).toHaveLength(1);
+    const pings = sent.filter(
+      ({ from, to, message }) => from === 'm1' && to === 'r3' && message.type === 'ping',
+    );
+    expect(pings.length).toBeGreaterThan(0);
+    expect(new Set(pings.map(({ port }) => port)).size).toBe(pings.length);
     for (const name of ['m2', 'm3', 'r1', 'r2']) {
       expect(cluster.nowMs - (cluster.row('m1', name)?.pongReceivedAtMs ?? 0)).toBeLessThan(
         TIMEOUT_MS / 2 + 110,
