@@ -150,7 +150,8 @@ export class SnapshotLoader implements SnapshotVisitor {
   private *installLibraries(): Steps<void> {
     const { store } = this.server.part(Libraries);
     if (!store) return;
-    const sources = [...new Set([...(this.load.swaps ? [] : store.sources()), ...this.libraries])];
+    const together = [...(this.load.swaps ? [] : store.sources()), ...this.libraries];
+    const sources = this.rules.merges ? [...new Set(together)] : together;
     if (sources.length > 0 && !(yield* this.load.awaitScriptEngine())) {
       throw new RdbError('', 'Failed loading library, Lua cannot start inside a transaction');
     }
