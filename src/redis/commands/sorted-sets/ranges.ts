@@ -18,6 +18,7 @@ const LIMIT_BY_RANK = new ReplyError(
 const SCORES_BY_LEX = new ReplyError('ERR syntax error, WITHSCORES not supported in combination with BYLEX');
 
 interface Query {
+  readonly kind: RangeKind;
   readonly range: Range;
   readonly isReverse: boolean;
   readonly withScores: boolean;
@@ -53,7 +54,7 @@ function readQuery(
   if (kind === 'rank' && limit !== -1) throw LIMIT_BY_RANK;
   if (kind === 'lex' && withScores) throw SCORES_BY_LEX;
   const range = rangeArguments(kind, args[keyAt + 1], args[keyAt + 2], isReverse);
-  return { range, isReverse, withScores, offset: kind === 'rank' ? 0 : offset, limit };
+  return { kind, range, isReverse, withScores, offset: kind === 'rank' ? 0 : offset, limit };
 }
 
 function select(client: Client, set: SortedSet, { range, isReverse, offset, limit }: Query): Span {
@@ -81,8 +82,9 @@ function zrangestore(client: Client, args: Bytes[]): Reply {
   const result = new SortedSet(client.server.config.values);
   if (source) {
     const { start, end } = select(client, source, query);
-    result.expect(end - start);
-    source.forEach((member, score) => result.add(member, score), start, end);
+    // Only by rank does Redis know the size ahead. Otherwise it starts in a listpack, which has no -0.
+    if (query.kind === 'rank') result.expect(end - start);
+    source.forEach((member, score) => result.add(member, score), start, end, query.isReverse);
   }
   return storeSorted(client, args[1], result, 'zrangestore');
 }

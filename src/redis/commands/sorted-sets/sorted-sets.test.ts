@@ -68,3 +68,17 @@ test('ZSCAN prints all 17 digits of a score once the set is a skip list', () => 
     ['a', '21.219999999999999'],
   ]);
 });
+
+test('ZRANGESTORE by score passes its first members through a listpack, which drops the sign of zero', () => {
+  const redis = freshRedis('zset-max-listpack-entries 1');
+  redis.run('ZADD z -0 a -0 b');
+  const stored = ['0 -1', '0 0 BYSCORE', '0 0 BYSCORE REV'].map((range) => {
+    redis.run(`ZRANGESTORE out z ${range}`);
+    return redis.run('ZMSCORE out a b');
+  });
+  expect(stored).toEqual([
+    ['-0', '-0'],
+    ['0', '-0'],
+    ['-0', '0'],
+  ]);
+});
