@@ -10,6 +10,8 @@ interface RunOptions {
   json?: boolean;
 }
 
+const LINES_AT_EACH_END = 40;
+
 const seedNumber = wholeNumber(0, Number.MAX_SAFE_INTEGER);
 
 export function seedRange(text: string): [number, number] {
@@ -43,14 +45,28 @@ async function run(path: string, { seed, seeds, json }: RunOptions): Promise<voi
   }
 }
 
-function story({ logs, replies }: Report): string[] {
+function story({ logs, replies, programs }: Report): string[] {
   const commands = replies.map(({ at, node, command, reply }) => {
     const answer = typeof reply === 'string' ? reply.trimEnd() : JSON.stringify(reply);
-    return { at, node, text: `> ${command}\n${answer}`.replace(/\r?\n/g, `\n${' '.repeat(17)}`) };
+    return { at, node, text: `> ${command}\n${answer}` };
   });
-  return [...logs, ...commands]
+  const runs = programs.map(({ at, command, output, status }) => {
+    const ending = status === null ? '(still running)' : `(exit status ${status})`;
+    return { at, node: 'cli', text: [`$ ${command}`, ...abridged(output), ending].join('\n') };
+  });
+  return [...logs, ...commands, ...runs]
     .sort((a, b) => a.at - b.at)
-    .map(({ at, node, text }) => `${(at / 1000).toFixed(3).padStart(9)}s ${node.padEnd(5)} ${text}`);
+    .map(
+      ({ at, node, text }) =>
+        `${(at / 1000).toFixed(3).padStart(9)}s ${node.padEnd(5)} ${text.replace(/\r?\n/g, `\n${' '.repeat(17)}`)}`,
+    );
+}
+
+/** A reshard prints two lines for each slot. `--json` has them all. */
+function abridged(output: string): string[] {
+  const lines = output.trimEnd().split('\n');
+  const skipped = lines.length - 2 * LINES_AT_EACH_END;
+  return skipped > 1 ? lines.toSpliced(LINES_AT_EACH_END, skipped, `… ${skipped} more lines`) : lines;
 }
 
 function verdict({ seed, digest, summary: { requests, lostWrites } }: Report): string {

@@ -57,8 +57,13 @@ const EFFECTS: Effects = {
     world.addNode({ ...old.plan, host: `${replace}.${generation}` }).start();
   },
   remove: ({ remove }, world) => world.remove(world.member(remove) as Member),
-  run: (action, world) => world.operator.run(action, world.nodes.get(action.node) as RedisNode),
-  hangUp: ({ hangUp }, world) => world.operator.hangUp(hangUp),
+  run: (action, world) =>
+    world.cli.take(action) || world.operator.run(action, world.nodes.get(action.node) as RedisNode),
+  cli: (action, world) => world.cli.launch(action),
+  hangUp({ hangUp }, world) {
+    world.operator.hangUp(hangUp);
+    world.cli.interrupt(hangUp);
+  },
 };
 
 export function applyEffect(action: CheckedAction, world: World, cast: Cast): void {

@@ -62,6 +62,11 @@ export async function command(
     reply = toPlain(exchange.reply ?? null);
     run.scheduler.interrupt();
   });
+  const stopWatching = run.world.cli.ended.on(({ client, status, output }) => {
+    if (client !== COMMAND_CLIENT) return;
+    reply = status === 0 ? output : { error: output };
+    run.scheduler.interrupt();
+  });
   try {
     const line = joinWords(args.map((arg) => fromText(String(arg))));
     await run.do({ run: line, node, client: COMMAND_CLIENT, timeout: COMMAND_TIMEOUT_MS });
@@ -69,6 +74,7 @@ export async function command(
     return reply as PlainReply;
   } finally {
     stopListening();
+    stopWatching();
   }
 }
 

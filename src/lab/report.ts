@@ -3,7 +3,7 @@ import type { Outcome } from '../clients/library/request.ts';
 import { LostWrites } from './checkers/lost-writes.ts';
 import { Run } from './run.ts';
 import { DEFAULT_SEED, DEFAULT_UNTIL_MS, type Scenario } from './scenario/schema.ts';
-import type { LogLine, RecordedReply } from './transcript.ts';
+import type { LogLine, RecordedProgram, RecordedReply } from './transcript.ts';
 
 export interface Report {
   seed: number;
@@ -11,6 +11,7 @@ export interface Report {
   passed: boolean;
   logs: LogLine[];
   replies: RecordedReply[];
+  programs: RecordedProgram[];
   summary: { requests: Record<Outcome, number>; lostWrites: number };
 }
 
@@ -26,6 +27,7 @@ export async function runToEnd(scenario: Scenario): Promise<Report> {
     passed: true,
     logs: transcript.logs(),
     replies: transcript.replies.toArray().sort((a, b) => a.at - b.at),
+    programs: transcript.programs(),
     summary: { requests: transcript.requests, lostWrites: lostWrites.count() },
   };
 }

@@ -5,6 +5,7 @@ import { nsToMs } from '../sim/time.ts';
 import { type PlainReply, toPlain } from '../redis/protocol/plain.ts';
 import type { Outcome } from '../clients/library/request.ts';
 import { KEPT } from './limits.ts';
+import type { CliJob } from './world/cli-jobs.ts';
 import type { World } from './world/world.ts';
 
 export interface LogLine {
@@ -23,14 +24,25 @@ export interface RecordedReply {
   reply: PlainReply;
 }
 
+/** One run of redis-cli. */
+export interface RecordedProgram {
+  at: number;
+  command: string;
+  /** Null while it still runs, and 130 when it was interrupted. */
+  status: number | null;
+  endedAt: number | null;
+  output: string;
+}
+
 /** What was said from time 0 on: log lines, the operator's replies, and how requests ended. */
 export class Transcript {
   readonly lines = new Queue<LogLine & { level: LogLevel }>();
   readonly replies = new Queue<RecordedReply>();
   readonly requests: Record<Outcome, number> = { ok: 0, failed: 0, unknown: 0 };
   droppedLineCount = 0;
+  private readonly cliJobs = new Queue<CliJob>();
 
-  constructor({ simulation, operator, requestDone }: World) {
+  constructor({ simulation, operator, cli, requestDone }: World) {
     simulation.logged.on(({ name }, text, level) => {
       const at = nsToMs(simulation.scheduler.nowNs);
       if (at < 0) return;
@@ -41,7 +53,18 @@ export class Transcript {
       const recorded = { at: nsToMs(sentNs), node: action.node, command: action.run, reply: toPlain(reply) };
       keep(this.replies, recorded, KEPT.replies);
     });
+    cli.started.on((job) => keep(this.cliJobs, job, KEPT.cliJobs));
     requestDone.on((_, { outcome }) => this.requests[outcome as Outcome]++);
+  }
+
+  programs(): RecordedProgram[] {
+    return this.cliJobs.toArray().map(({ startedNs, line, status = null, process, output }) => ({
+      at: nsToMs(startedNs),
+      command: line,
+      status,
+      endedAt: status === null ? null : nsToMs(process.endedNs),
+      output,
+    }));
   }
 
   logs(): LogLine[] {

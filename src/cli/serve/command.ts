@@ -41,6 +41,7 @@ async function serve(path: string | undefined, { port }: { port: number }): Prom
   operator.answered.on(({ action, reply = null }) => {
     console.log(`${action.node}> ${action.run}\n${JSON.stringify(toPlain(reply))}`);
   });
+  run.world.cli.wrote.on((_, text) => process.stdout.write(text));
   // With every node dead and standard input at its end, nothing else would keep Node running.
   setInterval(() => {}, 2 ** 30);
   for await (const line of createInterface({ input: process.stdin })) await act(run, pacer, line);

@@ -49,7 +49,20 @@ export const ACTION_FIELDS = {
   },
   replace: { replace: name },
   remove: { remove: name },
-  run: { run: text, node: name, client: z.optional(name), timeout: z.optional(period) },
+  run: {
+    run: text,
+    node: name,
+    follow: z.optional(flag),
+    client: z.optional(name),
+    timeout: z.optional(period),
+  },
+  cli: {
+    cli: text,
+    node: z.optional(name),
+    client: z.optional(name),
+    input: z.optional(text),
+    timeout: z.optional(period),
+  },
   hangUp: { hangUp: name },
 };
 

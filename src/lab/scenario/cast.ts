@@ -1,5 +1,6 @@
 import { fromText } from '../../sim/bytes.ts';
 import { splitWords } from '../../redis/protocol/quoting.ts';
+import { problemWithCliLine } from '../../clients/cli/command-line.ts';
 import { LIMITS } from '../limits.ts';
 import { type ActionOf, type CheckedAction, type Verb, verbOf } from './action-schema.ts';
 import { checkDirectives } from './config-lines.ts';
@@ -70,6 +71,8 @@ export class Cast {
     if ('run' in action && !splitWords(fromText(action.run))?.length) {
       refuse('run', `expected a command with its quotes closed, but found ${shown(action.run)}`);
     }
+    const cliProblem = 'cli' in action && problemWithCliLine(action.cli);
+    if (cliProblem) refuse('cli', cliProblem);
     const loadName = 'load' in action ? action.load : 'hotKey' in action && this.hotKeyClient(action.hotKey);
     if (loadName && this.kinds.get(loadName) !== 'load') {
       if (this.kinds.has(loadName)) refuse(verb, `the name ${loadName} is taken`);

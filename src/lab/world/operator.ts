@@ -5,6 +5,14 @@ import { msToNs } from '../../sim/time.ts';
 import { Connection } from '../../redis/protocol/connection.ts';
 import { splitWords } from '../../redis/protocol/quoting.ts';
 import { type Reply, ReplyError } from '../../redis/protocol/reply.ts';
+import {
+  ConnectionState,
+  MOST_REDIRECTS,
+  type Redirect,
+  redirectOf,
+} from '../../clients/cli/connection-state.ts';
+import { closeMessage } from '../../clients/cli/link.ts';
+import type { Address } from '../../clients/library/request.ts';
 import type { ActionOf } from '../scenario/action-schema.ts';
 import type { RedisNode } from './redis-node.ts';
 
@@ -12,7 +20,15 @@ import type { RedisNode } from './redis-node.ts';
 export interface Exchange {
   readonly action: ActionOf<'run'>;
   readonly sentNs: number;
+  /** Where it went last: after a redirect that was followed, not where the action says. */
+  node: string;
   reply: Reply | undefined;
+}
+
+export interface Bounce extends Redirect {
+  /** The node that the redirect names. */
+  to: string;
+  isFollowed: boolean;
 }
 
 interface Line {
@@ -24,6 +40,7 @@ interface Line {
   /** It has sent something that may never give the connection back. */
   isTaken: boolean;
   problem: string;
+  readonly state: ConnectionState;
 }
 
 const TAKES_CONNECTION = /^([ps]?subscribe|monitor|p?sync)$/i;
@@ -41,31 +58,57 @@ export class Operator {
   readonly answered = new Signal<Exchange>();
   /** A message or a MONITOR line, with the last command sent on its connection. */
   readonly pushed = new Signal<Exchange, Reply>();
+  readonly redirected = new Signal<Exchange, Bounce>();
   private readonly current = new Map<string, Line>();
 
-  constructor(readonly host: Process) {}
+  constructor(
+    readonly host: Process,
+    private readonly nodeAt: (address: Address) => RedisNode | undefined,
+  ) {}
 
   run(action: ActionOf<'run'>, node: RedisNode): Exchange {
+    const exchange: Exchange = { action, sentNs: this.host.nowNs(), node: node.name, reply: undefined };
+    this.send(exchange, node, false, 0);
+    this.sent.emit(exchange);
+    return exchange;
+  }
+
+  /** Of the connection that the client's next line to that node would use. */
+  stateOf(client: string, node: RedisNode): ConnectionState {
+    return this.usable(client, node)?.state ?? new ConnectionState();
+  }
+
+  hangUp(client: string): void {
+    for (const line of this.current.values()) if (line.client === client) this.drop(line, 'Interrupted');
+  }
+
+  private send(exchange: Exchange, node: RedisNode, isAsking: boolean, redirectCount: number): void {
+    const { action } = exchange;
     const args = splitWords(fromText(action.run)) as Bytes[];
-    const exchange: Exchange = { action, sentNs: this.host.nowNs(), reply: undefined };
     const line = this.lineFor(exchange, node);
+    exchange.node = node.name;
     line.last = exchange;
     line.isTaken ||= TAKES_CONNECTION.test(args[0]);
     const timer = this.host.timer(() =>
       this.drop(line, `No reply from ${node.name} in ${action.timeout} ms`),
     );
     if (action.timeout !== undefined) timer.start(msToNs(action.timeout));
-    line.connection.send(args, (reply) => {
+    const onReply = (reply: Reply = new ReplyError(line.problem)): void => {
       timer.stop();
-      exchange.reply = reply === undefined ? new ReplyError(line.problem) : reply;
+      line.state.note(args, reply);
+      const redirect = redirectOf(reply, node.address);
+      const target = redirect && this.nodeAt(redirect.address);
+      const isFollowed = action.follow === true && redirectCount < MOST_REDIRECTS;
+      if (redirect && target) this.redirected.emit(exchange, { ...redirect, to: target.name, isFollowed });
+      if (target && isFollowed)
+        return this.send(exchange, target, redirect.code === 'ASK', redirectCount + 1);
+      exchange.reply = reply;
       this.answered.emit(exchange);
-    });
-    this.sent.emit(exchange);
-    return exchange;
-  }
-
-  hangUp(client: string): void {
-    for (const line of this.current.values()) if (line.client === client) this.drop(line, 'Interrupted');
+    };
+    if (isAsking) line.connection.send(['ASKING'], () => {});
+    // Under RESP3 these are answered by a push, like any message.
+    if (/subscribe$/i.test(args[0])) line.connection.sendForPush(args, onReply);
+    else line.connection.send(args, onReply);
   }
 
   private drop(line: Line, problem: string): void {
@@ -75,10 +118,8 @@ export class Operator {
 
   private lineFor(exchange: Exchange, node: RedisNode): Line {
     const { client } = exchange.action;
-    const key = `${client ?? ''}/${node.name}`;
-    const kept = this.current.get(key);
-    if (kept && kept.peer === node.process && !kept.connection.isClosed && !this.isInTheWay(kept))
-      return kept;
+    const kept = this.usable(client, node);
+    if (kept) return kept;
     const { host, port } = node.address;
     const line: Line = {
       client,
@@ -86,18 +127,27 @@ export class Operator {
       last: exchange,
       isTaken: false,
       problem: '',
+      state: new ConnectionState(),
       connection: new Connection(this.host, host, port, 'operator', {
-        onPush: (reply) => this.pushed.emit(line.last, reply),
+        onPush: (reply) => {
+          line.state.notePush(reply);
+          this.pushed.emit(line.last, reply);
+        },
         onClose: (reason) => {
-          const refusal = `Could not connect to Redis at ${host}:${port}: Connection ${reason === 'timeout' ? 'timed out' : 'refused'}`;
-          line.problem ||=
-            reason === 'closed' || reason === 'reset' ? 'Server closed the connection' : refusal;
+          line.problem ||= closeMessage(node.address, reason);
           if (line.isTaken) this.pushed.emit(line.last, new ReplyError(line.problem));
         },
       }),
     };
-    this.current.set(key, line);
+    this.current.set(`${client ?? ''}/${node.name}`, line);
     return line;
+  }
+
+  private usable(client: string | undefined, node: RedisNode): Line | undefined {
+    const kept = this.current.get(`${client ?? ''}/${node.name}`);
+    return kept && kept.peer === node.process && !kept.connection.isClosed && !this.isInTheWay(kept)
+      ? kept
+      : undefined;
   }
 
   /** Steps with no client name share a connection, but never wait behind one that is stuck. */

@@ -1,4 +1,7 @@
-import { MILLISECOND, SECOND } from '../../sim/time.ts';
+import { fromText } from '../../sim/bytes.ts';
+import { MILLISECOND, nsToMs, SECOND } from '../../sim/time.ts';
+import { joinWords } from '../../redis/protocol/quoting.ts';
+import { createAsPlanned } from '../../clients/cli/cluster/create.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import { nodesConfs, type PlacedNode, sentinelMemory } from './config-files.ts';
 import type { Member } from './member.ts';
@@ -45,8 +48,21 @@ export function launchAll(world: World): void {
     else if (node.isSentinel) launch(node, SERVER_SPREAD_NS, SENTINEL_SPREAD_NS);
     else launch(node, 0, SERVER_SPREAD_NS);
   }
+  if (isCold && scenario.topology.mode === 'cluster') formOnceLaunched(world);
   const loadLeadNs = LOAD_LEAD_NS + 8 * simulation.network.link.latencyNs;
   for (const load of world.loads.values()) scheduler.schedule(load, -loadLeadNs);
+}
+
+/** Sends what `redis-cli --cluster create` would, but with each replica given to its planned master. */
+function formOnceLaunched(world: World): void {
+  const members = [...world.nodes.values()].map(({ plan }) => plan).filter(({ role }) => role !== 'spare');
+  const password = world.scenario.topology.config?.requirepass;
+  const auth = password ? ['-a', fromText(String(password)), '--no-auth-warning'] : [];
+  const cli = joinWords([...auth, '--cluster', 'create', ...members.map(({ name }) => name)]);
+  world.cli.launch({ cli }, function* (shell) {
+    yield* shell.sleep(nsToMs(2 * COLD_SPREAD_NS));
+    yield* createAsPlanned(shell, members);
+  });
 }
 
 function installSettledFiles(world: World): void {

@@ -8,6 +8,7 @@ import type { Address, Request } from '../../clients/library/request.ts';
 import type { LoadOptions } from '../scenario/load-schema.ts';
 import { loadNameOf, masterNameOf, type RosterEntry, rosterOf } from '../scenario/roster.ts';
 import { DEFAULT_SEED, type Scenario } from '../scenario/schema.ts';
+import { CliJobs } from './cli-jobs.ts';
 import { busPortOf, redisConf, sentinelConf, type StartingShard, startingShardsOf } from './config-files.ts';
 import { LoadMember } from './load-member.ts';
 import type { Member } from './member.ts';
@@ -32,6 +33,7 @@ export class World {
   readonly nodes = new Map<string, RedisNode>();
   readonly loads = new Map<string, LoadMember>();
   readonly operator: Operator;
+  readonly cli: CliJobs;
   readonly startingShards: readonly StartingShard<RedisNode>[];
   /** Before it reads its config: the moment to listen to its hooks. */
   readonly serverCreated = new Signal<RedisNode, Server>();
@@ -57,7 +59,10 @@ export class World {
     this.startingShards = startingShardsOf(nodes);
     for (const node of nodes) this.configure(node);
     load.forEach((each, index) => this.addLoad(loadNameOf(each, index), each));
-    this.operator = new Operator(this.simulation.spawn(this.machineNamed(OPERATOR), OPERATOR));
+    this.operator = new Operator(this.simulation.spawn(this.machineNamed(OPERATOR), OPERATOR), (address) =>
+      this.nodeAt(address),
+    );
+    this.cli = new CliJobs(this);
   }
 
   get masterNames(): string[] {

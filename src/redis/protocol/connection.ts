@@ -22,6 +22,7 @@ export class Connection implements SocketHandler {
   isClosed = false;
   private readonly parser = new ReplyParser();
   private readonly waiting = new Queue<ReplyCallback>();
+  private takesPush: WeakSet<ReplyCallback> | undefined;
 
   constructor(
     host: Host,
@@ -42,6 +43,12 @@ export class Connection implements SocketHandler {
     this.socket.send(encodeCommand(args));
   }
 
+  /** For SUBSCRIBE and its kin, which RESP3 confirms by a push in place of a reply. */
+  sendForPush(args: readonly Bytes[], onReply: ReplyCallback): void {
+    (this.takesPush ??= new WeakSet()).add(onReply);
+    this.send(args, onReply);
+  }
+
   /** Sends them in one write. The callback gets each reply in turn. */
   sendAll(commands: readonly (readonly Bytes[])[], onReply: ReplyCallback): void {
     for (let count = 0; count < commands.length; count++) this.waiting.push(onReply);
@@ -60,7 +67,8 @@ export class Connection implements SocketHandler {
   onData(bytes: Bytes): void {
     this.parser.feed(bytes);
     for (let reply = this.parser.next(); reply !== undefined; reply = this.parser.next()) {
-      const onReply = reply instanceof Push ? undefined : this.waiting.shift();
+      const isUnasked = reply instanceof Push && !this.takesPush?.has(this.waiting.peek() as ReplyCallback);
+      const onReply = isUnasked ? undefined : this.waiting.shift();
       if (onReply) onReply(reply);
       else this.events.onPush?.(reply);
       if (this.isClosed) return;

@@ -1,5 +1,6 @@
 import type { ActionOf, Verb } from '../../lab/scenario/action-schema.ts';
 import { formatCount, formatDuration } from '../common/format.ts';
+import { CLI_TEXT, cliSentence } from '../console/cli-text.ts';
 import { defineText } from '../text/text.ts';
 
 type Sentences = { [V in Verb]: (action: ActionOf<V>) => string };
@@ -34,6 +35,7 @@ export const STEP_TEXT = defineText<Sentences>({
     replace: (a) => `${a.replace} is replaced by a new one, with a new address and an empty disk.`,
     remove: (a) => `${a.remove} is taken away. Those who knew it still do.`,
     run: (a) => `${a.node} is sent a command.`,
+    cli: (a) => cliSentence(a.cli, CLI_TEXT.en),
     hangUp: () => 'The command is interrupted.',
   },
   zh: {
@@ -59,6 +61,7 @@ export const STEP_TEXT = defineText<Sentences>({
     replace: (a) => `${a.replace} 被换成新节点，地址是新的，磁盘是空的。`,
     remove: (a) => `${a.remove} 被移走。认识它的节点仍然记得它。`,
     run: (a) => `向 ${a.node} 发送了一条命令。`,
+    cli: (a) => cliSentence(a.cli, CLI_TEXT.zh),
     hangUp: () => '命令被中断。',
   },
 });

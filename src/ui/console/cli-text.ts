@@ -1,0 +1,44 @@
+import { formatCount } from '../common/format.ts';
+import { defineText } from '../text/text.ts';
+
+/** What a redis-cli line does, for the narration. */
+const en = {
+  addMaster: (node: string) => `${node} is introduced to the cluster. It joins as a master with no slots.`,
+  addReplica: (node: string) => `${node} is introduced to the cluster, and will then follow a master.`,
+  remove: (node: string) => `Every node is told to forget ${node}, and ${node} to forget them.`,
+  reshard: (slots: string, to: string) => `${slots} slots move to ${to}, one by one, while clients carry on.`,
+  rebalance: 'Slots move until each master has its share.',
+  fix: 'redis-cli looks for slots that were left half moved, and finishes the job.',
+  create: 'redis-cli shares out the slots and introduces the nodes to each other.',
+  failover: (node: string) => `${node} asks its master to pause writes, catches up, and takes its place.`,
+  other: 'redis-cli runs.',
+};
+
+export const CLI_TEXT = defineText<typeof en>({
+  en,
+  zh: {
+    addMaster: (node) => `${node} 被引入集群，成为一个还没有槽的主节点。`,
+    addReplica: (node) => `${node} 被引入集群，随后将跟随一个主节点。`,
+    remove: (node) => `所有节点被告知忘记 ${node}，${node} 也忘记它们。`,
+    reshard: (slots, to) => `${slots} 个槽逐个迁往 ${to}，客户端照常读写。`,
+    rebalance: '槽开始迁移，直到每个主节点各得其份。',
+    fix: 'redis-cli 查找迁移到一半的槽，并把它们收尾。',
+    create: 'redis-cli 分配槽，并让各节点互相认识。',
+    failover: (node) => `${node} 请主节点暂停写入，追平数据后接替它。`,
+    other: 'redis-cli 正在运行。',
+  },
+});
+
+export function cliSentence(line: string, text: typeof en): string {
+  const words = line.trim().split(/\s+/);
+  const after = (word: string, distance = 1): string | undefined =>
+    words.includes(word) ? words[words.indexOf(word) + distance] : undefined;
+  const [slots, to, host] = [after('--cluster-slots'), after('--cluster-to'), after('-h')];
+  const command = after('--cluster');
+  if (command === 'add-node')
+    return (words.includes('--cluster-slave') ? text.addReplica : text.addMaster)(after(command) ?? '');
+  if (command === 'del-node') return text.remove(after(command, 2) ?? '');
+  if (command === 'reshard' && slots && to) return text.reshard(formatCount(Number(slots)), to);
+  if (command === 'rebalance' || command === 'fix' || command === 'create') return text[command];
+  return host && /cluster failover$/i.test(line) ? text.failover(host) : text.other;
+}
