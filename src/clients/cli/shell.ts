@@ -66,7 +66,10 @@ export class Shell {
   *tryConnect(address: Address, purpose: 'client' | 'operator' = 'client'): Program<Link | undefined> {
     const link = new Link(this.host, address, purpose);
     const problem = yield* link.opened();
-    if (problem) return void this.print(problem, 'error');
+    if (problem) {
+      this.print(problem, 'error');
+      return undefined;
+    }
     const password = this.options.text('-a');
     const user = this.options.text('--user');
     if (password === undefined) return link;
