@@ -10,6 +10,8 @@ export interface Host {
   readonly files: Files;
   /** Thread time used since the program started. */
   readonly cpuNs: number;
+  /** Timers and sockets that are ready, and wait for the thread. */
+  readonly waitingCount: number;
 
   /** The monotonic clock, including the work done so far in this turn. It can be negative. */
   nowNs(): number;

@@ -75,6 +75,7 @@ export class Cluster {
 
   private isChanged = true;
   private needsAssessing = false;
+  private turnsLeftInRound = Infinity;
   private pendingSave: Durability | undefined;
 
   constructor(readonly server: Server) {
@@ -146,19 +147,29 @@ export class Cluster {
   }
 
   endTurn(): void {
-    if (this.election.hasNews || this.manual.isUnderWay) {
-      this.manual.checkOffset();
-      while (this.election.hasNews) this.election.advance();
+    const { election, manual } = this;
+    if ((election.hasNews || manual.isUnderWay || this.needsAssessing) && this.isRoundOver()) {
+      manual.checkOffset();
+      while (election.hasNews) election.advance();
+      if (this.needsAssessing) this.health.assess();
+      this.needsAssessing = false;
     }
     if (this.isChanged) this.settle();
     this.bus.flush();
   }
 
+  /** Redis reads every socket that is ready before it draws conclusions, so stale news can cancel out. */
+  private isRoundOver(): boolean {
+    this.turnsLeftInRound = Math.min(this.turnsLeftInRound - 1, this.host.waitingCount);
+    if (this.turnsLeftInRound > 0) return false;
+    this.turnsLeftInRound = Infinity;
+    return true;
+  }
+
   private settle(): void {
-    if (this.needsAssessing) this.health.assess();
     if (this.pendingSave) saveNodesFile(this, this.pendingSave === 'synced');
     this.pendingSave = undefined;
-    this.needsAssessing = this.isChanged = false;
+    this.isChanged = false;
     this.routing.isMapFresh = this.replicaMigration.isWorthALook = true;
     this.signals.summaryChanged.emit();
   }

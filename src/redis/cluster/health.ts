@@ -31,7 +31,9 @@ export class Health {
     this.firstAssessedMs ??= nowMs;
     if (isMaster && !this.isOk && nowMs - this.firstAssessedMs < START_DELAY_MS) return;
 
+    const { size, reachableCount } = this;
     let reason = this.takeCensus();
+    if (size !== this.size || reachableCount !== this.reachableCount) cluster.summaryChanged();
     if (this.reachableCount < this.majority) {
       this.lastInMinorityMs = nowMs;
       reason ??= 'minority';
