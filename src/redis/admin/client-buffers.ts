@@ -34,7 +34,8 @@ export function buffersOf(client: Client): Buffers {
     queryBytes,
     isIdle ? 0 : Math.max(READ_BUFFER_BYTES, link?.parser.neededBytes ?? 0),
   );
-  const argumentBytes = isRunning || client.wait ? lengthOfAll(client.args) : 0;
+  const argumentBytes =
+    isRunning || client.wait ? lengthOfAll(client.args) : (link?.parser.partialBytes ?? 0);
   const queuedBytes = client.transaction?.queued.reduce((sum, { args }) => sum + lengthOfAll(args), 0) ?? 0;
   const outputBytes = link?.output.sizeBytes ?? 0;
   const isNew = server.nowMs - client.createdMs < 2 * server.cron.periodMs;

@@ -37,6 +37,21 @@ test('a volatile policy spares keys without a TTL', () => {
   );
 });
 
+test('a full table puts off doubling when that would evict keys', () => {
+  const redis = filled('maxmemory-policy allkeys-random', 1024);
+  shrinkBy(redis, -5000);
+  for (const line of ['SET a 1', 'SET b 1']) redis.run(line);
+  expect(redis.run('DBSIZE')).toBe(1026);
+});
+
+test('a command that is only half sent takes memory too', () => {
+  const redis = filled('', 0);
+  const before = serverOf(redis).memory.usedBytes;
+  redis.connection.socket.send(`*999\r\n${`$100\r\n${VALUE}\r\n`.repeat(900)}`);
+  redis.bench.advance(5);
+  expect(serverOf(redis).memory.usedBytes - before).toBeGreaterThanOrEqual(90_000);
+});
+
 test('a listener sees the sample, the pool and the victim, and changes nothing', () => {
   const survivors = (listener?) => {
     const redis = filled('maxmemory-policy volatile-ttl', 200, (index) => `EX ${1000 + index}`);

@@ -47,17 +47,11 @@ export class Eviction {
     info.add('Stats', () => this.infoFields());
   }
 
-  /** Buffers that evicting itself fills are left out, or each eviction would call for more. */
-  get uncountedBytes(): number {
-    const { memory } = this.server;
-    return memory.bytesOf('clientsReplicas') + memory.bytesOf('aofBuffer');
-  }
-
   private get excessBytes(): number {
     const { memory, config } = this.server;
     const limit = Number(config.values.maxmemory);
     const excessBytes = limit > 0 ? memory.usedBytes - limit : 0;
-    return excessBytes > 0 ? excessBytes - this.uncountedBytes : excessBytes;
+    return excessBytes > 0 ? excessBytes - memory.uncountedBytes : excessBytes;
   }
 
   private judge(client: Client, command: Command, flags: number): Verdict {

@@ -1,7 +1,6 @@
 import type { InfoFields } from '../server/info.ts';
 import { STARTUP_BYTES } from '../server/memory.ts';
 import type { Server } from '../server/server.ts';
-import { Eviction } from './eviction.ts';
 import { MemoryReport, PROCESS_BYTES } from './memory-report.ts';
 
 const SYSTEM_BYTES = 16 * 2 ** 30;
@@ -62,7 +61,7 @@ export function memoryFields(server: Server): InfoFields {
     rss_overhead_bytes: PROCESS_BYTES,
     mem_fragmentation_ratio: residentRatio,
     mem_fragmentation_bytes: PROCESS_BYTES,
-    mem_not_counted_for_evict: server.part(Eviction).uncountedBytes,
+    mem_not_counted_for_evict: memory.uncountedBytes,
     mem_replication_backlog: memory.bytesOf('replicationBacklog'),
     mem_total_replication_buffers: memory.bytesOf('replicationBacklog') + memory.bytesOf('clientsReplicas'),
     mem_clients_slaves: memory.bytesOf('clientsReplicas'),

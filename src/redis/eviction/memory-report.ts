@@ -1,6 +1,6 @@
 import { STARTUP_BYTES } from '../server/memory.ts';
 import type { Server } from '../server/server.ts';
-import { bucketBytes, DICT_ENTRY_BYTES, OBJECT_BYTES } from '../store/allocation.ts';
+import { DICT_ENTRY_BYTES, OBJECT_BYTES } from '../store/allocation.ts';
 
 /** The program's code, stacks and allocator, as measured on an empty Redis. Fragmentation is not modelled. */
 export const PROCESS_BYTES = 5_500_000;
@@ -35,13 +35,15 @@ export class MemoryReport {
     const { usedBytes } = memory;
     let overheadBytes = STARTUP_BYTES + memory.buffersAndCachesBytes;
     let keyCount = 0;
-    const databases = this.server.databases.flatMap(({ index, size, keyspace: { expiring } }) => {
-      const mainTableBytes = bucketBytes(size) + size * (DICT_ENTRY_BYTES + OBJECT_BYTES);
-      const expiryTableBytes = bucketBytes(expiring.size) + expiring.size * DICT_ENTRY_BYTES;
-      overheadBytes += mainTableBytes + expiryTableBytes;
-      keyCount += size;
-      return size > 0 ? { index, mainTableBytes, expiryTableBytes } : [];
-    });
+    const databases = this.server.databases.flatMap(
+      ({ index, size, keyspace: { expiring, mainTable, expiryTable } }) => {
+        const mainTableBytes = mainTable.bucketBytes + size * (DICT_ENTRY_BYTES + OBJECT_BYTES);
+        const expiryTableBytes = expiryTable.bucketBytes + expiring.size * DICT_ENTRY_BYTES;
+        overheadBytes += mainTableBytes + expiryTableBytes;
+        keyCount += size;
+        return size > 0 ? { index, mainTableBytes, expiryTableBytes } : [];
+      },
+    );
     const datasetBytes = usedBytes - overheadBytes;
     const datasetPercent = (datasetBytes * 100) / Math.max(1, usedBytes - STARTUP_BYTES);
     const peakBytes = Math.max(this.peakBytes, usedBytes);

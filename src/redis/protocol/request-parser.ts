@@ -23,6 +23,8 @@ export class RequestParser extends InputBuffer {
   isAuthenticated = true;
   /** Whether the last command came as a plain line. */
   wasInline = false;
+  /** The arguments read so far, of a command that has not ended. */
+  partialBytes = 0;
   private args: Bytes[] = [];
   private argsLeft = 0;
   private bulkLength = -1;
@@ -69,9 +71,11 @@ export class RequestParser extends InputBuffer {
         return undefined;
       }
       args.push(buffer.slice(this.position, end));
+      this.partialBytes += this.bulkLength;
       this.position = end + 2;
       this.bulkLength = -1;
     }
+    this.partialBytes = 0;
     return args;
   }
 

@@ -155,7 +155,9 @@ export class ClientLink implements SocketHandler {
   private reportSize(): void {
     const { parser, output, client } = this;
     const wasSwollen = this.isSwollen;
-    this.isSwollen = Math.max(parser.waitingBytes, parser.neededBytes, output.sizeBytes) > FIXED_BUFFER_BYTES;
+    this.isSwollen =
+      Math.max(parser.waitingBytes, parser.neededBytes, parser.partialBytes, output.sizeBytes) >
+      FIXED_BUFFER_BYTES;
     if (wasSwollen || this.isSwollen) client.server.hooks.buffersResized.emit(client);
   }
 

@@ -51,6 +51,16 @@ export class Memory {
     return STARTUP_BYTES + this.keyBytes + this.buffersAndCachesBytes + histogramCount * HISTOGRAM_BYTES;
   }
 
+  /** Evicting fills these buffers, so `maxmemory` leaves them out, or each eviction would call for more. */
+  get uncountedBytes(): number {
+    return this.bytesOf('clientsReplicas') + this.bytesOf('aofBuffer');
+  }
+
+  hasRoomFor(bytes: number): boolean {
+    const { maxmemory } = this.server.config.values;
+    return maxmemory <= 0 || this.usedBytes - this.uncountedBytes + bytes <= maxmemory;
+  }
+
   /** Under `maxmemory` the measure runs before every command, so it must not count anything up. */
   track(overhead: Overhead, measure: () => number): void {
     this.overheads.set(overhead, measure);

@@ -67,7 +67,7 @@ export class Database {
   /** Adds a key that a lookup has just found absent. */
   add(key: Bytes, value: Value): Entry {
     const entry = new Entry(key, value, this.server.usage.ofNewKey());
-    this.keyspace.add(entry);
+    this.keyspace.add(entry, this.server.memory);
     this.server.hooks.keyAdded.emit(this, entry);
     this.notify('new', 'new', key);
     return entry;
@@ -105,7 +105,7 @@ export class Database {
   }
 
   setExpiry(entry: Entry, atMs: Int64): void {
-    this.keyspace.setExpiry(entry, atMs);
+    this.keyspace.setExpiry(entry, atMs, this.server.memory);
   }
 
   /**

@@ -1,13 +1,8 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import type { Int64 } from '../protocol/numbers.ts';
-import {
-  bucketBytes,
-  DICT_ENTRY_BYTES,
-  isSmallInteger,
-  stringBytes,
-  stringValueBytes,
-} from './allocation.ts';
+import { DICT_ENTRY_BYTES, isSmallInteger, stringBytes, stringValueBytes } from './allocation.ts';
 import { Dict } from './dict.ts';
+import { type Budget, KeyTable } from './key-table.ts';
 import { type Entry, NEVER } from './value.ts';
 
 /** The keys of one database and what they weigh. It has no rules: those are the database's. */
@@ -15,6 +10,8 @@ export class Keyspace {
   readonly entries = new Dict<Entry>();
   /** The entries that have an expiry time. */
   readonly expiring = new Dict<Entry>();
+  readonly mainTable = new KeyTable();
+  readonly expiryTable = new KeyTable();
   /** Keys, values and their table entries. */
   entryBytes = 0;
   /** Values that weigh nothing here, since whether they are shared is the server's to say. */
@@ -23,28 +20,30 @@ export class Keyspace {
   expiryCursor = 0;
 
   get memoryBytes(): number {
-    const { entries, expiring } = this;
-    const expiryBytes = expiring.size * DICT_ENTRY_BYTES + bucketBytes(expiring.size);
-    return this.entryBytes + bucketBytes(entries.size) + expiryBytes;
+    const expiryBytes = this.expiring.size * DICT_ENTRY_BYTES + this.expiryTable.bucketBytes;
+    return this.entryBytes + this.mainTable.bucketBytes + expiryBytes;
   }
 
-  add(entry: Entry): void {
+  add(entry: Entry, budget?: Budget): void {
     this.entries.add(entry.key, entry);
+    this.mainTable.afterAdd(this.entries.size, budget);
     this.weigh(entry);
   }
 
   remove(entry: Entry): void {
     this.entries.delete(entry.key);
-    if (entry.expiresAtMs !== NEVER) this.expiring.delete(entry.key);
+    this.mainTable.afterDelete(this.entries.size);
+    if (entry.expiresAtMs !== NEVER) this.dropExpiry(entry);
     this.entryBytes -= entry.memoryBytes;
     if (isSmallInteger(entry.value)) this.smallIntegerCount--;
   }
 
-  setExpiry(entry: Entry, atMs: Int64): void {
-    if (entry.expiresAtMs === NEVER) {
-      if (atMs !== NEVER) this.expiring.add(entry.key, entry);
-    } else if (atMs === NEVER) {
-      this.expiring.delete(entry.key);
+  setExpiry(entry: Entry, atMs: Int64, budget?: Budget): void {
+    if (entry.expiresAtMs === NEVER && atMs !== NEVER) {
+      this.expiring.add(entry.key, entry);
+      this.expiryTable.afterAdd(this.expiring.size, budget);
+    } else if (entry.expiresAtMs !== NEVER && atMs === NEVER) {
+      this.dropExpiry(entry);
     }
     entry.expiresAtMs = atMs;
   }
@@ -56,6 +55,11 @@ export class Keyspace {
     this.smallIntegerCount += Number(memoryBytes === bareBytes) - Number(entry.memoryBytes === bareBytes);
     this.entryBytes += memoryBytes - entry.memoryBytes;
     entry.memoryBytes = memoryBytes;
+  }
+
+  private dropExpiry(entry: Entry): void {
+    this.expiring.delete(entry.key);
+    this.expiryTable.afterDelete(this.expiring.size);
   }
 }
 
