@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Random } from '../../sim/random.ts';
-import { formatDouble, formatShortest, formatSignificant, parseDouble } from './doubles.ts';
+import { formatDouble, formatFixed, formatShortest, formatSignificant, parseDouble } from './doubles.ts';
 import { exactSum, parseLongDouble, sumOfLongDoubles } from './long-doubles.ts';
 
 const longSum = (a, b) => sumOfLongDoubles(parseLongDouble(a), parseLongDouble(b));
@@ -94,4 +94,9 @@ test('the quick sum answers only as the 80-bit one does', () => {
   const pairs = Array.from({ length: 5000 }, () => [number(), number()]).filter(([a, b]) => exactSum(a, b));
   expect(pairs.length).toBeGreaterThan(1000);
   expect(pairs.filter(([a, b]) => exactSum(a, b) !== longSum(a, b))).toEqual([]);
+});
+
+test('fixed decimals take a tie to the even digit', () => {
+  const printed = [-0.0078125, 0.0234375, -0, 1e21].map((value) => formatFixed(value, 6));
+  expect(printed).toEqual(['-0.007812', '0.023438', '-0.000000', '1000000000000000000000.000000']);
 });

@@ -50,6 +50,16 @@ export function formatSignificant(value: number, precision: number): Bytes {
   return (value < 0 ? '-' : '') + (isPlain ? plain(digits, exponent) : scientific(digits, exponent, 2));
 }
 
+/** As C's `%.{decimals}f`, which never turns to an exponent and takes a tie to the even digit. */
+export function formatFixed(value: number, decimals: number): Bytes {
+  if (!Number.isFinite(value)) return formatShortest(value);
+  if (Math.abs(value) >= 1e21) return `${BigInt(value)}.${'0'.repeat(decimals)}`;
+  const tie = Math.abs(value * 2 ** (decimals + 1)) % 2 === 1 ? value.toFixed(decimals + 1) : '';
+  return /[02468]5$/.test(tie)
+    ? tie.slice(0, -1)
+    : (Object.is(value, -0) ? '-' : '') + value.toFixed(decimals);
+}
+
 /** JavaScript rounds an exact tie up, and C to the even digit. */
 function toExponentialEven(value: number, precision: number): string {
   const longer = value.toExponential(precision);

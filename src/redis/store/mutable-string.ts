@@ -17,10 +17,10 @@ export class MutableString implements Container {
   /** The room that Redis would have allocated. */
   capacity: number;
 
-  /** It takes an array over. `embstr` is for the digits that Redis happens to keep as text. */
+  /** It takes an array over. The other encodings are for digits that Redis happens to keep unshared. */
   constructor(
     content: Bytes | Uint8Array,
-    public encoding: 'raw' | 'embstr' = 'raw',
+    public encoding: 'raw' | 'embstr' | 'int' = 'raw',
   ) {
     this.text = typeof content === 'string' ? content : undefined;
     this.buffer = typeof content === 'string' ? undefined : content;
@@ -29,6 +29,7 @@ export class MutableString implements Container {
   }
 
   get memoryBytes(): number {
+    if (this.encoding === 'int') return OBJECT_BYTES;
     if (this.encoding === 'embstr') return embeddedStringBytes(this.length);
     return OBJECT_BYTES + stringBytes(this.capacity);
   }

@@ -1,5 +1,5 @@
 import type { Bytes } from '../../../sim/bytes.ts';
-import { formatDouble } from '../../protocol/doubles.ts';
+import { formatFixed } from '../../protocol/doubles.ts';
 import { Double, type Reply, ReplyError } from '../../protocol/reply.ts';
 import type { Client } from '../../server/client.ts';
 import { doubleArgument } from '../arguments.ts';
@@ -15,20 +15,13 @@ export function unitArgument(arg: Bytes): number {
   return meters;
 }
 
-/** As C's `%f` prints it, which never turns to an exponent. */
-function sixDecimals(value: number): Bytes {
-  if (!Number.isFinite(value)) return formatDouble(value);
-  if (Math.abs(value) >= 1e21) return `${BigInt(value)}.000000`;
-  return (Object.is(value, -0) ? '-' : '') + value.toFixed(6);
-}
-
 export function positionArguments(longitudeArg: Bytes, latitudeArg: Bytes): Position {
   const longitude = doubleArgument(longitudeArg);
   const latitude = doubleArgument(latitudeArg);
   if (Math.abs(longitude) <= HIGHEST_LONGITUDE && Math.abs(latitude) <= HIGHEST_LATITUDE)
     return { longitude, latitude };
   throw new ReplyError(
-    `ERR invalid longitude,latitude pair ${sixDecimals(longitude)},${sixDecimals(latitude)}`,
+    `ERR invalid longitude,latitude pair ${formatFixed(longitude, 6)},${formatFixed(latitude, 6)}`,
   );
 }
 
@@ -43,7 +36,7 @@ export function formatDistance(distance: number): Bytes {
 /** Each coordinate to 17 decimals, less the zeros at the end. */
 export function positionReply({ protocol }: Client, { longitude, latitude }: Position): Reply {
   return [longitude, latitude].map((degrees) => {
-    const text = degrees.toFixed(17).replace(/\.?0+$/, '');
+    const text = formatFixed(degrees, 17).replace(/\.?0+$/, '');
     return protocol === 3 ? new Double(degrees, text) : text;
   });
 }

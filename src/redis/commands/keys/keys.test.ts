@@ -90,3 +90,15 @@ test('SORT orders by number, by text or by other keys', () => {
   ];
   expect(replay(freshRedis(), dialogue)).toEqual(dialogue);
 });
+
+test('small integers are shared between keys, but not with a copy', () => {
+  const dialogue = [
+    ['SET a 3', 'OK'],
+    ['COPY a b', 1],
+    ['OBJECT REFCOUNT a', 2147483647],
+    ['OBJECT REFCOUNT b', 1],
+    ['OBJECT ENCODING b', 'int'],
+    ['INCR b', 4],
+  ];
+  expect(replay(freshRedis(), dialogue)).toEqual(dialogue);
+});

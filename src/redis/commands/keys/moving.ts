@@ -2,8 +2,10 @@ import type { Bytes } from '../../../sim/bytes.ts';
 import { OK, type Reply, ReplyError } from '../../protocol/reply.ts';
 import type { Client } from '../../server/client.ts';
 import { Cost } from '../../server/cost.ts';
+import { isSmallInteger } from '../../store/allocation.ts';
 import type { Database } from '../../store/database.ts';
-import type { Entry } from '../../store/value.ts';
+import { MutableString } from '../../store/mutable-string.ts';
+import type { Entry, Value } from '../../store/value.ts';
 import type { CommandSpec } from '../command.ts';
 import { NO_SUCH_KEY, SYNTAX_ERROR } from '../errors.ts';
 import { key } from '../key-specs.ts';
@@ -48,6 +50,12 @@ function move(client: Client, [, name, index]: Bytes[]): Reply {
   return 1;
 }
 
+/** A copy never shares its object, as other small integers do. */
+function copyOf(value: Value): Value {
+  if (typeof value !== 'string') return value.copy();
+  return isSmallInteger(value) ? new MutableString(value, 'int') : value;
+}
+
 function copy(client: Client, args: Bytes[]): Reply {
   const [, name, newName] = args;
   let target = client.db;
@@ -63,7 +71,7 @@ function copy(client: Client, args: Bytes[]): Reply {
   const entry = client.db.read(name);
   if (!entry || !makeRoom(target, newName, mayReplace)) return 0;
   const { value } = entry;
-  const twin = target.add(newName, typeof value === 'string' ? value : value.copy());
+  const twin = target.add(newName, copyOf(value));
   target.setExpiry(twin, entry.expiresAtMs);
   target.changed(twin, 'generic', 'copy_to');
   const pieces = typeof value === 'string' ? 1 : (value.allocationCount ?? 1);
