@@ -2,25 +2,31 @@ import type { Recorder } from '../history/history.ts';
 import { chartProbe } from './charts.ts';
 import { consoleProbe, ConsoleRecorder } from './console.ts';
 import { electionProbe } from './election/probe.ts';
+import { filesProbe } from './files.ts';
 import { gossipProbe, GossipRecorder } from './gossip.ts';
+import { keysProbe } from './keys.ts';
 import { logProbe } from './log.ts';
 import { messageProbe, sequenceProbe } from './messages.ts';
 import { nodeTableProbe } from './node-table.ts';
 import type { Probe } from './probe.ts';
 import { requestsProbe } from './requests.ts';
 import { SlotRecorder, slotsProbe } from './slots.ts';
+import { tapesProbe } from './tapes.ts';
 
 export const PROBES = {
   chart: chartProbe,
   console: consoleProbe,
   election: electionProbe,
+  files: filesProbe,
   gossip: gossipProbe,
+  keys: keysProbe,
   log: logProbe,
   message: messageProbe,
   nodeTable: nodeTableProbe,
   requests: requestsProbe,
   sequence: sequenceProbe,
   slots: slotsProbe,
+  tapes: tapesProbe,
 } satisfies Record<string, Probe<never, unknown>>;
 
 export const RECORDERS: readonly Recorder[] = [ConsoleRecorder, GossipRecorder, SlotRecorder];

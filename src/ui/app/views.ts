@@ -33,6 +33,16 @@ export const VIEWS: readonly View[] = [
     Component: lazy(() => import('../slots/slots.tsx')),
   },
   {
+    id: 'replication',
+    label: { en: 'Replication', zh: '复制' },
+    Component: lazy(() => import('../replication/replication.tsx')),
+  },
+  {
+    id: 'keys',
+    label: { en: 'Keys and disk', zh: '键与磁盘' },
+    Component: lazy(() => import('../keys/keys.tsx')),
+  },
+  {
     id: 'messages',
     label: { en: 'Messages', zh: '消息' },
     Component: lazy(() => import('../messages/sequence.tsx')),

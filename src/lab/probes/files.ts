@@ -1,0 +1,53 @@
+import { type Bytes, toText } from '../../sim/bytes.ts';
+import type { Run } from '../run.ts';
+import type { ProbeContext } from './probe.ts';
+
+export interface FilesQuery {
+  node: string;
+  opened: string | undefined;
+}
+
+export interface FilesAnswer {
+  /** `unsyncedBytes` is what a power cut would take. */
+  files: { name: string; sizeBytes: number; unsyncedBytes: number }[];
+  /** Of the opened file: a config whole, the start of a snapshot, or the end of a log. */
+  lines: string[] | undefined;
+}
+
+const TEXT_BYTES = 16_384;
+const LOG_BYTES = 2048;
+const DUMP_BYTES = 384;
+const DUMP_WIDTH = 8;
+
+/** A node's directory, which is there whether or not it runs. */
+export const filesProbe = {
+  fromRun(run: Run, _: ProbeContext, { node, opened }: FilesQuery): FilesAnswer {
+    const files = [...(run.world.nodes.get(node)?.machine.disk.directory(node) ?? [])];
+    const content = files.find(([name]) => name === opened)?.[1].data;
+    return {
+      files: files
+        .map(([name, file]) => {
+          const sizeBytes = file.data.length;
+          return { name, sizeBytes, unsyncedBytes: Math.max(0, sizeBytes - file.durableBytesAt(run.nowNs)) };
+        })
+        .sort((a, b) => a.name.localeCompare(b.name, 'en')),
+      lines: content === undefined ? undefined : linesOf(opened ?? '', content),
+    };
+  },
+};
+
+function linesOf(name: string, content: Bytes): string[] {
+  if (name.endsWith('.aof') && !content.startsWith('REDIS')) {
+    // One command to a line, with its line breaks shown as spaces.
+    const commands = content.slice(-LOG_BYTES).split(/(?<=\n)(?=\*\d+\r\n\$)/);
+    return (content.length > LOG_BYTES ? ['…', ...commands.slice(1)] : commands).map((command) =>
+      toText(command).replaceAll('\r\n', ' '),
+    );
+  }
+  if (!content.startsWith('REDIS')) return toText(content.slice(0, TEXT_BYTES)).trimEnd().split('\n');
+  const rows = content.slice(0, DUMP_BYTES).match(new RegExp(`[^]{1,${DUMP_WIDTH}}`, 'g')) ?? [];
+  const hex = (row: Bytes): string =>
+    Array.from(row, (byte) => byte.charCodeAt(0).toString(16).padStart(2, '0')).join(' ');
+  const lines = rows.map((row) => `${hex(row).padEnd(DUMP_WIDTH * 3)} ${row.replace(/[^ -~]/g, '.')}`);
+  return content.length > DUMP_BYTES ? [...lines, '…'] : lines;
+}

@@ -1,0 +1,126 @@
+import { type Bytes, fromText, toText } from '../../sim/bytes.ts';
+import { encodingOf } from '../../redis/commands/keys/object.ts';
+import { formatDouble } from '../../redis/protocol/doubles.ts';
+import { matchesGlob } from '../../redis/protocol/glob.ts';
+import { quote } from '../../redis/protocol/quoting.ts';
+import { Hash } from '../../redis/store/hash.ts';
+import { List } from '../../redis/store/list.ts';
+import { MemberSet } from '../../redis/store/member-set.ts';
+import type { MutableString } from '../../redis/store/mutable-string.ts';
+import { SortedSet } from '../../redis/store/sorted-set.ts';
+import { Stream } from '../../redis/store/stream.ts';
+import { type Entry, NEVER, type Value, type ValueType } from '../../redis/store/value.ts';
+import type { Run } from '../run.ts';
+import type { ProbeContext } from './probe.ts';
+
+export interface KeysQuery {
+  node: string;
+  /** A Redis pattern; plain text matches anywhere in the name. */
+  pattern: string;
+  /** The `id` of the row whose value is wanted. */
+  opened: string | undefined;
+}
+
+export interface KeyRow {
+  id: string;
+  db: number;
+  name: string;
+  type: ValueType;
+  encoding: string;
+  length: number;
+  /** Below zero once it has expired and is not yet deleted. */
+  ttlMs: number | undefined;
+  memoryBytes: number;
+}
+
+export interface KeysAnswer {
+  isUp: boolean;
+  keyCount: number;
+  rows: KeyRow[];
+  /** The search stopped before it had seen every key. */
+  isPartial: boolean;
+  /** The start of the opened key's value. */
+  lines: string[] | undefined;
+}
+
+const MOST_ROWS = 100;
+const MOST_SEARCHED = 50_000;
+const MOST_ELEMENTS = 40;
+const LONGEST_SHOWN = 400;
+
+/** Reads the store directly, so it touches no LRU clock and expires nothing. */
+export const keysProbe = {
+  fromRun(run: Run, _: ProbeContext, { node: name, pattern, opened }: KeysQuery): KeysAnswer {
+    const node = run.world.nodes.get(name);
+    const server = node?.isUp ? node.server : undefined;
+    const glob = fromText(/[*?[]/.test(pattern) ? pattern : `*${pattern}*`);
+    const answer: KeysAnswer = {
+      isUp: server !== undefined,
+      keyCount: 0,
+      rows: [],
+      isPartial: false,
+      lines: undefined,
+    };
+    for (const { index: db, keyspace } of server?.databases ?? []) {
+      const entries = keyspace.entries.values;
+      let searched = 0;
+      for (
+        ;
+        searched < Math.min(entries.length, MOST_SEARCHED) && answer.rows.length < MOST_ROWS;
+        searched++
+      ) {
+        const entry = entries[searched];
+        if (pattern !== '' && !matchesGlob(glob, entry.key)) continue;
+        const row = rowOf(entry, db, server?.host.wallMs() ?? 0);
+        if (row.id === opened) answer.lines = linesOf(entry.value);
+        answer.rows.push(row);
+      }
+      answer.keyCount += entries.length;
+      answer.isPartial ||= searched < entries.length;
+    }
+    answer.rows.sort((a, b) => a.db - b.db || a.name.localeCompare(b.name, 'en', { numeric: true }));
+    return answer;
+  },
+};
+
+function rowOf({ key, type, value, expiresAtMs, memoryBytes }: Entry, db: number, wallMs: number): KeyRow {
+  const ttlMs = expiresAtMs === NEVER ? undefined : Number(expiresAtMs) - wallMs;
+  const id = `${db} ${key.slice(0, LONGEST_SHOWN)}`;
+  return {
+    id,
+    db,
+    name: readable(key),
+    type,
+    encoding: encodingOf(value),
+    length: value.length,
+    ttlMs,
+    memoryBytes,
+  };
+}
+
+/** As text if it is text, and otherwise as redis-cli would escape it. */
+export function readable(bytes: Bytes): string {
+  const head = bytes.slice(0, LONGEST_SHOWN);
+  const text = toText(head);
+  return (
+    (/^$|[\0-\x1f\x7f]|\ufffd(?!$)/.test(text) ? quote(head) : text) + (bytes.length > head.length ? '…' : '')
+  );
+}
+
+function linesOf(value: Value): string[] {
+  const head = (items: readonly Bytes[]): string[] => items.slice(0, MOST_ELEMENTS).map(readable);
+  const count = Math.min(MOST_ELEMENTS, value.length);
+  if (value instanceof List) return head(value.slice(0, count));
+  if (value instanceof MemberSet) return head(value.members);
+  if (value instanceof Hash)
+    return head(value.fields).map((field, index) => `${field} = ${readable(value.values[index])}`);
+  if (value instanceof SortedSet)
+    return value
+      .members(0, count)
+      .map((member) => `${formatDouble(value.scoreOf(member) ?? 0)}  ${readable(member)}`);
+  if (value instanceof Stream)
+    return value
+      .range(undefined, undefined, count)
+      .map(({ id, fields }) => `${id.toString()}  ${head(fields).join(' ')}`);
+  return [readable((value as Bytes | MutableString).slice(0, Math.min(value.length, LONGEST_SHOWN + 1)))];
+}

@@ -1,0 +1,49 @@
+import type { ReactElement } from 'react';
+import { Named } from '../common/named.tsx';
+import { NodePicker, usePicked } from '../common/node-picker.tsx';
+import { Statechart } from '../common/statechart.tsx';
+import { useFrame, useProbe } from '../state/hooks.ts';
+import { huesOf, isServer } from '../state/hues.ts';
+import { useText } from '../text/text.ts';
+import { LostTray } from './lost-tray.tsx';
+import { tapesOf } from './tape-model.ts';
+import { Tapes } from './tapes.tsx';
+import { REPLICATION_TEXT } from './text.ts';
+import './replication.css';
+
+const MOST_TAPES = 12;
+
+/** The selected server's shard: who has which writes, and which were acknowledged and lost. */
+export default function Replication(): ReactElement {
+  const text = useText(REPLICATION_TEXT);
+  const members = useFrame((frame) => frame.members);
+  const names = useFrame((frame) => frame.names);
+  const picked = usePicked(isServer);
+  const hues = huesOf(members);
+  const shard = members.filter(
+    ({ name }) => hues.has(name) && hues.get(name) === hues.get(picked?.name ?? ''),
+  );
+  const views = useProbe('tapes', { members: shard.slice(0, MOST_TAPES).map(({ name }) => name) }) ?? {};
+  const tapes = tapesOf(shard, views, names, text);
+  const follower = [picked, ...shard].find((member) => member?.replication?.master) ?? picked;
+  return (
+    <div className="replication" tabIndex={0}>
+      <div>
+        {tapes.length > 0 && <Tapes tapes={tapes} />}
+        {shard.length > MOST_TAPES && <p className="muted">{text.more(shard.length - MOST_TAPES)}</p>}
+      </div>
+      <LostTray />
+      {follower?.replication && (
+        <section className="replication-chart">
+          <header>
+            <h2>
+              <Named>{text.chartOf(follower.name)}</Named>
+            </h2>
+            <NodePicker suits={isServer} />
+          </header>
+          <Statechart chart="sync" state={follower.replication.state} descriptions={text.syncStates} />
+        </section>
+      )}
+    </div>
+  );
+}
