@@ -30,6 +30,9 @@ const LOST = new ReplyError('Connection lost');
 const TIMED_OUT = new ReplyError('Timed out');
 const EXHAUSTED = new ReplyError('No free connection');
 
+/** A sweep looks at every connection, so deadlines that crowd together share one. */
+const MOST_SWEEPS_PER_TIMEOUT = 100;
+
 const ignore = (): void => {};
 
 /** Connections to one server, each carrying one request at a time, and the line for them. */
@@ -37,7 +40,7 @@ export class Pool {
   private readonly lanes = new Set<Lane>();
   private readonly idle: Lane[] = [];
   private readonly line = new Queue<Request>();
-  /** One timer for all deadlines. They only ever move later, so it may ring early but never late. */
+  /** One timer for all deadlines. They only ever move later, so it may ring early. */
   private readonly sweeper: Timer;
 
   constructor(
@@ -117,6 +120,7 @@ export class Pool {
     for (const lane of late) this.drop(lane, TIMED_OUT);
     let nextNs = this.line.peek()?.deadlineNs ?? Infinity;
     for (const { request } of this.lanes) nextNs = Math.min(nextNs, request?.deadlineNs ?? Infinity);
-    if (nextNs !== Infinity) this.sweeper.start(nextNs - nowNs);
+    if (nextNs !== Infinity)
+      this.sweeper.start(Math.max(nextNs - nowNs, this.settings.timeoutNs / MOST_SWEEPS_PER_TIMEOUT));
   }
 }

@@ -5,7 +5,8 @@ import { inspectReplication, type ReplicationView } from '../../redis/replicatio
 import { inspectSentinel } from '../../redis/sentinel/inspect.ts';
 import type { SentinelView } from '../../redis/sentinel/view.ts';
 import type { StartingRole } from '../scenario/roster.ts';
-import type { LoadMember } from '../world/load-member.ts';
+import type { ClientKind, ClientMember } from '../world/client-member.ts';
+import { LoadMember } from '../world/load-member.ts';
 import type { Fate, Member } from '../world/member.ts';
 import { RedisNode } from '../world/redis-node.ts';
 import type { Names } from './names.ts';
@@ -60,6 +61,7 @@ export interface ServerGauges {
 }
 
 export interface ClientState {
+  kind: ClientKind;
   rate: number;
   onlyKey: string | undefined;
   /** By the server that requests went to. */
@@ -121,7 +123,7 @@ export function stateOf(
     replication,
     sentinel: server && inspectSentinel(server),
     cluster,
-    client: node ? undefined : clientStateOf(member as LoadMember, readings),
+    client: node ? undefined : clientStateOf(member as ClientMember, readings),
     isChange: false,
   };
 }
@@ -138,6 +140,7 @@ function roleOf(
   return (before?.role ?? plan.role) === 'spare' && replication.replicas.length === 0 ? 'spare' : 'master';
 }
 
-function clientStateOf({ traffic, options }: LoadMember, { flows, lastError }: Readings): ClientState {
-  return { rate: traffic.rate, onlyKey: options.key, flows, lastError };
+function clientStateOf(member: ClientMember, { flows, lastError }: Readings): ClientState {
+  const onlyKey = member instanceof LoadMember ? member.options.key : undefined;
+  return { kind: member.kind, rate: member.rate, onlyKey, flows, lastError };
 }

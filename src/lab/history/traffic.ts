@@ -52,6 +52,8 @@ class Meter {
 interface Flow {
   server: string;
   meters: Meter[];
+  /** Without the client's own, which is for what its users saw. */
+  callMeters: Meter[];
 }
 
 /** How requests fared: per client, per server, per pair, and in all. */
@@ -68,7 +70,17 @@ export class Traffic {
     world: World,
     private readonly names: Names,
   ) {
-    world.requestDone.on(({ name }, request) => this.count(name, request, world.simulation.scheduler.nowNs));
+    const { scheduler } = world.simulation;
+    world.requestDone.on(({ name }, request) => {
+      const outcome = request.outcome ?? 'failed';
+      this.running[outcome]++;
+      if (outcome !== 'ok') this.lastErrors.set(name, toText((request.reply as ReplyError).message));
+      this.count(this.flowOf(name, request.address).meters, request, scheduler.nowNs);
+    });
+    world.callDone.on(({ name }, request) => {
+      if (scheduler.nowNs >= 0)
+        this.count(this.flowOf(name, request.address).callMeters, request, scheduler.nowNs);
+    });
   }
 
   ratesOf(name: string): Rates {
@@ -92,13 +104,9 @@ export class Traffic {
       meter.turnOver(this.sampleCount % WINDOW_SAMPLES, windowSeconds);
   }
 
-  private count(client: string, request: Request, nowNs: number): void {
-    const outcome = request.outcome ?? 'failed';
-    this.running[outcome]++;
-    if (outcome !== 'ok') this.lastErrors.set(client, toText((request.reply as ReplyError).message));
+  private count(meters: Meter[], { outcome, startedNs }: Request, nowNs: number): void {
     const slot = this.sampleCount % WINDOW_SAMPLES;
-    for (const meter of this.flowOf(client, request.address).meters)
-      meter.count(slot, outcome === 'ok', nowNs - request.startedNs);
+    for (const meter of meters) meter.count(slot, outcome === 'ok', nowNs - startedNs);
   }
 
   private flowOf(client: string, address: Address | undefined): Flow {
@@ -110,7 +118,8 @@ export class Traffic {
     // A restarted client dials the same server by a new address object.
     const [oldAddress, old] = [...flows].find(([, each]) => each.server === server) ?? [];
     if (old) flows.delete(oldAddress);
-    flow = old ?? { server, meters: [new Meter(), this.meterOf(client), this.meterOf(server)] };
+    const callMeters = [new Meter(), this.meterOf(server)];
+    flow = old ?? { server, callMeters, meters: [...callMeters, this.meterOf(client)] };
     flows.set(address, flow);
     return flow;
   }

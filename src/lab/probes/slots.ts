@@ -33,14 +33,17 @@ export class SlotRecorder {
 
   constructor({ world, scenario }: Run) {
     if (scenario.topology.mode !== 'cluster') return;
-    world.requestDone.on((_, { key }) => {
-      const slot = slotOf(key);
-      const count = ++this.counts[slot];
-      if (count === 1) this.touched.push(slot);
-      if (count <= this.busiest.count) return;
-      this.busiest.count = count;
-      this.busiest.key = key;
-    });
+    for (const signal of [world.requestDone, world.callDone])
+      signal.on((_, { key }) => {
+        // A visit to a shop, or a query to its database, has no key.
+        if (key === '') return;
+        const slot = slotOf(key);
+        const count = ++this.counts[slot];
+        if (count === 1) this.touched.push(slot);
+        if (count <= this.busiest.count) return;
+        this.busiest.count = count;
+        this.busiest.key = key;
+      });
   }
 
   sample(atMs: number): void {

@@ -4,12 +4,13 @@ import type { Process } from '../../sim/process.ts';
 import { msToNs } from '../../sim/time.ts';
 import { Load, type Traffic } from '../../clients/load/load.ts';
 import { LOAD_DEFAULTS, type LoadOptions } from '../scenario/load-schema.ts';
+import { ClientMember } from './client-member.ts';
 import { connectClient } from './client-setup.ts';
-import { Member } from './member.ts';
 import type { World } from './world.ts';
 
 /** An application process. It finds its servers when it starts, and sends nothing before time 0. */
-export class LoadMember extends Member {
+export class LoadMember extends ClientMember {
+  readonly kind = 'load';
   private load: Load | undefined;
 
   constructor(
@@ -21,10 +22,14 @@ export class LoadMember extends Member {
     super(world.simulation, name, machine);
   }
 
+  get rate(): number {
+    return this.options.rate ?? LOAD_DEFAULTS.rate;
+  }
+
   get traffic(): Traffic {
     const { options } = this;
     return {
-      rate: options.rate ?? LOAD_DEFAULTS.rate,
+      rate: this.rate,
       keys: options.keys ?? LOAD_DEFAULTS.keys,
       zipf: options.zipf ?? LOAD_DEFAULTS.zipf,
       writes: options.writes ?? LOAD_DEFAULTS.writes,

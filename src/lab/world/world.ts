@@ -9,6 +9,7 @@ import type { LoadOptions } from '../scenario/load-schema.ts';
 import { loadNameOf, masterNameOf, type RosterEntry, rosterOf } from '../scenario/roster.ts';
 import { DEFAULT_SEED, type Scenario } from '../scenario/schema.ts';
 import { CliJobs } from './cli-jobs.ts';
+import type { ClientMember } from './client-member.ts';
 import { busPortOf, redisConf, sentinelConf, type StartingShard, startingShardsOf } from './config-files.ts';
 import { LoadMember } from './load-member.ts';
 import type { Member } from './member.ts';
@@ -32,12 +33,17 @@ export class World {
   readonly simulation: Simulation;
   readonly nodes = new Map<string, RedisNode>();
   readonly loads = new Map<string, LoadMember>();
+  /** Clients other than loads: app servers, their database, lock workers. */
+  readonly programs = new Map<string, ClientMember>();
   readonly operator: Operator;
   readonly cli: CliJobs;
   readonly startingShards: readonly StartingShard<RedisNode>[];
   /** Before it reads its config: the moment to listen to its hooks. */
   readonly serverCreated = new Signal<RedisNode, Server>();
-  readonly requestDone = new Signal<LoadMember, Request>();
+  /** What a user asked of a client has ended. */
+  readonly requestDone = new Signal<Member, Request>();
+  /** One of the calls that a program makes for its own ends has ended. */
+  readonly callDone = new Signal<Member, Request>();
   private nextLoopbackPort: number | undefined;
   private addressCount = 0;
 
@@ -70,11 +76,11 @@ export class World {
   }
 
   get members(): Member[] {
-    return [...this.nodes.values(), ...this.loads.values()];
+    return [...this.nodes.values(), ...this.loads.values(), ...this.programs.values()];
   }
 
   member(name: string): Member | undefined {
-    return this.nodes.get(name) ?? this.loads.get(name);
+    return this.nodes.get(name) ?? this.loads.get(name) ?? this.programs.get(name);
   }
 
   /** By its own name, or that of a program on it. */
@@ -110,6 +116,7 @@ export class World {
     member.machine.disk.directory(member.name).clear();
     this.nodes.delete(member.name);
     this.loads.delete(member.name);
+    this.programs.delete(member.name);
   }
 
   /** What `cpu` the scenario gave that machine. */
@@ -153,7 +160,8 @@ export class World {
     node.wipe();
   }
 
-  private machineNamed(name: string): Machine {
+  /** A new one, if there is none of that name. */
+  machineNamed(name: string): Machine {
     const existing = this.simulation.machines.get(name);
     if (existing) return existing;
     const index = this.addressCount++;

@@ -28,7 +28,7 @@ export function MemberDetails(): ReactElement {
           <Named>{name}</Named>
         </h2>
         <span className="muted">
-          <Named>{follows ? `${roles[role]} ${text.of(follows)}` : roles[role]}</Named>
+          <Named>{follows ? `${roles[role]} ${text.of(follows)}` : roles[member.client?.kind ?? role]}</Named>
         </span>
         {status === 'up' || status === 'paused' ? (
           <button className="button" aria-pressed={isObserver} onClick={toggleObserver}>

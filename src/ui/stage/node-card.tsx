@@ -29,6 +29,7 @@ function NodeCardView({
 }: NodeCardProps): ReactElement {
   const roles = useText(ROLE_TEXT);
   const { name, role, look, status, timer, votes, colour } = card;
+  const roleName = roles[card.state?.client?.kind ?? role];
   const hasWords = density === 'full' || density === 'compact';
   const style = {
     '--hue': colour,
@@ -46,7 +47,7 @@ function NodeCardView({
       <button
         className="node-body"
         aria-pressed={isSelected}
-        aria-label={[name, roles[role], status?.text].filter(Boolean).join(', ')}
+        aria-label={[name, roleName, status?.text].filter(Boolean).join(', ')}
         onClick={() => onSelect(name)}
       >
         {role === 'sentinel' && hasWords && (
@@ -56,7 +57,7 @@ function NodeCardView({
         )}
         {density !== 'dot' && <span className="node-name">{name}</span>}
         {hasWords && role !== 'sentinel' && look !== 'unknown' && (
-          <span className="node-role">{subtitleOf(card, density) ?? roles[role]}</span>
+          <span className="node-role">{subtitleOf(card, density) ?? roleName}</span>
         )}
         {density === 'full' && <Figures card={card} />}
         {card.state?.server && role !== 'sentinel' && density !== 'dot' && (
