@@ -40,9 +40,8 @@ function linesOf(name: string, content: Bytes): string[] {
   if (name.endsWith('.aof') && !content.startsWith('REDIS')) {
     // One command to a line, with its line breaks shown as spaces.
     const commands = content.slice(-LOG_BYTES).split(/(?<=\n)(?=\*\d+\r\n\$)/);
-    return (content.length > LOG_BYTES ? ['…', ...commands.slice(1)] : commands).map((command) =>
-      toText(command).replaceAll('\r\n', ' '),
-    );
+    const lines = commands.map((command) => toText(command).replaceAll('\r\n', ' '));
+    return content.length > LOG_BYTES ? lines.with(0, '…') : lines;
   }
   if (!content.startsWith('REDIS')) return toText(content.slice(0, TEXT_BYTES)).trimEnd().split('\n');
   const rows = content.slice(0, DUMP_BYTES).match(new RegExp(`[^]{1,${DUMP_WIDTH}}`, 'g')) ?? [];

@@ -13,7 +13,13 @@ export function usePicked(suits: (member: MemberState) => boolean): MemberState 
 }
 
 /** Changes the selection from a view that has no stage to click on. */
-export function NodePicker({ suits }: { suits: (member: MemberState) => boolean }): ReactElement {
+export function NodePicker({
+  suits,
+  shown,
+}: {
+  suits: (member: MemberState) => boolean;
+  shown: string;
+}): ReactElement {
   const text = useText(TEXT);
   const { store } = useController();
   const members = useFrame((frame) => frame.members);
@@ -21,7 +27,7 @@ export function NodePicker({ suits }: { suits: (member: MemberState) => boolean 
     <select
       className="field"
       aria-label={text.node}
-      value={usePicked(suits)?.name}
+      value={shown}
       onChange={({ target }) => store.setState({ selected: target.value })}
     >
       {members.filter(suits).map(({ name }) => (

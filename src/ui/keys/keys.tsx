@@ -26,7 +26,7 @@ export default function Keys(): ReactElement {
     <div className="keys">
       <section className="keys-list" aria-label={text.keys}>
         <header>
-          <NodePicker suits={isNode} />
+          <NodePicker suits={isNode} shown={node} />
           <input
             className="field"
             type="search"

@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import { Named } from '../common/named.tsx';
 import { NodePicker, usePicked } from '../common/node-picker.tsx';
 import { Statechart } from '../common/statechart.tsx';
-import { useFrame, useProbe } from '../state/hooks.ts';
+import { useFrame, useLab, useProbe } from '../state/hooks.ts';
 import { huesOf, isServer } from '../state/hues.ts';
 import { useText } from '../text/text.ts';
 import { LostTray } from './lost-tray.tsx';
@@ -25,7 +25,8 @@ export default function Replication(): ReactElement {
   );
   const views = useProbe('tapes', { members: shard.slice(0, MOST_TAPES).map(({ name }) => name) }) ?? {};
   const tapes = tapesOf(shard, views, names, text);
-  const follower = [picked, ...shard].find((member) => member?.replication?.master) ?? picked;
+  const isChosen = useLab(({ selected }) => selected === picked?.name);
+  const follower = (isChosen ? undefined : shard.find(({ replication }) => replication?.master)) ?? picked;
   return (
     <div className="replication" tabIndex={0}>
       <div>
@@ -33,15 +34,15 @@ export default function Replication(): ReactElement {
         {shard.length > MOST_TAPES && <p className="muted">{text.more(shard.length - MOST_TAPES)}</p>}
       </div>
       <LostTray />
-      {follower?.replication && (
+      {follower && (
         <section className="replication-chart">
           <header>
             <h2>
               <Named>{text.chartOf(follower.name)}</Named>
             </h2>
-            <NodePicker suits={isServer} />
+            <NodePicker suits={isServer} shown={follower.name} />
           </header>
-          <Statechart chart="sync" state={follower.replication.state} descriptions={text.syncStates} />
+          <Statechart chart="sync" state={follower.replication?.state ?? ''} descriptions={text.syncStates} />
         </section>
       )}
     </div>

@@ -67,7 +67,7 @@ export function Tapes({ tapes }: { tapes: readonly Tape[] }): ReactElement {
         <div aria-label={text.axis} role="img">
           {x.ticks(4).map((offset) => (
             <span key={offset} style={{ left: `${x(offset)}%`, translate: `${-x(offset)}%` }}>
-              {x.tickFormat(4, '~s')(offset)}B
+              {formatCount(offset)}
             </span>
           ))}
         </div>

@@ -8,7 +8,7 @@ export const REPLICATION_TEXT = defineText({
     backlog: 'backlog',
     diverged: 'no other server has this',
     noStream: 'No replica has attached, so there is no stream yet.',
-    served: (full: number, partial: number) => `has served ${full} full and ${partial} partial syncs`,
+    served: (full: number, partial: number) => `syncs served: ${full} full, ${partial} partial`,
     inSync: 'in sync',
     behind: (size: string) => `${size} behind`,
     outOfBacklog: 'too far for the backlog: it will need a full sync',

@@ -1,5 +1,6 @@
 import type { Tone } from '../../lab/history/event-kinds.ts';
 import type { MemberState, Role } from '../../lab/history/member-state.ts';
+import type { MasterView } from '../../redis/sentinel/view.ts';
 import { formatDuration, formatShare } from '../common/format.ts';
 import { colourOf } from '../state/hues.ts';
 import type { StageText } from './text.ts';
@@ -69,11 +70,18 @@ function doubtsOf({ members, names }: Scene): Map<string, Doubt> {
     if (!doubts.has(name)) doubts.set(name, { count: 0, isFailed: false, isSuperseded: false });
     return doubts.get(name) as Doubt;
   };
+  const watches = members.flatMap(({ sentinel }) => sentinel?.masters ?? []);
+  const isFinalWord = ({ name, configEpoch }: MasterView): boolean =>
+    watches.every(
+      (other) =>
+        other.name !== name ||
+        (other.configEpoch <= configEpoch && ['watching', 'electing'].includes(other.failover.state)),
+    );
   for (const { sentinel, cluster, status } of members) {
     if (status !== 'up') continue;
     for (const master of sentinel?.masters ?? []) {
       if (master.opinion !== 'up') about(names[`${master.ip}:${master.port}`]).count++;
-      if (master.failover.state !== 'watching' || master.opinion !== 'up') continue;
+      if (!isFinalWord(master)) continue;
       for (const { ip, port } of master.replicas) about(names[`${ip}:${port}`]).isSuperseded = true;
     }
     for (const { id, opinion } of cluster?.suspects ?? []) {
@@ -116,15 +124,14 @@ function clientStatus({ rates }: MemberState, text: StageText): Status | undefin
 }
 
 function serverTrouble(
-  { hindrance, role, replication }: MemberState,
+  { hindrance, role }: MemberState,
   doubt: Doubt | undefined,
   text: StageText,
 ): Status | undefined {
   if (hindrance) return { text: text.hindrances[hindrance], tone: 'suspicion' };
   if (doubt?.isFailed) return { text: text.heldFailed, tone: 'fault' };
   if (doubt?.count) return { text: text.suspectedBy(doubt.count), tone: 'suspicion' };
-  const isDeserted = role === 'master' && replication?.replicas.length === 0 && !replication.previous;
-  return isDeserted && doubt?.isSuperseded ? { text: text.staleMaster, tone: 'suspicion' } : undefined;
+  return role === 'master' && doubt?.isSuperseded ? { text: text.staleMaster, tone: 'suspicion' } : undefined;
 }
 
 function serverStatus({ cluster, replication, server }: MemberState, text: StageText): Status | undefined {

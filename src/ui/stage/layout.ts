@@ -124,7 +124,7 @@ function tiers(
 ): Map<string, Point> {
   const centres = new Map<string, Point>();
   const hasSideColumn = clients.length > 0 && sentinels.length > 0 && !isNarrow;
-  const left = box.left + (hasSideColumn ? footprint.width * 0.8 : 0);
+  const left = box.left + (hasSideColumn ? footprint.width : 0);
   const perRow = Math.max(1, Math.floor((box.right - left) / footprint.width) + 1);
   const wrapped = (names: string[]): string[][] => {
     const rowCount = Math.ceil(names.length / perRow);
