@@ -1,5 +1,7 @@
 import { once } from 'node:events';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { amount } from '../lab/checkers/judge.ts';
+import type { Outage } from '../lab/checkers/outages.ts';
 import { type Report, runToEnd } from '../lab/report.ts';
 import { DEFAULT_SEED } from '../lab/scenario/schema.ts';
 import { scenarioFrom, wholeNumber } from './inputs.ts';
@@ -39,7 +41,7 @@ async function run(path: string, { seed, seeds, json }: RunOptions): Promise<voi
   const [first, last] = seeds ?? [only, only];
   for (let each = first; each <= last; each++) {
     const report = await runToEnd({ ...scenario, seed: each });
-    const lines = json ? [JSON.stringify(report)] : [...(seeds ? [] : story(report)), verdict(report)];
+    const lines = json ? [JSON.stringify(report)] : [...(seeds ? [] : story(report)), ...verdict(report)];
     if (!report.passed) process.exitCode = 1;
     if (!process.stdout.write(`${lines.join('\n')}\n`)) await once(process.stdout, 'drain');
   }
@@ -69,7 +71,27 @@ function abridged(output: string): string[] {
   return skipped > 1 ? lines.toSpliced(LINES_AT_EACH_END, skipped, `… ${skipped} more lines`) : lines;
 }
 
-function verdict({ seed, digest, summary: { requests, lostWrites } }: Report): string {
-  const counts = `${requests.ok} requests ok, ${requests.failed} failed, ${requests.unknown} unknown`;
-  return `seed ${seed}, digest ${digest}: ${counts}; ${lostWrites} acknowledged writes lost`;
+function verdict({ seed, digest, summary, failures }: Report): string[] {
+  const { requests, lostWrites, staleReads, twoMastersMs, outages } = summary;
+  const findings = [
+    `${requests.ok} requests ok, ${requests.failed} failed, ${requests.unknown} unknown`,
+    `${lostWrites} acknowledged writes lost`,
+    ...(staleReads > 0 ? [`${staleReads} stale reads`] : []),
+    ...(twoMastersMs > 0 ? [`two writable masters for ${inTime(twoMastersMs)}`] : []),
+  ];
+  return [
+    `seed ${seed}, digest ${digest}: ${findings.join('; ')}`,
+    ...outages.map((outage) => `  ${describeOutage(outage)}`),
+    ...failures.map((failure) => `  FAILED: ${failure}`),
+  ];
+}
+
+function describeOutage({ fromMs, toMs, isOver, phases }: Outage): string {
+  const parts = Object.entries(phases ?? {}).map(([phase, ms]) => `${phase} ${inTime(ms)}`);
+  const whole = `outage of ${inTime(toMs - fromMs)} from ${inTime(fromMs)}${isOver ? '' : ', not over'}`;
+  return phases ? `${whole}: ${parts.join(', ')}` : whole;
+}
+
+function inTime(ms: number): string {
+  return amount(Math.round(ms), 'ms');
 }

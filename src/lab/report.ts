@@ -1,33 +1,69 @@
 import { msToNs } from '../sim/time.ts';
 import type { Outcome } from '../clients/library/request.ts';
-import { LostWrites } from './checkers/lost-writes.ts';
+import { Checkers } from './checkers/checkers.ts';
+import { judge, spell } from './checkers/judge.ts';
+import type { Outage } from './checkers/outages.ts';
 import { Run } from './run.ts';
 import { DEFAULT_SEED, DEFAULT_UNTIL_MS, type Scenario } from './scenario/schema.ts';
 import type { LogLine, RecordedProgram, RecordedReply } from './transcript.ts';
+
+export interface Summary {
+  requests: Record<Outcome, number>;
+  lostWrites: number;
+  staleReads: number;
+  /** How long any shard had two writable masters. */
+  twoMastersMs: number;
+  /** All outages together. */
+  outageMs: number;
+  outages: Outage[];
+  /** The rightful masters that are running at the end. */
+  masters: string[];
+}
 
 export interface Report {
   seed: number;
   digest: string;
   passed: boolean;
+  /** A line for each expectation that was not met. */
+  failures: string[];
   logs: LogLine[];
   replies: RecordedReply[];
   programs: RecordedProgram[];
-  summary: { requests: Record<Outcome, number>; lostWrites: number };
+  summary: Summary;
 }
 
 /** Runs a scenario to its `until` under the checkers. */
 export async function runToEnd(scenario: Scenario): Promise<Report> {
   const run = new Run(scenario);
-  const lostWrites = new LostWrites(run.world);
+  const checkers = new Checkers(run, scenario.expect !== undefined);
   await run.advanceTo(msToNs(scenario.until ?? DEFAULT_UNTIL_MS));
-  const { transcript } = run;
+  return reportOn(checkers);
+}
+
+/** On the run so far. */
+export function reportOn(checkers: Checkers): Report {
+  const { scenario, transcript, digest } = checkers.run;
+  const nowMs = checkers.sample();
+  const failures = (scenario.expect ?? []).flatMap((condition) => {
+    const { isMet, found } = judge(condition, checkers, nowMs);
+    return isMet ? [] : `expected ${spell(condition)}, but found ${found}`;
+  });
   return {
     seed: scenario.seed ?? DEFAULT_SEED,
-    digest: run.digest,
-    passed: true,
+    digest,
+    passed: failures.length === 0,
+    failures,
     logs: transcript.logs(),
     replies: transcript.replies.toArray().sort((a, b) => a.at - b.at),
     programs: transcript.programs(),
-    summary: { requests: transcript.requests, lostWrites: lostWrites.count() },
+    summary: {
+      requests: transcript.requests,
+      lostWrites: checkers.lostWrites.countAt(nowMs),
+      staleReads: checkers.staleReads.total,
+      twoMastersMs: checkers.twoMastersMs,
+      outageMs: checkers.outages.totalMs(),
+      outages: checkers.outages.allAt(nowMs),
+      masters: checkers.mastery.at(nowMs)?.masters ?? [],
+    },
   };
 }

@@ -49,7 +49,7 @@ export class Framer {
       playback,
       members: members.map((member, index) => (member === this.members[index] ? null : member)),
       messages: history.messages.during(isMoving ? this.lastMs : nowMs, nowMs, MOST_MESSAGES).map(markOf),
-      lostWrites: history.lostWrites.at(nowMs)?.count ?? 0,
+      lostWrites: history.checkers.lostWrites.countAt(nowMs),
       answers: this.answers(shot, isMoving),
       isReplayDue: shot.isReplayDue,
     };

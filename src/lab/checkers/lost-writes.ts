@@ -1,138 +1,139 @@
-import type { Bytes } from '../../sim/bytes.ts';
-import type { Endpoint } from '../../sim/endpoint.ts';
-import { hashText } from '../../sim/random.ts';
-import type { Segment } from '../../sim/segment.ts';
-import { Flag } from '../../redis/commands/command.ts';
-import type { Client } from '../../redis/server/client.ts';
-import { ANY_DATABASE } from '../../redis/server/propagation.ts';
-import type { Server } from '../../redis/server/server.ts';
-import type { RedisNode } from '../world/redis-node.ts';
+import { type Bytes, detached, toText } from '../../sim/bytes.ts';
+import { Queue } from '../../sim/queue.ts';
+import { nsToMs } from '../../sim/time.ts';
+import { joinWords } from '../../redis/protocol/quoting.ts';
+import { Track } from '../history/track.ts';
 import type { World } from '../world/world.ts';
-import { EMPTY, Lineage, type Position, stepTowards } from './lineage.ts';
+import type { Acknowledgements, Write } from './acknowledgements.ts';
+import type { Dataset, Datasets } from './datasets.ts';
+import { type Branch, reachOf } from './lineage.ts';
+import type { Shards } from './shards.ts';
 
-/** One node's data, through its restarts. */
-interface Holder {
-  node: RedisNode;
-  position: Position;
-  /** What it held when it last ran, which its AOF leads back towards. */
-  before: Position;
-  /** The node it last took data from. */
-  upstream: Holder | undefined;
-  /** A replica of it was promoted in its place. */
-  deposedBy: Holder | undefined;
+export interface LostWrite {
+  /** Cut short, if it is long. */
+  command: string;
+  client: string;
+  /** The master that took it. */
+  node: string;
+  acknowledgedMs: number;
+  lostMs: number;
 }
 
-interface UnansweredWrite {
-  args: readonly Bytes[];
-  position: Position;
-  doneNs: number;
+interface Receipt {
+  /** 0 once its key has moved to another shard. */
+  depth: number;
+  readonly args: readonly Bytes[];
+  readonly client: string;
+  readonly dataset: Dataset;
+  readonly acknowledgedNs: number;
+  loss: Loss | undefined;
 }
 
-/** Counts writes that a client saw succeed and that are in no current master's history. */
+/** A loss is undone when a master with that write is rightful again. */
+interface Loss {
+  readonly atMs: number;
+  untilMs: number;
+  readonly write: LostWrite;
+}
+
+/** Every write is counted, but only the latest can be named. */
+export const MOST_NAMED = 200;
+const CHANGES_KEPT = 2000;
+const LOSSES_KEPT = 4000;
+const MOST_WORDS = 6;
+const LONGEST_WORD = 40;
+
+/** Writes that a client saw succeed, and that are in no rightful master's history. */
 export class LostWrites {
-  private readonly lineage = new Lineage();
-  private readonly holders = new Map<string, Holder>();
-  private readonly snapshots = new Map<string, Position>();
-  private readonly unanswered = new Map<unknown, UnansweredWrite[]>();
-  /** Data that moved on whole to other masters, by MIGRATE. */
-  private readonly handedOver: Position[] = [];
+  private readonly counts = new Track<{ atMs: number; count: number }>(CHANGES_KEPT);
+  private readonly losses = new Track<Loss>(LOSSES_KEPT);
+  /** The latest acknowledged writes of each branch that has any. */
+  private readonly receipts = new Map<Branch, Queue<Receipt>>();
+  private isCurrent = true;
+  private shardsRevision = 0;
 
-  constructor(private readonly world: World) {
-    world.serverCreated.on((node, server) => this.watch(node, server));
-    world.simulation.network.delivered.on((segment) => this.onDelivered(segment));
-  }
-
-  count(): number {
-    const masters = [...this.holders.values()].filter(
-      ({ node, deposedBy }) => !deposedBy && !node.server?.isReplica,
-    );
-    const held = masters.map(({ node, position, before }) => (node.server?.isLoading ? before : position));
-    const reach = this.lineage.reachOf([...held, ...this.handedOver]);
-    return this.lineage.branches.reduce(
-      (sum, branch) => sum + branch.acknowledgedBeyond(reach.get(branch) ?? branch.base),
-      0,
+  constructor(
+    private readonly world: World,
+    private readonly shards: Shards,
+    datasets: Datasets,
+    acknowledgements: Acknowledgements,
+  ) {
+    acknowledgements.acknowledged.on((write) => this.onAcknowledged(write));
+    datasets.replaced.on(() => (this.isCurrent = false));
+    datasets.serverWatched.on((dataset, { hooks, gates }) =>
+      hooks.keyEvent.on((_db, _class, event, key) => {
+        if (event === 'del' && gates.get('migrating')) this.onMigrated(dataset, key);
+      }),
     );
   }
 
-  private watch(node: RedisNode, server: Server): void {
-    if (node.isSentinel) return;
-    const old = this.holders.get(node.name);
-    const holder = Object.assign(old ?? ({} as Holder), {
-      node,
-      before: old?.position ?? EMPTY,
-      position: EMPTY,
-    });
-    this.holders.set(node.name, holder);
-    const { hooks } = server;
-    hooks.snapshotTaken.on((bytes) => this.snapshots.set(fingerprintOf(bytes), holder.position));
-    hooks.snapshotLoaded.on((bytes) => (holder.position = this.snapshots.get(fingerprintOf(bytes)) ?? EMPTY));
-    hooks.roleChanged.on(() => this.onRoleChanged(holder, server));
-    hooks.clientClosed.on((client) => this.onClosed(holder, client));
-    hooks.propagated.on((_, dbIndex, audience) => {
-      if (dbIndex !== ANY_DATABASE && audience === 'all' && !server.isReplica && !server.isLoading)
-        this.onWrite(holder, server);
-    });
-    hooks.commandCalled.on((client, command) => {
-      if (!(command.flags & Flag.write)) return;
-      if (client.isObeyed) holder.position = stepTowards(holder.position, this.guideOf(holder, client));
-      else if (command.fullName === 'migrate' && client.db.size === 0) this.handedOver.push(holder.position);
-    });
+  countAt(ms: number): number {
+    return this.counts.at(ms)?.count ?? 0;
   }
 
-  private guideOf(holder: Holder, client: Client): Position {
-    if (client.kind === 'aof') return holder.before;
-    const peer = endpointOf(client)?.peer;
-    holder.upstream = this.holders.get(peer?.process.name ?? '');
-    return (
-      (peer?.process === holder.upstream?.node.process
-        ? holder.upstream?.position
-        : holder.upstream?.before) ?? EMPTY
-    );
+  /** The latest of those that were lost at that time, oldest first. */
+  namedAt(ms: number): LostWrite[] {
+    const losses = this.losses.between(-Infinity, ms).filter(({ untilMs }) => untilMs > ms);
+    return losses.slice(-MOST_NAMED).map(({ write }) => write);
   }
 
-  private onWrite(holder: Holder, { currentClient: client, host }: Server): void {
-    holder.position = this.lineage.extend(holder.position);
-    // A read can expire a key, but it is not that client's write.
-    if (!client?.link || (client.lastCommand?.flags ?? 0) & Flag.readonly) return;
-    const writes = this.unanswered.get(client.link.socket) ?? [];
-    if (writes.at(-1)?.args === client.args) writes.pop();
-    writes.push({ args: client.args, position: holder.position, doneNs: host.nowNs() });
-    this.unanswered.set(client.link.socket, writes);
-  }
-
-  private onDelivered({ from, sentNs }: Segment): void {
-    const writes = this.unanswered.size > 0 ? this.unanswered.get(from) : undefined;
-    if (!writes) return;
-    const answered = writes.findLastIndex((write) => write.doneNs <= sentNs) + 1;
-    for (const { position } of writes.splice(0, answered)) position.branch?.acknowledge(position.depth);
-    if (writes.length === 0) this.unanswered.delete(from);
-  }
-
-  private onClosed(holder: Holder, client: Client): void {
-    if (client.kind === 'master') this.guideOf(holder, client);
-    else if (!endpointOf(client)?.lastSent) this.unanswered.delete(client.link?.socket);
-  }
-
-  private onRoleChanged(holder: Holder, server: Server): void {
-    const wasDeposed = holder.deposedBy !== undefined;
-    holder.deposedBy = undefined;
-    if (server.isReplica) {
-      // A promotion that is simply undone gives the old master its place back.
-      if (!wasDeposed && holder.upstream?.deposedBy === holder) holder.upstream.deposedBy = undefined;
-      return;
+  sample(atMs: number): void {
+    if (this.isCurrent && this.shardsRevision === this.shards.revision) return;
+    this.isCurrent = true;
+    this.shardsRevision = this.shards.revision;
+    const reach = reachOf(this.shards.positions);
+    let count = 0;
+    for (const [branch, receipts] of this.receipts) {
+      const depth = reach.get(branch) ?? branch.base;
+      count += branch.acknowledgedBeyond(depth);
+      if (depth < branch.tip || receipts.at(receipts.length - 1).loss) this.name(receipts, depth, atMs);
     }
-    for (const client of server.clients.all.values())
-      if (client.kind === 'master') this.guideOf(holder, client);
-    const isManaged = ['sentinel', 'cluster'].includes(this.world.scenario.topology.mode);
-    if (holder.upstream && (isManaged || !holder.upstream.node.isUp)) holder.upstream.deposedBy = holder;
+    if (count !== (this.counts.last?.count ?? 0)) this.counts.add({ atMs, count });
+  }
+
+  private name(receipts: Queue<Receipt>, keptDepth: number, atMs: number): void {
+    for (let index = 0; index < receipts.length; index++) {
+      const receipt = receipts.at(index);
+      if (receipt.depth <= keptDepth) {
+        if (receipt.loss) receipt.loss.untilMs = atMs;
+        receipt.loss = undefined;
+      } else if (!receipt.loss) {
+        this.losses.add((receipt.loss = { atMs, untilMs: Infinity, write: describe(receipt, atMs) }));
+      }
+    }
+  }
+
+  private onAcknowledged({ position, args, client, dataset }: Write): void {
+    const [branch, { depth }] = [position.branch as Branch, position];
+    branch.acknowledge(depth);
+    let receipts = this.receipts.get(branch);
+    if (!receipts) this.receipts.set(branch, (receipts = new Queue()));
+    const acknowledgedNs = this.world.simulation.scheduler.nowNs;
+    receipts.push({ depth, args: shortened(args), client, dataset, acknowledgedNs, loss: undefined });
+    if (receipts.length > MOST_NAMED) receipts.shift();
+    this.isCurrent = false;
+  }
+
+  /** From here on the key's fate is that of the RESTORE which moved it. */
+  private onMigrated({ position: { branch } }: Dataset, key: Bytes): void {
+    for (const receipt of (branch && this.receipts.get(branch)?.toArray()) ?? []) {
+      if (receipt.args[1] !== key || receipt.depth === 0) continue;
+      branch?.acknowledge(receipt.depth, -1);
+      receipt.depth = 0;
+    }
   }
 }
 
-function endpointOf(client: Client): Endpoint | undefined {
-  return client.link?.socket as Endpoint | undefined;
+/** So that no large value is kept alive for the sake of its name. */
+function shortened(args: readonly Bytes[]): readonly Bytes[] {
+  if (args.length <= MOST_WORDS && args.every((arg) => arg.length <= LONGEST_WORD)) return args;
+  const words = args.length > MOST_WORDS ? [...args.slice(0, MOST_WORDS - 1), '...'] : args;
+  return words.map((word) =>
+    word.length > LONGEST_WORD ? detached(`${word.slice(0, LONGEST_WORD - 3)}...`) : word,
+  );
 }
 
-/** An RDB names its time and origin at the start, and ends in a checksum. */
-function fingerprintOf(bytes: Bytes): string {
-  return `${bytes.length}/${hashText(bytes.slice(0, 256) + bytes.slice(-64), 1)}`;
+function describe({ args, client, dataset, acknowledgedNs }: Receipt, lostMs: number): LostWrite {
+  const command = toText(joinWords(args));
+  return { command, client, node: dataset.node.name, acknowledgedMs: nsToMs(acknowledgedNs), lostMs };
 }

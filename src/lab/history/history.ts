@@ -1,6 +1,4 @@
-import { task } from '../../sim/scheduler.ts';
-import { msToNs, nsToMs } from '../../sim/time.ts';
-import { LostWrites } from '../checkers/lost-writes.ts';
+import { Checkers } from '../checkers/checkers.ts';
 import type { Run } from '../run.ts';
 import { Events } from './events.ts';
 import { Members } from './members.ts';
@@ -22,9 +20,6 @@ export type Recorder<T extends { sample?(atMs: number): void } = object> = new (
   history: History,
 ) => T;
 
-const SHORTEST_INTERVAL_MS = 100;
-/** Sampling every node costs more than a large cluster's own idle work, so it is done less often. */
-const NODES_PER_INTERVAL = 40;
 const CHANGES_KEPT = 2000;
 
 /**
@@ -32,6 +27,7 @@ const CHANGES_KEPT = 2000;
  * views are open, and it only listens: the run's digest does not depend on it.
  */
 export class History {
+  readonly checkers: Checkers;
   readonly names: Names;
   readonly traffic: Traffic;
   readonly members: Members;
@@ -39,21 +35,20 @@ export class History {
   readonly events: Events;
   readonly moments: Moments;
   readonly cuts = new Track<{ atMs: number; cuts: CutState[] }>(CHANGES_KEPT);
-  readonly lostWrites = new Track<{ atMs: number; count: number }>(CHANGES_KEPT);
   readonly intervalMs: number;
   private readonly recorders = new Map<Recorder, { sample?(atMs: number): void }>();
 
   /** Before the run has advanced at all. */
   constructor(run: Run, recorders: readonly Recorder[] = []) {
-    const { world, scheduler } = run;
-    this.intervalMs = SHORTEST_INTERVAL_MS * Math.ceil(world.nodes.size / NODES_PER_INTERVAL);
+    const { world } = run;
+    this.checkers = new Checkers(run);
+    this.intervalMs = this.checkers.intervalMs;
     this.names = new Names(world);
     this.traffic = new Traffic(world, this.names);
     this.members = new Members(run, this.names, this.traffic);
     this.messages = new Messages(world.simulation);
     this.events = new Events(run, this.names);
     this.moments = new Moments(this.events, this.messages);
-    const lostWrites = new LostWrites(world);
     for (const kind of recorders) this.recorders.set(kind, new kind(run, this));
 
     run.acted.on((step) => {
@@ -65,14 +60,7 @@ export class History {
       }));
       this.cuts.add({ atMs: step.at, cuts });
     });
-    const sampler = task(() => {
-      const atMs = nsToMs(scheduler.nowNs);
-      this.sample(atMs);
-      const count = lostWrites.count();
-      if (count !== this.lostWrites.last?.count) this.lostWrites.add({ atMs, count });
-      scheduler.schedule(sampler, scheduler.nowNs + msToNs(this.intervalMs));
-    });
-    scheduler.schedule(sampler, 0);
+    this.checkers.sampled.on((atMs) => this.sample(atMs));
   }
 
   recorder<T extends object>(kind: Recorder<T>): T {

@@ -1,5 +1,6 @@
 import type { Recorder } from '../history/history.ts';
 import { chartProbe } from './charts.ts';
+import { conditionsProbe, lostWritesProbe } from './checks.ts';
 import { consoleProbe, ConsoleRecorder } from './console.ts';
 import { electionProbe } from './election/probe.ts';
 import { filesProbe } from './files.ts';
@@ -15,12 +16,14 @@ import { tapesProbe } from './tapes.ts';
 
 export const PROBES = {
   chart: chartProbe,
+  conditions: conditionsProbe,
   console: consoleProbe,
   election: electionProbe,
   files: filesProbe,
   gossip: gossipProbe,
   keys: keysProbe,
   log: logProbe,
+  lostWrites: lostWritesProbe,
   message: messageProbe,
   nodeTable: nodeTableProbe,
   requests: requestsProbe,

@@ -35,6 +35,7 @@ const SUBJECTS: Partial<Record<Verb, Kind[]>> = {
 export class Cast {
   private readonly kinds = new Map<string, Kind>();
   private readonly hotKeyClients = new Map<string, string>();
+  private readonly removed = new Set<string>();
   private readonly mode: Mode;
 
   constructor({ topology, load = [] }: Pick<Scenario, 'topology' | 'load'>) {
@@ -87,7 +88,7 @@ export class Cast {
     if ('add' in action) this.kinds.set(action.add, action.role ?? 'server');
     if ('load' in action) this.kinds.set(action.load, 'load');
     if ('host' in action) this.addHost(action.host);
-    if ('remove' in action) this.kinds.delete(action.remove);
+    if ('remove' in action && this.kinds.delete(action.remove)) this.removed.add(action.remove);
     if ('hotKey' in action) {
       const name = this.hotKeyClient(action.hotKey);
       this.hotKeyClients.set(action.hotKey, name);
@@ -101,6 +102,11 @@ export class Cast {
     const list =
       names.slice(0, MOST_LISTED).join(', ') + (names.length > MOST_LISTED ? ` … ${names.at(-1)}` : '');
     return [{ path, message: `expected one of ${list}, but found ${shown(name)}` }];
+  }
+
+  /** For conditions, which may also speak of one that has been removed since. */
+  expectEver(name: string, path: Path): Problem[] {
+    return this.removed.has(name) ? [] : this.expect(name, ANY, path);
   }
 
   private named(kinds: readonly Kind[]): string[] {

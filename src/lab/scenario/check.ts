@@ -2,6 +2,7 @@ import type * as z from 'zod/mini';
 import { LIMITS } from '../limits.ts';
 import { ACTION_FIELDS, type CheckedAction, type Step, verbOf, VERBS } from './action-schema.ts';
 import { Cast } from './cast.ts';
+import { checkConditions } from './condition-schema.ts';
 import { checkDirectives } from './config-lines.ts';
 import { duration, fields } from './fields.ts';
 import { conform, InputError, type Path, type Problem, shown } from './problems.ts';
@@ -31,7 +32,7 @@ export function checkScenario(input: unknown): Scenario {
   if (checked) problems.push(...problemsWithSize(checked.topology));
   if (!checked || problems.length > 0) throw new InputError(problems);
 
-  const { steps: rawSteps, ...scenario } = checked;
+  const { steps: rawSteps, expect: rawExpect, ...scenario } = checked;
   const cast = new Cast(scenario);
   problems.push(...problemsWithNodes(scenario.topology), ...problemsWithLoads(scenario, cast));
   const steps = (rawSteps ?? [])
@@ -44,8 +45,13 @@ export function checkScenario(input: unknown): Scenario {
     problems.push(...cast.problemsWith(step, ['steps', index]));
     cast.update(step);
   }
+  const expect = rawExpect && checkConditions(rawExpect, cast, ['expect'], problems);
   if (problems.length > 0) throw new InputError(problems);
-  return rawSteps ? { ...scenario, steps: steps.map(({ step }) => step) } : scenario;
+  return {
+    ...scenario,
+    ...(rawSteps && { steps: steps.map(({ step }) => step) }),
+    ...(expect && { expect }),
+  };
 }
 
 /** Throws an InputError. */

@@ -28,7 +28,7 @@ function quantity(units: Record<string, number>, min: number, max: number, allow
   const convert = (value: number | string): number => {
     if (typeof value === 'number') return value;
     const [, amount, unit] =
-      /^\s*([+-]?(?:\d+\.?\d*|\.\d+))\s*([a-zµ]*)(?:\/s)?\s*$/.exec(value.toLowerCase()) ?? [];
+      /^\s*([+-]?(?:\d+\.?\d*|\.\d+))\s*([a-zµ%]*)(?:\/s)?\s*$/.exec(value.toLowerCase()) ?? [];
     return Number(amount) * (unit === '' ? 1 : units[unit]);
   };
   return z.pipe(
@@ -83,6 +83,9 @@ export const shift = quantity(
 /** Bytes a second. */
 export const bandwidth = quantity(UNIT_BYTES, 1, 2 ** 40, 'bytes a second, or a rate such as 4mb or 100mbit');
 export const size = quantity(UNIT_BYTES, 0, LIMITS.valueBytes, 'bytes, or a size such as 35kb, up to 16mb');
+export const memory = quantity(UNIT_BYTES, 0, 2 ** 40, 'bytes, or a size such as 8mb');
+/** From 0 to 1. */
+export const share = quantity({ '%': 0.01 }, 0, 1, 'a share from 0 to 1, or a percentage such as 95%');
 export const cpu = number(0.01, 100_000);
 export const flag = z.boolean('true or false');
 export const text = z.pipe(z.union([z.string(), z.number()], 'text'), z.transform(String));

@@ -1,11 +1,13 @@
 import * as z from 'zod/mini';
 import { LIMITS } from '../limits.ts';
 import type { Action, Step } from './action-schema.ts';
+import type { Condition } from './condition-schema.ts';
 import { cpu, directives, duration, fields, name, oneOf, text, whole } from './fields.ts';
 import { CLIENT_FIELDS, TRAFFIC_FIELDS } from './load-schema.ts';
 
 export const FORMAT_VERSION = 1;
 
+const MOST_EXPECTATIONS = 200;
 const EPOCH = 'a time such as 2024-01-01T00:00:00Z';
 const count = (min: number): z.ZodMiniOptional<z.ZodMiniNumber<number>> =>
   z.optional(whole(min, LIMITS.nodes));
@@ -38,7 +40,7 @@ function list<T extends z.ZodMiniType>(item: T, most: number, of: string): z.Zod
   return z.array(item, allowed).check(z.maxLength(most, allowed));
 }
 
-/** Steps are left open here, as which fields a step takes depends on its verb. */
+/** Steps and conditions are left open here, as which fields one takes depends on its kind. */
 export const scenarioSchema = fields({
   version: z.literal(FORMAT_VERSION, `${FORMAT_VERSION}`),
   title: z.optional(text),
@@ -50,6 +52,7 @@ export const scenarioSchema = fields({
   load: z.optional(list(load, LIMITS.loads, 'loads, such as [{ name: shop, rate: 500 }]')),
   steps: z.optional(list(z.unknown(), LIMITS.steps, 'steps, such as [{ at: 5s, kill: m1 }]')),
   until: z.optional(duration),
+  expect: z.optional(list(z.unknown(), MOST_EXPECTATIONS, 'conditions, such as [{ log: +switch-master }]')),
 });
 
 export type Topology = z.output<typeof topology>;
@@ -62,7 +65,10 @@ export type ScenarioInput = Omit<z.input<typeof scenarioSchema>, 'steps'> & {
 };
 
 /** Checked, with durations in milliseconds and steps in order of time. It is valid input too. */
-export type Scenario = Omit<z.output<typeof scenarioSchema>, 'steps'> & { steps?: Step[] };
+export type Scenario = Omit<z.output<typeof scenarioSchema>, 'steps' | 'expect'> & {
+  steps?: Step[];
+  expect?: Condition[];
+};
 
 export const DEFAULT_SEED = 1;
 export const DEFAULT_UNTIL_MS = 60_000;

@@ -4,6 +4,8 @@ import type { Scenario } from './schema.ts';
 const DURATION_FIELDS = new Set([
   'at',
   'until',
+  'after',
+  'before',
   'by',
   'latency',
   'jitter',

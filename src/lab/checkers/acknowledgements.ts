@@ -1,0 +1,72 @@
+import type { Bytes } from '../../sim/bytes.ts';
+import type { Endpoint } from '../../sim/endpoint.ts';
+import type { Segment } from '../../sim/segment.ts';
+import { Signal } from '../../sim/signal.ts';
+import { Flag } from '../../redis/commands/command.ts';
+import type { Server } from '../../redis/server/server.ts';
+import type { Database } from '../../redis/store/database.ts';
+import type { World } from '../world/world.ts';
+import type { Dataset, Datasets } from './datasets.ts';
+import type { Position } from './lineage.ts';
+
+/** One command, transaction or script that changed data. */
+export interface Write {
+  readonly args: readonly Bytes[];
+  /** Those that it changed, as `keyName` gives them. */
+  readonly keys: Bytes[];
+  readonly dataset: Dataset;
+  readonly client: string;
+  /** Its last step. */
+  position: Position;
+  doneNs: number;
+}
+
+/** Tells keys of different databases apart. */
+export function keyName({ index }: Database, key: Bytes): Bytes {
+  return index === 0 ? key : `${index}\0${key}`;
+}
+
+/** A write is acknowledged when its reply reaches a client that is still connected. */
+export class Acknowledgements {
+  readonly acknowledged = new Signal<Write>();
+  private readonly unanswered = new WeakMap<Endpoint, Write[]>();
+  /** Changed since the last step, on any master: a step follows its changes at once. */
+  private changedKeys: Bytes[] = [];
+
+  constructor(world: World, datasets: Datasets) {
+    datasets.serverWatched.on((_, server) =>
+      server.hooks.keyModified.on((db, key) => {
+        if (!server.isReplica && !server.isLoading) this.changedKeys.push(keyName(db, key));
+      }),
+    );
+    datasets.extended.on((dataset, server) => this.onStep(dataset, server));
+    world.simulation.network.delivered.on((segment) => this.onDelivered(segment));
+  }
+
+  private onStep(dataset: Dataset, { currentClient: client, host }: Server): void {
+    const keys = this.changedKeys;
+    this.changedKeys = [];
+    // Evicting before a command, or expiring a key that it reads, is not the client's write.
+    if (!client?.link || !(client.isRunning || client.wait) || client.replyMode !== 'on') return;
+    if ((client.lastCommand?.flags ?? 0) & Flag.readonly) return;
+    const socket = client.link.socket as Endpoint;
+    let writes = this.unanswered.get(socket);
+    if (!writes) this.unanswered.set(socket, (writes = []));
+    const [last, { position }, doneNs] = [writes.at(-1), dataset, host.nowNs()];
+    if (last?.args === client.args) Object.assign(last, { position, doneNs });
+    else
+      writes.push({
+        args: client.args,
+        keys,
+        dataset,
+        client: socket.peer?.process.name ?? '',
+        position,
+        doneNs,
+      });
+  }
+
+  private onDelivered({ from, sentNs }: Segment): void {
+    const writes = this.unanswered.get(from);
+    while (writes?.length && writes[0].doneNs <= sentNs) this.acknowledged.emit(writes.shift() as Write);
+  }
+}

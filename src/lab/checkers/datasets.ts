@@ -1,0 +1,142 @@
+import type { Bytes } from '../../sim/bytes.ts';
+import type { Endpoint } from '../../sim/endpoint.ts';
+import { hashText } from '../../sim/random.ts';
+import { Signal } from '../../sim/signal.ts';
+import { type Command, Flag } from '../../redis/commands/command.ts';
+import type { Client } from '../../redis/server/client.ts';
+import { ANY_DATABASE } from '../../redis/server/propagation.ts';
+import type { Server } from '../../redis/server/server.ts';
+import type { RedisNode } from '../world/redis-node.ts';
+import type { World } from '../world/world.ts';
+import { EMPTY, extend, type Position, stepTowards } from './lineage.ts';
+
+/** Data that only moves forward. A restart or a full sync starts another copy. */
+interface Copy {
+  position: Position;
+}
+
+interface Snapshot {
+  position: Position;
+  /** If it is the base of an AOF, the copy whose writes follow it there. */
+  continuedBy: Copy;
+}
+
+const SNAPSHOTS_KEPT = 2000;
+
+/** One node's data, through its restarts. */
+export class Dataset {
+  copy: Copy = { position: EMPTY };
+  /** While it starts up, what it held when it last ran. */
+  former: Copy | undefined;
+  lastLoaded: Snapshot | undefined;
+  /** By fingerprint: those that it has written or loaded. */
+  readonly snapshots = new Map<string, Snapshot>();
+
+  constructor(readonly node: RedisNode) {}
+
+  get position(): Position {
+    return (this.former ?? this.copy).position;
+  }
+
+  remember(fingerprint: string): Snapshot {
+    const { snapshots, copy } = this;
+    const snapshot = { position: copy.position, continuedBy: copy };
+    snapshots.delete(fingerprint);
+    snapshots.set(fingerprint, snapshot);
+    if (snapshots.size > SNAPSHOTS_KEPT) snapshots.delete(snapshots.keys().next().value as string);
+    return snapshot;
+  }
+
+  advance(position: Position): void {
+    this.copy.position = position;
+    if (this.lastLoaded) this.lastLoaded.continuedBy = this.copy;
+  }
+}
+
+/** Follows where in the lineage each node's data stands, through writes, replication and files. */
+export class Datasets {
+  readonly serverWatched = new Signal<Dataset, Server>();
+  /** A master has taken a write. */
+  readonly extended = new Signal<Dataset, Server>();
+  /** A node has other data than before, by a restart or a full sync. */
+  readonly replaced = new Signal();
+  private readonly byNode = new Map<RedisNode, Dataset>();
+  /** What each server holds or last held, and what each closed link to a replica was fed from. */
+  private readonly sources = new WeakMap<object, Copy>();
+
+  constructor(world: World) {
+    world.serverCreated.on((node, server) => node.isSentinel || this.watch(this.of(node), server));
+  }
+
+  of(node: RedisNode): Dataset {
+    let dataset = this.byNode.get(node);
+    if (!dataset) this.byNode.set(node, (dataset = new Dataset(node)));
+    return dataset;
+  }
+
+  private watch(dataset: Dataset, server: Server): void {
+    const { hooks } = server;
+    dataset.former ??= dataset.copy;
+    this.replace(dataset, server, EMPTY);
+    hooks.ready.on(() => {
+      dataset.former = undefined;
+      this.replaced.emit();
+    });
+    hooks.snapshotTaken.on((bytes) => dataset.remember(fingerprintOf(bytes)));
+    hooks.snapshotLoaded.on((bytes) => this.onLoaded(dataset, server, fingerprintOf(bytes)));
+    hooks.flushed.on(() => {
+      // A full sync drops the old data first, and may never get the new.
+      if (server.isLoading && server.isReplica && !dataset.former) this.replace(dataset, server, EMPTY);
+    });
+    hooks.clientClosed.on((client) => {
+      if (client.kind === 'replica' && client.link) this.sources.set(client.link.socket, dataset.copy);
+    });
+    hooks.propagated.on((_, dbIndex, audience) => {
+      if (dbIndex === ANY_DATABASE || audience !== 'all' || server.isReplica) return;
+      dataset.advance(extend(dataset.copy.position));
+      this.extended.emit(dataset, server);
+    });
+    const onCommand = (client: Client, command: Command): void => {
+      if (client.isObeyed && isStep(command)) this.onObeyed(dataset, client);
+    };
+    hooks.commandCalled.on(onCommand);
+    hooks.commandReplayed.on(onCommand);
+    this.serverWatched.emit(dataset, server);
+  }
+
+  private onObeyed(dataset: Dataset, client: Client): void {
+    const { copy } = dataset;
+    if (client.kind === 'aof') {
+      copy.position = stepTowards(copy.position, dataset.lastLoaded?.continuedBy.position ?? EMPTY);
+      return;
+    }
+    const peer = (client.link?.socket as Endpoint | undefined)?.peer;
+    const source = peer && (this.sources.get(peer) ?? this.sources.get(peer.process));
+    dataset.advance(stepTowards(copy.position, source?.position ?? EMPTY));
+  }
+
+  private onLoaded(dataset: Dataset, server: Server, fingerprint: string): void {
+    const own = dataset.snapshots.get(fingerprint);
+    // DEBUG RELOAD brings back the very data that it had.
+    if (own?.continuedBy === dataset.copy && own.position === dataset.position) return;
+    const writer = own ? dataset : [...this.byNode.values()].find((each) => each.snapshots.has(fingerprint));
+    this.replace(dataset, server, writer?.snapshots.get(fingerprint)?.position ?? EMPTY);
+    dataset.lastLoaded = own ?? dataset.remember(fingerprint);
+  }
+
+  private replace(dataset: Dataset, server: Server, position: Position): void {
+    dataset.copy = { position };
+    dataset.lastLoaded = undefined;
+    this.sources.set(server.host, dataset.copy);
+    this.replaced.emit();
+  }
+}
+
+function isStep({ flags, group }: Command): boolean {
+  return (flags & (Flag.write | Flag.may_replicate)) !== 0 && group !== 'pubsub';
+}
+
+/** An RDB names its time and origin at the start, and ends in a checksum. */
+function fingerprintOf(bytes: Bytes): string {
+  return `${bytes.length}/${hashText(bytes.slice(0, 256) + bytes.slice(-64), 1)}`;
+}

@@ -1,0 +1,132 @@
+import * as z from 'zod/mini';
+import { FIGURE_NAMES, type FigureName, figureNamed, FIGURES, type Unit } from '../checkers/figures.ts';
+import { VERBS, type Verb } from './action-schema.ts';
+import type { Cast } from './cast.ts';
+import { duration, fields, flag, memory, name, number, oneOf, type Quantity, share, text } from './fields.ts';
+import { conform, type Path, type Problem, shown } from './problems.ts';
+
+const count = number(0, Number.MAX_SAFE_INTEGER) as Quantity;
+const AMOUNTS: Record<Unit, Quantity> = { count, ms: duration, share, bytes: memory };
+const CONDITIONS = 'a list of conditions, such as [{ log: +switch-master }]';
+const DEEPEST = 8;
+
+function boundsIn(amount: Quantity): Record<keyof Bounds, z.ZodMiniOptional<Quantity>> {
+  return { is: z.optional(amount), atLeast: z.optional(amount), atMost: z.optional(amount) };
+}
+
+function oneOrMore(item: typeof text, allowed: string): z.ZodMiniType<string | string[], unknown> {
+  return z.union([item, z.array(item).check(z.minLength(1, allowed))], allowed);
+}
+
+const COUNTED = boundsIn(count);
+const WINDOW = { after: z.optional(duration), before: z.optional(duration) };
+const nested = z.array(z.unknown(), CONDITIONS).check(z.minLength(1, CONDITIONS));
+
+/** Every kind of condition, under the field that names it. Each also takes `after` and `before`. */
+const CONDITION_FIELDS = {
+  log: {
+    log: oneOrMore(text, 'part of a log line, or a list of them in order'),
+    node: z.optional(name),
+    ...COUNTED,
+  },
+  noLog: { noLog: text, node: z.optional(name) },
+  figure: { figure: oneOf(...FIGURE_NAMES), of: z.optional(name), peak: z.optional(flag), ...COUNTED },
+  error: { error: text, of: z.optional(name), ...COUNTED },
+  master: { master: oneOrMore(text, 'a name, or a list of names of which one will do') },
+  reply: {
+    reply: text,
+    node: z.optional(name),
+    contains: z.optional(text),
+    ...COUNTED,
+    is: z.optional(z.unknown()),
+  },
+  printed: { printed: text },
+  did: { did: oneOf(...(VERBS as [Verb, ...Verb[]])), node: z.optional(name), ...COUNTED },
+  any: { any: nested },
+  all: { all: nested },
+  not: { not: z.unknown() },
+};
+
+export type Kind = keyof typeof CONDITION_FIELDS;
+const KINDS = Object.keys(CONDITION_FIELDS) as Kind[];
+
+export interface Bounds {
+  is?: number;
+  atLeast?: number;
+  atMost?: number;
+}
+
+interface Nested {
+  any: { any: Condition[] };
+  all: { all: Condition[] };
+  not: { not: Condition };
+}
+
+type Leaf = Exclude<Kind, keyof Nested>;
+type Window = { after?: number; before?: number };
+type LeafOf<K extends Leaf> = z.output<z.ZodMiniObject<(typeof CONDITION_FIELDS)[K], z.core.$strict>>;
+
+/** Checked, with durations in milliseconds, shares as fractions and sizes in bytes. */
+export type Condition = Window &
+  ({ [K in Leaf]: LeafOf<K> }[Leaf] | { any: Condition[] } | { all: Condition[] } | { not: Condition });
+export type ConditionOf<K extends Kind> = K extends Leaf ? LeafOf<K> : Nested[K & keyof Nested];
+
+export function kindOf(condition: object): Kind | undefined {
+  return KINDS.find((kind) => kind in condition);
+}
+
+/** Gives those that are sound, and adds what is wrong with the rest to `problems`. */
+export function checkConditions(
+  inputs: readonly unknown[],
+  cast: Cast,
+  at: Path,
+  problems: Problem[],
+): Condition[] {
+  return inputs.flatMap((input, index) => checkCondition(input, cast, [...at, index], problems) ?? []);
+}
+
+export function checkCondition(
+  input: unknown,
+  cast: Cast,
+  at: Path,
+  problems: Problem[],
+): Condition | undefined {
+  const isMapping = typeof input === 'object' && input !== null && !Array.isArray(input);
+  const kind = isMapping ? kindOf(input) : undefined;
+  if (!kind || at.length > 3 * DEEPEST) {
+    const found = isMapping ? Object.keys(input)[0] : input;
+    const message = `expected a condition (${KINDS.join(', ')}), but found ${shown(found)}`;
+    problems.push({ path: at, message: kind ? 'conditions are nested too deeply' : message });
+    return undefined;
+  }
+  const { figure } = input as { figure?: FigureName };
+  const bounds = figure && Object.hasOwn(FIGURES, figure) ? boundsIn(AMOUNTS[figureNamed(figure).unit]) : {};
+  const schema = fields({ ...CONDITION_FIELDS[kind], ...bounds, ...WINDOW }) as z.ZodMiniType<
+    Record<string, unknown>
+  >;
+  const checked = conform(schema, input, at, problems);
+  if (!checked) return undefined;
+  if (kind === 'not') checked.not = checkCondition(checked.not, cast, [...at, kind], problems);
+  if (kind === 'any' || kind === 'all')
+    checked[kind] = checkConditions(checked[kind] as unknown[], cast, [...at, kind], problems);
+  problems.push(...problemsWith(checked as Condition, cast, at));
+  return checked as Condition;
+}
+
+function problemsWith(condition: Condition, cast: Cast, at: Path): Problem[] {
+  const named = condition as Partial<Record<'node' | 'of' | 'master', string | string[]>>;
+  const problems = (['node', 'of', 'master'] as const).flatMap((field) =>
+    [named[field] ?? []].flat().flatMap((each) => cast.expectEver(each, [...at, field])),
+  );
+  const refuse = (field: string, message: string): number => problems.push({ path: [...at, field], message });
+  if ((condition.after ?? 0) > (condition.before ?? Infinity))
+    refuse('before', 'it must not be earlier than after');
+  if (!('figure' in condition)) return problems;
+  const { figure, of, peak } = condition;
+  const { total, level, derived, isTotal } = figureNamed(figure);
+  if (of && !(total ?? level ?? derived)) refuse('of', `${figure} belongs to the whole run`);
+  if (!of && figure === 'cpu') refuse('figure', 'say whose, such as of: m1');
+  if (peak && (total ?? derived ?? isTotal))
+    refuse('peak', `${figure} is taken over the window, and has no peak`);
+  return problems;
+}
