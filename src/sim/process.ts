@@ -23,7 +23,7 @@ export interface Ready {
  * ready waits in line, one turn per timer or socket, as in an event loop.
  */
 export class Process implements Host, Task {
-  heapIndex = NOT_SCHEDULED;
+  ticket = NOT_SCHEDULED;
   readonly files: ProcessFiles;
   readonly scheduler: Scheduler;
   readonly networkRandom: Random;
@@ -233,7 +233,7 @@ export class Process implements Host, Task {
 
   private wakeWhenFree(): void {
     const hasWork = this.line.length > 0 || this.restOfTurn !== undefined;
-    if (hasWork && this.heapIndex === NOT_SCHEDULED && this.isAlive && !this.isPaused) {
+    if (hasWork && this.ticket === NOT_SCHEDULED && this.isAlive && !this.isPaused) {
       this.scheduler.schedule(this, this.busyUntilNs);
     }
   }

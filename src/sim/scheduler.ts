@@ -1,27 +1,34 @@
 /** Something that happens at one instant. A task is in the queue at most once. */
 export interface Task {
-  /** Its place in the scheduler's heap, or NOT_SCHEDULED. Only the scheduler writes it. */
-  heapIndex: number;
+  /** What the scheduler knows it by, or NOT_SCHEDULED. Only the scheduler writes it. */
+  ticket: number;
   run(): void;
 }
 
 export const NOT_SCHEDULED = -1;
+const FIRST_CAPACITY = 64;
 
 export function task(run: () => void): Task {
-  return { heapIndex: NOT_SCHEDULED, run };
+  return { ticket: NOT_SCHEDULED, run };
 }
 
 /**
  * The virtual clock and its event queue: a binary heap ordered by time, then by insertion.
- * Times and orders sit in a typed array, so sifting never leaves one block of memory.
+ * The heap holds only numbers, so sifting touches no task and gives the garbage collector no work.
  */
 export class Scheduler {
   nowNs: number;
   /** Real work, such as a download, during which virtual time must stand still. */
   heldBy: Promise<void> | undefined;
-  private readonly tasks: Task[] = [];
-  /** Two numbers per task: when it is due, and its insertion order. */
-  private ranks = new Float64Array(512);
+  private size = 0;
+  /** By ticket. */
+  private readonly tasks: (Task | undefined)[] = [];
+  /** By ticket: where it stands in the heap. */
+  private places = new Int32Array(0);
+  /** The heap itself. Past its end lie the tickets that are free. */
+  private tickets = new Int32Array(0);
+  /** Two numbers per place in the heap: when its task is due, and its insertion order. */
+  private ranks = new Float64Array(0);
   private nextOrder = 0;
   private isInterrupted = false;
 
@@ -30,33 +37,33 @@ export class Scheduler {
   }
 
   get nextDueNs(): number {
-    return this.tasks.length > 0 ? this.ranks[0] : Infinity;
+    return this.size > 0 ? this.ranks[0] : Infinity;
   }
 
   /** Queues the task, or moves it if it is queued already. */
   schedule(item: Task, dueNs: number): void {
-    if (item.heapIndex !== NOT_SCHEDULED) this.cancel(item);
-    const hole = this.tasks.push(item) - 1;
-    if (hole * 2 === this.ranks.length) {
-      const ranks = new Float64Array(this.ranks.length * 2);
-      ranks.set(this.ranks);
-      this.ranks = ranks;
-    }
-    this.siftUp(hole, item, dueNs > this.nowNs ? dueNs : this.nowNs, this.nextOrder++);
+    if (item.ticket !== NOT_SCHEDULED) this.cancel(item);
+    if (this.size === this.tickets.length) this.grow();
+    const ticket = (item.ticket = this.tickets[this.size]);
+    this.tasks[ticket] = item;
+    this.siftUp(this.size++, ticket, dueNs > this.nowNs ? dueNs : this.nowNs, this.nextOrder++);
   }
 
   cancel(item: Task): void {
-    let hole = item.heapIndex;
-    if (hole === NOT_SCHEDULED) return;
-    item.heapIndex = NOT_SCHEDULED;
-    const { tasks, ranks } = this;
-    const last = tasks.pop() as Task;
-    const size = tasks.length;
-    if (hole === size) return;
+    const ticket = item.ticket;
+    if (ticket === NOT_SCHEDULED) return;
+    item.ticket = NOT_SCHEDULED;
+    this.tasks[ticket] = undefined;
+    const { tickets, ranks } = this;
+    const size = --this.size;
+    const last = tickets[size];
+    tickets[size] = ticket;
+    if (last === ticket) return;
+    let hole = this.places[ticket];
     // The last task nearly always belongs near the bottom, so sink the hole first and ask once.
     for (let child = hole * 2 + 1; child < size; child = hole * 2 + 1) {
       if (child + 1 < size && this.isAfter(child, ranks[child * 2 + 2], ranks[child * 2 + 3])) child++;
-      this.place(hole, tasks[child], ranks[child * 2], ranks[child * 2 + 1]);
+      this.place(hole, tickets[child], ranks[child * 2], ranks[child * 2 + 1]);
       hole = child;
     }
     this.siftUp(hole, last, ranks[size * 2], ranks[size * 2 + 1]);
@@ -69,9 +76,9 @@ export class Scheduler {
   runUntil(untilNs: number, taskLimit = Infinity): boolean {
     if (this.heldBy) return false;
     this.isInterrupted = false;
-    for (let count = 0; this.tasks.length > 0 && this.ranks[0] <= untilNs; count++) {
+    for (let count = 0; this.size > 0 && this.ranks[0] <= untilNs; count++) {
       if (count >= taskLimit) return false;
-      const next = this.tasks[0];
+      const next = this.tasks[this.tickets[0]] as Task;
       this.nowNs = this.ranks[0];
       this.cancel(next);
       next.run();
@@ -96,7 +103,15 @@ export class Scheduler {
 
   /** Every queued task, in no particular order. */
   pending(): readonly Task[] {
-    return this.tasks;
+    return Array.from(this.tickets.subarray(0, this.size), (ticket) => this.tasks[ticket] as Task);
+  }
+
+  private grow(): void {
+    const { size, places, tickets, ranks } = this;
+    const capacity = Math.max(FIRST_CAPACITY, size * 2);
+    (this.places = new Int32Array(capacity)).set(places);
+    (this.tickets = new Int32Array(capacity).map((_, index) => index)).set(tickets);
+    (this.ranks = new Float64Array(capacity * 2)).set(ranks);
   }
 
   private isAfter(index: number, dueNs: number, order: number): boolean {
@@ -104,20 +119,20 @@ export class Scheduler {
     return otherNs > dueNs || (otherNs === dueNs && this.ranks[index * 2 + 1] > order);
   }
 
-  private siftUp(hole: number, item: Task, dueNs: number, order: number): void {
+  private siftUp(hole: number, ticket: number, dueNs: number, order: number): void {
     while (hole > 0) {
       const parent = (hole - 1) >> 1;
       if (!this.isAfter(parent, dueNs, order)) break;
-      this.place(hole, this.tasks[parent], this.ranks[parent * 2], this.ranks[parent * 2 + 1]);
+      this.place(hole, this.tickets[parent], this.ranks[parent * 2], this.ranks[parent * 2 + 1]);
       hole = parent;
     }
-    this.place(hole, item, dueNs, order);
+    this.place(hole, ticket, dueNs, order);
   }
 
-  private place(index: number, item: Task, dueNs: number, order: number): void {
-    this.tasks[index] = item;
+  private place(index: number, ticket: number, dueNs: number, order: number): void {
+    this.tickets[index] = ticket;
     this.ranks[index * 2] = dueNs;
     this.ranks[index * 2 + 1] = order;
-    item.heapIndex = index;
+    this.places[ticket] = index;
   }
 }

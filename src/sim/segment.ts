@@ -7,7 +7,7 @@ export type SegmentKind = 'data' | 'dial' | 'answer' | CloseReason;
 
 /** One thing on its way from an endpoint to its peer. */
 export class Segment implements Task {
-  heapIndex = NOT_SCHEDULED;
+  ticket = NOT_SCHEDULED;
   /** The next one that waits to be read at the same endpoint. */
   next: Segment | undefined;
   arrivalNs = Infinity;

@@ -3,7 +3,7 @@ import type { Process, Ready } from './process.ts';
 import { NOT_SCHEDULED, type Task } from './scheduler.ts';
 
 export class ProcessTimer implements Timer, Task, Ready {
-  heapIndex = NOT_SCHEDULED;
+  ticket = NOT_SCHEDULED;
   /** It has rung and waits for the thread. Stopping or moving it meanwhile takes that back. */
   private isDue = false;
 
@@ -13,7 +13,7 @@ export class ProcessTimer implements Timer, Task, Ready {
   ) {}
 
   get isRunning(): boolean {
-    return this.isDue || this.heapIndex !== NOT_SCHEDULED;
+    return this.isDue || this.ticket !== NOT_SCHEDULED;
   }
 
   start(delayNs: number): void {

@@ -8,7 +8,7 @@ export type Fate = 'killed' | 'stopped' | 'exited' | 'unpowered';
 
 /** A named program in the lab, through all its restarts. As a task, it starts. */
 export abstract class Member implements Task {
-  heapIndex = NOT_SCHEDULED;
+  ticket = NOT_SCHEDULED;
   process: Process | undefined;
   /** Why it is down, and since when. */
   down: { fate: Fate; sinceNs: number } | undefined;

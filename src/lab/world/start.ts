@@ -1,4 +1,5 @@
 import { fromText } from '../../sim/bytes.ts';
+import { task } from '../../sim/scheduler.ts';
 import { MILLISECOND, nsToMs, SECOND } from '../../sim/time.ts';
 import { joinWords } from '../../redis/protocol/quoting.ts';
 import { createAsPlanned } from '../../clients/cli/cluster/create.ts';
@@ -51,6 +52,18 @@ export function launchAll(world: World): void {
   if (isCold && scenario.topology.mode === 'cluster') formOnceLaunched(world);
   const loadLeadNs = LOAD_LEAD_NS + 8 * simulation.network.link.latencyNs;
   for (const load of world.loads.values()) scheduler.schedule(load, -loadLeadNs);
+  if (!isCold && scenario.topology.mode === 'cluster') makeWorkFree(world, -loadLeadNs);
+}
+
+/**
+ * A booting cluster opens two connections per pair of nodes. If that took its time, a hundred nodes
+ * of a thousand would each have a thousand heartbeats queued at once, and the page would run out of memory.
+ */
+function makeWorkFree({ simulation }: World, untilNs: number): void {
+  const speeds = Array.from(simulation.machines.values(), (machine) => ({ machine, cpu: machine.cpu }));
+  for (const { machine } of speeds) machine.cpu = 0;
+  const restore = task(() => speeds.forEach(({ machine, cpu }) => (machine.cpu = cpu)));
+  simulation.scheduler.schedule(restore, untilNs);
 }
 
 /** Sends what `redis-cli --cluster create` would, but with each replica given to its planned master. */

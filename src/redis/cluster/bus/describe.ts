@@ -2,7 +2,7 @@ import type { Payload } from '../../../sim/host.ts';
 import type { BusMessageDescription } from '../inspect-types.ts';
 import { formatFlags, PFAIL } from '../nodes/flags.ts';
 import { formatRange, type Slots } from '../slots/ranges.ts';
-import { flagsIn, numberIn, pongIn } from './entries.ts';
+import { flagsIn, numberIn, timeIn } from './entries.ts';
 import { BusMessage, type Heartbeat, isHeartbeat } from './messages.ts';
 
 type Fields = BusMessageDescription['fields'];
@@ -52,15 +52,16 @@ function bodyFields({ body, sender }: BusMessage): Fields {
   };
 }
 
-function gossipOf({ entries, records, sentS, pingsSentS }: Heartbeat): BusMessageDescription['gossip'] {
+function gossipOf({ entries, records, sentS, pings }: Heartbeat): BusMessageDescription['gossip'] {
+  const pingsSentS = new Map(pings.map((ping) => [numberIn(ping), timeIn(ping, sentS)]));
   return entries.map((entry) => {
     const { id, ip, port, busPort, number } = records[numberIn(entry)];
     return {
       id,
       address: `${ip}:${port}@${busPort}`,
       flags: formatFlags(flagsIn(entry)),
-      pingSentS: pingsSentS?.get(number) ?? 0,
-      pongReceivedS: pongIn(entry, sentS),
+      pingSentS: pingsSentS.get(number) ?? 0,
+      pongReceivedS: timeIn(entry, sentS),
     };
   });
 }

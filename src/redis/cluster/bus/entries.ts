@@ -6,8 +6,8 @@ const NODE_SPAN = 2 ** 30;
 /** In seconds. It stands for "never" too. */
 const OLDEST_AGE_S = 2 ** 22;
 
-export function packEntry(number: number, flags: number, pongAgeS: number): number {
-  const ageS = pongAgeS > OLDEST_AGE_S ? OLDEST_AGE_S : pongAgeS < -OLDEST_AGE_S ? -OLDEST_AGE_S : pongAgeS;
+export function packEntry(number: number, flags: number, trueAgeS: number): number {
+  const ageS = trueAgeS > OLDEST_AGE_S ? OLDEST_AGE_S : trueAgeS < -OLDEST_AGE_S ? -OLDEST_AGE_S : trueAgeS;
   return ageS * NODE_SPAN + ((number << GOSSIPED_FLAG_COUNT) | (flags & GOSSIPED_FLAGS));
 }
 
@@ -20,7 +20,7 @@ export function flagsIn(entry: number): number {
 }
 
 /** In whole wall seconds, given those at which the message was written. */
-export function pongIn(entry: number, sentS: number): number {
+export function timeIn(entry: number, sentS: number): number {
   const ageS = Math.floor(entry / NODE_SPAN);
   return ageS === OLDEST_AGE_S ? 0 : sentS - ageS;
 }

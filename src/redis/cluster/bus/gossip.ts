@@ -17,18 +17,20 @@ import {
 import type { Peer } from '../nodes/peer.ts';
 import { isSameAddress, type NodeRecord } from '../nodes/record.ts';
 import { BusCost } from './cost.ts';
-import { flagsIn, numberIn, packEntry, pongIn } from './entries.ts';
+import { flagsIn, numberIn, packEntry, timeIn } from './entries.ts';
 import type { Heartbeat } from './messages.ts';
 
 const FEWEST_ENTRIES = 3;
 const DRAWS_PER_ENTRY = 3;
 /** Hearsay from a clock that runs further ahead than this is not believed. */
 const CLOCK_TOLERANCE_MS = 500;
+const NO_PINGS: readonly number[] = [];
 
 /** Scratch space, written over for each message. */
 class Draft {
   readonly picked: number[] = [];
   readonly entries: number[] = [];
+  readonly pings: number[] = [];
 }
 
 /** What heartbeats say of third nodes: a random tenth of them, and all under suspicion. */
@@ -44,25 +46,25 @@ export class Gossip {
   compose(type: Heartbeat['type']): Heartbeat {
     const { cluster } = this;
     const { nodes } = cluster;
-    const { flags, pongReceivedMs } = nodes;
-    const { picked, entries } = this.draft;
+    const { flags, pingSentMs, pongReceivedMs } = nodes;
+    const { picked, entries, pings } = this.draft;
     const sentS = Math.floor(cluster.nowMs / 1000);
     const sampleSize = this.pickSample();
     const count = this.suspicionCount > 0 ? this.pickSuspects(sampleSize) : sampleSize;
-    let pingsSentS: Map<number, number> | undefined;
+    let pingCount = 0;
     for (let index = 0; index < count; index++) {
       const number = picked[index];
       flags[number] &= ~PICKED;
       entries[index] = packEntry(number, flags[number], sentS - Math.floor(pongReceivedMs[number] / 1000));
       if (flags[number] & PINGED)
-        (pingsSentS ??= new Map()).set(number, Math.floor(nodes.pingSentMs[number] / 1000));
+        pings[pingCount++] = packEntry(number, 0, sentS - Math.floor(pingSentMs[number] / 1000));
     }
     cluster.host.work(count * BusCost.gossipEntry);
     const forgotten = cluster.membership.forgottenNews();
     return {
       type,
       entries: entries.slice(0, count),
-      pingsSentS,
+      pings: pingCount === 0 ? NO_PINGS : pings.slice(0, pingCount),
       sentS,
       records: nodes.lendRecords(),
       forgotten,
@@ -81,7 +83,7 @@ export class Gossip {
         believed === 0 || ((flagsIn(entry) | believed) & (SUSPECTED | REPORTED)) !== 0 || isDebug;
       if ((isNews && !this.weigh(sender, records[number], flagsIn(entry))) || believed & PINGED) continue;
       // Another node's recent pong is as good as our own, and puts off our next ping.
-      const pongMs = pongIn(entry, sentS) * 1000;
+      const pongMs = timeIn(entry, sentS) * 1000;
       if (pongMs <= nowMs + CLOCK_TOLERANCE_MS) {
         nodes.pongReceivedMs[number] = Math.max(nodes.pongReceivedMs[number], pongMs);
       }

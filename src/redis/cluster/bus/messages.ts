@@ -32,8 +32,8 @@ export interface Heartbeat {
   readonly type: 'ping' | 'pong' | 'meet';
   /** Packed, as in entries.ts. */
   readonly entries: readonly number[];
-  /** By node number, for the few entries whose node owes the sender a pong. No receiver reads it. */
-  readonly pingsSentS: ReadonlyMap<number, number> | undefined;
+  /** Packed alike: when it pinged those of them that have not answered. No receiver reads this. */
+  readonly pings: readonly number[];
   readonly sentS: number;
   /** The ids and addresses that the entries refer to. */
   readonly records: readonly NodeRecord[];
