@@ -38,6 +38,11 @@ function meeting(nodeCount: number): Experiment {
       }
       return { milestones };
     },
+    explanations: {
+      new_node_knows_all:
+        "it is a whole number of the newcomer's 100 ms ticks, seen through a 50 ms poll. How long the real " +
+        'newcomer had run before its MEET varied and was not recorded, and the real polls took time of their own.',
+    },
   };
 }
 
