@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { amount } from '../lab/checkers/judge.ts';
 import type { Outage } from '../lab/checkers/outages.ts';
+import type { LockSummary } from '../lab/locks/rig.ts';
 import { type Report, runToEnd } from '../lab/report.ts';
 import { DEFAULT_SEED } from '../lab/scenario/schema.ts';
 import { scenarioFrom, wholeNumber } from './inputs.ts';
@@ -82,6 +83,7 @@ function verdict({ seed, digest, summary, failures }: Report): string[] {
   return [
     `seed ${seed}, digest ${digest}: ${findings.join('; ')}`,
     ...outages.map((outage) => `  ${describeOutage(outage)}`),
+    ...(summary.locks ? [`  ${describeLocks(summary.locks)}`] : []),
     ...failures.map((failure) => `  FAILED: ${failure}`),
   ];
 }
@@ -90,6 +92,11 @@ function describeOutage({ fromMs, toMs, isOver, phases }: Outage): string {
   const parts = Object.entries(phases ?? {}).map(([phase, ms]) => `${phase} ${inTime(ms)}`);
   const whole = `outage of ${inTime(toMs - fromMs)} from ${inTime(fromMs)}${isOver ? '' : ', not over'}`;
   return phases ? `${whole}: ${parts.join(', ')}` : whole;
+}
+
+function describeLocks({ acquisitions, overlaps, updates, damaged, fenced, isStuck }: LockSummary): string {
+  const counts = `acquired ${acquisitions}, overlaps ${overlaps}, updates ${updates}, damaged ${damaged}, fenced ${fenced}`;
+  return `lock: ${counts}${isStuck ? '; stuck' : ''}`;
 }
 
 function inTime(ms: number): string {

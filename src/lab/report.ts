@@ -3,6 +3,7 @@ import type { Outcome } from '../clients/library/request.ts';
 import { Checkers } from './checkers/checkers.ts';
 import { judge, spell } from './checkers/judge.ts';
 import type { Outage } from './checkers/outages.ts';
+import type { LockSummary } from './locks/rig.ts';
 import { Run } from './run.ts';
 import { DEFAULT_SEED, DEFAULT_UNTIL_MS, type Scenario } from './scenario/schema.ts';
 import type { LogLine, RecordedProgram, RecordedReply } from './transcript.ts';
@@ -18,6 +19,7 @@ export interface Summary {
   outages: Outage[];
   /** The rightful masters that are running at the end. */
   masters: string[];
+  locks?: LockSummary;
 }
 
 export interface Report {
@@ -42,7 +44,7 @@ export async function runToEnd(scenario: Scenario): Promise<Report> {
 
 /** On the run so far. */
 export function reportOn(checkers: Checkers): Report {
-  const { scenario, transcript, digest } = checkers.run;
+  const { scenario, transcript, digest, world } = checkers.run;
   const nowMs = checkers.sample();
   const failures = (scenario.expect ?? []).flatMap((condition) => {
     const { isMet, found } = judge(condition, checkers, nowMs);
@@ -64,6 +66,7 @@ export function reportOn(checkers: Checkers): Report {
       outageMs: checkers.outages.totalMs(),
       outages: checkers.outages.allAt(nowMs),
       masters: checkers.mastery.at(nowMs)?.masters ?? [],
+      ...(world.locks && { locks: world.locks.summary }),
     },
   };
 }

@@ -2,7 +2,7 @@ import { fromText } from '../../sim/bytes.ts';
 import { splitWords } from '../../redis/protocol/quoting.ts';
 import { clusterCommandOf } from './cluster/commands.ts';
 import { Options } from './options.ts';
-import { Failure } from './program.ts';
+import { Failure } from '../program.ts';
 
 /** Why redis-cli would refuse that line before it connects to anything. */
 export function problemWithCliLine(line: string): string | undefined {

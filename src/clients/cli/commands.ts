@@ -4,7 +4,7 @@ import { Push, type Reply, ReplyError } from '../../redis/protocol/reply.ts';
 import { MOST_REDIRECTS, redirectNotice, redirectOf } from './connection-state.ts';
 import { formatRaw, formatReply } from './format-reply.ts';
 import { HUNG_UP, labelOf, type Link } from './link.ts';
-import { Failure, type Program } from './program.ts';
+import { Failure, type Program } from '../program.ts';
 import type { Shell } from './shell.ts';
 
 export const READING_MESSAGES = 'Reading messages... (press Ctrl-C to quit)';

@@ -5,7 +5,7 @@ import { Connection } from '../../redis/protocol/connection.ts';
 import { encodeCommand } from '../../redis/protocol/encode.ts';
 import { type Reply, ReplyError } from '../../redis/protocol/reply.ts';
 import type { Address } from '../library/request.ts';
-import { type Program, waitFor } from './program.ts';
+import { type Program, waitFor } from '../program.ts';
 import { ConnectionState } from './connection-state.ts';
 
 /** Stands for the reply when the server went away instead. */

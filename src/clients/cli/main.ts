@@ -3,7 +3,7 @@ import type { Host } from '../../sim/host.ts';
 import { manageCluster } from './cluster/commands.ts';
 import { sendCommands } from './commands.ts';
 import { type Option, Options } from './options.ts';
-import { drive, Failure, type Program } from './program.ts';
+import { drive, Failure, type Program } from '../program.ts';
 import { Shell, type Terminal } from './shell.ts';
 
 const PASSWORD_WARNING =

@@ -1,5 +1,5 @@
 import { type Bytes, toText } from '../../sim/bytes.ts';
-import { Failure } from './program.ts';
+import { Failure } from '../program.ts';
 
 /** Every option, with what follows it. */
 export const OPTIONS = {

@@ -5,7 +5,7 @@ import { ReplyError } from '../../redis/protocol/reply.ts';
 import type { Address } from '../library/request.ts';
 import { Link } from './link.ts';
 import type { Options } from './options.ts';
-import { Failure, type Program, waitFor } from './program.ts';
+import { Failure, type Program, waitFor } from '../program.ts';
 
 export type Tone = 'output' | 'error' | 'warning' | 'success' | 'heading';
 

@@ -5,6 +5,7 @@ import type { Server } from '../../redis/server/server.ts';
 import type { Member } from '../world/member.ts';
 import type { RedisNode } from '../world/redis-node.ts';
 import type { Checkers } from './checkers.ts';
+import type { LockCounts } from './locks.ts';
 import type { Phase } from './outages.ts';
 import type { Tally } from './requests.ts';
 
@@ -46,6 +47,12 @@ const ofServer =
 const ofPhase = (phase: Phase): Figure => ({
   unit: 'ms',
   ofRun: ({ outages }, nowMs) => outages.latestAt(nowMs)?.phases?.[phase] ?? 0,
+});
+
+const ofLocks = (count: keyof LockCounts): Figure => ({
+  unit: 'count',
+  isTotal: true,
+  ofRun: ({ run }) => run.world.locks?.checker.counts[count] ?? 0,
 });
 
 /** Work is charged when it begins, so this leaves out what the thread has yet to do. */
@@ -95,6 +102,13 @@ export const FIGURES = {
     unit: 'count',
     total: ofServer((server) => server.existingPart(Activity)?.counters.partialSyncsAccepted),
   },
+
+  acquisitions: ofLocks('acquisitions'),
+  overlaps: ofLocks('overlaps'),
+  updates: ofLocks('updates'),
+  damaged: ofLocks('damaged'),
+  fenced: ofLocks('fenced'),
+  lockStall: { unit: 'ms', ofRun: ({ run }) => run.world.locks?.stallMs ?? 0 },
 } satisfies Record<string, Figure>;
 
 export type FigureName = keyof typeof FIGURES;

@@ -38,6 +38,14 @@ export const EVENT_TONES = {
   clientRecovered: 'recovery',
   saturated: 'suspicion',
   cooled: 'recovery',
+  lockTaken: 'plain',
+  lockLost: 'suspicion',
+  lockOverlap: 'fault',
+  lockStuck: 'fault',
+  lostUpdate: 'fault',
+  tornRead: 'fault',
+  fenced: 'recovery',
+  breakpointHit: 'suspicion',
 } as const satisfies Record<string, Tone>;
 
 export type EventKind = keyof typeof EVENT_TONES;

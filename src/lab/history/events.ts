@@ -24,7 +24,17 @@ const FAILING_SHARE = 0.05;
 const LULL_FAILURES = 4;
 const SATURATED_SHARE = 0.95;
 const COOL_SHARE = 0.7;
-const MENDING_VERBS = ['restart', 'resume', 'heal', 'powerOn', 'unslow', 'add', 'replace', 'load'];
+const MENDING_VERBS = [
+  'restart',
+  'resume',
+  'heal',
+  'powerOn',
+  'unslow',
+  'add',
+  'replace',
+  'load',
+  'breakpoint',
+];
 
 /** The story of the run: what the timeline marks and the narration tells. */
 export class Events {
@@ -81,7 +91,7 @@ export class Events {
     }
   }
 
-  private add(node: string, happening: Happening, step?: Step): void {
+  add(node: string, happening: Happening, step?: Step): void {
     const atMs = nsToMs(this.run.nowNs);
     if (atMs < 0) return;
     const isAboutAll = happening.subject !== undefined || happening.kind.startsWith('cluster');

@@ -4,6 +4,7 @@ import { type ClusterSummary, clusterSummary } from '../../redis/cluster/inspect
 import { inspectReplication, type ReplicationView } from '../../redis/replication/inspect.ts';
 import { inspectSentinel } from '../../redis/sentinel/inspect.ts';
 import type { SentinelView } from '../../redis/sentinel/view.ts';
+import { WorkerMember } from '../locks/worker-member.ts';
 import type { StartingRole } from '../scenario/roster.ts';
 import type { ClientKind, ClientMember } from '../world/client-member.ts';
 import { LoadMember } from '../world/load-member.ts';
@@ -64,6 +65,8 @@ export interface ClientState {
   kind: ClientKind;
   rate: number;
   onlyKey: string | undefined;
+  /** A lock worker's own belief. */
+  holdsLock: boolean;
   /** By the server that requests went to. */
   flows: Record<string, Rates>;
   lastError: string | undefined;
@@ -142,5 +145,6 @@ function roleOf(
 
 function clientStateOf(member: ClientMember, { flows, lastError }: Readings): ClientState {
   const onlyKey = member instanceof LoadMember ? member.options.key : undefined;
-  return { kind: member.kind, rate: member.rate, onlyKey, flows, lastError };
+  const holdsLock = member instanceof WorkerMember && member.phase === 'holding';
+  return { kind: member.kind, rate: member.rate, onlyKey, holdsLock, flows, lastError };
 }

@@ -6,6 +6,7 @@ import { electionProbe } from './election/probe.ts';
 import { filesProbe } from './files.ts';
 import { gossipProbe, GossipRecorder } from './gossip.ts';
 import { keysProbe } from './keys.ts';
+import { LockRecorder, locksProbe } from './locks.ts';
 import { logProbe } from './log.ts';
 import { messageProbe, sequenceProbe } from './messages.ts';
 import { nodeTableProbe } from './node-table.ts';
@@ -22,6 +23,7 @@ export const PROBES = {
   files: filesProbe,
   gossip: gossipProbe,
   keys: keysProbe,
+  locks: locksProbe,
   log: logProbe,
   lostWrites: lostWritesProbe,
   message: messageProbe,
@@ -32,7 +34,7 @@ export const PROBES = {
   tapes: tapesProbe,
 } satisfies Record<string, Probe<never, unknown>>;
 
-export const RECORDERS: readonly Recorder[] = [ConsoleRecorder, GossipRecorder, SlotRecorder];
+export const RECORDERS: readonly Recorder[] = [ConsoleRecorder, GossipRecorder, LockRecorder, SlotRecorder];
 
 export type ProbeName = keyof typeof PROBES;
 export type QueryOf<N extends ProbeName> =

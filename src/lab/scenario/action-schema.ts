@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { LIMITS } from '../limits.ts';
+import { BREAKPOINT_FIELDS } from '../locks/schema.ts';
 import {
   bandwidth,
   cpu,
@@ -63,6 +64,7 @@ export const ACTION_FIELDS = {
     input: z.optional(text),
     timeout: z.optional(period),
   },
+  breakpoint: BREAKPOINT_FIELDS,
   hangUp: { hangUp: name },
 };
 

@@ -2,16 +2,17 @@ import { fromText } from '../../sim/bytes.ts';
 import { splitWords } from '../../redis/protocol/quoting.ts';
 import { problemWithCliLine } from '../../clients/cli/command-line.ts';
 import { LIMITS } from '../limits.ts';
+import { lockMemberNames, problemsWithBreakpoint } from '../locks/schema.ts';
 import { type ActionOf, type CheckedAction, type Verb, verbOf } from './action-schema.ts';
 import { checkDirectives } from './config-lines.ts';
 import { type Path, type Problem, shown } from './problems.ts';
 import { loadNameOf, rosterOf } from './roster.ts';
 import type { Mode, Scenario } from './schema.ts';
 
-type Kind = 'server' | 'sentinel' | 'load' | 'host';
+type Kind = 'server' | 'sentinel' | 'load' | 'program' | 'host';
 
 const NODE: Kind[] = ['server', 'sentinel'];
-const PROCESS: Kind[] = [...NODE, 'load'];
+const PROCESS: Kind[] = [...NODE, 'load', 'program'];
 const ANY: Kind[] = [...PROCESS, 'host'];
 const MOST_LISTED = 12;
 
@@ -37,12 +38,15 @@ export class Cast {
   private readonly hotKeyClients = new Map<string, string>();
   private readonly removed = new Set<string>();
   private readonly mode: Mode;
+  private readonly locks: Scenario['locks'];
 
-  constructor({ topology, load = [] }: Pick<Scenario, 'topology' | 'load'>) {
+  constructor({ topology, load = [], locks }: Pick<Scenario, 'topology' | 'load' | 'locks'>) {
+    this.locks = locks;
     this.mode = topology.mode;
     const roster = rosterOf(topology);
     for (const { name, role } of roster) this.kinds.set(name, role === 'sentinel' ? 'sentinel' : 'server');
     for (const [index, each] of load.entries()) this.kinds.set(loadNameOf(each, index), 'load');
+    for (const name of lockMemberNames(locks)) this.kinds.set(name, 'program');
     for (const { host } of [...roster, ...load]) this.addHost(host);
   }
 
@@ -62,6 +66,7 @@ export class Cast {
     if ('node' in action && action.node !== undefined)
       problems.push(...this.expect(action.node, NODE, [...at, 'node']));
     if ('cut' in action) problems.push(...this.problemsWithCut(action.cut, [...at, 'cut']));
+    if ('breakpoint' in action) problems.push(...problemsWithBreakpoint(action, this.locks, at));
     if ('add' in action) problems.push(...this.problemsWithAdd(action, at));
     if (
       'slow' in action &&

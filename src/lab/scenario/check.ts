@@ -1,5 +1,6 @@
 import type * as z from 'zod/mini';
 import { LIMITS } from '../limits.ts';
+import { problemsWithLocks } from '../locks/schema.ts';
 import { ACTION_FIELDS, type CheckedAction, type Step, verbOf, VERBS } from './action-schema.ts';
 import { Cast } from './cast.ts';
 import { checkConditions } from './condition-schema.ts';
@@ -34,7 +35,11 @@ export function checkScenario(input: unknown): Scenario {
 
   const { steps: rawSteps, expect: rawExpect, ...scenario } = checked;
   const cast = new Cast(scenario);
-  problems.push(...problemsWithNodes(scenario.topology), ...problemsWithLoads(scenario, cast));
+  problems.push(
+    ...problemsWithNodes(scenario.topology),
+    ...problemsWithLoads(scenario, cast),
+    ...problemsWithLocks(scenario),
+  );
   const steps = (rawSteps ?? [])
     .flatMap((raw, index) => {
       const step = conformByVerb(STEP_SCHEMAS, raw, ['steps', index], problems);

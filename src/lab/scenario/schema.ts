@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { LIMITS } from '../limits.ts';
+import { locksSchema } from '../locks/schema.ts';
 import type { Action, Step } from './action-schema.ts';
 import type { Condition } from './condition-schema.ts';
 import { cpu, directives, duration, fields, name, oneOf, text, whole } from './fields.ts';
@@ -50,6 +51,7 @@ export const scenarioSchema = fields({
   topology,
   network: z.optional(fields({ latency: z.optional(duration), jitter: z.optional(duration) })),
   load: z.optional(list(load, LIMITS.loads, 'loads, such as [{ name: shop, rate: 500 }]')),
+  locks: z.optional(locksSchema),
   steps: z.optional(list(z.unknown(), LIMITS.steps, 'steps, such as [{ at: 5s, kill: m1 }]')),
   until: z.optional(duration),
   expect: z.optional(list(z.unknown(), MOST_EXPECTATIONS, 'conditions, such as [{ log: +switch-master }]')),

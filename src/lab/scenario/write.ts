@@ -13,6 +13,11 @@ const DURATION_FIELDS = new Set([
   'timeout',
   'ttl',
   'autoRestart',
+  'lease',
+  'work',
+  'rest',
+  'retry',
+  'for',
 ]);
 
 /** Milliseconds with a unit, exact to the nanosecond. */

@@ -5,6 +5,7 @@ import { DEFAULT_SETTINGS, Simulation } from '../../sim/simulation.ts';
 import { msToNs } from '../../sim/time.ts';
 import type { Server } from '../../redis/server/server.ts';
 import type { Address, Request } from '../../clients/library/request.ts';
+import { LockRig } from '../locks/rig.ts';
 import type { LoadOptions } from '../scenario/load-schema.ts';
 import { loadNameOf, masterNameOf, type RosterEntry, rosterOf } from '../scenario/roster.ts';
 import { DEFAULT_SEED, type Scenario } from '../scenario/schema.ts';
@@ -35,6 +36,7 @@ export class World {
   readonly loads = new Map<string, LoadMember>();
   /** Clients other than loads: app servers, their database, lock workers. */
   readonly programs = new Map<string, ClientMember>();
+  readonly locks: LockRig | undefined;
   readonly operator: Operator;
   readonly cli: CliJobs;
   readonly startingShards: readonly StartingShard<RedisNode>[];
@@ -65,6 +67,7 @@ export class World {
     this.startingShards = startingShardsOf(nodes);
     for (const node of nodes) this.configure(node);
     load.forEach((each, index) => this.addLoad(loadNameOf(each, index), each));
+    this.locks = scenario.locks && new LockRig(this, scenario.locks);
     this.operator = new Operator(this.simulation.spawn(this.machineNamed(OPERATOR), OPERATOR), (address) =>
       this.nodeAt(address),
     );

@@ -36,6 +36,10 @@ export const STEP_TEXT = defineText<Sentences>({
     remove: (a) => `${a.remove} is taken away. Those who knew it still do.`,
     run: (a) => `${a.node} is sent a command.`,
     cli: (a) => cliSentence(a.cli, CLI_TEXT.en),
+    breakpoint: (a) =>
+      a.do === 'clear'
+        ? 'The breakpoint is cleared.'
+        : `A breakpoint waits for ${a.breakpoint === 'any' ? 'the first worker' : a.breakpoint} to reach ${a.before ? `“${a.before}”` : 'its next line'}.`,
     hangUp: () => 'The command is interrupted.',
   },
   zh: {
@@ -62,6 +66,10 @@ export const STEP_TEXT = defineText<Sentences>({
     remove: (a) => `${a.remove} 被移走。认识它的节点仍然记得它。`,
     run: (a) => `向 ${a.node} 发送了一条命令。`,
     cli: (a) => cliSentence(a.cli, CLI_TEXT.zh),
+    breakpoint: (a) =>
+      a.do === 'clear'
+        ? '断点已清除。'
+        : `断点在等${a.breakpoint === 'any' ? '任一工作进程' : ` ${a.breakpoint} `}执行到${a.before ? `“${a.before}”` : '下一行'}。`,
     hangUp: () => '命令被中断。',
   },
 });

@@ -48,6 +48,16 @@ export const EVENT_TEXT = defineText<Sentences>({
     clientFailing: (e) => `Requests from ${e.node} are failing: ${cause(e)}.`,
     clientRecovered: (e) => `Requests from ${e.node} succeed again.`,
     saturated: (e) => `${e.node} has one thread, and it is fully busy. Requests queue, and latency climbs.`,
+    lockTaken: (e) => `${e.node} has the lock, and starts its job.`,
+    lockLost: (e) => `Redis no longer holds the lock for ${e.node}, and ${e.node} does not know.`,
+    lockOverlap: (e) => `${e.node} gets the lock while ${e.detail} still believes that it holds it.`,
+    lockStuck: () => 'Nobody is using the lock, and nobody can get it.',
+    lostUpdate: (e) => `${e.node} writes over an update that it never read. That update is lost.`,
+    tornRead: (e) => `The value changed while ${e.node} was reading it.`,
+    fenced: (e) =>
+      `The store has seen a higher token than ${e.detail}, and refuses ${e.node}. No harm is done.`,
+    breakpointHit: (e) =>
+      `${e.node} ${e.detail === 'kill' ? 'is killed' : e.detail === 'pause' ? 'is frozen' : 'runs late'} just before “${e.subject}”.`,
     cooled: (e) => `${e.node} has time to spare again.`,
   },
   zh: {
@@ -83,6 +93,15 @@ export const EVENT_TEXT = defineText<Sentences>({
     clientFailing: (e) => `${e.node} 的请求正在失败：${cause(e)}。`,
     clientRecovered: (e) => `${e.node} 的请求恢复正常。`,
     saturated: (e) => `${e.node} 只有一个线程，现已满载。请求排队，延迟上升。`,
+    lockTaken: (e) => `${e.node} 拿到了锁，开始工作。`,
+    lockLost: (e) => `Redis 里已经没有 ${e.node} 的锁，而 ${e.node} 并不知道。`,
+    lockOverlap: (e) => `${e.node} 拿到了锁，而 ${e.detail} 仍以为自己持有它。`,
+    lockStuck: () => '没有谁在用这把锁，也没有谁能拿到它。',
+    lostUpdate: (e) => `${e.node} 覆盖了一次它没读到的更新，那次更新丢失了。`,
+    tornRead: (e) => `${e.node} 读取期间，值被改动了。`,
+    fenced: (e) => `存储见过比 ${e.detail} 更大的令牌，拒绝了 ${e.node}。数据没有受损。`,
+    breakpointHit: (e) =>
+      `${e.node} 在“${e.subject}”之前${e.detail === 'kill' ? '被杀死' : e.detail === 'pause' ? '被冻结' : '耽搁了'}。`,
     cooled: (e) => `${e.node} 又有余力了。`,
   },
 });

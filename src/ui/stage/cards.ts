@@ -117,7 +117,8 @@ function formatSince(ms: number): string {
   return ms < 1000 ? `${(Math.max(0, ms) / 1000).toFixed(1)}\u00a0s` : formatDuration(ms);
 }
 
-function clientStatus({ rates }: MemberState, text: StageText): Status | undefined {
+function clientStatus({ rates, client }: MemberState, text: StageText): Status | undefined {
+  if (client?.holdsLock) return { text: text.holdsLock, tone: 'vote' };
   if (rates.failed === 0) return undefined;
   const share = Math.max(0.01, rates.failed / (rates.ok + rates.failed));
   return { text: rates.ok === 0 ? text.allFailing : text.failing(formatShare(share)), tone: 'fault' };

@@ -1,6 +1,6 @@
 import { SLOT_COUNT } from '../../../sharding/slots.ts';
 import { NO_SLOTS, union, without } from '../../../redis/cluster/slots/ranges.ts';
-import type { Program } from '../program.ts';
+import type { Program } from '../../program.ts';
 import type { Cluster } from './cluster.ts';
 import { fixOpenSlot } from './fix-open-slot.ts';
 import { claimantsOf, fixCoverage, fixOwners } from './fix-ownership.ts';

@@ -2,7 +2,7 @@ import { type Bytes, toText } from '../../../sim/bytes.ts';
 import { formatRange } from '../../../redis/cluster/slots/ranges.ts';
 import type { Address } from '../../library/request.ts';
 import { labelOf } from '../link.ts';
-import { Failure, type Program } from '../program.ts';
+import { Failure, type Program } from '../../program.ts';
 import type { Shell } from '../shell.ts';
 import { Node } from './node.ts';
 

@@ -2,7 +2,7 @@ import { type Bytes, toText } from '../../../sim/bytes.ts';
 import { formatRaw } from '../format-reply.ts';
 import { HUNG_UP } from '../link.ts';
 import type { Options } from '../options.ts';
-import { Failure, type Program } from '../program.ts';
+import { Failure, type Program } from '../../program.ts';
 import type { Shell } from '../shell.ts';
 import { check, showInfo } from './check.ts';
 import { addressOf, Cluster } from './cluster.ts';

@@ -1,5 +1,5 @@
 import { includes } from '../../../redis/cluster/slots/ranges.ts';
-import { Failure, type Program } from '../program.ts';
+import { Failure, type Program } from '../../program.ts';
 import type { Cluster } from './cluster.ts';
 import { claimantsOf, fullestOf, giveUp, requireAllMasters, seize } from './fix-ownership.ts';
 import { moveKeys, moveSlot } from './move.ts';

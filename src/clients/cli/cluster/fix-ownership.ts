@@ -8,7 +8,7 @@ import {
   without,
 } from '../../../redis/cluster/slots/ranges.ts';
 import { type Reply, ReplyError } from '../../../redis/protocol/reply.ts';
-import { Failure, type Program } from '../program.ts';
+import { Failure, type Program } from '../../program.ts';
 import type { Shell } from '../shell.ts';
 import type { Cluster } from './cluster.ts';
 import { moveKeys } from './move.ts';

@@ -1,7 +1,7 @@
 import { type Bytes, toText } from '../../../sim/bytes.ts';
 import type { Reply } from '../../../redis/protocol/reply.ts';
 import { labelOf } from '../link.ts';
-import { Failure, type Program } from '../program.ts';
+import { Failure, type Program } from '../../program.ts';
 import type { Shell } from '../shell.ts';
 import { check } from './check.ts';
 import { addressOf, Cluster } from './cluster.ts';

@@ -1,7 +1,7 @@
 import { type Bytes, toText } from '../../../sim/bytes.ts';
 import { union, without } from '../../../redis/cluster/slots/ranges.ts';
 import { type Reply, ReplyError, type Status } from '../../../redis/protocol/reply.ts';
-import { Failure, type Program } from '../program.ts';
+import { Failure, type Program } from '../../program.ts';
 import type { Shell } from '../shell.ts';
 import type { Cluster } from './cluster.ts';
 import type { Node } from './node.ts';

@@ -4,7 +4,7 @@ import { countOf, formatRange, NO_SLOTS, type Slots, slotsOf } from '../../../re
 import { type Reply, ReplyError } from '../../../redis/protocol/reply.ts';
 import type { Address } from '../../library/request.ts';
 import { labelOf, type Link } from '../link.ts';
-import { Failure, type Program } from '../program.ts';
+import { Failure, type Program } from '../../program.ts';
 import type { Shell } from '../shell.ts';
 
 /** One line of CLUSTER NODES. */

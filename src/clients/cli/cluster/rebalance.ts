@@ -1,6 +1,6 @@
 import { toText } from '../../../sim/bytes.ts';
 import { SLOT_COUNT } from '../../../sharding/slots.ts';
-import { Failure, type Program } from '../program.ts';
+import { Failure, type Program } from '../../program.ts';
 import { check } from './check.ts';
 import type { Cluster } from './cluster.ts';
 import { moveSlot } from './move.ts';

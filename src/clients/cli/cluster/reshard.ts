@@ -1,7 +1,7 @@
 import { type Bytes, toText } from '../../../sim/bytes.ts';
 import { SLOT_COUNT } from '../../../sharding/slots.ts';
 import { each } from '../../../redis/cluster/slots/ranges.ts';
-import { Failure, type Program } from '../program.ts';
+import { Failure, type Program } from '../../program.ts';
 import type { Shell } from '../shell.ts';
 import { check } from './check.ts';
 import type { Cluster } from './cluster.ts';

@@ -1,0 +1,92 @@
+import { type Reply, Status } from '../../redis/protocol/reply.ts';
+import type { Caller, Lock } from './lock.ts';
+import type { Program } from '../program.ts';
+
+const SET_IF_FREE = 'SET lock $me NX PX $lease';
+const DELETE_IF_MINE = 'EVAL $unlock 1 lock $me';
+const RENEWALS_PER_LEASE = 3;
+/** What Redlock allows for clocks that run at slightly different rates. */
+const DRIFT = { share: 0.01, ms: 2 };
+
+const isYes = (reply: Reply): boolean => reply === 1 || reply instanceof Status;
+
+function* askOnce(caller: Caller): Program<boolean> {
+  return isYes(yield* caller.send('acquire'));
+}
+
+/** One command takes it, and one gives it back. */
+function simple(acquire: string, release: string): Lock {
+  return {
+    taking: { acquire },
+    releasing: { release },
+    acquire: askOnce,
+    release: (caller) => caller.send('release'),
+  };
+}
+
+const setnxExpire: Lock = {
+  ...simple('SETNX lock $me', 'DEL lock'),
+  taking: { acquire: 'SETNX lock $me', expire: 'PEXPIRE lock $lease' },
+  *acquire(caller) {
+    if (!(yield* askOnce(caller))) return false;
+    yield* caller.send('expire');
+    return true;
+  },
+};
+
+const getDel: Lock = {
+  ...simple(SET_IF_FREE, 'DEL lock'),
+  releasing: { check: 'GET lock', release: 'DEL lock' },
+  *release(caller) {
+    if ((yield* caller.send('check')) === caller.id) yield* caller.send('release');
+  },
+};
+
+const watchdog: Lock = {
+  ...simple(SET_IF_FREE, DELETE_IF_MINE),
+  taking: { acquire: SET_IF_FREE, watch: 'EVAL $renew 1 lock $me $lease' },
+  *acquire(caller) {
+    if (!(yield* askOnce(caller))) return false;
+    yield* caller.repeat('watch', caller.leaseMs / RENEWALS_PER_LEASE);
+    return true;
+  },
+};
+
+const redlock: Lock = {
+  taking: { acquire: SET_IF_FREE, validate: '', undo: DELETE_IF_MINE },
+  releasing: { release: DELETE_IF_MINE },
+  *acquire(caller) {
+    const endMs = caller.nowMs() + caller.leaseMs * (1 - DRIFT.share) - DRIFT.ms;
+    const replies = yield* caller.sendToAll('acquire');
+    if (replies.filter(isYes).length > caller.masterCount / 2) {
+      yield* caller.reach('validate');
+      if (caller.nowMs() < endMs) return true;
+    }
+    // A master that did not answer may have said yes.
+    if (replies.some((reply) => reply !== null)) yield* caller.sendToAll('undo');
+    return false;
+  },
+  release: (caller) => caller.sendToAll('release'),
+};
+
+const shared = (script: string): Lock =>
+  simple(`EVAL $${script} 2 lock {lock}:wanted $me $lease`, 'HDEL lock $me');
+
+/** From naive to sound, then the special ones. */
+export const LOCKS = {
+  setnx: simple('SETNX lock $me', 'DEL lock'),
+  'setnx-expire': setnxExpire,
+  'set-nx-ex': simple(SET_IF_FREE, 'DEL lock'),
+  'get-del': getDel,
+  lua: simple(SET_IF_FREE, DELETE_IF_MINE),
+  watchdog,
+  redlock,
+  reentrant: simple('EVAL $enter 1 lock $me $lease', 'EVAL $leave 1 lock $me'),
+  'read-write': shared('writeLock'),
+  fair: simple('EVAL $takeTurn 3 lock {lock}:queue {lock}:seen $me $lease', DELETE_IF_MINE),
+} satisfies Record<string, Lock>;
+
+/** The other half of the read-write lock. */
+export const READ_LOCK = shared('readLock');
+
+export type LockKind = keyof typeof LOCKS;

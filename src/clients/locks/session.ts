@@ -1,0 +1,115 @@
+import type { Bytes } from '../../sim/bytes.ts';
+import type { Host, Timer } from '../../sim/host.ts';
+import { msToNs, nsToMs } from '../../sim/time.ts';
+import type { Reply } from '../../redis/protocol/reply.ts';
+import type { RedisClient } from '../library/client.ts';
+import type { Request } from '../library/request.ts';
+import { type Program, waitFor } from '../program.ts';
+import { listingOf, STORE_PREFIX, type WorkerSettings } from './listing.ts';
+import type { Caller, Line, Lines } from './lock.ts';
+import { SCRIPTS } from './scripts.ts';
+
+export const LOCK_KEY = 'lock';
+
+/** How to reach one master: what the lock is called there, and a key that is routed to it. */
+export interface Route {
+  readonly key: Bytes;
+  readonly routingKey: Bytes;
+}
+
+export interface Services {
+  redis: RedisClient;
+  store: RedisClient;
+  /** Every master under Redlock, and otherwise the one that has the lock. */
+  routes: readonly Route[];
+}
+
+/** A debugger's view of a worker. */
+export interface Tracer {
+  /** To stop the program there, return a function: it is handed the means to let it go on. */
+  reached(line: Line): ((goOn: () => void) => void) | undefined;
+  answered(request: Request): void;
+}
+
+/** Turns the lines of a worker's listing into commands on the wire. */
+export class Session implements Caller {
+  id = '';
+  /** What `$token` and `$value+1` stand for. */
+  readonly variables: Record<string, string>;
+  private readonly lines: Lines;
+  private watchdog: Timer | undefined;
+
+  constructor(
+    private readonly host: Host,
+    private readonly settings: WorkerSettings,
+    private readonly services: Services,
+    private readonly tracer: Tracer,
+  ) {
+    this.lines = listingOf(settings);
+    this.variables = { ...SCRIPTS, lease: String(Math.ceil(settings.leaseMs)) };
+  }
+
+  get leaseMs(): number {
+    return this.settings.leaseMs;
+  }
+
+  get masterCount(): number {
+    return this.services.routes.length;
+  }
+
+  nowMs(): number {
+    return nsToMs(this.host.nowNs());
+  }
+
+  *reach(line: Line): Program {
+    const hold = this.tracer.reached(line);
+    if (hold) yield* waitFor<void>(hold);
+  }
+
+  *send(line: Line): Program<Reply> {
+    yield* this.reach(line);
+    return yield* waitFor<Reply>((resume) => this.post(line, this.services.routes[0], resume));
+  }
+
+  *sendToAll(line: Line): Program<Reply[]> {
+    yield* this.reach(line);
+    const { routes } = this.services;
+    const replies: Reply[] = [];
+    return yield* waitFor<Reply[]>((resume) => {
+      for (const route of routes)
+        this.post(line, route, (reply) => replies.push(reply) === routes.length && resume(replies));
+    });
+  }
+
+  *repeat(line: Line, periodMs: number): Program {
+    yield* this.reach(line);
+    const timer = this.host.timer(() => {
+      timer.start(msToNs(periodMs));
+      this.post(line, this.services.routes[0], (reply) => reply === 0 && timer.stop());
+    });
+    this.stopRepeating();
+    this.watchdog = timer;
+    timer.start(msToNs(periodMs));
+  }
+
+  stopRepeating(): void {
+    this.watchdog?.stop();
+  }
+
+  private post(line: Line, { key, routingKey }: Route, onReply: (reply: Reply) => void): void {
+    const text = this.lines[line] as string;
+    const isForStore = text.startsWith(STORE_PREFIX);
+    const fill = (word: string): Bytes => {
+      if (word === '$me') return this.id;
+      return word.startsWith('$') ? this.variables[word.slice(1)] : word === LOCK_KEY ? key : word;
+    };
+    const args = text.replace(STORE_PREFIX, '').split(' ').map(fill);
+    const client = isForStore ? this.services.store : this.services.redis;
+    // The token counter has one home, even when the lock has several.
+    const isAboutLock = args.includes(key) || line === 'wait';
+    client.send(args, isAboutLock ? routingKey : LOCK_KEY, args[0] !== 'GET', (request) => {
+      this.tracer.answered(request);
+      onReply(request.reply);
+    });
+  }
+}

@@ -1,0 +1,76 @@
+import { Signal } from '../../sim/signal.ts';
+import { MILLISECOND, nsToMs } from '../../sim/time.ts';
+import type { Line } from '../../clients/locks/lock.ts';
+import { LockChecker, type LockCounts } from '../checkers/locks.ts';
+import type { World } from '../world/world.ts';
+import { type Home, homesOf } from './routes.ts';
+import { ANY_WORKER, type Breakpoint, type LockOptions, workersOf } from './schema.ts';
+import { StoreMember } from './store-member.ts';
+import { WorkerMember } from './worker-member.ts';
+
+/** Worker N first asks at N times this, so that a scenario knows who will be the first holder. */
+const STAGGER_MS = 500;
+/** Long enough for a worker to look up its servers. */
+const LEAD_NS = 100 * MILLISECOND;
+const STUCK_LEASES = 2;
+
+export interface LockSummary extends LockCounts {
+  isStuck: boolean;
+}
+
+/** The workers, the store and the breakpoints of one run. */
+export class LockRig {
+  readonly checker = new LockChecker();
+  readonly homes: readonly Home[];
+  readonly workers: readonly WorkerMember[];
+  /** By the worker that each waits for. */
+  readonly breakpoints = new Map<string, Breakpoint>();
+  readonly tripped = new Signal<WorkerMember, Line, Breakpoint>();
+  /** A worker has moved to another line or phase. */
+  readonly changed = new Signal();
+
+  constructor(
+    readonly world: World,
+    readonly options: LockOptions,
+  ) {
+    this.homes = homesOf(world);
+    this.workers = [...workersOf(options)].map(
+      ([name, settings], index) => new WorkerMember(this, name, settings, (index + 1) * STAGGER_MS),
+    );
+    for (const member of [...this.workers, new StoreMember(this)]) {
+      world.programs.set(member.name, member);
+      world.simulation.scheduler.schedule(member, -LEAD_NS);
+    }
+  }
+
+  /** How long workers have been waiting for a lock that nobody is using. */
+  get stallMs(): number {
+    return this.checker.stallMs(nsToMs(this.world.simulation.scheduler.nowNs));
+  }
+
+  /** Any lease would have run out long ago. */
+  get isStuck(): boolean {
+    return this.stallMs > STUCK_LEASES * this.workers[0].settings.leaseMs;
+  }
+
+  get summary(): LockSummary {
+    return { ...this.checker.counts, isStuck: this.isStuck };
+  }
+
+  /** It replaces any that waits for the same worker. */
+  setBreakpoint(breakpoint: Breakpoint): void {
+    if (breakpoint.do === 'clear') this.breakpoints.delete(breakpoint.breakpoint);
+    else this.breakpoints.set(breakpoint.breakpoint, breakpoint);
+  }
+
+  /** The breakpoint that waits there, if any. Each is hit once. */
+  hit(worker: WorkerMember, line: Line): Breakpoint | undefined {
+    const breakpoint = [worker.name, ANY_WORKER]
+      .map((name) => this.breakpoints.get(name))
+      .find((each) => each && (each.before ?? line) === line);
+    if (!breakpoint) return undefined;
+    this.breakpoints.delete(breakpoint.breakpoint);
+    this.tripped.emit(worker, line, breakpoint);
+    return breakpoint;
+  }
+}

@@ -1,0 +1,28 @@
+import { evenSlotRanges, shardIndexOf, slotOf } from '../../sharding/slots.ts';
+import { LOCK_KEY, type Route } from '../../clients/locks/session.ts';
+import type { World } from '../world/world.ts';
+
+export interface Home extends Route {
+  /** Which of the starting shards it is on. */
+  readonly shardIndex: number;
+}
+
+/** Where the lock lives: on one shard by its name, or under Redlock on every shard. */
+export function homesOf({ scenario, startingShards }: World): Home[] {
+  const isCluster = scenario.topology.mode === 'cluster';
+  const ranges = evenSlotRanges(startingShards.length);
+  const shardOf = (key: string): number =>
+    isCluster ? ranges.findIndex(([, last]) => slotOf(key) <= last) : shardIndexOf(key, ranges.length);
+  if (scenario.locks?.kind !== 'redlock')
+    return [{ key: LOCK_KEY, routingKey: LOCK_KEY, shardIndex: shardOf(LOCK_KEY) }];
+  const homes: Home[] = [];
+  for (let suffix = 1, missing = ranges.length; missing > 0; suffix++) {
+    const routingKey = `${LOCK_KEY}:${suffix}`;
+    const shardIndex = shardOf(routingKey);
+    if (homes[shardIndex]) continue;
+    // A cluster takes a key only in its own slot, so there each copy needs a name of its own.
+    homes[shardIndex] = { key: isCluster ? routingKey : LOCK_KEY, routingKey, shardIndex };
+    missing--;
+  }
+  return homes;
+}

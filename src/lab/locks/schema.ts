@@ -1,0 +1,98 @@
+import * as z from 'zod/mini';
+import { linesOf, type WorkerSettings } from '../../clients/locks/listing.ts';
+import { LINES } from '../../clients/locks/lock.ts';
+import { type LockKind, LOCKS } from '../../clients/locks/locks.ts';
+import { STORE_PORT } from '../../clients/locks/store.ts';
+import { duration, fields, flag, name, oneOf, period, whole } from '../scenario/fields.ts';
+import { type Path, type Problem, shown } from '../scenario/problems.ts';
+import type { Scenario } from '../scenario/schema.ts';
+
+const MOST_WORKERS = 12;
+export const STORE_NAME = 'store';
+export const STORE_ADDRESS = { host: STORE_NAME, port: STORE_PORT };
+/** In a breakpoint: whichever worker gets there first. */
+export const ANY_WORKER = 'any';
+
+export const locksSchema = fields({
+  kind: oneOf(...(Object.keys(LOCKS) as [LockKind])),
+  workers: z.optional(whole(1, MOST_WORKERS)),
+  readers: z.optional(whole(0, MOST_WORKERS)),
+  lease: z.optional(period),
+  work: z.optional(duration),
+  rest: z.optional(period),
+  retry: z.optional(period),
+  timeout: z.optional(period),
+  nested: z.optional(flag),
+  wait: z.optional(whole(0, 100)),
+  fencing: z.optional(oneOf('none', 'incr', 'sequence')),
+  fenceReads: z.optional(flag),
+});
+
+export const BREAKPOINT_FIELDS = {
+  breakpoint: name,
+  before: z.optional(oneOf(...LINES)),
+  do: oneOf('pause', 'kill', 'delay', 'clear'),
+  for: z.optional(period),
+};
+
+export type LockOptions = z.output<typeof locksSchema>;
+export type Breakpoint = z.output<z.ZodMiniObject<typeof BREAKPOINT_FIELDS>>;
+
+/** Each worker's settings, by its name. The last ones are the readers. */
+export function workersOf(options: LockOptions): Map<string, WorkerSettings> {
+  const { kind, workers = 3 } = options;
+  const readers = options.readers ?? (kind === 'read-write' ? workers - 1 : 0);
+  const settings = {
+    kind,
+    fencing: options.fencing ?? 'none',
+    isNested: options.nested ?? kind === 'reentrant',
+    replicaCount: options.wait ?? 0,
+    leaseMs: options.lease ?? 6000,
+    workMs: options.work ?? 4000,
+    restMs: options.rest ?? 1000,
+    retryMs: options.retry ?? 200,
+    // Redlock must not spend its lease waiting for one dead master.
+    timeoutMs: options.timeout ?? (kind === 'redlock' ? 50 : 500),
+  };
+  return new Map(
+    Array.from({ length: workers }, (_, index) => [
+      `w${index + 1}`,
+      { ...settings, isReader: index >= workers - readers },
+    ]),
+  );
+}
+
+export function lockMemberNames(options: LockOptions | undefined): string[] {
+  return options ? [...workersOf(options).keys(), STORE_NAME] : [];
+}
+
+export function problemsWithLocks({ locks: options, load = [] }: Scenario): Problem[] {
+  if (!options) return [];
+  const problems = lockMemberNames(options)
+    .filter((each) => load.some((other) => other.name === each))
+    .map((each) => ({ path: ['locks'], message: `the name ${each} is taken` }));
+  const refuse = (field: string, message: string): number =>
+    problems.push({ path: ['locks', field], message });
+  const { size } = workersOf(options);
+  if ((options.readers ?? 0) > size) refuse('readers', `expected at most ${size}, the number of workers`);
+  if (options.wait && options.kind === 'redlock')
+    refuse('wait', 'Redlock relies on masters, not on replicas');
+  return problems;
+}
+
+export function problemsWithBreakpoint(
+  action: Breakpoint,
+  options: LockOptions | undefined,
+  at: Path,
+): Problem[] {
+  const refusal = (field: string, message: string): Problem[] => [{ path: [...at, field], message }];
+  const expected = (field: 'breakpoint' | 'before', allowed: Iterable<string>): Problem[] =>
+    refusal(field, `expected one of ${[...allowed].join(', ')}, but found ${shown(action[field])}`);
+  if (!options) return refusal('breakpoint', 'allowed only in a scenario with locks');
+  const workers = workersOf(options);
+  const meant = [...workers].filter(([each]) => [each, ANY_WORKER].includes(action.breakpoint));
+  if (meant.length === 0) return expected('breakpoint', [...workers.keys(), ANY_WORKER]);
+  const lines = new Set(meant.flatMap(([, settings]) => linesOf(settings)));
+  if (action.before && !lines.has(action.before)) return expected('before', lines);
+  return action.do === 'delay' && !action.for ? refusal('do', 'say for how long, such as for: 4s') : [];
+}

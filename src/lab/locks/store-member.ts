@@ -1,0 +1,32 @@
+import { LOOPBACK } from '../../sim/addresses.ts';
+import type { Process } from '../../sim/process.ts';
+import { SECOND } from '../../sim/time.ts';
+import { Store, STORE_PORT } from '../../clients/locks/store.ts';
+import { ClientMember } from '../world/client-member.ts';
+import type { LockRig } from './rig.ts';
+import { STORE_NAME } from './schema.ts';
+
+/** The resource that the lock protects. */
+export class StoreMember extends ClientMember {
+  readonly kind = 'database';
+  private accessCount = 0;
+
+  constructor(private readonly rig: LockRig) {
+    super(rig.world.simulation, STORE_NAME, rig.world.machineNamed(STORE_NAME));
+    if (this.machine.ip === LOOPBACK)
+      this.simulation.network.addresses.forwardLoopbackPort(STORE_PORT, this.machine);
+  }
+
+  /** The mean since time 0. */
+  get rate(): number {
+    return this.accessCount / Math.max(1, this.simulation.scheduler.nowNs / SECOND);
+  }
+
+  protected main(running: Process): void {
+    const { options, checker } = this.rig;
+    new Store(running, options.fenceReads ?? true, (access) => {
+      this.accessCount++;
+      checker.noteAccess(access);
+    });
+  }
+}

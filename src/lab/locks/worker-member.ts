@@ -1,0 +1,123 @@
+import type { Process } from '../../sim/process.ts';
+import { task } from '../../sim/scheduler.ts';
+import { msToNs, nsToMs } from '../../sim/time.ts';
+import { RedisClient } from '../../clients/library/client.ts';
+import { fixedDirectory } from '../../clients/library/directory.ts';
+import type { WorkerSettings } from '../../clients/locks/listing.ts';
+import type { Line } from '../../clients/locks/lock.ts';
+import { Session, type Tracer } from '../../clients/locks/session.ts';
+import { type Phase, Worker } from '../../clients/locks/worker.ts';
+import { drive } from '../../clients/program.ts';
+import { ClientMember } from '../world/client-member.ts';
+import { connectClient } from '../world/client-setup.ts';
+import type { LockRig } from './rig.ts';
+import { type Breakpoint, STORE_ADDRESS } from './schema.ts';
+
+const CLIENT = { size: 2, retries: 0, readFrom: 'master', refresh: 'on-error' } as const;
+const STORE_TIMEOUT_MS = 1000;
+
+/** A lock worker, run under a debugger that can stop it before any line. */
+export class WorkerMember extends ClientMember {
+  readonly kind = 'worker';
+  phase: Phase = 'resting';
+  line: Line | undefined;
+  /** What holds it at its line. */
+  stoppedBy: Breakpoint['do'] | undefined;
+  session: Session | undefined;
+  private callCount = 0;
+
+  constructor(
+    private readonly rig: LockRig,
+    name: string,
+    readonly settings: WorkerSettings,
+    private readonly firstRestMs: number,
+  ) {
+    super(rig.world.simulation, name, rig.world.machineNamed(name));
+  }
+
+  /** The mean since time 0. */
+  get rate(): number {
+    return this.callCount / Math.max(1, this.nowMs / 1000);
+  }
+
+  private get nowMs(): number {
+    return nsToMs(this.simulation.scheduler.nowNs);
+  }
+
+  override noteExit(status: number | undefined): void {
+    super.noteExit(status);
+    this.setPhase('resting');
+  }
+
+  protected main(running: Process): void {
+    const { settings, rig } = this;
+    const redis = connectClient(rig.world, running, undefined, {
+      ...CLIENT,
+      timeoutNs: msToNs(settings.timeoutMs),
+    });
+    const storeAt = fixedDirectory([{ master: STORE_ADDRESS, replicas: [] }]);
+    const store = new RedisClient(running, storeAt, {
+      ...CLIENT,
+      timeoutNs: msToNs(STORE_TIMEOUT_MS),
+      greeting: [],
+    });
+    this.session = new Session(
+      running,
+      settings,
+      { redis, store, routes: rig.homes },
+      this.tracerOf(running),
+    );
+    this.line = this.stoppedBy = undefined;
+    const worker = new Worker(running, settings, this.session, (phase) => this.setPhase(phase));
+    drive(worker.run(this.firstRestMs - Math.min(0, this.nowMs)), () => {});
+  }
+
+  private tracerOf(running: Process): Tracer {
+    return {
+      reached: (line) => {
+        const breakpoint = this.rig.hit(this, line);
+        this.line = line;
+        this.stoppedBy = breakpoint?.do;
+        this.rig.changed.emit();
+        return breakpoint && ((goOn) => this.hold(running, breakpoint, goOn));
+      },
+      answered: (request) => {
+        this.callCount++;
+        this.rig.world.callDone.emit(this, request);
+      },
+    };
+  }
+
+  private hold(running: Process, breakpoint: Breakpoint, goOn: () => void): void {
+    const { scheduler } = this.simulation;
+    const forNs = breakpoint.for === undefined ? undefined : msToNs(breakpoint.for);
+    const later = (run: () => void): unknown =>
+      forNs !== undefined && scheduler.schedule(task(run), scheduler.nowNs + forNs);
+    const carryOn = (): void => {
+      this.stoppedBy = undefined;
+      this.rig.changed.emit();
+      goOn();
+    };
+    if (breakpoint.do === 'kill') {
+      running.sigkill();
+      later(() => this.run());
+    } else if (breakpoint.do === 'pause') {
+      running.sigstop();
+      running.enter(carryOn);
+      later(() => running.sigcont());
+    } else {
+      running.timer(carryOn).start(forNs ?? 0);
+    }
+    this.rig.changed.emit();
+  }
+
+  private setPhase(phase: Phase): void {
+    const { checker, changed } = this.rig;
+    this.phase = phase;
+    if (phase === 'resting' && this.isUp) this.line = undefined;
+    if (phase === 'waiting') checker.noteWaiting(this.name, this.nowMs);
+    else if (phase === 'holding') checker.noteEntry(this.name, this.settings.isReader);
+    else checker.noteExit(this.name, this.nowMs);
+    changed.emit();
+  }
+}

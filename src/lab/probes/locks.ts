@@ -1,0 +1,161 @@
+import { nsToMs } from '../../sim/time.ts';
+import { listingOf } from '../../clients/locks/listing.ts';
+import type { Line, Lines } from '../../clients/locks/lock.ts';
+import { SCRIPTS } from '../../clients/locks/scripts.ts';
+import type { Access } from '../../clients/locks/store.ts';
+import type { Phase } from '../../clients/locks/worker.ts';
+import type { Judgement, LockCounts } from '../checkers/locks.ts';
+import type { History } from '../history/history.ts';
+import { Track } from '../history/track.ts';
+import { copiesOf, type Copy, leaseEndOf } from '../locks/copies.ts';
+import type { LockRig } from '../locks/rig.ts';
+import { type Breakpoint, STORE_ADDRESS, STORE_NAME } from '../locks/schema.ts';
+import type { WorkerMember } from '../locks/worker-member.ts';
+import type { Run } from '../run.ts';
+import type { ProbeContext } from './probe.ts';
+
+export interface WorkerState {
+  name: string;
+  isReader: boolean;
+  phase: Phase | 'down';
+  line: Line | undefined;
+  /** `paused` stops the whole process; `delayed` only its main thread. */
+  hindrance: 'paused' | 'delayed' | undefined;
+  /** What Redis says, whatever the worker believes: null for ever, undefined if it has no lease. */
+  leaseEndMs: number | null | undefined;
+}
+
+/** It stands until the next. */
+export interface LockState {
+  atMs: number;
+  workers: WorkerState[];
+  copies: Copy[];
+  breakpoints: Breakpoint[];
+  counts: LockCounts;
+  isStuck: boolean;
+}
+
+export interface JudgedAccess extends Access {
+  atMs: number;
+  worker: string;
+  judgement: Judgement;
+}
+
+export interface LockStory {
+  fromMs: number;
+  toMs: number;
+  leaseMs: number;
+  /** From the one that stood at `fromMs` up to the playhead. */
+  states: LockState[];
+  accesses: JudgedAccess[];
+  listings: Record<string, Lines>;
+  scripts: Readonly<Record<string, string>>;
+}
+
+const KEPT = 10_000;
+const MOST_SHOWN = 1500;
+/** The window is this many leases wide, and keeps half of one free ahead of the playhead. */
+const LEASES_SHOWN = 5;
+
+/** Who believed what and what Redis had, at every change. It tells the narration too. */
+export class LockRecorder {
+  readonly states = new Track<LockState>(KEPT);
+  readonly accesses = new Track<JudgedAccess>(KEPT);
+  readonly rig: LockRig | undefined;
+  private lastText = '';
+
+  constructor(
+    private readonly run: Run,
+    private readonly history: History,
+  ) {
+    const rig = (this.rig = run.world.locks);
+    if (!rig) return;
+    const { events, names } = history;
+    names.learn(`${STORE_ADDRESS.host}:${STORE_ADDRESS.port}`, STORE_NAME);
+    for (const signal of [rig.changed, run.acted]) signal.on(() => this.sample());
+    rig.tripped.on(({ name }, line, breakpoint) =>
+      events.add(name, { kind: 'breakpointHit', subject: line, detail: breakpoint.do }),
+    );
+    rig.checker.entered.on((worker, rival) =>
+      events.add(worker, rival ? { kind: 'lockOverlap', detail: rival } : { kind: 'lockTaken' }),
+    );
+    rig.checker.judged.on((access, judgement) => {
+      const [worker] = access.job.split(':');
+      this.accesses.add({ ...access, atMs: nsToMs(run.nowNs), worker, judgement });
+      if (judgement === 'fenced') events.add(worker, { kind: 'fenced', detail: access.token });
+      if (judgement === 'damaged')
+        events.add(worker, { kind: access.kind === 'write' ? 'lostUpdate' : 'tornRead' });
+    });
+  }
+
+  sample(): void {
+    const { rig } = this;
+    const atMs = nsToMs(this.run.nowNs);
+    if (!rig || atMs < 0) return;
+    const copies = copiesOf(rig);
+    const state = {
+      workers: rig.workers.map((worker) => workerStateOf(worker, copies)),
+      copies,
+      breakpoints: [...rig.breakpoints.values()],
+      counts: { ...rig.checker.counts },
+      isStuck: rig.isStuck,
+    };
+    const text = JSON.stringify(state);
+    if (text === this.lastText) return;
+    this.lastText = text;
+    const before = this.states.last;
+    if (before) this.tellChanges(before, state);
+    if (before?.atMs === atMs) this.states.items.pop();
+    this.states.add({ atMs, ...state });
+  }
+
+  private tellChanges(before: LockState, { workers, isStuck }: Omit<LockState, 'atMs'>): void {
+    const { events } = this.history;
+    if (isStuck && !before.isStuck) events.add(STORE_NAME, { kind: 'lockStuck' });
+    for (const [index, worker] of workers.entries())
+      if (isMistaken(worker) && !isMistaken(before.workers[index]))
+        events.add(worker.name, { kind: 'lockLost' });
+  }
+}
+
+function isMistaken({ phase, leaseEndMs }: WorkerState): boolean {
+  return phase === 'holding' && leaseEndMs === undefined;
+}
+
+function workerStateOf(worker: WorkerMember, copies: readonly Copy[]): WorkerState {
+  const { name, isUp, line, process, stoppedBy, settings, session } = worker;
+  return {
+    name,
+    isReader: settings.isReader,
+    phase: isUp ? worker.phase : 'down',
+    line,
+    hindrance: !isUp
+      ? undefined
+      : process?.isPaused
+        ? 'paused'
+        : stoppedBy === 'delay'
+          ? 'delayed'
+          : undefined,
+    leaseEndMs: session && leaseEndOf(session.id, copies),
+  };
+}
+
+export const locksProbe = {
+  fromJournal({ history, nowMs }: ProbeContext, _: object): LockStory | undefined {
+    const { rig, states, accesses } = history.recorder(LockRecorder);
+    if (!rig) return undefined;
+    const { leaseMs, workMs } = rig.workers[0].settings;
+    const unitMs = Math.max(leaseMs, workMs);
+    const toMs = Math.max(LEASES_SHOWN * unitMs, nowMs + unitMs / 2);
+    const fromMs = toMs - LEASES_SHOWN * unitMs;
+    return {
+      fromMs,
+      toMs,
+      leaseMs,
+      states: states.between((states.at(fromMs)?.atMs ?? 0) - 1e-6, nowMs, MOST_SHOWN),
+      accesses: accesses.between(fromMs, nowMs, MOST_SHOWN),
+      listings: Object.fromEntries(rig.workers.map(({ name, settings }) => [name, listingOf(settings)])),
+      scripts: SCRIPTS,
+    };
+  },
+};
