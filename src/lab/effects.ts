@@ -60,6 +60,7 @@ const EFFECTS: Effects = {
   run: (action, world) =>
     world.cli.take(action) || world.operator.run(action, world.nodes.get(action.node) as RedisNode),
   cli: (action, world) => world.cli.launch(action),
+  breakpoint: (action, world) => world.locks?.setBreakpoint(action),
   hangUp({ hangUp }, world) {
     world.operator.hangUp(hangUp);
     world.cli.interrupt(hangUp);
