@@ -109,7 +109,10 @@ export const MEMORY: CommandSpec = {
       ...REPORT,
       name: 'malloc-stats',
       summary: 'Has nothing to tell: there is no allocator here.',
-      run: () => new Verbatim('Stats not supported for the current allocator'),
+      run: () =>
+        new Verbatim(
+          'Redscope models the size classes of jemalloc and runs no allocator, so it has no statistics.',
+        ),
     },
     {
       ...REPORT,
