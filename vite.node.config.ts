@@ -9,7 +9,13 @@ export default defineConfig({
     outDir: 'dist',
     emptyOutDir: false,
     rolldownOptions: {
-      input: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+      input: {
+        cli: 'src/cli/main.ts',
+        index: 'src/index.ts',
+        react: 'src/embed/react.ts',
+        playwright: 'src/playwright/fixture.ts',
+      },
+      external: ['redscope/embed', '@playwright/test'],
       output: { chunkFileNames: 'node/[name].js' },
     },
   },

@@ -1,6 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { InvalidArgumentError } from 'commander';
 import { LIMITS } from '../lab/limits.ts';
+import { isLink } from '../lab/scenario/link.ts';
 import { InputError } from '../lab/scenario/problems.ts';
 import { readScenario } from '../lab/scenario/read.ts';
 import type { Scenario } from '../lab/scenario/schema.ts';
@@ -13,6 +14,7 @@ export function refuse(message: string): never {
 }
 
 export async function scenarioFrom(path: string): Promise<Scenario> {
+  if (isLink(path)) return readScenario(path);
   try {
     if ((await stat(path)).size > LARGEST_FILE_BYTES) refuse('the file is too large to be a scenario');
     return await readScenario(new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path)));

@@ -11,6 +11,7 @@ export const LIMITS = {
   runMs: 7 * 24 * HOUR_MS,
   clockShiftMs: 10 * 365 * 24 * HOUR_MS,
   scenarioCharacters: 2_000_000,
+  linkCharacters: 200_000,
 } as const;
 
 /** How much of a run is remembered. Older entries are dropped. */

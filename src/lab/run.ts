@@ -50,6 +50,10 @@ export class Run {
     return Math.min(this.scheduler.nextDueNs, this.nextStepNs);
   }
 
+  get actionCount(): number {
+    return this.applied.length;
+  }
+
   get digest(): string {
     return this.world.simulation.digest.toString();
   }

@@ -1,16 +1,18 @@
-import './theme/fonts.css';
 import './theme/tokens.css';
 import './theme/base.css';
+import { lazy } from 'react';
 import { createRoot } from 'react-dom/client';
 import { createStore } from 'zustand';
 import { persist } from 'zustand/middleware';
 import { App } from './app/app.tsx';
+import { enter, keepAcrossReloads } from './app/navigation.ts';
 import { pageAt } from './app/pages.ts';
 import { pressShortcut } from './app/shortcuts.ts';
 import { LabController } from './state/controller.ts';
 import { LabContext } from './state/hooks.ts';
 import { type PageLab, pageLabOf } from './state/page-api.ts';
 import { languageOf, type Preferences, PreferencesContext } from './state/preferences.ts';
+import { addFonts } from './theme/fonts.ts';
 
 declare global {
   interface Window {
@@ -19,7 +21,11 @@ declare global {
   }
 }
 
-const controller = new LabController();
+const Framed = lazy(() => import('./app/framed.tsx'));
+const controller = new LabController(
+  () => new Worker(new URL('../worker/worker.ts', import.meta.url), { type: 'module' }),
+);
+const fontsReady = addFonts((url) => `url(${url})`);
 const root = createRoot(document.getElementById('root') as HTMLElement);
 const preferences = createStore<Preferences>()(
   persist((): Preferences => ({ language: languageOf(navigator.language), theme: undefined }), {
@@ -29,20 +35,25 @@ const preferences = createStore<Preferences>()(
 
 async function showPage(): Promise<void> {
   const page = pageAt(location.hash);
-  root.render(
-    <PreferencesContext value={preferences}>
-      <LabContext value={controller}>
-        <App page={page} />
-      </LabContext>
-    </PreferencesContext>,
-  );
-  if (!page.scenario) return controller.session.pause();
-  await controller.load(await page.scenario());
-  controller.store.setState({ view: 'topology', pane: 'log', ...page.opensOn });
-  await controller.drawn(controller.session.play());
-  window.redscope ??= pageLabOf(controller);
+  const query = new URLSearchParams(location.search);
+  const entering = enter(page, controller, query);
+  await Promise.all([
+    entering,
+    fontsReady.then(() =>
+      root.render(
+        <PreferencesContext value={preferences}>
+          <LabContext value={controller}>
+            {query.has('embed') ? <Framed query={query} /> : <App page={page} />}
+          </LabContext>
+        </PreferencesContext>,
+      ),
+    ),
+  ]).finally(() => (window.redscope ??= pageLabOf(controller)));
+  if (import.meta.env.PROD && !query.has('embed'))
+    void navigator.serviceWorker?.register('service-worker.js').catch(() => {});
 }
 
 addEventListener('hashchange', () => controller.attempt(showPage()));
 addEventListener('keydown', (event) => pressShortcut(document, event));
+keepAcrossReloads(controller);
 controller.attempt(showPage());

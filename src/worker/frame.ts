@@ -26,6 +26,8 @@ export interface Frame {
   /** Changes when another run takes over: a new scenario, or a new future. */
   runId: number;
   scenario: Scenario;
+  /** How many steps and actions have been applied. */
+  actionCount: number;
   /** The playhead. */
   nowMs: number;
   /** How far the run has been simulated. */

@@ -44,6 +44,7 @@ export class Framer {
     const { news } = history.events;
     const patch: FramePatch = {
       runId: take.id,
+      actionCount: take.run.actionCount,
       nowMs,
       endMs: take.endMs,
       playback,

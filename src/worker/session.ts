@@ -1,13 +1,15 @@
 import { msToNs, nsToMs } from '../sim/time.ts';
 import type { PlainReply } from '../redis/protocol/plain.ts';
 import type { Lab, NodeInfo } from '../lab/api.ts';
+import { metricsCsv } from '../lab/history/metrics-csv.ts';
 import { command, nodesOf, serialiser, timeAfter } from '../lab/lab.ts';
 import type { BusTraffic } from '../lab/probes/bus-traffic.ts';
 import type { Action } from '../lab/scenario/action-schema.ts';
-import { checkAction } from '../lab/scenario/check.ts';
+import { checkAction, checkScenario, checkShow } from '../lab/scenario/check.ts';
+import { toLink } from '../lab/scenario/link.ts';
 import { InputError, shown } from '../lab/scenario/problems.ts';
 import { readScenario } from '../lab/scenario/read.ts';
-import type { Scenario } from '../lab/scenario/schema.ts';
+import type { Scenario, Show } from '../lab/scenario/schema.ts';
 import type { LogLine } from '../lab/transcript.ts';
 import { advancePolitely, advanceWithin } from './advance.ts';
 import type { FramePatch, Playback, Questions, Speed } from './frame.ts';
@@ -17,6 +19,12 @@ import { Player } from './player.ts';
 import { Cancelled, Take } from './take.ts';
 
 const REPLAY_REAL_MS_PER_FRAME = 8;
+
+/** A run as it was loaded, and with all that has been done since. */
+export interface Kept {
+  scenario: Scenario;
+  recording: Scenario;
+}
 
 type JobKind = NonNullable<Playback['job']>['kind'];
 
@@ -39,9 +47,30 @@ export class Session implements Lab {
   private isCancelled = false;
   private fault: string | undefined;
 
-  /** Leaves the lab paused at time 0. If the scenario is refused, the running lab stays as it was. */
-  load(source: unknown): Promise<void> {
-    return this.call(async () => this.begin(await readScenario(source)));
+  /** Leaves the lab paused at time 0, and says where it asks to be opened. If the scenario is refused, the running lab stays as it was. */
+  load(source: unknown, wishes: object = {}): Promise<Show> {
+    return this.call(async () => {
+      const { show, ...scenario } = await readScenario(source);
+      const given = Object.fromEntries(Object.entries(wishes).filter(([, value]) => value !== undefined));
+      const wanted = checkShow({ ...show, ...given });
+      await this.begin(scenario);
+      return wanted;
+    });
+  }
+
+  kept(): Promise<Kept> {
+    return this.call(() => ({
+      scenario: this.scenario as Scenario,
+      recording: this.current.run.recording(),
+    }));
+  }
+
+  /** Like `load`, but it remembers which steps were done by hand. */
+  restore({ scenario, recording }: Kept): Promise<void> {
+    return this.call(async () => {
+      await this.begin(checkScenario(recording));
+      this.scenario = checkScenario(scenario);
+    });
   }
 
   /** The same scenario from time 0, playing if it was. */
@@ -169,9 +198,17 @@ export class Session implements Lab {
     return measureBus(this.current.run.scenario, masters);
   }
 
-  async recordingAsYaml(): Promise<string> {
+  async recordingAsYaml(show?: Show): Promise<string> {
     const { toYaml } = await import('../lab/scenario/write.ts');
-    return toYaml(await this.recording());
+    return toYaml({ ...(await this.recording()), show });
+  }
+
+  async link(show: Show): Promise<string> {
+    return toLink({ ...(await this.recording()), show });
+  }
+
+  metricsCsv(): string {
+    return metricsCsv(this.current.history);
   }
 
   private async begin(scenario: Scenario): Promise<void> {
@@ -228,8 +265,8 @@ export class Session implements Lab {
 
   /** Acting in the past starts a new future: what was done by hand later is gone, the scenario's steps stay. */
   private adopt(take: Take): Take {
-    const planned = new Set(this.scenario?.steps);
-    if (take !== this.take) take.run.replan((step) => planned.has(step));
+    const planned = new Set(this.scenario?.steps?.map((step) => JSON.stringify(step)));
+    if (take !== this.take) take.run.replan((step) => planned.has(JSON.stringify(step)));
     this.replay = undefined;
     return (this.take = take);
   }

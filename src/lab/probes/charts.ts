@@ -10,14 +10,18 @@ export interface ChartOutline {
   edges: { from: number; to: number }[];
 }
 
-const CHARTS = { failover: failoverChart, election: electionMachine, sync: syncChart };
+const CHARTS: Record<ChartName, AnyStateMachine> = {
+  failover: failoverChart,
+  election: electionMachine,
+  sync: syncChart,
+};
 
-export type ChartName = keyof typeof CHARTS;
+export type ChartName = 'failover' | 'election' | 'sync';
 
 /** The very definitions that drive the engine, as shapes to draw. */
 export const chartProbe = {
   fromJournal(_: ProbeContext, { chart }: { chart: ChartName }): ChartOutline {
-    const nodes = Object.values((CHARTS[chart] as AnyStateMachine).states);
+    const nodes = Object.values(CHARTS[chart].states);
     const edges = nodes.flatMap((node, from) => {
       const targets = [...node.transitions.values()].flat().flatMap(({ target }) => target ?? []);
       return [...new Set(targets)].map((target) => ({ from, to: nodes.indexOf(target) }));

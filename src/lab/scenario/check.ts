@@ -8,7 +8,14 @@ import { checkDirectives } from './config-lines.ts';
 import { duration, fields } from './fields.ts';
 import { conform, InputError, type Path, type Problem, shown } from './problems.ts';
 import { loadNameOf, nodeCountOf, rosterOf } from './roster.ts';
-import { FORMAT_VERSION, type Scenario, scenarioSchema, type Topology } from './schema.ts';
+import {
+  FORMAT_VERSION,
+  type Scenario,
+  scenarioSchema,
+  type Show,
+  showSchema,
+  type Topology,
+} from './schema.ts';
 
 type Schemas<T> = Record<string, z.ZodMiniType<T>>;
 
@@ -57,6 +64,14 @@ export function checkScenario(input: unknown): Scenario {
     ...(rawSteps && { steps: steps.map(({ step }) => step) }),
     ...(expect && { expect }),
   };
+}
+
+/** Throws an InputError. */
+export function checkShow(input: unknown): Show {
+  const problems: Problem[] = [];
+  const show = conform(showSchema, input, [], problems);
+  if (!show) throw new InputError(problems);
+  return show;
 }
 
 /** Throws an InputError. */

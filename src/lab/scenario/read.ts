@@ -1,9 +1,11 @@
 import { checkScenario } from './check.ts';
+import { fromLink, isLink } from './link.ts';
 import type { Scenario } from './schema.ts';
 
-/** From an object, or from YAML or JSON text. Rejects with an InputError. */
+/** From an object, from YAML or JSON text, or from a link. Rejects with an InputError. */
 export async function readScenario(source: unknown): Promise<Scenario> {
   if (typeof source !== 'string') return checkScenario(source);
+  if (isLink(source)) return checkScenario(await fromLink(source));
   const { checkText } = await import('./yaml-text.ts');
   return checkText(source, checkScenario);
 }

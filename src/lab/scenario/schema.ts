@@ -36,6 +36,13 @@ const topology = fields({
 
 const load = fields({ name: z.optional(name), ...TRAFFIC_FIELDS, ...CLIENT_FIELDS });
 
+/** Where the page opens it. Nothing else reads this. */
+export const showSchema = fields({
+  at: z.optional(duration),
+  view: z.optional(name),
+  selected: z.optional(name),
+});
+
 function list<T extends z.ZodMiniType>(item: T, most: number, of: string): z.ZodMiniArray<T> {
   const allowed = `a list of up to ${most.toLocaleString('en')} ${of}`;
   return z.array(item, allowed).check(z.maxLength(most, allowed));
@@ -54,10 +61,12 @@ export const scenarioSchema = fields({
   locks: z.optional(locksSchema),
   steps: z.optional(list(z.unknown(), LIMITS.steps, 'steps, such as [{ at: 5s, kill: m1 }]')),
   until: z.optional(duration),
+  show: z.optional(showSchema),
   expect: z.optional(list(z.unknown(), MOST_EXPECTATIONS, 'conditions, such as [{ log: +switch-master }]')),
 });
 
 export type Topology = z.output<typeof topology>;
+export type Show = z.output<typeof showSchema>;
 export type Mode = Topology['mode'];
 export type NodeOptions = z.output<typeof nodeOptions>;
 

@@ -9,8 +9,11 @@ import { mainOffers, moreOffers, type Offer } from './offers.ts';
 import { ACTION_TEXT } from './text.ts';
 import './actions.css';
 
+/** What a widget's `controls` calls the main buttons. */
+const CONTROL_NAMES = ['kill', 'pause', 'cut', 'hotkey'];
+
 /** Faults for the selected member, or for the master when none is selected. */
-export function ActionBar(): ReactElement {
+export function ActionBar({ only }: { only?: readonly string[] }): ReactElement {
   const text = useText(ACTION_TEXT);
   const controller = useController();
   const target = useTarget();
@@ -30,6 +33,7 @@ export function ActionBar(): ReactElement {
   return (
     <div className="action-bar" role="group" aria-label={text.toolbar}>
       {mainOffers(situation).map((offer, index) => {
+        if (only && !only.includes(CONTROL_NAMES[index])) return null;
         const actions = offer.actions({});
         return (
           <button
@@ -46,22 +50,26 @@ export function ActionBar(): ReactElement {
           </button>
         );
       })}
-      <Popup label={text.more}>
-        {(close) =>
-          moreOffers(situation).map((group, index) => (
-            <div key={index} className="offer-group">
-              {group.map((offer) => (
-                <button key={offer.label} onClick={() => (close(), take(offer))}>
-                  {text[offer.label]}
-                  {!offer.fields && (
-                    <code className="muted">{offer.actions({}).map(formatStep).join(' ').slice(2, -2)}</code>
-                  )}
-                </button>
-              ))}
-            </div>
-          ))
-        }
-      </Popup>
+      {(only?.includes('more') ?? true) && (
+        <Popup label={text.more}>
+          {(close) =>
+            moreOffers(situation).map((group, index) => (
+              <div key={index} className="offer-group">
+                {group.map((offer) => (
+                  <button key={offer.label} onClick={() => (close(), take(offer))}>
+                    {text[offer.label]}
+                    {!offer.fields && (
+                      <code className="muted">
+                        {offer.actions({}).map(formatStep).join(' ').slice(2, -2)}
+                      </code>
+                    )}
+                  </button>
+                ))}
+              </div>
+            ))
+          }
+        </Popup>
+      )}
       {asking && <OfferDialog {...asking} onClose={() => setAsking(undefined)} />}
     </div>
   );

@@ -40,10 +40,11 @@ export const PAGES: readonly Page[] = [
     scenario: () => PRESETS.playground,
     opensOn: { pane: 'console' },
   },
+  { id: 'run', Component: Workbench, scenario: () => location.hash },
   // `redscope open SCENARIO` serves the file here.
   { id: 'file', Component: Workbench, scenario: async () => (await fetch('scenario.json')).text() },
 ];
 
 export function pageAt(hash: string): Page {
-  return PAGES.find(({ id }) => hash === `#/${id}`) ?? PAGES[0];
+  return PAGES.find(({ id }) => hash.split('/')[1] === id) ?? PAGES[0];
 }

@@ -1,4 +1,4 @@
-import { type ReactElement, use, useState } from 'react';
+import { lazy, type ReactElement, Suspense, use, useState } from 'react';
 import { Icon } from '../common/icon.tsx';
 import { useMediaQuery } from '../common/use-media-query.ts';
 import { ScenarioEditor } from '../editor/scenario-editor.tsx';
@@ -7,9 +7,17 @@ import { PreferencesContext, usePreferences } from '../state/preferences.ts';
 import { defineText, useText } from '../text/text.ts';
 import { type Page, PAGES } from './pages.ts';
 
+const ShareDialog = lazy(() => import('../share/share-dialog.tsx'));
+
 const TEXT = defineText({
-  en: { labs: 'Labs', scenario: 'Scenario', theme: 'Switch between light and dark', otherLanguage: '中文' },
-  zh: { labs: '实验', scenario: '场景', theme: '切换浅色与深色', otherLanguage: 'English' },
+  en: {
+    labs: 'Labs',
+    scenario: 'Scenario',
+    share: 'Share',
+    theme: 'Switch between light and dark',
+    otherLanguage: '中文',
+  },
+  zh: { labs: '实验', scenario: '场景', share: '分享', theme: '切换浅色与深色', otherLanguage: 'English' },
 });
 
 export function TopBar({ page }: { page: Page }): ReactElement {
@@ -19,6 +27,7 @@ export function TopBar({ page }: { page: Page }): ReactElement {
   const systemTheme = useMediaQuery('(prefers-color-scheme: dark)') ? 'dark' : 'light';
   const hasLab = useLab(({ frame }) => frame !== undefined) && page.scenario !== undefined;
   const [isEditing, setEditing] = useState(false);
+  const [isSharing, setSharing] = useState(false);
   const otherLanguage = language === 'en' ? 'zh' : 'en';
   return (
     <header className="top-bar">
@@ -58,7 +67,13 @@ export function TopBar({ page }: { page: Page }): ReactElement {
             {text.scenario}
           </button>
         )}
+        {hasLab && (
+          <button className="button" onClick={() => setSharing(true)}>
+            {text.share}
+          </button>
+        )}
       </div>
+      <Suspense>{isSharing && <ShareDialog onClose={() => setSharing(false)} />}</Suspense>
       {isEditing && <ScenarioEditor onClose={() => setEditing(false)} />}
     </header>
   );

@@ -2,14 +2,15 @@ import { type ReactElement, type ReactNode, useEffect, useId, useRef, useState }
 import { defineText, useText } from '../text/text.ts';
 import './overlays.css';
 
-const TEXT = defineText({ en: { cancel: 'Cancel' }, zh: { cancel: '取消' } });
+const TEXT = defineText({ en: { cancel: 'Cancel', close: 'Close' }, zh: { cancel: '取消', close: '关闭' } });
 
 interface DialogProps {
   title: string;
-  submitLabel: string;
+  /** Without these two, it has only a button that closes it. */
+  submitLabel?: string;
   isWide?: boolean;
   /** If it rejects, the dialog stays open and shows why. */
-  onSubmit: () => Promise<unknown>;
+  onSubmit?: () => Promise<unknown>;
   onClose: () => void;
   children: ReactNode;
 }
@@ -34,7 +35,7 @@ export function Dialog({
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          onSubmit().then(close, (error: Error) => setProblem(error.message));
+          onSubmit?.().then(close, (error: Error) => setProblem(error.message));
         }}
       >
         <h2 id={titleId}>{title}</h2>
@@ -46,9 +47,9 @@ export function Dialog({
         )}
         <div className="dialog-buttons">
           <button type="button" className="button" onClick={close}>
-            {text.cancel}
+            {onSubmit ? text.cancel : text.close}
           </button>
-          <button className="button primary">{submitLabel}</button>
+          {onSubmit && <button className="button primary">{submitLabel}</button>}
         </div>
       </form>
     </dialog>

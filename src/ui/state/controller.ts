@@ -1,8 +1,10 @@
 import { flushSync } from 'react-dom';
 import { createStore } from 'zustand';
 import type { Action } from '../../lab/scenario/action-schema.ts';
+import type { Show } from '../../lab/scenario/schema.ts';
 import { applyPatch, type Frame, type Questions } from '../../worker/frame.ts';
 import { type LabHandle, openLab } from '../../worker/handle.ts';
+import { Keeper, type KeptRun } from './keeper.ts';
 
 /** What the page holds of one lab: the last frame, and what the viewer has chosen. */
 export interface LabState {
@@ -18,6 +20,13 @@ export interface LabState {
   notice: string | undefined;
 }
 
+export interface OpenOptions {
+  /** In place of the scenario's own. */
+  show?: { at?: string; view?: string };
+  isPaused?: boolean;
+}
+
+const MOST_SETTLING_ROUNDS = 4;
 const NOTHING_CHOSEN = { selected: undefined, seenBy: undefined, inspected: undefined, notice: undefined };
 
 /** Joins one worker to one store: it asks for a frame per display refresh while anything moves. */
@@ -28,18 +37,23 @@ export class LabController {
     pane: 'log',
     ...NOTHING_CHOSEN,
   }));
-  readonly session: LabHandle['session'];
-  private readonly handle = openLab();
+  readonly keeper = new Keeper(this);
+  private handle: LabHandle;
+  private isWatched = true;
   private readonly questions: Questions = {};
   private readonly askerCounts = new Map<string, number>();
+  private readonly holds = new Set<Promise<void>>();
   private pendingCalls = 0;
   private isLooping = false;
   private isStale = false;
   private wantedSeekMs: number | undefined;
 
-  constructor() {
-    this.session = this.handle.session;
-    this.handle.onFailure((notice) => this.store.setState({ notice }));
+  constructor(private readonly makeWorker: () => Worker) {
+    this.handle = this.connect();
+  }
+
+  get session(): LabHandle['session'] {
+    return this.handle.session;
   }
 
   /** Waits for a call to the worker, showing its progress, and then for its result to be on the page. */
@@ -47,10 +61,10 @@ export class LabController {
     this.pendingCalls++;
     this.wake();
     try {
-      return await call;
+      return await this.handle.unlessDead(call);
     } finally {
       this.pendingCalls--;
-      await this.fetchFrame(0, flushSync);
+      await this.settle();
       this.wake();
     }
   }
@@ -65,6 +79,45 @@ export class LabController {
 
   async load(scenario: unknown): Promise<void> {
     await this.drawn(this.session.load(scenario).then(() => this.store.setState(NOTHING_CHOSEN)));
+  }
+
+  /** As a visitor opens it: at the moment and in the view that it asks for, and playing unless it names a moment. */
+  async open(source: unknown, { show: wishes, isPaused = false }: OpenOptions = {}): Promise<void> {
+    const loading = this.session.load(source, wishes).then((show = {}) => {
+      this.store.setState(({ view }) => ({
+        ...NOTHING_CHOSEN,
+        view: show.view ?? view,
+        selected: show.selected,
+      }));
+      return show;
+    });
+    const { at } = await this.drawn(loading);
+    if (at) await this.drawn(this.session.seek(at));
+    if (!isPaused && !at) await this.drawn(this.session.play());
+  }
+
+  /** Replays a run that was kept, up to where it stood. */
+  async restore({
+    show: { at = 0, view = 'topology', selected },
+    isPlaying,
+    ...kept
+  }: KeptRun): Promise<void> {
+    this.store.setState({ ...NOTHING_CHOSEN, view, selected });
+    await this.drawn(this.session.restore(kept));
+    await this.drawn(this.session.seek(at));
+    if (isPlaying) await this.drawn(this.session.play());
+  }
+
+  /** What is on screen, for a link or a file to open on. */
+  shown(): Show {
+    const { frame, view, selected } = this.store.getState();
+    return { at: frame?.nowMs, view, selected };
+  }
+
+  /** While nobody can see it, it asks for no frames, so time stands still and the worker rests. */
+  setWatched(isWatched: boolean): void {
+    this.isWatched = isWatched;
+    this.wake();
   }
 
   /** The same scenario from time 0, without what was done by hand. */
@@ -99,7 +152,40 @@ export class LabController {
   }
 
   close(): void {
+    this.isWatched = false;
     this.handle.close();
+  }
+
+  /** A worker that dies is replaced, and given the run so far. One that never started is not. */
+  private connect(): LabHandle {
+    return openLab(this.makeWorker(), (notice) => {
+      const run = this.keeper.takeRun();
+      if (!run) return this.store.setState({ notice });
+      this.handle = this.connect();
+      this.attempt(this.restore(run));
+    });
+  }
+
+  /** Until the returned function is called, the picture does not count as drawn. */
+  holdDrawing(): () => void {
+    let release = (): void => {};
+    const hold = new Promise<void>((resolve) => (release = resolve));
+    this.holds.add(hold);
+    return () => {
+      this.holds.delete(hold);
+      release();
+    };
+  }
+
+  /** A frame can bring up a view, whose code must load and whose questions need another frame. */
+  private async settle(): Promise<void> {
+    for (let round = 0; round < MOST_SETTLING_ROUNDS; round++) {
+      await this.fetchFrame(0, flushSync);
+      const { answers = {}, isReplayDue } = this.store.getState().frame ?? {};
+      const isAnswered = isReplayDue === true || Object.keys(this.questions).every((key) => key in answers);
+      if (this.holds.size === 0 && isAnswered) return;
+      await Promise.all(this.holds);
+    }
   }
 
   private async seekLatest(): Promise<void> {
@@ -119,7 +205,7 @@ export class LabController {
 
   private async loop(): Promise<void> {
     this.isLooping = true;
-    for (let lastMs: number | undefined; this.isMoving();) {
+    for (let lastMs: number | undefined; this.isWatched && this.isMoving();) {
       const nowMs = await new Promise<number>(requestAnimationFrame);
       this.isStale = false;
       await this.fetchFrame(nowMs - (lastMs ?? nowMs));
@@ -138,7 +224,9 @@ export class LabController {
     elapsedRealMs: number,
     commit = (update: () => void): void => update(),
   ): Promise<void> {
-    const patch = await this.session.frame(elapsedRealMs, this.questions);
+    const patch = await this.handle
+      .unlessDead(this.session.frame(elapsedRealMs, this.questions))
+      .catch(() => {});
     if (patch) commit(() => this.store.setState(({ frame }) => ({ frame: applyPatch(frame, patch) })));
   }
 }

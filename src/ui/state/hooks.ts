@@ -1,4 +1,4 @@
-import { createContext, use, useEffect, useState } from 'react';
+import { createContext, use, useLayoutEffect, useState } from 'react';
 import { useStore } from 'zustand';
 import type { MemberState } from '../../lab/history/member-state.ts';
 import type { AnswerOf, ProbeName, QueryOf } from '../../lab/probes/probes.ts';
@@ -47,7 +47,7 @@ export function useProbe<N extends ProbeName>(
 ): AnswerOf<N> | undefined {
   const controller = useController();
   const key = JSON.stringify([probe, query]);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const [, asked] = JSON.parse(key) as unknown[];
     return asked === null ? undefined : controller.ask(key, { probe, query: asked });
   }, [controller, probe, key]);

@@ -10,25 +10,30 @@ export interface PageLab extends Lab {
   play(): Promise<void>;
   pause(): Promise<void>;
   seek(ms: number): Promise<void>;
+  /** `#/run/…`, which opens this run at this moment when put after the address of the lab page. */
+  link(): Promise<string>;
+  /** Switches to a view, such as `votes`. */
+  show(view: string): Promise<void>;
   /** Virtual time per real time. */
   setSpeed(speed: number | 'auto'): Promise<void>;
 }
 
 export function pageLabOf(controller: LabController): PageLab {
-  const { session } = controller;
   return {
     load: (scenario) => controller.load(scenario),
-    do: (action) => controller.drawn(session.do(action)),
-    advance: (ms) => controller.drawn(session.advance(ms)),
-    command: (node, args) => controller.drawn<PlainReply>(session.command(node, args)),
-    play: () => controller.drawn(session.play()),
-    pause: () => controller.drawn(session.pause()),
-    seek: (ms) => controller.drawn(session.seek(ms)),
-    setSpeed: (speed) => controller.drawn(session.setSpeed(speed)),
-    now: () => session.now(),
-    nodes: () => session.nodes(),
-    logs: () => session.logs(),
-    digest: () => session.digest(),
-    recording: () => session.recording(),
+    do: (action) => controller.drawn(controller.session.do(action)),
+    advance: (ms) => controller.drawn(controller.session.advance(ms)),
+    command: (node, args) => controller.drawn<PlainReply>(controller.session.command(node, args)),
+    play: () => controller.drawn(controller.session.play()),
+    pause: () => controller.drawn(controller.session.pause()),
+    seek: (ms) => controller.drawn(controller.session.seek(ms)),
+    setSpeed: (speed) => controller.drawn(controller.session.setSpeed(speed)),
+    now: () => controller.session.now(),
+    nodes: () => controller.session.nodes(),
+    logs: () => controller.session.logs(),
+    digest: () => controller.session.digest(),
+    link: () => controller.session.link(controller.shown()),
+    show: (view) => controller.drawn(Promise.resolve(controller.store.setState({ view }))),
+    recording: () => controller.session.recording(),
   };
 }

@@ -1,0 +1,90 @@
+import { createRoot } from 'react-dom/client';
+import { createStore } from 'zustand';
+import { PRESETS } from '../lessons/presets.ts';
+import { DEFAULT_CONTROLS, Widget } from '../ui/app/widget.tsx';
+import { LabController } from '../ui/state/controller.ts';
+import { LabContext } from '../ui/state/hooks.ts';
+import { pageLabOf } from '../ui/state/page-api.ts';
+import { PreferencesContext } from '../ui/state/preferences.ts';
+import InlineWorker from '../worker/worker.ts?worker&inline';
+import type { RedscopeLabElement } from './embed.ts';
+import { preferencesOf, watchHostPage } from './host-preferences.ts';
+import { fontsReady, styleSheet } from './styles.ts';
+
+export interface Mounted {
+  setOnScreen(isOnScreen: boolean): void;
+  update(attribute: string): void;
+  unmount(): void;
+}
+
+const CLUSTER_VIEWS = ['gossip', 'slots'];
+
+/** Starts a lab inside the element. `moduleUrl` is where the element's own script came from. */
+export function mount(element: RedscopeLabElement, moduleUrl: string): Mounted {
+  const shadow = element.shadowRoot as ShadowRoot;
+  const container = document.createElement('div');
+  const root = createRoot(container);
+  const controller = new LabController(() => new InlineWorker());
+  const preferences = createStore(() => preferencesOf(element));
+  const labUrl = element.getAttribute('lab-url') ?? new URL('..', moduleUrl).href;
+  const fire = (type: string, detail?: unknown): boolean =>
+    element.dispatchEvent(new CustomEvent(type, { detail }));
+
+  const update = (attribute: string): void => {
+    const view = element.getAttribute('view');
+    if (attribute === 'view' && view) controller.store.setState({ view });
+    preferences.setState(preferencesOf(element));
+    root.render(
+      <PreferencesContext value={preferences}>
+        <LabContext value={controller}>
+          <Widget controls={element.getAttribute('controls') ?? DEFAULT_CONTROLS} labUrl={labUrl} />
+        </LabContext>
+      </PreferencesContext>,
+    );
+  };
+  const start = async (): Promise<void> => {
+    await fontsReady;
+    const show = {
+      at: element.getAttribute('at') ?? undefined,
+      view: element.getAttribute('view') ?? undefined,
+    };
+    await controller.open(scenarioOf(element), { show, isPaused: element.hasAttribute('paused') });
+    element.lab = pageLabOf(controller);
+    fire('ready');
+  };
+
+  shadow.adoptedStyleSheets = [shadow.adoptedStyleSheets[0], styleSheet];
+  shadow.replaceChildren(container);
+  update('view');
+  controller.attempt(start().catch((error: Error) => (fire('error', error.message), Promise.reject(error))));
+  controller.store.subscribe(({ frame }, { frame: before }) => {
+    if (!frame || !before || !element.lab) return;
+    const isNews = (event: (typeof frame.events)[0]): boolean =>
+      event.atMs <= frame.nowMs &&
+      (event.atMs > before.nowMs ||
+        (frame.runId === before.runId && frame.events.indexOf(event) >= before.events.length));
+    for (const event of frame.events.filter(isNews)) fire('labevent', event);
+  });
+  const stopWatching = watchHostPage(() => preferences.setState(preferencesOf(element)));
+  return {
+    update,
+    setOnScreen: (isOnScreen) => controller.setWatched(isOnScreen),
+    unmount() {
+      stopWatching();
+      controller.close();
+      // React may be in the middle of drawing the host page, which is when it removes elements.
+      queueMicrotask(() => root.unmount());
+      container.remove();
+    },
+  };
+}
+
+function scenarioOf(element: RedscopeLabElement): unknown {
+  const script = element.querySelector('script')?.textContent;
+  const indent = /^[ \t]*(?=\S)/m.exec(script ?? '')?.[0] ?? '';
+  const written = script?.replace(new RegExp(`^${indent}`, 'gm'), '');
+  const fallback = CLUSTER_VIEWS.includes(element.getAttribute('view') ?? '')
+    ? PRESETS.cluster
+    : PRESETS.sentinel;
+  return element.scenario ?? element.getAttribute('scenario') ?? written ?? fallback;
+}

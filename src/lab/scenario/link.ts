@@ -1,0 +1,55 @@
+import { fromArray, toArray } from '../../sim/bytes.ts';
+import { LIMITS } from '../limits.ts';
+import { InputError } from './problems.ts';
+import { FORMAT_VERSION, type Scenario } from './schema.ts';
+
+/** `#/run/VERSION.DATA`, alone or at the end of a URL. DATA is the scenario's JSON, zlib-compressed, in base64url. */
+const LINK = /^\s*(?:[a-z]+:[^\s#]*)?#\/run\/(\S*)\s*$/i;
+
+export function isLink(text: string): boolean {
+  return LINK.test(text);
+}
+
+export async function toLink(scenario: Scenario): Promise<string> {
+  const packed = new Blob([JSON.stringify(scenario)]).stream().pipeThrough(new CompressionStream('deflate'));
+  const base64 = btoa(fromArray(new Uint8Array(await new Response(packed).arrayBuffer())));
+  const data = base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
+  if (data.length > LIMITS.linkCharacters) refuse('this run is too long for a link; save it as a file');
+  return `#/run/${FORMAT_VERSION}.${data}`;
+}
+
+/** What the link holds, not yet checked. Rejects with an InputError. */
+export async function fromLink(link: string): Promise<unknown> {
+  const [version, data = ''] = (LINK.exec(link)?.[1] ?? '').split('.');
+  if (Number(version) > FORMAT_VERSION)
+    refuse(`this link has format ${Number(version)}, which needs a newer Redscope`);
+  if (data.length > LIMITS.linkCharacters) refuse('this link is too long');
+  try {
+    const packed = new Blob([toArray(atob(data.replaceAll('-', '+').replaceAll('_', '/'))) as BlobPart]);
+    const json = packed.stream().pipeThrough(new DecompressionStream('deflate')).pipeThrough(sizeGuard());
+    return await new Response(json).json();
+  } catch (error) {
+    // A browser reports a failed stream in its own words.
+    return refuse(
+      error instanceof InputError
+        ? error.message
+        : 'this link is damaged, cut short or too large; ask for it again',
+    );
+  }
+}
+
+/** A few kilobytes can unpack to gigabytes. */
+function sizeGuard(): TransformStream<Uint8Array, Uint8Array> {
+  let sizeBytes = 0;
+  return new TransformStream({
+    transform(chunk, controller) {
+      sizeBytes += chunk.length;
+      if (sizeBytes > LIMITS.scenarioCharacters) refuse('this link unpacks to more than a scenario may hold');
+      controller.enqueue(chunk);
+    },
+  });
+}
+
+function refuse(message: string): never {
+  throw new InputError([{ path: [], message }]);
+}

@@ -1,0 +1,88 @@
+import { type ComponentType, lazy, type ReactElement, Suspense } from 'react';
+import { ActionBar } from '../actions/action-bar.tsx';
+import { Loading } from '../common/loading.tsx';
+import { Console } from '../console/console.tsx';
+import { WhyNoFailover } from '../diagnosis/why-no-failover.tsx';
+import { Narration } from '../narration/narration.tsx';
+import { useController, useLab } from '../state/hooks.ts';
+import { usePreferences } from '../state/preferences.ts';
+import { defineText, useText } from '../text/text.ts';
+import { Controls } from '../timeline/controls.tsx';
+import { Timeline } from '../timeline/timeline.tsx';
+import { ViewTabs } from './view-panel.tsx';
+import { VIEWS } from './views.ts';
+import './widget.css';
+
+const TEXT = defineText({
+  en: {
+    openLab: 'Open in the full lab',
+    noView: (view: string, known: string) => `There is no view “${view}”. The views are ${known}.`,
+  },
+  zh: {
+    openLab: '在完整实验室中打开',
+    noView: (view, known) => `没有“${view}”这个视图。可用的视图有 ${known}。`,
+  },
+});
+
+const COMPONENTS: Record<string, ComponentType> = {
+  ...Object.fromEntries(VIEWS.map(({ id, Component }) => [id, Component])),
+  sharding: lazy(() => import('../sharding/sharding.tsx')),
+  console: Console,
+};
+
+const FAULT_CONTROLS = ['kill', 'pause', 'cut', 'hotkey', 'more'];
+export const DEFAULT_CONTROLS = 'kill pause cut hotkey playback narration open';
+
+export interface WidgetProps {
+  /** Separated by spaces: any of the faults, `playback`, `timeline`, `narration`, `why`, `tabs` and `open`. */
+  controls: string;
+  /** Where the full lab is. */
+  labUrl: string;
+}
+
+/** One view with the chosen controls, for a page that is not ours. */
+export function Widget({ controls, labUrl }: WidgetProps): ReactElement {
+  const text = useText(TEXT);
+  const controller = useController();
+  const { theme, language } = usePreferences((all) => all);
+  const view = useLab((state) => state.view);
+  const notice = useLab((state) => state.notice);
+  const isReady = useLab(({ frame }) => frame !== undefined);
+  const wanted = view === 'sharding' ? [] : controls.split(/[\s,]+/);
+  const faults = FAULT_CONTROLS.filter((name) => wanted.includes(name));
+  const Component = Object.hasOwn(COMPONENTS, view) ? COMPONENTS[view] : undefined;
+  const openLab = async (): Promise<void> => {
+    window.open(labUrl + (await controller.session.link(controller.shown())), '_blank', 'noopener');
+  };
+  return (
+    <div className="redscope widget" data-theme={theme} lang={language}>
+      {!(isReady && Component) ? (
+        <p className="widget-notice muted" role="status">
+          {Component ? notice : text.noView(view, Object.keys(COMPONENTS).join(', '))}
+        </p>
+      ) : (
+        <>
+          {(faults.length > 0 || wanted.includes('tabs') || wanted.includes('open')) && (
+            <header>
+              {wanted.includes('tabs') && <ViewTabs />}
+              {faults.length > 0 && <ActionBar only={faults} />}
+              {wanted.includes('open') && (
+                <button className="button quiet" onClick={() => controller.attempt(openLab())}>
+                  {text.openLab} ↗
+                </button>
+              )}
+            </header>
+          )}
+          <div className="view" data-view={view}>
+            <Suspense fallback={<Loading />}>
+              <Component />
+            </Suspense>
+          </div>
+          {wanted.includes('why') && <WhyNoFailover />}
+          {wanted.includes('narration') && <Narration />}
+          {wanted.includes('timeline') ? <Timeline /> : wanted.includes('playback') && <Controls />}
+        </>
+      )}
+    </div>
+  );
+}

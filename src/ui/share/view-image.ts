@@ -1,0 +1,45 @@
+import { toBlob } from 'html-to-image';
+import { FONT_URLS } from '../theme/fonts.ts';
+
+/** A PNG of the element as it stands, at twice its size. */
+export async function imageOf(element: HTMLElement): Promise<Blob> {
+  const rules = Object.entries(FONT_URLS).map(async ([family, url]) => {
+    const bytes = new Uint8Array(await (await fetch(url)).arrayBuffer());
+    const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
+    return `@font-face { font-family: '${family}'; font-weight: 100 900; src: url(data:font/woff2;base64,${base64}) }`;
+  });
+  const fontEmbedCSS = (await Promise.all(rules)).join('\n');
+  return (await toBlob(withPaintInline(element), { pixelRatio: 2, fontEmbedCSS }).finally(() =>
+    clearPaint(element),
+  )) as Blob;
+}
+
+const PAINT = [
+  'fill',
+  'stroke',
+  'stroke-width',
+  'stroke-dasharray',
+  'stroke-linecap',
+  'opacity',
+  'font',
+  'text-anchor',
+  'rx',
+  'width',
+  'height',
+];
+const originalStyles = new WeakMap<Element, string>();
+
+/** The library copies an SVG whole, without what style sheets say of its shapes. */
+function withPaintInline(element: HTMLElement): HTMLElement {
+  for (const shape of element.querySelectorAll<SVGElement>('svg *')) {
+    const computed = getComputedStyle(shape);
+    originalStyles.set(shape, shape.style.cssText);
+    for (const property of PAINT) shape.style.setProperty(property, computed.getPropertyValue(property));
+  }
+  return element;
+}
+
+function clearPaint(element: HTMLElement): void {
+  for (const shape of element.querySelectorAll<SVGElement>('svg *'))
+    shape.style.cssText = originalStyles.get(shape) ?? shape.style.cssText;
+}
