@@ -1,8 +1,20 @@
-import type { ScenarioInput } from '../lab/scenario/schema.ts';
+import type { Counts } from '../lab/scenario/roster.ts';
+import type { Mode, ScenarioInput } from '../lab/scenario/schema.ts';
 
 /** Slow enough that a hot key saturates a server at a rate that a browser simulates with ease. */
 const CPU = 20;
 const SHOP = { name: 'shop', rate: 500, keys: 10_000, zipf: 0.8, writes: 0.1 };
+
+/** Timeouts are short, so that a fault tried by hand is soon noticed. */
+export function playgroundOf(mode: Mode, counts: Partial<Counts>, hasTraffic: boolean): ScenarioInput {
+  const topology = {
+    mode,
+    ...counts,
+    ...(mode === 'sentinel' && { sentinelConfig: { 'down-after-milliseconds': 5000 } }),
+    ...(mode === 'cluster' && { config: { 'cluster-node-timeout': 5000 } }),
+  };
+  return { version: 1, title: 'Playground', topology, ...(hasTraffic && { load: [SHOP] }) };
+}
 
 /** The labs that the page opens on. */
 export const PRESETS = {
@@ -22,5 +34,23 @@ export const PRESETS = {
     },
     load: [SHOP],
   },
-  playground: { version: 1, title: 'Playground', topology: { mode: 'standalone' } },
+  growth: {
+    version: 1,
+    title: 'From 9 nodes to 11 and back',
+    topology: { mode: 'cluster', replicas: 2, spares: 2, config: { 'cluster-node-timeout': 5000 } },
+    load: [SHOP],
+    steps: [
+      { at: '2s', cli: '--cluster add-node n1 m1' },
+      {
+        at: '8s',
+        cli: '--cluster reshard m1 --cluster-from all --cluster-to n1 --cluster-slots 4096 --cluster-yes',
+      },
+      { at: '26s', cli: '--cluster add-node n2 m1 --cluster-slave --cluster-master-id n1' },
+      { at: '38s', cli: '--cluster del-node m1 n2' },
+      { at: '40s', cli: '--cluster rebalance m1 --cluster-weight n1=0' },
+      { at: '58s', cli: '--cluster del-node m1 n1' },
+    ],
+    until: '60s',
+  },
+  playground: playgroundOf('standalone', {}, false),
 } satisfies Record<string, ScenarioInput>;

@@ -4,6 +4,7 @@ import type { Lab, NodeInfo } from '../lab/api.ts';
 import { metricsCsv } from '../lab/history/metrics-csv.ts';
 import { command, nodesOf, serialiser, timeAfter } from '../lab/lab.ts';
 import type { BusTraffic } from '../lab/probes/bus-traffic.ts';
+import type { ConsoleStatus } from '../lab/probes/console/screen.ts';
 import type { Action } from '../lab/scenario/action-schema.ts';
 import { checkAction, checkScenario, checkShow } from '../lab/scenario/check.ts';
 import { toLink } from '../lab/scenario/link.ts';
@@ -16,6 +17,7 @@ import type { FramePatch, Playback, Questions, Speed } from './frame.ts';
 import { Framer } from './framer.ts';
 import { measureBus } from './measure-bus.ts';
 import { Player } from './player.ts';
+import { waitForReply } from './reply-wait.ts';
 import { Cancelled, Take } from './take.ts';
 
 const REPLAY_REAL_MS_PER_FRAME = 8;
@@ -157,10 +159,17 @@ export class Session implements Lab {
   }
 
   do(action: Action): Promise<void> {
+    return this.call(async () => void (await this.act(action)));
+  }
+
+  /** Does what was typed in the console, and lets time run for as long as the reply needs. */
+  type(action: Action): Promise<ConsoleStatus> {
     return this.call(async () => {
-      const take = await this.takeAtPlayhead();
-      checkAction(action, take.run.cast);
-      await this.adopt(take).run.do(action);
+      const take = await this.act(action);
+      const isPaused = this.player.state !== 'playing';
+      return waitForReply(take, isPaused, (untilNs, isDone) =>
+        this.work('advancing', take, untilNs, isDone),
+      ).finally(() => (this.player.nowMs = take.endMs));
     });
   }
 
@@ -219,6 +228,13 @@ export class Session implements Lab {
     this.replay = this.fault = undefined;
     this.player.nowMs = 0;
     this.player.send('load');
+  }
+
+  private async act(action: Action): Promise<Take> {
+    const take = await this.takeAtPlayhead();
+    checkAction(action, take.run.cast);
+    await this.adopt(take).run.do(action);
+    return take;
   }
 
   private get current(): Take {

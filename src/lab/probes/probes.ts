@@ -1,7 +1,9 @@
 import type { Recorder } from '../history/history.ts';
 import { chartProbe } from './charts.ts';
 import { conditionsProbe, lostWritesProbe } from './checks.ts';
-import { consoleProbe, ConsoleRecorder } from './console.ts';
+import { bounceProbe } from './console/bounce.ts';
+import { commandsProbe } from './console/commands.ts';
+import { consoleProbe, ConsoleRecorder } from './console/screen.ts';
 import { electionProbe } from './election/probe.ts';
 import { filesProbe } from './files.ts';
 import { gossipProbe, GossipRecorder } from './gossip.ts';
@@ -16,7 +18,9 @@ import { SlotRecorder, slotsProbe } from './slots.ts';
 import { tapesProbe } from './tapes.ts';
 
 export const PROBES = {
+  bounce: bounceProbe,
   chart: chartProbe,
+  commands: commandsProbe,
   conditions: conditionsProbe,
   console: consoleProbe,
   election: electionProbe,

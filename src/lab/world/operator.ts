@@ -25,12 +25,6 @@ export interface Exchange {
   reply: Reply | undefined;
 }
 
-export interface Bounce extends Redirect {
-  /** The node that the redirect names. */
-  to: string;
-  isFollowed: boolean;
-}
-
 interface Line {
   readonly client: string | undefined;
   readonly connection: Connection;
@@ -42,6 +36,9 @@ interface Line {
   problem: string;
   readonly state: ConnectionState;
 }
+
+/** The error that a command gets when its client hangs up. */
+export const INTERRUPTED = 'Interrupted';
 
 const TAKES_CONNECTION = /^([ps]?subscribe|monitor|p?sync)$/i;
 const MAY_BLOCK = /^(b[lrz].*|xread.*|wait.*)$/i;
@@ -58,7 +55,7 @@ export class Operator {
   readonly answered = new Signal<Exchange>();
   /** A message or a MONITOR line, with the last command sent on its connection. */
   readonly pushed = new Signal<Exchange, Reply>();
-  readonly redirected = new Signal<Exchange, Bounce>();
+  readonly redirected = new Signal<Exchange, Redirect>();
   private readonly current = new Map<string, Line>();
 
   constructor(
@@ -79,7 +76,7 @@ export class Operator {
   }
 
   hangUp(client: string): void {
-    for (const line of this.current.values()) if (line.client === client) this.drop(line, 'Interrupted');
+    for (const line of this.current.values()) if (line.client === client) this.drop(line, INTERRUPTED);
   }
 
   private send(exchange: Exchange, node: RedisNode, isAsking: boolean, redirectCount: number): void {
@@ -96,12 +93,12 @@ export class Operator {
     const onReply = (reply: Reply = new ReplyError(line.problem)): void => {
       timer.stop();
       line.state.note(args, reply);
-      const redirect = redirectOf(reply, node.address);
+      const redirect = action.follow && redirectCount < MOST_REDIRECTS && redirectOf(reply, node.address);
       const target = redirect && this.nodeAt(redirect.address);
-      const isFollowed = action.follow === true && redirectCount < MOST_REDIRECTS;
-      if (redirect && target) this.redirected.emit(exchange, { ...redirect, to: target.name, isFollowed });
-      if (target && isFollowed)
+      if (redirect && target) {
+        this.redirected.emit(exchange, redirect);
         return this.send(exchange, target, redirect.code === 'ASK', redirectCount + 1);
+      }
       exchange.reply = reply;
       this.answered.emit(exchange);
     };

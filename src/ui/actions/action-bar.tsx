@@ -1,4 +1,5 @@
 import { type ReactElement, useState } from 'react';
+import type { Action } from '../../lab/scenario/action-schema.ts';
 import { formatStep } from '../common/format.ts';
 import { Icon } from '../common/icon.tsx';
 import { Popup } from '../common/popup.tsx';
@@ -11,6 +12,10 @@ import './actions.css';
 
 /** What a widget's `controls` calls the main buttons. */
 const CONTROL_NAMES = ['kill', 'pause', 'cut', 'hotkey'];
+
+function briefly(action: Action): string {
+  return 'cli' in action ? `redis-cli ${action.cli}` : formatStep(action).slice(2, -2);
+}
 
 /** Faults for the selected member, or for the master when none is selected. */
 export function ActionBar({ only }: { only?: readonly string[] }): ReactElement {
@@ -27,6 +32,7 @@ export function ActionBar({ only }: { only?: readonly string[] }): ReactElement 
   const take = (offer: Offer): void => {
     // The next click should undo this one, even after the role has moved on.
     controller.store.setState({ selected: target.name });
+    if (offer.actions({}).some((action) => 'cli' in action)) controller.store.setState({ pane: 'console' });
     if (offer.fields) setAsking({ offer, targetName: target.name });
     else controller.act(...offer.actions({}));
   };
@@ -59,9 +65,7 @@ export function ActionBar({ only }: { only?: readonly string[] }): ReactElement 
                   <button key={offer.label} onClick={() => (close(), take(offer))}>
                     {text[offer.label]}
                     {!offer.fields && (
-                      <code className="muted">
-                        {offer.actions({}).map(formatStep).join(' ').slice(2, -2)}
-                      </code>
+                      <code className="muted">{offer.actions({}).map(briefly).join('; ')}</code>
                     )}
                   </button>
                 ))}

@@ -4,6 +4,7 @@ import type { Action } from '../../lab/scenario/action-schema.ts';
 import type { Mode } from '../../lab/scenario/schema.ts';
 import type { IconName } from '../common/icon.tsx';
 import { huesOf, isServer } from '../state/hues.ts';
+import { clusterOffers } from './cluster-offers.ts';
 import type { ActionText } from './text.ts';
 
 export interface Situation {
@@ -102,7 +103,14 @@ function keyHeldBy(master: MemberState, { members }: Situation): string {
 
 /** The menu, in groups. */
 export function moreOffers(situation: Situation): Offer[][] {
-  return [lifeOffers(situation), conditionOffers(situation), membershipOffers(situation)];
+  const ofCluster =
+    situation.mode === 'cluster' ? clusterOffers(situation, freshName(situation.members, 'n')) : [];
+  return [
+    ...(ofCluster.length > 0 ? [ofCluster] : []),
+    lifeOffers(situation),
+    conditionOffers(situation),
+    membershipOffers(situation),
+  ];
 }
 
 function lifeOffers({ target: { name, status, host, role } }: Situation): Offer[] {
@@ -191,11 +199,7 @@ function configOffer({ name: node, sentinel }: MemberState): Offer {
 
 function membershipOffers({ target, members, mode }: Situation): Offer[] {
   const { name, role } = target;
-  const fresh = (prefix: string): string => {
-    let count = 1;
-    while (members.some((member) => member.name === `${prefix}${count}`)) count++;
-    return `${prefix}${count}`;
-  };
+  const fresh = (prefix: string): string => freshName(members, prefix);
   return [
     ...(isServer(target) && mode !== 'cluster'
       ? [simply('addReplica', { add: fresh('r'), replicaOf: name })]
@@ -206,6 +210,12 @@ function membershipOffers({ target, members, mode }: Situation): Offer[] {
     ...(role === 'client' ? [] : [simply('replace', { replace: name })]),
     ...(members.length > 1 ? [simply('remove', { remove: name })] : []),
   ];
+}
+
+function freshName(members: readonly MemberState[], prefix: string): string {
+  let count = 1;
+  while (members.some((member) => member.name === `${prefix}${count}`)) count++;
+  return `${prefix}${count}`;
 }
 
 function numbers(answers: Answers): Record<string, number> {

@@ -36,10 +36,11 @@ export const PAGES: readonly Page[] = [
   {
     id: 'playground',
     label: { en: 'Playground', zh: '练习场' },
-    Component: Workbench,
+    Component: lazy(() => import('../playground/playground.tsx')),
     scenario: () => PRESETS.playground,
     opensOn: { pane: 'console' },
   },
+  { id: 'growth', Component: Workbench, scenario: () => PRESETS.growth, opensOn: { pane: 'console' } },
   { id: 'run', Component: Workbench, scenario: () => location.hash },
   // `redscope open SCENARIO` serves the file here.
   { id: 'file', Component: Workbench, scenario: async () => (await fetch('scenario.json')).text() },

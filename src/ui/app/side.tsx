@@ -16,16 +16,16 @@ const TEXT = defineText({
 const Inspector = lazy(() => import('../messages/inspector.tsx'));
 const PANES = { log: Log, console: Console };
 
-export function Side(): ReactElement {
+export function Side({ startsExpanded = false }: { startsExpanded?: boolean }): ReactElement {
   const text = useText(TEXT);
   const { store } = useController();
   const pane = useLab((state) => state.pane);
   const inspected = useLab((state) => state.inspected);
-  const [isExpanded, setExpanded] = useState(false);
+  const [isExpanded, setExpanded] = useState(startsExpanded);
   const Pane = PANES[pane];
   return (
     <div className="side">
-      {!isExpanded && (
+      {(!isExpanded || inspected !== undefined) && (
         <div className="side-details panel">
           <Suspense>{inspected === undefined ? <MemberDetails /> : <Inspector id={inspected} />}</Suspense>
         </div>

@@ -1,4 +1,4 @@
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { ActionBar } from '../actions/action-bar.tsx';
 import { useLab } from '../state/hooks.ts';
 import { defineText, useText } from '../text/text.ts';
@@ -9,8 +9,14 @@ import { ViewPanel } from './view-panel.tsx';
 
 const TEXT = defineText({ en: { starting: 'Starting the servers…' }, zh: { starting: '正在启动服务器…' } });
 
+interface WorkbenchProps {
+  /** The playground gives the console most of a wider column. */
+  variant?: 'playground';
+  children?: ReactNode;
+}
+
 /** A running lab, with everything round it. */
-export function Workbench(): ReactElement {
+export function Workbench({ variant, children }: WorkbenchProps): ReactElement {
   const text = useText(TEXT);
   const isReady = useLab(({ frame }) => frame !== undefined);
   const fault = useLab(({ frame }) => frame?.playback.fault);
@@ -22,11 +28,12 @@ export function Workbench(): ReactElement {
       </p>
     );
   return (
-    <div className="workbench">
+    <div className="workbench" data-variant={variant}>
+      {children}
       <ViewPanel />
       <ActionBar />
       <Timeline />
-      <Side />
+      <Side startsExpanded={variant === 'playground'} />
       {fault && <FaultNotice fault={fault} />}
     </div>
   );

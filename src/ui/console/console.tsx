@@ -1,70 +1,139 @@
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, useLayoutEffect, useRef, useState } from 'react';
+import { useStore } from 'zustand';
+import type { CommandHelp } from '../../lab/probes/console/commands.ts';
+import type { ConsoleScreen, ConsoleStatus } from '../../lab/probes/console/screen.ts';
 import { useFollowEnd } from '../common/use-follow-end.ts';
 import { useController, useFrame, useProbe, useTarget } from '../state/hooks.ts';
-import { defineText, useText } from '../text/text.ts';
+import { useText } from '../text/text.ts';
+import { CommandLine } from './command-line.tsx';
+import { CONSOLE_TEXT } from './text.ts';
+import { type TypistState, useTypist } from './typist.ts';
 import './console.css';
 
-const TEXT = defineText({
-  en: {
-    output: 'Console output',
-    node: 'Node',
-    command: 'Command',
-    hint: 'Type any Redis command, such as INFO replication.',
-  },
-  zh: {
-    output: '控制台输出',
-    node: '节点',
-    command: '命令',
-    hint: '输入任意 Redis 命令，例如 INFO replication。',
-  },
-});
+/** A longer question gets a line of its own. */
+const LONGEST_PROMPT = 34;
+const NO_COMMANDS: CommandHelp[] = [];
 
-/** While time stands still, it is let run this long so that the reply can come. */
-const REPLY_WAIT_MS = 20;
+function useCommands(isSentinel: boolean): CommandHelp[] {
+  const [isKnown, setKnown] = useState(false);
+  const tables = useProbe('commands', isKnown ? undefined : {});
+  if (tables && !isKnown) setKnown(true);
+  return tables?.[isSentinel ? 'sentinel' : 'server'] ?? NO_COMMANDS;
+}
 
+/** The lab's output, with the page's own notes in their places. */
+function rowsOf(screen: ConsoleScreen | undefined, { notes, clearedId }: TypistState): ReactElement[] {
+  const blocks = (screen?.blocks ?? []).filter(({ lastId }) => lastId > clearedId);
+  return [
+    ...blocks.map((block) => ({ ...block, key: `${block.id}`, order: block.id })),
+    ...notes.map((note, index) => ({ ...note, key: `note${index}`, order: note.afterId + 0.5 })),
+  ]
+    .sort((a, b) => a.order - b.order)
+    .map(({ key, kind, text }) => (
+      <pre key={key} data-kind={kind}>
+        {text}
+      </pre>
+    ));
+}
+
+/** redis-cli, connected to the selected node. */
 export function Console(): ReactElement {
-  const text = useText(TEXT);
-  const controller = useController();
+  const text = useText(CONSOLE_TEXT);
+  const { store } = useController();
+  const typist = useTypist();
+  const local = useStore(typist.store);
   const target = useTarget();
   const nodes = useFrame((frame) => frame.members).filter(({ role }) => role !== 'client');
-  const isPlaying = useFrame(({ playback }) => playback.state === 'playing');
-  const entries = useProbe('console', {}) ?? [];
-  const follow = useFollowEnd<HTMLDivElement>(entries.at(-1)?.id);
-  const [line, setLine] = useState('');
-  const node = target.role === 'client' ? nodes[0].name : target.name;
-  const submit = async (): Promise<void> => {
-    await controller.session.do({ run: line, node, client: 'console' });
-    setLine('');
-    if (!isPlaying) await controller.session.advance(REPLY_WAIT_MS);
-  };
+  const isCluster = useFrame((frame) => frame.scenario.topology.mode === 'cluster');
+  const { name: node, address, role } = target.role === 'client' ? (nodes[0] ?? target) : target;
+  const screen = useProbe('console', {});
+  const commands = useCommands(role === 'sentinel');
+  const question = screen?.status.question;
+  const prompt = question ?? screen?.status.prompts[node] ?? `${node}:${address.split(':').at(-1)}> `;
+  useLayoutEffect(() => screen && typist.see({ screen, node, prompt, commands, text }));
+  const inputRef = useRef<HTMLTextAreaElement>(null);
+  const rows = rowsOf(screen, local);
+  const follow = useFollowEnd<HTMLDivElement>(
+    `${screen?.blocks.at(-1)?.lastId} ${rows.length} ${screen?.status.activity} ${question}`,
+  );
+  // Typing brings the end back into view, as in a terminal.
+  useLayoutEffect(
+    () => follow.ref.current?.scrollTo({ top: follow.ref.current.scrollHeight }),
+    [follow.ref, local.history],
+  );
+  const isOwnLine = prompt.length > LONGEST_PROMPT;
   return (
     <div className="console">
-      <div {...follow} className="console-output" role="log" aria-label={text.output} tabIndex={0}>
-        {entries.length === 0 && <p className="muted">{text.hint}</p>}
-        {entries.map((entry) => (
-          <pre key={entry.id} data-kind={entry.kind}>
-            {entry.kind === 'input' ? `${entry.node}> ${entry.text}` : entry.text}
-          </pre>
-        ))}
+      <div
+        {...follow}
+        className="console-output"
+        role="log"
+        aria-label={text.output}
+        aria-busy={screen?.status.activity === 'running'}
+        tabIndex={0}
+        onPointerUp={({ pointerType }) =>
+          pointerType === 'mouse' && getSelection()?.isCollapsed && inputRef.current?.focus()
+        }
+      >
+        {rows.length === 0 && <p className="muted">{text.welcome}</p>}
+        {rows}
+        {isOwnLine && <pre data-kind="input">{prompt}</pre>}
       </div>
-      <form onSubmit={(event) => (event.preventDefault(), line.trim() && controller.attempt(submit()))}>
-        <select
-          aria-label={text.node}
-          value={node}
-          onChange={({ target: { value } }) => controller.store.setState({ selected: value })}
-        >
-          {nodes.map(({ name }) => (
-            <option key={name}>{name}</option>
-          ))}
-        </select>
-        <input
-          aria-label={text.command}
-          value={line}
-          spellCheck={false}
-          autoCapitalize="off"
-          onChange={(event) => setLine(event.target.value)}
-        />
-      </form>
+      {screen && <Activity status={screen.status} queuedCount={local.queue.length} />}
+      <CommandLine prompt={isOwnLine ? '' : prompt} commands={commands} inputRef={inputRef} />
+      <div className="console-settings">
+        <label>
+          {text.node}
+          <select
+            className="field"
+            value={node}
+            onChange={({ target: { value } }) => store.setState({ selected: value })}
+          >
+            {nodes.map(({ name }) => (
+              <option key={name}>{name}</option>
+            ))}
+          </select>
+        </label>
+        {isCluster && (
+          <label>
+            <input
+              type="checkbox"
+              checked={local.isFollowing}
+              onChange={({ target: { checked } }) => typist.store.setState({ isFollowing: checked })}
+            />
+            {text.follow}
+          </label>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function Activity({
+  status: { activity, question },
+  queuedCount,
+}: {
+  status: ConsoleStatus;
+  queuedCount: number;
+}): ReactElement | null {
+  const text = useText(CONSOLE_TEXT);
+  const controller = useController();
+  const typist = useTypist();
+  const isPaused = useFrame(({ playback }) => playback.state !== 'playing');
+  if (!activity && question === undefined) return null;
+  return (
+    <div className="console-activity">
+      <span>
+        {activity && text[activity]} {queuedCount > 0 && text.queued(queuedCount)}
+      </span>
+      {isPaused && activity && (
+        <button className="button" onClick={() => controller.attempt(controller.session.play())}>
+          {text.play}
+        </button>
+      )}
+      <button className="button" title="Ctrl-C" onClick={() => typist.interrupt()}>
+        {text.interrupt}
+      </button>
     </div>
   );
 }

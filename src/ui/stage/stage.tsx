@@ -2,6 +2,7 @@ import { type CSSProperties, type ReactElement, useCallback, useMemo, useRef } f
 import type { MemberState } from '../../lab/history/member-state.ts';
 import { Named } from '../common/named.tsx';
 import { useSize } from '../common/use-size.ts';
+import { Bounce } from '../console/bounce.tsx';
 import { useController, useFrame, useLab, useNow, useProbe } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { beliefsOf, believedCards } from './beliefs.ts';
@@ -85,6 +86,7 @@ export function Stage(): ReactElement {
             />
           ))}
           <FlightLayer layout={layout} size={size} drawnRef={drawnRef} />
+          {isCluster && <Bounce layout={layout} size={size} />}
         </>
       )}
       {blade && <Blade from={blade[0]} to={blade[1]} />}

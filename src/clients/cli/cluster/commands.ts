@@ -15,6 +15,7 @@ interface ClusterCommand {
   /** A last word that ends in … may repeat. */
   arguments: string;
   options?: string;
+  summary: string;
   run(shell: Shell, words: readonly Bytes[]): Program;
 }
 
@@ -26,13 +27,29 @@ function onCluster(run: (cluster: Cluster, rest: readonly Bytes[]) => Program): 
 }
 
 export const CLUSTER_COMMANDS = new Map<string, ClusterCommand>([
-  ['create', { arguments: 'node…', options: 'replicas yes', run: create }],
-  ['info', { arguments: 'node', run: onCluster(showInfo) }],
+  [
+    'create',
+    {
+      arguments: 'node…',
+      options: 'replicas yes',
+      summary: 'Forms a cluster from empty nodes.',
+      run: create,
+    },
+  ],
+  [
+    'info',
+    {
+      arguments: 'node',
+      summary: 'Counts the keys, slots and replicas of each master.',
+      run: onCluster(showInfo),
+    },
+  ],
   [
     'check',
     {
       arguments: 'node',
       options: 'search-multiple-owners',
+      summary: 'Checks that nodes agree, and that every slot has one owner.',
       run: onCluster((cluster) => inspect(cluster, false)),
     },
   ],
@@ -41,24 +58,47 @@ export const CLUSTER_COMMANDS = new Map<string, ClusterCommand>([
     {
       arguments: 'node',
       options: 'search-multiple-owners fix-with-unreachable-masters',
+      summary: 'Finishes half-moved slots, and covers those with no owner.',
       run: onCluster((cluster) => inspect(cluster, true)),
     },
   ],
   [
     'reshard',
-    { arguments: 'node', options: 'from to slots yes timeout pipeline replace', run: onCluster(reshard) },
+    {
+      arguments: 'node',
+      options: 'from to slots yes timeout pipeline replace',
+      summary: 'Moves slots to one master. It asks for whatever the options leave out.',
+      run: onCluster(reshard),
+    },
   ],
   [
     'rebalance',
     {
       arguments: 'node',
       options: 'weight use-empty-masters threshold simulate timeout pipeline replace',
+      summary: 'Moves slots until each master has its share.',
       run: onCluster(rebalance),
     },
   ],
-  ['add-node', { arguments: 'newcomer node', options: 'slave master-id', run: addNode }],
-  ['del-node', { arguments: 'node leaver', run: deleteNode }],
-  ['call', { arguments: 'node command…', options: 'only-masters only-replicas', run: onCluster(call) }],
+  [
+    'add-node',
+    {
+      arguments: 'newcomer node',
+      options: 'slave master-id',
+      summary: 'Introduces an empty node, as a master with no slots or as a replica.',
+      run: addNode,
+    },
+  ],
+  ['del-node', { arguments: 'node leaver', summary: 'Takes out a node that has no slots.', run: deleteNode }],
+  [
+    'call',
+    {
+      arguments: 'node command…',
+      options: 'only-masters only-replicas',
+      summary: 'Sends a command to every node.',
+      run: onCluster(call),
+    },
+  ],
 ]);
 
 /** Throws a Failure unless the options name a cluster command and its arguments. */

@@ -27,12 +27,8 @@ export function* reshard(cluster: Cluster): Program {
   shell.print('  Destination node:');
   cluster.show([target], '    ');
   const moves = planMoves(sources, target, count);
-  shell.print(
-    [
-      '  Resharding plan:',
-      ...moves.map(({ slot, source }) => `    Moving slot ${slot} from ${source.id}`),
-    ].join('\n'),
-  );
+  shell.print('  Resharding plan:');
+  for (const { slot, source } of moves) shell.print(`    Moving slot ${slot} from ${source.id}`);
   const question = 'Do you want to proceed with the proposed reshard plan (yes/no)? ';
   if (!options.has('--cluster-yes') && (yield* answer(shell, question)) !== 'yes') throw new Failure();
   for (const move of moves) yield* moveSlot(cluster, move);

@@ -1,0 +1,141 @@
+import { Signal } from '../../../sim/signal.ts';
+import { nsToMs } from '../../../sim/time.ts';
+import { type Reply, ReplyError } from '../../../redis/protocol/reply.ts';
+import { redirectNotice } from '../../../clients/cli/connection-state.ts';
+import { formatReply } from '../../../clients/cli/format-reply.ts';
+import { Track } from '../../history/track.ts';
+import type { Run } from '../../run.ts';
+import type { Step } from '../../scenario/action-schema.ts';
+import { isCliLine } from '../../world/cli-jobs.ts';
+import { type Exchange, INTERRUPTED } from '../../world/operator.ts';
+import type { RedisNode } from '../../world/redis-node.ts';
+import { type ConsoleBlock, Scrollback } from './scrollback.ts';
+import type { ProbeContext } from '../probe.ts';
+
+export const CONSOLE_CLIENT = 'console';
+
+export interface ConsoleStatus {
+  atMs: number;
+  /** By node, where it is not the plain one. */
+  prompts: Record<string, string>;
+  /** What a redis-cli program asks. The next line answers it. */
+  question: string | undefined;
+  /** What Ctrl-C would end. */
+  activity: 'waiting' | 'running' | 'listening' | undefined;
+  /** Where the last command ended up. */
+  node: string | undefined;
+}
+
+export interface ConsoleScreen {
+  nowMs: number;
+  blocks: ConsoleBlock[];
+  status: ConsoleStatus;
+}
+
+const IDLE: ConsoleStatus = {
+  atMs: 0,
+  prompts: {},
+  question: undefined,
+  activity: undefined,
+  node: undefined,
+};
+const KEPT_STATUSES = 20_000;
+
+/** What the console has printed, and what every redis-cli has. */
+export class ConsoleRecorder {
+  readonly scrollback = new Scrollback();
+  readonly statuses = new Track<ConsoleStatus>(KEPT_STATUSES);
+  readonly changed = new Signal();
+  private readonly unanswered = new Set<Exchange>();
+  private readonly visited = new Set<string>();
+  private last: Exchange | undefined;
+
+  constructor(private readonly run: Run) {
+    const { operator, cli, simulation } = run.world;
+    run.acting.on((step) => this.echo(step));
+    run.acted.on(() => this.noteStatus());
+    operator.sent.on((exchange) => isOurs(exchange) && this.unanswered.add((this.last = exchange)));
+    operator.redirected.on(
+      (exchange, redirect) => isOurs(exchange) && this.print('note', redirectNotice(redirect)),
+    );
+    operator.answered.on(
+      (exchange) => this.unanswered.delete(exchange) && this.show(exchange, exchange.reply ?? null),
+    );
+    operator.pushed.on((exchange, reply) => isOurs(exchange) && this.show(exchange, reply));
+    cli.started.on(({ line }) => this.print('input', `$ ${line}`));
+    cli.wrote.on((_, text, tone) => this.scrollback.add(nsToMs(run.nowNs), tone, text));
+    cli.asked.on(() => this.noteStatus());
+    cli.ended.on(({ status }) => status === 1 && this.print('note', `(exit status ${status})`));
+    // That is how a program ends, and how a server's connections do.
+    simulation.exited.on(() => this.noteStatus());
+  }
+
+  get status(): ConsoleStatus {
+    return this.statuses.last ?? IDLE;
+  }
+
+  private print(kind: ConsoleBlock['kind'], line: string): void {
+    this.scrollback.add(nsToMs(this.run.nowNs), kind, `${line}\n`);
+  }
+
+  private echo(step: Step): void {
+    const { question, activity } = this.status;
+    if ('hangUp' in step && step.hangUp === CONSOLE_CLIENT && (activity ?? question))
+      this.print('input', '^C');
+    if (!('run' in step) || step.client !== CONSOLE_CLIENT) return;
+    if (question !== undefined || !isCliLine(step.run))
+      this.print(
+        'input',
+        (question ?? this.promptAt(this.run.world.nodes.get(step.node) as RedisNode)) + step.run,
+      );
+  }
+
+  private show({ action, node }: Exchange, reply: Reply): void {
+    const isError = reply instanceof ReplyError;
+    this.visited.add(node);
+    if (!isError || reply.message !== INTERRUPTED)
+      this.print(isError ? 'error' : 'output', formatReply(reply, action.run));
+    this.noteStatus();
+  }
+
+  private promptAt(node: RedisNode): string {
+    return this.run.world.operator.stateOf(CONSOLE_CLIENT, node).promptAt(`${node.name}:${node.port}`);
+  }
+
+  private noteStatus(): void {
+    const { cli, nodes, operator } = this.run.world;
+    const jobs = cli.of(CONSOLE_CLIENT);
+    const visited = [...this.visited].flatMap((name) => nodes.get(name) ?? []);
+    const isListening = visited
+      .map((node) => operator.stateOf(CONSOLE_CLIENT, node))
+      .some(({ isSubscribed, isMonitoring }) => isSubscribed || isMonitoring);
+    const isRunning = jobs.some((job) => !job.question);
+    const status: ConsoleStatus = {
+      atMs: this.status.atMs,
+      prompts: Object.fromEntries(visited.map((node) => [node.name, this.promptAt(node)])),
+      question: jobs.find((job) => job.question)?.question?.prompt,
+      activity: isRunning
+        ? 'running'
+        : this.unanswered.size > 0
+          ? 'waiting'
+          : isListening
+            ? 'listening'
+            : undefined,
+      node: this.last?.node,
+    };
+    if (JSON.stringify(status) !== JSON.stringify(this.status))
+      this.statuses.add({ ...status, atMs: nsToMs(this.run.nowNs) });
+    this.changed.emit();
+  }
+}
+
+function isOurs({ action }: Exchange): boolean {
+  return action.client === CONSOLE_CLIENT;
+}
+
+export const consoleProbe = {
+  fromJournal({ history, nowMs }: ProbeContext, _: object): ConsoleScreen {
+    const { scrollback, statuses } = history.recorder(ConsoleRecorder);
+    return { nowMs, blocks: scrollback.at(nowMs), status: statuses.at(nowMs) ?? IDLE };
+  },
+};

@@ -1,0 +1,107 @@
+import {
+  type ClipboardEvent,
+  type KeyboardEvent,
+  type ReactElement,
+  type RefObject,
+  useRef,
+  useState,
+} from 'react';
+import type { CommandHelp } from '../../lab/probes/console/commands.ts';
+import { useText } from '../text/text.ts';
+import { commandOf, completionsOf, hintFor } from './hints.ts';
+import { commandsIn } from './paste.ts';
+import { CONSOLE_TEXT } from './text.ts';
+import { useTypist } from './typist.ts';
+
+interface CommandLineProps {
+  prompt: string;
+  commands: readonly CommandHelp[];
+  inputRef: RefObject<HTMLTextAreaElement | null>;
+}
+
+/** Where Tab or the arrows have got to, among what they offer. */
+interface Walk {
+  through: 'completions' | 'history';
+  lines: string[];
+  index: number;
+}
+
+/** The prompt and what is being typed after it. */
+export function CommandLine({ prompt, commands, inputRef }: CommandLineProps): ReactElement {
+  const text = useText(CONSOLE_TEXT);
+  const typist = useTypist();
+  const [line, setLine] = useState('');
+  const walk = useRef<Walk>(undefined);
+  const type = (next: string): void => {
+    walk.current = undefined;
+    setLine(next);
+  };
+  const submit = (typed: string): void => {
+    typist.submit(commandsIn(typed));
+    type('');
+  };
+  /** The typed line comes last among the choices. False when there is nowhere to go. */
+  const step = (through: Walk['through'], choices: string[], by: number): boolean => {
+    const current =
+      walk.current?.through === through
+        ? walk.current
+        : { through, lines: [...choices, line], index: choices.length };
+    const { length } = current.lines;
+    const index = through === 'completions' ? (current.index + by) % length : current.index + by;
+    if (length === 1 || index < 0 || index >= length) return false;
+    walk.current = { ...current, index };
+    setLine(current.lines[index]);
+    return true;
+  };
+  const handle = ({
+    key,
+    ctrlKey,
+    shiftKey,
+    currentTarget: field,
+  }: KeyboardEvent<HTMLTextAreaElement>): boolean => {
+    const { history } = typist.store.getState();
+    if (key === 'Tab') return !shiftKey && step('completions', completionsOf(line, commands), 1);
+    if (key === 'ArrowUp' || key === 'ArrowDown') return step('history', history, key === 'ArrowUp' ? -1 : 1);
+    if (key === 'Enter' && !shiftKey) submit(line);
+    else if (ctrlKey && key === 'l') typist.clear();
+    else if (ctrlKey && key === 'c' && field.selectionStart === field.selectionEnd) {
+      typist.interrupt();
+      type('');
+    } else return false;
+    return true;
+  };
+  const onPaste = (event: ClipboardEvent<HTMLTextAreaElement>): void => {
+    const pasted = event.clipboardData.getData('text');
+    if (!/[\r\n]/.test(pasted.trim())) return;
+    const { selectionStart, selectionEnd } = event.currentTarget;
+    event.preventDefault();
+    submit(line.slice(0, selectionStart) + pasted + line.slice(selectionEnd));
+  };
+  return (
+    <>
+      <div className="console-line">
+        <pre aria-hidden="true">
+          <b>{prompt}</b>
+          <span className="console-typed">{line}</span>
+          <span className="muted">{hintFor(line, commands) || ' '}</span>
+        </pre>
+        <textarea
+          ref={inputRef}
+          aria-label={text.command}
+          aria-description={prompt}
+          rows={1}
+          value={line}
+          style={{ textIndent: `${prompt.length}ch` }}
+          spellCheck={false}
+          autoCapitalize="off"
+          autoCorrect="off"
+          enterKeyHint="send"
+          onChange={({ target }) => type(target.value)}
+          onKeyDown={(event) => !event.nativeEvent.isComposing && handle(event) && event.preventDefault()}
+          onPaste={onPaste}
+        />
+      </div>
+      <p className="console-summary muted">{commandOf(line, commands)?.summary}</p>
+    </>
+  );
+}

@@ -1,0 +1,62 @@
+import { defineText } from '../text/text.ts';
+
+export const CONSOLE_TEXT = defineText({
+  en: {
+    output: 'Console output',
+    node: 'Node',
+    command: 'Command',
+    welcome: 'Type any Redis command, or paste several. Tab completes, and help explains.',
+    follow: 'Follow redirects (-c)',
+    interrupt: 'Interrupt',
+    play: 'Let time run',
+    waiting: 'Waiting for the reply…',
+    running: 'redis-cli is running…',
+    listening: 'Listening. A redis-cli … line acts as a second client.',
+    queued: (count: number) => `${count} more to send.`,
+    noHelp: (topic: string) => `There is no command or group named ${topic}.`,
+    help: (groups: string) =>
+      [
+        'help COMMAND    its arguments and what it does',
+        'help @GROUP     every command of a group',
+        'help redis-cli  --cluster, --scan and the rest',
+        'clear, Ctrl-L   empties the screen',
+        'Ctrl-C          interrupts, and closes the connections',
+        'Tab, ↑, ↓       completion and history',
+        '',
+        `Groups: ${groups}`,
+      ].join('\n'),
+    you: 'console',
+    moved: (slot: number, to: string) => `MOVED: slot ${slot} is on ${to}`,
+    ask: (slot: number, to: string) => `ASK: slot ${slot} is moving, try ${to}`,
+  },
+  zh: {
+    output: '控制台输出',
+    node: '节点',
+    command: '命令',
+    welcome: '输入任意 Redis 命令，也可以一次粘贴多条。Tab 补全，help 查看说明。',
+    follow: '跟随重定向（-c）',
+    interrupt: '中断',
+    play: '让时间继续',
+    waiting: '正在等待回复…',
+    running: 'redis-cli 正在运行…',
+    listening: '正在监听。以 redis-cli 开头的行相当于另一个客户端。',
+    queued: (count) => `还有 ${count} 条待发送。`,
+    noHelp: (topic) => `没有名为 ${topic} 的命令或分组。`,
+    help: (groups) =>
+      [
+        'help 命令       它的参数和作用',
+        'help @分组      该分组的全部命令',
+        'help redis-cli  --cluster、--scan 等用法',
+        'clear, Ctrl-L   清屏',
+        'Ctrl-C          中断并关闭连接',
+        'Tab, ↑, ↓       补全与历史',
+        '',
+        `分组：${groups}`,
+      ].join('\n'),
+    you: '控制台',
+    moved: (slot, to) => `MOVED：槽 ${slot} 在 ${to}`,
+    ask: (slot, to) => `ASK：槽 ${slot} 正在迁移，去问 ${to}`,
+  },
+});
+
+export type ConsoleText = (typeof CONSOLE_TEXT)['en'];

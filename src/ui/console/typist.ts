@@ -1,0 +1,169 @@
+import { createStore } from 'zustand';
+import type { CommandHelp } from '../../lab/probes/console/commands.ts';
+import type { ConsoleScreen, ConsoleStatus } from '../../lab/probes/console/screen.ts';
+import type { ConsoleBlock } from '../../lab/probes/console/scrollback.ts';
+import type { Action } from '../../lab/scenario/action-schema.ts';
+import type { LabController } from '../state/controller.ts';
+import { useController } from '../state/hooks.ts';
+import { helpOn } from './hints.ts';
+import { hasOpenQuote } from './paste.ts';
+import type { ConsoleText } from './text.ts';
+
+const CLIENT = 'console';
+const KEPT = { history: 500, notes: 100 };
+/** These are sent as `cli` actions, which the timeline marks and the narration tells. */
+const RESHAPES_CLUSTER = /^redis-cli\s.*--cluster\s+(create|add-node|del-node|reshard|rebalance|fix)\s/;
+
+/** What the page prints by itself, such as help. It is no part of the run. */
+export interface Note extends Pick<ConsoleBlock, 'kind' | 'text'> {
+  afterId: number;
+}
+
+export interface TypistState {
+  history: string[];
+  queue: string[];
+  isFollowing: boolean;
+  /** Notes and clearing hold for this run alone. */
+  runId: number | undefined;
+  notes: Note[];
+  clearedId: number;
+}
+
+/** What the console shows now. */
+export interface Surroundings {
+  screen: ConsoleScreen;
+  node: string;
+  prompt: string;
+  commands: readonly CommandHelp[];
+  text: ConsoleText;
+}
+
+function isBusy({ activity }: ConsoleStatus): boolean {
+  return activity === 'waiting' || activity === 'running';
+}
+
+/** Feeds lines to the lab one at a time, each once the one before is answered. It outlives the console's pane. */
+export class Typist {
+  readonly store = createStore<TypistState>(() => ({
+    history: [],
+    queue: [],
+    isFollowing: true,
+    runId: undefined,
+    notes: [],
+    clearedId: 0,
+  }));
+  private around: Surroundings | undefined;
+  private isSending = false;
+  /** When a line was last left unanswered. */
+  private blockedAtMs: number | undefined;
+
+  constructor(private readonly controller: LabController) {}
+
+  see(around: Surroundings): void {
+    const { nowMs, status } = around.screen;
+    const runId = this.controller.store.getState().frame?.runId;
+    this.around = around;
+    if (runId !== this.store.getState().runId) {
+      // The lines that waited were meant for a run that is gone, unless sending one began the new run.
+      if (this.blockedAtMs !== undefined) this.store.setState({ queue: [] });
+      this.store.setState({ runId, notes: [], clearedId: 0 });
+      this.blockedAtMs = undefined;
+    }
+    if (this.blockedAtMs !== undefined && nowMs > this.blockedAtMs && !isBusy(status))
+      this.blockedAtMs = undefined;
+    void this.drain();
+  }
+
+  /** With nothing queued, a line goes at once: that is how one looks round during a reshard. */
+  submit(lines: readonly string[]): void {
+    const { history, queue } = this.store.getState();
+    const fresh = lines.filter((line, index) => line !== (lines[index - 1] ?? history.at(-1)));
+    if (queue.length === 0) this.blockedAtMs = undefined;
+    this.store.setState({
+      history: [...history, ...fresh].slice(-KEPT.history),
+      queue: [...queue, ...lines],
+    });
+    void this.drain();
+  }
+
+  interrupt(): void {
+    const { activity, question } = this.around?.screen.status ?? {};
+    this.store.setState({ queue: [] });
+    if (activity ?? question) this.controller.act({ hangUp: CLIENT });
+  }
+
+  clear(): void {
+    this.store.setState({ notes: [], clearedId: this.lastId });
+  }
+
+  private get lastId(): number {
+    return this.around?.screen.blocks.at(-1)?.lastId ?? 0;
+  }
+
+  private async drain(): Promise<void> {
+    while (this.around && !this.isSending && this.blockedAtMs === undefined) {
+      const [line, ...queue] = this.store.getState().queue;
+      if (line === undefined) return;
+      this.isSending = true;
+      this.store.setState({ queue });
+      await this.enter(line, this.around).catch(({ message }: Error) => this.note(line, 'error', message));
+      this.isSending = false;
+    }
+  }
+
+  private async enter(line: string, { commands, text, screen, node }: Surroundings): Promise<void> {
+    const help = /^(?:help|\?)(?:\s+(.+))?$/i.exec(line);
+    const isAnswer = screen.status.question !== undefined;
+    if (/^clear$/i.test(line)) return this.clear();
+    if (hasOpenQuote(line)) return this.note(line, 'error', 'Invalid argument(s)');
+    if (!help) return this.send(this.actionFor(line, node, isAnswer), node);
+    const groups = [...new Set(commands.map(({ group }) => `@${group}`))].sort().join(' ');
+    this.note(
+      line,
+      'output',
+      help[1] ? helpOn(help[1], commands) || text.noHelp(help[1]) : text.help(groups),
+    );
+  }
+
+  private actionFor(line: string, node: string, isAnswer: boolean): Action {
+    if (!isAnswer && RESHAPES_CLUSTER.test(line)) return { cli: line, node, client: CLIENT };
+    const isCluster = this.controller.store.getState().frame?.scenario.topology.mode === 'cluster';
+    return {
+      run: line,
+      node,
+      client: CLIENT,
+      ...(isCluster && this.store.getState().isFollowing && { follow: true }),
+    };
+  }
+
+  private async send(action: Action, node: string): Promise<void> {
+    const { controller } = this;
+    const before = this.around?.screen.status.question;
+    const status = await controller.drawn(controller.session.type(action));
+    const isCommand =
+      before === undefined && 'run' in action && !action.run.toString().startsWith('redis-cli');
+    const movedTo = isCommand && status.node !== node ? status.node : undefined;
+    // While time runs the screen lags a little, and the next line must not go by the old one.
+    if (this.around)
+      this.around = { ...this.around, node: movedTo ?? node, screen: { ...this.around.screen, status } };
+    if (movedTo) controller.store.setState({ selected: movedTo });
+    if (isBusy(status)) this.blockedAtMs = controller.store.getState().frame?.nowMs;
+  }
+
+  private note(line: string, kind: Note['kind'], text: string): void {
+    const afterId = this.lastId;
+    const added: Note[] = [
+      { afterId, kind: 'input', text: (this.around?.prompt ?? '') + line },
+      { afterId, kind, text },
+    ];
+    this.store.setState(({ notes }) => ({ notes: [...notes, ...added].slice(-KEPT.notes) }));
+  }
+}
+
+const typists = new WeakMap<LabController, Typist>();
+
+export function useTypist(): Typist {
+  const controller = useController();
+  if (!typists.has(controller)) typists.set(controller, new Typist(controller));
+  return typists.get(controller) as Typist;
+}

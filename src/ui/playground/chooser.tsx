@@ -1,0 +1,146 @@
+import type { ReactElement } from 'react';
+import { type Counts, countsOf } from '../../lab/scenario/roster.ts';
+import type { Mode } from '../../lab/scenario/schema.ts';
+import { playgroundOf } from '../../lessons/presets.ts';
+import { useTypist } from '../console/typist.ts';
+import { useController, useFrame } from '../state/hooks.ts';
+import { defineText, useText } from '../text/text.ts';
+
+const TEXT = defineText({
+  en: {
+    title: 'Set-up',
+    mode: 'Topology',
+    standalone: 'One server',
+    replication: 'Replication',
+    sentinel: 'Sentinel',
+    cluster: 'Cluster',
+    masters: 'Masters',
+    replicas: 'Replicas each',
+    sentinels: 'Sentinels',
+    spares: 'Spares',
+    traffic: 'Traffic',
+    fresh: 'A change starts afresh, with no keys.',
+    try: 'Try',
+  },
+  zh: {
+    title: '部署',
+    mode: '拓扑',
+    standalone: '单机',
+    replication: '主从复制',
+    sentinel: '哨兵',
+    cluster: '集群',
+    masters: '主节点',
+    replicas: '每主从节点',
+    sentinels: '哨兵',
+    spares: '备用',
+    traffic: '流量',
+    fresh: '更改后会重新开始，键将清空。',
+    try: '试试',
+  },
+});
+
+type Count = Exclude<keyof Counts, 'quorum'>;
+
+const CHOICES: Record<Mode, Partial<Record<Count, number[]>>> = {
+  standalone: {},
+  replication: { replicas: [1, 2, 3, 4, 5] },
+  sentinel: { replicas: [1, 2, 3, 4, 5], sentinels: [1, 2, 3, 4, 5, 7] },
+  cluster: { masters: [3, 4, 5, 6, 10, 15, 30, 50], replicas: [0, 1, 2], spares: [0, 1, 2, 3] },
+};
+
+const SUGGESTIONS: Record<Mode, string[]> = {
+  standalone: [
+    'SET greeting hello EX 60',
+    'TTL greeting',
+    'ZADD scores 10 ada 7 bob',
+    'ZRANGE scores 0 -1 WITHSCORES',
+    'help',
+  ],
+  replication: [
+    'SET greeting hello',
+    'WAIT 1 100',
+    'ROLE',
+    'redis-cli -h r1 GET greeting',
+    'redis-cli -h r1 SET a 1',
+  ],
+  sentinel: [
+    'INFO replication',
+    'redis-cli -h s1 SENTINEL ckquorum mymaster',
+    'redis-cli -h s1 SENTINEL failover mymaster',
+  ],
+  cluster: [
+    'SET foo bar',
+    'MGET foo bar',
+    'MSET {u1}:name Ada {u1}:city Rome',
+    'CLUSTER NODES',
+    'redis-cli --cluster check m1',
+  ],
+};
+
+/** Picks the deployment, and offers a few lines to start with. */
+export function Chooser(): ReactElement {
+  const text = useText(TEXT);
+  const controller = useController();
+  const typist = useTypist();
+  const { topology, load = [] } = useFrame((frame) => frame.scenario);
+  const { mode } = topology;
+  const counts = countsOf(topology);
+  const choices = Object.entries(CHOICES[mode]) as [Count, number[]][];
+  const chosen = Object.fromEntries(choices.map(([count]) => [count, counts[count]]));
+  const hasTraffic = load.length > 0;
+  const start = (...choice: Parameters<typeof playgroundOf>): void =>
+    controller.attempt(controller.load(playgroundOf(...choice)).then(() => controller.session.play()));
+  const type = (line: string): void => {
+    controller.store.setState({ pane: 'console' });
+    typist.submit([line]);
+  };
+  return (
+    <section className="chooser panel" aria-label={text.title}>
+      <div role="group" aria-label={text.mode}>
+        {(Object.keys(CHOICES) as Mode[]).map((each) => (
+          <button
+            key={each}
+            className="button"
+            aria-pressed={each === mode}
+            onClick={() => each !== mode && start(each, {}, hasTraffic)}
+          >
+            {text[each]}
+          </button>
+        ))}
+      </div>
+      <div className="chooser-counts">
+        {choices.map(([count, values]) => (
+          <label key={count}>
+            {text[count]}
+            <select
+              className="field"
+              value={counts[count]}
+              onChange={({ target }) => start(mode, { ...chosen, [count]: Number(target.value) }, hasTraffic)}
+            >
+              {[...new Set([...values, counts[count]])].map((value) => (
+                <option key={value}>{value}</option>
+              ))}
+            </select>
+          </label>
+        ))}
+        <label>
+          <input
+            type="checkbox"
+            checked={hasTraffic}
+            onChange={({ target }) => start(mode, chosen, target.checked)}
+          />
+          {text.traffic}
+        </label>
+        {choices.length < 2 && <span className="muted">{text.fresh}</span>}
+      </div>
+      <div className="chooser-suggestions" role="group" aria-label={text.try}>
+        <span className="muted">{text.try}</span>
+        {SUGGESTIONS[mode].map((line) => (
+          <button key={line} onClick={() => type(line)}>
+            <code>{line}</code>
+          </button>
+        ))}
+      </div>
+    </section>
+  );
+}
