@@ -159,7 +159,9 @@ export class Session implements Lab {
   }
 
   do(action: Action): Promise<void> {
-    return this.call(async () => void (await this.act(action)));
+    return this.call(async () => {
+      await this.act(action);
+    });
   }
 
   /** Does what was typed in the console, and lets time run for as long as the reply needs. */

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { type Counts, countsOf } from '../../lab/scenario/roster.ts';
+import type { Counts } from '../../lab/scenario/roster.ts';
 import type { Mode } from '../../lab/scenario/schema.ts';
 import { playgroundOf } from '../../lessons/presets.ts';
 import { useTypist } from '../console/typist.ts';
@@ -48,6 +48,13 @@ const CHOICES: Record<Mode, Partial<Record<Count, number[]>>> = {
   cluster: { masters: [3, 4, 5, 6, 10, 15, 30, 50], replicas: [0, 1, 2], spares: [0, 1, 2, 3] },
 };
 
+const USUAL: Record<Mode, Partial<Counts>> = {
+  standalone: {},
+  replication: { replicas: 2 },
+  sentinel: { replicas: 2, sentinels: 3 },
+  cluster: { masters: 3, replicas: 1, spares: 0 },
+};
+
 const SUGGESTIONS: Record<Mode, string[]> = {
   standalone: [
     'SET greeting hello EX 60',
@@ -84,7 +91,7 @@ export function Chooser(): ReactElement {
   const typist = useTypist();
   const { topology, load = [] } = useFrame((frame) => frame.scenario);
   const { mode } = topology;
-  const counts = countsOf(topology);
+  const counts = { ...USUAL[mode], ...topology };
   const choices = Object.entries(CHOICES[mode]) as [Count, number[]][];
   const chosen = Object.fromEntries(choices.map(([count]) => [count, counts[count]]));
   const hasTraffic = load.length > 0;
@@ -102,7 +109,7 @@ export function Chooser(): ReactElement {
             key={each}
             className="button"
             aria-pressed={each === mode}
-            onClick={() => each !== mode && start(each, {}, hasTraffic)}
+            onClick={() => each !== mode && start(each, USUAL[each], hasTraffic)}
           >
             {text[each]}
           </button>
