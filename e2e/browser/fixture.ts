@@ -1,18 +1,7 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect, type Locator, type Page } from '@playwright/test';
+import { labOf } from '../../dist/playwright.js';
 import type { PageLab } from '../../src/ui/state/page-api.ts';
-
-/** The page's Lab API, called from the test. */
-function remoteLab(page: Page): PageLab {
-  const call = (method: string, args: unknown[]): Promise<unknown> =>
-    page.evaluate(([name, values]) => (window as never as Record<string, never>).redscope[name](...values), [
-      method,
-      args,
-    ] as const);
-  return new Proxy({} as PageLab, {
-    get: (_, method: string) => (method === 'then' ? undefined : (...args: unknown[]) => call(method, args)),
-  });
-}
 
 interface Fixtures {
   /** Opens a route, such as `cluster`, and waits for its lab. */
@@ -26,8 +15,9 @@ export const test = base.extend<Fixtures>({
   open: ({ page }, provide) =>
     provide(async (route = 'sentinel') => {
       await page.goto(`#/${route}`);
-      await page.waitForFunction(() => 'redscope' in window);
-      return remoteLab(page);
+      const lab = await labOf(page);
+      await lab.play();
+      return lab;
     }),
   node: ({ page }, provide) => provide((name) => page.locator(`[data-node="${name}"]`)),
   failOnConsoleErrors: [
@@ -39,7 +29,7 @@ export const test = base.extend<Fixtures>({
       );
       page.on('pageerror', (error) => complaints.push(String(error)));
       await provide();
-      expect(complaints).toEqual([]);
+      expect(complaints.filter((text) => !text.includes('Expected by this test'))).toEqual([]);
     },
     { auto: true },
   ],

@@ -23,7 +23,8 @@ export const REPLICATION_TEXT = defineText({
     lostCount: (count: string) => `${count} writes`,
     noneLost:
       'No write has been lost. A master answers before its replicas have the write, so cut one off with its client and see.',
-    lostColumns: ['write', 'from', 'OK from', 'at', 'lost at'],
+    lostColumns: ['write', 'from', 'OK from', 'at'],
+    earlier: (count: string) => `and ${count} earlier`,
     syncStates: undefined as Record<SyncState, string> | undefined,
   },
   zh: {
@@ -46,7 +47,8 @@ export const REPLICATION_TEXT = defineText({
     tray: '已确认，随后丢失',
     lostCount: (count) => `${count} 次写入`,
     noneLost: '还没有写入丢失。主节点不等从节点收到就先回复；把它连同客户端一起隔离试试。',
-    lostColumns: ['写入', '来自', '确认者', '确认于', '丢失于'],
+    lostColumns: ['写入', '来自', '确认者', '确认于'],
+    earlier: (count) => `更早还有 ${count} 次`,
     syncStates: {
       master: '不跟随任何节点。',
       waiting: '没有连接，一秒内重拨。',
