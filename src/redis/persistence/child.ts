@@ -22,6 +22,8 @@ export interface Sink {
 
 /** Writes a temporary file, and gives it its real name once it is whole and synced. */
 export function fileSink(files: Files, temporaryName: string, name: string, onCommit: () => void): Sink {
+  // An empty dataset written as commands has no bytes, and still needs its file.
+  files.write(temporaryName, '');
   return {
     write(chunk) {
       files.append(temporaryName, chunk);

@@ -24,6 +24,13 @@ function count(site, times) {
 
 const countAfterRestart = (site) => Number(site.start().run('GET n'));
 
+test('a rewrite of no data as commands leaves an AOF that loads', () => {
+  const site = new Site('appendonly yes\naof-use-rdb-preamble no');
+  site.run('BGREWRITEAOF');
+  count(site, 5);
+  expect(countAfterRestart(site.kill())).toBe(5);
+});
+
 describe('what a crash loses', () => {
   test.each([
     ['always', 'kill', 25],

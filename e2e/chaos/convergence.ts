@@ -1,0 +1,89 @@
+import type { RedisNode } from '../../src/lab/world/redis-node.ts';
+import type { World } from '../../src/lab/world/world.ts';
+import { digestOfData } from '../../src/redis/admin/debug/digest.ts';
+import { clusterNodeTable, clusterSlotMap, clusterSummary } from '../../src/redis/cluster/inspect.ts';
+import { inspectReplication } from '../../src/redis/replication/inspect.ts';
+import { inspectSentinel } from '../../src/redis/sentinel/inspect.ts';
+import type { Server } from '../../src/redis/server/server.ts';
+
+export const serverOf = (node: RedisNode): Server => node.server as Server;
+
+/** The first thing that is not as it should be once the faults are over. */
+export function disorderIn(world: World): string | undefined {
+  const nodes = [...world.nodes.values()];
+  const down = nodes.find((node) => !node.isUp || serverOf(node).isLoading);
+  if (down) return `${down.name} is not running`;
+  const isCluster = world.scenario.topology.mode === 'cluster';
+  return (isCluster ? clusterDisorder(world) : sentinelDisorder(world)) ?? replicaDisorder(world);
+}
+
+/** Those that are still part of the cluster: a wiped node has a new id, and only an operator can add it again. */
+export function clusterMembers(world: World): RedisNode[] {
+  return [...world.nodes.values()].filter(
+    (node) => (clusterSummary(serverOf(node))?.knownNodeCount ?? 0) > 1,
+  );
+}
+
+export function upstreamOf(world: World, node: RedisNode): RedisNode | undefined {
+  const address = serverOf(node).config.values.replicaof;
+  return address && world.nodeAt(address);
+}
+
+function sentinelDisorder(world: World): string | undefined {
+  const sentinels = [...world.nodes.values()].filter((node) => node.isSentinel);
+  for (const [index, { master: first, replicas }] of world.startingShards.entries()) {
+    const shard = [first, ...replicas];
+    const masters = shard.filter((node) => !serverOf(node).isReplica);
+    if (masters.length !== 1) return `the shard of ${first.name} has ${masters.length} masters`;
+    const [master] = masters;
+    const stray = shard.find((node) => node !== master && upstreamOf(world, node) !== master);
+    if (stray) return `${stray.name} does not follow ${master.name}`;
+    for (const sentinel of sentinels) {
+      const view = inspectSentinel(serverOf(sentinel))?.masters[index];
+      if (!view || world.nodeAt(view) !== master) return `${sentinel.name} does not name ${master.name}`;
+      if (view.opinion !== 'up' || view.failover.state !== 'watching')
+        return `${sentinel.name} doubts ${master.name}`;
+      if (view.reachableSentinels < sentinels.length) return `${sentinel.name} misses a sentinel`;
+    }
+  }
+  return undefined;
+}
+
+function clusterDisorder(world: World): string | undefined {
+  const members = clusterMembers(world);
+  const ids = new Set(members.map((node) => clusterSummary(serverOf(node))?.id));
+  const views = members.map((node) => {
+    const rows = clusterNodeTable(serverOf(node)).filter(({ id }) => ids.has(id));
+    return { node, rows, summary: clusterSummary(serverOf(node)), slots: clusterSlotMap(serverOf(node)) };
+  });
+  const layoutOf = ({ rows, slots }: (typeof views)[number]): string =>
+    JSON.stringify([rows.map(({ id, role, masterId }) => `${id} ${role} ${masterId}`).sort(), slots]);
+  for (const view of views) {
+    const { node, rows, summary, slots } = view;
+    if (summary?.state !== 'ok') return `${node.name} finds the cluster down (${summary?.downReason})`;
+    if (slots.some(({ ownerId }) => !ids.has(ownerId)))
+      return `${node.name} has slots with an owner that is gone`;
+    if (rows.some(({ opinion }) => opinion !== 'ok')) return `${node.name} suspects a running node`;
+    if (layoutOf(view) !== layoutOf(views[0])) return `${node.name} and ${views[0].node.name} disagree`;
+    if (summary.role === 'master') {
+      if (summary.slots.length === 0) return `${node.name} is a master without slots`;
+      continue;
+    }
+    const master = upstreamOf(world, node);
+    const masterSummary = master && clusterSummary(serverOf(master));
+    if (masterSummary?.id !== summary.masterId) return `${node.name} follows a node that is gone`;
+    if (masterSummary?.role !== 'master') return `${node.name} follows a replica`;
+  }
+  return undefined;
+}
+
+function replicaDisorder(world: World): string | undefined {
+  for (const node of world.nodes.values()) {
+    const master = node.isSentinel ? undefined : upstreamOf(world, node);
+    if (!master) continue;
+    if (inspectReplication(serverOf(node))?.state !== 'streaming') return `${node.name} is not in sync`;
+    if (digestOfData(serverOf(node).databases) !== digestOfData(serverOf(master).databases))
+      return `${node.name} has other data than ${master.name}`;
+  }
+  return undefined;
+}

@@ -1,0 +1,41 @@
+import { parseArgs } from 'node:util';
+import { toYaml } from '../../src/lab/scenario/write.ts';
+import { chaosScenario } from './scenario.ts';
+import { playChaos } from './trial.ts';
+
+const SEEDS_PER_REPORT = 500;
+
+const { values: options } = parseArgs({
+  options: { seeds: { type: 'string', default: '1..200' }, show: { type: 'boolean', default: false } },
+});
+const [first, last = first] = /^\d+(\.\.\d+)?$/.test(options.seeds)
+  ? options.seeds.split('..').map(Number)
+  : [];
+if (!(first <= last)) {
+  console.error('usage: npm run chaos -- [--seeds FIRST..LAST] [--show]');
+  process.exit(2);
+}
+
+const totals = new Map<string, number>([
+  ['converged', 0],
+  ['failed', 0],
+]);
+const add = (name: string, count = 1): unknown => totals.set(name, (totals.get(name) ?? 0) + count);
+for (let seed = first; seed <= last; seed++) {
+  const scenario = chaosScenario(seed);
+  if (options.show) console.log(toYaml(scenario));
+  const { failure, deadEnd, votes, elections, lostWrites } = await playChaos(scenario);
+  if (failure) {
+    console.log(`# Seed ${seed}: ${failure.problem}\n# Replay it with: redscope run FILE\n${failure.replay}`);
+    process.exitCode = 1;
+  } else if (deadEnd) {
+    console.log(`# Seed ${seed} is stuck as Redis would be: ${deadEnd}`);
+  }
+  add(failure ? 'failed' : (deadEnd ?? 'converged'));
+  for (const [name, count] of Object.entries({ votes, elections, 'writes lost': lostWrites }))
+    add(name, count);
+  if (seed === last || seed % SEEDS_PER_REPORT === 0)
+    console.log(
+      `# Seeds ${first}..${seed}: ${[...totals].map(([name, count]) => `${name} ${count}`).join(', ')}`,
+    );
+}

@@ -1,0 +1,111 @@
+import { UNIQUE_WRITES } from '../../src/lab/checkers/testing.ts';
+import type { Action } from '../../src/lab/scenario/action-schema.ts';
+import { checkScenario } from '../../src/lab/scenario/check.ts';
+import { rosterOf } from '../../src/lab/scenario/roster.ts';
+import type { Scenario, Topology } from '../../src/lab/scenario/schema.ts';
+import { Random } from '../../src/sim/random.ts';
+
+export const LOAD = 'app';
+/** Faults come before this, and then everything is mended. */
+export const HEAL_MS = 14_000;
+const MOST_FAULTS = 9;
+const LONGEST_FAULT_MS = 6000;
+const CALM_SHARE = 0.04;
+
+const PERSISTENCE = [
+  { save: '' },
+  { save: '3 1' },
+  { save: '', appendonly: 'yes' },
+  { save: '', appendonly: 'yes', appendfsync: 'always' },
+  { save: '', appendonly: 'yes', 'aof-use-rdb-preamble': 'no' },
+];
+
+/** A fault, and what undoes it. */
+type Fault = [Action, Action?];
+
+/** Odd seeds are Sentinel and even seeds Cluster. Timeouts are short, so that failovers overlap with further faults. */
+export function chaosScenario(seed: number): Scenario {
+  const random = new Random(`chaos/${seed}`);
+  const topology = drawTopology(random, seed % 2 === 1 ? 'sentinel' : 'cluster');
+  const faultCount = random.fraction() < CALM_SHARE ? 0 : 1 + random.below(MOST_FAULTS);
+  const steps = Array.from({ length: faultCount }, () => {
+    const at = random.below(HEAL_MS - 1000);
+    const [fault, remedy] = drawFault(random, topology);
+    const untilMs = random.fraction() < 0.75 ? at + 1 + random.below(LONGEST_FAULT_MS) : HEAL_MS;
+    return [{ at, ...fault }, ...(remedy ? [{ at: Math.min(untilMs, HEAL_MS), ...remedy }] : [])];
+  });
+  return checkScenario({
+    version: 1,
+    seed,
+    topology,
+    network: random.pick([{ latency: 0.2 }, { latency: 5, jitter: 3 }, { latency: 30, jitter: 20 }]),
+    load: [{ name: LOAD, rate: 12, ...UNIQUE_WRITES }],
+    steps: [...steps.flat(), { at: HEAL_MS + 2000, load: LOAD, rate: 0 }],
+  });
+}
+
+function drawTopology(random: Random, mode: 'sentinel' | 'cluster'): Topology {
+  const timeoutMs = random.pick([700, 1000, 2000]);
+  const config = {
+    ...random.pick(PERSISTENCE),
+    'repl-diskless-sync-delay': random.pick([0, 0, 1]),
+    'repl-diskless-sync': random.pick(['yes', 'no']),
+    'repl-diskless-load': random.pick(['disabled', 'disabled', 'swapdb', 'on-empty-db']),
+  };
+  if (mode === 'cluster') {
+    const size = { masters: random.pick([3, 3, 3, 4, 5]), replicas: random.pick([1, 1, 2]) };
+    return { mode, ...size, config: { ...config, 'cluster-node-timeout': timeoutMs } };
+  }
+  const sentinels = random.pick([3, 3, 4, 5]);
+  return {
+    mode,
+    masters: random.pick([1, 1, 1, 2]),
+    replicas: 1 + random.below(3),
+    sentinels,
+    quorum: 1 + random.below(sentinels - 1),
+    config,
+    sentinelConfig: { 'down-after-milliseconds': timeoutMs, 'failover-timeout': random.pick([3000, 6000]) },
+  };
+}
+
+function drawFault(random: Random, topology: Topology): Fault {
+  const roster = rosterOf(topology);
+  const named = (role: string): string[] =>
+    roster.filter((each) => each.role === role).map(({ name }) => name);
+  const names = roster.map(({ name }) => name);
+  const node = random.pick(random.fraction() < 0.4 ? named('master') : names);
+  const split = (): [string[], string[]] => {
+    const others = [...names, LOAD].filter((name) => name !== node);
+    const partner = random.pick(others);
+    const sides = others.map((name) => (name === partner ? 1 : random.pick([0, 1, 1, 1, 2])));
+    return [
+      [node, ...others.filter((_, index) => sides[index] === 0)],
+      others.filter((_, index) => sides[index] === 1),
+    ];
+  };
+  const failover = (): Action =>
+    topology.mode === 'sentinel'
+      ? { run: 'SENTINEL FAILOVER mymaster', node: random.pick(named('sentinel')) }
+      : {
+          run: `CLUSTER FAILOVER${random.pick(['', '', ' FORCE', ' TAKEOVER'])}`,
+          node: random.pick(named('replica')),
+        };
+  const slowness = [{ latency: 100 + random.below(900) }, { fsync: 50 + random.below(1500) }, { cpu: 1000 }];
+  return random.pick<() => Fault>([
+    () => [{ kill: node }, { restart: node }],
+    () => [{ kill: node }, { restart: node, ...(random.fraction() < 0.4 && { wipe: true }) }],
+    () => [{ stop: node }, { restart: node }],
+    () => [{ powerOff: node }, { powerOn: node }],
+    () => [{ restart: node }],
+    () => [{ pause: node }, { resume: node }],
+    () => [{ cut: split() }, { heal: 'all' }],
+    () => [{ cut: split() }, { heal: 'all' }],
+    () => [
+      { cut: random.fraction() < 0.5 ? split() : (split().reverse() as [string[], string[]]), oneWay: true },
+      { heal: 'all' },
+    ],
+    () => [{ slow: node, ...random.pick(slowness) }, { unslow: node }],
+    () => [{ shiftClock: node, by: random.pick([-1, 1]) * random.below(5000) }],
+    () => [failover()],
+  ])();
+}
