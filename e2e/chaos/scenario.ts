@@ -1,6 +1,7 @@
 import { UNIQUE_WRITES } from '../../src/lab/checkers/testing.ts';
 import type { Action } from '../../src/lab/scenario/action-schema.ts';
 import { checkScenario } from '../../src/lab/scenario/check.ts';
+import type { Directives } from '../../src/lab/scenario/fields.ts';
 import { rosterOf } from '../../src/lab/scenario/roster.ts';
 import type { Scenario, Topology } from '../../src/lab/scenario/schema.ts';
 import { Random } from '../../src/sim/random.ts';
@@ -12,7 +13,7 @@ const MOST_FAULTS = 9;
 const LONGEST_FAULT_MS = 6000;
 const CALM_SHARE = 0.04;
 
-const PERSISTENCE = [
+const PERSISTENCE: Directives[] = [
   { save: '' },
   { save: '3 1' },
   { save: '', appendonly: 'yes' },
