@@ -57,10 +57,9 @@ export function Console(): ReactElement {
     `${screen?.blocks.at(-1)?.lastId} ${rows.length} ${screen?.status.activity} ${question}`,
   );
   // Typing brings the end back into view, as in a terminal.
-  useLayoutEffect(
-    () => follow.ref.current?.scrollTo({ top: follow.ref.current.scrollHeight }),
-    [follow.ref, local.history],
-  );
+  useLayoutEffect(() => {
+    follow.ref.current?.scrollTo({ top: follow.ref.current.scrollHeight });
+  }, [follow.ref, local.history]);
   const isOwnLine = prompt.length > LONGEST_PROMPT;
   return (
     <div className="console">
