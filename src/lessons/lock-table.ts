@@ -36,7 +36,7 @@ const FAULTS = {
     { at: 0, breakpoint: 'w1', before: locks.kind === 'setnx-expire' ? 'expire' : 'read', do: 'kill' },
   ],
   overrun: () => [{ at: 0, breakpoint: 'w1', before: 'write', do: 'delay', for: '4s' }],
-  pause: () => [{ at: 0, breakpoint: 'w1', before: 'write', do: 'pause', for: '5s' }],
+  pause: () => [{ at: 0, breakpoint: 'w1', before: 'write', do: 'pause', for: '8s' }],
   pauseAtRelease: () => [{ at: 0, breakpoint: 'w1', before: 'release', do: 'pause', for: '4s' }],
   failover: () => [
     { at: '0.4s', cut: [['m1'], ['r1']] },

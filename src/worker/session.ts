@@ -1,3 +1,4 @@
+import type { Summary } from '../lab/report.ts';
 import { msToNs, nsToMs } from '../sim/time.ts';
 import type { PlainReply } from '../redis/protocol/plain.ts';
 import type { Lab, NodeInfo } from '../lab/api.ts';
@@ -18,6 +19,7 @@ import { Framer } from './framer.ts';
 import { measureBus } from './measure-bus.ts';
 import { Player } from './player.ts';
 import { waitForReply } from './reply-wait.ts';
+import { runAside } from './run-aside.ts';
 import { Cancelled, Take } from './take.ts';
 
 const REPLAY_REAL_MS_PER_FRAME = 8;
@@ -207,6 +209,10 @@ export class Session implements Lab {
 
   measureBus(masters: number): Promise<BusTraffic> {
     return measureBus(this.current.run.scenario, masters);
+  }
+
+  runAside(scenario: unknown): Promise<Summary> {
+    return runAside(scenario);
   }
 
   async recordingAsYaml(show?: Show): Promise<string> {

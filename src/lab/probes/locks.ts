@@ -33,6 +33,8 @@ export interface LockState {
   breakpoints: Breakpoint[];
   counts: LockCounts;
   isStuck: boolean;
+  /** The store's counter. */
+  value: number;
 }
 
 export interface JudgedAccess extends Access {
@@ -43,6 +45,7 @@ export interface JudgedAccess extends Access {
 
 export interface LockStory {
   fromMs: number;
+  nowMs: number;
   toMs: number;
   leaseMs: number;
   /** From the one that stood at `fromMs` up to the playhead. */
@@ -82,6 +85,7 @@ export class LockRecorder {
     rig.checker.judged.on((access, judgement) => {
       const [worker] = access.job.split(':');
       this.accesses.add({ ...access, atMs: nsToMs(run.nowNs), worker, judgement });
+      this.sample();
       if (judgement === 'fenced') events.add(worker, { kind: 'fenced', detail: access.token });
       if (judgement === 'damaged')
         events.add(worker, { kind: access.kind === 'write' ? 'lostUpdate' : 'tornRead' });
@@ -99,6 +103,7 @@ export class LockRecorder {
       breakpoints: [...rig.breakpoints.values()],
       counts: { ...rig.checker.counts },
       isStuck: rig.isStuck,
+      value: this.accesses.last?.contents.value ?? 0,
     };
     const text = JSON.stringify(state);
     if (text === this.lastText) return;
@@ -150,6 +155,7 @@ export const locksProbe = {
     const fromMs = toMs - LEASES_SHOWN * unitMs;
     return {
       fromMs,
+      nowMs,
       toMs,
       leaseMs,
       states: states.between((states.at(fromMs)?.atMs ?? 0) - 1e-6, nowMs, MOST_SHOWN),

@@ -34,6 +34,14 @@ export const PAGES: readonly Page[] = [
     Component: lazy(() => import('../sharding/sharding.tsx')),
   },
   {
+    id: 'locks',
+    label: { en: 'Locks', zh: '分布式锁' },
+    Component: Workbench,
+    scenario: () => PRESETS.locks,
+    opensOn: { view: 'locks' },
+  },
+  { id: 'redlock', Component: Workbench, scenario: () => PRESETS.redlock, opensOn: { view: 'locks' } },
+  {
     id: 'playground',
     label: { en: 'Playground', zh: '练习场' },
     Component: lazy(() => import('../playground/playground.tsx')),

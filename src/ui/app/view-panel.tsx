@@ -10,9 +10,11 @@ import { type View, VIEWS } from './views.ts';
 const TEXT = defineText({ en: { views: 'Views' }, zh: { views: '视图' } });
 
 function useViews(): { views: View[]; current: View } {
-  const mode = useFrame((frame) => frame.scenario.topology.mode);
+  const scenario = useFrame((frame) => frame.scenario);
   const wanted = useLab((state) => state.view);
-  const views = VIEWS.filter(({ modes }) => modes?.includes(mode) ?? true);
+  const views = VIEWS.filter(
+    ({ modes, isFor }) => (modes?.includes(scenario.topology.mode) ?? true) && (isFor?.(scenario) ?? true),
+  );
   return { views, current: views.find((view) => view.id === wanted) ?? views[0] };
 }
 

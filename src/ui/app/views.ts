@@ -1,5 +1,5 @@
 import { type ComponentType, lazy } from 'react';
-import type { Mode } from '../../lab/scenario/schema.ts';
+import type { Mode, Scenario } from '../../lab/scenario/schema.ts';
 import { Stage } from '../stage/stage.tsx';
 import type { Translated } from '../text/text.ts';
 
@@ -8,12 +8,26 @@ export interface View {
   label: Translated<string>;
   /** All of them, if absent. */
   modes?: readonly Mode[];
+  /** For a view of something that not every scenario has. */
+  isFor?: (scenario: Scenario) => boolean;
   /** It fills the box that it is given. All but the first are loaded on demand, with `lazy`. */
   Component: ComponentType;
 }
 
 export const VIEWS: readonly View[] = [
   { id: 'topology', label: { en: 'Topology', zh: '拓扑' }, Component: Stage },
+  {
+    id: 'locks',
+    label: { en: 'Locks', zh: '锁' },
+    isFor: ({ locks }) => locks !== undefined,
+    Component: lazy(() => import('../locks/locks.tsx')),
+  },
+  {
+    id: 'lock-table',
+    label: { en: 'Lock against fault', zh: '锁与故障' },
+    isFor: ({ locks }) => locks !== undefined,
+    Component: lazy(() => import('../locks/table.tsx')),
+  },
   {
     id: 'votes',
     label: { en: 'Votes', zh: '投票' },

@@ -23,6 +23,10 @@ const MILESTONES: LabEvent['kind'][] = [
   'fullSyncDone',
   'saturated',
   'tilt',
+  'lockOverlap',
+  'lockStuck',
+  'lostUpdate',
+  'fenced',
 ];
 
 interface Placed {

@@ -1,0 +1,101 @@
+import { type ReactElement, useState } from 'react';
+import type { Line } from '../../clients/locks/lock.ts';
+import type { LockState, LockStory } from '../../lab/probes/locks.ts';
+import { formatStep } from '../common/format.ts';
+import { useController, useFrame, useLab } from '../state/hooks.ts';
+import { useText } from '../text/text.ts';
+import { workerColour } from './spans.ts';
+import { LOCKS_TEXT } from './text.ts';
+
+const ANYONE = 'any';
+/** In leases: a freeze outlasts even one that has just been renewed. */
+const LENGTHS = { pause: 4 / 3, delay: 2 / 3, kill: undefined };
+
+/** The workers' program, with who is on which line. Any line takes a breakpoint. */
+export function Program({ story }: { story: LockStory }): ReactElement {
+  const text = useText(LOCKS_TEXT);
+  const controller = useController();
+  const isRedlock = useFrame((frame) => frame.scenario.locks?.kind === 'redlock');
+  const { workers, breakpoints } = story.states.at(-1) as LockState;
+  const who = useLab(({ selected }) => workers.find(({ name }) => name === selected)?.name ?? ANYONE);
+  const listing = story.listings[who] ?? story.listings[workers[0].name];
+  const [wanted, setWanted] = useState<Line>('write');
+  const line = wanted in listing ? wanted : 'work';
+  const script = story.scripts[/^EVAL \$(\w+)/.exec(listing[line] ?? '')?.[1] ?? ''];
+  const armed = breakpoints.find(({ breakpoint, before }) => breakpoint === who && before === line);
+  return (
+    <section className="lock-program" aria-label={text.program}>
+      <ol>
+        {(Object.entries(listing) as [Line, string][]).map(([each, command]) => (
+          <li key={each}>
+            <button aria-pressed={each === line} onClick={() => setWanted(each)}>
+              <span className="lock-cursors">
+                {breakpoints.some(({ before }) => before === each) && (
+                  <i role="img" aria-label={text.armed} />
+                )}
+                {workers.map(
+                  ({ name, line: at, phase }) =>
+                    at === each && (
+                      <b key={name} data-dead={phase === 'down'} style={{ background: workerColour(name) }}>
+                        {name}
+                      </b>
+                    ),
+                )}
+              </span>
+              {command ? <code>{command}</code> : <span className="muted">{text.notes[each]}</span>}
+            </button>
+          </li>
+        ))}
+      </ol>
+      <div className="lock-note" tabIndex={script ? 0 : undefined}>
+        {listing[line] && (
+          <p className="muted">
+            {text.notes[line]} {isRedlock && listing[line].includes(' lock ') && text.everyMaster}
+          </p>
+        )}
+        {script && <pre>{script}</pre>}
+      </div>
+      <div className="lock-trap">
+        <select
+          className="field"
+          aria-label={text.who}
+          value={who}
+          onChange={({ target }) =>
+            controller.store.setState({ selected: target.value === ANYONE ? undefined : target.value })
+          }
+        >
+          <option value={ANYONE}>{text.anyone}</option>
+          {workers.map(({ name }) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
+        <span>{text.before(line)}</span>
+        <div>
+          {(['pause', 'delay', 'kill'] as const).map((effect) => {
+            const leases = LENGTHS[effect];
+            const isArmed = armed?.do === effect;
+            const action = isArmed
+              ? { breakpoint: who, do: 'clear' as const }
+              : {
+                  breakpoint: who,
+                  before: line,
+                  do: effect,
+                  ...(leases && { for: Math.ceil(leases * story.leaseMs) }),
+                };
+            return (
+              <button
+                key={effect}
+                className={effect === 'pause' && !armed ? 'button primary' : 'button'}
+                aria-pressed={isArmed}
+                title={formatStep(action)}
+                onClick={() => controller.act(action)}
+              >
+                {text.effects[effect]}
+              </button>
+            );
+          })}
+        </div>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,39 @@
+import type { LockState, LockStory } from '../../lab/probes/locks.ts';
+
+export interface Span<T> {
+  fromMs: number;
+  toMs: number;
+  value: T;
+}
+
+/** The stretches, within the window and up to the playhead, in which `read` gives one defined value. */
+export function spansOf<T>(story: LockStory, read: (state: LockState) => T | undefined): Span<T>[] {
+  const spans: Span<T>[] = [];
+  let openKey: string | undefined;
+  for (const [index, state] of story.states.entries()) {
+    const value = read(state);
+    const key = JSON.stringify(value);
+    const toMs = story.states[index + 1]?.atMs ?? story.nowMs;
+    if (value !== undefined && key === openKey) spans[spans.length - 1].toMs = toMs;
+    else if (value !== undefined) spans.push({ fromMs: Math.max(story.fromMs, state.atMs), toMs, value });
+    openKey = key;
+  }
+  return spans;
+}
+
+/** How many believe that they hold the lock, if that is more than it allows. */
+export function crowdIn({ workers }: LockState): number | undefined {
+  const holders = workers.filter(({ phase }) => phase === 'holding');
+  return holders.length > 1 && holders.some(({ isReader }) => !isReader) ? holders.length : undefined;
+}
+
+/** Without the pinks, which would pass for the red of an overlap. */
+const WORKER_HUES = [0, 1, 4, 3, 5, 6, 7];
+
+/** From its name or its owner token. Whatever else was put in the lock is grey. */
+export function workerColour(owner: string): string {
+  const number = /^w(\d+)(:|$)/.exec(owner)?.[1];
+  return number
+    ? `var(--shard-${WORKER_HUES.at((Number(number) - 1) % WORKER_HUES.length)})`
+    : 'var(--muted)';
+}

@@ -1,0 +1,15 @@
+import { msToNs } from '../sim/time.ts';
+import { Checkers } from '../lab/checkers/checkers.ts';
+import { reportOn, type Summary } from '../lab/report.ts';
+import { Run } from '../lab/run.ts';
+import { readScenario } from '../lab/scenario/read.ts';
+import { DEFAULT_UNTIL_MS } from '../lab/scenario/schema.ts';
+import { advancePolitely } from './advance.ts';
+
+/** Runs another scenario to its end, beside the lab that is on the page. */
+export async function runAside(source: unknown): Promise<Summary> {
+  const scenario = await readScenario(source);
+  const checkers = new Checkers(new Run(scenario), false);
+  await advancePolitely(checkers.run, msToNs(scenario.until ?? DEFAULT_UNTIL_MS), () => {});
+  return reportOn(checkers).summary;
+}
