@@ -85,7 +85,7 @@ export class Cluster {
     this.random = host.random('cluster');
     this.replication = server.part(Replication);
     this.signals = server.part(ClusterSignals);
-    this.nodes = new NodeTable(host.shared(NodeNumbers), host.random('ids'));
+    this.nodes = new NodeTable(host.shared(NodeNumbers), host.random('ids'), this.nowMs);
     this.keys = new KeyIndex(server);
     this.links = new Links(this);
     this.bus = new Bus(this);

@@ -68,7 +68,7 @@ export function clusterNodeTable(server: Server): NodeRow[] {
       replicationOffset: peer.has(MYSELF) ? cluster.replicationOffset : peer.replicationOffset,
       isConnected: peer.has(LINKED | MYSELF),
       pingSentAtMs: timeOf(nodes.pingSentMs[peer.number]),
-      pongReceivedAtMs: timeOf(nodes.pongReceivedMs[peer.number]),
+      pongReceivedAtMs: timeOf(nodes.pongs.msOf(peer.number)),
       failedAtMs: peer.has(FAIL) ? timeOf(failures.suspects.get(peer)) : undefined,
     };
   });

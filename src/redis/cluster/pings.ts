@@ -20,11 +20,14 @@ export class Pings {
     this.mendLinks(nowMs);
     if (++this.tickCount % TICKS_PER_RANDOM_PING === 0) this.pingOneAtRandom(nowMs);
 
-    const { members, flags, pingSentMs, pongReceivedMs } = nodes;
+    const { members, flags, pingSentMs, pongs } = nodes;
     const staleMs = nowMs - Math.floor(cluster.timeoutMs / 2);
+    const staleS = Math.floor(staleMs / 1000) - pongs.originS;
     for (let index = 0; index < members.length; index++) {
       const number = members[index];
-      if ((flags[number] & PINGED ? pingSentMs[number] : pongReceivedMs[number]) >= staleMs) continue;
+      const isPinged = (flags[number] & PINGED) !== 0;
+      if (!isPinged && pongs.seconds[number] > staleS) continue;
+      if ((isPinged ? pingSentMs[number] : pongs.msOf(number)) >= staleMs) continue;
       if (!(flags[number] & (MYSELF | NO_IP | HANDSHAKE))) this.chase(nodes.at(number) as Peer, nowMs);
     }
   }
@@ -44,12 +47,12 @@ export class Pings {
   /** Of a few nodes drawn at random, the one heard of least recently. */
   private pingOneAtRandom(nowMs: number): void {
     const { cluster } = this;
-    const { members, flags, pongReceivedMs } = cluster.nodes;
+    const { members, flags, pongs } = cluster.nodes;
     let chosen: number | undefined;
     for (let draw = 0; draw < DRAWS_PER_RANDOM_PING; draw++) {
       const number = cluster.random.pick(members);
       if ((flags[number] & (LINKED | HANDSHAKE | PINGED)) !== LINKED) continue;
-      if (chosen === undefined || pongReceivedMs[number] < pongReceivedMs[chosen]) chosen = number;
+      if (chosen === undefined || pongs.msOf(number) < pongs.msOf(chosen)) chosen = number;
     }
     if (chosen === undefined) return;
     const peer = cluster.nodes.at(chosen) as Peer;

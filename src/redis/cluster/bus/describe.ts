@@ -2,8 +2,8 @@ import type { Payload } from '../../../sim/host.ts';
 import type { BusMessageDescription } from '../inspect-types.ts';
 import { formatFlags, PFAIL } from '../nodes/flags.ts';
 import { formatRange, type Slots } from '../slots/ranges.ts';
-import { flagsIn, numberIn, timeIn } from './entries.ts';
-import { BusMessage, type Heartbeat, isHeartbeat } from './messages.ts';
+import { ageIn, flagsIn, numberIn, OLDEST_AGE_S } from './entries.ts';
+import { BusMessage, Heartbeat } from './messages.ts';
 
 type Fields = BusMessageDescription['fields'];
 
@@ -13,7 +13,9 @@ export function isBusMessage(payload: Payload): payload is BusMessage {
 
 /** A ping or pong that carries no suspicion. */
 export function isRoutine({ body }: BusMessage): boolean {
-  return isHeartbeat(body) && body.type !== 'meet' && !body.entries.some((entry) => flagsIn(entry) & PFAIL);
+  return (
+    body instanceof Heartbeat && body.type !== 'meet' && !body.entries.some((entry) => flagsIn(entry) & PFAIL)
+  );
 }
 
 export function describeBusMessage(message: BusMessage): BusMessageDescription {
@@ -33,12 +35,12 @@ export function describeBusMessage(message: BusMessage): BusMessageDescription {
     mflags: message.isPaused ? 'PAUSED' : body.type === 'auth-req' && body.isForced ? 'FORCEACK' : '',
   };
   const fields = Object.entries({ ...header, ...bodyFields(message) }).filter(([, value]) => value !== '');
-  const gossip = isHeartbeat(body) ? gossipOf(body) : [];
+  const gossip = body instanceof Heartbeat ? gossipOf(body) : [];
   return { type, sizeBytes, senderId: sender.id, fields: Object.fromEntries(fields), gossip };
 }
 
 function bodyFields({ body, sender }: BusMessage): Fields {
-  if (isHeartbeat(body)) {
+  if (body instanceof Heartbeat) {
     const forgotten = body.forgotten.map(({ id }) => id).join(' ');
     return { shardId: sender.shardId, hostname: sender.hostname, nodename: sender.humanName, forgotten };
   }
@@ -53,7 +55,8 @@ function bodyFields({ body, sender }: BusMessage): Fields {
 }
 
 function gossipOf({ entries, records, sentS, pings }: Heartbeat): BusMessageDescription['gossip'] {
-  const pingsSentS = new Map(pings.map((ping) => [numberIn(ping), timeIn(ping, sentS)]));
+  const timeIn = (entry: number): number => (ageIn(entry) === OLDEST_AGE_S ? 0 : sentS - ageIn(entry));
+  const pingsSentS = new Map(pings.map((ping) => [numberIn(ping), timeIn(ping)]));
   return entries.map((entry) => {
     const { id, ip, port, busPort, number } = records[numberIn(entry)];
     return {
@@ -61,7 +64,7 @@ function gossipOf({ entries, records, sentS, pings }: Heartbeat): BusMessageDesc
       address: `${ip}:${port}@${busPort}`,
       flags: formatFlags(flagsIn(entry)),
       pingSentS: pingsSentS.get(number) ?? 0,
-      pongReceivedS: timeIn(entry, sentS),
+      pongReceivedS: timeIn(entry),
     };
   });
 }

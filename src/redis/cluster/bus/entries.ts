@@ -2,13 +2,13 @@ import { GOSSIPED_FLAG_COUNT, GOSSIPED_FLAGS } from '../nodes/flags.ts';
 
 // A gossip entry is one double: the age of the node's last pong, above its number, above its flags.
 // A thousand nodes that start together have a hundred million entries to exchange.
-const NODE_SPAN = 2 ** 30;
-/** In seconds. It stands for "never" too. */
-const OLDEST_AGE_S = 2 ** 22;
+const NODE_SPAN = 0x4000_0000;
+/** In seconds, about 48 days. It stands for "never" too. */
+export const OLDEST_AGE_S = 0x40_0000;
 
-export function packEntry(number: number, flags: number, trueAgeS: number): number {
-  const ageS = trueAgeS > OLDEST_AGE_S ? OLDEST_AGE_S : trueAgeS < -OLDEST_AGE_S ? -OLDEST_AGE_S : trueAgeS;
-  return ageS * NODE_SPAN + ((number << GOSSIPED_FLAG_COUNT) | (flags & GOSSIPED_FLAGS));
+export function packEntry(number: number, flags: number, ageS: number): number {
+  const boundedS = Math.max(-OLDEST_AGE_S, Math.min(ageS, OLDEST_AGE_S));
+  return boundedS * NODE_SPAN + ((number << GOSSIPED_FLAG_COUNT) | (flags & GOSSIPED_FLAGS));
 }
 
 export function numberIn(entry: number): number {
@@ -19,8 +19,7 @@ export function flagsIn(entry: number): number {
   return entry & GOSSIPED_FLAGS;
 }
 
-/** In whole wall seconds, given those at which the message was written. */
-export function timeIn(entry: number, sentS: number): number {
-  const ageS = Math.floor(entry / NODE_SPAN);
-  return ageS === OLDEST_AGE_S ? 0 : sentS - ageS;
+/** Whole seconds before the message was written. */
+export function ageIn(entry: number): number {
+  return Math.floor(entry / NODE_SPAN) | 0;
 }

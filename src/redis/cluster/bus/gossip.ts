@@ -17,8 +17,8 @@ import {
 import type { Peer } from '../nodes/peer.ts';
 import { isSameAddress, type NodeRecord } from '../nodes/record.ts';
 import { BusCost } from './cost.ts';
-import { flagsIn, numberIn, packEntry, timeIn } from './entries.ts';
-import type { Heartbeat } from './messages.ts';
+import { ageIn, flagsIn, numberIn, OLDEST_AGE_S, packEntry } from './entries.ts';
+import { Heartbeat } from './messages.ts';
 
 const FEWEST_ENTRIES = 3;
 const DRAWS_PER_ENTRY = 3;
@@ -29,6 +29,7 @@ const NO_PINGS: readonly number[] = [];
 /** Scratch space, written over for each message. */
 class Draft {
   readonly picked: number[] = [];
+  readonly pongsS: number[] = [];
   readonly entries: number[] = [];
   readonly pings: number[] = [];
 }
@@ -46,34 +47,33 @@ export class Gossip {
   compose(type: Heartbeat['type']): Heartbeat {
     const { cluster } = this;
     const { nodes } = cluster;
-    const { flags, pingSentMs, pongReceivedMs } = nodes;
-    const { picked, entries, pings } = this.draft;
+    const { flags, pingSentMs, pongs } = nodes;
+    const { picked, pongsS, entries, pings } = this.draft;
     const sentS = Math.floor(cluster.nowMs / 1000);
+    const tableS = (sentS - pongs.originS) | 0;
     const sampleSize = this.pickSample();
     const count = this.suspicionCount > 0 ? this.pickSuspects(sampleSize) : sampleSize;
+    // A loop of its own, so that its cache misses overlap.
+    for (let index = 0; index < count; index++) pongsS[index] = pongs.seconds[picked[index]];
     let pingCount = 0;
     for (let index = 0; index < count; index++) {
       const number = picked[index];
-      flags[number] &= ~PICKED;
-      entries[index] = packEntry(number, flags[number], sentS - Math.floor(pongReceivedMs[number] / 1000));
-      if (flags[number] & PINGED)
+      const state = (flags[number] &= ~PICKED);
+      entries[index] = packEntry(number, state, tableS - pongsS[index]);
+      if (state & PINGED)
         pings[pingCount++] = packEntry(number, 0, sentS - Math.floor(pingSentMs[number] / 1000));
     }
     cluster.host.work(count * BusCost.gossipEntry);
+    const unanswered = pingCount === 0 ? NO_PINGS : pings.slice(0, pingCount);
     const forgotten = cluster.membership.forgottenNews();
-    return {
-      type,
-      entries: entries.slice(0, count),
-      pings: pingCount === 0 ? NO_PINGS : pings.slice(0, pingCount),
-      sentS,
-      records: nodes.lendRecords(),
-      forgotten,
-    };
+    return new Heartbeat(type, sentS, entries.slice(0, count), unanswered, nodes.lendRecords(), forgotten);
   }
 
   absorb(sender: Peer, { entries, sentS, records }: Heartbeat, nowMs: number): void {
     const { cluster } = this;
     const { nodes, isDebug } = cluster;
+    const tableS = (sentS - nodes.pongs.originS) | 0;
+    const youngestAgeS = (sentS - Math.floor((nowMs + CLOCK_TOLERANCE_MS) / 1000)) | 0;
     cluster.host.work(entries.length * BusCost.gossipEntry);
     for (let index = 0; index < entries.length; index++) {
       const entry = entries[index];
@@ -83,9 +83,9 @@ export class Gossip {
         believed === 0 || ((flagsIn(entry) | believed) & (SUSPECTED | REPORTED)) !== 0 || isDebug;
       if ((isNews && !this.weigh(sender, records[number], flagsIn(entry))) || believed & PINGED) continue;
       // Another node's recent pong is as good as our own, and puts off our next ping.
-      const pongMs = timeIn(entry, sentS) * 1000;
-      if (pongMs <= nowMs + CLOCK_TOLERANCE_MS) {
-        nodes.pongReceivedMs[number] = Math.max(nodes.pongReceivedMs[number], pongMs);
+      const ageS = ageIn(entry);
+      if (tableS - ageS > nodes.pongs.seconds[number] && ageS >= youngestAgeS && ageS < OLDEST_AGE_S) {
+        nodes.pongs.setSeconds(number, tableS - ageS);
       }
     }
   }

@@ -32,7 +32,7 @@ export function receiveHeartbeat(
     return addresses.loseAddress(dialled);
   }
   if (dialled && type === 'pong') {
-    nodes.pongReceivedMs[dialled.number] = nowMs;
+    nodes.pongs.set(dialled.number, nowMs);
     nodes.setPingSent(dialled.number, 0);
     if (dialled.has(SUSPECTED)) cluster.failures.onPong(dialled);
   }

@@ -28,16 +28,19 @@ const FAIL_BYTES = 40;
 const UPDATE_BYTES = 2096;
 const PUBLISH_LENGTHS_BYTES = 8;
 
-export interface Heartbeat {
-  readonly type: 'ping' | 'pong' | 'meet';
-  /** Packed, as in entries.ts. */
-  readonly entries: readonly number[];
-  /** Packed alike: when it pinged those of them that have not answered. No receiver reads this. */
-  readonly pings: readonly number[];
-  readonly sentS: number;
-  /** The ids and addresses that the entries refer to. */
-  readonly records: readonly NodeRecord[];
-  readonly forgotten: readonly { id: Bytes; ttlS: number }[];
+/** A class, because V8 may move all objects of a busy literal to its old generation, entries and all. */
+export class Heartbeat {
+  constructor(
+    readonly type: 'ping' | 'pong' | 'meet',
+    readonly sentS: number,
+    /** Packed, as in entries.ts. */
+    readonly entries: readonly number[],
+    /** Packed alike: when it pinged those of them that have not answered. No receiver reads this. */
+    readonly pings: readonly number[],
+    /** The ids and addresses that the entries refer to. */
+    readonly records: readonly NodeRecord[],
+    readonly forgotten: readonly { id: Bytes; ttlS: number }[],
+  ) {}
 }
 
 export type Body =
@@ -86,12 +89,8 @@ export class BusMessage implements Message {
   }
 }
 
-export function isHeartbeat(body: Body): body is Heartbeat {
-  return body.type === 'ping' || body.type === 'pong' || body.type === 'meet';
-}
-
 function sizeOf(body: Body, { hostname, humanName }: NodeRecord): number {
-  if (isHeartbeat(body)) {
+  if (body instanceof Heartbeat) {
     const extensionBytes =
       nameBytes(hostname) + nameBytes(humanName) + body.forgotten.length * FORGOTTEN_NODE_BYTES;
     return body.entries.length * GOSSIP_ENTRY_BYTES + SHARD_ID_BYTES + extensionBytes;

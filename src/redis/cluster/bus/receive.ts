@@ -6,7 +6,7 @@ import type { Peer } from '../nodes/peer.ts';
 import { receiveUpdate } from '../slots/claims.ts';
 import { BusCost } from './cost.ts';
 import { receiveHeartbeat } from './heartbeat.ts';
-import { type BusMessage, type BusSocket, isHeartbeat, MESSAGE_CODES } from './messages.ts';
+import { type BusMessage, type BusSocket, Heartbeat, MESSAGE_CODES } from './messages.ts';
 
 /** Reads a message's header and hands its body to whoever deals with it. */
 export function receive(cluster: Cluster, message: BusMessage, socket: BusSocket): void {
@@ -20,7 +20,7 @@ export function receive(cluster: Cluster, message: BusMessage, socket: BusSocket
 
   const sender = identify(cluster, message, socket, nowMs);
   if (sender) readHeader(cluster, sender, message, nowMs);
-  if (isHeartbeat(body)) receiveHeartbeat(cluster, sender, message, socket, nowMs);
+  if (body instanceof Heartbeat) receiveHeartbeat(cluster, sender, message, socket, nowMs);
   else if (sender) obey(cluster, sender, message);
   else if (body.type === 'fail') {
     server.log(`Ignoring FAIL message from unknown node ${message.sender.id} about ${body.subject.id}`);

@@ -56,7 +56,7 @@ function fillRows(cluster: Cluster, lines: readonly NodeLine[]): void {
   for (const { record, flags, hadPing, hadPong } of lines) {
     const peer = nodes.fillRow(record, flags, nowMs);
     if (hadPing) nodes.setPingSent(peer.number, nowMs);
-    if (hadPong) nodes.pongReceivedMs[peer.number] = nowMs;
+    if (hadPong) nodes.pongs.set(peer.number, nowMs);
     if (flags & SUSPECTED) cluster.failures.inherit(peer, nowMs);
     if (hasReplicas && peer.has(HAS_SLOTS)) peer.mark(WANTS_REPLICAS);
     cluster.slots.restore(peer);

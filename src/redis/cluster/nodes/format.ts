@@ -33,7 +33,7 @@ export function formatNode(
     formatFlags(flags),
     master?.id ?? '-',
     table.pingSentMs[number],
-    table.pongReceivedMs[number],
+    table.pongs.msOf(number),
     (master ?? record).configEpoch,
     flags & (LINKED | MYSELF) ? 'connected' : 'disconnected',
     ...record.slots.map(formatRange),

@@ -2,12 +2,13 @@ import type { Bytes } from '../../../sim/bytes.ts';
 import type { Random } from '../../../sim/random.ts';
 import { HAS_SLOTS, PINGED, WANTS_REPLICAS } from './flags.ts';
 import { Peer } from './peer.ts';
+import { PongTimes } from './pong-times.ts';
 import { type Address, NOBODY, type NodeNumbers, type NodeRecord, recordOf, ID_LENGTH } from './record.ts';
 
-const TIMES = ['pingSentMs', 'pongReceivedMs', 'heardMs', 'addedMs', 'dialledMs', 'acceptedMs'] as const;
+const TIMES = ['pingSentMs', 'heardMs', 'addedMs', 'dialledMs', 'acceptedMs'] as const;
 
 /** The table at one instant, as far as CLUSTER NODES and nodes.conf show it. */
-export type TableView = Pick<NodeTable, 'members' | 'records' | 'flags' | 'pingSentMs' | 'pongReceivedMs'>;
+export type TableView = Pick<NodeTable, 'members' | 'records' | 'flags' | 'pingSentMs' | 'pongs'>;
 
 /**
  * Every node that this one knows, in columns indexed by node number. A cluster of a thousand has a
@@ -20,7 +21,7 @@ export class NodeTable {
   flags = new Uint16Array(0);
   /** Of the unanswered ping, or 0. */
   pingSentMs = new Float64Array(0);
-  pongReceivedMs = new Float64Array(0);
+  pongs: PongTimes;
   /** Its last message of any kind. */
   heardMs = new Float64Array(0);
   addedMs = new Float64Array(0);
@@ -32,7 +33,10 @@ export class NodeTable {
   constructor(
     readonly numbers: NodeNumbers,
     private readonly random: Random,
-  ) {}
+    nowMs: number,
+  ) {
+    this.pongs = new PongTimes(Math.floor(nowMs / 1000));
+  }
 
   get size(): number {
     return this.members.length;
@@ -71,7 +75,7 @@ export class NodeTable {
       records: this.lendRecords(),
       flags: this.flags.slice(),
       pingSentMs: this.pingSentMs.slice(),
-      pongReceivedMs: this.pongReceivedMs.slice(),
+      pongs: this.pongs.copy(),
     };
   }
 
@@ -96,7 +100,8 @@ export class NodeTable {
   fillRow(record: NodeRecord, flags: number, nowMs: number): Peer {
     const { number } = record;
     this.flags[number] = flags;
-    this.pingSentMs[number] = this.pongReceivedMs[number] = this.heardMs[number] = 0;
+    this.pingSentMs[number] = this.heardMs[number] = 0;
+    this.pongs.set(number, 0);
     this.addedMs[number] = nowMs;
     this.store(record);
     return (this.peers[number] = new Peer(this, number));
@@ -137,6 +142,7 @@ export class NodeTable {
     const flags = new Uint16Array(capacity);
     flags.set(this.flags);
     this.flags = flags;
+    this.pongs = this.pongs.copy(capacity);
     for (const name of TIMES) {
       const column = new Float64Array(capacity);
       column.set(this[name]);
