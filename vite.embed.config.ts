@@ -11,7 +11,7 @@ export default defineConfig({
   publicDir: false,
   define: { 'process.env.NODE_ENV': '"production"' },
   resolve: { alias: { '#lua-binary': fileURLToPath(new URL('src/embed/lua-binary.ts', import.meta.url)) } },
-  worker: { format: 'es', rolldownOptions: { output: { codeSplitting: false } } },
+  worker: { format: 'es', rolldownOptions: { output: { codeSplitting: false, minify: true } } },
   build: {
     outDir: 'dist/page/embed',
     target: 'es2023',

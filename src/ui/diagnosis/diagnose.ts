@@ -159,7 +159,7 @@ function ofCluster({ members, names, nowMs, text, unfit }: Case): Diagnosis | un
     cluster.reachableMasterCount < cluster.majority &&
     text.minority(name, cluster.reachableMasterCount, cluster.size);
   if (suspect.opinion === 'pfail') {
-    const shortfall = text.fewReports(subject, suspect.reportCount, cluster.majority);
+    const shortfall = text.fewReports(name, subject, suspect.reportCount, cluster.majority);
     return minority ? stuck(shortfall, minority) : early(shortfall);
   }
   if (heirs.length === 0) return stuck(text.noReplica(subject));

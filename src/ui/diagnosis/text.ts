@@ -22,8 +22,8 @@ export const DIAGNOSIS_TEXT = defineText({
     nextTry: (left: string) => `Next try in ${left}.`,
     nodeTimeout: (master: string) =>
       `Nobody suspects ${master} until it has been silent for cluster-node-timeout.`,
-    fewReports: (master: string, count: number, majority: number) =>
-      `${count} of the ${majority} masters needed ${count === 1 ? 'suspects' : 'suspect'} ${master}.`,
+    fewReports: (name: string, master: string, count: number, majority: number) =>
+      `${name} knows of ${count} ${count === 1 ? 'master that suspects' : 'masters that suspect'} ${master}, and FAIL needs ${majority}.`,
     minority: (name: string, count: number, size: number) =>
       `${name} reaches only ${count} of the ${size} masters, so no majority can form.`,
     noReplica: (master: string) => `${master} has no running replica to take its slots.`,
@@ -45,8 +45,8 @@ export const DIAGNOSIS_TEXT = defineText({
     hasVoted: (name) => `${name} 已投票给别人，因此自己暂时不能参选。`,
     nextTry: (left) => `${left} 后重试。`,
     nodeTimeout: (master) => `${master} 沉默满 cluster-node-timeout 之前，没有节点会怀疑它。`,
-    fewReports: (master, count, majority) =>
-      `需要 ${majority} 个主节点怀疑 ${master}，目前只有 ${count} 个。`,
+    fewReports: (name, master, count, majority) =>
+      `据 ${name} 所知，有 ${count} 个主节点怀疑 ${master}，而 FAIL 需要 ${majority} 个。`,
     minority: (name, count, size) => `${name} 只能连上 ${size} 个主节点中的 ${count} 个，凑不出多数。`,
     noReplica: (master) => `${master} 没有正在运行的从节点可以接管它的槽。`,
   },

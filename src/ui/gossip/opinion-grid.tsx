@@ -45,7 +45,7 @@ function drawGrid(
   palette: Palette,
 ): void {
   const cellPx = (Math.min(size.width, size.height + 12) - LABELS_PX) / nodes.length;
-  const [left, top] = [LABELS_PX, 18];
+  const [left, top] = [LABELS_PX, 18 + Math.max(0, (size.height - 18 - cellPx * nodes.length) / 2)];
   const gapPx = cellPx > 14 ? 2 : cellPx > 5 ? 1 : 0;
   const columns = new Map(nodes.map(({ name }, index) => [name, index]));
   const fillCell = (row: number, column: number, colour: string, mark = ''): void => {
@@ -83,10 +83,15 @@ function drawGrid(
 
   const takenColumns: number[] = [];
   for (const column of [...doubted, ...columns.values()]) {
-    if (takenColumns.some((other) => Math.abs(other - column) * cellPx < 26 || other === column)) continue;
+    if (
+      takenColumns.some(
+        (other) => Math.abs(other - column) * cellPx < (nodes.length > 18 ? 32 : 26) || other === column,
+      )
+    )
+      continue;
     takenColumns.push(column);
     context.fillStyle = doubted.has(column) ? palette.fault : palette.muted;
-    context.fillText(nodes[column].name, left + (column + 0.5) * cellPx, 8);
+    context.fillText(nodes[column].name, left + (column + 0.5) * cellPx, top - 10);
   }
   context.textAlign = 'right';
   context.fillStyle = palette.muted;

@@ -36,9 +36,16 @@ interface Style extends Size {
 const STYLES: Style[] = [
   { density: 'full', width: 176, height: 84, footprint: { width: 230, height: 156 } },
   { density: 'full', width: 156, height: 68, footprint: { width: 170, height: 104 } },
-  { density: 'compact', width: 84, height: 48, footprint: { width: 104, height: 80 } },
+  { density: 'compact', width: 92, height: 52, footprint: { width: 126, height: 84 } },
   { density: 'tile', width: 48, height: 28, footprint: { width: 54, height: 34 } },
 ];
+/** Its status is in smaller type. */
+const NARROW_COMPACT: Style = {
+  density: 'compact',
+  width: 84,
+  height: 50,
+  footprint: { width: 104, height: 80 },
+};
 const MARGIN_PX = 10;
 /** A sentinel's vote pips stand above it. */
 const HEADROOM_PX = 16;
@@ -56,9 +63,10 @@ export function layOut(seats: readonly Seat[], isCluster: boolean, size: Size): 
   const cast = castOf(seats);
   const isNarrow = size.width < NARROW_PX;
   // Tiers read best while there is room for words; a larger cluster shows its gossip better as a ring.
-  const ringStyles = isCluster ? STYLES.slice(2) : [];
+  const styles = isNarrow ? STYLES.with(2, NARROW_COMPACT) : STYLES;
+  const ringStyles = isCluster ? styles.slice(2) : [];
   const attempts = [
-    ...STYLES.slice(0, 3).map((style) => ({ style, arrange: tiers })),
+    ...styles.slice(0, 3).map((style) => ({ style, arrange: tiers })),
     ...ringStyles.map((style) => ({ style, arrange: ring })),
     { style: STYLES[3], arrange: tiers },
   ];
@@ -204,9 +212,9 @@ function ring({ clients, shards }: Cast, box: Box, { footprint }: Style): Map<st
 /** Shard by shard in reading order, as large as will fit. */
 function grid({ sentinels, clients, shards }: Cast, { width, height }: Size): Layout {
   const groups = [clients, sentinels, ...shards].filter((group) => group.length > 0);
-  for (let cellWidth = 56; ; cellWidth -= 2) {
+  for (let cellWidth = 110; ; cellWidth -= 2) {
     const isTile = cellWidth >= 42;
-    const cellHeight = isTile ? 30 : cellWidth;
+    const cellHeight = isTile ? Math.max(30, cellWidth * 0.6) : cellWidth;
     const columns = Math.max(1, Math.floor((width - 2 * MARGIN_PX) / cellWidth));
     const cells: [string, number][] = [];
     let next = 0;
@@ -238,7 +246,10 @@ function grid({ sentinels, clients, shards }: Cast, { width, height }: Size): La
       height,
       round: new Set(),
       density: isTile ? 'tile' : 'dot',
-      card: { width: cellWidth - (isTile ? 5 : 2), height: cellHeight - (isTile ? 4 : 2) },
+      card: {
+        width: isTile ? cellWidth * 0.88 : cellWidth - 2,
+        height: isTile ? cellHeight * 0.8 : cellHeight - 2,
+      },
       centres: new Map(cells.map(([name, cell]) => [name, centreOf(cell)])),
     };
   }

@@ -12,7 +12,7 @@ interface LinksProps {
 }
 
 /** Beyond this many, lines that only say "these two talk" hide more than they show. */
-const MOST_WATCH_LINES = 70;
+const MOST_WATCH_LINES = 40;
 const FENCE_PX = 11;
 
 /** What stands still: who watches whom, who replicates whom, where requests go, and the cuts. */
