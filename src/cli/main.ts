@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../lab/scenario/problems.ts';
 import { addCompare } from './compare/command.ts';
+import { addLessons } from './lessons.ts';
 import { addOpen } from './open.ts';
 import { addRun } from './run.ts';
 import { addServe } from './serve/command.ts';
@@ -9,10 +10,10 @@ import { addServe } from './serve/command.ts';
 const BAD_INPUT = 2;
 
 const program = new Command('redscope')
-  .description('A visual Redis lab. SCENARIO is a YAML or JSON file.')
+  .description('A visual Redis lab. SCENARIO is a YAML or JSON file, or the id of a lesson.')
   .enablePositionalOptions()
   .exitOverride();
-for (const add of [addOpen, addRun, addServe, addCompare]) add(program);
+for (const add of [addOpen, addRun, addServe, addLessons, addCompare]) add(program);
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', () => process.exit());

@@ -1,5 +1,6 @@
 import { createRoot } from 'react-dom/client';
 import { createStore } from 'zustand';
+import { lessonSource } from '../lessons/course.ts';
 import { PRESETS } from '../lessons/presets.ts';
 import { DEFAULT_CONTROLS, Widget } from '../ui/app/widget.tsx';
 import { LabController } from '../ui/state/controller.ts';
@@ -48,7 +49,7 @@ export function mount(element: RedscopeLabElement, moduleUrl: string): Mounted {
       at: element.getAttribute('at') ?? undefined,
       view: element.getAttribute('view') ?? undefined,
     };
-    await controller.open(scenarioOf(element), { show, isPaused: element.hasAttribute('paused') });
+    await controller.open(await scenarioOf(element), { show, isPaused: element.hasAttribute('paused') });
     element.lab = pageLabOf(controller);
     fire('ready');
   };
@@ -79,7 +80,9 @@ export function mount(element: RedscopeLabElement, moduleUrl: string): Mounted {
   };
 }
 
-function scenarioOf(element: RedscopeLabElement): unknown {
+async function scenarioOf(element: RedscopeLabElement): Promise<unknown> {
+  const lesson = element.getAttribute('lesson');
+  if (lesson !== null) return lessonSource(lesson);
   const script = element.querySelector('script')?.textContent;
   const indent = /^[ \t]*(?=\S)/m.exec(script ?? '')?.[0] ?? '';
   const written = script?.replace(new RegExp(`^${indent}`, 'gm'), '');

@@ -51,7 +51,8 @@ export class Player {
         ? autoPace(take.history, this.nowMs)
         : { speed: this.setting, untilMs: Infinity };
     const fromMs = this.nowMs;
-    const targetMs = Math.min(fromMs + realMs * pace.speed, pace.untilMs, LIMITS.runMs);
+    const cueMs = (): number => take.cues.nextAfter(fromMs);
+    const targetMs = Math.min(fromMs + realMs * pace.speed, pace.untilMs, cueMs(), LIMITS.runMs);
     this.wantedSpeed = pace.speed;
     if (targetMs === LIMITS.runMs) this.send('pause');
 
@@ -63,7 +64,12 @@ export class Player {
     const isPast = targetMs < take.endMs;
     const isThere =
       isPast ||
-      advanceWithin(take.run, msToNs(targetMs), performance.now() + REAL_MS_PER_FRAME, () => hasMoment);
+      advanceWithin(
+        take.run,
+        msToNs(targetMs),
+        performance.now() + REAL_MS_PER_FRAME,
+        () => hasMoment || cueMs() < Infinity,
+      );
     stopListening();
     // An instant is never left half done: an action may come next.
     if (!isThere) take.run.tryAdvanceTo(take.run.nowNs);
@@ -71,5 +77,7 @@ export class Player {
     const share =
       isThere || hasMoment || targetMs === fromMs ? 1 : (this.nowMs - fromMs) / (targetMs - fromMs);
     this.keptUp += (share - this.keptUp) * SMOOTHING;
+    // A lesson's next caption is there to be read.
+    if (cueMs() <= this.nowMs) this.send('pause');
   }
 }

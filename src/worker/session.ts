@@ -160,6 +160,17 @@ export class Session implements Lab {
     });
   }
 
+  /** Pauses at the moment of a lesson's caption. False, with the playhead unmoved, if the run does not get there. */
+  seekCaption(index: number): Promise<boolean> {
+    return this.call(async () => {
+      const { cues } = this.current;
+      this.player.send('pause');
+      await this.work('advancing', this.current, cues.deadlineNs, () => index < cues.reached.length);
+      this.player.nowMs = cues.reached[index]?.atMs ?? this.player.nowMs;
+      return index < cues.reached.length;
+    });
+  }
+
   do(action: Action): Promise<void> {
     return this.call(async () => {
       await this.act(action);

@@ -1,5 +1,6 @@
 import { nsToMs } from '../sim/time.ts';
 import { History } from '../lab/history/history.ts';
+import { Cues } from '../lab/lesson/cues.ts';
 import { RECORDERS } from '../lab/probes/probes.ts';
 import { Run } from '../lab/run.ts';
 import type { Scenario } from '../lab/scenario/schema.ts';
@@ -17,6 +18,10 @@ export class Take {
   constructor(scenario: Scenario) {
     this.run = new Run(scenario);
     this.history = new History(this.run, RECORDERS);
+  }
+
+  get cues(): Cues {
+    return this.history.recorder(Cues);
   }
 
   get endMs(): number {

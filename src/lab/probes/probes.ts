@@ -1,4 +1,5 @@
 import type { Recorder } from '../history/history.ts';
+import { Cues, cuesProbe } from '../lesson/cues.ts';
 import { chartProbe } from './charts.ts';
 import { conditionsProbe, lostWritesProbe } from './checks.ts';
 import { bounceProbe } from './console/bounce.ts';
@@ -23,6 +24,7 @@ export const PROBES = {
   commands: commandsProbe,
   conditions: conditionsProbe,
   console: consoleProbe,
+  cues: cuesProbe,
   election: electionProbe,
   files: filesProbe,
   gossip: gossipProbe,
@@ -38,7 +40,13 @@ export const PROBES = {
   tapes: tapesProbe,
 } satisfies Record<string, Probe<never, unknown>>;
 
-export const RECORDERS: readonly Recorder[] = [ConsoleRecorder, GossipRecorder, LockRecorder, SlotRecorder];
+export const RECORDERS: readonly Recorder[] = [
+  ConsoleRecorder,
+  Cues,
+  GossipRecorder,
+  LockRecorder,
+  SlotRecorder,
+];
 
 export type ProbeName = keyof typeof PROBES;
 export type QueryOf<N extends ProbeName> =

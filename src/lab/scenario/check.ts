@@ -1,4 +1,5 @@
 import type * as z from 'zod/mini';
+import { checkLesson } from '../lesson/check.ts';
 import { LIMITS } from '../limits.ts';
 import { problemsWithLocks } from '../locks/schema.ts';
 import { ACTION_FIELDS, type CheckedAction, type Step, verbOf, VERBS } from './action-schema.ts';
@@ -40,7 +41,7 @@ export function checkScenario(input: unknown): Scenario {
   if (checked) problems.push(...problemsWithSize(checked.topology));
   if (!checked || problems.length > 0) throw new InputError(problems);
 
-  const { steps: rawSteps, expect: rawExpect, ...scenario } = checked;
+  const { steps: rawSteps, expect: rawExpect, lesson: rawLesson, ...scenario } = checked;
   const cast = new Cast(scenario);
   problems.push(
     ...problemsWithNodes(scenario.topology),
@@ -58,11 +59,14 @@ export function checkScenario(input: unknown): Scenario {
     cast.update(step);
   }
   const expect = rawExpect && checkConditions(rawExpect, cast, ['expect'], problems);
+  const lesson =
+    rawLesson && checkLesson(rawLesson, cast, (raw, at) => conformAction(raw, cast, at, problems), problems);
   if (problems.length > 0) throw new InputError(problems);
   return {
     ...scenario,
     ...(rawSteps && { steps: steps.map(({ step }) => step) }),
     ...(expect && { expect }),
+    ...(lesson && { lesson }),
   };
 }
 
@@ -77,9 +81,14 @@ export function checkShow(input: unknown): Show {
 /** Throws an InputError. */
 export function checkAction(input: unknown, cast: Cast): CheckedAction {
   const problems: Problem[] = [];
-  const action = conformByVerb(ACTION_SCHEMAS, input, [], problems);
-  if (action) problems.push(...cast.problemsWith(action, []));
+  const action = conformAction(input, cast, [], problems);
   if (!action || problems.length > 0) throw new InputError(problems);
+  return action;
+}
+
+function conformAction(input: unknown, cast: Cast, at: Path, problems: Problem[]): CheckedAction | undefined {
+  const action = conformByVerb(ACTION_SCHEMAS, input, at, problems);
+  if (action) problems.push(...cast.problemsWith(action, at));
   return action;
 }
 

@@ -61,6 +61,11 @@ export function fields<Shape extends z.core.$ZodLooseShape>(
   return z.strictObject(shape, `the fields ${Object.keys(shape).join(', ')}`);
 }
 
+export function list<T extends z.ZodMiniType>(item: T, most: number, of: string): z.ZodMiniArray<T> {
+  const allowed = `a list of up to ${most.toLocaleString('en')} ${of}`;
+  return z.array(item, allowed).check(z.maxLength(most, allowed));
+}
+
 /** Milliseconds. */
 export const duration = quantity(
   UNIT_MS,

@@ -1,9 +1,10 @@
 import * as z from 'zod/mini';
+import { type Lesson, lessonSchema } from '../lesson/schema.ts';
 import { LIMITS } from '../limits.ts';
 import { locksSchema } from '../locks/schema.ts';
 import type { Action, Step } from './action-schema.ts';
 import type { Condition } from './condition-schema.ts';
-import { cpu, directives, duration, fields, name, oneOf, text, whole } from './fields.ts';
+import { cpu, directives, duration, fields, list, name, oneOf, text, whole } from './fields.ts';
 import { CLIENT_FIELDS, TRAFFIC_FIELDS } from './load-schema.ts';
 
 export const FORMAT_VERSION = 1;
@@ -43,11 +44,6 @@ export const showSchema = fields({
   selected: z.optional(name),
 });
 
-function list<T extends z.ZodMiniType>(item: T, most: number, of: string): z.ZodMiniArray<T> {
-  const allowed = `a list of up to ${most.toLocaleString('en')} ${of}`;
-  return z.array(item, allowed).check(z.maxLength(most, allowed));
-}
-
 /** Steps and conditions are left open here, as which fields one takes depends on its kind. */
 export const scenarioSchema = fields({
   version: z.literal(FORMAT_VERSION, `${FORMAT_VERSION}`),
@@ -63,6 +59,7 @@ export const scenarioSchema = fields({
   until: z.optional(duration),
   show: z.optional(showSchema),
   expect: z.optional(list(z.unknown(), MOST_EXPECTATIONS, 'conditions, such as [{ log: +switch-master }]')),
+  lesson: z.optional(lessonSchema),
 });
 
 export type Topology = z.output<typeof topology>;
@@ -76,9 +73,10 @@ export type ScenarioInput = Omit<z.input<typeof scenarioSchema>, 'steps'> & {
 };
 
 /** Checked, with durations in milliseconds and steps in order of time. It is valid input too. */
-export type Scenario = Omit<z.output<typeof scenarioSchema>, 'steps' | 'expect'> & {
+export type Scenario = Omit<z.output<typeof scenarioSchema>, 'steps' | 'expect' | 'lesson'> & {
   steps?: Step[];
   expect?: Condition[];
+  lesson?: Lesson;
 };
 
 export const DEFAULT_SEED = 1;

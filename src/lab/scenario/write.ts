@@ -38,7 +38,10 @@ export function toYaml(scenario: Scenario): string {
         value.value = withUnit(value.value);
     },
     Collection(_, node, ancestors) {
-      node.flow = (isMap(node) && isSeq(ancestors.at(-1))) || ancestors.length > 5;
+      const isProse = isMap(node) && (node.has('en') || (node.has('say') && ancestors.length < 7));
+      const isCaptionPart = ancestors.some((each) => isMap(each) && each.has('say')) && ancestors.length < 10;
+      const isBlock = isProse ? ancestors.length < 10 : isCaptionPart && isSeq(node);
+      node.flow = !isBlock && ((isMap(node) && isSeq(ancestors.at(-1))) || ancestors.length > 5);
     },
   });
   return document.toString({ lineWidth: 0 });

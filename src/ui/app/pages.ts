@@ -1,4 +1,5 @@
 import { type ComponentType, lazy } from 'react';
+import { lessonSource } from '../../lessons/course.ts';
 import { PRESETS } from '../../lessons/presets.ts';
 import type { LabState } from '../state/controller.ts';
 import type { Translated } from '../text/text.ts';
@@ -49,6 +50,12 @@ export const PAGES: readonly Page[] = [
     opensOn: { pane: 'console' },
   },
   { id: 'growth', Component: Workbench, scenario: () => PRESETS.growth, opensOn: { pane: 'console' } },
+  {
+    id: 'lessons',
+    label: { en: 'Lessons', zh: '课程' },
+    Component: lazy(() => import('../lessons/course-page.tsx')),
+  },
+  { id: 'lesson', Component: Workbench, scenario: () => lessonSource(location.hash.split('/')[2] ?? '') },
   { id: 'run', Component: Workbench, scenario: () => location.hash },
   // `redscope open SCENARIO` serves the file here.
   { id: 'file', Component: Workbench, scenario: async () => (await fetch('scenario.json')).text() },

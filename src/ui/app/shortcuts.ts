@@ -5,8 +5,10 @@ export function pressShortcut(root: ParentNode, event: KeyboardEvent): void {
   const isTaken = origin.closest(
     key === 'Space' ? 'input, textarea, select, dialog, button, summary' : 'input, textarea, select, dialog',
   );
-  if (isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
-  const button = root.querySelector<HTMLElement>(`[aria-keyshortcuts="${CSS.escape(key)}"]`);
+  const isMovingWithin = key.startsWith('Arrow') && origin.closest('[role="tab"], [role="radio"]');
+  if (isTaken || isMovingWithin || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey)
+    return;
+  const button = root.querySelector<HTMLElement>(`[aria-keyshortcuts~="${CSS.escape(key)}"]`);
   if (!button) return;
   event.preventDefault();
   button.click();

@@ -30,6 +30,8 @@ const COMPONENTS: Record<string, ComponentType> = {
   console: Console,
 };
 
+const LessonCard = lazy(() => import('../lessons/lesson-card.tsx'));
+
 const FAULT_CONTROLS = ['kill', 'pause', 'cut', 'hotkey', 'more'];
 export const DEFAULT_CONTROLS = 'kill pause cut hotkey playback narration open';
 
@@ -48,6 +50,8 @@ export function Widget({ controls, labUrl }: WidgetProps): ReactElement {
   const view = useLab((state) => state.view);
   const notice = useLab((state) => state.notice);
   const isReady = useLab(({ frame }) => frame !== undefined);
+  const isLesson = useLab(({ frame }) => frame?.scenario.lesson !== undefined);
+  const isTyping = useLab(({ pane }) => isLesson && pane === 'console');
   const wanted = view === 'sharding' ? [] : controls.split(/[\s,]+/);
   const faults = FAULT_CONTROLS.filter((name) => wanted.includes(name));
   const Component = Object.hasOwn(COMPONENTS, view) ? COMPONENTS[view] : undefined;
@@ -75,11 +79,12 @@ export function Widget({ controls, labUrl }: WidgetProps): ReactElement {
           )}
           <div className="view" data-view={view}>
             <Suspense fallback={<Loading />}>
-              <Component />
+              {isTyping && view !== 'sharding' ? <Console /> : <Component />}
             </Suspense>
           </div>
+          <Suspense fallback={<Loading />}>{isLesson && <LessonCard />}</Suspense>
           {wanted.includes('why') && <WhyNoFailover />}
-          {wanted.includes('narration') && <Narration />}
+          {wanted.includes('narration') && !isLesson && <Narration />}
           {wanted.includes('timeline') ? <Timeline /> : wanted.includes('playback') && <Controls />}
         </>
       )}

@@ -1,11 +1,15 @@
-import type { ReactElement, ReactNode } from 'react';
+import { lazy, type ReactElement, type ReactNode, Suspense } from 'react';
 import { ActionBar } from '../actions/action-bar.tsx';
+import { Loading } from '../common/loading.tsx';
 import { useLab } from '../state/hooks.ts';
 import { defineText, useText } from '../text/text.ts';
 import { Timeline } from '../timeline/timeline.tsx';
 import { FaultNotice } from './fault-notice.tsx';
 import { Side } from './side.tsx';
 import { ViewPanel } from './view-panel.tsx';
+
+const CourseLesson = lazy(() => import('../lessons/course-lesson.tsx'));
+const Sharding = lazy(() => import('../sharding/sharding.tsx'));
 
 const TEXT = defineText({ en: { starting: 'Starting the servers…' }, zh: { starting: '正在启动服务器…' } });
 
@@ -21,6 +25,11 @@ export function Workbench({ variant, children }: WorkbenchProps): ReactElement {
   const isReady = useLab(({ frame }) => frame !== undefined);
   const fault = useLab(({ frame }) => frame?.playback.fault);
   const notice = useLab((state) => state.notice);
+  const isLesson = useLab(({ frame }) => frame?.scenario.lesson !== undefined);
+  const isSharding = useLab(({ view }) => isLesson && view === 'sharding');
+  const wantsDetails = useLab(
+    ({ selected, pane, inspected }) => inspected !== undefined || (selected !== undefined && pane === 'log'),
+  );
   if (!isReady)
     return (
       <p className="starting muted" role="status">
@@ -28,9 +37,10 @@ export function Workbench({ variant, children }: WorkbenchProps): ReactElement {
       </p>
     );
   return (
-    <div className="workbench" data-variant={variant}>
+    <div className="workbench" data-variant={variant} data-details={wantsDetails}>
       {children}
-      <ViewPanel />
+      <Suspense fallback={<Loading />}>{isSharding ? <Sharding /> : <ViewPanel />}</Suspense>
+      <Suspense fallback={<Loading />}>{isLesson && <CourseLesson />}</Suspense>
       <ActionBar />
       <Timeline />
       <Side startsExpanded={variant === 'playground'} />

@@ -1,3 +1,4 @@
+import type { ShardingSetup } from '../../lab/lesson/schema.ts';
 import { type Placement, type ShardNode, totalWeightOf } from '../../sharding/placement.ts';
 import {
   firstOverloaded,
@@ -63,6 +64,23 @@ export function withNodes(old: Comparison, nodes: readonly ShardNode[], cascades
     return { before, stages };
   });
   return { ...old, nodes, capacity, hasChanged: true, trials };
+}
+
+/** As a lesson sets it up. Its one change befalls the first node, or adds one more. */
+export function comparisonFor({
+  nodes: count,
+  points = 160,
+  cascade = false,
+  change,
+}: ShardingSetup): Comparison {
+  const start = startComparison(count, points);
+  const [first, ...rest] = start.nodes;
+  const changes = {
+    add: [first, ...rest, { id: count, weight: 1 }],
+    kill: rest,
+    double: [{ ...first, weight: 2 }, ...rest],
+  };
+  return change ? withNodes(start, changes[change], cascade) : start;
 }
 
 /** The same last change, had the ring had that many points all along. */

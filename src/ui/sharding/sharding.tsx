@@ -1,10 +1,12 @@
 import { type ReactElement, useState } from 'react';
+import type { ShardingSetup } from '../../lab/lesson/schema.ts';
 import { leastMovedShare, nameOfNode, type ShardNode } from '../../sharding/placement.ts';
 import { SCHEME_NAMES } from '../../sharding/schemes.ts';
 import { formatCount, formatShare } from '../common/format.ts';
 import { Icon } from '../common/icon.tsx';
+import { useLab } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
-import { KEY_COUNT, startComparison, withNodes, withVirtualNodes } from './comparison.ts';
+import { comparisonFor, KEY_COUNT, startComparison, withNodes, withVirtualNodes } from './comparison.ts';
 import { SchemePanel } from './scheme-panel.tsx';
 import { SHARDING_TEXT } from './text.ts';
 import './sharding.css';
@@ -16,10 +18,15 @@ const MOST_NODES = 128;
 
 /** Ring vs slots: one change to the nodes drives all three schemes, on the same keys. */
 export default function Sharding(): ReactElement {
+  const setup = useLab((state) => state.sharding) ?? { nodes: 3 };
+  return <Comparer key={JSON.stringify(setup)} setup={setup} />;
+}
+
+function Comparer({ setup }: { setup: ShardingSetup }): ReactElement {
   const text = useText(SHARDING_TEXT);
-  const [comparison, setComparison] = useState(() => startComparison(3, 160));
+  const [comparison, setComparison] = useState(() => comparisonFor(setup));
   const [chosenId, setChosenId] = useState(0);
-  const [cascades, setCascades] = useState(false);
+  const [cascades, setCascades] = useState(setup.cascade ?? false);
   const { nodes, virtualNodes, schemes, trials, hasChanged } = comparison;
   const before = trials.ring.before.nodes;
   const chosen = nodes.find(({ id }) => id === chosenId) ?? nodes[0];
@@ -84,7 +91,7 @@ export default function Sharding(): ReactElement {
           <input
             type="range"
             max={VIRTUAL_NODE_STEPS.length - 1}
-            value={VIRTUAL_NODE_STEPS.indexOf(virtualNodes)}
+            value={VIRTUAL_NODE_STEPS.findIndex((step) => step >= virtualNodes)}
             aria-valuetext={String(virtualNodes)}
             onChange={({ target }) =>
               setComparison(withVirtualNodes(comparison, VIRTUAL_NODE_STEPS[target.valueAsNumber]))

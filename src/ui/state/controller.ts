@@ -1,5 +1,6 @@
 import { flushSync } from 'react-dom';
 import { createStore } from 'zustand';
+import type { ShardingSetup } from '../../lab/lesson/schema.ts';
 import type { Action } from '../../lab/scenario/action-schema.ts';
 import type { Show } from '../../lab/scenario/schema.ts';
 import { applyPatch, type Frame, type Questions } from '../../worker/frame.ts';
@@ -16,6 +17,10 @@ export interface LabState {
   seenBy: string | undefined;
   /** The message that is open in the inspector. */
   inspected: number | undefined;
+  /** How a lesson has set up the Ring vs slots view. */
+  sharding?: ShardingSetup;
+  /** Large type, and little but the picture. */
+  isPresenting?: boolean;
   /** Why the last thing tried did not work. */
   notice: string | undefined;
 }
@@ -81,7 +86,7 @@ export class LabController {
     await this.drawn(this.session.load(scenario).then(() => this.store.setState(NOTHING_CHOSEN)));
   }
 
-  /** As a visitor opens it: at the moment and in the view that it asks for, and playing unless it names a moment. */
+  /** As a visitor opens it: at the moment and in the view that it asks for, and playing unless it names a moment or is a lesson. */
   async open(source: unknown, { show: wishes, isPaused = false }: OpenOptions = {}): Promise<void> {
     const loading = this.session.load(source, wishes).then((show = {}) => {
       this.store.setState(({ view }) => ({
@@ -93,7 +98,8 @@ export class LabController {
     });
     const { at } = await this.drawn(loading);
     if (at) await this.drawn(this.session.seek(at));
-    if (!isPaused && !at) await this.drawn(this.session.play());
+    const isLesson = this.store.getState().frame?.scenario.lesson !== undefined;
+    if (!isPaused && !at && !isLesson) await this.drawn(this.session.play());
   }
 
   /** Replays a run that was kept, up to where it stood. */

@@ -1,0 +1,17 @@
+import type { Command } from 'commander';
+
+export function addLessons(program: Command): void {
+  program
+    .command('lessons')
+    .description('list the lessons, whose ids serve as scenarios')
+    .option('--json', 'print them as JSON')
+    .action(list);
+}
+
+async function list({ json }: { json?: boolean }): Promise<void> {
+  const { outlines } = await import('../lessons/outline.ts');
+  const lessons = (await outlines()).map(({ id, title }) => ({ id, title: title.en }));
+  const width = Math.max(...lessons.map(({ id }) => id.length));
+  const lines = lessons.map(({ id, title }) => `${id.padEnd(width)}  ${title}`);
+  console.log(json ? JSON.stringify(lessons) : lines.join('\n'));
+}

@@ -1,0 +1,72 @@
+import * as z from 'zod/mini';
+import type { CheckedAction } from '../scenario/action-schema.ts';
+import type { Condition } from '../scenario/condition-schema.ts';
+import { duration, fields, flag, list, name, oneOf, text, whole } from '../scenario/fields.ts';
+
+const LONGEST_TEXT = 1000;
+const MOST_CAPTIONS = 100;
+const MOST_ITEMS = 12;
+const SHORT = `text of 1 to ${LONGEST_TEXT.toLocaleString('en')} characters`;
+const sentence = z.pipe(text, z.string().check(z.minLength(1, SHORT), z.maxLength(LONGEST_TEXT, SHORT)));
+
+/** Plain text serves every reader. */
+const words = z.union(
+  [sentence, fields({ en: sentence, zh: sentence })],
+  `${SHORT}, or both of { en: …, zh: … }`,
+);
+
+/** How the Ring vs slots view starts, and the one change that it then makes. */
+const sharding = fields({
+  nodes: whole(2, 100),
+  points: z.optional(whole(1, 160)),
+  cascade: z.optional(flag),
+  change: z.optional(oneOf('add', 'kill', 'double')),
+});
+
+const question = fields({
+  choices: list(words, MOST_ITEMS, 'answers to choose from'),
+  answer: whole(1, MOST_ITEMS),
+});
+
+/** Conditions and actions are left open here, as in a scenario. */
+const caption = fields({
+  at: z.optional(duration),
+  when: z.optional(z.unknown()),
+  say: words,
+  values: z.optional(
+    z.record(name, z.unknown(), 'figures by name, such as { lost: { figure: lostWrites } }'),
+  ),
+  view: z.optional(name),
+  select: z.optional(name),
+  pane: z.optional(oneOf('log', 'console')),
+  sharding: z.optional(sharding),
+  ask: z.optional(question),
+  try: z.optional(list(z.unknown(), MOST_ITEMS, 'commands or actions, such as [GET a, { kill: m1 }]')),
+  goals: z.optional(list(fields({ say: words, when: z.unknown() }), MOST_ITEMS, 'goals')),
+});
+
+export const lessonSchema = fields({
+  title: words,
+  summary: z.optional(words),
+  captions: list(caption, MOST_CAPTIONS, 'captions, such as [{ say: Watch m1 }]'),
+});
+
+export type Words = z.output<typeof words>;
+export type ShardingSetup = z.output<typeof sharding>;
+export type Question = z.output<typeof question>;
+export type RawLesson = z.output<typeof lessonSchema>;
+
+export interface Goal {
+  say: Words;
+  when: Condition;
+}
+
+export type Caption = Omit<z.output<typeof caption>, 'when' | 'values' | 'try' | 'goals'> & {
+  when?: Condition;
+  values?: Record<string, Extract<Condition, { figure: unknown }>>;
+  try?: CheckedAction[];
+  goals?: Goal[];
+};
+
+/** Checked. It is valid input too. */
+export type Lesson = Omit<RawLesson, 'captions'> & { captions: Caption[] };

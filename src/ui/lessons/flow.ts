@@ -1,0 +1,131 @@
+import { assign, fromPromise, setup } from 'xstate';
+
+/** What the flow asks of the lab. */
+export interface FlowInput {
+  captionCount: number;
+  play(): void;
+  /** Pauses at that caption's moment. False when this run never gets there. */
+  seek(index: number, isAfresh: boolean): Promise<boolean>;
+}
+
+/** The captions that share the latest moment at or before the playhead. */
+export interface Here {
+  first: number;
+  last: number;
+}
+
+interface Context extends FlowInput {
+  index: number;
+  here: Here;
+  /** Where a seek is bound, and whether it first undoes what the learner did. */
+  target: { index: number; isAfresh: boolean };
+  /** The choice made, by the caption that asked. */
+  predictions: Record<number, number>;
+}
+
+export type FlowEvent =
+  | { type: 'next' | 'skip' | 'back' | 'rejoin' | 'reset' }
+  | { type: 'predict'; choice: number }
+  | { type: 'moved'; here: Here; isPlaying: boolean };
+
+function clamped(index: number, { first, last }: Here): number {
+  return index >= first && index <= last ? index : first;
+}
+
+/**
+ * Which caption shows. Captions follow the playhead, so playing, scrubbing and acting by hand all
+ * keep them true; Back and Next only move the playhead, or step among captions of one moment.
+ */
+export const lessonFlow = setup({
+  types: { input: {} as FlowInput, context: {} as Context, events: {} as FlowEvent },
+  actors: {
+    seek: fromPromise<boolean, Context>(({ input }) => input.seek(input.target.index, input.target.isAfresh)),
+  },
+  guards: {
+    isLast: ({ context }) => context.index === context.captionCount - 1,
+    isNextHere: ({ context }) => context.index < context.here.last,
+    isFirst: ({ context }) => context.index === 0,
+  },
+  actions: {
+    aim: assign(({ context }, { by, isAfresh = false }: { by: number; isAfresh?: boolean }) => ({
+      target: { index: Math.max(0, context.index + by), isAfresh },
+    })),
+    follow: assign(({ context, event }) =>
+      event.type === 'moved' ? { here: event.here, index: clamped(context.index, event.here) } : {},
+    ),
+  },
+}).createMachine({
+  id: 'lesson',
+  context: ({ input }) => ({
+    ...input,
+    index: 0,
+    here: { first: 0, last: 0 },
+    target: { index: 0, isAfresh: false },
+    predictions: {},
+  }),
+  initial: 'reading',
+  on: {
+    moved: { actions: 'follow' },
+    back: [{ guard: 'isFirst' }, { target: '.seeking', actions: { type: 'aim', params: { by: -1 } } }],
+    skip: [{ guard: 'isLast' }, { target: '.seeking', actions: { type: 'aim', params: { by: 1 } } }],
+    rejoin: { target: '.seeking', actions: { type: 'aim', params: { by: 0, isAfresh: true } } },
+    reset: {
+      target: '.seeking',
+      actions: [{ type: 'aim', params: { by: -Infinity, isAfresh: true } }, assign({ predictions: {} })],
+    },
+    predict: {
+      actions: assign(({ context, event }) => ({
+        predictions: { ...context.predictions, [context.index]: event.choice },
+      })),
+    },
+  },
+  states: {
+    reading: {
+      on: {
+        next: [
+          { guard: 'isLast' },
+          { guard: 'isNextHere', actions: assign({ index: ({ context }) => context.index + 1 }) },
+          { target: 'watching', actions: ({ context }) => context.play() },
+        ],
+      },
+    },
+    watching: {
+      on: {
+        next: { target: 'seeking', actions: { type: 'aim', params: { by: 1 } } },
+        moved: [
+          {
+            guard: ({ context, event }) => event.isPlaying && event.here.first <= context.index,
+            actions: 'follow',
+          },
+          { target: 'reading', actions: 'follow' },
+        ],
+      },
+    },
+    seeking: {
+      invoke: {
+        src: 'seek',
+        input: ({ context }) => context,
+        onDone: [
+          {
+            guard: ({ event }) => event.output,
+            target: 'reading',
+            actions: assign({ index: ({ context }) => context.target.index }),
+          },
+          { target: 'stranded' },
+        ],
+        onError: 'reading',
+      },
+      on: { back: {}, skip: {}, moved: { actions: assign({ here: ({ event }) => event.here }) } },
+    },
+    /** What the learner did has taken the run where the next caption never comes. */
+    stranded: {
+      on: {
+        next: { target: 'seeking', actions: { type: 'aim', params: { by: 1, isAfresh: true } } },
+        moved: [
+          { guard: ({ context, event }) => event.here.first <= context.index, actions: 'follow' },
+          { target: 'reading', actions: 'follow' },
+        ],
+      },
+    },
+  },
+});
