@@ -15,7 +15,10 @@ function Ending({ id }: { id: string }): ReactElement {
   const text = useText(LESSON_TEXT);
   // The address changes a moment before the lesson does, so this runs for the id that it came with alone.
   const [ownId] = useState(id);
-  useEffect(() => useProgress.setState(({ done }) => ({ done: [...new Set([...done, ownId])] })), [ownId]);
+  useEffect(
+    () => void useProgress.setState(({ done }) => ({ done: [...new Set([...done, ownId])] })),
+    [ownId],
+  );
   const following = LESSON_IDS[LESSON_IDS.indexOf(ownId) + 1];
   return (
     <a className="button primary" href={following ? `#/lesson/${following}` : '#/lessons'}>
