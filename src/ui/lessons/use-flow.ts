@@ -1,4 +1,4 @@
-import { useLayoutEffect, useState, useSyncExternalStore } from 'react';
+import { useCallback, useLayoutEffect, useState, useSyncExternalStore } from 'react';
 import { createActor, type SnapshotFrom } from 'xstate';
 import type { Cue } from '../../lab/lesson/cues.ts';
 import type { Lesson } from '../../lab/lesson/schema.ts';
@@ -27,10 +27,14 @@ export function useFlow({ captions }: Lesson): Flow {
       },
     }).start(),
   );
-  const snapshot = useSyncExternalStore(
-    (onChange) => actor.subscribe(onChange).unsubscribe,
-    () => actor.getSnapshot(),
+  const subscribe = useCallback(
+    (onChange: () => void) => {
+      const subscription = actor.subscribe(onChange);
+      return () => subscription.unsubscribe();
+    },
+    [actor],
   );
+  const snapshot = useSyncExternalStore(subscribe, () => actor.getSnapshot());
 
   const cues = useProbe('cues', {}) ?? [];
   const isPlaying = useFrame(({ playback }) => playback.state === 'playing');
