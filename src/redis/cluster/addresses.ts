@@ -70,7 +70,9 @@ export class Addresses {
   }
 
   move(peer: Peer, address: Address): void {
-    this.cluster.links.drop(peer.outbound);
+    const { links } = this.cluster;
+    links.drop(peer.outbound);
+    links.needMending = true;
     peer.edit(addressOf(address));
     peer.mark(NO_IP, address === NO_ADDRESS);
   }

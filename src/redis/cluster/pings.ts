@@ -3,45 +3,61 @@ import type { Cluster } from './cluster.ts';
 import { HANDSHAKE, LINKED, MYSELF, NO_IP, PINGED, SUSPECTED } from './nodes/flags.ts';
 import type { Peer } from './nodes/peer.ts';
 
+export const TICK_MS = 100;
 const TICKS_PER_RANDOM_PING = 10;
 const DRAWS_PER_RANDOM_PING = 5;
 
 /** Keeps links up, sends the pings, and notices when one has gone unanswered for too long. */
 export class Pings {
   private tickCount = 0;
+  // Most ticks have nothing to do, and these let them see that without going over every node.
+  private lastMembers: readonly number[] = [];
+  /** No peer's last pong or unanswered ping is older than this. */
+  private oldestMs = -Infinity;
 
   constructor(private readonly cluster: Cluster) {}
 
   tick(): void {
     const { cluster } = this;
-    const { nodes, nowMs } = cluster;
+    const { nodes, links, nowMs } = cluster;
     cluster.host.work(nodes.size * BusCost.visit);
     cluster.gossip.suspicionCount = cluster.failures.pfailCount;
-    this.mendLinks(nowMs);
+    const hasNewMembers = nodes.members !== this.lastMembers;
+    this.lastMembers = nodes.members;
+    if (hasNewMembers || links.needMending) this.mendLinks(nowMs);
     if (++this.tickCount % TICKS_PER_RANDOM_PING === 0) this.pingOneAtRandom(nowMs);
-
-    const { members, flags, pingSentMs, pongs } = nodes;
     const staleMs = nowMs - Math.floor(cluster.timeoutMs / 2);
-    const staleS = Math.floor(staleMs / 1000) - pongs.originS;
-    for (let index = 0; index < members.length; index++) {
-      const number = members[index];
-      const isPinged = (flags[number] & PINGED) !== 0;
-      if (!isPinged && pongs.seconds[number] > staleS) continue;
-      if ((isPinged ? pingSentMs[number] : pongs.msOf(number)) >= staleMs) continue;
-      if (!(flags[number] & (MYSELF | NO_IP | HANDSHAKE))) this.chase(nodes.at(number) as Peer, nowMs);
-    }
+    if (hasNewMembers || this.oldestMs < staleMs) this.chaseStale(staleMs, nowMs);
+    // The clock may have been set back.
+    else this.oldestMs = Math.min(this.oldestMs, nowMs - TICK_MS);
   }
 
   private mendLinks(nowMs: number): void {
     const { nodes, links, membership } = this.cluster;
     const { members, flags } = nodes;
+    links.needMending = false;
     for (let index = members.length - 1; index >= 0; index--) {
       const state = flags[members[index]];
       if ((state & (LINKED | HANDSHAKE)) === LINKED || state & (MYSELF | NO_IP)) continue;
       const peer = nodes.at(members[index]) as Peer;
       if (state & HANDSHAKE && membership.hasHandshakeLapsed(peer, nowMs)) membership.remove(peer);
       else if (!peer.outbound) links.dial(peer, nowMs);
+      if (state & HANDSHAKE) links.needMending = true;
     }
+  }
+
+  private chaseStale(staleMs: number, nowMs: number): void {
+    const { nodes } = this.cluster;
+    const { members, flags, pingSentMs, pongs } = nodes;
+    let oldestMs = nowMs - TICK_MS;
+    for (let index = 0; index < members.length; index++) {
+      const number = members[index];
+      if (flags[number] & (MYSELF | HANDSHAKE)) continue;
+      const sinceMs = flags[number] & PINGED ? pingSentMs[number] : pongs.msOf(number);
+      oldestMs = Math.min(oldestMs, sinceMs);
+      if (sinceMs < staleMs && !(flags[number] & NO_IP)) this.chase(nodes.at(number) as Peer, nowMs);
+    }
+    this.oldestMs = oldestMs;
   }
 
   /** Of a few nodes drawn at random, the one heard of least recently. */

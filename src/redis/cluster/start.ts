@@ -4,9 +4,9 @@ import type { Server } from '../server/server.ts';
 import { Cluster } from './cluster.ts';
 import { loadNodesFile } from './nodes/file.ts';
 import { CorruptLine } from './nodes/parse.ts';
+import { TICK_MS } from './pings.ts';
 import { accountForStrayKeys } from './slots/stray-keys.ts';
 
-const TICK_MS = 100;
 const HIGHEST_PORT = 65535;
 /** An idle link's read buffer and empty queue. */
 const LINK_BYTES = 1072;

@@ -25,6 +25,8 @@ export function queuedBytes(socket: BusSocket): number {
 /** The two connections with each peer. One handler serves all: a socket's tag is its peer's number. */
 export class Links implements SocketHandler<BusMessage> {
   overflowCount = 0;
+  /** Some peer may be without a link of ours, or still in its handshake. */
+  needMending = true;
   /** A master leaves callers waiting while it loads its data, and so can be failed over meanwhile. */
   private readonly unread: [BusMessage, BusSocket][] = [];
 
@@ -75,6 +77,7 @@ export class Links implements SocketHandler<BusMessage> {
     if (peer?.outbound !== socket) return;
     peer.outbound = undefined;
     peer.mark(LINKED, false);
+    this.needMending = true;
   }
 
   dropOverfull(limitBytes: number | bigint): void {
