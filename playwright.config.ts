@@ -13,6 +13,7 @@ export default defineConfig({
   workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
+  snapshotPathTemplate: '{testDir}/images/{arg}{ext}',
   use: {
     baseURL,
     viewport: { width: 1280, height: 720 },
