@@ -3,9 +3,10 @@ import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import type { Case, Figure } from './case.ts';
 import { requests } from './requests.ts';
+import { served } from './serve/case.ts';
 import { hundred, labs, million, seeds, thousand } from './simulation.ts';
 
-const CASES: Record<string, Case> = { labs, requests, seeds, hundred, thousand, million };
+const CASES: Record<string, Case> = { labs, requests, seeds, hundred, thousand, million, serve: served };
 
 const names = process.argv.slice(2);
 if (names[0] === '--child') {
