@@ -28,7 +28,7 @@ export interface Services {
 export interface Tracer {
   /** To stop the program there, return a function: it is handed the means to let it go on. */
   reached(line: Line): ((goOn: () => void) => void) | undefined;
-  answered(request: Request): void;
+  answered(request: Request, isFromStore: boolean): void;
 }
 
 /** Turns the lines of a worker's listing into commands on the wire. */
@@ -108,7 +108,7 @@ export class Session implements Caller {
     // The token counter has one home, even when the lock has several.
     const isAboutLock = args.includes(key) || line === 'wait';
     client.send(args, isAboutLock ? routingKey : LOCK_KEY, args[0] !== 'GET', (request) => {
-      this.tracer.answered(request);
+      this.tracer.answered(request, isForStore);
       onReply(request.reply);
     });
   }

@@ -81,9 +81,10 @@ export class WorkerMember extends ClientMember {
         this.rig.changed.emit();
         return breakpoint && ((goOn) => this.hold(running, breakpoint, goOn));
       },
-      answered: (request) => {
+      answered: (request, isFromStore) => {
         this.callCount++;
-        this.rig.world.callDone.emit(this, request);
+        const { callDone, requestDone } = this.rig.world;
+        (isFromStore ? callDone : requestDone).emit(this, request);
       },
     };
   }

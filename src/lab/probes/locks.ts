@@ -59,6 +59,8 @@ const KEPT = 10_000;
 const MOST_SHOWN = 1500;
 /** The window is this many leases wide, and keeps half of one free ahead of the playhead. */
 const LEASES_SHOWN = 5;
+/** The routine change of holder does not push other news aside for this long. */
+const READING_MS = 3000;
 
 /** Who believed what and what Redis had, at every change. It tells the narration too. */
 export class LockRecorder {
@@ -79,9 +81,12 @@ export class LockRecorder {
     rig.tripped.on(({ name }, line, breakpoint) =>
       events.add(name, { kind: 'breakpointHit', subject: line, detail: breakpoint.do }),
     );
-    rig.checker.entered.on((worker, rival) =>
-      events.add(worker, rival ? { kind: 'lockOverlap', detail: rival } : { kind: 'lockTaken' }),
-    );
+    rig.checker.entered.on((worker, rival) => {
+      const { last } = events.news;
+      const isBeingRead = last && last.tone !== 'plain' && nsToMs(run.nowNs) - last.atMs < READING_MS;
+      if (rival) events.add(worker, { kind: 'lockOverlap', detail: rival });
+      else if (!isBeingRead) events.add(worker, { kind: 'lockTaken' });
+    });
     rig.checker.judged.on((access, judgement) => {
       const [worker] = access.job.split(':');
       this.accesses.add({ ...access, atMs: nsToMs(run.nowNs), worker, judgement });

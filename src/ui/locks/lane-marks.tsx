@@ -2,7 +2,7 @@ import type { ScaleLinear } from 'd3';
 import type { CSSProperties, ReactElement } from 'react';
 import type { LockStory } from '../../lab/probes/locks.ts';
 import { useText } from '../text/text.ts';
-import { type Span, spansOf, workerColour } from './spans.ts';
+import { spacedOut, type Span, spansOf, workerColour } from './spans.ts';
 import { LOCKS_TEXT } from './text.ts';
 
 export interface LaneProps {
@@ -92,9 +92,9 @@ export function WorkerLane(lane: LaneProps): ReactElement {
         <Lease key={span.fromMs} lane={lane} span={span} endMs={span.value} />
       ))}
       {troubles.map((span) => (
-        <g key={span.fromMs} data-tone="suspicion">
-          <rect className="lock-trouble" {...boxOf(lane, span)} />
-          <Caption lane={lane} span={span} y={top + 14}>
+        <g key={span.fromMs} className="lock-trouble">
+          <rect {...boxOf(lane, span)} height={16} />
+          <Caption lane={lane} span={span} y={top + 12}>
             {text.hindrances[span.value]}
           </Caption>
         </g>
@@ -165,12 +165,11 @@ export function StoreLane({
   const { judgements } = useText(LOCKS_TEXT);
   const shown = story.accesses.filter(({ kind, judgement }) => kind === 'write' || judgement !== 'ok');
   const y = top + 11;
-  const roomPx = 8 * CHARACTER_PX;
-  const labelled: number[] = [];
-  for (const { atMs, judgement } of shown) {
-    if (judgement === 'ok' || x(atMs) - x(labelled.at(-1) ?? -story.toMs) < roomPx) continue;
-    labelled.push(atMs);
-  }
+  const labelled = spacedOut(
+    shown.filter(({ judgement }) => judgement !== 'ok'),
+    ({ atMs }) => x(atMs),
+    10 * CHARACTER_PX,
+  ).map(({ atMs }) => atMs);
   return (
     <g>
       {shown.map(({ atMs, worker, kind, judgement, contents }) => (

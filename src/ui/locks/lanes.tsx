@@ -7,7 +7,7 @@ import { useController, useLab } from '../state/hooks.ts';
 import { ROLE_TEXT } from '../text/roles.ts';
 import { useText } from '../text/text.ts';
 import { ServerLane, StoreLane, WorkerLane } from './lane-marks.tsx';
-import { crowdIn, spansOf, workerColour } from './spans.ts';
+import { crowdIn, spacedOut, spansOf, workerColour } from './spans.ts';
 import { LOCKS_TEXT, type LocksText } from './text.ts';
 
 /** The least height of each kind of lane. They grow together to fill the box. */
@@ -60,6 +60,7 @@ export function Lanes({ story }: { story: LockStory }): ReactElement {
   const alarms = spansOf(story, (state) =>
     crowdIn(state) ? 'crowded' : state.isStuck ? 'stuck' : undefined,
   );
+  const labelled = spacedOut(alarms, ({ fromMs }) => x(fromMs), LABEL_PX);
   const crowdDuring = (fromMs: number, toMs: number): number =>
     Math.max(
       2,
@@ -82,7 +83,7 @@ export function Lanes({ story }: { story: LockStory }): ReactElement {
               width={Math.max(2, x(toMs) - x(fromMs))}
               height={(lanes.at(-1)?.top ?? 0) - top}
             />
-            {x(alarms[index + 1]?.fromMs ?? 2 * story.toMs) - x(fromMs) > 70 && (
+            {labelled.includes(alarms[index]) && (
               <text x={x(fromMs)} y={top - 7}>
                 {value === 'stuck' ? text.stuck : text.holders(crowdDuring(fromMs, toMs))}
               </text>

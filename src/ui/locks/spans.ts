@@ -21,6 +21,14 @@ export function spansOf<T>(story: LockStory, read: (state: LockState) => T | und
   return spans;
 }
 
+/** Those that have room for a label, from the left. */
+export function spacedOut<T>(items: readonly T[], pxOf: (item: T) => number, gapPx: number): T[] {
+  const kept: T[] = [];
+  for (const item of items)
+    if (kept.length === 0 || pxOf(item) - pxOf(kept[kept.length - 1]) >= gapPx) kept.push(item);
+  return kept;
+}
+
 /** How many believe that they hold the lock, if that is more than it allows. */
 export function crowdIn({ workers }: LockState): number | undefined {
   const holders = workers.filter(({ phase }) => phase === 'holding');
@@ -28,7 +36,7 @@ export function crowdIn({ workers }: LockState): number | undefined {
 }
 
 /** Without the pinks, which would pass for the red of an overlap. */
-const WORKER_HUES = [0, 1, 4, 3, 5, 6, 7];
+const WORKER_HUES = [0, 3, 1, 4, 5, 6, 7];
 
 /** From its name or its owner token. Whatever else was put in the lock is grey. */
 export function workerColour(owner: string): string {

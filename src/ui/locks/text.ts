@@ -36,7 +36,7 @@ export const LOCKS_TEXT = defineText({
     stuck: 'stuck',
     token: (token: number) => `token ${token}`,
     value: (value: number) => `value ${value}`,
-    judgements: { write: 'lost one', read: 'torn', fenced: 'refused' },
+    judgements: { write: 'update lost', read: 'torn', fenced: 'refused' },
     program: 'The program',
     notes: {
       acquire: 'Asks for the lock, again and again until it gets it.',
