@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs';
+import { mergeTests, type Page } from '@playwright/test';
+import { test as withLab } from '../../dist/playwright.js';
+import { expect, test as strict } from './fixture.ts';
+
+const test = mergeTests(strict, withLab);
+
+const failing = (topology: object) => ({
+  version: 1,
+  topology: { cpu: 20, ...topology },
+  load: [{ name: 'shop', rate: 200 }],
+  steps: [{ at: '2s', kill: 'm1' }],
+});
+
+/** Each view, at a moment when it has something to show. */
+const SUBJECTS = [
+  {
+    scenario: failing({ mode: 'sentinel', sentinelConfig: { 'down-after-milliseconds': 2000 } }),
+    shots: { topology: 3500, votes: 7000, messages: 7000, replication: 7000, keys: 7000 },
+  },
+  {
+    scenario: failing({ mode: 'cluster', masters: 6, config: { 'cluster-node-timeout': 2000 } }),
+    shots: { slots: 3000, gossip: 7000 },
+  },
+];
+
+async function compare(page: Page, name: string): Promise<void> {
+  const info = test.info();
+  const folder = `${process.platform}-${process.arch}-chromium-${parseInt(page.context().browser().version())}`;
+  const isStored =
+    existsSync(info.snapshotPath(folder)) || ['all', 'changed'].includes(info.config.updateSnapshots);
+  for (const colorScheme of ['light', 'dark'] as const) {
+    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
+    if (isStored)
+      await expect
+        .soft(page.locator('.view, .sharding').first())
+        .toHaveScreenshot([folder, `${name}-${colorScheme}.png`], { threshold: 0.05 });
+  }
+  if (!isStored) console.log(`Skipped the pixel comparison of ${name}: there are no images for ${folder}.`);
+}
+
+for (const { scenario, shots } of SUBJECTS) {
+  test(`the views of a ${scenario.topology.mode} lab look as they did`, async ({ page, openLab }) => {
+    const lab = await openLab(scenario);
+    for (const [view, atMs] of Object.entries(shots)) {
+      await lab.seek(atMs);
+      await lab.show(view);
+      await expect(page.locator('.view > *')).toBeVisible();
+      await compare(page, view);
+    }
+  });
+}
+
+test('Ring vs slots looks as it did', async ({ page }) => {
+  await page.emulateMedia({ reducedMotion: 'reduce' });
+  await page.goto('#/ring');
+  await page.getByRole('button', { name: 'Add a node' }).press('Enter');
+  await expect(page.getByRole('status')).toContainText('From 3 nodes to 4');
+  await compare(page, 'sharding');
+});
