@@ -62,7 +62,7 @@ describe('each step from naive to sound', () => {
 
   it('the store’s tokens go on from where they were after a restart', async () => {
     const steps = [
-      { at: 0, breakpoint: 'w1', before: 'write', do: 'pause', for: '4s' },
+      { at: 0, breakpoint: 'w1', before: 'write', do: 'delay', for: '4s' },
       { at: '7s', restart: 'store' },
     ];
     const { logs } = await runToEnd(
