@@ -3,6 +3,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { amount } from '../lab/checkers/judge.ts';
 import type { Outage } from '../lab/checkers/outages.ts';
 import type { LockSummary } from '../lab/locks/rig.ts';
+import type { AppFigures } from '../lab/app/journal.ts';
 import { type Report, runToEnd } from '../lab/report.ts';
 import { DEFAULT_SEED } from '../lab/scenario/schema.ts';
 import { scenarioFrom, wholeNumber } from './inputs.ts';
@@ -72,7 +73,7 @@ function abridged(output: string): string[] {
   return skipped > 1 ? lines.toSpliced(LINES_AT_EACH_END, skipped, `… ${skipped} more lines`) : lines;
 }
 
-function verdict({ seed, digest, summary, failures }: Report): string[] {
+function verdict({ seed, digest, summary, failures, variants = [] }: Report): string[] {
   const { requests, lostWrites, staleReads, twoMastersMs, outages } = summary;
   const findings = [
     `${requests.ok} requests ok, ${requests.failed} failed, ${requests.unknown} unknown`,
@@ -84,6 +85,24 @@ function verdict({ seed, digest, summary, failures }: Report): string[] {
     `seed ${seed}, digest ${digest}: ${findings.join('; ')}`,
     ...outages.map((outage) => `  ${describeOutage(outage)}`),
     ...(summary.locks ? [`  ${describeLocks(summary.locks)}`] : []),
+    ...(summary.app ? [`  ${describeApp(summary.app)}`] : []),
+    ...variants.map(
+      ({
+        name,
+        summary: {
+          app,
+          locks,
+          requests: { ok, failed },
+        },
+      }) => {
+        const figures = app
+          ? describeApp(app)
+          : locks
+            ? describeLocks(locks)
+            : `${ok} requests ok, ${failed} failed`;
+        return `  variant ${name}: ${figures}`;
+      },
+    ),
     ...failures.map((failure) => `  FAILED: ${failure}`),
   ];
 }
@@ -97,6 +116,17 @@ function describeOutage({ fromMs, toMs, isOver, phases }: Outage): string {
 function describeLocks({ acquisitions, overlaps, updates, damaged, fenced, isStuck }: LockSummary): string {
   const counts = `acquired ${acquisitions}, overlaps ${overlaps}, updates ${updates}, damaged ${damaged}, fenced ${fenced}`;
   return `lock: ${counts}${isStuck ? '; stuck' : ''}`;
+}
+
+function describeApp(app: AppFigures): string {
+  const { queries, peakQueries, wasted, collapses, errors, stale, fallbacks } = app;
+  return [
+    `hit ratio ${amount(app.hitRatio, 'share')}`,
+    `${queries} queries (peak ${Math.round(peakQueries)}/s, ${wasted} wasted), ${collapses} collapses`,
+    `simulated p50 ${amount(app.p50Ms, 'ms')}, p99 ${amount(app.p99Ms, 'ms')}`,
+    `${errors} errors, ${stale} stale${fallbacks > 0 ? `, ${fallbacks} fallbacks` : ''}`,
+    `memory ${amount(app.memoryBytes, 'bytes')}, busiest node ${amount(app.busiestShare, 'share')}`,
+  ].join('; ');
 }
 
 function inTime(ms: number): string {

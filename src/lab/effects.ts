@@ -60,6 +60,10 @@ const EFFECTS: Effects = {
   run: (action, world) =>
     world.cli.take(action) || world.operator.run(action, world.nodes.get(action.node) as RedisNode),
   cli: (action, world) => world.cli.launch(action),
+  traffic: ({ traffic, ...settings }, world) => world.app?.setTraffic(traffic, settings),
+  expire: (action, world) => world.app?.expire(action.expire, action.in),
+  flush: (_, world) => world.app?.flush(),
+  warm: (_, world) => world.app?.warm(),
   breakpoint: (action, world) => world.locks?.setBreakpoint(action),
   hangUp({ hangUp }, world) {
     world.operator.hangUp(hangUp);

@@ -1,11 +1,14 @@
 import { msToNs } from '../sim/time.ts';
 import type { Outcome } from '../clients/library/request.ts';
+import type { AppFigures } from './app/journal.ts';
 import { Checkers } from './checkers/checkers.ts';
 import { judge, spell } from './checkers/judge.ts';
 import type { Outage } from './checkers/outages.ts';
 import type { LockSummary } from './locks/rig.ts';
 import { Run } from './run.ts';
+import { checkVariant } from './scenario/check.ts';
 import { DEFAULT_SEED, DEFAULT_UNTIL_MS, type Scenario } from './scenario/schema.ts';
+import { withSteps } from './scenario/variants.ts';
 import type { LogLine, RecordedProgram, RecordedReply } from './transcript.ts';
 
 export interface Summary {
@@ -19,6 +22,7 @@ export interface Summary {
   outages: Outage[];
   /** The rightful masters that are running at the end. */
   masters: string[];
+  app?: AppFigures;
   locks?: LockSummary;
 }
 
@@ -32,10 +36,24 @@ export interface Report {
   replies: RecordedReply[];
   programs: RecordedProgram[];
   summary: Summary;
+  /** Each run on the same seed. Their failures are among the scenario's. */
+  variants?: { name: string; digest: string; summary: Summary }[];
 }
 
-/** Runs a scenario to its `until` under the checkers. */
+/** Runs a scenario, and each of its variants, to its `until` under the checkers. */
 export async function runToEnd(scenario: Scenario): Promise<Report> {
+  const report = await runAlone(scenario);
+  for (const variant of scenario.variants ?? []) {
+    const { digest, summary, failures } = await runAlone(
+      withSteps(checkVariant(scenario, variant), scenario.steps),
+    );
+    (report.variants ??= []).push({ name: variant.name, digest, summary });
+    report.failures.push(...failures.map((failure) => `${variant.name}: ${failure}`));
+  }
+  return { ...report, passed: report.failures.length === 0 };
+}
+
+async function runAlone(scenario: Scenario): Promise<Report> {
   const run = new Run(scenario);
   const checkers = new Checkers(run, scenario.expect !== undefined);
   await run.advanceTo(msToNs(scenario.until ?? DEFAULT_UNTIL_MS));
@@ -66,6 +84,7 @@ export function reportOn(checkers: Checkers): Report {
       outageMs: checkers.outages.totalMs(),
       outages: checkers.outages.allAt(nowMs),
       masters: checkers.mastery.at(nowMs)?.masters ?? [],
+      ...(checkers.app && { app: checkers.app.figures(0, nowMs) }),
       ...(world.locks && { locks: world.locks.summary }),
     },
   };

@@ -25,12 +25,13 @@ export class Run {
   /** Just before an action takes effect, and just after. */
   readonly acting = new Signal<Step>();
   readonly acted = new Signal<Step>();
-  private readonly applied: Step[] = [];
+  readonly applied: Step[] = [];
   private planned: readonly Step[];
   private nextPlanned = 0;
 
   constructor(
-    readonly scenario: Scenario,
+    /** Its variants may be changed: they have no effect on this run. */
+    public scenario: Scenario,
     options: WorldOptions = {},
   ) {
     this.world = new World(scenario, 0 - warmUpNs(scenario), options);
@@ -88,6 +89,12 @@ export class Run {
   /** A scenario that replays this run, with the steps that are still to come. */
   recording(): Scenario {
     return { ...this.scenario, steps: [...this.applied, ...this.planned.slice(this.nextPlanned)] };
+  }
+
+  /** Adds steps to come, none of them earlier than the present. */
+  plan(steps: readonly Step[]): void {
+    this.planned = [...this.planned.slice(this.nextPlanned), ...steps].sort((a, b) => a.at - b.at);
+    this.nextPlanned = 0;
   }
 
   /** Drops the steps still to come, but for those that `keep` spares. */

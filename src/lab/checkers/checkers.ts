@@ -1,6 +1,7 @@
 import { task } from '../../sim/scheduler.ts';
 import { Signal } from '../../sim/signal.ts';
 import { msToNs, nsToMs } from '../../sim/time.ts';
+import { AppJournal } from '../app/journal.ts';
 import { Track } from '../history/track.ts';
 import { LIMITS } from '../limits.ts';
 import type { Run } from '../run.ts';
@@ -33,6 +34,7 @@ export class Checkers {
   readonly staleReads: StaleReads;
   readonly outages: Outages;
   readonly tallies: ReadonlyMap<string, Tally>;
+  readonly app: AppJournal | undefined;
   readonly ledger: Ledger;
   readonly mastery = new Track<Mastery>(CHANGES_KEPT);
   readonly actions = new Track<{ atMs: number; step: Step }>(LIMITS.steps);
@@ -58,6 +60,8 @@ export class Checkers {
     this.staleReads = new StaleReads(world, this.shards, datasets, acknowledgements);
     this.outages = new Outages(world);
     this.tallies = tallyRequests(world);
+    this.app = world.app && new AppJournal(world, world.app);
+    this.sampled.on((atMs) => this.app?.sample(atMs));
     this.ledger = new Ledger(world, this);
     this.intervalMs = SHORTEST_INTERVAL_MS * Math.ceil(world.nodes.size / NODES_PER_INTERVAL);
     run.acting.on(() => this.shards.update());

@@ -2,6 +2,7 @@ import { nsToMs } from '../../sim/time.ts';
 import { Eviction } from '../../redis/eviction/eviction.ts';
 import { Activity } from '../../redis/replication/activity.ts';
 import type { Server } from '../../redis/server/server.ts';
+import { APP_FIGURES } from '../app/figures.ts';
 import type { Member } from '../world/member.ts';
 import type { RedisNode } from '../world/redis-node.ts';
 import type { Checkers } from './checkers.ts';
@@ -19,6 +20,7 @@ type Reader = (member: Member, checkers: Checkers) => number | undefined;
  * - `total` counts up (from 0 again after a restart). It is taken over the window, and summed over members.
  * - `level` is taken at the window's end, and is the highest of any member.
  * - `ofRun` reads it for the run as a whole; `isTotal` says that it counts up.
+ * - `ofWindow` has a record of its own, from which it reads any stretch of the run.
  * - `derived` works it out from others.
  */
 export interface Figure {
@@ -26,6 +28,7 @@ export interface Figure {
   total?: Reader;
   level?: Reader;
   ofRun?: (checkers: Checkers, nowMs: number) => number;
+  ofWindow?: (checkers: Checkers, fromMs: number, toMs: number) => number;
   isTotal?: boolean;
   derived?: (valueOf: (name: string) => number, spanMs: number) => number;
 }
@@ -109,6 +112,8 @@ export const FIGURES = {
   damaged: ofLocks('damaged'),
   fenced: ofLocks('fenced'),
   lockStall: { unit: 'ms', ofRun: ({ run }) => run.world.locks?.stallMs ?? 0 },
+
+  ...APP_FIGURES,
 } satisfies Record<string, Figure>;
 
 export type FigureName = keyof typeof FIGURES;

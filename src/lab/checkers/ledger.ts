@@ -55,8 +55,9 @@ export class Ledger {
 
   /** NaN for a ratio of nothing. `isPeak` takes a level's highest in the window. */
   value(name: string, window: Window, isPeak = false): number {
-    const { derived, total, level, ofRun, isTotal } = figureNamed(name);
+    const { derived, total, level, ofRun, ofWindow, isTotal } = figureNamed(name);
     const { of, fromMs, toMs } = window;
+    if (ofWindow) return ofWindow(this.checkers, fromMs, toMs);
     if (derived) return derived((other) => this.value(other, window), toMs - fromMs);
     const series = this.seriesOf(name, ofRun && !(of && (total ?? level)) ? THE_RUN : of);
     if (total ?? isTotal) return series.reduce((sum, each) => sum + each.at(toMs) - each.at(fromMs), 0);

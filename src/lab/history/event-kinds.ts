@@ -38,6 +38,14 @@ export const EVENT_TONES = {
   clientRecovered: 'recovery',
   saturated: 'suspicion',
   cooled: 'recovery',
+  databaseQueueing: 'suspicion',
+  databaseWasting: 'fault',
+  databaseCollapsed: 'fault',
+  databaseReady: 'plain',
+  databaseDrained: 'recovery',
+  breakerOpened: 'suspicion',
+  callerBlocked: 'recovery',
+  hitRatioAlert: 'suspicion',
   lockTaken: 'plain',
   lockLost: 'suspicion',
   lockOverlap: 'fault',
@@ -98,6 +106,18 @@ const LOG_PATTERNS: [RegExp, EventKind, Reader][] = [
   [/^MASTER <-> REPLICA sync: Finished with success/, 'fullSyncDone', bare],
   [/^Successful partial resynchronization/, 'partialSync', bare],
   [/overcoming of output buffer limits/, 'outputLimit', bare],
+  [/^All (\d+) connections are busy/, 'databaseQueueing', byNumber],
+  [/^Could not send a result/, 'databaseWasting', bare],
+  [/^Out of memory with (\d+) queries/, 'databaseCollapsed', byNumber],
+  [/^Database ready/, 'databaseReady', bare],
+  [/^The queue of queries has drained/, 'databaseDrained', bare],
+  [/^Circuit breaker opened/, 'breakerOpened', bare],
+  [/^Blocked (\S+) after/, 'callerBlocked', ([subject]) => ({ subject })],
+  [
+    /^Alert: the hit ratio has fallen to (\d+)/,
+    'hitRatioAlert',
+    ([percent]) => ({ subject: '', detail: Number(percent) }),
+  ],
 ];
 
 export function happeningIn(logLine: string, names: Names): Happening | undefined {

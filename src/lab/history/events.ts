@@ -1,6 +1,7 @@
 import { Signal } from '../../sim/signal.ts';
 import { nsToMs } from '../../sim/time.ts';
 import { clusterSignals } from '../../redis/cluster/inspect.ts';
+import { OUT_OF_MEMORY_STATUS } from '../../clients/database/database.ts';
 import type { Run } from '../run.ts';
 import type { Step } from '../scenario/action-schema.ts';
 import { EVENT_TONES, type Happening, happeningIn, type Tone } from './event-kinds.ts';
@@ -20,6 +21,7 @@ export interface LabEvent extends Happening {
 
 const KEPT = 10_000;
 const ECHO_MS = 8000;
+const ALWAYS_NEWS = new Set(['databaseCollapsed', 'databaseReady']);
 const FAILING_SHARE = 0.05;
 const LULL_FAILURES = 4;
 const SATURATED_SHARE = 0.95;
@@ -34,6 +36,7 @@ const MENDING_VERBS = [
   'replace',
   'load',
   'breakpoint',
+  'warm',
 ];
 
 /** The story of the run: what the timeline marks and the narration tells. */
@@ -57,7 +60,7 @@ export class Events {
       if (happening && !(happening.kind === 'voted' && happening.subject === name)) this.add(name, happening);
     });
     simulation.exited.on(
-      ({ name }, status) => status !== undefined && status !== 0 && this.add(name, { kind: 'exited' }),
+      ({ name }, status) => status && status !== OUT_OF_MEMORY_STATUS && this.add(name, { kind: 'exited' }),
     );
     run.acting.on((step) => {
       if ('hangUp' in step || ('run' in step && step.client !== undefined)) return;
@@ -75,6 +78,8 @@ export class Events {
   /** Some things show only in the figures. */
   sample(states: readonly MemberState[]): void {
     for (const { name, client, server, rates, status, atMs } of states) {
+      // The database's own log tells that story better.
+      if (client?.kind === 'app' || client?.kind === 'database') continue;
       const isTroubled = this.troubled.has(name);
       const failedShare = rates.failed / (rates.ok + rates.failed);
       const begins = client ? failedShare > FAILING_SHARE : (server?.busyShare ?? 0) > SATURATED_SHARE;
@@ -96,7 +101,8 @@ export class Events {
     if (atMs < 0) return;
     const isAboutAll = happening.subject !== undefined || happening.kind.startsWith('cluster');
     const topic = `${happening.kind}/${isAboutAll ? happening.subject : node}`;
-    const isEcho = !step && atMs - (this.lastToldMs.get(topic) ?? -Infinity) < ECHO_MS;
+    const isEcho =
+      !step && !ALWAYS_NEWS.has(happening.kind) && atMs - (this.lastToldMs.get(topic) ?? -Infinity) < ECHO_MS;
     this.lastToldMs.set(topic, atMs);
     const tone = step && MENDING_VERBS.some((verb) => verb in step) ? 'plain' : EVENT_TONES[happening.kind];
     const event = { ...happening, atMs, node, tone, step, isEcho };

@@ -143,8 +143,15 @@ function roleOf(
   return (before?.role ?? plan.role) === 'spare' && replication.replicas.length === 0 ? 'spare' : 'master';
 }
 
-function clientStateOf(member: ClientMember, { flows, lastError }: Readings): ClientState {
+function clientStateOf(member: ClientMember, { flows, lastError, rates }: Readings): ClientState {
   const onlyKey = member instanceof LoadMember ? member.options.key : undefined;
   const holdsLock = member instanceof WorkerMember && member.phase === 'holding';
-  return { kind: member.kind, rate: member.rate, onlyKey, holdsLock, flows, lastError };
+  return {
+    kind: member.kind,
+    rate: member.kind === 'database' ? rates.ok + rates.failed : member.rate,
+    onlyKey,
+    holdsLock,
+    flows,
+    lastError,
+  };
 }

@@ -35,6 +35,8 @@ const WORTH_A_PAUSE = new Set<EventKind>([
   'countdown',
   'won',
   'yielded',
+  'databaseQueueing',
+  'databaseWasting',
 ]);
 
 /** Where the automatic speed slows down. They belong to the run, so a replay slows at the same places. */

@@ -1,3 +1,5 @@
+import { DATABASE_PORT } from '../../clients/database/database.ts';
+import { DATABASE_NAME } from '../app/schema.ts';
 import type { World } from '../world/world.ts';
 
 /** The lab's names for what Redis calls by address or by id. Names of the departed stay. */
@@ -7,6 +9,7 @@ export class Names {
   private snapshot: Record<string, string> | undefined;
 
   constructor(world: World) {
+    if (world.app) this.learn(`${DATABASE_NAME}:${DATABASE_PORT}`, DATABASE_NAME);
     world.serverCreated.on(({ name, address, port }, server) => {
       for (const key of [`${address.host}:${port}`, `${name}:${port}`, server.runId]) this.learn(key, name);
     });

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { APP_ACTION_FIELDS } from '../app/schema.ts';
 import { LIMITS } from '../limits.ts';
 import { BREAKPOINT_FIELDS } from '../locks/schema.ts';
 import {
@@ -64,6 +65,7 @@ export const ACTION_FIELDS = {
     input: z.optional(text),
     timeout: z.optional(period),
   },
+  ...APP_ACTION_FIELDS,
   breakpoint: BREAKPOINT_FIELDS,
   hangUp: { hangUp: name },
 };

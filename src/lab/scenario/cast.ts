@@ -1,6 +1,7 @@
 import { fromText } from '../../sim/bytes.ts';
 import { splitWords } from '../../redis/protocol/quoting.ts';
 import { problemWithCliLine } from '../../clients/cli/command-line.ts';
+import { APP_ACTION_FIELDS, APP_LIMITS, appMemberNames, DEFAULT_TRAFFIC } from '../app/schema.ts';
 import { LIMITS } from '../limits.ts';
 import { lockMemberNames, problemsWithBreakpoint } from '../locks/schema.ts';
 import { type ActionOf, type CheckedAction, type Verb, verbOf } from './action-schema.ts';
@@ -37,16 +38,19 @@ export class Cast {
   private readonly kinds = new Map<string, Kind>();
   private readonly hotKeyClients = new Map<string, string>();
   private readonly removed = new Set<string>();
+  /** The kinds of caller that the app has, if there is an app. */
+  private readonly streams: Set<string> | undefined;
   private readonly mode: Mode;
   private readonly locks: Scenario['locks'];
 
-  constructor({ topology, load = [], locks }: Pick<Scenario, 'topology' | 'load' | 'locks'>) {
+  constructor({ topology, load = [], locks, app }: Pick<Scenario, 'topology' | 'load' | 'locks' | 'app'>) {
+    this.streams = app && new Set(Object.keys(app.traffic ?? DEFAULT_TRAFFIC));
     this.locks = locks;
     this.mode = topology.mode;
     const roster = rosterOf(topology);
     for (const { name, role } of roster) this.kinds.set(name, role === 'sentinel' ? 'sentinel' : 'server');
     for (const [index, each] of load.entries()) this.kinds.set(loadNameOf(each, index), 'load');
-    for (const name of lockMemberNames(locks)) this.kinds.set(name, 'program');
+    for (const name of [...lockMemberNames(locks), ...appMemberNames(app)]) this.kinds.set(name, 'program');
     for (const { host } of [...roster, ...load]) this.addHost(host);
   }
 
@@ -67,6 +71,9 @@ export class Cast {
       problems.push(...this.expect(action.node, NODE, [...at, 'node']));
     if ('cut' in action) problems.push(...this.problemsWithCut(action.cut, [...at, 'cut']));
     if ('breakpoint' in action) problems.push(...problemsWithBreakpoint(action, this.locks, at));
+    if (verb in APP_ACTION_FIELDS && !this.streams) refuse(verb, 'allowed only in a scenario with an app');
+    if ('traffic' in action && this.streams?.size === APP_LIMITS.streams && !this.streams.has(action.traffic))
+      refuse(verb, `an app has at most ${APP_LIMITS.streams} kinds of caller`);
     if ('add' in action) problems.push(...this.problemsWithAdd(action, at));
     if (
       'slow' in action &&
@@ -92,6 +99,7 @@ export class Cast {
   update(action: CheckedAction): void {
     if ('add' in action) this.kinds.set(action.add, action.role ?? 'server');
     if ('load' in action) this.kinds.set(action.load, 'load');
+    if ('traffic' in action) this.streams?.add(action.traffic);
     if ('host' in action) this.addHost(action.host);
     if ('remove' in action && this.kinds.delete(action.remove)) this.removed.add(action.remove);
     if ('hotKey' in action) {

@@ -1,5 +1,6 @@
 import type * as z from 'zod/mini';
 import { checkLesson } from '../lesson/check.ts';
+import { problemsWithApp } from '../app/schema.ts';
 import { LIMITS } from '../limits.ts';
 import { problemsWithLocks } from '../locks/schema.ts';
 import { ACTION_FIELDS, type CheckedAction, type Step, verbOf, VERBS } from './action-schema.ts';
@@ -17,6 +18,7 @@ import {
   showSchema,
   type Topology,
 } from './schema.ts';
+import { overlaid, type Variant } from './variants.ts';
 
 type Schemas<T> = Record<string, z.ZodMiniType<T>>;
 
@@ -47,6 +49,7 @@ export function checkScenario(input: unknown): Scenario {
     ...problemsWithNodes(scenario.topology),
     ...problemsWithLoads(scenario, cast),
     ...problemsWithLocks(scenario),
+    ...problemsWithApp(scenario),
   );
   const steps = (rawSteps ?? [])
     .flatMap((raw, index) => {
@@ -59,6 +62,7 @@ export function checkScenario(input: unknown): Scenario {
     cast.update(step);
   }
   const expect = rawExpect && checkConditions(rawExpect, cast, ['expect'], problems);
+  if (problems.length === 0) problems.push(...problemsWithVariants(scenario));
   const lesson =
     rawLesson && checkLesson(rawLesson, cast, (raw, at) => conformAction(raw, cast, at, problems), problems);
   if (problems.length > 0) throw new InputError(problems);
@@ -76,6 +80,26 @@ export function checkShow(input: unknown): Show {
   const show = conform(showSchema, input, [], problems);
   if (!show) throw new InputError(problems);
   return show;
+}
+
+/** The variant as a scenario of its own, without the steps that it shares. Throws an InputError. */
+export function checkVariant(scenario: Scenario, variant: Variant): Scenario {
+  return checkScenario(overlaid(scenario, variant));
+}
+
+function problemsWithVariants(scenario: Scenario): Problem[] {
+  return (scenario.variants ?? []).flatMap((variant, index, all) => {
+    const at = ['variants', index];
+    if (all.findIndex(({ name }) => name === variant.name) < index)
+      return { path: [...at, 'name'], message: `the name ${shown(variant.name)} is taken` };
+    try {
+      checkVariant(scenario, variant);
+      return [];
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return error.problems.map(({ path, message }) => ({ path: [...at, ...path], message }));
+    }
+  });
 }
 
 /** Throws an InputError. */

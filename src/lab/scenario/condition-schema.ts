@@ -123,10 +123,10 @@ function problemsWith(condition: Condition, cast: Cast, at: Path): Problem[] {
     refuse('before', 'it must not be earlier than after');
   if (!('figure' in condition)) return problems;
   const { figure, of, peak } = condition;
-  const { total, level, derived, isTotal } = figureNamed(figure);
+  const { total, level, derived, isTotal, ofWindow } = figureNamed(figure);
   if (of && !(total ?? level ?? derived)) refuse('of', `${figure} belongs to the whole run`);
   if (!of && figure === 'cpu') refuse('figure', 'say whose, such as of: m1');
-  if (peak && (total ?? derived ?? isTotal))
+  if (peak && (total ?? derived ?? isTotal ?? ofWindow))
     refuse('peak', `${figure} is taken over the window, and has no peak`);
   return problems;
 }

@@ -1,14 +1,17 @@
 import * as z from 'zod/mini';
 import { type Lesson, lessonSchema } from '../lesson/schema.ts';
+import { appSchema } from '../app/schema.ts';
 import { LIMITS } from '../limits.ts';
 import { locksSchema } from '../locks/schema.ts';
 import type { Action, Step } from './action-schema.ts';
 import type { Condition } from './condition-schema.ts';
 import { cpu, directives, duration, fields, list, name, oneOf, text, whole } from './fields.ts';
 import { CLIENT_FIELDS, TRAFFIC_FIELDS } from './load-schema.ts';
+import { variantSchema } from './variants.ts';
 
 export const FORMAT_VERSION = 1;
 
+const MOST_VARIANTS = 16;
 const MOST_EXPECTATIONS = 200;
 const EPOCH = 'a time such as 2024-01-01T00:00:00Z';
 const count = (min: number): z.ZodMiniOptional<z.ZodMiniNumber<number>> =>
@@ -54,11 +57,19 @@ export const scenarioSchema = fields({
   topology,
   network: z.optional(fields({ latency: z.optional(duration), jitter: z.optional(duration) })),
   load: z.optional(list(load, LIMITS.loads, 'loads, such as [{ name: shop, rate: 500 }]')),
+  app: z.optional(appSchema),
   locks: z.optional(locksSchema),
   steps: z.optional(list(z.unknown(), LIMITS.steps, 'steps, such as [{ at: 5s, kill: m1 }]')),
   until: z.optional(duration),
   show: z.optional(showSchema),
   expect: z.optional(list(z.unknown(), MOST_EXPECTATIONS, 'conditions, such as [{ log: +switch-master }]')),
+  variants: z.optional(
+    list(
+      variantSchema,
+      MOST_VARIANTS,
+      'variants, such as [{ name: lfu, topology: { config: { maxmemory-policy: allkeys-lfu } } }]',
+    ),
+  ),
   lesson: z.optional(lessonSchema),
 });
 

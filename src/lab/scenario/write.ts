@@ -18,6 +18,15 @@ const DURATION_FIELDS = new Set([
   'rest',
   'retry',
   'for',
+  'in',
+  'age',
+  'query',
+  'hotQuery',
+  'redisTimeout',
+  'every',
+  'lasts',
+  'within',
+  'ban',
 ]);
 
 /** Milliseconds with a unit, exact to the nanosecond. */

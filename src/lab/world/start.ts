@@ -3,6 +3,7 @@ import { task } from '../../sim/scheduler.ts';
 import { MILLISECOND, nsToMs, SECOND } from '../../sim/time.ts';
 import { joinWords } from '../../redis/protocol/quoting.ts';
 import { createAsPlanned } from '../../clients/cli/cluster/create.ts';
+import { fillingNs } from '../app/tier.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import { nodesConfs, type PlacedNode, sentinelMemory } from './config-files.ts';
 import type { Member } from './member.ts';
@@ -17,7 +18,11 @@ const COLD_SPREAD_NS = 10 * MILLISECOND;
 const LOAD_LEAD_NS = 100 * MILLISECOND;
 
 /** How long before time 0 a deployment must boot to be settled by then. */
-export function warmUpNs({ start, topology, network }: Scenario): number {
+export function warmUpNs(scenario: Scenario): number {
+  return settlingNs(scenario) + fillingNs(scenario);
+}
+
+function settlingNs({ start, topology, network }: Scenario): number {
   if (start === 'cold') return 0;
   if (topology.mode === 'standalone') return 2 * SERVER_SPREAD_NS;
   const nodes = Object.values(topology.nodes ?? {});
@@ -52,7 +57,8 @@ export function launchAll(world: World): void {
   if (isCold && scenario.topology.mode === 'cluster') formOnceLaunched(world);
   const loadLeadNs = LOAD_LEAD_NS + 8 * simulation.network.link.latencyNs;
   for (const load of world.loads.values()) scheduler.schedule(load, -loadLeadNs);
-  if (!isCold && scenario.topology.mode === 'cluster') makeWorkFree(world, -loadLeadNs);
+  if (!isCold && scenario.topology.mode === 'cluster') makeWorkFree(world, -loadLeadNs - fillingNs(scenario));
+  world.app?.launch(-loadLeadNs);
 }
 
 /**

@@ -5,6 +5,7 @@ import { DEFAULT_SETTINGS, Simulation } from '../../sim/simulation.ts';
 import { msToNs } from '../../sim/time.ts';
 import type { Server } from '../../redis/server/server.ts';
 import type { Address, Request } from '../../clients/library/request.ts';
+import { AppTier } from '../app/tier.ts';
 import { LockRig } from '../locks/rig.ts';
 import type { LoadOptions } from '../scenario/load-schema.ts';
 import { loadNameOf, masterNameOf, type RosterEntry, rosterOf } from '../scenario/roster.ts';
@@ -36,6 +37,7 @@ export class World {
   readonly loads = new Map<string, LoadMember>();
   /** Clients other than loads: app servers, their database, lock workers. */
   readonly programs = new Map<string, ClientMember>();
+  readonly app: AppTier | undefined;
   readonly locks: LockRig | undefined;
   readonly operator: Operator;
   readonly cli: CliJobs;
@@ -71,6 +73,7 @@ export class World {
     this.operator = new Operator(this.simulation.spawn(this.machineNamed(OPERATOR), OPERATOR), (address) =>
       this.nodeAt(address),
     );
+    this.app = scenario.app && new AppTier(this, scenario.app);
     this.cli = new CliJobs(this);
   }
 

@@ -40,6 +40,16 @@ export const STEP_TEXT = defineText<Sentences>({
       a.do === 'clear'
         ? 'The breakpoint is cleared.'
         : `A breakpoint waits for ${a.breakpoint === 'any' ? 'the first worker' : a.breakpoint} to reach ${a.before ? `“${a.before}”` : 'its next line'}.`,
+    traffic: ({ traffic, rate, absent }) =>
+      rate === undefined
+        ? `The traffic from ${traffic} changes.`
+        : `${formatCount(rate)} requests a second now come from ${traffic}${absent ? ', for ids that do not exist' : ''}.`,
+    expire: (a) =>
+      a.expire === 'hot'
+        ? 'The hot key’s TTL is about to run out.'
+        : 'Every item was cached at the same moment, and that TTL is about to run out.',
+    flush: () => 'The cache is flushed. Every request is a miss until it fills again.',
+    warm: () => 'A job loads every item into the cache, with a few range queries.',
     hangUp: () => 'The command is interrupted.',
   },
   zh: {
@@ -70,6 +80,14 @@ export const STEP_TEXT = defineText<Sentences>({
       a.do === 'clear'
         ? '断点已清除。'
         : `断点在等${a.breakpoint === 'any' ? '任一工作进程' : ` ${a.breakpoint} `}执行到${a.before ? `“${a.before}”` : '下一行'}。`,
+    traffic: ({ traffic, rate, absent }) =>
+      rate === undefined
+        ? `${traffic} 的流量改变了。`
+        : `${traffic} 现在每秒发来 ${formatCount(rate)} 个请求${absent ? '，查询不存在的 id' : ''}。`,
+    expire: (a) =>
+      a.expire === 'hot' ? '热点键的 TTL 即将到期。' : '所有商品在同一时刻写入缓存，TTL 即将同时到期。',
+    flush: () => '缓存被清空。重新填满之前，请求都不会命中。',
+    warm: () => '预热任务用少量范围查询，把所有商品载入缓存。',
     hangUp: () => '命令被中断。',
   },
 });

@@ -1,6 +1,6 @@
 import type { EventKind } from '../../lab/history/event-kinds.ts';
 import type { LabEvent } from '../../lab/history/events.ts';
-import { formatDuration } from '../common/format.ts';
+import { formatCount, formatDuration } from '../common/format.ts';
 import { defineText } from '../text/text.ts';
 
 type Sentences = Record<Exclude<EventKind, 'action'>, (event: LabEvent) => string>;
@@ -59,6 +59,17 @@ export const EVENT_TEXT = defineText<Sentences>({
     breakpointHit: (e) =>
       `${e.node} ${e.detail === 'kill' ? 'is killed' : e.detail === 'pause' ? 'is frozen' : 'runs late'} just before “${e.subject}”.`,
     cooled: (e) => `${e.node} has time to spare again.`,
+    databaseQueueing: (e) =>
+      `Misses reach ${e.node} faster than it can answer. All ${e.detail} connections are busy, and a queue grows.`,
+    databaseWasting: (e) =>
+      `The wait is now longer than callers’ patience. ${e.node} works on answers that nobody will cache, and they ask again.`,
+    databaseCollapsed: (e) =>
+      `${e.node} runs out of memory with ${formatCount(Number(e.detail))} queries waiting, and dies. Every miss is now an error.`,
+    databaseReady: (e) => `${e.node} is back. Whatever the cache still lacks lands on it at once.`,
+    databaseDrained: (e) => `${e.node} has caught up: its queue is empty.`,
+    breakerOpened: (e) => `${e.node} stops asking the database for a while, and fails its misses at once.`,
+    callerBlocked: (e) => `${e.subject} keeps asking for items that do not exist, and is blocked.`,
+    hitRatioAlert: (e) => `An alert fires: the hit ratio has fallen to ${e.detail}%.`,
   },
   zh: {
     exited: (e) => `${e.node} 无法运行，已退出。原因见它的日志。`,
@@ -103,5 +114,14 @@ export const EVENT_TEXT = defineText<Sentences>({
     breakpointHit: (e) =>
       `${e.node} 在“${e.subject}”之前${e.detail === 'kill' ? '被杀死' : e.detail === 'pause' ? '被冻结' : '耽搁了'}。`,
     cooled: (e) => `${e.node} 又有余力了。`,
+    databaseQueueing: (e) => `未命中的请求来得比 ${e.node} 答得快。${e.detail} 个连接全忙，队列开始变长。`,
+    databaseWasting: (e) => `等待已超过调用方的耐心。${e.node} 算出的结果没人写入缓存，调用方却又来重试。`,
+    databaseCollapsed: (e) =>
+      `${formatCount(Number(e.detail))} 个查询在排队，${e.node} 内存耗尽而崩溃。现在每次未命中都是错误。`,
+    databaseReady: (e) => `${e.node} 恢复了。缓存里仍然缺的，立刻全压到它身上。`,
+    databaseDrained: (e) => `${e.node} 追上来了：队列已清空。`,
+    breakerOpened: (e) => `${e.node} 熔断：暂时不再查询数据库，未命中的请求立即失败。`,
+    callerBlocked: (e) => `${e.subject} 反复请求不存在的商品，被加入黑名单。`,
+    hitRatioAlert: (e) => `告警：命中率降到了 ${e.detail}%。`,
   },
 });

@@ -1,0 +1,125 @@
+import type { Bytes } from '../../sim/bytes.ts';
+import type { Host } from '../../sim/host.ts';
+import { msToNs } from '../../sim/time.ts';
+import { type Reply, Status } from '../../redis/protocol/reply.ts';
+import type { ClientSettings, RedisClient } from '../library/client.ts';
+import type { Request } from '../library/request.ts';
+import { drive, type Program, waitFor } from '../program.ts';
+import type { Answer } from './answer.ts';
+import { cacheAside, type Steps } from './cache-aside.ts';
+import type { Tally } from './tally.ts';
+
+/** What one caller wants. */
+export interface Ask {
+  id: number;
+  isUpdate: boolean;
+  stream: string;
+  caller: number;
+}
+
+export interface AppSettings {
+  servers: number;
+  items: number;
+  ttlMs: number;
+  valueBytes: number;
+}
+
+/** What an application is deployed with. */
+export interface Services {
+  connectRedis(readFrom: ClientSettings['readFrom']): RedisClient;
+  database: RedisClient;
+  tally: Tally;
+  onCall(request: Request): void;
+}
+
+/** Sends one command. Whatever goes wrong comes back as a ReplyError. */
+export type Redis = (...args: Bytes[]) => Program<Reply>;
+
+const READS = new Set(['GET', 'GETBIT', 'EXISTS', 'PTTL', 'ZREVRANGE', 'INFO']);
+
+/** One copy of the application: the plain cache-aside steps, which each remedy then wraps or replaces. */
+export class App {
+  readonly steps: Steps;
+  /** What an app server runs in the background. */
+  readonly jobs: (() => Program)[] = [];
+  private readonly client: RedisClient;
+
+  constructor(
+    readonly host: Host,
+    readonly settings: AppSettings,
+    readonly services: Services,
+  ) {
+    this.client = services.connectRedis('master');
+    this.steps = cacheAside(this);
+  }
+
+  serve(ask: Ask, onAnswer: (answer: Answer) => void): void {
+    drive(ask.isUpdate ? this.steps.update(ask.id) : this.steps.read(ask), onAnswer);
+  }
+
+  /** What is sent through it is tallied under that name. */
+  redisFor(sender: string, client = this.client): Redis {
+    const { tally } = this.services;
+    const sendings = tally.sendingsOf(sender);
+    return (...args) =>
+      waitFor<Reply>((resume) => {
+        const [name] = args;
+        client.send(args, args[name === 'EVAL' ? 3 : 1], !READS.has(name), (request) => {
+          const { reply } = request;
+          tally.counts.commands++;
+          sendings.set(name, { count: (sendings.get(name)?.count ?? 0) + 1, args, reply });
+          this.services.onCall(request);
+          resume(reply);
+        });
+      });
+  }
+
+  sql(verb: 'SELECT' | 'UPDATE', ...ids: number[]): Program<Reply> {
+    return waitFor<Reply>((resume) =>
+      this.services.database.send([verb, ...ids.map(String)], '', verb === 'UPDATE', (request) => {
+        this.services.onCall(request);
+        resume(request.reply);
+      }),
+    );
+  }
+
+  sleep(ms: number): Program {
+    return waitFor<void>((resume) => this.host.timer(resume).start(msToNs(ms)));
+  }
+
+  /** Runs it beside the caller, who does not wait. */
+  spawn(program: Program<unknown>): void {
+    drive(program, () => {});
+  }
+
+  /** Does the work for each item, `lanes` at a time, and gives up the rest once one returns false. */
+  inParallel<T>(items: readonly T[], lanes: number, work: (item: T) => Program<boolean | void>): Program {
+    let next = 0;
+    function* lane(): Program {
+      while (next < items.length) if ((yield* work(items[next++])) === false) next = items.length;
+    }
+    return waitFor<void>((resume) => {
+      let running = lanes;
+      for (let count = 0; count < lanes; count++) drive(lane(), () => --running === 0 && resume());
+    });
+  }
+
+  /** A scheduled job. Every app server has the timer, and the first to take the turn does the work. */
+  every(periodMs: number, name: string, work: () => Program): void {
+    const redis = this.redisFor(name);
+    const turnMs = String(Math.ceil(periodMs * 0.9));
+    const sleep = (): Program => this.sleep(periodMs);
+    const spawn = (): void => this.spawn(work());
+    const holder = this.host.name;
+    this.jobs.push(function* () {
+      for (;;) {
+        yield* sleep();
+        if (isOk(yield* redis('SET', `job:${name}`, holder, 'NX', 'PX', turnMs))) spawn();
+      }
+    });
+  }
+}
+
+export function isOk(reply: Reply): boolean {
+  return reply instanceof Status;
+}

@@ -1,0 +1,102 @@
+// Avalanche: many keys expire together, or Redis dies, and the whole load lands on the database.
+
+import { msToNs, nsToMs, SECOND } from '../../../sim/time.ts';
+import { ReplyError } from '../../../redis/protocol/reply.ts';
+import { ABSENT } from '../../database/catalogue.ts';
+import { type Entry, isEntry } from '../answer.ts';
+import type { App } from '../app.ts';
+
+const SHED = new ReplyError('Turned away by the rate limit');
+const OPEN = new ReplyError('The circuit breaker is open');
+/** The rate limit lets this many seconds' worth through at once. */
+const BURST_SECONDS = 0.05;
+
+/** Adds a random share, up to `spread`, to each TTL. */
+export function jitter({ steps, host }: App, { spread = 1 }): void {
+  const { lifetimeOf } = steps;
+  const random = host.random('jitter');
+  steps.lifetimeOf = (entry) => lifetimeOf(entry) * (1 + spread * random.fraction());
+}
+
+/** Each process keeps its latest `size` items. It does not hear of an update made through another. */
+export function localCache({ steps, host, services }: App, { ttl = 30_000, size = 10_000 }): void {
+  const { read, onUpdated } = steps;
+  const kept = new Map<number, { entry: Entry; untilNs: number }>();
+  // Entries leave in the order they came, and a live iterator finds the oldest without searching.
+  const oldest = kept.keys();
+  steps.read = function* (ask) {
+    const local = kept.get(ask.id);
+    if (local && local.untilNs > host.nowNs()) {
+      services.tally.counts.localHits++;
+      return local.entry;
+    }
+    const answer = yield* read(ask);
+    if (!isEntry(answer) || answer.version === ABSENT || answer.isExpired) return answer;
+    kept.delete(ask.id);
+    kept.set(ask.id, { entry: answer, untilNs: host.nowNs() + msToNs(ttl) });
+    if (kept.size > size) kept.delete(oldest.next().value as number);
+    return answer;
+  };
+  steps.onUpdated = (id, entry) => {
+    kept.delete(id);
+    return onUpdated(id, entry);
+  };
+}
+
+/** A token bucket in each process: the fleet asks the database at most `rate` times a second. */
+export function rateLimit({ steps, host, settings }: App, { rate = 800 }): void {
+  const { query } = steps;
+  const ownRate = rate / settings.servers;
+  let tokens = 0;
+  let filledNs = -Infinity;
+  steps.query = function* (id) {
+    tokens = Math.min(1 + ownRate * BURST_SECONDS, tokens + (ownRate * (host.nowNs() - filledNs)) / SECOND);
+    filledNs = host.nowNs();
+    if (tokens < 1) return SHED;
+    tokens--;
+    return yield* query(id);
+  };
+}
+
+/** After enough slow or failed queries in a row, it asks nothing for a while, and then tries one. */
+export function breaker({ steps, host }: App, { failures = 10, slow = 250, rest = 2000 }): void {
+  const { query } = steps;
+  let badInARow = 0;
+  let restsUntilNs: number | undefined;
+  steps.query = function* (id) {
+    const startedNs = host.nowNs();
+    if (restsUntilNs !== undefined && startedNs < restsUntilNs) return OPEN;
+    const isTrial = restsUntilNs !== undefined;
+    if (isTrial) restsUntilNs = startedNs + msToNs(rest);
+    const answer = yield* query(id);
+    const isBad = answer instanceof ReplyError || nsToMs(host.nowNs() - startedNs) > slow;
+    badInARow = isBad ? badInARow + 1 : 0;
+    if (isTrial && !isBad) {
+      restsUntilNs = undefined;
+      host.log('Circuit breaker closed');
+    } else if (restsUntilNs === undefined && badInARow >= failures) {
+      restsUntilNs = host.nowNs() + msToNs(rest);
+      host.log('Circuit breaker opened', 'warning');
+    }
+    return answer;
+  };
+}
+
+/** Watches one shard's hit ratio, as a monitoring agent would. It mends nothing: it tells someone. */
+export function alert(app: App, { below = 0.8, every = 500 }): void {
+  const redis = app.redisFor('alert');
+  app.jobs.push(function* () {
+    let before = { hits: NaN, misses: NaN };
+    for (let isFiring = false; ; yield* app.sleep(every)) {
+      const info = yield* redis('INFO', 'stats');
+      const [, hits, misses] =
+        (typeof info === 'string' && /keyspace_hits:(\d+)\s+keyspace_misses:(\d+)/.exec(info)) || [];
+      const now = { hits: Number(hits), misses: Number(misses) };
+      const ratio = (now.hits - before.hits) / (now.hits + now.misses - before.hits - before.misses);
+      if (ratio < below && !isFiring)
+        app.host.log(`Alert: the hit ratio has fallen to ${Math.round(ratio * 100)}%`, 'warning');
+      isFiring = ratio < below;
+      before = now;
+    }
+  });
+}

@@ -1,0 +1,89 @@
+// Penetration: ids that do not exist are never cached, so each request for one reaches the database.
+
+import { mix } from '../../../sim/random.ts';
+import { ABSENT } from '../../database/catalogue.ts';
+import { isNotFound, NOT_FOUND } from '../answer.ts';
+import type { App } from '../app.ts';
+import { idsUpTo } from '../chores.ts';
+
+const IDS_PER_SCRIPT = 200;
+const SET_BITS = `for _, bit in ipairs(ARGV) do
+  redis.call('SETBIT', KEYS[1], bit, 1)
+end`;
+const COUNT_STRIKE = `local strikes = redis.call('INCR', KEYS[1])
+if strikes == 1 then redis.call('PEXPIRE', KEYS[1], ARGV[1]) end
+return strikes`;
+
+/** An id that cannot exist is refused at the door. One that merely does not exist gets by. */
+export function validate({ steps, services }: App): void {
+  const { read } = steps;
+  steps.read = function* (ask) {
+    if (ask.id >= 1) return yield* read(ask);
+    services.tally.counts.filtered++;
+    return NOT_FOUND;
+  };
+}
+
+/** Remembers, briefly, that there is no such item. */
+export function cacheNull({ steps }: App, { ttl = 30_000 }): void {
+  const { lifetimeOf } = steps;
+  steps.lifetimeOf = (entry) => (entry.version === ABSENT ? ttl : lifetimeOf(entry));
+}
+
+/** One bit for each id: exact, but only for ids that are small numbers. */
+export function allowList(app: App): void {
+  filterByBits(app, 'allowList', (id) => [id >>> 0]);
+}
+
+/** Several hashed bits for each id: any kind of id, and a few absent ones get by. */
+export function bloom(app: App, { bitsPerId = 10, hashes = 7 }): void {
+  const bitCount = Math.min(2 ** 32, Math.ceil(bitsPerId * app.settings.items));
+  const seeds = idsUpTo(hashes);
+  filterByBits(app, 'bloom', (id) => seeds.map((seed) => (mix(mix(seed, 0), mix(id, 0)) >>> 0) % bitCount));
+}
+
+/** The bitmap is a key like any other: once it is flushed or evicted, no item seems to exist. */
+function filterByBits(app: App, name: string, bitsOf: (id: number) => number[]): void {
+  const { steps, settings } = app;
+  const { onMiss, prepare } = steps;
+  const { counts } = app.services.tally;
+  const redis = app.redisFor(name);
+  steps.prepare = function* () {
+    const ids = idsUpTo(settings.items);
+    for (let start = 0; start < ids.length; start += IDS_PER_SCRIPT) {
+      const bits = ids.slice(start, start + IDS_PER_SCRIPT).flatMap(bitsOf);
+      yield* redis('EVAL', SET_BITS, '1', name, ...bits.map(String));
+    }
+    yield* prepare();
+  };
+  steps.onMiss = function* (id) {
+    for (const bit of bitsOf(id)) {
+      if ((yield* redis('GETBIT', name, String(bit))) !== 0) continue;
+      counts.filtered++;
+      return NOT_FOUND;
+    }
+    const answer = yield* onMiss(id);
+    if (isNotFound(answer)) counts.falsePositives++;
+    return answer;
+  };
+}
+
+/** Turns away a caller whose requests keep finding nothing. Every request pays for the check. */
+export function blockList(app: App, { misses = 20, within = 10_000, ban = 60_000 }): void {
+  const { steps, host } = app;
+  const { read } = steps;
+  const redis = app.redisFor('blockList');
+  steps.read = function* (ask) {
+    const caller = `${ask.stream}${ask.caller}`;
+    if ((yield* redis('EXISTS', `blocked:${caller}`)) === 1) return 'blocked';
+    const answer = yield* read(ask);
+    if (!isNotFound(answer)) return answer;
+    if (
+      (yield* redis('EVAL', COUNT_STRIKE, '1', `strikes:${caller}`, String(Math.ceil(within)))) === misses
+    ) {
+      yield* redis('SET', `blocked:${caller}`, '1', 'PX', String(Math.ceil(ban)));
+      host.log(`Blocked ${caller} after ${misses} requests for items that do not exist`, 'warning');
+    }
+    return answer;
+  };
+}

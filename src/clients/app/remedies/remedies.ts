@@ -1,0 +1,51 @@
+import type { App } from '../app.ts';
+import { alert, breaker, jitter, localCache, rateLimit } from './avalanche.ts';
+import {
+  degrade,
+  earlyRefresh,
+  localMutex,
+  logicalExpiry,
+  mutex,
+  neverExpire,
+  refreshAhead,
+} from './breakdown.ts';
+import { topN } from './filling.ts';
+import { copies, replicas } from './hot-key.ts';
+import { allowList, blockList, bloom, cacheNull, validate } from './penetration.ts';
+
+/** From the inside out: each wraps those before it, so a request meets the last one first. */
+const REMEDIES = {
+  cacheNull,
+  jitter,
+  neverExpire,
+  copies,
+  replicas,
+  breaker,
+  rateLimit,
+  earlyRefresh,
+  logicalExpiry,
+  refreshAhead,
+  topN,
+  mutex,
+  degrade,
+  localMutex,
+  bloom,
+  allowList,
+  localCache,
+  validate,
+  blockList,
+  alert,
+};
+
+export type RemedyName = keyof typeof REMEDIES;
+/** `true` takes the remedy's own defaults. Times are in milliseconds. */
+export type Remedies = {
+  [N in RemedyName]?: boolean | NonNullable<Parameters<(typeof REMEDIES)[N]>[1]> | Record<string, never>;
+};
+
+export function applyRemedies(app: App, chosen: Remedies): void {
+  for (const [name, remedy] of Object.entries(REMEDIES)) {
+    const options = chosen[name as RemedyName];
+    if (options) remedy(app, options === true ? {} : options);
+  }
+}

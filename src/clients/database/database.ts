@@ -1,0 +1,143 @@
+// A database is slow and finite. It serves so many connections at once, and the rest queue. It does
+// not notice that a caller has hung up until it has the answer. Each waiting query holds memory.
+
+import type { Bytes } from '../../sim/bytes.ts';
+import type { Host, Socket, SocketHandler } from '../../sim/host.ts';
+import { Queue } from '../../sim/queue.ts';
+import { encodeReply } from '../../redis/protocol/encode.ts';
+import { ReplyParser } from '../../redis/protocol/reply-parser.ts';
+import type { Reply } from '../../redis/protocol/reply.ts';
+import { type Catalogue, HOT_ID } from './catalogue.ts';
+import { Cores } from './cores.ts';
+
+export const DATABASE_PORT = 5432;
+/** What a shell reports of a process that the kernel killed. */
+export const OUT_OF_MEMORY_STATUS = 137;
+/** Reading rows in order costs this share of looking each one up. */
+const RANGE_ROW_SHARE = 0.002;
+
+export interface DatabaseSettings {
+  cores: number;
+  /** Served at once. */
+  connections: number;
+  /** The waiting queries that its memory holds. */
+  queue: number;
+  queryNs: number;
+  hotQueryNs: number;
+}
+
+export interface DatabaseCounts {
+  queries: number;
+  hotQueries: number;
+  /** Answered after the caller had gone. */
+  wasted: number;
+  collapses: number;
+}
+
+/** `SELECT id`, `SELECT first last` or `UPDATE id`. */
+interface Query {
+  socket: Socket;
+  isUpdate: boolean;
+  id: number;
+  lastId: number | undefined;
+}
+
+export class Database implements SocketHandler {
+  /** Of the queries that run or wait, those whose caller has gone. */
+  abandonedCount = 0;
+  private readonly waiting = new Queue<Query>();
+  private readonly cores: Cores<Query>;
+  private readonly unanswered = new Set<Socket>();
+  private readonly parser = new ReplyParser();
+  private trouble: 'none' | 'queueing' | 'wasting' = 'none';
+
+  constructor(
+    private readonly host: Host,
+    private readonly settings: DatabaseSettings,
+    private readonly catalogue: Catalogue,
+    private readonly counts: DatabaseCounts,
+  ) {
+    this.cores = new Cores(host, settings.cores, (query) => this.finish(query));
+    host.listen(DATABASE_PORT, () => this);
+    host.log('Database ready for queries');
+  }
+
+  get runningCount(): number {
+    return this.cores.jobCount;
+  }
+
+  get waitingCount(): number {
+    return this.waiting.length;
+  }
+
+  /** A pool sends each query in one write, and one at a time. */
+  onData(bytes: Bytes, socket: Socket): void {
+    this.parser.feed(bytes);
+    const [verb, id, lastId] = this.parser.next() as Bytes[];
+    const query = {
+      socket,
+      isUpdate: verb === 'UPDATE',
+      id: Number(id),
+      lastId: lastId ? Number(lastId) : undefined,
+    };
+    this.counts.queries++;
+    if (query.id === HOT_ID && !query.isUpdate) this.counts.hotQueries++;
+    this.unanswered.add(socket);
+    if (this.runningCount < this.settings.connections) this.start(query);
+    else if (this.waiting.length < this.settings.queue) this.enqueue(query);
+    else this.collapse();
+  }
+
+  onClose(_: unknown, socket: Socket): void {
+    if (this.unanswered.delete(socket)) this.abandonedCount++;
+  }
+
+  private enqueue(query: Query): void {
+    this.waiting.push(query);
+    if (this.trouble !== 'none' || this.waiting.length < this.settings.connections) return;
+    this.trouble = 'queueing';
+    this.host.log(
+      `All ${this.settings.connections} connections are busy, and queries are piling up`,
+      'warning',
+    );
+  }
+
+  private start(query: Query): void {
+    const { queryNs, hotQueryNs } = this.settings;
+    const { id, lastId = id, isUpdate } = query;
+    const workNs =
+      (id === HOT_ID && !isUpdate ? hotQueryNs : queryNs) + (lastId - id) * queryNs * RANGE_ROW_SHARE;
+    this.cores.start(query, this.host.durationOf(workNs));
+  }
+
+  private finish(query: Query): void {
+    const reply = this.execute(query);
+    if (this.unanswered.delete(query.socket)) query.socket.send(encodeReply(reply, 2));
+    else this.noteWaste();
+    const next = this.waiting.shift();
+    if (next) return this.start(next);
+    if (this.trouble === 'none' || this.runningCount > this.settings.cores) return;
+    this.trouble = 'none';
+    this.host.log('The queue of queries has drained');
+  }
+
+  private execute({ id, lastId, isUpdate }: Query): Reply {
+    const { catalogue } = this;
+    if (lastId === undefined) return isUpdate ? catalogue.update(id) : catalogue.versionOf(id);
+    return Array.from({ length: lastId - id + 1 }, (_, offset) => catalogue.versionOf(id + offset));
+  }
+
+  private noteWaste(): void {
+    this.abandonedCount--;
+    this.counts.wasted++;
+    if (this.trouble === 'wasting') return;
+    this.trouble = 'wasting';
+    this.host.log('Could not send a result: the caller has hung up', 'warning');
+  }
+
+  private collapse(): void {
+    this.counts.collapses++;
+    this.host.log(`Out of memory with ${this.waiting.length} queries waiting`, 'warning');
+    this.host.exit(OUT_OF_MEMORY_STATUS);
+  }
+}

@@ -1,0 +1,80 @@
+import type { Process } from '../../sim/process.ts';
+import { msToNs } from '../../sim/time.ts';
+import type { Answer } from '../../clients/app/answer.ts';
+import type { App, Ask } from '../../clients/app/app.ts';
+import type { Door } from '../../clients/app/crowd.ts';
+import { Catalogue } from '../../clients/database/catalogue.ts';
+import { Database } from '../../clients/database/database.ts';
+import { ClientMember } from '../world/client-member.ts';
+import type { World } from '../world/world.ts';
+import { DATABASE_DEFAULTS, DATABASE_NAME } from './schema.ts';
+import type { AppTier } from './tier.ts';
+
+/** Requests that the kernel holds for a frozen server. Later ones are dropped, and their callers time out. */
+const BACKLOG = 4096;
+
+export class AppServer extends ClientMember implements Door {
+  readonly kind = 'app';
+  private app: App | undefined;
+
+  constructor(
+    private readonly world: World,
+    private readonly tier: AppTier,
+    name: string,
+  ) {
+    super(world.simulation, name, world.machineNamed(name));
+  }
+
+  get rate(): number {
+    return this.isUp ? this.tier.rate / this.tier.servers.filter(({ isUp }) => isUp).length : 0;
+  }
+
+  accept(ask: Ask, onAnswer: (answer: Answer) => void): void {
+    const running = this.process as Process;
+    if (running.waitingCount < BACKLOG) running.enter(() => this.app?.serve(ask, onAnswer));
+  }
+
+  protected main(running: Process): void {
+    const { timeout, redisTimeout } = this.tier.options;
+    const app = (this.app = this.tier.deploy(
+      running,
+      { queryMs: timeout, redisMs: redisTimeout, retries: 0 },
+      (request) => this.world.callDone.emit(this, request),
+    ));
+    for (const job of app.jobs) app.spawn(job());
+  }
+}
+
+export class DatabaseServer extends ClientMember {
+  readonly kind = 'database';
+  readonly rate = 0;
+  readonly options: typeof DATABASE_DEFAULTS & { hotQuery?: number };
+  private readonly catalogue: Catalogue;
+  private database: Database | undefined;
+
+  constructor(
+    world: World,
+    private readonly tier: AppTier,
+  ) {
+    super(world.simulation, DATABASE_NAME, world.machineNamed(DATABASE_NAME));
+    this.options = { ...DATABASE_DEFAULTS, ...tier.options.database };
+    this.catalogue = new Catalogue(tier.options.items);
+    this.autoRestartMs = this.options.autoRestart;
+  }
+
+  get running(): Database | undefined {
+    return this.isUp ? this.database : undefined;
+  }
+
+  /** Ordinary queries a second. */
+  get capacity(): number {
+    const { cores, connections, query } = this.options;
+    return (Math.min(cores, connections) * 1000) / (query * this.machine.cpu);
+  }
+
+  protected main(running: Process): void {
+    const { query, hotQuery = query } = this.options;
+    const settings = { ...this.options, queryNs: msToNs(query), hotQueryNs: msToNs(hotQuery) };
+    this.database = new Database(running, settings, this.catalogue, this.tier.tally.counts);
+  }
+}

@@ -1,0 +1,144 @@
+import type { Host } from '../../sim/host.ts';
+import { MILLISECOND, msToNs, nsToMs } from '../../sim/time.ts';
+import { App } from '../../clients/app/app.ts';
+import { expire, idsUpTo, LANES, warmUp } from '../../clients/app/chores.ts';
+import { Crowd } from '../../clients/app/crowd.ts';
+import { applyRemedies } from '../../clients/app/remedies/remedies.ts';
+import type { StreamSettings } from '../../clients/app/stream.ts';
+import { Tally } from '../../clients/app/tally.ts';
+import { HOT_ID } from '../../clients/database/catalogue.ts';
+import { DATABASE_PORT } from '../../clients/database/database.ts';
+import { RedisClient } from '../../clients/library/client.ts';
+import { fixedDirectory } from '../../clients/library/directory.ts';
+import type { Request } from '../../clients/library/request.ts';
+import type { Scenario } from '../scenario/schema.ts';
+import { connectClient } from '../world/client-setup.ts';
+import type { World } from '../world/world.ts';
+import { AppServer, DatabaseServer } from './members.ts';
+import {
+  APP_DEFAULTS,
+  type AppOptions,
+  appServerNames,
+  DATABASE_DEFAULTS,
+  DATABASE_NAME,
+  DEFAULT_TRAFFIC,
+} from './schema.ts';
+
+interface Patience {
+  queryMs: number;
+  redisMs: number;
+  retries: number;
+}
+
+const OF_CHORES: Patience = { queryMs: 60_000, redisMs: 10_000, retries: 20 };
+const DEFAULT_EXPIRY_NOTICE_MS = 2000;
+const DATABASE = { master: { host: DATABASE_NAME, port: DATABASE_PORT }, replicas: [] };
+
+/** How long before time 0 the cache must start to fill. It errs on the long side: idle time is free. */
+export function fillingNs({ app, topology, network, start }: Scenario): number {
+  if (!app || start === 'cold') return 0;
+  const { items, valueSize } = { ...APP_DEFAULTS, ...app };
+  const { query, hotQuery = 0, cores } = { ...DATABASE_DEFAULTS, ...app.database };
+  const cpu = Math.max(
+    topology.cpu ?? 1,
+    ...Object.values(topology.nodes ?? {}).map((node) => node.cpu ?? 1),
+  );
+  const tripMs = 2 * ((network?.latency ?? 0.2) + (network?.jitter ?? 0));
+  const eachMs = cpu * (0.05 + valueSize * 1e-6) + tripMs / 10 + query / cores / 100;
+  return Math.ceil(500 + 1000 * tripMs + 2 * (hotQuery + query) + items * eachMs) * MILLISECOND;
+}
+
+/** A shop in front of Redis: its users, its app servers and its database. */
+export class AppTier {
+  readonly options: typeof APP_DEFAULTS & AppOptions;
+  readonly tally = new Tally();
+  readonly servers: AppServer[];
+  readonly database: DatabaseServer;
+  private readonly crowd: Crowd<AppServer>;
+  private deployedChores: App | undefined;
+
+  constructor(
+    private readonly world: World,
+    options: AppOptions,
+  ) {
+    this.options = { ...APP_DEFAULTS, ...options };
+    this.servers = appServerNames(options).map((name) => new AppServer(world, this, name));
+    this.database = new DatabaseServer(world, this);
+    for (const member of [...this.servers, this.database]) world.programs.set(member.name, member);
+    const { items, timeout, retries } = this.options;
+    const settings = { items, retries, timeoutNs: msToNs(timeout) };
+    this.crowd = new Crowd(world.operator.host, settings, this.servers, this.tally, (server, request) =>
+      world.requestDone.emit(server, request),
+    );
+  }
+
+  get rate(): number {
+    return this.crowd.rate;
+  }
+
+  /** Where the hot item is cached; with copies, the first of them. */
+  get hotKey(): string {
+    return this.deployedChores?.steps.keysOf(HOT_ID)[0] ?? '';
+  }
+
+  /** The operator's own copy of the application, which serves nobody. It is deployed once Redis is up. */
+  private get chores(): App {
+    return (this.deployedChores ??= this.deploy(this.world.operator.host, OF_CHORES, () => {}));
+  }
+
+  /** Fills the cache, then starts the app servers, and opens the doors at time 0. */
+  launch(serversAtNs: number): void {
+    const { scenario, simulation, operator } = this.world;
+    const { age, warm = scenario.start !== 'cold', traffic = DEFAULT_TRAFFIC } = this.options;
+    const { host } = operator;
+    const at = (atNs: number, job: () => void): void =>
+      host.timer(job).start(Math.max(0, atNs - host.nowNs()));
+    const fillingAtNs = serversAtNs - fillingNs(scenario);
+    simulation.scheduler.schedule(this.database, fillingAtNs);
+    for (const server of this.servers) simulation.scheduler.schedule(server, serversAtNs);
+    at(fillingAtNs, () => {
+      const cachedAtMs = Math.round(host.wallMs() - nsToMs(host.nowNs()) - age);
+      this.chores.spawn(warm ? warmUp(this.chores, cachedAtMs) : this.chores.steps.prepare());
+    });
+    at(0, () => Object.entries(traffic).forEach(([name, settings]) => this.setTraffic(name, settings)));
+  }
+
+  setTraffic(name: string, settings: StreamSettings): void {
+    this.crowd.setStream(name, settings);
+  }
+
+  expire(which: 'hot' | 'all', inMs = DEFAULT_EXPIRY_NOTICE_MS): void {
+    this.chores.spawn(expire(this.chores, which === 'hot' ? [HOT_ID] : idsUpTo(this.options.items), inMs));
+  }
+
+  flush(): void {
+    const { nodes, operator } = this.world;
+    for (const node of nodes.values()) {
+      if (node.isUp && !node.isSentinel && !node.server?.isReplica)
+        operator.run({ run: 'FLUSHALL', node: node.name }, node);
+    }
+  }
+
+  warm(): void {
+    this.chores.spawn(warmUp(this.chores));
+  }
+
+  deploy(host: Host, { queryMs, redisMs, retries }: Patience, onCall: (request: Request) => void): App {
+    const { servers, items, ttl, valueSize, connections, remedies = {} } = this.options;
+    const common = { size: LANES, retries, readFrom: 'master', refresh: 'on-error' } as const;
+    const ofDatabase = { ...common, size: connections, retries: 0, timeoutNs: msToNs(queryMs), greeting: [] };
+    const app = new App(
+      host,
+      { servers, items, ttlMs: ttl, valueBytes: valueSize },
+      {
+        connectRedis: (readFrom) =>
+          connectClient(this.world, host, undefined, { ...common, readFrom, timeoutNs: msToNs(redisMs) }),
+        database: new RedisClient(host, fixedDirectory([DATABASE]), ofDatabase),
+        tally: this.tally,
+        onCall,
+      },
+    );
+    applyRemedies(app, remedies);
+    return app;
+  }
+}
