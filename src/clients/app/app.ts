@@ -35,6 +35,9 @@ export interface Services {
 /** Sends one command. Whatever goes wrong comes back as a ReplyError. */
 export type Redis = (...args: Bytes[]) => Program<Reply>;
 
+/** A remedy's settings, each of which has a default. Times are in milliseconds. */
+export type Options<Name extends string> = Partial<Record<Name, number>>;
+
 const READS = new Set(['GET', 'GETBIT', 'EXISTS', 'PTTL', 'ZREVRANGE', 'INFO']);
 
 /** One copy of the application: the plain cache-aside steps, which each remedy then wraps or replaces. */

@@ -4,7 +4,7 @@ import { msToNs, nsToMs, SECOND } from '../../../sim/time.ts';
 import { ReplyError } from '../../../redis/protocol/reply.ts';
 import { ABSENT } from '../../database/catalogue.ts';
 import { type Entry, isEntry } from '../answer.ts';
-import type { App } from '../app.ts';
+import type { App, Options } from '../app.ts';
 
 const SHED = new ReplyError('Turned away by the rate limit');
 const OPEN = new ReplyError('The circuit breaker is open');
@@ -12,14 +12,17 @@ const OPEN = new ReplyError('The circuit breaker is open');
 const BURST_SECONDS = 0.05;
 
 /** Adds a random share, up to `spread`, to each TTL. */
-export function jitter({ steps, host }: App, { spread = 1 }): void {
+export function jitter({ steps, host }: App, { spread = 1 }: Options<'spread'>): void {
   const { lifetimeOf } = steps;
   const random = host.random('jitter');
   steps.lifetimeOf = (entry) => lifetimeOf(entry) * (1 + spread * random.fraction());
 }
 
 /** Each process keeps its latest `size` items. It does not hear of an update made through another. */
-export function localCache({ steps, host, services }: App, { ttl = 30_000, size = 10_000 }): void {
+export function localCache(
+  { steps, host, services }: App,
+  { ttl = 30_000, size = 10_000 }: Options<'ttl' | 'size'>,
+): void {
   const { read, onUpdated } = steps;
   const kept = new Map<number, { entry: Entry; untilNs: number }>();
   // Entries leave in the order they came, and a live iterator finds the oldest without searching.
@@ -44,7 +47,7 @@ export function localCache({ steps, host, services }: App, { ttl = 30_000, size 
 }
 
 /** A token bucket in each process: the fleet asks the database at most `rate` times a second. */
-export function rateLimit({ steps, host, settings }: App, { rate = 800 }): void {
+export function rateLimit({ steps, host, settings }: App, { rate = 800 }: Options<'rate'>): void {
   const { query } = steps;
   const ownRate = rate / settings.servers;
   let tokens = 0;
@@ -59,7 +62,10 @@ export function rateLimit({ steps, host, settings }: App, { rate = 800 }): void 
 }
 
 /** After enough slow or failed queries in a row, it asks nothing for a while, and then tries one. */
-export function breaker({ steps, host }: App, { failures = 10, slow = 250, rest = 2000 }): void {
+export function breaker(
+  { steps, host }: App,
+  { failures = 10, slow = 250, rest = 2000 }: Options<'failures' | 'slow' | 'rest'>,
+): void {
   const { query } = steps;
   let badInARow = 0;
   let restsUntilNs: number | undefined;
@@ -83,7 +89,7 @@ export function breaker({ steps, host }: App, { failures = 10, slow = 250, rest 
 }
 
 /** Watches one shard's hit ratio, as a monitoring agent would. It mends nothing: it tells someone. */
-export function alert(app: App, { below = 0.8, every = 500 }): void {
+export function alert(app: App, { below = 0.8, every = 500 }: Options<'below' | 'every'>): void {
   const redis = app.redisFor('alert');
   app.jobs.push(function* () {
     let before = { hits: NaN, misses: NaN };

@@ -5,7 +5,7 @@ import { ReplyError } from '../../../redis/protocol/reply.ts';
 import { ABSENT } from '../../database/catalogue.ts';
 import { type Program, waitFor } from '../../program.ts';
 import type { Answer } from '../answer.ts';
-import { type App, isOk, type Redis } from '../app.ts';
+import { type App, isOk, type Options, type Redis } from '../app.ts';
 import { keyOf, lookUp } from '../cache-aside.ts';
 import { idsUpTo } from '../chores.ts';
 
@@ -33,7 +33,10 @@ function* underLock(
 }
 
 /** One caller in the whole fleet rebuilds. The others wait and look again. */
-export function mutex(app: App, { lease = 3000, wait = 50, tries = 15 }): void {
+export function mutex(
+  app: App,
+  { lease = 3000, wait = 50, tries = 15 }: Options<'lease' | 'wait' | 'tries'>,
+): void {
   const { steps } = app;
   const { onMiss } = steps;
   const redis = app.redisFor('mutex');
@@ -77,7 +80,10 @@ export function neverExpire({ steps }: App): void {
 }
 
 /** A job rebuilds those of the first `count` items that are about to expire. */
-export function refreshAhead(app: App, { count = 10, every = 500, within = 1500 }): void {
+export function refreshAhead(
+  app: App,
+  { count = 10, every = 500, within = 1500 }: Options<'count' | 'every' | 'within'>,
+): void {
   const { steps } = app;
   const redis = app.redisFor('refreshAhead');
   app.every(every, 'refreshAhead', function* () {
@@ -89,7 +95,7 @@ export function refreshAhead(app: App, { count = 10, every = 500, within = 1500 
 }
 
 /** The key stays, with its expiry inside the value. Past that, callers get the old value while one rebuilds. */
-export function logicalExpiry(app: App, { lease = 3000 }): void {
+export function logicalExpiry(app: App, { lease = 3000 }: Options<'lease'>): void {
   const { steps, host } = app;
   const { onHit } = steps;
   const redis = app.redisFor('logicalExpiry');
@@ -113,7 +119,7 @@ export function logicalExpiry(app: App, { lease = 3000 }): void {
 }
 
 /** Each hit may rebuild early, the likelier the nearer the expiry and the slower the rebuild (Vattani et al., 2015). */
-export function earlyRefresh(app: App, { beta = 1 }): void {
+export function earlyRefresh(app: App, { beta = 1 }: Options<'beta'>): void {
   const { steps, host } = app;
   const { onHit } = steps;
   const random = host.random('earlyRefresh');
@@ -126,7 +132,7 @@ export function earlyRefresh(app: App, { beta = 1 }): void {
 }
 
 /** Past a few rebuilds at once, or when one fails, the caller gets a page without the item. */
-export function degrade({ steps }: App, { rebuilds = 2 }): void {
+export function degrade({ steps }: App, { rebuilds = 2 }: Options<'rebuilds'>): void {
   const { onMiss } = steps;
   let running = 0;
   steps.onMiss = function* (id) {

@@ -1,12 +1,12 @@
 import { isArray } from '../../../redis/protocol/reply.ts';
-import type { App } from '../app.ts';
+import type { App, Options } from '../app.ts';
 
 const LANES = 4;
 const HALVE_SCORES = `redis.call('ZREMRANGEBYRANK', KEYS[1], 0, -1 - ARGV[1])
 return redis.call('ZUNIONSTORE', KEYS[1], 1, KEYS[1], 'WEIGHTS', 0.5)`;
 
 /** Misses fill nothing. A job caches the most viewed items, so a new trend waits for its next run. */
-export function topN(app: App, { count = 1000, every = 10_000 }): void {
+export function topN(app: App, { count = 1000, every = 10_000 }: Options<'count' | 'every'>): void {
   const { steps } = app;
   const { read } = steps;
   const redis = app.redisFor('topN');

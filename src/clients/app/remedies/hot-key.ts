@@ -1,6 +1,6 @@
 // A hot key as load: it lives in one slot, so one server's one thread takes all of its reads.
 
-import type { App } from '../app.ts';
+import type { App, Options } from '../app.ts';
 import { idsUpTo } from '../chores.ts';
 
 /** Reads go to the shard's replicas in turn. */
@@ -10,7 +10,7 @@ export function replicas(app: App): void {
 }
 
 /** The first `items` items are each written under several keys, which fall in different slots. */
-export function copies({ steps, host }: App, { count = 12, items = 1 }): void {
+export function copies({ steps, host }: App, { count = 12, items = 1 }: Options<'count' | 'items'>): void {
   const { keysOf, keyToRead } = steps;
   const random = host.random('copies');
   const suffixes = idsUpTo(count).map((copy) => `:copy${copy}`);

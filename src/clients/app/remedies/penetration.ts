@@ -3,7 +3,7 @@
 import { mix } from '../../../sim/random.ts';
 import { ABSENT } from '../../database/catalogue.ts';
 import { isNotFound, NOT_FOUND } from '../answer.ts';
-import type { App } from '../app.ts';
+import type { App, Options } from '../app.ts';
 import { idsUpTo } from '../chores.ts';
 
 const IDS_PER_SCRIPT = 200;
@@ -25,7 +25,7 @@ export function validate({ steps, services }: App): void {
 }
 
 /** Remembers, briefly, that there is no such item. */
-export function cacheNull({ steps }: App, { ttl = 30_000 }): void {
+export function cacheNull({ steps }: App, { ttl = 30_000 }: Options<'ttl'>): void {
   const { lifetimeOf } = steps;
   steps.lifetimeOf = (entry) => (entry.version === ABSENT ? ttl : lifetimeOf(entry));
 }
@@ -36,7 +36,7 @@ export function allowList(app: App): void {
 }
 
 /** Several hashed bits for each id: any kind of id, and a few absent ones get by. */
-export function bloom(app: App, { bitsPerId = 10, hashes = 7 }): void {
+export function bloom(app: App, { bitsPerId = 10, hashes = 7 }: Options<'bitsPerId' | 'hashes'>): void {
   const bitCount = Math.min(2 ** 32, Math.ceil(bitsPerId * app.settings.items));
   const seeds = idsUpTo(hashes);
   filterByBits(app, 'bloom', (id) => seeds.map((seed) => (mix(mix(seed, 0), mix(id, 0)) >>> 0) % bitCount));
@@ -69,7 +69,10 @@ function filterByBits(app: App, name: string, bitsOf: (id: number) => number[]):
 }
 
 /** Turns away a caller whose requests keep finding nothing. Every request pays for the check. */
-export function blockList(app: App, { misses = 20, within = 10_000, ban = 60_000 }): void {
+export function blockList(
+  app: App,
+  { misses = 20, within = 10_000, ban = 60_000 }: Options<'misses' | 'within' | 'ban'>,
+): void {
   const { steps, host } = app;
   const { read } = steps;
   const redis = app.redisFor('blockList');

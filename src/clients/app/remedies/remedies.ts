@@ -1,4 +1,4 @@
-import type { App } from '../app.ts';
+import type { App, Options } from '../app.ts';
 import { alert, breaker, jitter, localCache, rateLimit } from './avalanche.ts';
 import {
   degrade,
@@ -38,14 +38,11 @@ const REMEDIES = {
 };
 
 export type RemedyName = keyof typeof REMEDIES;
-/** `true` takes the remedy's own defaults. Times are in milliseconds. */
-export type Remedies = {
-  [N in RemedyName]?: boolean | NonNullable<Parameters<(typeof REMEDIES)[N]>[1]> | Record<string, never>;
-};
+export type Remedies = Partial<Record<RemedyName, Options<string>>>;
 
 export function applyRemedies(app: App, chosen: Remedies): void {
   for (const [name, remedy] of Object.entries(REMEDIES)) {
     const options = chosen[name as RemedyName];
-    if (options) remedy(app, options === true ? {} : options);
+    if (options) remedy(app, options);
   }
 }
