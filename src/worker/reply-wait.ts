@@ -1,4 +1,4 @@
-import { MILLISECOND, SECOND } from '../sim/time.ts';
+import { MICROSECOND, MILLISECOND, SECOND } from '../sim/time.ts';
 import { ConsoleRecorder, type ConsoleStatus } from '../lab/probes/console/screen.ts';
 import type { Take } from './take.ts';
 
@@ -31,6 +31,8 @@ export async function waitForReply(
     const stallNs = (node?.process?.busyUntilNs ?? 0) - run.nowNs;
     if (isPaused && stallNs > 0 && stallNs < LONGEST_STALL_NS)
       await advance(run.nowNs + stallNs + graceNs, isDone);
+    // At the very instant of its arrival, the reply would still be drawn as under way.
+    await advance(run.nowNs + MICROSECOND, () => false);
   } finally {
     stopListening();
   }

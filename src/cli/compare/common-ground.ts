@@ -2,6 +2,7 @@ import { Run } from '../../lab/run.ts';
 import { type Step, verbOf } from '../../lab/scenario/action-schema.ts';
 import type { Directives } from '../../lab/scenario/fields.ts';
 import type { Scenario, Topology } from '../../lab/scenario/schema.ts';
+import { isCliLine } from '../../lab/world/cli-jobs.ts';
 import type { World } from '../../lab/world/world.ts';
 import { argumentsOf, hostIndexIn } from './commands.ts';
 
@@ -74,6 +75,7 @@ function problemWith(step: Step, world: World): string | undefined {
   if (!VERBS.some((each) => each === verb)) return `it cannot do ${verb}, only ${VERBS.join(', ')}`;
   if (!world.nodes.has(subjectOf(step))) return `${subjectOf(step)} is not one of the starting servers`;
   if (!('run' in step)) return undefined;
+  if (step.follow || isCliLine(step.run)) return 'it cannot run redis-cli or follow redirects';
   const args = argumentsOf(step.run);
   const hostIndex = hostIndexIn(args);
   if (

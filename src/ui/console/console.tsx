@@ -2,7 +2,6 @@ import { type ReactElement, useLayoutEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
 import type { CommandHelp } from '../../lab/probes/console/commands.ts';
 import type { ConsoleScreen, ConsoleStatus } from '../../lab/probes/console/screen.ts';
-import { useFollowEnd } from '../common/use-follow-end.ts';
 import { useController, useFrame, useProbe, useTarget } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { CommandLine } from './command-line.tsx';
@@ -53,18 +52,16 @@ export function Console(): ReactElement {
   useLayoutEffect(() => screen && typist.see({ screen, node, prompt, commands, text }));
   const inputRef = useRef<HTMLTextAreaElement>(null);
   const rows = rowsOf(screen, local);
-  const follow = useFollowEnd<HTMLDivElement>(
-    `${screen?.blocks.at(-1)?.lastId} ${rows.length} ${screen?.status.activity} ${question}`,
-  );
+  const outputRef = useRef<HTMLDivElement>(null);
   // Typing brings the end back into view, as in a terminal.
   useLayoutEffect(() => {
-    follow.ref.current?.scrollTo({ top: follow.ref.current.scrollHeight });
-  }, [follow.ref, local.history]);
+    outputRef.current?.scrollTo({ top: 0 });
+  }, [local.history]);
   const isOwnLine = prompt.length > LONGEST_PROMPT;
   return (
     <div className="console">
       <div
-        {...follow}
+        ref={outputRef}
         className="console-output"
         role="log"
         aria-label={text.output}
@@ -74,9 +71,11 @@ export function Console(): ReactElement {
           pointerType === 'mouse' && getSelection()?.isCollapsed && inputRef.current?.focus()
         }
       >
-        {rows.length === 0 && <p className="muted">{text.welcome}</p>}
-        {rows}
-        {isOwnLine && <pre data-kind="input">{prompt}</pre>}
+        <div>
+          {rows.length === 0 && <p className="muted">{text.welcome}</p>}
+          {rows}
+          {isOwnLine && <pre data-kind="input">{prompt}</pre>}
+        </div>
       </div>
       {screen && <Activity status={screen.status} queuedCount={local.queue.length} />}
       <CommandLine prompt={isOwnLine ? '' : prompt} commands={commands} inputRef={inputRef} />

@@ -24,7 +24,8 @@ export function hintFor(line: string, commands: readonly CommandHelp[]): string 
   const command = commandOf(line, commands);
   const words: string[] = line.match(WORD) ?? [];
   const args = words.slice(command?.name.split(' ').length);
-  const [completion] = args.length > 0 && !line.endsWith(' ') ? completionsOf(line, commands) : [];
+  const [completion] =
+    (args.length > 0 || !command) && !line.endsWith(' ') ? completionsOf(line, commands) : [];
   if (completion) return completion.slice(line.trimStart().length);
   if (!command) return '';
   const typed = new Set(args.map((arg) => arg.toLowerCase()));

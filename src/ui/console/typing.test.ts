@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest';
+import { completionsOf, hintFor } from './hints.ts';
+import { commandsIn } from './paste.ts';
+
+test.each([
+  ['\ufeffSET a 1\r\n\r\n# why\r\n// and why\r\nGET\u00a0a\r\n', ['SET a 1', 'GET a']],
+  [
+    '127.0.0.1:6379> SET a 1\nOK\nredis> GET a\n"1"\nm1:6379[2](TX)> EXEC\n1) OK\n> PING',
+    ['SET a 1', 'GET a', 'EXEC', 'PING'],
+  ],
+  [
+    '$ redis-cli --cluster create m1 \\\n  m2 m3\n>>> Performing\n[root@a ~]# ./redis-cli ping',
+    ['redis-cli --cluster create m1 m2 m3', 'redis-cli ping'],
+  ],
+  ['EVAL "\n-- it\'s Lua\nreturn 1\n" 0\nPING', ['EVAL "\n-- it\'s Lua\nreturn 1\n" 0', 'PING']],
+  [
+    'INCR a   # it\'s counted\nSET b "x  # y"\nSORT ids GET # GET n',
+    ['INCR a', 'SET b "x  # y"', 'SORT ids GET # GET n'],
+  ],
+  ['XREADGROUP GROUP g c STREAMS s >', ['XREADGROUP GROUP g c STREAMS s >']],
+])('pasted %j', (text, commands) => expect(commandsIn(text)).toEqual(commands));
+
+const COMMANDS = [
+  ['CONFIG', ''],
+  ['CONFIG GET', 'pattern [pattern ...]'],
+  ['SET', 'key value [NX | XX] [EX seconds | KEEPTTL]'],
+  ['SETEX', 'key seconds value'],
+].map(([name, syntax]) => ({ name, syntax, summary: '', group: '' }));
+
+test('completion goes a word at a time, in the case that was typed', () => {
+  expect(completionsOf('se', COMMANDS)).toEqual(['set', 'setex']);
+  expect(completionsOf('CO', COMMANDS)).toEqual(['CONFIG']);
+  expect(completionsOf('config ', COMMANDS)).toEqual(['config get']);
+  expect(completionsOf('', COMMANDS)).toEqual([]);
+});
+
+test.each([
+  ['conf', 'ig'],
+  ['set', ' key value [NX | XX] [EX seconds | KEEPTTL]'],
+  ['SET "a b" ', 'value [NX | XX] [EX seconds | KEEPTTL]'],
+  ['set a 1 ex 5', ' [NX | XX]'],
+  ['config get a ', '[pattern ...]'],
+  ['nope ', ''],
+])('the hint after %j', (line, hint) => expect(hintFor(line, COMMANDS)).toBe(hint));
