@@ -8,7 +8,7 @@ function consoleOf(page: Page) {
     field,
     output,
     line: page.locator('.console-line pre'),
-    async type(line: string, answer?: string | RegExp) {
+    type: async (line: string, answer?: string) => {
       await field.fill(line);
       await field.press('Enter');
       if (answer) await expect(output).toContainText(answer);
@@ -34,7 +34,7 @@ test('the console behaves as redis-cli does, with time standing still', async ({
     '# from a tutorial\nredis> SELECT 2\nOK\nredis> SET a "<b>bold</b>"\nredis> GET a\nredis> MULTI\n',
   );
   await expect(line).toContainText('m1:6379[2](TX)>');
-  await expect(output).toContainText('GET a"<b>bold</b>"', { useInnerText: false });
+  await expect(output).toContainText('GET a\n"<b>bold</b>"');
   await expect(output.locator('b')).toHaveCount(0);
   expect((await lab.now()) - startMs).toBeLessThan(10);
   await type('discard');

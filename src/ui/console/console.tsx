@@ -50,6 +50,7 @@ export function Console(): ReactElement {
   const question = screen?.status.question;
   const prompt = question ?? screen?.status.prompts[node] ?? `${node}:${address.split(':').at(-1)}> `;
   useLayoutEffect(() => screen && typist.see({ screen, node, prompt, commands, text }));
+  useLayoutEffect(() => () => typist.leave(), [typist]);
   const inputRef = useRef<HTMLTextAreaElement>(null);
   const rows = rowsOf(screen, local);
   const outputRef = useRef<HTMLDivElement>(null);

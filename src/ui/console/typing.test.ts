@@ -17,6 +17,7 @@ test.each([
     'INCR a   # it\'s counted\nSET b "x  # y"\nSORT ids GET # GET n',
     ['INCR a', 'SET b "x  # y"', 'SORT ids GET # GET n'],
   ],
+  ['RPUSH colours red  #fff', ['RPUSH colours red  #fff']],
   ['XREADGROUP GROUP g c STREAMS s >', ['XREADGROUP GROUP g c STREAMS s >']],
 ])('pasted %j', (text, commands) => expect(commandsIn(text)).toEqual(commands));
 

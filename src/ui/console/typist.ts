@@ -74,6 +74,11 @@ export class Typist {
     void this.drain();
   }
 
+  /** The console is out of sight, and lines wait until it is back. */
+  leave(): void {
+    this.around = undefined;
+  }
+
   /** With nothing queued, a line goes at once: that is how one looks round during a reshard. */
   submit(lines: readonly string[]): void {
     const { history, queue } = this.store.getState();
@@ -116,6 +121,7 @@ export class Typist {
     const isAnswer = screen.status.question !== undefined;
     if (/^clear$/i.test(line)) return this.clear();
     if (hasOpenQuote(line)) return this.note(line, 'error', 'Invalid argument(s)');
+    if (!isAnswer && /^exit$/i.test(line)) return this.send(this.actionFor('QUIT', node, false), node);
     if (!help) return this.send(this.actionFor(line, node, isAnswer), node);
     const groups = [...new Set(commands.map(({ group }) => `@${group}`))].sort().join(' ');
     this.note(
