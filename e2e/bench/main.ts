@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import type { Case, Figure } from './case.ts';
+import { download, page } from './page.ts';
 import { requests } from './requests.ts';
 import { served } from './serve/case.ts';
 import { hundred, labs, million, seeds, thousand } from './simulation.ts';
