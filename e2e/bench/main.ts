@@ -7,7 +7,17 @@ import { requests } from './requests.ts';
 import { served } from './serve/case.ts';
 import { hundred, labs, million, seeds, thousand } from './simulation.ts';
 
-const CASES: Record<string, Case> = { labs, requests, seeds, hundred, thousand, million, serve: served };
+const CASES: Record<string, Case> = {
+  labs,
+  requests,
+  seeds,
+  hundred,
+  thousand,
+  million,
+  serve: served,
+  download,
+  page,
+};
 
 const names = process.argv.slice(2);
 if (names[0] === '--child') {

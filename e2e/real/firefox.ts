@@ -7,7 +7,7 @@ import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import sirv from 'sirv';
-import { createLab } from '../../dist/index.js';
+import { createLab } from '../../src/index.ts';
 
 const WAIT_MS = 120_000;
 /** Keeps a fresh profile from calling home. */
