@@ -2,6 +2,7 @@ import { lazy, type ReactElement, Suspense, use, useState } from 'react';
 import { Icon } from '../common/icon.tsx';
 import { useMediaQuery } from '../common/use-media-query.ts';
 import { ScenarioEditor } from '../editor/scenario-editor.tsx';
+import { ClassroomTools } from '../lessons/classroom-tools.tsx';
 import { useLab } from '../state/hooks.ts';
 import { PreferencesContext, usePreferences } from '../state/preferences.ts';
 import { defineText, useText } from '../text/text.ts';
@@ -39,7 +40,11 @@ export function TopBar({ page }: { page: Page }): ReactElement {
         {PAGES.map(
           ({ id, label }) =>
             label && (
-              <a key={id} href={`#/${id}`} aria-current={id === page.id ? 'page' : undefined}>
+              <a
+                key={id}
+                href={`#/${id}`}
+                aria-current={id === (page.id === 'lesson' ? 'lessons' : page.id) ? 'page' : undefined}
+              >
                 {label[language]}
               </a>
             ),
@@ -62,6 +67,7 @@ export function TopBar({ page }: { page: Page }): ReactElement {
         >
           <Icon name="theme" />
         </button>
+        {hasLab && <ClassroomTools />}
         {hasLab && (
           <button className="button" onClick={() => setEditing(true)}>
             {text.scenario}

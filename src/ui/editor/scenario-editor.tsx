@@ -23,10 +23,7 @@ export function ScenarioEditor({ onClose }: { onClose: () => void }): ReactEleme
   const controller = useController();
   const [source, setSource] = useState('');
   useEffect(() => void controller.session.recordingAsYaml().then(setSource), [controller]);
-  const run = async (): Promise<void> => {
-    await controller.load(source);
-    await controller.drawn(controller.session.play());
-  };
+  const run = (): Promise<void> => controller.open(source);
   const lineCount = source.split('\n').length;
   return (
     <Dialog title={text.title} submitLabel={text.run} isWide onSubmit={run} onClose={onClose}>

@@ -1,0 +1,51 @@
+version: 1
+topology: { mode: standalone }
+until: 1s
+expect:
+  - { master: m1 }
+lesson:
+  title: { en: 'Modulo, ring and slots', zh: 取模、哈希环与哈希槽 }
+  summary:
+    en: How many keys move when a node comes or goes.
+    zh: 增减节点时，有多少键需要迁移。
+  captions:
+    - sharding: { nodes: 3 }
+      say:
+        en: Three ways to share the same keys among three nodes. The simplest is hash modulo 3. With a fourth node, how many keys does modulo move?
+        zh: 把同一批键分给三个节点的三种方法。最简单的是哈希值对 3 取模。加入第四个节点时，取模法要迁移多少键？
+      ask:
+        choices:
+          - { en: A quarter, zh: 四分之一 }
+          - { en: Half, zh: 一半 }
+          - { en: Three quarters, zh: 四分之三 }
+        answer: 3
+    - sharding: { nodes: 3, change: add }
+      say:
+        en: Modulo moves most keys, and for a cache each is a miss. The ring and the slots move only about the quarter that the new node must get.
+        zh: 取模法迁移了大部分键，对缓存来说每个都是一次未命中。哈希环和哈希槽只迁移新节点应得的大约四分之一。
+    - sharding: { nodes: 6, points: 1 }
+      say:
+        en: 'Consistent hashing puts nodes and keys on a ring of 2³² points, and a key goes to the next node clockwise. With one point per node the arcs are uneven: see the piles.'
+        zh: 一致性哈希把节点和键都放到 2³² 个点的环上，键归顺时针方向的下一个节点。每个节点只有一个点时，弧长很不均匀，这就是数据倾斜。
+    - sharding: { nodes: 6, points: 1, cascade: true, change: kill }
+      say:
+        en: Worse, a dead node's keys all land on one neighbour. When overloaded nodes fail too, the failure runs round the ring.
+        zh: 更糟的是，宕机节点的键会全部压到一个邻居身上。如果过载的节点也会宕机，故障就沿着环蔓延，形成雪崩。
+    - sharding: { nodes: 6, points: 160, cascade: true, change: kill }
+      say:
+        en: With 160 virtual nodes each, the piles are nearly level, and the dead node's keys are spread over all the others. Nothing else fails.
+        zh: 每个节点有 160 个虚拟节点后，数据基本均匀，宕机节点的键分散给了所有其他节点，不再有连锁故障。
+    - sharding: { nodes: 3, change: double }
+      say:
+        en: 'A bigger machine gets a bigger weight: m1 now has twice the points, or twice the slots. Which of the three does Redis Cluster use?'
+        zh: 更强的机器可以给更高的权重：m1 现在有两倍的虚拟节点，或两倍的槽。Redis Cluster 用的是哪一种？
+      ask:
+        choices:
+          - { en: Modulo, zh: 取模 }
+          - { en: Consistent hashing, zh: 一致性哈希 }
+          - { en: Hash slots, zh: 哈希槽 }
+        answer: 3
+    - sharding: { nodes: 12, change: add }
+      say:
+        en: Slots, with no ring at all. A table says who owns each, so the shares can be made even and moved slot by slot. Try the controls yourself.
+        zh: 是哈希槽，根本没有环。由一张表记录每个槽归谁，因此可以分得很均匀，也能逐个槽迁移。自己动手试试这些控件吧。

@@ -1,0 +1,83 @@
+import { type ReactElement, useEffect, useState } from 'react';
+import type { Summary } from '../../../lab/report.ts';
+import { Dialog } from '../../common/dialog.tsx';
+import { formatCount, formatDuration } from '../../common/format.ts';
+import { useController, useFrame } from '../../state/hooks.ts';
+import { useText } from '../../text/text.ts';
+import { DotPlot } from './dot-plot.tsx';
+import { type Plan, planFor } from './plan.ts';
+import { SEEDS_TEXT } from './text.ts';
+import './seeds.css';
+
+const COUNTS = [20, 50, 200];
+const FORMATS = { outageMs: formatDuration, lostWrites: formatCount };
+
+/** Of the last scenario tried, so that the plot is still there after one of its seeds has been watched. */
+const known = { key: '', summaries: [] as Summary[] };
+
+export default function SeedsDialog({ onClose }: { onClose: () => void }): ReactElement {
+  const text = useText(SEEDS_TEXT);
+  const controller = useController();
+  const hasClients = useFrame(({ members }) => members.some(({ role }) => role === 'client'));
+  const [count, setCount] = useState(COUNTS[1]);
+  const [plan, setPlan] = useState<Plan>();
+  const [summaries, setSummaries] = useState<Summary[]>([]);
+  const [problem, setProblem] = useState<string>();
+  useEffect(() => {
+    let isWanted = true;
+    const runAll = async (): Promise<void> => {
+      await controller.drawn(controller.session.pause());
+      const planned = planFor(await controller.session.recording());
+      const key = JSON.stringify(planned.scenario);
+      if (known.key !== key) Object.assign(known, { key, summaries: [] });
+      const done = known.summaries;
+      setPlan(planned);
+      for (let seed = 1; isWanted && seed <= count; seed++) {
+        done[seed - 1] ??= await controller.session.runAside({ ...planned.scenario, seed });
+        if (isWanted) setSummaries(done.slice(0, count));
+      }
+    };
+    runAll().catch(({ message }: Error) => setProblem(message));
+    return () => void (isWanted = false);
+  }, [controller, count]);
+
+  const watch = (seed: number): void => {
+    controller.attempt(controller.open({ ...plan?.scenario, seed }));
+    onClose();
+  };
+  return (
+    <Dialog title={text.title} isWide onClose={onClose}>
+      <p className="muted">
+        {plan && text.about(formatDuration(plan.scenario.until))} {plan?.hasStockFault && text.stockFault}{' '}
+        {!hasClients && text.noClients}
+      </p>
+      <div className="seeds-progress">
+        <label>
+          {text.count}{' '}
+          <select className="field" value={count} onChange={({ target }) => setCount(Number(target.value))}>
+            {COUNTS.map((each) => (
+              <option key={each}>{each}</option>
+            ))}
+          </select>
+        </label>
+        <label>
+          <progress value={summaries.length} max={count} /> {text.progress(summaries.length, count)}
+        </label>
+      </div>
+      {(['outageMs', 'lostWrites'] as const).map((figure) => (
+        <DotPlot
+          key={figure}
+          title={text[figure]}
+          values={summaries.map((summary) => summary[figure])}
+          format={FORMATS[figure]}
+          onWatch={watch}
+        />
+      ))}
+      {problem && (
+        <pre className="dialog-problem" role="alert">
+          {problem}
+        </pre>
+      )}
+    </Dialog>
+  );
+}
