@@ -10,7 +10,8 @@ import { msToNs, nsToMs, SECOND } from '../sim/time.ts';
 import { LESSON_IDS, lessonSource } from './course.ts';
 
 const PATIENCE_SECONDS = 30;
-const namesIn = (text) => [...new Set(text.replace(/`[^`]*`/g, '').match(/(?<=\{)[\w.-]+(?=\})/g))].sort();
+const namesIn = (text: string) =>
+  [...new Set(text.replace(/`[^`]*`/g, '').match(/(?<=\{)[\w.-]+(?=\})/g) ?? [])].sort();
 
 test('the course lists every lesson file once', () => {
   const files = Object.keys(import.meta.glob('./course/*'));
