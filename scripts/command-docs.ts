@@ -1,5 +1,4 @@
 import { NO_EFFECT, NO_MEANING } from '../src/redis/admin/debug/commands.ts';
-import { MOST_POPULATED_KEYS } from '../src/redis/admin/debug/keys.ts';
 import { DATA_COMMANDS, SENTINEL_COMMANDS } from '../src/redis/boot.ts';
 import type { Command } from '../src/redis/commands/command.ts';
 import { INERT_DIRECTIVES } from '../src/redis/config/inert-directives.ts';
@@ -49,8 +48,7 @@ The engine has all ${commands.length} commands and ${DATA_COMMANDS.all.length - 
 
 ## What differs
 
-- No value or reply can reach 512 MB, the size of a JavaScript string. Asking for one gives an error.
-- \`DEBUG POPULATE\` makes at most ${MOST_POPULATED_KEYS.toLocaleString('en')} keys a call.
+- Strings, replies and datasets have [limits](engine.md#limits) that Redis does not.
 - \`ACL GENPASS\` follows from the run's seed. Never use its passwords elsewhere.
 - \`bind\` chooses only between loopback and every address. \`dir\` is only a label: each server has one directory, which is where \`include\` and \`aclfile\` look.
 - Under \`redscope serve\` a node keeps its port, so \`CONFIG SET port\` fails.

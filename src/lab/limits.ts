@@ -1,3 +1,5 @@
+import { CAPACITY } from '../redis/server/capacity.ts';
+
 const HOUR_MS = 3_600_000;
 
 /** Past one of these, a scenario or an action is refused. */
@@ -12,6 +14,8 @@ export const LIMITS = {
   clockShiftMs: 10 * 365 * 24 * HOUR_MS,
   scenarioCharacters: 2_000_000,
   linkCharacters: 200_000,
+  /** Past one of these, a server refuses the command. */
+  data: CAPACITY,
 } as const;
 
 /** How much of a run is remembered. Older entries are dropped. */

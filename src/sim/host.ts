@@ -72,6 +72,9 @@ export interface Host {
   exit(status: number): void;
 }
 
+/** As a shell reports SIGABRT, which is how a program ends when it runs out of memory. */
+export const ABORT_STATUS = 134;
+
 export type LogLevel = 'debug' | 'verbose' | 'notice' | 'warning';
 
 export interface Timer {

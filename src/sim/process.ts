@@ -1,6 +1,15 @@
+import { isTooLong } from './bytes.ts';
 import type { Endpoint } from './endpoint.ts';
 import { ProcessFiles } from './files.ts';
-import type { Host, LogLevel, Payload, Socket, SocketHandler, Timer } from './host.ts';
+import {
+  ABORT_STATUS,
+  type Host,
+  type LogLevel,
+  type Payload,
+  type Socket,
+  type SocketHandler,
+  type Timer,
+} from './host.ts';
 import type { Listener, Machine } from './machine.ts';
 import { Queue } from './queue.ts';
 import type { Random } from './random.ts';
@@ -225,8 +234,14 @@ export class Process implements Host, Task {
 
   private serve(ready: Ready): void {
     this.isInTurn = true;
-    ready.takeTurn();
-    if (this.isAlive && !this.restOfTurn) this.endTurn?.();
+    try {
+      ready.takeTurn();
+      if (this.isAlive && !this.restOfTurn) this.endTurn?.();
+    } catch (error) {
+      if (!isTooLong(error)) throw error;
+      this.log('Out Of Memory: Redscope holds under 512 MB in one file or buffer', 'warning');
+      this.exit(ABORT_STATUS);
+    }
     this.isInTurn = this.restOfTurn !== undefined;
     this.wakeWhenFree();
   }

@@ -99,6 +99,7 @@ export class Load {
 
   run<Result>(steps: Steps<Result>, onDone: (result: Result) => void, onProgress?: () => void): void {
     const advance = (): void => {
+      if (this.server.capacity.abortIfExhausted()) return;
       let step = steps.next();
       while (!step.done && !this.mayPause) step = steps.next();
       if (step.done) return onDone(step.value);

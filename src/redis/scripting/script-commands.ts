@@ -4,6 +4,7 @@ import { mayRun } from '../acl/queries.ts';
 import { type Command, Flag } from '../commands/command.ts';
 import { Eviction, OUT_OF_MEMORY } from '../eviction/eviction.ts';
 import { type Reply, ReplyError } from '../protocol/reply.ts';
+import { CAPACITY, TOO_MANY_EFFECTS } from '../server/capacity.ts';
 import type { Client } from '../server/client.ts';
 import { call } from '../server/dispatch.ts';
 import type { GateName } from '../server/gates.ts';
@@ -73,7 +74,10 @@ export class ScriptCommands {
 
   private writeRefusalOf(command: Command, args: Bytes[]): ReplyError | undefined {
     const { caller } = this;
-    if (this.isReadOnly && command.flags & (Flag.write | Flag.may_replicate)) return READ_ONLY;
+    if (command.flags & (Flag.write | Flag.may_replicate)) {
+      if (this.isReadOnly) return READ_ONLY;
+      if (caller.server.propagation.pendingBytes > CAPACITY.scriptEffectBytes) return TOO_MANY_EFFECTS;
+    }
     if (this.hasWritten || !(command.flags & (Flag.write | Flag.denyoom))) return undefined;
     return (
       ask('readOnly', caller, command, args) ??

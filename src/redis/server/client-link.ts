@@ -3,6 +3,7 @@ import type { Socket, SocketHandler } from '../../sim/host.ts';
 import { Flag } from '../commands/command.ts';
 import { ReplyError } from '../protocol/reply.ts';
 import { RequestParser } from '../protocol/request-parser.ts';
+import { CAPACITY } from './capacity.ts';
 import type { Client } from './client.ts';
 import { Cost } from './cost.ts';
 import { dispatch } from './dispatch.ts';
@@ -11,8 +12,6 @@ import { OutputBuffer } from './output.ts';
 /** Redis's fixed reply buffer. Output limits count only what overflows it. */
 export const FIXED_BUFFER_BYTES = 16 * 1024;
 export const REPLY_BLOCK_BYTES = 20_504;
-/** Leaves room for the read that completes it. */
-const LONGEST_BULK = LONGEST_BYTES - 2 ** 20;
 /** A web page can make a browser send HTTP to a loopback port, with commands in the body. */
 const HTTP_WORDS = /^(post|host:)$/i;
 
@@ -87,7 +86,7 @@ export class ClientLink implements SocketHandler {
     parser.longestBulk =
       client.kind === 'master'
         ? Infinity
-        : Math.min(server.config.values['proto-max-bulk-len'], LONGEST_BULK);
+        : Math.min(server.config.values['proto-max-bulk-len'], CAPACITY.stringBytes);
     while (!client.wait && !client.isClosed && !this.isClosing && !server.hasExited) {
       parser.isAuthenticated = client.isAuthenticated || !server.gates.get('auth');
       const args = parser.next();

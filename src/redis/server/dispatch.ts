@@ -88,6 +88,7 @@ export function call(client: Client, command: Command, args: Bytes[]): Reply | u
 
   let reply: Reply | undefined;
   try {
+    if (command.flags & Flag.denyoom) server.capacity.require(client);
     reply = (command.run as Handler)(client, args);
   } catch (error) {
     if (!(error instanceof ReplyError) && !isTooLong(error)) throw error;

@@ -12,6 +12,8 @@ interface Effect {
 
 const MULTI = encodeCommand(['MULTI']);
 const EXEC = encodeCommand(['EXEC']);
+const EFFECT_BYTES = 64;
+const ARGUMENT_BYTES = 16;
 export const ANY_DATABASE = -1;
 
 /**
@@ -21,6 +23,8 @@ export const ANY_DATABASE = -1;
 export class Propagation {
   /** Above zero while a unit of work is open. */
   depth = 0;
+  /** Roughly what its effects take. */
+  pendingBytes = 0;
   private effects: Effect[] = [];
 
   constructor(private readonly server: { readonly hooks: Hooks; readonly isLoading: boolean }) {}
@@ -29,6 +33,9 @@ export class Propagation {
     // What an AOF replays was passed on when it first ran.
     if (!this.server.hooks.propagated.isHeard || this.server.isLoading) return;
     this.effects.push({ dbIndex, args, audience });
+    this.pendingBytes += EFFECT_BYTES;
+    for (let index = 0; index < args.length; index++)
+      this.pendingBytes += args[index].length + ARGUMENT_BYTES;
     if (this.depth === 0) this.flush(false);
   }
 
@@ -44,6 +51,7 @@ export class Propagation {
     const { effects } = this;
     const { propagated } = this.server.hooks;
     this.effects = [];
+    this.pendingBytes = 0;
     if (isTransaction) propagated.emit(MULTI, ANY_DATABASE, 'all');
     for (const { args, dbIndex, audience } of effects)
       propagated.emit(encodeCommand(args), dbIndex, audience);

@@ -3,6 +3,7 @@ import type { CommandTable } from '../commands/table.ts';
 import { Config } from '../config/config.ts';
 import { Database } from '../store/database.ts';
 import { Usage } from '../store/usage.ts';
+import { Capacity } from './capacity.ts';
 import type { Client } from './client.ts';
 import { Clients } from './clients.ts';
 import { Cron } from './cron.ts';
@@ -29,6 +30,7 @@ export class Server {
   readonly memory = new Memory(this);
   readonly databases: Database[] = [];
   readonly info: Info;
+  readonly capacity: Capacity;
   readonly cron: Cron;
   readonly usage: Usage;
   readonly runId: string;
@@ -67,6 +69,7 @@ export class Server {
     this.runId = host.random('ids').hex(40);
     this.stats = new Stats(commands.all.length);
     this.info = new Info(isSentinel);
+    this.capacity = new Capacity(this);
     this.cron = new Cron(this);
     this.usage = new Usage(this);
     host.onTurnEnd(() => this.clients.endTurn());

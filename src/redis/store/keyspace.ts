@@ -14,6 +14,10 @@ export class Keyspace {
   readonly expiryTable = new KeyTable();
   /** Keys, values and their table entries. */
   entryBytes = 0;
+  /** What that was when there was last found to be room for more. */
+  checkedBytes = 0;
+  /** In all its collections. */
+  elementCount = 0;
   /** Values that weigh nothing here, since whether they are shared is the server's to say. */
   smallIntegerCount = 0;
   /** Where active expiry goes on from. */
@@ -35,6 +39,7 @@ export class Keyspace {
     this.mainTable.afterDelete(this.entries.size);
     if (entry.expiresAtMs !== NEVER) this.dropExpiry(entry);
     this.entryBytes -= entry.memoryBytes;
+    this.elementCount -= entry.elementCount;
     if (isSmallInteger(entry.value)) this.smallIntegerCount--;
   }
 
@@ -55,6 +60,9 @@ export class Keyspace {
     this.smallIntegerCount += Number(memoryBytes === bareBytes) - Number(entry.memoryBytes === bareBytes);
     this.entryBytes += memoryBytes - entry.memoryBytes;
     entry.memoryBytes = memoryBytes;
+    const elementCount = entry.type === 'string' ? 0 : entry.value.length;
+    this.elementCount += elementCount - entry.elementCount;
+    entry.elementCount = elementCount;
   }
 
   private dropExpiry(entry: Entry): void {

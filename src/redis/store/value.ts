@@ -28,8 +28,9 @@ export const NEVER = -1;
 export class Entry {
   /** Wall time, or NEVER. Only the database sets it. */
   expiresAtMs: Int64 = NEVER;
-  /** What the key was last counted as in the database's total. */
+  /** What the key was last counted as in the database's totals. */
   memoryBytes = 0;
+  elementCount = 0;
 
   constructor(
     readonly key: Bytes,

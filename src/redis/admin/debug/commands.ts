@@ -17,7 +17,7 @@ export const NO_MEANING = 'Has no meaning here, and says so.';
 const WITHOUT_EFFECT = ['leak', 'quicklist-packed-threshold', 'replybuffer'];
 const WITHOUT_MEANING = (
   'aof-flush-sleep client-eviction config-rewrite-force-all crash-and-recover htstats htstats-key listpack ' +
-  'mallctl mallctl-str quicklist restart sdslen set-disable-deny-scripts set-skip-checksum-validation ' +
+  'mallctl mallctl-str quicklist restart sdslen set-skip-checksum-validation ' +
   'stringmatch-test structsize'
 ).split(' ');
 

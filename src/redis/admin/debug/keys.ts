@@ -4,16 +4,17 @@ import { countArgument } from '../../commands/arguments.ts';
 import type { Action } from '../../commands/command.ts';
 import { NO_SUCH_KEY, subcommandSyntaxError } from '../../commands/errors.ts';
 import { encodingOf, referenceCountOf } from '../../commands/keys/object.ts';
+import { checkLength } from '../../commands/strings/access.ts';
 import { dumpValue } from '../../persistence/rdb/payload.ts';
-import { OK, type Reply, ReplyError, Status } from '../../protocol/reply.ts';
+import { OK, type Reply, Status } from '../../protocol/reply.ts';
 import type { Client } from '../../server/client.ts';
 import { Cost } from '../../server/cost.ts';
 import { EMPTY_LISTPACK_BYTES, listpackEntryBytes } from '../../store/allocation.ts';
 import { List } from '../../store/list.ts';
 import { digestOfData, digestOfValue } from './digest.ts';
 
-/** A browser tab holds about this many small keys. */
-export const MOST_POPULATED_KEYS = 5_000_000;
+/** The least that a populated key takes, beside its prefix and padding. */
+const POPULATED_KEY_BYTES = 72;
 /** A dump has a type before the value, and a version and a checksum after. */
 const DUMP_FRAME_BYTES = 11;
 
@@ -22,11 +23,8 @@ function populate(client: Client, args: Bytes[]): Reply {
   const { db, server } = client;
   const [, , countText, prefix = 'key', sizeText = '0'] = args;
   const [count, size] = [countArgument(countText), countArgument(sizeText)];
-  if (count > MOST_POPULATED_KEYS)
-    throw new ReplyError(`ERR Redscope populates at most ${MOST_POPULATED_KEYS} keys`);
-  if (size > server.config.values['proto-max-bulk-len']) {
-    throw new ReplyError('ERR string exceeds maximum allowed size (proto-max-bulk-len)');
-  }
+  checkLength(client, size);
+  server.capacity.require(client, count * (POPULATED_KEY_BYTES + prefix.length + size), count);
   // Every value shares this one run of zeros, so that large ones cost the page no memory.
   const zeros = '\0'.repeat(size);
   for (let index = 0; index < count; index++) {

@@ -81,10 +81,11 @@ function bitfield(client: Client, args: Bytes[], mayWrite: boolean): Reply {
   return operations.map(({ field }) => readField(value, field));
 }
 
-function apply({ db }: Client, name: Bytes, operations: Operation[], length: number): Reply {
+function apply(client: Client, name: Bytes, operations: Operation[], length: number): Reply {
+  const { db } = client;
   const found = asString(db.write(name));
   const grows = length > (found?.value.length ?? 0);
-  const entry = orZeros(db, name, found, length);
+  const entry = orZeros(client, name, found, length);
   const array = mutableIn(db, entry).edit(length);
   let changeCount = 0;
   const replies = operations.map(({ verb, field, operand, overflow }) => {

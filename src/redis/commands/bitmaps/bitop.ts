@@ -43,6 +43,7 @@ function bitop(client: Client, args: Bytes[]): Reply {
     throw new ReplyError('ERR BITOP NOT must be called with a single source key.');
   const values = args.slice(3).map((name) => asString(db.read(name))?.value ?? '');
   const length = values.reduce((longest, value) => Math.max(longest, value.length), 0);
+  client.server.capacity.require(client, length);
   client.work(length * values.length * BITMAP_BYTE_NS);
   return storeResult(db, args[2], new MutableString(combine(operation, values, length)), 'set');
 }

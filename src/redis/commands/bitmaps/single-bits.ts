@@ -32,7 +32,7 @@ function setBit(client: Client, args: Bytes[]): Reply {
   const found = asString(db.write(args[1]));
   const length = bytesToHold(offset);
   const grows = length > (found?.value.length ?? 0);
-  const entry = orZeros(db, args[1], found, length);
+  const entry = orZeros(client, args[1], found, length);
   const array = mutableIn(db, entry).edit(length);
   const old = array[length - 1] & maskOf(offset) ? 1 : 0;
   if (old !== bit) array[length - 1] ^= maskOf(offset);

@@ -7,6 +7,7 @@ import {
   partOf,
   type Position,
 } from './geohash.ts';
+import { arcsine, cosine, sine } from './trigonometry.ts';
 
 const EARTH_RADIUS_METERS = 6372797.560856;
 const HALF_EQUATOR_METERS = 20037726.37;
@@ -40,13 +41,13 @@ function northMeters(from: Position, to: Position): number {
 
 /** By the haversine formula. */
 export function metersBetween(from: Position, to: Position): number {
-  const east = Math.sin((to.longitude * RADIANS_PER_DEGREE - from.longitude * RADIANS_PER_DEGREE) / 2);
+  const east = sine((to.longitude * RADIANS_PER_DEGREE - from.longitude * RADIANS_PER_DEGREE) / 2);
   if (east === 0) return northMeters(from, to);
   const fromLatitude = from.latitude * RADIANS_PER_DEGREE;
   const toLatitude = to.latitude * RADIANS_PER_DEGREE;
-  const north = Math.sin((toLatitude - fromLatitude) / 2);
-  const haversine = north * north + Math.cos(fromLatitude) * Math.cos(toLatitude) * east * east;
-  return 2 * EARTH_RADIUS_METERS * Math.asin(Math.sqrt(haversine));
+  const north = sine((toLatitude - fromLatitude) / 2);
+  const haversine = north * north + cosine(fromLatitude) * cosine(toLatitude) * east * east;
+  return 2 * EARTH_RADIUS_METERS * arcsine(Math.sqrt(haversine));
 }
 
 /** Its distance from the centre, or undefined if it lies outside. */
@@ -105,7 +106,7 @@ export function coveringCells(
   { longitude, latitude }: Position,
 ): { low: number; high: number }[] {
   const northReach = shape.northReachMeters / EARTH_RADIUS_METERS / RADIANS_PER_DEGREE;
-  const narrowing = Math.cos((Math.abs(latitude) + northReach) * RADIANS_PER_DEGREE);
+  const narrowing = cosine((Math.abs(latitude) + northReach) * RADIANS_PER_DEGREE);
   const eastReach = shape.eastReachMeters / EARTH_RADIUS_METERS / narrowing / RADIANS_PER_DEGREE;
   const columns = new Extent(longitude, eastReach, HIGHEST_LONGITUDE);
   const rows = new Extent(latitude, northReach, HIGHEST_LATITUDE);

@@ -69,6 +69,7 @@ function copy(client: Client, args: Bytes[]): Reply {
   }
   if (target === client.db && name === newName) throw SAME_OBJECT;
   const entry = client.db.read(name);
+  if (entry) client.server.capacity.require(client, entry.memoryBytes, entry.elementCount);
   if (!entry || !makeRoom(target, newName, mayReplace)) return 0;
   const { value } = entry;
   const twin = target.add(newName, copyOf(value));

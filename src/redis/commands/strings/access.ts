@@ -1,5 +1,6 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import { ReplyError } from '../../protocol/reply.ts';
+import { CAPACITY, STRING_TOO_LONG } from '../../server/capacity.ts';
 import type { Client } from '../../server/client.ts';
 import type { Database } from '../../store/database.ts';
 import { bytesOf, MutableString, type StringValue } from '../../store/mutable-string.ts';
@@ -25,22 +26,27 @@ export function mutableIn(db: Database, entry: StringEntry): MutableString {
   return entry.value;
 }
 
-/** The entry that a lookup found, or a new one of that many zero bytes. */
+/** The entry that a lookup found, or a new one of that many zero bytes. Throws if that is too long. */
 export function orZeros(
-  db: Database,
+  client: Client,
   key: Bytes,
   found: StringEntry | undefined,
   length: number,
 ): StringEntry {
-  return found ?? (db.add(key, new MutableString(new Uint8Array(length))) as StringEntry);
+  checkLength(client, length, found?.value.length);
+  return found ?? (client.db.add(key, new MutableString(new Uint8Array(length))) as StringEntry);
 }
 
 export function isAllowedLength(client: Client, length: number): boolean {
   return client.isObeyed || length <= client.server.config.values['proto-max-bulk-len'];
 }
 
-export function checkLength(client: Client, length: number): void {
+/** Throws unless a string may grow to that length. */
+export function checkLength(client: Client, length: number, oldLength = 0): void {
+  if (client.isObeyed) return;
   if (!isAllowedLength(client, length)) throw TOO_LONG;
+  if (length > CAPACITY.stringBytes) throw STRING_TOO_LONG;
+  if (length > oldLength) client.server.capacity.require(client, length - oldLength);
 }
 
 /** Turns inclusive indexes, negative from the end, into `[start, end)`, which may be empty or reversed. */

@@ -21,8 +21,7 @@ function setRange(client: Client, [, name, offsetArg, bytes]: Bytes[]): Reply {
   if (offset < 0) throw new ReplyError('ERR offset is out of range');
   const found = asString(db.write(name));
   if (bytes === '') return found?.value.length ?? 0;
-  checkLength(client, offset + bytes.length);
-  const entry = orZeros(db, name, found, offset + bytes.length);
+  const entry = orZeros(client, name, found, offset + bytes.length);
   mutableIn(db, entry).write(offset, bytes);
   db.changed(entry, 'string', 'setrange');
   return entry.value.length;
@@ -32,7 +31,7 @@ function append(client: Client, [, name, bytes]: Bytes[]): Reply {
   const { db } = client;
   const found = asString(db.write(name));
   if (found) {
-    checkLength(client, found.value.length + bytes.length);
+    checkLength(client, found.value.length + bytes.length, found.value.length);
     mutableIn(db, found).write(found.value.length, bytes);
   }
   const entry = found ?? (db.add(name, bytes) as StringEntry);
