@@ -1,7 +1,6 @@
 // Real redis-cli checks, grows, reshards and rebalances a served cluster while a client writes to it.
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
 import { Cluster } from 'ioredis';
 import { serve } from '../cli/serve.ts';
 import { redisProgram, redisVersion } from './redis-server.ts';
@@ -14,11 +13,13 @@ const { ports } = served;
 const at = (name: string): string => `127.0.0.1:${ports[name]}`;
 const client = new Cluster([{ host: '127.0.0.1', port: ports.m1 }]);
 
-async function cli(line: string): Promise<string> {
-  const { stdout } = await promisify(execFile)(redisProgram('redis-cli'), line.split(' '), {
-    maxBuffer: 2 ** 26,
+function cli(line: string): Promise<string> {
+  return new Promise((resolve, reject) => {
+    execFile(redisProgram('redis-cli'), line.split(' '), { maxBuffer: 2 ** 26 }, (error, stdout) => {
+      if (error) reject(new Error(`redis-cli ${line} failed:\n${stdout.slice(-500)}`));
+      else resolve(stdout.trim());
+    });
   });
-  return stdout.trim();
 }
 
 function ask(name: string, line: string): Promise<string> {
@@ -33,11 +34,13 @@ async function step(line: string): Promise<string> {
   return output;
 }
 
+/** On the slots and on the state: a master that has just joined is down for five seconds more. */
 async function untilAllAgree(): Promise<void> {
   const names = Object.keys(ports);
   const viewOf = async (name: string): Promise<string> => {
     const lines = (await ask(name, 'CLUSTER NODES')).split('\n').map((line) => line.split(' '));
-    return String(lines.map((words) => [words[0], ...words.slice(8)].join(' ')).sort());
+    const [state] = (await ask(name, 'CLUSTER INFO')).split('\n');
+    return state + String(lines.map((words) => [words[0], ...words.slice(8)].join(' ')).sort());
   };
   for (let attempt = 0; new Set(await Promise.all(names.map(viewOf))).size > 1; attempt++) {
     assert.ok(attempt < 100, 'The nodes never came to agree');
