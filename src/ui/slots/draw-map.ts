@@ -65,7 +65,10 @@ function pixelsOf({ owners, masters, hues, palette, rates }: MapScene): Offscree
     const heat = Math.min(1, Math.sqrt((rates?.[slot] ?? 0) / FULL_RATE));
     const isStripe = (slot + (slot >> 7)) % 8 < 2;
     const strength = isUnserved ? (isStripe ? 0.6 : 0.08) : IDLE_STRENGTH + (1 - IDLE_STRENGTH) * heat;
-    image.data.set([r, g, b, strength * 255], slot * 4);
+    image.data[slot * 4] = r;
+    image.data[slot * 4 + 1] = g;
+    image.data[slot * 4 + 2] = b;
+    image.data[slot * 4 + 3] = strength * 255;
   }
   const canvas = new OffscreenCanvas(SIDE, SIDE);
   canvas.getContext('2d')?.putImageData(image, 0, 0);

@@ -1,3 +1,4 @@
+import { shallow } from 'zustand/shallow';
 import type { MemberState } from '../../lab/history/member-state.ts';
 import { shardColour } from '../theme/palette.ts';
 
@@ -41,4 +42,21 @@ export function colourOf(member: MemberState, members: readonly MemberState[]): 
   if (member.role === 'sentinel') return 'var(--vote)';
   if (member.role === 'client' || member.role === 'spare') return 'var(--muted)';
   return shardColour(huesOf(members).get(member.name) ?? 0);
+}
+
+type NameColours = ReadonlyMap<string, string | undefined>;
+
+const coloursByMembers = new WeakMap<readonly MemberState[], NameColours>();
+let latestColours: NameColours = new Map();
+
+/** The same object for as long as no colour changes, so that hundreds of log lines are not drawn again. */
+export function nameColoursOf(members: readonly MemberState[]): NameColours {
+  const known = coloursByMembers.get(members);
+  if (known) return known;
+  const colours = new Map(
+    members.map((each) => [each.name, each.role === 'client' ? undefined : colourOf(each, members)]),
+  );
+  if (!shallow<NameColours>(colours, latestColours)) latestColours = colours;
+  coloursByMembers.set(members, latestColours);
+  return latestColours;
 }
