@@ -50,7 +50,8 @@ export interface Frame {
 /** What has changed since the last frame. A member or an answer that has not is null. */
 export type FramePatch = Partial<Omit<Frame, 'members'>> & { members: (MemberState | null)[] };
 
-export type Questions = Record<string, { probe: ProbeName; query: unknown }>;
+/** With a `variant`, the question is put to the scenario's variant of that name. */
+export type Questions = Record<string, { probe: ProbeName; query: unknown; variant?: string }>;
 
 export function applyPatch(frame: Frame | undefined, patch: FramePatch): Frame {
   const old = frame ?? (patch as Frame);

@@ -1,3 +1,4 @@
+import { msToNs } from '../sim/time.ts';
 import type { CutState } from '../lab/history/history.ts';
 import type { MemberState } from '../lab/history/member-state.ts';
 import { markOf } from '../lab/history/messages.ts';
@@ -5,6 +6,7 @@ import type { Probe } from '../lab/probes/probe.ts';
 import { PROBES } from '../lab/probes/probes.ts';
 import type { Run } from '../lab/run.ts';
 import type { FramePatch, Playback, Questions } from './frame.ts';
+import type { Rivals } from './rivals.ts';
 import type { Take } from './take.ts';
 
 const NO_CUTS: CutState[] = [];
@@ -15,6 +17,7 @@ const ANSWER_REAL_MS = 100;
 
 export interface Shot {
   take: Take;
+  rivals: Rivals;
   nowMs: number;
   playback: Playback;
   /** The world as it stands at the playhead, if there is one. */
@@ -33,7 +36,11 @@ export class Framer {
   private lastMs = 0;
 
   get needsRun(): boolean {
-    return Object.values(this.questions).some(({ probe }) => 'fromRun' in PROBES[probe]);
+    return Object.values(this.questions).some(({ probe, variant }) => !variant && 'fromRun' in PROBES[probe]);
+  }
+
+  get variantsAsked(): Set<string | undefined> {
+    return new Set(Object.values(this.questions).map(({ variant }) => variant));
   }
 
   patchFor(shot: Shot): FramePatch {
@@ -55,7 +62,8 @@ export class Framer {
       isReplayDue: shot.isReplayDue,
     };
     const cuts = history.cuts.at(nowMs)?.cuts ?? NO_CUTS;
-    if (this.isNew('scenario', take)) patch.scenario = { ...take.run.scenario, steps: undefined };
+    if (this.isNew('scenario', take.run.scenario))
+      patch.scenario = { ...take.run.scenario, steps: undefined };
     if (this.isNew('names', history.names.all)) patch.names = history.names.all;
     if (this.isNew('cuts', cuts)) patch.cuts = cuts;
     if (this.isNew('events', news.last ?? news)) patch.events = news.items.slice(-MOST_EVENTS);
@@ -70,18 +78,20 @@ export class Framer {
     return isNew;
   }
 
-  private answers({ take, nowMs, run, revision }: Shot, isMoving: boolean): Record<string, unknown> {
-    const context = { history: take.history, transcript: take.run.transcript, nowMs };
-    const stamp = `${take.id}/${nowMs}/${revision}/${run !== undefined}`;
+  private answers(shot: Shot, isMoving: boolean): Record<string, unknown> {
+    const { nowMs, revision } = shot;
     const realMs = performance.now();
     const answers: Record<string, unknown> = {};
     for (const key of this.answered.keys()) if (!(key in this.questions)) this.answered.delete(key);
-    for (const [key, { probe: name, query }] of Object.entries(this.questions)) {
+    for (const [key, { probe: name, query, variant }] of Object.entries(this.questions)) {
+      const { take, run } = variant === undefined ? shot : rivalIn(shot, variant);
+      const stamp = `${take?.id}/${nowMs}/${revision}/${run !== undefined}`;
       const probe = PROBES[name] as Probe<unknown, unknown>;
       const last = this.answered.get(key);
-      if (last && (last.stamp === stamp || (isMoving && realMs - last.realMs < ANSWER_REAL_MS))) {
+      if (last && take && (last.stamp === stamp || (isMoving && realMs - last.realMs < ANSWER_REAL_MS))) {
         answers[key] = null;
-      } else if ('fromJournal' in probe || run) {
+      } else if (take && ('fromJournal' in probe || run)) {
+        const context = { history: take.history, transcript: take.run.transcript, nowMs };
         answers[key] =
           'fromJournal' in probe
             ? probe.fromJournal(context, query)
@@ -93,4 +103,10 @@ export class Framer {
     }
     return answers;
   }
+}
+
+/** A variant is not replayed, so of its past there is only the journal. */
+function rivalIn({ rivals, nowMs }: Shot, name: string): { take?: Take; run?: Run } {
+  const take = rivals.at(name, msToNs(nowMs));
+  return { take, run: take?.run.nowNs === msToNs(nowMs) ? take.run : undefined };
 }

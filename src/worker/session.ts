@@ -12,6 +12,7 @@ import { toLink } from '../lab/scenario/link.ts';
 import { InputError, shown } from '../lab/scenario/problems.ts';
 import { readScenario } from '../lab/scenario/read.ts';
 import type { Scenario, Show } from '../lab/scenario/schema.ts';
+import type { Variant } from '../lab/scenario/variants.ts';
 import type { LogLine } from '../lab/transcript.ts';
 import { advancePolitely, advanceWithin } from './advance.ts';
 import type { FramePatch, Playback, Questions, Speed } from './frame.ts';
@@ -19,6 +20,7 @@ import { Framer } from './framer.ts';
 import { measureBus } from './measure-bus.ts';
 import { Player } from './player.ts';
 import { waitForReply } from './reply-wait.ts';
+import { Rivals } from './rivals.ts';
 import { runAside } from './run-aside.ts';
 import { Cancelled, Take } from './take.ts';
 
@@ -44,6 +46,7 @@ export class Session implements Lab {
   private scenario: Scenario | undefined;
   private readonly player = new Player();
   private readonly framer = new Framer();
+  private readonly rivals = new Rivals();
   private readonly inTurn = serialiser();
   private callCount = 0;
   private revision = 0;
@@ -104,16 +107,30 @@ export class Session implements Lab {
       advanceWithin(this.replay.run, msToNs(nowMs), performance.now() + REPLAY_REAL_MS_PER_FRAME);
     }
     const present = [take, this.replay].find((each) => each?.run.nowNs === msToNs(nowMs));
-    const isReplayDue = !present && framer.needsRun && !this.isCancelled && this.fault === undefined;
-    if (isReplayDue && this.callCount === 0) this.call(() => this.takeAtPlayhead()).catch(() => {});
+    const lacksRun = !present && framer.needsRun;
+    const isReplayDue = !this.isCancelled && this.fault === undefined && (!this.paceRivals() || lacksRun);
+    if (isReplayDue && this.callCount === 0)
+      this.call(() => lacksRun && this.takeAtPlayhead()).catch(() => {});
     const playback = { ...player.report, job: this.job, fault: this.fault };
     return framer.patchFor({
       take,
+      rivals: this.rivals,
       nowMs,
       playback,
       run: present?.run,
       revision: this.revision,
       isReplayDue,
+    });
+  }
+
+  /** Changes what runs beside the scenario. New variants catch up, with all that has been done. */
+  setVariants(wanted: Variant[]): Promise<void> {
+    return this.call(() => {
+      const { run } = this.current;
+      const { variants } = checkScenario({ ...this.scenario, variants: wanted });
+      this.scenario = { ...(this.scenario as Scenario), variants };
+      run.scenario = { ...run.scenario, variants };
+      this.replay = undefined;
     });
   }
 
@@ -267,7 +284,9 @@ export class Session implements Lab {
     return this.inTurn(async () => {
       this.isCancelled = false;
       try {
-        return await job();
+        const result = await job();
+        await this.bringRivals();
+        return result;
       } catch (error) {
         if (!(error instanceof InputError || error instanceof Cancelled)) this.noteFault(error);
         throw error;
@@ -276,6 +295,25 @@ export class Session implements Lab {
         this.revision++;
       }
     });
+  }
+
+  /** False while a variant that a view asks about is not at the playhead. */
+  private paceRivals(): boolean {
+    if (this.callCount > 0) return !this.current.run.scenario.variants;
+    try {
+      this.rivals.follow(this.current, this.framer.variantsAsked);
+      return this.rivals.keepPace(msToNs(this.player.nowMs));
+    } catch (error) {
+      this.noteFault(error);
+      return true;
+    }
+  }
+
+  private async bringRivals(): Promise<void> {
+    if (!this.take || this.fault !== undefined) return;
+    const playheadNs = msToNs(this.player.nowMs);
+    this.rivals.follow(this.take, this.framer.variantsAsked);
+    await this.rivals.catchUp(playheadNs, (take) => this.work('replaying', take, playheadNs));
   }
 
   private async moveTo(targetNs: number): Promise<void> {

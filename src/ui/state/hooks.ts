@@ -39,18 +39,19 @@ export function useTarget(): MemberState {
 
 /**
  * Asks the worker for as long as the component is mounted and has a query.
- * The last answer stands until the next is in.
+ * The last answer stands until the next is in. `variant` names one of the scenario's to ask instead.
  */
 export function useProbe<N extends ProbeName>(
   probe: N,
   query: QueryOf<N> | undefined,
+  variant?: string,
 ): AnswerOf<N> | undefined {
   const controller = useController();
-  const key = JSON.stringify([probe, query]);
+  const key = JSON.stringify([probe, query, variant]);
   useLayoutEffect(() => {
     const [, asked] = JSON.parse(key) as unknown[];
-    return asked === null ? undefined : controller.ask(key, { probe, query: asked });
-  }, [controller, probe, key]);
+    return asked === null ? undefined : controller.ask(key, { probe, query: asked, variant });
+  }, [controller, probe, key, variant]);
   const answer = useFrame((frame) => frame.answers[key]) as AnswerOf<N> | undefined;
   const [kept, setKept] = useState(answer);
   if (answer !== undefined && answer !== kept) setKept(answer);
