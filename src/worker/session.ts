@@ -110,7 +110,7 @@ export class Session implements Lab {
     const lacksRun = !present && framer.needsRun;
     const isReplayDue = !this.isCancelled && this.fault === undefined && (!this.paceRivals() || lacksRun);
     if (isReplayDue && this.callCount === 0)
-      this.call(() => lacksRun && this.takeAtPlayhead()).catch(() => {});
+      this.call(async () => lacksRun && (await this.takeAtPlayhead())).catch(() => {});
     const playback = { ...player.report, job: this.job, fault: this.fault };
     return framer.patchFor({
       take,
