@@ -13,6 +13,7 @@ import type { Tally } from './tally.ts';
 export interface Ask {
   id: number;
   isUpdate: boolean;
+  isScan?: boolean;
   stream: string;
   caller: number;
 }

@@ -1,6 +1,7 @@
 import type { Host, Timer } from '../../sim/host.ts';
 import { Queue } from '../../sim/queue.ts';
 import { ReplyError } from '../../redis/protocol/reply.ts';
+import { Signal } from '../../sim/signal.ts';
 import { ABSENT } from '../database/catalogue.ts';
 import { type Outcome, Request } from '../library/request.ts';
 import { type Answer, isEntry } from './answer.ts';
@@ -34,6 +35,7 @@ class Visit<D> extends Request {
 
 /** The application's users and their load balancer. They come whatever happens, and try again when it is slow. */
 export class Crowd<D extends Door> {
+  readonly arrived = new Signal<Ask>();
   private readonly streams = new Map<string, Stream>();
   private readonly confirmedVersions = new Map<number, number>();
   /** In order of deadline. */
@@ -64,6 +66,7 @@ export class Crowd<D extends Door> {
   }
 
   private arrive(ask: Ask): void {
+    this.arrived.emit(ask);
     const visit = new Visit<D>(NO_ARGS, '', ask.isUpdate, this.host.nowNs(), this.report);
     visit.leastVersion = this.confirmedVersions.get(ask.id) ?? ABSENT;
     while (this.waiting.peek()?.visit.outcome) this.waiting.shift();

@@ -24,6 +24,8 @@ const ANY_ID = 1_000_000_000;
 
 /** A stream of item ids. Those from 1 to `itemCount` exist. */
 export class Demand {
+  /** Whether the last id came from the scan. */
+  wasScan = false;
   private readonly popularity: Zipf;
   private scanned = 0;
 
@@ -39,9 +41,10 @@ export class Demand {
     const { random, itemCount } = this;
     const { hot = 0, absent = 0, scan = 0, shift = 0, drift = 0 } = this.pattern;
     const draw = random.fraction();
+    this.wasScan = draw >= hot + absent && draw < hot + absent + scan;
     if (draw < hot) return HOT_ID;
     if (draw < hot + absent) return this.absentId();
-    if (draw < hot + absent + scan) return (this.scanned++ % itemCount) + 1;
+    if (this.wasScan) return (this.scanned++ % itemCount) + 1;
     const offset = shift + Math.floor((drift * nowMs) / 1000);
     return ((this.popularity.rankAt(random.fraction()) + offset) % itemCount) + 1;
   }

@@ -40,7 +40,13 @@ export class Stream {
     this.arrivals = new Arrivals(host, () => {
       const { updates = 0, callers = DEFAULT_CALLERS } = this.settings;
       const id = this.demand.nextId(nsToMs(host.nowNs()));
-      onAsk({ id, isUpdate: random.fraction() < updates, stream: name, caller: random.below(callers) + 1 });
+      onAsk({
+        id,
+        isUpdate: random.fraction() < updates,
+        isScan: this.demand.wasScan,
+        stream: name,
+        caller: random.below(callers) + 1,
+      });
     });
   }
 

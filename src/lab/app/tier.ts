@@ -54,7 +54,7 @@ export class AppTier {
   readonly tally = new Tally();
   readonly servers: AppServer[];
   readonly database: DatabaseServer;
-  private readonly crowd: Crowd<AppServer>;
+  readonly crowd: Crowd<AppServer>;
   private deployedChores: App | undefined;
 
   constructor(

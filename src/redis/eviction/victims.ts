@@ -8,7 +8,7 @@ import type { Dict } from '../store/dict.ts';
 import type { Entry } from '../store/value.ts';
 
 export const POOL_SIZE = 16;
-const HIGHEST_FREQUENCY = 255;
+export const HIGHEST_FREQUENCY = 255;
 
 export type EvictionPolicy = ConfigValues['maxmemory-policy'];
 
@@ -115,6 +115,6 @@ export class Victims {
   }
 }
 
-function eligible({ keyspace }: Database, policy: EvictionPolicy): Dict<Entry> {
+export function eligible({ keyspace }: Database, policy: EvictionPolicy): Dict<Entry> {
   return policy.startsWith('allkeys') ? keyspace.entries : keyspace.expiring;
 }
