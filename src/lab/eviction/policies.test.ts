@@ -1,0 +1,68 @@
+import { describe, expect, it } from 'vitest';
+import { msToNs, SECOND } from '../../sim/time.ts';
+import { EVICTION_LAB, SCAN, TREND_STREAM } from '../../lessons/eviction.ts';
+import { EvictionRecorder } from '../probes/eviction.ts';
+import { Run } from '../run.ts';
+import { checkScenario } from '../scenario/check.ts';
+
+function scenarioOf(policy, seed, steps = []) {
+  const { topology } = EVICTION_LAB;
+  const config = { ...topology.config, 'maxmemory-policy': policy };
+  return checkScenario({
+    ...EVICTION_LAB,
+    variants: undefined,
+    topology: { ...topology, config },
+    seed,
+    steps,
+  });
+}
+
+async function watch(scenario, seconds) {
+  const run = new Run(scenario);
+  const recorder = new EvictionRecorder(run);
+  for (let second = 0; second <= seconds; second++) {
+    await run.advanceTo(second * SECOND);
+    recorder.sample(second * 1000);
+  }
+  const { censuses, evictions } = recorder.watches.get('m1');
+  const ratio = (from, to, of = 'engine') => {
+    const [first, last] = [from, to].map((second) => censuses.at(second * 1000).hits);
+    return (last[of] - first[of]) / (last.reads - first.reads);
+  };
+  return { ratio, evictions: evictions.items, digest: run.digest };
+}
+
+describe.each([1, 2, 3])('seed %i', (seed) => {
+  it('LFU keeps its hit ratio through a scan that hurts LRU, and adapts more slowly to a new trend', async () => {
+    const steps = [
+      { at: '14s', ...SCAN },
+      { at: '17s', traffic: SCAN.traffic, rate: 0 },
+      { at: '20s', traffic: TREND_STREAM, shift: 10_000 },
+    ];
+    const lru = await watch(scenarioOf('allkeys-lru', seed, steps), 28);
+    const lfu = await watch(scenarioOf('allkeys-lfu', seed, steps), 28);
+    expect(lfu.ratio(15, 17)).toBeGreaterThan(lfu.ratio(8, 14) - 0.03);
+    expect(lru.ratio(15, 17)).toBeLessThan(lru.ratio(8, 14) - 0.08);
+    expect(lfu.ratio(22, 28)).toBeLessThan(lru.ratio(22, 28) - 0.02);
+
+    const overall = ['fifo', 'engine', 'exactLru', 'optimum'].map((of) => lru.ratio(0, 28, of));
+    expect(overall).toEqual(overall.toSorted((a, b) => a - b));
+  });
+});
+
+it('tells each eviction as the engine made it, and changes nothing by looking', async () => {
+  const scenario = scenarioOf('allkeys-lru', 1);
+  const { evictions, digest } = await watch(scenario, 12);
+  expect(evictions.length).toBeGreaterThan(100);
+  for (const { sample, pool, victim, leastRecent } of evictions) {
+    expect(sample.length % 5).toBe(0);
+    expect(pool.findLast(({ amountNow }) => amountNow !== undefined)).toMatchObject({
+      ...victim,
+      isVictim: true,
+    });
+    expect(leastRecent.amountNow).toBeGreaterThanOrEqual(victim.amountNow);
+  }
+  const unwatched = new Run(scenario);
+  await unwatched.advanceTo(msToNs(12_000));
+  expect(unwatched.digest).toBe(digest);
+});
