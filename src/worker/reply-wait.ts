@@ -7,7 +7,8 @@ const COMMAND_NS = 5 * MILLISECOND;
 const TRIPS = 20;
 /** Enough for redis-cli to check a cluster. A reshard is left to be watched. */
 const PROGRAM_NS = 250 * MILLISECOND;
-const LONGEST_STALL_NS = 5 * SECOND;
+const LONGEST_WAIT_NS = 5 * SECOND;
+const BULK_BYTES = 4096;
 
 type Advance = (untilNs: number, isDone: () => boolean) => Promise<void>;
 
@@ -23,18 +24,30 @@ export async function waitForReply(
   const isProgram = recorder.status.activity === 'running';
   const isDone = (): boolean =>
     recorder.status.activity !== 'running' && recorder.status.activity !== 'waiting';
-  const tripsNs = TRIPS * (simulation.network.link.latencyNs + (node?.machine.extraLatencyNs ?? 0));
-  const graceNs = Math.min(LONGEST_STALL_NS, tripsNs + (isProgram && isPaused ? PROGRAM_NS : COMMAND_NS));
-  const stopListening = recorder.changed.on(() => run.scheduler.interrupt());
+  const tripNs = simulation.network.link.latencyNs + (node?.machine.extraLatencyNs ?? 0);
+  const graceNs = TRIPS * tripNs + (isProgram && isPaused ? PROGRAM_NS : COMMAND_NS);
+  const limitNs = run.nowNs + LONGEST_WAIT_NS;
+  let lastBulkNs = 0;
+  const listeners = [
+    recorder.changed.on(() => run.scheduler.interrupt()),
+    simulation.network.sent.on(({ from, sizeBytes, arrivalNs }) => {
+      if (from.purpose === 'operator' && sizeBytes >= BULK_BYTES)
+        lastBulkNs = Math.max(lastBulkNs, arrivalNs);
+    }),
+  ];
   try {
-    await advance(run.nowNs + graceNs, isDone);
-    const stallNs = (node?.process?.busyUntilNs ?? 0) - run.nowNs;
-    if (isPaused && stallNs > 0 && stallNs < LONGEST_STALL_NS)
-      await advance(run.nowNs + stallNs + graceNs, isDone);
-    // At the very instant of its arrival, the reply would still be drawn as under way.
-    await advance(run.nowNs + MICROSECOND, () => false);
+    await advance(Math.min(limitNs, run.nowNs + graceNs), isDone);
+    // The server may be stalled by the command, or a long reply may still be coming in.
+    while (isPaused && !isProgram && !isDone()) {
+      const busyNs = node?.process?.busyUntilNs ?? 0;
+      const untilNs = Math.max(lastBulkNs, busyNs > run.nowNs + MILLISECOND ? busyNs : 0) + graceNs;
+      if (untilNs <= run.nowNs || untilNs > limitNs) break;
+      await advance(untilNs, isDone);
+    }
+    // What the command set off, such as a message to a subscriber, lands too.
+    await advance(run.nowNs + Math.min(COMMAND_NS, 2 * tripNs) + MICROSECOND, () => false);
   } finally {
-    stopListening();
+    for (const stopListening of listeners) stopListening();
   }
   return { ...recorder.status };
 }
