@@ -17,7 +17,7 @@ function ensurePackages() {
   const installed = statSync('node_modules/.package-lock.json', { throwIfNoEntry: false });
   return (
     (installed && installed.mtimeMs >= statSync('package-lock.json').mtimeMs) ||
-    succeeds('npm ci --include=dev')
+    succeeds('npm ci --include=dev --ignore-scripts')
   );
 }
 

@@ -109,3 +109,28 @@ for (const colorScheme of ['light', 'dark'] as const) {
     await expectAccessible(page);
   });
 }
+
+test('acting in the past of a long run shows its progress, and cancelling loses nothing', async ({
+  page,
+  open,
+  node,
+}) => {
+  const lab = await open();
+  await lab.load({ version: 1, topology: { mode: 'sentinel' }, load: [{ rate: 2500 }] });
+  await lab.advance(120_000);
+  const digest = await lab.digest();
+  await lab.seek(119_000);
+  // Cancelled from inside the page, as a quick machine would finish the replay before a test could.
+  const label = await page.evaluate(async () => {
+    document.querySelector<HTMLElement>('.action-bar .primary').click();
+    while (!document.querySelector('progress')) await new Promise(requestAnimationFrame);
+    const remark = document.querySelector('.timeline-remark');
+    const { textContent } = remark;
+    remark.querySelector('button').click();
+    return textContent;
+  });
+  expect(label).toMatch(/^Replaying\s*Cancel$/);
+  await page.getByRole('button', { name: 'To the present' }).click();
+  expect(await lab.digest()).toBe(digest);
+  await expect(node('m1')).toHaveAttribute('data-look', 'normal');
+});

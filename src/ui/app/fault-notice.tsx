@@ -1,20 +1,32 @@
-import type { ReactElement } from 'react';
+import { type ReactElement, useEffect, useState } from 'react';
+import { useController } from '../state/hooks.ts';
 import { defineText, useText } from '../text/text.ts';
 
 const TEXT = defineText({
   en: {
     title: 'Redscope has hit a fault of its own',
-    about: 'Time has stopped. The scenario holds everything that you did, and replays it.',
+    about: 'Time has stopped.',
+    link: 'This link replays the run up to here.',
   },
-  zh: { title: 'Redscope 自身出了故障', about: '时间已停止。场景里记录了你的全部操作，可以重放。' },
+  zh: { title: 'Redscope 自身出了故障', about: '时间已停止。', link: '此链接可重放到这一刻。' },
 });
 
 export function FaultNotice({ fault }: { fault: string }): ReactElement {
   const text = useText(TEXT);
+  const controller = useController();
+  const [link, setLink] = useState<string>();
+  useEffect(() => void controller.session.link(controller.shown()).then(setLink, () => {}), [controller]);
   return (
     <section className="fault-notice panel" role="alert">
       <h2>{text.title}</h2>
-      <p>{text.about}</p>
+      <p>
+        {text.about}{' '}
+        {link && (
+          <a href={link} target="_blank" rel="noreferrer">
+            {text.link}
+          </a>
+        )}
+      </p>
       <pre className="muted">{fault.split('\n').slice(0, 4).join('\n')}</pre>
     </section>
   );

@@ -1,5 +1,6 @@
 import type { MemberState } from '../../lab/history/member-state.ts';
 import { formatBytes, formatCount, formatDuration, formatRate, formatShare } from '../common/format.ts';
+import { lagOf } from '../stage/cards.ts';
 import type { DetailsText } from './text.ts';
 
 export type Fact = [label: string, value: string];
@@ -43,8 +44,7 @@ export function factsOf(
       text.keys(formatCount(server.keyCount)),
       server.maxMemoryBytes > 0 ? text.memoryOf(memory, formatBytes(server.maxMemoryBytes)) : memory,
     );
-    const upstream = members.find(({ name }) => name === member.follows)?.replication;
-    const lagBytes = upstream?.id === replication.id ? upstream.offset - replication.offset : undefined;
+    const lagBytes = lagOf(member, members);
     add(
       text.offset,
       formatCount(replication.offset),

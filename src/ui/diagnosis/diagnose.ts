@@ -147,6 +147,11 @@ function ofCluster({ members, names, nowMs, text, unfit }: Case): Diagnosis | un
   );
   const gone =
     ownedCount < SLOT_COUNT ? members.filter(({ role, status }) => role === 'master' && status !== 'up') : [];
+  const isDoubted = ({ name }: MemberState): boolean =>
+    live.some(
+      ({ follows, cluster }) => follows === name && cluster?.suspects.some(({ id }) => names[id] === name),
+    );
+  gone.push(...live.filter((member) => member.role === 'master' && isDoubted(member)));
   const hasHeirs = ({ name }: MemberState): boolean => live.some(({ follows }) => follows === name);
   const subject = (gone.find(hasHeirs) ?? gone.toSorted((a, b) => b.statusSinceMs - a.statusSinceMs)[0])
     ?.name;

@@ -22,6 +22,8 @@ export interface Card {
   timer: { left: number; tone: Tone } | undefined;
   /** One per voter that it needs or has, while it stands for election. */
   votes: { counted: number; coming: number; needed: number; voters: number } | undefined;
+  /** How much of its master's stream a linked replica has yet to apply. */
+  lagBytes: number | undefined;
   /** Absent in another node's view of it. */
   state: MemberState | undefined;
 }
@@ -51,10 +53,24 @@ export function cardsOf(scene: Scene): Card[] {
       status: undefined,
       timer: undefined,
       votes: undefined,
+      lagBytes: lagOf(member, scene.members),
       state: member,
     };
     return { ...card, ...particularsOf(member, doubts.get(member.name), scene) };
   });
+}
+
+/** Undefined unless it is linked to a running master with the same history. */
+export function lagOf(
+  { follows, replication }: MemberState,
+  members: readonly MemberState[],
+): number | undefined {
+  const upstream = replication?.master?.isLinkUp
+    ? members.find(({ name }) => name === follows)?.replication
+    : undefined;
+  return upstream && upstream.id === replication?.id
+    ? Math.max(0, upstream.offset - replication.offset)
+    : undefined;
 }
 
 interface Doubt {

@@ -1,5 +1,5 @@
 import { type CSSProperties, memo, type ReactElement } from 'react';
-import { formatDuration, formatRate, formatShare } from '../common/format.ts';
+import { formatBytes, formatDuration, formatRate, formatShare } from '../common/format.ts';
 import { ROLE_TEXT } from '../text/roles.ts';
 import { useText } from '../text/text.ts';
 import type { Card } from './cards.ts';
@@ -87,7 +87,7 @@ function subtitleOf({ state }: Card, density: Density): string | undefined {
   return density === 'compact' && state?.client ? formatRate(state.client.rate) : undefined;
 }
 
-function Figures({ card: { state } }: { card: Card }): ReactElement | null {
+function Figures({ card: { state, lagBytes } }: { card: Card }): ReactElement | null {
   const text = useText(STAGE_TEXT);
   if (!state || state.role === 'sentinel' || !(state.server ?? (state.status === 'up' && state.client)))
     return null;
@@ -97,7 +97,13 @@ function Figures({ card: { state } }: { card: Card }): ReactElement | null {
       <span>
         {state.server ? text.busy(formatShare(state.server.busyShare)) : formatRate(state.client?.rate ?? 0)}
       </span>
-      {latencyMs !== undefined && <span className="node-latency">{formatDuration(latencyMs)}</span>}
+      {latencyMs !== undefined ? (
+        <span className="node-latency">{formatDuration(latencyMs)}</span>
+      ) : lagBytes !== undefined ? (
+        <span>{lagBytes > 0 ? `−${formatBytes(lagBytes)}` : text.inSync}</span>
+      ) : (
+        state.server && <span>{formatBytes(state.server.memoryBytes)}</span>
+      )}
     </span>
   );
 }
