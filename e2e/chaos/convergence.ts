@@ -6,6 +6,8 @@ import { inspectReplication } from '../../src/redis/replication/inspect.ts';
 import { inspectSentinel } from '../../src/redis/sentinel/inspect.ts';
 import type { Server } from '../../src/redis/server/server.ts';
 
+export const STRAY = 'does not follow a master with slots';
+
 export const serverOf = (node: RedisNode): Server => node.server as Server;
 
 /** The first thing that is not as it should be once the faults are over. */
@@ -14,17 +16,21 @@ export function disorderIn(world: World): string | undefined {
   const down = nodes.find((node) => !node.isUp || serverOf(node).isLoading);
   if (down) return `${down.name} is not running`;
   const isCluster = world.scenario.topology.mode === 'cluster';
-  return (isCluster ? clusterDisorder(world) : sentinelDisorder(world)) ?? replicaDisorder(world);
+  const strays = isCluster ? clusterMembers(world).filter((node) => isStray(world, node)) : [];
+  const others = nodes.filter((node) => !node.isSentinel && !strays.includes(node));
+  const disorder =
+    (isCluster ? clusterDisorder(world) : sentinelDisorder(world)) ?? replicaDisorder(world, others);
+  return disorder ?? (strays.length > 0 ? `${strays[0].name} ${STRAY}` : undefined);
 }
 
 /** Those that are still part of the cluster: a wiped node has a new id, and only an operator can add it again. */
 export function clusterMembers(world: World): RedisNode[] {
   return [...world.nodes.values()].filter(
-    (node) => (clusterSummary(serverOf(node))?.knownNodeCount ?? 0) > 1,
+    (node) => node.isUp && (clusterSummary(serverOf(node))?.knownNodeCount ?? 0) > 1,
   );
 }
 
-export function upstreamOf(world: World, node: RedisNode): RedisNode | undefined {
+function upstreamOf(world: World, node: RedisNode): RedisNode | undefined {
   const address = serverOf(node).config.values.replicaof;
   return address && world.nodeAt(address);
 }
@@ -65,21 +71,22 @@ function clusterDisorder(world: World): string | undefined {
       return `${node.name} has slots with an owner that is gone`;
     if (rows.some(({ opinion }) => opinion !== 'ok')) return `${node.name} suspects a running node`;
     if (layoutOf(view) !== layoutOf(views[0])) return `${node.name} and ${views[0].node.name} disagree`;
-    if (summary.role === 'master') {
-      if (summary.slots.length === 0) return `${node.name} is a master without slots`;
-      continue;
-    }
-    const master = upstreamOf(world, node);
-    const masterSummary = master && clusterSummary(serverOf(master));
-    if (masterSummary?.id !== summary.masterId) return `${node.name} follows a node that is gone`;
-    if (masterSummary?.role !== 'master') return `${node.name} follows a replica`;
+    if (summary.role === 'master' && summary.slots.length === 0)
+      return `${node.name} is a master without slots`;
   }
   return undefined;
 }
 
-function replicaDisorder(world: World): string | undefined {
-  for (const node of world.nodes.values()) {
-    const master = node.isSentinel ? undefined : upstreamOf(world, node);
+function isStray(world: World, node: RedisNode): boolean {
+  const { masterId } = clusterSummary(serverOf(node)) ?? {};
+  const master = upstreamOf(world, node);
+  const summary = master && clusterSummary(serverOf(master));
+  return masterId !== undefined && !(summary?.id === masterId && summary.slots.length > 0);
+}
+
+function replicaDisorder(world: World, nodes: readonly RedisNode[]): string | undefined {
+  for (const node of nodes) {
+    const master = upstreamOf(world, node);
     if (!master) continue;
     if (inspectReplication(serverOf(node))?.state !== 'streaming') return `${node.name} is not in sync`;
     if (digestOfData(serverOf(node).databases) !== digestOfData(serverOf(master).databases))

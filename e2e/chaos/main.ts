@@ -24,12 +24,16 @@ const add = (name: string, count = 1): unknown => totals.set(name, (totals.get(n
 for (let seed = first; seed <= last; seed++) {
   const scenario = chaosScenario(seed);
   if (options.show) console.log(toYaml(scenario));
-  const { failure, deadEnd, votes, elections, lostWrites } = await playChaos(scenario);
+  const { failure, deadEnd, sharedEpochs, votes, elections, lostWrites } = await playChaos(scenario);
   if (failure) {
     console.log(`# Seed ${seed}: ${failure.problem}\n# Replay it with: redscope run FILE\n${failure.replay}`);
     process.exitCode = 1;
   } else if (deadEnd) {
     console.log(`# Seed ${seed} is stuck as Redis would be: ${deadEnd}`);
+  }
+  for (const gap of sharedEpochs) {
+    console.log(`# Seed ${seed} has an epoch with two winners, as Redis would: ${gap}`);
+    add(gap);
   }
   add(failure ? 'failed' : (deadEnd ?? 'converged'));
   for (const [name, count] of Object.entries({ votes, elections, 'writes lost': lostWrites }))

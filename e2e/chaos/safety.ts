@@ -7,38 +7,45 @@ import type { Process } from '../../src/sim/process.ts';
 interface Deed {
   /** The candidate voted for, or the winner. */
   who: string;
+  /** Of the node that did it. */
+  id: string;
   process: Process;
   /** By its own thread's clock. */
   atNs: number;
 }
 
+const CLUSTER = 'the cluster';
+
 /** What must hold throughout: one vote per voter and epoch, and one winner per epoch. */
 export class Safety {
   readonly violations: string[] = [];
+  /** Epochs with two winners, by the gap in Redis's own rules that let the second in. */
+  readonly sharedEpochs: string[] = [];
   voteCount = 0;
   winCount = 0;
   private readonly deeds = new Map<string, Deed>();
+  private readonly straddled = new Set<string>();
   /** Elections up to this epoch may have counted a vote that a wiped disk has forgotten. */
   private forgottenEpoch = -1;
   private readonly lastVotedEpoch = new Map<string, number>();
 
   constructor({ world, acting }: Run) {
-    world.serverCreated.on(({ name }, server) => {
+    world.serverCreated.on((_, server) => {
       const { voted, elected } = clusterSignals(server);
-      const idOf = (): string => clusterSummary(server)?.id ?? name;
-      voted.on((epoch, candidateId) => this.vote(server, idOf(), 'the cluster', epoch, candidateId));
-      elected.on((epoch) => this.win(server, 'the cluster', epoch));
+      voted.on((epoch, candidateId) => this.vote(server, CLUSTER, epoch, candidateId));
+      elected.on((epoch) => this.win(server, CLUSTER, epoch));
     });
     world.simulation.logged.on(({ name }, text) => {
       const [event, ...words] = text.split(' ', 3);
       if (event !== '+vote-for-leader' && event !== '+elected-leader') return;
       const server = world.nodes.get(name)?.server as Server;
-      const { id, masters } = inspectSentinel(server) ?? { id: '', masters: [] };
+      const { masters = [], currentEpoch = 0 } = inspectSentinel(server) ?? {};
       for (const { name: master, vote, failover } of masters) {
         if (event === '+elected-leader') {
-          if (master === words[1] && !failover.isForced) this.win(server, master, failover.epoch);
+          if (master === words[1] && !failover.isForced)
+            this.win(server, master, failover.epoch, failover.epoch < currentEpoch);
         } else if (vote?.leaderId === words[0] && vote.epoch === Number(words[1])) {
-          this.vote(server, id, master, vote.epoch, vote.leaderId);
+          this.vote(server, master, vote.epoch, vote.leaderId);
         }
       }
     });
@@ -48,28 +55,40 @@ export class Safety {
     });
   }
 
-  private vote(server: Server, voterId: string, about: string, epoch: number, candidateId: string): void {
+  private vote(server: Server, about: string, epoch: number, candidateId: string): void {
     const { name } = server.host as Process;
     this.voteCount++;
     this.lastVotedEpoch.set(name, epoch);
-    const earlier = this.record(`${voterId}/${about}/${epoch}`, candidateId, server);
+    const earlier = this.record(`${idOf(server)}/${about}/${epoch}`, candidateId, server);
     if (earlier) this.violations.push(`${name} voted twice about ${about} in epoch ${epoch}`);
   }
 
-  private win(server: Server, about: string, epoch: number): void {
+  private win(server: Server, about: string, epoch: number, isStraddling = false): void {
     const { name } = server.host as Process;
+    const election = `${about}/${epoch}`;
     this.winCount++;
-    const earlier = this.record(`${about}/${epoch}`, name, server);
-    if (earlier && epoch > this.forgottenEpoch)
-      this.violations.push(`${earlier.who} and ${name} both won epoch ${epoch} of ${about}`);
+    if (isStraddling) this.straddled.add(election);
+    const earlier = this.record(election, name, server);
+    if (!earlier || epoch <= this.forgottenEpoch) return;
+    const hasEarlierVoted = this.deeds.get(`${earlier.id}/${election}`)?.who === idOf(server);
+    // A sentinel whose epoch rises while it stands counts the new epoch's votes, and wins under the old number.
+    if (this.straddled.has(election)) this.sharedEpochs.push('straddled-epoch');
+    // Winning a cluster election spends no vote, so the new master has one to give in that same epoch.
+    else if (hasEarlierVoted && about === CLUSTER) this.sharedEpochs.push('winner-votes');
+    else this.violations.push(`${earlier.who} and ${name} both won epoch ${epoch} of ${about}`);
   }
 
   /** Gives the deed that this one contradicts. */
-  private record(key: string, who: string, { host }: Server): Deed | undefined {
+  private record(key: string, who: string, server: Server): Deed | undefined {
+    const { host } = server;
     const earlier = this.deeds.get(key);
-    this.deeds.set(key, { who, process: host as Process, atNs: host.nowNs() });
+    this.deeds.set(key, { who, id: idOf(server), process: host as Process, atNs: host.nowNs() });
     // A process that died while it still waited for its disk has told nobody.
     const wasTold = earlier && (earlier.process.isAlive || earlier.process.endedNs >= earlier.atNs);
     return wasTold && earlier.who !== who ? earlier : undefined;
   }
+}
+
+function idOf(server: Server): string {
+  return (server.isSentinel ? inspectSentinel(server) : clusterSummary(server))?.id ?? '';
 }

@@ -9,9 +9,11 @@ import { Random } from '../../src/sim/random.ts';
 export const LOAD = 'app';
 /** Faults come before this, and then everything is mended. */
 export const HEAL_MS = 14_000;
-const MOST_FAULTS = 9;
+const MOST_FAULTS = 8;
 const LONGEST_FAULT_MS = 6000;
 const CALM_SHARE = 0.04;
+/** Two faults of one kind at one instant are what makes elections race. */
+const TWIN_SHARE = 0.25;
 
 const PERSISTENCE: Directives[] = [
   { save: '' },
@@ -31,9 +33,15 @@ export function chaosScenario(seed: number): Scenario {
   const faultCount = random.fraction() < CALM_SHARE ? 0 : 1 + random.below(MOST_FAULTS);
   const steps = Array.from({ length: faultCount }, () => {
     const at = random.below(HEAL_MS - 1000);
-    const [fault, remedy] = drawFault(random, topology);
+    const kind = random.fraction();
+    const faults = Array.from({ length: random.fraction() < TWIN_SHARE ? 2 : 1 }, () =>
+      drawFault(random, topology, kind),
+    );
     const untilMs = random.fraction() < 0.75 ? at + 1 + random.below(LONGEST_FAULT_MS) : HEAL_MS;
-    return [{ at, ...fault }, ...(remedy ? [{ at: Math.min(untilMs, HEAL_MS), ...remedy }] : [])];
+    return faults.flatMap(([fault, remedy]) => [
+      { at, ...fault },
+      ...(remedy ? [{ at: Math.min(untilMs, HEAL_MS), ...remedy }] : []),
+    ]);
   });
   return checkScenario({
     version: 1,
@@ -69,7 +77,8 @@ function drawTopology(random: Random, mode: 'sentinel' | 'cluster'): Topology {
   };
 }
 
-function drawFault(random: Random, topology: Topology): Fault {
+/** `kind` is a fraction. */
+function drawFault(random: Random, topology: Topology, kind: number): Fault {
   const roster = rosterOf(topology);
   const named = (role: string): string[] =>
     roster.filter((each) => each.role === role).map(({ name }) => name);
@@ -92,7 +101,7 @@ function drawFault(random: Random, topology: Topology): Fault {
           node: random.pick(named('replica')),
         };
   const slowness = [{ latency: 100 + random.below(900) }, { fsync: 50 + random.below(1500) }, { cpu: 1000 }];
-  return random.pick<() => Fault>([
+  const kinds: (() => Fault)[] = [
     () => [{ kill: node }, { restart: node }],
     () => [{ kill: node }, { restart: node, ...(random.fraction() < 0.4 && { wipe: true }) }],
     () => [{ stop: node }, { restart: node }],
@@ -108,5 +117,6 @@ function drawFault(random: Random, topology: Topology): Fault {
     () => [{ slow: node, ...random.pick(slowness) }, { unslow: node }],
     () => [{ shiftClock: node, by: random.pick([-1, 1]) * random.below(5000) }],
     () => [failover()],
-  ])();
+  ];
+  return kinds[Math.floor(kind * kinds.length)]();
 }

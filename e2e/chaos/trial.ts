@@ -21,6 +21,8 @@ export interface Outcome {
   failure?: { problem: string; replay: string };
   /** It is stuck, in a way that real Redis is too. */
   deadEnd?: string;
+  /** Epochs with two winners, by the gap in Redis's own rules that let the second in. */
+  sharedEpochs: string[];
   votes: number;
   elections: number;
   lostWrites: number;
@@ -37,7 +39,7 @@ export async function playChaos(scenario: Scenario, meddle?: (run: Run) => void)
   let deadEnd: string | undefined;
   try {
     const disorder = await settle(run, safety);
-    deadEnd = disorder && deadEndOf(run.world);
+    deadEnd = disorder && deadEndOf(run.world, disorder);
     problem = safety.violations[0] ?? (deadEnd ? undefined : (disorder ?? miscount(checkers, readBack)));
   } catch (error) {
     problem = `the engine threw ${(error as Error).stack}`;
@@ -45,7 +47,14 @@ export async function playChaos(scenario: Scenario, meddle?: (run: Run) => void)
   const nowMs = nsToMs(run.nowNs);
   const failure = problem ? { problem, replay: toYaml({ ...scenario, until: Math.ceil(nowMs) }) } : undefined;
   const lostWrites = checkers.lostWrites.countAt(nowMs);
-  return { failure, deadEnd, votes: safety.voteCount, elections: safety.winCount, lostWrites };
+  return {
+    failure,
+    deadEnd,
+    sharedEpochs: safety.sharedEpochs,
+    votes: safety.voteCount,
+    elections: safety.winCount,
+    lostWrites,
+  };
 }
 
 /** Gives what is still out of order when patience runs out. */

@@ -1,0 +1,74 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { Checkers } from '../../src/lab/checkers/checkers.ts';
+import { reportOn, runToEnd } from '../../src/lab/report.ts';
+import { Run } from '../../src/lab/run.ts';
+import { readScenario } from '../../src/lab/scenario/read.ts';
+import { Cluster } from '../../src/redis/cluster/cluster.ts';
+import { clusterSignals } from '../../src/redis/cluster/inspect.ts';
+import { Sentinel } from '../../src/redis/sentinel/sentinel.ts';
+import { Keyspace } from '../../src/redis/store/keyspace.ts';
+import { msToNs } from '../../src/sim/time.ts';
+import { disorderIn } from './convergence.ts';
+import { deadEndOf } from './dead-ends.ts';
+import { chaosScenario } from './scenario.ts';
+import { playChaos } from './trial.ts';
+
+test.each(Array.from({ length: 24 }, (_, index) => index + 1))(
+  'seed %i is safe, and converges where Redis would',
+  async (seed) => {
+    const { failure } = await playChaos(chaosScenario(seed));
+    expect(failure?.problem, failure?.replay).toBeUndefined();
+  },
+);
+
+/** Every voter forgets each vote once it has cast it. */
+function breakOneVoteRule({ world }) {
+  world.serverCreated.on((node, server) => {
+    clusterSignals(server).voted.on(() => (server.part(Cluster).voter.lastVoteEpoch = 0));
+    if (!node.isSentinel) return;
+    server.hooks.beforeReplies.on(() => {
+      for (const master of server.existingPart(Sentinel)?.masters.values() ?? [])
+        if (!master.failover.isRunning) master.vote.epoch = 0;
+    });
+  });
+}
+
+test.each([
+  ['Sentinel', 1],
+  ['Cluster', 40],
+])('breaking the one-vote rule of %s fails it', async (_, seed) => {
+  expect((await playChaos(chaosScenario(seed))).failure).toBeUndefined();
+  const { failure } = await playChaos(chaosScenario(seed), breakOneVoteRule);
+  expect(failure.problem).toMatch(/voted twice/);
+});
+
+test('a failure prints a scenario that replays it', async () => {
+  const scenario = chaosScenario(5);
+  const steps = [...scenario.steps, { at: 17_000, kill: 'r1' }];
+  let run;
+  const { failure } = await playChaos({ ...scenario, steps }, (started) => (run = started));
+  expect(failure.problem).toBe('r1 is not running');
+  expect((await runToEnd(await readScenario(failure.replay))).digest).toBe(run.digest);
+});
+
+test('a replica whose data differs fails it', async () => {
+  const damage = ({ world, acted }) =>
+    acted.on((step) => 'load' in step && world.nodes.get('r1').server.databases[0].exchange(new Keyspace()));
+  expect((await playChaos(chaosScenario(1), damage)).failure.problem).toContain('has other data than');
+});
+
+test.each([
+  ['never-failed', 'never-failed'],
+  ['no-fit-replica', 'no-fit-replica'],
+  ['stray-replica', 'stray-replica'],
+  ['tied-epochs', 'tied-epochs'],
+  ['straddled-epoch', undefined],
+])('as-redis/%s ends as on real Redis, and is classed as %s', async (name, deadEnd) => {
+  const scenario = await readScenario(readFileSync(`${import.meta.dirname}/as-redis/${name}.yaml`, 'utf8'));
+  const checkers = new Checkers(new Run(scenario));
+  const { world } = checkers.run;
+  await checkers.run.advanceTo(msToNs(scenario.until));
+  expect(reportOn(checkers).failures).toEqual([]);
+  expect(deadEndOf(world, disorderIn(world))).toBe(deadEnd);
+});
