@@ -19,7 +19,7 @@ export interface Snapshot {
   counts: Counts;
   latencies: Uint32Array;
   database: DatabaseState;
-  /** Of all the data nodes that are up. */
+  /** What keys and values take, on all the data nodes that are up. */
   memoryBytes: number;
   /** Thread time so far, by data node. */
   busyMs: Map<string, number>;
@@ -71,7 +71,7 @@ export class AppJournal {
         abandoned: abandonedCount,
         capacity: database.capacity,
       },
-      memoryBytes: nodes.reduce((sum, { server }) => sum + (server?.memory.usedBytes ?? 0), 0),
+      memoryBytes: nodes.reduce((sum, { server }) => sum + (server?.memory.keyBytes ?? 0), 0),
       busyMs: new Map(nodes.map((node) => [node.name, nsToMs(node.process?.cpuNs ?? 0)])),
       hotTtlMs: this.hotTtlMs(),
       sendings: [...tally.sendings].flatMap(([sender, byCommand]) =>

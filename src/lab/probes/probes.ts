@@ -1,5 +1,6 @@
 import type { Recorder } from '../history/history.ts';
 import { Cues, cuesProbe } from '../lesson/cues.ts';
+import { cacheCommandsProbe, cacheProbe, cacheSeriesProbe } from './cache.ts';
 import { chartProbe } from './charts.ts';
 import { conditionsProbe, lostWritesProbe } from './checks.ts';
 import { bounceProbe } from './console/bounce.ts';
@@ -20,6 +21,9 @@ import { tapesProbe } from './tapes.ts';
 
 export const PROBES = {
   bounce: bounceProbe,
+  cache: cacheProbe,
+  cacheCommands: cacheCommandsProbe,
+  cacheSeries: cacheSeriesProbe,
   chart: chartProbe,
   commands: commandsProbe,
   conditions: conditionsProbe,

@@ -1,4 +1,4 @@
-import { type ReactElement, useState } from 'react';
+import { lazy, type ReactElement, Suspense, useState } from 'react';
 import type { Action } from '../../lab/scenario/action-schema.ts';
 import { formatStep } from '../common/format.ts';
 import { Icon } from '../common/icon.tsx';
@@ -9,6 +9,8 @@ import { OfferDialog } from './offer-dialog.tsx';
 import { mainOffers, moreOffers, type Offer } from './offers.ts';
 import { ACTION_TEXT } from './text.ts';
 import './actions.css';
+
+const ShopActions = lazy(() => import('../cache/shop-actions.tsx'));
 
 /** What a widget's `controls` calls the main buttons. */
 const CONTROL_NAMES = ['kill', 'pause', 'cut', 'hotkey'];
@@ -28,6 +30,7 @@ export function ActionBar({ only }: { only?: readonly string[] }): ReactElement 
     mode: useFrame((frame) => frame.scenario.topology.mode),
     hasCuts: useFrame((frame) => frame.cuts.length > 0),
   };
+  const hasShop = useFrame((frame) => frame.scenario.app !== undefined) && (only?.includes('more') ?? true);
   const [asking, setAsking] = useState<{ offer: Offer; targetName: string }>();
   const take = (offer: Offer): void => {
     // The next click should undo this one, even after the role has moved on.
@@ -38,13 +41,14 @@ export function ActionBar({ only }: { only?: readonly string[] }): ReactElement 
   };
   return (
     <div className="action-bar" role="group" aria-label={text.toolbar}>
+      <Suspense>{hasShop && <ShopActions />}</Suspense>
       {mainOffers(situation).map((offer, index) => {
         if (only && !only.includes(CONTROL_NAMES[index])) return null;
         const actions = offer.actions({});
         return (
           <button
             key={offer.shortcut}
-            className={index === 0 ? 'button primary' : 'button'}
+            className={index === 0 && !hasShop ? 'button primary' : 'button'}
             data-tone={offer.label === 'kill' ? 'fault' : index === 0 ? 'recovery' : undefined}
             disabled={actions.length === 0}
             title={actions.map(formatStep).join('\n')}

@@ -1,4 +1,5 @@
 import { type ComponentType, lazy } from 'react';
+import { cacheLabSource } from '../../lessons/caching.ts';
 import { lessonSource } from '../../lessons/course.ts';
 import { PRESETS } from '../../lessons/presets.ts';
 import type { LabState } from '../state/controller.ts';
@@ -33,6 +34,13 @@ export const PAGES: readonly Page[] = [
     id: 'ring',
     label: { en: 'Ring vs slots', zh: '哈希环与槽' },
     Component: lazy(() => import('../sharding/sharding.tsx')),
+  },
+  {
+    id: 'cache',
+    label: { en: 'Cache', zh: '缓存' },
+    Component: Workbench,
+    scenario: () => cacheLabSource(location.hash.split('/')[2]),
+    opensOn: { view: 'cache' },
   },
   {
     id: 'locks',

@@ -17,6 +17,12 @@ export interface View {
 export const VIEWS: readonly View[] = [
   { id: 'topology', label: { en: 'Topology', zh: '拓扑' }, Component: Stage },
   {
+    id: 'cache',
+    label: { en: 'Cache', zh: '缓存' },
+    isFor: ({ app }) => app !== undefined,
+    Component: lazy(() => import('../cache/cache.tsx')),
+  },
+  {
     id: 'locks',
     label: { en: 'Locks', zh: '锁' },
     isFor: ({ locks }) => locks !== undefined,

@@ -1,0 +1,20 @@
+type Source = () => Promise<{ default: string }>;
+
+/** The labs of the Cache page, as YAML. Each but the shop states what it shows, under `expect`. */
+const SOURCES = {
+  shop: () => import('./caching/shop.yaml?raw'),
+  breakdown: () => import('./caching/breakdown.yaml?raw'),
+  avalanche: () => import('./caching/avalanche.yaml?raw'),
+  'redis-dies': () => import('./caching/redis-dies.yaml?raw'),
+  penetration: () => import('./caching/penetration.yaml?raw'),
+  'hot-key': () => import('./caching/hot-key.yaml?raw'),
+  'retry-storm': () => import('./incidents/retry-storm.yaml?raw'),
+} satisfies Record<string, Source>;
+
+export type CacheLabId = keyof typeof SOURCES;
+export const CACHE_LAB_IDS = Object.keys(SOURCES) as CacheLabId[];
+
+/** The shop's, for any other id. */
+export async function cacheLabSource(id: string | undefined): Promise<string> {
+  return (await SOURCES[CACHE_LAB_IDS.find((each) => each === id) ?? 'shop']()).default;
+}

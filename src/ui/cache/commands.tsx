@@ -1,0 +1,52 @@
+import type { ReactElement } from 'react';
+import { formatCount } from '../common/format.ts';
+import { useProbe } from '../state/hooks.ts';
+import { useText } from '../text/text.ts';
+import { RemedyPicker } from './remedy-picker.tsx';
+import { describe, REMEDY_TEXT } from './remedy-text.ts';
+import { useSides } from './rivals.ts';
+import { CACHE_TEXT } from './text.ts';
+
+/** What the remedies that are being compared have put on the wire. */
+export function Commands(): ReactElement {
+  const text = useText(CACHE_TEXT);
+  const ofRemedies = useText(REMEDY_TEXT);
+  const [own, side = own] = useSides();
+  const commands = useProbe('cacheCommands', {}, side.variant) ?? [];
+  // A remedy that sends nothing of its own is listed too.
+  const chosen = Object.entries(side.remedies).flatMap(([name, isOn]) => (isOn ? name : []));
+  const senders = new Set([...chosen, ...commands.map(({ sender }) => sender)]);
+  return (
+    <div className="cache-commands">
+      <header>
+        <RemedyPicker label={side.label} remedies={side.remedies} />
+        <p className="muted">{text.sent}</p>
+      </header>
+      {[...senders].map((sender) => {
+        const [name, does, price] = describe(ofRemedies, sender);
+        const sent = commands.filter((command) => command.sender === sender);
+        return (
+          <section key={sender} aria-label={name}>
+            <div>
+              <h2>{name}</h2>
+              <p>{does}</p>
+              <p className="muted">{price}</p>
+            </div>
+            <ul>
+              {sent.length === 0 && <li className="muted">{text.nothingSent}</li>}
+              {sent.map(({ count, line, script, reply }) => (
+                <li key={line.split(' ')[0]}>
+                  <b>{formatCount(count)}×</b>
+                  <div>
+                    <code>{line}</code> <code className="muted">→ {reply}</code>
+                    {script && <pre>{script}</pre>}
+                  </div>
+                </li>
+              ))}
+            </ul>
+          </section>
+        );
+      })}
+    </div>
+  );
+}

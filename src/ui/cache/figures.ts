@@ -1,0 +1,44 @@
+import type { AppFigures } from '../../lab/app/journal.ts';
+import { formatBytes, formatCount, formatDuration, formatRate, formatShare } from '../common/format.ts';
+
+const finely = (share: number): string => (share === 1 ? '100%' : `${(share * 100).toFixed(1)}%`);
+
+const FORMATS = {
+  hitRatio: finely,
+  queries: formatCount,
+  peakQueries: formatRate,
+  p50Ms: formatDuration,
+  p99Ms: formatDuration,
+  errors: formatCount,
+  stale: formatCount,
+  fallbacks: formatCount,
+  falsePositiveRate: finely,
+  memoryBytes: formatBytes,
+  busiestShare: formatShare,
+} satisfies Partial<Record<keyof AppFigures, (value: number) => string>>;
+
+export type FigureName = keyof typeof FORMATS;
+
+export const MAIN_FIGURES: FigureName[] = [
+  'hitRatio',
+  'queries',
+  'peakQueries',
+  'p50Ms',
+  'p99Ms',
+  'errors',
+  'stale',
+  'memoryBytes',
+];
+
+export function formatFigure(name: FigureName, value: number | undefined): string {
+  return value === undefined || Number.isNaN(value) ? '–' : FORMATS[name](value);
+}
+
+export function toneOf(name: FigureName, value = 0): 'fault' | 'suspicion' | undefined {
+  if (value === 0) return undefined;
+  return name === 'errors' ? 'fault' : name === 'stale' || name === 'fallbacks' ? 'suspicion' : undefined;
+}
+
+export function perSecond(count: number, { spanMs }: AppFigures): number {
+  return spanMs > 0 ? (count * 1000) / spanMs : 0;
+}

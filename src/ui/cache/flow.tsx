@@ -1,0 +1,160 @@
+import type { CSSProperties, ReactElement } from 'react';
+import type { CacheState } from '../../lab/probes/cache.ts';
+import { formatCount, formatDuration, formatRate, formatShare } from '../common/format.ts';
+import { useNow } from '../state/hooks.ts';
+import { useText } from '../text/text.ts';
+import { perSecond } from './figures.ts';
+import { CACHE_TEXT } from './text.ts';
+import './flow.css';
+
+/** A hot key this near its end is worth watching. */
+const COUNTDOWN_MS = 5000;
+const SATURATED_SHARE = 0.8;
+const MOST_NODES = 12;
+const FLOW_PX_PER_MS = 0.05;
+
+type Part = (props: { state: CacheState }) => ReactElement;
+
+/** Requests from left to right: what Redis does not answer goes on to the database's queue. */
+export function Flow({ state, fullRate }: { state: CacheState; fullRate: number }): ReactElement {
+  const text = useText(CACHE_TEXT);
+  const { recent, database } = state;
+  const queryRate = perSecond(recent.queries, recent);
+  const readRate = perSecond(recent.hits + recent.misses, recent);
+  return (
+    <div
+      className="cache-flow"
+      style={{ '--travelled': `${useNow(40) * FLOW_PX_PER_MS}px` } as CSSProperties}
+    >
+      <Servers state={state} />
+      <Pipe share={readRate / fullRate} label={formatRate(readRate)} />
+      <Redis state={state} />
+      <Pipe
+        share={queryRate / fullRate}
+        label={`${formatRate(queryRate)} ${text.queries}`}
+        tone={queryRate > database.capacity ? 'fault' : undefined}
+      />
+      <Queue state={state} />
+      <Database state={state} />
+    </div>
+  );
+}
+
+function Pipe({ share, label, tone }: { share: number; label: string; tone?: 'fault' }): ReactElement {
+  return (
+    <div className="cache-pipe" data-tone={tone} style={{ '--share': Math.min(1, share) } as CSSProperties}>
+      <span>{label}</span>
+      <i data-idle={share === 0} />
+    </div>
+  );
+}
+
+const Servers: Part = ({ state: { recent, servers } }) => {
+  const text = useText(CACHE_TEXT);
+  const { errors, visits, localHits, attempts } = recent;
+  const local = localHits > 0 && text.local(formatShare(localHits / attempts));
+  return (
+    <div className="cache-box" data-tone={errors > 0 ? 'fault' : undefined}>
+      <h3>{text.appServers(servers.up, servers.all)}</h3>
+      <strong>
+        {errors > 0
+          ? text.failing(formatShare(Math.max(0.01, errors / visits)))
+          : formatRate(perSecond(attempts, recent))}
+      </strong>
+      <span>{local || (errors > 0 ? formatRate(perSecond(attempts, recent)) : '\u00a0')}</span>
+    </div>
+  );
+};
+
+const Redis: Part = ({ state: { recent, nodes, hotTtlMs } }) => {
+  const text = useText(CACHE_TEXT);
+  const isDown = nodes.every(({ busyShare }) => busyShare === undefined);
+  const ratio = recent.hits / (recent.hits + recent.misses);
+  const ttl =
+    hotTtlMs === undefined
+      ? text.hotGone
+      : text.hotTtl(hotTtlMs === Infinity ? text.noTtl : formatDuration(hotTtlMs));
+  const busiest = nodes.toSorted((a, b) => (b.busyShare ?? 0) - (a.busyShare ?? 0)).slice(0, MOST_NODES);
+  const isExpiring = (hotTtlMs ?? 0) < COUNTDOWN_MS;
+  return (
+    <div
+      className="cache-box cache-redis"
+      data-tone={isDown ? 'fault' : ratio < 0.8 ? 'suspicion' : undefined}
+      data-down={isDown}
+    >
+      <h3>Redis</h3>
+      <strong>{isDown ? text.redisDown : Number.isNaN(ratio) ? '–' : text.hits(formatShare(ratio))}</strong>
+      {nodes.length > 1 && !isExpiring ? (
+        <span className="cache-nodes">
+          {nodes
+            .filter((node) => busiest.includes(node))
+            .map(({ name, busyShare = 0 }) => (
+              <i
+                key={name}
+                data-hot={busyShare > SATURATED_SHARE}
+                style={{ '--share': busyShare } as CSSProperties}
+              />
+            ))}
+          {`${busiest[0].name} ${text.busy(formatShare(busiest[0].busyShare ?? 0))}`}
+        </span>
+      ) : (
+        <span data-alarming={isExpiring}>{isDown ? '\u00a0' : ttl}</span>
+      )}
+    </div>
+  );
+};
+
+/** It fills from the database's end. The oldest queries are at the front, so those are the abandoned ones. */
+const Queue: Part = ({ state: { database } }) => {
+  const text = useText(CACHE_TEXT);
+  const { waiting, running, abandoned, queueLimit } = database;
+  const abandonedWaiting = Math.max(0, abandoned - running);
+  const shares = {
+    '--waiting': waiting / (queueLimit || 1),
+    '--abandoned': abandonedWaiting / (queueLimit || 1),
+  };
+  return (
+    <div className="cache-queue" data-filled={waiting > 0} style={shares as CSSProperties}>
+      <p>
+        <span className="muted">{text.queueLimit(formatCount(queueLimit))}</span>
+        <b>{text.queue(formatCount(waiting))}</b>
+      </p>
+      <div>
+        <i />
+      </div>
+      <p className="cache-abandoned">
+        {abandonedWaiting > 0 ? text.abandoned(formatCount(abandonedWaiting)) : '\u00a0'}
+      </p>
+    </div>
+  );
+};
+
+const Database: Part = ({ state: { database } }) => {
+  const text = useText(CACHE_TEXT);
+  const { status, running, connections, waiting, capacity, restartsInMs } = database;
+  const isDead = status !== 'up' && status !== 'paused';
+  const condition = isDead ? 'dead' : status === 'paused' || waiting > 0 ? 'strained' : 'well';
+  return (
+    <div className="cache-database" data-condition={condition}>
+      <svg viewBox="0 0 60 76" role="img" aria-label={text.connections(running, connections)}>
+        <path className="shell" d="M2 12v52c0 13 56 13 56 0V12" />
+        <path
+          className="level"
+          d={`M2 ${64 - (52 * running) / connections}V64c0 13 56 13 56 0V${64 - (52 * running) / connections}c0 13-56 13-56 0`}
+        />
+        <ellipse className="shell" cx={30} cy={12} rx={28} ry={10} />
+        {isDead && <path className="cross" d="M20 36l20 20M40 36l-20 20" />}
+      </svg>
+      <div>
+        <h3>{text.database}</h3>
+        <strong>
+          {isDead ? text.dead : status === 'paused' ? text.frozen : text.running(running, connections)}
+        </strong>
+        <span>
+          {restartsInMs !== undefined && text.backIn(formatDuration(Math.max(0, restartsInMs)))}
+          {!isDead && capacity < Infinity && text.capacity(formatRate(capacity))}
+        </span>
+      </div>
+    </div>
+  );
+};

@@ -1,0 +1,73 @@
+import type { ReactElement } from 'react';
+import { Popup } from '../common/popup.tsx';
+import { useText } from '../text/text.ts';
+import { REMEDY_TEXT } from './remedy-text.ts';
+import { CHOSEN, type Remedies, type RemedyName, useCompare } from './rivals.ts';
+import { CACHE_TEXT } from './text.ts';
+
+const GROUPS = {
+  breakdown: [
+    'mutex',
+    'localMutex',
+    'logicalExpiry',
+    'neverExpire',
+    'refreshAhead',
+    'earlyRefresh',
+    'degrade',
+  ],
+  avalanche: ['jitter', 'localCache', 'rateLimit', 'breaker', 'alert'],
+  penetration: ['validate', 'cacheNull', 'allowList', 'bloom', 'blockList'],
+  other: ['replicas', 'copies', 'topN'],
+} satisfies Record<string, RemedyName[]>;
+
+const BLOOM_CHOICES = { bitsPerId: [2, 4, 6, 8, 10, 12, 16, 20], hashes: [1, 2, 3, 4, 5, 7, 10, 14] };
+const BLOOM = { bitsPerId: 10, hashes: 7 };
+
+/** Any mix of remedies, to run beside the scenario. */
+export function RemedyPicker({ label, remedies }: { label: string; remedies: Remedies }): ReactElement {
+  const text = useText(CACHE_TEXT);
+  const ofRemedies = useText(REMEDY_TEXT);
+  const compare = useCompare();
+  const change = (changes: Remedies): void =>
+    compare({ name: CHOSEN, app: { remedies: { ...remedies, ...changes } } });
+  const bloom = { ...BLOOM, ...(typeof remedies.bloom === 'object' && remedies.bloom) };
+  const bloomSettings = (Object.keys(BLOOM) as (keyof typeof BLOOM)[]).map((setting) => (
+    <label key={setting} className="cache-setting">
+      <select
+        className="field"
+        value={bloom[setting]}
+        onChange={({ target }) => change({ bloom: { ...bloom, [setting]: Number(target.value) } })}
+      >
+        {[...new Set([...BLOOM_CHOICES[setting], bloom[setting]])].map((choice) => (
+          <option key={choice}>{choice}</option>
+        ))}
+      </select>
+      {text[setting]}
+    </label>
+  ));
+  return (
+    <Popup label={<span className="cache-chosen">{label}</span>}>
+      {() => (
+        <div className="cache-picker">
+          {(Object.keys(GROUPS) as (keyof typeof GROUPS)[]).map((group) => (
+            <fieldset key={group}>
+              <legend>{text.groups[group]}</legend>
+              {GROUPS[group].map((name) => (
+                <label key={name}>
+                  <input
+                    type="checkbox"
+                    checked={Boolean(remedies[name])}
+                    onChange={({ target }) => change({ [name]: target.checked })}
+                  />
+                  <span>{ofRemedies[name][0]}</span>
+                  <small className="muted">{ofRemedies[name][1]}</small>
+                </label>
+              ))}
+              {group === 'penetration' && remedies.bloom && bloomSettings}
+            </fieldset>
+          ))}
+        </div>
+      )}
+    </Popup>
+  );
+}

@@ -1,0 +1,122 @@
+import type { RemedyName } from './rivals.ts';
+import { defineText } from '../text/text.ts';
+
+/** What it is called, what it does, and what that costs. */
+type Description = readonly [name: string, does: string, price: string];
+
+/** The others are variants that the labs name, and senders that are no remedy. */
+type Subject = RemedyName | 'bloomOfOneHash' | 'warmUp' | 'failover' | 'cacheAside' | 'expire';
+
+export const REMEDY_TEXT = defineText<Record<Subject, Description>>({
+  en: {
+    cacheAside: ['Fill on miss', 'Read the cache; on a miss, query and write it.', 'Every miss is a query.'],
+    expire: ['Your “expire”', 'Cuts the TTLs short.', ''],
+    topN: [
+      'Top-N job',
+      'A job caches the most viewed items; misses fill nothing.',
+      'A new trend waits for the next run.',
+    ],
+    validate: ['Validate ids', 'Refuses ids that cannot exist.', 'Plausible ids get by.'],
+    cacheNull: [
+      'Cache the null',
+      'Remembers that there is no such item.',
+      'Random ids get by, and fill memory.',
+    ],
+    allowList: [
+      'Bitmap allow-list',
+      'One bit for each id that exists.',
+      'Numeric ids only; lose the key and nothing exists.',
+    ],
+    bloom: [
+      'Bloom filter',
+      'Several hashed bits for each id.',
+      'A few get by; lose the key and nothing exists.',
+    ],
+    bloomOfOneHash: ['Bloom filter, 1 hash', 'One hashed bit for each id.', 'Nearly one in ten gets by.'],
+    blockList: [
+      'Block the caller',
+      'Bans callers who keep finding nothing.',
+      'Every request pays a round trip.',
+    ],
+    mutex: ['Distributed mutex', 'One caller in the fleet rebuilds.', 'The others wait and poll.'],
+    localMutex: [
+      'Per-process mutex',
+      'One caller in each app server rebuilds.',
+      'A query per server, and callers wait.',
+    ],
+    neverExpire: ['Never expire', 'No TTL; an update writes the cache.', 'Memory is never given back.'],
+    refreshAhead: [
+      'Refresh ahead',
+      'A job rebuilds chosen keys before they expire.',
+      'You must know the hot keys.',
+    ],
+    logicalExpiry: [
+      'Logical expiry',
+      'Serves the old value while one caller rebuilds.',
+      'Some answers are stale.',
+    ],
+    earlyRefresh: [
+      'Early refresh by chance',
+      'Near expiry, a hit may rebuild.',
+      'A few rebuilds come early or twice.',
+    ],
+    degrade: [
+      'Degrade',
+      'Past a few rebuilds, serves a fallback page.',
+      'Those callers do not get the item.',
+    ],
+    jitter: ['TTL jitter', 'Adds a random share to each TTL.', 'Items live longer; no help if Redis dies.'],
+    localCache: [
+      'Local cache',
+      'Each app server keeps its own copies.',
+      'They miss updates, so answers go stale.',
+    ],
+    breaker: ['Circuit breaker', 'Stops asking a slow database.', 'Misses fail while it is open.'],
+    rateLimit: ['Rate limit', 'Sheds queries past what the database can take.', 'The rest fail at once.'],
+    alert: ['Hit-ratio alert', 'Logs a warning when the hit ratio falls.', 'It mends nothing.'],
+    warmUp: ['Warm-up', 'Loads every item with range queries.', 'Someone must run it.'],
+    failover: ['Failover', 'Sentinel promotes a replica.', 'Five more processes, and a gap until it does.'],
+    replicas: [
+      'Read from replicas',
+      'Spreads reads over the shard’s replicas.',
+      'They take the load, and can lag.',
+    ],
+    copies: [
+      'Copy the key',
+      'Keeps the hot item under 12 keys, across slots.',
+      'Each update and refill writes 12 keys.',
+    ],
+  },
+  zh: {
+    cacheAside: ['未命中时回填', '先读缓存；未命中就查库并写回。', '每次未命中都是一次查询。'],
+    expire: ['你触发的过期', '缩短 TTL。', ''],
+    topN: ['定时缓存 Top N', '任务定期缓存浏览最多的商品；未命中不回填。', '突发热点要等下一轮。'],
+    validate: ['参数校验', '拒绝不可能存在的 id。', '看似合法的 id 仍能通过。'],
+    cacheNull: ['缓存空值', '记住该商品不存在。', '挡不住随机 id，还占内存。'],
+    allowList: ['位图白名单', '每个存在的 id 占一位。', '只适合数字 id；键一丢，什么都查不到。'],
+    bloom: ['布隆过滤器', '每个 id 对应几个哈希位。', '有少量误判；键一丢，什么都查不到。'],
+    bloomOfOneHash: ['布隆过滤器（1 个哈希）', '每个 id 对应一个哈希位。', '近一成会漏过。'],
+    blockList: ['黑名单', '封禁总是查不到结果的调用方。', '每个请求多一次往返。'],
+    mutex: ['分布式互斥锁', '整个集群只有一个调用方重建。', '其余的等待并轮询。'],
+    localMutex: ['进程内互斥锁', '每台应用服务器只有一个调用方重建。', '每台一次查询，调用方要等。'],
+    neverExpire: ['永不过期', '不设 TTL；更新时写缓存。', '内存永不释放。'],
+    refreshAhead: ['定时提前刷新', '任务在指定的键过期前重建。', '必须事先知道哪些是热点。'],
+    logicalExpiry: ['逻辑过期', '一个调用方重建，其余先用旧值。', '部分结果是旧的。'],
+    earlyRefresh: ['概率提前刷新', '临近过期时，命中也可能触发重建。', '有些重建偏早或重复。'],
+    degrade: ['服务降级', '同时重建过多时返回兜底页面。', '这些调用方拿不到商品。'],
+    jitter: ['TTL 加随机值', '给每个 TTL 加上随机的一段。', '数据留得更久；Redis 宕机时无效。'],
+    localCache: ['本地缓存', '每台应用服务器自留副本。', '感知不到更新，结果会过时。'],
+    breaker: ['熔断', '数据库变慢时停止查询。', '熔断期间未命中即失败。'],
+    rateLimit: ['限流', '丢弃超出数据库能力的查询。', '其余请求立即失败。'],
+    alert: ['命中率告警', '命中率下降时写一条告警。', '它本身不解决问题。'],
+    warmUp: ['缓存预热', '用范围查询载入所有商品。', '得有人去执行。'],
+    failover: ['故障转移', '哨兵提升一个从节点。', '多五个进程，切换前仍有空窗。'],
+    replicas: ['读从节点', '把读请求分给该分片的从节点。', '负载转给从节点，且可能滞后。'],
+    copies: ['多副本键', '热点商品存成 12 个键，分散到各槽。', '每次更新和回填都要写 12 个键。'],
+  },
+});
+
+/** A name that the table lacks is the author's own, and stays as it is. */
+export function describe(text: Record<Subject, Description>, name: string): Description {
+  return Object.hasOwn(text, name) ? text[name as Subject] : [name, '', ''];
+}

@@ -1,0 +1,63 @@
+import type { ReactElement } from 'react';
+import type { Action } from '../../lab/scenario/action-schema.ts';
+import type { Frame } from '../../worker/frame.ts';
+import { formatStep } from '../common/format.ts';
+import { useController, useFrame } from '../state/hooks.ts';
+import { useText } from '../text/text.ts';
+import { CACHE_TEXT } from './text.ts';
+
+type Offer = [label: keyof typeof CACHE_TEXT.en.actions, actions: Action[]];
+
+const FLOOD = { traffic: 'bot', rate: 4000, absent: 1, callers: 4 };
+const SHED_SHARE = 0.1;
+
+/** The rate that the last action before the playhead gave those callers. */
+function rateGivenTo(name: string): (frame: Frame) => number | undefined {
+  return ({ events, nowMs }) =>
+    events
+      .flatMap(({ step, atMs }) =>
+        atMs <= nowMs && step && 'traffic' in step && step.traffic === name ? (step.rate ?? []) : [],
+      )
+      .at(-1);
+}
+
+/** One click for each thing that befalls a cache, or for its undoing. */
+export default function ShopActions(): ReactElement {
+  const text = useText(CACHE_TEXT).actions;
+  const controller = useController();
+  const masters = useFrame((frame) => frame.members).filter(({ role }) => role === 'master');
+  const traffic = useFrame((frame) => frame.scenario.app?.traffic);
+  const [crowd, { rate: fullRate = 100 } = {}] = Object.entries(traffic ?? {})[0] ?? ['visitors'];
+  const isFlooded = (useFrame(rateGivenTo(FLOOD.traffic)) ?? 0) > 0;
+  const isShed = (useFrame(rateGivenTo(crowd)) ?? fullRate) < fullRate;
+  const running = masters.filter(({ status }) => status === 'up' || status === 'paused');
+  const offers: Offer[] = [
+    ['expireAll', [{ expire: 'all' }]],
+    ['expireHot', [{ expire: 'hot' }]],
+    ['flush', [{ flush: 'all' }]],
+    running.length > 0
+      ? ['killRedis', running.map(({ name }) => ({ kill: name }))]
+      : ['startRedis', masters.map(({ name }) => ({ restart: name }))],
+    isFlooded ? ['endFlood', [{ traffic: FLOOD.traffic, rate: 0 }]] : ['flood', [FLOOD]],
+    ['warm', [{ warm: 'all' }]],
+    isShed
+      ? ['unshed', [{ traffic: crowd, rate: fullRate }]]
+      : ['shed', [{ traffic: crowd, rate: Math.ceil(fullRate * SHED_SHARE) }]],
+    ['restartDatabase', [{ restart: 'db' }]],
+  ];
+  return (
+    <>
+      {offers.map(([label, actions], index) => (
+        <button
+          key={index}
+          className={index === 0 ? 'button primary' : 'button'}
+          data-tone={index === 0 ? 'fault' : undefined}
+          title={actions.map(formatStep).join('\n')}
+          onClick={() => controller.act(...actions)}
+        >
+          {text[label]}
+        </button>
+      ))}
+    </>
+  );
+}
