@@ -13,7 +13,7 @@ import { CACHE_TEXT } from './text.ts';
 type Points = AnswerOf<'cacheSeries'>;
 
 interface Measure {
-  read(point: Points[number]): number;
+  read: (point: Points[number]) => number;
   format: (value: number) => string;
   /** The axis reaches at least this high. */
   least: number;

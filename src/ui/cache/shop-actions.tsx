@@ -27,7 +27,7 @@ export default function ShopActions(): ReactElement {
   const controller = useController();
   const masters = useFrame((frame) => frame.members).filter(({ role }) => role === 'master');
   const traffic = useFrame((frame) => frame.scenario.app?.traffic);
-  const [crowd, { rate: fullRate = 100 } = {}] = Object.entries(traffic ?? {})[0] ?? ['visitors'];
+  const [crowd, { rate: fullRate = 100 }] = Object.entries(traffic ?? {})[0] ?? ['visitors', {}];
   const isFlooded = (useFrame(rateGivenTo(FLOOD.traffic)) ?? 0) > 0;
   const isShed = (useFrame(rateGivenTo(crowd)) ?? fullRate) < fullRate;
   const running = masters.filter(({ status }) => status === 'up' || status === 'paused');
