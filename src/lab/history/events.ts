@@ -27,6 +27,7 @@ const LULL_FAILURES = 4;
 const SATURATED_SHARE = 0.95;
 const COOL_SHARE = 0.7;
 const MENDING_VERBS = [
+  'cli',
   'restart',
   'resume',
   'heal',

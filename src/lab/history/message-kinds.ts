@@ -44,6 +44,7 @@ const BUS_KINDS: Record<string, MessageKind> = {
   update: 'update',
   mfstart: 'manualFailover',
 };
+const MONITOR_LINE = /^\+\d+\.\d{6} \[/;
 const BUS_REPLIES = ['pong', 'auth-ack'];
 /** Enough to see every command of a sentinel's longest write. */
 const PEEK_BYTES = 400;
@@ -67,7 +68,8 @@ function kindOfBytes(purpose: string, head: Bytes, isReply: boolean): MessageKin
   if (purpose === 'discovery') return 'lookup';
   if (isReply && head.startsWith('-MOVED')) return 'moved';
   if (isReply && head.startsWith('-ASK')) return 'ask';
-  return purpose === 'operator' ? 'command' : 'request';
+  // MONITOR's lines come by the thousand, and would crowd out what matters.
+  return purpose === 'operator' && !MONITOR_LINE.test(head) ? 'command' : 'request';
 }
 
 function kindOfSentinelRequest(head: Bytes): MessageKind {

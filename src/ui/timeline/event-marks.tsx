@@ -42,6 +42,7 @@ export function EventMarks({ x, y }: { x: ScaleLinear<number, number>; y: number
   const events = useFrame((frame) => frame.events);
   const labelOf = ({ step, kind }: LabEvent): string | undefined => {
     if (kind !== 'action') return MILESTONES.includes(kind) ? marks[kind] : undefined;
+    if (step && 'cli' in step) return /--cluster\s+(\S+)/.exec(step.cli)?.[1] ?? 'redis-cli';
     const [verb, subject] = Object.entries(step ?? {}).find(([field]) => field !== 'at') ?? [];
     return typeof subject === 'string' && subject.length < 8 && subject !== 'all'
       ? `${verb} ${subject}`
