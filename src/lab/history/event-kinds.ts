@@ -1,3 +1,4 @@
+import type { Outage } from '../checkers/outages.ts';
 import type { Names } from './names.ts';
 
 export type Tone = 'fault' | 'suspicion' | 'vote' | 'recovery' | 'plain';
@@ -36,6 +37,8 @@ export const EVENT_TONES = {
   outputLimit: 'fault',
   clientFailing: 'fault',
   clientRecovered: 'recovery',
+  twoMasters: 'fault',
+  outageOver: 'recovery',
   saturated: 'suspicion',
   cooled: 'recovery',
   databaseQueueing: 'suspicion',
@@ -64,6 +67,7 @@ export interface Happening {
   subject?: string;
   /** A second name, or a number: an epoch, a delay. */
   detail?: string | number;
+  outage?: Outage;
 }
 
 type Reader = (words: string[], names: Names) => Omit<Happening, 'kind'>;

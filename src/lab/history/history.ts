@@ -1,6 +1,7 @@
 import { Checkers } from '../checkers/checkers.ts';
 import type { Run } from '../run.ts';
 import { Events } from './events.ts';
+import { reportFindings } from './findings.ts';
 import { Members } from './members.ts';
 import { Messages } from './messages.ts';
 import { Moments } from './moments.ts';
@@ -61,6 +62,7 @@ export class History {
       this.cuts.add({ atMs: step.at, cuts });
     });
     this.checkers.sampled.on((atMs) => this.sample(atMs));
+    reportFindings(this.checkers, this.events);
   }
 
   recorder<T extends object>(kind: Recorder<T>): T {

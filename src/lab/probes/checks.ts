@@ -1,5 +1,6 @@
 import { judge, type Verdict } from '../checkers/judge.ts';
 import type { LostWrite } from '../checkers/lost-writes.ts';
+import type { Outage } from '../checkers/outages.ts';
 import type { Condition } from '../scenario/condition-schema.ts';
 import type { ProbeContext } from './probe.ts';
 
@@ -13,6 +14,17 @@ export interface ConditionsQuery {
 export const conditionsProbe = {
   fromJournal({ history, nowMs }: ProbeContext, { conditions, fromMs }: ConditionsQuery): Verdict[] {
     return conditions.map((condition) => judge(condition, history.checkers, nowMs, fromMs));
+  },
+};
+
+/** The latest outage, and the masters that are rivals at the playhead. */
+export const findingsProbe = {
+  fromJournal(
+    { history, nowMs }: ProbeContext,
+    _: unknown,
+  ): { outage: Outage | undefined; rivals: string[][] } {
+    const { outages, mastery } = history.checkers;
+    return { outage: outages.latestAt(nowMs), rivals: mastery.at(nowMs)?.rivals ?? [] };
   },
 };
 

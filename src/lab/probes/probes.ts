@@ -2,7 +2,7 @@ import type { Recorder } from '../history/history.ts';
 import { Cues, cuesProbe } from '../lesson/cues.ts';
 import { cacheCommandsProbe, cacheProbe, cacheSeriesProbe } from './cache.ts';
 import { chartProbe } from './charts.ts';
-import { conditionsProbe, lostWritesProbe } from './checks.ts';
+import { conditionsProbe, findingsProbe, lostWritesProbe } from './checks.ts';
 import { bounceProbe } from './console/bounce.ts';
 import { commandsProbe } from './console/commands.ts';
 import { consoleProbe, ConsoleRecorder } from './console/screen.ts';
@@ -31,6 +31,7 @@ export const PROBES = {
   cues: cuesProbe,
   election: electionProbe,
   files: filesProbe,
+  findings: findingsProbe,
   gossip: gossipProbe,
   keys: keysProbe,
   locks: locksProbe,

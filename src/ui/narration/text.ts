@@ -7,6 +7,9 @@ type Sentences = Record<Exclude<EventKind, 'action'>, (event: LabEvent) => strin
 
 const delay = ({ detail }: LabEvent): string => formatDuration(Number(detail));
 const cause = ({ detail }: LabEvent): string => String(detail).split(/ (?=[A-Z][a-z])/)[0];
+/** The whole, then its phases. */
+const outageTimes = ({ outage }: LabEvent): string[] =>
+  outage ? [outage.toMs - outage.fromMs, ...Object.values(outage.phases ?? {})].map(formatDuration) : [];
 
 /** One sentence for each thing that can happen. */
 export const EVENT_TEXT = defineText<Sentences>({
@@ -47,6 +50,12 @@ export const EVENT_TEXT = defineText<Sentences>({
     outputLimit: (e) => `${e.node} drops a connection that has fallen too far behind.`,
     clientFailing: (e) => `Requests from ${e.node} are failing: ${cause(e)}.`,
     clientRecovered: (e) => `Requests from ${e.node} succeed again.`,
+    twoMasters: (e) =>
+      `${e.node} and ${e.subject} both accept writes to the same keys. Only one history can survive.`,
+    outageOver: (e) => {
+      const [whole, detect, elect, promote, reconnect] = outageTimes(e);
+      return `Requests failed for ${whole}: ${detect} to detect, ${elect} to elect, ${promote} to promote and ${reconnect} to reconnect.`;
+    },
     saturated: (e) => `${e.node} has one thread, and it is fully busy. Requests queue, and latency climbs.`,
     lockTaken: (e) => `${e.node} has the lock, and starts its job.`,
     lockLost: (e) => `Redis no longer holds the lock for ${e.node}, and ${e.node} does not know.`,
@@ -103,6 +112,11 @@ export const EVENT_TEXT = defineText<Sentences>({
     outputLimit: (e) => `${e.node} 断开了一个落后太多的连接。`,
     clientFailing: (e) => `${e.node} 的请求正在失败：${cause(e)}。`,
     clientRecovered: (e) => `${e.node} 的请求恢复正常。`,
+    twoMasters: (e) => `${e.node} 和 ${e.subject} 都在接受同一批键的写入，最终只有一方的历史能留下。`,
+    outageOver: (e) => {
+      const [whole, detect, elect, promote, reconnect] = outageTimes(e);
+      return `请求中断了 ${whole}：发现 ${detect}，选举 ${elect}，提升 ${promote}，重连 ${reconnect}。`;
+    },
     saturated: (e) => `${e.node} 只有一个线程，现已满载。请求排队，延迟上升。`,
     lockTaken: (e) => `${e.node} 拿到了锁，开始工作。`,
     lockLost: (e) => `Redis 里已经没有 ${e.node} 的锁，而 ${e.node} 并不知道。`,

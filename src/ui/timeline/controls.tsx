@@ -1,8 +1,9 @@
 import type { ReactElement } from 'react';
-import { formatClock, formatCount, formatSpeed } from '../common/format.ts';
+import { formatClock, formatSpeed } from '../common/format.ts';
 import { Icon, type IconName } from '../common/icon.tsx';
 import { useController, useFrame, useNow } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
+import { Findings } from './findings.tsx';
 import { TIMELINE_TEXT } from './text.ts';
 
 /** Longer than Sentinel's ban on retrying, the longest wait that ends in news. */
@@ -100,7 +101,6 @@ function Remark(): ReactElement | null {
   const job = useFrame(({ playback }) => playback.job);
   const isBehind = useFrame(({ playback }) => playback.isBehind);
   const presentMs = useFrame(({ nowMs, endMs }) => (nowMs < endMs ? endMs : undefined));
-  const lostWrites = useFrame((frame) => frame.lostWrites);
   if (job) {
     return (
       <span className="timeline-remark">
@@ -120,14 +120,7 @@ function Remark(): ReactElement | null {
           {text.behind}
         </span>
       )}
-      {lostWrites > 0 && (
-        <span>
-          {text.lost}{' '}
-          <b className="toned" data-tone="fault">
-            {formatCount(lostWrites)}
-          </b>
-        </span>
-      )}
+      <Findings />
       {presentMs !== undefined && (
         <button
           className="button"
