@@ -9,6 +9,7 @@ type ActionChecker = (input: unknown, at: Path) => CheckedAction | undefined;
 /** Gives the lesson with its conditions and actions checked, and adds what is wrong to `problems`. */
 export function checkLesson(
   lesson: RawLesson,
+  variants: readonly string[],
   cast: Cast,
   checkAction: ActionChecker,
   problems: Problem[],
@@ -18,10 +19,15 @@ export function checkLesson(
 
   function checkCaption(raw: RawLesson['captions'][number], index: number): Caption {
     const at = ['lesson', 'captions', index];
-    const { when, values, goals, ask, select } = raw;
+    const { when, values, goals, ask, select, rival } = raw;
     if (index === 0 && (raw.at || when !== undefined))
       refuse([...at, raw.at ? 'at' : 'when'], 'the first caption stands at time 0, and waits for nothing');
     if (select) problems.push(...cast.expectEver(select, [...at, 'select']));
+    if (rival !== undefined && !variants.includes(rival))
+      refuse(
+        [...at, 'rival'],
+        `expected the name of a variant (${variants.join(', ') || 'there are none'}), but found ${shown(rival)}`,
+      );
     if (ask && ask.answer > ask.choices.length)
       refuse([...at, 'ask', 'answer'], `expected the number of a choice, up to ${ask.choices.length}`);
     if (ask && index === lesson.captions.length - 1)

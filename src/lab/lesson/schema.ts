@@ -23,6 +23,20 @@ const sharding = fields({
   change: z.optional(oneOf('add', 'kill', 'double')),
 });
 
+const view = oneOf(
+  'topology',
+  'votes',
+  'gossip',
+  'slots',
+  'replication',
+  'eviction',
+  'cache',
+  'locks',
+  'lock-table',
+  'keys',
+  'messages',
+);
+
 const question = fields({
   choices: list(words, MOST_ITEMS, 'answers to choose from'),
   answer: whole(1, MOST_ITEMS),
@@ -36,7 +50,8 @@ const caption = fields({
   values: z.optional(
     z.record(name, z.unknown(), 'figures by name, such as { lost: { figure: lostWrites } }'),
   ),
-  view: z.optional(name),
+  view: z.optional(view),
+  rival: z.optional(text),
   select: z.optional(name),
   pane: z.optional(oneOf('log', 'console')),
   sharding: z.optional(sharding),

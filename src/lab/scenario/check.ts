@@ -63,8 +63,10 @@ export function checkScenario(input: unknown): Scenario {
   }
   const expect = rawExpect && checkConditions(rawExpect, cast, ['expect'], problems);
   if (problems.length === 0) problems.push(...problemsWithVariants(scenario));
+  const rivals = scenario.variants?.map(({ name }) => name) ?? [];
   const lesson =
-    rawLesson && checkLesson(rawLesson, cast, (raw, at) => conformAction(raw, cast, at, problems), problems);
+    rawLesson &&
+    checkLesson(rawLesson, rivals, cast, (raw, at) => conformAction(raw, cast, at, problems), problems);
   if (problems.length > 0) throw new InputError(problems);
   return {
     ...scenario,

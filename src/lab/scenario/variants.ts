@@ -22,7 +22,10 @@ export type Variant = z.output<typeof variantSchema>;
 
 /** The variant as a scenario of its own, unchecked, and with only its own steps. */
 export function overlaid(scenario: Scenario, { name: _, ...variant }: Variant): unknown {
-  return merged({ ...scenario, steps: undefined, expect: undefined, variants: undefined }, variant);
+  return merged(
+    { ...scenario, steps: undefined, expect: undefined, variants: undefined, lesson: undefined },
+    variant,
+  );
 }
 
 export function withSteps(scenario: Scenario, steps: readonly Step[] = []): Scenario {

@@ -7,7 +7,7 @@ load:
 steps:
   - { at: 3s, kill: m1 }
   - { at: 14s, restart: m1 }
-until: 32s
+until: 36s
 expect:
   - { log: [+sdown master, +odown, +elected-leader, +selected-slave, +switch-master, +convert-to-slave] }
   - { master: [r1, r2] }
@@ -69,9 +69,10 @@ lesson:
       say:
         en: m1 woke up as a master, as its own config says. Only now, some 10 s later, does {who} make it a replica of {master}.
         zh: m1 按自己的配置文件以主节点身份启动。直到大约 10 秒后的现在，{who} 才把它改成 {master} 的从节点。
-    - say:
-        en: Your turn. Kill the new master with the red button, press play, and see whether the shop survives again.
-        zh: 轮到你了。用红色按钮杀死新的主节点，按下播放，看看 shop 能否再次恢复。
+    - when: { log: Finished with success, node: m1 }
+      say:
+        en: m1 has copied {master}, and all is whole again. Your turn. Kill the new master with the red button, press play, and see whether the shop survives again.
+        zh: m1 已完成对 {master} 的复制，一切恢复如初。轮到你了：用红色按钮杀死新的主节点，按下播放，看看 shop 能否再次恢复。
       goals:
         - { say: { en: Kill a node, zh: 杀死一个节点 }, when: { did: kill } }
         - { say: { en: Cause a second failover, zh: 引发第二次故障转移 }, when: { log: +switch-master } }

@@ -54,10 +54,20 @@ export function useFlow({ captions }: Lesson): Flow {
     const soFar = captions.slice(0, index + 1);
     const view = soFar.findLast((each) => each.view)?.view ?? 'topology';
     const pane = soFar.findLast((each) => each.pane)?.pane ?? 'log';
+    const rival = soFar.findLast((each) => each.rival)?.rival;
     const { select, sharding } = captions[index];
-    controller.store.setState({ view: sharding ? 'sharding' : view, pane, selected: select, sharding });
+    controller.store.setState({
+      view: sharding ? 'sharding' : view,
+      pane,
+      rival,
+      selected: select,
+      sharding,
+    });
   }, [controller, captions, index]);
-  useLayoutEffect(() => () => controller.store.setState({ sharding: undefined }), [controller]);
+  useLayoutEffect(
+    () => () => controller.store.setState({ sharding: undefined, rival: undefined }),
+    [controller],
+  );
 
   return { snapshot, send: (event) => actor.send(event), cue: cues[index] };
 }

@@ -19,6 +19,8 @@ export interface LabState {
   inspected: number | undefined;
   /** How a lesson has set up the Ring vs slots view. */
   sharding?: ShardingSetup;
+  /** The variant that a lesson wants beside the scenario, in place of the first. */
+  rival?: string;
   /** Large type, and little but the picture. */
   isPresenting?: boolean;
   /** Why the last thing tried did not work. */
