@@ -8,7 +8,7 @@ import type { LockSummary } from './locks/rig.ts';
 import { Run } from './run.ts';
 import { checkVariant } from './scenario/check.ts';
 import { DEFAULT_SEED, DEFAULT_UNTIL_MS, type Scenario } from './scenario/schema.ts';
-import { withSteps } from './scenario/variants.ts';
+import { sharedWith, withSteps } from './scenario/variants.ts';
 import type { LogLine, RecordedProgram, RecordedReply } from './transcript.ts';
 
 export interface Summary {
@@ -45,7 +45,7 @@ export async function runToEnd(scenario: Scenario): Promise<Report> {
   const report = await runAlone(scenario);
   for (const variant of scenario.variants ?? []) {
     const { digest, summary, failures } = await runAlone(
-      withSteps(checkVariant(scenario, variant), scenario.steps),
+      withSteps(checkVariant(scenario, variant), sharedWith(variant, scenario.steps)),
     );
     (report.variants ??= []).push({ name: variant.name, digest, summary });
     report.failures.push(...failures.map((failure) => `${variant.name}: ${failure}`));

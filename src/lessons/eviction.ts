@@ -11,6 +11,11 @@ export const POLICIES = [
   'noeviction',
 ] as const;
 
+export const POLICY_VARIANTS = POLICIES.map((name) => ({
+  name,
+  topology: { config: { 'maxmemory-policy': name } },
+}));
+
 /** A crawler that reads every item once, three times as fast as the visitors. */
 export const SCAN = { traffic: 'crawler', rate: 600, scan: 1 };
 export const TREND_STREAM = 'visitors';
@@ -29,5 +34,5 @@ export const EVICTION_LAB = {
     database: { query: '1ms' },
     traffic: { [TREND_STREAM]: { rate: 200, zipf: 1.1 } },
   },
-  variants: POLICIES.map((name) => ({ name, topology: { config: { 'maxmemory-policy': name } } })),
+  variants: POLICY_VARIANTS,
 } satisfies ScenarioInput;

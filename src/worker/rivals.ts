@@ -1,4 +1,5 @@
 import { checkVariant } from '../lab/scenario/check.ts';
+import { sharedWith } from '../lab/scenario/variants.ts';
 import { advanceWithin } from './advance.ts';
 import { Take } from './take.ts';
 
@@ -37,7 +38,8 @@ export class Rivals {
         sharedCount: 0,
         reachedNs: -1,
       };
-      if (rival.sharedCount < applied.length) rival.take.run.plan(applied.slice(rival.sharedCount));
+      if (rival.sharedCount < applied.length)
+        rival.take.run.plan(sharedWith(variant, applied.slice(rival.sharedCount)));
       rival.sharedCount = applied.length;
       this.kept.set(key, rival);
       this.wanted.set(variant.name, rival);

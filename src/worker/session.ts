@@ -1,3 +1,4 @@
+import { EvictionRecorder } from '../lab/probes/eviction.ts';
 import type { Summary } from '../lab/report.ts';
 import { msToNs, nsToMs } from '../sim/time.ts';
 import type { PlainReply } from '../redis/protocol/plain.ts';
@@ -164,14 +165,17 @@ export class Session implements Lab {
     return this.call(() => this.moveTo(timeAfter(msToNs(this.player.nowMs), ms)));
   }
 
-  /** Goes to the next piece of news, simulating up to `withinMs` further to find one. */
-  seekNextEvent(withinMs: number): Promise<void> {
+  /** Goes to the next piece of news, or a node's next eviction, simulating up to `withinMs` further to find one. */
+  seekNextEvent(withinMs: number, evictingNode?: string): Promise<void> {
     return this.call(async () => {
       const { history, run } = this.current;
-      const { news } = history.events;
+      const watch = history.recorder(EvictionRecorder).watches.get(evictingNode ?? '');
+      const [news, added] = watch
+        ? [watch.evictions, watch.added]
+        : [history.events.news, history.events.added];
       const limitNs = timeAfter(run.nowNs, withinMs);
       const next = (): number | undefined => news.items[news.countUpTo(this.player.nowMs)]?.atMs;
-      const stopListening = history.events.added.on(() => run.scheduler.interrupt());
+      const stopListening = added.on(() => run.scheduler.interrupt());
       await this.work('advancing', this.current, limitNs, () => next() !== undefined).finally(stopListening);
       this.player.nowMs = next() ?? this.current.endMs;
     });

@@ -7,6 +7,7 @@ import { bounceProbe } from './console/bounce.ts';
 import { commandsProbe } from './console/commands.ts';
 import { consoleProbe, ConsoleRecorder } from './console/screen.ts';
 import { electionProbe } from './election/probe.ts';
+import { evictionProbe, EvictionRecorder, hitsProbe } from './eviction.ts';
 import { filesProbe } from './files.ts';
 import { gossipProbe, GossipRecorder } from './gossip.ts';
 import { keysProbe } from './keys.ts';
@@ -32,7 +33,9 @@ export const PROBES = {
   election: electionProbe,
   files: filesProbe,
   findings: findingsProbe,
+  eviction: evictionProbe,
   gossip: gossipProbe,
+  hits: hitsProbe,
   keys: keysProbe,
   locks: locksProbe,
   log: logProbe,
@@ -48,6 +51,7 @@ export const PROBES = {
 export const RECORDERS: readonly Recorder[] = [
   ConsoleRecorder,
   Cues,
+  EvictionRecorder,
   GossipRecorder,
   LockRecorder,
   SlotRecorder,

@@ -28,6 +28,14 @@ export function overlaid(scenario: Scenario, { name: _, ...variant }: Variant): 
   );
 }
 
+/** A variant keeps the directives that set it apart: a CONFIG SET of one of them is not for it. */
+export function sharedWith({ topology }: Variant, steps: readonly Step[] = []): Step[] {
+  const own = Object.keys(isMapping(topology?.config) ? topology.config : {});
+  const directiveIn = (step: Step): string | undefined =>
+    'run' in step ? /^\s*config\s+set\s+(\S+)/.exec(step.run.toLowerCase())?.[1] : undefined;
+  return steps.filter((step) => !own.includes(directiveIn(step) ?? ''));
+}
+
 export function withSteps(scenario: Scenario, steps: readonly Step[] = []): Scenario {
   return { ...scenario, steps: [...steps, ...(scenario.steps ?? [])].sort((a, b) => a.at - b.at) };
 }

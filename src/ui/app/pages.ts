@@ -1,6 +1,7 @@
 import { type ComponentType, lazy } from 'react';
 import { cacheLabSource } from '../../lessons/caching.ts';
 import { lessonSource } from '../../lessons/course.ts';
+import { EVICTION_LAB } from '../../lessons/eviction.ts';
 import { PRESETS } from '../../lessons/presets.ts';
 import type { LabState } from '../state/controller.ts';
 import type { Translated } from '../text/text.ts';
@@ -41,6 +42,13 @@ export const PAGES: readonly Page[] = [
     Component: Workbench,
     scenario: () => cacheLabSource(location.hash.split('/')[2]),
     opensOn: { view: 'cache' },
+  },
+  {
+    id: 'eviction',
+    label: { en: 'Eviction', zh: '内存淘汰' },
+    Component: Workbench,
+    scenario: () => EVICTION_LAB,
+    opensOn: { view: 'eviction' },
   },
   {
     id: 'locks',

@@ -14,6 +14,9 @@ export interface View {
   Component: ComponentType;
 }
 
+const limitsMemory = ({ topology }: Scenario): boolean =>
+  [topology, ...Object.values(topology.nodes ?? {})].some(({ config }) => config?.maxmemory);
+
 export const VIEWS: readonly View[] = [
   { id: 'topology', label: { en: 'Topology', zh: '拓扑' }, Component: Stage },
   {
@@ -21,6 +24,18 @@ export const VIEWS: readonly View[] = [
     label: { en: 'Cache', zh: '缓存' },
     isFor: ({ app }) => app !== undefined,
     Component: lazy(() => import('../cache/cache.tsx')),
+  },
+  {
+    id: 'eviction',
+    label: { en: 'Eviction', zh: '淘汰' },
+    isFor: limitsMemory,
+    Component: lazy(() => import('../eviction/eviction.tsx')),
+  },
+  {
+    id: 'policies',
+    label: { en: 'Policies side by side', zh: '策略对比' },
+    isFor: limitsMemory,
+    Component: lazy(() => import('../eviction/policies.tsx')),
   },
   {
     id: 'locks',

@@ -1,0 +1,111 @@
+import { type ReactElement, useState } from 'react';
+import type { Evicted, SeenKey } from '../../lab/eviction/watch.ts';
+import type { EvictionStory } from '../../lab/probes/eviction.ts';
+import { useController, useProbe, useTarget } from '../state/hooks.ts';
+import { useText } from '../text/text.ts';
+import { Controls } from './controls.tsx';
+import { KeyChart } from './key-chart.tsx';
+import { EVICTION_TEXT, type EvictionText } from './text.ts';
+import './eviction.css';
+
+const SLOTS = 16;
+const LOOK_AHEAD_MS = 60_000;
+
+/** One eviction at a time, as the running engine made it. */
+export default function Eviction(): ReactElement {
+  const text = useText(EVICTION_TEXT);
+  const story = useProbe('eviction', { node: useTarget().name });
+  return story ? <Mechanism story={story} /> : <p className="eviction-empty muted">{text.noLimit}</p>;
+}
+
+function Mechanism({ story }: { story: EvictionStory }): ReactElement {
+  const text = useText(EVICTION_TEXT);
+  const controller = useController();
+  const { node, census, evictions, previousMs } = story;
+  const atMs = evictions[0]?.atMs;
+  const [place, setPlace] = useState({ atMs, index: 0 });
+  const index = place.atMs === atMs ? place.index : 0;
+  const isCurrent = evictions[index]?.policy === census.policy;
+  const evicted = isCurrent ? evictions[index] : undefined;
+  const step = (by: number): void => {
+    const { session } = controller;
+    controller.attempt(session.pause());
+    if (isCurrent && evictions[index + by]) setPlace({ atMs, index: index + by });
+    else
+      controller.attempt(by > 0 ? session.seekNextEvent(LOOK_AHEAD_MS, node) : session.seek(previousMs ?? 0));
+  };
+  const remarks = census.isOutOfMemory ? [text.full] : evicted ? remarksOn(evicted, text) : [text.fits];
+  if (evicted && evictions.length > 1) remarks.push(text.ofBurst(index + 1, evictions.length));
+  return (
+    <div className="eviction">
+      <Controls story={story} />
+      <KeyChart census={census} evicted={evicted} />
+      <KeyRow
+        label={text.sample}
+        evicted={evicted}
+        keys={evicted?.sample.map((key) => ({ ...key, isNew: true })) ?? []}
+      />
+      <KeyRow label={text.pool} evicted={evicted} keys={evicted?.pool ?? []} isPool />
+      <footer>
+        <p>{remarks.join(' ')}</p>
+        <button
+          className="button"
+          disabled={previousMs === undefined && index === 0}
+          aria-label={text.previous}
+          onClick={() => step(-1)}
+        >
+          ‹
+        </button>
+        <button className="button primary" onClick={() => step(1)}>
+          {text.next} ›
+        </button>
+      </footer>
+    </div>
+  );
+}
+
+function remarksOn({ measure, victim, leastRecent, pool }: Evicted, text: EvictionText): string[] {
+  const amountOf = ({ amountNow = 0 }: SeenKey): string => text.amount(measure, Math.round(amountNow));
+  const isStale = measure === 'idle' && (victim.amountNow ?? 0) < victim.amount;
+  return [
+    pool.length > 0 ? text.evicts(victim.key, amountOf(victim)) : text.atRandom(victim.key),
+    ...(isStale ? [text.usedSince] : []),
+    ...(leastRecent
+      ? [leastRecent.key === victim.key ? text.agrees : text.differs(leastRecent.key, amountOf(leastRecent))]
+      : []),
+  ];
+}
+
+interface KeyRowProps {
+  label: string;
+  evicted: Evicted | undefined;
+  keys: (SeenKey & { isNew: boolean; isVictim?: boolean })[];
+  /** It shows its empty places, and its best candidate is on the right. */
+  isPool?: boolean;
+}
+
+function KeyRow({ label, evicted, keys, isPool }: KeyRowProps): ReactElement {
+  const text = useText(EVICTION_TEXT);
+  const slots = isPool ? [...Array<undefined>(SLOTS - keys.length), ...keys] : keys;
+  return (
+    <section className="eviction-row" aria-label={label}>
+      <h3>{label}</h3>
+      <ol>
+        {Array.from(slots, (seen, slot) => (
+          <li
+            key={slot}
+            data-role={seen && (seen.isVictim ? 'victim' : seen.isNew ? 'sample' : 'pool')}
+            data-gone={seen !== undefined && seen.amountNow === undefined}
+          >
+            {seen && evicted && (
+              <>
+                <span>{seen.key.slice(seen.key.lastIndexOf(':') + 1)}</span>
+                <b>{text.amount(evicted.measure, Math.round(seen.amount))}</b>
+              </>
+            )}
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+}

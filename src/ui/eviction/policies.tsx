@@ -1,0 +1,201 @@
+import { line, min, scaleLinear } from 'd3';
+import { type CSSProperties, type ReactElement, useRef, useState } from 'react';
+import type { Hits } from '../../lab/eviction/scoreboard.ts';
+import type { EvictionStory } from '../../lab/probes/eviction.ts';
+import { POLICIES, POLICY_VARIANTS } from '../../lessons/eviction.ts';
+import { useSize } from '../common/use-size.ts';
+import { useController, useFrame, useProbe, useTarget } from '../state/hooks.ts';
+import { useText } from '../text/text.ts';
+import { shardColour } from '../theme/palette.ts';
+import { timeTicks, useSpanMs } from '../timeline/time-axis.ts';
+import { Controls } from './controls.tsx';
+import { EVICTION_TEXT } from './text.ts';
+import './eviction.css';
+
+const YARDSTICKS = ['optimum', 'exactLru', 'fifo'] as const;
+const ROWS = [...POLICIES, ...YARDSTICKS];
+type Row = (typeof ROWS)[number];
+
+const POINTS = 60;
+/** Each point is the mean of this many steps. */
+const SMOOTHING = 4;
+const DASHES = { optimum: '1 4', exactLru: '7 4', fifo: '3 3' };
+
+const isYardstick = (row: Row): row is (typeof YARDSTICKS)[number] => row in DASHES;
+const colourOf = (row: Row): string =>
+  isYardstick(row) ? 'var(--ink)' : shardColour([0, 2, 3, 4, 1, 5, 6, 7][ROWS.indexOf(row)]);
+
+/** All eight policies, each a run of the engine, and three ideal caches, on the same requests. */
+export default function Policies(): ReactElement {
+  const text = useText(EVICTION_TEXT);
+  const controller = useController();
+  const story = useProbe('eviction', { node: useTarget().name });
+  const variants = useFrame((frame) => frame.scenario.variants);
+  if (!story) return <p className="eviction-empty muted">{text.noLimit}</p>;
+  if (POLICIES.every((policy) => variants?.some(({ name }) => name === policy)))
+    return <Race story={story} />;
+  return (
+    <p className="eviction-empty">
+      <button
+        className="button primary"
+        onClick={() => controller.attempt(controller.session.setVariants(POLICY_VARIANTS))}
+      >
+        {text.runAll}
+      </button>
+    </p>
+  );
+}
+
+interface Curve {
+  points: [atMs: number, ratio: number][];
+  overall: number;
+}
+
+function useCurve(row: Row, node: string): Curve {
+  const stepMs = useSpanMs() / POINTS;
+  const totals = useProbe('hits', { node, stepMs }, isYardstick(row) ? undefined : row) ?? [];
+  const field = isYardstick(row) ? row : 'engine';
+  const ratio = (to: Hits, from: Hits): number => (to[field] - from[field]) / (to.reads - from.reads);
+  const points = totals.map((to, index): [number, number] => [
+    to.atMs,
+    ratio(to, totals[Math.max(0, index - SMOOTHING)]),
+  ]);
+  return {
+    points: points.filter(([, value]) => !Number.isNaN(value)),
+    overall: totals.length > 1 ? ratio(totals[totals.length - 1], totals[0]) : NaN,
+  };
+}
+
+function Race({ story }: { story: EvictionStory }): ReactElement {
+  const text = useText(EVICTION_TEXT);
+  const [drawn, setDrawn] = useState<Row[]>(['allkeys-lru', 'allkeys-lfu', 'optimum']);
+  const recentSeconds = ((useSpanMs() / POINTS) * SMOOTHING) / 1000;
+  const toggle = (row: Row): void =>
+    setDrawn(drawn.includes(row) ? drawn.filter((each) => each !== row) : [...drawn, row]);
+  return (
+    <div className="policies">
+      <Controls story={story} />
+      <Chart rows={drawn} node={story.node} />
+      <div className="policies-table">
+        <table>
+          <thead>
+            <tr>
+              <th>{text.hitRatio}</th>
+              <th colSpan={2}>{text.ofLate(recentSeconds)}</th>
+              <th>{text.overall}</th>
+            </tr>
+          </thead>
+          <tbody>
+            {ROWS.map((row) => (
+              <Standing
+                key={row}
+                row={row}
+                node={story.node}
+                isDrawn={drawn.includes(row)}
+                onToggle={() => toggle(row)}
+              />
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </div>
+  );
+}
+
+const percent = (ratio = NaN): string => (Number.isNaN(ratio) ? '…' : `${(ratio * 100).toFixed(1)}%`);
+
+function Standing({
+  row,
+  node,
+  isDrawn,
+  onToggle,
+}: {
+  row: Row;
+  node: string;
+  isDrawn: boolean;
+  onToggle: () => void;
+}): ReactElement {
+  const { yardsticks } = useText(EVICTION_TEXT);
+  const { points, overall } = useCurve(row, node);
+  const recent = points.at(-1)?.[1];
+  return (
+    <tr style={{ '--hue': colourOf(row) } as CSSProperties} data-yardstick={isYardstick(row)}>
+      <th scope="row">
+        <label>
+          <input type="checkbox" checked={isDrawn} onChange={onToggle} />
+          {isYardstick(row) ? yardsticks[row] : row}
+        </label>
+      </th>
+      <td className="policies-bar">
+        <span style={{ scale: `${recent ?? 0} 1` }} />
+      </td>
+      <td>
+        <b>{percent(recent)}</b>
+      </td>
+      <td>{percent(overall)}</td>
+    </tr>
+  );
+}
+
+function Chart({ rows, node }: { rows: Row[]; node: string }): ReactElement {
+  const text = useText(EVICTION_TEXT);
+  const box = useRef<HTMLDivElement>(null);
+  const { width, height } = useSize(box);
+  const spanMs = useSpanMs();
+  const x = scaleLinear([0, spanMs], [38, width - 20]);
+  const y = scaleLinear([0, 1], [height - 22, 26]);
+  return (
+    <div className="eviction-chart" ref={box}>
+      <svg role="img" aria-label={text.hitRatio}>
+        {[0, 0.25, 0.5, 0.75, 1].map((ratio) => (
+          <g key={ratio} transform={`translate(0,${y(ratio)})`}>
+            <line x1={x(0)} x2={x(spanMs)} />
+            <text x={x(0) - 5} y={4} textAnchor="end">
+              {ratio * 100}%
+            </text>
+          </g>
+        ))}
+        {timeTicks(spanMs, width).map(({ atMs, label }) => (
+          <text key={atMs} x={x(atMs)} y={y(0) + 17} textAnchor="middle">
+            {label}
+          </text>
+        ))}
+        <text y={12}>{text.hint}</text>
+        {rows.map((row, index) => (
+          <Trace key={row} {...{ row, node, x, y }} labelShare={(index + 1) / (rows.length + 1)} />
+        ))}
+      </svg>
+    </div>
+  );
+}
+
+interface TraceProps {
+  row: Row;
+  node: string;
+  x: (ms: number) => number;
+  y: (ratio: number) => number;
+  /** How far along it is labelled: each at its own place, as the curves run close together. */
+  labelShare: number;
+}
+
+function Trace({ row, node, x, y, labelShare }: TraceProps): ReactElement {
+  const { yardsticks } = useText(EVICTION_TEXT);
+  const points = useCurve(row, node).points.map(([atMs, ratio]): [number, number] => [x(atMs), y(ratio)]);
+  const anchor = points[Math.floor(points.length * labelShare)];
+  const near = points.filter(([px]) => anchor && Math.abs(px - anchor[0]) < 40).map(([, py]) => py);
+  const isBelow = !isYardstick(row) && !row.endsWith('lfu');
+  return (
+    <g className="policies-trace" style={{ '--hue': colourOf(row) } as CSSProperties}>
+      <path d={line()(points) ?? ''} strokeDasharray={isYardstick(row) ? DASHES[row] : undefined} />
+      {anchor && (
+        <text
+          x={Math.max(80, anchor[0])}
+          y={isBelow ? Math.max(...near) + 17 : (min(near) ?? 0) - 7}
+          textAnchor="middle"
+        >
+          {isYardstick(row) ? yardsticks[row] : row}
+        </text>
+      )}
+    </g>
+  );
+}
