@@ -29,7 +29,8 @@ function quantity(units: Record<string, number>, min: number, max: number, allow
     if (typeof value === 'number') return value;
     const [, amount, unit] =
       /^\s*([+-]?(?:\d+\.?\d*|\.\d+))\s*([a-zµ%]*)(?:\/s)?\s*$/.exec(value.toLowerCase()) ?? [];
-    return Number(amount) * (unit === '' ? 1 : units[unit]);
+    // To the nanosecond, without the dust that multiplying leaves.
+    return Number((Number(amount) * (unit === '' ? 1 : units[unit])).toFixed(6));
   };
   return z.pipe(
     z.pipe(z.union([z.number(), z.string()], allowed), z.transform(convert)),
