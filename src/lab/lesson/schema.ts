@@ -57,7 +57,7 @@ const caption = fields({
   sharding: z.optional(sharding),
   ask: z.optional(question),
   try: z.optional(list(z.unknown(), MOST_ITEMS, 'commands or actions, such as [GET a, { kill: m1 }]')),
-  goals: z.optional(list(fields({ say: words, when: z.unknown() }), MOST_ITEMS, 'goals')),
+  goals: z.optional(list(fields({ say: words, when: z.optional(z.unknown()) }), MOST_ITEMS, 'goals')),
 });
 
 export const lessonSchema = fields({
