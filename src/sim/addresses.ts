@@ -23,7 +23,8 @@ export class Addresses {
   }
 
   alias(name: string, machine: Machine): void {
-    this.ipByName.set(name, machine.ip);
+    // A host may be called after the address that it has in real life, which is another's here.
+    if (!isIpAddress(name) && name !== 'localhost') this.ipByName.set(name, machine.ip);
   }
 
   /** Lets machines share the loopback address and differ by port, as they do when served. */

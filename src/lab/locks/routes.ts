@@ -1,5 +1,7 @@
-import { evenSlotRanges, shardIndexOf, slotOf } from '../../sharding/slots.ts';
+import { shardIndexOf, slotOf } from '../../sharding/slots.ts';
+import { includes } from '../../redis/cluster/slots/ranges.ts';
 import { LOCK_KEY, type Route } from '../../clients/locks/session.ts';
+import { startingSlotsOf } from '../scenario/shards.ts';
 import type { World } from '../world/world.ts';
 
 export interface Home extends Route {
@@ -8,11 +10,16 @@ export interface Home extends Route {
 }
 
 /** Where the lock lives: on one shard by its name, or under Redlock on every shard. */
-export function homesOf({ scenario, startingShards }: World): Home[] {
+export function homesOf({ scenario }: World): Home[] {
   const isCluster = scenario.topology.mode === 'cluster';
-  const ranges = evenSlotRanges(startingShards.length);
+  const ranges = startingSlotsOf(scenario.topology);
   const shardOf = (key: string): number =>
-    isCluster ? ranges.findIndex(([, last]) => slotOf(key) <= last) : shardIndexOf(key, ranges.length);
+    isCluster
+      ? Math.max(
+          0,
+          ranges.findIndex((slots) => includes(slots, slotOf(key))),
+        )
+      : shardIndexOf(key, ranges.length);
   if (scenario.locks?.kind !== 'redlock')
     return [{ key: LOCK_KEY, routingKey: LOCK_KEY, shardIndex: shardOf(LOCK_KEY) }];
   const homes: Home[] = [];

@@ -9,7 +9,7 @@ import { checkConditions } from './condition-schema.ts';
 import { checkDirectives } from './config-lines.ts';
 import { duration, fields } from './fields.ts';
 import { conform, InputError, type Path, type Problem, shown } from './problems.ts';
-import { loadNameOf, nodeCountOf, rosterOf } from './roster.ts';
+import { countsOf, loadNameOf, nodeCountOf, rosterOf } from './roster.ts';
 import {
   FORMAT_VERSION,
   type Scenario,
@@ -19,6 +19,7 @@ import {
   type Topology,
 } from './schema.ts';
 import { overlaid, type Variant } from './variants.ts';
+import { problemsWithShards } from './shards.ts';
 
 type Schemas<T> = Record<string, z.ZodMiniType<T>>;
 
@@ -47,6 +48,7 @@ export function checkScenario(input: unknown): Scenario {
   const cast = new Cast(scenario);
   problems.push(
     ...problemsWithNodes(scenario.topology),
+    ...problemsWithShards(scenario.topology),
     ...problemsWithLoads(scenario, cast),
     ...problemsWithLocks(scenario),
     ...problemsWithApp(scenario),
@@ -149,7 +151,12 @@ function problemsWithSize(topology: Topology): Problem[] {
       message: `allowed only with mode: sentinel, not ${topology.mode}`,
     });
   }
-  if (topology.mode === 'standalone' && topology.replicas) {
+  const { masters, replicas } = countsOf(topology);
+  if (replicas.length !== masters || masters === 0) {
+    const message = `expected a count for each master, but found ${replicas.length}`;
+    problems.push({ path: ['topology', 'replicas'], message });
+  }
+  if (topology.mode === 'standalone' && replicas.some((count) => count > 0)) {
     problems.push({
       path: ['topology', 'replicas'],
       message: 'expected 0; for replicas, use mode: replication',

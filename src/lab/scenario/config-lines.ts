@@ -8,7 +8,7 @@ import { joinWords, splitWords } from '../../redis/protocol/quoting.ts';
 import type { Directives } from './fields.ts';
 import { type Path, type Problem, shown } from './problems.ts';
 
-const PER_MASTER = [
+export const PER_MASTER = [
   'down-after-milliseconds',
   'failover-timeout',
   'parallel-syncs',

@@ -11,7 +11,8 @@ export interface RosterEntry extends NodeOptions {
 
 export interface Counts {
   masters: number;
-  replicas: number;
+  /** Of each master. */
+  replicas: number[];
   sentinels: number;
   quorum: number;
   spares: number;
@@ -22,9 +23,12 @@ const DEFAULT_REPLICAS = { standalone: 0, replication: 2, sentinel: 2, cluster: 
 export function countsOf(topology: Topology): Counts {
   const { mode, spares = 0 } = topology;
   const sentinels = mode === 'sentinel' ? (topology.sentinels ?? 3) : 0;
+  const replicas = topology.replicas ?? DEFAULT_REPLICAS[mode];
+  const masters =
+    topology.masters ?? (Array.isArray(replicas) ? replicas.length : mode === 'cluster' ? 3 : 1);
   return {
-    masters: topology.masters ?? (mode === 'cluster' ? 3 : 1),
-    replicas: topology.replicas ?? DEFAULT_REPLICAS[mode],
+    masters,
+    replicas: Array.isArray(replicas) ? replicas : new Array<number>(masters).fill(replicas),
     sentinels,
     quorum: topology.quorum ?? Math.min(2, sentinels),
     spares,
@@ -33,30 +37,33 @@ export function countsOf(topology: Topology): Counts {
 
 export function nodeCountOf(topology: Topology): number {
   const { masters, replicas, sentinels, spares } = countsOf(topology);
-  return masters * (1 + replicas) + sentinels + spares;
+  return replicas.reduce((sum, count) => sum + count, masters + sentinels + spares);
+}
+
+/** Whom r1, r2… follow: each master in turn, for as long as it has replicas to come. */
+export function defaultMastersOf(replicaCounts: readonly number[]): string[] {
+  return Array.from({ length: Math.max(0, ...replicaCounts) }).flatMap((_, round) =>
+    replicaCounts.flatMap((count, index) => (round < count ? `m${index + 1}` : [])),
+  );
 }
 
 /** Every node that a topology starts with: masters, replicas, sentinels, spares. */
 export function rosterOf(topology: Topology): RosterEntry[] {
   const { masters, replicas, sentinels, spares } = countsOf(topology);
+  const followed = defaultMastersOf(replicas);
   const numbered = (prefix: string, role: StartingRole, length: number): RosterEntry[] =>
     Array.from({ length }, (_, index) => {
       const name = `${prefix}${index + 1}`;
       const options = topology.nodes?.[name];
-      const replicaOf = role === 'replica' ? (options?.replicaOf ?? `m${(index % masters) + 1}`) : undefined;
+      const replicaOf = role === 'replica' ? (options?.replicaOf ?? followed[index]) : undefined;
       return { ...options, name, role, replicaOf, host: options?.host ?? name };
     });
   return [
     ...numbered('m', 'master', masters),
-    ...numbered('r', 'replica', masters * replicas),
+    ...numbered('r', 'replica', followed.length),
     ...numbered('s', 'sentinel', sentinels),
     ...numbered('n', 'spare', spares),
   ];
-}
-
-/** What the sentinels call the master of that shard, counting from 0. */
-export function masterNameOf(shardIndex: number): string {
-  return shardIndex === 0 ? 'mymaster' : `mymaster${shardIndex + 1}`;
 }
 
 export function loadNameOf(load: { name?: string }, index: number): string {

@@ -8,27 +8,32 @@ import type { Condition } from './condition-schema.ts';
 import { cpu, directives, duration, fields, list, name, oneOf, text, whole } from './fields.ts';
 import { CLIENT_FIELDS, TRAFFIC_FIELDS } from './load-schema.ts';
 import { variantSchema } from './variants.ts';
+import { MASTER_FIELDS } from './master-schema.ts';
 
 export const FORMAT_VERSION = 1;
 
 const MOST_VARIANTS = 16;
 const MOST_EXPECTATIONS = 200;
 const EPOCH = 'a time such as 2024-01-01T00:00:00Z';
+const REPLICAS = `a whole number from 0 to ${LIMITS.nodes.toLocaleString('en')}, or a list with one for each master`;
 const count = (min: number): z.ZodMiniOptional<z.ZodMiniNumber<number>> =>
   z.optional(whole(min, LIMITS.nodes));
 
 const nodeOptions = fields({
+  /** What its owner calls it. */
+  label: z.optional(text),
   host: z.optional(name),
   cpu: z.optional(cpu),
   autoRestart: z.optional(duration),
   replicaOf: z.optional(name),
   config: z.optional(directives),
+  ...MASTER_FIELDS,
 });
 
 const topology = fields({
   mode: oneOf('standalone', 'replication', 'sentinel', 'cluster'),
   masters: count(1),
-  replicas: count(0),
+  replicas: z.optional(z.union([whole(0, LIMITS.nodes), z.array(whole(0, LIMITS.nodes))], REPLICAS)),
   sentinels: count(1),
   quorum: count(1),
   spares: count(0),

@@ -1,9 +1,10 @@
 import type { Bytes } from '../../sim/bytes.ts';
-import { evenSlotRanges } from '../../sharding/slots.ts';
+import { formatRange } from '../../redis/cluster/slots/ranges.ts';
 import type { Address } from '../../clients/library/request.ts';
 import { configLines } from '../scenario/config-lines.ts';
-import { countsOf, masterNameOf, type RosterEntry } from '../scenario/roster.ts';
+import { countsOf, type RosterEntry } from '../scenario/roster.ts';
 import type { Topology } from '../scenario/schema.ts';
+import { masterNamesOf, startingSlotsOf } from '../scenario/shards.ts';
 
 /** The files of a deployment, as plain text: the lab boots from them, and so can real Redis. */
 
@@ -31,16 +32,20 @@ export function busPortOf(port: number): number {
   return port + BUS_PORT_OFFSET > 65535 ? port - BUS_PORT_OFFSET : port + BUS_PORT_OFFSET;
 }
 
+/** Open to every simulated host. */
+const LAB_ACCESS = ['protected-mode no', 'enable-debug-command yes'];
+
 function file(port: number, lines: readonly Bytes[]): Bytes {
-  return [`port ${port}`, 'protected-mode no', 'enable-debug-command yes', ...lines, ''].join('\n');
+  return [`port ${port}`, ...lines, ''].join('\n');
 }
 
 export function redisConf(
   topology: Topology,
   { plan, address }: PlacedNode,
   upstream: Address | undefined,
+  access = LAB_ACCESS,
 ): Bytes {
-  const lines: Bytes[] = [];
+  const lines = [...access];
   if (topology.mode === 'cluster') {
     lines.push('cluster-enabled yes');
     if (busPortOf(address.port) < address.port) lines.push(`cluster-port ${busPortOf(address.port)}`);
@@ -54,43 +59,64 @@ export function sentinelConf(
   topology: Topology,
   { plan, address }: PlacedNode,
   masters: readonly Address[],
+  access = LAB_ACCESS,
 ): Bytes {
   const { quorum } = countsOf(topology);
-  const names = masters.map((_, index) => masterNameOf(index));
+  const names = masterNamesOf(topology);
+  const own = masters.map((_, index) => topology.nodes?.[`m${index + 1}`]);
   return file(address.port, [
-    ...masters.map(({ host, port }, index) => `sentinel monitor ${names[index]} ${host} ${port} ${quorum}`),
+    ...access,
+    ...masters.map(
+      ({ host, port }, index) =>
+        `sentinel monitor ${names[index]} ${host} ${port} ${own[index]?.quorum ?? quorum}`,
+    ),
     ...configLines({ ...topology.sentinelConfig, ...plan.config }, names),
+    ...names.flatMap((name, index) => configLines(own[index]?.sentinelConfig ?? {}, [name])),
   ]);
+}
+
+/** A master's starting data, under the name that it will load: with an AOF, Redis ignores its RDB file. */
+export function dataFileOf(topology: Topology, { data, config }: RosterEntry): [string, Bytes] | undefined {
+  if (data === undefined) return undefined;
+  const { appendonly, appendfilename, dbfilename } = { ...topology.config, ...config };
+  const isAppending = /^(yes|true)$/i.test(String(appendonly));
+  return [
+    String(isAppending ? (appendfilename ?? 'appendonly.aof') : (dbfilename ?? 'dump.rdb')),
+    atob(data),
+  ];
 }
 
 /** What a sentinel has added to its file once it has met everyone. */
 export function sentinelMemory(
+  topology: Topology,
   self: PlacedNode,
   sentinels: readonly PlacedNode[],
   shards: readonly StartingShard[],
   idOf: (node: PlacedNode) => string,
 ): Bytes {
   const at = ({ address }: PlacedNode): string => `${address.host} ${address.port}`;
+  const names = masterNamesOf(topology);
   const peers = sentinels.filter((sentinel) => sentinel !== self);
   const known = shards.flatMap(({ replicas }, index) => [
-    ...replicas.map((replica) => `sentinel known-replica ${masterNameOf(index)} ${at(replica)}`),
-    ...peers.map((peer) => `sentinel known-sentinel ${masterNameOf(index)} ${at(peer)} ${idOf(peer)}`),
+    ...replicas.map((replica) => `sentinel known-replica ${names[index]} ${at(replica)}`),
+    ...peers.map((peer) => `sentinel known-sentinel ${names[index]} ${at(peer)} ${idOf(peer)}`),
   ]);
   return [`sentinel myid ${idOf(self)}`, ...known, ''].join('\n');
 }
 
 /** Each member's nodes.conf, as `redis-cli --cluster create` leaves it. */
 export function nodesConfs<N extends PlacedNode>(
+  topology: Topology,
   shards: readonly StartingShard<N>[],
   idOf: (node: N, purpose?: string) => string,
   savedAtMs: number,
 ): Map<N, () => Bytes> {
-  const ranges = evenSlotRanges(shards.length);
+  const ranges = startingSlotsOf(topology);
   const rows = shards.flatMap(({ master, replicas }, index) =>
     [master, ...replicas].map((node) => {
       const { host, port } = node.address;
       const role = node === master ? 'master -' : `slave ${idOf(master)}`;
-      const slots = node === master ? ` ${ranges[index].join('-')}` : '';
+      const slots = node === master ? ranges[index].map((range) => ` ${formatRange(range)}`).join('') : '';
       return {
         node,
         head: `${idOf(node)} ${host}:${port}@${busPortOf(port)},,tls-port=0,shard-id=${idOf(master, 'shard')} `,

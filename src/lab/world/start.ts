@@ -5,7 +5,8 @@ import { joinWords } from '../../redis/protocol/quoting.ts';
 import { createAsPlanned } from '../../clients/cli/cluster/create.ts';
 import { fillingNs } from '../app/tier.ts';
 import type { Scenario } from '../scenario/schema.ts';
-import { nodesConfs, type PlacedNode, sentinelMemory } from './config-files.ts';
+import { startingSlotsOf } from '../scenario/shards.ts';
+import { dataFileOf, nodesConfs, type PlacedNode, sentinelMemory } from './config-files.ts';
 import type { Member } from './member.ts';
 import type { World } from './world.ts';
 
@@ -45,6 +46,10 @@ export function launchAll(world: World): void {
   const { scheduler } = simulation;
   const isCold = scenario.start === 'cold';
   if (!isCold) installSettledFiles(world);
+  for (const { master } of world.startingShards) {
+    const dataFile = dataFileOf(scenario.topology, master.plan);
+    if (dataFile) master.install(...dataFile);
+  }
   const launch = (member: Member, afterNs: number, spreadNs: number): void => {
     const delayNs = afterNs + simulation.random(member.name, 'launch').below(spreadNs);
     scheduler.schedule(member, scheduler.nowNs + delayNs);
@@ -80,7 +85,7 @@ function formOnceLaunched(world: World): void {
   const cli = joinWords([...auth, '--cluster', 'create', ...members.map(({ name }) => name)]);
   world.cli.launch({ cli }, function* (shell) {
     yield* shell.sleep(nsToMs(2 * COLD_SPREAD_NS));
-    yield* createAsPlanned(shell, members);
+    yield* createAsPlanned(shell, members, startingSlotsOf(world.scenario.topology));
   });
 }
 
@@ -91,17 +96,18 @@ function installSettledFiles(world: World): void {
     if (!ids.has(key)) ids.set(key, world.simulation.random(plan.name, `${purpose}-id`).hex(40));
     return ids.get(key) as string;
   };
-  const { config, mode } = world.scenario.topology;
+  const { topology } = world.scenario;
+  const { config, mode } = topology;
   const sentinels = [...world.nodes.values()].filter((node) => node.isSentinel);
   for (const node of sentinels) {
     node.install(
       node.configFile,
-      node.originalConfig + sentinelMemory(node, sentinels, world.startingShards, idOf),
+      node.originalConfig + sentinelMemory(topology, node, sentinels, world.startingShards, idOf),
     );
   }
   if (mode !== 'cluster') return;
   const savedAtMs = Math.floor(world.simulation.epochUs / 1000);
-  for (const [node, content] of nodesConfs(world.startingShards, idOf, savedAtMs)) {
+  for (const [node, content] of nodesConfs(topology, world.startingShards, idOf, savedAtMs)) {
     node.install(String({ ...config, ...node.plan.config }['cluster-config-file'] ?? 'nodes.conf'), content);
   }
 }

@@ -8,8 +8,9 @@ import type { Address, Request } from '../../clients/library/request.ts';
 import { AppTier } from '../app/tier.ts';
 import { LockRig } from '../locks/rig.ts';
 import type { LoadOptions } from '../scenario/load-schema.ts';
-import { loadNameOf, masterNameOf, type RosterEntry, rosterOf } from '../scenario/roster.ts';
+import { loadNameOf, type RosterEntry, rosterOf } from '../scenario/roster.ts';
 import { DEFAULT_SEED, type Scenario } from '../scenario/schema.ts';
+import { masterNamesOf } from '../scenario/shards.ts';
 import { CliJobs } from './cli-jobs.ts';
 import type { ClientMember } from './client-member.ts';
 import { busPortOf, redisConf, sentinelConf, type StartingShard, startingShardsOf } from './config-files.ts';
@@ -78,7 +79,7 @@ export class World {
   }
 
   get masterNames(): string[] {
-    return this.startingShards.map((_, index) => masterNameOf(index));
+    return masterNamesOf(this.scenario.topology);
   }
 
   get members(): Member[] {

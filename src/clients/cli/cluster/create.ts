@@ -1,6 +1,6 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import { evenSlotRanges } from '../../../sharding/slots.ts';
-import { each } from '../../../redis/cluster/slots/ranges.ts';
+import { each, type Slots } from '../../../redis/cluster/slots/ranges.ts';
 import { Failure, type Program } from '../../program.ts';
 import type { Shell } from '../shell.ts';
 import { check } from './check.ts';
@@ -36,13 +36,17 @@ export function* create(shell: Shell, words: readonly Bytes[]): Program {
 }
 
 /** The same steps, for a layout that is already decided. */
-export function* createAsPlanned(shell: Shell, plan: readonly { name: Bytes; replicaOf?: Bytes }[]): Program {
+export function* createAsPlanned(
+  shell: Shell,
+  plan: readonly { name: Bytes; replicaOf?: Bytes }[],
+  slots: readonly Slots[],
+): Program {
   const names = plan.map(({ name }) => name);
   const cluster = yield* gather(shell, names);
   const { nodes } = cluster;
   for (const [index, { replicaOf }] of plan.entries())
     if (replicaOf) nodes[index].masterId = nodes[names.indexOf(replicaOf)].id;
-  allocateSlots(shell, cluster.masters);
+  for (const [index, master] of cluster.masters.entries()) master.slots = slots[index];
   yield* form(cluster);
 }
 
