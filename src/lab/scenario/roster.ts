@@ -11,8 +11,8 @@ export interface RosterEntry extends NodeOptions {
 
 export interface Counts {
   masters: number;
-  /** Of each master. */
-  replicas: number[];
+  /** Per master. */
+  replicas: number;
   sentinels: number;
   quorum: number;
   spares: number;
@@ -20,7 +20,8 @@ export interface Counts {
 
 const DEFAULT_REPLICAS = { standalone: 0, replication: 2, sentinel: 2, cluster: 1 };
 
-export function countsOf(topology: Topology): Counts {
+/** With the replicas of each master. */
+export function countsOf(topology: Topology): Omit<Counts, 'replicas'> & { replicas: number[] } {
   const { mode, spares = 0 } = topology;
   const sentinels = mode === 'sentinel' ? (topology.sentinels ?? 3) : 0;
   const replicas = topology.replicas ?? DEFAULT_REPLICAS[mode];

@@ -121,10 +121,10 @@ export function Chooser(): ReactElement {
             {text[count]}
             <select
               className="field"
-              value={counts[count]}
+              value={[counts[count]].flat()[0]}
               onChange={({ target }) => start(mode, { ...chosen, [count]: Number(target.value) }, hasTraffic)}
             >
-              {[...new Set([...values, counts[count]])].map((value) => (
+              {[...new Set([...values, counts[count]].flat())].map((value) => (
                 <option key={value}>{value}</option>
               ))}
             </select>
