@@ -54,7 +54,8 @@ function remedy<Shape extends z.core.$ZodLooseShape>(
 }
 
 const count = whole(1, APP_LIMITS.items);
-const rate = number(0, LIMITS.requestsPerSecond);
+const MOST_TIMES = 10;
+const rate = number(0, LIMITS.requestsPerSecond / MOST_TIMES);
 const jobPeriod = z.pipe(period, z.number().check(z.gte(100, 'a duration of at least 100ms')));
 
 const REMEDY_FIELDS = {
@@ -92,7 +93,7 @@ const STREAM_FIELDS = optional({
   malformed: share,
   updates: share,
   callers: count,
-  burst: fields({ every: period, lasts: period, times: number(0, 100) }),
+  burst: fields({ every: period, lasts: period, times: number(0, MOST_TIMES) }),
 });
 
 export const appSchema = fields(

@@ -6,17 +6,19 @@ topology: { mode: cluster, replicas: 2, cpu: 100, config: { maxmemory-policy: al
 app:
   items: 30
   valueSize: 4kb
+  redisTimeout: 5s
+  timeout: 5s
   # Edits write the cache, so that what follows is the load alone and not a breakdown too.
   remedies: { neverExpire: true }
   traffic:
     visitors: { rate: 30 }
 steps:
-  - { at: 1s, traffic: fans, rate: 720, hot: 1 }
+  - { at: 1s, traffic: fans, rate: 850, hot: 1 }
   - { at: 1s, traffic: editors, rate: 3, hot: 1, updates: 1 }
-  - { at: 3s, cli: --hotkeys, node: m3 }
+  - { at: 2s, cli: --hotkeys, node: m3 }
 until: 4s
 expect:
-  - { figure: cpu, of: m3, after: 2s, atLeast: 75% }
+  - { figure: cpu, of: m3, after: 2s, atLeast: 85% }
   - { figure: cpu, of: m1, after: 2s, atMost: 10% }
   - { figure: cpu, of: r3, after: 2s, atMost: 10% }
   - { figure: cacheMemory, atMost: 500kb }

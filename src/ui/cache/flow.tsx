@@ -17,7 +17,6 @@ type Part = (props: { state: CacheState }) => ReactElement;
 
 /** Requests from left to right: what Redis does not answer goes on to the database's queue. */
 export function Flow({ state, fullRate }: { state: CacheState; fullRate: number }): ReactElement {
-  const text = useText(CACHE_TEXT);
   const { recent, database } = state;
   const queryRate = perSecond(recent.queries, recent);
   const readRate = perSecond(recent.hits + recent.misses, recent);
@@ -31,7 +30,7 @@ export function Flow({ state, fullRate }: { state: CacheState; fullRate: number 
       <Redis state={state} />
       <Pipe
         share={queryRate / fullRate}
-        label={`${formatRate(queryRate)} ${text.queries}`}
+        label={formatRate(queryRate)}
         tone={queryRate > database.capacity ? 'fault' : undefined}
       />
       <Queue state={state} />
@@ -147,9 +146,7 @@ const Database: Part = ({ state: { database } }) => {
       </svg>
       <div>
         <h3>{text.database}</h3>
-        <strong>
-          {isDead ? text.dead : status === 'paused' ? text.frozen : text.running(running, connections)}
-        </strong>
+        <strong>{isDead ? text.dead : status === 'paused' ? text.frozen : text.running(running)}</strong>
         <span>
           {restartsInMs !== undefined && text.backIn(formatDuration(Math.max(0, restartsInMs)))}
           {!isDead && capacity < Infinity && text.capacity(formatRate(capacity))}

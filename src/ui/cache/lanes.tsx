@@ -15,7 +15,7 @@ export function Lanes(): ReactElement {
   const ownState = useProbe('cache', {});
   const rivalState = useProbe('cache', rival && {}, rival?.variant);
   const rates = [ownState, rival && rivalState].flatMap((state) =>
-    state ? [perSecond(state.recent.attempts, state.recent), Math.min(1e6, state.database.capacity)] : [],
+    state ? perSecond(state.recent.attempts, state.recent) : [],
   );
   const fullRate = Math.max(1, ...rates);
   return (

@@ -18,8 +18,10 @@ import { useGestures } from './use-gestures.ts';
 import './stage.css';
 import './node-card.css';
 
-function seatOf({ name, origin: { role, replicaOf } }: MemberState): Seat {
-  return { name, kind: role === 'sentinel' || role === 'client' ? role : 'server', parent: replicaOf };
+function seatOf({ name, origin: { role, replicaOf }, client }: MemberState): Seat {
+  // A database is called and never calls, so it stands among the servers.
+  const isCaller = role === 'client' && client?.kind !== 'database';
+  return { name, kind: role === 'sentinel' || isCaller ? role : 'server', parent: replicaOf };
 }
 
 function useCards(members: MemberState[], observer: MemberState | undefined): Card[] {

@@ -25,8 +25,6 @@ export function localCache(
 ): void {
   const { read, onUpdated } = steps;
   const kept = new Map<number, { entry: Entry; untilNs: number }>();
-  // Entries leave in the order they came, and a live iterator finds the oldest without searching.
-  const oldest = kept.keys();
   steps.read = function* (ask) {
     const local = kept.get(ask.id);
     if (local && local.untilNs > host.nowNs()) {
@@ -37,7 +35,7 @@ export function localCache(
     if (!isEntry(answer) || answer.version === ABSENT || answer.isExpired) return answer;
     kept.delete(ask.id);
     kept.set(ask.id, { entry: answer, untilNs: host.nowNs() + msToNs(ttl) });
-    if (kept.size > size) kept.delete(oldest.next().value as number);
+    if (kept.size > size) kept.delete(kept.keys().next().value as number);
     return answer;
   };
   steps.onUpdated = (id, entry) => {

@@ -3,7 +3,7 @@
 import { mix } from '../../../sim/random.ts';
 import { ABSENT } from '../../database/catalogue.ts';
 import { isNotFound, NOT_FOUND } from '../answer.ts';
-import type { App, Options } from '../app.ts';
+import { type App, isOk, type Options } from '../app.ts';
 import { idsUpTo } from '../chores.ts';
 
 const IDS_PER_SCRIPT = 200;
@@ -81,11 +81,10 @@ export function blockList(
     if ((yield* redis('EXISTS', `blocked:${caller}`)) === 1) return 'blocked';
     const answer = yield* read(ask);
     if (!isNotFound(answer)) return answer;
-    if (
-      (yield* redis('EVAL', COUNT_STRIKE, '1', `strikes:${caller}`, String(Math.ceil(within)))) === misses
-    ) {
-      yield* redis('SET', `blocked:${caller}`, '1', 'PX', String(Math.ceil(ban)));
-      host.log(`Blocked ${caller} after ${misses} requests for items that do not exist`, 'warning');
+    const strikes = yield* redis('EVAL', COUNT_STRIKE, '1', `strikes:${caller}`, String(Math.ceil(within)));
+    if (typeof strikes !== 'number' || strikes < misses) return answer;
+    if (isOk(yield* redis('SET', `blocked:${caller}`, '1', 'NX', 'PX', String(Math.ceil(ban))))) {
+      host.log(`Blocked ${caller} after ${strikes} requests for items that do not exist`, 'warning');
     }
     return answer;
   };
