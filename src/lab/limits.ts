@@ -19,4 +19,10 @@ export const LIMITS = {
 } as const;
 
 /** How much of a run is remembered. Older entries are dropped. */
-export const KEPT = { logLines: 100_000, replies: 20_000, cliJobs: 1000, cliCharacters: 4_000_000 } as const;
+export const KEPT = {
+  logLines: 100_000,
+  replies: 20_000,
+  replyCharacters: 64_000_000,
+  cliJobs: 1000,
+  cliCharacters: 4_000_000,
+} as const;

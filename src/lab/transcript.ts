@@ -40,6 +40,7 @@ export class Transcript {
   readonly replies = new Queue<RecordedReply>();
   readonly requests: Record<Outcome, number> = { ok: 0, failed: 0, unknown: 0 };
   droppedLineCount = 0;
+  private replyCharacters = 0;
   private readonly cliJobs = new Queue<CliJob>();
 
   constructor({ simulation, operator, cli, requestDone }: World) {
@@ -51,7 +52,12 @@ export class Transcript {
     });
     operator.answered.on(({ action, sentNs, reply = null }) => {
       const recorded = { at: nsToMs(sentNs), node: action.node, command: action.run, reply: toPlain(reply) };
-      keep(this.replies, recorded, KEPT.replies);
+      this.replies.push(recorded);
+      this.replyCharacters += sizeOf(recorded.reply);
+      const isFull = (): boolean =>
+        this.replies.length > KEPT.replies || this.replyCharacters > KEPT.replyCharacters;
+      while (this.replies.length > 1 && isFull())
+        this.replyCharacters -= sizeOf(this.replies.shift()?.reply ?? null);
     });
     cli.started.on((job) => keep(this.cliJobs, job, KEPT.cliJobs));
     requestDone.on((_, { outcome }) => this.requests[outcome as Outcome]++);
@@ -70,6 +76,11 @@ export class Transcript {
   logs(): LogLine[] {
     return this.lines.toArray().map(({ at, node, text }) => ({ at, node, text }));
   }
+}
+
+function sizeOf(reply: PlainReply): number {
+  if (Array.isArray(reply)) return reply.reduce<number>((sum, item) => sum + sizeOf(item), 1);
+  return typeof reply === 'string' ? reply.length + 1 : 1;
 }
 
 function keep<T>(queue: Queue<T>, item: T, most: number): void {

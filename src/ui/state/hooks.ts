@@ -33,7 +33,9 @@ export function useTarget(): MemberState {
     const { members } = frame as Frame;
     const masters = members.filter(({ role }) => role === 'master');
     const chosen = members.find(({ name }) => name === selected);
-    return chosen ?? masters.find(({ status }) => status === 'up') ?? masters[0] ?? members[0];
+    const running = masters.filter(({ status }) => status === 'up');
+    const followed = running.find(({ name }) => members.some(({ follows }) => follows === name));
+    return chosen ?? followed ?? running[0] ?? masters[0] ?? members[0];
   });
 }
 
