@@ -1,11 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { Redis } from 'ioredis';
 import { benchmarkRate } from '../requests.ts';
-import type { Workload } from './workloads.ts';
+import { type Workload, WORKLOADS } from './workloads.ts';
 
 const PIPELINE = 16;
 const CONNECTIONS = 10;
-const QUICK_CALLS = 16_000;
+const QUICK_CALLS = 8000;
+const WARMING_CALLS = 100_000;
+const ROUNDS = 3;
 const ELEMENTS_IN_COPIES = 200_000;
 const BATCH = 1000;
 
@@ -52,9 +54,11 @@ export class Subject {
     for (let index = 0; index < size; index++) pipeline.xadd('stream', `${index}-1`, 'field', 'value');
     for (const group of ['idle', 'busy']) pipeline.xgroup('CREATE', 'stream', group, '0');
     await pipeline.xreadgroup('GROUP', 'busy', 'me', 'STREAMS', 'stream', '>').exec();
+    // Otherwise the first command measured would pay for compiling the path that all share.
+    for (const workload of WORKLOADS.slice(0, 2)) await this.run(workload, WARMING_CALLS, size);
   }
 
-  /** Calls per second of the server's CPU time, after a round to warm up. */
+  /** Calls per second of the server's CPU time, in the best of a few rounds: the first has to compile. */
   async rate(workload: Workload): Promise<number> {
     const { original } = workload;
     const calls = callsFor(workload, this.size);
@@ -62,12 +66,14 @@ export class Subject {
     const copies = Array.from({ length: copyCount }, (_, index) => `${original}:${padded(index)}`);
     await this.client.pipeline(copies.map((copy) => ['copy', original, copy])).exec();
     const range = copyCount || this.size;
-    if (calls > PIPELINE) await this.run(workload, calls / 2, range);
-    const startSeconds = this.cpuSeconds();
-    await this.run(workload, calls, range);
-    const rate = (calls * workload.commands.length) / (this.cpuSeconds() - startSeconds);
+    let seconds = Infinity;
+    for (let round = calls > PIPELINE ? ROUNDS : 1; round > 0; round--) {
+      const startSeconds = this.cpuSeconds();
+      await this.run(workload, calls, range);
+      seconds = Math.min(seconds, this.cpuSeconds() - startSeconds);
+    }
     await this.client.del('out', ...copies);
-    return rate;
+    return (calls * workload.commands.length) / seconds;
   }
 
   private async run({ commands }: Workload, calls: number, range: number): Promise<void> {
@@ -92,7 +98,8 @@ export class Subject {
 
 /** A call that walks 100,000 elements takes so long that two are enough. */
 function callsFor({ name, order }: Workload, size: number): number {
-  if (name === 'PFMERGE') return 320;
+  if (name === 'PFMERGE') return 160;
   if (!order.startsWith('N') || /^L(INDEX|SET)$/.test(name)) return QUICK_CALLS;
+  if (/^(BIT|LCS)/.test(name)) return size > BATCH ? 160 : QUICK_CALLS;
   return size > BATCH ? 2 : 1600;
 }

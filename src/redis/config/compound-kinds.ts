@@ -143,7 +143,7 @@ export const shutdownOptions: Directive<readonly Bytes[]> = {
 };
 
 /** What the letter `A` of `notify-keyspace-events` stands for. */
-export const ALL_EVENT_CLASSES = 'g$lshzxetd';
+const ALL_EVENT_CLASSES = 'g$lshzxetd';
 
 /** Held with `A` spelled out, and each letter once. */
 export const eventClasses = single(

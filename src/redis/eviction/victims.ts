@@ -7,7 +7,7 @@ import type { Database } from '../store/database.ts';
 import type { Dict } from '../store/dict.ts';
 import type { Entry } from '../store/value.ts';
 
-export const POOL_SIZE = 16;
+const POOL_SIZE = 16;
 export const HIGHEST_FREQUENCY = 255;
 
 export type EvictionPolicy = ConfigValues['maxmemory-policy'];

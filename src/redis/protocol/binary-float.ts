@@ -20,7 +20,7 @@ export const ZERO: BinaryFloat = { mantissa: 0n, exponent: 0 };
 const DECIMAL = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i;
 const HEXADECIMAL = /^([+-]?)0x(?=\.?[\da-f])([\da-f]*)(?:\.([\da-f]*))?(?:p([+-]?\d+))?$/i;
 
-export function bitLength(magnitude: bigint): number {
+function bitLength(magnitude: bigint): number {
   const hex = magnitude.toString(16);
   return hex.length * 4 + 28 - Math.clz32(parseInt(hex[0], 16));
 }

@@ -43,6 +43,7 @@ export function formatShortest(value: number): Bytes {
 /** As C's `%.{precision}g`. */
 export function formatSignificant(value: number, precision: number): Bytes {
   if (value === 0 || !Number.isFinite(value)) return formatShortest(value);
+  if (precision > 15 && Number.isSafeInteger(value)) return String(value);
   const [mantissa, power] = toExponentialEven(Math.abs(value), precision).split('e');
   const digits = mantissa.replace('.', '').replace(/0+$/, '');
   const exponent = Number(power);

@@ -29,11 +29,6 @@ export class RequestParser extends InputBuffer {
   private argsLeft = 0;
   private bulkLength = -1;
 
-  /** A command has begun and not ended. */
-  get isMidCommand(): boolean {
-    return this.argsLeft > 0;
-  }
-
   /** The next command, an empty one for a blank line, or undefined when more bytes are needed. */
   next(): Bytes[] | ReplyError | undefined {
     const { buffer } = this;

@@ -6,10 +6,6 @@ import type { Client } from '../server/client.ts';
 import { ask } from './script-commands.ts';
 import type { ScriptFlagName, ScriptFlags } from './shebang.ts';
 
-const BLOCKED =
-  "but it's currently unable to persist to disk. Writable scripts are blocked. " +
-  "Use 'no-writes' flag for read only scripts.";
-
 /**
  * Throws if the script may not start. The gates have judged most of this already, but not for a
  * script inside EXEC, where an earlier command may have changed the answer.
@@ -40,16 +36,6 @@ function admitWriter(
 ): void {
   if (ask('readOnly', caller, command, args, Flag.write)) {
     throw new ReplyError('READONLY Can not run script with write flag on readonly replica');
-  }
-  const diskError = ask('diskError', caller, command, args, Flag.write)?.message;
-  if (diskError?.includes('RDB')) {
-    throw new ReplyError(`MISCONF Redis is configured to save RDB snapshots, ${BLOCKED}`);
-  }
-  if (diskError) {
-    const cause = diskError.slice(diskError.indexOf(': ') + 2);
-    throw new ReplyError(
-      `MISCONF Redis is configured to persist data to AOF, ${BLOCKED} AOF error: ${cause}`,
-    );
   }
   if (command.flags & Flag.readonly) {
     throw new ReplyError('ERR Can not execute a script with write flag using *_ro command.');

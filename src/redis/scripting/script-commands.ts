@@ -81,7 +81,6 @@ export class ScriptCommands {
     if (this.hasWritten || !(command.flags & (Flag.write | Flag.denyoom))) return undefined;
     return (
       ask('readOnly', caller, command, args) ??
-      ask('diskError', caller, command, args) ??
       ask('minReplicas', caller, command, args) ??
       (this.isOutOfMemory && command.flags & Flag.denyoom ? OUT_OF_MEMORY : undefined)
     );

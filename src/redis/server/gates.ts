@@ -10,7 +10,6 @@ const ORDER = [
   'acl',
   'cluster',
   'maxmemory',
-  'diskError',
   'minReplicas',
   'readOnly',
   'subscribed',

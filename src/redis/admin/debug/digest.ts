@@ -11,21 +11,43 @@ import { SortedSet } from '../../store/sorted-set.ts';
 import { Stream } from '../../store/stream.ts';
 import { type Entry, NEVER, type Value } from '../../store/value.ts';
 
+const DIGEST_BYTES = 20;
 const TYPE_CODES = { string: 0, list: 1, set: 2, zset: 3, hash: 4, stream: 6 };
+
+/** One SHA-1 used over and over: making a new one costs several times more than a short hash. */
+class Hasher {
+  private readonly blank = sha1.create();
+  private readonly state = sha1.create();
+  private readonly output = new Uint8Array(DIGEST_BYTES);
+
+  /** The result is valid until the next call. */
+  hash(data: Uint8Array): Uint8Array {
+    this.blank._cloneInto(this.state).update(data).digestInto(this.output);
+    return this.output;
+  }
+}
 
 /** Redis's fingerprint of data, which is the same whatever the encoding or the order in a table. */
 class Digest {
-  bytes: Uint8Array = new Uint8Array(20);
+  readonly bytes = new Uint8Array(DIGEST_BYTES);
+
+  constructor(private readonly hasher = new Hasher()) {}
+
+  /** For a part that is then included. */
+  fresh(): Digest {
+    return new Digest(this.hasher);
+  }
 
   /** The order of what is included makes no difference. */
   include(data: Uint8Array): this {
-    for (const [index, byte] of sha1(data).entries()) this.bytes[index] ^= byte;
+    const hash = this.hasher.hash(data);
+    for (let index = 0; index < DIGEST_BYTES; index++) this.bytes[index] ^= hash[index];
     return this;
   }
 
   /** The order of what is chained does. */
   chain(...items: Bytes[]): this {
-    for (const item of items) this.bytes = sha1(this.include(toArray(item)).bytes);
+    for (const item of items) this.bytes.set(this.hasher.hash(this.include(toArray(item)).bytes));
     return this;
   }
 
@@ -43,7 +65,7 @@ class Digest {
 
   private addValue(value: Value): void {
     const includePair = (name: Bytes, content: Bytes): this =>
-      this.include(new Digest().chain(name, content).bytes);
+      this.include(this.fresh().chain(name, content).bytes);
     if (value instanceof List) {
       for (const element of value.slice()) this.chain(element);
     } else if (value instanceof MemberSet) {
@@ -71,7 +93,7 @@ export function digestOfData(databases: readonly Database[]): string {
   for (const { index, size, keyspace } of databases) {
     if (size > 0) digest.chainNumber(index);
     for (const entry of keyspace.entries.values)
-      digest.include(new Digest().chain(entry.key).chainEntry(entry).bytes);
+      digest.include(digest.fresh().chain(entry.key).chainEntry(entry).bytes);
   }
   return bytesToHex(digest.bytes);
 }

@@ -53,3 +53,14 @@ test('the last bit of the longest string can be reached, and none beyond', () =>
   ];
   expect(replay(freshRedis(), dialogue)).toEqual(dialogue);
 });
+
+test('a lone bit is found wherever it lies in a long string', () => {
+  const redis = freshRedis();
+  const offsets = Array.from({ length: 230 }, (_, step) => step * 7);
+  const found = offsets.flatMap((offset) => {
+    for (const request of [['SET', 'k', '\0'.repeat(203)], `SETBIT k ${offset} 1`, 'BITOP NOT not k'])
+      redis.run(request);
+    return [redis.run('BITPOS k 1'), redis.run('BITPOS not 0')];
+  });
+  expect(found).toEqual(offsets.flatMap((offset) => [offset, offset]));
+});

@@ -6,33 +6,35 @@ import type { CommandSpec } from '../command.ts';
 import { storeResult } from '../destination.ts';
 import { SYNTAX_ERROR } from '../errors.ts';
 import { key, keyRange } from '../key-specs.ts';
-import { asString } from '../strings/access.ts';
-import { BITMAP_BYTE_NS, bytesBetween } from './bits.ts';
+import { BITMAP_BYTE_NS, bytesBetween, readBitmap, wordsOf } from './bits.ts';
 
 const OPERATIONS = ['AND', 'OR', 'XOR', 'NOT'];
 
-/** Fills the words with the string, and zeros after it. */
-function load(words: Int32Array, value: StringValue): void {
-  const bytes = new Uint8Array(words.buffer);
-  bytes.set(bytesBetween(value, 0, value.length));
-  bytes.fill(0, value.length);
+function mergeWords(operation: string, result: Int32Array, operand: Int32Array): void {
+  const { length } = operand;
+  if (operation === 'AND') for (let at = 0; at < length; at++) result[at] &= operand[at];
+  else if (operation === 'OR') for (let at = 0; at < length; at++) result[at] |= operand[at];
+  else for (let at = 0; at < length; at++) result[at] ^= operand[at];
 }
 
-function combine(operation: string, [first, ...rest]: StringValue[], length: number): Uint8Array {
-  const result = new Int32Array(Math.ceil(length / 4));
-  const operand = new Int32Array(result.length);
-  load(result, first);
-  if (operation === 'NOT') for (let index = 0; index < result.length; index++) result[index] ^= -1;
-  for (const value of rest) {
-    load(operand, value);
-    if (operation === 'AND')
-      for (let index = 0; index < result.length; index++) result[index] &= operand[index];
-    if (operation === 'OR')
-      for (let index = 0; index < result.length; index++) result[index] |= operand[index];
-    if (operation === 'XOR')
-      for (let index = 0; index < result.length; index++) result[index] ^= operand[index];
+/** A shorter operand counts as padded with zeros. */
+function merge(operation: string, result: Uint8Array, operand: Uint8Array): void {
+  mergeWords(operation, wordsOf(result), wordsOf(operand));
+  for (let at = operand.length & ~3; at < operand.length; at++) {
+    const [a, b] = [result[at], operand[at]];
+    result[at] = operation === 'AND' ? a & b : operation === 'OR' ? a | b : a ^ b;
   }
-  return new Uint8Array(result.buffer, 0, length);
+  if (operation === 'AND') result.fill(0, operand.length);
+}
+
+function combine(operation: string, values: StringValue[], length: number): Uint8Array {
+  const result = new Uint8Array(length);
+  const operands = values.map((value) => bytesBetween(value, 0, value.length));
+  // NOT is XOR with ones.
+  if (operation === 'NOT') result.fill(0xff);
+  else result.set(operands.pop() as Uint8Array);
+  for (const operand of operands) merge(operation, result, operand);
+  return result;
 }
 
 function bitop(client: Client, args: Bytes[]): Reply {
@@ -41,7 +43,7 @@ function bitop(client: Client, args: Bytes[]): Reply {
   if (!OPERATIONS.includes(operation)) throw SYNTAX_ERROR;
   if (operation === 'NOT' && args.length > 4)
     throw new ReplyError('ERR BITOP NOT must be called with a single source key.');
-  const values = args.slice(3).map((name) => asString(db.read(name))?.value ?? '');
+  const values = args.slice(3).map((name) => readBitmap(db, name) ?? '');
   const length = values.reduce((longest, value) => Math.max(longest, value.length), 0);
   client.server.capacity.require(client, length);
   client.work(length * values.length * BITMAP_BYTE_NS);

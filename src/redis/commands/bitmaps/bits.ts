@@ -2,17 +2,25 @@ import { type Bytes, toArray } from '../../../sim/bytes.ts';
 import { parseInt64 } from '../../protocol/numbers.ts';
 import { ReplyError } from '../../protocol/reply.ts';
 import type { Client } from '../../server/client.ts';
+import type { Database } from '../../store/database.ts';
 import type { StringValue } from '../../store/mutable-string.ts';
-import { isAllowedLength } from '../strings/access.ts';
+import { asString, isAllowedLength, mutableIn } from '../strings/access.ts';
 
 /** Real Redis passes over bitmaps a machine word at a time. */
 export const BITMAP_BYTE_NS = 0.3;
 
+const LONGEST_SHORT_BYTES = 64;
 const BAD_OFFSET = new ReplyError('ERR bit offset is not an integer or out of range');
 const ONES_IN_BYTE = Uint8Array.from(
   { length: 256 },
   (_, byte) => byte.toString(2).replaceAll('0', '').length,
 );
+
+/** For passing over. A long string becomes an array once; a short one must keep its encoding. */
+export function readBitmap(db: Database, key: Bytes): StringValue | undefined {
+  const entry = asString(db.read(key));
+  return entry && (entry.value.length > LONGEST_SHORT_BYTES ? mutableIn(db, entry) : entry.value);
+}
 
 /** In bits, or in fields of that many bits. */
 export function offsetArgument(client: Client, arg: Bytes, unitBits = 1): number {
@@ -43,6 +51,11 @@ export function byteAt(value: StringValue, index: number): number {
 
 export function bytesBetween(value: StringValue, start: number, end: number): Uint8Array {
   return typeof value === 'string' ? toArray(value.slice(start, end)) : value.array.subarray(start, end);
+}
+
+/** The whole words of an array that starts at its buffer's start. */
+export function wordsOf(array: Uint8Array): Int32Array {
+  return new Int32Array(array.buffer, 0, array.length >> 2);
 }
 
 /** The bits of a byte that lie in `[start, end)`. */
@@ -88,11 +101,19 @@ export function findBit(value: StringValue, bit: number, start: number, end: num
 
 /** The first index whose byte is another, or `last`. */
 function skipBytes(value: StringValue, byte: number, index: number, last: number): number {
-  if (typeof value === 'string') {
-    while (index < last && value.charCodeAt(index) === byte) index++;
-  } else {
-    const { array } = value;
-    while (index < last && array[index] === byte) index++;
+  for (; index < last && byteAt(value, index) === byte; index++) {
+    if (index % 4 === 0 && last - index > LONGEST_SHORT_BYTES && typeof value !== 'string')
+      index = Math.max(
+        index,
+        skipWords(wordsOf(value.array), byte === 0 ? 0 : -1, index >> 2, last >> 2) * 4 - 1,
+      );
   }
   return index;
+}
+
+/** Four at a time, so it may stop a little before the first word that is another. */
+function skipWords(words: Int32Array, word: number, at: number, end: number): number {
+  for (; at + 4 <= end; at += 4)
+    if ((words[at] ^ word) | (words[at + 1] ^ word) | (words[at + 2] ^ word) | (words[at + 3] ^ word)) break;
+  return at;
 }

@@ -15,6 +15,7 @@ import {
   findBit,
   maskOf,
   offsetArgument,
+  readBitmap,
 } from './bits.ts';
 
 const NOT_FOUND = -1;
@@ -52,7 +53,7 @@ function bitRange(first: number, last: number, unitBits: number, byteCount: numb
 }
 
 function countBits(client: Client, args: Bytes[]): Reply {
-  const value = asString(client.db.read(args[1]))?.value;
+  const value = readBitmap(client.db, args[1]);
   if (value === undefined) return 0;
   if (args.length === 3 || args.length > 5) throw SYNTAX_ERROR;
   const first = int64Argument(args[2] ?? '0');
@@ -67,7 +68,7 @@ function countBits(client: Client, args: Bytes[]): Reply {
 function findPosition(client: Client, args: Bytes[]): Reply {
   const bit = integerArgument(args[2]);
   if (bit !== 0 && bit !== 1) throw new ReplyError('ERR The bit argument must be 1 or 0.');
-  const value = asString(client.db.read(args[1]))?.value;
+  const value = readBitmap(client.db, args[1]);
   if (value === undefined) return bit ? NOT_FOUND : 0;
   if (args.length > 6) throw SYNTAX_ERROR;
   const first = integerArgument(args[3] ?? '0');

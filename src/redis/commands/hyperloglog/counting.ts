@@ -78,8 +78,7 @@ function merge(client: Client, args: Bytes[]): Reply {
   const sketch = sketchIn(db, entry);
   const mostSparseBytes = server.config.values['hll-sparse-max-bytes'];
   if (hasDense) sketch.makeDense();
-  for (let register = 0; register < REGISTER_COUNT; register++)
-    if (ranks[register] > 0) sketch.raise(register, ranks[register], mostSparseBytes);
+  sketch.raiseAll(ranks, mostSparseBytes);
   sketch.markStale();
   db.changed(entry, 'string', 'pfadd');
   return OK;

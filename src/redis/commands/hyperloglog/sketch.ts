@@ -56,6 +56,14 @@ export class Sketch {
     return hasRisen;
   }
 
+  raiseAll(ranks: Uint8Array, mostSparseBytes: number): void {
+    let register = 0;
+    while (!this.isDense && (register = nextInUse(ranks, register)) < ranks.length)
+      this.raise(register, ranks[register++], mostSparseBytes);
+    const array = this.value.edit();
+    for (; register < ranks.length; register++) raiseDense(array, register, ranks[register]);
+  }
+
   markStale(): void {
     this.value.edit()[STALE_AT] |= STALE;
   }
@@ -104,6 +112,11 @@ export class Sketch {
     forEachRun(this.value, (rank, _, length) => (histogram[rank] += length), false);
     return histogram;
   }
+}
+
+function nextInUse(ranks: Uint8Array, register: number): number {
+  while (register < ranks.length && ranks[register] === 0) register++;
+  return register;
 }
 
 export function histogramOf(ranks: Uint8Array): Int32Array {

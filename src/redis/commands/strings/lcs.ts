@@ -20,20 +20,23 @@ interface Run {
 /** A longest common subsequence as runs, last first. Of several as long, it is the one Redis finds. */
 function commonRuns(a: Bytes, b: Bytes): Run[] {
   const width = b.length + 1;
-  const longest = new Uint32Array((a.length + 1) * width);
+  const longest = new Int32Array((a.length + 1) * width);
   for (let row = 1; row <= a.length; row++) {
     const byte = a.charCodeAt(row - 1);
-    for (let column = 1, cell = row * width + 1; column < width; column++, cell++) {
-      longest[cell] =
-        byte === b.charCodeAt(column - 1)
-          ? longest[cell - width - 1] + 1
-          : Math.max(longest[cell - width], longest[cell - 1]);
+    for (
+      let column = 0, cell = row * width + 1, left = 0, diagonal = 0;
+      column < b.length;
+      column++, cell++
+    ) {
+      const above = longest[cell - width];
+      longest[cell] = left = byte === b.charCodeAt(column) ? diagonal + 1 : Math.max(above, left);
+      diagonal = above;
     }
   }
   const runs: Run[] = [];
   for (let row = a.length, column = b.length; row > 0 && column > 0;) {
     const end = row;
-    for (; row > 0 && column > 0 && a[row - 1] === b[column - 1]; column--) row--;
+    for (; row > 0 && column > 0 && a.charCodeAt(row - 1) === b.charCodeAt(column - 1); column--) row--;
     if (row < end) runs.push({ aStart: row, bStart: column, length: end - row });
     else if (longest[(row - 1) * width + column] > longest[row * width + column - 1]) row--;
     else column--;

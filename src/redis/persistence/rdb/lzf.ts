@@ -1,4 +1,5 @@
 import { type Bytes, fromArray } from '../../../sim/bytes.ts';
+import { CAPACITY } from '../../server/capacity.ts';
 import { ByteWriter } from './byte-writer.ts';
 import { RdbError } from './format.ts';
 
@@ -9,8 +10,6 @@ const SHORTEST_MATCH = 3;
 const LONGEST_MATCH = 264;
 const FARTHEST_MATCH = 8192;
 const LONG_MATCH_MARK = 7;
-/** The longest string that JavaScript engines all allow. */
-const LONGEST_OUTPUT = 2 ** 29 - 24;
 const TABLE_SIZE = 65536;
 
 /** Finds matches greedily, through a table of where each three bytes were last seen. */
@@ -81,7 +80,7 @@ function matchLength(input: Bytes, from: number, at: number): number {
 }
 
 export function decompress(input: Bytes, start: number, end: number, length: number): Bytes {
-  if (length > Math.min(LONGEST_OUTPUT, (end - start) * LONGEST_MATCH)) throw invalid();
+  if (length > Math.min(CAPACITY.stringBytes, (end - start) * LONGEST_MATCH)) throw invalid();
   const output = new Uint8Array(length);
   let size = 0;
   let at = start;
