@@ -1,6 +1,5 @@
 import type { RedisNode } from '../../src/lab/world/redis-node.ts';
 import type { World } from '../../src/lab/world/world.ts';
-import { digestOfData } from '../../src/redis/admin/debug/digest.ts';
 import { clusterNodeTable, clusterSlotMap, clusterSummary } from '../../src/redis/cluster/inspect.ts';
 import { inspectReplication } from '../../src/redis/replication/inspect.ts';
 import { inspectSentinel } from '../../src/redis/sentinel/inspect.ts';
@@ -89,8 +88,16 @@ function replicaDisorder(world: World, nodes: readonly RedisNode[]): string | un
     const master = upstreamOf(world, node);
     if (!master) continue;
     if (inspectReplication(serverOf(node))?.state !== 'streaming') return `${node.name} is not in sync`;
-    if (digestOfData(serverOf(node).databases) !== digestOfData(serverOf(master).databases))
+    if (!holdSameData(serverOf(node), serverOf(master)))
       return `${node.name} has other data than ${master.name}`;
   }
   return undefined;
+}
+
+/** The load writes only strings, and only to the first database. */
+function holdSameData(replica: Server, master: Server): boolean {
+  const [ours, theirs] = [replica, master].map(({ databases }) => databases[0].keyspace.entries);
+  return (
+    ours.size === theirs.size && [...ours.values].every(({ key, value }) => theirs.get(key)?.value === value)
+  );
 }

@@ -21,6 +21,9 @@ export interface Write {
   doneNs: number;
 }
 
+/** Of one write. */
+const MOST_KEYS = 10_000;
+
 /** Tells keys of different databases apart. */
 export function keyName({ index }: Database, key: Bytes): Bytes {
   return index === 0 ? key : `${index}\0${key}`;
@@ -34,11 +37,14 @@ export class Acknowledgements {
   private changedKeys: Bytes[] = [];
 
   constructor(world: World, datasets: Datasets) {
-    datasets.serverWatched.on((_, server) =>
+    datasets.serverWatched.on((_, server) => {
       server.hooks.keyModified.on((db, key) => {
-        if (!server.isReplica && !server.isLoading) this.changedKeys.push(keyName(db, key));
-      }),
-    );
+        if (server.isReplica || server.isLoading || this.changedKeys.length >= MOST_KEYS) return;
+        this.changedKeys.push(keyName(db, key));
+      });
+      // DEBUG POPULATE changes keys, and is no step.
+      server.hooks.commandDone.on(() => this.changedKeys.length > 0 && (this.changedKeys = []));
+    });
     datasets.extended.on((dataset, server) => this.onStep(dataset, server));
     world.simulation.network.delivered.on((segment) => this.onDelivered(segment));
   }

@@ -47,7 +47,7 @@ export function Findings(): ReactElement {
       {rivals.length > 0 && <Finding label={text.rivals} value={rivals[0].join(', ')} />}
       {lostWrites > 0 && <Finding label={text.lost} value={formatCount(lostWrites)} />}
       {outage && (
-        <Popup label={`${text.outage} ${formatDuration(outage.toMs - outage.fromMs)}`}>
+        <Popup label={<Finding label={text.outage} value={formatDuration(outage.toMs - outage.fromMs)} />}>
           {() => <OutagePhases outage={outage} />}
         </Popup>
       )}

@@ -1,0 +1,36 @@
+import { expect, expectAccessible, test } from './fixture.ts';
+
+test('the timeline and the narration tell of an outage and of two masters, at the playhead', async ({
+  page,
+  open,
+}) => {
+  const lab = await open();
+  await lab.load({
+    version: 1,
+    topology: { mode: 'sentinel', sentinelConfig: { 'down-after-milliseconds': 1000 } },
+    load: [{ name: 'shop', rate: 50 }],
+    steps: [
+      { at: '1s', kill: 'm1' },
+      { at: '8s', restart: 'm1' },
+    ],
+  });
+  const timeline = page.getByRole('region', { name: 'Timeline' });
+  const narration = page.locator('.narration');
+  await lab.advance(7900);
+  await expect(narration).toContainText(/Requests failed for .+ to detect, .+ to elect, .+ to promote and/);
+  await timeline.getByRole('button', { name: /^Outage/ }).click();
+  await expect(page.locator('.outage-phase')).toContainText([
+    /Detect.*1\.\d\ss/,
+    'Elect',
+    'Promote',
+    'Reconnect',
+  ]);
+  await expectAccessible(page);
+  await page.keyboard.press('Escape');
+
+  await lab.advance(1000);
+  await expect(narration).toContainText('both accept writes');
+  await expect(timeline).toContainText(/Two masters m1, r\d/);
+  await lab.seek(500);
+  await expect(timeline).not.toContainText(/Two masters|Outage/);
+});
