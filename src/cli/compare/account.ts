@@ -1,3 +1,5 @@
+import { Random } from '../../sim/random.ts';
+import { DEFAULT_SETTINGS } from '../../sim/simulation.ts';
 import { msToNs } from '../../sim/time.ts';
 import { type PlainReply, toPlain } from '../../redis/protocol/plain.ts';
 import { Run } from '../../lab/run.ts';
@@ -22,7 +24,9 @@ export function runStepsOf({
 }
 
 export async function labAccountOf(scenario: Scenario): Promise<Account> {
-  const run = new Run(scenario);
+  // Redis counts some delays in whole seconds, and the real run starts anywhere within one.
+  const epochMs = DEFAULT_SETTINGS.epochMs + new Random(`epoch/${scenario.seed}`).below(1000);
+  const run = new Run(scenario, { epochMs });
   const exchanges: Exchange[] = [];
   run.world.operator.sent.on((exchange) => exchanges.push(exchange));
   await run.advanceTo(msToNs(scenario.until ?? DEFAULT_UNTIL_MS));

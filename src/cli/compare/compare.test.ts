@@ -60,6 +60,16 @@ test('replies are compared with addresses as names, and shown where they differ'
   expect(text).toContain('r1> DBSIZE: different\n  real  7\n  lab   0');
 });
 
+test('the seeds start at different points within a wall second, as real runs do', async () => {
+  const topology = { mode: 'standalone' };
+  const steps = [{ at: 0, run: 'TIME', node: 'm1' }];
+  const accounts = [1, 2, 3, 4].map((seed) =>
+    labAccountOf(scenarioWith({ seed, topology, steps, until: 5 })),
+  );
+  const micros = (await Promise.all(accounts)).map(({ replies }) => Number(/ (\d+)/.exec(replies[0])[1]));
+  expect(Math.max(...micros) - Math.min(...micros)).toBeGreaterThan(100_000);
+});
+
 test('closing a sandbox ends its processes, stopped ones too, and removes its folder', async () => {
   const sandbox = new Sandbox();
   const child = sandbox.spawn('sleep', ['100'], sandbox.folder);
