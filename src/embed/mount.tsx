@@ -1,6 +1,7 @@
 import { createRoot } from 'react-dom/client';
 import { createStore } from 'zustand';
 import { lessonSource } from '../lessons/course.ts';
+import { EVICTION_LAB } from '../lessons/eviction.ts';
 import { PRESETS } from '../lessons/presets.ts';
 import { DEFAULT_CONTROLS, Widget } from '../ui/app/widget.tsx';
 import { LabController } from '../ui/state/controller.ts';
@@ -18,7 +19,15 @@ export interface Mounted {
   unmount(): void;
 }
 
-const CLUSTER_VIEWS = ['gossip', 'slots'];
+/** For views that the Sentinel lab has nothing to show in. */
+const LABS_BY_VIEW = new Map<string | null, unknown>([
+  ['gossip', PRESETS.cluster],
+  ['slots', PRESETS.cluster],
+  ['locks', PRESETS.locks],
+  ['lock-table', PRESETS.locks],
+  ['eviction', EVICTION_LAB],
+  ['policies', EVICTION_LAB],
+]);
 
 /** Starts a lab inside the element. `moduleUrl` is where the element's own script came from. */
 export function mount(element: RedscopeLabElement, moduleUrl: string): Mounted {
@@ -86,8 +95,6 @@ async function scenarioOf(element: RedscopeLabElement): Promise<unknown> {
   const script = element.querySelector('script')?.textContent;
   const indent = /^[ \t]*(?=\S)/m.exec(script ?? '')?.[0] ?? '';
   const written = script?.replace(new RegExp(`^${indent}`, 'gm'), '');
-  const fallback = CLUSTER_VIEWS.includes(element.getAttribute('view') ?? '')
-    ? PRESETS.cluster
-    : PRESETS.sentinel;
+  const fallback = LABS_BY_VIEW.get(element.getAttribute('view')) ?? PRESETS.sentinel;
   return element.scenario ?? element.getAttribute('scenario') ?? written ?? fallback;
 }

@@ -61,8 +61,6 @@ const MOST_COUNTED = 600;
 const DEEPEST_SEARCH = 2000;
 const LONGEST_KEY = 40;
 const MOST_SAMPLED = 16;
-/** The optimum's work per read grows with its size. */
-const MOST_KEYS = 1_000_000;
 
 function measureOf(policy: EvictionPolicy): Measure {
   return policy.endsWith('lfu') ? 'frequency' : policy === 'volatile-ttl' ? 'ttl' : 'idle';
@@ -86,11 +84,15 @@ export class EvictionWatch {
     this.server = server;
     const { hooks } = server;
     const { byLastUse } = this;
-    byLastUse.clear();
+    const empty = (): void => {
+      byLastUse.clear();
+      this.scoreboard.empty();
+    };
+    empty();
     for (const key of server.databases[0]?.keyspace.entries.keys ?? []) byLastUse.makeNewest(key);
     hooks.keyAdded.on((db, { key }) => db.index === 0 && byLastUse.makeNewest(key));
     hooks.keyRemoved.on((db, { key }) => db.index === 0 && byLastUse.delete(key));
-    hooks.flushed.on((db) => (db?.index ?? 0) === 0 && byLastUse.clear());
+    hooks.flushed.on((db) => (db?.index ?? 0) === 0 && empty());
     hooks.commandCalled.on((client, command, args) => {
       if (client.db.index !== 0) return;
       for (const { index } of command.keysIn(args) ?? [])
@@ -171,12 +173,9 @@ function amountOf({ usage, nowMs }: Server, entry: Entry, measure: Measure): num
 }
 
 /** How many keys of the present mean size fit. The yardsticks get the same room. */
-function capacityOf({ databases: [db], memory, config }: Server): number {
+function capacityOf({ databases: [db], memory, config }: Server): number | undefined {
   const limit = Number(config.values.maxmemory);
-  if (db.size === 0 || limit === 0) return db.size + 1;
-  const freeBytes = limit - memory.usedBytes + memory.uncountedBytes;
-  return Math.min(
-    MOST_KEYS,
-    Math.max(1, db.size + Math.floor((freeBytes * db.size) / db.keyspace.memoryBytes)),
-  );
+  if (db.size === 0) return undefined;
+  const freeBytes = (limit || Infinity) - memory.usedBytes + memory.uncountedBytes;
+  return db.size + Math.floor((freeBytes * db.size) / db.keyspace.memoryBytes);
 }

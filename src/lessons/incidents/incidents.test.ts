@@ -14,7 +14,7 @@ function differences(a, b, path = '') {
   return Object.keys({ ...a, ...b }).flatMap((key) => differences(a[key], b[key], `${path}/${key}`));
 }
 
-test('there are twelve', () => expect(names).toHaveLength(12));
+test('they are found', () => expect(names.length).toBeGreaterThanOrEqual(16));
 
 describe.each(names)('%s', (name) => {
   test.each([name, `${name}.twin`])('%s ends as it expects', async (file) => {

@@ -15,7 +15,13 @@ const MOST_SAMPLES = 16;
 const TREND_SHIFT = 1009;
 
 /** Each control sends a CONFIG SET, which is recorded like any other action. */
-export function Controls({ story: { node, census } }: { story: EvictionStory }): ReactElement {
+export function Controls({
+  story: { node, census },
+  hasPolicy,
+}: {
+  story: EvictionStory;
+  hasPolicy?: boolean;
+}): ReactElement {
   const controller = useController();
   const set = (directive: string, value: string | number): void =>
     controller.attempt(controller.session.command(node, ['CONFIG', 'SET', directive, value]));
@@ -24,16 +30,18 @@ export function Controls({ story: { node, census } }: { story: EvictionStory }):
   const kilobytesAt = (step: number): number => Math.round((least * 2 ** (step / perDoubling)) / 1024);
   return (
     <header className="eviction-controls">
-      <select
-        className="field"
-        aria-label="maxmemory-policy"
-        value={census.policy}
-        onChange={({ target }) => set('maxmemory-policy', target.value)}
-      >
-        {POLICIES.map((policy) => (
-          <option key={policy}>{policy}</option>
-        ))}
-      </select>
+      {hasPolicy && (
+        <select
+          className="field"
+          aria-label="maxmemory-policy"
+          value={census.policy}
+          onChange={({ target }) => set('maxmemory-policy', target.value)}
+        >
+          {POLICIES.map((policy) => (
+            <option key={policy}>{policy}</option>
+          ))}
+        </select>
+      )}
       <Slider
         label="maxmemory"
         range={[0, Math.max(count, memoryStep + perDoubling)]}

@@ -38,7 +38,7 @@ function Mechanism({ story }: { story: EvictionStory }): ReactElement {
   if (evicted && evictions.length > 1) remarks.push(text.ofBurst(index + 1, evictions.length));
   return (
     <div className="eviction">
-      <Controls story={story} />
+      <Controls story={story} hasPolicy />
       <KeyChart census={census} evicted={evicted} />
       <KeyRow
         label={text.sample}

@@ -1,4 +1,4 @@
-import { extent, max, range, tickStep } from 'd3';
+import { max, min, quantile, range, tickStep } from 'd3';
 import { type ReactElement, useRef } from 'react';
 import type { Census, Evicted, SeenKey } from '../../lab/eviction/watch.ts';
 import { formatCount } from '../common/format.ts';
@@ -8,8 +8,9 @@ import { EVICTION_TEXT } from './text.ts';
 
 const AXIS_PX = 36;
 const CAPTION_PX = 18;
-const BIN_PX = 50;
-const FEWEST_BINS = 10;
+const NARROW_PX = 600;
+/** The axis is made for this share of the keys. The stragglers share its last column. */
+const BULK_SHARE = 0.9;
 const LARGEST_DOT_PX = 16;
 
 type Role = 'victim' | 'exactLru' | 'sample' | 'pool';
@@ -43,20 +44,21 @@ export function KeyChart({
   const { width, height } = useSize(box);
   const { amounts, measure, eligibleCount } = census;
   const marked = evicted ? rolesOf(evicted) : [];
-  const [least = 0, most = 0] = extent([...amounts, ...marked.map(({ amount }) => amount)]);
-  const step = Math.max(1, tickStep(measure === 'idle' ? 0 : least, most + 1, Math.max(4, width / BIN_PX)));
-  const first = measure === 'idle' ? 0 : Math.floor(least / step);
-  // In fives, so that the axis does not twitch with every key.
-  const binCount = Math.max(FEWEST_BINS, 5 * Math.ceil((Math.floor(most / step) - first + 1) / 5));
+  const binCount = width < NARROW_PX ? 7 : 12;
+  const least = measure === 'idle' ? 0 : Math.max(0, min(amounts) ?? 0);
+  const span = (quantile(amounts, BULK_SHARE) ?? 0) - least;
+  const step = Math.max(1, tickStep(0, span, binCount - 3));
+  const first = Math.floor(least / step);
   const bins = range(binCount).map(() => ({ count: 0, roles: [] as Role[] }));
-  const binOf = (amount: number): (typeof bins)[number] => bins[Math.floor(amount / step) - first];
-  for (const amount of amounts) if (amount >= 0) binOf(amount).count++;
-  for (const { role, amount } of marked) if (amount >= 0) binOf(amount).roles.push(role);
+  const binOf = (amount: number): (typeof bins)[number] =>
+    bins[Math.max(0, Math.min(binCount - 1, Math.floor(amount / step) - first))];
+  for (const amount of amounts) binOf(amount).count++;
+  for (const { role, amount } of marked) binOf(amount).roles.push(role);
 
   const binPx = width / binCount;
   const floor = height - AXIS_PX;
   const tallest = Math.max(amounts.length / 4, max(bins, ({ count }) => count) ?? 0);
-  const pitchAt = (columns: number): number => Math.min(LARGEST_DOT_PX, (binPx - 5) / columns);
+  const pitchAt = (columns: number): number => Math.min(LARGEST_DOT_PX, (binPx - 8) / columns);
   const columns =
     range(1, 40).find((each) => Math.ceil(tallest / each) * pitchAt(each) <= floor - CAPTION_PX) ?? 40;
   const pitch = pitchAt(columns);
@@ -89,14 +91,11 @@ export function KeyChart({
           </g>
         )}
         <line x2={width} y1={floor + 2} y2={floor + 2} />
-        {bins.map(
-          (_, index) =>
-            index % Math.ceil(34 / Math.max(1, binPx)) === 0 && (
-              <text key={index} x={leftOf(index) + binPx / 2} y={floor + 16} textAnchor="middle">
-                {formatCount((first + index) * step)}
-              </text>
-            ),
-        )}
+        {bins.map((_, index) => (
+          <text key={index} x={leftOf(index) + binPx / 2} y={floor + 16} textAnchor="middle">
+            {`${formatCount((first + index) * step)}${index === binCount - 1 ? '+' : ''}`}
+          </text>
+        ))}
         <text y={floor + 32}>
           {text.keys(formatCount(eligibleCount), Math.round(eligibleCount / (amounts.length || 1)))}
         </text>
@@ -131,7 +130,7 @@ function Mark({ role, at, sizePx }: { role: Role; at: [number, number]; sizePx: 
       className="eviction-mark"
       data-role={role}
       d={SHAPES[role]}
-      transform={`translate(${at.join()})scale(${Math.max(9, sizePx)})`}
+      transform={`translate(${at.join()})scale(${Math.max(role === 'victim' || role === 'exactLru' ? 11 : 0, sizePx)})`}
     />
   );
 }

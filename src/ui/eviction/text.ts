@@ -15,8 +15,8 @@ export const EVICTION_TEXT = defineText({
     keys: (count: string, perDot: number) => `${count} keys${perDot > 1 ? `, ${perDot} to a dot` : ''}`,
     sample: 'Sample',
     pool: 'Pool',
-    victim: 'victim',
-    exactLru: 'exact LRU',
+    victim: 'Victim',
+    exactLru: 'Exact LRU',
     amount: (measure: Measure, amount: number): string =>
       measure === 'frequency' ? `f ${amount}` : `${amount} s`,
     previous: 'Previous eviction',

@@ -11,10 +11,23 @@ const TEXT = defineText({
   en: {
     calm: (name: string) => `All is well. Kill ${name}, and watch what the others do about it.`,
     alone: (name: string) => `${name} is ready. Type a command in the console.`,
+    invitations: {
+      locks: 'The workers take turns. Freeze one just before it writes, and see who else gets the lock.',
+      'lock-table': 'Each cell is a real run. Click one to watch it.',
+      eviction:
+        'Once memory is full, each new key pushes one out. Step to the next eviction, and see how it is chosen.',
+      policies: 'Start a scan, and then a new trend. LRU and LFU each cope better with one of them.',
+    } as Record<string, string | undefined>,
   },
   zh: {
     calm: (name) => `一切正常。杀死 ${name}，看看其他节点如何应对。`,
     alone: (name) => `${name} 已就绪。在控制台里输入命令吧。`,
+    invitations: {
+      locks: '工作进程轮流持锁。在写入之前冻结其中一个，看看还有谁会拿到锁。',
+      'lock-table': '每个格子都是一次真实的运行，点击即可观看。',
+      eviction: '内存满了以后，每进一个新键就挤掉一个旧键。跳到下一次淘汰，看看它是怎么选的。',
+      policies: '先扫描，再换个新热点。LRU 和 LFU 各擅长其中一种。',
+    },
   },
 });
 
@@ -30,11 +43,16 @@ function headlineAt(events: readonly LabEvent[], nowMs: number): LabEvent | unde
 export function Narration(): ReactElement {
   const text = useText(TEXT);
   const sentenceOf = useSentence();
-  const event = useFrame(({ events, nowMs }) => headlineAt(events, nowMs));
+  const invitation = text.invitations[useLab((state) => state.view)];
+  const event = useFrame(({ events, nowMs }) => {
+    const isRoutine = invitation && events.every(({ kind, atMs }) => kind === 'lockTaken' || atMs > nowMs);
+    return isRoutine ? undefined : headlineAt(events, nowMs);
+  });
   const canRecover = useFrame(({ scenario }) => ['sentinel', 'cluster'].includes(scenario.topology.mode));
   const notice = useLab((state) => state.notice);
   const { name } = useTarget();
-  const sentence = notice ?? (event ? sentenceOf(event) : canRecover ? text.calm(name) : text.alone(name));
+  const opening = invitation ?? (canRecover ? text.calm(name) : text.alone(name));
+  const sentence = notice ?? (event ? sentenceOf(event) : opening);
   return (
     <div className="narration" data-tone={notice ? 'fault' : (event?.tone ?? 'recovery')}>
       <p role="status">
