@@ -40,6 +40,7 @@ export class Player {
   send(type: PlaybackEvent): void {
     this.actor.send({ type });
     this.keptUp = 1;
+    if (type === 'load') this.wantedSpeed = 1;
   }
 
   /** Moves on by what that much real time is worth. */

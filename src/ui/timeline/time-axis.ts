@@ -1,12 +1,15 @@
 import { useFrame } from '../state/hooks.ts';
 
-const SHORTEST_SPAN_MS = 30_000;
+const FIRST_SPAN_MS = 30_000;
+/** A short lesson starts with a span that it will fill. */
+const LESSON_SPANS_MS = [10_000, 20_000];
 
 /** How much time every chart shows, from 0. It doubles when full, so that marks seldom move. */
 export function useSpanMs(): number {
-  return useFrame(
-    ({ endMs }) => SHORTEST_SPAN_MS * 2 ** Math.max(0, Math.ceil(Math.log2(endMs / SHORTEST_SPAN_MS))),
-  );
+  return useFrame(({ endMs, scenario: { lesson, until = Infinity } }) => {
+    const firstMs = (lesson && LESSON_SPANS_MS.find((spanMs) => spanMs >= until)) ?? FIRST_SPAN_MS;
+    return firstMs * 2 ** Math.max(0, Math.ceil(Math.log2(endMs / firstMs)));
+  });
 }
 
 const TICK_STEPS_SECONDS = [5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 10_800, 43_200, 86_400];
