@@ -3,7 +3,7 @@ import type { Action } from '../../lab/scenario/action-schema.ts';
 import { formatStep } from '../common/format.ts';
 import { Icon } from '../common/icon.tsx';
 import { Popup } from '../common/popup.tsx';
-import { useController, useFrame, useTarget } from '../state/hooks.ts';
+import { useController, useFrame, useLab, useTarget } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { OfferDialog } from './offer-dialog.tsx';
 import { mainOffers, moreOffers, type Offer } from './offers.ts';
@@ -30,7 +30,11 @@ export function ActionBar({ only }: { only?: readonly string[] }): ReactElement 
     mode: useFrame((frame) => frame.scenario.topology.mode),
     hasCuts: useFrame((frame) => frame.cuts.length > 0),
   };
-  const hasShop = useFrame((frame) => frame.scenario.app !== undefined) && (only?.includes('more') ?? true);
+  const hasOwnButtons = useLab(({ view }) => view === 'eviction' || view === 'policies');
+  const hasShop =
+    useFrame((frame) => frame.scenario.app !== undefined) &&
+    !hasOwnButtons &&
+    (only?.includes('more') ?? true);
   const [asking, setAsking] = useState<{ offer: Offer; targetName: string }>();
   const take = (offer: Offer): void => {
     // The next click should undo this one, even after the role has moved on.
