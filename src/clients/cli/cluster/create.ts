@@ -6,9 +6,7 @@ import type { Shell } from '../shell.ts';
 import { check } from './check.ts';
 import { addressOf, Cluster } from './cluster.ts';
 import { Node } from './node.ts';
-import { assignReplicas, interleaveByHost } from './placement.ts';
-
-const FEWEST_MASTERS = 3;
+import { assignReplicas, FEWEST_MASTERS, interleaveByHost } from './placement.ts';
 
 export function* create(shell: Shell, words: readonly Bytes[]): Program {
   const cluster = yield* gather(shell, words);

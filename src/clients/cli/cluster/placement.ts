@@ -1,16 +1,26 @@
 import type { Shell } from '../shell.ts';
-import type { Node } from './node.ts';
 
+/** As much of a node as choosing its master needs. */
+export interface Placeable {
+  readonly id: string;
+  readonly label: string;
+  readonly link: { address: { host: string } };
+  masterId: string | undefined;
+}
+
+type Console = Pick<Shell, 'print' | 'host'>;
+
+export const FEWEST_MASTERS = 3;
 /** A replica beside its master is far worse than two replicas beside each other. */
 const BESIDE_MASTER = 10_000;
 const SWAPS_PER_REPLICA = 100;
 
-function hostOf(node: Node): string {
+function hostOf(node: Placeable): string {
   return node.link.address.host;
 }
 
 /** One node from each host, then a second from each, and so on: the first few are then far apart. */
-export function interleaveByHost(nodes: readonly Node[]): Node[] {
+export function interleaveByHost<N extends Placeable>(nodes: readonly N[]): N[] {
   const hosts = nodes.map(hostOf);
   const turnOf = (index: number): number =>
     hosts.slice(0, index).filter((host) => host === hosts[index]).length;
@@ -21,14 +31,14 @@ export function interleaveByHost(nodes: readonly Node[]): Node[] {
 }
 
 export function assignReplicas(
-  shell: Shell,
-  masters: readonly Node[],
-  replicas: readonly Node[],
+  shell: Console,
+  masters: readonly Placeable[],
+  replicas: readonly Placeable[],
   countEach: number,
 ): void {
   // Starting from the second gives each master another host's node, where hosts hold equally many.
   const free = [...replicas.slice(1), ...replicas.slice(0, 1)];
-  const assignTo = (master: Node): void => {
+  const assignTo = (master: Placeable): void => {
     const elsewhere = free.findIndex((node) => hostOf(node) !== hostOf(master));
     const [replica] = free.splice(Math.max(0, elsewhere), 1);
     replica.masterId = master.id;
@@ -41,7 +51,7 @@ export function assignReplicas(
 }
 
 /** Swaps replicas' masters at random, keeping each swap that makes shards share hosts no more than before. */
-function separate(shell: Shell, masters: readonly Node[], replicas: readonly Node[]): void {
+function separate(shell: Console, masters: readonly Placeable[], replicas: readonly Placeable[]): void {
   const masterHosts = new Map(masters.map((master) => [master.id, hostOf(master)]));
   const crowding = (): number => {
     const places = new Set(replicas.map((node) => `${node.masterId} ${hostOf(node)}`));

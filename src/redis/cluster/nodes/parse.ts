@@ -41,12 +41,12 @@ export class NodesFileReader {
     if (markAt < 0) throw new CorruptLine(content.slice(content.trimEnd().lastIndexOf('\n') + 1));
     const myId = /\S*/.exec(content.slice(content.lastIndexOf('\n', markAt) + 1, markAt))?.[0] ?? '';
     const text = `${content.slice(0, markAt)} ${content.slice(markAt + MYSELF_MARK.length)}`;
-    if (this.last?.text !== text) this.last = { text, file: parse(content, numbers) };
+    if (this.last?.text !== text) this.last = { text, file: parseNodesFile(content, numbers) };
     return { ...this.last.file, myId };
   }
 }
 
-function parse(text: Bytes, numbers: NodeNumbers): NodesFile {
+export function parseNodesFile(text: Bytes, numbers: NodeNumbers): NodesFile {
   const file: NodesFile = { lines: [], members: [], open: [], variables: new Map() };
   const seen = new Set<Bytes>();
   let taken = NO_SLOTS;

@@ -1,0 +1,138 @@
+import { sha1 } from '@noble/hashes/sha1';
+import { bytesToHex } from '@noble/hashes/utils';
+import { stringify } from 'yaml';
+import { LOOPBACK } from '../../sim/addresses.ts';
+import { type Bytes, fromText, toArray } from '../../sim/bytes.ts';
+import type { Directives } from '../scenario/fields.ts';
+import { InputError } from '../scenario/problems.ts';
+import { type RosterEntry, rosterOf } from '../scenario/roster.ts';
+import type { Scenario, Topology } from '../scenario/schema.ts';
+import {
+  dataFileOf,
+  nodesConfs,
+  type PlacedNode,
+  redisConf,
+  sentinelConf,
+  startingShardsOf,
+} from '../world/config-files.ts';
+import { LABELS, RESTART_MS } from './import/services.ts';
+
+export const DEFAULT_FIRST_PORT = 7001;
+const IMAGE = 'redis:7.2';
+const LOOPBACK_ONLY = [`bind ${LOOPBACK}`];
+
+/** A scenario may come from anyone, so it says nothing of where a real server listens, what it loads or where it writes. */
+const NOT_EXPORTED =
+  /^(bind.*|protected-mode|enable-.*|include|loadmodule|aclfile|dir|dbfilename|append(file|dir)name|cluster-config-file|logfile|pidfile|unixsocket.*|daemonize|supervised|syslog-.*|tls-.*|sentinel|(.*-)?announce-.*)$/i;
+
+export interface Exported {
+  files: { path: string; content: Uint8Array }[];
+  nodes: { name: string; port: number }[];
+  /** The scenario's directives that the files do not have. */
+  leftOut: string[];
+}
+
+/** Files that start the scenario's topology on real Redis, on loopback, with or without Docker. */
+export function exportDeployment(scenario: Scenario, firstPort = DEFAULT_FIRST_PORT): Exported {
+  const leftOut = new Set<string>();
+  const topology = madeSafe(scenario.topology, leftOut);
+  const nodes = rosterOf(topology).map((plan, index) => ({
+    plan,
+    address: { host: LOOPBACK, port: firstPort + index },
+  }));
+  if (firstPort + nodes.length > 65_536)
+    throw new InputError([
+      { path: [], message: `${nodes.length} nodes do not fit on the ports from ${firstPort}` },
+    ]);
+  const files: [string, Bytes][] = [
+    ['compose.yaml', fromText(composeFile(nodes))],
+    ['start.sh', startScript(nodes)],
+    ...filesOfNodes(topology, nodes),
+  ];
+  return {
+    files: files.map(([path, content]) => ({ path, content: toArray(content) })),
+    nodes: nodes.map(({ plan, address }) => ({ name: plan.name, port: address.port })),
+    leftOut: [...leftOut],
+  };
+}
+
+function madeSafe(topology: Topology, leftOut: Set<string>): Topology {
+  const safe = (directives: Directives = {}): Directives =>
+    Object.fromEntries(
+      Object.entries(directives).filter(([name]) => !(NOT_EXPORTED.test(name) && leftOut.add(name))),
+    );
+  const cleaned = <T extends Pick<Topology, 'config' | 'sentinelConfig'>>(holder: T): T => ({
+    ...holder,
+    config: safe(holder.config),
+    sentinelConfig: safe(holder.sentinelConfig),
+  });
+  const nodes = Object.entries(topology.nodes ?? {}).map(
+    ([name, options]) => [name, cleaned(options)] as const,
+  );
+  return { ...cleaned(topology), nodes: Object.fromEntries(nodes) };
+}
+
+function filesOfNodes(topology: Topology, nodes: readonly PlacedNode[]): [string, Bytes][] {
+  const shards = startingShardsOf(nodes);
+  const masters = shards.map(({ master }) => master.address);
+  const idOf = ({ address }: PlacedNode, purpose = 'node'): string =>
+    bytesToHex(sha1(`${purpose} ${address.port}`));
+  const tables = topology.mode === 'cluster' ? nodesConfs(topology, shards, idOf, 0) : undefined;
+  return nodes.flatMap((node) => {
+    const { plan } = node;
+    const upstream = nodes.find((each) => each.plan.name === plan.replicaOf)?.address;
+    const config =
+      plan.role === 'sentinel'
+        ? sentinelConf(topology, node, masters, LOOPBACK_ONLY)
+        : redisConf(topology, node, upstream, LOOPBACK_ONLY);
+    const table = tables?.get(node);
+    const own = [[configNameOf(plan), config], table && ['nodes.conf', table()], dataFileOf(topology, plan)];
+    return own.flatMap((file): [string, Bytes][] => (file ? [[`${plan.name}/${file[0]}`, file[1]]] : []));
+  });
+}
+
+function configNameOf({ role }: RosterEntry): string {
+  return role === 'sentinel' ? 'sentinel.conf' : 'redis.conf';
+}
+
+function commandOf(plan: RosterEntry): string {
+  return `redis-server ${configNameOf(plan)}${plan.role === 'sentinel' ? ' --sentinel' : ''}`;
+}
+
+function composeFile(nodes: readonly PlacedNode[]): string {
+  const services = nodes.map(({ plan }) => {
+    const { name, host, label, autoRestart } = plan;
+    const labels = { [LABELS.host]: host, [LABELS.label]: label?.replaceAll('$', '$$$$') };
+    const restart =
+      autoRestart === RESTART_MS
+        ? { restart: 'unless-stopped' }
+        : autoRestart !== undefined && {
+            deploy: { restart_policy: { condition: 'any', delay: `${autoRestart}ms` } },
+          };
+    return [
+      name,
+      {
+        image: IMAGE,
+        command: commandOf(plan),
+        network_mode: 'host',
+        volumes: [`./${name}:/data`],
+        ...restart,
+        labels,
+      },
+    ] as const;
+  });
+  const head = "# The containers share this machine's network, and listen on 127.0.0.1 alone.\n";
+  return head + stringify({ services: Object.fromEntries(services) }, { version: '1.1' });
+}
+
+function startScript(nodes: readonly PlacedNode[]): string {
+  return [
+    '#!/bin/sh',
+    '# Runs every node with the redis-server on PATH, until Ctrl-C.',
+    'cd "$(dirname "$0")" || exit',
+    `trap 'kill $pids; wait' INT TERM`,
+    ...nodes.map(({ plan }) => `(cd ${plan.name} && exec ${commandOf(plan)}) & pids="$pids $!"`),
+    'wait',
+    '',
+  ].join('\n');
+}

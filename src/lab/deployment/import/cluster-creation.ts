@@ -1,0 +1,113 @@
+import { Simulation } from '../../../sim/simulation.ts';
+import { evenSlotRanges } from '../../../sharding/slots.ts';
+import {
+  assignReplicas,
+  FEWEST_MASTERS,
+  interleaveByHost,
+  type Placeable,
+} from '../../../clients/cli/cluster/placement.ts';
+import { LIMITS } from '../../limits.ts';
+import type { Addresses } from './addresses.ts';
+import { type Creation, type Findings, Instance } from './instance.ts';
+import { WHY } from './reasons.ts';
+import { UNKNOWN_VALUE } from './variables.ts';
+
+const SUBJECT = 'redis-cli --cluster create';
+const TAKES_SECRET = /^(-a|--pass|-u|--user)$/;
+
+interface Entrant {
+  node: Instance;
+  /** As redis-cli sees it. */
+  host: string;
+}
+
+/** The members of a cluster, laid out as `redis-cli --cluster create` would. */
+export function membersFromCreation(findings: Findings, addresses: Addresses): Instance[] {
+  const { creations, instances, report } = findings;
+  for (const creation of creations) {
+    const listed = addressesIn(creation);
+    if (listed.length === 0 || listed.some(({ host }) => UNKNOWN_VALUE.test(host))) {
+      report.add('missing', creation, SUBJECT, WHY.unset);
+      continue;
+    }
+    const replicasEach = replicasIn(creation) ?? 0;
+    if (listed.length < FEWEST_MASTERS * (replicasEach + 1)) {
+      report.add('refused', creation, SUBJECT, WHY.fewMasters);
+      return [];
+    }
+    const entrants = listed.map(({ host, port }) => ({
+      host,
+      node: addresses.resolve({ host, port, role: 'node', place: creation }),
+    }));
+    report.add('used', creation, SUBJECT, replicasEach > 0 ? WHY.created : undefined);
+    return layOut(entrants, replicasEach);
+  }
+  const nodes = instances.filter(({ isClustered }) => isClustered);
+  const { place, label } = nodes[0] ?? { place: creations[0], label: SUBJECT };
+  // One redis.conf stands for every node.
+  for (
+    let number = nodes.length + 1;
+    number <= 2 * FEWEST_MASTERS && instances.filter((each) => !each.impliedRole).length <= 1;
+    number++
+  )
+    nodes.push(Object.assign(new Instance(`node ${number}`, place, false), { impliedRole: 'node' }));
+  const mostEach = Math.max(0, Math.floor(nodes.length / FEWEST_MASTERS) - 1);
+  const replicasEach = Math.min(
+    mostEach,
+    creations.map(replicasIn).find((count) => count !== undefined) ?? 1,
+  );
+  report.add('missing', place, label, WHY.noLayout(replicasEach));
+  return layOut(
+    nodes.map((node) => ({ node, host: node.address ?? node.label })),
+    replicasEach,
+  );
+}
+
+function replicasIn({ words }: Creation): number | undefined {
+  const written = /--(?:cluster-)?replicas[ =](\d+)/.exec(words.join(' '))?.[1];
+  return written === undefined ? undefined : Number(written);
+}
+
+function addressesIn({ words }: Creation): { host: string; port: number }[] {
+  return words
+    .filter((_, index) => !TAKES_SECRET.test(words[index - 1] ?? ''))
+    .flatMap((word) => withRanges(word))
+    .flatMap((word) => {
+      const [, host, port] = /^([^\s@]+):(\d+|\$.*)$/.exec(word) ?? [];
+      return host ? [{ host: port.startsWith('$') ? port : host, port: Number(port) }] : [];
+    });
+}
+
+/** As the shell expands `host:700{0..5}`. */
+function withRanges(word: string, most: number = LIMITS.nodes): string[] {
+  const [range, first, last] = /\{(\d+)\.\.(\d+)\}/.exec(word) ?? [];
+  const length = Number(last) - Number(first) + 1;
+  if (!range || !(length > 0 && length <= most)) return [word];
+  return Array.from({ length }, (_, index) => word.replace(range, String(Number(first) + index))).flatMap(
+    (each) => withRanges(each, most / length),
+  );
+}
+
+function layOut(entrants: readonly Entrant[], replicasEach: number): Instance[] {
+  const spread = interleaveByHost(
+    entrants.map(({ node, host }, index): Placeable & Pick<Entrant, 'node'> => ({
+      node,
+      id: `${index}`,
+      label: node.label,
+      masterId: undefined,
+      link: { address: { host } },
+    })),
+  );
+  const masters = spread.slice(0, Math.floor(spread.length / (replicasEach + 1)));
+  const replicas = spread.slice(masters.length);
+  const simulation = new Simulation();
+  assignReplicas(
+    { print: () => {}, host: simulation.spawn(simulation.outside, 'import') },
+    masters,
+    replicas,
+    replicasEach,
+  );
+  for (const [index, range] of evenSlotRanges(masters.length).entries()) masters[index].node.slots = [range];
+  for (const { node, masterId } of replicas) if (!node.slots) node.upstream = entrants[Number(masterId)].node;
+  return [...new Set(spread.map(({ node }) => node))];
+}

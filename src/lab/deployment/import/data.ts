@@ -1,0 +1,133 @@
+import type { Bytes } from '../../../sim/bytes.ts';
+import { slotOf } from '../../../sharding/slots.ts';
+import { includes } from '../../../redis/cluster/slots/ranges.ts';
+import { Config } from '../../../redis/config/config.ts';
+import { Opcode, RDB_VERSION, RdbError, SIGNATURE } from '../../../redis/persistence/rdb/format.ts';
+import { SnapshotReader } from '../../../redis/persistence/rdb/read-snapshot.ts';
+import { RdbWriter } from '../../../redis/persistence/rdb/writer.ts';
+import type { Words } from '../words.ts';
+import { baseOf, folderOf, type SourceFile } from './files.ts';
+import type { Findings, Instance } from './instance.ts';
+import { IMPORT_LIMITS } from './limits.ts';
+import { FIX, refusal, WHY } from './reasons.ts';
+import type { Report, Status } from './report.ts';
+
+const DEFAULT_DATABASES = 16;
+
+/** One key as it stands in the file, with its expiry. */
+interface Entry {
+  database: number;
+  key: Bytes;
+  bytes: Bytes;
+}
+
+export interface StartingData {
+  /** An RDB file in base64. */
+  byMaster: Map<Instance, string>;
+  /** When the newest dump was taken. Keys would have expired by any later time. */
+  savedAtSeconds: number;
+}
+
+/** In a cluster each key goes to the owner of its slot; otherwise a dump goes to the shard whose folder it is in. */
+export function startingDataOf(servers: readonly Instance[], { files, report }: Findings): StartingData {
+  const masters = servers.filter(({ upstream, isSpare }) => !upstream && !isSpare);
+  const held = new Map(masters.map((master) => [master, new Map<string, Entry>()]));
+  let [roomBytes, savedAtSeconds] = [IMPORT_LIMITS.dataBytes as number, 0];
+  for (const file of files.ofKind('rdb')) {
+    const dump = readDump(file, report);
+    if (!dump) continue;
+    const note = (status: Status, why: Words): void =>
+      report.add(status, { file: file.name }, baseOf(file.path), why);
+    const home = servers.find(({ folders }) =>
+      folders.some((folder) => [file.path, folderOf(file.path).slice(0, -1)].includes(folder)),
+    );
+    let [keyCount, isCut] = [0, dump.isCut];
+    for (const entry of dump.entries) {
+      const owner = masters[0]?.slots
+        ? masters.find(({ slots = [] }) => includes(slots, slotOf(entry.key)))
+        : (home?.root ?? masters[0]);
+      const entries = owner && held.get(owner);
+      const id = `${entry.database} ${entry.key}`;
+      if (
+        !entries ||
+        entry.database >= (owner.slots ? 1 : Number(owner.config.databases ?? DEFAULT_DATABASES))
+      ) {
+        note('notModelled', WHY.otherDatabase);
+        continue;
+      }
+      if (!entries.has(id)) {
+        if ((isCut = entry.bytes.length > roomBytes)) break;
+        roomBytes -= entry.bytes.length;
+        entries.set(id, entry);
+      }
+      keyCount++;
+    }
+    savedAtSeconds = Math.max(savedAtSeconds, dump.savedAtSeconds);
+    note('used', WHY.data(keyCount));
+    if (isCut || dump.isCut) note('warning', WHY.dataCut);
+    if (dump.hasLibraries) note('notModelled', WHY.library);
+  }
+  const filled = [...held].filter(([, entries]) => entries.size > 0);
+  return {
+    savedAtSeconds,
+    byMaster: new Map(filled.map(([master, entries]) => [master, btoa(rdbOf([...entries.values()]))])),
+  };
+}
+
+interface Dump {
+  entries: Entry[];
+  savedAtSeconds: number;
+  hasLibraries: boolean;
+  /** Only its start was read. */
+  isCut: boolean;
+}
+
+function readDump({ name, path, text }: SourceFile, report: Report): Dump | undefined {
+  const dump: Dump = {
+    entries: [],
+    savedAtSeconds: 0,
+    hasLibraries: false,
+    isCut: text.length > IMPORT_LIMITS.fileBytes,
+  };
+  let [database, start] = [0, 0];
+  const reader: SnapshotReader = new SnapshotReader(text, new Config().values, {
+    onAux: (field, value) => field === 'ctime' && (dump.savedAtSeconds = Number(value) || 0),
+    onLibrary: () => (dump.hasLibraries = true),
+    onDatabase: (index) => (database = index),
+    onKey: (key) => dump.entries.push({ database, key, bytes: text.slice(start, reader.position) }),
+  });
+  const precedesKey = new Set<number>([Opcode.expiryMs, Opcode.expirySeconds, Opcode.idle, Opcode.frequency]);
+  try {
+    reader.readHeader();
+    for (let code: number = Opcode.end; ;) {
+      if (!precedesKey.has(code)) start = reader.position;
+      code = text.charCodeAt(reader.position);
+      if (!reader.readRecord()) break;
+    }
+    reader.readChecksum();
+  } catch (error) {
+    if (!(error instanceof RdbError)) throw error;
+    if (dump.isCut && error.message.startsWith('Unexpected EOF')) return dump;
+    return void report.add(
+      'refused',
+      { file: name },
+      baseOf(path),
+      refusal(error.explanation ?? error.message, FIX.rdb),
+    );
+  }
+  return dump;
+}
+
+function rdbOf(entries: readonly Entry[]): Bytes {
+  const writer = new RdbWriter(undefined);
+  writer.bytes(SIGNATURE + String(RDB_VERSION).padStart(4, '0'));
+  for (const [index, { database, bytes }] of entries.entries()) {
+    if (database !== entries[index - 1]?.database) {
+      writer.byte(Opcode.select);
+      writer.length(database);
+    }
+    writer.bytes(bytes);
+  }
+  writer.byte(Opcode.end);
+  return writer.sealed(true);
+}

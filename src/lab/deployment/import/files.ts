@@ -1,0 +1,137 @@
+import { type Bytes, fromArray, toText } from '../../../sim/bytes.ts';
+import { directiveNamed } from '../../../redis/config/traits.ts';
+import { pastedLines } from '../../scenario/pasted-text.ts';
+import { IMPORT_LIMITS } from './limits.ts';
+import { WHY } from './reasons.ts';
+import type { Place, Report } from './report.ts';
+
+export interface GivenFile {
+  /** With its folders, where they are known. */
+  name: string;
+  content: Uint8Array | string;
+}
+
+export type Kind =
+  'rdb' | 'table' | 'compose' | 'dockerfile' | 'sentinel' | 'server' | 'script' | 'variables' | 'unknown';
+
+export interface Line extends Place {
+  text: string;
+}
+
+export interface SourceFile {
+  name: string;
+  path: string;
+  kind: Kind;
+  /** Of an RDB file, its bytes. */
+  text: Bytes;
+  isUsed: boolean;
+}
+
+export const TABLE_LINE = /^\s*"?[\da-f]{40}\s+\S*:\d+/m;
+const SIGNS: [Kind, RegExp][] = [
+  ['table', TABLE_LINE],
+  ['compose', /^ *(services:|image: |build:)|^\{\s*"(version|services|name)":/m],
+  ['dockerfile', /^FROM\s+\S/m],
+  ['script', /^#!|^[^#\n]*(redis-cli|valkey-cli|redis-trib\S*)\s/m],
+  ['sentinel', /^ *sentinel\s+[a-z]/im],
+];
+
+export function normalPath(...parts: string[]): string {
+  const steps: string[] = [];
+  for (const part of parts.map((each) => each.replaceAll('\\', '/'))) {
+    if (part.startsWith('/')) steps.splice(0, Infinity, '');
+    for (const step of part.split('/')) {
+      if (step === '..' && steps.at(-1) && steps.at(-1) !== '..') steps.pop();
+      else if (step !== '.' && step !== '') steps.push(step);
+    }
+  }
+  return steps.join('/');
+}
+
+export function folderOf(path: string): string {
+  return path.slice(0, path.lastIndexOf('/') + 1);
+}
+
+export function baseOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+export function linesOf({ name, text }: SourceFile): Line[] {
+  return pastedLines(text).map((line, index) => ({ file: name, line: index + 1, text: line }));
+}
+
+/** By what it holds, as pasted text has no name. */
+function kindOf(path: string, text: string): Kind {
+  const lines = pastedLines(text);
+  const plain = lines.join('\n');
+  const signed = SIGNS.find(([, sign]) => sign.test(plain))?.[0];
+  if (path.endsWith('.sh') || /--cluster\s+create/.test(signed ? '' : text.replace(/^\s*#.*/gm, '')))
+    return 'script';
+  if (signed) return signed;
+  const firstWords = lines.flatMap((line) => /^\s*([^#\s]\S*)/.exec(line)?.[1] ?? []);
+  const directives = firstWords.filter(
+    (word) => directiveNamed(word) ?? /^(include|rename-command)$/i.test(word),
+  );
+  if (directives.length * 3 > firstWords.length || /redis[^/]*\.conf$/.test(path)) return 'server';
+  return /(^|[/.])env$/.test(path) || /^[A-Z_]\w*=/.test(firstWords[0] ?? '') ? 'variables' : 'unknown';
+}
+
+/** The files that were given, and which of them a path in another file means. */
+export class Files {
+  readonly all: SourceFile[];
+  private readonly found = new Map<string, SourceFile>();
+
+  constructor(
+    given: readonly GivenFile[],
+    private readonly report: Report,
+  ) {
+    this.all = given.flatMap((file) => this.open(file) ?? []);
+  }
+
+  ofKind(...kinds: Kind[]): SourceFile[] {
+    return this.all.filter(({ kind }) => kinds.includes(kind));
+  }
+
+  /** `path` is relative to `base`. A browser drops a file's folders, so the end of a path is enough. */
+  find(base: string, path: string): SourceFile | undefined {
+    const wanted = normalPath(base, path);
+    const isTailOf = (file: SourceFile): boolean => {
+      const tail = file.path.startsWith(base) ? file.path.slice(base.length) : baseOf(file.path);
+      return !file.isUsed && `/${wanted}`.endsWith(`/${tail}`);
+    };
+    const file =
+      this.found.get(wanted) ??
+      this.all.find((each) => each.path === wanted) ??
+      this.all.find((each) => isTailOf(each));
+    return file && this.take(file, wanted);
+  }
+
+  /** For a file that was pasted, or renamed: the only one of its kind. */
+  standIn(kind: Kind, base: string, path: string): SourceFile | undefined {
+    const [file, ...others] = this.ofKind(kind);
+    if (!file || file.isUsed || others.length > 0 || file.path.slice(base.length).includes('/'))
+      return undefined;
+    this.report.add('assumed', { file: file.name }, baseOf(file.path), WHY.standsFor(path));
+    return this.take(file, normalPath(base, path));
+  }
+
+  private take(file: SourceFile, wanted: string): SourceFile {
+    file.isUsed = true;
+    this.found.set(wanted, file);
+    return file;
+  }
+
+  private open({ name, content }: GivenFile): SourceFile | undefined {
+    const path = normalPath(name);
+    const head =
+      typeof content === 'string' ? content : fromArray(content.subarray(0, IMPORT_LIMITS.fileBytes + 1));
+    if (typeof content !== 'string' && /^REDIS\d{4}/.test(head))
+      return { name, path, kind: 'rdb', text: head, isUsed: false };
+    const why = head.includes('\0')
+      ? WHY.notText
+      : head.length > IMPORT_LIMITS.fileBytes && WHY.tooLarge('2 MB');
+    if (why) return void this.report.add('refused', { file: name }, baseOf(path), why);
+    const text = typeof content === 'string' ? content : toText(head);
+    return { name, path, kind: kindOf(path, text), text, isUsed: false };
+  }
+}

@@ -1,0 +1,194 @@
+import { LIMITS } from '../../limits.ts';
+import { checkScenario } from '../../scenario/check.ts';
+import { plainLines, withoutPrompt } from '../../scenario/pasted-text.ts';
+import { InputError } from '../../scenario/problems.ts';
+import { FORMAT_VERSION, type Scenario } from '../../scenario/schema.ts';
+import { Addresses, lendSettings } from './addresses.ts';
+import { membersFromCreation } from './cluster-creation.ts';
+import { hasTable, membersFromTable } from './cluster-table.ts';
+import { servicesIn } from './compose.ts';
+import { startingDataOf } from './data.ts';
+import { directivesOf } from './directives.ts';
+import { baseOf, Files, folderOf, type GivenFile, linesOf, type SourceFile } from './files.ts';
+import { type Findings, Instance } from './instance.ts';
+import { isCreation } from './launches.ts';
+import { IMPORT_LIMITS } from './limits.ts';
+import { WHY } from './reasons.ts';
+import { comparePasswords, linkReplicas } from './replication.ts';
+import { type Note, Report } from './report.ts';
+import { watchesOf } from './sentinels.ts';
+import { readService } from './services.ts';
+import { type Includer, settingsIn } from './settings.ts';
+import { commandsIn } from './shell.ts';
+import { judgeStartUp } from './start-up.ts';
+import { hostOf, type Layout, namesOf, topologyOf } from './topology.ts';
+
+export interface Imported {
+  /** Undefined when any note is a refusal. */
+  scenario: Scenario | undefined;
+  notes: Note[];
+}
+
+/** Hosts, by the lab's name for a node or by its label. */
+export type Placement = Readonly<Record<string, string>>;
+
+const NOWHERE = { file: '' };
+/** In 2100. */
+const LATEST_EPOCH_SECONDS = 4_102_444_800;
+
+/** Makes a scenario of a deployment's files. It only reads them, and drops every password. */
+export function importDeployment(given: readonly GivenFile[], placement: Placement = {}): Imported {
+  const report = new Report();
+  if (given.length > IMPORT_LIMITS.files)
+    report.add('refused', NOWHERE, `${given.length} files`, WHY.tooLarge(`${IMPORT_LIMITS.files}`));
+  const files = new Files(report.isRefused ? [] : given, report);
+  const scenario = scenarioOf({ files, report, instances: [], creations: [] }, placement);
+  return { scenario: report.isRefused ? undefined : scenario, notes: report.notes };
+}
+
+function scenarioOf(findings: Findings, placement: Placement): Scenario | undefined {
+  const { instances, report } = findings;
+  for (const service of servicesIn(findings)) readService(service, findings);
+  readLooseFiles(findings);
+  const judged = new Map(instances.map((instance) => [instance, judgeStartUp(instance, report)]));
+  if (report.isRefused) return undefined;
+
+  const layout = layoutOf(findings);
+  const nodes = [...layout.servers, ...layout.sentinels];
+  if (layout.servers.length === 0 && !report.isRefused)
+    report.add('refused', NOWHERE, 'Redis', WHY.nothingFound);
+  if (nodes.length > LIMITS.nodes)
+    report.add('refused', NOWHERE, `${nodes.length} nodes`, WHY.tooLarge(`${LIMITS.nodes}`));
+  if (report.isRefused) return undefined;
+  for (const [instance, config] of judged) {
+    const isMember = nodes.includes(instance);
+    instance.config = {
+      ...directivesOf(instance, config, isMember ? nodes : [instance], report),
+      ...instance.config,
+    };
+  }
+  lendSettings(nodes, findings);
+  for (const outsider of judged.keys())
+    if (!nodes.includes(outsider) && !outsider.isSentinel && !nodes.some(({ model }) => model === outsider))
+      report.add('warning', outsider.place, outsider.label, WHY.outsider);
+  comparePasswords(layout.servers, layout.sentinels, findings);
+
+  const names = namesOf(layout);
+  place(names, placement, report);
+  const { byMaster, savedAtSeconds } = startingDataOf(layout.servers, findings);
+  const isDated = savedAtSeconds > 0 && savedAtSeconds < LATEST_EPOCH_SECONDS;
+  try {
+    return checkScenario({
+      version: FORMAT_VERSION,
+      // oxlint-disable-next-line no-restricted-globals -- Writing a date reads no clock.
+      ...(isDated && { epoch: new Date(savedAtSeconds * 1000).toISOString() }),
+      topology: topologyOf(layout, names, byMaster),
+    });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    for (const { path, message } of error.problems)
+      report.add('refused', NOWHERE, path.slice(-2).join('.'), WHY.unreadable(message));
+    return undefined;
+  }
+}
+
+/** Those that no Compose service has read. */
+function readLooseFiles(findings: Findings): void {
+  const { files, instances, creations, report } = findings;
+  const hasServices = (kind: string): boolean =>
+    instances.some(({ container, isSentinel }) => container && isSentinel === (kind === 'sentinel'));
+  const configs = files
+    .ofKind('server', 'sentinel')
+    .filter(({ isUsed, kind }) => !isUsed && !hasServices(kind));
+  const read = configs.map((file) => ({ file, instance: instanceOf(file, configs, findings) }));
+  // One that another includes is no node of its own.
+  for (const { file, instance } of read.filter(({ file }) => !file.isUsed)) {
+    instances.push(instance);
+    file.isUsed = true;
+  }
+  for (const file of files.ofKind('script').filter(({ isUsed }) => !isUsed)) {
+    const commands = commandsIn(plainLines(file.text).map(withoutPrompt).join('\n'), new Map());
+    const found = commands.filter(({ words }) => isCreation(words));
+    creations.push(
+      ...found.map(({ words, lineOffset }) => ({ words, file: file.name, line: lineOffset + 1 })),
+    );
+    file.isUsed = found.length > 0;
+  }
+  for (const { name, path, kind, isUsed } of files.all)
+    if (!isUsed && !['compose', 'table', 'rdb'].includes(kind))
+      report.add(
+        'notModelled',
+        { file: name },
+        baseOf(path),
+        kind === 'unknown' ? WHY.unknownFile : WHY.unusedFile,
+      );
+  const [dump] = files.ofKind('rdb');
+  if (dump && instances.length === 0 && creations.length === 0 && !hasTable(findings))
+    instances.push(new Instance(baseOf(dump.path), { file: dump.name }, false));
+}
+
+function instanceOf(
+  file: SourceFile,
+  siblings: readonly SourceFile[],
+  { files, report }: Findings,
+): Instance {
+  const isNameShared = siblings.some((other) => other !== file && baseOf(other.path) === baseOf(file.path));
+  const label = file.path
+    .split('/')
+    .slice(isNameShared ? -2 : -1)
+    .join('/');
+  const include: Includer = (path, at) => {
+    const included = files.find(folderOf(file.path), path);
+    if (!included) report.add('missing', at, path, WHY.notGiven);
+    return included && included !== file ? linesOf(included) : undefined;
+  };
+  return Object.assign(new Instance(label, { file: file.name }, file.kind === 'sentinel'), {
+    settings: settingsIn(linesOf(file), include),
+    folders: [folderOf(file.path).slice(0, -1)],
+  });
+}
+
+function layoutOf(findings: Findings): Layout {
+  const { instances, creations } = findings;
+  const addresses = new Addresses(findings);
+  const isTabled = hasTable(findings);
+  if (isTabled || creations.length > 0 || instances.some(({ isClustered }) => isClustered)) {
+    const members = (isTabled ? membersFromTable : membersFromCreation)(findings, addresses);
+    const spares = instances.filter((each) => each.container && each.isClustered && !members.includes(each));
+    for (const spare of spares) spare.isSpare = true;
+    return { mode: 'cluster', servers: [...members, ...spares], sentinels: [], watches: [] };
+  }
+  linkReplicas(findings, addresses);
+  const watches = watchesOf(findings, addresses);
+  const servers = instances.filter(({ isSentinel }) => !isSentinel);
+  const isReplicated = servers.some(({ upstream }) => upstream);
+  const isInShard = (server: Instance): boolean =>
+    servers.some(({ upstream, root }) => upstream && root === server.root) ||
+    watches.some(({ master }) => master === server);
+  if (isReplicated || watches.length > 0) for (const server of servers) server.isSpare = !isInShard(server);
+  if (watches.length === 0)
+    return { mode: isReplicated ? 'replication' : 'standalone', servers, sentinels: [], watches };
+  const watched = servers.filter(
+    (server) => server.isSpare || watches.some(({ master }) => master === server.root),
+  );
+  return {
+    mode: 'sentinel',
+    servers: watched,
+    sentinels: instances.filter(({ isSentinel }) => isSentinel),
+    watches,
+  };
+}
+
+function place(names: ReadonlyMap<Instance, string>, placement: Placement, report: Report): void {
+  for (const [wanted, host] of Object.entries(placement)) {
+    const [node] =
+      [...names].find(([, name]) => name === wanted) ??
+      [...names].find(([{ label }]) => label === wanted) ??
+      [];
+    if (node) node.host = host;
+    else report.add('refused', NOWHERE, wanted, WHY.noSuchNode);
+  }
+  const unplaced = [...names].filter(([node]) => hostOf(node) === undefined);
+  if (unplaced.length > 0 && names.size > 1)
+    report.add('assumed', NOWHERE, unplaced.map(([, name]) => name).join(' '), WHY.ownHost);
+}

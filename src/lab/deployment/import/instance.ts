@@ -1,0 +1,110 @@
+import type { Slots } from '../../../redis/cluster/slots/ranges.ts';
+import type { Directives } from '../../scenario/fields.ts';
+import type { Files } from './files.ts';
+import type { Place, Report } from './report.ts';
+
+/** One line of a config file, or one option of a command. */
+export interface Setting extends Place {
+  /** In lower case and in its current spelling. Sentinel's own are `sentinel monitor` and so on. */
+  name: string;
+  /** The name as it was written. */
+  spelling: string;
+  values: string[];
+  isUnbalanced?: boolean;
+}
+
+export interface Container {
+  /** Host and service names, and static addresses. */
+  names: string[];
+  publishedPorts: number[];
+  /** It has a network stack of its own, and so its own loopback. */
+  isBridged: boolean;
+}
+
+/** One Redis process in the files. The later fields are filled in as the files are understood. */
+export class Instance {
+  settings: Setting[] = [];
+  container: Container | undefined;
+  /** That of its image, such as 5.0. */
+  version: string | undefined;
+  /** Not Redis itself, but a relative of it. */
+  isFork = false;
+  autoRestartMs: number | undefined;
+  /** Among the given files, those that hold its own. */
+  folders: string[] = [];
+  /** A host that the files name outright. */
+  host: string | undefined;
+  /** Of the machine that it runs on. */
+  address: string | undefined;
+  /** Set when another file mentions it, and none describes it. */
+  impliedRole: string | undefined;
+  impliedPort: number | undefined;
+  /** The node that an implied one is taken to be like. */
+  model: Instance | undefined;
+  /** By `requirepass`, or by its users. */
+  hasPassword = false;
+  upstream: Instance | undefined;
+  slots: Slots | undefined;
+  isSpare = false;
+  config: Directives = {};
+
+  constructor(
+    public label: string,
+    readonly place: Place,
+    public isSentinel: boolean,
+  ) {}
+
+  get port(): number {
+    const stated = Number(this.value('port')) || Number(this.value('tls-port'));
+    return this.impliedPort ?? (stated || (this.isSentinel ? 26379 : 6379));
+  }
+
+  get isBridged(): boolean {
+    return this.container?.isBridged ?? false;
+  }
+
+  get isClustered(): boolean {
+    return this.value('cluster-enabled')?.toLowerCase() === 'yes';
+  }
+
+  get replicaOf(): Setting | undefined {
+    const setting = this.last('replicaof');
+    return setting?.values[0].toLowerCase() === 'no' ? undefined : setting;
+  }
+
+  /** The master at the top of its chain. */
+  get root(): Instance {
+    return this.upstream?.root ?? this;
+  }
+
+  all(name: string): Setting[] {
+    return this.settings.filter((setting) => setting.name === name);
+  }
+
+  last(name: string): Setting | undefined {
+    return this.settings.findLast((setting) => setting.name === name);
+  }
+
+  value(name: string): string | undefined {
+    return this.last(name)?.values[0];
+  }
+
+  /** False when the version is not known. */
+  isOlderThan(major: number, minor: number): boolean {
+    const [ownMajor, ownMinor = Infinity] = (this.version ?? '').split('.').map((part) => parseInt(part));
+    return ownMajor < major || (ownMajor === major && ownMinor < minor);
+  }
+}
+
+/** A `redis-cli --cluster create` line. */
+export interface Creation extends Place {
+  words: string[];
+}
+
+/** What the files have yielded so far. */
+export interface Findings {
+  files: Files;
+  report: Report;
+  instances: Instance[];
+  creations: Creation[];
+}

@@ -1,0 +1,125 @@
+import { areEqual, formatRange } from '../../../redis/cluster/slots/ranges.ts';
+import { evenSlotRanges } from '../../../sharding/slots.ts';
+import type { Directives } from '../../scenario/fields.ts';
+import { defaultMastersOf } from '../../scenario/roster.ts';
+import type { Mode, NodeOptions, Topology } from '../../scenario/schema.ts';
+import { defaultMasterName } from '../../scenario/shards.ts';
+import { isLoopbackName, watchDirectivesOf } from './directives.ts';
+import type { Instance } from './instance.ts';
+import { printable } from './report.ts';
+import type { Watch } from './sentinels.ts';
+
+export interface Layout {
+  mode: Mode;
+  servers: Instance[];
+  sentinels: Instance[];
+  watches: Watch[];
+}
+
+/** The lab's name for each node, in the order masters, replicas, sentinels, spares. */
+export function namesOf({ servers, sentinels }: Layout): Map<Instance, string> {
+  const masters = servers.filter(({ upstream, isSpare }) => !upstream && !isSpare);
+  const followers = masters.map((master) => servers.filter((each) => each.upstream && each.root === master));
+  const inTurn = defaultMastersOf(followers.map(({ length }) => length)).map(
+    (name) => followers[Number(name.slice(1)) - 1].shift() as Instance,
+  );
+  // Nodes that have the lab's own names, as in an export, keep them.
+  const replicas = inTurn.every(({ container }) => /^r\d+$/.test(container?.names[0] ?? ''))
+    ? inTurn.sort((a, b) => Number(a.container?.names[0].slice(1)) - Number(b.container?.names[0].slice(1)))
+    : inTurn;
+  const groups = { m: masters, r: replicas, s: sentinels, n: servers.filter(({ isSpare }) => isSpare) };
+  return new Map(
+    Object.entries(groups).flatMap(([prefix, nodes]) =>
+      nodes.map((node, index) => [node, `${prefix}${index + 1}`] as const),
+    ),
+  );
+}
+
+export function hostOf({ host, address }: Instance): string | undefined {
+  const written = host ?? (address && isLoopbackName(address) ? 'localhost' : address);
+  return (
+    written
+      ?.replace(/[^\w.-]+/g, '-')
+      .replace(/^[\W_]+/, '')
+      .slice(0, 63) || undefined
+  );
+}
+
+export function topologyOf(
+  layout: Layout,
+  names: ReadonlyMap<Instance, string>,
+  data: ReadonlyMap<Instance, string>,
+): Topology {
+  const { mode, servers, sentinels, watches } = layout;
+  const masters = servers.filter(({ upstream, isSpare }) => !upstream && !isSpare);
+  const replicas = masters.map(
+    (master) => servers.filter((each) => each.upstream && each.root === master).length,
+  );
+  const followed = defaultMastersOf(replicas);
+  const watchOf = (master: Instance): Watch | undefined => watches.find((each) => each.master === master);
+  const quorum = watchOf(masters[0])?.quorum;
+
+  // What a sentinel says of every master is its own setting; the rest is that master's.
+  const said = (sentinel: Instance): Directives[] =>
+    watches.map(({ name }) => watchDirectivesOf(sentinel.model ?? sentinel, name));
+  const configs = new Map(
+    [...names.keys()].map((node) => [
+      node,
+      node.isSentinel ? { ...node.config, ...commonTo(said(node)) } : node.config,
+    ]),
+  );
+  const [config, sentinelConfig] = [servers, sentinels].map((nodes) =>
+    commonTo(nodes.map((node) => configs.get(node) ?? {})),
+  );
+
+  const evenShares = evenSlotRanges(masters.length);
+  const isEven = masters.every(({ slots }, index) => !slots || areEqual(slots, [evenShares[index]]));
+  const optionsOf = (node: Instance, name: string): NodeOptions => {
+    const [watch, upstream, host] = [watchOf(node), node.upstream && names.get(node.upstream), hostOf(node)];
+    return present({
+      label: node.label === name ? undefined : printable(node.label),
+      host: host === name ? undefined : host,
+      replicaOf: upstream === followed[Number(name.slice(1)) - 1] ? undefined : upstream,
+      autoRestart: node.autoRestartMs,
+      slots: isEven ? undefined : node.slots?.map(formatRange).join(' '),
+      masterName: watch?.name === defaultMasterName(masters.indexOf(node)) ? undefined : watch?.name,
+      quorum: watch?.quorum === quorum ? undefined : watch?.quorum,
+      sentinelConfig:
+        watch && beyond(watchDirectivesOf(sentinels[0], watch.name), commonTo(said(sentinels[0]))),
+      config: beyond(configs.get(node) ?? {}, node.isSentinel ? sentinelConfig : config),
+      data: data.get(node),
+    });
+  };
+  return present({
+    mode,
+    masters: masters.length,
+    replicas: mode === 'standalone' ? undefined : new Set(replicas).size === 1 ? replicas[0] : replicas,
+    sentinels: sentinels.length || undefined,
+    quorum,
+    spares: servers.filter(({ isSpare }) => isSpare).length || undefined,
+    config,
+    sentinelConfig,
+    nodes: present(Object.fromEntries([...names].map(([node, name]) => [name, optionsOf(node, name)]))),
+  });
+}
+
+function isSame(a: unknown, b: unknown): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
+}
+
+function commonTo([first = {}, ...others]: readonly Directives[]): Directives {
+  return Object.fromEntries(
+    Object.entries(first).filter(([name, value]) => others.every((other) => isSame(other[name], value))),
+  );
+}
+
+function beyond(own: Directives, common: Directives): Directives {
+  return Object.fromEntries(Object.entries(own).filter(([name]) => !(name in common)));
+}
+
+/** Without the fields that say nothing. */
+function present<T extends object>(fields: T): T {
+  return Object.fromEntries(
+    Object.entries(fields).filter(([, value]) => value !== undefined && !isSame(value, {})),
+  ) as T;
+}
