@@ -1,4 +1,4 @@
-import { sha1 } from '@noble/hashes/sha1';
+import { sha1 } from '@noble/hashes/legacy';
 import { bytesToHex } from '@noble/hashes/utils';
 import { stringify } from 'yaml';
 import { LOOPBACK } from '../../sim/addresses.ts';

@@ -13,56 +13,56 @@ export interface Shard {
 
 export const CAUSES = {
   unaffected: say('No master was lost.', '没有失去主节点。'),
-  replaced: (heir: string, master: string) =>
+  replaced: (heir: string, master: string): Words =>
     say(`${heir} took over from ${master}.`, `${heir} 接替了 ${master}。`),
-  restarted: (master: string) =>
+  restarted: (master: string): Words =>
     say(`${master} was restarted before any failover.`, `${master} 在故障转移之前就已重启。`),
-  forgot: (master: string) =>
+  forgot: (master: string): Words =>
     say(
       `${master} was restarted without its latest data, and stayed master, so any replicas copied that.`,
       `${master} 重启后丢了最新的数据却仍是主节点，从节点也随之复制了这份数据。`,
     ),
-  splitBrain: (master: string) =>
+  splitBrain: (master: string): Words =>
     say(
       `${master} took writes from its own host meanwhile, which were lost.`,
       `其间 ${master} 仍接受本机的写入，这些写入随后丢失。`,
     ),
-  noReplica: (master: string) => say(`${master} has no replica.`, `${master} 没有从节点。`),
-  replicasLost: (master: string, replicas: string) =>
+  noReplica: (master: string): Words => say(`${master} has no replica.`, `${master} 没有从节点。`),
+  replicasLost: (master: string, replicas: string): Words =>
     say(
       `${master} was lost with every replica that it has (${replicas}).`,
       `${master} 与它所有的从节点（${replicas}）一同丢失。`,
     ),
-  unwatched: (master: string) =>
+  unwatched: (master: string): Words =>
     say(`No sentinel is there to promote a replica of ${master}.`, `没有哨兵来提升 ${master} 的从节点。`),
-  noQuorum: (left: number, known: number, quorum: number) =>
+  noQuorum: (left: number, known: number, quorum: number): Words =>
     say(
       `Sentinels left: ${left} of ${known}. The quorum is ${quorum}.`,
       `哨兵剩余 ${left}/${known} 个，而法定人数是 ${quorum}。`,
     ),
-  noLeader: (left: number, known: number, needed: number) =>
+  noLeader: (left: number, known: number, needed: number): Words =>
     say(
       `Sentinels left: ${left} of ${known}. A leader needs a majority of ${needed}.`,
       `哨兵剩余 ${left}/${known} 个，而选出领导者需要 ${needed} 票的多数。`,
     ),
-  minority: (left: number, size: number, needed: number) =>
+  minority: (left: number, size: number, needed: number): Words =>
     say(
       `Masters left: ${left} of ${size}. A failover needs a majority of ${needed}.`,
       `主节点剩余 ${left}/${size} 个，而故障转移需要 ${needed} 票的多数。`,
     ),
-  unfit: (master: string, reasons: string) =>
+  unfit: (master: string, reasons: string): Words =>
     say(
       `No replica of ${master} may be promoted (${reasons}).`,
       `${master} 没有可提升的从节点（${reasons}）。`,
     ),
-  failing: (error: string) => say(`Writes fail with ${error}.`, `写入失败：${error}。`),
+  failing: (error: string): Words => say(`Writes fail with ${error}.`, `写入失败：${error}。`),
 };
 
 /** The shards that these masters head now. */
 export function shardsOf(
   world: World,
   masters: readonly string[],
-  canReach: (node: RedisNode) => boolean,
+  canReach: (node: RedisNode): Words => boolean,
 ): Shard[] {
   const nodes = [...world.nodes.values()].filter(canReach);
   const follows = ({ server }: RedisNode, master: RedisNode): boolean => {
@@ -82,7 +82,7 @@ export function heirOf({ replicas }: Shard, canReach: (node: RedisNode) => boole
 export function obstacleTo(
   shards: readonly Shard[],
   world: World,
-  canReach: (node: RedisNode) => boolean,
+  canReach: (node: RedisNode): Words => boolean,
 ): Words | undefined {
   const survivors = [...world.nodes.values()].filter(canReach);
   const headless = shards.filter((shard) => !canReach(shard.master) && !heirOf(shard, canReach));

@@ -108,12 +108,8 @@ function readDump({ name, path, text }: SourceFile, report: Report): Dump | unde
   } catch (error) {
     if (!(error instanceof RdbError)) throw error;
     if (dump.isCut && error.message.startsWith('Unexpected EOF')) return dump;
-    return void report.add(
-      'refused',
-      { file: name },
-      baseOf(path),
-      refusal(error.explanation ?? error.message, FIX.rdb),
-    );
+    report.add('refused', { file: name }, baseOf(path), refusal(error.explanation ?? error.message, FIX.rdb));
+    return undefined;
   }
   return dump;
 }

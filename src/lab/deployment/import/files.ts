@@ -130,7 +130,10 @@ export class Files {
     const why = head.includes('\0')
       ? WHY.notText
       : head.length > IMPORT_LIMITS.fileBytes && WHY.tooLarge('2 MB');
-    if (why) return void this.report.add('refused', { file: name }, baseOf(path), why);
+    if (why) {
+      this.report.add('refused', { file: name }, baseOf(path), why);
+      return undefined;
+    }
     const text = typeof content === 'string' ? content : toText(head);
     return { name, path, kind: kindOf(path, text), text, isUsed: false };
   }

@@ -7,7 +7,7 @@ export const WHY = {
     'This is not UTF-8 text or an RDB file. Save it as UTF-8.',
     '这不是 UTF-8 文本或 RDB 文件。请另存为 UTF-8。',
   ),
-  tooLarge: (most: string) => say(`This is past the limit of ${most}.`, `超出了上限 ${most}。`),
+  tooLarge: (most: string): Words => say(`This is past the limit of ${most}.`, `超出了上限 ${most}。`),
   unknownFile: say(
     'Not a Redis config, a Compose file, a node table or an RDB file.',
     '不是 Redis 配置、Compose 文件、节点表或 RDB 文件。',
@@ -21,12 +21,12 @@ export const WHY = {
     'This file is needed but was not given, so whatever it sets is absent. Add it.',
     '需要这个文件，但没有提供，其中的设置都缺失了。请添加它。',
   ),
-  standsFor: (path: string) => say(`Taken to be ${path}.`, `视为 ${path}。`),
-  unreadable: (message: string) => say(message, `无法读取：${message}`),
+  standsFor: (path: string): Words => say(`Taken to be ${path}.`, `视为 ${path}。`),
+  unreadable: (message: string): Words => say(message, `无法读取：${message}`),
 
   // Compose
   unrelated: say('Not a Redis server.', '不是 Redis 服务器。'),
-  version: (version: string | undefined) =>
+  version: (version: string | undefined): Words =>
     version
       ? say(`Version ${version}. The lab behaves as Redis 7.2.`, `版本 ${version}。实验按 Redis 7.2 运行。`)
       : say('No version is named. The lab behaves as Redis 7.2.', '未指明版本。实验按 Redis 7.2 运行。'),
@@ -57,7 +57,7 @@ export const WHY = {
 
   // Settings
   password: say('Passwords and users are dropped on import.', '密码和用户在导入时被丢弃。'),
-  passwordMismatch: (directive: string, master: string) =>
+  passwordMismatch: (directive: string, master: string): Words =>
     say(
       `Its ${directive} is absent or differs from the requirepass of ${master}, so real Redis would turn it away. The lab has no passwords and will not show this.`,
       `它的 ${directive} 缺失或与 ${master} 的 requirepass 不同，真实的 Redis 会拒绝它。实验中没有密码，不会重现这一点。`,
@@ -99,7 +99,7 @@ export const WHY = {
     'Taken as off, as its password (or, before Redis 7, its bind line) lifts it.',
     '视为关闭，因为密码（或 Redis 7 之前的 bind）会解除它。',
   ),
-  oldHostnames: (version: string) =>
+  oldHostnames: (version: string): Words =>
     say(
       `Redis ${version} takes a hostname as it is. From 6.2 on, Sentinel refuses to start without "sentinel resolve-hostnames yes".`,
       `Redis ${version} 直接接受主机名。从 6.2 起，没有 "sentinel resolve-hostnames yes" 哨兵会拒绝启动。`,
@@ -107,14 +107,14 @@ export const WHY = {
 
   // Topology
   implied: say('It is named here, but no file describes it.', '这里提到了它，但没有文件描述它。'),
-  copied: (from: string) =>
+  copied: (from: string): Words =>
     say(`Its settings are taken to be those of ${from}.`, `假定它的设置与 ${from} 相同。`),
-  matched: (label: string) => say(`Taken to be ${label}.`, `视为 ${label}。`),
+  matched: (label: string): Words => say(`Taken to be ${label}.`, `视为 ${label}。`),
   ownLoopback: say(
     'Inside a container, loopback is that container itself, so for real this reaches nobody. Use the service name.',
     '在容器内，回环地址指向容器自身，实际上连不到任何节点。请使用服务名。',
   ),
-  wrongPort: (label: string, port: number) =>
+  wrongPort: (label: string, port: number): Words =>
     say(
       `${label} listens on ${port}, so for real this reaches nobody. Imported as if it named that port.`,
       `${label} 监听的是 ${port}，实际上连不到它。导入时按该端口处理。`,
@@ -124,12 +124,12 @@ export const WHY = {
     'The files do not say where these run, so each has a host of its own. Change that to match what you run: one Compose file usually means one host.',
     '文件没有说明它们在哪里运行，因此各占一台主机。请按实际情况修改：一个 Compose 文件通常只对应一台主机。',
   ),
-  besideData: (host: string) =>
+  besideData: (host: string): Words =>
     say(
       `Taken to be on ${host}, the one server's host without a sentinel.`,
       `假定位于 ${host}，这是唯一没有哨兵的服务器主机。`,
     ),
-  moreSentinels: (count: number) =>
+  moreSentinels: (count: number): Words =>
     say(
       `Too few sentinels were given for this quorum, so ${count} are assumed.`,
       `提供的哨兵不足法定人数，因此假定共有 ${count} 个。`,
@@ -138,14 +138,14 @@ export const WHY = {
     'There are fewer sentinels than this quorum, so no failover can start.',
     '哨兵少于法定人数，无法发起故障转移。',
   ),
-  otherQuorum: (quorum: number) =>
+  otherQuorum: (quorum: number): Words =>
     say(
       `The sentinels differ. All are given a quorum of ${quorum}.`,
       `各哨兵的设置不同。统一采用法定人数 ${quorum}。`,
     ),
-  watchesReplica: (master: string) =>
+  watchesReplica: (master: string): Words =>
     say(`This is a replica. Imported as watching ${master}.`, `这是一个从节点。导入时改为监视 ${master}。`),
-  watchAssumed: (master: string) =>
+  watchAssumed: (master: string): Words =>
     say(
       `No "sentinel monitor" line was found for it. Taken to watch ${master}.`,
       `没有找到它的 "sentinel monitor" 行。假定它监视 ${master}。`,
@@ -166,7 +166,7 @@ export const WHY = {
     'Not a whole line of CLUSTER NODES. Paste it again, without wrapping.',
     '不是完整的 CLUSTER NODES 行。请重新粘贴，不要折行。',
   ),
-  otherTable: (file: string) => say(`The layout is taken from ${file}.`, `布局取自 ${file}。`),
+  otherTable: (file: string): Words => say(`The layout is taken from ${file}.`, `布局取自 ${file}。`),
   failedNode: say(
     'It has failed or never joined, and has no slots, so it is left out.',
     '它已失效或从未加入，且没有槽，因此略去。',
@@ -180,13 +180,13 @@ export const WHY = {
     'Slots that are being moved stay with their present owner.',
     '正在迁移的槽留在当前所有者处。',
   ),
-  uncovered: (count: number) =>
+  uncovered: (count: number): Words =>
     say(`${count} slots have no master. Is the table complete?`, `${count} 个槽没有主节点。节点表完整吗？`),
   created: say(
     'Replicas are placed as redis-cli places them, which is partly by chance. CLUSTER NODES output gives the true layout.',
     '从节点按 redis-cli 的方式分配，其中有随机成分。CLUSTER NODES 输出才是真实布局。',
   ),
-  noLayout: (replicas: number) =>
+  noLayout: (replicas: number): Words =>
     say(
       `No CLUSTER NODES output or readable create line was given. Taken as created with --cluster-replicas ${replicas}.`,
       `没有提供 CLUSTER NODES 输出或可读的 create 命令。假定以 --cluster-replicas ${replicas} 创建。`,
@@ -198,7 +198,7 @@ export const WHY = {
   noSuchNode: say('No node has this name.', '没有这个名称的节点。'),
 
   // Data
-  data: (count: number) =>
+  data: (count: number): Words =>
     say(
       `${count} keys become starting data, and are part of the scenario.`,
       `${count} 个键成为初始数据，并包含在场景中。`,
@@ -222,7 +222,7 @@ export function refusal(message: string, fix: Words): Words {
 
 export const FIX = {
   comment: say('A comment must have a line of its own, starting with #.', '注释必须独占一行，并以 # 开头。'),
-  lookalike: (what: string) =>
+  lookalike: (what: string): Words =>
     say(`This line has ${what}.`, '这一行含有排版用或全角的标点，请改为普通的半角字符。'),
   hostname: say(
     'Add "sentinel resolve-hostnames yes", or give an IP address.',
@@ -235,7 +235,7 @@ export const FIX = {
   masterName: say('Use the name from its "sentinel monitor" line.', '请使用 "sentinel monitor" 行中的名称。'),
   quotes: say('Close the quote.', '请补全引号。'),
   spelling: say('Check its spelling, or remove the line.', '请检查拼写，或删除这一行。'),
-  value: (initial: string | undefined) =>
+  value: (initial: string | undefined): Words =>
     initial
       ? say(
           `Correct the value, or remove the line for the default, ${initial}.`,
