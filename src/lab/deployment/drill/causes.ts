@@ -62,7 +62,7 @@ export const CAUSES = {
 export function shardsOf(
   world: World,
   masters: readonly string[],
-  canReach: (node: RedisNode): Words => boolean,
+  canReach: (node: RedisNode) => boolean,
 ): Shard[] {
   const nodes = [...world.nodes.values()].filter(canReach);
   const follows = ({ server }: RedisNode, master: RedisNode): boolean => {
@@ -82,7 +82,7 @@ export function heirOf({ replicas }: Shard, canReach: (node: RedisNode) => boole
 export function obstacleTo(
   shards: readonly Shard[],
   world: World,
-  canReach: (node: RedisNode): Words => boolean,
+  canReach: (node: RedisNode) => boolean,
 ): Words | undefined {
   const survivors = [...world.nodes.values()].filter(canReach);
   const headless = shards.filter((shard) => !canReach(shard.master) && !heirOf(shard, canReach));
