@@ -38,3 +38,13 @@ test.each([
     stderr: expect.stringContaining(message),
   });
 });
+
+test('an expectation that fails exits with 1 and says what was found', async () => {
+  const expectations = 'expect:\n  - { log: +switch-master }\n  - { master: m1 }\n';
+  const { status, stdout } = await redscope('run', FAILOVER + expectations);
+  expect(status).toBe(1);
+  expect(stdout.match(/FAILED.*/g)).toEqual([
+    expect.stringMatching(/expected { master: m1 }, but found r[12]$/),
+  ]);
+  expect(stdout).toMatch(/outage of [\d.]+s from .*: detect .*, elect .*, promote .*, reconnect /);
+});
