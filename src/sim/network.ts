@@ -111,10 +111,6 @@ export class Network {
     }
   }
 
-  inFlight(): Segment[] {
-    return this.simulation.scheduler.pending().filter((item) => item instanceof Segment);
-  }
-
   private arrivalAt(segment: Segment, to: Machine): number {
     const { outside, scheduler } = this.simulation;
     const startNs = Math.max(segment.sentNs, scheduler.nowNs);

@@ -101,11 +101,6 @@ export class Scheduler {
     this.interrupt();
   }
 
-  /** Every queued task, in no particular order. */
-  pending(): readonly Task[] {
-    return Array.from(this.tickets.subarray(0, this.size), (ticket) => this.tasks[ticket] as Task);
-  }
-
   private grow(): void {
     const { size, places, tickets, ranks } = this;
     const capacity = Math.max(FIRST_CAPACITY, size * 2);

@@ -2,6 +2,7 @@ import type { Bytes } from '../../sim/bytes.ts';
 import type { Random } from '../../sim/random.ts';
 import { INT64_MAX } from '../protocol/numbers.ts';
 import { Pairs, type Reply, ReplyError } from '../protocol/reply.ts';
+import { CAPACITY } from '../server/capacity.ts';
 import type { Client } from '../server/client.ts';
 import { Cost } from '../server/cost.ts';
 import { int64Argument, rangedArgument } from './arguments.ts';
@@ -9,8 +10,6 @@ import { SYNTAX_ERROR } from './errors.ts';
 import type { Elements } from './scanning.ts';
 
 const OUT_OF_RANGE = new ReplyError('ERR value is out of range');
-/** A reply is built whole, so a count that only repeats elements must end somewhere. */
-const MOST_REPEATED_PICKS = 10_000_000;
 
 /** The stream that commands draw random elements and keys from. */
 export function picker({ server }: Client): Random {
@@ -53,7 +52,7 @@ export function sampleCollection(
   }
   const elements = lookUp();
   if (!elements) return [];
-  if (-count > MOST_REPEATED_PICKS) return refuseEndlessReply(client);
+  if (-count > CAPACITY.replyItems) return refuseEndlessReply(client);
   const { names, valueAt } = elements;
   const indexes = chooseIndexes(picker(client), elements, count);
   if (!elements.isCompact) client.work(indexes.length * Cost.lookup);

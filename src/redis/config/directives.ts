@@ -1,3 +1,4 @@
+import { CAPACITY } from '../server/capacity.ts';
 import {
   bindAddresses,
   eventClasses,
@@ -159,7 +160,7 @@ export const DIRECTIVES = {
 
   // The event loop, logs and diagnostics
   'busy-reply-threshold': long(5000),
-  databases: integer(16, 1),
+  databases: integer(16, 1, CAPACITY.databases),
   hz: clamped(integer(10), 1, 500),
   'latency-monitor-threshold': long(0),
   'latency-tracking': flag(true),

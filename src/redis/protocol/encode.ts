@@ -1,4 +1,4 @@
-import { type Bytes, isTooLong } from '../../sim/bytes.ts';
+import { type Bytes, detached, isTooLong } from '../../sim/bytes.ts';
 import { formatDouble } from './doubles.ts';
 import { isArray, type Reply, ReplyError } from './reply.ts';
 
@@ -6,6 +6,8 @@ export type Protocol = 2 | 3;
 
 const BULK_HEADERS = Array.from({ length: 1024 }, (_, length) => ['$', length, '\r\n'].join(''));
 const ARRAY_HEADERS = Array.from({ length: 32 }, (_, length) => ['*', length, '\r\n'].join(''));
+/** Until it is copied flat, a string built with `+` takes several times its length. */
+const ITEMS_PER_PIECE = 1024;
 const LINE_BREAKS = /[\r\n]/g;
 
 export const TOO_LARGE = new ReplyError(
@@ -66,21 +68,26 @@ export function encodeReply(reply: Reply, protocol: Protocol): Bytes {
   }
   const { items } = reply;
   if (!isResp3) return encodeItems('*', items.length, items, protocol);
-  if (reply.kind === 'pairs') return encodePairs(items);
+  if (reply.kind === 'pairs') return encodeItems('*', items.length / 2, items, protocol, true);
   if (reply.kind === 'map') return encodeItems('%', items.length / 2, items, protocol);
   return encodeItems(reply.kind === 'set' ? '~' : '>', items.length, items, protocol);
 }
 
-function encodeItems(marker: string, count: number, items: readonly Reply[], protocol: Protocol): Bytes {
+function encodeItems(
+  marker: string,
+  count: number,
+  items: readonly Reply[],
+  protocol: Protocol,
+  isPaired = false,
+): Bytes {
   let encoded = `${marker}${count}\r\n`;
-  for (let index = 0; index < items.length; index++) encoded += encodeReply(items[index], protocol);
-  return encoded;
-}
-
-function encodePairs(items: readonly Reply[]): Bytes {
-  let encoded = `*${items.length / 2}\r\n`;
-  for (let index = 0; index < items.length; index += 2) {
-    encoded += `*2\r\n${encodeReply(items[index], 3)}${encodeReply(items[index + 1], 3)}`;
+  let piece = '';
+  for (let index = 0; index < items.length; index++) {
+    if (isPaired && index % 2 === 0) piece += '*2\r\n';
+    piece += encodeReply(items[index], protocol);
+    if (index % ITEMS_PER_PIECE < ITEMS_PER_PIECE - 1) continue;
+    encoded += detached(piece);
+    piece = '';
   }
-  return encoded;
+  return encoded + piece;
 }

@@ -26,6 +26,18 @@ test('a full server refuses to grow, still reads and deletes, and then has room 
   ).toEqual([0, 1, 200 * MB + 1]);
 });
 
+test('a result that multiplies the data is refused', () => {
+  const redis = freshRedis();
+  redis.run(['RPUSH', 'list', ...Array(4000).fill('1')]);
+  expect(redis.run(`SORT list${' GET #'.repeat(4000)}`)).toEqual(error('items in one result'));
+});
+
+test('a client that asks for more than can wait for it is closed', () => {
+  const redis = freshRedis();
+  redis.run(`DEBUG POPULATE 1 big ${100 * MB}`);
+  expect(redis.bench.sendRaw('redis', 'GET big:0\r\n'.repeat(11))).toEqual({ received: '', isClosed: true });
+});
+
 test('a script that writes for ever is stopped', async () => {
   const redis = await freshRedis().loadLua();
   const script = `for i = 1, math.huge do redis.call('SETRANGE', i, 1e7, 'x') end`;

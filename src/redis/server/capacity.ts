@@ -11,8 +11,12 @@ export const CAPACITY = {
   /** A snapshot has to fit one JavaScript string. */
   serverBytes: 384 * MB,
   labBytes: 1024 * MB,
-  /** However small, each takes up to 200 bytes of real heap. */
+  /** However small, each takes about 200 bytes of real heap. */
   labKeysAndElements: 8_000_000,
+  /** A reply is built whole. This bounds those that can be far larger than the data. */
+  replyItems: 10_000_000,
+  unsentBytes: 1024 * MB,
+  databases: 10_000,
   /** What one script may leave for replicas and the AOF, which get nothing until it ends. */
   scriptEffectBytes: 128 * MB,
 } as const;
@@ -30,6 +34,7 @@ const LAB_FULL = refusal(LAB_LIMIT);
 export const STRING_TOO_LONG = new ReplyError(
   `ERR string exceeds maximum allowed size (${CAPACITY.stringBytes / MB} MB in Redscope)`,
 );
+export const TOO_MANY_ITEMS = refusal(`${CAPACITY.replyItems} items in one result`);
 export const TOO_MANY_EFFECTS = refusal(`${CAPACITY.scriptEffectBytes / MB} MB of one script's writes`);
 
 /** The running servers, which all draw on one real heap. */

@@ -142,7 +142,8 @@ export class ClientLink implements SocketHandler {
       softBytes > 0 && sizeBytes >= softBytes ? (this.overSoftLimitSinceMs ?? nowMs) : undefined;
     // A replica may always be as far behind as the backlog reaches.
     const floorBytes = kind === 'replica' ? values['repl-backlog-size'] : 0;
-    const isOverHard = hardBytes > 0 && sizeBytes >= Math.max(hardBytes, floorBytes);
+    const isOverHard =
+      sizeBytes >= Math.min(Math.max(hardBytes || Infinity, floorBytes), CAPACITY.unsentBytes);
     if (!isOverHard && nowMs - (this.overSoftLimitSinceMs ?? nowMs) <= softSeconds * 1000) return;
     client.server.warn(
       `Client id=${client.id} addr=${this.address} omem=${sizeBytes} ` +

@@ -3,7 +3,10 @@ import type { Int64 } from '../protocol/numbers.ts';
 import { DICT_ENTRY_BYTES, isSmallInteger, stringBytes, stringValueBytes } from './allocation.ts';
 import { Dict } from './dict.ts';
 import { type Budget, KeyTable } from './key-table.ts';
-import { type Entry, NEVER } from './value.ts';
+import { type Entry, NEVER, type Value } from './value.ts';
+
+/** An empty container takes about as much real heap as this many elements. */
+const ELEMENTS_PER_CONTAINER = 5;
 
 /** The keys of one database and what they weigh. It has no rules: those are the database's. */
 export class Keyspace {
@@ -16,7 +19,7 @@ export class Keyspace {
   entryBytes = 0;
   /** What that was when there was last found to be room for more. */
   checkedBytes = 0;
-  /** In all its collections. */
+  /** Of all its containers, as a measure of the real heap that they take. */
   elementCount = 0;
   /** Values that weigh nothing here, since whether they are shared is the server's to say. */
   smallIntegerCount = 0;
@@ -60,7 +63,7 @@ export class Keyspace {
     this.smallIntegerCount += Number(memoryBytes === bareBytes) - Number(entry.memoryBytes === bareBytes);
     this.entryBytes += memoryBytes - entry.memoryBytes;
     entry.memoryBytes = memoryBytes;
-    const elementCount = entry.type === 'string' ? 0 : entry.value.length;
+    const elementCount = elementsCountedFor(entry.value);
     this.elementCount += elementCount - entry.elementCount;
     entry.elementCount = elementCount;
   }
@@ -69,6 +72,11 @@ export class Keyspace {
     this.expiring.delete(entry.key);
     this.expiryTable.afterDelete(this.expiring.size);
   }
+}
+
+function elementsCountedFor(value: Value): number {
+  if (typeof value === 'string') return 0;
+  return ELEMENTS_PER_CONTAINER + (value.type === 'string' ? 0 : value.length);
 }
 
 function keyBytes(key: Bytes): number {

@@ -2,12 +2,11 @@ import type { Feature } from '../../server/feature.ts';
 import type { CommandSpec } from '../command.ts';
 import { commandGroup } from '../group.ts';
 import { key, keyAfter } from '../key-specs.ts';
+import { GROW, READ } from '../spec-parts.ts';
 import { geoadd, geodist, geohash, geopos } from './members.ts';
 import { COMMON_OPTIONS, STORING_RADIUS_OPTIONS } from './query.ts';
 import { areaSearch, radiusSearch } from './searching.ts';
 
-const READ = { flags: 'readonly', keys: [key(1, 'RO access')] };
-const WRITE = { flags: 'write denyoom' };
 const UNIT = '<M | KM | FT | MI>';
 const ORDER = '[ASC | DESC] [COUNT count [ANY]]';
 const LISTING = `${ORDER} [WITHCOORD] [WITHDIST] [WITHHASH]`;
@@ -20,7 +19,7 @@ function radiusCommands(name: string, centredBy: 'member' | 'position', centre: 
   const destinations = ['STORE', 'STOREDIST'].map((word) => keyAfter(word, optionsAt, 'OW update'));
   return [
     {
-      ...WRITE,
+      ...GROW,
       name,
       arity: -optionsAt,
       keys: [...READ.keys, ...destinations],
@@ -41,7 +40,7 @@ function radiusCommands(name: string, centredBy: 'member' | 'position', centre: 
 
 const commands: CommandSpec[] = [
   {
-    ...WRITE,
+    ...GROW,
     name: 'geoadd',
     arity: -5,
     keys: [key(1, 'RW update')],
@@ -82,7 +81,7 @@ const commands: CommandSpec[] = [
     run: areaSearch(false),
   },
   {
-    ...WRITE,
+    ...GROW,
     name: 'geosearchstore',
     arity: -8,
     keys: [key(1, 'OW update'), key(2, 'RO access')],

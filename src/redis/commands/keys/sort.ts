@@ -1,6 +1,7 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import { parseDouble } from '../../protocol/doubles.ts';
 import { type Reply, ReplyError } from '../../protocol/reply.ts';
+import { CAPACITY, TOO_MANY_ITEMS } from '../../server/capacity.ts';
 import type { Client } from '../../server/client.ts';
 import { Cost } from '../../server/cost.ts';
 import type { Database } from '../../store/database.ts';
@@ -111,6 +112,7 @@ function sort(client: Client, args: Bytes[], mayStore: boolean): Reply {
   const { gets, destination } = options;
   const source = readSource(db, args[1]);
   const elements = source ? select(client, source, options) : [];
+  if (elements.length * gets.length > CAPACITY.replyItems) throw TOO_MANY_ITEMS;
   client.work(elements.length * gets.length * Cost.lookup);
   const items =
     gets.length === 0

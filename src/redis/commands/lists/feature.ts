@@ -3,11 +3,11 @@ import type { Feature } from '../../server/feature.ts';
 import type { CommandSpec } from '../command.ts';
 import { commandGroup } from '../group.ts';
 import { key, keyCount, keyRange } from '../key-specs.ts';
+import { READ } from '../spec-parts.ts';
 import { blmove, brpoplpush, LIST_POPS, lmove, pop, push, pushIfPresent, rpoplpush } from './ends.ts';
 import { lindex, linsert, llen, lpos, lrange, lrem, lset, ltrim } from './positions.ts';
 
 const TAKES = 'RW access delete';
-const READ = { flags: 'readonly', keys: [key(1, 'RO access')] };
 const GROW = { flags: 'write denyoom', keys: [key(1, 'RW insert')] };
 const SHRINK = { arity: 4, flags: 'write', keys: [key(1, 'RW delete')] };
 const PUSH = { ...GROW, arity: -3, flags: 'write denyoom fast', syntax: 'key element [element ...]' };

@@ -8,7 +8,7 @@ import { SYNTAX_ERROR } from '../errors.ts';
 import type { EntryOf } from '../typed-keys.ts';
 import { asSortedSet, chargeSearches, scoredMembers } from './access.ts';
 import { key, keyCount, keyRange } from '../key-specs.ts';
-import { SHRINK } from './spec-parts.ts';
+import { SHRINK } from '../spec-parts.ts';
 
 type Extreme = 'MIN' | 'MAX';
 

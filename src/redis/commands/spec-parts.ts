@@ -1,6 +1,6 @@
-import { key } from '../key-specs.ts';
+import { key } from './key-specs.ts';
 
-/** What the rows of this type's tables have in common. */
+/** What many rows of the command table have in common. */
 export const READ = { flags: 'readonly', keys: [key(1, 'RO access')] };
 export const FAST_READ = { ...READ, flags: 'readonly fast' };
 export const GROW = { flags: 'write denyoom' };
