@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { CacheState } from '../../lab/probes/cache.ts';
-import { useProbe } from '../state/hooks.ts';
+import { useFrame, useProbe } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { type FigureName, formatFigure, MAIN_FIGURES, perSecond, toneOf } from './figures.ts';
 import { Flow } from './flow.tsx';
@@ -14,6 +14,8 @@ export function Lanes(): ReactElement {
   const [own, rival] = useSides() as [Side, Side | undefined];
   const ownState = useProbe('cache', {});
   const rivalState = useProbe('cache', rival && {}, rival?.variant);
+  // Until it is there, the last answer is that of other remedies.
+  const isCatchingUp = useFrame(({ playback }) => playback.job?.kind === 'replaying');
   const rates = [ownState, rival && rivalState].flatMap((state) =>
     state ? perSecond(state.recent.attempts, state.recent) : [],
   );
@@ -24,7 +26,7 @@ export function Lanes(): ReactElement {
         <h2>{own.label}</h2>
       </Lane>
       {rival ? (
-        <Lane label={rival.label} state={rivalState} fullRate={fullRate}>
+        <Lane label={rival.label} state={isCatchingUp ? undefined : rivalState} fullRate={fullRate}>
           <RemedyPicker label={rival.label} remedies={rival.remedies} />
         </Lane>
       ) : (

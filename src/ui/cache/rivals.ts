@@ -1,7 +1,7 @@
 import type { AppOptions } from '../../lab/app/schema.ts';
 import type { Scenario } from '../../lab/scenario/schema.ts';
 import type { Variant } from '../../lab/scenario/variants.ts';
-import { useController, useFrame } from '../state/hooks.ts';
+import { useController, useFrame, useLab } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { describe, REMEDY_TEXT } from './remedy-text.ts';
 import { CACHE_TEXT } from './text.ts';
@@ -31,7 +31,11 @@ export function useSides(): Side[] {
   const scenario = useFrame((frame) => frame.scenario);
   const ofRemedies = useText(REMEDY_TEXT);
   const text = useText(CACHE_TEXT);
-  return [undefined, ...(scenario.variants ?? [])].map((variant) => {
+  const asked = useLab((state) => state.rival);
+  const variants = (scenario.variants ?? []).toSorted(
+    (a, b) => Number(b.name === asked) - Number(a.name === asked),
+  );
+  return [undefined, ...variants].map((variant) => {
     const remedies = remediesOf(scenario, variant);
     const names =
       variant && variant.name !== CHOSEN
@@ -52,6 +56,7 @@ export function useCompare(): (wanted: string | Variant) => void {
   const controller = useController();
   const variants = useFrame((frame) => frame.scenario.variants ?? NO_VARIANTS);
   return (wanted) => {
+    controller.store.setState({ rival: undefined });
     const first = typeof wanted === 'string' ? variants.find(({ name }) => name === wanted) : wanted;
     if (first)
       controller.attempt(
