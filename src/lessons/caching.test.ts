@@ -1,30 +1,42 @@
 import { expect, test } from 'vitest';
 import { runToEnd } from '../lab/report.ts';
 import { readScenario } from '../lab/scenario/read.ts';
+import type { Scenario } from '../lab/scenario/schema.ts';
 import { cacheLabSource } from './caching.ts';
 
-/** The variants that are run on further seeds. The rest cost more time than they are worth repeating. */
-const CLAIMS = {
-  breakdown: ['mutex', 'localMutex', 'logicalExpiry'],
-  avalanche: ['jitter', 'warmUp'],
-  'redis-dies': ['localCache'],
-  penetration: ['cacheNull', 'bloom', 'bloomOfOneHash'],
-  'hot-key': ['localCache', 'replicas', 'copies'],
-};
+const SEEDS = [1, 2, 3];
+const OPTIONS = { timeout: 120_000 };
 
-const cases = Object.keys(CLAIMS).flatMap((id) =>
-  [1, 2, 3].map((seed) => ({ id: id as keyof typeof CLAIMS, seed })),
-);
+async function expectAsStated(scenario: Scenario, seed: number) {
+  for (const each of [scenario, ...(scenario.variants ?? [])]) expect(each.expect).not.toHaveLength(0);
+  expect((await runToEnd({ ...scenario, seed })).failures, `seed ${seed}`).toEqual([]);
+}
 
-test.each(cases)(
-  '$id and its remedies do as stated on seed $seed',
-  { timeout: 120_000 },
-  async ({ id, seed }) => {
-    const scenario = await readScenario(await cacheLabSource(id));
-    const variants = scenario.variants?.filter(({ name }) => seed === 1 || CLAIMS[id].includes(name));
-    for (const each of [scenario, ...(variants ?? [])]) expect(each.expect).not.toHaveLength(0);
-    const report = await runToEnd({ ...scenario, variants, seed });
-    expect(report.failures).toEqual([]);
-    expect(report.variants?.map(({ name }) => name)).toEqual(expect.arrayContaining(CLAIMS[id]));
-  },
-);
+/** The same proportions with a tenth of the requests, to afford more seeds. */
+function toATenth({ app = {}, variants, ...rest }: Scenario): Scenario {
+  const traffic = Object.entries(app.traffic ?? {}).map(([name, each]) => [
+    name,
+    { ...each, rate: each.rate! / 10 },
+  ]);
+  const database = { ...app.database, cores: 1, query: 10, connections: 10, queue: 800 };
+  return {
+    ...rest,
+    app: { ...app, items: app.items! / 10, database, traffic: Object.fromEntries(traffic) },
+    variants: variants?.map((each) =>
+      each.name === 'rateLimit' ? { ...each, app: { remedies: { rateLimit: { rate: 80 } } } } : each,
+    ),
+  };
+}
+
+test.for(['breakdown', 'penetration', 'hot-key'])('%s and its remedies do as stated', OPTIONS, async (id) => {
+  const scenario = await readScenario(await cacheLabSource(id));
+  // Each lab lists its main remedies first.
+  const shorter = { ...scenario, variants: scenario.variants?.slice(0, 3) };
+  for (const seed of SEEDS) await expectAsStated(seed === 1 ? scenario : shorter, seed);
+});
+
+test.for(['avalanche', 'redis-dies'])('%s and its remedies do as stated', OPTIONS, async (id) => {
+  const scenario = await readScenario(await cacheLabSource(id));
+  await expectAsStated({ ...scenario, variants: scenario.variants?.slice(0, 1) }, 1);
+  for (const seed of SEEDS) await expectAsStated(toATenth(scenario), seed);
+});

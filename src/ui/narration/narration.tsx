@@ -11,8 +11,8 @@ const TEXT = defineText({
   en: {
     calm: (name: string) => `All is well. Kill ${name}, and watch what the others do about it.`,
     alone: (name: string) => `${name} is ready. Type a command in the console.`,
-    shop: 'The cache shields the database. Expire everything, and watch what happens to its queue.',
     invitations: {
+      cache: 'The cache shields the database. Expire everything, and watch what happens to its queue.',
       locks: 'The workers take turns. Freeze one just before it writes, and see who else gets the lock.',
       'lock-table': 'Each cell is a real run. Click one to watch it.',
       eviction:
@@ -23,8 +23,8 @@ const TEXT = defineText({
   zh: {
     calm: (name) => `一切正常。杀死 ${name}，看看其他节点如何应对。`,
     alone: (name) => `${name} 已就绪。在控制台里输入命令吧。`,
-    shop: '缓存替数据库挡住了流量。让它全部过期，看看数据库的队列会怎样。',
     invitations: {
+      cache: '缓存替数据库挡住了流量。让它全部过期，看看数据库的队列会怎样。',
       locks: '工作进程轮流持锁。在写入之前冻结其中一个，看看还有谁会拿到锁。',
       'lock-table': '每个格子都是一次真实的运行，点击即可观看。',
       eviction: '内存满了以后，每进一个新键就挤掉一个旧键。跳到下一次淘汰，看看它是怎么选的。',
@@ -51,7 +51,6 @@ export function Narration(): ReactElement {
     return isRoutine ? undefined : headlineAt(events, nowMs);
   });
   const canRecover = useFrame(({ scenario }) => ['sentinel', 'cluster'].includes(scenario.topology.mode));
-  const hasShop = useFrame(({ scenario }) => scenario.app !== undefined);
   const notice = useLab((state) => state.notice);
   const { name } = useTarget();
   const opening = invitation ?? (canRecover ? text.calm(name) : text.alone(name));
