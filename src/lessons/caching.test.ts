@@ -7,9 +7,9 @@ import { cacheLabSource } from './caching.ts';
 const SEEDS = [1, 2, 3];
 const OPTIONS = { timeout: 120_000 };
 
-async function expectAsStated(scenario: Scenario, seed: number) {
+async function failuresOf(scenario: Scenario, seed: number) {
   for (const each of [scenario, ...(scenario.variants ?? [])]) expect(each.expect).not.toHaveLength(0);
-  expect((await runToEnd({ ...scenario, seed })).failures, `seed ${seed}`).toEqual([]);
+  return (await runToEnd({ ...scenario, seed })).failures.map((failure) => `seed ${seed}: ${failure}`);
 }
 
 /** The same proportions with a tenth of the requests, to afford more seeds. */
@@ -32,11 +32,11 @@ test.for(['breakdown', 'penetration', 'hot-key'])('%s and its remedies do as sta
   const scenario = await readScenario(await cacheLabSource(id));
   // Each lab lists its main remedies first.
   const shorter = { ...scenario, variants: scenario.variants?.slice(0, 3) };
-  for (const seed of SEEDS) await expectAsStated(seed === 1 ? scenario : shorter, seed);
+  for (const seed of SEEDS) expect(await failuresOf(seed === 1 ? scenario : shorter, seed)).toEqual([]);
 });
 
 test.for(['avalanche', 'redis-dies'])('%s and its remedies do as stated', OPTIONS, async (id) => {
   const scenario = await readScenario(await cacheLabSource(id));
-  await expectAsStated({ ...scenario, variants: scenario.variants?.slice(0, 1) }, 1);
-  for (const seed of SEEDS) await expectAsStated(toATenth(scenario), seed);
+  expect(await failuresOf({ ...scenario, variants: scenario.variants?.slice(0, 1) }, 1)).toEqual([]);
+  for (const seed of SEEDS) expect(await failuresOf(toATenth(scenario), seed)).toEqual([]);
 });

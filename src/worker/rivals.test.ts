@@ -15,7 +15,7 @@ const QUESTIONS = {
 } as const;
 
 function totals(session: Session) {
-  const { own, rival } = session.frame(0, QUESTIONS)?.answers as Record<string, CacheState>;
+  const { own, rival } = session.frame(0, QUESTIONS)!.answers as Record<string, CacheState>;
   return { own: own.total, rival: rival.total };
 }
 

@@ -12,9 +12,9 @@ app:
   remedies: { neverExpire: true }
   traffic:
     visitors: { rate: 30 }
+    editors: { rate: 3, hot: 1, updates: 1 }
 steps:
   - { at: 1s, traffic: fans, rate: 850, hot: 1 }
-  - { at: 1s, traffic: editors, rate: 3, hot: 1, updates: 1 }
   - { at: 2s, cli: --hotkeys, node: m3 }
 until: 4s
 expect:

@@ -10,6 +10,7 @@ import './flow.css';
 /** A hot key this near its end is worth watching. */
 const COUNTDOWN_MS = 5000;
 const SATURATED_SHARE = 0.8;
+const LOW_RATIO = 0.8;
 const MOST_NODES = 12;
 const FLOW_PX_PER_MS = 0.05;
 
@@ -65,43 +66,53 @@ const Servers: Part = ({ state: { recent, servers } }) => {
   );
 };
 
+/** Its headline is the hit ratio or, while that is sound and there are several nodes, the busiest of them. */
 const Redis: Part = ({ state: { recent, nodes, hotTtlMs } }) => {
   const text = useText(CACHE_TEXT);
   const isDown = nodes.every(({ busyShare }) => busyShare === undefined);
   const ratio = recent.hits / (recent.hits + recent.misses);
-  const ttl =
-    hotTtlMs === undefined
-      ? text.hotGone
-      : text.hotTtl(hotTtlMs === Infinity ? text.noTtl : formatDuration(hotTtlMs));
-  const busiest = nodes.toSorted((a, b) => (b.busyShare ?? 0) - (a.busyShare ?? 0)).slice(0, MOST_NODES);
+  const hits = Number.isNaN(ratio) ? '–' : text.hits(formatShare(ratio));
   const isExpiring = (hotTtlMs ?? 0) < COUNTDOWN_MS;
+  if (nodes.length > 1 && !isDown && !isExpiring && !(ratio < LOW_RATIO))
+    return <RedisNodes nodes={nodes} hits={hits} />;
+  const left = hotTtlMs === Infinity ? text.noTtl : formatDuration(hotTtlMs ?? 0);
   return (
     <div
-      className="cache-box cache-redis"
-      data-tone={isDown ? 'fault' : ratio < 0.8 ? 'suspicion' : undefined}
+      className="cache-box"
+      data-tone={isDown ? 'fault' : ratio < LOW_RATIO ? 'suspicion' : undefined}
       data-down={isDown}
     >
       <h3>Redis</h3>
-      <strong>{isDown ? text.redisDown : Number.isNaN(ratio) ? '–' : text.hits(formatShare(ratio))}</strong>
-      {nodes.length > 1 && !isExpiring ? (
-        <span className="cache-nodes">
-          {nodes
-            .filter((node) => busiest.includes(node))
-            .map(({ name, busyShare = 0 }) => (
-              <i
-                key={name}
-                data-hot={busyShare > SATURATED_SHARE}
-                style={{ '--share': busyShare } as CSSProperties}
-              />
-            ))}
-          {`${busiest[0].name} ${text.busy(formatShare(busiest[0].busyShare ?? 0))}`}
-        </span>
-      ) : (
-        <span data-alarming={isExpiring}>{isDown ? '\u00a0' : ttl}</span>
-      )}
+      <strong>{isDown ? text.redisDown : hits}</strong>
+      <span data-alarming={isExpiring}>
+        {isDown ? '\u00a0' : hotTtlMs === undefined ? text.hotGone : text.hotTtl(left)}
+      </span>
     </div>
   );
 };
+
+function RedisNodes({ nodes, hits }: { nodes: CacheState['nodes']; hits: string }): ReactElement {
+  const text = useText(CACHE_TEXT);
+  const busiest = nodes.toSorted((a, b) => (b.busyShare ?? 0) - (a.busyShare ?? 0)).slice(0, MOST_NODES);
+  const [{ name, busyShare: share = 0 }] = busiest;
+  return (
+    <div className="cache-box" data-tone={share > SATURATED_SHARE ? 'fault' : undefined}>
+      <h3>{`Redis, ${hits}`}</h3>
+      <strong>{`${name} ${text.busy(formatShare(share))}`}</strong>
+      <span className="cache-nodes">
+        {nodes
+          .filter((node) => busiest.includes(node))
+          .map(({ name: each, busyShare = 0 }) => (
+            <i
+              key={each}
+              data-hot={busyShare > SATURATED_SHARE}
+              style={{ '--share': busyShare } as CSSProperties}
+            />
+          ))}
+      </span>
+    </div>
+  );
+}
 
 /** It fills from the database's end. The oldest queries are at the front, so those are the abandoned ones. */
 const Queue: Part = ({ state: { database } }) => {

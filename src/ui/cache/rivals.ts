@@ -42,9 +42,10 @@ export function useSides(): Side[] {
         ? [variant.name]
         : Object.keys(remedies).filter((name) => remedies[name as RemedyName]);
     const descriptions = names.map((name) => describe(ofRemedies, name));
+    const isAdded = variant && variant.name !== CHOSEN && Object.values(remediesOf(scenario)).some(Boolean);
     return {
       variant: variant?.name,
-      label: descriptions.map(([name]) => name).join(' + ') || text.none,
+      label: (isAdded ? '+ ' : '') + (descriptions.map(([name]) => name).join(' + ') || text.none),
       price: descriptions.map(([, , price]) => price).join(' '),
       remedies,
     };

@@ -47,9 +47,9 @@ export const CACHE_TEXT = defineText({
     frozen: 'Frozen',
     backIn: (time: string) => `back in ${time}`,
     figures: {
-      hitRatio: 'hit ratio',
+      hitRatio: 'hits so far',
       queries: 'queries',
-      peakQueries: 'peak on database',
+      peakQueries: 'database peak',
       p50Ms: 'p50, simulated',
       p99Ms: 'p99, simulated',
       errors: 'errors',
@@ -123,7 +123,7 @@ export const CACHE_TEXT = defineText({
     frozen: '已冻结',
     backIn: (time: string) => `${time} 后重启`,
     figures: {
-      hitRatio: '命中率',
+      hitRatio: '累计命中率',
       queries: '查询数',
       peakQueries: '数据库峰值',
       p50Ms: 'p50（模拟）',

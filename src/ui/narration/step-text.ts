@@ -40,9 +40,11 @@ export const STEP_TEXT = defineText<Sentences>({
       a.do === 'clear'
         ? 'The breakpoint is cleared.'
         : `A breakpoint waits for ${a.breakpoint === 'any' ? 'the first worker' : a.breakpoint} to reach ${a.before ? `“${a.before}”` : 'its next line'}.`,
-    traffic: ({ traffic, rate, absent }) =>
+    traffic: ({ traffic, rate, absent, absentIds }) =>
       rate === undefined
-        ? `The traffic from ${traffic} changes.`
+        ? absentIds
+          ? `${traffic} now picks among ${formatCount(absentIds)} ids that do not exist.`
+          : `The traffic from ${traffic} changes.`
         : `${formatCount(rate)} requests a second now come from ${traffic}${absent ? ', for ids that do not exist' : ''}.`,
     expire: (a) =>
       a.expire === 'hot'
@@ -80,9 +82,11 @@ export const STEP_TEXT = defineText<Sentences>({
       a.do === 'clear'
         ? '断点已清除。'
         : `断点在等${a.breakpoint === 'any' ? '任一工作进程' : ` ${a.breakpoint} `}执行到${a.before ? `“${a.before}”` : '下一行'}。`,
-    traffic: ({ traffic, rate, absent }) =>
+    traffic: ({ traffic, rate, absent, absentIds }) =>
       rate === undefined
-        ? `${traffic} 的流量改变了。`
+        ? absentIds
+          ? `${traffic} 现在从 ${formatCount(absentIds)} 个不存在的 id 中随机挑选。`
+          : `${traffic} 的流量改变了。`
         : `${traffic} 现在每秒发来 ${formatCount(rate)} 个请求${absent ? '，查询不存在的 id' : ''}。`,
     expire: (a) =>
       a.expire === 'hot' ? '热点键的 TTL 即将到期。' : '所有商品在同一时刻写入缓存，TTL 即将同时到期。',
