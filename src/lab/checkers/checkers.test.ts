@@ -111,6 +111,19 @@ test('stale reads are those that a client could tell from the values', async () 
   expect(staleReads.servedBy('r2')).toBe(0);
 });
 
+test('waiting for a disk is not counted as work', async () => {
+  const steps = [
+    { at: 1000, slow: 'm1', fsync: 150 },
+    { at: 1090, run: 'SAVE', node: 'm1' },
+  ];
+  const scenario = { version: 1, topology: { mode: 'standalone', cpu: 100 }, load: [{ rate: 100 }], steps };
+  const { ledger, run } = await watched(scenario, 2000);
+  const busyMs = ledger.value('busy', { of: 'm1', fromMs: 0, toMs: 2000 });
+  const cpuMs = run.world.nodes.get('m1').process.cpuNs / 1e6;
+  expect(busyMs).toBeLessThan(cpuMs);
+  expect(busyMs).toBeGreaterThan(0.7 * cpuMs);
+});
+
 describe('a condition', () => {
   test.each([
     [{ log: '+switch-master', node: 's1' }, false, true],

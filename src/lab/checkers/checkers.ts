@@ -1,3 +1,4 @@
+import type { Process } from '../../sim/process.ts';
 import { task } from '../../sim/scheduler.ts';
 import { Signal } from '../../sim/signal.ts';
 import { msToNs, nsToMs } from '../../sim/time.ts';
@@ -44,6 +45,7 @@ export class Checkers {
   /** How long any shard has had two writable masters. */
   twoMastersMs = 0;
   private readonly shards: Shards;
+  private readonly busyNs = new WeakMap<Process, number>();
   private sampledMs = 0;
   private shardsRevision = -1;
 
@@ -78,6 +80,14 @@ export class Checkers {
 
   get nowNs(): number {
     return this.run.nowNs;
+  }
+
+  /** Work is charged when it begins, so this leaves out what the thread has yet to do. A stall takes nothing back. */
+  busyMsOf(running: Process): number {
+    const doneNs = running.cpuNs - Math.max(0, running.busyUntilNs - this.nowNs);
+    const busyNs = Math.max(doneNs, this.busyNs.get(running) ?? 0);
+    this.busyNs.set(running, busyNs);
+    return nsToMs(busyNs);
   }
 
   /** Brings everything up to the present, and gives its time. */

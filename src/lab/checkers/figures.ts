@@ -58,10 +58,6 @@ const ofLocks = (count: keyof LockCounts): Figure => ({
   ofRun: ({ run }) => run.world.locks?.checker.counts[count] ?? 0,
 });
 
-/** Work is charged when it begins, so this leaves out what the thread has yet to do. */
-const busyMs: Reader = ({ process }, { nowNs }) =>
-  process && nsToMs(Math.max(0, process.cpuNs - Math.max(0, process.busyUntilNs - nowNs)));
-
 export const FIGURES = {
   ok: { unit: 'count', total: ofClient(({ ok }) => ok) },
   failed: { unit: 'count', total: ofClient(({ failed }) => failed) },
@@ -89,7 +85,7 @@ export const FIGURES = {
     level: ofServer(({ databases }) => databases.reduce((sum, db) => sum + db.size, 0)),
   },
   memory: { unit: 'bytes', level: ofServer(({ memory }) => memory.usedBytes) },
-  busy: { unit: 'ms', total: busyMs },
+  busy: { unit: 'ms', total: ({ process }, checkers) => process && checkers.busyMsOf(process) },
   cpu: { unit: 'share', derived: (valueOf, spanMs) => valueOf('busy') / spanMs },
   commands: { unit: 'count', total: ofServer(({ stats }) => stats.commandsProcessed) },
   evicted: { unit: 'count', total: ofServer((server) => server.existingPart(Eviction)?.evictedCount) },

@@ -9,6 +9,7 @@ import type { Shards } from './shards.ts';
 
 /** A key is remembered until between one and two times this many others have been written. */
 const KEYS_PER_GENERATION = 50_000;
+const ONLY_ARGUMENT = [{ index: 1 }];
 
 /** The latest acknowledged write to each key of late. */
 class LatestWrites {
@@ -65,7 +66,9 @@ export class StaleReads {
 
   private onRead(dataset: Dataset, { db }: Client, command: Command, args: Bytes[]): void {
     const writes = this.keySpaceOf(dataset);
-    const isStale = command.keysIn(args)?.some(({ index }) => {
+    // Finding the keys would cost a plain GET more than all the rest.
+    const keys = args.length === 2 && command.spec.keys ? ONLY_ARGUMENT : command.keysIn(args);
+    const isStale = keys?.some(({ index }) => {
       const write = writes.get(keyName(db, args[index]));
       return write !== undefined && !includes(dataset.position, write);
     });
