@@ -72,6 +72,16 @@ export const PAGES: readonly Page[] = [
     Component: lazy(() => import('../lessons/course-page.tsx')),
   },
   { id: 'lesson', Component: Workbench, scenario: () => lessonSource(location.hash.split('/')[2] ?? '') },
+  {
+    id: 'import',
+    label: { en: 'Import', zh: '导入' },
+    Component: lazy(() => import('../deployment/deployment.tsx')),
+  },
+  {
+    id: 'rehearsal',
+    Component: Workbench,
+    scenario: async () => (await import('../deployment/store.ts')).runToOpen(),
+  },
   { id: 'run', Component: Workbench, scenario: () => location.hash },
   // `redscope open SCENARIO` serves the file here.
   { id: 'file', Component: Workbench, scenario: async () => (await fetch('scenario.json')).text() },

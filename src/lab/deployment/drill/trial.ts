@@ -91,7 +91,7 @@ export class Trial {
 
   async suffer(): Promise<Outcome> {
     const { run, checkers, loss } = this;
-    await this.wait(LOSS_AT_MS);
+    await run.advanceTo(msToNs(LOSS_AT_MS));
     if (!this.isServing) {
       const message = `writes fail before anything is lost: ${this.lastFailure.error || 'no reply'}`;
       throw new InputError([{ path: [], message }]);

@@ -92,7 +92,7 @@ export class Addresses {
     const instance =
       named((name) => name === host) ??
       named((name) => short !== host && [`_${name}`, `-${name}`].some((end) => short.endsWith(end)));
-    if (instance && instance.port !== reference.port)
+    if (instance && instance.port !== reference.port && !instance.isIncomplete)
       this.findings.report.add(
         'warning',
         reference.place,

@@ -8,8 +8,8 @@ import { membersFromCreation } from './cluster-creation.ts';
 import { hasTable, membersFromTable } from './cluster-table.ts';
 import { servicesIn } from './compose.ts';
 import { startingDataOf } from './data.ts';
-import { directivesOf } from './directives.ts';
-import { baseOf, Files, folderOf, type GivenFile, linesOf, type SourceFile } from './files.ts';
+import { directivesOf, isLoopbackName } from './directives.ts';
+import { baseOf, Files, folderOf, type GivenFile, linesOf, normalPath, type SourceFile } from './files.ts';
 import { type Findings, Instance } from './instance.ts';
 import { isCreation } from './launches.ts';
 import { IMPORT_LIMITS } from './limits.ts';
@@ -103,7 +103,9 @@ function readLooseFiles(findings: Findings): void {
   const read = configs.map((file) => ({ file, instance: instanceOf(file, configs, findings) }));
   // One that another includes is no node of its own.
   for (const { file, instance } of read.filter(({ file }) => !file.isUsed)) {
-    instances.push(instance);
+    const twin = instances.find((other) => listensAlike(other, instance));
+    if (twin) report.add('warning', instance.place, instance.label, WHY.twin(twin.label));
+    else instances.push(instance);
     file.isUsed = true;
   }
   for (const file of files.ofKind('script').filter(({ isUsed }) => !isUsed)) {
@@ -127,6 +129,13 @@ function readLooseFiles(findings: Findings): void {
     instances.push(new Instance(baseOf(dump.path), { file: dump.name }, false));
 }
 
+/** On one port of one machine. A wildcard or loopback address could be any machine's. */
+function listensAlike(a: Instance, b: Instance): boolean {
+  const isOwn = (ip: string): boolean => /^[1-9][\d.]+$/.test(ip) && !isLoopbackName(ip);
+  const shared = a.last('bind')?.values.some((ip) => isOwn(ip) && b.last('bind')?.values.includes(ip));
+  return a.port === b.port && shared === true;
+}
+
 function instanceOf(
   file: SourceFile,
   siblings: readonly SourceFile[],
@@ -138,7 +147,10 @@ function instanceOf(
     .slice(isNameShared ? -2 : -1)
     .join('/');
   const include: Includer = (path, at) => {
-    const included = files.find(folderOf(file.path), path);
+    const namesakes = files.all.filter((each) => baseOf(each.path) === baseOf(normalPath(path)));
+    const included =
+      files.find(folderOf(file.path), path) ??
+      (namesakes.length === 1 ? files.find('', namesakes[0].path) : undefined);
     if (!included) report.add('missing', at, path, WHY.notGiven);
     return included && included !== file ? linesOf(included) : undefined;
   };

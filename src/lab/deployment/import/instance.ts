@@ -29,6 +29,8 @@ export class Instance {
   version: string | undefined;
   /** Not Redis itself, but a relative of it. */
   isFork = false;
+  /** Some of its settings could not be read. */
+  isIncomplete = false;
   autoRestartMs: number | undefined;
   /** Among the given files, those that hold its own. */
   folders: string[] = [];

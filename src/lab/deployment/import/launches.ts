@@ -10,7 +10,7 @@ import { interpolate, type Variables } from './variables.ts';
 const SERVER = /^(redis|valkey|keydb)-(server|sentinel)$/;
 const SHELL = /^(ba|a|da|z)?sh$/;
 /** They change nothing that Redis reads. */
-const HARMLESS = /^(sleep|set|mkdir|chmod|chown|touch|echo|printf|done|fi|for|wait|exit|true|cd|\[\[?|\})$/;
+const HARMLESS = /^(:|sleep|set|mkdir|chmod|chown|touch|echo|printf|done|fi|for|wait|exit|true|cd|\[\[?|\})$/;
 const DEEPEST_SCRIPT = 5;
 
 export function isCreation(words: readonly string[]): boolean {
@@ -25,13 +25,18 @@ export class Launches {
   /** Whatever else it would run, by name alone: arguments may hold passwords. */
   readonly skipped: { program: string; place: Place }[] = [];
   readonly unreadScripts: { path: string; place: Place }[] = [];
-  private isScripted = false;
+  private scriptText = '';
 
   constructor(
     private readonly findings: Findings,
     private readonly files: ContainerFiles,
     private readonly variables: Variables,
   ) {}
+
+  /** Whether a script that was read mentions that variable. */
+  reads(name: string): boolean {
+    return new RegExp(`\\$\\{?${name}\\b`).test(this.scriptText);
+  }
 
   follow(words: readonly string[], place: Place, depth = 0): void {
     const [path = '', ...args] = words;
@@ -59,8 +64,9 @@ export class Launches {
   }
 
   followScript(lines: readonly Line[], depth = 0): void {
-    this.isScripted = true;
-    for (const command of commandsIn(lines.map(({ text }) => text).join('\n'), this.variables)) {
+    const script = lines.map(({ text }) => text).join('\n');
+    this.scriptText += `${script}\n`;
+    for (const command of commandsIn(script, this.variables)) {
       const { file, line } = lines[Math.min(command.lineOffset, lines.length - 1)];
       if (!this.write(command, { file, line }) && !HARMLESS.test(command.words[0]))
         this.follow(command.words, { file, line }, depth);
@@ -93,6 +99,7 @@ export class Launches {
     const hasFile = path !== undefined && !/^[-\u2010-\u2015]/.test(path);
     const kind = instance.isSentinel ? 'sentinel' : 'server';
     const lines = (hasFile && this.files.read(path, place, kind)) || [];
+    instance.isIncomplete = hasFile && lines.length === 0;
     instance.settings = [
       ...settingsIn(
         lines.map((line) => this.filledIn(line)),
@@ -106,7 +113,7 @@ export class Launches {
   }
 
   private filledIn(line: Line): Line {
-    if (!this.isScripted || /^\s*#/.test(line.text)) return line;
+    if (this.scriptText === '' || /^\s*#/.test(line.text)) return line;
     const text = interpolate(line.text, this.variables);
     if (text !== line.text)
       this.findings.report.add('assumed', { file: line.file }, baseOf(line.file), WHY.template);

@@ -12,6 +12,11 @@ export const WHY = {
     'Not a Redis config, a Compose file, a node table or an RDB file.',
     '不是 Redis 配置、Compose 文件、节点表或 RDB 文件。',
   ),
+  twin: (other: string): Words =>
+    say(
+      `It has the address and port of ${other}, so it is left out.`,
+      `它的地址和端口与 ${other} 相同，因此略去。`,
+    ),
   unusedFile: say('No service reads this file.', '没有服务读取这个文件。'),
   nothingFound: say(
     'No Redis server was found. Give a redis.conf, sentinel.conf, Compose file, CLUSTER NODES output, dump.rdb or redis-cli --cluster create line.',

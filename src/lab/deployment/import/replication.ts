@@ -32,7 +32,12 @@ export function comparePasswords(
   const refuserOf = (offered: readonly unknown[], peers: readonly Instance[]): Instance | undefined =>
     peers.find((peer) => !offered.includes(peer.value('requirepass')));
   for (const node of [...servers, ...sentinels]) {
-    if (node.impliedRole || node.settings.some(({ name }) => /^(masteruser|sentinel auth-user)$/.test(name)))
+    if (
+      node.impliedRole ||
+      node.isIncomplete ||
+      (node.isSentinel && !node.last('sentinel monitor')) ||
+      node.settings.some(({ name }) => /^(masteruser|sentinel auth-user)$/.test(name))
+    )
       continue;
     // Where failovers happen, any node of a shard may come to follow any other.
     const mayFollow = (peer: Instance): boolean =>

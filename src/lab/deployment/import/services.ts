@@ -65,7 +65,7 @@ export function readService(service: Service, findings: Findings): void {
   if (image.value) report.add('used', image.place, `image: ${image.value}`, WHY.version(version));
   for (const skipped of launches.skipped)
     report.add('notModelled', skipped.place, skipped.program, WHY.shellCommand);
-  reportFields(service, report);
+  reportFields(service, launches, report);
   const shared = {
     version: family === 'redis' ? version : undefined,
     isFork: family !== undefined && family !== 'redis',
@@ -105,11 +105,13 @@ function environmentOf(service: Service, recipe: Recipe | undefined, { files }: 
   return new Map([...(recipe?.variables ?? []), ...variablesIn(listed), ...stated]);
 }
 
-function reportFields(service: Service, report: Report): void {
+function reportFields(service: Service, launches: Launches, report: Report): void {
+  const isUnread = launches.instances.every(({ settings }) => settings.length === 0);
   for (const [written, { place }] of service.entries('environment')) {
     const name = /^\w*/.exec(written)?.[0] ?? '';
-    if (SETS_TOPOLOGY.test(name)) report.add('warning', place, name, WHY.variableTopology);
-    report.add('notModelled', place, name, WHY.variable);
+    if (SETS_TOPOLOGY.test(name) && isUnread) report.add('warning', place, name, WHY.variableTopology);
+    if (launches.reads(name) && !/pass|auth|secret/i.test(name)) report.add('used', place, name);
+    else report.add('notModelled', place, name, WHY.variable);
   }
   for (const [key, { place }] of service.layers.flatMap((layer) => layer.entries))
     if (!READ_FIELDS.test(key)) report.add('notModelled', place, key, WHY.serviceField);

@@ -32,7 +32,10 @@ export function settingsIn(lines: readonly Line[], include: Includer, depth = 0)
 export function settingsOfOptions(args: readonly string[], place: Place): Setting[] {
   const options: string[][] = [];
   for (const arg of args) {
-    if (arg.startsWith('--'))
+    const last = options.at(-1);
+    // A value may itself begin with two dashes.
+    const awaitsValue = last?.length === 1 && !/^(save|sentinel)$/.test(last[0]);
+    if (arg.startsWith('--') && !awaitsValue)
       options.push(
         arg
           .slice(2)
@@ -40,7 +43,7 @@ export function settingsOfOptions(args: readonly string[], place: Place): Settin
           .map((word) => word.replace(/^(""|'')$/, '')),
       );
     else if (options.length === 0 || /^-?[\u2010-\u2015]/.test(arg)) options.push([arg]);
-    else options.at(-1)?.push(arg);
+    else last?.push(arg);
   }
   return options.map((words) => settingOf(place, words.join() === 'save' ? ['save', ''] : words));
 }

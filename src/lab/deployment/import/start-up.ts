@@ -42,6 +42,16 @@ export function judgeStartUp(instance: Instance, report: Report): Config {
       noteHostname(setting, instance, report);
       continue;
     }
+    // A script that writes the file in its own way may have a monitor line that could not be followed.
+    if (
+      instance.container &&
+      instance.isSentinel &&
+      problem.message.startsWith('No such master') &&
+      !instance.last('sentinel monitor')
+    ) {
+      instance.settings = instance.settings.filter((each) => each !== setting);
+      continue;
+    }
     const isKnown =
       directiveNamed(setting.name) !== undefined || /monitor|-(milliseconds|timeout)$/.test(setting.name);
     const subject = spelt(setting, isKnown ? (instance.isSentinel ? 2 : 1) : 0);
@@ -81,7 +91,15 @@ function canBeJudged(setting: Setting, instance: Instance, report: Report): bool
     return false;
   }
   if (isSecret(setting)) return values.length > 0;
-  if (!values.some((value) => UNKNOWN_VALUE.test(value))) return name !== 'sentinel';
+  const stray = name === 'bind' && values.find((value) => /^(#|\/\/)/.test(value));
+  if (stray) {
+    const message = `Failed listening on port ${instance.port} (tcp), aborting.`;
+    report.add('refused', setting, spelt(setting, 1), refusal(message, FIX.comment));
+    return false;
+  }
+  if (/^dir$|name$|file$/.test(name) || !values.some((value) => UNKNOWN_VALUE.test(value)))
+    return name !== 'sentinel';
+  instance.isIncomplete = true;
   const isPlain = directiveNamed(name) !== undefined || name.startsWith('sentinel ');
   report.add('missing', setting, spelt(setting, isPlain ? 4 : 0), WHY.unset);
   return name === 'replicaof' || name === 'sentinel monitor';

@@ -2,7 +2,7 @@ import { linesOf, type SourceFile } from './files.ts';
 
 export type Variables = Map<string, string>;
 
-const REFERENCE = /\$(?:\$|(\w+)|\{(\w+)(?:(:?)([-+?])((?:[^{}]|\{[^{}]*\})*))?\})/g;
+const REFERENCE = /\$(?:\$|(\w+)|\{(\w+)(?:(:?)([-+?=])((?:[^{}]|\{[^{}]*\})*))?\})/g;
 
 /** What stays in a text whose value could not be found. */
 export const UNKNOWN_VALUE = /\$[{(\w]|\{\{/;
@@ -18,8 +18,9 @@ export function interpolate(text: string, variables: Variables, onDefault?: (nam
       const isSet = colon ? Boolean(value) : value !== undefined;
       if (operator === '+') return isSet ? interpolate(other as string, variables) : '';
       if (isSet) return value as string;
-      if (operator !== '-') return braced ? `\${${name}}` : whole;
+      if (operator !== '-' && operator !== '=') return braced ? `\${${name}}` : whole;
       onDefault?.(name);
+      if (operator === '=') variables.set(name, interpolate(other as string, variables));
       return interpolate(other as string, variables);
     },
   );

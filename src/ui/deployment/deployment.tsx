@@ -1,0 +1,84 @@
+import { type ReactElement, useEffect } from 'react';
+import type { Scenario } from '../../lab/scenario/schema.ts';
+import type { Note } from '../../worker/deployment.ts';
+import { download } from '../share/download.ts';
+import { useText } from '../text/text.ts';
+import { DrillTable } from './drill-table.tsx';
+import { Hosts } from './hosts.tsx';
+import { Notes } from './notes.tsx';
+import { takeDropped } from './picking.ts';
+import { Sources } from './sources.tsx';
+import { openInLab, resume, useDeployment, withDesk } from './store.ts';
+import { DEPLOYMENT_TEXT } from './text.ts';
+import './deployment.css';
+
+/** These bear on whether the drill can be trusted, so they stand above it. */
+function isGrave({ status }: Note): boolean {
+  return status === 'refused' || status === 'missing' || status === 'warning';
+}
+
+export default function DeploymentPage(): ReactElement {
+  const text = useText(DEPLOYMENT_TEXT);
+  const deployment = useDeployment((state) => state.deployment);
+  const refusal = useDeployment((state) => state.refusal);
+  const grave = (refusal ?? deployment?.notes ?? []).filter(isGrave);
+  useEffect(() => resume(), []);
+  return (
+    <div
+      className="deployment"
+      onDragOver={(event) => event.dataTransfer.types.includes('Files') && event.preventDefault()}
+      onDrop={(event) => {
+        if (event.dataTransfer.files.length === 0) return;
+        event.preventDefault();
+        takeDropped(event.dataTransfer);
+      }}
+    >
+      <div>
+        <Sources />
+        {deployment && <Onward scenario={deployment.scenario} />}
+      </div>
+      <div>
+        {grave.length > 0 && (
+          <div className="panel" role="alert">
+            {refusal && <h2>{text.refused}</h2>}
+            <Notes notes={grave} />
+          </div>
+        )}
+        {deployment && <Hosts nodes={deployment.nodes} />}
+        <DrillTable />
+        {deployment && (
+          <section className="panel" aria-label={text.report}>
+            <h2>{text.report}</h2>
+            <Notes notes={deployment.notes.filter((note) => !isGrave(note))} />
+          </section>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function Onward({ scenario }: { scenario: Scenario }): ReactElement {
+  const text = useText(DEPLOYMENT_TEXT);
+  return (
+    <section className="panel" aria-label={text.onward}>
+      <div className="deployment-buttons">
+        <button className="button" onClick={() => openInLab({ ...scenario, load: [{ name: 'app' }] })}>
+          {text.open}
+        </button>
+        <button
+          className="button"
+          onClick={() => withDesk(async (desk) => download('deployment.yaml', await desk.yaml(scenario)))}
+        >
+          {text.save}
+        </button>
+        <button
+          className="button"
+          onClick={() => withDesk(async (desk) => download('redis-deployment.zip', await desk.zip(scenario)))}
+        >
+          {text.export}
+        </button>
+      </div>
+      <p className="muted">{text.exported}</p>
+    </section>
+  );
+}

@@ -1,0 +1,77 @@
+import type { ReactElement } from 'react';
+import type { RosterEntry } from '../../lab/scenario/roster.ts';
+import { useText } from '../text/text.ts';
+import { place, useDeployment } from './store.ts';
+import { DEPLOYMENT_TEXT } from './text.ts';
+
+const SHARD_HUES = 8;
+/** Every node lists every host, so the page grows with the square of this. */
+const MOST_SHOWN = 150;
+
+function colourOf(node: RosterEntry, nodes: readonly RosterEntry[]): string {
+  const upstream = nodes.find(({ name }) => name === node.replicaOf);
+  if (upstream) return colourOf(upstream, nodes);
+  if (node.role === 'master') return `var(--shard-${nodes.indexOf(node) % SHARD_HUES})`;
+  return node.role === 'sentinel' ? 'var(--vote)' : 'var(--muted)';
+}
+
+export function Hosts({ nodes }: { nodes: readonly RosterEntry[] }): ReactElement {
+  const text = useText(DEPLOYMENT_TEXT);
+  const rows = useDeployment((state) => state.drill?.rows);
+  const isLocked = useDeployment((state) => state.refusal !== undefined);
+  const shown = nodes.slice(0, MOST_SHOWN);
+  const hosts = [...new Set(shown.map(({ host }) => host))].sort((a, b) =>
+    a.localeCompare(b, 'en', { numeric: true }),
+  );
+  let number = hosts.length + 1;
+  while (hosts.includes(`host-${number}`)) number++;
+  const isFatal = (host: string): boolean =>
+    rows?.some(({ loss, verdict }) => loss.kind === 'host' && loss.name === host && verdict !== 'recovers') ??
+    false;
+  return (
+    <section className="panel" aria-label={text.hosts}>
+      <header>
+        <h2>{text.hosts}</h2>
+        <p className="muted">{text.hostsHint}</p>
+      </header>
+      <ul className="deployment-hosts">
+        {hosts.map((host) => (
+          <li key={host} data-tone={isFatal(host) ? 'fault' : undefined}>
+            <h3>
+              {text.kinds.host} {host}
+              {isFatal(host) && <span className="toned">{text.fatal}</span>}
+            </h3>
+            {shown
+              .filter((node) => node.host === host)
+              .map((node) => (
+                <div key={node.name} className="deployment-node">
+                  <b data-role={node.role} style={{ color: colourOf(node, nodes) }}>
+                    <span>{node.name}</span>
+                  </b>
+                  <span>
+                    {node.label ?? node.name}
+                    <small className="muted">
+                      {node.replicaOf ? text.follows(node.replicaOf) : text.roles[node.role]}
+                    </small>
+                  </span>
+                  <select
+                    className="field"
+                    aria-label={text.hostOf(node.name)}
+                    disabled={isLocked}
+                    value={host}
+                    onChange={({ target }) => place({ [node.name]: target.value })}
+                  >
+                    {hosts.map((each) => (
+                      <option key={each}>{each}</option>
+                    ))}
+                    <option value={`host-${number}`}>{text.newHost}</option>
+                  </select>
+                </div>
+              ))}
+          </li>
+        ))}
+      </ul>
+      {nodes.length > shown.length && <p className="muted">{text.more(nodes.length - shown.length)}</p>}
+    </section>
+  );
+}

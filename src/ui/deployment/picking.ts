@@ -1,0 +1,52 @@
+import { addFiles, withDesk } from './store.ts';
+
+interface Picked {
+  name: string;
+  file: File;
+  isInFolder: boolean;
+}
+
+const HUGE_FOLDERS = /^(node_modules|\.git)$/;
+
+export function takeChosen(list: FileList | null): void {
+  const picked = Array.from(list ?? [], (file) => ({
+    name: file.webkitRelativePath || file.name,
+    file,
+    isInFolder: file.webkitRelativePath !== '',
+  }));
+  withDesk(async (desk) => addFiles(await desk.read(picked)));
+}
+
+/** The entries must be taken at once: the browser forgets them when the event ends. */
+export function takeDropped({ items, files }: DataTransfer): void {
+  const entries = Array.from(items, (item) => item.webkitGetAsEntry()).filter((entry) => entry !== null);
+  if (!entries.some(({ isDirectory }) => isDirectory)) return takeChosen(files);
+  withDesk(async (desk) => addFiles(await desk.read(await filesUnder(entries, false))));
+}
+
+async function filesUnder(entries: readonly FileSystemEntry[], isInFolder: boolean): Promise<Picked[]> {
+  const found = entries.map(async (entry): Promise<Picked[]> => {
+    if (entry.isDirectory)
+      return HUGE_FOLDERS.test(entry.name)
+        ? []
+        : filesUnder(await childrenOf(entry as FileSystemDirectoryEntry), true);
+    const file = await new Promise<File>((resolve, reject) =>
+      (entry as FileSystemFileEntry).file(resolve, reject),
+    );
+    return [{ name: entry.fullPath.slice(1), file, isInFolder }];
+  });
+  return (await Promise.all(found)).flat();
+}
+
+async function childrenOf(folder: FileSystemDirectoryEntry): Promise<FileSystemEntry[]> {
+  const reader = folder.createReader();
+  const children: FileSystemEntry[] = [];
+  for (;;) {
+    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) =>
+      reader.readEntries(resolve, reject),
+    );
+    if (batch.length === 0)
+      return children.sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
+    children.push(...batch);
+  }
+}

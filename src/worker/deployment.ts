@@ -1,0 +1,56 @@
+import { expose } from 'comlink';
+import { zipSync } from 'fflate';
+import { DEFAULT_SEED_COUNT, drill, type Progress } from '../lab/deployment/drill/drill.ts';
+import { exportDeployment } from '../lab/deployment/export.ts';
+import type { GivenFile } from '../lab/deployment/import/files.ts';
+import { importDeployment, type Placement } from '../lab/deployment/import/import.ts';
+import { IMPORT_LIMITS, isWorthReading } from '../lab/deployment/import/limits.ts';
+import type { Note } from '../lab/deployment/import/report.ts';
+import { type RosterEntry, rosterOf } from '../lab/scenario/roster.ts';
+import type { Scenario } from '../lab/scenario/schema.ts';
+import { toYaml } from '../lab/scenario/write.ts';
+
+export type { GivenFile, Note, Placement, Progress };
+
+export interface Deployment {
+  scenario: Scenario;
+  nodes: RosterEntry[];
+  notes: Note[];
+}
+
+/** A worker apart from the lab's. A drill gets one to itself, which is ended to cancel it. */
+const desk = {
+  /** Of a dropped folder, only what may matter. */
+  async read(picked: { name: string; file: File; isInFolder: boolean }[]): Promise<GivenFile[]> {
+    const wanted = picked.filter(({ name, isInFolder }) => !isInFolder || isWorthReading(name));
+    return Promise.all(
+      wanted.slice(0, IMPORT_LIMITS.files + 1).map(async ({ name, file }) => ({
+        name,
+        content: new Uint8Array(await file.slice(0, IMPORT_LIMITS.fileBytes + 1).arrayBuffer()),
+      })),
+    );
+  },
+
+  /** Only the notes, when it is refused. */
+  import(files: GivenFile[], placement: Placement): Deployment | Note[] {
+    const { scenario, notes } = importDeployment(files, placement);
+    return scenario ? { scenario, notes, nodes: rosterOf(scenario.topology) } : notes;
+  },
+
+  async drill(scenario: Scenario, onProgress: (progress: Progress) => void): Promise<void> {
+    for await (const progress of drill(scenario, [1, DEFAULT_SEED_COUNT])) onProgress(progress);
+  },
+
+  yaml: toYaml,
+
+  zip(scenario: Scenario): Uint8Array<ArrayBuffer> {
+    const { files } = exportDeployment(scenario);
+    return zipSync(
+      Object.fromEntries(files.map(({ path, content }) => [path, content])),
+    ) as Uint8Array<ArrayBuffer>;
+  },
+};
+
+export type Desk = typeof desk;
+
+expose(desk);
