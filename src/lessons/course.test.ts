@@ -2,9 +2,11 @@ import { describe, expect, test } from 'vitest';
 import { Checkers } from '../lab/checkers/checkers.ts';
 import { judge } from '../lab/checkers/judge.ts';
 import { Cues } from '../lab/lesson/cues.ts';
-import { reportOn } from '../lab/report.ts';
+import { reportOn, runToEnd } from '../lab/report.ts';
 import { Run } from '../lab/run.ts';
+import { checkVariant } from '../lab/scenario/check.ts';
 import { readScenario } from '../lab/scenario/read.ts';
+import { withSteps } from '../lab/scenario/variants.ts';
 import { toYaml } from '../lab/scenario/write.ts';
 import { msToNs, nsToMs, SECOND } from '../sim/time.ts';
 import { LESSON_IDS, lessonSource } from './course.ts';
@@ -40,6 +42,10 @@ describe.each(LESSON_IDS)('%s', (id) => {
     await run.advanceTo(msToNs(scenario.until));
     expect(scenario.expect.length).toBeGreaterThan(0);
     expect(reportOn(checkers).failures).toEqual([]);
+    for (const variant of scenario.variants?.filter((each) => each.expect) ?? []) {
+      const { failures } = await runToEnd(withSteps(checkVariant(scenario, variant), scenario.steps));
+      expect(failures, variant.name).toEqual([]);
+    }
     const { captions } = scenario.lesson;
     expect(reached).toHaveLength(captions.length);
     const unfilled = captions.flatMap(({ say }, index) =>

@@ -14,6 +14,14 @@ export const CHAPTERS = [
     title: { en: 'Sharding and Cluster', zh: '分片与集群' },
     ids: ['hash-ring', 'hash-slots', 'cluster-failover', 'cluster-down', 'resharding', 'stale-slot-map'],
   },
+  {
+    title: { en: 'Expiry and eviction', zh: '过期与淘汰' },
+    ids: ['expiry', 'nothing-to-evict', 'eviction-policies'],
+  },
+  {
+    title: { en: 'Caching', zh: '缓存' },
+    ids: ['cache-filling', 'cache-penetration', 'cache-breakdown', 'cache-avalanche', 'hot-key'],
+  },
   { title: { en: 'Locks', zh: '分布式锁' }, ids: ['lock-lease', 'lock-fencing', 'redlock'] },
 ];
 

@@ -30,6 +30,7 @@ const view = oneOf(
   'slots',
   'replication',
   'eviction',
+  'policies',
   'cache',
   'locks',
   'lock-table',

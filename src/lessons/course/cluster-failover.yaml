@@ -55,6 +55,7 @@ lesson:
         answer: 2
     - at: 12s
       view: replication
+      select: r1
       say:
         en: '{lostWrites} writes are lost: those that m1 took after it lost r1. There are epochs and votes, but no write waits for a majority.'
         zh: 丢了 {lostWrites} 次写入，就是 m1 与 r1 断开之后接收的那些。集群有纪元和投票，但写入从不等待多数派确认。

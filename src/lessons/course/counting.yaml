@@ -3,8 +3,8 @@ topology: { mode: standalone }
 steps:
   - { at: 0.3s, run: INCR views:mon, node: m1, client: console }
   - { at: 0.4s, run: EXPIRE views:mon 86400, node: m1, client: console }
-  - { at: 1s, run: SETBIT seen:mon 7 1, node: m1, client: console }
-  - { at: 1.1s, run: SETBIT seen:mon 999999 1, node: m1, client: console }
+  - { at: 1s, run: SETBIT seen:mon 999999 1, node: m1, client: console }
+  - { at: 1.1s, run: SETBIT seen:mon 7 1, node: m1, client: console }
   - { at: 1.2s, run: STRLEN seen:mon, node: m1, client: console }
   - {
       at: 2s,
@@ -49,8 +49,8 @@ lesson:
         answer: 2
     - when: { reply: PFCOUNT }
       say:
-        en: It estimates, with a standard error of 0.81%, and its registers never pass 12 kB. The set is exact, and grows with every name.
-        zh: 它给出的是估计值，标准误差 0.81%，而数据最多只占 12 KB。集合是精确的，但每多一个名字就多占一份内存。
+        en: It estimates, with a standard error of 0.81%, and will stay this small however many names come. The set is exact, and grows with every name.
+        zh: 它给出的是估计值，标准误差 0.81%，而且不管再来多少名字，它都只有这么大。集合是精确的，但每多一个名字就多占一份内存。
       try:
         - MEMORY USAGE ids
         - MEMORY USAGE hll

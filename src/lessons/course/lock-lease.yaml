@@ -45,7 +45,7 @@ lesson:
         answer: 2
     - when: { figure: overlaps, atLeast: 2 }
       say:
-        en: It deleted the next holder's lock and let a third worker in, and from now on each will do that to the next. So store an owner token, and delete only your own.
+        en: It deleted the next holder's lock and let a third worker in, and from now on each will do that to the next. So put an owner token in the lock, and delete only your own.
         zh: 它误删了下一个持有者的锁，放进了第三个进程，此后每个进程都会误删下一个的锁。所以锁里要存唯一标识，只删除自己的锁。
     - view: lock-table
       say:

@@ -6,6 +6,7 @@ load:
 steps:
   - { at: 0, slow: m1, cpu: 1 }
   - { at: 0, run: DEBUG POPULATE 20000, node: m1 }
+  - { at: 0.1s, run: SLOWLOG RESET, node: m1 }
   - { at: 0.1s, unslow: m1 }
   - { at: 2s, run: KEYS key:777, node: m1, client: console }
   - { at: 5s, cli: --scan --pattern key:777 --count 100 }
@@ -69,4 +70,4 @@ lesson:
         - say: { en: Find the culprit in the slow log, zh: 在慢查询日志里找到元凶 }
           when: { reply: SLOWLOG GET, contains: KEYS }
       try:
-        - SLOWLOG GET 200
+        - SLOWLOG GET

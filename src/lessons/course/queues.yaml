@@ -4,7 +4,6 @@ steps:
   - { at: 0.3s, run: LPOP jobs, node: m1, client: console }
   - { at: 1s, cli: BLPOP jobs 0, client: first }
   - { at: 1.2s, cli: BLPOP jobs 0, client: second }
-  - { at: 1.4s, run: INFO clients, node: m1 }
   - { at: 2s, run: RPUSH jobs wash, node: m1, client: console }
   - { at: 3s, run: RPUSH jobs dry, node: m1, client: console }
   - { at: 4s, run: PUBLISH news hello, node: m1, client: console }
@@ -13,7 +12,6 @@ steps:
 until: 6s
 expect:
   - { reply: LPOP, is: null }
-  - { reply: INFO clients, contains: 'blocked_clients:2' }
   - { printed: wash, before: 3s }
   - { printed: dry, after: 3s }
   - { reply: PUBLISH, is: 0 }

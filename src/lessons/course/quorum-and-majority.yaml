@@ -54,6 +54,7 @@ lesson:
         en: They had to wait twice `failover-timeout`, which is 3 minutes by default. By now s3 is back, so there are three votes, and {who} wins.
         zh: 它们必须等待两倍的 `failover-timeout`（默认 3 分钟）。此时 s3 已经恢复，凑够了三票，{who} 当选。
     - when: { log: +switch-master }
+      view: topology
       say:
         en: 'So one sentinel is a single point of failure, and two are no better: lose either, and there is no majority. Run at least three, and after replacing one, send the rest `SENTINEL RESET`.'
         zh: 所以一个哨兵是单点，两个也好不到哪去：任何一个宕机就凑不够多数。至少部署三个；替换哨兵之后，要对其余哨兵执行 `SENTINEL RESET`。

@@ -22,8 +22,8 @@ lesson:
         zh: 单个主节点可能刚授予锁、还没复制就宕机，从节点上位后会再授予一次。所以 Redlock 向五个独立的主节点申请，拿到三个才算成功。
     - at: 2s
       say:
-        en: w1 cannot reach m4 or m5, but holds the other three, for the lease less the time that asking took. w2 gets only two. Now m3's clock jumps ahead a minute.
-        zh: w1 连不上 m4 和 m5，但拿到了另外三个，有效期是租约减去加锁耗时。w2 只能拿到两个。现在 m3 的时钟要向前跳一分钟。
+        en: w1 cannot reach m4 or m5, but holds the other three, for the lease less the time that asking took. w2 gets only two. Now m3's clock will jump ahead a minute. What follows?
+        zh: w1 连不上 m4 和 m5，但拿到了另外三个，有效期是租约减去加锁耗时。w2 只能拿到两个。现在 m3 的时钟要向前跳一分钟，会有什么后果？
       ask:
         choices:
           - { en: One of five cannot matter, zh: 五个里坏一个，没有影响 }

@@ -47,8 +47,8 @@ lesson:
         answer: 2
     - when: { log: Successful partial resynchronization }
       say:
-        en: n1 named its offset, and m1 still had the rest in its backlog, which is 64 kB here. Next the link breaks for 6 s, at over 20 kB of writes a second.
-        zh: n1 报上自己的偏移量，缺的部分还在 m1 的复制积压缓冲区里（这里是 64 KB）。接下来连接要断开 6 秒，而每秒写入超过 20 KB。
+        en: n1 named its offset, and m1 still had the rest in its backlog, which is 64 kB here. Next the link breaks for 6 s, at over 20 kB of writes a second. And now?
+        zh: n1 报上自己的偏移量，缺的部分还在 m1 的复制积压缓冲区里（这里是 64 KB）。接下来连接要断开 6 秒，而每秒写入超过 20 KB。这次呢？
       ask:
         choices:
           - { en: A new snapshot, zh: 重新传一份快照 }

@@ -5,14 +5,14 @@ topology:
   config: { cluster-node-timeout: 2000 }
 load:
   - { name: careful, rate: 60, refresh: on-error }
-  - { name: stubborn, rate: 60, refresh: never }
+  - { name: lazy, rate: 60, refresh: never }
 steps:
   - { at: 1s, powerOff: m1 }
 until: 14s
 expect:
   - { master: r1 }
   - { figure: errors, of: careful, after: 9s, is: 0 }
-  - { error: Timed out, of: stubborn, after: 9s, atLeast: 50 }
+  - { error: Timed out, of: lazy, after: 9s, atLeast: 50 }
 lesson:
   title: { en: 'The cluster recovers, the client does not', zh: 集群恢复了，客户端却没有 }
   summary:
@@ -34,10 +34,10 @@ lesson:
     - at: 13s
       values:
         careful: { figure: errors, of: careful, after: 9s }
-        stubborn: { figure: errors, of: stubborn, after: 9s }
+        lazy: { figure: errors, of: lazy, after: 9s }
       say:
-        en: In the last 4 s, careful had {careful} errors and stubborn had {stubborn}. It waits for a `MOVED`, and a dead host sends none.
-        zh: 最近 4 秒里，careful 出错 {careful} 次，stubborn 出错 {stubborn} 次。它在等 `MOVED`，可断电的主机什么也不会发。
+        en: In the last 4 s, careful had {careful} errors and lazy had {lazy}. It waits for a `MOVED`, and a dead host sends none.
+        zh: 最近 4 秒里，careful 出错 {careful} 次，lazy 出错 {lazy} 次。它在等 `MOVED`，可断电的主机什么也不会发。
     - say:
         en: Turn on topology refresh in your client library. Here, bring m1 back, so that it can send that `MOVED` at last.
         zh: 请在客户端库里开启拓扑刷新。在这里，可以让 m1 重新上电，好让它终于发出那个 `MOVED`。

@@ -81,7 +81,7 @@ function Race({ story }: { story: EvictionStory }): ReactElement {
           <thead>
             <tr>
               <th>{text.hitRatio}</th>
-              <th colSpan={2}>{text.ofLate(recentSeconds)}</th>
+              <th colSpan={2}>{text.ofLate(Number(recentSeconds.toFixed(1)))}</th>
               <th>{text.overall}</th>
             </tr>
           </thead>
