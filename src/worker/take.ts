@@ -7,8 +7,6 @@ import type { Scenario } from '../lab/scenario/schema.ts';
 
 let takeCount = 0;
 
-export class Cancelled extends Error {}
-
 /** A run and its journal. */
 export class Take {
   readonly id = ++takeCount;

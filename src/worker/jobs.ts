@@ -1,0 +1,72 @@
+import { serialiser } from '../lab/lab.ts';
+import { InputError } from '../lab/scenario/problems.ts';
+import { advancePolitely } from './advance.ts';
+import type { Playback } from './frame.ts';
+import type { Take } from './take.ts';
+
+export type JobKind = NonNullable<Playback['job']>['kind'];
+
+class Cancelled extends Error {}
+
+/** The page's calls, run one at a time: how far the long ones have got, and whether the engine has failed. */
+export class Jobs {
+  progress: Playback['job'];
+  /** What the engine threw. */
+  fault: string | undefined;
+  /** It holds until the next call. */
+  isCancelled = false;
+  /** Calls can change things without time passing. */
+  finishedCount = 0;
+  private pendingCount = 0;
+  private readonly inTurn = serialiser();
+
+  constructor(private readonly onFault: () => void) {}
+
+  get isIdle(): boolean {
+    return this.pendingCount === 0;
+  }
+
+  queue<T>(job: () => Promise<T>): Promise<T> {
+    this.pendingCount++;
+    return this.inTurn(async () => {
+      this.isCancelled = false;
+      try {
+        return await job();
+      } catch (error) {
+        if (!(error instanceof InputError || error instanceof Cancelled)) this.noteFault(error);
+        throw error;
+      } finally {
+        this.pendingCount--;
+        this.finishedCount++;
+      }
+    });
+  }
+
+  /** For work that no call waits on. Undefined if it threw. */
+  guarded<T>(work: () => T): T | undefined {
+    try {
+      return work();
+    } catch (error) {
+      this.noteFault(error);
+      return undefined;
+    }
+  }
+
+  /** Simulates with progress, and rejects if it is cancelled. */
+  async advance(kind: JobKind, take: Take, untilNs: number, isDone?: () => boolean): Promise<void> {
+    const onProgress = (share: number): void => {
+      if (this.isCancelled) throw new Cancelled('Cancelled');
+      this.progress = { kind, share };
+    };
+    await advancePolitely(take.run, untilNs, onProgress, isDone).finally(() => (this.progress = undefined));
+  }
+
+  cancel(): void {
+    this.isCancelled = this.progress !== undefined;
+  }
+
+  private noteFault(error: unknown): void {
+    this.fault = error instanceof Error ? (error.stack ?? error.message) : String(error);
+    this.onFault();
+  }
+}

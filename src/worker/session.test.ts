@@ -1,0 +1,51 @@
+import { expect, test } from 'vitest';
+import { applyPatch } from './frame.ts';
+import { Session } from './session.ts';
+
+const FAILOVER = {
+  version: 1,
+  topology: { mode: 'sentinel', sentinelConfig: { 'down-after-milliseconds': 30_000 } },
+  steps: [{ at: 100, kill: 'm1' }],
+};
+
+test('the automatic speed hurries through the wait, slows for the vote, and changes nothing', async () => {
+  const [watched, unwatched] = [new Session(), new Session()];
+  for (const session of [watched, unwatched]) await session.load(FAILOVER);
+  await watched.play();
+  const frames = [applyPatch(undefined, watched.frame(0, {}))];
+  while (!frames.at(-1).events.some(({ kind }) => kind === 'switched'))
+    frames.push(applyPatch(frames.at(-1), watched.frame(50, {})));
+
+  expect(frames.findIndex(({ nowMs }) => nowMs > 30_000) * 50).toBeLessThan(15_000);
+  const withVote = frames.filter(({ messages, nowMs }) =>
+    messages.some(({ kind, arrivalMs }) => kind === 'vote' && arrivalMs > nowMs),
+  );
+  expect(withVote.length * 50).toBeGreaterThan(500);
+  await unwatched.advance(await watched.now());
+  expect(await watched.digest()).toBe(await unwatched.digest());
+});
+
+test("acting in the past drops what was done by hand later, and keeps the scenario's steps", async () => {
+  const session = new Session();
+  await session.load(FAILOVER);
+  await session.advance(500);
+  await session.do({ kill: 'r1' });
+  await session.seek(50);
+  await expect(session.do({ kill: 'nobody' })).rejects.toThrow('expected one of');
+  expect((await session.recording()).steps).toHaveLength(2);
+  await session.do({ kill: 'r2' });
+  expect((await session.recording()).steps).toEqual([
+    { at: 50, kill: 'r2' },
+    { at: 100, kill: 'm1' },
+  ]);
+});
+
+test('a probe that throws stops time and says so, and loading again mends it', async () => {
+  const session = new Session();
+  await session.load(FAILOVER);
+  await session.play();
+  const { playback } = session.frame(16, { bad: { probe: 'log', query: {} } });
+  expect(playback).toMatchObject({ state: 'faulted', fault: expect.stringContaining('TypeError') });
+  await session.restart();
+  expect(session.frame(0, {}).playback).toMatchObject({ state: 'paused', fault: undefined });
+});
