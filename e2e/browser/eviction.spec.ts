@@ -12,8 +12,8 @@ test('stepping shows the key that the engine evicts, under the settings of the s
     .poll(() => lab.command('m1', ['CONFIG', 'GET', 'maxmemory-samples']))
     .toEqual(['maxmemory-samples', '9']);
   const beforeMs = await lab.now();
-  await page.getByRole('button', { name: 'Next eviction' }).click();
-  await expect.poll(() => lab.now()).toBeGreaterThan(beforeMs);
+  // Evictions of one instant are stepped through before time moves.
+  while ((await lab.now()) === beforeMs) await page.getByRole('button', { name: 'Next eviction' }).click();
   await expect(page.getByRole('region', { name: 'Sample' }).getByRole('listitem')).toHaveCount(9);
   const victim = await page.locator('.eviction li[data-role=victim] span').innerText();
   await expect(page.locator('.eviction footer')).toContainText(`Redis evicts item:${victim} `);

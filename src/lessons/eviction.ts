@@ -29,7 +29,7 @@ export const EVICTION_LAB = {
     servers: 1,
     items: 20_000,
     valueSize: 4000,
-    ttl: '1h',
+    ttl: '15m',
     warm: false,
     database: { query: '1ms' },
     traffic: { [TREND_STREAM]: { rate: 200, zipf: 1.1 } },

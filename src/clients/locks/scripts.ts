@@ -24,7 +24,9 @@ return redis.call('PEXPIRE', KEYS[1], ARGV[2])`,
 
   writeLock: `if redis.call('EXISTS', KEYS[1]) == 1 then
   -- Hold new readers back, or they could starve the writer.
-  redis.call('SET', KEYS[2], ARGV[1], 'PX', ARGV[2])
+  if redis.call('HVALS', KEYS[1])[1] == 'read' then
+    redis.call('SET', KEYS[2], ARGV[1], 'PX', ARGV[2])
+  end
   return 0
 end
 redis.call('DEL', KEYS[2])

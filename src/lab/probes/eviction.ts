@@ -11,6 +11,8 @@ export interface EvictionStory {
   census: Census;
   /** The latest, with the others of the same instant, in order. */
   evictions: Evicted[];
+  /** How many of that instant come before these, when there are too many to list. */
+  skippedCount: number;
   /** When the one before those was. */
   previousMs: number | undefined;
 }
@@ -69,6 +71,7 @@ export const evictionProbe = {
       node,
       census,
       evictions: watch.evictions.between(justBeforeMs, nowMs, MOST_AT_ONCE),
+      skippedCount: Math.max(0, watch.evictions.between(justBeforeMs, nowMs).length - MOST_AT_ONCE),
       previousMs: watch.evictions.at(justBeforeMs)?.atMs,
     };
   },

@@ -5,7 +5,7 @@ import { useController, useProbe, useTarget } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { Controls } from './controls.tsx';
 import { KeyChart } from './key-chart.tsx';
-import { EVICTION_TEXT, type EvictionText } from './text.ts';
+import { EVICTION_TEXT, type EvictionText, formatAmount } from './text.ts';
 import './eviction.css';
 
 const SLOTS = 16;
@@ -21,7 +21,7 @@ export default function Eviction(): ReactElement {
 function Mechanism({ story }: { story: EvictionStory }): ReactElement {
   const text = useText(EVICTION_TEXT);
   const controller = useController();
-  const { node, census, evictions, previousMs } = story;
+  const { node, census, evictions, skippedCount, previousMs } = story;
   const atMs = evictions[0]?.atMs;
   const [place, setPlace] = useState({ atMs, index: 0 });
   const index = place.atMs === atMs ? place.index : 0;
@@ -35,7 +35,8 @@ function Mechanism({ story }: { story: EvictionStory }): ReactElement {
       controller.attempt(by > 0 ? session.seekNextEvent(LOOK_AHEAD_MS, node) : session.seek(previousMs ?? 0));
   };
   const remarks = census.isOutOfMemory ? [text.full] : evicted ? remarksOn(evicted, text) : [text.fits];
-  if (evicted && evictions.length > 1) remarks.push(text.ofBurst(index + 1, evictions.length));
+  if (evicted && evictions.length > 1)
+    remarks.push(text.ofBurst(skippedCount + index + 1, skippedCount + evictions.length));
   return (
     <div className="eviction">
       <Controls story={story} hasPolicy />
@@ -48,24 +49,26 @@ function Mechanism({ story }: { story: EvictionStory }): ReactElement {
       <KeyRow label={text.pool} evicted={evicted} keys={evicted?.pool ?? []} isPool />
       <footer>
         <p>{remarks.join(' ')}</p>
-        <button
-          className="button"
-          disabled={previousMs === undefined && index === 0}
-          aria-label={text.previous}
-          onClick={() => step(-1)}
-        >
-          ‹
-        </button>
-        <button className="button primary" onClick={() => step(1)}>
-          {text.next} ›
-        </button>
+        <div className="eviction-buttons">
+          <button
+            className="button"
+            disabled={previousMs === undefined && index === 0}
+            aria-label={text.previous}
+            onClick={() => step(-1)}
+          >
+            ‹
+          </button>
+          <button className="button primary" onClick={() => step(1)}>
+            {text.next} ›
+          </button>
+        </div>
       </footer>
     </div>
   );
 }
 
 function remarksOn({ measure, victim, leastRecent, pool }: Evicted, text: EvictionText): string[] {
-  const amountOf = ({ amountNow = 0 }: SeenKey): string => text.amount(measure, Math.round(amountNow));
+  const amountOf = ({ amountNow = 0 }: SeenKey): string => formatAmount(measure, amountNow);
   const isStale = measure === 'idle' && (victim.amountNow ?? 0) < victim.amount;
   return [
     pool.length > 0 ? text.evicts(victim.key, amountOf(victim)) : text.atRandom(victim.key),
@@ -85,7 +88,6 @@ interface KeyRowProps {
 }
 
 function KeyRow({ label, evicted, keys, isPool }: KeyRowProps): ReactElement {
-  const text = useText(EVICTION_TEXT);
   const slots = isPool ? [...Array<undefined>(SLOTS - keys.length), ...keys] : keys;
   return (
     <section className="eviction-row" aria-label={label}>
@@ -100,7 +102,7 @@ function KeyRow({ label, evicted, keys, isPool }: KeyRowProps): ReactElement {
             {seen && evicted && (
               <>
                 <span>{seen.key.slice(seen.key.lastIndexOf(':') + 1)}</span>
-                <b>{text.amount(evicted.measure, Math.round(seen.amount))}</b>
+                <b>{formatAmount(evicted.measure, seen.amount)}</b>
               </>
             )}
           </li>

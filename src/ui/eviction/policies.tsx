@@ -1,4 +1,4 @@
-import { line, min, scaleLinear } from 'd3';
+import { line, scaleLinear } from 'd3';
 import { type CSSProperties, type ReactElement, useRef, useState } from 'react';
 import type { Hits } from '../../lab/eviction/scoreboard.ts';
 import type { EvictionStory } from '../../lab/probes/eviction.ts';
@@ -19,6 +19,8 @@ type Row = (typeof ROWS)[number];
 const POINTS = 60;
 /** Each point is the mean of this many steps. */
 const SMOOTHING = 4;
+const LABEL_PX = 140;
+const LINE_PX = 18;
 const DASHES = { optimum: '1 4', exactLru: '7 4', fifo: '3 3' };
 
 const isYardstick = (row: Row): row is (typeof YARDSTICKS)[number] => row in DASHES;
@@ -162,7 +164,11 @@ function Chart({ rows, node }: { rows: Row[]; node: string }): ReactElement {
         ))}
         <text y={12}>{text.hint}</text>
         {rows.map((row, index) => (
-          <Trace key={row} {...{ row, node, x, y }} labelShare={(index + 1) / (rows.length + 1)} />
+          <Trace
+            key={row}
+            {...{ row, node, x, y }}
+            labelAt={[x(spanMs) - LABEL_PX, y(0) - (rows.length - index - 0.2) * LINE_PX]}
+          />
         ))}
       </svg>
     </div>
@@ -174,28 +180,22 @@ interface TraceProps {
   node: string;
   x: (ms: number) => number;
   y: (ratio: number) => number;
-  /** How far along it is labelled: each at its own place, as the curves run close together. */
-  labelShare: number;
+  /** The curves run too close together to be labelled where they lie. */
+  labelAt: [x: number, y: number];
 }
 
-function Trace({ row, node, x, y, labelShare }: TraceProps): ReactElement {
+function Trace({ row, node, x, y, labelAt }: TraceProps): ReactElement {
   const { yardsticks } = useText(EVICTION_TEXT);
   const points = useCurve(row, node).points.map(([atMs, ratio]): [number, number] => [x(atMs), y(ratio)]);
-  const anchor = points[Math.floor(points.length * labelShare)];
-  const near = points.filter(([px]) => anchor && Math.abs(px - anchor[0]) < 40).map(([, py]) => py);
-  const isBelow = !isYardstick(row) && !row.endsWith('lfu');
   return (
     <g className="policies-trace" style={{ '--hue': colourOf(row) } as CSSProperties}>
-      <path d={line()(points) ?? ''} strokeDasharray={isYardstick(row) ? DASHES[row] : undefined} />
-      {anchor && (
-        <text
-          x={Math.max(80, anchor[0])}
-          y={isBelow ? Math.max(...near) + 17 : (min(near) ?? 0) - 7}
-          textAnchor="middle"
-        >
-          {isYardstick(row) ? yardsticks[row] : row}
-        </text>
-      )}
+      <path
+        d={`${line()(points) ?? ''}M${labelAt.join()}h20`}
+        strokeDasharray={isYardstick(row) ? DASHES[row] : undefined}
+      />
+      <text x={labelAt[0] + 26} y={labelAt[1] + 5}>
+        {isYardstick(row) ? yardsticks[row] : row}
+      </text>
     </g>
   );
 }

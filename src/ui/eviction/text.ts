@@ -1,6 +1,12 @@
 import type { Measure } from '../../lab/eviction/watch.ts';
 import { defineText } from '../text/text.ts';
 
+/** Short enough for one of the pool's 16 places. */
+export function formatAmount(measure: Measure, amount: number): string {
+  if (measure === 'frequency') return `f ${amount}`;
+  return Math.abs(amount) < 1000 ? `${Math.round(amount)} s` : `${(amount / 3600).toFixed(1)} h`;
+}
+
 export const EVICTION_TEXT = defineText({
   en: {
     scan: 'Scan',
@@ -17,8 +23,6 @@ export const EVICTION_TEXT = defineText({
     pool: 'Pool',
     victim: 'Victim',
     exactLru: 'Exact LRU',
-    amount: (measure: Measure, amount: number): string =>
-      measure === 'frequency' ? `f ${amount}` : `${amount} s`,
     previous: 'Previous eviction',
     next: 'Next eviction',
     evicts: (key: string, amount: string) => `Redis evicts ${key} (${amount}).`,
@@ -35,7 +39,7 @@ export const EVICTION_TEXT = defineText({
     ofLate: (seconds: number) => `last ${seconds} s`,
     overall: 'overall',
     yardsticks: { fifo: 'FIFO', exactLru: 'exact LRU', optimum: 'optimum' },
-    hint: 'Same requests, same memory. A scan’s own reads are not scored.',
+    hint: 'Same requests for all. A scan’s own are not scored.',
   },
   zh: {
     scan: '扫描',
@@ -48,7 +52,6 @@ export const EVICTION_TEXT = defineText({
     pool: '候选池',
     victim: '被淘汰',
     exactLru: '精确 LRU',
-    amount: (measure, amount) => (measure === 'frequency' ? `f ${amount}` : `${amount} s`),
     previous: '上一次淘汰',
     next: '下一次淘汰',
     evicts: (key, amount) => `Redis 淘汰 ${key}（${amount}）。`,

@@ -90,11 +90,11 @@ export function Lanes({ story }: { story: LockStory }): ReactElement {
             )}
           </g>
         ))}
+        <line className="lock-now" x1={x(story.nowMs)} x2={x(story.nowMs)} y2={bottom + 4} />
         {lanes.map(({ kind, ...lane }) => {
           const Marks = { server: ServerLane, worker: WorkerLane, store: StoreLane }[kind];
           return <Marks key={lane.name} {...lane} story={story} x={x} bottomOf={bottomOf} />;
         })}
-        <line className="lock-now" x1={x(story.nowMs)} x2={x(story.nowMs)} y2={bottom + 4} />
       </svg>
       {lanes.map((lane) => (
         <LaneLabel key={lane.name} lane={lane} story={story} />

@@ -18,7 +18,8 @@ export function Program({ story }: { story: LockStory }): ReactElement {
   const isRedlock = useFrame((frame) => frame.scenario.locks?.kind === 'redlock');
   const { workers, breakpoints } = story.states.at(-1) as LockState;
   const who = useLab(({ selected }) => workers.find(({ name }) => name === selected)?.name ?? ANYONE);
-  const listing = story.listings[who] ?? story.listings[workers[0].name];
+  const model = workers.find(({ name }) => name === who) ?? workers[0];
+  const listing = story.listings[model.name];
   const [wanted, setWanted] = useState<Line>('write');
   const line = wanted in listing ? wanted : 'work';
   const script = story.scripts[/^EVAL \$(\w+)/.exec(listing[line] ?? '')?.[1] ?? ''];
@@ -34,8 +35,9 @@ export function Program({ story }: { story: LockStory }): ReactElement {
                   <i role="img" aria-label={text.armed} />
                 )}
                 {workers.map(
-                  ({ name, line: at, phase }) =>
-                    at === each && (
+                  ({ name, line: at, phase, isReader }) =>
+                    at === each &&
+                    isReader === model.isReader && (
                       <b key={name} data-dead={phase === 'down'} style={{ background: workerColour(name) }}>
                         {name}
                       </b>
