@@ -61,6 +61,19 @@ test('servers share one limit, and a dead one gives its share back', () => {
   expect(grow('e')).toBe(220 * MB + 1);
 });
 
+test('replicas obey past the limit, and a server that must then load gives up', () => {
+  const bench = new TestBench();
+  bench.start('master', 'repl-diskless-sync-delay 0');
+  for (const name of 'abcde') bench.start(name, 'replicaof 10.0.0.1 6379');
+  const { process } = bench.start('late');
+  bench.advance(3000);
+  bench.connect('master').run(`SETRANGE k ${250 * MB} x`);
+  bench.advance(10);
+  expect(bench.connect('e').run('STRLEN k')).toBe(250 * MB + 1);
+  expect([bench.connect('late').run('DEBUG RELOAD'), process.isAlive]).toEqual([{ error: 'closed' }, false]);
+  expect(bench.logs.at(-1).text).toContain('Out Of Memory loading');
+});
+
 test('a file that outgrows a string ends its own process alone', () => {
   const bench = new TestBench();
   const { process } = bench.start('full');
