@@ -104,7 +104,7 @@ export class Replication {
   /** Becomes a master, keeping its data and its history. */
   promote(): void {
     const { server, history, upstream, replicas } = this;
-    if (!this.master) return;
+    if (!this.master) return this.promoteUndialled();
     upstream.dropLink();
     history.forgetMaster();
     this.setMaster(undefined);
@@ -121,6 +121,14 @@ export class Replication {
     server.part(Stream).dbIndex = ANY_DATABASE;
     server.part(Aof).startIfEnabled();
     server.hooks.roleChanged.emit();
+  }
+
+  /** A cluster replica has its role from the start, but no master to leave until it has dialled one. */
+  private promoteUndialled(): void {
+    if (!this.server.isReplica) return;
+    this.server.isReplica = false;
+    this.changed.emit();
+    this.server.hooks.roleChanged.emit();
   }
 
   private setMaster(master: MasterAddress | undefined): void {

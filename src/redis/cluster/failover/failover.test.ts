@@ -187,6 +187,19 @@ describe('a manual failover', () => {
     expect(cluster.on('r1').run('SET b 1')).toBe('OK');
     expect(new Set(['r1', 'r2', 'r3'].map((name) => cluster.summary(name).configEpoch)).size).toBe(3);
   });
+
+  it.each(['CLUSTER FAILOVER TAKEOVER', 'CLUSTER RESET'])(
+    'makes a master by %s before the first dial',
+    (order) => {
+      const cluster = TestCluster.create();
+      cluster.signal('r1', 'sigkill');
+      cluster.advance(100);
+      cluster.add('r1');
+      expect(cluster.server('r1').config.values.replicaof).toBeUndefined();
+      expect(cluster.on('r1').run(order)).toBe('OK');
+      expect(cluster.on('r1').run('INFO replication')).toContain('role:master');
+    },
+  );
 });
 
 describe('replica migration', () => {
