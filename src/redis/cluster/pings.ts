@@ -48,16 +48,24 @@ export class Pings {
 
   private chaseStale(staleMs: number, nowMs: number): void {
     const { nodes } = this.cluster;
-    const { members, flags, pingSentMs, pongs } = nodes;
+    const { members, flags, pongs } = nodes;
+    const { seconds, originS } = pongs;
+    // Whole seconds are enough to clear nearly every peer.
+    const freshS = (Math.ceil(staleMs / 1000) - originS) | 0;
+    let oldestFreshS = (Math.ceil(nowMs / 1000) - originS) | 0;
     let oldestMs = nowMs - TICK_MS;
     for (let index = 0; index < members.length; index++) {
       const number = members[index];
-      if (flags[number] & (MYSELF | HANDSHAKE)) continue;
-      const sinceMs = flags[number] & PINGED ? pingSentMs[number] : pongs.msOf(number);
-      oldestMs = Math.min(oldestMs, sinceMs);
-      if (sinceMs < staleMs && !(flags[number] & NO_IP)) this.chase(nodes.at(number) as Peer, nowMs);
+      const state = flags[number];
+      if (!(state & PINGED) && seconds[number] >= freshS) {
+        oldestFreshS = Math.min(oldestFreshS, seconds[number]);
+      } else if (!(state & (MYSELF | HANDSHAKE))) {
+        if (nodes.awaitedSinceMs(number) < staleMs && !(state & NO_IP))
+          this.chase(nodes.at(number) as Peer, nowMs);
+        oldestMs = Math.min(oldestMs, nodes.awaitedSinceMs(number));
+      }
     }
-    this.oldestMs = oldestMs;
+    this.oldestMs = Math.min(oldestMs, (originS + oldestFreshS) * 1000);
   }
 
   /** Of a few nodes drawn at random, the one heard of least recently. */

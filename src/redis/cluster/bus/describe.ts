@@ -2,7 +2,7 @@ import type { Payload } from '../../../sim/host.ts';
 import type { BusMessageDescription } from '../inspect-types.ts';
 import { formatFlags, PFAIL } from '../nodes/flags.ts';
 import { formatRange, type Slots } from '../slots/ranges.ts';
-import { ageIn, flagsIn, numberIn, OLDEST_AGE_S } from './entries.ts';
+import { EntryReader, OLDEST_AGE_S } from './entries.ts';
 import { BusMessage, Heartbeat } from './messages.ts';
 
 type Fields = BusMessageDescription['fields'];
@@ -13,9 +13,10 @@ export function isBusMessage(payload: Payload): payload is BusMessage {
 
 /** A ping or pong that carries no suspicion. */
 export function isRoutine({ body }: BusMessage): boolean {
-  return (
-    body instanceof Heartbeat && body.type !== 'meet' && !body.entries.some((entry) => flagsIn(entry) & PFAIL)
-  );
+  if (!(body instanceof Heartbeat) || body.type === 'meet') return false;
+  const entry = new EntryReader(body.entries);
+  while (entry.next()) if (entry.flags & PFAIL) return false;
+  return true;
 }
 
 export function describeBusMessage(message: BusMessage): BusMessageDescription {
@@ -54,19 +55,21 @@ function bodyFields({ body, sender }: BusMessage): Fields {
   };
 }
 
-function gossipOf({ entries, records, sentS, pings }: Heartbeat): BusMessageDescription['gossip'] {
-  const timeIn = (entry: number): number => (ageIn(entry) === OLDEST_AGE_S ? 0 : sentS - ageIn(entry));
-  const pingsSentS = new Map(pings.map((ping) => [numberIn(ping), timeIn(ping)]));
-  return entries.map((entry) => {
-    const { id, ip, port, busPort, number } = records[numberIn(entry)];
-    return {
+function gossipOf({ entries, records, sentS }: Heartbeat): BusMessageDescription['gossip'] {
+  const timeOf = (ageS: number): number => (ageS === OLDEST_AGE_S ? 0 : sentS - ageS);
+  const gossip = [];
+  const entry = new EntryReader(entries);
+  while (entry.next()) {
+    const { id, ip, port, busPort } = records[entry.number];
+    gossip.push({
       id,
       address: `${ip}:${port}@${busPort}`,
-      flags: formatFlags(flagsIn(entry)),
-      pingSentS: pingsSentS.get(number) ?? 0,
-      pongReceivedS: timeIn(entry),
-    };
-  });
+      flags: formatFlags(entry.flags),
+      pingSentS: timeOf(entry.pingAgeS),
+      pongReceivedS: timeOf(entry.pongAgeS),
+    });
+  }
+  return gossip;
 }
 
 function formatSlots(slots: Slots): string {

@@ -17,21 +17,19 @@ import {
 import type { Peer } from '../nodes/peer.ts';
 import { isSameAddress, type NodeRecord } from '../nodes/record.ts';
 import { BusCost } from './cost.ts';
-import { ageIn, flagsIn, numberIn, OLDEST_AGE_S, packEntry } from './entries.ts';
+import { EntryReader, EntryWriter, OLDEST_AGE_S } from './entries.ts';
 import { Heartbeat } from './messages.ts';
 
 const FEWEST_ENTRIES = 3;
 const DRAWS_PER_ENTRY = 3;
 /** Hearsay from a clock that runs further ahead than this is not believed. */
 const CLOCK_TOLERANCE_MS = 500;
-const NO_PINGS: readonly number[] = [];
 
 /** Scratch space, written over for each message. */
 class Draft {
   readonly picked: number[] = [];
   readonly pongsS: number[] = [];
-  readonly entries: number[] = [];
-  readonly pings: number[] = [];
+  readonly entries = new EntryWriter();
 }
 
 /** What heartbeats say of third nodes: a random tenth of them, and all under suspicion. */
@@ -48,42 +46,37 @@ export class Gossip {
     const { cluster } = this;
     const { nodes } = cluster;
     const { flags, pingSentMs, pongs } = nodes;
-    const { picked, pongsS, entries, pings } = this.draft;
+    const { picked, pongsS, entries } = this.draft;
     const sentS = Math.floor(cluster.nowMs / 1000);
     const tableS = (sentS - pongs.originS) | 0;
     const sampleSize = this.pickSample();
     const count = this.suspicionCount > 0 ? this.pickSuspects(sampleSize) : sampleSize;
     // A loop of its own, so that its cache misses overlap.
     for (let index = 0; index < count; index++) pongsS[index] = pongs.seconds[picked[index]];
-    let pingCount = 0;
     for (let index = 0; index < count; index++) {
       const number = picked[index];
       const state = (flags[number] &= ~PICKED);
-      entries[index] = packEntry(number, state, tableS - pongsS[index]);
-      if (state & PINGED)
-        pings[pingCount++] = packEntry(number, 0, sentS - Math.floor(pingSentMs[number] / 1000));
+      const pingAgeS = state & PINGED ? (sentS - Math.floor(pingSentMs[number] / 1000)) | 0 : OLDEST_AGE_S;
+      entries.add(number, state, tableS - pongsS[index], pingAgeS);
     }
     cluster.host.work(count * BusCost.gossipEntry);
-    const unanswered = pingCount === 0 ? NO_PINGS : pings.slice(0, pingCount);
     const forgotten = cluster.membership.forgottenNews();
-    return new Heartbeat(type, sentS, entries.slice(0, count), unanswered, nodes.lendRecords(), forgotten);
+    return new Heartbeat(type, sentS, count, entries.take(), nodes.lendRecords(), forgotten);
   }
 
-  absorb(sender: Peer, { entries, sentS, records }: Heartbeat, nowMs: number): void {
+  absorb(sender: Peer, { entries, entryCount, sentS, records }: Heartbeat, nowMs: number): void {
     const { cluster } = this;
     const { nodes, isDebug } = cluster;
     const tableS = (sentS - nodes.pongs.originS) | 0;
     const youngestAgeS = (sentS - Math.floor((nowMs + CLOCK_TOLERANCE_MS) / 1000)) | 0;
-    cluster.host.work(entries.length * BusCost.gossipEntry);
-    for (let index = 0; index < entries.length; index++) {
-      const entry = entries[index];
-      const number = numberIn(entry);
+    cluster.host.work(entryCount * BusCost.gossipEntry);
+    const entry = new EntryReader(entries);
+    while (entry.next()) {
+      const { number, flags, pongAgeS: ageS } = entry;
       const believed = number < nodes.flags.length ? nodes.flags[number] : 0;
-      const isNews =
-        believed === 0 || ((flagsIn(entry) | believed) & (SUSPECTED | REPORTED)) !== 0 || isDebug;
-      if ((isNews && !this.weigh(sender, records[number], flagsIn(entry))) || believed & PINGED) continue;
+      const isNews = believed === 0 || ((flags | believed) & (SUSPECTED | REPORTED)) !== 0 || isDebug;
+      if ((isNews && !this.weigh(sender, records[number], flags)) || believed & PINGED) continue;
       // Another node's recent pong is as good as our own, and puts off our next ping.
-      const ageS = ageIn(entry);
       if (tableS - ageS > nodes.pongs.seconds[number] && ageS >= youngestAgeS && ageS < OLDEST_AGE_S) {
         nodes.pongs.setSeconds(number, tableS - ageS);
       }

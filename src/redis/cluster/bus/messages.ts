@@ -33,10 +33,9 @@ export class Heartbeat {
   constructor(
     readonly type: 'ping' | 'pong' | 'meet',
     readonly sentS: number,
+    readonly entryCount: number,
     /** Packed, as in entries.ts. */
-    readonly entries: readonly number[],
-    /** Packed alike: when it pinged those of them that have not answered. No receiver reads this. */
-    readonly pings: readonly number[],
+    readonly entries: string,
     /** The ids and addresses that the entries refer to. */
     readonly records: readonly NodeRecord[],
     readonly forgotten: readonly { id: Bytes; ttlS: number }[],
@@ -93,7 +92,7 @@ function sizeOf(body: Body, { hostname, humanName }: NodeRecord): number {
   if (body instanceof Heartbeat) {
     const extensionBytes =
       nameBytes(hostname) + nameBytes(humanName) + body.forgotten.length * FORGOTTEN_NODE_BYTES;
-    return body.entries.length * GOSSIP_ENTRY_BYTES + SHARD_ID_BYTES + extensionBytes;
+    return body.entryCount * GOSSIP_ENTRY_BYTES + SHARD_ID_BYTES + extensionBytes;
   }
   if ('channel' in body) return PUBLISH_LENGTHS_BYTES + body.channel.length + body.message.length;
   return body.type === 'fail' ? FAIL_BYTES : body.type === 'update' ? UPDATE_BYTES : 0;

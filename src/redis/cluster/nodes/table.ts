@@ -135,6 +135,11 @@ export class NodeTable {
     this.flags[number] = atMs === 0 ? this.flags[number] & ~PINGED : this.flags[number] | PINGED;
   }
 
+  /** When its unanswered ping was sent or, without one, when it last answered. */
+  awaitedSinceMs(number: number): number {
+    return this.flags[number] & PINGED ? this.pingSentMs[number] : this.pongs.msOf(number);
+  }
+
   /** Makes room for numbers up to this one. */
   private reserve(number: number): void {
     if (number < this.flags.length) return;
