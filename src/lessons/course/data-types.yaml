@@ -27,8 +27,8 @@ lesson:
     - view: keys
       pane: console
       say:
-        en: Redis maps keys to data structures. This server is empty. Commands will appear in the console, and their keys on the left.
-        zh: Redis 把键映射到各种数据结构。这台服务器现在是空的。命令会出现在控制台里，键会出现在左边。
+        en: Redis maps keys to data structures. This server is empty. Commands will appear in the console, one type at a time.
+        zh: Redis 把键映射到各种数据结构。这台服务器现在是空的。命令会出现在控制台里，一次介绍一种类型。
     - when: { reply: INCR }
       say:
         en: A string holds any bytes. If they spell a number, `INCR` adds one in a single step, so two clients never lose a count.

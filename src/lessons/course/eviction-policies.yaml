@@ -49,8 +49,11 @@ lesson:
     - at: 11s
       when: { figure: evicted, atLeast: 50 }
       say:
-        en: Redis keeps no list by age. It samples 5 keys, merges them into a pool of the 16 best candidates, and evicts the idlest. Next a crawler reads thousands of items once. Which policy copes best?
-        zh: Redis 并不维护按时间排序的链表。它采样 5 个键，并入 16 个位置的候选池，再淘汰其中最空闲的。接下来一个爬虫会把几千个商品各读一遍，哪种策略最扛得住？
+        en: Redis keeps no list by age. It samples 5 keys, merges them into a pool of the 16 best candidates, and evicts the idlest.
+        zh: Redis 并不维护按时间排序的链表。它采样 5 个键，并入 16 个位置的候选池，再淘汰其中空闲最久的。
+    - say:
+        en: Next a crawler reads thousands of items, once each. Which policy copes best?
+        zh: 接下来一个爬虫会把几千个商品各读一遍，哪种策略最扛得住？
       ask:
         choices:
           - { en: LRU, zh: LRU }

@@ -22,11 +22,11 @@ lesson:
     zh: 键在集群里住在哪，哪些键可以一起操作。
   captions:
     - view: slots
-      pane: console
       say:
         en: Each cell is one of 16,384 slots, coloured by owner. Why that many? Every heartbeat carries its sender's slots as a bitmap, and this keeps it to 2 kB.
         zh: 每个格子是 16,384 个槽之一，颜色表示归属。为什么是这个数？每个心跳包都用位图携带发送者的槽，这样位图只有 2 KB。
     - when: { reply: CLUSTER KEYSLOT foo }
+      pane: console
       say:
         en: A key's slot is its CRC16 modulo 16,384. `foo` is in 12182, which m3 owns. What if we ask m1 to set it?
         zh: 键的槽号是 CRC16 对 16,384 取模。`foo` 在 12182 号槽，归 m3 所有。如果让 m1 来写它呢？

@@ -1,6 +1,6 @@
 # After vipshop/hiredis-vip#38. Scaled down: work costs 160 times as much.
 version: 1
-topology: { mode: cluster, replicas: 2, cpu: 160, config: { maxmemory-policy: allkeys-lfu } }
+topology: { mode: cluster, cpu: 160, config: { maxmemory-policy: allkeys-lfu } }
 app:
   items: 100
   valueSize: 4kb
@@ -19,7 +19,9 @@ variants:
     expect: [{ figure: busiestCpu, after: 2s, before: 4s, atMost: 30% }]
   - name: replicas
     app: { remedies: { replicas: true } }
-    expect: [{ figure: busiestCpu, after: 2s, before: 4s, atMost: 90% }]
+    expect:
+      - { figure: cpu, of: m3, after: 2s, before: 4s, atMost: 15% }
+      - { figure: cpu, of: r3, after: 2s, before: 4s, atLeast: 90% }
   - name: copies
     app: { remedies: { copies: true } }
     expect: [{ figure: busiestCpu, after: 2s, before: 4s, atMost: 80% }]
@@ -54,8 +56,8 @@ lesson:
         zh: 一个键只属于一个槽，一个槽只属于一个主节点。在每台应用服务器上加本地缓存，读请求就不必到达 Redis，但在它过期前可能返回旧值。
     - rival: replicas
       say:
-        en: Reading from replicas shares the work between two servers, which may lag a little.
-        zh: 读写分离把读请求分给两个从节点，但它们的数据可能略有延迟。
+        en: 'Reading from replicas frees the master. With just one, the heat only moves there: it takes several, and each may lag a little.'
+        zh: 读写分离能解放主节点。但只有一个从节点时，压力只是换了个地方；得有好几个才行，而且数据可能略有延迟。
     - rival: copies
       say:
         en: Or store copies under several names, which fall in different slots. Each update must then write them all.

@@ -79,7 +79,18 @@ export function Widget({ controls, labUrl }: WidgetProps): ReactElement {
           )}
           <div className="view" data-view={view}>
             <Suspense fallback={<Loading />}>
-              {isTyping && view !== 'sharding' ? <Console /> : <Component />}
+              {isTyping && view !== 'sharding' ? (
+                <>
+                  <div className="view">
+                    <Component />
+                  </div>
+                  <div className="lesson-console">
+                    <Console />
+                  </div>
+                </>
+              ) : (
+                <Component />
+              )}
             </Suspense>
           </div>
           <Suspense fallback={<Loading />}>{isLesson && <LessonCard />}</Suspense>

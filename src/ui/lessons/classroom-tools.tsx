@@ -21,7 +21,7 @@ export function ClassroomTools(): ReactElement {
       <button className="button quiet" onClick={() => setSeeding(true)}>
         {text.seeds}
       </button>
-      <button className="button quiet" onClick={() => store.setState({ isPresenting: true })}>
+      <button className="button quiet wide-only" onClick={() => store.setState({ isPresenting: true })}>
         {text.present}
       </button>
       <Suspense>

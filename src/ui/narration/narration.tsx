@@ -9,6 +9,7 @@ import './narration.css';
 
 const TEXT = defineText({
   en: {
+    lesson: 'Follow the lesson, or take over at any step.',
     calm: (name: string) => `All is well. Kill ${name}, and watch what the others do about it.`,
     alone: (name: string) => `${name} is ready. Type a command in the console.`,
     invitations: {
@@ -21,6 +22,7 @@ const TEXT = defineText({
     } as Record<string, string | undefined>,
   },
   zh: {
+    lesson: '跟着课程走，也可以随时亲自接手。',
     calm: (name) => `一切正常。杀死 ${name}，看看其他节点如何应对。`,
     alone: (name) => `${name} 已就绪。在控制台里输入命令吧。`,
     invitations: {
@@ -53,7 +55,8 @@ export function Narration(): ReactElement {
   const canRecover = useFrame(({ scenario }) => ['sentinel', 'cluster'].includes(scenario.topology.mode));
   const notice = useLab((state) => state.notice);
   const { name } = useTarget();
-  const opening = invitation ?? (canRecover ? text.calm(name) : text.alone(name));
+  const isLesson = useFrame(({ scenario }) => scenario.lesson !== undefined);
+  const opening = isLesson ? text.lesson : (invitation ?? (canRecover ? text.calm(name) : text.alone(name)));
   const sentence = notice ?? (event ? sentenceOf(event) : opening);
   return (
     <div className="narration" data-tone={notice ? 'fault' : (event?.tone ?? 'recovery')}>
