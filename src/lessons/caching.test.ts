@@ -6,6 +6,10 @@ import { cacheLabSource } from './caching.ts';
 
 const SEEDS = [1, 2, 3];
 const OPTIONS = { timeout: 120_000 };
+const TENTHS: Record<string, object> = {
+  rateLimit: { app: { remedies: { rateLimit: { rate: 80 } } } },
+  shedLoad: { steps: [{ at: '4s', traffic: 'visitors', rate: 60 }] },
+};
 
 async function failuresOf(scenario: Scenario, seed: number) {
   for (const each of [scenario, ...(scenario.variants ?? [])]) expect(each.expect).not.toHaveLength(0);
@@ -22,9 +26,7 @@ function toATenth({ app = {}, variants, ...rest }: Scenario): Scenario {
   return {
     ...rest,
     app: { ...app, items: app.items! / 10, database, traffic: Object.fromEntries(traffic) },
-    variants: variants?.map((each) =>
-      each.name === 'rateLimit' ? { ...each, app: { remedies: { rateLimit: { rate: 80 } } } } : each,
-    ),
+    variants: variants?.map((each) => ({ ...each, ...TENTHS[each.name] })),
   };
 }
 

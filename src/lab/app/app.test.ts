@@ -3,6 +3,8 @@ import { Random } from '../../sim/random.ts';
 import { Demand, type Pattern } from '../../clients/app/demand.ts';
 import { runToEnd } from '../report.ts';
 import { checkScenario } from '../scenario/check.ts';
+import { readScenario } from '../scenario/read.ts';
+import { toYaml } from '../scenario/write.ts';
 
 const STANDALONE = { version: 1, topology: { mode: 'standalone' } };
 
@@ -133,6 +135,18 @@ describe('the tier', () => {
     expect(report.variants?.[0].summary.app?.attempts).toBe(report.summary.app?.attempts);
     expect(report.passed).toBe(false);
     expect(report.failures).toEqual([expect.stringMatching(/^cold: expected/)]);
+  });
+
+  test('is saved as it was read', async () => {
+    const app = { ttl: '5m', remedies: { mutex: { lease: '2s' }, jitter: true, bloom: false } };
+    const variants = [{ name: 'a', app: { remedies: { mutex: false } } }];
+    const scenario = checkScenario({
+      ...STANDALONE,
+      app,
+      variants,
+      steps: [{ at: 0, expire: 'hot', in: '1.5s' }],
+    });
+    expect(await readScenario(toYaml(scenario))).toEqual(scenario);
   });
 
   test.each([

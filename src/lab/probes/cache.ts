@@ -7,7 +7,7 @@ import type { Status } from '../history/member-state.ts';
 import type { ProbeContext } from './probe.ts';
 
 export interface CacheState {
-  /** Over the last moments, and since time 0. */
+  /** Over the last moments, and since time 0 (but for false positives: over the last 3 s). */
   recent: AppFigures;
   total: AppFigures;
   database: DatabaseState & {
@@ -33,6 +33,8 @@ export interface SentCommand {
 }
 
 const RECENT_MS = 400;
+/** One absent id that gets by, asked for again and again, would weigh on the rate for ever. */
+const FILTER_WINDOW_MS = 3000;
 const LONGEST_WORD = 28;
 const MOST_WORDS = 8;
 const MOST_POINTS = 400;
@@ -47,9 +49,10 @@ export const cacheProbe = {
     const { status = 'removed', statusSinceMs = 0 } = members.find((member) => member.name === name) ?? {};
     const isRunning = status === 'up' || status === 'paused';
     const shares = busySharesOf(before, now);
+    const { falsePositiveRate } = journal.figures(nowMs - FILTER_WINDOW_MS, nowMs);
     return {
       recent: journal.figures(nowMs - RECENT_MS, nowMs),
-      total: journal.figures(0, nowMs),
+      total: { ...journal.figures(0, nowMs), falsePositiveRate },
       database: {
         ...now.database,
         ...(!isRunning && { running: 0, waiting: 0, abandoned: 0 }),

@@ -20,6 +20,9 @@ variants:
   - name: warmUp
     steps: [{ at: 4s, warm: all }]
     expect: [{ figure: collapses, is: 1 }, { figure: errors, after: 7s, is: 0 }]
+  - name: shedLoad
+    steps: [{ at: 4s, traffic: visitors, rate: 600 }]
+    expect: [{ figure: collapses, is: 1 }, { figure: errors, after: 7s, is: 0 }]
   - name: rateLimit
     app: { remedies: { rateLimit: true } }
     expect:

@@ -18,7 +18,8 @@ steps:
   - { at: 2s, cli: --hotkeys, node: m3 }
 until: 4s
 expect:
-  - { figure: cpu, of: m3, after: 2s, atLeast: 85% }
+  # 850 reads of about 1 ms each, give or take chance.
+  - { figure: cpu, of: m3, after: 2s, atLeast: 80% }
   - { figure: cpu, of: m1, after: 2s, atMost: 10% }
   - { figure: cpu, of: r3, after: 2s, atMost: 10% }
   - { figure: cacheMemory, atMost: 500kb }

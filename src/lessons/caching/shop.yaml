@@ -5,9 +5,9 @@ topology: { mode: standalone }
 app:
   items: 20000
   ttl: 5m
-  database: { hotQuery: 40ms }
+  database: { hotQuery: 55ms }
   traffic:
-    visitors: { rate: 6000, zipf: 0.7, hot: 0.05 }
+    visitors: { rate: 6000, zipf: 0.7, hot: 0.1 }
     editors: { rate: 5, updates: 1 }
 variants:
   - { name: jitter, app: { remedies: { jitter: true } } }

@@ -164,7 +164,8 @@ function conditionOffers({ target, members }: Situation): Offer[] {
       ],
       actions: ({ key = '', rate }) => [{ hotKey: key, rate: Number(rate) }],
     },
-    target.client ? trafficOffer('load', name, target.client.rate) : configOffer(target),
+    ...(target.client?.kind === 'load' ? [trafficOffer('load', name, target.client.rate)] : []),
+    ...(target.role === 'client' ? [] : [configOffer(target)]),
   ];
 }
 

@@ -2,7 +2,14 @@ import type { ReactElement } from 'react';
 import { Popup } from '../common/popup.tsx';
 import { useText } from '../text/text.ts';
 import { REMEDY_TEXT } from './remedy-text.ts';
-import { CHOSEN, type Remedies, type RemedyName, useCompare } from './rivals.ts';
+import {
+  bloomOf,
+  CHOSEN,
+  falsePositivesInTheory,
+  type Remedies,
+  type RemedyName,
+  useCompare,
+} from './rivals.ts';
 import { CACHE_TEXT } from './text.ts';
 
 const GROUPS = {
@@ -21,7 +28,6 @@ const GROUPS = {
 } satisfies Record<string, RemedyName[]>;
 
 const BLOOM_CHOICES = { bitsPerId: [2, 4, 6, 8, 10, 12, 16, 20], hashes: [1, 2, 3, 4, 5, 7, 10, 14] };
-const BLOOM = { bitsPerId: 10, hashes: 7 };
 
 /** Any mix of remedies, to run beside the scenario. */
 export function RemedyPicker({ label, remedies }: { label: string; remedies: Remedies }): ReactElement {
@@ -30,8 +36,8 @@ export function RemedyPicker({ label, remedies }: { label: string; remedies: Rem
   const compare = useCompare();
   const change = (changes: Remedies): void =>
     compare({ name: CHOSEN, app: { remedies: { ...remedies, ...changes } } });
-  const bloom = { ...BLOOM, ...(typeof remedies.bloom === 'object' && remedies.bloom) };
-  const bloomSettings = (Object.keys(BLOOM) as (keyof typeof BLOOM)[]).map((setting) => (
+  const bloom = bloomOf(remedies);
+  const bloomSettings = (Object.keys(bloom) as (keyof typeof bloom)[]).map((setting) => (
     <label key={setting} className="cache-setting">
       <select
         className="field"
@@ -63,7 +69,12 @@ export function RemedyPicker({ label, remedies }: { label: string; remedies: Rem
                   <small className="muted">{ofRemedies[name][1]}</small>
                 </label>
               ))}
-              {group === 'penetration' && remedies.bloom && bloomSettings}
+              {group === 'penetration' && remedies.bloom && (
+                <>
+                  {bloomSettings}
+                  <p className="cache-setting">{text.inTheory(falsePositivesInTheory(remedies))}</p>
+                </>
+              )}
             </fieldset>
           ))}
         </div>

@@ -5,7 +5,7 @@ import { defineText } from '../text/text.ts';
 type Description = readonly [name: string, does: string, price: string];
 
 /** The others are variants that the labs name, and senders that are no remedy. */
-type Subject = RemedyName | 'bloomOfOneHash' | 'warmUp' | 'failover' | 'cacheAside' | 'expire';
+type Subject = RemedyName | 'bloomOfOneHash' | 'warmUp' | 'shedLoad' | 'failover' | 'cacheAside' | 'expire';
 
 export const REMEDY_TEXT = defineText<Record<Subject, Description>>({
   en: {
@@ -27,12 +27,8 @@ export const REMEDY_TEXT = defineText<Record<Subject, Description>>({
       'One bit for each id that exists.',
       'Numeric ids only; lose the key and nothing exists.',
     ],
-    bloom: [
-      'Bloom filter',
-      'Several hashed bits for each id.',
-      'A few get by; lose the key and nothing exists.',
-    ],
-    bloomOfOneHash: ['Bloom filter, 1 hash', 'One hashed bit for each id.', 'Nearly one in ten gets by.'],
+    bloom: ['Bloom filter', 'Several hashed bits for each id.', 'Lose the key and nothing exists.'],
+    bloomOfOneHash: ['Bloom filter, 1 hash', 'One hashed bit for each id.', ''],
     blockList: [
       'Block the caller',
       'Bans callers who keep finding nothing.',
@@ -75,6 +71,7 @@ export const REMEDY_TEXT = defineText<Record<Subject, Description>>({
     rateLimit: ['Rate limit', 'Sheds queries past what the database can take.', 'The rest fail at once.'],
     alert: ['Hit-ratio alert', 'Logs a warning when the hit ratio falls.', 'It mends nothing.'],
     warmUp: ['Warm-up', 'Loads every item with range queries.', 'Someone must run it.'],
+    shedLoad: ['Shed load', 'Lets a tenth of the callers in.', 'The others are never served.'],
     failover: ['Failover', 'Sentinel promotes a replica.', 'Five more processes, and a gap until it does.'],
     replicas: [
       'Read from replicas',
@@ -94,8 +91,8 @@ export const REMEDY_TEXT = defineText<Record<Subject, Description>>({
     validate: ['参数校验', '拒绝不可能存在的 id。', '看似合法的 id 仍能通过。'],
     cacheNull: ['缓存空值', '记住该商品不存在。', '挡不住随机 id，还占内存。'],
     allowList: ['位图白名单', '每个存在的 id 占一位。', '只适合数字 id；键一丢，什么都查不到。'],
-    bloom: ['布隆过滤器', '每个 id 对应几个哈希位。', '有少量误判；键一丢，什么都查不到。'],
-    bloomOfOneHash: ['布隆过滤器（1 个哈希）', '每个 id 对应一个哈希位。', '近一成会漏过。'],
+    bloom: ['布隆过滤器', '每个 id 对应几个哈希位。', '键一丢，什么都查不到。'],
+    bloomOfOneHash: ['布隆过滤器（1 个哈希）', '每个 id 对应一个哈希位。', ''],
     blockList: ['黑名单', '封禁总是查不到结果的调用方。', '每个请求多一次往返。'],
     mutex: ['分布式互斥锁', '整个集群只有一个调用方重建。', '其余的等待并轮询。'],
     localMutex: ['进程内互斥锁', '每台应用服务器只有一个调用方重建。', '每台一次查询，调用方要等。'],
@@ -110,6 +107,7 @@ export const REMEDY_TEXT = defineText<Record<Subject, Description>>({
     rateLimit: ['限流', '丢弃超出数据库能力的查询。', '其余请求立即失败。'],
     alert: ['命中率告警', '命中率下降时写一条告警。', '它本身不解决问题。'],
     warmUp: ['缓存预热', '用范围查询载入所有商品。', '得有人去执行。'],
+    shedLoad: ['削减流量', '只放进十分之一的调用方。', '其余的得不到服务。'],
     failover: ['故障转移', '哨兵提升一个从节点。', '多五个进程，切换前仍有空窗。'],
     replicas: ['读从节点', '把读请求分给该分片的从节点。', '负载转给从节点，且可能滞后。'],
     copies: ['多副本键', '热点商品存成 12 个键，分散到各槽。', '每次更新和回填都要写 12 个键。'],

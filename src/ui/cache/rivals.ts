@@ -3,6 +3,7 @@ import type { Scenario } from '../../lab/scenario/schema.ts';
 import type { Variant } from '../../lab/scenario/variants.ts';
 import { useController, useFrame, useLab } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
+import { formatFigure } from './figures.ts';
 import { describe, REMEDY_TEXT } from './remedy-text.ts';
 import { CACHE_TEXT } from './text.ts';
 
@@ -26,6 +27,15 @@ function remediesOf({ app }: Scenario, variant?: Variant): Remedies {
   return { ...app?.remedies, ...(variant?.app?.remedies as Remedies | undefined) };
 }
 
+export function bloomOf({ bloom }: Remedies): { bitsPerId: number; hashes: number } {
+  return { bitsPerId: 10, hashes: 7, ...(typeof bloom === 'object' && bloom) };
+}
+
+export function falsePositivesInTheory(remedies: Remedies): string {
+  const { bitsPerId, hashes } = bloomOf(remedies);
+  return formatFigure('falsePositiveRate', (1 - Math.exp(-hashes / bitsPerId)) ** hashes);
+}
+
 /** The scenario first. The next is the one that is shown beside it. */
 export function useSides(): Side[] {
   const scenario = useFrame((frame) => frame.scenario);
@@ -42,11 +52,12 @@ export function useSides(): Side[] {
         ? [variant.name]
         : Object.keys(remedies).filter((name) => remedies[name as RemedyName]);
     const descriptions = names.map((name) => describe(ofRemedies, name));
+    const theory = remedies.bloom ? text.inTheory(falsePositivesInTheory(remedies)) : '';
     const isAdded = variant && variant.name !== CHOSEN && Object.values(remediesOf(scenario)).some(Boolean);
     return {
       variant: variant?.name,
       label: (isAdded ? '+ ' : '') + (descriptions.map(([name]) => name).join(' + ') || text.none),
-      price: descriptions.map(([, , price]) => price).join(' '),
+      price: [theory, ...descriptions.map(([, , price]) => price)].join(' ').trim(),
       remedies,
     };
   });

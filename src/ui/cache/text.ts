@@ -26,6 +26,7 @@ export const CACHE_TEXT = defineText({
     },
     bitsPerId: 'bits per id',
     hashes: 'hashes',
+    inTheory: (share: string) => `In theory ${share} get by.`,
     appServers: (up: number, all: number) =>
       up === all ? `${all} app servers` : `${up} of ${all} servers up`,
     failing: (share: string) => `${share} fail`,
@@ -55,7 +56,7 @@ export const CACHE_TEXT = defineText({
       errors: 'errors',
       stale: 'stale',
       fallbacks: 'fallbacks',
-      falsePositiveRate: 'false positives',
+      falsePositiveRate: 'false pos., 3 s',
       memoryBytes: 'cached data',
       busiestShare: 'busiest node',
     },
@@ -102,6 +103,7 @@ export const CACHE_TEXT = defineText({
     groups: { breakdown: '缓存击穿', avalanche: '缓存雪崩', penetration: '缓存穿透', other: '热点键与填充' },
     bitsPerId: '每个 id 的位数',
     hashes: '哈希个数',
+    inTheory: (share: string) => `理论误判率 ${share}。`,
     appServers: (up: number, all: number) =>
       up === all ? `${all} 台应用服务器` : `${all} 台中 ${up} 台在线`,
     failing: (share: string) => `${share} 失败`,
@@ -131,7 +133,7 @@ export const CACHE_TEXT = defineText({
       errors: '错误',
       stale: '旧值',
       fallbacks: '兜底',
-      falsePositiveRate: '误判率',
+      falsePositiveRate: '误判率（3 秒）',
       memoryBytes: '缓存数据',
       busiestShare: '最忙节点',
     },
