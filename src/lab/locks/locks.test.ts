@@ -89,6 +89,11 @@ describe('the special locks', () => {
     expect(summary.locks).toMatchObject({ overlaps: 0, damaged: 0, updates: 3 });
   });
 
+  it('two writers do not starve a reader', async () => {
+    const locks = { kind: 'read-write', readers: 1, work: '2s' };
+    expect(holdersIn(await runToEnd(scenarioOf(locks, { until: '15s' })))).toContain('w3');
+  });
+
   it('a fair lock serves in order of arrival, and skips a waiter that has died', async () => {
     const locks = { kind: 'fair', workers: 4, work: '2s', lease: '3s' };
     const report = await runToEnd(scenarioOf(locks, { steps: [{ at: '1.7s', kill: 'w3' }], until: '13s' }));

@@ -91,7 +91,7 @@ function KeyRow({ label, evicted, keys, isPool }: KeyRowProps): ReactElement {
   const slots = isPool ? [...Array<undefined>(SLOTS - keys.length), ...keys] : keys;
   return (
     <section className="eviction-row" aria-label={label}>
-      <h3>{label}</h3>
+      <h2>{label}</h2>
       <ol>
         {Array.from(slots, (seen, slot) => (
           <li

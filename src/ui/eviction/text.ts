@@ -3,8 +3,8 @@ import { defineText } from '../text/text.ts';
 
 /** Short enough for one of the pool's 16 places. */
 export function formatAmount(measure: Measure, amount: number): string {
-  if (measure === 'frequency') return `f ${amount}`;
-  return Math.abs(amount) < 1000 ? `${Math.round(amount)} s` : `${(amount / 3600).toFixed(1)} h`;
+  if (measure === 'frequency') return `f\u00a0${amount}`;
+  return Math.abs(amount) < 1000 ? `${Math.round(amount)}\u00a0s` : `${(amount / 3600).toFixed(1)}\u00a0h`;
 }
 
 export const EVICTION_TEXT = defineText({

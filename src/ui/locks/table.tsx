@@ -5,7 +5,7 @@ import type { LabController } from '../state/controller.ts';
 import { useController } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { TABLE_TEXT } from './table-text.ts';
-import './locks.css';
+import './table.css';
 
 const ROWS = Object.keys(LOCK_ROWS) as LockRow[];
 
