@@ -5,6 +5,7 @@ import { inspectReplication } from '../../src/redis/replication/inspect.ts';
 import { inspectSentinel } from '../../src/redis/sentinel/inspect.ts';
 import type { Server } from '../../src/redis/server/server.ts';
 
+export const IDLE = 'is a master without slots';
 export const STRAY = 'does not follow a master with slots';
 
 export const serverOf = (node: RedisNode): Server => node.server as Server;
@@ -19,7 +20,11 @@ export function disorderIn(world: World): string | undefined {
   const others = nodes.filter((node) => !node.isSentinel && !strays.includes(node));
   const disorder =
     (isCluster ? clusterDisorder(world) : sentinelDisorder(world)) ?? replicaDisorder(world, others);
-  return disorder ?? (strays.length > 0 ? `${strays[0].name} ${STRAY}` : undefined);
+  const idle = clusterMembers(world).find((node) => {
+    const summary = clusterSummary(serverOf(node));
+    return summary?.role === 'master' && summary.slots.length === 0;
+  });
+  return disorder ?? (idle && `${idle.name} ${IDLE}`) ?? (strays[0] && `${strays[0].name} ${STRAY}`);
 }
 
 /** Those that are still part of the cluster: a wiped node has a new id, and only an operator can add it again. */
@@ -70,8 +75,6 @@ function clusterDisorder(world: World): string | undefined {
       return `${node.name} has slots with an owner that is gone`;
     if (rows.some(({ opinion }) => opinion !== 'ok')) return `${node.name} suspects a running node`;
     if (layoutOf(view) !== layoutOf(views[0])) return `${node.name} and ${views[0].node.name} disagree`;
-    if (summary.role === 'master' && summary.slots.length === 0)
-      return `${node.name} is a master without slots`;
   }
   return undefined;
 }

@@ -7,11 +7,11 @@ import {
 } from '../../src/redis/cluster/inspect.ts';
 import { inspectSentinel } from '../../src/redis/sentinel/inspect.ts';
 import type { MasterView } from '../../src/redis/sentinel/view.ts';
-import { clusterMembers, serverOf, STRAY } from './convergence.ts';
+import { clusterMembers, IDLE, serverOf, STRAY } from './convergence.ts';
 
 /**
  * States that Redis 7.2 never leaves without an operator, each told by the rule that holds it there.
- * as-redis/ has a scenario of the same name for each, which `redscope compare` plays on real servers.
+ * Where one machine can show it, as-redis/ has a scenario of the same name for `redscope compare`.
  */
 const DEAD_ENDS: Record<string, (world: World, disorder: string) => boolean> = {
   /** A stranger's pong erases a wiped master's address, so it is never pinged again and too few suspect it. */
@@ -37,6 +37,12 @@ const DEAD_ENDS: Record<string, (world: World, disorder: string) => boolean> = {
       const masterId = clusterSummary(serverOf(node))?.masterId;
       return clusterNodeTable(serverOf(node)).some(({ id, slots }) => id === masterId && slots.length === 0);
     }),
+
+  /** All else is in order, but a TAKEOVER came while a late ping had the master owning nothing, and took that. */
+  'empty-takeover': ({ scenario }, disorder) =>
+    (scenario.steps ?? []).some(
+      (step) => 'run' in step && step.run.endsWith('TAKEOVER') && disorder === `${step.node} ${IDLE}`,
+    ),
 
   /** Two masters under one config epoch, which takes a forced failover. Only a higher epoch is ever adopted. */
   'tied-epochs': (world) =>
