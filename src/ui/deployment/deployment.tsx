@@ -62,7 +62,7 @@ function Onward({ scenario }: { scenario: Scenario }): ReactElement {
   return (
     <section className="panel" aria-label={text.onward}>
       <div className="deployment-buttons">
-        <button className="button" onClick={() => openInLab({ ...scenario, load: [{ name: 'app' }] })}>
+        <button className="button" onClick={() => openInLab({ ...scenario, load: [{ rate: 100 }] })}>
           {text.open}
         </button>
         <button

@@ -1,4 +1,4 @@
-import type { ReactElement } from 'react';
+import { type ReactElement, useState } from 'react';
 import type { RosterEntry } from '../../lab/scenario/roster.ts';
 import { useText } from '../text/text.ts';
 import { place, useDeployment } from './store.ts';
@@ -19,6 +19,8 @@ export function Hosts({ nodes }: { nodes: readonly RosterEntry[] }): ReactElemen
   const text = useText(DEPLOYMENT_TEXT);
   const rows = useDeployment((state) => state.drill?.rows);
   const isLocked = useDeployment((state) => state.refusal !== undefined);
+  // A node that moves is drawn anew, and would lose the focus.
+  const [moved, setMoved] = useState<string>();
   const shown = nodes.slice(0, MOST_SHOWN);
   const hosts = [...new Set(shown.map(({ host }) => host))].sort((a, b) =>
     a.localeCompare(b, 'en', { numeric: true }),
@@ -59,7 +61,11 @@ export function Hosts({ nodes }: { nodes: readonly RosterEntry[] }): ReactElemen
                     aria-label={text.hostOf(node.name)}
                     disabled={isLocked}
                     value={host}
-                    onChange={({ target }) => place({ [node.name]: target.value })}
+                    autoFocus={node.name === moved}
+                    onChange={({ target }) => {
+                      setMoved(node.name);
+                      place({ [node.name]: target.value });
+                    }}
                   >
                     {hosts.map((each) => (
                       <option key={each}>{each}</option>

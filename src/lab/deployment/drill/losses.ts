@@ -12,8 +12,8 @@ export interface Loss {
 }
 
 /** The application, on a host of its own, and a second copy of it on a host that is cut off. */
-export const WRITER = 'app';
-export const CUT_OFF_WRITER = 'local-app';
+export const WRITER = 'writer';
+export const CUT_OFF_WRITER = 'local-writer';
 
 export function lossesOf(topology: Topology): Loss[] {
   const roster = rosterOf(topology);

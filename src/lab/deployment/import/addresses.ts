@@ -138,6 +138,14 @@ export class Addresses {
   }
 }
 
+/** Where loopback is the only address in use, everything runs on one machine. */
+export function shareLoopback(nodes: readonly Instance[]): void {
+  const onMachines = nodes.filter(({ isBridged }) => !isBridged);
+  const addresses = onMachines.flatMap(({ address }) => address ?? []);
+  if (addresses.length > 0 && addresses.every(isLoopbackName))
+    for (const node of onMachines) node.address ??= LOOPBACK;
+}
+
 /** Nodes that no file describes are taken to be set up like one that is. */
 export function lendSettings(nodes: readonly Instance[], { instances, report }: Findings): void {
   const described = instances.filter(({ impliedRole }) => impliedRole === undefined);

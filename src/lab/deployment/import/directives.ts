@@ -66,7 +66,8 @@ export function directivesOf(
       else directives[name] = scalarOf(written);
     }
   }
-  return { ...directives, ...accessOf(instance, everyone.length === 1, report) };
+  const hasPeers = everyone.some(({ upstream, slots, isSentinel }) => upstream ?? slots ?? isSentinel);
+  return { ...directives, ...accessOf(instance, everyone.length === 1 || !hasPeers, report) };
 }
 
 function isKnownToSentinels({ values: [command, newName] }: Setting, everyone: readonly Instance[]): boolean {

@@ -3,7 +3,7 @@ import { checkScenario } from '../../scenario/check.ts';
 import { plainLines, withoutPrompt } from '../../scenario/pasted-text.ts';
 import { InputError } from '../../scenario/problems.ts';
 import { FORMAT_VERSION, type Scenario } from '../../scenario/schema.ts';
-import { Addresses, lendSettings } from './addresses.ts';
+import { Addresses, lendSettings, shareLoopback } from './addresses.ts';
 import { membersFromCreation } from './cluster-creation.ts';
 import { hasTable, membersFromTable } from './cluster-table.ts';
 import { servicesIn } from './compose.ts';
@@ -21,7 +21,7 @@ import { readService } from './services.ts';
 import { type Includer, settingsIn } from './settings.ts';
 import { commandsIn } from './shell.ts';
 import { judgeStartUp } from './start-up.ts';
-import { hostOf, type Layout, namesOf, topologyOf } from './topology.ts';
+import { hostOf, inLabOrder, type Layout, namesOf, topologyOf } from './topology.ts';
 
 export interface Imported {
   /** Undefined when any note is a refusal. */
@@ -60,6 +60,7 @@ function scenarioOf(findings: Findings, placement: Placement): Scenario | undefi
   if (nodes.length > LIMITS.nodes)
     report.add('refused', NOWHERE, `${nodes.length} nodes`, WHY.tooLarge(`${LIMITS.nodes}`));
   if (report.isRefused) return undefined;
+  shareLoopback(nodes);
   for (const [instance, config] of judged) {
     const isMember = nodes.includes(instance);
     instance.config = {
@@ -168,7 +169,7 @@ function layoutOf(findings: Findings): Layout {
     const members = (isTabled ? membersFromTable : membersFromCreation)(findings, addresses);
     const spares = instances.filter((each) => each.container && each.isClustered && !members.includes(each));
     for (const spare of spares) spare.isSpare = true;
-    return { mode: 'cluster', servers: [...members, ...spares], sentinels: [], watches: [] };
+    return { mode: 'cluster', servers: inLabOrder([...members, ...spares]), sentinels: [], watches: [] };
   }
   linkReplicas(findings, addresses);
   const watches = watchesOf(findings, addresses);

@@ -16,6 +16,16 @@ export interface Layout {
   watches: Watch[];
 }
 
+/** As in an export. Such nodes keep their names. */
+function hasLabNames(servers: readonly Instance[]): boolean {
+  return servers.every(({ container }) => /^[mrn]\d+$/.test(container?.names[0] ?? ''));
+}
+
+export function inLabOrder(servers: Instance[]): Instance[] {
+  const numberOf = ({ container }: Instance): number => Number(container?.names[0].slice(1));
+  return hasLabNames(servers) ? servers.toSorted((a, b) => numberOf(a) - numberOf(b)) : servers;
+}
+
 /** The lab's name for each node, in the order masters, replicas, sentinels, spares. */
 export function namesOf({ servers, sentinels }: Layout): Map<Instance, string> {
   const masters = servers.filter(({ upstream, isSpare }) => !upstream && !isSpare);
@@ -23,10 +33,7 @@ export function namesOf({ servers, sentinels }: Layout): Map<Instance, string> {
   const inTurn = defaultMastersOf(followers.map(({ length }) => length)).map(
     (name) => followers[Number(name.slice(1)) - 1].shift() as Instance,
   );
-  // Nodes that have the lab's own names, as in an export, keep them.
-  const replicas = inTurn.every(({ container }) => /^r\d+$/.test(container?.names[0] ?? ''))
-    ? inTurn.sort((a, b) => Number(a.container?.names[0].slice(1)) - Number(b.container?.names[0].slice(1)))
-    : inTurn;
+  const replicas = hasLabNames(servers) ? servers.filter(({ upstream }) => upstream) : inTurn;
   const groups = { m: masters, r: replicas, s: sentinels, n: servers.filter(({ isSpare }) => isSpare) };
   return new Map(
     Object.entries(groups).flatMap(([prefix, nodes]) =>

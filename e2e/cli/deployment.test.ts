@@ -1,0 +1,39 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { afterAll, expect, test } from 'vitest';
+
+const cwd = mkdtempSync(join(tmpdir(), 'redscope-deployment-'));
+const redscope = (line, input?) =>
+  spawnSync('node', [resolve('dist/cli.js'), ...line.split(' ')], { cwd, input, encoding: 'utf8' });
+afterAll(() => rmSync(cwd, { recursive: true }));
+
+test('import, drill and export follow on from each other, and overwrite nothing', () => {
+  const { stdout, stderr } = redscope('import - --host a=m1,r1', 'replicaof 10.0.0.1 6379\n');
+  expect(stderr).toContain('used         input:1: replicaof 10.0.0.1 6379');
+  writeFileSync(join(cwd, 'mine.yaml'), stdout);
+  const drill = redscope('drill mine.yaml --seeds 1..1 --check');
+  expect([drill.status, drill.stdout]).toEqual([
+    1,
+    expect.stringMatching(/host a \(m1 r1\) +NO 0\/1 .* every replica/),
+  ]);
+
+  expect(redscope('export mine.yaml --out real').status).toBe(0);
+  expect(redscope('import real').stdout).toBe(stdout);
+  writeFileSync(join(cwd, 'real/r1/redis.conf'), 'mine');
+  rmSync(join(cwd, 'real/compose.yaml'));
+  expect(redscope('export mine.yaml --out real').status).toBe(2);
+  expect([
+    readFileSync(join(cwd, 'real/r1/redis.conf'), 'utf8'),
+    existsSync(join(cwd, 'real/compose.yaml')),
+  ]).toEqual(['mine', false]);
+});
+
+test('a refusal prints no scenario', () => {
+  expect(redscope('import -', 'appendfsync yes\n')).toMatchObject({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringContaining('input:1'),
+  });
+});

@@ -1,0 +1,70 @@
+// Starts exports on real Redis, checks that they form their topology, and imports the files that Redis has rewritten.
+import assert from 'node:assert/strict';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { redisProgram, redisVersion } from './redis-server.ts';
+
+const FIRST_PORT = Number(process.env.REDSCOPE_TEST_PORT ?? 7001);
+const DUMP = resolve('src/redis/persistence/testing/fixtures/dump.rdb');
+const folder = mkdtempSync(join(tmpdir(), 'redscope-export-'));
+const env = { ...process.env, PATH: [dirname(redisProgram()), process.env.PATH].join(delimiter) };
+
+const output = (program: string, args: string[]): string =>
+  execFileSync(program, args, { cwd: folder, encoding: 'utf8', stdio: 'pipe' });
+const redscope = (...args: string[]): string => output('node', [resolve('dist/cli.js'), ...args]);
+const ask = (index: number, line: string): string =>
+  output(redisProgram('redis-cli'), ['-h', '127.0.0.1', '-p', `${FIRST_PORT + index}`, ...line.split(' ')]);
+
+async function check(name: string, scenario: object, isFormed: () => void): Promise<void> {
+  writeFileSync(join(folder, `${name}.json`), JSON.stringify(scenario));
+  redscope('export', `${name}.json`, '--out', name, '--port', `${FIRST_PORT}`);
+  const shapeOf = (): string =>
+    JSON.stringify(JSON.parse(redscope('import', name, '--json')).topology, (key, value) =>
+      /^(data|latency-.*)$/.test(key) ? undefined : value,
+    );
+  const before = shapeOf();
+  const servers = spawn('sh', [join(folder, name, 'start.sh')], { env, stdio: 'ignore' });
+  try {
+    for (let triesLeft = 40; ; triesLeft--) {
+      await sleep(1000);
+      try {
+        isFormed();
+        break;
+      } catch (error) {
+        if (triesLeft === 0) throw error;
+      }
+    }
+  } finally {
+    servers.kill();
+    await once(servers, 'exit');
+  }
+  assert.equal(shapeOf(), before);
+  console.log(`${name}: formed on Redis ${redisVersion()}, and imports the same afterwards`);
+}
+
+try {
+  redisVersion();
+  const { epoch, topology: alone } = JSON.parse(redscope('import', DUMP, '--json'));
+  const nodes = { m1: { data: alone.nodes.m1.data, masterName: 'shop' } };
+  await check(
+    'sentinel',
+    { version: 1, epoch, topology: { mode: 'sentinel', config: { appendonly: 'yes' }, nodes } },
+    () => {
+      for (const index of [3, 4, 5])
+        assert.match(ask(index, 'INFO sentinel'), /name=shop,status=ok.*slaves=2,sentinels=3/);
+      for (const index of [1, 2]) assert.ok(Number(ask(index, 'DBSIZE')) > 5);
+    },
+  );
+  await check('cluster', { version: 1, topology: { mode: 'cluster', replicas: [2, 1, 0] } }, () => {
+    for (const index of [0, 1, 2, 3, 4, 5])
+      assert.match(ask(index, 'CLUSTER INFO'), /cluster_state:ok[^]*known_nodes:6/);
+    for (const [index, count] of [2, 1, 0].entries())
+      assert.equal(ask(index, 'INFO replication').split('state=online').length - 1, count);
+  });
+} finally {
+  rmSync(folder, { recursive: true });
+}

@@ -1,0 +1,325 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { createLab } from '../../lab.ts';
+import { readScenario } from '../../scenario/read.ts';
+import { toYaml } from '../../scenario/write.ts';
+import { importDeployment } from './import.ts';
+
+const imported = (files, placement?) =>
+  importDeployment(
+    Object.entries(files).map(([name, content]) => ({ name, content: Buffer.from(content) })),
+    placement,
+  );
+const topologyOf = (files) => {
+  const { scenario, notes } = imported(files);
+  expect(notes.filter(({ status }) => status === 'refused')).toEqual([]);
+  return scenario.topology;
+};
+const notesOf = (files, wanted) =>
+  imported(files)
+    .notes.filter(({ status }) => status === wanted)
+    .map(({ file, line, subject, why }) => `${file}:${line} ${subject} | ${why?.en}`);
+const id = (digit) => String(digit).repeat(40);
+
+const COMPOSE = `x-redis: &redis
+  image: redis:\${TAG:-7.2}-alpine
+  restart: always
+services:
+  web:
+    image: nginx
+  primary:
+    <<: *redis
+    container_name: cache-primary
+    command: [redis-server, --maxmemory, 64mb, --port, 6380]
+  follower:
+    <<: *redis
+    command: --slaveof cache-primary 6380 --maxmemory \${MEMORY:-64mb}
+    deploy: { replicas: 2 }
+  watcher:
+    image: redis:7.2
+    command: redis-sentinel /etc/redis/sentinel.conf
+    volumes:
+      - ./conf:/etc/redis
+    deploy:
+      replicas: 3
+`;
+const SENTINEL =
+  'sentinel resolve-hostnames yes\nsentinel monitor cache primary 6380 2\nsentinel down-after-milliseconds cache 5000\n';
+const REWRITTEN = `port 26379
+sentinel myid ${id(1)}
+sentinel monitor shop 10.0.0.2 6379 2
+sentinel notification-script shop /bin/page
+sentinel config-epoch shop 3
+sentinel known-slave shop 10.0.0.1 6379
+sentinel known-replica shop 10.0.0.3 6379
+sentinel known-sentinel shop 10.0.0.2 26379 ${id(2)}
+sentinel known-sentinel shop 10.0.0.3 26379 ${id(3)}
+`;
+const REDIS =
+  'appendonly yes\nmaxmemory-policy allkeys-lru\nsave 900 1\nsave 60 1000\ntimeout 0\ndaemonize no\n';
+const TABLE = `${id(4)} 10.0.0.2:7001@17001 slave ${id(1)} 0 1 1 connected
+${id(2)} 10.0.0.1:7002@17002,db.example,tls-port=0,shard-id=${id(9)} master - 0 1 2 connected 101-9000 [101->-${id(3)}]
+${id(1)} 10.0.0.1:7000 myself,master - 0 0 1 connected 0-100 16383
+${id(3)} 10.0.0.3:7000@17000 master - 0 1 3 connected 9001-16382
+${id(5)} :0@0 slave,fail,noaddr ${id(3)} 0 1 3 disconnected
+vars currentEpoch 3 lastVoteEpoch 0
+`;
+const CREATE =
+  'redis-cli -a 12:34 --cluster create \\\n a:7000 a:7001 b:7000 b:7001 c:700{0..1} --cluster-replicas 1\n';
+const DUMP = readFileSync(new URL('../../../redis/persistence/testing/fixtures/dump.rdb', import.meta.url));
+
+describe('Compose', () => {
+  const files = { 'compose.yaml': COMPOSE, 'conf/sentinel.conf': SENTINEL };
+
+  test('anchors, defaults, replicas, names and mounts make the topology', () => {
+    expect(topologyOf(files)).toEqual({
+      mode: 'sentinel',
+      masters: 1,
+      replicas: 2,
+      sentinels: 3,
+      quorum: 2,
+      config: { maxmemory: '64mb' },
+      sentinelConfig: { 'down-after-milliseconds': 5000 },
+      nodes: {
+        m1: { label: 'primary', autoRestart: 1000, masterName: 'cache' },
+        r1: { label: 'follower-1', autoRestart: 1000 },
+        r2: { label: 'follower-2', autoRestart: 1000 },
+        s1: { label: 'watcher-1' },
+        s2: { label: 'watcher-2' },
+        s3: { label: 'watcher-3' },
+      },
+    });
+  });
+
+  test('the report gives each thing its file and line, through anchors too', () => {
+    expect(notesOf(files, 'used').join('\n')).toMatch(
+      /compose.yaml:2 image: redis:7.2-alpine \| Version 7.2[^]*sentinel.conf:3 sentinel down/,
+    );
+    expect(notesOf(files, 'assumed').join('\n')).toMatch(/:3 restart: always[^]*:13 \$\{MEMORY\}/);
+    expect(notesOf(files, 'notModelled')).toEqual(['compose.yaml:5 web | Not a Redis server.']);
+  });
+
+  test('a mounted file is named when it is missing, and found when it has lost its folder or name', () => {
+    expect(notesOf({ 'compose.yaml': COMPOSE }, 'missing')[0]).toContain(
+      'compose.yaml:19 ./conf/sentinel.conf',
+    );
+    for (const name of ['sentinel.conf', 'pasted'])
+      expect(topologyOf({ 'compose.yaml': COMPOSE, [name]: SENTINEL })).toEqual(topologyOf(files));
+  });
+
+  test('a .env file and an override file are applied', () => {
+    const override = 'services:\n  follower:\n    deploy: { replicas: 1 }\n';
+    const topology = topologyOf({
+      ...files,
+      '.env': 'MEMORY=8mb # small\n',
+      'compose.override.yaml': override,
+    });
+    expect(topology).toMatchObject({ replicas: 1, nodes: { r1: { config: { maxmemory: '8mb' } } } });
+  });
+
+  test('sentinels in a file of their own may write their config in a script, and use a static address', () => {
+    const data = `services:
+  a: { image: redis, networks: { net: { ipv4_address: 172.20.0.9 } } }
+  b: { image: redis, command: "redis-server --replicaof a 6379" }`;
+    const watchers = `services:
+  s:
+    image: redis
+    environment: [WAIT=4000]
+    command: >
+      sh -c 'echo "sentinel monitor mymaster 172.20.0.9 6379 1" > /s.conf &&
+      echo "sentinel down-after-milliseconds mymaster $$WAIT" >> /s.conf &&
+      exec redis-server /s.conf --sentinel'`;
+    expect(topologyOf({ 'data.yml': data, 'watchers.yml': watchers })).toMatchObject({
+      replicas: 1,
+      sentinels: 1,
+      quorum: 1,
+      sentinelConfig: { 'down-after-milliseconds': 4000 },
+      nodes: { m1: { label: 'a' } },
+    });
+  });
+
+  test('a built image is read from its Dockerfile and entry script', () => {
+    const topology = topologyOf({
+      'compose.yml':
+        'services:\n  db: { image: redis }\n  guard: { build: ./guard, environment: { QUORUM: 1 } }',
+      'guard/Dockerfile':
+        'FROM redis:5\nENV QUORUM 2\nCOPY s.conf /etc/\nCOPY go.sh /usr/local/bin/\nENTRYPOINT ["go.sh"]',
+      'guard/go.sh': '#!/bin/sh\nsed -i "s/x/y/" /etc/s.conf\nexec redis-server /etc/s.conf --sentinel',
+      'guard/s.conf': 'sentinel monitor mymaster db 6379 $QUORUM',
+    });
+    expect(topology).toMatchObject({ mode: 'sentinel', quorum: 1 });
+  });
+
+  test("another image's variables are not modelled", () => {
+    const files = {
+      'c.yml':
+        'services:\n  r:\n    image: bitnami/redis\n    environment:\n      - REDIS_REPLICATION_MODE=slave',
+    };
+    expect(notesOf(files, 'notModelled')[0]).toContain('c.yml:5 REDIS_REPLICATION_MODE');
+    expect(notesOf(files, 'warning')[0]).toContain('the scenario lacks that');
+  });
+});
+
+test('a rewritten sentinel.conf gives every node and host, and one redis.conf their settings', () => {
+  const { scenario, notes } = imported(
+    { 'sentinel.conf': REWRITTEN, 'redis.conf': REDIS },
+    { r2: 'elsewhere' },
+  );
+  const { nodes, ...rest } = scenario.topology;
+  expect(
+    Object.values(nodes)
+      .map(({ host }) => host)
+      .join(' '),
+  ).toBe('10.0.0.2 10.0.0.1 elsewhere 10.0.0.1 10.0.0.2 10.0.0.3');
+  expect(rest.config).toEqual({
+    appendonly: 'yes',
+    'maxmemory-policy': 'allkeys-lru',
+    save: ['900 1', '60 1000'],
+  });
+  expect(notes).toContainEqual(
+    expect.objectContaining({ status: 'notModelled', line: 4, subject: 'sentinel notification-script …' }),
+  );
+});
+
+test('a node table, in old and new forms, runs with its own slots and replicas', async () => {
+  const { scenario } = imported({
+    'nodes.conf': TABLE,
+    'redis.conf': 'cluster-enabled yes\ncluster-node-timeout 5000',
+  });
+  expect(scenario.topology).toMatchObject({
+    replicas: [1, 0, 0],
+    config: { 'cluster-node-timeout': 5000 },
+    nodes: {
+      m1: { host: '10.0.0.1', slots: '0-100 16383' },
+      m2: { host: '10.0.0.1' },
+      r1: { host: '10.0.0.2' },
+    },
+  });
+  const lab = await createLab(toYaml(scenario));
+  const slots = await lab.command('m3', ['CLUSTER', 'SLOTS']);
+  expect(slots.map(([first, last]) => `${first}-${last}`).join(' ')).toBe(
+    '0-100 101-9000 9001-16382 16383-16383',
+  );
+  expect(await lab.command('m1', ['INFO', 'replication'])).toContain('connected_slaves:1');
+});
+
+test('a create line spreads masters over hosts, and keeps replicas from their masters', () => {
+  const { nodes } = topologyOf({ line: CREATE });
+  expect(
+    Object.values(nodes)
+      .map(({ label }) => label)
+      .join(' '),
+  ).toBe('a:7000 b:7000 c:7000 b:7001 c:7001 a:7001');
+});
+
+test('a dump is starting data: alone, under an AOF, and shared out in a cluster', async () => {
+  const keyCount = async (files, nodes) => {
+    const lab = await createLab(toYaml(imported({ 'dump.rdb': DUMP, ...files }).scenario));
+    return (await Promise.all(nodes.map((node) => lab.command(node, ['DBSIZE'])))).reduce((a, b) => a + b);
+  };
+  const count = await keyCount({}, ['m1']);
+  expect(count).toBeGreaterThan(5);
+  expect(await keyCount({ 'sentinel.conf': REWRITTEN, 'redis.conf': REDIS }, ['r2'])).toBe(count);
+  expect(await keyCount({ line: CREATE }, ['m1', 'm2', 'm3'])).toBe(count);
+});
+
+describe('refusals', () => {
+  test.each([
+    [
+      'port 6379\nappendfsync yes',
+      /:2 appendfsync yes .*must be one of the following: everysec, always, no.*default, everysec/,
+    ],
+    ['port 6379 // the port', /:1 port 6379 … .*wrong number of arguments.*line of its own/],
+    ['port 6379\nbind 0.0.0.0 # all', /:2 bind .*Failed listening.*line of its own/],
+    ['port 6379\nmaxmemroy 1gb', /:2 maxmemroy … .*Bad directive.*spelling/],
+    ['sentinel monitor m redis 6379 2', /Can't resolve instance hostname.*resolve-hostnames yes/],
+    [TABLE.replace(' connected 9001', '\nconnected 9001'), /:4 CLUSTER NODES .*without wrapping/],
+    ['redis-cli --cluster create a:1 b:1 c:1 --cluster-replicas 1', /at least 3 master nodes/],
+    [COMPOSE.replace(/^ +/gm, ''), /indentation has been lost/],
+    [COMPOSE.replace('- ./conf', '– ./conf'), /:19 .*typographic dash/],
+    [COMPOSE.replace('--slaveof', '–slaveof'), /:13 .*typographic dash/],
+    [DUMP.subarray(0, 200), /Short read/],
+    [Buffer.from('\ufeffport 1', 'utf16le'), /Save it as UTF-8/],
+    ['Dear diary', /No Redis server was found/],
+  ])('%#', (content, pattern) => {
+    expect(notesOf({ given: content }, 'refused').join('\n')).toMatch(pattern);
+    expect(imported({ given: content }).scenario).toBeUndefined();
+  });
+
+  test('a hostname that Redis 5 took is imported, with a word about newer versions', () => {
+    const files = {
+      'c.yml': COMPOSE.replace('redis:7.2\n', 'redis:5.0\n'),
+      'sentinel.conf': SENTINEL.replace(/.*\n/, ''),
+    };
+    expect(topologyOf(files).sentinels).toBe(3);
+    expect(notesOf(files, 'warning')[0]).toContain('Redis 5.0 takes a hostname as it is');
+  });
+});
+
+describe('files as people save them', () => {
+  const isConfig = (name) => name.endsWith('.conf');
+  const variants = {
+    'CRLF and a byte-order mark': (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`,
+    tabs: (text, name) =>
+      isConfig(name)
+        ? text.replaceAll(' ', '\t')
+        : text.replace(/^( {2})+/gm, (indent) => '\t'.repeat(indent.length / 2)),
+    'upper case': (text, name) =>
+      isConfig(name) ? text.replace(/^(sentinel )?\S+|yes/gm, (word) => word.toUpperCase()) : text,
+    'blank lines and Chinese comments': (text) => text.replace(/(?<!\\)\n/g, '\n\n# 注释：端口 — “主”\n'),
+    prompts: (text) => `[root@db1 ~]# cat file\n${text}\nuser@db1:~$ `,
+  };
+  const sets = [
+    { 'compose.yaml': COMPOSE, 'sentinel.conf': SENTINEL },
+    { 'sentinel.conf': REWRITTEN, 'redis.conf': REDIS },
+    { table: TABLE },
+    { line: CREATE },
+  ];
+  test.each(Object.entries(variants))('%s', async (_, vary) => {
+    for (const files of sets) {
+      const varied = Object.fromEntries(
+        Object.entries(files).map(([name, text]) => [name, vary(text, name)]),
+      );
+      expect(topologyOf(varied)).toEqual(topologyOf(files));
+    }
+    const { scenario } = imported(sets[0]);
+    expect(await readScenario(vary(toYaml(scenario), 'scenario.yaml'))).toEqual(scenario);
+  });
+});
+
+describe('passwords', () => {
+  const service = (line) => `services:\n  r:\n    image: redis\n    ${line}\n`;
+  test.each([
+    'requirepass hunter2\nmasterauth hunter2\nuser app on >hunter2 ~*\nrename-command CONFIG hunter2\nport 1',
+    'port 1\nrequirepass hunter2 # mine',
+    'port 1\nrequirepass "hunter2',
+    'port 1\nrequirepas hunter2',
+    'port 1\nrequirepass=hunter2',
+    'port 1 // password hunter2',
+    'port 1\nreplicaof redis://:hunter2@db 6379',
+    'sentinel monitor m 10.0.0.1 6379 2\nsentinel auth-pass m hunter2\nsentinel sentinel-pass hunter2\nsentinel auth-pass hunter2',
+    'redis-cli -a hunter2:1 -u redis://x:hunter2@a:1 --cluster create a:1 b:1 c:1',
+    service('command: redis-server --requirepass --hunter2 --masterauth ${P:-hunter2}'),
+    service('command: [redis-server, "--requirepass hunter2"]'),
+    service('command: sh -c "redis-cli -a hunter2 ping; redis-server --requirepass a$hunter2"'),
+    service('environment: [REDIS_PASSWORD=hunter2, "URL=redis://:hunter2@r"]'),
+    service('environment: { P: *hunter2 }'),
+    service('environment: { P: "a" hunter2 }'),
+  ])('%#: none reaches the scenario or the report', (given) => {
+    const result = imported({ given });
+    expect(result.notes.length).toBeGreaterThan(0);
+    expect(JSON.stringify(result)).not.toMatch(/hunter2/i);
+  });
+
+  test('a mismatch is reported, and protected mode that a password lifted stays lifted', () => {
+    const files = {
+      'm.conf': 'bind 10.0.0.1\nprotected-mode yes\nrequirepass a',
+      'r.conf': 'bind 127.0.0.1\nreplicaof 10.0.0.1 6379\nmasterauth b',
+    };
+    expect(topologyOf(files).nodes).toEqual({
+      m1: { label: 'm.conf', host: '10.0.0.1' },
+      r1: { label: 'r.conf', config: { bind: '127.0.0.1' } },
+    });
+    expect(notesOf(files, 'warning').join('\n')).toMatch(/masterauth is absent or differs[^]*loopback alone/);
+  });
+});
