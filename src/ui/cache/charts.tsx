@@ -9,6 +9,7 @@ import { timeTicks, useSpanMs } from '../timeline/time-axis.ts';
 import { perSecond } from './figures.ts';
 import { type Side, useSides } from './rivals.ts';
 import { CACHE_TEXT } from './text.ts';
+import './charts.css';
 
 type Points = AnswerOf<'cacheSeries'>;
 
