@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { mergeTests, type Page } from '@playwright/test';
-import { test as withLab } from '../../dist/playwright.js';
+import { labOf, test as withLab } from '../../dist/playwright.js';
 import { expect, test as strict } from './fixture.ts';
 
 const test = mergeTests(strict, withLab);
@@ -24,6 +24,12 @@ const SUBJECTS = [
   },
 ];
 
+const PAGE_SHOTS = {
+  cache: { cache: 1000 },
+  eviction: { policies: 3000, eviction: 10_000 },
+  locks: { locks: 12_000 },
+};
+
 async function compare(page: Page, name: string): Promise<void> {
   const info = test.info();
   const folder = `${process.platform}-${process.arch}-chromium-${parseInt(page.context().browser().version())}`;
@@ -39,15 +45,25 @@ async function compare(page: Page, name: string): Promise<void> {
   if (!isStored) console.log(`Skipped the pixel comparison of ${name}: there are no images for ${folder}.`);
 }
 
+async function shoot(page: Page, lab, shots: Record<string, number>): Promise<void> {
+  for (const [view, atMs] of Object.entries(shots)) {
+    await lab.seek(atMs);
+    await lab.show(view);
+    await expect(page.locator('.view > *').first()).toBeVisible();
+    await compare(page, view);
+  }
+}
+
 for (const { scenario, shots } of SUBJECTS) {
   test(`the views of a ${scenario.topology.mode} lab look as they did`, async ({ page, openLab }) => {
-    const lab = await openLab(scenario);
-    for (const [view, atMs] of Object.entries(shots)) {
-      await lab.seek(atMs);
-      await lab.show(view);
-      await expect(page.locator('.view > *')).toBeVisible();
-      await compare(page, view);
-    }
+    await shoot(page, await openLab(scenario), shots);
+  });
+}
+
+for (const [route, shots] of Object.entries(PAGE_SHOTS)) {
+  test(`the views of the ${route} page look as they did`, async ({ page }) => {
+    await page.goto(`./?paused#/${route}`);
+    await shoot(page, await labOf(page), shots);
   });
 }
 
@@ -57,4 +73,15 @@ test('Ring vs slots looks as it did', async ({ page }) => {
   await page.getByRole('button', { name: 'Add a node' }).press('Enter');
   await expect(page.getByRole('status')).toContainText('From 3 nodes to 4');
   await compare(page, 'sharding');
+});
+
+test('the console looks as it did', async ({ page }) => {
+  await page.goto('./?embed&paused&view=console&controls=#/playground');
+  const lab = await labOf(page);
+  for (const run of ['ZADD scores 10 ada 7 bob', 'ZRANGE scores 0 -1 WITHSCORES', 'GET scores']) {
+    await lab.do({ run, node: 'm1', client: 'console' });
+    await lab.advance(5);
+  }
+  await expect(page.locator('.view')).toContainText('WRONGTYPE');
+  await compare(page, 'console');
 });
