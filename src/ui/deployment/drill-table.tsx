@@ -78,9 +78,13 @@ function DrillRow({ row }: { row: Row }): ReactElement {
           {recovered}/{runs}
         </span>
       </td>
-      <td>{recovered === 0 ? text.endless : spread(outageMs, formatDuration)}</td>
-      <td>{spread(lostWrites, formatCount)}</td>
-      <td>{afterwards ? afterwards.canFailOver ? text.yes : <b>{text.no}</b> : '–'}</td>
+      <td data-label={text.columns[2]}>
+        {recovered === 0 ? text.endless : spread(outageMs, formatDuration)}
+      </td>
+      <td data-label={text.columns[3]}>{spread(lostWrites, formatCount)}</td>
+      <td data-label={text.columns[4]}>
+        {afterwards ? afterwards.canFailOver ? text.yes : <b>{text.no}</b> : '–'}
+      </td>
       <td>
         {cause[language]}
         {afterwards?.cause && (

@@ -27,9 +27,10 @@ export interface SourceFile {
   isUsed: boolean;
 }
 
-export const TABLE_LINE = /^\s*"?[\da-f]{40}\s+\S*:\d+/m;
 const SIGNS: [Kind, RegExp][] = [
-  ['table', TABLE_LINE],
+  ['table', /^ *"?[\da-f]{40}[ \t]+\S*:\d+/im],
+  // Kubernetes manifests name images too.
+  ['unknown', /^apiVersion:/m],
   ['compose', /^ *(services:|image: |build:)|^\{\s*"(version|services|name)":/m],
   ['dockerfile', /^FROM\s+\S/m],
   ['script', /^#!|^[^#\n]*(redis-cli|valkey-cli|redis-trib\S*)\s/m],
@@ -65,7 +66,7 @@ function kindOf(path: string, text: string): Kind {
   const lines = pastedLines(text);
   const plain = lines.join('\n');
   const signed = SIGNS.find(([, sign]) => sign.test(plain))?.[0];
-  if (path.endsWith('.sh') || /--cluster\s+create/.test(signed ? '' : text.replace(/^\s*#.*/gm, '')))
+  if (path.endsWith('.sh') || /--cluster\s+create/.test(signed ? '' : text.replace(/^[ \t]*#.*/gm, '')))
     return 'script';
   if (signed) return signed;
   const firstWords = lines.flatMap((line) => /^\s*([^#\s]\S*)/.exec(line)?.[1] ?? []);

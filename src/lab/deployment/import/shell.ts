@@ -11,7 +11,7 @@ export interface ShellCommand {
 
 const SUBSTITUTION = /\$\((?:[^()]|\([^()]*\))*\)|`[^`]*`/g;
 const PIECE = new RegExp(
-  String.raw`'([^']*)'|"((?:${SUBSTITUTION.source}|[^"\\]|\\[^])*)"|\\([^])|((?:${SUBSTITUTION.source}|\$\{[^}]*\}|[^\s'"\\;&|<>()])+)`,
+  String.raw`'([^']*)'|"((?:${SUBSTITUTION.source}|(?!${SUBSTITUTION.source})[^"\\]|\\[^])*)"|\\([^])|((?:${SUBSTITUTION.source}|\$\{[^}]*\}|[^\s'"\\;&|<>()])+)`,
   'g',
 );
 const TOKEN = new RegExp(
