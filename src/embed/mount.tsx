@@ -1,5 +1,6 @@
 import { createRoot } from 'react-dom/client';
 import { createStore } from 'zustand';
+import { cacheLabSource } from '../lessons/caching.ts';
 import { lessonSource } from '../lessons/course.ts';
 import { EVICTION_LAB } from '../lessons/eviction.ts';
 import { PRESETS } from '../lessons/presets.ts';
@@ -95,6 +96,9 @@ async function scenarioOf(element: RedscopeLabElement): Promise<unknown> {
   const script = element.querySelector('script')?.textContent;
   const indent = /^[ \t]*(?=\S)/m.exec(script ?? '')?.[0] ?? '';
   const written = script?.replace(new RegExp(`^${indent}`, 'gm'), '');
-  const fallback = LABS_BY_VIEW.get(element.getAttribute('view')) ?? PRESETS.sentinel;
-  return element.scenario ?? element.getAttribute('scenario') ?? written ?? fallback;
+  const view = element.getAttribute('view');
+  const given = element.scenario ?? element.getAttribute('scenario') ?? written;
+  return (
+    given ?? (view === 'cache' ? cacheLabSource(undefined) : (LABS_BY_VIEW.get(view) ?? PRESETS.sentinel))
+  );
 }
