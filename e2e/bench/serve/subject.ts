@@ -98,7 +98,7 @@ export class Subject {
 
 /** A call that walks 100,000 elements takes so long that two are enough. */
 function callsFor({ name, order }: Workload, size: number): number {
-  if (name === 'PFMERGE') return 160;
+  if (name === 'PFMERGE') return 800;
   if (!order.startsWith('N') || /^L(INDEX|SET)$/.test(name)) return QUICK_CALLS;
   if (/^(BIT|LCS)/.test(name)) return size > BATCH ? 160 : QUICK_CALLS;
   return size > BATCH ? 2 : 1600;

@@ -54,6 +54,21 @@ test('the last bit of the longest string can be reached, and none beyond', () =>
   expect(replay(freshRedis(), dialogue)).toEqual(dialogue);
 });
 
+test('a long string is counted right from and to any byte', () => {
+  const redis = freshRedis();
+  const bytes = Array.from({ length: 200 }, (_, index) => (index < 40 ? 255 : (index * 37) & 255));
+  redis.run(['SET', 'k', String.fromCharCode(...bytes)]);
+  const ranges = Array.from({ length: 90 }, (_, step) => [step % 9, 199 - step]);
+  const ones = (part: number[]) =>
+    part
+      .map((byte) => byte.toString(2))
+      .join('')
+      .replaceAll('0', '').length;
+  expect(ranges.map((range) => redis.run(`BITCOUNT k ${range.join(' ')}`))).toEqual(
+    ranges.map(([first, last]) => ones(bytes.slice(first, last + 1))),
+  );
+});
+
 test('a lone bit is found wherever it lies in a long string', () => {
   const redis = freshRedis();
   const offsets = Array.from({ length: 230 }, (_, step) => step * 7);

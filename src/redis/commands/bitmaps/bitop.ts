@@ -6,7 +6,7 @@ import type { CommandSpec } from '../command.ts';
 import { storeResult } from '../destination.ts';
 import { SYNTAX_ERROR } from '../errors.ts';
 import { key, keyRange } from '../key-specs.ts';
-import { BITMAP_BYTE_NS, bytesBetween, readBitmap, wordsOf } from './bits.ts';
+import { arrayOf, BITMAP_BYTE_NS, readBitmap, wordsOf } from './bits.ts';
 
 const OPERATIONS = ['AND', 'OR', 'XOR', 'NOT'];
 
@@ -29,7 +29,7 @@ function merge(operation: string, result: Uint8Array, operand: Uint8Array): void
 
 function combine(operation: string, values: StringValue[], length: number): Uint8Array {
   const result = new Uint8Array(length);
-  const operands = values.map((value) => bytesBetween(value, 0, value.length));
+  const operands = values.map(arrayOf);
   // NOT is XOR with ones.
   if (operation === 'NOT') result.fill(0xff);
   else result.set(operands.pop() as Uint8Array);

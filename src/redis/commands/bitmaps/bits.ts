@@ -49,8 +49,8 @@ export function byteAt(value: StringValue, index: number): number {
   return typeof value === 'string' ? value.charCodeAt(index) : value.array[index];
 }
 
-export function bytesBetween(value: StringValue, start: number, end: number): Uint8Array {
-  return typeof value === 'string' ? toArray(value.slice(start, end)) : value.array.subarray(start, end);
+export function arrayOf(value: StringValue): Uint8Array {
+  return typeof value === 'string' ? toArray(value) : value.array.subarray(0, value.length);
 }
 
 /** The whole words of an array that starts at its buffer's start. */
@@ -72,19 +72,31 @@ export function countOnes(value: StringValue, start: number, end: number): numbe
   const onEdge = (index: number): number =>
     ONES_IN_BYTE[byteAt(value, index) & maskWithin(index, start, end)];
   if (first === last) return onEdge(first);
-  const between = bytesBetween(value, first + 1, last);
-  const words = new DataView(between.buffer, between.byteOffset, between.length);
   let count = onEdge(first) + onEdge(last);
-  let index = 0;
-  for (; index + 4 <= between.length; index += 4) count += onesInWord(words.getInt32(index, true));
-  for (; index < between.length; index++) count += ONES_IN_BYTE[between[index]];
+  for (let index = first + 1; index < last; index++) {
+    if (index % 4 === 0 && last - index > LONGEST_SHORT_BYTES && typeof value !== 'string') {
+      const pairCount = (last - index - 1) >> 3;
+      count += onesInPairs(wordsOf(value.array), index >> 2, pairCount);
+      index += pairCount * 8;
+    }
+    count += ONES_IN_BYTE[byteAt(value, index)];
+  }
   return count;
 }
 
-function onesInWord(word: number): number {
-  const pairs = word - ((word >>> 1) & 0x55555555);
-  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
-  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+/** Two words at a time, since their counts per nibble can be added before they are summed. */
+function onesInPairs(words: Int32Array, from: number, pairCount: number): number {
+  let count = 0;
+  for (let at = from, end = from + pairCount * 2; at < end; at += 2) {
+    const nibbles = (onesPerNibble(words[at]) + onesPerNibble(words[at + 1])) | 0;
+    count += Math.imul((nibbles & 0x0f0f0f0f) + ((nibbles >>> 4) & 0x0f0f0f0f), 0x01010101) >>> 24;
+  }
+  return count;
+}
+
+function onesPerNibble(word: number): number {
+  const pairs = (word - ((word >>> 1) & 0x55555555)) | 0;
+  return (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
 }
 
 /** The offset of the first such bit in `[start, end)`, or `end`. */
