@@ -17,14 +17,20 @@ const GENERATED = /(?<=<!-- measured -->)[^]*(?=<!-- \/measured -->)/;
 
 const { values: options, positionals: prefixes } = parseArgs({
   allowPositionals: true,
-  options: { seeds: { type: 'string', default: '200' }, write: { type: 'boolean', default: false } },
+  options: {
+    seeds: { type: 'string', default: '200' },
+    idle: { type: 'string', default: '0' },
+    write: { type: 'boolean', default: false },
+  },
 });
 const seedCount = Number(options.seeds);
+const idleMs = Number(options.idle);
 const chosen = Object.entries(real.experiments as Record<string, Reference>).filter(
   ([id]) => prefixes.length === 0 || prefixes.some((prefix) => id.startsWith(prefix)),
 );
-if (!(seedCount >= 1) || chosen.length === 0 || (options.write && prefixes.length > 0)) {
-  console.error('usage: npm run fidelity -- [--seeds N] [--write | EXPERIMENT-PREFIX...]');
+const isStandard = prefixes.length === 0 && idleMs === 0;
+if (!(seedCount >= 1 && idleMs >= 0) || chosen.length === 0 || (options.write && !isStandard)) {
+  console.error('usage: npm run fidelity -- [--seeds N] [--write | [--idle MS] EXPERIMENT-PREFIX...]');
   process.exit(2);
 }
 
@@ -53,6 +59,7 @@ async function observe(experiment: Experiment): Promise<Observations[]> {
   for (let seed = 1; seed <= seedCount; seed++) {
     const trial = new Trial(scenario, seed);
     await trial.advance(-trial.nowMs);
+    if (idleMs > 0) await trial.idle(idleMs);
     observations.push(await experiment.perform(trial));
   }
   return observations;

@@ -15,7 +15,10 @@ const LONGEST_WAIT_MS = 120_000;
 /** Which nodes' logs to read: one name, or a pattern such as `/^s/`. All of them by default. */
 type Nodes = string | RegExp | undefined;
 
-/** One seed of an experiment. Its times, and the log lines it sees, count from the last `startClock`. */
+/**
+ * One seed of an experiment. Its times, and the log lines it sees, count from the last `startClock`.
+ * Its clock reads whole milliseconds, as the stamps in the real logs do.
+ */
 export class Trial {
   readonly run: Run;
   private readonly random: Random;
@@ -30,12 +33,12 @@ export class Trial {
   }
 
   get nowMs(): number {
-    return nsToMs(this.run.nowNs) - this.originMs;
+    return Math.floor(nsToMs(this.run.nowNs)) - this.originMs;
   }
 
   /** Call it just before the fault. */
   startClock(): void {
-    this.originMs = nsToMs(this.run.nowNs);
+    this.originMs += this.nowMs;
     this.firstLine = this.run.transcript.lines.length;
   }
 
@@ -61,7 +64,7 @@ export class Trial {
     const all = this.run.transcript.lines.toArray().slice(this.firstLine);
     return all
       .filter(({ node, text }) => isAmong(node, nodes) && pattern.test(text))
-      .map(({ at, node, text }) => ({ at: at - this.originMs, node, text }));
+      .map(({ at, node, text }) => ({ at: Math.floor(at) - this.originMs, node, text }));
   }
 
   first(pattern: RegExp, nodes?: Nodes): number | undefined {

@@ -141,8 +141,9 @@ const manualFailover: Experiment = {
     };
   },
   explanations: {
-    election_start: SCHEDULING,
-    election_won: SCHEDULING,
+    election_start:
+      'both take under a millisecond, so each trial reads 0 or 1. The real half a millisecond crosses a ' +
+      "stamp in half the trials, and the lab's tenth seldom does.",
     first_state_fail:
       'seen in 1 real trial of 20. It takes a node that hears of the demotion before it hears of the winner.',
   },

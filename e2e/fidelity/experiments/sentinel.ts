@@ -4,7 +4,6 @@ import type { Trial } from '../trial.ts';
 
 const SENTINELS = ['s1', 's2', 's3'];
 const PING_PERIOD_MS = 1000;
-const INFO_PERIOD_MS = 10_000;
 const FORCE_FAILOVER = 'SENTINEL FAILOVER mymaster';
 const SDOWN = /^\+sdown master/;
 const ODOWN = /^\+odown/;
@@ -12,11 +11,6 @@ const TRIED = /^\+try-failover/;
 const ELECTED = /^\+elected-leader/;
 const SWITCHED = /^\+switch-master/;
 const DEMOTED = /^\+convert-to-slave/;
-
-const INFO_PHASE =
-  'the lab strikes at every phase of the 10 s INFO poll, and the recorded trials did not. A poll that falls in ' +
-  'the outage finds the link down and starts the 1 s polls early, so the promotion can be seen up to a second ' +
-  'sooner. In 66 more real trials, struck at a random phase, promoted_slave spread from 5694 to 6259 ms.';
 
 /** `loglevel verbose` logs the role changes, which the real trials heard through Pub/Sub. */
 function deployment(downAfterMs: number, quorum = 2, priorities = [100, 100]): Experiment['scenario'] {
@@ -32,11 +26,6 @@ function deployment(downAfterMs: number, quorum = 2, priorities = [100, 100]): E
       nodes: Object.fromEntries(replicas),
     },
   };
-}
-
-async function startAtAnyPhase(trial: Trial): Promise<void> {
-  await trial.idle(INFO_PERIOD_MS);
-  trial.startClock();
 }
 
 /** As in the real records: up to the replicas that it lists on switching. */
@@ -81,7 +70,7 @@ function lostMaster(id: string, signal: 'SIGKILL' | 'SIGSTOP', downAfterMs: numb
     title: `${signal} on the master, down-after ${downAfterMs / 1000} s`,
     scenario: deployment(downAfterMs),
     async perform(trial) {
-      await startAtAnyPhase(trial);
+      trial.startClock();
       await trial.do(signal === 'SIGKILL' ? { kill: 'm1' } : { pause: 'm1' });
       const { milestones, outcomes } = await untilAllSwitched(trial);
       await trial.advance(PING_PERIOD_MS);
@@ -106,7 +95,7 @@ function minority(id: string, title: string, quorum: number, attempts: 1 | 2, li
       await trial.do({ kill: 's2' });
       await trial.do({ kill: 's3' });
       await trial.until(/^\+sdown sentinel/, 's1', { count: 2 });
-      await startAtAnyPhase(trial);
+      trial.startClock();
       await trial.do({ kill: 'm1' });
       const abortedMs = await trial.until(/^-failover-abort-not-elected/, 's1', { limitMs });
       if (attempts === 2) await trial.until(TRIED, 's1', { count: 2, limitMs });
@@ -133,7 +122,7 @@ const manualFailover: Experiment = {
   title: 'SENTINEL FAILOVER with a healthy master',
   scenario: deployment(5000),
   async perform(trial) {
-    await startAtAnyPhase(trial);
+    trial.startClock();
     const reply = textOf(await trial.command('s1', FORCE_FAILOVER));
     const secondReply = textOf(await trial.command('s1', FORCE_FAILOVER));
     const { milestones, outcomes } = await untilAllSwitched(trial);
@@ -149,7 +138,7 @@ const byPriority: Experiment = {
   title: 'SIGKILL on the master, replicas of priority 0, 10 and 100',
   scenario: deployment(1000, 2, [0, 10, 100]),
   async perform(trial) {
-    await startAtAnyPhase(trial);
+    trial.startClock();
     await trial.do({ kill: 'm1' });
     return untilAllSwitched(trial);
   },
@@ -160,7 +149,7 @@ const noneEligible: Experiment = {
   title: 'SIGKILL on the master, every replica of priority 0',
   scenario: deployment(1000, 2, [0, 0]),
   async perform(trial) {
-    await startAtAnyPhase(trial);
+    trial.startClock();
     await trial.do({ kill: 'm1' });
     await trial.advance(5000);
     const seen = { milestones: milestonesOf(trial), outcomes: eventsByPart(trial) };
@@ -169,16 +158,10 @@ const noneEligible: Experiment = {
   },
 };
 
+/** Each strikes as soon as the deployment has settled, which docs/fidelity.md infers of the real trials. */
 export const SENTINEL_EXPERIMENTS: Experiment[] = [
   lostMaster('A.s3_q2_da1000_kill', 'SIGKILL', 1000),
-  {
-    ...lostMaster('A.s3_q2_da5000_kill', 'SIGKILL', 5000),
-    explanations: {
-      promoted_slave: INFO_PHASE,
-      first_switch_master: INFO_PHASE,
-      last_switch_master: INFO_PHASE,
-    },
-  },
+  lostMaster('A.s3_q2_da5000_kill', 'SIGKILL', 5000),
   lostMaster('A.s3_q2_da5000_stop', 'SIGSTOP', 5000),
   manualFailover,
   byPriority,
