@@ -59,10 +59,10 @@ try {
       for (const index of [1, 2]) assert.ok(Number(ask(index, 'DBSIZE')) > 5);
     },
   );
-  await check('cluster', { version: 1, topology: { mode: 'cluster', replicas: [2, 1, 0] } }, () => {
-    for (const index of [0, 1, 2, 3, 4, 5])
-      assert.match(ask(index, 'CLUSTER INFO'), /cluster_state:ok[^]*known_nodes:6/);
-    for (const [index, count] of [2, 1, 0].entries())
+  await check('cluster', { version: 1, topology: { mode: 'cluster', replicas: [2, 1, 1] } }, () => {
+    for (const index of [0, 1, 2, 3, 4, 5, 6])
+      assert.match(ask(index, 'CLUSTER INFO'), /cluster_state:ok[^]*known_nodes:7/);
+    for (const [index, count] of [2, 1, 1].entries())
       assert.equal(ask(index, 'INFO replication').split('state=online').length - 1, count);
   });
 } finally {

@@ -6,7 +6,7 @@ const LOOKALIKES: [RegExp, string][] = [
 
 /** Those of sh, bash, zsh, PowerShell, cmd and redis-cli. */
 const PROMPT =
-  /^(\([\w.-]+\) )?((\[?[\w.-]+@[\w.-]+|[/~]|(ba)?sh-\d)[^#$%]{0,200}[#$%]|[$%❯➜]|(PS |[A-Z]:\\)[^>]*>|[\w.-]+:\d+(\[\d+\])?>)( |$)/;
+  /^(\([\w.-]+\) )?((\[?[\w.-]+@[\w.-]+|[/~]|(ba)?sh-\d|[\w.-]+:\S+ [\w.-]+(?=\$))[^#$%]{0,200}[#$%]|[$%❯➜]|(PS |[A-Z]:\\)[^>]*>|(redis )?[\w.-]+:\d+(\[\d+\])?>)( |$)/;
 
 /** What a web page or a word processor put in place of plain punctuation, and what to do about it. */
 export function lookalikeIn(text: string): string | undefined {

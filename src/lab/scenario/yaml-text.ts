@@ -46,7 +46,7 @@ function invalid({ message }: Error): string {
 
 function toValue(document: Document): unknown {
   try {
-    return document.toJS();
+    return document.toJS({ maxAliasCount: LIMITS.nodes });
   } catch (error) {
     throw new InputError([{ path: [], message: invalid(error as Error) }]);
   }

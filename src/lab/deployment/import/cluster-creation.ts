@@ -7,9 +7,10 @@ import {
   type Placeable,
 } from '../../../clients/cli/cluster/placement.ts';
 import { LIMITS } from '../../limits.ts';
+import { lookalikeIn } from '../../scenario/pasted-text.ts';
 import type { Addresses } from './addresses.ts';
 import { type Creation, type Findings, Instance } from './instance.ts';
-import { WHY } from './reasons.ts';
+import { FIX, WHY } from './reasons.ts';
 import { UNKNOWN_VALUE } from './variables.ts';
 
 const SUBJECT = 'redis-cli --cluster create';
@@ -25,6 +26,11 @@ interface Entrant {
 export function membersFromCreation(findings: Findings, addresses: Addresses): Instance[] {
   const { creations, instances, report } = findings;
   for (const creation of creations) {
+    const lookalike = lookalikeIn(creation.words.filter((word) => word.includes('cluster')).join(' '));
+    if (lookalike) {
+      report.add('refused', creation, SUBJECT, FIX.lookalike(lookalike));
+      return [];
+    }
     const listed = addressesIn(creation);
     if (listed.length === 0 || listed.some(({ host }) => UNKNOWN_VALUE.test(host))) {
       report.add('missing', creation, SUBJECT, WHY.unset);

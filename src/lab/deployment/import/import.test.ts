@@ -238,6 +238,8 @@ describe('refusals', () => {
     [COMPOSE.replace(/^ +/gm, ''), /indentation has been lost/],
     [COMPOSE.replace('- ./conf', '– ./conf'), /:19 .*typographic dash/],
     [COMPOSE.replace('--slaveof', '–slaveof'), /:13 .*typographic dash/],
+    [CREATE.replace('--cluster-r', '–cluster-r'), /typographic dash/],
+    [COMPOSE.replace(' /etc/redis/sentinel.conf', ''), /Sentinel needs config file/],
     [DUMP.subarray(0, 200), /Short read/],
     [Buffer.from('\ufeffport 1', 'utf16le'), /Save it as UTF-8/],
     ['Dear diary', /No Redis server was found/],
@@ -267,6 +269,8 @@ describe('files as people save them', () => {
     'upper case': (text, name) =>
       isConfig(name) ? text.replace(/^(sentinel )?\S+|yes/gm, (word) => word.toUpperCase()) : text,
     'blank lines and Chinese comments': (text) => text.replace(/(?<!\\)\n/g, '\n\n# 注释：端口 — “主”\n'),
+    'a macOS prompt': (text) => `laptop:redis me$ cat file\n${text}`,
+    'a redis-cli prompt': (text) => `redis 127.0.0.1:7000> cluster nodes\n${text}`,
     prompts: (text) => `[root@db1 ~]# cat file\n${text}\nuser@db1:~$ `,
   };
   const sets = [

@@ -1,7 +1,7 @@
 import { type ContainerFiles, linesAt } from './container-files.ts';
 import { baseOf, type Line } from './files.ts';
 import { type Findings, Instance } from './instance.ts';
-import { WHY } from './reasons.ts';
+import { FIX, refusal, WHY } from './reasons.ts';
 import type { Place } from './report.ts';
 import { settingsIn, settingsOfOptions } from './settings.ts';
 import { commandsIn, type ShellCommand } from './shell.ts';
@@ -15,7 +15,8 @@ const DEEPEST_SCRIPT = 5;
 
 export function isCreation(words: readonly string[]): boolean {
   return (
-    words.includes('create') && words.some((word) => word === '--cluster' || word.includes('redis-trib'))
+    words.includes('create') &&
+    words.some((word) => /^\p{Pd}+cluster$/u.test(word) || word.includes('redis-trib'))
   );
 }
 
@@ -97,6 +98,10 @@ export class Launches {
     const instance = new Instance('', place, program.endsWith('sentinel') || args.includes('--sentinel'));
     const [path, ...options] = args[0] === '--sentinel' ? args.slice(1) : args;
     const hasFile = path !== undefined && !/^[-\u2010-\u2015]/.test(path);
+    if (instance.isSentinel && !hasFile) {
+      const why = refusal('Sentinel needs config file on disk to save state. Exiting...', FIX.sentinelFile);
+      this.findings.report.add('refused', place, program, why);
+    }
     const kind = instance.isSentinel ? 'sentinel' : 'server';
     const lines = (hasFile && this.files.read(path, place, kind)) || [];
     instance.isIncomplete = hasFile && lines.length === 0;

@@ -221,7 +221,7 @@ export const WHY = {
 
 /** Redis's own error, and then what to do about it. */
 export function refusal(message: string, fix: Words): Words {
-  const error = `"${message.replace(/\.$/, '')}"`;
+  const error = `"${message.replace(/(?<!\.)\.$/, '')}"`;
   return say(`Redis would refuse to start: ${error}. ${fix.en}`, `Redis 会拒绝启动：${error}。${fix.zh}`);
 }
 
@@ -233,6 +233,7 @@ export const FIX = {
     'Add "sentinel resolve-hostnames yes", or give an IP address.',
     '请添加 "sentinel resolve-hostnames yes"，或改用 IP 地址。',
   ),
+  sentinelFile: say('Name a sentinel.conf as its first argument.', '请把 sentinel.conf 作为第一个参数。'),
   sentinelMode: say(
     'Start it with redis-sentinel, or add --sentinel.',
     '请用 redis-sentinel 启动，或加上 --sentinel。',

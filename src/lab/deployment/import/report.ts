@@ -51,5 +51,5 @@ export class Report {
 
 /** Without what a URL has before its host, or anything that would steer a terminal. */
 export function printable(text: string): string {
-  return text.replace(/\/\/\S*@/g, '//').replace(/\p{Cc}/gu, ' ');
+  return text.replace(/\/\/\S{0,300}@/g, '//').replace(/\p{Cc}/gu, ' ');
 }
