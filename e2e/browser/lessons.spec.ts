@@ -89,11 +89,11 @@ test("a teacher's lesson plays to its cue, stays text, and travels in a link", a
   });
   const link = await lab.link();
   await page.goto('about:blank');
-  await open(link.slice(2));
+  const shared = await open(link.slice(2));
   await expect(cardOf(page)).toContainText('<b>Look</b> at m1');
   await buttonOf(page, 'Next').click();
   await expect(cardOf(page)).toContainText('There is 1 key');
-  expect(await lab.now()).toBe(300);
+  expect(await shared.now()).toBe(300);
   await buttonOf(page, 'm1> GET a').click();
   await expect(page.getByRole('log', { name: 'Console output' })).toContainText('"hello"');
 });
@@ -115,4 +115,14 @@ test('many seeds are plotted, and the worst can be watched', async ({ page, open
   const seed = Number(/seed (\d+)/.exec(await worst.innerText())[1]);
   await worst.click();
   await expect.poll(async () => (await lab.recording()).seed).toBe(seed);
+});
+
+test('the element shows a lesson with its captions', async ({ page }) => {
+  const body =
+    '<script type="module" src="embed/embed.js"></script><redscope-lab lesson="hash-slots"></redscope-lab>';
+  await page.route('**/host.html', (route) => route.fulfill({ contentType: 'text/html', body }));
+  await page.goto('host.html');
+  await buttonOf(page, 'Next').click();
+  await expect(cardOf(page)).toContainText('foo is in 12182');
+  await expect(page.getByRole('log', { name: 'Console output' })).toContainText('(integer) 12182');
 });
