@@ -21,16 +21,18 @@ export function withoutPrompt(line: string): string {
 export function plainLines(text: string): string[] {
   return text
     .replace(/^\ufeff/, '')
+    .replace(/(?<=[:-])\u00a0/g, ' ')
     .split(/\r\n?|\n/)
     .map((line) =>
       line.replace(/^[ \t\u00a0]+/, (indent) => indent.replaceAll('\t', '  ').replaceAll('\u00a0', ' ')),
     );
 }
 
-/** With the prompts that a terminal shows above and below left blank, so that line numbers hold. */
+/** With any prompts and code fences above and below left blank, so that line numbers hold. */
 export function pastedLines(text: string): string[] {
   const lines = plainLines(text);
-  const isContent = (line: string): boolean => line.trim() !== '' && !PROMPT.test(line);
+  const isContent = (line: string): boolean =>
+    line.trim() !== '' && !line.startsWith('```') && !PROMPT.test(line);
   const [first, last] = [lines.findIndex(isContent), lines.findLastIndex(isContent)];
   return lines.map((line, index) => (index < first || index > last ? '' : line));
 }

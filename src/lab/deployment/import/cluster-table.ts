@@ -54,6 +54,7 @@ export function membersFromTable(findings: Findings, addresses: Addresses): Inst
     else report.add('assumed', row.place, addressOf(row), WHY.emptyMaster);
     node.isSpare = !node.upstream;
   }
+  if (rows.some(({ hadPong }) => hadPong)) keepOrphans([...byId.values()], file, report);
   const uncovered = SLOT_COUNT - countOf(rows.flatMap(({ record }) => record.slots));
   if (uncovered > 0 && rows.length > 0)
     report.add(
@@ -63,6 +64,16 @@ export function membersFromTable(findings: Findings, addresses: Addresses): Inst
       WHY.uncovered(uncovered),
     );
   return [...new Set(byId.values())];
+}
+
+/** Starting from files, Redis lends a spare replica to a master with none. The running cluster has not, so nor may the lab. */
+function keepOrphans(nodes: readonly Instance[], { name }: SourceFile, report: Report): void {
+  const counts = nodes
+    .filter(({ slots }) => slots)
+    .map((master) => nodes.filter(({ upstream }) => upstream === master).length);
+  if (!counts.includes(0) || !counts.some((count) => count > 1)) return;
+  for (const node of nodes) node.config['cluster-allow-replica-migration'] = 'no';
+  report.add('assumed', { file: name }, 'cluster-allow-replica-migration no', WHY.orphan);
 }
 
 /** A node's file lists only itself until the cluster has been created. */

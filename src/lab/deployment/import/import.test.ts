@@ -203,6 +203,13 @@ test('a node table, in old and new forms, runs with its own slots and replicas',
   expect(await lab.command('m1', ['INFO', 'replication'])).toContain('connected_slaves:1');
 });
 
+test('a master without a replica stays so, as in the running cluster', async () => {
+  const table = `${TABLE}${id(6)} 10.0.0.3:7001@17001 slave ${id(1)} 0 1 1 connected`;
+  const lab = await createLab(toYaml(imported({ table }).scenario));
+  await lab.advance(10_000);
+  expect(await lab.command('m1', ['INFO', 'replication'])).toContain('connected_slaves:2');
+});
+
 test('a create line spreads masters over hosts, and keeps replicas from their masters', () => {
   const { nodes } = topologyOf({ line: CREATE });
   expect(
@@ -271,6 +278,7 @@ describe('files as people save them', () => {
     'blank lines and Chinese comments': (text) => text.replace(/(?<!\\)\n/g, '\n\n# 注释：端口 — “主”\n'),
     'a macOS prompt': (text) => `laptop:redis me$ cat file\n${text}`,
     'a redis-cli prompt': (text) => `redis 127.0.0.1:7000> cluster nodes\n${text}`,
+    'a code fence': (text) => `\`\`\`yaml\n${text.replaceAll(': ', ':\u00a0')}\`\`\`\n`,
     prompts: (text) => `[root@db1 ~]# cat file\n${text}\nuser@db1:~$ `,
   };
   const sets = [

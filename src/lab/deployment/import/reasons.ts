@@ -181,6 +181,14 @@ export const WHY = {
     '它被标记为失效。实验中它以健康状态启动。',
   ),
   emptyMaster: say('It serves no slots, so it becomes a spare.', '它不负责任何槽，因此成为备用节点。'),
+  orphan: say(
+    'A master has no replica while another has several, so replicas evidently do not move by themselves.',
+    '有的主节点没有从节点，有的却有多个，可见从节点不会自行迁移。',
+  ),
+  restartPolicy: say(
+    'Docker knows no such policy. Use no, always, on-failure or unless-stopped.',
+    'Docker 没有这种策略。请使用 no、always、on-failure 或 unless-stopped。',
+  ),
   openSlots: say(
     'Slots that are being moved stay with their present owner.',
     '正在迁移的槽留在当前所有者处。',

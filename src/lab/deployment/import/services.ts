@@ -171,6 +171,8 @@ function restartOf(service: Service, report: Report): number | undefined {
   const condition = policy.exists ? (policy.get('condition').text ?? 'any') : field.text;
   if (condition === undefined) return undefined;
   const restarts = /^(always|unless-stopped|on-failure|any)/.test(condition);
+  if (!restarts && !/^(no|none|false|\$.*)$/.test(condition))
+    report.add('refused', field.place, `restart: ${condition}`, WHY.restartPolicy);
   const delayMs = duration.safeParse(policy.get('delay').text).data;
   const isAssumed = restarts && delayMs === undefined;
   report.add(
