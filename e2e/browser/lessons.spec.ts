@@ -1,7 +1,10 @@
 import type { Page } from '@playwright/test';
+import { labOf } from '../../dist/playwright.js';
 import { CHAPTERS, LESSON_IDS } from '../../src/lessons/course.ts';
 import { expect, expectAccessible, test } from './fixture.ts';
 
+/** It leaves the lab paused, as a lesson opens. */
+const open = (page: Page, route: string) => page.goto(`#/${route}`).then(() => labOf(page));
 const cardOf = (page: Page) => page.getByRole('region', { name: 'Lesson', exact: true });
 const buttonOf = (page: Page, name: string) => cardOf(page).getByRole('button', { name, exact: true });
 const expectStep = (page: Page, step: number) =>
@@ -11,9 +14,9 @@ test.describe('with reduced motion, Next jumps', () => {
   test.use({ contextOptions: { reducedMotion: 'reduce' } });
 
   for (const { title, ids } of CHAPTERS) {
-    test(`every lesson of ${title.en} steps to its end`, async ({ page, open }) => {
+    test(`every lesson of ${title.en} steps to its end`, async ({ page }) => {
       test.slow();
-      await open(`lesson/${ids[0]}`);
+      await open(page, `lesson/${ids[0]}`);
       for (const id of ids) {
         await expectStep(page, 1);
         expect(page.url()).toContain(`#/lesson/${id}`);
@@ -30,8 +33,8 @@ test.describe('with reduced motion, Next jumps', () => {
     });
   }
 
-  test('a learner predicts, goes back, takes over, rejoins and meets the goals', async ({ page, open }) => {
-    const lab = await open('lesson/sentinel-failover');
+  test('a learner predicts, goes back, takes over, rejoins and meets the goals', async ({ page }) => {
+    const lab = await open(page, 'lesson/sentinel-failover');
     await buttonOf(page, 'Next').click();
     await buttonOf(page, 'At once').click();
     await expect(cardOf(page)).toContainText('You chose “At once”. The answer: When a timeout runs out');
@@ -54,8 +57,8 @@ test.describe('with reduced motion, Next jumps', () => {
     await expect(cardOf(page).getByRole('img', { name: 'Done' })).toHaveCount(2);
   });
 
-  test('a clicker presents, and 0 resets', async ({ page, open }) => {
-    const lab = await open('lesson/sentinel-failover');
+  test('a clicker presents, and 0 resets', async ({ page }) => {
+    const lab = await open(page, 'lesson/sentinel-failover');
     await page.getByRole('button', { name: 'Present' }).click();
     await expect(page.locator('.lesson-caption')).toHaveCSS('font-size', '25.6px');
     for (const [key, step] of [
@@ -74,8 +77,8 @@ test.describe('with reduced motion, Next jumps', () => {
   });
 });
 
-test("a teacher's lesson plays to its cue, stays text, and travels in a link", async ({ page, open }) => {
-  const lab = await open();
+test("a teacher's lesson plays to its cue, stays text, and travels in a link", async ({ page }) => {
+  const lab = await open(page, 'sentinel');
   const captions = [
     { say: '<b>Look</b> at m1' },
     { when: { reply: 'SET' }, say: 'There is {keys} key', at: '0.3s', try: ['GET a'] },
@@ -89,7 +92,7 @@ test("a teacher's lesson plays to its cue, stays text, and travels in a link", a
   });
   const link = await lab.link();
   await page.goto('about:blank');
-  const shared = await open(link.slice(2));
+  const shared = await open(page, link.slice(2));
   await expect(cardOf(page)).toContainText('<b>Look</b> at m1');
   await buttonOf(page, 'Next').click();
   await expect(cardOf(page)).toContainText('There is 1 key');
@@ -98,8 +101,8 @@ test("a teacher's lesson plays to its cue, stays text, and travels in a link", a
   await expect(page.getByRole('log', { name: 'Console output' })).toContainText('"hello"');
 });
 
-test('many seeds are plotted, and the worst can be watched', async ({ page, open }) => {
-  const lab = await open();
+test('many seeds are plotted, and the worst can be watched', async ({ page }) => {
+  const lab = await open(page, 'sentinel');
   await lab.load({
     version: 1,
     topology: { mode: 'sentinel', sentinelConfig: { 'down-after-milliseconds': 1000 } },

@@ -58,7 +58,7 @@ lesson:
         zh: 如果 ID 是较小的整数，可以用位图做精确的白名单。布隆过滤器适用于任何 ID：每个 ID 10 位、7 个哈希函数时，误判率不到 1%。如果只用一个哈希函数呢？
       ask:
         choices:
-          - { en: Still about 1%, zh: 仍然约 1% }
+          - { en: Still under 1%, zh: 仍然不到 1% }
           - { en: About 10%, zh: 约 10% }
         answer: 2
     - rival: bloomOfOneHash

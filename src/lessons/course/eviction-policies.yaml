@@ -51,7 +51,8 @@ lesson:
       say:
         en: Redis keeps no list by age. It samples 5 keys, merges them into a pool of the 16 best candidates, and evicts the idlest.
         zh: Redis 并不维护按时间排序的链表。它采样 5 个键，并入 16 个位置的候选池，再淘汰其中空闲最久的。
-    - say:
+    - view: policies
+      say:
         en: Next a crawler reads thousands of items, once each. Which policy copes best?
         zh: 接下来一个爬虫会把几千个商品各读一遍，哪种策略最扛得住？
       ask:
@@ -61,7 +62,6 @@ lesson:
           - { en: Random, zh: 随机 }
         answer: 2
     - at: 18s
-      view: policies
       say:
         en: 'To LRU, an item read once just now looks valuable. LFU keeps the popular ones. It does not count hits: its 8-bit counter grows by chance, ever more slowly, and decays.'
         zh: 在 LRU 看来，刚被读过一次的商品也很有价值。LFU 则留住了真正热门的。它并不是精确计数：8 位计数器按概率增长，越来越慢，还会随时间衰减。
