@@ -8,13 +8,15 @@ const LOOKALIKES: [RegExp, string][] = [
 const PROMPT =
   /^(\([\w.-]+\) )?((\[?[\w.-]+@[\w.-]+|[/~]|(ba)?sh-\d|[\w.-]+:\S+ [\w.-]+(?=\$))[^#$%]{0,200}[#$%]|[$%❯➜]|(PS |[A-Z]:\\)[^>]*>|(redis )?[\w.-]+:\d+(\[\d+\])?>)( |$)/;
 
+const FENCE = '```';
+
 /** What a web page or a word processor put in place of plain punctuation, and what to do about it. */
 export function lookalikeIn(text: string): string | undefined {
   return LOOKALIKES.find(([pattern]) => pattern.test(text))?.[1];
 }
 
 export function withoutPrompt(line: string): string {
-  return line.replace(PROMPT, '');
+  return line.startsWith(FENCE) ? '' : line.replace(PROMPT, '');
 }
 
 /** Without a byte order mark, and with plain line ends and indentation. */
@@ -32,7 +34,7 @@ export function plainLines(text: string): string[] {
 export function pastedLines(text: string): string[] {
   const lines = plainLines(text);
   const isContent = (line: string): boolean =>
-    line.trim() !== '' && !line.startsWith('```') && !PROMPT.test(line);
+    line.trim() !== '' && !line.startsWith(FENCE) && !PROMPT.test(line);
   const [first, last] = [lines.findIndex(isContent), lines.findLastIndex(isContent)];
   return lines.map((line, index) => (index < first || index > last ? '' : line));
 }

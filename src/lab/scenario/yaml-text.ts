@@ -26,6 +26,10 @@ export function checkText<T>(text: string, check: (value: unknown, lineOf: (path
   const lineOf = (path: Path): number => lineAt(offsetOf(document, path));
   try {
     const [error] = document.errors;
+    if (error && /^ *\t/m.test(text) && /^ +\S/m.test(text)) {
+      const message = `${invalid(error)}; some lines are indented with tabs and some with spaces, so use spaces for all`;
+      throw new InputError([{ path: [], line: lineAt(error.pos[0]), message }]);
+    }
     if (error) throw new InputError([{ path: [], line: lineAt(error.pos[0]), message: invalid(error) }]);
     return check(toValue(document), lineOf);
   } catch (error) {

@@ -247,6 +247,7 @@ describe('refusals', () => {
     [COMPOSE.replace('--slaveof', '–slaveof'), /:13 .*typographic dash/],
     [CREATE.replace('--cluster-r', '–cluster-r'), /typographic dash/],
     [COMPOSE.replace(' /etc/redis/sentinel.conf', ''), /Sentinel needs config file/],
+    [COMPOSE.replaceAll('    ', '\t'), /with tabs and some with spaces/],
     [DUMP.subarray(0, 200), /Short read/],
     [Buffer.from('\ufeffport 1', 'utf16le'), /Save it as UTF-8/],
     ['Dear diary', /No Redis server was found/],
