@@ -22,6 +22,10 @@ test.each(Array.from({ length: 24 }, (_, index) => index + 1))(
   },
 );
 
+test('with no fault, a distant client of two masters has found both by time 0', async () => {
+  expect((await playChaos(chaosScenario(3657))).failure).toBeUndefined();
+});
+
 /** Every voter forgets each vote once it has cast it. */
 function breakOneVoteRule({ world }) {
   world.serverCreated.on((node, server) => {

@@ -30,6 +30,7 @@ export class Safety {
   private readonly lastVotedEpoch = new Map<string, number>();
 
   constructor({ world, acting }: Run) {
+    const sentinelCount = [...world.nodes.values()].filter((node) => node.isSentinel).length;
     world.serverCreated.on((_, server) => {
       const { voted, elected } = clusterSignals(server);
       voted.on((epoch, candidateId) => this.vote(server, CLUSTER, epoch, candidateId));
@@ -40,8 +41,10 @@ export class Safety {
       if (event !== '+vote-for-leader' && event !== '+elected-leader') return;
       const server = world.nodes.get(name)?.server as Server;
       const { masters = [], currentEpoch = 0 } = inspectSentinel(server) ?? {};
-      for (const { name: master, vote, failover } of masters) {
+      for (const { name: master, vote, failover, knownSentinels } of masters) {
         if (event === '+elected-leader') {
+          // Only a wiped one knows too few, and needs no majority until it has met the others again.
+          if (knownSentinels < sentinelCount) continue;
           if (master === words[1] && !failover.isForced)
             this.win(server, master, failover.epoch, failover.epoch < currentEpoch);
         } else if (vote?.leaderId === words[0] && vote.epoch === Number(words[1])) {

@@ -60,7 +60,10 @@ export function launchAll(world: World): void {
     else launch(node, 0, SERVER_SPREAD_NS);
   }
   if (isCold && scenario.topology.mode === 'cluster') formOnceLaunched(world);
-  const loadLeadNs = LOAD_LEAD_NS + 8 * simulation.network.link.latencyNs;
+  // A client of sentinels looks its masters up one after another.
+  const { latencyNs, jitterNs } = simulation.network.link;
+  const furtherLookups = scenario.topology.mode === 'sentinel' ? world.startingShards.length - 1 : 0;
+  const loadLeadNs = LOAD_LEAD_NS + 8 * (latencyNs + furtherLookups * (latencyNs + jitterNs));
   for (const load of world.loads.values()) scheduler.schedule(load, -loadLeadNs);
   if (!isCold && scenario.topology.mode === 'cluster') makeWorkFree(world, -loadLeadNs - fillingNs(scenario));
   world.app?.launch(-loadLeadNs);
