@@ -47,11 +47,13 @@ async function run(
     broken.length === 0
       ? `It recovers from all ${rows.length} losses.`
       : `${broken.length} of ${rows.length} losses break it: ${broken.map(({ loss }) => `${loss.kind} ${loss.name}`).join(', ')}.`;
+  const exposed = rows.filter(({ afterwards }) => afterwards?.canFailOver === false).length;
+  const caution = exposed > 0 ? ` After ${exposed} of them it recovers, but cannot fail over again.` : '';
   console.log(
     [
       ...aligned([HEADINGS, ...rows.map(cellsOf)]),
       '',
-      `Figures are the median, and the worst where it differs. ${summary}`,
+      `Figures are the median, and the worst where it differs. ${summary}${caution}`,
     ].join('\n'),
   );
 }

@@ -14,6 +14,7 @@ export function DrillTable(): ReactElement {
   const { rows = [], share = 0 } = useDeployment((state) => state.drill) ?? {};
   const failure = useDeployment((state) => state.failure);
   const brokenCount = rows.filter(({ verdict }) => verdict !== 'recovers').length;
+  const exposedCount = rows.filter(({ afterwards }) => afterwards?.canFailOver === false).length;
   const isQuiet = ({ outageMs }: Row): number => Number(outageMs.worst === 0);
   const inOrder = rows.toSorted((a, b) => GRAVITY[a.verdict] - GRAVITY[b.verdict] || isQuiet(a) - isQuiet(b));
   const verdict =
@@ -29,6 +30,11 @@ export function DrillTable(): ReactElement {
         >
           {failure ?? (share < 1 ? text.drilling : verdict)}
         </p>
+        {share === 1 && exposedCount > 0 && (
+          <p className="toned" data-tone="suspicion">
+            {text.exposed(exposedCount)}
+          </p>
+        )}
         {share < 1 && !failure && <progress value={share} aria-label={text.drill} />}
       </header>
       <div className="deployment-drill">

@@ -69,6 +69,14 @@ test('a sound cluster recovers, but cannot lose that shard again', async () => {
   });
 });
 
+test('two sentinels on a host without the master leave it unable to fail over', async () => {
+  const rows = await drilled({ ...SENTINEL, replicas: 1 }, { a: 'm1', b: 'r1 s3', c: 's1 s2' });
+  expect(rows['host c'].afterwards).toMatchObject({
+    canFailOver: false,
+    cause: { en: expect.stringContaining('1 of 3') },
+  });
+});
+
 test('a quick restart without persistence loses the data', async () => {
   const rows = await drilled({ mode: 'replication', replicas: 1, nodes: { m1: { autoRestart: 500 } } });
   expect(rows['node m1']).toMatchObject({

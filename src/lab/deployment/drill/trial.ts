@@ -73,7 +73,10 @@ export class Trial {
       if (name !== WRITER) return;
       if (outcome === 'ok') this.lastSuccessMs = this.nowMs;
       else
-        this.lastFailure = { atMs: this.nowMs, error: toText((reply as ReplyError).message).split('. ')[0] };
+        this.lastFailure = {
+          atMs: this.nowMs,
+          error: toText((reply as ReplyError).message).split(/\.( |$)/)[0],
+        };
     });
   }
 

@@ -3,22 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { createLab } from '../../lab.ts';
 import { readScenario } from '../../scenario/read.ts';
 import { toYaml } from '../../scenario/write.ts';
-import { importDeployment } from './import.ts';
+import { imported, notesOf, topologyOf } from './testing.ts';
 
-const imported = (files, placement?) =>
-  importDeployment(
-    Object.entries(files).map(([name, content]) => ({ name, content: Buffer.from(content) })),
-    placement,
-  );
-const topologyOf = (files) => {
-  const { scenario, notes } = imported(files);
-  expect(notes.filter(({ status }) => status === 'refused')).toEqual([]);
-  return scenario.topology;
-};
-const notesOf = (files, wanted) =>
-  imported(files)
-    .notes.filter(({ status }) => status === wanted)
-    .map(({ file, line, subject, why }) => `${file}:${line} ${subject} | ${why?.en}`);
 const id = (digit) => String(digit).repeat(40);
 
 const COMPOSE = `x-redis: &redis
@@ -297,42 +283,5 @@ describe('files as people save them', () => {
     }
     const { scenario } = imported(sets[0]);
     expect(await readScenario(vary(toYaml(scenario), 'scenario.yaml'))).toEqual(scenario);
-  });
-});
-
-describe('passwords', () => {
-  const service = (line) => `services:\n  r:\n    image: redis\n    ${line}\n`;
-  test.each([
-    'requirepass hunter2\nmasterauth hunter2\nuser app on >hunter2 ~*\nrename-command CONFIG hunter2\nport 1',
-    'port 1\nrequirepass hunter2 # mine',
-    'port 1\nrequirepass "hunter2',
-    'port 1\nrequirepas hunter2',
-    'port 1\nrequirepass=hunter2',
-    'port 1 // password hunter2',
-    'port 1\nreplicaof redis://:hunter2@db 6379',
-    'sentinel monitor m 10.0.0.1 6379 2\nsentinel auth-pass m hunter2\nsentinel sentinel-pass hunter2\nsentinel auth-pass hunter2',
-    'redis-cli -a hunter2:1 -u redis://x:hunter2@a:1 --cluster create a:1 b:1 c:1',
-    service('command: redis-server --requirepass --hunter2 --masterauth ${P:-hunter2}'),
-    service('command: [redis-server, "--requirepass hunter2"]'),
-    service('command: sh -c "redis-cli -a hunter2 ping; redis-server --requirepass a$hunter2"'),
-    service('environment: [REDIS_PASSWORD=hunter2, "URL=redis://:hunter2@r"]'),
-    service('environment: { P: *hunter2 }'),
-    service('environment: { P: "a" hunter2 }'),
-  ])('%#: none reaches the scenario or the report', (given) => {
-    const result = imported({ given });
-    expect(result.notes.length).toBeGreaterThan(0);
-    expect(JSON.stringify(result)).not.toMatch(/hunter2/i);
-  });
-
-  test('a mismatch is reported, and protected mode that a password lifted stays lifted', () => {
-    const files = {
-      'm.conf': 'bind 10.0.0.1\nprotected-mode yes\nrequirepass a',
-      'r.conf': 'bind 127.0.0.1\nreplicaof 10.0.0.1 6379\nmasterauth b',
-    };
-    expect(topologyOf(files).nodes).toEqual({
-      m1: { label: 'm.conf', host: '10.0.0.1' },
-      r1: { label: 'r.conf', config: { bind: '127.0.0.1' } },
-    });
-    expect(notesOf(files, 'warning').join('\n')).toMatch(/masterauth is absent or differs[^]*loopback alone/);
   });
 });

@@ -1,0 +1,26 @@
+import type { Topology } from '../../scenario/schema.ts';
+import { importDeployment, type Imported, type Placement } from './import.ts';
+import type { Status } from './report.ts';
+
+type Contents = Record<string, string | Uint8Array>;
+
+export function imported(files: Contents, placement?: Placement): Imported {
+  const bytesOf = (content: Contents[string]): Uint8Array =>
+    typeof content === 'string' ? new TextEncoder().encode(content) : content;
+  return importDeployment(
+    Object.entries(files).map(([name, content]) => ({ name, content: bytesOf(content) })),
+    placement,
+  );
+}
+
+export function notesOf(files: Contents, wanted: Status): string[] {
+  const notes = imported(files).notes.filter(({ status }) => status === wanted);
+  return notes.map(({ file, line, subject, why }) => `${file}:${line} ${subject} | ${why?.en}`);
+}
+
+/** Throws the refusals, if there are any. */
+export function topologyOf(files: Contents): Topology {
+  const { scenario } = imported(files);
+  if (!scenario) throw new Error(notesOf(files, 'refused').join('\n'));
+  return scenario.topology;
+}
