@@ -18,6 +18,8 @@ export default defineConfig({
     baseURL,
     viewport: { width: 1280, height: 720 },
     locale: 'en-GB',
+    // Filling the offline cache in every test would only slow them. The test of it allows it.
+    serviceWorkers: 'block',
     launchOptions: { executablePath: installedChromium() },
   },
   webServer: { command: `node dist/cli.js open --port ${port} --no-browser`, url: baseURL },

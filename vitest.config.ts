@@ -5,6 +5,7 @@ export default defineConfig({
     include: ['src/**/*.test.{ts,tsx}', 'e2e/{chaos,cli,fidelity}/**/*.test.ts', 'e2e/real/verify/*.test.ts'],
     // The engine keeps no global state, so files can share a worker and load it once.
     isolate: false,
+    maxWorkers: '100%',
     testTimeout: 60_000,
   },
 });

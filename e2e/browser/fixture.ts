@@ -29,7 +29,9 @@ export const test = base.extend<Fixtures>({
       );
       page.on('pageerror', (error) => complaints.push(String(error)));
       await provide();
-      expect(complaints.filter((text) => !text.includes('Expected by this test'))).toEqual([]);
+      expect(
+        complaints.filter((text) => !/Expected by this test|registration blocked by Playwright/.test(text)),
+      ).toEqual([]);
     },
     { auto: true },
   ],

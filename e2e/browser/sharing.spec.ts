@@ -74,18 +74,22 @@ test('a worker that dies is replaced, and the run goes on from where it was', as
   await expect.poll(() => lab.digest()).toBe(expected);
 });
 
-test('a damaged link says so, and the page works offline after one visit', async ({
-  page,
-  context,
-  open,
-}) => {
-  await page.goto('#/run/1.eJyrVipLLSrOzM9TsjLU');
-  await expect(page.getByRole('status')).toContainText('this link is damaged');
-  await open();
-  await page.evaluate(() => navigator.serviceWorker.ready);
-  await context.setOffline(true);
-  await page.goto('./?offline#/cluster');
-  const lab = await labOf(page);
-  await lab.show('slots');
-  expect(await lab.command('m1', ['EVAL', 'return 1', 0])).toBe(1);
+test.describe(() => {
+  test.use({ serviceWorkers: 'allow' });
+
+  test('a damaged link says so, and the page works offline after one visit', async ({
+    page,
+    context,
+    open,
+  }) => {
+    await page.goto('#/run/1.eJyrVipLLSrOzM9TsjLU');
+    await expect(page.getByRole('status')).toContainText('this link is damaged');
+    await open();
+    await page.evaluate(() => navigator.serviceWorker.ready);
+    await context.setOffline(true);
+    await page.goto('./?offline#/cluster');
+    const lab = await labOf(page);
+    await lab.show('slots');
+    expect(await lab.command('m1', ['EVAL', 'return 1', 0])).toBe(1);
+  });
 });

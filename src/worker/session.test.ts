@@ -25,6 +25,24 @@ test('the automatic speed hurries through the wait, slows for the vote, and chan
   expect(await watched.digest()).toBe(await unwatched.digest());
 });
 
+test.each(['sentinel', 'cluster'])(
+  'slow motion always ends, whatever instant it begins at (%s)',
+  async (mode) => {
+    const topology =
+      mode === 'cluster'
+        ? { mode, config: { 'cluster-node-timeout': 1000 } }
+        : { mode, sentinelConfig: { 'down-after-milliseconds': 2000 } };
+    for (let seed = 1; seed <= 6; seed++) {
+      const session = new Session();
+      await session.load({ version: 1, seed, topology, steps: [{ at: 0, kill: 'm1' }] });
+      await session.play();
+      let frameCount = 0;
+      while (session.frame(100, {}).nowMs < 5000 && frameCount < 1000) frameCount++;
+      expect(frameCount).toBeLessThan(1000);
+    }
+  },
+);
+
 test("acting in the past drops what was done by hand later, and keeps the scenario's steps", async () => {
   const session = new Session();
   await session.load(FAILOVER);

@@ -1,4 +1,5 @@
 import { Signal } from '../../sim/signal.ts';
+import { msToNs, nsToMs } from '../../sim/time.ts';
 import type { EventKind } from './event-kinds.ts';
 import type { Events } from './events.ts';
 import type { MessageKind } from './message-kinds.ts';
@@ -62,8 +63,10 @@ export class Moments {
   }
 
   private add(moment: Moment): void {
-    if (moment.untilMs <= moment.atMs) return;
-    this.track.add(moment);
+    // On the clock's own grid: an end between two nanoseconds could never be reached.
+    const untilMs = nsToMs(msToNs(moment.untilMs));
+    if (untilMs <= moment.atMs) return;
+    this.track.add({ ...moment, untilMs });
     this.added.emit();
   }
 }
