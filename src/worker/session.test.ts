@@ -32,12 +32,14 @@ test.each(['sentinel', 'cluster'])(
       mode === 'cluster'
         ? { mode, config: { 'cluster-node-timeout': 1000 } }
         : { mode, sentinelConfig: { 'down-after-milliseconds': 2000 } };
-    for (let seed = 1; seed <= 6; seed++) {
+    // Rounding differs with the size of the time.
+    for (const at of [0, 3000, 7000, 15_000, 31_000]) {
       const session = new Session();
-      await session.load({ version: 1, seed, topology, steps: [{ at: 0, kill: 'm1' }] });
+      await session.load({ version: 1, topology, steps: [{ at, kill: 'm1' }] });
+      await session.advance(at);
       await session.play();
       let frameCount = 0;
-      while (session.frame(100, {}).nowMs < 5000 && frameCount < 1000) frameCount++;
+      while (session.frame(100, {}).nowMs < at + 5000 && frameCount < 1000) frameCount++;
       expect(frameCount).toBeLessThan(1000);
     }
   },
