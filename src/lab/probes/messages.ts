@@ -114,7 +114,9 @@ export const sequenceProbe = {
       .filter(({ weight, from, to }) => weights.includes(weight) && concerns(from, to));
     const events = history.events.all
       .between(nowMs - spanMs, nowMs)
-      .filter(({ node }) => node === '' || concerns(node));
+      .filter(({ node }) => node === '' || concerns(node))
+      // Every node notices that the cluster is down, which would push the messages out of a large one.
+      .filter(({ kind, isEcho }) => involving !== undefined || !(isEcho && kind.startsWith('cluster')));
     const rows = [...events, ...messages].sort((a, b) => a.atMs - b.atMs);
     return {
       rows: rows.slice(-MOST_ROWS).map((row) => ('payload' in row ? markOf(row) : row)),

@@ -16,7 +16,7 @@ import { SEQUENCE_TEXT } from './text.ts';
 import './messages.css';
 
 const SPANS_MS = [10, 1000, 10_000, Number.MAX_SAFE_INTEGER];
-const NARROWEST_LANE_PX = 38;
+const NARROWEST_LANE_PX = 50;
 const TIME_COLUMN_PX = 84;
 /** A silence this long is marked, as rows are in order and not to scale. */
 const GAP_MS = 400;

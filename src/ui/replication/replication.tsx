@@ -13,19 +13,22 @@ import './replication.css';
 
 const MOST_TAPES = 12;
 
-/** The selected server's shard: who has which writes, and which were acknowledged and lost. */
+/** The shard of the selected server, or else of one that is down: who has which writes, and which were acknowledged and lost. */
 export default function Replication(): ReactElement {
   const text = useText(REPLICATION_TEXT);
   const members = useFrame((frame) => frame.members);
   const names = useFrame((frame) => frame.names);
-  const picked = usePicked(isServer);
+  const selected = useLab((state) => state.selected);
+  const target = usePicked(isServer);
+  const stricken = members.find((member) => isServer(member) && member.status !== 'up');
+  const picked = (selected === undefined ? stricken : undefined) ?? target;
   const hues = huesOf(members);
   const shard = members.filter(
     ({ name }) => hues.has(name) && hues.get(name) === hues.get(picked?.name ?? ''),
   );
   const views = useProbe('tapes', { members: shard.slice(0, MOST_TAPES).map(({ name }) => name) }) ?? {};
   const tapes = tapesOf(shard, views, names, text);
-  const isChosen = useLab(({ selected }) => selected === picked?.name);
+  const isChosen = selected === picked?.name;
   const follower = (isChosen ? undefined : shard.find(({ replication }) => replication?.master)) ?? picked;
   return (
     <div className="replication" tabIndex={0}>

@@ -18,6 +18,7 @@ import { VOTES_TEXT } from './text.ts';
 import './votes.css';
 
 const isWon = (tally: Tally): boolean => countOf(tally) >= tally.needed;
+const hasCandidate = ({ ballot, subject }: Election): boolean => ballot.counter !== subject;
 
 /** A failover as the three questions that it settles, and the statechart that asks them. */
 export default function Votes(): ReactElement | null {
@@ -52,7 +53,7 @@ export default function Votes(): ReactElement | null {
           <ClusterSteps election={election} />
         )}
       </div>
-      <LiveChart election={election} />
+      {hasCandidate(election) && <LiveChart election={election} />}
     </div>
   );
 }
@@ -83,7 +84,8 @@ function SentinelSteps({ election }: { election: SentinelElection }): ReactEleme
   );
 }
 
-function ClusterSteps({ election: { ballot, contenders } }: { election: ClusterElection }): ReactElement {
+function ClusterSteps({ election }: { election: ClusterElection }): ReactElement {
+  const { ballot, contenders } = election;
   const text = useText(VOTES_TEXT);
   return (
     <>
@@ -92,7 +94,7 @@ function ClusterSteps({ election: { ballot, contenders } }: { election: ClusterE
       </Step>
       <Step
         number={3}
-        title={text.ballot(ballot.counter)}
+        title={hasCandidate(election) ? text.ballot(ballot.counter) : text.noBallot}
         subtitle={ballot.epoch > 0 ? text.inEpoch(ballot.epoch) : undefined}
         tone="vote"
         isDecided={isWon(ballot)}
