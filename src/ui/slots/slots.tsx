@@ -15,7 +15,10 @@ import './slots.css';
 
 const HOT_SHARE = 0.3;
 const HOT_RATE = 50;
-const MOST_ROWS = 5;
+const FEWEST_ROWS = 5;
+const ROW_PX = 35;
+/** What the key, the table's heading and the remark take of the map's height. */
+const RESERVED_PX = 260;
 
 const bytesOf = (text: string): string => String.fromCharCode(...new TextEncoder().encode(text));
 
@@ -88,7 +91,10 @@ export default function Slots(): ReactElement {
             </dd>
           </div>
         </dl>
-        <Balance ownership={ownership} />
+        <Balance
+          ownership={ownership}
+          mostRows={Math.max(FEWEST_ROWS, Math.floor((size.height - RESERVED_PX) / ROW_PX))}
+        />
         <p className="slots-remark" data-tone={remarks.length > 0 ? 'suspicion' : 'plain'}>
           <Named>{remarks.join(' ') || text.even}</Named>
         </p>
@@ -97,10 +103,16 @@ export default function Slots(): ReactElement {
   );
 }
 
-function Balance({ ownership: { masters, owners } }: { ownership: Ownership }): ReactElement {
+function Balance({
+  ownership: { masters, owners },
+  mostRows,
+}: {
+  ownership: Ownership;
+  mostRows: number;
+}): ReactElement {
   const text = useText(SLOTS_TEXT);
   const members = useFrame((frame) => frame.members);
-  const busiest = masters.toSorted((a, b) => b.rates.ok - a.rates.ok).slice(0, MOST_ROWS);
+  const busiest = masters.toSorted((a, b) => b.rates.ok - a.rates.ok).slice(0, mostRows);
   return (
     <table className="slots-balance">
       <thead>
@@ -135,10 +147,10 @@ function Balance({ ownership: { masters, owners } }: { ownership: Ownership }): 
               </tr>
             ),
         )}
-        {masters.length > MOST_ROWS && (
+        {masters.length > mostRows && (
           <tr>
             <td colSpan={5} className="muted">
-              {text.more(masters.length - MOST_ROWS)}
+              {text.more(masters.length - mostRows)}
             </td>
           </tr>
         )}
