@@ -1,4 +1,5 @@
-import { Fragment, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
+import { FactList } from '../common/fact-list.tsx';
 import { Icon } from '../common/icon.tsx';
 import { Named } from '../common/named.tsx';
 import { STAGE_TEXT } from '../stage/text.ts';
@@ -41,16 +42,7 @@ export function MemberDetails(): ReactElement {
           </span>
         )}
       </header>
-      <dl className="facts">
-        {factsOf(member, members, names, text).map(([label, value], index) => (
-          <Fragment key={index}>
-            <dt>{label}</dt>
-            <dd>
-              <Named>{value}</Named>
-            </dd>
-          </Fragment>
-        ))}
-      </dl>
+      <FactList facts={factsOf(member, members, names, text)} />
     </section>
   );
 }

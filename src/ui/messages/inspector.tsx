@@ -1,7 +1,7 @@
-import { Fragment, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { formatBytes, formatClock, formatDuration } from '../common/format.ts';
+import { FactList } from '../common/fact-list.tsx';
 import { Icon } from '../common/icon.tsx';
-import { Named } from '../common/named.tsx';
 import { MESSAGE_TEXT } from '../stage/text.ts';
 import { useController, useProbe } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
@@ -36,18 +36,7 @@ export default function Inspector({ id }: { id: number }): ReactElement {
         </button>
       </header>
       {message === false && <p className="muted">{text.forgotten}</p>}
-      {facts && (
-        <dl className="facts">
-          {facts.map(([label, value], index) => (
-            <Fragment key={index}>
-              <dt>{label}</dt>
-              <dd>
-                <Named>{value}</Named>
-              </dd>
-            </Fragment>
-          ))}
-        </dl>
-      )}
+      {facts && <FactList facts={facts} />}
       {message && message.lines.length > 0 && <pre className="message-lines">{message.lines.join('\n')}</pre>}
     </section>
   );
