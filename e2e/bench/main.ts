@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import type { Case, Figure } from './case.ts';
+import { features } from './features/case.ts';
 import { download, page } from './page.ts';
 import { requests } from './requests.ts';
 import { served } from './serve/case.ts';
@@ -15,6 +16,7 @@ const CASES: Record<string, Case> = {
   thousand,
   million,
   serve: served,
+  features,
   download,
   page,
 };
