@@ -2,6 +2,8 @@ import react from '@vitejs/plugin-react';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
 
+const pathOf = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
+
 /**
  * The widget. Its worker, styles, fonts and Lua are all inside JavaScript modules, so it runs from
  * any origin, under a strict CSP, and through any bundler.
@@ -10,7 +12,12 @@ export default defineConfig({
   plugins: [react()],
   publicDir: false,
   define: { 'process.env.NODE_ENV': '"production"' },
-  resolve: { alias: { '#lua-binary': fileURLToPath(new URL('src/embed/lua-binary.ts', import.meta.url)) } },
+  resolve: {
+    alias: {
+      '#extras': pathOf('src/lab/extras/bundled.ts'),
+      '#lua-binary': pathOf('src/embed/lua-binary.ts'),
+    },
+  },
   worker: { format: 'es', rolldownOptions: { output: { codeSplitting: false, minify: true } } },
   build: {
     outDir: 'dist/page/embed',

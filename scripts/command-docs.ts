@@ -2,6 +2,7 @@ import { NO_EFFECT, NO_MEANING } from '../src/redis/admin/debug/commands.ts';
 import { DATA_COMMANDS, SENTINEL_COMMANDS } from '../src/redis/boot.ts';
 import type { Command } from '../src/redis/commands/command.ts';
 import { INERT_DIRECTIVES } from '../src/redis/config/inert-directives.ts';
+import '../src/redis/extra-features.ts';
 
 function listed(names: Iterable<string>): string {
   return [...names]

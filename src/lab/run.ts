@@ -2,6 +2,7 @@ import type { Scheduler } from '../sim/scheduler.ts';
 import { Signal } from '../sim/signal.ts';
 import { msToNs, nsToMs } from '../sim/time.ts';
 import { applyEffect } from './effects.ts';
+import { prepareForAction } from './extras/needs.ts';
 import type { Step } from './scenario/action-schema.ts';
 import { Cast } from './scenario/cast.ts';
 import { checkAction } from './scenario/check.ts';
@@ -81,6 +82,7 @@ export class Run {
 
   /** Applies an action now. Rejects with an InputError, having changed nothing, if it is invalid. */
   async do(input: unknown): Promise<void> {
+    await prepareForAction(input);
     await this.advanceTo(this.nowNs);
     this.apply({ at: nsToMs(this.nowNs), ...checkAction(input, this.cast) });
     await this.advanceTo(this.nowNs);

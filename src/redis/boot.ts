@@ -1,7 +1,8 @@
 import type { Host } from '../sim/host.ts';
 import { CommandTable } from './commands/table.ts';
 import { type ConfigProblem, readConfigFile } from './config/file.ts';
-import { FEATURES } from './features.ts';
+import { CORE_FEATURES } from './features.ts';
+import type { Feature } from './server/feature.ts';
 import { Listening } from './server/listening.ts';
 import { Server, VERSION } from './server/server.ts';
 
@@ -12,10 +13,17 @@ export interface LaunchOptions {
 }
 
 const SENTINEL_PORT = 26379;
-const GROUPS = FEATURES.flatMap((feature) => feature.commands);
+const features = [...CORE_FEATURES];
+const CORE_GROUPS = CORE_FEATURES.flatMap((feature) => feature.commands);
 
-export const DATA_COMMANDS = new CommandTable(GROUPS, false);
-export const SENTINEL_COMMANDS = new CommandTable(GROUPS, true);
+export const DATA_COMMANDS = new CommandTable(CORE_GROUPS, false);
+export const SENTINEL_COMMANDS = new CommandTable(CORE_GROUPS, true);
+
+export function completeEngine(extras: readonly Feature[]): void {
+  features.push(...extras);
+  for (const table of [DATA_COMMANDS, SENTINEL_COMMANDS])
+    table.complete(extras.flatMap((feature) => feature.commands));
+}
 
 /** A server that has done nothing yet, so that observers can listen to its hooks before `launch`. */
 export function createServer(host: Host, { configFile, isSentinel = false }: LaunchOptions): Server {
@@ -25,7 +33,7 @@ export function createServer(host: Host, { configFile, isSentinel = false }: Lau
     server.config.set('port', SENTINEL_PORT);
     server.config.set('protected-mode', false);
   }
-  for (const feature of FEATURES) feature.prepare?.(server);
+  for (const feature of features) feature.prepare?.(server);
   return server;
 }
 
@@ -51,7 +59,7 @@ export function launch(server: Server): void {
     );
     return server.exit(1);
   }
-  for (const feature of FEATURES) if (!server.hasExited) feature.install?.(server);
+  for (const feature of features) if (!server.hasExited) feature.install?.(server);
   server.cron.start();
   if (!server.hasExited) server.hooks.started.emit();
 }

@@ -1,3 +1,4 @@
+import { loadExtras } from '#extras';
 import { expose } from 'comlink';
 import { zipSync } from 'fflate';
 import { DEFAULT_SEED_COUNT, drill, type Progress } from '../lab/deployment/drill/drill.ts';
@@ -32,18 +33,21 @@ const desk = {
   },
 
   /** Only the notes, when it is refused. */
-  import(files: GivenFile[], placement: Placement): Deployment | Note[] {
+  async import(files: GivenFile[], placement: Placement): Promise<Deployment | Note[]> {
+    await loadExtras();
     const { scenario, notes } = importDeployment(files, placement);
     return scenario ? { scenario, notes, nodes: rosterOf(scenario.topology) } : notes;
   },
 
   async drill(scenario: Scenario, onProgress: (progress: Progress) => void): Promise<void> {
+    await loadExtras();
     for await (const progress of drill(scenario, [1, DEFAULT_SEED_COUNT])) onProgress(progress);
   },
 
   yaml: toYaml,
 
-  zip(scenario: Scenario): Uint8Array<ArrayBuffer> {
+  async zip(scenario: Scenario): Promise<Uint8Array<ArrayBuffer>> {
+    await loadExtras();
     const { files } = exportDeployment(scenario);
     return zipSync(
       Object.fromEntries(files.map(({ path, content }) => [path, content])),

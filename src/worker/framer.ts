@@ -1,9 +1,10 @@
+import { loadExtras } from '#extras';
 import { msToNs } from '../sim/time.ts';
 import type { CutState } from '../lab/history/history.ts';
 import type { MemberState } from '../lab/history/member-state.ts';
 import { markOf } from '../lab/history/messages.ts';
 import type { Probe } from '../lab/probes/probe.ts';
-import { PROBES } from '../lab/probes/probes.ts';
+import { CORE_PROBES, type ProbeName } from '../lab/probes/probes.ts';
 import type { Run } from '../lab/run.ts';
 import type { FramePatch, Playback, Questions } from './frame.ts';
 import type { Rivals } from './rivals.ts';
@@ -34,9 +35,21 @@ export class Framer {
   private readonly answered = new Map<string, { stamp: string; realMs: number }>();
   private members: MemberState[] = [];
   private lastMs = 0;
+  private probes: Partial<Record<ProbeName, Probe<never, unknown>>> = CORE_PROBES;
+
+  /** Fetches the probes that answer them, if need be. */
+  async ask(questions: Questions): Promise<void> {
+    if (Object.values(questions).some(({ probe }) => !this.probes[probe])) {
+      const [{ EXTRA_PROBES }] = await Promise.all([import('../lab/probes/extra-probes.ts'), loadExtras()]);
+      this.probes = { ...CORE_PROBES, ...EXTRA_PROBES };
+    }
+    this.questions = questions;
+  }
 
   get needsRun(): boolean {
-    return Object.values(this.questions).some(({ probe, variant }) => !variant && 'fromRun' in PROBES[probe]);
+    return Object.values(this.questions).some(
+      ({ probe, variant }) => !variant && 'fromRun' in this.probeNamed(probe),
+    );
   }
 
   get variantsAsked(): Set<string | undefined> {
@@ -72,6 +85,10 @@ export class Framer {
     return patch;
   }
 
+  private probeNamed(name: ProbeName): Probe<unknown, unknown> {
+    return this.probes[name] as Probe<unknown, unknown>;
+  }
+
   private isNew(field: string, identity: unknown): boolean {
     const isNew = this.sent.get(field) !== identity;
     this.sent.set(field, identity);
@@ -86,7 +103,7 @@ export class Framer {
     for (const [key, { probe: name, query, variant }] of Object.entries(this.questions)) {
       const { take, run } = variant === undefined ? shot : rivalIn(shot, variant);
       const stamp = `${take?.id}/${nowMs}/${revision}/${run !== undefined}`;
-      const probe = PROBES[name] as Probe<unknown, unknown>;
+      const probe = this.probeNamed(name);
       const last = this.answered.get(key);
       if (last && take && (last.stamp === stamp || (isMoving && realMs - last.realMs < ANSWER_REAL_MS))) {
         answers[key] = null;

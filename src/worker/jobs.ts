@@ -65,7 +65,7 @@ export class Jobs {
     this.isCancelled = this.progress !== undefined;
   }
 
-  private noteFault(error: unknown): void {
+  noteFault(error: unknown): void {
     this.fault = error instanceof Error ? (error.stack ?? error.message) : String(error);
     this.onFault();
   }

@@ -12,9 +12,9 @@ test('the automatic speed hurries through the wait, slows for the vote, and chan
   const [watched, unwatched] = [new Session(), new Session()];
   for (const session of [watched, unwatched]) await session.load(FAILOVER);
   await watched.play();
-  const frames = [applyPatch(undefined, watched.frame(0, {}))];
+  const frames = [applyPatch(undefined, await watched.frame(0, {}))];
   while (!frames.at(-1).events.some(({ kind }) => kind === 'switched'))
-    frames.push(applyPatch(frames.at(-1), watched.frame(50, {})));
+    frames.push(applyPatch(frames.at(-1), await watched.frame(50, {})));
 
   expect(frames.findIndex(({ nowMs }) => nowMs > 30_000) * 50).toBeLessThan(15_000);
   const withVote = frames.filter(({ messages, nowMs }) =>
@@ -39,7 +39,7 @@ test.each(['sentinel', 'cluster'])(
       await session.advance(at);
       await session.play();
       let frameCount = 0;
-      while (session.frame(100, {}).nowMs < at + 5000 && frameCount < 1000) frameCount++;
+      while ((await session.frame(100, {})).nowMs < at + 5000 && frameCount < 1000) frameCount++;
       expect(frameCount).toBeLessThan(1000);
     }
   },
@@ -64,8 +64,8 @@ test('a probe that throws stops time and says so, and loading again mends it', a
   const session = new Session();
   await session.load(FAILOVER);
   await session.play();
-  const { playback } = session.frame(16, { bad: { probe: 'log', query: {} } });
+  const { playback } = await session.frame(16, { bad: { probe: 'log', query: {} } });
   expect(playback).toMatchObject({ state: 'faulted', fault: expect.stringContaining('TypeError') });
   await session.restart();
-  expect(session.frame(0, {}).playback).toMatchObject({ state: 'paused', fault: undefined });
+  expect((await session.frame(0, {})).playback).toMatchObject({ state: 'paused', fault: undefined });
 });

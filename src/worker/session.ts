@@ -1,3 +1,5 @@
+import { loadExtras } from '#extras';
+import { prepareForAction } from '../lab/extras/needs.ts';
 import { EvictionRecorder } from '../lab/probes/eviction.ts';
 import type { Summary } from '../lab/report.ts';
 import { msToNs, nsToMs } from '../sim/time.ts';
@@ -8,7 +10,7 @@ import { command, nodesOf, timeAfter } from '../lab/lab.ts';
 import type { BusTraffic } from '../lab/probes/bus-traffic.ts';
 import type { ConsoleStatus } from '../lab/probes/console/screen.ts';
 import type { Action } from '../lab/scenario/action-schema.ts';
-import { checkAction, checkScenario, checkShow } from '../lab/scenario/check.ts';
+import { checkAction, checkShow } from '../lab/scenario/check.ts';
 import { toLink } from '../lab/scenario/link.ts';
 import { InputError, shown } from '../lab/scenario/problems.ts';
 import { readScenario } from '../lab/scenario/read.ts';
@@ -64,7 +66,7 @@ export class Session implements Lab {
   /** Like `load`, but it remembers which steps were done by hand. */
   restore({ scenario, recording }: Kept): Promise<void> {
     return this.call(async () => {
-      await this.begin(checkScenario(recording), checkScenario(scenario));
+      await this.begin(await readScenario(recording), await readScenario(scenario));
     });
   }
 
@@ -78,10 +80,10 @@ export class Session implements Lab {
   }
 
   /** Lets that much real time pass, and says what has changed. */
-  frame(elapsedRealMs: number, questions: Questions): FramePatch | undefined {
+  async frame(elapsedRealMs: number, questions: Questions): Promise<FramePatch | undefined> {
+    await this.framer.ask(questions).catch((error: unknown) => this.jobs.noteFault(error));
     const { loaded: takes, player, framer, jobs, rivals } = this;
     if (!takes) return undefined;
-    framer.questions = questions;
     const areRivalsThere = jobs.isIdle
       ? (jobs.guarded(() => this.move(elapsedRealMs)) ?? true)
       : !takes.scenario.variants;
@@ -101,7 +103,10 @@ export class Session implements Lab {
 
   /** Changes what runs beside the scenario. New variants catch up, with all that has been done. */
   setVariants(wanted: Variant[]): Promise<void> {
-    return this.call(() => this.takes.setVariants(wanted));
+    return this.call(async () => {
+      await loadExtras();
+      this.takes.setVariants(wanted);
+    });
   }
 
   play(): Promise<void> {
@@ -237,6 +242,7 @@ export class Session implements Lab {
   }
 
   private async act(action: Action): Promise<Take> {
+    await prepareForAction(action);
     const take = await this.takeAtPlayhead();
     checkAction(action, take.run.cast);
     await this.takes.adopt(take).run.do(action);

@@ -4,7 +4,7 @@ import { type ClusterSummary, clusterSummary } from '../../redis/cluster/inspect
 import { inspectReplication, type ReplicationView } from '../../redis/replication/inspect.ts';
 import { inspectSentinel } from '../../redis/sentinel/inspect.ts';
 import type { SentinelView } from '../../redis/sentinel/view.ts';
-import { WorkerMember } from '../locks/worker-member.ts';
+import type { WorkerMember } from '../locks/worker-member.ts';
 import type { StartingRole } from '../scenario/roster.ts';
 import type { ClientKind, ClientMember } from '../world/client-member.ts';
 import { LoadMember } from '../world/load-member.ts';
@@ -145,7 +145,7 @@ function roleOf(
 
 function clientStateOf(member: ClientMember, { flows, lastError, rates }: Readings): ClientState {
   const onlyKey = member instanceof LoadMember ? member.options.key : undefined;
-  const holdsLock = member instanceof WorkerMember && member.phase === 'holding';
+  const holdsLock = member.kind === 'worker' && (member as WorkerMember).phase === 'holding';
   return {
     kind: member.kind,
     rate: member.kind === 'database' ? rates.ok + rates.failed : member.rate,

@@ -1,6 +1,6 @@
+import { extras } from '#extras';
 import { fromText } from '../../sim/bytes.ts';
 import { splitWords } from '../../redis/protocol/quoting.ts';
-import { problemWithCliLine } from '../../clients/cli/command-line.ts';
 import { APP_ACTION_FIELDS, APP_LIMITS, appMemberNames, DEFAULT_TRAFFIC } from '../app/schema.ts';
 import { LIMITS } from '../limits.ts';
 import { lockMemberNames, problemsWithBreakpoint } from '../locks/schema.ts';
@@ -84,7 +84,7 @@ export class Cast {
     if ('run' in action && !splitWords(fromText(action.run))?.length) {
       refuse('run', `expected a command with its quotes closed, but found ${shown(action.run)}`);
     }
-    const cliProblem = 'cli' in action && problemWithCliLine(action.cli);
+    const cliProblem = 'cli' in action && extras.problemWithCliLine(action.cli);
     if (cliProblem) refuse('cli', cliProblem);
     const loadName = 'load' in action ? action.load : 'hotKey' in action && this.hotKeyClient(action.hotKey);
     if (loadName && this.kinds.get(loadName) !== 'load') {

@@ -5,11 +5,6 @@ import { type Reply, Verbatim } from '../protocol/reply.ts';
 import type { Client } from '../server/client.ts';
 import { VERSION } from '../server/server.ts';
 import { CONFIG } from './config-commands.ts';
-import { COMMAND } from './introspection/commands.ts';
-import { LATENCY } from './latency/commands.ts';
-import { MODULE } from './modules.ts';
-import { MONITOR } from './monitor.ts';
-import { SLOWLOG } from './slowlog.ts';
 
 /** Formatting INFO takes real Redis about 60 µs for its 5 kB. */
 const INFO_BYTE_NS = 12;
@@ -62,10 +57,5 @@ export const serverCommands: CommandGroup = {
       run: lolwut,
     },
     CONFIG,
-    COMMAND,
-    MONITOR,
-    SLOWLOG,
-    LATENCY,
-    MODULE,
   ],
 };

@@ -1,6 +1,6 @@
 import { nsToMs } from '../../sim/time.ts';
 import type { Server } from '../server/server.ts';
-import { Cluster } from './cluster.ts';
+import type { Cluster } from './cluster.ts';
 import type { ClusterSummary, ElectionSummary, NodeRow, SlotRun, Suspect } from './inspect-types.ts';
 import { FAIL, HANDSHAKE, LINKED, MASTER, MYSELF, REPLICA } from './nodes/flags.ts';
 import type { Peer } from './nodes/peer.ts';
@@ -80,7 +80,7 @@ export function clusterSlotMap(server: Server): SlotRun[] {
 }
 
 function runningCluster(server: Server): Cluster | undefined {
-  const cluster = server.existingPart(Cluster);
+  const cluster = server.existingPart(ClusterSignals)?.cluster;
   return cluster?.myself ? cluster : undefined;
 }
 

@@ -14,6 +14,7 @@ const LINK_BYTES = 1072;
 /** Makes the server a cluster node, or logs why not and exits. */
 export function startCluster(server: Server): void {
   const cluster = server.part(Cluster);
+  cluster.signals.cluster = cluster;
   const problem = join(cluster);
   if (problem) {
     server.warn(problem);

@@ -11,25 +11,29 @@ export class CommandTable {
   readonly byName = new Map<string, Command>();
   /** Both usual spellings, so that most lookups convert no case. */
   private readonly bySpelling = new Map<string, Command>();
+  private isComplete = false;
 
   constructor(
-    private readonly groups: readonly CommandGroup[],
+    groups: readonly CommandGroup[],
     private readonly isSentinel: boolean,
-    private readonly renames: readonly (readonly [string, string])[] = [],
   ) {
-    for (const { group, commands } of groups) for (const spec of commands) this.add(spec, group, undefined);
-    for (const [from, to] of renames) {
-      const command = this.byName.get(from) as Command;
-      this.byName.delete(from);
-      if (to !== '') this.byName.set(to, command);
-    }
-    for (const [name, command] of this.byName)
-      this.bySpelling.set(name, command).set(name.toUpperCase(), command);
+    this.addGroups(groups);
+  }
+
+  /** Adds the commands that a page fetches later. Ids stay the same. */
+  complete(groups: readonly CommandGroup[]): void {
+    this.addGroups(groups);
+    this.isComplete = true;
   }
 
   /** A table in which that command has another name, or none. Ids stay the same. */
   renamed(from: string, to: string): CommandTable {
-    return new CommandTable(this.groups, this.isSentinel, [...this.renames, [from, to]]);
+    const table = new CommandTable([], this.isSentinel);
+    table.all.push(...this.all);
+    for (const [name, command] of this.byName) if (name !== from) table.byName.set(name, command);
+    if (to !== '') table.byName.set(to, this.byName.get(from) as Command);
+    table.complete([]);
+    return table;
   }
 
   /** The command or subcommand that these arguments call, whatever their number. */
@@ -48,6 +52,7 @@ export class CommandTable {
 
   /** The answer to arguments that `find` found nothing for. */
   unknown(args: readonly Bytes[]): ReplyError {
+    if (!this.isComplete) throw new Error(`${args[0]} was sent before the engine had all its commands`);
     if (this.named(args[0])) {
       const subcommand = shortened(args[1], LONGEST_ECHO);
       return new ReplyError(`ERR unknown subcommand '${subcommand}'. Try ${args[0].toUpperCase()} HELP.`);
@@ -62,6 +67,12 @@ export class CommandTable {
 
   private named(name: Bytes): Command | undefined {
     return this.bySpelling.get(name) ?? this.byName.get(name.toLowerCase());
+  }
+
+  private addGroups(groups: readonly CommandGroup[]): void {
+    for (const { group, commands } of groups) for (const spec of commands) this.add(spec, group, undefined);
+    for (const [name, command] of this.byName)
+      this.bySpelling.set(name, command).set(name.toUpperCase(), command);
   }
 
   private add(spec: CommandSpec, group: string, parent: Command | undefined): void {

@@ -1,33 +1,14 @@
-import { debugActions } from '../admin/debug-actions.ts';
 import { humanBytes } from '../eviction/memory-info.ts';
 import { Libraries } from '../persistence/libraries.ts';
-import { OK } from '../protocol/reply.ts';
 import type { Feature } from '../server/feature.ts';
 import type { InfoFields } from '../server/info.ts';
 import type { Server } from '../server/server.ts';
-import { CALL_COMMANDS } from './calls.ts';
 import { Engine } from './engine.ts';
-import { FUNCTION } from './function-command.ts';
 import { Functions } from './functions.ts';
-import { Runner } from './runner.ts';
-import { SCRIPT } from './script-command.ts';
 import { Scripts } from './scripts.ts';
 
 /** What Redis's two Lua states hold before any script has come. Ours are made on first use. */
 const IDLE_STATE_BYTES = { eval: 31_744, function: 32_768 };
-
-const debugCommands = debugActions([
-  {
-    name: 'set-disable-deny-scripts',
-    arity: 3,
-    syntax: '0 | 1',
-    summary: 'With 1, scripts may send commands that are otherwise closed to them.',
-    run: ({ server }, args) => {
-      server.part(Runner).allowsAnyCommand = Boolean(parseInt(args[2], 10));
-      return OK;
-    },
-  },
-]);
 
 function memoryFields(server: Server, engine: Engine): InfoFields {
   const evalBytes = engine.usedBytes('eval') ?? IDLE_STATE_BYTES.eval;
@@ -47,7 +28,7 @@ function memoryFields(server: Server, engine: Engine): InfoFields {
 }
 
 export const scripting: Feature = {
-  commands: [{ group: 'scripting', commands: [...CALL_COMMANDS, SCRIPT, FUNCTION] }, debugCommands],
+  commands: [],
   install(server) {
     if (server.isSentinel) return;
     const engine = server.part(Engine);

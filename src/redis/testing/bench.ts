@@ -3,6 +3,7 @@ import type { Process } from '../../sim/process.ts';
 import { Simulation, type SimulationSettings } from '../../sim/simulation.ts';
 import { msToNs, nsToMs, SECOND } from '../../sim/time.ts';
 import { createServer, launch } from '../boot.ts';
+import '../extra-features.ts';
 import { Connection } from '../protocol/connection.ts';
 import { type PlainReply, toPlain } from '../protocol/plain.ts';
 import { splitWords } from '../protocol/quoting.ts';

@@ -1,7 +1,6 @@
 import { lazy, type ReactElement, Suspense, useState } from 'react';
 import { Icon } from '../common/icon.tsx';
 import { Tabs } from '../common/tabs.tsx';
-import { Console } from '../console/console.tsx';
 import { MemberDetails } from '../details/member-details.tsx';
 import { WhyNoFailover } from '../diagnosis/why-no-failover.tsx';
 import { Log } from '../log/log.tsx';
@@ -14,6 +13,7 @@ const TEXT = defineText({
 });
 
 const Inspector = lazy(() => import('../messages/inspector.tsx'));
+const Console = lazy(async () => ({ default: (await import('../console/console.tsx')).Console }));
 const PANES = { log: Log, console: Console };
 
 export function Side({ startsExpanded = false }: { startsExpanded?: boolean }): ReactElement {
@@ -48,7 +48,9 @@ export function Side({ startsExpanded = false }: { startsExpanded?: boolean }): 
             <Icon name="expand" />
           </button>
         </header>
-        <Pane />
+        <Suspense>
+          <Pane />
+        </Suspense>
       </section>
     </div>
   );
