@@ -1,4 +1,4 @@
-import { beforeEach, expect, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { PRESETS } from '../../lessons/presets.ts';
 import { createLab } from '../lab.ts';
 
@@ -25,8 +25,6 @@ async function inPage() {
   const [lab, fetched] = await Promise.all([import('../lab.ts'), import('./fetched.ts')]);
   return { createLab: lab.createLab, hasFetched: () => fetched.extras !== undefined };
 }
-
-beforeEach(() => void vi.doUnmock('#extras'));
 
 test('plain labs run without the extras, and the same as with them, whenever they arrive', async () => {
   const page = await inPage();
