@@ -1,4 +1,4 @@
-import type { Bytes } from './bytes.ts';
+import { type Bytes, detached } from './bytes.ts';
 import { MILLISECOND, SECOND } from './time.ts';
 
 /** Linux writes out dirty pages that nobody synced once they are this old. */
@@ -23,6 +23,8 @@ export class DiskFile {
   private durableBytes: number;
   private dirtySinceNs = Infinity;
   private flushes: Flush[] = [];
+  /** Small appends gather here and join the content flat: left in pieces they take four times the memory. */
+  private tail: Bytes = '';
 
   /** What it starts with is durable. A function stands for text that is made only when it is read. */
   constructor(private content: Bytes | (() => Bytes) = '') {
@@ -30,19 +32,22 @@ export class DiskFile {
   }
 
   get data(): Bytes {
-    return typeof this.content === 'string' ? this.content : this.content();
+    return typeof this.content === 'string' ? this.content + this.tail : this.content();
   }
 
   append(data: Bytes, nowNs: number): void {
     this.settle(nowNs);
-    const old = this.data;
-    this.durableBytes = Math.min(this.durableBytes, old.length);
-    this.content = old + data;
+    if (typeof this.content !== 'string') this.content = this.content();
+    // If no string can hold the file, this throws and leaves it as it was.
+    const { length } = this.data + data;
+    this.durableBytes = Math.min(this.durableBytes, length - data.length);
+    this.tail += data;
+    if (this.tail.length >= PAGE_BYTES) [this.content, this.tail] = [this.content + detached(this.tail), ''];
     this.dirtySinceNs = Math.min(this.dirtySinceNs, nowNs);
   }
 
   truncate(sizeBytes: number): void {
-    this.content = this.data.slice(0, sizeBytes);
+    [this.content, this.tail] = [this.data.slice(0, sizeBytes), ''];
     this.durableBytes = Math.min(this.durableBytes, sizeBytes);
     for (const flush of this.flushes) flush.sizeBytes = Math.min(flush.sizeBytes, sizeBytes);
   }
