@@ -1,5 +1,5 @@
-import { type Bytes, toText } from '../../sim/bytes.ts';
-import { SLOT_COUNT, slotOf } from '../../sharding/slots.ts';
+import { type Bytes, fromText, toText } from '../../sim/bytes.ts';
+import { crc16, hashTag, SLOT_COUNT, slotOf } from '../../sharding/slots.ts';
 import { Track } from '../history/track.ts';
 import type { Run } from '../run.ts';
 import type { ProbeContext } from './probe.ts';
@@ -19,6 +19,8 @@ export interface SlotTraffic {
   rates: Float32Array;
   total: number;
   busiest: { slot: number; key: string; rate: number } | undefined;
+  /** How the key that was asked about finds its slot. */
+  marked: { hashed: string; crc: number; slot: number };
 }
 
 const SAMPLE_MS = 500;
@@ -59,7 +61,8 @@ export class SlotRecorder {
 }
 
 export const slotsProbe = {
-  fromJournal({ history, nowMs }: ProbeContext, _: object): SlotTraffic {
+  fromJournal({ history, nowMs }: ProbeContext, query: { key: string }): SlotTraffic {
+    const asked = fromText(query.key);
     const samples = history.recorder(SlotRecorder).samples.between(-1, nowMs, WINDOW_SAMPLES);
     const seconds = samples.reduce((sum, { spanMs }) => sum + spanMs, 0) / 1000;
     const rates = new Float32Array(SLOT_COUNT);
@@ -74,6 +77,7 @@ export const slotsProbe = {
     return {
       rates,
       total,
+      marked: { hashed: hashTag(query.key), crc: crc16(hashTag(asked)), slot: slotOf(asked) },
       busiest:
         key === undefined ? undefined : { slot: slotOf(key), key: toText(key), rate: rates[slotOf(key)] },
     };

@@ -1,6 +1,6 @@
 import { lazy, type ReactElement, Suspense, useState } from 'react';
 import type { Action } from '../../lab/scenario/action-schema.ts';
-import { formatStep } from '../common/format.ts';
+import { formatBareStep, formatStep } from '../common/format.ts';
 import { Icon } from '../common/icon.tsx';
 import { Popup } from '../common/popup.tsx';
 import { useController, useFrame, useLab, useTarget } from '../state/hooks.ts';
@@ -16,7 +16,7 @@ const ShopActions = lazy(() => import('../cache/shop-actions.tsx'));
 const CONTROL_NAMES = ['kill', 'pause', 'cut', 'hotkey'];
 
 function briefly(action: Action): string {
-  return 'cli' in action ? `redis-cli ${action.cli}` : formatStep(action).slice(2, -2);
+  return 'cli' in action ? `redis-cli ${action.cli}` : formatBareStep(action);
 }
 
 /** Faults for the selected member, or for the master when none is selected. */

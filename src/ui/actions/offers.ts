@@ -3,7 +3,8 @@ import type { MemberState } from '../../lab/history/member-state.ts';
 import type { Action } from '../../lab/scenario/action-schema.ts';
 import type { Mode } from '../../lab/scenario/schema.ts';
 import type { IconName } from '../common/icon.tsx';
-import { huesOf, isServer } from '../state/hues.ts';
+import { huesOf } from '../state/hues.ts';
+import { isRunning, isServer } from '../state/members.ts';
 import { clusterOffers } from './cluster-offers.ts';
 import type { ActionText } from './text.ts';
 
@@ -47,17 +48,16 @@ function simply(label: Offer['label'], action: Action, extras?: Partial<Offer>):
 export function mainOffers(situation: Situation): Offer[] {
   const { target, members, hasCuts } = situation;
   const { name, status } = target;
-  const isRunning = status === 'up' || status === 'paused';
   const others = members.filter((member) => member !== target).map((member) => member.name);
   const pausing = { icon: 'pause', shortcut: 'p' } as const;
   const cutting = { icon: 'cut', shortcut: 'c' } as const;
   return [
-    isRunning
+    isRunning(target)
       ? simply('kill', { kill: name }, { icon: 'kill', shortcut: 'k' })
       : simply('restart', { restart: name }, { icon: 'reset', shortcut: 'k' }),
     status === 'paused'
       ? simply('resume', { resume: name }, { ...pausing, icon: 'play' })
-      : { label: 'pause', ...pausing, actions: () => (isRunning ? [{ pause: name }] : []) },
+      : { label: 'pause', ...pausing, actions: () => (isRunning(target) ? [{ pause: name }] : []) },
     hasCuts
       ? simply('heal', { heal: 'all' }, cutting)
       : {

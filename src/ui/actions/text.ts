@@ -49,7 +49,7 @@ export const ACTION_TEXT = defineText({
       rate: 'Requests a second',
       writes: 'Share of writes, 0 to 1',
       keys: 'Number of keys',
-      name: 'Name',
+
       master: 'Its master',
       slots: 'How many slots',
       sources: 'From these masters',
@@ -110,7 +110,7 @@ export const ACTION_TEXT = defineText({
       rate: '每秒请求数',
       writes: '写入比例，0 到 1',
       keys: '键的数量',
-      name: '名称',
+
       master: '它的主节点',
       slots: '槽的数量',
       sources: '来源主节点',

@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import { TableHead } from '../common/table-head.tsx';
 import { useProbe } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { type FigureName, formatFigure, MAIN_FIGURES, toneOf } from './figures.ts';
@@ -16,16 +17,7 @@ export function Comparison(): ReactElement {
   ];
   return (
     <table className="cache-table">
-      <thead>
-        <tr>
-          <th scope="col">{text.sinceStart}</th>
-          {names.map((name) => (
-            <th key={name} scope="col">
-              {text.figures[name]}
-            </th>
-          ))}
-        </tr>
-      </thead>
+      <TableHead columns={[text.sinceStart, ...names.map((name) => text.figures[name])]} />
       <tbody>
         {sides.map((side, index) => (
           <Row key={side.variant ?? ''} side={side} names={names} isShown={index === 1} />

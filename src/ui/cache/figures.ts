@@ -1,10 +1,15 @@
 import type { AppFigures } from '../../lab/app/journal.ts';
-import { formatBytes, formatCount, formatDuration, formatRate, formatShare } from '../common/format.ts';
-
-const finely = (share: number): string => (share === 1 ? '100%' : `${(share * 100).toFixed(1)}%`);
+import {
+  formatBytes,
+  formatCount,
+  formatDuration,
+  formatFineShare,
+  formatRate,
+  formatShare,
+} from '../common/format.ts';
 
 const FORMATS = {
-  hitRatio: finely,
+  hitRatio: formatFineShare,
   queries: formatCount,
   peakQueries: formatRate,
   p50Ms: formatDuration,
@@ -12,7 +17,7 @@ const FORMATS = {
   errors: formatCount,
   stale: formatCount,
   fallbacks: formatCount,
-  falsePositiveRate: finely,
+  falsePositiveRate: formatFineShare,
   memoryBytes: formatBytes,
   busiestShare: formatShare,
 } satisfies Partial<Record<keyof AppFigures, (value: number) => string>>;

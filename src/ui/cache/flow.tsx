@@ -2,6 +2,7 @@ import type { CSSProperties, ReactElement } from 'react';
 import type { CacheState } from '../../lab/probes/cache.ts';
 import { formatCount, formatDuration, formatRate, formatShare } from '../common/format.ts';
 import { useNow } from '../state/hooks.ts';
+import { isRunning } from '../state/members.ts';
 import { useText } from '../text/text.ts';
 import { perSecond } from './figures.ts';
 import { CACHE_TEXT } from './text.ts';
@@ -142,7 +143,7 @@ const Queue: Part = ({ state: { database } }) => {
 const Database: Part = ({ state: { database } }) => {
   const text = useText(CACHE_TEXT);
   const { status, running, connections, waiting, capacity, restartsInMs } = database;
-  const isDead = status !== 'up' && status !== 'paused';
+  const isDead = !isRunning(database);
   const condition = isDead ? 'dead' : status === 'paused' || waiting > 0 ? 'strained' : 'well';
   return (
     <div className="cache-database" data-condition={condition}>

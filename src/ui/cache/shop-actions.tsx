@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import type { Action } from '../../lab/scenario/action-schema.ts';
-import type { Frame } from '../../worker/frame.ts';
 import { formatStep } from '../common/format.ts';
-import { useController, useFrame } from '../state/hooks.ts';
+import { useController, useFrame, useTrafficSetting } from '../state/hooks.ts';
+import { isRunning } from '../state/members.ts';
 import { useText } from '../text/text.ts';
 import { CACHE_TEXT } from './text.ts';
 
@@ -11,16 +11,6 @@ type Offer = [label: keyof typeof CACHE_TEXT.en.actions, actions: Action[]];
 const FLOOD = { traffic: 'bot', rate: 4000, absent: 1, callers: 4 };
 const SHED_SHARE = 0.1;
 
-/** The rate that the last action before the playhead gave those callers. */
-function rateGivenTo(name: string): (frame: Frame) => number | undefined {
-  return ({ events, nowMs }) =>
-    events
-      .flatMap(({ step, atMs }) =>
-        atMs <= nowMs && step && 'traffic' in step && step.traffic === name ? (step.rate ?? []) : [],
-      )
-      .at(-1);
-}
-
 /** One click for each thing that befalls a cache, or for its undoing. */
 export default function ShopActions(): ReactElement {
   const text = useText(CACHE_TEXT).actions;
@@ -28,9 +18,9 @@ export default function ShopActions(): ReactElement {
   const masters = useFrame((frame) => frame.members).filter(({ role }) => role === 'master');
   const traffic = useFrame((frame) => frame.scenario.app?.traffic);
   const [crowd, { rate: fullRate = 100 }] = Object.entries(traffic ?? {})[0] ?? ['visitors', {}];
-  const isFlooded = (useFrame(rateGivenTo(FLOOD.traffic)) ?? 0) > 0;
-  const isShed = (useFrame(rateGivenTo(crowd)) ?? fullRate) < fullRate;
-  const running = masters.filter(({ status }) => status === 'up' || status === 'paused');
+  const isFlooded = (useTrafficSetting(FLOOD.traffic, 'rate') ?? 0) > 0;
+  const isShed = (useTrafficSetting(crowd, 'rate') ?? fullRate) < fullRate;
+  const running = masters.filter(isRunning);
   const offers: Offer[] = [
     ['expireAll', [{ expire: 'all' }]],
     ['expireHot', [{ expire: 'hot' }]],

@@ -9,6 +9,8 @@ interface DialogProps {
   /** Without these two, it has only a button that closes it. */
   submitLabel?: string;
   isWide?: boolean;
+  /** What went wrong with something other than submitting. */
+  problem?: string;
   /** If it rejects, the dialog stays open and shows why. */
   onSubmit?: () => Promise<unknown>;
   onClose: () => void;
@@ -20,6 +22,7 @@ export function Dialog({
   title,
   submitLabel,
   isWide,
+  problem,
   onSubmit,
   onClose,
   children,
@@ -27,7 +30,7 @@ export function Dialog({
   const text = useText(TEXT);
   const ref = useRef<HTMLDialogElement>(null);
   const titleId = useId();
-  const [problem, setProblem] = useState<string>();
+  const [refusal, setRefusal] = useState<string>();
   useEffect(() => ref.current?.showModal(), []);
   const close = (): void => ref.current?.close();
   return (
@@ -35,14 +38,14 @@ export function Dialog({
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          onSubmit?.().then(close, (error: Error) => setProblem(error.message));
+          onSubmit?.().then(close, (error: Error) => setRefusal(error.message));
         }}
       >
         <h2 id={titleId}>{title}</h2>
         {children}
-        {problem && (
+        {(refusal ?? problem) && (
           <pre className="dialog-problem" role="alert">
-            {problem}
+            {refusal ?? problem}
           </pre>
         )}
         <div className="dialog-buttons">

@@ -1,5 +1,6 @@
 import { Fragment, type ReactElement } from 'react';
 import { Named } from './named.tsx';
+import './fact-list.css';
 
 /** Labels beside their values, with members' names in their colours. */
 export function FactList({ facts }: { facts: readonly (readonly string[])[] }): ReactElement {

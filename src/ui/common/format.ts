@@ -29,6 +29,10 @@ export function formatShare(share: number): string {
   return `${Math.round(share * 100)}%`;
 }
 
+export function formatFineShare(share: number): string {
+  return share === 1 ? '100%' : `${(share * 100).toFixed(1)}%`;
+}
+
 export function formatBytes(bytes: number): string {
   const power = Math.min(3, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
   const amount = bytes / 1024 ** power;
@@ -48,4 +52,9 @@ export function formatStep(value: unknown): string {
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);
   const fields = Object.entries(value).filter(([name, each]) => name !== 'at' && each !== undefined);
   return `{ ${fields.map(([name, each]) => `${name}: ${formatStep(each)}`).join(', ')} }`;
+}
+
+/** Without its braces, where room is short. */
+export function formatBareStep(action: object): string {
+  return formatStep(action).slice(2, -2);
 }

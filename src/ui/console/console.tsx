@@ -2,7 +2,9 @@ import { type ReactElement, useLayoutEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
 import type { CommandHelp } from '../../lab/probes/console/commands.ts';
 import type { ConsoleScreen, ConsoleStatus } from '../../lab/probes/console/screen.ts';
-import { useController, useFrame, useProbe, useTarget } from '../state/hooks.ts';
+import { NodePicker, usePicked } from '../common/node-picker.tsx';
+import { useController, useFrame, useProbe } from '../state/hooks.ts';
+import { isNode } from '../state/members.ts';
 import { useText } from '../text/text.ts';
 import { CommandLine } from './command-line.tsx';
 import { CONSOLE_TEXT } from './text.ts';
@@ -38,13 +40,10 @@ function rowsOf(screen: ConsoleScreen | undefined, { notes, clearedId }: TypistS
 /** redis-cli, connected to the selected node. */
 export function Console(): ReactElement {
   const text = useText(CONSOLE_TEXT);
-  const { store } = useController();
   const typist = useTypist();
   const local = useStore(typist.store);
-  const target = useTarget();
-  const nodes = useFrame((frame) => frame.members).filter(({ role }) => role !== 'client');
   const isCluster = useFrame((frame) => frame.scenario.topology.mode === 'cluster');
-  const { name: node, address, role } = target.role === 'client' ? (nodes[0] ?? target) : target;
+  const { name: node, address, role } = usePicked(isNode) ?? { name: '', address: '' };
   const screen = useProbe('console', {});
   const commands = useCommands(role === 'sentinel');
   const question = screen?.status.question;
@@ -83,15 +82,7 @@ export function Console(): ReactElement {
       <div className="console-settings">
         <label>
           {text.node}
-          <select
-            className="field"
-            value={node}
-            onChange={({ target: { value } }) => store.setState({ selected: value })}
-          >
-            {nodes.map(({ name }) => (
-              <option key={name}>{name}</option>
-            ))}
-          </select>
+          <NodePicker suits={isNode} shown={node} />
         </label>
         {isCluster && (
           <label>

@@ -43,7 +43,7 @@ function isBusy({ activity }: ConsoleStatus): boolean {
 }
 
 /** Feeds lines to the lab one at a time, each once the one before is answered. It outlives the console's pane. */
-export class Typist {
+class Typist {
   readonly store = createStore<TypistState>(() => ({
     history: [],
     queue: [],

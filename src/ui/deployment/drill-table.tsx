@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import type { Row, Spread } from '../../lab/deployment/drill/drill.ts';
 import { formatCount, formatDuration } from '../common/format.ts';
+import { TableHead } from '../common/table-head.tsx';
 import { usePreferences } from '../state/preferences.ts';
 import { useText } from '../text/text.ts';
 import { openInLab, useDeployment } from './store.ts';
@@ -39,15 +40,7 @@ export function DrillTable(): ReactElement {
       </header>
       <div className="deployment-drill">
         <table hidden={rows.length === 0}>
-          <thead>
-            <tr>
-              {text.columns.map((column) => (
-                <th key={column} scope="col">
-                  {column}
-                </th>
-              ))}
-            </tr>
-          </thead>
+          <TableHead columns={text.columns} />
           <tbody>
             {inOrder.map((row) => (
               <DrillRow key={`${row.loss.kind} ${row.loss.name}`} row={row} />

@@ -1,17 +1,17 @@
 import { type ReactElement, useState } from 'react';
 import type { RosterEntry } from '../../lab/scenario/roster.ts';
 import { useText } from '../text/text.ts';
+import { shardColour } from '../theme/palette.ts';
 import { place, useDeployment } from './store.ts';
 import { DEPLOYMENT_TEXT } from './text.ts';
 
-const SHARD_HUES = 8;
 /** Every node lists every host, so the page grows with the square of this. */
 const MOST_SHOWN = 150;
 
 function colourOf(node: RosterEntry, nodes: readonly RosterEntry[]): string {
   const upstream = nodes.find(({ name }) => name === node.replicaOf);
   if (upstream) return colourOf(upstream, nodes);
-  if (node.role === 'master') return `var(--shard-${nodes.indexOf(node) % SHARD_HUES})`;
+  if (node.role === 'master') return shardColour(nodes.indexOf(node));
   return node.role === 'sentinel' ? 'var(--vote)' : 'var(--muted)';
 }
 

@@ -1,6 +1,6 @@
 import type { MemberState } from '../../lab/history/member-state.ts';
 import { formatBytes, formatCount, formatDuration, formatRate, formatShare } from '../common/format.ts';
-import { lagOf } from '../stage/cards.ts';
+import { lagOf, nameAt } from '../state/members.ts';
 import type { DetailsText } from './text.ts';
 
 export type Fact = [label: string, value: string];
@@ -21,8 +21,6 @@ export function factsOf(
   const add = (label: string, ...parts: Part[]): void => {
     if (parts.some(Boolean)) facts.push([label, parts.filter(Boolean).join(' · ')]);
   };
-  const nameAt = ({ ip, port }: { ip: string; port: number }): string =>
-    names[`${ip}:${port}`] ?? `${ip}:${port}`;
 
   add(text.address, member.address, member.host !== member.name && text.onHost(member.host));
   add(
@@ -51,7 +49,7 @@ export function factsOf(
       lagBytes !== undefined && (lagBytes > 0 ? text.behind(formatBytes(lagBytes)) : text.inSync),
     );
     if (member.role !== 'replica' || replication.replicas.length > 0)
-      add(text.replicas, replication.replicas.map(nameAt).join(', ') || text.none);
+      add(text.replicas, replication.replicas.map((each) => nameAt(names, each)).join(', ') || text.none);
   }
   if (cluster) {
     const ranges = cluster.slots.map(([first, last]) => (first === last ? first : `${first}–${last}`));
@@ -63,7 +61,7 @@ export function factsOf(
     );
   }
   for (const master of sentinel?.masters ?? []) {
-    add(text.watches, nameAt(master), text.opinions[master.opinion]);
+    add(text.watches, nameAt(names, master), text.opinions[master.opinion]);
     add(text.quorum, text.quorumOf(master.quorum, master.knownSentinels, master.votesNeeded));
     add(text.downAfter, formatDuration(master.downAfterMs));
   }

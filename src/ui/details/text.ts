@@ -34,7 +34,6 @@ export const DETAILS_TEXT = defineText({
     network: 'Network',
     fsync: 'Disk sync',
     clock: 'Clock',
-    state: 'State',
   },
   zh: {
     details: '详情',
@@ -68,7 +67,6 @@ export const DETAILS_TEXT = defineText({
     network: '网络',
     fsync: '磁盘同步',
     clock: '时钟',
-    state: '状态',
   },
 });
 

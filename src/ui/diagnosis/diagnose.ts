@@ -3,6 +3,7 @@ import type { MemberState } from '../../lab/history/member-state.ts';
 import type { Mode } from '../../lab/scenario/schema.ts';
 import type { MasterView } from '../../redis/sentinel/view.ts';
 import { formatDuration } from '../common/format.ts';
+import { followedIn, nameAt } from '../state/members.ts';
 import type { UNFIT_TEXT } from '../text/refusals.ts';
 import type { DiagnosisText } from './text.ts';
 
@@ -38,27 +39,25 @@ export function diagnose(given: Case): Diagnosis | undefined {
   const { mode, members, text } = given;
   if (mode === 'sentinel') return ofSentinels(given);
   if (mode === 'cluster') return ofCluster(given);
-  const orphaned = members.find(
-    ({ name, role, status }) => role === 'master' && status !== 'up' && isOnlyHope(name, members),
-  );
+  const orphaned = orphanedMasterIn(members);
   return orphaned && stuck(text.unwatched(orphaned.name));
 }
 
-/** It has replicas, and none of those that it began with has been promoted. */
-function isOnlyHope(master: string, members: readonly MemberState[]): boolean {
-  const isReplaced = members.some(({ origin, role }) => origin.replicaOf === master && role === 'master');
-  return !isReplaced && members.some(({ follows }) => follows === master);
+/** One that is down and has replicas, while none of those that it began with has been promoted. */
+function orphanedMasterIn(members: readonly MemberState[]): MemberState | undefined {
+  const masters = members.filter(({ role }) => role === 'master');
+  return masters.find(
+    ({ name, status }) =>
+      status !== 'up' &&
+      followedIn(members).has(name) &&
+      !masters.some(({ origin }) => origin.replicaOf === name),
+  );
 }
 
 function ofSentinels(given: Case): Diagnosis | undefined {
   const { members, names, text } = given;
   const sentinels = members.filter(({ sentinel, status }) => sentinel && status === 'up');
-  if (sentinels.length === 0) {
-    const isLost = members.some(
-      ({ name, role, status }) => role === 'master' && status !== 'up' && isOnlyHope(name, members),
-    );
-    return isLost ? stuck(text.noSentinel) : undefined;
-  }
+  if (sentinels.length === 0) return orphanedMasterIn(members) && stuck(text.noSentinel);
   const watches = sentinels.flatMap((member) =>
     (member.sentinel?.masters ?? []).map((master) => ({ member, master })),
   );
@@ -130,8 +129,8 @@ function ofWatch(
   if (failover.lastAbort?.reason === 'not-elected')
     return stuck(text.fewVotes(name, failover.lastAbort.votes, master.votesNeeded), silence, retry);
   if (failover.lastAbort) {
-    const reasons = master.replicas.flatMap(({ ip, port, droppedBy }) =>
-      droppedBy ? `${names[`${ip}:${port}`]} ${unfit[droppedBy]}.` : [],
+    const reasons = master.replicas.flatMap((replica) =>
+      replica.droppedBy ? `${nameAt(names, replica)} ${unfit[replica.droppedBy]}.` : [],
     );
     return stuck(text.noGoodReplica(name), ...reasons.slice(0, 3), retry);
   }
@@ -147,12 +146,13 @@ function ofCluster({ members, names, nowMs, text, unfit }: Case): Diagnosis | un
   );
   const gone =
     ownedCount < SLOT_COUNT ? members.filter(({ role, status }) => role === 'master' && status !== 'up') : [];
-  const isDoubted = ({ name }: MemberState): boolean =>
-    live.some(
-      ({ follows, cluster }) => follows === name && cluster?.suspects.some(({ id }) => names[id] === name),
-    );
-  gone.push(...live.filter((member) => member.role === 'master' && isDoubted(member)));
-  const hasHeirs = ({ name }: MemberState): boolean => live.some(({ follows }) => follows === name);
+  const doubted = new Set(
+    live
+      .filter(({ follows, cluster }) => cluster?.suspects.some(({ id }) => names[id] === follows))
+      .map(({ follows }) => follows),
+  );
+  gone.push(...live.filter(({ name, role }) => role === 'master' && doubted.has(name)));
+  const hasHeirs = ({ name }: MemberState): boolean => followedIn(live).has(name);
   const subject = (gone.find(hasHeirs) ?? gone.toSorted((a, b) => b.statusSinceMs - a.statusSinceMs)[0])
     ?.name;
   if (subject === undefined || live.length === 0) return undefined;

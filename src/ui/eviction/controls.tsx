@@ -1,9 +1,8 @@
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import type { EvictionStory } from '../../lab/probes/eviction.ts';
 import { POLICIES, SCAN, TREND_STREAM } from '../../lessons/eviction.ts';
-import type { Frame } from '../../worker/frame.ts';
 import { formatBytes, formatStep } from '../common/format.ts';
-import { useController, useFrame } from '../state/hooks.ts';
+import { useController, useFrame, useTrafficSetting } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { EVICTION_TEXT } from './text.ts';
 
@@ -104,18 +103,8 @@ function TrafficButtons(): ReactElement | null {
   const text = useText(EVICTION_TEXT);
   const controller = useController();
   const app = useFrame((frame) => frame.scenario.app);
-  const latest =
-    (stream: string, field: 'rate' | 'shift') =>
-    (frame: Frame): number =>
-      frame.events.reduce(
-        (found, { atMs, step }) =>
-          atMs <= frame.nowMs && step && 'traffic' in step && step.traffic === stream
-            ? (step[field] ?? found)
-            : found,
-        0,
-      );
-  const isScanning = useFrame(latest(SCAN.traffic, 'rate')) > 0;
-  const shift = useFrame(latest(TREND_STREAM, 'shift'));
+  const isScanning = (useTrafficSetting(SCAN.traffic, 'rate') ?? 0) > 0;
+  const shift = useTrafficSetting(TREND_STREAM, 'shift') ?? 0;
   if (!app?.traffic?.[TREND_STREAM]) return null;
   const offers = [
     [isScanning ? text.endScan : text.scan, isScanning ? { traffic: SCAN.traffic, rate: 0 } : SCAN],

@@ -3,6 +3,7 @@ import { type CSSProperties, type ReactElement, useRef, useState } from 'react';
 import type { Hits } from '../../lab/eviction/scoreboard.ts';
 import type { EvictionStory } from '../../lab/probes/eviction.ts';
 import { POLICIES, POLICY_VARIANTS } from '../../lessons/eviction.ts';
+import { formatFineShare } from '../common/format.ts';
 import { useSize } from '../common/use-size.ts';
 import { useController, useFrame, useProbe, useTarget } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
@@ -104,7 +105,7 @@ function Race({ story }: { story: EvictionStory }): ReactElement {
   );
 }
 
-const percent = (ratio = NaN): string => (Number.isNaN(ratio) ? '…' : `${(ratio * 100).toFixed(1)}%`);
+const percent = (ratio = NaN): string => (Number.isNaN(ratio) ? '…' : formatFineShare(ratio));
 
 function Standing({
   row,

@@ -1,15 +1,13 @@
 import { type ReactElement, useState } from 'react';
-import type { MemberState } from '../../lab/history/member-state.ts';
 import type { KeyRow } from '../../lab/probes/keys.ts';
 import { formatBytes, formatCount, formatDuration } from '../common/format.ts';
 import { NodePicker, usePicked } from '../common/node-picker.tsx';
+import { TableHead } from '../common/table-head.tsx';
 import { useProbe } from '../state/hooks.ts';
+import { isNode } from '../state/members.ts';
 import { useText } from '../text/text.ts';
 import { KEYS_TEXT } from './text.ts';
 import './keys.css';
-
-const isNode = ({ origin }: MemberState): boolean =>
-  ['master', 'replica', 'spare', 'sentinel'].includes(origin.role);
 
 /** One node's keys and files. Looking touches none of them. */
 export default function Keys(): ReactElement {
@@ -86,13 +84,7 @@ function KeyTable({
   const text = useText(KEYS_TEXT);
   return (
     <table>
-      <thead>
-        <tr>
-          {text.columns.map((column) => (
-            <th key={column}>{column}</th>
-          ))}
-        </tr>
-      </thead>
+      <TableHead columns={text.columns} />
       <tbody>
         {rows.map(({ id, db, name, type, ttlMs, memoryBytes }) => (
           <tr key={id}>

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { Goal, Question } from '../../lab/lesson/schema.ts';
 import type { CheckedAction } from '../../lab/scenario/action-schema.ts';
-import { formatStep } from '../common/format.ts';
+import { formatBareStep } from '../common/format.ts';
 import { useController, useProbe } from '../state/hooks.ts';
 import { usePreferences } from '../state/preferences.ts';
 import { useText } from '../text/text.ts';
@@ -68,7 +68,7 @@ export function Suggestions({ actions }: { actions: readonly CheckedAction[] }):
         <button key={index} title={text.tryIt} onClick={() => controller.attempt(perform(action))}>
           <code>
             <span className="muted">{'run' in action ? `${action.node}> ` : '▸ '}</span>
-            {'run' in action ? action.run : formatStep(action).slice(2, -2)}
+            {'run' in action ? action.run : formatBareStep(action)}
           </code>
         </button>
       ))}

@@ -1,4 +1,5 @@
 import type { LockState, LockStory } from '../../lab/probes/locks.ts';
+import { shardColour } from '../theme/palette.ts';
 
 export interface Span<T> {
   fromMs: number;
@@ -42,6 +43,6 @@ const WORKER_HUES = [0, 3, 1, 4, 5, 6, 7];
 export function workerColour(owner: string): string {
   const number = /^w(\d+)(:|$)/.exec(owner)?.[1];
   return number
-    ? `var(--shard-${WORKER_HUES.at((Number(number) - 1) % WORKER_HUES.length)})`
+    ? shardColour(WORKER_HUES.at((Number(number) - 1) % WORKER_HUES.length) ?? 0)
     : 'var(--muted)';
 }

@@ -1,6 +1,7 @@
 import { type ReactElement, useEffect, useState } from 'react';
 import type { LockSummary } from '../../lab/locks/rig.ts';
 import { LOCK_FAULTS, LOCK_ROWS, type LockFault, type LockRow, lockTrial } from '../../lessons/lock-table.ts';
+import { TableHead } from '../common/table-head.tsx';
 import type { LabController } from '../state/controller.ts';
 import { useController } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
@@ -40,24 +41,12 @@ export default function LockTable(): ReactElement {
     );
     return () => running.abort();
   }, [controller]);
-  const open = async (row: LockRow, fault: LockFault): Promise<void> => {
-    await controller.load(lockTrial(row, fault));
-    controller.store.setState({ view: 'locks' });
-    await controller.session.play();
-  };
+  const open = (row: LockRow, fault: LockFault): Promise<void> =>
+    controller.open(lockTrial(row, fault), { show: { view: 'locks' } });
   return (
     <div className="lock-table">
       <table aria-busy={results.size < ROWS.length * LOCK_FAULTS.length}>
-        <thead>
-          <tr>
-            <th scope="col">{text.legend}</th>
-            {LOCK_FAULTS.map((fault) => (
-              <th key={fault} scope="col">
-                {text.faults[fault]}
-              </th>
-            ))}
-          </tr>
-        </thead>
+        <TableHead columns={[text.legend, ...LOCK_FAULTS.map((fault) => text.faults[fault])]} />
         <tbody>
           {ROWS.map((row) => (
             <tr key={row}>

@@ -1,8 +1,9 @@
+import { rollup } from 'd3';
 import { type CSSProperties, type ReactElement, useRef, useState } from 'react';
 import type { LabEvent } from '../../lab/history/events.ts';
 import type { MessageWeight } from '../../lab/history/message-kinds.ts';
 import type { MessageMark } from '../../lab/history/messages.ts';
-import { formatCount, formatDuration, formatStep } from '../common/format.ts';
+import { formatBareStep, formatCount, formatDuration } from '../common/format.ts';
 import { Named } from '../common/named.tsx';
 import { useFollowEnd } from '../common/use-follow-end.ts';
 import { useSize } from '../common/use-size.ts';
@@ -121,8 +122,11 @@ function lanesFor(
 ): string[] {
   if (names.length <= most) return [...names];
   const mentions = rows.flatMap((row) => ('id' in row ? [row.from, row.to] : [row.node]));
-  const counts = new Map<string, number>();
-  for (const name of mentions) counts.set(name, (counts.get(name) ?? 0) + 1);
+  const counts = rollup(
+    mentions,
+    ({ length }) => length,
+    (name) => name,
+  );
   const busiest = names.toSorted((a, b) => (counts.get(b) ?? 0) - (counts.get(a) ?? 0)).slice(0, most - 1);
   return [...names.filter((name) => busiest.includes(name)), others];
 }
@@ -164,9 +168,7 @@ function Note({ event, lane }: { event: LabEvent; lane: number }): ReactElement 
       data-tone={event.tone}
       title={sentence}
     >
-      {event.step
-        ? formatStep(event.step).slice(2, -2)
-        : marks[event.kind as Exclude<LabEvent['kind'], 'action'>]}
+      {event.step ? formatBareStep(event.step) : marks[event.kind as Exclude<LabEvent['kind'], 'action'>]}
     </span>
   );
 }

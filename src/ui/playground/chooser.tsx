@@ -96,7 +96,7 @@ export function Chooser(): ReactElement {
   const chosen = Object.fromEntries(choices.map(([count]) => [count, counts[count]]));
   const hasTraffic = load.length > 0;
   const start = (...choice: Parameters<typeof playgroundOf>): void =>
-    controller.attempt(controller.load(playgroundOf(...choice)).then(() => controller.session.play()));
+    controller.attempt(controller.open(playgroundOf(...choice)));
   const type = (line: string): void => {
     controller.store.setState({ pane: 'console' });
     typist.submit([line]);

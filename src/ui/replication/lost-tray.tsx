@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import { formatClock, formatCount } from '../common/format.ts';
 import { Named } from '../common/named.tsx';
+import { TableHead } from '../common/table-head.tsx';
 import { useProbe } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { REPLICATION_TEXT } from './text.ts';
@@ -20,13 +21,7 @@ export function LostTray(): ReactElement {
       ) : (
         <div tabIndex={0}>
           <table>
-            <thead>
-              <tr>
-                {text.lostColumns.map((column) => (
-                  <th key={column}>{column}</th>
-                ))}
-              </tr>
-            </thead>
+            <TableHead columns={text.lostColumns} />
             <tbody>
               {writes.toReversed().map(({ command, client, node, acknowledgedMs }, index) => (
                 <tr key={writes.length - index}>

@@ -3,7 +3,8 @@ import { Named } from '../common/named.tsx';
 import { NodePicker, usePicked } from '../common/node-picker.tsx';
 import { Statechart } from '../common/statechart.tsx';
 import { useFrame, useLab, useProbe } from '../state/hooks.ts';
-import { huesOf, isServer } from '../state/hues.ts';
+import { huesOf } from '../state/hues.ts';
+import { isServer } from '../state/members.ts';
 import { useText } from '../text/text.ts';
 import { LostTray } from './lost-tray.tsx';
 import { tapesOf } from './tape-model.ts';
@@ -19,9 +20,7 @@ export default function Replication(): ReactElement {
   const members = useFrame((frame) => frame.members);
   const names = useFrame((frame) => frame.names);
   const selected = useLab((state) => state.selected);
-  const target = usePicked(isServer);
-  const stricken = members.find((member) => isServer(member) && member.status !== 'up');
-  const picked = (selected === undefined ? stricken : undefined) ?? target;
+  const picked = usePicked(isServer, ({ status }) => status !== 'up');
   const hues = huesOf(members);
   const shard = members.filter(
     ({ name }) => hues.has(name) && hues.get(name) === hues.get(picked?.name ?? ''),

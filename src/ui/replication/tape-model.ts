@@ -2,6 +2,7 @@ import type { Tone } from '../../lab/history/event-kinds.ts';
 import type { MemberState } from '../../lab/history/member-state.ts';
 import type { ReplicationView } from '../../redis/replication/inspect.ts';
 import { formatBytes } from '../common/format.ts';
+import { nameAt } from '../state/members.ts';
 import type { ReplicationText } from './text.ts';
 
 export interface Tape {
@@ -28,7 +29,7 @@ export function tapesOf(
     const divergesAt = forks.length > 0 && view.offset > Math.max(...forks) ? Math.max(...forks) : undefined;
     const upstream = views[member.follows ?? ''];
     const bufferBytes =
-      upstream?.replicas.find(({ ip, port }) => names[`${ip}:${port}`] === member.name)?.bufferBytes ?? 0;
+      upstream?.replicas.find((replica) => nameAt(names, replica) === member.name)?.bufferBytes ?? 0;
     const remark =
       divergesAt === undefined
         ? remarkOn(view, upstream, bufferBytes, text)

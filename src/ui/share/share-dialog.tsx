@@ -41,7 +41,7 @@ export default function ShareDialog({ onClose }: { onClose: () => void }): React
     },
   };
   return (
-    <Dialog title={text.share} isWide onClose={onClose}>
+    <Dialog title={text.share} isWide problem={problem} onClose={onClose}>
       <p className="muted">{text.about}</p>
       {hash && (
         <>
@@ -75,11 +75,6 @@ export default function ShareDialog({ onClose }: { onClose: () => void }): React
           }
         />
       </div>
-      {problem && (
-        <pre className="dialog-problem" role="alert">
-          {problem}
-        </pre>
-      )}
     </Dialog>
   );
 }

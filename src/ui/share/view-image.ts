@@ -4,14 +4,19 @@ import { FONT_URLS } from '../theme/fonts.ts';
 /** A PNG of the element as it stands, at twice its size. */
 export async function imageOf(element: HTMLElement): Promise<Blob> {
   const rules = Object.entries(FONT_URLS).map(async ([family, url]) => {
-    const bytes = new Uint8Array(await (await fetch(url)).arrayBuffer());
-    const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
-    return `@font-face { font-family: '${family}'; font-weight: 100 900; src: url(data:font/woff2;base64,${base64}) }`;
+    const source = await dataUrlOf(await (await fetch(url)).blob());
+    return `@font-face { font-family: '${family}'; font-weight: 100 900; src: url(${source}) }`;
   });
   const fontEmbedCSS = (await Promise.all(rules)).join('\n');
   return (await toBlob(withPaintInline(element), { pixelRatio: 2, fontEmbedCSS }).finally(() =>
     clearPaint(element),
   )) as Blob;
+}
+
+function dataUrlOf(blob: Blob): Promise<string> {
+  const reader = new FileReader();
+  reader.readAsDataURL(blob);
+  return new Promise((resolve) => (reader.onload = () => resolve(reader.result as string)));
 }
 
 const PAINT = [

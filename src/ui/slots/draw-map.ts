@@ -3,13 +3,13 @@ import { SLOT_COUNT } from '../../sharding/slots.ts';
 import type { Palette } from '../theme/palette.ts';
 import { type Ownership, UNSERVED } from './ownership.ts';
 
-export const SIDE = 128;
+const SIDE = 128;
 
 export interface MapScene extends Ownership {
   sidePx: number;
   palette: Palette;
   hues: ReadonlyMap<string, number>;
-  rates: Float32Array | undefined;
+  rates: Float32Array;
   hotSlot: number | undefined;
   markedSlot: number;
 }
@@ -62,7 +62,7 @@ function pixelsOf({ owners, masters, hues, palette, rates }: MapScene): Offscree
   for (let slot = 0; slot < SLOT_COUNT; slot++) {
     const isUnserved = owners[slot] === UNSERVED;
     const { r, g, b } = isUnserved ? fault : colours[owners[slot]];
-    const heat = Math.min(1, Math.sqrt((rates?.[slot] ?? 0) / FULL_RATE));
+    const heat = Math.min(1, Math.sqrt(rates[slot] / FULL_RATE));
     const isStripe = (slot + (slot >> 7)) % 8 < 2;
     const strength = isUnserved ? (isStripe ? 0.6 : 0.08) : IDLE_STRENGTH + (1 - IDLE_STRENGTH) * heat;
     image.data[slot * 4] = r;

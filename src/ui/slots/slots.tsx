@@ -1,8 +1,9 @@
 import { type ReactElement, useLayoutEffect, useMemo, useRef, useState } from 'react';
-import { crc16, hashTag, SLOT_COUNT, slotOf } from '../../sharding/slots.ts';
+import { SLOT_COUNT } from '../../sharding/slots.ts';
 import { freshContext } from '../common/canvas.ts';
 import { formatCount, formatRate, formatShare } from '../common/format.ts';
 import { Named } from '../common/named.tsx';
+import { TableHead } from '../common/table-head.tsx';
 import { useSize } from '../common/use-size.ts';
 import { useFrame, useProbe } from '../state/hooks.ts';
 import { colourOf, huesOf } from '../state/hues.ts';
@@ -20,8 +21,6 @@ const ROW_PX = 35;
 /** What the key, the table's heading and the remark take of the map's height. */
 const RESERVED_PX = 260;
 
-const bytesOf = (text: string): string => String.fromCharCode(...new TextEncoder().encode(text));
-
 /** The live cluster's slots: who owns each, how busy it is, and where any key falls. */
 export default function Slots(): ReactElement {
   const text = useText(SLOTS_TEXT);
@@ -30,13 +29,13 @@ export default function Slots(): ReactElement {
   const palette = usePalette(canvas);
   const members = useFrame((frame) => frame.members);
   const names = useFrame((frame) => frame.names);
-  const { rates, busiest, total = 0 } = useProbe('slots', {}) ?? {};
   const [key, setKey] = useState('{user:42}:cart');
+  const { rates, busiest, total = 0, marked } = useProbe('slots', { key }) ?? {};
   const ownership = useMemo(() => ownershipOf(members, names), [members, names]);
   const hot = busiest && busiest.rate > Math.max(HOT_RATE, total * HOT_SHARE) ? busiest : undefined;
-  const [hotSlot, markedSlot] = [hot?.slot, slotOf(bytesOf(key))];
+  const [hotSlot, markedSlot] = [hot?.slot, marked?.slot ?? 0];
   useLayoutEffect(() => {
-    if (!canvas.current || !palette || size.width === 0) return;
+    if (!canvas.current || !palette || !rates || size.width === 0) return;
     drawMap(freshContext(canvas.current, size), {
       ...ownership,
       sidePx: size.width,
@@ -72,11 +71,11 @@ export default function Slots(): ReactElement {
         <dl className="slots-steps">
           <div>
             <dt>{text.hashed}</dt>
-            <dd>{hashTag(key)}</dd>
+            <dd>{marked?.hashed}</dd>
           </div>
           <div>
             <dt>CRC16</dt>
-            <dd>{crc16(hashTag(bytesOf(key)))}</dd>
+            <dd>{marked?.crc}</dd>
           </div>
           <div>
             <dt>
@@ -115,13 +114,7 @@ function Balance({
   const busiest = masters.toSorted((a, b) => b.rates.ok - a.rates.ok).slice(0, mostRows);
   return (
     <table className="slots-balance">
-      <thead>
-        <tr>
-          {text.columns.map((column) => (
-            <th key={column}>{column}</th>
-          ))}
-        </tr>
-      </thead>
+      <TableHead columns={text.columns} />
       <tbody>
         {masters.map(
           (master, index) =>

@@ -1,5 +1,6 @@
 import type { MemberState } from '../../lab/history/member-state.ts';
 import type { NodeRow } from '../../redis/cluster/inspect.ts';
+import { nameAt } from '../state/members.ts';
 import type { Card, Scene } from './cards.ts';
 
 export interface Belief {
@@ -15,8 +16,7 @@ export function beliefsOf(
   table: readonly NodeRow[] | undefined,
 ): Map<string, Belief> {
   const beliefs = new Map<string, Belief>();
-  const at = ({ ip, port }: { ip: string; port: number }): string =>
-    names[`${ip}:${port}`] ?? `${ip}:${port}`;
+  const at = (address: { ip: string; port: number }): string => nameAt(names, address);
   const health = ({ downSinceAtMs }: { downSinceAtMs: number | null }): Belief['health'] =>
     downSinceAtMs === null ? 'ok' : 'suspected';
   for (const master of observer.sentinel?.masters ?? []) {

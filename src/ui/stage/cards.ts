@@ -3,6 +3,7 @@ import type { MemberState, Role } from '../../lab/history/member-state.ts';
 import type { MasterView } from '../../redis/sentinel/view.ts';
 import { formatDuration, formatShare } from '../common/format.ts';
 import { colourOf } from '../state/hues.ts';
+import { followedIn, lagOf, nameAt } from '../state/members.ts';
 import type { StageText } from './text.ts';
 
 export interface Status {
@@ -60,19 +61,6 @@ export function cardsOf(scene: Scene): Card[] {
   });
 }
 
-/** Undefined unless it is linked to a running master with the same history. */
-export function lagOf(
-  { follows, replication }: MemberState,
-  members: readonly MemberState[],
-): number | undefined {
-  const upstream = replication?.master?.isLinkUp
-    ? members.find(({ name }) => name === follows)?.replication
-    : undefined;
-  return upstream && upstream.id === replication?.id
-    ? Math.max(0, upstream.offset - replication.offset)
-    : undefined;
-}
-
 interface Doubt {
   count: number;
   isFailed: boolean;
@@ -96,9 +84,9 @@ function doubtsOf({ members, names }: Scene): Map<string, Doubt> {
   for (const { sentinel, cluster, status } of members) {
     if (status !== 'up') continue;
     for (const master of sentinel?.masters ?? []) {
-      if (master.opinion !== 'up') about(names[`${master.ip}:${master.port}`]).count++;
+      if (master.opinion !== 'up') about(nameAt(names, master)).count++;
       if (!isFinalWord(master)) continue;
-      for (const { ip, port } of master.replicas) about(names[`${ip}:${port}`]).isSuperseded = true;
+      for (const replica of master.replicas) about(nameAt(names, replica)).isSuperseded = true;
     }
     for (const { id, opinion } of cluster?.suspects ?? []) {
       about(names[id]).count++;
@@ -237,9 +225,9 @@ function clusterParticulars({ cluster }: MemberState, { members, names, nowMs, t
     return { status: { text: text.voted(names[lastVote.candidateId] ?? '?'), tone: 'vote' } };
   }
   // Once a dead master has been replaced, that everyone still holds it dead is no news.
-  const hasFollowers = (name: string): boolean => members.some(({ follows }) => follows === name);
   const suspect = suspects.find(
-    ({ id, opinion }) => opinion === 'pfail' || cluster.state === 'fail' || hasFollowers(names[id]),
+    ({ id, opinion }) =>
+      opinion === 'pfail' || cluster.state === 'fail' || followedIn(members).has(names[id]),
   );
   if (!suspect) return {};
   const name = names[suspect.id] ?? '?';

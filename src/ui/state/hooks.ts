@@ -4,6 +4,7 @@ import type { MemberState } from '../../lab/history/member-state.ts';
 import type { AnswerOf, ProbeName, QueryOf } from '../../lab/probes/probes.ts';
 import type { Frame } from '../../worker/frame.ts';
 import type { LabController, LabState } from './controller.ts';
+import { byName, followedIn, perFrame } from './members.ts';
 
 export const LabContext = createContext<LabController | undefined>(undefined);
 
@@ -27,16 +28,29 @@ export function useNow(stepMs: number): number {
   );
 }
 
+const likeliestTarget = perFrame((members) => {
+  const masters = members.filter(({ role }) => role === 'master');
+  const running = masters.filter(({ status }) => status === 'up');
+  return running.find(({ name }) => followedIn(members).has(name)) ?? running[0] ?? masters[0] ?? members[0];
+});
+
 /** The selected member or, with none, the master that the buttons offer to break. */
 export function useTarget(): MemberState {
-  return useLab(({ frame, selected }) => {
+  return useLab(({ frame, selected = '' }) => {
     const { members } = frame as Frame;
-    const masters = members.filter(({ role }) => role === 'master');
-    const chosen = members.find(({ name }) => name === selected);
-    const running = masters.filter(({ status }) => status === 'up');
-    const followed = running.find(({ name }) => members.some(({ follows }) => follows === name));
-    return chosen ?? followed ?? running[0] ?? masters[0] ?? members[0];
+    return byName(members).get(selected) ?? likeliestTarget(members);
   });
+}
+
+/** What the last action before the playhead set for those callers of the shop. */
+export function useTrafficSetting(callers: string, field: 'rate' | 'shift'): number | undefined {
+  return useFrame(({ events, nowMs }) =>
+    events
+      .flatMap(({ step, atMs }) =>
+        atMs <= nowMs && step && 'traffic' in step && step.traffic === callers ? (step[field] ?? []) : [],
+      )
+      .at(-1),
+  );
 }
 
 /**

@@ -1,13 +1,10 @@
 import { shallow } from 'zustand/shallow';
 import type { MemberState } from '../../lab/history/member-state.ts';
 import { shardColour } from '../theme/palette.ts';
-
-const cache = new WeakMap<readonly MemberState[], Map<string, number>>();
+import { isServer, perFrame } from './members.ts';
 
 /** Each server's shard, as a number for the palette. A shard keeps its hue through failovers. */
-export function huesOf(members: readonly MemberState[]): Map<string, number> {
-  const known = cache.get(members);
-  if (known) return known;
+export const huesOf = perFrame((members) => {
   const servers = new Map(members.filter(isServer).map((member) => [member.name, member]));
   const founders = [...servers.values()].filter(({ origin }) => !servers.has(origin.replicaOf ?? ''));
   const founderHues = new Map(founders.map(({ name }, index) => [name, index]));
@@ -29,13 +26,8 @@ export function huesOf(members: readonly MemberState[]): Map<string, number> {
     );
     hues.set(server.name, founderHues.get(founder.name) ?? 0);
   }
-  cache.set(members, hues);
   return hues;
-}
-
-export function isServer({ role }: MemberState): boolean {
-  return role !== 'sentinel' && role !== 'client';
-}
+});
 
 /** The CSS colour that a member has wherever it is drawn or named. */
 export function colourOf(member: MemberState, members: readonly MemberState[]): string {
@@ -46,17 +38,13 @@ export function colourOf(member: MemberState, members: readonly MemberState[]): 
 
 type NameColours = ReadonlyMap<string, string | undefined>;
 
-const coloursByMembers = new WeakMap<readonly MemberState[], NameColours>();
 let latestColours: NameColours = new Map();
 
 /** The same object for as long as no colour changes, so that hundreds of log lines are not drawn again. */
-export function nameColoursOf(members: readonly MemberState[]): NameColours {
-  const known = coloursByMembers.get(members);
-  if (known) return known;
+export const nameColoursOf = perFrame((members) => {
   const colours = new Map(
     members.map((each) => [each.name, each.role === 'client' ? undefined : colourOf(each, members)]),
   );
   if (!shallow<NameColours>(colours, latestColours)) latestColours = colours;
-  coloursByMembers.set(members, latestColours);
   return latestColours;
-}
+});

@@ -2,7 +2,7 @@ import { type RefObject, useLayoutEffect, useState } from 'react';
 import { usePreferences } from '../state/preferences.ts';
 import { useMediaQuery } from '../common/use-media-query.ts';
 
-export const SHARD_HUES = 8;
+const SHARD_HUES = 8;
 
 const TOKENS = [
   'surface',

@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import type { Contender } from '../../lab/probes/election/election.ts';
 import { formatCount, formatDuration } from '../common/format.ts';
 import { Named } from '../common/named.tsx';
+import { TableHead } from '../common/table-head.tsx';
 import { useNow } from '../state/hooks.ts';
 import { UNFIT_TEXT } from '../text/refusals.ts';
 import { useText } from '../text/text.ts';
@@ -24,13 +25,7 @@ export function Countdowns({ contenders }: { contenders: readonly Contender[] })
   return (
     <>
       <table className="vote-table">
-        <thead>
-          <tr>
-            {(['replica', 'offset', 'rank', 'delay'] as const).map((column) => (
-              <th key={column}>{text.columns[column]}</th>
-            ))}
-          </tr>
-        </thead>
+        <TableHead columns={text.countdownColumns} />
         <tbody>
           {contenders
             .slice(0, MOST_ROWS)

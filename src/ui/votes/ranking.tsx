@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import type { SentinelElection } from '../../lab/probes/election/election.ts';
 import { formatCount } from '../common/format.ts';
 import { Named } from '../common/named.tsx';
+import { TableHead } from '../common/table-head.tsx';
 import { UNFIT_TEXT } from '../text/refusals.ts';
 import { useText } from '../text/text.ts';
 import { VOTES_TEXT } from './text.ts';
@@ -23,13 +24,7 @@ export function Ranking({
   return (
     <>
       <table className="vote-table">
-        <thead>
-          <tr>
-            {(['replica', 'priority', 'offset', 'runId'] as const).map((column) => (
-              <th key={column}>{text.columns[column]}</th>
-            ))}
-          </tr>
-        </thead>
+        <TableHead columns={text.rankingColumns} />
         <tbody>
           {replicas.slice(0, MOST_ROWS).map((replica, index) => {
             const decides = (rule: typeof decidedBy): boolean =>

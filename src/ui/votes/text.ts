@@ -23,14 +23,8 @@ export const VOTES_TEXT = defineText({
     majority: (known: number) =>
       `A leader needs a majority of all ${known} sentinels, dead ones included, and the quorum.`,
     whichReplica: 'Which replica?',
-    columns: {
-      replica: 'replica',
-      priority: 'priority',
-      offset: 'offset',
-      runId: 'run id',
-      rank: 'rank',
-      delay: 'waits',
-    },
+    rankingColumns: ['replica', 'priority', 'offset', 'run id'],
+    countdownColumns: ['replica', 'offset', 'rank', 'waits'],
     wins: (name: string) => `${name} wins`,
     wouldWin: (name: string) => `${name} would win`,
     rules: {
@@ -69,14 +63,8 @@ export const VOTES_TEXT = defineText({
     leader: '谁来主持？',
     majority: (known) => `领导者需要全部 ${known} 个哨兵（含已死的）中的多数，且不少于法定人数。`,
     whichReplica: '选哪个从节点？',
-    columns: {
-      replica: '从节点',
-      priority: '优先级',
-      offset: '偏移量',
-      runId: '运行 ID',
-      rank: '排名',
-      delay: '等待',
-    },
+    rankingColumns: ['从节点', '优先级', '偏移量', '运行 ID'],
+    countdownColumns: ['从节点', '偏移量', '排名', '等待'],
     wins: (name) => `${name} 胜出`,
     wouldWin: (name) => `${name} 将会胜出`,
     rules: {

@@ -46,7 +46,7 @@ export default function SeedsDialog({ onClose }: { onClose: () => void }): React
     onClose();
   };
   return (
-    <Dialog title={text.title} isWide onClose={onClose}>
+    <Dialog title={text.title} isWide problem={problem} onClose={onClose}>
       <p className="muted">
         {plan && text.about(formatDuration(plan.scenario.until))} {plan?.hasStockFault && text.stockFault}{' '}
         {!hasClients && text.noClients}
@@ -73,11 +73,6 @@ export default function SeedsDialog({ onClose }: { onClose: () => void }): React
           onWatch={watch}
         />
       ))}
-      {problem && (
-        <pre className="dialog-problem" role="alert">
-          {problem}
-        </pre>
-      )}
     </Dialog>
   );
 }
