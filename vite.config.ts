@@ -1,11 +1,12 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
+import { fontSubset } from './scripts/font-subset.ts';
 import { offline } from './scripts/offline.ts';
 
 /** The lab page. Its paths are relative, so it runs from any folder of any static host. */
 export default defineConfig({
   base: './',
-  plugins: [react(), offline()],
+  plugins: [react(), fontSubset(), offline()],
   worker: { format: 'es' },
   build: { outDir: 'dist/page', target: 'es2023', chunkSizeWarningLimit: 1000 },
   server: { host: '127.0.0.1' },

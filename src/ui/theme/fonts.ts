@@ -1,5 +1,5 @@
-import mono from '@fontsource-variable/jetbrains-mono/files/jetbrains-mono-latin-wght-normal.woff2';
-import sans from '@fontsource-variable/inter/files/inter-latin-wght-normal.woff2';
+import mono from '@fontsource-variable/jetbrains-mono/files/jetbrains-mono-latin-wght-normal.woff2?subset';
+import sans from '@fontsource-variable/inter/files/inter-latin-wght-normal.woff2?subset';
 
 /** By family. They are bundled, so that the page asks nobody else for anything and screenshots repeat. */
 export const FONT_URLS = { 'Redscope Sans': sans, 'Redscope Mono': mono };
@@ -7,7 +7,7 @@ export const FONT_URLS = { 'Redscope Sans': sans, 'Redscope Mono': mono };
 /** Resolves once the text font is in, since a canvas is not redrawn when a font arrives. The other loads on use. */
 export async function addFonts(sourceOf: (url: string) => string | BufferSource): Promise<void> {
   const faces = Object.entries(FONT_URLS).map(
-    ([family, url]) => new FontFace(family, sourceOf(url), { weight: '100 900', display: 'swap' }),
+    ([family, url]) => new FontFace(family, sourceOf(url), { weight: '400 800', display: 'swap' }),
   );
   for (const face of faces) document.fonts.add(face);
   await faces[0].load().catch(() => {});
