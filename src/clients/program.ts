@@ -1,3 +1,6 @@
+import type { Host } from '../sim/host.ts';
+import { msToNs } from '../sim/time.ts';
+
 /** Something a program waits for: it is handed the function that lets the program go on. */
 type Wait = (resume: (value: unknown) => void) => void;
 
@@ -7,9 +10,12 @@ export type Program<Result = void> = Generator<Wait, Result, unknown>;
 /** Ends the program with status 1, after printing the message if there is one. */
 export class Failure extends Error {}
 
-/** `begin` must not call back before it returns. */
 export function* waitFor<T>(begin: (resume: (value: T) => void) => void): Program<T> {
   return (yield begin) as T;
+}
+
+export function sleep(host: Host, ms: number): Program {
+  return waitFor<void>((resume) => host.timer(resume).start(msToNs(ms)));
 }
 
 export function drive<T>(program: Program<T>, onDone: (result: T) => void): void {

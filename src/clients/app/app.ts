@@ -1,10 +1,9 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import type { Host } from '../../sim/host.ts';
-import { msToNs } from '../../sim/time.ts';
 import { type Reply, Status } from '../../redis/protocol/reply.ts';
 import type { ClientSettings, RedisClient } from '../library/client.ts';
 import type { Request } from '../library/request.ts';
-import { drive, type Program, waitFor } from '../program.ts';
+import { drive, type Program, sleep, waitFor } from '../program.ts';
 import type { Answer } from './answer.ts';
 import { cacheAside, type Steps } from './cache-aside.ts';
 import type { Tally } from './tally.ts';
@@ -88,7 +87,7 @@ export class App {
   }
 
   sleep(ms: number): Program {
-    return waitFor<void>((resume) => this.host.timer(resume).start(msToNs(ms)));
+    return sleep(this.host, ms);
   }
 
   /** Runs it beside the caller, who does not wait. */
@@ -112,13 +111,12 @@ export class App {
   every(periodMs: number, name: string, work: () => Program): void {
     const redis = this.redisFor(name);
     const turnMs = String(Math.ceil(periodMs * 0.9));
-    const sleep = (): Program => this.sleep(periodMs);
+    const { host } = this;
     const spawn = (): void => this.spawn(work());
-    const holder = this.host.name;
     this.jobs.push(function* () {
       for (;;) {
-        yield* sleep();
-        if (isOk(yield* redis('SET', `job:${name}`, holder, 'NX', 'PX', turnMs))) spawn();
+        yield* sleep(host, periodMs);
+        if (isOk(yield* redis('SET', `job:${name}`, host.name, 'NX', 'PX', turnMs))) spawn();
       }
     });
   }

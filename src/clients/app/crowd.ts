@@ -3,6 +3,7 @@ import { Queue } from '../../sim/queue.ts';
 import { ReplyError } from '../../redis/protocol/reply.ts';
 import { Signal } from '../../sim/signal.ts';
 import { ABSENT } from '../database/catalogue.ts';
+import { Backlog } from '../library/backlog.ts';
 import { type Outcome, Request } from '../library/request.ts';
 import { type Answer, isEntry } from './answer.ts';
 import type { Ask } from './app.ts';
@@ -41,6 +42,7 @@ export class Crowd<D extends Door> {
   /** In order of deadline. */
   private readonly waiting = new Queue<{ visit: Visit<D>; ask: Ask }>();
   private readonly sweeper: Timer;
+  private readonly backlog: Backlog;
   private turn = 0;
 
   constructor(
@@ -50,6 +52,7 @@ export class Crowd<D extends Door> {
     private readonly tally: Tally,
     private readonly onDone: (door: D, request: Request) => void,
   ) {
+    this.backlog = host.shared(Backlog);
     this.sweeper = host.timer(() => this.sweep());
   }
 
@@ -69,7 +72,7 @@ export class Crowd<D extends Door> {
     this.arrived.emit(ask);
     const visit = new Visit<D>(NO_ARGS, '', ask.isUpdate, this.host.nowNs(), this.report);
     visit.leastVersion = this.confirmedVersions.get(ask.id) ?? ABSENT;
-    while (this.waiting.peek()?.visit.outcome) this.waiting.shift();
+    while (this.waiting.peek()?.visit.outcome) this.dropOldest();
     this.attempt(visit, ask);
   }
 
@@ -83,6 +86,7 @@ export class Crowd<D extends Door> {
     const attempt = ++visit.attempts;
     visit.deadlineNs = this.host.nowNs() + settings.timeoutNs;
     this.waiting.push({ visit, ask });
+    this.backlog.change(1);
     if (!this.sweeper.isRunning) this.sweeper.start(settings.timeoutNs);
     this.tally.counts.attempts++;
     visit.door.accept(
@@ -108,11 +112,16 @@ export class Crowd<D extends Door> {
     for (let next = this.waiting.peek(); next; next = this.waiting.peek()) {
       const { visit, ask } = next;
       if (!visit.outcome && visit.deadlineNs > nowNs) return this.sweeper.start(visit.deadlineNs - nowNs);
-      this.waiting.shift();
+      this.dropOldest();
       if (visit.outcome) continue;
       if (visit.attempts > this.settings.retries || ask.isUpdate) this.fail(visit, TIMED_OUT);
       else this.attempt(visit, ask);
     }
+  }
+
+  private dropOldest(): void {
+    this.waiting.shift();
+    this.backlog.change(-1);
   }
 
   private fail(visit: Visit<D>, error: ReplyError): void {

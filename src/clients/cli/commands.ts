@@ -1,9 +1,11 @@
 import { type Bytes, toText } from '../../sim/bytes.ts';
 import { splitWords } from '../../redis/protocol/quoting.ts';
 import { Push, type Reply, ReplyError } from '../../redis/protocol/reply.ts';
-import { MOST_REDIRECTS, redirectNotice, redirectOf } from './connection-state.ts';
+import { redirectOf } from '../library/redirect.ts';
+import { labelOf } from '../library/request.ts';
+import { MOST_REDIRECTS, redirectNotice } from './connection-state.ts';
 import { formatRaw, formatReply } from './format-reply.ts';
-import { HUNG_UP, labelOf, type Link } from './link.ts';
+import { HUNG_UP, type Link } from './link.ts';
 import { Failure, type Program } from '../program.ts';
 import type { Shell } from './shell.ts';
 

@@ -1,6 +1,7 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import { isArray, Push, type Reply, ReplyError } from '../../redis/protocol/reply.ts';
-import type { Address } from '../library/request.ts';
+import type { Redirect } from '../library/redirect.ts';
+import { labelOf } from '../library/request.ts';
 
 /** What redis-cli remembers of a connection, to show in its prompt. */
 export class ConnectionState {
@@ -44,26 +45,9 @@ export class ConnectionState {
   }
 }
 
-export interface Redirect {
-  code: 'MOVED' | 'ASK';
-  slot: number;
-  address: Address;
-}
-
 /** Two nodes that each name the other would otherwise be asked for ever. */
 export const MOST_REDIRECTS = 16;
 
-export function redirectOf(reply: Reply, from: Address): Redirect | undefined {
-  const match = reply instanceof ReplyError && /^(MOVED|ASK) (\d+) (.*):(\d+)$/.exec(reply.message);
-  if (!match) return undefined;
-  const [, code, slot, host, port] = match;
-  return {
-    code: code as Redirect['code'],
-    slot: Number(slot),
-    address: { host: host || from.host, port: Number(port) },
-  };
-}
-
 export function redirectNotice({ slot, address }: Redirect): string {
-  return `-> Redirected to slot [${slot}] located at ${address.host}:${address.port}`;
+  return `-> Redirected to slot [${slot}] located at ${labelOf(address)}`;
 }

@@ -4,16 +4,12 @@ import { Queue } from '../../sim/queue.ts';
 import { Connection } from '../../redis/protocol/connection.ts';
 import { encodeCommand } from '../../redis/protocol/encode.ts';
 import { type Reply, ReplyError } from '../../redis/protocol/reply.ts';
-import type { Address } from '../library/request.ts';
+import { type Address, labelOf } from '../library/request.ts';
 import { type Program, waitFor } from '../program.ts';
 import { ConnectionState } from './connection-state.ts';
 
 /** Stands for the reply when the server went away instead. */
 export const HUNG_UP = new ReplyError('Server closed the connection');
-
-export function labelOf({ host, port }: Address): string {
-  return `${host}:${port}`;
-}
 
 export function closeMessage(address: Address, reason: CloseReason): string {
   if (reason === 'closed' || reason === 'reset') return HUNG_UP.message;

@@ -1,11 +1,10 @@
 import { type Bytes, toText } from '../../sim/bytes.ts';
 import type { Host } from '../../sim/host.ts';
-import { msToNs } from '../../sim/time.ts';
 import { ReplyError } from '../../redis/protocol/reply.ts';
 import type { Address } from '../library/request.ts';
 import { Link } from './link.ts';
 import type { Options } from './options.ts';
-import { Failure, type Program, waitFor } from '../program.ts';
+import { Failure, type Program, sleep, waitFor } from '../program.ts';
 
 export type Tone = 'output' | 'error' | 'warning' | 'success' | 'heading';
 
@@ -58,8 +57,8 @@ export class Shell {
     return line;
   }
 
-  *sleep(ms: number): Program {
-    yield* waitFor<void>((resume) => this.host.timer(resume).start(msToNs(ms)));
+  sleep(ms: number): Program {
+    return sleep(this.host, ms);
   }
 
   /** Connects and signs in, or says why it could not. Observers sample the purpose `client`. */

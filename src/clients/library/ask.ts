@@ -34,6 +34,12 @@ export function ask(
   });
 }
 
+/** Of a reply that lists names and values in turn. */
+export function fieldOf(listing: Reply, name: string): Reply {
+  const items = listing as Reply[];
+  return items[items.indexOf(name) + 1];
+}
+
 /** Tries each candidate until one attempt succeeds, and moves that one to the front for next time. */
 export function tryInTurn(
   candidates: Address[],

@@ -27,10 +27,14 @@ async function requestsOf(topology, load, steps = []) {
 const outcomesAfter = (requests, ms) =>
   new Set(requests.filter(({ atMs }) => atMs > ms).map(({ outcome }) => outcome));
 
-test.each([SENTINEL, CLUSTER])(
-  'requests fail while the master is dead, and follow the new one ($mode)',
-  async (topology) => {
-    const requests = await requestsOf(topology, {}, [{ at: '1s', kill: 'm1' }]);
+test.each(
+  [SENTINEL, CLUSTER].flatMap((topology) =>
+    ['master', 'replicas'].map((readFrom) => ({ topology, readFrom })),
+  ),
+)(
+  'requests fail while the master is dead, and follow the new one ($topology.mode, $readFrom)',
+  async ({ topology, readFrom }) => {
+    const requests = await requestsOf(topology, { readFrom }, [{ at: '1s', kill: 'm1' }]);
     expect(outcomesAfter(requests, 1000)).toContain('failed');
     expect(outcomesAfter(requests, 6000)).toEqual(new Set(['ok']));
     expect(
@@ -73,4 +77,24 @@ test.each([SENTINEL, CLUSTER])('reads can go to replicas, and writes never do ($
   expect(new Set(requests.map(({ node, isWrite, outcome }) => `${node[0]} ${isWrite} ${outcome}`))).toEqual(
     new Set(['r false ok', 'm true ok']),
   );
+});
+
+test.each([
+  { ...SENTINEL, replicas: 2 },
+  { ...CLUSTER, masters: 1, replicas: 2 },
+])('reads are shared with a replica that was away when the client looked ($mode)', async (topology) => {
+  const config = { ...topology.config, 'repl-diskless-sync-delay': 0 };
+  const steps = [
+    { at: 0, kill: 'r2' },
+    { at: '3s', restart: 'r2' },
+  ];
+  const requests = await requestsOf({ ...topology, config }, { readFrom: 'replicas' }, steps);
+  const late = requests.filter(({ atMs, isWrite }) => atMs > 7000 && !isWrite);
+  expect(late.filter(({ node }) => node === 'r2').length / late.length).toBeCloseTo(0.5, 1);
+});
+
+test('reads reach every replica of a cluster from the start', async () => {
+  const requests = await requestsOf({ mode: 'cluster', replicas: 3 }, { readFrom: 'replicas' });
+  const early = requests.filter(({ atMs, isWrite }) => atMs < 1000 && !isWrite);
+  expect([...new Set(early.map(({ node }) => node))].sort().join()).toBe('r1,r2,r3,r4,r5,r6,r7,r8,r9');
 });

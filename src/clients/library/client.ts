@@ -1,11 +1,13 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import type { Host, Timer } from '../../sim/host.ts';
 import { Queue } from '../../sim/queue.ts';
-import { MILLISECOND } from '../../sim/time.ts';
+import { MILLISECOND, SECOND } from '../../sim/time.ts';
 import { type Reply, ReplyError } from '../../redis/protocol/reply.ts';
+import { Backlog } from './backlog.ts';
 import type { Directory } from './directory.ts';
 import { Pool, type PoolOwner, type PoolSettings } from './pool.ts';
-import { type Address, type Outcome, Request } from './request.ts';
+import { type Redirect, redirectOf } from './redirect.ts';
+import { type Address, labelOf, type Outcome, Request } from './request.ts';
 
 export interface ClientSettings extends PoolSettings {
   /** Further attempts after one that surely had no effect. Redirects do not count. */
@@ -17,6 +19,8 @@ export interface ClientSettings extends PoolSettings {
 
 const RETRY_DELAY_NS = 50 * MILLISECOND;
 const REFRESH_GAP_NS = 100 * MILLISECOND;
+/** No error tells of a replica that has joined or come back, so a client that reads from them asks this often. */
+const REPLICA_SEARCH_NS = SECOND;
 const MOST_REDIRECTS = 5;
 const NO_ROUTE = new ReplyError('No server is known for this key');
 /** The command did not run, and another server or a later moment may take it. */
@@ -29,7 +33,10 @@ export class RedisClient implements PoolOwner {
   private readonly toRetry = new Queue<Request>();
   private readonly retryTimer: Timer;
   private readonly refreshGap: Timer;
+  private readonly backlog: Backlog;
+  private openCount = 0;
   private isRefreshing = false;
+  private refreshedNs = 0;
   private readCount = 0;
 
   constructor(
@@ -37,6 +44,8 @@ export class RedisClient implements PoolOwner {
     private readonly directory: Directory,
     private readonly settings: ClientSettings,
   ) {
+    this.backlog = host.shared(Backlog);
+    host.onEnded(() => this.backlog.change(-this.openCount));
     this.retryTimer = host.timer(() => this.retryDue());
     this.refreshGap = host.timer(() => (this.isRefreshing = false));
     this.refresh();
@@ -46,16 +55,18 @@ export class RedisClient implements PoolOwner {
   }
 
   send(args: readonly Bytes[], key: Bytes, isWrite: boolean, onDone: (request: Request) => void): void {
+    this.openCount++;
+    this.backlog.change(1);
     this.attempt(new Request(args, key, isWrite, this.host.nowNs(), onDone));
   }
 
   onReply(request: Request, reply: Reply): void {
     if (!(reply instanceof ReplyError)) return this.finish(request, 'ok', reply);
-    const { code } = reply;
-    if ((code === 'MOVED' || code === 'ASK') && request.redirects++ < MOST_REDIRECTS) {
-      this.follow(request, reply.message);
-    } else if (PASSING_ERRORS.has(code)) {
-      this.refreshAfterError();
+    const redirect = redirectOf(reply, request.address as Address);
+    if (redirect && request.redirects++ < MOST_REDIRECTS) {
+      this.follow(request, redirect);
+    } else if (PASSING_ERRORS.has(reply.code)) {
+      this.refreshIfAllowed();
       this.retry(request, reply);
     } else {
       this.finish(request, 'failed', reply);
@@ -63,7 +74,7 @@ export class RedisClient implements PoolOwner {
   }
 
   onTrouble(request: Request, trouble: ReplyError, wasSent: boolean): void {
-    this.refreshAfterError();
+    this.refreshIfAllowed();
     // A write that was sent could be applied twice, and a caller who timed out has waited enough.
     if (wasSent && request.isWrite) this.finish(request, 'unknown', trouble);
     else if (request.deadlineNs <= this.host.nowNs()) this.finish(request, 'failed', trouble);
@@ -81,20 +92,16 @@ export class RedisClient implements PoolOwner {
     const { replicas } = shard;
     const wantsReplica = this.settings.readFrom === 'replicas' && !request.isWrite;
     const usesReplica = wantsReplica && replicas.length > 0;
-    // A cluster does not list a replica until it has received something.
-    if (wantsReplica && !usesReplica) this.refreshAfterError();
+    if (wantsReplica && (!usesReplica || this.host.nowNs() - this.refreshedNs > REPLICA_SEARCH_NS))
+      this.refreshIfAllowed();
     this.poolFor(usesReplica ? replicas[this.readCount++ % replicas.length] : shard.master).submit(request);
   }
 
-  private follow(request: Request, redirect: string): void {
-    const [code, slot, target] = redirect.split(' ');
-    const colon = target.lastIndexOf(':');
-    const host = target.slice(0, colon) || (request.address as Address).host;
-    const address = { host, port: Number(target.slice(colon + 1)) };
+  private follow(request: Request, { code, slot, address }: Redirect): void {
     request.isAsking = code === 'ASK';
     if (code === 'MOVED') {
-      this.directory.noteMoved?.(Number(slot), address);
-      this.refreshAfterError();
+      this.directory.noteMoved?.(slot, address);
+      this.refreshIfAllowed();
     }
     this.poolFor(address).submit(request);
   }
@@ -115,25 +122,28 @@ export class RedisClient implements PoolOwner {
   }
 
   private finish(request: Request, outcome: Outcome, reply: Reply): void {
+    this.openCount--;
+    this.backlog.change(-1);
     request.outcome = outcome;
     request.reply = reply;
     request.onDone(request);
   }
 
-  private refreshAfterError(): void {
+  private refreshIfAllowed(): void {
     if (this.settings.refresh !== 'never') this.refresh();
   }
 
   private refresh(): void {
     if (this.isRefreshing) return;
     this.isRefreshing = true;
+    this.refreshedNs = this.host.nowNs();
     this.directory.refresh(() => this.refreshGap.start(REFRESH_GAP_NS));
   }
 
   private poolFor(address: Address): Pool {
     let pool = this.poolByAddress.get(address);
     if (pool) return pool;
-    const name = `${address.host}:${address.port}`;
+    const name = labelOf(address);
     pool = this.pools.get(name) ?? new Pool(this.host, address, this.settings, this);
     this.pools.set(name, pool);
     this.poolByAddress.set(address, pool);

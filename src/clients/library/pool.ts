@@ -104,7 +104,8 @@ export class Pool {
   private drop(lane: Lane, trouble: ReplyError): void {
     lane.connection.close();
     this.lanes.delete(lane);
-    if (this.idle.includes(lane)) this.idle.splice(this.idle.indexOf(lane), 1);
+    const place = lane.request ? -1 : this.idle.indexOf(lane);
+    if (place >= 0) this.idle.splice(place, 1);
     const next = this.line.shift();
     if (next) this.submit(next);
     if (lane.request) this.owner.onTrouble(lane.request, trouble, lane.hasOpened);

@@ -6,6 +6,10 @@ export interface Address {
   readonly port: number;
 }
 
+export function labelOf({ host, port }: Address): string {
+  return `${host}:${port}`;
+}
+
 /** `unknown` is a write that was sent and never answered: it may or may not have happened. */
 export type Outcome = 'ok' | 'failed' | 'unknown';
 

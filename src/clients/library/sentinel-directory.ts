@@ -2,7 +2,7 @@ import type { Bytes } from '../../sim/bytes.ts';
 import { SECOND } from '../../sim/time.ts';
 import { Connection } from '../../redis/protocol/connection.ts';
 import { isArray, type Reply } from '../../redis/protocol/reply.ts';
-import { ask, type Asker, tryInTurn } from './ask.ts';
+import { ask, type Asker, fieldOf, tryInTurn } from './ask.ts';
 import { shardIndexOf } from '../../sharding/slots.ts';
 import type { Directory, Shard } from './directory.ts';
 import type { Address } from './request.ts';
@@ -71,7 +71,6 @@ export class SentinelDirectory implements Directory {
 }
 
 function usableReplica(description: Reply): Address[] {
-  const fields = description as Bytes[];
-  const field = (name: string): Bytes => fields[fields.indexOf(name) + 1];
+  const field = (name: string): Bytes => fieldOf(description, name) as Bytes;
   return field('flags') === 'slave' ? [{ host: field('ip'), port: Number(field('port')) }] : [];
 }

@@ -3,13 +3,14 @@ import type { Host, Timer } from '../../sim/host.ts';
 import { msToNs, nsToMs } from '../../sim/time.ts';
 import type { Reply } from '../../redis/protocol/reply.ts';
 import type { RedisClient } from '../library/client.ts';
-import type { Request } from '../library/request.ts';
+import { Request } from '../library/request.ts';
 import { type Program, waitFor } from '../program.ts';
 import { listingOf, STORE_PREFIX, type WorkerSettings } from './listing.ts';
 import type { Caller, Line, Lines } from './lock.ts';
 import { SCRIPTS } from './scripts.ts';
 
 export const LOCK_KEY = 'lock';
+const SUCCESS = { outcome: 'ok', reply: null } as const;
 
 /** How to reach one master: what the lock is called there, and a key that is routed to it. */
 export interface Route {
@@ -28,7 +29,10 @@ export interface Services {
 export interface Tracer {
   /** To stop the program there, return a function: it is handed the means to let it go on. */
   reached(line: Line): ((goOn: () => void) => void) | undefined;
-  answered(request: Request, isFromStore: boolean): void;
+  /** Any command has ended. `isWhole`: it was all that the line asked of Redis. */
+  answered(request: Request, isWhole: boolean): void;
+  /** A line that went to every master has ended, which is a success if a majority answered. */
+  polled(round: Request): void;
 }
 
 /** Turns the lines of a worker's listing into commands on the wire. */
@@ -68,24 +72,29 @@ export class Session implements Caller {
 
   *send(line: Line): Program<Reply> {
     yield* this.reach(line);
-    return yield* waitFor<Reply>((resume) => this.post(line, this.services.routes[0], resume));
+    return (yield* waitFor<Request>((resume) => this.post(line, this.services.routes[0], resume))).reply;
   }
 
   *sendToAll(line: Line): Program<Reply[]> {
     yield* this.reach(line);
     const { routes } = this.services;
-    const replies: Reply[] = [];
-    return yield* waitFor<Reply[]>((resume) => {
+    const round = new Request([], '', true, this.host.nowNs(), () => {});
+    const calls: Request[] = [];
+    yield* waitFor<void>((resume) => {
       for (const route of routes)
-        this.post(line, route, (reply) => replies.push(reply) === routes.length && resume(replies));
+        this.post(line, route, (call) => calls.push(call) === routes.length && resume(), true);
     });
+    const failures = calls.filter(({ outcome }) => outcome !== 'ok');
+    const { outcome, reply } = failures.length < routes.length / 2 ? SUCCESS : failures[0];
+    this.tracer.polled(Object.assign(round, { outcome, reply }));
+    return calls.map((call) => call.reply);
   }
 
   *repeat(line: Line, periodMs: number): Program {
     yield* this.reach(line);
     const timer = this.host.timer(() => {
       timer.start(msToNs(periodMs));
-      this.post(line, this.services.routes[0], (reply) => reply === 0 && timer.stop());
+      this.post(line, this.services.routes[0], ({ reply }) => reply === 0 && timer.stop());
     });
     this.stopRepeating();
     this.watchdog = timer;
@@ -96,7 +105,12 @@ export class Session implements Caller {
     this.watchdog?.stop();
   }
 
-  private post(line: Line, { key, routingKey }: Route, onReply: (reply: Reply) => void): void {
+  private post(
+    line: Line,
+    { key, routingKey }: Route,
+    onDone: (call: Request) => void,
+    isOfRound = false,
+  ): void {
     const text = this.lines[line] as string;
     const isForStore = text.startsWith(STORE_PREFIX);
     const fill = (word: string): Bytes => {
@@ -108,8 +122,8 @@ export class Session implements Caller {
     // The token counter has one home, even when the lock has several.
     const isAboutLock = args.includes(key) || line === 'wait';
     client.send(args, isAboutLock ? routingKey : LOCK_KEY, args[0] !== 'GET', (request) => {
-      this.tracer.answered(request, isForStore);
-      onReply(request.reply);
+      this.tracer.answered(request, !isForStore && !isOfRound);
+      onDone(request);
     });
   }
 }

@@ -1,7 +1,6 @@
 import type { Host } from '../../sim/host.ts';
-import { msToNs } from '../../sim/time.ts';
 import { type Reply, ReplyError } from '../../redis/protocol/reply.ts';
-import { type Program, waitFor } from '../program.ts';
+import { type Program, sleep } from '../program.ts';
 import { lockOf, type WorkerSettings } from './listing.ts';
 import type { Lock } from './lock.ts';
 import type { Session } from './session.ts';
@@ -26,7 +25,7 @@ export class Worker {
     const { host, lock, session, settings } = this;
     for (let job = 1; ; job++) {
       this.onPhase('resting');
-      yield* this.sleep(job === 1 ? firstRestMs : settings.restMs);
+      yield* sleep(host, job === 1 ? firstRestMs : settings.restMs);
       session.id = `${host.name}:${host.pid}:${job}`;
       this.onPhase('waiting');
       yield* this.take();
@@ -43,7 +42,7 @@ export class Worker {
     const { retryMs } = this.settings;
     // At random, so that rivals do not stay in step.
     while (!(yield* this.tryToTake()))
-      yield* this.sleep(retryMs * (0.5 + this.host.random('retry').fraction()));
+      yield* sleep(this.host, retryMs * (0.5 + this.host.random('retry').fraction()));
   }
 
   private *tryToTake(): Program<boolean> {
@@ -76,7 +75,7 @@ export class Worker {
     const value = yield* session.send('read');
     if (this.isRefusal(value)) return;
     yield* session.reach('work');
-    yield* this.sleep(settings.workMs);
+    yield* sleep(host, settings.workMs);
     const next = (session.variables['value+1'] = String(Number(value) + 1));
     const reply = yield* session.send(settings.isReader ? 'reread' : 'write');
     if (!this.isRefusal(reply) && !settings.isReader) host.log(`Wrote ${next}`);
@@ -85,9 +84,5 @@ export class Worker {
   private isRefusal(reply: Reply): boolean {
     if (reply instanceof ReplyError) this.host.log(`Gave up the job: ${reply.message}`, 'warning');
     return reply instanceof ReplyError;
-  }
-
-  private sleep(ms: number): Program {
-    return waitFor<void>((resume) => this.host.timer(resume).start(msToNs(ms)));
   }
 }

@@ -107,6 +107,17 @@ describe('the special locks', () => {
     expect(summary.requests.failed).toBe(0);
   });
 
+  it.each([
+    [['m1', 'm2'], 0],
+    [['m1', 'm2', 'm3'], 1],
+  ])('Redlock has an outage only without a majority: %j down', async (names, outageCount) => {
+    const steps = names.map((kill) => ({ at: '1s', kill }));
+    const topology = { mode: 'standalone', masters: 5 };
+    const { summary } = await runToEnd(scenarioOf({ kind: 'redlock' }, { topology, steps, until: '12s' }));
+    expect(summary.outages).toHaveLength(outageCount);
+    expect(summary.locks.acquisitions).toBe(outageCount === 0 ? 3 : 1);
+  });
+
   it('Redlock counts the time spent acquiring against the lease', async () => {
     const steps = [{ at: 0, breakpoint: 'w1', before: 'validate', do: 'pause', for: '7s' }];
     const topology = { mode: 'standalone', masters: 5 };

@@ -81,11 +81,12 @@ export class WorkerMember extends ClientMember {
         this.rig.changed.emit();
         return breakpoint && ((goOn) => this.hold(running, breakpoint, goOn));
       },
-      answered: (request, isFromStore) => {
+      answered: (request, isWhole) => {
         this.callCount++;
         const { callDone, requestDone } = this.rig.world;
-        (isFromStore ? callDone : requestDone).emit(this, request);
+        (isWhole ? requestDone : callDone).emit(this, request);
       },
+      polled: (round) => this.rig.world.requestDone.emit(this, round),
     };
   }
 

@@ -16,12 +16,21 @@ export function connectClient(
 ): RedisClient {
   const { mode, config } = world.scenario.topology;
   const auth = config?.requirepass ? [['AUTH', fromText(String(config.requirepass))]] : [];
-  const readOnly = mode === 'cluster' && settings.readFrom === 'replicas' ? [['READONLY']] : [];
-  const directory = directoryFor(world, { host, timeoutNs: settings.timeoutNs, greeting: auth }, onlyNode);
-  return new RedisClient(host, directory, { ...settings, greeting: [...auth, ...readOnly] });
+  const asker = { host, timeoutNs: settings.timeoutNs, greeting: auth };
+  const readsReplicas = settings.readFrom === 'replicas';
+  const greeting = mode === 'cluster' && readsReplicas ? [...auth, ['READONLY']] : auth;
+  return new RedisClient(host, directoryFor(world, asker, onlyNode, readsReplicas), {
+    ...settings,
+    greeting,
+  });
 }
 
-function directoryFor(world: World, asker: Asker, onlyNode: string | undefined): Directory {
+function directoryFor(
+  world: World,
+  asker: Asker,
+  onlyNode: string | undefined,
+  readsReplicas: boolean,
+): Directory {
   const { mode } = world.scenario.topology;
   const pinned = onlyNode === undefined ? undefined : world.nodes.get(onlyNode);
   if (pinned) return fixedDirectory([{ master: pinned.address, replicas: [] }]);
@@ -37,5 +46,6 @@ function directoryFor(world: World, asker: Asker, onlyNode: string | undefined):
   return new ClusterDirectory(
     asker,
     shards.flatMap(({ master, replicas }) => [master, ...replicas]),
+    readsReplicas,
   );
 }

@@ -5,13 +5,9 @@ import { msToNs } from '../../sim/time.ts';
 import { Connection } from '../../redis/protocol/connection.ts';
 import { splitWords } from '../../redis/protocol/quoting.ts';
 import { type Reply, ReplyError } from '../../redis/protocol/reply.ts';
-import {
-  ConnectionState,
-  MOST_REDIRECTS,
-  type Redirect,
-  redirectOf,
-} from '../../clients/cli/connection-state.ts';
+import { ConnectionState, MOST_REDIRECTS } from '../../clients/cli/connection-state.ts';
 import { closeMessage } from '../../clients/cli/link.ts';
+import { type Redirect, redirectOf } from '../../clients/library/redirect.ts';
 import type { Address } from '../../clients/library/request.ts';
 import type { ActionOf } from '../scenario/action-schema.ts';
 import type { RedisNode } from './redis-node.ts';

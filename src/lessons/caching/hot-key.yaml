@@ -35,6 +35,7 @@ variants:
     expect:
       - { figure: cpu, of: m3, after: 2s, atMost: 10% }
       - { figure: cpu, of: r3, after: 2s, atLeast: 30% }
+      - { figure: cpu, of: r6, after: 2s, atLeast: 30% }
   - name: copies
     app: { remedies: { copies: true } }
     expect:

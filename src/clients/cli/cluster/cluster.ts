@@ -1,7 +1,6 @@
 import { type Bytes, toText } from '../../../sim/bytes.ts';
 import { formatRange } from '../../../redis/cluster/slots/ranges.ts';
-import type { Address } from '../../library/request.ts';
-import { labelOf } from '../link.ts';
+import { type Address, labelOf } from '../../library/request.ts';
 import { Failure, type Program } from '../../program.ts';
 import type { Shell } from '../shell.ts';
 import { Node } from './node.ts';

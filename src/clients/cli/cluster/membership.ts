@@ -1,6 +1,6 @@
 import { type Bytes, toText } from '../../../sim/bytes.ts';
 import type { Reply } from '../../../redis/protocol/reply.ts';
-import { labelOf } from '../link.ts';
+import { labelOf } from '../../library/request.ts';
 import { Failure, type Program } from '../../program.ts';
 import type { Shell } from '../shell.ts';
 import { check } from './check.ts';

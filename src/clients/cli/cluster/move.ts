@@ -25,14 +25,12 @@ export function* moveSlot(cluster: Cluster, move: Move): Program {
   yield* carryKeys(cluster.shell, move);
   // The target hears first: were the source told first, a crash here would leave the slot to nobody.
   yield* target.cluster('SETSLOT', slot, 'node', target.id);
-  const reply = yield* source.link.call(['CLUSTER', 'SETSLOT', `${slot}`, 'node', target.id]);
-  // A master that has lost its last slot may already have become a replica.
-  if (reply instanceof ReplyError && !reply.message.includes('only with masters'))
-    throw source.failure(reply);
-  for (const node of cluster.masters) {
-    if (node === source || node === target) continue;
-    const told = yield* node.link.call(['CLUSTER', 'SETSLOT', `${slot}`, 'node', target.id]);
-    if (told instanceof ReplyError && !told.message.includes('only with masters')) throw node.failure(told);
+  for (const node of new Set([source, ...cluster.masters])) {
+    if (node === target) continue;
+    const reply = yield* node.link.call(['CLUSTER', 'SETSLOT', `${slot}`, 'node', target.id]);
+    // A master that has lost its last slot may already have become a replica.
+    if (reply instanceof ReplyError && !reply.message.includes('only with masters'))
+      throw node.failure(reply);
   }
   source.slots = without(source.slots, [[slot, slot]]);
   target.slots = union(target.slots, [[slot, slot]]);

@@ -2,8 +2,8 @@ import { type Bytes, toText } from '../../../sim/bytes.ts';
 import type { SlotRange } from '../../../sharding/slots.ts';
 import { countOf, formatRange, NO_SLOTS, type Slots, slotsOf } from '../../../redis/cluster/slots/ranges.ts';
 import { type Reply, ReplyError } from '../../../redis/protocol/reply.ts';
-import type { Address } from '../../library/request.ts';
-import { labelOf, type Link } from '../link.ts';
+import { type Address, labelOf } from '../../library/request.ts';
+import type { Link } from '../link.ts';
 import { Failure, type Program } from '../../program.ts';
 import type { Shell } from '../shell.ts';
 

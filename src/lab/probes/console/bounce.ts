@@ -1,6 +1,6 @@
 import { ReplyError } from '../../../redis/protocol/reply.ts';
 import { encodeCommand } from '../../../redis/protocol/encode.ts';
-import { type Redirect, redirectOf } from '../../../clients/cli/connection-state.ts';
+import { type Redirect, redirectOf } from '../../../clients/library/redirect.ts';
 import { OPERATOR } from '../../world/world.ts';
 import type { ProbeContext } from '../probe.ts';
 
