@@ -96,5 +96,5 @@ test.each([
 test('reads reach every replica of a cluster from the start', async () => {
   const requests = await requestsOf({ mode: 'cluster', replicas: 3 }, { readFrom: 'replicas' });
   const early = requests.filter(({ atMs, isWrite }) => atMs < 1000 && !isWrite);
-  expect([...new Set(early.map(({ node }) => node))].sort().join()).toBe('r1,r2,r3,r4,r5,r6,r7,r8,r9');
+  expect(new Set(early.map(({ node }) => node))).toEqual(new Set('r1 r2 r3 r4 r5 r6 r7 r8 r9'.split(' ')));
 });
