@@ -16,9 +16,20 @@ import { sortedSets } from './commands/sorted-sets/feature.ts';
 import { streams } from './commands/streams/feature.ts';
 import { extraStringCommands } from './commands/strings/extra-commands.ts';
 import { MEMORY } from './eviction/memory-command.ts';
+import { collectionAsCommands } from './persistence/aof/collection-commands.ts';
+import { provideCollectionFormats } from './persistence/collection-formats.ts';
 import { extraPersistenceCommands } from './persistence/extra-commands.ts';
+import { readCollection } from './persistence/rdb/read-collection.ts';
+import { codeOfCollection, writeCollection } from './persistence/rdb/write-collection.ts';
 import { scriptingCommands } from './scripting/commands.ts';
 import { tracking } from './tracking/feature.ts';
+
+provideCollectionFormats({
+  read: readCollection,
+  codeOf: codeOfCollection,
+  write: writeCollection,
+  asCommands: collectionAsCommands,
+});
 
 completeEngine([
   {

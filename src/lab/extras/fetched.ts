@@ -1,8 +1,13 @@
 // `#extras` in a page.
+import { InputError } from '../scenario/problems.ts';
+
+const UNREACHABLE = 'the part of the lab that this needs could not be fetched; reload once you are online';
 
 /** There once `loadExtras` has resolved. */
 export let extras: typeof import('./extras.ts');
 
 export async function loadExtras(): Promise<void> {
-  extras = await import('./extras.ts');
+  extras = await import('./extras.ts').catch(() => {
+    throw new InputError([{ path: [], message: UNREACHABLE }]);
+  });
 }

@@ -1,7 +1,6 @@
 import { Signal } from '../../sim/signal.ts';
 import { nsToMs } from '../../sim/time.ts';
 import { clusterSignals } from '../../redis/cluster/inspect.ts';
-import { OUT_OF_MEMORY_STATUS } from '../../clients/database/database.ts';
 import type { Run } from '../run.ts';
 import type { Step } from '../scenario/action-schema.ts';
 import { EVENT_TONES, type Happening, happeningIn, type Tone } from './event-kinds.ts';
@@ -61,7 +60,8 @@ export class Events {
       if (happening && !(happening.kind === 'voted' && happening.subject === name)) this.add(name, happening);
     });
     simulation.exited.on(
-      ({ name }, status) => status && status !== OUT_OF_MEMORY_STATUS && this.add(name, { kind: 'exited' }),
+      ({ name }, status) =>
+        status && name !== run.world.app?.database.name && this.add(name, { kind: 'exited' }),
     );
     run.acting.on((step) => {
       if ('hangUp' in step || ('run' in step && step.client !== undefined)) return;

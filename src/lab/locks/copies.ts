@@ -1,6 +1,6 @@
 import { toText } from '../../sim/bytes.ts';
 import { nsToMs } from '../../sim/time.ts';
-import { Hash } from '../../redis/store/hash.ts';
+import type { Hash } from '../../redis/store/hash.ts';
 import { NEVER } from '../../redis/store/value.ts';
 import type { RedisNode } from '../world/redis-node.ts';
 import type { Home } from './routes.ts';
@@ -38,7 +38,8 @@ function copyOn(name: string, node: RedisNode | undefined, { key, shardIndex }: 
   const expiresMs = entry.expiresAtMs === NEVER ? null : Number(entry.expiresAtMs) - offsetMs;
   if (expiresMs !== null && expiresMs < nsToMs(scheduler.nowNs)) return free;
   const { value } = entry;
-  const owners = value instanceof Hash ? value.fields : [typeof value === 'string' ? value : '?'];
+  const owners =
+    typeof value === 'string' ? [value] : value?.type === 'hash' ? (value as Hash).fields : ['?'];
   return { ...free, owners: owners.map((owner) => toText(owner.slice(0, LONGEST_OWNER))), expiresMs };
 }
 

@@ -1,4 +1,4 @@
-import { keyOf } from '../../clients/app/cache-aside.ts';
+import { extras } from '#extras';
 import type { Bytes } from '../../sim/bytes.ts';
 import { nsToMs } from '../../sim/time.ts';
 import { type Hits, Scoreboard } from '../eviction/scoreboard.ts';
@@ -34,7 +34,7 @@ export class EvictionRecorder {
   constructor({ world, scheduler }: Run) {
     const scanned = new Set<Bytes>();
     world.app?.crowd.arrived.on(
-      ({ id, isScan }) => isScan && this.watches.size > 0 && scanned.add(keyOf(id)),
+      ({ id, isScan }) => isScan && this.watches.size > 0 && scanned.add(extras.keyOf(id)),
     );
     world.serverCreated.on((node, server) => {
       if (node.isSentinel) return;

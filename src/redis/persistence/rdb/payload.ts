@@ -4,10 +4,9 @@ import type { Server } from '../../server/server.ts';
 import type { Value } from '../../store/value.ts';
 import { crc64 } from './crc64.ts';
 import { Opcode, RDB_VERSION, RdbError } from './format.ts';
-import { readValue } from './read-value.ts';
 import { RdbReader } from './reader.ts';
 import { writeLibraries, writerFor } from './write-snapshot.ts';
-import { writeValue } from './write-value.ts';
+import { readValue, writeValue } from './values.ts';
 import type { RdbWriter } from './writer.ts';
 
 // A payload is some RDB records, two bytes of version and eight of checksum.

@@ -4,7 +4,7 @@ import type { Int64 } from '../../protocol/numbers.ts';
 import { NEVER, type Value } from '../../store/value.ts';
 import { crc64 } from './crc64.ts';
 import { Opcode, RDB_VERSION, RdbError, SIGNATURE } from './format.ts';
-import { readValue } from './read-value.ts';
+import { readValue } from './values.ts';
 import { RdbReader } from './reader.ts';
 
 const FIRST_VERSION_WITH_CHECKSUM = 5;

@@ -5,7 +5,7 @@ import { NEVER } from '../../store/value.ts';
 import { Libraries } from '../libraries.ts';
 import { Opcode, RDB_VERSION, type ReplicationInfo, SIGNATURE } from './format.ts';
 import { Compressor } from './lzf.ts';
-import { writeValue } from './write-value.ts';
+import { writeValue } from './values.ts';
 import { RdbWriter } from './writer.ts';
 
 /** A replica can ask for less than everything. */

@@ -5,7 +5,7 @@ import { Hash, type HashLimits } from '../../store/hash.ts';
 import { List } from '../../store/list.ts';
 import { MemberSet, type SetEncoding, type SetLimits } from '../../store/member-set.ts';
 import { SortedSet } from '../../store/sorted-set.ts';
-import type { Container, Value } from '../../store/value.ts';
+import type { Container } from '../../store/value.ts';
 import { ListNode, RdbError, ValueCode } from './format.ts';
 import { unpackIntset } from './intset.ts';
 import { unpackListpack } from './listpack.ts';
@@ -22,15 +22,8 @@ const SPECIAL_SCORES = new Map([
   [255, -Infinity],
 ]);
 
-/** Undefined for an empty collection, which old versions of Redis could save. */
-export function readValue(reader: RdbReader, code: number, config: ConfigValues): Value | undefined {
-  if (code === ValueCode.string) return reader.string();
-  const value = readCollection(reader, code, config);
-  return value.length > 0 || value.type === 'stream' ? value : undefined;
-}
-
 /** Each takes the encoding that this server's limits give it, whatever it had when it was saved. */
-function readCollection(reader: RdbReader, code: number, config: ConfigValues): Container {
+export function readCollection(reader: RdbReader, code: number, config: ConfigValues): Container {
   const string = (): Bytes => reader.string();
   switch (code) {
     case ValueCode.list:

@@ -3,34 +3,26 @@ import { formatDouble } from '../../protocol/doubles.ts';
 import { Hash } from '../../store/hash.ts';
 import { List } from '../../store/list.ts';
 import { MemberSet } from '../../store/member-set.ts';
-import { bytesOf, type StringValue } from '../../store/mutable-string.ts';
 import { SortedSet } from '../../store/sorted-set.ts';
 import { Stream } from '../../store/stream.ts';
-import type { Value } from '../../store/value.ts';
+import type { Container } from '../../store/value.ts';
 import { ListNode, ValueCode } from './format.ts';
 import { packIntset } from './intset.ts';
 import { packListpack } from './listpack.ts';
 import { writeStream } from './write-stream.ts';
 import type { RdbWriter } from './writer.ts';
 
-/** The value's code, the key if there is one, and the value. */
-export function writeValue(writer: RdbWriter, value: Value, key?: Bytes): void {
-  writer.byte(codeOf(value));
-  if (key !== undefined) writer.string(key);
-  if (typeof value === 'string' || value.type === 'string') writer.string(bytesOf(value as StringValue));
-  else if (value instanceof List) writeList(writer, value);
+export function writeCollection(writer: RdbWriter, value: Container): void {
+  if (value instanceof List) writeList(writer, value);
   else if (value instanceof MemberSet) writeSet(writer, value);
   else if (value instanceof Hash) writeHash(writer, value);
   else if (value instanceof SortedSet) writeSortedSet(writer, value);
   else if (value instanceof Stream) writeStream(writer, value);
 }
 
-function codeOf(value: Value): number {
-  if (typeof value === 'string') return ValueCode.string;
+export function codeOfCollection(value: Container): number {
   const isPacked = value.encoding === 'listpack';
   switch (value.type) {
-    case 'string':
-      return ValueCode.string;
     case 'list':
       return ValueCode.listOfListpacks;
     case 'set':
@@ -43,7 +35,7 @@ function codeOf(value: Value): number {
       return isPacked ? ValueCode.hashListpack : ValueCode.hash;
     case 'zset':
       return isPacked ? ValueCode.zsetListpack : ValueCode.zset;
-    case 'stream':
+    default:
       return ValueCode.stream3;
   }
 }
