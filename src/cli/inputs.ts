@@ -1,8 +1,9 @@
-import { readFile, stat } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import type { Readable } from 'node:stream';
 import { InvalidArgumentError } from 'commander';
 import { LIMITS } from '../lab/limits.ts';
 import { isLink } from '../lab/scenario/link.ts';
-import { InputError } from '../lab/scenario/problems.ts';
+import { InputError, refuse } from '../lab/scenario/problems.ts';
 import { readScenario } from '../lab/scenario/read.ts';
 import type { Scenario } from '../lab/scenario/schema.ts';
 import { LESSON_IDS, lessonSource } from '../lessons/course.ts';
@@ -10,22 +11,31 @@ import { LESSON_IDS, lessonSource } from '../lessons/course.ts';
 /** UTF-8 spends at most three bytes on a UTF-16 unit. */
 const LARGEST_FILE_BYTES = 3 * LIMITS.scenarioCharacters;
 
-export function refuse(message: string): never {
-  throw new InputError([{ path: [], message }]);
+/** Stops reading once it has more than `mostBytes`: a pipe does not tell its size, and may never end. */
+export async function headOf(source: Readable, mostBytes: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let sizeBytes = 0;
+  for await (const chunk of source as AsyncIterable<Buffer>) {
+    chunks.push(chunk);
+    if ((sizeBytes += chunk.length) > mostBytes) break;
+  }
+  return Buffer.concat(chunks);
 }
 
 export async function scenarioFrom(path: string): Promise<Scenario> {
   if (isLink(path)) return readScenario(path);
   if (LESSON_IDS.includes(path)) return readScenario(await lessonSource(path));
   try {
-    if ((await stat(path)).size > LARGEST_FILE_BYTES) refuse('the file is too large to be a scenario');
-    return await readScenario(new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path)));
+    const bytes = await headOf(createReadStream(path), LARGEST_FILE_BYTES);
+    if (bytes.length > LARGEST_FILE_BYTES)
+      refuse(`the file is longer than ${LIMITS.scenarioCharacters.toLocaleString('en')} characters`);
+    return await readScenario(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     if (code === 'ENOENT') refuse(`${path}: no such file or lesson`);
     if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA') refuse(`${path}: not UTF-8 text; save it as UTF-8`);
     if (code === undefined && !(error instanceof InputError)) throw error;
-    refuse(message.replace(/^/gm, `${path}: `));
+    refuse(message.replace(/^/gm, () => `${path}: `));
   }
 }
 
@@ -37,3 +47,12 @@ export function wholeNumber(min: number, max: number): (text: string) => number 
 }
 
 export const portNumber = wholeNumber(1, 65535);
+export const seedNumber = wholeNumber(0, Number.MAX_SAFE_INTEGER);
+
+export function seedRange(text: string): [first: number, last: number] {
+  const [, first, last] = /^(\d+)\.\.(\d+)$/.exec(text) ?? [];
+  const count = Number(last) - Number(first) + 1;
+  if (count >= 1 && count <= LIMITS.seeds) return [seedNumber(first), seedNumber(last)];
+  const most = LIMITS.seeds.toLocaleString('en');
+  throw new InvalidArgumentError(`Expected a range such as 1..200, of at most ${most} seeds.`);
+}

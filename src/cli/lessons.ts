@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { aligned } from './table.ts';
 
 export function addLessons(program: Command): void {
   program
@@ -11,7 +12,6 @@ export function addLessons(program: Command): void {
 async function list({ json }: { json?: boolean }): Promise<void> {
   const { outlines } = await import('../lessons/outline.ts');
   const lessons = (await outlines()).map(({ id, title }) => ({ id, title: title.en }));
-  const width = Math.max(...lessons.map(({ id }) => id.length));
-  const lines = lessons.map(({ id, title }) => `${id.padEnd(width)}  ${title}`);
+  const lines = aligned(lessons.map(({ id, title }) => [id, title]));
   console.log(json ? JSON.stringify(lessons) : lines.join('\n'));
 }

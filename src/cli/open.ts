@@ -4,7 +4,8 @@ import type { AddressInfo } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import type { Command } from 'commander';
 import { LOOPBACK } from '../sim/addresses.ts';
-import { portNumber, refuse, scenarioFrom } from './inputs.ts';
+import { refuse } from '../lab/scenario/problems.ts';
+import { portNumber, scenarioFrom } from './inputs.ts';
 
 const DEFAULT_PORT = 7379;
 const LOCAL_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/;

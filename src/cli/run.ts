@@ -1,12 +1,12 @@
 import { once } from 'node:events';
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { amount } from '../lab/checkers/judge.ts';
 import type { Outage } from '../lab/checkers/outages.ts';
 import type { LockSummary } from '../lab/locks/rig.ts';
 import type { AppFigures } from '../lab/app/journal.ts';
 import { type Report, runToEnd } from '../lab/report.ts';
 import { DEFAULT_SEED } from '../lab/scenario/schema.ts';
-import { scenarioFrom, wholeNumber } from './inputs.ts';
+import { scenarioFrom, seedNumber, seedRange } from './inputs.ts';
 
 interface RunOptions {
   seed?: number;
@@ -15,14 +15,6 @@ interface RunOptions {
 }
 
 const LINES_AT_EACH_END = 40;
-
-const seedNumber = wholeNumber(0, Number.MAX_SAFE_INTEGER);
-
-export function seedRange(text: string): [number, number] {
-  const [, first, last] = /^(\d+)\.\.(\d+)$/.exec(text) ?? [];
-  if (Number(first) <= Number(last)) return [seedNumber(first), seedNumber(last)];
-  throw new InvalidArgumentError('Expected a range such as 1..200.');
-}
 
 export function addRun(program: Command): void {
   program

@@ -10,6 +10,7 @@ export const LIMITS = {
   keys: 10_000_000,
   valueBytes: 16 * 2 ** 20,
   steps: 20_000,
+  seeds: 1_000_000,
   runMs: 7 * 24 * HOUR_MS,
   clockShiftMs: 10 * 365 * 24 * HOUR_MS,
   scenarioCharacters: 2_000_000,

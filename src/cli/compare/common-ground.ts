@@ -1,6 +1,6 @@
+import { confined, OUTWARD_DIRECTIVE } from '../../lab/deployment/confine.ts';
 import { Run } from '../../lab/run.ts';
 import { type Step, verbOf } from '../../lab/scenario/action-schema.ts';
-import type { Directives } from '../../lab/scenario/fields.ts';
 import type { Scenario, Topology } from '../../lab/scenario/schema.ts';
 import { isCliLine } from '../../lab/world/cli-jobs.ts';
 import type { World } from '../../lab/world/world.ts';
@@ -11,14 +11,6 @@ export const LOOPBACK_NETWORK = { latency: 0.02, jitter: 0.01 };
 
 const VERBS = ['kill', 'stop', 'restart', 'pause', 'resume', 'run'] as const;
 const FIELDS = ['version', 'title', 'seed', 'start', 'topology', 'steps', 'until'];
-
-/** On a real server these would reach other files, programs or addresses than the comparison's own. */
-const OUTWARD_DIRECTIVE = new RegExp(
-  '^(dir|include|loadmodule|(log|pid|acl|cluster-config-)file|port|bind.*|unixsocket.*|tls-.*|syslog-.*|daemonize|' +
-    'supervised|oom-score-adj.*|enable-(protected-configs|module-command)|(.*-)?announce-(ip|.*port|hostnames?)|' +
-    'sentinel|.*-script|deny-scripts-reconfig)$',
-  'i',
-);
 
 export interface CommonGround {
   scenario: Scenario;
@@ -49,25 +41,13 @@ export function subjectOf(step: Step): string {
   return 'run' in step ? step.node : String(Reflect.get(step, verbOf(step) as string));
 }
 
-function plainTopology(
-  { cpu, config, sentinelConfig, nodes, ...rest }: Topology,
-  leftOut: string[],
-): Topology {
-  const inward = (directives: Directives = {}): Directives => {
-    const outward = Object.keys(directives).filter((name) => OUTWARD_DIRECTIVE.test(name));
-    leftOut.push(...outward.map((name) => `the directive ${name}`));
-    return Object.fromEntries(Object.entries(directives).filter(([name]) => !outward.includes(name)));
-  };
-  const entries = Object.entries(nodes ?? {});
-  if (cpu !== undefined || entries.some(([, node]) => node.cpu !== undefined)) leftOut.push('cpu');
-  return {
-    ...rest,
-    config: inward(config),
-    sentinelConfig: inward(sentinelConfig),
-    nodes: Object.fromEntries(
-      entries.map(([name, node]) => [name, { ...node, cpu: undefined, config: inward(node.config) }]),
-    ),
-  };
+function plainTopology(whole: Topology, leftOut: string[]): Topology {
+  const { topology, leftOut: directives } = confined(whole);
+  leftOut.push(...directives.map((name) => `the directive ${name}`));
+  const holders = [topology, ...Object.values(topology.nodes ?? {})];
+  if (holders.some(({ cpu }) => cpu !== undefined)) leftOut.push('cpu');
+  for (const holder of holders) delete holder.cpu;
+  return topology;
 }
 
 function problemWith(step: Step, world: World): string | undefined {

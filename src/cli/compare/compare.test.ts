@@ -30,6 +30,14 @@ describe('what real processes cannot run is named, and left out of both runs', (
     expect(leftOut).toEqual(['the directive DIR', 'the directive slave-announce-ip']);
     expect(scenario.topology.config).toEqual({ hz: 20 });
   });
+
+  test('also among what the sentinels are told of one master', () => {
+    const sentinelConfig = { logfile: 'elsewhere.log', 'parallel-syncs': 2 };
+    const topology = { mode: 'sentinel', nodes: { m1: { sentinelConfig } } };
+    const { scenario, leftOut } = commonGroundOf(scenarioWith({ topology }));
+    expect(leftOut).toEqual(['the directive logfile']);
+    expect(scenario.topology.nodes.m1.sentinelConfig).toEqual({ 'parallel-syncs': 2 });
+  });
 });
 
 describe('a real run differs only where no seed did the same', () => {

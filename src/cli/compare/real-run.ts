@@ -8,7 +8,7 @@ import { DEFAULT_UNTIL_MS, type Scenario } from '../../lab/scenario/schema.ts';
 import type { LogLine } from '../../lab/transcript.ts';
 import { mayHoldConnection } from '../../lab/world/operator.ts';
 import type { World } from '../../lab/world/world.ts';
-import { refuse } from '../inputs.ts';
+import { refuse } from '../../lab/scenario/problems.ts';
 import { type Account, masked } from './account.ts';
 import { argumentsOf, hostIndexIn } from './commands.ts';
 import { subjectOf } from './common-ground.ts';

@@ -1,14 +1,17 @@
+import { aligned } from '../table.ts';
 import type { Comparison, MilestoneRow, ReplyRow } from './differences.ts';
 
 const MOST_REPLY_LINES = 12;
 const LONGEST_LINE = 160;
+const NUMERIC_COLUMNS = [1, 3, 4, 6];
 
 /** The comparison as text for a terminal. */
 export function sideBySide({ phases, replies, seedCount }: Comparison): string {
   const head = ['event', 'real', '', 'order', 'lab', '', 'order', `${seedCount} seeds`, ''];
   const tables = phases.map(({ title, at, milestones }) => {
     const rows = milestones.map((row) => cellsOf(row, seedCount));
-    return [`${seconds(at)}  ${title}`, ...(rows.length > 0 ? aligned([head, ...rows]) : ['  no events'])];
+    const lines = rows.length > 0 ? aligned([head, ...rows], NUMERIC_COLUMNS) : ['no events'];
+    return [`${seconds(at)}  ${title}`, ...lines.map((line) => `  ${line}`)];
   });
   const milestones = phases.flatMap((phase) => phase.milestones);
   const odd = milestones.filter(({ difference }) => difference).length;
@@ -25,14 +28,6 @@ function cellsOf({ event, real, lab, seeds, difference }: MilestoneRow, seedCoun
   const share = seeds && seeds.count < seedCount ? ` (in ${seeds.count})` : '';
   const range = seeds ? `${Math.round(seeds.fromMs)}-${Math.round(seeds.toMs)} ms${share}` : '-';
   return [event, ...sightings, range, difference ? `! ${difference}` : ''];
-}
-
-function aligned(rows: readonly string[][]): string[] {
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  const isNumeric = (column: number): boolean => [1, 3, 4, 6].includes(column);
-  const pad = (cell: string, column: number): string =>
-    isNumeric(column) ? cell.padStart(widths[column]) : cell.padEnd(widths[column]);
-  return rows.map((row) => `  ${row.map(pad).join('  ')}`.trimEnd());
 }
 
 /** Of two long replies, just the lines that the other lacks. */

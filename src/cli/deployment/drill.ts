@@ -2,8 +2,9 @@ import type { Command } from 'commander';
 import { amount } from '../../lab/checkers/judge.ts';
 import { DEFAULT_SEED_COUNT, drill, type Row, type Spread } from '../../lab/deployment/drill/drill.ts';
 import { toYaml } from '../../lab/scenario/write.ts';
-import { refuse, scenarioFrom, wholeNumber } from '../inputs.ts';
-import { seedRange } from '../run.ts';
+import { refuse } from '../../lab/scenario/problems.ts';
+import { scenarioFrom, seedRange, wholeNumber } from '../inputs.ts';
+import { aligned } from '../table.ts';
 
 interface DrillOptions {
   seeds?: [first: number, last: number];
@@ -84,14 +85,4 @@ function cellsOf(
     afterwards ? (afterwards.canFailOver ? 'yes' : 'no') : '-',
     cause.en + (afterwards?.cause ? ` Next time: ${afterwards.cause.en}` : ''),
   ];
-}
-
-function aligned(table: readonly string[][]): string[] {
-  const widths = HEADINGS.map((_, column) => Math.max(...table.map((cells) => cells[column].length)));
-  return table.map((cells) =>
-    cells
-      .map((cell, column) => cell.padEnd(widths[column]))
-      .join('  ')
-      .trimEnd(),
-  );
 }

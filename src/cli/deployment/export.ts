@@ -2,7 +2,8 @@ import { lstat, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
 import { DEFAULT_FIRST_PORT, exportDeployment } from '../../lab/deployment/export.ts';
-import { portNumber, refuse, scenarioFrom } from '../inputs.ts';
+import { refuse } from '../../lab/scenario/problems.ts';
+import { portNumber, scenarioFrom } from '../inputs.ts';
 
 export function addExport(program: Command): void {
   program

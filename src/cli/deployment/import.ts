@@ -1,14 +1,14 @@
 import { createReadStream } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { GivenFile } from '../../lab/deployment/import/files.ts';
 import { importDeployment, type Placement } from '../../lab/deployment/import/import.ts';
 import { IMPORT_LIMITS, isWorthReading } from '../../lab/deployment/import/limits.ts';
 import type { Note } from '../../lab/deployment/import/report.ts';
+import { refuse } from '../../lab/scenario/problems.ts';
 import { toYaml } from '../../lab/scenario/write.ts';
-import { refuse } from '../inputs.ts';
+import { headOf } from '../inputs.ts';
 
 export function addImport(program: Command): void {
   program
@@ -30,10 +30,8 @@ function addPlacement(text: string, placement: Placement = {}): Placement {
 }
 
 async function run(paths: string[], { host, json }: { host?: Placement; json?: boolean }): Promise<void> {
-  const names = [...new Set((await Promise.all(paths.map(namesUnder))).flat())];
-  if (names.length > IMPORT_LIMITS.files)
-    refuse(`expected at most ${IMPORT_LIMITS.files} files, but found ${names.length}`);
-  const { scenario, notes } = importDeployment(await Promise.all(names.map(read)), host);
+  const files = await filesAt(paths).catch((error: Error) => refuse(error.message));
+  const { scenario, notes } = importDeployment(files, host);
   if (!scenario) refuse(describe(notes.filter(({ status }) => status === 'refused' || status === 'missing')));
   // The gravest come last, where a terminal leaves them in view.
   const statuses = [...new Set(notes.map(({ status }) => status))].reverse();
@@ -41,22 +39,35 @@ async function run(paths: string[], { host, json }: { host?: Placement; json?: b
   console.error(describe(statuses.flatMap((status) => notes.filter((note) => note.status === status))));
 }
 
-async function namesUnder(path: string): Promise<string[]> {
-  const status = path === '-' ? undefined : await stat(path).catch(() => refuse(`${path}: no such file`));
-  if (!status?.isDirectory()) return [path];
-  const entries = await readdir(path, { withFileTypes: true });
-  const inside = entries.map(async (entry) => {
-    const name = join(path, entry.name);
-    if (entry.isDirectory()) return isWorthReading(`${entry.name}/.conf`) ? namesUnder(name) : [];
-    return isWorthReading(entry.name) ? [name] : [];
-  });
-  return (await Promise.all(inside)).flat().sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+/** It stops just past a limit, which the import then names. */
+async function filesAt(paths: readonly string[]): Promise<GivenFile[]> {
+  const files = new Map<string, GivenFile>();
+  let sizeBytes = 0;
+  for (const path of paths) {
+    for await (const name of namesUnder(path)) {
+      if (files.has(name)) continue;
+      const content = await headOf(
+        name === '-' ? process.stdin : createReadStream(name),
+        IMPORT_LIMITS.fileBytes,
+      );
+      files.set(name, { name: name === '-' ? 'input' : name, content });
+      sizeBytes += Math.min(content.length, IMPORT_LIMITS.fileBytes);
+      if (files.size > IMPORT_LIMITS.files || sizeBytes > IMPORT_LIMITS.totalBytes)
+        return [...files.values()];
+    }
+  }
+  return [...files.values()];
 }
 
-async function read(name: string): Promise<GivenFile> {
-  const source = name === '-' ? process.stdin : createReadStream(name, { end: IMPORT_LIMITS.fileBytes });
-  const content = await buffer(source).catch((error: Error) => refuse(error.message));
-  return { name: name === '-' ? 'input' : name, content };
+async function* namesUnder(path: string): AsyncGenerator<string> {
+  const status = path === '-' ? undefined : await stat(path).catch(() => refuse(`${path}: no such file`));
+  if (!status?.isDirectory()) return yield path;
+  const entries = await readdir(path, { withFileTypes: true });
+  for (const entry of entries.sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }))) {
+    const name = join(path, entry.name);
+    if (!entry.isDirectory() && isWorthReading(entry.name)) yield name;
+    else if (entry.isDirectory() && isWorthReading(`${entry.name}/.conf`)) yield* namesUnder(name);
+  }
 }
 
 function describe(notes: readonly Note[]): string {

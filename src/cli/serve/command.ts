@@ -3,11 +3,11 @@ import type { Command } from 'commander';
 import { toText } from '../../sim/bytes.ts';
 import { toPlain } from '../../redis/protocol/plain.ts';
 import { Run } from '../../lab/run.ts';
-import { InputError } from '../../lab/scenario/problems.ts';
+import { InputError, refuse } from '../../lab/scenario/problems.ts';
 import { nodeCountOf } from '../../lab/scenario/roster.ts';
 import type { Scenario } from '../../lab/scenario/schema.ts';
 import { checkText } from '../../lab/scenario/yaml-text.ts';
-import { portNumber, refuse, scenarioFrom } from '../inputs.ts';
+import { portNumber, scenarioFrom } from '../inputs.ts';
 import { Bridge } from './bridge.ts';
 import { Pacer } from './pacer.ts';
 

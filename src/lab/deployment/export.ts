@@ -3,8 +3,7 @@ import { bytesToHex } from '@noble/hashes/utils';
 import { stringify } from 'yaml';
 import { LOOPBACK } from '../../sim/addresses.ts';
 import { type Bytes, fromText, toArray } from '../../sim/bytes.ts';
-import type { Directives } from '../scenario/fields.ts';
-import { InputError } from '../scenario/problems.ts';
+import { refuse } from '../scenario/problems.ts';
 import { type RosterEntry, rosterOf } from '../scenario/roster.ts';
 import type { Scenario, Topology } from '../scenario/schema.ts';
 import {
@@ -15,15 +14,15 @@ import {
   sentinelConf,
   startingShardsOf,
 } from '../world/config-files.ts';
+import { confined } from './confine.ts';
 import { LABELS, RESTART_MS } from './import/services.ts';
 
 export const DEFAULT_FIRST_PORT = 7001;
 const IMAGE = 'redis:7.2';
 const LOOPBACK_ONLY = [`bind ${LOOPBACK}`];
 
-/** A scenario may come from anyone, so it says nothing of where a real server listens, what it loads or where it writes. */
-const NOT_EXPORTED =
-  /^(bind.*|protected-mode|enable-.*|include|loadmodule|aclfile|dir|dbfilename|append(file|dir)name|cluster-config-file|logfile|pidfile|unixsocket.*|daemonize|supervised|syslog-.*|tls-.*|sentinel|(.*-)?announce-.*)$/i;
+/** An export may run for good, so it keeps Redis's guards, and the file names that an import looks for. */
+const NOT_EXPORTED = /^(protected-mode|enable-.*|dbfilename|append(file|dir)name)$/i;
 
 export interface Exported {
   files: { path: string; content: Uint8Array }[];
@@ -34,16 +33,13 @@ export interface Exported {
 
 /** Files that start the scenario's topology on real Redis, on loopback, with or without Docker. */
 export function exportDeployment(scenario: Scenario, firstPort = DEFAULT_FIRST_PORT): Exported {
-  const leftOut = new Set<string>();
-  const topology = madeSafe(scenario.topology, leftOut);
+  const { topology, leftOut } = confined(scenario.topology, NOT_EXPORTED);
   const nodes = rosterOf(topology).map((plan, index) => ({
     plan,
     address: { host: LOOPBACK, port: firstPort + index },
   }));
   if (firstPort + nodes.length > 65_536)
-    throw new InputError([
-      { path: [], message: `${nodes.length} nodes do not fit on the ports from ${firstPort}` },
-    ]);
+    refuse(`${nodes.length} nodes do not fit on the ports from ${firstPort}`);
   const files: [string, Bytes][] = [
     ['compose.yaml', fromText(composeFile(nodes))],
     ['start.sh', startScript(nodes)],
@@ -52,24 +48,8 @@ export function exportDeployment(scenario: Scenario, firstPort = DEFAULT_FIRST_P
   return {
     files: files.map(([path, content]) => ({ path, content: toArray(content) })),
     nodes: nodes.map(({ plan, address }) => ({ name: plan.name, port: address.port })),
-    leftOut: [...leftOut],
+    leftOut,
   };
-}
-
-function madeSafe(topology: Topology, leftOut: Set<string>): Topology {
-  const safe = (directives: Directives = {}): Directives =>
-    Object.fromEntries(
-      Object.entries(directives).filter(([name]) => !(NOT_EXPORTED.test(name) && leftOut.add(name))),
-    );
-  const cleaned = <T extends Pick<Topology, 'config' | 'sentinelConfig'>>(holder: T): T => ({
-    ...holder,
-    config: safe(holder.config),
-    sentinelConfig: safe(holder.sentinelConfig),
-  });
-  const nodes = Object.entries(topology.nodes ?? {}).map(
-    ([name, options]) => [name, cleaned(options)] as const,
-  );
-  return { ...cleaned(topology), nodes: Object.fromEntries(nodes) };
 }
 
 function filesOfNodes(topology: Topology, nodes: readonly PlacedNode[]): [string, Bytes][] {

@@ -8,7 +8,7 @@ import { Cast } from './cast.ts';
 import { checkConditions } from './condition-schema.ts';
 import { checkDirectives } from './config-lines.ts';
 import { duration, fields } from './fields.ts';
-import { conform, InputError, type Path, type Problem, shown } from './problems.ts';
+import { conform, InputError, isMapping, type Path, type Problem, shown } from './problems.ts';
 import { countsOf, loadNameOf, nodeCountOf, rosterOf } from './roster.ts';
 import {
   FORMAT_VERSION,
@@ -40,7 +40,7 @@ export function checkScenario(input: unknown): Scenario {
     throw new InputError([{ path: ['version'], message }]);
   }
   const problems: Problem[] = [];
-  const checked = conform(scenarioSchema, input, [], problems);
+  const checked = conform(scenarioSchema, withoutSchemaField(input), [], problems);
   if (checked) problems.push(...problemsWithSize(checked.topology));
   if (!checked || problems.length > 0) throw new InputError(problems);
 
@@ -76,6 +76,13 @@ export function checkScenario(input: unknown): Scenario {
     ...(expect && { expect }),
     ...(lesson && { lesson }),
   };
+}
+
+/** In JSON, `$schema` tells an editor what to check the file against. */
+function withoutSchemaField(input: unknown): unknown {
+  if (!isMapping(input)) return input;
+  const { $schema: _, ...rest } = input;
+  return rest;
 }
 
 /** Throws an InputError. */
@@ -126,11 +133,10 @@ function conformByVerb<T>(
   path: Path,
   problems: Problem[],
 ): T | undefined {
-  const isMapping = typeof input === 'object' && input !== null && !Array.isArray(input);
-  const verb = isMapping ? verbOf(input) : undefined;
+  const verb = isMapping(input) ? verbOf(input) : undefined;
   if (verb) return conform(schemas[verb], input, path, problems);
-  const stranger = isMapping ? Object.keys(input).find((key) => key !== 'at') : undefined;
-  const message = `expected an action (${VERBS.join(', ')}), but found ${shown(isMapping ? stranger : input)}`;
+  const stranger = isMapping(input) ? Object.keys(input).find((key) => key !== 'at') : undefined;
+  const message = `expected an action (${VERBS.join(', ')}), but found ${shown(isMapping(input) ? stranger : input)}`;
   problems.push({ path: stranger ? [...path, stranger] : path, message });
   return undefined;
 }

@@ -3,7 +3,7 @@ import { FIGURE_NAMES, type FigureName, figureNamed, FIGURES, type Unit } from '
 import { VERBS, type Verb } from './action-schema.ts';
 import type { Cast } from './cast.ts';
 import { duration, fields, flag, memory, name, number, oneOf, type Quantity, share, text } from './fields.ts';
-import { conform, type Path, type Problem, shown } from './problems.ts';
+import { conform, isMapping, type Path, type Problem, shown } from './problems.ts';
 
 const count = number(0, Number.MAX_SAFE_INTEGER) as Quantity;
 const AMOUNTS: Record<Unit, Quantity> = { count, ms: duration, share, bytes: memory };
@@ -48,7 +48,7 @@ const CONDITION_FIELDS = {
 };
 
 export type Kind = keyof typeof CONDITION_FIELDS;
-const KINDS = Object.keys(CONDITION_FIELDS) as Kind[];
+export const KINDS = Object.keys(CONDITION_FIELDS) as Kind[];
 
 export interface Bounds {
   is?: number;
@@ -75,6 +75,18 @@ export function kindOf(condition: object): Kind | undefined {
   return KINDS.find((kind) => kind in condition);
 }
 
+type ConditionSchema = z.ZodMiniType<Record<string, unknown>>;
+const schemas: Record<string, ConditionSchema> = {};
+
+/** The unit is that of a figure's bounds. Conditions inside it are left open. */
+export function conditionSchemaOf(kind: Kind, unit: Unit): ConditionSchema {
+  return (schemas[`${kind}/${unit}`] ??= fields({
+    ...CONDITION_FIELDS[kind],
+    ...(kind === 'figure' && boundsIn(AMOUNTS[unit])),
+    ...WINDOW,
+  }) as ConditionSchema);
+}
+
 /** Gives those that are sound, and adds what is wrong with the rest to `problems`. */
 export function checkConditions(
   inputs: readonly unknown[],
@@ -91,20 +103,16 @@ export function checkCondition(
   at: Path,
   problems: Problem[],
 ): Condition | undefined {
-  const isMapping = typeof input === 'object' && input !== null && !Array.isArray(input);
-  const kind = isMapping ? kindOf(input) : undefined;
+  const kind = isMapping(input) ? kindOf(input) : undefined;
   if (!kind || at.length > 3 * DEEPEST) {
-    const found = isMapping ? Object.keys(input)[0] : input;
+    const found = isMapping(input) ? Object.keys(input)[0] : input;
     const message = `expected a condition (${KINDS.join(', ')}), but found ${shown(found)}`;
     problems.push({ path: at, message: kind ? 'conditions are nested too deeply' : message });
     return undefined;
   }
   const { figure } = input as { figure?: FigureName };
-  const bounds = figure && Object.hasOwn(FIGURES, figure) ? boundsIn(AMOUNTS[figureNamed(figure).unit]) : {};
-  const schema = fields({ ...CONDITION_FIELDS[kind], ...bounds, ...WINDOW }) as z.ZodMiniType<
-    Record<string, unknown>
-  >;
-  const checked = conform(schema, input, at, problems);
+  const unit = figure && Object.hasOwn(FIGURES, figure) ? figureNamed(figure).unit : 'count';
+  const checked = conform(conditionSchemaOf(kind, unit), input, at, problems);
   if (!checked) return undefined;
   if (kind === 'not') checked.not = checkCondition(checked.not, cast, [...at, kind], problems);
   if (kind === 'any' || kind === 'all')

@@ -6,7 +6,7 @@ import { readConfigFile } from '../../redis/config/file.ts';
 import { directiveNamed } from '../../redis/config/traits.ts';
 import { joinWords, splitWords } from '../../redis/protocol/quoting.ts';
 import type { Directives } from './fields.ts';
-import { type Path, type Problem, shown } from './problems.ts';
+import { MOST_SHOWN, type Path, type Problem, shown } from './problems.ts';
 
 export const PER_MASTER = [
   'down-after-milliseconds',
@@ -50,20 +50,29 @@ function wordsOf(name: string, value: Bytes): Bytes[] {
 
 /** Has the engine's own parser judge each directive. */
 export function checkDirectives(directives: Directives, isSentinel: boolean, at: Path): Problem[] {
-  return Object.entries(directives).flatMap(([name, value]) => {
+  const entries = Object.entries(directives);
+  // Each hearing takes a server of its own, so they are heard one by one only to find the culprits.
+  const areSound = entries.length === 0 || !complaintAbout(directives, isSentinel);
+  const problems: Problem[] = [];
+  for (const [name, value] of entries) {
     const message = SET_BY_TOPOLOGY.has(directiveNamed(name))
       ? 'this follows from the topology and cannot be set here'
-      : refusalOf(name, value, isSentinel);
-    return message ? [{ path: [...at, name], message }] : [];
-  });
+      : !areSound && refusalOf(name, value, isSentinel);
+    if (message && problems.push({ path: [...at, name], message }) === MOST_SHOWN) break;
+  }
+  return problems;
 }
 
-function refusalOf(name: string, value: Directives[string], isSentinel: boolean): string | undefined {
+function complaintAbout(directives: Directives, isSentinel: boolean): string | undefined {
   const simulation = new Simulation();
   const server = createServer(simulation.spawn(simulation.outside, 'check'), { isSentinel });
   const preamble = isSentinel ? ['sentinel monitor mymaster 127.0.0.1 6379 2'] : [];
-  const lines = configLines({ [name]: value }, isSentinel ? ['mymaster'] : undefined);
-  const message = readConfigFile(server.config, [...preamble, ...lines].join('\n'))?.message;
+  const lines = configLines(directives, isSentinel ? ['mymaster'] : undefined);
+  return readConfigFile(server.config, [...preamble, ...lines].join('\n'))?.message;
+}
+
+function refusalOf(name: string, value: Directives[string], isSentinel: boolean): string | undefined {
+  const message = complaintAbout({ [name]: value }, isSentinel);
   if (!message) return undefined;
   const isSentinelSetting = [...PER_MASTER, ...PER_SENTINEL].includes(name.toLowerCase());
   if (isSentinelSetting && !isSentinel) return 'this is a Sentinel setting; put it under sentinelConfig';

@@ -1,6 +1,6 @@
 import { fromArray, toArray } from '../../sim/bytes.ts';
 import { LIMITS } from '../limits.ts';
-import { InputError } from './problems.ts';
+import { InputError, refuse } from './problems.ts';
 import { FORMAT_VERSION, type Scenario } from './schema.ts';
 
 /** `#/run/VERSION.DATA`, alone or at the end of a URL. DATA is the scenario's JSON, zlib-compressed, in base64url. */
@@ -48,8 +48,4 @@ function sizeGuard(): TransformStream<Uint8Array, Uint8Array> {
       controller.enqueue(chunk);
     },
   });
-}
-
-function refuse(message: string): never {
-  throw new InputError([{ path: [], message }]);
 }

@@ -9,7 +9,7 @@ export interface Problem {
   line?: number;
 }
 
-const MOST_SHOWN = 10;
+export const MOST_SHOWN = 10;
 const LONGEST_QUOTE = 60;
 
 /** A scenario or an action that cannot be run, with every reason found. */
@@ -20,6 +20,15 @@ export class InputError extends Error {
     const more = problems.length > MOST_SHOWN ? [`…and ${problems.length - MOST_SHOWN} more`] : [];
     super([...problems.slice(0, MOST_SHOWN).map(describe), ...more].join('\n'));
   }
+}
+
+/** For a problem with the input as a whole. */
+export function refuse(message: string): never {
+  throw new InputError([{ path: [], message }]);
+}
+
+export function isMapping(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function describe({ path, message, line }: Problem): string {

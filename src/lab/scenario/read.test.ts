@@ -21,6 +21,11 @@ steps:
 until: 6m
 `;
 
+const ALIAS_BOMB = Array.from(
+  { length: 30 },
+  (_, n) => `a${n}: &a${n} [${n ? `*a${n - 1}, *a${n - 1}` : 'x'}]`,
+).join('\n');
+
 const withLine = (line) => `version: 1\ntopology:\n  mode: sentinel\n${line}\n`;
 
 test('durations become milliseconds, and steps are put in order', async () => {
@@ -91,6 +96,16 @@ test.each([
   [withLine('steps:\n  - { at: 1s, remove: r2 }\n  - { at: 2s, kill: r2 }'), 'line 6, steps[1].kill'],
   [withLine('load: [{ name: m1 }]'), 'line 4, load[0].name: the name m1 is taken'],
   [withLine('until: [5s'), 'not valid YAML'],
+  [withLine('seed: 1\nseed: 2'), 'line 5: not valid YAML: this key is given twice'],
+  [withLine('seed: *none'), 'line 4: not valid YAML: no anchor of this name'],
+  [withLine('expect: [&a { not: *a }]'), 'line 4: this alias stands inside its own anchor'],
+  [withLine(ALIAS_BOMB), 'line 24: with its aliases written out, it is longer than 2,000,000 characters'],
+  [withLine(`title: ${'['.repeat(60)}${']'.repeat(60)}`), 'line 4: it is nested more than 50 deep'],
+  [withLine(`title: ${'['.repeat(20_000)}`), 'line 4: it is nested more than 50 deep'],
+  [
+    withLine('  config: &a { hz: x }\n  nodes: { r1: { config: { <<: *a } } }'),
+    'line 4, topology.nodes.r1.config.hz',
+  ],
   [FULL.replace(/^ +/gm, ''), 'line 5: the indentation has been lost'],
   [withLine('steps:\n  – { at: 1s, kill: m1 }'), 'line 5: this line has a typographic dash'],
 ])('a bad scenario (%#) is refused with its line, its field and what is allowed', async (text, message) => {

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import type { Step } from './action-schema.ts';
 import { fields, text } from './fields.ts';
+import { isMapping } from './problems.ts';
 import type { Scenario } from './schema.ts';
 
 const overlay = z.optional(z.record(z.string(), z.unknown(), "the settings that differ from the scenario's"));
@@ -47,8 +48,4 @@ function merged(base: unknown, over: unknown): unknown {
     merged(Object.hasOwn(base, key) ? base[key] : undefined, value),
   ]);
   return { ...base, ...Object.fromEntries(changed) };
-}
-
-function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

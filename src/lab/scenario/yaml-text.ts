@@ -1,43 +1,38 @@
-import {
-  type Document,
-  isAlias,
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  LineCounter,
-  type Pair,
-  parseDocument,
-} from 'yaml';
+import { type Document, LineCounter, parseDocument } from 'yaml';
 import { LIMITS } from '../limits.ts';
 import { lookalikeIn, pastedLines } from './pasted-text.ts';
-import { InputError, type Path, type Problem } from './problems.ts';
+import { InputError, type Path, type Problem, refuse } from './problems.ts';
+import { Outline, TOO_DEEP } from './yaml-outline.ts';
+
+const MIXED_INDENTS = '; some lines are indented with tabs and some with spaces, so use spaces for all';
 
 /** Reads YAML or JSON, hands it to `check`, and gives any problem its line. */
 export function checkText<T>(text: string, check: (value: unknown, lineOf: (path: Path) => number) => T): T {
-  if (text.length > LIMITS.scenarioCharacters) {
-    const most = LIMITS.scenarioCharacters.toLocaleString('en');
-    throw new InputError([{ path: [], message: `the text is longer than ${most} characters` }]);
-  }
+  if (text.length > LIMITS.scenarioCharacters)
+    refuse(`the text is longer than ${LIMITS.scenarioCharacters.toLocaleString('en')} characters`);
   const source = pastedLines(text).join('\n');
   const lineCounter = new LineCounter();
-  const document = parseDocument(source, { lineCounter, prettyErrors: false, merge: true });
-  const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
-  const lineOf = (path: Path): number => lineAt(offsetOf(document, path));
+  const document = parseDocument(source, {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+    uniqueKeys: false,
+  });
+  const refuseAt = (message: string, offset: number): never => {
+    const hint = /^ *\t/m.test(text) && /^ +\S/m.test(text) ? MIXED_INDENTS : '';
+    throw new InputError([{ path: [], line: lineCounter.linePos(offset).line, message: message + hint }]);
+  };
+  let outline: Outline | undefined;
+  const lineOf = (path: Path): number => lineCounter.linePos(outline?.offsetOf(path) ?? 0).line;
   try {
     const [error] = document.errors;
-    if (error && /^ *\t/m.test(text) && /^ +\S/m.test(text)) {
-      const message = `${invalid(error)}; some lines are indented with tabs and some with spaces, so use spaces for all`;
-      throw new InputError([{ path: [], line: lineAt(error.pos[0]), message }]);
-    }
-    if (error) throw new InputError([{ path: [], line: lineAt(error.pos[0]), message: invalid(error) }]);
+    if (error?.code === 'RESOURCE_EXHAUSTION') refuseAt(TOO_DEEP, error.pos[0]);
+    if (error) refuseAt(invalid(error), error.pos[0]);
+    outline = new Outline(document.contents, refuseAt);
     return check(toValue(document), lineOf);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    const located = error.problems.map((problem) => ({
-      line: lineOf(problem.path),
-      ...problem,
-    }));
+    const located = error.problems.map((problem) => ({ line: lineOf(problem.path), ...problem }));
     const cause = likelyCause(source.split('\n'), located);
     throw new InputError(cause ? [cause] : located);
   }
@@ -50,34 +45,11 @@ function invalid({ message }: Error): string {
 
 function toValue(document: Document): unknown {
   try {
-    return document.toJS({ maxAliasCount: LIMITS.nodes });
+    // The outline has bounded what the aliases come to.
+    return document.toJS({ maxAliasCount: -1 });
   } catch (error) {
-    throw new InputError([{ path: [], message: invalid(error as Error) }]);
+    return refuse(invalid(error as Error));
   }
-}
-
-/** Where the field stands or, when it is missing, the nearest thing round it. */
-function offsetOf(document: Document, path: Path): number {
-  let node: unknown = document.contents;
-  let offset = 0;
-  for (const key of path) {
-    const [marker, value] = childOf(document, node, key) ?? [];
-    if (isNode(marker)) offset = marker.range?.[0] ?? offset;
-    node = value;
-  }
-  return offset;
-}
-
-/** Looks through aliases and merge keys. */
-function childOf(document: Document, parent: unknown, key: PropertyKey): [unknown, unknown] | undefined {
-  const node = isAlias(parent) ? parent.resolve(document) : parent;
-  if (isSeq(node)) return [node.items[key as number], node.items[key as number]];
-  if (!isMap(node)) return undefined;
-  const named = (name: PropertyKey): Pair | undefined =>
-    node.items.find((item) => isScalar(item.key) && item.key.source === name);
-  const [own, merged] = [named(key), named('<<')?.value];
-  if (own) return [own.key, own.value];
-  return (isSeq(merged) ? merged.items : [merged]).map((each) => childOf(document, each, key)).find(Boolean);
 }
 
 /** Text pasted from a web page fails in many places for one reason. */

@@ -1,4 +1,4 @@
-import { InputError } from '../../scenario/problems.ts';
+import { InputError, refuse } from '../../scenario/problems.ts';
 import { nodeCountOf } from '../../scenario/roster.ts';
 import type { Scenario } from '../../scenario/schema.ts';
 import type { Words } from '../words.ts';
@@ -7,6 +7,7 @@ import { type Afterwards, type Outcome, Trial } from './trial.ts';
 
 export const DEFAULT_SEED_COUNT = 10;
 const MOST_NODES = 100;
+const MOST_SEEDS = 1000;
 
 export type Verdict = 'recovers' | 'losesData' | 'staysDown';
 
@@ -45,10 +46,12 @@ export async function* drill(
     throw new InputError([
       { path: ['topology'], message: `a drill takes at most ${MOST_NODES} nodes, but found ${nodeCount}` },
     ]);
+  const seedCount = seeds[1] - seeds[0] + 1;
+  if (seedCount > MOST_SEEDS) refuse(`a drill takes at most ${MOST_SEEDS} seeds, but found ${seedCount}`);
   const losses = lossesOf(scenario.topology);
   const outcomes = losses.map((): Outcome[] => []);
   const rows: Row[] = [];
-  const total = (seeds[1] - seeds[0] + 1) * losses.length;
+  const total = seedCount * losses.length;
   for (let done = 0; done < total; done++) {
     const index = done % losses.length;
     const trial = new Trial(scenario, losses[index], seeds[0] + Math.floor(done / losses.length));

@@ -3,7 +3,7 @@ import { msToNs, nsToMs } from '../../../sim/time.ts';
 import type { ReplyError } from '../../../redis/protocol/reply.ts';
 import { Checkers } from '../../checkers/checkers.ts';
 import { Run } from '../../run.ts';
-import { InputError } from '../../scenario/problems.ts';
+import { refuse } from '../../scenario/problems.ts';
 import { countsOf, rosterOf } from '../../scenario/roster.ts';
 import type { Scenario } from '../../scenario/schema.ts';
 import type { RedisNode } from '../../world/redis-node.ts';
@@ -95,10 +95,8 @@ export class Trial {
   async suffer(): Promise<Outcome> {
     const { run, checkers, loss } = this;
     await run.advanceTo(msToNs(LOSS_AT_MS));
-    if (!this.isServing) {
-      const message = `writes fail before anything is lost: ${this.lastFailure.error || 'no reply'}`;
-      throw new InputError([{ path: [], message }]);
-    }
+    if (!this.isServing)
+      refuse(`writes fail before anything is lost: ${this.lastFailure.error || 'no reply'}`);
     const [shards, patience] = [this.shards(), patienceOf(run.world)];
     const earlierMs = checkers.outages.totalMs(WRITER);
     this.cutOff = loss.kind === 'network' ? loss.nodes : [];

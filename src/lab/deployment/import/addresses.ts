@@ -1,7 +1,9 @@
 import { isIpAddress, LOOPBACK } from '../../../sim/addresses.ts';
+import { LIMITS } from '../../limits.ts';
 import { joined } from '../words.ts';
 import { isLoopbackName } from './directives.ts';
 import { type Findings, Instance } from './instance.ts';
+import { PastLimit } from './limits.ts';
 import { WHY } from './reasons.ts';
 import { type Place, printable } from './report.ts';
 import { UNKNOWN_VALUE } from './variables.ts';
@@ -133,7 +135,7 @@ export class Addresses {
   private imply(host: string, { port, role, place }: Reference): Instance {
     const instance = new Instance(`${host}:${port}`, place, role === 'sentinel');
     Object.assign(instance, { impliedPort: port, impliedRole: role });
-    this.findings.instances.push(instance);
+    if (this.findings.instances.push(instance) > LIMITS.nodes) throw new PastLimit('nodes', LIMITS.nodes);
     return instance;
   }
 }

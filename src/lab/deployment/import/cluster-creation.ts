@@ -10,6 +10,7 @@ import { LIMITS } from '../../limits.ts';
 import { lookalikeIn } from '../../scenario/pasted-text.ts';
 import type { Addresses } from './addresses.ts';
 import { type Creation, type Findings, Instance } from './instance.ts';
+import { PastLimit } from './limits.ts';
 import { FIX, WHY } from './reasons.ts';
 import { UNKNOWN_VALUE } from './variables.ts';
 
@@ -36,6 +37,7 @@ export function membersFromCreation(findings: Findings, addresses: Addresses): I
       report.add('missing', creation, SUBJECT, WHY.unset);
       continue;
     }
+    if (listed.length > LIMITS.nodes) throw new PastLimit('nodes', LIMITS.nodes);
     const replicasEach = replicasIn(creation) ?? 0;
     if (listed.length < FEWEST_MASTERS * (replicasEach + 1)) {
       report.add('refused', creation, SUBJECT, WHY.fewMasters);

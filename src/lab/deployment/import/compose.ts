@@ -1,4 +1,4 @@
-import { InputError, type Path } from '../../scenario/problems.ts';
+import { InputError, isMapping, type Path } from '../../scenario/problems.ts';
 import { checkText } from '../../scenario/yaml-text.ts';
 import { folderOf, type SourceFile } from './files.ts';
 import type { Findings } from './instance.ts';
@@ -87,10 +87,6 @@ export class Service {
 
 const DEEPEST_EXTENSION = 8;
 
-function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 export function servicesIn(findings: Findings): Service[] {
   const listings = new Map(findings.files.ofKind('compose').map((file) => [file, listingOf(file, findings)]));
   const layersOf = (layer: Field, depth: number): Field[] => {
@@ -108,8 +104,9 @@ export function servicesIn(findings: Findings): Service[] {
     .map(([name, field]) => new Service(name, layersOf(field, 0)))
     // A file that others extend holds patterns, not services.
     .filter(({ layers }) => !layers.at(-1)?.origin.file.isUsed);
-  const services = all.filter((service) => service.get('image').exists || service.get('build').exists);
-  for (const override of all.filter((service) => !services.includes(service)))
+  const isWhole = (service: Service): boolean => service.get('image').exists || service.get('build').exists;
+  const services = all.filter(isWhole);
+  for (const override of all.filter((service) => !isWhole(service)))
     services.find(({ name }) => name === override.name)?.layers.push(...override.layers);
   return services;
 }

@@ -59,7 +59,8 @@ export class ContainerFiles {
   peek(path: string): Line[] | undefined {
     const mount = this.mountAt(path);
     const file = mount && this.findings.files.find(mount.base, mount.source);
-    return this.written.get(normalPath(this.workingFolder, path)) ?? (file && linesOf(file));
+    const lines = this.written.get(normalPath(this.workingFolder, path)) ?? (file && linesOf(file));
+    return lines && this.findings.files.counted(lines);
   }
 
   /** Names it in the report when it is not known. */

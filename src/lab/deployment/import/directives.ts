@@ -40,7 +40,7 @@ export function directivesOf(
 ): Directives {
   const directives: Directives = {};
   const append = (name: string, value: string): unknown =>
-    (directives[name] = [directives[name] ?? [], value].flat());
+    ((directives[name] ??= []) as string[]).push(value);
   for (const setting of instance.settings) {
     const { name, values } = setting;
     const known = directiveNamed(name);

@@ -84,7 +84,7 @@ export function recipeOf(build: Field, container: ContainerFiles, { files }: Fin
 
 function instructionsIn(lines: readonly Line[]): Line[] {
   const instructions: Line[] = [];
-  for (const line of lines.filter(({ text }) => !/^\s*(#|$)/.test(text))) {
+  for (const line of lines) {
     const last = instructions.at(-1);
     if (last?.text.trimEnd().endsWith('\\')) last.text = last.text.trimEnd().slice(0, -1) + line.text;
     else instructions.push({ ...line });

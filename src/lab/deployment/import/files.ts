@@ -1,7 +1,7 @@
 import { type Bytes, fromArray, toText } from '../../../sim/bytes.ts';
 import { directiveNamed } from '../../../redis/config/traits.ts';
 import { pastedLines } from '../../scenario/pasted-text.ts';
-import { IMPORT_LIMITS } from './limits.ts';
+import { IMPORT_LIMITS, PastLimit } from './limits.ts';
 import { WHY } from './reasons.ts';
 import type { Place, Report } from './report.ts';
 
@@ -25,6 +25,7 @@ export interface SourceFile {
   /** Of an RDB file, its bytes. */
   text: Bytes;
   isUsed: boolean;
+  lines?: Line[];
 }
 
 const SIGNS: [Kind, RegExp][] = [
@@ -57,8 +58,11 @@ export function baseOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }
 
-export function linesOf({ name, text }: SourceFile): Line[] {
-  return pastedLines(text).map((line, index) => ({ file: name, line: index + 1, text: line }));
+/** Without blank lines and comments, except of a script, where they may stand inside a text. */
+export function linesOf(file: SourceFile): Line[] {
+  return (file.lines ??= pastedLines(file.text).flatMap((text, index) =>
+    file.kind !== 'script' && /^\s*(#|$)/.test(text) ? [] : { file: file.name, line: index + 1, text },
+  ));
 }
 
 /** By what it holds, as pasted text has no name. */
@@ -81,16 +85,29 @@ function kindOf(path: string, text: string): Kind {
 export class Files {
   readonly all: SourceFile[];
   private readonly found = new Map<string, SourceFile>();
+  private readLineCount = 0;
 
   constructor(
     given: readonly GivenFile[],
     private readonly report: Report,
   ) {
+    if (given.length > IMPORT_LIMITS.files) throw new PastLimit('files', IMPORT_LIMITS.files);
+    const sizes = given.map(({ content }) => Math.min(content.length, IMPORT_LIMITS.fileBytes));
+    if (sizes.reduce((sum, size) => sum + size, 0) > IMPORT_LIMITS.totalBytes)
+      throw new PastLimit('bytes in all files', IMPORT_LIMITS.totalBytes);
     this.all = given.flatMap((file) => this.open(file) ?? []);
   }
 
   ofKind(...kinds: Kind[]): SourceFile[] {
     return this.all.filter(({ kind }) => kinds.includes(kind));
+  }
+
+  /** Lines that are about to be read, perhaps once more. */
+  counted(lines: Line[]): Line[] {
+    this.readLineCount += lines.length;
+    if (this.readLineCount > IMPORT_LIMITS.lines)
+      throw new PastLimit('lines of configs and scripts', IMPORT_LIMITS.lines);
+    return lines;
   }
 
   /** `path` is relative to `base`. A browser drops a file's folders, so the end of a path is enough. */

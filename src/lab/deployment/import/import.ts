@@ -12,7 +12,7 @@ import { directivesOf, isLoopbackName } from './directives.ts';
 import { baseOf, Files, folderOf, type GivenFile, linesOf, normalPath, type SourceFile } from './files.ts';
 import { type Findings, Instance } from './instance.ts';
 import { isCreation } from './launches.ts';
-import { IMPORT_LIMITS } from './limits.ts';
+import { PastLimit } from './limits.ts';
 import { WHY } from './reasons.ts';
 import { comparePasswords, linkReplicas } from './replication.ts';
 import { type Note, Report } from './report.ts';
@@ -39,10 +39,16 @@ const LATEST_EPOCH_SECONDS = 4_102_444_800;
 /** Makes a scenario of a deployment's files. It only reads them, and drops every password. */
 export function importDeployment(given: readonly GivenFile[], placement: Placement = {}): Imported {
   const report = new Report();
-  if (given.length > IMPORT_LIMITS.files)
-    report.add('refused', NOWHERE, `${given.length} files`, WHY.tooLarge(`${IMPORT_LIMITS.files}`));
-  const files = new Files(report.isRefused ? [] : given, report);
-  const scenario = scenarioOf({ files, report, instances: [], creations: [] }, placement);
+  let scenario: Scenario | undefined;
+  try {
+    scenario = scenarioOf(
+      { files: new Files(given, report), report, instances: [], creations: [] },
+      placement,
+    );
+  } catch (error) {
+    if (!(error instanceof PastLimit)) throw error;
+    report.add('refused', NOWHERE, error.subject, WHY.tooLarge(error.most.toLocaleString('en')));
+  }
   return { scenario: report.isRefused ? undefined : scenario, notes: report.notes };
 }
 
@@ -57,8 +63,7 @@ function scenarioOf(findings: Findings, placement: Placement): Scenario | undefi
   const nodes = [...layout.servers, ...layout.sentinels];
   if (layout.servers.length === 0 && !report.isRefused)
     report.add('refused', NOWHERE, 'Redis', WHY.nothingFound);
-  if (nodes.length > LIMITS.nodes)
-    report.add('refused', NOWHERE, `${nodes.length} nodes`, WHY.tooLarge(`${LIMITS.nodes}`));
+  if (nodes.length > LIMITS.nodes) throw new PastLimit('nodes', LIMITS.nodes);
   if (report.isRefused) return undefined;
   shareLoopback(nodes);
   for (const [instance, config] of judged) {
@@ -153,10 +158,10 @@ function instanceOf(
       files.find(folderOf(file.path), path) ??
       (namesakes.length === 1 ? files.find('', namesakes[0].path) : undefined);
     if (!included) report.add('missing', at, path, WHY.notGiven);
-    return included && included !== file ? linesOf(included) : undefined;
+    return included && included !== file ? files.counted(linesOf(included)) : undefined;
   };
   return Object.assign(new Instance(label, { file: file.name }, file.kind === 'sentinel'), {
-    settings: settingsIn(linesOf(file), include),
+    settings: settingsIn(files.counted(linesOf(file)), include),
     folders: [folderOf(file.path).slice(0, -1)],
   });
 }

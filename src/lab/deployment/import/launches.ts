@@ -103,12 +103,11 @@ export class Launches {
       this.findings.report.add('refused', place, program, why);
     }
     const kind = instance.isSentinel ? 'sentinel' : 'server';
-    const lines = (hasFile && this.files.read(path, place, kind)) || [];
-    instance.isIncomplete = hasFile && lines.length === 0;
+    const lines = hasFile ? this.files.read(path, place, kind) : [];
+    instance.isIncomplete = !lines;
     instance.settings = [
-      ...settingsIn(
-        lines.map((line) => this.filledIn(line)),
-        (included, at) => this.files.read(included, at),
+      ...settingsIn(lines?.map((line) => this.filledIn(line)) ?? [], (included, at) =>
+        this.files.read(included, at),
       ),
       ...settingsOfOptions(hasFile ? options : args, place),
     ];

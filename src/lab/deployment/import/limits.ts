@@ -2,9 +2,26 @@ export const IMPORT_LIMITS = {
   files: 500,
   /** Of a text file. An RDB file may be larger, and only this much of it is read. */
   fileBytes: 2_000_000,
+  /** Of all files together. */
+  totalBytes: 64_000_000,
+  /** Those that are not comments, counted each time that a node, an include or a script reads them. */
+  lines: 200_000,
+  settingsPerNode: 10_000,
+  /** What filling in its variables may add to one text. */
+  expansionCharacters: 100_000,
   /** Of all starting data. In base64 it must still fit in a scenario. */
   dataBytes: 1_000_000,
 } as const;
+
+/** Ends the import at once: a few lines can stand for more than memory holds. */
+export class PastLimit extends Error {
+  constructor(
+    readonly subject: string,
+    readonly most: number,
+  ) {
+    super();
+  }
+}
 
 const WORTH_READING =
   /(\.(conf|ya?ml|rdb|sh|env)|(^|\/)(Dockerfile[^/]*|[^/]*nodes[^/]*\.txt|appendonly\.aof))$/i;

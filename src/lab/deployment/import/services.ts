@@ -6,6 +6,7 @@ import { dockerfilePathOf, type Placed, type Recipe, recipeOf } from './dockerfi
 import { folderOf } from './files.ts';
 import { type Container, type Findings, Instance } from './instance.ts';
 import { Launches } from './launches.ts';
+import { PastLimit } from './limits.ts';
 import { WHY } from './reasons.ts';
 import type { Report } from './report.ts';
 import { splitCommand } from './shell.ts';
@@ -121,8 +122,7 @@ function addCopies(launched: Instance, service: Service, { instances, report }: 
   const deploy = service.get('deploy');
   const scale = deploy.get('replicas').exists ? deploy.get('replicas') : service.get('scale');
   const count = /^\d+$/.test(scale.text ?? '') ? Number(scale.text) : 1;
-  if (instances.length + count > LIMITS.nodes)
-    return report.add('refused', scale.place, service.name, WHY.tooLarge(`${LIMITS.nodes} nodes`));
+  if (instances.length + count > LIMITS.nodes) throw new PastLimit('nodes', LIMITS.nodes);
   if (scale.exists) report.add('used', scale.place, `replicas: ${count}`);
   const labels = new Map(service.entries('labels'));
   const pinned = deploy

@@ -46,7 +46,8 @@ export function commandsIn(script: string, variables: Variables): ShellCommand[]
   let redirection: string | undefined;
   let awaited: { command: ShellCommand; marker: string; isLiteral: boolean } | undefined;
   let lineOffset = 0;
-  const text = `${script}\n`;
+  // The first line end may be taken by a last backslash.
+  const text = `${script}\n\n`;
   for (let position = 0; position < text.length;) {
     TOKEN.lastIndex = position;
     const match = TOKEN.exec(text) as RegExpExecArray;

@@ -8,6 +8,7 @@ import { joinWords } from '../../../redis/protocol/quoting.ts';
 import { lookalikeIn } from '../../scenario/pasted-text.ts';
 import type { Words } from '../words.ts';
 import type { Instance, Setting } from './instance.ts';
+import { IMPORT_LIMITS, PastLimit } from './limits.ts';
 import { FIX, refusal, WHY } from './reasons.ts';
 import type { Report } from './report.ts';
 import { isSecret, spelt } from './settings.ts';
@@ -23,6 +24,8 @@ const OF_WINDOWS_PORT = /^(maxheap|heapdir|persistence-available)$/;
 
 /** Has the engine's own parser judge the settings, and keeps those that it took. */
 export function judgeStartUp(instance: Instance, report: Report): Config {
+  if (instance.settings.length > IMPORT_LIMITS.settingsPerNode)
+    throw new PastLimit(`settings of ${instance.label}`, IMPORT_LIMITS.settingsPerNode);
   instance.hasPassword = instance.settings.some(setsPassword);
   instance.settings = instance.settings.filter((setting) => canBeJudged(setting, instance, report));
   let resolvesNames = false;

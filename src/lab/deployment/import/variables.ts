@@ -1,4 +1,5 @@
 import { linesOf, type SourceFile } from './files.ts';
+import { IMPORT_LIMITS, PastLimit } from './limits.ts';
 
 export type Variables = Map<string, string>;
 
@@ -9,6 +10,7 @@ export const UNKNOWN_VALUE = /\$[{(\w]|\{\{/;
 
 /** As Compose and the shell do, but a variable that is not known stays as it is, to be reported where it matters. */
 export function interpolate(text: string, variables: Variables, onDefault?: (name: string) => void): string {
+  let addedCharacters = 0;
   return text.replace(
     REFERENCE,
     (whole, bare?: string, braced?: string, colon = '', operator = '', other = '') => {
@@ -17,6 +19,8 @@ export function interpolate(text: string, variables: Variables, onDefault?: (nam
       const value = variables.get(name);
       const isSet = colon ? Boolean(value) : value !== undefined;
       if (operator === '+') return isSet ? interpolate(other as string, variables) : '';
+      if ((addedCharacters += value?.length ?? 0) > IMPORT_LIMITS.expansionCharacters)
+        throw new PastLimit(`characters from $${name}`, IMPORT_LIMITS.expansionCharacters);
       if (isSet) return value as string;
       if (operator !== '-' && operator !== '=') return braced ? `\${${name}}` : whole;
       onDefault?.(name);

@@ -1,0 +1,25 @@
+import type { Directives } from '../scenario/fields.ts';
+import type { Topology } from '../scenario/schema.ts';
+
+/** On a real server these reach files, programs or addresses beyond its folder and its loopback port. */
+export const OUTWARD_DIRECTIVE = new RegExp(
+  '^(dir|include|loadmodule|(log|pid|acl|cluster-config-)file|port|bind.*|unixsocket.*|tls-.*|syslog-.*|daemonize|' +
+    'supervised|oom-score-adj.*|enable-(protected-configs|module-command)|(.*-)?announce-.*|' +
+    'sentinel|.*-script|deny-scripts-reconfig)$',
+  'i',
+);
+
+/** A scenario may come from anyone. This is its topology without those directives, or any that `alsoOut` matches. */
+export function confined(topology: Topology, alsoOut?: RegExp): { topology: Topology; leftOut: string[] } {
+  const leftOut = new Set<string>();
+  const isOut = (name: string): boolean => OUTWARD_DIRECTIVE.test(name) || alsoOut?.test(name) === true;
+  const inward = (directives: Directives = {}): Directives =>
+    Object.fromEntries(Object.entries(directives).filter(([name]) => !(isOut(name) && leftOut.add(name))));
+  const cleaned = <T extends Pick<Topology, 'config' | 'sentinelConfig'>>(holder: T): T => ({
+    ...holder,
+    config: inward(holder.config),
+    sentinelConfig: inward(holder.sentinelConfig),
+  });
+  const nodes = Object.entries(topology.nodes ?? {}).map(([name, node]) => [name, cleaned(node)] as const);
+  return { topology: { ...cleaned(topology), nodes: Object.fromEntries(nodes) }, leftOut: [...leftOut] };
+}
