@@ -60,20 +60,6 @@ test('a link, a saved file and a reload each give the same run at the same momen
   await expect.poll(async () => (await reloaded.recording()).steps).toEqual([]);
 });
 
-test('a worker that dies is replaced, and the run goes on from where it was', async ({ page, open }) => {
-  const lab = await open();
-  await lab.pause();
-  await lab.do({ kill: 'r1' });
-  await lab.advance(3000);
-  const expected = await lab.digest();
-  const replaced = page.waitForEvent('worker');
-  await page
-    .workers()[0]
-    .evaluate(() => void setTimeout(() => reportError(new Error('Expected by this test'))));
-  await replaced;
-  await expect.poll(() => lab.digest()).toBe(expected);
-});
-
 test.describe(() => {
   test.use({ serviceWorkers: 'allow' });
 

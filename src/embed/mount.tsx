@@ -11,6 +11,7 @@ import { pageLabOf } from '../ui/state/page-api.ts';
 import { PreferencesContext } from '../ui/state/preferences.ts';
 import InlineWorker from '../worker/worker.ts?worker&inline';
 import type { RedscopeLabElement } from './embed.ts';
+import { eventsBetween } from './events-between.ts';
 import { preferencesOf, watchHostPage } from './host-preferences.ts';
 import { fontsReady, styleSheet } from './styles.ts';
 
@@ -67,14 +68,15 @@ export function mount(element: RedscopeLabElement, moduleUrl: string): Mounted {
   shadow.adoptedStyleSheets = [shadow.adoptedStyleSheets[0], styleSheet];
   shadow.replaceChildren(container);
   update('view');
-  controller.attempt(start().catch((error: Error) => (fire('error', error.message), Promise.reject(error))));
+  controller.attempt(
+    start().catch((error: Error) => {
+      if (container.isConnected) fire('error', error.message);
+      throw error;
+    }),
+  );
   controller.store.subscribe(({ frame }, { frame: before }) => {
-    if (!frame || !before || !element.lab) return;
-    const isNews = (event: (typeof frame.events)[0]): boolean =>
-      event.atMs <= frame.nowMs &&
-      (event.atMs > before.nowMs ||
-        (frame.runId === before.runId && frame.events.indexOf(event) >= before.events.length));
-    for (const event of frame.events.filter(isNews)) fire('labevent', event);
+    if (frame && before && element.lab)
+      for (const event of eventsBetween(before, frame)) fire('labevent', event);
   });
   const stopWatching = watchHostPage(() => preferences.setState(preferencesOf(element)));
   return {

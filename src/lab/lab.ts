@@ -50,6 +50,7 @@ export async function command(
   run: Run,
   node: string,
   args: readonly (string | number)[],
+  advanceTo = (untilNs: number, isDone: () => boolean): Promise<void> => run.advanceTo(untilNs, isDone),
 ): Promise<PlainReply> {
   if (!Array.isArray(args)) {
     throw new InputError([
@@ -70,7 +71,7 @@ export async function command(
   try {
     const line = joinWords(args.map((arg) => fromText(String(arg))));
     await run.do({ run: line, node, client: COMMAND_CLIENT, timeout: COMMAND_TIMEOUT_MS });
-    await run.advanceTo(run.nowNs + msToNs(COMMAND_TIMEOUT_MS), () => reply !== undefined);
+    await advanceTo(run.nowNs + msToNs(COMMAND_TIMEOUT_MS), () => reply !== undefined);
     return reply as PlainReply;
   } finally {
     stopListening();

@@ -5,8 +5,9 @@ import { createRoot } from 'react-dom/client';
 import { createStore } from 'zustand';
 import { persist } from 'zustand/middleware';
 import { App } from './app/app.tsx';
-import { enter, keepAcrossReloads } from './app/navigation.ts';
+import { enter } from './app/navigation.ts';
 import { pageAt } from './app/pages.ts';
+import { RunKeeper } from './app/run-keeper.ts';
 import { pressShortcut } from './app/shortcuts.ts';
 import { LabController } from './state/controller.ts';
 import { LabContext } from './state/hooks.ts';
@@ -25,6 +26,9 @@ const Framed = lazy(() => import('./app/framed.tsx'));
 const controller = new LabController(
   () => new Worker(new URL('../worker/worker.ts', import.meta.url), { type: 'module' }),
 );
+const query = new URLSearchParams(location.search);
+// Iframes in one tab would share their storage.
+const keeper = query.has('embed') ? undefined : new RunKeeper(controller);
 const fontsReady = addFonts((url) => `url(${url})`);
 const root = createRoot(document.getElementById('root') as HTMLElement);
 const preferences = createStore<Preferences>()(
@@ -35,8 +39,7 @@ const preferences = createStore<Preferences>()(
 
 async function showPage(): Promise<void> {
   const page = pageAt(location.hash);
-  const query = new URLSearchParams(location.search);
-  const entering = enter(page, controller, query);
+  const entering = enter(page, controller, query, keeper);
   await Promise.all([
     entering,
     fontsReady.then(() =>
@@ -55,5 +58,4 @@ async function showPage(): Promise<void> {
 
 addEventListener('hashchange', () => controller.attempt(showPage()));
 addEventListener('keydown', (event) => pressShortcut(document, event));
-keepAcrossReloads(controller);
 controller.attempt(showPage());

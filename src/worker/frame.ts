@@ -21,13 +21,18 @@ export interface Playback {
   fault: string | undefined;
 }
 
+/** A run as it was loaded, and with all that has been done since. It is enough to bring the run back. */
+export interface Kept {
+  scenario: Scenario;
+  recording: Scenario;
+}
+
 /** All that the page knows of the lab at one instant. */
 export interface Frame {
   /** Changes when another run takes over: a new scenario, or a new future. */
   runId: number;
   scenario: Scenario;
-  /** How many steps and actions have been applied. */
-  actionCount: number;
+  kept: Kept;
   /** The playhead. */
   nowMs: number;
   /** How far the run has been simulated. */

@@ -6,6 +6,7 @@ import { markOf } from '../lab/history/messages.ts';
 import type { Probe } from '../lab/probes/probe.ts';
 import { CORE_PROBES, type ProbeName } from '../lab/probes/probes.ts';
 import type { Run } from '../lab/run.ts';
+import type { Scenario } from '../lab/scenario/schema.ts';
 import type { FramePatch, Playback, Questions } from './frame.ts';
 import type { Rivals } from './rivals.ts';
 import type { Take } from './take.ts';
@@ -18,6 +19,8 @@ const ANSWER_REAL_MS = 100;
 
 export interface Shot {
   take: Take;
+  /** As it was loaded. */
+  scenario: Scenario;
   rivals: Rivals;
   nowMs: number;
   playback: Playback;
@@ -64,7 +67,6 @@ export class Framer {
     const { news } = history.events;
     const patch: FramePatch = {
       runId: take.id,
-      actionCount: take.run.actionCount,
       nowMs,
       endMs: take.endMs,
       playback,
@@ -77,6 +79,8 @@ export class Framer {
     const cuts = history.cuts.at(nowMs)?.cuts ?? NO_CUTS;
     if (this.isNew('scenario', take.run.scenario))
       patch.scenario = { ...take.run.scenario, steps: undefined };
+    if (this.isNew('kept', `${take.id}/${take.run.actionCount}`) || patch.scenario)
+      patch.kept = { scenario: shot.scenario, recording: take.run.recording() };
     if (this.isNew('names', history.names.all)) patch.names = history.names.all;
     if (this.isNew('cuts', cuts)) patch.cuts = cuts;
     if (this.isNew('events', news.last ?? news)) patch.events = news.items.slice(-MOST_EVENTS);

@@ -18,6 +18,7 @@ export class Jobs {
   /** Calls can change things without time passing. */
   finishedCount = 0;
   private pendingCount = 0;
+  private givesWay = false;
   private readonly inTurn = serialiser();
 
   constructor(private readonly onFault: () => void) {}
@@ -26,10 +27,12 @@ export class Jobs {
     return this.pendingCount === 0;
   }
 
-  queue<T>(job: () => Promise<T>): Promise<T> {
+  /** One that `givesWay` is given up as soon as another is waiting. */
+  queue<T>(job: () => Promise<T>, givesWay: boolean): Promise<T> {
     this.pendingCount++;
     return this.inTurn(async () => {
       this.isCancelled = false;
+      this.givesWay = givesWay;
       try {
         return await job();
       } catch (error) {
@@ -55,7 +58,7 @@ export class Jobs {
   /** Simulates with progress, and rejects if it is cancelled. */
   async advance(kind: JobKind, take: Take, untilNs: number, isDone?: () => boolean): Promise<void> {
     const onProgress = (share: number): void => {
-      if (this.isCancelled) throw new Cancelled('Cancelled');
+      if (this.isCancelled || (this.givesWay && this.pendingCount > 1)) throw new Cancelled('Cancelled');
       this.progress = { kind, share };
     };
     await advancePolitely(take.run, untilNs, onProgress, isDone).finally(() => (this.progress = undefined));

@@ -77,7 +77,7 @@ export class Player {
     this.nowMs = isPast ? targetMs : take.endMs;
     const share =
       isThere || hasMoment || targetMs === fromMs ? 1 : (this.nowMs - fromMs) / (targetMs - fromMs);
-    this.keptUp += (share - this.keptUp) * SMOOTHING;
+    this.keptUp += ((share * realMs) / elapsedRealMs - this.keptUp) * SMOOTHING;
     // A lesson's next caption is there to be read.
     if (cueMs() <= this.nowMs) this.send('pause');
   }

@@ -69,3 +69,16 @@ test('a probe that throws stops time and says so, and loading again mends it', a
   await session.restart();
   expect((await session.frame(0, {})).playback).toMatchObject({ state: 'paused', fault: undefined });
 });
+
+test('a replay that only a view wants gives way to a call', async () => {
+  const session = new Session();
+  await session.load({ ...FAILOVER, steps: [], load: [{ rate: 2000 }] });
+  await session.advance(30_000);
+  await session.seek(29_000);
+  const questions = { keys: { probe: 'keys', query: { node: 'm1', pattern: '' } } };
+  expect((await session.frame(0, questions)).isReplayDue).toBe(true);
+  await session.now();
+  expect((await session.frame(0, questions)).answers).toEqual({});
+  await session.seek(30_000);
+  expect((await session.frame(0, questions)).answers.keys.keyCount).toBeGreaterThan(0);
+});

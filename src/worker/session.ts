@@ -17,7 +17,7 @@ import { readScenario } from '../lab/scenario/read.ts';
 import type { Scenario, Show } from '../lab/scenario/schema.ts';
 import type { Variant } from '../lab/scenario/variants.ts';
 import type { LogLine } from '../lab/transcript.ts';
-import type { FramePatch, Questions, Speed } from './frame.ts';
+import type { FramePatch, Kept, Questions, Speed } from './frame.ts';
 import { Framer } from './framer.ts';
 import { Jobs } from './jobs.ts';
 import { measureBus } from './measure-bus.ts';
@@ -27,12 +27,6 @@ import { Rivals } from './rivals.ts';
 import { runAside } from './run-aside.ts';
 import { Take } from './take.ts';
 import { Takes } from './takes.ts';
-
-/** A run as it was loaded, and with all that has been done since. */
-export interface Kept {
-  scenario: Scenario;
-  recording: Scenario;
-}
 
 /**
  * One lab as the page drives it. The page asks for each frame, so there is at most one per refresh
@@ -56,18 +50,18 @@ export class Session implements Lab {
     });
   }
 
-  kept(): Promise<Kept> {
-    return this.call(() => ({
-      scenario: this.takes.scenario,
-      recording: this.takes.main.run.recording(),
-    }));
-  }
-
-  /** Like `load`, but it remembers which steps were done by hand. */
-  restore({ scenario, recording }: Kept): Promise<void> {
+  /** Replays a run up to that moment, remembering which steps were done by hand. Being one call, it lets no other see it half done. */
+  restore({ scenario, recording }: Kept, atMs: number, isPlaying: boolean): Promise<void> {
     return this.call(async () => {
       await this.begin(await readScenario(recording), await readScenario(scenario));
+      await this.moveTo(timeAfter(0, atMs));
+      if (isPlaying) this.player.send('play');
     });
+  }
+
+  /** How far the first scenario has got, while there is no frame to say so. */
+  loadedShare(): number | undefined {
+    return this.jobs.progress?.share;
   }
 
   /** The same scenario from time 0, playing if it was. */
@@ -91,10 +85,17 @@ export class Session implements Lab {
     const lacksRun = !present && framer.needsRun;
     const isReplayDue = !jobs.isCancelled && jobs.fault === undefined && (!areRivalsThere || lacksRun);
     if (isReplayDue && jobs.isIdle)
-      this.call(async () => lacksRun && (await this.takeAtPlayhead())).catch(() => {});
+      this.call(async () => lacksRun && (await this.takeAtPlayhead()), true).catch(() => {});
     const patch = (): FramePatch => {
       const playback = { ...player.report, job: jobs.progress, fault: jobs.fault };
-      const shot = { take: takes.main, rivals, nowMs: player.nowMs, playback, run: present?.run };
+      const shot = {
+        take: takes.main,
+        scenario: takes.scenario,
+        rivals,
+        nowMs: player.nowMs,
+        playback,
+        run: present?.run,
+      };
       return framer.patchFor({ ...shot, revision: jobs.finishedCount, isReplayDue });
     };
     // Should a probe throw, the page must still get the frame that says so.
@@ -110,11 +111,11 @@ export class Session implements Lab {
   }
 
   play(): Promise<void> {
-    return this.call(() => this.player.send('play'));
+    return this.setPlayback('play');
   }
 
   pause(): Promise<void> {
-    return this.call(() => this.player.send('pause'));
+    return this.setPlayback('pause');
   }
 
   setSpeed(speed: Speed): void {
@@ -194,9 +195,9 @@ export class Session implements Lab {
     return this.call(async () => {
       const take = await this.takeAtPlayhead();
       const stopListening = take.run.acting.on(() => this.takes.adopt(take));
-      const reply = await command(take.run, node, args).finally(stopListening);
-      this.player.nowMs = take.endMs;
-      return reply;
+      return command(take.run, node, args, (untilNs, isDone) =>
+        this.jobs.advance('advancing', take, untilNs, isDone).finally(() => (this.player.nowMs = take.endMs)),
+      ).finally(stopListening);
     });
   }
 
@@ -239,6 +240,12 @@ export class Session implements Lab {
 
   metricsCsv(): string {
     return metricsCsv(this.takes.main.history);
+  }
+
+  /** At once, so that the button answers during a long call, and again in its turn, as that call may be a load. */
+  private setPlayback(event: 'play' | 'pause'): Promise<void> {
+    this.player.send(event);
+    return this.call(() => this.player.send(event));
   }
 
   private async act(action: Action): Promise<Take> {
@@ -291,7 +298,7 @@ export class Session implements Lab {
   }
 
   /** Time stands still for a call, and it ends with every variant at the playhead. */
-  private call<T>(job: () => T | Promise<T>): Promise<T> {
+  private call<T>(job: () => T | Promise<T>, givesWay = false): Promise<T> {
     return this.jobs.queue(async () => {
       const result = await job();
       if (!this.loaded || this.jobs.fault !== undefined) return result;
@@ -300,6 +307,6 @@ export class Session implements Lab {
         this.jobs.advance('replaying', take, this.playheadNs),
       );
       return result;
-    });
+    }, givesWay);
   }
 }

@@ -1,6 +1,7 @@
 import { type ReactElement, useEffect, useState } from 'react';
 import { useController } from '../state/hooks.ts';
 import { defineText, useText } from '../text/text.ts';
+import './fault-notice.css';
 
 const TEXT = defineText({
   en: {
@@ -11,7 +12,8 @@ const TEXT = defineText({
   zh: { title: 'Redscope 自身出了故障', about: '时间已停止。', link: '此链接可重放到这一刻。' },
 });
 
-export function FaultNotice({ fault }: { fault: string }): ReactElement {
+/** `labUrl` is where the full lab is, if this page is not it. */
+export function FaultNotice({ fault, labUrl = '' }: { fault: string; labUrl?: string }): ReactElement {
   const text = useText(TEXT);
   const controller = useController();
   const [link, setLink] = useState<string>();
@@ -22,7 +24,7 @@ export function FaultNotice({ fault }: { fault: string }): ReactElement {
       <p>
         {text.about}{' '}
         {link && (
-          <a href={link} target="_blank" rel="noreferrer">
+          <a href={labUrl + link} target="_blank" rel="noreferrer">
             {text.link}
           </a>
         )}

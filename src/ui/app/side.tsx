@@ -1,5 +1,6 @@
 import { lazy, type ReactElement, Suspense, useState } from 'react';
 import { Icon } from '../common/icon.tsx';
+import { Loading } from '../common/loading.tsx';
 import { Tabs } from '../common/tabs.tsx';
 import { MemberDetails } from '../details/member-details.tsx';
 import { WhyNoFailover } from '../diagnosis/why-no-failover.tsx';
@@ -27,7 +28,9 @@ export function Side({ startsExpanded = false }: { startsExpanded?: boolean }): 
     <div className="side">
       {(!isExpanded || inspected !== undefined) && (
         <div className="side-details panel">
-          <Suspense>{inspected === undefined ? <MemberDetails /> : <Inspector id={inspected} />}</Suspense>
+          <Suspense fallback={<Loading />}>
+            {inspected === undefined ? <MemberDetails /> : <Inspector id={inspected} />}
+          </Suspense>
         </div>
       )}
       <WhyNoFailover />
@@ -48,7 +51,7 @@ export function Side({ startsExpanded = false }: { startsExpanded?: boolean }): 
             <Icon name="expand" />
           </button>
         </header>
-        <Suspense>
+        <Suspense fallback={<Loading />}>
           <Pane />
         </Suspense>
       </section>

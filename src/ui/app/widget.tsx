@@ -6,9 +6,12 @@ import { WhyNoFailover } from '../diagnosis/why-no-failover.tsx';
 import { Narration } from '../narration/narration.tsx';
 import { useController, useLab } from '../state/hooks.ts';
 import { usePreferences } from '../state/preferences.ts';
+import { useNotice } from '../state/use-notice.ts';
 import { defineText, useText } from '../text/text.ts';
 import { Controls } from '../timeline/controls.tsx';
 import { Timeline } from '../timeline/timeline.tsx';
+import { FaultNotice } from './fault-notice.tsx';
+import { Starting } from './starting.tsx';
 import { ViewTabs } from './view-panel.tsx';
 import { VIEWS } from './views.ts';
 import './widget.css';
@@ -48,7 +51,8 @@ export function Widget({ controls, labUrl }: WidgetProps): ReactElement {
   const controller = useController();
   const { theme, language } = usePreferences((all) => all);
   const view = useLab((state) => state.view);
-  const notice = useLab((state) => state.notice);
+  const notice = useNotice();
+  const fault = useLab(({ frame }) => frame?.playback.fault);
   const isReady = useLab(({ frame }) => frame !== undefined);
   const isLesson = useLab(({ frame }) => frame?.scenario.lesson !== undefined);
   const isTyping = useLab(({ pane }) => isLesson && pane === 'console');
@@ -61,9 +65,7 @@ export function Widget({ controls, labUrl }: WidgetProps): ReactElement {
   return (
     <div className="redscope widget" data-theme={theme} lang={language}>
       {!(isReady && Component) ? (
-        <p className="widget-notice muted" role="status">
-          {Component ? notice : text.noView(view, Object.keys(COMPONENTS).join(', '))}
-        </p>
+        <Starting problem={Component ? undefined : text.noView(view, Object.keys(COMPONENTS).join(', '))} />
       ) : (
         <>
           {(faults.length > 0 || wanted.includes('tabs') || wanted.includes('open')) && (
@@ -95,7 +97,16 @@ export function Widget({ controls, labUrl }: WidgetProps): ReactElement {
           </div>
           <Suspense fallback={<Loading />}>{isLesson && <LessonCard />}</Suspense>
           {wanted.includes('why') && <WhyNoFailover />}
-          {wanted.includes('narration') && !isLesson && <Narration />}
+          {wanted.includes('narration') && !isLesson ? (
+            <Narration />
+          ) : (
+            notice && (
+              <p className="widget-notice" role="status">
+                {notice}
+              </p>
+            )
+          )}
+          {fault && <FaultNotice fault={fault} labUrl={labUrl} />}
           {wanted.includes('timeline') ? <Timeline /> : wanted.includes('playback') && <Controls />}
         </>
       )}

@@ -2,16 +2,14 @@ import { lazy, type ReactElement, type ReactNode, Suspense } from 'react';
 import { ActionBar } from '../actions/action-bar.tsx';
 import { Loading } from '../common/loading.tsx';
 import { useLab } from '../state/hooks.ts';
-import { defineText, useText } from '../text/text.ts';
 import { Timeline } from '../timeline/timeline.tsx';
 import { FaultNotice } from './fault-notice.tsx';
 import { Side } from './side.tsx';
+import { Starting } from './starting.tsx';
 import { ViewPanel } from './view-panel.tsx';
 
 const CourseLesson = lazy(() => import('../lessons/course-lesson.tsx'));
 const Sharding = lazy(() => import('../sharding/sharding.tsx'));
-
-const TEXT = defineText({ en: { starting: 'Starting the servers…' }, zh: { starting: '正在启动服务器…' } });
 
 interface WorkbenchProps {
   /** The playground gives the console most of a wider column. */
@@ -21,21 +19,15 @@ interface WorkbenchProps {
 
 /** A running lab, with everything round it. */
 export function Workbench({ variant, children }: WorkbenchProps): ReactElement {
-  const text = useText(TEXT);
   const isReady = useLab(({ frame }) => frame !== undefined);
   const fault = useLab(({ frame }) => frame?.playback.fault);
-  const notice = useLab((state) => state.notice);
+
   const isLesson = useLab(({ frame }) => frame?.scenario.lesson !== undefined);
   const isSharding = useLab(({ view }) => isLesson && view === 'sharding');
   const wantsDetails = useLab(
     ({ selected, pane, inspected }) => inspected !== undefined || (selected !== undefined && pane === 'log'),
   );
-  if (!isReady)
-    return (
-      <p className="starting muted" role="status">
-        {notice ?? text.starting}
-      </p>
-    );
+  if (!isReady) return <Starting />;
   return (
     <div className="workbench" data-variant={variant} data-details={wantsDetails}>
       {children}

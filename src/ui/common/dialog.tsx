@@ -31,6 +31,7 @@ export function Dialog({
   const ref = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   const [refusal, setRefusal] = useState<string>();
+  const [isSubmitting, setSubmitting] = useState(false);
   useEffect(() => ref.current?.showModal(), []);
   const close = (): void => ref.current?.close();
   return (
@@ -38,7 +39,11 @@ export function Dialog({
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          onSubmit?.().then(close, (error: Error) => setRefusal(error.message));
+          if (!onSubmit || isSubmitting) return;
+          setSubmitting(true);
+          void onSubmit()
+            .then(close, (error: Error) => setRefusal(error.message))
+            .finally(() => setSubmitting(false));
         }}
       >
         <h2 id={titleId}>{title}</h2>
@@ -49,6 +54,7 @@ export function Dialog({
           </pre>
         )}
         <div className="dialog-buttons">
+          {isSubmitting && <progress aria-label={submitLabel} />}
           <button type="button" className="button" onClick={close}>
             {onSubmit ? text.cancel : text.close}
           </button>

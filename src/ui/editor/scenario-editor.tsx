@@ -22,7 +22,7 @@ export function ScenarioEditor({ onClose }: { onClose: () => void }): ReactEleme
   const text = useText(TEXT);
   const controller = useController();
   const [source, setSource] = useState('');
-  useEffect(() => void controller.session.recordingAsYaml().then(setSource), [controller]);
+  useEffect(() => controller.attempt(controller.session.recordingAsYaml().then(setSource)), [controller]);
   const run = (): Promise<void> => controller.open(source);
   const lineCount = source.split('\n').length;
   return (

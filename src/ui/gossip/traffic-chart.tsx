@@ -20,7 +20,7 @@ function useOtherSizes(): BusTraffic[] {
     const add = (point: BusTraffic): unknown =>
       isWanted &&
       setMeasured((old) => ({ settings, points: [...(old.settings === settings ? old.points : []), point] }));
-    if (next !== undefined) void session.measureBus(next).then(add);
+    if (next !== undefined) session.measureBus(next).then(add, () => {});
     return () => void (isWanted = false);
   }, [session, settings, next]);
   return points;

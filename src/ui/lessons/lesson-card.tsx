@@ -1,8 +1,8 @@
-import { type ReactElement, type ReactNode, useEffect, useMemo, useState } from 'react';
+import { type ReactElement, type ReactNode, useMemo, useState } from 'react';
 import type { Lesson } from '../../lab/lesson/schema.ts';
 import { Icon } from '../common/icon.tsx';
 import { useMediaQuery } from '../common/use-media-query.ts';
-import { useController, useFrame, useLab } from '../state/hooks.ts';
+import { useFrame, useLab } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { Answer, Choices, Goals, Suggestions } from './exercises.tsx';
 import { Prose } from './prose.tsx';
@@ -119,16 +119,9 @@ function Card({ json, ending }: CardProps & { json: string }): ReactElement {
 
 /** Whether the learner has done anything to the lab but type commands. */
 function useIsTakenOver(): boolean {
-  const controller = useController();
-  const stamp = useFrame(({ runId, actionCount }) => `${runId}/${actionCount}`);
-  const [isTakenOver, setTakenOver] = useState(false);
-  useEffect(() => {
-    void controller.session.kept().then(({ scenario, recording }) => {
-      const [planned, done] = [scenario, recording].map(({ steps = [] }) =>
-        steps.filter((step) => !('run' in step)),
-      );
-      setTakenOver(done.length > planned.length);
-    });
-  }, [controller, stamp]);
-  return isTakenOver;
+  const { scenario, recording } = useFrame((frame) => frame.kept);
+  const [planned, done] = [scenario, recording].map(({ steps = [] }) =>
+    steps.filter((step) => !('run' in step)),
+  );
+  return done.length > planned.length;
 }

@@ -3,6 +3,7 @@ import type { LabEvent } from '../../lab/history/events.ts';
 import { formatStep } from '../common/format.ts';
 import { Named } from '../common/named.tsx';
 import { useFrame, useLab, useTarget } from '../state/hooks.ts';
+import { useNotice } from '../state/use-notice.ts';
 import { defineText, useText } from '../text/text.ts';
 import { useSentence } from './use-sentence.ts';
 import './narration.css';
@@ -53,7 +54,7 @@ export function Narration(): ReactElement {
     return isRoutine ? undefined : headlineAt(events, nowMs);
   });
   const canRecover = useFrame(({ scenario }) => ['sentinel', 'cluster'].includes(scenario.topology.mode));
-  const notice = useLab((state) => state.notice);
+  const notice = useNotice();
   const { name } = useTarget();
   const isLesson = useFrame(({ scenario }) => scenario.lesson !== undefined);
   const opening = isLesson ? text.lesson : (invitation ?? (canRecover ? text.calm(name) : text.alone(name)));

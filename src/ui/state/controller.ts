@@ -3,13 +3,14 @@ import { createStore } from 'zustand';
 import type { ShardingSetup } from '../../lab/lesson/schema.ts';
 import type { Action } from '../../lab/scenario/action-schema.ts';
 import type { Show } from '../../lab/scenario/schema.ts';
-import { applyPatch, type Frame, type Questions } from '../../worker/frame.ts';
-import { type LabHandle, openLab } from '../../worker/handle.ts';
-import { Keeper, type KeptRun } from './keeper.ts';
+import { applyPatch, type Frame, type Kept, type Questions } from '../../worker/frame.ts';
+import { LabHandle, WorkerGone } from '../../worker/handle.ts';
 
 /** What the page holds of one lab: the last frame, and what the viewer has chosen. */
 export interface LabState {
   frame: Frame | undefined;
+  /** How far loading has got, until there is a frame. */
+  loadedShare?: number;
   view: string;
   pane: 'log' | 'console';
   selected: string | undefined;
@@ -25,6 +26,15 @@ export interface LabState {
   isPresenting?: boolean;
   /** Why the last thing tried did not work. */
   notice: string | undefined;
+  /** What became of the run when its worker died. */
+  rescue?: (typeof RESCUES)[number];
+}
+
+/** Enough to bring a run back to where it was. */
+export interface KeptRun {
+  kept: Kept;
+  show: Show;
+  isPlaying: boolean;
 }
 
 export interface OpenOptions {
@@ -33,8 +43,16 @@ export interface OpenOptions {
   isPaused?: boolean;
 }
 
+/** Tried in turn while workers die with nothing new asked of them. */
+const RESCUES = ['restored', 'rewound', 'abandoned'] as const;
 const MOST_SETTLING_ROUNDS = 4;
-const NOTHING_CHOSEN = { selected: undefined, seenBy: undefined, inspected: undefined, notice: undefined };
+const NOTHING_CHOSEN = {
+  selected: undefined,
+  seenBy: undefined,
+  inspected: undefined,
+  notice: undefined,
+  rescue: undefined,
+};
 
 /** Joins one worker to one store: it asks for a frame per display refresh while anything moves. */
 export class LabController {
@@ -44,8 +62,9 @@ export class LabController {
     pane: 'log',
     ...NOTHING_CHOSEN,
   }));
-  readonly keeper = new Keeper(this);
-  private handle: LabHandle;
+  readonly session: LabHandle['session'];
+  private readonly handle: LabHandle;
+  private deathsInARow = 0;
   private isWatched = true;
   private readonly questions: Questions = {};
   private readonly askerCounts = new Map<string, number>();
@@ -55,20 +74,23 @@ export class LabController {
   private isStale = false;
   private wantedSeekMs: number | undefined;
 
-  constructor(private readonly makeWorker: () => Worker) {
-    this.handle = this.connect();
+  constructor(makeWorker: () => Worker) {
+    this.handle = new LabHandle(makeWorker, (reason) => this.rescue(reason));
+    this.session = this.handle.session;
   }
 
-  get session(): LabHandle['session'] {
-    return this.handle.session;
+  get run(): KeptRun | undefined {
+    const { frame } = this.store.getState();
+    return frame && { kept: frame.kept, show: this.shown(), isPlaying: frame.playback.state === 'playing' };
   }
 
   /** Waits for a call to the worker, showing its progress, and then for its result to be on the page. */
   async drawn<T>(call: Promise<T>): Promise<T> {
     this.pendingCalls++;
+    this.deathsInARow = 0;
     this.wake();
     try {
-      return await this.handle.unlessDead(call);
+      return await call;
     } finally {
       this.pendingCalls--;
       await this.settle();
@@ -78,10 +100,8 @@ export class LabController {
 
   /** For a click, which has nobody to throw to. */
   attempt(call: Promise<unknown>): void {
-    this.store.setState({ notice: undefined });
-    this.drawn(call).catch(
-      ({ message }: Error) => message !== 'Cancelled' && this.store.setState({ notice: message }),
-    );
+    this.store.setState({ notice: undefined, rescue: undefined });
+    this.drawn(call).catch((error: Error) => this.complain(error));
   }
 
   async load(scenario: unknown): Promise<void> {
@@ -105,15 +125,9 @@ export class LabController {
   }
 
   /** Replays a run that was kept, up to where it stood. */
-  async restore({
-    show: { at = 0, view = 'topology', selected },
-    isPlaying,
-    ...kept
-  }: KeptRun): Promise<void> {
+  restore({ kept, show: { at = 0, view = 'topology', selected }, isPlaying }: KeptRun): Promise<void> {
     this.store.setState({ ...NOTHING_CHOSEN, view, selected });
-    await this.drawn(this.session.restore(kept));
-    await this.drawn(this.session.seek(at));
-    if (isPlaying) await this.drawn(this.session.play());
+    return this.drawn(this.session.restore(kept, at, isPlaying));
   }
 
   /** What is on screen, for a link or a file to open on. */
@@ -164,16 +178,6 @@ export class LabController {
     this.handle.close();
   }
 
-  /** A worker that dies is replaced, and given the run so far. One that never started is not. */
-  private connect(): LabHandle {
-    return openLab(this.makeWorker(), (notice) => {
-      const run = this.keeper.takeRun();
-      if (!run) return this.store.setState({ notice });
-      this.handle = this.connect();
-      this.attempt(this.restore(run));
-    });
-  }
-
   /** Until the returned function is called, the picture does not count as drawn. */
   holdDrawing(): () => void {
     let release = (): void => {};
@@ -183,6 +187,23 @@ export class LabController {
       this.holds.delete(hold);
       release();
     };
+  }
+
+  /** Gives the run to a new worker. It is left paused, or it might walk straight into what killed the last. */
+  private rescue(reason: string): void {
+    const { run, deathsInARow } = this;
+    const rescue = RESCUES[deathsInARow];
+    if (!run) return this.store.setState({ notice: reason });
+    if (rescue === 'abandoned') return this.store.setState({ ...NOTHING_CHOSEN, frame: undefined, rescue });
+    const show = rescue === 'restored' ? run.show : {};
+    this.restore({ ...run, show, isPlaying: false }).catch((error: Error) => this.complain(error));
+    this.store.setState({ rescue });
+    this.deathsInARow = deathsInARow + 1;
+  }
+
+  private complain(error: Error): void {
+    if (error.message !== 'Cancelled' && !(error instanceof WorkerGone))
+      this.store.setState({ notice: error.message });
   }
 
   /** A frame can bring up a view, whose code must load and whose questions need another frame. */
@@ -232,9 +253,13 @@ export class LabController {
     elapsedRealMs: number,
     commit = (update: () => void): void => update(),
   ): Promise<void> {
-    const patch = await this.handle
-      .unlessDead(this.session.frame(elapsedRealMs, this.questions))
-      .catch(() => {});
-    if (patch) commit(() => this.store.setState(({ frame }) => ({ frame: applyPatch(frame, patch) })));
+    if (!this.handle.isAlive) return;
+    try {
+      const patch = await this.session.frame(elapsedRealMs, this.questions);
+      if (patch) commit(() => this.store.setState(({ frame }) => ({ frame: applyPatch(frame, patch) })));
+      else this.store.setState({ loadedShare: await this.session.loadedShare() });
+    } catch (error) {
+      this.complain(error as Error);
+    }
   }
 }

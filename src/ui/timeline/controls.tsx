@@ -107,7 +107,7 @@ function Remark(): ReactElement | null {
         <label>
           {text.jobs[job.kind]} <progress value={job.share} />
         </label>
-        <button className="button" onClick={() => void controller.session.cancel()}>
+        <button className="button" onClick={() => controller.attempt(controller.session.cancel())}>
           {text.cancel}
         </button>
       </span>
