@@ -13,6 +13,8 @@ const ESCAPE_LETTERS = Object.fromEntries(Object.entries(ESCAPED).map(([letter, 
  * Undefined when a quote is left open or runs into the next word.
  */
 export function splitWords(line: Bytes): Bytes[] | undefined {
+  // A sentinel reads its whole file at each save, and few lines have quotes.
+  if (!/["'\v\f]/.test(line)) return line.match(/[^ \t\n\r]+/g) ?? [];
   const words: Bytes[] = [];
   for (let position = 0; ; position = WORD.lastIndex) {
     SPACE.lastIndex = position;

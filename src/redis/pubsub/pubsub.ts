@@ -1,8 +1,9 @@
-import type { Bytes } from '../../sim/bytes.ts';
+import { type Bytes, detached } from '../../sim/bytes.ts';
 import { Signal } from '../../sim/signal.ts';
 import type { Command, Handler } from '../commands/command.ts';
+import { encodeOrRefuse, type Protocol } from '../protocol/encode.ts';
 import { matchesGlob } from '../protocol/glob.ts';
-import { Push, ReplyError } from '../protocol/reply.ts';
+import { Encoded, Push, ReplyError } from '../protocol/reply.ts';
 import type { Client } from '../server/client.ts';
 import { Cost } from '../server/cost.ts';
 import type { Server } from '../server/server.ts';
@@ -92,9 +93,13 @@ export class PubSub {
   }
 }
 
+/** The message is encoded once, however many get it. */
 function pushToAll(clients: ReadonlySet<Client>, items: Bytes[]): number {
-  const push = new Push(items);
-  for (const client of clients) client.push(push);
+  const byProtocol: Partial<Record<Protocol, Encoded>> = {};
+  for (const client of clients) {
+    const { protocol } = client;
+    client.push((byProtocol[protocol] ??= new Encoded(detached(encodeOrRefuse(new Push(items), protocol)))));
+  }
   return clients.size;
 }
 
