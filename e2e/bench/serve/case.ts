@@ -29,8 +29,10 @@ async function measure(workloads: Workload[]): Promise<Rates[][]> {
   try {
     for (const size of [SMALL, LARGE]) {
       await Promise.all([real.fill(size), ours.fill(size)]);
-      for (const [index, workload] of workloads.entries())
-        rates[index].push({ real: await real.rate(workload), ours: await ours.rate(workload) });
+      for (const [index, workload] of workloads.entries()) {
+        const calls = await real.callsFor(workload);
+        rates[index].push({ real: await real.rate(workload, calls), ours: await ours.rate(workload, calls) });
+      }
     }
   } finally {
     for (const { client } of [real, ours]) client.disconnect();

@@ -1,11 +1,13 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { Redis } from 'ioredis';
+import { cpuSecondsOf } from '../cpu.ts';
 import { benchmarkRate } from '../requests.ts';
 import { type Workload, WORKLOADS } from './workloads.ts';
 
 const PIPELINE = 16;
 const CONNECTIONS = 10;
 const QUICK_CALLS = 8000;
+/** Of real Redis's time. A command too slow for the usual number of calls gets as many as fill this. */
+const ROUND_SECONDS = 0.04;
 const WARMING_CALLS = 100_000;
 const ROUNDS = 3;
 const ELEMENTS_IN_COPIES = 200_000;
@@ -55,51 +57,50 @@ export class Subject {
     for (const group of ['idle', 'busy']) pipeline.xgroup('CREATE', 'stream', group, '0');
     await pipeline.xreadgroup('GROUP', 'busy', 'me', 'STREAMS', 'stream', '>').exec();
     // Otherwise the first command measured would pay for compiling the path that all share.
-    for (const workload of WORKLOADS.slice(0, 2)) await this.run(workload, WARMING_CALLS, size);
+    for (const workload of WORKLOADS.slice(0, 2)) await this.run(workload, WARMING_CALLS);
+  }
+
+  /** How many calls make a round: whole pipelines, and at least one. */
+  async callsFor(workload: Workload): Promise<number> {
+    if (!workload.order.startsWith('N') && workload.name !== 'PFMERGE') return QUICK_CALLS;
+    const pipelines = Math.ceil(ROUND_SECONDS / (await this.run(workload, PIPELINE)));
+    return Math.min(QUICK_CALLS, pipelines * PIPELINE);
   }
 
   /** Calls per second of the server's CPU time, in the best of a few rounds: the first has to compile. */
-  async rate(workload: Workload): Promise<number> {
+  async rate(workload: Workload, calls: number): Promise<number> {
     const { original } = workload;
-    const calls = callsFor(workload, this.size);
     const copyCount = original ? ELEMENTS_IN_COPIES / this.size : 0;
     const copies = Array.from({ length: copyCount }, (_, index) => `${original}:${padded(index)}`);
     await this.client.pipeline(copies.map((copy) => ['copy', original, copy])).exec();
-    const range = copyCount || this.size;
     let seconds = Infinity;
-    for (let round = calls > PIPELINE ? ROUNDS : 1; round > 0; round--) {
-      const startSeconds = this.cpuSeconds();
-      await this.run(workload, calls, range);
-      seconds = Math.min(seconds, this.cpuSeconds() - startSeconds);
-    }
+    for (let round = 0; round < ROUNDS; round++)
+      seconds = Math.min(seconds, await this.run(workload, calls, copyCount || this.size));
     await this.client.del('out', ...copies);
     return (calls * workload.commands.length) / seconds;
   }
 
-  private async run({ commands }: Workload, calls: number, range: number): Promise<void> {
-    const depth = Math.min(PIPELINE, calls);
-    const options = ['-n', calls, '-P', depth, '-c', Math.min(CONNECTIONS, calls / depth), '-r', range];
+  /** Returns the CPU seconds that the calls took the server. */
+  private async run({ commands }: Workload, calls: number, range = this.size): Promise<number> {
+    const [[name, key]] = commands;
+    const payload = name === 'RESTORE' ? await this.client.dumpBuffer(key) : undefined;
+    const startSeconds = cpuSecondsOf(this.pid);
+    if (payload) await this.restore(payload, calls);
+    else await Promise.all(commands.map((words) => this.benchmark(words, calls, range)));
+    return cpuSecondsOf(this.pid) - startSeconds;
+  }
+
+  private benchmark(words: string[], calls: number, range: number): Promise<number> {
+    const options = ['-n', calls, '-P', PIPELINE, '-c', Math.min(CONNECTIONS, calls / PIPELINE), '-r', range];
     const spelled = (word: string): string =>
       word.replace('%', '__rand_int__').replace('MID', String(this.size / 2));
-    await Promise.all(
-      commands.map((words) => benchmarkRate(this.port, [...options.map(String), ...words.map(spelled)])),
-    );
+    return benchmarkRate(this.port, [...options.map(String), ...words.map(spelled)]);
   }
 
-  /** Of all its threads, so that garbage collection and compiling count. Only Linux tells it this finely. */
-  private cpuSeconds(): number {
-    const tasks = `/proc/${this.pid}/task`;
-    return readdirSync(tasks).reduce(
-      (sum, task) => sum + parseInt(readFileSync(`${tasks}/${task}/schedstat`, 'utf8'), 10) / 1e9,
-      0,
-    );
+  /** `redis-benchmark` ends an argument at a zero byte, and every payload has one. */
+  private async restore(payload: Buffer, calls: number): Promise<void> {
+    const batch = Array.from({ length: PIPELINE }, () => ['restore', 'out', 0, payload, 'REPLACE']);
+    for (let sent = 0; sent < calls; sent += PIPELINE)
+      for (const [error] of (await this.client.pipeline(batch).exec()) ?? []) if (error) throw error;
   }
-}
-
-/** A call that walks 100,000 elements takes so long that two are enough. */
-function callsFor({ name, order }: Workload, size: number): number {
-  if (name === 'PFMERGE') return 800;
-  if (!order.startsWith('N') || /^L(INDEX|SET)$/.test(name)) return QUICK_CALLS;
-  if (/^(BIT|LCS)/.test(name)) return size > BATCH ? 160 : QUICK_CALLS;
-  return size > BATCH ? 2 : 1600;
 }

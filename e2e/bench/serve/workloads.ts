@@ -1,10 +1,11 @@
 /*
- * Every data command but RESTORE and MIGRATE, under the order of growth that Redis documents for it.
+ * Every data command but MIGRATE, under the order of growth that Redis documents for it.
  * `%` is a random number below the size, and `MID` is half the size. Sizes stay steady:
  * - most replace what is there;
  * - `a & b` runs both at once, so that one puts back what the other takes. These come last, as they
  *   leave about half of the elements;
- * - `list:%` spreads the calls over many copies of `list`, until about a tenth of their elements has changed.
+ * - `list:%` spreads the calls over many copies of `list`, until about a tenth of their elements has changed;
+ * - `RESTORE key` stands for putting that key's DUMP in place of `out`.
  */
 const LINES = {
   '1': `
@@ -17,6 +18,7 @@ const LINES = {
     PEXPIREAT key:% 9999999999999, TTL key:%, PTTL key:%, EXPIRETIME key:%, PEXPIRETIME key:%
     PERSIST key:% & EXPIRE key:% 9999, RENAME list list, RENAMENX list hash, COPY key:% key:copy REPLACE
     MOVE key:% 1 & SET key:% value, OBJECT ENCODING key:%, DUMP key:%, RANDOMKEY, SCAN MID, DBSIZE
+    RESTORE key:000000000000
     SETBIT text MID 1, GETBIT text MID, BITFIELD text INCRBY u8 MID 1, BITFIELD_RO text GET u8 MID
     PFADD sketch m%, PFCOUNT sketch, PFMERGE merged sketch
     HSET hash m% value, HMSET hash m% value, HSETNX hash m% value, HGET hash m%, HMGET hash m% m% m%
@@ -48,7 +50,7 @@ const LINES = {
     XCLAIM stream busy me 0 %-1, XAUTOCLAIM stream busy me 0 % COUNT 10`,
   N: `
     KEYS key:*9, BITCOUNT text, BITPOS blank 1, BITOP XOR out text blank, LCS text n:% LEN
-    HGETALL hash, HKEYS hash, HVALS hash
+    HGETALL hash, HKEYS hash, HVALS hash, DUMP hash, RESTORE hash
     LINDEX list MID, LSET list MID value, LPOS list absent, LREM list 0 absent, LINSERT list BEFORE absent x
     SMEMBERS set, SINTER set other, SINTERCARD 2 set other, SINTERSTORE out set other, SUNION set other
     SUNIONSTORE out set other, SDIFF set other, SDIFFSTORE out set other, ZINTERCARD 2 zset words`,
