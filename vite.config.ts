@@ -1,14 +1,20 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
 import { fontSubset } from './scripts/font-subset.ts';
+import { licenses } from './scripts/licenses.ts';
 import { offline } from './scripts/offline.ts';
 
 /** The lab page. Its paths are relative, so it runs from any folder of any static host. */
 export default defineConfig({
   base: './',
-  plugins: [react(), fontSubset(), offline()],
+  plugins: [react(), fontSubset(), licenses(), offline()],
   worker: { format: 'es' },
-  build: { outDir: 'dist/page', target: 'es2023', chunkSizeWarningLimit: 1000 },
+  build: {
+    outDir: 'dist/page',
+    target: 'es2023',
+    chunkSizeWarningLimit: 1000,
+    rolldownOptions: { checks: { bundlerTimings: false } },
+  },
   server: { host: '127.0.0.1' },
   preview: { host: '127.0.0.1' },
 });

@@ -24,6 +24,6 @@ export default defineConfig({
     outDir: 'dist/page/embed',
     target: 'es2023',
     lib: { entry: { embed: 'src/embed/embed.ts' }, formats: ['es'] },
-    rolldownOptions: { output: { minify: true } },
+    rolldownOptions: { output: { minify: true }, checks: { bundlerTimings: false } },
   },
 });

@@ -1,7 +1,7 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect, type Locator, type Page } from '@playwright/test';
 import { labOf } from '../../dist/playwright.js';
-import type { PageLab } from '../../src/ui/state/page-api.ts';
+import type { PageLab } from '../../src/lab/api.ts';
 
 interface Fixtures {
   /** Opens a route, such as `cluster`, and waits for its lab. */

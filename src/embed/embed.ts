@@ -1,4 +1,4 @@
-import type { PageLab } from '../ui/state/page-api.ts';
+import type { PageLab } from '../lab/api.ts';
 import type { Mounted } from './mount.tsx';
 
 /** It starts loading this far before it scrolls into view. */

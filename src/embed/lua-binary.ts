@@ -1,7 +1,8 @@
-import url from 'wasmoon-lua5.1/dist/liblua5.1.wasm?url';
-import { bytesOfDataUrl } from './data-url.ts';
+import { wrap } from 'comlink';
 
-/** What `#lua-binary` stands for in the widget's worker. */
+/** What `#lua-binary` stands for in the widget's worker, which can fetch nothing and so asks its page. */
 export function readLuaBinary(): Promise<BufferSource> {
-  return Promise.resolve(bytesOfDataUrl(url));
+  const { port1, port2 } = new MessageChannel();
+  postMessage({ luaPort: port2 }, { transfer: [port2] });
+  return wrap<() => BufferSource>(port1)() as Promise<BufferSource>;
 }

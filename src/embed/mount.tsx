@@ -9,10 +9,10 @@ import { LabController } from '../ui/state/controller.ts';
 import { LabContext } from '../ui/state/hooks.ts';
 import { pageLabOf } from '../ui/state/page-api.ts';
 import { PreferencesContext } from '../ui/state/preferences.ts';
-import InlineWorker from '../worker/worker.ts?worker&inline';
 import type { RedscopeLabElement } from './embed.ts';
 import { eventsBetween } from './events-between.ts';
 import { preferencesOf, watchHostPage } from './host-preferences.ts';
+import { startWorker } from './start-worker.ts';
 import { fontsReady, styleSheet } from './styles.ts';
 
 export interface Mounted {
@@ -36,7 +36,7 @@ export function mount(element: RedscopeLabElement, moduleUrl: string): Mounted {
   const shadow = element.shadowRoot as ShadowRoot;
   const container = document.createElement('div');
   const root = createRoot(container);
-  const controller = new LabController(() => new InlineWorker());
+  const controller = new LabController(startWorker);
   const preferences = createStore(() => preferencesOf(element));
   const labUrl = element.getAttribute('lab-url') ?? new URL('..', moduleUrl).href;
   const fire = (type: string, detail?: unknown): boolean =>

@@ -1,7 +1,7 @@
 import { createElement, type CSSProperties, type ReactElement, useEffect, useState } from 'react';
 import type { LabEvent } from '../lab/history/events.ts';
 import type { ScenarioInput } from '../lab/scenario/schema.ts';
-import type { PageLab } from '../ui/state/page-api.ts';
+import type { PageLab } from '../lab/api.ts';
 import type { RedscopeLabElement } from './embed.ts';
 
 export interface RedscopeLabProps {

@@ -1,5 +1,5 @@
 import { test as base, type Locator, type Page } from '@playwright/test';
-import type { PageLab } from '../ui/state/page-api.ts';
+import type { PageLab } from '../lab/api.ts';
 
 export { expect } from '@playwright/test';
 

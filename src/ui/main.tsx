@@ -4,6 +4,7 @@ import { lazy } from 'react';
 import { createRoot } from 'react-dom/client';
 import { createStore } from 'zustand';
 import { persist } from 'zustand/middleware';
+import type { PageLab } from '../lab/api.ts';
 import { App } from './app/app.tsx';
 import { enter } from './app/navigation.ts';
 import { pageAt } from './app/pages.ts';
@@ -11,7 +12,7 @@ import { RunKeeper } from './app/run-keeper.ts';
 import { pressShortcut } from './app/shortcuts.ts';
 import { LabController } from './state/controller.ts';
 import { LabContext } from './state/hooks.ts';
-import { type PageLab, pageLabOf } from './state/page-api.ts';
+import { pageLabOf } from './state/page-api.ts';
 import { languageOf, type Preferences, PreferencesContext } from './state/preferences.ts';
 import { addFonts } from './theme/fonts.ts';
 

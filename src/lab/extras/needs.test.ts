@@ -1,4 +1,4 @@
-import { expect, test, vi } from 'vitest';
+import { afterAll, expect, test, vi } from 'vitest';
 import { PRESETS } from '../../lessons/presets.ts';
 import { createLab } from '../lab.ts';
 
@@ -25,6 +25,12 @@ async function inPage() {
   const [lab, fetched] = await Promise.all([import('../lab.ts'), import('./fetched.ts')]);
   return { createLab: lab.createLab, hasFetched: () => fetched.extras !== undefined };
 }
+
+// Test files share their modules.
+afterAll(() => {
+  vi.doUnmock('#extras');
+  vi.resetModules();
+});
 
 test('plain labs run without the extras, and the same as with them, whenever they arrive', async () => {
   const page = await inPage();
