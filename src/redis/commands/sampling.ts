@@ -2,7 +2,7 @@ import type { Bytes } from '../../sim/bytes.ts';
 import type { Random } from '../../sim/random.ts';
 import { INT64_MAX } from '../protocol/numbers.ts';
 import { Pairs, type Reply, ReplyError } from '../protocol/reply.ts';
-import { CAPACITY } from '../server/capacity.ts';
+import { CAPACITY, refusal } from '../server/capacity.ts';
 import type { Client } from '../server/client.ts';
 import { Cost } from '../server/cost.ts';
 import { int64Argument, rangedArgument } from './arguments.ts';
@@ -10,6 +10,7 @@ import { SYNTAX_ERROR } from './errors.ts';
 import type { Elements } from './scanning.ts';
 
 const OUT_OF_RANGE = new ReplyError('ERR value is out of range');
+const TOO_MANY_PICKS = refusal(`${CAPACITY.repeatedPicks} picks in one reply`);
 
 /** The stream that commands draw random elements and keys from. */
 export function picker({ server }: Client): Random {
@@ -52,7 +53,7 @@ export function sampleCollection(
   }
   const elements = lookUp();
   if (!elements) return [];
-  if (-count > CAPACITY.replyItems) return refuseEndlessReply(client);
+  if (-count > CAPACITY.repeatedPicks) return refuseEndlessReply(client);
   const { names, valueAt } = elements;
   const indexes = chooseIndexes(picker(client), elements, count);
   if (!elements.isCompact) client.work(indexes.length * Cost.lookup);
@@ -70,6 +71,7 @@ function chooseIndexes(random: Random, { names, isCompact }: Elements, count: nu
 /** Redis would write until the client's output limit closed it, or with no limit until memory ran out. */
 function refuseEndlessReply(client: Client): undefined {
   const { clients, config } = client.server;
-  if (!client.link || config.values['client-output-buffer-limit'].normal.hardBytes === 0) throw OUT_OF_RANGE;
+  if (!client.link || config.values['client-output-buffer-limit'].normal.hardBytes === 0)
+    throw TOO_MANY_PICKS;
   clients.closeLater(client);
 }

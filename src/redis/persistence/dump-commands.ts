@@ -30,7 +30,11 @@ function restore(client: Client, args: Bytes[]): Reply {
   const existing = db.write(args[1]);
   if (existing && !options.replaces) throw new ReplyError('BUSYKEY Target key name already exists.');
   const expiresAtMs = expiryOf(args[2], options.isAbsolute ? 0 : server.nowMs);
-  const value = readDumpedValue(server, args[3]);
+  // A value can be far larger than its payload, so reading stops as soon as it shows that there is no room.
+  const value = readDumpedValue(server, args[3], (bytes, count) =>
+    server.capacity.require(client, bytes, count),
+  );
+  server.capacity.requireFor(client, value);
 
   if (expiresAtMs !== NEVER && expiresAtMs <= server.nowMs && !server.isReplica && !server.isLoading) {
     if (!existing) return OK;

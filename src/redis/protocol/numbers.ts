@@ -5,7 +5,7 @@ export type Int64 = number | bigint;
 
 export const INT64_MAX = 2n ** 63n - 1n;
 export const INT64_MIN = -(2n ** 63n);
-const LONGEST_INT64 = 20;
+export const LONGEST_INT64 = 20;
 const DIGITS_ALWAYS_EXACT = 15;
 
 /** Reads an integer in the one spelling Redis takes: no `+`, spaces, leading zeros or `-0`. */

@@ -5,31 +5,49 @@ const error = (text: string) => ({ error: expect.stringContaining(text) });
 const MB = 2 ** 20;
 
 test.each([
-  ['SETBIT k 4294967295 1', 'ERR string exceeds maximum allowed size (256 MB'],
-  ['BITFIELD k SET u1 2147483648 1', 'ERR string exceeds maximum allowed size (256 MB'],
-  [`SETRANGE k ${256 * MB} x`, 'ERR string exceeds maximum allowed size (256 MB'],
+  ['SETBIT k 4294967296 1', 'ERR string exceeds maximum allowed size (512 MB'],
+  ['BITFIELD k SET u2 4294967295 1', 'ERR string exceeds maximum allowed size (512 MB'],
+  [`SETRANGE k ${512 * MB} x`, 'ERR string exceeds maximum allowed size (512 MB'],
+  [`DEBUG POPULATE 1 k ${257 * MB}`, 'ERR string exceeds maximum allowed size (256 MB'],
   ['DEBUG POPULATE 1000000000000', '384 MB of data on one server'],
   ['DEBUG POPULATE 1000 k 1000000', '384 MB of data on one server'],
-])('%s is refused and leaves nothing', (line, problem) => {
-  const redis = freshRedis();
+])('%s is refused and leaves nothing, whatever the config allows', (line, problem) => {
+  const redis = freshRedis('proto-max-bulk-len 100gb');
   expect([redis.run(line), redis.run('DBSIZE')]).toEqual([error(problem), 0]);
 });
 
 test('a full server refuses to grow, still reads and deletes, and then has room again', () => {
   const redis = freshRedis();
-  expect(redis.run(`SETBIT big ${2 ** 31 - 1} 1`)).toBe(0);
-  expect(redis.run('APPEND big x')).toEqual(error('maximum allowed size'));
-  for (const line of ['COPY big twin', 'BITOP NOT twin big', `SETRANGE twin ${200 * MB} x`])
-    expect(redis.run(line)).toEqual(error('OOM'));
-  expect(
-    ['GETBIT big 4294967295', 'DEL big', `SETRANGE twin ${200 * MB} x`].map((line) => redis.run(line)),
-  ).toEqual([0, 1, 200 * MB + 1]);
+  expect(redis.run(`DEBUG POPULATE 3 big ${100 * MB}`)).toBe('OK');
+  const growth = ['COPY big:0 twin', `SETRANGE twin ${500 * MB} x`];
+  for (const line of growth) expect(redis.run(line)).toEqual(error('OOM'));
+  expect(['STRLEN big:0', 'DEL big:1', growth[0]].map((line) => redis.run(line))).toEqual([100 * MB, 1, 1]);
 });
 
-test('a result that multiplies the data is refused', () => {
-  const redis = freshRedis();
+test.each([
+  ['SORT … GET', `SORT list${' GET #'.repeat(4000)}`, '10000000 items in one result'],
+  ['SORT … STORE', 'SORT list GET big:* STORE out', '384 MB of data on one server'],
+  ['BITOP', 'BITOP NOT out padded', '384 MB of data on one server'],
+  ['SRANDMEMBER', 'SRANDMEMBER set -1000001', '1000000 picks in one reply'],
+  ['LCS', 'LCS big:0 big:1', '134217728 pairs of bytes'],
+])('%s is refused when it would multiply the data', (_, line, problem) => {
+  const redis = freshRedis('proto-max-bulk-len 100gb');
   redis.run(['RPUSH', 'list', ...Array(4000).fill('1')]);
-  expect(redis.run(`SORT list${' GET #'.repeat(4000)}`)).toEqual(error('items in one result'));
+  for (const setup of ['DEBUG POPULATE 2 big 100000', 'SADD set a', 'SETBIT padded 4294967295 1'])
+    redis.run(setup);
+  expect([redis.run(line), redis.run('EXISTS out')]).toEqual([error(problem), 0]);
+});
+
+test('RESTORE is refused when its value has no room, and what it would replace stays', () => {
+  const redis = freshRedis();
+  redis.run(['RPUSH', 'list', ...Array(100).fill('x'.repeat(50_000))]);
+  const payload = redis.run('DUMP list');
+  for (const line of ['DEL list', 'SET k old', `DEBUG POPULATE 382 big ${MB - 10}`]) redis.run(line);
+  expect(payload.length).toBeLessThan(100_000);
+  expect([redis.run(['RESTORE', 'k', '0', payload, 'REPLACE']), redis.run('GET k')]).toEqual([
+    error('OOM'),
+    'old',
+  ]);
 });
 
 test('a client that asks for more than can wait for it is closed', () => {
@@ -54,22 +72,22 @@ test('so is one whose writes pile up for the AOF', async () => {
 test('servers share one limit, and a dead one gives its share back', () => {
   const bench = new TestBench();
   const nodes = ['a', 'b', 'c', 'd', 'e'].map((name) => bench.start(name));
-  const grow = (name: string) => bench.connect(name).run(`SETRANGE k ${220 * MB} x`);
+  const grow = (name: string) => bench.connect(name).run(`DEBUG POPULATE 1 k ${220 * MB}`);
   const replies = [...bench.nodes.keys()].map(grow);
   expect(replies.at(-1)).toEqual(error('on all servers together'));
   nodes[0].process.sigkill();
-  expect(grow('e')).toBe(220 * MB + 1);
+  expect(grow('e')).toBe('OK');
 });
 
 test('replicas obey past the limit, and a server that must then load gives up', () => {
   const bench = new TestBench();
   bench.start('master', 'repl-diskless-sync-delay 0');
-  for (const name of 'abcde') bench.start(name, 'replicaof 10.0.0.1 6379');
+  for (const name of 'abcdefghijklmnop') bench.start(name, 'replicaof 10.0.0.1 6379');
   const { process } = bench.start('late');
   bench.advance(3000);
-  bench.connect('master').run(`SETRANGE k ${250 * MB} x`);
-  bench.advance(10);
-  expect(bench.connect('e').run('STRLEN k')).toBe(250 * MB + 1);
+  bench.connect('master').run('SETBIT k 4294967295 1');
+  bench.advance(1000);
+  expect(bench.connect('p').run('STRLEN k')).toBe(512 * MB);
   expect([bench.connect('late').run('DEBUG RELOAD'), process.isAlive]).toEqual([{ error: 'closed' }, false]);
   expect(bench.logs.at(-1).text).toContain('Out Of Memory loading');
 });

@@ -1,4 +1,3 @@
-import type { Bytes } from '../../sim/bytes.ts';
 import type { Int64 } from '../protocol/numbers.ts';
 import { DICT_ENTRY_BYTES, isSmallInteger, stringBytes, stringValueBytes } from './allocation.ts';
 import { Dict } from './dict.ts';
@@ -17,7 +16,7 @@ export class Keyspace {
   readonly expiryTable = new KeyTable();
   /** Keys, values and their table entries. */
   entryBytes = 0;
-  /** What that was when there was last found to be room for more. */
+  /** What it counted towards the limits when there was last found to be room for more. */
   checkedBytes = 0;
   /** Of all its containers, as a measure of the real heap that they take. */
   elementCount = 0;
@@ -25,10 +24,19 @@ export class Keyspace {
   smallIntegerCount = 0;
   /** Where active expiry goes on from. */
   expiryCursor = 0;
+  /** The few entries that have been seen to hold a long padded string. */
+  private readonly padded = new Set<Entry>();
 
   get memoryBytes(): number {
     const expiryBytes = this.expiring.size * DICT_ENTRY_BYTES + this.expiryTable.bucketBytes;
     return this.entryBytes + this.mainTable.bucketBytes + expiryBytes;
+  }
+
+  /** The part of `entryBytes` that is padding, which takes no real memory. */
+  get blankBytes(): number {
+    let total = 0;
+    if (this.padded.size > 0) for (const { value } of this.padded) total += blankBytesOf(value);
+    return total;
   }
 
   add(entry: Entry, budget?: Budget): void {
@@ -44,6 +52,7 @@ export class Keyspace {
     this.entryBytes -= entry.memoryBytes;
     this.elementCount -= entry.elementCount;
     if (isSmallInteger(entry.value)) this.smallIntegerCount--;
+    if (this.padded.size > 0) this.padded.delete(entry);
   }
 
   setExpiry(entry: Entry, atMs: Int64, budget?: Budget): void {
@@ -58,7 +67,7 @@ export class Keyspace {
 
   /** Brings the total up to date after the entry's value has changed. */
   weigh(entry: Entry): void {
-    const bareBytes = DICT_ENTRY_BYTES + keyBytes(entry.key);
+    const bareBytes = DICT_ENTRY_BYTES + stringBytes(entry.key.length);
     const memoryBytes = bareBytes + (isSmallInteger(entry.value) ? 0 : valueBytes(entry));
     this.smallIntegerCount += Number(memoryBytes === bareBytes) - Number(entry.memoryBytes === bareBytes);
     this.entryBytes += memoryBytes - entry.memoryBytes;
@@ -66,6 +75,7 @@ export class Keyspace {
     const elementCount = elementsCountedFor(entry.value);
     this.elementCount += elementCount - entry.elementCount;
     entry.elementCount = elementCount;
+    if (blankBytesOf(entry.value) > 0) this.padded.add(entry);
   }
 
   private dropExpiry(entry: Entry): void {
@@ -74,13 +84,13 @@ export class Keyspace {
   }
 }
 
+function blankBytesOf(value: Value): number {
+  return typeof value === 'string' ? 0 : (value.blankBytes ?? 0);
+}
+
 function elementsCountedFor(value: Value): number {
   if (typeof value === 'string') return 0;
   return ELEMENTS_PER_CONTAINER + (value.type === 'string' ? 0 : value.length);
-}
-
-function keyBytes(key: Bytes): number {
-  return stringBytes(key.length);
 }
 
 function valueBytes({ value }: Entry): number {

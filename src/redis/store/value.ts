@@ -13,6 +13,8 @@ export interface Container {
   readonly length: number;
   /** What Redis would allocate for it, its object header included. Kept up to date, never recounted. */
   readonly memoryBytes: number;
+  /** The part of that which is padding, and takes no real memory. */
+  readonly blankBytes?: number;
   /** How many separate pieces Redis would have to free, if not just one. */
   readonly allocationCount?: number;
   /** Its hash table, whose memory reads change too. */

@@ -7,6 +7,7 @@ import { encodingOf, referenceCountOf } from '../../commands/keys/object.ts';
 import { checkLength } from '../../commands/strings/access.ts';
 import { dumpValue } from '../../persistence/rdb/payload.ts';
 import { OK, type Reply, Status } from '../../protocol/reply.ts';
+import { CAPACITY } from '../../server/capacity.ts';
 import type { Client } from '../../server/client.ts';
 import { Cost } from '../../server/cost.ts';
 import { EMPTY_LISTPACK_BYTES, listpackEntryBytes } from '../../store/allocation.ts';
@@ -23,7 +24,7 @@ function populate(client: Client, args: Bytes[]): Reply {
   const { db, server } = client;
   const [, , countText, prefix = 'key', sizeText = '0'] = args;
   const [count, size] = [countArgument(countText), countArgument(sizeText)];
-  checkLength(client, size);
+  checkLength(client, size, CAPACITY.stringBytes);
   server.capacity.require(client, count * (POPULATED_KEY_BYTES + prefix.length + size), count);
   // Every value shares this one run of zeros, so that large ones cost the page no memory.
   const zeros = '\0'.repeat(size);

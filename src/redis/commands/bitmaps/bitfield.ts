@@ -86,15 +86,16 @@ function apply(client: Client, name: Bytes, operations: Operation[], length: num
   const found = asString(db.write(name));
   const grows = length > (found?.value.length ?? 0);
   const entry = orZeros(client, name, found, length);
-  const array = mutableIn(db, entry).edit(length);
+  const value = mutableIn(db, entry);
+  value.edit(length - 1, length);
   let changeCount = 0;
   const replies = operations.map(({ verb, field, operand, overflow }) => {
-    const old = readField(entry.value, field);
+    const old = readField(value, field);
     if (verb === 'GET') return old;
     const isSet = verb === 'SET';
     const next = fitted(field, isSet ? operand : old + operand, overflow, isSet);
     if (next === undefined) return null;
-    changeField(array, field, old, next);
+    changeField(value, field, old, next);
     if (grows || next !== old) changeCount++;
     return isSet ? old : next;
   });

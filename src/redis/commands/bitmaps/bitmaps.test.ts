@@ -44,14 +44,28 @@ test('a field wraps, saturates or fails, at any width and offset', () => {
   expect(replay(freshRedis(), dialogue)).toEqual(dialogue);
 });
 
-test('the last bit of the longest string can be reached, and none beyond', () => {
-  const dialogue = [
-    ['SETBIT k 2147483647 1', 0],
-    ['BITPOS k 1 -1', 2147483647],
-    ['GETBIT k 4294967296', { error: 'ERR bit offset is not an integer or out of range' }],
-    ['DEL k', 1],
-  ];
-  expect(replay(freshRedis(), dialogue)).toEqual(dialogue);
+test('BITOP agrees with a loop over bytes at any lengths, into a key that is new, old or an operand', () => {
+  const random = new Random('bitop');
+  const redis = freshRedis();
+  const operations = {
+    AND: (a, b) => a & b,
+    OR: (a, b) => a | b,
+    XOR: (a, b) => a ^ b,
+    NOT: (a) => ~a & 255,
+  };
+  for (let round = 0; round < 300; round++) {
+    const name = random.pick(Object.keys(operations));
+    const [a, b] = ['a', 'b'].map((key) => {
+      const bytes = Array.from({ length: random.pick([1, 64, 65, 96, 203]) }, () => random.below(256));
+      redis.run(['SET', key, String.fromCharCode(...bytes)]);
+      return bytes;
+    });
+    const length = name === 'NOT' ? a.length : Math.max(a.length, b.length);
+    const expected = Array.from({ length }, (_, at) => operations[name](a[at] ?? 0, b[at] ?? 0));
+    const target = random.pick(['a', 'b', 'out', 'out']);
+    redis.run(`BITOP ${name} ${target} a ${name === 'NOT' ? '' : 'b'}`);
+    expect(redis.run(`GET ${target}`)).toBe(String.fromCharCode(...expected));
+  }
 });
 
 test('a long string is counted right from and to any byte', () => {

@@ -1,53 +1,98 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import { type Reply, ReplyError } from '../../protocol/reply.ts';
 import type { Client } from '../../server/client.ts';
+import type { Database } from '../../store/database.ts';
 import { MutableString, type StringValue } from '../../store/mutable-string.ts';
 import type { CommandSpec } from '../command.ts';
 import { storeResult } from '../destination.ts';
 import { SYNTAX_ERROR } from '../errors.ts';
 import { key, keyRange } from '../key-specs.ts';
-import { arrayOf, BITMAP_BYTE_NS, readBitmap, wordsOf } from './bits.ts';
+import { BITMAP_BYTE_NS, byteAt, readBitmap } from './bits.ts';
 
-const OPERATIONS = ['AND', 'OR', 'XOR', 'NOT'];
+interface Operation {
+  onBytes(a: number, b: number): number;
+  onBlocks(result: BigInt64Array, operand: BigInt64Array): void;
+}
 
-function mergeWords(operation: string, result: Int32Array, operand: Int32Array): void {
-  const { length } = operand;
-  if (operation === 'AND') for (let at = 0; at < length; at++) result[at] &= operand[at];
-  else if (operation === 'OR') for (let at = 0; at < length; at++) result[at] |= operand[at];
-  else for (let at = 0; at < length; at++) result[at] ^= operand[at];
+const AND: Operation = { onBytes: (a, b) => a & b, onBlocks: andBlocks };
+const OR: Operation = { onBytes: (a, b) => a | b, onBlocks: orBlocks };
+const XOR: Operation = { onBytes: (a, b) => a ^ b, onBlocks: xorBlocks };
+/** It is XOR into ones. */
+const NOT: Operation = { ...XOR };
+const OPERATIONS = new Map(Object.entries({ AND, OR, XOR, NOT }));
+const BLOCK_BYTES = 32;
+
+// These bigints stay in registers. Spelled out, four to a step, they take a third less time than any one loop.
+
+function andBlocks(result: BigInt64Array, operand: BigInt64Array): void {
+  for (let at = 0, { length } = operand; at < length; at += 4) {
+    result[at] &= operand[at];
+    result[at + 1] &= operand[at + 1];
+    result[at + 2] &= operand[at + 2];
+    result[at + 3] &= operand[at + 3];
+  }
+}
+
+function orBlocks(result: BigInt64Array, operand: BigInt64Array): void {
+  for (let at = 0, { length } = operand; at < length; at += 4) {
+    result[at] |= operand[at];
+    result[at + 1] |= operand[at + 1];
+    result[at + 2] |= operand[at + 2];
+    result[at + 3] |= operand[at + 3];
+  }
+}
+
+function xorBlocks(result: BigInt64Array, operand: BigInt64Array): void {
+  for (let at = 0, { length } = operand; at < length; at += 4) {
+    result[at] ^= operand[at];
+    result[at + 1] ^= operand[at + 1];
+    result[at + 2] ^= operand[at + 2];
+    result[at + 3] ^= operand[at + 3];
+  }
 }
 
 /** A shorter operand counts as padded with zeros. */
-function merge(operation: string, result: Uint8Array, operand: Uint8Array): void {
-  mergeWords(operation, wordsOf(result), wordsOf(operand));
-  for (let at = operand.length & ~3; at < operand.length; at++) {
-    const [a, b] = [result[at], operand[at]];
-    result[at] = operation === 'AND' ? a & b : operation === 'OR' ? a | b : a ^ b;
+function merge(operation: Operation, result: Uint8Array, operand: StringValue): void {
+  const { length } = operand;
+  let at = 0;
+  if (typeof operand !== 'string') {
+    at = length - (length % BLOCK_BYTES);
+    const blocksOf = ({ buffer }: Uint8Array): BigInt64Array => new BigInt64Array(buffer, 0, at / 8);
+    operation.onBlocks(blocksOf(result), blocksOf(operand.array));
   }
-  if (operation === 'AND') result.fill(0, operand.length);
+  for (; at < length; at++) result[at] = operation.onBytes(result[at], byteAt(operand, at));
+  if (operation === AND) result.fill(0, length);
 }
 
-function combine(operation: string, values: StringValue[], length: number): Uint8Array {
-  const result = new Uint8Array(length);
-  const operands = values.map(arrayOf);
-  // NOT is XOR with ones.
-  if (operation === 'NOT') result.fill(0xff);
-  else result.set(operands.pop() as Uint8Array);
-  for (const operand of operands) merge(operation, result, operand);
-  return result;
+function combine(operation: Operation, result: Uint8Array, [first, ...others]: StringValue[]): void {
+  if (operation === NOT || typeof first === 'string') {
+    merge(XOR, result.fill(operation === NOT ? 0xff : 0), first);
+  } else {
+    result.fill(0, first.length).set(first.array.subarray(0, first.length));
+  }
+  for (const operand of others) merge(operation, result, operand);
+}
+
+/** A new array costs more than the operation, so the result takes over that of the value that it replaces. */
+function arrayFor({ keyspace }: Database, name: Bytes, length: number, values: StringValue[]): Uint8Array {
+  const old = keyspace.entries.get(name)?.value;
+  const isSpare = old instanceof MutableString && old.length === length && !values.includes(old);
+  return isSpare ? old.edit().subarray(0, length) : new Uint8Array(length);
 }
 
 function bitop(client: Client, args: Bytes[]): Reply {
   const { db } = client;
-  const operation = args[1].toUpperCase();
-  if (!OPERATIONS.includes(operation)) throw SYNTAX_ERROR;
-  if (operation === 'NOT' && args.length > 4)
+  const operation = OPERATIONS.get(args[1].toUpperCase());
+  if (!operation) throw SYNTAX_ERROR;
+  if (operation === NOT && args.length > 4)
     throw new ReplyError('ERR BITOP NOT must be called with a single source key.');
   const values = args.slice(3).map((name) => readBitmap(db, name) ?? '');
   const length = values.reduce((longest, value) => Math.max(longest, value.length), 0);
   client.server.capacity.require(client, length);
   client.work(length * values.length * BITMAP_BYTE_NS);
-  return storeResult(db, args[2], new MutableString(combine(operation, values, length)), 'set');
+  const result = arrayFor(db, args[2], length, values);
+  combine(operation, result, values);
+  return storeResult(db, args[2], new MutableString(result), 'set');
 }
 
 export const bitopCommand: CommandSpec = {

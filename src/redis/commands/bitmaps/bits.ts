@@ -1,9 +1,10 @@
-import { type Bytes, toArray } from '../../../sim/bytes.ts';
+import type { Bytes } from '../../../sim/bytes.ts';
 import { parseInt64 } from '../../protocol/numbers.ts';
 import { ReplyError } from '../../protocol/reply.ts';
 import type { Client } from '../../server/client.ts';
 import type { Database } from '../../store/database.ts';
 import type { StringValue } from '../../store/mutable-string.ts';
+import type { Stretch } from '../../store/written-pages.ts';
 import { asString, isAllowedLength, mutableIn } from '../strings/access.ts';
 
 /** Real Redis passes over bitmaps a machine word at a time. */
@@ -49,12 +50,8 @@ export function byteAt(value: StringValue, index: number): number {
   return typeof value === 'string' ? value.charCodeAt(index) : value.array[index];
 }
 
-export function arrayOf(value: StringValue): Uint8Array {
-  return typeof value === 'string' ? toArray(value) : value.array.subarray(0, value.length);
-}
-
 /** The whole words of an array that starts at its buffer's start. */
-export function wordsOf(array: Uint8Array): Int32Array {
+function wordsOf(array: Uint8Array): Int32Array {
   return new Int32Array(array.buffer, 0, array.length >> 2);
 }
 
@@ -65,8 +62,20 @@ function maskWithin(index: number, start: number, end: number): number {
   return (from > 0 ? 0xff >> from : 0xff) & (to < 8 ? 0xff00 >> to : 0xff);
 }
 
+/** The parts of the bits `[start, end)` that may hold a one. */
+function writtenBits(value: StringValue, start: number, end: number): Stretch[] {
+  if (typeof value === 'string') return [[start, end]];
+  return value
+    .stretches(byteOf(start), bytesToHold(end - 1))
+    .map(([from, to]) => [Math.max(start, from * 8), Math.min(end, to * 8)]);
+}
+
 /** Among the bits `[start, end)`, which must not be empty. */
 export function countOnes(value: StringValue, start: number, end: number): number {
+  return writtenBits(value, start, end).reduce((count, [from, to]) => count + onesIn(value, from, to), 0);
+}
+
+function onesIn(value: StringValue, start: number, end: number): number {
   const first = byteOf(start);
   const last = byteOf(end - 1);
   const onEdge = (index: number): number =>
@@ -101,6 +110,15 @@ function onesPerNibble(word: number): number {
 
 /** The offset of the first such bit in `[start, end)`, or `end`. */
 export function findBit(value: StringValue, bit: number, start: number, end: number): number {
+  if (bit === 0) return firstIn(value, bit, start, end);
+  for (const [from, to] of writtenBits(value, start, end)) {
+    const offset = firstIn(value, bit, from, to);
+    if (offset < to) return offset;
+  }
+  return end;
+}
+
+function firstIn(value: StringValue, bit: number, start: number, end: number): number {
   const passed = bit ? 0 : 0xff;
   const last = byteOf(end - 1);
   for (let index = byteOf(start); index <= last; index++) {

@@ -1,5 +1,5 @@
 import { INT64_MAX } from '../../protocol/numbers.ts';
-import type { StringValue } from '../../store/mutable-string.ts';
+import type { MutableString, StringValue } from '../../store/mutable-string.ts';
 import { byteAt, byteOf } from './bits.ts';
 
 /** An integer of any width, at any bit of a string. */
@@ -32,7 +32,8 @@ export function readField(value: StringValue, field: Field): bigint {
 }
 
 /** Writes by flipping the bits that differ, which leaves the neighbours alone. */
-export function changeField(array: Uint8Array, field: Field, from: bigint, to: bigint): void {
+export function changeField(value: MutableString, field: Field, from: bigint, to: bigint): void {
+  const array = value.edit(byteOf(field.offset), lastByteOf(field) + 1);
   let flips = BigInt.asUintN(field.width, from ^ to) << trailingBits(field);
   for (let index = lastByteOf(field); flips > 0n; index--, flips >>= 8n)
     array[index] ^= Number(flips & 0xffn);

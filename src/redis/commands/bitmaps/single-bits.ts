@@ -34,7 +34,7 @@ function setBit(client: Client, args: Bytes[]): Reply {
   const length = bytesToHold(offset);
   const grows = length > (found?.value.length ?? 0);
   const entry = orZeros(client, args[1], found, length);
-  const array = mutableIn(db, entry).edit(length);
+  const array = mutableIn(db, entry).edit(length - 1, length);
   const old = array[length - 1] & maskOf(offset) ? 1 : 0;
   if (old !== bit) array[length - 1] ^= maskOf(offset);
   if (old !== bit || grows) db.changed(entry, 'string', 'setbit');

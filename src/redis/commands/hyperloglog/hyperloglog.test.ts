@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
+import { Random } from '../../../sim/random.ts';
 import { freshRedis } from '../../testing/bench.ts';
 import { recordEffects } from '../../testing/dialogue.ts';
+import { Sketch } from './sketch.ts';
+import { describeRuns, Place, raiseSparse } from './sparse.ts';
 
 const numbers = (from, to) => Array.from({ length: to - from }, (_, index) => String(from + index));
 
@@ -44,4 +47,18 @@ test('a damaged counter is refused, though a merge overlooks ranks past the end'
     1,
     { error: 'WRONGTYPE Key is not a valid HyperLogLog string value.' },
   ]);
+});
+
+test('registers raised in order from one place give the runs that a search from the start gives', () => {
+  const random = new Random('runs');
+  const [resumed, restarted] = [new Sketch().value, new Sketch().value];
+  for (let pass = 0; pass < 6; pass++) {
+    const place = new Place();
+    for (let register = 0; register < 600; register += 1 + random.below(3)) {
+      const rank = 1 + random.below(2);
+      raiseSparse(resumed, register, rank, 3000, place);
+      raiseSparse(restarted, register, rank, 3000, new Place());
+    }
+    expect(describeRuns(resumed)).toBe(describeRuns(restarted));
+  }
 });

@@ -16,7 +16,7 @@ import {
   STALE,
   STALE_AT,
 } from './layout.ts';
-import { encodeRun, forEachRun, raiseSparse } from './sparse.ts';
+import { encodeRun, forEachRun, Place, raiseSparse } from './sparse.ts';
 
 const EMPTY =
   (MAGIC + String.fromCharCode(SPARSE)).padEnd(HEADER_BYTES, '\0') +
@@ -44,11 +44,13 @@ export class Sketch {
   /** Returns true when a register rose. */
   add(element: Bytes, mostSparseBytes: number): boolean {
     const { register, rank } = observe(element);
-    return this.raise(register, rank, mostSparseBytes);
+    return this.raise(register, rank, mostSparseBytes, new Place());
   }
 
-  raise(register: number, rank: number, mostSparseBytes: number): boolean {
-    const outcome = this.isDense ? 'outgrown' : raiseSparse(this.value, register, rank, mostSparseBytes);
+  private raise(register: number, rank: number, mostSparseBytes: number, place: Place): boolean {
+    const outcome = this.isDense
+      ? 'outgrown'
+      : raiseSparse(this.value, register, rank, mostSparseBytes, place);
     if (outcome === 'outgrown') this.makeDense();
     const hasRisen =
       outcome === 'outgrown' ? raiseDense(this.value.edit(), register, rank) : outcome === 'raised';
@@ -57,9 +59,10 @@ export class Sketch {
   }
 
   raiseAll(ranks: Uint8Array, mostSparseBytes: number): void {
+    const place = new Place();
     let register = 0;
     while (!this.isDense && (register = nextInUse(ranks, register)) < ranks.length)
-      this.raise(register, ranks[register++], mostSparseBytes);
+      this.raise(register, ranks[register++], mostSparseBytes, place);
     const array = this.value.edit();
     for (; register < ranks.length; register++) raiseDense(array, register, ranks[register]);
   }

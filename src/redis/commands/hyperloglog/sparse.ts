@@ -67,22 +67,31 @@ export function describeRuns({ array, length: end }: MutableString): string {
   return words.join(' ');
 }
 
+/** The start of a run. Raising registers in their order goes on from one, and so passes over the runs once. */
+export class Place {
+  at = HEADER_BYTES;
+  register = 0;
+}
+
 /** Splits the register's run around it. `outgrown` leaves all as it was, for the dense form to take over. */
 export function raiseSparse(
   value: MutableString,
   register: number,
   rank: number,
   mostBytes: number,
+  place: Place,
 ): 'raised' | 'unchanged' | 'outgrown' {
   if (rank > HIGHEST_SPARSE_RANK) return 'outgrown';
   const { array, length: end } = value;
   if (value.capacity < Math.min(mostBytes, end + MOST_GROWTH_BYTES)) reserve(value, mostBytes);
-  let at = HEADER_BYTES;
-  let previousAt = at;
-  let before = register;
+  // The place is left at the run before the register's, where joining starts. From inside a run that is unknown.
+  if (register < place.register + lengthAt(array, place.at)) [place.at, place.register] = [HEADER_BYTES, 0];
+  let { at } = place;
+  let before = register - place.register;
   for (let length; at < end && before >= (length = lengthAt(array, at)); at += sizeOf(array[at])) {
+    place.at = at;
+    place.register = register - before;
     before -= length;
-    previousAt = at;
   }
   if (at >= end) throw CORRUPT;
   const old = rankOf(array[at]);
@@ -92,7 +101,7 @@ export function raiseSparse(
   const growth = codes.length - sizeOf(array[at]);
   if (growth > 0 && end + growth > mostBytes) return 'outgrown';
   value.splice(at, sizeOf(array[at]), codes);
-  joinRuns(value, previousAt);
+  joinRuns(value, place.at);
   return 'raised';
 }
 

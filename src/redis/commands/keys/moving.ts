@@ -69,9 +69,10 @@ function copy(client: Client, args: Bytes[]): Reply {
   }
   if (target === client.db && name === newName) throw SAME_OBJECT;
   const entry = client.db.read(name);
-  if (entry) client.server.capacity.require(client, entry.memoryBytes, entry.elementCount);
-  if (!entry || !makeRoom(target, newName, mayReplace)) return 0;
+  if (!entry) return 0;
   const { value } = entry;
+  client.server.capacity.requireFor(client, value);
+  if (!makeRoom(target, newName, mayReplace)) return 0;
   const twin = target.add(newName, copyOf(value));
   target.setExpiry(twin, entry.expiresAtMs);
   target.changed(twin, 'generic', 'copy_to');

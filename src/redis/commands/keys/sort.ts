@@ -123,6 +123,7 @@ function sort(client: Client, args: Bytes[], mayStore: boolean): Reply {
     server.config.values,
     items.map((item) => item ?? ''),
   );
+  server.capacity.requireFor(client, list);
   return storeResult(db, destination, list, 'sortstore', list.length);
 }
 

@@ -1,14 +1,17 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import { ReplyError } from '../../protocol/reply.ts';
-import { CAPACITY, STRING_TOO_LONG } from '../../server/capacity.ts';
+import { CAPACITY, countedBytes, stringTooLong } from '../../server/capacity.ts';
 import type { Client } from '../../server/client.ts';
 import type { Database } from '../../store/database.ts';
 import { bytesOf, MutableString, type StringValue } from '../../store/mutable-string.ts';
+import { PAGE_BYTES } from '../../store/written-pages.ts';
 import { type EntryOf, typeCheck } from '../typed-keys.ts';
 
 export type StringEntry = EntryOf<StringValue>;
 
 const TOO_LONG = new ReplyError('ERR string exceeds maximum allowed size (proto-max-bulk-len)');
+/** Redis fills what it pads with zeros, and waits for the system to give it each page. */
+const FRESH_PAGE_NS = 2000;
 
 export const asString = typeCheck<StringValue>('string');
 
@@ -26,27 +29,37 @@ export function mutableIn(db: Database, entry: StringEntry): MutableString {
   return entry.value;
 }
 
-/** The entry that a lookup found, or a new one of that many zero bytes. Throws if that is too long. */
+/** The entry that a lookup found, or a new one of that many zero bytes. Throws unless it may be that long. */
 export function orZeros(
   client: Client,
   key: Bytes,
   found: StringEntry | undefined,
   length: number,
 ): StringEntry {
-  checkLength(client, length, found?.value.length);
-  return found ?? (client.db.add(key, new MutableString(new Uint8Array(length))) as StringEntry);
+  checkLength(client, length);
+  const growth = length - (found?.value.length ?? 0);
+  if (growth > 0) {
+    client.server.capacity.require(
+      client,
+      countedBytes(growth, length > CAPACITY.unpaddedStringBytes ? growth : 0),
+    );
+    client.work(Math.floor(growth / PAGE_BYTES) * FRESH_PAGE_NS);
+  }
+  return found ?? (client.db.add(key, MutableString.zeros(length)) as StringEntry);
 }
 
 export function isAllowedLength(client: Client, length: number): boolean {
   return client.isObeyed || length <= client.server.config.values['proto-max-bulk-len'];
 }
 
-/** Throws unless a string may grow to that length. */
-export function checkLength(client: Client, length: number, oldLength = 0): void {
-  if (client.isObeyed) return;
+/** Throws unless a string may be that long. */
+export function checkLength(
+  client: Client,
+  length: number,
+  longestBytes: number = CAPACITY.editedStringBytes,
+): void {
   if (!isAllowedLength(client, length)) throw TOO_LONG;
-  if (length > CAPACITY.stringBytes) throw STRING_TOO_LONG;
-  if (length > oldLength) client.server.capacity.require(client, length - oldLength);
+  if (length > longestBytes) throw stringTooLong(longestBytes);
 }
 
 /** Turns inclusive indexes, negative from the end, into `[start, end)`, which may be empty or reversed. */

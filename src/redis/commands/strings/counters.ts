@@ -1,5 +1,5 @@
 import type { Bytes } from '../../../sim/bytes.ts';
-import { INT64_MIN, type Int64, parseInt64 } from '../../protocol/numbers.ts';
+import { INT64_MIN, type Int64, LONGEST_INT64, parseInt64 } from '../../protocol/numbers.ts';
 import { type Reply, ReplyError } from '../../protocol/reply.ts';
 import type { Client } from '../../server/client.ts';
 import type { Database } from '../../store/database.ts';
@@ -18,7 +18,7 @@ function save(db: Database, name: Bytes, entry: Entry | undefined, value: String
 
 function increment({ db }: Client, name: Bytes, amount: Int64): Reply {
   const entry = asString(db.write(name));
-  const sum = incremented(entry ? int64Argument(bytesOf(entry.value)) : 0, amount);
+  const sum = incremented(entry ? int64Argument(entry.value.slice(0, LONGEST_INT64 + 1)) : 0, amount);
   save(db, name, entry, String(sum), 'incrby');
   return sum;
 }

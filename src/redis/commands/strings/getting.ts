@@ -14,18 +14,21 @@ function getAndExpire(client: Client, args: Bytes[]): Reply {
   const entry = asString(client.db.read(args[1]));
   if (!entry) return null;
   const atMs = deadlineIn(client, options, args[0]);
+  const bytes = bytesOf(entry.value);
   if (atMs !== undefined && expireAt(client, entry, atMs))
     client.replicateAs(['PEXPIREAT', entry.key, String(atMs)]);
   if (options.expiry === 'PERSIST' && persist(client, entry)) client.replicateAs(['PERSIST', entry.key]);
-  return bytesOf(entry.value);
+  return bytes;
 }
 
 function getAndDelete(client: Client, args: Bytes[]): Reply {
   const entry = asString(client.db.read(args[1]));
   if (!entry) return null;
+  // Read first, so that a string too long to read is not lost.
+  const bytes = bytesOf(entry.value);
   client.db.delete(entry);
   client.replicateAs(['DEL', entry.key]);
-  return bytesOf(entry.value);
+  return bytes;
 }
 
 function getMany(client: Client, args: Bytes[]): Reply {

@@ -1,5 +1,6 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import { MapReply, type Reply, ReplyError } from '../../protocol/reply.ts';
+import { CAPACITY, refusal } from '../../server/capacity.ts';
 import type { Client } from '../../server/client.ts';
 import { bytesOf, type StringValue } from '../../store/mutable-string.ts';
 import { integerArgument } from '../arguments.ts';
@@ -7,8 +8,13 @@ import type { CommandSpec } from '../command.ts';
 import { SYNTAX_ERROR } from '../errors.ts';
 import { keyRange } from '../key-specs.ts';
 
+/** Of Redis's table, by which it refuses long strings and takes its time. */
 const TABLE_CELL_BYTES = 4;
 const TABLE_CELL_NS = 3;
+const LCS_TOO_LARGE = refusal(`${CAPACITY.lcsCells} pairs of bytes for one LCS`);
+/** Few enough that a sum with its carry is still a 32-bit integer. */
+const WORD_BITS = 30;
+const WORD_MASK = 2 ** WORD_BITS - 1;
 
 /** Bytes that lie side by side in both strings. */
 interface Run {
@@ -17,28 +23,43 @@ interface Run {
   length: number;
 }
 
-/** A longest common subsequence as runs, last first. Of several as long, it is the one Redis finds. */
-function commonRuns(a: Bytes, b: Bytes): Run[] {
-  const width = b.length + 1;
-  const longest = new Int32Array((a.length + 1) * width);
-  for (let row = 1; row <= a.length; row++) {
-    const byte = a.charCodeAt(row - 1);
-    for (
-      let column = 0, cell = row * width + 1, left = 0, diagonal = 0;
-      column < b.length;
-      column++, cell++
-    ) {
-      const above = longest[cell - width];
-      longest[cell] = left = byte === b.charCodeAt(column) ? diagonal + 1 : Math.max(above, left);
-      diagonal = above;
+/** A bit for each place in `b` that holds the byte. */
+function placesOf(byte: Bytes, b: Bytes, wordCount: number): Int32Array {
+  const words = new Int32Array(wordCount);
+  for (let at = b.indexOf(byte); at >= 0; at = b.indexOf(byte, at + 1))
+    words[Math.floor(at / WORD_BITS)] |= 1 << (at % WORD_BITS);
+  return words;
+}
+
+/**
+ * The usual table of lengths, a row for each prefix of `a`, at one bit a cell: set where the length is
+ * more than in the cell to its left. An addition makes each row from the last (Crochemore et al., 2001).
+ */
+function tableOfRises(a: Bytes, b: Bytes, wordCount: number): Int32Array {
+  const rises = new Int32Array((a.length + 1) * wordCount);
+  const placesByByte: Int32Array[] = [];
+  for (let row = 0, cell = 0; row < a.length; row++) {
+    const places = (placesByByte[a.charCodeAt(row)] ??= placesOf(a[row], b, wordCount));
+    for (let word = 0, carry = 0; word < wordCount; word++, cell++) {
+      const level = rises[cell] ^ WORD_MASK;
+      const sum = level + (level & places[word]) + carry;
+      rises[cell + wordCount] = ~(sum | (level & ~places[word])) & WORD_MASK;
+      carry = sum >> WORD_BITS;
     }
   }
+  return rises;
+}
+
+/** A longest common subsequence as runs, last first. Of several as long, it is the one Redis finds. */
+function commonRuns(a: Bytes, b: Bytes): Run[] {
+  const wordCount = Math.ceil(b.length / WORD_BITS);
+  const rises = tableOfRises(a, b, wordCount);
   const runs: Run[] = [];
-  for (let row = a.length, column = b.length; row > 0 && column > 0;) {
+  for (let row = a.length, column = b.length - 1; row > 0 && column >= 0;) {
     const end = row;
-    for (; row > 0 && column > 0 && a.charCodeAt(row - 1) === b.charCodeAt(column - 1); column--) row--;
-    if (row < end) runs.push({ aStart: row, bStart: column, length: end - row });
-    else if (longest[(row - 1) * width + column] > longest[row * width + column - 1]) row--;
+    for (; row > 0 && column >= 0 && a.charCodeAt(row - 1) === b.charCodeAt(column); column--) row--;
+    if (row < end) runs.push({ aStart: row, bStart: column + 1, length: end - row });
+    else if ((rises[row * wordCount + Math.floor(column / WORD_BITS)] >> (column % WORD_BITS)) & 1) row--;
     else column--;
   }
   return runs;
@@ -62,13 +83,15 @@ function lcs(client: Client, args: Bytes[]): Reply {
   const entries = [client.db.read(args[1]), client.db.read(args[2])];
   if (entries.some((entry) => entry && entry.type !== 'string'))
     throw new ReplyError('ERR The specified keys must contain string values');
-  const [a, b] = entries.map((entry) => bytesOf((entry?.value ?? '') as StringValue));
+  const values = entries.map((entry) => (entry?.value ?? '') as StringValue);
   const { words, shortestRun } = readOptions(args);
-  const cellCount = (a.length + 1) * (b.length + 1);
+  const cellCount = (values[0].length + 1) * (values[1].length + 1);
   if (cellCount * TABLE_CELL_BYTES > client.server.config.values['proto-max-bulk-len'])
     throw new ReplyError('ERR Insufficient memory, transient memory for LCS exceeds proto-max-bulk-len');
+  if (cellCount > CAPACITY.lcsCells) throw LCS_TOO_LARGE;
   client.work(cellCount * TABLE_CELL_NS);
 
+  const [a, b] = values.map(bytesOf);
   const runs = commonRuns(a, b);
   const common = runs.reduce((later, { aStart, length }) => a.slice(aStart, aStart + length) + later, '');
   if (!words.has('IDX')) return words.has('LEN') ? common.length : common;

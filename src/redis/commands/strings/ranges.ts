@@ -31,7 +31,8 @@ function append(client: Client, [, name, bytes]: Bytes[]): Reply {
   const { db } = client;
   const found = asString(db.write(name));
   if (found) {
-    checkLength(client, found.value.length + bytes.length, found.value.length);
+    checkLength(client, found.value.length + bytes.length);
+    client.server.capacity.require(client, bytes.length);
     mutableIn(db, found).write(found.value.length, bytes);
   }
   const entry = found ?? (db.add(name, bytes) as StringEntry);

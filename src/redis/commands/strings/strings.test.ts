@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { Random } from '../../../sim/random.ts';
 import { freshRedis } from '../../testing/bench.ts';
 import { recordEffects, replay } from '../../testing/dialogue.ts';
 
@@ -68,4 +69,25 @@ test('LCS finds the shared bytes and where they lie', () => {
     ['LCS a b IDX MINMATCHLEN 3 WITHMATCHLEN', ['matches', [[[4, 7], [9, 12], 4]], 'len', 7]],
   ];
   expect(replay(freshRedis(), dialogue)).toEqual(dialogue);
+});
+
+test('LCS picks what a walk back through the whole table of lengths picks', () => {
+  const random = new Random('lcs');
+  const redis = freshRedis();
+  const text = () =>
+    Array.from({ length: random.below(100) }, () => random.pick(['a', 'b', 'c', 'd'])).join('');
+  for (let round = 0; round < 100; round++) {
+    const [a, b] = [text(), text()];
+    let row = Array(b.length + 1).fill('');
+    for (const byte of a) {
+      const above = row;
+      row = [''];
+      for (const [at, other] of Array.from(b).entries())
+        row.push(
+          byte === other ? above[at] + byte : above[at + 1].length > row[at].length ? above[at + 1] : row[at],
+        );
+    }
+    redis.run(['MSET', 'a', a, 'b', b]);
+    expect(redis.run('LCS a b')).toBe(row.at(-1));
+  }
 });

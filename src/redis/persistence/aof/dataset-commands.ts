@@ -1,7 +1,7 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import { encodeCommand } from '../../protocol/encode.ts';
 import type { Server } from '../../server/server.ts';
-import { bytesOf, type StringValue } from '../../store/mutable-string.ts';
+import { bytesOf, MutableString, type StringValue } from '../../store/mutable-string.ts';
 import { type Entry, NEVER } from '../../store/value.ts';
 import { collectionFormats } from '../collection-formats.ts';
 import { Libraries } from '../libraries.ts';
@@ -23,6 +23,14 @@ export function datasetAsCommands(server: Server): Bytes {
 }
 
 function commandsFor({ key, value }: Entry): Bytes[][] {
+  // The last piece comes first, so that the string is made at its full length.
+  if (value instanceof MutableString && value.isPiecemeal)
+    return Array.from(value.pieces(), ([offset, bytes]) => [
+      'SETRANGE',
+      key,
+      String(offset),
+      bytes,
+    ]).reverse();
   const isString = typeof value === 'string' || value.type === 'string';
   return isString ? [['SET', key, bytesOf(value as StringValue)]] : collectionFormats.asCommands(key, value);
 }

@@ -1,5 +1,6 @@
 import { type Bytes, fromArray } from '../../../sim/bytes.ts';
 import { CAPACITY } from '../../server/capacity.ts';
+import { MutableString } from '../../store/mutable-string.ts';
 import { ByteWriter } from './byte-writer.ts';
 import { RdbError } from './format.ts';
 
@@ -46,6 +47,26 @@ export class Compressor {
     return this.output;
   }
 
+  /** LZF streams can be joined, so the pieces are compressed one by one and the zeros between never read. */
+  compressPieces(value: MutableString): ByteWriter {
+    const joined = new ByteWriter();
+    let end = 0;
+    for (const [offset, bytes] of value.pieces()) {
+      joined.copy(this.compressZeros(offset - end));
+      joined.copy(this.compress(bytes));
+      end = offset + bytes.length;
+    }
+    return joined;
+  }
+
+  /** A few as they are, and then matches that each repeat the byte before. */
+  private compressZeros(count: number): ByteWriter {
+    const matchCount = Math.floor(Math.max(0, count - 1) / LONGEST_MATCH);
+    const output = this.compress('\0'.repeat(count - matchCount * LONGEST_MATCH));
+    for (let left = matchCount; left > 0; left--) this.writeMatch(0, LONGEST_MATCH - 2);
+    return output;
+  }
+
   /** Returns where bytes with the same hash were seen before, or at most zero. */
   private remember(input: Bytes, at: number): number {
     const triple = (input.charCodeAt(at) << 16) | (input.charCodeAt(at + 1) << 8) | input.charCodeAt(at + 2);
@@ -79,24 +100,45 @@ function matchLength(input: Bytes, from: number, at: number): number {
   return length;
 }
 
-export function decompress(input: Bytes, start: number, end: number, length: number): Bytes {
-  if (length > Math.min(CAPACITY.stringBytes, (end - start) * LONGEST_MATCH)) throw invalid();
+export function decompress(input: Bytes, length: number): Bytes {
+  checkLength(input, length, CAPACITY.stringBytes);
   const output = new Uint8Array(length);
-  let size = 0;
-  let at = start;
-  while (at < end && size < length) {
+  expand(input, length, () => output);
+  return fromArray(output);
+}
+
+/** For a long string value, whose stretches of zeros stay unwritten. */
+export function decompressInPlace(input: Bytes, length: number): MutableString {
+  checkLength(input, length, CAPACITY.editedStringBytes);
+  const value = MutableString.zeros(length);
+  expand(input, length, (start, end) => value.edit(start, end));
+  return value;
+}
+
+function checkLength(input: Bytes, length: number, longestBytes: number): void {
+  if (length > Math.min(longestBytes, input.length * LONGEST_MATCH)) throw invalid();
+}
+
+/** `arrayFor` gives the output, which starts as zeros, and is told where it is about to be written. */
+function expand(input: Bytes, length: number, arrayFor: (start: number, end: number) => Uint8Array): void {
+  let [size, at, lastByte] = [0, 0, -1];
+  while (at < input.length) {
     const control = input.charCodeAt(at++);
-    if (control < LONGEST_LITERAL) {
-      for (const stop = at + control + 1; at < stop;) output[size++] = input.charCodeAt(at++);
+    const isLiteral = control < LONGEST_LITERAL;
+    const extra = control >> 5 === LONG_MATCH_MARK ? input.charCodeAt(at++) : 0;
+    const end = size + (isLiteral ? control + 1 : (control >> 5) + extra + 2);
+    const distance = isLiteral ? 0 : (((control & 31) << 8) | input.charCodeAt(at++)) + 1;
+    if (!(end <= length) || distance > size) throw invalid();
+    if (distance === 1 && lastByte === 0) {
+      size = end;
       continue;
     }
-    const count = (control >> 5) + (control >> 5 === LONG_MATCH_MARK ? input.charCodeAt(at++) : 0) + 2;
-    let from = size - (((control & 31) << 8) | input.charCodeAt(at++)) - 1;
-    if (from < 0) throw invalid();
-    for (const stop = size + count; size < stop;) output[size++] = output[from++];
+    const output = arrayFor(size, end);
+    if (isLiteral) while (size < end) output[size++] = input.charCodeAt(at++);
+    else for (; size < end; size++) output[size] = output[size - distance];
+    lastByte = output[size - 1];
   }
-  if (at !== end || size !== length) throw invalid();
-  return fromArray(output);
+  if (at !== input.length || size !== length) throw invalid();
 }
 
 function invalid(): RdbError {

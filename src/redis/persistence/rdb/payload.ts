@@ -21,8 +21,11 @@ export function dumpValue(server: Server, value: Value): Bytes {
   return seal(writer);
 }
 
-export function readDumpedValue(server: Server, payload: Bytes): Value {
-  const value = unseal(payload, BAD_DATA, (reader) => readValue(reader, reader.byte(), server.config.values));
+export function readDumpedValue(server: Server, payload: Bytes, onGrowth?: RdbReader['onGrowth']): Value {
+  const value = unseal(payload, BAD_DATA, (reader) => {
+    reader.onGrowth = onGrowth;
+    return readValue(reader, reader.byte(), server.config.values);
+  });
   if (value === undefined) throw BAD_DATA;
   return value;
 }

@@ -29,25 +29,25 @@ export function readCollection(reader: RdbReader, code: number, config: ConfigVa
     case ValueCode.list:
       return List.of(config, reader.several(string));
     case ValueCode.listZiplist:
-      return List.of(config, unpackZiplist(string()));
+      return List.of(config, reader.packed(unpackZiplist));
     case ValueCode.listOfZiplists:
-      return List.of(config, reader.several(() => unpackZiplist(string())).flat());
+      return List.of(config, reader.several(() => reader.packed(unpackZiplist)).flat());
     case ValueCode.listOfListpacks:
       return List.of(config, reader.several(() => readListNode(reader)).flat());
     case ValueCode.set:
       return setOf(reader.several(string), 'intset', config);
     case ValueCode.setIntset:
-      return setOf(unpackIntset(string()), 'intset', config);
+      return setOf(reader.packed(unpackIntset), 'intset', config);
     case ValueCode.setListpack:
-      return setOf(unpackListpack(string()), 'listpack', config);
+      return setOf(reader.packed(unpackListpack), 'listpack', config);
     case ValueCode.hash:
       return hashOf(reader.several(string, 2), config);
     case ValueCode.hashZipmap:
-      return hashOf(unpackZipmap(string()), config);
+      return hashOf(reader.packed(unpackZipmap), config);
     case ValueCode.hashZiplist:
-      return hashOf(unpackZiplist(string()), config);
+      return hashOf(reader.packed(unpackZiplist), config);
     case ValueCode.hashListpack:
-      return hashOf(unpackListpack(string()), config);
+      return hashOf(reader.packed(unpackListpack), config);
     case ValueCode.zset:
       return sortedSetOf(
         reader.several((): Scored => [string(), reader.double()]),
@@ -59,9 +59,9 @@ export function readCollection(reader: RdbReader, code: number, config: ConfigVa
         config,
       );
     case ValueCode.zsetZiplist:
-      return sortedSetOf(withScores(unpackZiplist(string())), config);
+      return sortedSetOf(withScores(reader.packed(unpackZiplist)), config);
     case ValueCode.zsetListpack:
-      return sortedSetOf(withScores(unpackListpack(string())), config);
+      return sortedSetOf(withScores(reader.packed(unpackListpack)), config);
     case ValueCode.stream1:
     case ValueCode.stream2:
     case ValueCode.stream3:
@@ -79,7 +79,7 @@ function whyUnreadable(reader: RdbReader, code: number): string {
 
 function readListNode(reader: RdbReader): Bytes[] {
   const kind = reader.length();
-  if (kind === ListNode.packed) return unpackListpack(reader.string());
+  if (kind === ListNode.packed) return reader.packed(unpackListpack);
   if (kind === ListNode.plain) return [reader.string()];
   throw new RdbError('Quicklist integrity check failed.');
 }

@@ -3,7 +3,6 @@ import { type Int64, parseInt64 } from '../../protocol/numbers.ts';
 import { StreamId, toUint64, type Uint64 } from '../../store/stream-id.ts';
 import { StreamNode } from '../../store/stream-node.ts';
 import { EntryFlag, RdbError } from './format.ts';
-import { unpackListpack } from './listpack.ts';
 
 function corrupt(): RdbError {
   return new RdbError('Stream listpack integrity check failed.');
@@ -34,8 +33,8 @@ class Elements {
   }
 }
 
-export function readStreamNode(base: StreamId, listpack: Bytes): StreamNode {
-  const elements = new Elements(unpackListpack(listpack));
+export function readStreamNode(base: StreamId, listpack: readonly Bytes[]): StreamNode {
+  const elements = new Elements(listpack);
   const [liveCount, deletedCount] = [elements.count(), elements.count()];
   const node = new StreamNode(base, elements.take(elements.count()));
   if (elements.count() !== 0) throw corrupt();

@@ -5,6 +5,7 @@ import { StreamId } from '../../store/stream-id.ts';
 import { estimateEntriesRead } from '../../store/stream-progress.ts';
 import { ByteReader } from './byte-reader.ts';
 import { RAW_ID_BYTES, RdbError, ValueCode } from './format.ts';
+import { unpackListpack } from './listpack.ts';
 import { readStreamNode } from './read-stream-node.ts';
 import type { RdbReader } from './reader.ts';
 
@@ -36,7 +37,7 @@ export function readStream(reader: RdbReader, code: number, limits: StreamLimits
 function addNode(reader: RdbReader, stream: Stream): void {
   const key = reader.string();
   if (key.length !== RAW_ID_BYTES) throw new RdbError('Stream node key entry is not the size of a stream ID');
-  const node = readStreamNode(readRawId(new ByteReader(key)), reader.string());
+  const node = readStreamNode(readRawId(new ByteReader(key)), reader.packed(unpackListpack));
   if (stream.nodes.last?.lastId.isBefore(node.id) === false)
     throw new RdbError('Listpack re-added with existing key');
   if (node.entries.length > 0) stream.addNode(node);

@@ -1,13 +1,20 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import type { Int64 } from '../../protocol/numbers.ts';
+import { CAPACITY } from '../../server/capacity.ts';
+import type { StringValue } from '../../store/mutable-string.ts';
 import { ByteReader } from './byte-reader.ts';
 import { Prefix, RdbError } from './format.ts';
-import { decompress } from './lzf.ts';
+import { decompress, decompressInPlace } from './lzf.ts';
 
 const NAME_ALPHABET = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_';
 
 /** Reads RDB's lengths and strings. */
 export class RdbReader extends ByteReader {
+  /** Hears what has come of compression and packing so far, and may throw if that is too much. */
+  onGrowth: ((expandedBytes: number, unpackedCount: number) => void) | undefined;
+  private expandedBytes = 0;
+  private unpackedCount = 0;
+
   length(): number {
     return Number(this.exactLength());
   }
@@ -22,13 +29,21 @@ export class RdbReader extends ByteReader {
   }
 
   string(): Bytes {
-    const first = this.byte();
-    if (first < Prefix.int8) return this.bytes(Number(this.exactLength(first)));
-    if (first <= Prefix.int32) return this.digits(1 << (first - Prefix.int8));
-    if (first !== Prefix.compressed) throw new RdbError(`Unknown RDB string encoding type ${first & 63}`);
-    const compressedLength = this.length();
-    const length = this.length();
-    return decompress(this.source, this.skip(compressedLength), this.position, length);
+    return this.stringOr(decompress);
+  }
+
+  /** A key's whole value, which may be longer than any other string. */
+  stringValue(): StringValue {
+    return this.stringOr((input, length) =>
+      length > CAPACITY.unpaddedStringBytes ? decompressInPlace(input, length) : decompress(input, length),
+    );
+  }
+
+  /** A string that holds many elements, such as a listpack. */
+  packed(unpack: (bytes: Bytes) => Bytes[]): Bytes[] {
+    const elements = unpack(this.string());
+    this.onGrowth?.(this.expandedBytes, (this.unpackedCount += elements.length));
+    return elements;
   }
 
   /** A module's id is nine letters of six bits, and a version. */
@@ -49,5 +64,17 @@ export class RdbReader extends ByteReader {
     const items: T[] = [];
     for (let left = this.length() * itemsPerCount; left > 0; left--) items.push(readItem());
     return items;
+  }
+
+  private stringOr<T>(expand: (input: Bytes, length: number) => T): Bytes | T {
+    const first = this.byte();
+    if (first < Prefix.int8) return this.bytes(Number(this.exactLength(first)));
+    if (first <= Prefix.int32) return this.digits(1 << (first - Prefix.int8));
+    if (first !== Prefix.compressed) throw new RdbError(`Unknown RDB string encoding type ${first & 63}`);
+    const compressedLength = this.length();
+    const length = this.length();
+    this.onGrowth?.(this.expandedBytes, this.unpackedCount);
+    this.expandedBytes += length;
+    return expand(this.source.slice(this.skip(compressedLength), this.position), length);
   }
 }

@@ -1,6 +1,6 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import type { ConfigValues } from '../../config/directives.ts';
-import { bytesOf, type StringValue } from '../../store/mutable-string.ts';
+import type { StringValue } from '../../store/mutable-string.ts';
 import type { Value } from '../../store/value.ts';
 import { collectionFormats } from '../collection-formats.ts';
 import { ValueCode } from './format.ts';
@@ -9,7 +9,7 @@ import type { RdbWriter } from './writer.ts';
 
 /** Undefined for an empty collection, which old versions of Redis could save. */
 export function readValue(reader: RdbReader, code: number, config: ConfigValues): Value | undefined {
-  if (code === ValueCode.string) return reader.string();
+  if (code === ValueCode.string) return reader.stringValue();
   const value = collectionFormats.read(reader, code, config);
   return value.length > 0 || value.type === 'stream' ? value : undefined;
 }
@@ -19,6 +19,6 @@ export function writeValue(writer: RdbWriter, value: Value, key?: Bytes): void {
   const isString = typeof value === 'string' || value.type === 'string';
   writer.byte(isString ? ValueCode.string : collectionFormats.codeOf(value));
   if (key !== undefined) writer.string(key);
-  if (isString) writer.string(bytesOf(value as StringValue));
+  if (isString) writer.stringValue(value as StringValue);
   else collectionFormats.write(writer, value);
 }

@@ -1,9 +1,10 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import { type Int64, parseInt64 } from '../../protocol/numbers.ts';
+import { bytesOf, type StringValue } from '../../store/mutable-string.ts';
 import { ByteWriter } from './byte-writer.ts';
 import { crc64 } from './crc64.ts';
 import { Prefix } from './format.ts';
-import type { Compressor } from './lzf.ts';
+import { Compressor } from './lzf.ts';
 
 const LONGEST_INT32 = 11;
 const LONGEST_UNCOMPRESSED = 20;
@@ -29,9 +30,19 @@ export class RdbWriter extends ByteWriter {
 
   string(bytes: Bytes): void {
     if (bytes.length <= LONGEST_INT32 && this.tryInteger(bytes)) return;
-    if (bytes.length > LONGEST_UNCOMPRESSED && this.tryCompressed(bytes)) return;
+    if (bytes.length > LONGEST_UNCOMPRESSED && this.compressor) {
+      const compressed = this.compressor.compress(bytes);
+      if (compressed.size <= bytes.length - LEAST_GAIN_BYTES)
+        return this.compressed(compressed, bytes.length);
+    }
     this.length(bytes.length);
     this.bytes(bytes);
+  }
+
+  /** One that is too long to write out is compressed whatever the config says. */
+  stringValue(value: StringValue): void {
+    if (typeof value === 'string' || !value.isPiecemeal) this.string(bytesOf(value));
+    else this.compressed((this.compressor ?? new Compressor()).compressPieces(value), value.length);
   }
 
   several<T>(items: readonly T[], writeItem: (item: T) => void): void {
@@ -56,13 +67,10 @@ export class RdbWriter extends ByteWriter {
     return true;
   }
 
-  private tryCompressed(bytes: Bytes): boolean {
-    const compressed = this.compressor?.compress(bytes);
-    if (!compressed || compressed.size > bytes.length - LEAST_GAIN_BYTES) return false;
+  private compressed(content: ByteWriter, originalLength: number): void {
     this.byte(Prefix.compressed);
-    this.length(compressed.size);
-    this.length(bytes.length);
-    this.copy(compressed);
-    return true;
+    this.length(content.size);
+    this.length(originalLength);
+    this.copy(content);
   }
 }
