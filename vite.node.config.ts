@@ -1,8 +1,10 @@
+import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
 
-/** The command line and the Lab API, for Node. */
+/** The command line, and the Lab API, which imports nothing of Node and so can be bundled for a browser too. */
 export default defineConfig({
   publicDir: false,
+  resolve: { alias: { '#lua-binary': fileURLToPath(new URL('src/embed/inlined-lua.ts', import.meta.url)) } },
   build: {
     ssr: true,
     target: 'node20',

@@ -1,9 +1,8 @@
 import { expose } from 'comlink';
 import InlineWorker from '../worker/worker.ts?worker&inline';
-import { bytesOfDataUrl } from './data-url.ts';
 
 async function fetchLua(): Promise<BufferSource> {
-  return bytesOfDataUrl((await import('wasmoon-lua5.1/dist/liblua5.1.wasm?url')).default);
+  return (await import('./inlined-lua.ts')).readLuaBinary();
 }
 
 /** The lab's worker, with the page's side of `lua-binary.ts`. */

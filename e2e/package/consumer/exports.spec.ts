@@ -19,9 +19,9 @@ for (const [how, offset] of [
   ['built', 1],
   ['served', 3],
 ] as const) {
-  test(`the element and the React component work when ${how} by Vite`, async ({ page }) => {
+  test(`the API, the element and the React component work when ${how} by Vite`, async ({ page }) => {
     await page.goto(`http://127.0.0.1:${port + offset}/`);
-    await expect(page.locator('body > output')).toHaveText('42');
+    await expect(page.locator('body > output')).toHaveText(['42', '42']);
     const lab = await labOf(page.locator('#element'));
     expect(await lab.command('m1', ['PING'])).toBe('PONG');
   });
