@@ -3,7 +3,10 @@ import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import type { Case, Figure } from './case.ts';
 import { features } from './features/case.ts';
-import { download, page } from './page.ts';
+import { download } from './page/download.ts';
+import { crowd, page, views } from './page/playing.ts';
+import { heavy, hour } from './page/steadiness.ts';
+import { widgets } from './page/widgets.ts';
 import { requests } from './requests.ts';
 import { served } from './serve/case.ts';
 import { hundred, labs, million, seeds, thousand } from './simulation.ts';
@@ -19,6 +22,11 @@ const CASES: Record<string, Case> = {
   features,
   download,
   page,
+  views,
+  widgets,
+  heavy,
+  hour,
+  crowd,
 };
 
 const names = process.argv.slice(2);
