@@ -30,6 +30,9 @@ test('--json prints one report per seed', async () => {
 
 test.each([
   [FAILOVER.replace('kill: m1', 'kill: m2'), [], 'line 5, steps[0].kill: expected one of m1'],
+  [FAILOVER, ['--seeds', '1..1000000000000'], 'of at most 1,000,000 seeds'],
+  [`${FAILOVER}# ${'x'.repeat(6_000_000)}`, [], 'the file is longer than 2,000,000 characters'],
+  [FAILOVER.replace('rate: 100', 'rate: 1000, writes: 1, valueSize: 16mb'), [], 'the run stopped at'],
   [FAILOVER, ['--seeds', '9..1'], 'Expected a range such as 1..200'],
 ])('bad input exits with 2 and says why (%#)', async (scenario, options, message) => {
   expect(await redscope('run', scenario, ...options)).toMatchObject({

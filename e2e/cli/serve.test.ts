@@ -31,3 +31,30 @@ test('a killed node refuses, a restarted one answers, and serving outlasts stand
   served.child.stdin.end();
   await expect.poll(() => exchange(m1, 'PING'), { timeout: 10_000 }).toBe('+PONG\r\n');
 });
+
+test('a shop and lock workers reach their databases, though all share one address', async () => {
+  const app = { items: 10, ttl: '1h', warm: false };
+  const served = await serve({
+    version: 1,
+    topology: { mode: 'standalone' },
+    app,
+    locks: { kind: 'lua', fencing: 'sequence', work: 10 },
+  });
+  onTestFinished(() => served.stop());
+  let printed = '';
+  served.child.stdout.on('data', (chunk) => (printed += String(chunk)));
+  await expect.poll(() => exchange(served.ports.m1, 'EXISTS item:1'), { timeout: 10_000 }).toBe(':1\r\n');
+  await expect.poll(() => printed, { timeout: 10_000 }).toContain('Wrote ');
+});
+
+test.each([
+  ['load: shop, rate: 1000, writes: 1, valueSize: 16mb', 'the run stopped at'],
+  ['x'.repeat(7_000_000), 'too long to be an action'],
+])('past a limit it ends with status 2 and the reason (%#)', async (line, reason) => {
+  const { child, act } = await serve();
+  child.stdin.on('error', () => {});
+  act('pause: m1');
+  act(line);
+  const [complaint, [status]] = await Promise.all([text(child.stderr), once(child, 'exit')]);
+  expect([status, complaint]).toEqual([2, expect.stringContaining(reason)]);
+});

@@ -8,9 +8,6 @@ import { readScenario } from '../lab/scenario/read.ts';
 import type { Scenario } from '../lab/scenario/schema.ts';
 import { LESSON_IDS, lessonSource } from '../lessons/course.ts';
 
-/** UTF-8 spends at most three bytes on a UTF-16 unit. */
-const LARGEST_FILE_BYTES = 3 * LIMITS.scenarioCharacters;
-
 /** Stops reading once it has more than `mostBytes`: a pipe does not tell its size, and may never end. */
 export async function headOf(source: Readable, mostBytes: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
@@ -26,8 +23,8 @@ export async function scenarioFrom(path: string): Promise<Scenario> {
   if (isLink(path)) return readScenario(path);
   if (LESSON_IDS.includes(path)) return readScenario(await lessonSource(path));
   try {
-    const bytes = await headOf(createReadStream(path), LARGEST_FILE_BYTES);
-    if (bytes.length > LARGEST_FILE_BYTES)
+    const bytes = await headOf(createReadStream(path), LIMITS.fileBytes);
+    if (bytes.length > LIMITS.fileBytes)
       refuse(`the file is longer than ${LIMITS.scenarioCharacters.toLocaleString('en')} characters`);
     return await readScenario(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
   } catch (error) {

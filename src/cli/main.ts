@@ -22,10 +22,11 @@ for (const add of [addOpen, addRun, addServe, addLessons, addCompare, addImport,
 // A reader such as `head` may leave early.
 process.stdout.on('error', () => process.exit());
 
-try {
-  await program.parseAsync();
-} catch (error) {
-  if (error instanceof InputError) console.error(error.message);
-  else if (!(error instanceof CommanderError)) throw error;
-  process.exit(error instanceof CommanderError && error.exitCode === 0 ? 0 : BAD_INPUT);
-}
+// Not a catch: under `serve` a run can outgrow its limits in any callback.
+process.on('uncaughtException', (error) => {
+  if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : BAD_INPUT);
+  console.error(error instanceof InputError ? error.message : error);
+  process.exit(error instanceof InputError ? BAD_INPUT : 1);
+});
+
+await program.parseAsync();

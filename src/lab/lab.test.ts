@@ -178,3 +178,10 @@ describe('actions', () => {
     expect(await lab.command('s1', ['SENTINEL', 'replicas', 'mymaster'])).toHaveLength(3);
   });
 });
+
+test('a host that only a change to a running load has named can lose its power', async () => {
+  const lab = await createLab({ ...standalone, load: [{ name: 'shop' }] });
+  await lab.do({ load: 'shop', host: 'b' });
+  await lab.do({ powerOff: 'b' });
+  expect(await lab.command('m1', ['PING'])).toBe('PONG');
+});

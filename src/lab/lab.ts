@@ -5,7 +5,7 @@ import { joinWords } from '../redis/protocol/quoting.ts';
 import type { Lab, NodeInfo } from './api.ts';
 import { LIMITS } from './limits.ts';
 import { Run } from './run.ts';
-import { InputError, shown } from './scenario/problems.ts';
+import { refuse, shown } from './scenario/problems.ts';
 import { readScenario } from './scenario/read.ts';
 import type { ScenarioInput } from './scenario/schema.ts';
 
@@ -42,8 +42,7 @@ export function serialiser(): <T>(job: () => T | Promise<T>) => Promise<T> {
 /** Throws an InputError unless `ms` is a time that a run can move by. */
 export function timeAfter(fromNs: number, ms: number): number {
   if (typeof ms === 'number' && ms >= 0 && nsToMs(fromNs) + ms <= LIMITS.runMs) return fromNs + msToNs(ms);
-  const message = `expected milliseconds, from 0 up to a run of 7 days, but found ${shown(ms)}`;
-  throw new InputError([{ path: [], message }]);
+  return refuse(`expected milliseconds, from 0 up to a run of 7 days, but found ${shown(ms)}`);
 }
 
 export async function command(
@@ -52,11 +51,7 @@ export async function command(
   args: readonly (string | number)[],
   advanceTo = (untilNs: number, isDone: () => boolean): Promise<void> => run.advanceTo(untilNs, isDone),
 ): Promise<PlainReply> {
-  if (!Array.isArray(args)) {
-    throw new InputError([
-      { path: [], message: `expected a list such as ['GET', 'key'], but found ${shown(args)}` },
-    ]);
-  }
+  if (!Array.isArray(args)) refuse(`expected a list such as ['GET', 'key'], but found ${shown(args)}`);
   let reply: PlainReply | undefined;
   const stopListening = run.world.operator.answered.on((exchange) => {
     if (exchange.action.client !== COMMAND_CLIENT) return;

@@ -10,10 +10,17 @@ export const LIMITS = {
   keys: 10_000_000,
   valueBytes: 16 * 2 ** 20,
   steps: 20_000,
+  /** A run remembers every action, so that it can be replayed. */
+  actions: 1_000_000,
+  actionCharacters: 256_000_000,
+  /** Snapshots and AOFs, on all disks together. */
+  diskBytes: 2 ** 30,
   seeds: 1_000_000,
   runMs: 7 * 24 * HOUR_MS,
   clockShiftMs: 10 * 365 * 24 * HOUR_MS,
   scenarioCharacters: 2_000_000,
+  /** UTF-8 spends at most three bytes on a UTF-16 unit. */
+  fileBytes: 6_000_000,
   linkCharacters: 200_000,
   /** Past one of these, a server refuses the command. */
   data: CAPACITY,
@@ -25,5 +32,7 @@ export const KEPT = {
   replies: 20_000,
   replyCharacters: 64_000_000,
   cliJobs: 1000,
+  /** Of one run of redis-cli, and of all. */
   cliCharacters: 4_000_000,
+  allCliCharacters: 64_000_000,
 } as const;

@@ -3,9 +3,12 @@ import { Signal } from '../sim/signal.ts';
 import { msToNs, nsToMs } from '../sim/time.ts';
 import { applyEffect } from './effects.ts';
 import { prepareForAction } from './extras/needs.ts';
-import type { Step } from './scenario/action-schema.ts';
+import { LIMITS } from './limits.ts';
+import { watchForOverload } from './overload.ts';
+import type { CheckedAction, Step } from './scenario/action-schema.ts';
 import { Cast } from './scenario/cast.ts';
 import { checkAction } from './scenario/check.ts';
+import { refuse } from './scenario/problems.ts';
 import type { Scenario } from './scenario/schema.ts';
 import { Transcript } from './transcript.ts';
 import { launchAll, warmUpNs } from './world/start.ts';
@@ -29,6 +32,9 @@ export class Run {
   readonly applied: Step[] = [];
   private planned: readonly Step[];
   private nextPlanned = 0;
+  private actionCharacters = 0;
+  /** Why it can go no further. */
+  private overload: string | undefined;
 
   constructor(
     /** Its variants may be changed: they have no effect on this run. */
@@ -40,6 +46,10 @@ export class Run {
     this.transcript = new Transcript(this.world);
     this.cast = new Cast(scenario);
     this.planned = scenario.steps ?? [];
+    watchForOverload(this.world, (reason) => {
+      this.overload ??= `the run stopped at ${Math.round(nsToMs(this.nowNs)) / 1000} s: ${reason}`;
+      this.scheduler.interrupt();
+    });
     launchAll(this.world);
   }
 
@@ -64,15 +74,18 @@ export class Run {
     return this.nextPlanned < this.planned.length ? msToNs(this.planned[this.nextPlanned].at) : Infinity;
   }
 
-  /** False when it stopped short: interrupted, held by real work, or after `taskLimit` events. */
+  /**
+   * False when it stopped short: interrupted, held by real work, or after `taskLimit` events.
+   * Throws an InputError once the run has outgrown its limits.
+   */
   tryAdvanceTo(untilNs: number, taskLimit = Infinity): boolean {
     for (let stepNs = this.nextStepNs; stepNs <= untilNs; stepNs = this.nextStepNs) {
-      if (!this.scheduler.runUntil(stepNs, taskLimit)) return false;
+      if (!this.runUntil(stepNs, taskLimit)) return false;
       const step = this.planned[this.nextPlanned++];
       // Something done by hand may have removed the node that a step names.
       if (this.cast.problemsWith(step, []).length === 0) this.apply(step);
     }
-    return this.scheduler.runUntil(untilNs, taskLimit);
+    return this.runUntil(untilNs, taskLimit);
   }
 
   /** Runs to that time or, once `isDone` says so after an interruption, to the end of that instant. */
@@ -84,7 +97,9 @@ export class Run {
   async do(input: unknown): Promise<void> {
     await prepareForAction(input);
     await this.advanceTo(this.nowNs);
-    this.apply({ at: nsToMs(this.nowNs), ...checkAction(input, this.cast) });
+    const action = checkAction(input, this.cast);
+    this.requireRoomFor(action);
+    this.apply({ at: nsToMs(this.nowNs), ...action });
     await this.advanceTo(this.nowNs);
   }
 
@@ -103,6 +118,23 @@ export class Run {
   replan(keep: (step: Step) => boolean): void {
     this.planned = this.planned.slice(this.nextPlanned).filter(keep);
     this.nextPlanned = 0;
+  }
+
+  private runUntil(untilNs: number, taskLimit: number): boolean {
+    if (this.overload) refuse(this.overload);
+    return this.scheduler.runUntil(untilNs, taskLimit);
+  }
+
+  private requireRoomFor(action: CheckedAction): void {
+    const texts = Object.values(action).filter((value) => typeof value === 'string');
+    const characters = texts.reduce((sum, text) => sum + text.length, this.actionCharacters);
+    if (this.applied.length >= LIMITS.actions || characters > LIMITS.actionCharacters) {
+      const [count, length] = [LIMITS.actions, LIMITS.actionCharacters].map((most) =>
+        most.toLocaleString('en'),
+      );
+      refuse(`a run takes at most ${count} actions and commands, of ${length} characters in all`);
+    }
+    this.actionCharacters = characters;
   }
 
   private apply(step: Step): void {

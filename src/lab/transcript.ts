@@ -42,6 +42,7 @@ export class Transcript {
   droppedLineCount = 0;
   private replyCharacters = 0;
   private readonly cliJobs = new Queue<CliJob>();
+  private cliCharacters = 0;
 
   constructor({ simulation, operator, cli, requestDone }: World) {
     simulation.logged.on(({ name }, text, level) => {
@@ -60,6 +61,9 @@ export class Transcript {
         this.replyCharacters -= sizeOf(this.replies.shift()?.reply ?? null);
     });
     cli.started.on((job) => keep(this.cliJobs, job, KEPT.cliJobs));
+    cli.ended.on(
+      ({ output }) => (this.cliCharacters += output.length) > KEPT.allCliCharacters && this.trimPrograms(),
+    );
     requestDone.on((_, { outcome }) => this.requests[outcome as Outcome]++);
   }
 
@@ -75,6 +79,12 @@ export class Transcript {
 
   logs(): LogLine[] {
     return this.lines.toArray().map(({ at, node, text }) => ({ at, node, text }));
+  }
+
+  private trimPrograms(): void {
+    this.cliCharacters = this.cliJobs.toArray().reduce((sum, { output }) => sum + output.length, 0);
+    while (this.cliCharacters > KEPT.allCliCharacters)
+      this.cliCharacters -= (this.cliJobs.shift() as CliJob).output.length;
   }
 }
 

@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
 import { toText } from '../../sim/bytes.ts';
 import { toPlain } from '../../redis/protocol/plain.ts';
+import { LIMITS } from '../../lab/limits.ts';
 import { Run } from '../../lab/run.ts';
 import { InputError, refuse } from '../../lab/scenario/problems.ts';
 import { nodeCountOf } from '../../lab/scenario/roster.ts';
@@ -44,6 +45,7 @@ async function serve(path: string | undefined, { port }: { port: number }): Prom
   run.world.cli.wrote.on((_, text) => process.stdout.write(text));
   // With every node dead and standard input at its end, nothing else would keep Node running.
   setInterval(() => {}, 2 ** 30);
+  refuseEndlessLines();
   for await (const line of createInterface({ input: process.stdin })) await act(run, pacer, line);
 }
 
@@ -64,6 +66,15 @@ async function openPorts({ world }: Run, pacer: Pacer): Promise<void> {
     ({ name, machine }) => machine.isOn && bridges.get(world.nodes.get(name)?.port ?? 0)?.close(),
   );
   for (const name of world.nodes.keys()) await open(name);
+}
+
+/** readline would keep one until memory ran out. */
+function refuseEndlessLines(): void {
+  let lineBytes = 0;
+  process.stdin.on('data', (chunk: Buffer) => {
+    lineBytes = chunk.includes('\n') ? 0 : lineBytes + chunk.length;
+    if (lineBytes > LIMITS.fileBytes) refuse('a line of the input is too long to be an action');
+  });
 }
 
 /** One action per line, with or without its braces: `kill: m1`, `hotKey: k, rate: 100`. */

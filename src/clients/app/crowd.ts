@@ -3,7 +3,7 @@ import { Queue } from '../../sim/queue.ts';
 import { ReplyError } from '../../redis/protocol/reply.ts';
 import { Signal } from '../../sim/signal.ts';
 import { ABSENT } from '../database/catalogue.ts';
-import { Backlog } from '../library/backlog.ts';
+import { BacklogShare } from '../library/backlog.ts';
 import { type Outcome, Request } from '../library/request.ts';
 import { type Answer, isEntry } from './answer.ts';
 import type { Ask } from './app.ts';
@@ -42,7 +42,7 @@ export class Crowd<D extends Door> {
   /** In order of deadline. */
   private readonly waiting = new Queue<{ visit: Visit<D>; ask: Ask }>();
   private readonly sweeper: Timer;
-  private readonly backlog: Backlog;
+  private readonly backlog: BacklogShare;
   private turn = 0;
 
   constructor(
@@ -52,7 +52,7 @@ export class Crowd<D extends Door> {
     private readonly tally: Tally,
     private readonly onDone: (door: D, request: Request) => void,
   ) {
-    this.backlog = host.shared(Backlog);
+    this.backlog = new BacklogShare(host);
     this.sweeper = host.timer(() => this.sweep());
   }
 
@@ -86,7 +86,7 @@ export class Crowd<D extends Door> {
     const attempt = ++visit.attempts;
     visit.deadlineNs = this.host.nowNs() + settings.timeoutNs;
     this.waiting.push({ visit, ask });
-    this.backlog.change(1);
+    this.backlog.addRequests(1);
     if (!this.sweeper.isRunning) this.sweeper.start(settings.timeoutNs);
     this.tally.counts.attempts++;
     visit.door.accept(
@@ -121,7 +121,7 @@ export class Crowd<D extends Door> {
 
   private dropOldest(): void {
     this.waiting.shift();
-    this.backlog.change(-1);
+    this.backlog.addRequests(-1);
   }
 
   private fail(visit: Visit<D>, error: ReplyError): void {

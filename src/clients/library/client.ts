@@ -3,7 +3,7 @@ import type { Host, Timer } from '../../sim/host.ts';
 import { Queue } from '../../sim/queue.ts';
 import { MILLISECOND, SECOND } from '../../sim/time.ts';
 import { type Reply, ReplyError } from '../../redis/protocol/reply.ts';
-import { Backlog } from './backlog.ts';
+import { BacklogShare } from './backlog.ts';
 import type { Directory } from './directory.ts';
 import { Pool, type PoolOwner, type PoolSettings } from './pool.ts';
 import { type Redirect, redirectOf } from './redirect.ts';
@@ -28,13 +28,12 @@ const PASSING_ERRORS = new Set(['READONLY', 'LOADING', 'CLUSTERDOWN', 'TRYAGAIN'
 
 /** What an application links against: pooled connections, routing, timeouts and retries. */
 export class RedisClient implements PoolOwner {
+  readonly backlog: BacklogShare;
   private readonly pools = new Map<string, Pool>();
   private readonly poolByAddress = new WeakMap<Address, Pool>();
   private readonly toRetry = new Queue<Request>();
   private readonly retryTimer: Timer;
   private readonly refreshGap: Timer;
-  private readonly backlog: Backlog;
-  private openCount = 0;
   private isRefreshing = false;
   private refreshedNs = 0;
   private readCount = 0;
@@ -44,8 +43,7 @@ export class RedisClient implements PoolOwner {
     private readonly directory: Directory,
     private readonly settings: ClientSettings,
   ) {
-    this.backlog = host.shared(Backlog);
-    host.onEnded(() => this.backlog.change(-this.openCount));
+    this.backlog = new BacklogShare(host);
     this.retryTimer = host.timer(() => this.retryDue());
     this.refreshGap = host.timer(() => (this.isRefreshing = false));
     this.refresh();
@@ -55,8 +53,7 @@ export class RedisClient implements PoolOwner {
   }
 
   send(args: readonly Bytes[], key: Bytes, isWrite: boolean, onDone: (request: Request) => void): void {
-    this.openCount++;
-    this.backlog.change(1);
+    this.backlog.addRequests(1);
     this.attempt(new Request(args, key, isWrite, this.host.nowNs(), onDone));
   }
 
@@ -122,8 +119,7 @@ export class RedisClient implements PoolOwner {
   }
 
   private finish(request: Request, outcome: Outcome, reply: Reply): void {
-    this.openCount--;
-    this.backlog.change(-1);
+    this.backlog.addRequests(-1);
     request.outcome = outcome;
     request.reply = reply;
     request.onDone(request);

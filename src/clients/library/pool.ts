@@ -3,6 +3,7 @@ import type { Host, Timer } from '../../sim/host.ts';
 import { Queue } from '../../sim/queue.ts';
 import { Connection } from '../../redis/protocol/connection.ts';
 import { type Reply, ReplyError } from '../../redis/protocol/reply.ts';
+import type { BacklogShare } from './backlog.ts';
 import type { Address, Request } from './request.ts';
 
 export interface PoolSettings {
@@ -14,6 +15,7 @@ export interface PoolSettings {
 }
 
 export interface PoolOwner {
+  readonly backlog: BacklogShare;
   onReply(request: Request, reply: Reply): void;
   onTrouble(request: Request, trouble: ReplyError, wasSent: boolean): void;
 }
@@ -42,6 +44,8 @@ export class Pool {
   private readonly line = new Queue<Request>();
   /** One timer for all deadlines. They only ever move later, so it may ring early. */
   private readonly sweeper: Timer;
+  /** The longest value yet, which any of its connections may come to hold. */
+  private laneBytes = 0;
 
   constructor(
     private readonly host: Host,
@@ -79,11 +83,13 @@ export class Pool {
     };
     if (this.settings.greeting.length > 0) lane.connection.sendAll(this.settings.greeting, ignore);
     this.lanes.add(lane);
+    this.owner.backlog.addBytes(this.laneBytes);
     return lane;
   }
 
   private send(lane: Lane, request: Request): void {
     lane.request = request;
+    if (request.isWrite) for (const arg of request.args) this.weigh(arg);
     if (request.isAsking) lane.connection.send(['ASKING'], ignore);
     lane.connection.send(request.args, lane.onReply);
   }
@@ -91,6 +97,7 @@ export class Pool {
   private finish(lane: Lane, reply: Reply): void {
     const request = lane.request as Request;
     lane.request = undefined;
+    if (typeof reply === 'string') this.weigh(reply);
     const next = this.line.shift();
     if (next) {
       next.deadlineNs = this.host.nowNs() + this.settings.timeoutNs;
@@ -101,9 +108,16 @@ export class Pool {
     this.owner.onReply(request, reply);
   }
 
+  private weigh({ length }: Bytes): void {
+    if (length <= this.laneBytes) return;
+    this.owner.backlog.addBytes((length - this.laneBytes) * this.lanes.size);
+    this.laneBytes = length;
+  }
+
   private drop(lane: Lane, trouble: ReplyError): void {
     lane.connection.close();
     this.lanes.delete(lane);
+    this.owner.backlog.addBytes(-this.laneBytes);
     const place = lane.request ? -1 : this.idle.indexOf(lane);
     if (place >= 0) this.idle.splice(place, 1);
     const next = this.line.shift();

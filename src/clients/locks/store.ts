@@ -4,7 +4,7 @@ import { encodeReply } from '../../redis/protocol/encode.ts';
 import { OK, type Reply, ReplyError } from '../../redis/protocol/reply.ts';
 import { RequestParser } from '../../redis/protocol/request-parser.ts';
 
-export const STORE_PORT = 5432;
+export const STORE_PORT = 3306;
 const FILE = 'store.json';
 
 export interface StoreContents {

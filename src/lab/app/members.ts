@@ -4,7 +4,7 @@ import type { Answer } from '../../clients/app/answer.ts';
 import type { App, Ask } from '../../clients/app/app.ts';
 import type { Door } from '../../clients/app/crowd.ts';
 import { Catalogue } from '../../clients/database/catalogue.ts';
-import { Database } from '../../clients/database/database.ts';
+import { Database, DATABASE_PORT } from '../../clients/database/database.ts';
 import { ClientMember } from '../world/client-member.ts';
 import type { World } from '../world/world.ts';
 import { DATABASE_DEFAULTS, DATABASE_NAME } from './schema.ts';
@@ -57,6 +57,7 @@ export class DatabaseServer extends ClientMember {
     private readonly tier: AppTier,
   ) {
     super(world.simulation, DATABASE_NAME, world.machineNamed(DATABASE_NAME));
+    world.expose(this.machine, DATABASE_PORT);
     this.options = { ...DATABASE_DEFAULTS, ...tier.options.database };
     this.catalogue = new Catalogue(tier.options.items);
     this.autoRestartMs = this.options.autoRestart;

@@ -1,4 +1,3 @@
-import { LOOPBACK } from '../../sim/addresses.ts';
 import type { Process } from '../../sim/process.ts';
 import { SECOND } from '../../sim/time.ts';
 import { Store, STORE_PORT } from '../../clients/locks/store.ts';
@@ -13,8 +12,7 @@ export class StoreMember extends ClientMember {
 
   constructor(private readonly rig: LockRig) {
     super(rig.world.simulation, STORE_NAME, rig.world.machineNamed(STORE_NAME));
-    if (this.machine.ip === LOOPBACK)
-      this.simulation.network.addresses.forwardLoopbackPort(STORE_PORT, this.machine);
+    rig.world.expose(this.machine, STORE_PORT);
   }
 
   /** The mean since time 0. */

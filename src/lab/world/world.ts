@@ -93,7 +93,7 @@ export class World {
 
   /** By its own name, or that of a program on it. */
   machineOf(name: string): Machine {
-    return this.member(name)?.machine ?? (this.simulation.machines.get(name) as Machine);
+    return this.member(name)?.machine ?? this.machineNamed(name);
   }
 
   membersOn(machine: Machine): Member[] {
@@ -104,6 +104,12 @@ export class World {
     const ip = this.simulation.network.addresses.resolve(host);
     for (const node of this.nodes.values()) if (node.port === port && node.machine.ip === ip) return node;
     return undefined;
+  }
+
+  /** Lets others reach that port of the machine, even when all machines share the loopback address. */
+  expose(machine: Machine, port: number): void {
+    if (this.nextLoopbackPort !== undefined)
+      this.simulation.network.addresses.forwardLoopbackPort(port, machine);
   }
 
   addNode(plan: RosterEntry): RedisNode {
@@ -154,8 +160,7 @@ export class World {
       return port;
     }
     const port = this.nextLoopbackPort++;
-    for (const each of [port, busPortOf(port)])
-      this.simulation.network.addresses.forwardLoopbackPort(each, machine);
+    for (const each of [port, busPortOf(port)]) this.expose(machine, each);
     return port;
   }
 

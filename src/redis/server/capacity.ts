@@ -84,7 +84,7 @@ export class Capacity {
     server.host.onEnded(() => this.tenants.servers.delete(server));
   }
 
-  /** Loading cannot be refused, so it ends as Redis does when memory runs out. Returns true if it has. */
+  /** Loading and a master's stream cannot be refused, so they end as Redis does when memory runs out. Returns true if it has. */
   abortIfExhausted(): boolean {
     if (this.tenants.fullness() <= LOADING_ALLOWANCE) return false;
     this.server.warn(`Out Of Memory loading the dataset: Redscope holds ${LAB_LIMIT}`);
@@ -101,9 +101,12 @@ export class Capacity {
 
   /** Throws unless there is room. A command that can add far more than its own size says how much. */
   require({ db: { keyspace }, isObeyed }: Client, addedBytes = 0, addedCount = 0): void {
-    if (isObeyed) return;
     const bytes = countedBytes(keyspace.entryBytes, keyspace.blankBytes);
     if (Math.abs(bytes - keyspace.checkedBytes) + addedBytes < RECHECK_BYTES) return;
+    if (isObeyed) {
+      keyspace.checkedBytes = bytes;
+      return void this.abortIfExhausted();
+    }
     const { databases, memory } = this.server;
     const blankBytes = databases.reduce((total, db) => total + db.keyspace.blankBytes, 0);
     if (countedBytes(memory.keyBytes, blankBytes) + addedBytes > CAPACITY.serverBytes) throw SERVER_FULL;

@@ -3,6 +3,7 @@ import type { Socket } from '../../sim/host.ts';
 import { Queue } from '../../sim/queue.ts';
 
 const WRITE_BYTES = 64 * 1024;
+const SHARED_BYTES = 256 * 1024;
 
 /** Replies that the kernel has not taken yet. */
 export class OutputBuffer {
@@ -14,6 +15,8 @@ export class OutputBuffer {
   private newest: Bytes = '';
 
   add(bytes: Bytes): void {
+    // Joined to anything, it would be copied once for each replica or subscriber that gets it.
+    if (bytes.length > SHARED_BYTES && this.newest !== '') this.closeNewest();
     this.sizeBytes += bytes.length;
     this.newest += bytes;
     if (this.newest.length > WRITE_BYTES) this.closeNewest();
