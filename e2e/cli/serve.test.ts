@@ -51,10 +51,11 @@ test.each([
   ['load: shop, rate: 1000, writes: 1, valueSize: 16mb', 'the run stopped at'],
   ['x'.repeat(7_000_000), 'too long to be an action'],
 ])('past a limit it ends with status 2 and the reason (%#)', async (line, reason) => {
-  const { child, act } = await serve();
+  const served = await serve();
+  const { child } = served;
   child.stdin.on('error', () => {});
-  act('pause: m1');
-  act(line);
+  served.act('pause: m1');
+  served.act(line);
   const [complaint, [status]] = await Promise.all([text(child.stderr), once(child, 'exit')]);
   expect([status, complaint]).toEqual([2, expect.stringContaining(reason)]);
 });
