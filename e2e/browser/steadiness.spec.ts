@@ -106,6 +106,17 @@ test('at a million requests a second it says that it is behind, and its controls
   await expect(page.getByText('Too much to simulate')).toBeHidden();
 });
 
+test('a run that outgrows a limit stops and names it, and can be started again', async ({ page, open }) => {
+  const lab = await open();
+  await lab.do({ pause: 'm1' });
+  await lab.do({ hotKey: 'k', rate: 1_000_000 });
+  await expect(page.getByRole('alert')).toContainText(/reached a limit.*requests wait for an answer/s, {
+    timeout: 60_000,
+  });
+  await page.getByRole('button', { name: 'Start again' }).click();
+  await expect(page.getByRole('alert')).toBeHidden();
+});
+
 for (const call of ['advance(86_400_000)', `command('m1', ['BLPOP', 'jobs', 0])`]) {
   test(`Pause and Cancel answer during ${call}`, async ({ page, open }) => {
     const lab = await open();
@@ -160,12 +171,19 @@ test('huge values and replies are shown in part, and the run that holds them can
       timeout: 60_000,
     });
   };
-  await type('SETRANGE big 9999999 x', '10000000');
+  await type('SETBIT k 4294967295 1', '(integer) 0');
+  await type('DEL k', '(integer) 1');
+  await page.getByRole('textbox', { name: 'Command' }).evaluate((field) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData('text/plain', `SET big "${'two words '.repeat(1_000_000)}"`);
+    field.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }));
+  });
+  await type('GET big', 'more bytes not shown');
   await lab.show('keys');
   await page.getByRole('button', { name: 'big', exact: true }).click();
   await expect(page.getByRole('region', { name: 'Contents' })).toContainText('10,000,000 bytes');
   await type('DEBUG POPULATE 100000', 'OK');
-  await type('KEYS *', 'not shown');
+  await type('KEYS *', 'of 100001 not shown');
   expect((await page.locator('body').innerText()).length).toBeLessThan(500_000);
   const digest = await lab.digest();
   await killWorker(page);

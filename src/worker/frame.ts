@@ -17,8 +17,8 @@ export interface Playback {
   isBehind: boolean;
   /** Warming up, replaying or running ahead, and how far that has got. */
   job: { kind: 'loading' | 'replaying' | 'advancing'; share: number } | undefined;
-  /** What the engine threw. */
-  fault: string | undefined;
+  /** What stopped time: a limit that the run has reached, or else what the engine threw. */
+  fault: { text: string; isLimit: boolean } | undefined;
 }
 
 /** A run as it was loaded, and with all that has been done since. It is enough to bring the run back. */

@@ -11,8 +11,7 @@ class Cancelled extends Error {}
 /** The page's calls, run one at a time: how far the long ones have got, and whether the engine has failed. */
 export class Jobs {
   progress: Playback['job'];
-  /** What the engine threw. */
-  fault: string | undefined;
+  fault: Playback['fault'];
   /** It holds until the next call. */
   isCancelled = false;
   /** Calls can change things without time passing. */
@@ -69,7 +68,9 @@ export class Jobs {
   }
 
   noteFault(error: unknown): void {
-    this.fault = error instanceof Error ? (error.stack ?? error.message) : String(error);
+    const isLimit = error instanceof InputError;
+    const { message = String(error), stack = message } = error as Partial<Error>;
+    this.fault = { text: isLimit ? message : stack, isLimit };
     this.onFault();
   }
 }

@@ -65,7 +65,10 @@ test('a probe that throws stops time and says so, and loading again mends it', a
   await session.load(FAILOVER);
   await session.play();
   const { playback } = await session.frame(16, { bad: { probe: 'log', query: {} } });
-  expect(playback).toMatchObject({ state: 'faulted', fault: expect.stringContaining('TypeError') });
+  expect(playback).toMatchObject({
+    state: 'faulted',
+    fault: { text: expect.stringContaining('TypeError'), isLimit: false },
+  });
   await session.restart();
   expect((await session.frame(0, {})).playback).toMatchObject({ state: 'paused', fault: undefined });
 });

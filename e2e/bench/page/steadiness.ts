@@ -85,9 +85,16 @@ export const heavy: Case = () =>
     const jobs = {
       'SETBIT k 4294967295 1': () => type('SETBIT k 4294967295 1'),
       '…opening it in the Keys view': () => openKey('k'),
-      'Setting 10 MB': async () => {
+      'Pasting a value of 10 MB': async () => {
         await type('FLUSHALL');
-        await tab.evaluate(() => window.redscope.command('m1', ['SET', 'big', 'value '.repeat(1_700_000)]));
+        await tab.getByRole('textbox', { name: 'Command' }).evaluate((field) => {
+          const clipboardData = new DataTransfer();
+          clipboardData.setData('text/plain', `SET big "${'two words '.repeat(1_000_000)}"`);
+          field.dispatchEvent(
+            new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }),
+          );
+        });
+        await type('STRLEN big');
       },
       '…getting it': () => type('GET big'),
       '…opening it': () => openKey('big'),

@@ -71,3 +71,10 @@ test.each([
 ])('pattern %s against %s', (pattern, subject, matches) => {
   expect(matchesGlob(pattern, subject)).toBe(matches);
 });
+
+test('a quoted word may be megabytes long', () => {
+  const value = 'some words '.repeat(1_000_000);
+  expect(splitWords(`SET "${value}" '${value}'`).map(({ length }) => length)).toEqual([
+    3, 11_000_000, 11_000_000,
+  ]);
+});

@@ -1,9 +1,7 @@
 import type { Bytes } from '../../sim/bytes.ts';
 
 const SPACE = /[ \t\n\r\v\f]*/y;
-/** Bare characters, then perhaps a quoted stretch, which must end the word. */
-const WORD =
-  /([^ \t\n\r"']*)(?:(?:"((?:[^"\\]|\\[^])*)"|'((?:\\'|[^'\\]|\\(?!'))*)')(?=[ \t\n\r\v\f]|$)|(?=[ \t\n\r]|$))/y;
+const BARE = /[^ \t\n\r"']*/y;
 const ESCAPE = /\\(?:x([\da-fA-F]{2})|([^]))/g;
 const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t', b: '\b', a: '\x07' };
 const ESCAPE_LETTERS = Object.fromEntries(Object.entries(ESCAPED).map(([letter, byte]) => [byte, letter]));
@@ -16,16 +14,33 @@ export function splitWords(line: Bytes): Bytes[] | undefined {
   // A sentinel reads its whole file at each save, and few lines have quotes.
   if (!/["'\v\f]/.test(line)) return line.match(/[^ \t\n\r]+/g) ?? [];
   const words: Bytes[] = [];
-  for (let position = 0; ; position = WORD.lastIndex) {
+  for (let position = 0; ;) {
     SPACE.lastIndex = position;
     SPACE.test(line);
     if (SPACE.lastIndex === line.length) return words;
-    WORD.lastIndex = SPACE.lastIndex;
-    const match = WORD.exec(line);
-    if (!match) return undefined;
-    const [, bare, doubleQuoted = '', singleQuoted = ''] = match;
-    words.push(bare + unescape(doubleQuoted) + singleQuoted.replaceAll("\\'", "'"));
+    BARE.lastIndex = SPACE.lastIndex;
+    let word = BARE.exec(line)?.[0] ?? '';
+    position = BARE.lastIndex;
+    const mark = line[position];
+    if (mark === '"' || mark === "'") {
+      const end = closingQuoteOf(line, position);
+      if (end === undefined || /[^ \t\n\r\v\f]/.test(line.charAt(end + 1))) return undefined;
+      const quoted = line.slice(position + 1, end);
+      word += mark === '"' ? unescape(quoted) : quoted.replaceAll("\\'", "'");
+      position = end + 1;
+    }
+    words.push(word);
   }
+}
+
+/** A regular expression would run out of stack on a value of megabytes. */
+function closingQuoteOf(line: Bytes, opening: number): number | undefined {
+  const mark = line[opening];
+  for (let index = opening + 1; index < line.length; index++) {
+    if (line[index] === mark) return index;
+    if (line[index] === '\\' && (mark === '"' || line[index + 1] === mark)) index++;
+  }
+  return undefined;
 }
 
 function unescape(text: Bytes): Bytes {

@@ -11,7 +11,7 @@ import { useText } from '../text/text.ts';
 import { commandOf, completionsOf, hintFor } from './hints.ts';
 import { commandsIn } from './paste.ts';
 import { CONSOLE_TEXT } from './text.ts';
-import { useTypist } from './typist.ts';
+import { LONGEST_EDITABLE, useTypist } from './typist.ts';
 
 interface CommandLineProps {
   prompt: string;
@@ -72,7 +72,7 @@ export function CommandLine({ prompt, commands, inputRef }: CommandLineProps): R
   };
   const onPaste = (event: ClipboardEvent<HTMLTextAreaElement>): void => {
     const pasted = event.clipboardData.getData('text');
-    if (!/[\r\n]/.test(pasted.trim())) return;
+    if (pasted.length <= LONGEST_EDITABLE && !/[\r\n]/.test(pasted.trim())) return;
     const { selectionStart, selectionEnd } = event.currentTarget;
     event.preventDefault();
     submit(line.slice(0, selectionStart) + pasted + line.slice(selectionEnd));

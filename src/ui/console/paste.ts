@@ -3,8 +3,8 @@ const PROMPT =
   /^(?:(?:(?:redis )?[\w.-]+:\d+|redis(?:-cli)?)(?:\[\d+\])?(?:\([\w ]+\))*>|>(?= )|(?:\[[^\]]*\]|\S*@\S*)?[$#%](?= +(?:\.\/)?redis-cli))\s*(?:\.\/)?/;
 const COMMENT = /^(#|\/\/|```)/;
 /** One space is not enough to tell: `SORT ids GET # GET name` has a # of its own. */
-const TRAILING_COMMENT = /(\s{2,}|\t)(#|\/\/)[^!-~].*$/;
-const QUOTED = /"(?:[^"\\]|\\[^])*"|'(?:\\'|[^'])*'/g;
+const TRAILING_COMMENT = /(\s\s|\t)(#|\/\/)[^!-~].*$/;
+const QUOTED = /"[^"\\]*(?:\\[^][^"\\]*)*"|'[^'\\]*(?:\\'?[^'\\]*)*'/g;
 
 export function hasOpenQuote(line: string): boolean {
   return /["']/.test(line.replace(QUOTED, ''));

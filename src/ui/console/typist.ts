@@ -9,6 +9,8 @@ import { helpOn } from './hints.ts';
 import { hasOpenQuote } from './paste.ts';
 import type { ConsoleText } from './text.ts';
 
+/** A text field takes seconds to lay out megabytes, so a longer line is sent as it is pasted, and is not recalled. */
+export const LONGEST_EDITABLE = 20_000;
 const CLIENT = 'console';
 const KEPT = { history: 500, notes: 100 };
 /** These are sent as `cli` actions, which the timeline marks and the narration tells. */
@@ -82,7 +84,9 @@ class Typist {
   /** With nothing queued, a line goes at once: that is how one looks round during a reshard. */
   submit(lines: readonly string[]): void {
     const { history, queue } = this.store.getState();
-    const fresh = lines.filter((line, index) => line !== (lines[index - 1] ?? history.at(-1)));
+    const fresh = lines.filter(
+      (line, index) => line.length <= LONGEST_EDITABLE && line !== (lines[index - 1] ?? history.at(-1)),
+    );
     if (queue.length === 0) this.blockedAtMs = undefined;
     this.store.setState({
       history: [...history, ...fresh].slice(-KEPT.history),
@@ -159,7 +163,7 @@ class Typist {
   private note(line: string, kind: Note['kind'], text: string): void {
     const afterId = this.lastId;
     const added: Note[] = [
-      { afterId, kind: 'input', text: (this.around?.prompt ?? '') + line },
+      { afterId, kind: 'input', text: (this.around?.prompt ?? '') + line.slice(0, LONGEST_EDITABLE) },
       { afterId, kind, text },
     ];
     this.store.setState(({ notes }) => ({ notes: [...notes, ...added].slice(-KEPT.notes) }));
