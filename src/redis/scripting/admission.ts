@@ -3,7 +3,7 @@ import { type Command, Flag } from '../commands/command.ts';
 import { Eviction } from '../eviction/eviction.ts';
 import { ReplyError } from '../protocol/reply.ts';
 import type { Client } from '../server/client.ts';
-import { ask } from './script-commands.ts';
+import { askGate } from './script-session.ts';
 import type { ScriptFlagName, ScriptFlags } from './shebang.ts';
 
 /**
@@ -11,7 +11,7 @@ import type { ScriptFlagName, ScriptFlags } from './shebang.ts';
  * script inside EXEC, where an earlier command may have changed the answer.
  */
 export function admitScript(caller: Client, command: Command, args: Bytes[], flags: ScriptFlags): void {
-  const masterDown = ask('masterDown', caller, command, args, 0);
+  const masterDown = askGate('masterDown', caller, command, args, 0);
   if (!flags) {
     if (masterDown) throw masterDown;
     return;
@@ -34,13 +34,13 @@ function admitWriter(
   args: Bytes[],
   flags: ReadonlySet<ScriptFlagName>,
 ): void {
-  if (ask('readOnly', caller, command, args, Flag.write)) {
+  if (askGate('readOnly', caller, command, args, Flag.write)) {
     throw new ReplyError('READONLY Can not run script with write flag on readonly replica');
   }
   if (command.flags & Flag.readonly) {
     throw new ReplyError('ERR Can not execute a script with write flag using *_ro command.');
   }
-  const tooFewReplicas = ask('minReplicas', caller, command, args, Flag.write);
+  const tooFewReplicas = askGate('minReplicas', caller, command, args, Flag.write);
   if (tooFewReplicas) throw tooFewReplicas;
   if (caller.server.part(Eviction).isOutOfMemory && !flags.has('allow-oom') && !caller.isObeyed) {
     throw new ReplyError(

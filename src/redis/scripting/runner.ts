@@ -7,7 +7,7 @@ import type { Client, Wait } from '../server/client.ts';
 import { POSTPONED, type Verdict } from '../server/gates.ts';
 import type { Server } from '../server/server.ts';
 import type { Dialect, Interpreter } from './lua/interpreter.ts';
-import type { ScriptCommands } from './script-commands.ts';
+import type { ScriptSession } from './script-session.ts';
 
 const SLICE_NS = MILLISECOND;
 /** Replaying an AOF cannot wait for a script, so there it gets this long, once. */
@@ -21,7 +21,7 @@ export interface Script {
   readonly name: string;
   readonly caller: Client;
   readonly args: Bytes[];
-  readonly commands: ScriptCommands;
+  readonly session: ScriptSession;
   readonly interpreter: Interpreter;
 }
 
@@ -91,7 +91,7 @@ export class Runner {
         'UNKILLABLE The busy script was sent by a master instance in the context of replication and cannot be killed.',
       );
     }
-    if (run.commands.hasWritten) {
+    if (run.session.hasWritten) {
       throw new ReplyError(
         'UNKILLABLE Sorry the script already executed write commands against the dataset. You can either ' +
           'wait the script termination or kill the server in a hard way using the SHUTDOWN NOSAVE command.',

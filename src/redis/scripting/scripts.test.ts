@@ -28,6 +28,16 @@ test('every byte passes through a script unchanged', async () => {
   expect(redis.run(['EVAL', script, '1', '\0key', bytes])).toBe(bytes);
 });
 
+test('a table that the collector has passed while it was being filled keeps its strings', async () => {
+  const redis = await freshRedis().loadLua();
+  const items = Array.from({ length: 3000 }, (_, index) => `item ${index}`);
+  redis.run(['RPUSH', 'list', ...items]);
+  redis.run(`EVAL "collectgarbage('setpause', 100)" 0`);
+  const script =
+    "local all = redis.call('lrange', 'list', 0, -1) for i = 1, 3e4 do local s = 'x' .. i end return all";
+  for (let round = 0; round < 3; round++) expect(redis.run(['EVAL', script, '0'])).toEqual(items);
+});
+
 test('a script is cached by its SHA-1 until SCRIPT FLUSH', async () => {
   const redis = await freshRedis().loadLua();
   const sha = 'e0e1f9fabfc9d4800c877a703b823ac0578ff8db';

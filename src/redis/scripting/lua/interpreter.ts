@@ -1,9 +1,9 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import { type Reply, ReplyError } from '../../protocol/reply.ts';
-import type { ScriptCommands } from '../script-commands.ts';
+import type { ScriptSession } from '../script-session.ts';
 import { failureOf, placeOf } from './failure.ts';
 import { replyFrom } from './from-lua.ts';
-import { Outcome, REGISTRY, Type } from './layout.ts';
+import { Outcome, Type } from './layout.ts';
 import type { LuaMachine } from './machine.ts';
 import { LONGEST_STRETCH_NS, LuaCost } from './meter.ts';
 import { EVAL_ONLY_API, type LuaHost, REDIS_API } from './redis-api.ts';
@@ -27,7 +27,7 @@ export type Dialect = 'eval' | 'function';
 interface Running {
   lua: Stack;
   name: string;
-  commands: ScriptCommands;
+  session: ScriptSession;
   hasStarted: boolean;
 }
 
@@ -100,7 +100,7 @@ export class Interpreter {
   }
 
   /** Sets a script or function up for `advance`. */
-  prepare(reference: number, name: string, keys: Bytes[], values: Bytes[], commands: ScriptCommands): void {
+  prepare(reference: number, name: string, keys: Bytes[], values: Bytes[], session: ScriptSession): void {
     const main = this.enter(Infinity);
     // Nothing would catch a failure to allocate these.
     if (!this.state.hasRoomFor(totalBytes(keys) + totalBytes(values))) {
@@ -108,7 +108,7 @@ export class Interpreter {
     }
     const lua = this.state.threads.borrow();
     this.state.meter.add(LuaCost.run);
-    lua.getItem(REGISTRY, reference);
+    this.state.pushKept(lua, reference);
     pushArray(lua, keys, 2);
     pushArray(lua, values, 2);
     if (this.dialect === 'eval') {
@@ -116,8 +116,8 @@ export class Interpreter {
       main.setField(GLOBALS_INDEX, 'ARGV');
       main.setField(GLOBALS_INDEX, 'KEYS');
     }
-    this.host.commands = commands;
-    this.running = { lua, name, commands, hasStarted: false };
+    this.host.session = session;
+    this.running = { lua, name, session, hasStarted: false };
   }
 
   /** Runs until the script ends or has done about that much work. Undefined means that it goes on. */
@@ -169,13 +169,13 @@ export class Interpreter {
     this.state.main.setField(GLOBALS_METATABLE_INDEX, '__index');
   }
 
-  private replyFor({ lua, name, commands }: Running, outcome: number): Reply {
+  private replyFor({ lua, name, session }: Running, outcome: number): Reply {
     const { meter } = this.state;
     if (outcome === Outcome.returned) {
       if (lua.size === 0) return null;
       lua.resize(1);
       meter.startSlice(LONGEST_STRETCH_NS);
-      return replyFrom(lua, commands.client.protocol);
+      return replyFrom(lua, session.client.protocol);
     }
     if (meter.isOverrun) return new ReplyError(`ERR ${OVERRUN_MESSAGE}${placeOf(lua, name)}`);
     if (outcome === Outcome.failed) return failureOf(lua, placeOf(lua, name));
@@ -185,7 +185,7 @@ export class Interpreter {
 
   private finish(reply: Reply): Reply {
     this.state.threads.giveBack((this.running as Running).lua);
-    this.running = this.host.commands = undefined;
+    this.running = this.host.session = undefined;
     this.tidyUp();
     return reply;
   }

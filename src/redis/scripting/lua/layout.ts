@@ -18,7 +18,10 @@ export const ThreadField = {
 
 export const FrameField = { base: 0, callee: 4, top: 8, size: 24 } as const;
 export const ClosureField = { upvalueCount: 7, nativeFunction: 16, upvalues: 24 } as const;
-export const StringField = { length: 12, bytes: 16 } as const;
+export const StringField = { hash: 8, length: 12, bytes: 16 } as const;
+export const TableField = { marks: 5, logNodeCount: 7, array: 12, nodes: 16, arrayLength: 28 } as const;
+/** An entry of a table's hash part. It starts with its value. */
+export const NodeField = { key: 16, keyType: 24, next: 28, size: 32 } as const;
 export const UserdataField = { marks: 5, bytes: 24 } as const;
 export const DebugField = { what: 12, source: 16, line: 20, size: 100 } as const;
 
@@ -26,6 +29,7 @@ export const DebugField = { what: 12, source: 16, line: 20, size: 100 } as const
 export const SLOT_BYTES = 16;
 export const SLOT_TYPE = 8;
 export const INSTRUCTION_BYTES = 4;
+export const BLACK_MARK = 4;
 export const FINALIZED_MARK = 8;
 
 export const Type = {

@@ -5,7 +5,7 @@ import type { LogLevel } from '../../../sim/host.ts';
 import { formatDouble } from '../../protocol/doubles.ts';
 import { ReplyError } from '../../protocol/reply.ts';
 import { type Server, VERSION } from '../../server/server.ts';
-import type { ScriptCommands } from '../script-commands.ts';
+import type { ScriptSession } from '../script-session.ts';
 import { terminated, truncated } from './arguments.ts';
 import { Type } from './layout.ts';
 import type { Rand48 } from './libraries/random.ts';
@@ -26,7 +26,7 @@ export interface LuaHost {
   readonly server: Pick<Server, 'log'>;
   readonly random: Rand48;
   /** While a script or a function runs. */
-  commands?: ScriptCommands;
+  session?: ScriptSession;
   /** While a library loads: what it has registered so far. */
   registrations?: Registration[];
 }
@@ -41,8 +41,8 @@ export function refuse(lua: Stack, problem: string): never {
   lua.raise();
 }
 
-function commandsOf(lua: Stack): ScriptCommands {
-  return lua.state.host.commands ?? refuse(lua, 'This can only be called inside a script invocation');
+function sessionOf(lua: Stack): ScriptSession {
+  return lua.state.host.session ?? refuse(lua, 'This can only be called inside a script invocation');
 }
 
 /** The command line on the stack, or what is wrong with it. */
@@ -61,8 +61,8 @@ function commandArguments(lua: Stack): Bytes[] | string {
 function calling(raisesErrors: boolean): HostFunction {
   return (lua) => {
     const { meter } = lua.state;
-    const commands = commandsOf(lua);
-    const { client } = commands;
+    const session = sessionOf(lua);
+    const { client } = session;
     const args = commandArguments(lua);
     lua.resize(0);
     if (typeof args === 'string') {
@@ -71,7 +71,7 @@ function calling(raisesErrors: boolean): HostFunction {
     }
     client.work(meter.collect());
     const startNs = client.clockNs;
-    const reply = commands.call(args);
+    const reply = session.call(args);
     meter.addPaid(Math.min(client.clockNs - startNs, MOST_COUNTED_PER_COMMAND_NS));
     pushReply(lua, reply, client.protocol);
     return raisesErrors && reply instanceof ReplyError ? lua.raise() : 1;
@@ -112,12 +112,12 @@ export const REDIS_API: Fields = {
   pcall: calling(false),
   setresp(lua) {
     const version = onlyNumber(lua, 'setresp');
-    commandsOf(lua).client.protocol =
+    sessionOf(lua).client.protocol =
       version === 2 || version === 3 ? version : refuse(lua, 'RESP version must be 2 or 3.');
     return 0;
   },
   set_repl(lua) {
-    commandsOf(lua).client.audience =
+    sessionOf(lua).client.audience =
       AUDIENCES[onlyNumber(lua, 'set_repl')] ??
       refuse(lua, 'Invalid replication flags. Use REPL_AOF, REPL_REPLICA, REPL_ALL or REPL_NONE.');
     return 0;
@@ -142,7 +142,7 @@ export const REDIS_API: Fields = {
     const args = commandArguments(lua);
     if (typeof args === 'string') refuse(lua, args);
     lua.pushBoolean(
-      commandsOf(lua).isPermitted(args) ?? refuse(lua, 'Invalid command passed to redis.acl_check_cmd()'),
+      sessionOf(lua).isPermitted(args) ?? refuse(lua, 'Invalid command passed to redis.acl_check_cmd()'),
     );
     return 1;
   },

@@ -95,7 +95,11 @@ export class Slots {
 
   /** Pops the top value into that place. */
   replace(index: number): void {
-    this.copySlot(this.addressOf(-1), this.addressOf(index));
+    this.popInto(this.addressOf(index));
+  }
+
+  popInto(address: number): void {
+    this.copySlot(this.addressOf(-1), address);
     this.pop();
   }
 
@@ -116,7 +120,10 @@ export class Slots {
 
   private copySlot(from: number, to: number): void {
     const { words } = this.wasm;
-    for (let offset = 0; offset <= SLOT_TYPE; offset += 4)
-      words[(to + offset) >> 2] = words[(from + offset) >> 2];
+    const source = from >> 2;
+    const target = to >> 2;
+    words[target] = words[source];
+    words[target + 1] = words[source + 1];
+    words[target + 2] = words[source + 2];
   }
 }

@@ -1,7 +1,8 @@
 import type { Bytes } from '../../../sim/bytes.ts';
-import { ClosureField, FrameField, REGISTRY, SLOT_BYTES, ThreadField, Type } from './layout.ts';
+import { ClosureField, FrameField, SLOT_BYTES, SLOT_TYPE, ThreadField, Type } from './layout.ts';
 import { Slots } from './slots.ts';
 import type { LuaState } from './state.ts';
+import { fieldCell, isMarked, itemCell } from './table-cells.ts';
 
 /** Takes its arguments from the stack, pushes its results, and returns how many there are. */
 export type HostFunction = (lua: Stack) => number;
@@ -75,26 +76,37 @@ export class Stack extends Slots {
 
   /** Pushes the field and returns its type. */
   getField(table: number, name: string): number {
-    this.pushName(name);
-    this.wasm.c.lua_rawget(this.thread, belowPush(table));
+    const cell = fieldCell(this.wasm, this.pointer(table), this.state.pinned(name));
+    if (cell === 0) this.pushNil();
+    else this.pushFrom(cell);
     return this.type(-1);
   }
 
   getItem(table: number, position: number): number {
-    this.wasm.c.lua_rawgeti(this.thread, table, position);
+    const cell = itemCell(this.wasm, this.pointer(table), position);
+    if (cell === 0) this.wasm.c.lua_rawgeti(this.thread, table, position);
+    else this.pushFrom(cell);
     return this.type(-1);
   }
 
   /** Pops the value. */
   setField(table: number, name: string): void {
+    const { wasm } = this;
+    const cell = fieldCell(wasm, this.pointer(table), this.state.pinned(name));
+    // A metatable remembers which of its fields are nil, so only Lua may fill one.
+    if (cell !== 0 && wasm.wordAt(cell + SLOT_TYPE) !== Type.nil && !isMarked(wasm, this.pointer(table)))
+      return this.popInto(cell);
     this.pushName(name);
     this.pushCopy(-2);
-    this.setPair(belowPush(belowPush(table)));
+    this.setPair(table < 0 ? table - 2 : table);
     this.pop();
   }
 
   setItem(table: number, position: number): void {
-    this.wasm.c.lua_rawseti(this.thread, table, position);
+    const { wasm } = this;
+    const cell = itemCell(wasm, this.pointer(table), position);
+    if (cell === 0 || isMarked(wasm, this.pointer(table))) wasm.c.lua_rawseti(this.thread, table, position);
+    else this.popInto(cell);
   }
 
   /** Pops a key and a value. */
@@ -104,7 +116,8 @@ export class Stack extends Slots {
 
   /** Fills the table at the top. */
   define(fields: Fields): void {
-    for (const [name, value] of Object.entries(fields)) {
+    for (const name in fields) {
+      const value = fields[name];
       if (typeof value === 'function') this.pushFunction(value);
       else if (typeof value === 'string') this.pushString(value);
       else this.pushNumber(value);
@@ -161,9 +174,4 @@ export class Stack extends Slots {
     this.pushString(this.string(-1) + message);
     this.raise();
   }
-}
-
-/** The same place after one more push. */
-function belowPush(index: number): number {
-  return index < 0 && index > REGISTRY ? index - 1 : index;
 }

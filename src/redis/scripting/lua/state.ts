@@ -48,6 +48,10 @@ export class LuaState {
     return lua.wasm.c.luaL_ref(lua.thread, REGISTRY);
   }
 
+  pushKept(lua: Stack, reference: number): void {
+    lua.wasm.c.lua_rawgeti(lua.thread, REGISTRY, reference);
+  }
+
   release(reference: number): void {
     this.machine.wasm.c.luaL_unref(this.main.thread, REGISTRY, reference);
   }

@@ -4,6 +4,8 @@ import { type Bytes, fromArray } from '../../../sim/bytes.ts';
 const LARGEST_HEAP_BYTES = 2 ** 30;
 const PAGE_BYTES = 2 ** 16;
 const SCRATCH_BYTES = 4096;
+/** By length, room for a short string's bytes: a view of the heap takes longer to make than the string. */
+const SHORT_CODES = Array.from({ length: 65 }, (_, length) => Array.from({ length }, () => 0));
 /** How C's longjmp, and so a Lua error, travels through the JavaScript frames in its way. */
 const LONG_JUMP = Symbol('longjmp');
 
@@ -34,9 +36,12 @@ const CALLBACK_ADAPTER = Uint8Array.of(
   7, 13, 3, 1, 48, 0, 0, 1, 49, 0, 1, 1, 50, 0, 2,
 );
 
-/** Node 20 can crash once it has inlined a call into WebAssembly, which it cannot do through a proxy. */
+/**
+ * Node 20 can crash once it has inlined a call into WebAssembly, which it cannot do through a proxy.
+ * Naming the absent trap saves each call a search for it.
+ */
 function uninlined(target: CFunction): CFunction {
-  return new Proxy(target, {});
+  return new Proxy(target, { apply: undefined });
 }
 
 /** One running copy of the Lua library: its C functions and its memory. It is given no files, clock or I/O. */
@@ -84,7 +89,11 @@ export class LuaWasm {
   }
 
   read(address: number, length: number): Bytes {
-    return fromArray(this.bytes.subarray(address, address + length));
+    const { bytes } = this;
+    if (length >= SHORT_CODES.length) return fromArray(bytes.subarray(address, address + length));
+    const codes = SHORT_CODES[length];
+    for (let index = 0; index < length; index++) codes[index] = bytes[address + index];
+    return String.fromCharCode(...codes);
   }
 
   readTerminated(address: number): Bytes {

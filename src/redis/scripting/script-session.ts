@@ -19,7 +19,7 @@ const READ_ONLY = new ReplyError('ERR Write commands are not allowed from read-o
 const CROSS_SLOT = new ReplyError('ERR Script attempted to access keys that do not hash to the same slot');
 
 /** The commands that one run of a script sends, and the rules that they must pass. */
-export class ScriptCommands {
+export class ScriptSession {
   readonly client: Client;
   /** From its first write on, a script may be neither refused nor killed: it would be left half done. */
   hasWritten = false;
@@ -64,12 +64,12 @@ export class ScriptCommands {
     const { client, caller } = this;
     if (!command.takes(args.length) || !command.run) return WRONG_ARITY;
     if (command.flags & Flag.noscript && !client.server.part(Runner).allows(command)) return NOT_ALLOWED;
-    if (ask('masterDown', caller, command, args)) return STALE;
-    const refusal = ask('acl', client, command, args) ?? this.writeRefusalOf(command, args);
+    if (askGate('masterDown', caller, command, args)) return STALE;
+    const refusal = askGate('acl', client, command, args) ?? this.writeRefusalOf(command, args);
     if (refusal) return refusal;
     if (command.flags & Flag.write) this.hasWritten = true;
     if (client.server.mode !== 'cluster' || caller.isObeyed) return undefined;
-    return ask('cluster', client, command, args) ?? this.slotRefusalOf(command, args);
+    return askGate('cluster', client, command, args) ?? this.slotRefusalOf(command, args);
   }
 
   private writeRefusalOf(command: Command, args: Bytes[]): ReplyError | undefined {
@@ -80,8 +80,8 @@ export class ScriptCommands {
     }
     if (this.hasWritten || !(command.flags & (Flag.write | Flag.denyoom))) return undefined;
     return (
-      ask('readOnly', caller, command, args) ??
-      ask('minReplicas', caller, command, args) ??
+      askGate('readOnly', caller, command, args) ??
+      askGate('minReplicas', caller, command, args) ??
       (this.isOutOfMemory && command.flags & Flag.denyoom ? OUT_OF_MEMORY : undefined)
     );
   }
@@ -96,7 +96,7 @@ export class ScriptCommands {
 }
 
 /** None of the gates that scripts pass postpones a command. */
-export function ask(
+export function askGate(
   name: GateName,
   client: Client,
   command: Command,
