@@ -49,7 +49,7 @@ const LINES = {
     XRANGE stream % + COUNT 10, XREVRANGE stream % - COUNT 10, XREAD COUNT 10 STREAMS stream %
     XCLAIM stream busy me 0 %-1, XAUTOCLAIM stream busy me 0 % COUNT 10`,
   N: `
-    KEYS key:*9, BITCOUNT text, BITPOS blank 1, BITOP XOR out text blank, LCS text n:% LEN
+    KEYS key:*9, BITCOUNT text, BITPOS blank 1, BITOP XOR out text blank, LCS text n:%
     HGETALL hash, HKEYS hash, HVALS hash, DUMP hash, RESTORE hash
     LINDEX list MID, LSET list MID value, LPOS list absent, LREM list 0 absent, LINSERT list BEFORE absent x
     SMEMBERS set, SINTER set other, SINTERCARD 2 set other, SINTERSTORE out set other, SUNION set other

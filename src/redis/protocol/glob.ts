@@ -1,6 +1,7 @@
 import type { Bytes } from '../../sim/bytes.ts';
 
 const MISMATCH = -1;
+const [STAR, QUESTION_MARK, BRACKET, BACKSLASH] = Array.from('*?[\\', (mark) => mark.charCodeAt(0));
 
 /** Redis's patterns: `*`, `?`, `[a-c]`, `[^a]` and `\` to escape. */
 export function matchesGlob(pattern: Bytes, subject: Bytes): boolean {
@@ -10,13 +11,13 @@ export function matchesGlob(pattern: Bytes, subject: Bytes): boolean {
   let starReach = 0;
   let at = 0;
   for (let index = 0; index < subject.length;) {
-    if (pattern[at] === '*') {
+    if (at < pattern.length && pattern.charCodeAt(at) === STAR) {
       afterStar = ++at;
       starReach = index;
       if (at === pattern.length) return true;
       continue;
     }
-    at = at < pattern.length ? matchOne(pattern, at, subject[index++]) : MISMATCH;
+    at = at < pattern.length ? matchOne(pattern, at, subject.charCodeAt(index++)) : MISMATCH;
     if (at !== MISMATCH) continue;
     if (afterStar === MISMATCH) return false;
     at = afterStar;
@@ -27,11 +28,12 @@ export function matchesGlob(pattern: Bytes, subject: Bytes): boolean {
 }
 
 /** Where the pattern goes on, if its element at `at` takes this byte. */
-function matchOne(pattern: Bytes, at: number, byte: string): number {
-  if (pattern[at] === '?') return at + 1;
-  if (pattern[at] === '[') return matchClass(pattern, at + 1, byte);
-  if (pattern[at] === '\\' && at + 1 < pattern.length) at++;
-  return pattern[at] === byte ? at + 1 : MISMATCH;
+function matchOne(pattern: Bytes, at: number, byte: number): number {
+  const mark = pattern.charCodeAt(at);
+  if (mark === QUESTION_MARK) return at + 1;
+  if (mark === BRACKET) return matchClass(pattern, at + 1, String.fromCharCode(byte));
+  if (mark === BACKSLASH && at + 1 < pattern.length) at++;
+  return pattern.charCodeAt(at) === byte ? at + 1 : MISMATCH;
 }
 
 function matchClass(pattern: Bytes, at: number, byte: string): number {

@@ -14,7 +14,7 @@ export const EMPTY_LISTPACK_BYTES = 7;
 /** jemalloc rounds a request up: in steps of 8 to 64 bytes, then four sizes to each doubling. */
 export function allocated(requestedBytes: number): number {
   if (requestedBytes <= 64) return requestedBytes <= 8 ? 8 : (requestedBytes + 7) & ~7;
-  const step = 2 ** (29 - Math.clz32(requestedBytes - 1));
+  const step = 1 << (29 - Math.clz32(requestedBytes - 1));
   return Math.ceil(requestedBytes / step) * step;
 }
 
@@ -31,7 +31,8 @@ export function stringBytes(length: number): number {
 export function stringCapacity(length: number, isGrowing = false): number {
   const headerBytes = Math.max(stringHeaderBytes(length), isGrowing ? 3 : 1);
   if (headerBytes === 1) return length;
-  return Math.min(allocated(headerBytes + length + 1) - headerBytes - 1, 256 ** ((headerBytes - 1) / 2) - 1);
+  const longest = headerBytes === 3 ? 0xff : headerBytes === 5 ? 0xffff : Infinity;
+  return Math.min(allocated(headerBytes + length + 1) - headerBytes - 1, longest);
 }
 
 /** A string value: an integer lives in the object, and short text in the same allocation. */
@@ -51,7 +52,7 @@ export function embeddedStringBytes(length: number): number {
 
 /** The bucket array of a hash table that has grown to hold that many entries. */
 export function bucketBytes(entryCount: number): number {
-  return entryCount === 0 ? 0 : Math.max(4, 2 ** (32 - Math.clz32(entryCount - 1))) * POINTER_BYTES;
+  return entryCount === 0 ? 0 : Math.max(4, 1 << (32 - Math.clz32(entryCount - 1))) * POINTER_BYTES;
 }
 
 /** What one element adds to a listpack: its own encoding, and its length again for walking backwards. */
@@ -60,7 +61,11 @@ export function listpackEntryBytes(element: Bytes): number {
   if (integer !== undefined) return listpackIntegerBytes(integer);
   const { length } = element;
   const bytes = length + (length < 64 ? 1 : length < 4096 ? 2 : 5);
-  return bytes + (bytes < 128 ? 1 : bytes < 16383 ? 2 : bytes < 2097151 ? 3 : bytes < 268435455 ? 4 : 5);
+  return bytes + backLengthBytes(bytes);
+}
+
+export function backLengthBytes(bytes: number): number {
+  return bytes < 128 ? 1 : bytes < 16383 ? 2 : bytes < 2097151 ? 3 : bytes < 268435455 ? 4 : 5;
 }
 
 export function listpackIntegerBytes(integer: Int64): number {

@@ -51,6 +51,11 @@ export class Dict<V> {
     return index === ABSENT;
   }
 
+  /** Makes room for that many entries in all, which spares the table each doubling on the way. */
+  reserve(count: number): void {
+    if (count * 4 > this.table.length && count > LARGEST_WITHOUT_TABLE) this.resize(count);
+  }
+
   /** For a key known to be absent. */
   add(key: Bytes, value: V): void {
     const size = this.keys.push(key);
@@ -60,32 +65,20 @@ export class Dict<V> {
   }
 
   delete(key: Bytes): boolean {
-    const index = this.indexOf(key);
-    if (index !== ABSENT) this.deleteAt(index);
+    const index = this.unlinkKey(key);
+    if (index !== ABSENT) this.fillHole(index);
     return index !== ABSENT;
   }
 
   deleteAt(index: number): void {
-    const { keys, values, table } = this;
-    const last = keys.length - 1;
-    if (table !== NO_TABLE) {
-      this.unlink(this.bucketOf(keys[index], hashOf(keys[index])));
-      if (index !== last) table[this.bucketOf(keys[last], hashOf(keys[last])) + 1] = index + 1;
-    }
-    keys[index] = keys[last];
-    values[index] = values[last];
-    keys.pop();
-    values.pop();
-    if (last * 32 < table.length) this.resize();
+    this.delete(this.keys[index]);
   }
 
   /** Keeps the order of the rest, in time linear in the size: for Redis's small, ordered encodings. */
   deleteInOrderAt(index: number): void {
     const { table } = this;
-    if (table !== NO_TABLE) {
-      this.unlink(this.bucketOf(this.keys[index], hashOf(this.keys[index])));
-      for (let cell = 1; cell < table.length; cell += 2) if (table[cell] > index) table[cell]--;
-    }
+    this.unlinkKey(this.keys[index]);
+    for (let cell = 1; cell < table.length; cell += 2) if (table[cell] > index) table[cell]--;
     this.keys.splice(index, 1);
     this.values.splice(index, 1);
   }
@@ -141,6 +134,27 @@ export class Dict<V> {
     table[bucket + 1] = indexPlusOne;
   }
 
+  /** Takes the key out of the table, and returns its index. */
+  private unlinkKey(key: Bytes): number {
+    if (this.table === NO_TABLE) return this.keys.indexOf(key);
+    const bucket = this.bucketOf(key, hashOf(key));
+    const index = this.table[bucket + 1] - 1;
+    if (index !== ABSENT) this.unlink(bucket);
+    return index;
+  }
+
+  private fillHole(index: number): void {
+    const { keys, values, table } = this;
+    const last = keys.length - 1;
+    if (table !== NO_TABLE && index !== last)
+      table[this.bucketOf(keys[last], hashOf(keys[last])) + 1] = index + 1;
+    keys[index] = keys[last];
+    values[index] = values[last];
+    keys.pop();
+    values.pop();
+    if (last * 32 < table.length) this.resize();
+  }
+
   /** Closes the gap by pulling later buckets back, so that deletions leave no tombstones. */
   private unlink(hole: number): void {
     const { table } = this;
@@ -155,13 +169,13 @@ export class Dict<V> {
     table[hole + 1] = 0;
   }
 
-  private resize(): void {
+  private resize(count = this.size): void {
     const { keys, table: old } = this;
-    if (keys.length <= LARGEST_WITHOUT_TABLE) {
+    if (count <= LARGEST_WITHOUT_TABLE) {
       this.table = NO_TABLE;
       return;
     }
-    this.table = new Int32Array(4 << (32 - Math.clz32(keys.length)));
+    this.table = new Int32Array(4 << (32 - Math.clz32(count)));
     let linked = 0;
     for (let bucket = 0; bucket < old.length; bucket += 2) {
       if (old[bucket + 1] === 0) continue;

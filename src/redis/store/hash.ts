@@ -44,6 +44,14 @@ export class Hash implements Container {
     return this.dict.get(field);
   }
 
+  /** Each field, and then its value. */
+  fieldsAndValues(): Bytes[] {
+    const { keys, values } = this.dict;
+    const items: Bytes[] = [];
+    for (let index = 0; index < keys.length; index++) items.push(keys[index], values[index]);
+    return items;
+  }
+
   /** Returns true when the field is new. */
   set(field: Bytes, value: Bytes, limits: HashLimits): boolean {
     const { dict } = this;
@@ -75,8 +83,9 @@ export class Hash implements Container {
     return true;
   }
 
-  /** Leaves the listpack ahead of time when that many fields are about to be set. */
+  /** Makes room, and leaves the listpack ahead of time, when that many fields are about to be set. */
   expect(count: number, limits: HashLimits): void {
+    this.dict.reserve(count);
     if (!this.table && count > limits['hash-max-listpack-entries'])
       this.convertToTable(Math.max(count, this.length));
   }

@@ -113,11 +113,11 @@ export class MemberSet implements Container {
     return member;
   }
 
-  /** Leaves a small encoding ahead of time when that many members are about to be added. */
+  /** Makes room, and leaves a small encoding ahead of time, when that many members are about to be added. */
   expect(count: number, limits: SetLimits): void {
-    if (this.encoding === 'hashtable') return;
-    if (count > limits[this.dict ? 'set-max-listpack-entries' : 'set-max-intset-entries'])
-      this.convert('hashtable', count);
+    const most = limits[this.dict ? 'set-max-listpack-entries' : 'set-max-intset-entries'];
+    if (this.encoding !== 'hashtable' && count > most) this.convert('hashtable', count);
+    this.dict?.reserve(count);
   }
 
   copy(): MemberSet {

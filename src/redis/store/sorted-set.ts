@@ -139,6 +139,7 @@ export class SortedSet implements Container {
   private copyAs(encoding: SortedSet['encoding']): SortedSet {
     const copy = new SortedSet(this.limits, encoding);
     copy.table = new TableSize(this.length);
+    copy.scores.reserve(this.length);
     this.forEach((member, score) => copy.insert(member, score));
     return copy;
   }

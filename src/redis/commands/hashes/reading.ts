@@ -37,10 +37,7 @@ function getMany(client: Client, args: Bytes[]): Reply {
 }
 
 function getAll(client: Client, args: Bytes[]): Reply {
-  const { fields, values } = readWholeHash(client, args) ?? { fields: [], values: [] };
-  const items: Bytes[] = [];
-  for (let index = 0; index < fields.length; index++) items.push(fields[index], values[index]);
-  return new MapReply(items);
+  return new MapReply(readWholeHash(client, args)?.fieldsAndValues() ?? []);
 }
 
 const READ = [key(1, 'RO access')];

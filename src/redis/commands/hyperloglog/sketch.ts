@@ -1,6 +1,7 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import { INT64_MIN, type Int64, toInt64 } from '../../protocol/numbers.ts';
 import { MutableString, type StringValue } from '../../store/mutable-string.ts';
+import { byteAt } from '../bitmaps/bits.ts';
 import { estimate, observe, REGISTER_COUNT } from './estimate.ts';
 import {
   DENSE,
@@ -27,9 +28,9 @@ export class Sketch {
   constructor(readonly value = new MutableString(EMPTY)) {}
 
   static recognises(value: StringValue): boolean {
-    const start = value.slice(0, ENCODING_AT + 1);
-    if (value.length < HEADER_BYTES || !start.startsWith(MAGIC)) return false;
-    const encoding = start.charCodeAt(ENCODING_AT);
+    if (value.length < HEADER_BYTES) return false;
+    for (let at = 0; at < MAGIC.length; at++) if (byteAt(value, at) !== MAGIC.charCodeAt(at)) return false;
+    const encoding = byteAt(value, ENCODING_AT);
     return encoding === SPARSE || (encoding === DENSE && value.length === DENSE_BYTES);
   }
 

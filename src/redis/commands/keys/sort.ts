@@ -54,10 +54,12 @@ function compare<T extends number | Bytes>(a: T, b: T): number {
 
 function sorted(client: Client, elements: readonly Bytes[], options: SortOptions): Bytes[] {
   const { by, isAlphabetic, destination } = options;
-  const weights = by === undefined ? elements : elements.map((element) => lookUp(client.db, by, element));
+  const weights: readonly (Bytes | null)[] =
+    by === undefined ? elements : elements.map((element) => lookUp(client.db, by, element));
   // A missing weight comes before an empty one.
+  const mark = weights.includes(null) ? '.' : '';
   const textOf = (weight: Bytes | null): Bytes =>
-    weight === null ? '' : `.${destination === undefined ? upToZero(weight) : weight}`;
+    weight === null ? '' : mark + (destination === undefined ? upToZero(weight) : weight);
   const ranks = weights.map<number | Bytes>(isAlphabetic ? textOf : scoreOf);
   const direction = options.isDescending ? -1 : 1;
   const { length } = elements;

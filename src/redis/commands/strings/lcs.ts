@@ -7,14 +7,12 @@ import { integerArgument } from '../arguments.ts';
 import type { CommandSpec } from '../command.ts';
 import { SYNTAX_ERROR } from '../errors.ts';
 import { keyRange } from '../key-specs.ts';
+import { LcsTable } from './lcs-table.ts';
 
 /** Of Redis's table, by which it refuses long strings and takes its time. */
 const TABLE_CELL_BYTES = 4;
 const TABLE_CELL_NS = 3;
 const LCS_TOO_LARGE = refusal(`${CAPACITY.lcsCells} pairs of bytes for one LCS`);
-/** Few enough that a sum with its carry is still a 32-bit integer. */
-const WORD_BITS = 30;
-const WORD_MASK = 2 ** WORD_BITS - 1;
 
 /** Bytes that lie side by side in both strings. */
 interface Run {
@@ -23,44 +21,16 @@ interface Run {
   length: number;
 }
 
-/** A bit for each place in `b` that holds the byte. */
-function placesOf(byte: Bytes, b: Bytes, wordCount: number): Int32Array {
-  const words = new Int32Array(wordCount);
-  for (let at = b.indexOf(byte); at >= 0; at = b.indexOf(byte, at + 1))
-    words[Math.floor(at / WORD_BITS)] |= 1 << (at % WORD_BITS);
-  return words;
-}
-
-/**
- * The usual table of lengths, a row for each prefix of `a`, at one bit a cell: set where the length is
- * more than in the cell to its left. An addition makes each row from the last (Crochemore et al., 2001).
- */
-function tableOfRises(a: Bytes, b: Bytes, wordCount: number): Int32Array {
-  const rises = new Int32Array((a.length + 1) * wordCount);
-  const placesByByte: Int32Array[] = [];
-  for (let row = 0, cell = 0; row < a.length; row++) {
-    const places = (placesByByte[a.charCodeAt(row)] ??= placesOf(a[row], b, wordCount));
-    for (let word = 0, carry = 0; word < wordCount; word++, cell++) {
-      const level = rises[cell] ^ WORD_MASK;
-      const sum = level + (level & places[word]) + carry;
-      rises[cell + wordCount] = ~(sum | (level & ~places[word])) & WORD_MASK;
-      carry = sum >> WORD_BITS;
-    }
-  }
-  return rises;
-}
-
 /** A longest common subsequence as runs, last first. Of several as long, it is the one Redis finds. */
 function commonRuns(a: Bytes, b: Bytes): Run[] {
-  const wordCount = Math.ceil(b.length / WORD_BITS);
-  const rises = tableOfRises(a, b, wordCount);
+  const table = new LcsTable(a, b, true);
   const runs: Run[] = [];
-  for (let row = a.length, column = b.length - 1; row > 0 && column >= 0;) {
-    const end = row;
-    for (; row > 0 && column >= 0 && a.charCodeAt(row - 1) === b.charCodeAt(column); column--) row--;
-    if (row < end) runs.push({ aStart: row, bStart: column + 1, length: end - row });
-    else if ((rises[row * wordCount + Math.floor(column / WORD_BITS)] >> (column % WORD_BITS)) & 1) row--;
-    else column--;
+  for (let aAt = a.length - 1, bAt = b.length - 1; aAt >= 0 && bAt >= 0;) {
+    const last = aAt;
+    for (; aAt >= 0 && bAt >= 0 && a.charCodeAt(aAt) === b.charCodeAt(bAt); bAt--) aAt--;
+    if (aAt < last) runs.push({ aStart: aAt + 1, bStart: bAt + 1, length: last - aAt });
+    else if (table.needsByteOfB(aAt, bAt)) aAt--;
+    else bAt--;
   }
   return runs;
 }
@@ -92,9 +62,10 @@ function lcs(client: Client, args: Bytes[]): Reply {
   client.work(cellCount * TABLE_CELL_NS);
 
   const [a, b] = values.map(bytesOf);
+  if (words.has('LEN')) return new LcsTable(a, b, false).length;
   const runs = commonRuns(a, b);
   const common = runs.reduce((later, { aStart, length }) => a.slice(aStart, aStart + length) + later, '');
-  if (!words.has('IDX')) return words.has('LEN') ? common.length : common;
+  if (!words.has('IDX')) return common;
   const matches = runs
     .filter(({ length }) => length >= shortestRun)
     .map(({ aStart, bStart, length }) => [

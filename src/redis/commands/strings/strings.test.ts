@@ -88,6 +88,6 @@ test('LCS picks what a walk back through the whole table of lengths picks', () =
         );
     }
     redis.run(['MSET', 'a', a, 'b', b]);
-    expect(redis.run('LCS a b')).toBe(row.at(-1));
+    expect([redis.run('LCS a b'), redis.run('LCS a b LEN')]).toEqual([row.at(-1), row.at(-1).length]);
   }
 });

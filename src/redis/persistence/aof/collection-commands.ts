@@ -7,14 +7,13 @@ import { MemberSet } from '../../store/member-set.ts';
 import type { SortedSet } from '../../store/sorted-set.ts';
 import { Stream } from '../../store/stream.ts';
 import type { Container } from '../../store/value.ts';
-import { fieldsAndValues } from '../rdb/write-collection.ts';
 
 const ELEMENTS_PER_COMMAND = 64;
 
 export function collectionAsCommands(key: Bytes, value: Container): Bytes[][] {
   if (value instanceof List) return inBatches('RPUSH', key, value.slice(), 1);
   if (value instanceof MemberSet) return inBatches('SADD', key, value.members, 1);
-  if (value instanceof Hash) return inBatches('HMSET', key, fieldsAndValues(value), 2);
+  if (value instanceof Hash) return inBatches('HMSET', key, value.fieldsAndValues(), 2);
   if (value instanceof Stream) return streamCommands(key, value);
   const words: Bytes[] = [];
   (value as SortedSet).forEach((member, score) => words.push(formatDouble(score), member));

@@ -1,21 +1,32 @@
 import { type Bytes, fromArray } from '../../../sim/bytes.ts';
 import type { Int64 } from '../../protocol/numbers.ts';
 
+/** V8 keeps an array this short on its own heap, until a view of it is made. */
+const SHORT_BYTES = 64;
+const LONGEST_REUSED_BYTES = 4 * 1024 * 1024;
+
 /** A buffer that grows as it is written to. */
 export class ByteWriter {
   size = 0;
-  private array = new Uint8Array(64);
+  /** For reading. Only its first `size` bytes count. */
+  array = new Uint8Array(SHORT_BYTES);
+
+  clear(): this {
+    this.size = 0;
+    if (this.array.length > LONGEST_REUSED_BYTES) this.array = new Uint8Array(SHORT_BYTES);
+    return this;
+  }
 
   byte(value: number): void {
     if (this.size === this.array.length) this.reserve(1);
     this.array[this.size++] = value;
   }
 
-  bytes(bytes: Bytes, start = 0, end = bytes.length): void {
-    this.reserve(end - start);
+  bytes(bytes: Bytes): void {
+    this.reserve(bytes.length);
     const { array } = this;
     let { size } = this;
-    for (let index = start; index < end; index++) array[size++] = bytes.charCodeAt(index);
+    for (let index = 0; index < bytes.length; index++) array[size++] = bytes.charCodeAt(index);
     this.size = size;
   }
 
@@ -44,7 +55,8 @@ export class ByteWriter {
   }
 
   toBytes(): Bytes {
-    return fromArray(this.array.subarray(0, this.size));
+    const { array, size } = this;
+    return fromArray(size <= SHORT_BYTES ? array.slice(0, size) : array.subarray(0, size));
   }
 
   private reserve(count: number): void {

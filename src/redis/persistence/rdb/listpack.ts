@@ -1,5 +1,6 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import { type Int64, parseInt64 } from '../../protocol/numbers.ts';
+import { backLengthBytes } from '../../store/allocation.ts';
 import { ByteReader } from './byte-reader.ts';
 import { ByteWriter } from './byte-writer.ts';
 import { RdbError } from './format.ts';
@@ -13,8 +14,12 @@ const Header = { string6: 0x80, integer13: 0xc0, string12: 0xe0, string32: 0xf0,
 /** Of the integers whose header is `Header.integer` and up. */
 const INTEGER_WIDTHS = [2, 3, 4, 8];
 
-export function packListpack(elements: readonly (Bytes | Int64)[]): Bytes {
-  const writer = new ByteWriter();
+/** Growing a new one for each listpack would take as long as filling it. */
+const packing = new ByteWriter();
+
+/** The result is valid until the next call. */
+export function packListpack(elements: readonly (Bytes | Int64)[]): ByteWriter {
+  const writer = packing.clear();
   writer.littleEndian(0, 4);
   writer.littleEndian(Math.min(elements.length, UNCOUNTED), 2);
   for (const element of elements) {
@@ -32,7 +37,7 @@ export function packListpack(elements: readonly (Bytes | Int64)[]): Bytes {
   writer.size = 0;
   writer.littleEndian(size, 4);
   writer.size = size;
-  return writer.toBytes();
+  return writer;
 }
 
 function writeString(writer: ByteWriter, bytes: Bytes): void {
@@ -62,18 +67,6 @@ function writeInteger(writer: ByteWriter, value: Int64): void {
 
 function fits(value: Int64, bits: number): boolean {
   return value >= -(2 ** (bits - 1)) && value < 2 ** (bits - 1);
-}
-
-function backLengthBytes(length: number): number {
-  return length < 128
-    ? 1
-    : length < 2 ** 14 - 1
-      ? 2
-      : length < 2 ** 21 - 1
-        ? 3
-        : length < 2 ** 28 - 1
-          ? 4
-          : 5;
 }
 
 function corrupt(): RdbError {

@@ -15,23 +15,32 @@ const TABLE_SIZE = 65536;
 
 /** Finds matches greedily, through a table of where each three bytes were last seen. */
 export class Compressor {
+  private readonly input = new ByteWriter();
   private readonly output = new ByteWriter();
   private readonly lastSeen = new Int32Array(TABLE_SIZE);
   /** Positions count on from one input to the next, so the table seldom needs clearing. */
   private origin = 0;
 
   /** The result is valid until the next call. */
-  compress(input: Bytes): ByteWriter {
-    this.output.size = 0;
-    if (this.origin + input.length >= 2 ** 30) {
+  compress(bytes: Bytes): ByteWriter {
+    this.input.bytes(bytes);
+    const output = this.compressWritten(this.input);
+    this.input.clear();
+    return output;
+  }
+
+  compressWritten({ array: input, size }: ByteWriter): ByteWriter {
+    this.output.clear();
+    if (this.origin + size >= 2 ** 30) {
       this.lastSeen.fill(0);
       this.origin = 0;
     }
     let literalStart = 0;
     let at = 0;
-    while (at < input.length - 2) {
+    while (at < size - 2) {
       const from = this.remember(input, at);
-      const length = from > 0 && at - from <= FARTHEST_MATCH ? matchLength(input, from, at) : 0;
+      const length =
+        from > 0 && at - from <= FARTHEST_MATCH ? matchLength(input, from, at, size - at - 2) : 0;
       if (length < SHORTEST_MATCH) {
         at++;
         continue;
@@ -42,8 +51,8 @@ export class Compressor {
       this.remember(input, at - 2);
       this.remember(input, at - 1);
     }
-    this.writeLiterals(input, literalStart, input.length);
-    this.origin += input.length;
+    this.writeLiterals(input, literalStart, size);
+    this.origin += size;
     return this.output;
   }
 
@@ -68,19 +77,19 @@ export class Compressor {
   }
 
   /** Returns where bytes with the same hash were seen before, or at most zero. */
-  private remember(input: Bytes, at: number): number {
-    const triple = (input.charCodeAt(at) << 16) | (input.charCodeAt(at + 1) << 8) | input.charCodeAt(at + 2);
+  private remember(input: Uint8Array, at: number): number {
+    const triple = (input[at] << 16) | (input[at + 1] << 8) | input[at + 2];
     const row = ((triple >> 8) - triple * 5) & (TABLE_SIZE - 1);
     const before = this.lastSeen[row] - this.origin;
     this.lastSeen[row] = this.origin + at;
     return before;
   }
 
-  private writeLiterals(input: Bytes, start: number, end: number): void {
+  private writeLiterals(input: Uint8Array, start: number, end: number): void {
     for (; start < end; start += LONGEST_LITERAL) {
       const count = Math.min(LONGEST_LITERAL, end - start);
       this.output.byte(count - 1);
-      this.output.bytes(input, start, start + count);
+      for (let at = start; at < start + count; at++) this.output.byte(input[at]);
     }
   }
 
@@ -91,12 +100,11 @@ export class Compressor {
   }
 }
 
-function matchLength(input: Bytes, from: number, at: number): number {
+function matchLength(input: Uint8Array, from: number, at: number, room: number): number {
   // Redis keeps matches off the last two bytes, except for short ones. Following it keeps DUMPs alike.
-  const room = input.length - at - 2;
   const longest = room === 17 || room === 18 ? 19 : Math.max(SHORTEST_MATCH, Math.min(LONGEST_MATCH, room));
   let length = 0;
-  while (length < longest && input.charCodeAt(from + length) === input.charCodeAt(at + length)) length++;
+  while (length < longest && input[from + length] === input[at + length]) length++;
   return length;
 }
 

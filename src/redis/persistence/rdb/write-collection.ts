@@ -43,33 +43,28 @@ export function codeOfCollection(value: Container): number {
 function writeList(writer: RdbWriter, list: List): void {
   writer.several(list.byNode(), (elements) => {
     writer.length(ListNode.packed);
-    writer.string(packListpack(elements));
+    writer.written(packListpack(elements));
   });
 }
 
 function writeSet(writer: RdbWriter, { encoding, members }: MemberSet): void {
   if (encoding === 'hashtable') writer.several(members, (member) => writer.string(member));
-  else writer.string(encoding === 'intset' ? packIntset(members) : packListpack(members));
+  else if (encoding === 'intset') writer.string(packIntset(members));
+  else writer.written(packListpack(members));
 }
 
 function writeHash(writer: RdbWriter, hash: Hash): void {
-  const elements = fieldsAndValues(hash);
-  if (hash.encoding === 'listpack') return writer.string(packListpack(elements));
+  const elements = hash.fieldsAndValues();
+  if (hash.encoding === 'listpack') return writer.written(packListpack(elements));
   writer.length(hash.length);
   for (const element of elements) writer.string(element);
-}
-
-export function fieldsAndValues({ fields, values }: Hash): Bytes[] {
-  const elements: Bytes[] = [];
-  for (let index = 0; index < fields.length; index++) elements.push(fields[index], values[index]);
-  return elements;
 }
 
 function writeSortedSet(writer: RdbWriter, set: SortedSet): void {
   if (set.encoding === 'listpack') {
     const elements: Bytes[] = [];
     set.forEach((member, score) => elements.push(member, formatDouble(score)));
-    return writer.string(packListpack(elements));
+    return writer.written(packListpack(elements));
   }
   const writePair = (member: Bytes, score: number): void => {
     writer.string(member);

@@ -12,7 +12,7 @@ export function writeStream(writer: RdbWriter, stream: Stream): void {
   writer.several(stream.nodes.slice(), (node) => {
     writer.length(RAW_ID_BYTES);
     writeRawId(writer, node.id);
-    writer.string(packListpack(elementsOf(node)));
+    writer.written(packListpack(elementsOf(node)));
   });
   writer.length(stream.length);
   for (const id of [stream.lastId, stream.firstId, stream.maxDeletedId]) writeId(writer, id);

@@ -30,13 +30,19 @@ export class RdbWriter extends ByteWriter {
 
   string(bytes: Bytes): void {
     if (bytes.length <= LONGEST_INT32 && this.tryInteger(bytes)) return;
-    if (bytes.length > LONGEST_UNCOMPRESSED && this.compressor) {
-      const compressed = this.compressor.compress(bytes);
-      if (compressed.size <= bytes.length - LEAST_GAIN_BYTES)
-        return this.compressed(compressed, bytes.length);
-    }
-    this.length(bytes.length);
+    const { length } = bytes;
+    if (length > LONGEST_UNCOMPRESSED && this.tryCompressed(this.compressor?.compress(bytes), length)) return;
+    this.length(length);
     this.bytes(bytes);
+  }
+
+  /** As a string, for what is no integer. */
+  written(source: ByteWriter): void {
+    const { size } = source;
+    if (size > LONGEST_UNCOMPRESSED && this.tryCompressed(this.compressor?.compressWritten(source), size))
+      return;
+    this.length(size);
+    this.copy(source);
   }
 
   /** One that is too long to write out is compressed whatever the config says. */
@@ -64,6 +70,12 @@ export class RdbWriter extends ByteWriter {
     const step = (value << 24) >> 24 === value ? 0 : (value << 16) >> 16 === value ? 1 : 2;
     this.byte(Prefix.int8 + step);
     this.littleEndian(value, 1 << step);
+    return true;
+  }
+
+  private tryCompressed(content: ByteWriter | undefined, originalLength: number): boolean {
+    if (!content || content.size > originalLength - LEAST_GAIN_BYTES) return false;
+    this.compressed(content, originalLength);
     return true;
   }
 

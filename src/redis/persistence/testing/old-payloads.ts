@@ -46,7 +46,7 @@ function old(name: keyof typeof ValueCode, body: Bytes, read: string, expected: 
 
 const ZEROS = '\0'.repeat(7);
 const STREAM_ID = `${ZEROS}\x05${ZEROS}\x01`;
-const STREAM_START = `\x01${string(STREAM_ID)}${string(packListpack([1, 0, 1, 'f', 0, 2, 0, 0, 'v', 4]))}\x01\x05\x01`;
+const STREAM_START = `\x01${string(STREAM_ID)}${string(packListpack([1, 0, 1, 'f', 0, 2, 0, 0, 'v', 4]).toBytes())}\x01\x05\x01`;
 const STREAM_READERS = `\x01${STREAM_ID}\x09${ZEROS}\x02\x01\x02al\x08${ZEROS}\x01${STREAM_ID}`;
 const GROUP_INFO = [
   'name',
