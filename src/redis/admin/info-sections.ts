@@ -1,6 +1,7 @@
 import { MICROSECOND, SECOND } from '../../sim/time.ts';
 import { Cost } from '../server/cost.ts';
 import type { InfoFields } from '../server/info.ts';
+import { secondsSince } from '../server/seconds.ts';
 import { type Server, VERSION } from '../server/server.ts';
 import { commandFields, errorFields, latencyFields } from './command-stats.ts';
 import { Rates } from './rates.ts';
@@ -26,7 +27,7 @@ export function addInfoSections(server: Server): void {
 function serverFields(server: Server): InfoFields {
   const { host, config } = server;
   const { bind, port, dir, hz } = config.values;
-  const uptimeSeconds = Math.floor(host.wallMs() / 1000) - Math.floor(server.startedMs / 1000);
+  const uptimeSeconds = secondsSince(server, server.startedMs);
   return {
     redis_version: VERSION,
     redis_git_sha1: '00000000',

@@ -1,4 +1,5 @@
 import type { InfoFields } from '../server/info.ts';
+import { secondsSince } from '../server/seconds.ts';
 import type { Server } from '../server/server.ts';
 import { Aof } from './aof/aof.ts';
 import type { Child } from './child.ts';
@@ -97,7 +98,7 @@ function loadFields(server: Server, load: Load): InfoFields {
 }
 
 function ageSeconds(server: Server, work: { startedMs: number } | undefined): number {
-  return work ? Math.floor(server.host.wallMs() / 1000) - Math.floor(work.startedMs / 1000) : -1;
+  return work ? secondsSince(server, work.startedMs) : -1;
 }
 
 function percent(part: number, whole: number): string {

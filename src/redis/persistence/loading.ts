@@ -143,6 +143,6 @@ export class Load {
 }
 
 /** As the log gives the time that a load took. */
-export function secondsSince(server: Server, startNs: number): string {
+export function timeTakenSince(server: Server, startNs: number): string {
   return `${((server.host.nowNs() - startNs) / SECOND).toFixed(3)} seconds`;
 }

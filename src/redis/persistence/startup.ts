@@ -1,7 +1,7 @@
 import type { Server } from '../server/server.ts';
 import { Aof } from './aof/aof.ts';
 import { Replay } from './aof/replay.ts';
-import { Loading, secondsSince } from './loading.ts';
+import { Loading, timeTakenSince } from './loading.ts';
 import type { LoadedSnapshot } from './snapshot-loader.ts';
 
 /** Brings back the data that is on disk, and then declares the server ready. */
@@ -34,7 +34,7 @@ export class Startup {
         return server.exit(1);
       }
       this.loaded = loaded;
-      server.log(`DB loaded from disk: ${secondsSince(server, startNs)}`);
+      server.log(`DB loaded from disk: ${timeTakenSince(server, startNs)}`);
       this.finish();
     };
     server.part(Loading).begin().readSnapshot(bytes, { onDone });
@@ -50,7 +50,7 @@ export class Startup {
       load.end();
       if (!isOk) return server.exit(1);
       if (aof.directory.files.length > 0)
-        server.log(`DB loaded from append only file: ${secondsSince(server, startNs)}`);
+        server.log(`DB loaded from append only file: ${timeTakenSince(server, startNs)}`);
       if (server.config.values.appendonly && !aof.isOn) aof.openAtStart();
       this.finish();
     });

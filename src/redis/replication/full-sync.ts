@@ -1,8 +1,8 @@
 import { Fork } from '../persistence/fork.ts';
 import { Snapshots } from '../persistence/snapshots.ts';
 import { ANY_DATABASE } from '../server/propagation.ts';
+import { secondsSince } from '../server/seconds.ts';
 import type { Server } from '../server/server.ts';
-import { secondsSince } from './clock.ts';
 import { History } from './history.ts';
 import type { Replica } from './replica.ts';
 import { Replicas } from './replicas.ts';

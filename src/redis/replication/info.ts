@@ -1,7 +1,7 @@
 import type { InfoFields } from '../server/info.ts';
+import { secondsSince } from '../server/seconds.ts';
 import type { Server } from '../server/server.ts';
 import { Activity } from './activity.ts';
-import { secondsSince } from './clock.ts';
 import type { Download } from './download.ts';
 import { Failover } from './failover.ts';
 import { History } from './history.ts';

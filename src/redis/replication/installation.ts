@@ -4,11 +4,12 @@ import { SECOND } from '../../sim/time.ts';
 import { Aof } from '../persistence/aof/aof.ts';
 import { Fork } from '../persistence/fork.ts';
 import { type Load, Loading } from '../persistence/loading.ts';
+import { secondsSince } from '../server/seconds.ts';
 import type { Server } from '../server/server.ts';
-import { hasTimedOut, secondsSince } from './clock.ts';
 import { History } from './history.ts';
 import { Replicas } from './replicas.ts';
 import { keepsNoFiles } from './sync-files.ts';
+import { hasTimedOut } from './timeout.ts';
 
 /** The link that the snapshot comes by. */
 export interface Source {

@@ -3,8 +3,8 @@ import type { Contents } from '../persistence/rdb/write-snapshot.ts';
 import type { Client } from '../server/client.ts';
 import type { ClientLink } from '../server/client-link.ts';
 import { Cost } from '../server/cost.ts';
+import { secondsSince } from '../server/seconds.ts';
 import type { SyncKind } from './activity.ts';
-import { secondsSince } from './clock.ts';
 
 /**
  * `introduced` has not asked to sync, `queued` waits for a snapshot to start, `snapshotting` for it

@@ -2,8 +2,8 @@ import { Signal } from '../../sim/signal.ts';
 import type { Client } from '../server/client.ts';
 import type { Server } from '../server/server.ts';
 import { Activity } from './activity.ts';
-import { hasTimedOut } from './clock.ts';
 import { Replica, type ReplicaState } from './replica.ts';
+import { hasTimedOut } from './timeout.ts';
 
 /** The replicas attached to this server. */
 export class Replicas {

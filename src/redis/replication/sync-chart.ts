@@ -20,28 +20,8 @@ export type SyncEvent =
   /** A link that was working has closed or timed out. */
   | 'lost';
 
-const ACTIONS = [
-  'hangUp',
-  'dial',
-  'ping',
-  'introduce',
-  'askToSync',
-  'download',
-  'load',
-  'resume',
-  'begin',
-] as const;
-
-export type SyncAction = (typeof ACTIONS)[number];
-
-interface SyncContext {
-  /** Actions are only noted here, because an actor would swallow a fault in one that it ran itself. */
-  due: SyncAction[];
-}
-
-const noting = Object.fromEntries(
-  ACTIONS.map((action) => [action, ({ context }: { context: SyncContext }) => void context.due.push(action)]),
-) as Record<SyncAction, (args: { context: SyncContext }) => void>;
+export type SyncAction =
+  'hangUp' | 'dial' | 'ping' | 'introduce' | 'askToSync' | 'download' | 'load' | 'resume' | 'begin';
 
 const HANDSHAKE_FAILURES = {
   refused: { target: 'waiting', actions: 'hangUp' },
@@ -53,12 +33,11 @@ const HANDSHAKE_FAILURES = {
  * actions; the views draw it. It keeps no time: timeouts reach it as events.
  */
 export const syncChart = setup({
-  types: {} as { context: SyncContext; events: { type: SyncEvent } },
-  actions: noting,
+  types: { events: {} as { type: SyncEvent } },
+  actions: {} as Record<SyncAction, () => void>,
 }).createMachine({
   id: 'sync',
   initial: 'master',
-  context: () => ({ due: [] }),
   on: {
     follow: { target: '.connecting', actions: 'hangUp' },
     promote: { target: '.master', actions: 'hangUp' },

@@ -1,17 +1,19 @@
-import { type Actor, createActor } from 'xstate';
+import { initialTransition, transition } from 'xstate';
 import type { Socket } from '../../sim/host.ts';
 import { Signal } from '../../sim/signal.ts';
 import type { MasterAddress } from '../config/compound-kinds.ts';
 import { Aof } from '../persistence/aof/aof.ts';
 import type { Server } from '../server/server.ts';
 import { Activity, type SyncKind } from './activity.ts';
-import { hasTimedOut } from './clock.ts';
 import { Download } from './download.ts';
 import { Handshake, SOCKET_ERRORS } from './handshake.ts';
 import { History } from './history.ts';
 import { MasterLink } from './master-link.ts';
 import { Replicas } from './replicas.ts';
 import { type SyncAction, syncChart, type SyncEvent, type SyncState } from './sync-chart.ts';
+import { hasTimedOut } from './timeout.ts';
+
+const [AT_REST] = initialTransition(syncChart);
 
 /** A replica's side of replication: it runs the sync chart and does what the chart says. */
 export class Upstream {
@@ -26,8 +28,7 @@ export class Upstream {
   lastSyncKind: SyncKind | undefined;
   /** Set by FAILOVER: PSYNC is to ask the master to take over, and this hears whether it did. */
   onTakeover: ((isAccepted: boolean) => void) | undefined;
-  /** Made at the first event, so that a server which never follows anyone does not pay for it. */
-  private actor: Actor<typeof syncChart> | undefined;
+  private snapshot = AT_REST;
   private loadedDbIndex = 0;
   private readonly history: History;
 
@@ -35,13 +36,13 @@ export class Upstream {
     this.history = server.part(History);
   }
 
+  /** No actor stands in between, since it would catch a fault in an action and carry on. */
   send(type: SyncEvent): void {
-    this.actor ??= createActor(syncChart).start();
-    this.actor.send({ type });
-    const { value, context } = this.actor.getSnapshot();
-    this.state = value;
+    const [snapshot, actions] = transition(syncChart, this.snapshot, { type });
+    this.snapshot = snapshot;
+    this.state = snapshot.value;
     this.server.part(Activity).changed.emit();
-    for (const action of context.due.splice(0)) this.perform(action);
+    for (const action of actions) this.perform(action.type as SyncAction);
   }
 
   /** Sends an event that makes it dial, and says so. */

@@ -5,7 +5,7 @@ import { ReplyError } from '../../protocol/reply.ts';
 import type { Client } from '../../server/client.ts';
 import type { Server } from '../../server/server.ts';
 import { PersistenceCost } from '../cost.ts';
-import { type Load, secondsSince, type Steps } from '../loading.ts';
+import { type Load, timeTakenSince, type Steps } from '../loading.ts';
 import { SIGNATURE } from '../rdb/format.ts';
 import { SnapshotLoader } from '../snapshot-loader.ts';
 import { CommandReader, type Stop } from './command-reader.ts';
@@ -48,7 +48,7 @@ export class Replay {
     if (isBase) server.hooks.snapshotLoaded.emit(bytes);
     if (bytes !== '') {
       server.log(
-        `DB loaded from ${isBase ? 'base' : 'incr'} file ${file.name}: ${secondsSince(server, startNs)}`,
+        `DB loaded from ${isBase ? 'base' : 'incr'} file ${file.name}: ${timeTakenSince(server, startNs)}`,
       );
     }
     return true;

@@ -1,3 +1,4 @@
+import { secondsSince } from '../../server/seconds.ts';
 import type { Server } from '../../server/server.ts';
 import { type Capture, captureOf, captureSnapshot } from '../capture.ts';
 import { type Child, fileSink } from '../child.ts';
@@ -43,7 +44,7 @@ export class Rewrites {
     );
     const { startedMs } = fork.start('aof', captureBase(server), sink, () => {
       this.installBase(name, isRdb);
-      this.lastDurationSeconds = Math.floor(server.nowMs / 1000) - Math.floor(startedMs / 1000);
+      this.lastDurationSeconds = secondsSince(server, startedMs);
     });
     this.count++;
     this.isScheduled = false;
