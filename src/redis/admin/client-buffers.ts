@@ -1,4 +1,4 @@
-import { secondsSince } from '../replication/clock.ts';
+import { secondsSince } from '../server/seconds.ts';
 import type { Client } from '../server/client.ts';
 import { FIXED_BUFFER_BYTES, REPLY_BLOCK_BYTES } from '../server/client-link.ts';
 

@@ -1,7 +1,7 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import { ReplyError } from '../protocol/reply.ts';
 import { PubSub, type SubscriptionKind } from '../pubsub/pubsub.ts';
-import { secondsSince } from '../replication/clock.ts';
+import { secondsSince } from '../server/seconds.ts';
 import type { Client } from '../server/client.ts';
 import { trackerOf } from '../tracking/tracking.ts';
 import { Watches } from '../transactions/watches.ts';

@@ -1,4 +1,4 @@
-import { secondsSince } from '../replication/clock.ts';
+import { secondsSince } from '../server/seconds.ts';
 import type { Client } from '../server/client.ts';
 import type { Server } from '../server/server.ts';
 import { buffersOf } from './client-buffers.ts';
