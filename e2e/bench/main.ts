@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import type { Case, Figure } from './case.ts';
 import { features } from './features/case.ts';
+import { growth } from './growth.ts';
 import { download } from './page/download.ts';
 import { crowd, page, views } from './page/playing.ts';
 import { heavy, hour } from './page/steadiness.ts';
@@ -20,6 +21,7 @@ const CASES: Record<string, Case> = {
   million,
   serve: served,
   features,
+  growth,
   download,
   page,
   views,

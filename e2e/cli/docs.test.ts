@@ -1,44 +1,150 @@
+// Every fenced block of the manual is run here, or is named below with what it would need.
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
 import { runToEnd } from '../../src/lab/report.ts';
 import { readScenario } from '../../src/lab/scenario/read.ts';
+import { CLI, redscope, serve } from './serve.ts';
 
-const pages = [
-  'README.md',
-  ...readdirSync('docs')
-    .filter((name) => name.endsWith('.md'))
-    .map((name) => `docs/${name}`),
-];
-const blocksOf = (language: string, opening: string) =>
-  pages.flatMap((page) =>
-    [
-      ...readFileSync(page, 'utf8').matchAll(
-        new RegExp(`^\`\`\`${language}\\n(${opening}[^]*?)^\`\`\``, 'gm'),
-      ),
-    ].map(([, code]) => [page, code]),
-  );
+const pages = ['README.md', ...readdirSync('docs').map((name) => `docs/${name}`)]
+  .filter((name) => name.endsWith('.md'))
+  .map((page) => ({ page, text: readFileSync(page, 'utf8') }));
+const blocks = pages.flatMap(({ page, text }) =>
+  [...text.matchAll(/^```(\w*)\n([^]*?)^```/gm)].map(([, language, code]) => ({ page, language, code })),
+);
+const claimed = new Set();
+function claim(language: string, opening = /^/) {
+  const found = blocks.filter((block) => block.language === language && opening.test(block.code));
+  for (const block of found) claimed.add(block);
+  return found;
+}
+const everywhere = (pattern: RegExp) => [...new Set(pages.flatMap(({ text }) => text.match(pattern) ?? []))];
 
-test.each(blocksOf('yaml', 'version:'))(
-  'a scenario in %s runs and meets its expectations',
-  async (_, code) => {
-    expect((await runToEnd(await readScenario(code))).failures).toEqual([]);
+const COMPOSE = `services:
+  master: { image: redis:7.2 }
+  replica: { image: redis:7.2, command: --replicaof master 6379, deploy: { replicas: 2 } }
+  sentinel:
+    image: redis:7.2
+    command: redis-sentinel /conf/sentinel.conf
+    volumes: [./conf:/conf]
+    deploy: { replicas: 3 }
+`;
+const SENTINEL_CONF = `sentinel resolve-hostnames yes
+sentinel monitor shop master 6379 2
+sentinel down-after-milliseconds shop 1000
+sentinel failover-timeout shop 3000
+`;
+
+/** A reader's folder, with the files that the examples speak of. */
+function project(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'redscope-docs-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  mkdirSync(join(folder, 'conf'));
+  writeFileSync(join(folder, 'compose.yaml'), COMPOSE);
+  writeFileSync(join(folder, 'conf/sentinel.conf'), SENTINEL_CONF);
+  symlinkSync(resolve('src'), join(folder, 'src'));
+  return folder;
+}
+
+test.each(claim('yaml'))('a scenario in $page runs and meets its expectations', async ({ code }) => {
+  expect((await runToEnd(await readScenario(code))).failures).toEqual([]);
+});
+
+test.each(claim('text', /^FAILED/))('the failure in $page is what run prints', async ({ page, code }) => {
+  const scenario = blocks.find((block) => block.page === page && block.language === 'yaml').code;
+  const { status, stdout } = await redscope('run', scenario.replace(/, sentinelConfig: {.*?}/, ''));
+  expect([status, stdout]).toEqual([1, expect.stringContaining(code)]);
+});
+
+test.each(claim('js'))('a program in $page runs against the built package', ({ code }) => {
+  const args = ['--input-type=module', '--eval', code];
+  expect(spawnSync(process.execPath, args, { encoding: 'utf8' })).toMatchObject({ status: 0, stderr: '' });
+});
+
+test.each(claim('sh', /^redscope (?!compare)/))('the commands in $page succeed', ({ code }) => {
+  const script = `redscope() { "$NODE" "$CLI" "$@"; }\n${code}`;
+  const env = { ...process.env, NODE: process.execPath, CLI };
+  const { status, stdout, stderr } = spawnSync('sh', ['-ec', script], {
+    cwd: project(),
+    env,
+    encoding: 'utf8',
+  });
+  expect(status, stderr).toBe(0);
+  expect(stdout).toMatch(/acknowledged writes lost|recovers from all 12 losses[^]*Wrote real/);
+});
+
+test.each(claim('console', /^\$ redscope serve sentinel/))(
+  'serve answers as $page shows',
+  async ({ code }) => {
+    const [command, ready, action] = code.split('\n');
+    const served = await serve({ version: 1, topology: { mode: 'sentinel' } });
+    onTestFinished(() => served.stop());
+    const shift = Number(command.split('--port ')[1]) - served.ports.m1;
+    const addresses = Object.entries(served.ports).map(([name, port]) => `${name}=127.0.0.1:${port + shift}`);
+    expect(`ready ${addresses.join(' ')}`).toBe(ready);
+    let printed = '';
+    served.child.stdout.on('data', (chunk) => (printed += String(chunk)));
+    served.act(action);
+    await expect.poll(() => printed, { timeout: 10_000 }).toContain('r1 Connection with master lost');
   },
 );
 
-test.each(blocksOf('js', 'import'))('a program in %s runs against the built package', (_, code) => {
-  const { status, stderr } = spawnSync(process.execPath, ['--input-type=module', '--eval', code], {
-    encoding: 'utf8',
-  });
-  expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+test('every redscope command line has only options that its command takes', () => {
+  const lines = everywhere(/(?<=`|^|^\$ )(npx )?redscope \[?[a-z]+[^`\n]*/gm);
+  const nameOf = (line: string) => /redscope \[?(\w+)/.exec(line)[1];
+  const helpOf = (name: string) =>
+    spawnSync(process.execPath, [CLI, 'help', name], { encoding: 'utf8' }).stdout;
+  const helps = new Map([...new Set(lines.map(nameOf))].map((name) => [name, helpOf(name)]));
+  expect(helps.size).toBe(8);
+  for (const line of lines)
+    for (const word of [`redscope ${nameOf(line)}`, ...(line.match(/--[a-z-]+/g) ?? [])])
+      expect(helps.get(nameOf(line)), line).toContain(`${word} `);
+});
+
+test('every npm script that is named exists', () => {
+  const { scripts } = JSON.parse(readFileSync('package.json', 'utf8'));
+  const names = everywhere(/(?<=\bnpm (?:run (?:-s )?|(?=start|test)))[\w:]*\w/g);
+  expect(names).toContain('bench');
+  expect(names.filter((name) => !(name in scripts))).toEqual([]);
+});
+
+// These need real Redis, take minutes, or are the test command itself. The two tests above check their words.
+claim('sh', /^(redscope compare|tclsh |(\w+=\S+ )?npm |npx redscope)/);
+claim('', /^2 s {2}kill m1\n +event +real/);
+// These need a browser.
+for (const language of ['html', 'jsx', 'ts']) claim(language);
+claim('text', /^script-src/);
+
+test('no block is left out', () => {
+  expect(blocks.filter((block) => !claimed.has(block))).toEqual([]);
 });
 
 test('every link between pages leads somewhere', () => {
-  const broken = pages.flatMap((page) =>
-    [...readFileSync(page, 'utf8').matchAll(/\]\((?!https?:)([^)#]+)/g)]
-      .map(([, target]) => join(dirname(page), target))
-      .filter((path) => !existsSync(path)),
+  const anchorsOf = (path: string) =>
+    [...readFileSync(path, 'utf8').matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+      heading
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const broken = pages.flatMap(({ page, text }) =>
+    [...text.matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)]
+      .filter(([, target, anchor]) => {
+        const path = target ? join(dirname(page), target) : page;
+        return !existsSync(path) || (anchor && !anchorsOf(path).includes(anchor));
+      })
+      .map(([link]) => `${page}: ${link}`),
   );
   expect(broken).toEqual([]);
 });

@@ -56,3 +56,9 @@ test('actions past what a run can remember are refused, and it goes on', async (
 test.each([Infinity, NaN, -1, 7 * 86_400_000 + 1, '5'])('advance(%s) is refused', async (ms) => {
   await expect((await labOf({ rate: 0 })).advance(ms)).rejects.toThrow('up to a run of 7 days');
 });
+
+test('one value that cannot fit on every replica stops it', async () => {
+  const load = { writes: 1, valueSize: '16mb', key: 'k', connections: 1, timeout: '1m' };
+  const lab = await labOf(load, { mode: 'replication', replicas: 120 });
+  await expect(lab.advance(1000)).rejects.toThrow('Redscope holds 1024 MB of data');
+});

@@ -100,7 +100,9 @@ export class Capacity {
   }
 
   /** Throws unless there is room. A command that can add far more than its own size says how much. */
-  require({ db: { keyspace }, isObeyed }: Client, addedBytes = 0, addedCount = 0): void {
+  require({ db: { keyspace }, isObeyed, args }: Client, addedBytes = 0, addedCount = 0): void {
+    // One large write reaches every replica before any of them has grown.
+    if (isObeyed) for (const { length } of args) addedBytes += length;
     const bytes = countedBytes(keyspace.entryBytes, keyspace.blankBytes);
     if (Math.abs(bytes - keyspace.checkedBytes) + addedBytes < RECHECK_BYTES) return;
     if (isObeyed) {
