@@ -14,7 +14,10 @@ const LEAST = { version: 1, topology: { mode: 'sentinel' } };
 test('it accepts every lesson, incident and preset', () => {
   const files = readdirSync('src/lessons', { recursive: true }).filter((name) => name.endsWith('.yaml'));
   const scenarios = [
-    ...files.map((name) => [name, parse(readFileSync(`src/lessons/${name}`, 'utf8'), { merge: true })]),
+    ...files.map((name) => [
+      name,
+      parse(readFileSync(`src/lessons/${String(name)}`, 'utf8'), { merge: true }),
+    ]),
     ...Object.entries({ ...PRESETS, EVICTION_LAB }),
   ];
   expect(files.length).toBeGreaterThan(60);
@@ -33,7 +36,7 @@ test.each([
   { lesson: { title: 'a', captions: [{ say: 'b', try: [{ crash: 'm1' }] }] } },
 ])('it refuses %j, as the reader does', async (fields) => {
   expect(isAccepted({ ...LEAST, ...fields })).toBe(false);
-  await expect(readScenario({ ...LEAST, ...fields })).rejects.toThrow();
+  await expect(readScenario({ ...LEAST, ...fields })).rejects.toThrow(/expected|unknown field/);
 });
 
 test('a JSON file may name it', async () => {
