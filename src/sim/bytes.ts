@@ -40,11 +40,13 @@ export function toText(bytes: Bytes): string {
   return NOT_ASCII.test(bytes) ? decoder.decode(toArray(bytes)) : bytes;
 }
 
-/** Whether it is what V8, Firefox or Safari throws for a string past its limit. */
+/** Whether it is what V8, Firefox or Safari throws for a string or an array that it cannot make. */
 export function isTooLong(error: unknown): boolean {
   return (
     error instanceof Error &&
-    /^(Invalid string length|allocation size overflow|Out of memory)/.test(error.message)
+    /^(Invalid string length|allocation size overflow|Out of memory|Array buffer allocation failed)/.test(
+      error.message,
+    )
   );
 }
 

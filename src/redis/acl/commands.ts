@@ -1,6 +1,6 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import { EVERY_NODE } from '../admin/client-commands.ts';
-import { int64Argument } from '../commands/arguments.ts';
+import { integerArgument } from '../commands/arguments.ts';
 import { CATEGORIES, isInCategory } from '../commands/categories.ts';
 import type { CommandSpec, Handler } from '../commands/command.ts';
 import { subcommandSyntaxError, wrongArity } from '../commands/errors.ts';
@@ -59,7 +59,7 @@ function listCategory({ server }: Client, args: Bytes[]): Reply {
 
 function generatePassword({ server }: Client, args: Bytes[]): Reply {
   if (args.length > 3) throw subcommandSyntaxError(args);
-  const bits = Number(int64Argument(args[2] ?? '256'));
+  const bits = integerArgument(args[2] ?? '256');
   if (bits > 0 && bits <= LONGEST_PASSWORD_BITS)
     return server.host.random('passwords').hex(Math.ceil(bits / 4));
   throw new ReplyError(
@@ -71,7 +71,7 @@ function generatePassword({ server }: Client, args: Bytes[]): Reply {
 function readLog({ server }: Client, args: Bytes[]): Reply {
   if (args.length > 3) throw subcommandSyntaxError(args);
   const log = server.part(DenialLog);
-  if (args[2]?.toLowerCase() !== 'reset') return log.latest(Number(int64Argument(args[2] ?? '10')));
+  if (args[2]?.toLowerCase() !== 'reset') return log.latest(integerArgument(args[2] ?? '10'));
   log.entries = [];
   return OK;
 }

@@ -1,6 +1,6 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import { millisecondsTimeoutArgument } from '../blocking/timeouts.ts';
-import { int64Argument } from '../commands/arguments.ts';
+import { integerArgument } from '../commands/arguments.ts';
 import type { CommandSpec } from '../commands/command.ts';
 import { subcommandSyntaxError, SYNTAX_ERROR } from '../commands/errors.ts';
 import { HELP } from '../commands/help.ts';
@@ -20,9 +20,7 @@ function list({ server }: Client, args: Bytes[]): Reply {
   if (args.length === 2) return listing([...all.values()]);
   const option = args[2].toLowerCase();
   if (option === 'id' && args.length > 3) {
-    return listing(
-      args.slice(3).flatMap((id) => all.get(Number(int64Argument(id, 'Invalid client ID'))) ?? []),
-    );
+    return listing(args.slice(3).flatMap((id) => all.get(integerArgument(id, 'Invalid client ID')) ?? []));
   }
   if (option !== 'type' || args.length !== 4) throw SYNTAX_ERROR;
   const type = typeArgument(args[3]);
@@ -50,7 +48,7 @@ function unblock({ server }: Client, args: Bytes[]): Reply {
   if (reason !== 'timeout' && reason !== 'error') {
     throw new ReplyError('ERR CLIENT UNBLOCK reason should be TIMEOUT or ERROR');
   }
-  const target = server.clients.all.get(Number(int64Argument(args[2])));
+  const target = server.clients.all.get(integerArgument(args[2]));
   if (!target?.wait?.onTimeout) return 0;
   target.answer(
     reason === 'error'

@@ -12,6 +12,7 @@ import {
   IMMUTABLE,
   PROTECTED,
 } from '../config/traits.ts';
+import { LOADING } from '../persistence/loading.ts';
 import { matchesGlob } from '../protocol/glob.ts';
 import { MapReply, OK, type Reply, ReplyError } from '../protocol/reply.ts';
 import type { Client } from '../server/client.ts';
@@ -60,8 +61,7 @@ function settableDirective(client: Client, spelling: Bytes): DirectiveName {
   if (PROTECTED.has(name) && !client.isAllowedBy(config.values['enable-protected-configs'])) {
     throw failure(spelling, "can't set protected config");
   }
-  if (isLoading && FIXED_WHILE_LOADING.has(name))
-    throw new ReplyError('LOADING Redis is loading the dataset in memory');
+  if (isLoading && FIXED_WHILE_LOADING.has(name)) throw LOADING;
   return name;
 }
 

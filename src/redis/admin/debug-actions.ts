@@ -1,14 +1,12 @@
 import type { Bytes } from '../../sim/bytes.ts';
-import type { Action, CommandGroup } from '../commands/command.ts';
+import { type Action, type CommandGroup, fitsArity } from '../commands/command.ts';
 import { subcommandSyntaxError } from '../commands/errors.ts';
 import type { Reply } from '../protocol/reply.ts';
 import type { Client } from '../server/client.ts';
 
 function debug(client: Client, args: Bytes[]): Reply | undefined {
   const action = client.server.commands.find(args)?.actions.get(args[1].toLowerCase());
-  if (!action || (action.arity < 0 ? args.length < -action.arity : args.length !== action.arity)) {
-    throw subcommandSyntaxError(args);
-  }
+  if (!action || !fitsArity(args.length, action.arity)) throw subcommandSyntaxError(args);
   return action.run(client, args);
 }
 

@@ -100,7 +100,7 @@ export class Command {
   }
 
   takes(argumentCount: number): boolean {
-    return this.arity < 0 ? argumentCount >= -this.arity : argumentCount === this.arity;
+    return fitsArity(argumentCount, this.arity);
   }
 
   /** Undefined when the arguments promise keys that are not there. */
@@ -108,6 +108,10 @@ export class Command {
     const { findKeys, keys = [] } = this.spec;
     return findKeys ? findKeys(args) : locateKeys(keys, args);
   }
+}
+
+export function fitsArity(argumentCount: number, arity: number): boolean {
+  return arity < 0 ? argumentCount >= -arity : argumentCount === arity;
 }
 
 function flagNamed(name: string): number {

@@ -1,5 +1,6 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import { matchesGlob } from '../protocol/glob.ts';
+import { UINT64_MAX } from '../protocol/numbers.ts';
 import { type Reply, ReplyError } from '../protocol/reply.ts';
 import type { Client } from '../server/client.ts';
 import { Cost } from '../server/cost.ts';
@@ -28,7 +29,7 @@ export interface ScanOptions {
 /** As C's `strtoul` reads it, which takes a sign, and nothing at all for zero. */
 export function cursorArgument(arg: Bytes): number {
   const digits = /^(?:[+-]?(\d+))?(?:$|\0)/.exec(arg);
-  if (!digits || (arg.length > 19 && BigInt(digits[1] ?? 0) >= 2n ** 64n)) throw INVALID_CURSOR;
+  if (!digits || (arg.length > 19 && BigInt(digits[1] ?? 0) > UINT64_MAX)) throw INVALID_CURSOR;
   const cursor = Number(digits[1] ?? 0);
   return cursor > 0 && arg.startsWith('-') ? Infinity : cursor;
 }

@@ -1,4 +1,5 @@
 import type { Bytes } from '../../sim/bytes.ts';
+import { upToZero } from '../protocol/c-string.ts';
 import { ReplyError } from '../protocol/reply.ts';
 import { Command, type CommandGroup, type CommandSpec } from './command.ts';
 
@@ -91,7 +92,6 @@ export class CommandTable {
   }
 }
 
-/** Redis prints these as C strings, which end at a zero byte. */
 function shortened(bytes: Bytes, length: number): Bytes {
-  return bytes.slice(0, length).split('\0', 1)[0];
+  return upToZero(bytes.slice(0, length));
 }

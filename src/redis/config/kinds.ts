@@ -1,5 +1,5 @@
 import type { Bytes } from '../../sim/bytes.ts';
-import { INT64_MAX, type Int64, parseInt64 } from '../protocol/numbers.ts';
+import { INT64_MAX, type Int64, parseInt64, UINT64_MAX } from '../protocol/numbers.ts';
 
 /** A value that Redis would refuse, with its reason. */
 export class ConfigError extends Error {}
@@ -30,7 +30,6 @@ export interface Directive<T> {
 }
 
 export const INT32_MAX = 2 ** 31 - 1;
-const UINT64_MAX = 2n ** 64n - 1n;
 const UNIT_BYTES: Record<string, number> = {
   '': 1,
   b: 1,

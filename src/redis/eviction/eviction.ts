@@ -49,7 +49,7 @@ export class Eviction {
 
   private get excessBytes(): number {
     const { memory, config } = this.server;
-    const limit = Number(config.values.maxmemory);
+    const limit = config.values.maxmemory;
     const excessBytes = limit > 0 ? memory.usedBytes - limit : 0;
     return excessBytes > 0 ? excessBytes - memory.uncountedBytes : excessBytes;
   }
@@ -66,7 +66,7 @@ export class Eviction {
 
   private onLimitChanged(): void {
     const { server } = this;
-    const limit = Number(server.config.values.maxmemory);
+    const limit = server.config.values.maxmemory;
     if (limit === 0) {
       this.isOutOfMemory = false;
       return this.noteOver(false);

@@ -5,6 +5,7 @@ export type Int64 = number | bigint;
 
 export const INT64_MAX = 2n ** 63n - 1n;
 export const INT64_MIN = -(2n ** 63n);
+export const UINT64_MAX = 2n ** 64n - 1n;
 export const LONGEST_INT64 = 20;
 const DIGITS_ALWAYS_EXACT = 15;
 

@@ -38,6 +38,13 @@ test.each([
   expect([redis.run(line), redis.run('EXISTS out')]).toEqual([error(problem), 0]);
 });
 
+test('a union is refused when it has no room beside its sources', () => {
+  const redis = freshRedis();
+  redis.run(['SADD', 'set', 'x'.repeat(3 * MB)]);
+  redis.run(`DEBUG POPULATE 380 big ${MB - 10}`);
+  expect([redis.run('SUNIONSTORE out set'), redis.run('EXISTS out')]).toEqual([error('OOM'), 0]);
+});
+
 test('RESTORE is refused when its value has no room, and what it would replace stays', () => {
   const redis = freshRedis();
   redis.run(['RPUSH', 'list', ...Array(100).fill('x'.repeat(50_000))]);
@@ -72,11 +79,12 @@ test('so is one whose writes pile up for the AOF', async () => {
 test('servers share one limit, and a dead one gives its share back', () => {
   const bench = new TestBench();
   const nodes = ['a', 'b', 'c', 'd', 'e'].map((name) => bench.start(name));
-  const grow = (name: string) => bench.connect(name).run(`DEBUG POPULATE 1 k ${220 * MB}`);
+  const grow = (name: string) =>
+    ['x', 'y', 'z'].map((key) => bench.connect(name).run(`SETBIT ${key} 4294967295 1`)).at(-1);
   const replies = [...bench.nodes.keys()].map(grow);
   expect(replies.at(-1)).toEqual(error('on all servers together'));
   nodes[0].process.sigkill();
-  expect(grow('e')).toBe('OK');
+  expect(grow('e')).toBe(0);
 });
 
 test('replicas obey past the limit, and a server that must then load gives up', () => {

@@ -3,7 +3,6 @@ import { MILLISECOND } from '../../sim/time.ts';
 import { Cost } from './cost.ts';
 import type { Server } from './server.ts';
 
-const HIGHEST_HZ = 500;
 /** An idle event loop sleeps in whole milliseconds, and the kernel wakes it a little late. */
 const LATEST_WAKE_NS = MILLISECOND / 2;
 
@@ -23,7 +22,7 @@ export class Cron {
   }
 
   get hz(): number {
-    return this.hzOverride ?? Math.min(HIGHEST_HZ, Math.max(1, this.server.config.values.hz));
+    return this.hzOverride ?? this.server.config.values.hz;
   }
 
   get periodMs(): number {

@@ -16,3 +16,15 @@ test.each([
   for (let index = 0; index < count; index++) redis.send(line.replaceAll('#', String(index)));
   expect(Math.abs(redis.run('MEMORY USAGE k') / realBytes - 1)).toBeLessThan(0.02);
 });
+
+test.each([
+  ['ZADD k 1 a', `ZADD k NX${' 1 a'.repeat(129)}`],
+  ['RPUSH k a', `LINSERT k BEFORE absent ${'x'.repeat(9000)}`],
+  ['RPUSH k a', `LSET k 5 ${'x'.repeat(9000)}`],
+])('after %s, a command that changes only the encoding changes the weight too', (setup, line) => {
+  const redis = freshRedis();
+  redis.run(setup);
+  const before = redis.run('MEMORY USAGE k');
+  redis.run(line);
+  expect(redis.run('MEMORY USAGE k')).toBeGreaterThanOrEqual(before + 80);
+});

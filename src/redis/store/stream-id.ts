@@ -1,9 +1,8 @@
 import type { Bytes } from '../../sim/bytes.ts';
+import { UINT64_MAX } from '../protocol/numbers.ts';
 
 /** An unsigned 64-bit integer: a number while that is exact and a bigint beyond, so `===` works. */
 export type Uint64 = number | bigint;
-
-export const UINT64_MAX = 2n ** 64n - 1n;
 
 export function toUint64(value: bigint): Uint64 {
   return value <= Number.MAX_SAFE_INTEGER ? Number(value) : value;

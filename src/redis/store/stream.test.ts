@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { Random } from '../../sim/random.ts';
+import { UINT64_MAX } from '../protocol/numbers.ts';
 import { Stream } from './stream.ts';
-import { StreamId, UINT64_MAX } from './stream-id.ts';
+import { StreamId } from './stream-id.ts';
 
 const LIMITS = { 'stream-node-max-bytes': 4096, 'stream-node-max-entries': 3 };
 

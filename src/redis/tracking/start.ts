@@ -1,6 +1,6 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import { switchArgument } from '../admin/client-settings.ts';
-import { int64Argument } from '../commands/arguments.ts';
+import { integerArgument } from '../commands/arguments.ts';
 import { SYNTAX_ERROR } from '../commands/errors.ts';
 import { OK, type Reply, ReplyError } from '../protocol/reply.ts';
 import type { Client } from '../server/client.ts';
@@ -49,7 +49,7 @@ function readOptions({ server }: Client, args: Bytes[]): Options {
     if (word === 'redirect' && hasValue) {
       if (options.redirectId !== 0)
         throw new ReplyError('ERR A client can only redirect to a single other client');
-      options.redirectId = Number(int64Argument(args[++index]));
+      options.redirectId = integerArgument(args[++index]);
       if (!server.clients.all.has(options.redirectId)) {
         throw new ReplyError('ERR The client ID you want redirect to does not exist');
       }

@@ -1,6 +1,7 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import { type Reply, ReplyError } from '../../protocol/reply.ts';
 import type { Client } from '../../server/client.ts';
+import { OBJECT_BYTES, stringBytes } from '../../store/allocation.ts';
 import type { Database } from '../../store/database.ts';
 import { MutableString, type StringValue } from '../../store/mutable-string.ts';
 import type { CommandSpec } from '../command.ts';
@@ -88,11 +89,12 @@ function bitop(client: Client, args: Bytes[]): Reply {
     throw new ReplyError('ERR BITOP NOT must be called with a single source key.');
   const values = args.slice(3).map((name) => readBitmap(db, name) ?? '');
   const length = values.reduce((longest, value) => Math.max(longest, value.length), 0);
-  client.server.capacity.require(client, length);
+  // Before the array is made or taken over, and for as much as `storeResult` will ask.
+  client.server.capacity.require(client, OBJECT_BYTES + stringBytes(length));
   client.work(length * values.length * BITMAP_BYTE_NS);
   const result = arrayFor(db, args[2], length, values);
   combine(operation, result, values);
-  return storeResult(db, args[2], new MutableString(result), 'set');
+  return storeResult(client, args[2], new MutableString(result), 'set');
 }
 
 export const bitopCommand: CommandSpec = {

@@ -1,4 +1,5 @@
 import type { Bytes } from '../../../sim/bytes.ts';
+import { upToZero } from '../../protocol/c-string.ts';
 import { parseDouble } from '../../protocol/doubles.ts';
 import { type Reply, ReplyError } from '../../protocol/reply.ts';
 import { CAPACITY, TOO_MANY_ITEMS } from '../../server/capacity.ts';
@@ -33,11 +34,6 @@ function lookUp(db: Database, pattern: Bytes, element: Bytes): Bytes | null {
   );
   if (field) return entry?.value instanceof Hash ? (entry.value.get(field) ?? null) : null;
   return entry?.type === 'string' ? bytesOf(entry.value as StringValue) : null;
-}
-
-/** C's string functions stop at a zero byte. */
-function upToZero(bytes: Bytes): Bytes {
-  return bytes.includes('\0') ? bytes.split('\0', 1)[0] : bytes;
 }
 
 /** SORT takes what plain `strtod` takes: spaces in front, and the empty string. */
@@ -125,8 +121,7 @@ function sort(client: Client, args: Bytes[], mayStore: boolean): Reply {
     server.config.values,
     items.map((item) => item ?? ''),
   );
-  server.capacity.requireFor(client, list);
-  return storeResult(db, destination, list, 'sortstore', list.length);
+  return storeResult(client, destination, list, 'sortstore', list.length);
 }
 
 const CATEGORIES = 'set sortedset list dangerous';

@@ -8,6 +8,7 @@ import type { List } from '../../store/list.ts';
 import { countArgument, int64Argument, integerArgument, rangedArgument } from '../arguments.ts';
 import { NO_SUCH_KEY, SYNTAX_ERROR } from '../errors.ts';
 import { spanOfIndexes } from '../span.ts';
+import type { EntryOf } from '../typed-keys.ts';
 import { asList, reportShrunk } from './ends.ts';
 
 const INDEX_OUT_OF_RANGE = new ReplyError('ERR index out of range');
@@ -50,6 +51,12 @@ function findMatches(
   return distances;
 }
 
+/** The encoding changes for the element even if the command then finds no place for it. */
+function expect({ db }: Client, entry: EntryOf<List>, args: Bytes[], elementAt: number): void {
+  entry.value.expect(args, elementAt);
+  db.keyspace.weigh(entry);
+}
+
 export function llen({ db }: Client, args: Bytes[]): Reply {
   return asList(db.read(args[1]))?.value.length ?? 0;
 }
@@ -82,7 +89,7 @@ export function lset(client: Client, args: Bytes[]): Reply {
     list,
     typeof given === 'number' ? given | 0 : Number(BigInt.asIntN(32, given)),
   );
-  list.expect(args, 3);
+  expect(client, entry, args, 3);
   if (index === undefined) throw INDEX_OUT_OF_RANGE;
   list.set(index, args[3]);
   reportShrunk(client, entry, 'lset', 1);
@@ -95,7 +102,7 @@ export function linsert(client: Client, args: Bytes[]): Reply {
   const entry = asList(client.db.write(args[1]));
   if (!entry) return 0;
   const list = entry.value;
-  list.expect(args, 4);
+  expect(client, entry, args, 4);
   const index = findMatches(client, list, 'left', args[3], 1, list.length).at(0);
   if (index === undefined) return -1;
   list.insertBeside(index, where === 'BEFORE' ? 'left' : 'right', args[4]);

@@ -105,7 +105,7 @@ function storing(
     keys: [key(1, destinationFlags), keyRange(2, -1, 'RO access')],
     syntax: 'destination key [key ...]',
     summary: `Makes a set of the members ${what}.`,
-    run: (client, args) => storeResult(client.db, args[1], operation(client, args.slice(2)), name),
+    run: (client, args) => storeResult(client, args[1], operation(client, args.slice(2)), name),
   };
 }
 

@@ -29,5 +29,5 @@ export function listMembers(set: SortedSet, span: Span, isReverse: boolean, with
 /** `storeResult`, with the cost of having put each member in its place. */
 export function storeSorted(client: Client, key: Bytes, set: SortedSet, event: string, changes = 1): number {
   chargeSearches(client, set, set.length);
-  return storeResult(client.db, key, set, event, changes);
+  return storeResult(client, key, set, event, changes);
 }

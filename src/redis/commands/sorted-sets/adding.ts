@@ -63,6 +63,7 @@ function addPairs(client: Client, args: Bytes[], options: number): Reply {
   }
   chargeSearches(client, set, scores.length);
   if (changes > 0) db.changed(entry, 'zset', options & INCR ? 'zincr' : 'zadd', changes);
+  else db.keyspace.weigh(entry);
   if (options & INCR) return score === undefined ? null : new Double(score);
   return options & CH ? changes : set.length - lengthBefore;
 }

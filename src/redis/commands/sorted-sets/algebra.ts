@@ -5,10 +5,10 @@ import { Cost } from '../../server/cost.ts';
 import { ABSENT, Dict } from '../../store/dict.ts';
 import { SortedSet } from '../../store/sorted-set.ts';
 import type { CommandSpec, Handler } from '../command.ts';
-import { chargeSearches, listMembers, storeSorted } from './access.ts';
-import { type Operand, type Operation, type Option, orZero, readOperation } from './operands.ts';
 import { key, keyCount } from '../key-specs.ts';
 import { GROW, READ } from '../spec-parts.ts';
+import { chargeSearches, listMembers, storeSorted } from './access.ts';
+import { type Operand, type Operation, type Option, orZero, readOperation } from './operands.ts';
 
 type Emit = (member: Bytes, score: number) => void;
 /** Emits each member of the result once, and returns how many lookups that took. */

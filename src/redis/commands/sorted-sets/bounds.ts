@@ -1,4 +1,5 @@
 import type { Bytes } from '../../../sim/bytes.ts';
+import { upToZero } from '../../protocol/c-string.ts';
 import { parseDouble } from '../../protocol/doubles.ts';
 import { ReplyError } from '../../protocol/reply.ts';
 import type { SortedSet } from '../../store/sorted-set.ts';
@@ -45,7 +46,7 @@ function scoreCut(arg: Bytes, isHigh: boolean): Cut {
 
 /** Unlike a score, a bound may be empty, start with spaces, or be too large or small for a double. */
 function looseDouble(text: Bytes): number {
-  const [written] = text.split('\0', 1);
+  const written = upToZero(text);
   const trimmed = written.replace(/^[ \t-\r]+/, '');
   const value = parseDouble(trimmed) ?? (written === '' || DECIMAL.test(trimmed) ? Number(trimmed) : NaN);
   if (Number.isNaN(value)) throw BAD_SCORE;
@@ -55,7 +56,7 @@ function looseDouble(text: Bytes): number {
 function memberCut(arg: Bytes, isHigh: boolean): Cut {
   const mark = arg.charAt(0);
   const bound = arg.slice(1);
-  if ((mark === '-' || mark === '+') && (bound === '' || bound[0] === '\0')) return () => mark === '+';
+  if ((mark === '-' || mark === '+') && upToZero(bound) === '') return () => mark === '+';
   if (mark !== '(' && mark !== '[') throw BAD_MEMBER;
   return (mark === '(') === isHigh ? (member) => member < bound : (member) => member <= bound;
 }

@@ -2,12 +2,12 @@ import type { Feature } from '../../server/feature.ts';
 import type { CommandSpec } from '../command.ts';
 import { commandGroup } from '../group.ts';
 import { key } from '../key-specs.ts';
+import { FAST_READ, GROW, READ, SHRINK } from '../spec-parts.ts';
 import { zadd, zincrby } from './adding.ts';
 import { algebraCommands } from './algebra.ts';
 import { rank, zcard, zmscore, zrandmember, zrem, zscan, zscore } from './members.ts';
 import { popCommands } from './pops.ts';
 import { rangeCommands } from './ranges.ts';
-import { FAST_READ, GROW, READ, SHRINK } from '../spec-parts.ts';
 
 const ADD = { ...GROW, flags: 'write denyoom fast' };
 const RANK = { ...FAST_READ, arity: -3, syntax: 'key member [WITHSCORE]' };

@@ -5,10 +5,10 @@ import type { SortedSet } from '../../store/sorted-set.ts';
 import { countArgument } from '../arguments.ts';
 import type { CommandSpec, Handler } from '../command.ts';
 import { SYNTAX_ERROR } from '../errors.ts';
-import type { EntryOf } from '../typed-keys.ts';
-import { asSortedSet, chargeSearches, scoredMembers } from './access.ts';
 import { key, keyCount, keyRange } from '../key-specs.ts';
 import { SHRINK } from '../spec-parts.ts';
+import type { EntryOf } from '../typed-keys.ts';
+import { asSortedSet, chargeSearches, scoredMembers } from './access.ts';
 
 type Extreme = 'MIN' | 'MAX';
 

@@ -6,11 +6,11 @@ import { SortedSet } from '../../store/sorted-set.ts';
 import { integerArgument } from '../arguments.ts';
 import type { CommandSpec, Handler } from '../command.ts';
 import { SYNTAX_ERROR } from '../errors.ts';
+import { key } from '../key-specs.ts';
 import type { Span } from '../span.ts';
+import { FAST_READ, GROW, READ, SHRINK } from '../spec-parts.ts';
 import { asSortedSet, chargeSearches, listMembers, storeSorted } from './access.ts';
 import { type Range, rangeArguments, type RangeKind } from './bounds.ts';
-import { key } from '../key-specs.ts';
-import { FAST_READ, GROW, READ, SHRINK } from '../spec-parts.ts';
 
 const LIMIT_BY_RANK = new ReplyError(
   'ERR syntax error, LIMIT is only supported in combination with either BYSCORE or BYLEX',

@@ -1,7 +1,8 @@
 import type { Bytes } from '../../../sim/bytes.ts';
-import { parseInt64 } from '../../protocol/numbers.ts';
+import { upToZero } from '../../protocol/c-string.ts';
+import { parseInt64, UINT64_MAX } from '../../protocol/numbers.ts';
 import { ReplyError } from '../../protocol/reply.ts';
-import { StreamId, toUint64, UINT64_MAX, type Uint64 } from '../../store/stream-id.ts';
+import { StreamId, toUint64, type Uint64 } from '../../store/stream-id.ts';
 
 const INVALID_ID = new ReplyError('ERR Invalid stream ID specified as stream command argument');
 const INVALID_START = new ReplyError('ERR invalid start ID for the interval');
@@ -21,7 +22,7 @@ function parseHalf(text: Bytes): Uint64 | undefined {
 /** `ms-seq`, or `ms` alone. */
 export function parseId(arg: Bytes, missingSeq: Uint64 = 0): StreamId | undefined {
   if (arg.length > LONGEST_ID) return undefined;
-  const text = arg.includes('\0') ? arg.slice(0, arg.indexOf('\0')) : arg;
+  const text = upToZero(arg);
   const dash = text.indexOf('-');
   const ms = parseHalf(dash < 0 ? text : text.slice(0, dash));
   const seq = dash < 0 ? missingSeq : parseHalf(text.slice(dash + 1));

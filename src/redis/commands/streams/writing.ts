@@ -1,9 +1,9 @@
 import type { Bytes } from '../../../sim/bytes.ts';
-import { addInt64, type Int64 } from '../../protocol/numbers.ts';
+import { addInt64, type Int64, UINT64_MAX } from '../../protocol/numbers.ts';
 import { OK, type Reply, ReplyError } from '../../protocol/reply.ts';
 import type { Client } from '../../server/client.ts';
 import { Cost } from '../../server/cost.ts';
-import { StreamId, UINT64_MAX } from '../../store/stream-id.ts';
+import { StreamId } from '../../store/stream-id.ts';
 import { int64Argument } from '../arguments.ts';
 import { NO_SUCH_KEY, SYNTAX_ERROR, wrongArity } from '../errors.ts';
 import { amended, asStream, createStream, wakeReaders } from './access.ts';

@@ -38,9 +38,3 @@ export function stringArgument(lua: Stack, index: number): Bytes {
   checkString(lua, index);
   return lua.string(index);
 }
-
-/** What C sees of a string: up to its first zero byte. */
-export function terminated(text: Bytes): Bytes {
-  const end = text.indexOf('\0');
-  return end < 0 ? text : text.slice(0, end);
-}

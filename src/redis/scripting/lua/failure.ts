@@ -1,6 +1,6 @@
 import type { Bytes } from '../../../sim/bytes.ts';
+import { upToZero } from '../../protocol/c-string.ts';
 import { ReplyError } from '../../protocol/reply.ts';
-import { terminated } from './arguments.ts';
 import { errorIn } from './from-lua.ts';
 import { DebugField, Type, TYPE_NAMES } from './layout.ts';
 import type { Stack } from './stack.ts';
@@ -25,5 +25,5 @@ export function failureOf(lua: Stack, suffix = ''): ReplyError {
   const type = lua.type(-1);
   if (type === Type.table) return errorIn(lua, suffix);
   const shown = type === Type.boolean ? String(lua.isTruthy(-1)) : TYPE_NAMES[type];
-  return new ReplyError(`ERR ${terminated(lua.text(-1) ?? shown)}${suffix}`);
+  return new ReplyError(`ERR ${upToZero(lua.text(-1) ?? shown)}${suffix}`);
 }

@@ -1,4 +1,5 @@
 import type { Bytes } from '../../../sim/bytes.ts';
+import { upToZero } from '../../protocol/c-string.ts';
 import type { Protocol } from '../../protocol/encode.ts';
 import {
   BigNumber,
@@ -11,7 +12,7 @@ import {
   Status,
   Verbatim,
 } from '../../protocol/reply.ts';
-import { terminated, truncated } from './arguments.ts';
+import { truncated } from './arguments.ts';
 import { Type } from './layout.ts';
 import { LuaCost } from './meter.ts';
 import type { Stack } from './stack.ts';
@@ -25,7 +26,7 @@ const TOO_LARGE = new ReplyError('ERR The reply of the script is too large for R
 /** The error table at the top, as an error reply. */
 export function errorIn(lua: Stack, suffix = ''): ReplyError {
   lua.getField(-1, 'err');
-  const message = terminated(lua.text(-1) ?? 'ERR unknown error') + suffix;
+  const message = upToZero(lua.text(-1) ?? 'ERR unknown error') + suffix;
   const isCounted = lua.getField(-2, COUNTED_FIELD) === Type.boolean && lua.isTruthy(-1);
   lua.pop(2);
   return new (isCounted ? CountedError : ReplyError)(message.replace(/[\r\n]+$/, ''));
@@ -78,7 +79,7 @@ function fromField<T>(lua: Stack, name: string, type: number, read: () => T): T 
 function typedScalar(lua: Stack): Reply | undefined {
   if (stringField(lua, 'err') !== undefined) return errorIn(lua);
   const status = stringField(lua, 'ok');
-  if (status !== undefined) return new Status(terminated(status).replace(LINE_BREAKS, ' '));
+  if (status !== undefined) return new Status(upToZero(status).replace(LINE_BREAKS, ' '));
   const double = fromField(lua, 'double', Type.number, () => new Double(lua.number(-1)));
   if (double) return double;
   const digits = stringField(lua, 'big_number');
@@ -87,7 +88,7 @@ function typedScalar(lua: Stack): Reply | undefined {
     const format = stringField(lua, 'format');
     const text = stringField(lua, 'string');
     if (format === undefined || text === undefined) return undefined;
-    return new Verbatim(text, terminated(format).padEnd(3).slice(0, 3));
+    return new Verbatim(text, upToZero(format).padEnd(3).slice(0, 3));
   });
 }
 

@@ -2,11 +2,12 @@ import { sha1 } from '@noble/hashes/legacy';
 import { bytesToHex } from '@noble/hashes/utils';
 import { type Bytes, toArray, toText } from '../../../sim/bytes.ts';
 import type { LogLevel } from '../../../sim/host.ts';
+import { upToZero } from '../../protocol/c-string.ts';
 import { formatDouble } from '../../protocol/doubles.ts';
 import { ReplyError } from '../../protocol/reply.ts';
 import { type Server, VERSION } from '../../server/server.ts';
 import type { ScriptSession } from '../script-session.ts';
-import { terminated, truncated } from './arguments.ts';
+import { truncated } from './arguments.ts';
 import { Type } from './layout.ts';
 import type { Rand48 } from './libraries/random.ts';
 import { LONGEST_STRETCH_NS, LuaCost } from './meter.ts';
@@ -98,7 +99,7 @@ export const LOG_AND_VERSION: Fields = {
       .flat()
       .join(' ');
     lua.spend(LuaCost.logLine + line.length * LuaCost.instruction);
-    lua.state.host.server.log(toText(terminated(line)), level);
+    lua.state.host.server.log(toText(upToZero(line)), level);
     return 0;
   },
   ...Object.fromEntries(LOG_LEVELS.map((level, number) => [`LOG_${level.toUpperCase()}`, number])),

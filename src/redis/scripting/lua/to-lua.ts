@@ -1,9 +1,9 @@
 import type { Bytes } from '../../../sim/bytes.ts';
+import { upToZero } from '../../protocol/c-string.ts';
 import { formatDouble } from '../../protocol/doubles.ts';
 import type { Protocol } from '../../protocol/encode.ts';
 import { isArray, type Reply } from '../../protocol/reply.ts';
 import { ReplyParser } from '../../protocol/reply-parser.ts';
-import { terminated } from './arguments.ts';
 import type { Stack } from './stack.ts';
 
 /** Marks an error table whose error INFO has counted already. */
@@ -71,7 +71,7 @@ export function pushArray(lua: Stack, items: readonly Reply[], protocol: Protoco
 
 /** `{err = message}`. A message of one word gets the code ERR. */
 export function pushError(lua: Stack, message: Bytes): void {
-  const text = terminated(message);
+  const text = upToZero(message);
   const codeLength = text.indexOf(' ');
   const code = codeLength < 0 ? 'ERR' : text.slice(0, codeLength);
   pushRecord(lua, { err: `${code} ${text.slice(codeLength + 1).replace(/^[\r\n]+|[\r\n]+$/g, '')}` });

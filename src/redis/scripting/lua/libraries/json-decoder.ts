@@ -1,6 +1,6 @@
 import { type Bytes, fromText } from '../../../../sim/bytes.ts';
+import { upToZero } from '../../../protocol/c-string.ts';
 import { parseDouble } from '../../../protocol/doubles.ts';
-import { terminated } from '../arguments.ts';
 import { Type } from '../layout.ts';
 import { LuaCost } from '../meter.ts';
 import type { Stack } from '../stack.ts';
@@ -41,7 +41,7 @@ export class JsonDecoder {
     if (source.length >= 2 && source.slice(0, 2).includes('\0')) {
       lua.fail('JSON parser does not support UTF-16 or UTF-32');
     }
-    this.json = terminated(source);
+    this.json = upToZero(source);
   }
 
   decode(): void {

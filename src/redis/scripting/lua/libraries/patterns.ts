@@ -1,5 +1,6 @@
 import type { Bytes } from '../../../../sim/bytes.ts';
-import { badArgument, checkString, integerArgument, stringArgument, terminated } from '../arguments.ts';
+import { upToZero } from '../../../protocol/c-string.ts';
+import { badArgument, checkString, integerArgument, stringArgument } from '../arguments.ts';
 import { StringField, Type, TYPE_NAMES } from '../layout.ts';
 import { LuaCost } from '../meter.ts';
 import type { Fields, Stack } from '../stack.ts';
@@ -16,7 +17,7 @@ function matcherFor(lua: Stack, source: Bytes): Matcher {
   lua.spend(source.length * (source.length > LONGEST_REMEMBERED ? LuaCost.value : LuaCost.byte));
   let pattern = patterns.get(source);
   if (!pattern) {
-    pattern = parsePattern(terminated(source));
+    pattern = parsePattern(upToZero(source));
     if (patterns.size === MOST_REMEMBERED) patterns.clear();
     if (source.length <= LONGEST_REMEMBERED) patterns.set(source, pattern);
   }
@@ -26,7 +27,7 @@ function matcherFor(lua: Stack, source: Bytes): Matcher {
 function search(lua: Stack, wantsBounds: boolean): number {
   checkString(lua, 1);
   const source = stringArgument(lua, 2);
-  const isPlain = wantsBounds && (lua.isTruthy(4) || !SPECIAL.test(terminated(source)));
+  const isPlain = wantsBounds && (lua.isTruthy(4) || !SPECIAL.test(upToZero(source)));
   const isAnchored = !isPlain && source.startsWith('^');
   const matcher = matcherFor(lua, isPlain ? '' : source.slice(Number(isAnchored)));
   const { first, end } = matcher;

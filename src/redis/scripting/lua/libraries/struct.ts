@@ -1,12 +1,6 @@
 import type { Bytes } from '../../../../sim/bytes.ts';
-import {
-  badArgument,
-  integerArgument,
-  numberArgument,
-  stringArgument,
-  terminated,
-  unsignedBits,
-} from '../arguments.ts';
+import { upToZero } from '../../../protocol/c-string.ts';
+import { badArgument, integerArgument, numberArgument, stringArgument, unsignedBits } from '../arguments.ts';
 import { LuaCost } from '../meter.ts';
 import type { Fields, Stack } from '../stack.ts';
 import { packFloat, packInteger, unpackFloat, unpackInteger } from './binary-numbers.ts';
@@ -48,7 +42,7 @@ function reversed(bytes: Bytes): Bytes {
 function* itemsOf(lua: Stack, offset: () => number, skipsLetters = false): Generator<Item> {
   let inOrder = reversed;
   let alignment = 1;
-  for (const [whole, letter = whole, digits] of terminated(stringArgument(lua, 1)).matchAll(OPTION)) {
+  for (const [whole, letter = whole, digits] of upToZero(stringArgument(lua, 1)).matchAll(OPTION)) {
     const size = digits === undefined ? DEFAULT_SIZES[letter] : Number(digits);
     lua.spend(LuaCost.value);
     if (size >= 2 ** 31) lua.fail('integral size overflow');
