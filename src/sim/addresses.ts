@@ -39,7 +39,7 @@ export class Addresses {
   }
 
   resolve(name: string): string | undefined {
-    return this.ipByName.get(name) ?? (this.machineByIp.has(name) || isIpAddress(name) ? name : undefined);
+    return this.machineByIp.has(name) || isIpAddress(name) ? name : this.ipByName.get(name);
   }
 
   route(from: Machine, ip: string, port: number): Machine | undefined {

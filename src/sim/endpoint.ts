@@ -1,47 +1,45 @@
 import type { Bytes } from './bytes.ts';
 import type { CloseReason, Payload, Socket, SocketHandler } from './host.ts';
 import type { Process, Ready } from './process.ts';
-import { Segment, type SegmentKind } from './segment.ts';
+import type { Segment, SegmentKind } from './segment.ts';
 
 /** What the kernels at both ends buffer between a writer and a reader that lags. */
 const WINDOW_BYTES = 512 * 1024;
 /** Waiting bytes are joined up to this size, then other sockets get their turn. */
 const READ_BYTES = 16 * 1024;
 
-export const UNOWNED: SocketHandler<Payload> = { onData() {}, onClose() {} };
+const UNOWNED: SocketHandler<Payload> = { onData() {}, onClose() {} };
 
 /**
- * One end of a connection. A thousand-node cluster has two million of these, so its queues are
- * links between segments and cost nothing while empty.
+ * One end of a connection. A thousand-node cluster has two million of these, so every field counts:
+ * its queue is a ring of segments, and what both ends have in common is stored in the caller alone.
  */
-export class Endpoint implements Socket<Payload>, Ready {
-  peer: Endpoint | undefined;
-  state: 'dialling' | 'open' | 'closed' = 'dialling';
+export abstract class Endpoint implements Socket<Payload>, Ready {
+  abstract readonly purpose: string;
+  abstract readonly localPort: number;
+  abstract readonly remoteIp: string;
+  abstract readonly remotePort: number;
   tag = 0;
   /** Sent, and not yet read by the peer's program. */
   unreadBytes = 0;
   /** The last segment sent and not yet delivered. Later ones may not overtake it. */
   lastSent: Segment | undefined;
-  /** Segments that cannot travel yet: before the handshake ends, or at a cut. */
-  held: Segment[] | undefined;
-  private firstUnread: Segment | undefined;
+  /** Its `next` is the first. */
   private lastUnread: Segment | undefined;
-  private slot: number;
-  private isReading = true;
+  private slot = 0;
 
   constructor(
     readonly process: Process,
-    readonly purpose: string,
-    readonly localPort: number,
-    readonly remoteIp: string,
-    readonly remotePort: number,
+    public peer: Endpoint | undefined,
+    /** `unheeded` is open, with reading paused. */
+    public state: 'dialling' | 'open' | 'unheeded' | 'closed',
     public handler: SocketHandler<Payload>,
   ) {
     this.slot = process.endpoints.push(this) - 1;
   }
 
   get isOpen(): boolean {
-    return this.state === 'open';
+    return this.state === 'open' || this.state === 'unheeded';
   }
 
   get isBridged(): boolean {
@@ -54,33 +52,34 @@ export class Endpoint implements Socket<Payload>, Ready {
 
   send(payload: Payload): void {
     if (this.state === 'closed') return;
-    const sizeBytes = typeof payload === 'string' ? payload.length : payload.sizeBytes;
-    this.unreadBytes += sizeBytes;
-    const segment = new Segment('data', this, payload, sizeBytes, this.process.nowNs());
-    if (this.state === 'dialling') (this.held ??= []).push(segment);
-    else this.process.simulation.network.transmit(segment);
+    const { network } = this.process.simulation;
+    const segment = network.segments.make('data', this, this.process.nowNs(), payload);
+    this.unreadBytes += segment.sizeBytes;
+    if (this.state === 'dialling') network.hold(segment);
+    else network.transmit(segment);
   }
 
   pauseReading(): void {
-    this.isReading = false;
+    if (this.isOpen) this.state = 'unheeded';
   }
 
   resumeReading(): void {
-    this.isReading = true;
-    if (this.firstUnread) this.process.offer(this);
+    if (this.isOpen) this.state = 'open';
+    if (this.lastUnread) this.process.offer(this);
   }
 
   close(): void {
     const wasOpen = this.isOpen;
-    const hasUnread = this.firstUnread?.kind === 'data';
+    const { hasUnreadData } = this;
     this.release();
     // A machine that lost power says nothing.
-    if (wasOpen && this.process.machine.isOn) this.signal(hasUnread ? 'reset' : 'closed');
+    if (wasOpen && this.process.machine.isOn) this.signal(hasUnreadData ? 'reset' : 'closed');
   }
 
   /** Sends a segment without data. The kernel does this, so it needs no turn of the thread. */
   signal(kind: Exclude<SegmentKind, 'data'>, atNs = this.process.nowNs()): void {
-    this.process.simulation.network.transmit(new Segment(kind, this, '', 0, atNs));
+    const { network } = this.process.simulation;
+    network.transmit(network.segments.make(kind, this, atNs));
   }
 
   /** Takes delivery; the program hears of it when its thread is free. */
@@ -88,44 +87,37 @@ export class Endpoint implements Socket<Payload>, Ready {
     if (this.state === 'closed') return;
     const last = this.lastUnread;
     this.lastUnread = segment;
-    if (last) {
-      last.next = segment;
-    } else {
-      this.firstUnread = segment;
-      this.process.offer(this);
-    }
-  }
-
-  takeHeld(): Segment[] {
-    const segments = this.held ?? [];
-    this.held = undefined;
-    return segments;
+    segment.next = last?.next ?? segment;
+    if (last) last.next = segment;
+    else this.process.offer(this);
   }
 
   /** Ends an attempt to connect that nobody answered. */
   fail(reason: CloseReason): void {
-    this.receive(new Segment(reason, this, '', 0, this.process.nowNs()));
+    this.receive(this.process.simulation.network.segments.make(reason, this, this.process.nowNs()));
   }
 
   takeTurn(): void {
-    if (!this.isReading) return;
+    if (this.state === 'unheeded') return;
     const segment = this.takeUnread();
     if (!segment) return;
     const payload = typeof segment.payload === 'string' ? this.joinUnread(segment) : segment.payload;
-    if (this.firstUnread) this.process.offer(this);
-    if (segment.kind === 'data') {
-      segment.from.wasRead(typeof payload === 'string' ? payload.length : segment.sizeBytes);
+    const { kind, from, sizeBytes } = segment;
+    this.process.simulation.network.segments.recycle(segment);
+    if (this.lastUnread) this.process.offer(this);
+    if (kind === 'data') {
+      from.wasRead(typeof payload === 'string' ? payload.length : sizeBytes);
       this.handler.onData(payload, this);
-    } else if (segment.kind === 'answer') {
+    } else if (kind === 'answer') {
       this.handler.onOpen?.(this);
-    } else if (segment.kind === 'dial') {
+    } else if (kind === 'dial') {
       this.accept();
     } else {
       const { handler } = this;
       // A peer that closed only its sending side waits to hear this one close.
       if (this.peer?.isOpen) this.close();
       else this.release();
-      handler.onClose(segment.kind, this);
+      handler.onClose(kind, this);
     }
   }
 
@@ -135,16 +127,22 @@ export class Endpoint implements Socket<Payload>, Ready {
     else this.close();
   }
 
+  private get hasUnreadData(): boolean {
+    return this.lastUnread?.next?.kind === 'data';
+  }
+
   private takeUnread(): Segment | undefined {
-    const segment = this.firstUnread;
-    this.firstUnread = segment?.next;
-    if (!this.firstUnread) this.lastUnread = undefined;
-    return segment;
+    const last = this.lastUnread;
+    if (!last) return undefined;
+    const first = last.next as Segment;
+    if (first === last) this.lastUnread = undefined;
+    else last.next = first.next;
+    return first;
   }
 
   private joinUnread(first: Segment): Bytes {
     let bytes = first.payload as Bytes;
-    while (first.kind === 'data' && this.firstUnread?.kind === 'data' && bytes.length < READ_BYTES) {
+    while (first.kind === 'data' && this.hasUnreadData && bytes.length < READ_BYTES) {
       bytes += (this.takeUnread() as Segment).payload as Bytes;
     }
     return bytes;
@@ -161,12 +159,52 @@ export class Endpoint implements Socket<Payload>, Ready {
 
   private release(): void {
     if (this.state === 'closed') return;
-    if (this.state === 'dialling') this.held = undefined;
+    if (this.state === 'dialling') this.process.simulation.network.takeHeld(this);
     this.state = 'closed';
-    this.firstUnread = this.lastUnread = undefined;
+    this.lastUnread = undefined;
     this.handler = UNOWNED;
     const { endpoints } = this.process;
     const last = endpoints.pop() as Endpoint;
     if (last !== this) endpoints[(last.slot = this.slot)] = last;
+  }
+}
+
+/** The end that dialled. */
+export class Caller extends Endpoint {
+  constructor(
+    process: Process,
+    readonly purpose: string,
+    readonly localPort: number,
+    readonly remoteIp: string,
+    readonly remotePort: number,
+    handler: SocketHandler<Payload>,
+  ) {
+    super(process, undefined, 'dialling', handler);
+  }
+}
+
+/** The end that answered. */
+export class Callee extends Endpoint {
+  declare peer: Caller;
+
+  constructor(process: Process, caller: Caller) {
+    super(process, caller, 'open', UNOWNED);
+  }
+
+  get purpose(): string {
+    return this.peer.purpose;
+  }
+
+  get localPort(): number {
+    return this.peer.remotePort;
+  }
+
+  get remoteIp(): string {
+    const { process, remoteIp } = this.peer;
+    return process.machine === this.process.machine ? remoteIp : process.ip;
+  }
+
+  get remotePort(): number {
+    return this.peer.localPort;
   }
 }

@@ -87,6 +87,8 @@ export interface Timer {
 /** A typed message, for protocols whose bytes nobody reads. It is never changed once sent. */
 export interface Message {
   readonly sizeBytes: number;
+  /** An observer calls this as it is sent, to look at it later: its reader may reuse its space. */
+  keep?(): void;
 }
 
 export type Payload = Bytes | Message;

@@ -1,12 +1,12 @@
 import { Addresses, isLoopback } from './addresses.ts';
 import { Cuts } from './cuts.ts';
-import { Endpoint, UNOWNED } from './endpoint.ts';
+import { Callee, Caller, type Endpoint } from './endpoint.ts';
 import type { Payload, Socket, SocketHandler } from './host.ts';
 import { arrivalTime, type LinkSettings } from './link-timing.ts';
 import type { Machine } from './machine.ts';
 import type { Process } from './process.ts';
 import { task } from './scheduler.ts';
-import { Segment } from './segment.ts';
+import { type Segment, Segments } from './segment.ts';
 import { Signal } from './signal.ts';
 import type { Simulation } from './simulation.ts';
 import { SECOND } from './time.ts';
@@ -16,7 +16,8 @@ const DIAL_TIMEOUT_NS = 127 * SECOND;
 
 /** Its process was killed while still busy with the work that led up to it. */
 function wasNeverSent(segment: Segment): boolean {
-  return segment.kind === 'data' && segment.sentNs > segment.from.process.endedNs;
+  const { process } = segment.from;
+  return !process.isAlive && segment.kind === 'data' && segment.sentNs > process.endedNs;
 }
 
 /**
@@ -29,10 +30,13 @@ function wasNeverSent(segment: Segment): boolean {
 export class Network {
   readonly addresses = new Addresses();
   readonly cuts = new Cuts();
+  readonly segments = new Segments();
   /** Data has been put on the wire, with its arrival time worked out. For observers. */
   readonly sent = new Signal<Segment>();
   /** Data has reached a live endpoint. For observers. */
   readonly delivered = new Signal<Segment>();
+  /** Segments that cannot travel yet, by sender: before the handshake ends, or at a cut. */
+  private readonly held = new Map<Endpoint, Segment[]>();
   private stalled = new Set<Endpoint>();
   private stalledDials = new Set<Endpoint>();
 
@@ -40,6 +44,11 @@ export class Network {
     private readonly simulation: Simulation,
     readonly link: LinkSettings,
   ) {}
+
+  /** Attempts to connect that wait at a cut or a dark machine. */
+  get unansweredDialCount(): number {
+    return this.stalledDials.size;
+  }
 
   dial<P extends Payload>(
     from: Process,
@@ -51,7 +60,7 @@ export class Network {
     const ip = this.addresses.resolve(address);
     const localPort = from.machine.ephemeralPort();
     const owner = handler as unknown as SocketHandler<Payload>;
-    const endpoint = new Endpoint(from, purpose, localPort, ip ?? address, port, owner);
+    const endpoint = new Caller(from, purpose, localPort, ip ?? address, port, owner);
     if (!from.isAlive) endpoint.close();
     else if (ip === undefined) from.timer(() => endpoint.fail('unresolved')).start(0);
     else endpoint.signal('dial');
@@ -77,8 +86,9 @@ export class Network {
     if (segment.kind === 'dial') return this.answerDial(segment);
 
     const to = from.peer as Endpoint;
-    if (from.held || !to.process.machine.isOn || this.cuts.blocks(from.process.name, to.process.name)) {
-      (from.held ??= []).push(segment);
+    const isBehindOthers = this.held.size > 0 && this.held.has(from);
+    if (isBehindOthers || !to.process.machine.isOn || this.cuts.blocks(from.process.name, to.process.name)) {
+      this.hold(segment);
       this.stalled.add(from);
       return;
     }
@@ -93,12 +103,24 @@ export class Network {
     to.receive(segment);
   }
 
+  hold(segment: Segment): void {
+    const segments = this.held.get(segment.from);
+    if (segments) segments.push(segment);
+    else this.held.set(segment.from, [segment]);
+  }
+
+  takeHeld(sender: Endpoint): readonly Segment[] {
+    const segments = this.held.get(sender) ?? [];
+    this.held.delete(sender);
+    return segments;
+  }
+
   /** Lets through all that was held, after a heal or a power-on. What is still blocked waits again. */
   retry(): void {
     const { stalled, stalledDials } = this;
     this.stalled = new Set();
     this.stalledDials = new Set();
-    for (const endpoint of stalled) for (const segment of endpoint.takeHeld()) this.arrive(segment);
+    for (const endpoint of stalled) for (const segment of this.takeHeld(endpoint)) this.arrive(segment);
     for (const endpoint of stalledDials) endpoint.signal('dial', this.simulation.scheduler.nowNs);
   }
 
@@ -107,7 +129,7 @@ export class Network {
     for (const endpoint of this.stalled) {
       if (endpoint.process.machine !== machine) continue;
       this.stalled.delete(endpoint);
-      endpoint.takeHeld();
+      this.takeHeld(endpoint);
     }
   }
 
@@ -123,45 +145,33 @@ export class Network {
   }
 
   private answerDial(segment: Segment): void {
-    const caller = segment.from;
+    const caller = segment.from as Caller;
     if (caller.state === 'closed') return;
     const { scheduler } = this.simulation;
     const machine = this.destinationOf(caller) as Machine;
     const listener = machine.listeners.get(caller.remotePort);
     const callee = listener?.isLoopbackOnly && !isLoopback(caller.remoteIp) ? undefined : listener?.process;
-    const calleeName = machine.lastListenerNames.get(caller.remotePort) ?? machine.name;
-    const callerName = caller.process.name;
-    // A handshake needs both directions.
-    if (
-      !machine.isOn ||
-      this.cuts.blocks(callerName, calleeName) ||
-      this.cuts.blocks(calleeName, callerName)
-    ) {
-      return this.stallDial(caller);
-    }
+    if (!machine.isOn || this.isHandshakeCut(caller, machine)) return this.stallDial(caller);
     if (!callee) {
       const refusal = task(() => caller.fail('refused'));
       return scheduler.schedule(refusal, this.arrivalAt(segment, machine));
     }
-    const callerIp = machine === caller.process.machine ? caller.remoteIp : caller.process.ip;
-    const accepted = new Endpoint(
-      callee,
-      caller.purpose,
-      caller.remotePort,
-      callerIp,
-      caller.localPort,
-      UNOWNED,
-    );
-    accepted.peer = caller;
-    caller.peer = accepted;
-    accepted.state = 'open';
+    const accepted = (caller.peer = new Callee(callee, caller));
     accepted.signal('answer', scheduler.nowNs);
     accepted.receive(segment);
   }
 
+  /** A handshake needs both directions. */
+  private isHandshakeCut({ process, remotePort }: Caller, machine: Machine): boolean {
+    const { cuts } = this;
+    if (cuts.all.length === 0) return false;
+    const calleeName = machine.lastListenerNames.get(remotePort) ?? machine.name;
+    return cuts.blocks(process.name, calleeName) || cuts.blocks(calleeName, process.name);
+  }
+
   private open(caller: Endpoint): void {
     caller.state = 'open';
-    for (const segment of caller.takeHeld()) this.transmit(segment);
+    for (const segment of this.takeHeld(caller)) this.transmit(segment);
   }
 
   private stallDial(caller: Endpoint): void {

@@ -43,12 +43,12 @@ export class Process implements Host, Task {
   endedNs = Infinity;
   cpuNs = 0;
   busyUntilNs = -Infinity;
-  private readonly line = new Queue<Ready>();
+  private line = new Queue<Ready>();
   /** While the thread is blocked: what can wake it, and what has to wait. */
   private blockage: { sources: readonly unknown[]; parked: Ready[] } | undefined;
   private isInTurn = false;
   private restOfTurn: Ready | undefined;
-  private readonly ended = new Signal();
+  private ended = new Signal();
   private endTurn: (() => void) | undefined;
   private terminate: () => void = () => this.exit(0);
 
@@ -264,5 +264,14 @@ export class Process implements Host, Task {
     while (this.endpoints.length > 0) this.endpoints[this.endpoints.length - 1].close();
     this.ended.emit();
     this.simulation.exited.emit(this, status);
+    this.dropProgram();
+  }
+
+  /** Peers' sockets still lead here, and must not keep a dead program and its data in memory. */
+  private dropProgram(): void {
+    this.endTurn = this.restOfTurn = this.blockage = undefined;
+    this.terminate = () => {};
+    this.ended = new Signal();
+    this.line = new Queue();
   }
 }

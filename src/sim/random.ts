@@ -11,20 +11,23 @@ export function hashText(text: string, hash: number): number {
 
 /** One stream of repeatable random numbers (Chris Doty-Humphrey's SFC32), keyed by name. */
 export class Random {
-  private readonly state = new Int32Array(4);
+  private first = 0;
+  private second = 0;
+  private third = 0;
+  private counter = 0;
 
   constructor(key: string) {
-    for (let lane = 0; lane < 3; lane++) this.state[lane] = hashText(key, lane + 1);
+    [this.first, this.second, this.third] = [1, 2, 3].map((lane) => hashText(key, lane));
     for (let round = 0; round < 12; round++) this.uint32();
   }
 
   uint32(): number {
-    const { state } = this;
-    const third = state[2];
-    const result = (state[0] + state[1] + state[3]++) | 0;
-    state[0] = state[1] ^ (state[1] >>> 9);
-    state[1] = third + (third << 3);
-    state[2] = ((third << 21) | (third >>> 11)) + result;
+    const { first, second, third, counter } = this;
+    const result = (first + second + counter) | 0;
+    this.first = second ^ (second >>> 9);
+    this.second = (third + (third << 3)) | 0;
+    this.third = (((third << 21) | (third >>> 11)) + result) | 0;
+    this.counter = (counter + 1) | 0;
     return result >>> 0;
   }
 
@@ -40,6 +43,12 @@ export class Random {
 
   pick<T>(items: readonly T[]): T {
     return items[this.below(items.length)];
+  }
+
+  /** As that many calls of `pick`, but faster. */
+  pickMany(items: readonly number[], picks: Int32Array, count: number): void {
+    const scale = items.length / 2 ** 32;
+    for (let index = 0; index < count; index++) picks[index] = items[(this.uint32() * scale) | 0];
   }
 
   /** The whole-number gap to the next event of a Poisson process. */

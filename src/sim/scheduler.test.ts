@@ -19,6 +19,34 @@ test('tasks run by time, ties by insertion, and cancelled ones never', () => {
   );
 });
 
+test('running tasks can queue, move and cancel any task, and see what is due next', () => {
+  const orders = fc.array(fc.tuple(fc.nat(39), fc.option(fc.nat(9))), { maxLength: 3 });
+  const property = fc.property(fc.array(orders, { size: 'large' }), (turns) => {
+    const scheduler = new Scheduler();
+    /** Due times by task, in order of insertion. */
+    const queued = new Map();
+    const order = (index, delayNs) => {
+      queued.delete(index);
+      if (delayNs === null) return scheduler.cancel(tasks[index]);
+      queued.set(index, scheduler.nowNs + delayNs);
+      scheduler.schedule(tasks[index], scheduler.nowNs + delayNs);
+    };
+    let turn = 0;
+    const tasks = Array.from({ length: 40 }, (_, index) =>
+      task(() => {
+        expect([index, scheduler.nowNs]).toEqual([...queued].sort((a, b) => a[1] - b[1])[0]);
+        queued.delete(index);
+        if (index % 5 === 0) expect(scheduler.nextDueNs).toBe(Math.min(...queued.values()));
+        for (const each of turns[turn++] ?? []) order(...each);
+      }),
+    );
+    for (const index of tasks.keys()) order(index, index % 7);
+    scheduler.runUntil(Infinity);
+    expect(queued.size).toBe(0);
+  });
+  fc.assert(property, { seed: 1, numRuns: 40 });
+});
+
 test('the clock stands still while real work holds it', async () => {
   const scheduler = new Scheduler();
   scheduler.schedule(

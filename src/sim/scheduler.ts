@@ -13,11 +13,11 @@ export function task(run: () => void): Task {
 }
 
 /**
- * The virtual clock and its event queue: a binary heap ordered by time, then by insertion.
+ * The virtual clock and its event queue: a four-way heap ordered by time, then by insertion.
  * The heap holds only numbers, so sifting touches no task and gives the garbage collector no work.
  */
 export class Scheduler {
-  nowNs: number;
+  nowNs = 0;
   /** Real work, such as a download, during which virtual time must stand still. */
   heldBy: Promise<void> | undefined;
   private size = 0;
@@ -31,42 +31,34 @@ export class Scheduler {
   private ranks = new Float64Array(0);
   private nextOrder = 0;
   private isInterrupted = false;
+  /** The first place still holds the task that ran last: most queue another, which can take it over. */
+  private isFirstSpent = false;
 
   constructor(startNs = 0) {
     this.nowNs = startNs;
   }
 
   get nextDueNs(): number {
+    this.dropSpent();
     return this.size > 0 ? this.ranks[0] : Infinity;
   }
 
   /** Queues the task, or moves it if it is queued already. */
   schedule(item: Task, dueNs: number): void {
     if (item.ticket !== NOT_SCHEDULED) this.cancel(item);
-    if (this.size === this.tickets.length) this.grow();
-    const ticket = (item.ticket = this.tickets[this.size]);
+    const replacesSpent = this.isFirstSpent;
+    if (!replacesSpent && this.size === this.tickets.length) this.grow();
+    const ticket = (item.ticket = this.tickets[replacesSpent ? 0 : this.size]);
     this.tasks[ticket] = item;
-    this.siftUp(this.size++, ticket, dueNs > this.nowNs ? dueNs : this.nowNs, this.nextOrder++);
+    this.isFirstSpent = false;
+    this.settle(replacesSpent ? 0 : this.size++, ticket, Math.max(dueNs, this.nowNs), this.nextOrder++);
   }
 
   cancel(item: Task): void {
     const ticket = item.ticket;
     if (ticket === NOT_SCHEDULED) return;
     item.ticket = NOT_SCHEDULED;
-    this.tasks[ticket] = undefined;
-    const { tickets, ranks } = this;
-    const size = --this.size;
-    const last = tickets[size];
-    tickets[size] = ticket;
-    if (last === ticket) return;
-    let hole = this.places[ticket];
-    // The last task nearly always belongs near the bottom, so sink the hole first and ask once.
-    for (let child = hole * 2 + 1; child < size; child = hole * 2 + 1) {
-      if (child + 1 < size && this.isAfter(child, ranks[child * 2 + 2], ranks[child * 2 + 3])) child++;
-      this.place(hole, tickets[child], ranks[child * 2], ranks[child * 2 + 1]);
-      hole = child;
-    }
-    this.siftUp(hole, last, ranks[size * 2], ranks[size * 2 + 1]);
+    this.remove(ticket);
   }
 
   /**
@@ -76,11 +68,12 @@ export class Scheduler {
   runUntil(untilNs: number, taskLimit = Infinity): boolean {
     if (this.heldBy) return false;
     this.isInterrupted = false;
-    for (let count = 0; this.size > 0 && this.ranks[0] <= untilNs; count++) {
+    for (let count = 0; this.nextDueNs <= untilNs && this.size > 0; count++) {
       if (count >= taskLimit) return false;
       const next = this.tasks[this.tickets[0]] as Task;
       this.nowNs = this.ranks[0];
-      this.cancel(next);
+      next.ticket = NOT_SCHEDULED;
+      this.isFirstSpent = true;
       next.run();
       if (this.isInterrupted) return false;
     }
@@ -109,19 +102,57 @@ export class Scheduler {
     (this.ranks = new Float64Array(capacity * 2)).set(ranks);
   }
 
+  private dropSpent(): void {
+    if (!this.isFirstSpent) return;
+    this.isFirstSpent = false;
+    this.remove(this.tickets[0]);
+  }
+
+  private remove(ticket: number): void {
+    const { tickets, ranks } = this;
+    const size = --this.size;
+    const last = tickets[size];
+    tickets[size] = ticket;
+    this.tasks[ticket] = undefined;
+    if (last !== ticket) this.settle(this.places[ticket], last, ranks[size * 2], ranks[size * 2 + 1]);
+  }
+
+  /** Moves a hole up or down to where that rank belongs, and fills it. */
+  private settle(hole: number, ticket: number, dueNs: number, order: number): void {
+    const { tickets, ranks, size } = this;
+    while (hole > 0 && this.isAfter((hole - 1) >> 2, dueNs, order)) {
+      const parent = (hole - 1) >> 2;
+      this.place(hole, tickets[parent], ranks[parent * 2], ranks[parent * 2 + 1]);
+      hole = parent;
+    }
+    for (let first = hole * 4 + 1; first < size; first = hole * 4 + 1) {
+      const least = this.earliestOf(first, size);
+      if (this.isAfter(least, dueNs, order)) break;
+      this.place(hole, tickets[least], ranks[least * 2], ranks[least * 2 + 1]);
+      hole = least;
+    }
+    this.place(hole, ticket, dueNs, order);
+  }
+
+  /** Among the children that start there. It is arithmetic, as no branch on this could be foreseen. */
+  private earliestOf(first: number, size: number): number {
+    if (first + 3 >= size) {
+      let least = first;
+      for (let child = first + 1; child < size; child++) least = this.earlierOf(least, child);
+      return least;
+    }
+    return this.earlierOf(this.earlierOf(first, first + 1), this.earlierOf(first + 2, first + 3));
+  }
+
+  private earlierOf(a: number, b: number): number {
+    const { ranks } = this;
+    if (ranks[a * 2] === ranks[b * 2]) return ranks[a * 2 + 1] < ranks[b * 2 + 1] ? a : b;
+    return a + ((b - a) & -Number(ranks[a * 2] > ranks[b * 2]));
+  }
+
   private isAfter(index: number, dueNs: number, order: number): boolean {
     const otherNs = this.ranks[index * 2];
     return otherNs > dueNs || (otherNs === dueNs && this.ranks[index * 2 + 1] > order);
-  }
-
-  private siftUp(hole: number, ticket: number, dueNs: number, order: number): void {
-    while (hole > 0) {
-      const parent = (hole - 1) >> 1;
-      if (!this.isAfter(parent, dueNs, order)) break;
-      this.place(hole, this.tickets[parent], this.ranks[parent * 2], this.ranks[parent * 2 + 1]);
-      hole = parent;
-    }
-    this.place(hole, ticket, dueNs, order);
   }
 
   private place(index: number, ticket: number, dueNs: number, order: number): void {

@@ -1,6 +1,8 @@
+const NO_LISTENERS: readonly never[] = [];
+
 /** A list of listeners, called in the order they were added. */
 export class Signal<A = void, B = void, C = void, D = void> {
-  private listeners: ((a: A, b: B, c: C, d: D) => void)[] = [];
+  private listeners: readonly ((a: A, b: B, c: C, d: D) => void)[] = NO_LISTENERS;
 
   get isHeard(): boolean {
     return this.listeners.length > 0;
@@ -8,7 +10,7 @@ export class Signal<A = void, B = void, C = void, D = void> {
 
   /** Returns a function that removes the listener. */
   on(listener: (a: A, b: B, c: C, d: D) => void): () => void {
-    this.listeners = [...this.listeners, listener];
+    this.listeners = this.listeners.concat(listener);
     return () => {
       this.listeners = this.listeners.filter((other) => other !== listener);
     };

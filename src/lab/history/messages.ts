@@ -85,6 +85,7 @@ export class Messages {
     const shelf = weight === 'routine' || weight === 'traffic' ? 'routine' : 'notable';
     if (this.allowance[shelf]-- <= 0) return;
     const message = this.describe(segment, kind, isReply && kind !== 'stream' && kind !== 'snapshot');
+    if (typeof segment.payload !== 'string') segment.payload.keep?.();
     this[shelf].add(message);
     this.longestFlightMs = Math.min(
       LONGEST_FLIGHT_MS,

@@ -1,6 +1,7 @@
 import { isLoopback } from '../../sim/addresses.ts';
 import type { Bytes } from '../../sim/bytes.ts';
-import type { BusMessage, BusSocket } from './bus/messages.ts';
+import type { Header } from './bus/header.ts';
+import type { BusSocket } from './bus/messages.ts';
 import type { Cluster } from './cluster.ts';
 import { GOSSIPED_FLAGS, NO_FAILOVER, NO_IP } from './nodes/flags.ts';
 import type { Peer } from './nodes/peer.ts';
@@ -24,7 +25,7 @@ const ANNOUNCED = [
 ] as const;
 
 /** Where a message's sender can be reached. */
-export function addressOfSender({ sender, announcedIp }: BusMessage, socket: BusSocket): Address {
+export function addressOfSender({ sender, announcedIp }: Header, socket: BusSocket): Address {
   return { ...addressOf(sender), ip: announcedIp || socket.remoteIp };
 }
 
@@ -59,11 +60,11 @@ export class Addresses {
     cluster.saveSoon();
   }
 
-  noteAddress(peer: Peer, message: BusMessage, socket: BusSocket): void {
+  noteAddress(peer: Peer, header: Header, socket: BusSocket): void {
     const { cluster } = this;
-    const ip = message.announcedIp || socket.remoteIp;
-    if (ip === peer.record.ip && hasSamePorts(peer.record, message.sender)) return;
-    this.move(peer, addressOfSender(message, socket));
+    const ip = header.announcedIp || socket.remoteIp;
+    if (ip === peer.record.ip && hasSamePorts(peer.record, header.sender)) return;
+    this.move(peer, addressOfSender(header, socket));
     cluster.server.log(`Address updated for node ${peer.label}, now ${ip}:${peer.record.port}`);
     if (cluster.myself.master === peer) cluster.roles.dialMaster(peer);
     cluster.topologyChanged();
@@ -72,7 +73,7 @@ export class Addresses {
   move(peer: Peer, address: Address): void {
     const { links } = this.cluster;
     links.drop(peer.outbound);
-    links.needMending = true;
+    links.needReview = true;
     peer.edit(addressOf(address));
     peer.mark(NO_IP, address === NO_ADDRESS);
   }

@@ -11,14 +11,15 @@ import { TestCluster, TIMEOUT_MS } from './testing.ts';
 function recordBus(cluster: TestCluster) {
   const sent: { at: number; from: string; to?: string; port: number; message: BusMessage }[] = [];
   cluster.simulation.network.sent.on(({ from, payload: message }) => {
-    if (isBusMessage(message))
-      sent.push({
-        at: cluster.nowMs,
-        from: from.process.name,
-        to: from.peer?.process.name,
-        port: from.localPort,
-        message,
-      });
+    if (!isBusMessage(message)) return;
+    message.keep?.();
+    sent.push({
+      at: cluster.nowMs,
+      from: from.process.name,
+      to: from.peer?.process.name,
+      port: from.localPort,
+      message,
+    });
   });
   return sent;
 }

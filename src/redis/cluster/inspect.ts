@@ -6,7 +6,7 @@ import { FAIL, HANDSHAKE, LINKED, MASTER, MYSELF, REPLICA } from './nodes/flags.
 import type { Peer } from './nodes/peer.ts';
 import { ClusterSignals } from './signals.ts';
 
-export { describeBusMessage, isBusMessage, isRoutine } from './bus/describe.ts';
+export { describeBusMessage, isBusMessage } from './bus/describe.ts';
 export type { BusMessage } from './bus/messages.ts';
 export type * from './inspect-types.ts';
 
@@ -67,7 +67,7 @@ export function clusterNodeTable(server: Server): NodeRow[] {
       configEpoch: (peer.master ?? peer).configEpoch,
       replicationOffset: peer.has(MYSELF) ? cluster.replicationOffset : peer.replicationOffset,
       isConnected: peer.has(LINKED | MYSELF),
-      pingSentAtMs: timeOf(nodes.pingSentMs[peer.number]),
+      pingSentAtMs: timeOf(nodes.pings.msOf(peer.number)),
       pongReceivedAtMs: timeOf(nodes.pongs.msOf(peer.number)),
       failedAtMs: peer.has(FAIL) ? timeOf(failures.suspects.get(peer)) : undefined,
     };

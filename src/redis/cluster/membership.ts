@@ -1,7 +1,8 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import { emptyDatabases } from '../store/flush.ts';
 import { addressOfSender } from './addresses.ts';
-import type { BusMessage, BusSocket, Heartbeat } from './bus/messages.ts';
+import type { Header } from './bus/header.ts';
+import type { BusSocket, Heartbeat } from './bus/messages.ts';
 import type { Cluster } from './cluster.ts';
 import { HANDSHAKE, MASTER, MEET, REPLICA, SUSPECTED } from './nodes/flags.ts';
 import type { Peer } from './nodes/peer.ts';
@@ -14,7 +15,7 @@ const NO_NEWS: Heartbeat['forgotten'] = [];
 /** How nodes come to know each other, and to forget. */
 export class Membership {
   /** Forgotten ids and until when, in wall seconds: gossip would otherwise bring them straight back. */
-  private readonly blacklist = new Map<Bytes, number>();
+  private blacklist: Map<Bytes, number> | undefined;
 
   constructor(private readonly cluster: Cluster) {}
 
@@ -27,9 +28,9 @@ export class Membership {
   }
 
   /** A stranger has sent MEET. It is trusted only once it has answered a ping of ours. */
-  welcome(message: BusMessage, socket: BusSocket): void {
+  welcome(header: Header, socket: BusSocket): void {
     const { nodes, nowMs } = this.cluster;
-    nodes.add(nodes.newRecord(addressOfSender(message, socket)), HANDSHAKE, nowMs);
+    nodes.add(nodes.newRecord(addressOfSender(header, socket)), HANDSHAKE, nowMs);
     this.cluster.saveSoon();
   }
 
@@ -37,7 +38,7 @@ export class Membership {
   finishHandshake(
     stranger: Peer,
     known: Peer | undefined,
-    message: BusMessage,
+    header: Header,
     socket: BusSocket,
   ): Peer | undefined {
     const { cluster } = this;
@@ -47,13 +48,13 @@ export class Membership {
         `Handshake: we already know node ${known.label}, updating the address if needed.`,
         'verbose',
       );
-      cluster.addresses.noteAddress(known, message, socket);
+      cluster.addresses.noteAddress(known, header, socket);
       this.remove(stranger);
       return undefined;
     }
-    const { id } = message.sender;
+    const { id } = header.sender;
     cluster.debug(`Renaming node ${stranger.id} into ${id}`);
-    const peer = nodes.add(nodes.newRecord(stranger.record, id), message.flags & (MASTER | REPLICA), nowMs);
+    const peer = nodes.add(nodes.newRecord(stranger.record, id), header.flags & (MASTER | REPLICA), nowMs);
     nodes.dialledMs[peer.number] = nodes.dialledMs[stranger.number];
     cluster.links.attach(peer, socket);
     stranger.outbound = undefined;
@@ -78,19 +79,20 @@ export class Membership {
   }
 
   forget(peer: Peer, ttlS = BLACKLIST_S): void {
+    this.blacklist ??= new Map();
     this.blacklist.set(peer.id, this.nowS + ttlS);
     this.remove(peer);
     this.cluster.topologyChanged();
   }
 
   isBlacklisted(id: Bytes): boolean {
-    return (this.blacklist.get(id) ?? -1) >= this.nowS;
+    return (this.blacklist?.get(id) ?? -1) >= this.nowS;
   }
 
   /** Heartbeats carry the blacklist, so that one FORGET reaches the whole cluster. */
   forgottenNews(): Heartbeat['forgotten'] {
     const { blacklist } = this;
-    if (blacklist.size === 0) return NO_NEWS;
+    if (!blacklist?.size) return NO_NEWS;
     for (const id of blacklist.keys()) if (!this.isBlacklisted(id)) blacklist.delete(id);
     return Array.from(blacklist, ([id, untilS]) => ({ id, ttlS: untilS - this.nowS }));
   }
@@ -125,7 +127,7 @@ export class Membership {
     cluster.slots.closeAll();
     cluster.slots.forget(myself);
     for (const peer of nodes.all()) if (peer !== myself) this.remove(peer);
-    this.blacklist.clear();
+    this.blacklist = undefined;
     cluster.topologyChanged('synced');
     if (!isHard) return;
     cluster.currentEpoch = cluster.voter.lastVoteEpoch = 0;

@@ -12,7 +12,9 @@ export class Pings {
   private tickCount = 0;
   // Most ticks have nothing to do, and these let them see that without going over every node.
   private lastMembers: readonly number[] = [];
-  /** No peer's last pong or unanswered ping is older than this. */
+  /** Those whose last pong or unanswered ping was over half a timeout old, at the last look. */
+  private overdue: readonly number[] = [];
+  /** No other peer's is older than this. */
   private oldestMs = -Infinity;
 
   constructor(private readonly cluster: Cluster) {}
@@ -24,48 +26,42 @@ export class Pings {
     cluster.gossip.suspicionCount = cluster.failures.pfailCount;
     const hasNewMembers = nodes.members !== this.lastMembers;
     this.lastMembers = nodes.members;
-    if (hasNewMembers || links.needMending) this.mendLinks(nowMs);
+    links.needReview ||= hasNewMembers;
+    links.mend(nowMs);
     if (++this.tickCount % TICKS_PER_RANDOM_PING === 0) this.pingOneAtRandom(nowMs);
     const staleMs = nowMs - Math.floor(cluster.timeoutMs / 2);
-    if (hasNewMembers || this.oldestMs < staleMs) this.chaseStale(staleMs, nowMs);
+    const looksAtAll = hasNewMembers || this.oldestMs < staleMs;
     // The clock may have been set back.
-    else this.oldestMs = Math.min(this.oldestMs, nowMs - TICK_MS);
+    this.oldestMs = Math.min(looksAtAll ? Infinity : this.oldestMs, nowMs - TICK_MS);
+    if (looksAtAll) this.chaseStale(nodes.members, staleMs, nowMs);
+    else if (this.overdue.length > 0) this.chaseStale(this.overdue, staleMs, nowMs);
   }
 
-  private mendLinks(nowMs: number): void {
-    const { nodes, links, membership } = this.cluster;
-    const { members, flags } = nodes;
-    links.needMending = false;
-    for (let index = members.length - 1; index >= 0; index--) {
-      const state = flags[members[index]];
-      if ((state & (LINKED | HANDSHAKE)) === LINKED || state & (MYSELF | NO_IP)) continue;
-      const peer = nodes.at(members[index]) as Peer;
-      if (state & HANDSHAKE && membership.hasHandshakeLapsed(peer, nowMs)) membership.remove(peer);
-      else if (!peer.outbound) links.dial(peer, nowMs);
-      if (state & HANDSHAKE) links.needMending = true;
-    }
-  }
-
-  private chaseStale(staleMs: number, nowMs: number): void {
+  private chaseStale(numbers: readonly number[], staleMs: number, nowMs: number): void {
     const { nodes } = this.cluster;
-    const { members, flags, pongs } = nodes;
+    const { flags, pongs } = nodes;
     const { seconds, originS } = pongs;
+    const overdue: number[] = [];
     // Whole seconds are enough to clear nearly every peer.
     const freshS = (Math.ceil(staleMs / 1000) - originS) | 0;
     let oldestFreshS = (Math.ceil(nowMs / 1000) - originS) | 0;
-    let oldestMs = nowMs - TICK_MS;
-    for (let index = 0; index < members.length; index++) {
-      const number = members[index];
+    for (let index = 0; index < numbers.length; index++) {
+      const number = numbers[index];
       const state = flags[number];
       if (!(state & PINGED) && seconds[number] >= freshS) {
         oldestFreshS = Math.min(oldestFreshS, seconds[number]);
       } else if (!(state & (MYSELF | HANDSHAKE))) {
-        if (nodes.awaitedSinceMs(number) < staleMs && !(state & NO_IP))
-          this.chase(nodes.at(number) as Peer, nowMs);
-        oldestMs = Math.min(oldestMs, nodes.awaitedSinceMs(number));
+        const sinceMs = nodes.awaitedSinceMs(number);
+        if (sinceMs >= staleMs) {
+          this.oldestMs = Math.min(this.oldestMs, sinceMs);
+        } else {
+          overdue.push(number);
+          if (!(state & NO_IP)) this.chase(nodes.at(number) as Peer, nowMs);
+        }
       }
     }
-    this.oldestMs = Math.min(oldestMs, (originS + oldestFreshS) * 1000);
+    this.overdue = overdue;
+    this.oldestMs = Math.min(this.oldestMs, (originS + oldestFreshS) * 1000);
   }
 
   /** Of a few nodes drawn at random, the one heard of least recently. */
@@ -88,7 +84,7 @@ export class Pings {
   private chase(peer: Peer, nowMs: number): void {
     const { cluster } = this;
     const { nodes, timeoutMs } = cluster;
-    const pingSentMs = nodes.pingSentMs[peer.number];
+    const pingSentMs = nodes.pings.msOf(peer.number);
     if (pingSentMs === 0) return cluster.bus.ping(peer, nowMs);
     // Any message shows that it is alive: its pong may just be queued behind others.
     const silenceMs = nowMs - Math.max(pingSentMs, nodes.heardMs[peer.number]);

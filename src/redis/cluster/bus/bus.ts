@@ -1,10 +1,17 @@
-import { Queue } from '../../../sim/queue.ts';
 import { Cost } from '../../server/cost.ts';
 import type { Cluster } from '../cluster.ts';
 import { HANDSHAKE } from '../nodes/flags.ts';
 import type { Peer } from '../nodes/peer.ts';
 import { BusCost } from './cost.ts';
-import { type Body, BusMessage, type BusSocket, type Heartbeat, MESSAGE_CODES } from './messages.ts';
+import { type Header, headerOf } from './header.ts';
+import {
+  type Body,
+  type BusMessage,
+  type BusSocket,
+  type Heartbeat,
+  MESSAGE_CODES,
+  Notice,
+} from './messages.ts';
 import { Nagle } from './nagle.ts';
 
 const CODE_COUNT = MESSAGE_CODES.publishshard + 1;
@@ -15,8 +22,8 @@ export class Bus {
   readonly sentCounts = new Float64Array(CODE_COUNT);
   readonly receivedCounts = new Float64Array(CODE_COUNT);
   readonly nagle: Nagle;
-  private readonly sockets = new Queue<BusSocket>();
-  private readonly messages = new Queue<BusMessage>();
+  private outbox: { socket: BusSocket; message: BusMessage }[] | undefined;
+  private header: Header | undefined;
 
   constructor(private readonly cluster: Cluster) {
     this.nagle = new Nagle(cluster.host);
@@ -28,11 +35,11 @@ export class Bus {
 
   /** Without a link the message is simply not sent. */
   send(socket: BusSocket | undefined, body: Body): void {
-    if (socket) this.enqueue(socket, this.compose(body));
+    if (socket) this.enqueue(socket, new Notice(this.writeHeader(), body));
   }
 
   sendHeartbeat(socket: BusSocket | undefined, type: Heartbeat['type']): void {
-    if (socket) this.send(socket, this.cluster.gossip.compose(type));
+    if (socket) this.enqueue(socket, this.cluster.gossip.compose(type));
   }
 
   /** Starts the clock that ends in suspicion. */
@@ -42,7 +49,7 @@ export class Bus {
   }
 
   broadcast(body: Body, peers = this.cluster.nodes.all()): void {
-    const message = this.compose(body);
+    const message = new Notice(this.writeHeader(), body);
     for (const peer of peers) if (peer.outbound && !peer.has(HANDSHAKE)) this.enqueue(peer.outbound, message);
   }
 
@@ -52,24 +59,24 @@ export class Bus {
   }
 
   flush(): void {
-    const { cluster, sockets, messages } = this;
-    while (sockets.length > 0) {
-      const socket = sockets.shift() as BusSocket;
-      const message = messages.shift() as BusMessage;
+    const { cluster, outbox } = this;
+    if (!outbox) return;
+    this.outbox = undefined;
+    for (const { socket, message } of outbox) {
       cluster.host.work(Cost.write + message.sizeBytes * Cost.byte);
       if (cluster.nodes.at(socket.tag)?.outbound === socket) this.nagle.send(socket, message);
       else socket.send(message);
     }
   }
 
-  private compose(body: Body): BusMessage {
+  writeHeader(): Header {
     this.cluster.host.work(BusCost.header);
-    return new BusMessage(this.cluster, body);
+    return (this.header = headerOf(this.cluster, this.header));
   }
 
   private enqueue(socket: BusSocket, message: BusMessage): void {
     this.sentCounts[MESSAGE_CODES[message.type]]++;
-    this.sockets.push(socket);
-    this.messages.push(message);
+    if (this.outbox) this.outbox.push({ socket, message });
+    else this.outbox = [{ socket, message }];
   }
 }

@@ -1,50 +1,48 @@
 import type { Payload } from '../../../sim/host.ts';
 import type { BusMessageDescription } from '../inspect-types.ts';
-import { formatFlags, PFAIL } from '../nodes/flags.ts';
+import { formatFlags, PINGED } from '../nodes/flags.ts';
 import { formatRange, type Slots } from '../slots/ranges.ts';
-import { EntryReader, OLDEST_AGE_S } from './entries.ts';
-import { BusMessage, Heartbeat } from './messages.ts';
+import { EntryReader, NEVER_AGE_S } from './entries.ts';
+import { type BusMessage, Heartbeat, Notice } from './messages.ts';
 
 type Fields = BusMessageDescription['fields'];
 
 export function isBusMessage(payload: Payload): payload is BusMessage {
-  return payload instanceof BusMessage;
-}
-
-/** A ping or pong that carries no suspicion. */
-export function isRoutine({ body }: BusMessage): boolean {
-  if (!(body instanceof Heartbeat) || body.type === 'meet') return false;
-  const entry = new EntryReader(body.entries);
-  while (entry.next()) if (entry.flags & PFAIL) return false;
-  return true;
+  return payload instanceof Heartbeat || payload instanceof Notice;
 }
 
 export function describeBusMessage(message: BusMessage): BusMessageDescription {
-  const { type, sizeBytes, sender, holder, body } = message;
-  const header: Fields = {
+  const { type, sizeBytes, header } = message;
+  const { sender, holder } = header;
+  const isForced = message instanceof Notice && message.body.type === 'auth-req' && message.body.isForced;
+  const headerFields: Fields = {
     sender: sender.id,
-    flags: formatFlags(message.flags),
+    flags: formatFlags(header.flags),
     slaveof: holder === sender ? '-' : holder.id,
-    currentEpoch: message.currentEpoch,
+    currentEpoch: header.currentEpoch,
     configEpoch: holder.configEpoch,
-    offset: message.offset,
+    offset: header.offset,
     slots: formatSlots(holder.slots),
-    state: message.isClusterOk ? 'ok' : 'fail',
-    myip: message.announcedIp,
+    state: header.isClusterOk ? 'ok' : 'fail',
+    myip: header.announcedIp,
     port: sender.port,
     cport: sender.busPort,
-    mflags: message.isPaused ? 'PAUSED' : body.type === 'auth-req' && body.isForced ? 'FORCEACK' : '',
+    mflags: header.isPaused ? 'PAUSED' : isForced ? 'FORCEACK' : '',
   };
-  const fields = Object.entries({ ...header, ...bodyFields(message) }).filter(([, value]) => value !== '');
-  const gossip = body instanceof Heartbeat ? gossipOf(body) : [];
+  const fields = Object.entries({ ...headerFields, ...bodyFields(message) }).filter(
+    ([, value]) => value !== '',
+  );
+  const gossip = message instanceof Heartbeat ? gossipOf(message) : [];
   return { type, sizeBytes, senderId: sender.id, fields: Object.fromEntries(fields), gossip };
 }
 
-function bodyFields({ body, sender }: BusMessage): Fields {
-  if (body instanceof Heartbeat) {
-    const forgotten = body.forgotten.map(({ id }) => id).join(' ');
+function bodyFields(message: BusMessage): Fields {
+  if (message instanceof Heartbeat) {
+    const { sender } = message.header;
+    const forgotten = message.forgotten.map(({ id }) => id).join(' ');
     return { shardId: sender.shardId, hostname: sender.hostname, nodename: sender.humanName, forgotten };
   }
+  const { body } = message;
   if ('channel' in body) return { channel: body.channel, message: body.message };
   if (body.type === 'fail') return { about: body.subject.id };
   if (body.type !== 'update') return {};
@@ -55,21 +53,19 @@ function bodyFields({ body, sender }: BusMessage): Fields {
   };
 }
 
-function gossipOf({ entries, records, sentS }: Heartbeat): BusMessageDescription['gossip'] {
-  const timeOf = (ageS: number): number => (ageS === OLDEST_AGE_S ? 0 : sentS - ageS);
-  const gossip = [];
-  const entry = new EntryReader(entries);
-  while (entry.next()) {
+function gossipOf({ page, start, entryCount, records, sentS }: Heartbeat): BusMessageDescription['gossip'] {
+  const entry = new EntryReader(page.words, start);
+  return Array.from({ length: entryCount }, () => {
+    entry.next();
     const { id, ip, port, busPort } = records[entry.number];
-    gossip.push({
+    return {
       id,
       address: `${ip}:${port}@${busPort}`,
       flags: formatFlags(entry.flags),
-      pingSentS: timeOf(entry.pingAgeS),
-      pongReceivedS: timeOf(entry.pongAgeS),
-    });
-  }
-  return gossip;
+      pingSentS: entry.flags & PINGED ? sentS - entry.pingAgeS : 0,
+      pongReceivedS: entry.pongAgeS < NEVER_AGE_S ? sentS - entry.pongAgeS : 0,
+    };
+  });
 }
 
 function formatSlots(slots: Slots): string {

@@ -1,52 +1,45 @@
-import { GOSSIPED_FLAG_COUNT, GOSSIPED_FLAGS } from '../nodes/flags.ts';
+import { GOSSIPED_FLAGS, PINGED } from '../nodes/flags.ts';
+import { NOBODY } from '../nodes/record.ts';
 
 // When a thousand nodes all ping each other, tens of millions of gossip entries are in flight at once.
-// So a message holds them as a string, which is the most compact array on the heap. The usual entry
-// is two 16-bit units: a head of flags, pong age and ping age, then the node's number. Any other has
-// a head that says so, then its number and both ages in two units each.
+// So the usual entry is one 32-bit word.
+// From its low bits up: the flags, the ping's age, the pong's age and the node's number. An entry that
+// does not fit names nobody, and has those three in a word each after it.
 
-/** Ages are whole seconds before the message was written. This one, about 48 days, stands for "never" too. */
-export const OLDEST_AGE_S = 0x40_0000;
+/** A pong that is this old, about 48 days, stands for none. */
+export const NEVER_AGE_S = 0x40_0000;
 
-const PONG_SHIFT = GOSSIPED_FLAG_COUNT;
-const PING_SHIFT = PONG_SHIFT + 4;
-/** In place of a pong age. */
-const LONG_FORM = 15;
-/** In place of a ping age. */
-const NO_PING = 3;
-const UNIT = 0xffff;
+const FLAGS = GOSSIPED_FLAGS | PINGED;
+const PING_SHIFT = 11;
+const PING_BITS = 3;
+const PONG_SHIFT = 14;
+const PONG_BITS = 6;
+const NUMBER_SHIFT = 20;
+const NUMBER_BITS = 12;
+export const LONG_WORDS = 4;
 
-export class EntryWriter {
-  private readonly units: number[] = [];
-  private length = 0;
-
-  add(number: number, flags: number, pongAgeS: number, pingAgeS: number): void {
-    const { units } = this;
-    const isPinged = pingAgeS !== OLDEST_AGE_S;
-    const head = flags & GOSSIPED_FLAGS;
-    if (number <= UNIT && isBelow(pongAgeS, LONG_FORM) && (!isPinged || isBelow(pingAgeS, NO_PING))) {
-      units[this.length++] =
-        head | (pongAgeS << PONG_SHIFT) | ((isPinged ? pingAgeS : NO_PING) << PING_SHIFT);
-      units[this.length++] = number;
-      return;
-    }
-    units[this.length++] = head | (LONG_FORM << PONG_SHIFT);
-    this.addLong(number);
-    this.addLong(bounded(pongAgeS));
-    this.addLong(bounded(pingAgeS));
+/**
+ * Returns where the next entry goes. Ages are whole seconds before the message was written, and
+ * the ping's is 0 unless the flags say PINGED.
+ */
+export function writeEntry(
+  words: Int32Array,
+  at: number,
+  number: number,
+  flags: number,
+  pongAgeS: number,
+  pingAgeS: number,
+): number {
+  if (((number >> NUMBER_BITS) | (pongAgeS >> PONG_BITS) | (pingAgeS >> PING_BITS)) === 0) {
+    words[at] =
+      (flags & FLAGS) | (pingAgeS << PING_SHIFT) | (pongAgeS << PONG_SHIFT) | (number << NUMBER_SHIFT);
+    return (at + 1) | 0;
   }
-
-  /** What was added since the last call. */
-  take(): string {
-    if (this.units.length !== this.length) this.units.length = this.length;
-    this.length = 0;
-    return String.fromCharCode.apply(undefined, this.units);
-  }
-
-  private addLong(value: number): void {
-    this.units[this.length++] = (value >> 16) & UNIT;
-    this.units[this.length++] = value & UNIT;
-  }
+  words[at] = flags & FLAGS;
+  words[at + 1] = pingAgeS;
+  words[at + 2] = pongAgeS;
+  words[at + 3] = number;
+  return (at + LONG_WORDS) | 0;
 }
 
 /** A cursor: each `next` puts one entry in its fields. */
@@ -56,38 +49,26 @@ export class EntryReader {
   pongAgeS = 0;
   /** Of a ping that is still unanswered. No receiver acts on it. */
   pingAgeS = 0;
-  private at = 0;
 
-  constructor(private readonly entries: string) {}
+  constructor(
+    private readonly words: Int32Array,
+    public at: number,
+  ) {}
 
-  next(): boolean {
-    const { entries, at } = this;
-    if (at >= entries.length) return false;
-    const head = entries.charCodeAt(at);
-    this.flags = head & GOSSIPED_FLAGS;
-    this.pongAgeS = (head >> PONG_SHIFT) & LONG_FORM;
-    if (this.pongAgeS === LONG_FORM) {
-      this.number = longAt(entries, at + 1);
-      this.pongAgeS = longAt(entries, at + 3);
-      this.pingAgeS = longAt(entries, at + 5);
-      this.at += 7;
+  next(): void {
+    const { words, at } = this;
+    const word = words[at];
+    this.flags = word & FLAGS;
+    this.number = word >>> NUMBER_SHIFT;
+    if (this.number === NOBODY) {
+      this.pingAgeS = words[at + 1];
+      this.pongAgeS = words[at + 2];
+      this.number = words[at + 3];
+      this.at = (at + LONG_WORDS) | 0;
     } else {
-      this.number = entries.charCodeAt(at + 1);
-      this.pingAgeS = head >> PING_SHIFT === NO_PING ? OLDEST_AGE_S : head >> PING_SHIFT;
-      this.at += 2;
+      this.pingAgeS = (word >> PING_SHIFT) & ((1 << PING_BITS) - 1);
+      this.pongAgeS = (word >> PONG_SHIFT) & ((1 << PONG_BITS) - 1);
+      this.at = (at + 1) | 0;
     }
-    return true;
   }
-}
-
-function isBelow(ageS: number, bound: number): boolean {
-  return ageS >= 0 && ageS < bound;
-}
-
-function bounded(ageS: number): number {
-  return Math.max(-OLDEST_AGE_S, Math.min(ageS, OLDEST_AGE_S));
-}
-
-function longAt(entries: string, at: number): number {
-  return (entries.charCodeAt(at) << 16) | entries.charCodeAt(at + 1);
 }

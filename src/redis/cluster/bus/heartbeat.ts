@@ -3,32 +3,34 @@ import { HANDSHAKE, NO_FAILOVER, SUSPECTED } from '../nodes/flags.ts';
 import type { Peer } from '../nodes/peer.ts';
 import { weighClaim } from '../slots/claims.ts';
 import { settleCollision } from '../slots/epochs.ts';
-import type { BusMessage, BusSocket, Heartbeat } from './messages.ts';
+import { absorbGossip } from './hearsay.ts';
+import type { BusSocket, Heartbeat } from './messages.ts';
 
 /** PING, PONG and MEET are one message under three names: news of the sender, and gossip of others. */
 export function receiveHeartbeat(
   cluster: Cluster,
   sender: Peer | undefined,
-  message: BusMessage,
+  heartbeat: Heartbeat,
   socket: BusSocket,
   nowMs: number,
 ): void {
   const { nodes, membership, addresses } = cluster;
-  const { type } = message;
+  const { type, header } = heartbeat;
+  nodes.prefetch(type !== 'pong');
   if (type !== 'pong') {
     if (type === 'meet' || cluster.myself.record.ip === '') addresses.learnOwnIp(socket);
-    if (type === 'meet' && !sender) membership.welcome(message, socket);
+    if (type === 'meet' && !sender) membership.welcome(header, socket);
     cluster.bus.sendHeartbeat(socket, 'pong');
   }
   let dialled = nodes.at(socket.tag);
   if (cluster.isDebug) cluster.debug(`${type} packet received: ${dialled?.id ?? 'NULL'}`);
   if (dialled?.outbound !== socket) {
     dialled = undefined;
-    if (sender && type === 'ping') addresses.noteAddress(sender, message, socket);
+    if (sender && type === 'ping') addresses.noteAddress(sender, header, socket);
   } else if (dialled.has(HANDSHAKE)) {
-    dialled = membership.finishHandshake(dialled, sender, message, socket);
+    dialled = membership.finishHandshake(dialled, sender, header, socket);
     if (!dialled) return;
-  } else if (dialled.number !== message.sender.number) {
+  } else if (dialled.number !== header.sender.number) {
     return addresses.loseAddress(dialled);
   }
   if (dialled && type === 'pong') {
@@ -36,17 +38,17 @@ export function receiveHeartbeat(
     nodes.setPingSent(dialled.number, 0);
     if (dialled.has(SUSPECTED)) cluster.failures.onPong(dialled);
   }
-  if (sender) believe(cluster, sender, message, nowMs);
+  if (sender) believe(cluster, sender, heartbeat, nowMs);
 }
 
-function believe(cluster: Cluster, sender: Peer, message: BusMessage, nowMs: number): void {
-  const heartbeat = message.body as Heartbeat;
-  const { configEpoch, slots } = message.holder;
-  sender.mark(NO_FAILOVER, (message.flags & NO_FAILOVER) !== 0);
-  cluster.roles.noteRole(sender, message.sender.masterNumber);
+function believe(cluster: Cluster, sender: Peer, heartbeat: Heartbeat, nowMs: number): void {
+  const { header } = heartbeat;
+  const { configEpoch, slots } = header.holder;
+  sender.mark(NO_FAILOVER, (header.flags & NO_FAILOVER) !== 0);
+  cluster.roles.noteRole(sender, header.sender.masterNumber);
   weighClaim(cluster, sender, configEpoch, slots);
   if (configEpoch === cluster.myself.configEpoch) settleCollision(cluster, sender);
-  cluster.gossip.absorb(sender, heartbeat, nowMs);
-  if (sender.record !== message.sender) cluster.addresses.noteNames(sender, message.sender);
+  absorbGossip(cluster, sender, heartbeat, nowMs);
+  if (sender.record !== header.sender) cluster.addresses.noteNames(sender, header.sender);
   if (heartbeat.forgotten.length > 0) cluster.membership.hearOfForgotten(heartbeat.forgotten);
 }

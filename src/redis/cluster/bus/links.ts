@@ -1,7 +1,7 @@
 import type { CloseReason, SocketHandler } from '../../../sim/host.ts';
 import { Cost } from '../../server/cost.ts';
 import type { Cluster } from '../cluster.ts';
-import { LINKED, MEET } from '../nodes/flags.ts';
+import { HANDSHAKE, LINKED, MEET, MENDING, MYSELF, NO_IP } from '../nodes/flags.ts';
 import type { Peer } from '../nodes/peer.ts';
 import { BusCost } from './cost.ts';
 import type { BusMessage, BusSocket } from './messages.ts';
@@ -25,8 +25,10 @@ export function queuedBytes(socket: BusSocket): number {
 /** The two connections with each peer. One handler serves all: a socket's tag is its peer's number. */
 export class Links implements SocketHandler<BusMessage> {
   overflowCount = 0;
-  /** Some peer may be without a link of ours, or still in its handshake. */
-  needMending = true;
+  /** Some peer that is not marked MENDING may be without a link of ours, or still in its handshake. */
+  needReview = true;
+  /** The numbers of those that are so marked, in the table's order. */
+  private mending: number[] = [];
   /** A master leaves callers waiting while it loads its data, and so can be failed over meanwhile. */
   private readonly unread: [BusMessage, BusSocket][] = [];
 
@@ -48,7 +50,27 @@ export class Links implements SocketHandler<BusMessage> {
     });
   }
 
-  dial(peer: Peer, nowMs: number): void {
+  /** At each tick: dials whoever has no link, and gives up on handshakes that take too long. */
+  mend(nowMs: number): void {
+    if (!this.needReview && this.mending.length === 0) return;
+    const { nodes, membership } = this.cluster;
+    const { flags } = nodes;
+    const numbers = this.needReview ? nodes.members : this.mending;
+    const mending: number[] = [];
+    this.needReview = false;
+    for (let index = numbers.length - 1; index >= 0; index--) {
+      const state = (flags[numbers[index]] &= ~MENDING);
+      if ((state & (LINKED | HANDSHAKE)) === LINKED || state & (MYSELF | NO_IP)) continue;
+      const peer = nodes.at(numbers[index]) as Peer;
+      peer.mark(MENDING);
+      mending.push(peer.number);
+      if (state & HANDSHAKE && membership.hasHandshakeLapsed(peer, nowMs)) membership.remove(peer);
+      else if (!peer.outbound) this.dial(peer, nowMs);
+    }
+    this.mending = mending.reverse();
+  }
+
+  private dial(peer: Peer, nowMs: number): void {
     const { host, nodes } = this.cluster;
     host.work(BusCost.dial);
     this.attach(peer, host.connect<BusMessage>(peer.record.ip, peer.record.busPort, 'cluster-bus', this));
@@ -77,7 +99,7 @@ export class Links implements SocketHandler<BusMessage> {
     if (peer?.outbound !== socket) return;
     peer.outbound = undefined;
     peer.mark(LINKED, false);
-    this.needMending = true;
+    if (!peer.has(MENDING)) this.needReview = true;
   }
 
   dropOverfull(limitBytes: number | bigint): void {
@@ -99,7 +121,7 @@ export class Links implements SocketHandler<BusMessage> {
     const { cluster } = this;
     const peer = cluster.nodes.at(socket.tag) as Peer;
     if (peer.has(MEET)) cluster.bus.sendHeartbeat(socket, 'meet');
-    else cluster.bus.ping(peer, cluster.nodes.pingSentMs[peer.number] || cluster.nowMs);
+    else cluster.bus.ping(peer, cluster.nodes.pings.msOf(peer.number) || cluster.nowMs);
     peer.mark(MEET, false);
     if (cluster.isDebug) cluster.debug(`Connecting with Node ${placeOf(peer)}`);
   }

@@ -1,10 +1,10 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import type { Message, Socket } from '../../../sim/host.ts';
-import type { Cluster } from '../cluster.ts';
 import type { BusMessageType } from '../inspect-types.ts';
-import { GOSSIPED_FLAGS, MASTER } from '../nodes/flags.ts';
 import type { NodeRecord } from '../nodes/record.ts';
 import type { Slots } from '../slots/ranges.ts';
+import type { Header } from './header.ts';
+import type { Page } from './pages.ts';
 
 /** By their codes on the wire, which is the order of CLUSTER INFO. Code 9 is for modules. */
 export const MESSAGE_CODES: Readonly<Record<BusMessageType, number>> = {
@@ -28,22 +28,33 @@ const FAIL_BYTES = 40;
 const UPDATE_BYTES = 2096;
 const PUBLISH_LENGTHS_BYTES = 8;
 
-/** A class, because V8 may move all objects of a busy literal to its old generation, entries and all. */
-export class Heartbeat {
+export class Heartbeat implements Message {
+  readonly sizeBytes: number;
+
   constructor(
     readonly type: 'ping' | 'pong' | 'meet',
+    readonly header: Header,
     readonly sentS: number,
     readonly entryCount: number,
-    /** Packed, as in entries.ts. */
-    readonly entries: string,
+    /** Where its entries are, until it has been read. */
+    readonly page: Page,
+    readonly start: number,
     /** The ids and addresses that the entries refer to. */
     readonly records: readonly NodeRecord[],
     readonly forgotten: readonly { id: Bytes; ttlS: number }[],
-  ) {}
+  ) {
+    const { hostname, humanName } = header.sender;
+    const extensionBytes =
+      SHARD_ID_BYTES + nameBytes(hostname) + nameBytes(humanName) + forgotten.length * FORGOTTEN_NODE_BYTES;
+    this.sizeBytes = HEADER_BYTES + entryCount * GOSSIP_ENTRY_BYTES + extensionBytes;
+  }
+
+  keep(): void {
+    this.page.readerCount++;
+  }
 }
 
 export type Body =
-  | Heartbeat
   | { readonly type: 'fail'; readonly subject: NodeRecord }
   | { readonly type: 'update'; readonly subject: NodeRecord; readonly slots: Slots }
   | { readonly type: 'publish' | 'publishshard'; readonly channel: Bytes; readonly message: Bytes }
@@ -51,49 +62,24 @@ export type Body =
   | { readonly type: 'auth-req'; readonly isForced: boolean }
   | { readonly type: 'auth-ack' | 'mfstart' };
 
-export type BusSocket = Socket<BusMessage>;
-
-/** Every message starts with the same header: how its sender stood when it was written. */
-export class BusMessage implements Message {
-  readonly type: BusMessageType;
+/** Any message but a heartbeat. */
+export class Notice implements Message {
+  readonly type: Body['type'];
   readonly sizeBytes: number;
-  /** Read for its id, ports, names, shard and master. */
-  readonly sender: NodeRecord;
-  /** Whose slots and config epoch it speaks for: a replica's master, or else the sender. */
-  readonly holder: NodeRecord;
-  readonly flags: number;
-  /** Empty unless `cluster-announce-ip` is set; the receiver then goes by the connection. */
-  readonly announcedIp: Bytes;
-  readonly currentEpoch: number;
-  readonly offset: number;
-  readonly isClusterOk: boolean;
-  /** A master that has stopped taking writes for a manual failover, so that its offset is final. */
-  readonly isPaused: boolean;
 
   constructor(
-    cluster: Cluster,
+    readonly header: Header,
     readonly body: Body,
   ) {
-    const { myself } = cluster;
     this.type = body.type;
-    this.sender = myself.record;
-    this.holder = (myself.master ?? myself).record;
-    this.flags = myself.flags & GOSSIPED_FLAGS;
-    this.announcedIp = cluster.announcedIp;
-    this.currentEpoch = cluster.currentEpoch;
-    this.offset = cluster.replicationOffset;
-    this.isClusterOk = cluster.health.isOk;
-    this.isPaused = cluster.manual.isUnderWay && myself.has(MASTER);
-    this.sizeBytes = HEADER_BYTES + sizeOf(body, this.sender);
+    this.sizeBytes = HEADER_BYTES + sizeOf(body);
   }
 }
 
-function sizeOf(body: Body, { hostname, humanName }: NodeRecord): number {
-  if (body instanceof Heartbeat) {
-    const extensionBytes =
-      nameBytes(hostname) + nameBytes(humanName) + body.forgotten.length * FORGOTTEN_NODE_BYTES;
-    return body.entryCount * GOSSIP_ENTRY_BYTES + SHARD_ID_BYTES + extensionBytes;
-  }
+export type BusMessage = Heartbeat | Notice;
+export type BusSocket = Socket<BusMessage>;
+
+function sizeOf(body: Body): number {
   if ('channel' in body) return PUBLISH_LENGTHS_BYTES + body.channel.length + body.message.length;
   return body.type === 'fail' ? FAIL_BYTES : body.type === 'update' ? UPDATE_BYTES : 0;
 }

@@ -19,8 +19,8 @@ interface Unacknowledged {
  * acknowledgement. That is why the cluster hears of an election's winner 40 ms after the win.
  */
 export class Nagle {
-  /** Oldest first. */
-  private readonly links = new Map<BusSocket, Unacknowledged>();
+  /** Oldest first. Every message asks, and nearly always there are none. */
+  private links: Map<BusSocket, Unacknowledged> | undefined;
   private readonly timer: Timer;
 
   constructor(private readonly host: Host) {
@@ -28,7 +28,7 @@ export class Nagle {
   }
 
   send(socket: BusSocket, message: BusMessage): void {
-    const waiting = this.links.size > 0 ? this.links.get(socket) : undefined;
+    const waiting = this.links?.get(socket);
     if (waiting) {
       waiting.held.push(message);
       waiting.heldBytes += message.sizeBytes;
@@ -37,24 +37,26 @@ export class Nagle {
     }
     socket.send(message);
     if (message.type === 'ping' || message.type === 'meet') return;
+    this.links ??= new Map();
     this.links.set(socket, { untilNs: this.host.nowNs() + DELAYED_ACK_NS, held: [], heldBytes: 0 });
     if (!this.timer.isRunning) this.timer.start(DELAYED_ACK_NS);
   }
 
   /** Anything that arrives on the link acknowledges what was sent on it. */
   acknowledge(socket: BusSocket): void {
-    const held = this.links.size > 0 ? this.links.get(socket)?.held : undefined;
+    const held = this.links?.get(socket)?.held;
     if (!held) return;
-    this.links.delete(socket);
+    this.links?.delete(socket);
     // Several messages together are enough data to be acknowledged at once.
     if (held.length === 1) this.send(socket, held[0]);
     else for (const message of held) socket.send(message);
   }
 
   private releaseDue(): void {
-    for (const [socket, { untilNs }] of this.links) {
+    for (const [socket, { untilNs }] of this.links ?? []) {
       if (untilNs > this.host.nowNs()) return this.timer.start(untilNs - this.host.nowNs());
       this.acknowledge(socket);
     }
+    this.links = undefined;
   }
 }

@@ -5,12 +5,13 @@ import { HANDSHAKE } from '../nodes/flags.ts';
 import type { Peer } from '../nodes/peer.ts';
 import { receiveUpdate } from '../slots/claims.ts';
 import { BusCost } from './cost.ts';
+import type { Header } from './header.ts';
 import { receiveHeartbeat } from './heartbeat.ts';
-import { type BusMessage, type BusSocket, Heartbeat, MESSAGE_CODES } from './messages.ts';
+import { type BusMessage, type BusSocket, Heartbeat, MESSAGE_CODES, type Notice } from './messages.ts';
 
 /** Reads a message's header and hands its body to whoever deals with it. */
 export function receive(cluster: Cluster, message: BusMessage, socket: BusSocket): void {
-  const { body, type, sizeBytes } = message;
+  const { header, type, sizeBytes } = message;
   const { nowMs, server } = cluster;
   const code = MESSAGE_CODES[type];
   cluster.host.work(Cost.read + BusCost.header + sizeBytes * Cost.byte);
@@ -18,40 +19,44 @@ export function receive(cluster: Cluster, message: BusMessage, socket: BusSocket
   if (cluster.isDebug) cluster.debug(`--- Processing packet of type ${type}, ${sizeBytes} bytes`);
   if (code === cluster.droppedCode) return server.warn('Dropping packet that matches debug drop filter');
 
-  const sender = identify(cluster, message, socket, nowMs);
-  if (sender) readHeader(cluster, sender, message, nowMs);
-  if (body instanceof Heartbeat) receiveHeartbeat(cluster, sender, message, socket, nowMs);
-  else if (sender) obey(cluster, sender, message);
-  else if (body.type === 'fail') {
-    server.log(`Ignoring FAIL message from unknown node ${message.sender.id} about ${body.subject.id}`);
+  const sender = identify(cluster, header, socket, nowMs);
+  if (sender) readHeader(cluster, sender, header, nowMs);
+  if (message instanceof Heartbeat) {
+    receiveHeartbeat(cluster, sender, message, socket, nowMs);
+    cluster.gossip.discard(message);
+  } else if (sender) {
+    obey(cluster, sender, message);
+  } else if (message.body.type === 'fail') {
+    server.log(
+      `Ignoring FAIL message from unknown node ${header.sender.id} about ${message.body.subject.id}`,
+    );
   }
 }
 
 /** A stranger gets answers to its pings, and is not believed. */
-function identify(cluster: Cluster, message: BusMessage, socket: BusSocket, nowMs: number): Peer | undefined {
+function identify(cluster: Cluster, header: Header, socket: BusSocket, nowMs: number): Peer | undefined {
   const linked = cluster.nodes.at(socket.tag);
   if (linked && !linked.has(HANDSHAKE)) return linked;
-  const sender = cluster.nodes.at(message.sender.number);
+  const sender = cluster.nodes.at(header.sender.number);
   if (sender && !linked) cluster.links.attachInbound(sender, socket, nowMs);
   return sender;
 }
 
-function readHeader(cluster: Cluster, sender: Peer, message: BusMessage, nowMs: number): void {
+function readHeader(cluster: Cluster, sender: Peer, header: Header, nowMs: number): void {
   cluster.nodes.heardMs[sender.number] = nowMs;
-  sender.replicationOffset = message.offset;
-  if (message.currentEpoch > cluster.currentEpoch) {
-    cluster.currentEpoch = message.currentEpoch;
+  sender.replicationOffset = header.offset;
+  if (header.currentEpoch > cluster.currentEpoch) {
+    cluster.currentEpoch = header.currentEpoch;
     cluster.summaryChanged();
   }
-  if (message.holder.configEpoch > sender.configEpoch) {
-    sender.edit({ configEpoch: message.holder.configEpoch });
+  if (header.holder.configEpoch > sender.configEpoch) {
+    sender.edit({ configEpoch: header.holder.configEpoch });
     cluster.saveSoon('synced');
   }
-  if (message.isPaused) cluster.manual.onPausedMaster(sender);
+  if (header.isPaused) cluster.manual.onPausedMaster(sender);
 }
 
-function obey(cluster: Cluster, sender: Peer, message: BusMessage): void {
-  const { body } = message;
+function obey(cluster: Cluster, sender: Peer, { header, body }: Notice): void {
   const { nodes } = cluster;
   switch (body.type) {
     case 'fail':
@@ -59,9 +64,9 @@ function obey(cluster: Cluster, sender: Peer, message: BusMessage): void {
     case 'update':
       return receiveUpdate(cluster, nodes.at(body.subject.number), body.subject.configEpoch, body.slots);
     case 'auth-req':
-      return cluster.voter.onRequest(sender, message, body.isForced);
+      return cluster.voter.onRequest(sender, header, body.isForced);
     case 'auth-ack':
-      return cluster.election.onVote(sender, message.currentEpoch);
+      return cluster.election.onVote(sender, header.currentEpoch);
     case 'mfstart':
       return cluster.manual.onRequest(sender);
     case 'publish':

@@ -1,5 +1,5 @@
 import { nsToMs } from '../../../sim/time.ts';
-import type { BusMessage } from '../bus/messages.ts';
+import type { Header } from '../bus/header.ts';
 import type { Cluster } from '../cluster.ts';
 import type { ClusterSummary } from '../inspect-types.ts';
 import { FAIL, HAS_SLOTS, MASTER } from '../nodes/flags.ts';
@@ -19,7 +19,7 @@ export class Voter {
 
   constructor(private readonly cluster: Cluster) {}
 
-  onRequest(candidate: Peer, request: BusMessage, isForced: boolean): void {
+  onRequest(candidate: Peer, request: Header, isForced: boolean): void {
     const { cluster } = this;
     const { server } = cluster;
     if (!cluster.myself.has(HAS_SLOTS)) return;
@@ -47,7 +47,7 @@ export class Voter {
     cluster.signals.voted.emit(vote.epoch, candidate.id);
   }
 
-  private objectionTo(candidate: Peer, request: BusMessage, isForced: boolean): string | undefined {
+  private objectionTo(candidate: Peer, request: Header, isForced: boolean): string | undefined {
     const { cluster } = this;
     const { currentEpoch } = cluster;
     const { master } = candidate;

@@ -11,16 +11,15 @@ export const MEET = 128;
 /** A master that has had replicas, and so may be given another. */
 export const WANTS_REPLICAS = 256;
 export const NO_FAILOVER = 512;
-export const GOSSIPED_FLAG_COUNT = 10;
-export const GOSSIPED_FLAGS = (1 << GOSSIPED_FLAG_COUNT) - 1;
+export const GOSSIPED_FLAGS = 1023;
 
 // These repeat what objects say, so that the loops over all nodes read one array and no object.
-export const LINKED = 1024;
-export const HAS_SLOTS = 2048;
-export const REPORTED = 4096;
-export const PINGED = 8192;
-/** It is in the message being written. */
-export const PICKED = 16384;
+export const PINGED = 1024;
+export const LINKED = 2048;
+export const HAS_SLOTS = 4096;
+export const REPORTED = 8192;
+/** Its link is looked at again at the next tick. */
+export const MENDING = 16384;
 
 export const SUSPECTED = PFAIL | FAIL;
 
@@ -34,6 +33,11 @@ export const FLAGS_BY_WORD: ReadonlyMap<string, number> = new Map([
   ['noaddr', NO_IP],
   ['nofailover', NO_FAILOVER],
 ]);
+
+/** All ones for PINGED, or else 0. In a burst of pings a branch on that flag would often be guessed wrong. */
+export function pingedMask(flags: number): number {
+  return -(flags & PINGED) >> 31;
+}
 
 export function formatFlags(flags: number): string {
   let text = '';

@@ -32,7 +32,7 @@ export function formatNode(
     `${record.ip}:${record.port}@${record.busPort}${details}`,
     formatFlags(flags),
     master?.id ?? '-',
-    table.pingSentMs[number],
+    table.pings.msOf(number),
     table.pongs.msOf(number),
     (master ?? record).configEpoch,
     flags & (LINKED | MYSELF) ? 'connected' : 'disconnected',

@@ -2,13 +2,14 @@ import type { Bytes } from '../../../sim/bytes.ts';
 import type { Random } from '../../../sim/random.ts';
 import { HAS_SLOTS, PINGED, WANTS_REPLICAS } from './flags.ts';
 import { Peer } from './peer.ts';
-import { PongTimes } from './pong-times.ts';
 import { type Address, NOBODY, type NodeNumbers, type NodeRecord, recordOf, ID_LENGTH } from './record.ts';
+import { WallTimes } from './wall-times.ts';
 
-const TIMES = ['pingSentMs', 'heardMs', 'addedMs', 'dialledMs', 'acceptedMs'] as const;
+const ROWS_PER_LINE = 16;
+const TIMES = ['heardMs', 'addedMs', 'dialledMs', 'acceptedMs'] as const;
 
 /** The table at one instant, as far as CLUSTER NODES and nodes.conf show it. */
-export type TableView = Pick<NodeTable, 'members' | 'records' | 'flags' | 'pingSentMs' | 'pongs'>;
+export type TableView = Pick<NodeTable, 'members' | 'records' | 'flags' | 'pings' | 'pongs'>;
 
 /**
  * Every node that this one knows, in columns indexed by node number. A cluster of a thousand has a
@@ -19,9 +20,9 @@ export class NodeTable {
   members: readonly number[] = [];
   records: readonly NodeRecord[] = [];
   flags = new Uint16Array(0);
-  /** Of the unanswered ping, or 0. */
-  pingSentMs = new Float64Array(0);
-  pongs: PongTimes;
+  /** When its unanswered ping was sent, if it has one. */
+  pings: WallTimes;
+  pongs: WallTimes;
   /** Its last message of any kind. */
   heardMs = new Float64Array(0);
   addedMs = new Float64Array(0);
@@ -29,13 +30,16 @@ export class NodeTable {
   acceptedMs = new Float64Array(0);
   private peers: (Peer | undefined)[] = [];
   private areRecordsLent = false;
+  /** Only there so that the reads of `prefetch` are not optimised away. */
+  protected prefetched = 0;
 
   constructor(
     readonly numbers: NodeNumbers,
     private readonly random: Random,
     nowMs: number,
   ) {
-    this.pongs = new PongTimes(Math.floor(nowMs / 1000));
+    this.pongs = new WallTimes(Math.floor(nowMs / 1000));
+    this.pings = this.pongs.copy();
   }
 
   get size(): number {
@@ -74,7 +78,7 @@ export class NodeTable {
       members: this.members,
       records: this.lendRecords(),
       flags: this.flags.slice(),
-      pingSentMs: this.pingSentMs.slice(),
+      pings: this.pings.copy(),
       pongs: this.pongs.copy(),
     };
   }
@@ -100,7 +104,8 @@ export class NodeTable {
   fillRow(record: NodeRecord, flags: number, nowMs: number): Peer {
     const { number } = record;
     this.flags[number] = flags;
-    this.pingSentMs[number] = this.heardMs[number] = 0;
+    this.heardMs[number] = 0;
+    this.pings.set(number, 0);
     this.pongs.set(number, 0);
     this.addedMs[number] = nowMs;
     this.store(record);
@@ -131,13 +136,33 @@ export class NodeTable {
   }
 
   setPingSent(number: number, atMs: number): void {
-    this.pingSentMs[number] = atMs;
+    this.pings.set(number, atMs);
     this.flags[number] = atMs === 0 ? this.flags[number] & ~PINGED : this.flags[number] | PINGED;
   }
 
   /** When its unanswered ping was sent or, without one, when it last answered. */
   awaitedSinceMs(number: number): number {
-    return this.flags[number] & PINGED ? this.pingSentMs[number] : this.pongs.msOf(number);
+    return (this.flags[number] & PINGED ? this.pings : this.pongs).msOf(number);
+  }
+
+  /**
+   * Gossip reads these columns at random, and in a large cluster they have left the processor's
+   * cache since the node's last turn. Touching each cache line in order first is several times quicker.
+   */
+  prefetch(willAnswer: boolean): void {
+    const { flags } = this;
+    const pongsS = this.pongs.seconds;
+    let allFlags = 0;
+    let allSeconds = 0;
+    for (let number = 0; number < flags.length; number += ROWS_PER_LINE) {
+      allFlags |= flags[number];
+      allSeconds |= pongsS[number];
+    }
+    if (willAnswer && allFlags & PINGED) {
+      const pingsS = this.pings.seconds;
+      for (let number = 0; number < pingsS.length; number += ROWS_PER_LINE) allSeconds |= pingsS[number];
+    }
+    this.prefetched = allSeconds & 1;
   }
 
   /** Makes room for numbers up to this one. */
@@ -147,6 +172,7 @@ export class NodeTable {
     const flags = new Uint16Array(capacity);
     flags.set(this.flags);
     this.flags = flags;
+    this.pings = this.pings.copy(capacity);
     this.pongs = this.pongs.copy(capacity);
     for (const name of TIMES) {
       const column = new Float64Array(capacity);

@@ -1,10 +1,11 @@
-import { SLOT_COUNT, slotOf } from '../../../sharding/slots.ts';
+import { slotOf } from '../../../sharding/slots.ts';
 import { PubSub } from '../../pubsub/pubsub.ts';
 import type { Cluster } from '../cluster.ts';
 import { HAS_SLOTS, REPLICA, WANTS_REPLICAS } from '../nodes/flags.ts';
 import type { OpenSlot } from '../nodes/format.ts';
 import type { Peer } from '../nodes/peer.ts';
 import { NOBODY } from '../nodes/record.ts';
+import { SlotOwners } from './owners.ts';
 import { countOf, includes, NO_SLOTS, type Slots, union, without } from './ranges.ts';
 
 /** Who owns each slot, as this node believes. It keeps each peer's `slots` in step. */
@@ -16,12 +17,12 @@ export class SlotMap {
   readonly importing = new Map<number, Peer>();
   /** Slots whose owner has stopped claiming them. They stay with it until anyone else does. */
   disowned: Slots = NO_SLOTS;
-  private readonly owners = new Uint32Array(SLOT_COUNT);
+  private readonly owners = new SlotOwners();
 
   constructor(private readonly cluster: Cluster) {}
 
   ownerOf(slot: number): Peer | undefined {
-    return this.cluster.nodes.at(this.owners[slot]);
+    return this.cluster.nodes.at(this.owners.of(slot));
   }
 
   /** The owner, if it still stands by its claim. */
@@ -31,14 +32,14 @@ export class SlotMap {
 
   /** For a peer whose record already lists its slots. */
   restore({ slots, number }: Peer): void {
-    for (const range of slots) this.owners.fill(number, range[0], range[1] + 1);
+    for (const range of slots) this.owners.set(range[0], range[1], number);
     this.assignedCount += countOf(slots);
   }
 
   assign(slots: Slots, owner: Peer | undefined): void {
     if (slots.length === 0) return;
     this.release(slots);
-    for (const [first, last] of slots) this.owners.fill(owner?.number ?? NOBODY, first, last + 1);
+    for (const [first, last] of slots) this.owners.set(first, last, owner?.number ?? NOBODY);
     if (!owner) return;
     const { members, flags } = this.cluster.nodes;
     if (!owner.has(HAS_SLOTS) && members.some((number) => flags[number] & REPLICA))
@@ -75,9 +76,7 @@ export class SlotMap {
   }
 
   private release(slots: Slots): void {
-    const formerOwners = new Set(
-      slots.flatMap(([first, last]) => [...new Set(this.owners.subarray(first, last + 1))]),
-    );
+    const formerOwners = new Set(slots.flatMap(([first, last]) => this.owners.within(first, last)));
     for (const number of formerOwners) {
       const former = this.cluster.nodes.at(number);
       if (!former) continue;
@@ -88,7 +87,7 @@ export class SlotMap {
     this.disowned = without(this.disowned, slots);
     this.cluster.server.existingPart(PubSub)?.dropShardChannels((channel) => {
       const slot = slotOf(channel);
-      return this.owners[slot] !== NOBODY && includes(slots, slot);
+      return this.owners.of(slot) !== NOBODY && includes(slots, slot);
     });
   }
 }

@@ -2,10 +2,10 @@
 const NEVER_S = -0x3fff_ffff;
 
 /**
- * When each node last answered, by node number. Gossip deals in whole seconds and reads a hundred
- * of these per message, so the seconds have a compact column of their own.
+ * One instant for each node number. Gossip deals in whole seconds and reads a hundred of these per
+ * message, so the seconds have a compact column of their own.
  */
-export class PongTimes {
+export class WallTimes {
   constructor(
     /** The wall second that `seconds` counts from. */
     readonly originS: number,
@@ -30,8 +30,8 @@ export class PongTimes {
     this.extraMs[number] = 0;
   }
 
-  copy(capacity = this.seconds.length): PongTimes {
-    const copy = new PongTimes(this.originS, new Int32Array(capacity), new Uint16Array(capacity));
+  copy(capacity = this.seconds.length): WallTimes {
+    const copy = new WallTimes(this.originS, new Int32Array(capacity), new Uint16Array(capacity));
     copy.seconds.set(this.seconds);
     copy.extraMs.set(this.extraMs);
     return copy;

@@ -1,0 +1,86 @@
+import type { Cluster } from '../cluster.ts';
+import { formatFlags, GOSSIPED_FLAGS, MASTER, pingedMask, REPORTED, SUSPECTED } from '../nodes/flags.ts';
+import type { Peer } from '../nodes/peer.ts';
+import { isSameAddress, type NodeRecord } from '../nodes/record.ts';
+import { BusCost } from './cost.ts';
+import { EntryReader, NEVER_AGE_S } from './entries.ts';
+import type { Heartbeat } from './messages.ts';
+
+/** Hearsay from a clock that runs further ahead than this is not believed. */
+const CLOCK_TOLERANCE_MS = 500;
+
+/** Where the telling entries are, in the message being read. */
+const tellingAt: number[] = [];
+
+/** Takes in what a trusted node's heartbeat says of third nodes. */
+export function absorbGossip(cluster: Cluster, sender: Peer, heartbeat: Heartbeat, nowMs: number): void {
+  const { nodes, isDebug } = cluster;
+  const { page, entryCount, sentS, records } = heartbeat;
+  const tableS = sentS - nodes.pongs.originS;
+  const youngestAgeS = sentS - Math.floor((nowMs + CLOCK_TOLERANCE_MS) / 1000);
+  cluster.host.work(entryCount * BusCost.gossipEntry);
+  const count = findTelling(cluster, heartbeat, tableS);
+  for (let index = 0; index < count; index++) {
+    const entry = new EntryReader(page.words, tellingAt[index]);
+    entry.next();
+    const { number, flags, pongAgeS } = entry;
+    const believed = nodes.flags[number] ?? 0;
+    if (isNews(flags, believed, isDebug) && !weigh(cluster, sender, records[number], flags & GOSSIPED_FLAGS))
+      continue;
+    const isCredible = pongAgeS >= youngestAgeS && pongAgeS < NEVER_AGE_S;
+    // Another node's recent pong is as good as our own, and puts off our next ping.
+    if (isCredible && isFresher(tableS - pongAgeS, nodes.pongs.seconds[number], believed))
+      nodes.pongs.setSeconds(number, tableS - pongAgeS);
+  }
+}
+
+/** Nearly all entries say what it knew. A loop that calls nothing passes over those. */
+function findTelling({ nodes, isDebug }: Cluster, heartbeat: Heartbeat, tableS: number): number {
+  const { flags } = nodes;
+  const pongsS = nodes.pongs.seconds;
+  const entry = new EntryReader(heartbeat.page.words, heartbeat.start);
+  let count = 0;
+  for (let left = heartbeat.entryCount; left > 0; left--) {
+    const { at } = entry;
+    entry.next();
+    const { number } = entry;
+    const believed = number < flags.length ? flags[number] : 0;
+    if (
+      isNews(entry.flags, believed, isDebug) ||
+      isFresher(tableS - entry.pongAgeS, pongsS[number], believed)
+    )
+      tellingAt[count++] = at;
+  }
+  return count;
+}
+
+function isNews(told: number, believed: number, isDebug: boolean): boolean {
+  return believed === 0 || ((told | believed) & (SUSPECTED | REPORTED)) !== 0 || isDebug;
+}
+
+/** Never while a ping of its own is unanswered. */
+function isFresher(toldS: number, knownS: number, believed: number): boolean {
+  return ((knownS - toldS) & ~pingedMask(believed)) < 0;
+}
+
+/** Deals with an entry that is not routine. True when nobody doubts that the node is well. */
+function weigh(cluster: Cluster, sender: Peer, record: NodeRecord, told: number): boolean {
+  const { failures } = cluster;
+  if (cluster.isDebug)
+    cluster.debug(`GOSSIP ${record.id} ${record.ip}:${record.port}@${record.busPort} ${formatFlags(told)}`);
+  const subject = cluster.nodes.at(record.number);
+  if (!subject) {
+    cluster.membership.hearOf(record, told);
+    return false;
+  }
+  const isAccused = (told & SUSPECTED) !== 0;
+  if (sender.has(MASTER) && subject !== cluster.myself) {
+    if (isAccused) failures.onReport(subject, sender);
+    else failures.onAllClear(subject, sender);
+  }
+  if (isAccused) return false;
+  // It may be alive and well at another address.
+  if (subject.has(SUSPECTED) && !isSameAddress(subject.record, record))
+    cluster.addresses.move(subject, record);
+  return !failures.isReported(subject);
+}
