@@ -31,18 +31,20 @@ test('running tasks can queue, move and cancel any task, and see what is due nex
       queued.set(index, scheduler.nowNs + delayNs);
       scheduler.schedule(tasks[index], scheduler.nowNs + delayNs);
     };
+    const seenNs = [];
     let turn = 0;
     const tasks = Array.from({ length: 40 }, (_, index) =>
       task(() => {
         expect([index, scheduler.nowNs]).toEqual([...queued].sort((a, b) => a[1] - b[1])[0]);
         queued.delete(index);
-        if (index % 5 === 0) expect(scheduler.nextDueNs).toBe(Math.min(...queued.values()));
+        if (index % 5 === 0) seenNs.push([scheduler.nextDueNs, Math.min(...queued.values())]);
         for (const each of turns[turn++] ?? []) order(...each);
       }),
     );
     for (const index of tasks.keys()) order(index, index % 7);
     scheduler.runUntil(Infinity);
     expect(queued.size).toBe(0);
+    expect(seenNs.filter(([saidNs, trueNs]) => saidNs !== trueNs)).toEqual([]);
   });
   fc.assert(property, { seed: 1, numRuns: 40 });
 });
