@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { unzipSync } from 'fflate';
 import { expect, expectAccessible, test } from './fixture.ts';
 
@@ -37,3 +37,28 @@ test('a deployment is imported, moved, drilled, exported and opened in the lab',
   const { steps } = await page.evaluate(() => window.redscope.recording());
   expect(steps).toEqual([{ at: 5000, powerOff: '10.0.0.1' }]);
 });
+
+for (const dropped of ['shop/conf/sentinel.conf', 'shop']) {
+  test(`dropping ${dropped} imports it, and the stage shows its labels`, async ({
+    page,
+    context,
+    node,
+  }, info) => {
+    mkdirSync(info.outputPath('shop/conf'), { recursive: true });
+    writeFileSync(info.outputPath('shop/conf/sentinel.conf'), SENTINEL_CONF);
+    writeFileSync(info.outputPath('shop/logo.png'), '\x89PNG');
+    await page.goto('#/import');
+    const { x, y } = await page.getByText('Drop files or a folder').boundingBox();
+    // Only the browser itself can drop a folder.
+    const devtools = await context.newCDPSession(page);
+    const data = { items: [], files: [info.outputPath(dropped)], dragOperationsMask: 1 };
+    for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+      await devtools.send('Input.dispatchDragEvent', { type, x, y, data });
+    await expect(page.locator('.deployment-files li')).toHaveText([
+      dropped === 'shop' ? 'shop/conf/sentinel.conf' : 'sentinel.conf',
+    ]);
+    await expect(page.getByLabel('Host of r1')).toHaveValue('10.0.0.2');
+    await page.getByRole('button', { name: 'Open in the lab' }).click();
+    await expect(node('r1')).toContainText('10.0.0.2');
+  });
+}

@@ -63,3 +63,18 @@ test('why a cluster that has lost two masters of three stays down', async ({ pag
   await page.getByRole('tab', { name: 'Votes' }).click();
   await expect(page.getByRole('region', { name: /^Is m\d down/ })).toContainText('1 counted, 2 needed');
 });
+
+test('Votes fits a 1280 by 720 window, however many masters vote', async ({ page, open }) => {
+  const lab = await open('cluster');
+  for (const masters of [3, 5, 6, 10, 40]) {
+    const topology = { mode: 'cluster', masters, config: { 'cluster-node-timeout': 1000 } } as const;
+    await lab.load({ version: 1, topology, steps: [{ at: 0, kill: 'm1' }] });
+    await lab.advance(4000);
+    await lab.show('votes');
+    await expect(page.locator('.statechart svg')).toBeVisible();
+    expect(
+      await page.locator('.votes').evaluate((view) => view.scrollHeight - view.clientHeight),
+      `${masters} masters`,
+    ).toBe(0);
+  }
+});

@@ -1,27 +1,14 @@
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createServer, type RequestListener } from 'node:http';
 import type { Page } from '@playwright/test';
 import sirv from 'sirv';
 import { labOf } from '../../dist/playwright.js';
 import { expect, test as base } from './fixture.ts';
-
-async function listen(listener: RequestListener) {
-  const server = createServer(listener);
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return {
-    origin: `http://127.0.0.1:${server.address().port}`,
-    close: () => (server.close(), server.closeAllConnections()),
-  };
-}
+import { listen, pageFiles } from './servers.ts';
 
 /** The example page on one origin, under the documented CSP, with the widget's files on another. */
 const test = base.extend<{ docs: Page }>({
   docs: async ({ page }, provide) => {
-    const files = sirv('dist/page', {
-      setHeaders: (response) => response.setHeader('Access-Control-Allow-Origin', '*'),
-    });
-    const widgets = await listen(files);
+    const widgets = await listen(pageFiles);
     const policy = `default-src 'self'; script-src 'self' ${widgets.origin} 'wasm-unsafe-eval'; worker-src blob:`;
     const html = readFileSync('examples/docs-page.html', 'utf8')
       .replace('../dist/page', widgets.origin)
@@ -30,7 +17,7 @@ const test = base.extend<{ docs: Page }>({
     const host = await listen((request, response) => {
       if (request.url === '/')
         response.writeHead(200, { 'Content-Type': 'text/html', 'Content-Security-Policy': policy }).end(html);
-      else (request.url === '/icon.svg' ? files : assets)(request, response);
+      else (request.url === '/icon.svg' ? pageFiles : assets)(request, response);
     });
     await page.goto(host.origin);
     await provide(page);

@@ -22,6 +22,10 @@ export interface SchemeScene {
 
 const CIRCLE_SHARE = 0.5;
 const LABELS_PX = 40;
+/** For the words that say which nodes fell. */
+const FALLEN_PX = 24;
+/** Dots and type grow in a picture wider than this. */
+const USUAL_WIDTH_PX = 400;
 const TURN = 2 * Math.PI;
 /** Keys set off one after another, over this share of the flight. */
 const STAGGER = 0.45;
@@ -38,6 +42,7 @@ export function schemePainter(
     const { from, to, origin, positions, size } = scene;
     const radius = Math.min(size.width / 2, (size.height * CIRCLE_SHARE) / 2) - 8;
     const hub = { x: size.width / 2, y: radius + 8 };
+    const dotPx = 2 * zoomOf(size);
     drawRim(context, progress < 0.5 ? from : to, hub, radius, scene);
     for (let key = 0; key < positions.length; key++) {
       const scatter = (key * 0.618034) % 1;
@@ -46,7 +51,12 @@ export function schemePainter(
       context.fillStyle = colourOf(owner, scene.palette);
       context.globalAlpha = hasMoves && to.owners[key] === origin.owners[key] ? RESTING_ALPHA : 1;
       const [angle, reach] = [positions[key] * TURN, (radius - 12) * (0.56 + 0.44 * scatter)];
-      context.fillRect(hub.x + reach * Math.sin(angle) - 1, hub.y - reach * Math.cos(angle) - 1, 2, 2);
+      context.fillRect(
+        hub.x + reach * Math.sin(angle) - dotPx / 2,
+        hub.y - reach * Math.cos(angle) - dotPx / 2,
+        dotPx,
+        dotPx,
+      );
 
       const lift = from.owners[key] === to.owners[key] ? 0 : Math.sin(flown * Math.PI) * (24 + 40 * scatter);
       const x = starts[key * 2] + (ends[key * 2] - starts[key * 2]) * flown;
@@ -56,6 +66,10 @@ export function schemePainter(
     context.globalAlpha = 1;
     drawLabels(context, scene, piles);
   };
+}
+
+function zoomOf({ width, height }: Size): number {
+  return Math.max(1, Math.min(width, height) / USUAL_WIDTH_PX);
 }
 
 function colourOf(owner: number, palette: Palette): string {
@@ -71,10 +85,10 @@ interface Piles {
   leftOf(id: number): number;
 }
 
-function pilesFor({ size, nodeIds, mostKeys }: SchemeScene): Piles {
+function pilesFor({ size, nodeIds, mostKeys, capacity }: SchemeScene): Piles {
   const columnPx = size.width / nodeIds.length;
   const floorY = size.height - LABELS_PX;
-  const heightPx = floorY - size.height * CIRCLE_SHARE - 10;
+  const heightPx = floorY - size.height * CIRCLE_SHARE - 10 - (capacity === Infinity ? 0 : FALLEN_PX);
   const keysPerRow = Math.max(1, Math.ceil(Math.sqrt((mostKeys * columnPx * 0.8) / heightPx)));
   const pitchPx = Math.min((columnPx * 0.8) / keysPerRow, heightPx / Math.ceil(mostKeys / keysPerRow));
   const leftOf = (id: number): number => (nodeIds.indexOf(id) + 0.5) * columnPx - (keysPerRow * pitchPx) / 2;
@@ -113,7 +127,7 @@ function drawRim(
     context.strokeStyle = owner === undefined ? scene.palette['line-strong'] : colourOf(owner, scene.palette);
     context.stroke();
   }
-  context.font = `600 14px ${scene.palette.font}`;
+  context.font = `600 ${14 * zoomOf(scene.size)}px ${scene.palette.font}`;
   context.textAlign = 'center';
   context.fillStyle = scene.palette.ink;
   context.fillText(scene.hubLabel, hub.x, hub.y + 5);
@@ -126,7 +140,7 @@ function drawLabels(
 ): void {
   const counts = keyCountsOf(to);
   const every = Math.ceil(30 / piles.columnPx);
-  const sizePx = piles.columnPx > 40 ? 14 : 12;
+  const sizePx = piles.columnPx > 110 ? 16 : piles.columnPx > 40 ? 14 : 12;
   context.fillStyle = palette['line-strong'];
   context.fillRect(0, piles.floorY + 1, size.width, 1);
   nodeIds.forEach((id, index) => {
@@ -156,6 +170,12 @@ function drawLabels(
       1.5,
     );
   }
-  context.textAlign = 'right';
+  Object.assign(context, {
+    textAlign: 'right',
+    lineWidth: 4,
+    lineJoin: 'round',
+    strokeStyle: palette.surface,
+  });
+  context.strokeText(capacityLabel, size.width, heightOf(1) - 5);
   context.fillText(capacityLabel, size.width, heightOf(1) - 5);
 }

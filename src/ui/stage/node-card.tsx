@@ -11,22 +11,15 @@ interface NodeCardProps {
   centre: Point;
   density: Density;
   isSelected: boolean;
-  /** Named only where it holds more than this one. */
-  sharedHost: string | undefined;
+  /** Its label, and its host where that holds more than this one. */
+  tag: string;
   onSelect: (name: string) => void;
 }
 
 const HEXAGON = '50,3 91,26.5 91,73.5 50,97 9,73.5 9,26.5';
 const MOST_PIPS = 9;
 
-function NodeCardView({
-  card,
-  centre,
-  density,
-  isSelected,
-  sharedHost,
-  onSelect,
-}: NodeCardProps): ReactElement {
+function NodeCardView({ card, centre, density, isSelected, tag, onSelect }: NodeCardProps): ReactElement {
   const roles = useText(ROLE_TEXT);
   const { name, role, look, status, timer, votes, colour } = card;
   const roleName = roles[card.state?.client?.kind ?? role];
@@ -47,7 +40,7 @@ function NodeCardView({
       <button
         className="node-body"
         aria-pressed={isSelected}
-        aria-label={[name, roleName, status?.text].filter(Boolean).join(', ')}
+        aria-label={[name, roleName, tag, status?.text].filter(Boolean).join(', ')}
         onClick={() => onSelect(name)}
       >
         {role === 'sentinel' && hasWords && (
@@ -70,7 +63,7 @@ function NodeCardView({
         </svg>
       )}
       {hasWords && votes && <Pips {...votes} />}
-      {hasWords && sharedHost && !votes && <span className="node-host">{sharedHost}</span>}
+      {hasWords && tag && !votes && <span className="node-tag">{tag}</span>}
       {hasWords && status && <span className="node-status pill">{status.text}</span>}
     </div>
   );

@@ -1,3 +1,4 @@
+import { group } from 'd3';
 import { type CSSProperties, type ReactElement, useCallback, useMemo, useRef } from 'react';
 import type { MemberState } from '../../lab/history/member-state.ts';
 import { Named } from '../common/named.tsx';
@@ -56,8 +57,10 @@ export function Stage(): ReactElement {
       store.setState(({ seenBy }) => ({ selected: name, inspected: undefined, seenBy: seenBy && name })),
     [store],
   );
-  const tenants = new Map<string, number>();
-  for (const { host } of members) tenants.set(host, (tenants.get(host) ?? 0) + 1);
+  const settings = useFrame((frame) => frame.scenario.topology.nodes);
+  const tenants = group(members, ({ host }) => host);
+  const tagOf = ({ name, host }: MemberState): string =>
+    [settings?.[name]?.label, tenants.get(host)?.length !== 1 && host].filter(Boolean).join(' · ');
   const style = {
     '--card-width': `${layout.card.width}px`,
     '--card-height': `${layout.card.height}px`,
@@ -83,7 +86,7 @@ export function Stage(): ReactElement {
               centre={layout.centres.get(card.name) as Point}
               density={layout.density}
               isSelected={card.name === selected}
-              sharedHost={(tenants.get(members[index].host) ?? 0) > 1 ? members[index].host : undefined}
+              tag={tagOf(members[index])}
               onSelect={select}
             />
           ))}

@@ -1,9 +1,15 @@
-import type { ReactElement } from 'react';
+import type { CSSProperties, ReactElement } from 'react';
 import type { Tally, Voice } from '../../lab/probes/election/election.ts';
 import { useText } from '../text/text.ts';
 import { VOTES_TEXT } from './text.ts';
 
-const MOST_NAMED = 10;
+/** The most voters that each size of pip has room for. Past these, pips shrink to share the same area. */
+const SIZES = [
+  ['large', 3],
+  ['worded', 5],
+  ['named', 10],
+] as const;
+const DOTS_SIDE_EM = 5.8;
 
 export function countOf({ voices }: Tally, mark: Voice['mark'] = 'counted'): number {
   return voices.filter((voice) => voice.mark === mark).length;
@@ -26,7 +32,11 @@ export function TallyPips({
   const coming = countOf(tally, 'coming');
   return (
     <>
-      <ul className="tally" data-dense={voices.length > MOST_NAMED} data-tight={voices.length > 3}>
+      <ul
+        className="tally"
+        data-size={SIZES.find(([, most]) => voices.length <= most)?.[0] ?? 'dot'}
+        style={{ '--dot': `${DOTS_SIDE_EM / Math.sqrt(voices.length)}em` } as CSSProperties}
+      >
         {voices.map((voice, index) => (
           <li key={index} data-mark={voice.mark} data-enough={index === needed - 1} data-voter={voice.name}>
             <b className="tally-pip">
