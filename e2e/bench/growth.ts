@@ -59,6 +59,9 @@ const failovers = (count: number): object[] =>
     { at: index * 6000 + 3000, resume: ['m1', 'r1'][index % 2] },
   ]).flat();
 
+const failingOver = (sizes: object): Promise<unknown> =>
+  played({ ...SENTINEL, ...sizes }, { steps: [{ at: 0, kill: 'm1' }], until: '10s' });
+
 const JOBS: Record<string, Job> = {
   steps: [
     500,
@@ -86,6 +89,18 @@ const JOBS: Record<string, Job> = {
       played(
         { ...SENTINEL, replicas: 1 },
         { load: [{ rate: 50, writes: 1 }], steps: failovers(size), until: size * 6000 },
+      ),
+  ],
+  'masters under Sentinel, one failing over': [5, (size) => failingOver({ masters: size })],
+  'replicas under Sentinel': [5, (size) => failingOver({ replicas: size })],
+  // Every sentinel hears every other's hello.
+  'pairs of sentinels': [90, (size) => failingOver({ sentinels: Math.ceil(Math.sqrt(size)) })],
+  'writes kept in an AOF': [
+    10_000,
+    (size) =>
+      played(
+        { ...ONE, config: { appendonly: 'yes' } },
+        { load: [{ rate: 10_000, keys: 100, writes: 1 }], until: size / 10 },
       ),
   ],
   'conditions of expect': [

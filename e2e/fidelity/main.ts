@@ -4,14 +4,20 @@ import { format, resolveConfig } from 'prettier';
 import { checkScenario } from '../../src/lab/scenario/check.ts';
 import { compare, type Reference, REQUIRED, score } from './criteria.ts';
 import type { Experiment, Observations } from './experiment.ts';
-import { CLUSTER_EXPERIMENTS } from './experiments/cluster.ts';
+import { CLUSTER_FAILOVER_EXPERIMENTS } from './experiments/cluster-failover.ts';
+import { CLUSTER_GOSSIP_EXPERIMENTS } from './experiments/cluster-gossip.ts';
 import { REPLICATION_EXPERIMENTS } from './experiments/replication.ts';
 import { SENTINEL_EXPERIMENTS } from './experiments/sentinel.ts';
 import real from './real.json' with { type: 'json' };
 import { render, type Result } from './tables.ts';
 import { Trial } from './trial.ts';
 
-const EXPERIMENTS = [...SENTINEL_EXPERIMENTS, ...CLUSTER_EXPERIMENTS, ...REPLICATION_EXPERIMENTS];
+const EXPERIMENTS = [
+  ...SENTINEL_EXPERIMENTS,
+  ...CLUSTER_FAILOVER_EXPERIMENTS,
+  ...CLUSTER_GOSSIP_EXPERIMENTS,
+  ...REPLICATION_EXPERIMENTS,
+];
 const PAGE = new URL('../../docs/fidelity.md', import.meta.url);
 const GENERATED = /(?<=<!-- measured -->)[^]*(?=<!-- \/measured -->)/;
 

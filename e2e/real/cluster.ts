@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { Cluster } from 'ioredis';
 import { serve } from '../cli/serve.ts';
+import { until } from './asking.ts';
 import { redisProgram, redisVersion } from './redis-server.ts';
 
 const KEY_COUNT = 5000;
@@ -42,10 +43,7 @@ async function untilAllAgree(): Promise<void> {
     const [state] = (await ask(name, 'CLUSTER INFO')).split('\n');
     return state + String(lines.map((words) => [words[0], ...words.slice(8)].join(' ')).sort());
   };
-  for (let attempt = 0; new Set(await Promise.all(names.map(viewOf))).size > 1; attempt++) {
-    assert.ok(attempt < 100, 'The nodes never came to agree');
-    await new Promise((resolve) => setTimeout(resolve, 200));
-  }
+  await until('the nodes to agree', async () => new Set(await Promise.all(names.map(viewOf))).size === 1);
 }
 
 /** A key that was lost, or left behind and found again, shows as a count that is not the next. */

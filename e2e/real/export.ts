@@ -6,6 +6,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { askWithCli } from './asking.ts';
 import { redisProgram, redisVersion } from './redis-server.ts';
 
 const FIRST_PORT = Number(process.env.REDSCOPE_TEST_PORT ?? 7001);
@@ -13,11 +14,9 @@ const DUMP = resolve('src/redis/persistence/testing/fixtures/dump.rdb');
 const folder = mkdtempSync(join(tmpdir(), 'redscope-export-'));
 const env = { ...process.env, PATH: [dirname(redisProgram()), process.env.PATH].join(delimiter) };
 
-const output = (program: string, args: string[]): string =>
-  execFileSync(program, args, { cwd: folder, encoding: 'utf8', stdio: 'pipe' });
-const redscope = (...args: string[]): string => output('node', [resolve('dist/cli.js'), ...args]);
-const ask = (index: number, line: string): string =>
-  output(redisProgram('redis-cli'), ['-h', '127.0.0.1', '-p', `${FIRST_PORT + index}`, ...line.split(' ')]);
+const redscope = (...args: string[]): string =>
+  execFileSync('node', [resolve('dist/cli.js'), ...args], { cwd: folder, encoding: 'utf8', stdio: 'pipe' });
+const ask = (index: number, line: string): string => askWithCli(FIRST_PORT + index, line);
 
 async function check(name: string, scenario: object, isFormed: () => void): Promise<void> {
   writeFileSync(join(folder, `${name}.json`), JSON.stringify(scenario));

@@ -146,31 +146,6 @@ async function checkDumps(real: Peer, ours: Peer): Promise<void> {
   console.log(`ok  real Redis reads the tests' ${OLD_PAYLOADS.length} old encodings as they expect`);
 }
 
-async function timeMillionKeys(): Promise<void> {
-  const { files, realSeconds } = await withReal({}, {}, async (real) => {
-    const cpu = async (): Promise<number> => {
-      const info = (await real.ask(['INFO', 'cpu'])) as string;
-      return [...info.matchAll(/used_cpu_(?:sys|user):(\S+)/g)].reduce(
-        (total, [, seconds]) => total + Number(seconds),
-        0,
-      );
-    };
-    for (const line of ['DEBUG POPULATE 1000000', 'SAVE']) await real.ask(line.split(' '));
-    const saved = real.files();
-    await real.ask(['FLUSHDB']);
-    const before = await cpu();
-    await real.ask(['DEBUG', 'RELOAD', 'NOSAVE']);
-    return { files: saved, realSeconds: (await cpu()) - before };
-  });
-  const start = process.cpuUsage();
-  const site = await new Site('', files).ready();
-  const { user, system } = process.cpuUsage(start);
-  assert.equal(site.run('DBSIZE'), 1_000_000);
-  console.log(
-    `ok  1,000,000 keys load in ${((user + system) / 1e6).toFixed(2)} s of CPU; Redis takes ${realSeconds.toFixed(2)} s`,
-  );
-}
-
 const rdb = await checkFiles('RDB', {});
 await checkFiles('RDB without compression or checksum', { rdbcompression: 'no', rdbchecksum: 'no' });
 await checkFiles('RDB with idle times', { 'maxmemory-policy': 'allkeys-lru' });
@@ -185,5 +160,4 @@ await checkFiles(
 await withReal({ 'sanitize-dump-payload': 'yes' }, rdb, (real) =>
   withOurs({}, rdb, (ours) => checkDumps(real, ours)),
 );
-await timeMillionKeys();
 if (options.record) writeFiles(FIXTURES, { ...rdb, ...aof });

@@ -9,6 +9,9 @@ const HOW_TO_GET_ONE = `Install Redis 7.2, for example with
   micromamba create -n redis -c conda-forge redis-server=7.2.5
 and put its redis-server on PATH, or name it in REDIS_SERVER.`;
 
+const killers = new Set<() => void>();
+process.once('exit', () => killers.forEach((kill) => kill()));
+
 export interface RealRedis {
   port: number;
   /** Where it keeps its files. */
@@ -84,7 +87,7 @@ export async function startRedis(options: RealRedisOptions = {}): Promise<RealRe
     child.kill('SIGKILL');
     if (!options.dir) rmSync(dir, { recursive: true, force: true });
   };
-  process.once('exit', kill);
+  killers.add(kill);
   const ended = once(child, 'exit');
   await untilReady(child);
   return {
@@ -92,7 +95,7 @@ export async function startRedis(options: RealRedisOptions = {}): Promise<RealRe
     dir,
     child,
     async stop() {
-      process.off('exit', kill);
+      killers.delete(kill);
       kill();
       await ended;
     },
@@ -103,7 +106,7 @@ function untilReady(child: ChildProcess): Promise<void> {
   return new Promise((resolve, reject) => {
     let log = '';
     const read = (chunk: Buffer): void => {
-      log = (log + String(chunk)).slice(-4000);
+      log = log.slice(-4000) + String(chunk);
       if (/Ready to accept connections|Sentinel ID is/.test(log)) resolve();
     };
     child.stdout?.on('data', read);

@@ -12,6 +12,7 @@ import { parseArgs } from 'node:util';
 import { argumentsOf } from '../../src/cli/compare/commands.ts';
 import { RealConnection } from '../../src/cli/compare/real-connection.ts';
 import { CLI } from '../cli/serve.ts';
+import { askWithCli as ask, until } from './asking.ts';
 import { freePort, redisProgram, startRedis } from './redis-server.ts';
 
 const { values: options } = parseArgs({ options: { port: { type: 'string' } } });
@@ -51,11 +52,6 @@ EXEC
 COMMAND INFO replicaof slaveof psync sync replconf role wait waitaof failover
 INFO replication`;
 
-function ask(port: number, lines: string): string {
-  const args = ['-h', '127.0.0.1', '-p', String(port)];
-  return execFileSync(redisProgram('redis-cli'), args, { input: lines, encoding: 'latin1' }).trim();
-}
-
 /** Not through redis-cli, which takes SYNC and PSYNC to mean that it should act as a replica. */
 async function answersOf(port: number): Promise<string[]> {
   const connection = new RealConnection(port);
@@ -65,13 +61,6 @@ async function answersOf(port: number): Promise<string[]> {
     answers.push(`${line}: ${JSON.stringify(reply).replace(/[\da-f]{40}/, 'ID')}`);
   }
   return answers;
-}
-
-async function until(what: string, isSo: () => boolean | Promise<boolean>): Promise<void> {
-  for (let tries = 0; !(await isSo()); tries++) {
-    assert(tries < 200, `Still waiting for ${what}`);
-    await sleep(50);
-  }
 }
 
 function isListening(port: number): Promise<boolean> {
@@ -103,7 +92,9 @@ async function checkReplica(master: number, replica: number): Promise<void> {
 function checkDownloads(master: number, folder: string): void {
   for (const option of ['--rdb', '--functions-rdb']) {
     const file = join(folder, 'copy.rdb');
-    execFileSync(redisProgram('redis-cli'), ['-p', String(master), option, file], { stdio: 'ignore' });
+    execFileSync(redisProgram('redis-cli'), ['-h', '127.0.0.1', '-p', String(master), option, file], {
+      stdio: 'ignore',
+    });
     const report = execFileSync(redisProgram('redis-check-rdb'), [file], { encoding: 'utf8' });
     assert.match(report, option === '--rdb' ? /\] 200\d\d keys read/ : /\] 0 keys read/);
   }

@@ -1,5 +1,6 @@
 import { type Case, type Figure, rounded } from '../case.ts';
 import { JOBS, Round } from './jobs.ts';
+import { watching } from './sentinels.ts';
 import { labStage, realStage, servedStage, type Stage } from './stages.ts';
 
 const [USUAL, TENFOLD] = [10_000, 100_000];
@@ -11,12 +12,14 @@ export const MOST_GROWTH = 20;
 /** By what was timed, and then by size. */
 type Seconds = Map<string, Record<number, number>>;
 
+const isPicked = (name: string): boolean => new RegExp(process.env.JOBS ?? '').test(name);
+
 async function timeJobs(start: () => Promise<Stage>): Promise<Seconds> {
   const best: Seconds = new Map();
   const stage = await start();
   try {
     for (const [name, job] of Object.entries(JOBS)) {
-      if (!new RegExp(process.env.JOBS ?? '').test(name)) continue;
+      if (!isPicked(name)) continue;
       for (const size of SIZES) {
         const round = new Round(stage, size);
         await round.ask('FLUSHDB');
@@ -37,7 +40,7 @@ async function timeJobs(start: () => Promise<Stage>): Promise<Seconds> {
 /** The server's larger features, by CPU time. JOBS, a regular expression, picks some. */
 export const features: Case = async () => {
   const stages = [await timeJobs(labStage), await timeJobs(servedStage), await timeJobs(realStage)];
-  return [...stages[0].keys()].map((what): Figure => {
+  const figures = [...stages[0].keys()].map((what): Figure => {
     const [lab, served, real] = stages.map((each) => each.get(what) ?? {});
     const growths = [lab, served, real].map((seconds) => seconds[TENFOLD] / seconds[USUAL]);
     const ratios = [USUAL, TENFOLD].map((size) => `${rounded(real[size] / served[size])}×`);
@@ -51,4 +54,5 @@ export const features: Case = async () => {
       isMet: Math.max(growths[0], growths[1]) <= MOST_GROWTH,
     };
   });
+  return isPicked('sentinels') ? [...figures, await watching()] : figures;
 };

@@ -14,8 +14,7 @@ const WORDS = 'a b c 0 1 1 2 2 -1 STORE STOREDIST STREAMS KEYS GET SET BY AUTH L
 const READ_DIFFERENTLY = /^(sort .*STORE (STORE|GET|BY|LIMIT)|migrate .* KEYS$|xreadgroup STREAMS)/;
 const CALLS_PER_COMMAND = 60;
 
-export const unordered = (reply: Reply): unknown =>
-  isArray(reply) ? sorted(reply.map(typed)) : typed(reply);
+const unordered = (reply: Reply): unknown => (isArray(reply) ? sorted(reply.map(typed)) : typed(reply));
 
 /** Every command's arity, flags, categories, tips, key specs and group, and the keys of random calls. */
 export async function compareCommandTables(twins: Twins): Promise<void> {

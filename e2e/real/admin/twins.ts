@@ -1,13 +1,11 @@
-import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
-import { encodeCommand } from '../../../src/redis/protocol/encode.ts';
 import { type PlainReply, toPlain } from '../../../src/redis/protocol/plain.ts';
 import { joinWords, splitWords } from '../../../src/redis/protocol/quoting.ts';
-import { ReplyParser } from '../../../src/redis/protocol/reply-parser.ts';
 import { isArray, type Reply } from '../../../src/redis/protocol/reply.ts';
 import { TestBench, type TestClient } from '../../../src/redis/testing/bench.ts';
+import { type Ask, askerOf } from '../asking.ts';
 import { startRedis } from '../redis-server.ts';
 
 /** Makes a reply comparable, leaving out what Redis does not specify. */
@@ -36,7 +34,7 @@ export class Twins {
 
   private constructor(
     private readonly realPort: number,
-    private readonly askReal: (args: readonly string[]) => Promise<Reply>,
+    private readonly askReal: Ask,
     private readonly ours: TestClient,
     readonly stop: () => Promise<void>,
   ) {}
@@ -45,23 +43,9 @@ export class Twins {
     const configFile = join(dir, isSentinel ? 'sentinel.conf' : 'redis.conf');
     writeFileSync(configFile, '');
     const real = await startRedis({ dir, configFile, args: isSentinel ? ['--sentinel'] : [] });
-    const socket = connect(real.port, '127.0.0.1').setEncoding('latin1');
-    const parser = new ReplyParser();
-    socket.on('data', (bytes: string) => parser.feed(bytes));
-    const askReal = async (args: readonly string[]): Promise<Reply> => {
-      socket.write(encodeCommand(args), 'latin1');
-      let reply: Reply | undefined;
-      while ((reply = parser.next()) === undefined) await once(socket, 'data');
-      return reply;
-    };
     const bench = new TestBench();
     bench.start('redis', 'save ""', isSentinel);
-    const twins = new Twins(
-      real.port,
-      askReal,
-      bench.connect('redis'),
-      () => (socket.destroy(), real.stop()),
-    );
+    const twins = new Twins(real.port, askerOf(real.port), bench.connect('redis'), () => real.stop());
     await twins.ask(['HELLO', '3']);
     return twins;
   }
