@@ -23,10 +23,7 @@ export function Flow({ state, fullRate }: { state: CacheState; fullRate: number 
   const queryRate = perSecond(recent.queries, recent);
   const readRate = perSecond(recent.hits + recent.misses, recent);
   return (
-    <div
-      className="cache-flow"
-      style={{ '--travelled': `${useNow(40) * FLOW_PX_PER_MS}px` } as CSSProperties}
-    >
+    <div className="cache-flow">
       <Servers state={state} />
       <Pipe share={readRate / fullRate} label={formatRate(readRate)} />
       <Redis state={state} />
@@ -42,10 +39,14 @@ export function Flow({ state, fullRate }: { state: CacheState; fullRate: number 
 }
 
 function Pipe({ share, label, tone }: { share: number; label: string; tone?: 'fault' }): ReactElement {
+  const travelledPx = useNow(40) * FLOW_PX_PER_MS;
   return (
-    <div className="cache-pipe" data-tone={tone} style={{ '--share': Math.min(1, share) } as CSSProperties}>
+    <div className="cache-pipe" data-tone={tone}>
       <span>{label}</span>
-      <i data-idle={share === 0} />
+      <i
+        data-idle={share === 0}
+        style={{ '--share': Math.min(1, share), '--travelled': `${travelledPx}px` } as CSSProperties}
+      />
     </div>
   );
 }

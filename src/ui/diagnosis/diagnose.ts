@@ -1,6 +1,7 @@
 import { SLOT_COUNT } from '../../sharding/slots.ts';
 import type { MemberState } from '../../lab/history/member-state.ts';
 import type { Mode } from '../../lab/scenario/schema.ts';
+import type { ClusterSummary } from '../../redis/cluster/inspect.ts';
 import type { MasterView } from '../../redis/sentinel/view.ts';
 import { formatDuration } from '../common/format.ts';
 import { followedIn, nameAt } from '../state/members.ts';
@@ -157,8 +158,14 @@ function ofCluster({ members, names, nowMs, text, unfit }: Case): Diagnosis | un
     ?.name;
   if (subject === undefined || live.length === 0) return undefined;
   const heirs = live.filter(({ follows }) => follows === subject);
-  const { name, cluster } = heirs[0] ?? live[0];
-  const suspect = cluster?.suspects.find(({ id }) => names[id] === subject);
+  const doubtOf = ({ cluster }: MemberState): ClusterSummary['suspects'][number] | undefined =>
+    cluster?.suspects.find(({ id }) => names[id] === subject);
+  const first = heirs[0] ?? live[0];
+  const observer = doubtOf(first)
+    ? first
+    : (live.find((each) => doubtOf(each)?.opinion === 'pfail') ?? first);
+  const { name, cluster } = observer;
+  const suspect = doubtOf(observer);
   if (!cluster || !suspect) return early(text.nodeTimeout(subject));
   const minority =
     cluster.reachableMasterCount < cluster.majority &&

@@ -1,3 +1,4 @@
+import { greatest } from 'd3';
 import { type ReactElement, useLayoutEffect, useRef } from 'react';
 import type { MemberState } from '../../lab/history/member-state.ts';
 import { freshContext } from '../common/canvas.ts';
@@ -7,7 +8,9 @@ import { useText } from '../text/text.ts';
 import { type Palette, usePalette } from '../theme/palette.ts';
 import { GOSSIP_TEXT } from './text.ts';
 
-const LABELS_PX = 30;
+const NARROWEST_LABELS_PX = 30;
+/** However many nodes there are, an opinion is at least this wide. */
+const NARROWEST_MARK_PX = 4;
 
 export function OpinionGrid(): ReactElement {
   const text = useText(GOSSIP_TEXT);
@@ -44,14 +47,17 @@ function drawGrid(
   names: Record<string, string>,
   palette: Palette,
 ): void {
-  const cellPx = (Math.min(size.width, size.height + 12) - LABELS_PX) / nodes.length;
-  const [left, top] = [LABELS_PX, 18 + Math.max(0, (size.height - 18 - cellPx * nodes.length) / 2)];
+  context.font = `600 12px ${palette.font}`;
+  const longest = greatest(nodes, ({ name }) => name.length)?.name ?? '';
+  const labelsPx = Math.max(NARROWEST_LABELS_PX, context.measureText(longest).width + 6);
+  const cellPx = (Math.min(size.width, size.height + 12) - labelsPx) / nodes.length;
+  const [left, top] = [labelsPx, 18 + Math.max(0, (size.height - 18 - cellPx * nodes.length) / 2)];
   const gapPx = cellPx > 14 ? 2 : cellPx > 5 ? 1 : 0;
   const columns = new Map(nodes.map(({ name }, index) => [name, index]));
   const fillCell = (row: number, column: number, colour: string, mark = ''): void => {
     const [x, y] = [left + column * cellPx, top + row * cellPx];
     context.fillStyle = colour;
-    context.fillRect(x, y, Math.max(2, cellPx - gapPx), Math.max(1, cellPx - gapPx));
+    context.fillRect(x, y, Math.max(NARROWEST_MARK_PX, cellPx - gapPx), Math.max(1, cellPx - gapPx));
     context.fillStyle = palette.surface;
     if (cellPx >= 18) context.fillText(mark, x + (cellPx - gapPx) / 2, y + cellPx / 2);
   };
@@ -85,7 +91,8 @@ function drawGrid(
   for (const column of [...doubted, ...columns.values()]) {
     if (
       takenColumns.some(
-        (other) => Math.abs(other - column) * cellPx < (nodes.length > 18 ? 32 : 26) || other === column,
+        (other) =>
+          Math.abs(other - column) * cellPx < (nodes.length > 18 ? labelsPx + 2 : 26) || other === column,
       )
     )
       continue;

@@ -103,7 +103,11 @@ export default function SequenceDiagram(): ReactElement {
               {'id' in row ? (
                 <Arrow message={row} from={laneOf(row.from)} to={laneOf(row.to)} />
               ) : (
-                <Note event={row} lane={row.node === '' ? (lanes.length - 1) / 2 : laneOf(row.node)} />
+                <Note
+                  event={row}
+                  lane={row.node === '' ? (lanes.length - 1) / 2 : laneOf(row.node)}
+                  isAmongOthers={!lanes.includes(row.node)}
+                />
               )}
             </div>
           </div>
@@ -158,7 +162,15 @@ function Arrow({ message, from, to }: { message: MessageMark; from: number; to: 
   );
 }
 
-function Note({ event, lane }: { event: LabEvent; lane: number }): ReactElement {
+function Note({
+  event,
+  lane,
+  isAmongOthers,
+}: {
+  event: LabEvent;
+  lane: number;
+  isAmongOthers: boolean;
+}): ReactElement {
   const { marks } = useText(TIMELINE_TEXT);
   const sentence = useSentence()(event);
   return (
@@ -168,6 +180,7 @@ function Note({ event, lane }: { event: LabEvent; lane: number }): ReactElement 
       data-tone={event.tone}
       title={sentence}
     >
+      {isAmongOthers && !event.step && `${event.node} `}
       {event.step ? formatBareStep(event.step) : marks[event.kind as Exclude<LabEvent['kind'], 'action'>]}
     </span>
   );

@@ -130,7 +130,7 @@ function drawRim(
   context.font = `600 ${14 * zoomOf(scene.size)}px ${scene.palette.font}`;
   context.textAlign = 'center';
   context.fillStyle = scene.palette.ink;
-  context.fillText(scene.hubLabel, hub.x, hub.y + 5);
+  context.fillText(scene.hubLabel, hub.x, hub.y + 5, radius - 14);
 }
 
 function drawLabels(

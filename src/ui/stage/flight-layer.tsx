@@ -41,7 +41,12 @@ export function FlightLayer({ layout, size, drawnRef }: FlightLayerProps): React
       drawnRef.current = drawFlights(freshContext(canvas.current, size), shown, scene);
     };
     draw(store.getState());
-    return store.subscribe(draw);
+    return store.subscribe((state, { frame: before, seenBy, inspected }) => {
+      // A long call brings a frame for each step of its progress bar, and nothing here moves.
+      const isWaiting =
+        state.frame?.playback.job && before?.playback.job && state.frame.nowMs === before.nowMs;
+      if (!isWaiting || state.seenBy !== seenBy || state.inspected !== inspected) draw(state);
+    });
   }, [store, layout, size, palette, labels, isCalm, drawnRef]);
   return <canvas ref={canvas} className="stage-layer stage-flights" aria-hidden="true" />;
 }

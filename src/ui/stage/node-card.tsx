@@ -23,6 +23,7 @@ function NodeCardView({ card, centre, density, isSelected, tag, onSelect }: Node
   const roles = useText(ROLE_TEXT);
   const { name, role, look, status, timer, votes, colour } = card;
   const roleName = roles[card.state?.client?.kind ?? role];
+  const summary = [name, roleName, tag, status?.text].filter(Boolean).join(', ');
   const hasWords = density === 'full' || density === 'compact';
   const style = {
     '--hue': colour,
@@ -40,7 +41,8 @@ function NodeCardView({ card, centre, density, isSelected, tag, onSelect }: Node
       <button
         className="node-body"
         aria-pressed={isSelected}
-        aria-label={[name, roleName, tag, status?.text].filter(Boolean).join(', ')}
+        aria-label={summary}
+        title={hasWords ? undefined : summary}
         onClick={() => onSelect(name)}
       >
         {role === 'sentinel' && hasWords && (

@@ -29,20 +29,22 @@ export function TallyPips({
   const { voices, needed } = tally;
   const wordOf = ({ mark, choice }: Voice): string =>
     choice ? text.votedFor(choice) : isBallot && mark === 'none' ? text.noVote : text.opinions[mark];
+  const size = SIZES.find(([, most]) => voices.length <= most)?.[0] ?? 'dot';
   const coming = countOf(tally, 'coming');
   return (
     <>
       <ul
         className="tally"
-        data-size={SIZES.find(([, most]) => voices.length <= most)?.[0] ?? 'dot'}
+        data-size={size}
+        aria-hidden={size === 'dot'}
         style={{ '--dot': `${DOTS_SIDE_EM / Math.sqrt(voices.length)}em` } as CSSProperties}
       >
         {voices.map((voice, index) => (
           <li key={index} data-mark={voice.mark} data-enough={index === needed - 1} data-voter={voice.name}>
-            <b className="tally-pip">
-              <span>{voice.name}</span>
-            </b>{' '}
-            <span className="tally-word">{wordOf(voice)}</span>
+            <b className="tally-pip">{size !== 'dot' && <span>{voice.name}</span>}</b>{' '}
+            {size !== 'dot' && (
+              <span className={size === 'named' ? 'visually-hidden' : 'tally-word'}>{wordOf(voice)}</span>
+            )}
           </li>
         ))}
       </ul>
