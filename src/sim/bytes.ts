@@ -10,19 +10,24 @@ export const LONGEST_BYTES = 2 ** 29 - 24;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 const NOT_ASCII = /[^\0-\x7f]/;
-const ARGUMENTS_PER_CALL = 8192;
+const CODES_PER_CALL = 512;
+/** By length. Spreading a plain array takes half as long as spreading a typed one. */
+const CODE_LISTS = Array.from<number[] | undefined>({ length: CODES_PER_CALL + 1 });
 /** V8 copies shorter substrings by itself. */
 const SHORTEST_SLICE = 13;
 
-export function fromArray(array: Uint8Array): Bytes {
-  if (array.length <= ARGUMENTS_PER_CALL)
-    return Reflect.apply(String.fromCharCode, undefined, array) as Bytes;
-  // If no string can be that long, this throws now and not after seconds of copying.
-  void ' '.repeat(array.length);
-  const pieces: Bytes[] = [];
-  for (let start = 0; start < array.length; start += ARGUMENTS_PER_CALL) {
-    pieces.push(fromArray(array.subarray(start, start + ARGUMENTS_PER_CALL)));
+export function fromArray(array: Uint8Array, start = 0, end = array.length): Bytes {
+  const length = end - start;
+  if (length <= CODES_PER_CALL) {
+    const codes = (CODE_LISTS[length] ??= Array.from({ length }, () => 0));
+    for (let index = 0; index < length; index++) codes[index] = array[start + index];
+    return String.fromCharCode(...codes);
   }
+  // If no string can be that long, this throws now and not after seconds of copying.
+  void ' '.repeat(length);
+  const pieces: Bytes[] = [];
+  for (let at = start; at < end; at += CODES_PER_CALL)
+    pieces.push(fromArray(array, at, Math.min(end, at + CODES_PER_CALL)));
   return pieces.join('');
 }
 

@@ -1,6 +1,8 @@
-import { type Bytes, detached, toArray } from '../../../sim/bytes.ts';
+import { type Bytes, detached } from '../../../sim/bytes.ts';
 import type { Int64 } from '../../protocol/numbers.ts';
 import { type RdbError, shortRead } from './format.ts';
+
+const DOUBLE = new DataView(new ArrayBuffer(8));
 
 /** A position in some bytes. Reading past their end throws. */
 export class ByteReader {
@@ -65,7 +67,8 @@ export class ByteReader {
   }
 
   double(): number {
-    return new Float64Array(toArray(this.bytes(8)).buffer)[0];
+    for (let index = 7; index >= 0; index--) DOUBLE.setUint8(index, this.byte());
+    return DOUBLE.getFloat64(0);
   }
 }
 

@@ -4,6 +4,7 @@ import type { Int64 } from '../../protocol/numbers.ts';
 /** V8 keeps an array this short on its own heap, until a view of it is made. */
 const SHORT_BYTES = 64;
 const LONGEST_REUSED_BYTES = 4 * 1024 * 1024;
+const DOUBLE = new DataView(new ArrayBuffer(8));
 
 /** A buffer that grows as it is written to. */
 export class ByteWriter {
@@ -49,14 +50,12 @@ export class ByteWriter {
   }
 
   double(value: number): void {
-    this.reserve(8);
-    new DataView(this.array.buffer).setFloat64(this.size, value, true);
-    this.size += 8;
+    DOUBLE.setFloat64(0, value);
+    for (let index = 7; index >= 0; index--) this.byte(DOUBLE.getUint8(index));
   }
 
   toBytes(): Bytes {
-    const { array, size } = this;
-    return fromArray(size <= SHORT_BYTES ? array.slice(0, size) : array.subarray(0, size));
+    return fromArray(this.array, 0, this.size);
   }
 
   private reserve(count: number): void {

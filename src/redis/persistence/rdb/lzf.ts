@@ -108,11 +108,14 @@ function matchLength(input: Uint8Array, from: number, at: number, room: number):
   return length;
 }
 
+/** Room for most outputs, such as a list's node. Allocating each would take as long as filling it. */
+const expanding = new Uint8Array(16 * 1024);
+
 export function decompress(input: Bytes, length: number): Bytes {
   checkLength(input, length, CAPACITY.stringBytes);
-  const output = new Uint8Array(length);
+  const output = length <= expanding.length ? expanding.fill(0, 0, length) : new Uint8Array(length);
   expand(input, length, () => output);
-  return fromArray(output);
+  return fromArray(output, 0, length);
 }
 
 /** For a long string value, whose stretches of zeros stay unwritten. */

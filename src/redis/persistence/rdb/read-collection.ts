@@ -31,9 +31,15 @@ export function readCollection(reader: RdbReader, code: number, config: ConfigVa
     case ValueCode.listZiplist:
       return List.of(config, reader.packed(unpackZiplist));
     case ValueCode.listOfZiplists:
-      return List.of(config, reader.several(() => reader.packed(unpackZiplist)).flat());
+      return listOf(
+        reader.several(() => reader.packed(unpackZiplist)),
+        config,
+      );
     case ValueCode.listOfListpacks:
-      return List.of(config, reader.several(() => readListNode(reader)).flat());
+      return listOf(
+        reader.several(() => readListNode(reader)),
+        config,
+      );
     case ValueCode.set:
       return setOf(reader.several(string), 'intset', config);
     case ValueCode.setIntset:
@@ -82,6 +88,13 @@ function readListNode(reader: RdbReader): Bytes[] {
   if (kind === ListNode.packed) return reader.packed(unpackListpack);
   if (kind === ListNode.plain) return [reader.string()];
   throw new RdbError('Quicklist integrity check failed.');
+}
+
+/** `flat` takes several times as long. */
+function listOf(nodes: readonly Bytes[][], config: ConfigValues): List {
+  const elements: Bytes[] = [];
+  for (const node of nodes) for (const element of node) elements.push(element);
+  return List.of(config, elements);
 }
 
 function setOf(members: readonly Bytes[], firstEncoding: SetEncoding, limits: SetLimits): MemberSet {

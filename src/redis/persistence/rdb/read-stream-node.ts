@@ -59,8 +59,12 @@ function readEntry(elements: Elements, node: StreamNode): void {
 }
 
 function withNames(names: readonly Bytes[], values: readonly Bytes[]): Bytes[] {
-  const fields: Bytes[] = [];
-  for (let index = 0; index < names.length; index++) fields.push(names[index], values[index]);
+  // An array that is pushed to keeps room for 16 more.
+  const fields = names.concat(values);
+  for (let index = 0; index < names.length; index++) {
+    fields[2 * index] = names[index];
+    fields[2 * index + 1] = values[index];
+  }
   return fields;
 }
 

@@ -4,8 +4,6 @@ import { type Bytes, fromArray } from '../../../sim/bytes.ts';
 const LARGEST_HEAP_BYTES = 2 ** 30;
 const PAGE_BYTES = 2 ** 16;
 const SCRATCH_BYTES = 4096;
-/** By length, room for a short string's bytes: a view of the heap takes longer to make than the string. */
-const SHORT_CODES = Array.from({ length: 65 }, (_, length) => Array.from({ length }, () => 0));
 /** How C's longjmp, and so a Lua error, travels through the JavaScript frames in its way. */
 const LONG_JUMP = Symbol('longjmp');
 
@@ -89,11 +87,7 @@ export class LuaWasm {
   }
 
   read(address: number, length: number): Bytes {
-    const { bytes } = this;
-    if (length >= SHORT_CODES.length) return fromArray(bytes.subarray(address, address + length));
-    const codes = SHORT_CODES[length];
-    for (let index = 0; index < length; index++) codes[index] = bytes[address + index];
-    return String.fromCharCode(...codes);
+    return fromArray(this.bytes, address, address + length);
   }
 
   readTerminated(address: number): Bytes {
