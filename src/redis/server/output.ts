@@ -1,4 +1,4 @@
-import type { Bytes } from '../../sim/bytes.ts';
+import { type Bytes, detached } from '../../sim/bytes.ts';
 import type { Socket } from '../../sim/host.ts';
 import { Queue } from '../../sim/queue.ts';
 
@@ -51,8 +51,9 @@ export class OutputBuffer {
     return (this.older.toArray().join('') + this.newest).slice(this.oldestOffset);
   }
 
+  /** Many small writes are copied flat: left in pieces they take five times the memory. */
   private closeNewest(): void {
-    this.older.push(this.newest);
+    this.older.push(this.newest.length < 2 * WRITE_BYTES ? detached(this.newest) : this.newest);
     this.newest = '';
   }
 }
