@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import type { Case, Figure } from './case.ts';
+import { thousand } from './clusters.ts';
 import { features } from './features/case.ts';
 import { growth } from './growth.ts';
 import { download } from './page/download.ts';
@@ -10,7 +11,7 @@ import { heavy, hour } from './page/steadiness.ts';
 import { widgets } from './page/widgets.ts';
 import { requests } from './requests.ts';
 import { served } from './serve/case.ts';
-import { hundred, labs, million, seeds, thousand } from './simulation.ts';
+import { hundred, labs, million, seeds } from './simulation.ts';
 
 const CASES: Record<string, Case> = {
   labs,

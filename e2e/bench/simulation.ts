@@ -44,25 +44,6 @@ export const hundred: Case = async () => [
   atLeast('100-node cluster', await speedOf({ mode: 'cluster', masters: 50 }, [], 120, 3), 200, REAL_TIME),
 ];
 
-export const thousand: Case = async () => {
-  const scenario = {
-    version: 1,
-    topology: { mode: 'cluster', masters: 500 },
-    steps: [{ at: 0, kill: 'm1' }],
-  } as const;
-  const starting = createLab(JSON.stringify(scenario));
-  const readySeconds = await secondsOf(() => starting);
-  const lab = await starting;
-  const seconds = await secondsOf(() => lab.advance(30_000));
-  const role = await lab.command('r1', ['ROLE']);
-  if (!Array.isArray(role) || role[0] !== 'master') throw new Error('The failover did not happen');
-  return [
-    atMost('1,000-node cluster, until ready', readySeconds, 30, ' s'),
-    atLeast('1,000-node cluster, through a failover', 30 / seconds, 1, REAL_TIME),
-    atMost('1,000-node cluster, peak resident memory', process.resourceUsage().maxRSS / 1024, 1024, ' MB'),
-  ];
-};
-
 export const million: Case = async () => {
   const heapMb = (): number => (
     globalThis.gc?.(),

@@ -16,13 +16,24 @@ import { Nagle } from './nagle.ts';
 
 const CODE_COUNT = MESSAGE_CODES.publishshard + 1;
 
+/** A class and a chain, because V8 may put all that a busy literal makes in its old generation. */
+class Outgoing {
+  next: Outgoing | undefined;
+
+  constructor(
+    readonly socket: BusSocket,
+    readonly message: BusMessage,
+  ) {}
+}
+
 /** Sending. Messages wait for the end of the turn, so that none promises what is not yet on disk. */
 export class Bus {
   /** By message code. */
   readonly sentCounts = new Float64Array(CODE_COUNT);
   readonly receivedCounts = new Float64Array(CODE_COUNT);
   readonly nagle: Nagle;
-  private outbox: { socket: BusSocket; message: BusMessage }[] | undefined;
+  private first: Outgoing | undefined;
+  private last: Outgoing | undefined;
   private header: Header | undefined;
 
   constructor(private readonly cluster: Cluster) {
@@ -59,10 +70,10 @@ export class Bus {
   }
 
   flush(): void {
-    const { cluster, outbox } = this;
-    if (!outbox) return;
-    this.outbox = undefined;
-    for (const { socket, message } of outbox) {
+    const { cluster, first } = this;
+    this.first = this.last = undefined;
+    for (let outgoing = first; outgoing; outgoing = outgoing.next) {
+      const { socket, message } = outgoing;
       cluster.host.work(Cost.write + message.sizeBytes * Cost.byte);
       if (cluster.nodes.at(socket.tag)?.outbound === socket) this.nagle.send(socket, message);
       else socket.send(message);
@@ -76,7 +87,9 @@ export class Bus {
 
   private enqueue(socket: BusSocket, message: BusMessage): void {
     this.sentCounts[MESSAGE_CODES[message.type]]++;
-    if (this.outbox) this.outbox.push({ socket, message });
-    else this.outbox = [{ socket, message }];
+    const outgoing = new Outgoing(socket, message);
+    if (this.last) this.last.next = outgoing;
+    else this.first = outgoing;
+    this.last = outgoing;
   }
 }

@@ -16,7 +16,6 @@ export function receiveHeartbeat(
 ): void {
   const { nodes, membership, addresses } = cluster;
   const { type, header } = heartbeat;
-  nodes.prefetch(type !== 'pong');
   if (type !== 'pong') {
     if (type === 'meet' || cluster.myself.record.ip === '') addresses.learnOwnIp(socket);
     if (type === 'meet' && !sender) membership.welcome(header, socket);

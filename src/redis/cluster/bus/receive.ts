@@ -14,6 +14,7 @@ export function receive(cluster: Cluster, message: BusMessage, socket: BusSocket
   const { header, type, sizeBytes } = message;
   const { nowMs, server } = cluster;
   const code = MESSAGE_CODES[type];
+  if (message instanceof Heartbeat) cluster.nodes.prefetch(socket.tag, type !== 'pong');
   cluster.host.work(Cost.read + BusCost.header + sizeBytes * Cost.byte);
   cluster.bus.receivedCounts[code]++;
   if (cluster.isDebug) cluster.debug(`--- Processing packet of type ${type}, ${sizeBytes} bytes`);

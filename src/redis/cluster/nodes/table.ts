@@ -149,11 +149,13 @@ export class NodeTable {
    * Gossip reads these columns at random, and in a large cluster they have left the processor's
    * cache since the node's last turn. Touching each cache line in order first is several times quicker.
    */
-  prefetch(willAnswer: boolean): void {
+  prefetch(senderNumber: number, willAnswer: boolean): void {
     const { flags } = this;
     const pongsS = this.pongs.seconds;
     let allFlags = 0;
-    let allSeconds = 0;
+    let allSeconds = this.heardMs[senderNumber] | this.pings.seconds[senderNumber];
+    const sender = this.peers[senderNumber];
+    const record = this.records[senderNumber];
     for (let number = 0; number < flags.length; number += ROWS_PER_LINE) {
       allFlags |= flags[number];
       allSeconds |= pongsS[number];
@@ -162,7 +164,7 @@ export class NodeTable {
       const pingsS = this.pings.seconds;
       for (let number = 0; number < pingsS.length; number += ROWS_PER_LINE) allSeconds |= pingsS[number];
     }
-    this.prefetched = allSeconds & 1;
+    this.prefetched = sender ? (allSeconds | sender.number | record.number) & 1 : 0;
   }
 
   /** Makes room for numbers up to this one. */
