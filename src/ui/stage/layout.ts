@@ -58,6 +58,11 @@ interface Cast {
   shards: string[][];
 }
 
+interface Attempt {
+  style: Style;
+  arrange: (cast: Cast, box: Box) => Map<string, Point>;
+}
+
 /** The roomiest arrangement in which nothing overlaps. */
 export function layOut(seats: readonly Seat[], isCluster: boolean, size: Size): Layout {
   const cast = castOf(seats);
@@ -65,14 +70,20 @@ export function layOut(seats: readonly Seat[], isCluster: boolean, size: Size): 
   // Tiers read best while there is room for words; a larger cluster shows its gossip better as a ring.
   const styles = isNarrow ? STYLES.with(2, NARROW_COMPACT) : STYLES;
   const ringStyles = isCluster ? styles.slice(2) : [];
-  const attempts = [
-    ...styles.slice(0, 3).map((style) => ({ style, arrange: tiers })),
-    ...ringStyles.map((style) => ({ style, arrange: ring })),
-    { style: STYLES[3], arrange: tiers },
+  const inTiers = (style: Style, mayStandBeside = !isNarrow): Attempt => ({
+    style,
+    arrange: (who, box) => tiers(who, box, style, mayStandBeside),
+  });
+  const attempts: Attempt[] = [
+    ...styles.slice(0, 3).map((style) => inTiers(style)),
+    // A narrow stage may be too low for a row of clients, and yet have room beside.
+    inTiers(styles[2], true),
+    ...ringStyles.map((style): Attempt => ({ style, arrange: (who, box) => ring(who, box, style) })),
+    inTiers(STYLES[3]),
   ];
   for (const { style, arrange } of attempts) {
     const place = (clients: string[]): Map<string, Point> =>
-      arrange({ ...cast, clients }, boxOf(size, style), style, isNarrow);
+      arrange({ ...cast, clients }, boxOf(size, style));
     // Room is kept for a second client, so that a hot key moves no server.
     const roomiest = place(cast.clients.length === 1 ? [...cast.clients, '(next)'] : cast.clients);
     if (overlaps([...roomiest.values()], style.footprint)) continue;
@@ -128,10 +139,10 @@ function tiers(
   { sentinels, clients, shards }: Cast,
   box: Box,
   { footprint }: Style,
-  isNarrow: boolean,
+  mayStandBeside: boolean,
 ): Map<string, Point> {
   const centres = new Map<string, Point>();
-  const hasSideColumn = clients.length > 0 && sentinels.length > 0 && !isNarrow;
+  const hasSideColumn = clients.length > 0 && sentinels.length > 0 && mayStandBeside;
   const left = box.left + (hasSideColumn ? footprint.width : 0);
   const perRow = Math.max(1, Math.floor((box.right - left) / footprint.width) + 1);
   const wrapped = (names: string[]): string[][] => {
