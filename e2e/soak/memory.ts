@@ -1,11 +1,12 @@
 // npm run soak:memory [-- HOURS]. Fails a master over and restarts it, again and again under writes and
 // scripts, and checks that the heap, once collected, is no larger at the end than it was early on.
+import { Checkers } from '../../src/lab/checkers/checkers.ts';
 import { Run } from '../../src/lab/run.ts';
 import { checkScenario } from '../../src/lab/scenario/check.ts';
 import { Random } from '../../src/sim/random.ts';
 import { msToNs } from '../../src/sim/time.ts';
 
-const [hours = 2] = process.argv.slice(2).map(Number);
+const [hours = 3] = process.argv.slice(2).map(Number);
 const ROUND_MS = 30_000;
 const ROUND_COUNT = Math.round((hours * 3_600_000) / ROUND_MS);
 const QUARTER = Math.ceil(ROUND_COUNT / 4);
@@ -56,6 +57,8 @@ async function playRound(run: Run, random: Random, round: number): Promise<void>
 for (const topology of TOPOLOGIES) {
   const load = [{ rate: 50, writes: 0.8, keys: 1000, ttl: '1m', valueSize: 100 }];
   const run = new Run(checkScenario({ version: 1, topology, load }));
+  // As under `redscope run`.
+  new Checkers(run, false);
   const random = new Random('soak');
   const sizes: number[] = [];
   await run.advanceTo(0);

@@ -51,10 +51,13 @@ export function watchForOverload(world: World, onOverload: (reason: string) => v
   simulation.shared(Backlog).overflowed.on((measure) => onOverload(REASONS[measure]));
 }
 
-/** A client that gives up leaves its connection with the silent server. The nodes' own links do not count. */
-function unservedCountOf({ members, nodes }: World): number {
+/** A client that gives up leaves its connection with the silent server, or its dial at the cut. The nodes' own links do not count. */
+function unservedCountOf({ members, nodes, simulation }: World): number {
   const waiting = members.map(({ process }) => (process?.isAlive ? process.waitingCount : 0));
-  return waiting.reduce((sum, count) => sum + Math.max(0, count - 2 * nodes.size), 0);
+  return waiting.reduce(
+    (sum, count) => sum + Math.max(0, count - 2 * nodes.size),
+    simulation.network.unansweredDialCount,
+  );
 }
 
 /** Without configs, as a large cluster's are made only when they are read. */

@@ -55,7 +55,7 @@ export async function runToEnd(scenario: Scenario): Promise<Report> {
 
 async function runAlone(scenario: Scenario): Promise<Report> {
   const run = new Run(scenario);
-  const checkers = new Checkers(run, scenario.expect !== undefined);
+  const checkers = new Checkers(run, false);
   await run.advanceTo(msToNs(scenario.until ?? DEFAULT_UNTIL_MS));
   return reportOn(checkers);
 }

@@ -25,6 +25,8 @@ export class ProcessFiles implements Files {
   /** Once the process has ended, code still unwinding in it must not reach the disk. */
   detach(endedNs: number): void {
     for (const { atNs, undo } of this.ahead.toArray().reverse()) if (atNs > endedNs) undo();
+    // Each holds a file, and a peer's socket may keep this process in memory for good.
+    while (this.ahead.shift());
     this.directory = new Map();
   }
 

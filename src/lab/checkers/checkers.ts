@@ -50,10 +50,10 @@ export class Checkers {
   private sampledMs = 0;
   private shardsRevision = -1;
 
-  /** Before the run has advanced at all. Conditions on figures and errors need the ledger. */
+  /** Before the run has advanced at all. Without `judgesAnything`, the ledger keeps only what `expect` asks of it. */
   constructor(
     readonly run: Run,
-    private readonly keepsLedger = true,
+    judgesAnything = true,
   ) {
     const { world, scheduler } = run;
     const datasets = new Datasets(world);
@@ -65,7 +65,7 @@ export class Checkers {
     this.tallies = tallyRequests(world);
     this.app = world.app && new extras.AppJournal(world, world.app);
     this.sampled.on((atMs) => this.app?.sample(atMs));
-    this.ledger = new Ledger(world, this);
+    this.ledger = new Ledger(world, this, judgesAnything ? undefined : (run.scenario.expect ?? []));
     this.intervalMs = SHORTEST_INTERVAL_MS * Math.ceil(world.nodes.size / NODES_PER_INTERVAL);
     run.acting.on(() => this.shards.update());
     run.acted.on((step) => {
@@ -98,7 +98,7 @@ export class Checkers {
     this.sampleMastery(atMs);
     this.lostWrites.sample(atMs);
     this.outages.sample(atMs);
-    if (this.keepsLedger) this.ledger.sample(atMs);
+    this.ledger.sample(atMs);
     return (this.sampledMs = atMs);
   }
 

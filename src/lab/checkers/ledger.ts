@@ -1,4 +1,5 @@
 import { Track } from '../history/track.ts';
+import type { Condition } from '../scenario/condition-schema.ts';
 import type { RedisNode } from '../world/redis-node.ts';
 import type { World } from '../world/world.ts';
 import type { Checkers } from './checkers.ts';
@@ -15,7 +16,7 @@ export interface Window {
 const POINTS_KEPT = 12_000;
 const FEWEST_POINTS_EACH = 20;
 const THE_RUN = '';
-const ALL_FIGURES: [string, Figure][] = Object.entries(FIGURES);
+const ERRORS = 'errors by code';
 
 /** One figure of one member through time, kept only where it changes. */
 class Series {
@@ -43,15 +44,23 @@ class Series {
   }
 }
 
-/** Every figure at every sample, so that a condition reads the same at any playhead. */
+/** Figures at every sample, so that a condition reads the same at any playhead. */
 export class Ledger {
   /** By figure, then by member. */
   private readonly series = new Map<string, Map<string, Series>>();
+  private readonly figures: [string, Figure][];
+  private readonly keepsErrors: boolean;
 
+  /** Given conditions, it keeps only what they read. */
   constructor(
     private readonly world: World,
     private readonly checkers: Checkers,
-  ) {}
+    conditions: readonly Condition[] | undefined,
+  ) {
+    const wanted = conditions?.flatMap(readingsOf);
+    this.figures = Object.entries(FIGURES).filter(([name]) => wanted?.includes(name) ?? true);
+    this.keepsErrors = wanted?.includes(ERRORS) ?? true;
+  }
 
   /** NaN for a ratio of nothing. `isPeak` takes a level's highest in the window. */
   value(name: string, window: Window, isPeak = false): number {
@@ -76,9 +85,10 @@ export class Ledger {
   }
 
   sample(atMs: number): void {
-    const { checkers } = this;
+    const { checkers, figures, keepsErrors } = this;
+    if (figures.length === 0 && !keepsErrors) return;
     const { members } = this.world;
-    for (const [name, { total, level, ofRun }] of ALL_FIGURES) {
+    for (const [name, { total, level, ofRun }] of figures) {
       if (ofRun) this.open(name, THE_RUN).set(atMs, ofRun(checkers, atMs));
       const read = total ?? level;
       for (const member of read ? members : []) {
@@ -88,7 +98,7 @@ export class Ledger {
         else this.open(name, member.name).set(atMs, reading);
       }
     }
-    for (const member of members) {
+    for (const member of keepsErrors ? members : []) {
       const { name, server } = member as RedisNode;
       const errors = server?.stats.errorsByCode ?? checkers.tallies.get(name)?.errors ?? [];
       for (const [error, count] of errors)
@@ -112,4 +122,18 @@ export class Ledger {
     );
     return series;
   }
+}
+
+function readingsOf(condition: Condition): string[] {
+  if ('figure' in condition) return sourcesOf(condition.figure);
+  if ('not' in condition) return readingsOf(condition.not);
+  if ('any' in condition) return condition.any.flatMap(readingsOf);
+  if ('all' in condition) return condition.all.flatMap(readingsOf);
+  return 'error' in condition ? [ERRORS] : [];
+}
+
+function sourcesOf(figure: string): string[] {
+  const sources = [figure];
+  figureNamed(figure).derived?.((other) => sources.push(...sourcesOf(other)), 1);
+  return sources;
 }

@@ -176,3 +176,10 @@ test('a long history is counted to within a page, without its bits', () => {
     600_000, 599_500, 500,
   ]);
 });
+
+test('after many losses every write is still counted, and the latest are named', async () => {
+  const steps = Array.from({ length: 40 }, (_, round) => crash(500 + round * 500, 'kill')).flat();
+  const { checkers, readBack, summary } = await play(alone(), steps, 22_000);
+  expect([summary.lostWrites, summary.lostWrites]).toEqual(readBack.missingFrom(['m1']));
+  expect(checkers.lostWrites.namedAt(22_000).at(-1).acknowledgedMs).toBeGreaterThan(19_800);
+});

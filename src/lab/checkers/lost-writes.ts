@@ -38,6 +38,8 @@ interface Loss {
 
 /** Every write is counted, but only the latest can be named. */
 export const MOST_NAMED = 200;
+/** Each failover that loses a write starts a branch. Beyond one for each node, this many keep their names. */
+const NAMED_BRANCHES = 20;
 const CHANGES_KEPT = 2000;
 const LOSSES_KEPT = 4000;
 const MOST_WORDS = 6;
@@ -86,7 +88,7 @@ export class LostWrites {
     for (const [branch, receipts] of this.receipts) {
       const depth = reach.get(branch) ?? branch.base;
       count += branch.acknowledgedBeyond(depth);
-      if (depth < branch.tip || receipts.at(receipts.length - 1).loss) this.name(receipts, depth, atMs);
+      if (depth < branch.tip || receipts.at(receipts.length - 1)?.loss) this.name(receipts, depth, atMs);
     }
     if (count !== (this.counts.last?.count ?? 0)) this.counts.add({ atMs, count });
   }
@@ -107,11 +109,23 @@ export class LostWrites {
     const [branch, { depth }] = [position.branch as Branch, position];
     branch.acknowledge(depth);
     let receipts = this.receipts.get(branch);
-    if (!receipts) this.receipts.set(branch, (receipts = new Queue()));
+    if (!receipts) {
+      this.forgetOldestNames();
+      this.receipts.set(branch, (receipts = new Queue()));
+    }
     const acknowledgedNs = this.world.simulation.scheduler.nowNs;
     receipts.push({ depth, args: shortened(args), client, dataset, acknowledgedNs, loss: undefined });
     if (receipts.length > MOST_NAMED) receipts.shift();
     this.isCurrent = false;
+  }
+
+  private forgetOldestNames(): void {
+    const named = [...this.receipts].filter(([, { length }]) => length > 0);
+    if (named.length < NAMED_BRANCHES + this.world.nodes.size) return;
+    const lastNs = ([, receipts]: (typeof named)[0]): number =>
+      receipts.at(receipts.length - 1).acknowledgedNs;
+    const [oldest] = named.reduce((a, b) => (lastNs(b) < lastNs(a) ? b : a));
+    this.receipts.set(oldest, new Queue());
   }
 
   /** From here on the key's fate is that of the RESTORE which moved it. */

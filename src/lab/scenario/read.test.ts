@@ -97,6 +97,7 @@ test.each([
   [withLine('load: [{ name: m1 }]'), 'line 4, load[0].name: the name m1 is taken'],
   [withLine('until: [5s'), 'not valid YAML'],
   [withLine('seed: 1\nseed: 2'), 'line 5: not valid YAML: this key is given twice'],
+  ['// Mine\n{\n  "version": 1\n}', 'line 1: this line has a comment that starts with //'],
   [withLine('seed: *none'), 'line 4: not valid YAML: no anchor of this name'],
   [withLine('expect: [&a { not: *a }]'), 'line 4: this alias stands inside its own anchor'],
   [withLine(ALIAS_BOMB), 'line 24: with its aliases written out, it is longer than 2,000,000 characters'],

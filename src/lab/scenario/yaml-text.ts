@@ -63,7 +63,9 @@ function likelyCause(lines: readonly string[], problems: readonly Problem[]): Pr
   for (const { line = 1 } of problems) {
     for (const near of [line, line + 1]) {
       const code = lines[near - 1]?.replace(/(^|\s)#.*|^title:.*/, '') ?? '';
-      const found = lookalikeIn(code);
+      const found = /^\s*\/\//.test(code)
+        ? 'a comment that starts with //; start it with # instead'
+        : lookalikeIn(code);
       if (found) return { path: [], line: near, message: `this line has ${found}` };
     }
   }
