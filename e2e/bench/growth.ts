@@ -33,7 +33,7 @@ const clusterOf = (nodes: number): object => ({
 /** As `redscope run` does, from the text to the report. */
 async function played(topology: object, rest: object): Promise<unknown> {
   const scenario = await readScenario(scenarioOf(topology, rest));
-  const checkers = new Checkers(new Run(scenario), scenario.expect !== undefined);
+  const checkers = new Checkers(new Run(scenario), false);
   await checkers.run.advanceTo(msToNs(scenario.until ?? 0));
   const { failures, programs } = reportOn(checkers);
   if (failures.length > 0 || programs.some(({ status }) => status !== 0))

@@ -5,6 +5,8 @@ const HOUR_MS = 3_600_000;
 /** Past one of these, a scenario or an action is refused. */
 export const LIMITS = {
   nodes: 1200,
+  /** Masters times sentinels squared: each sentinel keeps every other in mind, once for each master. */
+  sentinelPairs: 40_000,
   loads: 100,
   requestsPerSecond: 1_000_000,
   keys: 10_000_000,

@@ -50,11 +50,6 @@ export class Network {
     return this.stalledDials.size;
   }
 
-  /** Attempts to connect that wait at a cut or a dark machine. */
-  get unansweredDialCount(): number {
-    return this.stalledDials.size;
-  }
-
   dial<P extends Payload>(
     from: Process,
     address: string,

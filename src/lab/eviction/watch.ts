@@ -1,4 +1,5 @@
 import { type Bytes, detached, toText } from '../../sim/bytes.ts';
+import { LineUp } from '../../sim/line-up.ts';
 import { Signal } from '../../sim/signal.ts';
 import { nsToMs } from '../../sim/time.ts';
 import { Eviction } from '../../redis/eviction/eviction.ts';
@@ -13,7 +14,6 @@ import type { Server } from '../../redis/server/server.ts';
 import { type Entry, NEVER } from '../../redis/store/value.ts';
 import { Track } from '../history/track.ts';
 import type { RedisNode } from '../world/redis-node.ts';
-import { LineUp } from './line-up.ts';
 import type { Hits, Scoreboard } from './scoreboard.ts';
 
 /** What a policy judges keys by: seconds idle, the LFU counter, or seconds to live. */
@@ -71,7 +71,7 @@ export class EvictionWatch {
   readonly evictions = new Track<Evicted>(EVICTIONS_KEPT);
   readonly censuses = new Track<Census>(CENSUSES_KEPT);
   readonly added = new Signal();
-  private readonly byLastUse = new LineUp();
+  private readonly byLastUse = new LineUp<Bytes>();
   private server: Server | undefined;
 
   constructor(

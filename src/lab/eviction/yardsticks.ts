@@ -1,5 +1,5 @@
 import type { Bytes } from '../../sim/bytes.ts';
-import { LineUp } from './line-up.ts';
+import { LineUp } from '../../sim/line-up.ts';
 
 /** An ideal cache of so many keys, filled on every miss. It knows nothing of sizes or expiry. */
 export interface Yardstick {
@@ -8,7 +8,7 @@ export interface Yardstick {
 }
 
 class OldestOut implements Yardstick {
-  private readonly keys = new LineUp();
+  private readonly keys = new LineUp<Bytes>();
 
   constructor(private readonly hitRenews: boolean) {}
 

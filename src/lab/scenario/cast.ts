@@ -7,7 +7,7 @@ import { lockMemberNames, problemsWithBreakpoint } from '../locks/schema.ts';
 import { type ActionOf, type CheckedAction, type Verb, verbOf } from './action-schema.ts';
 import { checkDirectives } from './config-lines.ts';
 import { type Path, type Problem, shown } from './problems.ts';
-import { loadNameOf, rosterOf } from './roster.ts';
+import { countsOf, loadNameOf, rosterOf } from './roster.ts';
 import type { Mode, Scenario } from './schema.ts';
 
 type Kind = 'server' | 'sentinel' | 'load' | 'program' | 'host';
@@ -33,6 +33,12 @@ const SUBJECTS: Partial<Record<Verb, Kind[]>> = {
   shiftClock: ANY,
 };
 
+export function problemsWithSentinelCount(count: number, masterCount: number, path: Path): Problem[] {
+  const most = Math.floor(Math.sqrt(LIMITS.sentinelPairs / masterCount));
+  const watched = masterCount === 1 ? 'one master' : `${masterCount} masters`;
+  return count > most ? [{ path, message: `at most ${most} sentinels can watch ${watched}` }] : [];
+}
+
 /** Who exists by now, to judge an action before it touches the run. */
 export class Cast {
   private readonly kinds = new Map<string, Kind>();
@@ -41,12 +47,14 @@ export class Cast {
   /** The kinds of caller that the app has, if there is an app. */
   private readonly streams: Set<string> | undefined;
   private readonly mode: Mode;
+  private readonly masterCount: number;
   private readonly locks: Scenario['locks'];
 
   constructor({ topology, load = [], locks, app }: Pick<Scenario, 'topology' | 'load' | 'locks' | 'app'>) {
     this.streams = app && new Set(Object.keys(app.traffic ?? DEFAULT_TRAFFIC));
     this.locks = locks;
     this.mode = topology.mode;
+    this.masterCount = countsOf(topology).masters;
     const roster = rosterOf(topology);
     for (const { name, role } of roster) this.kinds.set(name, role === 'sentinel' ? 'sentinel' : 'server');
     for (const [index, each] of load.entries()) this.kinds.set(loadNameOf(each, index), 'load');
@@ -146,6 +154,10 @@ export class Cast {
     if (this.named(NODE).length >= LIMITS.nodes) refuse('add', `a lab has at most ${LIMITS.nodes} nodes`);
     if (role === 'sentinel' && this.mode !== 'sentinel')
       refuse('role', 'only a sentinel topology has sentinels');
+    if (role === 'sentinel')
+      problems.push(
+        ...problemsWithSentinelCount(this.named([role]).length + 1, this.masterCount, [...at, 'add']),
+      );
     if (replicaOf === undefined) return problems;
     if (role === 'sentinel') refuse('replicaOf', 'a sentinel cannot be a replica');
     if (this.mode === 'cluster')

@@ -4,7 +4,7 @@ import { problemsWithApp } from '../app/schema.ts';
 import { LIMITS } from '../limits.ts';
 import { problemsWithLocks } from '../locks/schema.ts';
 import { ACTION_FIELDS, type CheckedAction, type Step, verbOf, VERBS } from './action-schema.ts';
-import { Cast } from './cast.ts';
+import { Cast, problemsWithSentinelCount } from './cast.ts';
 import { checkConditions } from './condition-schema.ts';
 import { checkDirectives } from './config-lines.ts';
 import { duration, fields } from './fields.ts';
@@ -157,7 +157,8 @@ function problemsWithSize(topology: Topology): Problem[] {
       message: `allowed only with mode: sentinel, not ${topology.mode}`,
     });
   }
-  const { masters, replicas } = countsOf(topology);
+  const { masters, replicas, sentinels } = countsOf(topology);
+  problems.push(...problemsWithSentinelCount(sentinels, masters, ['topology', 'sentinels']));
   if (replicas.length !== masters || masters === 0) {
     const message = `expected a count for each master, but found ${replicas.length}`;
     problems.push({ path: ['topology', 'replicas'], message });

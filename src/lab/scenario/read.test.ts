@@ -98,6 +98,11 @@ test.each([
   [withLine('until: [5s'), 'not valid YAML'],
   [withLine('seed: 1\nseed: 2'), 'line 5: not valid YAML: this key is given twice'],
   ['// Mine\n{\n  "version": 1\n}', 'line 1: this line has a comment that starts with //'],
+  [withLine('  sentinels: 201'), 'line 4, topology.sentinels: at most 200 sentinels can watch one master'],
+  [
+    withLine('  masters: 100\n  sentinels: 20\nsteps: [{ at: 0, add: x, role: sentinel }]'),
+    'line 6, steps[0].add: at most 20 sentinels can watch 100 masters',
+  ],
   [withLine('seed: *none'), 'line 4: not valid YAML: no anchor of this name'],
   [withLine('expect: [&a { not: *a }]'), 'line 4: this alias stands inside its own anchor'],
   [withLine(ALIAS_BOMB), 'line 24: with its aliases written out, it is longer than 2,000,000 characters'],

@@ -1,5 +1,6 @@
 // Avalanche: many keys expire together, or Redis dies, and the whole load lands on the database.
 
+import { LineUp } from '../../../sim/line-up.ts';
 import { msToNs, nsToMs, SECOND } from '../../../sim/time.ts';
 import { ReplyError } from '../../../redis/protocol/reply.ts';
 import { ABSENT } from '../../database/catalogue.ts';
@@ -25,6 +26,11 @@ export function localCache(
 ): void {
   const { read, onUpdated } = steps;
   const kept = new Map<number, { entry: Entry; untilNs: number }>();
+  const byAge = new LineUp<number>();
+  const forget = (id: number): void => {
+    kept.delete(id);
+    byAge.delete(id);
+  };
   steps.read = function* (ask) {
     const local = kept.get(ask.id);
     if (local && local.untilNs > host.nowNs()) {
@@ -33,13 +39,13 @@ export function localCache(
     }
     const answer = yield* read(ask);
     if (!isEntry(answer) || answer.version === ABSENT || answer.isExpired) return answer;
-    kept.delete(ask.id);
+    byAge.makeNewest(ask.id);
     kept.set(ask.id, { entry: answer, untilNs: host.nowNs() + msToNs(ttl) });
-    if (kept.size > size) kept.delete(kept.keys().next().value as number);
+    if (kept.size > size) forget(byAge.oldest() as number);
     return answer;
   };
   steps.onUpdated = (id, entry) => {
-    kept.delete(id);
+    forget(id);
     return onUpdated(id, entry);
   };
 }

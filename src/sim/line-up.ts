@@ -1,15 +1,13 @@
-import type { Bytes } from '../../sim/bytes.ts';
-
-interface Link {
-  key: Bytes;
-  older: Link;
-  newer: Link;
+interface Link<Key> {
+  key: Key;
+  older: Link<Key>;
+  newer: Link<Key>;
 }
 
 /** Keys from oldest to newest. A `Map` keeps order too, but finding its first key slows as keys are deleted. */
-export class LineUp {
-  private readonly links = new Map<Bytes, Link>();
-  private readonly ends = { key: '' } as Link;
+export class LineUp<Key> {
+  private readonly links = new Map<Key, Link<Key>>();
+  private readonly ends = {} as Link<Key>;
 
   constructor() {
     this.clear();
@@ -19,12 +17,12 @@ export class LineUp {
     return this.links.size;
   }
 
-  has(key: Bytes): boolean {
+  has(key: Key): boolean {
     return this.links.has(key);
   }
 
   /** Adds it, or moves it. */
-  makeNewest(key: Bytes): void {
+  makeNewest(key: Key): void {
     const { ends } = this;
     this.delete(key);
     const link = { key, older: ends.older, newer: ends };
@@ -32,7 +30,7 @@ export class LineUp {
     this.links.set(key, link);
   }
 
-  delete(key: Bytes): void {
+  delete(key: Key): void {
     const link = this.links.get(key);
     if (!link) return;
     link.older.newer = link.newer;
@@ -46,7 +44,7 @@ export class LineUp {
   }
 
   /** The oldest that passes the test, among the first `most`. */
-  oldest(passes: (key: Bytes) => boolean = () => true, most = 1): Bytes | undefined {
+  oldest(passes: (key: Key) => boolean = () => true, most = 1): Key | undefined {
     let link = this.ends.newer;
     for (let count = 0; count < most && link !== this.ends; count++, link = link.newer)
       if (passes(link.key)) return link.key;
