@@ -9,7 +9,7 @@ import { HUNG_UP, type Link } from './link.ts';
 import { Failure, type Program } from '../program.ts';
 import type { Shell } from './shell.ts';
 
-export const READING_MESSAGES = 'Reading messages... (press Ctrl-C to quit)';
+const READING_MESSAGES = 'Reading messages... (press Ctrl-C to quit)';
 
 /** Sends the command on its command line, or else one for each line of its input. */
 export function* sendCommands(shell: Shell): Program {

@@ -12,7 +12,7 @@ import { Cores } from './cores.ts';
 
 export const DATABASE_PORT = 5432;
 /** What a shell reports of a process that the kernel killed. */
-export const OUT_OF_MEMORY_STATUS = 137;
+const OUT_OF_MEMORY_STATUS = 137;
 /** Reading rows in order costs this share of looking each one up. */
 const RANGE_ROW_SHARE = 0.002;
 

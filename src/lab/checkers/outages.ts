@@ -4,8 +4,7 @@ import { clusterSignals } from '../../redis/cluster/inspect.ts';
 import { Track } from '../history/track.ts';
 import type { World } from '../world/world.ts';
 
-export const PHASES = ['detect', 'elect', 'promote', 'reconnect'] as const;
-export type Phase = (typeof PHASES)[number];
+export type Phase = 'detect' | 'elect' | 'promote' | 'reconnect';
 
 /** From when the first failing request was made, to the first success after the last failure. */
 export interface Outage {

@@ -29,7 +29,7 @@ export interface RecordedMessage extends MessageMark {
   payload: Payload;
 }
 
-export const PAYLOAD_BYTES = 8192;
+const PAYLOAD_BYTES = 8192;
 const KEPT = 30_000;
 /** Of one sender's requests, or one link's replication stream, one in this long is recorded. */
 const TRAFFIC_GAP_NS = 40 * MILLISECOND;

@@ -31,7 +31,7 @@ export interface Afterwards {
   cause?: Words;
 }
 
-export const WRITES_PER_MASTER_SECOND = 10;
+const WRITES_PER_MASTER_SECOND = 10;
 const LOSS_AT_MS = 5000;
 const STEP_MS = 1000;
 /** Writes that succeed for this long have recovered. */

@@ -7,7 +7,7 @@ export interface Place {
 }
 
 /** Gravest first. One `refused` fails the import. */
-export const STATUSES = ['refused', 'missing', 'warning', 'assumed', 'notModelled', 'used'] as const;
+const STATUSES = ['refused', 'missing', 'warning', 'assumed', 'notModelled', 'used'] as const;
 export type Status = (typeof STATUSES)[number];
 
 export interface Note extends Place {

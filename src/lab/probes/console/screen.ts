@@ -12,7 +12,7 @@ import type { RedisNode } from '../../world/redis-node.ts';
 import { type ConsoleBlock, Scrollback } from './scrollback.ts';
 import type { ProbeContext } from '../probe.ts';
 
-export const CONSOLE_CLIENT = 'console';
+const CONSOLE_CLIENT = 'console';
 
 export interface ConsoleStatus {
   atMs: number;
