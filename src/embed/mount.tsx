@@ -81,7 +81,7 @@ export function mount(element: RedscopeLabElement, moduleUrl: string): Mounted {
   const stopWatching = watchHostPage(() => preferences.setState(preferencesOf(element)));
   return {
     update,
-    setOnScreen: (isOnScreen) => controller.setWatched(isOnScreen),
+    setOnScreen: (isOnScreen) => controller.frames.setWatched(isOnScreen),
     unmount() {
       stopWatching();
       controller.close();

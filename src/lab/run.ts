@@ -105,7 +105,7 @@ export class Run {
 
   /** A scenario that replays this run, with the steps that are still to come. */
   recording(): Scenario {
-    return { ...this.scenario, steps: [...this.applied, ...this.planned.slice(this.nextPlanned)] };
+    return { ...this.scenario, steps: [...this.applied, ...this.stepsToCome()] };
   }
 
   /** Adds steps to come, none of them earlier than the present. */
@@ -135,6 +135,18 @@ export class Run {
       refuse(`a run takes at most ${count} actions and commands, of ${length} characters in all`);
     }
     this.actionCharacters = characters;
+  }
+
+  /** Without those that something done by hand has made impossible, for which a scenario would be refused. */
+  private stepsToCome(): Step[] {
+    if (this.nextPlanned === this.planned.length) return [];
+    const cast = new Cast(this.scenario);
+    for (const step of this.applied) cast.update(step);
+    return this.planned.slice(this.nextPlanned).filter((step) => {
+      const isPossible = cast.problemsWith(step, []).length === 0;
+      if (isPossible) cast.update(step);
+      return isPossible;
+    });
   }
 
   private apply(step: Step): void {

@@ -85,3 +85,18 @@ test('a replay that only a view wants gives way to a call', async () => {
   await session.seek(30_000);
   expect((await session.frame(0, questions)).answers.keys.keyCount).toBeGreaterThan(0);
 });
+
+test('a run is restored though a node that a later step names was removed by hand', async () => {
+  const [session, restored] = [new Session(), new Session()];
+  await session.load({
+    ...FAILOVER,
+    steps: [
+      { at: 100, kill: 'r1' },
+      { at: 200, kill: 'r2' },
+    ],
+  });
+  await session.do({ remove: 'r1' });
+  await restored.restore((await session.frame(0, {})).kept, 1000, false);
+  await session.advance(1000);
+  expect(await restored.digest()).toBe(await session.digest());
+});

@@ -3,7 +3,7 @@ import { cacheLabSource } from '../../lessons/caching.ts';
 import { lessonSource } from '../../lessons/course.ts';
 import { EVICTION_LAB } from '../../lessons/eviction.ts';
 import { PRESETS } from '../../lessons/presets.ts';
-import type { LabState } from '../state/controller.ts';
+import type { LabState } from '../state/lab-state.ts';
 import type { Translated } from '../text/text.ts';
 import { Workbench } from './workbench.tsx';
 

@@ -2,7 +2,7 @@ import { type ReactElement, type RefObject, useLayoutEffect, useRef } from 'reac
 import { freshContext } from '../common/canvas.ts';
 import { useMediaQuery } from '../common/use-media-query.ts';
 import type { Size } from '../common/use-size.ts';
-import type { LabState } from '../state/controller.ts';
+import type { LabState } from '../state/lab-state.ts';
 import { useController } from '../state/hooks.ts';
 import { huesOf } from '../state/hues.ts';
 import { useText } from '../text/text.ts';

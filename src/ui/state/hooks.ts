@@ -3,7 +3,8 @@ import { useStore } from 'zustand';
 import type { MemberState } from '../../lab/history/member-state.ts';
 import type { AnswerOf, ProbeName, QueryOf } from '../../lab/probes/probes.ts';
 import type { Frame } from '../../worker/frame.ts';
-import type { LabController, LabState } from './controller.ts';
+import type { LabController } from './controller.ts';
+import type { LabState } from './lab-state.ts';
 import { byName, followedIn, perFrame } from './members.ts';
 
 export const LabContext = createContext<LabController | undefined>(undefined);
@@ -66,7 +67,7 @@ export function useProbe<N extends ProbeName>(
   const key = JSON.stringify([probe, query, variant]);
   useLayoutEffect(() => {
     const [, asked] = JSON.parse(key) as unknown[];
-    return asked === null ? undefined : controller.ask(key, { probe, query: asked, variant });
+    return asked === null ? undefined : controller.frames.ask(key, { probe, query: asked, variant });
   }, [controller, probe, key, variant]);
   const answer = useFrame((frame) => frame.answers[key]) as AnswerOf<N> | undefined;
   const [kept, setKept] = useState(answer);

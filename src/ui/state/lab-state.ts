@@ -1,0 +1,26 @@
+import type { ShardingSetup } from '../../lab/lesson/schema.ts';
+import type { Frame } from '../../worker/frame.ts';
+
+/** What the page holds of one lab: the last frame, and what the viewer has chosen. */
+export interface LabState {
+  frame: Frame | undefined;
+  /** How far loading has got, until there is a frame. */
+  loadedShare?: number;
+  view: string;
+  pane: 'log' | 'console';
+  selected: string | undefined;
+  /** The stage is drawn as this member believes things are. */
+  seenBy: string | undefined;
+  /** The message that is open in the inspector. */
+  inspected: number | undefined;
+  /** How a lesson has set up the Ring vs slots view. */
+  sharding?: ShardingSetup;
+  /** The variant that a lesson wants beside the scenario, in place of the first. */
+  rival?: string;
+  /** Large type, and little but the picture. */
+  isPresenting?: boolean;
+  /** Why the last thing tried did not work. */
+  notice: string | undefined;
+  /** What became of the run when its worker died. */
+  rescue?: 'restored' | 'rewound' | 'abandoned';
+}
