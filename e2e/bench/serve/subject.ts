@@ -5,9 +5,10 @@ import { type Workload, WORKLOADS } from './workloads.ts';
 
 const PIPELINE = 16;
 const CONNECTIONS = 10;
-const QUICK_CALLS = 8000;
-/** Of real Redis's time. A command too slow for the usual number of calls gets as many as fill this. */
+/** Of real Redis's time: long enough that compiling is over after the first round. */
 const ROUND_SECONDS = 0.04;
+/** For a workload that uses its copies up. */
+const CALLS_ON_COPIES = 8000;
 const WARMING_CALLS = 100_000;
 const ROUNDS = 3;
 const ELEMENTS_IN_COPIES = 200_000;
@@ -62,9 +63,11 @@ export class Subject {
 
   /** How many calls make a round: whole pipelines, and at least one. */
   async callsFor(workload: Workload): Promise<number> {
-    if (!workload.order.startsWith('N') && workload.name !== 'PFMERGE') return QUICK_CALLS;
-    const pipelines = Math.ceil(ROUND_SECONDS / (await this.run(workload, PIPELINE)));
-    return Math.min(QUICK_CALLS, pipelines * PIPELINE);
+    if (workload.original) return CALLS_ON_COPIES;
+    for (let pipelines = 1; ; pipelines *= 8) {
+      const seconds = await this.run(workload, pipelines * PIPELINE);
+      if (seconds > ROUND_SECONDS / 8) return Math.ceil((pipelines * ROUND_SECONDS) / seconds) * PIPELINE;
+    }
   }
 
   /** Calls per second of the server's CPU time, in the best of a few rounds: the first has to compile. */

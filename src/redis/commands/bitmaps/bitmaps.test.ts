@@ -56,7 +56,7 @@ test('BITOP agrees with a loop over bytes at any lengths, into a key that is new
   for (let round = 0; round < 300; round++) {
     const name = random.pick(Object.keys(operations));
     const [a, b] = ['a', 'b'].map((key) => {
-      const bytes = Array.from({ length: random.pick([1, 64, 65, 96, 203]) }, () => random.below(256));
+      const bytes = Array.from({ length: random.pick([1, 64, 65, 128, 203]) }, () => random.below(256));
       redis.run(['SET', key, String.fromCharCode(...bytes)]);
       return bytes;
     });

@@ -22,6 +22,7 @@ const XOR: Operation = { onBytes: (a, b) => a ^ b, onBlocks: xorBlocks };
 const NOT: Operation = { ...XOR };
 const OPERATIONS = new Map(Object.entries({ AND, OR, XOR, NOT }));
 const BLOCK_BYTES = 32;
+const SHORTEST_IN_BLOCKS = 4 * BLOCK_BYTES;
 
 // These bigints stay in registers. Spelled out, four to a step, they take a third less time than any one loop.
 
@@ -56,7 +57,7 @@ function xorBlocks(result: BigInt64Array, operand: BigInt64Array): void {
 function merge(operation: Operation, result: Uint8Array, operand: StringValue): void {
   const { length } = operand;
   let at = 0;
-  if (typeof operand !== 'string') {
+  if (typeof operand !== 'string' && length >= SHORTEST_IN_BLOCKS) {
     at = length - (length % BLOCK_BYTES);
     const blocksOf = ({ buffer }: Uint8Array): BigInt64Array => new BigInt64Array(buffer, 0, at / 8);
     operation.onBlocks(blocksOf(result), blocksOf(operand.array));

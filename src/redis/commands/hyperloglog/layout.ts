@@ -20,7 +20,7 @@ export const DENSE_BYTES = HEADER_BYTES + (REGISTER_COUNT * 6) / 8;
 
 export const CORRUPT = new ReplyError('INVALIDOBJ Corrupted HLL object detected');
 
-export function denseRank(array: Uint8Array, register: number): number {
+function denseRank(array: Uint8Array, register: number): number {
   const at = HEADER_BYTES + ((register * 6) >> 3);
   const shift = (register * 6) & 7;
   return ((shift > 2 ? array[at] | (array[at + 1] << 8) : array[at]) >> shift) & (RANK_LIMIT - 1);
@@ -35,4 +35,29 @@ export function raiseDense(array: Uint8Array, register: number, rank: number): b
   array[at] ^= flips;
   if (flips > 0xff) array[at + 1] ^= flips >> 8;
   return true;
+}
+
+/** Raises each of these ranks to the dense register's. Three bytes hold four registers. */
+export function readDense(array: Uint8Array, highest: Uint8Array): void {
+  for (let at = HEADER_BYTES, register = 0; at < DENSE_BYTES; at += 3) {
+    let bits = array[at] | (array[at + 1] << 8) | (array[at + 2] << 16);
+    for (let left = 4; left > 0; left--, register++, bits >>= 6) {
+      const rise = (bits & (RANK_LIMIT - 1)) - highest[register];
+      // Without a branch, since which of the two is higher cannot be foreseen.
+      highest[register] += rise & ~(rise >> 31);
+    }
+  }
+}
+
+export function writeDense(array: Uint8Array, ranks: Uint8Array): void {
+  for (let at = HEADER_BYTES, register = 0; at < DENSE_BYTES; at += 3, register += 4) {
+    const bits =
+      ranks[register] |
+      (ranks[register + 1] << 6) |
+      (ranks[register + 2] << 12) |
+      (ranks[register + 3] << 18);
+    array[at] = bits;
+    array[at + 1] = bits >> 8;
+    array[at + 2] = bits >> 16;
+  }
 }

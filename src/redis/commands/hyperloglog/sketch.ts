@@ -6,16 +6,17 @@ import { estimate, observe, REGISTER_COUNT } from './estimate.ts';
 import {
   DENSE,
   DENSE_BYTES,
-  denseRank,
   ENCODING_AT,
   ESTIMATE_AT,
   HEADER_BYTES,
   MAGIC,
   raiseDense,
   RANK_LIMIT,
+  readDense,
   SPARSE,
   STALE,
   STALE_AT,
+  writeDense,
 } from './layout.ts';
 import { encodeRun, forEachRun, Place, raiseSparse } from './sparse.ts';
 
@@ -59,13 +60,13 @@ export class Sketch {
     return hasRisen;
   }
 
+  /** None of these ranks may be below its own. */
   raiseAll(ranks: Uint8Array, mostSparseBytes: number): void {
     const place = new Place();
     let register = 0;
     while (!this.isDense && (register = nextInUse(ranks, register)) < ranks.length)
       this.raise(register, ranks[register++], mostSparseBytes, place);
-    const array = this.value.edit();
-    for (; register < ranks.length; register++) raiseDense(array, register, ranks[register]);
+    if (this.isDense) writeDense(this.value.edit(), ranks);
   }
 
   markStale(): void {
@@ -78,17 +79,15 @@ export class Sketch {
     const dense = new Uint8Array(DENSE_BYTES);
     dense.set(this.value.array.subarray(0, HEADER_BYTES));
     dense[ENCODING_AT] = DENSE;
-    this.ranks().forEach((rank, register) => raiseDense(dense, register, rank));
+    writeDense(dense, this.ranks());
     this.value.replaceWith(dense);
     return true;
   }
 
   /** One byte per register: its own rank, or the one given if that is higher. */
   ranks(highest = new Uint8Array(REGISTER_COUNT)): Uint8Array {
-    const { array } = this.value;
     if (this.isDense) {
-      for (let register = 0; register < REGISTER_COUNT; register++)
-        highest[register] = Math.max(highest[register], denseRank(array, register));
+      readDense(this.value.array, highest);
     } else {
       forEachRun(
         this.value,

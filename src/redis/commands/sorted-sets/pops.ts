@@ -24,7 +24,9 @@ const SORTED_SET_POPS: Poppable<SortedSet, Extreme> = {
   popOne: (client, entry, extreme) => popScored(client, entry, extreme, 1),
   popMany(client, entry, extreme, count) {
     const items = popScored(client, entry, extreme, count);
-    return Array.from({ length: count }, (_, pair) => [items[pair * 2], items[pair * 2 + 1]]);
+    const pairs: Reply[] = [];
+    for (let at = 0; at < items.length; at += 2) pairs.push([items[at], items[at + 1]]);
+    return pairs;
   },
 };
 
