@@ -16,8 +16,11 @@ export function rebalancedSlots(before: readonly Arc[], nodes: readonly ShardNod
     );
     weightSoFar += weight;
   }
-  const claim = (id: number): boolean =>
-    (room.get(id) ?? 0) > 0 && Boolean(room.set(id, (room.get(id) ?? 0) - 1));
+  const claim = (id: number): boolean => {
+    const left = room.get(id) ?? 0;
+    if (left > 0) room.set(id, left - 1);
+    return left > 0;
+  };
 
   const owners = new Int16Array(SLOT_COUNT);
   for (let slot = SLOT_COUNT - 1; slot >= 0; slot--) {

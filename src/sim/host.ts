@@ -109,7 +109,7 @@ export interface Socket<P extends Payload = Bytes> {
   /** Free for the owner's use, so that one handler can serve many sockets. */
   tag: number;
   send(payload: P): void;
-  /** What arrives waits unread, a close included, and so the sender runs out of room. */
+  /** Once it is open. What arrives waits unread, a close included, and so the sender runs out of room. */
   pauseReading(): void;
   resumeReading(): void;
   /** What was sent still arrives. The handler hears nothing more, not even `onClose`. */

@@ -154,7 +154,8 @@ export class Network {
     if (!machine.isOn || this.isHandshakeCut(caller, machine)) return this.stallDial(caller);
     if (!callee) {
       const refusal = task(() => caller.fail('refused'));
-      return scheduler.schedule(refusal, this.arrivalAt(segment, machine));
+      scheduler.schedule(refusal, this.arrivalAt(segment, machine));
+      return this.segments.recycle(segment);
     }
     const accepted = (caller.peer = new Callee(callee, caller));
     accepted.signal('answer', scheduler.nowNs);

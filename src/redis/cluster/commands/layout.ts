@@ -14,8 +14,9 @@ function healthOf(cluster: Cluster, peer: Peer): 'fail' | 'loading' | 'online' {
 }
 
 function slots(cluster: Cluster): Reply {
+  const replicasOf = cluster.nodes.replicaLookup();
   return cluster.slots.runs().map(({ first, last, owner }) => {
-    const replicas = cluster.nodes.replicasOf(owner).filter((peer) => healthOf(cluster, peer) === 'online');
+    const replicas = replicasOf(owner).filter((peer) => healthOf(cluster, peer) === 'online');
     return [first, last, ...[owner, ...replicas].map((peer) => contactOf(cluster, peer))];
   });
 }

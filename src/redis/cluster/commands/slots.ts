@@ -37,8 +37,8 @@ function reassign(cluster: Cluster, ranges: Iterable<SlotRange>, owner: Peer | u
   const checked: SlotRange[] = [];
   for (const range of ranges) {
     for (const slot of each([range])) {
-      if (!slots.ownerOf(slot) !== !!owner)
-        throw refusal(`Slot ${slot} is already ${owner ? 'busy' : 'unassigned'}`);
+      if (owner && slots.ownerOf(slot)) throw refusal(`Slot ${slot} is already busy`);
+      if (!owner && !slots.ownerOf(slot)) throw refusal(`Slot ${slot} is already unassigned`);
       if (seen.has(slot)) throw refusal(`Slot ${slot} specified multiple times`);
       seen.add(slot);
     }

@@ -45,11 +45,12 @@ export class ReplicaMigration {
 
   private census(): { master: Peer; replicas: Peer[]; count: number }[] {
     const { nodes } = this.cluster;
+    const replicasOf = nodes.replicaLookup();
     return nodes
       .all()
       .filter((peer) => peer.has(MASTER) && !peer.has(FAIL))
       .map((master) => {
-        const replicas = nodes.replicasOf(master);
+        const replicas = replicasOf(master);
         return { master, replicas, count: workingCount(replicas) };
       });
   }

@@ -67,6 +67,16 @@ export class NodeTable {
     return this.where((record) => record.masterNumber === master.number);
   }
 
+  /** As `replicasOf`, for many masters at the cost of one. */
+  replicaLookup(): (master: Peer) => Peer[] {
+    const byMaster = new Map<number, Peer[]>();
+    for (const peer of this.all()) {
+      const { masterNumber } = peer.record;
+      if (!byMaster.get(masterNumber)?.push(peer)) byMaster.set(masterNumber, [peer]);
+    }
+    return (master) => byMaster.get(master.number) ?? [];
+  }
+
   /** The records as they are now, to keep: the next edit works on a copy. */
   lendRecords(): readonly NodeRecord[] {
     this.areRecordsLent = true;
@@ -91,7 +101,8 @@ export class NodeTable {
   }
 
   add(record: NodeRecord, flags: number, nowMs: number): Peer {
-    this.admit([...this.members, record.number]);
+    this.members = this.members.concat(record.number);
+    this.reserve(record.number);
     return this.fillRow(record, flags, nowMs);
   }
 
