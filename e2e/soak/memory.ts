@@ -10,7 +10,8 @@ const [hours = 3] = process.argv.slice(2).map(Number);
 const ROUND_MS = 30_000;
 const ROUND_COUNT = Math.round((hours * 3_600_000) / ROUND_MS);
 const QUARTER = Math.ceil(ROUND_COUNT / 4);
-const MOST_GROWTH = 1.1;
+/** Compiled code and the record of the actions add a little. */
+const MOST_GROWTH_MB = 3;
 const CONFIG = {
   save: '20 1',
   appendonly: 'yes',
@@ -30,7 +31,8 @@ const TOPOLOGIES = [
 function heapMegabytes({ transcript }: Run): number {
   // The log and the replies have bounds of their own, which take longer than this to reach.
   while (transcript.lines.shift() ?? transcript.replies.shift());
-  (globalThis.gc as () => void)();
+  // A WebAssembly memory goes only at the second.
+  for (let count = 0; count < 2; count++) (globalThis.gc as () => void)();
   const { heapUsed, external } = process.memoryUsage();
   return (heapUsed + external) / 2 ** 20;
 }
@@ -66,6 +68,6 @@ for (const topology of TOPOLOGIES) {
     await playRound(run, random, round);
     if (round % QUARTER === 0) sizes.push(heapMegabytes(run));
   }
-  if (Math.max(...sizes) > sizes[0] * MOST_GROWTH) process.exitCode = 1;
+  if (Math.max(...sizes) > sizes[0] + MOST_GROWTH_MB) process.exitCode = 1;
   console.log(`${topology.mode}: ${sizes.map((size) => size.toFixed(1)).join(', ')} MB`);
 }

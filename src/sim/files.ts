@@ -12,7 +12,7 @@ import type { Scheduler } from './scheduler.ts';
  */
 export class ProcessFiles implements Files {
   private directory: Directory;
-  private readonly ahead = new Queue<{ atNs: number; undo: () => void }>();
+  private ahead = new Queue<{ atNs: number; undo: () => void }>();
 
   constructor(
     private readonly disk: Disk,
@@ -25,6 +25,8 @@ export class ProcessFiles implements Files {
   /** Once the process has ended, code still unwinding in it must not reach the disk. */
   detach(endedNs: number): void {
     for (const { atNs, undo } of this.ahead.toArray().reverse()) if (atNs > endedNs) undo();
+    // They hold replaced files, and a peer's socket can keep this process in memory for long.
+    this.ahead = new Queue();
     // Each holds a file, and a peer's socket may keep this process in memory for good.
     while (this.ahead.shift());
     this.directory = new Map();
