@@ -2,7 +2,7 @@ import type { Payload } from '../../../sim/host.ts';
 import type { BusMessageDescription } from '../inspect-types.ts';
 import { formatFlags, PINGED } from '../nodes/flags.ts';
 import { formatRange, type Slots } from '../slots/ranges.ts';
-import { EntryReader, NEVER_AGE_S } from './entries.ts';
+import { lengthOf, NEVER_AGE_S, readEntry } from './entries.ts';
 import { type BusMessage, Heartbeat, Notice } from './messages.ts';
 
 type Fields = BusMessageDescription['fields'];
@@ -54,9 +54,10 @@ function bodyFields(message: BusMessage): Fields {
 }
 
 function gossipOf({ page, start, entryCount, records, sentS }: Heartbeat): BusMessageDescription['gossip'] {
-  const entry = new EntryReader(page.words, start);
+  let at = start;
   return Array.from({ length: entryCount }, () => {
-    entry.next();
+    const entry = readEntry(page.words, at);
+    at += lengthOf(page.words[at]);
     const { id, ip, port, busPort } = records[entry.number];
     return {
       id,

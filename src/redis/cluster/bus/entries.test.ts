@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { EntryReader, LONG_WORDS, NEVER_AGE_S, writeEntry } from './entries.ts';
+import { lengthOf, LONG_WORDS, NEVER_AGE_S, readEntry, writeEntry } from './entries.ts';
 
 test('entries read back as written, on both sides of every limit of the short form', () => {
   const ages = [-70_000, -1, 0, 7, 8, 63, 64, 70_000, NEVER_AGE_S];
@@ -9,8 +9,8 @@ test('entries read back as written, on both sides of every limit of the short fo
   const words = new Int32Array(entries.length * LONG_WORDS);
   const end = entries.reduce((at, entry) => writeEntry(words, at, ...entry), 0);
   const read = [];
-  for (const entry = new EntryReader(words, 0); entry.at < end;) {
-    entry.next();
+  for (let at = 0; at < end; at += lengthOf(words[at])) {
+    const entry = readEntry(words, at);
     read.push([entry.number, entry.flags, entry.pongAgeS, entry.pingAgeS]);
   }
   expect(read).toEqual(entries);

@@ -42,33 +42,34 @@ export function writeEntry(
   return (at + LONG_WORDS) | 0;
 }
 
-/** A cursor: each `next` puts one entry in its fields. */
-export class EntryReader {
-  number = 0;
-  flags = 0;
-  pongAgeS = 0;
+export interface Entry {
+  readonly number: number;
+  readonly flags: number;
+  readonly pongAgeS: number;
   /** Of a ping that is still unanswered. No receiver acts on it. */
-  pingAgeS = 0;
+  readonly pingAgeS: number;
+}
 
-  constructor(
-    private readonly words: Int32Array,
-    public at: number,
-  ) {}
+export function readEntry(words: Int32Array, at: number): Entry {
+  const word = words[at];
+  const isLong = numberIn(word) === NOBODY;
+  return {
+    number: isLong ? words[at + 3] : numberIn(word),
+    flags: word & FLAGS,
+    pongAgeS: isLong ? words[at + 2] : pongAgeIn(word),
+    pingAgeS: isLong ? words[at + 1] : (word >> PING_SHIFT) & ((1 << PING_BITS) - 1),
+  };
+}
 
-  next(): void {
-    const { words, at } = this;
-    const word = words[at];
-    this.flags = word & FLAGS;
-    this.number = word >>> NUMBER_SHIFT;
-    if (this.number === NOBODY) {
-      this.pingAgeS = words[at + 1];
-      this.pongAgeS = words[at + 2];
-      this.number = words[at + 3];
-      this.at = (at + LONG_WORDS) | 0;
-    } else {
-      this.pingAgeS = (word >> PING_SHIFT) & ((1 << PING_BITS) - 1);
-      this.pongAgeS = (word >> PONG_SHIFT) & ((1 << PONG_BITS) - 1);
-      this.at = (at + 1) | 0;
-    }
-  }
+/** These read an entry's first word alone. */
+export function numberIn(word: number): number {
+  return word >>> NUMBER_SHIFT;
+}
+
+export function pongAgeIn(word: number): number {
+  return (word >> PONG_SHIFT) & ((1 << PONG_BITS) - 1);
+}
+
+export function lengthOf(word: number): number {
+  return numberIn(word) === NOBODY ? LONG_WORDS : 1;
 }

@@ -93,6 +93,7 @@ export class Gossip {
   private writePicked(count: number, words: Int32Array, at: number, tableS: number): number {
     const { flags, pings, pongs } = this.cluster.nodes;
     const { picked, isPicked } = this.draft;
+    // A node without a ping reads row 0, which keeps this column out of the cache.
     const pingsS = pings.seconds;
     const pongsS = pongs.seconds;
     for (let index = 0; index < count; index++) {

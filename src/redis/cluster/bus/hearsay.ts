@@ -3,7 +3,7 @@ import { formatFlags, GOSSIPED_FLAGS, MASTER, pingedMask, REPORTED, SUSPECTED } 
 import type { Peer } from '../nodes/peer.ts';
 import { isSameAddress, type NodeRecord } from '../nodes/record.ts';
 import { BusCost } from './cost.ts';
-import { EntryReader, NEVER_AGE_S } from './entries.ts';
+import { lengthOf, NEVER_AGE_S, numberIn, pongAgeIn, readEntry } from './entries.ts';
 import type { Heartbeat } from './messages.ts';
 
 /** Hearsay from a clock that runs further ahead than this is not believed. */
@@ -21,9 +21,7 @@ export function absorbGossip(cluster: Cluster, sender: Peer, heartbeat: Heartbea
   cluster.host.work(entryCount * BusCost.gossipEntry);
   const count = findTelling(cluster, heartbeat, tableS);
   for (let index = 0; index < count; index++) {
-    const entry = new EntryReader(page.words, tellingAt[index]);
-    entry.next();
-    const { number, flags, pongAgeS } = entry;
+    const { number, flags, pongAgeS } = readEntry(page.words, tellingAt[index]);
     const believed = nodes.flags[number] ?? 0;
     if (isNews(flags, believed, isDebug) && !weigh(cluster, sender, records[number], flags & GOSSIPED_FLAGS))
       continue;
@@ -34,22 +32,22 @@ export function absorbGossip(cluster: Cluster, sender: Peer, heartbeat: Heartbea
   }
 }
 
-/** Nearly all entries say what it knew. A loop that calls nothing passes over those. */
+/** Nearly all entries say what it knew. A tight loop passes over those; a long one names nobody, and so is listed. */
 function findTelling({ nodes, isDebug }: Cluster, heartbeat: Heartbeat, tableS: number): number {
   const { flags } = nodes;
   const pongsS = nodes.pongs.seconds;
-  const entry = new EntryReader(heartbeat.page.words, heartbeat.start);
+  const { words } = heartbeat.page;
   let count = 0;
-  for (let left = heartbeat.entryCount; left > 0; left--) {
-    const { at } = entry;
-    entry.next();
-    const { number } = entry;
+  for (let left = heartbeat.entryCount, at = heartbeat.start; left > 0; left--) {
+    const word = words[at];
+    const number = numberIn(word);
     const believed = number < flags.length ? flags[number] : 0;
     if (
-      isNews(entry.flags, believed, isDebug) ||
-      isFresher(tableS - entry.pongAgeS, pongsS[number], believed)
+      isNews(word & GOSSIPED_FLAGS, believed, isDebug) ||
+      isFresher(tableS - pongAgeIn(word), pongsS[number], believed)
     )
       tellingAt[count++] = at;
+    at += lengthOf(word);
   }
   return count;
 }
