@@ -96,6 +96,40 @@ describe('connections', () => {
     expect(heard.events).toEqual(['timeout']);
   });
 
+  test('what arrives while reading is paused waits in order, a close included', () => {
+    const { server, dial, advance } = echoWorld();
+    const { socket, heard } = dial();
+    advance(SECOND);
+    socket.pauseReading();
+    for (const word of ['one ', 'two ', 'three']) {
+      socket.send(word);
+      advance(MILLISECOND);
+    }
+    server.sigkill();
+    advance(SECOND);
+    expect([socket.isOpen, heard.data, heard.events]).toEqual([true, '', ['open']]);
+    socket.resumeReading();
+    advance(MILLISECOND);
+    expect([heard.data, heard.events]).toEqual(['one two three', ['open', 'closed']]);
+  });
+
+  test('the accepting end sees where the call came from', () => {
+    const { simulation, b, server, advance } = echoWorld();
+    const idle = { onData() {}, onClose() {} };
+    const seen = [];
+    server.listen(8, ({ purpose, localPort, remoteIp, remotePort }) => {
+      seen.push([purpose, localPort, remoteIp, remotePort]);
+      return idle;
+    });
+    const near = simulation.spawn(b, 'near').connect('localhost', 8, 'local', idle);
+    const far = simulation.spawn(simulation.machines.get('a'), 'far').connect('b', 8, 'remote', idle);
+    advance(SECOND);
+    expect(seen).toEqual([
+      ['local', 8, '127.0.0.1', near.localPort],
+      ['remote', 8, '10.0.0.1', far.localPort],
+    ]);
+  });
+
   test('a slow link pushes back on the sender', () => {
     const { b, dial, advance } = echoWorld();
     b.bytesPerSecond = 1_000_000;
