@@ -194,10 +194,10 @@ function heapMb(): number {
   return (heapUsed + arrayBuffers) / 2 ** 20;
 }
 
+/** The results of one job. Were all runs collected, the code compiled for their objects would go too. */
 const kept: unknown[] = [];
 
 async function costOf(job: () => unknown): Promise<{ ms: number; mb: number }> {
-  kept.length = 0;
   const [beforeMb, before] = [heapMb(), process.cpuUsage()];
   kept.push(await job());
   const { user, system } = process.cpuUsage(before);
@@ -226,8 +226,8 @@ export const growth: Case = async () => {
   const figures: Figure[] = [];
   for (const [name, [usual, run]] of Object.entries(JOBS)) {
     if (!new RegExp(process.env.JOBS ?? '').test(name)) continue;
-    // The large one goes first, and compiles the code for both.
-    await costOf(() => run(10 * usual));
+    // This round compiles the code for both.
+    kept.splice(0, Infinity, await run(4 * usual));
     const [small, large] = [await costOf(() => run(usual)), await costOf(() => run(10 * usual))];
     figures.push({
       what: `${usual.toLocaleString('en')} and ${(10 * usual).toLocaleString('en')} ${name}`,
