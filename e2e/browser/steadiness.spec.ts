@@ -108,11 +108,14 @@ test('at a million requests a second it says that it is behind, and its controls
 
 test('a run that outgrows a limit stops and names it, and can be started again', async ({ page, open }) => {
   const lab = await open();
-  await lab.do({ pause: 'm1' });
-  await lab.do({ hotKey: 'k', rate: 1_000_000 });
-  await expect(page.getByRole('alert')).toContainText(/reached a limit.*requests wait for an answer/s, {
-    timeout: 60_000,
+  await lab.load({
+    version: 1,
+    topology: { mode: 'standalone' },
+    load: [{ writes: 1, valueSize: '16mb' }],
+    steps: [{ at: 0, pause: 'm1' }],
   });
+  await lab.play();
+  await expect(page.getByRole('alert')).toContainText(/reached a limit.*the run stopped at/s);
   await page.getByRole('button', { name: 'Start again' }).click();
   await expect(page.getByRole('alert')).toBeHidden();
 });

@@ -30,6 +30,8 @@ export class Run {
   readonly acting = new Signal<Step>();
   readonly acted = new Signal<Step>();
   readonly applied: Step[] = [];
+  /** Of the actions that no scenario planned. */
+  unplannedCount = 0;
   private planned: readonly Step[];
   private nextPlanned = 0;
   private actionCharacters = 0;
@@ -60,10 +62,6 @@ export class Run {
   /** When anything will next happen. */
   get nextDueNs(): number {
     return Math.min(this.scheduler.nextDueNs, this.nextStepNs);
-  }
-
-  get actionCount(): number {
-    return this.applied.length;
   }
 
   get digest(): string {
@@ -99,6 +97,7 @@ export class Run {
     await this.advanceTo(this.nowNs);
     const action = checkAction(input, this.cast);
     this.requireRoomFor(action);
+    this.unplannedCount++;
     this.apply({ at: nsToMs(this.nowNs), ...action });
     await this.advanceTo(this.nowNs);
   }

@@ -79,7 +79,7 @@ export class Framer {
     const cuts = history.cuts.at(nowMs)?.cuts ?? NO_CUTS;
     if (this.isNew('scenario', take.run.scenario))
       patch.scenario = { ...take.run.scenario, steps: undefined };
-    if (this.isNew('kept', `${take.id}/${take.run.actionCount}`) || patch.scenario)
+    if (this.isNew('kept', `${take.id}/${take.run.unplannedCount}`) || patch.scenario)
       patch.kept = { scenario: shot.scenario, recording: take.run.recording() };
     if (this.isNew('names', history.names.all)) patch.names = history.names.all;
     if (this.isNew('cuts', cuts)) patch.cuts = cuts;

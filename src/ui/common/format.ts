@@ -22,6 +22,7 @@ export function formatClock(ms: number, decimals = 3): string {
 }
 
 export function formatRate(perSecond: number): string {
+  if (perSecond >= 999_500) return `${(perSecond / 1e6).toFixed(1)}M/s`;
   return perSecond >= 10_000 ? `${(perSecond / 1000).toFixed(0)}k/s` : `${formatCount(perSecond)}/s`;
 }
 
