@@ -2,34 +2,25 @@
 import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import type { Case, Figure } from './case.ts';
-import { thousand } from './clusters.ts';
-import { features } from './features/case.ts';
-import { growth } from './growth.ts';
-import { download } from './page/download.ts';
-import { crowd, page, views } from './page/playing.ts';
-import { heavy, hour } from './page/steadiness.ts';
-import { widgets } from './page/widgets.ts';
-import { requests } from './requests.ts';
-import { served } from './serve/case.ts';
-import { hundred, labs, million, seeds } from './simulation.ts';
 
+/** Each is loaded alone, so that the tools of the others take no part in its memory. */
 const CASES: Record<string, Case> = {
-  labs,
-  requests,
-  seeds,
-  hundred,
-  thousand,
-  million,
-  serve: served,
-  features,
-  growth,
-  download,
-  page,
-  views,
-  widgets,
-  heavy,
-  hour,
-  crowd,
+  labs: async () => (await import('./simulation.ts')).labs(),
+  requests: async () => (await import('./requests.ts')).requests(),
+  seeds: async () => (await import('./simulation.ts')).seeds(),
+  hundred: async () => (await import('./simulation.ts')).hundred(),
+  thousand: async () => (await import('./clusters.ts')).thousand(),
+  million: async () => (await import('./simulation.ts')).million(),
+  serve: async () => (await import('./serve/case.ts')).served(),
+  features: async () => (await import('./features/case.ts')).features(),
+  growth: async () => (await import('./growth.ts')).growth(),
+  download: async () => (await import('./page/download.ts')).download(),
+  page: async () => (await import('./page/playing.ts')).page(),
+  views: async () => (await import('./page/playing.ts')).views(),
+  widgets: async () => (await import('./page/widgets.ts')).widgets(),
+  heavy: async () => (await import('./page/steadiness.ts')).heavy(),
+  hour: async () => (await import('./page/steadiness.ts')).hour(),
+  crowd: async () => (await import('./page/playing.ts')).crowd(),
 };
 
 const names = process.argv.slice(2);
