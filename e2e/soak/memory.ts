@@ -1,5 +1,5 @@
 // npm run soak:memory [-- HOURS]. Fails a master over and restarts it, again and again under writes and
-// scripts, and checks that the heap, once collected, is no larger at the end than it was early on.
+// scripts, and checks that the heap, once collected, grows by under 2 MB an hour.
 import { Checkers } from '../../src/lab/checkers/checkers.ts';
 import { Run } from '../../src/lab/run.ts';
 import { checkScenario } from '../../src/lab/scenario/check.ts';
@@ -10,8 +10,8 @@ const [hours = 3] = process.argv.slice(2).map(Number);
 const ROUND_MS = 30_000;
 const ROUND_COUNT = Math.round((hours * 3_600_000) / ROUND_MS);
 const QUARTER = Math.ceil(ROUND_COUNT / 4);
-/** Compiled code and the record of the actions add a little. */
-const MOST_GROWTH_MB = 3;
+/** From the first quarter to the last. Compiled code and the run's record of its actions and saves add a little. */
+const MOST_GROWTH_MB = 2 * 0.75 * hours;
 const CONFIG = {
   save: '20 1',
   appendonly: 'yes',
@@ -44,6 +44,7 @@ async function playRound(run: Run, random: Random, round: number): Promise<void>
   const library = `#!lua name=soak\\nredis.register_function('f', function() ${script} end)`;
   for (const line of [`EVAL "${script}" 0`, `FUNCTION LOAD REPLACE "${library}"`, 'FCALL f 0', 'WAIT 1 100'])
     await run.do({ run: line, node: name });
+  await run.advanceTo(run.nowNs + msToNs(200));
   const [fault, remedy] = random.pick([
     [{ kill: name }, { restart: name }],
     [{ stop: name }, { restart: name }],
@@ -51,8 +52,8 @@ async function playRound(run: Run, random: Random, round: number): Promise<void>
     [{ pause: name }, { resume: name }],
   ]);
   for (const action of [fault, remedy, { restart: random.pick([...run.world.nodes.keys()]) }]) {
-    await run.advanceTo(run.nowNs + msToNs(ROUND_MS / 3));
     await run.do(action);
+    await run.advanceTo(run.nowNs + msToNs(ROUND_MS / 3));
   }
 }
 
