@@ -13,10 +13,6 @@ export async function secondsOf(work: () => unknown): Promise<number> {
   return (performance.now() - startMs) / 1000;
 }
 
-export function median(values: readonly number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1];
-}
-
 export function rounded(value: number): string {
   return Number(value.toPrecision(value < 10 ? 2 : 3)).toLocaleString('en');
 }

@@ -1,5 +1,6 @@
+import { median } from 'd3';
 import { createLab, type Lab } from '../../dist/index.js';
-import { atLeast, atMost, type Case, median, rounded, secondsOf } from './case.ts';
+import { atLeast, atMost, type Case, rounded, secondsOf } from './case.ts';
 
 const VIRTUAL_SECONDS = 30;
 const SAMPLED_SHARDS = 25;

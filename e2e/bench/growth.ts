@@ -1,3 +1,4 @@
+import { median } from 'd3';
 import { spawnSync } from 'node:child_process';
 import { Checkers } from '../../src/lab/checkers/checkers.ts';
 import { drill } from '../../src/lab/deployment/drill/drill.ts';
@@ -9,7 +10,7 @@ import { Run } from '../../src/lab/run.ts';
 import { readScenario } from '../../src/lab/scenario/read.ts';
 import { msToNs } from '../../src/sim/time.ts';
 import { CLI } from '../cli/serve.ts';
-import { type Case, type Figure, median, rounded, secondsOf } from './case.ts';
+import { type Case, type Figure, rounded, secondsOf } from './case.ts';
 import { MOST_GROWTH } from './features/case.ts';
 
 /** A usual size, and the job at any size. What it returns is kept while the heap is measured. */

@@ -1,8 +1,9 @@
+import { median } from 'd3';
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { createLab } from '../../dist/index.js';
 import { redisProgram, startRedis } from '../real/redis-server.ts';
-import { atLeast, type Case, type Figure, median, rounded, secondsOf } from './case.ts';
+import { atLeast, type Case, type Figure, rounded, secondsOf } from './case.ts';
 
 const RATE = 20_000;
 const VIRTUAL_SECONDS = 20;

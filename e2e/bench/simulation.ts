@@ -1,6 +1,7 @@
+import { median } from 'd3';
 import { createLab } from '../../dist/index.js';
 import { redscope } from '../cli/serve.ts';
-import { atLeast, atMost, type Case, median, secondsOf } from './case.ts';
+import { atLeast, atMost, type Case, secondsOf } from './case.ts';
 
 const REAL_TIME = '× real time';
 const ROUNDS = 15;

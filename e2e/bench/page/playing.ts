@@ -36,7 +36,7 @@ export const page: Case = () =>
     ];
   });
 
-const CLUSTER_VIEWS = ['topology', 'votes', 'gossip', 'slots', 'replication', 'keys', 'messages'];
+const CLUSTER_VIEWS = ['keys', 'topology', 'votes', 'gossip', 'slots', 'replication', 'messages'];
 const VIEWS_BY_ROUTE = { cache: ['cache'], eviction: ['eviction', 'policies'], locks: ['locks'] };
 
 async function rateOfView(tab: Page, view: string): Promise<Figure> {
@@ -88,22 +88,26 @@ export const crowd: Case = () =>
     ];
     const lab = await labOf(tab);
     await lab.do({ kill: 'm1' });
-    await lab.advance(14_000);
     await lab.setSpeed(1);
     await lab.play();
+    const winning = async () => (await lab.logs()).find(({ text }) => text.includes('election won'));
+    const liveMs = await longestTaskMs(tab, async () => {
+      while (!(await winning())) await tab.waitForTimeout(2000);
+    });
+    figures.push(atMost('…while it plays up to the failover', liveMs, 200, ' ms'));
+    await lab.advance(1000);
+    const wonAtMs = (await winning()).at;
     for (const view of CLUSTER_VIEWS) {
-      const startMs = await lab.now();
-      let rate: Awaited<ReturnType<typeof frameRate>>;
+      // Keys of the past would take a replay, so they are shown first, in the present.
+      if (view !== 'keys') await lab.seek(wonAtMs - 2000);
+      let perSecond = 0;
       const taskMs = await longestTaskMs(tab, async () => {
         await lab.show(view);
-        rate = await frameRate(tab);
+        ({ perSecond } = await frameRate(tab));
+        await lab.show('replication');
       });
-      const figure = atMost(`…${view}, longest task`, taskMs, 200, ' ms');
-      const speed = ((await lab.now()) - startMs) / 3200;
-      figures.push({
-        ...figure,
-        measured: `${figure.measured}; ${rounded(rate.perSecond)} frames a second, at ${rounded(speed)}×`,
-      });
+      const figure = atMost(`…in ${view}, through the election`, taskMs, 200, ' ms');
+      figures.push({ ...figure, measured: `${figure.measured}, at ${rounded(perSecond)} frames a second` });
     }
     figures.push(atMost('…until Pause shows', await millisecondsOf(tab, 'pause()'), 500, ' ms'));
     return [...figures, atMost("…the worker's heap", (await memoryOf(tab)).workerMb, 1000, ' MB')];
