@@ -59,9 +59,12 @@ export const JOBS: Record<string, (round: Round) => Promise<void>> = {
   async rdb(round) {
     for (const [what, call] of Object.entries(FILLS)) {
       await round.fill(call);
-      await round.time(`RDB save, ${what}`, () => round.ask('SAVE'));
-      await round.ask('FLUSHDB');
-      await round.time(`RDB load, ${what}`, () => round.ask('DEBUG RELOAD NOSAVE'));
+      // These are so short that compiling would be much of a first pass.
+      for (let pass = 0; pass < 2; pass++) {
+        await round.time(`RDB save, ${what}`, () => round.ask('SAVE'));
+        await round.ask('FLUSHDB');
+        await round.time(`RDB load, ${what}`, () => round.ask('DEBUG RELOAD NOSAVE'));
+      }
       await round.ask('FLUSHDB');
     }
   },

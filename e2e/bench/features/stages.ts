@@ -40,17 +40,23 @@ function pipeInput(count: number, commands: string[][]): string {
   return Array.from({ length: count }, () => parts.join(random())).join('');
 }
 
+/** `cpuSecondsOf` lags by a few milliseconds for a thread that is running. */
+function cpuSecondsHere(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1e6;
+}
+
 /** Its time includes the simulated clients and network. */
 export async function labStage(): Promise<Stage> {
   const lab = await createLab(SCENARIO);
   let subscriberCount = 0;
-  let ownSeconds = 0;
+  let preparingSeconds = 0;
   return {
     ask: (node, args) => lab.command(node, args),
     async flood(count, ...commands) {
-      ownSeconds -= cpuSecondsOf(process.pid);
+      preparingSeconds -= cpuSecondsHere();
       const input = `${pipeInput(count, commands)}RPUSH flooded yes\r\n`;
-      ownSeconds += cpuSecondsOf(process.pid);
+      preparingSeconds += cpuSecondsHere();
       await lab.do({ cli: '--pipe', node: 'm1', input });
       return lab.command('m1', ['BLPOP', 'flooded', 0]);
     },
@@ -58,7 +64,7 @@ export async function labStage(): Promise<Stage> {
       lab.do({ run: `SUBSCRIBE ${channel}`, node: 'm1', client: `c${subscriberCount++}` }),
     pause: (ms) => lab.advance(ms),
     master: ['m1', '6379'],
-    cpuSeconds: () => Promise.resolve(cpuSecondsOf(process.pid) - ownSeconds),
+    cpuSeconds: () => Promise.resolve(cpuSecondsHere() - preparingSeconds),
     stop: () => Promise.resolve(),
   };
 }
