@@ -18,7 +18,8 @@ export default defineConfig({
         playwright: 'src/playwright/fixture.ts',
       },
       external: ['redscope/embed', '@playwright/test'],
-      output: { chunkFileNames: 'node/[name].js' },
+      // V8 folds a module's constants into hot loops only while they stay `const`.
+      output: { topLevelVar: false, chunkFileNames: 'node/[name].js' },
     },
   },
 });

@@ -110,6 +110,7 @@ export class Network {
   }
 
   takeHeld(sender: Endpoint): readonly Segment[] {
+    if (this.held.size === 0) return [];
     const segments = this.held.get(sender) ?? [];
     this.held.delete(sender);
     return segments;

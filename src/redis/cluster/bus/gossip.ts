@@ -1,25 +1,28 @@
 import type { Cluster } from '../cluster.ts';
 import { HANDSHAKE, HAS_SLOTS, LINKED, MYSELF, NO_IP, PFAIL, pingedMask } from '../nodes/flags.ts';
+import type { NodeTable } from '../nodes/table.ts';
 import { BusCost } from './cost.ts';
 import { LONG_WORDS, writeEntry } from './entries.ts';
 import { Heartbeat } from './messages.ts';
-import { Pages } from './pages.ts';
+import { type Page, Pages } from './pages.ts';
 
 const FEWEST_ENTRIES = 3;
 const DRAWS_PER_ENTRY = 3;
 
-/** Node numbers for the message being written. All nodes use this space, one at a time. */
+/** For the message being written. All nodes use this space, one at a time. */
 class Draft {
+  /** Counts messages. */
+  serial = 0;
+  /** Node numbers. */
   drawn = new Int32Array(0);
-  picked = new Int32Array(0);
-  /** By node number. */
-  isPicked = new Uint8Array(0);
+  /** By node number: the serial of the last message that it was in. */
+  pickedFor = new Int32Array(0);
 
-  reserve(capacity: number): void {
-    if (capacity <= this.picked.length) return;
+  begin(capacity: number): void {
+    this.serial = (this.serial + 1) | 0;
+    if (capacity <= this.drawn.length) return;
     this.drawn = new Int32Array(capacity);
-    this.picked = new Int32Array(capacity);
-    this.isPicked = new Uint8Array(capacity);
+    this.pickedFor = new Int32Array(capacity);
   }
 }
 
@@ -39,12 +42,15 @@ export class Gossip {
     const { cluster } = this;
     const { nodes } = cluster;
     const sentS = Math.floor(cluster.nowMs / 1000);
-    this.draft.reserve(nodes.flags.length);
-    const sampleSize = this.pickSample();
-    const count = this.suspicionCount > 0 ? this.pickSuspects(sampleSize) : sampleSize;
-    const page = this.pages.open(count * LONG_WORDS);
+    const tableS = (sentS - nodes.pongs.originS) | 0;
+    const wanted = Math.min(
+      Math.max(FEWEST_ENTRIES, Math.floor(nodes.size / 10)),
+      Math.max(0, nodes.size - 2),
+    );
+    const page = this.pages.open((wanted + this.suspicionCount) * LONG_WORDS);
     const start = page.length;
-    page.length = this.writePicked(count, page.words, start, sentS - nodes.pongs.originS);
+    let count = this.writeSample(page, wanted, tableS);
+    if (this.suspicionCount > 0) count += this.writeSuspects(page, tableS);
     cluster.host.work(count * BusCost.gossipEntry);
     const forgotten = cluster.membership.forgottenNews();
     const header = cluster.bus.writeHeader();
@@ -56,14 +62,14 @@ export class Gossip {
     this.pages.release(page);
   }
 
-  private pickSample(): number {
+  private writeSample(page: Page, wanted: number, tableS: number): number {
     const { nodes, random } = this.cluster;
     const { members, flags } = nodes;
-    const { drawn, picked, isPicked } = this.draft;
+    this.draft.begin(flags.length);
+    const { drawn, pickedFor, serial } = this.draft;
     let candidates = members.length - 2;
-    const wanted = Math.min(Math.max(FEWEST_ENTRIES, Math.floor(members.length / 10)), candidates);
-    let count = 0;
     let drawsLeft = wanted * DRAWS_PER_ENTRY;
+    let count = 0;
     // Each round makes the draws that are certain to be needed.
     for (let draws = wanted; draws > 0; draws = Math.min(wanted - count, drawsLeft, candidates)) {
       random.pickMany(members, drawn, draws);
@@ -71,45 +77,41 @@ export class Gossip {
       for (let index = 0; index < draws; index++) {
         const number = drawn[index];
         const state = flags[number];
-        if (isPicked[number] || state & (MYSELF | PFAIL)) continue;
+        if (pickedFor[number] === serial || state & (MYSELF | PFAIL)) continue;
         candidates--;
         if (state & (HANDSHAKE | NO_IP) || !(state & (LINKED | HAS_SLOTS))) continue;
-        isPicked[number] = 1;
-        picked[count++] = number;
+        pickedFor[number] = serial;
+        writeRow(page, nodes, number, state, tableS);
+        count++;
       }
     }
     return count;
   }
 
-  private pickSuspects(sampleSize: number): number {
-    let count = sampleSize;
-    for (const peer of this.cluster.failures.suspects.keys()) {
-      if (count === sampleSize + this.suspicionCount) break;
-      if (peer.has(PFAIL) && !peer.has(NO_IP)) this.draft.picked[count++] = peer.number;
+  private writeSuspects(page: Page, tableS: number): number {
+    const { nodes, failures } = this.cluster;
+    let count = 0;
+    for (const peer of failures.suspects.keys()) {
+      if (count === this.suspicionCount) break;
+      if (!peer.has(PFAIL) || peer.has(NO_IP)) continue;
+      writeRow(page, nodes, peer.number, peer.flags, tableS);
+      count++;
     }
     return count;
   }
+}
 
-  private writePicked(count: number, words: Int32Array, at: number, tableS: number): number {
-    const { flags, pings, pongs } = this.cluster.nodes;
-    const { picked, isPicked } = this.draft;
-    // A node without a ping reads row 0, which keeps this column out of the cache.
-    const pingsS = pings.seconds;
-    const pongsS = pongs.seconds;
-    for (let index = 0; index < count; index++) {
-      const number = picked[index];
-      const state = flags[number];
-      const ifPinged = pingedMask(state);
-      isPicked[number] = 0;
-      at = writeEntry(
-        words,
-        at,
-        number,
-        state,
-        (tableS - pongsS[number]) | 0,
-        (tableS - pingsS[number & ifPinged]) & ifPinged,
-      );
-    }
-    return at;
-  }
+/** `tableS` is the present, as the table counts seconds. */
+function writeRow(
+  page: Page,
+  { pings, pongs }: NodeTable,
+  number: number,
+  flags: number,
+  tableS: number,
+): void {
+  const ifPinged = pingedMask(flags);
+  // A node without a ping reads row 0, which keeps that column out of the cache.
+  const pingAgeS = (tableS - pings.seconds[number & ifPinged]) & ifPinged;
+  const pongAgeS = (tableS - pongs.seconds[number]) | 0;
+  page.length = writeEntry(page.words, page.length, number, flags, pongAgeS, pingAgeS);
 }

@@ -16,7 +16,7 @@ const tellingAt: number[] = [];
 export function absorbGossip(cluster: Cluster, sender: Peer, heartbeat: Heartbeat, nowMs: number): void {
   const { nodes, isDebug } = cluster;
   const { page, entryCount, sentS, records } = heartbeat;
-  const tableS = sentS - nodes.pongs.originS;
+  const tableS = (sentS - nodes.pongs.originS) | 0;
   const youngestAgeS = sentS - Math.floor((nowMs + CLOCK_TOLERANCE_MS) / 1000);
   cluster.host.work(entryCount * BusCost.gossipEntry);
   const count = findTelling(cluster, heartbeat, tableS);
@@ -38,16 +38,17 @@ function findTelling({ nodes, isDebug }: Cluster, heartbeat: Heartbeat, tableS: 
   const pongsS = nodes.pongs.seconds;
   const { words } = heartbeat.page;
   let count = 0;
-  for (let left = heartbeat.entryCount, at = heartbeat.start; left > 0; left--) {
+  for (let left = heartbeat.entryCount, at = heartbeat.start; left > 0; left--, at++) {
     const word = words[at];
     const number = numberIn(word);
     const believed = number < flags.length ? flags[number] : 0;
     if (
       isNews(word & GOSSIPED_FLAGS, believed, isDebug) ||
       isFresher(tableS - pongAgeIn(word), pongsS[number], believed)
-    )
+    ) {
       tellingAt[count++] = at;
-    at += lengthOf(word);
+      at += lengthOf(word) - 1;
+    }
   }
   return count;
 }
