@@ -5,6 +5,8 @@ import type { LabHandle } from '../../worker/handle.ts';
 import type { LabState } from './lab-state.ts';
 
 const MOST_SETTLING_ROUNDS = 4;
+/** While only a progress bar moves, more frames would just take CPU from the work. */
+const PROGRESS_STEP_MS = 50;
 
 /** Asks the worker for a frame per display refresh while anything moves, with the questions of the open views. */
 export class FrameLoop {
@@ -84,6 +86,8 @@ export class FrameLoop {
   private async loop(): Promise<void> {
     this.isLooping = true;
     for (let lastMs: number | undefined; this.isWatched && this.isMoving();) {
+      const { frame } = this.store.getState();
+      if (!frame || frame.playback.job) await new Promise((resolve) => setTimeout(resolve, PROGRESS_STEP_MS));
       const nowMs = await new Promise<number>(requestAnimationFrame);
       this.isStale = false;
       await this.fetchFrame(nowMs - (lastMs ?? nowMs));
