@@ -157,8 +157,8 @@ export class NodeTable {
   }
 
   /**
-   * Gossip reads these columns at random, and in a large cluster they have left the processor's
-   * cache since the node's last turn. Touching each cache line in order first is several times quicker.
+   * Changes nothing. In a large cluster the table has left the processor's cache since the node's last
+   * turn, and a heartbeat reads it at random. Reading it here in order lets the misses overlap.
    */
   prefetch(senderNumber: number, willAnswer: boolean): void {
     const { flags } = this;
