@@ -11,9 +11,10 @@ export const LIMITS = {
   requestsPerSecond: 1_000_000,
   keys: 10_000_000,
   valueBytes: 16 * 2 ** 20,
-  steps: 20_000,
-  /** A run remembers every action, so that it can be replayed. */
-  actions: 1_000_000,
+  /** Planned or done by hand: a run remembers every action as a step, so that it can be replayed. */
+  steps: 1_000_000,
+  /** In one step, and in the rest of a scenario. */
+  values: 50_000,
   actionCharacters: 256_000_000,
   /** Snapshots and AOFs, on all disks together. */
   diskBytes: 2 ** 30,
@@ -31,6 +32,8 @@ export const LIMITS = {
 /** How much of a run is remembered. Older entries are dropped. */
 export const KEPT = {
   logLines: 100_000,
+  /** Those that the checkers can blame. */
+  actions: 20_000,
   replies: 20_000,
   replyCharacters: 64_000_000,
   cliJobs: 1000,

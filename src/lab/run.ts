@@ -127,8 +127,9 @@ export class Run {
   private requireRoomFor(action: CheckedAction): void {
     const texts = Object.values(action).filter((value) => typeof value === 'string');
     const characters = texts.reduce((sum, text) => sum + text.length, this.actionCharacters);
-    if (this.applied.length >= LIMITS.actions || characters > LIMITS.actionCharacters) {
-      const [count, length] = [LIMITS.actions, LIMITS.actionCharacters].map((most) =>
+    const stepCount = this.applied.length + this.planned.length - this.nextPlanned;
+    if (stepCount >= LIMITS.steps || characters > LIMITS.actionCharacters) {
+      const [count, length] = [LIMITS.steps, LIMITS.actionCharacters].map((most) =>
         most.toLocaleString('en'),
       );
       refuse(`a run takes at most ${count} actions and commands, of ${length} characters in all`);

@@ -44,7 +44,7 @@ export interface Frame {
   cuts: CutState[];
   /** Under way at the playhead or, while playing, at any time since the last frame. */
   messages: MessageMark[];
-  /** The latest news of the whole run, past the playhead too. */
+  /** The run's news, past the playhead too. Of a long run, the thousand pieces round the playhead. */
   events: LabEvent[];
   lostWrites: number;
   /** By the key that each was asked under. Absent while a replay is needed for it. */

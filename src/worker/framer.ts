@@ -14,6 +14,8 @@ import type { Take } from './take.ts';
 const NO_CUTS: CutState[] = [];
 const MOST_MESSAGES = 400;
 const MOST_EVENTS = 1000;
+/** The window of events moves with the playhead by this many at a time. */
+const EVENT_STEP = MOST_EVENTS / 4;
 /** While time moves, text and charts are renewed this often. */
 const ANSWER_REAL_MS = 100;
 
@@ -83,7 +85,10 @@ export class Framer {
       patch.kept = { scenario: shot.scenario, recording: take.run.recording() };
     if (this.isNew('names', history.names.all)) patch.names = history.names.all;
     if (this.isNew('cuts', cuts)) patch.cuts = cuts;
-    if (this.isNew('events', news.last ?? news)) patch.events = news.items.slice(-MOST_EVENTS);
+    const stepsPassed = Math.floor(news.countUpTo(nowMs) / EVENT_STEP);
+    const eventsEnd = Math.min(news.items.length, Math.max(MOST_EVENTS, (stepsPassed + 2) * EVENT_STEP));
+    if (this.isNew('events', news.items[eventsEnd - 1] ?? news))
+      patch.events = news.items.slice(Math.max(0, eventsEnd - MOST_EVENTS), eventsEnd);
     this.members = members;
     this.lastMs = nowMs;
     return patch;

@@ -100,3 +100,34 @@ test('a run is restored though a node that a later step names was removed by han
   await session.advance(1000);
   expect(await restored.digest()).toBe(await session.digest());
 });
+
+test('the news at the playhead is in the frame, however much has come since', async () => {
+  const session = new Session();
+  const steps = Array.from({ length: 1500 }, (_, index) => ({ at: 10 * index, shiftClock: 'm1', by: 1 }));
+  await session.load({ version: 1, topology: { mode: 'standalone' }, steps });
+  await session.advance(20_000);
+  let frame;
+  for (const atMs of [14_990, 50, 7000, 12_000]) {
+    await session.seek(atMs);
+    frame = applyPatch(frame, await session.frame(0, {}));
+    expect(frame.events.length).toBe(1000);
+    expect(frame.events.findLast((event) => event.step && event.atMs <= atMs).atMs).toBe(atMs);
+  }
+});
+
+test('a run of many commands is restored', async () => {
+  const [session, restored] = [new Session(), new Session()];
+  const steps = Array.from({ length: 20_000 }, (_, at) => ({ at, run: 'INCR n', node: 'm1' }));
+  await session.load({ version: 1, topology: { mode: 'standalone' }, steps });
+  await session.do({ run: 'INCR n', node: 'm1' });
+  await restored.restore((await session.frame(0, {})).kept, 0, false);
+  await restored.advance(20_000);
+  expect(await restored.command('m1', ['GET', 'n'])).toBe('20001');
+});
+
+test('a server that dies at time 0 has a tape', async () => {
+  const session = new Session();
+  await session.load({ ...FAILOVER, steps: [{ at: 0, kill: 'm1' }] });
+  const { answers } = await session.frame(0, { tapes: { probe: 'tapes', query: { members: ['m1'] } } });
+  expect(answers.tapes.m1).toMatchObject({ role: 'master' });
+});

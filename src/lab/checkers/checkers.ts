@@ -5,7 +5,7 @@ import { Signal } from '../../sim/signal.ts';
 import { msToNs, nsToMs } from '../../sim/time.ts';
 import type { AppJournal } from '../app/journal.ts';
 import { Track } from '../history/track.ts';
-import { LIMITS } from '../limits.ts';
+import { KEPT } from '../limits.ts';
 import type { Run } from '../run.ts';
 import type { Step } from '../scenario/action-schema.ts';
 import { Acknowledgements } from './acknowledgements.ts';
@@ -39,7 +39,7 @@ export class Checkers {
   readonly app: AppJournal | undefined;
   readonly ledger: Ledger;
   readonly mastery = new Track<Mastery>(CHANGES_KEPT);
-  readonly actions = new Track<{ atMs: number; step: Step }>(LIMITS.steps);
+  readonly actions = new Track<{ atMs: number; step: Step }>(KEPT.actions);
   readonly intervalMs: number;
   /** Every `intervalMs`, once the checkers are up to date. */
   readonly sampled = new Signal<number>();

@@ -3,13 +3,13 @@ import * as z from 'zod/mini';
 
 const anything = z.optional(z.unknown());
 /** A directive that takes words may name a command, or turn on what sends more of them. */
-const numericDirectives = z.optional(z.record(z.string(), z.number()));
+const numericDirectives = z.optional(
+  z.custom((directives) => Object.values(directives ?? {}).every(Number.isFinite)),
+);
 
-const plainAction = z.looseObject({
-  run: z.optional(z.never()),
-  cli: z.optional(z.never()),
-  add: z.optional(z.never()),
-});
+function isPlainAction(input: unknown): boolean {
+  return !['run', 'cli', 'add'].some((verb) => verb in Object(input));
+}
 
 /** Servers, sentinels and loads under faults. Whatever is not listed here brings the extras. */
 const plainScenario = z.strictObject({
@@ -29,7 +29,7 @@ const plainScenario = z.strictObject({
   }),
   network: anything,
   load: anything,
-  steps: z.optional(z.array(plainAction)),
+  steps: z.optional(z.custom((steps) => Array.isArray(steps) && steps.every(isPlainAction))),
   until: anything,
   show: anything,
 });
@@ -40,5 +40,5 @@ export async function prepareForScenario(input: unknown): Promise<void> {
 }
 
 export async function prepareForAction(input: unknown): Promise<void> {
-  if (!plainAction.safeParse(input).success) await loadExtras();
+  if (!isPlainAction(input)) await loadExtras();
 }

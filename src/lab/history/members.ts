@@ -93,7 +93,10 @@ export class Members {
     const state = stateOf(member, this.run.nowNs, readings, this.names, before);
     const id = state.cluster?.id ?? state.sentinel?.id;
     if (id) this.names.learn(id, name);
-    const twin = states.last?.atMs === state.atMs ? states.items.pop() : undefined;
+    // A server's last state stays, even if it died in the same instant.
+    const isTwin =
+      states.last?.atMs === state.atMs && (!states.last.replication || state.replication !== undefined);
+    const twin = isTwin ? states.items.pop() : undefined;
     state.isChange = isChange || twin?.isChange === true;
     states.add(state);
   }

@@ -1,4 +1,5 @@
 import type * as z from 'zod/mini';
+import { LIMITS } from '../limits.ts';
 
 export type Path = readonly PropertyKey[];
 
@@ -45,6 +46,17 @@ export function shown(value: unknown): string {
   return written.length > LONGEST_QUOTE ? `${written.slice(0, LONGEST_QUOTE)}…` : written;
 }
 
+/** Each could bring a problem of its own, and a list of that many overflows the stack. Steps are checked one by one. */
+function hasTooManyValues(root: unknown): boolean {
+  const values = [root];
+  for (const value of values) {
+    if (typeof value !== 'object' || value === null) continue;
+    for (const [key, inner] of Object.entries(value))
+      if ((value !== root || key !== 'steps') && values.push(inner) > LIMITS.values) return true;
+  }
+  return false;
+}
+
 /** Returns what the schema makes of the value, or adds why not to `problems`. */
 export function conform<T>(
   schema: z.ZodMiniType<T>,
@@ -52,6 +64,13 @@ export function conform<T>(
   at: Path,
   problems: Problem[],
 ): T | undefined {
+  if (hasTooManyValues(value)) {
+    problems.push({
+      path: at,
+      message: `more than ${LIMITS.values.toLocaleString('en')} settings and list items`,
+    });
+    return undefined;
+  }
   const result = schema.safeParse(value);
   for (const issue of result.error?.issues ?? []) {
     const path = [...at, ...issue.path];

@@ -122,3 +122,14 @@ test('a directive cannot smuggle in a line of its own', async () => {
   const { configLines } = await import('./config-lines.ts');
   expect(configLines({ requirepass: 'a\nport 1' })).toEqual(['requirepass "a\\nport 1"']);
 });
+
+test('hundreds of thousands of wrong values are one problem', async () => {
+  const names = Array.from({ length: 200_000 }, (_, index) => `n${index}`);
+  const mapping = Object.fromEntries(names.map((name) => [name, null]));
+  for (const fields of [
+    { topology: { mode: 'cluster', nodes: mapping } },
+    { topology: { mode: 'sentinel', config: mapping } },
+    { topology: { mode: 'sentinel' }, steps: [{ at: 0, cut: [names, ['m1']] }] },
+  ])
+    await expect(readScenario({ version: 1, ...fields })).rejects.toThrow('more than 50,000 settings');
+});

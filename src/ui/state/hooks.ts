@@ -45,12 +45,18 @@ export function useTarget(): MemberState {
 
 /** What the last action before the playhead set for those callers of the shop. */
 export function useTrafficSetting(callers: string, field: 'rate' | 'shift'): number | undefined {
-  return useFrame(({ events, nowMs }) =>
-    events
-      .flatMap(({ step, atMs }) =>
-        atMs <= nowMs && step && 'traffic' in step && step.traffic === callers ? (step[field] ?? []) : [],
-      )
-      .at(-1),
+  return useFrame(
+    ({
+      kept: {
+        recording: { steps = [] },
+      },
+      nowMs,
+    }) =>
+      steps
+        .flatMap((step) =>
+          step.at <= nowMs && 'traffic' in step && step.traffic === callers ? (step[field] ?? []) : [],
+        )
+        .at(-1),
   );
 }
 
