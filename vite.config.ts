@@ -8,7 +8,8 @@ import { offline } from './scripts/offline.ts';
 export default defineConfig({
   base: './',
   plugins: [react(), fontSubset(), licenses(), offline()],
-  worker: { format: 'es' },
+  // V8 folds a module's constants into hot loops only while they stay `const`.
+  worker: { format: 'es', rolldownOptions: { output: { topLevelVar: false } } },
   build: {
     outDir: 'dist/page',
     target: 'es2023',

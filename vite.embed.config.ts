@@ -19,7 +19,10 @@ export default defineConfig({
       '#lua-binary': pathOf('src/embed/lua-binary.ts'),
     },
   },
-  worker: { format: 'es', rolldownOptions: { output: { codeSplitting: false, minify: true } } },
+  worker: {
+    format: 'es',
+    rolldownOptions: { output: { codeSplitting: false, minify: true, topLevelVar: false } },
+  },
   build: {
     outDir: 'dist/page/embed',
     target: 'es2023',

@@ -22,7 +22,7 @@ export interface Totals {
   unknown: number;
 }
 
-export const NO_TRAFFIC: Rates = { ok: 0, failed: 0, latencyMs: undefined };
+const NO_TRAFFIC: Rates = { ok: 0, failed: 0, latencyMs: undefined };
 const TOTALS_KEPT = 20_000;
 /** Rates are taken over this many samples, to hold still enough to read. */
 export const WINDOW_SAMPLES = 5;

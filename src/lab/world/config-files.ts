@@ -1,4 +1,5 @@
 import type { Bytes } from '../../sim/bytes.ts';
+import { BUS_PORT_OFFSET } from '../../redis/cluster/nodes/record.ts';
 import { formatRange } from '../../redis/cluster/slots/ranges.ts';
 import type { Address } from '../../clients/library/request.ts';
 import { configLines } from '../scenario/config-lines.ts';
@@ -18,8 +19,6 @@ export interface StartingShard<N extends PlacedNode = PlacedNode> {
   /** Those that follow it directly. */
   replicas: N[];
 }
-
-const BUS_PORT_OFFSET = 10_000;
 
 export function startingShardsOf<N extends PlacedNode>(nodes: readonly N[]): StartingShard<N>[] {
   return nodes

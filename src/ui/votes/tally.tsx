@@ -49,8 +49,8 @@ export function TallyPips({
         ))}
       </ul>
       <p className="vote-verdict">
-        <b>{text.score(countOf(tally), needed)}</b>
-        {coming > 0 && <span className="muted"> · {text.coming(coming)}</span>}
+        <b>{text.score(countOf(tally), needed)}</b>{' '}
+        {coming > 0 && <span className="muted">· {text.coming(coming)}</span>}
       </p>
       <p className="vote-rule muted">{rule}</p>
     </>
