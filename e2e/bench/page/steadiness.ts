@@ -73,7 +73,7 @@ export const heavy: Case = () =>
         await tab.keyboard.press('Enter');
       }
       await tab.waitForFunction(
-        (text) => document.querySelector('.console-output pre:last-child').textContent.includes(text),
+        (text) => document.querySelector('.console-output pre:last-child')?.textContent.includes(text),
         `"${marker}"`,
         { polling: 100 },
       );
