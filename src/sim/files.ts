@@ -27,8 +27,6 @@ export class ProcessFiles implements Files {
     for (const { atNs, undo } of this.ahead.toArray().reverse()) if (atNs > endedNs) undo();
     // They hold replaced files, and a peer's socket can keep this process in memory for long.
     this.ahead = new Queue();
-    // Each holds a file, and a peer's socket may keep this process in memory for good.
-    while (this.ahead.shift());
     this.directory = new Map();
   }
 

@@ -12,7 +12,7 @@ import type { ConsoleStatus } from '../lab/probes/console/screen.ts';
 import type { Action } from '../lab/scenario/action-schema.ts';
 import { checkAction, checkShow } from '../lab/scenario/check.ts';
 import { toLink } from '../lab/scenario/link.ts';
-import { InputError, shown } from '../lab/scenario/problems.ts';
+import { refuse, shown } from '../lab/scenario/problems.ts';
 import { readScenario } from '../lab/scenario/read.ts';
 import type { Scenario, Show } from '../lab/scenario/schema.ts';
 import type { Variant } from '../lab/scenario/variants.ts';
@@ -119,11 +119,8 @@ export class Session implements Lab {
   }
 
   setSpeed(speed: Speed): void {
-    if (speed !== 'auto' && !(speed > 0 && Number.isFinite(speed))) {
-      throw new InputError([
-        { path: [], message: `expected a positive number or auto, but found ${shown(speed)}` },
-      ]);
-    }
+    if (speed !== 'auto' && !(speed > 0 && Number.isFinite(speed)))
+      refuse(`expected a positive number or auto, but found ${shown(speed)}`);
     this.player.setting = speed;
   }
 
@@ -266,8 +263,7 @@ export class Session implements Lab {
   }
 
   private get takes(): Takes {
-    if (!this.loaded) throw new InputError([{ path: [], message: 'no scenario is loaded' }]);
-    return this.loaded;
+    return this.loaded ?? refuse('no scenario is loaded');
   }
 
   private get playheadNs(): number {

@@ -13,7 +13,7 @@ import {
   size,
   whole,
 } from '../scenario/fields.ts';
-import type { Problem } from '../scenario/problems.ts';
+import { type Problem, problemsWithTakenNames } from '../scenario/problems.ts';
 import type { Scenario } from '../scenario/schema.ts';
 
 export const DATABASE_NAME = 'db';
@@ -143,9 +143,7 @@ export function appMemberNames(options: AppOptions | undefined): string[] {
 export function problemsWithApp({ app, load = [] }: Scenario): Problem[] {
   if (!app) return [];
   const { items, valueSize, traffic = {} } = { ...APP_DEFAULTS, ...app };
-  const problems = appMemberNames(app)
-    .filter((each) => load.some((other) => other.name === each))
-    .map((each) => ({ path: ['app'], message: `the name ${each} is taken` }));
+  const problems = problemsWithTakenNames(appMemberNames(app), load, 'app');
   const refuse = (field: string, message: string): number => problems.push({ path: ['app', field], message });
   if (items * valueSize > APP_LIMITS.cachedBytes)
     refuse('items', 'all items together may take at most 512mb');

@@ -1,5 +1,5 @@
 // `#extras` in a page.
-import { InputError } from '../scenario/problems.ts';
+import { refuse } from '../scenario/problems.ts';
 
 const UNREACHABLE = 'the part of the lab that this needs could not be fetched; reload once you are online';
 
@@ -7,7 +7,5 @@ const UNREACHABLE = 'the part of the lab that this needs could not be fetched; r
 export let extras: typeof import('./extras.ts');
 
 export async function loadExtras(): Promise<void> {
-  extras = await import('./extras.ts').catch(() => {
-    throw new InputError([{ path: [], message: UNREACHABLE }]);
-  });
+  extras = await import('./extras.ts').catch(() => refuse(UNREACHABLE));
 }

@@ -4,7 +4,7 @@ import { LINES } from '../../clients/locks/lock.ts';
 import { type LockKind, LOCKS } from '../../clients/locks/locks.ts';
 import { STORE_PORT } from '../../clients/locks/store.ts';
 import { duration, fields, flag, name, oneOf, period, whole } from '../scenario/fields.ts';
-import { type Path, type Problem, shown } from '../scenario/problems.ts';
+import { type Path, type Problem, problemsWithTakenNames, shown } from '../scenario/problems.ts';
 import type { Scenario } from '../scenario/schema.ts';
 
 const MOST_WORKERS = 12;
@@ -68,9 +68,7 @@ export function lockMemberNames(options: LockOptions | undefined): string[] {
 
 export function problemsWithLocks({ locks: options, load = [] }: Scenario): Problem[] {
   if (!options) return [];
-  const problems = lockMemberNames(options)
-    .filter((each) => load.some((other) => other.name === each))
-    .map((each) => ({ path: ['locks'], message: `the name ${each} is taken` }));
+  const problems = problemsWithTakenNames(lockMemberNames(options), load, 'locks');
   const refuse = (field: string, message: string): number =>
     problems.push({ path: ['locks', field], message });
   const { size } = workersOf(options);

@@ -67,11 +67,12 @@ export const evictionProbe = {
     const census = watch?.censuses.at(nowMs);
     if (!watch || !census) return undefined;
     const justBeforeMs = (watch.evictions.at(nowMs)?.atMs ?? 0) - 1e-7;
+    const burst = watch.evictions.between(justBeforeMs, nowMs);
     return {
       node,
       census,
-      evictions: watch.evictions.between(justBeforeMs, nowMs, MOST_AT_ONCE),
-      skippedCount: Math.max(0, watch.evictions.between(justBeforeMs, nowMs).length - MOST_AT_ONCE),
+      evictions: burst.slice(-MOST_AT_ONCE),
+      skippedCount: Math.max(0, burst.length - MOST_AT_ONCE),
       previousMs: watch.evictions.at(justBeforeMs)?.atMs,
     };
   },

@@ -84,3 +84,14 @@ export function conform<T>(
   }
   return result.data;
 }
+
+/** For the programs of a scenario's `field`, whose names a load may not have. */
+export function problemsWithTakenNames(
+  names: readonly string[],
+  loads: readonly { name?: string }[],
+  field: string,
+): Problem[] {
+  return names
+    .filter((name) => loads.some((load) => load.name === name))
+    .map((name) => ({ path: [field], message: `the name ${name} is taken` }));
+}

@@ -1,11 +1,11 @@
 import { toBlob } from 'html-to-image';
-import { FONT_URLS } from '../theme/fonts.ts';
+import { FONT_URLS, FONT_WEIGHTS } from '../theme/fonts.ts';
 
 /** A PNG of the element as it stands, at twice its size. */
 export async function imageOf(element: HTMLElement): Promise<Blob> {
   const rules = Object.entries(FONT_URLS).map(async ([family, url]) => {
     const source = await dataUrlOf(await (await fetch(url)).blob());
-    return `@font-face { font-family: '${family}'; font-weight: 100 900; src: url(${source}) }`;
+    return `@font-face { font-family: '${family}'; font-weight: ${FONT_WEIGHTS}; src: url(${source}) }`;
   });
   const fontEmbedCSS = (await Promise.all(rules)).join('\n');
   return (await toBlob(withPaintInline(element), { pixelRatio: 2, fontEmbedCSS }).finally(() =>

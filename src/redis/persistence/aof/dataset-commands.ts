@@ -1,7 +1,7 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import { encodeCommand } from '../../protocol/encode.ts';
 import type { Server } from '../../server/server.ts';
-import { bytesOf, MutableString, type StringValue } from '../../store/mutable-string.ts';
+import { bytesOf, isString, MutableString } from '../../store/mutable-string.ts';
 import { type Entry, NEVER } from '../../store/value.ts';
 import { collectionFormats } from '../collection-formats.ts';
 import { Libraries } from '../libraries.ts';
@@ -31,6 +31,5 @@ function commandsFor({ key, value }: Entry): Bytes[][] {
       String(offset),
       bytes,
     ]).reverse();
-  const isString = typeof value === 'string' || value.type === 'string';
-  return isString ? [['SET', key, bytesOf(value as StringValue)]] : collectionFormats.asCommands(key, value);
+  return isString(value) ? [['SET', key, bytesOf(value)]] : collectionFormats.asCommands(key, value);
 }

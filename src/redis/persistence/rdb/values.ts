@@ -1,6 +1,6 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import type { ConfigValues } from '../../config/directives.ts';
-import type { StringValue } from '../../store/mutable-string.ts';
+import { isString } from '../../store/mutable-string.ts';
 import type { Value } from '../../store/value.ts';
 import { collectionFormats } from '../collection-formats.ts';
 import { ValueCode } from './format.ts';
@@ -16,9 +16,8 @@ export function readValue(reader: RdbReader, code: number, config: ConfigValues)
 
 /** The value's code, the key if there is one, and the value. */
 export function writeValue(writer: RdbWriter, value: Value, key?: Bytes): void {
-  const isString = typeof value === 'string' || value.type === 'string';
-  writer.byte(isString ? ValueCode.string : collectionFormats.codeOf(value));
+  writer.byte(isString(value) ? ValueCode.string : collectionFormats.codeOf(value));
   if (key !== undefined) writer.string(key);
-  if (isString) writer.stringValue(value as StringValue);
+  if (isString(value)) writer.stringValue(value);
   else collectionFormats.write(writer, value);
 }
