@@ -15,7 +15,6 @@ export default defineConfig({
   define: { 'process.env.NODE_ENV': '"production"' },
   resolve: {
     alias: {
-      '#extras': pathOf('src/lab/extras/bundled.ts'),
       '#lua-binary': pathOf('src/embed/lua-binary.ts'),
     },
   },

@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['src/**/*.test.{ts,tsx}', 'e2e/{chaos,cli,fidelity}/**/*.test.ts', 'e2e/real/verify/*.test.ts'],
+    include: ['src/**/*.test.{ts,tsx}', '{e2e,against-redis}/**/*.test.ts'],
     // The engine keeps no global state, so files can share a worker and load it once.
     isolate: false,
     maxWorkers: '100%',

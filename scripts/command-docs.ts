@@ -37,9 +37,9 @@ export function commandDocs(): string {
   const sentinel = SENTINEL_COMMANDS.byName;
   return `# Commands and directives
 
-<!-- Written by scripts/command-docs.ts. Run \`npm run docs:commands\` after changing it or the tables. -->
+<!-- Written by scripts/command-docs.ts. Run \`npm run docs -- commands\` after changing it or the tables. -->
 
-The engine has all ${commands.length} commands and ${DATA_COMMANDS.all.length - commands.length} subcommands of Redis 7.2.5, and takes its \`redis.conf\`. \`COMMAND DOCS name\` gives a command's arguments. \`npm run verify:admin\` compares the command table, the directives, ACL rules and protocol errors with a real server's.
+The engine has all ${commands.length} commands and ${DATA_COMMANDS.all.length - commands.length} subcommands of Redis 7.2.5, and takes its \`redis.conf\`. \`COMMAND DOCS name\` gives a command's arguments. \`npm run verify -- admin\` compares the command table, the directives, ACL rules and protocol errors with a real server's.
 
 ## What has no meaning here
 

@@ -1,4 +1,4 @@
-// Makes the README's picture from the built page: npm run docs:picture
+// Makes the README's picture from the built page: npm run docs -- picture
 import { chromium } from '@playwright/test';
 import { preview } from 'vite';
 import { PRESETS } from '../src/lessons/presets.ts';

@@ -1,4 +1,4 @@
-// npm run verify:package. Installs the last commit outside the checkout, from a tarball and from a git
+// npm run verify -- package. Installs the last commit outside the checkout, from a tarball and from a git
 // URL, into a fresh Vite project, and uses every command and export there. It needs the npm registry.
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';

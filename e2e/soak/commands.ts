@@ -1,4 +1,4 @@
-// npm run soak:commands [-- FIRST_SEED LAST_SEED]. Random commands in every mode, looking for exceptions.
+// npm run soak -- commands [FIRST_SEED LAST_SEED]. Random commands in every mode, looking for exceptions.
 import { DEPLOYMENTS, fuzz } from '../../src/redis/testing/fuzz.ts';
 
 const COMMANDS_PER_SEED = 600;

@@ -1,4 +1,4 @@
-// npm run soak:memory [-- HOURS]. Fails a master over and restarts it, again and again under writes and
+// npm run soak -- memory [HOURS]. Fails a master over and restarts it, again and again under writes and
 // scripts, and checks that the heap, once collected, grows by under 2 MB an hour.
 import { Checkers } from '../../src/lab/checkers/checkers.ts';
 import { Run } from '../../src/lab/run.ts';

@@ -2,15 +2,15 @@ import { DEFAULT_SYNC_NS } from '../sim/disk.ts';
 import type { Machine } from '../sim/machine.ts';
 import { msToNs } from '../sim/time.ts';
 import { type ActionOf, type CheckedAction, type Verb, verbOf } from './scenario/action-schema.ts';
-import type { Cast } from './scenario/cast.ts';
+import type { Inventory } from './scenario/inventory.ts';
 import type { LoadOptions } from './scenario/load-schema.ts';
 import type { Member } from './world/member.ts';
 import type { RedisNode } from './world/redis-node.ts';
 import type { World } from './world/world.ts';
 
-type Effects = { [V in Verb]: (action: ActionOf<V>, world: World, cast: Cast) => unknown };
+type Effects = { [V in Verb]: (action: ActionOf<V>, world: World, inventory: Inventory) => unknown };
 
-/** What each action does to the world. The cast has vouched for every name. */
+/** What each action does to the world. The inventory has vouched for every name. */
 const EFFECTS: Effects = {
   kill: ({ kill }, world) => world.member(kill)?.process?.sigkill(),
   stop: ({ stop }, world) => world.member(stop)?.stop(),
@@ -42,8 +42,8 @@ const EFFECTS: Effects = {
     machine.disk.syncNs = DEFAULT_SYNC_NS;
   },
   shiftClock: ({ shiftClock, by }, world) => (world.machineOf(shiftClock).clockShiftNs += msToNs(by)),
-  hotKey: ({ hotKey, rate }, world, cast) =>
-    setLoad(world, cast.hotKeyClient(hotKey), { key: hotKey, rate, writes: 0 }),
+  hotKey: ({ hotKey, rate }, world, inventory) =>
+    setLoad(world, inventory.hotKeyClient(hotKey), { key: hotKey, rate, writes: 0 }),
   load: ({ load, ...options }, world) => setLoad(world, load, options),
   add({ add, role, replicaOf, host = add, config }, world) {
     const startingRole = role === 'sentinel' ? role : replicaOf ? 'replica' : 'spare';
@@ -71,13 +71,13 @@ const EFFECTS: Effects = {
   },
 };
 
-export function applyEffect(action: CheckedAction, world: World, cast: Cast): void {
+export function applyEffect(action: CheckedAction, world: World, inventory: Inventory): void {
   const effect = EFFECTS[verbOf(action) as Verb] as (
     action: CheckedAction,
     world: World,
-    cast: Cast,
+    inventory: Inventory,
   ) => unknown;
-  effect(action, world, cast);
+  effect(action, world, inventory);
 }
 
 /** Powering a machine on also wakes the supervisors of its other programs. */

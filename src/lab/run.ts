@@ -2,11 +2,10 @@ import type { Scheduler } from '../sim/scheduler.ts';
 import { Signal } from '../sim/signal.ts';
 import { msToNs, nsToMs } from '../sim/time.ts';
 import { applyEffect } from './effects.ts';
-import { prepareForAction } from './extras/needs.ts';
 import { LIMITS } from './limits.ts';
 import { watchForOverload } from './overload.ts';
 import type { CheckedAction, Step } from './scenario/action-schema.ts';
-import { Cast } from './scenario/cast.ts';
+import { Inventory } from './scenario/inventory.ts';
 import { checkAction } from './scenario/check.ts';
 import { refuse } from './scenario/problems.ts';
 import type { Scenario } from './scenario/schema.ts';
@@ -25,7 +24,7 @@ export class Run {
   readonly world: World;
   readonly transcript: Transcript;
   readonly scheduler: Scheduler;
-  readonly cast: Cast;
+  readonly inventory: Inventory;
   /** Just before an action takes effect, and just after. */
   readonly acting = new Signal<Step>();
   readonly acted = new Signal<Step>();
@@ -46,7 +45,7 @@ export class Run {
     this.world = new World(scenario, 0 - warmUpNs(scenario), options);
     this.scheduler = this.world.simulation.scheduler;
     this.transcript = new Transcript(this.world);
-    this.cast = new Cast(scenario);
+    this.inventory = new Inventory(scenario);
     this.planned = scenario.steps ?? [];
     watchForOverload(this.world, (reason) => {
       this.overload ??= `the run stopped at ${Math.round(nsToMs(this.nowNs)) / 1000} s: ${reason}`;
@@ -81,7 +80,7 @@ export class Run {
       if (!this.runUntil(stepNs, taskLimit)) return false;
       const step = this.planned[this.nextPlanned++];
       // Something done by hand may have removed the node that a step names.
-      if (this.cast.problemsWith(step, []).length === 0) this.apply(step);
+      if (this.inventory.problemsWith(step, []).length === 0) this.apply(step);
     }
     return this.runUntil(untilNs, taskLimit);
   }
@@ -93,9 +92,8 @@ export class Run {
 
   /** Applies an action now. Rejects with an InputError, having changed nothing, if it is invalid. */
   async do(input: unknown): Promise<void> {
-    await prepareForAction(input);
     await this.advanceTo(this.nowNs);
-    const action = checkAction(input, this.cast);
+    const action = checkAction(input, this.inventory);
     this.requireRoomFor(action);
     this.unplannedCount++;
     this.apply({ at: nsToMs(this.nowNs), ...action });
@@ -140,11 +138,11 @@ export class Run {
   /** Without those that something done by hand has made impossible, for which a scenario would be refused. */
   private stepsToCome(): Step[] {
     if (this.nextPlanned === this.planned.length) return [];
-    const cast = new Cast(this.scenario);
-    for (const step of this.applied) cast.update(step);
+    const inventory = new Inventory(this.scenario);
+    for (const step of this.applied) inventory.update(step);
     return this.planned.slice(this.nextPlanned).filter((step) => {
-      const isPossible = cast.problemsWith(step, []).length === 0;
-      if (isPossible) cast.update(step);
+      const isPossible = inventory.problemsWith(step, []).length === 0;
+      if (isPossible) inventory.update(step);
       return isPossible;
     });
   }
@@ -153,8 +151,8 @@ export class Run {
     const { at: _, ...action } = step;
     this.acting.emit(step);
     this.applied.push(step);
-    this.cast.update(action);
-    applyEffect(action, this.world, this.cast);
+    this.inventory.update(action);
+    applyEffect(action, this.world, this.inventory);
     this.acted.emit(step);
   }
 }

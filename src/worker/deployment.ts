@@ -1,4 +1,3 @@
-import { loadExtras } from '#extras';
 import { expose } from 'comlink';
 import { zipSync } from 'fflate';
 import { DEFAULT_SEED_COUNT, drill, type Progress } from '../lab/deployment/drill/drill.ts';
@@ -34,20 +33,17 @@ const desk = {
 
   /** Only the notes, when it is refused. */
   async import(files: GivenFile[], placement: Placement): Promise<Deployment | Note[]> {
-    await loadExtras();
     const { scenario, notes } = importDeployment(files, placement);
     return scenario ? { scenario, notes, nodes: rosterOf(scenario.topology) } : notes;
   },
 
   async drill(scenario: Scenario, onProgress: (progress: Progress) => void): Promise<void> {
-    await loadExtras();
     for await (const progress of drill(scenario, [1, DEFAULT_SEED_COUNT])) onProgress(progress);
   },
 
   yaml: toYaml,
 
   async zip(scenario: Scenario): Promise<Uint8Array<ArrayBuffer>> {
-    await loadExtras();
     const { files } = exportDeployment(scenario);
     return zipSync(
       Object.fromEntries(files.map(({ path, content }) => [path, content])),

@@ -1,10 +1,9 @@
-import { loadExtras } from '#extras';
 import { msToNs } from '../sim/time.ts';
 import type { CutState } from '../lab/history/history.ts';
 import type { MemberState } from '../lab/history/member-state.ts';
 import { markOf } from '../lab/history/messages.ts';
 import type { Probe } from '../lab/probes/probe.ts';
-import { CORE_PROBES, type ProbeName } from '../lab/probes/probes.ts';
+import { PROBES, type ProbeName } from '../lab/probes/probes.ts';
 import type { Run } from '../lab/run.ts';
 import type { Scenario } from '../lab/scenario/schema.ts';
 import type { FramePatch, Playback, Questions } from './frame.ts';
@@ -40,16 +39,6 @@ export class Framer {
   private readonly answered = new Map<string, { stamp: string; realMs: number }>();
   private members: MemberState[] = [];
   private lastMs = 0;
-  private probes: Partial<Record<ProbeName, Probe<never, unknown>>> = CORE_PROBES;
-
-  /** Fetches the probes that answer them, if need be. */
-  async ask(questions: Questions): Promise<void> {
-    if (Object.values(questions).some(({ probe }) => !this.probes[probe])) {
-      const [{ EXTRA_PROBES }] = await Promise.all([import('../lab/probes/extra-probes.ts'), loadExtras()]);
-      this.probes = { ...CORE_PROBES, ...EXTRA_PROBES };
-    }
-    this.questions = questions;
-  }
 
   get needsRun(): boolean {
     return Object.values(this.questions).some(
@@ -95,7 +84,7 @@ export class Framer {
   }
 
   private probeNamed(name: ProbeName): Probe<unknown, unknown> {
-    return this.probes[name] as Probe<unknown, unknown>;
+    return PROBES[name] as Probe<unknown, unknown>;
   }
 
   private isNew(field: string, identity: unknown): boolean {

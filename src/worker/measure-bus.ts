@@ -1,4 +1,3 @@
-import { loadExtras } from '#extras';
 import { SECOND } from '../sim/time.ts';
 import { BusMeter, type BusTraffic } from '../lab/probes/bus-traffic.ts';
 import { Run } from '../lab/run.ts';
@@ -12,7 +11,6 @@ export async function measureBus(
   { topology: { config }, network }: Scenario,
   masters: number,
 ): Promise<BusTraffic> {
-  await loadExtras();
   const run = new Run({ version: 1, network, topology: { mode: 'cluster', masters, replicas: 1, config } });
   const meter = new BusMeter(run.world.simulation);
   await advancePolitely(run, SECONDS_MEASURED * SECOND, () => {});

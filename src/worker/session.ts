@@ -1,5 +1,3 @@
-import { loadExtras } from '#extras';
-import { prepareForAction } from '../lab/extras/needs.ts';
 import { EvictionRecorder } from '../lab/probes/eviction.ts';
 import type { Summary } from '../lab/report.ts';
 import { msToNs, nsToMs } from '../sim/time.ts';
@@ -74,8 +72,8 @@ export class Session implements Lab {
   }
 
   /** Lets that much real time pass, and says what has changed. */
-  async frame(elapsedRealMs: number, questions: Questions): Promise<FramePatch | undefined> {
-    await this.framer.ask(questions).catch((error: unknown) => this.jobs.noteFault(error));
+  frame(elapsedRealMs: number, questions: Questions): FramePatch | undefined {
+    this.framer.questions = questions;
     const { loaded: takes, player, framer, jobs, rivals } = this;
     if (!takes) return undefined;
     const areRivalsThere = jobs.isIdle
@@ -104,10 +102,7 @@ export class Session implements Lab {
 
   /** Changes what runs beside the scenario. New variants catch up, with all that has been done. */
   setVariants(wanted: Variant[]): Promise<void> {
-    return this.call(async () => {
-      await loadExtras();
-      this.takes.setVariants(wanted);
-    });
+    return this.call(() => this.takes.setVariants(wanted));
   }
 
   play(): Promise<void> {
@@ -246,9 +241,8 @@ export class Session implements Lab {
   }
 
   private async act(action: Action): Promise<Take> {
-    await prepareForAction(action);
     const take = await this.takeAtPlayhead();
-    checkAction(action, take.run.cast);
+    checkAction(action, take.run.inventory);
     await this.takes.adopt(take).run.do(action);
     return take;
   }

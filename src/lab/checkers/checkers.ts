@@ -1,9 +1,8 @@
-import { extras } from '#extras';
 import type { Process } from '../../sim/process.ts';
 import { task } from '../../sim/scheduler.ts';
 import { Signal } from '../../sim/signal.ts';
 import { msToNs, nsToMs } from '../../sim/time.ts';
-import type { AppJournal } from '../app/journal.ts';
+import { AppJournal } from '../app/journal.ts';
 import { Track } from '../history/track.ts';
 import { KEPT } from '../limits.ts';
 import type { Run } from '../run.ts';
@@ -63,7 +62,7 @@ export class Checkers {
     this.staleReads = new StaleReads(world, this.shards, datasets, acknowledgements);
     this.outages = new Outages(world);
     this.tallies = tallyRequests(world);
-    this.app = world.app && new extras.AppJournal(world, world.app);
+    this.app = world.app && new AppJournal(world, world.app);
     this.sampled.on((atMs) => this.app?.sample(atMs));
     this.ledger = new Ledger(world, this, judgesAnything ? undefined : (run.scenario.expect ?? []));
     this.intervalMs = SHORTEST_INTERVAL_MS * Math.ceil(world.nodes.size / NODES_PER_INTERVAL);

@@ -1,4 +1,4 @@
-import { extras } from '#extras';
+import { DATABASE_PORT } from '../../clients/database/database.ts';
 import { DATABASE_NAME } from '../app/schema.ts';
 import type { World } from '../world/world.ts';
 
@@ -9,7 +9,7 @@ export class Names {
   private snapshot: Record<string, string> | undefined;
 
   constructor(world: World) {
-    if (world.app) this.learn(`${DATABASE_NAME}:${extras.DATABASE_PORT}`, DATABASE_NAME);
+    if (world.app) this.learn(`${DATABASE_NAME}:${DATABASE_PORT}`, DATABASE_NAME);
     world.serverCreated.on(({ name, address, port }, server) => {
       for (const key of [`${address.host}:${port}`, `${name}:${port}`, server.runId]) this.learn(key, name);
     });

@@ -1,5 +1,5 @@
 import type { CheckedAction } from '../scenario/action-schema.ts';
-import type { Cast } from '../scenario/cast.ts';
+import type { Inventory } from '../scenario/inventory.ts';
 import { checkCondition } from '../scenario/condition-schema.ts';
 import { type Path, type Problem, shown } from '../scenario/problems.ts';
 import type { Caption, Lesson, RawLesson } from './schema.ts';
@@ -10,19 +10,20 @@ type ActionChecker = (input: unknown, at: Path) => CheckedAction | undefined;
 export function checkLesson(
   lesson: RawLesson,
   variants: readonly string[],
-  cast: Cast,
+  inventory: Inventory,
   checkAction: ActionChecker,
   problems: Problem[],
 ): Lesson {
   const refuse = (path: Path, message: string): number => problems.push({ path, message });
-  const conditionAt = (path: Path, input: unknown): unknown => checkCondition(input, cast, path, problems);
+  const conditionAt = (path: Path, input: unknown): unknown =>
+    checkCondition(input, inventory, path, problems);
 
   function checkCaption(raw: RawLesson['captions'][number], index: number): Caption {
     const at = ['lesson', 'captions', index];
     const { when, values, goals, ask, select, rival } = raw;
     if (index === 0 && (raw.at || when !== undefined))
       refuse([...at, raw.at ? 'at' : 'when'], 'the first caption stands at time 0, and waits for nothing');
-    if (select) problems.push(...cast.expectEver(select, [...at, 'select']));
+    if (select) problems.push(...inventory.expectEver(select, [...at, 'select']));
     if (rival !== undefined && !variants.includes(rival))
       refuse(
         [...at, 'rival'],

@@ -1,6 +1,6 @@
-import { extras } from '#extras';
 import type { Bytes } from '../../sim/bytes.ts';
 import { nsToMs } from '../../sim/time.ts';
+import { keyOf } from '../../clients/app/cache-aside.ts';
 import { type Hits, Scoreboard } from '../eviction/scoreboard.ts';
 import { type Census, type Evicted, EvictionWatch } from '../eviction/watch.ts';
 import type { Run } from '../run.ts';
@@ -34,7 +34,7 @@ export class EvictionRecorder {
   constructor({ world, scheduler }: Run) {
     const scanned = new Set<Bytes>();
     world.app?.crowd.arrived.on(
-      ({ id, isScan }) => isScan && this.watches.size > 0 && scanned.add(extras.keyOf(id)),
+      ({ id, isScan }) => isScan && this.watches.size > 0 && scanned.add(keyOf(id)),
     );
     world.serverCreated.on((node, server) => {
       if (node.isSentinel) return;

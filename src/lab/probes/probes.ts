@@ -1,30 +1,51 @@
 import type { Recorder } from '../history/history.ts';
 import { Cues, cuesProbe } from '../lesson/cues.ts';
+import { cacheCommandsProbe, cacheProbe, cacheSeriesProbe } from './cache.ts';
+import { chartProbe } from './charts.ts';
 import { conditionsProbe, findingsProbe, lostWritesProbe } from './checks.ts';
+import { bounceProbe } from './console/bounce.ts';
+import { commandsProbe } from './console/commands.ts';
 import { consoleProbe, ConsoleRecorder } from './console/screen.ts';
+import { electionProbe } from './election/probe.ts';
 import { evictionProbe, EvictionRecorder, hitsProbe } from './eviction.ts';
-import type { EXTRA_PROBES } from './extra-probes.ts';
+import { filesProbe } from './files.ts';
 import { gossipProbe, GossipRecorder } from './gossip.ts';
+import { keysProbe } from './keys.ts';
 import { LockRecorder, locksProbe } from './locks.ts';
 import { logProbe } from './log.ts';
+import { messageProbe, sequenceProbe } from './messages.ts';
+import { nodeTableProbe } from './node-table.ts';
 import type { Probe } from './probe.ts';
 import { requestsProbe } from './requests.ts';
 import { SlotRecorder, slotsProbe } from './slots.ts';
+import { tapesProbe } from './tapes.ts';
 
-/** Those of the first screen, and those with a recorder, which must listen from the start. */
-export const CORE_PROBES = {
+export const PROBES = {
+  bounce: bounceProbe,
+  cache: cacheProbe,
+  cacheCommands: cacheCommandsProbe,
+  cacheSeries: cacheSeriesProbe,
+  chart: chartProbe,
+  commands: commandsProbe,
   conditions: conditionsProbe,
   console: consoleProbe,
   cues: cuesProbe,
-  findings: findingsProbe,
+  election: electionProbe,
   eviction: evictionProbe,
+  files: filesProbe,
+  findings: findingsProbe,
   gossip: gossipProbe,
   hits: hitsProbe,
+  keys: keysProbe,
   locks: locksProbe,
   log: logProbe,
   lostWrites: lostWritesProbe,
+  message: messageProbe,
+  nodeTable: nodeTableProbe,
   requests: requestsProbe,
+  sequence: sequenceProbe,
   slots: slotsProbe,
+  tapes: tapesProbe,
 } satisfies Record<string, Probe<never, unknown>>;
 
 export const RECORDERS: readonly Recorder[] = [
@@ -36,7 +57,7 @@ export const RECORDERS: readonly Recorder[] = [
   SlotRecorder,
 ];
 
-type Probes = typeof CORE_PROBES & typeof EXTRA_PROBES;
+type Probes = typeof PROBES;
 export type ProbeName = keyof Probes;
 export type QueryOf<N extends ProbeName> = Probes[N] extends Probe<infer Query, unknown> ? Query : never;
 export type AnswerOf<N extends ProbeName> = Probes[N] extends Probe<never, infer Answer> ? Answer : never;

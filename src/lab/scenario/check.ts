@@ -4,7 +4,7 @@ import { problemsWithApp } from '../app/schema.ts';
 import { LIMITS } from '../limits.ts';
 import { problemsWithLocks } from '../locks/schema.ts';
 import { ACTION_FIELDS, type CheckedAction, type Step, verbOf, VERBS } from './action-schema.ts';
-import { Cast, problemsWithSentinelCount } from './cast.ts';
+import { Inventory, problemsWithSentinelCount } from './inventory.ts';
 import { checkConditions } from './condition-schema.ts';
 import { checkDirectives } from './config-lines.ts';
 import { duration, fields } from './fields.ts';
@@ -45,11 +45,11 @@ export function checkScenario(input: unknown): Scenario {
   if (!checked || problems.length > 0) throw new InputError(problems);
 
   const { steps: rawSteps, expect: rawExpect, lesson: rawLesson, ...scenario } = checked;
-  const cast = new Cast(scenario);
+  const inventory = new Inventory(scenario);
   problems.push(
     ...problemsWithNodes(scenario.topology),
     ...problemsWithShards(scenario.topology),
-    ...problemsWithLoads(scenario, cast),
+    ...problemsWithLoads(scenario, inventory),
     ...problemsWithLocks(scenario),
     ...problemsWithApp(scenario),
   );
@@ -60,15 +60,21 @@ export function checkScenario(input: unknown): Scenario {
     })
     .sort((a, b) => a.step.at - b.step.at);
   for (const { step, index } of steps) {
-    problems.push(...cast.problemsWith(step, ['steps', index]));
-    cast.update(step);
+    problems.push(...inventory.problemsWith(step, ['steps', index]));
+    inventory.update(step);
   }
-  const expect = rawExpect && checkConditions(rawExpect, cast, ['expect'], problems);
+  const expect = rawExpect && checkConditions(rawExpect, inventory, ['expect'], problems);
   if (problems.length === 0) problems.push(...problemsWithVariants(scenario));
   const rivals = scenario.variants?.map(({ name }) => name) ?? [];
   const lesson =
     rawLesson &&
-    checkLesson(rawLesson, rivals, cast, (raw, at) => conformAction(raw, cast, at, problems), problems);
+    checkLesson(
+      rawLesson,
+      rivals,
+      inventory,
+      (raw, at) => conformAction(raw, inventory, at, problems),
+      problems,
+    );
   if (problems.length > 0) throw new InputError(problems);
   return {
     ...scenario,
@@ -114,16 +120,21 @@ function problemsWithVariants(scenario: Scenario): Problem[] {
 }
 
 /** Throws an InputError. */
-export function checkAction(input: unknown, cast: Cast): CheckedAction {
+export function checkAction(input: unknown, inventory: Inventory): CheckedAction {
   const problems: Problem[] = [];
-  const action = conformAction(input, cast, [], problems);
+  const action = conformAction(input, inventory, [], problems);
   if (!action || problems.length > 0) throw new InputError(problems);
   return action;
 }
 
-function conformAction(input: unknown, cast: Cast, at: Path, problems: Problem[]): CheckedAction | undefined {
+function conformAction(
+  input: unknown,
+  inventory: Inventory,
+  at: Path,
+  problems: Problem[],
+): CheckedAction | undefined {
   const action = conformByVerb(ACTION_SCHEMAS, input, at, problems);
-  if (action) problems.push(...cast.problemsWith(action, at));
+  if (action) problems.push(...inventory.problemsWith(action, at));
   return action;
 }
 
@@ -174,7 +185,7 @@ function problemsWithSize(topology: Topology): Problem[] {
 
 function problemsWithNodes(topology: Topology): Problem[] {
   const roster = new Map(rosterOf(topology).map((entry) => [entry.name, entry]));
-  const cast = new Cast({ topology });
+  const inventory = new Inventory({ topology });
   const problems = [
     ...checkDirectives(topology.config ?? {}, false, ['topology', 'config']),
     ...checkDirectives(topology.sentinelConfig ?? {}, true, ['topology', 'sentinelConfig']),
@@ -182,7 +193,7 @@ function problemsWithNodes(topology: Topology): Problem[] {
   for (const [name, { config = {}, replicaOf }] of Object.entries(topology.nodes ?? {})) {
     const at = ['topology', 'nodes', name];
     const role = roster.get(name)?.role;
-    problems.push(...cast.expect(name, ['server', 'sentinel'], at));
+    problems.push(...inventory.expect(name, ['server', 'sentinel'], at));
     problems.push(...checkDirectives(config, role === 'sentinel', [...at, 'config']));
     if (replicaOf === undefined) continue;
     const chain = new Set([name]);
@@ -200,12 +211,12 @@ function problemsWithNodes(topology: Topology): Problem[] {
   return problems;
 }
 
-function problemsWithLoads({ topology, load = [] }: Scenario, cast: Cast): Problem[] {
+function problemsWithLoads({ topology, load = [] }: Scenario, inventory: Inventory): Problem[] {
   const taken = new Set(rosterOf(topology).flatMap(({ name, host }) => [name, host]));
   return load.flatMap((each, index) => {
     const name = loadNameOf(each, index);
     const problems =
-      each.node === undefined ? [] : cast.expect(each.node, ['server'], ['load', index, 'node']);
+      each.node === undefined ? [] : inventory.expect(each.node, ['server'], ['load', index, 'node']);
     if (taken.has(name))
       problems.push({ path: ['load', index, 'name'], message: `the name ${name} is taken` });
     taken.add(name);

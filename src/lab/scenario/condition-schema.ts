@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { FIGURE_NAMES, type FigureName, figureNamed, FIGURES, type Unit } from '../checkers/figures.ts';
 import { VERBS, type Verb } from './action-schema.ts';
-import type { Cast } from './cast.ts';
+import type { Inventory } from './inventory.ts';
 import { duration, fields, flag, memory, name, number, oneOf, type Quantity, share, text } from './fields.ts';
 import { conform, isMapping, type Path, type Problem, shown } from './problems.ts';
 
@@ -90,16 +90,16 @@ export function conditionSchemaOf(kind: Kind, unit: Unit): ConditionSchema {
 /** Gives those that are sound, and adds what is wrong with the rest to `problems`. */
 export function checkConditions(
   inputs: readonly unknown[],
-  cast: Cast,
+  inventory: Inventory,
   at: Path,
   problems: Problem[],
 ): Condition[] {
-  return inputs.flatMap((input, index) => checkCondition(input, cast, [...at, index], problems) ?? []);
+  return inputs.flatMap((input, index) => checkCondition(input, inventory, [...at, index], problems) ?? []);
 }
 
 export function checkCondition(
   input: unknown,
-  cast: Cast,
+  inventory: Inventory,
   at: Path,
   problems: Problem[],
 ): Condition | undefined {
@@ -114,17 +114,17 @@ export function checkCondition(
   const unit = figure && Object.hasOwn(FIGURES, figure) ? figureNamed(figure).unit : 'count';
   const checked = conform(conditionSchemaOf(kind, unit), input, at, problems);
   if (!checked) return undefined;
-  if (kind === 'not') checked.not = checkCondition(checked.not, cast, [...at, kind], problems);
+  if (kind === 'not') checked.not = checkCondition(checked.not, inventory, [...at, kind], problems);
   if (kind === 'any' || kind === 'all')
-    checked[kind] = checkConditions(checked[kind] as unknown[], cast, [...at, kind], problems);
-  problems.push(...problemsWith(checked as Condition, cast, at));
+    checked[kind] = checkConditions(checked[kind] as unknown[], inventory, [...at, kind], problems);
+  problems.push(...problemsWith(checked as Condition, inventory, at));
   return checked as Condition;
 }
 
-function problemsWith(condition: Condition, cast: Cast, at: Path): Problem[] {
+function problemsWith(condition: Condition, inventory: Inventory, at: Path): Problem[] {
   const named = condition as Partial<Record<'node' | 'of' | 'master', string | string[]>>;
   const problems = (['node', 'of', 'master'] as const).flatMap((field) =>
-    [named[field] ?? []].flat().flatMap((each) => cast.expectEver(each, [...at, field])),
+    [named[field] ?? []].flat().flatMap((each) => inventory.expectEver(each, [...at, field])),
   );
   const refuse = (field: string, message: string): number => problems.push({ path: [...at, field], message });
   if ((condition.after ?? 0) > (condition.before ?? Infinity))

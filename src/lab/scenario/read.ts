@@ -1,5 +1,3 @@
-import { loadExtras } from '#extras';
-import { prepareForScenario } from '../extras/needs.ts';
 import { checkScenario } from './check.ts';
 import { fromLink, isLink } from './link.ts';
 import type { Scenario } from './schema.ts';
@@ -7,10 +5,8 @@ import type { Scenario } from './schema.ts';
 /** From an object, from YAML or JSON text, or from a link. Rejects with an InputError. */
 export async function readScenario(source: unknown): Promise<Scenario> {
   if (typeof source === 'string' && !isLink(source)) {
-    const [{ checkText }] = await Promise.all([import('./yaml-text.ts'), loadExtras()]);
+    const { checkText } = await import('./yaml-text.ts');
     return checkText(source, checkScenario);
   }
-  const input = typeof source === 'string' ? await fromLink(source) : source;
-  await prepareForScenario(input);
-  return checkScenario(input);
+  return checkScenario(typeof source === 'string' ? await fromLink(source) : source);
 }

@@ -1,11 +1,10 @@
-import { extras } from '#extras';
 import { type Bytes, fromText } from '../../sim/bytes.ts';
 import { isLoopback } from '../../sim/addresses.ts';
 import type { Process } from '../../sim/process.ts';
 import { Signal } from '../../sim/signal.ts';
 import { msToNs } from '../../sim/time.ts';
 import { splitWords } from '../../redis/protocol/quoting.ts';
-import type { Mode } from '../../clients/cli/main.ts';
+import { type Mode, redisCli } from '../../clients/cli/main.ts';
 import type { Terminal, Tone } from '../../clients/cli/shell.ts';
 import type { Address } from '../../clients/library/request.ts';
 import { KEPT } from '../limits.ts';
@@ -75,7 +74,7 @@ export class CliJobs {
     this.started.emit(job);
     if (timeout !== undefined) process.timer(() => process.sigkill()).start(msToNs(timeout));
     const terminal = this.terminalOf(job, node, piped === undefined ? undefined : fromText(piped));
-    process.enter(() => extras.redisCli(process, splitWords(fromText(job.line)) as Bytes[], terminal, mode));
+    process.enter(() => redisCli(process, splitWords(fromText(job.line)) as Bytes[], terminal, mode));
     return job;
   }
 

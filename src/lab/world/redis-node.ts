@@ -2,6 +2,7 @@ import type { Bytes } from '../../sim/bytes.ts';
 import type { Machine } from '../../sim/machine.ts';
 import type { Process } from '../../sim/process.ts';
 import { createServer, launch } from '../../redis/boot.ts';
+import '../../redis/extra-features.ts';
 import type { Server } from '../../redis/server/server.ts';
 import type { Address } from '../../clients/library/request.ts';
 import type { RosterEntry } from '../scenario/roster.ts';

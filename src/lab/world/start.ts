@@ -1,8 +1,9 @@
-import { extras } from '#extras';
 import { fromText } from '../../sim/bytes.ts';
 import { task } from '../../sim/scheduler.ts';
 import { MILLISECOND, nsToMs, SECOND } from '../../sim/time.ts';
 import { joinWords } from '../../redis/protocol/quoting.ts';
+import { createAsPlanned } from '../../clients/cli/cluster/create.ts';
+import { fillingNs } from '../app/tier.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import { startingSlotsOf } from '../scenario/shards.ts';
 import { dataFileOf, nodesConfs, type PlacedNode, sentinelMemory } from './config-files.ts';
@@ -20,10 +21,6 @@ const LOAD_LEAD_NS = 100 * MILLISECOND;
 /** How long before time 0 a deployment must boot to be settled by then. */
 export function warmUpNs(scenario: Scenario): number {
   return settlingNs(scenario) + fillingNs(scenario);
-}
-
-function fillingNs(scenario: Scenario): number {
-  return scenario.app ? extras.fillingNs(scenario) : 0;
 }
 
 function settlingNs({ start, topology, network }: Scenario): number {
@@ -91,7 +88,7 @@ function formOnceLaunched(world: World): void {
   const cli = joinWords([...auth, '--cluster', 'create', ...members.map(({ name }) => name)]);
   world.cli.launch({ cli }, function* (shell) {
     yield* shell.sleep(nsToMs(2 * COLD_SPREAD_NS));
-    yield* extras.createAsPlanned(shell, members, startingSlotsOf(world.scenario.topology));
+    yield* createAsPlanned(shell, members, startingSlotsOf(world.scenario.topology));
   });
 }
 

@@ -1,4 +1,3 @@
-import { extras } from '#extras';
 import { LOOPBACK } from '../../sim/addresses.ts';
 import type { Machine } from '../../sim/machine.ts';
 import { Signal } from '../../sim/signal.ts';
@@ -6,8 +5,8 @@ import { DEFAULT_SETTINGS, Simulation } from '../../sim/simulation.ts';
 import { msToNs } from '../../sim/time.ts';
 import type { Server } from '../../redis/server/server.ts';
 import type { Address, Request } from '../../clients/library/request.ts';
-import type { AppTier } from '../app/tier.ts';
-import type { LockRig } from '../locks/rig.ts';
+import { AppTier } from '../app/tier.ts';
+import { LockRig } from '../locks/rig.ts';
 import type { LoadOptions } from '../scenario/load-schema.ts';
 import { loadNameOf, type RosterEntry, rosterOf } from '../scenario/roster.ts';
 import { DEFAULT_SEED, type Scenario } from '../scenario/schema.ts';
@@ -71,11 +70,11 @@ export class World {
     this.startingShards = startingShardsOf(nodes);
     for (const node of nodes) this.configure(node);
     load.forEach((each, index) => this.addLoad(loadNameOf(each, index), each));
-    this.locks = scenario.locks && new extras.LockRig(this, scenario.locks);
+    this.locks = scenario.locks && new LockRig(this, scenario.locks);
     this.operator = new Operator(this.simulation.spawn(this.machineNamed(OPERATOR), OPERATOR), (address) =>
       this.nodeAt(address),
     );
-    this.app = scenario.app && new extras.AppTier(this, scenario.app);
+    this.app = scenario.app && new AppTier(this, scenario.app);
     this.cli = new CliJobs(this);
   }
 

@@ -3,7 +3,7 @@ import { commandDocs } from '../../../scripts/command-docs.ts';
 import { DIRECTIVES } from '../config/directives.ts';
 import { INERT_DIRECTIVES } from '../config/inert-directives.ts';
 
-test('docs/commands.md is what `npm run docs:commands` writes', async () => {
+test('docs/commands.md is what `npm run docs -- commands` writes', async () => {
   await expect(commandDocs()).toMatchFileSnapshot('../../../docs/commands.md');
 });
 
