@@ -1,5 +1,5 @@
 import type { LabEvent } from '../lab/history/events.ts';
-import type { CutState } from '../lab/history/history.ts';
+import type { CutState } from '../lab/history/cuts.ts';
 import type { MemberState } from '../lab/history/member-state.ts';
 import type { MessageMark } from '../lab/history/messages.ts';
 import type { ProbeName } from '../lab/probes/probes.ts';

@@ -1,5 +1,5 @@
 import { msToNs } from '../sim/time.ts';
-import type { CutState } from '../lab/history/history.ts';
+import type { CutState } from '../lab/history/cuts.ts';
 import type { MemberState } from '../lab/history/member-state.ts';
 import { markOf } from '../lab/history/messages.ts';
 import type { Probe } from '../lab/probes/probe.ts';

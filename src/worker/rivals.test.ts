@@ -15,14 +15,14 @@ const QUESTIONS = {
 } as const;
 
 async function totals(session: Session) {
-  const { own, rival } = (await session.frame(0, QUESTIONS))!.answers as Record<string, CacheState>;
+  const { own, rival } = session.frame(0, QUESTIONS)!.answers as Record<string, CacheState>;
   return { own: own.total, rival: rival.total };
 }
 
 test('a variant shares the playhead and every action, in the past too', async () => {
   const session = new Session();
   await session.load(SCENARIO);
-  await session.frame(0, QUESTIONS);
+  session.frame(0, QUESTIONS);
   await session.advance(500);
   await session.do({ flush: 'all' });
   await session.advance(1500);
@@ -50,7 +50,7 @@ test('a variant keeps pace while the lab plays', async () => {
   const session = new Session();
   await session.load({ ...SCENARIO, variants: [MUTEX] });
   await session.play();
-  for (let frame = 0; frame < 10; frame++) await session.frame(50, QUESTIONS);
+  for (let frame = 0; frame < 10; frame++) session.frame(50, QUESTIONS);
   await session.pause();
   const { own, rival } = await totals(session);
   expect(own.attempts).toBeGreaterThan(0);

@@ -12,9 +12,9 @@ test('the automatic speed hurries through the wait, slows for the vote, and chan
   const [watched, unwatched] = [new Session(), new Session()];
   for (const session of [watched, unwatched]) await session.load(FAILOVER);
   await watched.play();
-  const frames = [applyPatch(undefined, await watched.frame(0, {}))];
+  const frames = [applyPatch(undefined, watched.frame(0, {}))];
   while (!frames.at(-1).events.some(({ kind }) => kind === 'switched'))
-    frames.push(applyPatch(frames.at(-1), await watched.frame(50, {})));
+    frames.push(applyPatch(frames.at(-1), watched.frame(50, {})));
 
   expect(frames.findIndex(({ nowMs }) => nowMs > 30_000) * 50).toBeLessThan(15_000);
   const withVote = frames.filter(({ messages, nowMs }) =>
@@ -39,7 +39,7 @@ test.each(['sentinel', 'cluster'])(
       await session.advance(at);
       await session.play();
       let frameCount = 0;
-      while ((await session.frame(100, {})).nowMs < at + 5000 && frameCount < 1000) frameCount++;
+      while (session.frame(100, {}).nowMs < at + 5000 && frameCount < 1000) frameCount++;
       expect(frameCount).toBeLessThan(1000);
     }
   },
@@ -64,13 +64,13 @@ test('a probe that throws stops time and says so, and loading again mends it', a
   const session = new Session();
   await session.load(FAILOVER);
   await session.play();
-  const { playback } = await session.frame(16, { bad: { probe: 'log', query: {} } });
+  const { playback } = session.frame(16, { bad: { probe: 'log', query: {} } });
   expect(playback).toMatchObject({
     state: 'faulted',
     fault: { text: expect.stringContaining('TypeError'), isLimit: false },
   });
   await session.restart();
-  expect((await session.frame(0, {})).playback).toMatchObject({ state: 'paused', fault: undefined });
+  expect(session.frame(0, {}).playback).toMatchObject({ state: 'paused', fault: undefined });
 });
 
 test('a replay that only a view wants gives way to a call', async () => {
@@ -79,11 +79,11 @@ test('a replay that only a view wants gives way to a call', async () => {
   await session.advance(30_000);
   await session.seek(29_000);
   const questions = { keys: { probe: 'keys', query: { node: 'm1', pattern: '' } } };
-  expect((await session.frame(0, questions)).isReplayDue).toBe(true);
+  expect(session.frame(0, questions).isReplayDue).toBe(true);
   await session.now();
-  expect((await session.frame(0, questions)).answers).toEqual({});
+  expect(session.frame(0, questions).answers).toEqual({});
   await session.seek(30_000);
-  expect((await session.frame(0, questions)).answers.keys.keyCount).toBeGreaterThan(0);
+  expect(session.frame(0, questions).answers.keys.keyCount).toBeGreaterThan(0);
 });
 
 test('a run is restored though a node that a later step names was removed by hand', async () => {
@@ -96,7 +96,7 @@ test('a run is restored though a node that a later step names was removed by han
     ],
   });
   await session.do({ remove: 'r1' });
-  await restored.restore((await session.frame(0, {})).kept, 1000, false);
+  await restored.restore(session.frame(0, {}).kept, 1000, false);
   await session.advance(1000);
   expect(await restored.digest()).toBe(await session.digest());
 });
@@ -109,7 +109,7 @@ test('the news at the playhead is in the frame, however much has come since', as
   let frame;
   for (const atMs of [14_990, 50, 7000, 12_000]) {
     await session.seek(atMs);
-    frame = applyPatch(frame, await session.frame(0, {}));
+    frame = applyPatch(frame, session.frame(0, {}));
     expect(frame.events.length).toBe(1000);
     expect(frame.events.findLast((event) => event.step && event.atMs <= atMs).atMs).toBe(atMs);
   }
@@ -120,7 +120,7 @@ test('a run of many commands is restored', async () => {
   const steps = Array.from({ length: 20_000 }, (_, at) => ({ at, run: 'INCR n', node: 'm1' }));
   await session.load({ version: 1, topology: { mode: 'standalone' }, steps });
   await session.do({ run: 'INCR n', node: 'm1' });
-  await restored.restore((await session.frame(0, {})).kept, 0, false);
+  await restored.restore(session.frame(0, {}).kept, 0, false);
   await restored.advance(20_000);
   expect(await restored.command('m1', ['GET', 'n'])).toBe('20001');
 });
@@ -128,6 +128,6 @@ test('a run of many commands is restored', async () => {
 test('a server that dies at time 0 has a tape', async () => {
   const session = new Session();
   await session.load({ ...FAILOVER, steps: [{ at: 0, kill: 'm1' }] });
-  const { answers } = await session.frame(0, { tapes: { probe: 'tapes', query: { members: ['m1'] } } });
+  const { answers } = session.frame(0, { tapes: { probe: 'tapes', query: { members: ['m1'] } } });
   expect(answers.tapes.m1).toMatchObject({ role: 'master' });
 });

@@ -1,27 +1,20 @@
 import { Checkers } from '../checkers/checkers.ts';
 import type { Run } from '../run.ts';
+import { type CutState, recordCuts } from './cuts.ts';
 import { Events } from './events.ts';
 import { reportFindings } from './findings.ts';
 import { Members } from './members.ts';
 import { Messages } from './messages.ts';
 import { Moments } from './moments.ts';
 import { Names } from './names.ts';
-import { Track } from './track.ts';
+import type { Track } from './track.ts';
 import { Traffic } from './traffic.ts';
-
-export interface CutState {
-  from: string[];
-  to: string[];
-  isOneWay: boolean;
-}
 
 /** What one view needs remembered beyond the common journal. It listens, and never acts. */
 export type Recorder<T extends { sample?(atMs: number): void } = object> = new (
   run: Run,
   history: History,
 ) => T;
-
-const CHANGES_KEPT = 2000;
 
 /**
  * The journal of a run, from which any instant can be drawn at once. It is the same whichever
@@ -35,7 +28,7 @@ export class History {
   readonly messages: Messages;
   readonly events: Events;
   readonly moments: Moments;
-  readonly cuts = new Track<{ atMs: number; cuts: CutState[] }>(CHANGES_KEPT);
+  readonly cuts: Track<{ atMs: number; cuts: CutState[] }>;
   readonly intervalMs: number;
   private readonly recorders = new Map<Recorder, { sample?(atMs: number): void }>();
 
@@ -49,18 +42,10 @@ export class History {
     this.members = new Members(run, this.names, this.traffic);
     this.messages = new Messages(world.simulation);
     this.events = new Events(run, this.names);
+    this.cuts = recordCuts(run);
     this.moments = new Moments(this.events, this.messages);
     for (const kind of recorders) this.recorders.set(kind, new kind(run, this));
 
-    run.acted.on((step) => {
-      if (!('cut' in step || 'heal' in step)) return;
-      const cuts = world.simulation.network.cuts.all.map((cut) => ({
-        ...cut,
-        from: [...cut.from],
-        to: [...cut.to],
-      }));
-      this.cuts.add({ atMs: step.at, cuts });
-    });
     this.checkers.sampled.on((atMs) => this.sample(atMs));
     reportFindings(this.checkers, this.events);
   }

@@ -1,6 +1,6 @@
 import { polygonContains, polygonHull } from 'd3';
 import type { ReactElement } from 'react';
-import type { CutState } from '../../lab/history/history.ts';
+import type { CutState } from '../../lab/history/cuts.ts';
 import type { Card } from './cards.ts';
 import { pathOf, pointOn, routeBetween } from './geometry.ts';
 import type { Layout } from './layout.ts';
