@@ -30,6 +30,7 @@ const controller = new LabController(
 const query = new URLSearchParams(location.search);
 // Iframes in one tab would share their storage.
 const keeper = query.has('embed') ? undefined : new RunKeeper(controller);
+if (keeper) controller.navigate = (address) => (location.hash = `#/${address}`);
 const fontsReady = addFonts((url) => `url(${url})`);
 const root = createRoot(document.getElementById('root') as HTMLElement);
 const preferences = createStore<Preferences>()(

@@ -1,12 +1,11 @@
 import { type ReactElement, useEffect, useRef, useState } from 'react';
+import { LARGEST_FILE_BYTES } from '../../shared/file-limit.ts';
 import { Dialog } from '../common/dialog.tsx';
 import { useController } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { download } from './download.ts';
 import { SHARE_TEXT } from './text.ts';
 import './share.css';
-
-const LARGEST_FILE_BYTES = 6_000_000;
 
 export default function ShareDialog({ onClose }: { onClose: () => void }): ReactElement {
   const text = useText(SHARE_TEXT);

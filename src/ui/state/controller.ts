@@ -3,6 +3,7 @@ import type { Action } from '../../lab/scenario/action-schema.ts';
 import type { Show } from '../../lab/scenario/schema.ts';
 import { type Kept } from '../../worker/frame.ts';
 import { LabHandle, WorkerGone } from '../../worker/handle.ts';
+import { KeptValues } from '../storage/kept-values.ts';
 import { FrameLoop } from './frame-loop.ts';
 import type { LabState } from './lab-state.ts';
 
@@ -39,6 +40,10 @@ export class LabController {
   }));
   readonly session: LabHandle['session'];
   readonly frames: FrameLoop;
+  /** What the views keep of their own. */
+  readonly kept = new KeptValues();
+  /** Set by a page that has an address bar. A widget has none. */
+  navigate: ((address: string) => void) | undefined;
   private readonly handle: LabHandle;
   private deathsInARow = 0;
   private wantedSeekMs: number | undefined;
@@ -84,6 +89,12 @@ export class LabController {
     if (at) await this.drawn(this.session.seek(at));
     const isLesson = this.store.getState().frame?.scenario.lesson !== undefined;
     if (!isPaused && !at && !isLesson) await this.drawn(this.session.play());
+  }
+
+  /** Goes to the preset at an address such as `cache/avalanche`, which has a run of its own. A widget opens `source` in place. */
+  openPreset(address: string, source: () => unknown): void {
+    if (this.navigate) this.navigate(address);
+    else this.attempt(Promise.resolve(source()).then((scenario) => this.open(scenario)));
   }
 
   /** Replays a run that was kept, up to where it stood. */
