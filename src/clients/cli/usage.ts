@@ -1,11 +1,6 @@
+import { formatHelp, type Usage } from '../../shared/console.ts';
 import { CLUSTER_COMMANDS } from './cluster/commands.ts';
 import { type Option, OPTIONS } from './options.ts';
-
-export interface Usage {
-  name: string;
-  syntax: string;
-  summary: string;
-}
 
 function optional(options: readonly string[]): string {
   return options.map((option) => `[${`${option} ${OPTIONS[option as Option]}`.trim()}]`).join(' ');
@@ -46,6 +41,4 @@ export const USAGES: readonly Usage[] = [
   })),
 ];
 
-export const HELP = USAGES.map(
-  ({ name, syntax, summary }) => `${`${name} ${syntax}`.trim()}\n    ${summary}`,
-).join('\n');
+export const HELP = formatHelp(USAGES);

@@ -1,3 +1,4 @@
+import { isCliLine } from '../../shared/console.ts';
 import { type Bytes, fromText } from '../../sim/bytes.ts';
 import { isLoopback } from '../../sim/addresses.ts';
 import type { Process } from '../../sim/process.ts';
@@ -11,6 +12,8 @@ import { KEPT } from '../limits.ts';
 import type { ActionOf } from '../scenario/action-schema.ts';
 import type { RedisNode } from './redis-node.ts';
 import type { World } from './world.ts';
+
+export { isCliLine };
 
 /** The client that `hangUp` names, for a `cli` action that gives none. */
 const DEFAULT_CLIENT = 'cli';
@@ -31,10 +34,6 @@ export interface CliJob {
   status: number | undefined;
   /** It waits for its client's next line. */
   question: { prompt: string; onLine: (line: Bytes) => void } | undefined;
-}
-
-export function isCliLine(line: string): boolean {
-  return /^\s*redis-cli(\s|$)/.test(line);
 }
 
 /** The redis-cli processes on the operator's machine. */

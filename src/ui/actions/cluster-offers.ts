@@ -1,10 +1,11 @@
+import { CONSOLE_CLIENT } from '../../shared/console.ts';
 import { SLOT_COUNT } from '../../sharding/slots.ts';
 import type { MemberState } from '../../lab/history/member-state.ts';
 import type { Action } from '../../lab/scenario/action-schema.ts';
 import type { Offer, Situation } from './offers.ts';
 
 function cli(line: string): Action {
-  return { cli: line, client: 'console' };
+  return { cli: line, client: CONSOLE_CLIENT };
 }
 
 function hasSlots({ role, cluster }: MemberState): boolean {

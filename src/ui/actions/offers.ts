@@ -1,3 +1,4 @@
+import { CONSOLE_CLIENT } from '../../shared/console.ts';
 import { shardIndexOf, slotOf } from '../../sharding/slots.ts';
 import type { MemberState } from '../../lab/history/member-state.ts';
 import type { Action } from '../../lab/scenario/action-schema.ts';
@@ -192,8 +193,8 @@ function configOffer({ name: node, sentinel }: MemberState): Offer {
       ...(sentinel ? [] : [{ name: 'persist', initial: true } as const]),
     ],
     actions: ({ directive, value, persist }) => [
-      { run: `${verb} ${quoted(directive)} ${quoted(value)}`, node, client: 'console' },
-      ...(persist ? [{ run: 'CONFIG REWRITE', node, client: 'console' }] : []),
+      { run: `${verb} ${quoted(directive)} ${quoted(value)}`, node, client: CONSOLE_CLIENT },
+      ...(persist ? [{ run: 'CONFIG REWRITE', node, client: CONSOLE_CLIENT }] : []),
     ],
   };
 }

@@ -1,4 +1,4 @@
-import { formatCount } from '../common/format.ts';
+import { countOf, formatCount } from '../common/format.ts';
 import { defineText } from '../text/text.ts';
 
 /** What a redis-cli line does, for the narration. */
@@ -6,7 +6,8 @@ const en = {
   addMaster: (node: string) => `${node} is introduced to the cluster. It joins as a master with no slots.`,
   addReplica: (node: string) => `${node} is introduced to the cluster, and will then follow a master.`,
   remove: (node: string) => `Every node is told to forget ${node}, and ${node} to forget them.`,
-  reshard: (slots: string, to: string) => `${slots} slots move to ${to}, one by one, while clients carry on.`,
+  reshard: (slots: number, to: string) =>
+    `redis-cli is asked to move ${countOf(slots, 'slot')} to ${to}, while clients carry on.`,
   rebalance: 'Slots move until each master has its share.',
   fix: 'redis-cli looks for slots that were left half moved, and finishes the job.',
   create: 'redis-cli shares out the slots and introduces the nodes to each other.',
@@ -20,7 +21,7 @@ export const CLI_TEXT = defineText<typeof en>({
     addMaster: (node) => `${node} 被引入集群，成为一个还没有槽的主节点。`,
     addReplica: (node) => `${node} 被引入集群，随后将跟随一个主节点。`,
     remove: (node) => `所有节点被告知忘记 ${node}，${node} 也忘记它们。`,
-    reshard: (slots, to) => `${slots} 个槽逐个迁往 ${to}，客户端照常读写。`,
+    reshard: (slots, to) => `请 redis-cli 把 ${formatCount(slots)} 个槽迁往 ${to}，客户端照常读写。`,
     rebalance: '槽开始迁移，直到每个主节点各得其份。',
     fix: 'redis-cli 查找迁移到一半的槽，并把它们收尾。',
     create: 'redis-cli 分配槽，并让各节点互相认识。',
@@ -38,7 +39,7 @@ export function cliSentence(line: string, text: typeof en): string {
   if (command === 'add-node')
     return (words.includes('--cluster-slave') ? text.addReplica : text.addMaster)(after(command) ?? '');
   if (command === 'del-node') return text.remove(after(command, 2) ?? '');
-  if (command === 'reshard' && slots && to) return text.reshard(formatCount(Number(slots)), to);
+  if (command === 'reshard' && slots && to) return text.reshard(Number(slots), to);
   if (command === 'rebalance' || command === 'fix' || command === 'create') return text[command];
   return host && /cluster failover$/i.test(line) ? text.failover(host) : text.other;
 }

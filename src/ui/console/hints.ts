@@ -1,4 +1,5 @@
 import type { CommandHelp } from '../../lab/probes/console/commands.ts';
+import { formatHelp } from '../../shared/console.ts';
 
 const WORD = /"(?:[^"\\]|\\.)*"|'[^']*'|\S+/g;
 
@@ -53,8 +54,9 @@ function partsOf(syntax: string): string[] {
 /** What `help TOPIC` prints, for a command or an `@group`. Empty when there is no such thing. */
 export function helpOn(topic: string, commands: readonly CommandHelp[]): string {
   const wanted = topic.toLowerCase().replace(/\s+/g, ' ');
-  return commands
-    .filter(({ name, group }) => `@${group}` === wanted || `${name.toLowerCase()} `.startsWith(`${wanted} `))
-    .map(({ name, syntax, summary }) => `${`${name} ${syntax}`.trim()}\n    ${summary}`)
-    .join('\n');
+  return formatHelp(
+    commands.filter(
+      ({ name, group }) => `@${group}` === wanted || `${name.toLowerCase()} `.startsWith(`${wanted} `),
+    ),
+  );
 }

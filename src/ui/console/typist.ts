@@ -3,6 +3,7 @@ import type { CommandHelp } from '../../lab/probes/console/commands.ts';
 import type { ConsoleScreen, ConsoleStatus } from '../../lab/probes/console/screen.ts';
 import type { ConsoleBlock } from '../../lab/probes/console/scrollback.ts';
 import type { Action } from '../../lab/scenario/action-schema.ts';
+import { CONSOLE_CLIENT, isCliLine } from '../../shared/console.ts';
 import type { LabController } from '../state/controller.ts';
 import { useController } from '../state/hooks.ts';
 import { helpOn } from './hints.ts';
@@ -11,7 +12,6 @@ import type { ConsoleText } from './text.ts';
 
 /** A text field takes seconds to lay out megabytes, so a longer line is sent as it is pasted, and is not recalled. */
 export const LONGEST_EDITABLE = 20_000;
-const CLIENT = 'console';
 const KEPT = { history: 500, notes: 100 };
 /** These are sent as `cli` actions, which the timeline marks and the narration tells. */
 const RESHAPES_CLUSTER = /^redis-cli\s.*--cluster\s+(create|add-node|del-node|reshard|rebalance|fix)\s/;
@@ -98,7 +98,7 @@ class Typist {
   interrupt(): void {
     const { activity, question } = this.around?.screen.status ?? {};
     this.store.setState({ queue: [] });
-    if (activity ?? question) this.controller.act({ hangUp: CLIENT });
+    if (activity ?? question) this.controller.act({ hangUp: CONSOLE_CLIENT });
   }
 
   clear(): void {
@@ -136,12 +136,12 @@ class Typist {
   }
 
   private actionFor(line: string, node: string, isAnswer: boolean): Action {
-    if (!isAnswer && RESHAPES_CLUSTER.test(line)) return { cli: line, node, client: CLIENT };
+    if (!isAnswer && RESHAPES_CLUSTER.test(line)) return { cli: line, node, client: CONSOLE_CLIENT };
     const isCluster = this.controller.store.getState().frame?.scenario.topology.mode === 'cluster';
     return {
       run: line,
       node,
-      client: CLIENT,
+      client: CONSOLE_CLIENT,
       ...(isCluster && this.store.getState().isFollowing && { follow: true }),
     };
   }
@@ -150,8 +150,7 @@ class Typist {
     const { controller } = this;
     const before = this.around?.screen.status.question;
     const status = await controller.drawn(controller.session.type(action));
-    const isCommand =
-      before === undefined && 'run' in action && !action.run.toString().startsWith('redis-cli');
+    const isCommand = before === undefined && 'run' in action && !isCliLine(String(action.run));
     const movedTo = isCommand && status.node !== node ? status.node : undefined;
     // While time runs the screen lags a little, and the next line must not go by the old one.
     if (this.around)

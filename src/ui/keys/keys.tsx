@@ -1,6 +1,6 @@
 import { type ReactElement, useState } from 'react';
 import type { KeyRow } from '../../lab/probes/keys.ts';
-import { formatBytes, formatCount, formatDuration } from '../common/format.ts';
+import { formatBytes, formatDuration } from '../common/format.ts';
 import { NodePicker, usePicked } from '../common/node-picker.tsx';
 import { TableHead } from '../common/table-head.tsx';
 import { useProbe } from '../state/hooks.ts';
@@ -33,7 +33,7 @@ export default function Keys(): ReactElement {
             value={pattern}
             onChange={({ target }) => setPattern(target.value)}
           />
-          <span className="muted">{text.count(formatCount(keys?.keyCount ?? 0))}</span>
+          <span className="muted">{text.count(keys?.keyCount ?? 0)}</span>
         </header>
         <div tabIndex={0}>
           {keys?.rows.length === 0 ? (
@@ -63,7 +63,7 @@ export default function Keys(): ReactElement {
         </ul>
         <section className="keys-contents" aria-label={text.contents} tabIndex={0}>
           {row && (
-            <p className="muted">{`${row.type} · ${row.encoding} · ${text.length(formatCount(row.length), row.type === 'string')}`}</p>
+            <p className="muted">{`${row.type} · ${row.encoding} · ${text.length(row.length, row.type === 'string')}`}</p>
           )}
           {lines ? <pre>{lines.join('\n')}</pre> : <p className="muted">{text.pick}</p>}
         </section>

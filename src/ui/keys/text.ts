@@ -1,10 +1,11 @@
+import { countOf, formatCount } from '../common/format.ts';
 import { defineText } from '../text/text.ts';
 
 export const KEYS_TEXT = defineText({
   en: {
     keys: 'Keys',
     search: 'Find keys, as in user:*',
-    count: (count: string) => `${count} keys`,
+    count: (count: number) => countOf(count, 'key'),
     partial: 'More keys are not shown. Narrow the search to find them.',
     columns: ['key', 'type', 'TTL', 'memory'],
     expired: 'expired',
@@ -15,12 +16,12 @@ export const KEYS_TEXT = defineText({
     unsynced: (size: string) => `${size} not synced`,
     pick: 'Pick a key or a file to look inside.',
     contents: 'Contents',
-    length: (count: string, isString: boolean) => `${count} ${isString ? 'bytes' : 'elements'}`,
+    length: (count: number, isString: boolean) => countOf(count, isString ? 'byte' : 'element'),
   },
   zh: {
     keys: '键',
     search: '查找键，例如 user:*',
-    count: (count) => `${count} 个键`,
+    count: (count) => `${formatCount(count)} 个键`,
     partial: '还有更多键未显示。缩小搜索范围即可找到。',
     columns: ['键', '类型', 'TTL', '内存'],
     expired: '已过期',
@@ -31,6 +32,6 @@ export const KEYS_TEXT = defineText({
     unsynced: (size) => `${size} 未同步`,
     pick: '选择一个键或文件，查看其内容。',
     contents: '内容',
-    length: (count, isString) => `${count} ${isString ? '字节' : '个元素'}`,
+    length: (count, isString) => `${formatCount(count)} ${isString ? '字节' : '个元素'}`,
   },
 });

@@ -3,7 +3,7 @@ import { type CSSProperties, type ReactElement, useRef, useState } from 'react';
 import type { LabEvent } from '../../lab/history/events.ts';
 import type { MessageWeight } from '../../lab/history/message-kinds.ts';
 import type { MessageMark } from '../../lab/history/messages.ts';
-import { formatBareStep, formatCount, formatDuration } from '../common/format.ts';
+import { formatBareStep, formatDuration } from '../common/format.ts';
 import { Named } from '../common/named.tsx';
 import { useFollowEnd } from '../common/use-follow-end.ts';
 import { useSize } from '../common/use-size.ts';
@@ -90,7 +90,7 @@ export default function SequenceDiagram(): ReactElement {
             ))}
           </div>
         </div>
-        {omittedCount > 0 && <p className="sequence-note muted">{text.omitted(formatCount(omittedCount))}</p>}
+        {omittedCount > 0 && <p className="sequence-note muted">{text.omitted(omittedCount)}</p>}
         {rows.length === 0 && <p className="sequence-note muted">{text.empty}</p>}
         {rows.map((row, index) => (
           <div

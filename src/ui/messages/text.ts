@@ -1,3 +1,4 @@
+import { countOf, formatCount, plural } from '../common/format.ts';
 import { defineText } from '../text/text.ts';
 
 export const SEQUENCE_TEXT = defineText({
@@ -17,7 +18,8 @@ export const SEQUENCE_TEXT = defineText({
     traffic: 'Sampled traffic',
     only: (name: string) => `Only ${name}`,
     empty: 'Nothing but routine has been sent in this stretch. Break something, or show the heartbeats.',
-    omitted: (count: string) => `${count} earlier rows: scrub back to see them`,
+    omitted: (count: number) =>
+      `${countOf(count, 'earlier row')}: scrub back to see ${plural(count, 'it', 'them')}`,
     others: 'others',
     reply: (what: string) => `${what} reply`,
   },
@@ -37,7 +39,7 @@ export const SEQUENCE_TEXT = defineText({
     traffic: '抽样流量',
     only: (name) => `只看 ${name}`,
     empty: '这段时间只有例行消息。制造一个故障，或显示心跳。',
-    omitted: (count) => `更早还有 ${count} 行：向前拖动时间轴查看`,
+    omitted: (count) => `更早还有 ${formatCount(count)} 行：向前拖动时间轴查看`,
     others: '其他',
     reply: (what) => `${what} 的回复`,
   },

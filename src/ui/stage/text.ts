@@ -1,4 +1,5 @@
 import type { MessageKind } from '../../lab/history/message-kinds.ts';
+import { countOf } from '../common/format.ts';
 import { defineText } from '../text/text.ts';
 
 export const STAGE_TEXT = defineText({
@@ -36,7 +37,7 @@ export const STAGE_TEXT = defineText({
     failing: (share: string) => `${share} failing`,
     holdsLock: 'holds the lock',
     allFailing: 'all failing',
-    votes: (counted: number, needed: number) => `${counted} of ${needed} votes`,
+    votes: (counted: number, needed: number) => `${counted} of ${countOf(needed, 'vote')}`,
     thoughtDown: 'thought down',
     seenBy: (name: string) => `As ${name} believes things are`,
     showTruth: 'Show the truth',

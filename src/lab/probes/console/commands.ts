@@ -1,6 +1,7 @@
 import { DATA_COMMANDS, SENTINEL_COMMANDS } from '../../../redis/boot.ts';
 import type { CommandTable } from '../../../redis/commands/table.ts';
-import { type Usage, USAGES } from '../../../clients/cli/usage.ts';
+import type { Usage } from '../../../shared/console.ts';
+import { USAGES } from '../../../clients/cli/usage.ts';
 import type { ProbeContext } from '../probe.ts';
 
 export interface CommandHelp extends Usage {

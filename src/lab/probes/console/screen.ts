@@ -1,3 +1,4 @@
+import { CONSOLE_CLIENT, isCliLine } from '../../../shared/console.ts';
 import { Signal } from '../../../sim/signal.ts';
 import { nsToMs } from '../../../sim/time.ts';
 import { type Reply, ReplyError } from '../../../redis/protocol/reply.ts';
@@ -6,13 +7,10 @@ import { formatReply } from '../../../clients/cli/format-reply.ts';
 import { Track } from '../../history/track.ts';
 import type { Run } from '../../run.ts';
 import type { Step } from '../../scenario/action-schema.ts';
-import { isCliLine } from '../../world/cli-jobs.ts';
 import { type Exchange, INTERRUPTED } from '../../world/operator.ts';
 import type { RedisNode } from '../../world/redis-node.ts';
 import { type ConsoleBlock, Scrollback } from './scrollback.ts';
 import type { ProbeContext } from '../probe.ts';
-
-const CONSOLE_CLIENT = 'console';
 
 export interface ConsoleStatus {
   atMs: number;

@@ -1,3 +1,4 @@
+import { countOf } from '../../../shared/counts.ts';
 import { detached } from '../../../sim/bytes.ts';
 import type { Tone } from '../../../clients/cli/shell.ts';
 import { Track } from '../../history/track.ts';
@@ -36,7 +37,7 @@ export class Scrollback {
     const excess = whole.length - LONGEST_PIECE;
     const text =
       excess > 0
-        ? `${detached(whole.slice(0, LONGEST_PIECE))} … (${excess} more characters not shown)\n`
+        ? `${detached(whole.slice(0, LONGEST_PIECE))} … (${countOf(excess, 'more character')} not shown)\n`
         : whole;
     this.pieces.add({ id: this.nextId++, atMs, kind, text, lineCount: text.split('\n').length - 1 });
     this.characters += text.length;

@@ -1,0 +1,21 @@
+/** The `client` of the actions that are typed in the page's console. Their replies are printed there. */
+export const CONSOLE_CLIENT = 'console';
+
+/** One way to call a Redis command or redis-cli. */
+export interface Usage {
+  name: string;
+  syntax: string;
+  summary: string;
+}
+
+/** What `help` and `redis-cli --help` print: each usage, with its summary on the next line. */
+export function formatHelp(usages: readonly Usage[]): string {
+  return usages
+    .map(({ name, syntax, summary }) => `${`${name} ${syntax}`.trim()}\n    ${summary}`)
+    .join('\n');
+}
+
+/** Whether a line starts the redis-cli program. Any other line is a command for a server. */
+export function isCliLine(line: string): boolean {
+  return /^\s*redis-cli(\s|$)/.test(line);
+}
