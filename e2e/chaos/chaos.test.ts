@@ -5,7 +5,6 @@ import { reportOn, runToEnd } from '../../src/lab/report.ts';
 import { Run } from '../../src/lab/run.ts';
 import { readScenario } from '../../src/lab/scenario/read.ts';
 import { Cluster } from '../../src/redis/cluster/cluster.ts';
-import { clusterSignals } from '../../src/redis/cluster/inspect.ts';
 import { Sentinel } from '../../src/redis/sentinel/sentinel.ts';
 import { Keyspace } from '../../src/redis/store/keyspace.ts';
 import { msToNs } from '../../src/sim/time.ts';
@@ -28,8 +27,10 @@ test('with no fault, a distant client of two masters has found both by time 0', 
 
 /** Every voter forgets each vote once it has cast it. */
 function breakOneVoteRule({ world }) {
+  world.reported.on(({ name }, { type }) => {
+    if (type === 'voteGranted') world.nodes.get(name).server.part(Cluster).voter.lastVoteEpoch = 0;
+  });
   world.serverCreated.on((node, server) => {
-    clusterSignals(server).voted.on(() => (server.part(Cluster).voter.lastVoteEpoch = 0));
     if (!node.isSentinel) return;
     server.hooks.beforeReplies.on(() => {
       for (const master of server.existingPart(Sentinel)?.masters.values() ?? [])

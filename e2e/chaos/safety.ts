@@ -1,5 +1,5 @@
 import type { Run } from '../../src/lab/run.ts';
-import { clusterSignals, clusterSummary } from '../../src/redis/cluster/inspect.ts';
+import { clusterSummary } from '../../src/redis/cluster/inspect.ts';
 import { inspectSentinel } from '../../src/redis/sentinel/inspect.ts';
 import type { Server } from '../../src/redis/server/server.ts';
 import type { Process } from '../../src/sim/process.ts';
@@ -31,25 +31,18 @@ export class Safety {
 
   constructor({ world, acting }: Run) {
     const sentinelCount = [...world.nodes.values()].filter((node) => node.isSentinel).length;
-    world.serverCreated.on((_, server) => {
-      const { voted, elected } = clusterSignals(server);
-      voted.on((epoch, candidateId) => this.vote(server, CLUSTER, epoch, candidateId));
-      elected.on((epoch) => this.win(server, CLUSTER, epoch));
-    });
-    world.simulation.logged.on(({ name }, text) => {
-      const [event, ...words] = text.split(' ', 3);
-      if (event !== '+vote-for-leader' && event !== '+elected-leader') return;
+    world.reported.on(({ name }, event) => {
       const server = world.nodes.get(name)?.server as Server;
+      if (event.type === 'voteGranted') this.vote(server, CLUSTER, event.epoch, event.candidate.id);
+      if (event.type === 'electionWon') this.win(server, CLUSTER, event.epoch);
+      if (event.type === 'leaderVotedFor')
+        this.vote(server, event.master.name, event.epoch, event.candidateId);
+      if (event.type !== 'instanceAnnounced' || event.channel !== '+elected-leader') return;
       const { masters = [], currentEpoch = 0 } = inspectSentinel(server) ?? {};
-      for (const { name: master, vote, failover, knownSentinels } of masters) {
-        if (event === '+elected-leader') {
-          // Only a wiped one knows too few, and needs no majority until it has met the others again.
-          if (knownSentinels < sentinelCount) continue;
-          if (master === words[1] && !failover.isForced)
-            this.win(server, master, failover.epoch, failover.epoch < currentEpoch);
-        } else if (vote?.leaderId === words[0] && vote.epoch === Number(words[1])) {
-          this.vote(server, master, vote.epoch, vote.leaderId);
-        }
+      for (const { name: master, failover, knownSentinels } of masters) {
+        // Only a wiped one knows too few, and needs no majority until it has met the others again.
+        if (master === event.master.name && knownSentinels >= sentinelCount && !failover.isForced)
+          this.win(server, master, failover.epoch, failover.epoch < currentEpoch);
       }
     });
     acting.on((step) => {

@@ -4,8 +4,8 @@ import type { Request } from '../clients/library/request.ts';
 import { LIMITS } from './limits.ts';
 import type { World } from './world/world.ts';
 
-/** How the engine words a limit that is its own, and not Redis's. */
-const OUT_OF_ROOM = /^(?:OOM command not allowed|Out Of Memory[\w ]*): (Redscope holds .*)/;
+/** How the engine's error reply words a limit that is its own, and not Redis's. */
+const OUT_OF_ROOM = /^OOM command not allowed: (Redscope holds .*)/;
 const MOST = MOST_HELD.requests.toLocaleString('en');
 const REASONS = {
   requests: `more than ${MOST} requests wait for an answer; use a lower rate, or a shorter timeout`,
@@ -26,8 +26,7 @@ export function watchForOverload(world: World, onOverload: (reason: string) => v
   const { simulation } = world;
   let [failureCount, unmeasuredBytes] = [0, 0];
 
-  function onComplaint(text: string): void {
-    const limit = OUT_OF_ROOM.exec(text)?.[1];
+  function onLimit(limit: string | undefined): void {
     if (limit) onOverload(`${limit}; use fewer or smaller keys, or set maxmemory`);
   }
 
@@ -40,14 +39,14 @@ export function watchForOverload(world: World, onOverload: (reason: string) => v
   function onEnded(_: unknown, { outcome, isWrite, args, reply }: Request): void {
     if (isWrite) onStored((COMMAND_BYTES + (args[2]?.length ?? 0)) * world.nodes.size);
     if (outcome === 'ok') return;
-    onComplaint((reply as ReplyError).message);
+    onLimit(OUT_OF_ROOM.exec((reply as ReplyError).message)?.[1]);
     if (++failureCount % FAILURES_PER_COUNT === 0 && unservedCountOf(world) > MOST_HELD.requests)
       onOverload(REASONS.connections);
   }
 
   for (const signal of [world.requestDone, world.callDone]) signal.on(onEnded);
   world.serverCreated.on((_, { hooks }) => hooks.snapshotTaken.on(({ length }) => onStored(length)));
-  simulation.logged.on((_, text, level) => level === 'warning' && onComplaint(text));
+  world.reported.on((_, event) => event.type === 'labLimitReached' && onLimit(event.limit));
   simulation.shared(Backlog).overflowed.on((measure) => onOverload(REASONS[measure]));
 }
 

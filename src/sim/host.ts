@@ -64,6 +64,8 @@ export interface Host {
   resolve(name: string): string | undefined;
 
   log(text: string, level?: LogLevel): void;
+  /** Tells observers of something that has happened. Other programs hear nothing of it. */
+  report(event: ProgramEvent): void;
   /** Sets what SIGTERM does. Without it the process just ends. */
   onTerminate(callback: () => void): void;
   /** Runs however the process ends, to give back what it holds of something shared. */
@@ -76,6 +78,17 @@ export interface Host {
 export const ABORT_STATUS = 134;
 
 export type LogLevel = 'debug' | 'verbose' | 'notice' | 'warning';
+
+/** Each kind of program defines its own events, with their fields. */
+export interface ProgramEvent {
+  readonly type: string;
+}
+
+/** The program needs more memory than the lab can give it. */
+export interface LabLimitEvent {
+  type: 'labLimitReached';
+  limit: string;
+}
 
 export interface Timer {
   readonly isRunning: boolean;

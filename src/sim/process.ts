@@ -4,8 +4,10 @@ import { ProcessFiles } from './files.ts';
 import {
   ABORT_STATUS,
   type Host,
+  type LabLimitEvent,
   type LogLevel,
   type Payload,
+  type ProgramEvent,
   type Socket,
   type SocketHandler,
   type Timer,
@@ -18,6 +20,11 @@ import { Signal } from './signal.ts';
 import type { Simulation } from './simulation.ts';
 import { MICROSECOND } from './time.ts';
 import { ProcessTimer } from './timer.ts';
+
+const LONGEST_BYTES_REACHED: LabLimitEvent = {
+  type: 'labLimitReached',
+  limit: 'Redscope holds under 512 MB in one file or buffer',
+};
 
 /** A timer that is due or a socket with something to read. */
 export interface Ready {
@@ -182,6 +189,10 @@ export class Process implements Host, Task {
     if (this.isAlive) this.simulation.log(this, text, level);
   }
 
+  report(event: ProgramEvent): void {
+    if (this.isAlive) this.simulation.reported.emit(this, event);
+  }
+
   onTerminate(callback: () => void): void {
     this.terminate = callback;
   }
@@ -239,7 +250,8 @@ export class Process implements Host, Task {
       if (this.isAlive && !this.restOfTurn) this.endTurn?.();
     } catch (error) {
       if (!isTooLong(error)) throw error;
-      this.log('Out Of Memory: Redscope holds under 512 MB in one file or buffer', 'warning');
+      this.log(`Out Of Memory: ${LONGEST_BYTES_REACHED.limit}`, 'warning');
+      this.report(LONGEST_BYTES_REACHED);
       this.exit(ABORT_STATUS);
     }
     this.isInTurn = this.restOfTurn !== undefined;

@@ -1,6 +1,6 @@
 import { LOOPBACK } from './addresses.ts';
 import { Digest } from './digest.ts';
-import type { LogLevel } from './host.ts';
+import type { LogLevel, ProgramEvent } from './host.ts';
 import type { LinkSettings } from './link-timing.ts';
 import { Machine } from './machine.ts';
 import { Network } from './network.ts';
@@ -38,6 +38,7 @@ export class Simulation {
   /** Where real connections enter. Its traffic takes no simulated time. */
   readonly outside = new Machine('outside', LOOPBACK);
   readonly logged = new Signal<Process, string, LogLevel>();
+  readonly reported = new Signal<Process, ProgramEvent>();
   /** The status is undefined when the process was killed. */
   readonly exited = new Signal<Process, number | undefined>();
   private readonly seed: number;

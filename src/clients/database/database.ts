@@ -7,6 +7,7 @@ import { Queue } from '../../sim/queue.ts';
 import { encodeReply } from '../../redis/protocol/encode.ts';
 import { ReplyParser } from '../../redis/protocol/reply-parser.ts';
 import type { Reply } from '../../redis/protocol/reply.ts';
+import { report } from '../events.ts';
 import { type Catalogue, HOT_ID } from './catalogue.ts';
 import { Cores } from './cores.ts';
 
@@ -59,7 +60,7 @@ export class Database implements SocketHandler {
   ) {
     this.cores = new Cores(host, settings.cores, (query) => this.finish(query));
     host.listen(DATABASE_PORT, () => this);
-    host.log('Database ready for queries');
+    report(host, { type: 'databaseReady' });
   }
 
   get runningCount(): number {
@@ -96,10 +97,7 @@ export class Database implements SocketHandler {
     this.waiting.push(query);
     if (this.trouble !== 'none' || this.waiting.length < this.settings.connections) return;
     this.trouble = 'queueing';
-    this.host.log(
-      `All ${this.settings.connections} connections are busy, and queries are piling up`,
-      'warning',
-    );
+    report(this.host, { type: 'databaseQueueing', connections: this.settings.connections });
   }
 
   private start(query: Query): void {
@@ -118,7 +116,7 @@ export class Database implements SocketHandler {
     if (next) return this.start(next);
     if (this.trouble === 'none' || this.runningCount > this.settings.cores) return;
     this.trouble = 'none';
-    this.host.log('The queue of queries has drained');
+    report(this.host, { type: 'databaseDrained' });
   }
 
   private execute({ id, lastId, isUpdate }: Query): Reply {
@@ -132,12 +130,12 @@ export class Database implements SocketHandler {
     this.counts.wasted++;
     if (this.trouble === 'wasting') return;
     this.trouble = 'wasting';
-    this.host.log('Could not send a result: the caller has hung up', 'warning');
+    report(this.host, { type: 'databaseWasting' });
   }
 
   private collapse(): void {
     this.counts.collapses++;
-    this.host.log(`Out of memory with ${this.waiting.length} queries waiting`, 'warning');
+    report(this.host, { type: 'databaseCollapsed', waitingCount: this.waiting.length });
     this.host.exit(OUT_OF_MEMORY_STATUS);
   }
 }

@@ -89,10 +89,10 @@ export class Outages {
       });
       return;
     }
+    world.reported.on((_, { type }) => type === 'electionWon' && this.reach(ELECTED));
     world.serverCreated.on((_, server) => {
-      const { opinionChanged, elected } = clusterSignals(server);
+      const { opinionChanged } = clusterSignals(server);
       opinionChanged.on(({ cause }) => cause.kind === 'quorum' && this.reach(DETECTED));
-      elected.on(() => this.reach(ELECTED));
       server.hooks.roleChanged.on(() => server.isReplica || this.reach(PROMOTED));
     });
   }

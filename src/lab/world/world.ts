@@ -1,9 +1,13 @@
 import { LOOPBACK } from '../../sim/addresses.ts';
+import type { LabLimitEvent } from '../../sim/host.ts';
 import type { Machine } from '../../sim/machine.ts';
+import type { Process } from '../../sim/process.ts';
 import { Signal } from '../../sim/signal.ts';
 import { DEFAULT_SETTINGS, Simulation } from '../../sim/simulation.ts';
 import { msToNs } from '../../sim/time.ts';
+import type { ServerEvent } from '../../redis/events/events.ts';
 import type { Server } from '../../redis/server/server.ts';
+import type { ClientEvent } from '../../clients/events.ts';
 import type { Address, Request } from '../../clients/library/request.ts';
 import { AppTier } from '../app/tier.ts';
 import { LockRig } from '../locks/rig.ts';
@@ -18,6 +22,8 @@ import { LoadMember } from './load-member.ts';
 import type { Member } from './member.ts';
 import { Operator } from './operator.ts';
 import { RedisNode } from './redis-node.ts';
+
+export type ReportedEvent = ServerEvent | ClientEvent | LabLimitEvent;
 
 export interface WorldOptions {
   /** Puts every node on 127.0.0.1, on ports counting up from this one. */
@@ -45,6 +51,8 @@ export class World {
   readonly startingShards: readonly StartingShard<RedisNode>[];
   /** Before it reads its config: the moment to listen to its hooks. */
   readonly serverCreated = new Signal<RedisNode, Server>();
+  /** What the programs report of themselves, whatever their log level. */
+  readonly reported: Signal<Process, ReportedEvent>;
   /** What a user asked of a client has ended. */
   readonly requestDone = new Signal<Member, Request>();
   /** One of the calls that a program makes for its own ends has ended. */
@@ -63,6 +71,7 @@ export class World {
     // oxlint-disable-next-line no-restricted-globals -- Parsing a date reads no clock.
     const epochMs = epoch === undefined ? (options.epochMs ?? DEFAULT_SETTINGS.epochMs) : Date.parse(epoch);
     this.simulation = new Simulation({ seed, epochMs, startNs, latencyNs, jitterNs });
+    this.reported = this.simulation.reported as Signal<Process, ReportedEvent>;
     this.nextLoopbackPort = options.firstLoopbackPort;
     this.simulation.exited.on(({ name }, status) => this.member(name)?.noteExit(status));
 

@@ -58,11 +58,14 @@ export class Failures {
   onPong(peer: Peer): void {
     const { server, nowMs, timeoutMs } = this.cluster;
     if (peer.has(FAIL)) {
-      const heading = `Clear FAIL state for node ${peer.label}:`;
       if (peer.has(REPLICA) || !peer.has(HAS_SLOTS)) {
-        server.log(`${heading}${peer.has(REPLICA) ? 'replica' : 'master without slots'} is reachable again.`);
+        server.report({
+          type: 'failCleared',
+          node: peer.record,
+          was: peer.has(REPLICA) ? 'replica' : 'masterWithoutSlots',
+        });
       } else if (nowMs - (this.suspects.get(peer) ?? 0) > FAIL_LIFE * timeoutMs) {
-        server.log(`${heading} is reachable again and nobody is serving its slots after some time.`);
+        server.report({ type: 'failCleared', node: peer.record, was: 'masterWithSlots' });
       } else {
         // A failover may be under way, and must be given its time.
         return;
@@ -111,7 +114,7 @@ export class Failures {
     const { cluster } = this;
     if (!subject.has(PFAIL)) return;
     if (this.countReports(subject) + Number(cluster.myself.has(MASTER)) < cluster.health.majority) return;
-    cluster.server.log(`Marking node ${subject.label} as failing (quorum reached).`);
+    cluster.server.report({ type: 'failMarked', node: subject.record });
     this.hold(subject, 'fail', { kind: 'quorum', fromId: lastReporter?.id });
     cluster.bus.broadcast({ type: 'fail', subject: subject.record });
   }

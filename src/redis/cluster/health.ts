@@ -45,7 +45,7 @@ export class Health {
     cluster.summaryChanged();
     if (this.isOk === !reason) return;
     this.isOk = !reason;
-    server.log(`Cluster state changed: ${this.isOk ? 'ok' : 'fail'}`, this.isOk ? 'notice' : 'warning');
+    server.report({ type: 'clusterStateChanged', isOk: this.isOk });
   }
 
   /** Counts the masters, and says what is wrong with the coverage of slots, if that matters. */

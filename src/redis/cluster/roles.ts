@@ -61,9 +61,7 @@ export class Roles {
 
   /** The last slot of its shard has gone to that node. */
   followSuccessor(successor: Peer): void {
-    this.cluster.server.log(
-      `Configuration change detected. Reconfiguring myself as a replica of ${successor.label}`,
-    );
+    this.cluster.server.report({ type: 'successorFollowed', successor: successor.record });
     this.follow(successor);
     this.cluster.saveSoon('synced');
   }

@@ -130,7 +130,7 @@ export class Handshake implements SocketHandler {
   private readVerdict(line: Bytes): void {
     const { server } = this;
     if (line.startsWith('+CONTINUE')) {
-      server.log('Successful partial resynchronization with master.');
+      server.report({ type: 'partialSyncAccepted' });
       this.masterId = line.split(' ')[1];
       if (this.onVerdict(true)) this.report('continue');
     } else if (line.startsWith('+FULLRESYNC')) {
@@ -151,7 +151,7 @@ export class Handshake implements SocketHandler {
     if (!match) return this.server.warn('Master replied with wrong +FULLRESYNC syntax.');
     this.masterId = match[1];
     this.masterOffset = Number(match[2]);
-    this.server.log(`Full resync from master: ${this.masterId}:${this.masterOffset}`);
+    this.server.report({ type: 'fullSyncStarted', replicationId: this.masterId, offset: this.masterOffset });
   }
 
   private fallBackToSync(): void {

@@ -16,7 +16,7 @@ export function replicaof(client: Client, [, host, portText]: Bytes[]): Reply {
     throw new ReplyError('ERR REPLICAOF not allowed while failing over.');
   if (host.toLowerCase() === 'no' && portText.toLowerCase() === 'one') {
     replication.promote();
-    if (master) server.log(`MASTER MODE enabled (user request from '${describeClient(client)}')`);
+    if (master) server.report({ type: 'masterModeEnabled', request: 'user', client: describeClient(client) });
     return OK;
   }
   if (client.kind === 'replica') throw new ReplyError('ERR Command is not valid when client is a replica.');

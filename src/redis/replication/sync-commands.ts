@@ -46,7 +46,7 @@ function takeOver(client: Client, id: Bytes): void {
     throw new ReplyError('ERR PSYNC FAILOVER replid must match my replid.');
   }
   server.part(Replication).promote();
-  server.log(`MASTER MODE enabled (failover request from '${describeClient(client)}')`);
+  server.report({ type: 'masterModeEnabled', request: 'failover', client: describeClient(client) });
 }
 
 function admit(client: Client): Replica {

@@ -154,7 +154,7 @@ export class Upstream {
     history.restart(masterId);
     const link = this.openLink(socket, this.loadedDbIndex, 'full');
     link.isLegacy = masterId === undefined;
-    server.log('MASTER <-> REPLICA sync: Finished with success');
+    server.report({ type: 'fullSyncFinished' });
     if (download.isMarked) link.acknowledge();
     server.part(Aof).startIfEnabled();
     socket.resumeReading();

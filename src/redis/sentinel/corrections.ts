@@ -1,3 +1,4 @@
+import type { InstanceChannel } from '../events/events.ts';
 import type { Replica } from './instances.ts';
 import type { Master } from './master.ts';
 import { sendReplicaOf } from './repointing.ts';
@@ -20,12 +21,17 @@ export function correctIfAstray(replica: Replica): void {
   }
 }
 
-function correct(replica: Replica, event: string, astraySinceMs: number, patienceMs: number): void {
+function correct(
+  replica: Replica,
+  channel: InstanceChannel,
+  astraySinceMs: number,
+  patienceMs: number,
+): void {
   const { master, sentinel } = replica;
   if (sentinel.nowMs - Math.max(astraySinceMs, replica.wentDownMs) <= patienceMs || !looksHealthy(master))
     return;
   sendReplicaOf(replica, master.address);
-  replica.announce(event, 'notice');
+  replica.announce(channel, 'notice');
 }
 
 function looksHealthy({ reportedRole, opinion, infoMs, sentinel }: Master): boolean {

@@ -23,7 +23,7 @@ export function considerCandidate(master: Master, candidateId: Bytes, epoch: num
   vote.leaderId = candidateId;
   vote.epoch = epoch;
   sentinel.save();
-  sentinel.announce('+vote-for-leader', `${candidateId} ${epoch}`);
+  sentinel.announce({ type: 'leaderVotedFor', master: master.ref, candidateId, epoch });
   if (candidateId !== sentinel.id) master.failover.startBan();
 }
 

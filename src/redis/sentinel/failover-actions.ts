@@ -16,7 +16,7 @@ export const FAILOVER_ACTIONS: Readonly<Record<FailoverAction, (master: Master) 
     const { failover, sentinel } = master;
     failover.epoch = ++sentinel.currentEpoch;
     failover.startBan();
-    sentinel.announce('+new-epoch', String(failover.epoch));
+    sentinel.announce({ type: 'epochRaised', epoch: failover.epoch });
     master.announce('+try-failover');
   },
 

@@ -1,5 +1,6 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import type { LogLevel } from '../../sim/host.ts';
+import type { InstanceChannel, InstanceRef } from '../events/events.ts';
 import type { Address } from './addresses.ts';
 import { Link, NEVER, type OnReply, type Request } from './link.ts';
 import type { Master } from './master.ts';
@@ -33,15 +34,20 @@ export abstract class Instance {
   }
 
   /** Announces an event about it. */
-  announce(event: string, level: LogLevel = 'warning', detail?: Bytes): void {
-    const words = [this.kind, this.label];
-    if (this.kind !== 'master') words.push('@', this.master.label);
-    if (detail !== undefined) words.push(detail);
-    this.sentinel.announce(event, words.join(' '), level);
+  announce(channel: InstanceChannel, level: LogLevel = 'warning', remark?: Bytes): void {
+    this.sentinel.announce({
+      type: 'instanceAnnounced',
+      channel,
+      instance: this.ref,
+      master: this.master.ref,
+      level,
+      remark,
+    });
   }
 
-  get label(): Bytes {
-    return `${this.name} ${this.sentinel.addresses.hostOf(this.address)} ${this.address.port}`;
+  get ref(): InstanceRef {
+    const { kind, name, address } = this;
+    return { kind, name, host: this.sentinel.addresses.hostOf(address), ip: address.ip, port: address.port };
   }
 }
 

@@ -87,7 +87,7 @@ export class Master extends DataNode {
   /** Gives the name to another node. The old master counts as a replica from now on. */
   switchTo(hostname: Bytes, port: number, shownHost = hostname): void {
     const { sentinel } = this;
-    sentinel.announce('+switch-master', `${this.label} ${shownHost} ${port}`);
+    sentinel.announce({ type: 'masterSwitched', master: this.ref, to: { host: shownHost, port } });
     const address = sentinel.addresses.parseResolved(hostname, port);
     if (!address) return;
     const others = [...this.replicas, this].map((node) => node.address);

@@ -1,3 +1,4 @@
+import type { InstanceChannel } from '../events/events.ts';
 import type { Address } from './addresses.ts';
 import type { Replica } from './instances.ts';
 import type { Master } from './master.ts';
@@ -49,11 +50,11 @@ export function repointTheRest(master: Master): void {
   }
 }
 
-function repoint(replica: Replica, event: string): void {
+function repoint(replica: Replica, channel: InstanceChannel): void {
   sendReplicaOf(replica, replica.master.servingAddress);
   replica.repointing = 'sent';
   replica.repointingSentMs = replica.sentinel.nowMs;
-  replica.announce(event, 'notice');
+  replica.announce(channel, 'notice');
 }
 
 /** Reads its progress from a fresh report. */

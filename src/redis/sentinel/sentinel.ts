@@ -1,9 +1,9 @@
 import type { Bytes } from '../../sim/bytes.ts';
-import type { LogLevel } from '../../sim/host.ts';
 import { Queue } from '../../sim/queue.ts';
 import type { Random } from '../../sim/random.ts';
 import { Signal } from '../../sim/signal.ts';
 import { rewriteConfigFile } from '../config/rewrite.ts';
+import type { SentinelEvent } from '../events/events.ts';
 import { PubSub } from '../pubsub/pubsub.ts';
 import type { Server } from '../server/server.ts';
 import { Addresses } from './addresses.ts';
@@ -47,11 +47,12 @@ export class Sentinel {
     return this.server.nowMs;
   }
 
-  /** Logs an event, and publishes it on the channel of its name. */
-  announce(event: string, text: Bytes, level: LogLevel = 'warning'): void {
-    this.server.log(`${event} ${text}`, level);
+  /** Reports an event, and publishes its log line: the first word is the channel, and the rest the message. */
+  announce(event: SentinelEvent): void {
+    const [line, level] = this.server.report(event);
     if (level === 'debug') return;
-    this.server.existingPart(PubSub)?.deliver(event, text);
+    const space = line.indexOf(' ');
+    this.server.existingPart(PubSub)?.deliver(line.slice(0, space), line.slice(space + 1));
     this.noteChange();
   }
 
@@ -73,7 +74,7 @@ export class Sentinel {
     if (epoch <= this.currentEpoch) return;
     this.currentEpoch = epoch;
     this.save();
-    this.announce('+new-epoch', String(epoch));
+    this.announce({ type: 'epochRaised', epoch });
   }
 
   crashIfAsked(point: CrashPoint): void {

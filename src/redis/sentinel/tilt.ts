@@ -25,10 +25,10 @@ export class Tilt {
     if (gapMs < 0 || gapMs > sentinel.periods['tilt-trigger']) {
       this.isOn = true;
       this.sinceMs = nowMs;
-      sentinel.announce('+tilt', '#tilt mode entered');
+      sentinel.announce({ type: 'tiltChanged', isOn: true });
     } else if (this.isOn && nowMs >= this.endsMs) {
       this.isOn = false;
-      sentinel.announce('-tilt', '#tilt mode exited');
+      sentinel.announce({ type: 'tiltChanged', isOn: false });
     }
   }
 }

@@ -1,4 +1,4 @@
-import { ABORT_STATUS } from '../../sim/host.ts';
+import { ABORT_STATUS, type LabLimitEvent } from '../../sim/host.ts';
 import { ReplyError } from '../protocol/reply.ts';
 import type { Value } from '../store/value.ts';
 import type { Client } from './client.ts';
@@ -87,7 +87,9 @@ export class Capacity {
   /** Loading and a master's stream cannot be refused, so they end as Redis does when memory runs out. Returns true if it has. */
   abortIfExhausted(): boolean {
     if (this.tenants.fullness() <= LOADING_ALLOWANCE) return false;
-    this.server.warn(`Out Of Memory loading the dataset: Redscope holds ${LAB_LIMIT}`);
+    const event: LabLimitEvent = { type: 'labLimitReached', limit: `Redscope holds ${LAB_LIMIT}` };
+    this.server.warn(`Out Of Memory loading the dataset: ${event.limit}`);
+    this.server.host.report(event);
     this.server.exit(ABORT_STATUS);
     return true;
   }

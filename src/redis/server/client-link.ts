@@ -145,10 +145,13 @@ export class ClientLink implements SocketHandler {
     const isOverHard =
       sizeBytes >= Math.min(Math.max(hardBytes || Infinity, floorBytes), CAPACITY.unsentBytes);
     if (!isOverHard && nowMs - (this.overSoftLimitSinceMs ?? nowMs) <= softSeconds * 1000) return;
-    client.server.warn(
-      `Client id=${client.id} addr=${this.address} omem=${sizeBytes} ` +
-        'scheduled to be closed ASAP for overcoming of output buffer limits.',
-    );
+    client.server.report({
+      type: 'outputLimitReached',
+      clientId: client.id,
+      address: this.address,
+      bufferBytes: sizeBytes,
+      isReplica: kind === 'replica',
+    });
     client.server.clients.closeLater(client);
   }
 

@@ -1,6 +1,8 @@
 import type { Host, LogLevel } from '../../sim/host.ts';
 import type { CommandTable } from '../commands/table.ts';
 import { Config } from '../config/config.ts';
+import type { ServerEvent } from '../events/events.ts';
+import { type LogLine, logLineOf, REDIS_WORDING } from '../events/wording.ts';
 import { Database } from '../store/database.ts';
 import { Usage } from '../store/usage.ts';
 import { Capacity } from './capacity.ts';
@@ -104,6 +106,14 @@ export class Server {
   log(text: string, level: LogLevel = 'notice'): void {
     if (LOG_LEVELS.indexOf(level) >= LOG_LEVELS.indexOf(this.config.values.loglevel))
       this.host.log(text, level);
+  }
+
+  /** Writes the event's log line, tells the observers, and returns the line. */
+  report(event: ServerEvent): LogLine {
+    const line = logLineOf(event, REDIS_WORDING);
+    this.log(...line);
+    this.host.report(event);
+    return line;
   }
 
   warn(text: string): void {

@@ -4,6 +4,7 @@ import { LineUp } from '../../../sim/line-up.ts';
 import { msToNs, nsToMs, SECOND } from '../../../sim/time.ts';
 import { ReplyError } from '../../../redis/protocol/reply.ts';
 import { ABSENT } from '../../database/catalogue.ts';
+import { report } from '../../events.ts';
 import { type Entry, isEntry } from '../answer.ts';
 import type { App, Options } from '../app.ts';
 
@@ -83,10 +84,10 @@ export function breaker(
     badInARow = isBad ? badInARow + 1 : 0;
     if (isTrial && !isBad) {
       restsUntilNs = undefined;
-      host.log('Circuit breaker closed');
+      report(host, { type: 'breakerClosed' });
     } else if (restsUntilNs === undefined && badInARow >= failures) {
       restsUntilNs = host.nowNs() + msToNs(rest);
-      host.log('Circuit breaker opened', 'warning');
+      report(host, { type: 'breakerOpened' });
     }
     return answer;
   };
@@ -104,7 +105,7 @@ export function alert(app: App, { below = 0.8, every = 500 }: Options<'below' | 
       const now = { hits: Number(hits), misses: Number(misses) };
       const ratio = (now.hits - before.hits) / (now.hits + now.misses - before.hits - before.misses);
       if (ratio < below && !isFiring)
-        app.host.log(`Alert: the hit ratio has fallen to ${Math.round(ratio * 100)}%`, 'warning');
+        report(app.host, { type: 'hitRatioAlert', percent: Math.round(ratio * 100) });
       isFiring = ratio < below;
       before = now;
     }

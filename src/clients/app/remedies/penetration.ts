@@ -2,6 +2,7 @@
 
 import { mix } from '../../../sim/random.ts';
 import { ABSENT } from '../../database/catalogue.ts';
+import { report } from '../../events.ts';
 import { isNotFound, NOT_FOUND } from '../answer.ts';
 import { type App, isOk, type Options } from '../app.ts';
 import { idsUpTo } from '../chores.ts';
@@ -84,7 +85,7 @@ export function blockList(
     const strikes = yield* redis('EVAL', COUNT_STRIKE, '1', `strikes:${caller}`, String(Math.ceil(within)));
     if (typeof strikes !== 'number' || strikes < misses) return answer;
     if (isOk(yield* redis('SET', `blocked:${caller}`, '1', 'NX', 'PX', String(Math.ceil(ban))))) {
-      host.log(`Blocked ${caller} after ${strikes} requests for items that do not exist`, 'warning');
+      report(host, { type: 'callerBlocked', caller, strikes });
     }
     return answer;
   };

@@ -92,9 +92,12 @@ export class Election implements Candidate {
     this.startsMs = this.plannedMs + delayMs;
     this.hasAsked = false;
     this.hasNews = isManual;
-    cluster.server.log(
-      `Start of election delayed for ${delayMs} milliseconds (rank #${this.rank}, offset ${cluster.replicationOffset}).`,
-    );
+    cluster.server.report({
+      type: 'electionPlanned',
+      delayMs,
+      rank: this.rank,
+      offset: cluster.replicationOffset,
+    });
     // Its siblings need its final offset to work out their own ranks.
     cluster.bus.announce(this.siblings());
   }
@@ -110,20 +113,19 @@ export class Election implements Candidate {
     const { cluster } = this;
     this.epoch = ++cluster.currentEpoch;
     this.hasAsked = true;
-    cluster.server.log(`Starting a failover election for epoch ${this.epoch}.`);
+    cluster.server.report({ type: 'electionStarted', epoch: this.epoch });
     cluster.bus.broadcast({ type: 'auth-req', isForced: cluster.manual.isUnderWay });
     cluster.topologyChanged('synced');
   }
 
   takeOver(): void {
-    const { myself, server, roles, signals } = this.cluster;
-    server.log("Failover election won: I'm the new master.");
+    const { myself, server, roles } = this.cluster;
+    server.report({ type: 'electionWon', epoch: this.epoch });
     if (myself.configEpoch < this.epoch) {
       myself.edit({ configEpoch: this.epoch });
       server.log(`configEpoch set to ${this.epoch} after successful failover`);
     }
     roles.replaceMaster();
-    signals.elected.emit(this.epoch);
   }
 
   private carryOn(): void {

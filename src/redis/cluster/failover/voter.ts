@@ -43,8 +43,7 @@ export class Voter {
     this.votedMs.set(candidate.master as Peer, cluster.nowMs);
     cluster.saveSoon('synced');
     cluster.bus.send(candidate.outbound, { type: 'auth-ack' });
-    server.log(`Failover auth granted to ${candidate.label} for epoch ${vote.epoch}`);
-    cluster.signals.voted.emit(vote.epoch, candidate.id);
+    server.report({ type: 'voteGranted', candidate: candidate.record, epoch: vote.epoch });
   }
 
   private objectionTo(candidate: Peer, request: Header, isForced: boolean): string | undefined {
