@@ -8,10 +8,10 @@ import { Cluster } from '../../src/redis/cluster/cluster.ts';
 import { Sentinel } from '../../src/redis/sentinel/sentinel.ts';
 import { Keyspace } from '../../src/redis/store/keyspace.ts';
 import { msToNs } from '../../src/sim/time.ts';
-import { disorderIn } from './convergence.ts';
-import { deadEndOf } from './dead-ends.ts';
-import { chaosScenario } from './scenario.ts';
-import { playChaos } from './trial.ts';
+import { disorderIn } from '../../src/lab/chaos/convergence.ts';
+import { deadEndOf } from '../../src/lab/chaos/dead-ends.ts';
+import { chaosScenario } from '../../src/lab/chaos/generator.ts';
+import { playChaos } from '../../src/lab/chaos/trial.ts';
 
 test.each(Array.from({ length: 24 }, (_, index) => index + 1))(
   'seed %i is safe, and converges where Redis would',
@@ -75,5 +75,5 @@ test.each([
   const { world } = checkers.run;
   await checkers.run.advanceTo(msToNs(scenario.until));
   expect(reportOn(checkers).failures).toEqual([]);
-  expect(deadEndOf(world, disorderIn(world))).toBe(deadEnd);
+  expect(deadEndOf(checkers, disorderIn(world))).toBe(deadEnd);
 });

@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { toYaml } from '../../src/lab/scenario/write.ts';
-import { chaosScenario } from './scenario.ts';
-import { playChaos } from './trial.ts';
+import { chaosScenario } from '../../src/lab/chaos/generator.ts';
+import { playChaos } from '../../src/lab/chaos/trial.ts';
 
 const SEEDS_PER_REPORT = 500;
 

@@ -5,7 +5,7 @@ import { Run } from '../run.ts';
 import { checkScenario } from '../scenario/check.ts';
 import { Checkers } from './checkers.ts';
 import { EMPTY, extend } from './lineage.ts';
-import { ReadBack, UNIQUE_WRITES } from './testing.ts';
+import { ReadBack, UNIQUE_WRITES } from '../chaos/read-back.ts';
 
 const QUICK = { 'repl-diskless-sync-delay': 0, save: '' };
 const alone = (config) => ({ mode: 'standalone', config: { ...QUICK, ...config } });

@@ -1,14 +1,14 @@
-import { Checkers } from '../../src/lab/checkers/checkers.ts';
-import { ReadBack } from '../../src/lab/checkers/testing.ts';
-import { reportOn } from '../../src/lab/report.ts';
-import { Run } from '../../src/lab/run.ts';
-import type { Scenario } from '../../src/lab/scenario/schema.ts';
-import { toYaml } from '../../src/lab/scenario/write.ts';
-import { msToNs, nsToMs } from '../../src/sim/time.ts';
+import { Checkers } from '../checkers/checkers.ts';
+import { ReadBack } from './read-back.ts';
+import { reportOn } from '../report.ts';
+import { Run } from '../run.ts';
+import type { Scenario } from '../scenario/schema.ts';
+import { toYaml } from '../scenario/write.ts';
+import { msToNs, nsToMs } from '../../sim/time.ts';
 import { disorderIn } from './convergence.ts';
 import { deadEndOf } from './dead-ends.ts';
 import { Safety } from './safety.ts';
-import { HEAL_MS } from './scenario.ts';
+import { HEAL_MS } from './generator.ts';
 
 /** Longer than TILT, a replication timeout and a retry ban, one after another. */
 const PATIENCE_MS = 150_000;
@@ -39,7 +39,7 @@ export async function playChaos(scenario: Scenario, meddle?: (run: Run) => void)
   let deadEnd: string | undefined;
   try {
     const disorder = await settle(run, safety);
-    deadEnd = disorder && deadEndOf(run.world, disorder);
+    deadEnd = disorder && deadEndOf(checkers, disorder);
     problem = safety.violations[0] ?? (deadEnd ? undefined : (disorder ?? miscount(checkers, readBack)));
   } catch (error) {
     problem = `the engine threw ${(error as Error).stack}`;

@@ -1,17 +1,18 @@
-import type { World } from '../../src/lab/world/world.ts';
+import type { Checkers } from '../checkers/checkers.ts';
+import type { World } from '../world/world.ts';
 import {
   clusterNodeTable,
   clusterSummary,
   type ClusterSummary,
   type NodeRow,
-} from '../../src/redis/cluster/inspect.ts';
-import { inspectSentinel } from '../../src/redis/sentinel/inspect.ts';
-import type { MasterView } from '../../src/redis/sentinel/view.ts';
+} from '../../redis/cluster/inspect.ts';
+import { inspectSentinel } from '../../redis/sentinel/inspect.ts';
+import type { MasterView } from '../../redis/sentinel/view.ts';
 import { clusterMembers, IDLE, serverOf, STRAY } from './convergence.ts';
 
 /**
  * States that Redis 7.2 never leaves without an operator, each told by the rule that holds it there.
- * Where one machine can show it, as-redis/ has a scenario of the same name for `redscope compare`.
+ * Where one machine can show it, e2e/chaos/as-redis has a scenario of the same name for `redscope compare`.
  */
 const DEAD_ENDS: Record<string, (world: World, disorder: string) => boolean> = {
   /** A stranger's pong erases a wiped master's address, so it is never pinged again and too few suspect it. */
@@ -54,7 +55,7 @@ const DEAD_ENDS: Record<string, (world: World, disorder: string) => boolean> = {
     }),
 };
 
-export function deadEndOf(world: World, disorder: string): string | undefined {
+export function deadEndOf({ run: { world } }: Checkers, disorder: string): string | undefined {
   return Object.keys(DEAD_ENDS).find((name) => DEAD_ENDS[name](world, disorder));
 }
 

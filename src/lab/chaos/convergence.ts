@@ -1,9 +1,9 @@
-import type { RedisNode } from '../../src/lab/world/redis-node.ts';
-import type { World } from '../../src/lab/world/world.ts';
-import { clusterNodeTable, clusterSlotMap, clusterSummary } from '../../src/redis/cluster/inspect.ts';
-import { inspectReplication } from '../../src/redis/replication/inspect.ts';
-import { inspectSentinel } from '../../src/redis/sentinel/inspect.ts';
-import type { Server } from '../../src/redis/server/server.ts';
+import type { RedisNode } from '../world/redis-node.ts';
+import type { World } from '../world/world.ts';
+import { clusterNodeTable, clusterSlotMap, clusterSummary } from '../../redis/cluster/inspect.ts';
+import { inspectReplication } from '../../redis/replication/inspect.ts';
+import { inspectSentinel } from '../../redis/sentinel/inspect.ts';
+import type { Server } from '../../redis/server/server.ts';
 
 export const IDLE = 'is a master without slots';
 export const STRAY = 'does not follow a master with slots';

@@ -1,8 +1,8 @@
-import type { Run } from '../../src/lab/run.ts';
-import { clusterSummary } from '../../src/redis/cluster/inspect.ts';
-import { inspectSentinel } from '../../src/redis/sentinel/inspect.ts';
-import type { Server } from '../../src/redis/server/server.ts';
-import type { Process } from '../../src/sim/process.ts';
+import type { Run } from '../run.ts';
+import { clusterSummary } from '../../redis/cluster/inspect.ts';
+import { inspectSentinel } from '../../redis/sentinel/inspect.ts';
+import type { Server } from '../../redis/server/server.ts';
+import type { Process } from '../../sim/process.ts';
 
 interface Deed {
   /** The candidate voted for, or the winner. */

@@ -1,10 +1,10 @@
-import { UNIQUE_WRITES } from '../../src/lab/checkers/testing.ts';
-import type { Action } from '../../src/lab/scenario/action-schema.ts';
-import { checkScenario } from '../../src/lab/scenario/check.ts';
-import type { Directives } from '../../src/lab/scenario/fields.ts';
-import { rosterOf } from '../../src/lab/scenario/roster.ts';
-import type { Scenario, Topology } from '../../src/lab/scenario/schema.ts';
-import { Random } from '../../src/sim/random.ts';
+import { UNIQUE_WRITES } from './read-back.ts';
+import type { Action } from '../scenario/action-schema.ts';
+import { checkScenario } from '../scenario/check.ts';
+import type { Directives } from '../scenario/fields.ts';
+import { rosterOf } from '../scenario/roster.ts';
+import type { Scenario, Topology } from '../scenario/schema.ts';
+import { Random } from '../../sim/random.ts';
 
 export const LOAD = 'app';
 /** Faults come before this, and then everything is mended. */
