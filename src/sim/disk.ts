@@ -1,3 +1,4 @@
+import { assert } from './assert.ts';
 import { type Bytes, detached } from './bytes.ts';
 import { MILLISECOND, SECOND } from './time.ts';
 
@@ -65,7 +66,8 @@ export class DiskFile {
 
   settle(nowNs: number): void {
     while (this.flushes.length > 0 && this.flushes[0].doneNs <= nowNs) {
-      this.durableBytes = Math.max(this.durableBytes, (this.flushes.shift() as Flush).sizeBytes);
+      this.durableBytes = Math.max(this.durableBytes, this.flushes[0].sizeBytes);
+      this.flushes.shift();
     }
     if (nowNs - this.dirtySinceNs >= WRITEBACK_AGE_NS) this.markDurable();
   }
@@ -95,25 +97,64 @@ function reachedBy({ startNs, doneNs, sizeBytes }: Flush, fromBytes: number, now
 
 export type Directory = Map<string, DiskFile>;
 
-/** A machine's disk: one directory per program. */
-export class Disk {
-  syncNs = DEFAULT_SYNC_NS;
-  private readonly directories = new Map<string, Directory>();
+/** One program's files. A volume knows no machine or name, so it can outlast both. */
+export class Volume {
+  readonly files: Directory = new Map();
+  isReadOnly = false;
 
-  directory(name: string): Directory {
-    let directory = this.directories.get(name);
-    if (!directory) this.directories.set(name, (directory = new Map<string, DiskFile>()));
-    return directory;
+  get usedBytes(): number {
+    let sizeBytes = 0;
+    for (const file of this.files.values()) sizeBytes += file.data.length;
+    return sizeBytes;
   }
 
   /** Puts a file in place, already durable, as an operator does before starting a program. */
-  install(directory: string, name: string, data: Bytes | (() => Bytes)): void {
-    this.directory(directory).set(name, new DiskFile(data));
+  install(name: string, data: Bytes | (() => Bytes)): void {
+    this.files.set(name, new DiskFile(data));
+  }
+}
+
+/** A machine's disk. The volumes on it share its speed, its space and its power. */
+export class Disk {
+  syncNs = DEFAULT_SYNC_NS;
+  capacityBytes = Infinity;
+  /** By the name of the program that works in each. */
+  private readonly volumes = new Map<string, Volume>();
+
+  get freeBytes(): number {
+    if (this.capacityBytes === Infinity) return Infinity;
+    let freeBytes = this.capacityBytes;
+    for (const volume of this.volumes.values()) freeBytes -= volume.usedBytes;
+    return Math.max(0, freeBytes);
+  }
+
+  mount(program: string, volume: Volume): void {
+    assert(!this.volumes.has(program), `${program} has one volume on a disk`);
+    this.volumes.set(program, volume);
+  }
+
+  unmount(program: string): void {
+    this.volumes.delete(program);
+  }
+
+  /** An empty one is mounted for a program that has none. */
+  volumeOf(program: string): Volume {
+    let volume = this.volumes.get(program);
+    if (!volume) this.mount(program, (volume = new Volume()));
+    return volume;
+  }
+
+  directory(program: string): Directory {
+    return this.volumeOf(program).files;
+  }
+
+  install(program: string, name: string, data: Bytes | (() => Bytes)): void {
+    this.volumeOf(program).install(name, data);
   }
 
   losePower(nowNs: number): void {
-    for (const directory of this.directories.values()) {
-      for (const file of directory.values()) {
+    for (const volume of this.volumes.values()) {
+      for (const file of volume.files.values()) {
         file.truncate(file.durableBytesAt(nowNs));
         file.markDurable();
       }

@@ -1,25 +1,26 @@
 import type { Bytes } from './bytes.ts';
-import { type Directory, type Disk, DiskFile, transferNs } from './disk.ts';
+import { Disk, DiskFile, transferNs, Volume } from './disk.ts';
+import { FileError } from './file-error.ts';
 import type { Files, Host } from './host.ts';
 import { Queue } from './queue.ts';
 import type { Scheduler } from './scheduler.ts';
 
 /**
- * One process's access to its directory.
+ * One process's access to its volume.
  *
  * A busy process runs ahead of the world's clock, so it may be killed before the moment at which it
  * has already changed a file. Such changes are kept ready to be taken back.
  */
 export class ProcessFiles implements Files {
-  private directory: Directory;
+  private volume: Volume;
   private ahead = new Queue<{ atNs: number; undo: () => void }>();
 
   constructor(
-    private readonly disk: Disk,
+    private disk: Disk,
     private readonly scheduler: Scheduler,
     private readonly owner: Pick<Host, 'name' | 'nowNs' | 'stall'>,
   ) {
-    this.directory = disk.directory(owner.name);
+    this.volume = disk.volumeOf(owner.name);
   }
 
   /** Once the process has ended, code still unwinding in it must not reach the disk. */
@@ -27,11 +28,12 @@ export class ProcessFiles implements Files {
     for (const { atNs, undo } of this.ahead.toArray().reverse()) if (atNs > endedNs) undo();
     // They hold replaced files, and a peer's socket can keep this process in memory for long.
     this.ahead = new Queue();
-    this.directory = new Map();
+    this.disk = new Disk();
+    this.volume = new Volume();
   }
 
   read(name: string): Bytes | undefined {
-    return this.directory.get(name)?.data;
+    return this.volume.files.get(name)?.data;
   }
 
   sizeOf(name: string): number | undefined {
@@ -39,7 +41,7 @@ export class ProcessFiles implements Files {
   }
 
   list(): string[] {
-    return [...this.directory.keys()].sort();
+    return [...this.volume.files.keys()].sort();
   }
 
   write(name: string, data: Bytes): void {
@@ -48,44 +50,64 @@ export class ProcessFiles implements Files {
   }
 
   append(name: string, data: Bytes): void {
-    let file = this.directory.get(name);
-    if (!file) this.link(name, (file = new DiskFile()));
+    this.requireWritable(name);
+    const file = this.volume.files.get(name) ?? new DiskFile();
+    if (!this.volume.files.has(name)) this.link(name, file);
     const { length } = file.data;
     this.mayUndo(() => file.truncate(length));
-    file.append(data, this.scheduler.nowNs);
+    const { freeBytes } = this.disk;
+    const fits = data.length <= freeBytes;
+    file.append(fits ? data : data.slice(0, freeBytes), this.scheduler.nowNs);
+    if (!fits) throw new FileError('ENOSPC', name, freeBytes);
   }
 
   truncate(name: string, sizeBytes: number): void {
-    this.directory.get(name)?.truncate(sizeBytes);
+    this.requireWritable(name);
+    this.volume.files.get(name)?.truncate(sizeBytes);
   }
 
   rename(from: string, to: string): void {
-    const file = this.directory.get(from);
+    const file = this.volume.files.get(from);
     if (!file) return;
     this.remove(from);
     this.link(to, file);
   }
 
   remove(name: string): void {
+    if (!this.volume.files.has(name)) return;
+    this.requireWritable(name);
     this.link(name, undefined);
   }
 
   sync(name: string): number {
     const startNs = this.owner.nowNs();
-    return (this.directory.get(name)?.flush(startNs, this.disk.syncNs) ?? startNs) - startNs;
+    return (this.volume.files.get(name)?.flush(startNs, this.disk.syncNs) ?? startNs) - startNs;
   }
 
   replace(name: string, data: Bytes): void {
+    this.requireRoomForCopy(name, () => data);
     this.owner.stall(this.disk.syncNs + transferNs(data.length));
     this.link(name, new DiskFile(data));
   }
 
   replaceLazily(name: string, render: () => Bytes): void {
+    this.requireRoomForCopy(name, render);
     this.link(name, new DiskFile(render));
   }
 
+  private requireWritable(name: string): void {
+    if (this.volume.isReadOnly) throw new FileError('EROFS', name);
+  }
+
+  /** The new content is written beside the old, so both must fit. */
+  private requireRoomForCopy(name: string, render: () => Bytes): void {
+    this.requireWritable(name);
+    const { freeBytes } = this.disk;
+    if (freeBytes !== Infinity && render().length > freeBytes) throw new FileError('ENOSPC', name);
+  }
+
   private link(name: string, file: DiskFile | undefined): void {
-    const { directory } = this;
+    const directory = this.volume.files;
     const put = (target: DiskFile | undefined): unknown =>
       target ? directory.set(name, target) : directory.delete(name);
     const old = directory.get(name);

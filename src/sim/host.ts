@@ -143,6 +143,9 @@ export interface SocketHandler<P extends Payload = Bytes> {
 /**
  * Written data survives a crash of the process; only synced data survives a power cut.
  * Renaming and removing are durable at once, as on a journalling file system.
+ *
+ * Every method that changes a file throws a `FileError` on a read-only volume, and those that take
+ * data also throw one when the disk is full. Catch it with `tryWriting`.
  */
 export interface Files {
   read(name: string): Bytes | undefined;
@@ -150,13 +153,14 @@ export interface Files {
   list(): string[];
   /** Creates the file or empties it first. */
   write(name: string, data: Bytes): void;
+  /** On a full disk, this and `write` leave as much of the data in the file as fitted. */
   append(name: string, data: Bytes): void;
   truncate(name: string, sizeBytes: number): void;
   rename(from: string, to: string): void;
   remove(name: string): void;
   /** Starts an fsync and returns how long it takes. A caller that waits for it stalls that long. */
   sync(name: string): number;
-  /** Write, sync, rename: a crash leaves the old content or the new. The thread waits for it. */
+  /** Write, sync, rename: a crash or a failure leaves the old content whole. The thread waits for it. */
   replace(name: string, data: Bytes): void;
   /** Write and rename, without the wait. The text is made when it is read, and must always be the same. */
   replaceLazily(name: string, render: () => Bytes): void;

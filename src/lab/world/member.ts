@@ -1,3 +1,4 @@
+import { Volume } from '../../sim/disk.ts';
 import type { Machine } from '../../sim/machine.ts';
 import type { Process } from '../../sim/process.ts';
 import { NOT_SCHEDULED, type Task } from '../../sim/scheduler.ts';
@@ -9,6 +10,7 @@ export type Fate = 'killed' | 'stopped' | 'exited' | 'unpowered';
 /** A named program in the lab, through all its restarts. As a task, it starts. */
 export abstract class Member implements Task {
   ticket = NOT_SCHEDULED;
+  readonly volume = new Volume();
   process: Process | undefined;
   /** Why it is down, and since when. */
   down: { fate: Fate; sinceNs: number } | undefined;
@@ -22,6 +24,7 @@ export abstract class Member implements Task {
     public machine: Machine,
   ) {
     simulation.network.addresses.alias(name, machine);
+    machine.disk.mount(name, this.volume);
   }
 
   get isUp(): boolean {

@@ -135,7 +135,8 @@ export class World {
   remove(member: Member): void {
     member.process?.sigkill();
     this.simulation.scheduler.cancel(member);
-    member.machine.disk.directory(member.name).clear();
+    member.volume.files.clear();
+    member.machine.disk.unmount(member.name);
     this.nodes.delete(member.name);
     this.loads.delete(member.name);
     this.programs.delete(member.name);
