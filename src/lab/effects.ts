@@ -1,3 +1,4 @@
+import { MachineGroup } from '../sim/cuts.ts';
 import { DEFAULT_SYNC_NS } from '../sim/disk.ts';
 import type { Machine } from '../sim/machine.ts';
 import { msToNs } from '../sim/time.ts';
@@ -29,9 +30,7 @@ const EFFECTS: Effects = {
     for (const member of world.membersOn(machine)) if (member.down?.fate === 'unpowered') member.start();
   },
   cut({ cut, oneWay = false }, world) {
-    const namesBehind = (name: string): string[] =>
-      world.member(name) ? [name] : world.membersOn(world.machineOf(name)).map((member) => member.name);
-    const [from, to] = cut.map((names) => new Set(names.flatMap(namesBehind)));
+    const [from, to] = cut.map((names) => sideOf(names, world));
     world.simulation.network.cuts.add({ from, to, isOneWay: oneWay });
   },
   heal: (_, world) => world.simulation.heal(),
@@ -78,6 +77,19 @@ export function applyEffect(action: CheckedAction, world: World, inventory: Inve
     inventory: Inventory,
   ) => unknown;
   effect(action, world, inventory);
+}
+
+/** A side takes a whole machine unless it names only some of the members there. */
+function sideOf(names: readonly string[], world: World): MachineGroup {
+  const side = new MachineGroup();
+  const named = new Set(names);
+  for (const name of named) {
+    const member = world.member(name);
+    const machine = world.machineOf(name);
+    if (member && !world.membersOn(machine).every((each) => named.has(each.name))) side.addProgram(member);
+    else side.addMachine(machine);
+  }
+  return side;
 }
 
 /** Powering a machine on also wakes the supervisors of its other programs. */

@@ -11,20 +11,21 @@ export function isLoopback(ip: string): boolean {
   return ip.startsWith('127.') || ip === '::1';
 }
 
-/** Name service and routing: which machine answers at an address. */
+/** Two separate steps: a name resolves to an address, and an address leads to a machine. */
 export class Addresses {
   private readonly ipByName = new Map<string, string>([['localhost', LOOPBACK]]);
   private readonly machineByIp = new Map<string, Machine>();
   private readonly machineByLoopbackPort = new Map<number, Machine>();
 
+  /** A machine's own name resolves to it, unless a program elsewhere already has that name. */
   add(machine: Machine): void {
     this.machineByIp.set(machine.ip, machine);
-    this.alias(machine.name, machine);
+    if (!this.ipByName.has(machine.name)) this.pointName(machine.name, machine.ip);
   }
 
-  alias(name: string, machine: Machine): void {
-    // A host may be called after the address that it has in real life, which is another's here.
-    if (!isIpAddress(name) && name !== 'localhost') this.ipByName.set(name, machine.ip);
+  pointName(name: string, ip: string): void {
+    // An imported host may be named after its real address, which can belong to another machine here.
+    if (!isIpAddress(name) && name !== 'localhost') this.ipByName.set(name, ip);
   }
 
   /** Lets machines share the loopback address and differ by port, as they do when served. */
@@ -39,10 +40,17 @@ export class Addresses {
   }
 
   resolve(name: string): string | undefined {
-    return this.machineByIp.has(name) || isIpAddress(name) ? name : this.ipByName.get(name);
+    return this.machineByIp.has(name)
+      ? name
+      : (this.ipByName.get(name) ?? (isIpAddress(name) ? name : undefined));
+  }
+
+  /** The machine that everyone reaches there, whichever machine they dial from. */
+  machineAt(ip: string, port: number): Machine | undefined {
+    return isLoopback(ip) ? this.machineByLoopbackPort.get(port) : this.machineByIp.get(ip);
   }
 
   route(from: Machine, ip: string, port: number): Machine | undefined {
-    return isLoopback(ip) ? (this.machineByLoopbackPort.get(port) ?? from) : this.machineByIp.get(ip);
+    return this.machineAt(ip, port) ?? (isLoopback(ip) ? from : undefined);
   }
 }

@@ -1,11 +1,45 @@
+import type { Machine } from './machine.ts';
+
+/** A program, running or not, and the machine that it is on. */
+export interface Resident {
+  readonly name: string;
+  readonly machine: Machine;
+}
+
+/** One side of a cut. */
+export interface Side {
+  has(program: string, machine: Machine): boolean;
+}
+
+/**
+ * A side that is made of machines. It holds whatever runs on them, now or later, and nothing that has
+ * moved away. It can also hold a single program of a machine, as a rule in that machine's firewall does.
+ */
+export class MachineGroup implements Side {
+  private readonly whole = new Set<Machine>();
+  private readonly programsByMachine = new Map<Machine, Set<string>>();
+
+  addMachine(machine: Machine): void {
+    this.whole.add(machine);
+  }
+
+  addProgram({ name, machine }: Resident): void {
+    this.programsByMachine.set(machine, (this.programsByMachine.get(machine) ?? new Set<string>()).add(name));
+  }
+
+  has(program: string, machine: Machine): boolean {
+    return this.whole.has(machine) || this.programsByMachine.get(machine)?.has(program) === true;
+  }
+}
+
 export interface Cut {
-  /** Process names. Traffic from the first group to the second is blocked. */
-  from: ReadonlySet<string>;
-  to: ReadonlySet<string>;
+  from: Side;
+  to: Side;
+  /** Only traffic from the first side to the second is blocked. */
   isOneWay: boolean;
 }
 
-/** Network partitions. They add up, and go by name, so they outlast restarts. */
+/** Network partitions. They add up, and they outlast restarts. */
 export class Cuts {
   all: readonly Cut[] = [];
 
@@ -17,12 +51,16 @@ export class Cuts {
     this.all = [];
   }
 
-  blocks(from: string, to: string): boolean {
+  blocks(sender: Resident, receiver: Resident): boolean {
     for (let index = 0; index < this.all.length; index++) {
-      const cut = this.all[index];
-      if (cut.from.has(from) && cut.to.has(to)) return true;
-      if (!cut.isOneWay && cut.from.has(to) && cut.to.has(from)) return true;
+      const { from, to, isOneWay } = this.all[index];
+      if (isOnSide(from, sender) && isOnSide(to, receiver)) return true;
+      if (!isOneWay && isOnSide(from, receiver) && isOnSide(to, sender)) return true;
     }
     return false;
   }
+}
+
+export function isOnSide(side: Side, { name, machine }: Resident): boolean {
+  return side.has(name, machine);
 }

@@ -1,3 +1,4 @@
+import { assert } from './assert.ts';
 import type { Bytes } from './bytes.ts';
 import type { CloseReason, Payload, Socket, SocketHandler } from './host.ts';
 import type { Process, Ready } from './process.ts';
@@ -40,6 +41,12 @@ export abstract class Endpoint implements Socket<Payload>, Ready {
 
   get isOpen(): boolean {
     return this.state === 'open' || this.state === 'unheeded';
+  }
+
+  /** The peer, for code that runs only once the dial has been answered. */
+  get otherEnd(): Endpoint {
+    assert(this.peer, 'only a dial travels before the other end exists');
+    return this.peer;
   }
 
   get isBridged(): boolean {

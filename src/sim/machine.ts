@@ -15,7 +15,7 @@ const EPHEMERAL_PORTS = 28232;
 export class Machine {
   readonly disk = new Disk();
   readonly listeners = new Map<number, Listener>();
-  /** By port. A cut that names a dead process still silences its port. */
+  /** By port. A cut around a single program silences its ports even while it is down. */
   readonly lastListenerNames = new Map<number, string>();
   readonly processes = new Set<Process>();
   isOn = true;

@@ -87,7 +87,7 @@ export class Network {
 
     const to = from.peer as Endpoint;
     const isBehindOthers = this.held.size > 0 && this.held.has(from);
-    if (isBehindOthers || !to.process.machine.isOn || this.cuts.blocks(from.process.name, to.process.name)) {
+    if (isBehindOthers || !to.process.machine.isOn || this.cuts.blocks(from.process, to.process)) {
       this.hold(segment);
       this.stalled.add(from);
       return;
@@ -167,8 +167,8 @@ export class Network {
   private isHandshakeCut({ process, remotePort }: Caller, machine: Machine): boolean {
     const { cuts } = this;
     if (cuts.all.length === 0) return false;
-    const calleeName = machine.lastListenerNames.get(remotePort) ?? machine.name;
-    return cuts.blocks(process.name, calleeName) || cuts.blocks(calleeName, process.name);
+    const callee = { name: machine.lastListenerNames.get(remotePort) ?? '', machine };
+    return cuts.blocks(process, callee) || cuts.blocks(callee, process);
   }
 
   private open(caller: Endpoint): void {

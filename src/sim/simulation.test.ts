@@ -17,7 +17,7 @@ function echoWorld({ costNs = 0, seed = 1 } = {}) {
   }));
   const dial = () => {
     const heard = { data: '', events: [], lastNs: 0 };
-    const socket = client.connect<string>('server', 7, 'test', {
+    const socket = client.connect<string>('b', 7, 'test', {
       onOpen: () => heard.events.push('open'),
       onDrain: () => heard.events.push('drain'),
       onClose: (reason) => heard.events.push(reason),

@@ -77,7 +77,6 @@ export class Simulation {
 
   /** A new process that runs nothing yet: start its program with `enter`. */
   spawn(machine: Machine, name: string): Process {
-    this.network.addresses.alias(name, machine);
     return new Process(this, machine, name, this.nextPid++);
   }
 

@@ -1,6 +1,8 @@
+import { isOnSide, type Side } from '../../sim/cuts.ts';
 import type { Run } from '../run.ts';
 import { Track } from './track.ts';
 
+/** A cut, with the members that are on each side of it at one time. */
 export interface CutState {
   from: string[];
   to: string[];
@@ -9,17 +11,25 @@ export interface CutState {
 
 const CHANGES_KEPT = 2000;
 
-/** The network's cuts through time. */
-export function recordCuts(run: Run): Track<{ atMs: number; cuts: CutState[] }> {
+/** The network's cuts through time. A member that comes or goes on a machine behind a cut changes them too. */
+export function recordCuts({ world, acted }: Run): Track<{ atMs: number; cuts: CutState[] }> {
   const track = new Track<{ atMs: number; cuts: CutState[] }>(CHANGES_KEPT);
-  run.acted.on((step) => {
-    if (!('cut' in step || 'heal' in step)) return;
-    const cuts = run.world.simulation.network.cuts.all.map((cut) => ({
-      ...cut,
-      from: [...cut.from],
-      to: [...cut.to],
-    }));
-    track.add({ atMs: step.at, cuts });
+  const { cuts } = world.simulation.network;
+  let recorded = { all: cuts.all, members: world.members };
+  acted.on(({ at }) => {
+    if (cuts.all.length === 0 && recorded.all.length === 0) return;
+    const { members } = world;
+    const hasSameMembers =
+      members.length === recorded.members.length &&
+      members.every((each, index) => each === recorded.members[index]);
+    if (cuts.all === recorded.all && hasSameMembers) return;
+    recorded = { all: cuts.all, members };
+    const namesOn = (side: Side): string[] =>
+      members.filter((member) => isOnSide(side, member)).map(({ name }) => name);
+    track.add({
+      atMs: at,
+      cuts: cuts.all.map(({ from, to, isOneWay }) => ({ from: namesOn(from), to: namesOn(to), isOneWay })),
+    });
   });
   return track;
 }

@@ -1,4 +1,4 @@
-import type { Endpoint } from '../../sim/endpoint.ts';
+import { Callee, type Endpoint } from '../../sim/endpoint.ts';
 import type { Payload } from '../../sim/host.ts';
 import type { Process } from '../../sim/process.ts';
 import type { Segment } from '../../sim/segment.ts';
@@ -31,11 +31,11 @@ export interface RecordedMessage extends MessageMark {
 
 const PAYLOAD_BYTES = 8192;
 const KEPT = 30_000;
-/** Of one sender's requests, or one link's replication stream, one in this long is recorded. */
+/** Requests and replication streams are sampled: each sender has one message recorded in this much time. */
 const TRAFFIC_GAP_NS = 40 * MILLISECOND;
 /** A large cluster sends more than anyone could look at. */
 const MOST_PER_SAMPLE = { routine: 300, notable: 1000 };
-/** Further back than this, nothing is looked for as still under way. */
+/** The search for messages that are still under way goes no further back than this. */
 const LONGEST_FLIGHT_MS = 10_000;
 
 /** What crossed the network: all of the protocols' own messages, and a sample of the traffic. */
@@ -74,10 +74,10 @@ export class Messages {
 
   private onSent(segment: Segment): void {
     const { from } = segment;
-    const isFromListener = from.process.machine.lastListenerNames.has(from.localPort);
+    const isFromListener = from instanceof Callee;
     if (from.purpose === 'client') {
       if (isFromListener ? !this.awaitedReplies.delete(from) : !this.isSampled(from.process, segment)) return;
-      if (!isFromListener) this.awaitedReplies.add(from.peer as Endpoint);
+      if (!isFromListener) this.awaitedReplies.add(from.otherEnd);
     }
     const { kind, isReply } = classify(from.purpose, segment.payload, isFromListener);
     if ((kind === 'stream' || kind === 'snapshot') && !this.isSampled(from, segment)) return;
@@ -105,17 +105,17 @@ export class Messages {
     kind: MessageKind,
     isReply: boolean,
   ): RecordedMessage {
-    const { name, machine } = (from.peer as Endpoint).process;
+    const receiver = from.otherEnd.process;
     return {
       id: this.nextId++,
       from: from.process.name,
-      to: name,
+      to: receiver.name,
       atMs: nsToMs(Math.max(sentNs, this.simulation.scheduler.nowNs)),
       arrivalMs: nsToMs(arrivalNs),
       kind,
       weight: MESSAGE_WEIGHTS[kind],
       isReply,
-      isBlocked: !machine.isOn || this.simulation.network.cuts.blocks(from.process.name, name),
+      isBlocked: !receiver.machine.isOn || this.simulation.network.cuts.blocks(from.process, receiver),
       sizeBytes,
       payload:
         typeof payload === 'string' && payload.length > PAYLOAD_BYTES

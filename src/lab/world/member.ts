@@ -23,7 +23,7 @@ export abstract class Member implements Task {
     readonly name: string,
     public machine: Machine,
   ) {
-    simulation.network.addresses.alias(name, machine);
+    simulation.network.addresses.pointName(name, machine.ip);
     machine.disk.mount(name, this.volume);
   }
 

@@ -4,6 +4,7 @@ import { MILLISECOND, nsToMs, SECOND } from '../../sim/time.ts';
 import { joinWords } from '../../redis/protocol/quoting.ts';
 import { createAsPlanned } from '../../clients/cli/cluster/create.ts';
 import { fillingNs } from '../app/tier.ts';
+import { rosterOf } from '../scenario/roster.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import { startingSlotsOf } from '../scenario/shards.ts';
 import { dataFileOf, nodesConfs, type PlacedNode, sentinelMemory } from './config-files.ts';
@@ -35,7 +36,9 @@ function settlingNs({ start, topology, network }: Scenario): number {
     ...delays.map((delay) => Number(delay ?? 0)),
   );
   // A chain syncs link by link, and a handshake takes about a dozen one-way trips.
-  const links = 1 + nodes.filter((node) => node.replicaOf?.startsWith('r')).length;
+  const roster = rosterOf(topology);
+  const replicas = new Set(roster.filter(({ role }) => role === 'replica').map(({ name }) => name));
+  const links = 1 + roster.filter(({ replicaOf }) => replicaOf && replicas.has(replicaOf)).length;
   const handshakeNs = Math.round(12 * (network?.latency ?? 0)) * MILLISECOND;
   return SECOND + links * ((syncSeconds + 3) * SECOND + handshakeNs);
 }

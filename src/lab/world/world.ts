@@ -1,4 +1,5 @@
 import { LOOPBACK } from '../../sim/addresses.ts';
+import { assert } from '../../sim/assert.ts';
 import type { LabLimitEvent } from '../../sim/host.ts';
 import type { Machine } from '../../sim/machine.ts';
 import type { Process } from '../../sim/process.ts';
@@ -34,7 +35,7 @@ export interface WorldOptions {
 
 const DATA_PORT = 6379;
 const SENTINEL_PORT = 26379;
-/** No scenario can spell this name, so no cut can name it. */
+/** No scenario can spell this name, so no cut can reach its machine. */
 export const OPERATOR = '(you)';
 
 /** The machines and programs of one run. */
@@ -57,6 +58,7 @@ export class World {
   readonly requestDone = new Signal<Member, Request>();
   /** One of the calls that a program makes for its own ends has ended. */
   readonly callDone = new Signal<Member, Request>();
+  private readonly nodesByMachine = new Map<Machine, readonly RedisNode[]>();
   private nextLoopbackPort: number | undefined;
   private addressCount = 0;
 
@@ -99,7 +101,7 @@ export class World {
     return this.nodes.get(name) ?? this.loads.get(name) ?? this.programs.get(name);
   }
 
-  /** By its own name, or that of a program on it. */
+  /** The machine that the member of that name is on or, if there is no such member, the machine of that name. */
   machineOf(name: string): Machine {
     return this.member(name)?.machine ?? this.machineNamed(name);
   }
@@ -108,10 +110,17 @@ export class World {
     return this.members.filter((member) => member.machine === machine);
   }
 
+  /** The node that is at that address now, whether or not it runs. */
   nodeAt({ host, port }: Address): RedisNode | undefined {
-    const ip = this.simulation.network.addresses.resolve(host);
-    for (const node of this.nodes.values()) if (node.port === port && node.machine.ip === ip) return node;
-    return undefined;
+    const { addresses } = this.simulation.network;
+    const ip = addresses.resolve(host);
+    const machine = ip === undefined ? undefined : addresses.machineAt(ip, port);
+    return machine && this.nodesOn(machine).find((node) => node.port === port);
+  }
+
+  /** Whether no cut blocks that direction. It does not ask whether either of them is running. */
+  canReach(from: Member, to: Member): boolean {
+    return !this.simulation.network.cuts.blocks(from, to);
   }
 
   /** Lets others reach that port of the machine, even when all machines share the loopback address. */
@@ -137,6 +146,10 @@ export class World {
     this.simulation.scheduler.cancel(member);
     member.volume.files.clear();
     member.machine.disk.unmount(member.name);
+    this.nodesByMachine.set(
+      member.machine,
+      this.nodesOn(member.machine).filter((node) => node !== member),
+    );
     this.nodes.delete(member.name);
     this.loads.delete(member.name);
     this.programs.delete(member.name);
@@ -144,26 +157,28 @@ export class World {
 
   /** What `cpu` the scenario gave that machine. */
   plannedCpuOf(machine: Machine): number {
-    const plans = [...this.nodes.values()]
-      .filter((node) => node.machine === machine)
-      .map((node) => node.plan);
+    const plans = this.nodesOn(machine).map((node) => node.plan);
     const shared = plans.some(({ role }) => role !== 'sentinel') ? this.scenario.topology.cpu : undefined;
     return plans.findLast((plan) => plan.cpu !== undefined)?.cpu ?? shared ?? 1;
   }
 
+  private nodesOn(machine: Machine): readonly RedisNode[] {
+    return this.nodesByMachine.get(machine) ?? [];
+  }
+
   private place(plan: RosterEntry): RedisNode {
+    assert(!this.member(plan.name), `only one member is called ${plan.name}`);
     const machine = this.machineNamed(plan.host);
     const node = new RedisNode(this, plan, machine, this.claimPort(machine, plan));
     this.nodes.set(plan.name, node);
+    this.nodesByMachine.set(machine, [...this.nodesOn(machine), node]);
     machine.cpu = this.plannedCpuOf(machine);
     return node;
   }
 
   private claimPort(machine: Machine, { role }: RosterEntry): number {
     if (this.nextLoopbackPort === undefined) {
-      const taken = [...this.nodes.values()]
-        .filter((node) => node.machine === machine)
-        .map((node) => node.port);
+      const taken = this.nodesOn(machine).map((node) => node.port);
       let port = role === 'sentinel' ? SENTINEL_PORT : DATA_PORT;
       while (taken.includes(port)) port++;
       return port;
