@@ -16,16 +16,16 @@ export function* sendCommands(shell: Shell): Program {
   const { options, terminal } = shell;
   const repeats = options.number('-r') ?? 1;
   const link = yield* shell.connect(shell.address, repeats === 1 ? 'operator' : 'client');
-  const session = new Session(shell, link);
-  if (options.words.length === 0) return yield* session.readAndSend();
+  const sender = new CommandSender(shell, link);
+  if (options.words.length === 0) return yield* sender.readAndSend();
   const args = options.has('-x') ? [...options.words, terminal.input ?? ''] : options.words;
   for (let left = repeats; left !== 0; left--) {
-    yield* session.send(args);
+    yield* sender.send(args);
     if (options.has('-i')) yield* shell.sleep(1000 * Number(options.number('-i')));
   }
 }
 
-class Session {
+class CommandSender {
   constructor(
     private readonly shell: Shell,
     private link: Link,
@@ -56,7 +56,9 @@ class Session {
     const { isSubscribed, isMonitoring } = this.link.state;
     if (isSubscribed && !shell.options.has('--raw')) shell.print(READING_MESSAGES);
     this.show(reply, args);
-    if (isSubscribed || isMonitoring) for (;;) this.show(yield* this.link.read(), args);
+    if (!isSubscribed && !isMonitoring) return;
+    shell.terminal.noteListening();
+    for (;;) this.show(yield* this.link.read(), args);
   }
 
   private *followed(args: readonly Bytes[]): Program<Reply> {

@@ -17,6 +17,10 @@ export interface Terminal {
   ask(prompt: string, onLine: (line: Bytes) => void): void;
   /** Fills in what an address leaves out. A node's name is an address. */
   locate(host: string | undefined, port: number | undefined): Address;
+  /** The program could not connect to that address. */
+  noteUnreachable(address: Address): void;
+  /** From now on the program only prints what the server sends, as after SUBSCRIBE or MONITOR. */
+  noteListening(): void;
 }
 
 /** Printing is work too, and gives a program that only prints a pace. */
@@ -67,6 +71,7 @@ export class Shell {
     const problem = yield* link.opened();
     if (problem) {
       this.print(problem, 'error');
+      this.terminal.noteUnreachable(address);
       return undefined;
     }
     const password = this.options.text('-a');

@@ -46,8 +46,12 @@ const BUS_KINDS: Record<string, MessageKind> = {
 };
 const MONITOR_LINE = /^\+\d+\.\d{6} \[/;
 const BUS_REPLIES = ['pong', 'auth-ack'];
-/** Enough to see every command of a sentinel's longest write. */
+/** Enough to tell a message's kind. Sentinels send little, so their packets are searched whole. */
 const PEEK_BYTES = 400;
+/** The question ends with the run id of a candidate, or with `*` when it asks for no vote. */
+const VOTE_REQUEST = /is-master-down-by-addr\r\n(?:\$\d+\r\n.*\r\n){3}\$40\r\n/;
+const VOTE = /\*3\r\n:[01]\r\n\$40\r\n/;
+const OPINION = /\*3\r\n:([01])\r\n\$1\r\n\*/;
 
 /** What a message is, read from the wire and nothing else. `isReply`: it comes from the side that listens. */
 export function classify(
@@ -55,15 +59,16 @@ export function classify(
   payload: Payload,
   isReply: boolean,
 ): { kind: MessageKind; isReply: boolean } {
-  if (typeof payload === 'string')
-    return { kind: kindOfBytes(purpose, payload.slice(0, PEEK_BYTES), isReply), isReply };
+  if (typeof payload === 'string') return { kind: kindOfBytes(purpose, payload, isReply), isReply };
   const type = isBusMessage(payload) ? payload.type : '';
   return { kind: BUS_KINDS[type] ?? 'other', isReply: BUS_REPLIES.includes(type) };
 }
 
-function kindOfBytes(purpose: string, head: Bytes, isReply: boolean): MessageKind {
+/** A packet may hold several commands or replies, and is named for the one that matters most. */
+function kindOfBytes(purpose: string, packet: Bytes, isReply: boolean): MessageKind {
   if (purpose.startsWith('sentinel'))
-    return isReply ? kindOfSentinelReply(head) : kindOfSentinelRequest(head);
+    return isReply ? kindOfSentinelReply(packet) : kindOfSentinelRequest(packet);
+  const head = packet.slice(0, PEEK_BYTES);
   if (purpose === 'replication') return kindOfReplication(head, isReply);
   if (purpose === 'discovery') return 'lookup';
   if (isReply && head.startsWith('-MOVED')) return 'moved';
@@ -72,18 +77,20 @@ function kindOfBytes(purpose: string, head: Bytes, isReply: boolean): MessageKin
   return purpose === 'operator' && !MONITOR_LINE.test(head) ? 'command' : 'request';
 }
 
-function kindOfSentinelRequest(head: Bytes): MessageKind {
-  if (head.includes('is-master-down-by-addr')) return head.includes('$1\r\n*\r\n') ? 'isDown' : 'askVote';
-  if (head.includes('SLAVEOF')) return head.includes('\r\nONE\r\n') ? 'promote' : 'repoint';
-  if (head.includes('PUBLISH')) return 'hello';
-  return head.includes('INFO') ? 'info' : head.includes('PING') ? 'ping' : 'other';
+function kindOfSentinelRequest(packet: Bytes): MessageKind {
+  if (packet.includes('is-master-down-by-addr')) return VOTE_REQUEST.test(packet) ? 'askVote' : 'isDown';
+  if (packet.includes('SLAVEOF')) return packet.includes('\r\nONE\r\n') ? 'promote' : 'repoint';
+  if (packet.includes('PUBLISH')) return 'hello';
+  return packet.includes('INFO') ? 'info' : packet.includes('PING') ? 'ping' : 'other';
 }
 
-function kindOfSentinelReply(head: Bytes): MessageKind {
-  const [, isDown, leader] = /\*3\r\n:([01])\r\n\$\d+\r\n(.)/.exec(head) ?? [];
-  if (leader) return leader !== '*' ? 'vote' : isDown === '1' ? 'saysDown' : 'saysUp';
-  if (head.includes('# Server')) return 'info';
-  return head.includes('+PONG') ? 'ping' : head.includes('hello') || head.startsWith(':') ? 'hello' : 'other';
+function kindOfSentinelReply(packet: Bytes): MessageKind {
+  if (VOTE.test(packet)) return 'vote';
+  const [, isDown] = OPINION.exec(packet) ?? [];
+  if (isDown) return isDown === '1' ? 'saysDown' : 'saysUp';
+  if (packet.includes('# Server')) return 'info';
+  if (packet.includes('+PONG')) return 'ping';
+  return packet.includes('hello') || packet.startsWith(':') ? 'hello' : 'other';
 }
 
 function kindOfReplication(head: Bytes, isFromMaster: boolean): MessageKind {

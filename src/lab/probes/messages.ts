@@ -5,7 +5,7 @@ import { ReplyParser } from '../../redis/protocol/reply-parser.ts';
 import { isArray, type Reply } from '../../redis/protocol/reply.ts';
 import { formatReply } from '../../clients/cli/format-reply.ts';
 import type { LabEvent } from '../history/events.ts';
-import type { MessageWeight } from '../history/message-kinds.ts';
+import type { MessageKind, MessageWeight } from '../history/message-kinds.ts';
 import { markOf, type MessageMark, type RecordedMessage } from '../history/messages.ts';
 import type { Names } from '../history/names.ts';
 import type { ProbeContext } from './probe.ts';
@@ -68,11 +68,17 @@ function contentsOf(
       : formatReply(item, kind === 'info' ? 'info' : '')
     ).split('\n'),
   );
-  const isQuestion = kind === 'isDown' || kind === 'askVote';
-  const isAnswer = kind === 'saysDown' || kind === 'saysUp' || kind === 'vote';
-  const labels = isQuestion ? QUESTION_FIELDS : isAnswer ? ANSWER_FIELDS : [];
-  const values = ((items.findLast(isArray) ?? []) as (Bytes | number)[]).slice(-labels.length);
-  return { fields: labels.map((label, index) => [label, toText(String(values[index]))]), lines };
+  return { fields: items.flatMap((item) => fieldsOf(item, kind)), lines };
+}
+
+/** Of one command or reply in a packet. Only a sentinel's question about a master, and its answer, have named fields. */
+function fieldsOf(item: Reply, kind: MessageKind): MessageDetails['fields'] {
+  if (!isArray(item)) return [];
+  const named = (labels: string[], values: readonly Reply[]): MessageDetails['fields'] =>
+    labels.map((label, index) => [label, toText(String(values[index] as Bytes | number))]);
+  if (kind === 'isDown' || kind === 'askVote')
+    return item[1] === 'is-master-down-by-addr' ? named(QUESTION_FIELDS, item.slice(2)) : [];
+  return kind === 'saysDown' || kind === 'saysUp' || kind === 'vote' ? named(ANSWER_FIELDS, item) : [];
 }
 
 function parsed(bytes: Bytes): Reply[] {

@@ -20,6 +20,7 @@ const DEFAULT_CLIENT = 'cli';
 /** What a shell reports after Ctrl-C. */
 const INTERRUPTED = 130;
 const DEFAULT_PORT = 6379;
+const KEPT_ERRORS = 3;
 const CUT_SHORT = '\n… (the rest is not kept)\n';
 
 /** One run of redis-cli. */
@@ -32,6 +33,10 @@ export interface CliJob {
   output: string;
   /** Undefined while it runs. */
   status: number | undefined;
+  /** The last few errors that it printed, which say why it failed if it did. */
+  errors: string[];
+  /** It has subscribed or is monitoring, and runs until it is interrupted. */
+  isListening: boolean;
   /** It waits for its client's next line. */
   question: { prompt: string; onLine: (line: Bytes) => void } | undefined;
 }
@@ -41,6 +46,8 @@ export class CliJobs {
   readonly started = new Signal<CliJob>();
   readonly wrote = new Signal<CliJob, string, Tone>();
   readonly asked = new Signal<CliJob>();
+  readonly beganListening = new Signal<CliJob>();
+  readonly couldNotReach = new Signal<CliJob, Address>();
   readonly ended = new Signal<CliJob>();
   private readonly running = new Map<Process, CliJob>();
 
@@ -66,6 +73,8 @@ export class CliJobs {
       startedNs: process.nowNs(),
       output: '',
       status: undefined,
+      errors: [],
+      isListening: false,
       question: undefined,
     };
     const piped = input ?? (client === undefined ? '' : undefined);
@@ -106,7 +115,13 @@ export class CliJobs {
       write: (text, tone) => {
         const room = KEPT.cliCharacters - job.output.length;
         if (room >= 0) job.output += text.length > room ? text.slice(0, room) + CUT_SHORT : text;
+        if (tone === 'error') job.errors = [...job.errors, text.trim()].slice(-KEPT_ERRORS);
         this.wrote.emit(job, text, tone);
+      },
+      noteUnreachable: (address) => this.couldNotReach.emit(job, address),
+      noteListening: () => {
+        job.isListening = true;
+        this.beganListening.emit(job);
       },
       ask: (prompt, onLine) => {
         job.question = { prompt, onLine };

@@ -21,7 +21,7 @@ export interface Exchange {
   reply: Reply | undefined;
 }
 
-interface Line {
+interface NodeConnection {
   readonly client: string | undefined;
   readonly connection: Connection;
   /** After a restart it dials afresh, without waiting to hear the old connection close. */
@@ -29,6 +29,8 @@ interface Line {
   last: Exchange;
   /** It has sent something that may never give the connection back. */
   isTaken: boolean;
+  /** No more is sent on it, and it closes after its last reply. */
+  isAbandoned: boolean;
   problem: string;
   readonly state: ConnectionState;
 }
@@ -52,7 +54,7 @@ export class Operator {
   /** A message or a MONITOR line, with the last command sent on its connection. */
   readonly pushed = new Signal<Exchange, Reply>();
   readonly redirected = new Signal<Exchange, Redirect>();
-  private readonly current = new Map<string, Line>();
+  private readonly current = new Map<string, NodeConnection>();
 
   constructor(
     readonly host: Process,
@@ -92,10 +94,14 @@ export class Operator {
       const redirect = action.follow && redirectCount < MOST_REDIRECTS && redirectOf(reply, node.address);
       const target = redirect && this.nodeAt(redirect.address);
       if (redirect && target) {
+        // redis-cli follows a redirect on a new connection, so no transaction outlives one.
+        for (const each of [line, this.usable(action.client, target)])
+          if (each && (each.state.isInTransaction || each.isAbandoned)) this.abandon(each, exchange);
         this.redirected.emit(exchange, redirect);
         return this.send(exchange, target, redirect.code === 'ASK', redirectCount + 1);
       }
       exchange.reply = reply;
+      if (line.isAbandoned && line.last === exchange) line.connection.close();
       this.answered.emit(exchange);
     };
     if (isAsking) line.connection.send(['ASKING'], () => {});
@@ -104,21 +110,27 @@ export class Operator {
     else line.connection.send(args, onReply);
   }
 
-  private drop(line: Line, problem: string): void {
+  private abandon(line: NodeConnection, redirected: Exchange): void {
+    line.isAbandoned = true;
+    if (line.last === redirected || line.last.reply !== undefined) line.connection.close();
+  }
+
+  private drop(line: NodeConnection, problem: string): void {
     line.problem = problem;
     line.connection.onClose('closed');
   }
 
-  private lineFor(exchange: Exchange, node: RedisNode): Line {
+  private lineFor(exchange: Exchange, node: RedisNode): NodeConnection {
     const { client } = exchange.action;
     const kept = this.usable(client, node);
     if (kept) return kept;
     const { host, port } = node.address;
-    const line: Line = {
+    const line: NodeConnection = {
       client,
       peer: node.process,
       last: exchange,
       isTaken: false,
+      isAbandoned: false,
       problem: '',
       state: new ConnectionState(),
       connection: new Connection(this.host, host, port, 'operator', {
@@ -136,15 +148,14 @@ export class Operator {
     return line;
   }
 
-  private usable(client: string | undefined, node: RedisNode): Line | undefined {
+  private usable(client: string | undefined, node: RedisNode): NodeConnection | undefined {
     const kept = this.current.get(`${client ?? ''}/${node.name}`);
-    return kept && kept.peer === node.process && !kept.connection.isClosed && !this.isInTheWay(kept)
-      ? kept
-      : undefined;
+    const isOpen = kept && kept.peer === node.process && !kept.connection.isClosed && !kept.isAbandoned;
+    return isOpen && !this.isInTheWay(kept) ? kept : undefined;
   }
 
   /** Steps with no client name share a connection, but never wait behind one that is stuck. */
-  private isInTheWay({ client, last, isTaken }: Line): boolean {
+  private isInTheWay({ client, last, isTaken }: NodeConnection): boolean {
     if (client !== undefined) return false;
     return (
       isTaken || mayHoldConnection(last.action.run, last.reply === undefined, last.sentNs < this.host.nowNs())

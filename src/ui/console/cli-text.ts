@@ -8,7 +8,10 @@ const en = {
   remove: (node: string) => `Every node is told to forget ${node}, and ${node} to forget them.`,
   reshard: (slots: number, to: string) =>
     `redis-cli is asked to move ${countOf(slots, 'slot')} to ${to}, while clients carry on.`,
-  rebalance: 'Slots move until each master has its share.',
+  rebalance: 'redis-cli is asked to move slots until each master has its share.',
+  drain: (node: string) => `redis-cli is asked to move every slot off ${node}.`,
+  configure: (node: string, directive: string) => `${node} is asked to change ${directive}.`,
+  rewrite: (node: string) => `${node} is asked to write its settings to its config file.`,
   fix: 'redis-cli looks for slots that were left half moved, and finishes the job.',
   create: 'redis-cli shares out the slots and introduces the nodes to each other.',
   failover: (node: string) => `${node} asks its master to pause writes, catches up, and takes its place.`,
@@ -22,7 +25,10 @@ export const CLI_TEXT = defineText<typeof en>({
     addReplica: (node) => `${node} 被引入集群，随后将跟随一个主节点。`,
     remove: (node) => `所有节点被告知忘记 ${node}，${node} 也忘记它们。`,
     reshard: (slots, to) => `请 redis-cli 把 ${formatCount(slots)} 个槽迁往 ${to}，客户端照常读写。`,
-    rebalance: '槽开始迁移，直到每个主节点各得其份。',
+    rebalance: '请 redis-cli 迁移槽，直到每个主节点各得其份。',
+    drain: (node) => `请 redis-cli 迁走 ${node} 的所有槽。`,
+    configure: (node, directive) => `请 ${node} 修改 ${directive}。`,
+    rewrite: (node) => `请 ${node} 把当前设置写入配置文件。`,
     fix: 'redis-cli 查找迁移到一半的槽，并把它们收尾。',
     create: 'redis-cli 分配槽，并让各节点互相认识。',
     failover: (node) => `${node} 请主节点暂停写入，追平数据后接替它。`,
@@ -40,6 +46,11 @@ export function cliSentence(line: string, text: typeof en): string {
     return (words.includes('--cluster-slave') ? text.addReplica : text.addMaster)(after(command) ?? '');
   if (command === 'del-node') return text.remove(after(command, 2) ?? '');
   if (command === 'reshard' && slots && to) return text.reshard(Number(slots), to);
+  const [, drained] = /--cluster-weight (\S+)=0(?: --|$)/.exec(line) ?? [];
+  if (command === 'rebalance' && drained) return text.drain(drained);
+  const [, directive] = /\s(?:config set|sentinel set \S+) (\S+)/i.exec(line) ?? [];
+  if (host && directive) return text.configure(host, directive);
+  if (host && /\sconfig rewrite$/i.test(line)) return text.rewrite(host);
   if (command === 'rebalance' || command === 'fix' || command === 'create') return text[command];
   return host && /cluster failover$/i.test(line) ? text.failover(host) : text.other;
 }

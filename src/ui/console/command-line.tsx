@@ -1,17 +1,11 @@
-import {
-  type ClipboardEvent,
-  type KeyboardEvent,
-  type ReactElement,
-  type RefObject,
-  useRef,
-  useState,
-} from 'react';
+import { type ClipboardEvent, type KeyboardEvent, type ReactElement, type RefObject, useRef } from 'react';
 import type { CommandHelp } from '../../lab/probes/console/commands.ts';
+import { useKept } from '../storage/use-kept.ts';
 import { useText } from '../text/text.ts';
 import { commandOf, completionsOf, hintFor } from './hints.ts';
 import { commandsIn } from './paste.ts';
 import { CONSOLE_TEXT } from './text.ts';
-import { LONGEST_EDITABLE, useTypist } from './typist.ts';
+import { KEPT_AS, LONGEST_EDITABLE, useTypist } from './typist.ts';
 
 interface CommandLineProps {
   prompt: string;
@@ -19,7 +13,7 @@ interface CommandLineProps {
   inputRef: RefObject<HTMLTextAreaElement | null>;
 }
 
-/** Where Tab or the arrows have got to, among what they offer. */
+/** The lines that Tab or the arrow keys step through, and which of them is shown. */
 interface Walk {
   through: 'completions' | 'history';
   lines: string[];
@@ -30,7 +24,7 @@ interface Walk {
 export function CommandLine({ prompt, commands, inputRef }: CommandLineProps): ReactElement {
   const text = useText(CONSOLE_TEXT);
   const typist = useTypist();
-  const [line, setLine] = useState('');
+  const [line, setLine] = useKept(KEPT_AS.draft, '');
   const walk = useRef<Walk>(undefined);
   const type = (next: string): void => {
     walk.current = undefined;
@@ -43,7 +37,7 @@ export function CommandLine({ prompt, commands, inputRef }: CommandLineProps): R
   /** The typed line comes last among the choices. False when there is nowhere to go. */
   const step = (through: Walk['through'], choices: string[], by: number): boolean => {
     const current =
-      walk.current?.through === through
+      walk.current?.through === through && walk.current.lines[walk.current.index] === line
         ? walk.current
         : { through, lines: [...choices, line], index: choices.length };
     const { length } = current.lines;
@@ -59,7 +53,7 @@ export function CommandLine({ prompt, commands, inputRef }: CommandLineProps): R
     shiftKey,
     currentTarget: field,
   }: KeyboardEvent<HTMLTextAreaElement>): boolean => {
-    const { history } = typist.store.getState();
+    const { history } = typist;
     if (key === 'Tab') return !shiftKey && step('completions', completionsOf(line, commands), 1);
     if (key === 'ArrowUp' || key === 'ArrowDown') return step('history', history, key === 'ArrowUp' ? -1 : 1);
     if (key === 'Enter' && !shiftKey) submit(line);

@@ -1,14 +1,16 @@
 import { type ReactElement, useLayoutEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
+import { useShallow } from 'zustand/shallow';
 import type { CommandHelp } from '../../lab/probes/console/commands.ts';
 import type { ConsoleScreen, ConsoleStatus } from '../../lab/probes/console/screen.ts';
 import { NodePicker, usePicked } from '../common/node-picker.tsx';
 import { useController, useFrame, useProbe } from '../state/hooks.ts';
 import { isNode } from '../state/members.ts';
+import { useKept } from '../storage/use-kept.ts';
 import { useText } from '../text/text.ts';
 import { CommandLine } from './command-line.tsx';
 import { CONSOLE_TEXT } from './text.ts';
-import { type TypistState, useTypist } from './typist.ts';
+import { KEPT_AS, type TypistState, useTypist } from './typist.ts';
 import './console.css';
 
 /** A longer question gets a line of its own. */
@@ -30,11 +32,32 @@ function rowsOf(screen: ConsoleScreen | undefined, { notes, clearedId }: TypistS
     ...notes.map((note, index) => ({ ...note, key: `note${index}`, order: note.afterId + 0.5 })),
   ]
     .sort((a, b) => a.order - b.order)
-    .map(({ key, kind, text }) => (
-      <pre key={key} data-kind={kind}>
-        {text}
-      </pre>
-    ));
+    .map(({ key, kind, text }) =>
+      kind === 'unknownAddress' ? (
+        <AddressHint key={key} address={text.trim()} />
+      ) : (
+        <pre key={key} data-kind={kind}>
+          {text}
+        </pre>
+      ),
+    );
+}
+
+const MOST_NAMED = 6;
+
+function AddressHint({ address }: { address: string }): ReactElement {
+  const text = useText(CONSOLE_TEXT);
+  const nodes = useFrame(
+    useShallow(({ members }) =>
+      members
+        .filter(isNode)
+        .slice(0, MOST_NAMED + 1)
+        .map(({ name }) => name),
+    ),
+  );
+  const example = useFrame(({ members }) => members.find(isNode)?.address ?? '');
+  const names = nodes.map((name, index) => (index < MOST_NAMED ? name : '…'));
+  return <p className="console-hint">{text.unknownAddress(address, names, example)}</p>;
 }
 
 /** redis-cli, connected to the selected node. */
@@ -42,6 +65,7 @@ export function Console(): ReactElement {
   const text = useText(CONSOLE_TEXT);
   const typist = useTypist();
   const local = useStore(typist.store);
+  const [isFollowing, setFollowing] = useKept(KEPT_AS.follows, true);
   const isCluster = useFrame((frame) => frame.scenario.topology.mode === 'cluster');
   const { name: node, address, role } = usePicked(isNode) ?? { name: '', address: '' };
   const screen = useProbe('console', {});
@@ -56,7 +80,7 @@ export function Console(): ReactElement {
   // Typing brings the end back into view, as in a terminal.
   useLayoutEffect(() => {
     outputRef.current?.scrollTo({ top: 0 });
-  }, [local.history]);
+  }, [local.submitCount]);
   const isOwnLine = prompt.length > LONGEST_PROMPT;
   return (
     <div className="console">
@@ -88,8 +112,8 @@ export function Console(): ReactElement {
           <label>
             <input
               type="checkbox"
-              checked={local.isFollowing}
-              onChange={({ target: { checked } }) => typist.store.setState({ isFollowing: checked })}
+              checked={isFollowing}
+              onChange={({ target: { checked } }) => setFollowing(checked)}
             />
             {text.follow}
           </label>

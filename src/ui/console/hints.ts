@@ -1,7 +1,6 @@
 import type { CommandHelp } from '../../lab/probes/console/commands.ts';
 import { formatHelp } from '../../shared/console.ts';
-
-const WORD = /"(?:[^"\\]|\\.)*"|'[^']*'|\S+/g;
+import { wordsOf } from './connect-line.ts';
 
 /** The names that the line could become, in the case that it is typed in. */
 export function completionsOf(line: string, commands: readonly CommandHelp[]): string[] {
@@ -23,7 +22,7 @@ export function commandOf(line: string, commands: readonly CommandHelp[]): Comma
 /** The grey text after the line: the rest of a name, or the arguments that have yet to be typed. */
 export function hintFor(line: string, commands: readonly CommandHelp[]): string {
   const command = commandOf(line, commands);
-  const words: string[] = line.match(WORD) ?? [];
+  const words = wordsOf(line);
   const args = words.slice(command?.name.split(' ').length);
   const [completion] =
     (args.length > 0 || !command) && !line.endsWith(' ') ? completionsOf(line, commands) : [];

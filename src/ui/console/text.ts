@@ -1,3 +1,4 @@
+import { countOf, formatCount, plural } from '../common/format.ts';
 import { defineText } from '../text/text.ts';
 
 export const CONSOLE_TEXT = defineText({
@@ -11,8 +12,13 @@ export const CONSOLE_TEXT = defineText({
     play: 'Let time run',
     waiting: 'Waiting for the reply…',
     running: 'redis-cli is running…',
-    listening: 'Listening. A redis-cli … line acts as a second client.',
-    queued: (count: number) => `${count} more to send.`,
+    listening: 'Listening. To act as a second client, type a line such as redis-cli PUBLISH news hello.',
+    queued: (count: number) => `${countOf(count, 'more line')} to send.`,
+    connected: (node: string) => `The console is redis-cli already. It now talks to ${node}.`,
+    unknownAddress: (address: string, names: string[], example: string) =>
+      `No node is at ${address}. Tutorials run every node on one machine, but here each has an address of its own, so use a node’s name (${names.join(', ')}). For example, redis-cli -h ${names[0]} reaches ${example}.`,
+    notSent: (count: number) =>
+      `The ${plural(count, 'next line was', `next ${formatCount(count)} lines were`)} meant for that node, and not sent. ↑ recalls ${plural(count, 'it', 'them')}.`,
     noHelp: (topic: string) => `There is no command or group named ${topic}.`,
     help: (groups: string) =>
       [
@@ -39,8 +45,12 @@ export const CONSOLE_TEXT = defineText({
     play: '让时间继续',
     waiting: '正在等待回复…',
     running: 'redis-cli 正在运行…',
-    listening: '正在监听。以 redis-cli 开头的行相当于另一个客户端。',
-    queued: (count) => `还有 ${count} 条待发送。`,
+    listening: '正在监听。要充当另一个客户端，请输入 redis-cli PUBLISH news hello 这样的命令。',
+    queued: (count) => `还有 ${formatCount(count)} 条待发送。`,
+    connected: (node) => `控制台本身就是 redis-cli，现在它连接的是 ${node}。`,
+    unknownAddress: (address, names, example) =>
+      `${address} 上没有节点。教程把所有节点放在一台机器上，而这里每个节点都有自己的地址，请改用节点名（${names.join('、')}）。例如 redis-cli -h ${names[0]} 会连到 ${example}。`,
+    notSent: (count) => `后面的 ${formatCount(count)} 行是给那个节点的，因此没有发送。按 ↑ 可以找回。`,
     noHelp: (topic) => `没有名为 ${topic} 的命令或分组。`,
     help: (groups) =>
       [

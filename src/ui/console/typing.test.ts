@@ -17,6 +17,16 @@ test.each([
     'INCR a   # it\'s counted\nSET b "x  # y"\nSORT ids GET # GET n',
     ['INCR a', 'SET b "x  # y"', 'SORT ids GET # GET n'],
   ],
+  ["SET a 5 # don't\nSET b 6 # it's next\nGET a // and read", ['SET a 5', 'SET b 6', 'GET a']],
+  ["SET a don't\nSET b won't\nGET a", ["SET a don't", "SET b won't", 'GET a']],
+  ['SET a "open\nSET b "shut"\nGET b', ['SET a "open', 'SET b "shut"', 'GET b']],
+  ['redis> SET a "open\n(error)\nredis> GET a"', ['SET a "open', 'GET a"']],
+  ['SET tag #中文\nSET mark #\nGET a  #注释', ['SET tag #中文', 'SET mark #', 'GET a']],
+  [
+    '$ redis-cli -h r1\n# look\nGET a\n$ redis-cli PING\nPONG',
+    ['redis-cli -h r1', 'GET a', 'redis-cli PING'],
+  ],
+  ['$ redis-cli\nWarning: x\n127.0.0.1:6379> GET a\n"1"', ['redis-cli', 'GET a']],
   ['RPUSH colours red  #fff', ['RPUSH colours red  #fff']],
   ['XREADGROUP GROUP g c STREAMS s >', ['XREADGROUP GROUP g c STREAMS s >']],
 ])('pasted %j', (text, commands) => expect(commandsIn(text)).toEqual(commands));

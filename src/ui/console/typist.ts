@@ -6,13 +6,16 @@ import type { Action } from '../../lab/scenario/action-schema.ts';
 import { CONSOLE_CLIENT, isCliLine } from '../../shared/console.ts';
 import type { LabController } from '../state/controller.ts';
 import { useController } from '../state/hooks.ts';
+import { type ConnectLine, nodeNamedBy, parseConnectLine } from './connect-line.ts';
 import { helpOn } from './hints.ts';
 import { hasOpenQuote } from './paste.ts';
 import type { ConsoleText } from './text.ts';
 
 /** A text field takes seconds to lay out megabytes, so a longer line is sent as it is pasted, and is not recalled. */
 export const LONGEST_EDITABLE = 20_000;
-const KEPT = { history: 500, notes: 100 };
+const MOST = { history: 500, notes: 100 };
+/** The names under which the console's state outlasts a reload. All labs share one history. */
+export const KEPT_AS = { draft: 'console.draft', history: 'console.history', follows: 'console.follows' };
 /** These are sent as `cli` actions, which the timeline marks and the narration tells. */
 const RESHAPES_CLUSTER = /^redis-cli\s.*--cluster\s+(create|add-node|del-node|reshard|rebalance|fix)\s/;
 
@@ -22,9 +25,9 @@ export interface Note extends Pick<ConsoleBlock, 'kind' | 'text'> {
 }
 
 export interface TypistState {
-  history: string[];
   queue: string[];
-  isFollowing: boolean;
+  /** How many times something has been entered. */
+  submitCount: number;
   /** Notes and clearing hold for this run alone. */
   runId: number | undefined;
   notes: Note[];
@@ -47,9 +50,8 @@ function isBusy({ activity }: ConsoleStatus): boolean {
 /** Feeds lines to the lab one at a time, each once the one before is answered. It outlives the console's pane. */
 class Typist {
   readonly store = createStore<TypistState>(() => ({
-    history: [],
     queue: [],
-    isFollowing: true,
+    submitCount: 0,
     runId: undefined,
     notes: [],
     clearedId: 0,
@@ -60,6 +62,10 @@ class Typist {
   private blockedAtMs: number | undefined;
 
   constructor(private readonly controller: LabController) {}
+
+  get history(): string[] {
+    return this.controller.kept.get<string[]>(KEPT_AS.history, 'page') ?? [];
+  }
 
   see(around: Surroundings): void {
     const { nowMs, status } = around.screen;
@@ -83,15 +89,14 @@ class Typist {
 
   /** With nothing queued, a line goes at once: that is how one looks round during a reshard. */
   submit(lines: readonly string[]): void {
-    const { history, queue } = this.store.getState();
+    const { history } = this;
+    const { queue, submitCount } = this.store.getState();
     const fresh = lines.filter(
       (line, index) => line.length <= LONGEST_EDITABLE && line !== (lines[index - 1] ?? history.at(-1)),
     );
     if (queue.length === 0) this.blockedAtMs = undefined;
-    this.store.setState({
-      history: [...history, ...fresh].slice(-KEPT.history),
-      queue: [...queue, ...lines],
-    });
+    this.controller.kept.set(KEPT_AS.history, [...history, ...fresh].slice(-MOST.history), 'page');
+    this.store.setState({ queue: [...queue, ...lines], submitCount: submitCount + 1 });
     void this.drain();
   }
 
@@ -120,12 +125,15 @@ class Typist {
     }
   }
 
-  private async enter(line: string, { commands, text, screen, node }: Surroundings): Promise<void> {
+  private async enter(line: string, around: Surroundings): Promise<void> {
+    const { commands, text, screen, node } = around;
     const help = /^(?:help|\?)(?:\s+(.+))?$/i.exec(line);
     const isAnswer = screen.status.question !== undefined;
     if (/^clear$/i.test(line)) return this.clear();
     if (hasOpenQuote(line)) return this.note(line, 'error', 'Invalid argument(s)');
     if (!isAnswer && /^exit$/i.test(line)) return this.send(this.actionFor('QUIT', node, false), node);
+    const connectLine = isAnswer ? undefined : parseConnectLine(line);
+    if (connectLine) return this.connect(line, connectLine, around);
     if (!help) return this.send(this.actionFor(line, node, isAnswer), node);
     const groups = [...new Set(commands.map(({ group }) => `@${group}`))].sort().join(' ');
     this.note(
@@ -135,6 +143,27 @@ class Typist {
     );
   }
 
+  /** The console is redis-cli already, so a line that would open its prompt points the console at that node. */
+  private connect(line: string, wanted: ConnectLine, around: Surroundings): void {
+    const { controller } = this;
+    const { text, screen } = around;
+    const { queue } = this.store.getState();
+    const node = nodeNamedBy(wanted, controller.store.getState().frame?.members ?? [], around.node);
+    if (node === undefined) {
+      this.store.setState({ queue: [] });
+      this.note(line, 'unknownAddress', [wanted.host ?? '127.0.0.1', wanted.port].filter(Boolean).join(':'));
+      if (queue.length > 0) this.addNotes({ kind: 'note', text: text.notSent(queue.length) });
+      return;
+    }
+    // A new redis-cli would have no database chosen, no transaction and no subscription.
+    const hasState = /[[(]/.test(screen.status.prompts[node] ?? '');
+    this.store.setState({ queue: [...(hasState ? ['RESET'] : []), ...wanted.greeting, ...queue] });
+    if (wanted.followsRedirects) controller.kept.set(KEPT_AS.follows, true);
+    this.note(line, 'note', text.connected(node));
+    this.around = { ...around, node };
+    controller.store.setState({ selected: node });
+  }
+
   private actionFor(line: string, node: string, isAnswer: boolean): Action {
     if (!isAnswer && RESHAPES_CLUSTER.test(line)) return { cli: line, node, client: CONSOLE_CLIENT };
     const isCluster = this.controller.store.getState().frame?.scenario.topology.mode === 'cluster';
@@ -142,7 +171,7 @@ class Typist {
       run: line,
       node,
       client: CONSOLE_CLIENT,
-      ...(isCluster && this.store.getState().isFollowing && { follow: true }),
+      ...(isCluster && (this.controller.kept.get<boolean>(KEPT_AS.follows) ?? true) && { follow: true }),
     };
   }
 
@@ -160,12 +189,13 @@ class Typist {
   }
 
   private note(line: string, kind: Note['kind'], text: string): void {
-    const afterId = this.lastId;
-    const added: Note[] = [
-      { afterId, kind: 'input', text: (this.around?.prompt ?? '') + line.slice(0, LONGEST_EDITABLE) },
-      { afterId, kind, text },
-    ];
-    this.store.setState(({ notes }) => ({ notes: [...notes, ...added].slice(-KEPT.notes) }));
+    const echo = (this.around?.prompt ?? '') + line.slice(0, LONGEST_EDITABLE);
+    this.addNotes({ kind: 'input', text: echo }, { kind, text });
+  }
+
+  private addNotes(...notes: Omit<Note, 'afterId'>[]): void {
+    const added = notes.map((note) => ({ ...note, afterId: this.lastId }));
+    this.store.setState((state) => ({ notes: [...state.notes, ...added].slice(-MOST.notes) }));
   }
 }
 

@@ -4,13 +4,23 @@ import { nsToMs } from '../../../sim/time.ts';
 import { type Reply, ReplyError } from '../../../redis/protocol/reply.ts';
 import { redirectNotice } from '../../../clients/cli/connection-state.ts';
 import { formatReply } from '../../../clients/cli/format-reply.ts';
+import { labelOf } from '../../../clients/library/request.ts';
 import { Track } from '../../history/track.ts';
 import type { Run } from '../../run.ts';
 import type { Step } from '../../scenario/action-schema.ts';
+import type { CliJob } from '../../world/cli-jobs.ts';
 import { type Exchange, INTERRUPTED } from '../../world/operator.ts';
 import type { RedisNode } from '../../world/redis-node.ts';
 import { type ConsoleBlock, Scrollback } from './scrollback.ts';
 import type { ProbeContext } from '../probe.ts';
+
+/** One run of redis-cli that the console or a button started. */
+export interface ConsoleProgram {
+  id: number;
+  isRunning: boolean;
+  /** What it said when it failed. */
+  refusal: string | undefined;
+}
 
 export interface ConsoleStatus {
   atMs: number;
@@ -22,6 +32,8 @@ export interface ConsoleStatus {
   activity: 'waiting' | 'running' | 'listening' | undefined;
   /** Where the last command ended up. */
   node: string | undefined;
+  /** The latest few, oldest first. */
+  programs: ConsoleProgram[];
 }
 
 export interface ConsoleScreen {
@@ -36,8 +48,13 @@ const IDLE: ConsoleStatus = {
   question: undefined,
   activity: undefined,
   node: undefined,
+  programs: [],
 };
 const KEPT_STATUSES = 20_000;
+const KEPT_PROGRAMS = 8;
+/** Commands that tell a server where another is. Tutorials run them all on one machine. */
+const NAMES_LOOPBACK =
+  /^\s*(?:replicaof|slaveof|migrate|cluster\s+meet|sentinel\s+monitor\s+\S+)\s+(127\.0\.0\.1|localhost)\s+(\d+)/i;
 
 /** What the console has printed, and what every redis-cli has. */
 export class ConsoleRecorder {
@@ -46,6 +63,7 @@ export class ConsoleRecorder {
   readonly changed = new Signal();
   private readonly unanswered = new Set<Exchange>();
   private readonly visited = new Set<string>();
+  private programs: { id: number; job: CliJob }[] = [];
   private last: Exchange | undefined;
 
   constructor(private readonly run: Run) {
@@ -56,13 +74,28 @@ export class ConsoleRecorder {
     operator.redirected.on(
       (exchange, redirect) => isOurs(exchange) && this.print('note', redirectNotice(redirect)),
     );
-    operator.answered.on(
-      (exchange) => this.unanswered.delete(exchange) && this.show(exchange, exchange.reply ?? null),
-    );
+    operator.answered.on((exchange) => {
+      if (!this.unanswered.delete(exchange)) return;
+      this.show(exchange, exchange.reply ?? null);
+      this.explainLoopback(exchange);
+    });
     operator.pushed.on((exchange, reply) => isOurs(exchange) && this.show(exchange, reply));
-    cli.started.on(({ line }) => this.print('input', `$ ${line}`));
+    cli.started.on((job) => {
+      this.print('input', `$ ${job.line}`);
+      if (job.client !== CONSOLE_CLIENT) return;
+      const id = (this.programs.at(-1)?.id ?? 0) + 1;
+      this.programs = [...this.programs, { id, job }].slice(-KEPT_PROGRAMS);
+    });
     cli.wrote.on((_, text, tone) => this.scrollback.add(nsToMs(run.nowNs), tone, text));
     cli.asked.on(() => this.noteStatus());
+    cli.beganListening.on(() => this.noteStatus());
+    cli.couldNotReach.on(({ line }, address) => {
+      const label = labelOf(address);
+      // An address that a node has passed on may be that of one since removed, and was not the user's mistake.
+      const wasTyped = line.includes(address.host) || line.includes(`${address.port}`);
+      if (wasTyped && ![...run.world.nodes.values()].some((node) => labelOf(node.address) === label))
+        this.print('unknownAddress', label);
+    });
     cli.ended.on(({ status }) => status === 1 && this.print('note', `(exit status ${status})`));
     // That is how a program ends, and how a server's connections do.
     simulation.exited.on(() => this.noteStatus());
@@ -96,6 +129,16 @@ export class ConsoleRecorder {
     this.noteStatus();
   }
 
+  private explainLoopback({ action, node }: Exchange): void {
+    const [, host, port] = NAMES_LOOPBACK.exec(action.run) ?? [];
+    if (!host) return;
+    const { nodes } = this.run.world;
+    const asked = nodes.get(node);
+    const isNeighbour = (other: RedisNode): boolean =>
+      other !== asked && other.machine === asked?.machine && other.port === Number(port);
+    if (![...nodes.values()].some(isNeighbour)) this.print('unknownAddress', `${host}:${port}`);
+  }
+
   private promptAt(node: RedisNode): string {
     return this.run.world.operator.stateOf(CONSOLE_CLIENT, node).promptAt(`${node.name}:${node.port}`);
   }
@@ -104,10 +147,12 @@ export class ConsoleRecorder {
     const { cli, nodes, operator } = this.run.world;
     const jobs = cli.of(CONSOLE_CLIENT);
     const visited = [...this.visited].flatMap((name) => nodes.get(name) ?? []);
-    const isListening = visited
-      .map((node) => operator.stateOf(CONSOLE_CLIENT, node))
-      .some(({ isSubscribed, isMonitoring }) => isSubscribed || isMonitoring);
-    const isRunning = jobs.some((job) => !job.question);
+    const isListening =
+      jobs.some((job) => job.isListening) ||
+      visited
+        .map((node) => operator.stateOf(CONSOLE_CLIENT, node))
+        .some(({ isSubscribed, isMonitoring }) => isSubscribed || isMonitoring);
+    const isRunning = jobs.some((job) => !job.question && !job.isListening);
     const status: ConsoleStatus = {
       atMs: this.status.atMs,
       prompts: Object.fromEntries(visited.map((node) => [node.name, this.promptAt(node)])),
@@ -120,6 +165,11 @@ export class ConsoleRecorder {
             ? 'listening'
             : undefined,
       node: this.last?.node,
+      programs: this.programs.map(({ id, job }) => ({
+        id,
+        isRunning: job.status === undefined,
+        refusal: job.status === 1 ? job.errors.join('\n') : undefined,
+      })),
     };
     if (JSON.stringify(status) !== JSON.stringify(this.status))
       this.statuses.add({ ...status, atMs: nsToMs(this.run.nowNs) });
@@ -132,8 +182,8 @@ function isOurs({ action }: Exchange): boolean {
 }
 
 export const consoleProbe = {
-  fromJournal({ history, nowMs }: ProbeContext, _: object): ConsoleScreen {
+  fromJournal({ history, nowMs }: ProbeContext, { isStatusOnly }: { isStatusOnly?: boolean }): ConsoleScreen {
     const { scrollback, statuses } = history.recorder(ConsoleRecorder);
-    return { nowMs, blocks: scrollback.at(nowMs), status: statuses.at(nowMs) ?? IDLE };
+    return { nowMs, blocks: isStatusOnly ? [] : scrollback.at(nowMs), status: statuses.at(nowMs) ?? IDLE };
   },
 };

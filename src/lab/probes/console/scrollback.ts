@@ -8,7 +8,8 @@ export interface ConsoleBlock {
   /** Of its first piece and its last. They count up through a run. */
   id: number;
   lastId: number;
-  kind: Tone | 'input' | 'note';
+  /** An `unknownAddress` holds only the address. The page explains it in the reader's language. */
+  kind: Tone | 'input' | 'note' | 'unknownAddress';
   text: string;
 }
 
@@ -60,7 +61,8 @@ export class Scrollback {
       const { id, kind, text } = items[index];
       const last = blocks.at(-1);
       const isBreak = id % PIECES_PER_BLOCK === 0 && items[index - 1]?.text.endsWith('\n');
-      if (last?.kind !== kind || kind === 'input' || isBreak) blocks.push({ id, lastId: id, kind, text });
+      if (last?.kind !== kind || kind === 'input' || kind === 'unknownAddress' || isBreak)
+        blocks.push({ id, lastId: id, kind, text });
       else Object.assign(last, { lastId: id, text: last.text + text });
     }
     return blocks;
