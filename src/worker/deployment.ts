@@ -19,7 +19,7 @@ export interface Deployment {
 }
 
 /** A worker apart from the lab's. A drill gets one to itself, which is ended to cancel it. */
-const desk = {
+const importer = {
   /** Of a dropped folder, only what may matter. */
   async read(picked: { name: string; file: File; isInFolder: boolean }[]): Promise<GivenFile[]> {
     const wanted = picked.filter(({ name, isInFolder }) => !isInFolder || isWorthReading(name));
@@ -51,6 +51,6 @@ const desk = {
   },
 };
 
-export type Desk = typeof desk;
+export type Importer = typeof importer;
 
-expose(desk);
+expose(importer);

@@ -3,7 +3,9 @@ import type { CutState } from '../lab/history/cuts.ts';
 import type { MemberState } from '../lab/history/member-state.ts';
 import type { MessageMark } from '../lab/history/messages.ts';
 import type { ProbeName } from '../lab/probes/probes.ts';
+import type { Step } from '../lab/scenario/action-schema.ts';
 import type { Scenario } from '../lab/scenario/schema.ts';
+import { applySplice, type Splice } from './splice.ts';
 
 /** Virtual time per real time, or `auto`. */
 export type Speed = number | 'auto';
@@ -21,9 +23,18 @@ export interface Playback {
   fault: { text: string; isLimit: boolean } | undefined;
 }
 
-/** A run as it was loaded, and with all that has been done since. It is enough to bring the run back. */
-export interface Kept {
+/** What a run was started from. */
+export interface Origin {
+  /** Drawn anew each time a scenario is loaded or started again. A restored run has its old one. */
+  id: string;
+  /** Without what has been done by hand. */
   scenario: Scenario;
+  /** The YAML or JSON that it was read from, if it came as text. */
+  text?: string;
+}
+
+/** A run as it was loaded, and with all that has been done since. It is enough to bring the run back. */
+export interface Kept extends Origin {
   recording: Scenario;
 }
 
@@ -50,15 +61,22 @@ export interface Frame {
   /** By the key that each was asked under. Absent while a replay is needed for it. */
   answers: Record<string, unknown>;
   isReplayDue: boolean;
+  /** How many of the page's edits to this worker's run the frame takes account of. */
+  settledEdits: number;
 }
 
 /** What has changed since the last frame. A member or an answer that has not is null. */
-export type FramePatch = Partial<Omit<Frame, 'members'>> & { members: (MemberState | null)[] };
+export type FramePatch = Partial<Omit<Frame, 'members' | 'kept'>> & {
+  members: (MemberState | null)[];
+  origin?: Origin;
+  /** The change to the recording's steps. */
+  steps?: Splice<Step>;
+};
 
 /** With a `variant`, the question is put to the scenario's variant of that name. */
 export type Questions = Record<string, { probe: ProbeName; query: unknown; variant?: string }>;
 
-export function applyPatch(frame: Frame | undefined, patch: FramePatch): Frame {
+export function applyPatch(frame: Frame | undefined, { origin, steps, ...patch }: FramePatch): Frame {
   const old = frame ?? (patch as Frame);
   const isSame =
     patch.members.length === old.members.length && patch.members.every((member) => member === null);
@@ -66,9 +84,19 @@ export function applyPatch(frame: Frame | undefined, patch: FramePatch): Frame {
     key,
     answer ?? old.answers[key],
   ]);
+  const patchedKept = (): Kept => {
+    const { id, scenario, text } = origin ?? old.kept;
+    const before = frame?.kept.recording.steps ?? [];
+    const recording = {
+      ...(patch.scenario ?? old.scenario),
+      steps: steps ? applySplice(before, steps) : before,
+    };
+    return { id, scenario, text, recording };
+  };
   return {
     ...old,
     ...patch,
+    kept: origin || steps || patch.scenario ? patchedKept() : old.kept,
     members: isSame ? old.members : patch.members.map((member, index) => member ?? old.members[index]),
     answers: Object.fromEntries(answers) as Frame['answers'],
   };

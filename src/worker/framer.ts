@@ -5,10 +5,11 @@ import { markOf } from '../lab/history/messages.ts';
 import type { Probe } from '../lab/probes/probe.ts';
 import { PROBES, type ProbeName } from '../lab/probes/probes.ts';
 import type { Run } from '../lab/run.ts';
-import type { Scenario } from '../lab/scenario/schema.ts';
-import type { FramePatch, Playback, Questions } from './frame.ts';
-import type { Rivals } from './rivals.ts';
-import type { Take } from './take.ts';
+import type { Step } from '../lab/scenario/action-schema.ts';
+import type { FramePatch, Origin, Playback, Questions } from './frame.ts';
+import { spliceBetween } from './splice.ts';
+import type { VariantRuns } from './variant-runs.ts';
+import type { JournaledRun } from './journaled-run.ts';
 
 const NO_CUTS: CutState[] = [];
 const MOST_MESSAGES = 400;
@@ -18,17 +19,18 @@ const EVENT_STEP = MOST_EVENTS / 4;
 /** While time moves, text and charts are renewed this often. */
 const ANSWER_REAL_MS = 100;
 
-export interface Shot {
-  take: Take;
-  /** As it was loaded. */
-  scenario: Scenario;
-  rivals: Rivals;
+/** All that a frame is made from. */
+export interface FrameSource {
+  main: JournaledRun;
+  origin: Origin;
+  variants: VariantRuns;
   nowMs: number;
   playback: Playback;
   /** The world as it stands at the playhead, if there is one. */
   run: Run | undefined;
   /** Counts actions, which change things without time passing. */
   revision: number;
+  settledEdits: number;
   isReplayDue: boolean;
 }
 
@@ -38,6 +40,8 @@ export class Framer {
   private readonly sent = new Map<string, unknown>();
   private readonly answered = new Map<string, { stamp: string; realMs: number }>();
   private members: MemberState[] = [];
+  /** Undefined until the first frame, which replaces any that the page has from an earlier worker. */
+  private steps: readonly Step[] | undefined;
   private lastMs = 0;
 
   get needsRun(): boolean {
@@ -50,28 +54,35 @@ export class Framer {
     return new Set(Object.values(this.questions).map(({ variant }) => variant));
   }
 
-  patchFor(shot: Shot): FramePatch {
-    const { take, nowMs, playback } = shot;
-    const { history } = take;
+  patchFor(source: FrameSource): FramePatch {
+    const { main, nowMs, playback } = source;
+    const { history } = main;
     const members = history.members.at(nowMs);
     const isMoving = playback.state === 'playing' && this.lastMs <= nowMs;
     const { news } = history.events;
     const patch: FramePatch = {
-      runId: take.id,
+      runId: main.id,
       nowMs,
-      endMs: take.endMs,
+      endMs: main.endMs,
       playback,
       members: members.map((member, index) => (member === this.members[index] ? null : member)),
       messages: history.messages.during(isMoving ? this.lastMs : nowMs, nowMs, MOST_MESSAGES).map(markOf),
       lostWrites: history.checkers.lostWrites.countAt(nowMs),
-      answers: this.answers(shot, isMoving),
-      isReplayDue: shot.isReplayDue,
+      answers: this.answers(source, isMoving),
+      isReplayDue: source.isReplayDue,
+      settledEdits: source.settledEdits,
     };
     const cuts = history.cuts.at(nowMs)?.cuts ?? NO_CUTS;
-    if (this.isNew('scenario', take.run.scenario))
-      patch.scenario = { ...take.run.scenario, steps: undefined };
-    if (this.isNew('kept', `${take.id}/${take.run.unplannedCount}`) || patch.scenario)
-      patch.kept = { scenario: shot.scenario, recording: take.run.recording() };
+    if (this.isNew('scenario', main.run.scenario))
+      patch.scenario = { ...main.run.scenario, steps: undefined };
+    if (this.isNew('origin', source.origin)) patch.origin = source.origin;
+    if (this.isNew('steps', `${main.id}/${main.run.unplannedCount}`)) {
+      const { steps = [] } = main.run.recording();
+      patch.steps = this.steps
+        ? spliceBetween(this.steps, steps)
+        : { from: 0, removeCount: Infinity, added: steps };
+      this.steps = steps;
+    }
     if (this.isNew('names', history.names.all)) patch.names = history.names.all;
     if (this.isNew('cuts', cuts)) patch.cuts = cuts;
     const stepsPassed = Math.floor(news.countUpTo(nowMs) / EVENT_STEP);
@@ -93,20 +104,20 @@ export class Framer {
     return isNew;
   }
 
-  private answers(shot: Shot, isMoving: boolean): Record<string, unknown> {
-    const { nowMs, revision } = shot;
+  private answers(source: FrameSource, isMoving: boolean): Record<string, unknown> {
+    const { nowMs, revision } = source;
     const realMs = performance.now();
     const answers: Record<string, unknown> = {};
     for (const key of this.answered.keys()) if (!(key in this.questions)) this.answered.delete(key);
     for (const [key, { probe: name, query, variant }] of Object.entries(this.questions)) {
-      const { take, run } = variant === undefined ? shot : rivalIn(shot, variant);
-      const stamp = `${take?.id}/${nowMs}/${revision}/${run !== undefined}`;
+      const { main, run } = variant === undefined ? source : variantIn(source, variant);
+      const stamp = `${main?.id}/${nowMs}/${revision}/${run !== undefined}`;
       const probe = this.probeNamed(name);
       const last = this.answered.get(key);
-      if (last && take && (last.stamp === stamp || (isMoving && realMs - last.realMs < ANSWER_REAL_MS))) {
+      if (last && main && (last.stamp === stamp || (isMoving && realMs - last.realMs < ANSWER_REAL_MS))) {
         answers[key] = null;
-      } else if (take && ('fromJournal' in probe || run)) {
-        const context = { history: take.history, transcript: take.run.transcript, nowMs };
+      } else if (main && ('fromJournal' in probe || run)) {
+        const context = { history: main.history, transcript: main.run.transcript, nowMs };
         answers[key] =
           'fromJournal' in probe
             ? probe.fromJournal(context, query)
@@ -121,7 +132,7 @@ export class Framer {
 }
 
 /** A variant is not replayed, so of its past there is only the journal. */
-function rivalIn({ rivals, nowMs }: Shot, name: string): { take?: Take; run?: Run } {
-  const take = rivals.at(name, msToNs(nowMs));
-  return { take, run: take?.run.nowNs === msToNs(nowMs) ? take.run : undefined };
+function variantIn({ variants, nowMs }: FrameSource, name: string): { main?: JournaledRun; run?: Run } {
+  const main = variants.at(name, msToNs(nowMs));
+  return { main, run: main?.run.nowNs === msToNs(nowMs) ? main.run : undefined };
 }

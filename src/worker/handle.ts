@@ -1,5 +1,5 @@
 import { type Remote, wrap } from 'comlink';
-import type { Session } from './session.ts';
+import type { WorkerLab } from './worker-lab.ts';
 import type { Exposed } from './worker.ts';
 
 /** What a call rejects with when its worker ends before it has answered. */
@@ -7,9 +7,17 @@ export class WorkerGone extends Error {}
 
 type Methods = Record<string, (...args: unknown[]) => Promise<unknown>>;
 
+/** The calls by which a user changes the recording. The worker counts them, and each frame says how many it shows. */
+const EDITS = ['load', 'restart', 'setVariants', 'do', 'type'] as const;
+
+export interface Edit {
+  method: (typeof EDITS)[number];
+  args: unknown[];
+}
+
 /** The page's end of one lab. It outlasts its worker: after a death, the next call starts another, with nothing loaded. */
 export class LabHandle {
-  readonly session = new Proxy({} as Remote<Session>, {
+  readonly session = new Proxy({} as Remote<WorkerLab>, {
     get:
       (_, method: string) =>
       (...args: unknown[]) =>
@@ -18,16 +26,27 @@ export class LabHandle {
   private living: { worker: Worker; methods: Methods } | undefined;
   private readonly waiting = new Set<(error: Error) => void>();
   private isClosed = false;
+  /** Those sent to the living worker, from the first that no frame has shown. */
+  private edits: Edit[] = [];
+  private shownEdits = 0;
 
   constructor(
     private readonly makeWorker: () => Worker,
     private readonly onDeath: (reason: string) => void,
+    private readonly onEdit: () => void,
   ) {
     this.start();
   }
 
   get isAlive(): boolean {
     return this.living !== undefined;
+  }
+
+  /** Says which edits are still on their way, given how many a frame has shown. */
+  editsAfter(shownCount = this.shownEdits): Edit[] {
+    if (shownCount > this.shownEdits) this.edits = this.edits.slice(shownCount - this.shownEdits);
+    this.shownEdits = shownCount;
+    return this.edits;
   }
 
   close(): void {
@@ -41,7 +60,16 @@ export class LabHandle {
       const answer = (this.living?.methods ?? this.start())[method](...args);
       this.waiting.add(reject);
       void answer.then(resolve, reject).finally(() => this.waiting.delete(reject));
+      this.noteEdit(method, args);
     });
+  }
+
+  private noteEdit(name: string, args: unknown[]): void {
+    const method = EDITS.find((each) => each === name);
+    if (!method) return;
+    // This throws for what could not be sent, and which the worker will therefore never count.
+    this.edits = [...this.edits, { method, args: structuredClone(args) }];
+    this.onEdit();
   }
 
   private start(): Methods {
@@ -65,6 +93,8 @@ export class LabHandle {
   private end(reason: string): void {
     this.living?.worker.terminate();
     this.living = undefined;
+    this.edits = [];
+    this.shownEdits = 0;
     for (const reject of this.waiting) reject(new WorkerGone(reason));
     this.waiting.clear();
   }

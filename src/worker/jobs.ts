@@ -2,7 +2,7 @@ import { serialiser } from '../lab/lab.ts';
 import { InputError } from '../lab/scenario/problems.ts';
 import { advancePolitely } from './advance.ts';
 import type { Playback } from './frame.ts';
-import type { Take } from './take.ts';
+import type { JournaledRun } from './journaled-run.ts';
 
 export type JobKind = NonNullable<Playback['job']>['kind'];
 
@@ -17,6 +17,8 @@ export class Jobs {
   /** Calls can change things without time passing. */
   finishedCount = 0;
   private pendingCount = 0;
+  /** Calls are numbered from 0, and those below this number are no longer wanted. */
+  private abandonedCount = 0;
   private givesWay = false;
   private readonly inTurn = serialiser();
 
@@ -55,19 +57,29 @@ export class Jobs {
   }
 
   /** Simulates with progress, and rejects if it is cancelled. */
-  async advance(kind: JobKind, take: Take, untilNs: number, isDone?: () => boolean): Promise<void> {
+  async advance(
+    kind: JobKind,
+    { run }: JournaledRun,
+    untilNs: number,
+    isDone?: () => boolean,
+  ): Promise<void> {
     const onProgress = (share: number): void => {
-      if (this.isCancelled || (this.givesWay && this.pendingCount > 1)) throw new Cancelled('Cancelled');
+      const isUnwanted = this.finishedCount < this.abandonedCount || (this.givesWay && this.pendingCount > 1);
+      if (this.isCancelled || isUnwanted) throw new Cancelled('Cancelled');
       this.progress = { kind, share };
     };
-    await advancePolitely(take.run, untilNs, onProgress, isDone).finally(() => (this.progress = undefined));
+    await advancePolitely(run, untilNs, onProgress, isDone).finally(() => (this.progress = undefined));
   }
 
   cancel(): void {
     this.isCancelled = this.progress !== undefined;
   }
 
-  noteFault(error: unknown): void {
+  abandon(): void {
+    this.abandonedCount = this.finishedCount + this.pendingCount;
+  }
+
+  private noteFault(error: unknown): void {
     const isLimit = error instanceof InputError;
     const { message = String(error), stack = message } = error as Partial<Error>;
     this.fault = { text: isLimit ? message : stack, isLimit };

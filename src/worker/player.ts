@@ -5,7 +5,7 @@ import { advanceWithin } from './advance.ts';
 import type { Playback, Speed } from './frame.ts';
 import { autoPace } from './pace.ts';
 import { playbackChart, type PlaybackEvent } from './playback-chart.ts';
-import type { Take } from './take.ts';
+import type { JournaledRun } from './journaled-run.ts';
 
 /** Simulating for longer than this would hold up the frame. */
 const REAL_MS_PER_FRAME = 12;
@@ -44,37 +44,37 @@ export class Player {
   }
 
   /** Moves on by what that much real time is worth. */
-  step(take: Take, elapsedRealMs: number): void {
+  step(main: JournaledRun, elapsedRealMs: number): void {
     const realMs = Math.min(elapsedRealMs, LONGEST_FRAME_REAL_MS);
     const isAuto = this.setting === 'auto';
     const pace =
       this.setting === 'auto'
-        ? autoPace(take.history, this.nowMs)
+        ? autoPace(main.history, this.nowMs)
         : { speed: this.setting, untilMs: Infinity };
     const fromMs = this.nowMs;
-    const cueMs = (): number => take.cues.nextAfter(fromMs);
+    const cueMs = (): number => main.cues.nextAfter(fromMs);
     const targetMs = Math.min(fromMs + realMs * pace.speed, pace.untilMs, cueMs(), LIMITS.runMs);
     this.wantedSpeed = pace.speed;
     if (targetMs === LIMITS.runMs) this.send('pause');
 
     let hasMoment = false;
-    const stopListening = take.history.moments.added.on(() => {
+    const stopListening = main.history.moments.added.on(() => {
       hasMoment = isAuto;
-      take.run.scheduler.interrupt();
+      main.run.scheduler.interrupt();
     });
-    const isPast = targetMs < take.endMs;
+    const isPast = targetMs < main.endMs;
     const isThere =
       isPast ||
       advanceWithin(
-        take.run,
+        main.run,
         msToNs(targetMs),
         performance.now() + REAL_MS_PER_FRAME,
         () => hasMoment || cueMs() < Infinity,
       );
     stopListening();
     // An instant is never left half done: an action may come next.
-    if (!isThere) take.run.tryAdvanceTo(take.run.nowNs);
-    this.nowMs = isPast ? targetMs : take.endMs;
+    if (!isThere) main.run.tryAdvanceTo(main.run.nowNs);
+    this.nowMs = isPast ? targetMs : main.endMs;
     const share =
       isThere || hasMoment || targetMs === fromMs ? 1 : (this.nowMs - fromMs) / (targetMs - fromMs);
     this.keptUp += ((share * realMs) / elapsedRealMs - this.keptUp) * SMOOTHING;

@@ -1,17 +1,17 @@
 import { expect, test } from 'vitest';
-import { Session } from './session.ts';
+import { createWorkerLab } from './worker-lab.ts';
 
 test('while paused, a line gets the time that its reply needs, and a blocked one gets no more', async () => {
-  const session = new Session();
-  await session.load({ version: 1, topology: { mode: 'standalone' } });
+  const lab = createWorkerLab();
+  await lab.load({ version: 1, topology: { mode: 'standalone' } });
   const type = async (run: string) => {
-    const beforeMs = await session.now();
-    const { activity } = await session.type({ run, node: 'm1', client: 'console' });
-    return { activity, tookMs: Math.floor((await session.now()) - beforeMs) };
+    const beforeMs = await lab.now();
+    const { activity } = await lab.type({ run, node: 'm1', client: 'console' });
+    return { activity, tookMs: Math.floor((await lab.now()) - beforeMs) };
   };
   expect(await type('PING')).toEqual({ activity: undefined, tookMs: 1 });
   expect(await type('DEBUG SLEEP 2')).toEqual({ activity: undefined, tookMs: 2000 });
-  await session.do({ slow: 'm1', bandwidth: '1mb' });
+  await lab.do({ slow: 'm1', bandwidth: '1mb' });
   await type('SETRANGE big 499999 x');
   expect((await type('GET big')).activity).toBeUndefined();
   expect(await type('BLPOP jobs 0')).toEqual({ activity: 'waiting', tookMs: 9 });

@@ -1,6 +1,6 @@
 import { MICROSECOND, MILLISECOND, SECOND } from '../sim/time.ts';
 import { ConsoleRecorder, type ConsoleStatus } from '../lab/probes/console/screen.ts';
-import type { Take } from './take.ts';
+import type { JournaledRun } from './journaled-run.ts';
 
 /** With a few trips across the network, this is enough for any reply that is coming at once. */
 const COMMAND_NS = 5 * MILLISECOND;
@@ -14,7 +14,7 @@ type Advance = (untilNs: number, isDone: () => boolean) => Promise<void>;
 
 /** Lets just enough time pass for the console's last line to be answered, if an answer is on its way. */
 export async function waitForReply(
-  { run, history }: Take,
+  { run, history }: JournaledRun,
   isPaused: boolean,
   advance: Advance,
 ): Promise<ConsoleStatus> {

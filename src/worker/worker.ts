@@ -1,5 +1,5 @@
 import { expose } from 'comlink';
-import { Session } from './session.ts';
+import { createWorkerLab } from './worker-lab.ts';
 
 /** Takes a lock that it never gives back, and says its name. It rejects outside a secure context, which has no locks. */
 function lockForLife(): Promise<string> {
@@ -9,7 +9,7 @@ function lockForLife(): Promise<string> {
   });
 }
 
-const exposed = Object.assign(new Session(), { lockForLife });
+const exposed = Object.assign(createWorkerLab(), { lockForLife });
 
 export type Exposed = typeof exposed;
 

@@ -8,7 +8,7 @@ import { Hosts } from './hosts.tsx';
 import { Notes } from './notes.tsx';
 import { takeDropped } from './picking.ts';
 import { Sources } from './sources.tsx';
-import { openInLab, resume, useDeployment, withDesk } from './store.ts';
+import { openInLab, resume, useDeployment, withImporter } from './store.ts';
 import { DEPLOYMENT_TEXT } from './text.ts';
 import './deployment.css';
 
@@ -67,13 +67,17 @@ function Onward({ scenario }: { scenario: Scenario }): ReactElement {
         </button>
         <button
           className="button"
-          onClick={() => withDesk(async (desk) => download('deployment.yaml', await desk.yaml(scenario)))}
+          onClick={() =>
+            withImporter(async (importer) => download('deployment.yaml', await importer.yaml(scenario)))
+          }
         >
           {text.save}
         </button>
         <button
           className="button"
-          onClick={() => withDesk(async (desk) => download('redis-deployment.zip', await desk.zip(scenario)))}
+          onClick={() =>
+            withImporter(async (importer) => download('redis-deployment.zip', await importer.zip(scenario)))
+          }
         >
           {text.export}
         </button>

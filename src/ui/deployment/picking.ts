@@ -1,4 +1,4 @@
-import { addFiles, withDesk } from './store.ts';
+import { addFiles, withImporter } from './store.ts';
 
 interface Picked {
   name: string;
@@ -14,14 +14,14 @@ export function takeChosen(list: FileList | null): void {
     file,
     isInFolder: file.webkitRelativePath !== '',
   }));
-  withDesk(async (desk) => addFiles(await desk.read(picked)));
+  withImporter(async (importer) => addFiles(await importer.read(picked)));
 }
 
 /** The entries must be taken at once: the browser forgets them when the event ends. */
 export function takeDropped({ items, files }: DataTransfer): void {
   const entries = Array.from(items, (item) => item.webkitGetAsEntry()).filter((entry) => entry !== null);
   if (!entries.some(({ isDirectory }) => isDirectory)) return takeChosen(files);
-  withDesk(async (desk) => addFiles(await desk.read(await filesUnder(entries, false))));
+  withImporter(async (importer) => addFiles(await importer.read(await filesUnder(entries, false))));
 }
 
 async function filesUnder(entries: readonly FileSystemEntry[], isInFolder: boolean): Promise<Picked[]> {

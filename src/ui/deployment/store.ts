@@ -1,7 +1,7 @@
 import { proxy, type Remote, wrap } from 'comlink';
 import { create } from 'zustand';
 import type { Scenario } from '../../lab/scenario/schema.ts';
-import type { Deployment, Desk, GivenFile, Note, Placement, Progress } from '../../worker/deployment.ts';
+import type { Deployment, Importer, GivenFile, Note, Placement, Progress } from '../../worker/deployment.ts';
 import { EXAMPLE_FILES, EXAMPLE_PLACEMENT } from './example.ts';
 
 /** In memory alone, as the files may hold passwords. It outlasts a visit to the lab. */
@@ -26,7 +26,7 @@ export const useDeployment = create<DeploymentState>(() => ({
 }));
 const { getState, setState } = useDeployment;
 
-let sharedDesk: Remote<Desk> | undefined;
+let sharedImporter: Remote<Importer> | undefined;
 let drillWorker: Worker | undefined;
 let queue = Promise.resolve();
 
@@ -39,8 +39,8 @@ function startWorker(): Worker {
 }
 
 /** Each job sees what the one before it did. */
-export function withDesk(job: (desk: Remote<Desk>) => Promise<void>): void {
-  queue = queue.then(() => job((sharedDesk ??= wrap<Desk>(startWorker())))).catch(showFailure);
+export function withImporter(job: (importer: Remote<Importer>) => Promise<void>): void {
+  queue = queue.then(() => job((sharedImporter ??= wrap<Importer>(startWorker())))).catch(showFailure);
 }
 
 function showFailure({ message }: Error): void {
@@ -63,24 +63,24 @@ export function addFiles(added: readonly GivenFile[]): void {
 export function setFiles(files: GivenFile[]): void {
   const isExample = files.length === 0;
   setState({ files: isExample ? EXAMPLE_FILES : files, isExample });
-  withDesk(async (desk) => {
-    if (isExample) return load(desk, EXAMPLE_PLACEMENT);
-    const fresh = await desk.import(files, {});
+  withImporter(async (importer) => {
+    if (isExample) return load(importer, EXAMPLE_PLACEMENT);
+    const fresh = await importer.import(files, {});
     if (Array.isArray(fresh)) return setState({ refusal: fresh });
     // Hosts that were typed in hold for as long as the nodes are the same ones.
     const { deployment, placement } = getState();
     const labelsOf = (each?: Deployment): string | undefined =>
       each?.nodes.map(({ name, label }) => `${name} ${label}`).join();
-    await load(desk, labelsOf(fresh) === labelsOf(deployment) ? placement : {});
+    await load(importer, labelsOf(fresh) === labelsOf(deployment) ? placement : {});
   });
 }
 
 export function place(hosts: Placement): void {
-  withDesk((desk) => load(desk, { ...getState().placement, ...hosts }));
+  withImporter((importer) => load(importer, { ...getState().placement, ...hosts }));
 }
 
-async function load(desk: Remote<Desk>, placement: Placement): Promise<void> {
-  const result = await desk.import(getState().files, placement);
+async function load(importer: Remote<Importer>, placement: Placement): Promise<void> {
+  const result = await importer.import(getState().files, placement);
   if (Array.isArray(result)) return setState({ refusal: result });
   setState({ deployment: result, placement, refusal: undefined });
   startDrill(result);
@@ -95,7 +95,7 @@ function startDrill({ scenario }: Deployment): void {
     setState({ drill });
     if (drill.share === 1) worker.terminate();
   };
-  wrap<Desk>(worker).drill(scenario, proxy(onProgress)).catch(showFailure);
+  wrap<Importer>(worker).drill(scenario, proxy(onProgress)).catch(showFailure);
 }
 
 /** By memory and not by link, so that starting data stays out of the browser's history. */

@@ -34,6 +34,7 @@ const NOTHING_CHOSEN = {
 export class LabController {
   readonly store = createStore<LabState>(() => ({
     frame: undefined,
+    pendingEdits: [],
     view: 'topology',
     pane: 'log',
     ...NOTHING_CHOSEN,
@@ -49,7 +50,11 @@ export class LabController {
   private wantedSeekMs: number | undefined;
 
   constructor(makeWorker: () => Worker) {
-    this.handle = new LabHandle(makeWorker, (reason) => this.rescue(reason));
+    this.handle = new LabHandle(
+      makeWorker,
+      (reason) => this.rescue(reason),
+      () => this.store.setState({ pendingEdits: this.handle.editsAfter() }),
+    );
     this.session = this.handle.session;
     this.frames = new FrameLoop(this.handle, this.store, (error) => this.complain(error));
   }

@@ -109,7 +109,13 @@ export class FrameLoop {
     if (!this.handle.isAlive) return;
     try {
       const patch = await this.handle.session.frame(elapsedRealMs, this.questions);
-      if (patch) commit(() => this.store.setState(({ frame }) => ({ frame: applyPatch(frame, patch) })));
+      if (patch)
+        commit(() =>
+          this.store.setState(({ frame }) => ({
+            frame: applyPatch(frame, patch),
+            pendingEdits: this.handle.editsAfter(patch.settledEdits),
+          })),
+        );
       else this.store.setState({ loadedShare: await this.handle.session.loadedShare() });
     } catch (error) {
       this.onError(error as Error);

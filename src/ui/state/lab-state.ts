@@ -1,9 +1,12 @@
 import type { ShardingSetup } from '../../lab/lesson/schema.ts';
 import type { Frame } from '../../worker/frame.ts';
+import type { Edit } from '../../worker/handle.ts';
 
 /** What the page holds of one lab: the last frame, and what the viewer has chosen. */
 export interface LabState {
   frame: Frame | undefined;
+  /** What the user has asked for that the frame does not show yet. */
+  pendingEdits: Edit[];
   /** How far loading has got, until there is a frame. */
   loadedShare?: number;
   view: string;

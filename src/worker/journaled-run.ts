@@ -5,11 +5,11 @@ import { RECORDERS } from '../lab/probes/probes.ts';
 import { Run } from '../lab/run.ts';
 import type { Scenario } from '../lab/scenario/schema.ts';
 
-let takeCount = 0;
+let runCount = 0;
 
-/** A run and its journal. */
-export class Take {
-  readonly id = ++takeCount;
+/** A run, and the journal from which any of its instants can be shown. */
+export class JournaledRun {
+  readonly id = ++runCount;
   readonly run: Run;
   readonly history: History;
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { applyPatch } from './frame.ts';
-import { Session } from './session.ts';
+import { createWorkerLab } from './worker-lab.ts';
 
 const FAILOVER = {
   version: 1,
@@ -9,8 +9,8 @@ const FAILOVER = {
 };
 
 test('the automatic speed hurries through the wait, slows for the vote, and changes nothing', async () => {
-  const [watched, unwatched] = [new Session(), new Session()];
-  for (const session of [watched, unwatched]) await session.load(FAILOVER);
+  const [watched, unwatched] = [createWorkerLab(), createWorkerLab()];
+  for (const lab of [watched, unwatched]) await lab.load(FAILOVER);
   await watched.play();
   const frames = [applyPatch(undefined, watched.frame(0, {}))];
   while (!frames.at(-1).events.some(({ kind }) => kind === 'switched'))
@@ -34,100 +34,100 @@ test.each(['sentinel', 'cluster'])(
         : { mode, sentinelConfig: { 'down-after-milliseconds': 2000 } };
     // Rounding differs with the size of the time.
     for (const at of [0, 3000, 7000, 15_000, 31_000]) {
-      const session = new Session();
-      await session.load({ version: 1, topology, steps: [{ at, kill: 'm1' }] });
-      await session.advance(at);
-      await session.play();
+      const lab = createWorkerLab();
+      await lab.load({ version: 1, topology, steps: [{ at, kill: 'm1' }] });
+      await lab.advance(at);
+      await lab.play();
       let frameCount = 0;
-      while (session.frame(100, {}).nowMs < at + 5000 && frameCount < 1000) frameCount++;
+      while (lab.frame(100, {}).nowMs < at + 5000 && frameCount < 1000) frameCount++;
       expect(frameCount).toBeLessThan(1000);
     }
   },
 );
 
 test("acting in the past drops what was done by hand later, and keeps the scenario's steps", async () => {
-  const session = new Session();
-  await session.load(FAILOVER);
-  await session.advance(500);
-  await session.do({ kill: 'r1' });
-  await session.seek(50);
-  await expect(session.do({ kill: 'nobody' })).rejects.toThrow('expected one of');
-  expect((await session.recording()).steps).toHaveLength(2);
-  await session.do({ kill: 'r2' });
-  expect((await session.recording()).steps).toEqual([
+  const lab = createWorkerLab();
+  await lab.load(FAILOVER);
+  await lab.advance(500);
+  await lab.do({ kill: 'r1' });
+  await lab.seek(50);
+  await expect(lab.do({ kill: 'nobody' })).rejects.toThrow('expected one of');
+  expect((await lab.recording()).steps).toHaveLength(2);
+  await lab.do({ kill: 'r2' });
+  expect((await lab.recording()).steps).toEqual([
     { at: 50, kill: 'r2' },
     { at: 100, kill: 'm1' },
   ]);
 });
 
 test('a probe that throws stops time and says so, and loading again mends it', async () => {
-  const session = new Session();
-  await session.load(FAILOVER);
-  await session.play();
-  const { playback } = session.frame(16, { bad: { probe: 'log', query: {} } });
+  const lab = createWorkerLab();
+  await lab.load(FAILOVER);
+  await lab.play();
+  const { playback } = lab.frame(16, { bad: { probe: 'log', query: {} } });
   expect(playback).toMatchObject({
     state: 'faulted',
     fault: { text: expect.stringContaining('TypeError'), isLimit: false },
   });
-  await session.restart();
-  expect(session.frame(0, {}).playback).toMatchObject({ state: 'paused', fault: undefined });
+  await lab.restart();
+  expect(lab.frame(0, {}).playback).toMatchObject({ state: 'paused', fault: undefined });
 });
 
 test('a replay that only a view wants gives way to a call', async () => {
-  const session = new Session();
-  await session.load({ ...FAILOVER, steps: [], load: [{ rate: 2000 }] });
-  await session.advance(30_000);
-  await session.seek(29_000);
+  const lab = createWorkerLab();
+  await lab.load({ ...FAILOVER, steps: [], load: [{ rate: 2000 }] });
+  await lab.advance(30_000);
+  await lab.seek(29_000);
   const questions = { keys: { probe: 'keys', query: { node: 'm1', pattern: '' } } };
-  expect(session.frame(0, questions).isReplayDue).toBe(true);
-  await session.now();
-  expect(session.frame(0, questions).answers).toEqual({});
-  await session.seek(30_000);
-  expect(session.frame(0, questions).answers.keys.keyCount).toBeGreaterThan(0);
+  expect(lab.frame(0, questions).isReplayDue).toBe(true);
+  await lab.now();
+  expect(lab.frame(0, questions).answers).toEqual({});
+  await lab.seek(30_000);
+  expect(lab.frame(0, questions).answers.keys.keyCount).toBeGreaterThan(0);
 });
 
 test('a run is restored though a node that a later step names was removed by hand', async () => {
-  const [session, restored] = [new Session(), new Session()];
-  await session.load({
+  const [lab, restored] = [createWorkerLab(), createWorkerLab()];
+  await lab.load({
     ...FAILOVER,
     steps: [
       { at: 100, kill: 'r1' },
       { at: 200, kill: 'r2' },
     ],
   });
-  await session.do({ remove: 'r1' });
-  await restored.restore(session.frame(0, {}).kept, 1000, false);
-  await session.advance(1000);
-  expect(await restored.digest()).toBe(await session.digest());
+  await lab.do({ remove: 'r1' });
+  await restored.restore(applyPatch(undefined, lab.frame(0, {})).kept, 1000, false);
+  await lab.advance(1000);
+  expect(await restored.digest()).toBe(await lab.digest());
 });
 
 test('the news at the playhead is in the frame, however much has come since', async () => {
-  const session = new Session();
+  const lab = createWorkerLab();
   const steps = Array.from({ length: 1500 }, (_, index) => ({ at: 10 * index, shiftClock: 'm1', by: 1 }));
-  await session.load({ version: 1, topology: { mode: 'standalone' }, steps });
-  await session.advance(20_000);
+  await lab.load({ version: 1, topology: { mode: 'standalone' }, steps });
+  await lab.advance(20_000);
   let frame;
   for (const atMs of [14_990, 50, 7000, 12_000]) {
-    await session.seek(atMs);
-    frame = applyPatch(frame, session.frame(0, {}));
+    await lab.seek(atMs);
+    frame = applyPatch(frame, lab.frame(0, {}));
     expect(frame.events.length).toBe(1000);
     expect(frame.events.findLast((event) => event.step && event.atMs <= atMs).atMs).toBe(atMs);
   }
 });
 
 test('a run of many commands is restored', async () => {
-  const [session, restored] = [new Session(), new Session()];
+  const [lab, restored] = [createWorkerLab(), createWorkerLab()];
   const steps = Array.from({ length: 20_000 }, (_, at) => ({ at, run: 'INCR n', node: 'm1' }));
-  await session.load({ version: 1, topology: { mode: 'standalone' }, steps });
-  await session.do({ run: 'INCR n', node: 'm1' });
-  await restored.restore(session.frame(0, {}).kept, 0, false);
+  await lab.load({ version: 1, topology: { mode: 'standalone' }, steps });
+  await lab.do({ run: 'INCR n', node: 'm1' });
+  await restored.restore(applyPatch(undefined, lab.frame(0, {})).kept, 0, false);
   await restored.advance(20_000);
   expect(await restored.command('m1', ['GET', 'n'])).toBe('20001');
 });
 
 test('a server that dies at time 0 has a tape', async () => {
-  const session = new Session();
-  await session.load({ ...FAILOVER, steps: [{ at: 0, kill: 'm1' }] });
-  const { answers } = session.frame(0, { tapes: { probe: 'tapes', query: { members: ['m1'] } } });
+  const lab = createWorkerLab();
+  await lab.load({ ...FAILOVER, steps: [{ at: 0, kill: 'm1' }] });
+  const { answers } = lab.frame(0, { tapes: { probe: 'tapes', query: { members: ['m1'] } } });
   expect(answers.tapes.m1).toMatchObject({ role: 'master' });
 });

@@ -1,0 +1,81 @@
+import { timeAfter } from '../../lab/lab.ts';
+import { EvictionRecorder } from '../../lab/probes/eviction.ts';
+import { refuse, shown } from '../../lab/scenario/problems.ts';
+import type { Speed } from '../frame.ts';
+import type { WorkerState } from '../worker-state.ts';
+
+export function play(state: WorkerState): Promise<void> {
+  return setPlayback(state, 'play');
+}
+
+export function pause(state: WorkerState): Promise<void> {
+  return setPlayback(state, 'pause');
+}
+
+export function setSpeed({ player }: WorkerState, speed: Speed): void {
+  if (speed !== 'auto' && !(speed > 0 && Number.isFinite(speed)))
+    refuse(`expected a positive number or auto, but found ${shown(speed)}`);
+  player.setting = speed;
+}
+
+/** Gives up the replay or the long advance that is under way. */
+export function cancel({ jobs }: WorkerState): void {
+  jobs.cancel();
+}
+
+/** Gives up every long call so far, begun or still waiting, as the page is leaving this run. */
+export function abandon({ jobs }: WorkerState): void {
+  jobs.abandon();
+}
+
+export function seek(state: WorkerState, ms: number): Promise<void> {
+  return state.call(() => state.moveTo(timeAfter(0, ms)));
+}
+
+export function advance(state: WorkerState, ms: number): Promise<void> {
+  return state.call(() => state.moveTo(timeAfter(state.playheadNs, ms)));
+}
+
+/**
+ * Goes to the next piece of news, or a node's next eviction, simulating up to `withinMs` further to find one.
+ * False if there is none, and then the playhead and the end of the run are where they were.
+ */
+export function seekNextEvent(state: WorkerState, withinMs: number, evictingNode?: string): Promise<boolean> {
+  return state.call(async () => {
+    const { loaded, player, jobs } = state;
+    const { history, run } = loaded.main;
+    const watch = history.recorder(EvictionRecorder).watches.get(evictingNode ?? '');
+    const [news, added] = watch
+      ? [watch.evictions, watch.added]
+      : [history.events.news, history.events.added];
+    const endNs = run.nowNs;
+    const next = (): number | undefined => news.items[news.countUpTo(player.nowMs)]?.atMs;
+    const stopListening = added.on(() => run.scheduler.interrupt());
+    await jobs
+      .advance('advancing', loaded.main, timeAfter(endNs, withinMs), () => next() !== undefined)
+      .finally(stopListening);
+    const nextMs = next();
+    if (nextMs === undefined) await loaded.rewindTo(endNs);
+    else player.nowMs = nextMs;
+    return nextMs !== undefined;
+  });
+}
+
+/** Pauses at the moment of a lesson's caption. False, with the playhead unmoved, if the run does not get there. */
+export function seekCaption(state: WorkerState, index: number): Promise<boolean> {
+  return state.call(async () => {
+    const { loaded, player, jobs } = state;
+    const { cues } = loaded.main;
+    const isReached = (): boolean => index < cues.reached.length;
+    player.send('pause');
+    await jobs.advance('advancing', loaded.main, cues.deadlineNs, isReached);
+    player.nowMs = cues.reached[index]?.atMs ?? player.nowMs;
+    return isReached();
+  });
+}
+
+/** At once, so that the button answers during a long call, and again in its turn, as that call may be a load. */
+function setPlayback(state: WorkerState, event: 'play' | 'pause'): Promise<void> {
+  state.player.send(event);
+  return state.call(() => state.player.send(event));
+}

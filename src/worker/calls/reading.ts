@@ -1,0 +1,55 @@
+import type { NodeInfo } from '../../lab/api.ts';
+import { metricsCsv as csvOf } from '../../lab/history/metrics-csv.ts';
+import { nodesOf } from '../../lab/lab.ts';
+import type { BusTraffic } from '../../lab/probes/bus-traffic.ts';
+import type { Summary } from '../../lab/report.ts';
+import { toLink } from '../../lab/scenario/link.ts';
+import type { Scenario, Show } from '../../lab/scenario/schema.ts';
+import type { LogLine } from '../../lab/transcript.ts';
+import { measureBus as measureBusOf } from '../measure-bus.ts';
+import { runAside as summaryOf } from '../run-aside.ts';
+import type { WorkerState } from '../worker-state.ts';
+
+export function now(state: WorkerState): Promise<number> {
+  return state.call(() => state.player.nowMs);
+}
+
+export function nodes(state: WorkerState): Promise<NodeInfo[]> {
+  return state.call(async () => nodesOf((await state.runAtPlayhead()).run));
+}
+
+export function logs(state: WorkerState): Promise<LogLine[]> {
+  return state.call(() =>
+    state.loaded.main.run.transcript.logs().filter(({ at }) => at <= state.player.nowMs),
+  );
+}
+
+export function digest(state: WorkerState): Promise<string> {
+  return state.call(async () => (await state.runAtPlayhead()).run.digest);
+}
+
+export function recording(state: WorkerState): Promise<Scenario> {
+  return state.call(() => state.loaded.main.run.recording());
+}
+
+/** In the words and with the comments that the scenario was loaded with. */
+export async function recordingAsYaml(state: WorkerState, show?: Show): Promise<string> {
+  const { recordingText } = await import('../recording-text.ts');
+  return state.call(() => recordingText(state.loaded.origin, state.loaded.main.run.recording(), show));
+}
+
+export async function link(state: WorkerState, show: Show): Promise<string> {
+  return toLink({ ...(await recording(state)), show });
+}
+
+export function metricsCsv({ loaded }: WorkerState): string {
+  return csvOf(loaded.main.history);
+}
+
+export function measureBus({ loaded }: WorkerState, masters: number): Promise<BusTraffic> {
+  return measureBusOf(loaded.main.run.scenario, masters);
+}
+
+export function runAside(_: WorkerState, scenario: unknown): Promise<Summary> {
+  return summaryOf(scenario);
+}

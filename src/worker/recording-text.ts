@@ -1,0 +1,86 @@
+import { type Document, isMap, isSeq, parseDocument, type YAMLSeq } from 'yaml';
+import type { Step } from '../lab/scenario/action-schema.ts';
+import { checkScenario, checkShow } from '../lab/scenario/check.ts';
+import { pastedLines } from '../lab/scenario/pasted-text.ts';
+import { InputError } from '../lab/scenario/problems.ts';
+import type { Scenario, Show } from '../lab/scenario/schema.ts';
+import { toYaml } from '../lab/scenario/write.ts';
+import { checkText } from '../lab/scenario/yaml-text.ts';
+import type { Origin } from './frame.ts';
+
+/** The same for equal values, whatever the order of their fields. */
+function toJson(value: unknown): string {
+  return JSON.stringify(value, (_, each: unknown) =>
+    each?.constructor === Object
+      ? Object.fromEntries(Object.entries(each).sort(([a], [b]) => a.localeCompare(b, 'en')))
+      : each,
+  );
+}
+
+/**
+ * A recording as YAML. If its scenario was loaded from text, this is that text with its comments,
+ * and with whatever has been done since written in.
+ */
+export function recordingText({ text }: Origin, recording: Scenario, show?: Show): string {
+  const generated = (): string => toYaml({ ...recording, show });
+  if (text === undefined) return generated();
+  const written = checkText(text, checkScenario);
+  if (!show && isSameRun(written, recording)) return text;
+
+  const document = parse(pastedLines(text).join('\n'));
+  // JSON has no comments to keep, and would come out on one line.
+  if (!isMap(document.contents) || document.contents.flow) return generated();
+  if (toJson(written.variants) !== toJson(recording.variants))
+    setField(document, 'variants', recording.variants);
+  if (show) setField(document, 'show', show);
+  writeSteps(document, written.steps ?? [], recording.steps ?? []);
+  try {
+    const merged = document.toString({ lineWidth: 0 });
+    if (isSameRun(checkText(merged, checkScenario), recording)) return merged;
+  } catch (error) {
+    // A step that is gone may have held an anchor that another uses.
+    if (!(error instanceof InputError || /alias/i.test(String(error)))) throw error;
+  }
+  return generated();
+}
+
+function parse(text: string): Document {
+  return parseDocument(text, { merge: true, uniqueKeys: false });
+}
+
+function isSameRun(a: Scenario, b: Scenario): boolean {
+  return toJson([a.steps ?? [], a.variants ?? []]) === toJson([b.steps ?? [], b.variants ?? []]);
+}
+
+/** The YAML node that `toYaml` writes for that field. */
+function nodeOf(field: keyof Scenario, value: unknown): unknown {
+  return parse(toYaml({ [field]: value } as unknown as Scenario)).get(field, true);
+}
+
+function setField(document: Document, field: keyof Scenario, value: unknown): void {
+  if (value === undefined) document.delete(field);
+  else document.set(field, nodeOf(field, value));
+}
+
+/** Leaves the written steps as they are, less any that became impossible, and puts each new one in its place in time. */
+function writeSteps(document: Document, written: readonly Step[], recorded: readonly Step[]): void {
+  const list = document.get('steps', true);
+  if (!isSeq(list) || list.items.length === 0) {
+    if (recorded.length > 0) setField(document, 'steps', recorded);
+    return;
+  }
+  const { steps } = document.toJS({ maxAliasCount: -1 }) as { steps: { at: unknown }[] };
+  const items = steps.map(({ at }, index) => ({ node: list.items[index], atMs: checkShow({ at }).at ?? 0 }));
+  // In order of time, the items line up with the checked steps.
+  const unmatched = new Map(written.map((step) => [toJson(step), [] as typeof items]));
+  for (const [index, item] of items.toSorted((a, b) => a.atMs - b.atMs).entries())
+    unmatched.get(toJson(written[index]))?.push(item);
+  const added = recorded.filter((step) => unmatched.get(toJson(step))?.shift() === undefined);
+  const gone = new Set([...unmatched.values()].flat());
+  const merged = items.filter((item) => !gone.has(item));
+  for (const [index, node] of (nodeOf('steps', added) as YAMLSeq).items.entries()) {
+    const atMs = added[index].at;
+    merged.splice(merged.findLastIndex((item) => item.atMs <= atMs) + 1, 0, { node, atMs });
+  }
+  list.items = merged.map(({ node }) => node);
+}

@@ -1,0 +1,24 @@
+import * as acting from './calls/acting.ts';
+import * as frames from './calls/frames.ts';
+import * as loading from './calls/loading.ts';
+import * as playback from './calls/playback.ts';
+import * as reading from './calls/reading.ts';
+import { WorkerState } from './worker-state.ts';
+
+const CALLS = { ...loading, ...playback, ...acting, ...frames, ...reading };
+
+type Bound<Call> = Call extends (state: WorkerState, ...args: infer Args) => infer Result
+  ? (...args: Args) => Result
+  : never;
+
+/** One lab as the page drives it. Each function that a file of `calls` exports is a method. */
+export type WorkerLab = { -readonly [Name in keyof typeof CALLS]: Bound<(typeof CALLS)[Name]> };
+
+export function createWorkerLab(): WorkerLab {
+  const state = new WorkerState();
+  const calls = Object.entries(CALLS) as [string, (state: WorkerState) => unknown][];
+  const methods: object = Object.fromEntries(
+    calls.map(([name, call]) => [name, call.bind(undefined, state)]),
+  );
+  return methods as WorkerLab;
+}

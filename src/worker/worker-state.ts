@@ -1,0 +1,61 @@
+import { msToNs, nsToMs } from '../sim/time.ts';
+import { refuse } from '../lab/scenario/problems.ts';
+import { Framer } from './framer.ts';
+import { Jobs } from './jobs.ts';
+import type { JournaledRun } from './journaled-run.ts';
+import type { LoadedScenario } from './loaded-scenario.ts';
+import { Player } from './player.ts';
+import { VariantRuns } from './variant-runs.ts';
+
+/** What the page's calls share: the loaded scenario, the playhead, and the queue in which they take turns. */
+export class WorkerState {
+  current: LoadedScenario | undefined;
+  readonly player = new Player();
+  readonly jobs = new Jobs(() => this.player.send('fault'));
+  readonly framer = new Framer();
+  readonly variants = new VariantRuns();
+  /** How many of the page's edits have taken effect or been refused. */
+  settledEdits = 0;
+  private askedEdits = 0;
+
+  get loaded(): LoadedScenario {
+    return this.current ?? refuse('no scenario is loaded');
+  }
+
+  get playheadNs(): number {
+    return msToNs(this.player.nowMs);
+  }
+
+  runAtPlayhead(): Promise<JournaledRun> {
+    return this.loaded.replayedTo(this.playheadNs);
+  }
+
+  async moveTo(targetNs: number): Promise<void> {
+    const { main } = this.loaded;
+    try {
+      if (targetNs > main.run.nowNs) await this.jobs.advance('advancing', main, targetNs);
+    } finally {
+      this.player.nowMs = Math.min(nsToMs(targetNs), main.endMs);
+    }
+  }
+
+  /** Time stands still for a call, and it ends with every variant at the playhead. */
+  call<T>(job: () => T | Promise<T>, givesWay = false): Promise<T> {
+    return this.jobs.queue(async () => {
+      const result = await job();
+      if (!this.current || this.jobs.fault !== undefined) return result;
+      this.variants.follow(this.current.main, this.framer.variantsAsked);
+      await this.variants.catchUp(this.playheadNs, (variant) =>
+        this.jobs.advance('replaying', variant, this.playheadNs),
+      );
+      return result;
+    }, givesWay);
+  }
+
+  /** A call that is one of `EDITS`. If it goes on after it has changed the recording, it must `settle` at that instant. */
+  edit<T>(job: (settle: () => void) => Promise<T>): Promise<T> {
+    const number = ++this.askedEdits;
+    const settle = (): void => void (this.settledEdits = number);
+    return this.call(() => job(settle).finally(settle));
+  }
+}
