@@ -1,4 +1,5 @@
 import { CAPACITY } from '../redis/server/capacity.ts';
+import { LARGEST_FILE_BYTES } from '../shared/file-limit.ts';
 
 const HOUR_MS = 3_600_000;
 
@@ -22,8 +23,7 @@ export const LIMITS = {
   runMs: 7 * 24 * HOUR_MS,
   clockShiftMs: 10 * 365 * 24 * HOUR_MS,
   scenarioCharacters: 2_000_000,
-  /** UTF-8 spends at most three bytes on a UTF-16 unit. */
-  fileBytes: 6_000_000,
+  fileBytes: LARGEST_FILE_BYTES,
   linkCharacters: 200_000,
   /** Past one of these, a server refuses the command. */
   data: CAPACITY,

@@ -1,34 +1,45 @@
-import type { AnyStateMachine } from 'xstate';
-import { electionMachine } from '../../redis/cluster/election-machine.ts';
+import { electionChart } from '../../redis/cluster/failover/election-chart.ts';
 import { syncChart } from '../../redis/replication/sync-chart.ts';
 import { failoverChart } from '../../redis/sentinel/failover-chart.ts';
+import type { Chart, ChartDefinition, ChartNames } from '../../redis/statechart.ts';
 import type { ProbeContext } from './probe.ts';
 
-export interface ChartOutline {
-  states: { name: string; description: string }[];
-  /** By index. Transitions that any state can take are left out. */
-  edges: { from: number; to: number }[];
+const CHARTS = { failover: failoverChart, election: electionChart, sync: syncChart };
+
+export type ChartName = keyof typeof CHARTS;
+export type NamesOf<Name extends ChartName> =
+  (typeof CHARTS)[Name] extends Chart<infer Names> ? Names : never;
+
+export interface RuleOutline {
+  event: string;
+  guard: string | undefined;
+  /** Undefined if it stays where it is. */
+  target: string | undefined;
+  /** An earlier rule for the same event is tried first. */
+  isFallback: boolean;
 }
 
-const CHARTS: Record<ChartName, AnyStateMachine> = {
-  failover: failoverChart,
-  election: electionMachine,
-  sync: syncChart,
-};
+export interface ChartOutline {
+  states: { name: string; rules: RuleOutline[] }[];
+  anyState: RuleOutline[];
+}
 
-export type ChartName = 'failover' | 'election' | 'sync';
-
-/** The very definitions that drive the engine, as shapes to draw. */
+/** The very definitions that drive the engine, to be drawn. */
 export const chartProbe = {
   fromJournal(_: ProbeContext, { chart }: { chart: ChartName }): ChartOutline {
-    const nodes = Object.values(CHARTS[chart].states);
-    const edges = nodes.flatMap((node, from) => {
-      const targets = [...node.transitions.values()].flat().flatMap(({ target }) => target ?? []);
-      return [...new Set(targets)].map((target) => ({ from, to: nodes.indexOf(target) }));
-    });
+    const { states, anyState }: ChartDefinition<ChartNames> = CHARTS[chart].definition;
     return {
-      states: nodes.map(({ key, description = '' }) => ({ name: key, description })),
-      edges: edges.filter(({ from, to }) => from !== to),
+      states: Object.entries(states).map(([name, { on }]) => ({ name, rules: outlineOf(on) })),
+      anyState: outlineOf(anyState),
     };
   },
 };
+
+/** Without the work that a state always does, which decides nothing. */
+function outlineOf(rules: ChartDefinition<ChartNames>['anyState']): RuleOutline[] {
+  return Object.entries(rules)
+    .flatMap(([event, list = []]) =>
+      list.map(({ guard, target }, index) => ({ event, guard, target, isFallback: index > 0 })),
+    )
+    .filter(({ guard, target }) => guard ?? target);
+}

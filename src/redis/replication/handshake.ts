@@ -49,7 +49,8 @@ export class Handshake implements SocketHandler {
     this.stage = 'greeting';
     this.server.log('Non blocking connect for SYNC fired the event.');
     this.ask(['PING'], (line) => {
-      if (!SIGN_OF_LIFE.test(line)) return this.giveUp(`Error reply to PING from master: '${line}'`);
+      if (!SIGN_OF_LIFE.test(line))
+        return this.giveUp('pingRefused', `Error reply to PING from master: '${line}'`);
       this.server.log('Master replied to PING, replication can continue...');
       this.report('pong');
     });
@@ -60,7 +61,7 @@ export class Handshake implements SocketHandler {
     if (values.masterauth !== '') {
       const user = values.masteruser === '' ? [] : [values.masteruser];
       this.ask(['AUTH', ...user, values.masterauth], (line) => {
-        if (line.startsWith('-')) this.giveUp(`Unable to AUTH to MASTER: ${line}`);
+        if (line.startsWith('-')) this.giveUp('passwordRefused', `Unable to AUTH to MASTER: ${line}`);
       });
     }
     this.announce(['listening-port', String(values['replica-announce-port'] || values.port)]);
@@ -77,6 +78,11 @@ export class Handshake implements SocketHandler {
         : 'Partial resynchronization not possible (no cached master)',
     );
     this.ask(['PSYNC', ...request, ...(isFailover ? ['FAILOVER'] : [])], (line) => this.readVerdict(line));
+  }
+
+  askWithoutPsync(): void {
+    this.server.log('Retrying with SYNC...');
+    this.socket.send('SYNC\r\n');
   }
 
   hangUp(): void {
@@ -104,12 +110,13 @@ export class Handshake implements SocketHandler {
 
   onClose(reason: CloseReason): void {
     const error = SOCKET_ERRORS[reason];
-    if (this.stage === 'dialling') return this.giveUp(`Error condition on socket for SYNC: ${error}`);
+    if (this.stage === 'dialling')
+      return this.giveUp('unreachable', `Error condition on socket for SYNC: ${error}`);
     this.server.warn(`Failed to read response from the server: ${error}`);
     if (this.stage === 'greeting')
-      return this.giveUp('Master did not respond to command during SYNC handshake');
+      return this.giveUp('unreachable', 'Master did not respond to command during SYNC handshake');
     this.server.warn('Master did not reply to PSYNC, will try later');
-    if (this.onVerdict(false)) this.report('refused');
+    if (this.onVerdict(false)) this.report('unreachable');
   }
 
   private ask(args: readonly Bytes[], onLine: (line: Bytes) => void): void {
@@ -138,11 +145,11 @@ export class Handshake implements SocketHandler {
       if (this.onVerdict(true)) this.report('fullResync');
     } else if (/^-(NOMASTERLINK|LOADING)/.test(line)) {
       server.log(`Master is currently unable to PSYNC but should be in the future: ${line}`);
-      if (this.onVerdict(false)) this.report('refused');
+      if (this.onVerdict(false)) this.report('notReady');
     } else {
       if (!line.startsWith('-ERR')) server.warn(`Unexpected reply to PSYNC from master: ${line}`);
       else server.log(`Master does not support PSYNC or is in error state (reply: ${line})`);
-      if (this.onVerdict(false)) this.fallBackToSync();
+      if (this.onVerdict(false)) this.report('psyncRefused');
     }
   }
 
@@ -154,14 +161,8 @@ export class Handshake implements SocketHandler {
     this.server.report({ type: 'fullSyncStarted', replicationId: this.masterId, offset: this.masterOffset });
   }
 
-  private fallBackToSync(): void {
-    this.server.log('Retrying with SYNC...');
-    this.socket.send('SYNC\r\n');
-    this.report('fullResync');
-  }
-
-  private giveUp(reason: string): void {
+  private giveUp(event: SyncEvent, reason: string): void {
     this.server.warn(reason);
-    this.report('refused');
+    this.report(event);
   }
 }

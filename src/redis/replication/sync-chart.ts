@@ -1,4 +1,15 @@
-import { setup } from 'xstate';
+import { Chart, type Rule } from '../statechart.ts';
+
+export type SyncState =
+  | 'master'
+  | 'waiting'
+  | 'connecting'
+  | 'pinging'
+  | 'introducing'
+  | 'negotiating'
+  | 'transferring'
+  | 'loading'
+  | 'streaming';
 
 export type SyncEvent =
   /** REPLICAOF, or the cluster, has named a master. */
@@ -6,90 +17,116 @@ export type SyncEvent =
   /** The config file names one. */
   | 'boot'
   | 'promote'
-  /** The once-a-second timer has found it waiting. */
+  /** Once a second, first the timeouts are tried, and then a replica without a link dials. */
+  | 'tick'
   | 'retry'
   | 'opened'
   | 'pong'
+  | 'pingRefused'
+  | 'passwordRefused'
   | 'accepted'
   | 'continue'
   | 'fullResync'
+  /** The master is loading, or is a replica without a link of its own. */
+  | 'notReady'
+  /** Any other answer to PSYNC. */
+  | 'psyncRefused'
   | 'received'
   | 'loaded'
-  /** The master is not there, or said no. */
-  | 'refused'
-  /** A link that was working has closed or timed out. */
+  /** The connection could not be made, or closed during the handshake. */
+  | 'unreachable'
+  /** The transfer or the stream has broken off. */
   | 'lost';
 
-export type SyncAction =
-  'hangUp' | 'dial' | 'ping' | 'introduce' | 'askToSync' | 'download' | 'load' | 'resume' | 'begin';
+export interface SyncNames {
+  state: SyncState;
+  event: SyncEvent;
+  /** Nothing has come from the master for `repl-timeout`. */
+  guard: 'isMasterSilent';
+  action:
+    | 'hangUp'
+    | 'dial'
+    | 'ping'
+    | 'introduce'
+    | 'askToSync'
+    | 'askWithoutPsync'
+    | 'download'
+    | 'load'
+    | 'resume'
+    | 'begin'
+    | 'closeSilentLink'
+    | 'logConnecting'
+    | 'logReconnecting'
+    | 'logHandshakeTimeout'
+    | 'logTransferTimeout';
+}
 
-const HANDSHAKE_FAILURES = {
-  refused: { target: 'waiting', actions: 'hangUp' },
-  lost: { target: 'connecting', reenter: true, actions: 'hangUp' },
-} as const;
+type SyncRules = Rule<SyncNames>[];
 
-/**
- * How a replica gets in step with its master. `Upstream` runs this chart and carries out its
- * actions; the views draw it. It keeps no time: timeouts reach it as events.
- */
-export const syncChart = setup({
-  types: { events: {} as { type: SyncEvent } },
-  actions: {} as Record<SyncAction, () => void>,
-}).createMachine({
-  id: 'sync',
+const GIVE_UP: SyncRules = [{ target: 'waiting', actions: ['hangUp'] }];
+
+const HANDSHAKE_FAILURES: Record<'unreachable' | 'tick', SyncRules> = {
+  unreachable: GIVE_UP,
+  tick: [
+    {
+      guard: 'isMasterSilent',
+      target: 'connecting',
+      reenter: true,
+      actions: ['logHandshakeTimeout', 'logReconnecting', 'hangUp'],
+    },
+  ],
+};
+
+const TRANSFER_FAILURES: Record<'lost' | 'tick', SyncRules> = {
+  lost: [{ target: 'connecting', actions: ['logReconnecting', 'hangUp'] }],
+  tick: [
+    {
+      guard: 'isMasterSilent',
+      target: 'connecting',
+      actions: ['logTransferTimeout', 'logReconnecting', 'hangUp'],
+    },
+  ],
+};
+
+/** How a replica gets in step with its master. upstream.ts says what each guard and action means. */
+export const syncChart = new Chart<SyncNames>({
   initial: 'master',
-  on: {
-    follow: { target: '.connecting', actions: 'hangUp' },
-    promote: { target: '.master', actions: 'hangUp' },
+  anyState: {
+    follow: [{ target: 'connecting', actions: ['logConnecting', 'hangUp'] }],
+    promote: [{ target: 'master', actions: ['hangUp'] }],
   },
   states: {
-    master: {
-      description: 'Follows nobody.',
-      on: { boot: 'waiting' },
-    },
-    waiting: {
-      description: 'Has no link, and dials again within a second.',
-      on: { retry: 'connecting' },
-    },
-    connecting: {
-      description: 'Is opening a connection to the master.',
-      entry: 'dial',
-      on: { opened: 'pinging', ...HANDSHAKE_FAILURES },
-    },
+    master: { on: { boot: [{ target: 'waiting' }] } },
+    waiting: { on: { retry: [{ target: 'connecting', actions: ['logConnecting'] }] } },
+    connecting: { entry: 'dial', on: { opened: [{ target: 'pinging' }], ...HANDSHAKE_FAILURES } },
     pinging: {
-      description: 'Checks that the master answers.',
       entry: 'ping',
-      on: { pong: 'introducing', ...HANDSHAKE_FAILURES },
+      on: { pong: [{ target: 'introducing' }], pingRefused: GIVE_UP, ...HANDSHAKE_FAILURES },
     },
     introducing: {
-      description: 'Gives its password, its address and what it can do.',
       entry: 'introduce',
-      on: { accepted: 'negotiating', ...HANDSHAKE_FAILURES },
+      on: { accepted: [{ target: 'negotiating' }], passwordRefused: GIVE_UP, ...HANDSHAKE_FAILURES },
     },
     negotiating: {
-      description: 'Has asked to carry on from its id and offset.',
       entry: 'askToSync',
       on: {
-        continue: { target: 'streaming', actions: 'resume' },
-        fullResync: 'transferring',
+        continue: [{ target: 'streaming', actions: ['resume'] }],
+        fullResync: [{ target: 'transferring' }],
+        notReady: GIVE_UP,
+        psyncRefused: [{ target: 'transferring', actions: ['askWithoutPsync'] }],
         ...HANDSHAKE_FAILURES,
       },
     },
-    transferring: {
-      description: "Is receiving a snapshot of all the master's data.",
-      entry: 'download',
-      on: { received: 'loading', lost: HANDSHAKE_FAILURES.lost },
-    },
+    transferring: { entry: 'download', on: { received: [{ target: 'loading' }], ...TRANSFER_FAILURES } },
     loading: {
-      description: 'Is replacing its data with the snapshot.',
       entry: 'load',
-      on: { loaded: { target: 'streaming', actions: 'begin' }, lost: HANDSHAKE_FAILURES.lost },
+      on: { loaded: [{ target: 'streaming', actions: ['begin'] }], ...TRANSFER_FAILURES },
     },
     streaming: {
-      description: "Applies the master's writes as they come.",
-      on: { lost: 'connecting' },
+      on: {
+        tick: [{ guard: 'isMasterSilent', actions: ['closeSilentLink'] }],
+        lost: [{ target: 'connecting' }],
+      },
     },
   },
 });
-
-export type SyncState = keyof typeof syncChart.states;

@@ -1,25 +1,59 @@
-import { initialTransition, transition } from 'xstate';
+import { assert } from '../../sim/assert.ts';
 import type { Socket } from '../../sim/host.ts';
 import { Signal } from '../../sim/signal.ts';
 import type { MasterAddress } from '../config/compound-kinds.ts';
 import { Aof } from '../persistence/aof/aof.ts';
 import type { Server } from '../server/server.ts';
+import { type ChartBehaviour, ChartRunner } from '../statechart.ts';
 import { Activity, type SyncKind } from './activity.ts';
 import { Download } from './download.ts';
 import { Handshake, SOCKET_ERRORS } from './handshake.ts';
 import { History } from './history.ts';
 import { MasterLink } from './master-link.ts';
 import { Replicas } from './replicas.ts';
-import { type SyncAction, syncChart, type SyncEvent, type SyncState } from './sync-chart.ts';
+import { syncChart, type SyncEvent, type SyncNames, type SyncState } from './sync-chart.ts';
 import { hasTimedOut } from './timeout.ts';
-
-const [AT_REST] = initialTransition(syncChart);
 
 /** A replica's side of replication: it runs the sync chart and does what the chart says. */
 export class Upstream {
+  private static readonly behaviour: ChartBehaviour<SyncNames, Upstream> = {
+    guards: {
+      isMasterSilent({ server, download, handshake, link }) {
+        const heardMs = (download ?? handshake)?.lastHeardMs ?? link?.client.lastActiveMs;
+        return heardMs !== undefined && hasTimedOut(server, heardMs);
+      },
+    },
+    actions: {
+      hangUp: (upstream) => upstream.hangUp(),
+      dial: (upstream) => upstream.dial(),
+      ping: ({ openHandshake }) => openHandshake.ping(),
+      introduce: ({ openHandshake }) => openHandshake.introduce(),
+      askToSync: ({ openHandshake, history, onTakeover }) =>
+        openHandshake.askToSync(history.resumePoint, onTakeover !== undefined),
+      askWithoutPsync: ({ openHandshake }) => openHandshake.askWithoutPsync(),
+      resume: (upstream) => upstream.resume(upstream.openHandshake),
+      download: (upstream) => upstream.startDownload(upstream.openHandshake),
+      load: (upstream) => upstream.load(),
+      begin: (upstream) => upstream.begin(upstream.openHandshake),
+      closeSilentLink({ server, link }) {
+        server.warn('MASTER timeout: no data nor PING received...');
+        link?.client.close();
+      },
+      logConnecting: ({ server, masterName }) => server.log(`Connecting to MASTER ${masterName}`),
+      logReconnecting: ({ server, masterName }) =>
+        server.log(`Reconnecting to MASTER ${masterName} after failure`),
+      logHandshakeTimeout: ({ server }) => server.warn('Timeout connecting to the MASTER...'),
+      logTransferTimeout: ({ server }) =>
+        server.warn(
+          'Timeout receiving bulk data from MASTER... If the problem persists try to set the ' +
+            "'repl-timeout' parameter in redis.conf to a larger value.",
+        ),
+    },
+    onTransition: ({ server }) => server.part(Activity).changed.emit(),
+  };
+
   /** A command from the master has been applied. */
   readonly applied = new Signal();
-  state: SyncState = 'master';
   handshake: Handshake | undefined;
   download: Download | undefined;
   link: MasterLink | undefined;
@@ -28,7 +62,7 @@ export class Upstream {
   lastSyncKind: SyncKind | undefined;
   /** Set by FAILOVER: PSYNC is to ask the master to take over, and this hears whether it did. */
   onTakeover: ((isAccepted: boolean) => void) | undefined;
-  private snapshot = AT_REST;
+  private readonly chart = new ChartRunner<SyncNames, Upstream>(syncChart, Upstream.behaviour, this);
   private loadedDbIndex = 0;
   private readonly history: History;
 
@@ -36,37 +70,19 @@ export class Upstream {
     this.history = server.part(History);
   }
 
-  /** No actor stands in between, since it would catch a fault in an action and carry on. */
-  send(type: SyncEvent): void {
-    const [snapshot, actions] = transition(syncChart, this.snapshot, { type });
-    this.snapshot = snapshot;
-    this.state = snapshot.value;
-    this.server.part(Activity).changed.emit();
-    for (const action of actions) this.perform(action.type as SyncAction);
+  get state(): SyncState {
+    return this.chart.state;
   }
 
-  /** Sends an event that makes it dial, and says so. */
-  connect(event: 'follow' | 'retry'): void {
-    this.server.log(`Connecting to MASTER ${this.masterName}`);
+  readonly send = (event: SyncEvent): void => void this.chart.send(event);
+
+  connect(event: 'follow'): void {
     this.send(event);
   }
 
   everySecond(): void {
-    const { server, handshake, download, link } = this;
-    if (handshake && hasTimedOut(server, handshake.lastHeardMs) && !download) {
-      server.warn('Timeout connecting to the MASTER...');
-      this.report('lost');
-    } else if (download && hasTimedOut(server, download.lastHeardMs)) {
-      server.warn(
-        'Timeout receiving bulk data from MASTER... If the problem persists try to set the ' +
-          "'repl-timeout' parameter in redis.conf to a larger value.",
-      );
-      this.report('lost');
-    } else if (link && hasTimedOut(server, link.client.lastActiveMs)) {
-      server.warn('MASTER timeout: no data nor PING received...');
-      link.client.close();
-    }
-    if (this.state === 'waiting') this.connect('retry');
+    this.send('tick');
+    this.send('retry');
     if (this.link && !this.link.isLegacy) this.link.acknowledge();
   }
 
@@ -82,60 +98,32 @@ export class Upstream {
     return `${host}:${port}`;
   }
 
-  private readonly report = (event: SyncEvent): void => {
-    if (event === 'lost') this.server.log(`Reconnecting to MASTER ${this.masterName} after failure`);
-    this.send(event);
-  };
-
-  private perform(action: SyncAction): void {
-    const handshake = this.handshake as Handshake;
-    switch (action) {
-      case 'hangUp':
-        return this.hangUp();
-      case 'dial':
-        return this.dial();
-      case 'ping':
-        return handshake.ping();
-      case 'introduce':
-        return handshake.introduce();
-      case 'askToSync':
-        return handshake.askToSync(this.history.resumePoint, this.onTakeover !== undefined);
-      case 'resume':
-        return this.resume(handshake);
-      case 'download':
-        this.download = new Download(this.server, handshake.socket, handshake.masterId, this.report);
-        return this.download.onData(handshake.unread);
-      case 'load':
-        return this.download?.installation.finish((dbIndex) => {
-          this.loadedDbIndex = dbIndex;
-          this.send('loaded');
-        });
-      case 'begin':
-        return this.begin(handshake, this.download as Download);
-    }
+  get openHandshake(): Handshake {
+    assert(this.handshake, 'the sync chart talks to a master only after dialling');
+    return this.handshake;
   }
 
-  private hangUp(): void {
+  hangUp(): void {
     this.handshake?.hangUp();
     this.download?.installation.cancel();
     this.handshake = this.download = undefined;
   }
 
-  private dial(): void {
+  dial(): void {
     const { server } = this;
     const master = server.config.values.replicaof as MasterAddress;
     if (server.host.resolve(master.host) === undefined) {
       server.warn(`Unable to connect to MASTER: ${SOCKET_ERRORS.unresolved}`);
-      return this.send('refused');
+      return this.send('unreachable');
     }
-    this.handshake = new Handshake(server, master, this.report, (isAccepted) => {
+    this.handshake = new Handshake(server, master, this.send, (isAccepted) => {
       this.onTakeover?.(isAccepted);
       return this.state !== 'master';
     });
     server.log('MASTER <-> REPLICA sync started');
   }
 
-  private resume({ socket, masterId, unread }: Handshake): void {
+  resume({ socket, masterId, unread }: Handshake): void {
     const { server, history } = this;
     if (masterId !== undefined && masterId !== history.resumePoint?.id) {
       server.log(`Master replication ID changed to ${masterId}`);
@@ -148,8 +136,21 @@ export class Upstream {
     link.start(unread);
   }
 
-  private begin({ socket, masterId, masterOffset }: Handshake, download: Download): void {
-    const { server, history } = this;
+  startDownload({ socket, masterId, unread }: Handshake): void {
+    this.download = new Download(this.server, socket, masterId, this.send);
+    this.download.onData(unread);
+  }
+
+  load(): void {
+    this.download?.installation.finish((dbIndex) => {
+      this.loadedDbIndex = dbIndex;
+      this.send('loaded');
+    });
+  }
+
+  begin({ socket, masterId, masterOffset }: Handshake): void {
+    const { server, history, download } = this;
+    assert(download, 'a full sync ends with a download');
     history.offset = masterOffset;
     history.restart(masterId);
     const link = this.openLink(socket, this.loadedDbIndex, 'full');

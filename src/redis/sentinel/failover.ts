@@ -1,20 +1,27 @@
-import { initialTransition, transition } from 'xstate';
-import { castOwnVote, countOwnVotes, votesNeeded } from './election.ts';
-import { FAILOVER_ACTIONS } from './failover-actions.ts';
-import { type FailoverAction, failoverChart, type FailoverEvent } from './failover-chart.ts';
+import { ChartRunner } from '../statechart.ts';
+import { FAILOVER_BEHAVIOUR } from './failover-behaviour.ts';
+import { failoverChart, type FailoverNames } from './failover-chart.ts';
 import type { Replica } from './instances.ts';
 import { NEVER } from './link.ts';
 import type { Master } from './master.ts';
-import { bestOf, rankReplicas, type Standing } from './replica-selection.ts';
-import { leftToRepoint, repointMore } from './repointing.ts';
+import type { Standing } from './replica-selection.ts';
 import type { AbortReason, FailoverState } from './view.ts';
 
-const [AT_REST] = initialTransition(failoverChart);
 const LONGEST_OFFSET_MS = 1000;
 
-/** Runs the chart for one master: turns ticks and reports into its events, at most one a tick. */
+/** Each state as SENTINEL MASTER gives it. */
+const REDIS_STATE_NAMES: Record<FailoverState, string> = {
+  watching: 'none',
+  electing: 'wait_start',
+  selecting: 'select_slave',
+  promoting: 'send_slaveof_noone',
+  confirming: 'wait_promotion',
+  repointing: 'reconf_slaves',
+  switching: 'update_config',
+};
+
+/** Runs the failover chart for one master, and keeps what its guards and actions need to remember. */
 export class Failover {
-  state: FailoverState = 'watching';
   /** Of the running or last attempt. */
   epoch = 0;
   isForced = false;
@@ -22,13 +29,20 @@ export class Failover {
   /** As it stood when the choice was made. */
   ranking: Standing[] | undefined;
   lastAbort: { reason: AbortReason; atMs: number; epoch: number; votes: number } | undefined;
-  private snapshot = AT_REST;
-  private enteredMs = NEVER;
+  /** When it entered the state that it is in. */
+  enteredMs = NEVER;
+  private readonly chart: ChartRunner<FailoverNames, Master>;
   /** When it last stood or voted for another, plus a random offset that spreads the retries. */
   private attemptMs = NEVER;
   private isBanLogged = false;
 
-  constructor(private readonly master: Master) {}
+  constructor(private readonly master: Master) {
+    this.chart = new ChartRunner(failoverChart, FAILOVER_BEHAVIOUR, master);
+  }
+
+  get state(): FailoverState {
+    return this.chart.state;
+  }
 
   get isRunning(): boolean {
     return this.state !== 'watching';
@@ -40,10 +54,10 @@ export class Failover {
   }
 
   get redisStateName(): string {
-    return failoverChart.states[this.state].meta?.redisName ?? '';
+    return REDIS_STATE_NAMES[this.state];
   }
 
-  /** Rule 6. */
+  /** It does not stand again for twice the failover timeout after it stood, or voted for another (rule 6). */
   get bannedUntilMs(): number {
     return this.attemptMs + 2 * this.master.options['failover-timeout'];
   }
@@ -62,31 +76,33 @@ export class Failover {
     this.isBanLogged = false;
   }
 
+  logBanOnce(): void {
+    if (this.isBanLogged) return;
+    this.isBanLogged = true;
+    const until = formatCalendarTime(this.bannedUntilMs);
+    this.master.sentinel.server.log(`Next failover delay: I will not start a failover before ${until}`);
+  }
+
+  /** True if it has started one. */
   startIfDue(): boolean {
-    const { isAgreedDown, sentinel } = this.master;
-    if (!isAgreedDown || this.isRunning) return false;
-    if (sentinel.nowMs >= this.bannedUntilMs) {
-      this.send('agreedDown');
-    } else if (!this.isBanLogged) {
-      this.isBanLogged = true;
-      const until = formatCalendarTime(this.bannedUntilMs);
-      sentinel.server.log(`Next failover delay: I will not start a failover before ${until}`);
-    }
+    if (this.isRunning) return false;
+    this.chart.send('tick');
     return this.isRunning;
   }
 
   force(): void {
-    this.send('forced');
+    this.chart.send('forced');
   }
 
+  /** Takes a running failover at most one state further. */
   step(): void {
     if (!this.isRunning) return;
-    const event = this.nextEvent();
-    if (event) this.send(event);
+    this.chart.send('work');
+    this.chart.send('tick');
   }
 
   confirmPromotion(): void {
-    if (this.state === 'confirming') this.send('promotionSeen');
+    this.chart.send('promotionSeen');
   }
 
   switchIfDone(): void {
@@ -102,39 +118,7 @@ export class Failover {
   reset(): void {
     this.attemptMs = NEVER;
     this.lastAbort = undefined;
-    if (this.isRunning) this.send('reset');
-  }
-
-  private nextEvent(): FailoverEvent | undefined {
-    const { master, state } = this;
-    const { nowMs } = master.sentinel;
-    if (state === 'electing') {
-      castOwnVote(master);
-      if (this.isForced || countOwnVotes(master) >= votesNeeded(master)) return 'elected';
-      return nowMs > this.givesUpMs ? 'notElected' : undefined;
-    }
-    if (state === 'selecting') {
-      this.ranking = rankReplicas(master, nowMs);
-      this.chosen = bestOf(this.ranking);
-      return this.chosen ? 'replicaChosen' : 'noGoodReplica';
-    }
-    if (state === 'repointing') {
-      repointMore(master);
-      if (this.chosen?.isDown) return undefined;
-      if (nowMs > this.givesUpMs) return 'outOfTime';
-      return leftToRepoint(master).every((replica) => replica.isDown) ? 'allRepointed' : undefined;
-    }
-    if (state === 'promoting' && this.chosen?.link.isUp) return 'replicaReachable';
-    return nowMs > this.givesUpMs ? 'replicaTimedOut' : undefined;
-  }
-
-  /** No actor stands in between, since it would catch a fault in an action and carry on. */
-  private send(type: FailoverEvent): void {
-    const [snapshot, actions] = transition(failoverChart, this.snapshot, { type });
-    this.snapshot = snapshot;
-    this.state = snapshot.value;
-    this.enteredMs = this.master.sentinel.nowMs;
-    for (const action of actions) FAILOVER_ACTIONS[action.type as FailoverAction](this.master);
+    if (this.isRunning) this.chart.send('reset');
   }
 }
 

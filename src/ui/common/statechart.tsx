@@ -1,50 +1,107 @@
-import { type ReactElement, useId, useRef } from 'react';
-import type { ChartName, ChartOutline } from '../../lab/probes/charts.ts';
+import { type KeyboardEvent, type ReactElement, useId, useRef, useState } from 'react';
+import type { ChartName, ChartOutline, RuleOutline } from '../../lab/probes/charts.ts';
 import { useProbe } from '../state/hooks.ts';
+import { useText } from '../text/text.ts';
+import { STATECHART_TEXT } from './statechart.text.ts';
 import { useSize } from './use-size.ts';
 import './statechart.css';
 
 interface StatechartProps {
   chart: ChartName;
   state: string;
-  /** In place of the definition's own, by state. */
+  /** In place of the chart's own, by state. */
   descriptions?: Record<string, string>;
   /** Follows the description: a countdown, say. */
   remark?: string;
+}
+
+interface DiagramProps {
+  outline: ChartOutline;
+  live: string;
+  /** The state whose rules are listed. */
+  shown: string;
+  width: number;
+  onPick: (state: string) => void;
 }
 
 const NARROWEST_BOX_PX = 84;
 const BOX_PX = 28;
 const GAP_PX = 15;
 const ARC_PX = 16;
-const COLUMN_WIDTH_PX = 150;
+const COLUMN_WIDTH_PX = 120;
 
-/** One of the engine's own XState definitions, with the live state lit. It runs down the page when narrow. */
+/**
+ * One of the engine's own charts, with the live state lit and its rules listed. Choosing another state
+ * lists the rules of that one. The chart runs down the page when it is narrow.
+ */
 export function Statechart({ chart, state, descriptions, remark }: StatechartProps): ReactElement {
   const outline = useProbe('chart', { chart });
+  const text = useText(STATECHART_TEXT);
   const ref = useRef<HTMLElement>(null);
   const { width } = useSize(ref);
-  const description =
-    descriptions?.[state] ?? outline?.states.find(({ name }) => name === state)?.description;
+  const [picked, setPicked] = useState<string>();
+  const shown = outline?.states.some(({ name }) => name === picked) && picked ? picked : state;
+  const stateWords: Record<string, string> = descriptions ?? text[chart].states;
+  const pick = (name: string): void => setPicked(name === state || name === picked ? undefined : name);
   return (
     <figure ref={ref} className="statechart">
-      {outline && width > 0 && <Diagram outline={outline} state={state} width={width} />}
+      {outline && width > 0 && (
+        <Diagram outline={outline} live={state} shown={shown} width={width} onPick={pick} />
+      )}
       <figcaption>
-        {description} {remark && <b>{remark}</b>}
+        {stateWords[shown]}{' '}
+        {shown === state ? (
+          remark && <b>{remark}</b>
+        ) : (
+          <button type="button" className="statechart-back" onClick={() => setPicked(undefined)}>
+            {text.backTo(state)}
+          </button>
+        )}
       </figcaption>
+      {outline && <Rules chart={chart} outline={outline} shown={shown} />}
     </figure>
   );
 }
 
-function Diagram({
-  outline: { states, edges },
-  state,
-  width,
+function Rules({
+  chart,
+  outline,
+  shown,
 }: {
+  chart: ChartName;
   outline: ChartOutline;
-  state: string;
-  width: number;
-}): ReactElement {
+  shown: string;
+}): ReactElement | null {
+  const text = useText(STATECHART_TEXT);
+  const causes: Record<string, string> = text[chart].causes;
+  const own = outline.states.find(({ name }) => name === shown)?.rules;
+  if (!own) return null;
+  const causeOf = ({ event, guard, isFallback }: RuleOutline): string =>
+    !guard && isFallback ? text.otherwise : causes[guard ?? event];
+  const shared = outline.anyState.filter(
+    ({ event, target }) => target !== shown && !own.some((rule) => rule.event === event),
+  );
+  const rows = [
+    ...own.map((rule) => ({ cause: causeOf(rule), target: rule.target, isShared: false })),
+    ...shared.map((rule) => ({ cause: text.inAnyState(causeOf(rule)), target: rule.target, isShared: true })),
+  ];
+  return (
+    <ol className="statechart-rules" aria-label={text.rulesOf(shown)} title={text.rulesOf(shown)}>
+      {rows.map(({ cause, target, isShared }) => (
+        <li key={cause} data-shared={isShared}>
+          {cause} <b data-stays={!target}>{target ? `→ ${target}` : text.stays}</b>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function Diagram({ outline: { states }, live, shown, width, onPick }: DiagramProps): ReactElement {
+  const edges = states.flatMap(({ name, rules }, from) =>
+    [...new Set(rules.map(({ target = name }) => target))]
+      .filter((target) => target !== name)
+      .map((target) => ({ from, to: states.findIndex((each) => each.name === target) })),
+  );
   const arrow = useId();
   const rowBoxPx = Math.min(150, (width - 2 + GAP_PX) / states.length - GAP_PX);
   const isRow = rowBoxPx >= NARROWEST_BOX_PX;
@@ -62,7 +119,7 @@ function Diagram({
     return `M${[point(a, edge), point(a, lane), point(b, lane), point(b, edge + reach)].join('L')}`;
   };
   const [fullWidth, fullHeight] = point(start(states.length) - GAP_PX + 1, thickness + ARC_PX);
-  const isLive = ({ from }: { from: number }): boolean => states[from].name === state;
+  const isLive = ({ from }: { from: number }): boolean => states[from].name === shown;
   const hasArcAbove = isRow && edges.some(({ from, to }) => to > from + 1);
   const cropPx = isRow && !hasArcAbove ? ARC_PX - 1 : 0;
   return (
@@ -70,8 +127,8 @@ function Diagram({
       width={fullWidth}
       height={fullHeight - cropPx}
       viewBox={`0 ${cropPx} ${fullWidth} ${fullHeight - cropPx}`}
-      role="img"
-      aria-label={state}
+      role="group"
+      aria-label={live}
     >
       <marker id={arrow} viewBox="0 0 6 6" refX="6" refY="3" markerWidth="5" markerHeight="5" orient="auto">
         <path d="M0 0l6 3-6 3z" />
@@ -91,7 +148,16 @@ function Diagram({
         const [x, y] = point(start(index), 0);
         const [boxWidth, boxHeight] = isRow ? [length, thickness] : [thickness, length];
         return (
-          <g key={name} className="statechart-state" data-live={name === state}>
+          <g
+            key={name}
+            className="statechart-state"
+            data-live={name === live}
+            role="button"
+            tabIndex={0}
+            aria-pressed={name === shown}
+            onClick={() => onPick(name)}
+            onKeyDown={(event) => onActivation(event, () => onPick(name))}
+          >
             <rect x={x} y={y} width={boxWidth} height={boxHeight} rx={8} />
             <text x={x + boxWidth / 2} y={y + boxHeight / 2 + 5} textAnchor="middle">
               {name}
@@ -101,4 +167,12 @@ function Diagram({
       })}
     </svg>
   );
+}
+
+/** SVG has no button element, so Enter and Space are handled here. */
+function onActivation(event: KeyboardEvent, activate: () => void): void {
+  if (event.key !== 'Enter' && event.key !== ' ') return;
+  event.preventDefault();
+  event.stopPropagation();
+  activate();
 }

@@ -1,9 +1,10 @@
-import { createActor } from 'xstate';
+import { assert } from '../../../sim/assert.ts';
+import { type ChartBehaviour, ChartRunner } from '../../statechart.ts';
 import type { Cluster } from '../cluster.ts';
-import { type Candidate, type ElectionEvent, electionMachine } from '../election-machine.ts';
 import type { ElectionState, Obstacle } from '../inspect-types.ts';
 import { FAIL, HAS_SLOTS, MASTER, NO_FAILOVER } from '../nodes/flags.ts';
 import type { Peer } from '../nodes/peer.ts';
+import { electionChart, type ElectionNames } from './election-chart.ts';
 import { Excuses } from './excuses.ts';
 import { obstacleTo } from './fitness.ts';
 
@@ -13,9 +14,31 @@ const RANDOM_DELAY_MS = 500;
 const RANK_DELAY_MS = 1000;
 const SHORTEST_ATTEMPT_MS = 2000;
 
-/** A replica's bid to replace its master. It turns time and messages into the chart's events. */
-export class Election implements Candidate {
-  state: ElectionState = 'following';
+/** A replica's bid to replace its master: the guards and actions of the election chart. */
+export class Election {
+  private static readonly behaviour: ChartBehaviour<ElectionNames, Election> = {
+    guards: {
+      isMasterUp: ({ lostMaster }) => !lostMaster,
+      isUnfit: ({ obstacle }) => obstacle !== undefined,
+      mayPlan: ({ cluster, startsMs, attemptMs }) => cluster.nowMs - startsMs > 2 * attemptMs,
+      hasLapsed: ({ cluster, startsMs, attemptMs }) => cluster.nowMs - startsMs > attemptMs,
+      hasAsked: ({ hasAsked }) => hasAsked,
+      isOutranked: (election) =>
+        !election.cluster.manual.isUnderWay && election.currentRank() > election.rank,
+      isDelayOver: ({ cluster, startsMs }) => cluster.nowMs >= startsMs,
+      hasMajority: ({ voterIds, votesNeeded }) => voterIds.length >= votesNeeded,
+    },
+    actions: {
+      standDown: ({ excuses }) => excuses.clear(),
+      plan: (election) => election.plan(),
+      giveWay: (election) => election.giveWay(),
+      requestVotes: (election) => election.requestVotes(),
+      takeOver: (election) => election.takeOver(),
+      lookAgain: (election) => election.tick(),
+    },
+    onTransition: ({ cluster }) => cluster.summaryChanged(),
+  };
+
   /** It should advance when this turn ends, without waiting for a tick. */
   hasNews = false;
   obstacle: Obstacle | undefined;
@@ -24,16 +47,17 @@ export class Election implements Candidate {
   plannedMs = -Infinity;
   startsMs = -Infinity;
   hasAsked = false;
-  private readonly actor;
+  /** Replaced and never changed, as summaries share it. */
+  voterIds: string[] = [];
+  private readonly chart = new ChartRunner<ElectionNames, Election>(electionChart, Election.behaviour, this);
   private readonly excuses: Excuses;
 
   constructor(private readonly cluster: Cluster) {
-    this.actor = createActor(electionMachine, { input: this }).start();
     this.excuses = new Excuses(cluster);
   }
 
-  get voterIds(): string[] {
-    return this.actor.getSnapshot().context.voterIds;
+  get state(): ElectionState {
+    return this.chart.state;
   }
 
   get votesNeeded(): number {
@@ -44,41 +68,34 @@ export class Election implements Candidate {
     return Math.max(2 * this.cluster.timeoutMs, SHORTEST_ATTEMPT_MS);
   }
 
-  get hasLapsed(): boolean {
-    return this.cluster.nowMs - this.startsMs > this.attemptMs;
-  }
-
-  get mayPlan(): boolean {
-    return this.cluster.nowMs - this.startsMs > 2 * this.attemptMs;
-  }
-
   onRoleChange(): void {
     this.obstacle = undefined;
-    this.send({ type: this.cluster.myself.has(MASTER) ? 'PROMOTED' : 'DEMOTED' });
+    this.chart.send(this.cluster.myself.has(MASTER) ? 'promoted' : 'demoted');
+    this.cluster.summaryChanged();
   }
 
   onVote(voter: Peer, epoch: number): void {
     if (!voter.has(HAS_SLOTS) || epoch < this.epoch) return;
-    this.send({ type: 'VOTE', voterId: voter.id });
+    this.voterIds = [...this.voterIds, voter.id];
     this.hasNews = true;
+    this.cluster.summaryChanged();
   }
 
   advance(): void {
-    const { cluster, excuses } = this;
-    const { master } = cluster.myself;
+    const { lostMaster } = this;
     this.hasNews = false;
-    if (!master || !(master.has(FAIL) || cluster.manual.canStart)) return this.standDown();
-    this.obstacle = obstacleTo(cluster, master);
-    if (this.obstacle) {
-      if (this.state !== 'barred') this.send({ type: 'UNFIT' });
-      if (this.obstacle.kind === 'neverSynced' || this.obstacle.kind === 'dataTooOld') excuses.log('barred');
-      return;
-    }
-    const { plannedMs } = this;
-    if (this.state === 'following' || this.state === 'barred') this.send({ type: 'MASTER_LOST' });
-    if (this.state !== 'expired' && this.hasLapsed) this.send({ type: 'TIMED_OUT' });
-    if (this.state === 'expired' && this.mayPlan) this.send({ type: 'RETRY' });
-    if (this.plannedMs === plannedMs) this.carryOn();
+    this.obstacle = lostMaster && obstacleTo(this.cluster, lostMaster);
+    this.tick();
+  }
+
+  /** Its master, if that has failed or is to be replaced on an operator's order. */
+  private get lostMaster(): Peer | undefined {
+    const { myself, manual } = this.cluster;
+    return myself.master?.has(FAIL) || manual.canStart ? myself.master : undefined;
+  }
+
+  private tick(): void {
+    if (!this.chart.send('tick')) this.excuses.explain(this.state, this.obstacle);
   }
 
   plan(): void {
@@ -91,6 +108,7 @@ export class Election implements Candidate {
     this.plannedMs = cluster.nowMs;
     this.startsMs = this.plannedMs + delayMs;
     this.hasAsked = false;
+    this.voterIds = [];
     this.hasNews = isManual;
     cluster.server.report({
       type: 'electionPlanned',
@@ -128,37 +146,14 @@ export class Election implements Candidate {
     roles.replaceMaster();
   }
 
-  private carryOn(): void {
-    const { cluster } = this;
-    if (this.state === 'waiting') {
-      if (!cluster.manual.isUnderWay && this.currentRank() > this.rank) this.send({ type: 'OUTRANKED' });
-      if (cluster.nowMs >= this.startsMs) return this.send({ type: 'DELAY_OVER' });
-    } else if (this.state === 'canvassing' && this.voterIds.length >= this.votesNeeded) {
-      return this.send({ type: 'TALLY' });
-    }
-    this.excuses.log(this.state);
-  }
-
-  private standDown(): void {
-    if (this.state === 'following' || this.state === 'master') return;
-    this.obstacle = undefined;
-    this.excuses.clear();
-    this.send({ type: 'MASTER_BACK' });
-  }
-
   private siblings(): Peer[] {
     const { nodes, myself } = this.cluster;
-    return nodes.replicasOf(myself.master as Peer).filter((peer) => peer !== myself);
+    assert(myself.master, 'only a replica stands for election');
+    return nodes.replicasOf(myself.master).filter((peer) => peer !== myself);
   }
 
   private currentRank(): number {
     const offset = this.cluster.replicationOffset;
     return this.siblings().filter((peer) => !peer.has(NO_FAILOVER) && peer.replicationOffset > offset).length;
-  }
-
-  private send(event: ElectionEvent): void {
-    this.actor.send(event);
-    this.state = this.actor.getSnapshot().value;
-    this.cluster.summaryChanged();
   }
 }

@@ -1,5 +1,5 @@
 import type { Cluster } from '../cluster.ts';
-import type { ElectionState } from '../inspect-types.ts';
+import type { ElectionState, Obstacle } from '../inspect-types.ts';
 import { FAIL } from '../nodes/flags.ts';
 
 const REPEAT_MS = 10_000;
@@ -22,7 +22,10 @@ export class Excuses {
 
   constructor(private readonly cluster: Cluster) {}
 
-  log(state: ElectionState): void {
+  explain(state: ElectionState, obstacle: Obstacle | undefined): void {
+    if (!EXCUSES[state]) return;
+    // Of the obstacles, Redis logs only the age of the data.
+    if (state === 'barred' && obstacle?.kind !== 'neverSynced' && obstacle?.kind !== 'dataTooOld') return;
     const { myself, failures, election, server, nowMs, timeoutMs } = this.cluster;
     if (state === this.lastState && nowMs - this.lastLoggedMs < REPEAT_MS) return;
     this.lastState = state;

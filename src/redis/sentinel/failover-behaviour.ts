@@ -1,13 +1,42 @@
-import { countOwnVotes } from './election.ts';
-import type { FailoverAction } from './failover-chart.ts';
+import { assert } from '../../sim/assert.ts';
+import type { ChartBehaviour } from '../statechart.ts';
+import { castOwnVote, countOwnVotes, votesNeeded } from './election.ts';
+import type { FailoverNames } from './failover-chart.ts';
 import type { Replica } from './instances.ts';
 import { NEVER } from './link.ts';
 import type { Master } from './master.ts';
-import { repointTheRest, sendReplicaOf } from './repointing.ts';
+import { bestOf, rankReplicas } from './replica-selection.ts';
+import { leftToRepoint, repointMore, repointTheRest, sendReplicaOf } from './repointing.ts';
 import type { AbortReason } from './view.ts';
 
-/** What each action named in the chart does. */
-export const FAILOVER_ACTIONS: Readonly<Record<FailoverAction, (master: Master) => void>> = {
+type Behaviour = ChartBehaviour<FailoverNames, Master>;
+
+const isPastDeadline = ({ failover, sentinel }: Master): boolean => sentinel.nowMs > failover.givesUpMs;
+
+const guards: Behaviour['guards'] = {
+  lacksQuorum: ({ isAgreedDown }) => !isAgreedDown,
+  isBanned: ({ failover, sentinel }) => sentinel.nowMs < failover.bannedUntilMs,
+  isForced: ({ failover }) => failover.isForced,
+  hasEnoughVotes: (master) => countOwnVotes(master) >= votesNeeded(master),
+  isElectionOver: isPastDeadline,
+  hasGoodReplica: ({ failover }) => failover.chosen !== undefined,
+  isChosenReachable: (master) => chosenFor(master).link.isUp,
+  isChosenDown: (master) => chosenFor(master).isDown,
+  isOutOfTime: isPastDeadline,
+  areAllRepointed: (master) => leftToRepoint(master).every((replica) => replica.isDown),
+};
+
+const actions: Behaviour['actions'] = {
+  castOwnVote,
+  repointMore,
+  logBan: ({ failover }) => failover.logBanOnce(),
+
+  chooseReplica(master) {
+    const { failover, sentinel } = master;
+    failover.ranking = rankReplicas(master, sentinel.nowMs);
+    failover.chosen = bestOf(failover.ranking);
+  },
+
   waiveVotes({ failover }) {
     failover.isForced = true;
   },
@@ -65,8 +94,17 @@ export const FAILOVER_ACTIONS: Readonly<Record<FailoverAction, (master: Master) 
   },
 };
 
-function chosenFor(master: Master): Replica {
-  return master.failover.chosen as Replica;
+export const FAILOVER_BEHAVIOUR: Behaviour = {
+  guards,
+  actions,
+  onTransition({ failover, sentinel }, from) {
+    if (failover.state !== from) failover.enteredMs = sentinel.nowMs;
+  },
+};
+
+function chosenFor({ failover }: Master): Replica {
+  assert(failover.chosen, 'a failover that is past selecting has chosen a replica');
+  return failover.chosen;
 }
 
 function abort(master: Master, reason: AbortReason): void {

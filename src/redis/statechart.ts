@@ -1,0 +1,120 @@
+import {
+  type AnyMachineSnapshot,
+  type AnyStateMachine,
+  createMachine,
+  initialTransition,
+  transition,
+} from 'xstate';
+
+/**
+ * Sentinel's failover, a cluster replica's election and a replica's sync are each a flat XState chart.
+ *
+ * A chart holds the whole rule. For an event, a state lists rules in order, and the first one whose guard
+ * holds is taken. Its owner only sends events, answers guards and carries out actions. For example:
+ *
+ *     electing: { on: { tick: [
+ *       { guard: 'hasEnoughVotes', target: 'selecting' },
+ *       { guard: 'isOutOfTime', target: 'watching', actions: ['abortUnelected'] },
+ *     ] } }
+ *
+ * A rule without a target stays in the state, and so keeps the later rules from being tried.
+ */
+export interface ChartDefinition<Names extends ChartNames> {
+  initial: Names['state'];
+  /** Rules that hold in every state. */
+  anyState: Rules<Names>;
+  states: Record<Names['state'], { entry?: Names['action']; on: Rules<Names> }>;
+}
+
+export interface ChartNames {
+  state: string;
+  event: string;
+  guard: string;
+  action: string;
+}
+
+export interface Rule<Names extends ChartNames> {
+  guard?: Names['guard'];
+  target?: Names['state'];
+  actions?: readonly Names['action'][];
+  /** Runs the entry action again, though the target is the state that it is in. */
+  reenter?: true;
+}
+
+type Rules<Names extends ChartNames> = Partial<Record<Names['event'], readonly Rule<Names>[]>>;
+
+/** What a chart's names mean for its owner. A guard changes nothing, as it may be asked more than once. */
+export interface ChartBehaviour<Names extends ChartNames, Owner> {
+  guards: Record<Names['guard'], (owner: Owner) => boolean>;
+  actions: Record<Names['action'], (owner: Owner) => void>;
+  /** After a rule has been taken, and before its actions. */
+  onTransition(owner: Owner, from: Names['state']): void;
+}
+
+export class Chart<Names extends ChartNames> {
+  readonly machine: AnyStateMachine;
+  readonly start: AnyMachineSnapshot;
+
+  constructor(readonly definition: ChartDefinition<Names>) {
+    const { initial, anyState, states } = definition;
+    const asXState = (rules: Rules<ChartNames>, prefix: string): Record<string, object[]> =>
+      Object.fromEntries(
+        Object.entries(rules).map(([event, list = []]) => [
+          event,
+          list.map(({ guard, target, ...rest }) => ({
+            ...rest,
+            target: target && prefix + target,
+            guard: guard && (({ event }: { event: SentEvent }) => event.holds(guard)),
+          })),
+        ]),
+      );
+    const entries = Object.entries<ChartDefinition<ChartNames>['states'][string]>(states);
+    this.machine = createMachine({
+      initial,
+      on: asXState(anyState, '.'),
+      states: Object.fromEntries(
+        entries.map(([name, { entry, on }]) => [name, { entry, on: asXState(on, '') }]),
+      ),
+    });
+    [this.start] = initialTransition(this.machine);
+  }
+}
+
+interface SentEvent {
+  type: string;
+  holds(guard: string): boolean;
+}
+
+/**
+ * Runs a chart for one owner. It uses no XState actor, because an actor catches an error in an action
+ * and carries on, where the run must stop. An action may send an event, which is handled at once.
+ */
+export class ChartRunner<Names extends ChartNames, Owner> {
+  state: Names['state'];
+  private snapshot: AnyMachineSnapshot;
+
+  constructor(
+    private readonly chart: Chart<Names>,
+    private readonly behaviour: ChartBehaviour<Names, Owner>,
+    private readonly owner: Owner,
+  ) {
+    this.state = chart.definition.initial;
+    this.snapshot = chart.start;
+  }
+
+  /** False if the event changed nothing. */
+  send(type: Names['event']): boolean {
+    const { behaviour, owner, state: from } = this;
+    const event: SentEvent = { type, holds: this.holds };
+    // Most ticks change nothing, and asking costs a fraction of a transition.
+    if (!this.snapshot.can(event)) return false;
+    const [snapshot, actions] = transition(this.chart.machine, this.snapshot, event);
+    this.snapshot = snapshot;
+    this.state = snapshot.value;
+    behaviour.onTransition(owner, from);
+    for (const action of actions) behaviour.actions[action.type as Names['action']](owner);
+    return true;
+  }
+
+  private readonly holds = (guard: Names['guard']): boolean => this.behaviour.guards[guard](this.owner);
+}
