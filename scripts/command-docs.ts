@@ -1,8 +1,7 @@
 import { NO_EFFECT, NO_MEANING } from '../src/redis/admin/debug/commands.ts';
-import { DATA_COMMANDS, SENTINEL_COMMANDS } from '../src/redis/boot.ts';
 import type { Command } from '../src/redis/commands/command.ts';
 import { INERT_DIRECTIVES } from '../src/redis/config/inert-directives.ts';
-import '../src/redis/extra-features.ts';
+import { REDIS_7_2 } from '../src/redis/profiles/redis-7.2.ts';
 
 function listed(names: Iterable<string>): string {
   return [...names]
@@ -23,23 +22,23 @@ function withSubcommands(commands: Command[]): string {
 }
 
 function debugActionsWhere(isWanted: (summary: string) => boolean): string {
-  const actions = [...(DATA_COMMANDS.byName.get('debug')?.actions.values() ?? [])];
+  const actions = [...(REDIS_7_2.commands.byName.get('debug')?.actions.values() ?? [])];
   return listed(actions.filter(({ summary }) => isWanted(summary)).map(({ name }) => name.toUpperCase()));
 }
 
 /** The text of docs/commands.md. */
 export function commandDocs(): string {
-  const commands = [...DATA_COMMANDS.byName.values()];
+  const commands = [...REDIS_7_2.commands.byName.values()];
   const groups = [...new Set(commands.map(({ group }) => group))].sort();
   const sections = groups.map(
     (name) => `### ${name}\n\n${withSubcommands(commands.filter(({ group }) => group === name))}`,
   );
-  const sentinel = SENTINEL_COMMANDS.byName;
+  const sentinel = REDIS_7_2.sentinelCommands.byName;
   return `# Commands and directives
 
 <!-- Written by scripts/command-docs.ts. Run \`npm run docs -- commands\` after changing it or the tables. -->
 
-The engine has all ${commands.length} commands and ${DATA_COMMANDS.all.length - commands.length} subcommands of Redis 7.2.5, and takes its \`redis.conf\`. \`COMMAND DOCS name\` gives a command's arguments. \`npm run verify -- admin\` compares the command table, the directives, ACL rules and protocol errors with a real server's.
+The engine has all ${commands.length} commands and ${REDIS_7_2.commands.all.length - commands.length} subcommands of Redis 7.2.5, and takes its \`redis.conf\`. \`COMMAND DOCS name\` gives a command's arguments. \`npm run verify -- admin\` compares the command table, the directives, ACL rules and protocol errors with a real server's.
 
 ## What has no meaning here
 

@@ -1,7 +1,7 @@
 import { toPlain } from '../../src/redis/protocol/plain.ts';
 import { splitWords } from '../../src/redis/protocol/quoting.ts';
 import type { Reply } from '../../src/redis/protocol/reply.ts';
-import { HIDDEN } from '../../src/redis/config/traits.ts';
+import { REDIS_7_2 } from '../../src/redis/profiles/redis-7.2.ts';
 import { sorted, type Twins } from './twins.ts';
 
 /** The two servers were started with different values. */
@@ -23,7 +23,9 @@ function names(reply: Reply): unknown {
 /** Every directive's default, and what it makes of good and bad values. */
 export async function compareDirectives(twins: Twins): Promise<void> {
   const all = (await twins.compare('CONFIG GET *', names)) as string[];
-  for (const name of [...all.filter((_, index) => index % 2 === 0), ...HIDDEN]) {
+  const { directives } = REDIS_7_2;
+  const hidden = directives.names.filter((name) => directives.get(name).isHidden);
+  for (const name of [...all.filter((_, index) => index % 2 === 0), ...hidden]) {
     if (SET_AT_START.test(name)) continue;
     const [, initial] = (await twins.compare(['CONFIG', 'GET', name])) as string[];
     if (LEFT_ALONE.test(name)) continue;

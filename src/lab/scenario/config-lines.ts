@@ -1,9 +1,8 @@
 import { type Bytes, fromText } from '../../sim/bytes.ts';
 import { Simulation } from '../../sim/simulation.ts';
 import { createServer } from '../../redis/boot.ts';
-import { directiveOf } from '../../redis/config/config.ts';
 import { readConfigFile } from '../../redis/config/file.ts';
-import { directiveNamed } from '../../redis/config/traits.ts';
+import { REDIS_7_2 } from '../../redis/profiles/redis-7.2.ts';
 import { joinWords, splitWords } from '../../redis/protocol/quoting.ts';
 import type { Directives } from './fields.ts';
 import { MOST_SHOWN, type Path, type Problem, shown } from './problems.ts';
@@ -43,8 +42,8 @@ export function configLines(directives: Directives, masterNames?: readonly strin
 
 /** Quoted afresh, so that no value can start a line of its own. */
 function wordsOf(name: string, value: Bytes): Bytes[] {
-  const known = directiveNamed(name);
-  const isOneWord = known ? !directiveOf(known).hasWords : /-(pass|user)$/.test(name);
+  const known = REDIS_7_2.directives.nameOf(name);
+  const isOneWord = known ? !REDIS_7_2.directives.get(known).hasWords : /-(pass|user)$/.test(name);
   return isOneWord || value === '' ? [value] : (splitWords(value) ?? [value]);
 }
 
@@ -55,7 +54,7 @@ export function checkDirectives(directives: Directives, isSentinel: boolean, at:
   const areSound = entries.length === 0 || !complaintAbout(directives, isSentinel);
   const problems: Problem[] = [];
   for (const [name, value] of entries) {
-    const message = SET_BY_TOPOLOGY.has(directiveNamed(name))
+    const message = SET_BY_TOPOLOGY.has(REDIS_7_2.directives.nameOf(name))
       ? 'this follows from the topology and cannot be set here'
       : !areSound && refusalOf(name, value, isSentinel);
     if (message && problems.push({ path: [...at, name], message }) === MOST_SHOWN) break;
@@ -65,7 +64,7 @@ export function checkDirectives(directives: Directives, isSentinel: boolean, at:
 
 function complaintAbout(directives: Directives, isSentinel: boolean): string | undefined {
   const simulation = new Simulation();
-  const server = createServer(simulation.spawn(simulation.outside, 'check'), { isSentinel });
+  const server = createServer(simulation.spawn(simulation.outside, 'check'), REDIS_7_2, { isSentinel });
   const preamble = isSentinel ? ['sentinel monitor mymaster 127.0.0.1 6379 2'] : [];
   const lines = configLines(directives, isSentinel ? ['mymaster'] : undefined);
   return readConfigFile(server.config, [...preamble, ...lines].join('\n'))?.message;
@@ -76,7 +75,7 @@ function refusalOf(name: string, value: Directives[string], isSentinel: boolean)
   if (!message) return undefined;
   const isSentinelSetting = [...PER_MASTER, ...PER_SENTINEL].includes(name.toLowerCase());
   if (isSentinelSetting && !isSentinel) return 'this is a Sentinel setting; put it under sentinelConfig';
-  if (isSentinelSetting || !message.startsWith('Bad directive') || directiveNamed(name)) {
+  if (isSentinelSetting || !message.startsWith('Bad directive') || REDIS_7_2.directives.nameOf(name)) {
     return `Redis refuses ${shown(value)}: ${message}`;
   }
   const extras = isSentinel

@@ -2,7 +2,7 @@ import type { Bytes } from '../../sim/bytes.ts';
 import type { Machine } from '../../sim/machine.ts';
 import type { Process } from '../../sim/process.ts';
 import { createServer, launch } from '../../redis/boot.ts';
-import '../../redis/extra-features.ts';
+import { REDIS_7_2 } from '../../redis/profiles/redis-7.2.ts';
 import type { Server } from '../../redis/server/server.ts';
 import type { Address } from '../../clients/library/request.ts';
 import type { RosterEntry } from '../scenario/roster.ts';
@@ -48,7 +48,10 @@ export class RedisNode extends Member {
   }
 
   protected main(running: Process): void {
-    const server = createServer(running, { configFile: this.configFile, isSentinel: this.isSentinel });
+    const server = createServer(running, REDIS_7_2, {
+      configFile: this.configFile,
+      isSentinel: this.isSentinel,
+    });
     this.server = server;
     this.world.serverCreated.emit(this, server);
     launch(server);

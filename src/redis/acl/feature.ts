@@ -6,6 +6,7 @@ import { OK, type Reply, ReplyError } from '../protocol/reply.ts';
 import type { Client } from '../server/client.ts';
 import type { Feature } from '../server/feature.ts';
 import type { Server } from '../server/server.ts';
+import { ACL } from './commands.ts';
 import { turnAwayIfProtected } from './protected-mode.ts';
 import { UserSection } from './storage.ts';
 import { DEFAULT, Users } from './users.ts';
@@ -44,7 +45,10 @@ function install(server: Server): void {
 }
 
 export const acl: Feature = {
-  commands: [{ group: 'connection', commands: [AUTH] }],
+  commands: [
+    { group: 'connection', commands: [AUTH] },
+    { group: 'server', commands: [ACL] },
+  ],
   prepare: (server) => server.config.sections.set('user', new UserSection(server)),
   install,
 };

@@ -2,16 +2,7 @@ import type { Bytes } from '../../sim/bytes.ts';
 import type { CommandSpec } from '../commands/command.ts';
 import { SYNTAX_ERROR } from '../commands/errors.ts';
 import { HELP } from '../commands/help.ts';
-import { type DirectiveName, DIRECTIVES } from '../config/directives.ts';
 import { rewriteConfigFile } from '../config/rewrite.ts';
-import {
-  ALIASES,
-  directiveNamed,
-  FIXED_WHILE_LOADING,
-  HIDDEN,
-  IMMUTABLE,
-  PROTECTED,
-} from '../config/traits.ts';
 import { LOADING } from '../persistence/loading.ts';
 import { matchesGlob } from '../protocol/glob.ts';
 import { MapReply, OK, type Reply, ReplyError } from '../protocol/reply.ts';
@@ -19,17 +10,15 @@ import type { Client } from '../server/client.ts';
 import { Stats } from '../server/stats.ts';
 import { EVERY_NODE } from './client-commands.ts';
 
-const SPELLINGS = [...Object.keys(DIRECTIVES), ...ALIASES.keys()].filter((name) => !HIDDEN.has(name));
-
 function get({ server: { config } }: Client, args: Bytes[]): Reply {
   // An exact name is echoed as it was typed.
   const found = new Map<Bytes, Bytes[]>();
   for (const arg of args.slice(2)) {
     const pattern = arg.toLowerCase();
     for (const spelling of /[[*?]/.test(arg)
-      ? SPELLINGS.filter((each) => matchesGlob(pattern, each))
+      ? config.directives.listedSpellings.filter((each) => matchesGlob(pattern, each))
       : [arg]) {
-      const [name, lowered] = [directiveNamed(spelling), spelling.toLowerCase()];
+      const [name, lowered] = [config.directives.nameOf(spelling), spelling.toLowerCase()];
       if (name && !found.has(lowered)) found.set(lowered, [spelling, config.format(name)]);
     }
   }
@@ -39,7 +28,7 @@ function get({ server: { config } }: Client, args: Bytes[]): Reply {
 function set(client: Client, args: Bytes[]): Reply {
   const { server } = client;
   if (args.length % 2 !== 0) throw SYNTAX_ERROR;
-  const changes = new Map<DirectiveName, Bytes>();
+  const changes = new Map<string, Bytes>();
   const spellings = new Set<Bytes>();
   for (let index = 2; index < args.length; index += 2) {
     const spelling = args[index];
@@ -50,18 +39,22 @@ function set(client: Client, args: Bytes[]): Reply {
   }
   const refusal = server.config.change(changes);
   if (!refusal) return OK;
-  throw failure([...spellings].find((each) => directiveNamed(each) === refusal.name) ?? '', refusal.problem);
+  throw failure(
+    [...spellings].find((each) => server.config.directives.nameOf(each) === refusal.name) ?? '',
+    refusal.problem,
+  );
 }
 
-function settableDirective(client: Client, spelling: Bytes): DirectiveName {
+function settableDirective(client: Client, spelling: Bytes): string {
   const { config, isLoading } = client.server;
-  const name = directiveNamed(spelling);
+  const name = config.directives.nameOf(spelling);
   if (!name) throw new ReplyError(`ERR Unknown option or number of arguments for CONFIG SET - '${spelling}'`);
-  if (IMMUTABLE.has(name)) throw failure(spelling, "can't set immutable config");
-  if (PROTECTED.has(name) && !client.isAllowedBy(config.values['enable-protected-configs'])) {
+  const { isImmutable, isProtected, isFixedWhileLoading } = config.directives.get(name);
+  if (isImmutable) throw failure(spelling, "can't set immutable config");
+  if (isProtected && !client.isAllowedBy(config.values['enable-protected-configs'])) {
     throw failure(spelling, "can't set protected config");
   }
-  if (isLoading && FIXED_WHILE_LOADING.has(name)) throw LOADING;
+  if (isLoading && isFixedWhileLoading) throw LOADING;
   return name;
 }
 

@@ -6,7 +6,6 @@ import { wrongArity } from '../commands/errors.ts';
 import { databaseAt, indexArgument } from '../commands/keys/databases.ts';
 import { MapReply, OK, type Reply, ReplyError, Status } from '../protocol/reply.ts';
 import type { Client } from '../server/client.ts';
-import { VERSION } from '../server/server.ts';
 import { CLIENT } from './client-commands.ts';
 import { listableArgument } from './client-settings.ts';
 
@@ -63,7 +62,7 @@ function hello(client: Client, args: Bytes[]): Reply {
   client.protocol = protocol;
   return MapReply.of({
     server: 'redis',
-    version: VERSION,
+    version: server.profile.version,
     proto: protocol,
     id: client.id,
     mode: server.mode,

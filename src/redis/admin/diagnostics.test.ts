@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { DATA_COMMANDS, SENTINEL_COMMANDS } from '../boot.ts';
+import { REDIS_7_2 } from '../profiles/redis-7.2.ts';
 import { freshRedis } from '../testing/bench.ts';
 import { parseSyntax } from './introspection/syntax.ts';
 
@@ -95,7 +95,7 @@ test('a syntax line becomes the argument tree of COMMAND DOCS', () => {
 
 test('every syntax line in the tables reads cleanly', () => {
   const isBroken = ({ name, children }) => name === '...' || name === '' || children?.some(isBroken);
-  const specs = [...DATA_COMMANDS.all, ...SENTINEL_COMMANDS.all].map(({ spec }) => spec);
+  const specs = [...REDIS_7_2.commands.all, ...REDIS_7_2.sentinelCommands.all].map(({ spec }) => spec);
   expect(
     specs.filter(({ syntax }) => parseSyntax(syntax).some(isBroken)).map(({ syntax }) => syntax),
   ).toEqual([]);

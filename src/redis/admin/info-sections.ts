@@ -2,7 +2,7 @@ import { MICROSECOND, SECOND } from '../../sim/time.ts';
 import { Cost } from '../server/cost.ts';
 import type { InfoFields } from '../server/info.ts';
 import { secondsSince } from '../server/seconds.ts';
-import { type Server, VERSION } from '../server/server.ts';
+import type { Server } from '../server/server.ts';
 import { commandFields, errorFields, latencyFields } from './command-stats.ts';
 import { Rates } from './rates.ts';
 
@@ -29,7 +29,7 @@ function serverFields(server: Server): InfoFields {
   const { bind, port, dir, hz } = config.values;
   const uptimeSeconds = secondsSince(server, server.startedMs);
   return {
-    redis_version: VERSION,
+    redis_version: server.profile.version,
     redis_git_sha1: '00000000',
     redis_git_dirty: 0,
     redis_build_id: '0000000000000000',

@@ -3,8 +3,12 @@ import { int64Argument } from '../commands/arguments.ts';
 import type { CommandGroup } from '../commands/command.ts';
 import { type Reply, Verbatim } from '../protocol/reply.ts';
 import type { Client } from '../server/client.ts';
-import { VERSION } from '../server/server.ts';
 import { CONFIG } from './config-commands.ts';
+import { COMMAND } from './introspection/commands.ts';
+import { LATENCY } from './latency/commands.ts';
+import { MODULE } from './modules.ts';
+import { MONITOR } from './monitor.ts';
+import { SLOWLOG } from './slowlog.ts';
 
 /** Formatting INFO takes real Redis about 60 µs for its 5 kB. */
 const INFO_BYTE_NS = 12;
@@ -20,9 +24,9 @@ function time({ server: { nowUs } }: Client): Reply {
   return [String(Math.floor(nowUs / 1e6)), String(nowUs % 1e6)];
 }
 
-function lolwut(_: Client, args: Bytes[]): Reply {
+function lolwut({ server }: Client, args: Bytes[]): Reply {
   if (args.length > 2 && args[1].toLowerCase() === 'version') int64Argument(args[2]);
-  return new Verbatim(`Redis ver. ${VERSION}\n`);
+  return new Verbatim(`Redis ver. ${server.profile.version}\n`);
 }
 
 export const serverCommands: CommandGroup = {
@@ -57,5 +61,10 @@ export const serverCommands: CommandGroup = {
       run: lolwut,
     },
     CONFIG,
+    COMMAND,
+    MONITOR,
+    SLOWLOG,
+    LATENCY,
+    MODULE,
   ],
 };

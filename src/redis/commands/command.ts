@@ -83,8 +83,6 @@ export class Command {
   readonly flags: number;
   readonly arity: number;
   readonly run: Handler | undefined;
-  readonly subcommands = new Map<string, Command>();
-  readonly actions = new Map<string, Action>();
 
   constructor(
     /** Its place in the table, for arrays of per-command state. */
@@ -92,6 +90,8 @@ export class Command {
     readonly spec: CommandSpec,
     readonly group: string,
     readonly parent: Command | undefined,
+    readonly subcommands: ReadonlyMap<string, Command>,
+    readonly actions: ReadonlyMap<string, Action>,
   ) {
     this.fullName = parent ? `${parent.fullName}|${spec.name}` : spec.name;
     this.flags = (spec.flags.match(/\S+/g) ?? []).reduce((bits, name) => bits | flagNamed(name), 0);

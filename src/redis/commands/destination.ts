@@ -1,12 +1,13 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import type { Client } from '../server/client.ts';
+import type { EventClass } from '../store/database.ts';
 import type { Container } from '../store/value.ts';
 
 /** Puts a command's result under a key, or deletes the key if the result is empty. Returns its length. */
 export function storeResult(
   client: Client,
   key: Bytes,
-  result: Container,
+  result: Container & { readonly type: EventClass },
   event: string,
   changeCount = 1,
 ): number {

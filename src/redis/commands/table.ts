@@ -1,3 +1,4 @@
+import { assert } from '../../sim/assert.ts';
 import type { Bytes } from '../../sim/bytes.ts';
 import { upToZero } from '../protocol/c-string.ts';
 import { ReplyError } from '../protocol/reply.ts';
@@ -5,36 +6,29 @@ import { Command, type CommandGroup, type CommandSpec } from './command.ts';
 
 const LONGEST_ECHO = 128;
 
-/** Every command of one mode of the server. */
+/** Every command of one mode of one profile. Servers share it, so it never changes. */
 export class CommandTable {
-  /** Subcommands too, by id. */
-  readonly all: Command[] = [];
-  readonly byName = new Map<string, Command>();
   /** Both usual spellings, so that most lookups convert no case. */
   private readonly bySpelling = new Map<string, Command>();
-  private isComplete = false;
 
-  constructor(
-    groups: readonly CommandGroup[],
-    private readonly isSentinel: boolean,
+  private constructor(
+    /** Subcommands too, by id. */
+    readonly all: readonly Command[],
+    readonly byName: ReadonlyMap<string, Command>,
   ) {
-    this.addGroups(groups);
+    for (const [name, command] of byName) this.bySpelling.set(name, command).set(name.toUpperCase(), command);
   }
 
-  /** Adds the commands that a page fetches later. Ids stay the same. */
-  complete(groups: readonly CommandGroup[]): void {
-    this.addGroups(groups);
-    this.isComplete = true;
+  static of(groups: readonly CommandGroup[], isSentinel: boolean): CommandTable {
+    const all: Command[] = [];
+    const rows = groups.flatMap(({ group, commands }) => commands.map((spec) => ({ group, spec })));
+    return new CommandTable(all, commandsOf(rows, undefined, all, isSentinel));
   }
 
   /** A table in which that command has another name, or none. Ids stay the same. */
   renamed(from: string, to: string): CommandTable {
-    const table = new CommandTable([], this.isSentinel);
-    table.all.push(...this.all);
-    for (const [name, command] of this.byName) if (name !== from) table.byName.set(name, command);
-    if (to !== '') table.byName.set(to, this.byName.get(from) as Command);
-    table.complete([]);
-    return table;
+    const rows = [...this.byName].map(([name, command]) => [name === from ? to : name, command] as const);
+    return new CommandTable(this.all, new Map(rows.filter(([name]) => name !== '')));
   }
 
   /** The command or subcommand that these arguments call, whatever their number. */
@@ -53,7 +47,6 @@ export class CommandTable {
 
   /** The answer to arguments that `find` found nothing for. */
   unknown(args: readonly Bytes[]): ReplyError {
-    if (!this.isComplete) throw new Error(`${args[0]} was sent before the engine had all its commands`);
     if (this.named(args[0])) {
       const subcommand = shortened(args[1], LONGEST_ECHO);
       return new ReplyError(`ERR unknown subcommand '${subcommand}'. Try ${args[0].toUpperCase()} HELP.`);
@@ -69,27 +62,47 @@ export class CommandTable {
   private named(name: Bytes): Command | undefined {
     return this.bySpelling.get(name) ?? this.byName.get(name.toLowerCase());
   }
+}
 
-  private addGroups(groups: readonly CommandGroup[]): void {
-    for (const { group, commands } of groups) for (const spec of commands) this.add(spec, group, undefined);
-    for (const [name, command] of this.byName)
-      this.bySpelling.set(name, command).set(name.toUpperCase(), command);
-  }
+interface Row {
+  readonly group: string;
+  readonly spec: CommandSpec;
+}
 
-  private add(spec: CommandSpec, group: string, parent: Command | undefined): void {
-    if (this.isSentinel ? spec.sentinel === undefined : spec.sentinel === 'only') return;
-    const siblings = parent?.subcommands ?? this.byName;
-    let command = siblings.get(spec.name);
-    if (command && !spec.subcommands && !spec.actions)
-      throw new Error(`Two commands are named ${command.fullName}`);
-    if (!command) {
-      command = new Command(this.all.length, spec, group, parent);
-      this.all.push(command);
-      siblings.set(spec.name, command);
-    }
-    for (const action of spec.actions ?? []) command.actions.set(action.name, action);
-    for (const subcommand of spec.subcommands ?? []) this.add(subcommand, group, command);
+/** Makes one command of the rows that share a name, and lists each new command in `all`. */
+function commandsOf(
+  rows: readonly Row[],
+  parent: Command | undefined,
+  all: Command[],
+  isSentinel: boolean,
+): Map<string, Command> {
+  const rowsByName = new Map<string, Row[]>();
+  for (const row of rows) {
+    const { name, sentinel } = row.spec;
+    if (isSentinel ? sentinel !== undefined : sentinel !== 'only')
+      rowsByName.set(name, [...(rowsByName.get(name) ?? []), row]);
   }
+  const commands = new Map<string, Command>();
+  for (const [name, sharing] of rowsByName) {
+    const [{ group, spec }, ...others] = sharing;
+    assert(
+      others.every((row) => row.spec.subcommands ?? row.spec.actions),
+      `two commands are named ${name}`,
+    );
+    const subcommands = new Map<string, Command>();
+    const actions = new Map(
+      sharing.flatMap((row) => row.spec.actions ?? []).map((each) => [each.name, each]),
+    );
+    const command = new Command(all.length, spec, group, parent, subcommands, actions);
+    all.push(command);
+    commands.set(name, command);
+    const subrows = sharing.flatMap((row) =>
+      (row.spec.subcommands ?? []).map((each) => ({ ...row, spec: each })),
+    );
+    for (const [word, subcommand] of commandsOf(subrows, command, all, isSentinel))
+      subcommands.set(word, subcommand);
+  }
+  return commands;
 }
 
 function shortened(bytes: Bytes, length: number): Bytes {

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { REDIS_7_2 } from '../profiles/redis-7.2.ts';
 import { freshRedis, TestBench } from '../testing/bench.ts';
 import { Config } from './config.ts';
 import { DIRECTIVES } from './directives.ts';
@@ -15,7 +16,7 @@ function diskWith(contents) {
 }
 
 function load(content, others = {}) {
-  const config = new Config();
+  const config = new Config(REDIS_7_2.directives);
   config.fileName = 'redis.conf';
   const files = diskWith({ 'redis.conf': content, ...others });
   return { config, files, problem: readConfigFile(config, content, files) };

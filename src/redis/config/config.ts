@@ -1,8 +1,9 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import { Signal } from '../../sim/signal.ts';
 import { joinWords } from '../protocol/quoting.ts';
-import { type ConfigValues, type DirectiveName, DIRECTIVES } from './directives.ts';
-import { type Directive, parseMemory, refusalOf } from './kinds.ts';
+import type { ConfigValues, DirectiveName } from './directives.ts';
+import { parseMemory, refusalOf } from './kinds.ts';
+import type { DirectiveTable } from './table.ts';
 
 /** Lines of a config file that belong to another part of the server, such as `sentinel` and `user`. */
 export interface ConfigSection {
@@ -18,37 +19,36 @@ export interface ConfigSection {
   write?(): Bytes[];
 }
 
-const INITIAL_VALUES = Object.fromEntries(
-  Object.entries(DIRECTIVES).map(([name, directive]) => [name, directive.initial]),
-) as ConfigValues;
-
-export function directiveOf(name: DirectiveName): Directive<unknown> {
-  return DIRECTIVES[name];
-}
-
 export interface Refusal {
-  name: DirectiveName;
+  name: string;
   problem: string;
 }
 
 /** One server's settings. */
 export class Config {
-  readonly values: Readonly<ConfigValues> = { ...INITIAL_VALUES };
+  readonly values: Readonly<ConfigValues>;
   readonly sections = new Map<string, ConfigSection>();
   /** The file it was read from, if any. */
   fileName: string | undefined;
-  private readonly watchers = new Map<DirectiveName, Signal>();
+  private readonly watchers = new Map<string, Signal>();
   /** The digits of whole numbers that `values` can only hold rounded. */
-  private exactDigits = new Map<DirectiveName, Bytes>();
+  private exactDigits = new Map<string, Bytes>();
+  /** The same object as `values`, for names that are known only when a file or a command gives them. */
+  private readonly byName: Record<string, unknown>;
+
+  constructor(readonly directives: DirectiveTable) {
+    this.byName = { ...directives.initialValues };
+    this.values = this.byName as ConfigValues;
+  }
 
   set<Name extends DirectiveName>(name: Name, value: ConfigValues[Name]): void {
-    (this.values as ConfigValues)[name] = value;
+    this.byName[name] = value;
     this.exactDigits.delete(name);
     this.watchers.get(name)?.emit();
   }
 
   /** Sets it from a line of a file, or throws a ConfigError. */
-  read(name: DirectiveName, words: readonly Bytes[], isRepeated: boolean): void {
+  read(name: string, words: readonly Bytes[], isRepeated: boolean): void {
     this.store(name, words, isRepeated);
     this.watchers.get(name)?.emit();
   }
@@ -57,22 +57,22 @@ export class Config {
    * CONFIG SET. Watchers run once every value is in place, and may refuse with a ConfigError.
    * Then all the old values come back, and the watchers that ran hear of that too.
    */
-  change(changes: ReadonlyMap<DirectiveName, Bytes>): Refusal | undefined {
-    const old = { values: { ...this.values }, exactDigits: new Map(this.exactDigits) };
-    const announced: DirectiveName[] = [];
+  change(changes: ReadonlyMap<string, Bytes>): Refusal | undefined {
+    const old = { values: { ...this.byName }, exactDigits: new Map(this.exactDigits) };
+    const announced: string[] = [];
     const refusal =
       firstRefusal(changes.keys(), (name) => {
-        const { hasWords, isReplacedWhole } = directiveOf(name);
+        const { hasWords, isReplacedWhole } = this.directives.get(name);
         const text = changes.get(name) as Bytes;
         this.store(name, hasWords ? text.split(' ') : [text], !isReplacedWhole);
       }) ??
       firstRefusal(changes.keys(), (name) => {
-        if (this.values[name] === old.values[name]) return;
+        if (this.byName[name] === old.values[name]) return;
         announced.push(name);
         this.watchers.get(name)?.emit();
       });
     if (!refusal) return undefined;
-    Object.assign(this.values, old.values);
+    Object.assign(this.byName, old.values);
     this.exactDigits = old.exactDigits;
     for (const name of announced) refusalOf(() => this.watchers.get(name)?.emit());
     return refusal;
@@ -97,30 +97,34 @@ export class Config {
   }
 
   /** As CONFIG GET shows it. */
-  format(name: DirectiveName): Bytes {
-    return this.exactDigits.get(name) ?? directiveOf(name).format(this.values[name]);
+  format(name: string): Bytes {
+    return this.exactDigits.get(name) ?? this.directives.get(name).format(this.byName[name]);
+  }
+
+  isDefault(name: string): boolean {
+    const directive = this.directives.get(name);
+    return (
+      this.byName[name] === directive.initial || this.format(name) === directive.format(directive.initial)
+    );
   }
 
   /** The arguments of each line that CONFIG REWRITE writes for it. */
-  linesOf(name: DirectiveName): Bytes[] {
-    const directive = directiveOf(name);
+  linesOf(name: string): Bytes[] {
+    const directive = this.directives.get(name);
     const formatted = this.format(name);
-    if (directive.lines && !this.exactDigits.has(name)) return directive.lines(this.values[name]);
+    if (directive.lines && !this.exactDigits.has(name)) return directive.lines(this.byName[name]);
     return [joinWords(directive.hasWords ? formatted.split(' ') : [formatted])];
   }
 
-  private store(name: DirectiveName, words: readonly Bytes[], addsUp: boolean): void {
-    const value = directiveOf(name).parse(words, addsUp ? this.values[name] : undefined);
-    (this.values as Record<DirectiveName, unknown>)[name] = value;
+  private store(name: string, words: readonly Bytes[], addsUp: boolean): void {
+    const value = this.directives.get(name).parse(words, addsUp ? this.byName[name] : undefined);
+    this.byName[name] = value;
     if (typeof value !== 'number' || Number.isSafeInteger(value)) this.exactDigits.delete(name);
     else this.exactDigits.set(name, String(parseMemory(words[0])));
   }
 }
 
-function firstRefusal(
-  names: Iterable<DirectiveName>,
-  attempt: (name: DirectiveName) => void,
-): Refusal | undefined {
+function firstRefusal(names: Iterable<string>, attempt: (name: string) => void): Refusal | undefined {
   for (const name of names) {
     const problem = refusalOf(() => attempt(name));
     if (problem) return { name, problem };

@@ -2,10 +2,8 @@ import type { Bytes } from '../../sim/bytes.ts';
 import type { Files } from '../../sim/host.ts';
 import { matchesGlob } from '../protocol/glob.ts';
 import { splitWords } from '../protocol/quoting.ts';
-import { type Config, directiveOf } from './config.ts';
-import type { DirectiveName } from './directives.ts';
+import type { Config } from './config.ts';
 import { ConfigError, refusalOf } from './kinds.ts';
-import { directiveNamed, RETIRED } from './traits.ts';
 
 export interface ConfigProblem {
   /** From 1. Absent when no single line is to blame. */
@@ -41,7 +39,7 @@ export function wordsOfLine(line: Bytes): Bytes[] | undefined {
 /** Applies a redis.conf, and stops at the first line that Redis would refuse to start with. */
 export function readConfigFile(config: Config, content: Bytes, files = NO_FILES): ConfigProblem | undefined {
   if (/^(\xff\xfe|\xfe\xff)/.test(content)) return { message: 'The file is UTF-16: save it as UTF-8' };
-  const seen = new Set<DirectiveName>();
+  const seen = new Set<string>();
   const passOf = ({ words: [first = '', ...rest] }: Line): number =>
     config.sections.get(first.toLowerCase())?.passOf?.(rest) ?? 0;
   const lines = expand(config, content, files, [config.fileName ?? '']).sort((a, b) => passOf(a) - passOf(b));
@@ -72,20 +70,20 @@ function expand(config: Config, content: Bytes, files: Includable, openNames: re
   });
 }
 
-function applyLine(config: Config, [first, ...values]: Bytes[], seen: Set<DirectiveName>): void {
+function applyLine(config: Config, [first, ...values]: Bytes[], seen: Set<string>): void {
   const spelling = first.toLowerCase();
   const section = config.sections.get(spelling);
   if (section) return section.read(values);
-  const name = directiveNamed(spelling);
-  if (!name) return refuseUnlessRetired(spelling, values.length);
+  const name = config.directives.nameOf(spelling);
+  if (!name) return refuseUnlessRetired(config, spelling, values.length);
   // A list may stand in one pair of quotes: `save "3600 1"`.
-  const isQuotedList = directiveOf(name).hasWords && values.length === 1 && values[0] !== '';
+  const isQuotedList = config.directives.get(name).hasWords && values.length === 1 && values[0] !== '';
   config.read(name, isQuotedList ? (splitWords(values[0]) ?? []) : values, seen.has(name));
   seen.add(name);
 }
 
-function refuseUnlessRetired(spelling: string, valueCount: number): void {
-  if (RETIRED.has(spelling) && valueCount === 1) return;
+function refuseUnlessRetired(config: Config, spelling: string, valueCount: number): void {
+  if (config.directives.isRetired(spelling) && valueCount === 1) return;
   if (spelling === 'sentinel') throw new ConfigError('sentinel directive while not in sentinel mode');
   const isForModule = (spelling === 'loadmodule' || spelling.includes('.')) && valueCount > 0;
   throw new ConfigError(isForModule ? NO_MODULES : BAD_DIRECTIVE);

@@ -3,6 +3,7 @@ import { OK } from '../protocol/reply.ts';
 import type { Feature } from '../server/feature.ts';
 import { ActiveExpiry } from './active-expiry.ts';
 import { Eviction } from './eviction.ts';
+import { MEMORY } from './memory-command.ts';
 import { memoryFields } from './memory-info.ts';
 import { MemoryReport } from './memory-report.ts';
 import { ReplicaExpiry } from './replica-expiry.ts';
@@ -21,7 +22,7 @@ const debugCommands = debugActions([
 ]);
 
 export const eviction: Feature = {
-  commands: [debugCommands],
+  commands: [{ group: 'server', commands: [MEMORY] }, debugCommands],
   install(server) {
     if (server.isSentinel) return;
     server.part(ActiveExpiry);

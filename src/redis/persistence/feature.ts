@@ -1,7 +1,11 @@
 import { MICROSECOND, SECOND } from '../../sim/time.ts';
+import { debugActions } from '../admin/debug-actions.ts';
 import type { Feature } from '../server/feature.ts';
 import type { Server } from '../server/server.ts';
 import { Aof } from './aof/aof.ts';
+import { SERVER_COMMANDS } from './commands.ts';
+import { DEBUG_ACTIONS } from './debug-actions.ts';
+import { DUMP, RESTORE, RESTORE_ASKING } from './dump-commands.ts';
 import { Fork } from './fork.ts';
 import { persistenceInfo } from './info.ts';
 import { Shutdown } from './shutdown.ts';
@@ -24,4 +28,11 @@ function install(server: Server): void {
   }));
 }
 
-export const persistence: Feature = { commands: [], install };
+export const persistence: Feature = {
+  commands: [
+    { group: 'server', commands: [...SERVER_COMMANDS, RESTORE_ASKING] },
+    { group: 'generic', commands: [DUMP, RESTORE] },
+    debugActions(DEBUG_ACTIONS),
+  ],
+  install,
+};

@@ -50,7 +50,7 @@ export class SnapshotLoader implements SnapshotVisitor {
   /** Gives undefined, having logged why, when the file is not valid. */
   *read(bytes: Bytes): Steps<LoadedSnapshot | undefined> {
     const { server, load } = this;
-    const reader = new SnapshotReader(bytes, server.config.values, this);
+    const reader = new SnapshotReader(bytes, server.profile, server.config.values, this);
     try {
       reader.readHeader();
       while (this.readSome(reader)) yield;

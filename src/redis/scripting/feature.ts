@@ -3,6 +3,7 @@ import { Libraries } from '../persistence/libraries.ts';
 import type { Feature } from '../server/feature.ts';
 import type { InfoFields } from '../server/info.ts';
 import type { Server } from '../server/server.ts';
+import { scriptingCommands } from './commands.ts';
 import { Engine } from './engine.ts';
 import { Functions } from './functions.ts';
 import { Scripts } from './scripts.ts';
@@ -28,7 +29,7 @@ function memoryFields(server: Server, engine: Engine): InfoFields {
 }
 
 export const scripting: Feature = {
-  commands: [],
+  commands: scriptingCommands,
   install(server) {
     if (server.isSentinel) return;
     const engine = server.part(Engine);

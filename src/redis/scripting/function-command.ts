@@ -33,7 +33,7 @@ function restore(functions: Functions, args: Bytes[]): void {
   const policy = POLICIES.find((each) => each === (args[3] ?? 'append').toLowerCase());
   if (!policy)
     throw new ReplyError('ERR Wrong restore policy given, value should be either FLUSH, APPEND or REPLACE.');
-  functions.restore(readLibraries(args[2]), policy);
+  functions.restore(readLibraries(functions.server, args[2]), policy);
 }
 
 function flush(functions: Functions, args: Bytes[]): void {

@@ -25,7 +25,7 @@ export class Functions {
   private byName = new Map<Bytes, Registration>();
   private memoryBytes = 0;
 
-  constructor(private readonly server: Server) {
+  constructor(readonly server: Server) {
     server.memory.track('functions', () => this.memoryBytes);
   }
 

@@ -2,7 +2,8 @@ import type { Host, LogLevel } from '../../sim/host.ts';
 import type { CommandTable } from '../commands/table.ts';
 import { Config } from '../config/config.ts';
 import type { ServerEvent } from '../events/events.ts';
-import { type LogLine, logLineOf, REDIS_WORDING } from '../events/wording.ts';
+import { type LogLine, logLineOf } from '../events/wording.ts';
+import type { Profile } from '../profiles/profile.ts';
 import { Database } from '../store/database.ts';
 import { Usage } from '../store/usage.ts';
 import { Capacity } from './capacity.ts';
@@ -24,12 +25,14 @@ export type Part<T extends object = object> = new (server: Server) => T;
 
 /** What all parts of one Redis process share. It knows none of them by name. */
 export class Server {
-  readonly config = new Config();
+  readonly config: Config;
+  /** The profile's own table, until `rename-command` gives this server another. */
+  commands: CommandTable;
   readonly hooks = new Hooks();
   readonly gates = new Gates();
-  readonly propagation: Propagation = new Propagation(this);
-  readonly clients = new Clients(this);
-  readonly memory = new Memory(this);
+  readonly propagation: Propagation;
+  readonly clients: Clients;
+  readonly memory: Memory;
   readonly databases: Database[] = [];
   readonly info: Info;
   readonly capacity: Capacity;
@@ -62,14 +65,18 @@ export class Server {
 
   constructor(
     readonly host: Host,
-    /** Shared by all servers, until `rename-command` makes this one its own. */
-    public commands: CommandTable,
+    readonly profile: Profile,
     readonly isSentinel: boolean,
   ) {
+    this.config = new Config(profile.directives);
+    this.commands = isSentinel ? profile.sentinelCommands : profile.commands;
+    this.propagation = new Propagation(this);
+    this.clients = new Clients(this);
+    this.memory = new Memory(this);
     this.startedMs = this.nowMs = host.wallMs();
     this.nowUs = host.wallUs();
     this.runId = host.random('ids').hex(40);
-    this.stats = new Stats(commands.all.length);
+    this.stats = new Stats(this.commands.all.length);
     this.info = new Info(isSentinel);
     this.capacity = new Capacity(this);
     this.cron = new Cron(this);
@@ -94,7 +101,7 @@ export class Server {
   }
 
   createDatabases(): void {
-    const count = this.mode === 'standalone' ? this.config.values.databases : 1;
+    const count = this.isSentinel ? 1 : this.config.values.databases;
     for (let index = 0; index < count; index++) this.databases.push(new Database(this, index));
   }
 
@@ -110,7 +117,7 @@ export class Server {
 
   /** Writes the event's log line, tells the observers, and returns the line. */
   report(event: ServerEvent): LogLine {
-    const line = logLineOf(event, REDIS_WORDING);
+    const line = logLineOf(event, this.profile.wording);
     this.log(...line);
     this.host.report(event);
     return line;

@@ -3,10 +3,21 @@ import type { Int64 } from '../protocol/numbers.ts';
 import type { Server } from '../server/server.ts';
 import { Freeing } from './freeing.ts';
 import { Keyspace } from './keyspace.ts';
-import { Entry, NEVER, type Value, type ValueType } from './value.ts';
+import { Entry, isEmptied, NEVER, type Value } from './value.ts';
 
 /** The letter classes of `notify-keyspace-events`, by name. */
-export type EventClass = ValueType | 'generic' | 'expired' | 'evicted' | 'keymiss' | 'new';
+export type EventClass =
+  | 'string'
+  | 'list'
+  | 'set'
+  | 'zset'
+  | 'hash'
+  | 'stream'
+  | 'generic'
+  | 'expired'
+  | 'evicted'
+  | 'keymiss'
+  | 'new';
 
 /**
  * One numbered database: what a command sees of the keys.
@@ -110,14 +121,14 @@ export class Database {
 
   /**
    * Reports an edit: `count` changes towards the save rules, and the keyspace event, if any.
-   * A list, set, sorted set or hash that the edit emptied is deleted.
+   * A collection that the edit emptied is deleted, unless its type can be empty.
    */
   changed(entry: Entry, eventClass: EventClass, event: string | undefined, count = 1): void {
     const { value, key } = entry;
     if (event) this.notify(eventClass, event, key);
     if (typeof value !== 'string') {
       this.keyspace.weigh(entry);
-      if (value.length === 0 && value.type !== 'stream' && value.type !== 'string') {
+      if (isEmptied(value)) {
         this.remove(entry);
         this.notify('generic', 'del', key);
       }

@@ -13,6 +13,7 @@ export type StringValue = Bytes | MutableString;
 /** A string that is edited in place. It holds text, an array or both, and converts on demand. */
 export class MutableString implements Container {
   readonly type = 'string';
+  readonly canBeEmpty = true;
   length: number;
   private text: Bytes | undefined;
   /** It may be longer than the string, and is zero past its end. */

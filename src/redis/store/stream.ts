@@ -18,6 +18,7 @@ const RESERVED_NODE_BYTES = 4096;
 export class Stream implements Container {
   readonly type = 'stream';
   readonly encoding = 'stream';
+  readonly canBeEmpty = true;
   length = 0;
   /** The highest id ever added, or what XSETID made it. */
   lastId = StreamId.ZERO;

@@ -2,7 +2,8 @@ import type { Bytes } from '../../sim/bytes.ts';
 import type { Int64 } from '../protocol/numbers.ts';
 import type { TableSize } from './table-size.ts';
 
-export type ValueType = 'string' | 'list' | 'set' | 'zset' | 'hash' | 'stream';
+/** What TYPE answers. Each name has a `ValueTypeSpec` in the profile. */
+export type ValueType = string;
 
 /** Every value but a plain string: a collection, or a string that is edited in place. */
 export interface Container {
@@ -17,12 +18,23 @@ export interface Container {
   readonly blankBytes?: number;
   /** How many separate pieces Redis would have to free, if not just one. */
   readonly allocationCount?: number;
+  /** Its key stays when the last element goes, as a stream's does. */
+  readonly canBeEmpty?: boolean;
   /** Its hash table, whose memory reads change too. */
   readonly table?: TableSize;
   copy(): Container;
 }
 
 export type Value = Bytes | Container;
+
+export function typeOf(value: Value): ValueType {
+  return typeof value === 'string' ? 'string' : value.type;
+}
+
+/** It has no elements left, and is of a type whose key then goes too. */
+export function isEmptied(value: Container): boolean {
+  return value.length === 0 && !value.canBeEmpty;
+}
 
 export const NEVER = -1;
 
@@ -42,6 +54,6 @@ export class Entry {
   ) {}
 
   get type(): ValueType {
-    return typeof this.value === 'string' ? 'string' : this.value.type;
+    return typeOf(this.value);
   }
 }

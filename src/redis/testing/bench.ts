@@ -3,7 +3,8 @@ import type { Process } from '../../sim/process.ts';
 import { Simulation, type SimulationSettings } from '../../sim/simulation.ts';
 import { msToNs, nsToMs, SECOND } from '../../sim/time.ts';
 import { createServer, launch } from '../boot.ts';
-import '../extra-features.ts';
+import type { Profile } from '../profiles/profile.ts';
+import { REDIS_7_2 } from '../profiles/redis-7.2.ts';
 import { Connection } from '../protocol/connection.ts';
 import { type PlainReply, toPlain } from '../protocol/plain.ts';
 import { splitWords } from '../protocol/quoting.ts';
@@ -36,7 +37,7 @@ export class TestBench {
   }
 
   /** On a machine of its own: 10.0.0.1, 10.0.0.2… A name used before starts again from its disk. */
-  start(name: string, config = '', isSentinel = false): TestNode {
+  start(name: string, config = '', isSentinel = false, profile: Profile = REDIS_7_2): TestNode {
     const { simulation } = this;
     let machine = simulation.machines.get(name);
     if (!machine) {
@@ -47,7 +48,7 @@ export class TestBench {
     const running = simulation.spawn(machine, name);
     const node = {
       process: running,
-      server: createServer(running, { configFile: 'redis.conf', isSentinel }),
+      server: createServer(running, profile, { configFile: 'redis.conf', isSentinel }),
     };
     this.nodes.set(name, node);
     running.enter(() => launch(node.server));

@@ -56,7 +56,7 @@ export const DEPLOYMENTS = {
 
 /** Writes command lines that follow the table's syntax, with awkward values and now and then a slip. */
 class Writer {
-  private readonly commands: Command[];
+  private readonly commands: readonly Command[];
   private readonly ids: Bytes[];
   private readonly directives: Bytes[];
 

@@ -2,9 +2,10 @@ import type { Bytes } from '../../../sim/bytes.ts';
 import { slotOf } from '../../../sharding/slots.ts';
 import { includes } from '../../../redis/cluster/slots/ranges.ts';
 import { Config } from '../../../redis/config/config.ts';
-import { Opcode, RDB_VERSION, RdbError, SIGNATURE } from '../../../redis/persistence/rdb/format.ts';
+import { headerOf, Opcode, RdbError } from '../../../redis/persistence/rdb/format.ts';
 import { SnapshotReader } from '../../../redis/persistence/rdb/read-snapshot.ts';
 import { RdbWriter } from '../../../redis/persistence/rdb/writer.ts';
+import { REDIS_7_2 } from '../../../redis/profiles/redis-7.2.ts';
 import type { Words } from '../words.ts';
 import { baseOf, folderOf, type SourceFile } from './files.ts';
 import type { Findings, Instance } from './instance.ts';
@@ -90,7 +91,8 @@ function readDump({ name, path, text }: SourceFile, report: Report): Dump | unde
     isCut: text.length > IMPORT_LIMITS.fileBytes,
   };
   let [database, start] = [0, 0];
-  const reader: SnapshotReader = new SnapshotReader(text, new Config().values, {
+  const { values } = new Config(REDIS_7_2.directives);
+  const reader: SnapshotReader = new SnapshotReader(text, REDIS_7_2, values, {
     onAux: (field, value) => field === 'ctime' && (dump.savedAtSeconds = Number(value) || 0),
     onLibrary: () => (dump.hasLibraries = true),
     onDatabase: (index) => (database = index),
@@ -116,7 +118,7 @@ function readDump({ name, path, text }: SourceFile, report: Report): Dump | unde
 
 function rdbOf(entries: readonly Entry[]): Bytes {
   const writer = new RdbWriter(undefined);
-  writer.bytes(SIGNATURE + String(RDB_VERSION).padStart(4, '0'));
+  writer.bytes(headerOf(REDIS_7_2.rdbVersion));
   for (const [index, { database, bytes }] of entries.entries()) {
     if (database !== entries[index - 1]?.database) {
       writer.byte(Opcode.select);

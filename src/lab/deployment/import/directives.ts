@@ -1,7 +1,7 @@
 import { isLoopback } from '../../../sim/addresses.ts';
-import { Config } from '../../../redis/config/config.ts';
+import type { Config } from '../../../redis/config/config.ts';
 import { INERT_DIRECTIVES } from '../../../redis/config/inert-directives.ts';
-import { directiveNamed, RETIRED } from '../../../redis/config/traits.ts';
+import { REDIS_7_2 } from '../../../redis/profiles/redis-7.2.ts';
 import { PER_MASTER } from '../../scenario/config-lines.ts';
 import type { Directives } from '../../scenario/fields.ts';
 import type { Words } from '../words.ts';
@@ -10,7 +10,6 @@ import { WHY } from './reasons.ts';
 import type { Report, Status } from './report.ts';
 import { isSecret, spelt } from './settings.ts';
 
-const DEFAULTS = new Config();
 const ADDS_UP = /^(save|client-output-buffer-limit)$/;
 
 /** Lines that do not become directives of the scenario. */
@@ -43,11 +42,11 @@ export function directivesOf(
     ((directives[name] ??= []) as string[]).push(value);
   for (const setting of instance.settings) {
     const { name, values } = setting;
-    const known = directiveNamed(name);
+    const known = REDIS_7_2.directives.nameOf(name);
     const apart = SET_APART.find(([pattern]) => pattern.test(name));
     if (isSecret(setting)) report.add('notModelled', setting, spelt(setting), WHY.password);
     else if (apart) report.add(apart[1], setting, spelt(setting), apart[2]);
-    else if (Object.hasOwn(INERT_DIRECTIVES, name) || RETIRED.has(name))
+    else if (Object.hasOwn(INERT_DIRECTIVES, name) || REDIS_7_2.directives.isRetired(name))
       report.add('notModelled', setting, spelt(setting, 0), WHY.inert);
     else if (name === 'rename-command') {
       const command = values[0].toUpperCase();
@@ -60,7 +59,7 @@ export function directivesOf(
       if (!isKnownToSentinels(setting, everyone)) append(name, `${command} ""`);
     } else if (name !== 'bind' && name !== 'protected-mode') {
       report.add('used', setting, spelt(setting));
-      if (!known || judged.format(known) === DEFAULTS.format(known)) continue;
+      if (!known || judged.isDefault(known)) continue;
       const written = name === 'notify-keyspace-events' ? values.join(' ') : values.join(' ').toLowerCase();
       if (ADDS_UP.test(name) && instance.all(name).length > 1) append(name, written);
       else directives[name] = scalarOf(written);

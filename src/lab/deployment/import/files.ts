@@ -1,5 +1,5 @@
 import { type Bytes, fromArray, toText } from '../../../sim/bytes.ts';
-import { directiveNamed } from '../../../redis/config/traits.ts';
+import { REDIS_7_2 } from '../../../redis/profiles/redis-7.2.ts';
 import { pastedLines } from '../../scenario/pasted-text.ts';
 import { IMPORT_LIMITS, PastLimit } from './limits.ts';
 import { WHY } from './reasons.ts';
@@ -75,7 +75,7 @@ function kindOf(path: string, text: string): Kind {
   if (signed) return signed;
   const firstWords = lines.flatMap((line) => /^\s*([^#\s]\S*)/.exec(line)?.[1] ?? []);
   const directives = firstWords.filter(
-    (word) => directiveNamed(word) ?? /^(include|rename-command)$/i.test(word),
+    (word) => REDIS_7_2.directives.nameOf(word) ?? /^(include|rename-command)$/i.test(word),
   );
   if (directives.length * 3 > firstWords.length || /redis[^/]*\.conf$/.test(path)) return 'server';
   return /(^|[/.])env$/.test(path) || /^[A-Z_]\w*=/.test(firstWords[0] ?? '') ? 'variables' : 'unknown';

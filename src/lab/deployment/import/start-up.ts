@@ -3,7 +3,7 @@ import { Simulation } from '../../../sim/simulation.ts';
 import { createServer } from '../../../redis/boot.ts';
 import { Config } from '../../../redis/config/config.ts';
 import { readConfigFile } from '../../../redis/config/file.ts';
-import { directiveNamed } from '../../../redis/config/traits.ts';
+import { REDIS_7_2 } from '../../../redis/profiles/redis-7.2.ts';
 import { joinWords } from '../../../redis/protocol/quoting.ts';
 import { lookalikeIn } from '../../scenario/pasted-text.ts';
 import type { Words } from '../words.ts';
@@ -31,7 +31,7 @@ export function judgeStartUp(instance: Instance, report: Report): Config {
   let resolvesNames = false;
   for (let refusals = 0; ; refusals++) {
     const simulation = new Simulation();
-    const { config } = createServer(simulation.spawn(simulation.outside, 'import'), instance);
+    const { config } = createServer(simulation.spawn(simulation.outside, 'import'), REDIS_7_2, instance);
     const lines = [...instance.settings.map(lineOf), resolvesNames ? 'sentinel resolve-hostnames yes' : ''];
     const problem = readConfigFile(config, lines.join('\n'));
     if (!problem || refusals === MOST_REFUSALS) return config;
@@ -56,7 +56,8 @@ export function judgeStartUp(instance: Instance, report: Report): Config {
       continue;
     }
     const isKnown =
-      directiveNamed(setting.name) !== undefined || /monitor|-(milliseconds|timeout)$/.test(setting.name);
+      REDIS_7_2.directives.nameOf(setting.name) !== undefined ||
+      /monitor|-(milliseconds|timeout)$/.test(setting.name);
     const subject = spelt(setting, isKnown ? (instance.isSentinel ? 2 : 1) : 0);
     report.add('refused', setting, subject, refusal(problem.message, fixFor(setting, problem.message)));
     // Without its monitor line, every other line about that master would be refused too.
@@ -103,7 +104,7 @@ function canBeJudged(setting: Setting, instance: Instance, report: Report): bool
   if (/^dir$|name$|file$/.test(name) || !values.some((value) => UNKNOWN_VALUE.test(value)))
     return name !== 'sentinel';
   instance.isIncomplete = true;
-  const isPlain = directiveNamed(name) !== undefined || name.startsWith('sentinel ');
+  const isPlain = REDIS_7_2.directives.nameOf(name) !== undefined || name.startsWith('sentinel ');
   report.add('missing', setting, spelt(setting, isPlain ? 4 : 0), WHY.unset);
   return name === 'replicaof' || name === 'sentinel monitor';
 }
@@ -117,7 +118,7 @@ function whyNotModelled({ name }: Setting, instance: Instance): Words | undefine
     OF_WINDOWS_PORT.test(name) ||
     (ADDED_SINCE.test(name) && !instance.isOlderThan(7, 4)) ||
     (REMOVED_SINCE.test(name) && instance.isOlderThan(7, 0)) ||
-    (instance.isFork && !directiveNamed(name) && !/^(sentinel|rename-command)/.test(name));
+    (instance.isFork && !REDIS_7_2.directives.nameOf(name) && !/^(sentinel|rename-command)/.test(name));
   return isOfOtherVersion ? WHY.otherVersion : undefined;
 }
 
@@ -135,7 +136,7 @@ function fixFor({ name, values }: Setting, message: string): Words {
   if (message === UNBALANCED) return FIX.quotes;
   if (message.includes('not in sentinel mode')) return FIX.sentinelMode;
   if (message.startsWith('No such master')) return FIX.masterName;
-  const known = directiveNamed(name);
-  if (known) return FIX.value(new Config().format(known));
+  const known = REDIS_7_2.directives.nameOf(name);
+  if (known) return FIX.value(new Config(REDIS_7_2.directives).format(known));
   return /^(Bad directive|Unrecognized)/.test(message) ? FIX.spelling : FIX.value(undefined);
 }

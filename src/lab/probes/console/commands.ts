@@ -1,5 +1,5 @@
-import { DATA_COMMANDS, SENTINEL_COMMANDS } from '../../../redis/boot.ts';
 import type { CommandTable } from '../../../redis/commands/table.ts';
+import { REDIS_7_2 } from '../../../redis/profiles/redis-7.2.ts';
 import type { Usage } from '../../../shared/console.ts';
 import { USAGES } from '../../../clients/cli/usage.ts';
 import type { ProbeContext } from '../probe.ts';
@@ -27,7 +27,7 @@ function helpOf({ all }: CommandTable): CommandHelp[] {
 /** What can be typed, for completion, hints and help. It never changes, so ask once. */
 export const commandsProbe = {
   fromJournal: (_: ProbeContext, __: object): Record<'server' | 'sentinel', CommandHelp[]> => ({
-    server: helpOf(DATA_COMMANDS),
-    sentinel: helpOf(SENTINEL_COMMANDS),
+    server: helpOf(REDIS_7_2.commands),
+    sentinel: helpOf(REDIS_7_2.sentinelCommands),
   }),
 };

@@ -5,7 +5,6 @@ import { HELP } from '../../commands/help.ts';
 import { encodeReply } from '../../protocol/encode.ts';
 import { Encoded, OK, type Reply, ReplyError } from '../../protocol/reply.ts';
 import type { Client } from '../../server/client.ts';
-import { VERSION } from '../../server/server.ts';
 import { debugActions } from '../debug-actions.ts';
 import { keyActions } from './keys.ts';
 import { protocolSample } from './protocol-samples.ts';
@@ -40,7 +39,7 @@ function pauseCron({ server }: Client, args: Bytes[]): Reply {
 function crash(name: string, signal: number): Action {
   const run = ({ server }: Client): undefined => {
     server.warn('=== REDIS BUG REPORT START: Cut & paste starting from here ===');
-    server.warn(`Redis ${VERSION} crashed by signal: ${signal}`);
+    server.warn(`Redis ${server.profile.version} crashed by signal: ${signal}`);
     server.exit(128 + signal);
   };
   return { name, arity: -2, syntax: '', summary: 'Crashes this server.', run };

@@ -1,18 +1,11 @@
 import { sha1 } from '@noble/hashes/legacy';
 import { bytesToHex } from '@noble/hashes/utils';
 import { type Bytes, toArray } from '../../../sim/bytes.ts';
-import { formatShortest } from '../../protocol/doubles.ts';
-import type { Database } from '../../store/database.ts';
-import { Hash } from '../../store/hash.ts';
-import { List } from '../../store/list.ts';
-import { MemberSet } from '../../store/member-set.ts';
-import { bytesOf, type StringValue } from '../../store/mutable-string.ts';
-import { SortedSet } from '../../store/sorted-set.ts';
-import { Stream } from '../../store/stream.ts';
-import { type Entry, NEVER, type Value } from '../../store/value.ts';
+import type { Server } from '../../server/server.ts';
+import { type Entry, NEVER } from '../../store/value.ts';
+import type { ValueTypeTable } from '../../value-types/table.ts';
 
 const DIGEST_BYTES = 20;
-const TYPE_CODES = { string: 0, list: 1, set: 2, zset: 3, hash: 4, stream: 6 };
 
 /** One SHA-1 used over and over: making a new one costs several times more than a short hash. */
 class Hasher {
@@ -28,7 +21,7 @@ class Hasher {
 }
 
 /** Redis's fingerprint of data, which is the same whatever the encoding or the order in a table. */
-class Digest {
+export class Digest {
   readonly bytes = new Uint8Array(DIGEST_BYTES);
 
   constructor(private readonly hasher = new Hasher()) {}
@@ -57,43 +50,28 @@ class Digest {
     );
   }
 
-  chainEntry({ type, value, expiresAtMs }: Entry): this {
-    this.chainNumber(TYPE_CODES[type]);
-    this.addValue(value);
+  /** Pairs may come in any order, but each name stays with its content. */
+  includePair(name: Bytes, content: Bytes): void {
+    this.include(this.fresh().chain(name, content).bytes);
+  }
+
+  chainEntry({ value, expiresAtMs }: Entry, types: ValueTypeTable): this {
+    const type = types.of(value);
+    type.addToDigest(this.chainNumber(type.digestCode), value);
     return expiresAtMs === NEVER ? this : this.include(toArray('!!expire!!'));
   }
-
-  private addValue(value: Value): void {
-    const includePair = (name: Bytes, content: Bytes): this =>
-      this.include(this.fresh().chain(name, content).bytes);
-    if (value instanceof List) {
-      for (const element of value.slice()) this.chain(element);
-    } else if (value instanceof MemberSet) {
-      for (const member of value.members) this.include(toArray(member));
-    } else if (value instanceof SortedSet) {
-      value.forEach((member, score) => void includePair(member, formatShortest(score)));
-    } else if (value instanceof Hash) {
-      value.fields.forEach((field, index) => includePair(field, value.values[index]));
-    } else if (value instanceof Stream) {
-      for (const { id, fields } of value.range()) {
-        for (const item of [id.toString().replace('-', '.'), ...fields]) this.chain(item);
-      }
-    } else {
-      this.chain(bytesOf(value as StringValue));
-    }
-  }
 }
 
-export function digestOfValue(entry: Entry | undefined): string {
-  return bytesToHex((entry ? new Digest().chainEntry(entry) : new Digest()).bytes);
+export function digestOfValue({ profile }: Server, entry: Entry | undefined): string {
+  return bytesToHex((entry ? new Digest().chainEntry(entry, profile.valueTypes) : new Digest()).bytes);
 }
 
-export function digestOfData(databases: readonly Database[]): string {
+export function digestOfData({ databases, profile }: Server): string {
   const digest = new Digest();
   for (const { index, size, keyspace } of databases) {
     if (size > 0) digest.chainNumber(index);
     for (const entry of keyspace.entries.values)
-      digest.include(digest.fresh().chain(entry.key).chainEntry(entry).bytes);
+      digest.include(digest.fresh().chain(entry.key).chainEntry(entry, profile.valueTypes).bytes);
   }
   return bytesToHex(digest.bytes);
 }

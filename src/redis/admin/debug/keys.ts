@@ -10,8 +10,6 @@ import { OK, type Reply, Status } from '../../protocol/reply.ts';
 import { CAPACITY } from '../../server/capacity.ts';
 import type { Client } from '../../server/client.ts';
 import { Cost } from '../../server/cost.ts';
-import { EMPTY_LISTPACK_BYTES, listpackEntryBytes } from '../../store/allocation.ts';
-import { List } from '../../store/list.ts';
 import { digestOfData, digestOfValue } from './digest.ts';
 
 /** The least that a populated key takes, beside its prefix and padding. */
@@ -44,30 +42,19 @@ function describeObject({ db, server }: Client, args: Bytes[]): Reply {
   if (!entry) throw NO_SUCH_KEY;
   const { key, value, usage } = entry;
   const address = (0x7f0000000000 + (hashText(key, db.index) >>> 0) * 16).toString(16);
-  const { 'list-max-listpack-size': fill, 'list-compress-depth': depth } = server.config.values;
-  return new Status(
-    `Value at:0x${address} refcount:${referenceCountOf(entry, server)} encoding:${encodingOf(value)} ` +
-      `serializedlength:${dumpValue(server, value).length - DUMP_FRAME_BYTES} ` +
-      `lru:${usage} lru_seconds_idle:${server.usage.idleSeconds(entry)}` +
-      (value instanceof List && value.encoding === 'quicklist' ? describeNodes(value, fill, depth) : ''),
-  );
-}
-
-function describeNodes(list: List, fill: number, depth: number): string {
-  const nodeCount = list.byNode().length;
-  const bytes = list
-    .slice()
-    .reduce((sum, each) => sum + listpackEntryBytes(each), nodeCount * EMPTY_LISTPACK_BYTES);
-  return (
-    ` ql_nodes:${nodeCount} ql_avg_node:${(list.length / nodeCount).toFixed(2)} ql_listpack_max:${fill} ` +
-    `ql_compressed:${Number(depth > 0)} ql_uncompressed_size:${bytes}`
-  );
+  const fields = [
+    `Value at:0x${address} refcount:${referenceCountOf(entry, server)} encoding:${encodingOf(value)}`,
+    `serializedlength:${dumpValue(server, value).length - DUMP_FRAME_BYTES}`,
+    `lru:${usage} lru_seconds_idle:${server.usage.idleSeconds(entry)}`,
+    ...(server.profile.valueTypes.of(value).debugFields?.(value, server.config.values) ?? []),
+  ];
+  return new Status(fields.join(' '));
 }
 
 function digest(client: Client): Reply {
   const { databases } = client.server;
   client.work(databases.reduce((sum, db) => sum + db.size, 0) * 5 * Cost.lookup);
-  return new Status(digestOfData(databases));
+  return new Status(digestOfData(client.server));
 }
 
 export const keyActions: Action[] = [
@@ -91,7 +78,7 @@ export const keyActions: Action[] = [
     arity: -2,
     syntax: '[key [key ...]]',
     summary: "Fingerprints keys' values.",
-    run: ({ db }, args) =>
-      args.slice(2).map((key) => new Status(digestOfValue(db.keyspace.entries.get(key)))),
+    run: ({ db, server }, args) =>
+      args.slice(2).map((key) => new Status(digestOfValue(server, db.keyspace.entries.get(key)))),
   },
 ];

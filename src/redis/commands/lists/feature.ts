@@ -1,5 +1,6 @@
 import { blockingPop, multiPop } from '../../blocking/popping.ts';
 import type { Feature } from '../../server/feature.ts';
+import { listType } from '../../value-types/list.ts';
 import type { CommandSpec } from '../command.ts';
 import { commandGroup } from '../group.ts';
 import { key, keyCount, keyRange } from '../key-specs.ts';
@@ -156,4 +157,7 @@ const commands: CommandSpec[] = [
   { ...SHRINK, name: 'lrem', syntax: 'key count element', summary: 'Removes elements by value.', run: lrem },
 ];
 
-export const lists: Feature = { commands: [commandGroup('list', 'list', commands)] };
+export const lists: Feature = {
+  valueTypes: [listType],
+  commands: [commandGroup('list', 'list', commands)],
+};

@@ -1,4 +1,5 @@
 import type { Feature } from '../../server/feature.ts';
+import { sortedSetType } from '../../value-types/sorted-set.ts';
 import type { CommandSpec } from '../command.ts';
 import { commandGroup } from '../group.ts';
 import { key } from '../key-specs.ts';
@@ -82,4 +83,7 @@ const commands: CommandSpec[] = [
   ...algebraCommands,
 ];
 
-export const sortedSets: Feature = { commands: [commandGroup('sorted-set', 'sortedset', commands)] };
+export const sortedSets: Feature = {
+  valueTypes: [sortedSetType],
+  commands: [commandGroup('sorted-set', 'sortedset', commands)],
+};

@@ -1,4 +1,5 @@
 import type { Feature } from '../../server/feature.ts';
+import { streamType } from '../../value-types/stream.ts';
 import type { CommandSpec } from '../command.ts';
 import { HELP } from '../help.ts';
 import { key, keyAfter } from '../key-specs.ts';
@@ -152,4 +153,7 @@ const commands: CommandSpec[] = [
   },
 ];
 
-export const streams: Feature = { commands: [{ group: 'stream', commands }] };
+export const streams: Feature = {
+  valueTypes: [streamType],
+  commands: [{ group: 'stream', commands }],
+};

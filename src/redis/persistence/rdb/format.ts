@@ -1,5 +1,9 @@
-export const RDB_VERSION = 11;
 export const SIGNATURE = 'REDIS';
+
+/** How an RDB file starts. */
+export function headerOf(rdbVersion: number): string {
+  return SIGNATURE + String(rdbVersion).padStart(4, '0');
+}
 
 /** The first byte of a key's record. */
 export const ValueCode = {

@@ -3,7 +3,7 @@ import { ReplyError } from '../../protocol/reply.ts';
 import type { Server } from '../../server/server.ts';
 import type { Value } from '../../store/value.ts';
 import { crc64 } from './crc64.ts';
-import { Opcode, RDB_VERSION, RdbError } from './format.ts';
+import { Opcode, RdbError } from './format.ts';
 import { RdbReader } from './reader.ts';
 import { writeLibraries, writerFor } from './write-snapshot.ts';
 import { readValue, writeValue } from './values.ts';
@@ -17,14 +17,14 @@ const BAD_DATA = new ReplyError('ERR Bad data format');
 /** What DUMP answers and MIGRATE sends. */
 export function dumpValue(server: Server, value: Value): Bytes {
   const writer = writerFor(server);
-  writeValue(writer, value);
-  return seal(writer);
+  writeValue(writer, value, server.profile.valueTypes);
+  return seal(server, writer);
 }
 
 export function readDumpedValue(server: Server, payload: Bytes, onGrowth?: RdbReader['onGrowth']): Value {
-  const value = unseal(payload, BAD_DATA, (reader) => {
+  const value = unseal(server, payload, BAD_DATA, (reader) => {
     reader.onGrowth = onGrowth;
-    return readValue(reader, reader.byte(), server.config.values);
+    return readValue(reader, reader.byte(), server.profile.valueTypes, server.config.values);
   });
   if (value === undefined) throw BAD_DATA;
   return value;
@@ -34,11 +34,11 @@ export function readDumpedValue(server: Server, payload: Bytes, onGrowth?: RdbRe
 export function dumpLibraries(server: Server, sources: readonly Bytes[]): Bytes {
   const writer = writerFor(server);
   writeLibraries(writer, sources);
-  return seal(writer);
+  return seal(server, writer);
 }
 
-export function readLibraries(payload: Bytes): Bytes[] {
-  return unseal(payload, new ReplyError('ERR Failed loading library payload'), (reader) => {
+export function readLibraries(server: Server, payload: Bytes): Bytes[] {
+  return unseal(server, payload, new ReplyError('ERR Failed loading library payload'), (reader) => {
     const sources: Bytes[] = [];
     while (!reader.isAtEnd) {
       const code = reader.byte();
@@ -50,15 +50,20 @@ export function readLibraries(payload: Bytes): Bytes[] {
   });
 }
 
-function seal(writer: RdbWriter): Bytes {
-  writer.littleEndian(RDB_VERSION, 2);
+function seal({ profile }: Server, writer: RdbWriter): Bytes {
+  writer.littleEndian(profile.rdbVersion, 2);
   return writer.sealed(true);
 }
 
-function unseal<T>(payload: Bytes, ifCorrupt: ReplyError, read: (reader: RdbReader) => T): T {
+function unseal<T>(
+  { profile }: Server,
+  payload: Bytes,
+  ifCorrupt: ReplyError,
+  read: (reader: RdbReader) => T,
+): T {
   if (payload.length < FOOTER_BYTES) throw BAD_FOOTER;
   const footer = new RdbReader(payload.slice(-FOOTER_BYTES));
-  if (footer.unsigned(2) > RDB_VERSION || footer.checksum() !== crc64(payload, payload.length - 8))
+  if (footer.unsigned(2) > profile.rdbVersion || footer.checksum() !== crc64(payload, payload.length - 8))
     throw BAD_FOOTER;
   try {
     return read(new RdbReader(payload.slice(0, -FOOTER_BYTES)));

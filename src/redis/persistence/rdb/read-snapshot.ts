@@ -1,9 +1,10 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import type { ConfigValues } from '../../config/directives.ts';
+import type { Profile } from '../../profiles/profile.ts';
 import type { Int64 } from '../../protocol/numbers.ts';
 import { NEVER, type Value } from '../../store/value.ts';
 import { crc64 } from './crc64.ts';
-import { Opcode, RDB_VERSION, RdbError, SIGNATURE } from './format.ts';
+import { Opcode, RdbError, SIGNATURE } from './format.ts';
 import { readValue } from './values.ts';
 import { RdbReader } from './reader.ts';
 
@@ -31,6 +32,7 @@ export class SnapshotReader extends RdbReader {
 
   constructor(
     source: Bytes,
+    private readonly profile: Profile,
     private readonly config: ConfigValues,
     private readonly visitor: SnapshotVisitor,
   ) {
@@ -41,7 +43,7 @@ export class SnapshotReader extends RdbReader {
     const header = this.bytes(SIGNATURE.length + 4);
     if (!header.startsWith(SIGNATURE)) throw new RdbError('', 'Wrong signature trying to load DB from file');
     this.version = Number.parseInt(header.slice(SIGNATURE.length), 10) || 0;
-    if (this.version < 1 || this.version > RDB_VERSION) {
+    if (this.version < 1 || this.version > this.profile.rdbVersion) {
       throw new RdbError('', `Can't handle RDB format version ${this.version}`);
     }
   }
@@ -50,7 +52,11 @@ export class SnapshotReader extends RdbReader {
   readRecord(): boolean {
     const code = this.byte();
     if (code >= Opcode.library) return this.readOther(code);
-    this.visitor.onKey(this.string(), readValue(this, code, this.config), this.details);
+    this.visitor.onKey(
+      this.string(),
+      readValue(this, code, this.profile.valueTypes, this.config),
+      this.details,
+    );
     this.details = new KeyDetails();
     return true;
   }

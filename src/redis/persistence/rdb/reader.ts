@@ -66,6 +66,11 @@ export class RdbReader extends ByteReader {
     return items;
   }
 
+  /** A count, and then that many strings, or pairs of them. */
+  strings(stringsPerCount = 1): Bytes[] {
+    return this.several(() => this.string(), stringsPerCount);
+  }
+
   private stringOr<T>(expand: (input: Bytes, length: number) => T): Bytes | T {
     const first = this.byte();
     if (first < Prefix.int8) return this.bytes(Number(this.exactLength(first)));

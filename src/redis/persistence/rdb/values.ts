@@ -1,23 +1,34 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import type { ConfigValues } from '../../config/directives.ts';
-import { isString } from '../../store/mutable-string.ts';
-import type { Value } from '../../store/value.ts';
-import { collectionFormats } from '../collection-formats.ts';
-import { ValueCode } from './format.ts';
+import { isEmptied, type Value } from '../../store/value.ts';
+import type { ValueTypeTable } from '../../value-types/table.ts';
+import { RdbError, ValueCode } from './format.ts';
 import type { RdbReader } from './reader.ts';
 import type { RdbWriter } from './writer.ts';
 
 /** Undefined for an empty collection, which old versions of Redis could save. */
-export function readValue(reader: RdbReader, code: number, config: ConfigValues): Value | undefined {
-  if (code === ValueCode.string) return reader.stringValue();
-  const value = collectionFormats.read(reader, code, config);
-  return value.length > 0 || value.type === 'stream' ? value : undefined;
+export function readValue(
+  reader: RdbReader,
+  code: number,
+  types: ValueTypeTable,
+  config: ConfigValues,
+): Value | undefined {
+  const read = types.readerOf(code);
+  if (!read) throw new RdbError(whyUnreadable(reader, code));
+  const value = read(reader, config);
+  return typeof value !== 'string' && isEmptied(value) ? undefined : value;
 }
 
 /** The value's code, the key if there is one, and the value. */
-export function writeValue(writer: RdbWriter, value: Value, key?: Bytes): void {
-  writer.byte(isString(value) ? ValueCode.string : collectionFormats.codeOf(value));
+export function writeValue(writer: RdbWriter, value: Value, types: ValueTypeTable, key?: Bytes): void {
+  const type = types.of(value);
+  writer.byte(type.rdbCode(value));
   if (key !== undefined) writer.string(key);
-  if (isString(value)) writer.stringValue(value);
-  else collectionFormats.write(writer, value);
+  type.writeRdb(writer, value);
+}
+
+function whyUnreadable(reader: RdbReader, code: number): string {
+  if (code === ValueCode.earlyModule) return 'Pre-release module format not supported';
+  if (code !== ValueCode.module) return `Unknown RDB encoding type ${code}`;
+  return `The RDB file contains module data I can't load: no matching module type '${reader.moduleName()}'`;
 }

@@ -1,9 +1,9 @@
 import type { Bytes } from '../../../sim/bytes.ts';
-import { type Server, VERSION } from '../../server/server.ts';
+import type { Server } from '../../server/server.ts';
 import type { Database } from '../../store/database.ts';
 import { NEVER } from '../../store/value.ts';
 import { Libraries } from '../libraries.ts';
-import { Opcode, RDB_VERSION, type ReplicationInfo, SIGNATURE } from './format.ts';
+import { headerOf, Opcode, type ReplicationInfo } from './format.ts';
 import { Compressor } from './lzf.ts';
 import { writeValue } from './values.ts';
 import { RdbWriter } from './writer.ts';
@@ -32,7 +32,7 @@ export function writeLibraries(writer: RdbWriter, sources: readonly Bytes[]): vo
 export function writeSnapshot(server: Server, options: SnapshotOptions): Bytes {
   const { contents = 'all' } = options;
   const writer = writerFor(server);
-  writer.bytes(SIGNATURE + String(RDB_VERSION).padStart(4, '0'));
+  writer.bytes(headerOf(server.profile.rdbVersion));
   for (const [name, value] of Object.entries(auxFields(server, options))) {
     writer.byte(Opcode.aux);
     writer.string(name);
@@ -50,7 +50,7 @@ function auxFields(
   { replication, isAofBase }: SnapshotOptions,
 ): Record<string, Bytes | number> {
   return {
-    'redis-ver': VERSION,
+    'redis-ver': server.profile.version,
     'redis-bits': 64,
     ctime: Math.floor(server.host.wallMs() / 1000),
     'used-mem': server.memory.usedBytes,
@@ -63,7 +63,11 @@ function auxFields(
   };
 }
 
-function writeDatabase(writer: RdbWriter, { config, usage }: Server, { index, keyspace }: Database): void {
+function writeDatabase(
+  writer: RdbWriter,
+  { config, profile, usage }: Server,
+  { index, keyspace }: Database,
+): void {
   const savesIdleTime = config.values['maxmemory-policy'].endsWith('lru');
   writer.byte(Opcode.select);
   writer.length(index);
@@ -82,6 +86,6 @@ function writeDatabase(writer: RdbWriter, { config, usage }: Server, { index, ke
       writer.byte(Opcode.frequency);
       writer.byte(usage.frequency(entry));
     }
-    writeValue(writer, entry.value, entry.key);
+    writeValue(writer, entry.value, profile.valueTypes, entry.key);
   }
 }

@@ -6,7 +6,7 @@ import { replyFrom } from './from-lua.ts';
 import { Outcome, Type } from './layout.ts';
 import type { LuaMachine } from './machine.ts';
 import { LONGEST_STRETCH_NS, LuaCost } from './meter.ts';
-import { EVAL_ONLY_API, type LuaHost, REDIS_API } from './redis-api.ts';
+import { EVAL_ONLY_API, type LuaHost, REDIS_API, versionFields } from './redis-api.ts';
 import type { Registration } from './register-function.ts';
 import { buildSandbox, pushLoadingGlobals } from './sandbox.ts';
 import type { Stack } from './stack.ts';
@@ -49,7 +49,11 @@ export class Interpreter {
     private readonly dialect: Dialect,
   ) {
     this.state = new LuaState(machine, host);
-    buildSandbox(this.state.main, dialect === 'eval' ? { ...REDIS_API, ...EVAL_ONLY_API } : REDIS_API);
+    buildSandbox(this.state.main, {
+      ...REDIS_API,
+      ...versionFields(host.server),
+      ...(dialect === 'eval' && EVAL_ONLY_API),
+    });
     if (dialect === 'function') pushLoadingGlobals(this.state.main);
     this.state.meter.collect();
   }

@@ -5,7 +5,7 @@ import type { LogLevel } from '../../../sim/host.ts';
 import { upToZero } from '../../protocol/c-string.ts';
 import { formatDouble } from '../../protocol/doubles.ts';
 import { ReplyError } from '../../protocol/reply.ts';
-import { type Server, VERSION } from '../../server/server.ts';
+import type { Server } from '../../server/server.ts';
 import type { ScriptSession } from '../script-session.ts';
 import { truncated } from './arguments.ts';
 import { Type } from './layout.ts';
@@ -24,7 +24,7 @@ const MOST_COUNTED_PER_COMMAND_NS = LONGEST_STRETCH_NS / 100;
 
 /** All of its server that a Lua state can reach. */
 export interface LuaHost {
-  readonly server: Pick<Server, 'log'>;
+  readonly server: Pick<Server, 'log' | 'profile'>;
   readonly random: Rand48;
   /** While a script or a function runs. */
   session?: ScriptSession;
@@ -89,7 +89,7 @@ function onlyString(lua: Stack): Bytes | undefined {
 }
 
 /** What a library may use while it loads, too. */
-export const LOG_AND_VERSION: Fields = {
+export const LOG_API: Fields = {
   log(lua) {
     if (lua.size < 2) refuse(lua, 'redis.log() requires two arguments or more.');
     if (!lua.wasm.c.lua_isnumber(lua.thread, 1)) refuse(lua, 'First argument must be a number (log level).');
@@ -103,12 +103,17 @@ export const LOG_AND_VERSION: Fields = {
     return 0;
   },
   ...Object.fromEntries(LOG_LEVELS.map((level, number) => [`LOG_${level.toUpperCase()}`, number])),
-  REDIS_VERSION: VERSION,
-  REDIS_VERSION_NUM: VERSION.split('.').reduce((number, part) => number * 256 + Number(part), 0),
 };
 
+export function versionFields({ profile: { version } }: LuaHost['server']): Fields {
+  return {
+    REDIS_VERSION: version,
+    REDIS_VERSION_NUM: version.split('.').reduce((number, part) => number * 256 + Number(part), 0),
+  };
+}
+
 export const REDIS_API: Fields = {
-  ...LOG_AND_VERSION,
+  ...LOG_API,
   call: calling(true),
   pcall: calling(false),
   setresp(lua) {

@@ -10,7 +10,7 @@ import { PROTECTED_CALLS } from './libraries/protected-calls.ts';
 import { RANDOM_FUNCTIONS } from './libraries/random.ts';
 import { STRUCT_FUNCTIONS } from './libraries/struct.ts';
 import { makeReadOnly, RAW_ACCESS_WRAPPERS } from './read-only.ts';
-import { LOG_AND_VERSION } from './redis-api.ts';
+import { LOG_API, versionFields } from './redis-api.ts';
 import { registerFunction } from './register-function.ts';
 import type { Fields, Stack, Wrapper } from './stack.ts';
 
@@ -93,7 +93,7 @@ export function buildSandbox(lua: Stack, redisApi: Fields): void {
 export function pushLoadingGlobals(lua: Stack): void {
   lua.pushTable();
   lua.pushTable();
-  lua.define({ ...LOG_AND_VERSION, register_function: registerFunction });
+  lua.define({ ...LOG_API, ...versionFields(lua.state.host.server), register_function: registerFunction });
   makeReadOnly(lua, missingGlobal);
   lua.setField(-2, 'redis');
   makeReadOnly(lua, missingGlobal);

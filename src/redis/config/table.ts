@@ -1,0 +1,41 @@
+import { assert } from '../../sim/assert.ts';
+import type { Directive } from './kinds.ts';
+
+export type DirectivesByName = Readonly<Record<string, Directive<unknown>>>;
+
+/** Every directive of one profile. */
+export class DirectiveTable {
+  readonly names: readonly string[];
+  /** The names and aliases that a pattern in CONFIG GET can match. */
+  readonly listedSpellings: readonly string[];
+  readonly initialValues: Readonly<Record<string, unknown>>;
+  private readonly namesBySpelling = new Map<string, string>();
+
+  constructor(
+    private readonly byName: DirectivesByName,
+    private readonly retired: readonly string[],
+  ) {
+    this.names = Object.keys(byName);
+    this.initialValues = Object.fromEntries(this.names.map((name) => [name, byName[name].initial]));
+    for (const [name, { alias = name }] of Object.entries(byName))
+      this.namesBySpelling.set(name, name).set(alias, name);
+    this.listedSpellings = [...this.namesBySpelling]
+      .filter(([, name]) => !byName[name].isHidden)
+      .map(([spelling]) => spelling);
+  }
+
+  /** The directive's own name, from that name or an alias in any case. */
+  nameOf(spelling: string): string | undefined {
+    return this.namesBySpelling.get(spelling.toLowerCase());
+  }
+
+  get(name: string): Directive<unknown> {
+    assert(Object.hasOwn(this.byName, name), `${name} is not the name of a directive`);
+    return this.byName[name];
+  }
+
+  /** A file may still give it one value, which is ignored. */
+  isRetired(spelling: string): boolean {
+    return this.retired.includes(spelling);
+  }
+}

@@ -1,0 +1,102 @@
+import { assert } from '../../sim/assert.ts';
+import type { CommandGroup, CommandSpec } from '../commands/command.ts';
+import { CommandTable } from '../commands/table.ts';
+import { type DirectivesByName, DirectiveTable } from '../config/table.ts';
+import type { Wording } from '../events/wording.ts';
+import type { Feature } from '../server/feature.ts';
+import { ValueTypeTable } from '../value-types/table.ts';
+
+/** Decisions on which servers differ though the code around them is the same. */
+export interface Rules {
+  /** How many databases a cluster node can have. A larger `databases` is lowered to this. */
+  readonly mostDatabasesInCluster: number;
+}
+
+export interface ProfileSpec {
+  readonly version: string;
+  /** The RDB format that it writes, which is also the newest that it reads. */
+  readonly rdbVersion: number;
+  /** They bring the commands and value types. They are installed, and so hear the hooks, in this order. */
+  readonly features: readonly Feature[];
+  readonly directives: DirectivesByName;
+  readonly retiredDirectives: readonly string[];
+  readonly wording: Wording;
+  readonly rules: Rules;
+}
+
+/** How a profile differs from the one that it extends. */
+export interface Differences {
+  readonly version: string;
+  readonly rdbVersion?: number;
+  /** Full names, such as `lcs` or `client|kill`. To change a command, remove it and add it in a feature. */
+  readonly removedCommands?: readonly string[];
+  /** These come after the others. A value type replaces an earlier one of its name. */
+  readonly features?: readonly Feature[];
+  /** New directives, and those with another default or other values. */
+  readonly directives?: DirectivesByName;
+  readonly wording?: Partial<Wording>;
+  readonly rules?: Partial<Rules>;
+}
+
+/**
+ * One version of the server, as a value. All servers of that version share it and none can change it,
+ * so servers of several versions can run side by side.
+ */
+export class Profile {
+  readonly version: string;
+  readonly rdbVersion: number;
+  readonly features: readonly Feature[];
+  readonly commands: CommandTable;
+  readonly sentinelCommands: CommandTable;
+  readonly valueTypes: ValueTypeTable;
+  readonly directives: DirectiveTable;
+  readonly wording: Wording;
+  readonly rules: Rules;
+
+  constructor(private readonly spec: ProfileSpec) {
+    const groups = spec.features.flatMap((feature) => feature.commands);
+    this.version = spec.version;
+    this.rdbVersion = spec.rdbVersion;
+    this.features = Object.freeze([...spec.features]);
+    this.commands = CommandTable.of(groups, false);
+    this.sentinelCommands = CommandTable.of(groups, true);
+    this.valueTypes = new ValueTypeTable(spec.features.flatMap((feature) => feature.valueTypes ?? []));
+    this.directives = new DirectiveTable(spec.directives, spec.retiredDirectives);
+    this.wording = Object.freeze({ ...spec.wording });
+    this.rules = Object.freeze({ ...spec.rules });
+    Object.freeze(this);
+  }
+
+  extend({ removedCommands = [], features = [], ...differences }: Differences): Profile {
+    const { spec } = this;
+    for (const name of removedCommands) {
+      const command = this.commands.findByFullName(name) ?? this.sentinelCommands.findByFullName(name);
+      assert(command?.fullName === name, `there is no command ${name} to remove`);
+    }
+    const keep = ({ group, commands }: CommandGroup): CommandGroup => ({
+      group,
+      commands: without(removedCommands, commands),
+    });
+    return new Profile({
+      ...spec,
+      ...differences,
+      features: [
+        ...spec.features.map((each) => ({ ...each, commands: each.commands.map(keep) })),
+        ...features,
+      ],
+      directives: { ...spec.directives, ...differences.directives },
+      wording: { ...spec.wording, ...differences.wording },
+      rules: { ...spec.rules, ...differences.rules },
+    });
+  }
+}
+
+function without(fullNames: readonly string[], specs: readonly CommandSpec[], prefix = ''): CommandSpec[] {
+  return specs
+    .filter(({ name }) => !fullNames.includes(prefix + name))
+    .map((spec) =>
+      spec.subcommands
+        ? { ...spec, subcommands: without(fullNames, spec.subcommands, `${spec.name}|`) }
+        : spec,
+    );
+}

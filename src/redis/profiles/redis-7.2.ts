@@ -1,0 +1,57 @@
+import { acl } from '../acl/feature.ts';
+import { admin } from '../admin/feature.ts';
+import { cluster } from '../cluster/feature.ts';
+import { bitmaps } from '../commands/bitmaps/feature.ts';
+import { geo } from '../commands/geo/feature.ts';
+import { hashes } from '../commands/hashes/feature.ts';
+import { hyperloglog } from '../commands/hyperloglog/feature.ts';
+import { keys } from '../commands/keys/feature.ts';
+import { lists } from '../commands/lists/feature.ts';
+import { sets } from '../commands/sets/feature.ts';
+import { sortedSets } from '../commands/sorted-sets/feature.ts';
+import { streams } from '../commands/streams/feature.ts';
+import { strings } from '../commands/strings/feature.ts';
+import { DIRECTIVES, RETIRED_DIRECTIVES } from '../config/directives.ts';
+import { REDIS_WORDING } from '../events/wording.ts';
+import { eviction } from '../eviction/feature.ts';
+import { persistence } from '../persistence/feature.ts';
+import { pubsub } from '../pubsub/feature.ts';
+import { replication } from '../replication/feature.ts';
+import { scripting } from '../scripting/feature.ts';
+import { sentinel } from '../sentinel/feature.ts';
+import { VERSION } from '../server/server.ts';
+import { tracking } from '../tracking/feature.ts';
+import { transactions } from '../transactions/feature.ts';
+import { Profile } from './profile.ts';
+
+export const REDIS_7_2 = new Profile({
+  version: VERSION,
+  rdbVersion: 11,
+  features: [
+    admin,
+    acl,
+    pubsub,
+    transactions,
+    eviction,
+    scripting,
+    persistence,
+    replication,
+    tracking,
+    keys,
+    strings,
+    bitmaps,
+    hyperloglog,
+    lists,
+    sets,
+    hashes,
+    sortedSets,
+    geo,
+    streams,
+    sentinel,
+    cluster,
+  ],
+  directives: DIRECTIVES,
+  retiredDirectives: RETIRED_DIRECTIVES,
+  wording: REDIS_WORDING,
+  rules: { mostDatabasesInCluster: 1 },
+});

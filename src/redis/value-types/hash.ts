@@ -1,0 +1,42 @@
+import type { Bytes } from '../../sim/bytes.ts';
+import { RdbError, ValueCode } from '../persistence/rdb/format.ts';
+import { packListpack, unpackListpack } from '../persistence/rdb/listpack.ts';
+import { unpackZiplist, unpackZipmap } from '../persistence/rdb/old-packings.ts';
+import type { RdbWriter } from '../persistence/rdb/writer.ts';
+import { Hash, type HashLimits } from '../store/hash.ts';
+import { inBatches } from './batches.ts';
+import type { ValueTypeSpec } from './table.ts';
+
+export const hashType: ValueTypeSpec<Hash> = {
+  name: 'hash',
+  rdbReaders: {
+    [ValueCode.hash]: (reader, config) => hashOf(reader.strings(2), config),
+    [ValueCode.hashZipmap]: (reader, config) => hashOf(reader.packed(unpackZipmap), config),
+    [ValueCode.hashZiplist]: (reader, config) => hashOf(reader.packed(unpackZiplist), config),
+    [ValueCode.hashListpack]: (reader, config) => hashOf(reader.packed(unpackListpack), config),
+  },
+  rdbCode: (hash) => (hash.encoding === 'listpack' ? ValueCode.hashListpack : ValueCode.hash),
+  writeRdb: writeHash,
+  asCommands: (key, hash) => inBatches('HMSET', key, hash.fieldsAndValues(), 2),
+  digestCode: 4,
+  addToDigest: (digest, hash) =>
+    hash.fields.forEach((field, index) => digest.includePair(field, hash.values[index])),
+};
+
+function hashOf(elements: readonly Bytes[], limits: HashLimits): Hash {
+  const hash = new Hash();
+  if (elements.length % 2 !== 0) throw new RdbError('Hash listpack integrity check failed.');
+  hash.expect(elements.length / 2, limits);
+  for (let index = 0; index < elements.length; index += 2) {
+    if (!hash.set(elements[index], elements[index + 1], limits))
+      throw new RdbError('Duplicate hash fields detected');
+  }
+  return hash;
+}
+
+function writeHash(writer: RdbWriter, hash: Hash): void {
+  const elements = hash.fieldsAndValues();
+  if (hash.encoding === 'listpack') return writer.written(packListpack(elements));
+  writer.length(hash.length);
+  for (const element of elements) writer.string(element);
+}
