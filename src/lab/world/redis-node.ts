@@ -39,11 +39,11 @@ export class RedisNode extends Member {
   }
 
   install(fileName: string, content: Bytes | (() => Bytes)): void {
-    this.machine.disk.install(this.name, fileName, content);
+    this.volume.install(fileName, content);
   }
 
   wipe(): void {
-    this.machine.disk.directory(this.name).clear();
+    this.volume.files.clear();
     this.install(this.configFile, this.originalConfig);
   }
 

@@ -29,14 +29,14 @@ describe('a second profile in the same simulation as Redis 7.2', () => {
       ['redis', redis, '7.2.5', 0x070205],
     ]) {
       await client.loadLua();
-      expect(client.run('INFO server')).toContain(`redis_version:${version}\r\n`);
+      expect(client.run('INFO server')).toContain(`redis_version:${String(version)}\r\n`);
       expect(client.run('HELLO 2')).toContain(version);
       expect(client.run('LOLWUT')).toContain(version);
       expect(client.run('EVAL "return {redis.REDIS_VERSION, redis.REDIS_VERSION_NUM}" 0')).toEqual([
         version,
         number,
       ]);
-      expect(logOf(name)).toContainEqual(expect.stringContaining(`Redis version=${version},`));
+      expect(logOf(name)).toContainEqual(expect.stringContaining(`Redis version=${String(version)},`));
     }
   });
 
