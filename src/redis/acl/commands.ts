@@ -86,7 +86,7 @@ function dryRun({ server }: Client, [, , name, ...args]: Bytes[]): Reply {
   return denial ? explain(denial, name, objectOf(denial, command, args), false) : OK;
 }
 
-function onAclFile(action: (server: Server) => string | void): Handler {
+function onAclFile(action: (server: Server) => string | undefined): Handler {
   return ({ server }) => {
     const problem = server.config.values.aclfile
       ? action(server)

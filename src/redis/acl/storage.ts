@@ -1,4 +1,5 @@
 import type { Bytes } from '../../sim/bytes.ts';
+import { tryWriting } from '../../sim/file-error.ts';
 import type { ConfigSection } from '../config/config.ts';
 import { BAD_DIRECTIVE, splitLines } from '../config/file.ts';
 import { ConfigError, refusalOf } from '../config/kinds.ts';
@@ -85,9 +86,15 @@ function badDeclaration(problem: string, word: Bytes): ConfigError {
   return new ConfigError(`Error in user declaration '${word}': ${problem}`);
 }
 
-export function saveAclFile(server: Server): void {
+/** Returns the problem, if there is one. The old file then stays as it was. */
+export function saveAclFile(server: Server): string | undefined {
   const { config, host } = server;
-  host.files.replace(config.fileAt(config.values.aclfile), `${userLines(server).join('\n')}\n`);
+  const content = `${userLines(server).join('\n')}\n`;
+  const failure = tryWriting(() => host.files.replace(config.fileAt(config.values.aclfile), content));
+  if (!failure) return undefined;
+  const step = failure.code === 'ENOSPC' ? 'Writing' : 'Opening temp';
+  server.warn(`${step} ACL file for ACL SAVE: ${failure.message}`);
+  return 'There was an error trying to save the ACLs. Please check the server logs for more information';
 }
 
 /** Replaces all users with the file's, or changes nothing and says why. */

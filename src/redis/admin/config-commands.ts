@@ -2,7 +2,7 @@ import type { Bytes } from '../../sim/bytes.ts';
 import type { CommandSpec } from '../commands/command.ts';
 import { SYNTAX_ERROR } from '../commands/errors.ts';
 import { HELP } from '../commands/help.ts';
-import { rewriteConfigFile } from '../config/rewrite.ts';
+import { saveConfig } from '../config/rewrite.ts';
 import { LOADING } from '../persistence/loading.ts';
 import { matchesGlob } from '../protocol/glob.ts';
 import { MapReply, OK, type Reply, ReplyError } from '../protocol/reply.ts';
@@ -63,8 +63,12 @@ function failure(spelling: Bytes, problem: string): ReplyError {
 }
 
 function rewrite({ server }: Client): Reply {
-  if (!rewriteConfigFile(server.config, server.host.files)) {
+  if (server.config.fileName === undefined)
     throw new ReplyError('ERR The server is running without a config file');
+  const writeFailure = saveConfig(server);
+  if (writeFailure) {
+    server.warn(`CONFIG REWRITE failed: ${writeFailure.message}`);
+    throw new ReplyError(`ERR Rewriting config file: ${writeFailure.message}`);
   }
   server.log('CONFIG REWRITE executed with success.');
   return OK;

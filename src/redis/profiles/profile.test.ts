@@ -22,22 +22,20 @@ function sideBySide(config = '', otherConfig = '') {
 }
 
 describe('a second profile in the same simulation as Redis 7.2', () => {
-  test('each server gives its own version', async () => {
-    const { other, redis, logOf } = sideBySide();
-    for (const [name, client, version, number] of [
-      ['other', other, '9.1.3', 0x090103],
-      ['redis', redis, '7.2.5', 0x070205],
-    ]) {
-      await client.loadLua();
-      expect(client.run('INFO server')).toContain(`redis_version:${String(version)}\r\n`);
-      expect(client.run('HELLO 2')).toContain(version);
-      expect(client.run('LOLWUT')).toContain(version);
-      expect(client.run('EVAL "return {redis.REDIS_VERSION, redis.REDIS_VERSION_NUM}" 0')).toEqual([
-        version,
-        number,
-      ]);
-      expect(logOf(name)).toContainEqual(expect.stringContaining(`Redis version=${String(version)},`));
-    }
+  test.each([
+    ['other', '9.1.3', 0x090103],
+    ['redis', '7.2.5', 0x070205],
+  ])('%s gives its own version', async (name, version, number) => {
+    const { bench, logOf } = sideBySide();
+    const client = await bench.connect(name).loadLua();
+    expect(client.run('INFO server')).toContain(`redis_version:${version}\r\n`);
+    expect(client.run('HELLO 2')).toContain(version);
+    expect(client.run('LOLWUT')).toContain(version);
+    expect(client.run('EVAL "return {redis.REDIS_VERSION, redis.REDIS_VERSION_NUM}" 0')).toEqual([
+      version,
+      number,
+    ]);
+    expect(logOf(name)).toContainEqual(expect.stringContaining(`Redis version=${version},`));
   });
 
   test('a removed command is unknown to it alone', () => {
