@@ -1,7 +1,7 @@
 import type { Scheduler } from '../sim/scheduler.ts';
 import { Signal } from '../sim/signal.ts';
 import { msToNs, nsToMs } from '../sim/time.ts';
-import { applyEffect } from './effects.ts';
+import { applyAction, noteAction, problemsWithAction } from './actions/actions.ts';
 import { LIMITS } from './limits.ts';
 import { watchForOverload } from './overload.ts';
 import type { CheckedAction, Step } from './scenario/action-schema.ts';
@@ -12,6 +12,12 @@ import type { Scenario } from './scenario/schema.ts';
 import { Transcript } from './transcript.ts';
 import { launchAll, warmUpNs } from './world/start.ts';
 import { World, type WorldOptions } from './world/world.ts';
+
+/** A planned step that something done by hand made impossible, as by removing the node that it names. */
+export interface SkippedStep {
+  step: Step;
+  reason: string;
+}
 
 /**
  * One run: a pure function of its scenario, seed and actions.
@@ -29,6 +35,9 @@ export class Run {
   readonly acting = new Signal<Step>();
   readonly acted = new Signal<Step>();
   readonly applied: Step[] = [];
+  /** In order of time. The recording leaves them out, as a scenario that held them would be refused. */
+  readonly skipped: SkippedStep[] = [];
+  readonly stepSkipped = new Signal<SkippedStep>();
   /** Of the actions that no scenario planned. */
   unplannedCount = 0;
   private planned: readonly Step[];
@@ -67,6 +76,11 @@ export class Run {
     return this.world.simulation.digest.toString();
   }
 
+  /** The planned steps whose time has not come, whether or not they are still possible. */
+  get pendingSteps(): readonly Step[] {
+    return this.planned.slice(this.nextPlanned);
+  }
+
   private get nextStepNs(): number {
     return this.nextPlanned < this.planned.length ? msToNs(this.planned[this.nextPlanned].at) : Infinity;
   }
@@ -79,8 +93,9 @@ export class Run {
     for (let stepNs = this.nextStepNs; stepNs <= untilNs; stepNs = this.nextStepNs) {
       if (!this.runUntil(stepNs, taskLimit)) return false;
       const step = this.planned[this.nextPlanned++];
-      // Something done by hand may have removed the node that a step names.
-      if (this.inventory.problemsWith(step, []).length === 0) this.apply(step);
+      const [problem] = problemsWithAction(step, this.inventory);
+      if (problem) this.skip({ step, reason: problem.message });
+      else this.apply(step);
     }
     return this.runUntil(untilNs, taskLimit);
   }
@@ -107,13 +122,13 @@ export class Run {
 
   /** Adds steps to come, none of them earlier than the present. */
   plan(steps: readonly Step[]): void {
-    this.planned = [...this.planned.slice(this.nextPlanned), ...steps].sort((a, b) => a.at - b.at);
+    this.planned = [...this.pendingSteps, ...steps].sort((a, b) => a.at - b.at);
     this.nextPlanned = 0;
   }
 
   /** Drops the steps still to come, but for those that `keep` spares. */
   replan(keep: (step: Step) => boolean): void {
-    this.planned = this.planned.slice(this.nextPlanned).filter(keep);
+    this.planned = this.pendingSteps.filter(keep);
     this.nextPlanned = 0;
   }
 
@@ -139,20 +154,24 @@ export class Run {
   private stepsToCome(): Step[] {
     if (this.nextPlanned === this.planned.length) return [];
     const inventory = new Inventory(this.scenario);
-    for (const step of this.applied) inventory.update(step);
-    return this.planned.slice(this.nextPlanned).filter((step) => {
-      const isPossible = inventory.problemsWith(step, []).length === 0;
-      if (isPossible) inventory.update(step);
+    for (const step of this.applied) noteAction(step, inventory);
+    return this.pendingSteps.filter((step) => {
+      const isPossible = problemsWithAction(step, inventory).length === 0;
+      if (isPossible) noteAction(step, inventory);
       return isPossible;
     });
+  }
+
+  private skip(skipped: SkippedStep): void {
+    this.skipped.push(skipped);
+    this.stepSkipped.emit(skipped);
   }
 
   private apply(step: Step): void {
     const { at: _, ...action } = step;
     this.acting.emit(step);
     this.applied.push(step);
-    this.inventory.update(action);
-    applyEffect(action, this.world, this.inventory);
+    applyAction(action, this.world, this.inventory);
     this.acted.emit(step);
   }
 }

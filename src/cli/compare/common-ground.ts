@@ -1,8 +1,8 @@
+import { isCliLine } from '../../shared/console.ts';
 import { confined, OUTWARD_DIRECTIVE } from '../../lab/deployment/confine.ts';
 import { Run } from '../../lab/run.ts';
 import { type Step, verbOf } from '../../lab/scenario/action-schema.ts';
 import type { Scenario, Topology } from '../../lab/scenario/schema.ts';
-import { isCliLine } from '../../lab/world/cli-jobs.ts';
 import type { World } from '../../lab/world/world.ts';
 import { argumentsOf, hostIndexIn } from './commands.ts';
 

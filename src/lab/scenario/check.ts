@@ -1,9 +1,10 @@
 import type * as z from 'zod/mini';
+import { noteAction, problemsWithAction } from '../actions/actions.ts';
 import { checkLesson } from '../lesson/check.ts';
 import { problemsWithApp } from '../app/schema.ts';
 import { LIMITS } from '../limits.ts';
 import { problemsWithLocks } from '../locks/schema.ts';
-import { ACTION_FIELDS, type CheckedAction, type Step, verbOf, VERBS } from './action-schema.ts';
+import { ACTIONS, type CheckedAction, type Step, verbOf, VERBS } from './action-schema.ts';
 import { Inventory, problemsWithSentinelCount } from './inventory.ts';
 import { checkConditions } from './condition-schema.ts';
 import { checkDirectives } from './config-lines.ts';
@@ -25,7 +26,7 @@ type Schemas<T> = Record<string, z.ZodMiniType<T>>;
 
 function schemasWith<T>(extra: z.core.$ZodLooseShape): Schemas<T> {
   return Object.fromEntries(
-    VERBS.map((verb) => [verb, fields({ ...extra, ...ACTION_FIELDS[verb] })]),
+    VERBS.map((verb) => [verb, fields({ ...extra, ...ACTIONS[verb].fields })]),
   ) as Schemas<T>;
 }
 
@@ -60,17 +61,17 @@ export function checkScenario(input: unknown): Scenario {
     })
     .sort((a, b) => a.step.at - b.step.at);
   for (const { step, index } of steps) {
-    problems.push(...inventory.problemsWith(step, ['steps', index]));
-    inventory.update(step);
+    problems.push(...problemsWithAction(step, inventory, ['steps', index]));
+    noteAction(step, inventory);
   }
   const expect = rawExpect && checkConditions(rawExpect, inventory, ['expect'], problems);
   if (problems.length === 0) problems.push(...problemsWithVariants(scenario));
-  const rivals = scenario.variants?.map(({ name }) => name) ?? [];
+  const variantNames = scenario.variants?.map(({ name }) => name) ?? [];
   const lesson =
     rawLesson &&
     checkLesson(
       rawLesson,
-      rivals,
+      variantNames,
       inventory,
       (raw, at) => conformAction(raw, inventory, at, problems),
       problems,
@@ -134,7 +135,7 @@ function conformAction(
   problems: Problem[],
 ): CheckedAction | undefined {
   const action = conformByVerb(ACTION_SCHEMAS, input, at, problems);
-  if (action) problems.push(...inventory.problemsWith(action, at));
+  if (action) problems.push(...problemsWithAction(action, inventory, at));
   return action;
 }
 
@@ -200,7 +201,7 @@ function problemsWithNodes(topology: Topology): Problem[] {
     let upstream = roster.get(replicaOf);
     while (upstream?.role === 'replica' && topology.mode !== 'cluster' && !chain.has(upstream.name)) {
       chain.add(upstream.name);
-      upstream = roster.get(upstream.replicaOf as string);
+      upstream = roster.get(upstream.replicaOf ?? '');
     }
     if (role !== 'replica' || upstream?.role !== 'master') {
       const message =

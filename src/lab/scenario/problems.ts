@@ -33,15 +33,21 @@ export function isMapping(value: unknown): value is Record<string, unknown> {
 }
 
 function describe({ path, message, line }: Problem): string {
-  const field = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`)).join('');
+  // The message quotes the wrong value, which says more than its position in a list of lists.
+  const field = path
+    .map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`))
+    .join('')
+    .replace(/(?<=\.cut)(\[\d+\])+$/, '');
   const place = [line && `line ${line}`, field.replace(/^\./, '')].filter(Boolean).join(', ');
   return place ? `${place}: ${message}` : message;
 }
 
 /** A user's value, short enough for a message. */
 export function shown(value: unknown): string {
-  if (value === undefined || value === null) return 'nothing';
-  if (typeof value === 'object') return Array.isArray(value) ? 'a list' : 'a mapping';
+  if (value === undefined || value === null || value === '') return 'nothing';
+  if (Number.isNaN(value)) return 'something that is not a number';
+  if (Array.isArray(value)) return value.length === 0 ? 'an empty list' : 'a list';
+  if (typeof value === 'object') return 'a mapping';
   const written = typeof value === 'string' ? JSON.stringify(value) : String(value as number);
   return written.length > LONGEST_QUOTE ? `${written.slice(0, LONGEST_QUOTE)}…` : written;
 }

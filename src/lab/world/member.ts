@@ -1,3 +1,4 @@
+import { assert } from '../../sim/assert.ts';
 import { Volume } from '../../sim/disk.ts';
 import type { Machine } from '../../sim/machine.ts';
 import type { Process } from '../../sim/process.ts';
@@ -7,14 +8,17 @@ import { msToNs } from '../../sim/time.ts';
 
 export type Fate = 'killed' | 'stopped' | 'exited' | 'unpowered';
 
-/** A named program in the lab, through all its restarts. As a task, it starts. */
+/**
+ * A program in the lab, through all its restarts. This object is its identity. Its name, its machine,
+ * that machine's address and its volume are separate things that it has. Scheduling it starts it then.
+ */
 export abstract class Member implements Task {
   ticket = NOT_SCHEDULED;
   readonly volume = new Volume();
   process: Process | undefined;
   /** Why it is down, and since when. */
   down: { fate: Fate; sinceNs: number } | undefined;
-  /** A supervisor's delay. */
+  /** How long its supervisor waits before starting it again. Without this it has no supervisor. */
   autoRestartMs: number | undefined;
   private isStopping = false;
 
@@ -38,6 +42,7 @@ export abstract class Member implements Task {
   }
 
   start(): void {
+    assert(this.machine.isOn && !this.isUp, 'a member runs once at a time, on a machine that has power');
     this.simulation.scheduler.cancel(this);
     const running = (this.process = this.simulation.spawn(this.machine, this.name));
     this.down = undefined;
@@ -45,8 +50,24 @@ export abstract class Member implements Task {
     running.enter(() => this.main(running));
   }
 
-  /** Asked to go, so its supervisor leaves it down. */
+  /** A cold start spreads launches over a few milliseconds. A fault in that time must find its process. */
+  finishLaunching(): void {
+    if (!this.process && this.ticket !== NOT_SCHEDULED) this.run();
+  }
+
+  kill(): void {
+    this.finishLaunching();
+    this.process?.sigkill();
+  }
+
+  pause(): void {
+    this.finishLaunching();
+    this.process?.sigstop();
+  }
+
+  /** It is asked to go, so its supervisor leaves it down. */
   stop(): void {
+    this.finishLaunching();
     this.isStopping = true;
     this.simulation.scheduler.cancel(this);
     this.process?.sigterm();
@@ -59,7 +80,13 @@ export abstract class Member implements Task {
     if (fate !== 'stopped') this.supervise();
   }
 
-  supervise(): void {
+  /** Its machine has power again. A restart that fell due in the dark has not happened. */
+  wakeSupervisor(): void {
+    const isOwedRestart = this.down && (this.down.fate === 'unpowered' || !this.isStopping);
+    if (isOwedRestart && this.ticket === NOT_SCHEDULED) this.supervise();
+  }
+
+  private supervise(): void {
     if (this.autoRestartMs === undefined) return;
     const { scheduler } = this.simulation;
     // Even the quickest supervisor takes a moment, or a crash loop would stop the clock.

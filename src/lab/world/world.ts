@@ -101,6 +101,20 @@ export class World {
     return this.nodes.get(name) ?? this.loads.get(name) ?? this.programs.get(name);
   }
 
+  /** For a name that the inventory has vouched for. */
+  memberNamed(name: string): Member {
+    const member = this.member(name);
+    assert(member, `there is a member called ${name}`);
+    return member;
+  }
+
+  /** For a name that the inventory has vouched for. */
+  nodeNamed(name: string): RedisNode {
+    const node = this.nodes.get(name);
+    assert(node, `there is a node called ${name}`);
+    return node;
+  }
+
   /** The machine that the member of that name is on or, if there is no such member, the machine of that name. */
   machineOf(name: string): Machine {
     return this.member(name)?.machine ?? this.machineNamed(name);
@@ -139,6 +153,13 @@ export class World {
     const load = new LoadMember(this, name, this.machineNamed(options.host ?? name), options);
     this.loads.set(name, load);
     return load;
+  }
+
+  /** Powers its machine on first, which also wakes the supervisors of the other members there. */
+  startWithPower(member: Member): void {
+    this.simulation.powerOn(member.machine);
+    member.start();
+    for (const other of this.membersOn(member.machine)) other.wakeSupervisor();
   }
 
   remove(member: Member): void {

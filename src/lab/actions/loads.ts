@@ -1,0 +1,44 @@
+import { LIMITS } from '../limits.ts';
+import { name, number, text } from '../scenario/fields.ts';
+import { NODE } from '../scenario/inventory.ts';
+import { CLIENT_FIELDS, type LoadOptions, TRAFFIC_FIELDS } from '../scenario/load-schema.ts';
+import type { World } from '../world/world.ts';
+import { defineAction, type Review } from './action.ts';
+
+/** Each changes a load's traffic, and starts the load if there is none of that name. */
+export const LOAD_ACTIONS = {
+  hotKey: defineAction({
+    fields: { hotKey: text, rate: number(0, LIMITS.requestsPerSecond) },
+    kind: ({ rate }) => (rate > 0 ? 'fault' : 'remedy'),
+    check: ({ hotKey }, review) => checkLoadName('hotKey', review.inventory.hotKeyClient(hotKey), review),
+    note: ({ hotKey }, inventory) => inventory.addHotKey(hotKey),
+    apply: ({ hotKey, rate }, world, inventory) =>
+      setLoad(world, inventory.hotKeyClient(hotKey), { key: hotKey, rate, writes: 0 }),
+  }),
+
+  load: defineAction({
+    fields: { load: name, ...TRAFFIC_FIELDS, ...CLIENT_FIELDS },
+    kind: 'neither',
+    check({ load, node }, review) {
+      review.expectName('node', node, NODE);
+      checkLoadName('load', load, review);
+    },
+    note: ({ load, host }, inventory) => inventory.add(load, 'load', host),
+    strikes: ({ load }, world) => world.members.filter((member) => member.name === load),
+    apply: ({ load, ...options }, world) => setLoad(world, load, options),
+  }),
+};
+
+function checkLoadName(field: string, loadName: string, review: Review): void {
+  const kind = review.inventory.kindOf(loadName);
+  if (kind === 'load') return;
+  if (kind) review.refuse(field, `the name ${loadName} is taken`);
+  if (review.inventory.named(['load']).length >= LIMITS.loads)
+    review.refuse(field, `a lab has at most ${LIMITS.loads} loads`);
+}
+
+function setLoad(world: World, loadName: string, options: LoadOptions): void {
+  const load = world.loads.get(loadName);
+  if (load) load.change(options);
+  else world.startWithPower(world.addLoad(loadName, options));
+}

@@ -1,0 +1,61 @@
+import * as z from 'zod/mini';
+import { type Cut, isOnSide, MachineGroup } from '../../sim/cuts.ts';
+import { flag, name, oneOf } from '../scenario/fields.ts';
+import { ANY } from '../scenario/inventory.ts';
+import type { Member } from '../world/member.ts';
+import type { World } from '../world/world.ts';
+import { defineAction } from './action.ts';
+
+const SIDES = 'two lists of names, such as [[m1, shop], [r1, r2]]';
+const side = z.array(name, SIDES).check(z.minLength(1, SIDES));
+
+export const NETWORK_ACTIONS = {
+  cut: defineAction({
+    fields: { cut: z.tuple([side, side], SIDES), oneWay: z.optional(flag) },
+    kind: 'fault',
+    check({ cut: [from, to] }, review) {
+      [from, to].forEach((names, index) =>
+        names.forEach((each, place) =>
+          review.add(review.inventory.expect(each, ANY, [...review.pathOf('cut'), index, place])),
+        ),
+      );
+      const onBoth = from.find((each) => to.includes(each));
+      if (onBoth) review.refuse('cut', `${onBoth} cannot be on both sides`);
+    },
+    strikes: ({ cut }, world) => membersAt([cutBetween(cut, false, world)], world),
+    apply: ({ cut, oneWay = false }, world) =>
+      world.simulation.network.cuts.add(cutBetween(cut, oneWay, world)),
+  }),
+
+  heal: defineAction({
+    fields: { heal: oneOf('all') },
+    kind: 'remedy',
+    strikes: (_, world) => membersAt(world.simulation.network.cuts.all, world),
+    apply: (_, world) => world.simulation.heal(),
+  }),
+};
+
+function cutBetween([from, to]: [string[], string[]], isOneWay: boolean, world: World): Cut {
+  return { from: sideOf(from, world), to: sideOf(to, world), isOneWay };
+}
+
+/** A side takes a whole machine, unless it names only some of the members there. */
+function sideOf(names: readonly string[], world: World): MachineGroup {
+  const group = new MachineGroup();
+  const named = new Set(names);
+  const withOthers = new Set(
+    world.members.filter((each) => !named.has(each.name)).map((each) => each.machine),
+  );
+  for (const each of named) {
+    const member = world.member(each);
+    if (member && withOthers.has(member.machine)) group.addProgram(member);
+    else group.addMachine(world.machineOf(each));
+  }
+  return group;
+}
+
+function membersAt(cuts: readonly Cut[], world: World): Member[] {
+  return world.members.filter((member) =>
+    cuts.some(({ from, to }) => isOnSide(from, member) || isOnSide(to, member)),
+  );
+}

@@ -1,0 +1,52 @@
+import * as z from 'zod/mini';
+import { flag, name } from '../scenario/fields.ts';
+import { PROCESS } from '../scenario/inventory.ts';
+import { defineAction } from './action.ts';
+
+/** Signals to one process. Its machine and its files stay as they are. */
+export const PROCESS_ACTIONS = {
+  kill: defineAction({
+    fields: { kill: name },
+    kind: 'fault',
+    check: ({ kill }, review) => review.expectName('kill', kill, PROCESS),
+    strikes: ({ kill }, world) => [world.memberNamed(kill)],
+    apply: ({ kill }, world) => world.memberNamed(kill).kill(),
+  }),
+
+  stop: defineAction({
+    fields: { stop: name },
+    kind: 'fault',
+    check: ({ stop }, review) => review.expectName('stop', stop, PROCESS),
+    strikes: ({ stop }, world) => [world.memberNamed(stop)],
+    apply: ({ stop }, world) => world.memberNamed(stop).stop(),
+  }),
+
+  restart: defineAction({
+    fields: { restart: name, wipe: z.optional(flag) },
+    kind: ({ wipe }) => (wipe ? 'fault' : 'remedy'),
+    check: ({ restart }, review) => review.expectName('restart', restart, PROCESS),
+    strikes: ({ restart }, world) => [world.memberNamed(restart)],
+    apply({ restart, wipe }, world) {
+      const member = world.memberNamed(restart);
+      member.process?.sigkill();
+      if (wipe) world.nodes.get(restart)?.wipe();
+      world.startWithPower(member);
+    },
+  }),
+
+  pause: defineAction({
+    fields: { pause: name },
+    kind: 'fault',
+    check: ({ pause }, review) => review.expectName('pause', pause, PROCESS),
+    strikes: ({ pause }, world) => [world.memberNamed(pause)],
+    apply: ({ pause }, world) => world.memberNamed(pause).pause(),
+  }),
+
+  resume: defineAction({
+    fields: { resume: name },
+    kind: 'remedy',
+    check: ({ resume }, review) => review.expectName('resume', resume, PROCESS),
+    strikes: ({ resume }, world) => [world.memberNamed(resume)],
+    apply: ({ resume }, world) => world.memberNamed(resume).process?.sigcont(),
+  }),
+};
