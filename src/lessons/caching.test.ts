@@ -8,7 +8,6 @@ const SEEDS = [1, 2, 3];
 const OPTIONS = { timeout: 120_000 };
 const TENTHS: Record<string, object> = {
   rateLimit: { app: { remedies: { rateLimit: { rate: 80 } } } },
-  shedLoad: { steps: [{ at: '4s', traffic: 'visitors', rate: 60 }] },
 };
 
 async function failuresOf(scenario: Scenario, seed: number) {

@@ -9,7 +9,7 @@ import { cacheAside, type Steps } from './cache-aside.ts';
 import type { Tally } from './tally.ts';
 
 /** What one caller wants. */
-export interface Ask {
+export interface ItemRequest {
   id: number;
   isUpdate: boolean;
   isScan?: boolean;
@@ -45,6 +45,8 @@ export class App {
   readonly steps: Steps;
   /** What an app server runs in the background. */
   readonly jobs: (() => Program)[] = [];
+  /** How many remedies filter ids. */
+  filterCount = 0;
   private readonly client: RedisClient;
 
   constructor(
@@ -56,21 +58,21 @@ export class App {
     this.steps = cacheAside(this);
   }
 
-  serve(ask: Ask, onAnswer: (answer: Answer) => void): void {
-    drive(ask.isUpdate ? this.steps.update(ask.id) : this.steps.read(ask), onAnswer);
+  serve(request: ItemRequest, onAnswer: (answer: Answer) => void): void {
+    drive(request.isUpdate ? this.steps.update(request.id) : this.steps.read(request), onAnswer);
   }
 
   /** What is sent through it is tallied under that name. */
   redisFor(sender: string, client = this.client): Redis {
     const { tally } = this.services;
-    const sendings = tally.sendingsOf(sender);
+    const commands = tally.commandsOf(sender);
     return (...args) =>
       waitFor<Reply>((resume) => {
         const [name] = args;
         client.send(args, args[name === 'EVAL' ? 3 : 1], !READS.has(name), (request) => {
           const { reply } = request;
           tally.counts.commands++;
-          sendings.set(name, { count: (sendings.get(name)?.count ?? 0) + 1, args, reply });
+          commands.set(name, { count: (commands.get(name)?.count ?? 0) + 1, args, reply });
           this.services.onCall(request);
           resume(reply);
         });
@@ -95,15 +97,20 @@ export class App {
     drive(program, () => {});
   }
 
-  /** Does the work for each item, `lanes` at a time, and gives up the rest once one returns false. */
-  inParallel<T>(items: readonly T[], lanes: number, work: (item: T) => Program<boolean | void>): Program {
+  /** Does the work for each item, `concurrency` at a time, and gives up the rest once one returns false. */
+  inParallel<T>(
+    items: readonly T[],
+    concurrency: number,
+    work: (item: T) => Program<boolean | void>,
+  ): Program {
     let next = 0;
-    function* lane(): Program {
+    function* workThrough(): Program {
       while (next < items.length) if ((yield* work(items[next++])) === false) next = items.length;
     }
     return waitFor<void>((resume) => {
-      let running = lanes;
-      for (let count = 0; count < lanes; count++) drive(lane(), () => --running === 0 && resume());
+      let running = concurrency;
+      for (let count = 0; count < concurrency; count++)
+        drive(workThrough(), () => --running === 0 && resume());
     });
   }
 

@@ -3,11 +3,11 @@ import { type Reply, ReplyError } from '../../redis/protocol/reply.ts';
 import { ABSENT } from '../database/catalogue.ts';
 import type { Program } from '../program.ts';
 import { type Answer, decodeEntry, encodeEntry, type Entry, entryOf, isEntry } from './answer.ts';
-import type { App, Ask } from './app.ts';
+import type { App, ItemRequest } from './app.ts';
 
 /** The application, step by step. Steps call each other through this table, so a remedy can wrap any of them. */
 export interface Steps {
-  read: (ask: Ask) => Program<Answer>;
+  read: (request: ItemRequest) => Program<Answer>;
   onHit: (id: number, entry: Entry) => Entry;
   onMiss: (id: number) => Program<Answer>;
   /** Asks the database, and caches what it says. */

@@ -2,7 +2,7 @@ import type { Host, Timer } from '../../sim/host.ts';
 import type { Random } from '../../sim/random.ts';
 import { msToNs, nsToMs } from '../../sim/time.ts';
 import { Arrivals } from '../load/arrivals.ts';
-import type { Ask } from './app.ts';
+import type { ItemRequest } from './app.ts';
 import { Demand, type Pattern } from './demand.ts';
 
 export interface StreamSettings extends Pattern {
@@ -32,7 +32,7 @@ export class Stream {
     host: Host,
     name: string,
     private readonly itemCount: number,
-    onAsk: (ask: Ask) => void,
+    onRequest: (request: ItemRequest) => void,
   ) {
     const random = (this.random = host.random(`demand/${name}`));
     this.demand = new Demand(random, itemCount, {});
@@ -40,7 +40,7 @@ export class Stream {
     this.arrivals = new Arrivals(host, () => {
       const { updates = 0, callers = DEFAULT_CALLERS } = this.settings;
       const id = this.demand.nextId(nsToMs(host.nowNs()));
-      onAsk({
+      onRequest({
         id,
         isUpdate: random.fraction() < updates,
         isScan: this.demand.wasScan,

@@ -2,19 +2,28 @@ import type { Bytes } from '../../sim/bytes.ts';
 import type { Reply } from '../../redis/protocol/reply.ts';
 
 export const NO_COUNTS = {
-  /** Visits that have ended, one way or another. */
+  /** Everyone who has come, whether or not the visit has ended. */
+  callers: 0,
+  /** Visits that have ended. Each was served, was refused or is among the errors. */
   visits: 0,
+  served: 0,
+  /** Turned away on purpose: shed by the load balancer, or blocked. */
+  refused: 0,
   errors: 0,
   stale: 0,
   fallbacks: 0,
+  shed: 0,
   blocked: 0,
   /** Visits and their retries, as they reached an app server. */
   attempts: 0,
   localHits: 0,
   hits: 0,
   misses: 0,
-  /** Ids that a filter stopped, and absent ones that it let by. */
+  /** Ids that a filter stopped. */
   filtered: 0,
+  /** Those of them that exist, which happens once a filter's key is lost. */
+  falseNegatives: 0,
+  /** Absent ids that got past every filter. */
   falsePositives: 0,
   commands: 0,
   queries: 0,
@@ -26,7 +35,7 @@ export const NO_COUNTS = {
 export type Counts = typeof NO_COUNTS;
 
 /** One kind of command from one part of the application, with its latest instance. */
-export interface Sending {
+export interface CommandUsage {
   count: number;
   args: readonly Bytes[];
   reply: Reply;
@@ -36,23 +45,25 @@ export interface Sending {
 const BUCKETS_PER_DOUBLING = 8;
 const BUCKET_COUNT = 32 * BUCKETS_PER_DOUBLING;
 
-/** What observers know of the application. Its programs only ever add to it. */
+/** What observers know of the application. Its programs never read it. */
 export class Tally {
   readonly counts = { ...NO_COUNTS };
-  /** How many visits took how long. */
+  /** The database's longest queue since an observer last reset this. */
+  longestQueue = 0;
+  /** How many visits took how long. Refused ones are left out, or refusing would look fast. */
   readonly latencies = new Uint32Array(BUCKET_COUNT);
   /** By sender, then by command. */
-  readonly sendings = new Map<string, Map<Bytes, Sending>>();
+  readonly commands = new Map<string, Map<Bytes, CommandUsage>>();
 
   addLatency(ns: number): void {
     const bucket = Math.round(Math.fround(Math.log2(Math.max(1, ns / 1000))) * BUCKETS_PER_DOUBLING);
     this.latencies[Math.min(BUCKET_COUNT - 1, bucket)]++;
   }
 
-  sendingsOf(sender: string): Map<Bytes, Sending> {
-    const sendings = this.sendings.get(sender) ?? new Map<Bytes, Sending>();
-    this.sendings.set(sender, sendings);
-    return sendings;
+  commandsOf(sender: string): Map<Bytes, CommandUsage> {
+    const commands = this.commands.get(sender) ?? new Map<Bytes, CommandUsage>();
+    this.commands.set(sender, commands);
+    return commands;
   }
 }
 

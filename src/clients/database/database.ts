@@ -27,12 +27,10 @@ export interface DatabaseSettings {
   hotQueryNs: number;
 }
 
-export interface DatabaseCounts {
-  queries: number;
-  hotQueries: number;
-  /** Answered after the caller had gone. */
-  wasted: number;
-  collapses: number;
+export interface DatabaseTally {
+  /** A query is `wasted` if it is answered after its caller has gone. */
+  readonly counts: Record<'queries' | 'hotQueries' | 'wasted' | 'collapses', number>;
+  longestQueue: number;
 }
 
 /** `SELECT id`, `SELECT first last` or `UPDATE id`. */
@@ -56,7 +54,7 @@ export class Database implements SocketHandler {
     private readonly host: Host,
     private readonly settings: DatabaseSettings,
     private readonly catalogue: Catalogue,
-    private readonly counts: DatabaseCounts,
+    private readonly tally: DatabaseTally,
   ) {
     this.cores = new Cores(host, settings.cores, (query) => this.finish(query));
     host.listen(DATABASE_PORT, () => this);
@@ -81,8 +79,8 @@ export class Database implements SocketHandler {
       id: Number(id),
       lastId: lastId ? Number(lastId) : undefined,
     };
-    this.counts.queries++;
-    if (query.id === HOT_ID && !query.isUpdate) this.counts.hotQueries++;
+    this.tally.counts.queries++;
+    if (query.id === HOT_ID && !query.isUpdate) this.tally.counts.hotQueries++;
     this.unanswered.add(socket);
     if (this.runningCount < this.settings.connections) this.start(query);
     else if (this.waiting.length < this.settings.queue) this.enqueue(query);
@@ -95,6 +93,7 @@ export class Database implements SocketHandler {
 
   private enqueue(query: Query): void {
     this.waiting.push(query);
+    this.tally.longestQueue = Math.max(this.tally.longestQueue, this.waiting.length);
     if (this.trouble !== 'none' || this.waiting.length < this.settings.connections) return;
     this.trouble = 'queueing';
     report(this.host, { type: 'databaseQueueing', connections: this.settings.connections });
@@ -127,14 +126,14 @@ export class Database implements SocketHandler {
 
   private noteWaste(): void {
     this.abandonedCount--;
-    this.counts.wasted++;
+    this.tally.counts.wasted++;
     if (this.trouble === 'wasting') return;
     this.trouble = 'wasting';
     report(this.host, { type: 'databaseWasting' });
   }
 
   private collapse(): void {
-    this.counts.collapses++;
+    this.tally.counts.collapses++;
     report(this.host, { type: 'databaseCollapsed', waitingCount: this.waiting.length });
     this.host.exit(OUT_OF_MEMORY_STATUS);
   }

@@ -1,136 +1,135 @@
-import { nsToMs } from '../../sim/time.ts';
+import type { Process } from '../../sim/process.ts';
+import { task } from '../../sim/scheduler.ts';
+import { msToNs, nsToMs } from '../../sim/time.ts';
 import { NEVER } from '../../redis/store/value.ts';
-import { type Counts, NO_COUNTS, percentileMs, type Sending } from '../../clients/app/tally.ts';
+import type { CommandUsage } from '../../clients/app/tally.ts';
 import { Track } from '../history/track.ts';
+import type { Condition } from '../scenario/condition-schema.ts';
+import type { RedisNode } from '../world/redis-node.ts';
 import type { World } from '../world/world.ts';
+import { type AppFigures, figuresOver, type Snapshot } from './snapshot.ts';
 import type { AppTier } from './tier.ts';
 
-export interface DatabaseState {
-  running: number;
-  waiting: number;
-  /** Of those two, how many have lost their caller. */
-  abandoned: number;
-  /** Ordinary queries a second. */
-  capacity: number;
-}
-
-export interface Snapshot {
-  atMs: number;
-  counts: Counts;
-  latencies: Uint32Array;
-  database: DatabaseState;
-  /** What keys and values take, on all the data nodes that are up. */
-  memoryBytes: number;
-  /** Thread time so far, by data node. */
-  busyMs: Map<string, number>;
-  /** What the hot item's key has left to live: Infinity without a TTL, and undefined if no master has it. */
-  hotTtlMs: number | undefined;
-  sendings: [sender: string, Sending][];
-}
-
-/** What a stretch of the run came to. A ratio of nothing is NaN. */
-export interface AppFigures extends Counts {
-  spanMs: number;
-  /** Reads answered by a local cache or by Redis, of all that were looked up. */
-  hitRatio: number;
-  falsePositiveRate: number;
-  /** Queries a second that reached the database, over its busiest sampling interval. */
-  peakQueries: number;
-  peakQueue: number;
-  /** Simulated, from a visit's start to its answer or its failure. */
-  p50Ms: number;
-  p99Ms: number;
-  memoryBytes: number;
-  /** The share of its thread that the busiest data node used. */
-  busiestShare: number;
-}
+export type { AppFigures };
 
 const KEPT = 3000;
-const COUNT_NAMES = Object.keys(NO_COUNTS) as (keyof Counts)[];
 
 /** The application at every sample, from which the figures of any stretch follow. */
 export class AppJournal {
-  readonly snapshots = new Track<Snapshot>(KEPT);
+  private readonly snapshots: Track<Snapshot>;
+  private readonly busyMs = new Map<string, number>();
+  /** How much of each server process's work is in `busyMs` already. */
+  private readonly countedNs = new WeakMap<Process, number>();
+  private lastSample: Snapshot | undefined;
 
   constructor(
     private readonly world: World,
     readonly tier: AppTier,
-  ) {}
+  ) {
+    const { scheduler, exited } = world.simulation;
+    // A window of `expect` may begin or end between two samples, or where old ones have been thinned.
+    const edgesMs = new Set(edgesOf(world.scenario.expect ?? []));
+    this.snapshots = new Track(KEPT, ({ atMs }) => edgesMs.has(atMs));
+    for (const atMs of edgesMs)
+      scheduler.schedule(
+        task(() => this.keep(this.present())),
+        msToNs(atMs),
+      );
+    exited.on((ended) => this.busyMs.has(ended.name) && this.countWork(ended));
+  }
 
   sample(atMs: number): void {
+    const [before, now] = [this.lastSample, this.present()];
+    if (before && atMs > before.atMs)
+      now.peakQueries = ((now.counts.queries - before.counts.queries) * 1000) / (atMs - before.atMs);
+    this.keep((this.lastSample = now));
+  }
+
+  /** The snapshots from the one that stood at `fromMs` to the one that stood at `toMs`. */
+  sampled(fromMs: number, toMs: number): Snapshot[] {
+    const { snapshots } = this;
+    const first = snapshots.at(fromMs) ?? snapshots.items[0];
+    return [first, ...snapshots.between(first.atMs, toMs)];
+  }
+
+  /** A stretch that reaches the present includes what has happened since the last sample. */
+  figures(fromMs: number, toMs: number): AppFigures {
+    const snapshots = this.sampled(fromMs, toMs);
+    return figuresOver(toMs < this.nowMs ? snapshots : [...snapshots, this.present()]);
+  }
+
+  private get nowMs(): number {
+    return nsToMs(this.world.simulation.scheduler.nowNs);
+  }
+
+  private keep(snapshot: Snapshot): void {
+    const { snapshots, tier } = this;
+    tier.tally.longestQueue = snapshot.database.waiting;
+    const { items, last } = snapshots;
+    if (last?.atMs === snapshot.atMs) passPeaksOn(items.pop() as Snapshot, snapshot);
+    snapshots.add(snapshot);
+    if (snapshots.items.length === items.length) return;
+    const kept = new Set(snapshots.items);
+    for (const [index, each] of items.entries()) if (!kept.has(each)) passPeaksOn(each, items[index + 1]);
+  }
+
+  private present(): Snapshot {
     const { tally, database } = this.tier;
     const { runningCount = 0, waitingCount = 0, abandonedCount = 0 } = database.running ?? {};
     const nodes = [...this.world.nodes.values()].filter((node) => node.isUp && !node.isSentinel);
-    this.snapshots.add({
-      atMs,
+    for (const node of nodes) this.countWork(node.process as Process);
+    return {
+      atMs: this.nowMs,
       counts: { ...tally.counts },
       latencies: tally.latencies.slice(),
+      peakQueries: 0,
+      peakQueue: tally.longestQueue,
       database: {
         running: runningCount,
         waiting: waitingCount,
         abandoned: abandonedCount,
         capacity: database.capacity,
+        staysDown: database.staysDown,
       },
       memoryBytes: nodes.reduce((sum, { server }) => sum + (server?.memory.keyBytes ?? 0), 0),
-      busyMs: new Map(nodes.map((node) => [node.name, nsToMs(node.process?.cpuNs ?? 0)])),
-      hotTtlMs: this.hotTtlMs(),
-      sendings: [...tally.sendings].flatMap(([sender, byCommand]) =>
-        [...byCommand.values()].map((sending): [string, Sending] => [sender, sending]),
+      busyMs: new Map(this.busyMs),
+      hotTtlMs: hotTtlMsOn(nodes, this.tier.hotKey),
+      commands: [...tally.commands].flatMap(([sender, byName]) =>
+        [...byName.values()].map((usage): [string, CommandUsage] => [sender, usage]),
       ),
-    });
-  }
-
-  /** The snapshots at the two ends of a stretch. */
-  endsOf(fromMs: number, toMs: number): [Snapshot, Snapshot] {
-    const { snapshots } = this;
-    return [snapshots.at(fromMs) ?? snapshots.items[0], snapshots.at(toMs) ?? snapshots.items[0]];
-  }
-
-  figures(fromMs: number, toMs: number): AppFigures {
-    const [first, last] = this.endsOf(fromMs, toMs);
-    const counts = Object.fromEntries(
-      COUNT_NAMES.map((name) => [name, last.counts[name] - first.counts[name]]),
-    ) as Counts;
-    const spanMs = last.atMs - first.atMs;
-    let [peakQueries, peakQueue, before] = [0, 0, first];
-    for (const after of this.snapshots.between(first.atMs, last.atMs)) {
-      peakQueries = Math.max(
-        peakQueries,
-        ((after.counts.queries - before.counts.queries) * 1000) / (after.atMs - before.atMs),
-      );
-      peakQueue = Math.max(peakQueue, after.database.waiting);
-      before = after;
-    }
-    return {
-      ...counts,
-      spanMs,
-      hitRatio: (counts.localHits + counts.hits) / (counts.localHits + counts.hits + counts.misses),
-      falsePositiveRate: counts.falsePositives / (counts.falsePositives + counts.filtered),
-      peakQueries,
-      peakQueue,
-      p50Ms: percentileMs(0.5, first.latencies, last.latencies) ?? NaN,
-      p99Ms: percentileMs(0.99, first.latencies, last.latencies) ?? NaN,
-      memoryBytes: last.memoryBytes,
-      busiestShare: Math.max(0, ...busySharesOf(first, last).values()),
     };
   }
 
-  private hotTtlMs(): number | undefined {
-    const key = this.tier.hotKey;
-    for (const { server, isUp, isSentinel } of this.world.nodes.values()) {
-      const entry =
-        isUp && !isSentinel && !server?.isReplica
-          ? server?.databases[0]?.keyspace.entries.get(key)
-          : undefined;
-      if (server && entry)
-        return entry.expiresAtMs === NEVER ? Infinity : Number(entry.expiresAtMs) - server.host.wallMs();
-    }
-    return undefined;
+  /** Work is charged when it begins, so what the thread has yet to do is left for later. */
+  private countWork(server: Process): void {
+    const aheadNs = Math.max(0, server.busyUntilNs - this.world.simulation.scheduler.nowNs);
+    const countedNs = this.countedNs.get(server) ?? 0;
+    const newNs = Math.max(0, server.cpuNs - aheadNs - countedNs);
+    this.countedNs.set(server, countedNs + newNs);
+    this.busyMs.set(server.name, (this.busyMs.get(server.name) ?? 0) + nsToMs(newNs));
   }
 }
 
-export function busySharesOf(first: Snapshot, last: Snapshot): Map<string, number> {
-  const shareOf = (name: string, busyMs: number): number =>
-    Math.min(1, Math.max(0, busyMs - (first.busyMs.get(name) ?? 0)) / (last.atMs - first.atMs || 1));
-  return new Map([...last.busyMs].map(([name, busyMs]) => [name, shareOf(name, busyMs)]));
+/** A snapshot that is dropped leaves its peaks to the next one, so that a long run does not forget them. */
+function passPeaksOn(dropped: Snapshot, next: Snapshot): void {
+  next.peakQueries = Math.max(next.peakQueries, dropped.peakQueries);
+  next.peakQueue = Math.max(next.peakQueue, dropped.peakQueue);
+}
+
+function hotTtlMsOn(nodes: readonly RedisNode[], key: string): number | undefined {
+  for (const { server } of nodes) {
+    const entry = server?.isReplica ? undefined : server?.databases[0]?.keyspace.entries.get(key);
+    if (!server || !entry) continue;
+    const leftMs = entry.expiresAtMs === NEVER ? Infinity : Number(entry.expiresAtMs) - server.host.wallMs();
+    // A key stays in memory for a while after it has expired.
+    if (leftMs >= 0) return leftMs;
+  }
+  return undefined;
+}
+
+function edgesOf(conditions: readonly Condition[]): number[] {
+  return conditions.flatMap((each) => {
+    const inner = 'not' in each ? [each.not] : 'any' in each ? each.any : 'all' in each ? each.all : [];
+    return [each.after ?? [], each.before ?? [], edgesOf(inner)].flat();
+  });
 }

@@ -1,8 +1,9 @@
 import type { Process } from '../../sim/process.ts';
+import { NOT_SCHEDULED } from '../../sim/scheduler.ts';
 import { msToNs } from '../../sim/time.ts';
 import type { Answer } from '../../clients/app/answer.ts';
-import type { App, Ask } from '../../clients/app/app.ts';
-import type { Door } from '../../clients/app/crowd.ts';
+import type { App, ItemRequest } from '../../clients/app/app.ts';
+import type { Backend } from '../../clients/app/load-balancer.ts';
 import { Catalogue } from '../../clients/database/catalogue.ts';
 import { Database, DATABASE_PORT } from '../../clients/database/database.ts';
 import { ClientMember } from '../world/client-member.ts';
@@ -13,7 +14,7 @@ import type { AppTier } from './tier.ts';
 /** Requests that the kernel holds for a frozen server. Later ones are dropped, and their callers time out. */
 const BACKLOG = 4096;
 
-export class AppServer extends ClientMember implements Door {
+export class AppServer extends ClientMember implements Backend {
   readonly kind = 'app';
   private app: App | undefined;
 
@@ -29,9 +30,9 @@ export class AppServer extends ClientMember implements Door {
     return this.isUp ? this.tier.rate / this.tier.servers.filter(({ isUp }) => isUp).length : 0;
   }
 
-  accept(ask: Ask, onAnswer: (answer: Answer) => void): void {
+  accept(request: ItemRequest, onAnswer: (answer: Answer) => void): void {
     const running = this.process as Process;
-    if (running.waitingCount < BACKLOG) running.enter(() => this.app?.serve(ask, onAnswer));
+    if (running.waitingCount < BACKLOG) running.enter(() => this.app?.serve(request, onAnswer));
   }
 
   protected main(running: Process): void {
@@ -67,6 +68,11 @@ export class DatabaseServer extends ClientMember {
     return this.isUp ? this.database : undefined;
   }
 
+  /** It is down, and its supervisor is not going to start it. */
+  get staysDown(): boolean {
+    return !this.isUp && (this.ticket === NOT_SCHEDULED || !this.machine.isOn);
+  }
+
   /** Ordinary queries a second. */
   get capacity(): number {
     const { cores, connections, query } = this.options;
@@ -76,6 +82,6 @@ export class DatabaseServer extends ClientMember {
   protected main(running: Process): void {
     const { query, hotQuery = query } = this.options;
     const settings = { ...this.options, queryNs: msToNs(query), hotQueryNs: msToNs(hotQuery) };
-    this.database = new Database(running, settings, this.catalogue, this.tier.tally.counts);
+    this.database = new Database(running, settings, this.catalogue, this.tier.tally);
   }
 }

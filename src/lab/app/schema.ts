@@ -93,6 +93,7 @@ const STREAM_FIELDS = optional({
   malformed: share,
   updates: share,
   callers: count,
+  shed: share,
   burst: fields({ every: period, lasts: period, times: number(0, MOST_TIMES) }),
 });
 

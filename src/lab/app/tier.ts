@@ -1,10 +1,10 @@
+import { EXPIRY_NOTICE_MS } from '../../shared/cache.ts';
 import type { Host } from '../../sim/host.ts';
 import { MILLISECOND, msToNs, nsToMs } from '../../sim/time.ts';
 import { App } from '../../clients/app/app.ts';
-import { expire, idsUpTo, LANES, warmUp } from '../../clients/app/chores.ts';
-import { Crowd } from '../../clients/app/crowd.ts';
+import { expire, idsUpTo, CONCURRENCY, warmUp } from '../../clients/app/maintenance.ts';
+import { LoadBalancer, type TrafficSettings } from '../../clients/app/load-balancer.ts';
 import { applyRemedies } from '../../clients/app/remedies/remedies.ts';
-import type { StreamSettings } from '../../clients/app/stream.ts';
 import { Tally } from '../../clients/app/tally.ts';
 import { HOT_ID } from '../../clients/database/catalogue.ts';
 import { DATABASE_PORT } from '../../clients/database/database.ts';
@@ -24,14 +24,13 @@ import {
   DEFAULT_TRAFFIC,
 } from './schema.ts';
 
-interface Patience {
+interface Timeouts {
   queryMs: number;
   redisMs: number;
   retries: number;
 }
 
-const OF_CHORES: Patience = { queryMs: 60_000, redisMs: 10_000, retries: 20 };
-const DEFAULT_EXPIRY_NOTICE_MS = 2000;
+const MAINTENANCE_TIMEOUTS: Timeouts = { queryMs: 60_000, redisMs: 10_000, retries: 20 };
 const DATABASE = { master: { host: DATABASE_NAME, port: DATABASE_PORT }, replicas: [] };
 
 /** How long before time 0 the cache must start to fill. It errs on the long side: idle time is free. */
@@ -54,8 +53,8 @@ export class AppTier {
   readonly tally = new Tally();
   readonly servers: AppServer[];
   readonly database: DatabaseServer;
-  readonly crowd: Crowd<AppServer>;
-  private deployedChores: App | undefined;
+  readonly loadBalancer: LoadBalancer<AppServer>;
+  private deployedMaintenance: App | undefined;
 
   constructor(
     private readonly world: World,
@@ -67,26 +66,34 @@ export class AppTier {
     for (const member of [...this.servers, this.database]) world.programs.set(member.name, member);
     const { items, timeout, retries } = this.options;
     const settings = { items, retries, timeoutNs: msToNs(timeout) };
-    this.crowd = new Crowd(world.operator.host, settings, this.servers, this.tally, (server, request) =>
-      world.requestDone.emit(server, request),
+    this.loadBalancer = new LoadBalancer(
+      world.operator.host,
+      settings,
+      this.servers,
+      this.tally,
+      (server, request) => world.requestDone.emit(server, request),
     );
   }
 
   get rate(): number {
-    return this.crowd.rate;
+    return this.loadBalancer.rate;
   }
 
   /** Where the hot item is cached; with copies, the first of them. */
   get hotKey(): string {
-    return this.deployedChores?.steps.keysOf(HOT_ID)[0] ?? '';
+    return this.deployedMaintenance?.steps.keysOf(HOT_ID)[0] ?? '';
   }
 
   /** The operator's own copy of the application, which serves nobody. It is deployed once Redis is up. */
-  private get chores(): App {
-    return (this.deployedChores ??= this.deploy(this.world.operator.host, OF_CHORES, () => {}));
+  private get maintenance(): App {
+    return (this.deployedMaintenance ??= this.deploy(
+      this.world.operator.host,
+      MAINTENANCE_TIMEOUTS,
+      () => {},
+    ));
   }
 
-  /** Fills the cache, then starts the app servers, and opens the doors at time 0. */
+  /** Fills the cache, then starts the app servers, and lets callers in from time 0. */
   launch(serversAtNs: number): void {
     const { scenario, simulation, operator } = this.world;
     const { age, warm = scenario.start !== 'cold', traffic = DEFAULT_TRAFFIC } = this.options;
@@ -98,17 +105,19 @@ export class AppTier {
     for (const server of this.servers) simulation.scheduler.schedule(server, serversAtNs);
     at(fillingAtNs, () => {
       const cachedAtMs = Math.round(host.wallMs() - nsToMs(host.nowNs()) - age);
-      this.chores.spawn(warm ? warmUp(this.chores, cachedAtMs) : this.chores.steps.prepare());
+      this.maintenance.spawn(warm ? warmUp(this.maintenance, cachedAtMs) : this.maintenance.steps.prepare());
     });
     at(0, () => Object.entries(traffic).forEach(([name, settings]) => this.setTraffic(name, settings)));
   }
 
-  setTraffic(name: string, settings: StreamSettings): void {
-    this.crowd.setStream(name, settings);
+  setTraffic(name: string, settings: TrafficSettings): void {
+    this.loadBalancer.setStream(name, settings);
   }
 
-  expire(which: 'hot' | 'all', inMs = DEFAULT_EXPIRY_NOTICE_MS): void {
-    this.chores.spawn(expire(this.chores, which === 'hot' ? [HOT_ID] : idsUpTo(this.options.items), inMs));
+  expire(which: 'hot' | 'all', inMs = EXPIRY_NOTICE_MS): void {
+    this.maintenance.spawn(
+      expire(this.maintenance, which === 'hot' ? [HOT_ID] : idsUpTo(this.options.items), inMs),
+    );
   }
 
   flush(): void {
@@ -120,12 +129,12 @@ export class AppTier {
   }
 
   warm(): void {
-    this.chores.spawn(warmUp(this.chores));
+    this.maintenance.spawn(warmUp(this.maintenance));
   }
 
-  deploy(host: Host, { queryMs, redisMs, retries }: Patience, onCall: (request: Request) => void): App {
+  deploy(host: Host, { queryMs, redisMs, retries }: Timeouts, onCall: (request: Request) => void): App {
     const { servers, items, ttl, valueSize, connections, remedies = {} } = this.options;
-    const common = { size: LANES, retries, readFrom: 'master', refresh: 'on-error' } as const;
+    const common = { size: CONCURRENCY, retries, readFrom: 'master', refresh: 'on-error' } as const;
     const ofDatabase = { ...common, size: connections, retries: 0, timeoutNs: msToNs(queryMs), greeting: [] };
     const app = new App(
       host,

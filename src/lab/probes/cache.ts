@@ -1,13 +1,13 @@
 import { toText } from '../../sim/bytes.ts';
 import { toPlain } from '../../redis/protocol/plain.ts';
 import { joinWords } from '../../redis/protocol/quoting.ts';
-import type { Sending } from '../../clients/app/tally.ts';
-import { type AppFigures, busySharesOf, type DatabaseState } from '../app/journal.ts';
+import type { CommandUsage } from '../../clients/app/tally.ts';
+import { type AppFigures, busySharesOf, type DatabaseState, figuresOver } from '../app/snapshot.ts';
 import type { Status } from '../history/member-state.ts';
 import type { ProbeContext } from './probe.ts';
 
 export interface CacheState {
-  /** Over the last moments, and since time 0 (but for false positives: over the last 3 s). */
+  /** Over the last moments, and since time 0. */
   recent: AppFigures;
   total: AppFigures;
   database: DatabaseState & {
@@ -17,7 +17,9 @@ export interface CacheState {
     restartsInMs: number | undefined;
   };
   servers: { up: number; all: number };
-  /** The data nodes. One that is not running has no share. */
+  /** Whether any data node is serving or, if none is, whether any is only frozen. */
+  redis: 'up' | 'frozen' | 'down';
+  /** The data nodes. One that is frozen or down has no share. */
   nodes: { name: string; busyShare: number | undefined }[];
   hotTtlMs: number | undefined;
 }
@@ -33,8 +35,6 @@ export interface SentCommand {
 }
 
 const RECENT_MS = 400;
-/** One absent id that gets by, asked for again and again, would weigh on the rate for ever. */
-const FILTER_WINDOW_MS = 3000;
 const LONGEST_WORD = 28;
 const MOST_WORDS = 8;
 const MOST_POINTS = 400;
@@ -43,16 +43,20 @@ export const cacheProbe = {
   fromJournal({ history, nowMs }: ProbeContext, _: object): CacheState | undefined {
     const journal = history.checkers.app;
     if (!journal) return undefined;
-    const [before, now] = journal.endsOf(nowMs - RECENT_MS, nowMs);
+    const recent = journal.sampled(nowMs - RECENT_MS, nowMs);
+    const [before, now] = [recent[0], recent[recent.length - 1]];
     const members = history.members.at(nowMs);
     const { name, options } = journal.tier.database;
     const { status = 'removed', statusSinceMs = 0 } = members.find((member) => member.name === name) ?? {};
     const isRunning = status === 'up' || status === 'paused';
     const shares = busySharesOf(before, now);
-    const { falsePositiveRate } = journal.figures(nowMs - FILTER_WINDOW_MS, nowMs);
+    const staysDown = now.database.staysDown && now.atMs > statusSinceMs;
+    const nodes = members.filter(({ role }) => role === 'master' || role === 'replica');
+    const isAny = (wanted: Status): boolean => nodes.some((node) => node.status === wanted);
+    const hotTtlMs = (now.hotTtlMs ?? -1) - (nowMs - now.atMs);
     return {
-      recent: journal.figures(nowMs - RECENT_MS, nowMs),
-      total: { ...journal.figures(0, nowMs), falsePositiveRate },
+      recent: figuresOver(recent),
+      total: figuresOver(journal.sampled(0, nowMs)),
       database: {
         ...now.database,
         ...(!isRunning && { running: 0, waiting: 0, abandoned: 0 }),
@@ -60,7 +64,7 @@ export const cacheProbe = {
         connections: options.connections,
         queueLimit: options.queue,
         restartsInMs:
-          status === 'exited' || status === 'killed'
+          (status === 'exited' || status === 'killed') && !staysDown
             ? statusSinceMs + options.autoRestart - nowMs
             : undefined,
       },
@@ -68,13 +72,12 @@ export const cacheProbe = {
         up: members.filter((member) => member.client?.kind === 'app' && member.status === 'up').length,
         all: journal.tier.servers.length,
       },
-      nodes: members
-        .filter(({ role }) => role === 'master' || role === 'replica')
-        .map((node) => ({
-          name: node.name,
-          busyShare: node.status === 'up' ? (shares.get(node.name) ?? 0) : undefined,
-        })),
-      hotTtlMs: now.hotTtlMs === undefined ? undefined : Math.max(0, now.hotTtlMs - (nowMs - now.atMs)),
+      redis: isAny('up') ? 'up' : isAny('paused') ? 'frozen' : 'down',
+      nodes: nodes.map((node) => ({
+        name: node.name,
+        busyShare: node.status === 'up' ? (shares.get(node.name) ?? 0) : undefined,
+      })),
+      hotTtlMs: hotTtlMs >= 0 ? hotTtlMs : undefined,
     };
   },
 };
@@ -92,25 +95,26 @@ export const cacheSeriesProbe = {
       (_, index) => (index + 1) * stepMs,
     );
     return ends
-      .map((atMs) => ({ ...journal.figures(atMs - stepMs, atMs), atMs }))
+      .map((atMs) => ({ ...figuresOver(journal.sampled(atMs - stepMs, atMs)), atMs }))
       .filter(({ spanMs }) => spanMs > 0);
   },
 };
 
-/** What each part of the application has really sent. */
+/** The commands that each part of the application has issued. One that failed has its error as the reply. */
 export const cacheCommandsProbe = {
   fromJournal({ history, nowMs }: ProbeContext, _: object): SentCommand[] {
-    const [first, last] = history.checkers.app?.endsOf(0, nowMs) ?? [];
-    return (last?.sendings ?? []).map(([sender, sending]) => {
-      const earlier = first?.sendings.find(
-        ([other, { args }]) => other === sender && args[0] === sending.args[0],
+    const snapshots = history.checkers.app?.sampled(0, nowMs) ?? [];
+    const [first, last] = [snapshots.at(0), snapshots.at(-1)];
+    return (last?.commands ?? []).map(([sender, usage]) => {
+      const earlier = first?.commands.find(
+        ([other, { args }]) => other === sender && args[0] === usage.args[0],
       );
-      return { sender, count: sending.count - (earlier?.[1].count ?? 0), ...spelt(sending) };
+      return { sender, count: usage.count - (earlier?.[1].count ?? 0), ...spelt(usage) };
     });
   },
 };
 
-function spelt({ args, reply }: Sending): Pick<SentCommand, 'line' | 'script' | 'reply'> {
+function spelt({ args, reply }: CommandUsage): Pick<SentCommand, 'line' | 'script' | 'reply'> {
   const script = args[0] === 'EVAL' ? args[1] : undefined;
   const words = args
     .slice(0, MOST_WORDS)

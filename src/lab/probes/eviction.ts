@@ -33,7 +33,7 @@ export class EvictionRecorder {
 
   constructor({ world, scheduler }: Run) {
     const scanned = new Set<Bytes>();
-    world.app?.crowd.arrived.on(
+    world.app?.loadBalancer.arrived.on(
       ({ id, isScan }) => isScan && this.watches.size > 0 && scanned.add(keyOf(id)),
     );
     world.serverCreated.on((node, server) => {

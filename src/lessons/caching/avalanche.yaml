@@ -21,8 +21,12 @@ variants:
     steps: [{ at: 4s, warm: all }]
     expect: [{ figure: collapses, is: 1 }, { figure: errors, after: 7s, is: 0 }]
   - name: shedLoad
-    steps: [{ at: 4s, traffic: visitors, rate: 600 }]
-    expect: [{ figure: collapses, is: 1 }, { figure: errors, after: 7s, is: 0 }]
+    steps: [{ at: 4s, traffic: visitors, shed: 90% }]
+    expect:
+      - { figure: collapses, is: 1 }
+      - { figure: errors, after: 7s, is: 0 }
+      - { figure: refused, before: 4s, is: 0 }
+      - { figure: refused, after: 4s, atLeast: 1 }
   - name: rateLimit
     app: { remedies: { rateLimit: true } }
     expect:

@@ -1,7 +1,7 @@
 # From 1 s everyone wants item 1, which lives on one master of three and is edited a few times a second.
 # Scaled down: work costs 100 times as much, so that a hundredth of the requests does the same.
 version: 1
-title: Hot key
+title: Hot key overload
 topology: { mode: cluster, replicas: 2, cpu: 100, config: { maxmemory-policy: allkeys-lfu } }
 app:
   items: 30

@@ -14,9 +14,9 @@ app:
 steps:
   - { at: 2s, run: DEL item:1, node: m1 }
   - { at: 7s, restart: db }
-  - { at: 12s, traffic: visitors, rate: 4 }
+  - { at: 12s, traffic: visitors, shed: 99% }
   - { at: 15s, restart: db }
-  - { at: 18s, traffic: visitors, rate: 400 }
+  - { at: 18s, traffic: visitors, shed: 0% }
 until: 20s
 expect:
   - { figure: errors, before: 2s, is: 0 }

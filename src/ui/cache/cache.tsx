@@ -1,7 +1,8 @@
-import { type ReactElement, useState } from 'react';
+import { type ReactElement } from 'react';
 import { CACHE_LAB_IDS, cacheLabSource } from '../../lessons/caching.ts';
 import { Tabs } from '../common/tabs.tsx';
 import { useController, useFrame } from '../state/hooks.ts';
+import { useKept } from '../storage/use-kept.ts';
 import { useText } from '../text/text.ts';
 import { Charts } from './charts.tsx';
 import { Commands } from './commands.tsx';
@@ -16,7 +17,7 @@ type PaneId = keyof typeof PANES;
 export default function Cache(): ReactElement {
   const text = useText(CACHE_TEXT);
   const isLesson = useFrame((frame) => frame.scenario.lesson !== undefined);
-  const [pane, setPane] = useState<PaneId>('flow');
+  const [pane, setPane] = useKept<PaneId>('cache.pane', 'flow');
   const Pane = PANES[pane];
   return (
     <div className="cache">
@@ -47,7 +48,7 @@ function LabChoice(): ReactElement {
           key={id}
           className="button"
           aria-pressed={title === CACHE_TEXT.en.lab[id]}
-          onClick={() => controller.attempt(cacheLabSource(id).then((source) => controller.open(source)))}
+          onClick={() => controller.openPreset(`cache/${id}`, () => cacheLabSource(id))}
         >
           {text.lab[id]}
         </button>

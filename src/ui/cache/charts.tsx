@@ -7,7 +7,7 @@ import { useProbe } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { timeTicks, useSpanMs } from '../timeline/time-axis.ts';
 import { perSecond } from './figures.ts';
-import { type Side, useSides } from './rivals.ts';
+import { type ComparedRun, useComparedRuns } from './variants.ts';
 import { CACHE_TEXT } from './text.ts';
 import './charts.css';
 
@@ -25,26 +25,30 @@ const MEASURES = {
   hitRatio: { read: (point) => point.hitRatio, format: formatShare, least: 1 },
   queries: { read: (point) => perSecond(point.queries, point), format: formatRate, least: 10 },
   p99Ms: { read: (point) => point.p99Ms, format: formatDuration, least: 1 },
-  errors: { read: (point) => perSecond(point.errors, point), format: formatRate, least: 10 },
+  unserved: {
+    read: (point) => perSecond(point.errors + point.refused, point),
+    format: formatRate,
+    least: 10,
+  },
 } satisfies Record<string, Measure>;
 
 type MeasureName = keyof typeof MEASURES;
 
 export function Charts(): ReactElement {
-  const [own, rival] = useSides() as [Side, Side | undefined];
+  const [own, other] = useComparedRuns() as [ComparedRun, ComparedRun | undefined];
   const query = { stepMs: useSpanMs() / POINTS };
   const ownPoints = useProbe('cacheSeries', query) ?? [];
-  const rivalPoints = useProbe('cacheSeries', rival && query, rival?.variant) ?? [];
+  const otherPoints = useProbe('cacheSeries', other && query, other?.variant) ?? [];
   const capacity = useProbe('cache', {})?.database.capacity;
-  const series = rival ? [ownPoints, rivalPoints] : [ownPoints];
+  const series = other ? [ownPoints, otherPoints] : [ownPoints];
   return (
     <div className="cache-charts">
       <p>
-        {[own, rival].map(
-          (side, index) =>
-            side && (
+        {[own, other].map(
+          (run, index) =>
+            run && (
               <span key={index} data-side={index}>
-                {side.label}
+                {run.label}
               </span>
             ),
         )}

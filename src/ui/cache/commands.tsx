@@ -4,22 +4,22 @@ import { useProbe } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { RemedyPicker } from './remedy-picker.tsx';
 import { describe, REMEDY_TEXT } from './remedy-text.ts';
-import { useSides } from './rivals.ts';
+import { useComparedRuns } from './variants.ts';
 import { CACHE_TEXT } from './text.ts';
 
-/** What the remedies that are being compared have put on the wire. */
+/** What the remedies that are being compared have asked of Redis. */
 export function Commands(): ReactElement {
   const text = useText(CACHE_TEXT);
   const ofRemedies = useText(REMEDY_TEXT);
-  const [own, side = own] = useSides();
-  const commands = useProbe('cacheCommands', {}, side.variant) ?? [];
+  const [own, run = own] = useComparedRuns();
+  const commands = useProbe('cacheCommands', {}, run.variant) ?? [];
   // A remedy that sends nothing of its own is listed too.
-  const chosen = Object.entries(side.remedies).flatMap(([name, isOn]) => (isOn ? name : []));
+  const chosen = Object.entries(run.remedies).flatMap(([name, isOn]) => (isOn ? name : []));
   const senders = new Set([...chosen, ...commands.map(({ sender }) => sender)]);
   return (
     <div className="cache-commands">
       <header>
-        <RemedyPicker label={side.label} remedies={side.remedies} />
+        <RemedyPicker run={run} />
         <p className="muted">{text.sent}</p>
       </header>
       {[...senders].map((sender) => {

@@ -1,26 +1,47 @@
 import type { ReactElement } from 'react';
+import { FILTER_REMEDIES } from '../../shared/cache.ts';
 import { TableHead } from '../common/table-head.tsx';
 import { useProbe } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
-import { type FigureName, formatFigure, MAIN_FIGURES, toneOf } from './figures.ts';
-import { type Side, useCompare, useSides } from './rivals.ts';
+import { type FigureName, formatFigure, toneOf } from './figures.ts';
+import { type ComparedRun, type RemedyName, useCompare, useComparedRuns } from './variants.ts';
 import { CACHE_TEXT } from './text.ts';
+
+/** The four after `callers` add up to it. */
+const COLUMNS: FigureName[] = [
+  'callers',
+  'served',
+  'refused',
+  'errors',
+  'waiting',
+  'hitRatio',
+  'queries',
+  'peakQueries',
+  'p50Ms',
+  'p99Ms',
+  'stale',
+  'memoryBytes',
+];
 
 /** Every variant at once. */
 export function Comparison(): ReactElement {
   const text = useText(CACHE_TEXT);
-  const sides = useSides();
-  const isUsed = (name: 'degrade' | 'bloom'): boolean => sides.some(({ remedies }) => remedies[name]);
+  const runs = useComparedRuns();
+  const isUsed = (name: RemedyName): boolean => runs.some(({ remedies }) => remedies[name]);
+  const ownFigures: FigureName[] = [
+    ...(isUsed('degrade') ? (['fallbacks'] as const) : []),
+    ...(FILTER_REMEDIES.some(isUsed) ? (['falsePositiveRate'] as const) : []),
+  ];
   const names: FigureName[] = [
-    ...MAIN_FIGURES,
-    isUsed('degrade') ? 'fallbacks' : isUsed('bloom') ? 'falsePositiveRate' : 'busiestShare',
+    ...COLUMNS,
+    ...(ownFigures.length > 0 ? ownFigures : (['busiestShare'] as const)),
   ];
   return (
     <table className="cache-table">
       <TableHead columns={[text.sinceStart, ...names.map((name) => text.figures[name])]} />
       <tbody>
-        {sides.map((side, index) => (
-          <Row key={side.variant ?? ''} side={side} names={names} isShown={index === 1} />
+        {runs.map((run, index) => (
+          <Row key={run.variant ?? ''} run={run} names={names} isShown={index === 1} />
         ))}
       </tbody>
     </table>
@@ -28,11 +49,11 @@ export function Comparison(): ReactElement {
 }
 
 function Row({
-  side: { variant, label, price },
+  run: { variant, label, price },
   names,
   isShown,
 }: {
-  side: Side;
+  run: ComparedRun;
   names: FigureName[];
   isShown: boolean;
 }): ReactElement {

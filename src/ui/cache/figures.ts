@@ -1,4 +1,4 @@
-import type { AppFigures } from '../../lab/app/journal.ts';
+import type { AppFigures } from '../../lab/app/snapshot.ts';
 import {
   formatBytes,
   formatCount,
@@ -14,7 +14,11 @@ const FORMATS = {
   peakQueries: formatRate,
   p50Ms: formatDuration,
   p99Ms: formatDuration,
+  callers: formatCount,
+  served: formatCount,
+  refused: formatCount,
   errors: formatCount,
+  waiting: formatCount,
   stale: formatCount,
   fallbacks: formatCount,
   falsePositiveRate: formatFineShare,
@@ -24,24 +28,17 @@ const FORMATS = {
 
 export type FigureName = keyof typeof FORMATS;
 
-export const MAIN_FIGURES: FigureName[] = [
-  'hitRatio',
-  'queries',
-  'peakQueries',
-  'p50Ms',
-  'p99Ms',
-  'errors',
-  'stale',
-  'memoryBytes',
-];
-
 export function formatFigure(name: FigureName, value: number | undefined): string {
   return value === undefined || Number.isNaN(value) ? '–' : FORMATS[name](value);
 }
 
 export function toneOf(name: FigureName, value = 0): 'fault' | 'suspicion' | undefined {
   if (value === 0) return undefined;
-  return name === 'errors' ? 'fault' : name === 'stale' || name === 'fallbacks' ? 'suspicion' : undefined;
+  return name === 'errors'
+    ? 'fault'
+    : ['refused', 'stale', 'fallbacks'].includes(name)
+      ? 'suspicion'
+      : undefined;
 }
 
 export function perSecond(count: number, { spanMs }: AppFigures): number {

@@ -53,25 +53,27 @@ function Pipe({ share, label, tone }: { share: number; label: string; tone?: 'fa
 
 const Servers: Part = ({ state: { recent, servers } }) => {
   const text = useText(CACHE_TEXT);
-  const { errors, visits, localHits, attempts } = recent;
-  const local = localHits > 0 && text.local(formatShare(localHits / attempts));
+  const { errors, refused, visits, localHits, attempts } = recent;
+  const rate = formatRate(perSecond(attempts, recent));
+  const [headline, detail = '\u00a0'] = [
+    errors > 0 && text.failing(formatShare(errors / visits)),
+    refused > 0 && text.refusing(formatShare(refused / visits)),
+    rate,
+    localHits > 0 && text.local(formatShare(Math.min(1, localHits / attempts))),
+  ].filter(Boolean);
   return (
-    <div className="cache-box" data-tone={errors > 0 ? 'fault' : undefined}>
+    <div className="cache-box" data-tone={errors > 0 ? 'fault' : refused > 0 ? 'suspicion' : undefined}>
       <h3>{text.appServers(servers.up, servers.all)}</h3>
-      <strong>
-        {errors > 0
-          ? text.failing(formatShare(Math.max(0.01, errors / visits)))
-          : formatRate(perSecond(attempts, recent))}
-      </strong>
-      <span>{local || (errors > 0 ? formatRate(perSecond(attempts, recent)) : '\u00a0')}</span>
+      <strong>{headline}</strong>
+      <span>{detail}</span>
     </div>
   );
 };
 
 /** Its headline is the hit ratio or, while that is sound and there are several nodes, the busiest of them. */
-const Redis: Part = ({ state: { recent, nodes, hotTtlMs } }) => {
+const Redis: Part = ({ state: { recent, redis, nodes, hotTtlMs } }) => {
   const text = useText(CACHE_TEXT);
-  const isDown = nodes.every(({ busyShare }) => busyShare === undefined);
+  const isDown = redis !== 'up';
   const ratio = recent.hits / (recent.hits + recent.misses);
   const hits = Number.isNaN(ratio) ? '–' : text.hits(formatShare(ratio));
   const isExpiring = (hotTtlMs ?? 0) < COUNTDOWN_MS;
@@ -85,7 +87,7 @@ const Redis: Part = ({ state: { recent, nodes, hotTtlMs } }) => {
       data-down={isDown}
     >
       <h3>Redis</h3>
-      <strong>{isDown ? text.redisDown : hits}</strong>
+      <strong>{isDown ? text.redis[redis] : hits}</strong>
       <span data-alarming={isExpiring}>
         {isDown ? '\u00a0' : hotTtlMs === undefined ? text.hotGone : text.hotTtl(left)}
       </span>

@@ -2,21 +2,37 @@ import type { ReactElement, ReactNode } from 'react';
 import type { CacheState } from '../../lab/probes/cache.ts';
 import { useFrame, useProbe } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
-import { type FigureName, formatFigure, MAIN_FIGURES, perSecond, toneOf } from './figures.ts';
+import { type FigureName, formatFigure, perSecond, toneOf } from './figures.ts';
 import { Flow } from './flow.tsx';
 import { RemedyPicker } from './remedy-picker.tsx';
-import { type Side, useSides } from './rivals.ts';
+import { type ComparedRun, useComparedRuns } from './variants.ts';
 import { CACHE_TEXT } from './text.ts';
+
+const LANE_FIGURES: FigureName[] = [
+  'hitRatio',
+  'queries',
+  'peakQueries',
+  'p50Ms',
+  'p99Ms',
+  'refused',
+  'errors',
+  'stale',
+  'fallbacks',
+  'falsePositiveRate',
+  'memoryBytes',
+];
+/** Shown once they are more than nothing. */
+const OCCASIONAL_FIGURES = new Set<FigureName>(['refused', 'fallbacks', 'falsePositiveRate']);
 
 /** The scenario above, and a remedy below, drawn to one scale. */
 export function Lanes(): ReactElement {
   const text = useText(CACHE_TEXT);
-  const [own, rival] = useSides() as [Side, Side | undefined];
+  const [own, other] = useComparedRuns() as [ComparedRun, ComparedRun | undefined];
   const ownState = useProbe('cache', {});
-  const rivalState = useProbe('cache', rival && {}, rival?.variant);
+  const otherState = useProbe('cache', other && {}, other?.variant);
   // Until it is there, the last answer is that of other remedies.
   const isCatchingUp = useFrame(({ playback }) => playback.job?.kind === 'replaying');
-  const rates = [ownState, rival && rivalState].flatMap((state) =>
+  const rates = [ownState, other && otherState].flatMap((state) =>
     state ? perSecond(state.recent.attempts, state.recent) : [],
   );
   const fullRate = Math.max(1, ...rates);
@@ -25,13 +41,13 @@ export function Lanes(): ReactElement {
       <Lane label={own.label} state={ownState} fullRate={fullRate}>
         <h2>{own.label}</h2>
       </Lane>
-      {rival ? (
-        <Lane label={rival.label} state={isCatchingUp ? undefined : rivalState} fullRate={fullRate}>
-          <RemedyPicker label={rival.label} remedies={rival.remedies} />
+      {other ? (
+        <Lane label={other.label} state={isCatchingUp ? undefined : otherState} fullRate={fullRate}>
+          <RemedyPicker run={other} />
         </Lane>
       ) : (
         <div className="cache-invitation">
-          <RemedyPicker label={text.choose} remedies={own.remedies} />
+          <RemedyPicker run={{ ...own, label: text.choose }} />
           <p className="muted">{text.chooseHint}</p>
         </div>
       )}
@@ -49,9 +65,7 @@ interface LaneProps {
 function Lane({ label, state, fullRate, children }: LaneProps): ReactElement {
   const text = useText(CACHE_TEXT);
   const total = state?.total;
-  const names: FigureName[] = [...MAIN_FIGURES];
-  if (total?.fallbacks) names.push('fallbacks');
-  else if (total?.falsePositives) names.push('falsePositiveRate');
+  const names = LANE_FIGURES.filter((name) => !OCCASIONAL_FIGURES.has(name) || total?.[name]);
   return (
     <section className="cache-lane" aria-label={label}>
       <header>

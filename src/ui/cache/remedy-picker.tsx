@@ -4,12 +4,12 @@ import { useText } from '../text/text.ts';
 import { REMEDY_TEXT } from './remedy-text.ts';
 import {
   bloomOf,
-  CHOSEN,
+  type ComparedRun,
   falsePositivesInTheory,
   type Remedies,
   type RemedyName,
   useCompare,
-} from './rivals.ts';
+} from './variants.ts';
 import { CACHE_TEXT } from './text.ts';
 
 const GROUPS = {
@@ -29,13 +29,12 @@ const GROUPS = {
 
 const BLOOM_CHOICES = { bitsPerId: [2, 4, 6, 8, 10, 12, 16, 20], hashes: [1, 2, 3, 4, 5, 7, 10, 14] };
 
-/** Any mix of remedies, to run beside the scenario. */
-export function RemedyPicker({ label, remedies }: { label: string; remedies: Remedies }): ReactElement {
+/** Any mix of remedies, to run beside the scenario. They are added to whatever else sets that run apart. */
+export function RemedyPicker({ run: { label, variant, remedies } }: { run: ComparedRun }): ReactElement {
   const text = useText(CACHE_TEXT);
   const ofRemedies = useText(REMEDY_TEXT);
   const compare = useCompare();
-  const change = (changes: Remedies): void =>
-    compare({ name: CHOSEN, app: { remedies: { ...remedies, ...changes } } });
+  const change = (changes: Remedies): void => compare(variant, { ...remedies, ...changes });
   const bloom = bloomOf(remedies);
   const bloomSettings = (Object.keys(bloom) as (keyof typeof bloom)[]).map((setting) => (
     <label key={setting} className="cache-setting">

@@ -1,4 +1,4 @@
-import type { RemedyName } from './rivals.ts';
+import type { RemedyName } from './variants.ts';
 import { defineText } from '../text/text.ts';
 
 /** What it is called, what it does, and what that costs. */
@@ -71,7 +71,7 @@ export const REMEDY_TEXT = defineText<Record<Subject, Description>>({
     rateLimit: ['Rate limit', 'Sheds queries past what the database can take.', 'The rest fail at once.'],
     alert: ['Hit-ratio alert', 'Logs a warning when the hit ratio falls.', 'It mends nothing.'],
     warmUp: ['Warm-up', 'Loads every item with range queries.', 'Someone must run it.'],
-    shedLoad: ['Shed load', 'Lets a tenth of the callers in.', 'The others are never served.'],
+    shedLoad: ['Shed load', 'The load balancer turns most callers away.', 'They are never served.'],
     failover: ['Failover', 'Sentinel promotes a replica.', 'Five more processes, and a gap until it does.'],
     replicas: [
       'Read from replicas',
@@ -80,8 +80,8 @@ export const REMEDY_TEXT = defineText<Record<Subject, Description>>({
     ],
     copies: [
       'Copy the key',
-      'Keeps the hot item under 12 keys, across slots.',
-      'Each update and refill writes 12 keys.',
+      'Keeps the hot item under several keys, across slots.',
+      'Each update and refill writes every copy.',
     ],
   },
   zh: {
@@ -107,10 +107,10 @@ export const REMEDY_TEXT = defineText<Record<Subject, Description>>({
     rateLimit: ['限流', '丢弃超出数据库能力的查询。', '其余请求立即失败。'],
     alert: ['命中率告警', '命中率下降时写一条告警。', '它本身不解决问题。'],
     warmUp: ['缓存预热', '用范围查询载入所有商品。', '得有人去执行。'],
-    shedLoad: ['削减流量', '只放进十分之一的调用方。', '其余的得不到服务。'],
+    shedLoad: ['削减流量', '负载均衡器拒绝大部分调用方。', '它们得不到服务。'],
     failover: ['故障转移', '哨兵提升一个从节点。', '多五个进程，切换前仍有空窗。'],
     replicas: ['读从节点', '把读请求分给该分片的从节点。', '负载转给从节点，且可能滞后。'],
-    copies: ['多副本键', '热点商品存成 12 个键，分散到各槽。', '每次更新和回填都要写 12 个键。'],
+    copies: ['多副本键', '热点商品存成多个键，分散到各槽。', '每次更新和回填都要写所有副本。'],
   },
 });
 

@@ -1,15 +1,16 @@
 import type { ReactElement } from 'react';
 import type { Action } from '../../lab/scenario/action-schema.ts';
 import { formatStep } from '../common/format.ts';
-import { useController, useFrame, useTrafficSetting } from '../state/hooks.ts';
+import { useController, useFrame } from '../state/hooks.ts';
 import { isRunning } from '../state/members.ts';
 import { useText } from '../text/text.ts';
 import { CACHE_TEXT } from './text.ts';
+import { useTrafficSetting } from './use-traffic-setting.ts';
 
 type Offer = [label: keyof typeof CACHE_TEXT.en.actions, actions: Action[]];
 
 const FLOOD = { traffic: 'bot', rate: 4000, absent: 1, callers: 4 };
-const SHED_SHARE = 0.1;
+const SHED_SHARE = 0.9;
 
 /** One click for each thing that befalls a cache, or for its undoing. */
 export default function ShopActions(): ReactElement {
@@ -17,9 +18,9 @@ export default function ShopActions(): ReactElement {
   const controller = useController();
   const masters = useFrame((frame) => frame.members).filter(({ role }) => role === 'master');
   const traffic = useFrame((frame) => frame.scenario.app?.traffic);
-  const [crowd, { rate: fullRate = 100 }] = Object.entries(traffic ?? {})[0] ?? ['visitors', {}];
+  const [visitors = 'visitors'] = Object.keys(traffic ?? {});
   const isFlooded = (useTrafficSetting(FLOOD.traffic, 'rate') ?? 0) > 0;
-  const isShed = (useTrafficSetting(crowd, 'rate') ?? fullRate) < fullRate;
+  const isShed = (useTrafficSetting(visitors, 'shed') ?? 0) > 0;
   const running = masters.filter(isRunning);
   const offers: Offer[] = [
     ['expireAll', [{ expire: 'all' }]],
@@ -31,8 +32,8 @@ export default function ShopActions(): ReactElement {
     isFlooded ? ['endFlood', [{ traffic: FLOOD.traffic, rate: 0 }]] : ['flood', [FLOOD]],
     ['warm', [{ warm: 'all' }]],
     isShed
-      ? ['unshed', [{ traffic: crowd, rate: fullRate }]]
-      : ['shed', [{ traffic: crowd, rate: Math.ceil(fullRate * SHED_SHARE) }]],
+      ? ['unshed', [{ traffic: visitors, shed: 0 }]]
+      : ['shed', [{ traffic: visitors, shed: SHED_SHARE }]],
     ['restartDatabase', [{ restart: 'db' }]],
   ];
   return (

@@ -1,8 +1,9 @@
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import type { EvictionStory } from '../../lab/probes/eviction.ts';
 import { POLICIES, SCAN, TREND_STREAM } from '../../lessons/eviction.ts';
+import { useTrafficSetting } from '../cache/use-traffic-setting.ts';
 import { formatBytes, formatStep } from '../common/format.ts';
-import { useController, useFrame, useTrafficSetting } from '../state/hooks.ts';
+import { useController, useFrame } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { EVICTION_TEXT } from './text.ts';
 

@@ -32,16 +32,16 @@ export function localCache(
     kept.delete(id);
     byAge.delete(id);
   };
-  steps.read = function* (ask) {
-    const local = kept.get(ask.id);
+  steps.read = function* (request) {
+    const local = kept.get(request.id);
     if (local && local.untilNs > host.nowNs()) {
       services.tally.counts.localHits++;
       return local.entry;
     }
-    const answer = yield* read(ask);
+    const answer = yield* read(request);
     if (!isEntry(answer) || answer.version === ABSENT || answer.isExpired) return answer;
-    byAge.makeNewest(ask.id);
-    kept.set(ask.id, { entry: answer, untilNs: host.nowNs() + msToNs(ttl) });
+    byAge.makeNewest(request.id);
+    kept.set(request.id, { entry: answer, untilNs: host.nowNs() + msToNs(ttl) });
     if (kept.size > size) forget(byAge.oldest() as number);
     return answer;
   };

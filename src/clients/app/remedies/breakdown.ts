@@ -7,7 +7,7 @@ import { type Program, waitFor } from '../../program.ts';
 import type { Answer } from '../answer.ts';
 import { type App, isOk, type Options, type Redis } from '../app.ts';
 import { keyOf, lookUp } from '../cache-aside.ts';
-import { idsUpTo } from '../chores.ts';
+import { idsUpTo } from '../maintenance.ts';
 
 const GAVE_UP = new ReplyError('Gave up waiting for a rebuild');
 const RELEASE = `if redis.call('GET', KEYS[1]) == ARGV[1] then

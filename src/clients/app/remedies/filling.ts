@@ -1,7 +1,7 @@
 import { isArray } from '../../../redis/protocol/reply.ts';
 import type { App, Options } from '../app.ts';
 
-const LANES = 4;
+const CONCURRENCY = 4;
 const HALVE_SCORES = `redis.call('ZREMRANGEBYRANK', KEYS[1], 0, -1 - ARGV[1])
 return redis.call('ZUNIONSTORE', KEYS[1], 1, KEYS[1], 'WEIGHTS', 0.5)`;
 
@@ -10,9 +10,9 @@ export function topN(app: App, { count = 1000, every = 10_000 }: Options<'count'
   const { steps } = app;
   const { read } = steps;
   const redis = app.redisFor('topN');
-  steps.read = (ask) => {
-    app.spawn(redis('ZINCRBY', 'views', '1', String(ask.id)));
-    return read(ask);
+  steps.read = (request) => {
+    app.spawn(redis('ZINCRBY', 'views', '1', String(request.id)));
+    return read(request);
   };
   const { rebuild } = steps;
   steps.rebuild = (id) => steps.query(id);
@@ -20,7 +20,7 @@ export function topN(app: App, { count = 1000, every = 10_000 }: Options<'count'
     const ids = yield* redis('ZREVRANGE', 'views', '0', String(count - 1));
     yield* redis('EVAL', HALVE_SCORES, '1', 'views', String(2 * count));
     if (!isArray(ids)) return;
-    yield* app.inParallel(ids, LANES, function* (id) {
+    yield* app.inParallel(ids, CONCURRENCY, function* (id) {
       yield* rebuild(Number(id));
     });
   });

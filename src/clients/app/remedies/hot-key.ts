@@ -1,7 +1,7 @@
 // A hot key as load: it lives in one slot, so one server's one thread takes all of its reads.
 
 import type { App, Options } from '../app.ts';
-import { idsUpTo } from '../chores.ts';
+import { idsUpTo } from '../maintenance.ts';
 
 /** Reads go to the shard's replicas in turn. */
 export function replicas(app: App): void {

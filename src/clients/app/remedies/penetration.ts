@@ -1,11 +1,12 @@
 // Penetration: ids that do not exist are never cached, so each request for one reaches the database.
 
+import { BLOOM_DEFAULTS } from '../../../shared/cache.ts';
 import { mix } from '../../../sim/random.ts';
 import { ABSENT } from '../../database/catalogue.ts';
 import { report } from '../../events.ts';
 import { isNotFound, NOT_FOUND } from '../answer.ts';
 import { type App, isOk, type Options } from '../app.ts';
-import { idsUpTo } from '../chores.ts';
+import { idsUpTo } from '../maintenance.ts';
 
 const IDS_PER_SCRIPT = 200;
 const SET_BITS = `for _, bit in ipairs(ARGV) do
@@ -15,13 +16,26 @@ const COUNT_STRIKE = `local strikes = redis.call('INCR', KEYS[1])
 if strikes == 1 then redis.call('PEXPIRE', KEYS[1], ARGV[1]) end
 return strikes`;
 
-/** An id that cannot exist is refused at the door. One that merely does not exist gets by. */
-export function validate({ steps, services }: App): void {
-  const { read } = steps;
-  steps.read = function* (ask) {
-    if (ask.id >= 1) return yield* read(ask);
-    services.tally.counts.filtered++;
-    return NOT_FOUND;
+/** Gives a filter the function that counts its decisions. Remedies go on from the inside out, so a request meets the first filter last. */
+function addFilter(app: App): (id: number, passes: boolean) => void {
+  const { counts } = app.services.tally;
+  const isLast = app.filterCount++ === 0;
+  return (id, passes) => {
+    const exists = id >= 1 && id <= app.settings.items;
+    if (!passes) counts.filtered++;
+    if (!passes && exists) counts.falseNegatives++;
+    if (passes && !exists && isLast) counts.falsePositives++;
+  };
+}
+
+/** An id that cannot exist is answered at once. One that merely does not exist gets by. */
+export function validate(app: App): void {
+  const { read } = app.steps;
+  const count = addFilter(app);
+  app.steps.read = function* (request) {
+    const isValid = request.id >= 1;
+    count(request.id, isValid);
+    return isValid ? yield* read(request) : NOT_FOUND;
   };
 }
 
@@ -37,7 +51,10 @@ export function allowList(app: App): void {
 }
 
 /** Several hashed bits for each id: any kind of id, and a few absent ones get by. */
-export function bloom(app: App, { bitsPerId = 10, hashes = 7 }: Options<'bitsPerId' | 'hashes'>): void {
+export function bloom(
+  app: App,
+  { bitsPerId = BLOOM_DEFAULTS.bitsPerId, hashes = BLOOM_DEFAULTS.hashes }: Options<'bitsPerId' | 'hashes'>,
+): void {
   const bitCount = Math.min(2 ** 32, Math.ceil(bitsPerId * app.settings.items));
   const seeds = idsUpTo(hashes);
   filterByBits(app, 'bloom', (id) => seeds.map((seed) => (mix(mix(seed, 0), mix(id, 0)) >>> 0) % bitCount));
@@ -47,7 +64,7 @@ export function bloom(app: App, { bitsPerId = 10, hashes = 7 }: Options<'bitsPer
 function filterByBits(app: App, name: string, bitsOf: (id: number) => number[]): void {
   const { steps, settings } = app;
   const { onMiss, prepare } = steps;
-  const { counts } = app.services.tally;
+  const count = addFilter(app);
   const redis = app.redisFor(name);
   steps.prepare = function* () {
     const ids = idsUpTo(settings.items);
@@ -60,12 +77,11 @@ function filterByBits(app: App, name: string, bitsOf: (id: number) => number[]):
   steps.onMiss = function* (id) {
     for (const bit of bitsOf(id)) {
       if ((yield* redis('GETBIT', name, String(bit))) !== 0) continue;
-      counts.filtered++;
+      count(id, false);
       return NOT_FOUND;
     }
-    const answer = yield* onMiss(id);
-    if (isNotFound(answer)) counts.falsePositives++;
-    return answer;
+    count(id, true);
+    return yield* onMiss(id);
   };
 }
 
@@ -77,10 +93,10 @@ export function blockList(
   const { steps, host } = app;
   const { read } = steps;
   const redis = app.redisFor('blockList');
-  steps.read = function* (ask) {
-    const caller = `${ask.stream}${ask.caller}`;
+  steps.read = function* (request) {
+    const caller = `${request.stream}${request.caller}`;
     if ((yield* redis('EXISTS', `blocked:${caller}`)) === 1) return 'blocked';
-    const answer = yield* read(ask);
+    const answer = yield* read(request);
     if (!isNotFound(answer)) return answer;
     const strikes = yield* redis('EVAL', COUNT_STRIKE, '1', `strikes:${caller}`, String(Math.ceil(within)));
     if (typeof strikes !== 'number' || strikes < misses) return answer;

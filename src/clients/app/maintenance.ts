@@ -3,7 +3,7 @@ import type { Program } from '../program.ts';
 import { decodeEntry, encodeEntry, entryOf } from './answer.ts';
 import type { App } from './app.ts';
 
-export const LANES = 64;
+export const CONCURRENCY = 64;
 const ROWS_PER_QUERY = 500;
 const RETRY_MS = 100;
 const MOST_TRIES = 300;
@@ -17,7 +17,7 @@ export function* warmUp(app: App, cachedAtMs?: number): Program {
   const { items } = app.settings;
   yield* app.steps.prepare();
   const firstIds = idsUpTo(Math.ceil(items / ROWS_PER_QUERY)).map((page) => (page - 1) * ROWS_PER_QUERY + 1);
-  yield* app.inParallel(firstIds, LANES, (firstId) => loadPage(app, firstId, cachedAtMs));
+  yield* app.inParallel(firstIds, CONCURRENCY, (firstId) => loadPage(app, firstId, cachedAtMs));
 }
 
 function* loadPage(app: App, firstId: number, cachedAtMs: number | undefined): Program<boolean> {
@@ -48,7 +48,7 @@ export function expire(app: App, ids: readonly number[], inMs: number): Program 
   const { host, steps, settings } = app;
   const redis = app.redisFor('expire');
   const cachedAtMs = host.wallMs() + inMs - settings.ttlMs;
-  return app.inParallel(ids, LANES, function* (id) {
+  return app.inParallel(ids, CONCURRENCY, function* (id) {
     const freshUntilMs = Math.round(cachedAtMs + steps.lifetimeOf(entryOf(1, 0)));
     if (freshUntilMs === Infinity) return false;
     for (const key of steps.keysOf(id)) {

@@ -1,0 +1,13 @@
+/** Lays a variant's settings over a scenario's. Mappings merge field by field, and anything else is replaced. */
+export function overlay(base: unknown, over: unknown): unknown {
+  if (!isMapping(base) || !isMapping(over)) return over;
+  const changed = Object.entries(over).map(([key, value]) => [
+    key,
+    overlay(Object.hasOwn(base, key) ? base[key] : undefined, value),
+  ]);
+  return { ...base, ...Object.fromEntries(changed) };
+}
+
+function isMapping(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}

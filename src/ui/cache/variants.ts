@@ -1,0 +1,98 @@
+import type { AppOptions } from '../../lab/app/schema.ts';
+import type { Scenario } from '../../lab/scenario/schema.ts';
+import type { Variant } from '../../lab/scenario/variants.ts';
+import { BLOOM_DEFAULTS } from '../../shared/cache.ts';
+import { overlay } from '../../shared/overlay.ts';
+import { useController, useFrame, useLab } from '../state/hooks.ts';
+import { useText } from '../text/text.ts';
+import { formatFigure } from './figures.ts';
+import { describe, REMEDY_TEXT } from './remedy-text.ts';
+import { CACHE_TEXT } from './text.ts';
+
+export type RemedyName = keyof NonNullable<AppOptions['remedies']>;
+export type Remedies = Partial<Record<RemedyName, boolean | Record<string, number | undefined>>>;
+
+/** The picker's variant is `chosen`, or `failover+chosen` when it adds remedies to the variant `failover`. */
+const CHOSEN = 'chosen';
+const ADDED_TO = `+${CHOSEN}`;
+
+/** The scenario itself, or one of its variants. */
+export interface ComparedRun {
+  variant: string | undefined;
+  label: string;
+  price: string;
+  remedies: Remedies;
+}
+
+const NO_VARIANTS: Variant[] = [];
+
+function remediesOf({ app }: Scenario, variant?: Variant): Remedies {
+  return overlay(app?.remedies ?? {}, variant?.app?.remedies ?? {}) as Remedies;
+}
+
+export function bloomOf({ bloom }: Remedies): typeof BLOOM_DEFAULTS {
+  return { ...BLOOM_DEFAULTS, ...(typeof bloom === 'object' && bloom) };
+}
+
+export function falsePositivesInTheory(remedies: Remedies): string {
+  const { bitsPerId, hashes } = bloomOf(remedies);
+  return formatFigure('falsePositiveRate', (1 - Math.exp(-hashes / bitsPerId)) ** hashes);
+}
+
+/** The same variant with these remedies. All else that sets it apart stays, such as its topology or its steps. */
+export function withRemedies(variant: Variant | undefined, remedies: Remedies): Variant {
+  const { name = CHOSEN, expect: _, app = {}, ...rest } = variant ?? {};
+  const { remedies: _old, ...appSettings } = app;
+  const isOnlyRemedies = Object.values({ ...rest, ...appSettings }).every((each) => each === undefined);
+  return {
+    ...rest,
+    name: isOnlyRemedies ? CHOSEN : name.endsWith(ADDED_TO) ? name : name + ADDED_TO,
+    app: { ...appSettings, remedies },
+  };
+}
+
+/** What a run is called after: its variant's name, its remedies, or both. */
+function namesOf({ name = CHOSEN }: Partial<Variant> = {}, remedies: Remedies): string[] {
+  const chosen = Object.keys(remedies).filter((each) => remedies[each as RemedyName]);
+  if (name.endsWith(ADDED_TO)) return [name.slice(0, -ADDED_TO.length), ...chosen];
+  return name === CHOSEN ? chosen : [name];
+}
+
+/** The scenario first. The next is the one that is shown beside it. */
+export function useComparedRuns(): ComparedRun[] {
+  const scenario = useFrame((frame) => frame.scenario);
+  const ofRemedies = useText(REMEDY_TEXT);
+  const text = useText(CACHE_TEXT);
+  const asked = useLab((state) => state.rival);
+  const variants = (scenario.variants ?? []).toSorted(
+    (a, b) => Number(b.name === asked) - Number(a.name === asked),
+  );
+  const hasOwnRemedies = Object.values(remediesOf(scenario)).some(Boolean);
+  return [undefined, ...variants].map((variant) => {
+    const remedies = remediesOf(scenario, variant);
+    const descriptions = namesOf(variant, remedies).map((name) => describe(ofRemedies, name));
+    const theory = remedies.bloom ? text.inTheory(falsePositivesInTheory(remedies)) : '';
+    const isAdded = hasOwnRemedies && variant && variant.name !== CHOSEN && !variant.name.endsWith(ADDED_TO);
+    return {
+      variant: variant?.name,
+      label: (isAdded ? '+ ' : '') + (descriptions.map(([name]) => name).join(' + ') || text.none),
+      price: [theory, ...descriptions.map(([, , price]) => price)].join(' ').trim(),
+      remedies,
+    };
+  });
+}
+
+/** Puts the variant of that name beside the scenario or, given remedies, a copy of it that has those. */
+export function useCompare(): (name: string | undefined, remedies?: Remedies) => void {
+  const controller = useController();
+  const variants = useFrame((frame) => frame.scenario.variants ?? NO_VARIANTS);
+  return (name, remedies) => {
+    controller.store.setState({ rival: undefined });
+    const named = variants.find((each) => each.name === name);
+    const first = remedies ? withRemedies(named, remedies) : named;
+    if (first)
+      controller.attempt(
+        controller.session.setVariants([first, ...variants.filter((each) => each.name !== first.name)]),
+      );
+  };
+}
