@@ -7,7 +7,7 @@ test('what share of keys moves from 3 nodes to 4 under each scheme, and how a ba
   await page.goto('#/ring');
   const panel = (name: string) => page.getByRole('region', { name });
   await page.getByRole('button', { name: 'Add a node' }).click();
-  await expect(page.getByRole('status')).toContainText('From 3 nodes to 4: at least 25%');
+  await expect(page.getByRole('status')).toContainText('From 3 nodes to 4: with perfectly even shares, 25%');
   await expect(panel('Modulo')).toContainText(/7[4-6]% of keys moved/);
   await expect(panel('Hash ring')).toContainText(/2[2-8]% of keys moved/);
   await expect(panel('Hash slots')).toContainText(/2[4-6]% of keys moved/);

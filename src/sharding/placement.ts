@@ -55,12 +55,8 @@ export function keyCountsOf({ nodes, owners }: Placement): Map<number, number> {
   return counts;
 }
 
-export function movedShare(before: Placement, after: Placement): number {
-  return after.owners.filter((owner, key) => owner !== before.owners[key]).length / after.owners.length;
-}
-
-/** What would have to move under a perfect scheme. */
-export function leastMovedShare(before: readonly ShardNode[], after: readonly ShardNode[]): number {
+/** What has to move if shares are perfectly even before and after. With uneven shares it can be less. */
+export function evenMovedShare(before: readonly ShardNode[], after: readonly ShardNode[]): number {
   const shareIn = (nodes: readonly ShardNode[], id: number): number =>
     (nodes.find((node) => node.id === id)?.weight ?? 0) / totalWeightOf(nodes);
   return after.reduce((sum, { id }) => sum + Math.max(0, shareIn(after, id) - shareIn(before, id)), 0);

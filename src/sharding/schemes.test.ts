@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest';
-import { imbalanceOf, keyCountsOf, leastMovedShare, movedShare } from './placement.ts';
+import { imbalanceOf, keyCountsOf, evenMovedShare } from './placement.ts';
 import { schemesFor } from './schemes.ts';
 import { rebalancedSlots } from './slot-arcs.ts';
 import { evenSlotRanges, SLOT_COUNT } from './slots.ts';
 
+const movedShare = (before, after) =>
+  after.owners.filter((owner, key) => owner !== before.owners[key]).length / after.owners.length;
 const schemes = schemesFor(Array.from({ length: 10_000 }, (_, index) => `key:${index}`));
 const nodes = (count) => Array.from({ length: count }, (_, id) => ({ id, weight: 1 }));
 const rangesOf = (arcs, id) =>
@@ -18,7 +20,7 @@ test.each([
   expect(Math.abs(movedShare(before, schemes[name].place(nodes(4), 400, before)) - share)).toBeLessThan(
     0.025,
   );
-  expect(leastMovedShare(nodes(3), nodes(4))).toBeCloseTo(0.25);
+  expect(evenMovedShare(nodes(3), nodes(4))).toBeCloseTo(0.25);
 });
 
 test('on a ring, keys move only to a new node', () => {

@@ -36,11 +36,11 @@ export function schemesFor(keys: readonly string[]): Record<SchemeName, Scheme> 
     modulo: {
       positions: onRing,
       place(nodes) {
-        const seats = nodes.flatMap(({ id, weight }) => Array<number>(weight).fill(id));
+        const buckets = nodes.flatMap(({ id, weight }) => Array<number>(weight).fill(id));
         return {
           nodes,
           arcs: [],
-          owners: Int16Array.from(hashes, (hash) => seats[hash % seats.length] ?? NOBODY),
+          owners: Int16Array.from(hashes, (hash) => buckets[hash % buckets.length] ?? NOBODY),
         };
       },
     },

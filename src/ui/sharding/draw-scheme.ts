@@ -1,5 +1,6 @@
 import { easeCubicInOut } from 'd3';
 import { keyCountsOf, nameOfNode, NOBODY, type Placement } from '../../sharding/placement.ts';
+import { formatShare } from '../common/format.ts';
 import type { Size } from '../common/use-size.ts';
 import type { Palette } from '../theme/palette.ts';
 
@@ -7,8 +8,8 @@ export interface SchemeScene {
   size: Size;
   palette: Palette;
   positions: Float64Array;
-  /** Keys that are not where this put them are drawn strong. */
-  origin: Placement;
+  /** 1 for each key that has moved. Those are drawn strong. */
+  moved: Uint8Array;
   from: Placement;
   to: Placement;
   /** Every node that has a pile, the dead included. */
@@ -37,9 +38,9 @@ export function schemePainter(
 ): (context: CanvasRenderingContext2D, progress: number) => void {
   const piles = pilesFor(scene);
   const [starts, ends] = [scene.from, scene.to].map((placement) => spotsIn(placement, scene, piles));
-  const hasMoves = scene.to.owners.some((owner, key) => owner !== scene.origin.owners[key]);
+  const hasMoves = scene.moved.includes(1);
   return (context, progress) => {
-    const { from, to, origin, positions, size } = scene;
+    const { from, to, moved, positions, size } = scene;
     const radius = Math.min(size.width / 2, (size.height * CIRCLE_SHARE) / 2) - 8;
     const hub = { x: size.width / 2, y: radius + 8 };
     const dotPx = 2 * zoomOf(size);
@@ -49,7 +50,7 @@ export function schemePainter(
       const flown = easeCubicInOut(Math.min(1, Math.max(0, (progress - scatter * STAGGER) / (1 - STAGGER))));
       const owner = (flown < 0.5 ? from : to).owners[key];
       context.fillStyle = colourOf(owner, scene.palette);
-      context.globalAlpha = hasMoves && to.owners[key] === origin.owners[key] ? RESTING_ALPHA : 1;
+      context.globalAlpha = hasMoves && !moved[key] ? RESTING_ALPHA : 1;
       const [angle, reach] = [positions[key] * TURN, (radius - 12) * (0.56 + 0.44 * scatter)];
       context.fillRect(
         hub.x + reach * Math.sin(angle) - dotPx / 2,
@@ -96,12 +97,12 @@ function pilesFor({ size, nodeIds, mostKeys, capacity }: SchemeScene): Piles {
 }
 
 /** x and y of each key in its owner's pile. Newcomers lie on top. */
-function spotsIn({ owners }: Placement, { origin }: SchemeScene, piles: Piles): Float32Array {
+function spotsIn({ owners }: Placement, { moved }: SchemeScene, piles: Piles): Float32Array {
   const spots = new Float32Array(owners.length * 2);
   const heights = new Map<number, number>();
   for (const isNewcomer of [false, true]) {
     owners.forEach((owner, key) => {
-      if ((owner !== origin.owners[key]) !== isNewcomer) return;
+      if (Boolean(moved[key]) !== isNewcomer) return;
       const place = heights.get(owner) ?? 0;
       heights.set(owner, place + 1);
       spots[key * 2] = piles.leftOf(owner) + (place % piles.keysPerRow) * piles.pitchPx;
@@ -152,11 +153,7 @@ function drawLabels(
     context.fillText(nameOfNode(id), x, piles.floorY + 18);
     context.font = `400 ${sizePx}px ${palette.font}`;
     context.fillStyle = count === undefined ? palette.fault : palette.muted;
-    context.fillText(
-      count === undefined ? '×' : `${Math.round((100 * count) / to.owners.length)}%`,
-      x,
-      piles.floorY + 35,
-    );
+    context.fillText(count === undefined ? '×' : formatShare(count / to.owners.length), x, piles.floorY + 35);
   });
   if (capacity === Infinity) return;
   const heightOf = (weight: number): number =>

@@ -1,5 +1,6 @@
 import { type ReactElement, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
-import { imbalanceOf, keyCountsOf, movedShare, nameOfNode, totalWeightOf } from '../../sharding/placement.ts';
+import { type Comparison, type Outcome, schemeNamed } from '../../sharding/comparison.ts';
+import { imbalanceOf, keyCountsOf, nameOfNode, totalWeightOf } from '../../sharding/placement.ts';
 import type { SchemeName } from '../../sharding/schemes.ts';
 import { freshContext } from '../common/canvas.ts';
 import { formatShare } from '../common/format.ts';
@@ -7,7 +8,6 @@ import { useMediaQuery } from '../common/use-media-query.ts';
 import { useSize } from '../common/use-size.ts';
 import { useText } from '../text/text.ts';
 import { usePalette } from '../theme/palette.ts';
-import type { Comparison, Trial } from './comparison.ts';
 import { schemePainter } from './draw-scheme.ts';
 import { SHARDING_TEXT } from './text.ts';
 
@@ -16,15 +16,15 @@ const FLIGHT_MS = 1500;
 const CASCADE_MS = 8000;
 const MOST_NAMED = 6;
 
-/** Which of the trial's stages is on show. A cascade moves on by itself. */
-function useStage(trial: Trial, stageMs: number): number {
-  const [reached, setReached] = useState({ trial, stage: 0 });
-  const stage = reached.trial === trial ? reached.stage : 0;
+/** Which of the outcome's stages is on show. A cascade moves on by itself. */
+function useStage(outcome: Outcome, stageMs: number): number {
+  const [reached, setReached] = useState({ outcome, stage: 0 });
+  const stage = reached.outcome === outcome ? reached.stage : 0;
   useEffect(() => {
-    if (stage === trial.stages.length - 1) return undefined;
-    const timer = setTimeout(() => setReached({ trial, stage: stage + 1 }), stageMs * 1.2);
+    if (stage === outcome.stages.length - 1) return undefined;
+    const timer = setTimeout(() => setReached({ outcome, stage: stage + 1 }), stageMs * 1.2);
     return () => clearTimeout(timer);
-  }, [trial, stage, stageMs]);
+  }, [outcome, stage, stageMs]);
   return stage;
 }
 
@@ -40,31 +40,36 @@ export function SchemePanel({
   const size = useSize(canvas);
   const palette = usePalette(canvas);
   const isCalm = useMediaQuery('(prefers-reduced-motion: reduce)');
-  const { trials, schemes, capacity, hasChanged, virtualNodes } = comparison;
-  const trial = trials[name];
-  const flightMs = Math.min(FLIGHT_MS, CASCADE_MS / trial.stages.length);
-  const stage = useStage(trial, flightMs);
-  const [from, to] = [trial.stages[stage - 1] ?? trial.before, trial.stages[stage]];
+  const { outcomes, capacity, lastChange, points } = comparison;
+  const outcome = outcomes[name];
+  const flightMs = Math.min(FLIGHT_MS, CASCADE_MS / outcome.stages.length);
+  const stage = useStage(outcome, flightMs);
+  const from = outcome.stages[stage - 1]?.placement ?? outcome.before;
+  const { placement: to, moved, movedShare, fallenIds } = outcome.stages[stage];
   const weight = totalWeightOf(to.nodes);
-  const hubLabel = text.hubs[name](
-    { modulo: weight, ring: weight * virtualNodes, slots: to.arcs.length }[name],
-  );
+  const hubLabel = text.hubs[name]({ modulo: weight, ring: weight * points, slots: to.arcs.length }[name]);
 
   const paint = useMemo(() => {
     if (!palette || size.width === 0) return undefined;
     // One scale for all three, so that their piles compare.
-    const shown = [from, to, ...Object.values(trials).flatMap(({ before, stages }) => [before, stages[0]])];
+    const shown = [
+      from,
+      to,
+      ...Object.values(outcomes).flatMap(({ before, stages }) => [before, stages[0].placement]),
+    ];
     const mostKeys = Math.max(
       capacity === Infinity ? 1 : capacity * 1.1,
       ...shown.flatMap((each) => [...keyCountsOf(each).values()]),
     );
-    const nodeIds = [...new Set([...trial.before.nodes, ...trial.stages[0].nodes].map(({ id }) => id))];
-    const { positions } = schemes[name];
+    const [first] = outcome.stages;
+    const runningIds = [...outcome.before.nodes, ...first.placement.nodes].map(({ id }) => id);
+    const nodeIds = [...new Set([...runningIds, ...first.fallenIds])].sort((a, b) => a - b);
+    const { positions } = schemeNamed(name);
     return schemePainter({
       size,
       palette,
       positions,
-      origin: trial.before,
+      moved,
       from,
       to,
       nodeIds,
@@ -73,7 +78,7 @@ export function SchemePanel({
       hubLabel,
       capacityLabel: text.capacity,
     });
-  }, [palette, size, from, to, trial, trials, schemes, name, capacity, hubLabel, text]);
+  }, [palette, size, from, to, outcome, outcomes, moved, name, capacity, hubLabel, text]);
 
   useLayoutEffect(() => {
     const startMs = performance.now();
@@ -87,9 +92,7 @@ export function SchemePanel({
     return () => cancelAnimationFrame(request);
   }, [paint, size, isCalm, from, to, flightMs]);
 
-  const fallen = trial.stages[0].nodes
-    .filter((node) => !to.nodes.includes(node))
-    .map(({ id }) => nameOfNode(id));
+  const fallen = fallenIds.toSorted((a, b) => a - b).map(nameOfNode);
   return (
     <section className="scheme panel" aria-label={text.names[name]}>
       <header>
@@ -106,7 +109,8 @@ export function SchemePanel({
       </div>
       <div className="scheme-figures">
         <p>
-          <b>{hasChanged ? formatShare(movedShare(trial.before, to)) : '–'}</b> {text.moved}
+          <b>{movedShare === undefined ? formatShare(1) : lastChange ? formatShare(movedShare) : '–'}</b>{' '}
+          {movedShare === undefined ? text.homeless : text.moved}
         </p>
         <p>
           <b>{to.nodes.length > 0 ? `${imbalanceOf(to).toFixed(2)}×` : '–'}</b> {text.imbalance}

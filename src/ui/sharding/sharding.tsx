@@ -1,12 +1,19 @@
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, useMemo } from 'react';
 import type { ShardingSetup } from '../../lab/lesson/schema.ts';
-import { leastMovedShare, nameOfNode, type ShardNode } from '../../sharding/placement.ts';
+import {
+  compare,
+  type Experiment,
+  experimentFor,
+  KEY_COUNT,
+  type LastChange,
+} from '../../sharding/comparison.ts';
+import { nameOfNode } from '../../sharding/placement.ts';
 import { SCHEME_NAMES } from '../../sharding/schemes.ts';
 import { formatCount, formatShare } from '../common/format.ts';
 import { Icon } from '../common/icon.tsx';
 import { useLab } from '../state/hooks.ts';
+import { useKept } from '../storage/use-kept.ts';
 import { useText } from '../text/text.ts';
-import { comparisonFor, KEY_COUNT, startComparison, withNodes, withVirtualNodes } from './comparison.ts';
 import { SchemePanel } from './scheme-panel.tsx';
 import { SHARDING_TEXT } from './text.ts';
 import './sharding.css';
@@ -16,35 +23,61 @@ const VIRTUAL_NODE_STEPS = [1, 2, 4, 8, 16, 40, 80, 160];
 const WEIGHTS = [1, 2, 3, 4];
 const MOST_NODES = 128;
 
-/** Ring vs slots: one change to the nodes drives all three schemes, on the same keys. */
-export default function Sharding(): ReactElement {
-  const setup = useLab((state) => state.sharding) ?? { nodes: 3 };
-  return <Comparer key={JSON.stringify(setup)} setup={setup} />;
+const OPENING_SETUP: ShardingSetup = { nodes: 3 };
+
+/** What the user has made of one setup. A lesson's next caption brings another. */
+interface Choices extends Experiment {
+  setup: string;
+  chosenId: number;
+  cascades: boolean;
 }
 
-function Comparer({ setup }: { setup: ShardingSetup }): ReactElement {
+function useChoices(): [Choices, (changed: Partial<Choices>) => void] {
+  const setup = useLab((state) => state.sharding) ?? OPENING_SETUP;
+  const [kept, keep] = useKept<Choices | undefined>('sharding.choices', undefined);
+  const opening = useMemo(
+    () => ({
+      ...experimentFor(setup),
+      setup: JSON.stringify(setup),
+      chosenId: 0,
+      cascades: setup.cascade ?? false,
+    }),
+    [setup],
+  );
+  const choices = kept?.setup === opening.setup ? kept : opening;
+  return [choices, (changed) => keep({ ...choices, ...changed })];
+}
+
+function captionOf(change: LastChange | undefined, text: typeof SHARDING_TEXT.en): string {
+  if (!change) return text.opening(formatCount(KEY_COUNT));
+  const { fromCount, toCount, evenShare, belowEven, shortOfNodes } = change;
+  return [
+    text.changed(fromCount, toCount, formatShare(evenShare)),
+    belowEven.length > 0 && text.belowEven(belowEven.map((name) => text.names[name])),
+    shortOfNodes.length > 0 && text.shortOfNodes(shortOfNodes.map((name) => text.names[name])),
+    text.dots,
+    toCount < fromCount && text.replicaNote,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** Ring vs slots: one change to the nodes drives all three schemes, on the same keys. */
+export default function Sharding(): ReactElement {
   const text = useText(SHARDING_TEXT);
-  const [comparison, setComparison] = useState(() => comparisonFor(setup));
-  const [chosenId, setChosenId] = useState(0);
-  const [cascades, setCascades] = useState(setup.cascade ?? false);
-  const { nodes, virtualNodes, schemes, trials, hasChanged } = comparison;
-  const before = trials.ring.before.nodes;
+  const [{ nodeCount, points, changes, chosenId, cascades }, choose] = useChoices();
+  const comparison = useMemo(() => compare({ nodeCount, points, changes }), [nodeCount, points, changes]);
+  const { nodes, nextId, lastChange } = comparison;
   const chosen = nodes.find(({ id }) => id === chosenId) ?? nodes[0];
-  const change = (next: ShardNode[]): void => setComparison(withNodes(comparison, next, cascades));
-  const nextId = Math.max(...[...nodes, ...before].map(({ id }) => id)) + 1;
-  const story = hasChanged
-    ? [
-        text.changed(before.length, nodes.length, formatShare(leastMovedShare(before, nodes))),
-        nodes.length < before.length && text.replicaNote,
-      ]
-    : [text.opening(formatCount(KEY_COUNT))];
+  const change = (id: number, weight: number): void =>
+    choose({ changes: [...changes, { id, weight, cascades }] });
   return (
     <div className="sharding">
       <div className="sharding-controls panel" role="group" aria-label={text.controls}>
         <button
           className="button primary"
           disabled={nodes.length >= MOST_NODES}
-          onClick={() => change([...nodes, { id: nextId, weight: 1 }])}
+          onClick={() => change(nextId, 1)}
         >
           {text.add}
         </button>
@@ -53,7 +86,7 @@ function Comparer({ setup }: { setup: ShardingSetup }): ReactElement {
             className="field"
             aria-label={text.node}
             value={chosen.id}
-            onChange={({ target }) => setChosenId(Number(target.value))}
+            onChange={({ target }) => choose({ chosenId: Number(target.value) })}
           >
             {nodes.map(({ id }) => (
               <option key={id} value={id}>
@@ -61,11 +94,7 @@ function Comparer({ setup }: { setup: ShardingSetup }): ReactElement {
               </option>
             ))}
           </select>
-          <button
-            className="button"
-            disabled={nodes.length === 1}
-            onClick={() => change(nodes.filter((node) => node !== chosen))}
-          >
+          <button className="button" disabled={nodes.length === 1} onClick={() => change(chosen.id, 0)}>
             <Icon name="kill" />
             {text.kill(nameOfNode(chosen.id))}
           </button>
@@ -74,11 +103,7 @@ function Comparer({ setup }: { setup: ShardingSetup }): ReactElement {
             <select
               className="field"
               value={chosen.weight}
-              onChange={({ target }) =>
-                change(
-                  nodes.map((node) => (node === chosen ? { ...node, weight: Number(target.value) } : node)),
-                )
-              }
+              onChange={({ target }) => change(chosen.id, Number(target.value))}
             >
               {WEIGHTS.map((weight) => (
                 <option key={weight}>{weight}</option>
@@ -91,25 +116,25 @@ function Comparer({ setup }: { setup: ShardingSetup }): ReactElement {
           <input
             type="range"
             max={VIRTUAL_NODE_STEPS.length - 1}
-            value={VIRTUAL_NODE_STEPS.findIndex((step) => step >= virtualNodes)}
-            aria-valuetext={String(virtualNodes)}
-            onChange={({ target }) =>
-              setComparison(withVirtualNodes(comparison, VIRTUAL_NODE_STEPS[target.valueAsNumber]))
-            }
+            value={VIRTUAL_NODE_STEPS.findIndex((step) => step >= points)}
+            aria-valuetext={String(points)}
+            onChange={({ target }) => choose({ points: VIRTUAL_NODE_STEPS[target.valueAsNumber] })}
           />
-          <b aria-hidden="true">{virtualNodes}</b>
+          <b aria-hidden="true">{points}</b>
         </label>
         <label>
-          <input type="checkbox" checked={cascades} onChange={({ target }) => setCascades(target.checked)} />
+          <input
+            type="checkbox"
+            checked={cascades}
+            onChange={({ target }) => choose({ cascades: target.checked })}
+          />
           {text.cascade}
         </label>
         <select
           className="field"
           aria-label={text.startWith}
           value=""
-          onChange={({ target }) =>
-            setComparison(startComparison(Number(target.value), virtualNodes, schemes))
-          }
+          onChange={({ target }) => choose({ nodeCount: Number(target.value), changes: [] })}
         >
           <option value="" disabled>
             {text.startWith}…
@@ -127,7 +152,7 @@ function Comparer({ setup }: { setup: ShardingSetup }): ReactElement {
         ))}
       </div>
       <p className="sharding-story panel" role="status">
-        {story.filter(Boolean).join(' ')}
+        {captionOf(lastChange, text)}
       </p>
     </div>
   );

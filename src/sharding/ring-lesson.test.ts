@@ -1,21 +1,21 @@
 import { expect, test } from 'vitest';
-import { readScenario } from '../../lab/scenario/read.ts';
-import { lessonSource } from '../../lessons/course.ts';
-import { imbalanceOf, movedShare } from '../../sharding/placement.ts';
-import { comparisonFor } from '../sharding/comparison.ts';
+import { readScenario } from '../lab/scenario/read.ts';
+import { lessonSource } from '../lessons/course.ts';
+import { compare, experimentFor } from './comparison.ts';
+import { imbalanceOf } from './placement.ts';
 
 // The Ring vs slots view runs no lab, so `expect` cannot speak of it.
 test('what the hash-ring lesson says is what its view shows', async () => {
   const { lesson } = await readScenario(await lessonSource('hash-ring'));
   const [, added, skewed, cascade, level] = lesson.captions.map(
-    ({ sharding }) => comparisonFor(sharding).trials,
+    ({ sharding }) => compare(experimentFor(sharding)).outcomes,
   );
-  const moved = ({ before, stages }) => movedShare(before, stages[0]);
+  const moved = ({ stages }) => stages[0].movedShare;
   expect(moved(added.modulo)).toBeCloseTo(0.75, 1);
   expect(moved(added.ring)).toBeCloseTo(0.25, 1);
   expect(moved(added.slots)).toBeCloseTo(0.25, 1);
   expect(imbalanceOf(skewed.ring.before)).toBeGreaterThan(2);
   expect(cascade.ring.stages.length).toBeGreaterThan(3);
   expect(level.ring.stages).toHaveLength(1);
-  expect(imbalanceOf(level.ring.stages[0])).toBeLessThan(1.2);
+  expect(imbalanceOf(level.ring.stages[0].placement)).toBeLessThan(1.2);
 });
