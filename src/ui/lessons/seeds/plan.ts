@@ -1,7 +1,11 @@
+import type { Summary } from '../../../lab/report.ts';
+import type { Step } from '../../../lab/scenario/action-schema.ts';
 import type { Scenario } from '../../../lab/scenario/schema.ts';
 
-/** Long enough after the last action for a failover to end. */
+/** Every run goes on for this long after the last action has had its effect. */
 const AFTERMATH_MS = 30_000;
+/** Tried in turn while requests still fail. The last outlasts Sentinel's default wait for a second election. */
+const EXTENSIONS_MS = [60_000, 420_000];
 const STOCK_FAULT = { at: 1000, kill: 'm1' };
 
 export interface Plan {
@@ -14,8 +18,35 @@ export interface Plan {
 export function planFor({ seed: _, ...recording }: Scenario): Plan {
   const hasStockFault = !recording.steps?.length;
   const steps = recording.steps?.length ? recording.steps : [STOCK_FAULT];
-  const lastMs = steps[steps.length - 1].at;
-  const until =
-    recording.until && recording.until >= lastMs && !hasStockFault ? recording.until : lastMs + AFTERMATH_MS;
+  const lastMs = steps.reduce((latest, step) => Math.max(latest, endOf(step)), 0);
+  const until = Math.max(recording.until ?? 0, lastMs + AFTERMATH_MS);
   return { scenario: { ...recording, steps, until }, hasStockFault };
+}
+
+/** A breakpoint lasts `for` a time, and an expiry comes `in` a time. */
+function endOf(step: Step): number {
+  return step.at + (('for' in step ? step.for : 'in' in step ? step.in : 0) ?? 0);
+}
+
+export function isStillFailing({ outages }: Summary): boolean {
+  return outages.some(({ isOver }) => !isOver);
+}
+
+/**
+ * Runs the seed after those that are `done`, and again for longer if a failover may yet end its outage.
+ * Once a seed has failed to the very end and none has recovered, the rest are spared the long runs.
+ */
+export async function runNextSeed(
+  { scenario }: Plan,
+  done: readonly Summary[],
+  run: (scenario: Scenario) => Promise<Summary>,
+): Promise<Summary> {
+  const seed = done.length + 1;
+  const canFailOver = ['sentinel', 'cluster'].includes(scenario.topology.mode);
+  const mayRecover = canFailOver && (done.length === 0 || !done.every(isStillFailing));
+  let summary = await run({ ...scenario, seed });
+  for (const extensionMs of mayRecover ? EXTENSIONS_MS : [])
+    if (isStillFailing(summary))
+      summary = await run({ ...scenario, seed, until: scenario.until + extensionMs });
+  return summary;
 }

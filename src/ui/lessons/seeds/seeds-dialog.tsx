@@ -3,9 +3,10 @@ import type { Summary } from '../../../lab/report.ts';
 import { Dialog } from '../../common/dialog.tsx';
 import { formatCount, formatDuration } from '../../common/format.ts';
 import { useController, useFrame } from '../../state/hooks.ts';
+import { useKept } from '../../storage/use-kept.ts';
 import { useText } from '../../text/text.ts';
 import { DotPlot } from './dot-plot.tsx';
-import { type Plan, planFor } from './plan.ts';
+import { isStillFailing, type Plan, planFor, runNextSeed } from './plan.ts';
 import { SEEDS_TEXT } from './text.ts';
 import './seeds.css';
 
@@ -19,7 +20,7 @@ export default function SeedsDialog({ onClose }: { onClose: () => void }): React
   const text = useText(SEEDS_TEXT);
   const controller = useController();
   const hasClients = useFrame(({ members }) => members.some(({ role }) => role === 'client'));
-  const [count, setCount] = useState(COUNTS[1]);
+  const [count, setCount] = useKept('seeds.count', COUNTS[1]);
   const [plan, setPlan] = useState<Plan>();
   const [summaries, setSummaries] = useState<Summary[]>([]);
   const [problem, setProblem] = useState<string>();
@@ -33,7 +34,9 @@ export default function SeedsDialog({ onClose }: { onClose: () => void }): React
       const done = known.summaries;
       setPlan(planned);
       for (let seed = 1; isWanted && seed <= count; seed++) {
-        done[seed - 1] ??= await controller.session.runAside({ ...planned.scenario, seed });
+        done[seed - 1] ??= await runNextSeed(planned, done, (scenario) =>
+          controller.session.runAside(scenario),
+        );
         if (isWanted) setSummaries(done.slice(0, count));
       }
     };
@@ -41,6 +44,7 @@ export default function SeedsDialog({ onClose }: { onClose: () => void }): React
     return () => void (isWanted = false);
   }, [controller, count]);
 
+  const failingCount = summaries.filter(isStillFailing).length;
   const watch = (seed: number): void => {
     controller.attempt(controller.open({ ...plan?.scenario, seed }));
     onClose();
@@ -49,7 +53,7 @@ export default function SeedsDialog({ onClose }: { onClose: () => void }): React
     <Dialog title={text.title} isWide problem={problem} onClose={onClose}>
       <p className="muted">
         {plan && text.about(formatDuration(plan.scenario.until))} {plan?.hasStockFault && text.stockFault}{' '}
-        {!hasClients && text.noClients}
+        {!hasClients && text.noClients} {failingCount > 0 && text.stillFailing(failingCount)}
       </p>
       <div className="seeds-progress">
         <label>

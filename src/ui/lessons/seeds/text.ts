@@ -1,12 +1,15 @@
+import { countOf } from '../../common/format.ts';
 import { defineText } from '../../text/text.ts';
 
 export const SEEDS_TEXT = defineText({
   en: {
     title: 'Run many seeds',
     about: (span: string) =>
-      `The same actions under different luck, for ${span} each. A dot is one run: click it to watch that seed.`,
+      `The same actions under different luck, for at least ${span} each. A dot is one run: click it to watch that seed.`,
     stockFault: 'Nothing has been done in this run, so m1 is killed at 1 s.',
     noClients: 'No client is running, so no request can fail. Add a load to the scenario.',
+    stillFailing: (count: number) =>
+      `In ${countOf(count, 'run')}, requests were still failing at the end, so the true outage is longer than plotted.`,
     count: 'Seeds',
     progress: (done: number, count: number) => `${done} of ${count}`,
     outageMs: 'Outage',
@@ -17,9 +20,10 @@ export const SEEDS_TEXT = defineText({
   },
   zh: {
     title: '用多个随机种子运行',
-    about: (span) => `同样的操作，不同的运气，每次运行 ${span}。每个点是一次运行，点击即可观看。`,
+    about: (span) => `同样的操作，不同的运气，每次至少运行 ${span}。每个点是一次运行，点击即可观看。`,
     stockFault: '本次运行还没有任何操作，因此在第 1 秒杀死 m1。',
     noClients: '没有客户端在运行，也就不会有请求失败。请在场景中添加 load。',
+    stillFailing: (count) => `有 ${count} 次运行到结束时请求仍在失败，实际的中断比图中更长。`,
     count: '种子数',
     progress: (done, count) => `${done} / ${count}`,
     outageMs: '服务中断时长',
