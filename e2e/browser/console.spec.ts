@@ -108,3 +108,55 @@ test('in a chosen cluster, a redirect bounces on the stage and the menu runs red
   await lab.advance(2000);
   await expect(node('r2')).toContainText('master');
 });
+
+test('a tutorial that opens redis-cli is followed, and an address that no node has is explained', async ({
+  page,
+  open,
+  node,
+}) => {
+  const lab = await open('playground');
+  await lab.load({ version: 1, topology: { mode: 'standalone', masters: 2 } });
+  const { output, line, type, paste } = consoleOf(page);
+  await paste(
+    "$ redis-cli -h m2 -n 1\n127.0.0.1:6379[1]> SET a 5 # don't\nOK\n127.0.0.1:6379[1]> SUBSCRIBE news\n",
+  );
+  await expect(line).toHaveText('m2:6379[1](subscribed mode)>');
+  await node('m1').getByRole('button').click();
+  await expect(line).toHaveText('m1:6379>');
+  await type('SET b 1', 'SET b 1\nOK');
+  expect(await lab.command('m1', ['KEYS', '*'])).toEqual(['b']);
+
+  await paste('$ redis-cli SUBSCRIBE late\n$ redis-cli PUBLISH late hello\n');
+  await expect(output).toContainText('3) "hello"');
+  await paste('$ redis-cli -h m2\n> GET a\n');
+  await expect(output).toContainText('m2:6379> GET a\n(nil)');
+
+  await paste('$ redis-cli -p 7000\n127.0.0.1:7000> FLUSHALL\n');
+  await expect(output).toContainText('No node is at 127.0.0.1:7000');
+  await expect(output).toContainText('not sent');
+  await type('redis-cli --cluster check 127.0.0.1:7001', 'No node is at 127.0.0.1:7001');
+  expect(JSON.stringify(await lab.recording())).not.toContain('FLUSHALL');
+  await expectAccessible(page);
+});
+
+test('the line being typed and the history outlast another pane, Back and a reload', async ({
+  page,
+  open,
+}) => {
+  await open('playground');
+  const { field, type } = consoleOf(page);
+  await type('ECHO first', '"first"');
+  await field.fill('SET half');
+  await page.getByRole('tab', { name: 'Log', exact: true }).click();
+  await page.getByRole('tab', { name: 'Console' }).click();
+  await expect(field).toHaveValue('SET half');
+  await page.getByRole('link', { name: 'Sentinel' }).click();
+  await expect(page.locator('[data-node="s1"]')).toBeVisible();
+  await page.goBack();
+  await expect(field).toHaveValue('SET half');
+  await field.pressSequentially(' done');
+  await page.reload();
+  await expect(field).toHaveValue('SET half done');
+  await field.press('ArrowUp');
+  await expect(field).toHaveValue('ECHO first');
+});

@@ -13,8 +13,6 @@ import type { ActionOf } from '../scenario/action-schema.ts';
 import type { RedisNode } from './redis-node.ts';
 import type { World } from './world.ts';
 
-export { isCliLine };
-
 /** The client that `hangUp` names, for a `cli` action that gives none. */
 const DEFAULT_CLIENT = 'cli';
 /** What a shell reports after Ctrl-C. */

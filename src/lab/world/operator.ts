@@ -19,6 +19,8 @@ export interface Exchange {
   /** Where it went last: after a redirect that was followed, not where the action says. */
   node: string;
   reply: Reply | undefined;
+  /** The reply came from the server, and is not the error of a connection that failed. */
+  isAnswered: boolean;
 }
 
 interface NodeConnection {
@@ -62,7 +64,13 @@ export class Operator {
   ) {}
 
   run(action: ActionOf<'run'>, node: RedisNode): Exchange {
-    const exchange: Exchange = { action, sentNs: this.host.nowNs(), node: node.name, reply: undefined };
+    const exchange: Exchange = {
+      action,
+      sentNs: this.host.nowNs(),
+      node: node.name,
+      reply: undefined,
+      isAnswered: false,
+    };
     this.send(exchange, node, false, 0);
     this.sent.emit(exchange);
     return exchange;
@@ -88,7 +96,8 @@ export class Operator {
       this.drop(line, `No reply from ${node.name} in ${action.timeout} ms`),
     );
     if (action.timeout !== undefined) timer.start(msToNs(action.timeout));
-    const onReply = (reply: Reply = new ReplyError(line.problem)): void => {
+    const onReply = (answer?: Reply): void => {
+      const reply = answer === undefined ? new ReplyError(line.problem) : answer;
       timer.stop();
       line.state.note(args, reply);
       const redirect = action.follow && redirectCount < MOST_REDIRECTS && redirectOf(reply, node.address);
@@ -101,6 +110,7 @@ export class Operator {
         return this.send(exchange, target, redirect.code === 'ASK', redirectCount + 1);
       }
       exchange.reply = reply;
+      exchange.isAnswered = answer !== undefined;
       if (line.isAbandoned && line.last === exchange) line.connection.close();
       this.answered.emit(exchange);
     };

@@ -1,12 +1,17 @@
-import { lazy, type ReactElement, Suspense, useState } from 'react';
+import { lazy, type ReactElement, Suspense, useMemo, useState } from 'react';
 import type { Action } from '../../lab/scenario/action-schema.ts';
 import { formatBareStep, formatStep } from '../common/format.ts';
 import { Icon } from '../common/icon.tsx';
 import { Popup } from '../common/popup.tsx';
-import { useController, useFrame, useLab, useTarget } from '../state/hooks.ts';
+import { useController, useFrame, useLab, useProbe, useTarget } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
+import { ActionButton } from './action-button.tsx';
+import type { Offer, Situation } from './offer.ts';
 import { OfferDialog } from './offer-dialog.tsx';
-import { mainOffers, moreOffers, type Offer } from './offers.ts';
+import { mainOffers, moreOffers } from './offers.ts';
+import { RefusalNote } from './refusal-note.tsx';
+import { REFUSAL_TEXT } from './refusal-text.ts';
+import { type Outcome, takeOffer } from './take-offer.ts';
 import { ACTION_TEXT } from './text.ts';
 import './actions.css';
 
@@ -24,7 +29,11 @@ export function ActionBar({ only }: { only?: readonly string[] }): ReactElement 
   const text = useText(ACTION_TEXT);
   const controller = useController();
   const target = useTarget();
-  const situation = {
+  const refusalText = useText(REFUSAL_TEXT);
+  const steps = useFrame((frame) => frame.kept.recording.steps);
+  const stepCount = useFrame(({ nowMs }) => (steps?.findLastIndex(({ at }) => at <= nowMs) ?? -1) + 1);
+  const situation: Situation = {
+    steps: useMemo(() => steps?.slice(0, stepCount) ?? [], [steps, stepCount]),
     target,
     members: useFrame((frame) => frame.members),
     mode: useFrame((frame) => frame.scenario.topology.mode),
@@ -36,13 +45,26 @@ export function ActionBar({ only }: { only?: readonly string[] }): ReactElement 
     !hasOwnButtons &&
     (only?.includes('more') ?? true);
   const [asking, setAsking] = useState<{ offer: Offer; targetName: string }>();
+  const [latest, setLatest] = useState<Outcome & { runId: number | undefined; targetName: string }>();
+  const report = (outcome: Outcome): void =>
+    setLatest({ ...outcome, runId: controller.store.getState().frame?.runId, targetName: target.name });
   const take = (offer: Offer): void => {
     // The next click should undo this one, even after the role has moved on.
     controller.store.setState({ selected: target.name });
-    if (offer.actions({}).some((action) => 'cli' in action)) controller.store.setState({ pane: 'console' });
+    setLatest(undefined);
     if (offer.fields) setAsking({ offer, targetName: target.name });
-    else controller.act(...offer.actions({}));
+    else void takeOffer(controller, offer, {}, refusalText).then(report);
   };
+  const isSameRun = useFrame(({ runId }) => runId === latest?.runId);
+  // A refusal speaks of the member that was selected. A run of redis-cli may fail after the reader has looked elsewhere.
+  const isCurrent = isSameRun && (latest?.programId !== undefined || latest?.targetName === target.name);
+  // A dialog's steps follow the lab: once it has launched a spare, a second try joins that one.
+  const asked =
+    asking?.targetName === target.name
+      ? moreOffers(situation)
+          .flat()
+          .find(({ label }) => label === asking.offer.label)
+      : undefined;
   return (
     <div className="action-bar" role="group" aria-label={text.toolbar}>
       <Suspense>{hasShop && <ShopActions />}</Suspense>
@@ -50,18 +72,18 @@ export function ActionBar({ only }: { only?: readonly string[] }): ReactElement 
         if (only && !only.includes(CONTROL_NAMES[index])) return null;
         const actions = offer.actions({});
         return (
-          <button
+          <ActionButton
             key={offer.shortcut}
             className={index === 0 && !hasShop ? 'button primary' : 'button'}
             data-tone={offer.label === 'kill' ? 'fault' : index === 0 ? 'recovery' : undefined}
-            disabled={actions.length === 0}
+            disabled={actions.length === 0 && !offer.refuse}
             title={actions.map(formatStep).join('\n')}
             aria-keyshortcuts={offer.shortcut}
             onClick={() => take(offer)}
           >
             {offer.icon && <Icon name={offer.icon} />}
             {index === 0 ? `${text[offer.label]} ${target.name}` : text[offer.label]}
-          </button>
+          </ActionButton>
         );
       })}
       {(only?.includes('more') ?? true) && (
@@ -82,7 +104,39 @@ export function ActionBar({ only }: { only?: readonly string[] }): ReactElement 
           }
         </Popup>
       )}
-      {asking && <OfferDialog {...asking} onClose={() => setAsking(undefined)} />}
+      {asking && (
+        <OfferDialog
+          offer={asked ?? asking.offer}
+          targetName={asking.targetName}
+          onTaken={report}
+          onClose={() => setAsking(undefined)}
+        />
+      )}
+      {latest && isCurrent && <ButtonRefusal outcome={latest} onDismiss={() => setLatest(undefined)} />}
     </div>
+  );
+}
+
+/** Beside the buttons: why the last one did nothing, or why the redis-cli that it started has failed since. */
+function ButtonRefusal({
+  outcome: { refusal, programId },
+  onDismiss,
+}: {
+  outcome: Outcome;
+  onDismiss: () => void;
+}): ReactElement | undefined {
+  const text = useText(REFUSAL_TEXT);
+  const screen = useProbe('console', programId === undefined ? undefined : { isStatusOnly: true });
+  const quote = screen?.status.programs.find(({ id }) => id === programId)?.refusal;
+  const shown = refusal ?? (quote === undefined ? undefined : { message: text.byCli, quote });
+  return (
+    shown && (
+      <div className="action-refusal panel">
+        <RefusalNote refusal={shown} />
+        <button className="button quiet icon-only" aria-label={text.dismiss} onClick={onDismiss}>
+          <Icon name="kill" />
+        </button>
+      </div>
+    )
   );
 }

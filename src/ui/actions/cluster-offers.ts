@@ -1,12 +1,11 @@
-import { CONSOLE_CLIENT } from '../../shared/console.ts';
 import { SLOT_COUNT } from '../../sharding/slots.ts';
 import type { MemberState } from '../../lab/history/member-state.ts';
-import type { Action } from '../../lab/scenario/action-schema.ts';
-import type { Offer, Situation } from './offers.ts';
+import { formatCount } from '../common/format.ts';
+import { namesIn, numberIn } from './answers.ts';
+import { cli, command, type FieldName, type Offer, offerOf, type Refusal, type Situation } from './offer.ts';
+import type { RefusalText } from './refusal-text.ts';
 
-function cli(line: string): Action {
-  return { cli: line, client: CONSOLE_CLIENT };
-}
+const MOST_NAMED = 8;
 
 function hasSlots({ role, cluster }: MemberState): boolean {
   return role === 'master' && (cluster?.slots.length ?? 0) > 0;
@@ -23,8 +22,7 @@ export function clusterOffers({ target, members }: Situation, freshName: string)
   const join = `--cluster add-node ${spare ?? freshName} ${entry}`;
   const master = (masters.find(({ name }) => name === target.name || name === target.follows) ?? masters[0])
     .name;
-  const emptyMaster = masters.find((each) => !hasSlots(each))?.name;
-  const line = (label: Offer['label'], text: string): Offer => ({ label, actions: () => [cli(text)] });
+  const line = (label: Offer['label'], text: string): Offer => offerOf(label, cli(text));
   const isMember = running.includes(target) && target.role !== 'spare';
   const leaving = hasSlots(target)
     ? line('drain', `--cluster rebalance ${entry} --cluster-weight ${target.name}=0`)
@@ -34,24 +32,13 @@ export function clusterOffers({ target, members }: Situation, freshName: string)
     {
       label: 'joinAsReplica',
       fields: [{ name: 'master', initial: master }],
+      refuse: (answers, text) => refuseUnlessMaster('master', answers.master ?? '', masters, text),
       actions: (answers) => [
         ...launch,
         cli(`${join} --cluster-slave --cluster-master-id ${answers.master ?? master}`),
       ],
     },
-    {
-      label: 'reshard',
-      fields: [
-        { name: 'slots', initial: String(emptyMaster ? Math.floor(SLOT_COUNT / masters.length) : 1000) },
-        { name: 'sources', initial: 'all' },
-        { name: 'receiver', initial: emptyMaster ?? master },
-      ],
-      actions: ({ slots = '0', sources = 'all', receiver = master }) => [
-        cli(
-          `--cluster reshard ${entry} --cluster-from ${sources.replace(/[\s,，]+/g, ',')} --cluster-to ${receiver} --cluster-slots ${slots} --cluster-yes`,
-        ),
-      ],
-    },
+    reshardOffer(entry, master, masters),
     line('rebalance', `--cluster rebalance ${entry} --cluster-use-empty-masters`),
     ...(running.some(({ cluster }) => cluster?.migrating.length || cluster?.importing.length)
       ? [line('fix', `--cluster fix ${entry}`)]
@@ -61,10 +48,58 @@ export function clusterOffers({ target, members }: Situation, freshName: string)
   ];
 }
 
+function reshardOffer(entry: string, selected: string, masters: readonly MemberState[]): Offer {
+  const emptyMaster = masters.find((each) => !hasSlots(each))?.name;
+  return {
+    label: 'reshard',
+    fields: [
+      { name: 'slots', initial: String(emptyMaster ? Math.floor(SLOT_COUNT / masters.length) : 1000) },
+      { name: 'sources', initial: 'all' },
+      { name: 'receiver', initial: emptyMaster ?? selected },
+    ],
+    // Given a count out of range, redis-cli asks for another. Given more than there are, it moves fewer.
+    refuse({ slots, sources, receiver = '' }, text) {
+      const count = numberIn(slots);
+      if (!Number.isInteger(count) || count < 1 || count > SLOT_COUNT)
+        return { field: 'slots', message: text.wholeNumber('1', formatCount(SLOT_COUNT)) };
+      const givers =
+        sources === 'all'
+          ? masters.map(({ name }) => name).filter((name) => name !== receiver)
+          : namesIn(sources);
+      const refusal = [
+        ...givers.map((name) => refuseUnlessMaster('sources', name, masters, text)),
+        refuseUnlessMaster('receiver', receiver, masters, text),
+      ].find(Boolean);
+      if (refusal) return refusal;
+      if (givers.includes(receiver)) return { field: 'sources', message: text.toItself(receiver) };
+      const held = masters
+        .flatMap(({ name, cluster }) => (givers.includes(name) ? (cluster?.slots ?? []) : []))
+        .reduce((sum, [first, last]) => sum + last - first + 1, 0);
+      return count > held ? { field: 'slots', message: text.tooFewSlots(held) } : undefined;
+    },
+    actions: ({ slots, sources, receiver = '' }) => [
+      cli(
+        `--cluster reshard ${entry} --cluster-from ${namesIn(sources).join()} --cluster-to ${receiver} --cluster-slots ${numberIn(slots)} --cluster-yes`,
+      ),
+    ],
+  };
+}
+
+function refuseUnlessMaster(
+  field: FieldName,
+  name: string,
+  masters: readonly MemberState[],
+  text: RefusalText,
+): Refusal | undefined {
+  const names = masters.map((master) => master.name);
+  const choices = names.length > MOST_NAMED ? [...names.slice(0, MOST_NAMED), '…'] : names;
+  return names.includes(name) ? undefined : { field, message: text.notAMaster(name, choices) };
+}
+
 /** A failover by hand is asked of the replica that is to take over. */
 function failoverOffers(target: MemberState, running: readonly MemberState[]): Offer[] {
   const replicas = running.filter(({ role }) => role === 'replica');
   const heir =
     replicas.find((each) => each === target) ?? replicas.find(({ follows }) => follows === target.name);
-  return heir ? [{ label: 'failOver', actions: () => [cli(`-h ${heir.name} cluster failover`)] }] : [];
+  return heir ? [offerOf('failOver', command(heir.name, 'cluster failover'), { asks: heir.name })] : [];
 }

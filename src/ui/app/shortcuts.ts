@@ -1,15 +1,30 @@
+/** Whether the focus was last moved by a click or a tap, and not by the keyboard. */
+let isFocusByPointer = false;
+
+function notePointer(): void {
+  isFocusByPointer = true;
+}
+
 /** A button names its key in `aria-keyshortcuts`, and that alone makes the key press it. */
+export function listenForShortcuts(root: Document): void {
+  root.addEventListener('pointerdown', notePointer, { capture: true });
+  root.defaultView?.addEventListener('keydown', (event) => pressShortcut(root, event));
+}
+
 export function pressShortcut(root: ParentNode, event: KeyboardEvent): void {
   const origin = event.target as Element;
   const key = event.key === ' ' ? 'Space' : event.key;
-  const isTaken = origin.closest(
-    key === 'Space' ? 'input, textarea, select, dialog, button, summary' : 'input, textarea, select, dialog',
-  );
+  if (key === 'Tab') isFocusByPointer = false;
+  // Space presses a button that was reached by keyboard. After a click, it still plays and pauses.
+  const takesSpace = key === 'Space' && !isFocusByPointer && origin.closest('button, summary');
+  const isTaken = takesSpace || origin.closest('input, textarea, select, dialog');
   const isMovingWithin = key.startsWith('Arrow') && origin.closest('[role="tab"], [role="radio"]');
   if (isTaken || isMovingWithin || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey)
     return;
   const button = root.querySelector<HTMLElement>(`[aria-keyshortcuts~="${CSS.escape(key)}"]`);
   if (!button) return;
   event.preventDefault();
-  button.click();
+  // A held key may step through events, but must not switch something on and off.
+  const isSwitch = key === 'Space' || button.hasAttribute('data-once');
+  if (!(event.repeat && isSwitch)) button.click();
 }

@@ -11,7 +11,7 @@ interface DialogProps {
   isWide?: boolean;
   /** What went wrong with something other than submitting. */
   problem?: string;
-  /** If it rejects, the dialog stays open and shows why. */
+  /** If it rejects, the dialog stays open and shows why. If it gives `false`, the dialog only stays open. */
   onSubmit?: () => Promise<unknown>;
   onClose: () => void;
   children: ReactNode;
@@ -41,8 +41,12 @@ export function Dialog({
           event.preventDefault();
           if (!onSubmit || isSubmitting) return;
           setSubmitting(true);
+          setRefusal(undefined);
           void onSubmit()
-            .then(close, (error: Error) => setRefusal(error.message))
+            .then(
+              (result) => result === false || close(),
+              (error: Error) => setRefusal(error.message),
+            )
             .finally(() => setSubmitting(false));
         }}
       >

@@ -16,7 +16,7 @@ export const CONSOLE_TEXT = defineText({
     queued: (count: number) => `${countOf(count, 'more line')} to send.`,
     connected: (node: string) => `The console is redis-cli already. It now talks to ${node}.`,
     unknownAddress: (address: string, names: string[], example: string) =>
-      `No node is at ${address}. Tutorials run every node on one machine, but here each has an address of its own, so use a node’s name (${names.join(', ')}). For example, redis-cli -h ${names[0]} reaches ${example}.`,
+      `No node is at ${address}. Tutorials run every node on one machine, but here each has an address of its own, such as ${example} for ${names[0]}. With redis-cli, a name will do: ${names.join(', ')}.`,
     notSent: (count: number) =>
       `The ${plural(count, 'next line was', `next ${formatCount(count)} lines were`)} meant for that node, and not sent. ↑ recalls ${plural(count, 'it', 'them')}.`,
     noHelp: (topic: string) => `There is no command or group named ${topic}.`,
@@ -49,7 +49,7 @@ export const CONSOLE_TEXT = defineText({
     queued: (count) => `还有 ${formatCount(count)} 条待发送。`,
     connected: (node) => `控制台本身就是 redis-cli，现在它连接的是 ${node}。`,
     unknownAddress: (address, names, example) =>
-      `${address} 上没有节点。教程把所有节点放在一台机器上，而这里每个节点都有自己的地址，请改用节点名（${names.join('、')}）。例如 redis-cli -h ${names[0]} 会连到 ${example}。`,
+      `${address} 上没有节点。教程把所有节点放在一台机器上，而这里每个节点都有自己的地址，例如 ${names[0]} 是 ${example}。在 redis-cli 中写节点名即可：${names.join('、')}。`,
     notSent: (count) => `后面的 ${formatCount(count)} 行是给那个节点的，因此没有发送。按 ↑ 可以找回。`,
     noHelp: (topic) => `没有名为 ${topic} 的命令或分组。`,
     help: (groups) =>

@@ -1,7 +1,9 @@
-import type { ReactElement } from 'react';
+import { type ReactElement, useState } from 'react';
 import type { Counts } from '../../lab/scenario/roster.ts';
-import type { Mode } from '../../lab/scenario/schema.ts';
+import type { Step } from '../../lab/scenario/action-schema.ts';
+import type { Mode, ScenarioInput } from '../../lab/scenario/schema.ts';
 import { playgroundOf } from '../../lessons/presets.ts';
+import { Dialog } from '../common/dialog.tsx';
 import { useTypist } from '../console/typist.ts';
 import { useController, useFrame } from '../state/hooks.ts';
 import { defineText, useText } from '../text/text.ts';
@@ -19,7 +21,10 @@ const TEXT = defineText({
     sentinels: 'Sentinels',
     spares: 'Spares',
     traffic: 'Traffic',
-    fresh: 'A change starts afresh, with no keys.',
+    rebuildTitle: 'Start a new deployment?',
+    rebuildWarning:
+      'A new topology starts with empty servers. The keys and the run that you have now are dropped. To keep them, cancel and save the run under Share.',
+    rebuild: 'Drop the keys and start',
     try: 'Try',
   },
   zh: {
@@ -34,7 +39,10 @@ const TEXT = defineText({
     sentinels: '哨兵',
     spares: '备用',
     traffic: '流量',
-    fresh: '更改后会重新开始，键将清空。',
+    rebuildTitle: '要开始新的部署吗？',
+    rebuildWarning:
+      '新的拓扑从空服务器开始，现有的键和本次运行都会丢弃。如需保留，请取消，并在“分享”中保存本次运行。',
+    rebuild: '丢弃并重新开始',
     try: '试试',
   },
 });
@@ -84,19 +92,30 @@ const SUGGESTIONS: Record<Mode, string[]> = {
   ],
 };
 
+function isAbout(step: Step, client: string): boolean {
+  return ('load' in step && step.load === client) || ('remove' in step && step.remove === client);
+}
+
 /** Picks the deployment, and offers a few lines to start with. */
 export function Chooser(): ReactElement {
   const text = useText(TEXT);
   const controller = useController();
   const typist = useTypist();
-  const { topology, load = [] } = useFrame((frame) => frame.scenario);
+  const { topology } = useFrame((frame) => frame.scenario);
   const { mode } = topology;
   const counts = { ...USUAL[mode], ...topology };
   const choices = Object.entries(CHOICES[mode]) as [Count, number[]][];
   const chosen = Object.fromEntries(choices.map(([count]) => [count, counts[count]]));
-  const hasTraffic = load.length > 0;
+  const [{ name: shop = 'shop', ...traffic }] = playgroundOf(mode, {}, true).load ?? [];
+  const hasTraffic = useFrame(({ members }) => members.some(({ name }) => name === shop));
+  const hasWork = useFrame(
+    ({ kept }) => kept.recording.steps?.some((step) => !isAbout(step, String(shop))) ?? false,
+  );
+  const [wanted, setWanted] = useState<ScenarioInput>();
   const start = (...choice: Parameters<typeof playgroundOf>): void =>
-    controller.attempt(controller.open(playgroundOf(...choice)));
+    hasWork
+      ? setWanted(playgroundOf(...choice))
+      : controller.attempt(controller.open(playgroundOf(...choice)));
   const type = (line: string): void => {
     controller.store.setState({ pane: 'console' });
     typist.submit([line]);
@@ -134,11 +153,12 @@ export function Chooser(): ReactElement {
           <input
             type="checkbox"
             checked={hasTraffic}
-            onChange={({ target }) => start(mode, chosen, target.checked)}
+            onChange={({ target }) =>
+              controller.act(target.checked ? { load: shop, ...traffic } : { remove: shop })
+            }
           />
           {text.traffic}
         </label>
-        {choices.length < 2 && <span className="muted">{text.fresh}</span>}
       </div>
       <div className="chooser-suggestions" role="group" aria-label={text.try}>
         <span className="muted">{text.try}</span>
@@ -148,6 +168,16 @@ export function Chooser(): ReactElement {
           </button>
         ))}
       </div>
+      {wanted && (
+        <Dialog
+          title={text.rebuildTitle}
+          submitLabel={text.rebuild}
+          onSubmit={() => controller.open(wanted)}
+          onClose={() => setWanted(undefined)}
+        >
+          <p>{text.rebuildWarning}</p>
+        </Dialog>
+      )}
     </section>
   );
 }

@@ -74,7 +74,10 @@ export function along(a: Point, b: Point, share: number, sidePx = 0): Point {
   return { x: a.x + dx * share - dy * side, y: a.y + dy * share + dx * side };
 }
 
-/** Positive on one side of the line from `a` to `b`, negative on the other. */
-export function sideOf(point: Point, a: Point, b: Point): number {
-  return (b.x - a.x) * (point.y - a.y) - (b.y - a.y) * (point.x - a.x);
+/** The members on each side of the line through two points, the smaller side first. */
+export function sidesOf({ centres }: Layout, a: Point, b: Point): [string[], string[]] {
+  const sides: [string[], string[]] = [[], []];
+  for (const [name, { x, y }] of centres)
+    sides[(b.x - a.x) * (y - a.y) > (b.y - a.y) * (x - a.x) ? 0 : 1].push(name);
+  return sides.sort((one, other) => one.length - other.length);
 }

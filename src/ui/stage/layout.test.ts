@@ -1,12 +1,13 @@
 import { expect, test } from 'vitest';
+import { sidesOf } from './geometry.ts';
 import { layOut } from './layout.ts';
 
-const seat = (kind, parent?) => (name) => ({ name, kind, parent });
+const occupant = (kind, parent?) => (name) => ({ name, kind, parent });
 const SENTINEL_LAB = [
-  seat('server')('m1'),
-  ...['r1', 'r2'].map(seat('server', 'm1')),
-  ...['s1', 's2', 's3'].map(seat('sentinel')),
-  seat('client')('shop'),
+  occupant('server')('m1'),
+  ...['r1', 'r2'].map(occupant('server', 'm1')),
+  ...['s1', 's2', 's3'].map(occupant('sentinel')),
+  occupant('client')('shop'),
 ];
 
 test.each([
@@ -17,13 +18,31 @@ test.each([
   expect(['full', 'compact']).toContain(layOut(SENTINEL_LAB, false, { width, height }).density);
 });
 
+test.each([
+  [360, 400],
+  [510, 348],
+  [690, 300],
+  [920, 400],
+  [1400, 700],
+])(
+  'at %i by %i, a level line parts the master and its client from the rest, and a hot key moves nobody',
+  (width, height) => {
+    const layout = layOut(SENTINEL_LAB, false, { width, height });
+    const y = (layout.centres.get('m1')!.y + layout.centres.get('r1')!.y) / 2;
+    expect(sidesOf(layout, { x: 0, y }, { x: width, y })[0].sort()).toEqual(['m1', 'shop']);
+    const heated = layOut([...SENTINEL_LAB, occupant('client')('hot1')], false, { width, height });
+    for (const name of ['m1', 'r1', 'r2', 's1'])
+      expect(heated.centres.get(name)).toEqual(layout.centres.get(name));
+  },
+);
+
 test.each([6, 30, 100, 300, 1000])(
   'a cluster of %i nodes stays on the stage, and no card covers another',
   (count) => {
-    const seats = Array.from({ length: count }, (_, index) =>
-      seat('server', index % 2 ? `n${index - 1}` : undefined)(`n${index}`),
+    const occupants = Array.from({ length: count }, (_, index) =>
+      occupant('server', index % 2 ? `n${index - 1}` : undefined)(`n${index}`),
     );
-    const { centres, card } = layOut(seats, true, { width: 920, height: 400 });
+    const { centres, card } = layOut(occupants, true, { width: 920, height: 400 });
     const points = [...centres.values()];
     const isOff = ({ x, y }) =>
       Math.abs(x - 460) > 460 - card.width / 2 || Math.abs(y - 200) > 200 - card.height / 2;

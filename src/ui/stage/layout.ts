@@ -1,7 +1,7 @@
 import type { Size } from '../common/use-size.ts';
 
 /** What fixes a member's place. It never changes during a run, so neither does the place. */
-export interface Seat {
+export interface Occupant {
   name: string;
   kind: 'server' | 'sentinel' | 'client';
   /** The server that it began as a replica of. */
@@ -49,67 +49,70 @@ const NARROW_COMPACT: Style = {
 const MARGIN_PX = 10;
 /** A sentinel's vote pips stand above it. */
 const HEADROOM_PX = 16;
+/** The hint about dragging has the bottom of the stage. Larger cards leave room there for their status. */
+const HINT_PX = 14;
 const NARROW_PX = 560;
 
-interface Cast {
+interface Groups {
   sentinels: string[];
   clients: string[];
-  /** Each a founder and all that began below it. */
+  /** Each is a server that began as a master, and then those that began as its replicas. */
   shards: string[][];
 }
 
 interface Attempt {
   style: Style;
-  arrange: (cast: Cast, box: Box) => Map<string, Point>;
+  arrange: (groups: Groups, box: Box) => Map<string, Point>;
 }
 
 /** The roomiest arrangement in which nothing overlaps. */
-export function layOut(seats: readonly Seat[], isCluster: boolean, size: Size): Layout {
-  const cast = castOf(seats);
+export function layOut(occupants: readonly Occupant[], isCluster: boolean, size: Size): Layout {
+  const groups = groupsOf(occupants);
   const isNarrow = size.width < NARROW_PX;
   // Tiers read best while there is room for words; a larger cluster shows its gossip better as a ring.
   const styles = isNarrow ? STYLES.with(2, NARROW_COMPACT) : STYLES;
   const ringStyles = isCluster ? styles.slice(2) : [];
-  const inTiers = (style: Style, mayStandBeside = !isNarrow): Attempt => ({
+  const inTiers = (style: Style, clientsAt: ClientPlace = 'above'): Attempt => ({
     style,
-    arrange: (who, box) => tiers(who, box, style, mayStandBeside),
+    arrange: (who, box) => tiers(who, box, style, clientsAt),
   });
+  // Sentinels take a row of their own, which may leave no room for a row of clients.
+  const besideSentinels: ClientPlace[] = isNarrow ? ['above', 'flanking'] : ['flanking', 'above', 'left'];
+  const clientPlaces: ClientPlace[] = groups.sentinels.length > 0 ? besideSentinels : ['above'];
   const attempts: Attempt[] = [
-    ...styles.slice(0, 3).map((style) => inTiers(style)),
-    // A narrow stage may be too low for a row of clients, and yet have room beside.
-    inTiers(styles[2], true),
+    ...styles.slice(0, 3).flatMap((style) => clientPlaces.map((place) => inTiers(style, place))),
     ...ringStyles.map((style): Attempt => ({ style, arrange: (who, box) => ring(who, box, style) })),
     inTiers(STYLES[3]),
   ];
   for (const { style, arrange } of attempts) {
     const place = (clients: string[]): Map<string, Point> =>
-      arrange({ ...cast, clients }, boxOf(size, style));
+      arrange({ ...groups, clients }, boxOf(size, style));
     // Room is kept for a second client, so that a hot key moves no server.
-    const roomiest = place(cast.clients.length === 1 ? [...cast.clients, '(next)'] : cast.clients);
+    const roomiest = place(groups.clients.length === 1 ? [...groups.clients, '(next)'] : groups.clients);
     if (overlaps([...roomiest.values()], style.footprint)) continue;
     const { density, width, height } = style;
     return {
       density,
       card: { width, height },
       height: size.height,
-      centres: place(cast.clients),
-      round: new Set(cast.sentinels),
+      centres: place(groups.clients),
+      round: new Set(groups.sentinels),
     };
   }
-  return grid(cast, size);
+  return { ...grid(groups, { ...size, height: size.height - HINT_PX }), height: size.height };
 }
 
-function castOf(seats: readonly Seat[]): Cast {
-  const namesOf = (kind: Seat['kind']): string[] =>
-    seats.filter((seat) => seat.kind === kind).map(({ name }) => name);
+function groupsOf(occupants: readonly Occupant[]): Groups {
+  const namesOf = (kind: Occupant['kind']): string[] =>
+    occupants.filter((occupant) => occupant.kind === kind).map(({ name }) => name);
   const parents = new Map(
-    seats.filter(({ kind }) => kind === 'server').map(({ name, parent }) => [name, parent]),
+    occupants.filter(({ kind }) => kind === 'server').map(({ name, parent }) => [name, parent]),
   );
-  const founderOf = (name: string): string =>
-    parents.has(parents.get(name) ?? '') ? founderOf(parents.get(name) as string) : name;
+  const firstMasterOf = (name: string): string =>
+    parents.has(parents.get(name) ?? '') ? firstMasterOf(parents.get(name) as string) : name;
   const shards = new Map<string, string[]>();
   for (const name of parents.keys())
-    shards.set(founderOf(name), [...(shards.get(founderOf(name)) ?? []), name]);
+    shards.set(firstMasterOf(name), [...(shards.get(firstMasterOf(name)) ?? []), name]);
   return { sentinels: namesOf('sentinel'), clients: namesOf('client'), shards: [...shards.values()] };
 }
 
@@ -123,7 +126,7 @@ interface Box {
 
 function boxOf({ width, height }: Size, style: Style): Box {
   const side = style.footprint.width / 2 + MARGIN_PX;
-  const statusPx = style.density === 'tile' ? 0 : 30;
+  const statusPx = style.density === 'tile' ? HINT_PX : 30;
   const top = style.height / 2 + MARGIN_PX + (style.density === 'tile' ? 0 : HEADROOM_PX);
   return { left: side, right: width - side, top, bottom: height - style.height / 2 - statusPx - MARGIN_PX };
 }
@@ -134,15 +137,21 @@ function spread(index: number, count: number, from: number, to: number, widest: 
   return (from + to) / 2 + (index - (count - 1) / 2) * step;
 }
 
-/** Masters above replicas. Sentinels, or else clients, stand above them; clients that cannot, beside or below. */
+/** In a row of their own, to either side of the masters, or in a column. */
+type ClientPlace = 'above' | 'flanking' | 'left';
+
+/**
+ * From the top: clients, masters, replicas, sentinels. So a straight line can part a master and
+ * its clients from everything that would replace it.
+ */
 function tiers(
-  { sentinels, clients, shards }: Cast,
+  { sentinels, clients, shards }: Groups,
   box: Box,
   { footprint }: Style,
-  mayStandBeside: boolean,
+  clientsAt: ClientPlace,
 ): Map<string, Point> {
   const centres = new Map<string, Point>();
-  const hasSideColumn = clients.length > 0 && sentinels.length > 0 && mayStandBeside;
+  const hasSideColumn = clients.length > 0 && clientsAt === 'left';
   const left = box.left + (hasSideColumn ? footprint.width : 0);
   const perRow = Math.max(1, Math.floor((box.right - left) / footprint.width) + 1);
   const wrapped = (names: string[]): string[][] => {
@@ -150,24 +159,34 @@ function tiers(
     const each = Math.ceil(names.length / rowCount);
     return Array.from({ length: rowCount }, (_, row) => names.slice(row * each, (row + 1) * each));
   };
-  const founders = shards.map(([founder]) => founder);
+  const masters = shards.map(([master]) => master);
   const depth = Math.max(...shards.map((shard) => shard.length));
   // One shard fans out below its master; several stand in columns.
   const replicaRows =
     shards.length === 1
       ? wrapped(shards[0].slice(1))
       : Array.from({ length: depth - 1 }, (_, row) => shards.map((shard) => shard[row + 1]));
-  const serverRows = depth === 1 ? wrapped(founders) : [founders, ...replicaRows];
-  const clientRows = hasSideColumn ? [] : wrapped(clients);
-  const rows =
-    sentinels.length > 0
-      ? [...wrapped(sentinels), ...serverRows, ...clientRows]
-      : [...clientRows, ...serverRows];
+  const serverRows = depth === 1 ? wrapped(masters) : [masters, ...replicaRows];
+  const [topRow, ...lowerRows] = serverRows;
+  // With as many places on the right as on the left, the masters stay in the middle.
+  const flanks = Array.from({ length: Math.ceil(clients.length / 2) }, (_, index) => 2 * index);
+  const upperRows = {
+    above: [...wrapped(clients), topRow],
+    flanking: [
+      [
+        ...flanks.map((at) => clients[at]).reverse(),
+        ...(topRow ?? []),
+        ...flanks.map((at) => clients[at + 1]),
+      ],
+    ],
+    left: [topRow],
+  }[clientsAt];
+  const rows = [...upperRows, ...lowerRows, ...wrapped(sentinels)].filter(Boolean);
   rows.forEach((names, row) => {
     const y = spread(row, rows.length, box.top, box.bottom, footprint.height * 1.9);
-    const widest =
-      footprint.width *
-      (shards.length === 1 && names.length === 2 && serverRows.includes(names) ? 2.7 : 1.55);
+    const isReplicaPair = shards.length === 1 && names.length === 2 && serverRows.includes(names);
+    const isFlanked = row === 0 && clientsAt === 'flanking';
+    const widest = footprint.width * (isReplicaPair ? 2.7 : isFlanked ? 1.9 : 1.55);
     names.forEach(
       (name, index) =>
         name && centres.set(name, { x: spread(index, names.length, left, box.right, widest), y }),
@@ -176,16 +195,15 @@ function tiers(
   if (!hasSideColumn) return centres;
   const leftmost = Math.min(...[...centres.values()].map(({ x }) => x));
   const x = Math.max(box.left, leftmost - footprint.width * 1.6);
-  clients.forEach((name, index) =>
-    centres.set(name, { x, y: spread(index, clients.length, box.top, box.bottom, footprint.height * 1.1) }),
-  );
+  const step = Math.min(footprint.height * 1.1, (box.bottom - box.top) / Math.max(1, clients.length - 1));
+  clients.forEach((name, index) => centres.set(name, { x, y: box.top + index * step }));
   return centres;
 }
 
 const RING_SAMPLES = 720;
 
 /** Cluster nodes round an ellipse, shard by shard, so that gossip has the middle; clients stand there too. */
-function ring({ clients, shards }: Cast, box: Box, { footprint }: Style): Map<string, Point> {
+function ring({ clients, shards }: Groups, box: Box, { footprint }: Style): Map<string, Point> {
   const middle = { x: (box.left + box.right) / 2, y: (box.top + box.bottom) / 2 };
   const radiusY = (box.bottom - box.top) / 2;
   const radiusX = Math.min((box.right - box.left) / 2, radiusY * 2.3);
@@ -221,7 +239,7 @@ function ring({ clients, shards }: Cast, box: Box, { footprint }: Style): Map<st
 }
 
 /** Shard by shard in reading order, as large as will fit. */
-function grid({ sentinels, clients, shards }: Cast, { width, height }: Size): Layout {
+function grid({ sentinels, clients, shards }: Groups, { width, height }: Size): Layout {
   const groups = [clients, sentinels, ...shards].filter((group) => group.length > 0);
   for (let cellWidth = 110; ; cellWidth -= 2) {
     const isTile = cellWidth >= 42;

@@ -80,7 +80,13 @@ export function Links({ cards, cuts, layout }: LinksProps): ReactElement {
 }
 
 /** A fence round the smaller side: one for all if that shuts nobody else in, or else one each. */
-function Fence({ cut, layout }: { cut: CutState; layout: Layout }): ReactElement {
+export function Fence({
+  cut,
+  layout,
+}: {
+  cut: Pick<CutState, 'from' | 'to' | 'isOneWay'>;
+  layout: Layout;
+}): ReactElement {
   const inside = cut.from.length <= cut.to.length ? cut.from : cut.to;
   const padPx = layout.density === 'full' || layout.density === 'compact' ? FENCE_PX : 3;
   const cornersOf = (name: string): [number, number][] => {

@@ -11,15 +11,19 @@ import { type Card, cardsOf } from './cards.ts';
 import type { DrawnFlight } from './draw-flights.ts';
 import { FlightLayer } from './flight-layer.tsx';
 import { along } from './geometry.ts';
-import { layOut, type Point, type Seat } from './layout.ts';
-import { Links } from './links.tsx';
+import { layOut, type Point, type Occupant } from './layout.ts';
+import { Fence, Links } from './links.tsx';
 import { NodeCard } from './node-card.tsx';
 import { STAGE_TEXT } from './text.ts';
 import { useGestures } from './use-gestures.ts';
 import './stage.css';
 import './node-card.css';
 
-function seatOf({ name, origin: { role, replicaOf }, client }: MemberState): Seat {
+const MOST_NAMED = 5;
+/** The height of a status below its card, and of the hint at the bottom of the stage. */
+const STATUS_AND_HINT_PX = 48;
+
+function occupantOf({ name, origin: { role, replicaOf }, client }: MemberState): Occupant {
   // A database is called and never calls, so it stands among the servers.
   const isCaller = role === 'client' && client?.kind !== 'database';
   return { name, kind: role === 'sentinel' || isCaller ? role : 'server', parent: replicaOf };
@@ -45,17 +49,23 @@ export function Stage(): ReactElement {
   const isCluster = useFrame((frame) => frame.scenario.topology.mode === 'cluster');
   const selected = useLab((state) => state.selected);
   const observer = useLab(({ seenBy, frame }) => frame?.members.find(({ name }) => name === seenBy));
-  const seats = useMemo(() => JSON.stringify(members.map(seatOf)), [members]);
+  const occupants = useMemo(() => JSON.stringify(members.map(occupantOf)), [members]);
   const layout = useMemo(
-    () => layOut(JSON.parse(seats) as Seat[], isCluster, size),
-    [seats, isCluster, size],
+    () => layOut(JSON.parse(occupants) as Occupant[], isCluster, size),
+    [occupants, isCluster, size],
   );
   const cards = useCards(members, observer);
-  const { blade, handlers } = useGestures(layout, drawnRef);
+  const { pendingCut, handlers } = useGestures(layout, drawnRef);
+  const [cutOff = [], rest = []] = pendingCut?.sides ?? [];
   const select = useCallback(
     (name: string) =>
       store.setState(({ seenBy }) => ({ selected: name, inspected: undefined, seenBy: seenBy && name })),
     [store],
+  );
+  const isHintCovered = cards.some(
+    ({ name, status }) =>
+      status &&
+      (layout.centres.get(name) as Point).y + layout.card.height / 2 > size.height - STATUS_AND_HINT_PX,
   );
   const settings = useFrame((frame) => frame.scenario.topology.nodes);
   const tenants = group(members, ({ host }) => host);
@@ -79,6 +89,11 @@ export function Stage(): ReactElement {
       {size.width > 0 && (
         <>
           <Links cards={cards} cuts={observer ? [] : cuts} layout={layout} />
+          {pendingCut && cutOff.length > 0 && (
+            <svg className="stage-layer" aria-hidden="true">
+              <Fence cut={{ from: cutOff, to: rest, isOneWay: pendingCut.isOneWay }} layout={layout} />
+            </svg>
+          )}
           {cards.map((card, index) => (
             <NodeCard
               key={card.name}
@@ -94,9 +109,23 @@ export function Stage(): ReactElement {
           {isCluster && <Bounce layout={layout} size={size} />}
         </>
       )}
-      {blade && <Blade from={blade[0]} to={blade[1]} />}
-      {blade && <p className="stage-banner">{text.dragHint}</p>}
-      {observer && !blade && (
+      {pendingCut && <CutLine from={pendingCut.from} to={pendingCut.to} />}
+      {members.length > 1 && (pendingCut || !isHintCovered) && (
+        <p className="stage-hint" data-active={pendingCut !== undefined}>
+          {!pendingCut ? (
+            text.dragHint
+          ) : cutOff.length === 0 ? (
+            text.partsNobody
+          ) : (
+            <Named>
+              {text[pendingCut.isOneWay ? 'releaseOneWay' : 'release'](
+                cutOff.length > MOST_NAMED ? [...cutOff.slice(0, MOST_NAMED), '…'] : cutOff,
+              )}
+            </Named>
+          )}
+        </p>
+      )}
+      {observer && (
         <p className="stage-banner">
           <span>
             <Named>{text.seenBy(observer.name)}</Named>
@@ -111,10 +140,10 @@ export function Stage(): ReactElement {
 }
 
 /** A cut runs right across the stage, so the line is drawn past both ends of the drag. */
-function Blade({ from, to }: { from: Point; to: Point }): ReactElement {
+function CutLine({ from, to }: { from: Point; to: Point }): ReactElement {
   const [a, b] = [along(from, to, -50), along(from, to, 50)];
   return (
-    <svg className="stage-layer stage-blade" aria-hidden="true">
+    <svg className="stage-layer stage-cut-line" aria-hidden="true">
       <line x1={a.x} y1={a.y} x2={b.x} y2={b.y} />
     </svg>
   );

@@ -10,7 +10,7 @@ export const STAGE_TEXT = defineText({
       stopped: 'stopped',
       exited: 'exited',
       unpowered: 'power off',
-      paused: 'paused',
+      paused: 'frozen',
       removed: 'removed',
     },
     since: (what: string, duration: string) => `${what} ${duration} ago`,
@@ -41,7 +41,11 @@ export const STAGE_TEXT = defineText({
     thoughtDown: 'thought down',
     seenBy: (name: string) => `As ${name} believes things are`,
     showTruth: 'Show the truth',
-    dragHint: 'Release to cut here. Hold Shift for one way.',
+    dragHint: 'Drag a line across the stage to cut the network.',
+    partsNobody: 'Everyone is on one side of this line.',
+    release: (names: string[]) =>
+      `Release to cut off ${names.join(', ')}. Shift cuts one way, and Esc gives up.`,
+    releaseOneWay: (names: string[]) => `Release to block only what is sent from ${names.join(', ')}.`,
   },
   zh: {
     stage: '节点及其之间的消息',
@@ -50,7 +54,7 @@ export const STAGE_TEXT = defineText({
       stopped: '已停止',
       exited: '已退出',
       unpowered: '断电',
-      paused: '暂停',
+      paused: '被冻结',
       removed: '已移除',
     },
     since: (what, duration) => `${duration} 前${what}`,
@@ -81,7 +85,10 @@ export const STAGE_TEXT = defineText({
     thoughtDown: '被认为下线',
     seenBy: (name) => `${name} 眼中的情形`,
     showTruth: '显示真实情形',
-    dragHint: '松开即在此处切断。按住 Shift 为单向。',
+    dragHint: '在图上拖出一条线，即可切断网络。',
+    partsNobody: '所有成员都在这条线的同一侧。',
+    release: (names) => `松开即隔离 ${names.join('、')}。按住 Shift 为单向，按 Esc 放弃。`,
+    releaseOneWay: (names) => `松开即只阻断从 ${names.join('、')} 发出的数据。`,
   },
 });
 

@@ -1,57 +1,105 @@
-import { type PointerEvent, type RefObject, useState } from 'react';
+import { type PointerEvent, type RefObject, useEffect, useState } from 'react';
 import { useController } from '../state/hooks.ts';
 import type { DrawnFlight } from './draw-flights.ts';
-import { sideOf } from './geometry.ts';
+import { sidesOf } from './geometry.ts';
 import type { Layout, Point } from './layout.ts';
 
+/** A hand moves this far in a click. */
+const CLICK_SLOP_PX = 8;
 const SHORTEST_CUT_PX = 40;
 const REACH_PX = 16;
 
+interface Press {
+  from: Point;
+  to: Point;
+  /** The message that was under the pointer when it went down. It has moved on by the time it comes up. */
+  flight: DrawnFlight['flight'] | undefined;
+  isOnCard: boolean;
+  isDrag: boolean;
+  isOneWay: boolean;
+}
+
+/** The cut that releasing the pointer would make. */
+export interface PendingCut {
+  from: Point;
+  to: Point;
+  /** The smaller side first. It is empty while the line parts nobody. */
+  sides: [string[], string[]];
+  isOneWay: boolean;
+}
+
 export interface Gestures {
-  /** The line being dragged, once it is long enough to cut. */
-  blade: [Point, Point] | undefined;
+  pendingCut: PendingCut | undefined;
   handlers: Record<
     'onPointerDown' | 'onPointerMove' | 'onPointerUp' | 'onPointerCancel',
     (event: PointerEvent<HTMLElement>) => void
   >;
 }
 
-/** On the stage's floor: a click opens the message under it, and a drag cuts the network along its line. */
+/** A click on the stage opens the message under it. A drag cuts the network along its line, wherever it starts. */
 export function useGestures(layout: Layout, drawnRef: RefObject<DrawnFlight[]>): Gestures {
   const controller = useController();
-  const [drag, setDrag] = useState<[Point, Point]>();
-  const blade = drag && distance(...drag) >= SHORTEST_CUT_PX ? drag : undefined;
+  const [press, setPress] = useState<Press>();
+  const isPressed = press !== undefined;
+  useEffect(() => {
+    if (!isPressed) return;
+    const giveUp = ({ key }: KeyboardEvent): void => {
+      if (key === 'Escape') setPress(undefined);
+    };
+    addEventListener('keydown', giveUp);
+    return () => removeEventListener('keydown', giveUp);
+  }, [isPressed]);
 
-  const inspectAt = (point: Point): boolean => {
+  const cutOf = ({ from, to, isOneWay }: Press): PendingCut | undefined =>
+    distance(from, to) >= SHORTEST_CUT_PX
+      ? { from, to, isOneWay, sides: sidesOf(layout, from, to) }
+      : undefined;
+  const flightAt = (point: Point): Press['flight'] => {
     const [nearest] = drawnRef.current.toSorted((a, b) => distance(a, point) - distance(b, point));
-    if (!nearest || distance(nearest, point) > REACH_PX) return false;
-    const { message, progress } = nearest.flight;
+    return nearest && distance(nearest, point) <= REACH_PX ? { ...nearest.flight } : undefined;
+  };
+  const click = ({ flight }: Press): void => {
+    if (!flight) return controller.store.setState({ selected: undefined, inspected: undefined });
+    const { message, progress } = flight;
     controller.store.setState({ inspected: message.id });
     controller.scrubTo(message.atMs + (message.arrivalMs - message.atMs) * progress);
-    return true;
-  };
-  const cutAlong = ([a, b]: [Point, Point], oneWay: boolean): void => {
-    const namesOn = (sign: number): string[] =>
-      [...layout.centres].filter(([, centre]) => sideOf(centre, a, b) * sign > 0).map(([name]) => name);
-    const [fewer, more] = [namesOn(1), namesOn(-1)].sort((x, y) => x.length - y.length);
-    if (fewer.length > 0) controller.act({ cut: [fewer, more], ...(oneWay && { oneWay }) });
   };
   return {
-    blade,
+    pendingCut: press && cutOf(press),
     handlers: {
       onPointerDown(event) {
-        const point = pointOf(event);
-        if (event.button !== 0 || (event.target as Element).closest('button') || inspectAt(point)) return;
-        event.currentTarget.setPointerCapture(event.pointerId);
-        setDrag([point, point]);
+        const button = (event.target as Element).closest('button');
+        const isOnCard = button?.matches('.node-body') ?? false;
+        if (event.button !== 0 || (button && !isOnCard)) return;
+        const from = pointOf(event);
+        setPress({
+          from,
+          to: from,
+          flight: flightAt(from),
+          isOnCard,
+          isDrag: false,
+          isOneWay: event.shiftKey,
+        });
       },
-      onPointerMove: (event) => drag && setDrag([drag[0], pointOf(event)]),
+      onPointerMove(event) {
+        if (!press) return;
+        // It was released outside the stage before it became a drag.
+        if (event.buttons === 0) return setPress(undefined);
+        const to = pointOf(event);
+        const isDrag = press.isDrag || distance(press.from, to) > CLICK_SLOP_PX;
+        // A card gets no click once the stage has the pointer, so a short slip on a card does not take it.
+        if (press.isOnCard ? distance(press.from, to) >= SHORTEST_CUT_PX : isDrag)
+          event.currentTarget.setPointerCapture(event.pointerId);
+        setPress({ ...press, to, isDrag, isOneWay: event.shiftKey });
+      },
       onPointerUp(event) {
-        if (blade) cutAlong(blade, event.shiftKey);
-        else if (drag) controller.store.setState({ selected: undefined, inspected: undefined });
-        setDrag(undefined);
+        setPress(undefined);
+        if (!press) return;
+        const cut = cutOf({ ...press, to: pointOf(event) })?.sides;
+        if (cut && cut[0].length > 0) controller.act({ cut, ...(event.shiftKey && { oneWay: true }) });
+        else if (!cut && !press.isDrag && !press.isOnCard) click(press);
       },
-      onPointerCancel: () => setDrag(undefined),
+      onPointerCancel: () => setPress(undefined),
     },
   };
 }
