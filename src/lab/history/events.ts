@@ -20,7 +20,23 @@ export interface LabEvent extends Happening {
 
 const KEPT = 10_000;
 const ECHO_MS = 8000;
-const ALWAYS_NEWS = new Set(['databaseCollapsed', 'databaseReady']);
+const ALWAYS_NEWS = new Set([
+  'databaseCollapsed',
+  'databaseReady',
+  'breakerClosed',
+  'hotKeyMissing',
+  'hotKeyCached',
+  'hitRatioFell',
+  'hitRatioSound',
+  'lockTaken',
+  'lockLost',
+  'lockOverlap',
+  'lockStuck',
+  'lostUpdate',
+  'tornRead',
+  'fenced',
+  'breakpointHit',
+]);
 const FAILING_SHARE = 0.05;
 const LULL_FAILURES = 4;
 const SATURATED_SHARE = 0.95;

@@ -1,5 +1,5 @@
 import type { ActionOf, Verb } from '../../lab/scenario/action-schema.ts';
-import { formatCount, formatDuration } from '../common/format.ts';
+import { countOf, formatCount, formatDuration } from '../common/format.ts';
 import { CLI_TEXT, cliSentence } from '../console/cli-text.ts';
 import { defineText } from '../text/text.ts';
 
@@ -28,7 +28,7 @@ export const STEP_TEXT = defineText<Sentences>({
     shiftClock: (a) => `The clock of ${a.shiftClock} jumps by ${formatDuration(a.by)}.`,
     hotKey: (a) =>
       a.rate > 0
-        ? `Everyone wants “${a.hotKey}”: ${formatCount(a.rate)} reads a second, all to one server.`
+        ? `Everyone wants “${a.hotKey}”: ${countOf(a.rate, 'read')} a second, all to one server.`
         : `The rush for “${a.hotKey}” is over.`,
     load: (a) => `The traffic from ${a.load} changes.`,
     add: (a) => `${a.add} is launched.`,
@@ -43,9 +43,9 @@ export const STEP_TEXT = defineText<Sentences>({
     traffic: ({ traffic, rate, absent, absentIds }) =>
       rate === undefined
         ? absentIds
-          ? `${traffic} now picks among ${formatCount(absentIds)} ids that do not exist.`
+          ? `${traffic} now picks among ${countOf(absentIds, 'id that does', 'ids that do')} not exist.`
           : `The traffic from ${traffic} changes.`
-        : `${formatCount(rate)} requests a second now come from ${traffic}${absent ? ', for ids that do not exist' : ''}.`,
+        : `Traffic from ${traffic} is now ${countOf(rate, 'request')} a second${absent ? ', for ids that do not exist' : ''}.`,
     expire: (a) =>
       a.expire === 'hot'
         ? 'The hot key’s TTL is about to run out.'

@@ -1,6 +1,6 @@
 import type { EventKind } from '../../lab/history/event-kinds.ts';
 import type { LabEvent } from '../../lab/history/events.ts';
-import { formatCount, formatDuration } from '../common/format.ts';
+import { countOf, formatCount, formatDuration } from '../common/format.ts';
 import { defineText } from '../text/text.ts';
 
 type Sentences = Record<Exclude<EventKind, 'action'>, (event: LabEvent) => string>;
@@ -69,14 +69,20 @@ export const EVENT_TEXT = defineText<Sentences>({
       `${e.node} ${e.detail === 'kill' ? 'is killed' : e.detail === 'pause' ? 'is frozen' : 'runs late'} just before “${e.subject}”.`,
     cooled: (e) => `${e.node} has time to spare again.`,
     databaseQueueing: (e) =>
-      `Misses reach ${e.node} faster than it can answer. All ${e.detail} connections are busy, and a queue grows.`,
+      `Misses reach ${e.node} faster than it can answer. Every connection is busy (it has ${e.detail}), and a queue grows.`,
     databaseWasting: (e) =>
       `The wait is now longer than callers’ patience. ${e.node} works on answers that nobody will cache, and they ask again.`,
     databaseCollapsed: (e) =>
-      `${e.node} runs out of memory with ${formatCount(Number(e.detail))} queries waiting, and dies. Every miss is now an error.`,
+      `${e.node} runs out of memory with ${countOf(Number(e.detail), 'query', 'queries')} waiting, and dies. Every miss is now an error.`,
     databaseReady: (e) => `${e.node} is back. Whatever the cache still lacks lands on it at once.`,
     databaseDrained: (e) => `${e.node} has caught up: its queue is empty.`,
     breakerOpened: (e) => `${e.node} stops asking the database for a while, and fails its misses at once.`,
+    breakerClosed: (e) => `${e.node} finds the database quick again, and goes back to asking it.`,
+    hotKeyMissing: () => 'The hot key is no longer in the cache, so every request for it misses.',
+    hotKeyCached: (e) =>
+      `The hot key is in the cache. The database was asked for it ${countOf(Number(e.detail), 'time')}.`,
+    hitRatioFell: (e) => `The hit ratio has fallen to ${e.detail}%.`,
+    hitRatioSound: (e) => `The cache answers ${e.detail}% of reads.`,
     callerBlocked: (e) => `${e.subject} keeps asking for items that do not exist, and is blocked.`,
     hitRatioAlert: (e) => `An alert fires: the hit ratio has fallen to ${e.detail}%.`,
   },
@@ -135,6 +141,11 @@ export const EVENT_TEXT = defineText<Sentences>({
     databaseReady: (e) => `${e.node} 恢复了。缓存里仍然缺的，立刻全压到它身上。`,
     databaseDrained: (e) => `${e.node} 追上来了：队列已清空。`,
     breakerOpened: (e) => `${e.node} 熔断：暂时不再查询数据库，未命中的请求立即失败。`,
+    breakerClosed: (e) => `${e.node} 发现数据库已恢复，重新开始查询。`,
+    hotKeyMissing: () => '热点键已不在缓存中，对它的请求全部未命中。',
+    hotKeyCached: (e) => `热点键在缓存中。数据库为它被查询了 ${formatCount(Number(e.detail))} 次。`,
+    hitRatioFell: (e) => `命中率降到了 ${e.detail}%。`,
+    hitRatioSound: (e) => `缓存命中了 ${e.detail}% 的读取。`,
     callerBlocked: (e) => `${e.subject} 反复请求不存在的商品，被加入黑名单。`,
     hitRatioAlert: (e) => `告警：命中率降到了 ${e.detail}%。`,
   },
