@@ -2,18 +2,17 @@ import './theme/tokens.css';
 import './theme/base.css';
 import { lazy } from 'react';
 import { createRoot } from 'react-dom/client';
-import { createStore } from 'zustand';
-import { persist } from 'zustand/middleware';
 import type { PageLab } from '../lab/api.ts';
 import { App } from './app/app.tsx';
-import { enter } from './app/navigation.ts';
-import { pageAt } from './app/pages.ts';
-import { RunKeeper } from './app/run-keeper.ts';
+import { Navigation } from './app/navigation.ts';
+import { NavigationContext } from './app/use-navigation.ts';
+import { openingOptions, placeOf } from './app/pages.ts';
 import { pressShortcut } from './app/shortcuts.ts';
 import { LabController } from './state/controller.ts';
 import { LabContext } from './state/hooks.ts';
 import { pageLabOf } from './state/page-api.ts';
 import { languageOf, type Preferences, PreferencesContext } from './state/preferences.ts';
+import { localStore } from './storage/local-store.ts';
 import { addFonts } from './theme/fonts.ts';
 
 declare global {
@@ -28,33 +27,37 @@ const controller = new LabController(
   () => new Worker(new URL('../worker/worker.ts', import.meta.url), { type: 'module' }),
 );
 const query = new URLSearchParams(location.search);
-// Iframes in one tab would share their storage.
-const keeper = query.has('embed') ? undefined : new RunKeeper(controller);
-if (keeper) controller.navigate = (address) => (location.hash = `#/${address}`);
-const fontsReady = addFonts((url) => `url(${url})`);
-const root = createRoot(document.getElementById('root') as HTMLElement);
-const preferences = createStore<Preferences>()(
-  persist((): Preferences => ({ language: languageOf(navigator.language), theme: undefined }), {
-    name: 'redscope.preferences',
-  }),
+// An iframe is a widget, which always opens as its author wrote it.
+const navigation = query.has('embed') ? undefined : new Navigation(controller);
+const preferences = localStore<Preferences>('redscope.preferences', {
+  language: languageOf(navigator.language),
+  theme: undefined,
+});
+const rendered = addFonts((url) => `url(${url})`).then(() =>
+  createRoot(document.getElementById('root') as HTMLElement).render(
+    <PreferencesContext value={preferences}>
+      <LabContext value={controller}>
+        <NavigationContext value={navigation}>
+          {navigation ? <App /> : <Framed query={query} />}
+        </NavigationContext>
+      </LabContext>
+    </PreferencesContext>,
+  ),
 );
 
+async function openInFrame(): Promise<void> {
+  const url = new URL(location.href);
+  const { page, detail } = placeOf(url);
+  if (!page.scenario) return controller.session.pause();
+  controller.store.setState({ view: 'topology', pane: 'log', ...page.opensOn });
+  await controller.open(await page.scenario(detail), openingOptions(url));
+}
+
 async function showPage(): Promise<void> {
-  const page = pageAt(location.hash);
-  const entering = enter(page, controller, query, keeper);
-  await Promise.all([
-    entering,
-    fontsReady.then(() =>
-      root.render(
-        <PreferencesContext value={preferences}>
-          <LabContext value={controller}>
-            {query.has('embed') ? <Framed query={query} /> : <App page={page} />}
-          </LabContext>
-        </PreferencesContext>,
-      ),
-    ),
-  ]).finally(() => (window.redscope ??= pageLabOf(controller)));
-  if (import.meta.env.PROD && !query.has('embed'))
+  await Promise.all([navigation?.follow() ?? openInFrame(), rendered]).finally(
+    () => (window.redscope ??= pageLabOf(controller, navigation && (() => navigation.opened))),
+  );
+  if (import.meta.env.PROD && navigation)
     void navigator.serviceWorker?.register('service-worker.js').catch(() => {});
 }
 

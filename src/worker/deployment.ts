@@ -6,6 +6,7 @@ import type { GivenFile } from '../lab/deployment/import/files.ts';
 import { importDeployment, type Placement } from '../lab/deployment/import/import.ts';
 import { IMPORT_LIMITS, isWorthReading } from '../lab/deployment/import/limits.ts';
 import type { Note } from '../lab/deployment/import/report.ts';
+import { checkScenario } from '../lab/scenario/check.ts';
 import { type RosterEntry, rosterOf } from '../lab/scenario/roster.ts';
 import type { Scenario } from '../lab/scenario/schema.ts';
 import { toYaml } from '../lab/scenario/write.ts';
@@ -35,6 +36,14 @@ const importer = {
   async import(files: GivenFile[], placement: Placement): Promise<Deployment | Note[]> {
     const { scenario, notes } = importDeployment(files, placement);
     return scenario ? { scenario, notes, nodes: rosterOf(scenario.topology) } : notes;
+  },
+
+  /** For a scenario whose files are no longer at hand. */
+  move(scenario: Scenario, placement: Placement, notes: Note[]): Deployment {
+    const nodes = { ...scenario.topology.nodes };
+    for (const [name, host] of Object.entries(placement)) nodes[name] = { ...nodes[name], host };
+    const moved = checkScenario({ ...scenario, topology: { ...scenario.topology, nodes } });
+    return { scenario: moved, notes, nodes: rosterOf(moved.topology) };
   },
 
   async drill(scenario: Scenario, onProgress: (progress: Progress) => void): Promise<void> {

@@ -25,18 +25,18 @@ export function recordingText({ text }: Origin, recording: Scenario, show?: Show
   const generated = (): string => toYaml({ ...recording, show });
   if (text === undefined) return generated();
   const written = checkText(text, checkScenario);
-  if (!show && isSameRun(written, recording)) return text;
+  if (!show && changedFields(written, recording).length === 0) return text;
 
   const document = parse(pastedLines(text).join('\n'));
   // JSON has no comments to keep, and would come out on one line.
   if (!isMap(document.contents) || document.contents.flow) return generated();
-  if (toJson(written.variants) !== toJson(recording.variants))
-    setField(document, 'variants', recording.variants);
+  for (const field of changedFields(written, recording))
+    if (field !== 'steps') setField(document, field, recording[field]);
   if (show) setField(document, 'show', show);
   writeSteps(document, written.steps ?? [], recording.steps ?? []);
   try {
     const merged = document.toString({ lineWidth: 0 });
-    if (isSameRun(checkText(merged, checkScenario), recording)) return merged;
+    if (changedFields(checkText(merged, checkScenario), recording).length === 0) return merged;
   } catch (error) {
     // A step that is gone may have held an anchor that another uses.
     if (!(error instanceof InputError || /alias/i.test(String(error)))) throw error;
@@ -48,8 +48,9 @@ function parse(text: string): Document {
   return parseDocument(text, { merge: true, uniqueKeys: false });
 }
 
-function isSameRun(a: Scenario, b: Scenario): boolean {
-  return toJson([a.steps ?? [], a.variants ?? []]) === toJson([b.steps ?? [], b.variants ?? []]);
+function changedFields(a: Scenario, b: Scenario): (keyof Scenario)[] {
+  const fields = Object.keys({ ...a, ...b }) as (keyof Scenario)[];
+  return fields.filter((field) => field !== 'show' && toJson(a[field] ?? []) !== toJson(b[field] ?? []));
 }
 
 /** The YAML node that `toYaml` writes for that field. */

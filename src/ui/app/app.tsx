@@ -1,19 +1,24 @@
-import { type ReactElement, Suspense, useEffect } from 'react';
+import { type ReactElement, useEffect } from 'react';
 import { usePreferences } from '../state/preferences.ts';
-import type { Page } from './pages.ts';
+import { useLab } from '../state/hooks.ts';
+import { StorageNotices } from '../storage/storage-notices.tsx';
+import { Boundary } from './boundary.tsx';
+import { Starting } from './starting.tsx';
+import { usePlace } from './use-navigation.ts';
 import { TopBar } from './top-bar.tsx';
 import './app.css';
 
-export function App({ page }: { page: Page }): ReactElement {
+export function App(): ReactElement {
+  const { page, address } = usePlace();
+  const isOpening = useLab((state) => state.isOpening);
   const { language, theme } = usePreferences((all) => all);
   useEffect(() => void (document.documentElement.lang = language === 'zh' ? 'zh-Hans' : 'en'), [language]);
   return (
     <div className="redscope app" data-theme={theme}>
-      <TopBar page={page} />
+      <TopBar />
       <main>
-        <Suspense>
-          <page.Component />
-        </Suspense>
+        <StorageNotices />
+        <Boundary key={address}>{isOpening ? <Starting /> : <page.Component />}</Boundary>
       </main>
     </div>
   );

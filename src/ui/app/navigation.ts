@@ -1,24 +1,206 @@
+import { createStore } from 'zustand';
+import type { Kept } from '../../worker/frame.ts';
 import type { LabController } from '../state/controller.ts';
-import type { Page } from './pages.ts';
-import type { RunKeeper } from './run-keeper.ts';
+import { Database } from '../storage/database.ts';
+import { fingerprint } from '../storage/fingerprint.ts';
+import { keepPageValues } from '../storage/page-values.ts';
+import { MemoryRecords } from '../storage/records.ts';
+import { migrateReleasedRun } from '../storage/released-run.ts';
+import { originPrint, RunKeeper } from '../storage/run-keeper.ts';
+import type { Preset, RunHead } from '../storage/run-log.ts';
+import { hasWork, SavedLab, type Version } from '../storage/saved-lab.ts';
+import { identifyTab } from '../storage/tab.ts';
+import { holdsImportedData } from '../deployment/imported-data.ts';
+import { openingOptions, type Place, placeOf } from './pages.ts';
 
-/** Starts the page's lab or, after a reload, brings back the one that was running. */
-export async function enter(
-  page: Page,
-  controller: LabController,
-  query: URLSearchParams,
-  keeper: RunKeeper | undefined,
-): Promise<void> {
-  const stored = keeper?.take();
-  if (!page.scenario) return controller.session.pause();
-  controller.store.setState({ view: 'topology', pane: 'log', ...page.opensOn });
-  if (stored) {
-    // Kept from time 0 at once, so that a replay which crashes the tab loses no action and is not tried again.
-    keeper?.keep();
-    await controller.restore(stored.run);
-    return controller.store.setState({ rescue: stored.hasLeft ? undefined : 'restored' });
+/** Why the lab on the page may not be the one that the user expects. */
+export type Arrival = 'resumed' | 'sourceChanged' | 'unreadable' | 'incomplete' | 'private';
+
+export interface NavigationState {
+  place: Place;
+  arrival?: Arrival;
+  /** What the address itself gives, which the user may have replaced with a scenario of their own. */
+  preset?: Preset;
+}
+
+/** The user has gone on to another address, so the rest of this one's opening is dropped. */
+class Overtaken extends Error {}
+
+/** Opens the lab that the address names, as the user left it, and keeps it while they work. */
+export class Navigation {
+  readonly store = createStore<NavigationState>(() => ({ place: placeOf(new URL(location.href)) }));
+  private readonly tab = identifyTab();
+  private readonly database = new Database();
+  private readonly memory = new MemoryRecords();
+  private saved: SavedLab | undefined;
+  private keeper: RunKeeper | undefined;
+  private opening: Promise<unknown>;
+  private visit = new AbortController();
+  private isFirstVisit = true;
+
+  constructor(private readonly controller: LabController) {
+    controller.navigate = (address) => (location.hash = `#/${address}`);
+    this.opening = Promise.allSettled([
+      keepPageValues(controller.kept, this.database),
+      migrateReleasedRun((url, scenario) =>
+        this.labAt(placeOf(url), placeOf(url).page.id === 'rehearsal' && holdsImportedData(scenario)),
+      ),
+    ]);
   }
-  const show = { view: query.get('view') ?? undefined, at: query.get('at') ?? undefined };
-  await controller.open(await page.scenario(), { show, isPaused: query.has('paused') });
-  keeper?.keep();
+
+  /** Resolves when no lab is on its way. */
+  get opened(): Promise<unknown> {
+    return this.opening;
+  }
+
+  /** Goes to the address in the address bar. Resolves when that lab is on the page or has failed to open. */
+  follow(): Promise<void> {
+    return this.go();
+  }
+
+  /** Opens the address's own scenario. What was there is set aside. */
+  startAfresh(): Promise<void> {
+    return this.go((saved) => saved.replaceWith());
+  }
+
+  openVersion(version: Version): Promise<void> {
+    return this.go((saved) => saved.replaceWith(version));
+  }
+
+  async otherVersions(): Promise<Version[]> {
+    return this.saved?.otherVersions() ?? [];
+  }
+
+  private go(replace?: (saved: SavedLab) => void): Promise<void> {
+    const { controller } = this;
+    this.keeper?.stop();
+    this.keeper = undefined;
+    if (this.saved) replace?.(this.saved);
+    this.saved = undefined;
+    this.visit.abort(new Overtaken());
+    const { signal } = (this.visit = new AbortController());
+    const place = placeOf(new URL(location.href));
+    controller.leave();
+    controller.kept.attach('lab', {});
+    this.store.setState({ place, arrival: undefined, preset: undefined });
+    const opening = this.opening
+      .then(() => this.enter(place, signal))
+      .then(
+        () => (signal.aborted ? undefined : controller.reveal()),
+        (error: Error) => (signal.aborted ? undefined : controller.store.setState({ notice: error.message })),
+      );
+    this.opening = opening;
+    return opening;
+  }
+
+  private async enter(place: Place, signal: AbortSignal): Promise<void> {
+    const { controller } = this;
+    const { page, detail } = place;
+    signal.throwIfAborted();
+    const isFirstVisit = this.isFirstVisit;
+    this.isFirstVisit = false;
+    let saved = await this.labAt(place, false);
+    const isKeptAnyway = !page.followsSource && saved.version.run !== undefined && hasWork(saved.version);
+    signal.throwIfAborted();
+    this.saved = saved;
+    const source = isKeptAnyway ? undefined : await page.scenario?.(detail);
+    const isPrivate = page.id === 'rehearsal' && holdsImportedData(source);
+    if (isPrivate) {
+      // Or a reload would bring back the rehearsal before this one, as if it were this one.
+      saved.replaceWith();
+      saved = await this.labAt(place, true);
+    }
+    signal.throwIfAborted();
+    this.saved = saved;
+
+    let arrival: Arrival | undefined = saved.isInherited ? 'resumed' : undefined;
+    if (isFirstVisit && this.database.hasLostWrites) arrival = 'incomplete';
+    const head = saved.version.run;
+    if (head && source !== undefined && head.preset.source !== fingerprint(source)) {
+      arrival = hasWork(saved.version) ? 'sourceChanged' : undefined;
+      saved.replaceWith();
+    }
+    controller.kept.attach('lab', saved.version.values, (name, value) => saved.setValue(name, value));
+    this.store.setState({ arrival: isPrivate ? 'private' : arrival });
+    if (!page.scenario) return;
+
+    controller.store.setState({ view: 'topology', pane: 'log', ...page.opensOn });
+    const { run } = saved.version;
+    if (run) {
+      if (await this.restore(saved, run, isFirstVisit && this.tab.wasCutShort, signal)) return;
+      saved.replaceWith();
+      await this.enter(place, signal);
+      this.store.setState({ arrival: 'unreadable' });
+    } else if (source !== undefined) {
+      await this.openSource(saved, source, signal);
+    } else if (page.otherwise) {
+      location.replace(page.otherwise);
+      this.visit.abort(new Overtaken());
+    } else {
+      throw new Error(`Could not fetch the scenario for ${location.href}`);
+    }
+  }
+
+  private async openSource(saved: SavedLab, source: unknown, signal: AbortSignal): Promise<void> {
+    const before = this.runOnPage?.id;
+    // If it was loaded and only the way to its moment was cut short, the lab is still worth showing.
+    await this.controller.open(source, openingOptions(new URL(location.href))).catch((error: unknown) => {
+      if (this.runOnPage?.id === before) throw error;
+    });
+    signal.throwIfAborted();
+    const kept = this.runOnPage as Kept;
+    const { lesson } = kept.scenario;
+    this.keep(saved, {
+      source: fingerprint(source),
+      origin: originPrint(kept),
+      lesson: lesson && fingerprint(lesson),
+    });
+  }
+
+  /** False if the run cannot be read back. */
+  private async restore(
+    saved: SavedLab,
+    head: RunHead,
+    hasCrashed: boolean,
+    signal: AbortSignal,
+  ): Promise<boolean> {
+    const { controller } = this;
+    const kept = await saved.readRun(head);
+    signal.throwIfAborted();
+    if (!kept) return false;
+    const hasCrashedReplaying = hasCrashed && head.isReplaying === true;
+    const { show, endMs, pendingEdits } = hasCrashedReplaying
+      ? { show: {}, endMs: 0, pendingEdits: [] }
+      : head;
+    saved.setRun({ ...head, isReplaying: true });
+    const before = this.runOnPage;
+    await controller.restore({ kept, show, endMs, isPlaying: false }).catch(() => {});
+    saved.setRun({ ...head, isReplaying: false });
+    signal.throwIfAborted();
+    const restored = this.runOnPage;
+    if (restored?.id !== kept.id || restored === before) return false;
+
+    controller.store.setState(({ pane }) => ({ pane: head.pane ?? pane }));
+    const isAsSaved = restored.recording.steps?.length === kept.recording.steps?.length;
+    this.keep(saved, head.preset, isAsSaved ? restored : undefined);
+    const isWhereItWas = controller.store.getState().frame?.nowMs === show.at;
+    await controller.redo(isWhereItWas ? pendingEdits : []);
+    signal.throwIfAborted();
+    if (hasCrashed) controller.store.setState({ rescue: hasCrashedReplaying ? 'rewound' : 'restored' });
+    else if (head.isPlaying && isWhereItWas) await controller.session.play();
+    return true;
+  }
+
+  private keep(saved: SavedLab, preset: Preset, alreadySaved?: Kept): void {
+    this.keeper = new RunKeeper(this.controller, saved, preset, alreadySaved);
+    this.store.setState({ preset });
+  }
+
+  private get runOnPage(): Kept | undefined {
+    return this.controller.store.getState().frame?.kept;
+  }
+
+  private labAt({ address }: Place, isPrivate: boolean): Promise<SavedLab> {
+    return SavedLab.open(isPrivate ? this.memory : this.database, address, this.tab.ids);
+  }
 }

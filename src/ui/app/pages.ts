@@ -1,8 +1,9 @@
 import { type ComponentType, lazy } from 'react';
-import { cacheLabSource } from '../../lessons/caching.ts';
+import { CACHE_LAB_IDS, cacheLabSource } from '../../lessons/caching.ts';
 import { lessonSource } from '../../lessons/course.ts';
 import { EVICTION_LAB } from '../../lessons/eviction.ts';
 import { PRESETS } from '../../lessons/presets.ts';
+import type { OpenOptions } from '../state/controller.ts';
 import type { LabState } from '../state/lab-state.ts';
 import type { Translated } from '../text/text.ts';
 import { Workbench } from './workbench.tsx';
@@ -13,8 +14,14 @@ export interface Page {
   /** A page without one is not in the top bar. */
   label?: Translated<string>;
   Component: ComponentType;
-  /** The lab that it opens on, if it shows one. */
-  scenario?: () => unknown;
+  /** For a page with several labs: which one the rest of the address, `#/ID/REST`, names. */
+  detailOf?: (rest: string) => string;
+  /** The lab that it opens on, if it shows one. Undefined when that cannot be had just now. */
+  scenario?: (detail: string) => unknown;
+  /** Its scenario can change under the same address, and a kept run holds only until it does. */
+  followsSource?: boolean;
+  /** Where to go when there is neither a scenario nor a kept run. */
+  otherwise?: string;
   opensOn?: Partial<Pick<LabState, 'view' | 'pane'>>;
 }
 
@@ -40,7 +47,8 @@ export const PAGES: readonly Page[] = [
     id: 'cache',
     label: { en: 'Cache', zh: '缓存' },
     Component: Workbench,
-    scenario: () => cacheLabSource(location.hash.split('/')[2]),
+    detailOf: (rest) => CACHE_LAB_IDS.find((id) => id === rest.split('/')[0]) ?? 'shop',
+    scenario: cacheLabSource,
     opensOn: { view: 'cache' },
   },
   {
@@ -71,7 +79,7 @@ export const PAGES: readonly Page[] = [
     label: { en: 'Lessons', zh: '课程' },
     Component: lazy(() => import('../lessons/course-page.tsx')),
   },
-  { id: 'lesson', Component: Workbench, scenario: () => lessonSource(location.hash.split('/')[2] ?? '') },
+  { id: 'lesson', Component: Workbench, detailOf: (rest) => rest.split('/')[0], scenario: lessonSource },
   {
     id: 'import',
     label: { en: 'Import', zh: '导入' },
@@ -81,12 +89,37 @@ export const PAGES: readonly Page[] = [
     id: 'rehearsal',
     Component: Workbench,
     scenario: async () => (await import('../deployment/store.ts')).runToOpen(),
+    followsSource: true,
+    otherwise: '#/import',
   },
-  { id: 'run', Component: Workbench, scenario: () => location.hash },
-  // `redscope open SCENARIO` serves the file here.
-  { id: 'file', Component: Workbench, scenario: async () => (await fetch('scenario.json')).text() },
+  { id: 'run', Component: Workbench, detailOf: (rest) => rest, scenario: (data) => `#/run/${data}` },
+  { id: 'file', Component: Workbench, scenario: servedFile, followsSource: true },
 ];
 
-export function pageAt(hash: string): Page {
-  return PAGES.find(({ id }) => hash.split('/')[1] === id) ?? PAGES[0];
+/** What `redscope open SCENARIO` serves. Undefined if that command has been stopped. */
+async function servedFile(): Promise<string | undefined> {
+  const response = await fetch('scenario.json').catch(() => undefined);
+  if (response?.ok === false) throw new Error(await response.text());
+  return response?.text();
+}
+
+/** A page, and which of its labs. */
+export interface Place {
+  page: Page;
+  detail: string;
+  /** The same for all URLs that open the same lab in the same way. Work is kept under it. */
+  address: string;
+}
+
+export function placeOf(url: URL): Place {
+  const [, id, ...rest] = url.hash.split('/');
+  const page = PAGES.find((each) => each.id === id) ?? PAGES[0];
+  const detail = page.detailOf?.(rest.join('/')) ?? '';
+  const options = page.scenario && openingOptions(url);
+  return { page, detail, address: JSON.stringify([new URL('./', url).pathname, page.id, detail, options]) };
+}
+
+export function openingOptions({ searchParams }: URL): OpenOptions {
+  const [view, at] = ['view', 'at'].map((name) => searchParams.get(name) ?? undefined);
+  return { show: { view, at }, isPaused: searchParams.has('paused') };
 }

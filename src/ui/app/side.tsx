@@ -1,12 +1,12 @@
-import { lazy, type ReactElement, Suspense, useState } from 'react';
+import { lazy, type ReactElement, useState } from 'react';
 import { Icon } from '../common/icon.tsx';
-import { Loading } from '../common/loading.tsx';
 import { Tabs } from '../common/tabs.tsx';
 import { MemberDetails } from '../details/member-details.tsx';
 import { WhyNoFailover } from '../diagnosis/why-no-failover.tsx';
 import { Log } from '../log/log.tsx';
 import { useController, useLab } from '../state/hooks.ts';
 import { defineText, useText } from '../text/text.ts';
+import { Boundary } from './boundary.tsx';
 
 const TEXT = defineText({
   en: { panes: 'Panes', log: 'Log', console: 'Console', expand: 'Use the whole column' },
@@ -22,18 +22,21 @@ export function Side({ startsExpanded = false }: { startsExpanded?: boolean }): 
   const { store } = useController();
   const pane = useLab((state) => state.pane);
   const inspected = useLab((state) => state.inspected);
+  const selected = useLab((state) => state.selected);
   const [isExpanded, setExpanded] = useState(startsExpanded);
   const Pane = PANES[pane];
   return (
     <div className="side">
       {(!isExpanded || inspected !== undefined) && (
         <div className="side-details panel">
-          <Suspense fallback={<Loading />}>
+          <Boundary resetKey={inspected ?? selected}>
             {inspected === undefined ? <MemberDetails /> : <Inspector id={inspected} />}
-          </Suspense>
+          </Boundary>
         </div>
       )}
-      <WhyNoFailover />
+      <Boundary className="panel">
+        <WhyNoFailover />
+      </Boundary>
       <section className="side-pane panel" aria-label={text.panes}>
         <header>
           <Tabs
@@ -51,9 +54,9 @@ export function Side({ startsExpanded = false }: { startsExpanded?: boolean }): 
             <Icon name="expand" />
           </button>
         </header>
-        <Suspense fallback={<Loading />}>
+        <Boundary key={pane}>
           <Pane />
-        </Suspense>
+        </Boundary>
       </section>
     </div>
   );

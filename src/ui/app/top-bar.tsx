@@ -1,34 +1,66 @@
-import { lazy, type ReactElement, Suspense, use, useState } from 'react';
+import { lazy, type ReactElement, use, useEffect, useState } from 'react';
 import { Icon } from '../common/icon.tsx';
 import { useMediaQuery } from '../common/use-media-query.ts';
-import { ScenarioEditor } from '../editor/scenario-editor.tsx';
 import { ClassroomTools } from '../lessons/classroom-tools.tsx';
-import { useLab } from '../state/hooks.ts';
+import { useController, useLab } from '../state/hooks.ts';
 import { PreferencesContext, usePreferences } from '../state/preferences.ts';
 import { defineText, useText } from '../text/text.ts';
-import { type Page, PAGES } from './pages.ts';
+import { useKept } from '../storage/use-kept.ts';
+import { Boundary } from './boundary.tsx';
+import { PAGES } from './pages.ts';
+import { usePlace } from './use-navigation.ts';
 
+const ScenarioEditor = lazy(() => import('../editor/scenario-editor.tsx'));
+const Presenter = lazy(() => import('../lessons/presenter.tsx'));
+const WorkDialog = lazy(() => import('../storage/work-dialog.tsx'));
 const ShareDialog = lazy(() => import('../share/share-dialog.tsx'));
+
+const DIALOGS = { scenario: ScenarioEditor, share: ShareDialog, work: WorkDialog };
 
 const TEXT = defineText({
   en: {
     labs: 'Labs',
     scenario: 'Scenario',
     share: 'Share',
+    work: 'My work',
+    workHint: 'Start this lab afresh, or go back to earlier work',
     theme: 'Switch between light and dark',
     otherLanguage: '中文',
   },
-  zh: { labs: '实验', scenario: '场景', share: '分享', theme: '切换浅色与深色', otherLanguage: 'English' },
+  zh: {
+    labs: '实验',
+    scenario: '场景',
+    share: '分享',
+    work: '我的存档',
+    workHint: '从头开始本实验，或回到之前的存档',
+    theme: '切换浅色与深色',
+    otherLanguage: 'English',
+  },
 });
 
-export function TopBar({ page }: { page: Page }): ReactElement {
+export function TopBar(): ReactElement {
+  const { page, detail, address } = usePlace();
+  const [cacheLab, setCacheLab] = useKept('cache.lastLab', '', 'page');
+  useEffect(() => {
+    if (page.id === 'cache') setCacheLab(detail);
+  }, [page, detail, setCacheLab]);
   const text = useText(TEXT);
   const preferences = use(PreferencesContext);
   const { language, theme } = usePreferences((all) => all);
   const systemTheme = useMediaQuery('(prefers-color-scheme: dark)') ? 'dark' : 'light';
-  const hasLab = useLab(({ frame }) => frame !== undefined) && page.scenario !== undefined;
-  const [isEditing, setEditing] = useState(false);
-  const [isSharing, setSharing] = useState(false);
+  const isOpening = useLab((state) => state.isOpening);
+  const hasLab = useLab(({ frame }) => frame !== undefined) && page.scenario !== undefined && !isOpening;
+  const { store } = useController();
+  const isPresenting =
+    useLab((state) => state.isPresenting && state.frame !== undefined) && page.scenario !== undefined;
+  const [dialog, setDialog] = useState<keyof typeof DIALOGS>();
+  // Back can change the address under an open dialog, which must not then act on the next lab.
+  const [dialogsAddress, setDialogsAddress] = useState(address);
+  if (address !== dialogsAddress) {
+    setDialogsAddress(address);
+    setDialog(undefined);
+  }
+  const Dialog = dialog && DIALOGS[dialog];
   const otherLanguage = language === 'en' ? 'zh' : 'en';
   return (
     <header className="top-bar">
@@ -42,7 +74,9 @@ export function TopBar({ page }: { page: Page }): ReactElement {
             label && (
               <a
                 key={id}
-                href={`#/${id}`}
+                href={
+                  id === 'cache' && cacheLab ? `#/cache/${page.id === id ? detail : cacheLab}` : `#/${id}`
+                }
                 aria-current={id === (page.id === 'lesson' ? 'lessons' : page.id) ? 'page' : undefined}
               >
                 {label[language]}
@@ -68,19 +102,32 @@ export function TopBar({ page }: { page: Page }): ReactElement {
           <Icon name="theme" />
         </button>
         {hasLab && <ClassroomTools />}
+        {isPresenting && (
+          <Boundary onClose={() => store.setState({ isPresenting: false })}>
+            <Presenter />
+          </Boundary>
+        )}
+        {page.id !== 'lessons' && (
+          <button className="button quiet" title={text.workHint} onClick={() => setDialog('work')}>
+            {text.work}
+          </button>
+        )}
         {hasLab && (
-          <button className="button" onClick={() => setEditing(true)}>
+          <button className="button" onClick={() => setDialog('scenario')}>
             {text.scenario}
           </button>
         )}
         {hasLab && (
-          <button className="button" onClick={() => setSharing(true)}>
+          <button className="button" onClick={() => setDialog('share')}>
             {text.share}
           </button>
         )}
       </div>
-      <Suspense>{isSharing && <ShareDialog onClose={() => setSharing(false)} />}</Suspense>
-      {isEditing && <ScenarioEditor onClose={() => setEditing(false)} />}
+      {Dialog && (
+        <Boundary key={dialog} onClose={() => setDialog(undefined)}>
+          <Dialog onClose={() => setDialog(undefined)} />
+        </Boundary>
+      )}
     </header>
   );
 }

@@ -1,10 +1,10 @@
-import { type ReactElement, Suspense } from 'react';
-import { Loading } from '../common/loading.tsx';
+import type { ReactElement } from 'react';
 import { Tabs } from '../common/tabs.tsx';
 import { Narration } from '../narration/narration.tsx';
 import { useController, useFrame, useLab } from '../state/hooks.ts';
 import { usePreferences } from '../state/preferences.ts';
 import { defineText, useText } from '../text/text.ts';
+import { Boundary } from './boundary.tsx';
 import { type View, VIEWS } from './views.ts';
 
 const TEXT = defineText({ en: { views: 'Views' }, zh: { views: '视图' } });
@@ -35,18 +35,20 @@ export function ViewTabs(): ReactElement {
 }
 
 export function ViewPanel(): ReactElement {
-  const { label, Component } = useViews().current;
+  const { id, label, Component } = useViews().current;
   return (
     <section className="view-panel panel" aria-label={useText(label)}>
       <header>
         <ViewTabs />
       </header>
       <div className="view">
-        <Suspense fallback={<Loading />}>
+        <Boundary key={id}>
           <Component />
-        </Suspense>
+        </Boundary>
       </div>
-      <Narration />
+      <Boundary>
+        <Narration />
+      </Boundary>
     </section>
   );
 }

@@ -1,6 +1,5 @@
-import { type ComponentType, lazy, type ReactElement, Suspense } from 'react';
+import { type ComponentType, lazy, type ReactElement } from 'react';
 import { ActionBar } from '../actions/action-bar.tsx';
-import { Loading } from '../common/loading.tsx';
 import { Console } from '../console/console.tsx';
 import { WhyNoFailover } from '../diagnosis/why-no-failover.tsx';
 import { Narration } from '../narration/narration.tsx';
@@ -10,6 +9,7 @@ import { useNotice } from '../state/use-notice.ts';
 import { defineText, useText } from '../text/text.ts';
 import { Controls } from '../timeline/controls.tsx';
 import { Timeline } from '../timeline/timeline.tsx';
+import { Boundary } from './boundary.tsx';
 import { FaultNotice } from './fault-notice.tsx';
 import { Starting } from './starting.tsx';
 import { ViewTabs } from './view-panel.tsx';
@@ -67,7 +67,7 @@ export function Widget({ controls, labUrl }: WidgetProps): ReactElement {
       {!(isReady && Component) ? (
         <Starting problem={Component ? undefined : text.noView(view, Object.keys(COMPONENTS).join(', '))} />
       ) : (
-        <>
+        <Boundary>
           {(faults.length > 0 || wanted.includes('tabs') || wanted.includes('open')) && (
             <header>
               {wanted.includes('tabs') && <ViewTabs />}
@@ -80,7 +80,7 @@ export function Widget({ controls, labUrl }: WidgetProps): ReactElement {
             </header>
           )}
           <div className="view" data-view={view}>
-            <Suspense fallback={<Loading />}>
+            <Boundary resetKey={view}>
               {isTyping && view !== 'sharding' ? (
                 <>
                   <div className="view">
@@ -93,10 +93,14 @@ export function Widget({ controls, labUrl }: WidgetProps): ReactElement {
               ) : (
                 <Component />
               )}
-            </Suspense>
+            </Boundary>
           </div>
-          <Suspense fallback={<Loading />}>{isLesson && <LessonCard />}</Suspense>
-          {wanted.includes('why') && <WhyNoFailover />}
+          <Boundary>{isLesson && <LessonCard />}</Boundary>
+          {wanted.includes('why') && (
+            <Boundary>
+              <WhyNoFailover />
+            </Boundary>
+          )}
           {wanted.includes('narration') && !isLesson ? (
             <Narration />
           ) : (
@@ -108,7 +112,7 @@ export function Widget({ controls, labUrl }: WidgetProps): ReactElement {
           )}
           {fault && <FaultNotice fault={fault} labUrl={labUrl} />}
           {wanted.includes('timeline') ? <Timeline /> : wanted.includes('playback') && <Controls />}
-        </>
+        </Boundary>
       )}
     </div>
   );

@@ -1,8 +1,8 @@
-import { lazy, type ReactElement, type ReactNode, Suspense } from 'react';
+import { lazy, type ReactElement, type ReactNode } from 'react';
 import { ActionBar } from '../actions/action-bar.tsx';
-import { Loading } from '../common/loading.tsx';
 import { useLab } from '../state/hooks.ts';
 import { Timeline } from '../timeline/timeline.tsx';
+import { Boundary } from './boundary.tsx';
 import { FaultNotice } from './fault-notice.tsx';
 import { Side } from './side.tsx';
 import { Starting } from './starting.tsx';
@@ -30,11 +30,21 @@ export function Workbench({ variant, children }: WorkbenchProps): ReactElement {
   if (!isReady) return <Starting />;
   return (
     <div className="workbench" data-variant={variant} data-details={wantsDetails}>
-      {children}
-      <Suspense fallback={<Loading />}>{isSharding ? <Sharding /> : <ViewPanel />}</Suspense>
-      <Suspense fallback={<Loading />}>{isLesson && <CourseLesson />}</Suspense>
-      <ActionBar />
-      <Timeline />
+      <Boundary className="panel chooser">{children}</Boundary>
+      <Boundary key={String(isSharding)} className="panel view-panel">
+        {isSharding ? <Sharding /> : <ViewPanel />}
+      </Boundary>
+      {isLesson && (
+        <Boundary className="panel lesson">
+          <CourseLesson />
+        </Boundary>
+      )}
+      <Boundary className="panel action-bar">
+        <ActionBar />
+      </Boundary>
+      <Boundary className="panel timeline">
+        <Timeline />
+      </Boundary>
       <Side startsExpanded={variant === 'playground'} />
       {fault && <FaultNotice fault={fault} />}
     </div>

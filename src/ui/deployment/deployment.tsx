@@ -1,28 +1,25 @@
-import { type ReactElement, useEffect } from 'react';
+import { type ReactElement, useLayoutEffect } from 'react';
 import type { Scenario } from '../../lab/scenario/schema.ts';
-import type { Note } from '../../worker/deployment.ts';
 import { download } from '../share/download.ts';
+import { useController } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { DrillTable } from './drill-table.tsx';
 import { Hosts } from './hosts.tsx';
 import { Notes } from './notes.tsx';
 import { takeDropped } from './picking.ts';
 import { Sources } from './sources.tsx';
-import { openInLab, resume, useDeployment, withImporter } from './store.ts';
+import { isGrave, openInLab, resume, useDeployment, withImporter } from './store.ts';
 import { DEPLOYMENT_TEXT } from './text.ts';
 import './deployment.css';
-
-/** These bear on whether the drill can be trusted, so they stand above it. */
-function isGrave({ status }: Note): boolean {
-  return status === 'refused' || status === 'missing' || status === 'warning';
-}
 
 export default function DeploymentPage(): ReactElement {
   const text = useText(DEPLOYMENT_TEXT);
   const deployment = useDeployment((state) => state.deployment);
   const refusal = useDeployment((state) => state.refusal);
   const grave = (refusal ?? deployment?.notes ?? []).filter(isGrave);
-  useEffect(() => resume(), []);
+  const isRestored = useDeployment((state) => state.restored !== undefined);
+  const { kept } = useController();
+  useLayoutEffect(() => resume(kept), [kept]);
   return (
     <div
       className="deployment"
@@ -46,7 +43,7 @@ export default function DeploymentPage(): ReactElement {
         )}
         {deployment && <Hosts nodes={deployment.nodes} />}
         <DrillTable />
-        {deployment && (
+        {deployment && !isRestored && (
           <section className="panel" aria-label={text.report}>
             <h2>{text.report}</h2>
             <Notes notes={deployment.notes.filter((note) => !isGrave(note))} />

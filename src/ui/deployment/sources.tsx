@@ -2,6 +2,7 @@ import { type ReactElement, useState } from 'react';
 import type { GivenFile } from '../../worker/deployment.ts';
 import { Dialog } from '../common/dialog.tsx';
 import { Icon } from '../common/icon.tsx';
+import { DraftNote, focusOnOpening } from '../editor/draft-note.tsx';
 import { useText } from '../text/text.ts';
 import { takeChosen } from './picking.ts';
 import { addFiles, setFiles, useDeployment } from './store.ts';
@@ -11,7 +12,9 @@ export function Sources(): ReactElement {
   const text = useText(DEPLOYMENT_TEXT);
   const files = useDeployment((state) => state.files);
   const isExample = useDeployment((state) => state.isExample);
-  const [pasted, setPasted] = useState('');
+  const restored = useDeployment((state) => state.restored);
+  const pasted = useDeployment((state) => state.pasted);
+  const setPasted = (value: string): void => useDeployment.setState({ pasted: value });
   const [edited, setEdited] = useState<GivenFile>();
   const addPasted = (): void => {
     let number = 1;
@@ -53,6 +56,11 @@ export function Sources(): ReactElement {
           </button>
         )}
       </header>
+      {restored && files.length === 0 && (
+        <p className="muted">
+          {text.filesGone} {restored.hadData && text.dataGone}
+        </p>
+      )}
       <ul className="deployment-files">
         {files.map((file, index) => (
           <li key={index}>
@@ -110,32 +118,46 @@ interface FileEditorProps {
 
 function FileEditor({ file, onSave, onClose }: FileEditorProps): ReactElement {
   const text = useText(DEPLOYMENT_TEXT);
-  const [name, setName] = useState(file.name);
-  const [content, setContent] = useState(() =>
-    typeof file.content === 'string' ? file.content : new TextDecoder().decode(file.content),
-  );
+  const [original] = useState(() => ({
+    name: file.name,
+    content: typeof file.content === 'string' ? file.content : new TextDecoder().decode(file.content),
+  }));
+  const draft = useDeployment((state) => state.drafts.get(file));
+  const { name, content } = draft ?? original;
+  const setDraft = (next?: typeof original): void =>
+    useDeployment.setState((state) => {
+      const drafts = new Map(state.drafts);
+      if (next) drafts.set(file, next);
+      else drafts.delete(file);
+      return { drafts };
+    });
   return (
     <Dialog
       title={file.name}
       submitLabel={text.apply}
       isWide
-      onSubmit={async () => onSave({ name, content })}
+      onSubmit={async () => {
+        onSave({ name, content });
+        setDraft();
+      }}
       onClose={onClose}
     >
+      {draft && <DraftNote onDiscard={() => setDraft()} />}
       <input
         className="field"
         aria-label={text.fileName}
         required
         value={name}
-        onChange={({ target }) => setName(target.value)}
+        onChange={({ target }) => setDraft({ name: target.value, content })}
       />
       <textarea
         className="field deployment-editor"
         aria-label={text.content}
+        ref={focusOnOpening}
         wrap="off"
         spellCheck={false}
         value={content}
-        onChange={({ target }) => setContent(target.value)}
+        onChange={({ target }) => setDraft({ name, content: target.value })}
       />
     </Dialog>
   );

@@ -2,15 +2,34 @@ import { proxy, type Remote, wrap } from 'comlink';
 import { create } from 'zustand';
 import type { Scenario } from '../../lab/scenario/schema.ts';
 import type { Deployment, Importer, GivenFile, Note, Placement, Progress } from '../../worker/deployment.ts';
+import { fingerprint } from '../storage/fingerprint.ts';
+import type { KeptValues } from '../storage/kept-values.ts';
 import { EXAMPLE_FILES, EXAMPLE_PLACEMENT } from './example.ts';
+import { holdsImportedData, withoutImportedData } from './imported-data.ts';
 
-/** In memory alone, as the files may hold passwords. It outlasts a visit to the lab. */
+const KEPT_AS = 'import.deployment';
+
+/** All that is stored. The files stay in memory, as they may hold passwords and data. */
+interface KeptDeployment {
+  placement: Placement;
+  /** Absent for the example. The notes are those that bear on whether its drill can be trusted. */
+  imported?: { scenario: Scenario; notes: Note[]; hadData: boolean };
+}
+
+/** It outlasts a visit to the lab, but not a reload. */
 interface DeploymentState {
   files: GivenFile[];
   isExample: boolean;
+  /** What is left of an import whose files are gone. */
+  restored?: KeptDeployment['imported'];
+  /** Text that has been pasted but not added, and edits that have not been applied. */
+  pasted: string;
+  drafts: ReadonlyMap<GivenFile, { name: string; content: string }>;
   placement: Placement;
   /** From the last import that worked. */
   deployment?: Deployment;
+  /** Whether that was the example's. It stays on the page when the user's own files are refused. */
+  isOfExample?: boolean;
   /** From the last import, if it did not. */
   refusal?: Note[];
   drill?: Progress;
@@ -19,16 +38,27 @@ interface DeploymentState {
   chosenRun?: Scenario;
 }
 
-export const useDeployment = create<DeploymentState>(() => ({
+const EXAMPLE: DeploymentState = {
   files: EXAMPLE_FILES,
   isExample: true,
   placement: EXAMPLE_PLACEMENT,
-}));
+  pasted: '',
+  drafts: new Map(),
+};
+
+export const useDeployment = create<DeploymentState>(() => EXAMPLE);
 const { getState, setState } = useDeployment;
 
 let sharedImporter: Remote<Importer> | undefined;
 let drillWorker: Worker | undefined;
 let queue = Promise.resolve();
+/** Of what this module last stored or read. */
+let keptPrint = fingerprint(null);
+
+/** These bear on whether the drill can be trusted. */
+export function isGrave({ status }: Note): boolean {
+  return status === 'refused' || status === 'missing' || status === 'warning';
+}
 
 function startWorker(): Worker {
   const worker = new Worker(new URL('../../worker/deployment.ts', import.meta.url), { type: 'module' });
@@ -48,11 +78,49 @@ function showFailure({ message }: Error): void {
 }
 
 /** On arriving at the page. Returns what to do on leaving it. */
-export function resume(): () => void {
+export function resume(kept: KeptValues): () => void {
+  const stored = kept.get<KeptDeployment>(KEPT_AS);
+  if (fingerprint(stored ?? null) !== keptPrint) {
+    const restored = stored?.imported;
+    const { placement } = stored ?? EXAMPLE;
+    setState({ ...EXAMPLE, placement, ...(restored && { restored, files: [], isExample: false }) }, true);
+    keptPrint = fingerprint(stored ?? null);
+  }
+  const save = (): void => {
+    const value = toKeep(getState());
+    const print = fingerprint(value ?? null);
+    if (print !== keptPrint) kept.set(KEPT_AS, value);
+    keptPrint = print;
+  };
+  save();
+  const stopSaving = useDeployment.subscribe(
+    (state, before) =>
+      (state.deployment !== before.deployment || state.placement !== before.placement) && save(),
+  );
   const { deployment, drill } = getState();
   if (!deployment) place({});
   else if (drill?.share !== 1) startDrill(deployment);
-  return () => drillWorker?.terminate();
+  return () => {
+    stopSaving();
+    drillWorker?.terminate();
+  };
+}
+
+function toKeep({
+  placement,
+  deployment,
+  restored,
+  isOfExample = true,
+}: DeploymentState): KeptDeployment | undefined {
+  if (restored) return { placement, imported: restored };
+  if (!deployment || isOfExample)
+    return fingerprint(placement) === fingerprint(EXAMPLE_PLACEMENT) ? undefined : { placement };
+  const { scenario, notes } = deployment;
+  const hadData = holdsImportedData(scenario);
+  return {
+    placement,
+    imported: { scenario: withoutImportedData(scenario), notes: notes.filter(isGrave), hadData },
+  };
 }
 
 export function addFiles(added: readonly GivenFile[]): void {
@@ -76,13 +144,21 @@ export function setFiles(files: GivenFile[]): void {
 }
 
 export function place(hosts: Placement): void {
-  withImporter((importer) => load(importer, { ...getState().placement, ...hosts }));
+  // Set at once, so that it is kept even if the page is reloaded before the worker answers.
+  setState(({ placement }) => ({ placement: { ...placement, ...hosts } }));
+  withImporter((importer) => load(importer, getState().placement));
 }
 
 async function load(importer: Remote<Importer>, placement: Placement): Promise<void> {
-  const result = await importer.import(getState().files, placement);
+  const { files, restored, isExample, placement: before } = getState();
+  const left = files.length === 0 ? restored : undefined;
+  const result = await (left
+    ? importer.move(left.scenario, placement, left.notes)
+    : importer.import(files, placement));
+  // The user has moved on meanwhile, and another job is waiting.
+  if (getState().files !== files || (getState().placement !== before && placement === before)) return;
   if (Array.isArray(result)) return setState({ refusal: result });
-  setState({ deployment: result, placement, refusal: undefined });
+  setState({ deployment: result, placement, refusal: undefined, restored: left, isOfExample: isExample });
   startDrill(result);
 }
 
@@ -104,8 +180,7 @@ export function openInLab(chosenRun: Scenario): void {
   location.hash = '#/rehearsal';
 }
 
-export function runToOpen(): Scenario {
-  const { chosenRun } = getState();
-  if (!chosenRun) location.replace('#/import');
-  return chosenRun ?? { version: 1, topology: { mode: 'standalone' } };
+/** Undefined after a reload. */
+export function runToOpen(): Scenario | undefined {
+  return getState().chosenRun;
 }

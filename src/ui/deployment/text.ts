@@ -1,3 +1,4 @@
+import { countOf, plural } from '../common/format.ts';
 import { defineText } from '../text/text.ts';
 
 export const DEPLOYMENT_TEXT = defineText({
@@ -6,7 +7,11 @@ export const DEPLOYMENT_TEXT = defineText({
     drop: 'Drop files or a folder',
     accepted:
       'redis.conf, sentinel.conf, Compose files, CLUSTER NODES output, dump.rdb, or a redis-cli --cluster create line.',
-    private: 'Nothing is uploaded or run, and passwords are dropped.',
+    private:
+      'Nothing is uploaded or run, and passwords are dropped. This browser keeps the hosts and the scenario, but never your files or passwords: a reload forgets them.',
+    filesGone:
+      'Your files were not kept. The hosts and the scenario that came from them were. Add the files again to change them.',
+    dataGone: 'The keys from your dump.rdb were not kept either, so the servers start empty.',
     chooseFiles: 'Choose files',
     chooseFolder: 'Choose a folder',
     paste: 'Or paste one here',
@@ -34,8 +39,12 @@ export const DEPLOYMENT_TEXT = defineText({
     follows: (master: string) => `replica of ${master}`,
     drill: 'Drill',
     drilling: 'Losing each node, host and network in turn…',
-    sound: (count: number, seeds: number) => `It recovers from all ${count} losses, on ${seeds} seeds each.`,
-    broken: (broken: number, count: number) => `${broken} of ${count} losses break it.`,
+    sound: (count: number, seeds: number) =>
+      count === 1
+        ? `It recovers from the only loss, on ${countOf(seeds, 'seed')}.`
+        : `It recovers from all ${count} losses, on ${countOf(seeds, 'seed')} each.`,
+    broken: (broken: number, count: number) =>
+      `${broken} of ${countOf(count, 'loss', 'losses')} ${plural(broken, 'breaks', 'break')} it.`,
     exposed: (count: number) => `After ${count} of them it recovers, but cannot fail over again.`,
     columns: ['Lose', 'Recovers', 'Outage', 'Writes lost', 'Can fail over again', 'Cause'],
     kinds: { node: 'Node', host: 'Host', network: 'Network of' },
@@ -64,7 +73,10 @@ export const DEPLOYMENT_TEXT = defineText({
     drop: '拖入文件或文件夹',
     accepted:
       'redis.conf、sentinel.conf、Compose 文件、CLUSTER NODES 输出、dump.rdb，或 redis-cli --cluster create 命令。',
-    private: '不上传、不执行任何内容，密码会被丢弃。',
+    private:
+      '不上传、不执行任何内容，密码会被丢弃。浏览器会保存主机和场景，但绝不保存你的文件或密码：刷新后它们就不在了。',
+    filesGone: '你的文件没有被保存，由它们得到的主机和场景已保存。要修改，请重新添加文件。',
+    dataGone: 'dump.rdb 中的键也没有被保存，所以服务器启动时是空的。',
     chooseFiles: '选择文件',
     chooseFolder: '选择文件夹',
     paste: '或粘贴到这里',

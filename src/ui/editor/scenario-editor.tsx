@@ -1,7 +1,10 @@
 import { type ReactElement, useEffect, useState } from 'react';
 import { Dialog } from '../common/dialog.tsx';
 import { useController } from '../state/hooks.ts';
+import { KEPT_NAMES } from '../storage/kept-values.ts';
+import { useKept } from '../storage/use-kept.ts';
 import { defineText, useText } from '../text/text.ts';
+import { DraftNote, focusOnOpening } from './draft-note.tsx';
 import './editor.css';
 
 const TEXT = defineText({
@@ -18,16 +21,26 @@ const TEXT = defineText({
   },
 });
 
-export function ScenarioEditor({ onClose }: { onClose: () => void }): ReactElement {
+export default function ScenarioEditor({ onClose }: { onClose: () => void }): ReactElement {
   const text = useText(TEXT);
   const controller = useController();
-  const [source, setSource] = useState('');
-  useEffect(() => controller.attempt(controller.session.recordingAsYaml().then(setSource)), [controller]);
-  const run = (): Promise<void> => controller.open(source);
+  const [current, setCurrent] = useState<string>();
+  const [draft, setDraft] = useKept<string | undefined>(KEPT_NAMES.scenarioDraft, undefined);
+  useEffect(() => controller.attempt(controller.session.recordingAsYaml().then(setCurrent)), [controller]);
+  const source = draft ?? current ?? '';
+  const run = async (): Promise<void> => {
+    await controller.open(source);
+    // What was typed while it loaded has not been run.
+    setDraft((latest) => (latest === source ? undefined : latest));
+  };
   const lineCount = source.split('\n').length;
   return (
     <Dialog title={text.title} submitLabel={text.run} isWide onSubmit={run} onClose={onClose}>
-      <p className="muted">{text.about}</p>
+      {draft !== undefined && draft !== current ? (
+        <DraftNote onDiscard={() => setDraft(undefined)} />
+      ) : (
+        <p className="muted">{text.about}</p>
+      )}
       <div className="editor">
         <pre aria-hidden="true">{Array.from({ length: lineCount }, (_, index) => index + 1).join('\n')}</pre>
         <textarea
@@ -35,8 +48,10 @@ export function ScenarioEditor({ onClose }: { onClose: () => void }): ReactEleme
           rows={lineCount + 1}
           wrap="off"
           spellCheck={false}
+          ref={focusOnOpening}
+          readOnly={(draft ?? current) === undefined}
           value={source}
-          onChange={({ target }) => setSource(target.value)}
+          onChange={({ target }) => setDraft(target.value === current ? undefined : target.value)}
         />
       </div>
     </Dialog>

@@ -1,9 +1,9 @@
-import { lazy, type ReactElement, Suspense, useState } from 'react';
-import { useController, useLab } from '../state/hooks.ts';
+import { lazy, type ReactElement, useState } from 'react';
+import { Boundary } from '../app/boundary.tsx';
+import { useController } from '../state/hooks.ts';
 import { defineText, useText } from '../text/text.ts';
 
 const SeedsDialog = lazy(() => import('./seeds/seeds-dialog.tsx'));
-const Presenter = lazy(() => import('./presenter.tsx'));
 
 const TEXT = defineText({
   en: { seeds: 'Many seeds', present: 'Present' },
@@ -14,7 +14,6 @@ const TEXT = defineText({
 export function ClassroomTools(): ReactElement {
   const text = useText(TEXT);
   const { store } = useController();
-  const isPresenting = useLab((state) => state.isPresenting);
   const [isSeeding, setSeeding] = useState(false);
   return (
     <>
@@ -24,10 +23,11 @@ export function ClassroomTools(): ReactElement {
       <button className="button quiet wide-only" onClick={() => store.setState({ isPresenting: true })}>
         {text.present}
       </button>
-      <Suspense>
-        {isSeeding && <SeedsDialog onClose={() => setSeeding(false)} />}
-        {isPresenting && <Presenter />}
-      </Suspense>
+      {isSeeding && (
+        <Boundary onClose={() => setSeeding(false)}>
+          <SeedsDialog onClose={() => setSeeding(false)} />
+        </Boundary>
+      )}
     </>
   );
 }

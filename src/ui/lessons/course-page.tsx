@@ -4,7 +4,7 @@ import { outlines } from '../../lessons/outline.ts';
 import { usePreferences } from '../state/preferences.ts';
 import { useText } from '../text/text.ts';
 import { Tick } from './exercises.tsx';
-import { useProgress } from './progress.ts';
+import { useFinishedLessons } from './progress.ts';
 import { LESSON_TEXT } from './text.ts';
 import './lesson.css';
 import './course.css';
@@ -15,7 +15,7 @@ export default function CoursePage(): ReactElement {
   const text = useText(LESSON_TEXT);
   const language = usePreferences((preferences) => preferences.language);
   const lessons = use(loading);
-  const done = useProgress((progress) => progress.done);
+  const done = useFinishedLessons();
   const left = lessons.filter(({ id }) => !done.includes(id));
   const doneCount = lessons.length - left.length;
   return (

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import type { Goal, Question } from '../../lab/lesson/schema.ts';
 import type { CheckedAction } from '../../lab/scenario/action-schema.ts';
+import { CONSOLE_CLIENT } from '../../shared/console.ts';
 import { formatBareStep } from '../common/format.ts';
 import { useController, useProbe } from '../state/hooks.ts';
 import { usePreferences } from '../state/preferences.ts';
@@ -59,7 +60,7 @@ export function Suggestions({ actions }: { actions: readonly CheckedAction[] }):
   const perform = async (action: CheckedAction): Promise<void> => {
     if (!('run' in action)) return session.do(action).then(() => session.play());
     store.setState({ pane: 'console', selected: action.node });
-    const { activity } = await session.type({ client: 'console', ...action });
+    const { activity } = await session.type({ client: CONSOLE_CLIENT, ...action });
     if (activity === 'running') await session.play();
   };
   return (

@@ -1,7 +1,14 @@
 import { assign, fromPromise, setup } from 'xstate';
 
-/** What the flow asks of the lab. */
-export interface FlowInput {
+/** Where a learner is in a lesson. */
+export interface LessonPlace {
+  index: number;
+  /** The choice made, by the caption that asked. */
+  predictions: Record<number, number>;
+}
+
+/** Where the flow starts, and what it asks of the lab. */
+export interface FlowInput extends LessonPlace {
   captionCount: number;
   play(): void;
   /** Pauses at that caption's moment. False when this run never gets there. */
@@ -15,12 +22,9 @@ export interface Here {
 }
 
 interface Context extends FlowInput {
-  index: number;
   here: Here;
   /** Where a seek is bound, and whether it first undoes what the learner did. */
   target: { index: number; isAfresh: boolean };
-  /** The choice made, by the caption that asked. */
-  predictions: Record<number, number>;
 }
 
 export type FlowEvent =
@@ -58,10 +62,8 @@ export const lessonFlow = setup({
   id: 'lesson',
   context: ({ input }) => ({
     ...input,
-    index: 0,
-    here: { first: 0, last: 0 },
+    here: { first: input.index, last: input.index },
     target: { index: 0, isAfresh: false },
-    predictions: {},
   }),
   initial: 'reading',
   on: {

@@ -58,7 +58,8 @@ function Card({ json, ending }: CardProps & { json: string }): ReactElement {
         <div className="lesson-words" aria-live="polite">
           {asked && <Answer question={asked} chosen={predictions[index - 1]} />}
           <p className="lesson-caption">
-            <Prose words={say} values={cue?.values} />
+            {/* Its figures come with its cue. */}
+            {(cue ?? index === 0) && <Prose words={say} values={cue?.values} />}
           </p>
         </div>
         {(ask ?? goals ?? actions) && (

@@ -3,7 +3,12 @@ import { createActor, type SnapshotFrom } from 'xstate';
 import type { Cue } from '../../lab/lesson/cues.ts';
 import type { Lesson } from '../../lab/lesson/schema.ts';
 import { useController, useFrame, useProbe } from '../state/hooks.ts';
-import { type FlowEvent, lessonFlow } from './flow.ts';
+import { fingerprint } from '../storage/fingerprint.ts';
+import { KEPT_NAMES } from '../storage/kept-values.ts';
+import { type FlowEvent, lessonFlow, type LessonPlace } from './flow.ts';
+
+/** With the lesson's fingerprint, as another lesson can be pasted over it. */
+type KeptPlace = LessonPlace & { lesson: string };
 
 export interface Flow {
   snapshot: SnapshotFrom<typeof lessonFlow>;
@@ -13,11 +18,17 @@ export interface Flow {
 }
 
 /** Runs a lesson's flow against the lab: it tells it where the playhead is, and sets the stage for each caption. */
-export function useFlow({ captions }: Lesson): Flow {
+export function useFlow(lesson: Lesson): Flow {
+  const { captions } = lesson;
   const controller = useController();
-  const [actor] = useState(() =>
-    createActor(lessonFlow, {
+  const [print] = useState(() => fingerprint(lesson));
+  const [actor] = useState(() => {
+    const kept = controller.kept.get<KeptPlace>(KEPT_NAMES.lessonPlace);
+    const { index = 0, predictions = {} } = kept?.lesson === print ? kept : {};
+    return createActor(lessonFlow, {
       input: {
+        index,
+        predictions,
         captionCount: captions.length,
         play: () => controller.attempt(controller.session.play()),
         async seek(index, isAfresh) {
@@ -25,8 +36,8 @@ export function useFlow({ captions }: Lesson): Flow {
           return controller.drawn(controller.session.seekCaption(index));
         },
       },
-    }).start(),
-  );
+    }).start();
+  });
   const subscribe = useCallback(
     (onChange: () => void) => {
       const subscription = actor.subscribe(onChange);
@@ -36,19 +47,24 @@ export function useFlow({ captions }: Lesson): Flow {
   );
   const snapshot = useSyncExternalStore(subscribe, () => actor.getSnapshot());
 
-  const cues = useProbe('cues', {}) ?? [];
+  const answer = useProbe('cues', {});
+  const cues = answer ?? [];
+  const isKnown = answer !== undefined;
   const isPlaying = useFrame(({ playback }) => playback.state === 'playing');
   const last = Math.max(0, cues.length - 1);
   const first = Math.max(
     0,
     cues.findIndex(({ atMs }) => atMs === cues[last].atMs),
   );
-  useLayoutEffect(
-    () => actor.send({ type: 'moved', here: { first, last }, isPlaying }),
-    [actor, first, last, isPlaying],
-  );
+  useLayoutEffect(() => {
+    if (isKnown) actor.send({ type: 'moved', here: { first, last }, isPlaying });
+  }, [actor, isKnown, first, last, isPlaying]);
 
-  const { index } = snapshot.context;
+  const { index, predictions } = snapshot.context;
+  useLayoutEffect(() => {
+    const hasBegun = index > 0 || Object.keys(predictions).length > 0;
+    controller.kept.set(KEPT_NAMES.lessonPlace, hasBegun ? { lesson: print, index, predictions } : undefined);
+  }, [controller, print, index, predictions]);
   useLayoutEffect(() => {
     // A view and a pane stay until another is chosen, whichever way the learner came here.
     const soFar = captions.slice(0, index + 1);

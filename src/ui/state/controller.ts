@@ -2,7 +2,7 @@ import { createStore } from 'zustand';
 import type { Action } from '../../lab/scenario/action-schema.ts';
 import type { Show } from '../../lab/scenario/schema.ts';
 import { type Kept } from '../../worker/frame.ts';
-import { LabHandle, WorkerGone } from '../../worker/handle.ts';
+import { type Edit, LabHandle, WorkerGone } from '../../worker/handle.ts';
 import { KeptValues } from '../storage/kept-values.ts';
 import { FrameLoop } from './frame-loop.ts';
 import type { LabState } from './lab-state.ts';
@@ -11,6 +11,8 @@ import type { LabState } from './lab-state.ts';
 export interface KeptRun {
   kept: Kept;
   show: Show;
+  /** How far it had been simulated, if that is past the playhead. */
+  endMs?: number;
   isPlaying: boolean;
 }
 
@@ -47,6 +49,7 @@ export class LabController {
   navigate: ((address: string) => void) | undefined;
   private readonly handle: LabHandle;
   private deathsInARow = 0;
+  private leftCount = 0;
   private wantedSeekMs: number | undefined;
 
   constructor(makeWorker: () => Worker) {
@@ -77,11 +80,15 @@ export class LabController {
   }
 
   async load(scenario: unknown): Promise<void> {
-    await this.drawn(this.session.load(scenario).then(() => this.store.setState(NOTHING_CHOSEN)));
+    await this.drawn(
+      this.session.load(scenario).then(() => this.store.setState({ ...NOTHING_CHOSEN, isOpening: false })),
+    );
   }
 
   /** As a visitor opens it: at the moment and in the view that it asks for, and playing unless it names a moment or is a lesson. */
   async open(source: unknown, { show: wishes, isPaused = false }: OpenOptions = {}): Promise<void> {
+    const { leftCount } = this;
+    const isStillHere = (): boolean => this.leftCount === leftCount;
     const loading = this.session.load(source, wishes).then((show = {}) => {
       this.store.setState(({ view }) => ({
         ...NOTHING_CHOSEN,
@@ -91,9 +98,9 @@ export class LabController {
       return show;
     });
     const { at } = await this.drawn(loading);
-    if (at) await this.drawn(this.session.seek(at));
+    if (at && isStillHere()) await this.drawn(this.session.seek(at));
     const isLesson = this.store.getState().frame?.scenario.lesson !== undefined;
-    if (!isPaused && !at && !isLesson) await this.drawn(this.session.play());
+    if (!isPaused && !at && !isLesson && isStillHere()) await this.drawn(this.session.play());
   }
 
   /** Goes to the preset at an address such as `cache/avalanche`, which has a run of its own. A widget opens `source` in place. */
@@ -103,9 +110,30 @@ export class LabController {
   }
 
   /** Replays a run that was kept, up to where it stood. */
-  restore({ kept, show: { at = 0, view = 'topology', selected }, isPlaying }: KeptRun): Promise<void> {
+  restore({ kept, show: { at = 0, view = 'topology', selected }, endMs, isPlaying }: KeptRun): Promise<void> {
     this.store.setState({ ...NOTHING_CHOSEN, view, selected });
-    return this.drawn(this.session.restore(kept, at, isPlaying));
+    return this.drawn(this.session.restore(kept, at, isPlaying, endMs));
+  }
+
+  /** Asks again for what was on its way when the run was left. */
+  async redo(edits: readonly Edit[]): Promise<void> {
+    const calls = edits.map(({ method, args }) =>
+      (this.session[method] as (...all: unknown[]) => Promise<unknown>)(...args),
+    );
+    await this.drawn(Promise.allSettled(calls));
+  }
+
+  /** Stops the run and hides it, as the page goes to another address. */
+  leave(): void {
+    this.leftCount++;
+    this.store.setState({ ...NOTHING_CHOSEN, isOpening: true });
+    // Either rejects only if the worker has died, and then there is nothing left to stop.
+    void Promise.allSettled([this.session.abandon(), this.session.pause()]);
+  }
+
+  /** Shows the page that has been opened, and waits until it is drawn. */
+  reveal(): Promise<void> {
+    return this.drawn(Promise.resolve(this.store.setState({ isOpening: false })));
   }
 
   /** What is on screen, for a link or a file to open on. */

@@ -5,6 +5,8 @@ import type { Edit } from '../../worker/handle.ts';
 /** What the page holds of one lab: the last frame, and what the viewer has chosen. */
 export interface LabState {
   frame: Frame | undefined;
+  /** The page is on its way to another address, and the frame may still be of the last one's lab. */
+  isOpening?: boolean;
   /** What the user has asked for that the frame does not show yet. */
   pendingEdits: Edit[];
   /** How far loading has got, until there is a frame. */

@@ -2,8 +2,9 @@ import type { PageLab } from '../../lab/api.ts';
 import type { PlainReply } from '../../redis/protocol/plain.ts';
 import type { LabController } from './controller.ts';
 
-export function pageLabOf(controller: LabController): PageLab {
-  return {
+/** Each call first waits for `ready`, so that one made just after the address has changed reaches the new lab. */
+export function pageLabOf(controller: LabController, ready?: () => Promise<unknown>): PageLab {
+  const lab: PageLab = {
     load: (scenario) => controller.load(scenario),
     do: (action) => controller.drawn(controller.session.do(action)),
     advance: (ms) => controller.drawn(controller.session.advance(ms)),
@@ -20,4 +21,10 @@ export function pageLabOf(controller: LabController): PageLab {
     show: (view) => controller.drawn(Promise.resolve(controller.store.setState({ view }))),
     recording: () => controller.session.recording(),
   };
+  const methods = Object.entries(lab) as [string, (...args: unknown[]) => unknown][];
+  const waiting = methods.map(([name, method]) => [
+    name,
+    (...args: unknown[]) => ready?.().then(() => method(...args)) ?? method(...args),
+  ]);
+  return Object.fromEntries(waiting) as PageLab;
 }

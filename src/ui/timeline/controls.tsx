@@ -1,7 +1,8 @@
-import type { ReactElement } from 'react';
-import { formatClock, formatSpeed } from '../common/format.ts';
+import { type ReactElement, useState } from 'react';
+import { formatClock, formatDuration, formatSpeed } from '../common/format.ts';
 import { Icon, type IconName } from '../common/icon.tsx';
 import { useController, useFrame, useNow } from '../state/hooks.ts';
+import { usePreferences } from '../state/preferences.ts';
 import { useText } from '../text/text.ts';
 import { Findings } from './findings.tsx';
 import { TIMELINE_TEXT } from './text.ts';
@@ -20,8 +21,15 @@ export function Controls(): ReactElement {
     const { events = [], nowMs = 0 } = store.getState().frame ?? {};
     controller.scrubTo(events.findLast(({ atMs }) => atMs < nowMs)?.atMs ?? 0);
   };
-  const toNext = (): void =>
-    controller.attempt(Promise.all([session.pause(), session.seekNextEvent(NEXT_EVENT_WITHIN_MS)]));
+  // The moment and the steps from which Next event last found nothing. It says so until either changes.
+  const [calm, setCalm] = useState<{ nowMs: number; kept: unknown }>();
+  const isCalm = useFrame(({ nowMs, kept }) => calm?.nowMs === nowMs && calm.kept === kept);
+  const toNext = async (): Promise<void> => {
+    const [, isFound] = await controller.drawn(
+      Promise.all([session.pause(), session.seekNextEvent(NEXT_EVENT_WITHIN_MS)]),
+    );
+    setCalm(isFound ? undefined : store.getState().frame);
+  };
   const iconButton = (icon: IconName, label: string, shortcut: string, onClick: () => void): ReactElement => (
     <button
       className="button icon-only"
@@ -45,10 +53,10 @@ export function Controls(): ReactElement {
       >
         <Icon name={isPlaying ? 'pause' : 'play'} />
       </button>
-      {iconButton('next', text.next, '.', toNext)}
+      {iconButton('next', text.next, '.', () => controller.attempt(toNext()))}
       <Clock />
       <SpeedControl />
-      <Remark />
+      <Remark isCalm={isCalm} />
     </div>
   );
 }
@@ -68,7 +76,9 @@ function SpeedControl(): ReactElement {
   const isAuto = useFrame(({ playback }) => playback.setting === 'auto');
   const exponent = useFrame(({ playback }) => Math.round(Math.log10(playback.speed) * 10) / 10);
   const setSpeed = (speed: number | 'auto'): void => controller.attempt(controller.session.setSpeed(speed));
-  const label = formatSpeed(10 ** exponent);
+  const language = usePreferences((preferences) => preferences.language);
+  // Auto slows down for as long as a message takes, which can be slower than the slider goes.
+  const label = exponent < SLOWEST_EXPONENT ? text.slowest : formatSpeed(10 ** exponent, language);
   return (
     <span className="timeline-speed">
       <button
@@ -86,7 +96,7 @@ function SpeedControl(): ReactElement {
         min={SLOWEST_EXPONENT}
         max={FASTEST_EXPONENT}
         step={0.1}
-        value={exponent}
+        value={Math.max(SLOWEST_EXPONENT, exponent)}
         onChange={({ target }) => setSpeed(10 ** target.valueAsNumber)}
       />
       <span>{label}</span>
@@ -95,7 +105,7 @@ function SpeedControl(): ReactElement {
 }
 
 /** The one thing most worth knowing about playback just now. */
-function Remark(): ReactElement | null {
+function Remark({ isCalm }: { isCalm: boolean }): ReactElement | null {
   const text = useText(TIMELINE_TEXT);
   const controller = useController();
   const job = useFrame(({ playback }) => playback.job);
@@ -118,6 +128,11 @@ function Remark(): ReactElement | null {
       {isBehind && (
         <span className="toned" data-tone="suspicion">
           {text.behind}
+        </span>
+      )}
+      {isCalm && (
+        <span role="status" className="muted">
+          {text.calm(formatDuration(NEXT_EVENT_WITHIN_MS))}
         </span>
       )}
       <Findings />

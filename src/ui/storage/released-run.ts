@@ -1,0 +1,40 @@
+import type { Scenario, Show } from '../../lab/scenario/schema.ts';
+import { randomId } from '../../worker/random-id.ts';
+import { fingerprint } from './fingerprint.ts';
+import { actionCountOf, changeBetween } from './run-log.ts';
+import type { SavedLab } from './saved-lab.ts';
+import { takeTabItem } from './tab-storage.ts';
+
+/** Version 0.1.0 kept one run for each tab, whole, in sessionStorage. */
+interface ReleasedRun {
+  url: string;
+  run: { kept: { scenario: Scenario; recording: Scenario }; show: Show; isPlaying: boolean };
+}
+
+/** Makes such a run this tab's version of the lab at its address. */
+export async function migrateReleasedRun(
+  labAt: (url: URL, scenario: Scenario) => Promise<SavedLab>,
+): Promise<void> {
+  const stored = takeTabItem<Partial<ReleasedRun> | null>('redscope.run');
+  if (!stored?.url || !stored.run?.kept) return;
+  const { show, isPlaying } = stored.run;
+  const kept = { id: randomId(), ...stored.run.kept };
+  const { title, lesson } = kept.scenario;
+  const saved = await labAt(new URL(stored.url), kept.scenario);
+  saved.replaceWith();
+  saved.setRun(
+    {
+      runId: kept.id,
+      changeId: randomId(),
+      // It did not record whether the scenario was the preset, so it is treated as the user's own.
+      preset: { lesson: lesson && fingerprint(lesson) },
+      isOwnScenario: true,
+      title,
+      actionCount: actionCountOf(kept),
+      show,
+      isPlaying,
+      pendingEdits: [],
+    },
+    { parent: undefined, ...changeBetween(undefined, kept) },
+  );
+}
