@@ -71,7 +71,6 @@ test('a tab that crashed, as it does out of memory, has its run after a reload',
   await lab.do({ kill: 'm1' });
   await lab.advance(7000);
   const [nowMs, digest] = [await lab.now(), await lab.digest()];
-  await page.waitForFunction((at) => sessionStorage.getItem('redscope.run')?.includes(`"at":${at}`), nowMs);
   await page.reload();
   const reloaded = await labOf(page);
   expect([await reloaded.now(), await reloaded.digest()]).toEqual([nowMs, digest]);
