@@ -7,7 +7,7 @@ import { App } from './app/app.tsx';
 import { Navigation } from './app/navigation.ts';
 import { NavigationContext } from './app/use-navigation.ts';
 import { openingOptions, placeOf } from './app/pages.ts';
-import { pressShortcut } from './app/shortcuts.ts';
+import { listenForShortcuts } from './app/shortcuts.ts';
 import { LabController } from './state/controller.ts';
 import { LabContext } from './state/hooks.ts';
 import { pageLabOf } from './state/page-api.ts';
@@ -62,5 +62,5 @@ async function showPage(): Promise<void> {
 }
 
 addEventListener('hashchange', () => controller.attempt(showPage()));
-addEventListener('keydown', (event) => pressShortcut(document, event));
+listenForShortcuts(document);
 controller.attempt(showPage());
