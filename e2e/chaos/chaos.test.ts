@@ -46,15 +46,21 @@ test.each([
   expect((await playChaos(chaosScenario(seed))).failure).toBeUndefined();
   const { failure } = await playChaos(chaosScenario(seed), breakOneVoteRule);
   expect(failure.problem).toMatch(/voted twice/);
+
+  const replay = new Checkers(new Run(await readScenario(failure.replay)), false);
+  breakOneVoteRule(replay.run);
+  await replay.run.advanceTo(msToNs(replay.run.scenario.until));
+  expect(reportOn(replay).failures[0]).toBe(failure.problem);
 });
 
-test('a failure prints a scenario that replays it', async () => {
+test('a failure prints a scenario that fails in the same way', async () => {
   const scenario = chaosScenario(5);
   const steps = [...scenario.steps, { at: 17_000, kill: 'r1' }];
   let run;
   const { failure } = await playChaos({ ...scenario, steps }, (started) => (run = started));
-  expect(failure.problem).toBe('r1 is not running');
-  expect((await runToEnd(await readScenario(failure.replay))).digest).toBe(run.digest);
+  expect(failure.problem).toBe('expected { check: converged }, but found that r1 is not running');
+  const { digest, failures } = await runToEnd(await readScenario(failure.replay));
+  expect([digest, failures[0]]).toEqual([run.digest, failure.problem]);
 });
 
 test('a replica whose data differs fails it', async () => {

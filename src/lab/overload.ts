@@ -63,7 +63,6 @@ function unservedCountOf({ members, nodes, simulation }: World): number {
 function diskBytesOf({ nodes }: World): number {
   let total = 0;
   for (const node of nodes.values())
-    for (const [name, file] of node.machine.disk.directory(node.name))
-      if (!name.endsWith('.conf')) total += file.data.length;
+    for (const [name, file] of node.volume.files) if (!name.endsWith('.conf')) total += file.data.length;
   return total;
 }

@@ -1,11 +1,13 @@
 import { toText } from '../sim/bytes.ts';
 import type { LogLevel } from '../sim/host.ts';
 import { Queue } from '../sim/queue.ts';
+import { Signal } from '../sim/signal.ts';
 import { nsToMs } from '../sim/time.ts';
 import { type PlainReply, toPlain } from '../redis/protocol/plain.ts';
 import type { Outcome } from '../clients/library/request.ts';
 import { KEPT } from './limits.ts';
 import type { CliJob } from './world/cli-jobs.ts';
+import type { Exchange } from './world/operator.ts';
 import type { World } from './world/world.ts';
 
 export interface LogLine {
@@ -24,6 +26,20 @@ export interface RecordedReply {
   reply: PlainReply;
 }
 
+/** A `run` step, from the moment that it is sent. */
+export interface SentCommand extends Omit<RecordedReply, 'reply'> {
+  /** How many were sent before it. */
+  order: number;
+  answer?: Answer;
+}
+
+export interface Answer {
+  at: number;
+  reply: PlainReply;
+  /** False for the client's own error: the connection was refused, closed or given up. */
+  isFromServer: boolean;
+}
+
 /** One run of redis-cli. */
 export interface RecordedProgram {
   at: number;
@@ -34,37 +50,45 @@ export interface RecordedProgram {
   output: string;
 }
 
-/** What was said from time 0 on: log lines, the operator's replies, and how requests ended. */
+/** What was said from time 0 on: log lines, the operator's replies, and how requests ended. The oldest is dropped. */
 export class Transcript {
   readonly lines = new Queue<LogLine & { level: LogLevel }>();
   readonly replies = new Queue<RecordedReply>();
+  readonly cliJobs = new Queue<CliJob>();
   readonly requests: Record<Outcome, number> = { ok: 0, failed: 0, unknown: 0 };
+  readonly logged = new Signal<LogLine>();
+  readonly commandSent = new Signal<SentCommand>();
+  readonly commandAnswered = new Signal<SentCommand, Answer>();
+  /** Entries up to these times may have been dropped. */
+  readonly forgottenMs = { lines: -Infinity, replies: -Infinity, programs: -Infinity };
   droppedLineCount = 0;
+  private readonly unanswered = new Map<Exchange, SentCommand>();
+  private readonly answered = new WeakMap<RecordedReply, SentCommand>();
+  private sentCount = 0;
   private replyCharacters = 0;
-  private readonly cliJobs = new Queue<CliJob>();
   private cliCharacters = 0;
 
   constructor({ simulation, operator, cli, requestDone }: World) {
+    const nowMs = (): number => nsToMs(simulation.scheduler.nowNs);
     simulation.logged.on(({ name }, text, level) => {
-      const at = nsToMs(simulation.scheduler.nowNs);
-      if (at < 0) return;
-      if (this.lines.length === KEPT.logLines) this.droppedLineCount++;
-      keep(this.lines, { at, node: name, text: toText(text), level }, KEPT.logLines);
+      if (nowMs() >= 0) this.noteLine({ at: nowMs(), node: name, text: toText(text), level });
     });
-    operator.answered.on(({ action, sentNs, reply = null }) => {
-      const recorded = { at: nsToMs(sentNs), node: action.node, command: action.run, reply: toPlain(reply) };
-      this.replies.push(recorded);
-      this.replyCharacters += sizeOf(recorded.reply);
-      const isFull = (): boolean =>
-        this.replies.length > KEPT.replies || this.replyCharacters > KEPT.replyCharacters;
-      while (this.replies.length > 1 && isFull())
-        this.replyCharacters -= sizeOf(this.replies.shift()?.reply ?? null);
+    operator.sent.on((exchange) => exchange.reply === undefined && this.noteSent(exchange));
+    operator.answered.on((exchange) => this.noteAnswer(exchange, nowMs()));
+    cli.started.on((job) => {
+      this.cliJobs.push(job);
+      if (this.cliJobs.length > KEPT.cliJobs) this.dropProgram();
     });
-    cli.started.on((job) => keep(this.cliJobs, job, KEPT.cliJobs));
     cli.ended.on(
       ({ output }) => (this.cliCharacters += output.length) > KEPT.allCliCharacters && this.trimPrograms(),
     );
-    requestDone.on((_, { outcome }) => this.requests[outcome as Outcome]++);
+    requestDone.on((_, { outcome = 'failed' }) => this.requests[outcome]++);
+  }
+
+  /** Answered or not, in the order in which they were sent. */
+  commands(): SentCommand[] {
+    const answered = this.replies.toArray().flatMap((reply) => this.answered.get(reply) ?? []);
+    return [...answered, ...this.unanswered.values()].sort((a, b) => a.order - b.order);
   }
 
   programs(): RecordedProgram[] {
@@ -81,19 +105,59 @@ export class Transcript {
     return this.lines.toArray().map(({ at, node, text }) => ({ at, node, text }));
   }
 
+  private noteLine(line: LogLine & { level: LogLevel }): void {
+    this.lines.push(line);
+    if (this.lines.length > KEPT.logLines) {
+      this.forgottenMs.lines = this.lines.at(0).at;
+      this.lines.shift();
+      this.droppedLineCount++;
+    }
+    this.logged.emit(line);
+  }
+
+  private noteSent(exchange: Exchange): SentCommand {
+    const { action, sentNs } = exchange;
+    const sent = { at: nsToMs(sentNs), node: action.node, command: action.run, order: this.sentCount++ };
+    this.unanswered.set(exchange, sent);
+    this.commandSent.emit(sent);
+    return sent;
+  }
+
+  private noteAnswer(exchange: Exchange, nowMs: number): void {
+    const sent = this.unanswered.get(exchange) ?? this.noteSent(exchange);
+    const reply = toPlain(exchange.reply ?? null);
+    const recorded = { at: sent.at, node: sent.node, command: sent.command, reply };
+    sent.answer = { at: nowMs, reply, isFromServer: exchange.isAnswered };
+    this.unanswered.delete(exchange);
+    this.answered.set(recorded, sent);
+    this.replies.push(recorded);
+    this.replyCharacters += sizeOf(reply);
+    const isFull = (): boolean =>
+      this.replies.length > KEPT.replies || this.replyCharacters > KEPT.replyCharacters;
+    while (this.replies.length > 1 && isFull()) {
+      const oldest = this.replies.at(0);
+      this.replies.shift();
+      this.replyCharacters -= sizeOf(oldest.reply);
+      this.forgottenMs.replies = Math.max(this.forgottenMs.replies, oldest.at);
+    }
+    this.commandAnswered.emit(sent, sent.answer);
+  }
+
   private trimPrograms(): void {
     this.cliCharacters = this.cliJobs.toArray().reduce((sum, { output }) => sum + output.length, 0);
-    while (this.cliCharacters > KEPT.allCliCharacters)
-      this.cliCharacters -= (this.cliJobs.shift() as CliJob).output.length;
+    while (this.cliCharacters > KEPT.allCliCharacters) this.cliCharacters -= this.dropProgram().output.length;
+  }
+
+  private dropProgram(): CliJob {
+    const oldest = this.cliJobs.at(0);
+    const endedMs = oldest.status === undefined ? Infinity : nsToMs(oldest.process.endedNs);
+    this.cliJobs.shift();
+    this.forgottenMs.programs = Math.max(this.forgottenMs.programs, endedMs);
+    return oldest;
   }
 }
 
 function sizeOf(reply: PlainReply): number {
   if (Array.isArray(reply)) return reply.reduce<number>((sum, item) => sum + sizeOf(item), 1);
   return typeof reply === 'string' ? reply.length + 1 : 1;
-}
-
-function keep<T>(queue: Queue<T>, item: T, most: number): void {
-  queue.push(item);
-  if (queue.length > most) queue.shift();
 }

@@ -1,3 +1,5 @@
+import { assert } from '../../sim/assert.ts';
+import { digestOfValue } from '../../redis/admin/debug/digest.ts';
 import type { RedisNode } from '../world/redis-node.ts';
 import type { World } from '../world/world.ts';
 import { clusterNodeTable, clusterSlotMap, clusterSummary } from '../../redis/cluster/inspect.ts';
@@ -8,7 +10,13 @@ import type { Server } from '../../redis/server/server.ts';
 export const IDLE = 'is a master without slots';
 export const STRAY = 'does not follow a master with slots';
 
-export const serverOf = (node: RedisNode): Server => node.server as Server;
+/** A replica that has heard from its master within this time is taken to be catching up. */
+const STREAMING_MS = 1000;
+
+export function serverOf({ server }: RedisNode): Server {
+  assert(server, 'only a node that has been started is inspected');
+  return server;
+}
 
 /** The first thing that is not as it should be once the faults are over. */
 export function disorderIn(world: World): string | undefined {
@@ -42,7 +50,7 @@ function upstreamOf(world: World, node: RedisNode): RedisNode | undefined {
 function sentinelDisorder(world: World): string | undefined {
   const sentinels = [...world.nodes.values()].filter((node) => node.isSentinel);
   for (const [index, { master: first, replicas }] of world.startingShards.entries()) {
-    const shard = [first, ...replicas];
+    const shard = [first, ...replicas].filter((node) => world.nodes.get(node.name) === node);
     const masters = shard.filter((node) => !serverOf(node).isReplica);
     if (masters.length !== 1) return `the shard of ${first.name} has ${masters.length} masters`;
     const [master] = masters;
@@ -90,17 +98,23 @@ function replicaDisorder(world: World, nodes: readonly RedisNode[]): string | un
   for (const node of nodes) {
     const master = upstreamOf(world, node);
     if (!master) continue;
-    if (inspectReplication(serverOf(node))?.state !== 'streaming') return `${node.name} is not in sync`;
-    if (!holdSameData(serverOf(node), serverOf(master)))
+    const view = inspectReplication(serverOf(node));
+    if (view?.state !== 'streaming') return `${node.name} is not in sync`;
+    const isBehind = view.offset < (inspectReplication(serverOf(master))?.offset ?? 0);
+    const isCatchingUp = isBehind && (view.master?.silentMs ?? Infinity) < STREAMING_MS;
+    if (!isCatchingUp && !holdSameData(serverOf(node), serverOf(master)))
       return `${node.name} has other data than ${master.name}`;
   }
   return undefined;
 }
 
-/** The load writes only strings, and only to the first database. */
 function holdSameData(replica: Server, master: Server): boolean {
-  const [ours, theirs] = [replica, master].map(({ databases }) => databases[0].keyspace.entries);
-  return (
-    ours.size === theirs.size && [...ours.values].every(({ key, value }) => theirs.get(key)?.value === value)
-  );
+  return replica.databases.every(({ keyspace: { entries: ours } }, index) => {
+    const theirs = master.databases[index]?.keyspace.entries;
+    if (ours.size !== (theirs?.size ?? 0)) return false;
+    return [...ours.values].every((entry) => {
+      const other = theirs.get(entry.key);
+      return other?.value === entry.value || digestOfValue(replica, entry) === digestOfValue(master, other);
+    });
+  });
 }

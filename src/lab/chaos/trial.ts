@@ -1,14 +1,15 @@
+import { assert } from '../../sim/assert.ts';
+import { msToNs, nsToMs } from '../../sim/time.ts';
 import { Checkers } from '../checkers/checkers.ts';
-import { ReadBack } from './read-back.ts';
-import { reportOn } from '../report.ts';
+import { unmetAmong } from '../conditions/failures.ts';
 import { Run } from '../run.ts';
+import type { Condition } from '../scenario/condition-schema.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import { toYaml } from '../scenario/write.ts';
-import { msToNs, nsToMs } from '../../sim/time.ts';
 import { disorderIn } from './convergence.ts';
 import { deadEndOf } from './dead-ends.ts';
-import { Safety } from './safety.ts';
 import { HEAL_MS } from './generator.ts';
+import type { Safety } from './safety.ts';
 
 /** Longer than TILT, a replication timeout and a retry ban, one after another. */
 const PATIENCE_MS = 150_000;
@@ -16,8 +17,16 @@ const LOOK_EVERY_MS = 2000;
 /** Order must hold at this many looks in a row. */
 const CALM_LOOKS = 2;
 
+const SAFE: Condition[] = [{ check: 'oneVotePerEpoch' }, { check: 'oneWinnerPerEpoch' }];
+const CONVERGED: Condition = { check: 'converged' };
+const COUNTED: Condition = { check: 'lostWritesCounted' };
+const UNTROUBLED: Condition[] = [
+  { figure: 'errors', is: 0 },
+  { figure: 'lostWrites', is: 0 },
+];
+
 export interface Outcome {
-  /** What went wrong, and a scenario that runs up to it. */
+  /** What went wrong, and a scenario that fails in the same way. */
   failure?: { problem: string; replay: string };
   /** It is stuck, in a way that real Redis is too. */
   deadEnd?: string;
@@ -30,22 +39,27 @@ export interface Outcome {
 
 /** Plays one scenario: safety throughout, then convergence. `meddle` gets the run before it starts. */
 export async function playChaos(scenario: Scenario, meddle?: (run: Run) => void): Promise<Outcome> {
-  const run = new Run(scenario);
+  const hasFaults = scenario.steps?.some((step) => !('load' in step));
+  let expect = [...SAFE, CONVERGED, COUNTED, ...(hasFaults ? [] : UNTROUBLED)];
+  const run = new Run({ ...scenario, expect });
   const checkers = new Checkers(run, false);
-  const safety = new Safety(run);
-  const readBack = new ReadBack(run.world);
+  const { safety } = checkers.ledger.checks;
+  assert(safety, 'a run that expects safety watches its votes');
   meddle?.(run);
   let problem: string | undefined;
   let deadEnd: string | undefined;
   try {
     const disorder = await settle(run, safety);
     deadEnd = disorder && deadEndOf(checkers, disorder);
-    problem = safety.violations[0] ?? (deadEnd ? undefined : (disorder ?? miscount(checkers, readBack)));
+    if (deadEnd) expect = SAFE;
+    [problem] = unmetAmong(expect, checkers);
   } catch (error) {
     problem = `the engine threw ${(error as Error).stack}`;
   }
   const nowMs = nsToMs(run.nowNs);
-  const failure = problem ? { problem, replay: toYaml({ ...scenario, until: Math.ceil(nowMs) }) } : undefined;
+  const until = Math.ceil(nowMs);
+  const steps = scenario.steps?.filter(({ at }) => at <= until);
+  const failure = problem ? { problem, replay: toYaml({ ...scenario, steps, until, expect }) } : undefined;
   const lostWrites = checkers.lostWrites.countAt(nowMs);
   return {
     failure,
@@ -67,18 +81,4 @@ async function settle(run: Run, safety: Safety): Promise<string | undefined> {
     if (safety.violations.length > 0 || (disorder && atMs > HEAL_MS + PATIENCE_MS)) break;
   }
   return disorder;
-}
-
-function miscount(checkers: Checkers, readBack: ReadBack): string | undefined {
-  const { lostWrites, requests } = reportOn(checkers).summary;
-  const { world, scenario } = checkers.run;
-  const masters = [...world.nodes.values()].filter((node) => !node.isSentinel && !node.server?.isReplica);
-  const [fewest, most] = readBack.missingFrom(masters.map(({ name }) => name));
-  if (lostWrites < fewest || lostWrites > most)
-    return `${fewest} acknowledged writes are missing, but the checker counts ${lostWrites}`;
-  const hasFaults = scenario.steps?.some((step) => !('load' in step));
-  const troubleCount = lostWrites + requests.failed + requests.unknown;
-  return hasFaults || troubleCount === 0
-    ? undefined
-    : `${troubleCount} writes failed or were lost with no fault`;
 }

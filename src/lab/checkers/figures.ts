@@ -4,7 +4,7 @@ import { Activity } from '../../redis/replication/activity.ts';
 import type { Server } from '../../redis/server/server.ts';
 import { APP_FIGURES } from '../app/figures.ts';
 import type { Member } from '../world/member.ts';
-import type { RedisNode } from '../world/redis-node.ts';
+import { RedisNode } from '../world/redis-node.ts';
 import type { Checkers } from './checkers.ts';
 import type { LockCounts } from './locks.ts';
 import type { Phase } from './outages.ts';
@@ -12,65 +12,110 @@ import type { Tally } from './requests.ts';
 
 export type Unit = 'count' | 'ms' | 'share' | 'bytes';
 
+/** Whose figure it is. One that names no subject belongs to the whole run. */
+export type Subject = 'client' | 'server' | 'process' | 'locks' | 'app';
+
 /** Undefined where the figure does not apply. */
 type Reader = (member: Member, checkers: Checkers) => number | undefined;
 
 /**
  * Something measured, which a condition can put bounds on.
- * - `total` counts up (from 0 again after a restart). It is taken over the window, and summed over members.
- * - `level` is taken at the window's end, and is the highest of any member.
+ * - `total` counts up. It is taken over the window, and summed over members.
+ * - `level` is taken at the window's end, and is the highest of any server that is running.
  * - `ofRun` reads it for the run as a whole; `isTotal` says that it counts up.
  * - `ofWindow` has a record of its own, from which it reads any stretch of the run.
  * - `derived` works it out from others.
  */
 export interface Figure {
   unit: Unit;
+  about?: Subject;
   total?: Reader;
   level?: Reader;
   ofRun?: (checkers: Checkers, nowMs: number) => number;
-  ofWindow?: (checkers: Checkers, fromMs: number, toMs: number) => number;
+  ofWindow?: (checkers: Checkers, fromMs: number, toMs: number, of: string | undefined) => number;
   isTotal?: boolean;
+  /** Its total starts from 0 in each new process. */
+  isPerProcess?: boolean;
+  /** Why there can be nothing to measure. */
+  lack?: (of: string | undefined) => string;
   derived?: (valueOf: (name: string) => number, spanMs: number) => number;
 }
 
-const ofClient =
-  (read: (tally: Tally) => number): Reader =>
-  ({ name }, { tallies }) => {
+const ofClient = (read: (tally: Tally) => number, unit: Unit = 'count'): Figure => ({
+  unit,
+  about: 'client',
+  total: ({ name }, { tallies }) => {
     const tally = tallies.get(name);
     return tally && read(tally);
-  };
+  },
+});
 
-const ofServer =
-  (read: (server: Server) => number | undefined): Reader =>
-  (member) => {
-    const { server } = member as Partial<RedisNode>;
-    return server && !server.isSentinel && member.isUp ? read(server) : undefined;
-  };
+const fromServer =
+  (read: (server: Server) => number): Reader =>
+  (member) =>
+    member instanceof RedisNode && member.server && !member.isSentinel && member.isUp
+      ? read(member.server)
+      : undefined;
+
+const ofServer = (read: (server: Server) => number | undefined): Figure => ({
+  unit: 'count',
+  about: 'server',
+  isPerProcess: true,
+  total: fromServer((server) => read(server) ?? 0),
+});
+
+const levelOfServer = (read: (server: Server) => number, unit: Unit): Figure => ({
+  unit,
+  about: 'server',
+  level: fromServer(read),
+  lack: (of) => (of === undefined ? 'no server is running' : `${of} is not running`),
+});
 
 const ofPhase = (phase: Phase): Figure => ({
   unit: 'ms',
-  ofRun: ({ outages }, nowMs) => outages.latestAt(nowMs)?.phases?.[phase] ?? 0,
+  ofRun: ({ outages }, nowMs) => outages.latestAt(nowMs)?.phases?.[phase] ?? NaN,
+  lack: () => 'there was no outage, or the latest had no such phase',
 });
 
 const ofLocks = (count: keyof LockCounts): Figure => ({
   unit: 'count',
+  about: 'locks',
   isTotal: true,
   ofRun: ({ run }) => run.world.locks?.checker.counts[count] ?? 0,
 });
 
+const OF_APP = Object.fromEntries(
+  Object.entries(APP_FIGURES).map(([name, figure]) => [name, { ...figure, about: 'app' }]),
+) as typeof APP_FIGURES;
+
 export const FIGURES = {
-  ok: { unit: 'count', total: ofClient(({ ok }) => ok) },
-  failed: { unit: 'count', total: ofClient(({ failed }) => failed) },
-  unknown: { unit: 'count', total: ofClient(({ unknown }) => unknown) },
-  errors: { unit: 'count', derived: (valueOf) => valueOf('failed') + valueOf('unknown') },
-  waited: { unit: 'ms', total: ofClient(({ waitedNs }) => nsToMs(waitedNs)) },
-  latency: { unit: 'ms', derived: (valueOf) => valueOf('waited') / valueOf('ok') },
+  ok: ofClient(({ ok }) => ok),
+  failed: ofClient(({ failed }) => failed),
+  unknown: ofClient(({ unknown }) => unknown),
+  errors: {
+    unit: 'count',
+    about: 'client',
+    isTotal: true,
+    derived: (valueOf) => valueOf('failed') + valueOf('unknown'),
+  },
+  waited: ofClient(({ waitedNs }) => nsToMs(waitedNs), 'ms'),
+  latency: {
+    unit: 'ms',
+    about: 'client',
+    derived: (valueOf) => valueOf('waited') / valueOf('ok'),
+    lack: () => 'no request succeeded',
+  },
 
   lostWrites: { unit: 'count', ofRun: ({ lostWrites }, nowMs) => lostWrites.countAt(nowMs) },
-  staleReads: { unit: 'count', total: ({ name }, { staleReads }) => staleReads.servedBy(name) },
+  staleReads: {
+    unit: 'count',
+    about: 'server',
+    total: ({ name }, { staleReads }) => staleReads.servedBy(name),
+  },
   twoMasters: { unit: 'ms', isTotal: true, ofRun: ({ twoMastersMs }) => twoMastersMs },
   outage: {
     unit: 'ms',
+    about: 'client',
     isTotal: true,
     total: ({ name }, { outages }) => outages.totalMs(name),
     ofRun: ({ outages }) => outages.totalMs(),
@@ -80,36 +125,37 @@ export const FIGURES = {
   promote: ofPhase('promote'),
   reconnect: ofPhase('reconnect'),
 
-  keys: {
-    unit: 'count',
-    level: ofServer(({ databases }) => databases.reduce((sum, db) => sum + db.size, 0)),
+  keys: levelOfServer(({ databases }) => databases.reduce((sum, db) => sum + db.size, 0), 'count'),
+  memory: levelOfServer(({ memory }) => memory.usedBytes, 'bytes'),
+  busy: {
+    unit: 'ms',
+    about: 'process',
+    isPerProcess: true,
+    total: ({ process }, checkers) => process && checkers.busyMsOf(process),
   },
-  memory: { unit: 'bytes', level: ofServer(({ memory }) => memory.usedBytes) },
-  busy: { unit: 'ms', total: ({ process }, checkers) => process && checkers.busyMsOf(process) },
-  cpu: { unit: 'share', derived: (valueOf, spanMs) => valueOf('busy') / spanMs },
-  commands: { unit: 'count', total: ofServer(({ stats }) => stats.commandsProcessed) },
-  evicted: { unit: 'count', total: ofServer((server) => server.existingPart(Eviction)?.evictedCount) },
-  expired: { unit: 'count', total: ofServer(({ stats }) => stats.expiredKeys) },
-  hits: { unit: 'count', total: ofServer(({ stats }) => stats.keyspaceHits) },
-  misses: { unit: 'count', total: ofServer(({ stats }) => stats.keyspaceMisses) },
-  hitRatio: { unit: 'share', derived: (valueOf) => valueOf('hits') / (valueOf('hits') + valueOf('misses')) },
-  fullSyncs: {
-    unit: 'count',
-    total: ofServer((server) => server.existingPart(Activity)?.counters.fullSyncs),
+  cpu: { unit: 'share', about: 'process', derived: (valueOf, spanMs) => valueOf('busy') / spanMs },
+  commands: ofServer(({ stats }) => stats.commandsProcessed),
+  evicted: ofServer((server) => server.existingPart(Eviction)?.evictedCount),
+  expired: ofServer(({ stats }) => stats.expiredKeys),
+  hits: ofServer(({ stats }) => stats.keyspaceHits),
+  misses: ofServer(({ stats }) => stats.keyspaceMisses),
+  hitRatio: {
+    unit: 'share',
+    about: 'server',
+    derived: (valueOf) => valueOf('hits') / (valueOf('hits') + valueOf('misses')),
+    lack: () => 'no key was read',
   },
-  partialSyncs: {
-    unit: 'count',
-    total: ofServer((server) => server.existingPart(Activity)?.counters.partialSyncsAccepted),
-  },
+  fullSyncs: ofServer((server) => server.existingPart(Activity)?.counters.fullSyncs),
+  partialSyncs: ofServer((server) => server.existingPart(Activity)?.counters.partialSyncsAccepted),
 
   acquisitions: ofLocks('acquisitions'),
   overlaps: ofLocks('overlaps'),
   updates: ofLocks('updates'),
   damaged: ofLocks('damaged'),
   fenced: ofLocks('fenced'),
-  lockStall: { unit: 'ms', ofRun: ({ run }) => run.world.locks?.stallMs ?? 0 },
+  lockStall: { unit: 'ms', about: 'locks', ofRun: ({ run }) => run.world.locks?.stallMs ?? 0 },
 
-  ...APP_FIGURES,
+  ...OF_APP,
 } satisfies Record<string, Figure>;
 
 export type FigureName = keyof typeof FIGURES;

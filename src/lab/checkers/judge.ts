@@ -1,191 +1,133 @@
-import type { PlainReply } from '../../redis/protocol/plain.ts';
-import {
-  type Bounds,
-  type Condition,
-  type ConditionOf,
-  type Kind,
-  kindOf,
-} from '../scenario/condition-schema.ts';
-import type { LogLine } from '../transcript.ts';
+import { amount, quoted, times } from '../conditions/spelling.ts';
+import { isInSpan, isWithin, onGrowing, type Span, unseen, type Verdict } from '../conditions/verdict.ts';
+import { isWatched } from '../conditions/watches.ts';
+import { type Leaf, WHOLE_RUN, windowOf } from '../conditions/windows.ts';
+import { verbOf } from '../scenario/action-schema.ts';
+import type { Condition, ConditionOf } from '../scenario/condition-schema.ts';
 import type { Checkers } from './checkers.ts';
-import { figureNamed, type Unit } from './figures.ts';
+import { figureNamed } from './figures.ts';
 
-export interface Verdict {
-  isMet: boolean;
-  /** What there was, in English, to follow "but found". */
-  found: string;
+export { amount, spell } from '../conditions/spelling.ts';
+export type { Verdict };
+
+interface Moment {
+  checkers: Checkers;
+  nowMs: number;
+  /** The run goes no further, so what has not been seen by now never will be. */
+  isEnd: boolean;
 }
 
-/** From `fromMs` to `toMs`, both included. */
-interface Span {
-  fromMs: number;
-  toMs: number;
-}
-
-type Judges = { [K in Kind]: (condition: ConditionOf<K>, checkers: Checkers, span: Span) => Verdict };
-
-const LONGEST_QUOTE = 200;
-
-const JUDGES: Judges = {
-  log({ log, node, ...bounds }, checkers, span) {
-    const wanted = [log].flat();
-    let count = 0;
-    for (const { text } of linesIn(checkers, span, node))
-      if (text.includes(wanted[count % wanted.length])) count++;
-    const rounds = Math.floor(count / wanted.length);
-    const isPartial = rounds === 0 && count > 0;
-    const found = isPartial
-      ? `no ${quoted(wanted[count])} after ${quoted(wanted[count - 1])}`
-      : times(rounds);
-    return { isMet: isWithin(rounds, bounds), found };
-  },
-  noLog({ noLog, node }, checkers, span) {
-    const line = linesIn(checkers, span, node).find(({ text }) => text.includes(noLog));
-    return {
-      isMet: !line,
-      found: line ? `${quoted(line.text)} from ${line.node} at ${amount(line.at, 'ms')}` : 'none',
-    };
-  },
-  figure({ figure, of, peak, ...bounds }, { ledger }, span) {
-    const value = ledger.value(figure, { of, ...span }, peak);
-    return { isMet: isWithin(value, bounds), found: amount(value, figureNamed(figure).unit) };
-  },
-  error({ error, of, ...bounds }, { ledger }, span) {
-    const count = ledger.errorCount(error, { of, ...span });
-    return { isMet: isWithin(count, bounds), found: times(count) };
-  },
-  master({ master }, { mastery }, { toMs }) {
-    const masters = mastery.at(toMs)?.masters ?? [];
-    return {
-      isMet: [master].flat().some((name) => masters.includes(name)),
-      found: masters.join(', ') || 'no master',
-    };
-  },
-  reply({ reply: start, node, is, contains, ...bounds }, { run }, { fromMs, toMs }) {
-    const exchange = run.transcript.replies.toArray().findLast((each) => {
-      const isInSpan = each.at >= fromMs && each.at <= toMs;
-      return (
-        isInSpan &&
-        (node ?? each.node) === each.node &&
-        each.command.toLowerCase().startsWith(start.toLowerCase())
-      );
-    });
-    if (!exchange) return { isMet: false, found: 'no reply to such a command' };
-    const text = textOf(exchange.reply);
-    const isBounded = bounds.atLeast !== undefined || bounds.atMost !== undefined;
-    const isMet =
-      (is === undefined || JSON.stringify(spelt(is)) === JSON.stringify(spelt(exchange.reply))) &&
-      (contains === undefined || text.includes(contains)) &&
-      (!isBounded || isWithin(text === '' ? NaN : Number(text), bounds));
-    return { isMet, found: quoted(exchange.reply) };
-  },
-  printed({ printed }, { run }, { fromMs, toMs }) {
-    const ended = run.transcript
-      .programs()
-      .filter(({ endedAt }) => endedAt !== null && endedAt >= fromMs && endedAt <= toMs);
-    const lastLine = ended.at(-1)?.output.trimEnd().split('\n').at(-1);
-    const found = lastLine === undefined ? 'that no redis-cli ended' : `output that ends ${quoted(lastLine)}`;
-    return { isMet: ended.some(({ output }) => output.includes(printed)), found };
-  },
-  did({ did, node, ...bounds }, { actions }, { fromMs, toMs }) {
-    const count = actions.items.filter(({ atMs, step }) => {
-      const fields = step as Record<string, unknown>;
-      const names = [fields[did], fields.node].flat(2);
-      return atMs >= fromMs && atMs <= toMs && did in step && (node === undefined || names.includes(node));
-    }).length;
-    return { isMet: isWithin(count, bounds), found: times(count) };
-  },
-  any({ any }, checkers, { fromMs, toMs }) {
-    const verdicts = any.map((each) => judge(each, checkers, toMs, fromMs));
-    return (
-      verdicts.find(({ isMet }) => isMet) ?? {
-        isMet: false,
-        found: verdicts.map(({ found }) => found).join('; '),
-      }
-    );
-  },
-  all({ all }, checkers, { fromMs, toMs }) {
-    const verdicts = all.map((each) => judge(each, checkers, toMs, fromMs));
-    return (
-      verdicts.find(({ isMet }) => !isMet) ?? {
-        isMet: true,
-        found: verdicts.map(({ found }) => found).join('; '),
-      }
-    );
-  },
-  not({ not }, checkers, { fromMs, toMs }) {
-    const { isMet, found } = judge(not, checkers, toMs, fromMs);
-    return { isMet: !isMet, found };
-  },
-};
-
-/** Whether a condition holds at `nowMs`, counting nothing from before `fromMs`. It reads only the record. */
+/** Whether a condition holds at `nowMs`, counting nothing from before `fromMs`. It changes nothing in the run. */
 export function judge(condition: Condition, checkers: Checkers, nowMs: number, fromMs = 0): Verdict {
-  const span = {
-    fromMs: Math.max(fromMs, condition.after ?? 0),
-    toMs: Math.min(nowMs, condition.before ?? nowMs),
+  return verdictOn(condition, { fromMs, toMs: Infinity }, { checkers, nowMs, isEnd: false });
+}
+
+export function judgeAtEnd(condition: Condition, checkers: Checkers, nowMs: number): Verdict {
+  return verdictOn(condition, WHOLE_RUN, { checkers, nowMs, isEnd: true });
+}
+
+function verdictOn(condition: Condition, outer: Span, moment: Moment): Verdict {
+  const window = windowOf(condition, outer);
+  const inner = (each: Condition): Verdict => verdictOn(each, window, moment);
+  if ('any' in condition) return combined(condition.any.map(inner), true, moment);
+  if ('all' in condition) return combined(condition.all.map(inner), false, moment);
+  if (!('not' in condition)) return verdictOnLeaf(condition, window, moment);
+  const verdict = inner(condition.not);
+  return verdict.doubt ? verdict : { ...verdict, isMet: !verdict.isMet };
+}
+
+/**
+ * One part that is met decides `any`, and one that is not decides `all`, whatever was unseen in the others.
+ * A senseless part is a mistake in the scenario, and at the end it fails the whole.
+ */
+function combined(verdicts: Verdict[], deciding: boolean, { isEnd }: Moment): Verdict {
+  const decisive =
+    verdicts.find(({ doubt }) => isEnd && doubt === 'senseless') ??
+    verdicts.find(({ isMet, doubt }) => !doubt && isMet === deciding);
+  if (decisive) return decisive;
+  const doubtful = verdicts.find(({ doubt }) => doubt);
+  const found = verdicts.map((verdict) => verdict.found).join('; ');
+  if (!doubtful) return { isMet: !deciding, found };
+  return deciding ? unseen(found) : doubtful;
+}
+
+function verdictOnLeaf(leaf: Leaf, window: Span, moment: Moment): Verdict {
+  const { checkers, nowMs, isEnd } = moment;
+  const { fromMs, toMs } = window;
+  const flaw = fromMs > toMs ? 'its window is empty' : checkers.ledger.sense.flawIn(leaf);
+  if (flaw) return senseless(flaw);
+  const ending = `that the run ended at ${amount(nowMs, 'ms')}`;
+  if (fromMs > nowMs)
+    return unseen(isEnd ? `${ending}, before its window began` : 'that its time has not come');
+  const verdict = observe(leaf, window, moment);
+  if (!isEnd || verdict.doubt || verdict.isSettled) return verdict;
+  if (toMs > nowMs && toMs < Infinity)
+    return unseen(`${ending}, before its window did; until then, ${verdict.found}`);
+  const hasNoLength = fromMs === Math.min(toMs, nowMs);
+  return hasNoLength && isOverTime(leaf) ? unseen('that its window has no length') : verdict;
+}
+
+function observe(leaf: Leaf, window: Span, { checkers, nowMs }: Moment): Verdict {
+  const { ledger } = checkers;
+  if (isWatched(leaf)) return ledger.watches.verdictOn(leaf, window, nowMs);
+  const span = { fromMs: window.fromMs, toMs: Math.min(window.toMs, nowMs) };
+  if ('figure' in leaf) return onFigure(leaf, checkers, span);
+  if ('error' in leaf) return onError(leaf, checkers, span);
+  if ('did' in leaf) return onActions(leaf, checkers, span);
+  if ('check' in leaf) return ledger.checks.verdictOn(leaf.check, span);
+  const masters = ledger.mastersAt(span.toMs);
+  return {
+    isMet: [leaf.master].flat().some((name) => masters.includes(name)),
+    found: masters.join(', ') || 'no master',
   };
-  if (span.toMs < span.fromMs) return { isMet: false, found: 'that its time has not come' };
-  const decide = JUDGES[kindOf(condition) as Kind] as (
-    condition: Condition,
-    checkers: Checkers,
-    span: Span,
-  ) => Verdict;
-  return decide(condition, checkers, span);
 }
 
-function linesIn({ run }: Checkers, { fromMs, toMs }: Span, node: string | undefined): LogLine[] {
-  const { lines } = run.transcript;
-  const found: LogLine[] = [];
-  for (let index = lines.length - 1; index >= 0 && lines.at(index).at >= fromMs; index--) {
-    const line = lines.at(index);
-    if (line.at <= toMs && (node ?? line.node) === line.node) found.push(line);
-  }
-  return found.reverse();
+function onFigure(
+  { figure, of, peak, ...bounds }: ConditionOf<'figure'>,
+  { ledger }: Checkers,
+  span: Span,
+): Verdict {
+  const { unit, total, isTotal, lack } = figureNamed(figure);
+  const value = ledger.value(figure, { of, ...span }, peak);
+  if (Number.isNaN(value)) return unseen(lack ? `that ${lack(of)}` : 'nothing to measure');
+  const found = amount(value, unit);
+  return (total ?? isTotal ?? peak)
+    ? onGrowing(value, bounds, found)
+    : { isMet: isWithin(value, bounds), found };
 }
 
-/** With no bounds, it must be more than nothing. */
-function isWithin(value: number, { is, atLeast, atMost }: Bounds): boolean {
-  if ((is ?? atLeast ?? atMost) === undefined) return value > 0;
-  return value === (is ?? value) && value >= (atLeast ?? -Infinity) && value <= (atMost ?? Infinity);
+function onError({ error, of, ...bounds }: ConditionOf<'error'>, { ledger }: Checkers, span: Span): Verdict {
+  const count = ledger.errorCount(error, { of, ...span });
+  const meant = count > 0 ? undefined : ledger.errorNames.find((name) => isNearMiss(error, name));
+  if (meant && !ledger.errorNames.includes(error))
+    return senseless(`no error has that name, but one is called ${quoted(meant)}`);
+  return onGrowing(count, bounds, times(count));
 }
 
-/** YAML makes numbers of what Redis sends as text, so replies are compared as they are spelt. */
-function spelt(reply: unknown): unknown {
-  return Array.isArray(reply) ? reply.map(spelt) : typeof reply === 'number' ? String(reply) : reply;
+/** Two codes in capitals are two errors, as BUSY and BUSYGROUP are. */
+function isNearMiss(asked: string, name: string): boolean {
+  if ([asked, name].every((each) => /^[A-Z]+$/.test(each))) return false;
+  const [ours, theirs] = [asked.toLowerCase(), name.toLowerCase()];
+  return theirs.includes(ours) || ours.replace(/^-/, '').split(' ')[0] === theirs;
 }
 
-function textOf(reply: PlainReply): string {
-  if (Array.isArray(reply)) return reply.map(textOf).join('\n');
-  return typeof reply === 'object' ? (reply?.error ?? '') : String(reply);
+/** A run keeps every action, as it needs them all to be replayed. */
+function onActions({ did, node, ...bounds }: ConditionOf<'did'>, { run }: Checkers, span: Span): Verdict {
+  const count = run.applied.filter((step) => {
+    if (!isInSpan(step.at, span) || verbOf(step) !== did) return false;
+    const fields: Record<string, unknown> = step;
+    return node === undefined || [fields[did], fields.node].flat(2).includes(node);
+  }).length;
+  return onGrowing(count, bounds, times(count));
 }
 
-function quoted(value: unknown): string {
-  const text = JSON.stringify(value);
-  return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text;
+/** Whether it adds up what happens through its window, and so sees nothing in a single instant. */
+function isOverTime(leaf: Leaf): boolean {
+  if (!('figure' in leaf)) return 'noLog' in leaf || 'error' in leaf;
+  const { total, isTotal, derived } = figureNamed(leaf.figure);
+  return Boolean(total ?? isTotal ?? derived);
 }
 
-function times(count: number): string {
-  return count === 0 ? 'none' : count === 1 ? 'it once' : `it ${count} times`;
-}
-
-export function amount(value: number, unit: Unit): string {
-  if (Number.isNaN(value)) return 'nothing to measure';
-  const rounded = (number: number): number => Number(number.toFixed(3));
-  if (unit === 'share') return `${Number((value * 100).toFixed(1))}%`;
-  if (unit === 'ms') return value >= 1000 ? `${rounded(value / 1000)}s` : `${rounded(value)}ms`;
-  return unit === 'bytes' && value >= 2 ** 20 ? `${rounded(value / 2 ** 20)}mb` : String(rounded(value));
-}
-
-/** A condition as a scenario would spell it. */
-export function spell(condition: Condition): string {
-  const unit = 'figure' in condition ? figureNamed(condition.figure).unit : 'count';
-  const spellField = (name: string, value: unknown): string => {
-    if (name === 'not') return spell(value as Condition);
-    if (name === 'any' || name === 'all') return `[${(value as Condition[]).map(spell).join(', ')}]`;
-    if (typeof value === 'number') return amount(value, name === 'after' || name === 'before' ? 'ms' : unit);
-    return typeof value === 'string' && /^\w+$/.test(value) ? value : JSON.stringify(value);
-  };
-  const fields = Object.entries(condition).map(([name, value]) => `${name}: ${spellField(name, value)}`);
-  return `{ ${fields.join(', ')} }`;
+function senseless(flaw: string): Verdict {
+  return { isMet: false, found: `that ${flaw}`, doubt: 'senseless' };
 }

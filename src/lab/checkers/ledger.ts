@@ -1,6 +1,13 @@
-import { Track } from '../history/track.ts';
+import { task } from '../../sim/scheduler.ts';
+import { msToNs, nsToMs } from '../../sim/time.ts';
+import { Checks } from '../chaos/checks.ts';
+import { Sense } from '../conditions/sense.ts';
+import { Series } from '../conditions/series.ts';
+import { isWatched, Watches } from '../conditions/watches.ts';
+import { type Leaf, leavesOf, WHOLE_RUN } from '../conditions/windows.ts';
 import type { Condition } from '../scenario/condition-schema.ts';
-import type { RedisNode } from '../world/redis-node.ts';
+import type { Member } from '../world/member.ts';
+import { RedisNode } from '../world/redis-node.ts';
 import type { World } from '../world/world.ts';
 import type { Checkers } from './checkers.ts';
 import { type Figure, figureNamed, FIGURES } from './figures.ts';
@@ -18,91 +25,147 @@ const FEWEST_POINTS_EACH = 20;
 const THE_RUN = '';
 const ERRORS = 'errors by code';
 
-/** One figure of one member through time, kept only where it changes. */
-class Series {
-  readonly points: Track<{ atMs: number; value: number }>;
-  private reading = 0;
-  private value = 0;
-
-  constructor(budget: number) {
-    this.points = new Track(budget);
-  }
-
-  at(ms: number): number {
-    return this.points.at(ms)?.value ?? 0;
-  }
-
-  set(atMs: number, value: number): void {
-    if (value !== this.value) this.points.add({ atMs, value });
-    this.value = value;
-  }
-
-  /** A counter that has gone down has started again. What it counted in the warm-up is left out. */
-  count(atMs: number, reading: number): void {
-    if (atMs > 0) this.set(atMs, this.value + (reading < this.reading ? reading : reading - this.reading));
-    this.reading = reading;
-  }
-}
-
-/** Figures at every sample, so that a condition reads the same at any playhead. */
+/**
+ * All that conditions read, kept so that one reads the same at any playhead. A condition that is given to
+ * `watch` is judged on the whole run: figures are sampled at the very edges of its window, and kept there.
+ */
 export class Ledger {
+  readonly watches: Watches;
+  readonly checks: Checks;
+  readonly sense: Sense;
+  /** Every error that a node has sent or a client has got. */
+  readonly errorNames: string[] = [];
   /** By figure, then by member. */
   private readonly series = new Map<string, Map<string, Series>>();
   private readonly figures: [string, Figure][];
   private readonly keepsErrors: boolean;
+  private readonly edgesMs = new Set<number>();
+  private readonly mastersAtEdges = new Map<number, string[]>();
 
-  /** Given conditions, it keeps only what they read. */
+  /** Given conditions, it keeps only the figures that they read. */
   constructor(
     private readonly world: World,
     private readonly checkers: Checkers,
     conditions: readonly Condition[] | undefined,
   ) {
-    const wanted = conditions?.flatMap(readingsOf);
+    const { run } = checkers;
+    const wanted = conditions
+      ?.flatMap((condition) => leavesOf(condition, WHOLE_RUN))
+      .flatMap(({ leaf }) => readingsOf(leaf));
     this.figures = Object.entries(FIGURES).filter(([name]) => wanted?.includes(name) ?? true);
     this.keepsErrors = wanted?.includes(ERRORS) ?? true;
+    this.watches = new Watches(run);
+    this.checks = new Checks(checkers);
+    this.sense = new Sense(run);
+    this.watch(run.scenario.expect ?? []);
+    // What a server has counted and stored since the last sample would die with it.
+    run.acting.on((step) => {
+      if ('run' in step) return;
+      this.sampleCounts(nsToMs(run.nowNs));
+      this.sampleLevels(nsToMs(run.nowNs));
+    });
   }
 
-  /** NaN for a ratio of nothing. `isPeak` takes a level's highest in the window. */
+  /** Counting from `fromMs`, which is 0 before the run has begun, and after that the present. */
+  watch(conditions: readonly Condition[], fromMs = 0): void {
+    for (const { leaf, window } of conditions.flatMap((each) => leavesOf(each, { fromMs, toMs: Infinity }))) {
+      if (isWatched(leaf)) this.watches.add(leaf, window);
+      else for (const edgeMs of [window.fromMs, window.toMs]) this.keepEdge(edgeMs);
+    }
+    for (const condition of conditions) this.watchChecks(condition);
+  }
+
+  watchChecks(condition: Condition): void {
+    for (const { leaf } of leavesOf(condition, WHOLE_RUN)) if ('check' in leaf) this.checks.add(leaf.check);
+  }
+
+  /** NaN where there is nothing to measure. `isPeak` takes a level's highest in the window. */
   value(name: string, window: Window, isPeak = false): number {
     const { derived, total, level, ofRun, ofWindow, isTotal } = figureNamed(name);
-    const { of, fromMs, toMs } = window;
-    if (ofWindow) return ofWindow(this.checkers, fromMs, toMs);
+    const [of, fromMs, toMs] = [window.of, onClock(window.fromMs), onClock(window.toMs)];
+    if (ofWindow) return ofWindow(this.checkers, fromMs, toMs, of);
     if (derived) return derived((other) => this.value(other, window), toMs - fromMs);
     const series = this.seriesOf(name, ofRun && !(of && (total ?? level)) ? THE_RUN : of);
-    if (total ?? isTotal) return series.reduce((sum, each) => sum + each.at(toMs) - each.at(fromMs), 0);
-    const levels = series.flatMap((each) =>
-      isPeak
-        ? [each.at(fromMs), ...each.points.between(fromMs, toMs).map(({ value }) => value)]
-        : each.at(toMs),
-    );
-    return levels.reduce((highest, each) => Math.max(highest, each), 0);
+    if (total ?? isTotal) return growthOf(series, window);
+    const levels = series
+      .flatMap((each) => (isPeak ? each.candidatesForPeak(fromMs, toMs) : each.at(toMs)))
+      .filter((each) => !Number.isNaN(each));
+    return levels.reduce((highest, each) => Math.max(highest, each), levels[0] ?? NaN);
   }
 
   /** Of a node, the errors that it sent. Otherwise, the requests that ended in that error. */
-  errorCount(error: string, { of, fromMs, toMs }: Window): number {
-    const series = [...this.seriesOf(`got ${error}`, of), ...(of ? this.seriesOf(`sent ${error}`, of) : [])];
-    return series.reduce((sum, each) => sum + each.at(toMs) - each.at(fromMs), 0);
+  errorCount(error: string, window: Window): number {
+    const { of } = window;
+    return growthOf(
+      [...this.seriesOf(`got ${error}`, of), ...(of ? this.seriesOf(`sent ${error}`, of) : [])],
+      window,
+    );
+  }
+
+  mastersAt(ms: number): string[] {
+    return this.mastersAtEdges.get(onClock(ms)) ?? this.checkers.mastery.at(ms)?.masters ?? [];
   }
 
   sample(atMs: number): void {
+    const isEdge = this.edgesMs.has(atMs);
+    this.sampleCounts(atMs);
+    this.sampleLevels(atMs);
+    for (const [name, { ofRun, isTotal }] of this.figures)
+      if (ofRun) this.open(name, THE_RUN, isTotal ? 0 : NaN).set(atMs, ofRun(this.checkers, atMs));
+    this.checks.sample(atMs, isEdge);
+    if (!isEdge) return;
+    this.mastersAtEdges.set(atMs, this.checkers.mastery.last?.masters ?? []);
+    for (const byMember of this.series.values()) for (const series of byMember.values()) series.pin(atMs);
+  }
+
+  private keepEdge(ms: number): void {
+    const edgeMs = onClock(ms);
+    if (edgeMs === 0 || edgeMs === Infinity || this.edgesMs.has(edgeMs)) return;
+    const { scheduler } = this.world.simulation;
+    this.edgesMs.add(edgeMs);
+    if (msToNs(edgeMs) === scheduler.nowNs) this.sample(edgeMs);
+    else if (msToNs(edgeMs) > scheduler.nowNs)
+      scheduler.schedule(
+        task(() => this.checkers.sample()),
+        msToNs(edgeMs),
+      );
+  }
+
+  private sampleCounts(atMs: number): void {
     const { checkers, figures, keepsErrors } = this;
     if (figures.length === 0 && !keepsErrors) return;
     const { members } = this.world;
-    for (const [name, { total, level, ofRun }] of figures) {
-      if (ofRun) this.open(name, THE_RUN).set(atMs, ofRun(checkers, atMs));
-      const read = total ?? level;
-      for (const member of read ? members : []) {
-        const reading = read?.(member, checkers);
-        if (reading === undefined) continue;
-        if (total) this.open(name, member.name).count(atMs, reading);
-        else this.open(name, member.name).set(atMs, reading);
+    for (const [name, { total, isPerProcess }] of figures) {
+      for (const member of total ? members : []) {
+        const reading = total?.(member, checkers);
+        if (reading !== undefined)
+          this.open(name, member.name, 0).count(atMs, reading, isPerProcess && member.process);
       }
     }
-    for (const member of keepsErrors ? members : []) {
-      const { name, server } = member as RedisNode;
-      const errors = server?.stats.errorsByCode ?? checkers.tallies.get(name)?.errors ?? [];
-      for (const [error, count] of errors)
-        this.open(`${server ? 'sent' : 'got'} ${error}`, name).count(atMs, count);
+    for (const member of keepsErrors ? members : []) this.sampleErrors(member, atMs);
+  }
+
+  private sampleErrors(member: Member, atMs: number): void {
+    const server = member instanceof RedisNode ? member.server : undefined;
+    const errors = server?.stats.errorsByCode ?? this.checkers.tallies.get(member.name)?.errors ?? [];
+    for (const [error, count] of errors) {
+      const name = `${server ? 'sent' : 'got'} ${error}`;
+      if (!this.series.has(name)) this.errorNames.push(error);
+      this.open(name, member.name, 0).count(atMs, count, server);
+    }
+  }
+
+  private sampleLevels(atMs: number): void {
+    const { checkers, world } = this;
+    for (const [name, { level }] of this.figures) {
+      if (!level) continue;
+      for (const node of world.nodes.values()) {
+        // A window that ends at the very instant of a death has the node as it was until then.
+        if (node.down?.sinceNs !== checkers.nowNs)
+          this.open(name, node.name, NaN).set(atMs, level(node, checkers) ?? NaN);
+      }
+      for (const [member, series] of this.series.get(name) ?? [])
+        if (!world.nodes.has(member)) series.set(atMs, NaN);
     }
   }
 
@@ -111,25 +174,29 @@ export class Ledger {
     return of === undefined ? [...(byMember?.values() ?? [])] : [byMember?.get(of) ?? []].flat();
   }
 
-  private open(name: string, of: string): Series {
+  private open(name: string, of: string, initial: number): Series {
     let byMember = this.series.get(name);
     if (!byMember) this.series.set(name, (byMember = new Map<string, Series>()));
     let series = byMember.get(of);
     if (series) return series;
-    byMember.set(
-      of,
-      (series = new Series(Math.max(FEWEST_POINTS_EACH, POINTS_KEPT / this.world.nodes.size))),
-    );
+    series = new Series(Math.max(FEWEST_POINTS_EACH, POINTS_KEPT / this.world.nodes.size), initial);
+    byMember.set(of, series);
     return series;
   }
 }
 
-function readingsOf(condition: Condition): string[] {
-  if ('figure' in condition) return sourcesOf(condition.figure);
-  if ('not' in condition) return readingsOf(condition.not);
-  if ('any' in condition) return condition.any.flatMap(readingsOf);
-  if ('all' in condition) return condition.all.flatMap(readingsOf);
-  return 'error' in condition ? [ERRORS] : [];
+function growthOf(series: readonly Series[], { fromMs, toMs }: Window): number {
+  return series.reduce((sum, each) => sum + each.at(onClock(toMs)) - each.at(onClock(fromMs)), 0);
+}
+
+/** The time as the clock gives it, which counts whole nanoseconds. */
+function onClock(ms: number): number {
+  return nsToMs(msToNs(ms));
+}
+
+function readingsOf(leaf: Leaf): string[] {
+  if ('figure' in leaf) return sourcesOf(leaf.figure);
+  return 'error' in leaf ? [ERRORS] : [];
 }
 
 function sourcesOf(figure: string): string[] {

@@ -28,6 +28,12 @@ export class Cues {
     this.captions = run.scenario.lesson?.captions ?? [];
     if (this.captions.length === 0) return;
     const { scheduler, world } = run;
+    const { ledger } = record.checkers;
+    for (const { when, values = {}, goals = [] } of this.captions) {
+      ledger.watch([...(when ? [when] : []), ...Object.values(values)]);
+      // Goals count from their caption's moment, but a check must have seen the whole run.
+      for (const goal of goals) ledger.watchChecks(goal.when);
+    }
     const look = (): void => this.look();
     const pending = task(look);
     // Once whatever gave the signal has finished, and has been recorded.
@@ -56,29 +62,36 @@ export class Cues {
   }
 
   private look(): void {
+    const { checkers } = this.record;
     const atMs = nsToMs(this.run.nowNs);
     for (const caption of this.captions.slice(this.reached.length)) {
-      const { at = 0, when } = caption;
-      if (this.run.nowNs < msToNs(at) || (when && !judge(when, this.record.checkers, atMs).isMet)) return;
+      const { at = 0, when, goals = [] } = caption;
+      if (this.run.nowNs < msToNs(at)) return;
+      const verdict = when && judge(when, checkers, atMs);
+      if (verdict && !verdict.isMet) return;
+      checkers.ledger.watch(
+        goals.map((goal) => goal.when),
+        atMs,
+      );
       const names = JSON.stringify(caption.say).match(/(?<=\{)[\w.-]+(?=\})/g) ?? [];
-      const values = names.map((name) => [name, this.valueOf(name, caption, atMs)]);
+      const values = names.map((name) => [
+        name,
+        name === 'who' && verdict?.who ? verdict.who : this.valueOf(name, caption, atMs),
+      ]);
       this.reached.push({ atMs, values: Object.fromEntries(values) as Cue['values'] });
       this.run.scheduler.interrupt();
     }
   }
 
-  private valueOf(name: string, { when, values = {} }: Caption, atMs: number): Value | undefined {
-    const { ledger, mastery } = this.record.checkers;
+  private valueOf(name: string, { values = {} }: Caption, atMs: number): Value | undefined {
+    const { ledger } = this.record.checkers;
     const asked = Object.hasOwn(values, name) ? values[name] : undefined;
     if (asked || Object.hasOwn(FIGURES, name)) {
       const { figure = name, of, after = 0, before = atMs, peak } = asked ?? {};
       const amount = ledger.value(figure, { of, fromMs: after, toMs: Math.min(before, atMs) }, peak);
       return { amount, unit: figureNamed(figure).unit };
     }
-    if (name === 'master') return mastery.at(atMs)?.masters.join(', ');
-    if (name !== 'who' || !when || !('log' in when)) return undefined;
-    const wanted = [when.log].flat().at(-1) as string;
-    return this.run.transcript.lines.toArray().findLast(({ text }) => text.includes(wanted))?.node;
+    return name === 'master' ? ledger.mastersAt(atMs).join(', ') : undefined;
   }
 }
 

@@ -22,6 +22,10 @@ const COUNTED = boundsIn(count);
 const WINDOW = { after: z.optional(duration), before: z.optional(duration) };
 const nested = z.array(z.unknown(), CONDITIONS).check(z.minLength(1, CONDITIONS));
 
+/** What the chaos test asks of every run. chaos/checks.ts judges them. */
+const CHECK_NAMES = ['oneVotePerEpoch', 'oneWinnerPerEpoch', 'converged', 'lostWritesCounted'] as const;
+export type CheckName = (typeof CHECK_NAMES)[number];
+
 /** Every kind of condition, under the field that names it. Each also takes `after` and `before`. */
 const CONDITION_FIELDS = {
   log: {
@@ -42,6 +46,7 @@ const CONDITION_FIELDS = {
   },
   printed: { printed: text },
   did: { did: oneOf(...(VERBS as [Verb, ...Verb[]])), node: z.optional(name), ...COUNTED },
+  check: { check: oneOf(...CHECK_NAMES) },
   any: { any: nested },
   all: { all: nested },
   not: { not: z.unknown() },
@@ -131,8 +136,9 @@ function problemsWith(condition: Condition, inventory: Inventory, at: Path): Pro
     refuse('before', 'it must not be earlier than after');
   if (!('figure' in condition)) return problems;
   const { figure, of, peak } = condition;
-  const { total, level, derived, isTotal, ofWindow } = figureNamed(figure);
-  if (of && !(total ?? level ?? derived)) refuse('of', `${figure} belongs to the whole run`);
+  const { about, total, derived, isTotal, ofWindow } = figureNamed(figure);
+  if (of && about !== 'client' && about !== 'server' && about !== 'process')
+    refuse('of', `${figure} belongs to the whole run`);
   if (!of && figure === 'cpu') refuse('figure', 'say whose, such as of: m1');
   if (peak && (total ?? derived ?? isTotal ?? ofWindow))
     refuse('peak', `${figure} is taken over the window, and has no peak`);

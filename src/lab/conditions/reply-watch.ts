@@ -1,0 +1,69 @@
+import type { PlainReply } from '../../redis/protocol/plain.ts';
+import type { ConditionOf } from '../scenario/condition-schema.ts';
+import type { Answer, SentCommand } from '../transcript.ts';
+import { amount, quoted } from './spelling.ts';
+import { isInSpan, isWithin, type Span, unseen, type Verdict } from './verdict.ts';
+import { Watch } from './watch.ts';
+
+/** Words by which a condition shows that it expects the client's own error, and not a server's answer. */
+const NAMES_A_FAILURE = /could not connect|refused|timed out|no reply|closed|interrupted/i;
+
+/** Judges the latest `run` step that starts with its words. A reply belongs to the time its command was sent. */
+export class ReplyWatch extends Watch {
+  private command: SentCommand | undefined;
+
+  constructor(
+    private readonly condition: ConditionOf<'reply'>,
+    window: Span,
+  ) {
+    super(window, unseen('that no such command was sent'));
+  }
+
+  onSent(sent: SentCommand): void {
+    const { reply: start, node = sent.node } = this.condition;
+    const isSuch = sent.command.slice(0, start.length).toLowerCase() === start.toLowerCase();
+    if (!isSuch || node !== sent.node || !isInSpan(sent.at, this.window)) return;
+    this.command = sent;
+    this.note(sent.at, this.withoutAnswer(`no reply to ${describe(sent)}`));
+  }
+
+  onAnswered(sent: SentCommand, answer: Answer): void {
+    if (sent === this.command) this.note(answer.at, { ...this.verdictOn(sent, answer), isSettled: true });
+  }
+
+  private verdictOn(sent: SentCommand, { reply, isFromServer }: Answer): Verdict {
+    const { is, contains, atLeast, atMost } = this.condition;
+    const text = textOf(reply);
+    if (!isFromServer && !NAMES_A_FAILURE.test(JSON.stringify([is, contains])))
+      return this.withoutAnswer(`no reply to ${describe(sent)}: ${text}`);
+    const isBounded = (atLeast ?? atMost) !== undefined;
+    const number = text.trim() === '' ? NaN : Number(text);
+    if (isBounded && Number.isNaN(number)) return unseen(`${quoted(reply)}, which is not a number`);
+    const isMet =
+      (is === undefined || JSON.stringify(asText(is)) === JSON.stringify(asText(reply))) &&
+      (contains === undefined || text.includes(contains)) &&
+      (!isBounded || isWithin(number, { atLeast, atMost }));
+    return { isMet, found: quoted(reply) };
+  }
+
+  /** Whether it was answered is known. What the answer would have been is not. */
+  private withoutAnswer(found: string): Verdict {
+    const { is, contains, atLeast, atMost } = this.condition;
+    const asksWhat = [is, contains, atLeast, atMost].some((field) => field !== undefined);
+    return asksWhat ? unseen(found) : { isMet: false, found };
+  }
+}
+
+function describe({ command, node, at }: SentCommand): string {
+  return `${quoted(command)}, sent to ${node} at ${amount(at, 'ms')}`;
+}
+
+/** YAML makes numbers of what Redis sends as text, so numbers are compared as text. */
+function asText(reply: unknown): unknown {
+  return Array.isArray(reply) ? reply.map(asText) : typeof reply === 'number' ? String(reply) : reply;
+}
+
+function textOf(reply: PlainReply): string {
+  if (Array.isArray(reply)) return reply.map(textOf).join('\n');
+  return typeof reply === 'object' ? (reply?.error ?? '') : String(reply);
+}
