@@ -1,4 +1,5 @@
-import type { ScenarioInput } from '../lab/scenario/schema.ts';
+import type { Scenario, ScenarioInput } from '../lab/scenario/schema.ts';
+import type { Variant } from '../lab/scenario/variants.ts';
 
 export const POLICIES = [
   'allkeys-lru',
@@ -11,10 +12,15 @@ export const POLICIES = [
   'noeviction',
 ] as const;
 
-export const POLICY_VARIANTS = POLICIES.map((name) => ({
-  name,
-  topology: { config: { 'maxmemory-policy': name } },
-}));
+/** A variant for each policy. A node's own config wins over the shared one, so those that have a policy are overridden too. */
+export function policyVariantsFor(nodes: Scenario['topology']['nodes'] = {}): Variant[] {
+  const withPolicy = Object.keys(nodes).filter((node) => nodes[node].config?.['maxmemory-policy']);
+  return POLICIES.map((name) => {
+    const config = { 'maxmemory-policy': name };
+    const overrides = Object.fromEntries(withPolicy.map((node) => [node, { config }]));
+    return { name, topology: { config, ...(withPolicy.length > 0 && { nodes: overrides }) } };
+  });
+}
 
 /** A crawler that reads every item once, three times as fast as the visitors. */
 export const SCAN = { traffic: 'crawler', rate: 600, scan: 1 };
@@ -34,5 +40,5 @@ export const EVICTION_LAB = {
     database: { query: '1ms' },
     traffic: { [TREND_STREAM]: { rate: 200, zipf: 1.1 } },
   },
-  variants: POLICY_VARIANTS,
+  variants: policyVariantsFor(),
 } satisfies ScenarioInput;

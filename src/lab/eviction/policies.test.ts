@@ -24,9 +24,9 @@ async function watch(scenario, seconds) {
     await run.advanceTo(second * SECOND);
     recorder.sample(second * 1000);
   }
-  const { censuses, evictions } = recorder.watches.get('m1');
+  const { observations, evictions } = recorder.watches.get('m1');
   const ratio = (from, to, of = 'engine') => {
-    const [first, last] = [from, to].map((second) => censuses.at(second * 1000).hits);
+    const [first, last] = [from, to].map((second) => observations.at(second * 1000).hits);
     return (last[of] - first[of]) / (last.reads - first.reads);
   };
   return { ratio, evictions: evictions.items, digest: run.digest };

@@ -1,181 +1,135 @@
-import { type Bytes, detached, toText } from '../../sim/bytes.ts';
+import { type Bytes, detached } from '../../sim/bytes.ts';
 import { LineUp } from '../../sim/line-up.ts';
+import type { Scheduler } from '../../sim/scheduler.ts';
 import { Signal } from '../../sim/signal.ts';
 import { nsToMs } from '../../sim/time.ts';
 import { Eviction } from '../../redis/eviction/eviction.ts';
-import {
-  type Candidate,
-  type Choice,
-  eligible,
-  type EvictionPolicy,
-  HIGHEST_FREQUENCY,
-} from '../../redis/eviction/victims.ts';
+import { type Choice, eligible } from '../../redis/eviction/victims.ts';
 import type { Server } from '../../redis/server/server.ts';
-import { type Entry, NEVER } from '../../redis/store/value.ts';
 import { Track } from '../history/track.ts';
 import type { RedisNode } from '../world/redis-node.ts';
+import { capacityOf, type Census, censusOf } from './census.ts';
+import { ChoiceDescriber, type ChoiceSeen } from './describer.ts';
 import type { Hits, Scoreboard } from './scoreboard.ts';
 
-/** What a policy judges keys by: seconds idle, the LFU counter, or seconds to live. */
-export type Measure = 'idle' | 'frequency' | 'ttl';
-
-export interface SeenKey {
-  key: string;
-  /** As the engine has it, which in the pool is as of when it was sampled. */
-  amount: number;
-  /** Undefined if the key has gone since. */
-  amountNow: number | undefined;
+export interface Evicted extends ChoiceSeen {
+  atMs: number;
+  generation: number;
 }
 
-export interface Evicted {
+export interface Observation {
   atMs: number;
-  policy: EvictionPolicy;
-  measure: Measure;
-  sample: SeenKey[];
-  /** Best victim last. */
-  pool: (SeenKey & { isNew: boolean; isVictim: boolean })[];
-  victim: SeenKey;
-  /** What exact LRU would take, of the keys that the policy may. */
-  leastRecent: SeenKey | undefined;
-}
-
-export interface Census {
-  atMs: number;
-  policy: EvictionPolicy;
-  measure: Measure;
-  samples: number;
-  maxBytes: number;
-  keyCount: number;
-  /** How many keys the policy may take, and the measure of an even spread of them. */
-  eligibleCount: number;
-  amounts: Float32Array;
-  evictedCount: number;
-  isOutOfMemory: boolean;
+  /** Undefined while the server is down. */
+  census: Census | undefined;
+  isFrozen: boolean;
+  /** Goes up at each start, flush and change of settings. Evictions from before no longer describe the server. */
+  generation: number;
+  /** Of this generation. */
+  lastEvictionMs: number | undefined;
+  /** Keys that have not been used since the policy changed to or from LFU. Redis misreads their usage bits. */
+  misreadCount: number;
   hits: Hits;
 }
 
 const EVICTIONS_KEPT = 4000;
-const CENSUSES_KEPT = 2000;
-const MOST_COUNTED = 600;
+const OBSERVATIONS_KEPT = 2000;
 /** How far down the least recently used to look for a key that has an expiry. */
 const DEEPEST_SEARCH = 2000;
-const LONGEST_KEY = 40;
-const MOST_SAMPLED = 16;
-
-function measureOf(policy: EvictionPolicy): Measure {
-  return policy.endsWith('lfu') ? 'frequency' : policy === 'volatile-ttl' ? 'ttl' : 'idle';
-}
+const SETTINGS = ['maxmemory', 'maxmemory-policy', 'maxmemory-samples'] as const;
+/** Redis does not count these as a use of their key. */
+const ONLY_LOOKS = /^(exists|type|p?ttl|p?expiretime|watch|(object|memory)\|.*)$/;
 
 /** Database 0 of one server under `maxmemory`, through its restarts. It touches no key. */
 export class EvictionWatch {
   readonly evictions = new Track<Evicted>(EVICTIONS_KEPT);
-  readonly censuses = new Track<Census>(CENSUSES_KEPT);
+  readonly observations = new Track<Observation>(OBSERVATIONS_KEPT, (each) => this.turningPoints.has(each));
   readonly added = new Signal();
+  private readonly turningPoints = new WeakSet<Observation>();
   private readonly byLastUse = new LineUp<Bytes>();
+  private misread = new Set<Bytes>();
+  private generation = 0;
+  private node: RedisNode | undefined;
   private server: Server | undefined;
 
   constructor(
-    private readonly node: RedisNode,
+    private readonly scheduler: Scheduler,
     private readonly scoreboard: Scoreboard,
   ) {}
 
-  attach(server: Server): void {
+  attach(node: RedisNode, server: Server): void {
     if (server === this.server) return;
+    this.node = node;
     this.server = server;
-    const { hooks } = server;
-    const { byLastUse } = this;
-    const empty = (): void => {
-      byLastUse.clear();
+    const { hooks, config } = server;
+    const keys = (): readonly Bytes[] => server.databases[0].keyspace.entries.keys;
+    const startAfresh = (): void => {
+      this.byLastUse.clear();
+      this.misread.clear();
       this.scoreboard.empty();
+      for (const key of keys()) this.byLastUse.makeNewest(key);
+      this.beginGeneration();
     };
-    empty();
-    for (const key of server.databases[0]?.keyspace.entries.keys ?? []) byLastUse.makeNewest(key);
-    hooks.keyAdded.on((db, { key }) => db.index === 0 && byLastUse.makeNewest(key));
-    hooks.keyRemoved.on((db, { key }) => db.index === 0 && byLastUse.delete(key));
-    hooks.flushed.on((db) => (db?.index ?? 0) === 0 && empty());
+    startAfresh();
+    hooks.flushed.on((db) => (db?.index ?? 0) === 0 && startAfresh());
+    hooks.keyAdded.on((db, { key }) => db.index === 0 && this.byLastUse.makeNewest(key));
+    hooks.keyRemoved.on((db, { key }) => {
+      if (db.index !== 0) return;
+      this.byLastUse.delete(key);
+      this.misread.delete(key);
+    });
     hooks.commandCalled.on((client, command, args) => {
-      if (client.db.index !== 0) return;
+      if (client.db.index !== 0 || ONLY_LOOKS.test(command.fullName)) return;
       for (const { index } of command.keysIn(args) ?? [])
         this.noteUse(server, args[index], command.fullName === 'get');
     });
+    let { countsFrequency } = server.usage;
+    config.onChange('maxmemory-policy', () => {
+      if (countsFrequency === server.usage.countsFrequency) return;
+      ({ countsFrequency } = server.usage);
+      // Changing back makes those that were misread right again.
+      this.misread = new Set(keys().filter((key) => !this.misread.has(key)));
+    });
+    for (const name of SETTINGS) config.onChange(name, () => this.beginGeneration());
+    const describer = new ChoiceDescriber(server);
     server.part(Eviction).chosen.on((choice) => {
-      this.evictions.add(this.describe(server, choice));
+      const seen = describer.describe(choice, this.leastRecentKey(server, choice));
+      this.evictions.add({ ...seen, atMs: nsToMs(this.scheduler.nowNs), generation: this.generation });
       this.added.emit();
     });
   }
 
-  takeCensus(atMs: number): void {
-    const { server } = this;
-    if (!server?.databases[0] || !this.node.isUp) return;
-    const { values } = server.config;
-    const policy = values['maxmemory-policy'];
-    const measure = measureOf(policy);
-    const entries = eligible(server.databases[0], policy === 'noeviction' ? 'allkeys-lru' : policy).values;
-    const length = Math.min(entries.length, MOST_COUNTED);
-    const { evictedCount, isOutOfMemory } = server.part(Eviction);
-    this.censuses.add({
-      atMs,
-      policy,
-      measure,
-      samples: values['maxmemory-samples'],
-      maxBytes: Number(values.maxmemory),
-      keyCount: server.databases[0].size,
-      eligibleCount: entries.length,
-      amounts: new Float32Array(length).map((_, index) =>
-        amountOf(server, entries[Math.floor((index * entries.length) / length)], measure),
-      ),
-      evictedCount,
-      isOutOfMemory,
+  observe(): void {
+    const { node, server, generation } = this;
+    const isRunning = server && node?.isUp && node.server === server;
+    const [before, lastEviction] = [this.observations.last, this.evictions.last];
+    const observation = {
+      atMs: nsToMs(this.scheduler.nowNs),
+      census: isRunning ? censusOf(server) : undefined,
+      isFrozen: Boolean(isRunning && node.process?.isPaused),
+      generation,
+      lastEvictionMs: lastEviction?.generation === generation ? lastEviction.atMs : undefined,
+      misreadCount: this.misread.size,
       hits: { ...this.scoreboard.hits },
-    });
+    };
+    if (generation !== before?.generation || !observation.census !== !before.census)
+      this.turningPoints.add(observation);
+    this.observations.add(observation);
+  }
+
+  private beginGeneration(): void {
+    this.generation++;
+    this.observe();
   }
 
   private noteUse(server: Server, key: Bytes, isLookUp: boolean): void {
     const entry = server.databases[0].keyspace.entries.get(key);
     if (entry) this.byLastUse.makeNewest(entry.key);
+    this.misread.delete(key);
     if (isLookUp) this.scoreboard.note(entry?.key ?? detached(key), entry !== undefined, capacityOf(server));
   }
 
-  private describe(server: Server, { policy, sample, pool, victim }: Choice): Evicted {
-    const measure = measureOf(policy);
-    const see = (key: Bytes, dbIndex: number, amount?: number): SeenKey => {
-      const entry = server.databases[dbIndex].keyspace.entries.get(key);
-      const amountNow = entry && amountOf(server, entry, measure);
-      return { key: toText(key.slice(0, LONGEST_KEY)), amount: amount ?? amountNow ?? 0, amountNow };
-    };
-    const asScored = ({ key, dbIndex, score }: Candidate): SeenKey =>
-      see(
-        key,
-        dbIndex,
-        { idle: score, frequency: HIGHEST_FREQUENCY - score, ttl: (-score - server.nowMs) / 1000 }[measure],
-      );
+  private leastRecentKey(server: Server, { policy }: Choice): Bytes | undefined {
     const allowed = eligible(server.databases[0], policy);
-    const leastRecent = this.byLastUse.oldest((key) => allowed.has(key), DEEPEST_SEARCH);
-    return {
-      atMs: nsToMs(this.node.process?.scheduler.nowNs ?? 0),
-      policy,
-      measure,
-      sample: sample.slice(-MOST_SAMPLED).map(asScored),
-      pool: pool.map((each) => ({
-        ...asScored(each),
-        isNew: sample.includes(each),
-        isVictim: each === victim,
-      })),
-      victim: pool.length > 0 ? asScored(victim) : see(victim.key, victim.dbIndex),
-      leastRecent: leastRecent === undefined ? undefined : see(leastRecent, 0),
-    };
+    return this.byLastUse.oldest((key) => allowed.has(key), DEEPEST_SEARCH);
   }
-}
-
-function amountOf({ usage, nowMs }: Server, entry: Entry, measure: Measure): number {
-  if (measure === 'ttl') return entry.expiresAtMs === NEVER ? 0 : (Number(entry.expiresAtMs) - nowMs) / 1000;
-  return measure === 'idle' ? usage.idleSeconds(entry) : usage.frequency(entry);
-}
-
-/** How many keys of the present mean size fit. The yardsticks get the same room. */
-function capacityOf({ databases: [db], memory, config }: Server): number | undefined {
-  const limit = Number(config.values.maxmemory);
-  if (db.size === 0) return undefined;
-  const freeBytes = (limit || Infinity) - memory.usedBytes + memory.uncountedBytes;
-  return db.size + Math.floor((freeBytes * db.size) / db.keyspace.memoryBytes);
 }

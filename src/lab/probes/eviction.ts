@@ -1,60 +1,84 @@
 import type { Bytes } from '../../sim/bytes.ts';
-import { nsToMs } from '../../sim/time.ts';
 import { keyOf } from '../../clients/app/cache-aside.ts';
+import type { Census } from '../eviction/census.ts';
 import { type Hits, Scoreboard } from '../eviction/scoreboard.ts';
-import { type Census, type Evicted, EvictionWatch } from '../eviction/watch.ts';
+import { type Evicted, EvictionWatch, type Observation } from '../eviction/watch.ts';
 import type { Run } from '../run.ts';
 import type { ProbeContext } from './probe.ts';
 
-export interface EvictionStory {
+/** `calm` is a server under a limit that is evicting nothing just now, however full it is. */
+export type MemoryCondition = 'down' | 'unlimited' | 'replica' | 'outOfMemory' | 'evicting' | 'calm';
+
+export interface EvictionStory extends Pick<Observation, 'census' | 'isFrozen' | 'misreadCount'> {
   node: string;
-  census: Census;
-  /** The latest, with the others of the same instant, in order. */
+  condition: MemoryCondition;
+  /** The latest, with the others of the same instant, in order. None unless it describes the server as it is. */
   evictions: Evicted[];
   /** How many of that instant come before these, when there are too many to list. */
   skippedCount: number;
-  /** When the one before those was. */
+  /** When the one before those was or, with none, the one before the playhead. */
   previousMs: number | undefined;
 }
 
-export interface HitsQuery {
+export interface HitRatioQuery {
   node: string;
+  /** The server's own hits, or an ideal cache's. */
+  of: Exclude<keyof Hits, 'reads'>;
   stepMs: number;
+  /** Each point covers this long. */
+  windowMs: number;
+}
+
+/** A ratio of no reads is NaN. */
+export interface HitRatios {
+  points: [atMs: number, ratio: number][];
+  /** Over the window that ends at the playhead, and since time 0. */
+  recent: number;
+  overall: number;
 }
 
 const MOST_WATCHED = 12;
-const CENSUS_MS = 200;
+const OBSERVATION_MS = 200;
 const MOST_AT_ONCE = 100;
+/** An older eviction says little of the keys that are there now. */
+const CURRENT_MS = 1000;
+/** Less than the clock's step. */
+const INSTANT_MS = 1e-7;
 
 /** Watches the first few servers that have a `maxmemory`. */
 export class EvictionRecorder {
   readonly watches = new Map<string, EvictionWatch>();
-  private countedMs = -Infinity;
+  private observedMs = -Infinity;
 
-  constructor({ world, scheduler }: Run) {
+  constructor({ world, scheduler, acted }: Run) {
+    const { watches } = this;
     const scanned = new Set<Bytes>();
-    world.app?.loadBalancer.arrived.on(
-      ({ id, isScan }) => isScan && this.watches.size > 0 && scanned.add(keyOf(id)),
-    );
+    world.app?.loadBalancer.arrived.on(({ id, isScan }) => isScan && scanned.add(keyOf(id)));
+    // A scan's read that never reached a server must not excuse a visitor's later.
+    world.app?.loadBalancer.left.on(({ id, isScan }) => isScan && scanned.delete(keyOf(id)));
     world.serverCreated.on((node, server) => {
       if (node.isSentinel) return;
       const onLimit = (limit: number): void => {
-        if (limit > 0 && this.watches.size < MOST_WATCHED && !this.watches.has(node.name))
-          this.watches.set(node.name, new EvictionWatch(node, new Scoreboard(scanned)));
-        this.watches.get(node.name)?.attach(server);
+        if (limit > 0 && watches.size < MOST_WATCHED && !watches.has(node.name))
+          watches.set(node.name, new EvictionWatch(scheduler, new Scoreboard(scanned)));
+        watches.get(node.name)?.attach(node, server);
       };
       server.hooks.started.on(() => server.config.watch('maxmemory', onLimit));
     });
-    // A slider should not spring back while it waits for the next census.
-    world.operator.answered.on(({ action }) =>
-      this.watches.get(action.node)?.takeCensus(nsToMs(scheduler.nowNs)),
-    );
+    // What the user does shows at once, even while time stands still.
+    world.operator.answered.on(({ node }) => watches.get(node)?.observe());
+    world.simulation.exited.on(({ name }) => watches.get(name)?.observe());
+    acted.on((step) => 'run' in step || this.observeAll());
   }
 
   sample(atMs: number): void {
-    if (atMs - this.countedMs < CENSUS_MS) return;
-    this.countedMs = atMs;
-    for (const watch of this.watches.values()) watch.takeCensus(atMs);
+    if (atMs - this.observedMs < OBSERVATION_MS) return;
+    this.observedMs = atMs;
+    this.observeAll();
+  }
+
+  private observeAll(): void {
+    for (const watch of this.watches.values()) watch.observe();
   }
 }
 
@@ -64,28 +88,52 @@ export const evictionProbe = {
     const { watches } = history.recorder(EvictionRecorder);
     const node = watches.has(query.node) ? query.node : [...watches.keys()].sort()[0];
     const watch = watches.get(node);
-    const census = watch?.censuses.at(nowMs);
-    if (!watch || !census) return undefined;
-    const justBeforeMs = (watch.evictions.at(nowMs)?.atMs ?? 0) - 1e-7;
-    const burst = watch.evictions.between(justBeforeMs, nowMs);
+    const observation = watch?.observations.at(nowMs);
+    if (!watch || !observation) return undefined;
+    const { census, isFrozen, misreadCount, generation, lastEvictionMs = -Infinity, atMs } = observation;
+    const latestMs = watch.evictions.at(nowMs)?.atMs ?? -Infinity;
+    const isRecent = nowMs - latestMs <= CURRENT_MS;
+    const burst = (isRecent ? watch.evictions.between(latestMs - INSTANT_MS, nowMs) : []).filter(
+      (each) => each.generation === generation,
+    );
+    // Far in the past, the evictions of that moment may have been thinned away.
+    const wasThinned = lastEvictionMs > latestMs && atMs - lastEvictionMs <= CURRENT_MS;
+    const condition = conditionOf(census, burst.length > 0 || wasThinned);
+    const evictions = condition === 'evicting' ? burst.slice(-MOST_AT_ONCE) : [];
     return {
       node,
+      condition,
       census,
-      evictions: burst.slice(-MOST_AT_ONCE),
-      skippedCount: Math.max(0, burst.length - MOST_AT_ONCE),
-      previousMs: watch.evictions.at(justBeforeMs)?.atMs,
+      isFrozen,
+      misreadCount,
+      evictions,
+      skippedCount: evictions.length > 0 ? burst.length - evictions.length : 0,
+      previousMs: watch.evictions.at((evictions[0]?.atMs ?? nowMs) - INSTANT_MS)?.atMs,
     };
   },
 };
 
-/** Running totals at each step, and at the playhead. */
+function conditionOf(census: Census | undefined, isEvicting: boolean): MemoryCondition {
+  if (!census) return 'down';
+  if (census.maxBytes === 0) return 'unlimited';
+  if (census.ignoresLimit) return 'replica';
+  return census.isOutOfMemory ? 'outOfMemory' : isEvicting ? 'evicting' : 'calm';
+}
+
 export const hitsProbe = {
-  fromJournal({ history, nowMs }: ProbeContext, { node, stepMs }: HitsQuery): (Hits & { atMs: number })[] {
-    const censuses = history.recorder(EvictionRecorder).watches.get(node)?.censuses;
-    const times = Array.from({ length: Math.ceil(nowMs / stepMs) + 1 }, (_, index) =>
-      Math.min(nowMs, index * stepMs),
+  fromJournal({ history, nowMs }: ProbeContext, { node, of, stepMs, windowMs }: HitRatioQuery): HitRatios {
+    const observations = history.recorder(EvictionRecorder).watches.get(node)?.observations;
+    const ratio = (fromMs: number, toMs: number): number => {
+      const [from, to] = [observations?.at(Math.max(0, fromMs))?.hits, observations?.at(toMs)?.hits];
+      return to ? (to[of] - (from?.[of] ?? 0)) / (to.reads - (from?.reads ?? 0)) : NaN;
+    };
+    const ends = Array.from({ length: Math.ceil(nowMs / stepMs) }, (_, index) =>
+      Math.min(nowMs, (index + 1) * stepMs),
     );
-    const found = new Set(times.flatMap((ms) => censuses?.at(ms) ?? []));
-    return [...found].map(({ atMs, hits }) => ({ atMs, ...hits }));
+    return {
+      points: ends.map((atMs) => [atMs, ratio(atMs - windowMs, atMs)]),
+      recent: ratio(nowMs - windowMs, nowMs),
+      overall: ratio(0, nowMs),
+    };
   },
 };

@@ -1,4 +1,5 @@
 import { type ReactElement, useEffect, useRef, useState } from 'react';
+import type { Census } from '../../lab/eviction/census.ts';
 import type { EvictionStory } from '../../lab/probes/eviction.ts';
 import { POLICIES, SCAN, TREND_STREAM } from '../../lessons/eviction.ts';
 import { useTrafficSetting } from '../cache/use-traffic-setting.ts';
@@ -14,28 +15,49 @@ const MOST_SAMPLES = 16;
 /** A prime, so that trend after trend lands on other items. */
 const TREND_SHIFT = 1009;
 
-/** Each control sends a CONFIG SET, which is recorded like any other action. */
-export function Controls({
-  story: { node, census },
-  hasPolicy,
-}: {
-  story: EvictionStory;
-  hasPolicy?: boolean;
-}): ReactElement {
+/** Each control sends a CONFIG SET, which is recorded like any other action. A server that is down has no settings. */
+export function Controls({ story, hasPolicy }: { story: EvictionStory; hasPolicy?: boolean }): ReactElement {
+  const { node, census, isFrozen } = story;
+  return (
+    <header className="eviction-controls">
+      {census && <Settings {...{ node, census, isFrozen, hasPolicy }} />}
+      <TrafficButtons />
+    </header>
+  );
+}
+
+interface SettingsProps {
+  node: string;
+  census: Census;
+  isFrozen: boolean;
+  hasPolicy: boolean | undefined;
+}
+
+function Settings({ node, census, isFrozen, hasPolicy }: SettingsProps): ReactElement {
+  const text = useText(EVICTION_TEXT);
   const controller = useController();
-  const set = (directive: string, value: string | number): void =>
-    controller.attempt(controller.session.command(node, ['CONFIG', 'SET', directive, value]));
+  const send = async (directive: string, value: string | number): Promise<void> => {
+    const reply = await controller.session.command(node, ['CONFIG', 'SET', directive, value]);
+    if (reply !== 'OK') throw new Error(text.notSet(directive, (reply as { error: string }).error));
+  };
+  /** Settles once the page shows what came of it. */
+  const set = (directive: string, value: string | number): Promise<unknown> => {
+    const sending = send(directive, value);
+    controller.attempt(sending);
+    return Promise.allSettled([controller.drawn(sending)]);
+  };
   const { least, perDoubling, count } = MEMORY_STEPS;
   const memoryStep = Math.round(perDoubling * Math.log2(Math.max(1, census.maxBytes / least)));
   const kilobytesAt = (step: number): number => Math.round((least * 2 ** (step / perDoubling)) / 1024);
   return (
-    <header className="eviction-controls">
+    <>
       {hasPolicy && (
         <select
           className="field"
           aria-label="maxmemory-policy"
           value={census.policy}
-          onChange={({ target }) => set('maxmemory-policy', target.value)}
+          disabled={isFrozen}
+          onChange={({ target }) => void set('maxmemory-policy', target.value)}
         >
           {POLICIES.map((policy) => (
             <option key={policy}>{policy}</option>
@@ -46,18 +68,25 @@ export function Controls({
         label="maxmemory"
         range={[0, Math.max(count, memoryStep + perDoubling)]}
         value={memoryStep}
-        format={(step) => formatBytes(step === memoryStep ? census.maxBytes : kilobytesAt(step) * 1024)}
+        isDisabled={isFrozen}
+        format={(step) =>
+          step !== memoryStep
+            ? formatBytes(kilobytesAt(step) * 1024)
+            : census.maxBytes > 0
+              ? formatBytes(census.maxBytes)
+              : text.unlimited
+        }
         onCommit={(step) => set('maxmemory', `${kilobytesAt(step)}kb`)}
       />
       <Slider
         label="maxmemory-samples"
         range={[1, Math.max(MOST_SAMPLES, census.samples)]}
         value={census.samples}
+        isDisabled={isFrozen}
         format={String}
         onCommit={(samples) => set('maxmemory-samples', samples)}
       />
-      <TrafficButtons />
-    </header>
+    </>
   );
 }
 
@@ -66,18 +95,28 @@ interface SliderProps {
   range: [min: number, max: number];
   value: number;
   format: (value: number) => string;
-  onCommit: (value: number) => void;
+  isDisabled: boolean;
+  onCommit: (value: number) => Promise<unknown>;
 }
 
-/** It acts when it is let go, and not at every step of a drag. */
-function Slider({ label, range: [min, max], value, format, onCommit }: SliderProps): ReactElement {
+/** It acts when it is let go, and not at every step of a drag. Then it shows what the server has, whatever was asked. */
+function Slider({
+  label,
+  range: [min, max],
+  value,
+  format,
+  isDisabled,
+  onCommit,
+}: SliderProps): ReactElement {
   const input = useRef<HTMLInputElement>(null);
-  const [draft, setDraft] = useState<{ value: number; over: number }>();
-  if (draft && draft.over !== value) setDraft(undefined);
-  const shown = draft?.value ?? value;
+  const [draft, setDraft] = useState<number>();
+  const shown = draft ?? value;
   useEffect(() => {
     const element = input.current;
-    const commit = (): void => onCommit(Number(element?.value));
+    const commit = (): void => {
+      const asked = Number(element?.value);
+      void onCommit(asked).then(() => setDraft((latest) => (latest === asked ? undefined : latest)));
+    };
     element?.addEventListener('change', commit);
     return () => element?.removeEventListener('change', commit);
   }, [onCommit]);
@@ -92,9 +131,11 @@ function Slider({ label, range: [min, max], value, format, onCommit }: SliderPro
         min={min}
         max={max}
         value={shown}
+        disabled={isDisabled}
         aria-label={label}
         aria-valuetext={format(shown)}
-        onChange={({ target }) => setDraft({ value: Number(target.value), over: value })}
+        onChange={({ target }) => setDraft(Number(target.value))}
+        onBlur={() => setDraft(undefined)}
       />
     </label>
   );

@@ -1,6 +1,8 @@
 import { type ReactElement, useState } from 'react';
-import type { Evicted, SeenKey } from '../../lab/eviction/watch.ts';
+import type { SeenKey } from '../../lab/eviction/describer.ts';
+import type { Evicted } from '../../lab/eviction/watch.ts';
 import type { EvictionStory } from '../../lab/probes/eviction.ts';
+import { formatBytes, formatDuration } from '../common/format.ts';
 import { useController, useProbe, useTarget } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { Controls } from './controls.tsx';
@@ -25,22 +27,27 @@ function Mechanism({ story }: { story: EvictionStory }): ReactElement {
   const atMs = evictions[0]?.atMs;
   const [place, setPlace] = useState({ atMs, index: 0 });
   const index = place.atMs === atMs ? place.index : 0;
-  const isCurrent = evictions[index]?.policy === census.policy;
-  const evicted = isCurrent ? evictions[index] : undefined;
+  const evicted = evictions[index] as Evicted | undefined;
+  const seekNext = async (): Promise<void> => {
+    if (!(await controller.session.seekNextEvent(LOOK_AHEAD_MS, node)))
+      controller.store.setState({ notice: text.noneAhead(formatDuration(LOOK_AHEAD_MS)) });
+  };
   const step = (by: number): void => {
     const { session } = controller;
     controller.attempt(session.pause());
-    if (isCurrent && evictions[index + by]) setPlace({ atMs, index: index + by });
-    else
-      controller.attempt(by > 0 ? session.seekNextEvent(LOOK_AHEAD_MS, node) : session.seek(previousMs ?? 0));
+    if (evictions[index + by]) setPlace({ atMs, index: index + by });
+    else controller.attempt(by > 0 ? seekNext() : session.seek(previousMs ?? 0));
   };
-  const remarks = census.isOutOfMemory ? [text.full] : evicted ? remarksOn(evicted, text) : [text.fits];
+  const remarks = evicted ? remarksOn(evicted, text) : [conditionOf(story, text)];
   if (evicted && evictions.length > 1)
     remarks.push(text.ofBurst(skippedCount + index + 1, skippedCount + evictions.length));
+  if (story.isFrozen) remarks.unshift(text.frozen(node));
+  if (census && census.measure !== 'ttl' && story.misreadCount > 0)
+    remarks.push(text.misread(story.misreadCount));
   return (
     <div className="eviction">
       <Controls story={story} hasPolicy />
-      <KeyChart census={census} evicted={evicted} />
+      {census ? <KeyChart census={census} evicted={evicted} /> : <div className="eviction-chart" />}
       <KeyRow
         label={text.sample}
         evicted={evicted}
@@ -67,15 +74,24 @@ function Mechanism({ story }: { story: EvictionStory }): ReactElement {
   );
 }
 
-function remarksOn({ measure, victim, leastRecent, pool }: Evicted, text: EvictionText): string[] {
+function conditionOf({ node, condition, census }: EvictionStory, text: EvictionText): string {
+  return text.conditions[condition](
+    node,
+    formatBytes(census?.usedBytes ?? 0),
+    formatBytes(census?.maxBytes ?? 0),
+  );
+}
+
+function remarksOn(evicted: Evicted, text: EvictionText): string[] {
+  const { measure, victim, leastRecent, pool, wasUsedSince, leftoverCount } = evicted;
   const amountOf = ({ amountNow = 0 }: SeenKey): string => formatAmount(measure, amountNow);
-  const isStale = measure === 'idle' && (victim.amountNow ?? 0) < victim.amount;
   return [
     pool.length > 0 ? text.evicts(victim.key, amountOf(victim)) : text.atRandom(victim.key),
-    ...(isStale ? [text.usedSince] : []),
+    ...(wasUsedSince ? [text.usedSince] : []),
     ...(leastRecent
       ? [leastRecent.key === victim.key ? text.agrees : text.differs(leastRecent.key, amountOf(leastRecent))]
       : []),
+    ...(leftoverCount > 0 ? [text.leftovers(leftoverCount)] : []),
   ];
 }
 
@@ -97,12 +113,13 @@ function KeyRow({ label, evicted, keys, isPool }: KeyRowProps): ReactElement {
           <li
             key={slot}
             data-role={seen && (seen.isVictim ? 'victim' : seen.isNew ? 'sample' : 'pool')}
+            data-leftover={seen !== undefined && seen.measure !== evicted?.measure}
             data-gone={seen !== undefined && seen.amountNow === undefined}
           >
-            {seen && evicted && (
+            {seen && (
               <>
                 <span>{seen.key.slice(seen.key.lastIndexOf(':') + 1)}</span>
-                <b>{formatAmount(evicted.measure, seen.amount)}</b>
+                <b>{formatAmount(seen.measure, seen.amount)}</b>
               </>
             )}
           </li>

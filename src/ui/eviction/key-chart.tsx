@@ -1,6 +1,8 @@
 import { max, min, quantile, range, tickStep } from 'd3';
 import { type ReactElement, useRef } from 'react';
-import type { Census, Evicted, SeenKey } from '../../lab/eviction/watch.ts';
+import type { Census } from '../../lab/eviction/census.ts';
+import type { SeenKey } from '../../lab/eviction/describer.ts';
+import type { Evicted } from '../../lab/eviction/watch.ts';
 import { formatCount } from '../common/format.ts';
 import { useSize } from '../common/use-size.ts';
 import { useText } from '../text/text.ts';
@@ -18,13 +20,13 @@ type Role = 'victim' | 'exactLru' | 'sample' | 'pool';
 /** Each key once, in its most telling role. */
 function rolesOf({ victim, leastRecent, sample, pool }: Evicted): { role: Role; amount: number }[] {
   const byKey = new Map<string, { role: Role; amount: number }>();
-  const cast: [Role, (SeenKey | undefined)[]][] = [
+  const byRole: [Role, (SeenKey | undefined)[]][] = [
     ['victim', [victim]],
     ['exactLru', [leastRecent]],
     ['sample', sample],
     ['pool', pool],
   ];
-  for (const [role, keys] of cast)
+  for (const [role, keys] of byRole)
     for (const seen of keys)
       if (seen?.amountNow !== undefined && !byKey.has(seen.key))
         byKey.set(seen.key, { role, amount: seen.amountNow });
@@ -42,7 +44,7 @@ export function KeyChart({
   const text = useText(EVICTION_TEXT);
   const box = useRef<HTMLDivElement>(null);
   const { width, height } = useSize(box);
-  const { amounts, measure, eligibleCount } = census;
+  const { amounts, measure, eligibleCount, keysPerAmount, policy } = census;
   const marked = evicted ? rolesOf(evicted) : [];
   const binCount = width < NARROW_PX ? 7 : 12;
   const least = measure === 'idle' ? 0 : Math.max(0, min(amounts) ?? 0);
@@ -96,9 +98,7 @@ export function KeyChart({
             {`${formatCount((first + index) * step)}${index === binCount - 1 ? '+' : ''}`}
           </text>
         ))}
-        <text y={floor + 32}>
-          {text.keys(formatCount(eligibleCount), Math.round(eligibleCount / (amounts.length || 1)))}
-        </text>
+        <text y={floor + 32}>{text.keys(eligibleCount, policy.startsWith('volatile'), keysPerAmount)}</text>
         <text x={width} y={floor + 32} textAnchor="end">
           {text.axes[measure]}
         </text>

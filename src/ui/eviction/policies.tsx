@@ -1,11 +1,11 @@
 import { line, scaleLinear } from 'd3';
-import { type CSSProperties, type ReactElement, useRef, useState } from 'react';
-import type { Hits } from '../../lab/eviction/scoreboard.ts';
-import type { EvictionStory } from '../../lab/probes/eviction.ts';
-import { POLICIES, POLICY_VARIANTS } from '../../lessons/eviction.ts';
+import { type CSSProperties, type ReactElement, useRef } from 'react';
+import type { EvictionStory, HitRatios } from '../../lab/probes/eviction.ts';
+import { POLICIES, policyVariantsFor } from '../../lessons/eviction.ts';
 import { formatFineShare } from '../common/format.ts';
 import { useSize } from '../common/use-size.ts';
 import { useController, useFrame, useProbe, useTarget } from '../state/hooks.ts';
+import { useKept } from '../storage/use-kept.ts';
 import { useText } from '../text/text.ts';
 import { shardColour } from '../theme/palette.ts';
 import { timeTicks, useSpanMs } from '../timeline/time-axis.ts';
@@ -13,8 +13,8 @@ import { Controls } from './controls.tsx';
 import { EVICTION_TEXT } from './text.ts';
 import './eviction.css';
 
-const YARDSTICKS = ['optimum', 'exactLru', 'fifo'] as const;
-const ROWS = [...POLICIES, ...YARDSTICKS];
+const IDEAL_CACHES = ['optimum', 'exactLru', 'fifo'] as const;
+const ROWS = [...POLICIES, ...IDEAL_CACHES];
 type Row = (typeof ROWS)[number];
 
 const POINTS = 60;
@@ -24,24 +24,26 @@ const LABEL_PX = 140;
 const LINE_PX = 18;
 const DASHES = { optimum: '1 4', exactLru: '7 4', fifo: '3 3' };
 
-const isYardstick = (row: Row): row is (typeof YARDSTICKS)[number] => row in DASHES;
+const isIdeal = (row: Row): row is (typeof IDEAL_CACHES)[number] => row in DASHES;
 const colourOf = (row: Row): string =>
-  isYardstick(row) ? 'var(--ink)' : shardColour([0, 2, 3, 4, 1, 5, 6, 7][ROWS.indexOf(row)]);
+  isIdeal(row) ? 'var(--ink)' : shardColour([0, 2, 3, 4, 1, 5, 6, 7][ROWS.indexOf(row)]);
 
 /** All eight policies, each a run of the engine, and three ideal caches, on the same requests. */
 export default function Policies(): ReactElement {
   const text = useText(EVICTION_TEXT);
   const controller = useController();
   const story = useProbe('eviction', { node: useTarget().name });
-  const variants = useFrame((frame) => frame.scenario.variants);
+  const { variants = [], topology } = useFrame((frame) => frame.scenario);
   if (!story) return <p className="eviction-empty muted">{text.noLimit}</p>;
-  if (POLICIES.every((policy) => variants?.some(({ name }) => name === policy)))
-    return <Race story={story} />;
+  const missing = policyVariantsFor(topology.nodes).filter(
+    (each) => !variants.some(({ name }) => name === each.name),
+  );
+  if (missing.length === 0) return <Comparison story={story} />;
   return (
     <p className="eviction-empty">
       <button
         className="button primary"
-        onClick={() => controller.attempt(controller.session.setVariants(POLICY_VARIANTS))}
+        onClick={() => controller.attempt(controller.session.setVariants([...variants, ...missing]))}
       >
         {text.runAll}
       </button>
@@ -49,29 +51,15 @@ export default function Policies(): ReactElement {
   );
 }
 
-interface Curve {
-  points: [atMs: number, ratio: number][];
-  overall: number;
-}
-
-function useCurve(row: Row, node: string): Curve {
+function useHitRatios(row: Row, node: string): HitRatios | undefined {
   const stepMs = useSpanMs() / POINTS;
-  const totals = useProbe('hits', { node, stepMs }, isYardstick(row) ? undefined : row) ?? [];
-  const field = isYardstick(row) ? row : 'engine';
-  const ratio = (to: Hits, from: Hits): number => (to[field] - from[field]) / (to.reads - from.reads);
-  const points = totals.map((to, index): [number, number] => [
-    to.atMs,
-    ratio(to, totals[Math.max(0, index - SMOOTHING)]),
-  ]);
-  return {
-    points: points.filter(([, value]) => !Number.isNaN(value)),
-    overall: totals.length > 1 ? ratio(totals[totals.length - 1], totals[0]) : NaN,
-  };
+  const query = { node, stepMs, windowMs: SMOOTHING * stepMs, of: isIdeal(row) ? row : ('engine' as const) };
+  return useProbe('hits', query, isIdeal(row) ? undefined : row);
 }
 
-function Race({ story }: { story: EvictionStory }): ReactElement {
+function Comparison({ story }: { story: EvictionStory }): ReactElement {
   const text = useText(EVICTION_TEXT);
-  const [drawn, setDrawn] = useState<Row[]>(['allkeys-lru', 'allkeys-lfu', 'optimum']);
+  const [drawn, setDrawn] = useKept<Row[]>('eviction.drawn', ['allkeys-lru', 'allkeys-lfu', 'optimum']);
   const recentSeconds = ((useSpanMs() / POINTS) * SMOOTHING) / 1000;
   const toggle = (row: Row): void =>
     setDrawn(drawn.includes(row) ? drawn.filter((each) => each !== row) : [...drawn, row]);
@@ -90,7 +78,7 @@ function Race({ story }: { story: EvictionStory }): ReactElement {
           </thead>
           <tbody>
             {ROWS.map((row) => (
-              <Standing
+              <PolicyRow
                 key={row}
                 row={row}
                 node={story.node}
@@ -105,9 +93,9 @@ function Race({ story }: { story: EvictionStory }): ReactElement {
   );
 }
 
-const percent = (ratio = NaN): string => (Number.isNaN(ratio) ? '…' : formatFineShare(ratio));
+const percent = (ratio: number | undefined): string => (ratio === undefined ? '…' : formatFineShare(ratio));
 
-function Standing({
+function PolicyRow({
   row,
   node,
   isDrawn,
@@ -118,19 +106,18 @@ function Standing({
   isDrawn: boolean;
   onToggle: () => void;
 }): ReactElement {
-  const { yardsticks } = useText(EVICTION_TEXT);
-  const { points, overall } = useCurve(row, node);
-  const recent = points.at(-1)?.[1];
+  const { idealCaches } = useText(EVICTION_TEXT);
+  const { recent, overall } = useHitRatios(row, node) ?? {};
   return (
-    <tr style={{ '--hue': colourOf(row) } as CSSProperties} data-yardstick={isYardstick(row)}>
+    <tr style={{ '--hue': colourOf(row) } as CSSProperties} data-ideal={isIdeal(row)}>
       <th scope="row">
         <label>
           <input type="checkbox" checked={isDrawn} onChange={onToggle} />
-          {isYardstick(row) ? yardsticks[row] : row}
+          {isIdeal(row) ? idealCaches[row] : row}
         </label>
       </th>
       <td className="policies-bar">
-        <span style={{ scale: `${recent ?? 0} 1` }} />
+        <span style={{ scale: `${recent || 0} 1` }} />
       </td>
       <td>
         <b>{percent(recent)}</b>
@@ -186,16 +173,20 @@ interface TraceProps {
 }
 
 function Trace({ row, node, x, y, labelAt }: TraceProps): ReactElement {
-  const { yardsticks } = useText(EVICTION_TEXT);
-  const points = useCurve(row, node).points.map(([atMs, ratio]): [number, number] => [x(atMs), y(ratio)]);
+  const { idealCaches } = useText(EVICTION_TEXT);
+  const points = useHitRatios(row, node)?.points ?? [];
+  const path = line(
+    ([atMs]) => x(atMs),
+    ([, ratio]) => y(ratio),
+  ).defined(([, ratio]) => !Number.isNaN(ratio));
   return (
     <g className="policies-trace" style={{ '--hue': colourOf(row) } as CSSProperties}>
       <path
-        d={`${line()(points) ?? ''}M${labelAt.join()}h20`}
-        strokeDasharray={isYardstick(row) ? DASHES[row] : undefined}
+        d={`${path(points) ?? ''}M${labelAt.join()}h20`}
+        strokeDasharray={isIdeal(row) ? DASHES[row] : undefined}
       />
       <text x={labelAt[0] + 26} y={labelAt[1] + 5}>
-        {isYardstick(row) ? yardsticks[row] : row}
+        {isIdeal(row) ? idealCaches[row] : row}
       </text>
     </g>
   );

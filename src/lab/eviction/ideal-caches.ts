@@ -2,12 +2,12 @@ import type { Bytes } from '../../sim/bytes.ts';
 import { LineUp } from '../../sim/line-up.ts';
 
 /** An ideal cache of so many keys, filled on every miss. It knows nothing of sizes or expiry. */
-export interface Yardstick {
+export interface IdealCache {
   /** Returns true for a hit. */
   read(key: Bytes, capacity: number): boolean;
 }
 
-class OldestOut implements Yardstick {
+class OldestOut implements IdealCache {
   private readonly keys = new LineUp<Bytes>();
 
   constructor(private readonly hitRenews: boolean) {}
@@ -29,7 +29,7 @@ const FEWEST_BEFORE_PRUNING = 10_000;
  * decline to keep a key. It needs no look ahead: a hit means having kept the key in one slot since
  * its last read, so each read books, in hindsight, the slot that fell free last before then.
  */
-class Optimum implements Yardstick {
+class Optimum implements IdealCache {
   /** The read after which each slot that has been used is free, in order. */
   private readonly freeSince: number[] = [];
   private unusedCount = 0;
@@ -79,10 +79,10 @@ class Optimum implements Yardstick {
   }
 }
 
-export const YARDSTICKS = {
-  fifo: (): Yardstick => new OldestOut(false),
-  exactLru: (): Yardstick => new OldestOut(true),
-  optimum: (): Yardstick => new Optimum(),
+export const IDEAL_CACHES = {
+  fifo: (): IdealCache => new OldestOut(false),
+  exactLru: (): IdealCache => new OldestOut(true),
+  optimum: (): IdealCache => new Optimum(),
 };
 
-export type YardstickName = keyof typeof YARDSTICKS;
+export type IdealCacheName = keyof typeof IDEAL_CACHES;

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { YARDSTICKS } from './yardsticks.ts';
+import { IDEAL_CACHES } from './ideal-caches.ts';
 
 function hitsOf(name, trace, capacity) {
-  const yardstick = YARDSTICKS[name]();
-  return trace.filter((key) => yardstick.read(key, capacity)).length;
+  const cache = IDEAL_CACHES[name]();
+  return trace.filter((key) => cache.read(key, capacity)).length;
 }
 
 /** Bélády's rule, with the whole future in hand: drop the key that is next read last. */
