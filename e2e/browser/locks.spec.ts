@@ -4,7 +4,7 @@ test('a frozen holder damages the store, and with fencing is refused', async ({ 
   const lab = await open('locks');
   const counts = page.locator('.locks dd');
   for (const [fencing, expected] of [
-    ['none', ['2', '2', '0']],
+    ['none', ['2', '1', '0']],
     ['sequence', ['2', '0', '1']],
   ] as const) {
     await lab.load({ version: 1, topology: { mode: 'standalone' }, locks: { kind: 'lua', fencing } });

@@ -8,6 +8,8 @@ interface Row {
   steps?: Steps;
 }
 
+export const REDLOCK_MASTERS = 5;
+
 /** The first holder reaches only three of the five masters. */
 const BARE_MAJORITY: Steps = [{ at: 0, cut: [['w1'], ['m4', 'm5']] }];
 
@@ -53,7 +55,7 @@ export const LOCK_FAULTS = Object.keys(FAULTS) as LockFault[];
 /** One cell of the table of lock against fault. */
 export function lockTrial(name: LockRow, fault: LockFault): ScenarioInput {
   const row: Row = LOCK_ROWS[name];
-  const masters = row.locks.kind === 'redlock' ? 5 : 1;
+  const masters = row.locks.kind === 'redlock' ? REDLOCK_MASTERS : 1;
   return {
     version: 1,
     topology:

@@ -28,7 +28,7 @@ export type Line = (typeof LINES)[number];
 export type Lines = Partial<Record<Line, string>>;
 
 /** What a lock's program can do. Each generator first reaches its line. */
-export interface Caller {
+export interface LockCommands {
   /** The owner token: who it is, and which job. */
   readonly id: string;
   readonly leaseMs: number;
@@ -47,6 +47,6 @@ export interface Lock {
   readonly taking: Lines;
   readonly releasing: Lines;
   /** One attempt. */
-  acquire(caller: Caller): Program<boolean>;
-  release(caller: Caller): Program<unknown>;
+  acquire(client: LockCommands): Program<boolean>;
+  release(client: LockCommands): Program<unknown>;
 }

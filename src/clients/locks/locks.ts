@@ -1,5 +1,5 @@
 import { type Reply, Status } from '../../redis/protocol/reply.ts';
-import type { Caller, Lock } from './lock.ts';
+import type { LockCommands, Lock } from './lock.ts';
 import type { Program } from '../program.ts';
 
 const SET_IF_FREE = 'SET lock $me NX PX $lease';
@@ -10,8 +10,8 @@ const DRIFT = { share: 0.01, ms: 2 };
 
 const isYes = (reply: Reply): boolean => reply === 1 || reply instanceof Status;
 
-function* askOnce(caller: Caller): Program<boolean> {
-  return isYes(yield* caller.send('acquire'));
+function* askOnce(client: LockCommands): Program<boolean> {
+  return isYes(yield* client.send('acquire'));
 }
 
 /** One command takes it, and one gives it back. */
@@ -20,16 +20,16 @@ function simple(acquire: string, release: string): Lock {
     taking: { acquire },
     releasing: { release },
     acquire: askOnce,
-    release: (caller) => caller.send('release'),
+    release: (client) => client.send('release'),
   };
 }
 
 const setnxExpire: Lock = {
   ...simple('SETNX lock $me', 'DEL lock'),
   taking: { acquire: 'SETNX lock $me', expire: 'PEXPIRE lock $lease' },
-  *acquire(caller) {
-    if (!(yield* askOnce(caller))) return false;
-    yield* caller.send('expire');
+  *acquire(client) {
+    if (!(yield* askOnce(client))) return false;
+    yield* client.send('expire');
     return true;
   },
 };
@@ -37,17 +37,17 @@ const setnxExpire: Lock = {
 const getDel: Lock = {
   ...simple(SET_IF_FREE, 'DEL lock'),
   releasing: { check: 'GET lock', release: 'DEL lock' },
-  *release(caller) {
-    if ((yield* caller.send('check')) === caller.id) yield* caller.send('release');
+  *release(client) {
+    if ((yield* client.send('check')) === client.id) yield* client.send('release');
   },
 };
 
 const watchdog: Lock = {
   ...simple(SET_IF_FREE, DELETE_IF_MINE),
   taking: { acquire: SET_IF_FREE, watch: 'EVAL $renew 1 lock $me $lease' },
-  *acquire(caller) {
-    if (!(yield* askOnce(caller))) return false;
-    yield* caller.repeat('watch', caller.leaseMs / RENEWALS_PER_LEASE);
+  *acquire(client) {
+    if (!(yield* askOnce(client))) return false;
+    yield* client.repeat('watch', client.leaseMs / RENEWALS_PER_LEASE);
     return true;
   },
 };
@@ -55,18 +55,18 @@ const watchdog: Lock = {
 const redlock: Lock = {
   taking: { acquire: SET_IF_FREE, validate: '', undo: DELETE_IF_MINE },
   releasing: { release: DELETE_IF_MINE },
-  *acquire(caller) {
-    const endMs = caller.nowMs() + caller.leaseMs * (1 - DRIFT.share) - DRIFT.ms;
-    const replies = yield* caller.sendToAll('acquire');
-    if (replies.filter(isYes).length > caller.masterCount / 2) {
-      yield* caller.reach('validate');
-      if (caller.nowMs() < endMs) return true;
+  *acquire(client) {
+    const endMs = client.nowMs() + client.leaseMs * (1 - DRIFT.share) - DRIFT.ms;
+    const replies = yield* client.sendToAll('acquire');
+    if (replies.filter(isYes).length > client.masterCount / 2) {
+      yield* client.reach('validate');
+      if (client.nowMs() < endMs) return true;
     }
     // A master that did not answer may have said yes.
-    if (replies.some((reply) => reply !== null)) yield* caller.sendToAll('undo');
+    if (replies.some((reply) => reply !== null)) yield* client.sendToAll('undo');
     return false;
   },
-  release: (caller) => caller.sendToAll('release'),
+  release: (client) => client.sendToAll('release'),
 };
 
 const shared = (script: string): Lock =>

@@ -1,4 +1,5 @@
 import type { Bytes } from '../../sim/bytes.ts';
+import { tryWriting } from '../../sim/file-error.ts';
 import type { Host, SocketHandler } from '../../sim/host.ts';
 import { encodeReply } from '../../redis/protocol/encode.ts';
 import { OK, type Reply, ReplyError } from '../../redis/protocol/reply.ts';
@@ -55,7 +56,8 @@ export class Store {
   }
 
   private answer([command, job, ...rest]: Bytes[]): Reply {
-    if (command === 'TOKEN') return this.save({ sequence: this.contents.sequence + 1 }).sequence;
+    if (command === 'TOKEN')
+      return this.save({ sequence: this.contents.sequence + 1 }) ?? this.contents.sequence;
     if (command === 'READ') return this.access('read', job, rest[0]) ?? this.contents.value;
     if (command === 'WRITE') return this.access('write', job, rest[1], Number(rest[0])) ?? OK;
     return new ReplyError('ERR the store knows only TOKEN, READ and WRITE');
@@ -72,14 +74,18 @@ export class Store {
     const token = tokenText === undefined ? undefined : Number(tokenText);
     const checked = kind === 'write' || this.checksReads ? (token ?? fence) : fence;
     const isRefused = checked < fence;
-    if (!isRefused) this.save({ value, fence: checked });
+    const failure = isRefused ? undefined : this.save({ value, fence: checked });
+    if (failure) return failure;
     this.onAccess({ kind, job, token, isRefused, contents: this.contents });
     return isRefused ? new ReplyError(`FENCED token ${token} is older than ${fence}`) : undefined;
   }
 
-  private save(changes: Partial<StoreContents>): StoreContents {
-    this.contents = { ...this.contents, ...changes };
-    this.host.files.replace(FILE, JSON.stringify(this.contents));
-    return this.contents;
+  /** Returns the error, having changed nothing, if the disk does not take it. */
+  private save(changes: Partial<StoreContents>): ReplyError | undefined {
+    const contents = { ...this.contents, ...changes };
+    const failure = tryWriting(() => this.host.files.replace(FILE, JSON.stringify(contents)));
+    if (failure) return new ReplyError(`ERR the store could not save: ${failure.message}`);
+    this.contents = contents;
+    return undefined;
   }
 }

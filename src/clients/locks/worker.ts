@@ -3,10 +3,16 @@ import { type Reply, ReplyError } from '../../redis/protocol/reply.ts';
 import { type Program, sleep } from '../program.ts';
 import { lockOf, type WorkerSettings } from './listing.ts';
 import type { Lock } from './lock.ts';
-import type { Session } from './session.ts';
+import type { LockClient } from './client.ts';
 
 /** `holding` is the worker's belief, from its having the lock until it starts to give it back. */
 export type Phase = 'resting' | 'waiting' | 'holding' | 'releasing';
+
+export interface WorkerObserver {
+  onPhase(phase: Phase): void;
+  /** An attempt to take the lock, begun at that time, has failed. */
+  onRefusal(askedMs: number): void;
+}
 
 /** For ever: takes the lock, reads the store's counter, works, writes it back plus one, and lets go. */
 export class Worker {
@@ -15,69 +21,73 @@ export class Worker {
   constructor(
     private readonly host: Host,
     private readonly settings: WorkerSettings,
-    private readonly session: Session,
-    private readonly onPhase: (phase: Phase) => void,
+    private readonly client: LockClient,
+    private readonly observer: WorkerObserver,
   ) {
     this.lock = lockOf(settings);
   }
 
   *run(firstRestMs: number): Program {
-    const { host, lock, session, settings } = this;
+    const { host, lock, client, settings } = this;
     for (let job = 1; ; job++) {
-      this.onPhase('resting');
+      this.observer.onPhase('resting');
       yield* sleep(host, job === 1 ? firstRestMs : settings.restMs);
-      session.id = `${host.name}:${host.pid}:${job}`;
-      this.onPhase('waiting');
+      client.id = `${host.name}:${host.pid}:${job}`;
+      this.observer.onPhase('waiting');
       yield* this.take();
-      this.onPhase('holding');
-      host.log(`Acquired the lock as ${session.id}`);
+      this.observer.onPhase('holding');
+      host.log(`Acquired the lock as ${client.id}`);
       yield* this.useStore();
-      this.onPhase('releasing');
-      session.stopRepeating();
-      yield* lock.release(session);
+      this.observer.onPhase('releasing');
+      client.stopRepeating();
+      yield* lock.release(client);
     }
   }
 
   private *take(): Program {
     const { retryMs } = this.settings;
-    // At random, so that rivals do not stay in step.
-    while (!(yield* this.tryToTake()))
+    for (;;) {
+      const askedMs = this.client.nowMs();
+      if (yield* this.tryToTake()) return;
+      this.observer.onRefusal(askedMs);
+      // At random, so that workers do not stay in step.
       yield* sleep(this.host, retryMs * (0.5 + this.host.random('retry').fraction()));
+    }
   }
 
   private *tryToTake(): Program<boolean> {
-    const { lock, session, settings } = this;
-    if (!(yield* lock.acquire(session))) return false;
+    const { lock, client, settings } = this;
+    if (!(yield* lock.acquire(client))) return false;
     if (settings.replicaCount === 0) return true;
-    const copies = yield* session.send('wait');
+    const copies = yield* client.send('wait');
     if (typeof copies === 'number' && copies >= settings.replicaCount) return true;
-    session.stopRepeating();
-    yield* lock.release(session);
+    client.stopRepeating();
+    yield* lock.release(client);
     return false;
   }
 
   private *useStore(): Program {
-    const { lock, session, settings } = this;
+    const { lock, client, settings } = this;
     if (settings.fencing !== 'none') {
-      const token = yield* session.send('token');
+      const token = yield* client.send('token');
       if (this.isRefusal(token)) return;
-      session.variables.token = String(token as number);
+      client.variables.token = String(token as number);
     }
     if (!settings.isNested) return yield* this.update();
-    yield* session.reach('reenter');
+    yield* client.reach('reenter');
     yield* this.take();
     yield* this.update();
-    yield* lock.release(session);
+    yield* lock.release(client);
   }
 
   private *update(): Program {
-    const { host, session, settings } = this;
-    const value = yield* session.send('read');
+    const { host, client, settings } = this;
+    const value = yield* client.send('read');
     if (this.isRefusal(value)) return;
-    yield* session.reach('work');
+    yield* client.reach('work');
     yield* sleep(host, settings.workMs);
-    const next = (session.variables['value+1'] = String(Number(value) + 1));
-    const reply = yield* session.send(settings.isReader ? 'reread' : 'write');
+    const next = (client.variables['value+1'] = String(Number(value) + 1));
+    const reply = yield* client.send(settings.isReader ? 'reread' : 'write');
     if (!this.isRefusal(reply) && !settings.isReader) host.log(`Wrote ${next}`);
   }
 

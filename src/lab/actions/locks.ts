@@ -1,5 +1,21 @@
-import { BREAKPOINT_FIELDS, problemsWithBreakpoint } from '../locks/schema.ts';
-import { defineAction } from './action.ts';
+import * as z from 'zod/mini';
+import { linesOf } from '../../clients/locks/listing.ts';
+import { LINES } from '../../clients/locks/lock.ts';
+import { ANY_WORKER, workersOf } from '../locks/schema.ts';
+import { flag, name, oneOf, period } from '../scenario/fields.ts';
+import { shown } from '../scenario/problems.ts';
+import { defineAction, type SchemaOf } from './action.ts';
+
+const BREAKPOINT_FIELDS = {
+  breakpoint: name,
+  before: z.optional(oneOf(...LINES)),
+  /** A program that lacks that line is stopped at the next that it has, so that one fault can meet any lock. */
+  orLater: z.optional(flag),
+  do: oneOf('pause', 'kill', 'delay', 'clear'),
+  for: z.optional(period),
+};
+
+export type Breakpoint = z.output<SchemaOf<typeof BREAKPOINT_FIELDS>>;
 
 /** The workers of a scenario that has `locks`. */
 export const LOCK_ACTIONS = {
@@ -7,7 +23,18 @@ export const LOCK_ACTIONS = {
   breakpoint: defineAction({
     fields: BREAKPOINT_FIELDS,
     kind: 'neither',
-    check: (action, review) => review.add(problemsWithBreakpoint(action, review.inventory.locks, review.at)),
+    check(action, review) {
+      const { locks } = review.inventory;
+      const expected = (field: 'breakpoint' | 'before', allowed: Iterable<string>): void =>
+        review.refuse(field, `expected one of ${[...allowed].join(', ')}, but found ${shown(action[field])}`);
+      if (!locks) return review.refuse('breakpoint', 'allowed only in a scenario with locks');
+      const workers = workersOf(locks);
+      const meant = [...workers].filter(([each]) => [each, ANY_WORKER].includes(action.breakpoint));
+      if (meant.length === 0) return expected('breakpoint', [...workers.keys(), ANY_WORKER]);
+      const lines = new Set(meant.flatMap(([, settings]) => linesOf(settings)));
+      if (action.before && !action.orLater && !lines.has(action.before)) return expected('before', lines);
+      if (action.do === 'delay' && !action.for) review.refuse('do', 'say for how long, such as for: 4s');
+    },
     apply: (action, world) => world.locks?.setBreakpoint(action),
   }),
 };

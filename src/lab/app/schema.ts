@@ -1,18 +1,7 @@
 import * as z from 'zod/mini';
 import type { RemedyName } from '../../clients/app/remedies/remedies.ts';
 import { LIMITS } from '../limits.ts';
-import {
-  duration,
-  fields,
-  flag,
-  name,
-  number,
-  oneOf,
-  period,
-  share,
-  size,
-  whole,
-} from '../scenario/fields.ts';
+import { duration, fields, flag, name, number, period, share, size, whole } from '../scenario/fields.ts';
 import { type Problem, problemsWithTakenNames } from '../scenario/problems.ts';
 import type { Scenario } from '../scenario/schema.ts';
 
@@ -81,7 +70,7 @@ const REMEDY_FIELDS = {
   copies: remedy({ count: whole(1, 100), items: whole(1, 100) }),
 } satisfies Record<RemedyName, unknown>;
 
-const STREAM_FIELDS = optional({
+export const STREAM_FIELDS = optional({
   rate,
   zipf: number(0, 5),
   shift: whole(0, APP_LIMITS.items),
@@ -125,13 +114,6 @@ export const appSchema = fields(
 );
 
 export type AppOptions = z.output<typeof appSchema>;
-
-export const APP_ACTION_FIELDS = {
-  traffic: { traffic: name, ...STREAM_FIELDS },
-  expire: { expire: oneOf('hot', 'all'), in: z.optional(duration) },
-  flush: { flush: oneOf('all') },
-  warm: { warm: oneOf('all') },
-};
 
 export function appServerNames({ servers = APP_DEFAULTS.servers }: AppOptions): string[] {
   return Array.from({ length: servers }, (_, index) => `app${index + 1}`);

@@ -120,14 +120,6 @@ export class AppTier {
     );
   }
 
-  flush(): void {
-    const { nodes, operator } = this.world;
-    for (const node of nodes.values()) {
-      if (node.isUp && !node.isSentinel && !node.server?.isReplica)
-        operator.run({ run: 'FLUSHALL', node: node.name }, node);
-    }
-  }
-
   warm(): void {
     this.maintenance.spawn(warmUp(this.maintenance));
   }

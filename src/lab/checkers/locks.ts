@@ -6,26 +6,40 @@ export interface LockCounts {
   /** Times that a worker entered while another believed that it held the lock. Readers may share. */
   overlaps: number;
   updates: number;
-  /** Updates that overwrote one they had not read, and readers whose value changed under them. */
+  /** Accepted updates that the counter does not show. It can fall, when a later write brings some back. */
+  lostUpdates: number;
+  /** Readers whose value changed between their two reads. */
+  tornReads: number;
+  /** Writes over an update that the writer had not read, and torn reads. One lost update can take two such writes. */
   damaged: number;
   /** Reads and writes that the store refused for an old token. */
   fenced: number;
 }
 
-export type Judgement = 'ok' | 'damaged' | 'fenced';
+/** `lost` is a write that leaves more updates lost than there were. */
+export type Judgement = 'ok' | 'lost' | 'torn' | 'fenced';
 
 /** A worker that dies between its read and its write is never heard of again. */
 const OPEN_JOBS_KEPT = 1000;
 
 /** Stands outside the workers and the store, and judges by what it sees them do. */
 export class LockChecker {
-  readonly counts: LockCounts = { acquisitions: 0, overlaps: 0, updates: 0, damaged: 0, fenced: 0 };
+  readonly counts: LockCounts = {
+    acquisitions: 0,
+    overlaps: 0,
+    updates: 0,
+    lostUpdates: 0,
+    tornReads: 0,
+    damaged: 0,
+    fenced: 0,
+  };
   /** A worker has entered, and the one that should have kept it out, if any. */
   readonly entered = new Signal<string, string | undefined>();
   readonly judged = new Signal<Access, Judgement>();
   private readonly holders = new Map<string, { isReader: boolean }>();
   private readonly waitingSinceMs = new Map<string, number>();
   private lastHeldMs = 0;
+  private lastRefusedMs = 0;
   /** How many updates there had been when each job read. */
   private readonly seenByJob = new Map<string, number>();
 
@@ -33,13 +47,17 @@ export class LockChecker {
     this.waitingSinceMs.set(worker, atMs);
   }
 
+  noteRefusal(askedMs: number): void {
+    this.lastRefusedMs = Math.max(this.lastRefusedMs, askedMs);
+  }
+
   noteEntry(worker: string, isReader: boolean): void {
-    const rival = [...this.holders].find(([, other]) => !(isReader && other.isReader))?.[0];
+    const other = [...this.holders].find(([, holder]) => !(isReader && holder.isReader))?.[0];
     this.waitingSinceMs.delete(worker);
     this.holders.set(worker, { isReader });
     this.counts.acquisitions++;
-    if (rival) this.counts.overlaps++;
-    this.entered.emit(worker, rival);
+    if (other) this.counts.overlaps++;
+    this.entered.emit(worker, other);
   }
 
   /** It has finished, or died. */
@@ -50,14 +68,31 @@ export class LockChecker {
 
   noteAccess(access: Access): void {
     const { counts, seenByJob } = this;
-    const { job, kind, isRefused } = access;
-    const seen = seenByJob.get(job);
-    const judgement = isRefused ? 'fenced' : (seen ?? counts.updates) === counts.updates ? 'ok' : 'damaged';
-    if (judgement !== 'ok') counts[judgement]++;
+    const { job, kind, isRefused, contents } = access;
+    const hasMissedUpdates = !isRefused && (seenByJob.get(job) ?? counts.updates) !== counts.updates;
+    const isTorn = hasMissedUpdates && kind === 'read';
+    const lostBefore = counts.lostUpdates;
+    if (isRefused) counts.fenced++;
+    if (hasMissedUpdates) counts.damaged++;
+    if (isTorn) counts.tornReads++;
     if (kind === 'write' && !isRefused) counts.updates++;
+    // Each update adds one, so the counter falls short by exactly those that were lost.
+    counts.lostUpdates = counts.updates - contents.value;
     if (!seenByJob.delete(job) && !isRefused) seenByJob.set(job, counts.updates);
     if (seenByJob.size > OPEN_JOBS_KEPT) seenByJob.delete(seenByJob.keys().next().value as string);
-    this.judged.emit(access, judgement);
+    const isLoss = counts.lostUpdates > lostBefore;
+    this.judged.emit(access, isRefused ? 'fenced' : isTorn ? 'torn' : isLoss ? 'lost' : 'ok');
+  }
+
+  /** How many believe that they hold the lock, if that is more than it allows. */
+  get overlappingCount(): number | undefined {
+    const holders = [...this.holders.values()];
+    return holders.length > 1 && holders.some(({ isReader }) => !isReader) ? holders.length : undefined;
+  }
+
+  /** The part of a stall in which workers went on asking. A frozen worker waits, but proves nothing of the lock. */
+  get refusedForMs(): number {
+    return Math.max(0, this.stallMs(this.lastRefusedMs));
   }
 
   /** How long workers have been waiting for a lock that nobody is using. */

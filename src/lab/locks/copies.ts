@@ -3,7 +3,7 @@ import { nsToMs } from '../../sim/time.ts';
 import type { Hash } from '../../redis/store/hash.ts';
 import { NEVER } from '../../redis/store/value.ts';
 import type { RedisNode } from '../world/redis-node.ts';
-import type { Home } from './routes.ts';
+import type { LockKey } from './lock-keys.ts';
 import type { LockRig } from './rig.ts';
 
 /** The lock as one server has it. */
@@ -20,14 +20,14 @@ export interface Copy {
 const LONGEST_OWNER = 40;
 
 /** Looks into every server that could have the lock, without touching it. */
-export function copiesOf({ world, homes }: LockRig): Copy[] {
-  return homes.flatMap((home) => {
+export function copiesOf({ world, lockKeys }: LockRig): Copy[] {
+  return lockKeys.flatMap((home) => {
     const { master, replicas } = world.startingShards[home.shardIndex];
     return [master, ...replicas].map(({ name }) => copyOn(name, world.nodes.get(name), home));
   });
 }
 
-function copyOn(name: string, node: RedisNode | undefined, { key, shardIndex }: Home): Copy {
+function copyOn(name: string, node: RedisNode | undefined, { key, shardIndex }: LockKey): Copy {
   const server = node?.isUp ? node.server : undefined;
   const role = !server ? 'down' : server.isReplica ? 'replica' : 'master';
   const free: Copy = { node: name, shardIndex, role, owners: [], expiresMs: null };

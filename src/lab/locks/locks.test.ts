@@ -135,7 +135,7 @@ describe('the journal', () => {
     const history = new History(run, [LockRecorder]);
     await run.advanceTo(20 * SECOND);
     const w1At = (nowMs) => locksProbe.fromJournal({ history, nowMs }, {}).states.at(-1).workers[0];
-    expect(w1At(5000)).toMatchObject({ phase: 'holding', line: 'write', hindrance: 'paused' });
+    expect(w1At(5000)).toMatchObject({ phase: 'holding', line: 'write', stoppage: 'paused' });
     expect(w1At(5000).leaseEndMs).toBeCloseTo(6500, -1);
     expect(w1At(7000)).toMatchObject({ phase: 'holding', leaseEndMs: undefined });
     expect(history.events.news.items.map(({ kind }) => kind).slice(0, 5)).toEqual([

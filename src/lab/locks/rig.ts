@@ -1,10 +1,12 @@
 import { Signal } from '../../sim/signal.ts';
 import { MILLISECOND, nsToMs } from '../../sim/time.ts';
-import type { Line } from '../../clients/locks/lock.ts';
+import { linesOf } from '../../clients/locks/listing.ts';
+import { type Line, LINES } from '../../clients/locks/lock.ts';
+import type { Breakpoint } from '../actions/locks.ts';
 import { LockChecker, type LockCounts } from '../checkers/locks.ts';
 import type { World } from '../world/world.ts';
-import { type Home, homesOf } from './routes.ts';
-import { ANY_WORKER, type Breakpoint, type LockOptions, workersOf } from './schema.ts';
+import { type LockKey, lockKeysOf } from './lock-keys.ts';
+import { ANY_WORKER, type LockOptions, workersOf } from './schema.ts';
 import { StoreMember } from './store-member.ts';
 import { WorkerMember } from './worker-member.ts';
 
@@ -21,7 +23,7 @@ export interface LockSummary extends LockCounts {
 /** The workers, the store and the breakpoints of one run. */
 export class LockRig {
   readonly checker = new LockChecker();
-  readonly homes: readonly Home[];
+  readonly lockKeys: readonly LockKey[];
   readonly workers: readonly WorkerMember[];
   /** By the worker that each waits for. */
   readonly breakpoints = new Map<string, Breakpoint>();
@@ -33,7 +35,7 @@ export class LockRig {
     readonly world: World,
     readonly options: LockOptions,
   ) {
-    this.homes = homesOf(world);
+    this.lockKeys = lockKeysOf(world);
     this.workers = [...workersOf(options)].map(
       ([name, settings], index) => new WorkerMember(this, name, settings, (index + 1) * STAGGER_MS),
     );
@@ -43,14 +45,19 @@ export class LockRig {
     }
   }
 
+  /** Whether the store checks the token of a read, too. */
+  get fencesReads(): boolean {
+    return this.options.fenceReads ?? true;
+  }
+
   /** How long workers have been waiting for a lock that nobody is using. */
   get stallMs(): number {
     return this.checker.stallMs(nsToMs(this.world.simulation.scheduler.nowNs));
   }
 
-  /** Any lease would have run out long ago. */
+  /** Workers are still being refused, although any lease would have run out long ago. */
   get isStuck(): boolean {
-    return this.stallMs > STUCK_LEASES * this.workers[0].settings.leaseMs;
+    return this.checker.refusedForMs > STUCK_LEASES * this.workers[0].settings.leaseMs;
   }
 
   get summary(): LockSummary {
@@ -60,7 +67,14 @@ export class LockRig {
   /** It replaces any that waits for the same worker. */
   setBreakpoint(breakpoint: Breakpoint): void {
     if (breakpoint.do === 'clear') this.breakpoints.delete(breakpoint.breakpoint);
-    else this.breakpoints.set(breakpoint.breakpoint, breakpoint);
+    else this.breakpoints.set(breakpoint.breakpoint, { ...breakpoint, before: this.lineOf(breakpoint) });
+  }
+
+  /** The line that it names or, if none of its workers has that line, the next that one has. */
+  private lineOf({ breakpoint, before }: Breakpoint): Line | undefined {
+    const meant = this.workers.filter(({ name }) => [name, ANY_WORKER].includes(breakpoint));
+    const lines = meant.flatMap(({ settings }) => linesOf(settings));
+    return before && LINES.slice(LINES.indexOf(before)).find((line) => lines.includes(line));
   }
 
   /** The breakpoint that waits there, if any. Each is hit once. */

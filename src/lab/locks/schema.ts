@@ -1,10 +1,9 @@
 import * as z from 'zod/mini';
-import { linesOf, type WorkerSettings } from '../../clients/locks/listing.ts';
-import { LINES } from '../../clients/locks/lock.ts';
+import type { WorkerSettings } from '../../clients/locks/listing.ts';
 import { type LockKind, LOCKS } from '../../clients/locks/locks.ts';
 import { STORE_PORT } from '../../clients/locks/store.ts';
-import { duration, fields, flag, name, oneOf, period, whole } from '../scenario/fields.ts';
-import { type Path, type Problem, problemsWithTakenNames, shown } from '../scenario/problems.ts';
+import { duration, fields, flag, oneOf, period, whole } from '../scenario/fields.ts';
+import { type Problem, problemsWithTakenNames } from '../scenario/problems.ts';
 import type { Scenario } from '../scenario/schema.ts';
 
 const MOST_WORKERS = 12;
@@ -28,15 +27,7 @@ export const locksSchema = fields({
   fenceReads: z.optional(flag),
 });
 
-export const BREAKPOINT_FIELDS = {
-  breakpoint: name,
-  before: z.optional(oneOf(...LINES)),
-  do: oneOf('pause', 'kill', 'delay', 'clear'),
-  for: z.optional(period),
-};
-
 export type LockOptions = z.output<typeof locksSchema>;
-export type Breakpoint = z.output<z.ZodMiniObject<typeof BREAKPOINT_FIELDS>>;
 
 /** Each worker's settings, by its name. The last ones are the readers. */
 export function workersOf(options: LockOptions): Map<string, WorkerSettings> {
@@ -76,21 +67,4 @@ export function problemsWithLocks({ locks: options, load = [] }: Scenario): Prob
   if (options.wait && options.kind === 'redlock')
     refuse('wait', 'Redlock relies on masters, not on replicas');
   return problems;
-}
-
-export function problemsWithBreakpoint(
-  action: Breakpoint,
-  options: LockOptions | undefined,
-  at: Path,
-): Problem[] {
-  const refusal = (field: string, message: string): Problem[] => [{ path: [...at, field], message }];
-  const expected = (field: 'breakpoint' | 'before', allowed: Iterable<string>): Problem[] =>
-    refusal(field, `expected one of ${[...allowed].join(', ')}, but found ${shown(action[field])}`);
-  if (!options) return refusal('breakpoint', 'allowed only in a scenario with locks');
-  const workers = workersOf(options);
-  const meant = [...workers].filter(([each]) => [each, ANY_WORKER].includes(action.breakpoint));
-  if (meant.length === 0) return expected('breakpoint', [...workers.keys(), ANY_WORKER]);
-  const lines = new Set(meant.flatMap(([, settings]) => linesOf(settings)));
-  if (action.before && !lines.has(action.before)) return expected('before', lines);
-  return action.do === 'delay' && !action.for ? refusal('do', 'say for how long, such as for: 4s') : [];
 }

@@ -21,8 +21,8 @@ export class StoreMember extends ClientMember {
   }
 
   protected main(running: Process): void {
-    const { options, checker } = this.rig;
-    new Store(running, options.fenceReads ?? true, (access) => {
+    const { fencesReads, checker } = this.rig;
+    new Store(running, fencesReads, (access) => {
       this.accessCount++;
       checker.noteAccess(access);
     });

@@ -5,13 +5,14 @@ import { RedisClient } from '../../clients/library/client.ts';
 import { fixedDirectory } from '../../clients/library/directory.ts';
 import type { WorkerSettings } from '../../clients/locks/listing.ts';
 import type { Line } from '../../clients/locks/lock.ts';
-import { Session, type Tracer } from '../../clients/locks/session.ts';
+import { LockClient, type Tracer } from '../../clients/locks/client.ts';
 import { type Phase, Worker } from '../../clients/locks/worker.ts';
 import { drive } from '../../clients/program.ts';
+import type { Breakpoint } from '../actions/locks.ts';
 import { ClientMember } from '../world/client-member.ts';
 import { connectClient } from '../world/client-setup.ts';
 import type { LockRig } from './rig.ts';
-import { type Breakpoint, STORE_ADDRESS } from './schema.ts';
+import { STORE_ADDRESS } from './schema.ts';
 
 const CLIENT = { size: 2, retries: 0, readFrom: 'master', refresh: 'on-error' } as const;
 const STORE_TIMEOUT_MS = 1000;
@@ -23,7 +24,7 @@ export class WorkerMember extends ClientMember {
   line: Line | undefined;
   /** What holds it at its line. */
   stoppedBy: Breakpoint['do'] | undefined;
-  session: Session | undefined;
+  client: LockClient | undefined;
   private callCount = 0;
 
   constructor(
@@ -61,14 +62,17 @@ export class WorkerMember extends ClientMember {
       timeoutNs: msToNs(STORE_TIMEOUT_MS),
       greeting: [],
     });
-    this.session = new Session(
+    this.client = new LockClient(
       running,
       settings,
-      { redis, store, routes: rig.homes },
+      { redis, store, routes: rig.lockKeys },
       this.tracerOf(running),
     );
     this.line = this.stoppedBy = undefined;
-    const worker = new Worker(running, settings, this.session, (phase) => this.setPhase(phase));
+    const worker = new Worker(running, settings, this.client, {
+      onPhase: (phase) => this.setPhase(phase),
+      onRefusal: (askedMs) => rig.checker.noteRefusal(askedMs),
+    });
     drive(worker.run(this.firstRestMs - Math.min(0, this.nowMs)), () => {});
   }
 

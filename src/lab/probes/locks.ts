@@ -1,15 +1,16 @@
 import { nsToMs } from '../../sim/time.ts';
-import { listingOf } from '../../clients/locks/listing.ts';
+import { listingOf, type WorkerSettings } from '../../clients/locks/listing.ts';
 import type { Line, Lines } from '../../clients/locks/lock.ts';
 import { SCRIPTS } from '../../clients/locks/scripts.ts';
 import type { Access } from '../../clients/locks/store.ts';
 import type { Phase } from '../../clients/locks/worker.ts';
+import type { Breakpoint } from '../actions/locks.ts';
 import type { Judgement, LockCounts } from '../checkers/locks.ts';
 import type { History } from '../history/history.ts';
 import { Track } from '../history/track.ts';
 import { copiesOf, type Copy, leaseEndOf } from '../locks/copies.ts';
 import type { LockRig } from '../locks/rig.ts';
-import { type Breakpoint, STORE_ADDRESS, STORE_NAME } from '../locks/schema.ts';
+import { STORE_ADDRESS, STORE_NAME } from '../locks/schema.ts';
 import type { WorkerMember } from '../locks/worker-member.ts';
 import type { Run } from '../run.ts';
 import type { ProbeContext } from './probe.ts';
@@ -20,7 +21,7 @@ export interface WorkerState {
   phase: Phase | 'down';
   line: Line | undefined;
   /** `paused` stops the whole process; `delayed` only its main thread. */
-  hindrance: 'paused' | 'delayed' | undefined;
+  stoppage: 'paused' | 'delayed' | undefined;
   /** What Redis says, whatever the worker believes: null for ever, undefined if it has no lease. */
   leaseEndMs: number | null | undefined;
 }
@@ -32,6 +33,8 @@ export interface LockState {
   copies: Copy[];
   breakpoints: Breakpoint[];
   counts: LockCounts;
+  /** How many believe that they hold the lock, if that is more than it allows. */
+  overlapping: number | undefined;
   isStuck: boolean;
   /** The store's counter. */
   value: number;
@@ -47,7 +50,11 @@ export interface LockStory {
   fromMs: number;
   nowMs: number;
   toMs: number;
-  leaseMs: number;
+  /** The first worker's. Others differ only in whether they read. */
+  settings: WorkerSettings;
+  fencesReads: boolean;
+  /** The master that has the lock, when there are others that have nothing to do with it. */
+  lockShard: string | undefined;
   /** From the one that stood at `fromMs` up to the playhead. */
   states: LockState[];
   accesses: JudgedAccess[];
@@ -81,10 +88,15 @@ export class LockRecorder {
     rig.tripped.on(({ name }, line, breakpoint) =>
       events.add(name, { kind: 'breakpointHit', subject: line, detail: breakpoint.do }),
     );
-    rig.checker.entered.on((worker, rival) => {
+    rig.checker.entered.on((worker, other) => {
       const { last } = events.news;
-      const isBeingRead = last && last.tone !== 'plain' && nsToMs(run.nowNs) - last.atMs < READING_MS;
-      if (rival) events.add(worker, { kind: 'lockOverlap', detail: rival });
+      // That the lock is stuck must not stand once someone has it.
+      const isBeingRead =
+        last &&
+        last.tone !== 'plain' &&
+        last.kind !== 'lockStuck' &&
+        nsToMs(run.nowNs) - last.atMs < READING_MS;
+      if (other) events.add(worker, { kind: 'lockOverlap', detail: other });
       else if (!isBeingRead) events.add(worker, { kind: 'lockTaken' });
     });
     rig.checker.judged.on((access, judgement) => {
@@ -92,8 +104,8 @@ export class LockRecorder {
       this.accesses.add({ ...access, atMs: nsToMs(run.nowNs), worker, judgement });
       this.sample();
       if (judgement === 'fenced') events.add(worker, { kind: 'fenced', detail: access.token });
-      if (judgement === 'damaged')
-        events.add(worker, { kind: access.kind === 'write' ? 'lostUpdate' : 'tornRead' });
+      if (judgement === 'lost') events.add(worker, { kind: 'lostUpdate' });
+      if (judgement === 'torn') events.add(worker, { kind: 'tornRead' });
     });
   }
 
@@ -107,6 +119,7 @@ export class LockRecorder {
       copies,
       breakpoints: [...rig.breakpoints.values()],
       counts: { ...rig.checker.counts },
+      overlapping: rig.checker.overlappingCount,
       isStuck: rig.isStuck,
       value: this.accesses.last?.contents.value ?? 0,
     };
@@ -133,20 +146,20 @@ function isMistaken({ phase, leaseEndMs }: WorkerState): boolean {
 }
 
 function workerStateOf(worker: WorkerMember, copies: readonly Copy[]): WorkerState {
-  const { name, isUp, line, process, stoppedBy, settings, session } = worker;
+  const { name, isUp, line, process, stoppedBy, settings, client } = worker;
   return {
     name,
     isReader: settings.isReader,
     phase: isUp ? worker.phase : 'down',
     line,
-    hindrance: !isUp
+    stoppage: !isUp
       ? undefined
       : process?.isPaused
         ? 'paused'
         : stoppedBy === 'delay'
           ? 'delayed'
           : undefined,
-    leaseEndMs: session && leaseEndOf(session.id, copies),
+    leaseEndMs: client && leaseEndOf(client.id, copies),
   };
 }
 
@@ -154,15 +167,20 @@ export const locksProbe = {
   fromJournal({ history, nowMs }: ProbeContext, _: object): LockStory | undefined {
     const { rig, states, accesses } = history.recorder(LockRecorder);
     if (!rig) return undefined;
-    const { leaseMs, workMs } = rig.workers[0].settings;
-    const unitMs = Math.max(leaseMs, workMs);
+    const { settings } = rig.workers[0];
+    const unitMs = Math.max(settings.leaseMs, settings.workMs);
+    const isOnOneOfSeveral = rig.lockKeys.length < rig.world.startingShards.length;
     const toMs = Math.max(LEASES_SHOWN * unitMs, nowMs + unitMs / 2);
     const fromMs = toMs - LEASES_SHOWN * unitMs;
     return {
       fromMs,
       nowMs,
       toMs,
-      leaseMs,
+      settings,
+      fencesReads: rig.fencesReads,
+      lockShard: isOnOneOfSeveral
+        ? states.at(nowMs)?.copies.find(({ role }) => role === 'master')?.node
+        : undefined,
       states: states.between((states.at(fromMs)?.atMs ?? 0) - 1e-6, nowMs, MOST_SHOWN),
       accesses: accesses.between(fromMs, nowMs, MOST_SHOWN),
       listings: Object.fromEntries(rig.workers.map(({ name, settings }) => [name, listingOf(settings)])),

@@ -1,3 +1,4 @@
+import { CacheEvents } from '../app/cache-events.ts';
 import type { Recorder } from '../history/history.ts';
 import { Cues, cuesProbe } from '../lesson/cues.ts';
 import { cacheCommandsProbe, cacheProbe, cacheSeriesProbe } from './cache.ts';
@@ -49,6 +50,7 @@ export const PROBES = {
 } satisfies Record<string, Probe<never, unknown>>;
 
 export const RECORDERS: readonly Recorder[] = [
+  CacheEvents,
   ConsoleRecorder,
   Cues,
   EvictionRecorder,

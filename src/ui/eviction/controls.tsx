@@ -2,6 +2,7 @@ import { type ReactElement, useEffect, useRef, useState } from 'react';
 import type { Census } from '../../lab/eviction/census.ts';
 import type { EvictionStory } from '../../lab/probes/eviction.ts';
 import { POLICIES, SCAN, TREND_STREAM } from '../../lessons/eviction.ts';
+import { ActionButton } from '../actions/action-button.tsx';
 import { useTrafficSetting } from '../cache/use-traffic-setting.ts';
 import { formatBytes, formatStep } from '../common/format.ts';
 import { useController, useFrame } from '../state/hooks.ts';
@@ -155,14 +156,14 @@ function TrafficButtons(): ReactElement | null {
   return (
     <div className="eviction-buttons">
       {offers.map(([label, action], index) => (
-        <button
+        <ActionButton
           key={index}
           className="button"
           title={formatStep(action)}
           onClick={() => controller.act(action)}
         >
           {label}
-        </button>
+        </ActionButton>
       ))}
     </div>
   );

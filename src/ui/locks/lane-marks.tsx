@@ -34,7 +34,7 @@ function Lease({
   const { x, top, height, story } = lane;
   const toMs = Math.min(span.toMs, endMs ?? Infinity);
   const yAt = (ms: number): number =>
-    top + height * (1 - (endMs === null ? 1 : Math.min(1, Math.max(0, endMs - ms) / story.leaseMs)));
+    top + height * (1 - (endMs === null ? 1 : Math.min(1, Math.max(0, endMs - ms) / story.settings.leaseMs)));
   const [left, right, bottom] = [x(span.fromMs), x(Math.max(span.fromMs, toMs)), top + height];
   return (
     <path
@@ -75,7 +75,7 @@ export function WorkerLane(lane: LaneProps): ReactElement {
   const leases = spansOf(story, ({ workers }) =>
     workers[index].phase === 'holding' ? workers[index].leaseEndMs : undefined,
   );
-  const troubles = spansOf(story, ({ workers }) => workers[index].hindrance);
+  const troubles = spansOf(story, ({ workers }) => workers[index].stoppage);
   const middle = top + height / 2;
   const tokenIn = ({ fromMs, toMs }: Span<unknown>): string => {
     const token = story.accesses.find(
@@ -95,7 +95,7 @@ export function WorkerLane(lane: LaneProps): ReactElement {
         <g key={span.fromMs} className="lock-trouble">
           <rect {...boxOf(lane, span)} height={16} />
           <Caption lane={lane} span={span} y={top + 12}>
-            {text.hindrances[span.value]}
+            {text.stoppages[span.value]}
           </Caption>
         </g>
       ))}
@@ -172,20 +172,18 @@ export function StoreLane({
   ).map(({ atMs }) => atMs);
   return (
     <g>
-      {shown.map(({ atMs, worker, kind, judgement, contents }) => (
+      {shown.map(({ atMs, worker, judgement, contents }) => (
         <g
           key={`${atMs}/${worker}`}
           className="lock-access"
           style={hued(worker)}
-          data-tone={{ ok: undefined, damaged: 'fault', fenced: 'recovery' }[judgement]}
+          data-tone={{ ok: undefined, lost: 'fault', torn: 'fault', fenced: 'recovery' }[judgement]}
           transform={`translate(${x(atMs)})`}
         >
           <line y1={bottomOf(worker)} y2={y} />
           <circle cy={y} r={10} />
-          <text y={y + 4}>{judgement === 'fenced' ? '×' : contents.value % 100}</text>
-          {labelled.includes(atMs) && (
-            <text y={y + 24}>{judgements[judgement === 'fenced' ? judgement : kind]}</text>
-          )}
+          <text y={y + 4}>{judgement === 'fenced' ? '×' : contents.value < 1000 ? contents.value : '…'}</text>
+          {judgement !== 'ok' && labelled.includes(atMs) && <text y={y + 24}>{judgements[judgement]}</text>}
         </g>
       ))}
     </g>

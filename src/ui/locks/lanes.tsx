@@ -7,7 +7,7 @@ import { useController, useLab } from '../state/hooks.ts';
 import { ROLE_TEXT } from '../text/roles.ts';
 import { useText } from '../text/text.ts';
 import { ServerLane, StoreLane, WorkerLane } from './lane-marks.tsx';
-import { crowdIn, spacedOut, spansOf, workerColour } from './spans.ts';
+import { spacedOut, spansOf, workerColour } from './spans.ts';
 import { LOCKS_TEXT, type LocksText } from './text.ts';
 
 /** The least height of each kind of lane. They grow together to fill the box. */
@@ -58,13 +58,13 @@ export function Lanes({ story }: { story: LockStory }): ReactElement {
   };
   const [top, bottom] = [lanes.find(({ kind }) => kind === 'worker')?.top ?? 0, bottomOf('store')];
   const alarms = spansOf(story, (state) =>
-    crowdIn(state) ? 'crowded' : state.isStuck ? 'stuck' : undefined,
+    state.overlapping ? 'overlap' : state.isStuck ? 'stuck' : undefined,
   );
   const labelled = spacedOut(alarms, ({ fromMs }) => x(fromMs), LABEL_PX);
-  const crowdDuring = (fromMs: number, toMs: number): number =>
+  const holdersDuring = (fromMs: number, toMs: number): number =>
     Math.max(
       2,
-      ...story.states.map((state) => (state.atMs >= fromMs && state.atMs < toMs && crowdIn(state)) || 0),
+      ...story.states.map((state) => (state.atMs >= fromMs && state.atMs < toMs && state.overlapping) || 0),
     );
   return (
     <div className="lock-lanes" ref={box}>
@@ -85,7 +85,7 @@ export function Lanes({ story }: { story: LockStory }): ReactElement {
             />
             {labelled.includes(alarms[index]) && (
               <text x={x(fromMs)} y={top - 7}>
-                {value === 'stuck' ? text.stuck : text.holders(crowdDuring(fromMs, toMs))}
+                {value === 'stuck' ? text.stuck : text.holders(holdersDuring(fromMs, toMs))}
               </text>
             )}
           </g>
@@ -139,12 +139,11 @@ function LaneLabel({
 }
 
 function statusOf(
-  { phase, leaseEndMs, hindrance }: WorkerState,
+  { phase, leaseEndMs, stoppage }: WorkerState,
   nowMs: number,
   text: LocksText,
 ): [string, string?] {
-  if (phase !== 'holding')
-    return hindrance ? [text.hindrances[hindrance], 'suspicion'] : [text.phases[phase]];
+  if (phase !== 'holding') return stoppage ? [text.stoppages[stoppage], 'suspicion'] : [text.phases[phase]];
   if (leaseEndMs === undefined) return [text.noLease, 'fault'];
   return [
     leaseEndMs === null ? text.noExpiry : text.leaseLeft(formatDuration(Math.max(0, leaseEndMs - nowMs))),

@@ -1,8 +1,10 @@
-import { type ReactElement, useState } from 'react';
+import { type ReactElement } from 'react';
 import type { Line } from '../../clients/locks/lock.ts';
 import type { LockState, LockStory } from '../../lab/probes/locks.ts';
+import { ActionButton } from '../actions/action-button.tsx';
 import { formatStep } from '../common/format.ts';
-import { useController, useFrame, useLab } from '../state/hooks.ts';
+import { useController, useLab } from '../state/hooks.ts';
+import { useKept } from '../storage/use-kept.ts';
 import { useText } from '../text/text.ts';
 import { workerColour } from './spans.ts';
 import { LOCKS_TEXT } from './text.ts';
@@ -15,12 +17,12 @@ const LENGTHS = { pause: 4 / 3, delay: 2 / 3, kill: undefined };
 export function Program({ story }: { story: LockStory }): ReactElement {
   const text = useText(LOCKS_TEXT);
   const controller = useController();
-  const isRedlock = useFrame((frame) => frame.scenario.locks?.kind === 'redlock');
+  const isRedlock = story.settings.kind === 'redlock';
   const { workers, breakpoints } = story.states.at(-1) as LockState;
   const who = useLab(({ selected }) => workers.find(({ name }) => name === selected)?.name ?? ANYONE);
   const model = workers.find(({ name }) => name === who) ?? workers[0];
   const listing = story.listings[model.name];
-  const [wanted, setWanted] = useState<Line>('write');
+  const [wanted, setWanted] = useKept<Line>('locks.line', 'write');
   const line = wanted in listing ? wanted : 'work';
   const script = story.scripts[/^EVAL \$(\w+)/.exec(listing[line] ?? '')?.[1] ?? ''];
   const armed = breakpoints.find(({ breakpoint, before }) => breakpoint === who && before === line);
@@ -82,10 +84,10 @@ export function Program({ story }: { story: LockStory }): ReactElement {
                   breakpoint: who,
                   before: line,
                   do: effect,
-                  ...(leases && { for: Math.ceil(leases * story.leaseMs) }),
+                  ...(leases && { for: Math.ceil(leases * story.settings.leaseMs) }),
                 };
             return (
-              <button
+              <ActionButton
                 key={effect}
                 className={effect === 'pause' && !armed ? 'button primary' : 'button'}
                 aria-pressed={isArmed}
@@ -93,7 +95,7 @@ export function Program({ story }: { story: LockStory }): ReactElement {
                 onClick={() => controller.act(action)}
               >
                 {text.effects[effect]}
-              </button>
+              </ActionButton>
             );
           })}
         </div>

@@ -30,12 +30,6 @@ export function spacedOut<T>(items: readonly T[], pxOf: (item: T) => number, gap
   return kept;
 }
 
-/** How many believe that they hold the lock, if that is more than it allows. */
-export function crowdIn({ workers }: LockState): number | undefined {
-  const holders = workers.filter(({ phase }) => phase === 'holding');
-  return holders.length > 1 && holders.some(({ isReader }) => !isReader) ? holders.length : undefined;
-}
-
 /** Without the pinks, which would pass for the red of an overlap. */
 const WORKER_HUES = [0, 3, 1, 4, 5, 6, 7];
 

@@ -17,7 +17,7 @@ function rowsOf({ kinds }: LocksText, special: Record<Special, string>): Record<
 
 export const TABLE_TEXT = defineText({
   en: {
-    legend: 'Overlaps / damaged updates. Click a cell to watch its run.',
+    legend: 'Overlaps / lost updates and torn reads. Click a cell to watch its run.',
     rows: rowsOf(LOCKS_TEXT.en, {
       redlockBare: 'Redlock, holding 3 of 5',
       fencedWrites: 'Fencing, on writes only',
@@ -37,10 +37,10 @@ export const TABLE_TEXT = defineText({
     } satisfies Record<LockFault, string>,
     safe: 'no harm',
     stuck: 'stuck',
-    harm: (overlaps: number, damaged: number) => `overlaps ${overlaps}, damaged ${damaged}`,
+    harm: (overlaps: number, damaged: number) => `overlaps ${overlaps}, lost or torn ${damaged}`,
   },
   zh: {
-    legend: '重叠次数 / 损坏的更新。点击格子观看那次运行。',
+    legend: '重叠次数 / 丢失的更新与读到的变动。点击格子观看那次运行。',
     rows: rowsOf(LOCKS_TEXT.zh, {
       redlockBare: 'Redlock，只拿到 3/5',
       fencedWrites: '令牌，只在写时检查',
@@ -60,6 +60,6 @@ export const TABLE_TEXT = defineText({
     },
     safe: '无损',
     stuck: '死锁',
-    harm: (overlaps, damaged) => `重叠 ${overlaps} 次，损坏 ${damaged} 次`,
+    harm: (overlaps, damaged) => `重叠 ${overlaps} 次，丢失或读到变动 ${damaged} 次`,
   },
 });

@@ -78,7 +78,8 @@ function Cell({
   onOpen: () => void;
 }): ReactElement {
   const text = useText(TABLE_TEXT);
-  const { overlaps = 0, damaged = 0, isStuck = false } = result ?? {};
+  const { overlaps = 0, lostUpdates = 0, tornReads = 0, isStuck = false } = result ?? {};
+  const damaged = lostUpdates + tornReads;
   const tone = isStuck ? 'vote' : damaged > 0 ? 'fault' : overlaps > 0 ? 'suspicion' : 'recovery';
   const word = isStuck ? text.stuck : tone === 'recovery' ? text.safe : undefined;
   return (

@@ -1,6 +1,7 @@
 import type { Fencing } from '../../clients/locks/listing.ts';
 import type { Line } from '../../clients/locks/lock.ts';
 import type { LockKind } from '../../clients/locks/locks.ts';
+import { countOf } from '../common/format.ts';
 import { defineText } from '../text/text.ts';
 
 export const LOCKS_TEXT = defineText({
@@ -24,19 +25,24 @@ export const LOCKS_TEXT = defineText({
       incr: 'Tokens from INCR',
       sequence: 'Tokens from the store',
     } satisfies Record<Fencing, string>,
-    counts: { overlaps: 'Overlaps', damaged: 'Damaged', fenced: 'Refused' },
+    counts: { overlaps: 'Overlaps', lostUpdates: 'Lost updates', tornReads: 'Torn reads', fenced: 'Refused' },
+    fenceReads: 'Check reads too',
+    times: { leaseMs: 'lease', workMs: 'work', restMs: 'rest', retryMs: 'retry every', timeoutMs: 'timeout' },
+    waitsFor: (count: number) => `waits for ${countOf(count, 'replica')}`,
+    nested: 'taken twice',
+    livesOn: (node: string) => `the lock is on ${node}, so faults on other masters do not touch it`,
     lanes: 'Who holds the lock, over time',
     phases: { resting: 'resting', waiting: 'waiting', releasing: 'releasing', down: 'dead' },
-    hindrances: { paused: 'frozen', delayed: 'late' },
+    stoppages: { paused: 'frozen', delayed: 'late' },
     leaseLeft: (time: string) => `${time} left`,
     noExpiry: 'no expiry',
     noLease: 'no lease',
     reader: 'reads',
-    holders: (count: number) => `${count} holders`,
+    holders: (count: number) => countOf(count, 'holder'),
     stuck: 'stuck',
     token: (token: number) => `token ${token}`,
     value: (value: number) => `value ${value}`,
-    judgements: { write: 'update lost', read: 'torn', fenced: 'refused' },
+    judgements: { lost: 'update lost', torn: 'torn', fenced: 'refused' },
     program: 'The program',
     notes: {
       acquire: 'Asks for the lock, again and again until it gets it.',
@@ -77,10 +83,15 @@ export const LOCKS_TEXT = defineText({
       fair: '公平锁',
     },
     fencings: { none: '不用令牌', incr: '令牌来自 INCR', sequence: '令牌来自存储' },
-    counts: { overlaps: '重叠', damaged: '损坏', fenced: '拒绝' },
+    counts: { overlaps: '重叠', lostUpdates: '丢失更新', tornReads: '读到变动', fenced: '拒绝' },
+    fenceReads: '读取也检查',
+    times: { leaseMs: '租期', workMs: '任务', restMs: '休息', retryMs: '重试间隔', timeoutMs: '超时' },
+    waitsFor: (count) => `等待 ${count} 个从节点`,
+    nested: '加锁两次',
+    livesOn: (node) => `锁在 ${node} 上，其他主节点的故障与它无关`,
     lanes: '各时刻谁持有锁',
     phases: { resting: '休息', waiting: '等待', releasing: '释放中', down: '已死' },
-    hindrances: { paused: '冻结', delayed: '耽搁' },
+    stoppages: { paused: '冻结', delayed: '耽搁' },
     leaseLeft: (time) => `剩 ${time}`,
     noExpiry: '永不过期',
     noLease: '租约已失',
@@ -89,7 +100,7 @@ export const LOCKS_TEXT = defineText({
     stuck: '死锁',
     token: (token) => `令牌 ${token}`,
     value: (value) => `值 ${value}`,
-    judgements: { write: '丢失更新', read: '读到变动', fenced: '拒绝' },
+    judgements: { lost: '丢失更新', torn: '读到变动', fenced: '拒绝' },
     program: '程序',
     notes: {
       acquire: '请求加锁，反复尝试直到成功。',

@@ -1,5 +1,6 @@
 import type { ActionOf, Verb } from '../../lab/scenario/action-schema.ts';
-import { countOf, formatCount, formatDuration } from '../common/format.ts';
+import { EXPIRY_NOTICE_MS } from '../../shared/cache.ts';
+import { countOf, formatCount, formatDuration, formatShare } from '../common/format.ts';
 import { CLI_TEXT, cliSentence } from '../console/cli-text.ts';
 import { defineText } from '../text/text.ts';
 
@@ -9,10 +10,12 @@ function list(names: readonly string[], separator: string): string {
   return names.length > 5 ? `${names.slice(0, 4).join(separator)}…` : names.join(separator);
 }
 
+const noticeOf = (action: ActionOf<'expire'>): string => formatDuration(action.in ?? EXPIRY_NOTICE_MS);
+
 /** One sentence for each thing that can be done. */
 export const STEP_TEXT = defineText<Sentences>({
   en: {
-    kill: (a) => `${a.kill} is killed. Its connections close, but nobody has called it dead yet.`,
+    kill: (a) => `${a.kill} is killed. Its connections close, and the others have to find that out.`,
     stop: (a) => `${a.stop} is asked to shut down.`,
     restart: (a) =>
       `${a.restart} starts again, ${a.wipe ? 'with an empty disk' : 'knowing only what is on its disk'}.`,
@@ -33,29 +36,35 @@ export const STEP_TEXT = defineText<Sentences>({
     load: (a) => `The traffic from ${a.load} changes.`,
     add: (a) => `${a.add} is launched.`,
     replace: (a) => `${a.replace} is replaced by a new one, with a new address and an empty disk.`,
-    remove: (a) => `${a.remove} is taken away. Those who knew it still do.`,
+    remove: (a) => `${a.remove} is taken away for good, and nobody is told.`,
     run: (a) => `${a.node} is sent a command.`,
     cli: (a) => cliSentence(a.cli, CLI_TEXT.en),
     breakpoint: (a) =>
       a.do === 'clear'
         ? 'The breakpoint is cleared.'
         : `A breakpoint waits for ${a.breakpoint === 'any' ? 'the first worker' : a.breakpoint} to reach ${a.before ? `“${a.before}”` : 'its next line'}.`,
-    traffic: ({ traffic, rate, absent, absentIds }) =>
-      rate === undefined
-        ? absentIds
-          ? `${traffic} now picks among ${countOf(absentIds, 'id that does', 'ids that do')} not exist.`
-          : `The traffic from ${traffic} changes.`
-        : `Traffic from ${traffic} is now ${countOf(rate, 'request')} a second${absent ? ', for ids that do not exist' : ''}.`,
+    traffic: ({ traffic, rate, absent, absentIds, shed }) =>
+      shed !== undefined
+        ? `The load balancer turns away ${shed > 0 ? formatShare(shed) : 'none'} of the requests from ${traffic}.`
+        : rate === undefined
+          ? absentIds
+            ? `${traffic} now picks among ${countOf(absentIds, 'id that does', 'ids that do')} not exist.`
+            : `The traffic from ${traffic} changes.`
+          : `Traffic from ${traffic} is now ${countOf(rate, 'request')} a second${absent ? ', for ids that do not exist' : ''}.`,
     expire: (a) =>
       a.expire === 'hot'
-        ? 'The hot key’s TTL is about to run out.'
-        : 'Every item was cached at the same moment, and that TTL is about to run out.',
-    flush: () => 'The cache is flushed. Every request is a miss until it fills again.',
-    warm: () => 'A job loads every item into the cache, with a few range queries.',
+        ? `The hot key is aged, as if its TTL had ${noticeOf(a)} left.`
+        : `Every item is aged, as if all were cached together and their TTL had ${noticeOf(a)} left.`,
+    flush: () => 'The cache is flushed. Each item is a miss until it is cached again.',
+    warm: () => 'A job starts to load every item into the cache, with a few range queries.',
+    redis: (a) =>
+      a.redis === 'kill'
+        ? 'Every running Redis master is killed.'
+        : 'Every Redis server that was down starts again, knowing only what is on its disk.',
     hangUp: () => 'The command is interrupted.',
   },
   zh: {
-    kill: (a) => `${a.kill} 被杀死。它的连接已关闭，但还没有谁宣布它下线。`,
+    kill: (a) => `${a.kill} 被杀死。它的连接关闭了，其他成员得自己发现。`,
     stop: (a) => `${a.stop} 收到关闭请求。`,
     restart: (a) => `${a.restart} 重新启动，${a.wipe ? '磁盘是空的' : '只知道磁盘上的内容'}。`,
     pause: (a) => `${a.pause} 被冻结。连接仍在，但它一言不发。`,
@@ -75,23 +84,33 @@ export const STEP_TEXT = defineText<Sentences>({
     load: (a) => `${a.load} 的流量改变了。`,
     add: (a) => `${a.add} 已启动。`,
     replace: (a) => `${a.replace} 被换成新节点，地址是新的，磁盘是空的。`,
-    remove: (a) => `${a.remove} 被移走。认识它的节点仍然记得它。`,
+    remove: (a) => `${a.remove} 被永久移走，没有谁得到通知。`,
     run: (a) => `向 ${a.node} 发送了一条命令。`,
     cli: (a) => cliSentence(a.cli, CLI_TEXT.zh),
     breakpoint: (a) =>
       a.do === 'clear'
         ? '断点已清除。'
         : `断点在等${a.breakpoint === 'any' ? '任一工作进程' : ` ${a.breakpoint} `}执行到${a.before ? `“${a.before}”` : '下一行'}。`,
-    traffic: ({ traffic, rate, absent, absentIds }) =>
-      rate === undefined
-        ? absentIds
-          ? `${traffic} 现在从 ${formatCount(absentIds)} 个不存在的 id 中随机挑选。`
-          : `${traffic} 的流量改变了。`
-        : `${traffic} 现在每秒发来 ${formatCount(rate)} 个请求${absent ? '，查询不存在的 id' : ''}。`,
+    traffic: ({ traffic, rate, absent, absentIds, shed }) =>
+      shed !== undefined
+        ? shed > 0
+          ? `负载均衡器拒绝 ${traffic} 的 ${formatShare(shed)} 请求。`
+          : `负载均衡器放行 ${traffic} 的全部请求。`
+        : rate === undefined
+          ? absentIds
+            ? `${traffic} 现在从 ${formatCount(absentIds)} 个不存在的 id 中随机挑选。`
+            : `${traffic} 的流量改变了。`
+          : `${traffic} 现在每秒发来 ${formatCount(rate)} 个请求${absent ? '，查询不存在的 id' : ''}。`,
     expire: (a) =>
-      a.expire === 'hot' ? '热点键的 TTL 即将到期。' : '所有商品在同一时刻写入缓存，TTL 即将同时到期。',
-    flush: () => '缓存被清空。重新填满之前，请求都不会命中。',
-    warm: () => '预热任务用少量范围查询，把所有商品载入缓存。',
+      a.expire === 'hot'
+        ? `热点键被调旧，相当于 TTL 只剩 ${noticeOf(a)}。`
+        : `所有商品被调旧，相当于同时写入缓存，且 TTL 只剩 ${noticeOf(a)}。`,
+    flush: () => '缓存被清空。每个商品在重新缓存之前都不会命中。',
+    warm: () => '预热任务开始用少量范围查询，把所有商品载入缓存。',
+    redis: (a) =>
+      a.redis === 'kill'
+        ? '所有运行中的 Redis 主节点都被杀死。'
+        : '所有已停止的 Redis 服务器重新启动，只知道磁盘上的内容。',
     hangUp: () => '命令被中断。',
   },
 });

@@ -6,7 +6,7 @@ import type { RedisClient } from '../library/client.ts';
 import { Request } from '../library/request.ts';
 import { type Program, waitFor } from '../program.ts';
 import { listingOf, STORE_PREFIX, type WorkerSettings } from './listing.ts';
-import type { Caller, Line, Lines } from './lock.ts';
+import type { LockCommands, Line, Lines } from './lock.ts';
 import { SCRIPTS } from './scripts.ts';
 
 export const LOCK_KEY = 'lock';
@@ -36,7 +36,7 @@ export interface Tracer {
 }
 
 /** Turns the lines of a worker's listing into commands on the wire. */
-export class Session implements Caller {
+export class LockClient implements LockCommands {
   id = '';
   /** What `$token` and `$value+1` stand for. */
   readonly variables: Record<string, string>;
@@ -118,10 +118,10 @@ export class Session implements Caller {
       return word.startsWith('$') ? this.variables[word.slice(1)] : word === LOCK_KEY ? key : word;
     };
     const args = text.replace(STORE_PREFIX, '').split(' ').map(fill);
-    const client = isForStore ? this.services.store : this.services.redis;
-    // The token counter has one home, even when the lock has several.
+    const server = isForStore ? this.services.store : this.services.redis;
+    // The token counter is on one master, even when the lock is on several.
     const isAboutLock = args.includes(key) || line === 'wait';
-    client.send(args, isAboutLock ? routingKey : LOCK_KEY, args[0] !== 'GET', (request) => {
+    server.send(args, isAboutLock ? routingKey : LOCK_KEY, args[0] !== 'GET', (request) => {
       this.tracer.answered(request, !isForStore && !isOfRound);
       onDone(request);
     });

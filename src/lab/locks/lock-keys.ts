@@ -1,16 +1,16 @@
 import { shardIndexOf, slotOf } from '../../sharding/slots.ts';
 import { includes } from '../../redis/cluster/slots/ranges.ts';
-import { LOCK_KEY, type Route } from '../../clients/locks/session.ts';
+import { LOCK_KEY, type Route } from '../../clients/locks/client.ts';
 import { startingSlotsOf } from '../scenario/shards.ts';
 import type { World } from '../world/world.ts';
 
-export interface Home extends Route {
+export interface LockKey extends Route {
   /** Which of the starting shards it is on. */
   readonly shardIndex: number;
 }
 
 /** Where the lock lives: on one shard by its name, or under Redlock on every shard. */
-export function homesOf({ scenario }: World): Home[] {
+export function lockKeysOf({ scenario }: World): LockKey[] {
   const isCluster = scenario.topology.mode === 'cluster';
   const ranges = startingSlotsOf(scenario.topology);
   const shardOf = (key: string): number =>
@@ -22,14 +22,14 @@ export function homesOf({ scenario }: World): Home[] {
       : shardIndexOf(key, ranges.length);
   if (scenario.locks?.kind !== 'redlock')
     return [{ key: LOCK_KEY, routingKey: LOCK_KEY, shardIndex: shardOf(LOCK_KEY) }];
-  const homes: Home[] = [];
+  const lockKeys: LockKey[] = [];
   for (let suffix = 1, missing = ranges.length; missing > 0; suffix++) {
     const routingKey = `${LOCK_KEY}:${suffix}`;
     const shardIndex = shardOf(routingKey);
-    if (homes[shardIndex]) continue;
+    if (lockKeys[shardIndex]) continue;
     // A cluster takes a key only in its own slot, so there each copy needs a name of its own.
-    homes[shardIndex] = { key: isCluster ? routingKey : LOCK_KEY, routingKey, shardIndex };
+    lockKeys[shardIndex] = { key: isCluster ? routingKey : LOCK_KEY, routingKey, shardIndex };
     missing--;
   }
-  return homes;
+  return lockKeys;
 }
