@@ -1,8 +1,8 @@
 import type { Bytes } from '../../sim/bytes.ts';
-import { tryWriting } from '../../sim/file-error.ts';
 import type { ConfigSection } from '../config/config.ts';
 import { BAD_DIRECTIVE, splitLines } from '../config/file.ts';
 import { ConfigError, refusalOf } from '../config/kinds.ts';
+import { replaceFile } from '../persistence/files.ts';
 import { joinWords } from '../protocol/quoting.ts';
 import type { Server } from '../server/server.ts';
 import { UNKNOWN_NAME } from './command-rules.ts';
@@ -90,10 +90,10 @@ function badDeclaration(problem: string, word: Bytes): ConfigError {
 export function saveAclFile(server: Server): string | undefined {
   const { config, host } = server;
   const content = `${userLines(server).join('\n')}\n`;
-  const failure = tryWriting(() => host.files.replace(config.fileAt(config.values.aclfile), content));
+  const failure = replaceFile(host.files, config.fileAt(config.values.aclfile), content);
   if (!failure) return undefined;
-  const step = failure.code === 'ENOSPC' ? 'Writing' : 'Opening temp';
-  server.warn(`${step} ACL file for ACL SAVE: ${failure.message}`);
+  const step = failure.step === 'write' ? 'Writing' : 'Opening temp';
+  server.warn(`${step} ACL file for ACL SAVE: ${failure.error.message}`);
   return 'There was an error trying to save the ACLs. Please check the server logs for more information';
 }
 

@@ -109,6 +109,7 @@ export const DIRECTIVES = {
   save: saveRules,
   'shutdown-on-sigterm': shutdownOptions,
   'shutdown-timeout': integer(10),
+  'stop-writes-on-bgsave-error': flag(true),
 
   // Replication
   masterauth: text(),
@@ -127,6 +128,7 @@ export const DIRECTIVES = {
   'replica-announce-ip': alias('slave-announce-ip', text()),
   'replica-announce-port': alias('slave-announce-port', integer(0, 0, 65535)),
   'replica-announced': flag(true),
+  'replica-ignore-disk-write-errors': flag(false),
   'replica-ignore-maxmemory': alias('slave-ignore-maxmemory', flag(true)),
   'replica-lazy-flush': alias('slave-lazy-flush', flag(false)),
   'replica-priority': alias('slave-priority', integer(100)),

@@ -15,16 +15,14 @@ function isTitleTemplate(template: string): boolean {
 
 /** Checked, reported and rewritten as in Redis, and without effect here. */
 export const INERT_DIRECTIVES = {
-  // Disks here never fail, payloads are always checked, and some timings are not modelled
+  // Payloads are always checked, and some timings are not modelled
   'aof-disable-auto-gc': hidden(flag(false)),
   'aof-rewrite-incremental-fsync': flag(true),
   'cluster-ping-interval': hidden(long(0)),
   'rdb-save-incremental-fsync': flag(true),
   'repl-disable-tcp-nodelay': flag(false),
-  'replica-ignore-disk-write-errors': flag(false),
   'sanitize-dump-payload': choice('no', ['no', 'yes', 'clients']),
   'shutdown-on-sigint': shutdownOptions,
-  'stop-writes-on-bgsave-error': flag(true),
 
   // The operating system, the allocator, threads and TLS
   'active-defrag-cycle-max': integer(25, 1, 99),

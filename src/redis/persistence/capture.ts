@@ -2,6 +2,7 @@ import type { Bytes } from '../../sim/bytes.ts';
 import { MICROSECOND } from '../../sim/time.ts';
 import type { Server } from '../server/server.ts';
 import { PersistenceCost } from './cost.ts';
+import { type FileFailure, replaceFile } from './files.ts';
 import { type SnapshotOptions, writeSnapshot } from './rdb/write-snapshot.ts';
 
 /** The dataset at one instant, and what it would have taken Redis to write it out. */
@@ -32,8 +33,12 @@ export function captureSnapshot(server: Server, options: SnapshotOptions): Captu
 }
 
 /** On the main thread, which does nothing else meanwhile. */
-export function writeInForeground({ host }: Server, fileName: string, capture: Capture): void {
+export function writeInForeground(
+  { host }: Server,
+  fileName: string,
+  capture: Capture,
+): FileFailure | undefined {
   host.work(capture.workNs);
   host.stall(capture.delayNs);
-  host.files.replace(fileName, capture.bytes);
+  return replaceFile(host.files, fileName, capture.bytes);
 }

@@ -1,30 +1,42 @@
 import type { Bytes } from '../../sim/bytes.ts';
+import { tryWriting } from '../../sim/file-error.ts';
 import type { Files, Timer } from '../../sim/host.ts';
 import type { Server } from '../server/server.ts';
 import type { Capture } from './capture.ts';
 import { CopyOnWrite } from './copy-on-write.ts';
+import { type FileFailure, type FileStep, removeIfPossible } from './files.ts';
 
 /** What a pipe holds. */
 const CHUNK_BYTES = 64 * 1024;
 
 export type ChildKind = 'rdb' | 'aof';
+export type ChildOutcome = 'success' | 'failed' | 'killed';
 
-/** Where a child's bytes go. */
+/** Where a child's bytes go. A step that throws a FileError ends the child. */
 export interface Sink {
+  open?(): void;
   /** Returns false to have no more until `child.resume()`. */
   write(chunk: Bytes): boolean;
   /** After the last chunk. Returns how long the child has to wait. */
   sync?(): number;
   /** The child's last act. */
   commit?(): void;
-  discard?(): void;
+  /** The child has been killed, or has met that failure. */
+  discard?(failure?: FileFailure): void;
+}
+
+export interface FileSinkOptions {
+  readonly temporaryName: string;
+  readonly name: string;
+  onCommit(this: void): void;
+  onFailure(this: void, failure: FileFailure): void;
 }
 
 /** Writes a temporary file, and gives it its real name once it is whole and synced. */
-export function fileSink(files: Files, temporaryName: string, name: string, onCommit: () => void): Sink {
-  // An empty dataset written as commands has no bytes, and still needs its file.
-  files.write(temporaryName, '');
+export function fileSink(files: Files, { temporaryName, name, onCommit, onFailure }: FileSinkOptions): Sink {
   return {
+    // An empty dataset written as commands has no bytes, and still needs its file.
+    open: () => files.write(temporaryName, ''),
     write(chunk) {
       files.append(temporaryName, chunk);
       return true;
@@ -34,7 +46,10 @@ export function fileSink(files: Files, temporaryName: string, name: string, onCo
       files.rename(temporaryName, name);
       onCommit();
     },
-    discard: () => files.remove(temporaryName),
+    discard(failure) {
+      if (failure) onFailure(failure);
+      removeIfPossible(files, temporaryName);
+    },
   };
 }
 
@@ -46,10 +61,10 @@ export class Child {
   readonly startedMs: number;
   readonly copyOnWrite: CopyOnWrite;
   /** Set once it has exited. The parent notices on its next cron tick. */
-  outcome: 'success' | 'killed' | undefined;
+  outcome: ChildOutcome | undefined;
   private writtenBytes = 0;
   private isBlocked = false;
-  private isSyncing = false;
+  private step: FileStep = 'open';
   private readonly durationNs: number;
   /** When its work up to `writtenBytes` was done. */
   private clockNs: number;
@@ -67,7 +82,7 @@ export class Child {
     this.copyOnWrite = new CopyOnWrite(server);
     this.durationNs = host.durationOf(capture.workNs) + capture.delayNs;
     this.clockNs = host.nowNs();
-    this.timer = host.timer(() => (this.isSyncing ? this.exit() : this.produce()));
+    this.timer = host.timer(() => this.advance());
     this.timer.start(0);
   }
 
@@ -101,7 +116,16 @@ export class Child {
     return Math.round((this.durationNs * Math.min(CHUNK_BYTES, length - this.writtenBytes)) / length);
   }
 
+  private advance(): void {
+    const error = tryWriting(() => (this.step === 'rename' ? this.exit() : this.produce()));
+    if (!error) return;
+    this.outcome = 'failed';
+    this.sink.discard?.({ step: this.step, error });
+  }
+
   private produce(): void {
+    if (this.step === 'open') this.sink.open?.();
+    this.step = 'write';
     const nowNs = this.server.host.nowNs();
     while (!this.isFinished) {
       const dueNs = this.clockNs + this.nextChunkNs;
@@ -112,7 +136,7 @@ export class Child {
       this.isBlocked = !this.sink.write(chunk) && !this.isFinished;
       if (this.isBlocked || this.outcome) return;
     }
-    this.isSyncing = true;
+    this.step = 'rename';
     this.timer.start(this.sink.sync?.() ?? 0);
   }
 

@@ -6,7 +6,7 @@ import { busyError, Runner } from '../scripting/runner.ts';
 import type { Client } from '../server/client.ts';
 import { Aof } from './aof/aof.ts';
 import { Shutdown } from './shutdown.ts';
-import { Snapshots } from './snapshots.ts';
+import { SAVE_FAILED, Snapshots } from './snapshots.ts';
 
 const ALREADY_SAVING = new ReplyError('ERR Background save already in progress');
 const SHUTDOWN_OPTIONS = ['save', 'nosave', 'now', 'force', 'abort'];
@@ -15,8 +15,7 @@ function save({ server }: Client): Reply {
   const snapshots = server.part(Snapshots);
   if (snapshots.child) throw ALREADY_SAVING;
   snapshots.saveCount++;
-  snapshots.save();
-  return OK;
+  return snapshots.save() ? OK : SAVE_FAILED;
 }
 
 function bgsave({ server, mustNotWait: isInTransaction }: Client, args: Bytes[]): Reply {
@@ -44,9 +43,15 @@ function bgrewriteaof({ server, mustNotWait: isInTransaction }: Client): Reply {
     throw new ReplyError('ERR Background append only file rewriting already in progress');
   if (server.hasChild || isInTransaction) {
     aof.rewrites.isScheduled = true;
+    // One that a person asks for does not wait out the delay that failures have earned.
+    aof.rewrites.failureCount = 0;
     return new Status('Background append only file rewriting scheduled');
   }
-  aof.rewrites.start();
+  if (!aof.rewrites.start()) {
+    throw new ReplyError(
+      "ERR Can't execute an AOF background rewriting. Please check the server logs for more information.",
+    );
+  }
   return new Status('Background append only file rewriting started');
 }
 

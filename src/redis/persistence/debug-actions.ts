@@ -4,9 +4,10 @@ import { OK, type Reply, ReplyError } from '../protocol/reply.ts';
 import type { Client } from '../server/client.ts';
 import { Aof } from './aof/aof.ts';
 import { Replay } from './aof/replay.ts';
-import { type Load, LOADING, Loading, type Steps } from './loading.ts';
+import { type Load, LOADING, Loading } from './loading.ts';
 import { SnapshotLoader } from './snapshot-loader.ts';
-import { Snapshots } from './snapshots.ts';
+import { SAVE_FAILED, Snapshots } from './snapshots.ts';
+import type { Steps } from './steps.ts';
 
 const RELOAD_OPTIONS = ['merge', 'noflush', 'nosave'];
 
@@ -17,7 +18,7 @@ function reload(client: Client, args: Bytes[]): Reply | undefined {
     throw new ReplyError('ERR DEBUG RELOAD only supports the MERGE, NOFLUSH and NOSAVE options.');
   }
   return withLoad(client, function* (load) {
-    if (!options.includes('nosave')) server.part(Snapshots).save();
+    if (!options.includes('nosave') && !server.part(Snapshots).save()) return SAVE_FAILED;
     if (!options.includes('noflush')) load.flush();
     const bytes = server.host.files.read(server.config.values.dbfilename) ?? '';
     load.totalBytes = bytes.length;

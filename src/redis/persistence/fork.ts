@@ -1,7 +1,7 @@
 import { Signal } from '../../sim/signal.ts';
 import type { Server } from '../server/server.ts';
 import type { Capture } from './capture.ts';
-import { Child, type ChildKind, type Sink } from './child.ts';
+import { Child, type ChildKind, type ChildOutcome, type Sink } from './child.ts';
 import { PersistenceCost } from './cost.ts';
 
 /** Keeps children's pids clear of those of the simulation's processes. */
@@ -19,7 +19,7 @@ export class Fork {
   latestNs = 0;
   /** Used by the children that have succeeded. */
   cpuNs = 0;
-  private onReaped: ((isOk: boolean) => void) | undefined;
+  private onReaped: ((outcome: ChildOutcome) => void) | undefined;
 
   constructor(private readonly server: Server) {
     this.nextPid = server.host.pid + FIRST_PID_OFFSET;
@@ -27,7 +27,7 @@ export class Fork {
     server.hooks.statsReset.on(() => (this.count = this.latestNs = 0));
   }
 
-  start(kind: ChildKind, capture: Capture, sink: Sink, onReaped: (isOk: boolean) => void): Child {
+  start(kind: ChildKind, capture: Capture, sink: Sink, onReaped: (outcome: ChildOutcome) => void): Child {
     const { server } = this;
     if (this.child) throw new Error('A server has one child at a time');
     const costNs = PersistenceCost.fork + server.memory.usedBytes * PersistenceCost.forkByte;
@@ -58,7 +58,7 @@ export class Fork {
       this.cpuNs += this.server.host.durationOf(capture.workNs);
     }
     this.abandon();
-    onReaped?.(outcome === 'success');
+    onReaped?.(outcome);
     this.reaped.emit();
   }
 }

@@ -7,7 +7,7 @@ import { Fork } from './fork.ts';
 import { type Load, Loading } from './loading.ts';
 import { Snapshots } from './snapshots.ts';
 
-/** The Persistence section of INFO. The simulated disk never refuses a write, so no status is `err`. */
+/** The Persistence section of INFO. */
 export function persistenceInfo(server: Server): InfoFields {
   const { latest } = server.part(Loading);
   const load = server.isLoading ? latest : undefined;
@@ -47,7 +47,7 @@ function snapshotFields(server: Server): InfoFields {
     rdb_changes_since_last_save: snapshots.unsavedChanges,
     rdb_bgsave_in_progress: snapshots.child ? 1 : 0,
     rdb_last_save_time: snapshots.lastSaveSeconds,
-    rdb_last_bgsave_status: 'ok',
+    rdb_last_bgsave_status: snapshots.status,
     rdb_last_bgsave_time_sec: snapshots.lastDurationSeconds,
     rdb_current_bgsave_time_sec: ageSeconds(server, snapshots.child),
     rdb_saves: snapshots.saveCount,
@@ -62,10 +62,10 @@ function rewriteFields(server: Server, aof: Aof): InfoFields {
     aof_rewrite_scheduled: Number(aof.rewrites.isScheduled),
     aof_last_rewrite_time_sec: aof.rewrites.lastDurationSeconds,
     aof_current_rewrite_time_sec: ageSeconds(server, aof.rewrites.child),
-    aof_last_bgrewrite_status: 'ok',
+    aof_last_bgrewrite_status: aof.rewrites.status,
     aof_rewrites: aof.rewrites.count,
-    aof_rewrites_consecutive_failures: 0,
-    aof_last_write_status: 'ok',
+    aof_rewrites_consecutive_failures: aof.rewrites.failureCount,
+    aof_last_write_status: aof.appender.writeError ? 'err' : 'ok',
     aof_last_cow_size: server.part(Fork).lastCopiedBytes.aof,
   };
 }
@@ -84,16 +84,17 @@ function appendFields(aof: Aof): InfoFields {
 function loadFields(server: Server, load: Load): InfoFields {
   const { totalBytes, loadedBytes } = load;
   const elapsedSeconds = ageSeconds(server, load);
+  // A snapshot that is streamed has no known size, so progress is judged by the memory that its master used.
+  const [done, whole] =
+    totalBytes > 0 ? [loadedBytes, totalBytes] : [server.memory.usedBytes, load.originalMemoryBytes];
   return {
     loading_start_time: Math.floor(load.startedMs / 1000),
     loading_total_bytes: totalBytes,
     loading_rdb_used_mem: load.originalMemoryBytes,
     loading_loaded_bytes: loadedBytes,
-    loading_loaded_perc: percent(loadedBytes, totalBytes),
+    loading_loaded_perc: percent(Math.min(done, totalBytes || whole * 0.9999), whole),
     loading_eta_seconds:
-      elapsedSeconds === 0
-        ? 1
-        : Math.floor((elapsedSeconds * (totalBytes - loadedBytes)) / (loadedBytes + 1)),
+      elapsedSeconds === 0 ? 1 : Math.floor((elapsedSeconds * Math.max(1, whole - done)) / (loadedBytes + 1)),
   };
 }
 

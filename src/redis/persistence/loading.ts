@@ -7,17 +7,16 @@ import type { Gate } from '../server/gates.ts';
 import type { Server } from '../server/server.ts';
 import { emptyDatabases } from '../store/flush.ts';
 import { Keyspace } from '../store/keyspace.ts';
+import type { Inflow } from './inflow.ts';
 import { Libraries } from './libraries.ts';
 import { type LoadedSnapshot, type LoadRules, SnapshotLoader } from './snapshot-loader.ts';
+import { NEEDS_INPUT, type Steps } from './steps.ts';
 
 export const LOADING = new ReplyError('LOADING Redis is loading the dataset in memory');
 
 const refuseData: Gate = (_client, _command, _args, flags) => (flags & Flag.loading ? undefined : LOADING);
 const refuseUnsafe: Gate = (_client, _command, _args, flags) =>
   flags & Flag.no_async_loading ? LOADING : undefined;
-
-/** Long work on the main thread. At each `yield` it lets waiting clients have their answers. */
-export type Steps<Result> = Generator<void, Result, void>;
 
 export interface LoadOptions {
   /** The old data stays until the new is complete, and stays for good if that fails. */
@@ -62,6 +61,7 @@ export class Load {
   originalMemoryBytes = 0;
   private readonly staged: Keyspace[] | undefined;
   private timer: Timer | undefined;
+  private onInput: (() => void) | undefined;
 
   constructor(
     private readonly server: Server,
@@ -83,18 +83,18 @@ export class Load {
     this.server.part(Libraries).store?.replaceAll([]);
   }
 
-  readSnapshot(bytes: Bytes, { onProgress, onDone, ...rules }: ReadOptions): void {
+  readSnapshot(source: Bytes | Inflow, { onProgress, onDone, ...rules }: ReadOptions): void {
     const { server } = this;
-    this.totalBytes = bytes.length;
+    this.totalBytes = typeof source === 'string' ? source.length : source.totalBytes;
     server.readClock();
     const finish = (loaded: LoadedSnapshot | undefined): void => {
       if (!loaded) this.cancel();
       else if (this.staged) this.swapIn(this.staged);
       this.end();
-      if (loaded) server.hooks.snapshotLoaded.emit(bytes);
+      if (loaded) server.hooks.snapshotLoaded.emit(typeof source === 'string' ? source : source.content);
       onDone(loaded);
     };
-    this.run(new SnapshotLoader(server, this, rules).read(bytes), finish, onProgress);
+    this.run(new SnapshotLoader(server, this, rules).read(source), finish, onProgress);
   }
 
   run<Result>(steps: Steps<Result>, onDone: (result: Result) => void, onProgress?: () => void): void {
@@ -103,10 +103,18 @@ export class Load {
       let step = steps.next();
       while (!step.done && !this.mayPause) step = steps.next();
       if (step.done) return onDone(step.value);
+      if (step.value === NEEDS_INPUT) return void (this.onInput = advance);
       (this.timer ??= this.server.host.timer(advance)).start(0);
       onProgress?.();
     };
     advance();
+  }
+
+  /** More of the input has arrived, or it has ended. */
+  noteInput(): void {
+    const { onInput } = this;
+    this.onInput = undefined;
+    onInput?.();
   }
 
   /** Gives false if Lua is not there and the load cannot wait for it. */
@@ -128,7 +136,7 @@ export class Load {
 
   end(): void {
     this.isOver = true;
-    this.timer = undefined;
+    this.timer = this.onInput = undefined;
     this.staged?.splice(0);
     this.server.isLoading = false;
     this.server.gates.set('loading', undefined);

@@ -107,15 +107,16 @@ export class Shutdown {
       server.warn('There is a child saving an .rdb. Killing it!');
       snapshots.child.kill();
     }
-    if (!server.part(Aof).closeForExit(options.includes('force'))) return false;
+    const isForced = options.includes('force');
+    if (!server.part(Aof).syncForExit(isForced)) return false;
     const saves =
       options.includes('save') || (server.config.values.save.length > 0 && !options.includes('nosave'));
     // Half a dataset must not replace the whole one on disk.
-    if (saves && !server.isLoading) {
-      server.log('Saving the final RDB snapshot before exiting.');
-      snapshots.save();
-    }
-    return true;
+    if (!saves || server.isLoading) return true;
+    server.log('Saving the final RDB snapshot before exiting.');
+    if (snapshots.save()) return true;
+    server.warn(`Error trying to save the DB${isForced ? '. Exit anyway.' : ", can't exit."}`);
+    return isForced;
   }
 
   private cancel(): void {

@@ -6,12 +6,16 @@ import type { Keyspace } from '../store/keyspace.ts';
 import { Entry, NEVER, type Value } from '../store/value.ts';
 import { PersistenceCost } from './cost.ts';
 import { Libraries } from './libraries.ts';
-import type { Load, Steps } from './loading.ts';
-import { RdbError, type ReplicationInfo } from './rdb/format.ts';
+import type { Inflow } from './inflow.ts';
+import type { Load } from './loading.ts';
+import { RdbError, type ReplicationInfo, ShortRead } from './rdb/format.ts';
 import { type KeyDetails, SnapshotReader, type SnapshotVisitor } from './rdb/read-snapshot.ts';
 import { restoredUsage } from './restored-usage.ts';
+import { NEEDS_INPUT, type Steps } from './steps.ts';
 
 const MOST_EMPTY_KEYS_LOGGED = 10;
+const CUT_OFF_REMARK =
+  '. Failure loading rdb format from socket, assuming connection error, resuming operation.';
 
 export interface LoadedSnapshot {
   readonly replication: ReplicationInfo | undefined;
@@ -26,6 +30,20 @@ export interface LoadRules {
   readonly keepsExpired?: boolean;
   /** A key in the file replaces one of the same name. */
   readonly merges?: boolean;
+}
+
+/** Reads something, and tries again for as long as it runs into bytes that have yet to arrive. */
+function* onceArrived<T>(reader: SnapshotReader, inflow: Inflow | undefined, read: () => T): Steps<T> {
+  for (;;) {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof ShortRead) || !inflow || (inflow.isOver && inflow.waiting === '')) throw error;
+    }
+    // A record is read again from its start, so a huge one is tried only each time that it has doubled.
+    while (!inflow.isOver && inflow.waiting.length <= reader.unfinishedBytes) yield NEEDS_INPUT;
+    reader.extend(inflow.take());
+  }
 }
 
 /** Puts what an RDB file holds into a server, and logs what Redis would. */
@@ -48,27 +66,36 @@ export class SnapshotLoader implements SnapshotVisitor {
   }
 
   /** Gives undefined, having logged why, when the file is not valid. */
-  *read(bytes: Bytes): Steps<LoadedSnapshot | undefined> {
+  *read(source: Bytes | Inflow): Steps<LoadedSnapshot | undefined> {
     const { server, load } = this;
+    const inflow = typeof source === 'string' ? undefined : source;
+    const bytes = typeof source === 'string' ? source : '';
     const reader = new SnapshotReader(bytes, server.profile, server.config.values, this);
     try {
-      reader.readHeader();
-      while (this.readSome(reader)) yield;
-      if (!reader.readChecksum())
+      yield* onceArrived(reader, inflow, () => reader.readHeader());
+      for (let hasMore = true; hasMore;) {
+        const start = reader.offset;
+        hasMore = yield* onceArrived(reader, inflow, () => this.readSome(reader, start));
+        load.loadedBytes += reader.offset - start;
+        if (hasMore) yield;
+      }
+      while (inflow && !inflow.isOver) yield NEEDS_INPUT;
+      if (!(yield* onceArrived(reader, inflow, () => reader.readChecksum(inflow?.content))))
         server.log('RDB file was saved with checksum disabled: no check performed.');
       yield* this.installLibraries();
     } catch (error) {
       if (!(error instanceof RdbError)) throw error;
       if (error.explanation) server.warn(error.explanation);
+      const remark = inflow && error instanceof ShortRead ? CUT_OFF_REMARK : '';
       if (error.message)
-        server.warn(`Internal error in RDB reading offset ${reader.position} -> ${error.message}`);
+        server.warn(`Internal error in RDB reading offset ${reader.offset} -> ${error.message}${remark}`);
       return undefined;
     }
     const skipped = this.emptyKeyCount > 0 ? `, empty keys skipped: ${this.emptyKeyCount}` : '';
     server.log(
       `Done loading RDB, keys loaded: ${load.keysLoaded}, keys expired: ${load.keysExpired}${skipped}.`,
     );
-    return { replication: this.replication, expiredKeys: this.expiredKeys, sizeBytes: reader.position };
+    return { replication: this.replication, expiredKeys: this.expiredKeys, sizeBytes: reader.offset };
   }
 
   onAux(name: Bytes, value: Bytes): void {
@@ -138,12 +165,10 @@ export class SnapshotLoader implements SnapshotVisitor {
   }
 
   /** Reads until it is time to serve clients. Returns false at the end. */
-  private readSome(reader: SnapshotReader): boolean {
-    const start = reader.position;
+  private readSome(reader: SnapshotReader, start: number): boolean {
     const pauseAt = start + this.server.config.values['loading-process-events-interval-bytes'];
     let hasMore = true;
-    while (hasMore && reader.position < pauseAt) hasMore = reader.readRecord();
-    this.load.loadedBytes += reader.position - start;
+    while (hasMore && reader.offset < pauseAt) hasMore = reader.readRecord();
     return hasMore;
   }
 

@@ -1,9 +1,22 @@
+import { ReplyError } from '../protocol/reply.ts';
 import type { Server } from '../server/server.ts';
 import { type Capture, captureSnapshot, writeInForeground } from './capture.ts';
-import { type Child, fileSink, type Sink } from './child.ts';
+import { type Child, type ChildOutcome, fileSink, type Sink } from './child.ts';
+import { DiskErrors } from './disk-errors.ts';
+import type { FileFailure } from './files.ts';
 import { Fork } from './fork.ts';
 import type { ReplicationInfo } from './rdb/format.ts';
 import type { Contents } from './rdb/write-snapshot.ts';
+
+/** After a background save has failed, the next that nobody asked for waits longer than this. */
+const RETRY_DELAY_SECONDS = 5;
+/** C's buffer for a file. Redis learns that a smaller snapshot does not fit only when it flushes. */
+const FILE_BUFFER_BYTES = 4096;
+
+/** Redis gives the reason only in its log. */
+export const SAVE_FAILED = new ReplyError('ERR');
+
+const temporaryNameOf = (pid: number): string => `temp-${pid}.rdb`;
 
 export interface SnapshotRequest {
   readonly contents?: Contents;
@@ -20,6 +33,9 @@ export class Snapshots {
   lastSaveSeconds: number;
   lastDurationSeconds = -1;
   saveCount = 0;
+  /** Only a background save can make it `err`, and any save that works makes it `ok` again. */
+  status: 'ok' | 'err' = 'ok';
+  private lastAttemptSeconds = 0;
   private savedChangeCount = 0;
   private readonly fork: Fork;
 
@@ -43,13 +59,18 @@ export class Snapshots {
     return Math.floor(this.server.host.wallMs() / 1000);
   }
 
-  /** On the main thread. */
-  save(): void {
+  /** On the main thread. Returns false, having logged why, if it failed. */
+  save(): boolean {
     const { server } = this;
-    writeInForeground(server, server.config.values.dbfilename, this.capture());
+    const capture = this.capture();
+    const failure = writeInForeground(server, server.config.values.dbfilename, capture);
+    if (failure) {
+      this.logFailure(failure, server.host.pid, capture);
+      return false;
+    }
     server.log('DB saved on disk');
-    this.forgetChanges();
-    this.lastSaveSeconds = this.nowSeconds;
+    this.noteSaved(server.changeCount);
+    return true;
   }
 
   forgetChanges(): void {
@@ -59,18 +80,22 @@ export class Snapshots {
   saveInBackground(request: SnapshotRequest = {}): Child {
     const { server } = this;
     const { changeCount } = server;
-    const sink = fileSink(
-      server.host.files,
-      `temp-${this.fork.nextPid}.rdb`,
-      server.config.values.dbfilename,
-      () => server.log('DB saved on disk'),
-    );
-    const child = this.start(sink, request, (isOk) => {
-      if (!isOk) return server.warn('Background saving terminated by signal 10');
-      server.log('Background saving terminated with success');
-      this.savedChangeCount = Math.max(this.savedChangeCount, changeCount);
-      this.lastSaveSeconds = this.nowSeconds;
+    const sink = fileSink(server.host.files, {
+      temporaryName: temporaryNameOf(this.fork.nextPid),
+      name: server.config.values.dbfilename,
+      onCommit: () => server.log('DB saved on disk'),
+      onFailure: (failure) => this.logFailure(failure, child.pid, child.capture),
     });
+    const child: Child = this.start(sink, request, (outcome) => {
+      if (outcome === 'killed') return server.warn('Background saving terminated by signal 10');
+      if (outcome === 'failed') {
+        server.warn('Background saving error');
+        return this.setStatus('err');
+      }
+      server.log('Background saving terminated with success');
+      this.noteSaved(changeCount);
+    });
+    this.lastAttemptSeconds = this.nowSeconds;
     this.saveCount++;
     server.log(`Background saving started by pid ${child.pid}`);
     return child;
@@ -79,8 +104,8 @@ export class Snapshots {
   /** For a diskless sync. */
   stream(sink: Sink, request: SnapshotRequest = {}): Child {
     const { server } = this;
-    const child = this.start(sink, request, (isOk) => {
-      if (isOk) server.log('Background RDB transfer terminated with success');
+    const child = this.start(sink, request, (outcome) => {
+      if (outcome === 'success') server.log('Background RDB transfer terminated with success');
       else server.warn('Background transfer terminated by signal 10');
     });
     server.log(`Background RDB transfer started by pid ${child.pid}`);
@@ -91,13 +116,35 @@ export class Snapshots {
     return captureSnapshot(this.server, { contents, replication: this.replicationInfo() });
   }
 
-  private start(sink: Sink, request: SnapshotRequest, report: (isOk: boolean) => void): Child {
+  private start(sink: Sink, request: SnapshotRequest, report: (outcome: ChildOutcome) => void): Child {
     const startSeconds = this.nowSeconds;
-    return this.fork.start('rdb', this.capture(request.contents), sink, (isOk) => {
-      report(isOk);
+    return this.fork.start('rdb', this.capture(request.contents), sink, (outcome) => {
+      report(outcome);
       this.lastDurationSeconds = this.nowSeconds - startSeconds;
-      request.onDone?.(isOk);
+      request.onDone?.(outcome === 'success');
     });
+  }
+
+  private noteSaved(changeCount: number): void {
+    this.savedChangeCount = Math.max(this.savedChangeCount, changeCount);
+    this.lastSaveSeconds = this.nowSeconds;
+    this.setStatus('ok');
+  }
+
+  private setStatus(status: 'ok' | 'err'): void {
+    this.status = status;
+    this.server.part(DiskErrors).noteSave(status === 'err');
+  }
+
+  private logFailure({ step, error }: FileFailure, pid: number, { bytes }: Capture): void {
+    const { dbfilename, dir } = this.server.config.values;
+    const call = bytes.length > FILE_BUFFER_BYTES ? 'rdbSaveRio' : 'fflush';
+    const what = {
+      open: `Failed opening the temp RDB file ${temporaryNameOf(pid)} (in server root dir ${dir}) for saving`,
+      write: `Write error while saving DB to the disk(${call})`,
+      rename: `Error moving temp DB file ${temporaryNameOf(pid)} on the final destination ${dbfilename} (in server root dir ${dir})`,
+    };
+    this.server.warn(`${what[step]}: ${error.message}`);
   }
 
   /** After FLUSHALL, so that a restart does not bring the keys back. */
@@ -108,7 +155,9 @@ export class Snapshots {
 
   private saveIfDue(): void {
     const { server, unsavedChanges } = this;
-    const elapsedSeconds = Math.floor(server.nowMs / 1000) - this.lastSaveSeconds;
+    const nowSeconds = Math.floor(server.nowMs / 1000);
+    if (this.status === 'err' && nowSeconds - this.lastAttemptSeconds <= RETRY_DELAY_SECONDS) return;
+    const elapsedSeconds = nowSeconds - this.lastSaveSeconds;
     for (const { changes, seconds } of server.config.values.save) {
       if (unsavedChanges < changes || elapsedSeconds <= seconds) continue;
       server.log(`${changes} changes in ${seconds} seconds. Saving...`);

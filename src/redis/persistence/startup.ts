@@ -44,14 +44,14 @@ export class Startup {
     const { server } = this;
     const aof = server.part(Aof);
     const startNs = server.host.nowNs();
-    aof.directory.adoptSingleFile();
+    if (!aof.directory.adoptSingleFile()) return server.exit(1);
     const load = server.part(Loading).begin();
     load.run(new Replay(server, aof.directory, load).readAll(), (isOk) => {
       load.end();
       if (!isOk) return server.exit(1);
       if (aof.directory.files.length > 0)
         server.log(`DB loaded from append only file: ${timeTakenSince(server, startNs)}`);
-      if (server.config.values.appendonly && !aof.isOn) aof.openAtStart();
+      if (server.config.values.appendonly && !aof.isOn && !aof.openAtStart()) return server.exit(1);
       this.finish();
     });
   }

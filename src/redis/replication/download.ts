@@ -4,7 +4,7 @@ import { Cost } from '../server/cost.ts';
 import type { Server } from '../server/server.ts';
 import { SOCKET_ERRORS } from './handshake.ts';
 import { ID_LENGTH } from './history.ts';
-import { Installation } from './installation.ts';
+import { type Destination, Installation } from './installation.ts';
 import type { SyncEvent } from './sync-chart.ts';
 
 const EOF_HEADER = '$EOF:';
@@ -25,12 +25,13 @@ export class Download implements SocketHandler {
   constructor(
     private readonly server: Server,
     readonly socket: Socket,
+    destination: Destination,
     masterId: string | undefined,
     private readonly report: (event: SyncEvent) => void,
   ) {
     socket.handler = this;
     this.lastHeardMs = server.host.wallMs();
-    this.installation = new Installation(server, masterId, {
+    this.installation = new Installation(server, destination, masterId, {
       lastHeardMs: () => this.lastHeardMs,
       keepAlive: () => socket.send('\n'),
       onFailed: () => report('lost'),
@@ -48,6 +49,8 @@ export class Download implements SocketHandler {
     this.lastHeardMs = server.host.wallMs();
     const body = this.totalBytes === -1 ? this.readHeader(bytes) : bytes;
     if (body === '' || !(this.mark ? this.readToMark(body) : this.readToSize(body))) return;
+    // The last bytes may have been the ones that could not be stored or read.
+    if (!this.socket.isOpen) return;
     // What the master sends during the load waits in the network, and then in its output buffer.
     this.socket.pauseReading();
     this.report('received');
@@ -56,7 +59,7 @@ export class Download implements SocketHandler {
   onClose(reason: CloseReason): void {
     const error = SOCKET_ERRORS[reason];
     if (this.totalBytes === -1) this.fail(`I/O error reading bulk count from MASTER: ${error}`);
-    else if (this.installation.isDiskless) this.installation.fail();
+    else if (this.installation.isDiskless) this.installation.endInflow();
     else
       this.fail(`I/O error trying to sync with MASTER: ${reason === 'closed' ? 'connection lost' : error}`);
   }
@@ -89,7 +92,7 @@ export class Download implements SocketHandler {
     const what = this.mark ? 'streamed RDB from master with EOF' : `${this.totalBytes} bytes from master`;
     const where = installation.isDiskless ? 'parser' : 'disk';
     this.server.log(`MASTER <-> REPLICA sync: receiving ${what} to ${where}`);
-    installation.open();
+    installation.open(this.totalBytes);
   }
 
   /** Each of these returns whether the snapshot is whole. */

@@ -1,3 +1,4 @@
+import { removeIfPossible } from '../persistence/files.ts';
 import { Fork } from '../persistence/fork.ts';
 import { Snapshots } from '../persistence/snapshots.ts';
 import { ANY_DATABASE } from '../server/propagation.ts';
@@ -78,7 +79,7 @@ export class FullSync {
     if (this.replicas.all.some((replica) => replica.state !== 'online')) return;
     this.hasFileToRemove = false;
     server.log('Removing the RDB file used to feed replicas in a persistence-less instance');
-    server.host.files.remove(server.config.values.dbfilename);
+    removeIfPossible(server.host.files, server.config.values.dbfilename);
   }
 
   /** Writes made without a backlog were not counted, so the old id vouches for nothing. */

@@ -1,8 +1,11 @@
 import type { Bytes } from '../../sim/bytes.ts';
+import { tryWriting } from '../../sim/file-error.ts';
 import type { Timer } from '../../sim/host.ts';
 import { SECOND } from '../../sim/time.ts';
 import { Aof } from '../persistence/aof/aof.ts';
+import { removeIfPossible } from '../persistence/files.ts';
 import { Fork } from '../persistence/fork.ts';
+import { Inflow } from '../persistence/inflow.ts';
 import { type Load, Loading } from '../persistence/loading.ts';
 import { secondsSince } from '../server/seconds.ts';
 import type { Server } from '../server/server.ts';
@@ -10,6 +13,31 @@ import { History } from './history.ts';
 import { Replicas } from './replicas.ts';
 import { keepsNoFiles } from './sync-files.ts';
 import { hasTimedOut } from './timeout.ts';
+
+const OPEN_ATTEMPTS = 5;
+
+/** Where a snapshot will go: into that file, or without one straight into memory. */
+export interface Destination {
+  readonly tempName: string | undefined;
+  /** The old data stays until the new is complete. */
+  readonly swaps: boolean;
+}
+
+/** Undefined, having logged why, if the file cannot be made. */
+export function prepareDestination(server: Server): Destination | undefined {
+  const { host } = server;
+  const mode = server.config.values['repl-diskless-load'];
+  const swaps = mode === 'swapdb';
+  if (swaps || (mode === 'on-empty-db' && server.databases.every((db) => db.size === 0)))
+    return { tempName: undefined, swaps };
+  const tempName = `temp-${Math.floor(host.wallMs() / 1000)}.${host.pid}.rdb`;
+  const error = tryWriting(() => host.files.write(tempName, ''));
+  if (!error) return { tempName, swaps };
+  // Redis sleeps for a second after each attempt, and serves nobody meanwhile.
+  host.stall(OPEN_ATTEMPTS * SECOND);
+  server.warn(`Opening the temp file needed for MASTER <-> REPLICA synchronization: ${error.message}`);
+  return undefined;
+}
 
 /** The link that the snapshot comes by. */
 export interface Source {
@@ -25,71 +53,105 @@ export interface Source {
  * first byte, and only `swapdb` keeps the old data for the case that the link breaks.
  */
 export class Installation {
-  readonly isDiskless: boolean;
   private readonly swaps: boolean;
-  private readonly tempName: string;
-  private readonly pieces: Bytes[] = [];
+  private readonly tempName: string | undefined;
+  private inflow: Inflow | undefined;
   private load: Load | undefined;
+  private onLoaded: ((dbIndex: number) => void) | undefined;
   /** The cron does not run during a load. */
   private readonly watchdog: Timer;
   private keptAliveMs = 0;
 
   constructor(
     private readonly server: Server,
+    { swaps, tempName }: Destination,
     private readonly masterId: string | undefined,
     private readonly source: Source,
   ) {
-    const { host } = server;
-    const mode = server.config.values['repl-diskless-load'];
-    this.swaps = mode === 'swapdb';
-    this.isDiskless = this.swaps || (mode === 'on-empty-db' && server.databases.every((db) => db.size === 0));
-    this.tempName = `temp-${Math.floor(host.wallMs() / 1000)}.${host.pid}.rdb`;
-    this.watchdog = host.timer(() => this.watch());
-    if (!this.isDiskless) host.files.write(this.tempName, '');
+    this.swaps = swaps;
+    this.tempName = tempName;
+    this.watchdog = server.host.timer(() => this.watch());
   }
 
-  open(): void {
+  get isDiskless(): boolean {
+    return this.tempName === undefined;
+  }
+
+  /** The size is 0 if the master did not give one. */
+  open(totalBytes: number): void {
     if (!this.isDiskless) return;
-    this.beginLoad();
+    this.inflow = new Inflow(totalBytes);
+    this.read(this.beginLoad(), this.inflow);
     this.watch();
   }
 
   add(bytes: Bytes): void {
-    this.server.stats.countInput(bytes.length, true);
-    if (this.isDiskless) this.pieces.push(bytes);
-    else this.server.host.files.append(this.tempName, bytes);
+    const { server, tempName } = this;
+    server.stats.countInput(bytes.length, true);
+    if (tempName === undefined) {
+      this.inflow?.add(bytes);
+      return this.load?.noteInput();
+    }
+    const error = tryWriting(() => server.host.files.append(tempName, bytes));
+    if (!error) return;
+    server.warn(
+      'Write error or short write writing to the DB dump file needed for MASTER <-> REPLICA synchronization: ' +
+        (error.writtenBytes > 0 ? 'short write' : error.message),
+    );
+    this.source.onFailed();
   }
 
   /** All of it has come. The callback gets the database that the stream has selected. */
   finish(onLoaded: (dbIndex: number) => void): void {
-    this.watchdog.stop();
-    const load = this.load ?? this.beginLoad();
-    load.readSnapshot(this.isDiskless ? this.pieces.join('') : this.keepFile(), {
-      onProgress: () => this.keepAlive(),
-      onDone: (result) => {
-        this.load = undefined;
-        if (!result) return this.fail();
-        if (this.swaps) this.noteSwap();
-        this.removeFileIfUnwanted();
-        onLoaded(result.replication?.dbIndex ?? 0);
-      },
-    });
+    const { server, tempName } = this;
+    this.onLoaded = onLoaded;
+    if (tempName === undefined) return this.endInflow();
+    const { host } = server;
+    const { dbfilename } = server.config.values;
+    const load = this.beginLoad();
+    host.stall(host.files.sync(tempName));
+    const error = tryWriting(() => host.files.rename(tempName, dbfilename));
+    if (!error) return this.read(load, host.files.read(dbfilename) ?? '');
+    server.warn(
+      `Failed trying to rename the temp DB into ${dbfilename} in MASTER <-> REPLICA synchronization: ${error.message}`,
+    );
+    this.source.onFailed();
   }
 
-  fail(): void {
-    const { server } = this;
-    const place = this.isDiskless ? 'socket' : 'disk';
-    server.warn(`Failed trying to load the MASTER synchronization DB from ${place}, check server logs.`);
-    this.source.onFailed();
-    if (this.swaps) server.log('MASTER <-> REPLICA sync: Discarding temporary DB in background');
-    this.removeFileIfUnwanted();
+  /** No more of a diskless snapshot will come. The load finds out whether it has had it all. */
+  endInflow(): void {
+    this.watchdog.stop();
+    if (this.inflow) this.inflow.isOver = true;
+    this.load?.noteInput();
   }
 
   cancel(): void {
     this.watchdog.stop();
     this.load?.cancel();
     this.load = undefined;
-    this.server.host.files.remove(this.tempName);
+    if (this.tempName !== undefined) removeIfPossible(this.server.host.files, this.tempName);
+  }
+
+  private read(load: Load, snapshot: Bytes | Inflow): void {
+    load.readSnapshot(snapshot, {
+      onProgress: () => this.keepAlive(),
+      onDone: (result) => {
+        this.load = undefined;
+        if (!result || !this.onLoaded) return this.fail();
+        if (this.swaps) this.noteSwap();
+        this.removeFileIfUnwanted();
+        this.onLoaded(result.replication?.dbIndex ?? 0);
+      },
+    });
+  }
+
+  private fail(): void {
+    const { server } = this;
+    const place = this.isDiskless ? 'socket' : 'disk';
+    server.warn(`Failed trying to load the MASTER synchronization DB from ${place}, check server logs.`);
+    this.source.onFailed();
+    if (this.swaps) server.log('MASTER <-> REPLICA sync: Discarding temporary DB in background');
+    this.removeFileIfUnwanted();
   }
 
   private beginLoad(): Load {
@@ -134,18 +196,11 @@ export class Installation {
     this.server.log('MASTER <-> REPLICA sync: Discarding old DB in background');
   }
 
-  private keepFile(): Bytes {
-    const { host, config } = this.server;
-    host.stall(host.files.sync(this.tempName));
-    host.files.rename(this.tempName, config.values.dbfilename);
-    return host.files.read(config.values.dbfilename) ?? '';
-  }
-
   private removeFileIfUnwanted(): void {
     const { server } = this;
     if (this.isDiskless || !keepsNoFiles(server)) return;
     server.log('Removing the RDB file obtained from the master. This replica has persistence disabled');
-    server.host.files.remove(server.config.values.dbfilename);
+    removeIfPossible(server.host.files, server.config.values.dbfilename);
   }
 
   private keepAlive(): void {
@@ -155,7 +210,7 @@ export class Installation {
   }
 
   private watch(): void {
-    if (hasTimedOut(this.server, this.source.lastHeardMs())) this.fail();
+    if (hasTimedOut(this.server, this.source.lastHeardMs())) this.endInflow();
     else this.watchdog.start(SECOND);
   }
 }

@@ -97,7 +97,7 @@ export class Replication {
       history.forgetMaster();
       history.rememberSelfAsMaster();
     }
-    upstream.connect('follow');
+    upstream.send('follow');
     if (wasMaster) server.hooks.roleChanged.emit();
   }
 
@@ -119,7 +119,7 @@ export class Replication {
     replicas.disconnectAll();
     replicas.aloneSinceMs = server.host.wallMs();
     server.part(Stream).dbIndex = ANY_DATABASE;
-    server.part(Aof).startIfEnabled();
+    server.part(Aof).restartAfterSync();
     server.hooks.roleChanged.emit();
   }
 

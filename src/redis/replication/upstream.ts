@@ -9,6 +9,7 @@ import { Activity, type SyncKind } from './activity.ts';
 import { Download } from './download.ts';
 import { Handshake, SOCKET_ERRORS } from './handshake.ts';
 import { History } from './history.ts';
+import { type Destination, prepareDestination } from './installation.ts';
 import { MasterLink } from './master-link.ts';
 import { Replicas } from './replicas.ts';
 import { syncChart, type SyncEvent, type SyncNames, type SyncState } from './sync-chart.ts';
@@ -63,6 +64,7 @@ export class Upstream {
   /** Set by FAILOVER: PSYNC is to ask the master to take over, and this hears whether it did. */
   onTakeover: ((isAccepted: boolean) => void) | undefined;
   private readonly chart = new ChartRunner<SyncNames, Upstream>(syncChart, Upstream.behaviour, this);
+  private destination: Destination | undefined;
   private loadedDbIndex = 0;
   private readonly history: History;
 
@@ -75,10 +77,6 @@ export class Upstream {
   }
 
   readonly send = (event: SyncEvent): void => void this.chart.send(event);
-
-  connect(event: 'follow'): void {
-    this.send(event);
-  }
 
   everySecond(): void {
     this.send('tick');
@@ -116,10 +114,15 @@ export class Upstream {
       server.warn(`Unable to connect to MASTER: ${SOCKET_ERRORS.unresolved}`);
       return this.send('unreachable');
     }
-    this.handshake = new Handshake(server, master, this.send, (isAccepted) => {
-      this.onTakeover?.(isAccepted);
-      return this.state !== 'master';
-    });
+    this.handshake = new Handshake(
+      server,
+      master,
+      (event) => this.onHandshakeEvent(event),
+      (isAccepted) => {
+        this.onTakeover?.(isAccepted);
+        return this.state !== 'master';
+      },
+    );
     server.log('MASTER <-> REPLICA sync started');
   }
 
@@ -137,7 +140,8 @@ export class Upstream {
   }
 
   startDownload({ socket, masterId, unread }: Handshake): void {
-    this.download = new Download(this.server, socket, masterId, this.send);
+    assert(this.destination, 'a download has somewhere to go');
+    this.download = new Download(this.server, socket, this.destination, masterId, this.send);
     this.download.onData(unread);
   }
 
@@ -157,9 +161,16 @@ export class Upstream {
     link.isLegacy = masterId === undefined;
     server.report({ type: 'fullSyncFinished' });
     if (download.isMarked) link.acknowledge();
-    server.part(Aof).startIfEnabled();
+    server.part(Aof).restartAfterSync();
     socket.resumeReading();
     link.start(download.unread);
+  }
+
+  /** The handshake is broken off after all if there is nowhere to put the snapshot. */
+  private onHandshakeEvent(event: SyncEvent): void {
+    if (event !== 'fullResync' && event !== 'psyncRefused') return this.send(event);
+    this.destination = prepareDestination(this.server);
+    this.send(this.destination ? event : 'unreachable');
   }
 
   private openLink(socket: Socket, dbIndex: number, kind: SyncKind): MasterLink {

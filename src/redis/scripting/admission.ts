@@ -1,6 +1,7 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import { type Command, Flag } from '../commands/command.ts';
 import { Eviction } from '../eviction/eviction.ts';
+import { DiskErrors } from '../persistence/disk-errors.ts';
 import { ReplyError } from '../protocol/reply.ts';
 import type { Client } from '../server/client.ts';
 import { askGate } from './script-session.ts';
@@ -37,6 +38,8 @@ function admitWriter(
   if (askGate('readOnly', caller, command, args, Flag.write)) {
     throw new ReplyError('READONLY Can not run script with write flag on readonly replica');
   }
+  const { refusals } = caller.server.part(DiskErrors);
+  if (refusals && !caller.isObeyed) throw refusals.script;
   if (command.flags & Flag.readonly) {
     throw new ReplyError('ERR Can not execute a script with write flag using *_ro command.');
   }

@@ -81,6 +81,7 @@ export class ScriptSession {
     if (this.hasWritten || !(command.flags & (Flag.write | Flag.denyoom))) return undefined;
     return (
       askGate('readOnly', caller, command, args) ??
+      askGate('diskError', caller, command, args) ??
       askGate('minReplicas', caller, command, args) ??
       (this.isOutOfMemory && command.flags & Flag.denyoom ? OUT_OF_MEMORY : undefined)
     );

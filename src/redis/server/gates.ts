@@ -10,6 +10,7 @@ const ORDER = [
   'acl',
   'cluster',
   'maxmemory',
+  'diskError',
   'minReplicas',
   'readOnly',
   'subscribed',

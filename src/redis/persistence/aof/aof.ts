@@ -1,8 +1,13 @@
+import { SECOND } from '../../../sim/time.ts';
+import { ConfigError } from '../../config/kinds.ts';
 import type { Server } from '../../server/server.ts';
 import { writeInForeground } from '../capture.ts';
+import { DiskErrors } from '../disk-errors.ts';
 import { Appender } from './appender.ts';
 import { AofDirectory } from './directory.ts';
-import { captureBase, Rewrites } from './rewrites.ts';
+import { captureBase, logBaseFailure, Rewrites } from './rewrites.ts';
+
+const RESTART_ATTEMPTS = 10;
 
 /** The append-only file: turning it on and off, and feeding it. */
 export class Aof {
@@ -21,8 +26,10 @@ export class Aof {
     this.directory = new AofDirectory(server);
     this.appender = new Appender(server, () => this.replicationOffset());
     this.rewrites = new Rewrites(server, this);
-    server.config.onChange('appendonly', (isWanted) => (isWanted ? this.startIfEnabled() : this.stop()));
-    server.hooks.statsReset.on(() => (this.rewrites.count = this.appender.delayedSyncCount = 0));
+    server.config.onChange('appendonly', (isWanted) => this.setEnabled(isWanted));
+    server.hooks.statsReset.on(
+      () => (this.rewrites.count = this.rewrites.failureCount = this.appender.delayedSyncCount = 0),
+    );
     server.memory.track('aofBuffer', () => this.appender.buffer.length);
   }
 
@@ -34,28 +41,100 @@ export class Aof {
     return this.directory.files.reduce((total, file) => total + this.directory.sizeOf(file), 0);
   }
 
-  /** Once the data is loaded at start-up: goes on with the files that are there, or makes them. */
-  openAtStart(): void {
+  /**
+   * Once the data is loaded at start-up: goes on with the files that are there, or makes them.
+   * Returns false, having logged why, if it cannot.
+   */
+  openAtStart(): boolean {
     const { server, directory } = this;
+    if (!directory.makeFolder()) return false;
     if (directory.files.length === 0) {
       const name = directory.addBase(server.config.values['aof-use-rdb-preamble']);
-      writeInForeground(server, directory.pathOf(name), captureBase(server));
+      const failure = writeInForeground(server, directory.pathOf(name), captureBase(server));
+      if (failure) {
+        logBaseFailure(server, failure);
+        return false;
+      }
       server.log(`Creating AOF base file ${name} on server start`);
     }
     const last = directory.manifest.increments.at(-1);
     const name = last?.name ?? directory.addIncrement();
+    if (!directory.open(name, { isEmptied: false }) || (!last && !directory.writeManifest())) return false;
     this.appender.open(directory.pathOf(name));
-    if (!last) directory.writeManifest();
     server.log(`${last ? 'Opening' : 'Creating'} AOF incr file ${name} on server start`);
     this.rewrites.baseSizeBytes = directory.sizeOf(directory.manifest.base);
     this.enter('on');
+    return true;
+  }
+
+  /** A full sync stops the AOF. A replica that cannot have it back exits rather than run without. */
+  restartAfterSync(): void {
+    const { server } = this;
+    if (this.isOn || !server.config.values.appendonly) return;
+    for (let attempt = 0; attempt < RESTART_ATTEMPTS; attempt++) {
+      if (this.start()) return;
+      server.warn(
+        'Failed enabling the AOF after successful master synchronization! Trying it again in one second.',
+      );
+      server.host.stall(SECOND);
+    }
+    server.warn(
+      "FATAL: this replica instance finished the synchronization with its master, but the AOF can't be turned on. Exiting now.",
+    );
+    server.exit(1);
+  }
+
+  stop(): void {
+    if (!this.isOn) return;
+    this.appender.sync();
+    this.appender.close();
+    this.rewrites.kill();
+    for (const stopListening of this.listeners.splice(0)) stopListening();
+    this.state = 'off';
+    this.fsyncedOffset = -1;
+    this.rewrites.isScheduled = false;
+    // INFO goes on showing a failed write, but it refuses nothing any more.
+    this.server.part(DiskErrors).noteAof(undefined);
+  }
+
+  /** Returns false when leaving now would lose the dataset. The AOF stays on, as the exit may yet fail. */
+  syncForExit(isForced: boolean): boolean {
+    const { server } = this;
+    if (this.rewrites.child && this.state === 'starting') {
+      server.warn(isForced ? 'Writing initial AOF. Exit anyway.' : "Writing initial AOF, can't exit.");
+      if (!isForced) return false;
+    }
+    if (this.rewrites.child) server.warn('There is a child rewriting the AOF. Killing it!');
+    this.rewrites.kill();
+    if (this.isOn) server.log('Calling fsync() on the AOF file.');
+    this.appender.sync();
+    return true;
+  }
+
+  private setEnabled(isWanted: boolean): void {
+    if (!isWanted) this.stop();
+    else if (!this.isOn && !this.start()) throw new ConfigError('Unable to turn on AOF. Check server logs.');
   }
 
   /** On a running server, whose data first has to be rewritten as a base. */
-  startIfEnabled(): void {
-    const { server } = this;
-    if (this.isOn || !server.config.values.appendonly) return;
+  private start(): boolean {
+    const { server, appender } = this;
     this.enter('starting');
+    if (!this.beginFirstRewrite()) {
+      this.stop();
+      server.warn(
+        "Redis needs to enable the AOF but can't trigger a background AOF rewrite operation. " +
+          'Check the above logs for more info about the error.',
+      );
+      return false;
+    }
+    if (appender.writeError) server.warn('AOF reopen, just ignore the last error.');
+    appender.setWriteError(undefined);
+    return true;
+  }
+
+  private beginFirstRewrite(): boolean {
+    const { server } = this;
     const isOtherChild = server.hasChild && !this.rewrites.child;
     if (isOtherChild || server.currentClient?.mustNotWait || server.isLoading) {
       const reason =
@@ -65,7 +144,7 @@ export class Aof {
       server.log(`AOF was enabled ${reason}. An AOF background was scheduled to start when possible.`);
       this.rewrites.kill();
       this.rewrites.isScheduled = true;
-      return;
+      return true;
     }
     if (this.rewrites.child) {
       server.log(
@@ -73,31 +152,7 @@ export class Aof {
       );
       this.rewrites.kill();
     }
-    this.rewrites.start();
-  }
-
-  stop(): void {
-    if (!this.isOn) return;
-    this.appender.close();
-    this.rewrites.kill();
-    for (const stopListening of this.listeners.splice(0)) stopListening();
-    this.state = 'off';
-    this.fsyncedOffset = -1;
-    this.rewrites.isScheduled = false;
-  }
-
-  /** Returns false when leaving now would lose the dataset. */
-  closeForExit(isForced: boolean): boolean {
-    const { server } = this;
-    if (this.rewrites.child && this.state === 'starting') {
-      server.warn(isForced ? 'Writing initial AOF. Exit anyway.' : "Writing initial AOF, can't exit.");
-      if (!isForced) return false;
-    }
-    if (this.rewrites.child) server.warn('There is a child rewriting the AOF. Killing it!');
-    this.rewrites.kill();
-    if (this.isOn) server.log('Calling fsync() on the AOF file.');
-    this.stop();
-    return true;
+    return this.rewrites.start();
   }
 
   private enter(state: 'starting' | 'on'): void {

@@ -1,11 +1,14 @@
 import type { Bytes } from '../../../sim/bytes.ts';
+import { type FileError, tryWriting } from '../../../sim/file-error.ts';
 import { Queue } from '../../../sim/queue.ts';
 import { encodeCommand } from '../../protocol/encode.ts';
 import { ANY_DATABASE } from '../../server/propagation.ts';
 import type { Server } from '../../server/server.ts';
 import { PersistenceCost } from '../cost.ts';
+import { DiskErrors } from '../disk-errors.ts';
 
 const LONGEST_POSTPONEMENT_SECONDS = 2;
+const ERROR_LOG_PERIOD_SECONDS = 30;
 
 export function timestampLine(server: Server): Bytes {
   return `#TS:${Math.floor(server.nowMs / 1000)}\r\n`;
@@ -20,6 +23,9 @@ export class Appender {
   buffer: Bytes = '';
   path: Bytes | undefined;
   delayedSyncCount = 0;
+  /** Why the last write failed. The buffer is kept, and tried again after every turn. */
+  writeError: FileError | undefined;
+  private errorLoggedSeconds = -Infinity;
   private dbIndex = ANY_DATABASE;
   private stampedSeconds = 0;
   private hasUnsynced = false;
@@ -71,23 +77,30 @@ export class Appender {
     this.buffer += command;
   }
 
-  /** Goes on in another file, leaving the old one to be synced in the background. */
+  /** Goes on in another file, which exists already, leaving the old one to be synced in the background. */
   open(path: Bytes): void {
-    if (this.path !== undefined) {
-      this.write();
-      this.syncInBackground();
-    }
+    if (this.path !== undefined) this.syncInBackground();
     this.path = path;
     this.dbIndex = ANY_DATABASE;
     this.stampedSeconds = 0;
-    this.server.host.files.append(path, '');
   }
 
-  /** Returns when all is on the disk. */
-  close(): void {
+  /** Returns when all that can be written is on the disk. */
+  sync(): void {
     this.write();
     if (this.path !== undefined) this.syncNow();
+  }
+
+  /** Lets go of the file, and of whatever could not be written to it. */
+  close(): void {
     this.path = undefined;
+    this.buffer = '';
+    this.hasUnsynced = false;
+  }
+
+  setWriteError(error: FileError | undefined): void {
+    this.writeError = error;
+    this.server.part(DiskErrors).noteAof(error);
   }
 
   /** Runs before replies leave. */
@@ -97,7 +110,7 @@ export class Appender {
     const { appendfsync: policy, 'no-appendfsync-on-rewrite': sparesChild } = server.config.values;
     if (policy === 'everysec' && this.buffer !== '' && this.isSyncing && this.canPostpone()) return;
     this.write();
-    if (sparesChild && server.hasChild) return;
+    if (this.writeError || (sparesChild && server.hasChild)) return;
     if (policy === 'always') server.hooks.latencySampled.emit('aof-fsync-always', this.syncNow());
     else if (policy === 'everysec' && this.nowSeconds > this.lastSyncSeconds && !this.isSyncing) {
       this.syncInBackground();
@@ -117,12 +130,37 @@ export class Appender {
         : 'aof-write-alone';
     if (this.isSyncing) host.stall(this.syncsDoneNs - startNs);
     host.work(PersistenceCost.fileWrite + buffer.length * PersistenceCost.fileByte);
-    host.files.append(path, buffer);
+    const error = tryWriting(() => host.files.append(path, buffer));
     hooks.latencySampled.emit(event, host.nowNs() - startNs);
     hooks.latencySampled.emit('aof-write', host.nowNs() - startNs);
+    this.postponedSinceSeconds = undefined;
+    if (error) return this.onWriteFailed(path, error);
     this.buffer = '';
     this.hasUnsynced = true;
-    this.postponedSinceSeconds = undefined;
+    if (!this.writeError) return;
+    this.server.log('AOF write error looks solved, Redis can write again.');
+    this.setWriteError(undefined);
+  }
+
+  private onWriteFailed(path: Bytes, error: FileError): void {
+    const { server } = this;
+    const { files } = server.host;
+    const { writtenBytes } = error;
+    if (this.nowSeconds - this.errorLoggedSeconds > ERROR_LOG_PERIOD_SECONDS) {
+      this.errorLoggedSeconds = this.nowSeconds;
+      server.warn(
+        writtenBytes > 0
+          ? `Short write while writing to the AOF file: (nwritten=${writtenBytes}, expected=${this.buffer.length})`
+          : `Error writing to the AOF file: ${error.message}`,
+      );
+    }
+    // Half a command must not stay in the file.
+    if (writtenBytes > 0) files.truncate(path, (files.sizeOf(path) ?? 0) - writtenBytes);
+    this.setWriteError(error);
+    if (server.config.values.appendfsync !== 'always') return;
+    // The commands have run, and their replies would promise that they are on the disk.
+    server.warn("Can't recover from AOF write error when the AOF fsync policy is 'always'. Exiting...");
+    server.exit(1);
   }
 
   private canPostpone(): boolean {

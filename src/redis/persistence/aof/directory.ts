@@ -1,5 +1,7 @@
 import type { Bytes } from '../../../sim/bytes.ts';
+import { tryWriting } from '../../../sim/file-error.ts';
 import type { Server } from '../../server/server.ts';
+import { removeIfPossible, replaceFile } from '../files.ts';
 import { type AofFile, emptyManifest, formatManifest, ManifestError, parseManifest } from './manifest.ts';
 
 /** The folder of AOF files. The manifest on disk changes in one step, so a crash finds a whole set. */
@@ -50,23 +52,62 @@ export class AofDirectory {
     }
   }
 
-  writeManifest(): void {
-    this.server.host.files.replace(this.pathOf(`${this.stem}.manifest`), formatManifest(this.manifest));
+  /** Returns false, having logged why, if it could not be written. So do the next four methods. */
+  writeManifest(): boolean {
+    const name = `${this.stem}.manifest`;
+    const failure = replaceFile(this.server.host.files, this.pathOf(name), formatManifest(this.manifest));
+    if (!failure) return true;
+    const what = failure.step === 'open' ? "Can't open the" : 'Error trying to write the temporary';
+    this.server.warn(`${what} AOF manifest file temp-${name}: ${failure.error.message}`);
+    return false;
+  }
+
+  /** Edits the manifest and writes it. If either fails, the manifest is again what is on the disk. */
+  changeManifest(edit: () => boolean): boolean {
+    const { base, increments, history } = this.manifest;
+    const before = { base, increments: [...increments], history: [...history] };
+    if (edit() && this.writeManifest()) return true;
+    this.manifest = before;
+    return false;
+  }
+
+  /** A folder is only the start of its files' names, so making one is tried with an empty file. */
+  makeFolder(): boolean {
+    const { server } = this;
+    const { files } = server.host;
+    const prefix = this.pathOf('');
+    if (files.list().some((name) => name.startsWith(prefix))) return true;
+    const error = tryWriting(() => files.write(prefix, ''));
+    if (error)
+      server.warn(
+        `Can't open or create append-only dir ${server.config.values.appenddirname}: ${error.message}`,
+      );
+    else files.remove(prefix);
+    return !error;
+  }
+
+  /** Makes sure that the file exists and can be written. */
+  open(name: Bytes, { isEmptied }: { isEmptied: boolean }): boolean {
+    const { files } = this.server.host;
+    const error = tryWriting(() => files[isEmptied ? 'write' : 'append'](this.pathOf(name), ''));
+    if (error) this.server.warn(`Can't open the append-only file ${name}: ${error.message}`);
+    return !error;
   }
 
   /** Before Redis 7 the AOF was one file. It becomes the base, also after a move that was cut short. */
-  adoptSingleFile(): void {
+  adoptSingleFile(): boolean {
     const { server, stem } = this;
     const { files } = server.host;
     const isMoved = files.sizeOf(this.pathOf(stem)) !== undefined;
     const isPending = this.files.every((file) => file.name === stem && !isMoved);
-    if (files.sizeOf(stem) === undefined || !isPending) return;
+    if (files.sizeOf(stem) === undefined || !isPending) return true;
     this.manifest.base = { name: stem, sequence: 1 };
-    this.writeManifest();
+    if (!this.makeFolder() || !this.writeManifest()) return false;
     files.rename(stem, this.pathOf(stem));
     server.log(
       `Successfully migrated an old-style AOF file (${stem}) into the AOF directory (${server.config.values.appenddirname}).`,
     );
+    return true;
   }
 
   addIncrement(): Bytes {
@@ -96,7 +137,7 @@ export class AofDirectory {
     if (history.length === 0) return;
     for (const { name } of history.splice(0)) {
       this.server.log(`Removing the history file ${name} in the background`);
-      this.server.host.files.remove(this.pathOf(name));
+      removeIfPossible(this.server.host.files, this.pathOf(name));
     }
     this.writeManifest();
   }

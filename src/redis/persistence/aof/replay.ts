@@ -1,13 +1,15 @@
 import type { Bytes } from '../../../sim/bytes.ts';
+import { tryWriting } from '../../../sim/file-error.ts';
 import { MICROSECOND } from '../../../sim/time.ts';
 import { type Command, Flag } from '../../commands/command.ts';
 import { ReplyError } from '../../protocol/reply.ts';
 import type { Client } from '../../server/client.ts';
 import type { Server } from '../../server/server.ts';
 import { PersistenceCost } from '../cost.ts';
-import { type Load, timeTakenSince, type Steps } from '../loading.ts';
+import { type Load, timeTakenSince } from '../loading.ts';
 import { SIGNATURE } from '../rdb/format.ts';
 import { SnapshotLoader } from '../snapshot-loader.ts';
+import type { Steps } from '../steps.ts';
 import { CommandReader, type Stop } from './command-reader.ts';
 import type { AofDirectory } from './directory.ts';
 import type { AofFile } from './manifest.ts';
@@ -121,7 +123,11 @@ export class Replay {
     }
     if (stop === 'end' && !client.transaction) return true;
     if (stop === 'end') server.warn(`Revert incomplete MULTI/EXEC transaction in AOF file ${name}`);
-    if (server.config.values['aof-load-truncated']) return this.cutTail(file, validBytes);
+    if (server.config.values['aof-load-truncated'] && this.cutTail(file, validBytes)) {
+      const isLast = file === this.directory.files.at(-1);
+      if (!isLast) server.warn('Fatal error: the truncated file is not the last file');
+      return isLast;
+    }
     server.warn(
       `Unexpected end of file reading the append only file ${name}. You can: 1) Make a backup of your AOF ` +
         `file, then use ${REPAIR}. 2) Alternatively you can set the 'aof-load-truncated' configuration option ` +
@@ -134,10 +140,12 @@ export class Replay {
     const { server, directory } = this;
     server.warn(`!!! Warning: short read while loading the AOF file ${file.name}!!!`);
     server.warn(`!!! Truncating the AOF ${file.name} at offset ${validBytes} !!!`);
-    server.host.files.truncate(directory.pathOf(file.name), validBytes);
-    server.warn(`AOF ${file.name} loaded anyway because aof-load-truncated is enabled`);
-    if (file === directory.files.at(-1)) return true;
-    server.warn('Fatal error: the truncated file is not the last file');
-    return false;
+    const error = tryWriting(() => server.host.files.truncate(directory.pathOf(file.name), validBytes));
+    server.warn(
+      error
+        ? `Error truncating the AOF file ${file.name}: ${error.message}`
+        : `AOF ${file.name} loaded anyway because aof-load-truncated is enabled`,
+    );
+    return !error;
   }
 }

@@ -1,10 +1,26 @@
+import { tryWriting } from '../../../sim/file-error.ts';
 import { secondsSince } from '../../server/seconds.ts';
 import type { Server } from '../../server/server.ts';
 import { type Capture, captureOf, captureSnapshot } from '../capture.ts';
 import { type Child, fileSink } from '../child.ts';
+import { type FileFailure, type FileStep, removeIfPossible } from '../files.ts';
 import { Fork } from '../fork.ts';
 import type { Aof } from './aof.ts';
 import { datasetAsCommands } from './dataset-commands.ts';
+
+const FAILURES_BEFORE_WAITING = 3;
+const LONGEST_WAIT_MINUTES = 60;
+const BASE_FAILURES: Record<FileStep, string> = {
+  open: 'Opening the temp file for AOF rewrite in rewriteAppendOnlyFile()',
+  write: 'Write error writing append only file on disk',
+  rename: 'Error moving temp append only file on the final destination',
+};
+
+const temporaryBaseOf = (pid: number): string => `temp-rewriteaof-bg-${pid}.aof`;
+
+export function logBaseFailure(server: Server, { step, error }: FileFailure): void {
+  server.warn(`${BASE_FAILURES[step]}: ${error.message}`);
+}
 
 export function captureBase(server: Server): Capture {
   return server.config.values['aof-use-rdb-preamble']
@@ -16,9 +32,13 @@ export function captureBase(server: Server): Capture {
 export class Rewrites {
   isScheduled = false;
   count = 0;
+  status: 'ok' | 'err' = 'ok';
+  /** Of children in a row. */
+  failureCount = 0;
   lastDurationSeconds = -1;
   /** The size after the last one, which growth is measured against. */
   baseSizeBytes = 0;
+  private backOff: { minutes: number; untilSeconds: number; isOver: boolean } | undefined;
   private readonly fork: Fork;
 
   constructor(
@@ -33,22 +53,31 @@ export class Rewrites {
     return this.fork.child?.kind === 'aof' ? this.fork.child : undefined;
   }
 
-  start(): void {
-    const { server, fork } = this;
-    if (this.aof.isOn) this.openIncrement();
+  /** Returns false, having logged why, if the files were not to be had. */
+  start(): boolean {
+    const { server, fork, aof } = this;
+    if (!aof.directory.makeFolder() || (aof.isOn && !this.openIncrement())) {
+      this.status = 'err';
+      return false;
+    }
     const pid = fork.nextPid;
     const isRdb = server.config.values['aof-use-rdb-preamble'];
-    const name = `temp-rewriteaof-bg-${pid}.aof`;
-    const sink = fileSink(server.host.files, `temp-rewriteaof-${pid}.aof`, name, () =>
-      server.log(`Successfully created the temporary AOF base file ${name}`),
-    );
-    const { startedMs } = fork.start('aof', captureBase(server), sink, () => {
-      this.installBase(name, isRdb);
+    const name = temporaryBaseOf(pid);
+    const sink = fileSink(server.host.files, {
+      temporaryName: `temp-rewriteaof-${pid}.aof`,
+      name,
+      onCommit: () => server.log(`Successfully created the temporary AOF base file ${name}`),
+      onFailure: (failure) => logBaseFailure(server, failure),
+    });
+    const { startedMs } = fork.start('aof', captureBase(server), sink, (outcome) => {
+      if (outcome === 'failed') server.warn('Background AOF rewrite terminated with error');
+      if (outcome !== 'success' || !this.installBase(name, isRdb)) this.onFailed(name);
       this.lastDurationSeconds = secondsSince(server, startedMs);
     });
     this.count++;
     this.isScheduled = false;
     server.log(`Background append only file rewriting started by pid ${pid}`);
+    return true;
   }
 
   kill(): void {
@@ -56,52 +85,110 @@ export class Rewrites {
     if (!child) return;
     server.log(`Killing running AOF rewrite child: ${child.pid}`);
     this.fork.abandon();
-    server.host.files.remove(`temp-rewriteaof-bg-${child.pid}.aof`);
+    removeIfPossible(server.host.files, temporaryBaseOf(child.pid));
   }
 
-  private openIncrement(): void {
-    const { server } = this;
-    const { directory } = this.aof;
-    const name = this.aof.state === 'on' ? directory.addIncrement() : directory.temporaryIncrement;
-    server.host.files.remove(directory.pathOf(name));
-    this.aof.appender.open(directory.pathOf(name));
-    if (this.aof.state === 'on') directory.writeManifest();
-    server.log(`Creating AOF incr file ${name} on background rewrite`);
+  private openIncrement(): boolean {
+    const { directory, appender, state } = this.aof;
+    let name = directory.temporaryIncrement;
+    const create = (): boolean => directory.open(name, { isEmptied: true });
+    const createListed = (): boolean => {
+      name = directory.addIncrement();
+      return create();
+    };
+    appender.write();
+    if (!(state === 'on' ? directory.changeManifest(createListed) : create())) return false;
+    appender.open(directory.pathOf(name));
+    this.server.log(`Creating AOF incr file ${name} on background rewrite`);
+    return true;
   }
 
-  private installBase(temporaryName: string, isRdb: boolean): void {
-    const { server } = this;
-    const { directory } = this.aof;
-    const { files } = server.host;
-    server.log('Background AOF rewrite terminated with success');
-    const name = directory.addBase(isRdb);
-    files.rename(temporaryName, directory.pathOf(name));
-    server.log(`Successfully renamed the temporary AOF base file ${temporaryName} into ${name}`);
-    if (this.aof.state === 'starting') {
-      const increment = directory.addIncrement();
-      this.aof.appender.path = directory.pathOf(increment);
-      files.rename(directory.pathOf(directory.temporaryIncrement), this.aof.appender.path);
+  private installBase(temporaryName: string, isRdb: boolean): boolean {
+    const { server, aof } = this;
+    const { directory } = aof;
+    const moved: string[] = [];
+    const move = (kind: 'base' | 'incr', from: string, name: string): boolean => {
+      const to = directory.pathOf(name);
+      const error = tryWriting(() => server.host.files.rename(from, to));
+      if (error) {
+        server.warn(
+          `Error trying to rename the temporary AOF ${kind} file ${from} into ${to}: ${error.message}`,
+        );
+        return false;
+      }
+      moved.push(to);
       server.log(
-        `Successfully renamed the temporary AOF incr file ${directory.temporaryIncrement} into ${increment}`,
+        `Successfully renamed the temporary AOF ${kind} file ${from.split('/').at(-1)} into ${name}`,
       );
-      this.aof.state = 'on';
+      return true;
+    };
+    const isFirst = aof.state === 'starting';
+    server.log('Background AOF rewrite terminated with success');
+    const isInstalled = directory.changeManifest(() => {
+      if (!move('base', temporaryName, directory.addBase(isRdb))) return false;
+      if (isFirst && !move('incr', directory.pathOf(directory.temporaryIncrement), directory.addIncrement()))
+        return false;
+      directory.retireIncrements(aof.isOn);
+      return true;
+    });
+    if (!isInstalled) {
+      for (const path of moved) removeIfPossible(server.host.files, path);
+      return false;
     }
-    directory.retireIncrements(this.aof.isOn);
-    directory.writeManifest();
+    if (isFirst) {
+      aof.appender.path = moved.at(-1);
+      aof.state = 'on';
+    }
     directory.removeHistory();
-    this.baseSizeBytes = this.aof.sizeBytes;
+    this.baseSizeBytes = aof.sizeBytes;
+    this.status = 'ok';
+    this.failureCount = 0;
     server.log('Background AOF rewrite finished successfully');
+    return true;
+  }
+
+  private onFailed(temporaryName: string): void {
+    const { files } = this.server.host;
+    const { appender, directory, state } = this.aof;
+    this.status = 'err';
+    this.failureCount++;
+    removeIfPossible(files, temporaryName);
+    if (state !== 'starting') return;
+    // The AOF cannot come on without a base. The next attempt's base will hold the writes made so far.
+    appender.close();
+    removeIfPossible(files, directory.pathOf(directory.temporaryIncrement));
+    this.isScheduled = true;
+  }
+
+  /** Every attempt leaves one more incremental file, so after a few failures each waits twice as long. */
+  private mustWait(): boolean {
+    const { server, backOff } = this;
+    const nowSeconds = Math.floor(server.nowMs / 1000);
+    if (this.failureCount < FAILURES_BEFORE_WAITING) {
+      this.backOff = undefined;
+      return false;
+    }
+    if (backOff && !backOff.isOver) {
+      backOff.isOver = nowSeconds >= backOff.untilSeconds;
+      return !backOff.isOver;
+    }
+    const minutes = Math.min(LONGEST_WAIT_MINUTES, backOff ? backOff.minutes * 2 : 1);
+    this.backOff = { minutes, untilSeconds: nowSeconds + minutes * 60, isOver: false };
+    server.warn(
+      `Background AOF rewrite has repeatedly failed and triggered the limit, will retry in ${minutes} minutes`,
+    );
+    return true;
   }
 
   private startIfDue(): void {
-    if (this.isScheduled) return this.start();
+    if (this.isScheduled) return void (this.mustWait() || this.start());
     if (this.aof.state !== 'on') return;
     const { server } = this;
     const { sizeBytes } = this.aof;
     const { 'auto-aof-rewrite-percentage': percentage, 'auto-aof-rewrite-min-size': leastBytes } =
       server.config.values;
     const growth = Math.floor((sizeBytes * 100) / (this.baseSizeBytes || 1)) - 100;
-    if (percentage === 0 || sizeBytes <= leastBytes || growth < percentage) return;
+    if (percentage === 0 || sizeBytes <= leastBytes || growth < percentage || this.mustWait()) return;
     server.log(`Starting automatic rewriting of AOF on ${growth}% growth`);
     this.start();
   }

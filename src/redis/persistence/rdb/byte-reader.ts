@@ -1,7 +1,8 @@
 import { type Bytes, detached } from '../../../sim/bytes.ts';
 import type { Int64 } from '../../protocol/numbers.ts';
-import { type RdbError, shortRead } from './format.ts';
+import { type RdbError, ShortRead } from './format.ts';
 
+const shortRead = (): RdbError => new ShortRead();
 const DOUBLE = new DataView(new ArrayBuffer(8));
 
 /** A position in some bytes. Reading past their end throws. */
@@ -9,7 +10,7 @@ export class ByteReader {
   position = 0;
 
   constructor(
-    readonly source: Bytes,
+    public source: Bytes,
     private readonly overrun: () => RdbError = shortRead,
   ) {}
 

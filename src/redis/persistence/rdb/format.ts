@@ -84,9 +84,12 @@ export class RdbError extends Error {
   }
 }
 
-export function shortRead(): RdbError {
-  return new RdbError(
-    'Unexpected EOF reading RDB file',
-    'Short read or OOM loading DB. Unrecoverable error, aborting now.',
-  );
+/** The input ends too early. */
+export class ShortRead extends RdbError {
+  constructor() {
+    super(
+      'Unexpected EOF reading RDB file',
+      'Short read or OOM loading DB. Unrecoverable error, aborting now.',
+    );
+  }
 }

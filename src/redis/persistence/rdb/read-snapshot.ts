@@ -28,6 +28,9 @@ export interface SnapshotVisitor {
 /** Walks the records of an RDB file. Whatever is wrong with it throws an RdbError. */
 export class SnapshotReader extends RdbReader {
   private version = 0;
+  /** Where in the file `source` begins, and where in `source` the current record does. */
+  private sourceOffset = 0;
+  private recordStart = 0;
   private details = new KeyDetails();
 
   constructor(
@@ -37,6 +40,23 @@ export class SnapshotReader extends RdbReader {
     private readonly visitor: SnapshotVisitor,
   ) {
     super(source);
+  }
+
+  /** The position in the whole file. */
+  get offset(): number {
+    return this.sourceOffset + this.position;
+  }
+
+  /** What there is of the record that could not be read. */
+  get unfinishedBytes(): number {
+    return this.source.length - this.recordStart;
+  }
+
+  /** After a short read: goes back to the start of that record, with more of the file after it. */
+  extend(bytes: Bytes): void {
+    this.source = this.source.slice(this.recordStart) + bytes;
+    this.sourceOffset += this.recordStart;
+    this.position = this.recordStart = 0;
   }
 
   readHeader(): void {
@@ -50,6 +70,7 @@ export class SnapshotReader extends RdbReader {
 
   /** Returns false at the end of the records. */
   readRecord(): boolean {
+    this.recordStart = this.position;
     const code = this.byte();
     if (code >= Opcode.library) return this.readOther(code);
     this.visitor.onKey(
@@ -62,13 +83,14 @@ export class SnapshotReader extends RdbReader {
   }
 
   /** Returns false when the file was saved with checksums turned off. */
-  readChecksum(): boolean {
+  readChecksum(wholeFile = this.source): boolean {
     if (this.version < FIRST_VERSION_WITH_CHECKSUM) return true;
-    const end = this.position;
+    this.recordStart = this.position;
+    const end = this.offset;
     const stored = this.checksum();
     if (!this.config.rdbchecksum) return true;
     if (stored === 0n) return false;
-    const computed = crc64(this.source, end);
+    const computed = crc64(wholeFile, end);
     if (stored === computed) return true;
     throw new RdbError(
       'RDB CRC error',
