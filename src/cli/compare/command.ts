@@ -5,7 +5,7 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { LOOPBACK } from '../../sim/addresses.ts';
 import { nsToMs } from '../../sim/time.ts';
-import { VERSION } from '../../redis/server/server.ts';
+import { REDIS_7_2 } from '../../redis/profiles/redis-7.2.ts';
 import { nodeCountOf } from '../../lab/scenario/roster.ts';
 import { DEFAULT_SEED, DEFAULT_UNTIL_MS, type Scenario } from '../../lab/scenario/schema.ts';
 import { busPortOf } from '../../lab/world/config-files.ts';
@@ -60,8 +60,8 @@ async function compare(path: string, options: CompareOptions): Promise<void> {
   const say = options.json ? console.error : console.log;
   const seconds = Math.ceil((nsToMs(warmUpNs(scenario)) + (scenario.until ?? DEFAULT_UNTIL_MS)) / 1000);
   for (const each of leftOut) say(`Left out of both runs: ${each}`);
-  if (version !== VERSION)
-    say(`The lab follows Redis ${VERSION}, so some differences may be those of ${version}.`);
+  if (version !== REDIS_7_2.version)
+    say(`The lab follows Redis ${REDIS_7_2.version}, so some differences may be those of ${version}.`);
   say(`Running it on Redis ${version} from port ${port}, which takes ${seconds} s.\n`);
 
   const real = await inSandbox((sandbox) => new RealRun(scenario, sandbox, program, port).perform());

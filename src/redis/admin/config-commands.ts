@@ -2,11 +2,15 @@ import type { Bytes } from '../../sim/bytes.ts';
 import type { CommandSpec } from '../commands/command.ts';
 import { SYNTAX_ERROR } from '../commands/errors.ts';
 import { HELP } from '../commands/help.ts';
+import type { Refusal } from '../config/config.ts';
+import { checkDirectoryChange } from '../config/directory.ts';
+import { refusalOf } from '../config/kinds.ts';
 import { saveConfig } from '../config/rewrite.ts';
 import { LOADING } from '../persistence/loading.ts';
 import { matchesGlob } from '../protocol/glob.ts';
 import { MapReply, OK, type Reply, ReplyError } from '../protocol/reply.ts';
 import type { Client } from '../server/client.ts';
+import type { Server } from '../server/server.ts';
 import { Stats } from '../server/stats.ts';
 import { EVERY_NODE } from './client-commands.ts';
 
@@ -37,12 +41,20 @@ function set(client: Client, args: Bytes[]): Reply {
     spellings.add(spelling.toLowerCase());
     changes.set(name, args[index + 1]);
   }
-  const refusal = server.config.change(changes);
+  const refusal = refusalOfDirectory(server, changes.get('dir')) ?? server.config.change(changes);
   if (!refusal) return OK;
   throw failure(
     [...spellings].find((each) => server.config.directives.nameOf(each) === refusal.name) ?? '',
     refusal.problem,
   );
+}
+
+function refusalOfDirectory({ config, host }: Server, path: Bytes | undefined): Refusal | undefined {
+  const problem =
+    path === undefined
+      ? undefined
+      : refusalOf(() => checkDirectoryChange(config.values.dir, path, host.files));
+  return problem === undefined ? undefined : { name: 'dir', problem };
 }
 
 function settableDirective(client: Client, spelling: Bytes): string {

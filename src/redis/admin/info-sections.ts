@@ -44,7 +44,7 @@ function serverFields(server: Server): InfoFields {
     process_supervised: 'no',
     run_id: server.runId,
     tcp_port: port,
-    server_time_usec: host.wallUs(),
+    server_time_usec: server.nowUs,
     uptime_in_seconds: uptimeSeconds,
     uptime_in_days: Math.floor(uptimeSeconds / 86400),
     hz: server.cron.hz,

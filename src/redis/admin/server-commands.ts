@@ -19,7 +19,7 @@ function info(client: Client, args: Bytes[]): Reply {
   return client.server.isSentinel ? text : new Verbatim(text);
 }
 
-/** It stands still within a transaction or a script. */
+/** It stands still within a transaction, and within a script until that turns BUSY. */
 function time({ server: { nowUs } }: Client): Reply {
   return [String(Math.floor(nowUs / 1e6)), String(nowUs % 1e6)];
 }

@@ -8,6 +8,7 @@ import {
   saveRules,
   shutdownOptions,
 } from './compound-kinds.ts';
+import { workingDirectory } from './directory.ts';
 import { INERT_DIRECTIVES } from './inert-directives.ts';
 import {
   baseName,
@@ -98,7 +99,7 @@ export const DIRECTIVES = {
   'auto-aof-rewrite-min-size': memory(64 * MB),
   'auto-aof-rewrite-percentage': integer(100),
   dbfilename: protect(baseName('dump.rdb', 'dbfilename', 'filename')),
-  dir: protect(fixedWhileLoading(text('/data'))),
+  dir: protect(fixedWhileLoading(workingDirectory)),
   'key-load-delay': hidden(integer(0, -INT32_MAX - 1)),
   'loading-process-events-interval-bytes': hidden(integer(2 * MB, 1024)),
   'no-appendfsync-on-rewrite': flag(false),

@@ -16,7 +16,10 @@ export type EvictionPolicy = ConfigValues['maxmemory-policy'];
 export interface Candidate {
   readonly dbIndex: number;
   readonly key: Bytes;
-  /** The highest goes first: idle seconds (LRU), 255 less the counter (LFU), or minus the expiry time in ms. */
+  /**
+   * The highest goes first: idle seconds (LRU), 255 less the counter (LFU), or the largest integer less
+   * the expiry time in ms. The pool outlasts a change of policy, and a TTL score then beats any other.
+   */
   readonly score: number;
 }
 
@@ -101,7 +104,7 @@ export class Victims {
 
   private scoreOf(entry: Entry, policy: EvictionPolicy): number {
     const { usage } = this.server;
-    if (policy === 'volatile-ttl') return -Number(entry.expiresAtMs);
+    if (policy === 'volatile-ttl') return Number.MAX_SAFE_INTEGER - Number(entry.expiresAtMs);
     return usage.countsFrequency ? HIGHEST_FREQUENCY - usage.frequency(entry) : usage.idleSeconds(entry);
   }
 

@@ -19,13 +19,12 @@ import { pubsub } from '../pubsub/feature.ts';
 import { replication } from '../replication/feature.ts';
 import { scripting } from '../scripting/feature.ts';
 import { sentinel } from '../sentinel/feature.ts';
-import { VERSION } from '../server/server.ts';
 import { tracking } from '../tracking/feature.ts';
 import { transactions } from '../transactions/feature.ts';
 import { Profile } from './profile.ts';
 
 export const REDIS_7_2 = new Profile({
-  version: VERSION,
+  version: '7.2.5',
   rdbVersion: 11,
   features: [
     admin,

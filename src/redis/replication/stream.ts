@@ -90,7 +90,7 @@ export class Stream {
   private listenIfNeeded(): void {
     const { server } = this;
     if (!server.isReplica && (this.history.backlog || server.config.values.appendonly)) {
-      this.stopListening ??= server.hooks.propagated.on((command, dbIndex, audience) =>
+      this.stopListening ??= server.propagation.consume((command, dbIndex, audience) =>
         this.onPropagated(command, dbIndex, audience),
       );
     } else {

@@ -4,7 +4,7 @@ import { Eviction } from '../eviction/eviction.ts';
 import { DiskErrors } from '../persistence/disk-errors.ts';
 import { ReplyError } from '../protocol/reply.ts';
 import type { Client } from '../server/client.ts';
-import { askGate } from './script-session.ts';
+import { askGate } from './invocation.ts';
 import type { ScriptFlagName, ScriptFlags } from './shebang.ts';
 
 /**

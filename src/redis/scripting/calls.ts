@@ -10,7 +10,7 @@ import { Engine } from './engine.ts';
 import { Functions } from './functions.ts';
 import type { Dialect } from './lua/interpreter.ts';
 import { Runner } from './runner.ts';
-import { ScriptSession } from './script-session.ts';
+import { Invocation } from './invocation.ts';
 import { type Compiled, Scripts } from './scripts.ts';
 import { commandFlagsFor, parseScript, type ScriptFlags } from './shebang.ts';
 
@@ -38,10 +38,10 @@ function run(
   const command = server.commands.find(args) as Command;
   admitScript(caller, command, args, flags);
   const keys = args.slice(FIRST_KEY, FIRST_KEY + count);
-  const session = new ScriptSession(caller, flags, (command.flags & Flag.readonly) !== 0, keys[0]);
+  const invocation = new Invocation(caller, flags, (command.flags & Flag.readonly) !== 0, keys[0]);
   const interpreter = server.part(Engine).interpreter(dialect);
-  interpreter.prepare(reference, name, keys, args.slice(FIRST_KEY + count), session);
-  return server.part(Runner).run({ dialect, name, caller, args, session, interpreter });
+  interpreter.prepare(reference, name, keys, args.slice(FIRST_KEY + count), invocation);
+  return server.part(Runner).run({ dialect, name, caller, args, invocation, interpreter });
 }
 
 /** MONITOR shows a script before the commands that it sends. */

@@ -7,11 +7,13 @@ import type { Client, Wait } from '../server/client.ts';
 import { POSTPONED, type Verdict } from '../server/gates.ts';
 import type { Server } from '../server/server.ts';
 import type { Dialect, Interpreter } from './lua/interpreter.ts';
-import type { ScriptSession } from './script-session.ts';
+import type { Invocation } from './invocation.ts';
 
 const SLICE_NS = MILLISECOND;
 /** Replaying an AOF cannot wait for a script, so there it gets this long, once. */
 const ONLY_SLICE_NS = 100 * MILLISECOND;
+/** A script still running after this long is most likely endless, and is slowed down to spare the real CPU. */
+const FULL_SPEED_NS = 30 * SECOND;
 const GREATEST_SLOWDOWN = 100;
 const KILL_COMMANDS = { eval: 'SCRIPT KILL', function: 'FUNCTION KILL' };
 
@@ -21,12 +23,14 @@ export interface Script {
   readonly name: string;
   readonly caller: Client;
   readonly args: Bytes[];
-  readonly session: ScriptSession;
+  readonly invocation: Invocation;
   readonly interpreter: Interpreter;
 }
 
 interface LongRun extends Script {
   readonly startNs: number;
+  /** The time that keys expire by, which stands still for the whole script. */
+  readonly frozenMs: number;
   readonly wait: Wait;
   sliceCount: number;
   isKilled: boolean;
@@ -74,7 +78,14 @@ export class Runner {
     caller.work(interpreter.collectCost());
     if (reply !== undefined) return reply;
 
-    const run: LongRun = { ...script, startNs, wait: { reason: 'script' }, sliceCount: 1, isKilled: false };
+    const run: LongRun = {
+      ...script,
+      startNs,
+      frozenMs: this.server.nowMs,
+      wait: { reason: 'script' },
+      sliceCount: 1,
+      isKilled: false,
+    };
     this.current = run;
     // Its effects stay one unit, and the time that keys expire by stays still.
     this.server.propagation.enter();
@@ -91,7 +102,7 @@ export class Runner {
         'UNKILLABLE The busy script was sent by a master instance in the context of replication and cannot be killed.',
       );
     }
-    if (run.session.hasWritten) {
+    if (run.invocation.hasWritten) {
       throw new ReplyError(
         'UNKILLABLE Sorry the script already executed write commands against the dataset. You can either ' +
           'wait the script termination or kill the server in a hard way using the SHUTDOWN NOSAVE command.',
@@ -114,12 +125,14 @@ export class Runner {
     const run = this.current as LongRun;
     const { interpreter } = run;
     const sliceStartNs = server.host.nowNs();
+    server.nowMs = run.frozenMs;
     if (run.isKilled) {
       server.log('Lua script killed by user with SCRIPT KILL.');
       return this.finish(run, interpreter.abandon('ERR Script killed by user with SCRIPT KILL...'));
     }
-    // Past its first second a script gets ever less done in a slice, so that an endless one is cheap.
-    const slowdown = Math.min(GREATEST_SLOWDOWN, Math.max(1, (run.sliceCount++ * SLICE_NS) / SECOND));
+    if (interpreter.isInEmptyLoop) return this.endSlice(run, sliceStartNs);
+    const age = (run.sliceCount++ * SLICE_NS) / FULL_SPEED_NS;
+    const slowdown = Math.min(GREATEST_SLOWDOWN, Math.max(1, age * age));
     server.currentClient = run.caller;
     const reply = interpreter.advance(SLICE_NS / slowdown);
     server.currentClient = undefined;
@@ -140,6 +153,8 @@ export class Runner {
   }
 
   private letOthersIn(run: LongRun): void {
+    // Only here does Redis look at the clock again, so TIME moves for a script once it is BUSY.
+    this.server.readClock();
     if (!this.server.isBusy) this.becomeBusy(run);
     (this.timer ??= this.server.host.timer(() => this.runSlice())).start(0);
   }

@@ -27,7 +27,7 @@ export const CAPACITY = {
   unsentBytes: 1024 * MB,
   databases: 10_000,
   /** What one script may leave for replicas and the AOF, which get nothing until it ends. */
-  scriptEffectBytes: 128 * MB,
+  scriptEffectBytes: 256 * MB,
 } as const;
 
 /** Padding takes only addresses, and a little room in snapshots. */

@@ -12,6 +12,8 @@ interface Effect {
 
 const MULTI = encodeCommand(['MULTI']);
 const EXEC = encodeCommand(['EXEC']);
+/** Observers only need to hear that a unit wrote, so without replicas or an AOF no more than this is kept. */
+const MOST_BYTES_FOR_OBSERVERS = 2 ** 20;
 const EFFECT_BYTES = 64;
 const ARGUMENT_BYTES = 16;
 export const ANY_DATABASE = -1;
@@ -24,14 +26,31 @@ export class Propagation {
   /** Above zero while a unit of work is open. */
   depth = 0;
   /** Roughly what its effects take. */
-  pendingBytes = 0;
+  private pendingBytes = 0;
   private effects: Effect[] = [];
+  private consumerCount = 0;
 
   constructor(private readonly server: { readonly hooks: Hooks; readonly isLoading: boolean }) {}
+
+  /** What replicas and the AOF are still owed of the open unit. */
+  get owedBytes(): number {
+    return this.consumerCount > 0 ? this.pendingBytes : 0;
+  }
+
+  /** For replication and the AOF, which need every effect. Returns the function that stops it. */
+  consume(listener: (command: Bytes, dbIndex: number, audience: Audience) => void): () => void {
+    const stopListening = this.server.hooks.propagated.on(listener);
+    this.consumerCount++;
+    return () => {
+      stopListening();
+      this.consumerCount--;
+    };
+  }
 
   add(dbIndex: number, args: readonly Bytes[], audience: Audience = 'all'): void {
     // What an AOF replays was passed on when it first ran.
     if (!this.server.hooks.propagated.isHeard || this.server.isLoading) return;
+    if (this.consumerCount === 0 && this.pendingBytes > MOST_BYTES_FOR_OBSERVERS) return;
     this.effects.push({ dbIndex, args, audience });
     this.pendingBytes += EFFECT_BYTES;
     for (let index = 0; index < args.length; index++)

@@ -17,7 +17,6 @@ import { Memory } from './memory.ts';
 import { Propagation } from './propagation.ts';
 import { Stats } from './stats.ts';
 
-export const VERSION = '7.2.5';
 const LOG_LEVELS = ['debug', 'verbose', 'notice', 'warning', 'nothing'];
 
 /** A subsystem: a class that plugs itself into the hooks, gates and INFO of the server it is given. */

@@ -24,12 +24,15 @@ export class TestBench {
   readonly simulation: Simulation;
   readonly logs: { at: number; node: string; text: string }[] = [];
   readonly nodes = new Map<string, TestNode>();
+  /** Of each node's last process to end. Undefined for one that was killed. */
+  readonly exitStatuses = new Map<string, number | undefined>();
   readonly tester: Process;
 
   constructor(settings: Partial<SimulationSettings> = {}) {
     this.simulation = new Simulation(settings);
     this.tester = this.simulation.spawn(this.simulation.addMachine('tester', '10.0.1.1'), 'tester');
     this.simulation.logged.on(({ name }, text) => this.logs.push({ at: this.nowMs, node: name, text }));
+    this.simulation.exited.on(({ name }, status) => this.exitStatuses.set(name, status));
   }
 
   get nowMs(): number {

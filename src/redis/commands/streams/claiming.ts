@@ -9,7 +9,7 @@ import type { Entry } from '../../store/value.ts';
 import { int64Argument, integerArgument, rangedArgument } from '../arguments.ts';
 import { SYNTAX_ERROR } from '../errors.ts';
 import { asStream, entryReply, type StreamKey } from './access.ts';
-import { countDelivery, GroupSession, noKeyOrGroup } from './group-session.ts';
+import { countDelivery, ActingConsumer, noKeyOrGroup } from './acting-consumer.ts';
 import { idArgument, parseId, startArgument } from './ids.ts';
 
 const DEFAULT_COUNT = 100;
@@ -38,18 +38,18 @@ class Claims {
     return this.claimed.length + this.vanished.length;
   }
 
-  attempt(session: GroupSession, id: StreamId): void {
-    const known = session.group.pending.get(id);
-    const entry = session.stream.value.get(id);
+  attempt(acting: ActingConsumer, id: StreamId): void {
+    const known = acting.group.pending.get(id);
+    const entry = acting.stream.value.get(id);
     this.client.work(Cost.lookup);
     if (known && !entry) {
-      session.drop(known);
+      acting.drop(known);
       this.vanished.push(id.toString());
     } else if (entry && (known ? this.isIdleSince(known.deliveredMs) : this.isForced)) {
-      const pending = session.take(id, known, this.deliveredMs);
+      const pending = acting.take(id, known, this.deliveredMs);
       if (this.retryCount >= 0) pending.deliveryCount = this.retryCount;
       else if (!this.isJustId) countDelivery(pending);
-      session.replicateClaim(pending);
+      acting.replicateClaim(pending);
       this.claimed.push(this.isJustId ? id.toString() : entryReply(entry));
     }
   }
@@ -93,11 +93,11 @@ export function xclaim(client: Client, args: Bytes[]): Reply {
 
   const movesGroup = group.lastId.isBefore(claims.lastId);
   if (movesGroup) group.lastId = claims.lastId;
-  const session = new GroupSession(client, stream, group, args[3]);
-  for (const id of ids) claims.attempt(session, id);
+  const acting = new ActingConsumer(client, stream, group, args[3]);
+  for (const id of ids) claims.attempt(acting, id);
   // A replicated claim carries the group's position with it.
-  if (movesGroup && claims.count === 0) session.replicatePosition();
-  session.finish(claims.count || Number(movesGroup));
+  if (movesGroup && claims.count === 0) acting.replicatePosition();
+  acting.finish(claims.count || Number(movesGroup));
   return claims.claimed;
 }
 
@@ -116,7 +116,7 @@ export function xautoclaim(client: Client, args: Bytes[]): Reply {
     else count = rangedArgument(args[++index], 1, INT64_MAX / 16n, 'COUNT must be > 0');
   }
   const [stream, group] = groupAt(entry, args);
-  const session = new GroupSession(client, stream, group, args[3]);
+  const acting = new ActingConsumer(client, stream, group, args[3]);
   let cursor = StreamId.ZERO;
   let looksLeft = count * LOOKS_PER_CLAIM;
   for (const { id } of group.pending.from(start)) {
@@ -124,8 +124,8 @@ export function xautoclaim(client: Client, args: Bytes[]): Reply {
       cursor = id;
       break;
     }
-    claims.attempt(session, id);
+    claims.attempt(acting, id);
   }
-  session.finish(claims.count);
+  acting.finish(claims.count);
   return [cursor.toString(), claims.claimed, claims.vanished];
 }

@@ -10,7 +10,7 @@ import type { CommandSpec } from '../command.ts';
 import { subcommandSyntaxError } from '../errors.ts';
 import { key } from '../key-specs.ts';
 import { amended, asStream, createStream, type StreamKey, wakeReaders } from './access.ts';
-import { createConsumer, groupNamed } from './group-session.ts';
+import { createConsumer, groupNamed } from './acting-consumer.ts';
 import { boundArgument, idArgument } from './ids.ts';
 
 const NAME_TAKEN = new ReplyError('BUSYGROUP Consumer Group name already exists');

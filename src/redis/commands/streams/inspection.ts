@@ -10,7 +10,7 @@ import type { CommandSpec } from '../command.ts';
 import { NO_SUCH_KEY, subcommandSyntaxError } from '../errors.ts';
 import { key } from '../key-specs.ts';
 import { asStream, entriesReply, entryReply, type StreamKey } from './access.ts';
-import { groupNamed } from './group-session.ts';
+import { groupNamed } from './acting-consumer.ts';
 
 const DEFAULT_COUNT = 10;
 

@@ -7,7 +7,7 @@ import type { StreamId } from '../../store/stream-id.ts';
 import { integerArgument } from '../arguments.ts';
 import { SYNTAX_ERROR } from '../errors.ts';
 import { amended, asStream } from './access.ts';
-import { noKeyOrGroup } from './group-session.ts';
+import { noKeyOrGroup } from './acting-consumer.ts';
 import { endArgument, idArgument, startArgument } from './ids.ts';
 
 interface Filter {

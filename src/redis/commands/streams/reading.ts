@@ -8,7 +8,7 @@ import { StreamId } from '../../store/stream-id.ts';
 import type { StreamEntry } from '../../store/stream-node.ts';
 import { advanceGroup } from '../../store/stream-progress.ts';
 import { asStream, entriesReply, entryReply } from './access.ts';
-import { countDelivery, GroupSession, noKeyOrGroup } from './group-session.ts';
+import { countDelivery, ActingConsumer, noKeyOrGroup } from './acting-consumer.ts';
 import { idArgument } from './ids.ts';
 import { type ReadRequest, readRequest } from './read-request.ts';
 
@@ -72,39 +72,39 @@ export function xreadgroup(client: Client, args: Bytes[]): Reply | undefined {
   const batches: Batch[] = [];
   for (const { stream, group, after } of sources) {
     client.db.read(stream.key);
-    const session = new GroupSession(client, stream, group, consumerName);
-    if (session.isNewConsumer && isNoAck) session.replicateConsumer();
+    const acting = new ActingConsumer(client, stream, group, consumerName);
+    if (acting.isNewConsumer && isNoAck) acting.replicateConsumer();
     const historyStart = after.next();
     const entries = historyStart
-      ? deliverAgain(client, session, historyStart, count)
-      : deliverNew(client, session, count, isNoAck);
+      ? deliverAgain(client, acting, historyStart, count)
+      : deliverNew(client, acting, count, isNoAck);
     if (entries.length === 0 && !historyStart) continue;
     batches.push([stream.key, entries]);
-    session.finish(1);
+    acting.finish(1);
   }
   return answerOrWait(client, request, batches);
 }
 
-function deliverNew(client: Client, session: GroupSession, count: number, isNoAck: boolean): Reply[] {
-  const { group } = session;
-  const stream = session.stream.value;
+function deliverNew(client: Client, acting: ActingConsumer, count: number, isNoAck: boolean): Reply[] {
+  const { group } = acting;
+  const stream = acting.stream.value;
   const entries = entriesAfter(stream, group.lastId, count);
   for (const { id } of entries) {
     advanceGroup(stream, group, id);
     if (isNoAck) continue;
     // It can be pending already, if XGROUP SETID has moved the group back.
-    const pending = session.take(id, group.pending.get(id), client.server.nowMs);
+    const pending = acting.take(id, group.pending.get(id), client.server.nowMs);
     pending.deliveryCount = 1;
-    session.replicateClaim(pending);
+    acting.replicateClaim(pending);
   }
-  if (isNoAck && entries.length > 0) session.replicatePosition();
+  if (isNoAck && entries.length > 0) acting.replicatePosition();
   return entriesReply(client, entries);
 }
 
 /** The consumer's own pending entries. One that was deleted shows as its id without fields. */
 function deliverAgain(
   client: Client,
-  { consumer, stream }: GroupSession,
+  { consumer, stream }: ActingConsumer,
   start: StreamId,
   count: number,
 ): Reply[] {

@@ -160,7 +160,7 @@ export class Aof {
     this.state = state;
     if (this.listeners.length > 0) return;
     this.listeners = [
-      server.hooks.propagated.on((command, dbIndex, audience) => {
+      server.propagation.consume((command, dbIndex, audience) => {
         if (audience !== 'replicas') appender.add(command, dbIndex);
       }),
       server.hooks.beforeReplies.on(() => this.flush()),

@@ -181,8 +181,11 @@ export class Rewrites {
   }
 
   private startIfDue(): void {
-    if (this.isScheduled) return void (this.mustWait() || this.start());
-    if (this.aof.state !== 'on') return;
+    if (this.isScheduled && !this.mustWait()) this.start();
+    else if (this.aof.state === 'on') this.startIfGrown();
+  }
+
+  private startIfGrown(): void {
     const { server } = this;
     const { sizeBytes } = this.aof;
     const { 'auto-aof-rewrite-percentage': percentage, 'auto-aof-rewrite-min-size': leastBytes } =

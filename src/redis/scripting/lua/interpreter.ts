@@ -1,6 +1,6 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import { type Reply, ReplyError } from '../../protocol/reply.ts';
-import type { ScriptSession } from '../script-session.ts';
+import type { Invocation } from '../invocation.ts';
 import { failureOf, placeOf } from './failure.ts';
 import { replyFrom } from './from-lua.ts';
 import { Outcome, Type } from './layout.ts';
@@ -27,7 +27,7 @@ export type Dialect = 'eval' | 'function';
 interface Running {
   lua: Stack;
   name: string;
-  session: ScriptSession;
+  invocation: Invocation;
   hasStarted: boolean;
 }
 
@@ -60,6 +60,11 @@ export class Interpreter {
 
   get usedBytes(): number {
     return this.state.usedBytes;
+  }
+
+  /** The paused script is in `while true do end`, so running it further would change nothing. */
+  get isInEmptyLoop(): boolean {
+    return this.state.threads.isAtJumpToItself;
   }
 
   /** The cost of the work done since the last call, which the caller is to charge. */
@@ -104,7 +109,7 @@ export class Interpreter {
   }
 
   /** Sets a script or function up for `advance`. */
-  prepare(reference: number, name: string, keys: Bytes[], values: Bytes[], session: ScriptSession): void {
+  prepare(reference: number, name: string, keys: Bytes[], values: Bytes[], invocation: Invocation): void {
     const main = this.enter(Infinity);
     // Nothing would catch a failure to allocate these.
     if (!this.state.hasRoomFor(totalBytes(keys) + totalBytes(values))) {
@@ -120,8 +125,8 @@ export class Interpreter {
       main.setField(GLOBALS_INDEX, 'ARGV');
       main.setField(GLOBALS_INDEX, 'KEYS');
     }
-    this.host.session = session;
-    this.running = { lua, name, session, hasStarted: false };
+    this.host.invocation = invocation;
+    this.running = { lua, name, invocation, hasStarted: false };
   }
 
   /** Runs until the script ends or has done about that much work. Undefined means that it goes on. */
@@ -173,13 +178,13 @@ export class Interpreter {
     this.state.main.setField(GLOBALS_METATABLE_INDEX, '__index');
   }
 
-  private replyFor({ lua, name, session }: Running, outcome: number): Reply {
+  private replyFor({ lua, name, invocation }: Running, outcome: number): Reply {
     const { meter } = this.state;
     if (outcome === Outcome.returned) {
       if (lua.size === 0) return null;
       lua.resize(1);
       meter.startSlice(LONGEST_STRETCH_NS);
-      return replyFrom(lua, session.client.protocol);
+      return replyFrom(lua, invocation.client.protocol);
     }
     if (meter.isOverrun) return new ReplyError(`ERR ${OVERRUN_MESSAGE}${placeOf(lua, name)}`);
     if (outcome === Outcome.failed) return failureOf(lua, placeOf(lua, name));
@@ -189,7 +194,7 @@ export class Interpreter {
 
   private finish(reply: Reply): Reply {
     this.state.threads.giveBack((this.running as Running).lua);
-    this.running = this.host.session = undefined;
+    this.running = this.host.invocation = undefined;
     this.tidyUp();
     return reply;
   }

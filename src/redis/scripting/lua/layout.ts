@@ -29,6 +29,8 @@ export const DebugField = { what: 12, source: 16, line: 20, size: 100 } as const
 export const SLOT_BYTES = 16;
 export const SLOT_TYPE = 8;
 export const INSTRUCTION_BYTES = 4;
+/** The instruction `JMP -1`: opcode 22, and in the top 18 bits the distance plus 2^17 - 1. */
+export const JUMP_TO_ITSELF = ((2 ** 17 - 2) << 14) | 22;
 export const BLACK_MARK = 4;
 export const FINALIZED_MARK = 8;
 

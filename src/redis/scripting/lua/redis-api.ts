@@ -6,7 +6,7 @@ import { upToZero } from '../../protocol/c-string.ts';
 import { formatDouble } from '../../protocol/doubles.ts';
 import { ReplyError } from '../../protocol/reply.ts';
 import type { Server } from '../../server/server.ts';
-import type { ScriptSession } from '../script-session.ts';
+import type { Invocation } from '../invocation.ts';
 import { truncated } from './arguments.ts';
 import { Type } from './layout.ts';
 import type { Rand48 } from './libraries/random.ts';
@@ -27,7 +27,7 @@ export interface LuaHost {
   readonly server: Pick<Server, 'log' | 'profile'>;
   readonly random: Rand48;
   /** While a script or a function runs. */
-  session?: ScriptSession;
+  invocation?: Invocation;
   /** While a library loads: what it has registered so far. */
   registrations?: Registration[];
 }
@@ -42,8 +42,8 @@ export function refuse(lua: Stack, problem: string): never {
   lua.raise();
 }
 
-function sessionOf(lua: Stack): ScriptSession {
-  return lua.state.host.session ?? refuse(lua, 'This can only be called inside a script invocation');
+function invocationOf(lua: Stack): Invocation {
+  return lua.state.host.invocation ?? refuse(lua, 'This can only be called inside a script invocation');
 }
 
 /** The command line on the stack, or what is wrong with it. */
@@ -62,8 +62,8 @@ function commandArguments(lua: Stack): Bytes[] | string {
 function calling(raisesErrors: boolean): HostFunction {
   return (lua) => {
     const { meter } = lua.state;
-    const session = sessionOf(lua);
-    const { client } = session;
+    const invocation = invocationOf(lua);
+    const { client } = invocation;
     const args = commandArguments(lua);
     lua.resize(0);
     if (typeof args === 'string') {
@@ -72,7 +72,7 @@ function calling(raisesErrors: boolean): HostFunction {
     }
     client.work(meter.collect());
     const startNs = client.clockNs;
-    const reply = session.call(args);
+    const reply = invocation.call(args);
     meter.addPaid(Math.min(client.clockNs - startNs, MOST_COUNTED_PER_COMMAND_NS));
     pushReply(lua, reply, client.protocol);
     return raisesErrors && reply instanceof ReplyError ? lua.raise() : 1;
@@ -118,12 +118,12 @@ export const REDIS_API: Fields = {
   pcall: calling(false),
   setresp(lua) {
     const version = onlyNumber(lua, 'setresp');
-    sessionOf(lua).client.protocol =
+    invocationOf(lua).client.protocol =
       version === 2 || version === 3 ? version : refuse(lua, 'RESP version must be 2 or 3.');
     return 0;
   },
   set_repl(lua) {
-    sessionOf(lua).client.audience =
+    invocationOf(lua).client.audience =
       AUDIENCES[onlyNumber(lua, 'set_repl')] ??
       refuse(lua, 'Invalid replication flags. Use REPL_AOF, REPL_REPLICA, REPL_ALL or REPL_NONE.');
     return 0;
@@ -148,7 +148,7 @@ export const REDIS_API: Fields = {
     const args = commandArguments(lua);
     if (typeof args === 'string') refuse(lua, args);
     lua.pushBoolean(
-      sessionOf(lua).isPermitted(args) ?? refuse(lua, 'Invalid command passed to redis.acl_check_cmd()'),
+      invocationOf(lua).isPermitted(args) ?? refuse(lua, 'Invalid command passed to redis.acl_check_cmd()'),
     );
     return 1;
   },

@@ -1,4 +1,4 @@
-import { FrameField, INSTRUCTION_BYTES, Outcome, ThreadField } from './layout.ts';
+import { FrameField, INSTRUCTION_BYTES, JUMP_TO_ITSELF, Outcome, ThreadField } from './layout.ts';
 import { LuaCost } from './meter.ts';
 import { Stack } from './stack.ts';
 import type { LuaState } from './state.ts';
@@ -40,6 +40,12 @@ export class Threads {
   private readonly references = new Map<number, number>();
 
   constructor(private readonly state: LuaState) {}
+
+  /** Of a paused chain. */
+  get isAtJumpToItself(): boolean {
+    const { lua } = this.innermost;
+    return lua.wasm.words[lua.field(ThreadField.nextInstruction) >> 2] === JUMP_TO_ITSELF;
+  }
 
   /** Every later thread inherits the hook. */
   countInstructions(): void {

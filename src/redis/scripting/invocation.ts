@@ -19,7 +19,7 @@ const READ_ONLY = new ReplyError('ERR Write commands are not allowed from read-o
 const CROSS_SLOT = new ReplyError('ERR Script attempted to access keys that do not hash to the same slot');
 
 /** The commands that one run of a script sends, and the rules that they must pass. */
-export class ScriptSession {
+export class Invocation {
   readonly client: Client;
   /** From its first write on, a script may be neither refused nor killed: it would be left half done. */
   hasWritten = false;
@@ -76,7 +76,7 @@ export class ScriptSession {
     const { caller } = this;
     if (command.flags & (Flag.write | Flag.may_replicate)) {
       if (this.isReadOnly) return READ_ONLY;
-      if (caller.server.propagation.pendingBytes > CAPACITY.scriptEffectBytes) return TOO_MANY_EFFECTS;
+      if (caller.server.propagation.owedBytes > CAPACITY.scriptEffectBytes) return TOO_MANY_EFFECTS;
     }
     if (this.hasWritten || !(command.flags & (Flag.write | Flag.denyoom))) return undefined;
     return (

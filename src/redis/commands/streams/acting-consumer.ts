@@ -36,7 +36,7 @@ export function createConsumer(
  * One consumer's dealings with its group during one command. What they come to depends on the clock,
  * so replicas never get the command itself: they get each outcome, in a form that can be repeated.
  */
-export class GroupSession {
+export class ActingConsumer {
   readonly consumer: Consumer;
   readonly isNewConsumer: boolean;
 
