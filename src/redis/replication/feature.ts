@@ -6,9 +6,9 @@ import { Heartbeat } from './heartbeat.ts';
 import { replicationFields, statsFields } from './info.ts';
 import { onMisplacedReply } from './misplaced-replies.ts';
 import { Refusals } from './refusals.ts';
+import { Upstream } from './replica/upstream.ts';
 import { connectPersistence } from './restart.ts';
-import { Stream } from './stream.ts';
-import { Upstream } from './upstream.ts';
+import { Stream } from './stream/stream.ts';
 
 function install(server: Server): void {
   if (server.isSentinel) return;

@@ -1,12 +1,12 @@
 import { encodeCommand } from '../protocol/encode.ts';
 import type { Server } from '../server/server.ts';
-import { Failover } from './failover.ts';
-import { FullSync } from './full-sync.ts';
+import { Failover } from './master/failover.ts';
+import { FullSync } from './master/full-sync.ts';
+import { Replicas } from './master/replicas.ts';
 import { Refusals } from './refusals.ts';
-import { Replicas } from './replicas.ts';
+import { Upstream } from './replica/upstream.ts';
 import { Replication } from './replication.ts';
-import { Stream } from './stream.ts';
-import { Upstream } from './upstream.ts';
+import { Stream } from './stream/stream.ts';
 
 const PERIOD_MS = 1000;
 const FAILOVER_PERIOD_MS = 100;

@@ -2,12 +2,12 @@ import type { InfoFields } from '../server/info.ts';
 import { secondsSince } from '../server/seconds.ts';
 import type { Server } from '../server/server.ts';
 import { Activity } from './activity.ts';
-import type { Download } from './download.ts';
-import { Failover } from './failover.ts';
-import { History } from './history.ts';
+import { Failover } from './master/failover.ts';
+import { Replicas } from './master/replicas.ts';
 import { Refusals } from './refusals.ts';
-import { Replicas } from './replicas.ts';
-import { Upstream } from './upstream.ts';
+import type { Download } from './replica/download.ts';
+import { Upstream } from './replica/upstream.ts';
+import { History } from './stream/history.ts';
 
 export function replicationFields(server: Server): InfoFields {
   const history = server.part(History);

@@ -1,13 +1,12 @@
 import type { Signal } from '../../sim/signal.ts';
 import type { Server } from '../server/server.ts';
 import { Activity, type SyncKind } from './activity.ts';
-import { Failover, type FailoverState } from './failover.ts';
-import { History, NO_ID } from './history.ts';
+import { Failover, type FailoverState } from './master/failover.ts';
+import { type Replica, Replicas, type ReplicaState } from './master/replicas.ts';
 import { Refusals } from './refusals.ts';
-import type { Replica, ReplicaState } from './replica.ts';
-import { Replicas } from './replicas.ts';
+import { Upstream } from './replica/upstream.ts';
+import { History, NO_ID } from './stream/history.ts';
 import type { SyncState } from './sync-chart.ts';
-import { Upstream } from './upstream.ts';
 
 /** One server's replication state, as plain data for views and checkers. */
 export interface ReplicationView {

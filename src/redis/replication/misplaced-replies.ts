@@ -3,7 +3,7 @@ import { quote } from '../protocol/quoting.ts';
 import { type Reply, ReplyError } from '../protocol/reply.ts';
 import type { Client } from '../server/client.ts';
 import { Activity } from './activity.ts';
-import { History } from './history.ts';
+import { History } from './stream/history.ts';
 
 const QUOTED_BACKLOG_BYTES = 256;
 

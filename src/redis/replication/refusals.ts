@@ -3,8 +3,8 @@ import { ReplyError } from '../protocol/reply.ts';
 import type { Gate } from '../server/gates.ts';
 import type { Server } from '../server/server.ts';
 import { Activity } from './activity.ts';
-import { Replicas } from './replicas.ts';
-import { Upstream } from './upstream.ts';
+import { Replicas } from './master/replicas.ts';
+import { Upstream } from './replica/upstream.ts';
 
 const READ_ONLY = new ReplyError("READONLY You can't write against a read only replica.");
 const NO_REPLICAS = new ReplyError('NOREPLICAS Not enough good replicas to write.');

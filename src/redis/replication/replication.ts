@@ -7,11 +7,11 @@ import { ANY_DATABASE } from '../server/propagation.ts';
 import { secondsSince } from '../server/seconds.ts';
 import type { Server } from '../server/server.ts';
 import { Activity } from './activity.ts';
-import { History } from './history.ts';
-import { Replicas } from './replicas.ts';
-import { Stream } from './stream.ts';
+import { Replicas } from './master/replicas.ts';
+import { Upstream } from './replica/upstream.ts';
+import { History } from './stream/history.ts';
+import { Stream } from './stream/stream.ts';
 import type { SyncState } from './sync-chart.ts';
-import { Upstream } from './upstream.ts';
 
 /** The words that ROLE uses for a replica's link. */
 export type LinkState = 'none' | 'connect' | 'connecting' | 'handshake' | 'sync' | 'connected';

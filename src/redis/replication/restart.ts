@@ -4,11 +4,11 @@ import { Snapshots } from '../persistence/snapshots.ts';
 import { Startup } from '../persistence/startup.ts';
 import { encodeCommand } from '../protocol/encode.ts';
 import type { Server } from '../server/server.ts';
-import { History } from './history.ts';
-import { Replicas } from './replicas.ts';
+import { Replicas } from './master/replicas.ts';
+import { Waits } from './master/waits.ts';
 import { Replication } from './replication.ts';
-import { Stream } from './stream.ts';
-import { Waits } from './waits.ts';
+import { History } from './stream/history.ts';
+import { Stream } from './stream/stream.ts';
 
 /** Lets a server's place in the stream outlive its process, so that a restart needs no full sync. */
 export function connectPersistence(server: Server): void {

@@ -88,7 +88,7 @@ const TRANSFER_FAILURES: Record<'lost' | 'tick', SyncRules> = {
   ],
 };
 
-/** How a replica gets in step with its master. upstream.ts says what each guard and action means. */
+/** How a replica gets in step with its master. replica/upstream.ts says what each guard and action means. */
 export const syncChart = new Chart<SyncNames>({
   initial: 'master',
   anyState: {

@@ -1,12 +1,12 @@
-import type { Bytes } from '../../sim/bytes.ts';
-import type { Socket } from '../../sim/host.ts';
-import { Aof } from '../persistence/aof/aof.ts';
-import { encodeCommand } from '../protocol/encode.ts';
-import type { Client } from '../server/client.ts';
-import type { ClientLink } from '../server/client-link.ts';
-import type { Server } from '../server/server.ts';
-import { History } from './history.ts';
-import { Stream } from './stream.ts';
+import type { Bytes } from '../../../sim/bytes.ts';
+import type { Socket } from '../../../sim/host.ts';
+import { Aof } from '../../persistence/aof/aof.ts';
+import { encodeCommand } from '../../protocol/encode.ts';
+import type { ClientLink } from '../../server/client-link.ts';
+import type { Client } from '../../server/client.ts';
+import type { Server } from '../../server/server.ts';
+import { History } from '../stream/history.ts';
+import { Stream } from '../stream/stream.ts';
 
 export interface MasterLinkEvents {
   onApplied(): void;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Deployment } from './testing.ts';
+import { Deployment } from '../testing.ts';
 
 function withLaggingReplica() {
   const lab = Deployment.of(2);

@@ -1,6 +1,6 @@
-import type { ReplicationInfo } from '../persistence/rdb/format.ts';
-import type { Server } from '../server/server.ts';
-import { Activity } from './activity.ts';
+import type { ReplicationInfo } from '../../persistence/rdb/format.ts';
+import type { Server } from '../../server/server.ts';
+import { Activity } from '../activity.ts';
 import { Backlog } from './backlog.ts';
 
 export const ID_LENGTH = 40;

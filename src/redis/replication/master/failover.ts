@@ -1,16 +1,15 @@
-import type { Bytes } from '../../sim/bytes.ts';
-import { Pause } from '../admin/pause.ts';
-import { integerArgument } from '../commands/arguments.ts';
-import { SYNTAX_ERROR } from '../commands/errors.ts';
-import type { MasterAddress } from '../config/compound-kinds.ts';
-import { OK, type Reply, ReplyError } from '../protocol/reply.ts';
-import type { Client } from '../server/client.ts';
-import type { Server } from '../server/server.ts';
-import { Activity } from './activity.ts';
-import type { Replica } from './replica.ts';
-import { Replicas } from './replicas.ts';
-import { Replication } from './replication.ts';
-import { Upstream } from './upstream.ts';
+import type { Bytes } from '../../../sim/bytes.ts';
+import { Pause } from '../../admin/pause.ts';
+import { integerArgument } from '../../commands/arguments.ts';
+import { SYNTAX_ERROR } from '../../commands/errors.ts';
+import type { MasterAddress } from '../../config/compound-kinds.ts';
+import { OK, type Reply, ReplyError } from '../../protocol/reply.ts';
+import type { Client } from '../../server/client.ts';
+import type { Server } from '../../server/server.ts';
+import { Activity } from '../activity.ts';
+import { Upstream } from '../replica/upstream.ts';
+import { Replication } from '../replication.ts';
+import { type Replica, Replicas } from './replicas.ts';
 
 export type FailoverState = 'no-failover' | 'waiting-for-sync' | 'failover-in-progress';
 

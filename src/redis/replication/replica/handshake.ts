@@ -1,12 +1,12 @@
-import type { Bytes } from '../../sim/bytes.ts';
-import type { CloseReason, Socket, SocketHandler } from '../../sim/host.ts';
-import type { MasterAddress } from '../config/compound-kinds.ts';
-import type { ReplicationInfo } from '../persistence/rdb/format.ts';
-import { encodeCommand } from '../protocol/encode.ts';
-import { Cost } from '../server/cost.ts';
-import type { Server } from '../server/server.ts';
-import { ID_LENGTH } from './history.ts';
-import type { SyncEvent } from './sync-chart.ts';
+import type { Bytes } from '../../../sim/bytes.ts';
+import type { CloseReason, Socket, SocketHandler } from '../../../sim/host.ts';
+import type { MasterAddress } from '../../config/compound-kinds.ts';
+import type { ReplicationInfo } from '../../persistence/rdb/format.ts';
+import { encodeCommand } from '../../protocol/encode.ts';
+import { Cost } from '../../server/cost.ts';
+import type { Server } from '../../server/server.ts';
+import { ID_LENGTH } from '../stream/history.ts';
+import type { SyncEvent } from '../sync-chart.ts';
 
 /** The C library's words for each, which Redis logs. A clean close is no error to it. */
 export const SOCKET_ERRORS: Record<CloseReason, string> = {

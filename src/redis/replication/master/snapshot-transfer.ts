@@ -1,11 +1,10 @@
-import type { Bytes } from '../../sim/bytes.ts';
-import type { Child } from '../persistence/child.ts';
-import type { Contents } from '../persistence/rdb/write-snapshot.ts';
-import { Snapshots } from '../persistence/snapshots.ts';
-import type { Server } from '../server/server.ts';
-import { ID_LENGTH } from './history.ts';
-import type { Replica } from './replica.ts';
-import { Replicas } from './replicas.ts';
+import type { Bytes } from '../../../sim/bytes.ts';
+import type { Child } from '../../persistence/child.ts';
+import type { Contents } from '../../persistence/rdb/write-snapshot.ts';
+import { Snapshots } from '../../persistence/snapshots.ts';
+import type { Server } from '../../server/server.ts';
+import { ID_LENGTH } from '../stream/history.ts';
+import { type Replica, Replicas } from './replicas.ts';
 
 const PIECE_BYTES = 16 * 1024;
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { inspectReplication, replicationChanged } from './inspect.ts';
-import { Deployment } from './testing.ts';
+import { inspectReplication, replicationChanged } from '../inspect.ts';
+import { Deployment } from '../testing.ts';
 
 const READ_ONLY = { error: "READONLY You can't write against a read only replica." };
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { Random } from '../../sim/random.ts';
-import { Deployment } from './testing.ts';
+import { Random } from '../../../sim/random.ts';
+import { Deployment } from '../testing.ts';
 
 function missWrites(lab, name, write) {
   lab.signal(name, 'sigstop');

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { inspectReplication } from './inspect.ts';
-import { Deployment } from './testing.ts';
+import { inspectReplication } from '../inspect.ts';
+import { Deployment } from '../testing.ts';
 
 const MB = 2 ** 20;
 

@@ -1,11 +1,11 @@
-import type { Bytes } from '../../sim/bytes.ts';
-import { encodeCommand } from '../protocol/encode.ts';
-import { ANY_DATABASE, type Audience } from '../server/propagation.ts';
-import { secondsSince } from '../server/seconds.ts';
-import type { Server } from '../server/server.ts';
-import { Activity } from './activity.ts';
+import type { Bytes } from '../../../sim/bytes.ts';
+import { encodeCommand } from '../../protocol/encode.ts';
+import { ANY_DATABASE, type Audience } from '../../server/propagation.ts';
+import { secondsSince } from '../../server/seconds.ts';
+import type { Server } from '../../server/server.ts';
+import { Activity } from '../activity.ts';
+import { Replicas } from '../master/replicas.ts';
 import { History } from './history.ts';
-import { Replicas } from './replicas.ts';
 
 const SMALLEST_BACKLOG_BYTES = 16 * 1024;
 

@@ -1,15 +1,14 @@
-import { removeIfPossible } from '../persistence/files.ts';
-import { Fork } from '../persistence/fork.ts';
-import { Snapshots } from '../persistence/snapshots.ts';
-import { ANY_DATABASE } from '../server/propagation.ts';
-import { secondsSince } from '../server/seconds.ts';
-import type { Server } from '../server/server.ts';
-import { History } from './history.ts';
-import type { Replica } from './replica.ts';
-import { Replicas } from './replicas.ts';
+import { removeIfPossible } from '../../persistence/files.ts';
+import { Fork } from '../../persistence/fork.ts';
+import { Snapshots } from '../../persistence/snapshots.ts';
+import { ANY_DATABASE } from '../../server/propagation.ts';
+import { secondsSince } from '../../server/seconds.ts';
+import type { Server } from '../../server/server.ts';
+import { keepsNoFiles } from '../settings.ts';
+import { History } from '../stream/history.ts';
+import { Stream } from '../stream/stream.ts';
+import { type Replica, Replicas } from './replicas.ts';
 import { sendFile, SocketTransfer } from './snapshot-transfer.ts';
-import { Stream } from './stream.ts';
-import { keepsNoFiles } from './sync-files.ts';
 
 /** A master's side of a full sync: when to fork a snapshot, for whom, and what follows it. */
 export class FullSync {

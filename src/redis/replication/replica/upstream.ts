@@ -1,19 +1,19 @@
-import { assert } from '../../sim/assert.ts';
-import type { Socket } from '../../sim/host.ts';
-import { Signal } from '../../sim/signal.ts';
-import type { MasterAddress } from '../config/compound-kinds.ts';
-import { Aof } from '../persistence/aof/aof.ts';
-import type { Server } from '../server/server.ts';
-import { type ChartBehaviour, ChartRunner } from '../statechart.ts';
-import { Activity, type SyncKind } from './activity.ts';
+import { assert } from '../../../sim/assert.ts';
+import type { Socket } from '../../../sim/host.ts';
+import { Signal } from '../../../sim/signal.ts';
+import type { MasterAddress } from '../../config/compound-kinds.ts';
+import { Aof } from '../../persistence/aof/aof.ts';
+import type { Server } from '../../server/server.ts';
+import { type ChartBehaviour, ChartRunner } from '../../statechart.ts';
+import { Activity, type SyncKind } from '../activity.ts';
+import { Replicas } from '../master/replicas.ts';
+import { hasTimedOut } from '../settings.ts';
+import { History } from '../stream/history.ts';
+import { syncChart, type SyncEvent, type SyncNames, type SyncState } from '../sync-chart.ts';
 import { Download } from './download.ts';
 import { Handshake, SOCKET_ERRORS } from './handshake.ts';
-import { History } from './history.ts';
 import { type Destination, prepareDestination } from './installation.ts';
 import { MasterLink } from './master-link.ts';
-import { Replicas } from './replicas.ts';
-import { syncChart, type SyncEvent, type SyncNames, type SyncState } from './sync-chart.ts';
-import { hasTimedOut } from './timeout.ts';
 
 /** A replica's side of replication: it runs the sync chart and does what the chart says. */
 export class Upstream {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Deployment } from './testing.ts';
+import { Deployment } from '../testing.ts';
 
 const LOADING_LINES = [
   'MASTER <-> REPLICA sync: Loading DB in memory',

@@ -1,11 +1,11 @@
-import type { Bytes } from '../../sim/bytes.ts';
-import type { CloseReason, Socket, SocketHandler } from '../../sim/host.ts';
-import { Cost } from '../server/cost.ts';
-import type { Server } from '../server/server.ts';
+import type { Bytes } from '../../../sim/bytes.ts';
+import type { CloseReason, Socket, SocketHandler } from '../../../sim/host.ts';
+import { Cost } from '../../server/cost.ts';
+import type { Server } from '../../server/server.ts';
+import { ID_LENGTH } from '../stream/history.ts';
+import type { SyncEvent } from '../sync-chart.ts';
 import { SOCKET_ERRORS } from './handshake.ts';
-import { ID_LENGTH } from './history.ts';
 import { type Destination, Installation } from './installation.ts';
-import type { SyncEvent } from './sync-chart.ts';
 
 const EOF_HEADER = '$EOF:';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Deployment } from './testing.ts';
+import { Deployment } from '../testing.ts';
 
 test('WAIT asks for acknowledgements, so it takes a round trip and not a second', () => {
   const lab = Deployment.of(2);

@@ -1,13 +1,13 @@
-import type { Bytes } from '../../sim/bytes.ts';
-import { millisecondsTimeoutArgument } from '../blocking/timeouts.ts';
-import { countArgument, integerArgument, rangedArgument } from '../commands/arguments.ts';
-import { Aof } from '../persistence/aof/aof.ts';
-import { encodeCommand } from '../protocol/encode.ts';
-import { type Reply, ReplyError } from '../protocol/reply.ts';
-import type { Client } from '../server/client.ts';
-import type { Server } from '../server/server.ts';
+import type { Bytes } from '../../../sim/bytes.ts';
+import { millisecondsTimeoutArgument } from '../../blocking/timeouts.ts';
+import { countArgument, integerArgument, rangedArgument } from '../../commands/arguments.ts';
+import { Aof } from '../../persistence/aof/aof.ts';
+import { encodeCommand } from '../../protocol/encode.ts';
+import { type Reply, ReplyError } from '../../protocol/reply.ts';
+import type { Client } from '../../server/client.ts';
+import type { Server } from '../../server/server.ts';
+import { Stream } from '../stream/stream.ts';
 import { Replicas } from './replicas.ts';
-import { Stream } from './stream.ts';
 
 const GETACK = encodeCommand(['REPLCONF', 'GETACK', '*']);
 const AOF_IS_OFF = new ReplyError(

@@ -1,6 +1,6 @@
-import { type Bytes, detached } from '../../sim/bytes.ts';
-import { Queue } from '../../sim/queue.ts';
-import { allocated } from '../store/allocation.ts';
+import { type Bytes, detached } from '../../../sim/bytes.ts';
+import { Queue } from '../../../sim/queue.ts';
+import { allocated } from '../../store/allocation.ts';
 
 const SMALLEST_BLOCK_BYTES = 16 * 1024;
 const BLOCK_HEADER_BYTES = 40;

@@ -1,18 +1,17 @@
-import type { Bytes } from '../../sim/bytes.ts';
-import { tryWriting } from '../../sim/file-error.ts';
-import type { Timer } from '../../sim/host.ts';
-import { SECOND } from '../../sim/time.ts';
-import { Aof } from '../persistence/aof/aof.ts';
-import { removeIfPossible } from '../persistence/files.ts';
-import { Fork } from '../persistence/fork.ts';
-import { Inflow } from '../persistence/inflow.ts';
-import { type Load, Loading } from '../persistence/loading.ts';
-import { secondsSince } from '../server/seconds.ts';
-import type { Server } from '../server/server.ts';
-import { History } from './history.ts';
-import { Replicas } from './replicas.ts';
-import { keepsNoFiles } from './sync-files.ts';
-import { hasTimedOut } from './timeout.ts';
+import type { Bytes } from '../../../sim/bytes.ts';
+import { tryWriting } from '../../../sim/file-error.ts';
+import type { Timer } from '../../../sim/host.ts';
+import { SECOND } from '../../../sim/time.ts';
+import { Aof } from '../../persistence/aof/aof.ts';
+import { removeIfPossible } from '../../persistence/files.ts';
+import { Fork } from '../../persistence/fork.ts';
+import { Inflow } from '../../persistence/inflow.ts';
+import { type Load, Loading } from '../../persistence/loading.ts';
+import { secondsSince } from '../../server/seconds.ts';
+import type { Server } from '../../server/server.ts';
+import { Replicas } from '../master/replicas.ts';
+import { hasTimedOut, keepsNoFiles } from '../settings.ts';
+import { History } from '../stream/history.ts';
 
 const OPEN_ATTEMPTS = 5;
 
