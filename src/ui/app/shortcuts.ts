@@ -11,7 +11,7 @@ export function listenForShortcuts(root: Document): void {
   root.defaultView?.addEventListener('keydown', (event) => pressShortcut(root, event));
 }
 
-export function pressShortcut(root: ParentNode, event: KeyboardEvent): void {
+function pressShortcut(root: ParentNode, event: KeyboardEvent): void {
   const origin = event.target as Element;
   const key = event.key === ' ' ? 'Space' : event.key;
   if (key === 'Tab') isFocusByPointer = false;
