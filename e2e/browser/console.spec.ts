@@ -160,3 +160,26 @@ test('the line being typed and the history outlast another pane, Back and a relo
   await field.press('ArrowUp');
   await expect(field).toHaveValue('ECHO first');
 });
+
+test('pasted lines that were still waiting come back to the prompt, and never reach another lab', async ({
+  page,
+  open,
+}) => {
+  const lab = await open('playground');
+  const { field, output, paste } = consoleOf(page);
+  await paste('SET a 1\nBLPOP jobs 0\nSET b 2\nSET c 3\n');
+  await expect(page.getByText('2 more lines to send')).toBeVisible();
+  await page.getByRole('link', { name: 'Sentinel' }).click();
+  await expect(page.locator('[data-node="s1"]')).toBeVisible();
+  await page.getByRole('tab', { name: 'Console' }).click();
+  await expect(output).toContainText('Type any Redis command');
+  expect((await lab.recording()).steps ?? []).toEqual([]);
+  await page.goBack();
+  await expect(field).toHaveValue('SET b 2\nSET c 3');
+  await expect(output).toContainText('2 pasted lines were still waiting');
+
+  await field.press('Enter');
+  await expect(page.getByText('1 more line to send')).toBeVisible();
+  await page.reload();
+  await expect(field).toHaveValue('SET c 3');
+});

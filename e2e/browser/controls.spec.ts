@@ -75,7 +75,8 @@ test('Space plays and pauses after a click on any button, and presses one that w
 
 test('no two buttons share a name, and only the playback button pauses', async ({ page, open }) => {
   await open('cache');
-  await expect(button(page, 'Hot key')).toHaveCount(1);
+  await expect(button(page, /^Hot key/).first()).toBeVisible();
+  await expect(button(page, /^Hot key/)).toHaveCount(1);
   await expect(button(page, /^Pause/)).toHaveCount(1);
 });
 

@@ -1,3 +1,4 @@
+import { plural } from '../../shared/counts.ts';
 import { type Bytes, toText } from '../../sim/bytes.ts';
 import { formatDouble } from '../../redis/protocol/doubles.ts';
 import { quote } from '../../redis/protocol/quoting.ts';
@@ -86,7 +87,7 @@ class Printer {
   private shortened(bytes: Bytes, most: number, show: (head: Bytes) => string): string {
     this.bytesLeft -= Math.min(most, bytes.length);
     return bytes.length > most
-      ? `${show(bytes.slice(0, most))} … (${bytes.length - most} more bytes not shown)`
+      ? `${show(bytes.slice(0, most))} … (${bytes.length - most} more ${plural(bytes.length - most, 'byte')} not shown)`
       : show(bytes);
   }
 

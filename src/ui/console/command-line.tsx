@@ -1,4 +1,11 @@
-import { type ClipboardEvent, type KeyboardEvent, type ReactElement, type RefObject, useRef } from 'react';
+import {
+  type ClipboardEvent,
+  type KeyboardEvent,
+  type ReactElement,
+  type RefObject,
+  useEffect,
+  useRef,
+} from 'react';
 import type { CommandHelp } from '../../lab/probes/console/commands.ts';
 import { useKept } from '../storage/use-kept.ts';
 import { useText } from '../text/text.ts';
@@ -26,6 +33,8 @@ export function CommandLine({ prompt, commands, inputRef }: CommandLineProps): R
   const typist = useTypist();
   const [line, setLine] = useKept(KEPT_AS.draft, '');
   const walk = useRef<Walk>(undefined);
+  // A draft that is brought back goes on from its end.
+  useEffect(() => inputRef.current?.setSelectionRange(LONGEST_EDITABLE, LONGEST_EDITABLE), [inputRef]);
   const type = (next: string): void => {
     walk.current = undefined;
     setLine(next);

@@ -19,6 +19,10 @@ export const CONSOLE_TEXT = defineText({
       `No node is at ${address}. Tutorials run every node on one machine, but here each has an address of its own, such as ${example} for ${names[0]}. With redis-cli, a name will do: ${names.join(', ')}.`,
     notSent: (count: number) =>
       `The ${plural(count, 'next line was', `next ${formatCount(count)} lines were`)} meant for that node, and not sent. ↑ recalls ${plural(count, 'it', 'them')}.`,
+    handedBack: (count: number) =>
+      `${countOf(count, 'pasted line was', 'pasted lines were')} still waiting, and ${plural(count, 'is', 'are')} back at the prompt.`,
+    leftUnsent: (count: number) =>
+      `The last ${countOf(count, 'line')} of your paste ${plural(count, 'was', 'were')} never sent.`,
     noHelp: (topic: string) => `There is no command or group named ${topic}.`,
     help: (groups: string) =>
       [
@@ -51,6 +55,8 @@ export const CONSOLE_TEXT = defineText({
     unknownAddress: (address, names, example) =>
       `${address} 上没有节点。教程把所有节点放在一台机器上，而这里每个节点都有自己的地址，例如 ${names[0]} 是 ${example}。在 redis-cli 中写节点名即可：${names.join('、')}。`,
     notSent: (count) => `后面的 ${formatCount(count)} 行是给那个节点的，因此没有发送。按 ↑ 可以找回。`,
+    handedBack: (count) => `粘贴的内容还有 ${formatCount(count)} 行未发送，已放回输入框。`,
+    leftUnsent: (count) => `粘贴内容的最后 ${formatCount(count)} 行没有发送。`,
     noHelp: (topic) => `没有名为 ${topic} 的命令或分组。`,
     help: (groups) =>
       [

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { completionsOf, hintFor } from './hints.ts';
 import { commandsIn } from './paste.ts';
@@ -53,3 +54,24 @@ test.each([
   ['config get a ', '[pattern ...]'],
   ['nope ', ''],
 ])('the hint after %j', (line, hint) => expect(hintFor(line, COMMANDS)).toBe(hint));
+
+test('a broken line of a paste never changes the lines round it', () => {
+  const broken = fc.constantFrom("SET a don't", 'SET a "open', "GET a # it's", 'SET a 5"', '# "', "// '");
+  const sound = fc.constantFrom('PING', 'SET b "x y"', "SET c 'z # w'", 'SORT l GET # GET n');
+  fc.assert(
+    fc.property(
+      fc.array(sound),
+      broken,
+      fc.array(sound),
+      fc.constantFrom('\n', '\r\n'),
+      (before, line, after, end) => {
+        expect(commandsIn([...before, line, ...after].join(end))).toEqual([
+          ...before,
+          ...commandsIn(line),
+          ...after,
+        ]);
+      },
+    ),
+    { seed: 1 },
+  );
+});

@@ -10,6 +10,7 @@ import { type ConnectLine, nodeNamedBy, parseConnectLine } from './connect-line.
 import { helpOn } from './hints.ts';
 import { hasOpenQuote } from './paste.ts';
 import type { ConsoleText } from './text.ts';
+import { keepUnsent, takeUnsent } from './unsent-lines.ts';
 
 /** A text field takes seconds to lay out megabytes, so a longer line is sent as it is pasted, and is not recalled. */
 export const LONGEST_EDITABLE = 20_000;
@@ -61,21 +62,32 @@ class Typist {
   /** When a line was last left unanswered. */
   private blockedAtMs: number | undefined;
 
-  constructor(private readonly controller: LabController) {}
+  constructor(private readonly controller: LabController) {
+    this.store.subscribe(({ queue }, before) => {
+      if (queue !== before.queue && !this.isLeaving) keepUnsent(controller.kept, queue, before.queue);
+    });
+    // Lines that were meant for one lab are never typed into the next.
+    controller.store.subscribe((state, before) => {
+      if (state.isOpening && !before.isOpening) this.store.setState({ queue: [], runId: undefined });
+    });
+  }
 
   get history(): string[] {
     return this.controller.kept.get<string[]>(KEPT_AS.history, 'page') ?? [];
   }
 
   see(around: Surroundings): void {
+    if (this.isLeaving) return;
     const { nowMs, status } = around.screen;
     const runId = this.controller.store.getState().frame?.runId;
     this.around = around;
     if (runId !== this.store.getState().runId) {
       // The lines that waited were meant for a run that is gone, unless sending one began the new run.
-      if (this.blockedAtMs !== undefined) this.store.setState({ queue: [] });
-      this.store.setState({ runId, notes: [], clearedId: 0 });
+      const isQueueStale = this.blockedAtMs !== undefined || this.store.getState().queue.length === 0;
+      const unsent = isQueueStale ? takeUnsent(this.controller.kept) : [];
+      this.store.setState({ runId, notes: [], clearedId: 0, ...(isQueueStale && { queue: [] }) });
       this.blockedAtMs = undefined;
+      if (unsent.length > 0) this.handBack(unsent, around.text);
     }
     if (this.blockedAtMs !== undefined && nowMs > this.blockedAtMs && !isBusy(status))
       this.blockedAtMs = undefined;
@@ -108,6 +120,19 @@ class Typist {
 
   clear(): void {
     this.store.setState({ notes: [], clearedId: this.lastId });
+  }
+
+  private get isLeaving(): boolean {
+    return this.controller.store.getState().isOpening === true;
+  }
+
+  /** Puts lines that were never sent at the prompt, for the user to send or delete. */
+  private handBack(lines: readonly string[], text: ConsoleText): void {
+    const { kept } = this.controller;
+    const draft = [...lines, kept.get<string>(KEPT_AS.draft)].filter(Boolean).join('\n');
+    const fits = draft.length <= LONGEST_EDITABLE;
+    if (fits) kept.set(KEPT_AS.draft, draft);
+    this.addNotes({ kind: 'note', text: (fits ? text.handedBack : text.leftUnsent)(lines.length) });
   }
 
   private get lastId(): number {
@@ -179,6 +204,7 @@ class Typist {
     const { controller } = this;
     const before = this.around?.screen.status.question;
     const status = await controller.drawn(controller.session.type(action));
+    if (this.isLeaving) return;
     const isCommand = before === undefined && 'run' in action && !isCliLine(String(action.run));
     const movedTo = isCommand && status.node !== node ? status.node : undefined;
     // While time runs the screen lags a little, and the next line must not go by the old one.
