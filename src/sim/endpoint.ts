@@ -12,8 +12,9 @@ const READ_BYTES = 16 * 1024;
 const UNOWNED: SocketHandler<Payload> = { onData() {}, onClose() {} };
 
 /**
- * One end of a connection. A thousand-node cluster has two million of these, so every field counts:
- * its queue is a ring of segments, and what both ends have in common is stored in the caller alone.
+ * One end of a connection. A thousand-node cluster has two million of these, so every field counts.
+ * What both ends have in common is stored in the caller alone, and unread segments are linked to each
+ * other instead of being kept in an array.
  */
 export abstract class Endpoint implements Socket<Payload>, Ready {
   abstract readonly purpose: string;
@@ -25,22 +26,22 @@ export abstract class Endpoint implements Socket<Payload>, Ready {
   unreadBytes = 0;
   /** The last segment sent and not yet delivered. Later ones may not overtake it. */
   lastSent: Segment | undefined;
-  /** Its `next` is the first. */
+  /** Unread segments form a ring from oldest to newest. This is the newest, so its `next` is the oldest. */
   private lastUnread: Segment | undefined;
+  /** Its index in its process's `endpoints`. */
   private slot = 0;
 
   constructor(
     readonly process: Process,
     public peer: Endpoint | undefined,
-    /** `unheeded` is open, with reading paused. */
-    public state: 'dialling' | 'open' | 'unheeded' | 'closed',
+    public state: 'dialling' | 'open' | 'readingPaused' | 'closed',
     public handler: SocketHandler<Payload>,
   ) {
     this.slot = process.endpoints.push(this) - 1;
   }
 
   get isOpen(): boolean {
-    return this.state === 'open' || this.state === 'unheeded';
+    return this.state === 'open' || this.state === 'readingPaused';
   }
 
   /** The peer, for code that runs only once the dial has been answered. */
@@ -67,7 +68,7 @@ export abstract class Endpoint implements Socket<Payload>, Ready {
   }
 
   pauseReading(): void {
-    if (this.isOpen) this.state = 'unheeded';
+    if (this.isOpen) this.state = 'readingPaused';
   }
 
   resumeReading(): void {
@@ -91,6 +92,7 @@ export abstract class Endpoint implements Socket<Payload>, Ready {
 
   /** Takes delivery; the program hears of it when its thread is free. */
   receive(segment: Segment): void {
+    assert(!segment.isSpare && segment.next === undefined, 'a segment is delivered once');
     if (this.state === 'closed') return;
     const last = this.lastUnread;
     this.lastUnread = segment;
@@ -105,11 +107,11 @@ export abstract class Endpoint implements Socket<Payload>, Ready {
   }
 
   takeTurn(): void {
-    if (this.state === 'unheeded') return;
+    if (this.state === 'readingPaused') return;
     const segment = this.takeUnread();
     if (!segment) return;
-    const payload = typeof segment.payload === 'string' ? this.joinUnread(segment) : segment.payload;
-    const { kind, from, sizeBytes } = segment;
+    const { kind, from, sizeBytes, payload: first } = segment;
+    const payload = kind === 'data' && typeof first === 'string' ? this.joinUnread(first) : first;
     this.process.simulation.network.segments.recycle(segment);
     if (this.lastUnread) this.process.offer(this);
     if (kind === 'data') {
@@ -141,16 +143,22 @@ export abstract class Endpoint implements Socket<Payload>, Ready {
   private takeUnread(): Segment | undefined {
     const last = this.lastUnread;
     if (!last) return undefined;
-    const first = last.next as Segment;
+    const first = last.next;
+    assert(
+      first !== undefined && !first.isSpare,
+      'unread segments form a ring, and none of them is recycled',
+    );
     if (first === last) this.lastUnread = undefined;
     else last.next = first.next;
     return first;
   }
 
-  private joinUnread(first: Segment): Bytes {
-    let bytes = first.payload as Bytes;
-    while (first.kind === 'data' && this.hasUnreadData && bytes.length < READ_BYTES) {
-      bytes += (this.takeUnread() as Segment).payload as Bytes;
+  private joinUnread(first: Bytes): Bytes {
+    let bytes = first;
+    while (this.hasUnreadData && bytes.length < READ_BYTES) {
+      const more = this.takeUnread()?.payload;
+      assert(typeof more === 'string', 'a sender sends bytes or messages, never both');
+      bytes += more;
     }
     return bytes;
   }
@@ -159,6 +167,7 @@ export abstract class Endpoint implements Socket<Payload>, Ready {
   wasRead(sizeBytes: number): void {
     const wasFull = this.roomBytes <= 0;
     this.unreadBytes -= sizeBytes;
+    assert(this.unreadBytes >= 0, 'no more is read than was sent');
     if (wasFull && this.roomBytes > 0) {
       this.process.timer(() => this.isOpen && this.handler.onDrain?.(this)).start(0);
     }
@@ -171,8 +180,9 @@ export abstract class Endpoint implements Socket<Payload>, Ready {
     this.lastUnread = undefined;
     this.handler = UNOWNED;
     const { endpoints } = this.process;
-    const last = endpoints.pop() as Endpoint;
-    if (last !== this) endpoints[(last.slot = this.slot)] = last;
+    assert(endpoints[this.slot] === this, 'an open endpoint is in its slot');
+    const last = endpoints.pop();
+    if (last && last !== this) endpoints[(last.slot = this.slot)] = last;
   }
 }
 

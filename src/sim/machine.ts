@@ -5,13 +5,13 @@ import type { Process } from './process.ts';
 export interface Listener {
   process: Process;
   isLoopbackOnly: boolean;
-  accept: (socket: Socket<Payload>) => SocketHandler<Payload>;
+  accept(socket: Socket<Payload>): SocketHandler<Payload>;
 }
 
 const FIRST_EPHEMERAL_PORT = 32768;
 const EPHEMERAL_PORTS = 28232;
 
-/** A host: an address, a wall clock, a disk, and the processes that share its fate. */
+/** A host. It has an address, a wall clock and a disk, and its processes lose power together. */
 export class Machine {
   readonly disk = new Disk();
   readonly listeners = new Map<number, Listener>();

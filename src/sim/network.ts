@@ -1,7 +1,8 @@
 import { Addresses, isLoopback } from './addresses.ts';
+import { assert } from './assert.ts';
 import { Cuts } from './cuts.ts';
 import { Callee, Caller, type Endpoint } from './endpoint.ts';
-import type { Payload, Socket, SocketHandler } from './host.ts';
+import type { Payload, SocketHandler } from './host.ts';
 import { arrivalTime, type LinkSettings } from './link-timing.ts';
 import type { Machine } from './machine.ts';
 import type { Process } from './process.ts';
@@ -14,7 +15,7 @@ import { SECOND } from './time.ts';
 /** Linux gives up on an unanswered connection after six retries. */
 const DIAL_TIMEOUT_NS = 127 * SECOND;
 
-/** Its process was killed while still busy with the work that led up to it. */
+/** Its process was killed while still busy with the work that comes before the send. */
 function wasNeverSent(segment: Segment): boolean {
   const { process } = segment.from;
   return !process.isAlive && segment.kind === 'data' && segment.sentNs > process.endedNs;
@@ -37,6 +38,7 @@ export class Network {
   readonly delivered = new Signal<Segment>();
   /** Segments that cannot travel yet, by sender: before the handshake ends, or at a cut. */
   private readonly held = new Map<Endpoint, Segment[]>();
+  /** The senders whose segments are held at a cut or a dark machine. */
   private stalled = new Set<Endpoint>();
   private stalledDials = new Set<Endpoint>();
 
@@ -56,15 +58,14 @@ export class Network {
     port: number,
     purpose: string,
     handler: SocketHandler<P>,
-  ): Socket<P> {
+  ): Caller {
     const ip = this.addresses.resolve(address);
     const localPort = from.machine.ephemeralPort();
-    const owner = handler as unknown as SocketHandler<Payload>;
-    const endpoint = new Caller(from, purpose, localPort, ip ?? address, port, owner);
+    const endpoint = new Caller(from, purpose, localPort, ip ?? address, port, handler);
     if (!from.isAlive) endpoint.close();
     else if (ip === undefined) from.timer(() => endpoint.fail('unresolved')).start(0);
     else endpoint.signal('dial');
-    return endpoint as unknown as Socket<P>;
+    return endpoint;
   }
 
   transmit(segment: Segment): void {
@@ -81,11 +82,12 @@ export class Network {
 
   arrive(segment: Segment): void {
     const { from } = segment;
+    assert(!segment.isSpare, 'a recycled segment does not arrive');
     if (from.lastSent === segment) from.lastSent = undefined;
     if (wasNeverSent(segment)) return;
     if (segment.kind === 'dial') return this.answerDial(segment);
 
-    const to = from.peer as Endpoint;
+    const to = from.otherEnd;
     const isBehindOthers = this.held.size > 0 && this.held.has(from);
     if (isBehindOthers || !to.process.machine.isOn || this.cuts.blocks(from.process, to.process)) {
       this.hold(segment);
@@ -146,10 +148,12 @@ export class Network {
   }
 
   private answerDial(segment: Segment): void {
-    const caller = segment.from as Caller;
+    const caller = segment.from;
+    assert(caller instanceof Caller && !caller.peer, 'a dial comes from a caller that nobody has answered');
     if (caller.state === 'closed') return;
     const { scheduler } = this.simulation;
-    const machine = this.destinationOf(caller) as Machine;
+    const machine = this.destinationOf(caller);
+    if (!machine) return this.stallDial(caller);
     const listener = machine.listeners.get(caller.remotePort);
     const callee = listener?.isLoopbackOnly && !isLoopback(caller.remoteIp) ? undefined : listener?.process;
     if (!machine.isOn || this.isHandshakeCut(caller, machine)) return this.stallDial(caller);

@@ -1,3 +1,4 @@
+import { assert } from './assert.ts';
 import { isTooLong } from './bytes.ts';
 import type { Endpoint } from './endpoint.ts';
 import { ProcessFiles } from './files.ts';
@@ -12,7 +13,7 @@ import {
   type SocketHandler,
   type Timer,
 } from './host.ts';
-import type { Listener, Machine } from './machine.ts';
+import type { Machine } from './machine.ts';
 import { Queue } from './queue.ts';
 import type { Random } from './random.ts';
 import { NOT_SCHEDULED, type Scheduler, type Task } from './scheduler.ts';
@@ -68,6 +69,7 @@ export class Process implements Host, Task {
     this.scheduler = simulation.scheduler;
     this.files = new ProcessFiles(machine.disk, this.scheduler, this);
     this.networkRandom = this.random('network');
+    assert(machine.isOn, 'a process starts only on a machine that has power');
     machine.processes.add(this);
   }
 
@@ -132,6 +134,7 @@ export class Process implements Host, Task {
   }
 
   carryOn(callback: () => void): void {
+    assert(!this.restOfTurn, 'a turn carries on in one callback');
     this.restOfTurn = { takeTurn: callback };
     // Such turns take real time too, so whoever paces the world gets a chance to look up.
     this.scheduler.interrupt();
@@ -143,7 +146,9 @@ export class Process implements Host, Task {
 
   blockOn(sources: readonly (Socket | Timer)[]): void {
     this.blockage = { sources, parked: this.blockage?.parked ?? [] };
-    for (let count = this.line.length; count > 0; count--) this.offer(this.line.shift() as Ready);
+    const waiting = this.line.toArray();
+    this.line = new Queue();
+    for (const ready of waiting) this.offer(ready);
   }
 
   unblock(): void {
@@ -161,7 +166,7 @@ export class Process implements Host, Task {
     if (!this.simulation.network.addresses.mayListen(this.machine, port)) return false;
     this.machine.listeners.set(port, {
       process: this,
-      accept: accept as unknown as Listener['accept'],
+      accept,
       isLoopbackOnly,
     });
     this.machine.lastListenerNames.set(port, this.name);
@@ -244,6 +249,7 @@ export class Process implements Host, Task {
   }
 
   private serve(ready: Ready): void {
+    assert(this.isAlive && !this.isPaused, 'only a running process takes a turn');
     this.isInTurn = true;
     try {
       ready.takeTurn();

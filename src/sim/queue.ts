@@ -1,3 +1,5 @@
+import { assert } from './assert.ts';
+
 /** First in, first out, in constant time at any length. */
 export class Queue<T> {
   length = 0;
@@ -30,8 +32,11 @@ export class Queue<T> {
     return Array.from({ length: this.length }, (_, index) => this.at(index));
   }
 
-  /** The capacity is a power of two. */
   protected resize(capacity: number): void {
+    assert(
+      (capacity & (capacity - 1)) === 0 && capacity >= this.length,
+      'the capacity is a power of two that holds all',
+    );
     const ring: (T | undefined)[] = [];
     for (let index = 0; index < capacity; index++)
       ring.push(index < this.length ? this.at(index) : undefined);

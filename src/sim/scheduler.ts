@@ -1,3 +1,5 @@
+import { assert } from './assert.ts';
+
 /** Something that happens at one instant. A task is in the queue at most once. */
 export interface Task {
   /** What the scheduler knows it by, or NOT_SCHEDULED. Only the scheduler writes it. */
@@ -31,7 +33,10 @@ export class Scheduler {
   private ranks = new Float64Array(0);
   private nextOrder = 0;
   private isInterrupted = false;
-  /** The first place still holds the task that ran last: most queue another, which can take it over. */
+  /**
+   * The top of the heap still holds the task that ran last. Most tasks schedule another, and putting
+   * that in its place costs one sift instead of two.
+   */
   private isFirstSpent = false;
 
   constructor(startNs = 0) {
@@ -45,6 +50,7 @@ export class Scheduler {
 
   /** Queues the task, or moves it if it is queued already. */
   schedule(item: Task, dueNs: number): void {
+    assert(!Number.isNaN(dueNs), 'a task is due at some time');
     if (item.ticket !== NOT_SCHEDULED) this.cancel(item);
     const replacesSpent = this.isFirstSpent;
     if (!replacesSpent && this.size === this.tickets.length) this.grow();
@@ -57,6 +63,7 @@ export class Scheduler {
   cancel(item: Task): void {
     const ticket = item.ticket;
     if (ticket === NOT_SCHEDULED) return;
+    assert(this.tasks[ticket] === item, 'only this scheduler gives out a task’s ticket');
     item.ticket = NOT_SCHEDULED;
     this.remove(ticket);
   }
@@ -70,7 +77,8 @@ export class Scheduler {
     this.isInterrupted = false;
     for (let count = 0; this.nextDueNs <= untilNs && this.size > 0; count++) {
       if (count >= taskLimit) return false;
-      const next = this.tasks[this.tickets[0]] as Task;
+      const next = this.tasks[this.tickets[0]];
+      assert(next !== undefined, 'every ticket in the heap has its task');
       this.nowNs = this.ranks[0];
       next.ticket = NOT_SCHEDULED;
       this.isFirstSpent = true;
@@ -134,7 +142,7 @@ export class Scheduler {
     this.place(hole, ticket, dueNs, order);
   }
 
-  /** Among the children that start there. It is arithmetic, as no branch on this could be foreseen. */
+  /** The earliest of the four children from `first` on. Arithmetic picks it, as a processor cannot predict such branches. */
   private earliestOf(first: number, size: number): number {
     if (first + 3 >= size) {
       let least = first;

@@ -176,6 +176,7 @@ test('a kill keeps written data, a power cut only what was synced', () => {
   server.files.append('log', ' after death');
   expect(simulation.spawn(b, 'server').files.read('log')).toBe('synced written');
   simulation.powerOff(b);
+  simulation.powerOn(b);
   expect(simulation.spawn(b, 'server').files.read('log')).toBe('synced ');
 });
 
