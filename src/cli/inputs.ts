@@ -4,7 +4,7 @@ import { InvalidArgumentError } from 'commander';
 import { LIMITS } from '../lab/limits.ts';
 import { isLink } from '../lab/scenario/link.ts';
 import { InputError, refuse } from '../lab/scenario/problems.ts';
-import { readScenario } from '../lab/scenario/read.ts';
+import { readScenario, scenarioTextOf } from '../lab/scenario/read.ts';
 import type { Scenario } from '../lab/scenario/schema.ts';
 import { LESSON_IDS, lessonSource } from '../lessons/course.ts';
 
@@ -19,18 +19,25 @@ export async function headOf(source: Readable, mostBytes: number): Promise<Buffe
   return Buffer.concat(chunks);
 }
 
+/** The text of a scenario file or a lesson, not yet checked. A link stays as it is. */
+export async function scenarioTextFrom(path: string): Promise<string> {
+  if (isLink(path)) return path;
+  if (LESSON_IDS.includes(path)) return lessonSource(path);
+  return namingFile(path, async () => scenarioTextOf(await headOf(createReadStream(path), LIMITS.fileBytes)));
+}
+
 export async function scenarioFrom(path: string): Promise<Scenario> {
-  if (isLink(path)) return readScenario(path);
-  if (LESSON_IDS.includes(path)) return readScenario(await lessonSource(path));
+  const text = await scenarioTextFrom(path);
+  return isLink(path) ? readScenario(text) : namingFile(path, () => readScenario(text));
+}
+
+/** Puts the path before each line of a refusal. */
+async function namingFile<T>(path: string, read: () => Promise<T>): Promise<T> {
   try {
-    const bytes = await headOf(createReadStream(path), LIMITS.fileBytes);
-    if (bytes.length > LIMITS.fileBytes)
-      refuse(`the file is longer than ${LIMITS.scenarioCharacters.toLocaleString('en')} characters`);
-    return await readScenario(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+    return await read();
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     if (code === 'ENOENT') refuse(`${path}: no such file or lesson`);
-    if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA') refuse(`${path}: not UTF-8 text; save it as UTF-8`);
     if (code === undefined && !(error instanceof InputError)) throw error;
     refuse(message.replace(/^/gm, () => `${path}: `));
   }

@@ -24,10 +24,11 @@ export function plainLines(text: string): string[] {
   return text
     .replace(/^\ufeff/, '')
     .replace(/(?<=[:-])\u00a0/g, ' ')
-    .split(/\r\n?|\n/)
-    .map((line) =>
-      line.replace(/^[ \t\u00a0]+/, (indent) => indent.replaceAll('\t', '  ').replaceAll('\u00a0', ' ')),
-    );
+    .replace(/\r\n?/g, '\n')
+    .replace(/(?<=^|\n) *[\t\u00a0][ \t\u00a0]*/g, (indent) =>
+      indent.replaceAll('\t', '  ').replaceAll('\u00a0', ' '),
+    )
+    .split('\n');
 }
 
 /** With any prompts and code fences above and below left blank, so that line numbers hold. */

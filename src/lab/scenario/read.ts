@@ -1,6 +1,12 @@
+import { decodeText } from '../../shared/decode-text.ts';
+import { fromArray, fromText } from '../../sim/bytes.ts';
+import { LIMITS } from '../limits.ts';
 import { checkScenario } from './check.ts';
 import { fromLink, isLink } from './link.ts';
+import { refuse } from './problems.ts';
 import type { Scenario } from './schema.ts';
+
+const UNREADABLE = '\ufffd';
 
 /** From an object, from YAML or JSON text, or from a link. Rejects with an InputError. */
 export async function readScenario(source: unknown): Promise<Scenario> {
@@ -9,4 +15,17 @@ export async function readScenario(source: unknown): Promise<Scenario> {
     return checkText(source, checkScenario);
   }
   return checkScenario(typeof source === 'string' ? await fromLink(source) : source);
+}
+
+/** The text of a scenario file. Rejects with an InputError if decoding it lost more than comments. */
+export async function scenarioTextOf(bytes: Uint8Array): Promise<string> {
+  if (bytes.length > LIMITS.fileBytes)
+    refuse(`the file is longer than ${LIMITS.scenarioCharacters.toLocaleString('en')} characters`);
+  const text = decodeText(bytes);
+  // A file may also hold that character on purpose, as a saved run does after someone has typed it.
+  if (text.includes(UNREADABLE) && !fromArray(bytes).includes(fromText(UNREADABLE))) {
+    const { refuseValuesWith } = await import('./yaml-text.ts');
+    refuseValuesWith(UNREADABLE, text, 'this is not UTF-8 text; save the file as UTF-8');
+  }
+  return text;
 }

@@ -1,7 +1,8 @@
-import { type Document, LineCounter, parseDocument } from 'yaml';
+import { type Document, LineCounter } from 'yaml';
 import { LIMITS } from '../limits.ts';
 import { lookalikeIn, pastedLines } from './pasted-text.ts';
 import { InputError, type Path, type Problem, refuse } from './problems.ts';
+import { parseYaml, YamlError } from './yaml-document.ts';
 import { Outline, TOO_DEEP } from './yaml-outline.ts';
 
 const MIXED_INDENTS = '; some lines are indented with tabs and some with spaces, so use spaces for all';
@@ -10,14 +11,13 @@ const MIXED_INDENTS = '; some lines are indented with tabs and some with spaces,
 export function checkText<T>(text: string, check: (value: unknown, lineOf: (path: Path) => number) => T): T {
   if (text.length > LIMITS.scenarioCharacters)
     refuse(`the text is longer than ${LIMITS.scenarioCharacters.toLocaleString('en')} characters`);
-  const source = pastedLines(text).join('\n');
+  const lines = pastedLines(text);
   const lineCounter = new LineCounter();
-  const document = parseDocument(source, {
-    lineCounter,
-    prettyErrors: false,
-    merge: true,
-    uniqueKeys: false,
-  });
+  let lineStart = 0;
+  for (const { length } of lines) {
+    lineCounter.addNewLine(lineStart);
+    lineStart += length + 1;
+  }
   const refuseAt = (message: string, offset: number): never => {
     const hint = /^ *\t/m.test(text) && /^ +\S/m.test(text) ? MIXED_INDENTS : '';
     throw new InputError([{ path: [], line: lineCounter.linePos(offset).line, message: message + hint }]);
@@ -25,16 +25,35 @@ export function checkText<T>(text: string, check: (value: unknown, lineOf: (path
   let outline: Outline | undefined;
   const lineOf = (path: Path): number => lineCounter.linePos(outline?.offsetOf(path) ?? 0).line;
   try {
-    const [error] = document.errors;
-    if (error?.code === 'RESOURCE_EXHAUSTION') refuseAt(TOO_DEEP, error.pos[0]);
-    if (error) refuseAt(invalid(error), error.pos[0]);
+    const document = documentOf(lines.join('\n'), refuseAt);
     outline = new Outline(document.contents, refuseAt);
     return check(toValue(document), lineOf);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const located = error.problems.map((problem) => ({ line: lineOf(problem.path), ...problem }));
-    const cause = likelyCause(source.split('\n'), located);
+    const cause = likelyCause(lines, located);
     throw new InputError(cause ? [cause] : located);
+  }
+}
+
+/** Throws an InputError at the first key or value that holds the character. Comments may have it. */
+export function refuseValuesWith(character: string, text: string, message: string): void {
+  const search = (value: unknown, path: Path): void => {
+    if ([value, path.at(-1)].some((each) => typeof each === 'string' && each.includes(character)))
+      throw new InputError([{ path, message }]);
+    if (typeof value !== 'object' || value === null) return;
+    for (const [key, inner] of Array.isArray(value) ? value.entries() : Object.entries(value))
+      search(inner, [...path, key]);
+  };
+  checkText(text, (root) => search(root, []));
+}
+
+function documentOf(source: string, refuseAt: (message: string, offset: number) => never): Document {
+  try {
+    return parseYaml(source);
+  } catch (error) {
+    if (!(error instanceof YamlError)) throw error;
+    return refuseAt(error.code === 'RESOURCE_EXHAUSTION' ? TOO_DEEP : invalid(error), error.offset);
   }
 }
 
@@ -60,7 +79,7 @@ function likelyCause(lines: readonly string[], problems: readonly Problem[]): Pr
     const message = `the indentation has been lost: the lines that belong to ${parent} must be indented under it`;
     return { path: [], line: opener + 2, message };
   }
-  for (const { line = 1 } of problems) {
+  for (const line of new Set(problems.map((problem) => problem.line ?? 1))) {
     for (const near of [line, line + 1]) {
       const code = lines[near - 1]?.replace(/(^|\s)#.*|^title:.*/, '') ?? '';
       const found = /^\s*\/\//.test(code)

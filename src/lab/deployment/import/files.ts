@@ -1,4 +1,5 @@
-import { type Bytes, fromArray, toText } from '../../../sim/bytes.ts';
+import { decodeText } from '../../../shared/decode-text.ts';
+import { type Bytes, fromArray } from '../../../sim/bytes.ts';
 import { REDIS_7_2 } from '../../../redis/profiles/redis-7.2.ts';
 import { pastedLines } from '../../scenario/pasted-text.ts';
 import { IMPORT_LIMITS, PastLimit } from './limits.ts';
@@ -145,14 +146,14 @@ export class Files {
       typeof content === 'string' ? content : fromArray(content.subarray(0, IMPORT_LIMITS.fileBytes + 1));
     if (typeof content !== 'string' && /^REDIS\d{4}/.test(head))
       return { name, path, kind: 'rdb', text: head, isUsed: false };
-    const why = head.includes('\0')
+    const text = typeof content === 'string' ? content : decodeText(content.subarray(0, head.length));
+    const why = text.includes('\0')
       ? WHY.notText
       : head.length > IMPORT_LIMITS.fileBytes && WHY.tooLarge('2 MB');
     if (why) {
       this.report.add('refused', { file: name }, baseOf(path), why);
       return undefined;
     }
-    const text = typeof content === 'string' ? content : toText(head);
     return { name, path, kind: kindOf(path, text), text, isUsed: false };
   }
 }
