@@ -11,6 +11,8 @@ import { addRun } from './run.ts';
 import { addServe } from './serve/command.ts';
 
 const BAD_INPUT = 2;
+/** Their work is on their ports, so they carry on when nobody reads what they print. */
+const SERVERS = ['serve', 'open'];
 
 const program = new Command('redscope')
   .description('A visual Redis lab. SCENARIO is a YAML or JSON file, or the id of a lesson.')
@@ -19,8 +21,16 @@ const program = new Command('redscope')
 for (const add of [addOpen, addRun, addServe, addLessons, addCompare, addImport, addDrill, addExport])
   add(program);
 
-// A reader such as `head` may leave early.
-process.stdout.on('error', () => process.exit());
+let isServer = false;
+program.hook('preAction', (_, command) => void (isServer = SERVERS.includes(command.name())));
+process.stderr.on('error', () => {});
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (isServer) return;
+  // A reader such as `head` may leave early.
+  if (error.code === 'EPIPE') process.exit();
+  console.error(`The output could not be written: ${error.message}`);
+  process.exit(1);
+});
 
 // Not a catch: under `serve` a run can outgrow its limits in any callback.
 process.on('uncaughtException', (error) => {

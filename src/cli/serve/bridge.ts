@@ -1,20 +1,25 @@
 import { once } from 'node:events';
 import { createServer, type Server, type Socket } from 'node:net';
 import { LOOPBACK } from '../../sim/addresses.ts';
-import type { Endpoint } from '../../sim/endpoint.ts';
+import type { Bytes } from '../../sim/bytes.ts';
+import type { Process } from '../../sim/process.ts';
 import type { Simulation } from '../../sim/simulation.ts';
 import type { RedisNode } from '../../lab/world/redis-node.ts';
 import type { Pacer } from './pacer.ts';
 
 /** A real loopback port that leads to one simulated node. */
 export class Bridge {
+  /** What holds the real clients' ends of their connections inside the simulation. */
+  private readonly outside: Process;
   private listener: Server | undefined;
 
   constructor(
     private readonly simulation: Simulation,
     private readonly pacer: Pacer,
     private readonly node: RedisNode,
-  ) {}
+  ) {
+    this.outside = simulation.spawn(simulation.outside, '(outside)');
+  }
 
   /** Rejects when the port is taken. */
   async open(): Promise<void> {
@@ -29,16 +34,16 @@ export class Bridge {
     this.listener = undefined;
   }
 
-  /** Each connection is a process of its own, so that a slow reader can be paused alone. */
+  /** The two directions push back separately: a client may write all its requests before it reads a reply. */
   private carry(outer: Socket): void {
     const { simulation, pacer } = this;
     pacer.catchUp();
-    const reader = simulation.spawn(simulation.outside, '(outside)');
-    const inner = reader.connect<string>(LOOPBACK, this.node.port, 'client', {
-      onData: (bytes) => outer.writable && !outer.write(bytes, 'latin1') && reader.sigstop(),
+    const inner = simulation.network.dial<Bytes>(this.outside, LOOPBACK, this.node.port, 'client', {
+      onData: (bytes, socket) => outer.writable && !outer.write(bytes, 'latin1') && socket.pauseReading(),
       onDrain: () => outer.resume(),
       onOpen: () => outer.resume(),
-      onClose: () => outer.destroySoon(),
+      // A client that is still writing would never get to read its last replies.
+      onClose: () => outer.resume().destroySoon(),
     });
     const onEvent = (event: string, listener: (chunk: Buffer) => void): Socket =>
       outer.on(event, (chunk: Buffer) => {
@@ -47,12 +52,12 @@ export class Bridge {
       });
     onEvent('data', (chunk) => {
       inner.send(chunk.toString('latin1'));
-      if (inner.roomBytes <= 0) outer.pause();
+      if (inner.isOpen && inner.roomBytes <= 0) outer.pause();
     }).pause();
-    onEvent('drain', () => reader.sigcont());
+    onEvent('drain', () => inner.resumeReading());
     // A client that only closed its sending side still gets its replies.
-    onEvent('end', () => (inner.isOpen ? (inner as unknown as Endpoint).signal('closed') : outer.destroy()));
-    onEvent('close', () => reader.sigkill());
+    onEvent('end', () => (inner.isOpen ? inner.signal('closed') : outer.destroySoon()));
+    onEvent('close', () => inner.close());
     outer.on('error', () => outer.destroy());
   }
 }

@@ -1,8 +1,6 @@
-import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
 import { toText } from '../../sim/bytes.ts';
 import { toPlain } from '../../redis/protocol/plain.ts';
-import { LIMITS } from '../../lab/limits.ts';
 import { Run } from '../../lab/run.ts';
 import { InputError, refuse } from '../../lab/scenario/problems.ts';
 import { nodeCountOf } from '../../lab/scenario/roster.ts';
@@ -10,6 +8,8 @@ import type { Scenario } from '../../lab/scenario/schema.ts';
 import { checkText } from '../../lab/scenario/yaml-text.ts';
 import { portNumber, scenarioFrom } from '../inputs.ts';
 import { Bridge } from './bridge.ts';
+import { linesOf } from './input.ts';
+import { Output } from './output.ts';
 import { Pacer } from './pacer.ts';
 
 const ONE_SERVER: Scenario = { version: 1, topology: { mode: 'standalone' } };
@@ -38,15 +38,15 @@ async function serve(path: string | undefined, { port }: { port: number }): Prom
 
   const { nodes, simulation, operator } = run.world;
   console.log(`ready ${[...nodes.values()].map((node) => `${node.name}=127.0.0.1:${node.port}`).join(' ')}`);
-  simulation.logged.on(({ name }, text) => console.log(`${name} ${toText(text)}`));
+  const output = new Output(process.stdout);
+  simulation.logged.on(({ name }, text) => output.write(`${name} ${toText(text)}\n`));
   operator.answered.on(({ action, reply = null }) => {
-    console.log(`${action.node}> ${action.run}\n${JSON.stringify(toPlain(reply))}`);
+    output.write(`${action.node}> ${action.run}\n${JSON.stringify(toPlain(reply))}\n`);
   });
-  run.world.cli.wrote.on((_, text) => process.stdout.write(text));
+  run.world.cli.wrote.on((_, text) => output.write(text));
   // With every node dead and standard input at its end, nothing else would keep Node running.
   setInterval(() => {}, 2 ** 30);
-  refuseEndlessLines();
-  for await (const line of createInterface({ input: process.stdin })) await act(run, pacer, line);
+  for await (const line of linesOf(process.stdin)) await act(run, pacer, line.trim());
 }
 
 /** A node's port is open for as long as its process runs. A dark machine stays silent instead. */
@@ -68,20 +68,11 @@ async function openPorts({ world }: Run, pacer: Pacer): Promise<void> {
   for (const name of world.nodes.keys()) await open(name);
 }
 
-/** readline would keep one until memory ran out. */
-function refuseEndlessLines(): void {
-  let lineBytes = 0;
-  process.stdin.on('data', (chunk: Buffer) => {
-    lineBytes = chunk.includes('\n') ? 0 : lineBytes + chunk.length;
-    if (lineBytes > LIMITS.fileBytes) refuse('a line of the input is too long to be an action');
-  });
-}
-
 /** One action per line, with or without its braces: `kill: m1`, `hotKey: k, rate: 100`. */
 async function act(run: Run, pacer: Pacer, line: string): Promise<void> {
-  if (/^\s*(#|$)/.test(line)) return;
+  if (/^(#|$)/.test(line)) return;
   try {
-    const action = checkText(/^\s*\{/.test(line) ? line : `{ ${line}\n}`, (value) => value);
+    const action = checkText(line.startsWith('{') ? line : `{ ${line}\n}`, (value) => value);
     pacer.catchUp();
     await run.do(action);
   } catch (error) {

@@ -3,8 +3,11 @@ import type { Run } from '../../lab/run.ts';
 
 /** Node's timers are no finer than a millisecond, so for anything sooner it polls. */
 const POLL_WITHIN_NS = MILLISECOND / 4;
-/** Between these, real sockets get their turn even if the run has fallen behind. */
-const EVENTS_PER_SLICE = 5000;
+/**
+ * A run that has fallen behind lets real sockets have their turn after this many events, so that a reply is
+ * prompt in virtual time too. Each input earns as many again, or many clients would hold the clock still.
+ */
+const EVENTS_PER_SLICE = 100;
 
 /** Keeps a run's clock level with the wall clock. */
 export class Pacer {
@@ -12,6 +15,7 @@ export class Pacer {
   private timer: NodeJS.Timeout | undefined;
   private timerDueNs = Infinity;
   private isQueued = false;
+  private inputCount = 0;
 
   constructor(
     private readonly run: Run,
@@ -28,11 +32,14 @@ export class Pacer {
   /** Call before handing the run anything from outside, so that it arrives at the right time. */
   catchUp(): void {
     if (!this.isQueued) this.advance();
+    this.inputCount++;
     this.runSoon();
   }
 
   private advance(): boolean {
-    return this.run.tryAdvanceTo(this.wallNs, EVENTS_PER_SLICE);
+    const eventLimit = EVENTS_PER_SLICE * (1 + this.inputCount);
+    this.inputCount = 0;
+    return this.run.tryAdvanceTo(this.wallNs, eventLimit);
   }
 
   /** Once for all the sockets that were read in this pass of Node's event loop. */
