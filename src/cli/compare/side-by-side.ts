@@ -1,3 +1,4 @@
+import { countOf } from '../../shared/counts.ts';
 import { aligned } from '../table.ts';
 import type { Comparison, MilestoneRow, ReplyRow } from './differences.ts';
 
@@ -7,7 +8,7 @@ const NUMERIC_COLUMNS = [1, 3, 4, 6];
 
 /** The comparison as text for a terminal. */
 export function sideBySide({ phases, replies, seedCount }: Comparison): string {
-  const head = ['event', 'real', '', 'order', 'lab', '', 'order', `${seedCount} seeds`, ''];
+  const head = ['event', 'real', '', 'order', 'lab', '', 'order', countOf(seedCount, 'seed'), ''];
   const tables = phases.map(({ title, at, milestones }) => {
     const rows = milestones.map((row) => cellsOf(row, seedCount));
     const lines = rows.length > 0 ? aligned([head, ...rows], NUMERIC_COLUMNS) : ['no events'];
@@ -16,7 +17,7 @@ export function sideBySide({ phases, replies, seedCount }: Comparison): string {
   const milestones = phases.flatMap((phase) => phase.milestones);
   const odd = milestones.filter(({ difference }) => difference).length;
   const unlike = replies.filter(({ agrees }) => !agrees).length;
-  const verdict = `${odd} of ${milestones.length} milestones and ${unlike} of ${replies.length} replies differ from every seed.`;
+  const verdict = `${odd} of ${countOf(milestones.length, 'milestone')} and ${unlike} of ${countOf(replies.length, 'reply', 'replies')} differ from every seed.`;
   const sections = [...tables, replies.flatMap(linesOf), [verdict]].filter((lines) => lines.length > 0);
   return sections.map((lines) => lines.join('\n')).join('\n\n');
 }

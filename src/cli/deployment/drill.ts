@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { countOf, plural } from '../../shared/counts.ts';
 import { amount } from '../../lab/checkers/judge.ts';
 import { DEFAULT_SEED_COUNT, drill, type Row, type Spread } from '../../lab/deployment/drill/drill.ts';
 import { toYaml } from '../../lab/scenario/write.ts';
@@ -41,13 +42,13 @@ async function run(
   if (check && broken.length > 0) process.exitCode = 1;
   if (row)
     return void process.stdout.write(
-      toYaml((rows[row - 1] ?? refuse(`the table has ${rows.length} rows`)).scenario),
+      toYaml((rows[row - 1] ?? refuse(`the table has ${countOf(rows.length, 'row')}`)).scenario),
     );
   if (json) return console.log(rows.map(asJson).join('\n'));
   const summary =
     broken.length === 0
-      ? `It recovers from all ${rows.length} losses.`
-      : `${broken.length} of ${rows.length} losses break it: ${broken.map(({ loss }) => `${loss.kind} ${loss.name}`).join(', ')}.`;
+      ? `It recovers from ${plural(rows.length, 'its one loss', `all ${rows.length} losses`)}.`
+      : `${broken.length} of ${countOf(rows.length, 'loss', 'losses')} ${plural(broken.length, 'breaks', 'break')} it: ${broken.map(({ loss }) => `${loss.kind} ${loss.name}`).join(', ')}.`;
   const exposed = rows.filter(({ afterwards }) => afterwards?.canFailOver === false).length;
   const caution = exposed > 0 ? ` After ${exposed} of them it recovers, but cannot fail over again.` : '';
   console.log(

@@ -20,6 +20,13 @@ export interface Counts {
 
 const DEFAULT_REPLICAS = { standalone: 0, replication: 2, sentinel: 2, cluster: 1 };
 
+const PREFIXES = { master: 'm', replica: 'r', sentinel: 's', spare: 'n' };
+
+/** How a scenario names the nodes that it starts with. A name says nothing of what its node has become since. */
+export function startingName(role: StartingRole, index: number): string {
+  return `${PREFIXES[role]}${index + 1}`;
+}
+
 /** With the replicas of each master. */
 export function countsOf(topology: Topology): Omit<Counts, 'replicas'> & { replicas: number[] } {
   const { mode, spares = 0 } = topology;
@@ -41,10 +48,18 @@ export function nodeCountOf(topology: Topology): number {
   return replicas.reduce((sum, count) => sum + count, masters + sentinels + spares);
 }
 
+/** The settings of m1, m2…, for those that have any. */
+export function masterOptionsOf(topology: Topology): (NodeOptions | undefined)[] {
+  return Array.from(
+    { length: countsOf(topology).masters },
+    (_, index) => topology.nodes?.[startingName('master', index)],
+  );
+}
+
 /** Whom r1, r2… follow: each master in turn, for as long as it has replicas to come. */
 export function defaultMastersOf(replicaCounts: readonly number[]): string[] {
   return Array.from({ length: Math.max(0, ...replicaCounts) }).flatMap((_, round) =>
-    replicaCounts.flatMap((count, index) => (round < count ? `m${index + 1}` : [])),
+    replicaCounts.flatMap((count, index) => (round < count ? startingName('master', index) : [])),
   );
 }
 
@@ -52,18 +67,18 @@ export function defaultMastersOf(replicaCounts: readonly number[]): string[] {
 export function rosterOf(topology: Topology): RosterEntry[] {
   const { masters, replicas, sentinels, spares } = countsOf(topology);
   const followed = defaultMastersOf(replicas);
-  const numbered = (prefix: string, role: StartingRole, length: number): RosterEntry[] =>
+  const numbered = (role: StartingRole, length: number): RosterEntry[] =>
     Array.from({ length }, (_, index) => {
-      const name = `${prefix}${index + 1}`;
+      const name = startingName(role, index);
       const options = topology.nodes?.[name];
       const replicaOf = role === 'replica' ? (options?.replicaOf ?? followed[index]) : undefined;
       return { ...options, name, role, replicaOf, host: options?.host ?? name };
     });
   return [
-    ...numbered('m', 'master', masters),
-    ...numbered('r', 'replica', followed.length),
-    ...numbered('s', 'sentinel', sentinels),
-    ...numbered('n', 'spare', spares),
+    ...numbered('master', masters),
+    ...numbered('replica', followed.length),
+    ...numbered('sentinel', sentinels),
+    ...numbered('spare', spares),
   ];
 }
 

@@ -3,7 +3,7 @@ import { countOf, type Slots, slotsOf } from '../../redis/cluster/slots/ranges.t
 import { checkDirectives } from './config-lines.ts';
 import { rangesIn } from './master-schema.ts';
 import type { Problem } from './problems.ts';
-import { countsOf, rosterOf } from './roster.ts';
+import { masterOptionsOf, rosterOf } from './roster.ts';
 import type { Topology } from './schema.ts';
 
 const MODE_NEEDED = {
@@ -16,10 +16,7 @@ const MODE_NEEDED = {
 
 /** What the sentinels call each master. */
 export function masterNamesOf(topology: Topology): string[] {
-  return Array.from(
-    { length: countsOf(topology).masters },
-    (_, index) => topology.nodes?.[`m${index + 1}`]?.masterName ?? defaultMasterName(index),
-  );
+  return masterOptionsOf(topology).map((options, index) => options?.masterName ?? defaultMasterName(index));
 }
 
 export function defaultMasterName(shardIndex: number): string {
@@ -28,8 +25,9 @@ export function defaultMasterName(shardIndex: number): string {
 
 /** The slots that each master starts with: even shares, unless the masters name their own. */
 export function startingSlotsOf(topology: Topology): Slots[] {
-  return evenSlotRanges(countsOf(topology).masters).map((share, index) => {
-    const written = topology.nodes?.[`m${index + 1}`]?.slots;
+  const masters = masterOptionsOf(topology);
+  return evenSlotRanges(masters.length).map((share, index) => {
+    const written = masters[index]?.slots;
     return written === undefined ? [share] : slotsOf(rangesIn(written));
   });
 }

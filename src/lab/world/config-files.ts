@@ -3,7 +3,7 @@ import { BUS_PORT_OFFSET } from '../../redis/cluster/nodes/record.ts';
 import { formatRange } from '../../redis/cluster/slots/ranges.ts';
 import type { Address } from '../../clients/library/request.ts';
 import { configLines } from '../scenario/config-lines.ts';
-import { countsOf, type RosterEntry } from '../scenario/roster.ts';
+import { countsOf, masterOptionsOf, type RosterEntry } from '../scenario/roster.ts';
 import type { Topology } from '../scenario/schema.ts';
 import { masterNamesOf, startingSlotsOf } from '../scenario/shards.ts';
 
@@ -62,7 +62,7 @@ export function sentinelConf(
 ): Bytes {
   const { quorum } = countsOf(topology);
   const names = masterNamesOf(topology);
-  const own = masters.map((_, index) => topology.nodes?.[`m${index + 1}`]);
+  const own = masterOptionsOf(topology);
   return file(address.port, [
     ...access,
     ...masters.map(

@@ -1,3 +1,4 @@
+import { countOf, plural } from '../../../shared/counts.ts';
 import { say, type Words } from '../words.ts';
 
 /** Why a line of the report says what it does. */
@@ -194,7 +195,10 @@ export const WHY = {
     '正在迁移的槽留在当前所有者处。',
   ),
   uncovered: (count: number): Words =>
-    say(`${count} slots have no master. Is the table complete?`, `${count} 个槽没有主节点。节点表完整吗？`),
+    say(
+      `${countOf(count, 'slot has', 'slots have')} no master. Is the table complete?`,
+      `${count} 个槽没有主节点。节点表完整吗？`,
+    ),
   created: say(
     'Replicas are placed as redis-cli places them, which is partly by chance. CLUSTER NODES output gives the true layout.',
     '从节点按 redis-cli 的方式分配，其中有随机成分。CLUSTER NODES 输出才是真实布局。',
@@ -213,7 +217,7 @@ export const WHY = {
   // Data
   data: (count: number): Words =>
     say(
-      `${count} keys become starting data, and are part of the scenario.`,
+      `${countOf(count, 'key becomes', 'keys become')} starting data, and ${plural(count, 'is', 'are')} part of the scenario.`,
       `${count} 个键成为初始数据，并包含在场景中。`,
     ),
   dataCut: say(

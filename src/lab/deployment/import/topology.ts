@@ -1,7 +1,7 @@
 import { areEqual, formatRange } from '../../../redis/cluster/slots/ranges.ts';
 import { evenSlotRanges } from '../../../sharding/slots.ts';
 import type { Directives } from '../../scenario/fields.ts';
-import { defaultMastersOf } from '../../scenario/roster.ts';
+import { defaultMastersOf, startingName } from '../../scenario/roster.ts';
 import type { Mode, NodeOptions, Topology } from '../../scenario/schema.ts';
 import { defaultMasterName } from '../../scenario/shards.ts';
 import { isLoopbackName, watchDirectivesOf } from './directives.ts';
@@ -34,11 +34,14 @@ export function namesOf({ servers, sentinels }: Layout): Map<Instance, string> {
     (name) => followers[Number(name.slice(1)) - 1].shift() as Instance,
   );
   const replicas = hasLabNames(servers) ? servers.filter(({ upstream }) => upstream) : inTurn;
-  const groups = { m: masters, r: replicas, s: sentinels, n: servers.filter(({ isSpare }) => isSpare) };
+  const groups = [
+    ['master', masters],
+    ['replica', replicas],
+    ['sentinel', sentinels],
+    ['spare', servers.filter(({ isSpare }) => isSpare)],
+  ] as const;
   return new Map(
-    Object.entries(groups).flatMap(([prefix, nodes]) =>
-      nodes.map((node, index) => [node, `${prefix}${index + 1}`] as const),
-    ),
+    groups.flatMap(([role, nodes]) => nodes.map((node, index) => [node, startingName(role, index)] as const)),
   );
 }
 
