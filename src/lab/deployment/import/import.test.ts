@@ -235,7 +235,7 @@ describe('refusals', () => {
     [COMPOSE.replace(' /etc/redis/sentinel.conf', ''), /Sentinel needs config file/],
     [COMPOSE.replaceAll('    ', '\t'), /with tabs and some with spaces/],
     [DUMP.subarray(0, 200), /Short read/],
-    [Buffer.from('\ufeffport 1', 'utf16le'), /Save it as UTF-8/],
+    [Buffer.from('port 1', 'utf16le'), /Save it as UTF-8/],
     ['Dear diary', /No Redis server was found/],
   ])('%#', (content, pattern) => {
     expect(notesOf({ given: content }, 'refused').join('\n')).toMatch(pattern);
