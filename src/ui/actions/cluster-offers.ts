@@ -1,11 +1,9 @@
 import { SLOT_COUNT } from '../../sharding/slots.ts';
 import type { MemberState } from '../../lab/history/member-state.ts';
-import { formatCount } from '../common/format.ts';
+import { firstFew, formatCount } from '../common/format.ts';
 import { namesIn, numberIn } from './answers.ts';
 import { cli, command, type FieldName, type Offer, offerOf, type Refusal, type Situation } from './offer.ts';
 import type { RefusalText } from './refusal-text.ts';
-
-const MOST_NAMED = 8;
 
 function hasSlots({ role, cluster }: MemberState): boolean {
   return role === 'master' && (cluster?.slots.length ?? 0) > 0;
@@ -92,8 +90,7 @@ function refuseUnlessMaster(
   text: RefusalText,
 ): Refusal | undefined {
   const names = masters.map((master) => master.name);
-  const choices = names.length > MOST_NAMED ? [...names.slice(0, MOST_NAMED), '…'] : names;
-  return names.includes(name) ? undefined : { field, message: text.notAMaster(name, choices) };
+  return names.includes(name) ? undefined : { field, message: text.notAMaster(name, firstFew(names)) };
 }
 
 /** A failover by hand is asked of the replica that is to take over. */

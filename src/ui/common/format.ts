@@ -6,6 +6,7 @@ export { countOf, formatCount, plural } from '../../shared/counts.ts';
 const NBSP = '\u00a0';
 /** Stands for a figure that cannot be worked out yet, such as a share of nothing. */
 const UNKNOWN = '–';
+const MOST_NAMED = 6;
 const BYTE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
 
 /** Two or three significant figures, in the unit that suits. */
@@ -68,6 +69,11 @@ export function formatSpeed(speed: number, language: Language = 'en'): string {
   if (speed >= 0.67) return `${multiple(speed, 2)}×`;
   const times = multiple(1 / speed, 1);
   return language === 'zh' ? `慢 ${times} 倍` : `${times}× slower`;
+}
+
+/** The names, or as many as a sentence has room for and then an ellipsis. */
+export function firstFew(names: readonly string[]): string[] {
+  return names.length > MOST_NAMED ? [...names.slice(0, MOST_NAMED), '…'] : [...names];
 }
 
 /** An action as a scenario's step would spell it. */

@@ -3,6 +3,7 @@ import { useStore } from 'zustand';
 import { useShallow } from 'zustand/shallow';
 import type { CommandHelp } from '../../lab/probes/console/commands.ts';
 import type { ConsoleScreen, ConsoleStatus } from '../../lab/probes/console/screen.ts';
+import { firstFew } from '../common/format.ts';
 import { NodePicker, usePicked } from '../common/node-picker.tsx';
 import { useController, useFrame, useProbe } from '../state/hooks.ts';
 import { isNode } from '../state/members.ts';
@@ -43,20 +44,12 @@ function rowsOf(screen: ConsoleScreen | undefined, { notes, clearedId }: TypistS
     );
 }
 
-const MOST_NAMED = 6;
-
 function AddressHint({ address }: { address: string }): ReactElement {
   const text = useText(CONSOLE_TEXT);
-  const nodes = useFrame(
-    useShallow(({ members }) =>
-      members
-        .filter(isNode)
-        .slice(0, MOST_NAMED + 1)
-        .map(({ name }) => name),
-    ),
+  const names = useFrame(
+    useShallow(({ members }) => firstFew(members.filter(isNode).map(({ name }) => name))),
   );
   const example = useFrame(({ members }) => members.find(isNode)?.address ?? '');
-  const names = nodes.map((name, index) => (index < MOST_NAMED ? name : '…'));
   return <p className="console-hint">{text.unknownAddress(address, names, example)}</p>;
 }
 

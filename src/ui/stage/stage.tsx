@@ -1,6 +1,7 @@
 import { group } from 'd3';
 import { type CSSProperties, type ReactElement, useCallback, useMemo, useRef } from 'react';
 import type { MemberState } from '../../lab/history/member-state.ts';
+import { firstFew } from '../common/format.ts';
 import { Named } from '../common/named.tsx';
 import { useSize } from '../common/use-size.ts';
 import { Bounce } from '../console/bounce.tsx';
@@ -15,11 +16,10 @@ import { layOut, type Point, type Occupant } from './layout.ts';
 import { Fence, Links } from './links.tsx';
 import { NodeCard } from './node-card.tsx';
 import { STAGE_TEXT } from './text.ts';
-import { useGestures } from './use-gestures.ts';
+import { type PendingCut, useGestures } from './use-gestures.ts';
 import './stage.css';
 import './node-card.css';
 
-const MOST_NAMED = 5;
 /** The height of a status below its card, and of the hint at the bottom of the stage. */
 const STATUS_AND_HINT_PX = 48;
 
@@ -110,21 +110,8 @@ export function Stage(): ReactElement {
         </>
       )}
       {pendingCut && <CutLine from={pendingCut.from} to={pendingCut.to} />}
-      {members.length > 1 && (pendingCut || !isHintCovered) && (
-        <p className="stage-hint" data-active={pendingCut !== undefined}>
-          {!pendingCut ? (
-            text.dragHint
-          ) : cutOff.length === 0 ? (
-            text.partsNobody
-          ) : (
-            <Named>
-              {text[pendingCut.isOneWay ? 'releaseOneWay' : 'release'](
-                cutOff.length > MOST_NAMED ? [...cutOff.slice(0, MOST_NAMED), '…'] : cutOff,
-              )}
-            </Named>
-          )}
-        </p>
-      )}
+      {pendingCut && <ReleaseHint cut={pendingCut} />}
+      {!pendingCut && members.length > 1 && !isHintCovered && <p className="stage-hint">{text.dragHint}</p>}
       {observer && (
         <p className="stage-banner">
           <span>
@@ -136,6 +123,19 @@ export function Stage(): ReactElement {
         </p>
       )}
     </div>
+  );
+}
+
+function ReleaseHint({ cut: { sides, isOneWay } }: { cut: PendingCut }): ReactElement {
+  const text = useText(STAGE_TEXT);
+  const names = firstFew(sides[0]);
+  const sentence =
+    names.length === 0 ? text.partsNobody : (isOneWay ? text.releaseOneWay : text.release)(names);
+  return (
+    <p className="stage-hint" data-active="true">
+      <Named>{sentence}</Named>{' '}
+      {names.length > 0 && !isOneWay && <span className="stage-hint-keys">{text.releaseKeys}</span>}
+    </p>
   );
 }
 
