@@ -1,11 +1,15 @@
 import { once } from 'node:events';
 import { type Command, Option } from 'commander';
+import { countOf, plural } from '../shared/counts.ts';
+import type { Diagnosis } from '../shared/diagnosis.ts';
+import { explain } from '../shared/diagnosis-text.ts';
+import type { UnsyncedReplica } from '../lab/account/syncs.ts';
 import { amount } from '../lab/checkers/judge.ts';
-import type { Outage } from '../lab/checkers/outages.ts';
+import type { Outage } from '../lab/account/outages.ts';
 import type { LockSummary } from '../lab/locks/rig.ts';
 import type { AppFigures } from '../lab/app/journal.ts';
 import { type Report, runToEnd } from '../lab/report.ts';
-import { DEFAULT_SEED } from '../lab/scenario/schema.ts';
+import { DEFAULT_SEED, DEFAULT_UNTIL_MS } from '../lab/scenario/schema.ts';
 import { scenarioFrom, seedNumber, seedRange } from './inputs.ts';
 
 interface RunOptions {
@@ -35,7 +39,9 @@ async function run(path: string, { seed, seeds, json }: RunOptions): Promise<voi
   const [first, last] = seeds ?? [only, only];
   for (let each = first; each <= last; each++) {
     const report = await runToEnd({ ...scenario, seed: each });
-    const lines = json ? [JSON.stringify(report)] : [...(seeds ? [] : story(report)), ...verdict(report)];
+    const lines = json
+      ? [JSON.stringify(report)]
+      : [...(seeds ? [] : story(report)), ...verdict(report, scenario.until ?? DEFAULT_UNTIL_MS)];
     if (!report.passed) process.exitCode = 1;
     if (!process.stdout.write(`${lines.join('\n')}\n`)) await once(process.stdout, 'drain');
   }
@@ -65,17 +71,30 @@ function abridged(output: string): string[] {
   return skipped > 1 ? lines.toSpliced(LINES_AT_EACH_END, skipped, `… ${skipped} more lines`) : lines;
 }
 
-function verdict({ seed, digest, summary, failures, variants = [] }: Report): string[] {
-  const { requests, lostWrites, staleReads, twoMastersMs, outages } = summary;
+function verdict(
+  { seed, digest, summary, failures, stepsNeverRun = [], variants = [] }: Report,
+  endMs: number,
+): string[] {
+  const {
+    requests,
+    lostWrites,
+    staleReads,
+    twoMastersMs,
+    outages,
+    diagnoses = [],
+    unsyncedReplicas = [],
+  } = summary;
   const findings = [
-    `${requests.ok} requests ok, ${requests.failed} failed, ${requests.unknown} unknown`,
-    `${lostWrites} acknowledged writes lost`,
-    ...(staleReads > 0 ? [`${staleReads} stale reads`] : []),
+    `${requests.ok} ${plural(requests.ok, 'request', 'requests')} ok, ${requests.failed} failed, ${requests.unknown} unknown`,
+    `${lostWrites} acknowledged ${plural(lostWrites, 'write', 'writes')} lost`,
+    ...(staleReads > 0 ? [`${staleReads} stale ${plural(staleReads, 'read', 'reads')}`] : []),
     ...(twoMastersMs > 0 ? [`two writable masters for ${inTime(twoMastersMs)}`] : []),
   ];
   return [
     `seed ${seed}, digest ${digest}: ${findings.join('; ')}`,
     ...outages.map((outage) => `  ${describeOutage(outage)}`),
+    ...diagnoses.map((diagnosis) => `  ${describeDiagnosis(diagnosis, endMs)}`),
+    ...unsyncedReplicas.map((replica) => `  ${describeUnsynced(replica)}`),
     ...(summary.locks ? [`  ${describeLocks(summary.locks)}`] : []),
     ...(summary.app ? [`  ${describeApp(summary.app)}`] : []),
     ...variants.map(
@@ -95,6 +114,7 @@ function verdict({ seed, digest, summary, failures, variants = [] }: Report): st
         return `  variant ${name}: ${figures}`;
       },
     ),
+    ...stepsNeverRun.filter((line) => !failures.includes(line)).map((line) => `  ${line}`),
     ...failures.map((failure) => `  FAILED: ${failure}`),
   ];
 }
@@ -105,18 +125,30 @@ function describeOutage({ fromMs, toMs, isOver, phases }: Outage): string {
   return phases ? `${whole}: ${parts.join(', ')}` : whole;
 }
 
+function describeDiagnosis({ master, outlook, reasons }: Diagnosis, endMs: number): string {
+  const clock = { duration: inTime, until: (atMs: number): string => inTime(Math.max(0, atMs - endMs)) };
+  return `${master ? `${master.name} has not been replaced` : 'some slots have no master'}${outlook === 'waiting' ? ' yet' : ''}: ${explain(reasons, 'en', clock)}`;
+}
+
+function describeUnsynced({ replica, master, hasEverSynced, failedFullSyncs }: UnsyncedReplica): string {
+  const state = hasEverSynced
+    ? `${replica} is out of sync with ${master}`
+    : `${replica} has never synced with ${master}`;
+  return failedFullSyncs > 0 ? `${state}: ${countOf(failedFullSyncs, 'full sync')} failed` : state;
+}
+
 function describeLocks({ acquisitions, overlaps, updates, damaged, fenced, isStuck }: LockSummary): string {
   const counts = `acquired ${acquisitions}, overlaps ${overlaps}, updates ${updates}, damaged ${damaged}, fenced ${fenced}`;
   return `lock: ${counts}${isStuck ? '; stuck' : ''}`;
 }
 
 function describeApp(app: AppFigures): string {
-  const { queries, peakQueries, wasted, collapses, errors, stale, fallbacks } = app;
+  const { queries, peakQueries, wasted, collapses, served, refused, errors, stale, fallbacks } = app;
   return [
     `hit ratio ${amount(app.hitRatio, 'share')}`,
     `${queries} queries (peak ${Math.round(peakQueries)}/s, ${wasted} wasted), ${collapses} collapses`,
     `simulated p50 ${amount(app.p50Ms, 'ms')}, p99 ${amount(app.p99Ms, 'ms')}`,
-    `${errors} errors, ${stale} stale${fallbacks > 0 ? `, ${fallbacks} fallbacks` : ''}`,
+    `${served} served, ${refused} refused, ${errors} failed, ${stale} stale${fallbacks > 0 ? `, ${fallbacks} fallbacks` : ''}`,
     `memory ${amount(app.memoryBytes, 'bytes')}, busiest node ${amount(app.busiestShare, 'share')}`,
   ].join('; ');
 }

@@ -32,8 +32,6 @@ export const LIMITS = {
 /** How much of a run is remembered. Older entries are dropped. */
 export const KEPT = {
   logLines: 100_000,
-  /** Those that the checkers can blame. */
-  actions: 20_000,
   replies: 20_000,
   replyCharacters: 64_000_000,
   cliJobs: 1000,

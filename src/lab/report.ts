@@ -1,9 +1,11 @@
+import type { Diagnosis } from '../shared/diagnosis.ts';
 import { msToNs } from '../sim/time.ts';
 import type { Outcome } from '../clients/library/request.ts';
+import type { UnsyncedReplica } from './account/syncs.ts';
 import type { AppFigures } from './app/journal.ts';
 import { Checkers } from './checkers/checkers.ts';
-import { judge, spell } from './checkers/judge.ts';
-import type { Outage } from './checkers/outages.ts';
+import { failuresOf, stepsNeverRun } from './conditions/failures.ts';
+import type { Outage } from './account/outages.ts';
 import type { LockSummary } from './locks/rig.ts';
 import { Run } from './run.ts';
 import { checkVariant } from './scenario/check.ts';
@@ -22,6 +24,9 @@ export interface Summary {
   outages: Outage[];
   /** The rightful masters that are running at the end. */
   masters: string[];
+  /** Why each shard that ends without a working master has no new one. */
+  diagnoses?: Diagnosis[];
+  unsyncedReplicas?: UnsyncedReplica[];
   app?: AppFigures;
   locks?: LockSummary;
 }
@@ -32,6 +37,8 @@ export interface Report {
   passed: boolean;
   /** A line for each expectation that was not met. */
   failures: string[];
+  /** A line for each step that lay past the end, or had become impossible. */
+  stepsNeverRun?: string[];
   logs: LogLine[];
   replies: RecordedReply[];
   programs: RecordedProgram[];
@@ -64,26 +71,29 @@ async function runAlone(scenario: Scenario): Promise<Report> {
 export function reportOn(checkers: Checkers): Report {
   const { scenario, transcript, digest, world } = checkers.run;
   const nowMs = checkers.sample();
-  const failures = (scenario.expect ?? []).flatMap((condition) => {
-    const { isMet, found } = judge(condition, checkers, nowMs);
-    return isMet ? [] : `expected ${spell(condition)}, but found ${found}`;
-  });
+  const { account } = checkers;
+  const missedSteps = stepsNeverRun(checkers.run);
+  const [diagnoses, { unsynced }] = [account.diagnose(), account.syncs];
+  const failures = failuresOf(checkers);
   return {
     seed: scenario.seed ?? DEFAULT_SEED,
     digest,
     passed: failures.length === 0,
     failures,
+    ...(missedSteps.length > 0 && { stepsNeverRun: missedSteps }),
     logs: transcript.logs(),
     replies: transcript.replies.toArray().sort((a, b) => a.at - b.at),
     programs: transcript.programs(),
     summary: {
       requests: transcript.requests,
-      lostWrites: checkers.lostWrites.countAt(nowMs),
-      staleReads: checkers.staleReads.total,
-      twoMastersMs: checkers.twoMastersMs,
-      outageMs: checkers.outages.totalMs(),
-      outages: checkers.outages.allAt(nowMs),
-      masters: checkers.mastery.at(nowMs)?.masters ?? [],
+      lostWrites: account.lostWrites.countAt(nowMs),
+      staleReads: account.staleReads.total,
+      twoMastersMs: account.twoMastersMs,
+      outageMs: account.outages.msWithin(0, nowMs),
+      outages: account.outages.allAt(nowMs),
+      masters: account.masters.at(nowMs)?.masters ?? [],
+      ...(diagnoses.length > 0 && { diagnoses }),
+      ...(unsynced.length > 0 && { unsyncedReplicas: unsynced }),
       ...(checkers.app && { app: checkers.app.figures(0, nowMs) }),
       ...(world.locks && { locks: world.locks.summary }),
     },

@@ -67,7 +67,7 @@ export class Framer {
       playback,
       members: members.map((member, index) => (member === this.members[index] ? null : member)),
       messages: history.messages.during(isMoving ? this.lastMs : nowMs, nowMs, MOST_MESSAGES).map(markOf),
-      lostWrites: history.checkers.lostWrites.countAt(nowMs),
+      lostWrites: history.account.lostWrites.countAt(nowMs),
       answers: this.answers(source, isMoving),
       isReplayDue: source.isReplayDue,
       settledEdits: source.settledEdits,

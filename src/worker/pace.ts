@@ -8,6 +8,8 @@ const WAIT_REAL_MS = 2500;
 const APPROACH_REAL_MS = 150;
 const LONGEST_MOMENT_MS = 10_000;
 const NEARBY_MS = 5;
+/** As far as the speed slider goes. */
+const SLOWEST = 1e-4;
 
 export interface Pace {
   speed: number;
@@ -25,11 +27,14 @@ export function autoPace(history: History, nowMs: number): Pace {
   const untilMs = next?.atMs ?? Infinity;
   if (current.length > 0) {
     const slowest = current.reduce((a, b) => (speedOf(b) < speedOf(a) ? b : a));
-    return { speed: Math.min(1, speedOf(slowest)), untilMs: Math.min(untilMs, slowest.untilMs) };
+    return {
+      speed: Math.max(SLOWEST, Math.min(1, speedOf(slowest))),
+      untilMs: Math.min(untilMs, slowest.untilMs),
+    };
   }
   const previous = track.at(nowMs);
   if (previous && untilMs - previous.untilMs < NEARBY_MS) {
-    return { speed: Math.max(1e-4, (untilMs - previous.untilMs) / APPROACH_REAL_MS), untilMs };
+    return { speed: Math.max(SLOWEST, (untilMs - previous.untilMs) / APPROACH_REAL_MS), untilMs };
   }
   const deadlines = history.members
     .at(nowMs)

@@ -67,7 +67,7 @@ export class Checks {
     if (stopped) return unseen(`that writes cannot be read back, as ${stopped.name} is not running`);
     const masters = servers.filter(({ server }) => !server?.isReplica).map(({ name }) => name);
     const [fewest, most] = readBack.missingFrom(masters);
-    const counted = checkers.lostWrites.countAt(atMs);
+    const counted = checkers.account.lostWrites.countAt(atMs);
     return {
       isMet: counted >= fewest && counted <= most,
       found: `that ${fewest} acknowledged writes are missing, and ${counted} are counted as lost`,

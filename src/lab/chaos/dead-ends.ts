@@ -1,11 +1,7 @@
 import type { Checkers } from '../checkers/checkers.ts';
 import type { World } from '../world/world.ts';
-import {
-  clusterNodeTable,
-  clusterSummary,
-  type ClusterSummary,
-  type NodeRow,
-} from '../../redis/cluster/inspect.ts';
+import type { Reason } from '../../shared/diagnosis.ts';
+import { clusterNodeTable, clusterSummary } from '../../redis/cluster/inspect.ts';
 import { inspectSentinel } from '../../redis/sentinel/inspect.ts';
 import type { MasterView } from '../../redis/sentinel/view.ts';
 import { clusterMembers, IDLE, serverOf, STRAY } from './convergence.ts';
@@ -15,22 +11,6 @@ import { clusterMembers, IDLE, serverOf, STRAY } from './convergence.ts';
  * Where one machine can show it, e2e/chaos/as-redis has a scenario of the same name for `redscope compare`.
  */
 const DEAD_ENDS: Record<string, (world: World, disorder: string) => boolean> = {
-  /** A stranger's pong erases a wiped master's address, so it is never pinged again and too few suspect it. */
-  'never-failed': (world) => goneOwners(world).some(({ ip, opinion }) => ip === '' && opinion !== 'fail'),
-
-  /** A wiped master has failed, and each of its replicas is wiped too, or barred for the age of its data. */
-  'no-fit-replica': (world) =>
-    goneOwners(world).some(({ id, opinion }) => {
-      const replicas = summariesOf(world).filter(({ masterId }) => masterId === id);
-      return opinion === 'fail' && replicas.every(({ election }) => election.obstacle !== undefined);
-    }),
-
-  /** Half the masters or more are wiped, so no election can be won. */
-  'no-majority': (world) => {
-    const { size, majority } = summariesOf(world)[0] ?? { size: 0, majority: 0 };
-    return size - new Set(goneOwners(world).map(({ id }) => id)).size < majority;
-  },
-
   /** All else is in order, but a replica follows a node without slots. Only a change of slots would make it look again. */
   'stray-replica': (world, disorder) =>
     disorder.endsWith(STRAY) &&
@@ -55,19 +35,22 @@ const DEAD_ENDS: Record<string, (world: World, disorder: string) => boolean> = {
     }),
 };
 
-export function deadEndOf({ run: { world } }: Checkers, disorder: string): string | undefined {
-  return Object.keys(DEAD_ENDS).find((name) => DEAD_ENDS[name](world, disorder));
-}
+/** The dead ends that a master which is gone for good leads to, by the reason that the account gives. */
+const WITHOUT_A_MASTER: Partial<Record<Reason['kind'], string>> = {
+  neverPingedAgain: 'never-failed',
+  noReplica: 'no-fit-replica',
+  unfit: 'no-fit-replica',
+  minority: 'no-majority',
+};
 
-function summariesOf(world: World): ClusterSummary[] {
-  return clusterMembers(world).flatMap((node) => clusterSummary(serverOf(node)) ?? []);
-}
-
-/** In anyone's table, the owners of slots whose ids no running node has. */
-function goneOwners(world: World): NodeRow[] {
-  const ids = new Set(summariesOf(world).map(({ id }) => id));
-  const rows = clusterMembers(world).flatMap((node) => clusterNodeTable(serverOf(node)));
-  return rows.filter(({ id, slots }) => slots.length > 0 && !ids.has(id));
+export function deadEndOf({ account }: Checkers, disorder: string): string | undefined {
+  const withoutMaster = account
+    .diagnose()
+    .filter(({ outlook }) => outlook === 'stuck')
+    .flatMap(({ reasons }) => reasons.flatMap(({ kind }) => WITHOUT_A_MASTER[kind] ?? []));
+  return (
+    withoutMaster.at(0) ?? Object.keys(DEAD_ENDS).find((name) => DEAD_ENDS[name](account.world, disorder))
+  );
 }
 
 function viewsByMaster(world: World): MasterView[][] {

@@ -60,7 +60,7 @@ export async function playChaos(scenario: Scenario, meddle?: (run: Run) => void)
   const until = Math.ceil(nowMs);
   const steps = scenario.steps?.filter(({ at }) => at <= until);
   const failure = problem ? { problem, replay: toYaml({ ...scenario, steps, until, expect }) } : undefined;
-  const lostWrites = checkers.lostWrites.countAt(nowMs);
+  const lostWrites = checkers.account.lostWrites.countAt(nowMs);
   return {
     failure,
     deadEnd,

@@ -80,10 +80,10 @@ describe('an outage', () => {
 });
 
 test('a master that comes back is a rival, and not the rightful one', () => {
-  const { masters, rivals } = whole.mastery.at(7000);
-  expect(rivals).toEqual([['m1', ...masters]]);
-  expect(whole.twoMastersMs).toBeCloseTo(1000, -2.5);
-  expect(whole.mastery.at(5900).rivals).toEqual([]);
+  const { masters, splitBrains } = whole.account.masters.at(7000);
+  expect(splitBrains).toEqual([['m1', ...masters]]);
+  expect(whole.account.twoMastersMs).toBeCloseTo(1000, -2.5);
+  expect(whole.account.masters.at(5900).splitBrains).toEqual([]);
 });
 
 test('stale reads are those that a client could tell from the values', async () => {
@@ -104,7 +104,7 @@ test('stale reads are those that a client could tell from the values', async () 
     if (latest.atNs < startedNs) sureCount++;
   });
   await checkers.run.advanceTo(msToNs(4000));
-  const { staleReads } = checkers;
+  const { staleReads } = checkers.account;
   expect(sureCount).toBeGreaterThan(50);
   expect(staleReads.servedBy('r1')).toBeGreaterThanOrEqual(sureCount);
   expect(staleReads.servedBy('r1')).toBeLessThanOrEqual(possibleCount);

@@ -7,7 +7,7 @@ import type { Member } from '../world/member.ts';
 import { RedisNode } from '../world/redis-node.ts';
 import type { Checkers } from './checkers.ts';
 import type { LockCounts } from './locks.ts';
-import type { Phase } from './outages.ts';
+import type { Phase } from '../account/outages.ts';
 import type { Tally } from './requests.ts';
 
 export type Unit = 'count' | 'ms' | 'share' | 'bytes';
@@ -73,7 +73,7 @@ const levelOfServer = (read: (server: Server) => number, unit: Unit): Figure => 
 
 const ofPhase = (phase: Phase): Figure => ({
   unit: 'ms',
-  ofRun: ({ outages }, nowMs) => outages.latestAt(nowMs)?.phases?.[phase] ?? NaN,
+  ofRun: ({ account }, nowMs) => account.outages.latestAt(nowMs)?.phases?.[phase] ?? NaN,
   lack: () => 'there was no outage, or the latest had no such phase',
 });
 
@@ -106,19 +106,18 @@ export const FIGURES = {
     lack: () => 'no request succeeded',
   },
 
-  lostWrites: { unit: 'count', ofRun: ({ lostWrites }, nowMs) => lostWrites.countAt(nowMs) },
+  lostWrites: { unit: 'count', ofRun: ({ account }, nowMs) => account.lostWrites.countAt(nowMs) },
   staleReads: {
     unit: 'count',
     about: 'server',
-    total: ({ name }, { staleReads }) => staleReads.servedBy(name),
+    total: ({ name }, { account }) => account.staleReads.servedBy(name),
   },
-  twoMasters: { unit: 'ms', isTotal: true, ofRun: ({ twoMastersMs }) => twoMastersMs },
+  twoMasters: { unit: 'ms', isTotal: true, ofRun: ({ account }) => account.twoMastersMs },
   outage: {
     unit: 'ms',
     about: 'client',
     isTotal: true,
-    total: ({ name }, { outages }) => outages.totalMs(name),
-    ofRun: ({ outages }) => outages.totalMs(),
+    ofWindow: ({ account }, fromMs, toMs, of) => account.outages.msWithin(fromMs, toMs, of),
   },
   detect: ofPhase('detect'),
   elect: ofPhase('elect'),

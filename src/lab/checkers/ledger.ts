@@ -103,7 +103,7 @@ export class Ledger {
   }
 
   mastersAt(ms: number): string[] {
-    return this.mastersAtEdges.get(onClock(ms)) ?? this.checkers.mastery.at(ms)?.masters ?? [];
+    return this.mastersAtEdges.get(onClock(ms)) ?? this.checkers.account.masters.at(ms)?.masters ?? [];
   }
 
   sample(atMs: number): void {
@@ -114,7 +114,7 @@ export class Ledger {
       if (ofRun) this.open(name, THE_RUN, isTotal ? 0 : NaN).set(atMs, ofRun(this.checkers, atMs));
     this.checks.sample(atMs, isEdge);
     if (!isEdge) return;
-    this.mastersAtEdges.set(atMs, this.checkers.mastery.last?.masters ?? []);
+    this.mastersAtEdges.set(atMs, this.checkers.account.masters.last?.masters ?? []);
     for (const byMember of this.series.values()) for (const series of byMember.values()) series.pin(atMs);
   }
 

@@ -1,11 +1,13 @@
 import { Signal } from '../../sim/signal.ts';
 import { nsToMs } from '../../sim/time.ts';
 import { clusterSignals } from '../../redis/cluster/inspect.ts';
+import type { Account } from '../account/account.ts';
+import { kindOf } from '../actions/actions.ts';
 import type { Run } from '../run.ts';
 import type { Step } from '../scenario/action-schema.ts';
-import { EVENT_TONES, type Happening, happeningIn, type Tone } from './event-kinds.ts';
+import { EVENT_TONES, type EventKind, type Happening, type Tone } from './event-kinds.ts';
+import { happeningOf } from './happenings.ts';
 import type { MemberState } from './member-state.ts';
-import type { Names } from './names.ts';
 import { Track } from './track.ts';
 
 export interface LabEvent extends Happening {
@@ -20,7 +22,15 @@ export interface LabEvent extends Happening {
 
 const KEPT = 10_000;
 const ECHO_MS = 8000;
-const ALWAYS_NEWS = new Set([
+/** Each of these is a new fact, however soon it follows the last. */
+const ALWAYS_NEWS = new Set<EventKind>([
+  'cliDone',
+  'cliFailed',
+  'clientFailing',
+  'clientRecovered',
+  'writesLost',
+  'writesFound',
+  'stuck',
   'databaseCollapsed',
   'databaseReady',
   'breakerClosed',
@@ -37,23 +47,25 @@ const ALWAYS_NEWS = new Set([
   'fenced',
   'breakpointHit',
 ]);
-const FAILING_SHARE = 0.05;
-const LULL_FAILURES = 4;
+/** Once one of a pair has been told, the other is news again. */
+const OPPOSITES = new Map(
+  (
+    [
+      ['sdown', 'sdownCleared'],
+      ['fail', 'failCleared'],
+      ['clusterDown', 'clusterOk'],
+      ['saturated', 'cooled'],
+      ['fullSync', 'fullSyncDone'],
+      ['breakerOpened', 'breakerClosed'],
+      ['databaseQueueing', 'databaseDrained'],
+    ] as const
+  ).flatMap(([one, other]): [EventKind, EventKind][] => [
+    [one, other],
+    [other, one],
+  ]),
+);
 const SATURATED_SHARE = 0.95;
 const COOL_SHARE = 0.7;
-const MENDING_VERBS = [
-  'cli',
-  'restart',
-  'resume',
-  'heal',
-  'powerOn',
-  'unslow',
-  'add',
-  'replace',
-  'load',
-  'breakpoint',
-  'warm',
-];
 
 /** The story of the run: what the timeline marks and the narration tells. */
 export class Events {
@@ -61,54 +73,46 @@ export class Events {
   readonly news = new Track<LabEvent>(KEPT);
   readonly all = new Track<LabEvent>(KEPT, (event) => !event.isEcho);
   readonly added = new Signal<LabEvent>();
+  /** While a shard is stuck, nothing else that happens is a recovery. */
+  isAnyShardStuck = false;
   private readonly lastToldMs = new Map<string, number>();
-  /** By name: until when it counts as troubled, even if it looks well. */
-  private readonly troubled = new Map<string, number>();
+  private readonly saturated = new Set<string>();
 
   constructor(
     private readonly run: Run,
-    names: Names,
+    { names }: Account,
   ) {
-    const { simulation, serverCreated } = run.world;
-    simulation.logged.on(({ name }, text) => {
-      const happening = run.nowNs >= 0 && happeningIn(text, names);
-      // A candidate's vote for itself is part of standing.
-      if (happening && !(happening.kind === 'voted' && happening.subject === name)) this.add(name, happening);
+    const { world } = run;
+    world.reported.on(({ name }, event) => {
+      const happening = run.nowNs >= 0 && happeningOf(event, world.nodes.get(name), names);
+      if (happening) this.add(name, happening);
     });
-    simulation.exited.on(
-      ({ name }, status) =>
-        status && name !== run.world.app?.database.name && this.add(name, { kind: 'exited' }),
-    );
+    world.simulation.exited.on(({ name }, status) => {
+      // The database reports its own end.
+      if (status && world.member(name) && name !== world.app?.database.name)
+        this.add(name, { kind: 'exited' });
+    });
     run.acting.on((step) => {
       if ('hangUp' in step || ('run' in step && step.client !== undefined)) return;
       this.lastToldMs.clear();
       this.add('', { kind: 'action' }, step);
     });
-    serverCreated.on(({ name, isSentinel }, server) => {
-      if (isSentinel) return;
+    world.serverCreated.on(({ name }, server) =>
       clusterSignals(server).opinionChanged.on(({ opinion, subjectId }) => {
         if (opinion === 'pfail') this.add(name, { kind: 'pfail', subject: names.ofId(subjectId) });
-      });
-    });
+      }),
+    );
   }
 
-  /** Some things show only in the figures. */
+  /** A busy thread shows only in the figures. */
   sample(states: readonly MemberState[]): void {
-    for (const { name, client, server, rates, status, atMs } of states) {
-      // The database's own log tells that story better.
-      if (client?.kind === 'app' || client?.kind === 'database') continue;
-      const isTroubled = this.troubled.has(name);
-      const failedShare = rates.failed / (rates.ok + rates.failed);
-      const begins = client ? failedShare > FAILING_SHARE : (server?.busyShare ?? 0) > SATURATED_SHARE;
-      const ends = client ? failedShare === 0 : (server?.busyShare ?? 0) < COOL_SHARE;
-      // Where failures are rare, a short lull is chance and not recovery.
-      const lullMs = client ? (LULL_FAILURES * 1000) / rates.failed : 0;
-      if (begins || (isTroubled && !ends)) this.troubled.set(name, atMs + lullMs);
-      if (!isTroubled && begins) {
-        this.add(name, { kind: client ? 'clientFailing' : 'saturated', detail: client?.lastError });
-      } else if (isTroubled && ends && atMs >= (this.troubled.get(name) ?? 0)) {
-        this.troubled.delete(name);
-        if (status === 'up') this.add(name, { kind: client ? 'clientRecovered' : 'cooled' });
+    for (const { name, client, server, status } of states) {
+      const busyShare = client ? 0 : (server?.busyShare ?? 0);
+      if (busyShare > SATURATED_SHARE && !this.saturated.has(name)) {
+        this.saturated.add(name);
+        this.add(name, { kind: 'saturated' });
+      } else if (busyShare < COOL_SHARE && this.saturated.delete(name) && status === 'up') {
+        this.add(name, { kind: 'cooled' });
       }
     }
   }
@@ -116,15 +120,22 @@ export class Events {
   add(node: string, happening: Happening, step?: Step): void {
     const atMs = nsToMs(this.run.nowNs);
     if (atMs < 0) return;
-    const isAboutAll = happening.subject !== undefined || happening.kind.startsWith('cluster');
-    const topic = `${happening.kind}/${isAboutAll ? happening.subject : node}`;
+    const { kind, subject } = happening;
+    const about = subject !== undefined || kind.startsWith('cluster') ? subject : node;
     const isEcho =
-      !step && !ALWAYS_NEWS.has(happening.kind) && atMs - (this.lastToldMs.get(topic) ?? -Infinity) < ECHO_MS;
-    this.lastToldMs.set(topic, atMs);
-    const tone = step && MENDING_VERBS.some((verb) => verb in step) ? 'plain' : EVENT_TONES[happening.kind];
-    const event = { ...happening, atMs, node, tone, step, isEcho };
+      !step &&
+      !ALWAYS_NEWS.has(kind) &&
+      atMs - (this.lastToldMs.get(`${kind}/${about}`) ?? -Infinity) < ECHO_MS;
+    this.lastToldMs.set(`${kind}/${about}`, atMs);
+    if (!isEcho) this.lastToldMs.delete(`${OPPOSITES.get(kind)}/${about}`);
+    const event = { ...happening, atMs, node, tone: this.toneOf(kind, step), step, isEcho };
     this.all.add(event);
     if (!isEcho) this.news.add(event);
     this.added.emit(event);
+  }
+
+  private toneOf(kind: EventKind, step: Step | undefined): Tone {
+    if (step) return kindOf(step) === 'fault' ? 'fault' : 'plain';
+    return EVENT_TONES[kind] === 'recovery' && this.isAnyShardStuck ? 'plain' : EVENT_TONES[kind];
   }
 }

@@ -1,22 +1,104 @@
+import type { Diagnosis } from '../../shared/diagnosis.ts';
+import { task } from '../../sim/scheduler.ts';
 import { nsToMs } from '../../sim/time.ts';
-import type { Checkers } from '../checkers/checkers.ts';
-import { QUIET_NS } from '../checkers/outages.ts';
+import type { Account } from '../account/account.ts';
+import type { Run } from '../run.ts';
 import type { Events } from './events.ts';
+import { Track } from './track.ts';
+import type { Traffic } from './traffic.ts';
 
-/** Makes news of what only the checkers can see. */
-export function reportFindings(checkers: Checkers, events: Events): void {
-  let toldRivals = new Set<string>();
-  let toldOutageMs: number | undefined;
-  checkers.sampled.on((atMs) => {
-    const rivals = checkers.mastery.last?.rivals ?? [];
-    for (const [first, second] of rivals)
-      if (!toldRivals.has(first)) events.add(first, { kind: 'twoMasters', subject: second });
-    if (rivals.length + toldRivals.size > 0) toldRivals = new Set(rivals.map(([first]) => first));
+const CHANGES_KEPT = 2000;
+/** A finding is told once it has held for this long, so that it neither flickers nor hides the fault that caused it. */
+const STEADY_MS = 1000;
 
-    const outage = checkers.outages.latestAt(atMs);
-    if (!outage?.isOver || !outage.phases || outage.fromMs === toldOutageMs) return;
-    if (atMs - outage.toMs < nsToMs(QUIET_NS)) return;
-    toldOutageMs = outage.fromMs;
-    events.add('', { kind: 'outageOver', outage });
-  });
+/** Keeps the diagnosis through time, and makes news of what only the account can see. */
+export class Findings {
+  readonly diagnoses = new Track<{ atMs: number; worst: Diagnosis | undefined }>(CHANGES_KEPT);
+  private toldSplitBrains = new Set<string>();
+  private toldOutageMs: number | undefined;
+  private toldLostCount = 0;
+  private toldStuck: string | undefined;
+  private readonly failingClients = new Set<string>();
+
+  constructor(
+    private readonly run: Run,
+    private readonly account: Account,
+    private readonly events: Events,
+    private readonly traffic: Traffic,
+  ) {
+    const { scheduler } = run;
+    // In slow motion a sample is far away, so anything that happens brings a new diagnosis at once.
+    const review = task(() => this.reviewDiagnosis(nsToMs(run.nowNs)));
+    events.added.on(({ isEcho, step }) => isEcho || step || scheduler.schedule(review, run.nowNs));
+    run.acted.on(() => review.run());
+    account.syncs.retried.on(({ name }, count) => events.add(name, { kind: 'syncFailed', detail: count }));
+  }
+
+  sample(atMs: number): void {
+    this.reviewDiagnosis(atMs);
+    this.tellOfClients();
+    this.tellOfSplitBrains();
+    this.tellOfOutage(atMs);
+    this.tellOfLostWrites(atMs);
+    this.tellOfStuckShard(atMs);
+  }
+
+  private reviewDiagnosis(atMs: number): void {
+    const { mode, replicas } = this.run.scenario.topology;
+    // Nobody expects a failover of servers that were never given replicas.
+    if (mode === 'standalone' || (mode === 'replication' && replicas === 0)) return;
+    const worst = this.account.diagnose().at(0);
+    this.events.isAnyShardStuck = worst?.outlook === 'stuck';
+    if (JSON.stringify(worst) !== JSON.stringify(this.diagnoses.last?.worst))
+      this.diagnoses.add({ atMs, worst });
+  }
+
+  private tellOfClients(): void {
+    const { loads, programs } = this.run.world;
+    for (const { name, kind, isUp } of [...loads.values(), ...programs.values()]) {
+      // The story of an application's errors is told by its database.
+      if (kind === 'app' || kind === 'database') continue;
+      if (!this.account.outages.isFailing(name)) {
+        if (this.failingClients.delete(name) && isUp) this.events.add(name, { kind: 'clientRecovered' });
+      } else if (!this.failingClients.has(name)) {
+        this.failingClients.add(name);
+        this.events.add(name, { kind: 'clientFailing', detail: this.traffic.lastErrors.get(name) });
+      }
+    }
+  }
+
+  private tellOfSplitBrains(): void {
+    const splitBrains = this.account.masters.last?.splitBrains ?? [];
+    for (const [first, second] of splitBrains)
+      if (!this.toldSplitBrains.has(first)) this.events.add(first, { kind: 'twoMasters', subject: second });
+    if (splitBrains.length + this.toldSplitBrains.size > 0)
+      this.toldSplitBrains = new Set(splitBrains.map(([first]) => first));
+  }
+
+  private tellOfOutage(atMs: number): void {
+    const { outages } = this.account;
+    const outage = outages.latestAt(atMs);
+    if (!outage?.phases || outage.fromMs === this.toldOutageMs || !outages.isSettled) return;
+    this.toldOutageMs = outage.fromMs;
+    this.events.add('', { kind: 'outageOver', outage });
+  }
+
+  private tellOfLostWrites(atMs: number): void {
+    const { lostWrites } = this.account;
+    const count = lostWrites.countAt(atMs);
+    if (count === this.toldLostCount || count !== lostWrites.countAt(atMs - STEADY_MS)) return;
+    this.events.add('', { kind: count > this.toldLostCount ? 'writesLost' : 'writesFound', detail: count });
+    this.toldLostCount = count;
+  }
+
+  private tellOfStuckShard(atMs: number): void {
+    const stuckAt = (ms: number): string | undefined => {
+      const { outlook, master } = this.diagnoses.at(ms)?.worst ?? {};
+      return outlook === 'stuck' ? master?.name : undefined;
+    };
+    const master = stuckAt(atMs);
+    if (master === this.toldStuck || master !== stuckAt(atMs - STEADY_MS)) return;
+    this.toldStuck = master;
+    if (master) this.events.add(master, { kind: 'stuck' });
+  }
 }

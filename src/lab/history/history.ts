@@ -1,12 +1,15 @@
+import type { Account } from '../account/account.ts';
+import type { Names } from '../account/names.ts';
 import { Checkers } from '../checkers/checkers.ts';
 import type { Run } from '../run.ts';
-import { type CutState, recordCuts } from './cuts.ts';
+import { reportCliOutcomes } from './cli-outcomes.ts';
+import type { CutState } from './cuts.ts';
 import { Events } from './events.ts';
-import { reportFindings } from './findings.ts';
+import { Findings } from './findings.ts';
 import { Members } from './members.ts';
 import { Messages } from './messages.ts';
 import { Moments } from './moments.ts';
-import { Names } from './names.ts';
+import { recordSlotOwners, type SlotOwnership } from './slot-owners.ts';
 import type { Track } from './track.ts';
 import { Traffic } from './traffic.ts';
 
@@ -22,6 +25,9 @@ export type Recorder<T extends { sample?(atMs: number): void } = object> = new (
  */
 export class History {
   readonly checkers: Checkers;
+  readonly account: Account;
+  readonly findings: Findings;
+  readonly slotOwners: Track<SlotOwnership>;
   readonly names: Names;
   readonly traffic: Traffic;
   readonly members: Members;
@@ -37,17 +43,20 @@ export class History {
     const { world } = run;
     this.checkers = new Checkers(run);
     this.intervalMs = this.checkers.intervalMs;
-    this.names = new Names(world);
+    this.account = this.checkers.account;
+    this.names = this.account.names;
     this.traffic = new Traffic(world, this.names);
-    this.members = new Members(run, this.names, this.traffic);
+    this.members = new Members(run, this.checkers, this.traffic);
     this.messages = new Messages(world.simulation);
-    this.events = new Events(run, this.names);
-    this.cuts = recordCuts(run);
+    this.events = new Events(run, this.account);
+    this.findings = new Findings(run, this.account, this.events, this.traffic);
+    this.slotOwners = recordSlotOwners(run, this.account.shards);
+    this.cuts = this.account.cuts;
     this.moments = new Moments(this.events, this.messages);
     for (const kind of recorders) this.recorders.set(kind, new kind(run, this));
 
     this.checkers.sampled.on((atMs) => this.sample(atMs));
-    reportFindings(this.checkers, this.events);
+    reportCliOutcomes(run, this.events);
   }
 
   recorder<T extends object>(kind: Recorder<T>): T {
@@ -59,6 +68,7 @@ export class History {
     this.members.sample();
     this.messages.sample();
     this.events.sample(this.members.at(atMs));
+    this.findings.sample(atMs);
     for (const recorder of this.recorders.values()) recorder.sample?.(atMs);
   }
 }

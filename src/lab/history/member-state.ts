@@ -1,16 +1,18 @@
 import { DEFAULT_SYNC_NS } from '../../sim/disk.ts';
-import { MILLISECOND, nsToMs } from '../../sim/time.ts';
+import { nsToMs } from '../../sim/time.ts';
 import { type ClusterSummary, clusterSummary } from '../../redis/cluster/inspect.ts';
 import { inspectReplication, type ReplicationView } from '../../redis/replication/inspect.ts';
 import { inspectSentinel } from '../../redis/sentinel/inspect.ts';
 import type { SentinelView } from '../../redis/sentinel/view.ts';
+import type { Account } from '../account/account.ts';
+import { hindranceOf } from '../account/reachability.ts';
+import type { ShardMember } from '../account/shards/shard.ts';
 import type { WorkerMember } from '../locks/worker-member.ts';
 import type { StartingRole } from '../scenario/roster.ts';
 import type { ClientKind, ClientMember } from '../world/client-member.ts';
 import { LoadMember } from '../world/load-member.ts';
 import type { Fate, Member } from '../world/member.ts';
 import { RedisNode } from '../world/redis-node.ts';
-import type { Names } from './names.ts';
 import type { Rates } from './traffic.ts';
 
 export type Role = 'master' | 'replica' | 'spare' | 'sentinel' | 'client';
@@ -26,6 +28,8 @@ export interface MemberState {
   origin: { role: StartingRole | 'client'; replicaOf: string | undefined };
   /** Whom it replicates, by name. */
   follows: string | undefined;
+  /** A server's shard, counted from 0 in the order of the topology. It stays the same through failovers. */
+  shard: number | undefined;
   status: Status;
   statusSinceMs: number;
   /** What keeps a running server from answering. */
@@ -72,9 +76,6 @@ export interface ClientState {
   lastError: string | undefined;
 }
 
-/** A thread held for this long is no longer merely busy. */
-const STALL_NS = 100 * MILLISECOND;
-
 export interface Readings {
   rates: Rates;
   busyShare: number;
@@ -86,7 +87,7 @@ export function stateOf(
   member: Member,
   nowNs: number,
   readings: Readings,
-  names: Names,
+  { names, shards }: Account,
   before: MemberState | undefined,
 ): MemberState {
   const { name, machine, down } = member;
@@ -97,16 +98,17 @@ export function stateOf(
   const cluster = server && clusterSummary(server);
   const replication = server && inspectReplication(server);
   const master = replication?.master;
-  const isStalled = server !== undefined && server.host.nowNs() - nowNs > STALL_NS;
+  const inShard = node && !node.isSentinel ? shards.memberOf(node) : undefined;
   return {
     atMs,
     name,
-    role: node ? roleOf(node, replication, cluster, before) : 'client',
+    role: node ? roleOf(node, inShard, replication, cluster, before) : 'client',
     origin: before?.origin ?? { role: node?.plan.role ?? 'client', replicaOf: node?.plan.replicaOf },
     follows: server ? (master ? names.ofAddress(master.host, master.port) : undefined) : before?.follows,
+    shard: inShard?.shard.index,
     status,
     statusSinceMs: before?.status === status ? before.statusSinceMs : atMs,
-    hindrance: server?.isLoading ? 'loading' : server?.isBusy ? 'script' : isStalled ? 'stalled' : undefined,
+    hindrance: node && server && hindranceOf(node, nowNs),
     host: machine.name,
     address: node ? `${machine.ip}:${node.port}` : machine.ip,
     machine: {
@@ -133,6 +135,7 @@ export function stateOf(
 
 function roleOf(
   { plan }: RedisNode,
+  inShard: ShardMember | undefined,
   replication: ReplicationView | undefined,
   cluster: ClusterSummary | undefined,
   before: MemberState | undefined,
@@ -140,7 +143,8 @@ function roleOf(
   if (!replication) return before?.role ?? plan.role;
   if (replication.role === 'replica') return 'replica';
   if (cluster) return cluster.knownNodeCount === 1 && cluster.slots.length === 0 ? 'spare' : 'master';
-  return (before?.role ?? plan.role) === 'spare' && replication.replicas.length === 0 ? 'spare' : 'master';
+  const isAlone = inShard?.shard.members.length === 1 && !inShard.isInUse;
+  return isAlone ? 'spare' : 'master';
 }
 
 function clientStateOf(member: ClientMember, { flows, lastError, rates }: Readings): ClientState {

@@ -2,10 +2,10 @@ import { nsToMs } from '../../sim/time.ts';
 import { clusterSignals } from '../../redis/cluster/inspect.ts';
 import { replicationChanged } from '../../redis/replication/inspect.ts';
 import { sentinelChanges } from '../../redis/sentinel/inspect.ts';
+import type { Checkers } from '../checkers/checkers.ts';
 import type { Run } from '../run.ts';
 import type { Member } from '../world/member.ts';
 import { type MemberState, stateOf } from './member-state.ts';
-import type { Names } from './names.ts';
 import { Track } from './track.ts';
 import { type Traffic, WINDOW_SAMPLES } from './traffic.ts';
 
@@ -16,7 +16,7 @@ const FEWEST_STATES_EACH = 40;
 interface Journal {
   states: Track<MemberState>;
   /** Thread time used at each of the last few samples. */
-  cpu: { atNs: number; usedNs: number }[];
+  cpu: { atMs: number; usedMs: number }[];
 }
 
 /** Each member's state through time: taken at every change, and at every sample. */
@@ -25,7 +25,7 @@ export class Members {
 
   constructor(
     private readonly run: Run,
-    private readonly names: Names,
+    private readonly checkers: Checkers,
     private readonly traffic: Traffic,
   ) {
     const { world } = run;
@@ -51,13 +51,11 @@ export class Members {
   }
 
   sample(): void {
-    const atNs = this.run.nowNs;
+    const atMs = nsToMs(this.run.nowNs);
     for (const member of this.run.world.members) {
       const { cpu } = this.journalOf(member);
-      const running = member.process;
-      // Work is charged when it begins, so leave out what the thread has yet to do.
-      const usedNs = running ? running.cpuNs - Math.max(0, running.busyUntilNs - atNs) : 0;
-      if (cpu.push({ atNs, usedNs }) > WINDOW_SAMPLES + 1) cpu.shift();
+      const usedMs = member.process ? this.checkers.busyMsOf(member.process) : 0;
+      if (cpu.push({ atMs, usedMs }) > WINDOW_SAMPLES + 1) cpu.shift();
     }
     this.takeAll(false);
   }
@@ -82,7 +80,7 @@ export class Members {
     const { name } = member;
     const { states, cpu } = this.journalOf(member);
     const [oldest, newest] = [cpu[0], cpu[cpu.length - 1]];
-    const share = cpu.length > 1 ? (newest.usedNs - oldest.usedNs) / (newest.atNs - oldest.atNs) : 0;
+    const share = cpu.length > 1 ? (newest.usedMs - oldest.usedMs) / (newest.atMs - oldest.atMs) : 0;
     const readings = {
       rates: this.traffic.ratesOf(name),
       flows: this.traffic.flowsOf(name),
@@ -90,9 +88,7 @@ export class Members {
       busyShare: Math.min(1, Math.max(0, share)),
     };
     const before = states.last?.status === 'removed' ? undefined : states.last;
-    const state = stateOf(member, this.run.nowNs, readings, this.names, before);
-    const id = state.cluster?.id ?? state.sentinel?.id;
-    if (id) this.names.learn(id, name);
+    const state = stateOf(member, this.run.nowNs, readings, this.checkers.account, before);
     // A server's last state stays, even if it died in the same instant.
     const isTwin =
       states.last?.atMs === state.atMs && (!states.last.replication || state.replication !== undefined);

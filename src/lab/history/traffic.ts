@@ -3,7 +3,7 @@ import { nsToMs } from '../../sim/time.ts';
 import type { ReplyError } from '../../redis/protocol/reply.ts';
 import type { Address, Request } from '../../clients/library/request.ts';
 import type { World } from '../world/world.ts';
-import type { Names } from './names.ts';
+import type { Names } from '../account/names.ts';
 import { Track } from './track.ts';
 
 /** Requests a second. `failed` includes those of unknown outcome. */

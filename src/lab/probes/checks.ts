@@ -1,6 +1,7 @@
+import type { Diagnosis } from '../../shared/diagnosis.ts';
 import { judge, type Verdict } from '../checkers/judge.ts';
-import type { LostWrite } from '../checkers/lost-writes.ts';
-import type { Outage } from '../checkers/outages.ts';
+import type { LostWrite } from '../account/writes/lost-writes.ts';
+import type { Outage } from '../account/outages.ts';
 import type { Condition } from '../scenario/condition-schema.ts';
 import type { ProbeContext } from './probe.ts';
 
@@ -17,21 +18,28 @@ export const conditionsProbe = {
   },
 };
 
-/** The latest outage, and the masters that are rivals at the playhead. */
+export interface FindingsAnswer {
+  /** The latest. */
+  outage: Outage | undefined;
+  splitBrains: string[][];
+  /** Of the shard that is worst off. */
+  diagnosis: Diagnosis | undefined;
+}
+
 export const findingsProbe = {
-  fromJournal(
-    { history, nowMs }: ProbeContext,
-    _: unknown,
-  ): { outage: Outage | undefined; rivals: string[][] } {
-    const { outages, mastery } = history.checkers;
-    return { outage: outages.latestAt(nowMs), rivals: mastery.at(nowMs)?.rivals ?? [] };
+  fromJournal({ history: { account, findings }, nowMs }: ProbeContext, _: unknown): FindingsAnswer {
+    return {
+      outage: account.outages.latestAt(nowMs),
+      splitBrains: account.masters.at(nowMs)?.splitBrains ?? [],
+      diagnosis: findings.diagnoses.at(nowMs)?.worst,
+    };
   },
 };
 
 /** How many acknowledged writes are lost at the playhead, and the latest of them. */
 export const lostWritesProbe = {
   fromJournal({ history, nowMs }: ProbeContext, _: unknown): { count: number; writes: LostWrite[] } {
-    const { lostWrites } = history.checkers;
+    const { lostWrites } = history.account;
     return { count: lostWrites.countAt(nowMs), writes: lostWrites.namedAt(nowMs) };
   },
 };

@@ -20,8 +20,9 @@ export interface Hearing {
 /** The spread of the news that one node is gone. */
 export interface Story {
   subject: string;
-  /** The fault if there was one, or else the first suspicion. */
+  /** When the subject went down or was cut off, if that is why it is suspected. Otherwise, the first suspicion. */
   atMs: number;
+  isTimedFromFault: boolean;
   hearings: Hearing[];
 }
 
@@ -29,6 +30,7 @@ interface OpenStory {
   subject: string;
   /** Of the first suspicion. */
   atMs: number;
+  faultMs: number | undefined;
   hearings: Map<string, Hearing>;
   /** Someone has heard from the subject again, so the next suspicion begins another story. */
   isOver: boolean;
@@ -73,7 +75,10 @@ export class GossipRecorder {
       return;
     }
     if (!story || story.isOver) {
-      this.latest.set(subject, (story = { subject, atMs, hearings: new Map(), isOver: false }));
+      const { shards, reachability, world } = this.history.account;
+      const [silent, listener] = [shards.memberWithId(subjectId), world.nodes.get(observer)];
+      const faultMs = silent && listener && reachability.silentSinceMs(silent, listener);
+      this.latest.set(subject, (story = { subject, atMs, faultMs, hearings: new Map(), isOver: false }));
       this.stories.add(story);
     }
     const hearing = hearingIn(story, observer);
@@ -93,11 +98,11 @@ export interface GossipAnswer {
 }
 
 export const gossipProbe = {
-  /** The latest story about that member or, if it has none, about anyone. */
+  /** The latest story about that member or, if it has none, the main story of the latest fault. */
   fromJournal({ history, nowMs }: ProbeContext, { about }: { about: string | undefined }): GossipAnswer {
     const recorder = history.recorder(GossipRecorder);
     const stories = recorder.stories.between(-1, nowMs);
-    const open = stories.findLast(({ subject }) => subject === about) ?? stories.at(-1);
+    const open = stories.findLast(({ subject }) => subject === about) ?? mainStoryIn(stories, nowMs);
     const [first, last] = [Math.max(0, nowMs - TRAFFIC_WINDOW_MS), nowMs].map((ms) =>
       recorder.traffic.at(ms),
     );
@@ -115,9 +120,22 @@ export const gossipProbe = {
   },
 };
 
-function storyAt({ subject, atMs, hearings }: OpenStory, history: History, nowMs: number): Story {
+/** A node that is cut off suspects everyone, so one cut begins many stories. The main one has spread furthest. */
+function mainStoryIn(stories: readonly OpenStory[], nowMs: number): OpenStory | undefined {
+  const startOf = ({ faultMs, atMs }: OpenStory): number => faultMs ?? atMs;
+  const latestMs = Math.max(...stories.map(startOf));
+  const spreadOf = ({ hearings }: OpenStory): number =>
+    [...hearings.values()]
+      .flatMap(({ suspectedAtMs, failed }) => [suspectedAtMs, failed?.atMs])
+      .filter((ms) => ms !== undefined && ms <= nowMs).length;
+  return stories
+    .filter((story) => startOf(story) === latestMs)
+    .sort((a, b) => spreadOf(a) - spreadOf(b))
+    .at(-1);
+}
+
+function storyAt({ subject, atMs, faultMs, hearings }: OpenStory, history: History, nowMs: number): Story {
   const members = history.members.at(atMs);
-  const victim = members.find(({ name }) => name === subject);
   const observers = members.filter(
     ({ name, cluster, role }) => name !== subject && cluster && role !== 'spare',
   );
@@ -125,7 +143,8 @@ function storyAt({ subject, atMs, hearings }: OpenStory, history: History, nowMs
     item && item.atMs <= nowMs ? item : undefined;
   return {
     subject,
-    atMs: victim && victim.status !== 'up' ? victim.statusSinceMs : atMs,
+    atMs: faultMs ?? atMs,
+    isTimedFromFault: faultMs !== undefined,
     hearings: observers.map(({ name }) => {
       const { rumour, suspectedAtMs = Infinity, failed } = hearings.get(name) ?? {};
       return {

@@ -7,7 +7,7 @@ import { formatReply } from '../../clients/cli/format-reply.ts';
 import type { LabEvent } from '../history/events.ts';
 import type { MessageKind, MessageWeight } from '../history/message-kinds.ts';
 import { markOf, type MessageMark, type RecordedMessage } from '../history/messages.ts';
-import type { Names } from '../history/names.ts';
+import type { Names } from '../account/names.ts';
 import type { ProbeContext } from './probe.ts';
 
 export interface MessageDetails extends MessageMark {

@@ -1,7 +1,9 @@
 import { type Bytes, fromText, toText } from '../../sim/bytes.ts';
+import { nsToMs } from '../../sim/time.ts';
 import { crc16, hashTag, SLOT_COUNT, slotOf } from '../../sharding/slots.ts';
 import { Track } from '../history/track.ts';
 import type { Run } from '../run.ts';
+import type { CliJob } from '../world/cli-jobs.ts';
 import type { ProbeContext } from './probe.ts';
 
 interface Sample {
@@ -14,7 +16,19 @@ interface Sample {
   busiestKey: Bytes | undefined;
 }
 
-export interface SlotTraffic {
+/** A slot that one master is giving to another. */
+export interface OpenSlot {
+  slot: number;
+  from: string;
+  to: string;
+  /** Both are running, and so is a redis-cli. Otherwise it stays half moved until someone finishes the job. */
+  isMoving: boolean;
+}
+
+export interface SlotsAnswer {
+  /** Stretches of slots whose rightful master is running. */
+  served: { first: number; last: number; owner: string }[];
+  openSlots: OpenSlot[];
   /** Requests a second, by slot. */
   rates: Float32Array;
   total: number;
@@ -29,12 +43,20 @@ const SAMPLES_KEPT = 400;
 
 export class SlotRecorder {
   readonly samples = new Track<Sample>(SAMPLES_KEPT);
+  /** How many runs of `redis-cli --cluster` are at work. */
+  readonly cliJobs = new Track<{ atMs: number; count: number }>(SAMPLES_KEPT);
   private readonly counts = new Uint32Array(SLOT_COUNT);
   private touched: number[] = [];
   private busiest = { count: 0, key: undefined as Bytes | undefined };
 
-  constructor({ world, scenario }: Run) {
+  constructor({ world, scenario, scheduler }: Run) {
     if (scenario.topology.mode !== 'cluster') return;
+    const countJob = ({ line }: CliJob, change: number): void => {
+      const count = (this.cliJobs.last?.count ?? 0) + change;
+      if (line.includes('--cluster')) this.cliJobs.add({ atMs: nsToMs(scheduler.nowNs), count });
+    };
+    world.cli.started.on((job) => countJob(job, 1));
+    world.cli.ended.on((job) => countJob(job, -1));
     for (const signal of [world.requestDone, world.callDone])
       signal.on((_, { key }) => {
         // A visit to a shop, or a query to its database, has no key.
@@ -61,7 +83,8 @@ export class SlotRecorder {
 }
 
 export const slotsProbe = {
-  fromJournal({ history, nowMs }: ProbeContext, query: { key: string }): SlotTraffic {
+  fromJournal(context: ProbeContext, query: { key: string }): SlotsAnswer {
+    const { history, nowMs } = context;
     const asked = fromText(query.key);
     const samples = history.recorder(SlotRecorder).samples.between(-1, nowMs, WINDOW_SAMPLES);
     const seconds = samples.reduce((sum, { spanMs }) => sum + spanMs, 0) / 1000;
@@ -75,6 +98,8 @@ export const slotsProbe = {
     }
     const key = samples.at(-1)?.busiestKey;
     return {
+      served: history.slotOwners.at(nowMs)?.runs.filter(({ isServed }) => isServed) ?? [],
+      openSlots: openSlotsAt(context),
       rates,
       total,
       marked: { hashed: hashTag(query.key), crc: crc16(hashTag(asked)), slot: slotOf(asked) },
@@ -83,3 +108,26 @@ export const slotsProbe = {
     };
   },
 };
+
+function openSlotsAt({ history, nowMs }: ProbeContext): OpenSlot[] {
+  const members = history.members.at(nowMs);
+  const awake = new Set(members.filter(({ status }) => status === 'up').map(({ name }) => name));
+  const isCliAtWork = (history.recorder(SlotRecorder).cliJobs.at(nowMs)?.count ?? 0) > 0;
+  const moves = members.flatMap(({ name, cluster }) => [
+    ...(cluster?.importing ?? []).map(({ slot, peerId }) => ({
+      slot,
+      from: history.names.ofId(peerId),
+      to: name,
+    })),
+    ...(cluster?.migrating ?? []).map(({ slot, peerId }) => ({
+      slot,
+      from: name,
+      to: history.names.ofId(peerId),
+    })),
+  ]);
+  const bySlot = new Map(moves.map((move) => [move.slot, move]));
+  return [...bySlot.values()].map((move) => ({
+    ...move,
+    isMoving: isCliAtWork && awake.has(move.from) && awake.has(move.to),
+  }));
+}

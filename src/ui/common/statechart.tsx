@@ -9,8 +9,6 @@ import './statechart.css';
 interface StatechartProps {
   chart: ChartName;
   state: string;
-  /** In place of the chart's own, by state. */
-  descriptions?: Record<string, string>;
   /** Follows the description: a countdown, say. */
   remark?: string;
 }
@@ -34,14 +32,14 @@ const COLUMN_WIDTH_PX = 120;
  * One of the engine's own charts, with the live state lit and its rules listed. Choosing another state
  * lists the rules of that one. The chart runs down the page when it is narrow.
  */
-export function Statechart({ chart, state, descriptions, remark }: StatechartProps): ReactElement {
+export function Statechart({ chart, state, remark }: StatechartProps): ReactElement {
   const outline = useProbe('chart', { chart });
   const text = useText(STATECHART_TEXT);
   const ref = useRef<HTMLElement>(null);
   const { width } = useSize(ref);
   const [picked, setPicked] = useState<string>();
   const shown = outline?.states.some(({ name }) => name === picked) && picked ? picked : state;
-  const stateWords: Record<string, string> = descriptions ?? text[chart].states;
+  const stateWords: Record<string, string> = text[chart].states;
   const pick = (name: string): void => setPicked(name === state || name === picked ? undefined : name);
   return (
     <figure ref={ref} className="statechart">

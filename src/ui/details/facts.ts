@@ -39,7 +39,7 @@ export function factsOf(
     const memory = formatBytes(server.memoryBytes);
     add(
       text.data,
-      text.keys(formatCount(server.keyCount)),
+      text.keys(server.keyCount),
       server.maxMemoryBytes > 0 ? text.memoryOf(memory, formatBytes(server.maxMemoryBytes)) : memory,
     );
     const lagBytes = lagOf(member, members);

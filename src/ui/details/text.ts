@@ -1,3 +1,4 @@
+import { countOf, formatCount } from '../common/format.ts';
 import { defineText } from '../text/text.ts';
 
 export const DETAILS_TEXT = defineText({
@@ -14,7 +15,7 @@ export const DETAILS_TEXT = defineText({
     failing: (rate: string) => `${rate} failing`,
     latency: (duration: string) => `${duration} (simulated)`,
     data: 'Data',
-    keys: (count: string) => `${count} keys`,
+    keys: (count: number) => countOf(count, 'key'),
     memoryOf: (used: string, limit: string) => `${used} of ${limit}`,
     offset: 'Offset',
     behind: (bytes: string) => `${bytes} behind`,
@@ -48,7 +49,7 @@ export const DETAILS_TEXT = defineText({
     failing: (rate) => `${rate} 失败`,
     latency: (duration) => `模拟延迟 ${duration}`,
     data: '数据',
-    keys: (count) => `${count} 个键`,
+    keys: (count) => `${formatCount(count)} 个键`,
     memoryOf: (used, limit) => `${used} / ${limit}`,
     offset: '偏移量',
     behind: (bytes) => `落后 ${bytes}`,

@@ -1,29 +1,34 @@
 import type { ReactElement } from 'react';
+import { explain } from '../../shared/diagnosis-text.ts';
+import { formatDuration } from '../common/format.ts';
 import { Named } from '../common/named.tsx';
-import { useFrame, useNow } from '../state/hooks.ts';
-import { UNFIT_TEXT } from '../text/refusals.ts';
-import { useText } from '../text/text.ts';
-import { diagnose } from './diagnose.ts';
-import { DIAGNOSIS_TEXT } from './text.ts';
+import { useNow, useProbe } from '../state/hooks.ts';
+import { usePreferences } from '../state/preferences.ts';
+import { defineText, useText } from '../text/text.ts';
 import './diagnosis.css';
 
+const TEXT = defineText({
+  en: { blocked: 'Why no failover?', waiting: 'Why no failover yet?' },
+  zh: { blocked: '为什么没有故障转移？', waiting: '为什么还没有故障转移？' },
+});
+
 export function WhyNoFailover(): ReactElement | null {
-  const text = useText(DIAGNOSIS_TEXT);
-  const diagnosis = diagnose({
-    mode: useFrame(({ scenario }) => scenario.topology.mode),
-    members: useFrame((frame) => frame.members),
-    names: useFrame((frame) => frame.names),
-    nowMs: useNow(100),
-    unfit: useText(UNFIT_TEXT),
-    text,
-  });
+  const text = useText(TEXT);
+  const language = usePreferences((preferences) => preferences.language);
+  const { diagnosis } = useProbe('findings', {}) ?? {};
+  const nowMs = useNow(100);
   if (!diagnosis) return null;
-  const title = diagnosis.isStuck ? text.stuck : text.early;
+  const isWaiting = diagnosis.outlook === 'waiting';
+  const title = isWaiting ? text.waiting : text.blocked;
+  const clock = {
+    duration: formatDuration,
+    until: (atMs: number): string => formatDuration(Math.max(0, atMs - nowMs)),
+  };
   return (
-    <section className="diagnosis" aria-label={title} data-tone={diagnosis.isStuck ? 'fault' : 'suspicion'}>
+    <section className="diagnosis" aria-label={title} data-tone={isWaiting ? 'suspicion' : 'fault'}>
       <h2 className="toned">{title}</h2>
       <p>
-        <Named>{diagnosis.sentences.join(' ')}</Named>
+        <Named>{explain(diagnosis.reasons, language, clock)}</Named>
       </p>
     </section>
   );

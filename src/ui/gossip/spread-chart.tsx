@@ -9,7 +9,13 @@ import { GOSSIP_TEXT } from './text.ts';
 const TONES = { rumour: 'plain', suspected: 'suspicion', failed: 'fault' } as const;
 
 /** The share of the other nodes that know, over time. */
-export function SpreadChart({ story: { atMs, hearings }, size }: { story: Story; size: Size }): ReactElement {
+export function SpreadChart({
+  story: { atMs, isTimedFromFault, hearings },
+  size,
+}: {
+  story: Story;
+  size: Size;
+}): ReactElement {
   const text = useText(GOSSIP_TEXT);
   const nowSeconds = (useNow(100) - atMs) / 1000;
   const secondsOf = (times: (number | undefined)[]): number[] =>
@@ -41,7 +47,7 @@ export function SpreadChart({ story: { atMs, hearings }, size }: { story: Story;
         </text>
       ))}
       <text className="muted-ink" x={x.range()[1]} y={size.height - 5} textAnchor="end">
-        {text.sinceFault}
+        {isTimedFromFault ? text.sinceFault : text.sinceSuspicion}
       </text>
       {(Object.keys(curves) as (keyof typeof curves)[]).map((kind, index) => {
         const times = curves[kind].filter((seconds) => seconds <= endSeconds);

@@ -1,6 +1,6 @@
 import type { EventKind } from '../../lab/history/event-kinds.ts';
 import type { LabEvent } from '../../lab/history/events.ts';
-import { countOf, formatCount, formatDuration } from '../common/format.ts';
+import { countOf, formatCount, formatDuration, plural } from '../common/format.ts';
 import { defineText } from '../text/text.ts';
 
 type Sentences = Record<Exclude<EventKind, 'action'>, (event: LabEvent) => string>;
@@ -29,7 +29,8 @@ export const EVENT_TEXT = defineText<Sentences>({
     demoted: (e) => `${e.subject} still calls itself a master, so ${e.node} makes it a replica.`,
     notElected: (e) => `${e.node} did not get enough votes, and gives up for now.`,
     noGoodReplica: (e) => `${e.node} was elected, but no replica is fit to promote.`,
-    tilt: (e) => `The clock of ${e.node} jumped, so it stops trusting itself for 30 seconds (TILT).`,
+    tilt: (e) =>
+      `${e.node} finds that its clock has jumped or that it was stalled, so it stops trusting itself for 30 seconds (TILT).`,
     reboot: (e) => `${e.node} notices that ${e.subject} has restarted.`,
     pfail: (e) =>
       `${e.node} has had no answer from ${e.subject} for a node timeout. It suspects it (PFAIL), and gossips that.`,
@@ -52,6 +53,18 @@ export const EVENT_TEXT = defineText<Sentences>({
     clientRecovered: (e) => `Requests from ${e.node} succeed again.`,
     twoMasters: (e) =>
       `${e.node} and ${e.subject} both accept writes to the same keys. Only one history can survive.`,
+    failoverOrdered: (e) =>
+      `${e.node} is ordered to replace ${e.subject}, so it needs no quorum and no votes.`,
+    leftCluster: (e) => `${e.node} has forgotten every other node, and is no longer part of the cluster.`,
+    syncFailed: (e) =>
+      `${e.node} starts its copy all over again. It has failed ${countOf(Number(e.detail), 'time')} so far.`,
+    writesLost: (e) =>
+      `${countOf(Number(e.detail), 'write that was', 'writes that were')} acknowledged ${plural(Number(e.detail), 'is', 'are')} now lost.`,
+    writesFound: (e) =>
+      `Writes that had seemed lost are back. The number still lost is ${formatCount(Number(e.detail))}.`,
+    stuck: (e) => `${e.node} is out of service, and no replica will take its place unless someone steps in.`,
+    cliDone: (e) => `redis-cli --cluster ${e.subject} has finished.`,
+    cliFailed: (e) => `redis-cli stopped before it had finished. Its last line was: ${e.detail}`,
     outageOver: (e) => {
       const [whole, detect, elect, promote, reconnect] = outageTimes(e);
       return `Requests failed for ${whole}: ${detect} to detect, ${elect} to elect, ${promote} to promote and ${reconnect} to reconnect.`;
@@ -61,7 +74,8 @@ export const EVENT_TEXT = defineText<Sentences>({
     lockLost: (e) => `Redis no longer holds the lock for ${e.node}, and ${e.node} does not know.`,
     lockOverlap: (e) => `${e.node} gets the lock while ${e.detail} still believes that it holds it.`,
     lockStuck: () => 'Nobody is using the lock, and nobody can get it.',
-    lostUpdate: (e) => `${e.node} writes over an update that it never read. That update is lost.`,
+    lostUpdate: (e) =>
+      `${e.node} writes back an old value plus one, so updates made since its read are lost.`,
     tornRead: (e) => `The value changed while ${e.node} was reading it.`,
     fenced: (e) =>
       `The store has seen a higher token than ${e.detail}, and refuses ${e.node}. No harm is done.`,
@@ -78,7 +92,7 @@ export const EVENT_TEXT = defineText<Sentences>({
     databaseDrained: (e) => `${e.node} has caught up: its queue is empty.`,
     breakerOpened: (e) => `${e.node} stops asking the database for a while, and fails its misses at once.`,
     breakerClosed: (e) => `${e.node} finds the database quick again, and goes back to asking it.`,
-    hotKeyMissing: () => 'The hot key is no longer in the cache, so every request for it misses.',
+    hotKeyMissing: () => 'The hot key is no longer in Redis, so every look-up there misses.',
     hotKeyCached: (e) =>
       `The hot key is in the cache. The database was asked for it ${countOf(Number(e.detail), 'time')}.`,
     hitRatioFell: (e) => `The hit ratio has fallen to ${e.detail}%.`,
@@ -100,7 +114,7 @@ export const EVENT_TEXT = defineText<Sentences>({
     demoted: (e) => `${e.subject} 仍自称主节点，于是 ${e.node} 把它降为从节点。`,
     notElected: (e) => `${e.node} 票数不足，暂时放弃。`,
     noGoodReplica: (e) => `${e.node} 当选了，但没有适合提升的从节点。`,
-    tilt: (e) => `${e.node} 的时钟跳变，30 秒内它不再相信自己的判断（TILT）。`,
+    tilt: (e) => `${e.node} 发现自己的时钟跳变或曾经停顿，30 秒内它不再相信自己的判断（TILT）。`,
     reboot: (e) => `${e.node} 发现 ${e.subject} 重启过。`,
     pfail: (e) => `${e.node} 在节点超时内没收到 ${e.subject} 的回应，标记为 PFAIL，并通过 gossip 传播。`,
     fail: (e) => `${e.node} 得知多数主节点都怀疑 ${e.subject}，于是向所有节点宣布它已故障。`,
@@ -119,6 +133,14 @@ export const EVENT_TEXT = defineText<Sentences>({
     clientFailing: (e) => `${e.node} 的请求正在失败：${cause(e)}。`,
     clientRecovered: (e) => `${e.node} 的请求恢复正常。`,
     twoMasters: (e) => `${e.node} 和 ${e.subject} 都在接受同一批键的写入，最终只有一方的历史能留下。`,
+    failoverOrdered: (e) => `${e.node} 奉命替换 ${e.subject}，因此不需要法定人数，也不需要选票。`,
+    leftCluster: (e) => `${e.node} 已忘记其他所有节点，不再属于这个集群。`,
+    syncFailed: (e) => `${e.node} 从头开始复制数据，此前已失败 ${e.detail} 次。`,
+    writesLost: (e) => `已确认的写入中，现有 ${formatCount(Number(e.detail))} 次丢失。`,
+    writesFound: (e) => `一些看似丢失的写入又回来了，仍然丢失的有 ${formatCount(Number(e.detail))} 次。`,
+    stuck: (e) => `${e.node} 已无法服务。除非有人干预，不会有从节点接替它。`,
+    cliDone: (e) => `redis-cli --cluster ${e.subject} 已完成。`,
+    cliFailed: (e) => `redis-cli 没有完成就停止了，它的最后一行输出是：${e.detail}`,
     outageOver: (e) => {
       const [whole, detect, elect, promote, reconnect] = outageTimes(e);
       return `请求中断了 ${whole}：发现 ${detect}，选举 ${elect}，提升 ${promote}，重连 ${reconnect}。`;
@@ -128,7 +150,7 @@ export const EVENT_TEXT = defineText<Sentences>({
     lockLost: (e) => `Redis 里已经没有 ${e.node} 的锁，而 ${e.node} 并不知道。`,
     lockOverlap: (e) => `${e.node} 拿到了锁，而 ${e.detail} 仍以为自己持有它。`,
     lockStuck: () => '没有谁在用这把锁，也没有谁能拿到它。',
-    lostUpdate: (e) => `${e.node} 覆盖了一次它没读到的更新，那次更新丢失了。`,
+    lostUpdate: (e) => `${e.node} 把旧值加一后写回，它读取之后的更新因此丢失。`,
     tornRead: (e) => `${e.node} 读取期间，值被改动了。`,
     fenced: (e) => `存储见过比 ${e.detail} 更大的令牌，拒绝了 ${e.node}。数据没有受损。`,
     breakpointHit: (e) =>
@@ -142,7 +164,7 @@ export const EVENT_TEXT = defineText<Sentences>({
     databaseDrained: (e) => `${e.node} 追上来了：队列已清空。`,
     breakerOpened: (e) => `${e.node} 熔断：暂时不再查询数据库，未命中的请求立即失败。`,
     breakerClosed: (e) => `${e.node} 发现数据库已恢复，重新开始查询。`,
-    hotKeyMissing: () => '热点键已不在缓存中，对它的请求全部未命中。',
+    hotKeyMissing: () => '热点键已不在 Redis 中，在那里的查找全部未命中。',
     hotKeyCached: (e) => `热点键在缓存中。数据库为它被查询了 ${formatCount(Number(e.detail))} 次。`,
     hitRatioFell: (e) => `命中率降到了 ${e.detail}%。`,
     hitRatioSound: (e) => `缓存命中了 ${e.detail}% 的读取。`,

@@ -14,7 +14,7 @@ export function LostTray(): ReactElement {
     <section className="lost-tray" aria-label={text.tray} data-tone={count > 0 ? 'fault' : 'plain'}>
       <header>
         <h2>{text.tray}</h2>
-        {count > 0 && <b className="toned">{text.lostCount(formatCount(count))}</b>}
+        {count > 0 && <b className="toned">{text.lostCount(count)}</b>}
       </header>
       {count === 0 ? (
         <p className="muted">{text.noneLost}</p>

@@ -3,7 +3,6 @@ import { Named } from '../common/named.tsx';
 import { NodePicker, usePicked } from '../common/node-picker.tsx';
 import { Statechart } from '../common/statechart.tsx';
 import { useFrame, useLab, useProbe } from '../state/hooks.ts';
-import { huesOf } from '../state/hues.ts';
 import { isServer } from '../state/members.ts';
 import { useText } from '../text/text.ts';
 import { LostTray } from './lost-tray.tsx';
@@ -21,10 +20,7 @@ export default function Replication(): ReactElement {
   const names = useFrame((frame) => frame.names);
   const selected = useLab((state) => state.selected);
   const picked = usePicked(isServer, ({ status }) => status !== 'up');
-  const hues = huesOf(members);
-  const shard = members.filter(
-    ({ name }) => hues.has(name) && hues.get(name) === hues.get(picked?.name ?? ''),
-  );
+  const shard = members.filter((member) => member.shard !== undefined && member.shard === picked?.shard);
   const views = useProbe('tapes', { members: shard.slice(0, MOST_TAPES).map(({ name }) => name) }) ?? {};
   const tapes = tapesOf(shard, views, names, text);
   const isChosen = selected === picked?.name;
@@ -44,7 +40,7 @@ export default function Replication(): ReactElement {
             </h2>
             <NodePicker suits={isServer} shown={follower.name} />
           </header>
-          <Statechart chart="sync" state={follower.replication?.state ?? ''} descriptions={text.syncStates} />
+          <Statechart chart="sync" state={follower.replication?.state ?? ''} />
         </section>
       )}
     </div>

@@ -2,7 +2,7 @@ import { scaleLinear } from 'd3';
 import type { CSSProperties, ReactElement } from 'react';
 import { formatCount } from '../common/format.ts';
 import { STAGE_TEXT } from '../stage/text.ts';
-import { useController, useFrame } from '../state/hooks.ts';
+import { useController } from '../state/hooks.ts';
 import { colourOf } from '../state/hues.ts';
 import { ROLE_TEXT } from '../text/roles.ts';
 import { useText } from '../text/text.ts';
@@ -17,7 +17,6 @@ export function Tapes({ tapes }: { tapes: readonly Tape[] }): ReactElement {
   const roles = useText(ROLE_TEXT);
   const { fates } = useText(STAGE_TEXT);
   const { store } = useController();
-  const members = useFrame((frame) => frame.members);
   const ends = tapes.map(({ view }) => view.offset);
   const starts = tapes.map(({ view, divergesAt }) =>
     Math.min(divergesAt ?? Infinity, view.backlog?.firstOffset ?? view.offset),
@@ -38,7 +37,7 @@ export function Tapes({ tapes }: { tapes: readonly Tape[] }): ReactElement {
           className="tape-row"
           data-tape={member.name}
           data-down={member.status !== 'up'}
-          style={{ '--hue': colourOf(member, members) } as CSSProperties}
+          style={{ '--hue': colourOf(member) } as CSSProperties}
         >
           <button onClick={() => store.setState({ selected: member.name })}>
             <b>{member.name}</b>{' '}

@@ -1,4 +1,4 @@
-import type { SyncState } from '../../redis/replication/sync-chart.ts';
+import { countOf, formatCount } from '../common/format.ts';
 import { defineText } from '../text/text.ts';
 
 export const REPLICATION_TEXT = defineText({
@@ -17,15 +17,14 @@ export const REPLICATION_TEXT = defineText({
     copying: (size: string) => `full sync: ${size} received`,
     lastSync: { full: 'last sync was full', partial: 'last sync was partial' },
     buffered: (size: string) => `${size} queued for it`,
-    more: (count: number) => `and ${count} more replicas`,
+    more: (count: number) => `and ${countOf(count, 'more replica')}`,
     chartOf: (name: string) => `State of ${name}`,
     tray: 'Acknowledged, then lost',
-    lostCount: (count: string) => `${count} writes`,
+    lostCount: (count: number) => countOf(count, 'write'),
     noneLost:
       'No write has been lost. A master answers before its replicas have the write, so cut one off with its client and see.',
     lostColumns: ['write', 'from', 'OK from', 'at'],
     earlier: (count: string) => `and ${count} earlier`,
-    syncStates: undefined as Record<SyncState, string> | undefined,
   },
   zh: {
     tapes: '每台服务器在写入流中的位置',
@@ -45,21 +44,10 @@ export const REPLICATION_TEXT = defineText({
     more: (count) => `还有 ${count} 个从节点`,
     chartOf: (name) => `${name} 的状态`,
     tray: '已确认，随后丢失',
-    lostCount: (count) => `${count} 次写入`,
+    lostCount: (count) => `${formatCount(count)} 次写入`,
     noneLost: '还没有写入丢失。主节点不等从节点收到就先回复；把它连同客户端一起隔离试试。',
     lostColumns: ['写入', '来自', '确认者', '确认于'],
     earlier: (count) => `更早还有 ${count} 次`,
-    syncStates: {
-      master: '不跟随任何节点。',
-      waiting: '没有连接，一秒内重拨。',
-      connecting: '正在连接主节点。',
-      pinging: '确认主节点有回应。',
-      introducing: '提供密码、地址和能力。',
-      negotiating: '已请求从自己的 ID 和偏移量继续。',
-      transferring: '正在接收主节点全部数据的快照。',
-      loading: '正在用快照替换自己的数据。',
-      streaming: '随到随执行主节点的写入。',
-    },
   },
 });
 

@@ -1,14 +1,15 @@
-import { rgb } from 'd3';
+import { rgb, type RGBColor } from 'd3';
 import { SLOT_COUNT } from '../../sharding/slots.ts';
+import type { MemberState } from '../../lab/history/member-state.ts';
+import type { SlotsAnswer } from '../../lab/probes/slots.ts';
 import type { Palette } from '../theme/palette.ts';
-import { type Ownership, UNSERVED } from './ownership.ts';
 
 const SIDE = 128;
 
-export interface MapScene extends Ownership {
+export interface MapScene extends Pick<SlotsAnswer, 'served' | 'openSlots'> {
   sidePx: number;
   palette: Palette;
-  hues: ReadonlyMap<string, number>;
+  members: ReadonlyMap<string, MemberState>;
   rates: Float32Array;
   hotSlot: number | undefined;
   markedSlot: number;
@@ -21,7 +22,7 @@ const FULL_RATE = 6;
 const LABELLED_ROWS = 7;
 
 export function drawMap(context: CanvasRenderingContext2D, scene: MapScene): void {
-  const { sidePx, palette, masters, hotSlot, markedSlot, migrations } = scene;
+  const { sidePx, palette, served, hotSlot, markedSlot, openSlots } = scene;
   const cellPx = sidePx / SIDE;
   const centreOf = (slot: number): [number, number] => [
     ((slot % SIDE) + 0.5) * cellPx,
@@ -33,16 +34,14 @@ export function drawMap(context: CanvasRenderingContext2D, scene: MapScene): voi
   context.font = `700 16px ${palette.font}`;
   context.textBaseline = 'middle';
   context.lineJoin = 'round';
-  for (const { name, cluster } of masters) {
-    for (const [first, last] of cluster?.slots ?? []) {
-      if (last - first < LABELLED_ROWS * SIDE) continue;
-      const [, y] = centreOf(Math.floor((first + last) / 2));
-      Object.assign(context, { lineWidth: 5, strokeStyle: palette.surface, fillStyle: palette.ink });
-      context.strokeText(name, 8, y);
-      context.fillText(name, 8, y);
-    }
+  for (const { first, last, owner: name } of served) {
+    if (last - first < LABELLED_ROWS * SIDE) continue;
+    const [, y] = centreOf(Math.floor((first + last) / 2));
+    Object.assign(context, { lineWidth: 5, strokeStyle: palette.surface, fillStyle: palette.ink });
+    context.strokeText(name, 8, y);
+    context.fillText(name, 8, y);
   }
-  for (const { slot } of migrations) hatch(context, centreOf(slot), palette);
+  for (const { slot } of openSlots) hatch(context, centreOf(slot), palette);
   if (hotSlot !== undefined) glow(context, centreOf(hotSlot), palette);
   const [x, y] = centreOf(markedSlot);
   for (const [lineWidth, strokeStyle] of [
@@ -53,15 +52,19 @@ export function drawMap(context: CanvasRenderingContext2D, scene: MapScene): voi
   }
 }
 
-function pixelsOf({ owners, masters, hues, palette, rates }: MapScene): OffscreenCanvas {
-  const colours = masters.map(({ name }) =>
-    rgb(palette.shards[(hues.get(name) ?? 0) % palette.shards.length]),
-  );
+function pixelsOf({ served, members, palette, rates }: MapScene): OffscreenCanvas {
+  const colours = new Array<RGBColor | undefined>(SLOT_COUNT);
+  for (const { first, last, owner } of served)
+    colours.fill(
+      rgb(palette.shards[(members.get(owner)?.shard ?? 0) % palette.shards.length]),
+      first,
+      last + 1,
+    );
   const fault = rgb(palette.fault);
   const image = new ImageData(SIDE, SIDE);
   for (let slot = 0; slot < SLOT_COUNT; slot++) {
-    const isUnserved = owners[slot] === UNSERVED;
-    const { r, g, b } = isUnserved ? fault : colours[owners[slot]];
+    const isUnserved = !colours[slot];
+    const { r, g, b } = colours[slot] ?? fault;
     const heat = Math.min(1, Math.sqrt(rates[slot] / FULL_RATE));
     const isStripe = (slot + (slot >> 7)) % 8 < 2;
     const strength = isUnserved ? (isStripe ? 0.6 : 0.08) : IDLE_STRENGTH + (1 - IDLE_STRENGTH) * heat;

@@ -1,16 +1,17 @@
-import { type ReactElement, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { type ReactElement, useLayoutEffect, useRef, useState } from 'react';
 import { SLOT_COUNT } from '../../sharding/slots.ts';
+import type { SlotsAnswer } from '../../lab/probes/slots.ts';
 import { freshContext } from '../common/canvas.ts';
 import { formatCount, formatRate, formatShare } from '../common/format.ts';
 import { Named } from '../common/named.tsx';
 import { TableHead } from '../common/table-head.tsx';
 import { useSize } from '../common/use-size.ts';
 import { useFrame, useProbe } from '../state/hooks.ts';
-import { colourOf, huesOf } from '../state/hues.ts';
+import { colourOf } from '../state/hues.ts';
+import { byName } from '../state/members.ts';
 import { useText } from '../text/text.ts';
 import { usePalette } from '../theme/palette.ts';
 import { drawMap } from './draw-map.ts';
-import { type Ownership, ownershipOf, UNSERVED } from './ownership.ts';
 import { SLOTS_TEXT } from './text.ts';
 import './slots.css';
 
@@ -28,31 +29,33 @@ export default function Slots(): ReactElement {
   const size = useSize(canvas);
   const palette = usePalette(canvas);
   const members = useFrame((frame) => frame.members);
-  const names = useFrame((frame) => frame.names);
   const [key, setKey] = useState('{user:42}:cart');
-  const { rates, busiest, total = 0, marked } = useProbe('slots', { key }) ?? {};
-  const ownership = useMemo(() => ownershipOf(members, names), [members, names]);
+  const { served, openSlots, rates, busiest, total = 0, marked } = useProbe('slots', { key }) ?? {};
   const hot = busiest && busiest.rate > Math.max(HOT_RATE, total * HOT_SHARE) ? busiest : undefined;
   const [hotSlot, markedSlot] = [hot?.slot, marked?.slot ?? 0];
   useLayoutEffect(() => {
-    if (!canvas.current || !palette || !rates || size.width === 0) return;
+    if (!canvas.current || !palette || !rates || !served || !openSlots || size.width === 0) return;
     drawMap(freshContext(canvas.current, size), {
-      ...ownership,
+      served,
+      openSlots,
       sidePx: size.width,
       palette,
-      hues: huesOf(members),
+      members: byName(members),
       rates,
       hotSlot,
       markedSlot,
     });
-  }, [ownership, size, palette, members, rates, hotSlot, markedSlot]);
+  }, [served, openSlots, size, palette, members, rates, hotSlot, markedSlot]);
 
-  const ownerOf = (slot: number): string => ownership.masters[ownership.owners[slot]]?.name ?? text.nobody;
-  const unservedCount = ownership.owners.filter((owner) => owner === UNSERVED).length;
+  const ownerOf = (slot: number): string =>
+    served?.find(({ first, last }) => first <= slot && slot <= last)?.owner ?? text.nobody;
+  const unservedCount = served ? SLOT_COUNT - slotCountIn(served) : 0;
   const remarks = [
     hot && text.hot(hot.key.slice(0, 40), formatShare(hot.rate / total), hot.slot, ownerOf(hot.slot)),
-    unservedCount > 0 && text.unserved(formatCount(unservedCount)),
-    ...ownership.migrations.slice(0, 1).map(({ slot, from, to }) => text.migrating(slot, from, to)),
+    unservedCount > 0 && text.unserved(unservedCount),
+    ...(openSlots ?? [])
+      .slice(0, 1)
+      .map(({ slot, from, to, isMoving }) => (isMoving ? text.migrating : text.halfMoved)(slot, from, to)),
   ].filter(Boolean);
   return (
     <div className="slots" tabIndex={0}>
@@ -91,7 +94,7 @@ export default function Slots(): ReactElement {
           </div>
         </dl>
         <Balance
-          ownership={ownership}
+          served={served ?? []}
           mostRows={Math.max(FEWEST_ROWS, Math.floor((size.height - RESERVED_PX) / ROW_PX))}
         />
         <p className="slots-remark" data-tone={remarks.length > 0 ? 'suspicion' : 'plain'}>
@@ -102,35 +105,34 @@ export default function Slots(): ReactElement {
   );
 }
 
-function Balance({
-  ownership: { masters, owners },
-  mostRows,
-}: {
-  ownership: Ownership;
-  mostRows: number;
-}): ReactElement {
+function slotCountIn(runs: SlotsAnswer['served']): number {
+  return runs.reduce((count, { first, last }) => count + last - first + 1, 0);
+}
+
+function Balance({ served, mostRows }: { served: SlotsAnswer['served']; mostRows: number }): ReactElement {
   const text = useText(SLOTS_TEXT);
   const members = useFrame((frame) => frame.members);
+  const masters = members.filter(({ role, cluster }) => role === 'master' && cluster);
   const busiest = masters.toSorted((a, b) => b.rates.ok - a.rates.ok).slice(0, mostRows);
   return (
     <table className="slots-balance">
       <TableHead columns={text.columns} />
       <tbody>
         {masters.map(
-          (master, index) =>
+          (master) =>
             busiest.includes(master) && (
               <tr key={master.name}>
                 <td>
                   <Named>{master.name}</Named>
                 </td>
-                <td>{formatCount(owners.filter((owner) => owner === index).length)}</td>
+                <td>{formatCount(slotCountIn(served.filter(({ owner }) => owner === master.name)))}</td>
                 <td>{formatCount(master.server?.keyCount ?? 0)}</td>
                 <td>{formatRate(master.rates.ok)}</td>
                 <td>
                   <span className="slots-load">
                     <span
                       style={{
-                        background: colourOf(master, members),
+                        background: colourOf(master),
                         scale: `${master.server?.busyShare} 1`,
                       }}
                     />

@@ -1,3 +1,4 @@
+import { countOf, formatCount } from '../common/format.ts';
 import { defineText } from '../text/text.ts';
 
 export const SLOTS_TEXT = defineText({
@@ -9,9 +10,12 @@ export const SLOTS_TEXT = defineText({
     owner: 'master',
     nobody: 'nobody',
     columns: ['master', 'slots', 'keys', 'requests', 'CPU'],
-    unserved: (count: string) => `${count} slots have no running master (red hatching).`,
+    unserved: (count: number) =>
+      `${countOf(count, 'slot has', 'slots have')} no running master (red hatching).`,
     migrating: (slot: number, from: string, to: string) =>
       `Slot ${slot} is moving from ${from} to ${to} (hatched).`,
+    halfMoved: (slot: number, from: string, to: string) =>
+      `Slot ${slot} is half moved from ${from} to ${to} (hatched), and nothing is moving it now. redis-cli --cluster fix finishes the job.`,
     hot: (key: string, share: string, slot: number, owner: string) =>
       `“${key}” takes ${share} of all requests. One key is in one slot (${slot}), and one slot is on one master (${owner}): more shards cannot split it.`,
     even: 'The stronger a slot’s colour, the more requests it has had lately.',
@@ -25,8 +29,10 @@ export const SLOTS_TEXT = defineText({
     owner: '主节点',
     nobody: '无',
     columns: ['主节点', '槽', '键', '请求', 'CPU'],
-    unserved: (count) => `${count} 个槽没有正在运行的主节点（红色斜线）。`,
+    unserved: (count) => `${formatCount(count)} 个槽没有正在运行的主节点（红色斜线）。`,
     migrating: (slot, from, to) => `槽 ${slot} 正从 ${from} 迁往 ${to}（斜线）。`,
+    halfMoved: (slot, from, to) =>
+      `槽 ${slot} 从 ${from} 迁往 ${to} 时停在了半途（斜线），现在没有程序在迁移它。redis-cli --cluster fix 可以收尾。`,
     hot: (key, share, slot, owner) =>
       `“${key}”占了全部请求的 ${share}。一个键只在一个槽（${slot}）里，一个槽只在一个主节点（${owner}）上：再多的分片也分不开它。`,
     even: '槽的颜色越深，说明它最近收到的请求越多。',

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import type { Outage, Phase } from '../../lab/checkers/outages.ts';
-import { formatCount, formatDuration } from '../common/format.ts';
+import type { Outage, Phase } from '../../lab/account/outages.ts';
+import { countOf, formatCount, formatDuration } from '../common/format.ts';
 import { Popup } from '../common/popup.tsx';
 import { useFrame, useProbe } from '../state/hooks.ts';
 import { defineText, useText } from '../text/text.ts';
@@ -9,11 +9,11 @@ import './findings.css';
 const TEXT = defineText({
   en: {
     lost: 'Writes lost',
-    rivals: 'Two masters',
+    splitBrains: 'Two masters',
     outage: 'Outage',
-    failed: (count: string) => `${count} requests failed.`,
-    goesOn: 'They are still failing.',
-    noFailover: 'No failover so far.',
+    failed: (count: number) => `${countOf(count, 'request')} failed.`,
+    goesOn: 'The outage is not over.',
+    noFailover: 'No replica has taken over.',
     phases: {
       detect: ['Detect', 'until enough agree that the master is down'],
       elect: ['Elect', 'until a vote is won'],
@@ -23,11 +23,11 @@ const TEXT = defineText({
   },
   zh: {
     lost: '丢失的写入',
-    rivals: '双主',
+    splitBrains: '双主',
     outage: '中断',
-    failed: (count) => `${count} 个请求失败。`,
-    goesOn: '请求仍在失败。',
-    noFailover: '尚未发生故障转移。',
+    failed: (count) => `${formatCount(count)} 个请求失败。`,
+    goesOn: '中断尚未结束。',
+    noFailover: '没有从节点接替。',
     phases: {
       detect: ['发现', '直到足够多的节点认定主节点下线'],
       elect: ['选举', '直到选出获胜者'],
@@ -41,10 +41,10 @@ const TEXT = defineText({
 export function Findings(): ReactElement {
   const text = useText(TEXT);
   const lostWrites = useFrame((frame) => frame.lostWrites);
-  const { outage, rivals = [] } = useProbe('findings', {}) ?? {};
+  const { outage, splitBrains = [] } = useProbe('findings', {}) ?? {};
   return (
     <>
-      {rivals.length > 0 && <Finding label={text.rivals} value={rivals[0].join(', ')} />}
+      {splitBrains.length > 0 && <Finding label={text.splitBrains} value={splitBrains[0].join(', ')} />}
       {lostWrites > 0 && <Finding label={text.lost} value={formatCount(lostWrites)} />}
       {outage && (
         <Popup label={<Finding label={text.outage} value={formatDuration(outage.toMs - outage.fromMs)} />}>
@@ -75,8 +75,7 @@ function OutagePhases({ outage }: { outage: Outage }): ReactElement {
   return (
     <div className="outage">
       <p>
-        {text.failed(formatCount(outage.failedCount))} {!outage.isOver && text.goesOn}{' '}
-        {!outage.phases && text.noFailover}
+        {text.failed(outage.failedCount)} {!outage.isOver && text.goesOn} {!outage.phases && text.noFailover}
       </p>
       {phases.map(([phase, ms], index) => (
         <div key={phase} className="outage-phase" data-phase={phase}>

@@ -1,10 +1,10 @@
 import type { ReactElement } from 'react';
 import type { Contender } from '../../lab/probes/election/election.ts';
+import { UNFIT_TEXT } from '../../shared/diagnosis-text.ts';
 import { formatCount, formatDuration } from '../common/format.ts';
 import { Named } from '../common/named.tsx';
 import { TableHead } from '../common/table-head.tsx';
 import { useNow } from '../state/hooks.ts';
-import { UNFIT_TEXT } from '../text/refusals.ts';
 import { useText } from '../text/text.ts';
 import { VOTES_TEXT } from './text.ts';
 

@@ -11,7 +11,7 @@ const SIZES = [
 ] as const;
 const DOTS_SIDE_EM = 5.8;
 
-export function countOf({ voices }: Tally, mark: Voice['mark'] = 'counted'): number {
+export function voicesMarked({ voices }: Tally, mark: Voice['mark'] = 'counted'): number {
   return voices.filter((voice) => voice.mark === mark).length;
 }
 
@@ -30,7 +30,7 @@ export function TallyPips({
   const wordOf = ({ mark, choice }: Voice): string =>
     choice ? text.votedFor(choice) : isBallot && mark === 'none' ? text.noVote : text.opinions[mark];
   const size = SIZES.find(([, most]) => voices.length <= most)?.[0] ?? 'dot';
-  const coming = countOf(tally, 'coming');
+  const coming = voicesMarked(tally, 'coming');
   return (
     <>
       <ul
@@ -49,8 +49,10 @@ export function TallyPips({
         ))}
       </ul>
       <p className="vote-verdict">
-        <b>{text.score(countOf(tally), needed)}</b>{' '}
-        {coming > 0 && <span className="muted">· {text.coming(coming)}</span>}
+        <b>{tally.isWaived ? text.waived : text.score(voicesMarked(tally), needed)}</b>{' '}
+        {coming > 0 && voicesMarked(tally) < needed && !tally.isWaived && (
+          <span className="muted">· {text.coming(coming)}</span>
+        )}
       </p>
       <p className="vote-rule muted">{rule}</p>
     </>

@@ -1,5 +1,4 @@
-import type { ElectionState } from '../../redis/cluster/inspect.ts';
-import type { FailoverState } from '../../redis/sentinel/view.ts';
+import { countOf } from '../common/format.ts';
 import { defineText } from '../text/text.ts';
 
 export const VOTES_TEXT = defineText({
@@ -9,6 +8,7 @@ export const VOTES_TEXT = defineText({
       calm: 'Nothing to decide yet',
       running: 'Under way',
       over: 'How the last failover was decided',
+      calledOff: 'How far the last failover got before it was called off',
     },
     isDown: (name: string) => `Is ${name} down?`,
     countedBy: (name: string) => `as ${name} counts`,
@@ -17,11 +17,12 @@ export const VOTES_TEXT = defineText({
     votedFor: (name: string) => `for ${name}`,
     noVote: 'no vote',
     score: (counted: number, needed: number) => `${counted} counted, ${needed} needed`,
+    waived: 'Not needed: the failover was ordered',
     coming: (count: number) => `${count} to come`,
     quorum: 'The quorum is a setting, and can be less than a majority.',
     leader: 'Who leads?',
     majority: (known: number) =>
-      `A leader needs a majority of all ${known} sentinels, dead ones included, and the quorum.`,
+      `A leader needs a majority of all ${countOf(known, 'sentinel')}, dead ones included, and the quorum.`,
     whichReplica: 'Which replica?',
     rankingColumns: ['replica', 'priority', 'offset', 'run id'],
     countdownColumns: ['replica', 'offset', 'rank', 'waits'],
@@ -35,7 +36,7 @@ export const VOTES_TEXT = defineText({
     },
     asking: 'Waiting for fresh figures',
     noneFit: 'No replica is fit to promote.',
-    reports: (count: number) => `FAIL needs a majority of the ${count} masters to suspect it.`,
+    reports: (count: number) => `FAIL needs a majority of the ${countOf(count, 'master')} to suspect it.`,
     whoStands: 'Who stands first?',
     delays: 'Each waits 500 ms, up to 500 more by chance, and 1 s for each sibling with more data.',
     noReplica: 'It has no replica.',
@@ -45,12 +46,15 @@ export const VOTES_TEXT = defineText({
     mastersVote: 'Only masters with slots vote, once in an epoch, for the first replica to ask.',
     chartOf: (name: string) => `State of ${name}`,
     givesUp: (duration: string) => `Gives up in ${duration}.`,
-    failoverStates: undefined as Record<FailoverState, string> | undefined,
-    electionStates: undefined as Record<ElectionState, string> | undefined,
   },
   zh: {
     nobody: '已经没有能投票的节点。',
-    phases: { calm: '暂时无需决定', running: '进行中', over: '上一次故障转移的决定过程' },
+    phases: {
+      calm: '暂时无需决定',
+      running: '进行中',
+      over: '上一次故障转移的决定过程',
+      calledOff: '上一次故障转移在取消前的进展',
+    },
     isDown: (name) => `${name} 下线了吗？`,
     countedBy: (name) => `按 ${name} 的统计`,
     inEpoch: (epoch) => `纪元 ${epoch}`,
@@ -58,6 +62,7 @@ export const VOTES_TEXT = defineText({
     votedFor: (name) => `投 ${name}`,
     noVote: '未投票',
     score: (counted, needed) => `已有 ${counted}，需要 ${needed}`,
+    waived: '无需统计：这是手动触发的故障转移',
     coming: (count) => `${count} 个在路上`,
     quorum: '法定人数是一项配置，可以少于多数。',
     leader: '谁来主持？',
@@ -85,22 +90,5 @@ export const VOTES_TEXT = defineText({
     mastersVote: '只有持有槽的主节点能投票，每个纪元一票，投给最先来问的从节点。',
     chartOf: (name) => `${name} 的状态`,
     givesUp: (duration) => `${duration} 后放弃。`,
-    failoverStates: {
-      watching: '等待达到法定人数的哨兵认定主节点下线。',
-      electing: '开启新纪元并拉票。',
-      selecting: '给从节点排序。',
-      promoting: '命令最佳从节点成为主节点。',
-      confirming: '等待它的 INFO 表明已是主节点。',
-      repointing: '传播新地址，并让其余从节点改跟新主节点。',
-      switching: '开始监视新的主节点。',
-    },
-    electionStates: {
-      following: '据它所知，主节点正常。',
-      barred: '主节点已故障，但它不能参选。',
-      waiting: '等待 500 毫秒，随机再加最多 500 毫秒，每有一个数据更多的从节点再加 1 秒。',
-      canvassing: '已提升纪元，并向每个主节点拉票。',
-      expired: '未能及时获得多数票，再等同样长的时间后重试。',
-      master: '它是主节点。',
-    },
   },
 });

@@ -8,23 +8,22 @@ import type {
 import { formatDuration } from '../common/format.ts';
 import { Named } from '../common/named.tsx';
 import { Statechart } from '../common/statechart.tsx';
-import { useFrame, useLab, useNow, useProbe } from '../state/hooks.ts';
+import { useLab, useNow, useProbe } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { Countdowns } from './countdowns.tsx';
 import { Ranking } from './ranking.tsx';
 import { Step } from './step.tsx';
-import { countOf, TallyPips } from './tally.tsx';
+import { voicesMarked, TallyPips } from './tally.tsx';
 import { VOTES_TEXT } from './text.ts';
 import './votes.css';
 
-const isWon = (tally: Tally): boolean => countOf(tally) >= tally.needed;
+const isWon = (tally: Tally): boolean => tally.isWaived || voicesMarked(tally) >= tally.needed;
 const hasCandidate = ({ ballot, subject }: Election): boolean => ballot.counter !== subject;
 
 /** A failover as the three questions that it settles, and the statechart that asks them. */
 export default function Votes(): ReactElement | null {
   const text = useText(VOTES_TEXT);
-  const isCluster = useFrame(({ scenario }) => scenario.topology.mode === 'cluster');
-  const election = useProbe('election', { isCluster, selected: useLab((state) => state.selected) });
+  const election = useProbe('election', { selected: useLab((state) => state.selected) });
   if (election === undefined) return null;
   if (!election) return <p className="votes muted">{text.nobody}</p>;
   const { subject, suspicion } = election;
@@ -44,7 +43,7 @@ export default function Votes(): ReactElement | null {
           <TallyPips
             tally={suspicion}
             isBallot={false}
-            rule={isCluster ? text.reports(suspicion.voices.length) : text.quorum}
+            rule={election.kind === 'cluster' ? text.reports(suspicion.voterCount) : text.quorum}
           />
         </Step>
         {election.kind === 'sentinel' ? (
@@ -70,7 +69,7 @@ function SentinelSteps({ election }: { election: SentinelElection }): ReactEleme
         tone="vote"
         isDecided={isWon(ballot)}
       >
-        <TallyPips tally={ballot} isBallot rule={text.majority(ballot.voices.length)} />
+        <TallyPips tally={ballot} isBallot rule={text.majority(ballot.voterCount)} />
       </Step>
       <Step
         number={3}
@@ -116,7 +115,6 @@ function LiveChart({ election: { kind, state, ballot, givesUpAtMs } }: { electio
       <Statechart
         chart={kind === 'sentinel' ? 'failover' : 'election'}
         state={state}
-        descriptions={kind === 'sentinel' ? text.failoverStates : text.electionStates}
         remark={
           givesUpAtMs === null ? undefined : text.givesUp(formatDuration(Math.max(0, givesUpAtMs - nowMs)))
         }

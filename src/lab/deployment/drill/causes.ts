@@ -1,15 +1,6 @@
-import { clusterSummary } from '../../../redis/cluster/inspect.ts';
-import { inspectSentinel } from '../../../redis/sentinel/inspect.ts';
-import type { Server } from '../../../redis/server/server.ts';
-import type { RedisNode } from '../../world/redis-node.ts';
-import type { World } from '../../world/world.ts';
+import type { Diagnosis, Reason } from '../../../shared/diagnosis.ts';
+import { UNFIT_TEXT } from '../../../shared/diagnosis-text.ts';
 import { joined, say, type Words } from '../words.ts';
-
-/** A master and those that follow it, at one moment. */
-export interface Shard {
-  master: RedisNode;
-  replicas: RedisNode[];
-}
 
 export const CAUSES = {
   unaffected: say('No master was lost.', '没有失去主节点。'),
@@ -50,81 +41,55 @@ export const CAUSES = {
       `Masters left: ${left} of ${size}. A failover needs a majority of ${needed}.`,
       `主节点剩余 ${left}/${size} 个，而故障转移需要 ${needed} 票的多数。`,
     ),
-  unfit: (master: string, reasons: string): Words =>
+  unfit: (master: string, reasons: Words): Words =>
     say(
-      `No replica of ${master} may be promoted (${reasons}).`,
-      `${master} 没有可提升的从节点（${reasons}）。`,
+      `No replica of ${master} may be promoted (${reasons.en}).`,
+      `${master} 没有可提升的从节点（${reasons.zh}）。`,
     ),
   failing: (error: string): Words => say(`Writes fail with ${error}.`, `写入失败：${error}。`),
 };
 
-/** The shards that these masters head now. */
-export function shardsOf(
-  world: World,
-  masters: readonly string[],
-  canReach: (node: RedisNode) => boolean,
-): Shard[] {
-  const nodes = [...world.nodes.values()].filter(canReach);
-  const follows = ({ server }: RedisNode, master: RedisNode): boolean => {
-    const address = server?.config.values.replicaof;
-    return address ? world.nodeAt(address) === master : false;
-  };
-  return nodes
-    .filter(({ name }) => masters.includes(name))
-    .map((master) => ({ master, replicas: nodes.filter((node) => follows(node, master)) }));
+/** A diagnosis in the drill's short words. Undefined if it names no lasting obstacle. */
+export function causeOf({ master, reasons }: Diagnosis): Words | undefined {
+  const unfit = reasons.filter((reason) => reason.kind === 'unfit');
+  const listed = (language: keyof Words): string =>
+    unfit
+      .map(({ replica, why }) => `${replica} ${UNFIT_TEXT[language][why]}`)
+      .join(language === 'zh' ? '，' : ', ');
+  const name = master?.name ?? '';
+  return unfit.length > 0
+    ? CAUSES.unfit(name, say(listed('en'), listed('zh')))
+    : reasons.map((reason) => obstacleIn(reason, name)).find(Boolean);
 }
 
-export function heirOf({ replicas }: Shard, canReach: (node: RedisNode) => boolean): RedisNode | undefined {
-  return replicas.find((node) => canReach(node) && !node.server?.isReplica);
+function obstacleIn(reason: Reason, master: string): Words | undefined {
+  switch (reason.kind) {
+    case 'noReplica':
+      return CAUSES.noReplica(master);
+    case 'replicasDown':
+      return CAUSES.replicasLost(master, reason.replicas.join(', '));
+    case 'unwatched':
+    case 'noSentinel':
+      return CAUSES.unwatched(master);
+    case 'minority':
+      return CAUSES.minority(reason.reachable, reason.size, reason.needed);
+    case 'silentSentinels': {
+      const { known, quorum, needed } = reason;
+      const left = known - reason.silent;
+      return left < quorum
+        ? CAUSES.noQuorum(left, known, quorum)
+        : left < needed
+          ? CAUSES.noLeader(left, known, needed)
+          : undefined;
+    }
+    default:
+      return undefined;
+  }
 }
 
-/** Why nobody has taken over, in the survivors' own figures. Undefined if they know of no obstacle. */
-export function obstacleTo(
-  shards: readonly Shard[],
-  world: World,
-  canReach: (node: RedisNode) => boolean,
-): Words | undefined {
-  const survivors = [...world.nodes.values()].filter(canReach);
-  const headless = shards.filter((shard) => !canReach(shard.master) && !heirOf(shard, canReach));
-  const reasons = headless.flatMap(({ master, replicas }) => {
-    const heirs = replicas.filter(canReach);
-    if (replicas.length === 0) return CAUSES.noReplica(master.name);
-    if (heirs.length === 0)
-      return CAUSES.replicasLost(master.name, replicas.map(({ name }) => name).join(', '));
-    return (
-      (world.scenario.topology.mode === 'cluster'
-        ? inCluster(master, heirs)
-        : underSentinel(master, survivors, world)) ?? []
-    );
-  });
-  return reasons.length > 0
-    ? joined(...new Map(reasons.map((reason) => [reason.en, reason])).values())
+/** Each sentence once. */
+export function joinedCauses(causes: readonly Words[]): Words | undefined {
+  return causes.length > 0
+    ? joined(...new Map(causes.map((cause) => [cause.en, cause])).values())
     : undefined;
-}
-
-function inCluster(master: RedisNode, heirs: readonly RedisNode[]): Words | undefined {
-  const views = heirs.flatMap(({ server }) => clusterSummary(server as Server) ?? []);
-  const [{ reachableMasterCount, size, majority }] = views;
-  if (reachableMasterCount < majority) return CAUSES.minority(reachableMasterCount, size, majority);
-  const obstacles = views.flatMap(({ election }, index) =>
-    election.obstacle
-      ? `${heirs[index].name}: ${election.obstacle.kind.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`
-      : [],
-  );
-  return obstacles.length === heirs.length ? CAUSES.unfit(master.name, obstacles.join(', ')) : undefined;
-}
-
-function underSentinel(master: RedisNode, survivors: readonly RedisNode[], world: World): Words | undefined {
-  const [view] = survivors
-    .flatMap(({ server }) => inspectSentinel(server as Server)?.masters ?? [])
-    .filter((each) => world.nodeAt(each) === master);
-  if (!view) return CAUSES.unwatched(master.name);
-  const { reachableSentinels: left, knownSentinels: known, quorum, votesNeeded, replicas } = view;
-  if (left < quorum) return CAUSES.noQuorum(left, known, quorum);
-  if (left < votesNeeded) return CAUSES.noLeader(left, known, votesNeeded);
-  if (replicas.some(({ droppedBy }) => !droppedBy)) return undefined;
-  return CAUSES.unfit(
-    master.name,
-    replicas.map((replica) => `${world.nodeAt(replica)?.name}: ${replica.droppedBy}`).join(', '),
-  );
 }

@@ -1,14 +1,16 @@
 import { toText } from '../../../sim/bytes.ts';
 import { msToNs, nsToMs } from '../../../sim/time.ts';
 import type { ReplyError } from '../../../redis/protocol/reply.ts';
+import type { Account } from '../../account/account.ts';
+import { isAwake } from '../../account/reachability.ts';
+import type { ShardMember } from '../../account/shards/shard.ts';
 import { Checkers } from '../../checkers/checkers.ts';
 import { Run } from '../../run.ts';
 import { refuse } from '../../scenario/problems.ts';
 import { countsOf, rosterOf } from '../../scenario/roster.ts';
 import type { Scenario } from '../../scenario/schema.ts';
-import type { RedisNode } from '../../world/redis-node.ts';
 import { joined, type Words } from '../words.ts';
-import { CAUSES, heirOf, obstacleTo, type Shard, shardsOf } from './causes.ts';
+import { causeOf, CAUSES, joinedCauses } from './causes.ts';
 import { actionOf, CUT_OFF_WRITER, type Loss, WRITER } from './losses.ts';
 import { type Patience, patienceOf } from './patience.ts';
 
@@ -34,8 +36,6 @@ export interface Afterwards {
 const WRITES_PER_MASTER_SECOND = 10;
 const LOSS_AT_MS = 5000;
 const STEP_MS = 1000;
-/** Writes that succeed for this long have recovered. */
-const QUIET_MS = 3000;
 /** For a returning node to be repointed and to sync. */
 const SETTLING_MS = 20_000;
 /** Asynchronous replication, or an AOF that is synced each second, may lose this much. */
@@ -45,10 +45,10 @@ const EXPECTED_LOSS_SECONDS = 2;
 export class Trial {
   private readonly run: Run;
   private readonly checkers: Checkers;
+  private readonly account: Account;
   private readonly rate: number;
   private cutOff: readonly string[] = [];
-  private lastFailure = { atMs: -Infinity, error: '' };
-  private lastSuccessMs = -Infinity;
+  private lastError = '';
 
   constructor(
     { version, epoch, topology, network }: Scenario,
@@ -69,14 +69,10 @@ export class Trial {
       load,
     });
     this.checkers = new Checkers(this.run, false);
+    this.account = this.checkers.account;
     this.run.world.requestDone.on(({ name }, { outcome, reply }) => {
-      if (name !== WRITER) return;
-      if (outcome === 'ok') this.lastSuccessMs = this.nowMs;
-      else
-        this.lastFailure = {
-          atMs: this.nowMs,
-          error: toText((reply as ReplyError).message).split(/\.( |$)/)[0],
-        };
+      if (name === WRITER && outcome !== 'ok')
+        this.lastError = toText((reply as ReplyError).message).split(/\.( |$)/)[0];
     });
   }
 
@@ -85,41 +81,39 @@ export class Trial {
   }
 
   private get isServing(): boolean {
-    return this.nowMs - this.lastFailure.atMs > QUIET_MS && this.lastSuccessMs > this.lastFailure.atMs;
+    return this.account.outages.isSettledFor(WRITER) && (this.checkers.tallies.get(WRITER)?.ok ?? 0) > 0;
   }
 
   /** From where the application stands. */
-  private readonly canReach = (node: RedisNode): boolean =>
-    node.isUp && !node.process?.isPaused && !this.cutOff.includes(node.name);
+  private readonly canReach = ({ isRunning, node, name }: ShardMember): boolean =>
+    isRunning && isAwake(node) && !this.cutOff.includes(name);
 
   async suffer(): Promise<Outcome> {
-    const { run, checkers, loss } = this;
+    const { run, checkers, account, loss } = this;
     await run.advanceTo(msToNs(LOSS_AT_MS));
-    if (!this.isServing)
-      refuse(`writes fail before anything is lost: ${this.lastFailure.error || 'no reply'}`);
-    const [shards, patience] = [this.shards(), patienceOf(run.world)];
-    const earlierMs = checkers.outages.totalMs(WRITER);
+    if (!this.isServing) refuse(`writes fail before anything is lost: ${this.lastError || 'no reply'}`);
+    const [masters, patience] = [this.masters(), patienceOf(run.world)];
     this.cutOff = loss.kind === 'network' ? loss.nodes : [];
     await run.do(actionOf(loss, rosterOf(run.scenario.topology)));
     const recovers = await this.watch(patience);
-    const obstacle = recovers ? undefined : this.obstacle(shards);
+    const obstacle = recovers ? undefined : this.obstacle(masters);
     if (recovers && loss.kind === 'network') {
       await run.do({ heal: 'all' });
       this.cutOff = [];
     }
     // What a returning node does to the data shows only once it has synced.
-    if (recovers && shards.some(({ master }) => loss.nodes.includes(master.name) && master.isUp))
+    if (recovers && masters.some(({ name, node }) => loss.nodes.includes(name) && node.isUp))
       await this.wait(SETTLING_MS);
-    const lostWrites = checkers.lostWrites.countAt(checkers.sample());
+    const lostWrites = account.lostWrites.countAt(checkers.sample());
     const losesData =
       lostWrites - (checkers.tallies.get(CUT_OFF_WRITER)?.ok ?? 0) >
       EXPECTED_LOSS_SECONDS * WRITES_PER_MASTER_SECOND;
     return {
       recovers,
-      outageMs: checkers.outages.totalMs(WRITER) - earlierMs,
+      outageMs: account.outages.msWithin(LOSS_AT_MS, this.nowMs, WRITER),
       lostWrites,
       losesData,
-      cause: obstacle ?? this.account(shards, lostWrites, losesData),
+      cause: obstacle ?? this.recoveryOf(masters, lostWrites, losesData),
       scenario: { ...run.recording(), until: this.nowMs },
     };
   }
@@ -127,21 +121,28 @@ export class Trial {
   /** After `suffer` has ended in recovery: hangs the master that has the fewest replicas left. */
   async loseAnother(): Promise<Afterwards> {
     await this.wait(SETTLING_MS);
-    const shards = this.shards();
-    const [weakest] = shards.toSorted((a, b) => a.replicas.length - b.replicas.length);
+    const [weakest] = this.masters().toSorted(
+      (a, b) => this.replicasOf(a).length - this.replicasOf(b).length,
+    );
     if (!weakest) return { canFailOver: false };
     const patience = patienceOf(this.run.world);
-    await this.run.do({ pause: weakest.master.name });
-    if (weakest.replicas.length > 0)
-      await this.watch(patience, () => heirOf(weakest, this.canReach) !== undefined);
-    return heirOf(weakest, this.canReach)
-      ? { canFailOver: true }
-      : { canFailOver: false, cause: this.obstacle(shards) };
+    await this.run.do({ pause: weakest.name });
+    if (this.replicasOf(weakest).length === 0)
+      return { canFailOver: false, cause: CAUSES.noReplica(weakest.name) };
+    const canFailOver = await this.watch(patience, () => this.successorOf(weakest) !== undefined);
+    return canFailOver ? { canFailOver } : { canFailOver, cause: this.obstacle([weakest]) };
   }
 
-  private shards(): Shard[] {
-    const masters = this.checkers.mastery.at(this.checkers.sample())?.masters ?? [];
-    return shardsOf(this.run.world, masters, this.canReach);
+  private masters(): ShardMember[] {
+    return this.account.shards.servingMasters.filter(this.canReach);
+  }
+
+  private replicasOf(master: ShardMember): ShardMember[] {
+    return master.shard.members.filter((member) => member !== master && this.canReach(member));
+  }
+
+  private successorOf(master: ShardMember): ShardMember | undefined {
+    return master.shard.masters.find((member) => member !== master && this.canReach(member));
   }
 
   private wait(ms: number): Promise<void> {
@@ -158,15 +159,26 @@ export class Trial {
     return isOver();
   }
 
-  private obstacle(shards: readonly Shard[]): Words {
-    return obstacleTo(shards, this.run.world, this.canReach) ?? CAUSES.failing(this.lastFailure.error);
+  /** Why those of the masters that were lost have no successor. */
+  private obstacle(masters: readonly ShardMember[]): Words {
+    const diagnoses = this.account.diagnose(this.cutOff);
+    const causes = masters
+      .filter((master) => !this.canReach(master) && !this.successorOf(master))
+      .flatMap(({ name, shard }) => {
+        const replicas = shard.members.filter((member) => member.name !== name).map((member) => member.name);
+        if (replicas.length > 0 && replicas.every((replica) => this.cutOff.includes(replica)))
+          return CAUSES.replicasLost(name, replicas.join(', '));
+        const diagnosis = diagnoses.find(({ master }) => master?.name === name);
+        return (diagnosis && causeOf(diagnosis)) ?? [];
+      });
+    return joinedCauses(causes) ?? CAUSES.failing(this.lastError);
   }
 
-  private account(shards: readonly Shard[], lostWrites: number, losesData: boolean): Words {
-    const sentences = shards
-      .filter(({ master }) => this.loss.nodes.includes(master.name))
-      .flatMap((shard) => {
-        const [heir, { name }] = [heirOf(shard, this.canReach), shard.master];
+  private recoveryOf(masters: readonly ShardMember[], lostWrites: number, losesData: boolean): Words {
+    const sentences = masters
+      .filter(({ name }) => this.loss.nodes.includes(name))
+      .flatMap((master) => {
+        const [heir, { name }] = [this.successorOf(master), master];
         if (!heir) return losesData ? CAUSES.forgot(name) : CAUSES.restarted(name);
         const wasSplit = this.loss.kind === 'network' && lostWrites > 0;
         return [CAUSES.replaced(heir.name, name), ...(wasSplit ? [CAUSES.splitBrain(name)] : [])];

@@ -1,5 +1,8 @@
+import type { Unfitness } from '../../../shared/diagnosis.ts';
 import type { ElectionState, Obstacle } from '../../../redis/cluster/inspect.ts';
-import type { FailoverState, RankingRule, ReplicaFilter } from '../../../redis/sentinel/view.ts';
+import type { FailoverState, RankingRule } from '../../../redis/sentinel/view.ts';
+import type { Count } from '../../account/failovers/count.ts';
+import type { Failover } from '../../account/failovers/failover.ts';
 import type { MemberState } from '../../history/member-state.ts';
 import type { ProbeContext } from '../probe.ts';
 
@@ -16,8 +19,12 @@ export interface Tally {
   counter: string;
   /** Counted ones first. */
   voices: Voice[];
+  /** How many have a say. */
+  voterCount: number;
   needed: number;
   epoch: number;
+  /** An operator's order has made this count unnecessary. */
+  isWaived: boolean;
 }
 
 export interface RankedReplica {
@@ -25,7 +32,7 @@ export interface RankedReplica {
   priority: number;
   offset: number;
   runId: string;
-  droppedBy: ReplicaFilter | null;
+  droppedBy: Unfitness | null;
   isChosen: boolean;
 }
 
@@ -43,15 +50,15 @@ interface Common {
   /** The master in question. */
   subject: string;
   /** A finished one stays on show, each step as it stood when it was decided. */
-  phase: 'calm' | 'running' | 'over';
+  phase: 'calm' | 'running' | 'over' | 'calledOff';
   suspicion: Tally;
   ballot: Tally;
+  givesUpAtMs: number | null;
 }
 
 export interface SentinelElection extends Common {
   kind: 'sentinel';
   state: FailoverState;
-  givesUpAtMs: number | null;
   replicas: RankedReplica[];
   /** The leader has made its choice, or found none to make. */
   isRanked: boolean;
@@ -61,24 +68,34 @@ export interface SentinelElection extends Common {
 export interface ClusterElection extends Common {
   kind: 'cluster';
   state: ElectionState;
-  givesUpAtMs: number | null;
   contenders: Contender[];
 }
 
 export type Election = SentinelElection | ClusterElection;
 
-export interface ElectionQuery {
-  /** The selected member, whose count is shown if it has one. */
-  selected: string | undefined;
-}
-
 const ORDER: Voice['mark'][] = ['counted', 'coming', 'elsewhere', 'none', 'absent'];
 
-export function inOrder(voices: Voice[]): Voice[] {
-  return voices.sort(
+/** `standingOf` says what each voter has really done, whether or not the counter has heard. */
+export function tallyOf(
+  { counter, voters, counted, needed, epoch }: Count,
+  isWaived: boolean,
+  standingOf: (name: string) => Omit<Voice, 'name'>,
+): Tally {
+  const voices = [...new Set([...voters, ...counted])].map((name): Voice =>
+    counted.includes(name)
+      ? { name, mark: 'counted', ...(epoch > 0 && { choice: counter }) }
+      : { name, ...standingOf(name) },
+  );
+  voices.sort(
     (a, b) =>
       ORDER.indexOf(a.mark) - ORDER.indexOf(b.mark) || a.name.localeCompare(b.name, 'en', { numeric: true }),
   );
+  return { counter, voices, voterCount: voters.length, needed, epoch, isWaived };
+}
+
+export function phaseOf(failover: Failover | undefined): Common['phase'] {
+  if (!failover) return 'calm';
+  return failover.endedMs === undefined ? 'running' : failover.promotion ? 'over' : 'calledOff';
 }
 
 export function membersAt({ history }: ProbeContext, ms: number): Map<string, MemberState> {

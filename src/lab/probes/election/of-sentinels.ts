@@ -1,132 +1,101 @@
-import type { MasterView, SentinelView } from '../../../redis/sentinel/view.ts';
-import type { LabEvent } from '../../history/events.ts';
+import { unfitnessOf } from '../../account/diagnosis/unfitness.ts';
+import { sentinelSuspicions, sentinelVotes, type Watch } from '../../account/failovers/count.ts';
+import { type Failover, leadingAttempt } from '../../account/failovers/failover.ts';
 import type { MemberState } from '../../history/member-state.ts';
 import type { ProbeContext } from '../probe.ts';
-import {
-  type ElectionQuery,
-  inOrder,
-  membersAt,
-  type SentinelElection,
-  type Tally,
-  type Voice,
-} from './election.ts';
+import { membersAt, phaseOf, type SentinelElection, type Tally, tallyOf } from './election.ts';
 
-/** Candidates this close together stand in the same election. */
-const SAME_ELECTION_MS = 1000;
-const LOOK_BACK_EVENTS = 2000;
-
+/** With no failover, it shows what one would need for the picked member's master. */
 export function sentinelElection(
   context: ProbeContext,
-  { selected }: ElectionQuery,
+  failover: Failover | undefined,
+  picked: MemberState | undefined,
 ): SentinelElection | undefined {
   const { history, nowMs } = context;
   const { names } = history;
-  const events = history.events.all.between(-1, nowMs, LOOK_BACK_EVENTS);
-  const live = [...membersAt(context, nowMs).values()].filter(({ sentinel }) => sentinel?.masters.length);
-  const suspicion = events.findLast(({ kind }) => kind === 'sdown');
-  const isSuspected = live.some(({ sentinel }) => sentinel?.masters.some(({ opinion }) => opinion !== 'up'));
-  const lastAttempt = attemptIn(events);
-  const isFresh =
-    isSuspected &&
-    suspicion &&
-    (!lastAttempt || (suspicion.subject !== lastAttempt.subject && suspicion.atMs > lastAttempt.atMs));
-  const attempt = isFresh ? undefined : lastAttempt;
-  const keenest = live.toSorted((a, b) => downCountOf(b) - downCountOf(a))[0]?.name;
-  const counter = live.find(({ name }) => name === selected)?.name ?? attempt?.node ?? keenest;
-  const subject = attempt?.subject ?? (isSuspected ? suspicion?.subject : undefined);
-
+  // A failover that was called off is shown as it stood just before.
+  const lastMs = failover?.endedMs === undefined || failover.promotion ? nowMs : failover.endedMs - 1e-3;
+  const members = membersAt(context, lastMs);
   const nameOf = ({ ip, port }: { ip: string; port: number }): string => names.ofAddress(ip, port);
-  const after = (...kinds: LabEvent['kind'][]): number =>
-    events.find(
-      ({ kind, node, atMs }) => kinds.includes(kind) && node === attempt?.node && atMs >= attempt.atMs,
-    )?.atMs ?? nowMs;
-  const watchOf = (sentinel: SentinelView | undefined, name: string | undefined): MasterView | undefined =>
-    sentinel?.masters.find((master) => master.name === name);
-  const seenAt = (ms: number): SentinelView | undefined =>
-    history.members.statesOf(counter)?.at(ms)?.sentinel;
-  const atStart = seenAt(attempt?.atMs ?? nowMs)?.masters;
-  const first = atStart?.find((master) => nameOf(master) === subject) ?? atStart?.[0];
-  if (!first) return undefined;
+  const monitored = [...members.values()].flatMap(({ sentinel }) => sentinel?.masters ?? []);
+  const masterName =
+    failover?.knownAs ??
+    (monitored.find((each) => members.get(nameOf(each))?.shard === picked?.shard) ?? monitored.at(0))?.name;
+  const watchIn = ({ sentinel }: Partial<MemberState> = {}): Watch | undefined => {
+    const master = sentinel?.masters.find(({ name }) => name === masterName);
+    return sentinel && master && { sentinel, master };
+  };
+  const watchAt = (name: string, ms: number): Watch | undefined =>
+    watchIn(history.members.statesOf(name)?.at(ms));
 
-  const tallyAt = (ms: number, isBallot: boolean): Tally => {
-    const members = membersAt(context, ms);
-    const own = members.get(counter)?.sentinel;
-    const master = watchOf(own, first.name) ?? first;
-    const epoch = own?.currentEpoch ?? 0;
-    const voiceOf = (id: string, heard: Pick<MasterView['peers'][0], 'opinion' | 'vote'>): Voice => {
-      const name = names.ofId(id);
-      const member = members.get(name);
-      const truth = member?.sentinel?.id === id ? watchOf(member.sentinel, first.name) : undefined;
-      const silent = truth && member?.status === 'up' ? 'none' : 'absent';
-      if (!isBallot)
-        return {
-          name,
-          mark:
-            heard.opinion === 'down'
-              ? 'counted'
-              : silent === 'none' && truth?.opinion !== 'up'
-                ? 'coming'
-                : silent,
-        };
-      const vote = [heard.vote, truth?.vote].find(
-        (each) => each?.epoch === epoch && epoch > master.configEpoch,
-      );
-      if (!vote?.leaderId) return { name, mark: silent };
-      const choice = names.ofId(vote.leaderId);
-      return {
-        name,
-        choice,
-        mark: choice !== counter ? 'elsewhere' : vote === heard.vote ? 'counted' : 'coming',
-      };
-    };
-    const self = voiceOf(own?.id ?? '', {
-      opinion: master.opinion === 'up' ? 'up' : 'down',
-      vote: master.vote,
+  const attempt = failover && leadingAttempt(failover);
+  const agreedMs = attempt?.atMs ?? lastMs;
+  const decidedMs = attempt?.result?.atMs ?? lastMs;
+  const downCountOf = (member: MemberState): number => {
+    const { master } = watchIn(member) ?? {};
+    return master && (!failover || nameOf(master) === failover.master) ? master.downCount : -1;
+  };
+  const keenest = [...members.values()]
+    .filter((member) => watchIn(member))
+    .sort((a, b) => downCountOf(b) - downCountOf(a))
+    .at(0);
+  const counter = [picked?.name, attempt?.candidate, keenest?.name].find(
+    (name) => name && watchAt(name, agreedMs) && watchAt(name, decidedMs),
+  );
+  const [agreed, decided] = [agreedMs, decidedMs].map((ms) => watchAt(counter ?? '', ms));
+  if (counter === undefined || !agreed || !decided) return undefined;
+  const isCandidate = counter === attempt?.candidate;
+  const isWaived = isCandidate && agreed.master.failover.isForced;
+
+  const suspicion = (): Tally => {
+    const witnesses = membersAt(context, agreedMs);
+    return tallyOf(sentinelSuspicions(agreed, names), isWaived, (name) => {
+      const witness = witnesses.get(name);
+      const { master } = (witness?.status === 'up' && watchIn(witness)) || {};
+      return { mark: !master ? 'absent' : master.opinion === 'up' ? 'none' : 'coming' };
     });
-    const voices = inOrder([self, ...master.peers.map((peer) => voiceOf(peer.id, peer))]);
-    return { counter, epoch, voices, needed: isBallot ? master.votesNeeded : master.quorum };
   };
 
-  const ranking = watchOf(seenAt(attempt ? after('selected', 'noGoodReplica') : nowMs), first.name) ?? first;
-  const failover = watchOf(seenAt(nowMs), first.name)?.failover;
-  const isUnderWay =
-    isSuspected ||
-    live.some(({ sentinel }) => sentinel?.masters.some((master) => master.failover.state !== 'watching'));
-  const chosen = events.findLast(
-    ({ kind, atMs }) => kind === 'selected' && atMs >= (attempt?.atMs ?? Infinity),
-  )?.subject;
+  const ballot = (): Tally => {
+    const count = (isCandidate && attempt.result?.count) || sentinelVotes(decided, names);
+    const electors = membersAt(context, decidedMs);
+    return tallyOf(count, isWaived, (name) => {
+      const elector = electors.get(name);
+      const { vote, configEpoch = 0 } = watchIn(elector)?.master ?? {};
+      if (!vote?.leaderId || vote.epoch !== count.epoch || vote.epoch <= configEpoch)
+        return { mark: elector?.status === 'up' ? 'none' : 'absent' };
+      const choice = names.ofId(vote.leaderId);
+      return { choice, mark: choice === counter ? 'coming' : 'elsewhere' };
+    });
+  };
+
+  const choice = attempt?.choice;
+  const rankedMs = choice?.atMs ?? lastMs;
+  const ranking = ((choice && watchAt(attempt.candidate, rankedMs)) ?? watchAt(counter, rankedMs) ?? agreed)
+    .master;
+  const live = watchAt(counter, nowMs)?.master.failover;
   return {
     kind: 'sentinel',
-    subject: nameOf(first),
-    phase: isUnderWay ? 'running' : attempt ? 'over' : 'calm',
-    suspicion: tallyAt(attempt?.atMs ?? nowMs, false),
-    ballot: tallyAt(attempt ? after('elected', 'notElected') : nowMs, true),
-    state: failover?.state ?? 'watching',
-    givesUpAtMs: failover?.givesUpAtMs ?? null,
+    subject: failover?.master ?? nameOf(agreed.master),
+    phase: phaseOf(failover),
+    suspicion: suspicion(),
+    ballot: ballot(),
+    state: live?.state ?? 'watching',
+    givesUpAtMs: live?.givesUpAtMs ?? null,
     decidedBy: ranking.decidedBy,
-    isRanked: chosen !== undefined || failover?.lastAbort?.reason === 'no-good-slave',
+    isRanked: choice !== undefined,
     replicas: ranking.replicas.map((replica) => ({
       name: nameOf(replica),
       priority: replica.priority,
       offset: replica.offset,
       runId: replica.runId ?? '',
-      droppedBy: replica.droppedBy,
-      isChosen: nameOf(replica) === chosen,
+      droppedBy:
+        replica.droppedBy &&
+        unfitnessOf(
+          replica.droppedBy,
+          history.members.statesOf(nameOf(replica))?.at(rankedMs)?.status === 'up',
+        ),
+      isChosen: nameOf(replica) === choice?.replica,
     })),
   };
-}
-
-/** The start of the latest election: its winner's, if it has one. */
-function attemptIn(events: readonly LabEvent[]): LabEvent | undefined {
-  const latest = events.findLast(({ kind }) => kind === 'tryFailover');
-  if (!latest) return undefined;
-  const round = events.filter(({ atMs }) => atMs >= latest.atMs - SAME_ELECTION_MS);
-  const winner = round.findLast(
-    ({ kind, subject }) => kind === 'elected' && subject === latest.subject,
-  )?.node;
-  return round.findLast(({ kind, node }) => kind === 'tryFailover' && node === winner) ?? latest;
-}
-
-function downCountOf({ sentinel }: MemberState): number {
-  return Math.max(...(sentinel?.masters ?? []).map(({ downCount }) => downCount));
 }

@@ -1,4 +1,6 @@
 import { DATABASE_PORT } from '../../clients/database/database.ts';
+import { clusterSignals } from '../../redis/cluster/inspect.ts';
+import { Sentinel } from '../../redis/sentinel/sentinel.ts';
 import { DATABASE_NAME } from '../app/schema.ts';
 import type { World } from '../world/world.ts';
 
@@ -11,6 +13,12 @@ export class Names {
   constructor(world: World) {
     if (world.app) this.learn(`${DATABASE_NAME}:${DATABASE_PORT}`, DATABASE_NAME);
     world.serverCreated.on(({ name, address, port }, server) => {
+      const learnId = (): void => {
+        const id = server.existingPart(Sentinel)?.id ?? clusterSignals(server).cluster?.myself?.id;
+        if (id) this.learn(id, name);
+      };
+      for (const signal of [server.hooks.started, server.hooks.ready, clusterSignals(server).summaryChanged])
+        signal.on(learnId);
       for (const key of [`${address.host}:${port}`, `${name}:${port}`, server.runId]) this.learn(key, name);
     });
   }

@@ -1,13 +1,13 @@
-import type { Bytes } from '../../sim/bytes.ts';
-import type { Endpoint } from '../../sim/endpoint.ts';
-import type { Segment } from '../../sim/segment.ts';
-import { Signal } from '../../sim/signal.ts';
-import { Flag } from '../../redis/commands/command.ts';
-import type { Server } from '../../redis/server/server.ts';
-import type { Database } from '../../redis/store/database.ts';
-import type { World } from '../world/world.ts';
+import type { Bytes } from '../../../sim/bytes.ts';
+import type { Endpoint } from '../../../sim/endpoint.ts';
+import type { Segment } from '../../../sim/segment.ts';
+import { Signal } from '../../../sim/signal.ts';
+import { Flag } from '../../../redis/commands/command.ts';
+import type { Server } from '../../../redis/server/server.ts';
+import type { Database } from '../../../redis/store/database.ts';
+import type { World } from '../../world/world.ts';
 import type { Dataset, Datasets } from './datasets.ts';
-import type { Position } from './lineage.ts';
+import type { Position, Step } from './lineage.ts';
 
 /** One command, transaction or script that changed data. */
 export interface Write {
@@ -16,8 +16,10 @@ export interface Write {
   readonly keys: Bytes[];
   readonly dataset: Dataset;
   readonly client: string;
+  /** It is the RESTORE by which another server's MIGRATE hands over a key. */
+  readonly isMigration: boolean;
   /** Its last step. */
-  position: Position;
+  position: Step;
   doneNs: number;
 }
 
@@ -32,40 +34,54 @@ export function keyName({ index }: Database, key: Bytes): Bytes {
 /** A write is acknowledged when its reply reaches a client that is still connected. */
 export class Acknowledgements {
   readonly acknowledged = new Signal<Write>();
+  /** MIGRATE has copied a key from the first dataset to the second. */
+  readonly keyCopied = new Signal<Bytes, Position, Position>();
+  /** A master has taken out a key that it migrated, or whose slot it lost. */
+  readonly keyTakenOut = new Signal<Bytes, Position>();
   private readonly unanswered = new WeakMap<Endpoint, Write[]>();
   /** Changed since the last step, on any master: a step follows its changes at once. */
   private changedKeys: Bytes[] = [];
+  private hasDiscarded = false;
 
-  constructor(world: World, datasets: Datasets) {
+  constructor(
+    world: World,
+    private readonly datasets: Datasets,
+  ) {
     datasets.serverWatched.on((_, server) => {
       server.hooks.keyModified.on((db, key) => {
         if (server.isReplica || server.isLoading || this.changedKeys.length >= MOST_KEYS) return;
         this.changedKeys.push(keyName(db, key));
       });
+      server.hooks.keyDiscarded.on(() => (this.hasDiscarded = !server.isReplica));
       // DEBUG POPULATE changes keys, and is no step.
       server.hooks.commandDone.on(() => this.changedKeys.length > 0 && (this.changedKeys = []));
     });
-    datasets.extended.on((dataset, server) => this.onStep(dataset, server));
+    datasets.extended.on((dataset, server, step) => this.onStep(dataset, server, step));
     world.simulation.network.delivered.on((segment) => this.onDelivered(segment));
   }
 
-  private onStep(dataset: Dataset, { currentClient: client, host }: Server): void {
-    const keys = this.changedKeys;
+  private onStep(dataset: Dataset, { currentClient: client, host }: Server, position: Step): void {
+    const { changedKeys: keys, hasDiscarded } = this;
     this.changedKeys = [];
+    this.hasDiscarded = false;
+    if (!client && !hasDiscarded) for (const key of keys) this.keyTakenOut.emit(key, position);
     // Evicting before a command, or expiring a key that it reads, is not the client's write.
     if (!client?.link || !(client.isRunning || client.wait) || client.replyMode !== 'on') return;
     if ((client.lastCommand?.flags ?? 0) & Flag.readonly) return;
     const socket = client.link.socket as Endpoint;
     let writes = this.unanswered.get(socket);
     if (!writes) this.unanswered.set(socket, (writes = []));
-    const [last, { position }, doneNs] = [writes.at(-1), dataset, host.nowNs()];
+    const [last, doneNs, sender] = [writes.at(-1), host.nowNs(), socket.peer?.process];
+    const source = socket.purpose === 'migrate' && sender ? this.datasets.positionOf(sender) : undefined;
+    if (source) for (const key of keys) this.keyCopied.emit(key, source, position);
     if (last?.args === client.args) Object.assign(last, { position, doneNs });
     else
       writes.push({
         args: client.args,
         keys,
         dataset,
-        client: socket.peer?.process.name ?? '',
+        client: sender?.name ?? '',
+        isMigration: source !== undefined,
         position,
         doneNs,
       });

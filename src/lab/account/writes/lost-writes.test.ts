@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { msToNs } from '../../sim/time.ts';
-import { reportOn } from '../report.ts';
-import { Run } from '../run.ts';
-import { checkScenario } from '../scenario/check.ts';
-import { Checkers } from './checkers.ts';
+import { msToNs } from '../../../sim/time.ts';
+import { reportOn } from '../../report.ts';
+import { Run } from '../../run.ts';
+import { checkScenario } from '../../scenario/check.ts';
+import { Checkers } from '../../checkers/checkers.ts';
 import { EMPTY, extend } from './lineage.ts';
-import { ReadBack, UNIQUE_WRITES } from '../chaos/read-back.ts';
+import { ReadBack, UNIQUE_WRITES } from '../../chaos/read-back.ts';
 
 const QUICK = { 'repl-diskless-sync-delay': 0, save: '' };
 const alone = (config) => ({ mode: 'standalone', config: { ...QUICK, ...config } });
@@ -153,8 +153,8 @@ test('names what was lost, a transaction as one write, and only from the moment 
     'EXEC',
   ];
   const steps = [...lines.map((line, index) => run(100 + index, 'm1', line)), ...crash(1000, 'kill')];
-  const { lostWrites } = (await play(alone(), steps, 2000, { rate: 0 })).checkers;
-  expect([lostWrites.countAt(1199), lostWrites.namedAt(1199), lostWrites.countAt(2000)]).toEqual([0, [], 2]);
+  const { lostWrites } = (await play(alone(), steps, 2000, { rate: 0 })).checkers.account;
+  expect([lostWrites.countAt(999), lostWrites.namedAt(999), lostWrites.countAt(2000)]).toEqual([0, [], 2]);
   expect(lostWrites.namedAt(2000)).toMatchObject([
     {
       command: `SET long ${'x'.repeat(37)}...`,
@@ -162,7 +162,7 @@ test('names what was lost, a transaction as one write, and only from the moment 
       node: 'm1',
       acknowledgedMs: expect.closeTo(104, -1),
     },
-    { command: 'EXEC', lostMs: expect.closeTo(1250, -2.1) },
+    { command: 'EXEC', lostMs: 1000 },
   ]);
 });
 
@@ -170,7 +170,7 @@ test('a long history is counted to within a page, without its bits', () => {
   let position = EMPTY;
   for (let step = 1; step <= 1_200_000; step++) {
     position = extend(position);
-    if (step % 2 === 0) position.branch.acknowledge(step);
+    if (step % 2 === 0) position.branch.acknowledge(step, 1);
   }
   expect([0, 1000, 1_199_001].map((depth) => position.branch.acknowledgedBeyond(depth))).toEqual([
     600_000, 599_500, 500,
@@ -181,5 +181,5 @@ test('after many losses every write is still counted, and the latest are named',
   const steps = Array.from({ length: 40 }, (_, round) => crash(500 + round * 500, 'kill')).flat();
   const { checkers, readBack, summary } = await play(alone(), steps, 22_000);
   expect([summary.lostWrites, summary.lostWrites]).toEqual(readBack.missingFrom(['m1']));
-  expect(checkers.lostWrites.namedAt(22_000).at(-1).acknowledgedMs).toBeGreaterThan(19_800);
+  expect(checkers.account.lostWrites.namedAt(22_000).at(-1).acknowledgedMs).toBeGreaterThan(19_800);
 });

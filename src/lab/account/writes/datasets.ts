@@ -1,14 +1,14 @@
-import type { Bytes } from '../../sim/bytes.ts';
-import type { Endpoint } from '../../sim/endpoint.ts';
-import { hashText } from '../../sim/random.ts';
-import { Signal } from '../../sim/signal.ts';
-import { type Command, Flag } from '../../redis/commands/command.ts';
-import type { Client } from '../../redis/server/client.ts';
-import { ANY_DATABASE } from '../../redis/server/propagation.ts';
-import type { Server } from '../../redis/server/server.ts';
-import type { RedisNode } from '../world/redis-node.ts';
-import type { World } from '../world/world.ts';
-import { EMPTY, extend, type Position, stepTowards } from './lineage.ts';
+import type { Bytes } from '../../../sim/bytes.ts';
+import type { Endpoint } from '../../../sim/endpoint.ts';
+import { hashText } from '../../../sim/random.ts';
+import { Signal } from '../../../sim/signal.ts';
+import { type Command, Flag } from '../../../redis/commands/command.ts';
+import type { Client } from '../../../redis/server/client.ts';
+import { ANY_DATABASE } from '../../../redis/server/propagation.ts';
+import type { Server } from '../../../redis/server/server.ts';
+import type { RedisNode } from '../../world/redis-node.ts';
+import type { World } from '../../world/world.ts';
+import { EMPTY, extend, type Position, type Step, stepsTowards } from './lineage.ts';
 
 /** Data that only moves forward. A restart or a full sync starts another copy. */
 interface Copy {
@@ -57,7 +57,7 @@ export class Dataset {
 export class Datasets {
   readonly serverWatched = new Signal<Dataset, Server>();
   /** A master has taken a write. */
-  readonly extended = new Signal<Dataset, Server>();
+  readonly extended = new Signal<Dataset, Server, Step>();
   /** A node has other data than before, by a restart or a full sync. */
   readonly replaced = new Signal();
   private readonly byNode = new Map<RedisNode, Dataset>();
@@ -74,6 +74,11 @@ export class Datasets {
     return dataset;
   }
 
+  /** Where the data of the server that runs as that process stands. */
+  positionOf(host: object): Position | undefined {
+    return this.sources.get(host)?.position;
+  }
+
   private watch(dataset: Dataset, server: Server): void {
     const { hooks } = server;
     dataset.former ??= dataset.copy;
@@ -86,15 +91,18 @@ export class Datasets {
     hooks.snapshotLoaded.on((bytes) => this.onLoaded(dataset, server, fingerprintOf(bytes)));
     hooks.flushed.on(() => {
       // A full sync drops the old data first, and may never get the new.
-      if (server.isLoading && server.isReplica && !dataset.former) this.replace(dataset, server, EMPTY);
+      const isSyncing = server.isLoading && server.isReplica && !dataset.former;
+      if (isSyncing || server.currentClient?.lastCommand?.fullName === 'cluster|reset')
+        this.replace(dataset, server, EMPTY);
     });
     hooks.clientClosed.on((client) => {
       if (client.kind === 'replica' && client.link) this.sources.set(client.link.socket, dataset.copy);
     });
     hooks.propagated.on((_, dbIndex, audience) => {
       if (dbIndex === ANY_DATABASE || audience !== 'all' || server.isReplica) return;
-      dataset.advance(extend(dataset.copy.position));
-      this.extended.emit(dataset, server);
+      const step = extend(dataset.copy.position);
+      dataset.advance(step);
+      this.extended.emit(dataset, server, step);
     });
     const onCommand = (client: Client, command: Command): void => {
       if (client.isObeyed && isStep(command)) this.onObeyed(dataset, client);
@@ -107,12 +115,12 @@ export class Datasets {
   private onObeyed(dataset: Dataset, client: Client): void {
     const { copy } = dataset;
     if (client.kind === 'aof') {
-      copy.position = stepTowards(copy.position, dataset.lastLoaded?.continuedBy.position ?? EMPTY);
+      copy.position = stepsTowards(copy.position, dataset.lastLoaded?.continuedBy.position ?? EMPTY);
       return;
     }
     const peer = (client.link?.socket as Endpoint | undefined)?.peer;
     const source = peer && (this.sources.get(peer) ?? this.sources.get(peer.process));
-    dataset.advance(stepTowards(copy.position, source?.position ?? EMPTY));
+    dataset.advance(stepsTowards(copy.position, source?.position ?? EMPTY));
   }
 
   private onLoaded(dataset: Dataset, server: Server, fingerprint: string): void {
@@ -132,11 +140,11 @@ export class Datasets {
   }
 }
 
-function isStep({ flags, group }: Command): boolean {
+export function isStep({ flags, group }: Command): boolean {
   return (flags & (Flag.write | Flag.may_replicate)) !== 0 && group !== 'pubsub';
 }
 
 /** An RDB names its time and origin at the start, and ends in a checksum. */
-function fingerprintOf(bytes: Bytes): string {
+export function fingerprintOf(bytes: Bytes): string {
   return `${bytes.length}/${hashText(bytes.slice(0, 256) + bytes.slice(-64), 1)}`;
 }

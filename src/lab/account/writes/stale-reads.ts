@@ -1,11 +1,11 @@
-import type { Bytes } from '../../sim/bytes.ts';
-import { type Command, Flag } from '../../redis/commands/command.ts';
-import type { Client } from '../../redis/server/client.ts';
-import type { World } from '../world/world.ts';
+import type { Bytes } from '../../../sim/bytes.ts';
+import { type Command, Flag } from '../../../redis/commands/command.ts';
+import type { Client } from '../../../redis/server/client.ts';
+import type { World } from '../../world/world.ts';
 import { type Acknowledgements, keyName, type Write } from './acknowledgements.ts';
 import type { Dataset, Datasets } from './datasets.ts';
 import { includes, type Position } from './lineage.ts';
-import type { Shards } from './shards.ts';
+import type { Shards } from '../shards/shards.ts';
 
 /** A key is remembered until between one and two times this many others have been written. */
 const KEYS_PER_GENERATION = 50_000;
@@ -53,7 +53,8 @@ export class StaleReads {
   }
 
   private keySpaceOf(dataset: Dataset): LatestWrites {
-    const owner = this.world.scenario.topology.mode === 'cluster' ? this.world : this.shards.shardOf(dataset);
+    const owner =
+      this.world.scenario.topology.mode === 'cluster' ? this.world : this.shards.memberOf(dataset.node).shard;
     let writes = this.keySpaces.get(owner);
     if (!writes) this.keySpaces.set(owner, (writes = new LatestWrites()));
     return writes;

@@ -1,0 +1,98 @@
+import type { Diagnosis } from '../../shared/diagnosis.ts';
+import { nsToMs } from '../../sim/time.ts';
+import { type CutState, recordCuts } from '../history/cuts.ts';
+import { Track } from '../history/track.ts';
+import type { Run } from '../run.ts';
+import type { World } from '../world/world.ts';
+import { diagnose } from './diagnosis/diagnose.ts';
+import { Failovers } from './failovers/failovers.ts';
+import { followCluster } from './failovers/in-cluster.ts';
+import { followSentinels } from './failovers/under-sentinel.ts';
+import { Names } from './names.ts';
+import { Outages } from './outages.ts';
+import { Reachability } from './reachability.ts';
+import { Shards } from './shards/shards.ts';
+import { splitBrainsIn } from './shards/split-brains.ts';
+import { Syncs } from './syncs.ts';
+import { Acknowledgements } from './writes/acknowledgements.ts';
+import { Datasets } from './writes/datasets.ts';
+import { LostWrites } from './writes/lost-writes.ts';
+import { StaleReads } from './writes/stale-reads.ts';
+
+export interface Masters {
+  atMs: number;
+  /** The rightful masters that are running. */
+  masters: string[];
+  /** Groups of masters that would each take a write to the same key. */
+  splitBrains: string[][];
+}
+
+const CHANGES_KEPT = 2000;
+
+/**
+ * The one account of what happened in a run: its shards and their masters, failovers, outages, lost writes,
+ * and why a shard is stuck. Views, narration, `expect`, the drill and the chaos test all read it here.
+ * It stands outside the nodes and only listens, so the run is the same without it.
+ */
+export class Account {
+  readonly world: World;
+  readonly names: Names;
+  readonly cuts: Track<{ atMs: number; cuts: CutState[] }>;
+  readonly shards: Shards;
+  readonly reachability: Reachability;
+  readonly failovers: Failovers;
+  readonly outages: Outages;
+  readonly syncs: Syncs;
+  readonly lostWrites: LostWrites;
+  readonly staleReads: StaleReads;
+  readonly masters = new Track<Masters>(CHANGES_KEPT);
+  /** How long any shard has had two writable masters. */
+  twoMastersMs = 0;
+  private mastersSampledMs = 0;
+
+  /** Before the run has advanced at all. */
+  constructor(run: Run) {
+    const world = (this.world = run.world);
+    const datasets = new Datasets(world);
+    const acknowledgements = new Acknowledgements(world, datasets);
+    const shards = (this.shards = new Shards(world, datasets));
+    this.names = new Names(world);
+    this.cuts = recordCuts(run);
+    this.reachability = new Reachability(run, shards, this.cuts);
+    this.failovers = new Failovers(world, shards, this.reachability);
+    this.outages = new Outages(world, shards, this.failovers);
+    this.syncs = new Syncs(world, shards);
+    this.lostWrites = new LostWrites(world, shards, datasets, acknowledgements);
+    this.staleReads = new StaleReads(world, shards, datasets, acknowledgements);
+
+    const { mode } = world.scenario.topology;
+    if (mode === 'sentinel') followSentinels(world, shards, this.failovers, this.names);
+    else shards.promoted.on((successor, replaced) => this.failovers.notePromotion(successor, replaced));
+    if (mode === 'cluster') followCluster(world, shards, this.failovers, this.names);
+    run.acted.on((step) => ('remove' in step || 'replace' in step) && shards.noteRemovals());
+    shards.changed.on(() => run.nowNs >= 0 && this.sampleMasters(nsToMs(run.nowNs)));
+  }
+
+  /** Why each shard without a working master has no new one, at present. */
+  diagnose(cutOff?: readonly string[]): Diagnosis[] {
+    return diagnose(this, cutOff);
+  }
+
+  /** Brings up to the present what is not worked out as it happens. */
+  sample(atMs: number): void {
+    this.sampleMasters(atMs);
+    this.failovers.sample();
+    this.lostWrites.sample(atMs);
+    this.outages.sample(atMs);
+  }
+
+  private sampleMasters(atMs: number): void {
+    const { last } = this.masters;
+    if (last?.splitBrains.length) this.twoMastersMs += atMs - this.mastersSampledMs;
+    this.mastersSampledMs = atMs;
+    const masters = this.shards.servingMasters.map(({ name }) => name);
+    const splitBrains = splitBrainsIn(this.shards.all);
+    if (masters.join() !== last?.masters.join() || splitBrains.join('/') !== last.splitBrains.join('/'))
+      this.masters.add({ atMs, masters, splitBrains });
+  }
+}

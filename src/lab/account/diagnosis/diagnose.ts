@@ -1,0 +1,75 @@
+import type { Diagnosis, Explanation, Outlook, Reason, Trouble } from '../../../shared/diagnosis.ts';
+import type { World } from '../../world/world.ts';
+import { isAwake, type Reachability } from '../reachability.ts';
+import type { ShardMember } from '../shards/shard.ts';
+import type { Shards } from '../shards/shards.ts';
+import { explainInCluster } from './in-cluster.ts';
+import { explainUnderSentinel } from './under-sentinel.ts';
+
+export interface Evidence {
+  readonly world: World;
+  readonly shards: Shards;
+  readonly reachability: Reachability;
+}
+
+const WORST_FIRST: readonly Outlook[] = ['stuck', 'delayed', 'waiting'];
+
+/**
+ * Why each shard without a working master has no new one, the worst first. A shard is left out while its
+ * failover is going well. `cutOff` names masters that count as cut off even if their peers reach them.
+ */
+export function diagnose(evidence: Evidence, cutOff: readonly string[] = []): Diagnosis[] {
+  const { shards, reachability } = evidence;
+  const diagnoses: Diagnosis[] = [];
+  for (const { masters } of shards.all) {
+    const troubles = masters.map(
+      (master) => reachability.troubleOf(master) ?? (cutOff.includes(master.name) ? 'cutOff' : undefined),
+    );
+    const [[master], [trouble]] = [masters, troubles];
+    // One that has never run is still starting.
+    if (!trouble || troubles.includes(undefined) || !master.isInUse || (!master.server && !master.node.down))
+      continue;
+    const explanation = explain(master, trouble, evidence);
+    if (explanation) diagnoses.push({ ...explanation, master: { name: master.name, trouble } });
+  }
+  const count = shards.slots.abandonedCount;
+  if (count > 0) diagnoses.push({ outlook: 'stuck', reasons: [{ kind: 'unassignedSlots', count }] });
+  return diagnoses.sort((a, b) => WORST_FIRST.indexOf(a.outlook) - WORST_FIRST.indexOf(b.outlook));
+}
+
+function explain(master: ShardMember, trouble: Trouble, evidence: Evidence): Explanation | undefined {
+  // A long command or a slow disk passes by itself, and matters only while someone is counting the silence.
+  const explanation =
+    (trouble === 'busy' ? undefined : lackOfReplicas(master)) ?? byProtocol(master, trouble, evidence);
+  if (!explanation) return undefined;
+  const { name } = master;
+  const cause: Reason[] =
+    trouble === 'stranger'
+      ? [{ kind: 'cameBackEmpty', master: name }]
+      : trouble === 'demoted'
+        ? [{ kind: 'demoted', master: name }]
+        : [];
+  return { outlook: explanation.outlook, reasons: [...cause, ...explanation.reasons] };
+}
+
+function lackOfReplicas(master: ShardMember): Explanation | undefined {
+  // Sentinel can promote any server that it has known as a replica, but in a cluster only the master's own stand.
+  const replicas = master.shard.members.filter(
+    (each) => each !== master && !each.gone && (!master.cluster || each.follows === master),
+  );
+  if (replicas.some(({ node }) => isAwake(node))) return undefined;
+  const reason: Reason =
+    replicas.length === 0
+      ? { kind: 'noReplica', master: master.name }
+      : { kind: 'replicasDown', master: master.name, replicas: replicas.map(({ name }) => name) };
+  return { outlook: 'stuck', reasons: [reason] };
+}
+
+function byProtocol(master: ShardMember, trouble: Trouble, evidence: Evidence): Explanation | undefined {
+  const { mode } = evidence.world.scenario.topology;
+  if (mode === 'cluster') return explainInCluster(master, trouble, evidence);
+  if (mode === 'sentinel') return explainUnderSentinel(master, trouble, evidence);
+  return trouble === 'busy'
+    ? undefined
+    : { outlook: 'stuck', reasons: [{ kind: 'unwatched', master: master.name }] };
+}

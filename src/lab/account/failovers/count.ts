@@ -1,0 +1,87 @@
+import type { ClusterSummary } from '../../../redis/cluster/inspect.ts';
+import type { MasterView, SentinelView } from '../../../redis/sentinel/view.ts';
+import type { Names } from '../names.ts';
+
+/** One node's own count of who agrees with it. A failover goes on only when such a count is high enough. */
+export interface Count {
+  counter: string;
+  /** All who have a say, running or not. */
+  voters: string[];
+  counted: string[];
+  needed: number;
+  /** 0 for a count of suspicions, and before anyone has asked for votes. */
+  epoch: number;
+}
+
+/** A sentinel's view of one master that it monitors. */
+export interface Watch {
+  sentinel: SentinelView;
+  master: MasterView;
+}
+
+/** The sentinels that this one knows to hold the master down. */
+export function sentinelSuspicions({ sentinel, master }: Watch, names: Names): Count {
+  const agreeing =
+    master.opinion === 'up' ? [] : [sentinel, ...master.peers.filter(({ opinion }) => opinion === 'down')];
+  return { ...amongSentinels({ sentinel, master }, agreeing, names), needed: master.quorum, epoch: 0 };
+}
+
+/** The votes for itself that this sentinel knows of in its current epoch. */
+export function sentinelVotes({ sentinel, master }: Watch, names: Names): Count {
+  const epoch = sentinel.currentEpoch;
+  const isOpen = master.failover.state !== 'watching' || epoch > master.configEpoch;
+  const supporters = [{ id: sentinel.id, vote: master.vote }, ...master.peers].filter(
+    ({ id, vote }) =>
+      isOpen &&
+      vote?.leaderId === sentinel.id &&
+      vote.epoch === (id === sentinel.id ? master.failover.epoch : epoch),
+  );
+  return { ...amongSentinels({ sentinel, master }, supporters, names), needed: master.votesNeeded, epoch };
+}
+
+function amongSentinels(
+  { sentinel, master }: Watch,
+  counted: readonly { id: string }[],
+  names: Names,
+): Pick<Count, 'counter' | 'voters' | 'counted'> {
+  const nameOf = ({ id }: { id: string }): string => names.ofId(id);
+  return {
+    counter: nameOf(sentinel),
+    voters: [sentinel, ...master.peers].map(nameOf),
+    counted: counted.map(nameOf),
+  };
+}
+
+/** The masters that this cluster node knows to suspect that one. A master counts its own suspicion too. */
+export function clusterSuspicions(
+  cluster: ClusterSummary,
+  subjectId: string | undefined,
+  voters: string[],
+  names: Names,
+): Count {
+  const suspect = cluster.suspects.find(({ id }) => id === subjectId);
+  const ids = suspect ? [...(cluster.role === 'master' ? [cluster.id] : []), ...suspect.reporterIds] : [];
+  return {
+    counter: names.ofId(cluster.id),
+    voters,
+    counted: ids.map((id) => names.ofId(id)),
+    needed: cluster.majority,
+    epoch: 0,
+  };
+}
+
+/** The votes that this replica has received since it last asked. */
+export function clusterVotes(
+  { id, election, majority }: ClusterSummary,
+  voters: string[],
+  names: Names,
+): Count {
+  const hasAsked = election.state === 'canvassing' || election.state === 'expired';
+  return {
+    counter: names.ofId(id),
+    voters,
+    counted: hasAsked ? election.voterIds.map((voterId) => names.ofId(voterId)) : [],
+    needed: majority,
+    epoch: hasAsked ? election.epoch : 0,
+  };
+}

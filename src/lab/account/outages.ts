@@ -1,0 +1,128 @@
+import { nsToMs } from '../../sim/time.ts';
+import { Track } from '../history/track.ts';
+import type { World } from '../world/world.ts';
+import { ClientOutages, type Interruption } from './client-outages.ts';
+import { leadingAttempt } from './failovers/failover.ts';
+import type { Failovers } from './failovers/failovers.ts';
+import type { Shards } from './shards/shards.ts';
+
+export type Phase = 'detect' | 'elect' | 'promote' | 'reconnect';
+
+/** From when the first failing request was made, to the first success after the last failure. */
+export interface Outage {
+  fromMs: number;
+  /** While requests still fail, the present. */
+  toMs: number;
+  /** Every kind of request that failed has succeeded again. */
+  isOver: boolean;
+  /** With those of unknown outcome. */
+  failedCount: number;
+  /** Milliseconds in each, adding up to the whole. Only where a replica took over, or is being elected. */
+  phases: Record<Phase, number> | undefined;
+}
+
+const VIEWS_KEPT = 10_000;
+
+/** Outages as the clients saw them, and what the servers spent that time on. */
+export class Outages {
+  private readonly ofAll: ClientOutages;
+  private readonly byClient = new Map<string, ClientOutages>();
+  /** The latest outage, as it looked at each sample. */
+  private readonly views = new Track<{ atMs: number; of: Interruption; outage: Outage }>(
+    VIEWS_KEPT,
+    ({ outage }) => outage.isOver,
+  );
+
+  constructor(
+    world: World,
+    private readonly shards: Shards,
+    private readonly failovers: Failovers,
+  ) {
+    this.ofAll = new ClientOutages(world, shards);
+    world.requestDone.on((client, request) => {
+      if (request.outcome !== 'ok' && !this.byClient.has(client.name))
+        this.byClient.set(client.name, new ClientOutages(world, shards));
+      this.ofAll.count(client, request);
+      this.byClient.get(client.name)?.count(client, request);
+    });
+  }
+
+  /** How much of that stretch of the run lay in an outage, of one client or of any. */
+  msWithin(fromMs: number, toMs: number, client?: string): number {
+    return (client === undefined ? this.ofAll : this.byClient.get(client))?.msWithin(fromMs, toMs) ?? 0;
+  }
+
+  /** Whether that client is in an outage now. */
+  isFailing(client: string): boolean {
+    const outages = this.byClient.get(client);
+    return outages?.latest !== undefined && outages.endOf(outages.latest) === undefined;
+  }
+
+  /** That client's latest outage has ended, and a new failure would begin another. */
+  isSettledFor(client: string): boolean {
+    return this.byClient.get(client)?.isSettled ?? true;
+  }
+
+  /** The latest outage has ended, and a new failure would begin another. */
+  get isSettled(): boolean {
+    return this.ofAll.isSettled;
+  }
+
+  /** The latest outage, as it looked then. */
+  latestAt(ms: number): Outage | undefined {
+    return this.views.at(ms)?.outage;
+  }
+
+  /** All up to that time, as they looked then. */
+  allAt(ms: number): Outage[] {
+    return [...new Map(this.views.between(-Infinity, ms).map(({ of, outage }) => [of, outage])).values()];
+  }
+
+  sample(atMs: number): void {
+    // One may have ended, and the next begun, since the last sample.
+    const seen = this.views.last;
+    for (const interruption of new Set([seen?.of, this.ofAll.latest])) {
+      if (!interruption) continue;
+      const { failedCount } = interruption;
+      if (interruption === seen?.of && seen.outage.isOver && seen.outage.failedCount === failedCount)
+        continue;
+      const endMs = this.ofAll.endOf(interruption);
+      const span = { fromMs: nsToMs(interruption.fromNs), toMs: endMs ?? atMs, isOver: endMs !== undefined };
+      this.views.add({
+        atMs,
+        of: interruption,
+        outage: { ...span, failedCount, phases: this.phasesOf(span, interruption.shards) },
+      });
+    }
+  }
+
+  private phasesOf(
+    { fromMs, toMs, isOver }: Pick<Outage, 'fromMs' | 'toMs' | 'isOver'>,
+    struck: ReadonlySet<number>,
+  ): Outage['phases'] {
+    const { failovers } = this;
+    const promotion = failovers.promotions.between(fromMs, toMs).findLast(({ shard }) => struck.has(shard));
+    const underWay = isOver
+      ? undefined
+      : [...struck]
+          .map((shard) => failovers.openIn(shard))
+          .find((each) => each?.agreement && !each.promotion);
+    const hasCandidate = this.shards.all.some(
+      ({ index, members }) =>
+        index === underWay?.shard && members.some(({ isRunning, follows }) => isRunning && follows),
+    );
+    const failover = hasCandidate ? underWay : promotion?.failover;
+    if (!hasCandidate && !promotion) return undefined;
+    const promotedMs = hasCandidate ? toMs : (promotion?.atMs ?? toMs);
+    const election = failover && leadingAttempt(failover)?.result;
+    const within = (ms: number, latestMs: number): number => Math.min(Math.max(ms, fromMs), latestMs);
+    const electedMs = within(election?.isWon ? election.atMs : promotedMs, promotedMs);
+    const detectedMs = within(failover?.agreement?.atMs ?? electedMs, electedMs);
+    return {
+      detect: detectedMs - fromMs,
+      elect: electedMs - detectedMs,
+      promote: promotedMs - electedMs,
+      reconnect: toMs - promotedMs,
+    };
+  }
+}

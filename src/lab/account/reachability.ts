@@ -1,0 +1,115 @@
+import type { Trouble } from '../../shared/diagnosis.ts';
+import { MILLISECOND } from '../../sim/time.ts';
+import { Sentinel } from '../../redis/sentinel/sentinel.ts';
+import type { CutState } from '../history/cuts.ts';
+import type { Track } from '../history/track.ts';
+import type { Run } from '../run.ts';
+import type { Member } from '../world/member.ts';
+import type { RedisNode } from '../world/redis-node.ts';
+import type { World } from '../world/world.ts';
+import type { ShardMember } from './shards/shard.ts';
+import type { Shards } from './shards/shards.ts';
+
+/** A thread that is held for this long is no longer merely busy. */
+const STALL_NS = 100 * MILLISECOND;
+
+/** What keeps a running server from answering. */
+export function hindranceOf(
+  { server }: RedisNode,
+  nowNs: number,
+): 'loading' | 'script' | 'stalled' | undefined {
+  if (!server) return undefined;
+  return server.isLoading
+    ? 'loading'
+    : server.isBusy
+      ? 'script'
+      : server.host.nowNs() - nowNs > STALL_NS
+        ? 'stalled'
+        : undefined;
+}
+
+/** Its process exists and is not frozen. */
+export function isAwake({ isUp, process }: Member): boolean {
+  return isUp && !process?.isPaused;
+}
+
+/** Who can really talk to whom, whatever the nodes believe. */
+export class Reachability {
+  private readonly world: World;
+  private readonly frozenSinceMs = new WeakMap<Member, number>();
+
+  constructor(
+    run: Run,
+    private readonly shards: Shards,
+    private readonly cuts: Track<{ atMs: number; cuts: CutState[] }>,
+  ) {
+    this.world = run.world;
+    run.acting.on((step) => {
+      const member = 'pause' in step && run.world.member(step.pause);
+      if (member && isAwake(member)) this.frozenSinceMs.set(member, step.at);
+    });
+  }
+
+  /** Both are awake, and no cut blocks a question or its answer. */
+  canTalk(one: Member, other: Member): boolean {
+    return isAwake(one) && isAwake(other) && this.isPathClear(one, other);
+  }
+
+  /** Whether that node would get an answer from the server. */
+  answers(server: ShardMember, asker: Member): boolean {
+    return this.ownTroubleOf(server) === undefined && this.isPathClear(server.node, asker);
+  }
+
+  /** Undefined for a master that is well, even if a node or two cannot reach it. */
+  troubleOf(master: ShardMember): Trouble | undefined {
+    return this.ownTroubleOf(master) ?? (this.isCutOff(master) ? 'cutOff' : undefined);
+  }
+
+  /** Since when that node can have had no answer from the server. Undefined if neither a fault nor a cut is to blame. */
+  silentSinceMs(server: ShardMember, observer: Member): number | undefined {
+    const stoppedMs = !server.isRunning
+      ? server.endedMs
+      : isAwake(server.node)
+        ? undefined
+        : this.frozenSinceMs.get(server.node);
+    const separates = ({ from, to }: CutState): boolean =>
+      (from.includes(server.name) && to.includes(observer.name)) ||
+      (to.includes(server.name) && from.includes(observer.name));
+    const { items } = this.cuts;
+    const cutMs = items.at(items.findLastIndex(({ cuts }) => !cuts.some(separates)) + 1)?.atMs;
+    return stoppedMs === undefined || cutMs === undefined ? (stoppedMs ?? cutMs) : Math.min(stoppedMs, cutMs);
+  }
+
+  private isPathClear(one: Member, other: Member): boolean {
+    return this.world.canReach(one, other) && this.world.canReach(other, one);
+  }
+
+  private ownTroubleOf({ gone, isRunning, follows, node }: ShardMember): Trouble | undefined {
+    if (!isRunning) return gone?.how ?? 'down';
+    if (!isAwake(node)) return 'frozen';
+    if (follows) return 'demoted';
+    return hindranceOf(node, this.world.simulation.scheduler.nowNs) ? 'busy' : undefined;
+  }
+
+  /** From enough nodes to be declared down or, under Sentinel, from a sentinel and every replica. */
+  private isCutOff(master: ShardMember): boolean {
+    const { simulation, nodes } = this.world;
+    if (simulation.network.cuts.all.length === 0) return false;
+    const isBeyond = (node: RedisNode): boolean => isAwake(node) && !this.isPathClear(master.node, node);
+    const { owners } = this.shards.slots;
+    if (master.cluster)
+      return (
+        [...owners].filter(({ isRunning, node }) => isRunning && isBeyond(node)).length > owners.size / 2
+      );
+    const quorums = [...nodes.values()]
+      .filter(isBeyond)
+      .flatMap(({ server }) =>
+        [...(server?.existingPart(Sentinel)?.masters.values() ?? [])]
+          .filter(({ address }) => this.shards.memberAt({ host: address.ip, port: address.port }) === master)
+          .map(({ quorum }) => quorum),
+      );
+    const replicas = master.shard.members.filter(({ follows, isRunning }) => follows === master && isRunning);
+    const isFromReplicas = replicas.length > 0 && replicas.every(({ node }) => isBeyond(node));
+    return quorums.some((quorum) => isFromReplicas || quorums.length >= quorum);
+  }
+}

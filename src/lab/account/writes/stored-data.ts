@@ -1,0 +1,56 @@
+import type { Bytes } from '../../../sim/bytes.ts';
+import { CommandReader } from '../../../redis/persistence/aof/command-reader.ts';
+import { ManifestError, parseManifest } from '../../../redis/persistence/aof/manifest.ts';
+import type { Server } from '../../../redis/server/server.ts';
+import { type Dataset, fingerprintOf, isStep } from './datasets.ts';
+import { EMPTY, type Position, stepsTowards } from './lineage.ts';
+
+/** What the files of servers that are down would bring back. */
+export class StoredData {
+  private readonly known = new WeakMap<Dataset, { fileSizes: string; positions: Position[] }>();
+
+  /** The data in its RDB file and in its AOF. Whichever a restart would load, an operator can have either. */
+  of(dataset: Dataset, lastServer: Server): Position[] {
+    const { values } = lastServer.config;
+    const files = dataset.node.machine.disk.directory(dataset.node.name);
+    const read = (name: string): Bytes | undefined => files.get(name)?.data;
+    const inAof = (name: string): Bytes | undefined => read(`${values.appenddirname}/${name}`);
+    const [rdb, manifest] = [read(values.dbfilename), inAof(`${values.appendfilename}.manifest`)];
+    const [base, ...increments] = manifest === undefined ? [] : aofFilesIn(manifest).map(inAof);
+    const fileSizes = [lastServer.runId, ...[rdb, base, ...increments].map((file) => file?.length)].join();
+    if (this.known.get(dataset)?.fileSizes !== fileSizes) {
+      const [saved, based] = [rdb, base].map((file) =>
+        file === undefined ? undefined : dataset.snapshots.get(fingerprintOf(file)),
+      );
+      const stepCount = increments.reduce((sum, file = '') => sum + stepCountIn(file, lastServer), 0);
+      const appended = based && stepsTowards(based.position, based.continuedBy.position, stepCount);
+      this.known.set(dataset, { fileSizes, positions: [saved?.position ?? EMPTY, appended ?? EMPTY] });
+    }
+    return this.known.get(dataset)?.positions ?? [];
+  }
+}
+
+/** The base and then the increments, or none if a server would refuse the manifest. */
+function aofFilesIn(manifest: Bytes): Bytes[] {
+  try {
+    const { base, increments } = parseManifest(manifest);
+    return base ? [base, ...increments].map(({ name }) => name) : [];
+  } catch (error) {
+    if (error instanceof ManifestError) return [];
+    throw error;
+  }
+}
+
+/** A command or a transaction that the end of the file cuts short does not count, as a restart drops it. */
+function stepCountIn(file: Bytes, { commands }: Server): number {
+  const reader = new CommandReader(file, 0);
+  let [count, completeCount, isInTransaction] = [0, 0, false];
+  for (let args = reader.next(); typeof args !== 'string'; args = reader.next()) {
+    const command = commands.find(args);
+    if (command?.fullName === 'multi' || command?.fullName === 'exec')
+      isInTransaction = command.fullName === 'multi';
+    if (command && isStep(command)) count++;
+    if (!isInTransaction) completeCount = count;
+  }
+  return completeCount;
+}

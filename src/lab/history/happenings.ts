@@ -1,0 +1,105 @@
+import type { SentinelEvent } from '../../redis/events/events.ts';
+import { clusterSummary } from '../../redis/cluster/inspect.ts';
+import type { MasterView } from '../../redis/sentinel/view.ts';
+import { watchOf } from '../account/failovers/under-sentinel.ts';
+import type { Names } from '../account/names.ts';
+import type { RedisNode } from '../world/redis-node.ts';
+import type { ReportedEvent } from '../world/world.ts';
+import type { Happening } from './event-kinds.ts';
+
+/** How the timeline tells what a program has reported. Undefined for what it leaves out. */
+export function happeningOf(
+  event: ReportedEvent,
+  node: RedisNode | undefined,
+  names: Names,
+): Happening | undefined {
+  switch (event.type) {
+    case 'instanceAnnounced':
+      return node && ofAnnouncement(event, node, names);
+    case 'leaderVotedFor': {
+      const subject = names.ofId(event.candidateId);
+      // A candidate's vote for itself is part of standing.
+      return subject === node?.name ? undefined : { kind: 'voted', subject, detail: event.epoch };
+    }
+    case 'masterSwitched':
+      return { kind: 'switched', subject: names.ofAddress(event.to.host, event.to.port) };
+    case 'tiltChanged':
+      return event.isOn ? { kind: 'tilt' } : undefined;
+    case 'masterModeEnabled':
+      return { kind: 'promoted' };
+    case 'fullSyncStarted':
+      return { kind: 'fullSync' };
+    case 'fullSyncFinished':
+      return { kind: 'fullSyncDone' };
+    case 'partialSyncAccepted':
+      return { kind: 'partialSync' };
+    case 'outputLimitReached':
+      return { kind: 'outputLimit' };
+    case 'failMarked':
+      return { kind: 'fail', subject: names.ofId(event.node.id) };
+    case 'failCleared':
+      return { kind: 'failCleared', subject: names.ofId(event.node.id) };
+    case 'electionPlanned':
+      return { kind: 'countdown', detail: event.delayMs };
+    case 'electionStarted':
+      return { kind: 'canvass', detail: event.epoch };
+    case 'voteGranted':
+      return { kind: 'granted', subject: names.ofId(event.candidate.id), detail: event.epoch };
+    case 'electionWon':
+      return { kind: 'won' };
+    case 'clusterStateChanged': {
+      const isAlone = node?.server && clusterSummary(node.server)?.knownNodeCount === 1;
+      return { kind: event.isOk ? 'clusterOk' : isAlone ? 'leftCluster' : 'clusterDown' };
+    }
+    case 'successorFollowed':
+      return { kind: 'yielded', subject: names.ofId(event.successor.id) };
+    case 'databaseQueueing':
+      return { kind: event.type, detail: event.connections };
+    case 'databaseCollapsed':
+      return { kind: event.type, detail: event.waitingCount };
+    case 'callerBlocked':
+      return { kind: event.type, subject: event.caller };
+    case 'hitRatioAlert':
+      return { kind: event.type, subject: '', detail: event.percent };
+    case 'databaseReady':
+    case 'databaseDrained':
+    case 'databaseWasting':
+    case 'breakerOpened':
+    case 'breakerClosed':
+      return { kind: event.type };
+    default:
+      return undefined;
+  }
+}
+
+function ofAnnouncement(
+  { channel, instance, master }: Extract<SentinelEvent, { type: 'instanceAnnounced' }>,
+  node: RedisNode,
+  names: Names,
+): Happening | undefined {
+  const subject = names.ofAddress(instance.ip, instance.port);
+  const view = (): MasterView | undefined => watchOf(node, master.name)?.master;
+  if (channel === '+selected-slave') return { kind: 'selected', subject };
+  if (channel === '+convert-to-slave') return { kind: 'demoted', subject };
+  if (instance.kind !== 'master') return undefined;
+  switch (channel) {
+    case '+sdown':
+      return { kind: 'sdown', subject };
+    case '-sdown':
+      return { kind: 'sdownCleared', subject };
+    case '+odown':
+      return { kind: 'odown', subject, detail: `${view()?.downCount}/${view()?.quorum}` };
+    case '+try-failover':
+      return { kind: view()?.failover.isForced ? 'failoverOrdered' : 'tryFailover', subject };
+    case '+elected-leader':
+      return view()?.failover.isForced ? undefined : { kind: 'elected', subject };
+    case '-failover-abort-not-elected':
+      return { kind: 'notElected' };
+    case '-failover-abort-no-good-slave':
+      return { kind: 'noGoodReplica' };
+    case '+reboot':
+      return { kind: 'reboot', subject };
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,66 @@
+/** Why a rightful master does not serve. `demoted` is one that calls itself a replica, with no master above it. */
+export type Trouble = 'down' | 'frozen' | 'removed' | 'stranger' | 'demoted' | 'cutOff' | 'busy';
+
+/** Why a replica cannot be promoted, by Sentinel's filters or by Cluster's. */
+export type Unfitness =
+  | 'down'
+  | 'disconnected'
+  | 'ping-stale'
+  | 'priority-zero'
+  | 'info-stale'
+  | 'link-down-too-long'
+  | 'noFailoverSetting'
+  | 'masterHasNoSlots'
+  | 'neverSynced'
+  | 'dataTooOld';
+
+/** One thing that stands between a shard and a new master. Times are on the run's clock. */
+export type Reason =
+  | { kind: 'cameBackEmpty'; master: string }
+  | { kind: 'demoted'; master: string }
+  | { kind: 'noReplica'; master: string }
+  | { kind: 'replicasDown'; master: string; replicas: string[] }
+  | { kind: 'unfit'; replica: string; why: Unfitness }
+  | { kind: 'fewVotes'; candidate: string; votes: number; needed: number }
+  | { kind: 'nextTry'; atMs: number }
+  | { kind: 'othersReachIt' }
+  // Under Sentinel, or with nothing to watch the master.
+  | { kind: 'unwatched'; master: string }
+  | { kind: 'noSentinel' }
+  | { kind: 'patience'; sentinel: string; limitMs: number; dueAtMs: number }
+  | { kind: 'tilt'; sentinel: string; endsAtMs: number }
+  | { kind: 'noQuorum'; master: string; sentinel: string; count: number; quorum: number }
+  | {
+      kind: 'silentSentinels';
+      sentinel: string;
+      silent: number;
+      known: number;
+      quorum: number;
+      needed: number;
+    }
+  | { kind: 'noGoodReplica'; leader: string }
+  | { kind: 'hasVoted'; sentinel: string }
+  // In a cluster.
+  | { kind: 'nodeTimeout'; master: string }
+  | { kind: 'fewReports'; master: string; observer: string; count: number; needed: number }
+  | { kind: 'minority'; observer: string; reachable: number; size: number; needed: number }
+  | { kind: 'neverPingedAgain'; master: string }
+  | { kind: 'unassignedSlots'; count: number };
+
+/**
+ * - `waiting`: the usual timers are running, and nothing is in the way.
+ * - `delayed`: a failover cannot go ahead now, and will be tried again.
+ * - `stuck`: no replica will take over unless someone changes something.
+ */
+export type Outlook = 'waiting' | 'delayed' | 'stuck';
+
+export interface Explanation {
+  outlook: Outlook;
+  reasons: Reason[];
+}
+
+/** Why a shard that has no working master has not been given a new one. */
+export interface Diagnosis extends Explanation {
+  /** Absent for slots that belong to no master at all. */
+  master?: { name: string; trouble: Trouble };
+}
