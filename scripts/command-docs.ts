@@ -50,7 +50,7 @@ The engine has all ${commands.length} commands and ${REDIS_7_2.commands.all.leng
 
 - Strings, replies and datasets have [limits](engine.md#limits) that Redis does not.
 - \`ACL GENPASS\` follows from the run's seed. Never use its passwords elsewhere.
-- \`bind\` chooses only between loopback and every address. \`dir\` is only a label: each server has one directory, which is where \`include\` and \`aclfile\` look.
+- \`bind\` chooses only between loopback and every address. \`dir\` names the server's one directory, which is where \`include\` and \`aclfile\` look. The config file may give it any path. The machine has no other folders to move to, so \`CONFIG SET dir\` refuses any path that leads elsewhere.
 - Under \`redscope serve\` a node keeps its port, so \`CONFIG SET port\` fails.
 - Buffer sizes in \`CLIENT LIST\` and CPU times in \`INFO\` are modelled. Counters of threads, defragmentation and reply-buffer resizing stay at 0, and there is no \`INFO debug\`.
 - \`maxmemory-clients\` leaves out watched keys and tracking prefixes, and counts queued commands and subscriptions once a second.
@@ -58,7 +58,7 @@ The engine has all ${commands.length} commands and ${REDIS_7_2.commands.all.leng
 
 ## Directives with no effect
 
-These are checked, reported and rewritten, and change nothing. They tune the operating system, the allocator, threads or TLS, or handle disk errors, which a simulated disk never has. Payloads are always checked in full.
+These are checked, reported and rewritten, and change nothing. They tune the operating system, the allocator, threads or TLS. Payloads are always checked in full.
 
 ${listed(Object.keys(INERT_DIRECTIVES))}
 

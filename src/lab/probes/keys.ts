@@ -1,14 +1,8 @@
+import type { Server } from '../../redis/server/server.ts';
 import { type Bytes, fromText, toText } from '../../sim/bytes.ts';
 import { encodingOf } from '../../redis/commands/keys/object.ts';
-import { formatDouble } from '../../redis/protocol/doubles.ts';
 import { matchesGlob } from '../../redis/protocol/glob.ts';
 import { quote } from '../../redis/protocol/quoting.ts';
-import { Hash } from '../../redis/store/hash.ts';
-import { List } from '../../redis/store/list.ts';
-import { MemberSet } from '../../redis/store/member-set.ts';
-import type { MutableString } from '../../redis/store/mutable-string.ts';
-import { SortedSet } from '../../redis/store/sorted-set.ts';
-import { Stream } from '../../redis/store/stream.ts';
 import { type Entry, NEVER, type Value, type ValueType } from '../../redis/store/value.ts';
 import type { Run } from '../run.ts';
 import type { ProbeContext } from './probe.ts';
@@ -72,7 +66,7 @@ export const keysProbe = {
         const entry = entries[searched];
         if (pattern !== '' && !matchesGlob(glob, entry.key)) continue;
         const row = rowOf(entry, db, server?.host.wallMs() ?? 0);
-        if (row.id === opened) answer.lines = linesOf(entry.value);
+        if (server && row.id === opened) answer.lines = linesOf(entry.value, server);
         answer.rows.push(row);
       }
       answer.keyCount += entries.length;
@@ -107,20 +101,7 @@ export function readable(bytes: Bytes): string {
   );
 }
 
-function linesOf(value: Value): string[] {
-  const head = (items: readonly Bytes[]): string[] => items.slice(0, MOST_ELEMENTS).map(readable);
-  const count = Math.min(MOST_ELEMENTS, value.length);
-  if (value instanceof List) return head(value.slice(0, count));
-  if (value instanceof MemberSet) return head(value.members);
-  if (value instanceof Hash)
-    return head(value.fields).map((field, index) => `${field} = ${readable(value.values[index])}`);
-  if (value instanceof SortedSet)
-    return value
-      .members(0, count)
-      .map((member) => `${formatDouble(value.scoreOf(member) ?? 0)}  ${readable(member)}`);
-  if (value instanceof Stream)
-    return value
-      .range(undefined, undefined, count)
-      .map(({ id, fields }) => `${id.toString()}  ${head(fields).join(' ')}`);
-  return [readable((value as Bytes | MutableString).slice(0, Math.min(value.length, LONGEST_SHOWN + 1)))];
+function linesOf(value: Value, { profile }: Server): string[] {
+  const options = { mostElements: MOST_ELEMENTS, mostBytes: LONGEST_SHOWN, show: readable };
+  return profile.valueTypes.of(value).preview(value, options);
 }

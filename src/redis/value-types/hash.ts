@@ -21,6 +21,8 @@ export const hashType: ValueTypeSpec<Hash> = {
   digestCode: 4,
   addToDigest: (digest, hash) =>
     hash.fields.forEach((field, index) => digest.includePair(field, hash.values[index])),
+  preview: ({ fields, values }, { mostElements, show }) =>
+    fields.slice(0, mostElements).map((field, index) => `${show(field)} = ${show(values[index])}`),
 };
 
 function hashOf(elements: readonly Bytes[], limits: HashLimits): Hash {

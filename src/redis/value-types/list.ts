@@ -34,6 +34,7 @@ export const listType: ValueTypeSpec<List> = {
     for (const element of list.slice()) digest.chain(element);
   },
   debugFields: (list, config) => (list.encoding === 'quicklist' ? describeNodes(list, config) : []),
+  preview: (list, { mostElements, show }) => list.slice(0, Math.min(list.length, mostElements)).map(show),
 };
 
 function readListNode(reader: RdbReader): Bytes[] {

@@ -33,6 +33,7 @@ const pileType = {
   asCommands: (name, pile) => [['PILEPUT', name, ...pile.words]],
   digestCode: 99,
   addToDigest: (digest, pile) => digest.chain(...pile.words),
+  preview: (pile, { show }) => pile.words.map(show),
   debugFields: (pile) => [`top:${pile.words.at(-1)}`],
 };
 

@@ -27,6 +27,7 @@ export const setType: ValueTypeSpec<MemberSet> = {
   addToDigest(digest, set) {
     for (const member of set.members) digest.include(toArray(member));
   },
+  preview: (set, { mostElements, show }) => set.members.slice(0, mostElements).map(show),
 };
 
 function setOf(members: readonly Bytes[], firstEncoding: SetEncoding, limits: SetLimits): MemberSet {

@@ -47,6 +47,10 @@ export const sortedSetType: ValueTypeSpec<SortedSet> = {
   digestCode: 3,
   addToDigest: (digest, set) =>
     set.forEach((member, score) => digest.includePair(member, formatShortest(score))),
+  preview: (set, { mostElements, show }) =>
+    set
+      .members(0, Math.min(set.length, mostElements))
+      .map((member) => `${formatDouble(set.scoreOf(member) ?? 0)}  ${show(member)}`),
 };
 
 function sortedSetOf(pairs: readonly Scored[], config: ConfigValues): SortedSet {

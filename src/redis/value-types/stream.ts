@@ -22,6 +22,10 @@ export const streamType: ValueTypeSpec<Stream> = {
       for (const item of [id.toString().replace('-', '.'), ...fields]) digest.chain(item);
     }
   },
+  preview: (stream, { mostElements, show }) =>
+    stream
+      .range(undefined, undefined, mostElements)
+      .map(({ id, fields }) => `${id.toString()}  ${fields.slice(0, mostElements).map(show).join(' ')}`),
 };
 
 function streamCommands(key: Bytes, stream: Stream): Bytes[][] {

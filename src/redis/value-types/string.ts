@@ -19,4 +19,5 @@ export const stringType: ValueTypeSpec<StringValue> = {
   },
   digestCode: 0,
   addToDigest: (digest, value) => digest.chain(bytesOf(value)),
+  preview: (value, { mostBytes, show }) => [show(value.slice(0, Math.min(value.length, mostBytes + 1)))],
 };

@@ -9,8 +9,15 @@ import { typeOf, type Value, type ValueType } from '../store/value.ts';
 /** A value takes the encoding that this server's limits give it, whatever it had when it was saved. */
 export type ValueReader<V extends Value = Value> = (reader: RdbReader, config: ConfigValues) => V;
 
+export interface PreviewOptions {
+  readonly mostElements: number;
+  /** Of one element. `show` cuts off what is longer. */
+  readonly mostBytes: number;
+  show(this: void, bytes: Bytes): string;
+}
+
 /**
- * How one type of value is saved, loaded and fingerprinted. A feature lists it in `valueTypes`.
+ * How one type of value is saved, loaded, fingerprinted and shown. A feature lists it in `valueTypes`.
  * The value itself, as a `Container`, tells its memory, encoding and cost of freeing, and makes its copy.
  */
 export interface ValueTypeSpec<V extends Value = Value> {
@@ -25,6 +32,8 @@ export interface ValueTypeSpec<V extends Value = Value> {
   /** Redis's number for the type, with which DEBUG DIGEST starts. */
   readonly digestCode: number;
   addToDigest(digest: Digest, value: V): void;
+  /** Its first elements, one to a line, for a person to read. */
+  preview(value: V, options: PreviewOptions): string[];
   /** The fields that DEBUG OBJECT has for this type alone. */
   debugFields?(value: V, config: ConfigValues): string[];
 }
