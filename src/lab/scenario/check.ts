@@ -9,7 +9,7 @@ import { Inventory, problemsWithSentinelCount } from './inventory.ts';
 import { checkConditions } from './condition-schema.ts';
 import { checkDirectives } from './config-lines.ts';
 import { duration, fields } from './fields.ts';
-import { conform, InputError, isMapping, type Path, type Problem, shown } from './problems.ts';
+import { conform, InputError, isMapping, type Path, type Problem, refuse, shown } from './problems.ts';
 import { countsOf, loadNameOf, nodeCountOf, rosterOf } from './roster.ts';
 import {
   FORMAT_VERSION,
@@ -30,18 +30,21 @@ function schemasWith<T>(extra: z.core.$ZodLooseShape): Schemas<T> {
   ) as Schemas<T>;
 }
 
+/** YAML reads a field as null when all that was under it has been commented out. */
+const MAY_BE_EMPTY = ['title', 'load', 'steps', 'expect', 'variants'];
 const ACTION_SCHEMAS = schemasWith<CheckedAction>({});
 export const STEP_SCHEMAS = schemasWith<Step>({ at: duration });
 
 /** The one door that a scenario enters by. Throws an InputError. */
 export function checkScenario(input: unknown): Scenario {
-  const version = (input as { version?: unknown } | undefined)?.version;
+  if (input === null) refuse('it is empty; a scenario needs at least a version and a topology');
+  const version = isMapping(input) ? input.version : undefined;
   if (typeof version === 'number' && version > FORMAT_VERSION) {
     const message = `expected ${FORMAT_VERSION}, but found ${version}, which needs a newer Redscope`;
     throw new InputError([{ path: ['version'], message }]);
   }
   const problems: Problem[] = [];
-  const checked = conform(scenarioSchema, withoutSchemaField(input), [], problems);
+  const checked = conform(scenarioSchema, tidied(input), [], problems);
   if (checked) problems.push(...problemsWithSize(checked.topology));
   if (!checked || problems.length > 0) throw new InputError(problems);
 
@@ -85,10 +88,16 @@ export function checkScenario(input: unknown): Scenario {
   };
 }
 
-/** In JSON, `$schema` tells an editor what to check the file against. */
-function withoutSchemaField(input: unknown): unknown {
+/** Irons out ways of writing that have only one meaning. */
+function tidied(input: unknown): unknown {
   if (!isMapping(input)) return input;
+  // In JSON, `$schema` tells an editor what to check the file against.
   const { $schema: _, ...rest } = input;
+  for (const field of MAY_BE_EMPTY) if (rest[field] === null) delete rest[field];
+  if (typeof rest.epoch === 'string')
+    rest.epoch = rest.epoch
+      .replace(/^(\S{10}) (?=\d)/, '$1T')
+      .replace(/(?<=T\S+) ?([+-]\d\d):?(\d\d)$/, '$1:$2');
   return rest;
 }
 

@@ -42,6 +42,36 @@ test('a replacement character that the file really holds is kept', async () => {
   expect((await read(Buffer.from(SCENARIO.replace('主从', 'a\ufffd')))).title).toBe('a\ufffd');
 });
 
+test.each([
+  '2024-03-05 08:00:00+08:00',
+  '2024-03-05T08:00:00+0800',
+  '2024-03-05 08:00:00 +0800',
+  '2024-03-05 00:00:00Z',
+])('the epoch may be written as %s', async (written) => {
+  const { epoch } = await readScenario(`${SCENARIO}epoch: ${written}`);
+  expect(Date.parse(epoch)).toBe(Date.UTC(2024, 2, 5));
+});
+
+test('a list whose items are all commented out is left out', async () => {
+  expect(await readScenario(`${SCENARIO}steps:\n  # - { at: 1s, kill: m1 }\n`)).toEqual(
+    await readScenario(SCENARIO),
+  );
+});
+
+test('a number in quotes is refused for its quotes', async () => {
+  await expect(readScenario(`${SCENARIO}seed: "7"`)).rejects.toThrow(
+    'but found "7"; write it without quotes',
+  );
+});
+
+test('an import sees through the colours of a terminal, and warns of an empty config', () => {
+  const line = `${'a'.repeat(40)} 10.1.0.1:6379@16379 myself,master - 0 0 1 connected 0-16383`;
+  const { scenario } = importDeployment([{ name: 'nodes.txt', content: `\x1b[32m${line}\x1b[0m\n` }]);
+  expect(scenario.topology).toMatchObject({ mode: 'cluster', masters: 1 });
+  const { notes } = importDeployment([{ name: 'redis.conf', content: '' }]);
+  expect(notes).toMatchObject([{ status: 'warning', why: { en: expect.stringContaining('empty') } }]);
+});
+
 describe('2 MB of YAML', () => {
   const filled = (unit, before = '', after = '') =>
     `version: 1\ntopology: { mode: standalone }\n${before}${unit.repeat(1_990_000 / unit.length)}${after}`;

@@ -85,7 +85,13 @@ export function conform<T>(
       for (const key of issue.keys) problems.push({ path: [...path, key], message });
     } else if (problems.at(-1)?.path.join() !== path.join()) {
       const found = issue.path.reduce((inner, key) => (inner as Record<PropertyKey, unknown>)?.[key], value);
-      problems.push({ path, message: `expected ${issue.message}, but found ${shown(found)}` });
+      const isQuoted =
+        issue.code === 'invalid_type' &&
+        issue.expected === 'number' &&
+        typeof found === 'string' &&
+        /^-?\d+(\.\d+)?$/.test(found);
+      const hint = isQuoted ? '; write it without quotes' : '';
+      problems.push({ path, message: `expected ${issue.message}, but found ${shown(found)}${hint}` });
     }
   }
   return result.data;

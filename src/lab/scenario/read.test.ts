@@ -55,7 +55,8 @@ test.each([
 });
 
 test.each([
-  ['', 'line 1: expected the fields version, title'],
+  ['', 'line 1: it is empty'],
+  ['[]', 'line 1: expected the fields version, title'],
   [
     'version: 2\ntopology: { mode: cluster }',
     'line 1, version: expected 1, but found 2, which needs a newer Redscope',

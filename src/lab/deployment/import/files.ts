@@ -29,6 +29,9 @@ export interface SourceFile {
   lines?: Line[];
 }
 
+/** What a terminal's output has in it when it is saved to a file. */
+const COLOUR_CODE = /\x1b\[[\d;]*m/g;
+
 const SIGNS: [Kind, RegExp][] = [
   ['table', /^ *"?[\da-f]{40}[ \t]+\S*:\d+/im],
   // Kubernetes manifests name images too.
@@ -154,6 +157,10 @@ export class Files {
       this.report.add('refused', { file: name }, baseOf(path), why);
       return undefined;
     }
-    return { name, path, kind: kindOf(path, text), text, isUsed: false };
+    const plain = text.replace(COLOUR_CODE, '');
+    const kind = kindOf(path, plain);
+    if (kind === 'server' && plain.trim() === '')
+      this.report.add('warning', { file: name }, baseOf(path), WHY.emptyConfig);
+    return { name, path, kind, text: plain, isUsed: false };
   }
 }

@@ -8,6 +8,10 @@ export const WHY = {
     'This is not UTF-8 text or an RDB file. Save it as UTF-8.',
     '这不是 UTF-8 文本或 RDB 文件。请另存为 UTF-8。',
   ),
+  emptyConfig: say(
+    'This file is empty, so every setting has its default.',
+    '这个文件是空的，所有设置都取默认值。',
+  ),
   tooLarge: (most: string): Words => say(`This is past the limit of ${most}.`, `超出了上限 ${most}。`),
   unknownFile: say(
     'Not a Redis config, a Compose file, a node table or an RDB file.',
