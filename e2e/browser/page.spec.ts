@@ -134,3 +134,34 @@ test('acting in the past of a long run shows its progress, and cancelling loses 
   expect(await lab.digest()).toBe(digest);
   await expect(node('m1')).toHaveAttribute('data-look', 'normal');
 });
+
+test('steps that are yet to come are on the timeline, even past the end of its axis', async ({ page, open }) => {
+  const lab = await open();
+  const steps = [{ at: '10s', kill: 'r1' }, { at: '50s', kill: 'r2' }];
+  await lab.load({ version: 1, topology: { mode: 'replication' }, steps });
+  const toCome = page.locator('.event-marks text[data-to-come]');
+  await expect(toCome).toHaveText(['kill r1', 'kill r2 at 50.0 s →']);
+  await lab.advance(31_000);
+  await expect(toCome).toHaveText(['kill r2']);
+});
+
+test('Next event on a calm lab says that there is none, and leaves time where it was', async ({ page, open }) => {
+  const lab = await open('playground');
+  await lab.pause();
+  const nowMs = await lab.now();
+  await page.getByRole('button', { name: 'Next event' }).click();
+  const remark = page.getByText('Nothing happens in the next 6 min 40 s');
+  await expect(remark).toBeVisible();
+  expect(await lab.now()).toBe(nowMs);
+  await expect(page.getByRole('button', { name: 'To the present' })).toBeHidden();
+  await lab.do({ kill: 'm1' });
+  await expect(remark).toBeHidden();
+});
+
+test('a speed slower than the slider goes is put in words', async ({ page, open }) => {
+  const lab = await open();
+  await lab.setSpeed(1 / 63_000);
+  await expect(page.locator('.timeline-speed > span')).toHaveText('Slow motion');
+  await lab.setSpeed(0.01);
+  await expect(page.locator('.timeline-speed > span')).toHaveText('100× slower');
+});

@@ -1,6 +1,5 @@
 import { createContext, use, useLayoutEffect, useState } from 'react';
 import { useStore } from 'zustand';
-import type { Step } from '../../lab/scenario/action-schema.ts';
 import type { MemberState } from '../../lab/history/member-state.ts';
 import type { AnswerOf, ProbeName, QueryOf } from '../../lab/probes/probes.ts';
 import type { Frame } from '../../worker/frame.ts';
@@ -41,16 +40,6 @@ export function useTarget(): MemberState {
   return useLab(({ frame, selected = '' }) => {
     const { members } = frame as Frame;
     return byName(members).get(selected) ?? likeliestTarget(members);
-  });
-}
-
-/** What the last action before the playhead set for those callers of the shop. */
-export function useTrafficSetting(callers: string, field: 'rate' | 'shift'): number | undefined {
-  const settingOf = (step: Step): number | undefined =>
-    'traffic' in step && step.traffic === callers ? step[field] : undefined;
-  return useFrame(({ kept, nowMs }) => {
-    const last = kept.recording.steps?.findLast((step) => step.at <= nowMs && settingOf(step) !== undefined);
-    return last && settingOf(last);
   });
 }
 
