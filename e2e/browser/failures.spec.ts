@@ -4,10 +4,15 @@ import { expect, test } from '@playwright/test';
 import { labOf } from '../../dist/playwright.js';
 import { listen } from './servers.ts';
 
-test('a view whose script does not load, or that throws, leaves the rest of the page standing', async ({ page }) => {
+test('a view whose script does not load, or that throws, leaves the rest of the page standing', async ({
+  page,
+}) => {
   await page.route('**/assets/{votes,share-dialog}-*.js', (route) => route.abort());
   await page.route('**/assets/replication-*.js', (route) =>
-    route.fulfill({ contentType: 'text/javascript', body: 'export default () => { throw new Error("A fault in a view") }' }),
+    route.fulfill({
+      contentType: 'text/javascript',
+      body: 'export default () => { throw new Error("A fault in a view") }',
+    }),
   );
   await page.goto('#/sentinel');
   const lab = await labOf(page);
@@ -23,14 +28,23 @@ test('a view whose script does not load, or that throws, leaves the rest of the 
   const digest = await lab.digest();
 
   await page.unrouteAll();
-  await Promise.all([page.waitForEvent('load'), page.getByRole('button', { name: 'Reload the page' }).click()]);
+  await Promise.all([
+    page.waitForEvent('load'),
+    page.getByRole('button', { name: 'Reload the page' }).click(),
+  ]);
   await expect(page.locator('.votes')).toBeVisible();
   expect(await (await labOf(page)).digest()).toBe(digest);
 });
 
 test.describe('after a new release, on a host that lets every file be cached for ten minutes', () => {
   test.use({ serviceWorkers: 'allow' });
-  const TYPES = { html: 'text/html', js: 'text/javascript', css: 'text/css', svg: 'image/svg+xml', wasm: 'application/wasm' };
+  const TYPES = {
+    html: 'text/html',
+    js: 'text/javascript',
+    css: 'text/css',
+    svg: 'image/svg+xml',
+    wasm: 'application/wasm',
+  };
 
   /** The built page. Each release has its scripts in another folder, and the earlier ones are gone. */
   async function host() {
@@ -43,13 +57,16 @@ test.describe('after a new release, on a host that lets every file be cached for
       const type = TYPES[path.split('.').at(-1)] ?? 'application/octet-stream';
       const bytes = readFileSync(file);
       response.writeHead(200, { 'Content-Type': type, 'Cache-Control': 'max-age=600' });
-      const text = String(bytes).replaceAll('assets/', folder).replace(/(?<=FAMILY \+ ' )\w+/, `$&-${site.release}`);
+      const text = String(bytes)
+        .replaceAll('assets/', folder)
+        .replace(/(?<=FAMILY \+ ' )\w+/, `$&-${site.release}`);
       response.end(/\.html$|service-worker/.test(path) ? text : bytes);
     });
     return { ...server, site };
   }
 
-  const controlled = (page) => page.waitForFunction(() => navigator.serviceWorker.controller?.state === 'activated');
+  const controlled = (page) =>
+    page.waitForFunction(() => navigator.serviceWorker.controller?.state === 'activated');
   const update = (page) =>
     page.evaluate(async () => {
       const changed = new Promise((resolve) => (navigator.serviceWorker.oncontrollerchange = resolve));
@@ -57,7 +74,10 @@ test.describe('after a new release, on a host that lets every file be cached for
       await changed;
     });
 
-  test('an open tab still loads its views, and the new release works offline and clears up', async ({ page, context }) => {
+  test('an open tab still loads its views, and the new release works offline and clears up', async ({
+    page,
+    context,
+  }) => {
     const { origin, site, close } = await host();
     try {
       await page.goto(`${origin}/#/sentinel`);

@@ -5,7 +5,8 @@ import type { Page } from '@playwright/test';
 import { labOf } from '../../dist/playwright.js';
 import { expect, expectAccessible, test } from './fixture.ts';
 
-const MINE = '# For Tuesday\nversion: 1\ntopology: { mode: replication, replicas: 3 } # one more than usual\n';
+const MINE =
+  '# For Tuesday\nversion: 1\ntopology: { mode: replication, replicas: 3 } # one more than usual\n';
 const MY_LESSON = `version: 1
 topology: { mode: standalone }
 lesson:
@@ -41,14 +42,31 @@ function storedText(page: Page): Promise<string> {
 
 /** Neither the worker nor IndexedDB will get to answer before the next reload. */
 async function stallEverything(page: Page): Promise<void> {
-  await page.workers()[0].evaluate('void setTimeout(() => { for (const end = Date.now() + 5000; Date.now() < end; ); })');
-  await page.evaluate(() => (IDBTransaction.prototype.commit = function () { this.abort(); }));
+  await page
+    .workers()[0]
+    .evaluate('void setTimeout(() => { for (const end = Date.now() + 5000; Date.now() < end; ); })');
+  await page.evaluate(
+    () =>
+      (IDBTransaction.prototype.commit = function () {
+        this.abort();
+      }),
+  );
 }
 
 test('each address keeps its own run through other pages, Back and a reload', async ({ page }) => {
   test.slow();
   const link = await (await visit(page, 'growth')).link();
-  const routes = ['sentinel', 'cluster', 'cache', 'cache/breakdown', 'eviction', 'locks', 'playground', 'lesson/expiry', link.slice(2)];
+  const routes = [
+    'sentinel',
+    'cluster',
+    'cache',
+    'cache/breakdown',
+    'eviction',
+    'locks',
+    'playground',
+    'lesson/expiry',
+    link.slice(2),
+  ];
   const states = [];
   for (const [index, route] of routes.entries()) {
     const lab = await visit(page, route);
@@ -61,10 +79,14 @@ test('each address keeps its own run through other pages, Back and a reload', as
     await page.goBack();
   }
   await reload(page);
-  for (const [index, route] of routes.entries()) expect(await stateOf(await visit(page, route))).toEqual(states[index]);
+  for (const [index, route] of routes.entries())
+    expect(await stateOf(await visit(page, route))).toEqual(states[index]);
 });
 
-test('the editor keeps a draft through Escape, Tab and Space, and a reload, and comments through Run it', async ({ page, node }) => {
+test('the editor keeps a draft through Escape, Tab and Space, and a reload, and comments through Run it', async ({
+  page,
+  node,
+}) => {
   await visit(page, 'sentinel');
   const leavings = [
     () => page.keyboard.press('Escape'),
@@ -88,13 +110,17 @@ test('the editor keeps a draft through Escape, Tab and Space, and a reload, and 
   await page.goBack();
   await page.reload();
   await button(page, 'Scenario').click();
-  await expect(editor(page)).toHaveValue(/^# For Tuesday\n[^]*# one more than usual\nsteps:\n.*kill: m1 }\n$/);
+  await expect(editor(page)).toHaveValue(
+    /^# For Tuesday\n[^]*# one more than usual\nsteps:\n.*kill: m1 }\n$/,
+  );
   await editor(page).fill('nonsense');
   await button(page, 'Discard the draft').click();
   await expect(editor(page)).toHaveValue(/For Tuesday/);
 });
 
-test('an action and a keystroke survive a reload that comes before anything has answered', async ({ page }) => {
+test('an action and a keystroke survive a reload that comes before anything has answered', async ({
+  page,
+}) => {
   await visit(page, 'sentinel');
   await button(page, 'Scenario').click();
   await expect(editor(page)).toHaveValue(/sentinel/);
@@ -121,18 +147,27 @@ test('after a rewind and a reload, acting drops what was done later', async ({ p
   expect(await killed(page)).toEqual(['r2']);
 });
 
-test('two tabs keep their own work, and either can be had after both are closed', async ({ page, context }) => {
+test('two tabs keep their own work, and either can be had after both are closed', async ({
+  page,
+  context,
+}) => {
   await (await visit(page, 'sentinel')).do({ kill: 's1' });
   const second = await context.newPage();
   await (await visit(second, 'sentinel')).do({ kill: 'r2' });
   await (await labOf(page)).do({ kill: 'r1' });
   await (await labOf(page)).do({ kill: 'm1' });
-  const [copy] = await Promise.all([context.waitForEvent('page'), second.evaluate('void open(location.href)')]);
+  const [copy] = await Promise.all([
+    context.waitForEvent('page'),
+    second.evaluate('void open(location.href)'),
+  ]);
   await (await labOf(copy)).seek(0);
   await (await labOf(copy)).do({ kill: 's3' });
   await copy.close();
   for (const tab of [page, second]) await tab.reload();
-  expect([await killed(page), await killed(second)]).toEqual([['s1', 'r1', 'm1'], ['s1', 'r2']]);
+  expect([await killed(page), await killed(second)]).toEqual([
+    ['s1', 'r1', 'm1'],
+    ['s1', 'r2'],
+  ]);
 
   for (const tab of [page, second]) await tab.close();
   const later = await context.newPage();
@@ -146,7 +181,10 @@ test('two tabs keep their own work, and either can be had after both are closed'
   expect(await killed(later)).toEqual(['s1', 'r1', 'm1']);
 });
 
-test('Start afresh brings back the preset, and what it or Start again replaced can be opened', async ({ page, node }) => {
+test('Start afresh brings back the preset, and what it or Start again replaced can be opened', async ({
+  page,
+  node,
+}) => {
   await visit(page, 'sentinel');
   await runText(page, MINE);
   await button(page, 'Kill m1').click();
@@ -170,7 +208,7 @@ test.describe('a student', () => {
   async function finish(page: Page, id: string): Promise<void> {
     await (await visit(page, `lesson/${id}`)).advance(60_000);
     const next = card(page).getByRole('button', { name: 'Next', exact: true });
-    for (await card(page).waitFor(); await next.isVisible(); ) await page.keyboard.press('ArrowRight');
+    for (await card(page).waitFor(); await next.isVisible();) await page.keyboard.press('ArrowRight');
     await expect(card(page).getByRole('link')).toBeVisible();
   }
 
@@ -218,10 +256,15 @@ test.describe('a student', () => {
   });
 });
 
-test('a run of over 5 MB comes back whole, an action writes only itself, and time passing writes nothing', async ({ page }) => {
+test('a run of over 5 MB comes back whole, an action writes only itself, and time passing writes nothing', async ({
+  page,
+}) => {
   await page.addInitScript(() => {
     window.written = 0;
-    for (const [owner, name] of [[IDBObjectStore, 'put'], [Storage, 'setItem']]) {
+    for (const [owner, name] of [
+      [IDBObjectStore, 'put'],
+      [Storage, 'setItem'],
+    ]) {
       const write = owner.prototype[name];
       owner.prototype[name] = function (...args) {
         window.written += JSON.stringify(args).length;
@@ -249,7 +292,11 @@ test('a run of over 5 MB comes back whole, an action writes only itself, and tim
 test('when storage is denied the page says so, and works', async ({ page }) => {
   await page.addInitScript(() => {
     for (const name of ['indexedDB', 'sessionStorage', 'localStorage'])
-      Object.defineProperty(window, name, { get: () => { throw new DOMException('Denied', 'SecurityError'); } });
+      Object.defineProperty(window, name, {
+        get: () => {
+          throw new DOMException('Denied', 'SecurityError');
+        },
+      });
   });
   await (await visit(page, 'sentinel')).do({ kill: 'r1' });
   await expect(page.getByRole('alert')).toContainText('not being kept, because this browser denies');
@@ -259,12 +306,22 @@ test('when storage is denied the page says so, and works', async ({ page }) => {
   expect(await killed(page)).toEqual(['r1']);
 });
 
-test('when storage is full the page says so, and catches up once there is room', async ({ page, context, baseURL }) => {
+test('when storage is full the page says so, and catches up once there is room', async ({
+  page,
+  context,
+  baseURL,
+}) => {
   const devtools = await context.newCDPSession(page);
   const origin = new URL(baseURL).origin;
   await devtools.send('Storage.overrideQuotaForOrigin', { origin, quotaSize: 200_000 });
   const lab = await visit(page, 'playground');
-  await lab.command('m1', ['SET', 'big', Buffer.from(crypto.getRandomValues(new Uint8Array(60_000))).toString('hex').repeat(10)]);
+  await lab.command('m1', [
+    'SET',
+    'big',
+    Buffer.from(crypto.getRandomValues(new Uint8Array(60_000)))
+      .toString('hex')
+      .repeat(10),
+  ]);
   await expect(page.getByRole('alert')).toContainText('storage is full');
   await devtools.send('Storage.overrideQuotaForOrigin', { origin });
   await lab.command('m1', ['SET', 'small', 1]);
@@ -273,11 +330,22 @@ test('when storage is full the page says so, and catches up once there is room',
   expect(await other.command('m1', ['EXISTS', 'big', 'small'])).toBe(2);
 });
 
-test('Import keeps the hosts and the scenario, but no file, password or key, and says so', async ({ page, node }) => {
+test('Import keeps the hosts and the scenario, but no file, password or key, and says so', async ({
+  page,
+  node,
+}) => {
   await page.goto('#/import');
   await page.getByLabel('Choose files').setInputFiles([
-    { name: 'a.conf', mimeType: 'text/plain', buffer: Buffer.from('# a private remark\nbind 10.0.0.1\nrequirepass hunter2\nmaxmemory 77mb\n') },
-    { name: 'b.conf', mimeType: 'text/plain', buffer: Buffer.from('bind 10.0.0.2\nreplicaof 10.0.0.1 6379\nmasterauth hunter2\n') },
+    {
+      name: 'a.conf',
+      mimeType: 'text/plain',
+      buffer: Buffer.from('# a private remark\nbind 10.0.0.1\nrequirepass hunter2\nmaxmemory 77mb\n'),
+    },
+    {
+      name: 'b.conf',
+      mimeType: 'text/plain',
+      buffer: Buffer.from('bind 10.0.0.2\nreplicaof 10.0.0.1 6379\nmasterauth hunter2\n'),
+    },
   ]);
   await button(page, 'a.conf').click();
   await page.getByLabel('Content').fill('requirepass swordfish');
@@ -306,7 +374,9 @@ test('a rehearsal with keys from a dump is not stored, and says so', async ({ pa
   // An RDB file of version 3, which has no checksum, with one string.
   const buffer = Buffer.from('REDIS0003\xfe\x00\x00\x06salary\x06123456\xff', 'latin1');
   await page.goto('#/import');
-  await page.getByLabel('Choose files').setInputFiles({ name: 'dump.rdb', mimeType: 'application/octet-stream', buffer });
+  await page
+    .getByLabel('Choose files')
+    .setInputFiles({ name: 'dump.rdb', mimeType: 'application/octet-stream', buffer });
   await expect(page.getByLabel('Host of r1')).toBeHidden();
   await expect(page.getByLabel('Host of m1')).toBeVisible();
   await button(page, 'Open in the lab').click();
@@ -350,15 +420,23 @@ test('`redscope open FILE` keeps its run until the file is edited', async ({ pag
 });
 
 test('a run, progress and preferences that version 0.1.0 stored still load', async ({ page, baseURL }) => {
-  const scenario = RELEASED_SCENARIO;
+  const scenario = {
+    version: 1,
+    title: 'Sentinel',
+    topology: { mode: 'sentinel', cpu: 20, sentinelConfig: { 'down-after-milliseconds': 5000 } },
+    load: [{ name: 'shop', rate: 500, keys: 10000, zipf: 0.8, writes: 0.1 }],
+  };
   const recording = { ...scenario, steps: [{ at: 4000, kill: 'm1' }] };
   const run = { kept: { scenario, recording }, show: { at: 11_000, view: 'votes' }, isPlaying: false };
-  await page.goto('icon.svg');
-  await page.evaluate((stored) => {
-    sessionStorage.setItem('redscope.run', stored);
-    localStorage.setItem('redscope.progress', '{"state":{"done":["empty-restart"]},"version":0}');
-    localStorage.setItem('redscope.preferences', '{"state":{"language":"zh","theme":"dark"},"version":0}');
-  }, JSON.stringify({ url: `${baseURL}#/sentinel`, run, hasLeft: true }));
+  await page.goto('./?embed');
+  await page.evaluate(
+    (stored) => {
+      sessionStorage.setItem('redscope.run', stored);
+      localStorage.setItem('redscope.progress', '{"state":{"done":["empty-restart"]},"version":0}');
+      localStorage.setItem('redscope.preferences', '{"state":{"language":"zh","theme":"dark"},"version":0}');
+    },
+    JSON.stringify({ url: `${baseURL}#/sentinel`, run, hasLeft: true }),
+  );
   await page.goto('./#/lessons');
   await expect(page.getByText(/已完成 1 \//)).toBeVisible();
   await expect(page.locator('.app')).toHaveAttribute('data-theme', 'dark');

@@ -135,9 +135,15 @@ test('acting in the past of a long run shows its progress, and cancelling loses 
   await expect(node('m1')).toHaveAttribute('data-look', 'normal');
 });
 
-test('steps that are yet to come are on the timeline, even past the end of its axis', async ({ page, open }) => {
+test('steps that are yet to come are on the timeline, even past the end of its axis', async ({
+  page,
+  open,
+}) => {
   const lab = await open();
-  const steps = [{ at: '10s', kill: 'r1' }, { at: '50s', kill: 'r2' }];
+  const steps = [
+    { at: '10s', kill: 'r1' },
+    { at: '50s', kill: 'r2' },
+  ];
   await lab.load({ version: 1, topology: { mode: 'replication' }, steps });
   const toCome = page.locator('.event-marks text[data-to-come]');
   await expect(toCome).toHaveText(['kill r1', 'kill r2 at 50.0 s →']);
@@ -145,7 +151,10 @@ test('steps that are yet to come are on the timeline, even past the end of its a
   await expect(toCome).toHaveText(['kill r2']);
 });
 
-test('Next event on a calm lab says that there is none, and leaves time where it was', async ({ page, open }) => {
+test('Next event on a calm lab says that there is none, and leaves time where it was', async ({
+  page,
+  open,
+}) => {
   const lab = await open('playground');
   await lab.pause();
   const nowMs = await lab.now();
