@@ -174,3 +174,8 @@ test('a speed slower than the slider goes is put in words', async ({ page, open 
   await lab.setSpeed(0.01);
   await expect(page.locator('.timeline-speed > span')).toHaveText('100× slower');
 });
+
+test('the whole lab fits a screen of 1280 by 720', async ({ page, open }) => {
+  await open();
+  await expect(page.getByRole('region', { name: 'Timeline' })).toBeInViewport({ ratio: 1 });
+});

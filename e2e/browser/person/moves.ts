@@ -4,15 +4,15 @@ import type { Tab } from './tab.ts';
 /** The person: their tabs, and the dice that they decide by. */
 export interface Person {
   tab: Tab;
-  pick<T>(choices: readonly T[]): T;
+  pick: <T>(choices: readonly T[]) => T;
   /** A word that has not been typed before. */
-  newWord(): string;
+  newWord: () => string;
   /** Goes to the other tab, which is opened on first use. */
   switchTab(): Promise<void>;
 }
 
-/** False if the page has nothing for this move. */
-type Move = (person: Person) => Promise<boolean | void>;
+/** Resolves to false if the page has nothing for this move. */
+type Move = (person: Person) => Promise<unknown>;
 
 async function clickAny({ pick }: Person, candidates: Locator): Promise<boolean> {
   const count = await candidates.filter({ visible: true }).count();
@@ -25,7 +25,7 @@ async function clickAny({ pick }: Person, candidates: Locator): Promise<boolean>
   );
 }
 
-async function closeOverlays({ page }: Tab): Promise<void> {
+export async function closeOverlays({ page }: Tab): Promise<void> {
   if ((await page.locator('dialog[open], :popover-open').count()) > 0) await page.keyboard.press('Escape');
 }
 
@@ -39,7 +39,6 @@ async function interrupt({ tab, pick }: Person): Promise<void> {
   if (way === 'reload') await page.reload();
   if (way === 'back' && (await canGo(tab, 'Back'))) {
     await page.goBack();
-    // That lab may have played on for a moment.
     await page.goForward();
     expect(tab.address).toBe(address);
   }
@@ -93,9 +92,9 @@ const TRAVELS: Record<string, Move> = {
       person.tab.page.locator('.course a, .lesson a, .cache-labs button, .deployment-drill th button'),
     ),
   ),
-  'go back': travel(async ({ tab }) => (await canGo(tab, 'Back')) && void (await tab.page.goBack())),
-  'go forward': travel(async ({ tab }) => (await canGo(tab, 'Forward')) && void (await tab.page.goForward())),
-  reload: travel(async ({ tab }) => void (await tab.page.reload())),
+  'go back': travel(async ({ tab }) => (await canGo(tab, 'Back')) && tab.page.goBack()),
+  'go forward': travel(async ({ tab }) => (await canGo(tab, 'Forward')) && tab.page.goForward()),
+  reload: travel(({ tab }) => tab.page.reload()),
   'press Escape': travel(({ tab }) => tab.page.keyboard.press('Escape')),
   'go to the other tab': travel(async (person) => {
     await person.switchTab();
@@ -225,5 +224,3 @@ export const DRAW = [
     (name) => [name, name],
   ),
 ];
-
-export { closeOverlays };

@@ -66,15 +66,19 @@ function Failure({
   const text = useText(TEXT);
   // A widget must not reload a page that is not ours.
   const canReload = use(NavigationContext) !== undefined;
+  // A browser remembers that a script failed to load until the page is reloaded.
+  const canRetry = !/import|preload/i.test(failure);
   const message = (
     <div className={`boundary ${className}`} role="alert">
       {!onClose && <b>{text.title}</b>}
       <p>{text.about}</p>
       <code className="muted">{failure}</code>
       <div>
-        <button type="button" className="button" onClick={onRetry}>
-          {text.retry}
-        </button>
+        {canRetry && (
+          <button type="button" className="button" onClick={onRetry}>
+            {text.retry}
+          </button>
+        )}
         {canReload && (
           <button type="button" className="button" onClick={() => location.reload()}>
             {text.reload}

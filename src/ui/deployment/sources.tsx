@@ -1,4 +1,5 @@
 import { type ReactElement, useState } from 'react';
+import { decodeText } from '../../shared/decode-text.ts';
 import type { GivenFile } from '../../worker/deployment.ts';
 import { Dialog } from '../common/dialog.tsx';
 import { Icon } from '../common/icon.tsx';
@@ -89,7 +90,7 @@ export function Sources(): ReactElement {
 }
 
 function isBinary({ content }: GivenFile): boolean {
-  return typeof content !== 'string' && content.includes(0);
+  return typeof content !== 'string' && decodeText(content.subarray(0, 4096)).includes('\0');
 }
 
 function Chooser({ label, isFolder = false }: { label: string; isFolder?: boolean }): ReactElement {
@@ -120,7 +121,7 @@ function FileEditor({ file, onSave, onClose }: FileEditorProps): ReactElement {
   const text = useText(DEPLOYMENT_TEXT);
   const [original] = useState(() => ({
     name: file.name,
-    content: typeof file.content === 'string' ? file.content : new TextDecoder().decode(file.content),
+    content: typeof file.content === 'string' ? file.content : decodeText(file.content),
   }));
   const draft = useDeployment((state) => state.drafts.get(file));
   const { name, content } = draft ?? original;

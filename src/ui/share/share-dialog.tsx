@@ -27,7 +27,7 @@ export default function ShareDialog({ onClose }: { onClose: () => void }): React
   const { view } = store.getState();
   const open = async (file: File): Promise<void> => {
     if (file.size > LARGEST_FILE_BYTES) throw new Error(text.tooLarge);
-    await controller.open(await file.text());
+    await controller.open(await session.decodeFile(new Uint8Array(await file.arrayBuffer())));
     onClose();
   };
   const exports = {

@@ -34,7 +34,11 @@ export function runHasWork(run: RunHead | undefined): boolean {
 }
 
 export function hasWork({ run, values }: Version): boolean {
-  return runHasWork(run) || (run?.pendingEdits.length ?? 0) > 0 || Object.values(values).some((value) => value !== '');
+  return (
+    runHasWork(run) ||
+    (run?.pendingEdits.length ?? 0) > 0 ||
+    Object.values(values).some((value) => value !== '')
+  );
 }
 
 /**

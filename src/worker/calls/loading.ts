@@ -1,7 +1,7 @@
 import { timeAfter } from '../../lab/lab.ts';
 import { checkShow } from '../../lab/scenario/check.ts';
 import { isLink } from '../../lab/scenario/link.ts';
-import { readScenario } from '../../lab/scenario/read.ts';
+import { readScenario, scenarioTextOf } from '../../lab/scenario/read.ts';
 import type { Show } from '../../lab/scenario/schema.ts';
 import type { Variant } from '../../lab/scenario/variants.ts';
 import type { Kept, Origin } from '../frame.ts';
@@ -57,6 +57,11 @@ export function restart(state: WorkerState): Promise<void> {
 /** Changes what runs beside the scenario. New variants catch up, with all that has been done. */
 export function setVariants(state: WorkerState, wanted: Variant[]): Promise<void> {
   return state.edit(async () => state.loaded.setVariants(wanted));
+}
+
+/** The text of a scenario file, in whichever encoding it was saved. */
+export function decodeFile(_: WorkerState, bytes: Uint8Array): Promise<string> {
+  return scenarioTextOf(bytes);
 }
 
 /** How far the first scenario has got, while there is no frame to say so. */
