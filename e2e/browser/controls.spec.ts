@@ -89,13 +89,13 @@ test.describe('a drag across the stage', () => {
     await page.mouse.move(master.x - 300, y);
     await page.mouse.down();
     await page.mouse.move(master.x + 300, y, { steps: 5 });
-    await expect(page.locator('.stage')).toContainText('Release to cut off shop, m1');
+    await expect(page.locator('.stage')).toContainText('Release to cut off m1, shop');
     await page.mouse.up();
     await expect(button(page, 'Heal')).toBeVisible();
     expect(await stepsOf(lab)).toEqual([
       {
         cut: [
-          ['shop', 'm1'],
+          ['m1', 'shop'],
           ['r1', 'r2', 's1', 's2', 's3'],
         ],
       },

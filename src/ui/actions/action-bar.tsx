@@ -37,6 +37,9 @@ export function ActionBar({ only }: { only?: readonly string[] }): ReactElement 
     target,
     members: useFrame((frame) => frame.members),
     mode: useFrame((frame) => frame.scenario.topology.mode),
+    shardCount: useFrame(
+      ({ scenario: { topology } }) => topology.masters ?? [topology.replicas].flat().length,
+    ),
     hasCuts: useFrame((frame) => frame.cuts.length > 0),
   };
   const hasOwnButtons = useLab(({ view }) => view === 'eviction' || view === 'policies');

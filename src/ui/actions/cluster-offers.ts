@@ -2,7 +2,16 @@ import { SLOT_COUNT } from '../../sharding/slots.ts';
 import type { MemberState } from '../../lab/history/member-state.ts';
 import { firstFew, formatCount } from '../common/format.ts';
 import { namesIn, numberIn } from './answers.ts';
-import { cli, command, type FieldName, type Offer, offerOf, type Refusal, type Situation } from './offer.ts';
+import {
+  cli,
+  command,
+  type FieldName,
+  masterOf,
+  type Offer,
+  offerOf,
+  type Refusal,
+  type Situation,
+} from './offer.ts';
 import type { RefusalText } from './refusal-text.ts';
 
 function hasSlots({ role, cluster }: MemberState): boolean {
@@ -18,8 +27,7 @@ export function clusterOffers({ target, members }: Situation, freshName: string)
   const spare = [target, ...running].find(({ role, status }) => role === 'spare' && status === 'up')?.name;
   const launch = spare ? [] : [{ add: freshName }];
   const join = `--cluster add-node ${spare ?? freshName} ${entry}`;
-  const master = (masters.find(({ name }) => name === target.name || name === target.follows) ?? masters[0])
-    .name;
+  const master = (masterOf(target, masters) ?? masters[0]).name;
   const line = (label: Offer['label'], text: string): Offer => offerOf(label, cli(text));
   const isMember = running.includes(target) && target.role !== 'spare';
   const leaving = hasSlots(target)
@@ -97,6 +105,6 @@ function refuseUnlessMaster(
 function failoverOffers(target: MemberState, running: readonly MemberState[]): Offer[] {
   const replicas = running.filter(({ role }) => role === 'replica');
   const heir =
-    replicas.find((each) => each === target) ?? replicas.find(({ follows }) => follows === target.name);
+    replicas.find((each) => each === target) ?? replicas.find(({ shard }) => shard === target.shard);
   return heir ? [offerOf('failOver', command(heir.name, 'cluster failover'), { asks: heir.name })] : [];
 }

@@ -1,9 +1,7 @@
 import { shardIndexOf, slotOf } from '../../sharding/slots.ts';
 import type { MemberState } from '../../lab/history/member-state.ts';
 import type { Action, Step } from '../../lab/scenario/action-schema.ts';
-import { huesOf } from '../state/hues.ts';
-import { isServer } from '../state/members.ts';
-import type { Offer, Situation } from './offer.ts';
+import { masterOf, type Offer, type Situation } from './offer.ts';
 import type { RefusalText } from './refusal-text.ts';
 
 /** What real Redis serves unpipelined, which the lab's costs follow. */
@@ -58,22 +56,14 @@ function wasSlowedOnlyFor(heating: Step, name: string, steps: readonly Step[]): 
 
 /** A sentinel or a client has no master of its own, so it stands for the first that runs. */
 function masterBehind({ target, members }: Situation): MemberState | undefined {
-  if (!isServer(target)) return members.find(({ role, status }) => role === 'master' && status === 'up');
-  let server = target;
-  // Replicas may form a chain, or be told to follow each other.
-  for (let left = members.length; left > 0 && server.status === 'up'; left--) {
-    const { follows } = server;
-    const upstream = members.find(({ name }) => name === follows);
-    if (!upstream) break;
-    server = upstream;
-  }
-  return server;
+  if (target.shard === undefined)
+    return members.find(({ role, status }) => role === 'master' && status === 'up');
+  return target.status === 'up' ? (masterOf(target, members) ?? target) : target;
 }
 
-function keyHeldBy(master: MemberState, { members }: Situation): string | undefined {
+function keyHeldBy(master: MemberState, { shardCount }: Situation): string | undefined {
   const slots = master.cluster?.slots;
-  const shardCount = members.filter(({ origin }) => origin.role === 'master').length;
-  const shard = huesOf(members).get(master.name) ?? 0;
+  const { shard = 0 } = master;
   if (master.role !== 'master' || (slots ? slots.length === 0 : shard >= shardCount)) return undefined;
   const isHeld = (key: string): boolean => {
     const slot = slotOf(key);

@@ -11,6 +11,8 @@ export interface Situation {
   target: MemberState;
   members: readonly MemberState[];
   mode: Mode;
+  /** Of the topology. Outside a cluster, clients spread their keys over that many. */
+  shardCount: number;
   hasCuts: boolean;
   /** Those that have been applied. */
   steps: readonly Step[];
@@ -54,6 +56,17 @@ export interface Offer {
 
 export function offerOf(label: Offer['label'], action: Action, extras?: Partial<Offer>): Offer {
   return { label, actions: () => [action], ...extras };
+}
+
+/** The server itself if it is a master, or else the master of its shard. */
+export function masterOf(server: MemberState, members: readonly MemberState[]): MemberState | undefined {
+  if (server.role === 'master' && members.includes(server)) return server;
+  const masters = members.filter(({ role, shard }) => role === 'master' && shard === server.shard);
+  return (
+    masters.find(({ name }) => name === server.follows) ??
+    masters.find(({ status }) => status === 'up') ??
+    masters[0]
+  );
 }
 
 /** A run of redis-cli that prints in the console. */

@@ -49,7 +49,7 @@ export function cardsOf(scene: Scene): Card[] {
       name: member.name,
       role: member.role,
       follows: member.follows,
-      colour: colourOf(member, scene.members),
+      colour: colourOf(member),
       look: 'normal',
       status: undefined,
       timer: undefined,

@@ -2,10 +2,10 @@ import { expect, test } from 'vitest';
 import { sidesOf } from './geometry.ts';
 import { layOut } from './layout.ts';
 
-const occupant = (kind, parent?) => (name) => ({ name, kind, parent });
+const occupant = (kind, shard?) => (name) => ({ name, kind, shard, beganAsReplica: false });
 const SENTINEL_LAB = [
-  occupant('server')('m1'),
-  ...['r1', 'r2'].map(occupant('server', 'm1')),
+  occupant('server', 0)('m1'),
+  ...['r1', 'r2'].map(occupant('server', 0)),
   ...['s1', 's2', 's3'].map(occupant('sentinel')),
   occupant('client')('shop'),
 ];
@@ -40,7 +40,7 @@ test.each([6, 30, 100, 300, 1000])(
   'a cluster of %i nodes stays on the stage, and no card covers another',
   (count) => {
     const occupants = Array.from({ length: count }, (_, index) =>
-      occupant('server', index % 2 ? `n${index - 1}` : undefined)(`n${index}`),
+      occupant('server', Math.floor(index / 2))(`n${index}`),
     );
     const { centres, card } = layOut(occupants, true, { width: 920, height: 400 });
     const points = [...centres.values()];
@@ -51,3 +51,11 @@ test.each([6, 30, 100, 300, 1000])(
     expect([points.length, points.filter(isOff), points.filter(covers)]).toEqual([count, [], []]);
   },
 );
+
+test('a server stands in the column of its shard, whenever it was launched', () => {
+  const shards = { m1: 0, m2: 1, m3: 2, r1: 0, n1: 2, n2: 1 };
+  const occupants = Object.entries(shards).map(([name, shard]) => occupant('server', shard)(name));
+  const { centres } = layOut(occupants, true, { width: 920, height: 400 });
+  const columnsOf = (...names) => names.map((name) => centres.get(name)!.x);
+  expect(columnsOf('r1', 'n2', 'n1')).toEqual(columnsOf('m1', 'm2', 'm3'));
+});

@@ -1,11 +1,13 @@
+import { group, sort } from 'd3';
 import type { Size } from '../common/use-size.ts';
 
-/** What fixes a member's place. It never changes during a run, so neither does the place. */
+/** What fixes a member's place. A failover changes none of it, so it moves nobody. */
 export interface Occupant {
   name: string;
   kind: 'server' | 'sentinel' | 'client';
-  /** The server that it began as a replica of. */
-  parent: string | undefined;
+  /** A server with none, such as a database, stands after the shards. */
+  shard: number | undefined;
+  beganAsReplica: boolean;
 }
 
 export interface Point {
@@ -56,7 +58,7 @@ const NARROW_PX = 560;
 interface Groups {
   sentinels: string[];
   clients: string[];
-  /** Each is a server that began as a master, and then those that began as its replicas. */
+  /** The servers of each shard, with those that began as replicas last. */
   shards: string[][];
 }
 
@@ -91,11 +93,12 @@ export function layOut(occupants: readonly Occupant[], isCluster: boolean, size:
     const roomiest = place(groups.clients.length === 1 ? [...groups.clients, '(next)'] : groups.clients);
     if (overlaps([...roomiest.values()], style.footprint)) continue;
     const { density, width, height } = style;
+    const centres = place(groups.clients);
     return {
       density,
       card: { width, height },
       height: size.height,
-      centres: place(groups.clients),
+      centres: new Map(occupants.map(({ name }) => [name, centres.get(name) as Point])),
       round: new Set(groups.sentinels),
     };
   }
@@ -105,15 +108,20 @@ export function layOut(occupants: readonly Occupant[], isCluster: boolean, size:
 function groupsOf(occupants: readonly Occupant[]): Groups {
   const namesOf = (kind: Occupant['kind']): string[] =>
     occupants.filter((occupant) => occupant.kind === kind).map(({ name }) => name);
-  const parents = new Map(
-    occupants.filter(({ kind }) => kind === 'server').map(({ name, parent }) => [name, parent]),
+  const servers = occupants.filter(({ kind }) => kind === 'server');
+  const shards = group(
+    sort(
+      servers,
+      ({ shard }) => shard ?? Infinity,
+      ({ beganAsReplica }) => beganAsReplica,
+    ),
+    ({ name, shard }) => shard ?? name,
   );
-  const firstMasterOf = (name: string): string =>
-    parents.has(parents.get(name) ?? '') ? firstMasterOf(parents.get(name) as string) : name;
-  const shards = new Map<string, string[]>();
-  for (const name of parents.keys())
-    shards.set(firstMasterOf(name), [...(shards.get(firstMasterOf(name)) ?? []), name]);
-  return { sentinels: namesOf('sentinel'), clients: namesOf('client'), shards: [...shards.values()] };
+  return {
+    sentinels: namesOf('sentinel'),
+    clients: namesOf('client'),
+    shards: [...shards.values()].map((shard) => shard.map(({ name }) => name)),
+  };
 }
 
 /** Where centres may lie. */
@@ -240,17 +248,17 @@ function ring({ clients, shards }: Groups, box: Box, { footprint }: Style): Map<
 
 /** Shard by shard in reading order, as large as will fit. */
 function grid({ sentinels, clients, shards }: Groups, { width, height }: Size): Layout {
-  const groups = [clients, sentinels, ...shards].filter((group) => group.length > 0);
+  const blocks = [clients, sentinels, ...shards].filter((names) => names.length > 0);
   for (let cellWidth = 110; ; cellWidth -= 2) {
     const isTile = cellWidth >= 42;
     const cellHeight = isTile ? Math.max(30, cellWidth * 0.6) : cellWidth;
     const columns = Math.max(1, Math.floor((width - 2 * MARGIN_PX) / cellWidth));
     const cells: [string, number][] = [];
     let next = 0;
-    for (const group of groups) {
-      const wouldSplit = (next % columns) + group.length > columns && group.length <= columns;
-      if (wouldSplit || group === shards[0]) next = Math.ceil(next / columns) * columns;
-      for (const name of group) cells.push([name, next++]);
+    for (const names of blocks) {
+      const wouldSplit = (next % columns) + names.length > columns && names.length <= columns;
+      if (wouldSplit || names === shards[0]) next = Math.ceil(next / columns) * columns;
+      for (const name of names) cells.push([name, next++]);
     }
     const rows = Math.ceil(next / columns);
     if (rows * cellHeight > height - 2 * MARGIN_PX && cellWidth > 6) continue;

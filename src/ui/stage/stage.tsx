@@ -23,10 +23,15 @@ import './node-card.css';
 /** The height of a status below its card, and of the hint at the bottom of the stage. */
 const STATUS_AND_HINT_PX = 48;
 
-function occupantOf({ name, origin: { role, replicaOf }, client }: MemberState): Occupant {
+function occupantOf({ name, role, shard, origin, client }: MemberState): Occupant {
   // A database is called and never calls, so it stands among the servers.
   const isCaller = role === 'client' && client?.kind !== 'database';
-  return { name, kind: role === 'sentinel' || isCaller ? role : 'server', parent: replicaOf };
+  return {
+    name,
+    kind: role === 'sentinel' || isCaller ? role : 'server',
+    shard,
+    beganAsReplica: origin.role === 'replica',
+  };
 }
 
 function useCards(members: MemberState[], observer: MemberState | undefined): Card[] {

@@ -9,7 +9,7 @@ export const huesOf = perFrame(
 );
 
 /** The CSS colour that a member has wherever it is drawn or named. */
-export function colourOf(member: MemberState, _members?: readonly MemberState[]): string {
+export function colourOf(member: MemberState): string {
   if (member.role === 'sentinel') return 'var(--vote)';
   if (member.role === 'client' || member.role === 'spare') return 'var(--muted)';
   return shardColour(member.shard ?? 0);
