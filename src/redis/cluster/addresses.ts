@@ -13,6 +13,7 @@ import {
   NO_ADDRESS,
   type NodeRecord,
 } from './nodes/record.ts';
+import { Time } from './nodes/table.ts';
 
 const ANNOUNCED = [
   'port',
@@ -81,7 +82,7 @@ export class Addresses {
   /** Some other node answers at its address now. */
   loseAddress(peer: Peer): void {
     const { cluster } = this;
-    const ageMs = cluster.nowMs - cluster.nodes.addedMs[peer.number];
+    const ageMs = cluster.nowMs - cluster.nodes.timeOf(peer, Time.added);
     cluster.debug(
       `PONG contains mismatching sender ID. About node ${peer.id} added ${ageMs} ms ago, ` +
         `having flags ${peer.flags & GOSSIPED_FLAGS}`,

@@ -1,3 +1,4 @@
+import { assert } from '../../sim/assert.ts';
 import type { Bytes } from '../../sim/bytes.ts';
 import type { Host } from '../../sim/host.ts';
 import type { Random } from '../../sim/random.ts';
@@ -15,7 +16,7 @@ import { Voter } from './failover/voter.ts';
 import { Failures } from './failures.ts';
 import { Health } from './health.ts';
 import { Membership } from './membership.ts';
-import { saveNodesFile } from './nodes/file.ts';
+import { saveNodesFileOrExit } from './nodes/file.ts';
 import { NO_IP, REPLICA } from './nodes/flags.ts';
 import type { Peer } from './nodes/peer.ts';
 import { NodeNumbers } from './nodes/record.ts';
@@ -37,8 +38,6 @@ type Durability = 'written' | 'synced';
  * in a fixed order: the election moves on, the state is judged, nodes.conf is saved, messages leave.
  */
 export class Cluster {
-  /** Set from nodes.conf, before anything else runs. */
-  myself!: Peer;
   currentEpoch = 0;
   /** The message code that DEBUG has it ignore. */
   droppedCode = -1;
@@ -73,6 +72,7 @@ export class Cluster {
   private readonly pings = new Pings(this);
   private readonly replicaMigration = new ReplicaMigration(this);
 
+  private ownPeer: Peer | undefined;
   private isChanged = true;
   private needsAssessing = false;
   private turnsLeftInRound = Infinity;
@@ -97,6 +97,15 @@ export class Cluster {
       this.isDebug = level === 'debug';
       this.isVerbose = this.isDebug || level === 'verbose';
     });
+  }
+
+  get myself(): Peer {
+    assert(this.ownPeer, 'nodes.conf is read before anything else runs');
+    return this.ownPeer;
+  }
+
+  set myself(peer: Peer) {
+    this.ownPeer = peer;
   }
 
   /** Like Redis, it keeps time by the wall clock, and so is misled when that jumps. */
@@ -154,7 +163,8 @@ export class Cluster {
       if (this.needsAssessing) this.health.assess();
       this.needsAssessing = false;
     }
-    if (this.isChanged) this.settle();
+    if (this.isChanged && !this.settle()) return;
+    assert(!this.pendingSave, 'no message leaves before nodes.conf has what it promises');
     this.bus.flush();
   }
 
@@ -166,11 +176,13 @@ export class Cluster {
     return true;
   }
 
-  private settle(): void {
-    if (this.pendingSave) saveNodesFile(this, this.pendingSave === 'synced');
+  /** False if the node has had to exit. */
+  private settle(): boolean {
+    if (this.pendingSave && !saveNodesFileOrExit(this, this.pendingSave === 'synced')) return false;
     this.pendingSave = undefined;
     this.isChanged = false;
     this.routing.isMapFresh = this.replicaMigration.isWorthALook = true;
     this.signals.summaryChanged.emit();
+    return true;
   }
 }

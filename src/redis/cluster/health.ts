@@ -54,7 +54,7 @@ export class Health {
     let ownersFlags = 0;
     this.size = this.reachableCount = 0;
     for (const number of nodes.members) {
-      const flags = nodes.flags[number];
+      const flags = nodes.flagsOf(number);
       if (!(flags & HAS_SLOTS)) continue;
       ownersFlags |= flags;
       this.size++;

@@ -67,8 +67,8 @@ export function clusterNodeTable(server: Server): NodeRow[] {
       configEpoch: (peer.master ?? peer).configEpoch,
       replicationOffset: peer.has(MYSELF) ? cluster.replicationOffset : peer.replicationOffset,
       isConnected: peer.has(LINKED | MYSELF),
-      pingSentAtMs: timeOf(nodes.pings.msOf(peer.number)),
-      pongReceivedAtMs: timeOf(nodes.pongs.msOf(peer.number)),
+      pingSentAtMs: timeOf(nodes.pingSentMs(peer.number)),
+      pongReceivedAtMs: timeOf(nodes.pongMs(peer.number)),
       failedAtMs: peer.has(FAIL) ? timeOf(failures.suspects.get(peer)) : undefined,
     };
   });
@@ -80,8 +80,7 @@ export function clusterSlotMap(server: Server): SlotRun[] {
 }
 
 function runningCluster(server: Server): Cluster | undefined {
-  const cluster = server.existingPart(ClusterSignals)?.cluster;
-  return cluster?.myself ? cluster : undefined;
+  return server.existingPart(ClusterSignals)?.cluster;
 }
 
 function suspectOf({ failures, myself }: Cluster, peer: Peer): Suspect {

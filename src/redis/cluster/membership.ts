@@ -7,6 +7,7 @@ import type { Cluster } from './cluster.ts';
 import { HANDSHAKE, MASTER, MEET, REPLICA, SUSPECTED } from './nodes/flags.ts';
 import type { Peer } from './nodes/peer.ts';
 import { type Address, isSameAddress, type NodeRecord } from './nodes/record.ts';
+import { Time } from './nodes/table.ts';
 
 const BLACKLIST_S = 60;
 const SHORTEST_HANDSHAKE_MS = 1000;
@@ -55,7 +56,7 @@ export class Membership {
     const { id } = header.sender;
     cluster.debug(`Renaming node ${stranger.id} into ${id}`);
     const peer = nodes.add(nodes.newRecord(stranger.record, id), header.flags & (MASTER | REPLICA), nowMs);
-    nodes.dialledMs[peer.number] = nodes.dialledMs[stranger.number];
+    nodes.setTime(peer, Time.dialled, nodes.timeOf(stranger, Time.dialled));
     cluster.links.attach(peer, socket);
     stranger.outbound = undefined;
     this.remove(stranger);
@@ -66,7 +67,7 @@ export class Membership {
 
   hasHandshakeLapsed(peer: Peer, nowMs: number): boolean {
     const { nodes, timeoutMs } = this.cluster;
-    return nowMs - nodes.addedMs[peer.number] > Math.max(timeoutMs, SHORTEST_HANDSHAKE_MS);
+    return nowMs - nodes.timeOf(peer, Time.added) > Math.max(timeoutMs, SHORTEST_HANDSHAKE_MS);
   }
 
   /** A trusted node's gossip is introduction enough. */

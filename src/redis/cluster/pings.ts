@@ -2,6 +2,7 @@ import { BusCost } from './bus/cost.ts';
 import type { Cluster } from './cluster.ts';
 import { HANDSHAKE, LINKED, MYSELF, NO_IP, PINGED, SUSPECTED } from './nodes/flags.ts';
 import type { Peer } from './nodes/peer.ts';
+import { Time } from './nodes/table.ts';
 
 export const TICK_MS = 100;
 const TICKS_PER_RANDOM_PING = 10;
@@ -39,24 +40,24 @@ export class Pings {
 
   private chaseStale(numbers: readonly number[], staleMs: number, nowMs: number): void {
     const { nodes } = this.cluster;
-    const { flags, pongs } = nodes;
-    const { seconds, originS } = pongs;
+    const { originS } = nodes;
     const overdue: number[] = [];
     // Whole seconds are enough to clear nearly every peer.
     const freshS = (Math.ceil(staleMs / 1000) - originS) | 0;
     let oldestFreshS = (Math.ceil(nowMs / 1000) - originS) | 0;
     for (let index = 0; index < numbers.length; index++) {
       const number = numbers[index];
-      const state = flags[number];
-      if (!(state & PINGED) && seconds[number] >= freshS) {
-        oldestFreshS = Math.min(oldestFreshS, seconds[number]);
+      const state = nodes.flagsOf(number);
+      const pongS = nodes.pongSecond(number);
+      if (!(state & PINGED) && pongS >= freshS) {
+        oldestFreshS = Math.min(oldestFreshS, pongS);
       } else if (!(state & (MYSELF | HANDSHAKE))) {
         const sinceMs = nodes.awaitedSinceMs(number);
         if (sinceMs >= staleMs) {
           this.oldestMs = Math.min(this.oldestMs, sinceMs);
         } else {
           overdue.push(number);
-          if (!(state & NO_IP)) this.chase(nodes.at(number) as Peer, nowMs);
+          if (!(state & NO_IP)) this.chase(nodes.member(number), nowMs);
         }
       }
     }
@@ -67,15 +68,15 @@ export class Pings {
   /** Of a few nodes drawn at random, the one heard of least recently. */
   private pingOneAtRandom(nowMs: number): void {
     const { cluster } = this;
-    const { members, flags, pongs } = cluster.nodes;
+    const { nodes } = cluster;
     let chosen: number | undefined;
     for (let draw = 0; draw < DRAWS_PER_RANDOM_PING; draw++) {
-      const number = cluster.random.pick(members);
-      if ((flags[number] & (LINKED | HANDSHAKE | PINGED)) !== LINKED) continue;
-      if (chosen === undefined || pongs.msOf(number) < pongs.msOf(chosen)) chosen = number;
+      const number = cluster.random.pick(nodes.members);
+      if ((nodes.flagsOf(number) & (LINKED | HANDSHAKE | PINGED)) !== LINKED) continue;
+      if (chosen === undefined || nodes.pongMs(number) < nodes.pongMs(chosen)) chosen = number;
     }
     if (chosen === undefined) return;
-    const peer = cluster.nodes.at(chosen) as Peer;
+    const peer = nodes.member(chosen);
     if (cluster.isDebug) cluster.debug(`Pinging node ${peer.id}`);
     cluster.bus.ping(peer, nowMs);
   }
@@ -84,12 +85,12 @@ export class Pings {
   private chase(peer: Peer, nowMs: number): void {
     const { cluster } = this;
     const { nodes, timeoutMs } = cluster;
-    const pingSentMs = nodes.pings.msOf(peer.number);
+    const pingSentMs = nodes.pingSentMs(peer.number);
     if (pingSentMs === 0) return cluster.bus.ping(peer, nowMs);
     // Any message shows that it is alive: its pong may just be queued behind others.
-    const silenceMs = nowMs - Math.max(pingSentMs, nodes.heardMs[peer.number]);
+    const silenceMs = nowMs - Math.max(pingSentMs, nodes.timeOf(peer, Time.heard));
     // The fault may lie with the connection, so a fresh one gets a try.
-    if (silenceMs > timeoutMs / 2 && nowMs - nodes.dialledMs[peer.number] > timeoutMs) {
+    if (silenceMs > timeoutMs / 2 && nowMs - nodes.timeOf(peer, Time.dialled) > timeoutMs) {
       cluster.links.drop(peer.outbound);
     }
     if (silenceMs > timeoutMs && !peer.has(SUSPECTED)) cluster.failures.onSilence(peer);

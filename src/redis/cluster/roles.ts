@@ -1,3 +1,4 @@
+import { assert } from '../../sim/assert.ts';
 import type { Bytes } from '../../sim/bytes.ts';
 import type { Cluster } from './cluster.ts';
 import { MASTER, REPLICA, WANTS_REPLICAS } from './nodes/flags.ts';
@@ -81,7 +82,8 @@ export class Roles {
   replaceMaster(): void {
     const { cluster } = this;
     const { myself } = cluster;
-    const { slots } = myself.master as Peer;
+    assert(myself.master, 'only a replica replaces a master');
+    const { slots } = myself.master;
     this.stopFollowing();
     cluster.slots.assign(slots, myself);
     cluster.health.assess();

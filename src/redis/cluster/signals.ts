@@ -4,7 +4,7 @@ import type { OpinionChange, ReportChange } from './inspect-types.ts';
 
 /** What a cluster node tells observers. It is a part of its own so that they can listen before the launch. */
 export class ClusterSignals {
-  /** Undefined unless the server runs in cluster mode. */
+  /** Undefined until the server has joined a cluster, if it ever does. */
   cluster: Cluster | undefined;
   /** At most once a turn. */
   readonly summaryChanged = new Signal();

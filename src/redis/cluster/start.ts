@@ -1,4 +1,5 @@
 import type { Bytes } from '../../sim/bytes.ts';
+import { tryWriting } from '../../sim/file-error.ts';
 import { PubSub } from '../pubsub/pubsub.ts';
 import type { Server } from '../server/server.ts';
 import { Cluster } from './cluster.ts';
@@ -14,12 +15,13 @@ const LINK_BYTES = 1072;
 /** Makes the server a cluster node, or logs why not and exits. */
 export function startCluster(server: Server): void {
   const cluster = server.part(Cluster);
-  cluster.signals.cluster = cluster;
   const problem = join(cluster);
   if (problem) {
     server.warn(problem);
     return server.exit(1);
   }
+  if (server.hasExited) return;
+  cluster.signals.cluster = cluster;
   const { hooks } = server;
   const linkCount = (): number => (cluster.nodes.size - 1) * 2;
   hooks.cron.on(() => server.cron.isDue(TICK_MS) && cluster.tick());
@@ -32,16 +34,25 @@ export function startCluster(server: Server): void {
     .part(PubSub)
     .published.on((channel, message, isShard) => forward(cluster, channel, message, isShard));
   server.info.add('Clients', () => ({ cluster_connections: linkCount() }));
-  server.memory.track('clusterLinks', () => linkCount() * LINK_BYTES);
+  server.memory.track('clusterLinks', () => linkCount() * LINK_BYTES + cluster.bus.queues.memoryBytes);
 }
 
 function join(cluster: Cluster): string | undefined {
+  const fileName = cluster.settings['cluster-config-file'];
+  const { files } = cluster.host;
+  // Redis locks the file first, which takes a writable volume. An empty file tests that and leaves nodes.conf alone.
+  const failure = tryWriting(() => {
+    files.write(`${fileName}.lock`, '');
+    files.remove(`${fileName}.lock`);
+  });
+  if (failure) return `Can't open ${fileName} in order to acquire a lock: ${failure.message}`;
   try {
     loadNodesFile(cluster);
   } catch (error) {
     if (!(error instanceof CorruptLine)) throw error;
     return `Unrecoverable error: corrupted cluster config file "${error.message}".`;
   }
+  if (cluster.server.hasExited) return undefined;
   const port = cluster.addresses.listeningPort;
   if (port > HIGHEST_PORT) {
     return (

@@ -1,3 +1,4 @@
+import { tryWriting } from '../../sim/file-error.ts';
 import { ConfigError } from '../config/kinds.ts';
 import { PubSub } from '../pubsub/pubsub.ts';
 import type { Feature } from '../server/feature.ts';
@@ -21,8 +22,16 @@ function refuseLine(words: readonly string[]): void {
 
 function install(server: Server): void {
   if (!server.isSentinel) return;
-  if (server.config.fileName === undefined) {
+  const { fileName, values } = server.config;
+  if (fileName === undefined) {
     server.warn('Sentinel needs config file on disk to save state. Exiting...');
+    return server.exit(1);
+  }
+  const failure = tryWriting(() => server.host.files.append(fileName, ''));
+  if (failure) {
+    server.warn(
+      `Sentinel config file ${values.dir}/${fileName} is not writable: ${failure.message}. Exiting...`,
+    );
     return server.exit(1);
   }
   const sentinel = server.part(Sentinel);

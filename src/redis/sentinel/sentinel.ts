@@ -2,7 +2,7 @@ import type { Bytes } from '../../sim/bytes.ts';
 import { Queue } from '../../sim/queue.ts';
 import type { Random } from '../../sim/random.ts';
 import { Signal } from '../../sim/signal.ts';
-import { rewriteConfigFile } from '../config/rewrite.ts';
+import { saveConfig } from '../config/rewrite.ts';
 import type { SentinelEvent } from '../events/events.ts';
 import { PubSub } from '../pubsub/pubsub.ts';
 import type { Server } from '../server/server.ts';
@@ -60,13 +60,18 @@ export class Sentinel {
     this.hasChanged = true;
   }
 
-  /** The thread waits for the disk, and nothing that this turn has sent leaves before. */
-  save(): void {
+  /** The thread waits for the disk, and nothing that this turn has sent leaves before. False if it could not save. */
+  save(): boolean {
     const { server } = this;
-    rewriteConfigFile(server.config, server.host.files);
+    const failure = saveConfig(server);
     server.readClock();
-    server.log('Sentinel new configuration saved on disk');
+    if (failure)
+      server.warn(
+        `WARNING: Sentinel was not able to save the new configuration on disk!!!: ${failure.message}`,
+      );
+    else server.log('Sentinel new configuration saved on disk');
     this.noteChange();
+    return !failure;
   }
 
   /** Epochs only rise, to the highest heard of. */

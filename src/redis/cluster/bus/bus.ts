@@ -13,6 +13,7 @@ import {
   Notice,
 } from './messages.ts';
 import { Nagle } from './nagle.ts';
+import { SendQueues } from './send-queues.ts';
 
 const CODE_COUNT = MESSAGE_CODES.publishshard + 1;
 
@@ -31,13 +32,14 @@ export class Bus {
   /** By message code. */
   readonly sentCounts = new Float64Array(CODE_COUNT);
   readonly receivedCounts = new Float64Array(CODE_COUNT);
+  readonly queues = new SendQueues();
   readonly nagle: Nagle;
   private first: Outgoing | undefined;
   private last: Outgoing | undefined;
   private header: Header | undefined;
 
   constructor(private readonly cluster: Cluster) {
-    this.nagle = new Nagle(cluster.host);
+    this.nagle = new Nagle(cluster.host, this.queues);
     cluster.server.hooks.statsReset.on(() => {
       this.sentCounts.fill(0);
       this.receivedCounts.fill(0);
@@ -55,7 +57,7 @@ export class Bus {
 
   /** Starts the clock that ends in suspicion. */
   ping(peer: Peer, nowMs: number): void {
-    this.cluster.nodes.setPingSent(peer.number, nowMs);
+    this.cluster.nodes.setPingSent(peer, nowMs);
     this.sendHeartbeat(peer.outbound, 'ping');
   }
 
@@ -76,7 +78,7 @@ export class Bus {
       const { socket, message } = outgoing;
       cluster.host.work(Cost.write + message.sizeBytes * Cost.byte);
       if (cluster.nodes.at(socket.tag)?.outbound === socket) this.nagle.send(socket, message);
-      else socket.send(message);
+      else this.queues.send(socket, message);
     }
   }
 

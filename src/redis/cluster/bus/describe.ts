@@ -53,12 +53,13 @@ function bodyFields(message: BusMessage): Fields {
   };
 }
 
-function gossipOf({ page, start, entryCount, records, sentS }: Heartbeat): BusMessageDescription['gossip'] {
+function gossipOf(heartbeat: Heartbeat): BusMessageDescription['gossip'] {
+  const { words, start, entryCount, sentS } = heartbeat;
   let at = start;
   return Array.from({ length: entryCount }, () => {
-    const entry = readEntry(page.words, at);
-    at += lengthOf(page.words[at]);
-    const { id, ip, port, busPort } = records[entry.number];
+    const entry = readEntry(words, at);
+    at += lengthOf(words[at]);
+    const { id, ip, port, busPort } = heartbeat.recordAt(entry.number);
     return {
       id,
       address: `${ip}:${port}@${busPort}`,

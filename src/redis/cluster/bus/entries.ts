@@ -3,7 +3,7 @@ import { NOBODY } from '../nodes/record.ts';
 
 // When a thousand nodes all ping each other, tens of millions of gossip entries are in flight at once.
 // So the usual entry is one 32-bit word. From its low bits up: the flags, the ping's age, the pong's age
-// and the node's number. One that does not fit names nobody, and has those three in a word each after it.
+// and the node's number. An entry that does not fit has 0 for the number, and then those three in a word each.
 
 /** A pong that is this old, about 48 days, stands for none. */
 export const NEVER_AGE_S = 0x40_0000;

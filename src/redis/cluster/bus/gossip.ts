@@ -4,7 +4,7 @@ import type { NodeTable } from '../nodes/table.ts';
 import { BusCost } from './cost.ts';
 import { LONG_WORDS, writeEntry } from './entries.ts';
 import { Heartbeat } from './messages.ts';
-import { type Page, Pages } from './pages.ts';
+import { Pages } from './pages.ts';
 
 const FEWEST_ENTRIES = 3;
 const DRAWS_PER_ENTRY = 3;
@@ -17,8 +17,11 @@ class Draft {
   drawn = new Int32Array(0);
   /** By node number: the serial of the last message that it was in. */
   pickedFor = new Int32Array(0);
+  /** Where its next entry goes. */
+  end = 0;
 
-  begin(capacity: number): void {
+  begin(capacity: number, start: number): void {
+    this.end = start;
     this.serial = (this.serial + 1) | 0;
     if (capacity <= this.drawn.length) return;
     this.drawn = new Int32Array(capacity);
@@ -42,31 +45,33 @@ export class Gossip {
     const { cluster } = this;
     const { nodes } = cluster;
     const sentS = Math.floor(cluster.nowMs / 1000);
-    const tableS = (sentS - nodes.pongs.originS) | 0;
+    const tableS = (sentS - nodes.originS) | 0;
     const wanted = Math.min(
       Math.max(FEWEST_ENTRIES, Math.floor(nodes.size / 10)),
       Math.max(0, nodes.size - 2),
     );
     const page = this.pages.open((wanted + this.suspicionCount) * LONG_WORDS);
     const start = page.length;
-    let count = this.writeSample(page, wanted, tableS);
-    if (this.suspicionCount > 0) count += this.writeSuspects(page, tableS);
+    this.draft.begin(nodes.capacity, start);
+    let count = this.writeSample(page.words, wanted, tableS);
+    if (this.suspicionCount > 0) count += this.writeSuspects(page.words, tableS);
+    this.pages.close(this.draft.end);
     cluster.host.work(count * BusCost.gossipEntry);
     const forgotten = cluster.membership.forgottenNews();
     const header = cluster.bus.writeHeader();
-    return new Heartbeat(type, header, sentS, count, page, start, nodes.lendRecords(), forgotten);
+    return new Heartbeat(type, header, sentS, count, page, start, nodes.shareRecords(), forgotten);
   }
 
   /** For a heartbeat that has been read. */
-  discard({ page }: Heartbeat): void {
-    this.pages.release(page);
+  release(heartbeat: Heartbeat): void {
+    heartbeat.release(this.pages);
   }
 
-  private writeSample(page: Page, wanted: number, tableS: number): number {
+  private writeSample(words: Int32Array, wanted: number, tableS: number): number {
     const { nodes, random } = this.cluster;
-    const { members, flags } = nodes;
-    this.draft.begin(flags.length);
+    const { members } = nodes;
     const { drawn, pickedFor, serial } = this.draft;
+    let { end } = this.draft;
     let candidates = members.length - 2;
     let drawsLeft = wanted * DRAWS_PER_ENTRY;
     let count = 0;
@@ -76,42 +81,44 @@ export class Gossip {
       drawsLeft -= draws;
       for (let index = 0; index < draws; index++) {
         const number = drawn[index];
-        const state = flags[number];
+        const state = nodes.flagsOf(number);
         if (pickedFor[number] === serial || state & (MYSELF | PFAIL)) continue;
         candidates--;
         if (state & (HANDSHAKE | NO_IP) || !(state & (LINKED | HAS_SLOTS))) continue;
         pickedFor[number] = serial;
-        writeRow(page, nodes, number, state, tableS);
+        end = writeRow(words, end, nodes, number, state, tableS);
         count++;
       }
     }
+    this.draft.end = end;
     return count;
   }
 
-  private writeSuspects(page: Page, tableS: number): number {
+  private writeSuspects(words: Int32Array, tableS: number): number {
     const { nodes, failures } = this.cluster;
     let count = 0;
     for (const peer of failures.suspects.keys()) {
       if (count === this.suspicionCount) break;
       if (!peer.has(PFAIL) || peer.has(NO_IP)) continue;
-      writeRow(page, nodes, peer.number, peer.flags, tableS);
+      this.draft.end = writeRow(words, this.draft.end, nodes, peer.number, peer.flags, tableS);
       count++;
     }
     return count;
   }
 }
 
-/** `tableS` is the present, as the table counts seconds. */
+/** `tableS` is the present, as the table counts seconds. Returns where the next entry goes. */
 function writeRow(
-  page: Page,
-  { pings, pongs }: NodeTable,
+  words: Int32Array,
+  at: number,
+  nodes: NodeTable,
   number: number,
   flags: number,
   tableS: number,
-): void {
+): number {
   const ifPinged = pingedMask(flags);
   // A node without a ping reads row 0, which keeps that column out of the cache.
-  const pingAgeS = (tableS - pings.seconds[number & ifPinged]) & ifPinged;
-  const pongAgeS = (tableS - pongs.seconds[number]) | 0;
-  page.length = writeEntry(page.words, page.length, number, flags, pongAgeS, pingAgeS);
+  const pingAgeS = (tableS - nodes.pingSecond(number & ifPinged)) & ifPinged;
+  const pongAgeS = (tableS - nodes.pongSecond(number)) | 0;
+  return writeEntry(words, at, number, flags, pongAgeS, pingAgeS);
 }

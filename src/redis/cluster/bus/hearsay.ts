@@ -9,42 +9,46 @@ import type { Heartbeat } from './messages.ts';
 /** Hearsay from a clock that runs further ahead than this is not believed. */
 const CLOCK_TOLERANCE_MS = 500;
 
-/** Where the telling entries are, in the message being read. */
+/** Where the entries that tell it something are, in the message being read. */
 const tellingAt: number[] = [];
 
 /** Takes in what a trusted node's heartbeat says of third nodes. */
 export function absorbGossip(cluster: Cluster, sender: Peer, heartbeat: Heartbeat, nowMs: number): void {
   const { nodes, isDebug } = cluster;
-  const { page, entryCount, sentS, records } = heartbeat;
-  const tableS = (sentS - nodes.pongs.originS) | 0;
+  const { words, entryCount, sentS } = heartbeat;
+  const tableS = (sentS - nodes.originS) | 0;
   const youngestAgeS = sentS - Math.floor((nowMs + CLOCK_TOLERANCE_MS) / 1000);
   cluster.host.work(entryCount * BusCost.gossipEntry);
   const count = findTelling(cluster, heartbeat, tableS);
   for (let index = 0; index < count; index++) {
-    const { number, flags, pongAgeS } = readEntry(page.words, tellingAt[index]);
-    const believed = nodes.flags[number] ?? 0;
-    if (isNews(flags, believed, isDebug) && !weigh(cluster, sender, records[number], flags & GOSSIPED_FLAGS))
+    const { number, flags, pongAgeS } = readEntry(words, tellingAt[index]);
+    const believed = nodes.flagsOf(number);
+    if (
+      isNews(flags, believed, isDebug) &&
+      !weigh(cluster, sender, heartbeat.recordAt(number), flags & GOSSIPED_FLAGS)
+    )
       continue;
     const isCredible = pongAgeS >= youngestAgeS && pongAgeS < NEVER_AGE_S;
     // Another node's recent pong is as good as our own, and puts off our next ping.
-    if (isCredible && isFresher(tableS - pongAgeS, nodes.pongs.seconds[number], believed))
-      nodes.pongs.setSeconds(number, tableS - pongAgeS);
+    if (isCredible && isFresher(tableS - pongAgeS, nodes.pongSecond(number), believed))
+      nodes.setPongSecond(number, tableS - pongAgeS);
   }
 }
 
-/** Nearly all entries say what it knew. A tight loop passes over those; a long one names nobody, and so is listed. */
+/**
+ * Nearly all entries say what it already knew, and this tight loop passes over those. The first word of a
+ * long entry holds no node number, so such an entry looks like news and is always listed.
+ */
 function findTelling({ nodes, isDebug }: Cluster, heartbeat: Heartbeat, tableS: number): number {
-  const { flags } = nodes;
-  const pongsS = nodes.pongs.seconds;
-  const { words } = heartbeat.page;
+  const { words } = heartbeat;
   let count = 0;
   for (let left = heartbeat.entryCount, at = heartbeat.start; left > 0; left--, at++) {
     const word = words[at];
     const number = numberIn(word);
-    const believed = number < flags.length ? flags[number] : 0;
+    const believed = nodes.flagsOf(number);
     if (
       isNews(word & GOSSIPED_FLAGS, believed, isDebug) ||
-      isFresher(tableS - pongAgeIn(word), pongsS[number], believed)
+      isFresher(tableS - pongAgeIn(word), nodes.pongSecond(number), believed)
     ) {
       tellingAt[count++] = at;
       at += lengthOf(word) - 1;

@@ -33,8 +33,8 @@ export function receiveHeartbeat(
     return addresses.loseAddress(dialled);
   }
   if (dialled && type === 'pong') {
-    nodes.pongs.set(dialled.number, nowMs);
-    nodes.setPingSent(dialled.number, 0);
+    nodes.setPong(dialled, nowMs);
+    nodes.setPingSent(dialled, 0);
     if (dialled.has(SUSPECTED)) cluster.failures.onPong(dialled);
   }
   if (sender) believe(cluster, sender, heartbeat, nowMs);

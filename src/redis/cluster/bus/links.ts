@@ -6,6 +6,7 @@ import type { Peer } from '../nodes/peer.ts';
 import { BusCost } from './cost.ts';
 import type { BusMessage, BusSocket } from './messages.ts';
 import { receive } from './receive.ts';
+import { Time } from '../nodes/table.ts';
 
 const ERROR_TEXTS: Record<CloseReason, string> = {
   closed: 'connection closed',
@@ -14,13 +15,6 @@ const ERROR_TEXTS: Record<CloseReason, string> = {
   timeout: 'Connection timed out',
   unresolved: 'Name or service not known',
 };
-/** The empty queue of a link, as Redis counts it. */
-const IDLE_QUEUE_BYTES = 48;
-
-/** What waits in Redis's own queue because the kernel has no room for it. */
-export function queuedBytes(socket: BusSocket): number {
-  return IDLE_QUEUE_BYTES + Math.max(0, -socket.roomBytes);
-}
 
 /** The two connections with each peer. One handler serves all: a socket's tag is its peer's number. */
 export class Links implements SocketHandler<BusMessage> {
@@ -54,14 +48,14 @@ export class Links implements SocketHandler<BusMessage> {
   mend(nowMs: number): void {
     if (!this.needReview && this.mending.length === 0) return;
     const { nodes, membership } = this.cluster;
-    const { flags } = nodes;
     const numbers = this.needReview ? nodes.members : this.mending;
     const mending: number[] = [];
     this.needReview = false;
     for (let index = numbers.length - 1; index >= 0; index--) {
-      const state = (flags[numbers[index]] &= ~MENDING);
+      const state = nodes.flagsOf(numbers[index]);
+      if (state & MENDING) nodes.member(numbers[index]).mark(MENDING, false);
       if ((state & (LINKED | HANDSHAKE)) === LINKED || state & (MYSELF | NO_IP)) continue;
-      const peer = nodes.at(numbers[index]) as Peer;
+      const peer = nodes.member(numbers[index]);
       peer.mark(MENDING);
       mending.push(peer.number);
       if (state & HANDSHAKE && membership.hasHandshakeLapsed(peer, nowMs)) membership.remove(peer);
@@ -74,7 +68,7 @@ export class Links implements SocketHandler<BusMessage> {
     const { host, nodes } = this.cluster;
     host.work(BusCost.dial);
     this.attach(peer, host.connect<BusMessage>(peer.record.ip, peer.record.busPort, 'cluster-bus', this));
-    nodes.dialledMs[peer.number] = nowMs;
+    nodes.setTime(peer, Time.dialled, nowMs);
   }
 
   attach(peer: Peer, outbound: BusSocket): void {
@@ -88,12 +82,13 @@ export class Links implements SocketHandler<BusMessage> {
     this.drop(peer.inbound);
     inbound.tag = peer.number;
     peer.inbound = inbound;
-    this.cluster.nodes.acceptedMs[peer.number] = nowMs;
+    this.cluster.nodes.setTime(peer, Time.accepted, nowMs);
   }
 
   drop(socket: BusSocket | undefined): void {
     if (!socket) return;
     socket.close();
+    this.cluster.bus.queues.free(socket);
     const peer = this.cluster.nodes.at(socket.tag);
     if (peer?.inbound === socket) peer.inbound = undefined;
     if (peer?.outbound !== socket) return;
@@ -105,10 +100,11 @@ export class Links implements SocketHandler<BusMessage> {
   dropOverfull(limitBytes: number | bigint): void {
     for (const peer of this.cluster.nodes.all()) {
       for (const socket of [peer.outbound, peer.inbound]) {
-        if (!socket || queuedBytes(socket) <= limitBytes) continue;
+        const queuedBytes = socket ? this.cluster.bus.queues.bytesOf(socket) : 0;
+        if (queuedBytes <= limitBytes) continue;
         this.cluster.server.warn(
           `Freeing cluster link(${socket === peer.inbound ? 'from' : 'to'} node ${peer.id}, ` +
-            `used memory: ${queuedBytes(socket)}) due to exceeding send buffer memory limit.`,
+            `used memory: ${queuedBytes}) due to exceeding send buffer memory limit.`,
         );
         this.drop(socket);
         this.overflowCount++;
@@ -119,9 +115,9 @@ export class Links implements SocketHandler<BusMessage> {
   /** A new link does not restart the wait for a pong. */
   onOpen(socket: BusSocket): void {
     const { cluster } = this;
-    const peer = cluster.nodes.at(socket.tag) as Peer;
+    const peer = cluster.nodes.member(socket.tag);
     if (peer.has(MEET)) cluster.bus.sendHeartbeat(socket, 'meet');
-    else cluster.bus.ping(peer, cluster.nodes.pings.msOf(peer.number) || cluster.nowMs);
+    else cluster.bus.ping(peer, cluster.nodes.pingSentMs(peer.number) || cluster.nowMs);
     peer.mark(MEET, false);
     if (cluster.isDebug) cluster.debug(`Connecting with Node ${placeOf(peer)}`);
   }

@@ -1,10 +1,12 @@
+import { assert } from '../../../sim/assert.ts';
 import type { Bytes } from '../../../sim/bytes.ts';
 import type { Message, Socket } from '../../../sim/host.ts';
 import type { BusMessageType } from '../inspect-types.ts';
 import type { NodeRecord } from '../nodes/record.ts';
+import { recordIn, type Records } from '../nodes/table-view.ts';
 import type { Slots } from '../slots/ranges.ts';
 import type { Header } from './header.ts';
-import type { Page } from './pages.ts';
+import type { Page, Pages } from './pages.ts';
 
 /** By their codes on the wire, which is the order of CLUSTER INFO. Code 9 is for modules. */
 export const MESSAGE_CODES: Readonly<Record<BusMessageType, number>> = {
@@ -28,19 +30,21 @@ const FAIL_BYTES = 40;
 const UPDATE_BYTES = 2096;
 const PUBLISH_LENGTHS_BYTES = 8;
 
+/** Its gossip entries lie on a page that is used again, so they can be read only until it is released, unless it is kept. */
 export class Heartbeat implements Message {
   readonly sizeBytes: number;
+  private stage: 'inFlight' | 'kept' | 'released' = 'inFlight';
 
   constructor(
     readonly type: 'ping' | 'pong' | 'meet',
     readonly header: Header,
     readonly sentS: number,
     readonly entryCount: number,
-    /** Where its entries are, until it has been read. */
-    readonly page: Page,
+    private readonly page: Page,
+    /** Where its entries begin among `words`. */
     readonly start: number,
     /** The ids and addresses that the entries refer to. */
-    readonly records: readonly NodeRecord[],
+    private readonly records: Records,
     readonly forgotten: readonly { id: Bytes; ttlS: number }[],
   ) {
     const { hostname, humanName } = header.sender;
@@ -49,8 +53,27 @@ export class Heartbeat implements Message {
     this.sizeBytes = HEADER_BYTES + entryCount * GOSSIP_ENTRY_BYTES + extensionBytes;
   }
 
+  get words(): Int32Array {
+    assert(this.stage !== 'released', "a heartbeat's gossip is read only before its page is given back");
+    return this.page.words;
+  }
+
+  /** The node that an entry names, as the sender knew it. */
+  recordAt(number: number): NodeRecord {
+    return recordIn(this.records, number);
+  }
+
   keep(): void {
-    this.page.readerCount++;
+    assert(this.stage !== 'released', 'an observer keeps a heartbeat before it is read');
+    this.stage = 'kept';
+  }
+
+  /** Its receiver has read it. */
+  release(pages: Pages): void {
+    assert(this.stage !== 'released', 'a heartbeat is read once');
+    if (this.stage === 'kept') return;
+    this.stage = 'released';
+    pages.release(this.page);
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Host, Timer } from '../../../sim/host.ts';
 import { MILLISECOND } from '../../../sim/time.ts';
 import type { BusMessage, BusSocket } from './messages.ts';
+import type { SendQueues } from './send-queues.ts';
 
 /** How long Linux waits for a reply that could carry its acknowledgement. */
 const DELAYED_ACK_NS = 40 * MILLISECOND;
@@ -23,7 +24,10 @@ export class Nagle {
   private links: Map<BusSocket, Unacknowledged> | undefined;
   private readonly timer: Timer;
 
-  constructor(private readonly host: Host) {
+  constructor(
+    private readonly host: Host,
+    private readonly queues: SendQueues,
+  ) {
     this.timer = host.timer(() => this.releaseDue());
   }
 
@@ -35,7 +39,7 @@ export class Nagle {
       if (waiting.heldBytes >= SEGMENT_BYTES) this.acknowledge(socket);
       return;
     }
-    socket.send(message);
+    this.queues.send(socket, message);
     if (message.type === 'ping' || message.type === 'meet') return;
     this.links ??= new Map();
     this.links.set(socket, { untilNs: this.host.nowNs() + DELAYED_ACK_NS, held: [], heldBytes: 0 });
@@ -49,7 +53,7 @@ export class Nagle {
     this.links?.delete(socket);
     // Several messages together are enough data to be acknowledged at once.
     if (held.length === 1) this.send(socket, held[0]);
-    else for (const message of held) socket.send(message);
+    else for (const message of held) this.queues.send(socket, message);
   }
 
   private releaseDue(): void {

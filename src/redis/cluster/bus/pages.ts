@@ -1,10 +1,14 @@
+import { assert } from '../../../sim/assert.ts';
+
 const PAGE_WORDS = 4096;
 
+/** The gossip entries of several heartbeats, one after another. */
 export class Page {
   readonly words: Int32Array;
+  /** How many words are taken. */
   length = 0;
   /** Messages whose words may still be read. */
-  readerCount = 0;
+  messageCount = 0;
 
   constructor(wordCount: number) {
     this.words = new Int32Array(wordCount);
@@ -12,25 +16,42 @@ export class Page {
 }
 
 /**
- * Space for the gossip in flight in a whole world, used again once it has been read. A page with a
- * message that is lost, or that an observer keeps, is left to the garbage collector.
+ * Space for the gossip in flight in a whole world, so that a heartbeat allocates no array.
+ *
+ * A writer calls `open` with the most words that it may need, writes from the page's `length` on, and calls
+ * `close` with where it stopped. When a page's last message is released, the page is written over. A page
+ * with a message that is lost, or that an observer keeps, is left to the garbage collector.
  */
 export class Pages {
   private current = new Page(PAGE_WORDS);
   private readonly spare: Page[] = [];
+  /** How far the message being written may reach, or -1 between messages. */
+  private limit = -1;
 
-  /** A page with that much room at its end, for one message. */
   open(wordCount: number): Page {
+    assert(this.limit < 0, 'one heartbeat is written at a time');
     if (this.current.length + wordCount > this.current.words.length) {
       const spare = wordCount <= PAGE_WORDS ? this.spare.pop() : undefined;
       this.current = spare ?? new Page(Math.max(PAGE_WORDS, wordCount));
+      assert(this.current.messageCount === 0, 'a page is written over only when none of it can be read');
     }
-    this.current.readerCount++;
+    this.current.messageCount++;
+    this.limit = this.current.length + wordCount;
     return this.current;
   }
 
+  close(end: number): void {
+    assert(
+      end >= this.current.length && end <= this.limit,
+      'a heartbeat stays within the words that it asked for',
+    );
+    this.current.length = end;
+    this.limit = -1;
+  }
+
   release(page: Page): void {
-    if (--page.readerCount > 0) return;
+    assert(page.messageCount > 0, 'a page is released once for each message on it');
+    if (--page.messageCount > 0) return;
     page.length = 0;
     if (page !== this.current) this.spare.push(page);
   }

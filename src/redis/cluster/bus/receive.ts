@@ -8,6 +8,7 @@ import { BusCost } from './cost.ts';
 import type { Header } from './header.ts';
 import { receiveHeartbeat } from './heartbeat.ts';
 import { type BusMessage, type BusSocket, Heartbeat, MESSAGE_CODES, type Notice } from './messages.ts';
+import { Time } from '../nodes/table.ts';
 
 /** Reads a message's header and hands its body to whoever deals with it. */
 export function receive(cluster: Cluster, message: BusMessage, socket: BusSocket): void {
@@ -24,7 +25,7 @@ export function receive(cluster: Cluster, message: BusMessage, socket: BusSocket
   if (sender) readHeader(cluster, sender, header, nowMs);
   if (message instanceof Heartbeat) {
     receiveHeartbeat(cluster, sender, message, socket, nowMs);
-    cluster.gossip.discard(message);
+    cluster.gossip.release(message);
   } else if (sender) {
     obey(cluster, sender, message);
   } else if (message.body.type === 'fail') {
@@ -44,7 +45,7 @@ function identify(cluster: Cluster, header: Header, socket: BusSocket, nowMs: nu
 }
 
 function readHeader(cluster: Cluster, sender: Peer, header: Header, nowMs: number): void {
-  cluster.nodes.heardMs[sender.number] = nowMs;
+  cluster.nodes.setTime(sender, Time.heard, nowMs);
   sender.replicationOffset = header.offset;
   if (header.currentEpoch > cluster.currentEpoch) {
     cluster.currentEpoch = header.currentEpoch;

@@ -96,7 +96,8 @@ function setConfigEpoch(cluster: Cluster, args: Bytes[]): Reply {
 }
 
 function saveConfig(cluster: Cluster): Reply {
-  saveNodesFile(cluster, true);
+  const failure = saveNodesFile(cluster, true);
+  if (failure) throw refusal(`error saving the cluster node config: ${failure.message}`);
   return OK;
 }
 

@@ -1,7 +1,6 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import { type Reply, MapReply, Verbatim } from '../../protocol/reply.ts';
 import type { InfoFields } from '../../server/info.ts';
-import { queuedBytes } from '../bus/links.ts';
 import { type BusSocket, MESSAGE_CODES } from '../bus/messages.ts';
 import type { Cluster } from '../cluster.ts';
 import { FAIL, PFAIL, REPLICA } from '../nodes/flags.ts';
@@ -9,6 +8,7 @@ import { formatNode } from '../nodes/format.ts';
 import type { Peer } from '../nodes/peer.ts';
 import { countOf } from '../slots/ranges.ts';
 import { nodeArgument, refusal, type Subcommand, VARYING } from './subcommand.ts';
+import { Time } from '../nodes/table.ts';
 
 function info(cluster: Cluster): Reply {
   const { health, slots, myself, bus } = cluster;
@@ -57,29 +57,24 @@ function replicas(cluster: Cluster, args: Bytes[]): Reply {
   return nodeLines(cluster, cluster.nodes.replicasOf(master));
 }
 
-function links({ nodes }: Cluster): Reply {
-  const describe = (
-    peer: Peer,
-    socket: BusSocket | undefined,
-    direction: string,
-    sinceMs: Float64Array,
-  ): Reply[] => {
+function links({ nodes, bus }: Cluster): Reply {
+  const describe = (peer: Peer, socket: BusSocket | undefined, direction: string, since: Time): Reply[] => {
     if (!socket) return [];
     const fields = {
       direction,
       node: peer.id,
-      'create-time': sinceMs[peer.number],
+      'create-time': nodes.timeOf(peer, since),
       events: !socket.isOpen ? 'w' : socket.roomBytes < 0 ? 'rw' : 'r',
-      'send-buffer-allocated': queuedBytes(socket),
-      'send-buffer-used': queuedBytes(socket),
+      'send-buffer-allocated': bus.queues.bytesOf(socket),
+      'send-buffer-used': bus.queues.bytesOf(socket),
     };
     return [MapReply.of(fields)];
   };
   return nodes
     .all()
     .flatMap((peer) => [
-      ...describe(peer, peer.outbound, 'to', nodes.dialledMs),
-      ...describe(peer, peer.inbound, 'from', nodes.acceptedMs),
+      ...describe(peer, peer.outbound, 'to', Time.dialled),
+      ...describe(peer, peer.inbound, 'from', Time.accepted),
     ]);
 }
 

@@ -1,3 +1,4 @@
+import { assert } from '../../../sim/assert.ts';
 import { nsToMs } from '../../../sim/time.ts';
 import type { Header } from '../bus/header.ts';
 import type { Cluster } from '../cluster.ts';
@@ -38,9 +39,10 @@ export class Voter {
       this.lastRefusal = { ...vote, reason };
       return cluster.summaryChanged();
     }
+    assert(candidate.master, 'a vote goes only to a replica whose master is known');
     this.lastVoteEpoch = vote.epoch;
     this.lastVote = vote;
-    this.votedMs.set(candidate.master as Peer, cluster.nowMs);
+    this.votedMs.set(candidate.master, cluster.nowMs);
     cluster.saveSoon('synced');
     cluster.bus.send(candidate.outbound, { type: 'auth-ack' });
     server.report({ type: 'voteGranted', candidate: candidate.record, epoch: vote.epoch });

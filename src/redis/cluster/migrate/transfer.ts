@@ -1,3 +1,4 @@
+import { assert } from '../../../sim/assert.ts';
 import type { Bytes } from '../../../sim/bytes.ts';
 import type { Timer } from '../../../sim/host.ts';
 import { msToNs } from '../../../sim/time.ts';
@@ -29,7 +30,7 @@ export class Transfer {
   private readonly replies: Reply[] = [];
   /** Clients that became runnable in the turn that started the transfer. */
   private readonly held: Client[] = [];
-  private target!: Target;
+  private openedTarget: Target | undefined;
   /** AUTH and SELECT come before the keys. */
   private preambleLength = 0;
   private mayRetry = true;
@@ -45,7 +46,7 @@ export class Transfer {
   start(): void {
     const { server } = this.client;
     const { host, port, dbIndex, credentials, timeoutMs } = this.options;
-    const target = (this.target = server.part(Targets).open(host, port));
+    const target = (this.openedTarget = server.part(Targets).open(host, port));
     const preamble = [
       ...(credentials ? [['AUTH', ...credentials]] : []),
       ...(target.dbIndex === dbIndex ? [] : [['SELECT', `${dbIndex}`]]),
@@ -64,6 +65,11 @@ export class Transfer {
       this.held.push(client);
       return POSTPONED;
     });
+  }
+
+  private get target(): Target {
+    assert(this.openedTarget, 'a transfer is started before it can end');
+    return this.openedTarget;
   }
 
   private restoring({ key, value, expiresAtMs }: Entry): Bytes[] {
@@ -108,12 +114,12 @@ export class Transfer {
   private finish(outcome: Reply): void {
     const { client, replies } = this;
     const { server } = client;
-    const refusalAt = replies.findIndex((reply) => reply instanceof ReplyError);
-    const refusal = replies[refusalAt] as ReplyError | undefined;
+    const refusal = replies.find((reply) => reply instanceof ReplyError);
     this.timer.stop();
     this.target.dbIndex = refusal ? undefined : this.options.dbIndex;
     server.readClock();
-    if (!this.options.keepsKeys && !(refusal && refusalAt < this.preambleLength)) this.deleteConfirmed();
+    if (!this.options.keepsKeys && !(refusal && replies.indexOf(refusal) < this.preambleLength))
+      this.deleteConfirmed();
     server.gates.set('migrating', undefined);
     server.host.unblock();
     client.answer(

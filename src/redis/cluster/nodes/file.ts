@@ -1,4 +1,5 @@
 import type { Bytes } from '../../../sim/bytes.ts';
+import { type FileError, tryWriting } from '../../../sim/file-error.ts';
 import type { Cluster } from '../cluster.ts';
 import { BusCost } from '../bus/cost.ts';
 import { HAS_SLOTS, MASTER, MYSELF, SUSPECTED, WANTS_REPLICAS } from './flags.ts';
@@ -7,15 +8,34 @@ import { type NodeLine, NodesFileReader } from './parse.ts';
 import type { Peer } from './peer.ts';
 import { NO_ADDRESS } from './record.ts';
 
-/** The text is put off until someone reads it; what it will say is fixed now. */
-export function saveNodesFile(cluster: Cluster, waitsForDisk: boolean): void {
+/** A node that cannot save its epochs and votes could break a promise after a restart, so it exits. False if it did. */
+export function saveNodesFileOrExit(cluster: Cluster, waitsForDisk: boolean): boolean {
+  if (!saveNodesFile(cluster, waitsForDisk)) return true;
+  cluster.server.warn("Fatal: can't update cluster config file.");
+  cluster.server.exit(1);
+  return false;
+}
+
+/** The text is put off until someone reads it; what it will say is fixed now. A failure is logged and returned. */
+export function saveNodesFile(cluster: Cluster, waitsForDisk: boolean): FileError | undefined {
   const { host, nodes, currentEpoch } = cluster;
   const name = cluster.settings['cluster-config-file'];
   const [table, open] = [nodes.snapshot(), cluster.slots.openSlots()];
   const epochs = { currentEpoch, lastVoteEpoch: cluster.voter.lastVoteEpoch };
-  host.files.replaceLazily(name, formatFile.bind(undefined, table, open, epochs));
+  const failure = tryWriting(() =>
+    host.files.replaceLazily(name, formatFile.bind(undefined, table, open, epochs)),
+  );
+  if (failure) {
+    cluster.server.warn(
+      failure.code === 'ENOSPC'
+        ? `Failed after writing (${failure.writtenBytes}) bytes to tmp cluster config file: ${failure.message}`
+        : `Could not open temp cluster config file: ${failure.message}`,
+    );
+    return failure;
+  }
   host.work(BusCost.file + nodes.size * BusCost.fileLine);
   if (waitsForDisk) host.stall(host.files.sync(name));
+  return undefined;
 }
 
 /** Gives the node its identity and its last picture of the cluster. Throws a CorruptLine. */
@@ -25,13 +45,14 @@ export function loadNodesFile(cluster: Cluster): void {
   if (!content) {
     cluster.myself = nodes.add(nodes.newRecord(NO_ADDRESS), MYSELF | MASTER, cluster.nowMs);
     server.log(`No cluster configuration found, I'm ${cluster.myself.id}`);
-    return saveNodesFile(cluster, true);
+    saveNodesFileOrExit(cluster, true);
+    return;
   }
   const { lines, members, open, variables, myId } = host.shared(NodesFileReader).read(content, nodes.numbers);
   const known = (id: Bytes): Peer =>
     nodes.named(id) ?? nodes.add(nodes.newRecord(NO_ADDRESS, id), 0, cluster.nowMs);
-  nodes.admit(members);
-  fillRows(cluster, lines);
+  nodes.load(members, lines, cluster.nowMs);
+  restoreBeliefs(cluster, lines);
   for (const { record, masterId } of lines) {
     if (masterId) (nodes.at(record.masterNumber) ?? known(masterId)).mark(WANTS_REPLICAS);
   }
@@ -50,13 +71,13 @@ export function loadNodesFile(cluster: Cluster): void {
   server.log(`Node configuration loaded, I'm ${myId}`);
 }
 
-function fillRows(cluster: Cluster, lines: readonly NodeLine[]): void {
+function restoreBeliefs(cluster: Cluster, lines: readonly NodeLine[]): void {
   const { nodes, nowMs } = cluster;
   const hasReplicas = lines.some((line) => line.masterId);
   for (const { record, flags, hadPing, hadPong } of lines) {
-    const peer = nodes.fillRow(record, flags, nowMs);
-    if (hadPing) nodes.setPingSent(peer.number, nowMs);
-    if (hadPong) nodes.pongs.set(peer.number, nowMs);
+    const peer = nodes.member(record.number);
+    if (hadPing) nodes.setPingSent(peer, nowMs);
+    if (hadPong) nodes.setPong(peer, nowMs);
     if (flags & SUSPECTED) cluster.failures.inherit(peer, nowMs);
     if (hasReplicas && peer.has(HAS_SLOTS)) peer.mark(WANTS_REPLICAS);
     cluster.slots.restore(peer);

@@ -1,8 +1,8 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import { formatRange } from '../slots/ranges.ts';
 import { formatFlags, HANDSHAKE, LINKED, MYSELF } from './flags.ts';
-import type { NodeRecord } from './record.ts';
-import type { TableView } from './table.ts';
+import { NOBODY, type NodeRecord } from './record.ts';
+import type { TableView } from './table-view.ts';
 
 /** A slot on its way out of this node (`>`) or into it (`<`). */
 export interface OpenSlot {
@@ -23,17 +23,17 @@ export function formatNode(
   open: readonly OpenSlot[],
   isForFile = false,
 ): Bytes {
-  const record = table.records[number];
-  const flags = table.flags[number];
-  const master = table.records[record.masterNumber] as NodeRecord | undefined;
+  const record = table.recordAt(number);
+  const flags = table.flagsOf(number);
+  const master = record.masterNumber === NOBODY ? undefined : table.recordAt(record.masterNumber);
   const details = isForFile ? fileDetailsOf(record) : record.hostname && `,${record.hostname}`;
   return [
     record.id,
     `${record.ip}:${record.port}@${record.busPort}${details}`,
     formatFlags(flags),
     master?.id ?? '-',
-    table.pings.msOf(number),
-    table.pongs.msOf(number),
+    table.pingSentMs(number),
+    table.pongMs(number),
     (master ?? record).configEpoch,
     flags & (LINKED | MYSELF) ? 'connected' : 'disconnected',
     ...record.slots.map(formatRange),
@@ -43,7 +43,7 @@ export function formatNode(
 
 export function formatFile(table: TableView, open: readonly OpenSlot[], epochs: Epochs): Bytes {
   const lines = table.members
-    .filter((number) => !(table.flags[number] & HANDSHAKE))
+    .filter((number) => !(table.flagsOf(number) & HANDSHAKE))
     .map((number) => formatNode(table, number, open, true));
   return [
     ...lines,

@@ -79,7 +79,9 @@ function parseNode(words: readonly Bytes[], numbers: NodeNumbers, check: Check):
   const [id, endpoint, flagWords, master, ping, pong, epoch] = words;
   const [address, hostname, ...detailWords] = endpoint.split(',');
   const [, ip, port, busPort] = ADDRESS.exec(address) ?? [];
-  const details = new Map(detailWords.map((word) => (DETAIL.exec(word) ?? []).slice(1) as [string, string]));
+  const details = new Map(
+    detailWords.map((word) => DETAIL.exec(word) ?? []).map(([, name, value]) => [name, value]),
+  );
   const masterId = master === '-' ? undefined : master;
   // Files from before shard ids have none; a shard's first master then names it.
   const shardId = details.get('shard-id') ?? masterId ?? id;
@@ -114,7 +116,7 @@ function parseSlots(words: readonly Bytes[], open: OpenSlot[], check: Check): Sl
     const [, first = slot, last = first] = RANGE.exec(word) ?? [];
     check(Number(first) <= Number(last) && Number(last) < SLOT_COUNT);
     if (!peerId) return [[Number(first), Number(last)]];
-    open.push({ slot: Number(slot), direction: direction as OpenSlot['direction'], peerId });
+    open.push({ slot: Number(slot), direction: direction === '>' ? '>' : '<', peerId });
     return [];
   });
 }

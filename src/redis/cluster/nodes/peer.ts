@@ -3,7 +3,7 @@ import type { BusSocket } from '../bus/messages.ts';
 import type { Opinion } from '../inspect-types.ts';
 import type { Slots } from '../slots/ranges.ts';
 import { FAIL, PFAIL } from './flags.ts';
-import { type NodeRecord, recordOf } from './record.ts';
+import type { NodeRecord, RecordChanges } from './record.ts';
 import type { NodeTable } from './table.ts';
 
 /** One node as another knows it: a handle on its row of the table. A node has one for itself too. */
@@ -19,7 +19,7 @@ export class Peer {
   ) {}
 
   get record(): NodeRecord {
-    return this.table.records[this.number];
+    return this.table.recordAt(this.number);
   }
 
   get id(): Bytes {
@@ -44,7 +44,7 @@ export class Peer {
   }
 
   get flags(): number {
-    return this.table.flags[this.number];
+    return this.table.flagsOf(this.number);
   }
 
   get opinion(): Opinion {
@@ -57,10 +57,10 @@ export class Peer {
   }
 
   mark(flags: number, isSet = true): void {
-    this.table.flags[this.number] = isSet ? this.flags | flags : this.flags & ~flags;
+    this.table.mark(this, flags, isSet);
   }
 
-  edit(changes: Partial<NodeRecord>): void {
-    this.table.store(recordOf({ ...this.record, ...changes }));
+  edit(changes: RecordChanges): void {
+    this.table.edit(this, changes);
   }
 }

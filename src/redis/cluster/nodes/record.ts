@@ -44,6 +44,9 @@ export interface NodeRecord extends Address {
   readonly slots: Slots;
 }
 
+/** A node's number and id never change: one with a new id is another node. */
+export type RecordChanges = Partial<Omit<NodeRecord, 'number' | 'id'>>;
+
 /** Every record is made here, so that all have one shape. */
 export function recordOf(
   fields: Pick<NodeRecord, 'number' | 'id' | 'shardId'> & Partial<NodeRecord>,

@@ -1,35 +1,41 @@
+import { assert } from '../../../sim/assert.ts';
 import type { Bytes } from '../../../sim/bytes.ts';
 import type { Random } from '../../../sim/random.ts';
 import { HAS_SLOTS, PINGED, WANTS_REPLICAS } from './flags.ts';
 import { Peer } from './peer.ts';
-import { type Address, NOBODY, type NodeNumbers, type NodeRecord, recordOf, ID_LENGTH } from './record.ts';
+import {
+  type Address,
+  ID_LENGTH,
+  NOBODY,
+  type NodeNumbers,
+  type NodeRecord,
+  type RecordChanges,
+  recordOf,
+} from './record.ts';
+import { type Records, TableView } from './table-view.ts';
 import { WallTimes } from './wall-times.ts';
 
-const ROWS_PER_LINE = 16;
-const TIMES = ['heardMs', 'addedMs', 'dialledMs', 'acceptedMs'] as const;
+/** What else the table times for each node: its last message of any kind, its addition, and its two links. */
+export const Time = { heard: 0, added: 1, dialled: 2, accepted: 3 } as const;
+export type Time = (typeof Time)[keyof typeof Time];
 
-/** The table at one instant, as far as CLUSTER NODES and nodes.conf show it. */
-export type TableView = Pick<NodeTable, 'members' | 'records' | 'flags' | 'pings' | 'pongs'>;
+const TIMES_PER_ROW = 4;
+const ROWS_PER_CACHE_LINE = 16;
+/** The table keeps these in step with a row's record and ping. */
+const DERIVED_FLAGS = HAS_SLOTS | PINGED;
 
 /**
- * Every node that this one knows, in columns indexed by node number. A cluster of a thousand has a
- * million rows in all, so what gossip and the tick read sits in typed arrays. Times are wall times.
+ * Every node that this one knows. A cluster of a thousand has a million rows in all, so what gossip and the
+ * tick read sits in typed arrays, indexed by node number.
+ *
+ * The arrays are replaced as the table grows, and a forgotten node that is met again gets its old row back. So
+ * no array leaves this class, and every write checks that its row belongs to a node that is known now.
  */
-export class NodeTable {
-  /** Their numbers, in the order that they became known. */
-  members: readonly number[] = [];
-  records: readonly NodeRecord[] = [];
-  flags = new Uint16Array(0);
-  /** When its unanswered ping was sent, if it has one. */
-  pings: WallTimes;
-  pongs: WallTimes;
-  /** Its last message of any kind. */
-  heardMs = new Float64Array(0);
-  addedMs = new Float64Array(0);
-  dialledMs = new Float64Array(0);
-  acceptedMs = new Float64Array(0);
+export class NodeTable extends TableView {
+  private times = new Float64Array(0);
   private peers: (Peer | undefined)[] = [];
-  private areRecordsLent = false;
+  /** `records`, for as long as no message or snapshot shares it. */
+  private unsharedRecords: (NodeRecord | undefined)[] | undefined;
   /** Only there so that the reads of `prefetch` are not optimised away. */
   protected prefetched = 0;
 
@@ -38,16 +44,28 @@ export class NodeTable {
     private readonly random: Random,
     nowMs: number,
   ) {
-    this.pongs = new WallTimes(Math.floor(nowMs / 1000));
-    this.pings = this.pongs.copy();
+    const originS = Math.floor(nowMs / 1000);
+    super([], [], new Uint16Array(0), new WallTimes(originS), new WallTimes(originS));
   }
 
   get size(): number {
-    return this.members.length;
+    return this.memberNumbers.length;
+  }
+
+  /** Every member's number is below it. */
+  get capacity(): number {
+    return this.flags.length;
   }
 
   at(number: number): Peer | undefined {
     return number < this.peers.length ? this.peers[number] : undefined;
+  }
+
+  /** For a number that is known to be a member's. */
+  member(number: number): Peer {
+    const peer = this.at(number);
+    assert(peer, 'that number belongs to a known node');
+    return peer;
   }
 
   named(id: Bytes): Peer | undefined {
@@ -55,12 +73,13 @@ export class NodeTable {
   }
 
   all(): Peer[] {
-    return this.members.map((number) => this.peers[number] as Peer);
+    return this.memberNumbers.map((number) => this.member(number));
   }
 
   where(passes: (record: NodeRecord) => boolean): Peer[] {
-    const { records, peers } = this;
-    return this.members.filter((number) => passes(records[number])).map((number) => peers[number] as Peer);
+    return this.memberNumbers
+      .filter((number) => passes(this.recordAt(number)))
+      .map((number) => this.member(number));
   }
 
   replicasOf(master: Peer): Peer[] {
@@ -78,19 +97,19 @@ export class NodeTable {
   }
 
   /** The records as they are now, to keep: the next edit works on a copy. */
-  lendRecords(): readonly NodeRecord[] {
-    this.areRecordsLent = true;
+  shareRecords(): Records {
+    this.unsharedRecords = undefined;
     return this.records;
   }
 
   snapshot(): TableView {
-    return {
-      members: this.members,
-      records: this.lendRecords(),
-      flags: this.flags.slice(),
-      pings: this.pings.copy(),
-      pongs: this.pongs.copy(),
-    };
+    return new TableView(
+      this.memberNumbers,
+      this.shareRecords(),
+      this.flags.slice(),
+      this.pings.copy(),
+      this.pongs.copy(),
+    );
   }
 
   /** For a node of which little is known. An id that it is not given is made up. */
@@ -101,42 +120,44 @@ export class NodeTable {
   }
 
   add(record: NodeRecord, flags: number, nowMs: number): Peer {
-    this.members = this.members.concat(record.number);
     this.reserve(record.number);
-    return this.fillRow(record, flags, nowMs);
+    const peer = this.fillRow(record, flags, nowMs);
+    this.memberNumbers = this.memberNumbers.concat(record.number);
+    return peer;
   }
 
-  /** Sets the list of members, which other tables may share. Each new one then needs its row filled. */
-  admit(members: readonly number[]): void {
-    this.members = members;
+  /** Fills an empty table. `members` lists the rows' numbers, and other tables may share that list. */
+  load(
+    members: readonly number[],
+    rows: readonly { record: NodeRecord; flags: number }[],
+    nowMs: number,
+  ): void {
+    assert(
+      this.size === 0 && members.length === rows.length,
+      'a table is loaded once, with a row for each member',
+    );
     this.reserve(Math.max(...members));
-  }
-
-  fillRow(record: NodeRecord, flags: number, nowMs: number): Peer {
-    const { number } = record;
-    this.flags[number] = flags;
-    this.heardMs[number] = 0;
-    this.pings.set(number, 0);
-    this.pongs.set(number, 0);
-    this.addedMs[number] = nowMs;
-    this.store(record);
-    return (this.peers[number] = new Peer(this, number));
-  }
-
-  store(record: NodeRecord): void {
-    if (this.areRecordsLent) this.records = this.records.slice();
-    this.areRecordsLent = false;
-    (this.records as NodeRecord[])[record.number] = record;
-    if (record.slots.length > 0) this.flags[record.number] |= HAS_SLOTS;
-    else this.flags[record.number] &= ~HAS_SLOTS;
+    for (const { record, flags } of rows) this.fillRow(record, flags, nowMs);
+    this.memberNumbers = members;
   }
 
   remove(peer: Peer): void {
+    assert(!peer.outbound && !peer.inbound, 'a node is removed only after its links are closed');
     this.setMaster(peer, undefined);
     for (const replica of this.replicasOf(peer)) this.setMaster(replica, undefined);
-    this.members = this.members.filter((number) => number !== peer.number);
+    this.memberNumbers = this.memberNumbers.filter((number) => number !== peer.number);
     this.peers[peer.number] = undefined;
     this.flags[peer.number] = 0;
+  }
+
+  edit(peer: Peer, changes: RecordChanges): void {
+    this.store(recordOf({ ...this.recordAt(this.rowOf(peer)), ...changes }));
+  }
+
+  mark(peer: Peer, flags: number, isSet: boolean): void {
+    assert((flags & DERIVED_FLAGS) === 0, 'only the table sets HAS_SLOTS and PINGED');
+    const row = this.rowOf(peer);
+    this.flags[row] = isSet ? this.flags[row] | flags : this.flags[row] & ~flags;
   }
 
   setMaster(peer: Peer, master: Peer | undefined): void {
@@ -146,9 +167,23 @@ export class NodeTable {
     master?.mark(WANTS_REPLICAS);
   }
 
-  setPingSent(number: number, atMs: number): void {
-    this.pings.set(number, atMs);
-    this.flags[number] = atMs === 0 ? this.flags[number] & ~PINGED : this.flags[number] | PINGED;
+  timeOf(peer: Peer, time: Time): number {
+    return this.times[this.rowOf(peer) * TIMES_PER_ROW + time];
+  }
+
+  setTime(peer: Peer, time: Time, atMs: number): void {
+    this.times[this.rowOf(peer) * TIMES_PER_ROW + time] = atMs;
+  }
+
+  /** 0 says that no ping is unanswered. */
+  setPingSent(peer: Peer, atMs: number): void {
+    const row = this.rowOf(peer);
+    this.pings.set(row, atMs);
+    this.flags[row] = atMs === 0 ? this.flags[row] & ~PINGED : this.flags[row] | PINGED;
+  }
+
+  setPong(peer: Peer, atMs: number): void {
+    this.pongs.set(this.rowOf(peer), atMs);
   }
 
   /** When its unanswered ping was sent or, without one, when it last answered. */
@@ -156,44 +191,81 @@ export class NodeTable {
     return (this.flags[number] & PINGED ? this.pings : this.pongs).msOf(number);
   }
 
+  /** Gossip deals in whole seconds. This is the wall second that the three methods below count from. */
+  get originS(): number {
+    return this.pongs.originS;
+  }
+
+  pingSecond(number: number): number {
+    return this.pings.secondOf(number);
+  }
+
+  pongSecond(number: number): number {
+    return this.pongs.secondOf(number);
+  }
+
+  /** By number, as gossip names many nodes whose `Peer` need not be fetched from memory. */
+  setPongSecond(number: number, second: number): void {
+    assert(this.flagsOf(number) !== 0 || this.at(number), 'gossip dates only the pong of a known node');
+    this.pongs.setSecond(number, second);
+  }
+
   /**
    * Changes nothing. In a large cluster the table has left the processor's cache since the node's last
    * turn, and a heartbeat reads it at random. Reading it here in order lets the misses overlap.
    */
   prefetch(senderNumber: number, willAnswer: boolean): void {
-    const { flags } = this;
-    const pongsS = this.pongs.seconds;
+    const { flags, pings, pongs } = this;
     let allFlags = 0;
-    let allSeconds = this.heardMs[senderNumber] | this.pings.seconds[senderNumber];
+    let allSeconds = this.times[senderNumber * TIMES_PER_ROW] | pings.secondOf(senderNumber);
     const sender = this.peers[senderNumber];
     const record = this.records[senderNumber];
-    for (let number = 0; number < flags.length; number += ROWS_PER_LINE) {
+    for (let number = 0; number < flags.length; number += ROWS_PER_CACHE_LINE) {
       allFlags |= flags[number];
-      allSeconds |= pongsS[number];
+      allSeconds |= pongs.secondOf(number);
     }
     if (willAnswer && allFlags & PINGED) {
-      const pingsS = this.pings.seconds;
-      for (let number = 0; number < pingsS.length; number += ROWS_PER_LINE) allSeconds |= pingsS[number];
+      for (let number = 0; number < flags.length; number += ROWS_PER_CACHE_LINE)
+        allSeconds |= pings.secondOf(number);
     }
-    this.prefetched = sender ? (allSeconds | sender.number | record.number) & 1 : 0;
+    this.prefetched = sender && record ? (allSeconds | sender.number | record.number) & 1 : 0;
+  }
+
+  private rowOf(peer: Peer): number {
+    assert(this.peers[peer.number] === peer, 'a node that has been removed is no longer changed or timed');
+    return peer.number;
+  }
+
+  private fillRow(record: NodeRecord, flags: number, nowMs: number): Peer {
+    const { number } = record;
+    assert(number !== NOBODY && !this.peers[number], 'a node is added only while it is unknown');
+    this.flags[number] = flags & ~DERIVED_FLAGS;
+    this.pings.set(number, 0);
+    this.pongs.set(number, 0);
+    this.times.fill(0, number * TIMES_PER_ROW, (number + 1) * TIMES_PER_ROW);
+    this.times[number * TIMES_PER_ROW + Time.added] = nowMs;
+    this.store(record);
+    return (this.peers[number] = new Peer(this, number));
+  }
+
+  private store(record: NodeRecord): void {
+    this.records = this.unsharedRecords ??= this.records.slice();
+    this.unsharedRecords[record.number] = record;
+    if (record.slots.length > 0) this.flags[record.number] |= HAS_SLOTS;
+    else this.flags[record.number] &= ~HAS_SLOTS;
   }
 
   /** Makes room for numbers up to this one. */
   private reserve(number: number): void {
-    if (number < this.flags.length) return;
-    const capacity = Math.max(number + 1, this.flags.length * 2);
-    const flags = new Uint16Array(capacity);
-    flags.set(this.flags);
-    this.flags = flags;
+    if (number < this.capacity) return;
+    const capacity = Math.max(number + 1, this.capacity * 2);
+    const { flags, times } = this;
+    (this.flags = new Uint16Array(capacity)).set(flags);
+    (this.times = new Float64Array(capacity * TIMES_PER_ROW)).set(times);
     this.pings = this.pings.copy(capacity);
     this.pongs = this.pongs.copy(capacity);
-    for (const name of TIMES) {
-      const column = new Float64Array(capacity);
-      column.set(this[name]);
-      this[name] = column;
-    }
     const padding = new Array<undefined>(capacity - this.peers.length).fill(undefined);
     this.peers = [...this.peers, ...padding];
-    this.records = [...this.records, ...padding] as NodeRecord[];
+    this.records = this.unsharedRecords = [...this.records, ...padding];
   }
 }

@@ -9,7 +9,7 @@ export class WallTimes {
   constructor(
     /** The wall second that `seconds` counts from. */
     readonly originS: number,
-    readonly seconds = new Int32Array(0),
+    private readonly seconds = new Int32Array(0),
     private readonly extraMs = new Uint16Array(0),
   ) {}
 
@@ -25,8 +25,12 @@ export class WallTimes {
     this.extraMs[number] = wallMs - wallS * 1000;
   }
 
-  setSeconds(number: number, seconds: number): void {
-    this.seconds[number] = seconds;
+  secondOf(number: number): number {
+    return this.seconds[number];
+  }
+
+  setSecond(number: number, second: number): void {
+    this.seconds[number] = second;
     this.extraMs[number] = 0;
   }
 

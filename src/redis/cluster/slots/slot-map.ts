@@ -1,4 +1,5 @@
-import { slotOf } from '../../../sharding/slots.ts';
+import { assert } from '../../../sim/assert.ts';
+import { SLOT_COUNT, slotOf } from '../../../sharding/slots.ts';
 import { PubSub } from '../../pubsub/pubsub.ts';
 import type { Cluster } from '../cluster.ts';
 import { HAS_SLOTS, REPLICA, WANTS_REPLICAS } from '../nodes/flags.ts';
@@ -41,11 +42,12 @@ export class SlotMap {
     this.release(slots);
     for (const [first, last] of slots) this.owners.set(first, last, owner?.number ?? NOBODY);
     if (!owner) return;
-    const { members, flags } = this.cluster.nodes;
-    if (!owner.has(HAS_SLOTS) && members.some((number) => flags[number] & REPLICA))
+    const { nodes } = this.cluster;
+    if (!owner.has(HAS_SLOTS) && nodes.members.some((number) => nodes.flagsOf(number) & REPLICA))
       owner.mark(WANTS_REPLICAS);
     owner.edit({ slots: union(owner.slots, slots) });
     this.assignedCount += countOf(slots);
+    assert(this.assignedCount <= SLOT_COUNT, 'a slot has at most one owner');
   }
 
   /** Every run of slots with one owner, in order. */

@@ -6,7 +6,7 @@ import { OK, type Reply, ReplyError } from '../../protocol/reply.ts';
 import { type Master, monitor } from '../master.ts';
 import { bestOf, rankReplicas } from '../replica-selection.ts';
 import { CRASH_POINTS, type CrashPoint, type Sentinel } from '../sentinel.ts';
-import { fail, masterSubcommand, subcommand } from './subcommand.ts';
+import { fail, masterSubcommand, saveAndReply, subcommand } from './subcommand.ts';
 
 const CRASH_MOMENTS: Record<CrashPoint, string> = {
   'crash-after-election': 'being successfully elected as failover leader',
@@ -20,16 +20,16 @@ function startMonitoring(sentinel: Sentinel, [name, host, portWord, quorumWord]:
     fail('Invalid IP address or hostname specified');
   const master = monitor(sentinel, name, host, port, quorum);
   if (typeof master === 'string') fail(master);
-  sentinel.save();
+  const reply = saveAndReply(sentinel);
   master.announce('+monitor', 'warning', `quorum ${quorum}`);
-  return OK;
+  return reply;
 }
 
 function stopMonitoring(master: Master): Reply {
   master.announce('-monitor');
   master.reset();
   master.sentinel.masters.delete(master.name);
-  return flush(master.sentinel);
+  return saveAndReply(master.sentinel);
 }
 
 function reset(sentinel: Sentinel, [pattern]: Bytes[]): Reply {
@@ -48,11 +48,6 @@ function forceFailover(master: Master): Reply {
     return new ReplyError('NOGOODSLAVE No suitable replica to promote');
   sentinel.server.log(`Executing user requested FAILOVER of '${master.name}'`);
   failover.force();
-  return OK;
-}
-
-function flush(sentinel: Sentinel): Reply {
-  sentinel.save();
   return OK;
 }
 
@@ -78,7 +73,7 @@ export const operations: CommandSpec[] = [
     reset,
   ),
   masterSubcommand('failover', 'Promotes a replica now, without asking the other sentinels.', forceFailover),
-  subcommand('flushconfig', 2, '', 'Saves what it knows to its config file.', flush),
+  subcommand('flushconfig', 2, '', 'Saves what it knows to its config file.', saveAndReply),
   subcommand(
     'simulate-failure',
     -3,

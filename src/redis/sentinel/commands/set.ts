@@ -4,7 +4,7 @@ import { OK, type Reply } from '../../protocol/reply.ts';
 import type { Master } from '../master.ts';
 import { MISSING_SCRIPT } from '../options.ts';
 import type { Sentinel } from '../sentinel.ts';
-import { fail, masterNamed, subcommand } from './subcommand.ts';
+import { fail, masterNamed, saveAndReply, subcommand } from './subcommand.ts';
 
 const SCRIPTS_DENIED =
   'Reconfiguration of scripts path is denied for security reasons. ' +
@@ -25,10 +25,11 @@ function set(sentinel: Sentinel, [name, ...words]: Bytes[]): Reply {
       master.announce('+set', 'warning', `${option} ${shown}`);
       doneCount += 1 + valueCount;
     }
-  } finally {
+  } catch (error) {
     if (doneCount > 0) sentinel.save();
+    throw error;
   }
-  return OK;
+  return doneCount > 0 ? saveAndReply(sentinel) : OK;
 }
 
 function apply(master: Master, option: Bytes, [value, newName]: Bytes[]): void {

@@ -8,7 +8,7 @@ import { MapReply, OK, type Reply } from '../../protocol/reply.ts';
 import { HIGHEST_PORT } from '../addresses.ts';
 import { formatOption, parseYesNo, type Periods } from '../options.ts';
 import type { Sentinel } from '../sentinel.ts';
-import { fail, subcommand } from './subcommand.ts';
+import { fail, saveAndReply, subcommand } from './subcommand.ts';
 
 type Value = Bytes | number | boolean;
 
@@ -47,11 +47,11 @@ function setConfig(sentinel: Sentinel, words: Bytes[]): Reply {
   Object.assign(sentinel.options, options);
   if (loglevel)
     sentinel.server.config.set('loglevel', DIRECTIVES.loglevel.parse([String(loglevel)], undefined));
-  sentinel.save();
+  const reply = saveAndReply(sentinel);
   if ('sentinel-user' in options || 'sentinel-pass' in options) {
     for (const { peers } of sentinel.masters.values()) for (const peer of peers) peer.link.close();
   }
-  return OK;
+  return reply;
 }
 
 /** All are checked before any takes effect. */

@@ -1,6 +1,6 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import type { CommandSpec } from '../../commands/command.ts';
-import { type Reply, ReplyError } from '../../protocol/reply.ts';
+import { OK, type Reply, ReplyError } from '../../protocol/reply.ts';
 import type { Master } from '../master.ts';
 import { Sentinel } from '../sentinel.ts';
 
@@ -40,4 +40,9 @@ export function masterNamed(sentinel: Sentinel, name: Bytes): Master {
 
 export function fail(problem: string): never {
   throw new ReplyError(`ERR ${problem}`);
+}
+
+/** A change that could not be saved still holds, until the sentinel restarts. */
+export function saveAndReply(sentinel: Sentinel): Reply {
+  return sentinel.save() ? OK : new ReplyError('ERR Failed to save config file. Check server logs.');
 }
