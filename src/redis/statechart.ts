@@ -92,6 +92,8 @@ interface SentEvent {
 export class ChartRunner<Names extends ChartNames, Owner> {
   state: Names['state'];
   private snapshot: AnyMachineSnapshot;
+  /** Of the state that it is in. */
+  private rules: Rules<Names>;
 
   constructor(
     private readonly chart: Chart<Names>,
@@ -100,21 +102,32 @@ export class ChartRunner<Names extends ChartNames, Owner> {
   ) {
     this.state = chart.definition.initial;
     this.snapshot = chart.start;
+    this.rules = chart.definition.states[this.state].on;
   }
 
   /** False if the event changed nothing. */
   send(type: Names['event']): boolean {
     const { behaviour, owner, state: from } = this;
-    const event: SentEvent = { type, holds: this.holds };
-    // Most ticks change nothing, and asking costs a fraction of a transition.
-    if (!this.snapshot.can(event)) return false;
+    // Nearly every tick changes nothing, and asking XState that would slow a large cluster by a twentieth.
+    const rule =
+      this.firstThatHolds(this.rules[type]) ?? this.firstThatHolds(this.chart.definition.anyState[type]);
+    if (!rule?.target && !rule?.actions) return false;
+    const event: SentEvent = { type, holds: (guard) => this.holds(guard) };
     const [snapshot, actions] = transition(this.chart.machine, this.snapshot, event);
     this.snapshot = snapshot;
     this.state = snapshot.value;
+    this.rules = this.chart.definition.states[this.state].on;
     behaviour.onTransition(owner, from);
     for (const action of actions) behaviour.actions[action.type as Names['action']](owner);
     return true;
   }
 
-  private readonly holds = (guard: Names['guard']): boolean => this.behaviour.guards[guard](this.owner);
+  private firstThatHolds(rules: readonly Rule<Names>[] | undefined): Rule<Names> | undefined {
+    if (rules) for (const rule of rules) if (!rule.guard || this.holds(rule.guard)) return rule;
+    return undefined;
+  }
+
+  private holds(guard: Names['guard']): boolean {
+    return this.behaviour.guards[guard](this.owner);
+  }
 }

@@ -31,8 +31,8 @@ describe('a sentinel that cannot save its config', () => {
       expect(await command(run, 's1', `SENTINEL ${line}`.split(' '))).toEqual({
         error: 'ERR Failed to save config file. Check server logs.',
       });
-    expect((await command(run, 's1', ['SENTINEL', 'MASTER', 'mymaster'])).join(' ')).toContain(
-      'parallel-syncs 5',
+    expect(JSON.stringify(await command(run, 's1', ['SENTINEL', 'MASTER', 'mymaster']))).toContain(
+      '"parallel-syncs","5"',
     );
     await run.do({ kill: 'm1' });
     await wait(10_000);

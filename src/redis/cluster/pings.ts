@@ -1,6 +1,6 @@
 import { BusCost } from './bus/cost.ts';
 import type { Cluster } from './cluster.ts';
-import { HANDSHAKE, LINKED, MYSELF, NO_IP, PINGED, SUSPECTED } from './nodes/flags.ts';
+import { HANDSHAKE, LINKED, NO_IP, PINGED, SUSPECTED } from './nodes/flags.ts';
 import type { Peer } from './nodes/peer.ts';
 import { Time } from './nodes/table.ts';
 
@@ -44,21 +44,15 @@ export class Pings {
     const overdue: number[] = [];
     // Whole seconds are enough to clear nearly every peer.
     const freshS = (Math.ceil(staleMs / 1000) - originS) | 0;
-    let oldestFreshS = (Math.ceil(nowMs / 1000) - originS) | 0;
-    for (let index = 0; index < numbers.length; index++) {
-      const number = numbers[index];
-      const state = nodes.flagsOf(number);
-      const pongS = nodes.pongSecond(number);
-      if (!(state & PINGED) && pongS >= freshS) {
-        oldestFreshS = Math.min(oldestFreshS, pongS);
-      } else if (!(state & (MYSELF | HANDSHAKE))) {
-        const sinceMs = nodes.awaitedSinceMs(number);
-        if (sinceMs >= staleMs) {
-          this.oldestMs = Math.min(this.oldestMs, sinceMs);
-        } else {
-          overdue.push(number);
-          if (!(state & NO_IP)) this.chase(nodes.member(number), nowMs);
-        }
+    const doubtful: number[] = [];
+    const oldestFreshS = nodes.sortByPong(numbers, freshS, (Math.ceil(nowMs / 1000) - originS) | 0, doubtful);
+    for (const number of doubtful) {
+      const sinceMs = nodes.awaitedSinceMs(number);
+      if (sinceMs >= staleMs) {
+        this.oldestMs = Math.min(this.oldestMs, sinceMs);
+      } else {
+        overdue.push(number);
+        if (!(nodes.flagsOf(number) & NO_IP)) this.chase(nodes.member(number), nowMs);
       }
     }
     this.overdue = overdue;

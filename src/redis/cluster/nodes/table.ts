@@ -1,7 +1,7 @@
 import { assert } from '../../../sim/assert.ts';
 import type { Bytes } from '../../../sim/bytes.ts';
 import type { Random } from '../../../sim/random.ts';
-import { HAS_SLOTS, PINGED, WANTS_REPLICAS } from './flags.ts';
+import { HANDSHAKE, HAS_SLOTS, MYSELF, PINGED, WANTS_REPLICAS } from './flags.ts';
 import { Peer } from './peer.ts';
 import {
   type Address,
@@ -191,7 +191,7 @@ export class NodeTable extends TableView {
     return (this.flags[number] & PINGED ? this.pings : this.pongs).msOf(number);
   }
 
-  /** Gossip deals in whole seconds. This is the wall second that the three methods below count from. */
+  /** Gossip deals in whole seconds. This is the wall second that the four methods below count from. */
   get originS(): number {
     return this.pongs.originS;
   }
@@ -202,6 +202,22 @@ export class NodeTable extends TableView {
 
   pongSecond(number: number): number {
     return this.pongs.secondOf(number);
+  }
+
+  /**
+   * Adds to `doubtful` the peers that have an unanswered ping, or no pong since `freshS`. Returns the oldest
+   * pong of the others, or `nowS`. The loop is here because it runs over the whole table at most ticks.
+   */
+  sortByPong(numbers: readonly number[], freshS: number, nowS: number, doubtful: number[]): number {
+    const { flags, pongs } = this;
+    let oldestS = nowS;
+    for (let index = 0; index < numbers.length; index++) {
+      const number = numbers[index];
+      const pongS = pongs.secondOf(number);
+      if (!(flags[number] & PINGED) && pongS >= freshS) oldestS = Math.min(oldestS, pongS);
+      else if (!(flags[number] & (MYSELF | HANDSHAKE))) doubtful.push(number);
+    }
+    return oldestS;
   }
 
   /** By number, as gossip names many nodes whose `Peer` need not be fetched from memory. */
