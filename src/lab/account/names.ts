@@ -1,5 +1,6 @@
 import { DATABASE_PORT } from '../../clients/database/database.ts';
 import { clusterSignals } from '../../redis/cluster/inspect.ts';
+import { sentinelChanges } from '../../redis/sentinel/inspect.ts';
 import { Sentinel } from '../../redis/sentinel/sentinel.ts';
 import { DATABASE_NAME } from '../app/schema.ts';
 import type { World } from '../world/world.ts';
@@ -17,7 +18,11 @@ export class Names {
         const id = server.existingPart(Sentinel)?.id ?? clusterSignals(server).cluster?.myself?.id;
         if (id) this.learn(id, name);
       };
-      for (const signal of [server.hooks.started, server.hooks.ready, clusterSignals(server).summaryChanged])
+      for (const signal of [
+        server.hooks.ready,
+        sentinelChanges(server),
+        clusterSignals(server).summaryChanged,
+      ])
         signal.on(learnId);
       for (const key of [`${address.host}:${port}`, `${name}:${port}`, server.runId]) this.learn(key, name);
     });

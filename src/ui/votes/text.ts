@@ -37,6 +37,8 @@ export const VOTES_TEXT = defineText({
     asking: 'Waiting for fresh figures',
     noneFit: 'No replica is fit to promote.',
     reports: (count: number) => `FAIL needs a majority of the ${countOf(count, 'master')} to suspect it.`,
+    justStarted: (name: string) =>
+      `${name} had only just started and had not yet counted the masters, so one suspicion was enough.`,
     whoStands: 'Who stands first?',
     delays: 'Each waits 500 ms, up to 500 more by chance, and 1 s for each sibling with more data.',
     noReplica: 'It has no replica.',
@@ -81,6 +83,7 @@ export const VOTES_TEXT = defineText({
     asking: '等待最新数据',
     noneFit: '没有适合提升的从节点。',
     reports: (count) => `FAIL 需要 ${count} 个主节点（含它自己）中的多数都怀疑它。`,
+    justStarted: (name) => `${name} 刚刚启动，还没来得及清点主节点，所以一个怀疑就够了。`,
     whoStands: '谁先参选？',
     delays: '每个从节点等待 500 毫秒，再随机加最多 500 毫秒；每有一个数据更多的同伴再加 1 秒。',
     noReplica: '它没有从节点。',

@@ -43,7 +43,13 @@ export default function Votes(): ReactElement | null {
           <TallyPips
             tally={suspicion}
             isBallot={false}
-            rule={election.kind === 'cluster' ? text.reports(suspicion.voterCount) : text.quorum}
+            rule={
+              election.kind === 'sentinel'
+                ? text.quorum
+                : suspicion.voterCount > 0
+                  ? text.reports(suspicion.voterCount)
+                  : text.justStarted(suspicion.counter)
+            }
           />
         </Step>
         {election.kind === 'sentinel' ? (

@@ -7,6 +7,8 @@ export interface Count {
   counter: string;
   /** All who have a say, running or not. */
   voters: string[];
+  /** How many voters the counter reckons with. A cluster master has counted none in the first seconds after its start. */
+  voterCount: number;
   counted: string[];
   needed: number;
   /** 0 for a count of suspicions, and before anyone has asked for votes. */
@@ -43,11 +45,12 @@ function amongSentinels(
   { sentinel, master }: Watch,
   counted: readonly { id: string }[],
   names: Names,
-): Pick<Count, 'counter' | 'voters' | 'counted'> {
+): Pick<Count, 'counter' | 'voters' | 'voterCount' | 'counted'> {
   const nameOf = ({ id }: { id: string }): string => names.ofId(id);
   return {
     counter: nameOf(sentinel),
     voters: [sentinel, ...master.peers].map(nameOf),
+    voterCount: master.knownSentinels,
     counted: counted.map(nameOf),
   };
 }
@@ -64,6 +67,7 @@ export function clusterSuspicions(
   return {
     counter: names.ofId(cluster.id),
     voters,
+    voterCount: cluster.size,
     counted: ids.map((id) => names.ofId(id)),
     needed: cluster.majority,
     epoch: 0,
@@ -72,7 +76,7 @@ export function clusterSuspicions(
 
 /** The votes that this replica has received since it last asked. */
 export function clusterVotes(
-  { id, election, majority }: ClusterSummary,
+  { id, election, size, majority }: ClusterSummary,
   voters: string[],
   names: Names,
 ): Count {
@@ -80,8 +84,21 @@ export function clusterVotes(
   return {
     counter: names.ofId(id),
     voters,
+    voterCount: size,
     counted: hasAsked ? election.voterIds.map((voterId) => names.ofId(voterId)) : [],
     needed: majority,
     epoch: hasAsked ? election.epoch : 0,
+  };
+}
+
+/** What a replica would need, when there is none to ask. */
+export function noClusterVotes(counter: string, voters: string[]): Count {
+  return {
+    counter,
+    voters,
+    voterCount: voters.length,
+    counted: [],
+    needed: Math.floor(voters.length / 2) + 1,
+    epoch: 0,
   };
 }

@@ -79,7 +79,8 @@ export function featured(
   const isOpen = ({ endedMs }: Failover): boolean => endedMs === undefined;
   const latestOf = (some: readonly Failover[]): Failover | undefined =>
     some.findLast(({ shard }) => shard === preferredShard) ?? some.at(-1);
-  const weighty = failovers.filter(isWeighty);
+  const climaxOf = ({ promotion, atMs }: Failover): number => promotion?.atMs ?? atMs;
+  const weighty = failovers.filter(isWeighty).sort((a, b) => climaxOf(a) - climaxOf(b));
   const settledMs = Math.max(-Infinity, ...weighty.map(({ endedMs = Infinity }) => endedMs));
   const doubts = failovers.filter(
     (each) => isOpen(each) && !each.isOutdated && (each.silentSinceMs ?? each.atMs) >= settledMs,

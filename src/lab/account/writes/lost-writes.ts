@@ -4,7 +4,7 @@ import { nsToMs } from '../../../sim/time.ts';
 import { joinWords } from '../../../redis/protocol/quoting.ts';
 import { Track } from '../../history/track.ts';
 import type { World } from '../../world/world.ts';
-import type { Shard, ShardMember } from '../shards/shard.ts';
+import type { ShardMember } from '../shards/shard.ts';
 import type { Shards } from '../shards/shards.ts';
 import { type Acknowledgements, keyName, type Write } from './acknowledgements.ts';
 import type { Dataset, Datasets } from './datasets.ts';
@@ -51,8 +51,8 @@ const LONGEST_WORD = 40;
 
 /**
  * Writes that a client saw succeed, and that are gone. While a shard's rightful master runs, a write is gone
- * if it is not in that master's history. While the master is down, a write is also gone if no member of the
- * shard has it, either in memory or on disk.
+ * if it is not in that master's history. While the master is down, a write is also gone if no server
+ * has it, either in memory or on disk.
  */
 export class LostWrites {
   private readonly counts = new Track<{ atMs: number; count: number }>(CHANGES_KEPT);
@@ -99,11 +99,11 @@ export class LostWrites {
   }
 
   sample(atMs: number): void {
-    if (this.isCurrent) return;
-    const { all } = this.shards;
+    if (this.isCurrent || this.receipts.size === 0) return;
+    const masters = this.shards.all.flatMap((shard) => shard.masters);
     // Without a master, what a shard has left changes with every byte that a replica still receives.
-    this.isCurrent = all.every(({ masters }) => masters.every(({ isRunning }) => isRunning));
-    const surviving = [...all.flatMap((shard) => this.survivingDataOf(shard)), ...this.handedOver];
+    this.isCurrent = masters.every(({ isRunning }) => isRunning);
+    const surviving = [...masters.flatMap((master) => this.survivingDataOf(master)), ...this.handedOver];
     const reach = reachOf(surviving);
     const keptDepthOf = (branch: Branch): number => reach.get(branch) ?? branch.base;
     const branches = [...this.receipts.keys()];
@@ -120,13 +120,16 @@ export class LostWrites {
     if (count !== this.counts.last?.count) this.counts.add({ atMs, count });
   }
 
-  private survivingDataOf({ masters, members }: Shard): Position[] {
-    return masters.flatMap(({ isRunning, position }) => {
-      const inMemory = members.filter((member) => member.isRunning).map((member) => member.position);
-      if (isRunning || inMemory.some((copy) => includes(copy, position))) return position;
-      const onDisk = members.flatMap((member) => this.storedDataOf(member));
-      return [...inMemory, ...onDisk].map((copy) => commonPart(copy, position));
-    });
+  private survivingDataOf({ isRunning, position }: ShardMember): Position[] {
+    if (isRunning) return [position];
+    // A replica that has been told to follow some other master still has its data until it syncs.
+    const servers = this.shards.all.flatMap(({ members }) => members);
+    const inMemory = servers.filter((server) => server.isRunning).map((server) => server.position);
+    if (inMemory.some((copy) => includes(copy, position))) return [position];
+    const onDisk = servers.flatMap((server) => this.storedDataOf(server));
+    return [...inMemory, ...onDisk]
+      .map((copy) => commonPart(copy, position))
+      .filter(({ depth }) => depth > 0);
   }
 
   private storedDataOf({ isRunning, gone, dataset, server }: ShardMember): Position[] {

@@ -12,7 +12,7 @@ export class StoredData {
   /** The data in its RDB file and in its AOF. Whichever a restart would load, an operator can have either. */
   of(dataset: Dataset, lastServer: Server): Position[] {
     const { values } = lastServer.config;
-    const files = dataset.node.machine.disk.directory(dataset.node.name);
+    const files = dataset.node.volume.files;
     const read = (name: string): Bytes | undefined => files.get(name)?.data;
     const inAof = (name: string): Bytes | undefined => read(`${values.appenddirname}/${name}`);
     const [rdb, manifest] = [read(values.dbfilename), inAof(`${values.appendfilename}.manifest`)];

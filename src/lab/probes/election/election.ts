@@ -77,7 +77,7 @@ const ORDER: Voice['mark'][] = ['counted', 'coming', 'elsewhere', 'none', 'absen
 
 /** `standingOf` says what each voter has really done, whether or not the counter has heard. */
 export function tallyOf(
-  { counter, voters, counted, needed, epoch }: Count,
+  { counter, voters, voterCount, counted, needed, epoch }: Count,
   isWaived: boolean,
   standingOf: (name: string) => Omit<Voice, 'name'>,
 ): Tally {
@@ -90,7 +90,7 @@ export function tallyOf(
     (a, b) =>
       ORDER.indexOf(a.mark) - ORDER.indexOf(b.mark) || a.name.localeCompare(b.name, 'en', { numeric: true }),
   );
-  return { counter, voices, voterCount: voters.length, needed, epoch, isWaived };
+  return { counter, voices, voterCount, needed, epoch, isWaived };
 }
 
 export function phaseOf(failover: Failover | undefined): Common['phase'] {

@@ -1,4 +1,4 @@
-import { clusterSuspicions, clusterVotes, type Count } from '../../account/failovers/count.ts';
+import { clusterSuspicions, clusterVotes, noClusterVotes } from '../../account/failovers/count.ts';
 import { type Failover, leadingAttempt } from '../../account/failovers/failover.ts';
 import type { MemberState } from '../../history/member-state.ts';
 import type { ProbeContext } from '../probe.ts';
@@ -46,7 +46,8 @@ export function clusterElection(
   const suspicion = (): Tally | undefined => {
     const witnesses = membersAt(context, failover?.agreement?.atMs ?? attempt?.atMs ?? lastMs);
     const counts = [...witnesses.values()].flatMap(({ name, role, status, cluster }) =>
-      cluster && status === 'up' && role !== 'spare' && name !== subject
+      // A master that has just started has yet to count the masters.
+      cluster?.size && status === 'up' && role !== 'spare' && name !== subject
         ? clusterSuspicions(cluster, failover?.knownAs, voters, names)
         : [],
     );
@@ -62,12 +63,13 @@ export function clusterElection(
     );
   };
 
-  const ballot = (needed: number): Tally => {
+  const ballot = (): Tally => {
     const own = members.get(candidate)?.cluster;
-    const noVotes: Count = { counter: candidate, voters, counted: [], needed, epoch: 0 };
     const count =
       attempt?.result?.count ??
-      (own && failover && candidate !== subject ? clusterVotes(own, voters, names) : noVotes);
+      (own?.size && failover && candidate !== subject
+        ? clusterVotes(own, voters, names)
+        : noClusterVotes(candidate, voters));
     const electors = membersAt(
       context,
       Math.min(lastMs, (attempt?.result?.atMs ?? Infinity) + STRAGGLERS_MS),
@@ -89,7 +91,7 @@ export function clusterElection(
       subject,
       phase: phaseOf(failover),
       suspicion: suspicions,
-      ballot: ballot(suspicions.needed),
+      ballot: ballot(),
       state: election?.state ?? 'following',
       givesUpAtMs: election?.state === 'canvassing' ? (election.schedule?.expiresAtMs ?? null) : null,
       contenders,
