@@ -30,6 +30,8 @@ export interface MemberState {
   follows: string | undefined;
   /** A server's shard, counted from 0 in the order of the topology. It stays the same through failovers. */
   shard: number | undefined;
+  /** It runs as a master, and another is the rightful master of its keys. */
+  isDeposed: boolean;
   status: Status;
   statusSinceMs: number;
   /** What keeps a running server from answering. */
@@ -106,6 +108,7 @@ export function stateOf(
     origin: before?.origin ?? { role: node?.plan.role ?? 'client', replicaOf: node?.plan.replicaOf },
     follows: server ? (master ? names.ofAddress(master.host, master.port) : undefined) : before?.follows,
     shard: inShard?.shard.index,
+    isDeposed: inShard?.isFalseMaster ?? false,
     status,
     statusSinceMs: before?.status === status ? before.statusSinceMs : atMs,
     hindrance: node && server && hindranceOf(node, nowNs),

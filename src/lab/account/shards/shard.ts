@@ -58,6 +58,12 @@ export class ShardMember {
     return this.isRunning && this.follows === undefined;
   }
 
+  /** It runs as a master, and another is the rightful master of its keys. */
+  get isFalseMaster(): boolean {
+    const { masters } = this.shard;
+    return this.isRunningMaster && masters.length > 0 && !masters.includes(this);
+  }
+
   get position(): Position {
     return this.gone?.lastPosition ?? this.dataset.position;
   }
