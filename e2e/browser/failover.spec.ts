@@ -41,7 +41,7 @@ test('left to play, one click shows a whole Sentinel failover, with the vote in 
   await expect(node('shop')).not.toContainText('failing');
   const sights = await seen.evaluate((all) => [...all].join('\n'));
   for (const status of ['m1 down\\?', 'candidate', 'voted s\\d'])
-    expect(sights).toMatch(new RegExp(`^${status} at 1/[\\d,]+×`, 'm'));
+    expect(sights).toMatch(new RegExp(`^${status} at [\\d,]+× slower`, 'm'));
 });
 
 test('Sentinel: suspicion, votes, promotion, recovery, and the old master returns as a replica', async ({
@@ -104,21 +104,21 @@ test('a hot key saturates one master and raises its latency, while the others st
 }) => {
   await open('cluster');
   await node('m2').getByRole('button').click();
-  await click(page, 'Hot key');
+  await click(page, 'Heat a key');
   await expect(node('m2')).toContainText('saturated');
   await expect(node('m2').locator('.node-latency')).toHaveText(/^\d{3}\sms$|^\d\.\d\ss$/);
   for (const name of ['m1', 'm3']) {
     await expect(node(name).locator('.node-figures')).toHaveText(/^\d% CPU0\.\d\sms$/);
   }
-  await click(page, 'Stop hot key');
+  await click(page, 'Cool the key');
   await expect(node('m2').locator('.node-latency')).toHaveText(/^0\.\d\sms$/);
 });
 
 test('pausing and cutting are shown and undone', async ({ page, open, node }) => {
   await open();
-  await click(page, 'Pause');
+  await click(page, 'Freeze');
   await expect(node('m1')).toHaveAttribute('data-look', 'paused');
-  await click(page, 'Resume');
+  await click(page, 'Unfreeze');
   await click(page, 'Cut off');
   await expect(page.locator('.link-fence')).toHaveCount(1);
   await expect(node('shop')).toContainText('failing');

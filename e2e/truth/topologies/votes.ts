@@ -42,11 +42,10 @@ export function compareVotes(election: Election, witness: Witness): string[] {
       suspicion.needed === majorityOf(suspicion.voterCount),
       `${suspicion.needed} reports are needed of ${suspicion.voterCount}`,
     );
-    const hasWon =
-      seen &&
-      seen.voters.size >= ballot.needed &&
-      witness.promotions.some(({ node }) => node.name === ballot.counter);
-    if (phase === 'over' && hasWon)
+    const wasOrdered = witness.world.scenario.steps?.some(
+      (step) => 'run' in step && step.node === ballot.counter && step.run.endsWith('TAKEOVER'),
+    );
+    if (phase === 'over' && !(ballot.isWaived && wasOrdered))
       expect(
         counted.length >= ballot.needed,
         `${ballot.counter} won, and has ${counted.length} of ${ballot.needed} votes`,

@@ -1,7 +1,8 @@
 import type { Run } from '../../../src/lab/run.ts';
 import type { RedisNode } from '../../../src/lab/world/redis-node.ts';
 import type { World } from '../../../src/lab/world/world.ts';
-import { describeBusMessage, isBusMessage } from '../../../src/redis/cluster/inspect.ts';
+import { Notice } from '../../../src/redis/cluster/bus/messages.ts';
+import { describeBusMessage } from '../../../src/redis/cluster/inspect.ts';
 import { ask, askInfo, askKeys, askNodes, isRunning, type NodeLine } from './asking.ts';
 
 export interface SeenRequest {
@@ -80,13 +81,13 @@ export class Witness {
     simulation.exited.on(({ name }) => this.takeLastWords(world.nodes.get(name)));
     simulation.network.sent.on(
       ({ from, payload }) =>
-        isBusMessage(payload) &&
+        payload instanceof Notice &&
         payload.type === 'auth-req' &&
         this.onAsking(from.process.name, Number(describeBusMessage(payload).fields.currentEpoch)),
     );
     simulation.network.delivered.on(({ from, payload }) => {
       const [voter, receiver] = [from.process.name, from.peer?.process.name ?? ''];
-      if (isBusMessage(payload) && payload.type === 'auth-ack') this.onClusterVote(voter, receiver);
+      if (payload instanceof Notice && payload.type === 'auth-ack') this.onClusterVote(voter, receiver);
       if (typeof payload === 'string' && from.purpose.startsWith('sentinel'))
         this.onSentinelReply(voter, receiver, payload);
     });

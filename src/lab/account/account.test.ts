@@ -12,12 +12,24 @@ import { Run } from '../run.ts';
 import { checkScenario } from '../scenario/check.ts';
 
 const QUICK = { save: '', 'repl-diskless-sync-delay': 0 };
-const cluster = (more = {}) => ({ mode: 'cluster', config: { ...QUICK, 'cluster-node-timeout': 1000 }, ...more });
-const sentinel = (more = {}) => ({ mode: 'sentinel', config: QUICK, sentinelConfig: { 'down-after-milliseconds': 1000 }, ...more });
+const cluster = (more = {}) => ({
+  mode: 'cluster',
+  config: { ...QUICK, 'cluster-node-timeout': 1000 },
+  ...more,
+});
+const sentinel = (more = {}) => ({
+  mode: 'sentinel',
+  config: QUICK,
+  sentinelConfig: { 'down-after-milliseconds': 1000 },
+  ...more,
+});
 const WRITER = { name: 'app', rate: 60, ...UNIQUE_WRITES };
 const CLUSTER_NODES = ['m1', 'm2', 'm3', 'r1', 'r2', 'r3'];
 const cutOff = (at, name, all) => ({ at, cut: [[name], all.filter((other) => other !== name)] });
-const reshard = (at, from, to, count) => ({ at, cli: `--cluster reshard m1 --cluster-from ${from} --cluster-to ${to} --cluster-slots ${count} --cluster-yes` });
+const reshard = (at, from, to, count) => ({
+  at,
+  cli: `--cluster reshard m1 --cluster-from ${from} --cluster-to ${to} --cluster-slots ${count} --cluster-yes`,
+});
 
 /** Plays a scenario as the page does, and gives what its views would show at the end or at an earlier moment. */
 async function play(topology, steps, untilMs, load = [WRITER]) {
@@ -42,11 +54,21 @@ const kindsOf = (items) => items.map(({ kind }) => kind);
 
 describe('Votes', () => {
   test('does not count a replaced master among the voters of the next election', async () => {
-    const { votes } = await play(cluster(), [{ at: 0, kill: 'm1' }, { at: 5000, kill: 'm2' }], 10_000);
+    const { votes } = await play(
+      cluster(),
+      [
+        { at: 0, kill: 'm1' },
+        { at: 5000, kill: 'm2' },
+      ],
+      10_000,
+    );
     const { subject, phase, ballot, suspicion } = votes();
     expect([subject, phase]).toEqual(['m2', 'over']);
     expect(ballot).toMatchObject({ counter: 'r2', voterCount: 3, needed: 2 });
-    expect([countedIn(ballot), countedIn(suspicion)]).toEqual([['m3', 'r1'], ['m3', 'r1']]);
+    expect([countedIn(ballot), countedIn(suspicion)]).toEqual([
+      ['m3', 'r1'],
+      ['m3', 'r1'],
+    ]);
     expect(votes(4999).subject).toBe('m1');
   });
 
@@ -57,17 +79,37 @@ describe('Votes', () => {
   });
 
   test('says that an ordered failover needed no quorum, and that a false alarm was called off', async () => {
-    const ordered = await play(sentinel(), [{ at: 100, run: 'SENTINEL FAILOVER mymaster', node: 's2' }], 5000);
-    expect(ordered.votes()).toMatchObject({ phase: 'over', suspicion: { isWaived: true }, ballot: { counter: 's2', isWaived: true } });
+    const ordered = await play(
+      sentinel(),
+      [{ at: 100, run: 'SENTINEL FAILOVER mymaster', node: 's2' }],
+      5000,
+    );
+    expect(ordered.votes()).toMatchObject({
+      phase: 'over',
+      suspicion: { isWaived: true },
+      ballot: { counter: 's2', isWaived: true },
+    });
     expect(kindsOf(ordered.news)).not.toContain('tryFailover');
-    const steps = [{ at: 0, kill: 's1' }, { at: 0, kill: 's2' }, { at: 0, pause: 'm1' }, { at: 4000, resume: 'm1' }];
-    expect((await play(sentinel(), steps, 6000)).votes()).toMatchObject({ subject: 'm1', phase: 'calledOff' });
+    const steps = [
+      { at: 0, kill: 's1' },
+      { at: 0, kill: 's2' },
+      { at: 0, pause: 'm1' },
+      { at: 4000, resume: 'm1' },
+    ];
+    expect((await play(sentinel(), steps, 6000)).votes()).toMatchObject({
+      subject: 'm1',
+      phase: 'calledOff',
+    });
   });
 });
 
 describe('a shard that is wiped', () => {
   test('has its writes counted as lost, and its outage explained', async () => {
-    const { summary, readBack, diagnosis, news } = await play(cluster(), [{ at: 3000, restart: 'm1', wipe: true }], 20_000);
+    const { summary, readBack, diagnosis, news } = await play(
+      cluster(),
+      [{ at: 3000, restart: 'm1', wipe: true }],
+      20_000,
+    );
     expect(summary.lostWrites).toBeGreaterThan(40);
     expect(readBack.missingFrom(CLUSTER_NODES)).toEqual([summary.lostWrites, summary.lostWrites]);
     expect(summary.masters).toEqual(['m2', 'm3']);
@@ -78,13 +120,20 @@ describe('a shard that is wiped', () => {
   });
 
   test('is mended by the command that the diagnosis names', async () => {
-    const steps = [{ at: 3000, restart: 'm1', wipe: true }, { at: 10_000, run: 'CLUSTER FAILOVER FORCE', node: 'r1' }];
+    const steps = [
+      { at: 3000, restart: 'm1', wipe: true },
+      { at: 10_000, run: 'CLUSTER FAILOVER FORCE', node: 'r1' },
+    ];
     const { summary, diagnosis } = await play(cluster(), steps, 15_000);
     expect([summary.masters, diagnosis()]).toEqual([['r1', 'm2', 'm3'], undefined]);
   });
 
   test('loses only the keys that had not been moved off it', async () => {
-    const steps = [{ at: 15_000, load: 'app', rate: 0 }, reshard(15_100, 'm3', 'm1', 5000), { at: 40_000, restart: 'm3', wipe: true }];
+    const steps = [
+      { at: 15_000, load: 'app', rate: 0 },
+      reshard(15_100, 'm3', 'm1', 5000),
+      { at: 40_000, restart: 'm3', wipe: true },
+    ];
     const { summary, readBack } = await play(cluster({ replicas: 0 }), steps, 41_000);
     expect(summary.lostWrites).toBeGreaterThan(10);
     expect(summary.lostWrites).toBeLessThan(50);
@@ -106,7 +155,10 @@ describe('while a master is dead', () => {
   });
 
   test.each([2, 3, 4, 5, 6, 7])('its outage is not over, and has no election, at %i s', async (seconds) => {
-    const topology = cluster({ replicas: 0, config: { 'cluster-require-full-coverage': 'no', 'cluster-node-timeout': 500 } });
+    const topology = cluster({
+      replicas: 0,
+      config: { 'cluster-require-full-coverage': 'no', 'cluster-node-timeout': 500 },
+    });
     const { summary } = await play(topology, [{ at: 500, kill: 'm1' }], seconds * 1000);
     expect(summary.outages).toMatchObject([{ isOver: false, toMs: seconds * 1000, phases: undefined }]);
   });
@@ -119,17 +171,34 @@ test('an outage lasts while writes are refused, though reads succeed', async () 
 });
 
 test('an outage belongs to the window in which it happened, and not to the one in which a timeout revealed it', async () => {
-  const steps = [{ at: 1000, pause: 'm1' }, { at: 6000, resume: 'm1' }];
-  const windows = [{ after: 1100, before: 1900, is: 800 }, { after: 1900, before: 2900, is: 1000 }, { after: 8000, is: 0 }];
+  const steps = [
+    { at: 1000, pause: 'm1' },
+    { at: 6000, resume: 'm1' },
+  ];
+  const windows = [
+    { after: 1100, before: 1900, is: 800 },
+    { after: 1900, before: 2900, is: 1000 },
+    { after: 8000, is: 0 },
+  ];
   const conditions = windows.map((window) => ({ figure: 'outage', ...window }));
-  const scenario = { version: 1, topology: { mode: 'standalone' }, load: [{ rate: 200 }], steps, until: 10_000, expect: conditions };
+  const scenario = {
+    version: 1,
+    topology: { mode: 'standalone' },
+    load: [{ rate: 200 }],
+    steps,
+    until: 10_000,
+    expect: conditions,
+  };
   expect((await runToEnd(checkScenario(scenario))).failures).toEqual([]);
 });
 
-test.each([sentinel({ replicas: 0 }), { mode: 'standalone' }, cluster({ replicas: 0 })])('an empty stranger in place of m1 is no master in $mode mode', async (topology) => {
-  const { summary } = await play(topology, [{ at: 1000, replace: 'm1' }], 5000);
-  expect(summary.masters).not.toContain('m1');
-});
+test.each([sentinel({ replicas: 0 }), { mode: 'standalone' }, cluster({ replicas: 0 })])(
+  'an empty stranger in place of m1 is no master in $mode mode',
+  async (topology) => {
+    const { summary } = await play(topology, [{ at: 1000, replace: 'm1' }], 5000);
+    expect(summary.masters).not.toContain('m1');
+  },
+);
 
 test('a replica that is promoted by hand behind the sentinels’ backs deposes nobody', async () => {
   const { summary } = await play(sentinel(), [{ at: 1000, run: 'REPLICAOF NO ONE', node: 'r1' }], 4000);
@@ -140,21 +209,36 @@ test.each([sentinel, cluster])('the log level changes only the log (%#)', async 
   const [loud, quiet] = await Promise.all(
     ['notice', 'nothing'].map((loglevel) => {
       const { config, sentinelConfig, mode } = topologyOf();
-      const topology = { mode, config: { ...config, loglevel }, ...(sentinelConfig && { sentinelConfig: { ...sentinelConfig, loglevel } }) };
+      const topology = {
+        mode,
+        config: { ...config, loglevel },
+        ...(sentinelConfig && { sentinelConfig: { ...sentinelConfig, loglevel } }),
+      };
       return play(topology, [{ at: 500, kill: 'm1' }], 8000);
     }),
   );
   expect(quiet.run.transcript.logs()).toEqual([]);
   expect(quiet.summary.outages).toMatchObject([{ phases: { elect: expect.any(Number) } }]);
   // The two config files differ in length, so saving them differs by nanoseconds.
-  const toldBy = ({ news }) => news.map(({ kind, node, subject, atMs }) => [kind, node, subject, Math.round(atMs)]);
+  const toldBy = ({ news }) =>
+    news.map(({ kind, node, subject, atMs }) => [kind, node, subject, Math.round(atMs)]);
   expect([toldBy(quiet), quiet.votes().ballot]).toEqual([toldBy(loud), loud.votes().ballot]);
 });
 
 test('a replica that overflows its buffer in every full sync is said never to have synced', async () => {
-  const config = { ...QUICK, 'client-output-buffer-limit': 'replica 64kb 0 0', 'repl-backlog-size': '16kb', 'rdb-key-save-delay': 1000 };
-  const steps = [{ at: 0, run: 'DEBUG POPULATE 1000', node: 'm1' }, { at: 100, add: 'r1', replicaOf: 'm1' }];
-  const { summary, news } = await play({ mode: 'standalone', config }, steps, 10_000, [{ rate: 300, writes: 1, keys: 10, valueSize: 1000 }]);
+  const config = {
+    ...QUICK,
+    'client-output-buffer-limit': 'replica 64kb 0 0',
+    'repl-backlog-size': '16kb',
+    'rdb-key-save-delay': 1000,
+  };
+  const steps = [
+    { at: 0, run: 'DEBUG POPULATE 1000', node: 'm1' },
+    { at: 100, add: 'r1', replicaOf: 'm1' },
+  ];
+  const { summary, news } = await play({ mode: 'standalone', config }, steps, 10_000, [
+    { rate: 300, writes: 1, keys: 10, valueSize: 1000 },
+  ]);
   expect(summary.unsyncedReplicas).toMatchObject([{ replica: 'r1', master: 'm1', hasEverSynced: false }]);
   expect(summary.unsyncedReplicas[0].failedFullSyncs).toBeGreaterThan(2);
   expect(kindsOf(news)).toContain('syncFailed');
@@ -168,22 +252,40 @@ describe('“Why no failover?”', () => {
     expect([2000, 5000, 10_000].map(diagnosis)).toEqual([undefined, undefined, undefined]);
   });
 
-  test.each([sentinel(), cluster()])('is never asked once a replica has taken over, in $mode mode', async (topology) => {
-    const { diagnosis, news } = await play(topology, [{ at: 500, kill: 'm1' }], 10_000);
-    const { atMs } = news.find(({ kind }) => kind === 'promoted' || kind === 'won');
-    expect(diagnosis(1400)).toMatchObject({ outlook: 'waiting' });
-    expect(Array.from({ length: 50 }, (_, step) => diagnosis(atMs + step * 100)).filter(Boolean)).toEqual([]);
-  });
+  test.each([sentinel(), cluster()])(
+    'is never asked once a replica has taken over, in $mode mode',
+    async (topology) => {
+      const { diagnosis, news } = await play(topology, [{ at: 500, kill: 'm1' }], 10_000);
+      const { atMs } = news.find(({ kind }) => kind === 'promoted' || kind === 'won');
+      expect(diagnosis(1400)).toMatchObject({ outlook: 'waiting' });
+      expect(Array.from({ length: 50 }, (_, step) => diagnosis(atMs + step * 100)).filter(Boolean)).toEqual(
+        [],
+      );
+    },
+  );
 
   test('does not call a replica behind a cut down', async () => {
-    const steps = [{ at: 0, kill: 'r2' }, { at: 0, cut: [['r1'], ['s1', 's2', 's3']] }, { at: 3000, kill: 'm1' }];
+    const steps = [
+      { at: 0, kill: 'r2' },
+      { at: 0, cut: [['r1'], ['s1', 's2', 's3']] },
+      { at: 3000, kill: 'm1' },
+    ];
     const { diagnosis } = await play(sentinel(), steps, 10_000);
-    expect(diagnosis().reasons).toEqual(expect.arrayContaining([{ kind: 'unfit', replica: 'r1', why: 'disconnected' }, { kind: 'unfit', replica: 'r2', why: 'down' }]));
+    expect(diagnosis().reasons).toEqual(
+      expect.arrayContaining([
+        { kind: 'unfit', replica: 'r1', why: 'disconnected' },
+        { kind: 'unfit', replica: 'r2', why: 'down' },
+      ]),
+    );
   });
 
   test('is answered for a master that was removed with no replica', async () => {
     const { diagnosis } = await play(cluster({ replicas: 0 }), [{ at: 500, remove: 'm1' }], 5000);
-    expect(diagnosis()).toEqual({ outlook: 'stuck', master: { name: 'm1', trouble: 'removed' }, reasons: [{ kind: 'noReplica', master: 'm1' }] });
+    expect(diagnosis()).toEqual({
+      outlook: 'stuck',
+      master: { name: 'm1', trouble: 'removed' },
+      reasons: [{ kind: 'noReplica', master: 'm1' }],
+    });
   });
 });
 
@@ -201,11 +303,22 @@ describe('the narration of redis-cli', () => {
   });
 
   test('tells that the receiver died, and the slot is half moved and not moving', async () => {
-    const steps = [{ at: 0, run: 'DEBUG POPULATE 60000', node: 'm1' }, { at: 400, slow: 'm2', latency: 20 }, reshard(500, 'm1', 'm2', 200)];
+    const steps = [
+      { at: 0, run: 'DEBUG POPULATE 60000', node: 'm1' },
+      { at: 400, slow: 'm2', latency: 20 },
+      reshard(500, 'm1', 'm2', 200),
+    ];
     const moving = await play(cluster({ replicas: 0 }), steps, 3000, []);
-    const atMs = Array.from({ length: 200 }, (_, step) => 2000 + step * 5).find((ms) => moving.slots(ms).openSlots.length > 0 && moving.slots(ms - 60).openSlots.length > 0);
+    const atMs = Array.from({ length: 200 }, (_, step) => 2000 + step * 5).find(
+      (ms) => moving.slots(ms).openSlots.length > 0 && moving.slots(ms - 60).openSlots.length > 0,
+    );
     expect(moving.slots(atMs).openSlots).toMatchObject([{ from: 'm1', to: 'm2', isMoving: true }]);
-    const { news, slots } = await play(cluster({ replicas: 0 }), [...steps, { at: atMs, kill: 'm2' }], 10_000, []);
+    const { news, slots } = await play(
+      cluster({ replicas: 0 }),
+      [...steps, { at: atMs, kill: 'm2' }],
+      10_000,
+      [],
+    );
     expect(slots().openSlots).toMatchObject([{ from: 'm1', to: 'm2', isMoving: false }]);
     expect(kindsOf(news)).toContain('cliFailed');
     expect(kindsOf(news)).not.toContain('exited');

@@ -80,7 +80,7 @@ export function clusterVotes(
   voters: string[],
   names: Names,
 ): Count {
-  const hasAsked = election.state === 'canvassing' || election.state === 'expired';
+  const hasAsked = ['canvassing', 'expired', 'master'].includes(election.state);
   return {
     counter: names.ofId(id),
     voters,

@@ -40,8 +40,11 @@ export function clusterElection(
   contenders.sort(
     (a, b) => (a.startsAtMs ?? Infinity) - (b.startsAtMs ?? Infinity) || b.offset - a.offset || 0,
   );
-  const isPicked = picked && replicas.includes(picked.name) && !attempt?.result;
-  const candidate = isPicked ? picked.name : (attempt?.candidate ?? contenders.at(0)?.name ?? subject);
+  const picking = picked && replicas.includes(picked.name) ? picked.name : undefined;
+  const candidate =
+    failover?.promotion?.successor ?? picking ?? attempt?.candidate ?? contenders.at(0)?.name ?? subject;
+  const win = attempt?.candidate === candidate ? attempt.result : undefined;
+  const isTakeover = failover?.promotion !== undefined && !win;
 
   const suspicion = (): Tally | undefined => {
     const witnesses = membersAt(context, failover?.agreement?.atMs ?? attempt?.atMs ?? lastMs);
@@ -55,7 +58,7 @@ export function clusterElection(
       failover?.agreement?.count ?? counts.sort((a, b) => b.counted.length - a.counted.length).at(0);
     return (
       count &&
-      tallyOf(count, failover?.isOrdered ?? false, (name) => {
+      tallyOf(count, isTakeover || (failover?.isOrdered ?? false), (name) => {
         const { status, role, cluster } = witnesses.get(name) ?? {};
         if (status !== 'up' || role === 'spare') return { mark: 'absent' };
         return { mark: cluster?.suspects.some(({ id }) => id === failover?.knownAs) ? 'coming' : 'none' };
@@ -66,15 +69,12 @@ export function clusterElection(
   const ballot = (): Tally => {
     const own = members.get(candidate)?.cluster;
     const count =
-      attempt?.result?.count ??
-      (own?.size && failover && candidate !== subject
+      win?.count ??
+      (own?.role === 'replica' && failover
         ? clusterVotes(own, voters, names)
         : noClusterVotes(candidate, voters));
-    const electors = membersAt(
-      context,
-      Math.min(lastMs, (attempt?.result?.atMs ?? Infinity) + STRAGGLERS_MS),
-    );
-    return tallyOf(count, false, (name) => {
+    const electors = membersAt(context, Math.min(lastMs, (win?.atMs ?? Infinity) + STRAGGLERS_MS));
+    return tallyOf(count, isTakeover, (name) => {
       const { status, role, cluster } = electors.get(name) ?? {};
       if (cluster?.lastVote?.epoch !== count.epoch)
         return { mark: status === 'up' && role !== 'spare' ? 'none' : 'absent' };
