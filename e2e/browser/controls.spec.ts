@@ -292,3 +292,23 @@ test('in the Playground, Traffic keeps the keys, and a new topology asks before 
   await expect(node('m4')).toBeVisible();
   await expect(node('shop')).toBeVisible();
 });
+
+test('a master that was replaced behind a cut says so, and its successor is the one to heat', async ({
+  page,
+  open,
+  node,
+}) => {
+  const lab = await open();
+  await lab.pause();
+  await button(page, 'Cut off').click();
+  await expect(button(page, 'Heal')).toBeVisible();
+  await lab.advance(12_000);
+  await expect(node('m1')).toContainText('thinks it is master');
+  await button(page, 'Heat a key').click();
+  await expect(page.getByRole('alert')).toContainText('m1 is no longer the rightful master');
+  await node('r2').getByRole('button').click();
+  await button(page, 'Heat a key').click();
+  await expect(node('hot1')).toBeVisible();
+  await lab.advance(1500);
+  await expect(page.locator('[data-node^="r"][data-role="master"]')).toContainText('saturated');
+});

@@ -19,8 +19,11 @@ export function hotKeyOffer(situation: Situation): Offer {
   const master = masterBehind(situation);
   const key = master?.status === 'up' ? keyHeldBy(master, situation) : undefined;
   if (master && key) return { label: 'hotKey', actions: () => heatingActions(master, key) };
-  const reason = (text: RefusalText): string =>
-    !master ? text.noMaster : (master.status === 'up' ? text.holdsNoKeys : text.notRunning)(master.name);
+  const reason = (text: RefusalText): string => {
+    if (!master) return text.noMaster;
+    if (master.status !== 'up') return text.notRunning(master.name);
+    return (master.isDeposed ? text.deposed : text.holdsNoKeys)(master.name);
+  };
   return { label: 'hotKey', refuse: (_, text) => ({ message: reason(text) }), actions: () => [] };
 }
 
@@ -57,14 +60,15 @@ function wasSlowedOnlyFor(heating: Step, name: string, steps: readonly Step[]): 
 /** A sentinel or a client has no master of its own, so it stands for the first that runs. */
 function masterBehind({ target, members }: Situation): MemberState | undefined {
   if (target.shard === undefined)
-    return members.find(({ role, status }) => role === 'master' && status === 'up');
-  return target.status === 'up' ? (masterOf(target, members) ?? target) : target;
+    return members.find(({ role, status, isDeposed }) => role === 'master' && status === 'up' && !isDeposed);
+  return target.status === 'up' && !target.isDeposed ? (masterOf(target, members) ?? target) : target;
 }
 
 function keyHeldBy(master: MemberState, { shardCount }: Situation): string | undefined {
   const slots = master.cluster?.slots;
   const { shard = 0 } = master;
-  if (master.role !== 'master' || (slots ? slots.length === 0 : shard >= shardCount)) return undefined;
+  if (master.role !== 'master' || master.isDeposed || (slots ? slots.length === 0 : shard >= shardCount))
+    return undefined;
   const isHeld = (key: string): boolean => {
     const slot = slotOf(key);
     return slots

@@ -58,12 +58,13 @@ export function offerOf(label: Offer['label'], action: Action, extras?: Partial<
   return { label, actions: () => [action], ...extras };
 }
 
-/** The server itself if it is a master, or else the master of its shard. */
+/** The rightful master of a server's shard. Of several, which only a promotion by hand makes, the nearest. */
 export function masterOf(server: MemberState, members: readonly MemberState[]): MemberState | undefined {
-  if (server.role === 'master' && members.includes(server)) return server;
-  const masters = members.filter(({ role, shard }) => role === 'master' && shard === server.shard);
+  const masters = members.filter(
+    ({ role, shard, isDeposed }) => role === 'master' && shard === server.shard && !isDeposed,
+  );
   return (
-    masters.find(({ name }) => name === server.follows) ??
+    masters.find(({ name }) => name === server.name || name === server.follows) ??
     masters.find(({ status }) => status === 'up') ??
     masters[0]
   );

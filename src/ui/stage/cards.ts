@@ -1,6 +1,5 @@
 import type { Tone } from '../../lab/history/event-kinds.ts';
 import type { MemberState, Role } from '../../lab/history/member-state.ts';
-import type { MasterView } from '../../redis/sentinel/view.ts';
 import { formatDuration, formatShare } from '../common/format.ts';
 import { colourOf } from '../state/hues.ts';
 import { followedIn, lagOf, nameAt } from '../state/members.ts';
@@ -61,32 +60,22 @@ export function cardsOf(scene: Scene): Card[] {
   });
 }
 
+/** How many nodes suspect a server, and whether any has marked it FAIL. */
 interface Doubt {
   count: number;
   isFailed: boolean;
-  /** The sentinels have moved on to another master. */
-  isSuperseded: boolean;
 }
 
 function doubtsOf({ members, names }: Scene): Map<string, Doubt> {
   const doubts = new Map<string, Doubt>();
   const about = (name: string): Doubt => {
-    if (!doubts.has(name)) doubts.set(name, { count: 0, isFailed: false, isSuperseded: false });
+    if (!doubts.has(name)) doubts.set(name, { count: 0, isFailed: false });
     return doubts.get(name) as Doubt;
   };
-  const watches = members.flatMap(({ sentinel }) => sentinel?.masters ?? []);
-  const isFinalWord = ({ name, configEpoch }: MasterView): boolean =>
-    watches.every(
-      (other) =>
-        other.name !== name ||
-        (other.configEpoch <= configEpoch && ['watching', 'electing'].includes(other.failover.state)),
-    );
   for (const { sentinel, cluster, status } of members) {
     if (status !== 'up') continue;
     for (const master of sentinel?.masters ?? []) {
       if (master.opinion !== 'up') about(nameAt(names, master)).count++;
-      if (!isFinalWord(master)) continue;
-      for (const replica of master.replicas) about(nameAt(names, replica)).isSuperseded = true;
     }
     for (const { id, opinion } of cluster?.suspects ?? []) {
       about(names[id]).count++;
@@ -129,14 +118,14 @@ function clientStatus({ rates, client }: MemberState, text: StageText): Status |
 }
 
 function serverTrouble(
-  { hindrance, role }: MemberState,
+  { hindrance, isDeposed }: MemberState,
   doubt: Doubt | undefined,
   text: StageText,
 ): Status | undefined {
   if (hindrance) return { text: text.hindrances[hindrance], tone: 'suspicion' };
   if (doubt?.isFailed) return { text: text.heldFailed, tone: 'fault' };
   if (doubt?.count) return { text: text.suspectedBy(doubt.count), tone: 'suspicion' };
-  return role === 'master' && doubt?.isSuperseded ? { text: text.staleMaster, tone: 'suspicion' } : undefined;
+  return isDeposed ? { text: text.staleMaster, tone: 'suspicion' } : undefined;
 }
 
 function serverStatus({ cluster, replication, server }: MemberState, text: StageText): Status | undefined {
