@@ -1,4 +1,4 @@
-import { assert } from './assert.ts';
+import { assert, broken } from './assert.ts';
 import type { Bytes } from './bytes.ts';
 import type { CloseReason, Payload, Socket, SocketHandler } from './host.ts';
 import type { Process, Ready } from './process.ts';
@@ -46,7 +46,7 @@ export abstract class Endpoint implements Socket<Payload>, Ready {
 
   /** The peer, for code that runs only once the dial has been answered. */
   get otherEnd(): Endpoint {
-    assert(this.peer, 'only a dial travels before the other end exists');
+    if (this.peer === undefined) broken('only a dial travels before the other end exists');
     return this.peer;
   }
 
@@ -92,7 +92,7 @@ export abstract class Endpoint implements Socket<Payload>, Ready {
 
   /** Takes delivery; the program hears of it when its thread is free. */
   receive(segment: Segment): void {
-    assert(!segment.isSpare && segment.next === undefined, 'a segment is delivered once');
+    if (segment.isSpare || segment.next !== undefined) broken('a segment is delivered once');
     if (this.state === 'closed') return;
     const last = this.lastUnread;
     this.lastUnread = segment;
@@ -144,10 +144,8 @@ export abstract class Endpoint implements Socket<Payload>, Ready {
     const last = this.lastUnread;
     if (!last) return undefined;
     const first = last.next;
-    assert(
-      first !== undefined && !first.isSpare,
-      'unread segments form a ring, and none of them is recycled',
-    );
+    if (first === undefined || first.isSpare)
+      broken('unread segments form a ring, and none of them is recycled');
     if (first === last) this.lastUnread = undefined;
     else last.next = first.next;
     return first;
@@ -157,7 +155,7 @@ export abstract class Endpoint implements Socket<Payload>, Ready {
     let bytes = first;
     while (this.hasUnreadData && bytes.length < READ_BYTES) {
       const more = this.takeUnread()?.payload;
-      assert(typeof more === 'string', 'a sender sends bytes or messages, never both');
+      if (typeof more !== 'string') broken('a sender sends bytes or messages, never both');
       bytes += more;
     }
     return bytes;
@@ -167,7 +165,7 @@ export abstract class Endpoint implements Socket<Payload>, Ready {
   wasRead(sizeBytes: number): void {
     const wasFull = this.roomBytes <= 0;
     this.unreadBytes -= sizeBytes;
-    assert(this.unreadBytes >= 0, 'no more is read than was sent');
+    if (this.unreadBytes < 0) broken('no more is read than was sent');
     if (wasFull && this.roomBytes > 0) {
       this.process.timer(() => this.isOpen && this.handler.onDrain?.(this)).start(0);
     }

@@ -1,5 +1,5 @@
 import { Addresses, isLoopback } from './addresses.ts';
-import { assert } from './assert.ts';
+import { assert, broken } from './assert.ts';
 import { Cuts } from './cuts.ts';
 import { Callee, Caller, type Endpoint } from './endpoint.ts';
 import type { Payload, SocketHandler } from './host.ts';
@@ -82,7 +82,7 @@ export class Network {
 
   arrive(segment: Segment): void {
     const { from } = segment;
-    assert(!segment.isSpare, 'a recycled segment does not arrive');
+    if (segment.isSpare) broken('a recycled segment does not arrive');
     if (from.lastSent === segment) from.lastSent = undefined;
     if (wasNeverSent(segment)) return;
     if (segment.kind === 'dial') return this.answerDial(segment);

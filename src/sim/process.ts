@@ -1,4 +1,4 @@
-import { assert } from './assert.ts';
+import { assert, broken } from './assert.ts';
 import { isTooLong } from './bytes.ts';
 import type { Endpoint } from './endpoint.ts';
 import { ProcessFiles } from './files.ts';
@@ -249,7 +249,7 @@ export class Process implements Host, Task {
   }
 
   private serve(ready: Ready): void {
-    assert(this.isAlive && !this.isPaused, 'only a running process takes a turn');
+    if (!this.isAlive || this.isPaused) broken('only a running process takes a turn');
     this.isInTurn = true;
     try {
       ready.takeTurn();

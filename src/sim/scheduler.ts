@@ -1,4 +1,4 @@
-import { assert } from './assert.ts';
+import { broken } from './assert.ts';
 
 /** Something that happens at one instant. A task is in the queue at most once. */
 export interface Task {
@@ -50,7 +50,7 @@ export class Scheduler {
 
   /** Queues the task, or moves it if it is queued already. */
   schedule(item: Task, dueNs: number): void {
-    assert(!Number.isNaN(dueNs), 'a task is due at some time');
+    if (Number.isNaN(dueNs)) broken('a task is due at some time');
     if (item.ticket !== NOT_SCHEDULED) this.cancel(item);
     const replacesSpent = this.isFirstSpent;
     if (!replacesSpent && this.size === this.tickets.length) this.grow();
@@ -63,7 +63,7 @@ export class Scheduler {
   cancel(item: Task): void {
     const ticket = item.ticket;
     if (ticket === NOT_SCHEDULED) return;
-    assert(this.tasks[ticket] === item, 'only this scheduler gives out a task’s ticket');
+    if (this.tasks[ticket] !== item) broken('only this scheduler gives out a task’s ticket');
     item.ticket = NOT_SCHEDULED;
     this.remove(ticket);
   }
@@ -78,7 +78,7 @@ export class Scheduler {
     for (let count = 0; this.nextDueNs <= untilNs && this.size > 0; count++) {
       if (count >= taskLimit) return false;
       const next = this.tasks[this.tickets[0]];
-      assert(next !== undefined, 'every ticket in the heap has its task');
+      if (next === undefined) broken('every ticket in the heap has its task');
       this.nowNs = this.ranks[0];
       next.ticket = NOT_SCHEDULED;
       this.isFirstSpent = true;

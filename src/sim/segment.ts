@@ -1,4 +1,4 @@
-import { assert } from './assert.ts';
+import { broken } from './assert.ts';
 import type { Endpoint } from './endpoint.ts';
 import type { CloseReason, Payload } from './host.ts';
 import { NOT_SCHEDULED, type Task } from './scheduler.ts';
@@ -6,15 +6,14 @@ import { NOT_SCHEDULED, type Task } from './scheduler.ts';
 /** `dial` and `answer` are TCP's handshake; a close reason is its FIN or RST. */
 export type SegmentKind = 'data' | 'dial' | 'answer' | CloseReason;
 
-/** Marks a recycled segment in place of its size, which saves a field. */
-const SPARE = -1;
-
 /**
  * One thing on its way from an endpoint to its peer. It is recycled once it has been read, so an observer
  * copies what it needs and does not keep the segment.
  */
 export class Segment implements Task {
   ticket = NOT_SCHEDULED;
+  /** It belongs to the pool: nobody may send, deliver or read it. */
+  isSpare = true;
   kind: SegmentKind = 'data';
   payload: Payload = '';
   sizeBytes = 0;
@@ -24,11 +23,6 @@ export class Segment implements Task {
   next: Segment | undefined;
 
   constructor(public from: Endpoint) {}
-
-  /** It has been recycled, and belongs to the pool. */
-  get isSpare(): boolean {
-    return this.sizeBytes === SPARE;
-  }
 
   run(): void {
     this.from.process.simulation.network.arrive(this);
@@ -44,11 +38,10 @@ export class Segments {
 
   make(kind: SegmentKind, from: Endpoint, sentNs: number, payload: Payload = ''): Segment {
     const segment = this.spare ?? new Segment(from);
-    assert(
-      segment !== this.spare || (segment.isSpare && segment.ticket === NOT_SCHEDULED),
-      'nobody uses a segment that is in the pool',
-    );
+    if (!segment.isSpare || segment.ticket !== NOT_SCHEDULED)
+      broken('nobody uses a segment that is in the pool');
     this.spare = segment.next;
+    segment.isSpare = false;
     segment.next = undefined;
     segment.kind = kind;
     segment.from = from;
@@ -59,12 +52,10 @@ export class Segments {
   }
 
   recycle(segment: Segment): void {
-    assert(!segment.isSpare, 'a segment is recycled once');
-    assert(
-      segment.ticket === NOT_SCHEDULED && segment.from.lastSent !== segment,
-      'a segment is recycled only after it has arrived',
-    );
-    segment.sizeBytes = SPARE;
+    if (segment.isSpare) broken('a segment is recycled once');
+    if (segment.ticket !== NOT_SCHEDULED || segment.from.lastSent === segment)
+      broken('a segment is recycled only after it has arrived');
+    segment.isSpare = true;
     segment.payload = '';
     segment.next = this.spare;
     this.spare = segment;
