@@ -42,6 +42,14 @@ export class Names {
     return this.byKey.get(id) ?? id.slice(0, 8);
   }
 
+  /** A node that was replaced shares its name with its successor, so all but the last are told apart by their ids. */
+  ofIds(ids: readonly string[]): Map<string, string> {
+    const lastIds = new Set(new Map(ids.map((id) => [this.ofId(id), id])).values());
+    return new Map(
+      ids.map((id) => [id, lastIds.has(id) ? this.ofId(id) : `${this.ofId(id)}·${id.slice(0, 4)}`]),
+    );
+  }
+
   ofAddress(host: string, port: number | string): string {
     return this.byKey.get(`${host}:${port}`) ?? `${host}:${port}`;
   }

@@ -4,6 +4,7 @@ import {
   clusterNodeTable,
   type ClusterSummary,
   clusterSummary,
+  type NodeRow,
   type Suspect,
 } from '../../../redis/cluster/inspect.ts';
 import { isAwake } from '../reachability.ts';
@@ -109,10 +110,7 @@ function explainDetection(
   const missing = voters.filter(({ node }) => !reachability.answers(master, node));
   if (missing.length < cluster.majority)
     return { outlook: 'stuck', reasons: [...reportsOf(candidate, master), { kind: 'othersReachIt' }] };
-  if (
-    master.gone?.how === 'stranger' &&
-    missing.filter((voter) => maySuspect(voter, master)).length < cluster.majority
-  )
+  if (master.gone?.how === 'stranger' && !canStillFail(master, candidate.member, missing, cluster.majority))
     return { outlook: 'stuck', reasons: [{ kind: 'neverPingedAgain', master: master.name }] };
   const reasons: Reason[] = suspicion
     ? reportsOf(candidate, master)
@@ -120,10 +118,23 @@ function explainDetection(
   return reasons.length > 0 ? { outlook: 'waiting', reasons } : undefined;
 }
 
-/** A node that hears a stranger at the master's address erases that address, and so never misses a pong from it. */
-function maySuspect({ server }: ShardMember, master: ShardMember): boolean {
-  const row = server && clusterNodeTable(server).find(({ id }) => id === master.cluster?.id);
-  return row !== undefined && (row.ip !== '' || row.opinion === 'fail');
+/**
+ * A node that hears a stranger at the master's address erases that address, and so never misses a pong from it.
+ * It can then hold the master failed only if another node, which still has the address, broadcasts that.
+ */
+function canStillFail(
+  master: ShardMember,
+  replica: ShardMember,
+  voters: readonly ShardMember[],
+  majority: number,
+): boolean {
+  const rowOf = ({ server }: ShardMember): NodeRow[] =>
+    server ? clusterNodeTable(server).filter(({ id }) => id === master.cluster?.id) : [];
+  const rows = voters.flatMap(rowOf);
+  const mayBroadcast = [...rows, ...rowOf(replica)].some(
+    ({ ip, opinion }) => ip !== '' && opinion !== 'fail',
+  );
+  return mayBroadcast && rows.filter(({ ip }) => ip !== '').length >= majority;
 }
 
 function explainElection(candidates: readonly Candidate[], nowMs: number): Explanation | undefined {

@@ -46,7 +46,8 @@ function amongSentinels(
   counted: readonly { id: string }[],
   names: Names,
 ): Pick<Count, 'counter' | 'voters' | 'voterCount' | 'counted'> {
-  const nameOf = ({ id }: { id: string }): string => names.ofId(id);
+  const known = names.ofIds([...master.peers, sentinel].map(({ id }) => id));
+  const nameOf = ({ id }: { id: string }): string => known.get(id) ?? id;
   return {
     counter: nameOf(sentinel),
     voters: [sentinel, ...master.peers].map(nameOf),

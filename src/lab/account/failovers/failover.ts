@@ -58,7 +58,8 @@ export function failoverAt(failover: Failover, ms: number): Failover {
 
 /** The attempt that won last or, with none won since the latest began, the latest. */
 export function leadingAttempt({ attempts, promotion }: Failover): Attempt | undefined {
-  const winner = attempts.findLast(({ result }) => result?.isWon);
+  const promoter = promotion && attempts.findLast(({ choice }) => choice?.replica === promotion.successor);
+  const winner = promoter ?? attempts.findLast(({ result }) => result?.isWon);
   const latest = attempts.at(-1);
   const hasWinnerFailed =
     winner?.result && latest && !promotion && latest.atMs > (winner.choice?.atMs ?? winner.result.atMs);

@@ -90,7 +90,15 @@ export class Failovers {
   /** Ends those that lapsed without a word: the doubters died, or the master lost its place in some other way. */
   sample(): void {
     for (const [master, { failover, doubters }] of this.open) {
-      const isAnswered = master.isRunning && doubters.size === 0;
+      const hasRecovered =
+        (failover.isMasterInTrouble || failover.agreement) &&
+        !failover.promotion &&
+        !this.reachability.troubleOf(master);
+      // A doubter that is frozen or cut off cannot learn that the master is back.
+      const doubting = [...doubters].filter(
+        (node) => !hasRecovered || this.reachability.canTalk(node, master.node),
+      );
+      const isAnswered = master.isRunning && doubting.length === 0;
       const isMoot = !master.shard.masters.includes(master) && doubters.size === 0;
       if (isAnswered || isMoot || (failover.isOutdated && !this.shards.all.includes(master.shard)))
         this.end(master);

@@ -11,8 +11,11 @@ import type { Failovers } from './failovers.ts';
 
 export function followCluster(world: World, shards: Shards, failovers: Failovers, names: Names): void {
   /** The masters with slots, as that server knows them. */
-  const votersKnownTo = (server: Server): string[] =>
-    clusterNodeTable(server).flatMap(({ id, slots }) => (slots.length > 0 ? names.ofId(id) : []));
+  const votersKnownTo = (server: Server): string[] => [
+    ...names
+      .ofIds(clusterNodeTable(server).flatMap(({ id, slots }) => (slots.length > 0 ? id : [])))
+      .values(),
+  ];
 
   const doubt = (master: ShardMember, node: RedisNode, server: Server, isOrdered = false): Failover =>
     failovers.noteDoubt(master, node, () => ({

@@ -53,7 +53,7 @@ export class Shards {
   /** A master that has given away all its slots is about to join another shard. */
   readonly dissolved = new Signal<ShardMember>();
   private members: ShardMember[] = [];
-  private readonly byNode = new Map<RedisNode, ShardMember>();
+  private readonly byNode = new WeakMap<RedisNode, ShardMember>();
   private readonly byClusterId = new Map<string, ShardMember>();
   /** Sentinels and replicas go on dialling the address of a node that was removed. */
   private readonly removedByAddress = new Map<string, ShardMember>();
@@ -111,11 +111,12 @@ export class Shards {
 
   /** Takes note of the nodes that an action has removed. */
   noteRemovals(): void {
-    const removed = [...this.byNode].filter(([node]) => this.world.nodes.get(node.name) !== node);
-    for (const [node, member] of removed) {
+    const removed = this.members.filter(
+      ({ node, gone }) => !gone && this.world.nodes.get(node.name) !== node,
+    );
+    for (const member of removed) {
       member.gone = { how: 'removed', lastPosition: member.position };
-      this.byNode.delete(node);
-      this.removedByAddress.set(labelOf(node.address), member);
+      this.removedByAddress.set(labelOf(member.node.address), member);
     }
     if (removed.length > 0) this.update();
   }
