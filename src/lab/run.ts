@@ -38,7 +38,7 @@ export class Run {
   /** In order of time. The recording leaves them out, as a scenario that held them would be refused. */
   readonly skipped: SkippedStep[] = [];
   readonly stepSkipped = new Signal<SkippedStep>();
-  /** Of the actions that no scenario planned. */
+  /** How many actions were done by hand. */
   unplannedCount = 0;
   private planned: readonly Step[];
   private nextPlanned = 0;
@@ -150,7 +150,7 @@ export class Run {
     this.actionCharacters = characters;
   }
 
-  /** Without those that something done by hand has made impossible, for which a scenario would be refused. */
+  /** The steps to come, without those that something done by hand has made impossible. */
   private stepsToCome(): Step[] {
     if (this.nextPlanned === this.planned.length) return [];
     const inventory = new Inventory(this.scenario);

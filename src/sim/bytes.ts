@@ -11,7 +11,7 @@ const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 const NOT_ASCII = /[^\0-\x7f]/;
 const CODES_PER_CALL = 512;
-/** By length. Spreading a plain array takes half as long as spreading a typed one. */
+/** Arrays to reuse, one for each length. Spreading a plain array takes half as long as spreading a typed one. */
 const CODE_LISTS = Array.from<number[] | undefined>({ length: CODES_PER_CALL + 1 });
 /** V8 copies shorter substrings by itself. */
 const SHORTEST_SLICE = 13;

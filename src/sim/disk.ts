@@ -24,7 +24,7 @@ export class DiskFile {
   private durableBytes: number;
   private dirtySinceNs = Infinity;
   private flushes: Flush[] = [];
-  /** Small appends gather here and join the content flat: left in pieces they take four times the memory. */
+  /** Small appends gather here and are then copied into one string. Left in pieces, they take four times the memory. */
   private tail: Bytes = '';
 
   /** What it starts with is durable. A function stands for text that is made only when it is read. */

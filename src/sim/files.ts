@@ -26,7 +26,7 @@ export class ProcessFiles implements Files {
   /** Once the process has ended, code still unwinding in it must not reach the disk. */
   detach(endedNs: number): void {
     for (const { atNs, undo } of this.ahead.toArray().reverse()) if (atNs > endedNs) undo();
-    // They hold replaced files, and a peer's socket can keep this process in memory for long.
+    // The undo steps hold old files, and a peer's socket can keep this process in memory for long.
     this.ahead = new Queue();
     this.disk = new Disk();
     this.volume = new Volume();

@@ -7,6 +7,7 @@ interface Link<Key> {
 /** Keys from oldest to newest. A `Map` keeps order too, but finding its first key slows as keys are deleted. */
 export class LineUp<Key> {
   private readonly links = new Map<Key, Link<Key>>();
+  /** A link without a key that closes the ring: its `newer` is the oldest key, and its `older` the newest. */
   private readonly ends = {} as Link<Key>;
 
   constructor() {

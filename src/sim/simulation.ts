@@ -63,9 +63,11 @@ export class Simulation {
   }
 
   shared<T extends object>(kind: new () => T): T {
-    let instance = this.sharedByKind.get(kind);
-    if (!instance) this.sharedByKind.set(kind, (instance = new kind()));
-    return instance as T;
+    const existing = this.sharedByKind.get(kind);
+    if (existing instanceof kind) return existing;
+    const instance = new kind();
+    this.sharedByKind.set(kind, instance);
+    return instance;
   }
 
   addMachine(name: string, ip: string): Machine {

@@ -42,7 +42,7 @@ export class Bridge {
       onData: (bytes, socket) => outer.writable && !outer.write(bytes, 'latin1') && socket.pauseReading(),
       onDrain: () => outer.resume(),
       onOpen: () => outer.resume(),
-      // A client that is still writing would never get to read its last replies.
+      // Reading goes on, or a client that is blocked in a write would never read its last replies.
       onClose: () => outer.resume().destroySoon(),
     });
     const onEvent = (event: string, listener: (chunk: Buffer) => void): Socket =>

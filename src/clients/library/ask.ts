@@ -34,7 +34,7 @@ export function ask(
   });
 }
 
-/** Of a reply that lists names and values in turn. */
+/** The value of one field, in a reply that lists names and values in turn. */
 export function fieldOf(listing: Reply, name: string): Reply {
   const items = listing as Reply[];
   return items[items.indexOf(name) + 1];

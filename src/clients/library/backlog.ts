@@ -2,7 +2,7 @@ import type { Host } from '../../sim/host.ts';
 import { Signal } from '../../sim/signal.ts';
 
 export const MOST_HELD = {
-  /** Those that still wait for an answer. Each takes up to a kilobyte of real memory. */
+  /** The requests that still wait for an answer. Each takes up to a kilobyte of real memory. */
   requests: 500_000,
   /** A connection's buffers keep the last value that it carried. */
   bytes: 512 * 2 ** 20,
@@ -10,7 +10,7 @@ export const MOST_HELD = {
 
 type Measure = keyof typeof MOST_HELD;
 
-/** What all clients of a run hold. Callers never slow down, so nothing else bounds it. */
+/** The memory that all clients of a run hold. It is counted because callers never slow down, so it can grow without end. */
 export class Backlog {
   readonly overflowed = new Signal<Measure>();
   requests = 0;

@@ -33,7 +33,7 @@ export class ClusterDirectory implements Directory {
   }
 
   refresh(onDone: () => void): void {
-    // Always asking one node would never end, were that node cut off with a stale map.
+    // Nodes take turns, because one that is cut off would give the same stale map for ever.
     this.nodes.push(this.nodes.shift() as Address);
     const questions = [['CLUSTER', 'SLOTS'], ...(this.readsReplicas ? [['CLUSTER', 'SHARDS']] : [])];
     const attempt = (node: Address, onResult: (hasSucceeded: boolean) => void): void =>
@@ -56,7 +56,7 @@ export class ClusterDirectory implements Directory {
   }
 }
 
-/** By its id. Those marked as failed are left out. */
+/** Each master's replicas, by the master's id. Replicas that are marked as failed are left out. */
 function replicasByMaster(shards: readonly Reply[]): Map<Bytes, SlotsNode[]> {
   return new Map(
     shards.flatMap((shard) => {

@@ -32,17 +32,17 @@ const LOST = new ReplyError('Connection lost');
 const TIMED_OUT = new ReplyError('Timed out');
 const EXHAUSTED = new ReplyError('No free connection');
 
-/** A sweep looks at every connection, so deadlines that crowd together share one. */
+/** A sweep for timeouts looks at every connection, so deadlines that are this close share one sweep. */
 const MOST_SWEEPS_PER_TIMEOUT = 100;
 
 const ignore = (): void => {};
 
-/** Connections to one server, each carrying one request at a time, and the line for them. */
+/** Connections to one server, each carrying one request at a time, and the requests that wait for one. */
 export class Pool {
   private readonly lanes = new Set<Lane>();
   private readonly idle: Lane[] = [];
   private readonly line = new Queue<Request>();
-  /** One timer for all deadlines. They only ever move later, so it may ring early. */
+  /** One timer for all deadlines. It is not moved when a request ends, so it may find that nothing is due. */
   private readonly sweeper: Timer;
   /** The longest value yet, which any of its connections may come to hold. */
   private laneBytes = 0;

@@ -50,7 +50,7 @@ function wordsOf(name: string, value: Bytes): Bytes[] {
 /** Has the engine's own parser judge each directive. */
 export function checkDirectives(directives: Directives, isSentinel: boolean, at: Path): Problem[] {
   const entries = Object.entries(directives);
-  // Each hearing takes a server of its own, so they are heard one by one only to find the culprits.
+  // Each check needs a new server, so directives are checked one by one only when they fail together.
   const areSound = entries.length === 0 || !complaintAbout(directives, isSentinel);
   const problems: Problem[] = [];
   for (const [name, value] of entries) {

@@ -4,7 +4,7 @@ const LOOKALIKES: [RegExp, string][] = [
   [/[\uff0c\uff1a]/, 'a full-width comma or colon; type a plain , or : and a space instead'],
 ];
 
-/** Those of sh, bash, zsh, PowerShell, cmd and redis-cli. */
+/** The prompts of sh, bash, zsh, PowerShell, cmd and redis-cli. */
 const PROMPT =
   /^(\([\w.-]+\) )?((\[?[\w.-]+@[\w.-]+|[/~]|(ba)?sh-\d|[\w.-]+:\S+ [\w.-]+(?=\$))[^#$%]{0,200}[#$%]|[$%❯➜]|(PS |[A-Z]:\\)[^>]*>|(redis )?[\w.-]+:\d+(\[\d+\])?>)( |$)/;
 

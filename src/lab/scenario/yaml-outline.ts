@@ -45,7 +45,7 @@ export class Outline {
     return sources.map((source) => this.childOf(source, key)).find(Boolean);
   }
 
-  /** In characters, and never more than its text would take. */
+  /** The node's size in characters with its aliases written out. It errs on the low side. */
   private sizeOf(node: unknown, depth: number): number {
     if (!isNode(node)) return 0;
     if (isAlias(node)) return this.follow(node);

@@ -16,7 +16,7 @@ export interface PlacedNode {
 
 export interface StartingShard<N extends PlacedNode = PlacedNode> {
   master: N;
-  /** Those that follow it directly. */
+  /** The replicas that follow the master directly. */
   replicas: N[];
 }
 
@@ -26,7 +26,7 @@ export function startingShardsOf<N extends PlacedNode>(nodes: readonly N[]): Sta
     .map((master) => ({ master, replicas: nodes.filter(({ plan }) => plan.replicaOf === master.plan.name) }));
 }
 
-/** Wraps round for ports too high for the usual offset. */
+/** The cluster bus's port. It wraps round when the usual offset would take it past 65,535. */
 export function busPortOf(port: number): number {
   return port + BUS_PORT_OFFSET > 65535 ? port - BUS_PORT_OFFSET : port + BUS_PORT_OFFSET;
 }
@@ -123,7 +123,7 @@ export function nodesConfs<N extends PlacedNode>(
       };
     }),
   );
-  // The files differ in one word, so they share their text.
+  // The files differ only in which line says `myself`, so they share their text.
   const table = `${rows.map(({ head, tail }) => head + tail).join('')}vars currentEpoch ${rows.length} lastVoteEpoch 0\n`;
   let offset = 0;
   return new Map(

@@ -73,8 +73,8 @@ export function launchAll(world: World): void {
 }
 
 /**
- * A booting cluster opens two connections per pair of nodes. If that took its time, a hundred nodes
- * of a thousand would each have a thousand heartbeats queued at once, and the page would run out of memory.
+ * A booting cluster opens two connections per pair of nodes. If that work took time, heartbeats would
+ * queue up behind it, and with a thousand nodes the page would run out of memory.
  */
 function makeWorkFree({ simulation }: World, untilNs: number): void {
   const speeds = Array.from(simulation.machines.values(), (machine) => ({ machine, cpu: machine.cpu }));
@@ -99,8 +99,9 @@ function installSettledFiles(world: World): void {
   const ids = new Map<string, string>();
   const idOf = ({ plan }: PlacedNode, purpose = 'node'): string => {
     const key = `${plan.name}/${purpose}`;
-    if (!ids.has(key)) ids.set(key, world.simulation.random(plan.name, `${purpose}-id`).hex(40));
-    return ids.get(key) as string;
+    const id = ids.get(key) ?? world.simulation.random(plan.name, `${purpose}-id`).hex(40);
+    ids.set(key, id);
+    return id;
   };
   const { topology } = world.scenario;
   const { config, mode } = topology;

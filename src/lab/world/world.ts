@@ -50,11 +50,11 @@ export class World {
   readonly operator: Operator;
   readonly cli: CliJobs;
   readonly startingShards: readonly StartingShard<RedisNode>[];
-  /** Before it reads its config: the moment to listen to its hooks. */
+  /** A server exists and has not yet read its config, which is the moment to listen to its hooks. */
   readonly serverCreated = new Signal<RedisNode, Server>();
   /** What the programs report of themselves, whatever their log level. */
   readonly reported: Signal<Process, ReportedEvent>;
-  /** What a user asked of a client has ended. */
+  /** A request that a client made for one of its callers has ended. */
   readonly requestDone = new Signal<Member, Request>();
   /** One of the calls that a program makes for its own ends has ended. */
   readonly callDone = new Signal<Member, Request>();
@@ -218,7 +218,7 @@ export class World {
     node.wipe();
   }
 
-  /** A new one, if there is none of that name. */
+  /** The machine of that name, which is made if there is none. */
   machineNamed(name: string): Machine {
     const existing = this.simulation.machines.get(name);
     if (existing) return existing;
