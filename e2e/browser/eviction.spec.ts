@@ -34,3 +34,39 @@ test('a scan hurts LRU and not LFU, whatever policy the lab itself is set to', a
   const [lru, lfu] = (await recent.allInnerTexts()).map(parseFloat);
   expect(lfu - lru).toBeGreaterThan(8);
 });
+
+test('the view shows only what holds after a change of policy, more memory, a kill and a restart', async ({
+  page,
+  open,
+}) => {
+  const lab = await open('eviction');
+  await lab.pause();
+  await lab.seek(12_000);
+  const [footer, victim] = [page.locator('.eviction footer'), page.locator('.eviction li[data-role=victim]')];
+  await page.getByRole('combobox', { name: 'maxmemory-policy' }).selectOption('volatile-ttl');
+  await expect(footer).toContainText(/uses 3\.0.MB of 3\.0.MB|Redis evicts/);
+  await page.getByRole('button', { name: 'Next eviction' }).click();
+  await expect(footer).toContainText('old policy’s');
+  await expect(page.getByRole('region', { name: 'Pool' })).not.toContainText('-');
+
+  const slider = page.getByRole('slider', { name: 'maxmemory', exact: true });
+  await slider.fill('12');
+  await expect(footer).toContainText(/of 10.MB/);
+  await expect(victim).toHaveCount(0);
+  await lab.do({ kill: 'm1' });
+  await expect(footer).toContainText('m1 is not running');
+  await expect(page.locator('.eviction-dots')).toHaveCount(0);
+  await lab.do({ restart: 'm1' });
+  await lab.advance(300);
+  await expect(slider).toHaveAttribute('aria-valuetext', /^3\.0.MB$/);
+});
+
+test('a slider springs back, and says why, when the server refuses the setting', async ({ page, open }) => {
+  const lab = await open('eviction');
+  await lab.pause();
+  await lab.command('m1', ['ACL', 'SETUSER', 'default', '-config']);
+  const slider = page.getByRole('slider', { name: 'maxmemory-samples' });
+  await slider.fill('9');
+  await expect(page.getByText('maxmemory-samples was not changed: NOPERM')).toBeVisible();
+  await expect(slider).toHaveValue('5');
+});

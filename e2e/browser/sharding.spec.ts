@@ -19,3 +19,24 @@ test('what share of keys moves from 3 nodes to 4 under each scheme, and how a ba
   await expect(panel('Hash ring')).toContainText('Overloaded and down');
   await expect(panel('Hash slots')).not.toContainText('Overloaded');
 });
+
+test('the caption explains a ring that moves less than an even share, and all survives Back and reload', async ({
+  page,
+}) => {
+  await page.emulateMedia({ reducedMotion: 'reduce' });
+  await page.goto('#/ring');
+  await page.getByRole('combobox', { name: 'Node', exact: true }).selectOption('m3');
+  await page.getByRole('button', { name: 'Kill m3' }).click();
+  await page.getByRole('checkbox').check();
+  const expectSame = async () => {
+    await expect(page.getByRole('region', { name: 'Hash ring' })).toContainText('25% of keys moved');
+    await expect(page.getByRole('status')).toContainText(/even shares, 33%.*Hash ring moved fewer/);
+    await expect(page.getByRole('checkbox')).toBeChecked();
+  };
+  await expectSame();
+  await page.getByRole('link', { name: 'Lessons' }).click();
+  await page.goBack();
+  await expectSame();
+  await page.reload();
+  await expectSame();
+});

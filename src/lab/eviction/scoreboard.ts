@@ -13,8 +13,8 @@ export class Scoreboard {
   private idealCaches: [IdealCacheName, IdealCache][] = [];
   private capacity = MOST_KEYS;
 
-  /** `scanned` holds the keys that a scan is about to read. Those reads take room, but are not scored. */
-  constructor(private readonly scanned: Set<Bytes>) {}
+  /** A scan's reads take room, but are not scored. */
+  constructor(private readonly isScan: (key: Bytes) => boolean) {}
 
   /** The server starts with nothing, so the ideal caches do too. */
   empty(): void {
@@ -27,7 +27,7 @@ export class Scoreboard {
   /** Without a capacity, the last one stands. */
   note(key: Bytes, isHit: boolean, capacity = this.capacity): void {
     this.capacity = Math.max(1, Math.min(MOST_KEYS, capacity));
-    const weight = this.scanned.delete(key) ? 0 : 1;
+    const weight = this.isScan(key) ? 0 : 1;
     this.hits.reads += weight;
     if (isHit) this.hits.engine += weight;
     for (const [name, cache] of this.idealCaches)

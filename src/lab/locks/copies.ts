@@ -2,15 +2,19 @@ import { toText } from '../../sim/bytes.ts';
 import { nsToMs } from '../../sim/time.ts';
 import type { Hash } from '../../redis/store/hash.ts';
 import { NEVER } from '../../redis/store/value.ts';
-import type { RedisNode } from '../world/redis-node.ts';
-import type { LockKey } from './lock-keys.ts';
+import type { ShardMember } from '../account/shards/shard.ts';
+import type { Shards } from '../account/shards/shards.ts';
 import type { LockRig } from './rig.ts';
 
 /** The lock as one server has it. */
 export interface Copy {
   node: string;
-  shardIndex: number;
-  role: 'master' | 'replica' | 'down';
+  /** Which of Redlock's keys it is. Other locks have only one. */
+  keyIndex: number;
+  /** It is its shard's rightful master. An old master that has come back only calls itself one. */
+  isRightful: boolean;
+  /** `gone` is for good. A new server may have its name, but the workers do not know that one. */
+  role: 'master' | 'replica' | 'down' | 'gone';
   /** Owner tokens; several when readers share it. */
   owners: string[];
   /** In virtual time; null if it has no expiry. */
@@ -20,19 +24,27 @@ export interface Copy {
 const LONGEST_OWNER = 40;
 
 /** Looks into every server that could have the lock, without touching it. */
-export function copiesOf({ world, lockKeys }: LockRig): Copy[] {
-  return lockKeys.flatMap((home) => {
-    const { master, replicas } = world.startingShards[home.shardIndex];
-    return [master, ...replicas].map(({ name }) => copyOn(name, world.nodes.get(name), home));
+export function copiesOf({ lockKeys }: LockRig, shards: Shards): Copy[] {
+  return lockKeys.flatMap(({ key, routingKey }, keyIndex) => {
+    const { members = [], masters = [] } = shards.shardOfKey(routingKey) ?? {};
+    // A master that is gone for good stays in its shard, and a successor may have its name.
+    const present = members.filter(
+      ({ name, gone }) => !gone || !members.some((each) => each.name === name && !each.gone),
+    );
+    return present.map((member) => ({
+      ...copyOn(member, key),
+      keyIndex,
+      isRightful: masters.includes(member),
+    }));
   });
 }
 
-function copyOn(name: string, node: RedisNode | undefined, { key, shardIndex }: LockKey): Copy {
-  const server = node?.isUp ? node.server : undefined;
-  const role = !server ? 'down' : server.isReplica ? 'replica' : 'master';
-  const free: Copy = { node: name, shardIndex, role, owners: [], expiresMs: null };
+function copyOn({ node, gone }: ShardMember, key: string): Omit<Copy, 'keyIndex' | 'isRightful'> {
+  const server = node.isUp && !gone ? node.server : undefined;
+  const role: Copy['role'] = gone ? 'gone' : !server ? 'down' : server.isReplica ? 'replica' : 'master';
+  const free = { node: node.name, role, owners: [], expiresMs: null };
   const entry = server?.databases[0]?.keyspace.entries.get(key);
-  if (!node?.process || !entry) return free;
+  if (!node.process || !entry) return free;
   const { epochUs, scheduler } = node.process.simulation;
   const offsetMs = epochUs / 1000 + nsToMs(node.machine.clockShiftNs);
   const expiresMs = entry.expiresAtMs === NEVER ? null : Number(entry.expiresAtMs) - offsetMs;
@@ -45,14 +57,18 @@ function copyOn(name: string, node: RedisNode | undefined, { key, shardIndex }: 
 
 /**
  * Until when a majority of shards keep others out for that owner: null for ever, and undefined if
- * they do not now. A shard's masters speak for it or, while it has none, its replicas.
+ * they do not now. A shard's rightful master speaks for it or, while that is down, its replicas.
  */
-export function leaseEndOf(owner: string, copies: readonly Copy[]): number | null | undefined {
+export function leaseEndOf(
+  owner: string,
+  copies: readonly Copy[],
+  keyCount: number,
+): number | null | undefined {
   const endOf = ({ owners, expiresMs }: Copy): number =>
     owners.includes(owner) ? (expiresMs ?? Infinity) : -Infinity;
-  const ends = [...new Set(copies.map(({ shardIndex }) => shardIndex))].map((index) => {
-    const ofShard = copies.filter(({ shardIndex }) => shardIndex === index);
-    const masters = ofShard.filter(({ role }) => role === 'master');
+  const ends = Array.from({ length: keyCount }, (_, index) => {
+    const ofShard = copies.filter(({ keyIndex }) => keyIndex === index);
+    const masters = ofShard.filter(({ role, isRightful }) => isRightful && role === 'master');
     return masters.length > 0 ? Math.min(...masters.map(endOf)) : Math.max(...ofShard.map(endOf));
   });
   const endMs = ends.sort((a, b) => (a === b ? 0 : b - a))[Math.floor(ends.length / 2)];

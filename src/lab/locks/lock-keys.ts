@@ -4,13 +4,8 @@ import { LOCK_KEY, type Route } from '../../clients/locks/client.ts';
 import { startingSlotsOf } from '../scenario/shards.ts';
 import type { World } from '../world/world.ts';
 
-export interface LockKey extends Route {
-  /** Which of the starting shards it is on. */
-  readonly shardIndex: number;
-}
-
 /** Where the lock lives: on one shard by its name, or under Redlock on every shard. */
-export function lockKeysOf({ scenario }: World): LockKey[] {
+export function lockKeysOf({ scenario }: World): Route[] {
   const isCluster = scenario.topology.mode === 'cluster';
   const ranges = startingSlotsOf(scenario.topology);
   const shardOf = (key: string): number =>
@@ -20,15 +15,14 @@ export function lockKeysOf({ scenario }: World): LockKey[] {
           ranges.findIndex((slots) => includes(slots, slotOf(key))),
         )
       : shardIndexOf(key, ranges.length);
-  if (scenario.locks?.kind !== 'redlock')
-    return [{ key: LOCK_KEY, routingKey: LOCK_KEY, shardIndex: shardOf(LOCK_KEY) }];
-  const lockKeys: LockKey[] = [];
+  if (scenario.locks?.kind !== 'redlock') return [{ key: LOCK_KEY, routingKey: LOCK_KEY }];
+  const lockKeys: Route[] = [];
   for (let suffix = 1, missing = ranges.length; missing > 0; suffix++) {
     const routingKey = `${LOCK_KEY}:${suffix}`;
     const shardIndex = shardOf(routingKey);
     if (lockKeys[shardIndex]) continue;
     // A cluster takes a key only in its own slot, so there each copy needs a name of its own.
-    lockKeys[shardIndex] = { key: isCluster ? routingKey : LOCK_KEY, routingKey, shardIndex };
+    lockKeys[shardIndex] = { key: isCluster ? routingKey : LOCK_KEY, routingKey };
     missing--;
   }
   return lockKeys;

@@ -1,11 +1,12 @@
 import { Signal } from '../../sim/signal.ts';
 import { MILLISECOND, nsToMs } from '../../sim/time.ts';
+import type { Route } from '../../clients/locks/client.ts';
 import { linesOf } from '../../clients/locks/listing.ts';
 import { type Line, LINES } from '../../clients/locks/lock.ts';
 import type { Breakpoint } from '../actions/locks.ts';
 import { LockChecker, type LockCounts } from '../checkers/locks.ts';
 import type { World } from '../world/world.ts';
-import { type LockKey, lockKeysOf } from './lock-keys.ts';
+import { lockKeysOf } from './lock-keys.ts';
 import { ANY_WORKER, type LockOptions, workersOf } from './schema.ts';
 import { StoreMember } from './store-member.ts';
 import { WorkerMember } from './worker-member.ts';
@@ -23,7 +24,7 @@ export interface LockSummary extends LockCounts {
 /** The workers, the store and the breakpoints of one run. */
 export class LockRig {
   readonly checker = new LockChecker();
-  readonly lockKeys: readonly LockKey[];
+  readonly lockKeys: readonly Route[];
   readonly workers: readonly WorkerMember[];
   /** By the worker that each waits for. */
   readonly breakpoints = new Map<string, Breakpoint>();

@@ -1,6 +1,5 @@
-import type { Bytes } from '../../sim/bytes.ts';
-import { keyOf } from '../../clients/app/cache-aside.ts';
 import type { Census } from '../eviction/census.ts';
+import { ScanReads } from '../eviction/scans.ts';
 import { type Hits, Scoreboard } from '../eviction/scoreboard.ts';
 import { type Evicted, EvictionWatch, type Observation } from '../eviction/watch.ts';
 import type { Run } from '../run.ts';
@@ -52,15 +51,15 @@ export class EvictionRecorder {
 
   constructor({ world, scheduler, acted }: Run) {
     const { watches } = this;
-    const scanned = new Set<Bytes>();
-    world.app?.loadBalancer.arrived.on(({ id, isScan }) => isScan && scanned.add(keyOf(id)));
-    // A scan's read that never reached a server must not excuse a visitor's later.
-    world.app?.loadBalancer.left.on(({ id, isScan }) => isScan && scanned.delete(keyOf(id)));
+    const scans = new ScanReads(world);
     world.serverCreated.on((node, server) => {
       if (node.isSentinel) return;
       const onLimit = (limit: number): void => {
         if (limit > 0 && watches.size < MOST_WATCHED && !watches.has(node.name))
-          watches.set(node.name, new EvictionWatch(scheduler, new Scoreboard(scanned)));
+          watches.set(
+            node.name,
+            new EvictionWatch(scheduler, new Scoreboard((key) => scans.take(node.name, key))),
+          );
         watches.get(node.name)?.attach(node, server);
       };
       server.hooks.started.on(() => server.config.watch('maxmemory', onLimit));

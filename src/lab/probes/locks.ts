@@ -113,9 +113,9 @@ export class LockRecorder {
     const { rig } = this;
     const atMs = nsToMs(this.run.nowNs);
     if (!rig || atMs < 0) return;
-    const copies = copiesOf(rig);
+    const copies = copiesOf(rig, this.history.account.shards);
     const state = {
-      workers: rig.workers.map((worker) => workerStateOf(worker, copies)),
+      workers: rig.workers.map((worker) => workerStateOf(worker, copies, rig.lockKeys.length)),
       copies,
       breakpoints: [...rig.breakpoints.values()],
       counts: { ...rig.checker.counts },
@@ -145,7 +145,7 @@ function isMistaken({ phase, leaseEndMs }: WorkerState): boolean {
   return phase === 'holding' && leaseEndMs === undefined;
 }
 
-function workerStateOf(worker: WorkerMember, copies: readonly Copy[]): WorkerState {
+function workerStateOf(worker: WorkerMember, copies: readonly Copy[], keyCount: number): WorkerState {
   const { name, isUp, line, process, stoppedBy, settings, client } = worker;
   return {
     name,
@@ -159,7 +159,7 @@ function workerStateOf(worker: WorkerMember, copies: readonly Copy[]): WorkerSta
         : stoppedBy === 'delay'
           ? 'delayed'
           : undefined,
-    leaseEndMs: client && leaseEndOf(client.id, copies),
+    leaseEndMs: client && leaseEndOf(client.id, copies, keyCount),
   };
 }
 
@@ -179,7 +179,7 @@ export const locksProbe = {
       settings,
       fencesReads: rig.fencesReads,
       lockShard: isOnOneOfSeveral
-        ? states.at(nowMs)?.copies.find(({ role }) => role === 'master')?.node
+        ? states.at(nowMs)?.copies.find(({ isRightful }) => isRightful)?.node
         : undefined,
       states: states.between((states.at(fromMs)?.atMs ?? 0) - 1e-6, nowMs, MOST_SHOWN),
       accesses: accesses.between(fromMs, nowMs, MOST_SHOWN),

@@ -1,6 +1,7 @@
 import type { ScaleLinear } from 'd3';
 import type { CSSProperties, ReactElement } from 'react';
-import type { LockStory } from '../../lab/probes/locks.ts';
+import type { Copy } from '../../lab/locks/copies.ts';
+import type { LockState, LockStory } from '../../lab/probes/locks.ts';
 import { useText } from '../text/text.ts';
 import { spacedOut, type Span, spansOf, workerColour } from './spans.ts';
 import { LOCKS_TEXT } from './text.ts';
@@ -127,15 +128,17 @@ function Down({ lane, span }: { lane: LaneProps; span: Span<unknown> }): ReactEl
 /** Whose lock that server has, and for how much longer. */
 export function ServerLane(lane: LaneProps): ReactElement {
   const { story, name, top, height } = lane;
-  const index = story.states[0].copies.findIndex(({ node }) => node === name);
-  const leases = spansOf(story, ({ copies }) => {
-    const { owners, expiresMs } = copies[index];
+  const copyIn = ({ copies }: LockState): Copy | undefined => copies.find(({ node }) => node === name);
+  const leases = spansOf(story, (state) => {
+    const { owners = [], expiresMs = null } = copyIn(state) ?? {};
     return owners.length > 0 ? { owner: owners[0], expiresMs } : undefined;
   });
-  const owners = spansOf(story, ({ copies }) =>
-    copies[index].owners.map((owner) => owner.split(':')[0]).join(' '),
+  const owners = spansOf(story, (state) =>
+    copyIn(state)
+      ?.owners.map((owner) => owner.split(':')[0])
+      .join(' '),
   );
-  const downs = spansOf(story, ({ copies }) => copies[index].role === 'down' || undefined);
+  const downs = spansOf(story, (state) => ['down', 'gone'].includes(copyIn(state)?.role ?? '') || undefined);
   return (
     <g>
       {leases.map((span) => (

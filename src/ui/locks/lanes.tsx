@@ -27,11 +27,14 @@ interface Lane {
 }
 
 function lanesOf({ states }: LockStory, heightPx: number): Lane[] {
-  const { copies, workers } = states[0];
-  const hasLed = (index: number): boolean => states.some((state) => state.copies[index].role === 'master');
-  const servers = copies.filter((_, index) => copies.length <= MOST_SERVERS || hasLed(index));
+  const { workers } = states[0];
+  const copies = states.flatMap((state) => state.copies);
+  const all = new Set(copies.map(({ node }) => node));
+  const hasLed = (name: string): boolean =>
+    copies.some(({ node, isRightful }) => node === name && isRightful);
+  const servers = [...all].filter((name) => all.size <= MOST_SERVERS || hasLed(name));
   const rows: Pick<Lane, 'name' | 'kind'>[] = [
-    ...servers.map(({ node }) => ({ name: node, kind: 'server' as const })),
+    ...servers.map((name) => ({ name, kind: 'server' as const })),
     ...workers.map(({ name }) => ({ name, kind: 'worker' as const })),
     { name: 'store', kind: 'store' },
   ];
@@ -118,9 +121,10 @@ function LaneLabel({
   const state = story.states.at(-1) as LockState;
   const worker = state.workers.find((each) => each.name === name);
   const role = state.copies.find(({ node }) => node === name)?.role;
+  const ofServer = role && { ...text.phases, ...roles }[role];
   const [status, tone] = worker
     ? statusOf(worker, story.nowMs, text)
-    : [role === 'down' ? text.phases.down : role ? roles[role] : text.value(state.value)];
+    : [kind === 'store' ? text.value(state.value) : ofServer];
   return (
     <button
       className="lock-label"
