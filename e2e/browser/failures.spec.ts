@@ -38,6 +38,8 @@ test('a view whose script does not load, or that throws, leaves the rest of the 
 
 test.describe('after a new release, on a host that lets every file be cached for ten minutes', () => {
   test.use({ serviceWorkers: 'allow' });
+  // Chromium can take a minute to retire the last release's service worker.
+  test.slow();
   const TYPES = {
     html: 'text/html',
     js: 'text/javascript',
