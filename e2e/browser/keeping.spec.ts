@@ -147,6 +147,27 @@ test('after a rewind and a reload, acting drops what was done later', async ({ p
   expect(await killed(page)).toEqual(['r2']);
 });
 
+test('a long replay can be left or stopped, and its later actions stay as steps to come', async ({
+  page,
+  node,
+}) => {
+  const lab = await visit(page, 'sentinel');
+  await lab.load({ version: 1, topology: { mode: 'replication' }, load: [{ rate: 5000 }] });
+  await lab.advance(100_000);
+  await lab.do({ kill: 'r1' });
+  await page.reload();
+  await page.getByRole('link', { name: 'Cluster' }).click();
+  await expect(node('m3')).toBeVisible();
+  // Stopped from inside the page, as a quick machine would finish the replay before a test could.
+  await page.evaluate(async () => {
+    history.back();
+    while (!document.querySelector('.starting button')) await new Promise(requestAnimationFrame);
+    document.querySelector<HTMLElement>('.starting button').click();
+  });
+  await expect(page.locator('.event-marks text[data-to-come]')).toContainText('kill r1');
+  expect(await killed(page)).toEqual(['r1']);
+});
+
 test('two tabs keep their own work, and either can be had after both are closed', async ({
   page,
   context,
@@ -275,7 +296,7 @@ test('a run of over 5 MB comes back whole, an action writes only itself, and tim
   const takeWritten = () => page.evaluate('[written, written = 0][0]');
   const lab = await visit(page, 'playground');
   await lab.command('m1', ['SET', 'big', 'x'.repeat(6_000_000)]);
-  await storedText(page);
+  await page.waitForFunction(() => !sessionStorage.getItem('redscope.unsaved'));
   await takeWritten();
   await lab.command('m1', ['SET', 'small', 1]);
   expect(await takeWritten()).toBeLessThan(20_000);
@@ -410,6 +431,12 @@ test('`redscope open FILE` keeps its run until the file is edited', async ({ pag
     await expect(page.getByRole('note')).toContainText('Your earlier run is under My work');
     await button(page, 'Scenario').click();
     await expect(editor(page)).toHaveValue(/^# For Tuesday/);
+    await page.keyboard.press('Escape');
+    await button(page, 'My work').click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Open' }).click();
+    await expect(node('m1')).toHaveAttribute('data-look', 'dead');
+    await reload(page);
+    expect(await killed(page)).toEqual(['m1']);
 
     writeFileSync(file, MINE.replace('replication', 'replicaton'));
     await page.reload();

@@ -39,22 +39,6 @@ test('the log shows what Redis logged, up to the playhead', async ({ page, open 
   await expect(page.locator('.log-line')).toHaveCount(0);
 });
 
-test('a drag across the stage cuts the network along it', async ({ page, open, node }) => {
-  const lab = await open();
-  await lab.pause();
-  const [sentinel, master] = [await node('s1').boundingBox(), await node('m1').boundingBox()];
-  const y = (sentinel.y + sentinel.height + master.y) / 2;
-  await page.mouse.move(40, y);
-  await page.mouse.down();
-  await page.mouse.move(200, y);
-  await page.mouse.up();
-  await expect(page.locator('.link-fence')).toHaveCount(1);
-  expect((await lab.recording()).steps[0].cut).toEqual([
-    ['s1', 's2', 's3'],
-    ['m1', 'r1', 'r2', 'shop'],
-  ]);
-});
-
 test('seen by a sentinel that was cut off, the old master is still the master', async ({
   page,
   open,

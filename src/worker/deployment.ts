@@ -13,10 +13,22 @@ import { toYaml } from '../lab/scenario/write.ts';
 
 export type { GivenFile, Note, Placement, Progress };
 
+/** With the shard that it starts in, counted from 0, if it is a master or a replica. */
+export type DeployedNode = RosterEntry & { shard: number | undefined };
+
 export interface Deployment {
   scenario: Scenario;
-  nodes: RosterEntry[];
+  nodes: DeployedNode[];
   notes: Note[];
+}
+
+function nodesOf({ topology }: Scenario): DeployedNode[] {
+  const roster = rosterOf(topology);
+  const byName = new Map(roster.map((node) => [node.name, node]));
+  const masters = roster.filter(({ role }) => role === 'master');
+  const shardOf = (node?: RosterEntry): number | undefined =>
+    node && (node.role === 'master' ? masters.indexOf(node) : shardOf(byName.get(node.replicaOf ?? '')));
+  return roster.map((node) => ({ ...node, shard: shardOf(node) }));
 }
 
 /** A worker apart from the lab's. A drill gets one to itself, which is ended to cancel it. */
@@ -35,7 +47,7 @@ const importer = {
   /** Only the notes, when it is refused. */
   async import(files: GivenFile[], placement: Placement): Promise<Deployment | Note[]> {
     const { scenario, notes } = importDeployment(files, placement);
-    return scenario ? { scenario, notes, nodes: rosterOf(scenario.topology) } : notes;
+    return scenario ? { scenario, notes, nodes: nodesOf(scenario) } : notes;
   },
 
   /** For a scenario whose files are no longer at hand. */
@@ -43,7 +55,7 @@ const importer = {
     const nodes = { ...scenario.topology.nodes };
     for (const [name, host] of Object.entries(placement)) nodes[name] = { ...nodes[name], host };
     const moved = checkScenario({ ...scenario, topology: { ...scenario.topology, nodes } });
-    return { scenario: moved, notes, nodes: rosterOf(moved.topology) };
+    return { scenario: moved, notes, nodes: nodesOf(moved) };
   },
 
   async drill(scenario: Scenario, onProgress: (progress: Progress) => void): Promise<void> {

@@ -10,7 +10,6 @@ import { originPrint, RunKeeper } from '../storage/run-keeper.ts';
 import type { Preset, RunHead } from '../storage/run-log.ts';
 import { hasWork, SavedLab, type Version } from '../storage/saved-lab.ts';
 import { identifyTab } from '../storage/tab.ts';
-import { holdsImportedData } from '../deployment/imported-data.ts';
 import { openingOptions, type Place, placeOf } from './pages.ts';
 
 /** Why the lab on the page may not be the one that the user expects. */
@@ -22,6 +21,9 @@ export interface NavigationState {
   /** What the address itself gives, which the user may have replaced with a scenario of their own. */
   preset?: Preset;
 }
+
+/** In place of a source's fingerprint: the run holds for the source as it is when next seen. */
+const ANY_SOURCE = '*';
 
 /** The user has gone on to another address, so the rest of this one's opening is dropped. */
 class Overtaken extends Error {}
@@ -43,7 +45,7 @@ export class Navigation {
     this.opening = Promise.allSettled([
       keepPageValues(controller.kept, this.database),
       migrateReleasedRun((url, scenario) =>
-        this.labAt(placeOf(url), placeOf(url).page.id === 'rehearsal' && holdsImportedData(scenario)),
+        this.labAt(placeOf(url), placeOf(url).page.isPrivate?.(scenario)),
       ),
     ]);
   }
@@ -64,7 +66,9 @@ export class Navigation {
   }
 
   openVersion(version: Version): Promise<void> {
-    return this.go((saved) => saved.replaceWith(version));
+    // Whatever it was started from, it is now the run that the user wants at this address.
+    const run = version.run && { ...version.run, preset: { ...version.run.preset, source: ANY_SOURCE } };
+    return this.go((saved) => saved.replaceWith({ ...version, run }));
   }
 
   async otherVersions(): Promise<Version[]> {
@@ -99,12 +103,12 @@ export class Navigation {
     signal.throwIfAborted();
     const isFirstVisit = this.isFirstVisit;
     this.isFirstVisit = false;
-    let saved = await this.labAt(place, false);
+    let saved = await this.labAt(place);
     const isKeptAnyway = !page.followsSource && saved.version.run !== undefined && hasWork(saved.version);
     signal.throwIfAborted();
     this.saved = saved;
     const source = isKeptAnyway ? undefined : await page.scenario?.(detail);
-    const isPrivate = page.id === 'rehearsal' && holdsImportedData(source);
+    const isPrivate = page.isPrivate?.(source);
     if (isPrivate) {
       // Or a reload would bring back the rehearsal before this one, as if it were this one.
       saved.replaceWith();
@@ -116,7 +120,10 @@ export class Navigation {
     let arrival: Arrival | undefined = saved.isInherited ? 'resumed' : undefined;
     if (isFirstVisit && this.database.hasLostWrites) arrival = 'incomplete';
     const head = saved.version.run;
-    if (head && source !== undefined && head.preset.source !== fingerprint(source)) {
+    const print = source === undefined ? undefined : fingerprint(source);
+    if (head && print && head.preset.source === ANY_SOURCE) {
+      saved.setRun({ ...head, preset: { ...head.preset, source: print } });
+    } else if (head && print && head.preset.source !== print) {
       arrival = hasWork(saved.version) ? 'sourceChanged' : undefined;
       saved.replaceWith();
     }
@@ -200,7 +207,7 @@ export class Navigation {
     return this.controller.store.getState().frame?.kept;
   }
 
-  private labAt({ address }: Place, isPrivate: boolean): Promise<SavedLab> {
+  private labAt({ address }: Place, isPrivate = false): Promise<SavedLab> {
     return SavedLab.open(isPrivate ? this.memory : this.database, address, this.tab.ids);
   }
 }

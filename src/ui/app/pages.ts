@@ -3,6 +3,7 @@ import { CACHE_LAB_IDS, cacheLabSource } from '../../lessons/caching.ts';
 import { lessonSource } from '../../lessons/course.ts';
 import { EVICTION_LAB } from '../../lessons/eviction.ts';
 import { PRESETS } from '../../lessons/presets.ts';
+import { holdsImportedData } from '../deployment/imported-data.ts';
 import type { OpenOptions } from '../state/controller.ts';
 import type { LabState } from '../state/lab-state.ts';
 import type { Translated } from '../text/text.ts';
@@ -20,6 +21,8 @@ export interface Page {
   scenario?: (detail: string) => unknown;
   /** Its scenario can change under the same address, and a kept run holds only until it does. */
   followsSource?: boolean;
+  /** Whether a run of that scenario must stay out of storage. */
+  isPrivate?: (scenario: unknown) => boolean;
   /** Where to go when there is neither a scenario nor a kept run. */
   otherwise?: string;
   opensOn?: Partial<Pick<LabState, 'view' | 'pane'>>;
@@ -90,6 +93,7 @@ export const PAGES: readonly Page[] = [
     Component: Workbench,
     scenario: async () => (await import('../deployment/store.ts')).runToOpen(),
     followsSource: true,
+    isPrivate: holdsImportedData,
     otherwise: '#/import',
   },
   { id: 'run', Component: Workbench, detailOf: (rest) => rest, scenario: (data) => `#/run/${data}` },

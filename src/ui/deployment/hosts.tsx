@@ -1,5 +1,5 @@
 import { type ReactElement, useState } from 'react';
-import type { RosterEntry } from '../../lab/scenario/roster.ts';
+import type { DeployedNode } from '../../worker/deployment.ts';
 import { useText } from '../text/text.ts';
 import { shardColour } from '../theme/palette.ts';
 import { place, useDeployment } from './store.ts';
@@ -8,14 +8,12 @@ import { DEPLOYMENT_TEXT } from './text.ts';
 /** Every node lists every host, so the page grows with the square of this. */
 const MOST_SHOWN = 150;
 
-function colourOf(node: RosterEntry, nodes: readonly RosterEntry[]): string {
-  const upstream = nodes.find(({ name }) => name === node.replicaOf);
-  if (upstream) return colourOf(upstream, nodes);
-  if (node.role === 'master') return shardColour(nodes.indexOf(node));
-  return node.role === 'sentinel' ? 'var(--vote)' : 'var(--muted)';
+function colourOf({ role, shard }: DeployedNode): string {
+  if (shard !== undefined) return shardColour(shard);
+  return role === 'sentinel' ? 'var(--vote)' : 'var(--muted)';
 }
 
-export function Hosts({ nodes }: { nodes: readonly RosterEntry[] }): ReactElement {
+export function Hosts({ nodes }: { nodes: readonly DeployedNode[] }): ReactElement {
   const text = useText(DEPLOYMENT_TEXT);
   const rows = useDeployment((state) => state.drill?.rows);
   const isLocked = useDeployment((state) => state.refusal !== undefined);
@@ -47,7 +45,7 @@ export function Hosts({ nodes }: { nodes: readonly RosterEntry[] }): ReactElemen
               .filter((node) => node.host === host)
               .map((node) => (
                 <div key={node.name} className="deployment-node">
-                  <b data-role={node.role} style={{ color: colourOf(node, nodes) }}>
+                  <b data-role={node.role} style={{ color: colourOf(node) }}>
                     <span>{node.name}</span>
                   </b>
                   <span>

@@ -1,7 +1,7 @@
 import { type IDBPDatabase, openDB } from 'idb';
 import type { Entry, Records } from './records.ts';
 import { problemOf, storageStatus } from './storage-status.ts';
-import { setTabItem, takeTabItem } from './tab-storage.ts';
+import { setTabItem, readTabItem } from './tab-storage.ts';
 
 const STORE = 'records';
 const OUTBOX_KEY = 'redscope.unsaved';
@@ -23,18 +23,18 @@ export class Database implements Records {
   private readonly connection: Promise<Connection> = connect();
   /** By key, the latest entry that has not been committed. */
   private readonly unsaved = new Map<string, Entry>();
-  private writesUnderWay = 0;
-  private hasFailed = false;
+  private isCommitting = false;
   private isOutboxWhole = true;
 
   constructor() {
     this.connection.catch((error: unknown) => storageStatus.setState({ database: problemOf(error) }));
-    const outbox = takeTabItem<Entry[] | typeof TOO_LARGE>(OUTBOX_KEY);
+    const outbox = readTabItem<Entry[] | typeof TOO_LARGE>(OUTBOX_KEY);
     this.hasLostWrites = outbox === TOO_LARGE;
     // In JSON, the undefined of a deletion has become null.
     if (Array.isArray(outbox)) this.write(outbox.map(([key, value]) => [key, value ?? undefined]));
+    else this.fillOutbox();
     addEventListener('beforeunload', (event) => {
-      if (this.writesUnderWay > 0 && !this.isOutboxWhole) event.preventDefault();
+      if (this.isCommitting && !this.isOutboxWhole) event.preventDefault();
     });
   }
 
@@ -58,7 +58,7 @@ export class Database implements Records {
     if (entries.length === 0) return;
     for (const entry of entries) this.unsaved.set(entry[0], entry);
     this.fillOutbox();
-    void this.commit(entries);
+    if (!this.isCommitting) void this.commitAll();
   }
 
   private withUnsaved(prefix: string, stored: Entry[]): Entry[] {
@@ -66,29 +66,29 @@ export class Database implements Records {
     return [...new Map([...stored, ...unsaved])].filter(([, value]) => value !== undefined);
   }
 
-  private async commit(fresh: readonly Entry[]): Promise<void> {
-    // Later records build on earlier ones, so after a failure all are tried again together.
-    const isRetry = this.hasFailed;
-    const entries = isRetry ? [...this.unsaved.values()] : fresh;
-    this.writesUnderWay++;
+  /** One transaction at a time, with all that is unsaved, so that no record is stored without those that it builds on. */
+  private async commitAll(): Promise<void> {
+    this.isCommitting = true;
     try {
-      const transaction = (await this.connection).transaction(STORE, 'readwrite');
-      const requests = entries.map(([key, value]) =>
-        value === undefined ? transaction.store.delete(key) : transaction.store.put({ key, value }),
-      );
-      // Otherwise the browser waits to hear from the page again, which may be closing.
-      transaction.commit();
-      await Promise.all([transaction.done, ...requests]);
-      for (const entry of entries) if (this.unsaved.get(entry[0]) === entry) this.unsaved.delete(entry[0]);
-      if (isRetry) this.hasFailed = false;
-      if (isRetry) storageStatus.setState({ database: undefined });
-      this.fillOutbox();
+      while (this.unsaved.size > 0) await this.commit([...this.unsaved.values()]);
+      storageStatus.setState({ database: undefined });
     } catch (error) {
-      this.hasFailed = true;
       storageStatus.setState({ database: problemOf(error) });
     } finally {
-      this.writesUnderWay--;
+      this.isCommitting = false;
     }
+  }
+
+  private async commit(entries: readonly Entry[]): Promise<void> {
+    const transaction = (await this.connection).transaction(STORE, 'readwrite');
+    const requests = entries.map(([key, value]) =>
+      value === undefined ? transaction.store.delete(key) : transaction.store.put({ key, value }),
+    );
+    // Otherwise the browser waits to hear from the page again, which may be closing.
+    transaction.commit();
+    await Promise.all([transaction.done, ...requests]);
+    for (const entry of entries) if (this.unsaved.get(entry[0]) === entry) this.unsaved.delete(entry[0]);
+    this.fillOutbox();
   }
 
   private fillOutbox(): void {

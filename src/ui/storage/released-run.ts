@@ -3,7 +3,9 @@ import { randomId } from '../../worker/random-id.ts';
 import { fingerprint } from './fingerprint.ts';
 import { actionCountOf, changeBetween } from './run-log.ts';
 import type { SavedLab } from './saved-lab.ts';
-import { takeTabItem } from './tab-storage.ts';
+import { readTabItem, setTabItem } from './tab-storage.ts';
+
+const KEY = 'redscope.run';
 
 /** Version 0.1.0 kept one run for each tab, whole, in sessionStorage. */
 interface ReleasedRun {
@@ -15,12 +17,13 @@ interface ReleasedRun {
 export async function migrateReleasedRun(
   labAt: (url: URL, scenario: Scenario) => Promise<SavedLab>,
 ): Promise<void> {
-  const stored = takeTabItem<Partial<ReleasedRun> | null>('redscope.run');
+  const stored = readTabItem<Partial<ReleasedRun> | null>(KEY);
   if (!stored?.url || !stored.run?.kept) return;
   const { show, isPlaying } = stored.run;
   const kept = { id: randomId(), ...stored.run.kept };
   const { title, lesson } = kept.scenario;
   const saved = await labAt(new URL(stored.url), kept.scenario);
+  setTabItem(KEY, undefined);
   saved.replaceWith();
   saved.setRun(
     {

@@ -1,8 +1,7 @@
-/** Returns a JSON value of this tab's sessionStorage, and removes it. Undefined too where storage is denied. */
-export function takeTabItem<T>(key: string): T | undefined {
+/** A JSON value of this tab's sessionStorage. Undefined too where storage is denied. */
+export function readTabItem<T>(key: string): T | undefined {
   try {
     const json = sessionStorage.getItem(key);
-    sessionStorage.removeItem(key);
     return json === null ? undefined : (JSON.parse(json) as T);
   } catch {
     return undefined;

@@ -1,5 +1,5 @@
 import { randomId } from '../../worker/random-id.ts';
-import { setTabItem, takeTabItem } from './tab-storage.ts';
+import { setTabItem, readTabItem } from './tab-storage.ts';
 
 const KEY = 'redscope.tab';
 
@@ -12,7 +12,7 @@ export interface Tab {
 
 /** A tab keeps its id through reloads. A duplicated tab gets a copy of sessionStorage, so it must take a new one. */
 export function identifyTab(): Tab {
-  const before = takeTabItem<{ ids: string[]; hasLeft: boolean }>(KEY);
+  const before = readTabItem<{ ids: string[]; hasLeft: boolean }>(KEY);
   const ids = before?.hasLeft ? before.ids : [randomId(), ...(before?.ids ?? [])];
   const note = (hasLeft: boolean): boolean => setTabItem(KEY, { ids, hasLeft });
   note(false);
