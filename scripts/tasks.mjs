@@ -20,6 +20,7 @@ const TASKS = {
     lua: ['tsx against-redis/lua.ts'],
     persistence: ['tsx against-redis/persistence.ts'],
     replication: [...node, 'tsx against-redis/replication.ts'],
+    truth: ['tsx e2e/truth/main.ts'],
     firefox: [...everything, 'tsx e2e/firefox.ts'],
     package: ['tsx e2e/package/main.ts'],
   },

@@ -17,7 +17,7 @@ const LOOKS = 8;
 const SETTLING_MS = 3000;
 
 /** Plays one seed of a standalone, replicated, Sentinel or Cluster deployment, and holds the lab's claims against a witness. */
-export async function compareTopology(seed: number): Promise<{ checks: number; mismatches: string[] }> {
+export async function compareTopology(seed: number): Promise<{ mismatches: string[] }> {
   const scenario = topologyScenario(seed);
   const run = new Run(scenario);
   const [history, witness] = [new History(run), new Witness(run)];
@@ -67,5 +67,5 @@ export async function compareTopology(seed: number): Promise<{ checks: number; m
         outlook === 'stuck' && master ? master.name : [],
       );
   }
-  return { checks: moments.length * 5, mismatches };
+  return { mismatches };
 }

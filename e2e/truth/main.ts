@@ -1,0 +1,41 @@
+// npm run verify -- truth [--seeds FIRST..LAST] [--only KIND]. Holds the lab's claims against a witness, seed by seed.
+import { Command, Option } from 'commander';
+import { seedRange } from '../../src/cli/inputs.ts';
+import { compareCacheLab } from './cache.ts';
+import { compareEvictionLab } from './eviction.ts';
+import { compareLockLab } from './locks.ts';
+import { compareTopology } from './topologies.ts';
+
+const KINDS = {
+  topologies: compareTopology,
+  cache: compareCacheLab,
+  eviction: compareEvictionLab,
+  locks: compareLockLab,
+};
+const MISMATCHES_SHOWN = 3;
+
+const {
+  seeds: [first, last],
+  only,
+} = new Command('npm run verify -- truth')
+  .option('--seeds <first..last>', 'the seeds to play of each kind', seedRange, [1, 200])
+  .addOption(new Option('--only <kind>', 'play just this kind').choices(Object.keys(KINDS)))
+  .parse()
+  .opts<{ seeds: [number, number]; only?: string }>();
+
+for (const [kind, compare] of Object.entries(KINDS)) {
+  if (only !== undefined && only !== kind) continue;
+  let failedCount = 0;
+  for (let seed = first; seed <= last; seed++) {
+    const { mismatches } = await compare(seed).catch((error: Error) => ({
+      mismatches: [`it threw ${error.stack}`],
+    }));
+    if (mismatches.length === 0) continue;
+    failedCount++;
+    process.exitCode = 1;
+    console.log([`${kind}, seed ${seed}:`, ...mismatches.slice(0, MISMATCHES_SHOWN)].join('\n  '));
+  }
+  console.log(
+    `${kind}, seeds ${first}..${last}: ${last - first + 1 - failedCount} agree, ${failedCount} do not`,
+  );
+}
