@@ -4,7 +4,7 @@ import { amount } from '../conditions/spelling.ts';
 import { isInSpan, type Span, unseen, type Verdict } from '../conditions/verdict.ts';
 import { Track } from '../history/track.ts';
 import type { CheckName } from '../scenario/condition-schema.ts';
-import { disorderIn } from './convergence.ts';
+import { disorderIn, followsStranger } from './convergence.ts';
 import { ReadBack } from './read-back.ts';
 import { Safety, type SafetyRule } from './safety.ts';
 
@@ -65,8 +65,16 @@ export class Checks {
     const servers = [...checkers.run.world.nodes.values()].filter((node) => !node.isSentinel);
     const stopped = servers.find(({ isUp, server }) => !isUp || server?.isLoading);
     if (stopped) return unseen(`that writes cannot be read back, as ${stopped.name} is not running`);
-    const masters = servers.filter(({ server }) => !server?.isReplica).map(({ name }) => name);
-    const [fewest, most] = readBack.missingFrom(masters);
+    const holders = servers.filter(
+      (node) => !node.server?.isReplica || followsStranger(checkers.run.world, node),
+    );
+    // Of two masters in one shard only one is rightful, and only the account can say which.
+    const contested = checkers.account.masters.last?.splitBrains.flat() ?? [];
+    const { masters = [] } = checkers.account.masters.last ?? {};
+    const names = holders
+      .map(({ name }) => name)
+      .filter((name) => masters.includes(name) || !contested.includes(name));
+    const [fewest, most] = readBack.missingFrom(names);
     const counted = checkers.account.lostWrites.countAt(atMs);
     return {
       isMet: counted >= fewest && counted <= most,

@@ -87,6 +87,15 @@ function clusterDisorder(world: World): string | undefined {
   return undefined;
 }
 
+/** A cluster replica whose master has been wiped may be the last to hold that master's keys. */
+export function followsStranger(world: World, node: RedisNode): boolean {
+  const { masterId } = clusterSummary(serverOf(node)) ?? {};
+  return (
+    masterId !== undefined &&
+    clusterMembers(world).every((each) => clusterSummary(serverOf(each))?.id !== masterId)
+  );
+}
+
 function isStray(world: World, node: RedisNode): boolean {
   const { masterId } = clusterSummary(serverOf(node)) ?? {};
   const master = upstreamOf(world, node);

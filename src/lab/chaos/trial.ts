@@ -51,7 +51,7 @@ export async function playChaos(scenario: Scenario, meddle?: (run: Run) => void)
   try {
     const disorder = await settle(run, safety);
     deadEnd = disorder && deadEndOf(checkers, disorder);
-    if (deadEnd) expect = SAFE;
+    if (deadEnd) expect = expect.filter((condition) => condition !== CONVERGED);
     [problem] = unmetAmong(expect, checkers);
   } catch (error) {
     problem = `the engine threw ${(error as Error).stack}`;

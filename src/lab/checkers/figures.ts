@@ -150,6 +150,11 @@ export const FIGURES = {
   acquisitions: ofLocks('acquisitions'),
   overlaps: ofLocks('overlaps'),
   updates: ofLocks('updates'),
+  lostUpdates: {
+    unit: 'count',
+    about: 'locks',
+    ofRun: ({ run }) => run.world.locks?.checker.counts.lostUpdates ?? 0,
+  },
   damaged: ofLocks('damaged'),
   fenced: ofLocks('fenced'),
   lockStall: { unit: 'ms', about: 'locks', ofRun: ({ run }) => run.world.locks?.stallMs ?? 0 },

@@ -13,13 +13,18 @@ export class Peer {
   inbound: BusSocket | undefined;
   replicationOffset = 0;
 
+  readonly number: number;
+
   constructor(
     private readonly table: NodeTable,
-    readonly number: number,
-  ) {}
+    /** The table's own record of it, repeated here because every message reads it. */
+    private current: NodeRecord,
+  ) {
+    this.number = current.number;
+  }
 
   get record(): NodeRecord {
-    return this.table.recordAt(this.number);
+    return this.current;
   }
 
   get id(): Bytes {
@@ -61,6 +66,6 @@ export class Peer {
   }
 
   edit(changes: RecordChanges): void {
-    this.table.edit(this, changes);
+    this.current = this.table.edit(this, changes);
   }
 }

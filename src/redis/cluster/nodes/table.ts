@@ -150,8 +150,12 @@ export class NodeTable extends TableView {
     this.flags[peer.number] = 0;
   }
 
-  edit(peer: Peer, changes: RecordChanges): void {
-    this.store(recordOf({ ...this.recordAt(this.rowOf(peer)), ...changes }));
+  /** For `Peer.edit`, which keeps the record that this returns. */
+  edit(peer: Peer, changes: RecordChanges): NodeRecord {
+    assert(peer.record === this.records[this.rowOf(peer)], 'a record is edited only through its Peer');
+    const record = recordOf({ ...peer.record, ...changes });
+    this.store(record);
+    return record;
   }
 
   mark(peer: Peer, flags: number, isSet: boolean): void {
@@ -235,7 +239,6 @@ export class NodeTable extends TableView {
     let allFlags = 0;
     let allSeconds = this.times[senderNumber * TIMES_PER_ROW] | pings.secondOf(senderNumber);
     const sender = this.peers[senderNumber];
-    const record = this.records[senderNumber];
     for (let number = 0; number < flags.length; number += ROWS_PER_CACHE_LINE) {
       allFlags |= flags[number];
       allSeconds |= pongs.secondOf(number);
@@ -244,7 +247,7 @@ export class NodeTable extends TableView {
       for (let number = 0; number < flags.length; number += ROWS_PER_CACHE_LINE)
         allSeconds |= pings.secondOf(number);
     }
-    this.prefetched = sender && record ? (allSeconds | sender.number | record.number) & 1 : 0;
+    this.prefetched = sender ? (allSeconds | sender.record.number) & 1 : 0;
   }
 
   private rowOf(peer: Peer): number {
@@ -261,7 +264,7 @@ export class NodeTable extends TableView {
     this.times.fill(0, number * TIMES_PER_ROW, (number + 1) * TIMES_PER_ROW);
     this.times[number * TIMES_PER_ROW + Time.added] = nowMs;
     this.store(record);
-    return (this.peers[number] = new Peer(this, number));
+    return (this.peers[number] = new Peer(this, record));
   }
 
   private store(record: NodeRecord): void {
