@@ -1,3 +1,4 @@
+import { assert } from '../../sim/assert.ts';
 import type { Cluster } from './cluster.ts';
 import type { Opinion, OpinionCause } from './inspect-types.ts';
 import { FAIL, HAS_SLOTS, MASTER, MYSELF, PFAIL, REPLICA, REPORTED, SUSPECTED } from './nodes/flags.ts';
@@ -11,20 +12,17 @@ const FAIL_LIFE = 2;
 export class Failures {
   /** The nodes held as PFAIL or FAIL, and since when. */
   readonly suspects = new Map<Peer, number>();
+  /** Of those, how many are PFAIL. Every tick reads it. */
+  pfailCount = 0;
   /** By subject: which masters accuse it and when each last did, oldest first. */
   private readonly reports = new Map<Peer, Map<Peer, number>>();
 
   constructor(private readonly cluster: Cluster) {}
 
-  get pfailCount(): number {
-    let count = 0;
-    if (this.suspects.size > 0) for (const peer of this.suspects.keys()) if (peer.has(PFAIL)) count++;
-    return count;
-  }
-
   /** For a node that was under suspicion already when it entered the table. */
   inherit(peer: Peer, sinceMs: number): void {
     this.suspects.set(peer, sinceMs);
+    if (peer.has(PFAIL)) this.pfailCount++;
   }
 
   onSilence(peer: Peer): void {
@@ -121,6 +119,8 @@ export class Failures {
 
   private hold(peer: Peer, opinion: Opinion, cause: OpinionCause): void {
     const { cluster } = this;
+    this.pfailCount += Number(opinion === 'pfail') - Number(peer.has(PFAIL));
+    assert(this.pfailCount >= 0, 'every PFAIL flag is set here, or inherited');
     peer.mark(PFAIL, opinion === 'pfail');
     peer.mark(FAIL, opinion === 'fail');
     if (opinion === 'ok') this.suspects.delete(peer);

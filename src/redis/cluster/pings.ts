@@ -81,10 +81,12 @@ export class Pings {
     const { nodes, timeoutMs } = cluster;
     const pingSentMs = nodes.pingSentMs(peer.number);
     if (pingSentMs === 0) return cluster.bus.ping(peer, nowMs);
+    const isLinkOld = nowMs - nodes.timeOf(peer, Time.dialled) > timeoutMs;
+    if (!isLinkOld && peer.has(SUSPECTED)) return;
     // Any message shows that it is alive: its pong may just be queued behind others.
     const silenceMs = nowMs - Math.max(pingSentMs, nodes.timeOf(peer, Time.heard));
     // The fault may lie with the connection, so a fresh one gets a try.
-    if (silenceMs > timeoutMs / 2 && nowMs - nodes.timeOf(peer, Time.dialled) > timeoutMs) {
+    if (silenceMs > timeoutMs / 2 && isLinkOld) {
       cluster.links.drop(peer.outbound);
     }
     if (silenceMs > timeoutMs && !peer.has(SUSPECTED)) cluster.failures.onSilence(peer);

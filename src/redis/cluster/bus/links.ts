@@ -53,10 +53,11 @@ export class Links implements SocketHandler<BusMessage> {
     this.needReview = false;
     for (let index = numbers.length - 1; index >= 0; index--) {
       const state = nodes.flagsOf(numbers[index]);
-      if (state & MENDING) nodes.member(numbers[index]).mark(MENDING, false);
-      if ((state & (LINKED | HANDSHAKE)) === LINKED || state & (MYSELF | NO_IP)) continue;
+      const isSound = (state & (LINKED | HANDSHAKE)) === LINKED || (state & (MYSELF | NO_IP)) !== 0;
+      if (isSound && !(state & MENDING)) continue;
       const peer = nodes.member(numbers[index]);
-      peer.mark(MENDING);
+      if (isSound || !(state & MENDING)) peer.mark(MENDING, !isSound);
+      if (isSound) continue;
       mending.push(peer.number);
       if (state & HANDSHAKE && membership.hasHandshakeLapsed(peer, nowMs)) membership.remove(peer);
       else if (!peer.outbound) this.dial(peer, nowMs);
