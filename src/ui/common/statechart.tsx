@@ -13,6 +13,13 @@ interface StatechartProps {
   remark?: string;
 }
 
+interface RulesProps {
+  chart: ChartName;
+  state: ChartOutline['states'][number];
+  anyState: RuleOutline[];
+  isShown: boolean;
+}
+
 interface DiagramProps {
   outline: ChartOutline;
   live: string;
@@ -56,38 +63,44 @@ export function Statechart({ chart, state, remark }: StatechartProps): ReactElem
           </button>
         )}
       </figcaption>
-      {outline && <Rules chart={chart} outline={outline} shown={shown} />}
+      {/* All lists lie on top of each other, so that the chart keeps its height from state to state. */}
+      <div className="statechart-lists">
+        {outline?.states.map((each) => (
+          <Rules
+            key={each.name}
+            chart={chart}
+            state={each}
+            anyState={outline.anyState}
+            isShown={each.name === shown}
+          />
+        ))}
+      </div>
     </figure>
   );
 }
 
-function Rules({
-  chart,
-  outline,
-  shown,
-}: {
-  chart: ChartName;
-  outline: ChartOutline;
-  shown: string;
-}): ReactElement | null {
+function Rules({ chart, state: { name, rules }, anyState, isShown }: RulesProps): ReactElement {
   const text = useText(STATECHART_TEXT);
   const causes: Record<string, string> = text[chart].causes;
-  const own = outline.states.find(({ name }) => name === shown)?.rules;
-  if (!own) return null;
   const causeOf = ({ event, guard, isFallback }: RuleOutline): string =>
     !guard && isFallback ? text.otherwise : causes[guard ?? event];
-  const shared = outline.anyState.filter(
-    ({ event, target }) => target !== shown && !own.some((rule) => rule.event === event),
+  const shared = anyState.filter(
+    ({ event, target }) => target !== name && !rules.some((rule) => rule.event === event),
   );
   const rows = [
-    ...own.map((rule) => ({ cause: causeOf(rule), target: rule.target, isShared: false })),
-    ...shared.map((rule) => ({ cause: text.inAnyState(causeOf(rule)), target: rule.target, isShared: true })),
+    ...rules.map((rule) => ({ cause: causeOf(rule), target: rule.target })),
+    ...shared.map((rule) => ({ cause: text.inAnyState(causeOf(rule)), target: rule.target })),
   ];
   return (
-    <ol className="statechart-rules" aria-label={text.rulesOf(shown)} title={text.rulesOf(shown)}>
-      {rows.map(({ cause, target, isShared }) => (
-        <li key={cause} data-shared={isShared}>
-          {cause} <b data-stays={!target}>{target ? `→ ${target}` : text.stays}</b>
+    <ol
+      className="statechart-rules"
+      data-shown={isShown}
+      aria-label={text.rulesOf(name)}
+      title={text.rulesOf(name)}
+    >
+      {rows.map(({ cause, target }) => (
+        <li key={cause}>
+          <span>{cause}</span> <b>{target ? `→ ${target}` : text.stays}</b>
         </li>
       ))}
     </ol>
