@@ -120,11 +120,11 @@ test('every npm script that is named exists', () => {
 });
 
 // These need real Redis, take minutes, or are the test command itself. The two tests above check their words.
-claim('sh', /^(redscope compare|tclsh |(\w+=\S+ )?npm |npx redscope)/);
+claim('sh', /^(redscope compare|tclsh |(\w+=\S+ )?(npm|npx playwright) |npx redscope)/);
 claim('', /^2 s {2}kill m1\n +event +real/);
 // These need a browser.
 for (const language of ['html', 'jsx', 'ts']) claim(language);
-claim('text', /^script-src/);
+claim('text', /^(script-src|\$ redis-cli)/);
 
 test('no block is left out', () => {
   expect(blocks.filter((block) => !claimed.has(block))).toEqual([]);
