@@ -9,7 +9,7 @@ import { lostWritesBetween } from './topologies/lost-writes.ts';
 import { compareMasters, rightfulMasters } from './topologies/masters.ts';
 import { compareOutages } from './topologies/outages.ts';
 import { AFTERMATH_MS, topologyScenario } from './topologies/scenario.ts';
-import { compareSubject, compareVotes } from './topologies/votes.ts';
+import { compareFinalPhase, compareSubject, compareVotes } from './topologies/votes.ts';
 import { Witness } from './topologies/witness.ts';
 
 const LOOKS = 8;
@@ -55,6 +55,7 @@ export async function compareTopology(seed: number): Promise<{ mismatches: strin
       ...(election ? [...compareVotes(election, witness), ...compareSubject(election, witness)] : []),
       ...compareDiagnoses([...diagnoses, ...(shown ? [shown] : [])], witness, rightful),
       ...(nowMs === endMs ? compareFinalDiagnoses(diagnoses, witness, rightful) : []),
+      ...(nowMs === endMs && election ? compareFinalPhase(election, witness) : []),
       ...stuckMasters.flatMap((name) =>
         diagnoses.some(({ master }) => master?.name === name)
           ? []

@@ -29,7 +29,17 @@ export function compareVotes(election: Election, witness: Witness): string[] {
 
   if (election.kind === 'cluster') {
     const sizes =
-      seen?.clusterSizes ?? new Set([...witness.clusterSizes(), witness.world.startingShards.length]);
+      seen?.clusterSizes ??
+      new Set([
+        ...witness.clusterSizes(),
+        ...witness.elections.flatMap(({ clusterSizes }) => [...clusterSizes]),
+        witness.world.startingShards.length,
+        witness
+          .statements()
+          .filter(
+            ({ myself }) => myself?.slots.length && myself.flags.includes('master') && witness.hasResharded,
+          ).length,
+      ]);
     expect(
       sizes.has(ballot.voterCount),
       `there are ${[...sizes].join(' or ')} masters, not ${ballot.voterCount}`,
@@ -118,4 +128,20 @@ export function compareSubject({ kind, phase, ballot, subject }: Election, witne
   return isShown || isOtherInTrouble
     ? []
     : [`Votes is about ${subject} (${phase}), and not about the election that ${election.candidate} won`];
+}
+
+/** Long after the last action, a failover can be under way only if some node still doubts that master, or it is lost. */
+export function compareFinalPhase({ phase, subject }: Election, witness: Witness): string[] {
+  if (phase !== 'running' || !witness.isAwake(subject) || witness.isCut(subject)) return [];
+  const statements = witness.statements();
+  const doubts = [
+    ...witness.sentinels.flatMap((node) => askInstances(node, 'MASTERS').map(({ flags }) => flags)),
+    ...statements.flatMap(({ node, myself, isRunning }) =>
+      myself && isRunning ? askNodes(node).map(({ flags }) => flags.join()) : [],
+    ),
+  ];
+  const wasReplaced = statements.filter(({ node }) => node.name === subject).length > 1;
+  return wasReplaced || doubts.some((flags) => /down|fail/.test(flags.replace('nofailover', '')))
+    ? []
+    : [`Votes calls a failover of ${subject} under way, and nobody doubts it`];
 }

@@ -107,6 +107,10 @@ export class Witness {
     return this.run.nowNs / 1e6;
   }
 
+  get hasResharded(): boolean {
+    return this.run.applied.some((step) => 'cli' in step);
+  }
+
   get sentinels(): RedisNode[] {
     return [...this.world.nodes.values()].filter((node) => node.isSentinel && node.isUp);
   }

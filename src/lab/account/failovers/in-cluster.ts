@@ -24,11 +24,22 @@ export function followCluster(world: World, shards: Shards, failovers: Failovers
       voters: votersKnownTo(server),
     }));
 
+  /** The master that each replica has been ordered to replace. */
+  const ordered = new WeakMap<RedisNode, ShardMember>();
+
   world.serverCreated.on((node, server) => {
     clusterSignals(server).opinionChanged.on(({ subjectId, opinion }) => {
       const master = shards.memberWithId(subjectId);
       if (master && opinion === 'ok') failovers.dropDoubt(master, node);
       else if (master && shards.slots.owners.has(master)) doubt(master, node, server);
+    });
+    // A failover that was ordered needs no suspicion, so it ends when its candidate stops standing.
+    clusterSignals(server).summaryChanged.on(() => {
+      const master = ordered.get(node);
+      const cluster = master && clusterSummary(server);
+      if (!master || !cluster || cluster.election.isManual) return;
+      ordered.delete(node);
+      if (!cluster.suspects.some(({ id }) => id === master.cluster?.id)) failovers.dropDoubt(master, node);
     });
   });
   world.reported.on(({ name }, event) => {
@@ -51,6 +62,7 @@ export function followCluster(world: World, shards: Shards, failovers: Failovers
         count: clusterSuspicions(cluster, masterId, votersKnownTo(server), names),
       };
     } else if (event.type === 'electionStarted') {
+      if (cluster.election.isManual) ordered.set(node, master);
       doubt(master, node, server, cluster.election.isManual).attempts.push({ candidate: node.name, atMs });
     } else {
       const attempt = failovers

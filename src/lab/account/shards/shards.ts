@@ -5,19 +5,19 @@
  * replaced, and only an outsider who sees both can say whose writes will survive. Everything that the
  * lab says about masters, lost writes and failovers starts from the answer given here.
  *
- * Membership follows replication. A replica is in the shard of the master that it follows. A master stays
- * in the shard where it is, whether it was promoted there or deposed there. A new server starts a shard.
+ * Membership follows replication. A replica is in the shard of the master that it follows. A failover only
+ * changes roles, so the old master and the new stay in the same shard. A new server starts a shard of its own.
  *
  * The rightful master is found by the rule that the deployment itself will settle on:
  *
  * - In a cluster it is the master whose claim to the slots has the highest config epoch.
  * - Under Sentinel it is the server that the sentinels name under the highest config epoch. While that one
- *   is down, a replica that has been promoted since stands in for it.
+ *   is down, a replica that was promoted after it went down stands in for it.
  * - Otherwise it is whoever was promoted by hand. That deposes only the masters that are down, so a
  *   promotion beside a running master gives the shard two.
  *
  * A master stays the rightful one while it is down, and even when it is gone for good, until another takes
- * its place. For example, in a cluster where r1 follows m1:
+ * its place: the others are still waiting for it, and its writes are the ones at stake. For example, in a cluster where r1 follows m1:
  *
  *     What happens                     Rightful master   Why
  *     m1 is cut off                    m1                Nobody else claims its slots.
