@@ -25,7 +25,7 @@ export class RealNode {
     private readonly onLogged: (line: LogLine) => void,
   ) {
     this.folder = join(sandbox.folder, twin.name);
-    const files = [...twin.machine.disk.directory(twin.name)];
+    const files = [...twin.volume.files];
     this.install(files.map(([name, { data }]) => [name, data]));
   }
 
