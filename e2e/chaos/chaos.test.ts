@@ -25,6 +25,23 @@ test('with no fault, a distant client of two masters has found both by time 0', 
   expect((await playChaos(chaosScenario(3657))).failure).toBeUndefined();
 });
 
+test.each([
+  ['a wiped master is never replaced', 138, 'never-failed'],
+  ['two forced failovers leave replicas in a ring', 1259, 'tied-epochs'],
+])('lost writes are read back also when %s', async (_, seed, name) => {
+  const { failure, deadEnd, lostWrites } = await playChaos(chaosScenario(seed));
+  expect([failure?.problem, deadEnd, lostWrites > 0]).toEqual([undefined, name, true]);
+
+  const wipeAll = ({ world, acted }) =>
+    acted.on(
+      (step) =>
+        'load' in step && world.nodes.forEach(({ server }) => server.databases[0]?.exchange(new Keyspace())),
+    );
+  expect((await playChaos(chaosScenario(seed), wipeAll)).failure.problem).toContain(
+    'check: lostWritesCounted',
+  );
+});
+
 /** Every voter forgets each vote once it has cast it. */
 function breakOneVoteRule({ world }) {
   world.reported.on(({ name }, { type }) => {

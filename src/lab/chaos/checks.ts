@@ -4,7 +4,7 @@ import { amount } from '../conditions/spelling.ts';
 import { isInSpan, type Span, unseen, type Verdict } from '../conditions/verdict.ts';
 import { Track } from '../history/track.ts';
 import type { CheckName } from '../scenario/condition-schema.ts';
-import { disorderIn, followsStranger } from './convergence.ts';
+import { disorderIn, hasNoMaster } from './convergence.ts';
 import { ReadBack } from './read-back.ts';
 import { Safety, type SafetyRule } from './safety.ts';
 
@@ -65,16 +65,13 @@ export class Checks {
     const servers = [...checkers.run.world.nodes.values()].filter((node) => !node.isSentinel);
     const stopped = servers.find(({ isUp, server }) => !isUp || server?.isLoading);
     if (stopped) return unseen(`that writes cannot be read back, as ${stopped.name} is not running`);
-    const holders = servers.filter(
-      (node) => !node.server?.isReplica || followsStranger(checkers.run.world, node),
+    const { world } = checkers.run;
+    // While the nodes disagree, only the account can say which of them are rightful masters.
+    const rightful = disorderIn(world) ? checkers.account.masters.last?.masters : undefined;
+    const holders = servers.filter((node) =>
+      node.server?.isReplica ? hasNoMaster(world, node) : (rightful?.includes(node.name) ?? true),
     );
-    // Of two masters in one shard only one is rightful, and only the account can say which.
-    const contested = checkers.account.masters.last?.splitBrains.flat() ?? [];
-    const { masters = [] } = checkers.account.masters.last ?? {};
-    const names = holders
-      .map(({ name }) => name)
-      .filter((name) => masters.includes(name) || !contested.includes(name));
-    const [fewest, most] = readBack.missingFrom(names);
+    const [fewest, most] = readBack.missingFrom(holders.map(({ name }) => name));
     const counted = checkers.account.lostWrites.countAt(atMs);
     return {
       isMet: counted >= fewest && counted <= most,

@@ -87,13 +87,17 @@ function clusterDisorder(world: World): string | undefined {
   return undefined;
 }
 
-/** A cluster replica whose master has been wiped may be the last to hold that master's keys. */
-export function followsStranger(world: World, node: RedisNode): boolean {
-  const { masterId } = clusterSummary(serverOf(node)) ?? {};
-  return (
-    masterId !== undefined &&
-    clusterMembers(world).every((each) => clusterSummary(serverOf(each))?.id !== masterId)
-  );
+/** Such a replica may be the last to hold its shard's keys: its master was wiped, or replicas follow each other in a ring. */
+export function hasNoMaster(world: World, replica: RedisNode): boolean {
+  const { masterId } = clusterSummary(serverOf(replica)) ?? {};
+  if (masterId !== undefined)
+    return clusterMembers(world).every((each) => clusterSummary(serverOf(each))?.id !== masterId);
+  const chain = new Set([replica]);
+  for (const node of chain) {
+    if (!serverOf(node).isReplica) return false;
+    chain.add(upstreamOf(world, node) ?? node);
+  }
+  return true;
 }
 
 function isStray(world: World, node: RedisNode): boolean {
