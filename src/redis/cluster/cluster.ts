@@ -1,4 +1,4 @@
-import { assert } from '../../sim/assert.ts';
+import { broken } from '../../sim/assert.ts';
 import type { Bytes } from '../../sim/bytes.ts';
 import type { Host } from '../../sim/host.ts';
 import type { Random } from '../../sim/random.ts';
@@ -100,7 +100,7 @@ export class Cluster {
   }
 
   get myself(): Peer {
-    assert(this.ownPeer, 'nodes.conf is read before anything else runs');
+    if (!this.ownPeer) broken('nodes.conf is read before anything else runs');
     return this.ownPeer;
   }
 
@@ -164,7 +164,7 @@ export class Cluster {
       this.needsAssessing = false;
     }
     if (this.isChanged && !this.settle()) return;
-    assert(!this.pendingSave, 'no message leaves before nodes.conf has what it promises');
+    if (this.pendingSave) broken('no message leaves before nodes.conf has what it promises');
     this.bus.flush();
   }
 

@@ -1,4 +1,4 @@
-import { assert } from '../../../sim/assert.ts';
+import { broken } from '../../../sim/assert.ts';
 import type { Bytes } from '../../../sim/bytes.ts';
 import type { Message, Socket } from '../../../sim/host.ts';
 import type { BusMessageType } from '../inspect-types.ts';
@@ -54,7 +54,7 @@ export class Heartbeat implements Message {
   }
 
   get words(): Int32Array {
-    assert(this.stage !== 'released', "a heartbeat's gossip is read only before its page is given back");
+    if (this.stage === 'released') broken("a heartbeat's gossip is read only before its page is given back");
     return this.page.words;
   }
 
@@ -64,13 +64,13 @@ export class Heartbeat implements Message {
   }
 
   keep(): void {
-    assert(this.stage !== 'released', 'an observer keeps a heartbeat before it is read');
+    if (this.stage === 'released') broken('an observer keeps a heartbeat before it is read');
     this.stage = 'kept';
   }
 
   /** Its receiver has read it. */
   release(pages: Pages): void {
-    assert(this.stage !== 'released', 'a heartbeat is read once');
+    if (this.stage === 'released') broken('a heartbeat is read once');
     if (this.stage === 'kept') return;
     this.stage = 'released';
     pages.release(this.page);

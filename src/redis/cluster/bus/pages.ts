@@ -1,4 +1,4 @@
-import { assert } from '../../../sim/assert.ts';
+import { broken } from '../../../sim/assert.ts';
 
 const PAGE_WORDS = 4096;
 
@@ -29,11 +29,11 @@ export class Pages {
   private limit = -1;
 
   open(wordCount: number): Page {
-    assert(this.limit < 0, 'one heartbeat is written at a time');
+    if (this.limit >= 0) broken('one heartbeat is written at a time');
     if (this.current.length + wordCount > this.current.words.length) {
       const spare = wordCount <= PAGE_WORDS ? this.spare.pop() : undefined;
       this.current = spare ?? new Page(Math.max(PAGE_WORDS, wordCount));
-      assert(this.current.messageCount === 0, 'a page is written over only when none of it can be read');
+      if (this.current.messageCount > 0) broken('a page is written over only when none of it can be read');
     }
     this.current.messageCount++;
     this.limit = this.current.length + wordCount;
@@ -41,16 +41,14 @@ export class Pages {
   }
 
   close(end: number): void {
-    assert(
-      end >= this.current.length && end <= this.limit,
-      'a heartbeat stays within the words that it asked for',
-    );
+    if (end < this.current.length || end > this.limit)
+      broken('a heartbeat stays within the words that it asked for');
     this.current.length = end;
     this.limit = -1;
   }
 
   release(page: Page): void {
-    assert(page.messageCount > 0, 'a page is released once for each message on it');
+    if (page.messageCount === 0) broken('a page is released once for each message on it');
     if (--page.messageCount > 0) return;
     page.length = 0;
     if (page !== this.current) this.spare.push(page);

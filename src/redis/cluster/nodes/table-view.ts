@@ -1,4 +1,4 @@
-import { assert } from '../../../sim/assert.ts';
+import { broken } from '../../../sim/assert.ts';
 import type { NodeRecord } from './record.ts';
 import type { WallTimes } from './wall-times.ts';
 
@@ -7,7 +7,7 @@ export type Records = readonly (NodeRecord | undefined)[];
 
 export function recordIn(records: Records, number: number): NodeRecord {
   const record = records[number];
-  assert(record, 'a node number is used only with a table that has held it');
+  if (!record) broken('a node number is used only with a table that has held it');
   return record;
 }
 

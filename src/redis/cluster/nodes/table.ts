@@ -1,4 +1,4 @@
-import { assert } from '../../../sim/assert.ts';
+import { assert, broken } from '../../../sim/assert.ts';
 import type { Bytes } from '../../../sim/bytes.ts';
 import type { Random } from '../../../sim/random.ts';
 import { HANDSHAKE, HAS_SLOTS, MYSELF, PINGED, WANTS_REPLICAS } from './flags.ts';
@@ -64,7 +64,7 @@ export class NodeTable extends TableView {
   /** For a number that is known to be a member's. */
   member(number: number): Peer {
     const peer = this.at(number);
-    assert(peer, 'that number belongs to a known node');
+    if (!peer) broken('that number belongs to a known node');
     return peer;
   }
 
@@ -159,7 +159,7 @@ export class NodeTable extends TableView {
   }
 
   mark(peer: Peer, flags: number, isSet: boolean): void {
-    assert((flags & DERIVED_FLAGS) === 0, 'only the table sets HAS_SLOTS and PINGED');
+    if (flags & DERIVED_FLAGS) broken('only the table sets HAS_SLOTS and PINGED');
     const row = this.rowOf(peer);
     this.flags[row] = isSet ? this.flags[row] | flags : this.flags[row] & ~flags;
   }
@@ -226,7 +226,7 @@ export class NodeTable extends TableView {
 
   /** By number, as gossip names many nodes whose `Peer` need not be fetched from memory. */
   setPongSecond(number: number, second: number): void {
-    assert(this.flagsOf(number) !== 0 || this.at(number), 'gossip dates only the pong of a known node');
+    if (this.flagsOf(number) === 0 && !this.at(number)) broken('gossip dates only the pong of a known node');
     this.pongs.setSecond(number, second);
   }
 
@@ -251,7 +251,8 @@ export class NodeTable extends TableView {
   }
 
   private rowOf(peer: Peer): number {
-    assert(this.peers[peer.number] === peer, 'a node that has been removed is no longer changed or timed');
+    if (this.peers[peer.number] !== peer)
+      broken('a node that has been removed is no longer changed or timed');
     return peer.number;
   }
 
