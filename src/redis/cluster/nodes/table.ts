@@ -19,7 +19,7 @@ import { WallTimes } from './wall-times.ts';
 export const Time = { heard: 0, added: 1, dialled: 2, accepted: 3 } as const;
 export type Time = (typeof Time)[keyof typeof Time];
 
-const TIMES_PER_ROW = 4;
+const ALL_TIMES = Object.values(Time);
 const ROWS_PER_CACHE_LINE = 16;
 /** The table keeps these in step with a row's record and ping. */
 const DERIVED_FLAGS = HAS_SLOTS | PINGED;
@@ -32,6 +32,7 @@ const DERIVED_FLAGS = HAS_SLOTS | PINGED;
  * no array leaves this class, and every write checks that its row belongs to a node that is known now.
  */
 export class NodeTable extends TableView {
+  /** A column for each `Time`, one after another. */
   private times = new Float64Array(0);
   private peers: (Peer | undefined)[] = [];
   /** `records`, for as long as no message or snapshot shares it. */
@@ -172,11 +173,11 @@ export class NodeTable extends TableView {
   }
 
   timeOf(peer: Peer, time: Time): number {
-    return this.times[this.rowOf(peer) * TIMES_PER_ROW + time];
+    return this.times[time * this.capacity + this.rowOf(peer)];
   }
 
   setTime(peer: Peer, time: Time, atMs: number): void {
-    this.times[this.rowOf(peer) * TIMES_PER_ROW + time] = atMs;
+    this.times[time * this.capacity + this.rowOf(peer)] = atMs;
   }
 
   /** 0 says that no ping is unanswered. */
@@ -237,8 +238,9 @@ export class NodeTable extends TableView {
   prefetch(senderNumber: number, willAnswer: boolean): void {
     const { flags, pings, pongs } = this;
     let allFlags = 0;
-    let allSeconds = this.times[senderNumber * TIMES_PER_ROW] | pings.secondOf(senderNumber);
+    let allSeconds = this.times[senderNumber] | pings.secondOf(senderNumber);
     const sender = this.peers[senderNumber];
+    const record = this.records[senderNumber];
     for (let number = 0; number < flags.length; number += ROWS_PER_CACHE_LINE) {
       allFlags |= flags[number];
       allSeconds |= pongs.secondOf(number);
@@ -247,7 +249,7 @@ export class NodeTable extends TableView {
       for (let number = 0; number < flags.length; number += ROWS_PER_CACHE_LINE)
         allSeconds |= pings.secondOf(number);
     }
-    this.prefetched = sender ? (allSeconds | sender.record.number) & 1 : 0;
+    this.prefetched = sender && record ? (allSeconds | sender.number | record.number) & 1 : 0;
   }
 
   private rowOf(peer: Peer): number {
@@ -262,8 +264,7 @@ export class NodeTable extends TableView {
     this.flags[number] = flags & ~DERIVED_FLAGS;
     this.pings.set(number, 0);
     this.pongs.set(number, 0);
-    this.times.fill(0, number * TIMES_PER_ROW, (number + 1) * TIMES_PER_ROW);
-    this.times[number * TIMES_PER_ROW + Time.added] = nowMs;
+    for (const time of ALL_TIMES) this.times[time * this.capacity + number] = time === Time.added ? nowMs : 0;
     this.store(record);
     return (this.peers[number] = new Peer(this, record));
   }
@@ -281,7 +282,9 @@ export class NodeTable extends TableView {
     const capacity = Math.max(number + 1, this.capacity * 2);
     const { flags, times } = this;
     (this.flags = new Uint16Array(capacity)).set(flags);
-    (this.times = new Float64Array(capacity * TIMES_PER_ROW)).set(times);
+    this.times = new Float64Array(capacity * ALL_TIMES.length);
+    for (const time of ALL_TIMES)
+      this.times.set(times.subarray(time * flags.length, (time + 1) * flags.length), time * capacity);
     this.pings = this.pings.copy(capacity);
     this.pongs = this.pongs.copy(capacity);
     const padding = new Array<undefined>(capacity - this.peers.length).fill(undefined);
