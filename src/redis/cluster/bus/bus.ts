@@ -13,7 +13,7 @@ import {
   Notice,
 } from './messages.ts';
 import { Nagle } from './nagle.ts';
-import { SendQueues } from './send-queues.ts';
+import { sendOrQueue, SendQueues } from './send-queues.ts';
 
 const CODE_COUNT = MESSAGE_CODES.publishshard + 1;
 
@@ -78,7 +78,7 @@ export class Bus {
       const { socket, message } = outgoing;
       cluster.host.work(Cost.write + message.sizeBytes * Cost.byte);
       if (cluster.nodes.at(socket.tag)?.outbound === socket) this.nagle.send(socket, message);
-      else this.queues.send(socket, message);
+      else sendOrQueue(socket, message, this.queues);
     }
   }
 

@@ -1,7 +1,7 @@
 import type { Host, Timer } from '../../../sim/host.ts';
 import { MILLISECOND } from '../../../sim/time.ts';
 import type { BusMessage, BusSocket } from './messages.ts';
-import type { SendQueues } from './send-queues.ts';
+import { sendOrQueue, type SendQueues } from './send-queues.ts';
 
 /** How long Linux waits for a reply that could carry its acknowledgement. */
 const DELAYED_ACK_NS = 40 * MILLISECOND;
@@ -39,7 +39,7 @@ export class Nagle {
       if (waiting.heldBytes >= SEGMENT_BYTES) this.acknowledge(socket);
       return;
     }
-    this.queues.send(socket, message);
+    sendOrQueue(socket, message, this.queues);
     if (message.type === 'ping' || message.type === 'meet') return;
     this.links ??= new Map();
     this.links.set(socket, { untilNs: this.host.nowNs() + DELAYED_ACK_NS, held: [], heldBytes: 0 });
@@ -53,7 +53,7 @@ export class Nagle {
     this.links?.delete(socket);
     // Several messages together are enough data to be acknowledged at once.
     if (held.length === 1) this.send(socket, held[0]);
-    else for (const message of held) this.queues.send(socket, message);
+    else for (const message of held) sendOrQueue(socket, message, this.queues);
   }
 
   private releaseDue(): void {

@@ -11,6 +11,14 @@ interface Backlog {
   wireBytes: number;
 }
 
+/** Not a method, so that the usual message does not fetch `queues` from memory. */
+export function sendOrQueue(socket: BusSocket, message: BusMessage, queues: SendQueues): void {
+  const roomBefore = socket.roomBytes;
+  socket.send(message);
+  // A closed socket takes nothing, and so its room stays as it was.
+  if (socket.roomBytes < 0 && socket.roomBytes < roomBefore) queues.hold(socket, message);
+}
+
 /**
  * The messages that wait in a node's own memory, because the kernel has no room for them yet. A message
  * stays until its last byte has been taken. One that is broadcast counts in the queue of every link that it
@@ -36,19 +44,12 @@ export class SendQueues {
     return EMPTY_QUEUE_BYTES + backlog.wireBytes + backlog.messages.length * (PLACE_BYTES + WRAPPER_BYTES);
   }
 
-  send(socket: BusSocket, message: BusMessage): void {
-    const roomBefore = socket.roomBytes;
-    socket.send(message);
-    // A closed socket takes nothing, and so its room stays as it was.
-    if (socket.roomBytes < 0 && socket.roomBytes < roomBefore) this.hold(socket, message);
-  }
-
   /** For a link that has been closed. */
   free(socket: BusSocket): void {
     if (this.backlogs.size > 0) this.dropAllBut(socket, 0);
   }
 
-  private hold(socket: BusSocket, message: BusMessage): void {
+  hold(socket: BusSocket, message: BusMessage): void {
     const backlog = this.backlogs.get(socket) ?? { messages: new Queue(), wireBytes: 0 };
     const linkCount = this.linkCounts.get(message) ?? 0;
     this.backlogs.set(socket, backlog);

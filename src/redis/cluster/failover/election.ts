@@ -36,9 +36,13 @@ export class Election {
       takeOver: (election) => election.takeOver(),
       lookAgain: (election) => election.tick(),
     },
-    onTransition: ({ cluster }) => cluster.summaryChanged(),
+    onTransition(election) {
+      election.state = election.chart.state;
+      election.cluster.summaryChanged();
+    },
   };
 
+  state: ElectionState = electionChart.definition.initial;
   /** It should advance when this turn ends, without waiting for a tick. */
   hasNews = false;
   obstacle: Obstacle | undefined;
@@ -54,10 +58,6 @@ export class Election {
 
   constructor(private readonly cluster: Cluster) {
     this.excuses = new Excuses(cluster);
-  }
-
-  get state(): ElectionState {
-    return this.chart.state;
   }
 
   get votesNeeded(): number {
@@ -84,6 +84,8 @@ export class Election {
   advance(): void {
     const { lostMaster } = this;
     this.hasNews = false;
+    // The chart's first rule says the same, but every replica comes here ten times a second.
+    if (!lostMaster && this.state === 'following') return;
     this.obstacle = lostMaster && obstacleTo(this.cluster, lostMaster);
     this.tick();
   }
