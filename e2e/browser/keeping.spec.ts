@@ -251,6 +251,21 @@ test.describe('a student', () => {
     await page.getByRole('link', { name: 'Next lesson' }).waitFor();
   });
 
+  test('keeps the console through a new caption and a reload while a line is half typed', async ({
+    page,
+  }) => {
+    const lab = await visit(page, 'lesson/empty-restart');
+    await page.getByRole('tab', { name: 'Console' }).click();
+    const field = page.getByRole('textbox', { name: 'Command' });
+    await field.fill('GET ha');
+    await lab.advance(2600);
+    await expect(card(page)).toHaveAttribute('data-step', '2');
+    await expect(field).toBeFocused();
+    await reload(page);
+    await expect(card(page)).toHaveAttribute('data-step', '2');
+    await expect(field).toHaveValue('GET ha');
+  });
+
   test('keeps the lessons finished in each of two tabs', async ({ page, context }) => {
     const second = await context.newPage();
     for (const tab of [page, second]) await tab.goto('#/lessons').then(() => tab.getByText('0 of').waitFor());

@@ -2,6 +2,7 @@ import { useCallback, useLayoutEffect, useState, useSyncExternalStore } from 're
 import { createActor, type SnapshotFrom } from 'xstate';
 import type { Cue } from '../../lab/lesson/cues.ts';
 import type { Lesson } from '../../lab/lesson/schema.ts';
+import { KEPT_AS } from '../console/typist.ts';
 import { useController, useFrame, useProbe } from '../state/hooks.ts';
 import { fingerprint } from '../storage/fingerprint.ts';
 import { KEPT_NAMES } from '../storage/kept-values.ts';
@@ -69,7 +70,10 @@ export function useFlow(lesson: Lesson): Flow {
     // A view and a pane stay until another is chosen, whichever way the learner came here.
     const soFar = captions.slice(0, index + 1);
     const view = soFar.findLast((each) => each.view)?.view ?? 'topology';
-    const pane = soFar.findLast((each) => each.pane)?.pane ?? 'log';
+    // A caption must not take the console away from a learner who is halfway through a line.
+    const isTyping =
+      controller.store.getState().pane === 'console' && controller.kept.get<string>(KEPT_AS.draft);
+    const pane = isTyping ? 'console' : (soFar.findLast((each) => each.pane)?.pane ?? 'log');
     const rival = soFar.findLast((each) => each.rival)?.rival;
     const { select, sharding } = captions[index];
     controller.store.setState({
