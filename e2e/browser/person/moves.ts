@@ -155,13 +155,14 @@ const WORK: Record<string, Move> = {
   },
   async 'type a command and leave'(person) {
     const { tab } = person;
+    // A lesson that is playing could turn to its next caption, and to another pane, before the first key.
+    if (tab.hasLab) await tab.remember();
+    if (await tab.page.locator('.workbench:has(.lesson) [aria-label="Pause time"]').isVisible()) return false;
     if (!(await clickAny(person, tab.page.getByRole('tab', { name: 'Console' })))) return false;
     const [field, line] = [tab.page.getByRole('textbox', { name: 'Command' }), `SET ${person.newWord()} 1`];
     await field.press('ControlOrMeta+a');
     await tab.page.keyboard.type(line);
     await interrupt(person);
-    // A lesson opens on the pane that its caption names.
-    await tab.page.getByRole('tab', { name: 'Console' }).click();
     await expect(field).toHaveValue(line);
     await field.press('Enter');
     await interrupt(person);
