@@ -3,8 +3,9 @@ import { findingsProbe, lostWritesProbe } from '../../src/lab/probes/checks.ts';
 import { electionProbe } from '../../src/lab/probes/election/probe.ts';
 import { reportOn } from '../../src/lab/report.ts';
 import { Run } from '../../src/lab/run.ts';
+import type { Diagnosis } from '../../src/shared/diagnosis.ts';
 import { Random } from '../../src/sim/random.ts';
-import { compareDiagnoses, compareFinalDiagnoses } from './topologies/diagnosis.ts';
+import { compareDiagnoses, compareFinalDiagnoses, compareOutlooks } from './topologies/diagnosis.ts';
 import { lostWritesBetween } from './topologies/lost-writes.ts';
 import { compareMasters, rightfulMasters } from './topologies/masters.ts';
 import { compareOutages } from './topologies/outages.ts';
@@ -29,7 +30,7 @@ export async function compareTopology(seed: number): Promise<{ mismatches: strin
     endMs,
   ];
   const mismatches: string[] = [];
-  let stuckMasters: string[] = [];
+  let settled = { atMs: Infinity, diagnoses: [] as Diagnosis[] };
 
   for (const nowMs of moments.sort((a, b) => a - b)) {
     // The page draws from samples, so it is at a sample that the two must agree.
@@ -56,17 +57,10 @@ export async function compareTopology(seed: number): Promise<{ mismatches: strin
       ...compareDiagnoses([...diagnoses, ...(shown ? [shown] : [])], witness, rightful),
       ...(nowMs === endMs ? compareFinalDiagnoses(diagnoses, witness, rightful) : []),
       ...(nowMs === endMs && election ? compareFinalPhase(election, witness) : []),
-      ...stuckMasters.flatMap((name) =>
-        diagnoses.some(({ master }) => master?.name === name)
-          ? []
-          : `${name} was called stuck, and that ended with nothing done`,
-      ),
+      ...compareOutlooks(settled.diagnoses, settled.atMs, witness),
     ];
     mismatches.push(...new Set(problems.map((problem) => `at ${witness.nowMs} ms, ${problem}`)));
-    if (nowMs === lastActionMs + SETTLING_MS)
-      stuckMasters = diagnoses.flatMap(({ outlook, master }) =>
-        outlook === 'stuck' && master ? master.name : [],
-      );
+    if (nowMs === lastActionMs + SETTLING_MS) settled = { atMs: witness.nowMs, diagnoses };
   }
   return { mismatches };
 }

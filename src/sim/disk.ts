@@ -144,10 +144,6 @@ export class Disk {
     return volume;
   }
 
-  directory(program: string): Directory {
-    return this.volumeOf(program).files;
-  }
-
   install(program: string, name: string, data: Bytes | (() => Bytes)): void {
     this.volumeOf(program).install(name, data);
   }

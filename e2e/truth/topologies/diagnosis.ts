@@ -48,7 +48,15 @@ function isTrue(reason: Reason, master: Statement | undefined, witness: Witness)
     case 'cameBackEmpty':
       return witness.statements().filter(({ node }) => node.name === reason.master).length > 1;
     case 'unfit':
-      return reason.why !== 'down' || !witness.isAwake(reason.replica);
+      return (
+        reason.why !== 'down' ||
+        witness
+          .statements()
+          .some(
+            ({ node, isRunning }) =>
+              node.name === reason.replica && !(isRunning && witness.isAwake(node.name)),
+          )
+      );
     case 'tilt':
       return askInfo(nodeOf(reason.sentinel), 'INFO', 'sentinel').sentinel_tilt === '1';
     case 'patience':
@@ -117,4 +125,16 @@ export function compareFinalDiagnoses(
       ? []
       : `${name} has long been lost, and nothing says why it was not replaced`;
   });
+}
+
+/** Nothing has been done since these diagnoses were made, so no replica of a master that was called stuck may have taken over. */
+export function compareOutlooks(diagnoses: readonly Diagnosis[], madeMs: number, witness: Witness): string[] {
+  const promotions = witness.promotions.filter(({ atMs }) => atMs > madeMs);
+  return witness
+    .statements()
+    .filter(({ node }) =>
+      diagnoses.some(({ outlook, master }) => outlook === 'stuck' && master?.name === node.name),
+    )
+    .filter((master) => promotions.some(({ followed }) => followed === addressOf(master)))
+    .map(({ node }) => `${node.name} was called stuck at ${madeMs} ms, and was replaced with nothing done`);
 }

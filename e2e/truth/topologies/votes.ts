@@ -28,18 +28,7 @@ export function compareVotes(election: Election, witness: Witness): string[] {
   if (phase === 'over') expect(witness.promotions.length > 0, 'a failover is shown, and nobody was promoted');
 
   if (election.kind === 'cluster') {
-    const sizes =
-      seen?.clusterSizes ??
-      new Set([
-        ...witness.clusterSizes(),
-        ...witness.elections.flatMap(({ clusterSizes }) => [...clusterSizes]),
-        witness.world.startingShards.length,
-        witness
-          .statements()
-          .filter(
-            ({ myself }) => myself?.slots.length && myself.flags.includes('master') && witness.hasResharded,
-          ).length,
-      ]);
+    const sizes = witness.clusterSizesOf(ballot.counter, seen);
     expect(
       sizes.has(ballot.voterCount),
       `there are ${[...sizes].join(' or ')} masters, not ${ballot.voterCount}`,

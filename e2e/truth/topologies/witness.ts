@@ -2,7 +2,7 @@ import type { Run } from '../../../src/lab/run.ts';
 import type { RedisNode } from '../../../src/lab/world/redis-node.ts';
 import type { World } from '../../../src/lab/world/world.ts';
 import { Notice } from '../../../src/redis/cluster/bus/messages.ts';
-import { describeBusMessage } from '../../../src/redis/cluster/inspect.ts';
+import { clusterSignals, describeBusMessage } from '../../../src/redis/cluster/inspect.ts';
 import { ask, askInfo, askKeys, askNodes, isRunning, type NodeLine } from './asking.ts';
 
 export interface SeenRequest {
@@ -48,6 +48,8 @@ export class Witness {
   private readonly hasLoaded = new WeakSet<object>();
   /** By cluster id, or else by node. */
   private readonly lastWords = new Map<unknown, Statement>();
+  /** What CLUSTER INFO has said whenever a node began or ceased to suspect another. */
+  private readonly clusterSizesSeen = new Set<number>();
   private cuts: { from: string[]; to: string[]; isOneWay: boolean }[] = [];
 
   constructor(private readonly run: Run) {
@@ -76,6 +78,7 @@ export class Witness {
         const index = world.startingShards.findIndex(({ master }) => master === node);
         if (index >= 0) this.startingSlots[index] ??= this.statementOf(node).myself?.slots ?? [];
       });
+      clusterSignals(server).opinionChanged.on(() => this.clusterSizesSeen.add(clusterSizeOf(node)));
       server.hooks.roleChanged.on(() => this.hasLoaded.has(server) && askRole());
     });
     simulation.exited.on(({ name }) => this.takeLastWords(world.nodes.get(name)));
@@ -107,10 +110,6 @@ export class Witness {
     return this.run.nowNs / 1e6;
   }
 
-  get hasResharded(): boolean {
-    return this.run.applied.some((step) => 'cli' in step);
-  }
-
   get sentinels(): RedisNode[] {
     return [...this.world.nodes.values()].filter((node) => node.isSentinel && node.isUp);
   }
@@ -129,11 +128,15 @@ export class Witness {
     ];
   }
 
-  /** How many masters with slots each running cluster node knows of. */
-  clusterSizes(): number[] {
-    return this.statements()
-      .filter(({ isRunning }) => isRunning)
-      .map(({ node }) => Number(askInfo(node, 'CLUSTER', 'INFO').cluster_size));
+  /** How many masters with slots that candidate knows of now, or knew of in that election. With no election, any node's figure will do. */
+  clusterSizesOf(candidate: string, election: SeenElection | undefined): Set<number> {
+    const asked = this.statements().filter(
+      ({ isRunning, node }) => isRunning && (!election || node.name === candidate),
+    );
+    return new Set([
+      ...(election?.clusterSizes ?? this.clusterSizesSeen),
+      ...asked.map(({ node }) => clusterSizeOf(node)),
+    ]);
   }
 
   isAwake(name: string): boolean {
@@ -185,9 +188,7 @@ export class Witness {
   }
 
   private noteClusterSize({ candidate, clusterSizes }: SeenElection): void {
-    clusterSizes.add(
-      Number(askInfo(this.world.nodes.get(candidate) as RedisNode, 'CLUSTER', 'INFO').cluster_size),
-    );
+    clusterSizes.add(clusterSizeOf(this.world.nodes.get(candidate) as RedisNode));
   }
 
   private onAsking(candidate: string, epoch: number): void {
@@ -206,4 +207,8 @@ export class Witness {
       if (node && ask(node, 'SENTINEL', 'MYID') === leaderId)
         this.electionOf(receiver, Number(epoch)).voters.add(voter);
   }
+}
+
+function clusterSizeOf(node: RedisNode): number {
+  return Number(askInfo(node, 'CLUSTER', 'INFO').cluster_size);
 }

@@ -22,7 +22,7 @@ const DUMP_WIDTH = 8;
 /** A node's directory, which is there whether or not it runs. */
 export const filesProbe = {
   fromRun(run: Run, _: ProbeContext, { node, opened }: FilesQuery): FilesAnswer {
-    const files = [...(run.world.nodes.get(node)?.machine.disk.directory(node) ?? [])];
+    const files = [...(run.world.nodes.get(node)?.volume.files ?? [])];
     const content = files.find(([name]) => name === opened)?.[1].data;
     return {
       files: files

@@ -100,6 +100,6 @@ export class SentinelBench extends TestBench {
   }
 
   configOf(name: string): string {
-    return this.node(name).process.machine.disk.directory(name).get('redis.conf')?.data ?? '';
+    return this.node(name).process.machine.disk.volumeOf(name).files.get('redis.conf')?.data ?? '';
   }
 }

@@ -21,20 +21,26 @@ const WORST_FIRST: readonly Outlook[] = ['stuck', 'delayed', 'waiting'];
 export function diagnose(evidence: Evidence, cutOff: readonly string[] = []): Diagnosis[] {
   const { shards, reachability } = evidence;
   const diagnoses: Diagnosis[] = [];
-  for (const { masters } of shards.all) {
-    const troubles = masters.map(
-      (master) => reachability.troubleOf(master) ?? (cutOff.includes(master.name) ? 'cutOff' : undefined),
-    );
-    const [[master], [trouble]] = [masters, troubles];
-    // One that has never run is still starting.
-    if (!trouble || troubles.includes(undefined) || !master.isInUse || (!master.server && !master.node.down))
-      continue;
-    const explanation = explain(master, trouble, evidence);
+  const troubleOf = (master: ShardMember): Trouble | undefined =>
+    reachability.troubleOf(master) ?? (cutOff.includes(master.name) ? 'cutOff' : undefined);
+  for (const master of shards.all.flatMap(({ masters }) => neededAmong(masters, troubleOf))) {
+    const trouble = troubleOf(master);
+    const isStarting = !master.server && !master.node.down;
+    const explanation = trouble && master.isInUse && !isStarting && explain(master, trouble, evidence);
     if (explanation) diagnoses.push({ ...explanation, master: { name: master.name, trouble } });
   }
   const count = shards.slots.abandonedCount;
   if (count > 0) diagnoses.push({ outlook: 'stuck', reasons: [{ kind: 'unassignedSlots', count }] });
   return diagnoses.sort((a, b) => WORST_FIRST.indexOf(a.outlook) - WORST_FIRST.indexOf(b.outlook));
+}
+
+/** Each master in a cluster has slots of its own. Elsewhere, one of a shard's masters is enough: the newest that works. */
+function neededAmong(
+  masters: ShardMember[],
+  troubleOf: (master: ShardMember) => Trouble | undefined,
+): ShardMember[] {
+  if (masters.length <= 1 || masters[0].cluster) return masters;
+  return masters.every(troubleOf) ? [masters.reduce((a, b) => (b.promotedMs > a.promotedMs ? b : a))] : [];
 }
 
 function explain(master: ShardMember, trouble: Trouble, evidence: Evidence): Explanation | undefined {

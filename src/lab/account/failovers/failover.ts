@@ -4,6 +4,8 @@ import type { Count } from './count.ts';
 export interface Attempt {
   readonly candidate: string;
   readonly atMs: number;
+  /** For a sentinel, the suspicions that it had counted when it stood. */
+  readonly suspicions?: Count;
   /** The count that it won or gave up with. A cluster replica that is not answered just lets its request lapse. */
   result?: { atMs: number; isWon: boolean; count: Count };
   /** The replica that an elected sentinel chose, if it found one fit. */

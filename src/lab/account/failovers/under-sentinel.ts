@@ -63,7 +63,7 @@ export function followSentinels(world: World, shards: Shards, failovers: Failove
         doubt().agreement ??= { atMs, count: sentinelSuspicions(watch(), names) };
         return;
       case '+try-failover':
-        doubt().attempts.push({ candidate: node.name, atMs });
+        doubt().attempts.push({ candidate: node.name, atMs, suspicions: sentinelSuspicions(watch(), names) });
         return;
       case '+elected-leader':
       case '-failover-abort-not-elected':

@@ -49,7 +49,8 @@ export function sentinelElection(
 
   const suspicion = (): Tally => {
     const witnesses = membersAt(context, agreedMs);
-    return tallyOf(sentinelSuspicions(agreed, names), isWaived, (name) => {
+    const count = (isCandidate && attempt.suspicions) || sentinelSuspicions(agreed, names);
+    return tallyOf(count, isWaived, (name) => {
       const witness = witnesses.get(name);
       const { master } = (witness?.status === 'up' && watchIn(witness)) || {};
       return { mark: !master ? 'absent' : master.opinion === 'up' ? 'none' : 'coming' };

@@ -27,7 +27,7 @@ export class Site {
   }
 
   get files(): FileSet {
-    const named = [...this.machine.disk.directory(NAME)].filter(([name]) => name !== 'redis.conf');
+    const named = [...this.machine.disk.volumeOf(NAME).files].filter(([name]) => name !== 'redis.conf');
     return Object.fromEntries(named.map(([name, file]) => [name, file.data]));
   }
 
