@@ -12,6 +12,7 @@ import {
 import { reportOn } from '../../src/lab/report.ts';
 import { Run } from '../../src/lab/run.ts';
 import type { Scenario } from '../../src/lab/scenario/schema.ts';
+import { DatabaseCheck } from './labs/cache-database.ts';
 import { drawCacheRun, SPAN_MS } from './labs/cache-scenario.ts';
 import { CacheServers, type ServerAnswers } from './labs/cache-servers.ts';
 import { CacheWitness } from './labs/cache-witness.ts';
@@ -60,7 +61,7 @@ export async function compareCacheLab(seed: number): Promise<Result> {
 
   for (const momentMs of drawMoments(random, 3, SPAN_MS)) {
     await comparison.advanceTo(momentMs - LEAD_MS);
-    const [writesBefore, stepsBefore] = [witness.writeCount, plannedCount(comparison)];
+    const [writesBefore, stepsBefore] = [witness.writeCount, comparison.stepCount];
     const before = await servers.ask();
     const busiestMs = servers.busiestMs;
     if (comparison.nowMs >= momentMs) continue;
@@ -69,7 +70,7 @@ export async function compareCacheLab(seed: number): Promise<Result> {
     checkMembers(comparison, state);
     database.check(state);
     const after = await servers.ask();
-    if (plannedCount(comparison) === stepsBefore)
+    if (comparison.stepCount === stepsBefore)
       checkKeys(comparison, state, momentMs, [before, after], witness.writeCount - writesBefore);
     checkBusiest(comparison, state, [busiestMs, servers.busiestMs]);
 
@@ -92,10 +93,6 @@ export async function compareCacheLab(seed: number): Promise<Result> {
     await countCallers(lab),
   );
   return comparison.result;
-}
-
-function plannedCount({ run }: Comparison): number {
-  return run.applied.length - run.unplannedCount;
 }
 
 /** Compare lists a variant beside its lab, so the two must have had the same callers. */
@@ -283,70 +280,4 @@ function checkBusiest(comparison: Comparison, { total }: CacheState, [leastMs, m
     leastMs - slackMs,
     hasAnyEnded ? total.spanMs : mostMs + slackMs,
   ]);
-}
-
-/** The database's queue against the wire, and its promised restarts against what then happens. */
-class DatabaseCheck {
-  private wastedBefore = 0;
-
-  constructor(
-    private readonly comparison: Comparison,
-    private readonly witness: CacheWitness,
-  ) {
-    const { world } = comparison.run;
-    world.simulation.exited.on(
-      ({ name }) => name === 'db' && (this.wastedBefore = world.app?.tally.counts.wasted ?? 0),
-    );
-  }
-
-  check({ database, total }: CacheState): void {
-    const { comparison, witness } = this;
-    const member = (comparison.run.world.app as AppTier).database;
-    const { cores, connections, query } = member.options;
-    comparison.figure(
-      'what the database can do',
-      database.capacity,
-      (Math.min(cores, connections) * 1000) / query,
-    );
-    comparison.same('whether the database runs', ['up', 'paused'].includes(database.status), member.isUp);
-    if (!member.isUp) return this.checkRestart(database.restartsInMs);
-    if (member.process?.isPaused) return;
-    // A query without a reply is running, is waiting, or was wasted.
-    const wasted = total.wasted - this.wastedBefore;
-    const unanswered = [...witness.unansweredQueries];
-    comparison.figure(
-      'running + waiting + wasted queries',
-      database.running + database.waiting + wasted,
-      unanswered.length,
-    );
-    comparison.figure(
-      'the running queries',
-      database.running,
-      Math.min(connections, unanswered.length - wasted),
-    );
-    const closedAt = (end: 'client' | 'server'): number =>
-      unanswered.filter((each) => each[end].state === 'closed').length;
-    comparison.figure('abandoned + wasted queries', database.abandoned + wasted, [
-      closedAt('server'),
-      Math.max(closedAt('client'), closedAt('server')),
-    ]);
-  }
-
-  private checkRestart(restartsInMs: number | undefined): void {
-    const { comparison } = this;
-    const member = (comparison.run.world.app as AppTier).database;
-    const { process } = member;
-    const [askedMs, stepCount] = [comparison.nowMs, plannedCount(comparison)];
-    const watchMs = restartsInMs ?? member.options.autoRestart;
-    comparison.run.world.operator.host
-      .timer(() => {
-        if (plannedCount(comparison) === stepCount)
-          comparison.same(
-            `whether the database was back ${watchMs} ms after ${askedMs}`,
-            restartsInMs !== undefined,
-            member.process !== process,
-          );
-      })
-      .start(msToNs(watchMs + 1));
-  }
 }

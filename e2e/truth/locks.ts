@@ -35,7 +35,7 @@ export async function compareLockLab(seed: number): Promise<Result> {
   const seen: [atMs: number, state: string][] = [];
   for (const momentMs of drawMoments(random, 8, SPAN_MS)) {
     await comparison.advanceTo(momentMs - LEAD_MS);
-    const stepCount = comparison.run.applied.length - comparison.run.unplannedCount;
+    const stepCount = comparison.stepCount;
     const before = await askForLock(comparison);
     const masterBefore = before && (await askForMaster(comparison, before));
     if (comparison.nowMs >= momentMs) continue;
@@ -49,7 +49,7 @@ export async function compareLockLab(seed: number): Promise<Result> {
 
     const after = await askForLock(comparison);
     const master = after && (await askForMaster(comparison, after));
-    const isUndisturbed = stepCount === comparison.run.applied.length - comparison.run.unplannedCount;
+    const isUndisturbed = stepCount === comparison.stepCount;
     if (before && after && isUndisturbed && areAlike(before, after) && masterBefore?.node === master?.node)
       checkLeases(comparison, state, owners, after, master);
   }

@@ -35,6 +35,11 @@ export class Comparison {
     return nsToMs(this.run.nowNs);
   }
 
+  /** How many of the scenario's own steps have been applied. Questions to the nodes are not among them. */
+  get stepCount(): number {
+    return this.run.applied.length - this.run.unplannedCount;
+  }
+
   /** The data nodes that would answer a command. */
   get awakeServers(): RedisNode[] {
     return this.servers.filter((node) => node.isUp && !node.process?.isPaused);

@@ -26,7 +26,11 @@ export class EvictionWitness {
   /** Keys by their last read, the latest last. */
   private readOrder: string[] = [];
 
-  constructor(run: Run, node: string, firstPolicy: string) {
+  constructor(
+    run: Run,
+    readonly node: string,
+    firstPolicy: string,
+  ) {
     const { world } = run;
     this.policies = [firstPolicy];
     const wire = new Wire(run, (name) => name === node);

@@ -27,7 +27,7 @@ export const CACHE_TEXT = defineText({
     },
     bitsPerId: 'bits per id',
     hashes: 'hashes',
-    inTheory: (share: string) => `In theory ${share} get by.`,
+    inTheory: (share: string) => `In theory ${share} of random ids get by.`,
     appServers: (up: number, all: number) =>
       up === all ? countOf(all, 'app server') : `${up} of ${countOf(all, 'server')} up`,
     failing: (share: string) => `${share} fail`,
@@ -109,7 +109,7 @@ export const CACHE_TEXT = defineText({
     groups: { breakdown: '缓存击穿', avalanche: '缓存雪崩', penetration: '缓存穿透', other: '热点键与填充' },
     bitsPerId: '每个 id 的位数',
     hashes: '哈希个数',
-    inTheory: (share: string) => `理论误判率 ${share}。`,
+    inTheory: (share: string) => `随机 id 的理论误判率 ${share}。`,
     appServers: (up: number, all: number) =>
       up === all ? `${all} 台应用服务器` : `${all} 台中 ${up} 台在线`,
     failing: (share: string) => `${share} 失败`,

@@ -40,7 +40,7 @@ function Mechanism({ story }: { story: EvictionStory }): ReactElement {
   };
   const remarks = evicted ? remarksOn(evicted, text) : [conditionOf(story, text)];
   if (evicted && evictions.length > 1)
-    remarks.push(text.ofBurst(skippedCount + index + 1, skippedCount + evictions.length));
+    remarks.unshift(text.ofBurst(skippedCount + index + 1, skippedCount + evictions.length));
   if (story.isFrozen) remarks.unshift(text.frozen(node));
   if (census && census.measure !== 'ttl' && story.misreadCount > 0)
     remarks.push(text.misread(story.misreadCount));

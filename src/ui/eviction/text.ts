@@ -41,7 +41,7 @@ export const EVICTION_TEXT = defineText({
     agrees: 'So would exact LRU.',
     differs: (key: string, amount: string) => `Exact LRU would take ${key} (${amount}).`,
     ofBurst: (index: number, count: number) =>
-      `${formatCount(index)} of ${formatCount(count)} at this instant.`,
+      `Eviction ${formatCount(index)} of ${formatCount(count)} at this instant.`,
     leftovers: (count: number) =>
       `Redis keeps its pool when the policy changes, so ${countOf(count, 'score')} in italics ${plural(count, 'is', 'are')} the old policy’s, and ${plural(count, 'competes', 'compete')} as if new.`,
     misread: (count: number) =>
@@ -86,7 +86,7 @@ export const EVICTION_TEXT = defineText({
     usedSince: '它在被采样之后又被用过。',
     agrees: '精确 LRU 也会选它。',
     differs: (key, amount) => `精确 LRU 会选 ${key}（${amount}）。`,
-    ofBurst: (index, count) => `此刻的第 ${index}/${count} 次。`,
+    ofBurst: (index, count) => `此刻的第 ${index}/${count} 次淘汰。`,
     leftovers: (count) =>
       `更换策略时 Redis 不会清空候选池，所以 ${count} 个斜体的分数是旧策略留下的，却照常参与比较。`,
     misread: (count) =>
