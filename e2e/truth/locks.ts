@@ -131,7 +131,7 @@ function checkCounts(comparison: Comparison, witness: LockWitness, story: LockSt
   const { isStuck, ...summary } = reportOn(comparison.history.checkers).summary.locks ?? {};
   comparison.same('the counts on the page', state.counts, witness.counts);
   comparison.same('summary.locks', [summary, isStuck], [witness.counts, state.isStuck]);
-  for (const figure of ['acquisitions', 'overlaps', 'updates', 'damaged', 'fenced'] as const)
+  for (const figure of ['acquisitions', 'overlaps', 'updates', 'lostUpdates', 'damaged', 'fenced'] as const)
     comparison.expectFigure({ figure }, witness.counts[figure]);
   comparison.same('the value in the store', [state.value, 0], [witness.value, witness.misreadCount]);
   const holders = state.workers.filter(({ phase }) => phase === 'holding').map(({ name }) => name);

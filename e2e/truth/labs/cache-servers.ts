@@ -5,7 +5,7 @@ import { type Comparison, fieldsOf } from './comparison.ts';
 export interface ServerAnswers {
   /** Undefined if one that is running could not say. */
   memoryBytes: number | undefined;
-  /** When the hot item's key expires on a master: Infinity for never, and undefined if none has it. */
+  /** When the hot item's key expires on a master: Infinity for never, undefined if none has it, and NaN if one would not say. */
   hotExpiresMs: number | undefined;
   /** How long the asking took. */
   tookMs: number;
@@ -33,6 +33,7 @@ export class CacheServers {
     const hotKey = options.remedies?.copies ? 'item:1:copy1' : 'item:1';
     const startedMs = comparison.nowMs;
     let memoryBytes = comparison.servers.some((node) => node.isUp && node.process?.isPaused) ? NaN : 0;
+    let isInDoubt = false;
     const hotExpiries: number[] = [];
     for (const { name } of comparison.servers) {
       const ask = async (...args: string[]): Promise<unknown> =>
@@ -49,13 +50,15 @@ export class CacheServers {
         0,
       );
       const leftMs = info.role === 'master' ? await ask('PTTL', hotKey) : undefined;
+      // A node that finds its cluster down does not say what it has.
+      isInDoubt ||= JSON.stringify(leftMs ?? '').includes('CLUSTERDOWN');
       if (typeof leftMs === 'number' && leftMs !== -2)
         hotExpiries.push(leftMs === -1 ? Infinity : comparison.nowMs + leftMs);
     }
     this.hasAsked = true;
     return {
       memoryBytes: Number.isNaN(memoryBytes) ? undefined : memoryBytes,
-      hotExpiresMs: hotExpiries.at(0),
+      hotExpiresMs: isInDoubt ? NaN : hotExpiries.at(0),
       tookMs: comparison.nowMs - startedMs,
     };
   }

@@ -61,5 +61,6 @@ export function capacityOf({ databases: [db], memory, config }: Server): number 
   const limit = Number(config.values.maxmemory);
   if (db.size === 0) return undefined;
   const freeBytes = (limit || Infinity) - memory.usedBytes + memory.uncountedBytes;
-  return db.size + Math.floor((freeBytes * db.size) / db.keyspace.memoryBytes);
+  // A server that may not evict can be over its limit, and has room for what it holds all the same.
+  return db.size + Math.floor((Math.max(0, freeBytes) * db.size) / db.keyspace.memoryBytes);
 }

@@ -33,3 +33,15 @@ it('FIFO has Bélády’s anomaly, and LRU does not', () => {
   expect([3, 4].map((capacity) => hitsOf('fifo', trace, capacity))).toEqual([3, 2]);
   expect([3, 4].map((capacity) => hitsOf('exactLru', trace, capacity))).toEqual([2, 4]);
 });
+
+it('the optimum does no worse than exact LRU when room is added late and then wavers', () => {
+  const [optimum, lru] = [IDEAL_CACHES.optimum(), IDEAL_CACHES.exactLru()];
+  const reads: [string, number][] = [
+    ...['a', 'b', 'c', 'c', 'c', 'c'].map((key): [string, number] => [key, 4]),
+    ['d', 100],
+    ['a', 90],
+    ['b', 90],
+  ];
+  const hitsOf = (cache) => reads.filter(([key, capacity]) => cache.read(key, capacity)).length;
+  expect([hitsOf(optimum), hitsOf(lru)]).toEqual([5, 5]);
+});

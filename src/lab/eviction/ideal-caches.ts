@@ -36,6 +36,7 @@ class Optimum implements IdealCache {
   private readonly lastRead = new Map<Bytes, number>();
   private pruneAtSize = FEWEST_BEFORE_PRUNING;
   private now = 0;
+  private hasBeenFull = false;
 
   read(key: Bytes, capacity: number): boolean {
     this.resize(capacity);
@@ -64,8 +65,8 @@ class Optimum implements IdealCache {
   private resize(capacity: number): void {
     const { freeSince } = this;
     // Until there have been as many reads as slots, more room is as good as room from the start.
-    if (this.now <= freeSince.length + this.unusedCount)
-      this.unusedCount = Math.max(0, capacity - freeSince.length);
+    this.hasBeenFull ||= this.now > freeSince.length + this.unusedCount;
+    if (!this.hasBeenFull) this.unusedCount = Math.max(0, capacity - freeSince.length);
     while (freeSince.length + this.unusedCount < capacity) freeSince.push(this.now);
     freeSince.length = Math.max(0, Math.min(freeSince.length, capacity - this.unusedCount));
     this.unusedCount = Math.min(this.unusedCount, capacity);
