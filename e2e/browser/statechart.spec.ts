@@ -10,6 +10,7 @@ test("a chart lists the live state's rules, and those of any state that is chose
   page,
   open,
 }) => {
+  await page.setViewportSize({ width: 1440, height: 900 });
   const lab = await open();
   await lab.load(CLUSTER);
   await lab.advance(10_000);
@@ -32,4 +33,11 @@ test("a chart lists the live state's rules, and those of any state that is chose
 
   await page.getByRole('button', { name: 'Back to waiting' }).click();
   await expect(rules).toContainText('Its wait is over → canvassing');
+
+  // In a low window they open on request, over the view.
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await page.getByRole('button', { name: 'Hide its rules' }).click();
+  await expect(rules).toBeHidden();
+  await page.getByRole('button', { name: 'Show its rules' }).click();
+  await expect(rules).toBeInViewport({ ratio: 1 });
 });

@@ -10,6 +10,8 @@ type ChartWords<Name extends ChartName> = {
 type StatechartText = { [Name in ChartName]: ChartWords<Name> } & {
   rulesOf: (state: string) => string;
   backTo: (state: string) => string;
+  showRules: string;
+  hideRules: string;
   otherwise: string;
   stays: string;
   inAnyState: (cause: string) => string;
@@ -19,6 +21,8 @@ export const STATECHART_TEXT = defineText<StatechartText>({
   en: {
     rulesOf: (state) => `Rules of ${state}. The first that applies is taken.`,
     backTo: (state) => `Back to ${state}`,
+    showRules: 'Show its rules',
+    hideRules: 'Hide its rules',
     otherwise: 'Otherwise',
     stays: 'stays',
     inAnyState: (cause) => `${cause} (in any state)`,
@@ -108,6 +112,8 @@ export const STATECHART_TEXT = defineText<StatechartText>({
   zh: {
     rulesOf: (state) => `${state} 的规则：采用第一条成立的。`,
     backTo: (state) => `回到 ${state}`,
+    showRules: '显示规则',
+    hideRules: '隐藏规则',
     otherwise: '否则',
     stays: '不变',
     inAnyState: (cause) => `${cause}（任何状态下）`,

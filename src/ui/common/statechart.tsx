@@ -45,11 +45,16 @@ export function Statechart({ chart, state, remark }: StatechartProps): ReactElem
   const ref = useRef<HTMLElement>(null);
   const { width } = useSize(ref);
   const [picked, setPicked] = useState<string>();
+  // A low window has no room for the rules, so there they open over the view.
+  const [isOpen, setIsOpen] = useState(false);
   const shown = outline?.states.some(({ name }) => name === picked) && picked ? picked : state;
   const stateWords: Record<string, string> = text[chart].states;
-  const pick = (name: string): void => setPicked(name === state || name === picked ? undefined : name);
+  const pick = (name: string): void => {
+    setPicked(name === state ? undefined : name);
+    setIsOpen(true);
+  };
   return (
-    <figure ref={ref} className="statechart">
+    <figure ref={ref} className="statechart" data-open={isOpen}>
       {outline && width > 0 && (
         <Diagram outline={outline} live={state} shown={shown} width={width} onPick={pick} />
       )}
@@ -58,10 +63,18 @@ export function Statechart({ chart, state, remark }: StatechartProps): ReactElem
         {shown === state ? (
           remark && <b>{remark}</b>
         ) : (
-          <button type="button" className="statechart-back" onClick={() => setPicked(undefined)}>
+          <button type="button" className="statechart-link" onClick={() => setPicked(undefined)}>
             {text.backTo(state)}
           </button>
-        )}
+        )}{' '}
+        <button
+          type="button"
+          className="statechart-link statechart-toggle"
+          aria-expanded={isOpen}
+          onClick={() => setIsOpen(!isOpen)}
+        >
+          {isOpen ? text.hideRules : text.showRules}
+        </button>
       </figcaption>
       {/* All lists lie on top of each other, so that the chart keeps its height from state to state. */}
       <div className="statechart-lists">
