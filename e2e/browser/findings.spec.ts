@@ -34,3 +34,17 @@ test('the timeline and the narration tell of an outage and of two masters, at th
   await lab.seek(500);
   await expect(timeline).not.toContainText(/Two masters|Outage/);
 });
+
+test('a cluster master that comes back empty is not told as a recovery', async ({ page, open }) => {
+  const lab = await open('cluster');
+  await lab.pause();
+  await lab.advance(5000);
+  await lab.do({ restart: 'm1', wipe: true });
+  await lab.advance(60_000);
+  await expect(page.getByRole('region', { name: 'Timeline' })).toContainText(/Writes lost \d+/);
+  await expect(page.getByRole('region', { name: 'Why no failover?' })).toContainText(
+    'm1 came back under a new id',
+  );
+  await expect(page.locator('.narration')).toHaveAttribute('data-tone', 'fault');
+  await expectAccessible(page);
+});

@@ -78,3 +78,18 @@ test('Votes fits a 1280 by 720 window, however many masters vote', async ({ page
     ).toBe(0);
   }
 });
+
+test('a second election is counted among the masters that have slots', async ({ page, open }) => {
+  const lab = await open('cluster');
+  await lab.pause();
+  for (const kill of ['m1', 'm2']) {
+    await lab.do({ kill });
+    await lab.advance(15_000);
+  }
+  await page.getByRole('tab', { name: 'Votes' }).click();
+  await expect(page.getByRole('region', { name: 'Is m2 down?' })).toContainText(
+    'a majority of the 3 masters',
+  );
+  await expect(page.getByRole('region', { name: 'Does r2 win?' })).toContainText('2 counted, 2 needed');
+  await expect(page.locator('.vote-step[data-decided="true"]')).toHaveCount(3);
+});

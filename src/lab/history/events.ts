@@ -73,8 +73,8 @@ export class Events {
   readonly news = new Track<LabEvent>(KEPT);
   readonly all = new Track<LabEvent>(KEPT, (event) => !event.isEcho);
   readonly added = new Signal<LabEvent>();
-  /** While a shard is stuck, nothing else that happens is a recovery. */
-  isAnyShardStuck = false;
+  /** While a shard is stuck or has two masters, nothing else that happens is a recovery. */
+  isInTrouble = false;
   private readonly lastToldMs = new Map<string, number>();
   private readonly saturated = new Set<string>();
 
@@ -136,6 +136,6 @@ export class Events {
 
   private toneOf(kind: EventKind, step: Step | undefined): Tone {
     if (step) return kindOf(step) === 'fault' ? 'fault' : 'plain';
-    return EVENT_TONES[kind] === 'recovery' && this.isAnyShardStuck ? 'plain' : EVENT_TONES[kind];
+    return EVENT_TONES[kind] === 'recovery' && this.isInTrouble ? 'plain' : EVENT_TONES[kind];
   }
 }

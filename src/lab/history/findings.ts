@@ -48,7 +48,8 @@ export class Findings {
     // Nobody expects a failover of servers that were never given replicas.
     if (mode === 'standalone' || (mode === 'replication' && replicas === 0)) return;
     const worst = this.account.diagnose().at(0);
-    this.events.isAnyShardStuck = worst?.outlook === 'stuck';
+    this.events.isInTrouble =
+      worst?.outlook === 'stuck' || Boolean(this.account.masters.last?.splitBrains.length);
     if (JSON.stringify(worst) !== JSON.stringify(this.diagnoses.last?.worst))
       this.diagnoses.add({ atMs, worst });
   }
