@@ -45,7 +45,9 @@ export function checkHitRatios(comparison: Comparison, witness: EvictionWitness,
   comparison.figure(
     'the hit ratio of exact LRU',
     lru,
-    isPlain ? [lruWith((roomKb - 200) / 4.3), lruWith(roomKb / 4)] : [none, repeats],
+    isPlain
+      ? [lruWith((roomKb - 50 - 40 * witness.connections.size) / 4.3), lruWith(roomKb / 4)]
+      : [none, repeats],
   );
   comparison.figure('the hit ratio of FIFO', fifo, [none, optimum]);
   comparison.figure('the optimal hit ratio', optimum, [lru, repeats]);

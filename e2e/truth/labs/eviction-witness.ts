@@ -23,6 +23,8 @@ export class EvictionWitness {
   policies: string[];
   /** When a key was last deleted by a command. */
   deletedMs = -Infinity;
+  /** Every connection that has been made to it. Each has buffers, which take room from the keys. */
+  readonly connections = new Set<object>();
   /** Keys by their last read, the latest last. */
   private readOrder: string[] = [];
 
@@ -46,6 +48,7 @@ export class EvictionWitness {
       (command) => command.args[0] === 'GET' && scanning.has(command.args[1]) && scanReads.add(command),
     );
     wire.answered.on((command, reply, atMs) => {
+      this.connections.add(command.client);
       const [name, key, ...rest] = command.args;
       if (typeof reply === 'object' && reply !== null && 'error' in reply) return;
       if (name === 'GET') this.noteRead({ atMs, key, isHit: reply !== null, isScan: scanReads.has(command) });

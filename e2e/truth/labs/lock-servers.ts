@@ -53,8 +53,11 @@ export async function askForMaster(
   comparison: Comparison,
   answers: LockAnswer[],
 ): Promise<LockAnswer | undefined> {
-  const { world, scenario } = comparison.run;
+  const { world, scenario, applied } = comparison.run;
   const masters = answers.filter(({ role, isResponsible }) => role === 'master' && isResponsible);
+  // Without Sentinel or Cluster, workers go on dialling the address of a master that was replaced.
+  const isFixed = ['standalone', 'replication'].includes(scenario.topology.mode);
+  if (isFixed && applied.some((step) => 'replace' in step && step.replace === 'm1')) return undefined;
   if (scenario.topology.mode !== 'sentinel') return masters.length === 1 ? masters[0] : undefined;
   const named = new Set<string | undefined>();
   for (const { name, isSentinel } of world.nodes.values()) {

@@ -89,7 +89,7 @@ export class AppJournal {
         waiting: waitingCount,
         abandoned: abandonedCount,
         capacity: database.capacity,
-        staysDown: database.staysDown,
+        restartsAtMs: database.restartsAtMs,
       },
       memoryBytes: nodes.reduce((sum, { server }) => sum + (server?.memory.keyBytes ?? 0), 0),
       busyMs: new Map(this.busyMs),

@@ -1,6 +1,6 @@
 import type { Process } from '../../sim/process.ts';
 import { NOT_SCHEDULED } from '../../sim/scheduler.ts';
-import { msToNs } from '../../sim/time.ts';
+import { msToNs, nsToMs } from '../../sim/time.ts';
 import type { Answer } from '../../clients/app/answer.ts';
 import type { App, ItemRequest } from '../../clients/app/app.ts';
 import type { Backend } from '../../clients/app/load-balancer.ts';
@@ -52,6 +52,7 @@ export class DatabaseServer extends ClientMember {
   readonly options: typeof DATABASE_DEFAULTS & { hotQuery?: number };
   private readonly catalogue: Catalogue;
   private database: Database | undefined;
+  private supervisedMs = 0;
 
   constructor(
     world: World,
@@ -68,15 +69,27 @@ export class DatabaseServer extends ClientMember {
     return this.isUp ? this.database : undefined;
   }
 
-  /** It is down, and its supervisor is not going to start it. */
-  get staysDown(): boolean {
-    return !this.isUp && (this.ticket === NOT_SCHEDULED || !this.machine.isOn);
+  /** When its supervisor will start it, if it is down and that is going to happen. */
+  get restartsAtMs(): number | undefined {
+    return this.isUp || this.ticket === NOT_SCHEDULED || !this.machine.isOn
+      ? undefined
+      : this.supervisedMs + this.options.autoRestart;
   }
 
   /** Ordinary queries a second. */
   get capacity(): number {
     const { cores, connections, query } = this.options;
     return (Math.min(cores, connections) * 1000) / (query * this.machine.cpu);
+  }
+
+  override noteExit(status: number | undefined): void {
+    this.supervisedMs = nsToMs(this.simulation.scheduler.nowNs);
+    super.noteExit(status);
+  }
+
+  override wakeSupervisor(): void {
+    if (this.ticket === NOT_SCHEDULED) this.supervisedMs = nsToMs(this.simulation.scheduler.nowNs);
+    super.wakeSupervisor();
   }
 
   protected main(running: Process): void {

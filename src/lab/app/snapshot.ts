@@ -7,8 +7,7 @@ export interface DatabaseState {
   abandoned: number;
   /** Ordinary queries a second. */
   capacity: number;
-  /** It is down, and no restart is due. */
-  staysDown: boolean;
+  restartsAtMs: number | undefined;
 }
 
 /** The application at one instant. Counts are running totals, so a stretch of the run is a subtraction. */

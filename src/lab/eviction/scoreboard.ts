@@ -13,9 +13,6 @@ export class Scoreboard {
   private idealCaches: [IdealCacheName, IdealCache][] = [];
   private capacity = MOST_KEYS;
 
-  /** A scan's reads take room, but are not scored. */
-  constructor(private readonly isScan: (key: Bytes) => boolean) {}
-
   /** The server starts with nothing, so the ideal caches do too. */
   empty(): void {
     this.idealCaches = Object.entries(IDEAL_CACHES).map(([name, create]) => [
@@ -24,10 +21,10 @@ export class Scoreboard {
     ]);
   }
 
-  /** Without a capacity, the last one stands. */
-  note(key: Bytes, isHit: boolean, capacity = this.capacity): void {
+  /** A scan's reads take room, but are not scored. Without a capacity, the last one stands. */
+  note(key: Bytes, isHit: boolean, isScan: boolean, capacity = this.capacity): void {
     this.capacity = Math.max(1, Math.min(MOST_KEYS, capacity));
-    const weight = this.isScan(key) ? 0 : 1;
+    const weight = isScan ? 0 : 1;
     this.hits.reads += weight;
     if (isHit) this.hits.engine += weight;
     for (const [name, cache] of this.idealCaches)

@@ -5,12 +5,14 @@ import { Signal } from '../../sim/signal.ts';
 import { nsToMs } from '../../sim/time.ts';
 import { Eviction } from '../../redis/eviction/eviction.ts';
 import { type Choice, eligible } from '../../redis/eviction/victims.ts';
+import type { Client } from '../../redis/server/client.ts';
 import type { Server } from '../../redis/server/server.ts';
 import { Track } from '../history/track.ts';
 import type { RedisNode } from '../world/redis-node.ts';
 import { capacityOf, type Census, censusOf } from './census.ts';
 import { ChoiceDescriber, type ChoiceSeen } from './describer.ts';
-import type { Hits, Scoreboard } from './scoreboard.ts';
+import type { ScanReads } from './scans.ts';
+import { type Hits, Scoreboard } from './scoreboard.ts';
 
 export interface Evicted extends ChoiceSeen {
   atMs: number;
@@ -46,6 +48,7 @@ export class EvictionWatch {
   readonly added = new Signal();
   private readonly turningPoints = new WeakSet<Observation>();
   private readonly byLastUse = new LineUp<Bytes>();
+  private readonly scoreboard = new Scoreboard();
   private misread = new Set<Bytes>();
   private generation = 0;
   private node: RedisNode | undefined;
@@ -53,7 +56,7 @@ export class EvictionWatch {
 
   constructor(
     private readonly scheduler: Scheduler,
-    private readonly scoreboard: Scoreboard,
+    private readonly scans: ScanReads,
   ) {}
 
   attach(node: RedisNode, server: Server): void {
@@ -80,7 +83,7 @@ export class EvictionWatch {
     hooks.commandCalled.on((client, command, args) => {
       if (client.db.index !== 0 || ONLY_LOOKS.test(command.fullName)) return;
       for (const { index } of command.keysIn(args) ?? [])
-        this.noteUse(server, args[index], command.fullName === 'get');
+        this.noteUse(server, client, args[index], command.fullName === 'get');
     });
     let { countsFrequency } = server.usage;
     config.onChange('maxmemory-policy', () => {
@@ -121,11 +124,17 @@ export class EvictionWatch {
     this.observe();
   }
 
-  private noteUse(server: Server, key: Bytes, isLookUp: boolean): void {
+  private noteUse(server: Server, { link }: Client, key: Bytes, isLookUp: boolean): void {
     const entry = server.databases[0].keyspace.entries.get(key);
     if (entry) this.byLastUse.makeNewest(entry.key);
     this.misread.delete(key);
-    if (isLookUp) this.scoreboard.note(entry?.key ?? detached(key), entry !== undefined, capacityOf(server));
+    if (isLookUp)
+      this.scoreboard.note(
+        entry?.key ?? detached(key),
+        entry !== undefined,
+        this.scans.take(link?.socket, key),
+        capacityOf(server),
+      );
   }
 
   private leastRecentKey(server: Server, { policy }: Choice): Bytes | undefined {

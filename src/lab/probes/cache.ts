@@ -50,7 +50,9 @@ export const cacheProbe = {
     const { status = 'removed', statusSinceMs = 0 } = members.find((member) => member.name === name) ?? {};
     const isRunning = status === 'up' || status === 'paused';
     const shares = busySharesOf(before, now);
-    const staysDown = now.database.staysDown && now.atMs > statusSinceMs;
+    // If it has died since the last sample, its supervisor has only just begun to wait.
+    const restartsAtMs =
+      now.atMs > statusSinceMs ? now.database.restartsAtMs : statusSinceMs + options.autoRestart;
     const nodes = members.filter(({ role }) => role === 'master' || role === 'replica');
     const isAny = (wanted: Status): boolean => nodes.some((node) => node.status === wanted);
     const hotTtlMs = (now.hotTtlMs ?? -1) - (nowMs - now.atMs);
@@ -64,8 +66,8 @@ export const cacheProbe = {
         connections: options.connections,
         queueLimit: options.queue,
         restartsInMs:
-          (status === 'exited' || status === 'killed') && !staysDown
-            ? statusSinceMs + options.autoRestart - nowMs
+          (status === 'exited' || status === 'killed') && restartsAtMs !== undefined
+            ? restartsAtMs - nowMs
             : undefined,
       },
       servers: {

@@ -1,6 +1,6 @@
 import type { Census } from '../eviction/census.ts';
 import { ScanReads } from '../eviction/scans.ts';
-import { type Hits, Scoreboard } from '../eviction/scoreboard.ts';
+import type { Hits } from '../eviction/scoreboard.ts';
 import { type Evicted, EvictionWatch, type Observation } from '../eviction/watch.ts';
 import type { Run } from '../run.ts';
 import type { ProbeContext } from './probe.ts';
@@ -56,10 +56,7 @@ export class EvictionRecorder {
       if (node.isSentinel) return;
       const onLimit = (limit: number): void => {
         if (limit > 0 && watches.size < MOST_WATCHED && !watches.has(node.name))
-          watches.set(
-            node.name,
-            new EvictionWatch(scheduler, new Scoreboard((key) => scans.take(node.name, key))),
-          );
+          watches.set(node.name, new EvictionWatch(scheduler, scans));
         watches.get(node.name)?.attach(node, server);
       };
       server.hooks.started.on(() => server.config.watch('maxmemory', onLimit));
