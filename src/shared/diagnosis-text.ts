@@ -68,7 +68,7 @@ const REASON_TEXT: Record<'en' | 'zh', Sentences> = {
     minority: (r) =>
       `${r.observer} reaches only ${r.reachable} of the ${countOf(r.size, 'master')}, so no majority can form.`,
     neverPingedAgain: () =>
-      'Nodes that met the stranger have erased the old address and no longer ping it, so no replica will ever hold it failed. Run CLUSTER FAILOVER FORCE on a replica.',
+      'Nodes that met the stranger have erased the old address and no longer ping it, so too few of them will ever hold it failed. Run CLUSTER FAILOVER FORCE on a replica.',
     unassignedSlots: (r) =>
       `No master claims ${countOf(r.count, 'slot')}, so there is nobody to replace. redis-cli --cluster fix gives ${plural(r.count, 'it', 'them')} an owner.`,
   },
@@ -98,7 +98,7 @@ const REASON_TEXT: Record<'en' | 'zh', Sentences> = {
       `据 ${r.observer} 所知，有 ${r.count} 个主节点怀疑 ${r.master}，而 FAIL 需要 ${r.needed} 个。`,
     minority: (r) => `${r.observer} 只能连上 ${r.size} 个主节点中的 ${r.reachable} 个，凑不出多数。`,
     neverPingedAgain: () =>
-      '遇到这个陌生节点的节点已抹去旧地址，不再发送 ping，因此没有从节点会认定它已故障。请在从节点上执行 CLUSTER FAILOVER FORCE。',
+      '遇到这个陌生节点的节点已抹去旧地址，不再发送 ping，因此认定它已故障的节点永远不够。请在从节点上执行 CLUSTER FAILOVER FORCE。',
     unassignedSlots: (r) =>
       `有 ${formatCount(r.count)} 个槽没有任何主节点认领，因此无从接替。redis-cli --cluster fix 可以为它们指定主节点。`,
   },

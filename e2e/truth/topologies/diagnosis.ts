@@ -11,7 +11,10 @@ export function compareDiagnoses(
   { possible, isIncomplete }: Rightful,
 ): string[] {
   return diagnoses.flatMap(({ master, reasons }) => {
-    const statement = possible.find(({ node }) => node.name === master?.name);
+    const statement = possible.find(
+      ({ node, isRunning }) =>
+        node.name === master?.name && !(isRunning && ['removed', 'stranger'].includes(master.trouble)),
+    );
     if (!statement && !isIncomplete) return [`${master?.name} is diagnosed, and is no rightful master`];
     const isWell =
       statement?.isRunning && witness.isAwake(statement.node.name) && !witness.isCut(statement.node.name);

@@ -90,7 +90,8 @@ export class Witness {
     );
     simulation.network.delivered.on(({ from, payload }) => {
       const [voter, receiver] = [from.process.name, from.peer?.process.name ?? ''];
-      if (payload instanceof Notice && payload.type === 'auth-ack') this.onClusterVote(voter, receiver);
+      if (payload instanceof Notice && payload.type === 'auth-ack')
+        this.onClusterVote(voter, receiver, Number(describeBusMessage(payload).fields.currentEpoch));
       if (typeof payload === 'string' && from.purpose.startsWith('sentinel'))
         this.onSentinelReply(voter, receiver, payload);
     });
@@ -195,8 +196,8 @@ export class Witness {
     this.noteClusterSize(this.electionOf(candidate, epoch));
   }
 
-  private onClusterVote(voter: string, candidate: string): void {
-    const election = this.elections.findLast((each) => each.candidate === candidate);
+  private onClusterVote(voter: string, candidate: string, epoch: number): void {
+    const election = this.elections.findLast((each) => each.candidate === candidate && each.epoch <= epoch);
     election?.voters.add(voter);
     if (election) this.noteClusterSize(election);
   }

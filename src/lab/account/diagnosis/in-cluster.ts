@@ -35,6 +35,9 @@ export function explainInCluster(
   const able = candidates.filter(({ cluster, voters }) => voters.length >= cluster.majority);
   if (able.length === 0) return { outlook: 'stuck', reasons: shortfallOf(candidates[0], master) };
 
+  if (master.gone?.how === 'stranger' && able.every((candidate) => isNeverHeldFailed(master, candidate)))
+    return { outlook: 'stuck', reasons: [{ kind: 'neverPingedAgain', master: master.name }] };
+
   const convinced = able.filter(({ suspicion }) => suspicion?.opinion === 'fail');
   if (convinced.length === 0) return explainDetection(able[0], master, evidence);
   const barred = convinced.flatMap(({ member, cluster: { election } }): Reason[] =>
@@ -110,8 +113,6 @@ function explainDetection(
   const missing = voters.filter(({ node }) => !reachability.answers(master, node));
   if (missing.length < cluster.majority)
     return { outlook: 'stuck', reasons: [...reportsOf(candidate, master), { kind: 'othersReachIt' }] };
-  if (master.gone?.how === 'stranger' && !canStillFail(master, candidate.member, missing, cluster.majority))
-    return { outlook: 'stuck', reasons: [{ kind: 'neverPingedAgain', master: master.name }] };
   const reasons: Reason[] = suspicion
     ? reportsOf(candidate, master)
     : [{ kind: 'nodeTimeout', master: master.name }];
@@ -119,22 +120,21 @@ function explainDetection(
 }
 
 /**
- * A node that hears a stranger at the master's address erases that address, and so never misses a pong from it.
- * It can then hold the master failed only if another node, which still has the address, broadcasts that.
+ * An election needs the replica and a majority of the voters to hold the master failed. A node that hears a stranger
+ * at the master's address erases that address, and so never misses a pong from it or gossips about it. It can then
+ * hold the master failed only if a majority, who still have the address, agree on that and one of them broadcasts it.
  */
-function canStillFail(
+function isNeverHeldFailed(
   master: ShardMember,
-  replica: ShardMember,
-  voters: readonly ShardMember[],
-  majority: number,
+  { member, cluster: { majority }, suspicion, voters }: Candidate,
 ): boolean {
   const rowOf = ({ server }: ShardMember): NodeRow[] =>
     server ? clusterNodeTable(server).filter(({ id }) => id === master.cluster?.id) : [];
   const rows = voters.flatMap(rowOf);
-  const mayBroadcast = [...rows, ...rowOf(replica)].some(
-    ({ ip, opinion }) => ip !== '' && opinion !== 'fail',
-  );
-  return mayBroadcast && rows.filter(({ ip }) => ip !== '').length >= majority;
+  const hasAddress = ({ ip }: NodeRow): boolean => ip !== '';
+  const mayBroadcast = [...rows, ...rowOf(member)].some((row) => hasAddress(row) && row.opinion !== 'fail');
+  if (mayBroadcast && rows.filter(hasAddress).length >= majority) return false;
+  return suspicion?.opinion !== 'fail' || rows.filter(({ opinion }) => opinion === 'fail').length < majority;
 }
 
 function explainElection(candidates: readonly Candidate[], nowMs: number): Explanation | undefined {
