@@ -50,7 +50,17 @@ export async function compareLockLab(seed: number): Promise<Result> {
     const after = await askForLock(comparison);
     const master = after && (await askForMaster(comparison, after));
     const isUndisturbed = stepCount === comparison.stepCount;
-    if (before && after && isUndisturbed && areAlike(before, after) && masterBefore?.node === master?.node)
+    // A failed attempt can take the lock and give it back between the two askings.
+    const earlier = story.states.findLast(({ atMs }) => atMs <= momentMs - LEAD_MS);
+    const isSteady = JSON.stringify(earlier?.copies) === JSON.stringify(state.copies);
+    if (
+      before &&
+      after &&
+      isUndisturbed &&
+      isSteady &&
+      areAlike(before, after) &&
+      masterBefore?.node === master?.node
+    )
       checkLeases(comparison, state, owners, after, master);
   }
   for (const [atMs, state] of seen) {
