@@ -1,4 +1,4 @@
-import { nsToMs } from '../../sim/time.ts';
+import { msToNs, nsToMs } from '../../sim/time.ts';
 import { clusterSignals } from '../../redis/cluster/inspect.ts';
 import { replicationChanged } from '../../redis/replication/inspect.ts';
 import { sentinelChanges } from '../../redis/sentinel/inspect.ts';
@@ -16,7 +16,7 @@ const FEWEST_STATES_EACH = 40;
 interface Journal {
   states: Track<MemberState>;
   /** Thread time used at each of the last few samples. */
-  cpu: { atMs: number; usedMs: number }[];
+  cpu: { atNs: number; usedNs: number }[];
 }
 
 /** Each member's state through time: taken at every change, and at every sample. */
@@ -51,11 +51,11 @@ export class Members {
   }
 
   sample(): void {
-    const atMs = nsToMs(this.run.nowNs);
+    const atNs = this.run.nowNs;
     for (const member of this.run.world.members) {
       const { cpu } = this.journalOf(member);
-      const usedMs = member.process ? this.checkers.busyMsOf(member.process) : 0;
-      if (cpu.push({ atMs, usedMs }) > WINDOW_SAMPLES + 1) cpu.shift();
+      const usedNs = member.process ? msToNs(this.checkers.busyMsOf(member.process)) : 0;
+      if (cpu.push({ atNs, usedNs }) > WINDOW_SAMPLES + 1) cpu.shift();
     }
     this.takeAll(false);
   }
@@ -80,7 +80,7 @@ export class Members {
     const { name } = member;
     const { states, cpu } = this.journalOf(member);
     const [oldest, newest] = [cpu[0], cpu[cpu.length - 1]];
-    const share = cpu.length > 1 ? (newest.usedMs - oldest.usedMs) / (newest.atMs - oldest.atMs) : 0;
+    const share = cpu.length > 1 ? (newest.usedNs - oldest.usedNs) / (newest.atNs - oldest.atNs) : 0;
     const readings = {
       rates: this.traffic.ratesOf(name),
       flows: this.traffic.flowsOf(name),
