@@ -67,6 +67,10 @@ test.each(claim('text', /^FAILED/))('the failure in $page is what run prints', a
   expect([status, stdout]).toEqual([1, expect.stringContaining(code)]);
 });
 
+test.each(claim('text', /^---- sync/))('the transcript in $page is how its file ends', ({ code }) => {
+  expect(readFileSync('e2e/protocols/sync-partial.txt', 'utf8').slice(-code.length)).toBe(code);
+});
+
 test.each(claim('js'))('a program in $page runs against the built package', ({ code }) => {
   const args = ['--input-type=module', '--eval', code];
   expect(spawnSync(process.execPath, args, { encoding: 'utf8' })).toMatchObject({ status: 0, stderr: '' });

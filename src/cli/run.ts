@@ -4,7 +4,7 @@ import { countOf, plural } from '../shared/counts.ts';
 import type { Diagnosis } from '../shared/diagnosis.ts';
 import { explain } from '../shared/diagnosis-text.ts';
 import type { UnsyncedReplica } from '../lab/account/syncs.ts';
-import { amount } from '../lab/checkers/judge.ts';
+import { amount } from '../lab/conditions/judge.ts';
 import type { Outage } from '../lab/account/outages.ts';
 import type { LockSummary } from '../lab/locks/rig.ts';
 import type { AppFigures } from '../lab/app/journal.ts';

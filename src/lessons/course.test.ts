@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Checkers } from '../lab/checkers/checkers.ts';
-import { judge } from '../lab/checkers/judge.ts';
+import { judge } from '../lab/conditions/judge.ts';
 import { Cues } from '../lab/lesson/cues.ts';
 import { reportOn, runToEnd } from '../lab/report.ts';
 import { Run } from '../lab/run.ts';

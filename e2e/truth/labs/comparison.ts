@@ -1,6 +1,6 @@
 import { msToNs, nsToMs } from '../../../src/sim/time.ts';
 import type { PlainReply } from '../../../src/redis/protocol/plain.ts';
-import { judge } from '../../../src/lab/checkers/judge.ts';
+import { judge } from '../../../src/lab/conditions/judge.ts';
 import { History } from '../../../src/lab/history/history.ts';
 import { command } from '../../../src/lab/lab.ts';
 import type { ProbeContext } from '../../../src/lab/probes/probe.ts';

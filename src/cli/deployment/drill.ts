@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { countOf, plural } from '../../shared/counts.ts';
-import { amount } from '../../lab/checkers/judge.ts';
+import { amount } from '../../lab/conditions/judge.ts';
 import { DEFAULT_SEED_COUNT, drill, type Row, type Spread } from '../../lab/deployment/drill/drill.ts';
 import { toYaml } from '../../lab/scenario/write.ts';
 import { refuse } from '../../lab/scenario/problems.ts';

@@ -1,4 +1,4 @@
-import type { Figure, Unit } from '../checkers/figures.ts';
+import type { Figure, Unit } from '../conditions/figures.ts';
 import type { AppFigures } from './journal.ts';
 
 const ofApp = (name: keyof AppFigures, unit: Unit = 'count'): Figure => ({

@@ -6,7 +6,7 @@ import { checkScenario } from '../scenario/check.ts';
 import { readScenario } from '../scenario/read.ts';
 import { toYaml } from '../scenario/write.ts';
 import { Checkers } from './checkers.ts';
-import { judge } from './judge.ts';
+import { judge } from '../conditions/judge.ts';
 
 const FAILOVER = {
   version: 1,

@@ -5,7 +5,7 @@ import { msToNs, nsToMs } from '../../sim/time.ts';
 import { Account } from '../account/account.ts';
 import { AppJournal } from '../app/journal.ts';
 import type { Run } from '../run.ts';
-import { Ledger } from './ledger.ts';
+import { Ledger } from '../conditions/ledger.ts';
 import { type Tally, tallyRequests } from './requests.ts';
 
 const SHORTEST_INTERVAL_MS = 100;

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { msToNs } from '../../sim/time.ts';
 import { Checkers } from '../checkers/checkers.ts';
-import { judge } from '../checkers/judge.ts';
+import { judge } from './judge.ts';
 import { Run } from '../run.ts';
 import { checkScenario } from '../scenario/check.ts';
 import { failuresOf } from './failures.ts';

@@ -1,5 +1,5 @@
 import type { Checkers } from '../checkers/checkers.ts';
-import { judgeAtEnd } from '../checkers/judge.ts';
+import { judgeAtEnd } from './judge.ts';
 import type { Run } from '../run.ts';
 import type { Step } from '../scenario/action-schema.ts';
 import type { Condition } from '../scenario/condition-schema.ts';

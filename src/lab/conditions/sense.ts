@@ -1,4 +1,4 @@
-import { figureNamed, type Subject } from '../checkers/figures.ts';
+import { figureNamed, type Subject } from './figures.ts';
 import type { Run } from '../run.ts';
 import type { Bounds } from '../scenario/condition-schema.ts';
 import { ClientMember } from '../world/client-member.ts';

@@ -1,4 +1,4 @@
-import { figureNamed, type Unit } from '../checkers/figures.ts';
+import { figureNamed, type Unit } from './figures.ts';
 import type { Condition } from '../scenario/condition-schema.ts';
 
 const LONGEST_QUOTE = 200;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { msToNs } from '../../sim/time.ts';
 import { Checkers } from '../checkers/checkers.ts';
-import { judge } from '../checkers/judge.ts';
+import { judge } from './judge.ts';
 import { Cues } from '../lesson/cues.ts';
 import { KEPT } from '../limits.ts';
 import { runToEnd } from '../report.ts';

@@ -1,8 +1,8 @@
 import { task } from '../../sim/scheduler.ts';
 import { msToNs, nsToMs } from '../../sim/time.ts';
 import type { Checkers } from '../checkers/checkers.ts';
-import { figureNamed, FIGURES, type Unit } from '../checkers/figures.ts';
-import { judge } from '../checkers/judge.ts';
+import { figureNamed, FIGURES, type Unit } from '../conditions/figures.ts';
+import { judge } from '../conditions/judge.ts';
 import type { ProbeContext } from '../probes/probe.ts';
 import type { Run } from '../run.ts';
 import { DEFAULT_UNTIL_MS } from '../scenario/schema.ts';

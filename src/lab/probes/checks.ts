@@ -1,5 +1,5 @@
 import type { Diagnosis } from '../../shared/diagnosis.ts';
-import { judge, type Verdict } from '../checkers/judge.ts';
+import { judge, type Verdict } from '../conditions/judge.ts';
 import type { LostWrite } from '../account/writes/lost-writes.ts';
 import type { Outage } from '../account/outages.ts';
 import type { Condition } from '../scenario/condition-schema.ts';

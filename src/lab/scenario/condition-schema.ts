@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { FIGURE_NAMES, type FigureName, figureNamed, FIGURES, type Unit } from '../checkers/figures.ts';
+import { FIGURE_NAMES, type FigureName, figureNamed, FIGURES, type Unit } from '../conditions/figures.ts';
 import { VERBS, type Verb } from './action-schema.ts';
 import type { Inventory } from './inventory.ts';
 import { duration, fields, flag, memory, name, number, oneOf, type Quantity, share, text } from './fields.ts';

@@ -1,13 +1,13 @@
-import { amount, quoted, times } from '../conditions/spelling.ts';
-import { isInSpan, isWithin, onGrowing, type Span, unseen, type Verdict } from '../conditions/verdict.ts';
-import { isWatched } from '../conditions/watches.ts';
-import { type Leaf, WHOLE_RUN, windowOf } from '../conditions/windows.ts';
+import { amount, quoted, times } from './spelling.ts';
+import { isInSpan, isWithin, onGrowing, type Span, unseen, type Verdict } from './verdict.ts';
+import { isWatched } from './watches.ts';
+import { type Leaf, WHOLE_RUN, windowOf } from './windows.ts';
 import { verbOf } from '../scenario/action-schema.ts';
 import type { Condition, ConditionOf } from '../scenario/condition-schema.ts';
-import type { Checkers } from './checkers.ts';
+import type { Checkers } from '../checkers/checkers.ts';
 import { figureNamed } from './figures.ts';
 
-export { amount, spell } from '../conditions/spelling.ts';
+export { amount, spell } from './spelling.ts';
 export type { Verdict };
 
 interface Moment {

@@ -1,15 +1,15 @@
 import { task } from '../../sim/scheduler.ts';
 import { msToNs, nsToMs } from '../../sim/time.ts';
 import { Checks } from '../chaos/checks.ts';
-import { Sense } from '../conditions/sense.ts';
-import { Series } from '../conditions/series.ts';
-import { isWatched, Watches } from '../conditions/watches.ts';
-import { type Leaf, leavesOf, WHOLE_RUN } from '../conditions/windows.ts';
+import { Sense } from './sense.ts';
+import { Series } from './series.ts';
+import { isWatched, Watches } from './watches.ts';
+import { type Leaf, leavesOf, WHOLE_RUN } from './windows.ts';
 import type { Condition } from '../scenario/condition-schema.ts';
 import type { Member } from '../world/member.ts';
 import { RedisNode } from '../world/redis-node.ts';
 import type { World } from '../world/world.ts';
-import type { Checkers } from './checkers.ts';
+import type { Checkers } from '../checkers/checkers.ts';
 import { type Figure, figureNamed, FIGURES } from './figures.ts';
 
 /** After `fromMs`, up to `toMs`; of one member, or of all. */

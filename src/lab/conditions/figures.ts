@@ -5,10 +5,10 @@ import type { Server } from '../../redis/server/server.ts';
 import { APP_FIGURES } from '../app/figures.ts';
 import type { Member } from '../world/member.ts';
 import { RedisNode } from '../world/redis-node.ts';
-import type { Checkers } from './checkers.ts';
-import type { LockCounts } from './locks.ts';
+import type { Checkers } from '../checkers/checkers.ts';
+import type { LockCounts } from '../checkers/locks.ts';
 import type { Phase } from '../account/outages.ts';
-import type { Tally } from './requests.ts';
+import type { Tally } from '../checkers/requests.ts';
 
 export type Unit = 'count' | 'ms' | 'share' | 'bytes';
 
