@@ -73,7 +73,7 @@ test('faults and playback work from the keyboard alone', async ({ page, open, no
   await page.getByRole('button', { name: 'Shift its clock' }).press('Enter');
   await page.getByRole('textbox', { name: 'Shift by' }).fill('soon');
   await page.keyboard.press('Enter');
-  await expect(page.getByRole('alert')).toContainText('by: expected milliseconds or a duration');
+  await expect(page.getByRole('alert')).toContainText('Enter a time such as 60s');
   await page.getByRole('textbox', { name: 'Shift by' }).fill('-1h');
   await page.keyboard.press('Enter');
   await expect(page.getByRole('region', { name: 'Details' })).toContainText('−1 h 0 min');

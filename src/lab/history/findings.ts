@@ -60,7 +60,9 @@ export class Findings {
       // The story of an application's errors is told by its database.
       if (kind === 'app' || kind === 'database') continue;
       if (!this.account.outages.isFailing(name)) {
-        if (this.failingClients.delete(name) && isUp) this.events.add(name, { kind: 'clientRecovered' });
+        // Its card shows the last half second, and the two must not disagree.
+        if (this.traffic.ratesOf(name).failed === 0 && this.failingClients.delete(name) && isUp)
+          this.events.add(name, { kind: 'clientRecovered' });
       } else if (!this.failingClients.has(name)) {
         this.failingClients.add(name);
         this.events.add(name, { kind: 'clientFailing', detail: this.traffic.lastErrors.get(name) });
