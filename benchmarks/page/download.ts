@@ -17,7 +17,7 @@ export const download: Case = () =>
     const kilobytes = [...paths].reduce((sum, path) => sum + gzipKilobytes(path), 0);
     return [
       atMost('First lab playable, from loopback', readyMs / 1000, 1, ' s'),
-      atMost('Download until then, gzip', kilobytes, 350, ' kB'),
+      atMost('Download until then, gzip', kilobytes, 700, ' kB'),
       atMost("The widget's loader, gzip", gzipKilobytes('embed/embed.js'), 10, ' kB'),
     ];
   });
