@@ -1,5 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { Tone } from '../../lab/history/event-kinds.ts';
+import { Icon } from '../common/icon.tsx';
 import { Named } from '../common/named.tsx';
 
 interface StepProps {
@@ -17,7 +18,7 @@ export function Step({ number, title, subtitle, tone, isDecided, children }: Ste
     <section className="vote-step" aria-label={title} data-tone={tone} data-decided={isDecided}>
       <header>
         <span className="vote-step-number" aria-hidden="true">
-          {isDecided ? '✓' : number}
+          {isDecided ? <Icon name="tick" /> : number}
         </span>
         <h2>
           <Named>{title}</Named>
