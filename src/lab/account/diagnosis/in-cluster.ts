@@ -10,6 +10,7 @@ import {
 import { isAwake } from '../reachability.ts';
 import type { ShardMember } from '../shards/shard.ts';
 import type { Evidence } from './diagnose.ts';
+import { MOST_REPLICAS_NAMED, VOTING_MS } from './limits.ts';
 
 /** A replica of the master that is awake. */
 interface Candidate {
@@ -19,10 +20,6 @@ interface Candidate {
   /** The masters with slots that it can talk to. */
   voters: ShardMember[];
 }
-
-/** A round of votes takes milliseconds. */
-const VOTING_MS = 500;
-const MOST_REPLICAS_NAMED = 3;
 
 export function explainInCluster(
   master: ShardMember,

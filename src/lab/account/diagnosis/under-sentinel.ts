@@ -7,6 +7,7 @@ import type { Watch } from '../failovers/count.ts';
 import { isAwake } from '../reachability.ts';
 import type { ShardMember } from '../shards/shard.ts';
 import type { Evidence } from './diagnose.ts';
+import { MOST_REPLICAS_NAMED, VOTING_MS } from './limits.ts';
 import { unfitnessOf } from './unfitness.ts';
 
 /** A sentinel that is awake and monitors the master. */
@@ -20,11 +21,8 @@ interface Observer extends Watch {
 
 /** Sentinels ask each other once a second, so for this long a lone suspicion is normal. */
 const ASKING_MS = 2200;
-/** A round of votes takes milliseconds. */
-const VOTING_MS = 500;
 /** A healthy master owes a reply for a moment after every ping. */
 const OVERDUE_MS = 500;
-const MOST_REPLICAS_NAMED = 3;
 
 export function explainUnderSentinel(
   master: ShardMember,
@@ -54,8 +52,7 @@ export function explainUnderSentinel(
     (a, b) =>
       progressOf(b.master) - progressOf(a.master) ||
       b.inReach.length - a.inReach.length ||
-      (a.master.downDueAtMs ?? Infinity) - (b.master.downDueAtMs ?? Infinity) ||
-      0,
+      (a.master.downDueAtMs ?? Infinity) - (b.master.downDueAtMs ?? Infinity),
   );
   if (furthest.master.opinion === 'up') return explainSilence(furthest, nowMs);
   if (able.length === 0) return { outlook: 'stuck', reasons: shortfallOf(furthest, master.name) };
@@ -126,15 +123,12 @@ function shortfallOf(observer: Observer, masterName: string): Reason[] {
     silent > 0 ? [{ kind: 'silentSentinels', sentinel: node.name, silent, known, quorum, needed }] : [];
   if (master.opinion === 'odown')
     return [...votesOf(observer), ...silence, ...(failover.state === 'electing' ? [] : nextTryOf(master))];
-  const lack: Reason = {
-    kind: 'noQuorum',
-    master: masterName,
-    sentinel: node.name,
-    count: master.downCount,
-    quorum,
-  };
   const disagreement: Reason[] = observer.missingCount < inReach.length ? [{ kind: 'othersReachIt' }] : [];
-  return [...(master.downCount < quorum ? [lack] : []), ...silence, ...disagreement];
+  return [
+    ...(master.downCount < quorum ? [noQuorumOf(observer, masterName)] : []),
+    ...silence,
+    ...disagreement,
+  ];
 }
 
 /** It has enough sentinels on its side, and has still not been elected or has found nobody to promote. */
@@ -156,19 +150,7 @@ function explainDelay(
     );
     const { outlook = 'waiting', reasons = [] } =
       lagging.map((each) => explainSilence(each, nowMs)).find(Boolean) ?? {};
-    return {
-      outlook,
-      reasons: [
-        {
-          kind: 'noQuorum',
-          master: masterName,
-          sentinel: node.name,
-          count: master.downCount,
-          quorum: master.quorum,
-        },
-        ...reasons,
-      ],
-    };
+    return { outlook, reasons: [noQuorumOf(observer, masterName), ...reasons] };
   }
   const isLate = downForMs > ASKING_MS + VOTING_MS;
   if (failover.state === 'electing')
@@ -211,6 +193,10 @@ function explainDelay(
       ...nextTryOf(master),
     ],
   };
+}
+
+function noQuorumOf({ node, master: { downCount, quorum } }: Observer, masterName: string): Reason {
+  return { kind: 'noQuorum', master: masterName, sentinel: node.name, count: downCount, quorum };
 }
 
 function votesOf({ node, master: { failover, votesCounted, votesNeeded } }: Observer): Reason[] {
