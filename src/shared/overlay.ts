@@ -1,3 +1,5 @@
+import { isMapping } from './mapping.ts';
+
 /** Lays a variant's settings over a scenario's. Mappings merge field by field, and anything else is replaced. */
 export function overlay(base: unknown, over: unknown): unknown {
   if (!isMapping(base) || !isMapping(over)) return over;
@@ -6,8 +8,4 @@ export function overlay(base: unknown, over: unknown): unknown {
     overlay(Object.hasOwn(base, key) ? base[key] : undefined, value),
   ]);
   return { ...base, ...Object.fromEntries(changed) };
-}
-
-function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

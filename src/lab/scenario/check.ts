@@ -1,4 +1,5 @@
 import type * as z from 'zod/mini';
+import { isMapping } from '../../shared/mapping.ts';
 import { noteAction, problemsWithAction } from '../actions/actions.ts';
 import { checkLesson } from '../lesson/check.ts';
 import { problemsWithApp } from '../app/schema.ts';
@@ -9,7 +10,7 @@ import { Inventory, problemsWithSentinelCount } from './inventory.ts';
 import { checkConditions } from './condition-schema.ts';
 import { checkDirectives } from './config-lines.ts';
 import { duration, fields } from './fields.ts';
-import { conform, InputError, isMapping, type Path, type Problem, refuse, shown } from './problems.ts';
+import { conform, InputError, type Path, type Problem, refuse, shown } from './problems.ts';
 import { countsOf, loadNameOf, nodeCountOf, rosterOf } from './roster.ts';
 import {
   FORMAT_VERSION,

@@ -1,9 +1,10 @@
 import * as z from 'zod/mini';
+import { isMapping } from '../../shared/mapping.ts';
 import { FIGURE_NAMES, type FigureName, figureNamed, FIGURES, type Unit } from '../conditions/figures.ts';
 import { VERBS, type Verb } from './action-schema.ts';
 import type { Inventory } from './inventory.ts';
 import { duration, fields, flag, memory, name, number, oneOf, type Quantity, share, text } from './fields.ts';
-import { conform, isMapping, type Path, type Problem, shown } from './problems.ts';
+import { conform, type Path, type Problem, shown } from './problems.ts';
 
 const count = number(0, Number.MAX_SAFE_INTEGER) as Quantity;
 const AMOUNTS: Record<Unit, Quantity> = { count, ms: duration, share, bytes: memory };

@@ -28,10 +28,6 @@ export function refuse(message: string): never {
   throw new InputError([{ path: [], message }]);
 }
 
-export function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 function describe({ path, message, line }: Problem): string {
   // The message quotes the wrong value, which says more than its position in a list of lists.
   const field = path

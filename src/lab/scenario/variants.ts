@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
+import { isMapping } from '../../shared/mapping.ts';
 import { overlay } from '../../shared/overlay.ts';
 import { fromText, toText } from '../../sim/bytes.ts';
 import { joinWords, splitWords } from '../../redis/protocol/quoting.ts';
 import type { Step } from './action-schema.ts';
 import { fields, text } from './fields.ts';
-import { isMapping } from './problems.ts';
 import type { Scenario } from './schema.ts';
 
 const changes = z.optional(z.record(z.string(), z.unknown(), "the settings that differ from the scenario's"));

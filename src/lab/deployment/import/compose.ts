@@ -1,4 +1,5 @@
-import { InputError, isMapping, type Path } from '../../scenario/problems.ts';
+import { isMapping } from '../../../shared/mapping.ts';
+import { InputError, type Path } from '../../scenario/problems.ts';
 import { checkText } from '../../scenario/yaml-text.ts';
 import { folderOf, type SourceFile } from './files.ts';
 import type { Findings } from './instance.ts';
