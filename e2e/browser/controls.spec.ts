@@ -1,7 +1,6 @@
 import type { Page } from '@playwright/test';
-import { expect, expectAccessible, test } from './fixture.ts';
+import { button, expect, expectAccessible, test } from './fixture.ts';
 
-const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true });
 const stepsOf = async (lab) => ((await lab.recording()).steps ?? []).map(({ at: _, ...action }) => action);
 
 async function choose(page: Page, label: RegExp) {

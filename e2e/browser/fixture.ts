@@ -37,6 +37,8 @@ export const test = base.extend<Fixtures>({
   ],
 });
 
+export const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true });
+
 export async function expectAccessible(page: Page): Promise<void> {
   const { violations } = await new AxeBuilder({ page }).analyze();
   expect(violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join(' | ')}`)).toEqual(

@@ -1,0 +1,79 @@
+import type { Page } from '@playwright/test';
+import { button, expect, test } from '../fixture.ts';
+import { reload, runText, visit } from './moves.ts';
+
+const MY_LESSON = `version: 1
+topology: { mode: standalone }
+lesson:
+  title: Mine
+  captions: [{ say: First }, { say: Last }]
+`;
+
+test.describe('a student', () => {
+  test.use({ contextOptions: { reducedMotion: 'reduce' } });
+  const card = (page: Page) => page.getByRole('region', { name: 'Lesson', exact: true });
+  async function finish(page: Page, id: string): Promise<void> {
+    await (await visit(page, `lesson/${id}`)).advance(60_000);
+    const next = card(page).getByRole('button', { name: 'Next', exact: true });
+    for (await card(page).waitFor(); await next.isVisible();) await page.keyboard.press('ArrowRight');
+    await expect(card(page).getByRole('link')).toBeVisible();
+  }
+
+  test('keeps their step and answer through a reload and another page', async ({ page }) => {
+    await visit(page, 'lesson/empty-restart');
+    await button(page, 'Next').click();
+    await button(page, 'All of them').click();
+    await expect(card(page)).toHaveAttribute('data-step', '3');
+    await page.reload();
+    await expect(card(page)).toContainText('You chose “All of them”');
+    // This caption shares its moment with the one before it.
+    await button(page, 'Next').click();
+    await expect(card(page)).toHaveAttribute('data-step', '4');
+    await page.getByRole('link', { name: 'Lessons' }).click();
+    await page.goBack();
+    await expect(card(page)).toContainText('The sentinels logged only');
+    await page.reload();
+    await button(page, 'Next').click();
+    await page.getByRole('link', { name: 'Next lesson' }).waitFor();
+  });
+
+  test('keeps the console through a new caption and a reload while a line is half typed', async ({
+    page,
+  }) => {
+    const lab = await visit(page, 'lesson/empty-restart');
+    await page.getByRole('tab', { name: 'Console' }).click();
+    const field = page.getByRole('textbox', { name: 'Command' });
+    await field.fill('GET ha');
+    await lab.advance(2600);
+    await expect(card(page)).toHaveAttribute('data-step', '2');
+    await expect(field).toBeFocused();
+    await reload(page);
+    await expect(card(page)).toHaveAttribute('data-step', '2');
+    await expect(field).toHaveValue('GET ha');
+  });
+
+  test('keeps the lessons finished in each of two tabs', async ({ page, context }) => {
+    const second = await context.newPage();
+    for (const tab of [page, second]) await tab.goto('#/lessons').then(() => tab.getByText('0 of').waitFor());
+    await finish(page, 'empty-restart');
+    await finish(second, 'counting');
+    await page.goto('#/lessons');
+    await expect(page.getByText(/^2 of \d+ done/)).toBeVisible();
+    await page.reload();
+    await expect(page.getByText(/^2 of \d+ done/)).toBeVisible();
+  });
+
+  test('is not credited with the lesson that their own was pasted over, which is kept', async ({ page }) => {
+    await visit(page, 'lesson/counting');
+    await runText(page, MY_LESSON);
+    await button(page, 'Next').click();
+    await expect(card(page)).toContainText('Last');
+    await page.getByRole('link', { name: 'Lessons' }).first().click();
+    await expect(page.getByText(/^0 of \d+ done/)).toBeVisible();
+    await page.goBack();
+    await expect(card(page)).toContainText('Last');
+    await page.goto('#/lesson/nope');
+    await expect(page.getByRole('status')).toContainText('There is no lesson "nope"');
+    await expect(card(page)).toBeHidden();
+  });
+});
