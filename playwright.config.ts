@@ -4,6 +4,12 @@ import { installedChromium } from './scripts/chromium.mjs';
 const port = Number(process.env.REDSCOPE_TEST_PORT ?? 4179);
 const baseURL = `http://127.0.0.1:${port}/`;
 
+/** Most tests are of a visitor who has opened the details before. */
+const preferences = {
+  name: 'redscope.preferences',
+  value: JSON.stringify({ state: { wantsDetails: true }, version: 0 }),
+};
+
 /** Browser tests run against the built page, served by the built command. */
 export default defineConfig({
   testDir: 'e2e/browser',
@@ -18,6 +24,10 @@ export default defineConfig({
     baseURL,
     viewport: { width: 1280, height: 720 },
     locale: 'en-GB',
+    storageState: {
+      cookies: [],
+      origins: [{ origin: new URL(baseURL).origin, localStorage: [preferences] }],
+    },
     // Filling the offline cache in every test would only slow them. The test of it allows it.
     serviceWorkers: 'block',
     launchOptions: { executablePath: installedChromium() },

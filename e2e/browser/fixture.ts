@@ -11,6 +11,9 @@ interface Fixtures {
   failOnConsoleErrors: void;
 }
 
+/** For `test.use`: a first visit, on which each lab opens on its picture alone. */
+export const WITHOUT_DETAILS = { storageState: { cookies: [], origins: [] } };
+
 export const test = base.extend<Fixtures>({
   open: ({ page }, provide) =>
     provide(async (route = 'sentinel') => {

@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
 import { mergeTests, type Page } from '@playwright/test';
 import { labOf, test as withLab } from '../../dist/playwright.js';
 import { expect, test as strict } from './fixture.ts';
+import { expectStoredImages } from './stored-images.ts';
 
 const test = mergeTests(strict, withLab);
 
@@ -30,27 +30,12 @@ const PAGE_SHOTS = {
   locks: { locks: 12_000 },
 };
 
-async function compare(page: Page, name: string): Promise<void> {
-  const info = test.info();
-  const folder = `${process.platform}-${process.arch}-chromium-${parseInt(page.context().browser().version())}`;
-  const isStored =
-    existsSync(info.snapshotPath(folder)) || ['all', 'changed'].includes(info.config.updateSnapshots);
-  for (const colorScheme of ['light', 'dark'] as const) {
-    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
-    if (isStored)
-      await expect
-        .soft(page.locator('.view, .sharding').first())
-        .toHaveScreenshot([folder, `${name}-${colorScheme}.png`], { threshold: 0.05 });
-  }
-  if (!isStored) console.log(`Skipped the pixel comparison of ${name}: there are no images for ${folder}.`);
-}
-
 async function shoot(page: Page, lab, shots: Record<string, number>): Promise<void> {
   for (const [view, atMs] of Object.entries(shots)) {
     await lab.seek(atMs);
     await lab.show(view);
     await expect(page.locator('.view > *').first()).toBeVisible();
-    await compare(page, view);
+    await expectStoredImages(page, view);
   }
 }
 
@@ -72,7 +57,7 @@ test('Ring vs slots looks as it did', async ({ page }) => {
   await page.goto('#/ring');
   await page.getByRole('button', { name: 'Add a node' }).press('Enter');
   await expect(page.getByRole('status')).toContainText('From 3 nodes to 4');
-  await compare(page, 'sharding');
+  await expectStoredImages(page, 'sharding');
 });
 
 test('the console looks as it did', async ({ page }) => {
@@ -83,5 +68,5 @@ test('the console looks as it did', async ({ page }) => {
     await lab.advance(5);
   }
   await expect(page.locator('.view')).toContainText('WRONGTYPE');
-  await compare(page, 'console');
+  await expectStoredImages(page, 'console');
 });

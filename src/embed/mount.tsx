@@ -1,9 +1,8 @@
 import { createRoot } from 'react-dom/client';
 import { createStore } from 'zustand';
-import { cacheLabSource } from '../lessons/caching.ts';
 import { lessonSource } from '../lessons/course.ts';
-import { EVICTION_LAB } from '../lessons/eviction.ts';
 import { PRESETS } from '../lessons/presets.ts';
+import { VIEWS } from '../ui/app/views.ts';
 import { DEFAULT_CONTROLS, Widget } from '../ui/app/widget.tsx';
 import { LabController } from '../ui/state/controller.ts';
 import { LabContext } from '../ui/state/hooks.ts';
@@ -20,16 +19,6 @@ export interface Mounted {
   update(attribute: string): void;
   unmount(): void;
 }
-
-/** For views that the Sentinel lab has nothing to show in. */
-const LABS_BY_VIEW = new Map<string | null, unknown>([
-  ['gossip', PRESETS.cluster],
-  ['slots', PRESETS.cluster],
-  ['locks', PRESETS.locks],
-  ['lock-table', PRESETS.locks],
-  ['eviction', EVICTION_LAB],
-  ['policies', EVICTION_LAB],
-]);
 
 /** Starts a lab inside the element. `moduleUrl` is where the element's own script came from. */
 export function mount(element: RedscopeLabElement, moduleUrl: string): Mounted {
@@ -100,7 +89,5 @@ async function scenarioOf(element: RedscopeLabElement): Promise<unknown> {
   const written = script?.replace(new RegExp(`^${indent}`, 'gm'), '');
   const view = element.getAttribute('view');
   const given = element.scenario ?? element.getAttribute('scenario') ?? written;
-  return (
-    given ?? (view === 'cache' ? cacheLabSource(undefined) : (LABS_BY_VIEW.get(view) ?? PRESETS.sentinel))
-  );
+  return given ?? VIEWS.find(({ id }) => id === view)?.scenario?.() ?? PRESETS.sentinel;
 }

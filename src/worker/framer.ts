@@ -50,6 +50,10 @@ export class Framer {
     );
   }
 
+  get probesAsked(): Set<string> {
+    return new Set(Object.values(this.questions).map(({ probe }) => probe));
+  }
+
   get variantsAsked(): Set<string | undefined> {
     return new Set(Object.values(this.questions).map(({ variant }) => variant));
   }
@@ -114,7 +118,8 @@ export class Framer {
       const stamp = `${main?.id}/${nowMs}/${revision}/${run !== undefined}`;
       const probe = this.probeNamed(name);
       const last = this.answered.get(key);
-      if (last && main && (last.stamp === stamp || (isMoving && realMs - last.realMs < ANSWER_REAL_MS))) {
+      const isRecent = isMoving && !probe.isAnimated && realMs - (last?.realMs ?? 0) < ANSWER_REAL_MS;
+      if (last && main && (last.stamp === stamp || isRecent)) {
         answers[key] = null;
       } else if (main && ('fromJournal' in probe || run)) {
         const context = { history: main.history, transcript: main.run.transcript, nowMs };

@@ -1,6 +1,5 @@
 import type { History } from '../lab/history/history.ts';
 import type { MemberState } from '../lab/history/member-state.ts';
-import type { Moment } from '../lab/history/moments.ts';
 
 /** A known wait is closed at the speed that would finish it in this long, but never below real time. */
 const WAIT_REAL_MS = 2500;
@@ -18,34 +17,27 @@ export interface Pace {
 }
 
 /** The automatic speed: slow for decisive moments, quick through long waits, real time otherwise. */
-export function autoPace(history: History, nowMs: number): Pace {
-  const { track } = history.moments;
-  const next: Moment | undefined = track.items[track.countUpTo(nowMs)];
-  const current = track
-    .between(nowMs - LONGEST_MOMENT_MS, nowMs, 2000)
+export function autoPace(history: History, nowMs: number, probes: ReadonlySet<string>): Pace {
+  const tracks = history.moments.shownBy(probes);
+  const current = tracks
+    .flatMap((track) => track.between(nowMs - LONGEST_MOMENT_MS, nowMs, 2000))
     .filter((moment) => moment.untilMs > nowMs);
-  const untilMs = next?.atMs ?? Infinity;
+  const untilMs = Math.min(...tracks.map((track) => track.after(nowMs)?.atMs ?? Infinity));
   if (current.length > 0) {
-    const slowest = current.reduce((a, b) => (speedOf(b) < speedOf(a) ? b : a));
+    const slowest = current.reduce((a, b) => (b.speed < a.speed ? b : a));
     return {
-      speed: Math.max(SLOWEST, Math.min(1, speedOf(slowest))),
+      speed: Math.max(SLOWEST, Math.min(1, slowest.speed)),
       untilMs: Math.min(untilMs, slowest.untilMs),
     };
   }
-  const previous = track.at(nowMs);
-  if (previous && untilMs - previous.untilMs < NEARBY_MS) {
-    return { speed: Math.max(SLOWEST, (untilMs - previous.untilMs) / APPROACH_REAL_MS), untilMs };
-  }
+  const gapMs = untilMs - Math.max(...tracks.map((track) => track.at(nowMs)?.untilMs ?? -Infinity));
+  if (gapMs < NEARBY_MS) return { speed: Math.max(SLOWEST, gapMs / APPROACH_REAL_MS), untilMs };
   const deadlines = history.members
     .at(nowMs)
     .flatMap(deadlinesOf)
     .filter((atMs) => atMs > nowMs);
   const waitMs = deadlines.length > 0 ? deadlines.reduce((a, b) => Math.min(a, b)) - nowMs : 0;
   return { speed: Math.max(1, waitMs / WAIT_REAL_MS), untilMs };
-}
-
-function speedOf({ atMs, untilMs, realMs }: Moment): number {
-  return (untilMs - atMs) / realMs;
 }
 
 /** A healthy master owes a reply for a moment after every ping; that is no wait. */

@@ -43,13 +43,13 @@ export class Player {
     if (type === 'load') this.wantedSpeed = 1;
   }
 
-  /** Moves on by what that much real time is worth. */
-  step(main: JournaledRun, elapsedRealMs: number): void {
+  /** Moves on by what that much real time is worth. `probes` are those that the open views ask. */
+  step(main: JournaledRun, elapsedRealMs: number, probes: ReadonlySet<string>): void {
     const realMs = Math.min(elapsedRealMs, LONGEST_FRAME_REAL_MS);
     const isAuto = this.setting === 'auto';
     const pace =
       this.setting === 'auto'
-        ? autoPace(main.history, this.nowMs)
+        ? autoPace(main.history, this.nowMs, probes)
         : { speed: this.setting, untilMs: Infinity };
     const fromMs = this.nowMs;
     const cueMs = (): number => main.cues.nextAfter(fromMs);
@@ -58,7 +58,8 @@ export class Player {
     if (targetMs === LIMITS.runMs) this.send('pause');
 
     let hasMoment = false;
-    const stopListening = main.history.moments.added.on(() => {
+    const stopListening = main.history.moments.added.on((probe) => {
+      if (probe !== undefined && !probes.has(probe)) return;
       hasMoment = isAuto;
       main.run.scheduler.interrupt();
     });

@@ -10,7 +10,8 @@ import { Track } from './track.ts';
 export interface Moment {
   atMs: number;
   untilMs: number;
-  realMs: number;
+  /** Virtual time per real time. */
+  speed: number;
 }
 
 const KEPT = 5000;
@@ -40,33 +41,60 @@ const WORTH_A_PAUSE = new Set<EventKind>([
   'databaseWasting',
 ]);
 
-/** Where the automatic speed slows down. They belong to the run, so a replay slows at the same places. */
+/**
+ * Where the automatic speed slows down. They belong to the run, so a replay slows at the same places.
+ *
+ * The moments of a failover count in every view. A picture's own moments, such as the gap after a key
+ * expires, are filed under the name of its probe, and count only while a view is asking that probe.
+ */
 export class Moments {
-  readonly track = new Track<Moment>(KEPT);
-  readonly added = new Signal();
+  /** With the probe that the moment was filed under, if any. */
+  readonly added = new Signal<string | undefined>();
+  private readonly common = new Track<Moment>(KEPT);
+  private readonly byProbe = new Map<string, Track<Moment>>();
   private readonly rounds = new Map<MessageKind, { firstMs: number; lastMs: number }>();
 
   constructor(events: Events, messages: Messages) {
     events.added.on(({ kind, atMs, isEcho }) => {
       if (kind === 'action') this.rounds.clear();
-      if (WORTH_A_PAUSE.has(kind) && !isEcho)
-        this.add({ atMs, untilMs: atMs + EVENT_MS, realMs: READING_REAL_MS });
+      if (WORTH_A_PAUSE.has(kind) && !isEcho) this.stretch(atMs, atMs + EVENT_MS, READING_REAL_MS);
     });
     messages.decisiveSent.on(({ kind, atMs, arrivalMs, isBlocked }) => {
       let round = this.rounds.get(kind);
       if (!round || atMs - round.lastMs > REPEAT_MS)
         this.rounds.set(kind, (round = { firstMs: atMs, lastMs: atMs }));
       round.lastMs = atMs;
-      if (atMs - round.firstMs <= ROUND_MS && !isBlocked)
-        this.add({ atMs, untilMs: arrivalMs, realMs: HOP_REAL_MS });
+      if (atMs - round.firstMs <= ROUND_MS && !isBlocked) this.stretch(atMs, arrivalMs, HOP_REAL_MS);
     });
   }
 
-  private add(moment: Moment): void {
-    // On the clock's own grid: an end between two nanoseconds could never be reached.
-    const untilMs = nsToMs(msToNs(moment.untilMs));
-    if (untilMs <= moment.atMs) return;
-    this.track.add({ ...moment, untilMs });
-    this.added.emit();
+  /** Has that stretch of virtual time take `realMs` on screen. */
+  stretch(atMs: number, untilMs: number, realMs: number, probe?: string): Moment {
+    const moment = { atMs, untilMs: onTheClock(untilMs), speed: (untilMs - atMs) / realMs };
+    if (moment.untilMs <= atMs) return moment;
+    if (probe !== undefined && !this.byProbe.has(probe)) this.byProbe.set(probe, new Track(KEPT));
+    (this.byProbe.get(probe ?? '') ?? this.common).add(moment);
+    this.added.emit(probe);
+    return moment;
   }
+
+  /** For a moment whose length was not known when it began. */
+  endEarly(moment: Moment, atMs: number): void {
+    moment.untilMs = Math.min(moment.untilMs, onTheClock(atMs));
+  }
+
+  /** The moments that were filed under those probes. */
+  ofProbes(probes: ReadonlySet<string>): Track<Moment>[] {
+    return [...probes].flatMap((probe) => this.byProbe.get(probe) ?? []);
+  }
+
+  /** All that count while those probes are being asked. */
+  shownBy(probes: ReadonlySet<string>): Track<Moment>[] {
+    return [this.common, ...this.ofProbes(probes)];
+  }
+}
+
+/** An end between two nanoseconds could never be reached. */
+function onTheClock(ms: number): number {
+  return nsToMs(msToNs(ms));
 }

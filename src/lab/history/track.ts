@@ -41,6 +41,11 @@ export class Track<T extends Timed> {
     return this.items[this.countUpTo(ms) - 1];
   }
 
+  /** The first after that time. */
+  after(ms: number): T | undefined {
+    return this.items[this.countUpTo(ms)];
+  }
+
   /** After `fromMs` and up to `toMs`; the latest ones, if there are more than `most`. */
   between(fromMs: number, toMs: number, most = Infinity): T[] {
     const end = this.countUpTo(toMs);

@@ -1,10 +1,11 @@
+import { CacheEvents } from '../app/cache-events.ts';
 import { toText } from '../../sim/bytes.ts';
 import { toPlain } from '../../redis/protocol/plain.ts';
 import { joinWords } from '../../redis/protocol/quoting.ts';
 import type { CommandUsage } from '../../clients/app/tally.ts';
 import { type AppFigures, busySharesOf, type DatabaseState, figuresOver } from '../app/snapshot.ts';
 import type { Status } from '../history/member-state.ts';
-import type { ProbeContext } from './probe.ts';
+import type { ProbeContext, ProbeGroup } from './probe.ts';
 
 export interface CacheState {
   /** Over the last moments, and since time 0. */
@@ -133,3 +134,8 @@ function spelt({ args, reply }: CommandUsage): Pick<SentCommand, 'line' | 'scrip
 function abridged(text: string): string {
   return text.length > LONGEST_WORD ? `${text.slice(0, LONGEST_WORD)}…` : text;
 }
+
+export const CACHE_PROBES = {
+  probes: { cache: cacheProbe, cacheCommands: cacheCommandsProbe, cacheSeries: cacheSeriesProbe },
+  recorders: [CacheEvents],
+} satisfies ProbeGroup;

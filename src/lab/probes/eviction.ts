@@ -3,7 +3,7 @@ import { ScanReads } from '../eviction/scans.ts';
 import type { Hits } from '../eviction/scoreboard.ts';
 import { type Evicted, EvictionWatch, type Observation } from '../eviction/watch.ts';
 import type { Run } from '../run.ts';
-import type { ProbeContext } from './probe.ts';
+import type { ProbeContext, ProbeGroup } from './probe.ts';
 
 /** `calm` is a server under a limit that is evicting nothing just now, however full it is. */
 export type MemoryCondition = 'down' | 'unlimited' | 'replica' | 'outOfMemory' | 'evicting' | 'calm';
@@ -133,3 +133,8 @@ export const hitsProbe = {
     };
   },
 };
+
+export const EVICTION_PROBES = {
+  probes: { eviction: evictionProbe, hits: hitsProbe },
+  recorders: [EvictionRecorder],
+} satisfies ProbeGroup;

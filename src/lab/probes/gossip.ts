@@ -4,7 +4,7 @@ import type { History } from '../history/history.ts';
 import { Track } from '../history/track.ts';
 import type { Run } from '../run.ts';
 import { BusMeter, type BusTraffic } from './bus-traffic.ts';
-import type { ProbeContext } from './probe.ts';
+import type { ProbeContext, ProbeGroup } from './probe.ts';
 
 /** How the news reached one node. */
 export interface Hearing {
@@ -156,3 +156,8 @@ function storyAt({ subject, atMs, faultMs, hearings }: OpenStory, history: Histo
     }),
   };
 }
+
+export const GOSSIP_PROBES = {
+  probes: { gossip: gossipProbe },
+  recorders: [GossipRecorder],
+} satisfies ProbeGroup;

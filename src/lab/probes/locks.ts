@@ -13,7 +13,7 @@ import type { LockRig } from '../locks/rig.ts';
 import { STORE_ADDRESS, STORE_NAME } from '../locks/schema.ts';
 import type { WorkerMember } from '../locks/worker-member.ts';
 import type { Run } from '../run.ts';
-import type { ProbeContext } from './probe.ts';
+import type { ProbeContext, ProbeGroup } from './probe.ts';
 
 export interface WorkerState {
   name: string;
@@ -188,3 +188,8 @@ export const locksProbe = {
     };
   },
 };
+
+export const LOCK_PROBES = {
+  probes: { locks: locksProbe },
+  recorders: [LockRecorder],
+} satisfies ProbeGroup;

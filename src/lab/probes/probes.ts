@@ -1,62 +1,60 @@
-import { CacheEvents } from '../app/cache-events.ts';
 import type { Recorder } from '../history/history.ts';
 import { Cues, cuesProbe } from '../lesson/cues.ts';
-import { cacheCommandsProbe, cacheProbe, cacheSeriesProbe } from './cache.ts';
+import { CACHE_PROBES } from './cache.ts';
 import { chartProbe } from './charts.ts';
 import { conditionsProbe, findingsProbe, lostWritesProbe } from './checks.ts';
 import { bounceProbe } from './console/bounce.ts';
 import { commandsProbe } from './console/commands.ts';
 import { consoleProbe, ConsoleRecorder } from './console/screen.ts';
-import { electionProbe } from './election/probe.ts';
-import { evictionProbe, EvictionRecorder, hitsProbe } from './eviction.ts';
+import { FAILOVER_PROBES } from './election/probe.ts';
+import { EVICTION_PROBES } from './eviction.ts';
 import { filesProbe } from './files.ts';
-import { gossipProbe, GossipRecorder } from './gossip.ts';
+import { GOSSIP_PROBES } from './gossip.ts';
 import { keysProbe } from './keys.ts';
-import { LockRecorder, locksProbe } from './locks.ts';
+import { LOCK_PROBES } from './locks.ts';
 import { logProbe } from './log.ts';
 import { messageProbe, sequenceProbe } from './messages.ts';
 import { nodeTableProbe } from './node-table.ts';
 import type { Probe } from './probe.ts';
 import { requestsProbe } from './requests.ts';
-import { SlotRecorder, slotsProbe } from './slots.ts';
-import { tapesProbe } from './tapes.ts';
+import { SLOT_PROBES } from './slots.ts';
+import { REPLICATION_PROBES } from './tapes.ts';
 
 export const PROBES = {
+  ...CACHE_PROBES.probes,
+  ...EVICTION_PROBES.probes,
+  ...FAILOVER_PROBES.probes,
+  ...GOSSIP_PROBES.probes,
+  ...LOCK_PROBES.probes,
+  ...REPLICATION_PROBES.probes,
+  ...SLOT_PROBES.probes,
   bounce: bounceProbe,
-  cache: cacheProbe,
-  cacheCommands: cacheCommandsProbe,
-  cacheSeries: cacheSeriesProbe,
   chart: chartProbe,
   commands: commandsProbe,
   conditions: conditionsProbe,
   console: consoleProbe,
   cues: cuesProbe,
-  election: electionProbe,
-  eviction: evictionProbe,
   files: filesProbe,
   findings: findingsProbe,
-  gossip: gossipProbe,
-  hits: hitsProbe,
   keys: keysProbe,
-  locks: locksProbe,
   log: logProbe,
   lostWrites: lostWritesProbe,
   message: messageProbe,
   nodeTable: nodeTableProbe,
   requests: requestsProbe,
   sequence: sequenceProbe,
-  slots: slotsProbe,
-  tapes: tapesProbe,
 } satisfies Record<string, Probe<never, unknown>>;
 
 export const RECORDERS: readonly Recorder[] = [
-  CacheEvents,
+  ...CACHE_PROBES.recorders,
+  ...EVICTION_PROBES.recorders,
+  ...FAILOVER_PROBES.recorders,
+  ...GOSSIP_PROBES.recorders,
+  ...LOCK_PROBES.recorders,
+  ...REPLICATION_PROBES.recorders,
+  ...SLOT_PROBES.recorders,
   ConsoleRecorder,
   Cues,
-  EvictionRecorder,
-  GossipRecorder,
-  LockRecorder,
-  SlotRecorder,
 ];
 
 type Probes = typeof PROBES;

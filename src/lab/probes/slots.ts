@@ -4,7 +4,7 @@ import { crc16, hashTag, SLOT_COUNT, slotOf } from '../../sharding/slots.ts';
 import { Track } from '../history/track.ts';
 import type { Run } from '../run.ts';
 import type { CliJob } from '../world/cli-jobs.ts';
-import type { ProbeContext } from './probe.ts';
+import type { ProbeContext, ProbeGroup } from './probe.ts';
 
 interface Sample {
   atMs: number;
@@ -131,3 +131,8 @@ function openSlotsAt({ history, nowMs }: ProbeContext): OpenSlot[] {
     isMoving: isCliAtWork && awake.has(move.from) && awake.has(move.to),
   }));
 }
+
+export const SLOT_PROBES = {
+  probes: { slots: slotsProbe },
+  recorders: [SlotRecorder],
+} satisfies ProbeGroup;

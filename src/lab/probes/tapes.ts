@@ -1,6 +1,6 @@
 import type { ReplicationView } from '../../redis/replication/inspect.ts';
 import type { MemberState } from '../history/member-state.ts';
-import type { ProbeContext } from './probe.ts';
+import type { ProbeContext, ProbeGroup } from './probe.ts';
 
 export interface TapesQuery {
   members: string[];
@@ -22,3 +22,8 @@ export const tapesProbe = {
     return Object.fromEntries(members.map((name) => [name, lastKnown(name)?.replication]));
   },
 };
+
+export const REPLICATION_PROBES = {
+  probes: { tapes: tapesProbe },
+  recorders: [],
+} satisfies ProbeGroup;

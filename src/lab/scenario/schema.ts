@@ -5,7 +5,7 @@ import { LIMITS } from '../limits.ts';
 import { locksSchema } from '../locks/schema.ts';
 import type { Action, Step } from './action-schema.ts';
 import type { Condition } from './condition-schema.ts';
-import { cpu, directives, duration, fields, list, name, oneOf, text, whole } from './fields.ts';
+import { cpu, directives, duration, fields, flag, list, name, oneOf, text, whole } from './fields.ts';
 import { CLIENT_FIELDS, TRAFFIC_FIELDS } from './load-schema.ts';
 import { variantSchema } from './variants.ts';
 import { MASTER_FIELDS } from './master-schema.ts';
@@ -50,6 +50,7 @@ export const showSchema = fields({
   at: z.optional(duration),
   view: z.optional(name),
   selected: z.optional(name),
+  details: z.optional(flag),
 });
 
 /** Steps and conditions are left open here, as which fields one takes depends on its kind. */

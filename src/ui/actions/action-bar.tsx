@@ -1,9 +1,9 @@
-import { lazy, type ReactElement, Suspense, useMemo, useState } from 'react';
+import { type ReactElement, useMemo, useState } from 'react';
 import type { Action } from '../../lab/scenario/action-schema.ts';
 import { formatBareStep, formatStep } from '../common/format.ts';
 import { Icon } from '../common/icon.tsx';
 import { Popup } from '../common/popup.tsx';
-import { useController, useFrame, useLab, useProbe, useTarget } from '../state/hooks.ts';
+import { useController, useFrame, useProbe, useTarget } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { ActionButton } from './action-button.tsx';
 import type { Offer, Situation } from './offer.ts';
@@ -15,8 +15,6 @@ import { type Outcome, takeOffer } from './take-offer.ts';
 import { ACTION_TEXT } from './text.ts';
 import './actions.css';
 
-const ShopActions = lazy(() => import('../cache/shop-actions.tsx'));
-
 /** What a widget's `controls` calls the main buttons. */
 const CONTROL_NAMES = ['kill', 'pause', 'cut', 'hotkey'];
 
@@ -24,8 +22,17 @@ function briefly(action: Action): string {
   return 'cli' in action ? `redis-cli ${action.cli}` : formatBareStep(action);
 }
 
+interface ActionBarProps {
+  /** Which of `CONTROL_NAMES` and `more` to show. */
+  only?: readonly string[];
+  /** Kill alone has a button, and the other faults are under More. */
+  isBrief?: boolean;
+  /** It stands beside a view's own actions, so none of its buttons is the main one. */
+  isSecondary?: boolean;
+}
+
 /** Faults for the selected member, or for the master when none is selected. */
-export function ActionBar({ only }: { only?: readonly string[] }): ReactElement {
+export function ActionBar({ only, isBrief = false, isSecondary = false }: ActionBarProps): ReactElement {
   const text = useText(ACTION_TEXT);
   const controller = useController();
   const target = useTarget();
@@ -42,11 +49,6 @@ export function ActionBar({ only }: { only?: readonly string[] }): ReactElement 
     ),
     hasCuts: useFrame((frame) => frame.cuts.length > 0),
   };
-  const hasOwnButtons = useLab(({ view }) => view === 'eviction' || view === 'policies');
-  const hasShop =
-    useFrame((frame) => frame.scenario.app !== undefined) &&
-    !hasOwnButtons &&
-    (only?.includes('more') ?? true);
   const [asking, setAsking] = useState<{ offer: Offer; targetName: string }>();
   const [latest, setLatest] = useState<Outcome & { runId: number | undefined; targetName: string }>();
   const report = (outcome: Outcome): void =>
@@ -70,15 +72,16 @@ export function ActionBar({ only }: { only?: readonly string[] }): ReactElement 
       : undefined;
   return (
     <div className="action-bar" role="group" aria-label={text.toolbar}>
-      <Suspense>{hasShop && <ShopActions />}</Suspense>
       {mainOffers(situation).map((offer, index) => {
         if (only && !only.includes(CONTROL_NAMES[index])) return null;
         const actions = offer.actions({});
         return (
           <ActionButton
             key={offer.shortcut}
-            className={index === 0 && !hasShop ? 'button primary' : 'button'}
+            className={index === 0 && !isSecondary ? 'button primary' : 'button'}
             data-tone={offer.label === 'kill' ? 'fault' : index === 0 ? 'recovery' : undefined}
+            // It stays in the page for its shortcut.
+            hidden={isBrief && index > 0}
             disabled={actions.length === 0 && !offer.refuse}
             title={actions.map(formatStep).join('\n')}
             aria-keyshortcuts={offer.shortcut}
@@ -90,20 +93,26 @@ export function ActionBar({ only }: { only?: readonly string[] }): ReactElement 
         );
       })}
       {(only?.includes('more') ?? true) && (
-        <Popup label={text.more}>
+        <Popup label={isSecondary ? text.moreFaults : text.more}>
           {(close) =>
-            moreOffers(situation).map((group, index) => (
-              <div key={index} className="offer-group">
-                {group.map((offer) => (
-                  <button key={offer.label} onClick={() => (close(), take(offer))}>
-                    {text[offer.label]}
-                    {!offer.fields && (
-                      <code className="muted">{offer.actions({}).map(briefly).join('; ')}</code>
-                    )}
-                  </button>
-                ))}
-              </div>
-            ))
+            [...(isBrief ? [mainOffers(situation).slice(1)] : []), ...moreOffers(situation)].map(
+              (group, index) => (
+                <div key={index} className="offer-group">
+                  {group.map((offer) => (
+                    <button
+                      key={offer.label}
+                      disabled={!offer.fields && !offer.refuse && offer.actions({}).length === 0}
+                      onClick={() => (close(), take(offer))}
+                    >
+                      {text[offer.label]}
+                      {!offer.fields && (
+                        <code className="muted">{offer.actions({}).map(briefly).join('; ')}</code>
+                      )}
+                    </button>
+                  ))}
+                </div>
+              ),
+            )
           }
         </Popup>
       )}

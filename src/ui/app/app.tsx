@@ -6,10 +6,12 @@ import { Boundary } from './boundary.tsx';
 import { Starting } from './starting.tsx';
 import { usePlace } from './use-navigation.ts';
 import { TopBar } from './top-bar.tsx';
+import { Workbench } from './workbench.tsx';
 import './app.css';
 
 export function App(): ReactElement {
   const { page, address } = usePlace();
+  const { Component = Workbench } = page;
   const isOpening = useLab((state) => state.isOpening);
   const { language, theme } = usePreferences((all) => all);
   useEffect(() => void (document.documentElement.lang = language === 'zh' ? 'zh-Hans' : 'en'), [language]);
@@ -18,7 +20,7 @@ export function App(): ReactElement {
       <TopBar />
       <main>
         <StorageNotices />
-        <Boundary key={address}>{isOpening ? <Starting /> : <page.Component />}</Boundary>
+        <Boundary key={address}>{isOpening ? <Starting /> : <Component />}</Boundary>
       </main>
     </div>
   );

@@ -131,7 +131,7 @@ export class Navigation {
     this.store.setState({ arrival: isPrivate ? 'private' : arrival });
     if (!page.scenario) return;
 
-    controller.store.setState({ view: 'topology', pane: 'log', ...page.opensOn });
+    controller.store.setState({ view: 'topology', pane: 'log', hasDetails: false, ...page.opensOn });
     const { run } = saved.version;
     if (run) {
       if (await this.restore(saved, run, isFirstVisit && this.tab.wasCutShort, signal)) return;

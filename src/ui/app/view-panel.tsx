@@ -1,15 +1,21 @@
 import type { ReactElement } from 'react';
+import { ActionBar } from '../actions/action-bar.tsx';
 import { Tabs } from '../common/tabs.tsx';
 import { Narration } from '../narration/narration.tsx';
+import { PicturePanel } from '../picture/picture-panel.tsx';
 import { useController, useFrame, useLab } from '../state/hooks.ts';
 import { usePreferences } from '../state/preferences.ts';
 import { defineText, useText } from '../text/text.ts';
 import { Boundary } from './boundary.tsx';
-import { type View, VIEWS } from './views.ts';
+import { labAt } from './labs.ts';
+import type { View } from './subject.ts';
+import { usePlace } from './use-navigation.ts';
+import { VIEWS } from './views.ts';
 
 const TEXT = defineText({ en: { views: 'Views' }, zh: { views: '视图' } });
 
-function useViews(): { views: View[]; current: View } {
+/** The views that have something to show of this scenario, and the one that is open. */
+export function useViews(): { views: View[]; current: View } {
   const scenario = useFrame((frame) => frame.scenario);
   const wanted = useLab((state) => state.view);
   const views = VIEWS.filter(
@@ -34,21 +40,41 @@ export function ViewTabs(): ReactElement {
   );
 }
 
-export function ViewPanel(): ReactElement {
-  const { id, label, Component } = useViews().current;
+/** The open view. With the details open it has the other views' tabs, and its actions stand with the faults. */
+export function ViewPanel({ hasDetails }: { hasDetails: boolean }): ReactElement {
+  const { id, label, Component, Actions, Caption = Narration, Size } = useViews().current;
+  const { page } = usePlace();
+  const isLesson = useFrame(({ scenario }) => scenario.lesson !== undefined);
+  const labTitle =
+    id === (page.opensOn?.view ?? 'topology') && !hasDetails ? labAt(page.id)?.title : undefined;
   return (
-    <section className="view-panel panel" aria-label={useText(label)}>
-      <header>
-        <ViewTabs />
-      </header>
-      <div className="view">
-        <Boundary key={id}>
-          <Component />
-        </Boundary>
-      </div>
-      <Boundary>
-        <Narration />
+    <PicturePanel
+      label={useText(labTitle ?? label)}
+      heading={hasDetails ? <ViewTabs /> : undefined}
+      actions={!hasDetails && (Actions ? <Actions /> : <ActionBar isBrief />)}
+      caption={isLesson ? <Narration /> : <Caption />}
+      size={Size && !isLesson && <Size />}
+    >
+      <Boundary key={id}>
+        <Component />
       </Boundary>
-    </section>
+    </PicturePanel>
+  );
+}
+
+/** For the details: what the open view offers to do, above the faults that any lab offers. */
+export function ActionsColumn(): ReactElement {
+  const { id, Actions } = useViews().current;
+  return (
+    <div className="actions-column">
+      {Actions && (
+        <div className="picture-actions">
+          <Boundary key={id}>
+            <Actions />
+          </Boundary>
+        </div>
+      )}
+      <ActionBar isSecondary={Actions !== undefined} />
+    </div>
   );
 }

@@ -59,6 +59,7 @@ export function Widget({ controls, labUrl }: WidgetProps): ReactElement {
   const wanted = view === 'sharding' ? [] : controls.split(/[\s,]+/);
   const faults = FAULT_CONTROLS.filter((name) => wanted.includes(name));
   const Component = Object.hasOwn(COMPONENTS, view) ? COMPONENTS[view] : undefined;
+  const { Actions, Caption = Narration, Size } = VIEWS.find(({ id }) => id === view) ?? {};
   const openLab = async (): Promise<void> => {
     window.open(labUrl + (await controller.session.link(controller.shown())), '_blank', 'noopener');
   };
@@ -68,10 +69,15 @@ export function Widget({ controls, labUrl }: WidgetProps): ReactElement {
         <Starting problem={Component ? undefined : text.noView(view, Object.keys(COMPONENTS).join(', '))} />
       ) : (
         <Boundary>
-          {(faults.length > 0 || wanted.includes('tabs') || wanted.includes('open')) && (
+          {(Actions || faults.length > 0 || wanted.includes('tabs') || wanted.includes('open')) && (
             <header>
               {wanted.includes('tabs') && <ViewTabs />}
-              {faults.length > 0 && <ActionBar only={faults} />}
+              {Actions && (
+                <div className="picture-actions">
+                  <Actions />
+                </div>
+              )}
+              {faults.length > 0 && <ActionBar only={faults} isSecondary={Actions !== undefined} />}
               {wanted.includes('open') && (
                 <button className="button quiet" onClick={() => controller.attempt(openLab())}>
                   {text.openLab} ↗
@@ -102,7 +108,10 @@ export function Widget({ controls, labUrl }: WidgetProps): ReactElement {
             </Boundary>
           )}
           {wanted.includes('narration') && !isLesson ? (
-            <Narration />
+            <footer>
+              <Caption />
+              {Size && <Size />}
+            </footer>
           ) : (
             notice && (
               <p className="widget-notice" role="status">

@@ -1,12 +1,12 @@
 import { lazy, type ReactElement, type ReactNode } from 'react';
-import { ActionBar } from '../actions/action-bar.tsx';
 import { useLab } from '../state/hooks.ts';
 import { Timeline } from '../timeline/timeline.tsx';
 import { Boundary } from './boundary.tsx';
+import { DetailsSwitch, useHasDetails } from './details-switch.tsx';
 import { FaultNotice } from './fault-notice.tsx';
 import { Side } from './side.tsx';
 import { Starting } from './starting.tsx';
-import { ViewPanel } from './view-panel.tsx';
+import { ActionsColumn, ViewPanel } from './view-panel.tsx';
 
 const CourseLesson = lazy(() => import('../lessons/course-lesson.tsx'));
 const Sharding = lazy(() => import('../sharding/sharding.tsx'));
@@ -17,35 +17,42 @@ interface WorkbenchProps {
   children?: ReactNode;
 }
 
-/** A running lab, with everything round it. */
+/** A running lab: its picture alone or, with the details open, everything round it too. */
 export function Workbench({ variant, children }: WorkbenchProps): ReactElement {
   const isReady = useLab(({ frame }) => frame !== undefined);
   const fault = useLab(({ frame }) => frame?.playback.fault);
 
   const isLesson = useLab(({ frame }) => frame?.scenario.lesson !== undefined);
   const isSharding = useLab(({ view }) => isLesson && view === 'sharding');
-  const wantsDetails = useLab(
+  const hasDetails = useHasDetails() || variant === 'playground';
+  const isInspecting = useLab(
     ({ selected, pane, inspected }) => inspected !== undefined || (selected !== undefined && pane === 'log'),
   );
   if (!isReady) return <Starting />;
   return (
-    <div className="workbench" data-variant={variant} data-details={wantsDetails}>
+    <div
+      className={hasDetails ? 'workbench' : 'picture-page'}
+      data-variant={variant}
+      data-details={isInspecting}
+    >
       <Boundary className="panel chooser">{children}</Boundary>
       <Boundary key={String(isSharding)} className="panel view-panel">
-        {isSharding ? <Sharding /> : <ViewPanel />}
+        {isSharding ? <Sharding /> : <ViewPanel hasDetails={hasDetails} />}
       </Boundary>
       {isLesson && (
         <Boundary className="panel lesson">
           <CourseLesson />
         </Boundary>
       )}
-      <Boundary className="panel action-bar">
-        <ActionBar />
-      </Boundary>
+      {hasDetails && (
+        <Boundary className="panel actions-column">
+          <ActionsColumn />
+        </Boundary>
+      )}
       <Boundary className="panel timeline">
-        <Timeline />
+        <Timeline isSlim={!hasDetails}>{!isLesson && !variant && <DetailsSwitch />}</Timeline>
       </Boundary>
-      <Side startsExpanded={variant === 'playground'} />
+      {hasDetails && <Side startsExpanded={variant === 'playground'} />}
       {fault && <FaultNotice fault={fault} />}
     </div>
   );

@@ -7,9 +7,12 @@ const MARGIN_PX = 8;
 /** A button that shows a panel beside itself. The browser closes it on Escape or a click elsewhere. */
 export function Popup({
   label,
+  className = 'button',
   children,
 }: {
   label: ReactNode;
+  /** Of the button. */
+  className?: string;
   children: (close: () => void) => ReactNode;
 }): ReactElement {
   const id = useId();
@@ -27,7 +30,7 @@ export function Popup({
   });
   return (
     <>
-      <button ref={button} className="button" popoverTarget={id}>
+      <button ref={button} className={className} popoverTarget={id}>
         {label}
         <Icon name="down" />
       </button>

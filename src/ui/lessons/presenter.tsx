@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { useController, useFrame } from '../state/hooks.ts';
+import { useController, useLab } from '../state/hooks.ts';
 import { defineText, useText } from '../text/text.ts';
 import './presenter.css';
 
@@ -9,16 +9,16 @@ const TEXT = defineText({
 });
 
 /** While this is on the page, presenter.css lays the lab out for a projector. */
-export default function Presenter(): ReactElement {
+export default function Presenter({ hasTimeline }: { hasTimeline: boolean }): ReactElement {
   const text = useText(TEXT);
   const { store } = useController();
-  const isLesson = useFrame(({ scenario }) => scenario.lesson !== undefined);
+  const isLesson = useLab(({ frame }) => frame?.scenario.lesson !== undefined);
   // With no captions to turn, a clicker works the timeline's own buttons.
   const press = (key: string): void =>
     document.querySelector<HTMLElement>(`[aria-keyshortcuts="${key}"]`)?.click();
   return (
     <div className="presenter">
-      {!isLesson && (
+      {hasTimeline && !isLesson && (
         <>
           <button className="button" aria-keyshortcuts="ArrowLeft ArrowUp PageUp" onClick={() => press(',')}>
             {text.previous}

@@ -2,11 +2,10 @@ import type { ReactElement } from 'react';
 import type { LabEvent } from '../../lab/history/events.ts';
 import { formatStep } from '../common/format.ts';
 import { Named } from '../common/named.tsx';
+import { Caption } from '../picture/caption.tsx';
 import { useFrame, useLab, useTarget } from '../state/hooks.ts';
-import { useNotice } from '../state/use-notice.ts';
 import { defineText, useText } from '../text/text.ts';
 import { useSentence } from './use-sentence.ts';
-import './narration.css';
 
 const TEXT = defineText({
   en: {
@@ -54,17 +53,12 @@ export function Narration(): ReactElement {
     return isRoutine ? undefined : headlineAt(events, nowMs);
   });
   const canRecover = useFrame(({ scenario }) => ['sentinel', 'cluster'].includes(scenario.topology.mode));
-  const notice = useNotice();
   const { name } = useTarget();
   const isLesson = useFrame(({ scenario }) => scenario.lesson !== undefined);
   const opening = isLesson ? text.lesson : (invitation ?? (canRecover ? text.calm(name) : text.alone(name)));
-  const sentence = notice ?? (event ? sentenceOf(event) : opening);
   return (
-    <div className="narration" data-tone={notice ? 'fault' : (event?.tone ?? 'recovery')}>
-      <p role="status">
-        <Named>{sentence}</Named>
-      </p>
-      {!notice && event?.step && <code>{formatStep(event.step)}</code>}
-    </div>
+    <Caption tone={event?.tone ?? 'recovery'} aside={event?.step && <code>{formatStep(event.step)}</code>}>
+      <Named>{event ? sentenceOf(event) : opening}</Named>
+    </Caption>
   );
 }

@@ -7,19 +7,19 @@ import type { Density, Point } from './layout.ts';
 import { STAGE_TEXT } from './text.ts';
 
 interface NodeCardProps {
+  id: string;
   card: Card;
   centre: Point;
   density: Density;
   isSelected: boolean;
   /** Its label, and its host where that holds more than this one. */
   tag: string;
-  onSelect: (name: string) => void;
 }
 
 const HEXAGON = '50,3 91,26.5 91,73.5 50,97 9,73.5 9,26.5';
 const MOST_PIPS = 9;
 
-function NodeCardView({ card, centre, density, isSelected, tag, onSelect }: NodeCardProps): ReactElement {
+function NodeCardView({ id, card, centre, density, isSelected, tag }: NodeCardProps): ReactElement {
   const roles = useText(ROLE_TEXT);
   const { name, role, look, status, timer, votes, colour } = card;
   const roleName = roles[card.state?.client?.kind ?? role];
@@ -38,12 +38,13 @@ function NodeCardView({ card, centre, density, isSelected, tag, onSelect }: Node
       data-look={look}
       data-tone={status?.tone}
     >
-      <button
+      <div
+        id={id}
+        role="option"
         className="node-body"
-        aria-pressed={isSelected}
+        aria-selected={isSelected}
         aria-label={summary}
         title={hasWords ? undefined : summary}
-        onClick={() => onSelect(name)}
       >
         {role === 'sentinel' && hasWords && (
           <svg className="node-hexagon" viewBox="0 0 100 100" aria-hidden="true">
@@ -58,7 +59,7 @@ function NodeCardView({ card, centre, density, isSelected, tag, onSelect }: Node
         {card.state?.server && role !== 'sentinel' && density !== 'dot' && (
           <Load share={card.state.server.busyShare} />
         )}
-      </button>
+      </div>
       {timer && (
         <svg className="node-timer" data-tone={timer.tone} aria-hidden="true">
           <rect pathLength={1} strokeDasharray={`${timer.left} 1`} />
@@ -115,7 +116,7 @@ function Pips({ counted, coming, needed, voters }: NonNullable<Card['votes']>): 
   const label = useText(STAGE_TEXT).votes(counted, needed);
   if (voters > MOST_PIPS) return <span className="node-pips">{label}</span>;
   return (
-    <span className="node-pips" role="img" aria-label={label}>
+    <span className="node-pips" aria-hidden="true">
       {Array.from({ length: voters }, (_, index) => (
         <i
           key={index}

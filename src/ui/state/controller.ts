@@ -90,8 +90,9 @@ export class LabController {
     const { leftCount } = this;
     const isStillHere = (): boolean => this.leftCount === leftCount;
     const loading = this.session.load(source, wishes).then((show = {}) => {
-      this.store.setState(({ view }) => ({
+      this.store.setState(({ view, hasDetails }) => ({
         ...NOTHING_CHOSEN,
+        hasDetails: show.details ?? hasDetails,
         view: show.view ?? view,
         selected: show.selected,
       }));
@@ -110,8 +111,14 @@ export class LabController {
   }
 
   /** Replays a run that was kept, up to where it stood. */
-  restore({ kept, show: { at = 0, view = 'topology', selected }, endMs, isPlaying }: KeptRun): Promise<void> {
-    this.store.setState({ ...NOTHING_CHOSEN, view, selected });
+  restore({ kept, show, endMs, isPlaying }: KeptRun): Promise<void> {
+    const { at = 0, view = 'topology', selected, details } = show;
+    this.store.setState(({ hasDetails }) => ({
+      ...NOTHING_CHOSEN,
+      view,
+      selected,
+      hasDetails: details ?? hasDetails,
+    }));
     return this.drawn(this.session.restore(kept, at, isPlaying, endMs));
   }
 
@@ -138,8 +145,8 @@ export class LabController {
 
   /** What is on screen, for a link or a file to open on. */
   shown(): Show {
-    const { frame, view, selected } = this.store.getState();
-    return { at: frame?.nowMs, view, selected };
+    const { frame, view, selected, hasDetails } = this.store.getState();
+    return { at: frame?.nowMs, view, selected, details: hasDetails };
   }
 
   /** The same scenario from time 0, without what was done by hand. */

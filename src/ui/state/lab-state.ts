@@ -12,6 +12,8 @@ export interface LabState {
   /** How far loading has got, until there is a frame. */
   loadedShare?: number;
   view: string;
+  /** The other views, the faults, the log and the console stand round the picture. */
+  hasDetails?: boolean;
   pane: 'log' | 'console';
   selected: string | undefined;
   /** The stage is drawn as this member believes things are. */

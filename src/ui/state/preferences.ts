@@ -7,6 +7,8 @@ export interface Preferences {
   language: Language;
   /** Undefined follows the system. */
   theme: 'light' | 'dark' | undefined;
+  /** Every lab opens with its details, as the visitor last left them open. */
+  wantsDetails?: boolean;
 }
 
 export function languageOf(tag: string): Language {

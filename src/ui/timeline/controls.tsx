@@ -12,15 +12,12 @@ const NEXT_EVENT_WITHIN_MS = 400_000;
 const SLOWEST_EXPONENT = -4;
 const FASTEST_EXPONENT = 3;
 
-export function Controls(): ReactElement {
+/** When slim, it has buttons only to start again and to play. The keys for the events still work. */
+export function Controls({ isSlim = false }: { isSlim?: boolean }): ReactElement {
   const text = useText(TIMELINE_TEXT);
   const controller = useController();
   const { session, store } = controller;
   const isPlaying = useFrame(({ playback }) => playback.state === 'playing');
-  const toPrevious = (): void => {
-    const { events = [], nowMs = 0 } = store.getState().frame ?? {};
-    controller.scrubTo(events.findLast(({ atMs }) => atMs < nowMs)?.atMs ?? 0);
-  };
   // The moment and the steps from which Next event last found nothing. It says so until either changes.
   const [calm, setCalm] = useState<{ nowMs: number; kept: unknown }>();
   const isCalm = useFrame(({ nowMs, kept }) => calm?.nowMs === nowMs && calm.kept === kept);
@@ -36,6 +33,7 @@ export function Controls(): ReactElement {
       aria-label={label}
       title={label}
       aria-keyshortcuts={shortcut}
+      hidden={isSlim && icon !== 'reset'}
       onClick={onClick}
     >
       <Icon name={icon} />
@@ -44,7 +42,7 @@ export function Controls(): ReactElement {
   return (
     <div className="timeline-controls">
       {iconButton('reset', text.reset, '0', () => controller.attempt(controller.restart()))}
-      {iconButton('previous', text.previous, ',', toPrevious)}
+      {iconButton('previous', text.previous, ',', () => controller.attempt(session.seekPreviousEvent()))}
       <button
         className="button primary timeline-play"
         aria-label={isPlaying ? text.pause : text.play}
@@ -55,8 +53,8 @@ export function Controls(): ReactElement {
       </button>
       {iconButton('next', text.next, '.', () => controller.attempt(toNext()))}
       <Clock />
-      <SpeedControl />
-      <Remark isCalm={isCalm} />
+      <SpeedControl isSlim={isSlim} />
+      <Remark isCalm={isCalm} isSlim={isSlim} />
     </div>
   );
 }
@@ -70,7 +68,7 @@ function Clock(): ReactElement {
   );
 }
 
-function SpeedControl(): ReactElement {
+function SpeedControl({ isSlim }: { isSlim: boolean }): ReactElement {
   const text = useText(TIMELINE_TEXT);
   const controller = useController();
   const isAuto = useFrame(({ playback }) => playback.setting === 'auto');
@@ -79,6 +77,7 @@ function SpeedControl(): ReactElement {
   const language = usePreferences((preferences) => preferences.language);
   // Auto slows down for as long as a message takes, which can be slower than the slider goes.
   const label = exponent < SLOWEST_EXPONENT ? text.slowest : formatSpeed(10 ** exponent, language);
+  if (isSlim) return <span className="timeline-pace muted">{exponent === 0 ? text.realTime : label}</span>;
   return (
     <span className="timeline-speed">
       <button
@@ -105,7 +104,7 @@ function SpeedControl(): ReactElement {
 }
 
 /** The one thing most worth knowing about playback just now. */
-function Remark({ isCalm }: { isCalm: boolean }): ReactElement | null {
+function Remark({ isCalm, isSlim }: { isCalm: boolean; isSlim: boolean }): ReactElement | null {
   const text = useText(TIMELINE_TEXT);
   const controller = useController();
   const job = useFrame(({ playback }) => playback.job);
@@ -135,8 +134,8 @@ function Remark({ isCalm }: { isCalm: boolean }): ReactElement | null {
           {text.calm(formatDuration(NEXT_EVENT_WITHIN_MS))}
         </span>
       )}
-      <Findings />
-      {presentMs !== undefined && (
+      {!isSlim && <Findings />}
+      {!isSlim && presentMs !== undefined && (
         <button
           className="button"
           title={text.past}

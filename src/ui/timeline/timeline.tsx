@@ -1,5 +1,5 @@
 import { type ScaleLinear, scaleLinear } from 'd3';
-import { type ReactElement, useMemo, useRef } from 'react';
+import { type ReactElement, type ReactNode, useMemo, useRef } from 'react';
 import { formatClock } from '../common/format.ts';
 import { useSize } from '../common/use-size.ts';
 import { useController, useFrame } from '../state/hooks.ts';
@@ -13,26 +13,39 @@ import './timeline.css';
 
 const LEFT_PX = 62;
 const RIGHT_PX = 24;
+const SLIM_MARGIN_PX = 10;
 const KEYBOARD_STEPS = 120;
 
+interface TimelineProps {
+  /** One line, with the events as dots and no chart. */
+  isSlim?: boolean;
+  /** Further buttons, which stand at its end. */
+  children?: ReactNode;
+}
+
 /** Playback controls, and the run so far on one time axis that can be scrubbed. */
-export function Timeline(): ReactElement {
+export function Timeline({ isSlim = false, children }: TimelineProps): ReactElement {
   const text = useText(TIMELINE_TEXT);
   const plot = useRef<HTMLDivElement>(null);
   const { width, height } = useSize(plot);
   const spanMs = useSpanMs();
-  const x = useMemo(() => scaleLinear([0, spanMs], [LEFT_PX, width - RIGHT_PX]), [spanMs, width]);
-  const railY = height - 27;
+  const [leftPx, rightPx] = isSlim ? [SLIM_MARGIN_PX, SLIM_MARGIN_PX] : [LEFT_PX, RIGHT_PX];
+  const x = useMemo(
+    () => scaleLinear([0, spanMs], [leftPx, width - rightPx]),
+    [spanMs, width, leftPx, rightPx],
+  );
+  const railY = isSlim ? height / 2 : height - 27;
+  const ticks = isSlim ? [] : timeTicks(spanMs, width - leftPx - rightPx);
   return (
-    <section className="timeline panel" aria-label={text.timeline}>
-      <Controls />
+    <section className="timeline panel" aria-label={text.timeline} data-slim={isSlim}>
+      <Controls isSlim={isSlim} />
       <div ref={plot} className="timeline-plot">
         {width > 0 && (
           <>
-            <svg width={width} height={height} role="img" aria-label={text.requests}>
-              <RequestsChart x={x} spanMs={spanMs} top={7} bottom={railY - 24} />
+            <svg width={width} height={height} role="img" aria-label={isSlim ? text.timeline : text.requests}>
+              {!isSlim && <RequestsChart x={x} spanMs={spanMs} top={7} bottom={railY - 24} />}
               <line className="timeline-rail" x1={x(0)} x2={x(spanMs)} y1={railY} y2={railY} />
-              {timeTicks(spanMs, width - LEFT_PX - RIGHT_PX).map(({ atMs, label }) => (
+              {ticks.map(({ atMs, label }) => (
                 <text key={atMs} className="muted-ink" x={x(atMs)} y={height - 7} textAnchor="middle">
                   {label}
                 </text>
@@ -43,6 +56,7 @@ export function Timeline(): ReactElement {
           </>
         )}
       </div>
+      {children && <div className="timeline-tools">{children}</div>}
     </section>
   );
 }

@@ -40,7 +40,8 @@ export function frame(
 /** One frame's worth of time. False while a variant that a view asks about is not at the playhead. */
 function move(state: WorkerState, elapsedRealMs: number): boolean {
   const { loaded, player, framer, variants, jobs } = state;
-  if (player.state === 'playing' && elapsedRealMs > 0) player.step(loaded.main, elapsedRealMs);
+  if (player.state === 'playing' && elapsedRealMs > 0)
+    player.step(loaded.main, elapsedRealMs, framer.probesAsked);
   if (jobs.isCancelled || jobs.fault !== undefined) return true;
   if (framer.needsRun) loaded.keepPace(state.playheadNs);
   variants.follow(loaded.main, framer.variantsAsked);

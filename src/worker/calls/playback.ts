@@ -1,3 +1,5 @@
+import { msToNs, nsToMs } from '../../sim/time.ts';
+import type { Timed, Track } from '../../lab/history/track.ts';
 import { timeAfter } from '../../lab/lab.ts';
 import { EvictionRecorder } from '../../lab/probes/eviction.ts';
 import { refuse, shown } from '../../lab/scenario/problems.ts';
@@ -37,28 +39,51 @@ export function advance(state: WorkerState, ms: number): Promise<void> {
 }
 
 /**
- * Goes to the next piece of news, or a node's next eviction, simulating up to `withinMs` further to find one.
- * False if there is none, and then the playhead and the end of the run are where they were.
+ * Goes to the next piece of news or the next key moment of an open picture, simulating up to `withinMs` further
+ * to find one. False if there is none, and then the playhead and the end of the run are where they were.
  */
 export function seekNextEvent(state: WorkerState, withinMs: number, evictingNode?: string): Promise<boolean> {
   return state.call(async () => {
-    const { loaded, player, jobs } = state;
+    const { loaded, player, jobs, framer } = state;
     const { history, run } = loaded.main;
     const watch = history.recorder(EvictionRecorder).watches.get(evictingNode ?? '');
-    const [news, added] = watch
-      ? [watch.evictions, watch.added]
-      : [history.events.news, history.events.added];
+    const probes = framer.probesAsked;
     const endNs = run.nowNs;
-    const next = (): number | undefined => news.items[news.countUpTo(player.nowMs)]?.atMs;
-    const stopListening = added.on(() => run.scheduler.interrupt());
+    const next = (): number | undefined => {
+      const tracks = watch ? [watch.evictions] : stopsOf(state, probes);
+      const atMs = Math.min(...tracks.map((track) => track.after(player.nowMs)?.atMs ?? Infinity));
+      return atMs < Infinity ? atMs : undefined;
+    };
+    const interrupt = (): void => run.scheduler.interrupt();
+    const listeners = [
+      (watch ?? history.events).added.on(interrupt),
+      history.moments.added.on((probe) => probe !== undefined && probes.has(probe) && interrupt()),
+    ];
     await jobs
       .advance('advancing', loaded.main, timeAfter(endNs, withinMs), () => next() !== undefined)
-      .finally(stopListening);
+      .finally(() => listeners.forEach((stopListening) => stopListening()));
     const nextMs = next();
     if (nextMs === undefined) await loaded.rewindTo(endNs);
-    else player.nowMs = nextMs;
+    // A picture may plan a moment just ahead of the run.
+    else await state.moveTo(msToNs(nextMs));
     return nextMs !== undefined;
   });
+}
+
+/** Pauses at the last place where `seekNextEvent` would have stopped, or at time 0. */
+export function seekPreviousEvent(state: WorkerState): Promise<void> {
+  return state.call(() => {
+    const { player, framer } = state;
+    const justBeforeMs = nsToMs(state.playheadNs - 1);
+    const tracks = stopsOf(state, framer.probesAsked);
+    player.send('pause');
+    player.nowMs = Math.max(0, ...tracks.map((track) => track.at(justBeforeMs)?.atMs ?? 0));
+  });
+}
+
+function stopsOf({ loaded }: WorkerState, probes: ReadonlySet<string>): Pick<Track<Timed>, 'at' | 'after'>[] {
+  const { events, moments } = loaded.main.history;
+  return [events.news, ...moments.ofProbes(probes)];
 }
 
 /** Pauses at the moment of a lesson's caption. False, with the playhead unmoved, if the run does not get there. */

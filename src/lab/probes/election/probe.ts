@@ -1,5 +1,5 @@
 import { featured } from '../../account/failovers/failover.ts';
-import type { ProbeContext } from '../probe.ts';
+import type { ProbeContext, ProbeGroup } from '../probe.ts';
 import type { Election } from './election.ts';
 import { clusterElection } from './of-cluster.ts';
 import { sentinelElection } from './of-sentinels.ts';
@@ -17,3 +17,8 @@ export const electionProbe = {
     return electionOf(context, failover, picked) ?? false;
   },
 };
+
+export const FAILOVER_PROBES = {
+  probes: { election: electionProbe },
+  recorders: [],
+} satisfies ProbeGroup;

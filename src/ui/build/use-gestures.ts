@@ -1,8 +1,8 @@
 import { type PointerEvent, type RefObject, useEffect, useState } from 'react';
 import { useController } from '../state/hooks.ts';
-import type { DrawnFlight } from './draw-flights.ts';
-import { sidesOf } from './geometry.ts';
-import type { Layout, Point } from './layout.ts';
+import type { DrawnFlight } from '../stage/draw-flights.ts';
+import { sidesOf } from '../stage/geometry.ts';
+import type { Layout, Point } from '../stage/layout.ts';
 
 /** A hand moves this far in a click. */
 const CLICK_SLOP_PX = 8;
@@ -68,9 +68,9 @@ export function useGestures(layout: Layout, drawnRef: RefObject<DrawnFlight[]>):
     pendingCut: press && cutOf(press),
     handlers: {
       onPointerDown(event) {
-        const button = (event.target as Element).closest('button');
-        const isOnCard = button?.matches('.node-body') ?? false;
-        if (event.button !== 0 || (button && !isOnCard)) return;
+        const target = event.target as Element;
+        const isOnCard = target.closest('.node-body') !== null;
+        if (event.button !== 0 || target.closest('button')) return;
         const from = pointOf(event);
         setPress({
           from,

@@ -1,0 +1,108 @@
+import { lazy, type ReactElement, use, useState } from 'react';
+import { Popup } from '../common/popup.tsx';
+import { useMediaQuery } from '../common/use-media-query.ts';
+import { useController, useLab } from '../state/hooks.ts';
+import { PreferencesContext, usePreferences } from '../state/preferences.ts';
+import { defineText, useText } from '../text/text.ts';
+import { Boundary } from './boundary.tsx';
+import { useHasDetails } from './details-switch.tsx';
+import { labAt } from './labs.ts';
+import { usePlace } from './use-navigation.ts';
+
+const Presenter = lazy(() => import('../lessons/presenter.tsx'));
+
+const DIALOGS = {
+  scenario: lazy(() => import('../editor/scenario-editor.tsx')),
+  seeds: lazy(() => import('../lessons/seeds/seeds-dialog.tsx')),
+  share: lazy(() => import('../share/share-dialog.tsx')),
+  work: lazy(() => import('../storage/work-dialog.tsx')),
+};
+
+const TEXT = defineText({
+  en: {
+    tools: 'Tools',
+    present: ['Present', 'Large type for a projector, and little but the picture'],
+    scenario: ['Scenario', 'Read or edit the file that this lab runs'],
+    seeds: ['Many seeds', 'Run it again and again, and see how much is luck'],
+    work: ['My work', 'Start this lab afresh, or go back to earlier work'],
+    theme: ['Light or dark', 'Switch to the other theme'],
+    share: ['Share', 'A link to this moment, or the run as a file'],
+  },
+  zh: {
+    tools: '工具',
+    present: ['演示', '适合投影的大字号，只保留图'],
+    scenario: ['场景', '查看或编辑本实验运行的文件'],
+    seeds: ['批量模拟', '反复运行多次，看看运气占多少'],
+    work: ['我的存档', '从头开始本实验，或回到之前的存档'],
+    theme: ['浅色或深色', '切换到另一种主题'],
+    share: ['分享', '指向此刻的链接，或把本次运行存为文件'],
+  },
+});
+
+type ToolName = Exclude<keyof typeof TEXT.en, 'tools'>;
+
+/** Share has a button of its own. The other tools are in a menu, until the details are open and there is room. */
+export function Tools(): ReactElement {
+  const text = useText(TEXT);
+  const { page } = usePlace();
+  const { store } = useController();
+  const switchTheme = useThemeSwitch();
+  const hasLab =
+    useLab(({ frame, isOpening }) => frame !== undefined && !isOpening) && page.scenario !== undefined;
+  const canPresent = page.scenario ? hasLab : labAt(page.id) !== undefined;
+  const isPresenting = useLab((state) => state.isPresenting);
+  const isWide = useMediaQuery('(width >= 1100px)');
+  const isSpreadOut = useHasDetails() && hasLab && isWide;
+  const [dialog, setDialog] = useState<keyof typeof DIALOGS>();
+  const Dialog = dialog && DIALOGS[dialog];
+  const names: ToolName[] = [
+    ...(canPresent ? (['present'] as const) : []),
+    ...(hasLab ? (['scenario', 'seeds'] as const) : []),
+    ...(page.id === 'lessons' ? [] : (['work'] as const)),
+  ];
+  const pick = (name: ToolName): void => {
+    if (name === 'theme') switchTheme();
+    else if (name === 'present') store.setState({ isPresenting: true });
+    else setDialog(name);
+  };
+  const button = (name: ToolName): ReactElement => (
+    <button key={name} className="button quiet" title={text[name][1]} onClick={() => pick(name)}>
+      {text[name][0]}
+    </button>
+  );
+  return (
+    <>
+      {isSpreadOut && names.map(button)}
+      {hasLab && button('share')}
+      <Popup label={text.tools} className="button quiet">
+        {(close) => (
+          <div className="offer-group tools-menu">
+            {[...(isSpreadOut ? [] : names), 'theme' as const].map((name) => (
+              <button key={name} aria-label={text[name][0]} onClick={() => (close(), pick(name))}>
+                <b>{text[name][0]}</b> <span className="muted">{text[name][1]}</span>
+              </button>
+            ))}
+          </div>
+        )}
+      </Popup>
+      {isPresenting && (canPresent || page.scenario) && (
+        <Boundary onClose={() => store.setState({ isPresenting: false })}>
+          <Presenter hasTimeline={hasLab} />
+        </Boundary>
+      )}
+      {Dialog && (
+        <Boundary key={dialog} onClose={() => setDialog(undefined)}>
+          <Dialog onClose={() => setDialog(undefined)} />
+        </Boundary>
+      )}
+    </>
+  );
+}
+
+/** Goes to the theme that the system does not have, and then back to following the system. */
+function useThemeSwitch(): () => void {
+  const preferences = use(PreferencesContext);
+  const theme = usePreferences((all) => all.theme);
+  const otherTheme = useMediaQuery('(prefers-color-scheme: dark)') ? 'light' : 'dark';
+  return () => preferences.setState({ theme: theme ? undefined : otherTheme });
+}
