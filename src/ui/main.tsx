@@ -6,7 +6,7 @@ import type { PageLab } from '../lab/api.ts';
 import { App } from './app/app.tsx';
 import { Navigation } from './app/navigation.ts';
 import { NavigationContext } from './app/use-navigation.ts';
-import { openingOptions, placeOf } from './app/pages.ts';
+import { openingOf, openingOptions, placeOf } from './app/pages.ts';
 import { listenForShortcuts } from './app/shortcuts.ts';
 import { LabController } from './state/controller.ts';
 import { LabContext } from './state/hooks.ts';
@@ -47,9 +47,10 @@ const rendered = addFonts((url) => `url(${url})`).then(() =>
 
 async function openInFrame(): Promise<void> {
   const url = new URL(location.href);
-  const { page, detail } = placeOf(url);
+  const place = placeOf(url);
+  const { page, detail } = place;
   if (!page.scenario) return controller.session.pause();
-  controller.store.setState({ view: 'topology', pane: 'log', ...page.opensOn });
+  controller.store.setState(openingOf(place));
   await controller.open(await page.scenario(detail), openingOptions(url));
 }
 

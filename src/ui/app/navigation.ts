@@ -10,7 +10,7 @@ import { originPrint, RunKeeper } from '../storage/run-keeper.ts';
 import type { Preset, RunHead } from '../storage/run-log.ts';
 import { hasWork, SavedLab, type Version } from '../storage/saved-lab.ts';
 import { identifyTab } from '../storage/tab.ts';
-import { openingOptions, type Place, placeOf } from './pages.ts';
+import { openingOf, openingOptions, type Place, placeOf } from './pages.ts';
 
 /** Why the lab on the page may not be the one that the user expects. */
 export type Arrival = 'resumed' | 'sourceChanged' | 'unreadable' | 'incomplete' | 'private';
@@ -131,7 +131,7 @@ export class Navigation {
     this.store.setState({ arrival: isPrivate ? 'private' : arrival });
     if (!page.scenario) return;
 
-    controller.store.setState({ view: 'topology', pane: 'log', hasDetails: false, ...page.opensOn });
+    controller.store.setState(openingOf(place));
     const { run } = saved.version;
     if (run) {
       if (await this.restore(saved, run, isFirstVisit && this.tab.wasCutShort, signal)) return;

@@ -3,7 +3,7 @@ import { lessonSource } from '../../lessons/course.ts';
 import { PRESETS } from '../../lessons/presets.ts';
 import { holdsImportedData } from '../deployment/imported-data.ts';
 import type { OpenOptions } from '../state/controller.ts';
-import type { Page } from './subject.ts';
+import type { Opening, Page } from './subject.ts';
 import { SUBJECTS } from './subjects.ts';
 
 const WITH_DETAILS = { hasDetails: true };
@@ -47,6 +47,12 @@ export function placeOf(url: URL): Place {
   const detail = page.detailOf?.(rest.join('/')) ?? '';
   const options = page.scenario && openingOptions(url);
   return { page, detail, address: JSON.stringify([new URL('./', url).pathname, page.id, detail, options]) };
+}
+
+/** What is on screen when that place's lab opens. */
+export function openingOf({ page: { opensOn }, detail }: Place): Required<Opening> {
+  const own = typeof opensOn === 'function' ? opensOn(detail) : opensOn;
+  return { view: 'topology', pane: 'log', hasDetails: false, ...own };
 }
 
 export function openingOptions({ searchParams }: URL): OpenOptions {

@@ -17,17 +17,22 @@ const Inspector = lazy(() => import('../messages/inspector.tsx'));
 const Console = lazy(async () => ({ default: (await import('../console/console.tsx')).Console }));
 const PANES = { log: Log, console: Console };
 
-export function Side({ startsExpanded = false }: { startsExpanded?: boolean }): ReactElement {
+interface SideProps {
+  startsExpanded: boolean;
+  isConsoleOnly: boolean;
+}
+
+export function Side({ startsExpanded, isConsoleOnly }: SideProps): ReactElement {
   const text = useText(TEXT);
   const { store } = useController();
-  const pane = useLab((state) => state.pane);
+  const pane = useLab((state) => (isConsoleOnly ? 'console' : state.pane));
   const inspected = useLab((state) => state.inspected);
   const selected = useLab((state) => state.selected);
   const [isExpanded, setExpanded] = useState(startsExpanded);
   const Pane = PANES[pane];
   return (
     <div className="side">
-      {(!isExpanded || inspected !== undefined) && (
+      {!isConsoleOnly && (!isExpanded || inspected !== undefined) && (
         <div className="side-details panel">
           <Boundary resetKey={inspected ?? selected}>
             {inspected === undefined ? <MemberDetails /> : <Inspector id={inspected} />}
@@ -38,7 +43,7 @@ export function Side({ startsExpanded = false }: { startsExpanded?: boolean }): 
         <WhyNoFailover />
       </Boundary>
       <section className="side-pane panel" aria-label={text.panes}>
-        <header>
+        <header hidden={isConsoleOnly}>
           <Tabs
             label={text.panes}
             tabs={(Object.keys(PANES) as (keyof typeof PANES)[]).map((id) => ({ id, label: text[id] }))}

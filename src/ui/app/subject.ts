@@ -40,8 +40,10 @@ export interface Page {
   isPrivate?: (scenario: unknown) => boolean;
   /** Where to go when there is neither a scenario nor a kept run. */
   otherwise?: string;
-  opensOn?: Partial<Pick<LabState, 'view' | 'pane' | 'hasDetails'>>;
+  opensOn?: Opening | ((detail: string) => Opening);
 }
+
+export type Opening = Partial<Pick<LabState, 'view' | 'pane' | 'hasDetails'>>;
 
 /** The views of one subject, such as gossip, and the pages that open on them. */
 export interface Subject {

@@ -8,6 +8,7 @@ import { usePreferences } from '../state/preferences.ts';
 import { defineText, useText } from '../text/text.ts';
 import { Boundary } from './boundary.tsx';
 import { labAt } from './labs.ts';
+import { openingOf } from './pages.ts';
 import type { View } from './subject.ts';
 import { usePlace } from './use-navigation.ts';
 import { VIEWS } from './views.ts';
@@ -43,10 +44,9 @@ export function ViewTabs(): ReactElement {
 /** The open view. With the details open it has the other views' tabs, and its actions stand with the faults. */
 export function ViewPanel({ hasDetails }: { hasDetails: boolean }): ReactElement {
   const { id, label, Component, Actions, Caption = Narration, Size } = useViews().current;
-  const { page } = usePlace();
+  const place = usePlace();
   const isLesson = useFrame(({ scenario }) => scenario.lesson !== undefined);
-  const labTitle =
-    id === (page.opensOn?.view ?? 'topology') && !hasDetails ? labAt(page.id)?.title : undefined;
+  const labTitle = id === openingOf(place).view && !hasDetails ? labAt(place.page.id)?.title : undefined;
   return (
     <PicturePanel
       label={useText(labTitle ?? label)}

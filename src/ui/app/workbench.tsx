@@ -24,10 +24,11 @@ export function Workbench({ variant, children }: WorkbenchProps): ReactElement {
 
   const isLesson = useLab(({ frame }) => frame?.scenario.lesson !== undefined);
   const isSharding = useLab(({ view }) => isLesson && view === 'sharding');
-  const hasDetails = useHasDetails() || variant === 'playground';
+  const hasDetails = useHasDetails();
   const isInspecting = useLab(
     ({ selected, pane, inspected }) => inspected !== undefined || (selected !== undefined && pane === 'log'),
   );
+  const isPlayground = variant === 'playground';
   if (!isReady) return <Starting />;
   return (
     <div
@@ -50,9 +51,9 @@ export function Workbench({ variant, children }: WorkbenchProps): ReactElement {
         </Boundary>
       )}
       <Boundary className="panel timeline">
-        <Timeline isSlim={!hasDetails}>{!isLesson && !variant && <DetailsSwitch />}</Timeline>
+        <Timeline isSlim={!hasDetails}>{!isLesson && <DetailsSwitch />}</Timeline>
       </Boundary>
-      {hasDetails && <Side startsExpanded={variant === 'playground'} />}
+      {(hasDetails || isPlayground) && <Side startsExpanded={isPlayground} isConsoleOnly={!hasDetails} />}
       {fault && <FaultNotice fault={fault} />}
     </div>
   );
