@@ -54,9 +54,15 @@ async function openInFrame(): Promise<void> {
   await controller.open(await page.scenario(detail), openingOptions(url));
 }
 
+/** A program that loads a scenario or chooses a view wants the full lab, and not the home page's corner of it. */
+function readyFor(navigation: Navigation): (method: string) => Promise<unknown> {
+  return (method) =>
+    ['load', 'show'].includes(method) ? navigation.leaveHome({ hasDetails: true }) : navigation.opened;
+}
+
 async function showPage(): Promise<void> {
   await Promise.all([navigation?.follow() ?? openInFrame(), rendered]).finally(
-    () => (window.redscope ??= pageLabOf(controller, navigation && (() => navigation.opened))),
+    () => (window.redscope ??= pageLabOf(controller, navigation && readyFor(navigation))),
   );
   if (import.meta.env.PROD && navigation)
     void navigator.serviceWorker?.register('service-worker.js').catch(() => {});

@@ -3,6 +3,7 @@ import { usePreferences } from '../state/preferences.ts';
 import { useLab } from '../state/hooks.ts';
 import { StorageNotices } from '../storage/storage-notices.tsx';
 import { Boundary } from './boundary.tsx';
+import { labAt } from './labs.ts';
 import { Starting } from './starting.tsx';
 import { usePlace } from './use-navigation.ts';
 import { TopBar } from './top-bar.tsx';
@@ -15,12 +16,20 @@ export function App(): ReactElement {
   const isOpening = useLab((state) => state.isOpening);
   const { language, theme } = usePreferences((all) => all);
   useEffect(() => void (document.documentElement.lang = language === 'zh' ? 'zh-Hans' : 'en'), [language]);
+  const title = labAt(page.id)?.title[language];
+  useEffect(() => void (document.title = title ? `${title} · Redscope` : 'Redscope'), [title]);
+  // A link within the page does not scroll by itself, and the home page is long.
+  useEffect(() => {
+    scrollTo(0, 0);
+  }, [address]);
   return (
     <div className="redscope app" data-theme={theme}>
       <TopBar />
       <main>
         <StorageNotices />
-        <Boundary key={address}>{isOpening ? <Starting /> : <Component />}</Boundary>
+        <Boundary key={address}>
+          {isOpening && !page.showsWhileOpening ? <Starting /> : <Component />}
+        </Boundary>
       </main>
     </div>
   );

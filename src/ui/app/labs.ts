@@ -12,6 +12,8 @@ export interface Lab {
 export interface LabGroup {
   title: Translated<string>;
   labs: readonly Lab[];
+  /** Variations for those who want more, which only the menu lists. */
+  further?: readonly Omit<Lab, 'question'>[];
 }
 
 /** The labs, by what a visitor came for. */
@@ -23,7 +25,7 @@ export const LAB_GROUPS: readonly LabGroup[] = [
         id: 'sentinel',
         title: { en: 'Kill and recover', zh: '宕机与恢复' },
         question: {
-          en: 'What happens to my data when the master dies?',
+          en: 'What becomes of my data if the master dies?',
           zh: '主节点宕机后，我的数据会怎样？',
         },
       },
@@ -41,10 +43,11 @@ export const LAB_GROUPS: readonly LabGroup[] = [
   },
   {
     title: { en: 'Many servers, one data set', zh: '多台服务器，一份数据' },
+    further: [{ id: 'growth', title: { en: 'Growing a cluster', zh: '集群扩容与缩容' } }],
     labs: [
       {
         id: 'ring',
-        title: { en: 'Hash ring and hash slots', zh: '哈希环与哈希槽' },
+        title: { en: 'Ring and slots', zh: '哈希环与哈希槽' },
         question: { en: 'Which node holds this key?', zh: '这个 key 存在哪个节点上？' },
       },
       {
@@ -61,6 +64,7 @@ export const LAB_GROUPS: readonly LabGroup[] = [
   },
   {
     title: { en: 'When a cache fails', zh: '缓存失守时' },
+    further: [{ id: 'cache', title: { en: 'The whole shop', zh: '完整的商店' } }],
     labs: [
       {
         id: 'stampede',
@@ -81,6 +85,7 @@ export const LAB_GROUPS: readonly LabGroup[] = [
   },
   {
     title: { en: 'When there is not enough to go round', zh: '资源不够分时' },
+    further: [{ id: 'redlock', title: { en: 'Redlock', zh: 'Redlock' } }],
     labs: [
       {
         id: 'eviction',
@@ -101,6 +106,8 @@ export const LAB_GROUPS: readonly LabGroup[] = [
   },
 ];
 
-export function labAt(pageId: string): Lab | undefined {
-  return LAB_GROUPS.flatMap(({ labs }) => labs).find(({ id }) => id === pageId);
+export function labAt(pageId: string): Omit<Lab, 'question'> | undefined {
+  return LAB_GROUPS.flatMap(({ labs, further = [] }) => [...labs, ...further]).find(
+    ({ id }) => id === pageId,
+  );
 }

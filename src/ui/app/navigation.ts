@@ -10,7 +10,7 @@ import { originPrint, RunKeeper } from '../storage/run-keeper.ts';
 import type { Preset, RunHead } from '../storage/run-log.ts';
 import { hasWork, SavedLab, type Version } from '../storage/saved-lab.ts';
 import { identifyTab } from '../storage/tab.ts';
-import { openingOf, openingOptions, type Place, placeOf } from './pages.ts';
+import { FIRST_LAB, HOME, openingOf, openingOptions, type Place, placeOf } from './pages.ts';
 
 /** Why the lab on the page may not be the one that the user expects. */
 export type Arrival = 'resumed' | 'sourceChanged' | 'unreadable' | 'incomplete' | 'private';
@@ -44,9 +44,14 @@ export class Navigation {
     controller.navigate = (address) => (location.hash = `#/${address}`);
     this.opening = Promise.allSettled([
       keepPageValues(controller.kept, this.database),
-      migrateReleasedRun((url, scenario) =>
-        this.labAt(placeOf(url), placeOf(url).page.isPrivate?.(scenario)),
-      ),
+      migrateReleasedRun((url, scenario) => {
+        // That version had no home page, so its bare address was the first lab's.
+        if (placeOf(url).page === HOME) {
+          url.hash = `#/${FIRST_LAB}`;
+          if (this.store.getState().place.page === HOME) location.replace(url.hash);
+        }
+        return this.labAt(placeOf(url), placeOf(url).page.isPrivate?.(scenario));
+      }),
     ]);
   }
 
@@ -69,6 +74,29 @@ export class Navigation {
     // Whatever it was started from, it is now the run that the user wants at this address.
     const run = version.run && { ...version.run, preset: { ...version.run.preset, source: ANY_SOURCE } };
     return this.go((saved) => saved.replaceWith({ ...version, run }));
+  }
+
+  /** On the home page, takes its run as it stands to the lab's own page. Anywhere else it does nothing. */
+  leaveHome({ hasDetails }: { hasDetails: boolean }): Promise<unknown> {
+    const { controller, store } = this;
+    const { signal } = this.visit;
+    const move = async (): Promise<void> => {
+      const { place: from, preset } = store.getState();
+      if (from.page !== HOME || !preset) return;
+      const url = new URL(`#/${FIRST_LAB}`, location.href);
+      const place = placeOf(url);
+      const saved = await this.labAt(place);
+      if (signal.aborted) return;
+      this.keeper?.stop();
+      history.pushState(null, '', url);
+      saved.replaceWith();
+      this.saved = saved;
+      controller.kept.attach('lab', {}, (name, value) => saved.setValue(name, value));
+      controller.store.setState({ hasDetails });
+      store.setState({ place, arrival: undefined });
+      this.keep(saved, preset);
+    };
+    return (this.opening = this.opening.then(move));
   }
 
   async otherVersions(): Promise<Version[]> {

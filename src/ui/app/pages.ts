@@ -2,15 +2,26 @@ import { lazy } from 'react';
 import { lessonSource } from '../../lessons/course.ts';
 import { PRESETS } from '../../lessons/presets.ts';
 import { holdsImportedData } from '../deployment/imported-data.ts';
+import { Home } from '../home/home.tsx';
 import type { OpenOptions } from '../state/controller.ts';
 import type { Opening, Page } from './subject.ts';
 import { SUBJECTS } from './subjects.ts';
 
 const WITH_DETAILS = { hasDetails: true };
 
+export const HOME: Page = {
+  id: '',
+  Component: Home,
+  scenario: () => PRESETS.sentinel,
+  showsWhileOpening: true,
+};
+
+/** The lab that the home page shows. It is also what an address without a page opens when it asks for a lab. */
+export const FIRST_LAB = 'sentinel';
+
 const PAGES: readonly Page[] = [
   ...SUBJECTS.flatMap(({ pages }) => pages),
-  { id: 'growth', scenario: () => PRESETS.growth, opensOn: { ...WITH_DETAILS, pane: 'console' } },
+  { id: 'growth', scenario: () => PRESETS.growth, opensOn: { pane: 'console' } },
   { id: 'lessons', Component: lazy(() => import('../lessons/course-page.tsx')) },
   { id: 'lesson', detailOf: (rest) => rest.split('/')[0], scenario: lessonSource },
   { id: 'import', Component: lazy(() => import('../deployment/deployment.tsx')) },
@@ -41,9 +52,14 @@ export interface Place {
   address: string;
 }
 
+function pageWith(id: string): Page | undefined {
+  return PAGES.find((page) => page.id === id);
+}
+
 export function placeOf(url: URL): Place {
   const [, id, ...rest] = url.hash.split('/');
-  const page = PAGES.find((each) => each.id === id) ?? PAGES[0];
+  const asksForLab = ['embed', 'view', 'at'].some((name) => url.searchParams.has(name));
+  const page = pageWith(id) ?? (asksForLab ? (pageWith(FIRST_LAB) as Page) : HOME);
   const detail = page.detailOf?.(rest.join('/')) ?? '';
   const options = page.scenario && openingOptions(url);
   return { page, detail, address: JSON.stringify([new URL('./', url).pathname, page.id, detail, options]) };

@@ -34,6 +34,8 @@ export interface Page {
   detailOf?: (rest: string) => string;
   /** The lab that it opens on, if it shows one. Undefined when that cannot be had just now. */
   scenario?: (detail: string) => unknown;
+  /** It has something to show before its lab is ready. */
+  showsWhileOpening?: boolean;
   /** Its scenario can change under the same address, and a kept run holds only until it does. */
   followsSource?: boolean;
   /** Whether a run of that scenario must stay out of storage. */

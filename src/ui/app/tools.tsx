@@ -7,6 +7,7 @@ import { defineText, useText } from '../text/text.ts';
 import { Boundary } from './boundary.tsx';
 import { useHasDetails } from './details-switch.tsx';
 import { labAt } from './labs.ts';
+import { HOME } from './pages.ts';
 import { usePlace } from './use-navigation.ts';
 
 const Presenter = lazy(() => import('../lessons/presenter.tsx'));
@@ -46,9 +47,9 @@ export function Tools(): ReactElement {
   const text = useText(TEXT);
   const { page } = usePlace();
   const { store } = useController();
+  const isLabPage = page.scenario !== undefined && page !== HOME;
   const switchTheme = useThemeSwitch();
-  const hasLab =
-    useLab(({ frame, isOpening }) => frame !== undefined && !isOpening) && page.scenario !== undefined;
+  const hasLab = useLab(({ frame, isOpening }) => frame !== undefined && !isOpening) && isLabPage;
   const canPresent = page.scenario ? hasLab : labAt(page.id) !== undefined;
   const isPresenting = useLab((state) => state.isPresenting);
   const isWide = useMediaQuery('(width >= 1100px)');
@@ -85,7 +86,7 @@ export function Tools(): ReactElement {
           </div>
         )}
       </Popup>
-      {isPresenting && (canPresent || page.scenario) && (
+      {isPresenting && (canPresent || isLabPage) && (
         <Boundary onClose={() => store.setState({ isPresenting: false })}>
           <Presenter hasTimeline={hasLab} />
         </Boundary>

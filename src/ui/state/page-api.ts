@@ -3,7 +3,7 @@ import type { PlainReply } from '../../redis/protocol/plain.ts';
 import type { LabController } from './controller.ts';
 
 /** Each call first waits for `ready`, so that one made just after the address has changed reaches the new lab. */
-export function pageLabOf(controller: LabController, ready?: () => Promise<unknown>): PageLab {
+export function pageLabOf(controller: LabController, ready?: (method: string) => Promise<unknown>): PageLab {
   const lab: PageLab = {
     load: (scenario) => controller.load(scenario),
     do: (action) => controller.drawn(controller.session.do(action)),
@@ -24,7 +24,7 @@ export function pageLabOf(controller: LabController, ready?: () => Promise<unkno
   const methods = Object.entries(lab) as [string, (...args: unknown[]) => unknown][];
   const waiting = methods.map(([name, method]) => [
     name,
-    (...args: unknown[]) => ready?.().then(() => method(...args)) ?? method(...args),
+    (...args: unknown[]) => ready?.(name).then(() => method(...args)) ?? method(...args),
   ]);
   return Object.fromEntries(waiting) as PageLab;
 }

@@ -1,9 +1,9 @@
 import { type ReactElement, useState } from 'react';
 import { formatClock, formatDuration, formatSpeed } from '../common/format.ts';
-import { Icon, type IconName } from '../common/icon.tsx';
 import { useController, useFrame, useNow } from '../state/hooks.ts';
 import { usePreferences } from '../state/preferences.ts';
 import { useText } from '../text/text.ts';
+import { IconButton, PlayButton, StartAgainButton, useIsPlayAwaited } from './buttons.tsx';
 import { Findings } from './findings.tsx';
 import { TIMELINE_TEXT } from './text.ts';
 
@@ -17,7 +17,6 @@ export function Controls({ isSlim = false }: { isSlim?: boolean }): ReactElement
   const text = useText(TIMELINE_TEXT);
   const controller = useController();
   const { session, store } = controller;
-  const isPlaying = useFrame(({ playback }) => playback.state === 'playing');
   // The moment and the steps from which Next event last found nothing. It says so until either changes.
   const [calm, setCalm] = useState<{ nowMs: number; kept: unknown }>();
   const isCalm = useFrame(({ nowMs, kept }) => calm?.nowMs === nowMs && calm.kept === kept);
@@ -27,31 +26,24 @@ export function Controls({ isSlim = false }: { isSlim?: boolean }): ReactElement
     );
     setCalm(isFound ? undefined : store.getState().frame);
   };
-  const iconButton = (icon: IconName, label: string, shortcut: string, onClick: () => void): ReactElement => (
-    <button
-      className="button icon-only"
-      aria-label={label}
-      title={label}
-      aria-keyshortcuts={shortcut}
-      hidden={isSlim && icon !== 'reset'}
-      onClick={onClick}
-    >
-      <Icon name={icon} />
-    </button>
-  );
   return (
     <div className="timeline-controls">
-      {iconButton('reset', text.reset, '0', () => controller.attempt(controller.restart()))}
-      {iconButton('previous', text.previous, ',', () => controller.attempt(session.seekPreviousEvent()))}
-      <button
-        className="button primary timeline-play"
-        aria-label={isPlaying ? text.pause : text.play}
-        aria-keyshortcuts="Space"
-        onClick={() => controller.attempt(isPlaying ? session.pause() : session.play())}
-      >
-        <Icon name={isPlaying ? 'pause' : 'play'} />
-      </button>
-      {iconButton('next', text.next, '.', () => controller.attempt(toNext()))}
+      <StartAgainButton />
+      <IconButton
+        icon="previous"
+        label={text.previous}
+        shortcut=","
+        isHidden={isSlim}
+        onClick={() => controller.attempt(session.seekPreviousEvent())}
+      />
+      <PlayButton />
+      <IconButton
+        icon="next"
+        label={text.next}
+        shortcut="."
+        isHidden={isSlim}
+        onClick={() => controller.attempt(toNext())}
+      />
       <Clock />
       <SpeedControl isSlim={isSlim} />
       <Remark isCalm={isCalm} isSlim={isSlim} />
@@ -77,7 +69,14 @@ function SpeedControl({ isSlim }: { isSlim: boolean }): ReactElement {
   const language = usePreferences((preferences) => preferences.language);
   // Auto slows down for as long as a message takes, which can be slower than the slider goes.
   const label = exponent < SLOWEST_EXPONENT ? text.slowest : formatSpeed(10 ** exponent, language);
-  if (isSlim) return <span className="timeline-pace muted">{exponent === 0 ? text.realTime : label}</span>;
+  const isPaused = useFrame(({ playback }) => playback.state !== 'playing');
+  const pausedLabel = useIsPlayAwaited() ? <b>{text.pressPlay}</b> : text.paused;
+  if (isSlim)
+    return (
+      <span className="timeline-pace muted">
+        {isPaused ? pausedLabel : exponent === 0 ? text.realTime : label}
+      </span>
+    );
   return (
     <span className="timeline-speed">
       <button

@@ -1,0 +1,44 @@
+import type { ReactElement } from 'react';
+import { LESSON_IDS } from '../../lessons/course.ts';
+import { Boundary } from '../app/boundary.tsx';
+import { useText } from '../text/text.ts';
+import { LabCards } from './lab-cards.tsx';
+import { LiveLab } from './live-lab.tsx';
+import { HOME_TEXT } from './text.ts';
+import './home.css';
+
+/** What the site is, a lab that can be broken at once, and the way to every other. */
+export function Home(): ReactElement {
+  const text = useText(HOME_TEXT);
+  return (
+    <div className="home">
+      <section className="home-hero">
+        <div className="home-pitch">
+          <h2>
+            {text.headline.map((line) => (
+              <span key={line}>{line} </span>
+            ))}
+          </h2>
+          <p className="muted">{text.pitch}</p>
+          <div>
+            <a className="button primary" href={`#/lesson/${LESSON_IDS[0]}`}>
+              {text.firstLesson}
+            </a>
+            <a className="button" href="#/playground">
+              {text.console}
+            </a>
+          </div>
+        </div>
+        <section className="home-lab panel" aria-label={text.liveLab}>
+          <Boundary>
+            <LiveLab />
+          </Boundary>
+        </section>
+      </section>
+      <LabCards />
+      <p className="home-own muted">
+        {text.ownDeployment} <a href="#/import">{text.rehearse}</a>
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,39 @@
+import type { ReactElement } from 'react';
+import { LAB_GROUPS } from '../app/labs.ts';
+import { useMediaQuery } from '../common/use-media-query.ts';
+import { usePreferences } from '../state/preferences.ts';
+
+/** Each is a frame of its lab's key moment, made by `npm run docs -- cards`. */
+const PICTURES = import.meta.glob<string>('./cards/*.webp', {
+  eager: true,
+  query: '?url&no-inline',
+  import: 'default',
+});
+
+export function LabCards(): ReactElement {
+  const { language, theme } = usePreferences((all) => all);
+  const systemTheme = useMediaQuery('(prefers-color-scheme: dark)') ? 'dark' : 'light';
+  return (
+    <div className="home-groups">
+      {LAB_GROUPS.map(({ title, labs }) => (
+        <section key={title.en}>
+          <h2>{title[language]}</h2>
+          <ul>
+            {labs.map((lab) => (
+              <li key={lab.id}>
+                <a className="panel" href={`#/${lab.id}`}>
+                  <img
+                    src={PICTURES[`./cards/${lab.id}-${theme ?? systemTheme}.webp`]}
+                    alt=""
+                    loading="lazy"
+                  />
+                  <b>{lab.title[language]}</b> <span className="muted">{lab.question[language]}</span>
+                </a>
+              </li>
+            ))}
+          </ul>
+        </section>
+      ))}
+    </div>
+  );
+}
