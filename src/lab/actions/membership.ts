@@ -3,40 +3,65 @@ import { LIMITS } from '../limits.ts';
 import { checkDirectives } from '../scenario/config-lines.ts';
 import { directives, name, oneOf } from '../scenario/fields.ts';
 import { NODE, problemsWithSentinelCount, PROCESS } from '../scenario/inventory.ts';
+import { MASTER_FIELDS } from '../scenario/master-schema.ts';
+import { shown } from '../scenario/problems.ts';
 import { defineAction } from './action.ts';
+
+const MONITOR = 'servers by the name that the sentinel gives each, such as { mymaster: m1 }';
 
 /** Members that come and go. */
 export const MEMBERSHIP_ACTIONS = {
   add: defineAction({
     fields: {
       add: name,
-      role: z.optional(oneOf('server', 'sentinel')),
+      role: z.optional(oneOf('server', 'master', 'sentinel')),
       replicaOf: z.optional(name),
+      monitor: z.optional(z.record(z.string(), name, MONITOR)),
       host: z.optional(name),
       config: z.optional(directives),
     },
     kind: 'neither',
-    check({ add, role, replicaOf, config = {} }, review) {
+    check({ add, role, replicaOf, monitor, config = {} }, review) {
       const { inventory } = review;
       review.add(checkDirectives(config, role === 'sentinel', review.pathOf('config')));
       if (inventory.kindOf(add)) review.refuse('add', `the name ${add} is taken`);
       if (inventory.named(NODE).length >= LIMITS.nodes)
         review.refuse('add', `a lab has at most ${LIMITS.nodes} nodes`);
       if (role === 'sentinel') {
-        if (inventory.mode !== 'sentinel') review.refuse('role', 'only a sentinel topology has sentinels');
+        if (inventory.mode === 'cluster') review.refuse('role', 'a cluster has no sentinels');
         const count = inventory.named([role]).length + 1;
         review.add(problemsWithSentinelCount(count, inventory.masterCount, review.pathOf('add')));
       }
+      if (monitor && role !== 'sentinel') review.refuse('monitor', 'allowed only with role: sentinel');
+      for (const [masterName, server] of Object.entries(monitor ?? {})) {
+        if (!MASTER_FIELDS.masterName.safeParse(masterName).success)
+          review.refuse(
+            'monitor',
+            `expected a name without spaces, commas or quotes, but found ${shown(masterName)}`,
+          );
+        review.expectName('monitor', server, ['server']);
+      }
       if (replicaOf === undefined) return;
-      if (role === 'sentinel') review.refuse('replicaOf', 'a sentinel cannot be a replica');
+      if (role === 'sentinel' || role === 'master')
+        review.refuse('replicaOf', `a ${role} cannot be a replica`);
       if (inventory.mode === 'cluster')
         review.refuse('replicaOf', 'a node joins a cluster by redis-cli --cluster add-node');
       review.expectName('replicaOf', replicaOf, ['server']);
     },
-    note: ({ add, role = 'server', host }, inventory) => inventory.add(add, role, host),
-    apply({ add, role, replicaOf, host = add, config }, world) {
-      const startingRole = role === 'sentinel' ? role : replicaOf ? 'replica' : 'spare';
-      world.startWithPower(world.addNode({ name: add, role: startingRole, host, replicaOf, config }));
+    note: ({ add, role, host }, inventory) => inventory.add(add, role === 'sentinel' ? role : 'server', host),
+    apply({ add, role = 'server', replicaOf, monitor, host = add, config }, world) {
+      const watched = Object.entries(monitor ?? {});
+      const node = world.addNode({
+        name: add,
+        role: role !== 'server' ? role : replicaOf ? 'replica' : 'spare',
+        host,
+        replicaOf,
+        config,
+        monitored:
+          monitor && new Map(watched.map(([name, server]) => [name, world.nodeNamed(server).address])),
+        isNewMaster: role === 'master',
+      });
+      world.startWithPower(node);
     },
   }),
 

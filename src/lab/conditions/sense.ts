@@ -52,8 +52,11 @@ export class Sense {
       return emptinessOf(leaf.contains ?? []) ?? this.misfit(leaf.node, NODES, 'only nodes take commands');
     if ('printed' in leaf) return emptinessOf(leaf.printed);
     const { mode } = this.run.scenario.topology;
+    const addsSentinel = this.run
+      .recording()
+      .steps?.some((step) => 'add' in step && step.role === 'sentinel');
     const isAboutVotes = 'check' in leaf && leaf.check.endsWith('PerEpoch');
-    return isAboutVotes && mode !== 'sentinel' && mode !== 'cluster'
+    return isAboutVotes && mode !== 'sentinel' && mode !== 'cluster' && !addsSentinel
       ? 'this topology holds no elections'
       : undefined;
   }

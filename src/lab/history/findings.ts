@@ -18,6 +18,7 @@ export class Findings {
   private toldOutageMs: number | undefined;
   private toldLostCount = 0;
   private toldStuck: string | undefined;
+  private mayFailOver = false;
   private readonly failingClients = new Set<string>();
 
   constructor(
@@ -45,8 +46,13 @@ export class Findings {
 
   private reviewDiagnosis(atMs: number): void {
     const { mode, replicas } = this.run.scenario.topology;
-    // Nobody expects a failover of servers that were never given replicas.
-    if (mode === 'standalone' || (mode === 'replication' && replicas === 0)) return;
+    const beganAlone = mode === 'standalone' || (mode === 'replication' && replicas === 0);
+    // Nobody expects a failover of servers that were never given replicas or sentinels.
+    this.mayFailOver ||=
+      !beganAlone ||
+      this.run.world.hasSentinels ||
+      this.account.shards.all.some(({ members }) => members.length > 1);
+    if (!this.mayFailOver) return;
     const worst = this.account.diagnose().at(0);
     this.events.isInTrouble =
       worst?.outlook === 'stuck' || Boolean(this.account.masters.last?.splitBrains.length);

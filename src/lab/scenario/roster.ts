@@ -1,3 +1,4 @@
+import { USUAL_QUORUM } from '../../shared/building.ts';
 import type { NodeOptions, Topology } from './schema.ts';
 
 /** The role that a node starts in. */
@@ -7,6 +8,10 @@ export interface RosterEntry extends NodeOptions {
   name: string;
   role: StartingRole;
   host: string;
+  /** What a sentinel watches, by the name that it gives each master. Without this, it watches the starting masters. */
+  monitored?: ReadonlyMap<string, { host: string; port: number }>;
+  /** It was added as a master, so it counts as one before anything relies on it. */
+  isNewMaster?: boolean;
 }
 
 export interface Counts {
@@ -38,7 +43,7 @@ export function countsOf(topology: Topology): Omit<Counts, 'replicas'> & { repli
     masters,
     replicas: Array.isArray(replicas) ? replicas : new Array<number>(masters).fill(replicas),
     sentinels,
-    quorum: topology.quorum ?? Math.min(2, sentinels),
+    quorum: topology.quorum ?? Math.min(USUAL_QUORUM, sentinels || USUAL_QUORUM),
     spares,
   };
 }

@@ -1,3 +1,4 @@
+import { defaultMasterName } from '../../shared/building.ts';
 import { evenSlotRanges } from '../../sharding/slots.ts';
 import { countOf, type Slots, slotsOf } from '../../redis/cluster/slots/ranges.ts';
 import { checkDirectives } from './config-lines.ts';
@@ -17,10 +18,6 @@ const MODE_NEEDED = {
 /** What the sentinels call each master. */
 export function masterNamesOf(topology: Topology): string[] {
   return masterOptionsOf(topology).map((options, index) => options?.masterName ?? defaultMasterName(index));
-}
-
-export function defaultMasterName(shardIndex: number): string {
-  return shardIndex === 0 ? 'mymaster' : `mymaster${shardIndex + 1}`;
 }
 
 /** The slots that each master starts with: even shares, unless the masters name their own. */

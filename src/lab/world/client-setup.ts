@@ -33,8 +33,8 @@ function directoryFor(
 ): Directory {
   const { mode } = world.scenario.topology;
   const pinned = onlyNode === undefined ? undefined : world.nodes.get(onlyNode);
-  if (pinned) return fixedDirectory([{ master: pinned.address, replicas: [] }]);
-  if (mode === 'sentinel') {
+  if (pinned && !pinned.isSentinel) return fixedDirectory([{ master: pinned.address, replicas: [] }]);
+  if (world.hasSentinels) {
     const sentinels = [...world.nodes.values()].filter((node) => node.isSentinel).map((node) => node.address);
     return new SentinelDirectory(asker, sentinels, world.masterNames);
   }

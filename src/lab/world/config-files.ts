@@ -61,16 +61,18 @@ export function sentinelConf(
   access = LAB_ACCESS,
 ): Bytes {
   const { quorum } = countsOf(topology);
-  const names = masterNamesOf(topology);
-  const own = masterOptionsOf(topology);
+  const startingNames = masterNamesOf(topology);
+  const own = new Map(masterOptionsOf(topology).map((options, index) => [startingNames[index], options]));
+  const monitored = plan.monitored ?? new Map(masters.map((master, index) => [startingNames[index], master]));
+  const names = [...monitored.keys()];
   return file(address.port, [
     ...access,
-    ...masters.map(
-      ({ host, port }, index) =>
-        `sentinel monitor ${names[index]} ${host} ${port} ${own[index]?.quorum ?? quorum}`,
+    ...[...monitored].map(
+      ([name, { host, port }]) =>
+        `sentinel monitor ${name} ${host} ${port} ${own.get(name)?.quorum ?? quorum}`,
     ),
     ...configLines({ ...topology.sentinelConfig, ...plan.config }, names),
-    ...names.flatMap((name, index) => configLines(own[index]?.sentinelConfig ?? {}, [name])),
+    ...names.flatMap((name) => configLines(own.get(name)?.sentinelConfig ?? {}, [name])),
   ]);
 }
 

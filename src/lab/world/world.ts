@@ -93,6 +93,13 @@ export class World {
     return masterNamesOf(this.scenario.topology);
   }
 
+  /** The topology has them, or some have been added since. */
+  get hasSentinels(): boolean {
+    return (
+      this.scenario.topology.mode === 'sentinel' || [...this.nodes.values()].some((node) => node.isSentinel)
+    );
+  }
+
   get members(): Member[] {
     return [...this.nodes.values(), ...this.loads.values(), ...this.programs.values()];
   }

@@ -15,6 +15,10 @@ const en = {
   fix: 'redis-cli looks for slots that were left half moved, and finishes the job.',
   create: 'redis-cli shares out the slots and introduces the nodes to each other.',
   failover: (node: string) => `${node} asks its master to pause writes, catches up, and takes its place.`,
+  follow: (node: string) =>
+    `${node} is told to follow another server, and to replace its keys with a copy of that one’s.`,
+  promote: (node: string) => `${node} is told to stop following. It keeps its keys, and takes writes itself.`,
+  monitor: (node: string) => `${node} is told to watch one more master.`,
   other: 'redis-cli runs.',
 };
 
@@ -32,6 +36,9 @@ export const CLI_TEXT = defineText<typeof en>({
     fix: 'redis-cli 查找迁移到一半的槽，并把它们收尾。',
     create: 'redis-cli 分配槽，并让各节点互相认识。',
     failover: (node) => `${node} 请主节点暂停写入，追平数据后接替它。`,
+    follow: (node) => `请 ${node} 跟随另一台服务器，并用那台的数据替换自己的键。`,
+    promote: (node) => `请 ${node} 不再跟随。它保留现有的键，自己接受写入。`,
+    monitor: (node) => `请 ${node} 再监控一个主节点。`,
     other: 'redis-cli 正在运行。',
   },
 });
@@ -51,6 +58,9 @@ export function cliSentence(line: string, text: typeof en): string {
   const [, directive] = /\s(?:config set|sentinel set \S+) (\S+)/i.exec(line) ?? [];
   if (host && directive) return text.configure(host, directive);
   if (host && /\sconfig rewrite$/i.test(line)) return text.rewrite(host);
+  if (host && /\sreplicaof no one$/i.test(line)) return text.promote(host);
+  if (host && /\s(replicaof|cluster replicate) /i.test(line)) return text.follow(host);
+  if (host && /\ssentinel monitor /i.test(line)) return text.monitor(host);
   if (command === 'rebalance' || command === 'fix' || command === 'create') return text[command];
   return host && /cluster failover$/i.test(line) ? text.failover(host) : text.other;
 }

@@ -33,8 +33,20 @@ export const STEP_TEXT = defineText<Sentences>({
       a.rate > 0
         ? `Everyone wants “${a.hotKey}”: ${countOf(a.rate, 'read')} a second, all to one server.`
         : `The rush for “${a.hotKey}” is over.`,
-    load: (a) => `The traffic from ${a.load} changes.`,
-    add: (a) => `${a.add} is launched.`,
+    load: ({ load, rate, node }) =>
+      rate !== undefined
+        ? `The client ${load} now sends ${countOf(rate, 'request')} a second.`
+        : node
+          ? `The client ${load} is given the address of ${node}.`
+          : `The traffic from ${load} changes.`,
+    add: ({ add, role, replicaOf, monitor = {} }) =>
+      replicaOf
+        ? `${add} starts as a replica of ${replicaOf}. It asks for a copy of all the data, and then for every write.`
+        : role === 'sentinel'
+          ? `${add} starts as a sentinel. It asks ${list(Object.values(monitor), ', ') || 'the master'} every second: are you alive?`
+          : role === 'master'
+            ? `${add} starts as a master of its own, with no keys.`
+            : `${add} is launched.`,
     replace: (a) => `${a.replace} is replaced by a new one, with a new address and an empty disk.`,
     remove: (a) => `${a.remove} is taken away for good, and nobody is told.`,
     run: (a) => `${a.node} is sent a command.`,
@@ -81,8 +93,20 @@ export const STEP_TEXT = defineText<Sentences>({
       a.rate > 0
         ? `大家都在读“${a.hotKey}”：每秒 ${formatCount(a.rate)} 次，全落在一台服务器上。`
         : `“${a.hotKey}”的热度退去。`,
-    load: (a) => `${a.load} 的流量改变了。`,
-    add: (a) => `${a.add} 已启动。`,
+    load: ({ load, rate, node }) =>
+      rate !== undefined
+        ? `客户端 ${load} 现在每秒发送 ${formatCount(rate)} 个请求。`
+        : node
+          ? `客户端 ${load} 改用 ${node} 的地址。`
+          : `${load} 的流量改变了。`,
+    add: ({ add, role, replicaOf, monitor = {} }) =>
+      replicaOf
+        ? `${add} 作为 ${replicaOf} 的从节点启动。它先要一份完整数据，之后接收每一次写入。`
+        : role === 'sentinel'
+          ? `${add} 作为哨兵启动，每秒问 ${list(Object.values(monitor), '、') || '主节点'} 一次：你还活着吗？`
+          : role === 'master'
+            ? `${add} 作为独立的主节点启动，还没有任何键。`
+            : `${add} 已启动。`,
     replace: (a) => `${a.replace} 被换成新节点，地址是新的，磁盘是空的。`,
     remove: (a) => `${a.remove} 被永久移走，没有谁得到通知。`,
     run: (a) => `向 ${a.node} 发送了一条命令。`,

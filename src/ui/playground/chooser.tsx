@@ -3,10 +3,15 @@ import type { Counts } from '../../lab/scenario/roster.ts';
 import type { Step } from '../../lab/scenario/action-schema.ts';
 import type { Mode, ScenarioInput } from '../../lab/scenario/schema.ts';
 import { playgroundOf } from '../../lessons/presets.ts';
+import { useHasDetails } from '../app/details-switch.tsx';
+import { deployedModeOf } from '../build/deployment.ts';
 import { Dialog } from '../common/dialog.tsx';
+import { Popup } from '../common/popup.tsx';
 import { useTypist } from '../console/typist.ts';
+import { holdsImportedData } from '../deployment/imported-data.ts';
 import { useController, useFrame } from '../state/hooks.ts';
 import { defineText, useText } from '../text/text.ts';
+import { NextStep } from './next-step.tsx';
 
 const TEXT = defineText({
   en: {
@@ -26,6 +31,7 @@ const TEXT = defineText({
       'A new topology starts with empty servers. The keys and the run that you have now are dropped. To keep them, cancel and save the run under Share.',
     rebuild: 'Drop the keys and start',
     try: 'Try',
+    examples: 'Examples',
   },
   zh: {
     title: '部署',
@@ -44,6 +50,7 @@ const TEXT = defineText({
       '新的拓扑从空服务器开始，现有的键和本次运行都会丢弃。如需保留，请取消，并在“分享”中保存本次运行。',
     rebuild: '丢弃并重新开始',
     try: '试试',
+    examples: '示例',
   },
 });
 
@@ -96,7 +103,7 @@ function isAbout(step: Step, client: string): boolean {
   return ('load' in step && step.load === client) || ('remove' in step && step.remove === client);
 }
 
-/** Picks the deployment, and offers a few lines to start with. */
+/** Picks a ready-made deployment, and offers a few lines to start with. Without the details, these are in a menu beside the next step. */
 export function Chooser(): ReactElement {
   const text = useText(TEXT);
   const controller = useController();
@@ -109,8 +116,17 @@ export function Chooser(): ReactElement {
   const [{ name: shop = 'shop', ...traffic }] = playgroundOf(mode, {}, true).load ?? [];
   const hasTraffic = useFrame(({ members }) => members.some(({ name }) => name === shop));
   const hasWork = useFrame(
-    ({ kept }) => kept.recording.steps?.some((step) => !isAbout(step, String(shop))) ?? false,
+    ({ kept: { recording } }) =>
+      holdsImportedData(recording) || (recording.steps ?? []).some((step) => !isAbout(step, String(shop))),
   );
+  // Once nodes have been added by hand, it is none of the ready-made ones.
+  const isBuilt = useFrame(({ kept }) => kept.recording.steps?.some((step) => 'add' in step) ?? false);
+  const suggestions = useFrame((frame) => {
+    const deployed = deployedModeOf(frame);
+    const hasReplica = frame.members.some(({ name }) => name === 'r1');
+    return SUGGESTIONS[deployed === 'standalone' && hasReplica ? 'replication' : deployed];
+  });
+  const hasDetails = useHasDetails();
   const [wanted, setWanted] = useState<ScenarioInput>();
   const start = (...choice: Parameters<typeof playgroundOf>): void =>
     hasWork
@@ -120,35 +136,38 @@ export function Chooser(): ReactElement {
     controller.store.setState({ pane: 'console' });
     typist.submit([line]);
   };
-  return (
-    <section className="chooser panel" aria-label={text.title}>
+  const options = (onChosen?: () => void): ReactElement => (
+    <div className="chooser-options">
       <div role="group" aria-label={text.mode}>
         {(Object.keys(CHOICES) as Mode[]).map((each) => (
           <button
             key={each}
             className="button"
-            aria-pressed={each === mode}
-            onClick={() => each !== mode && start(each, USUAL[each], hasTraffic)}
+            aria-pressed={each === mode && !isBuilt}
+            onClick={() => (each !== mode || isBuilt) && start(each, USUAL[each], hasTraffic)}
           >
             {text[each]}
           </button>
         ))}
       </div>
       <div className="chooser-counts">
-        {choices.map(([count, values]) => (
-          <label key={count}>
-            {text[count]}
-            <select
-              className="field"
-              value={[counts[count]].flat()[0]}
-              onChange={({ target }) => start(mode, { ...chosen, [count]: Number(target.value) }, hasTraffic)}
-            >
-              {[...new Set([...values, counts[count]].flat())].map((value) => (
-                <option key={value}>{value}</option>
-              ))}
-            </select>
-          </label>
-        ))}
+        {!isBuilt &&
+          choices.map(([count, values]) => (
+            <label key={count}>
+              {text[count]}
+              <select
+                className="field"
+                value={[counts[count]].flat()[0]}
+                onChange={({ target }) =>
+                  start(mode, { ...chosen, [count]: Number(target.value) }, hasTraffic)
+                }
+              >
+                {[...new Set([...values, counts[count]].flat())].map((value) => (
+                  <option key={value}>{value}</option>
+                ))}
+              </select>
+            </label>
+          ))}
         <label>
           <input
             type="checkbox"
@@ -162,12 +181,23 @@ export function Chooser(): ReactElement {
       </div>
       <div className="chooser-suggestions" role="group" aria-label={text.try}>
         <span className="muted">{text.try}</span>
-        {SUGGESTIONS[mode].map((line) => (
-          <button key={line} onClick={() => type(line)}>
+        {suggestions.map((line) => (
+          <button key={line} onClick={() => (onChosen?.(), type(line))}>
             <code>{line}</code>
           </button>
         ))}
       </div>
+    </div>
+  );
+  return (
+    <section className="chooser panel" aria-label={text.title}>
+      {hasDetails ? (
+        options()
+      ) : (
+        <NextStep>
+          <Popup label={text.examples}>{options}</Popup>
+        </NextStep>
+      )}
       {wanted && (
         <Dialog
           title={text.rebuildTitle}

@@ -74,7 +74,7 @@ function lackOfReplicas(master: ShardMember): Explanation | undefined {
 function byProtocol(master: ShardMember, trouble: Trouble, evidence: Evidence): Explanation | undefined {
   const { mode } = evidence.world.scenario.topology;
   if (mode === 'cluster') return explainInCluster(master, trouble, evidence);
-  if (mode === 'sentinel') return explainUnderSentinel(master, trouble, evidence);
+  if (evidence.shards.isUnderSentinel(master.shard)) return explainUnderSentinel(master, trouble, evidence);
   return trouble === 'busy'
     ? undefined
     : { outlook: 'stuck', reasons: [{ kind: 'unwatched', master: master.name }] };

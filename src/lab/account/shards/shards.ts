@@ -109,6 +109,14 @@ export class Shards {
     return this.startingShards[shardIndexOf(key, this.startingShards.length)];
   }
 
+  /** Whether it is up to sentinels to replace that shard's master: the topology's, or some that were added to watch it. */
+  isUnderSentinel(shard: Shard): boolean {
+    return (
+      this.world.scenario.topology.mode === 'sentinel' ||
+      [...this.sentinelChoices.addresses.values()].some((address) => this.memberAt(address)?.shard === shard)
+    );
+  }
+
   /** Takes note of the nodes that an action has removed. */
   noteRemovals(): void {
     const removed = this.members.filter(
@@ -123,8 +131,9 @@ export class Shards {
 
   private enrol(node: RedisNode, shard = new Shard(this.shardCount++)): ShardMember {
     const member = new ShardMember(this.datasets.of(node), shard);
-    member.isInUse =
-      this.world.startingShards.some(({ master }) => master === node) && !this.byNode.has(node);
+    const isMeantAsMaster =
+      node.plan.isNewMaster === true || this.world.startingShards.some(({ master }) => master === node);
+    member.isInUse = isMeantAsMaster && !this.byNode.has(node);
     this.byNode.set(node, member);
     this.members.push(member);
     return member;

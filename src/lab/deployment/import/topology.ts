@@ -1,9 +1,9 @@
+import { defaultMasterName } from '../../../shared/building.ts';
 import { areEqual, formatRange } from '../../../redis/cluster/slots/ranges.ts';
 import { evenSlotRanges } from '../../../sharding/slots.ts';
 import type { Directives } from '../../scenario/fields.ts';
 import { defaultMastersOf, startingName } from '../../scenario/roster.ts';
 import type { Mode, NodeOptions, Topology } from '../../scenario/schema.ts';
-import { defaultMasterName } from '../../scenario/shards.ts';
 import { isLoopbackName, watchDirectivesOf } from './directives.ts';
 import type { Instance } from './instance.ts';
 import { printable } from './report.ts';

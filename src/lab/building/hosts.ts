@@ -1,0 +1,90 @@
+import type { Address } from '../../clients/library/request.ts';
+import { applyAction } from '../actions/actions.ts';
+import { Run } from '../run.ts';
+import type { Step } from '../scenario/action-schema.ts';
+import { loadNameOf, rosterOf } from '../scenario/roster.ts';
+import type { Scenario } from '../scenario/schema.ts';
+import type { World } from '../world/world.ts';
+
+type Hosts = Readonly<Record<string, string>>;
+
+/** The steps that bring a member or a machine into being, and so use up an address. */
+const PLACING_VERBS = ['add', 'replace', 'remove', 'load', 'hotKey'];
+/** `10.0.0.2`, `10.0.0.2 6379`, `r1:6379` or `r1 -p 6379`. */
+const ADDRESS = /(?<![\w.-])([a-z\d][\w.-]*)(?:( +|:| +-p +)(\d{4,5})\b)?/gi;
+
+/** The scenario as it would be written with those members on those hosts. A member's own name means a host of its own. */
+export function withHosts(scenario: Scenario, hosts: Hosts): Scenario {
+  const { topology, load, steps } = scenario;
+  const placed = <T extends { host?: string }>(name: string, options: T): T => {
+    if (!Object.hasOwn(hosts, name)) return options;
+    const { host: _, ...rest } = options;
+    return (hosts[name] === name ? rest : { ...rest, host: hosts[name] }) as T;
+  };
+  const nodes = rosterOf(topology)
+    .map(({ name }) => [name, placed(name, topology.nodes?.[name] ?? {})] as const)
+    .filter(([, options]) => Object.keys(options).length > 0);
+  const { nodes: _, ...counts } = topology;
+  return {
+    ...scenario,
+    topology: nodes.length > 0 ? { ...counts, nodes: Object.fromEntries(nodes) } : counts,
+    ...(load && { load: load.map((each, index) => placed(loadNameOf(each, index), each)) }),
+    ...(steps && {
+      steps: steps.map((step) =>
+        'add' in step ? placed(step.add, step) : 'load' in step ? placed(step.load, step) : step,
+      ),
+    }),
+  };
+}
+
+/** A host of this name that a step acts on, which `after` no longer has. */
+export function vanishedHostIn(before: Scenario, after: Scenario): string | undefined {
+  const [had, has] = [before, after].map(hostNamesIn);
+  const members = new Set(rosterOf(after.topology).map(({ name }) => name));
+  const actedOn = (after.steps ?? []).flatMap((step) =>
+    'run' in step || 'cli' in step ? [] : (Object.values(step).flat(2) as unknown[]),
+  );
+  return [...had].find((host) => !has.has(host) && !members.has(host) && actedOn.includes(host));
+}
+
+function hostNamesIn({ topology, load = [], steps = [] }: Scenario): Set<string> {
+  return new Set(
+    [...rosterOf(topology), ...load, ...steps].flatMap((each) => ('host' in each && each.host) || []),
+  );
+}
+
+/**
+ * Moving one node changes the addresses of others too, as hosts are numbered in order and nodes that share one need
+ * different ports. This gives `after` with each address in its commands changed to that of the node that was meant in `before`.
+ */
+export function withAddressesFollowed(before: Scenario, after: Scenario): Scenario {
+  if (!after.steps?.some((step) => 'run' in step || 'cli' in step)) return after;
+  const runs = [new Run(before), new Run(after)];
+  const follow = (line: string): string => readdressed(line, runs[0].world, runs[1].world);
+  const steps = after.steps.map((step, index): Step => {
+    if ('run' in step) return { ...step, run: follow(step.run) };
+    if ('cli' in step) return { ...step, cli: follow(step.cli) };
+    if (PLACING_VERBS.some((verb) => verb in step))
+      for (const { scenario, world, inventory } of runs)
+        applyAction((scenario.steps as Step[])[index], world, inventory);
+    return step;
+  });
+  return { ...after, steps };
+}
+
+function readdressed(line: string, before: World, after: World): string {
+  // An address in any other command is somebody's data, such as the value in `SET visitor 10.0.0.1`.
+  if (!/^\s*(-|redis-cli\s|(replicaof|slaveof|failover|migrate|sentinel|cluster)\s)/i.test(line)) return line;
+  return line.replace(ADDRESS, (written, host: string, separator?: string, port?: string, at?: number) => {
+    const nodes = [...before.nodes.values()];
+    const isNamed = (address: Address, name: string): boolean => host === address.host || host === name;
+    if (port === undefined) {
+      const node = line.slice(0, at).endsWith('-h ') && nodes.find(({ address }) => address.host === host);
+      return node ? node.name : written;
+    }
+    const node = nodes.find(({ address, name }) => isNamed(address, name) && address.port === Number(port));
+    if (!node) return written;
+    const { address } = after.nodeNamed(node.name);
+    return `${host === node.name ? host : address.host}${separator}${address.port}`;
+  });
+}
