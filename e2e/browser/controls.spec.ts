@@ -82,7 +82,9 @@ test('no two buttons share a name, and only the playback button pauses', async (
 test.describe('a drag across the stage', () => {
   test('is announced, and a level one cuts off the master with its client', async ({ page, open, node }) => {
     const lab = await open();
+    await button(page, 'Build').click();
     await expect(page.locator('.stage')).toContainText('Drag a line');
+    await page.keyboard.press('Escape');
     const [master, replica] = [await centreOf(node('m1')), await centreOf(node('r1'))];
     const y = (master.y + replica.y) / 2;
     await page.mouse.move(master.x - 300, y);
