@@ -17,6 +17,7 @@ const CASES: Record<string, Case> = {
   download: async () => (await import('./page/download.ts')).download(),
   page: async () => (await import('./page/playing.ts')).page(),
   views: async () => (await import('./page/playing.ts')).views(),
+  pictures: async () => (await import('./page/pictures.ts')).pictures(),
   widgets: async () => (await import('./page/widgets.ts')).widgets(),
   heavy: async () => (await import('./page/steadiness.ts')).heavy(),
   hour: async () => (await import('./page/steadiness.ts')).hour(),

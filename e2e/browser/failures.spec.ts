@@ -91,6 +91,7 @@ test.describe('after a new release, on a host that lets every file be cached for
       const second = await context.newPage();
       await second.goto(`${origin}/#/lessons`);
       await second.getByText(/\d+ done/).waitFor();
+      await page.getByRole('button', { name: 'Details' }).click();
       await page.getByRole('tab', { name: 'Votes' }).click();
       await expect(page.locator('.votes')).toBeVisible();
       await page.close();

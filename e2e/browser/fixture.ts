@@ -42,6 +42,16 @@ export const test = base.extend<Fixtures>({
 
 export const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true });
 
+export async function chooseLab(page: Page, title: string): Promise<void> {
+  await button(page, 'Labs').click();
+  await page.getByRole('navigation').getByRole('link', { name: title }).click();
+}
+
+export async function chooseTool(page: Page, name: string): Promise<void> {
+  if (!(await button(page, name).isVisible())) await button(page, 'Tools').click();
+  await button(page, name).click();
+}
+
 export async function expectAccessible(page: Page): Promise<void> {
   const { violations } = await new AxeBuilder({ page }).analyze();
   expect(violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join(' | ')}`)).toEqual(

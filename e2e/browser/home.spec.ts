@@ -68,7 +68,7 @@ test('a program that shows a view or loads a scenario gets the full lab', async 
   expect((await lab.recording()).steps).toMatchObject([{ kill: 'r1' }]);
 
   await openLab({ version: 1, topology: { mode: 'replication', replicas: 3 } });
-  await expect(page.getByRole('tab', { name: 'Log' })).toBeVisible();
+  await expect(page.getByRole('tab', { name: 'Log', exact: true })).toBeVisible();
   await expect(node('r3')).toBeVisible();
 
   await page.getByRole('link', { name: 'Redscope' }).click();
@@ -91,7 +91,7 @@ test('the details open on request, and stay open in other labs until they are cl
   page,
   open,
 }) => {
-  const log = page.getByRole('tab', { name: 'Log' });
+  const log = page.getByRole('tab', { name: 'Log', exact: true });
   await open();
   await expect(log).toBeHidden();
   await button(page, 'Details').click();

@@ -28,7 +28,7 @@ test.describe('with reduced motion, Next jumps', () => {
         }
         await cardOf(page).getByRole('link').click();
       }
-      await page.getByRole('navigation').getByRole('link', { name: 'Lessons' }).click();
+      await page.getByRole('navigation').getByRole('link', { name: 'Learn', exact: true }).click();
       await expect(page.getByText(`${ids.length} of ${LESSON_IDS.length} done`)).toBeVisible();
     });
   }

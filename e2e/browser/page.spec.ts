@@ -54,7 +54,7 @@ test('seen by a sentinel that was cut off, the old master is still the master', 
   });
   await lab.advance(12_000);
   await expect(page.locator('[data-role="master"]')).toHaveCount(2);
-  await node('s1').getByRole('button').click();
+  await node('s1').getByRole('option').click();
   await page.getByRole('button', { name: 'See as it does' }).click();
   await expect(page.locator('[data-role="master"]')).toHaveAttribute('data-node', 'm1');
   await expect(node('r1')).toContainText('thought down');
@@ -64,8 +64,10 @@ test('faults and playback work from the keyboard alone', async ({ page, open, no
   const lab = await open();
   await page.keyboard.press('Space');
   await expect(page.getByRole('button', { name: 'Play' })).toBeVisible();
-  await node('r1').getByRole('button').focus();
-  await page.keyboard.press('Enter');
+  await page.getByRole('listbox').focus();
+  const r1 = node('r1').getByRole('option');
+  for (let count = 0; count < 7 && (await r1.getAttribute('aria-selected')) !== 'true'; count++)
+    await page.keyboard.press('ArrowRight');
   await page.keyboard.press('k');
   await expect(node('r1')).toHaveAttribute('data-look', 'dead');
 

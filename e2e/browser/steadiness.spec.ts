@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import { labOf } from '../../dist/playwright.js';
-import { expect, test } from './fixture.ts';
+import { chooseLab, expect, test } from './fixture.ts';
 
 const DEATHS = {
   throws: 'setTimeout(() => reportError(new Error("Expected by this test")))',
@@ -59,7 +59,7 @@ test('a run that kills every worker is rewound, then given up, and another lab s
   await page.workers().at(-1).evaluate('setTimeout(close)');
   await expect(page.getByRole('status')).toContainText('given up');
   await expect.poll(() => page.workers().length).toBe(0);
-  await page.getByRole('link', { name: 'Cluster' }).click();
+  await chooseLab(page, 'Cluster failover');
   await expect(node('m3')).toBeVisible();
 });
 

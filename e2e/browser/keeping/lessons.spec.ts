@@ -29,7 +29,7 @@ test.describe('a student', () => {
     // This caption shares its moment with the one before it.
     await button(page, 'Next').click();
     await expect(card(page)).toHaveAttribute('data-step', '4');
-    await page.getByRole('link', { name: 'Lessons' }).click();
+    await page.getByRole('link', { name: 'Learn', exact: true }).click();
     await page.goBack();
     await expect(card(page)).toContainText('The sentinels logged only');
     await page.reload();
@@ -68,7 +68,7 @@ test.describe('a student', () => {
     await runText(page, MY_LESSON);
     await button(page, 'Next').click();
     await expect(card(page)).toContainText('Last');
-    await page.getByRole('link', { name: 'Lessons' }).first().click();
+    await page.getByRole('link', { name: 'Learn', exact: true }).first().click();
     await expect(page.getByText(/^0 of \d+ done/)).toBeVisible();
     await page.goBack();
     await expect(card(page)).toContainText('Last');

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
 import { labOf } from '../../../dist/playwright.js';
-import { button, expect, expectAccessible, test } from '../fixture.ts';
+import { button, chooseLab, expect, expectAccessible, test } from '../fixture.ts';
 import { editor, killed, reload, runText, visit } from './moves.ts';
 
 const MINE =
@@ -77,7 +77,7 @@ test('the editor keeps a draft through Escape, Tab and Space, and a reload, and 
   await button(page, 'Run it').click();
   await expect(node('r3')).toBeVisible();
   await button(page, 'Kill m1').click();
-  await page.getByRole('link', { name: 'Cluster' }).click();
+  await chooseLab(page, 'Cluster failover');
   await page.goBack();
   await page.reload();
   await button(page, 'Scenario').click();
@@ -127,7 +127,7 @@ test('a long replay can be left or stopped, and its later actions stay as steps 
   await lab.advance(100_000);
   await lab.do({ kill: 'r1' });
   await page.reload();
-  await page.getByRole('link', { name: 'Cluster' }).click();
+  await chooseLab(page, 'Cluster failover');
   await expect(node('m3')).toBeVisible();
   // Stopped from inside the page, as a quick machine would finish the replay before a test could.
   await page.evaluate(async () => {

@@ -1,5 +1,5 @@
 import { labOf } from '../../../dist/playwright.js';
-import { button, expect, test } from '../fixture.ts';
+import { button, chooseTool, expect, test } from '../fixture.ts';
 import { killed, reload, stepsOf, visit } from './moves.ts';
 
 test('a run of over 5 MB comes back whole, an action writes only itself, and time passing writes nothing', async ({
@@ -46,7 +46,7 @@ test('when storage is denied the page says so, and works', async ({ page }) => {
   });
   await (await visit(page, 'sentinel')).do({ kill: 'r1' });
   await expect(page.getByRole('alert')).toContainText('not being kept, because this browser denies');
-  await button(page, 'Switch between light and dark').click();
+  await chooseTool(page, 'Light or dark');
   await visit(page, 'cluster');
   await page.goBack();
   expect(await killed(page)).toEqual(['r1']);

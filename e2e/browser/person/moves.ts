@@ -1,4 +1,5 @@
 import { expect, type Locator } from '@playwright/test';
+import { chooseTool } from '../fixture.ts';
 import type { Tab } from './tab.ts';
 
 /** The person: their tabs, and the dice that they decide by. */
@@ -83,9 +84,12 @@ async function typeComment({
 }
 
 const TRAVELS: Record<string, Move> = {
-  'open another page': travel((person) =>
-    clickAny(person, person.tab.page.getByRole('navigation').getByRole('link')),
-  ),
+  'open another page': travel(async (person) => {
+    const { tab, pick } = person;
+    await closeOverlays(tab);
+    if (pick([true, true, false])) await tab.button('Labs').click();
+    return clickAny(person, tab.page.getByRole('navigation').getByRole('link'));
+  }),
   'follow a link in the page': travel((person) =>
     clickAny(
       person,
@@ -118,7 +122,9 @@ const WORK: Record<string, Move> = {
     const controls = tab.page
       .locator('main :is(button:enabled, summary, [type=checkbox])')
       .and(
-        tab.page.locator(':not([aria-label="Next event"], .cache-labs *, .deployment *, .storage-notice *)'),
+        tab.page.locator(
+          ':not([aria-label="Next event"], .details-switch, .cache-labs *, .deployment *, .storage-notice *)',
+        ),
       );
     if (!(await clickAny(person, controls))) return false;
     await clickAny(person, tab.page.locator(':popover-open button'));
@@ -209,7 +215,7 @@ const WORK: Record<string, Move> = {
   },
   async 'start afresh'({ tab, pick }) {
     if (tab.address === '#/lessons' || tab.address === '#/rehearsal' || pick([true, false])) return false;
-    await tab.button('My work').click();
+    await chooseTool(tab.page, 'My work');
     await tab.page.getByRole('dialog').getByRole('button', { name: 'Start afresh' }).click();
     for (const memory of [tab.drafts, tab.comments]) memory.delete(tab.address);
     await tab.arrive();

@@ -29,7 +29,7 @@ export function DetailsSwitch(): ReactElement {
     if (isOpen) store.setState({ hasDetails: false });
   };
   return (
-    <button className="button" title={text.hint} aria-pressed={isOpen} onClick={toggle}>
+    <button className="button details-switch" title={text.hint} aria-pressed={isOpen} onClick={toggle}>
       <Icon name="details" />
       {text.details}
     </button>

@@ -34,7 +34,8 @@ export async function migrateReleasedRun(
       isOwnScenario: true,
       title,
       actionCount: actionCountOf(kept),
-      show,
+      // That version had no picture without its details.
+      show: { ...show, details: true },
       isPlaying,
       pendingEdits: [],
     },
