@@ -10,6 +10,7 @@ import { checkAction } from './scenario/check.ts';
 import { refuse } from './scenario/problems.ts';
 import type { Scenario } from './scenario/schema.ts';
 import { Transcript } from './transcript.ts';
+import { attachCounters } from './world/counters.ts';
 import { launchAll, warmUpNs } from './world/start.ts';
 import { World, type WorldOptions } from './world/world.ts';
 
@@ -60,6 +61,7 @@ export class Run {
       this.overload ??= `the run stopped at ${Math.round(nsToMs(this.nowNs)) / 1000} s: ${reason}`;
       this.scheduler.interrupt();
     });
+    attachCounters(this.world);
     launchAll(this.world);
   }
 

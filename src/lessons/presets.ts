@@ -5,6 +5,10 @@ import type { Mode, ScenarioInput } from '../lab/scenario/schema.ts';
 const CPU = 20;
 const SHOP = { name: 'shop', rate: 500, keys: 10_000, zipf: 0.8, writes: 0.1 };
 
+/** After a round without a winner, sentinels wait twice the failover timeout. By default that is six minutes. */
+const VOTING = { 'down-after-milliseconds': 3000, 'failover-timeout': 5000 };
+const SHOP_WITH_PRICE = { ...SHOP, counter: 'price' };
+
 /** Timeouts are short, so that a fault tried by hand is soon noticed. */
 export function playgroundOf(mode: Mode, counts: Partial<Counts>, hasTraffic: boolean): ScenarioInput {
   const topology = {
@@ -22,7 +26,7 @@ export const PRESETS = {
     version: 1,
     title: 'Sentinel',
     topology: { mode: 'sentinel', cpu: CPU, sentinelConfig: { 'down-after-milliseconds': 5000 } },
-    load: [SHOP],
+    load: [SHOP_WITH_PRICE],
   },
   cluster: {
     version: 1,
@@ -32,7 +36,20 @@ export const PRESETS = {
       cpu: CPU,
       config: { 'cluster-node-timeout': 5000, appendonly: 'yes', 'maxmemory-policy': 'allkeys-lru' },
     },
-    load: [SHOP],
+    load: [SHOP_WITH_PRICE],
+  },
+  votes: {
+    version: 1,
+    title: 'Sentinel votes',
+    topology: { mode: 'sentinel', sentinelConfig: VOTING },
+  },
+  // The sentinels are so far apart that each stands for election before it hears that another has.
+  splitVote: {
+    version: 1,
+    title: 'A split vote',
+    topology: { mode: 'sentinel', sentinelConfig: VOTING },
+    network: { latency: '150ms' },
+    steps: [{ at: '1s', kill: 'm1' }],
   },
   growth: {
     version: 1,

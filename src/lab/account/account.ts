@@ -43,6 +43,7 @@ export class Account {
   readonly failovers: Failovers;
   readonly outages: Outages;
   readonly syncs: Syncs;
+  readonly acknowledgements: Acknowledgements;
   readonly lostWrites: LostWrites;
   readonly staleReads: StaleReads;
   readonly masters = new Track<Masters>(CHANGES_KEPT);
@@ -54,7 +55,7 @@ export class Account {
   constructor(run: Run) {
     const world = (this.world = run.world);
     const datasets = new Datasets(world);
-    const acknowledgements = new Acknowledgements(world, datasets);
+    const acknowledgements = (this.acknowledgements = new Acknowledgements(world, datasets));
     const shards = (this.shards = new Shards(world, datasets));
     this.names = new Names(world);
     this.cuts = recordCuts(run);

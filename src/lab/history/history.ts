@@ -12,6 +12,8 @@ import { Moments } from './moments.ts';
 import { recordSlotOwners, type SlotOwnership } from './slot-owners.ts';
 import type { Track } from './track.ts';
 import { Traffic } from './traffic.ts';
+import { WatchedKey } from './watched-key.ts';
+import { WatchedWrites } from './watched-writes.ts';
 
 /** What one view needs remembered beyond the common journal. It listens, and never acts. */
 export type Recorder<T extends { sample?(atMs: number): void } = object> = new (
@@ -31,6 +33,7 @@ export class History {
   readonly names: Names;
   readonly traffic: Traffic;
   readonly members: Members;
+  readonly watchedKey: WatchedKey;
   readonly messages: Messages;
   readonly events: Events;
   readonly moments: Moments;
@@ -47,7 +50,8 @@ export class History {
     this.names = this.account.names;
     this.traffic = new Traffic(world, this.names);
     this.members = new Members(run, this.checkers, this.traffic);
-    this.messages = new Messages(world.simulation);
+    this.watchedKey = new WatchedKey(run, this.account);
+    this.messages = new Messages(world.simulation, new WatchedWrites(world, this.watchedKey));
     this.events = new Events(run, this.account);
     this.findings = new Findings(run, this.account, this.events, this.traffic);
     this.slotOwners = recordSlotOwners(run, this.account.shards);
@@ -66,6 +70,7 @@ export class History {
   private sample(atMs: number): void {
     this.traffic.sample(atMs, this.intervalMs);
     this.members.sample();
+    this.watchedKey.sample();
     this.messages.sample();
     this.events.sample(this.members.at(atMs));
     this.findings.sample(atMs);

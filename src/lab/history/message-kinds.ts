@@ -53,6 +53,14 @@ const VOTE_REQUEST = /is-master-down-by-addr\r\n(?:\$\d+\r\n.*\r\n){3}\$40\r\n/;
 const VOTE = /\*3\r\n:[01]\r\n\$40\r\n/;
 const OPINION = /\*3\r\n:([01])\r\n\$1\r\n\*/;
 
+const QUESTION_OR_ANSWER =
+  /is-master-down-by-addr\r\n(?:\$\d+\r\n.*\r\n){4}|\*3\r\n:[01]\r\n\$\d+\r\n.*\r\n:\d+/g;
+
+/** The questions about a master in a sentinel's packet, or their answers, without whatever travels with them. */
+export function gistOf(packet: Bytes): string | undefined {
+  return packet.match(QUESTION_OR_ANSWER)?.join();
+}
+
 /** What a message is, read from the wire and nothing else. `isReply`: it comes from the side that listens. */
 export function classify(
   purpose: string,

@@ -6,8 +6,9 @@ import { Signal } from '../../sim/signal.ts';
 import type { Simulation } from '../../sim/simulation.ts';
 import { detached } from '../../sim/bytes.ts';
 import { MILLISECOND, nsToMs } from '../../sim/time.ts';
-import { classify, MESSAGE_WEIGHTS, type MessageKind, type MessageWeight } from './message-kinds.ts';
+import { classify, gistOf, MESSAGE_WEIGHTS, type MessageKind, type MessageWeight } from './message-kinds.ts';
 import { Track } from './track.ts';
+import type { WatchedWrite, WatchedWrites } from './watched-writes.ts';
 
 export interface MessageMark {
   id: number;
@@ -22,6 +23,11 @@ export interface MessageMark {
   /** It met a cut or a dark machine, and waits there. */
   isBlocked: boolean;
   sizeBytes: number;
+  write?: WatchedWrite;
+  /** A sentinel asks again every second, and this says what the last on its connection said. */
+  isRepeat?: boolean;
+  /** It answers a request for a vote, and the vote has gone to another. */
+  isRefusal?: boolean;
 }
 
 export interface RecordedMessage extends MessageMark {
@@ -30,6 +36,7 @@ export interface RecordedMessage extends MessageMark {
 }
 
 const PAYLOAD_BYTES = 8192;
+const RUN_ID = /\$40\r\n(\w{40})/;
 const KEPT = 30_000;
 /** Requests and replication streams are sampled: each sender has one message recorded in this much time. */
 const TRAFFIC_GAP_NS = 40 * MILLISECOND;
@@ -45,11 +52,15 @@ export class Messages {
   readonly decisiveSent = new Signal<MessageMark>();
   private readonly nextSampleNs = new WeakMap<Process | Endpoint, number>();
   private readonly awaitedReplies = new WeakSet<Endpoint>();
+  private readonly lastGists = new WeakMap<Endpoint, string>();
   private allowance = { ...MOST_PER_SAMPLE };
   private longestFlightMs = 0;
   private nextId = 1;
 
-  constructor(private readonly simulation: Simulation) {
+  constructor(
+    private readonly simulation: Simulation,
+    private readonly watchedWrites: WatchedWrites,
+  ) {
     simulation.network.sent.on((segment) => segment.sentNs >= 0 && this.onSent(segment));
   }
 
@@ -75,6 +86,14 @@ export class Messages {
   private onSent(segment: Segment): void {
     const { from } = segment;
     const isFromListener = from instanceof Callee;
+    const write = this.watchedWrites.in(segment);
+    if (write) {
+      this.keep(this.routine, {
+        ...this.describe(segment, isFromListener ? 'stream' : 'request', false),
+        write,
+      });
+      return;
+    }
     if (from.purpose === 'client') {
       if (isFromListener ? !this.awaitedReplies.delete(from) : !this.isSampled(from.process, segment)) return;
       if (!isFromListener) this.awaitedReplies.add(from.otherEnd);
@@ -86,12 +105,25 @@ export class Messages {
     if (this.allowance[shelf]-- <= 0) return;
     const message = this.describe(segment, kind, isReply && kind !== 'stream' && kind !== 'snapshot');
     if (typeof segment.payload !== 'string') segment.payload.keep?.();
-    this[shelf].add(message);
+    else if (weight === 'decisive') this.compareWithLast(message, from, gistOf(segment.payload));
+    this.keep(this[shelf], message);
+    if (weight === 'decisive') this.decisiveSent.emit(message);
+  }
+
+  private compareWithLast(message: MessageMark, from: Endpoint, gist: string | undefined): void {
+    if (gist === undefined) return;
+    if (gist === this.lastGists.get(from)) message.isRepeat = true;
+    this.lastGists.set(from, gist);
+    const [, candidateId] = RUN_ID.exec(this.lastGists.get(from.otherEnd) ?? '') ?? [];
+    if (message.kind === 'vote' && candidateId && !gist.includes(candidateId)) message.isRefusal = true;
+  }
+
+  private keep(track: Track<RecordedMessage>, message: RecordedMessage): void {
+    track.add(message);
     this.longestFlightMs = Math.min(
       LONGEST_FLIGHT_MS,
       Math.max(this.longestFlightMs, message.arrivalMs - message.atMs),
     );
-    if (weight === 'decisive') this.decisiveSent.emit(message);
   }
 
   private isSampled(source: Process | Endpoint, { sentNs }: Segment): boolean {

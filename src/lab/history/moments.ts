@@ -57,6 +57,9 @@ export class Moments {
   constructor(events: Events, messages: Messages) {
     events.added.on(({ kind, atMs, isEcho }) => {
       if (kind === 'action') this.rounds.clear();
+      // An election that follows a failed one is no repeat.
+      if (kind === 'tryFailover' && !isEcho)
+        for (const each of ['askVote', 'vote'] as const) this.rounds.delete(each);
       if (WORTH_A_PAUSE.has(kind) && !isEcho) this.stretch(atMs, atMs + EVENT_MS, READING_REAL_MS);
     });
     messages.decisiveSent.on(({ kind, atMs, arrivalMs, isBlocked }) => {

@@ -43,7 +43,12 @@ const topology = fields({
   nodes: z.optional(z.record(z.string(), nodeOptions, 'settings by node, such as { r2: { host: b } }')),
 });
 
-const load = fields({ name: z.optional(name), ...TRAFFIC_FIELDS, ...CLIENT_FIELDS });
+const load = fields({
+  name: z.optional(name),
+  ...TRAFFIC_FIELDS,
+  ...CLIENT_FIELDS,
+  counter: z.optional(text),
+});
 
 /** Where the page opens it. Nothing else reads this. */
 export const showSchema = fields({
@@ -67,6 +72,8 @@ export const scenarioSchema = fields({
   locks: z.optional(locksSchema),
   steps: z.optional(list(z.unknown(), LIMITS.steps, 'steps, such as [{ at: 5s, kill: m1 }]')),
   until: z.optional(duration),
+  /** The key whose value the stage shows on each server. It has no effect on the run. */
+  watch: z.optional(text),
   show: z.optional(showSchema),
   expect: z.optional(list(z.unknown(), MOST_EXPECTATIONS, 'conditions, such as [{ log: +switch-master }]')),
   variants: z.optional(

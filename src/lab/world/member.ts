@@ -3,6 +3,7 @@ import { Volume } from '../../sim/disk.ts';
 import type { Machine } from '../../sim/machine.ts';
 import type { Process } from '../../sim/process.ts';
 import { NOT_SCHEDULED, type Task } from '../../sim/scheduler.ts';
+import { Signal } from '../../sim/signal.ts';
 import type { Simulation } from '../../sim/simulation.ts';
 import { msToNs } from '../../sim/time.ts';
 
@@ -15,6 +16,8 @@ export type Fate = 'killed' | 'stopped' | 'exited' | 'unpowered';
 export abstract class Member implements Task {
   ticket = NOT_SCHEDULED;
   readonly volume = new Volume();
+  /** Inside each new process, once its program has begun. */
+  readonly started = new Signal<Process>();
   process: Process | undefined;
   /** Why it is down, and since when. */
   down: { fate: Fate; sinceNs: number } | undefined;
@@ -47,7 +50,10 @@ export abstract class Member implements Task {
     const running = (this.process = this.simulation.spawn(this.machine, this.name));
     this.down = undefined;
     this.isStopping = false;
-    running.enter(() => this.main(running));
+    running.enter(() => {
+      this.main(running);
+      this.started.emit(running);
+    });
   }
 
   /** A cold start spreads launches over a few milliseconds. A fault in that time must find its process. */

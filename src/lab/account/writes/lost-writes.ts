@@ -9,7 +9,15 @@ import type { Shards } from '../shards/shards.ts';
 import { type Acknowledgements, keyName, type Write } from './acknowledgements.ts';
 import type { Dataset, Datasets } from './datasets.ts';
 import { KeyMoves } from './key-moves.ts';
-import { type Branch, commonPart, includes, keyHashOf, type Position, reachOf } from './lineage.ts';
+import {
+  type Branch,
+  commonPart,
+  includes,
+  keyHashOf,
+  type Position,
+  reachOf,
+  type Step,
+} from './lineage.ts';
 import { StoredData } from './stored-data.ts';
 
 export interface LostWrite {
@@ -65,6 +73,7 @@ export class LostWrites {
   private readonly handedOver: Position[] = [];
   private movesCorrection = { state: '', count: 0 };
   private isCurrent = true;
+  private lastCounted: { surviving: Position[]; tips: Map<Branch, number> } | undefined;
 
   constructor(
     private readonly world: World,
@@ -98,6 +107,16 @@ export class LostWrites {
     return losses.slice(-MOST_NAMED).map(({ write }) => write);
   }
 
+  /** Whether that write was among those lost at the last sample. */
+  isLost(key: Bytes, step: Step): boolean {
+    const { surviving = [], tips } = this.lastCounted ?? {};
+    if (step.depth > (tips?.get(step.branch) ?? 0)) return false;
+    const keyHash = keyHashOf(key);
+    return this.moves.hasMoved(keyHash)
+      ? !this.moves.survivesIn(surviving, keyHash, step)
+      : !surviving.some((data) => includes(data, step));
+  }
+
   sample(atMs: number): void {
     if (this.isCurrent || this.receipts.size === 0) return;
     const masters = this.shards.all.flatMap((shard) => shard.masters);
@@ -107,6 +126,7 @@ export class LostWrites {
     const reach = reachOf(surviving);
     const keptDepthOf = (branch: Branch): number => reach.get(branch) ?? branch.base;
     const branches = [...this.receipts.keys()];
+    this.lastCounted = { surviving, tips: new Map(branches.map((branch) => [branch, branch.tip])) };
     const count =
       branches.reduce((sum, branch) => sum + branch.acknowledgedBeyond(keptDepthOf(branch)), 0) +
       this.correctForMoves(surviving, keptDepthOf);

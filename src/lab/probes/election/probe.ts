@@ -1,5 +1,7 @@
 import { featured } from '../../account/failovers/failover.ts';
+import type { WatchedKeyState } from '../../history/watched-key.ts';
 import type { ProbeContext, ProbeGroup } from '../probe.ts';
+import { type Ballots, ballotsOf } from './ballots.ts';
 import type { Election } from './election.ts';
 import { clusterElection } from './of-cluster.ts';
 import { sentinelElection } from './of-sentinels.ts';
@@ -18,7 +20,23 @@ export const electionProbe = {
   },
 };
 
+/** The same failover, with every candidate's votes. */
+export const ballotsProbe = {
+  fromJournal(context: ProbeContext, _: unknown): Ballots | false {
+    const election = electionProbe.fromJournal(context, { selected: undefined });
+    const failover = featured(context.history.account.failovers.upTo(context.nowMs), undefined);
+    return election && ballotsOf(context, failover, election);
+  },
+};
+
+/** False until there is a key to watch. */
+export const watchedKeyProbe = {
+  fromJournal({ history, nowMs }: ProbeContext, _: unknown): WatchedKeyState | false {
+    return history.watchedKey.states.at(nowMs) ?? false;
+  },
+};
+
 export const FAILOVER_PROBES = {
-  probes: { election: electionProbe },
+  probes: { election: electionProbe, ballots: ballotsProbe, watchedKey: watchedKeyProbe },
   recorders: [],
 } satisfies ProbeGroup;

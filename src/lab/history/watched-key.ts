@@ -1,0 +1,195 @@
+import { type Bytes, detached, fromText } from '../../sim/bytes.ts';
+import type { Endpoint } from '../../sim/endpoint.ts';
+import { task } from '../../sim/scheduler.ts';
+import { nsToMs } from '../../sim/time.ts';
+import type { Server } from '../../redis/server/server.ts';
+import { bytesOf, type StringValue } from '../../redis/store/mutable-string.ts';
+import type { Account } from '../account/account.ts';
+import { isAwake } from '../account/reachability.ts';
+import type { ShardMember } from '../account/shards/shard.ts';
+import { includes, type Step } from '../account/writes/lineage.ts';
+import { readable } from '../probes/keys.ts';
+import type { Run } from '../run.ts';
+import { Track } from './track.ts';
+
+/**
+ * What has become of the value that one server holds.
+ * `copied`: it is a replica, and has what its master has. `behind`: it has something else.
+ * `stranded`: it took the value as a master, has no way to pass it on, and no other server has it.
+ * `lost`: it acknowledged values that are now on no server.
+ */
+export type Standing = 'copied' | 'behind' | 'stranded' | 'lost';
+
+export interface KeyCopy {
+  /** Undefined without the key. A server that is down has what it last held. */
+  value: string | undefined;
+  standing: Standing | undefined;
+  /** The first and the last of the values that it lost. */
+  lost?: [string, string];
+}
+
+export interface WatchedKeyState {
+  atMs: number;
+  key: string;
+  /** The rightful master of the key. */
+  master: string | undefined;
+  /** By server: those of the key's shard, and any other that has it or lost it. */
+  copies: Record<string, KeyCopy>;
+}
+
+interface AcknowledgedWrite {
+  step: Step;
+  taker: ShardMember;
+  value: string;
+}
+
+const STATES_KEPT = 8000;
+const WRITES_KEPT = 1000;
+const LONGEST_VALUE = 24;
+/** A hot key changes more often than anyone can read. Past this many looks, it waits for the next sample. */
+const LOOKS_PER_SAMPLE = 24;
+
+/**
+ * One key, followed through every server's data without touching it. It is the scenario's `watch`, or else a
+ * load's counter. With neither, it is the key last written by hand or, before that, the first that anyone wrote.
+ */
+export class WatchedKey {
+  readonly states = new Track<WatchedKeyState>(STATES_KEPT);
+  key: Bytes | undefined;
+  private readonly isNamed: boolean;
+  private writes: AcknowledgedWrite[] = [];
+  /** The value that each master has just stored, until its client is told. */
+  private readonly stored = new WeakMap<readonly Bytes[], string>();
+  private looksLeft = LOOKS_PER_SAMPLE;
+
+  constructor(
+    private readonly run: Run,
+    private readonly account: Account,
+  ) {
+    const { world, scheduler, scenario } = run;
+    const named = scenario.watch ?? scenario.load?.find(({ counter }) => counter !== undefined)?.counter;
+    this.key = named === undefined ? undefined : fromText(named);
+    this.isNamed = named !== undefined;
+    // The lineage moves on once the command is over, so the look comes just after it.
+    const look = task(() => this.look());
+    const lookSoon = (): void => {
+      if (this.looksLeft-- > 0) scheduler.schedule(look, run.nowNs);
+    };
+    world.serverCreated.on((node, server) => {
+      if (node.isSentinel) return;
+      server.hooks.keyModified.on((db, key) => {
+        if (key !== this.key && (this.isNamed || !this.adopt(key, db.index, server))) return;
+        if (db.index !== 0) return;
+        const args = server.isReplica ? undefined : server.currentClient?.args;
+        const value = args && this.valueOn(server);
+        if (args && value !== undefined) this.stored.set(args, value);
+        lookSoon();
+      });
+      server.hooks.ready.on(lookSoon);
+    });
+    account.shards.promoted.on(lookSoon);
+    account.acknowledgements.acknowledged.on(({ args, keys, position, dataset }) => {
+      const value = keys.includes(this.key ?? '') ? this.stored.get(args) : undefined;
+      if (value === undefined) return;
+      const write = { step: position, taker: account.shards.memberOf(dataset.node), value };
+      if (this.writes.push(write) > 2 * WRITES_KEPT) this.writes = this.writes.slice(-WRITES_KEPT);
+      if (!this.canPassOn(write.taker)) lookSoon();
+    });
+    run.acted.on((step) => 'run' in step || this.look());
+  }
+
+  sample(): void {
+    this.looksLeft = LOOKS_PER_SAMPLE;
+    this.look();
+  }
+
+  /** As a person would read it: a string's text, cut short, and any other value's type and size. */
+  valueOn({ databases }: Server): string | undefined {
+    const entry = this.key === undefined ? undefined : databases[0]?.keyspace.entries.get(this.key);
+    if (!entry) return undefined;
+    const { type, value } = entry;
+    if (type !== 'string') return `${type}(${value.length})`;
+    const isHuge = typeof value !== 'string' && value.length > 2 ** 16;
+    return isHuge ? `${type}(${value.length})` : shortened(bytesOf(value as StringValue));
+  }
+
+  private adopt(key: Bytes, dbIndex: number, { currentClient, isReplica }: Server): boolean {
+    const purpose = (currentClient?.link?.socket as Endpoint | undefined)?.purpose;
+    const isWanted = purpose === 'operator' || (purpose === 'client' && this.key === undefined);
+    if (!isWanted || dbIndex !== 0 || isReplica || this.looksLeft <= 0) return false;
+    this.key = key;
+    this.writes = [];
+    return true;
+  }
+
+  private look(): void {
+    const { key, states } = this;
+    const atMs = nsToMs(this.run.nowNs);
+    if (key === undefined || atMs < 0) return;
+    const { shards } = this.account;
+    const shard = shards.shardOfKey(key);
+    const servers = shards.all.flatMap(({ members }) => members).filter(({ gone }) => !gone);
+
+    const lostWrites = this.lostWrites(key, servers);
+    const copies: WatchedKeyState['copies'] = {};
+    for (const server of servers) {
+      const copy = this.copyOn(server, servers, lostWrites);
+      if (server.shard === shard || copy.value !== undefined || copy.lost) copies[server.name] = copy;
+    }
+    const state = { atMs, key: readable(key), master: shard?.masters[0]?.name, copies };
+    if (JSON.stringify({ ...states.last, atMs }) !== JSON.stringify(state)) states.add(state);
+  }
+
+  /** A deposed master may still hold a write that the account has given up. Until it lets go, that is only stranded. */
+  private lostWrites(key: Bytes, servers: readonly ShardMember[]): AcknowledgedWrite[] {
+    const { lostWrites } = this.account;
+    const running = servers.filter(({ isRunning }) => isRunning);
+    return lostWrites.countAt(Infinity) === 0
+      ? []
+      : this.writes.filter(
+          ({ step }) =>
+            lostWrites.isLost(key, step) && !running.some(({ position }) => includes(position, step)),
+        );
+  }
+
+  private copyOn(
+    server: ShardMember,
+    servers: readonly ShardMember[],
+    lostWrites: readonly AcknowledgedWrite[],
+  ): KeyCopy {
+    const value = server.server && this.valueOn(server.server);
+    const latest = this.writes.findLast(({ step }) => includes(server.position, step));
+    const isOnlyHere =
+      latest?.taker === server &&
+      value !== undefined &&
+      !lostWrites.includes(latest) &&
+      !servers.some((other) => other !== server && includes(other.position, latest.step));
+    if (isOnlyHere && !this.canPassOn(server)) return { value, standing: 'stranded' };
+    // Each loss has a branch of the lineage to itself, and only the latest is named.
+    const last = lostWrites.findLast(({ taker }) => taker.name === server.name);
+    const first = lostWrites.find(({ step }) => step.branch === last?.step.branch);
+    if (first && last) return { value, standing: 'lost', lost: [first.value, last.value] };
+    const master = server.isRunning && server.follows ? server.topMaster : undefined;
+    if (!master || !servers.includes(master)) return { value, standing: undefined };
+    const original = master.server && this.valueOn(master.server);
+    if (value !== original) return { value, standing: 'behind' };
+    return { value, standing: value === undefined ? undefined : 'copied' };
+  }
+
+  /** A master that never had a replica has nothing to pass on. */
+  private canPassOn(master: ShardMember): boolean {
+    const { members, masters } = master.shard;
+    if (!master.isRunning || !isAwake(master.node) || !masters.includes(master)) return false;
+    return (
+      members.length === 1 ||
+      members.some(
+        ({ follows, node }) => follows === master && this.account.reachability.canTalk(master.node, node),
+      )
+    );
+  }
+}
+
+export function shortened(bytes: Bytes): string {
+  const text = readable(detached(bytes.slice(0, LONGEST_VALUE)));
+  return bytes.length > LONGEST_VALUE ? `${text}…` : text;
+}

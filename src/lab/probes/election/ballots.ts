@@ -1,0 +1,157 @@
+import { clusterVotes, type Count, sentinelVotes } from '../../account/failovers/count.ts';
+import type { Attempt, Failover } from '../../account/failovers/failover.ts';
+import type { MemberState } from '../../history/member-state.ts';
+import type { ProbeContext } from '../probe.ts';
+import { type Election, membersAt } from './election.ts';
+
+export interface Candidacy {
+  name: string;
+  /** Those whose votes it has received, its own first. */
+  voters: string[];
+  isWon: boolean;
+}
+
+/** The candidates of one epoch. */
+export interface Round {
+  /** From 1, within this failover. */
+  number: number;
+  candidates: Candidacy[];
+  /** `split`: several stood, and too few votes are left for any of them. `short`: one stood, and too few can vote. */
+  outcome: 'open' | 'won' | 'split' | 'short';
+}
+
+/** A failover as the stage shows it: who agrees that the master is down, and then each candidate's votes. */
+export interface Ballots {
+  kind: Election['kind'];
+  subject: string;
+  phase: Election['phase'];
+  /** An operator's order has made both counts unnecessary. */
+  isOrdered: boolean;
+  /** As counted by the first node to hear enough or, until then, by the one that has heard most. */
+  opinions: { counter: string; voters: string[]; needed: number; voterCount: number };
+  votesNeeded: number;
+  voterCount: number;
+  /** The last two, oldest first. */
+  rounds: Round[];
+  /** After a round without a winner, the earliest that anyone may stand again. */
+  nextRoundAtMs: number | undefined;
+  chosen: string | undefined;
+  successor: string | undefined;
+}
+
+/** One node's part in one epoch's election, as its state gives it. */
+interface Part {
+  /** Of its own last candidacy. */
+  epoch: number;
+  count: () => Count;
+  vote: { epoch: number; candidate: string | undefined } | undefined;
+  mayStandAtMs: number | undefined;
+}
+
+const ROUNDS_SHOWN = 2;
+/** A state is taken at the instant of a change, so this much earlier is before it. */
+const JUST_MS = 1e-3;
+
+export function ballotsOf(
+  context: ProbeContext,
+  failover: Failover | undefined,
+  election: Election,
+): Ballots {
+  const { kind, subject, phase, suspicion, ballot } = election;
+  const rounds = failover ? roundsOf(context, failover, election) : [];
+  const isStalled = phase === 'running' && ['split', 'short'].includes(rounds.at(-1)?.outcome ?? '');
+  const retries = [...(isStalled ? membersAt(context, context.nowMs).values() : [])].flatMap((state) =>
+    state.status === 'up' ? (partOf(context, failover as Failover, state)?.mayStandAtMs ?? []) : [],
+  );
+  const heard = suspicion.voices.filter(({ mark }) => mark === 'counted').map(({ name }) => name);
+  const { counter, counted, needed, voterCount } = failover?.agreement?.count ?? {
+    ...suspicion,
+    counted: heard,
+  };
+  return {
+    kind,
+    subject,
+    phase,
+    isOrdered: suspicion.isWaived,
+    opinions: { counter, voters: ownFirst(counted, counter), needed, voterCount },
+    votesNeeded: ballot.needed,
+    voterCount: ballot.voterCount,
+    rounds,
+    nextRoundAtMs: retries.length > 0 ? Math.min(...retries) : undefined,
+    chosen: failover?.attempts.findLast(({ choice }) => choice)?.choice?.replica,
+    successor: failover?.promotion?.successor,
+  };
+}
+
+function roundsOf(context: ProbeContext, failover: Failover, { ballot }: Election): Round[] {
+  const { history, nowMs } = context;
+  const partAt = (name: string, ms: number): Part | undefined =>
+    partOf(context, failover, history.members.statesOf(name)?.at(ms));
+  const byEpoch = new Map<number, Attempt[]>();
+  for (const attempt of failover.attempts) {
+    const epoch = attempt.result?.isWon
+      ? attempt.result.count.epoch
+      : partAt(attempt.candidate, attempt.atMs)?.epoch;
+    if (epoch !== undefined) byEpoch.set(epoch, [...(byEpoch.get(epoch) ?? []), attempt]);
+  }
+  const all = [...byEpoch];
+  const lastMs = failover.endedMs === undefined ? nowMs : failover.endedMs - JUST_MS;
+  return all.slice(-ROUNDS_SHOWN).map(([epoch, attempts], index, shown) => {
+    const number = all.length - shown.length + index + 1;
+    const untilMs = Math.min(lastMs, (shown[index + 1]?.[1][0].atMs ?? Infinity) - JUST_MS);
+    const candidates = attempts.map(({ candidate: name, atMs, result }): Candidacy => {
+      const states = history.members
+        .statesOf(name)
+        ?.between(atMs - JUST_MS, Math.min(untilMs, result?.atMs ?? Infinity));
+      const isInRound = (state: MemberState): boolean =>
+        partOf(context, failover, state)?.count().epoch === epoch;
+      const count =
+        result?.count.epoch === epoch
+          ? result.count
+          : partOf(context, failover, states?.findLast(isInRound))?.count();
+      return { name, voters: ownFirst(count?.counted ?? [], name), isWon: result?.isWon ?? false };
+    });
+    if (candidates.some(({ isWon }) => isWon)) return { number, candidates, outcome: 'won' };
+    const votes = ballot.voices.map(({ name }) => {
+      const { vote } = partAt(name, untilMs) ?? {};
+      if (vote && vote.epoch >= epoch) return vote.epoch === epoch ? vote.candidate : undefined;
+      return history.members.statesOf(name)?.at(untilMs)?.status === 'up' ? 'undecided' : undefined;
+    });
+    const canWin = ({ name }: Candidacy, at: number): boolean =>
+      attempts[at].result === undefined &&
+      votes.filter((vote) => vote === name || vote === 'undecided').length >= ballot.needed;
+    const isOpen = number === all.length && (ballot.isWaived || candidates.some(canWin));
+    return { number, candidates, outcome: isOpen ? 'open' : candidates.length > 1 ? 'split' : 'short' };
+  });
+}
+
+function partOf(
+  { history: { names } }: ProbeContext,
+  { knownAs, voters, master: subject }: Failover,
+  { sentinel, cluster, follows }: Partial<MemberState> = {},
+): Part | undefined {
+  if (cluster) {
+    const { election, lastVote } = cluster;
+    return {
+      epoch: election.epoch,
+      count: () => clusterVotes(cluster, voters, names),
+      vote: lastVote && { epoch: lastVote.epoch, candidate: names.ofId(lastVote.candidateId) },
+      mayStandAtMs: follows === subject ? election.schedule?.retriesAtMs : undefined,
+    };
+  }
+  const master = sentinel?.masters.find(({ name }) => name === knownAs);
+  if (!sentinel || !master) return undefined;
+  const { failover, vote } = master;
+  return {
+    epoch: failover.epoch,
+    count: () => sentinelVotes({ sentinel, master }, names),
+    vote: vote
+      ? { epoch: vote.epoch, candidate: vote.leaderId ? names.ofId(vote.leaderId) : undefined }
+      : undefined,
+    mayStandAtMs: failover.bannedUntilAtMs ?? undefined,
+  };
+}
+
+function ownFirst(voters: readonly string[], own: string): string[] {
+  return voters.toSorted((a, b) => Number(b === own) - Number(a === own));
+}
