@@ -14,6 +14,19 @@ const SOURCES = {
 export type CacheLabId = keyof typeof SOURCES;
 export const CACHE_LAB_IDS = Object.keys(SOURCES) as CacheLabId[];
 
+/** The small labs that the pictures open on, in which nothing goes wrong until the visitor acts. */
+const PICTURE_SOURCES = {
+  stampede: () => import('./caching/small-stampede.yaml?raw'),
+  penetration: () => import('./caching/small-penetration.yaml?raw'),
+  avalanche: () => import('./caching/small-avalanche.yaml?raw'),
+} satisfies Record<string, Source>;
+
+export type CachePictureId = keyof typeof PICTURE_SOURCES;
+
+export async function cachePictureSource(id: CachePictureId): Promise<string> {
+  return (await PICTURE_SOURCES[id]()).default;
+}
+
 /** The shop's, for any other id. */
 export async function cacheLabSource(id: string | undefined): Promise<string> {
   return (await SOURCES[CACHE_LAB_IDS.find((each) => each === id) ?? 'shop']()).default;

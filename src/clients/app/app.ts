@@ -3,7 +3,7 @@ import type { Host } from '../../sim/host.ts';
 import { type Reply, Status } from '../../redis/protocol/reply.ts';
 import type { ClientSettings, RedisClient } from '../library/client.ts';
 import type { Request } from '../library/request.ts';
-import { drive, type Program, sleep, waitFor } from '../program.ts';
+import { type Program, sleep, waitFor } from '../program.ts';
 import type { Answer } from './answer.ts';
 import { cacheAside, type Steps } from './cache-aside.ts';
 import type { Tally } from './tally.ts';
@@ -47,6 +47,8 @@ export class App {
   readonly jobs: (() => Program)[] = [];
   /** How many remedies filter ids. */
   filterCount = 0;
+  /** The request that the running program works for, if any. Only observers are told of it. */
+  private serving: ItemRequest | undefined;
   private readonly client: RedisClient;
 
   constructor(
@@ -59,7 +61,11 @@ export class App {
   }
 
   serve(request: ItemRequest, onAnswer: (answer: Answer) => void): void {
-    drive(request.isUpdate ? this.steps.update(request.id) : this.steps.read(request), onAnswer);
+    this.drive(
+      request.isUpdate ? this.steps.update(request.id) : this.steps.read(request),
+      onAnswer,
+      request,
+    );
   }
 
   /** What is sent through it is tallied under that name. */
@@ -80,12 +86,16 @@ export class App {
   }
 
   sql(verb: 'SELECT' | 'UPDATE', ...ids: number[]): Program<Reply> {
-    return waitFor<Reply>((resume) =>
-      this.services.database.send([verb, ...ids.map(String)], '', verb === 'UPDATE', (request) => {
+    const { tally, database } = this.services;
+    const lookUp = verb === 'SELECT' && ids.length === 1 ? { id: ids[0], request: this.serving } : undefined;
+    return waitFor<Reply>((resume) => {
+      if (lookUp) tally.querySent.emit(lookUp);
+      database.send([verb, ...ids.map(String)], '', verb === 'UPDATE', (request) => {
+        if (lookUp) tally.queryEnded.emit(lookUp);
         this.services.onCall(request);
         resume(request.reply);
-      }),
-    );
+      });
+    });
   }
 
   sleep(ms: number): Program {
@@ -94,7 +104,7 @@ export class App {
 
   /** Runs it beside the caller, who does not wait. */
   spawn(program: Program<unknown>): void {
-    drive(program, () => {});
+    this.drive(program, () => {});
   }
 
   /** Does the work for each item, `concurrency` at a time, and gives up the rest once one returns false. */
@@ -110,7 +120,7 @@ export class App {
     return waitFor<void>((resume) => {
       let running = concurrency;
       for (let count = 0; count < concurrency; count++)
-        drive(workThrough(), () => --running === 0 && resume());
+        this.drive(workThrough(), () => --running === 0 && resume());
     });
   }
 
@@ -126,6 +136,18 @@ export class App {
         if (isOk(yield* redis('SET', `job:${name}`, host.name, 'NX', 'PX', turnMs))) spawn();
       }
     });
+  }
+
+  private drive<T>(program: Program<T>, onDone: (result: T) => void, request?: ItemRequest): void {
+    const resume = (value: unknown): void => {
+      const outer = this.serving;
+      this.serving = request;
+      const step = program.next(value);
+      this.serving = outer;
+      if (step.done) onDone(step.value);
+      else step.value(resume);
+    };
+    resume(undefined);
   }
 }
 

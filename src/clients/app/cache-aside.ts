@@ -40,12 +40,14 @@ export function* lookUp({ steps }: App, id: number): Program<Entry | undefined> 
 /** Look in the cache; on a miss, ask the database and fill the cache; on an update, delete the key. */
 export function cacheAside(app: App): Steps {
   const { host, settings } = app;
-  const { counts } = app.services.tally;
+  const { counts, lookedUp } = app.services.tally;
   const redis = app.redisFor('cacheAside');
   const steps: Steps = {
-    *read({ id }) {
+    *read(request) {
+      const { id } = request;
       const entry = yield* lookUp(app, id);
       counts[entry ? 'hits' : 'misses']++;
+      lookedUp.emit(request, entry !== undefined);
       return entry ? steps.onHit(id, entry) : yield* steps.onMiss(id);
     },
     onHit: (_, entry) => entry,

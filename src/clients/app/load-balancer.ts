@@ -29,7 +29,16 @@ export interface Backend {
   accept(request: ItemRequest, onAnswer: (answer: Answer) => void): void;
 }
 
-type Ending = 'served' | 'refused' | 'errors';
+/** How a visit ended. A caller who got an old value or a fallback page counts as served too. */
+export type Ending = 'served' | 'stale' | 'fallback' | 'refused' | 'failed';
+
+const COUNTED_AS = {
+  served: 'served',
+  stale: 'served',
+  fallback: 'served',
+  refused: 'refused',
+  failed: 'errors',
+} as const;
 
 const NO_ARGS: never[] = [];
 const TIMED_OUT = new ReplyError('Timed out');
@@ -55,7 +64,7 @@ export class LoadBalancer<D extends Backend> {
   /** A caller has come, and may yet be shed. */
   readonly arrived = new Signal<ItemRequest>();
   /** That caller has been served, has been refused or has failed. */
-  readonly left = new Signal<ItemRequest>();
+  readonly left = new Signal<ItemRequest, Ending>();
   private readonly streams = new Map<string, Stream>();
   private readonly shedShares = new Map<string, number>();
   private readonly shedding: Random;
@@ -137,13 +146,17 @@ export class LoadBalancer<D extends Backend> {
     const { id, isUpdate } = visit.request;
     const { counts } = this.tally;
     if (answer instanceof ReplyError) return this.fail(visit, answer);
-    if (!isEntry(answer)) counts[answer === 'fallback' ? 'fallbacks' : 'blocked']++;
-    else if (answer.version === ABSENT && id >= 1 && id <= this.settings.items)
+    if (!isEntry(answer)) {
+      counts[answer === 'fallback' ? 'fallbacks' : 'blocked']++;
+      return this.end(visit, 'ok', answer === 'fallback' ? 'fallback' : 'refused');
+    }
+    if (answer.version === ABSENT && id >= 1 && id <= this.settings.items)
       return this.fail(visit, WRONGLY_ABSENT);
-    else if (isUpdate)
+    if (isUpdate)
       this.confirmedVersions.set(id, Math.max(answer.version, this.confirmedVersions.get(id) ?? ABSENT));
-    else if (answer.version < visit.leastVersion || answer.isExpired) counts.stale++;
-    this.end(visit, 'ok', answer === 'blocked' ? 'refused' : 'served');
+    const isStale = !isUpdate && (answer.version < visit.leastVersion || answer.isExpired);
+    if (isStale) counts.stale++;
+    this.end(visit, 'ok', isStale ? 'stale' : 'served');
   }
 
   private sweep(): void {
@@ -164,7 +177,7 @@ export class LoadBalancer<D extends Backend> {
 
   private fail(visit: Visit<D>, error: ReplyError): void {
     visit.reply = error;
-    this.end(visit, visit.isWrite && error === TIMED_OUT ? 'unknown' : 'failed', 'errors');
+    this.end(visit, visit.isWrite && error === TIMED_OUT ? 'unknown' : 'failed', 'failed');
   }
 
   private end(visit: Visit<D>, outcome: Outcome, ending: Ending): void {
@@ -177,8 +190,8 @@ export class LoadBalancer<D extends Backend> {
   /** Every visit ends here once, so that the three endings add up. */
   private count(request: ItemRequest, ending: Ending): void {
     this.tally.counts.visits++;
-    this.tally.counts[ending]++;
-    this.left.emit(request);
+    this.tally.counts[COUNTED_AS[ending]]++;
+    this.left.emit(request, ending);
   }
 
   private readonly report = (request: Request): void =>

@@ -1,5 +1,7 @@
 import type { Bytes } from '../../sim/bytes.ts';
+import { Signal } from '../../sim/signal.ts';
 import type { Reply } from '../../redis/protocol/reply.ts';
+import type { ItemRequest } from './app.ts';
 
 export const NO_COUNTS = {
   /** Everyone who has come, whether or not the visit has ended. */
@@ -41,6 +43,12 @@ export interface CommandUsage {
   reply: Reply;
 }
 
+/** A query for one item. One that runs in the background has no request. */
+export interface ItemQuery {
+  id: number;
+  request: ItemRequest | undefined;
+}
+
 /** A bucket ends 9% above the one before, from a microsecond to over an hour. */
 const BUCKETS_PER_DOUBLING = 8;
 const BUCKET_COUNT = 32 * BUCKETS_PER_DOUBLING;
@@ -54,6 +62,12 @@ export class Tally {
   readonly latencies = new Uint32Array(BUCKET_COUNT);
   /** By sender, then by command. */
   readonly commands = new Map<string, Map<Bytes, CommandUsage>>();
+
+  /** A read has had its first look at Redis, and whether that was a hit. */
+  readonly lookedUp = new Signal<ItemRequest, boolean>();
+  readonly querySent = new Signal<ItemQuery>();
+  /** It was answered, or it failed. */
+  readonly queryEnded = new Signal<ItemQuery>();
 
   addLatency(ns: number): void {
     const bucket = Math.round(Math.fround(Math.log2(Math.max(1, ns / 1000))) * BUCKETS_PER_DOUBLING);

@@ -13,6 +13,7 @@ import type { AppTier } from './tier.ts';
 export type { AppFigures };
 
 const KEPT = 3000;
+const MOST_SPARED = 8;
 
 /** The application at every sample, from which the figures of any stretch follow. */
 export class AppJournal {
@@ -20,6 +21,7 @@ export class AppJournal {
   private readonly busyMs = new Map<string, number>();
   /** How much of each server process's work is in `busyMs` already. */
   private readonly countedNs = new WeakMap<Process, number>();
+  private spared: { fromMs: number; toMs: number }[] = [];
   private lastSample: Snapshot | undefined;
 
   constructor(
@@ -29,7 +31,11 @@ export class AppJournal {
     const { scheduler, exited } = world.simulation;
     // A window of `expect` may begin or end between two samples, or where old ones have been thinned.
     const edgesMs = new Set(edgesOf(world.scenario.expect ?? []));
-    this.snapshots = new Track(KEPT, ({ atMs }) => edgesMs.has(atMs));
+    this.snapshots = new Track(
+      KEPT,
+      ({ atMs }) =>
+        edgesMs.has(atMs) || this.spared.some(({ fromMs, toMs }) => atMs >= fromMs && atMs <= toMs),
+    );
     for (const atMs of edgesMs)
       scheduler.schedule(
         task(() => this.keep(this.present())),
@@ -43,6 +49,11 @@ export class AppJournal {
     if (before && atMs > before.atMs)
       now.peakQueries = ((now.counts.queries - before.counts.queries) * 1000) / (atMs - before.atMs);
     this.keep((this.lastSample = now));
+  }
+
+  /** Has that stretch keep all its samples as the journal is thinned. It holds for the latest few stretches. */
+  spare(fromMs: number, toMs: number): void {
+    this.spared = [...this.spared, { fromMs, toMs }].slice(-MOST_SPARED);
   }
 
   /** The snapshots from the one that stood at `fromMs` to the one that stood at `toMs`. */
@@ -85,6 +96,7 @@ export class AppJournal {
       peakQueries: 0,
       peakQueue: tally.longestQueue,
       database: {
+        isUp: database.isUp,
         running: runningCount,
         waiting: waitingCount,
         abandoned: abandonedCount,

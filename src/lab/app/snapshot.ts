@@ -1,6 +1,7 @@
 import { type CommandUsage, type Counts, NO_COUNTS, percentileMs } from '../../clients/app/tally.ts';
 
 export interface DatabaseState {
+  isUp: boolean;
   running: number;
   waiting: number;
   /** Of those two, how many have lost their caller. */

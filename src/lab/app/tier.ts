@@ -2,6 +2,7 @@ import { EXPIRY_NOTICE_MS } from '../../shared/cache.ts';
 import type { Host } from '../../sim/host.ts';
 import { MILLISECOND, msToNs, nsToMs } from '../../sim/time.ts';
 import { App } from '../../clients/app/app.ts';
+import { keyOf } from '../../clients/app/cache-aside.ts';
 import { expire, idsUpTo, CONCURRENCY, warmUp } from '../../clients/app/maintenance.ts';
 import { LoadBalancer, type TrafficSettings } from '../../clients/app/load-balancer.ts';
 import { applyRemedies } from '../../clients/app/remedies/remedies.ts';
@@ -79,9 +80,17 @@ export class AppTier {
     return this.loadBalancer.rate;
   }
 
-  /** Where the hot item is cached; with copies, the first of them. */
   get hotKey(): string {
-    return this.deployedMaintenance?.steps.keysOf(HOT_ID)[0] ?? '';
+    return this.keyOf(HOT_ID);
+  }
+
+  /** Where that item is cached; with copies, the first of them. */
+  keyOf(id: number): string {
+    return this.deployedMaintenance?.steps.keysOf(id)[0] ?? keyOf(id);
+  }
+
+  exists(id: number): boolean {
+    return id >= 1 && id <= this.options.items;
   }
 
   /** The operator's own copy of the application, which serves nobody. It is deployed once Redis is up. */

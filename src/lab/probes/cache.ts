@@ -4,6 +4,11 @@ import { toPlain } from '../../redis/protocol/plain.ts';
 import { joinWords } from '../../redis/protocol/quoting.ts';
 import type { CommandUsage } from '../../clients/app/tally.ts';
 import { type AppFigures, busySharesOf, type DatabaseState, figuresOver } from '../app/snapshot.ts';
+import { avalancheProbe, Avalanches } from '../app/pictures/avalanche.ts';
+import { KeyLives } from '../app/pictures/key-lives.ts';
+import { penetrationProbe, Penetrations } from '../app/pictures/penetration.ts';
+import { stampedeProbe, Stampedes } from '../app/pictures/stampede.ts';
+import { VisitLog } from '../app/pictures/visit-log.ts';
 import type { Status } from '../history/member-state.ts';
 import type { ProbeContext, ProbeGroup } from './probe.ts';
 
@@ -136,6 +141,13 @@ function abridged(text: string): string {
 }
 
 export const CACHE_PROBES = {
-  probes: { cache: cacheProbe, cacheCommands: cacheCommandsProbe, cacheSeries: cacheSeriesProbe },
-  recorders: [CacheEvents],
+  probes: {
+    cache: cacheProbe,
+    cacheCommands: cacheCommandsProbe,
+    cacheSeries: cacheSeriesProbe,
+    stampede: stampedeProbe,
+    penetration: penetrationProbe,
+    avalanche: avalancheProbe,
+  },
+  recorders: [CacheEvents, VisitLog, KeyLives, Stampedes, Penetrations, Avalanches],
 } satisfies ProbeGroup;

@@ -2,7 +2,7 @@ import { line, scaleLinear } from 'd3';
 import { type ReactElement, useRef } from 'react';
 import type { AnswerOf } from '../../lab/probes/probes.ts';
 import { formatDuration, formatRate, formatShare } from '../common/format.ts';
-import { useSize } from '../common/use-size.ts';
+import { usePictureBox } from '../picture/use-picture-box.ts';
 import { useProbe } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { timeTicks, useSpanMs } from '../timeline/time-axis.ts';
@@ -71,12 +71,12 @@ function Chart({
 }): ReactElement {
   const text = useText(CACHE_TEXT);
   const ref = useRef<HTMLDivElement>(null);
-  const { width, height } = useSize(ref);
+  const { width, height, em } = usePictureBox(ref);
   const spanMs = useSpanMs();
   const { read, format, least }: Measure = MEASURES[name];
-  const x = scaleLinear([0, spanMs], [58, width - 16]);
+  const x = scaleLinear([0, spanMs], [4.4 * em, width - 1.5 * em]);
   const highest = Math.max(least, ...series.flat().map((point) => read(point) || 0));
-  const y = scaleLinear([0, highest], [height - 20, 8]).nice(2);
+  const y = scaleLinear([0, highest], [height - 1.6 * em, 0.7 * em]).nice(2);
   const [, top] = y.domain();
   const path = line<Points[number]>(
     (point) => x(point.atMs),
@@ -95,7 +95,7 @@ function Chart({
               </text>
             </g>
           ))}
-          {timeTicks(spanMs, width - 74).map(({ atMs, label }) => (
+          {timeTicks(spanMs, ((width - 6 * em) * 12) / (em || 12)).map(({ atMs, label }) => (
             <text key={atMs} x={x(atMs)} y={height - 4} textAnchor="middle">
               {label}
             </text>

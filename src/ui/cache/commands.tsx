@@ -2,7 +2,6 @@ import type { ReactElement } from 'react';
 import { formatCount } from '../common/format.ts';
 import { useProbe } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
-import { RemedyPicker } from './remedy-picker.tsx';
 import { describe, REMEDY_TEXT } from './remedy-text.ts';
 import { useComparedRuns } from './variants.ts';
 import { CACHE_TEXT } from './text.ts';
@@ -19,7 +18,7 @@ export function Commands(): ReactElement {
   return (
     <div className="cache-commands">
       <header>
-        <RemedyPicker run={run} />
+        <h2>{run.label}</h2>
         <p className="muted">{text.sent}</p>
       </header>
       {[...senders].map((sender) => {

@@ -1,10 +1,9 @@
-import type { ReactElement, ReactNode } from 'react';
+import type { ReactElement } from 'react';
 import type { CacheState } from '../../lab/probes/cache.ts';
 import { useFrame, useProbe } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { type FigureName, formatFigure, perSecond, toneOf } from './figures.ts';
 import { Flow } from './flow.tsx';
-import { RemedyPicker } from './remedy-picker.tsx';
 import { type ComparedRun, useComparedRuns } from './variants.ts';
 import { CACHE_TEXT } from './text.ts';
 
@@ -38,18 +37,11 @@ export function Lanes(): ReactElement {
   const fullRate = Math.max(1, ...rates);
   return (
     <div className="cache-lanes">
-      <Lane label={own.label} state={ownState} fullRate={fullRate}>
-        <h2>{own.label}</h2>
-      </Lane>
+      <Lane label={own.label} state={ownState} fullRate={fullRate} />
       {other ? (
-        <Lane label={other.label} state={isCatchingUp ? undefined : otherState} fullRate={fullRate}>
-          <RemedyPicker run={other} />
-        </Lane>
+        <Lane label={other.label} state={isCatchingUp ? undefined : otherState} fullRate={fullRate} />
       ) : (
-        <div className="cache-invitation">
-          <RemedyPicker run={{ ...own, label: text.choose }} />
-          <p className="muted">{text.chooseHint}</p>
-        </div>
+        <p className="cache-invitation muted">{text.chooseHint}</p>
       )}
     </div>
   );
@@ -59,17 +51,16 @@ interface LaneProps {
   label: string;
   state: CacheState | undefined;
   fullRate: number;
-  children: ReactNode;
 }
 
-function Lane({ label, state, fullRate, children }: LaneProps): ReactElement {
+function Lane({ label, state, fullRate }: LaneProps): ReactElement {
   const text = useText(CACHE_TEXT);
   const total = state?.total;
   const names = LANE_FIGURES.filter((name) => !OCCASIONAL_FIGURES.has(name) || total?.[name]);
   return (
     <section className="cache-lane" aria-label={label}>
       <header>
-        {children}
+        <h2>{label}</h2>
         <dl className="cache-figures">
           {names.map((name) => (
             <div key={name} data-figure={name} data-tone={toneOf(name, total?.[name])}>

@@ -7,30 +7,15 @@ import {
   type ComparedRun,
   falsePositivesInTheory,
   type Remedies,
-  type RemedyName,
+  REMEDIES_FOR,
   useCompare,
 } from './variants.ts';
 import { CACHE_TEXT } from './text.ts';
 
-const GROUPS = {
-  breakdown: [
-    'mutex',
-    'localMutex',
-    'logicalExpiry',
-    'neverExpire',
-    'refreshAhead',
-    'earlyRefresh',
-    'degrade',
-  ],
-  avalanche: ['jitter', 'localCache', 'rateLimit', 'breaker', 'alert'],
-  penetration: ['validate', 'cacheNull', 'allowList', 'bloom', 'blockList'],
-  other: ['replicas', 'copies', 'topN'],
-} satisfies Record<string, RemedyName[]>;
-
 const BLOOM_CHOICES = { bitsPerId: [2, 4, 6, 8, 10, 12, 16, 20], hashes: [1, 2, 3, 4, 5, 7, 10, 14] };
 
 /** Any mix of remedies, to run beside the scenario. They are added to whatever else sets that run apart. */
-export function RemedyPicker({ run: { label, variant, remedies } }: { run: ComparedRun }): ReactElement {
+export function RemedyPicker({ run: { variant, remedies } }: { run: ComparedRun }): ReactElement {
   const text = useText(CACHE_TEXT);
   const ofRemedies = useText(REMEDY_TEXT);
   const compare = useCompare();
@@ -51,13 +36,13 @@ export function RemedyPicker({ run: { label, variant, remedies } }: { run: Compa
     </label>
   ));
   return (
-    <Popup label={<span className="cache-chosen">{label}</span>}>
+    <Popup label={text.remedies}>
       {() => (
         <div className="cache-picker">
-          {(Object.keys(GROUPS) as (keyof typeof GROUPS)[]).map((group) => (
+          {(Object.keys(REMEDIES_FOR) as (keyof typeof REMEDIES_FOR)[]).map((group) => (
             <fieldset key={group}>
               <legend>{text.groups[group]}</legend>
-              {GROUPS[group].map((name) => (
+              {REMEDIES_FOR[group].map((name) => (
                 <label key={name}>
                   <input
                     type="checkbox"

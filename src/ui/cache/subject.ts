@@ -1,25 +1,79 @@
 import { lazy } from 'react';
-import { CACHE_LAB_IDS, cacheLabSource } from '../../lessons/caching.ts';
-import type { Subject } from '../app/subject.ts';
+import {
+  CACHE_LAB_IDS,
+  cacheLabSource,
+  type CachePictureId,
+  cachePictureSource,
+} from '../../lessons/caching.ts';
+import type { Page, Subject, View } from '../app/subject.ts';
+
+const OF_A_SHOP = { isFor: ({ app }) => app !== undefined, comparesVariants: true } satisfies Partial<View>;
+
+/** The labs of `#/cache` that open on the picture of their problem. */
+const PICTURE_OF: Partial<Record<string, CachePictureId>> = {
+  breakdown: 'stampede',
+  penetration: 'penetration',
+  avalanche: 'avalanche',
+  'redis-dies': 'avalanche',
+};
+
+const pageOf = (id: CachePictureId): Page => ({
+  id,
+  scenario: () => cachePictureSource(id),
+  opensOn: { view: id },
+});
 
 export const CACHING: Subject = {
   views: [
     {
+      ...OF_A_SHOP,
+      id: 'stampede',
+      label: { en: 'Stampede', zh: '缓存击穿' },
+      scenario: () => cachePictureSource('stampede'),
+      Component: lazy(() => import('./stampede/stampede.tsx')),
+      Actions: lazy(() => import('./stampede/actions.tsx')),
+      Caption: lazy(() => import('./stampede/caption.tsx')),
+      Size: lazy(() => import('./stampede/size.tsx')),
+    },
+    {
+      ...OF_A_SHOP,
+      id: 'penetration',
+      label: { en: 'Penetration', zh: '缓存穿透' },
+      scenario: () => cachePictureSource('penetration'),
+      Component: lazy(() => import('./penetration/penetration.tsx')),
+      Actions: lazy(() => import('./penetration/actions.tsx')),
+      Caption: lazy(() => import('./penetration/caption.tsx')),
+      Size: lazy(() => import('./penetration/size.tsx')),
+    },
+    {
+      ...OF_A_SHOP,
+      id: 'avalanche',
+      label: { en: 'Avalanche', zh: '缓存雪崩' },
+      scenario: () => cachePictureSource('avalanche'),
+      Component: lazy(() => import('./avalanche/avalanche.tsx')),
+      Actions: lazy(() => import('./avalanche/actions.tsx')),
+      Caption: lazy(() => import('./avalanche/caption.tsx')),
+      Size: lazy(() => import('./avalanche/size.tsx')),
+    },
+    {
+      ...OF_A_SHOP,
       id: 'cache',
       label: { en: 'Cache', zh: '缓存' },
-      isFor: ({ app }) => app !== undefined,
       scenario: () => cacheLabSource(undefined),
-      Actions: lazy(() => import('./shop-actions.tsx')),
-      comparesVariants: true,
       Component: lazy(() => import('./cache.tsx')),
+      Actions: lazy(() => import('./actions.tsx')),
+      Caption: lazy(() => import('./caption.tsx')),
     },
   ],
   pages: [
+    pageOf('stampede'),
+    pageOf('penetration'),
+    pageOf('avalanche'),
     {
       id: 'cache',
       detailOf: (rest) => CACHE_LAB_IDS.find((id) => id === rest.split('/')[0]) ?? 'shop',
       scenario: cacheLabSource,
-      opensOn: { view: 'cache' },
+      opensOn: (detail) => ({ view: PICTURE_OF[detail] ?? 'cache' }),
     },
   ],
 };

@@ -2,7 +2,10 @@ import type { Step } from '../../lab/scenario/action-schema.ts';
 import { useFrame } from '../state/hooks.ts';
 
 /** What holds at the playhead for those callers of the shop: what the last action set, or else the scenario. */
-export function useTrafficSetting(callers: string, field: 'rate' | 'shift' | 'shed'): number | undefined {
+export function useTrafficSetting(
+  callers: string,
+  field: 'rate' | 'shift' | 'shed' | 'absentIds',
+): number | undefined {
   const settingOf = (step: Step): number | undefined =>
     'traffic' in step && step.traffic === callers ? step[field] : undefined;
   return useFrame(({ kept, scenario, nowMs }) => {

@@ -12,6 +12,22 @@ import { CACHE_TEXT } from './text.ts';
 export type RemedyName = keyof NonNullable<AppOptions['remedies']>;
 export type Remedies = Partial<Record<RemedyName, boolean | Record<string, number | undefined>>>;
 
+/** By the problem that each is for. */
+export const REMEDIES_FOR = {
+  breakdown: [
+    'mutex',
+    'localMutex',
+    'logicalExpiry',
+    'neverExpire',
+    'refreshAhead',
+    'earlyRefresh',
+    'degrade',
+  ],
+  avalanche: ['jitter', 'rateLimit', 'breaker', 'localCache', 'alert'],
+  penetration: ['cacheNull', 'bloom', 'allowList', 'validate', 'blockList'],
+  other: ['replicas', 'copies', 'topN'],
+} satisfies Record<string, RemedyName[]>;
+
 /** The picker's variant is `chosen`, or `failover+chosen` when it adds remedies to the variant `failover`. */
 const CHOSEN = 'chosen';
 const ADDED_TO = `+${CHOSEN}`;
@@ -20,6 +36,8 @@ const ADDED_TO = `+${CHOSEN}`;
 export interface ComparedRun {
   variant: string | undefined;
   label: string;
+  /** What its remedies do, and what that costs. */
+  does: string;
   price: string;
   remedies: Remedies;
 }
@@ -76,6 +94,7 @@ export function useComparedRuns(): ComparedRun[] {
     return {
       variant: variant?.name,
       label: (isAdded ? '+ ' : '') + (descriptions.map(([name]) => name).join(' + ') || text.none),
+      does: descriptions.map(([, does]) => does).join(' '),
       price: [theory, ...descriptions.map(([, , price]) => price)].join(' ').trim(),
       remedies,
     };

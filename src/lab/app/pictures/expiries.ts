@@ -1,0 +1,55 @@
+import { EXPIRY_NOTICE_MS } from '../../../shared/cache.ts';
+import type { Run } from '../../run.ts';
+import type { KeyLives } from './key-lives.ts';
+
+/** The instant that a picture is about: when some keys expire, are due to, or are lost. */
+export interface Expiry {
+  /** When it became known. */
+  atMs: number;
+  dueMs: number;
+}
+
+/** An expiry this near the last is the same one, as TTLs are whole milliseconds. */
+const SAME_MS = 5;
+
+/**
+ * Tells of each `expire` action of those kinds, and of when half of those items run out or are lost in another way.
+ * The latter counts only once between two actions, so that a finished picture stays.
+ */
+export function watchExpiries(
+  run: Run,
+  lives: KeyLives,
+  ids: readonly number[],
+  kinds: readonly ('hot' | 'all')[],
+  onExpiry: (expiry: Expiry) => void,
+): void {
+  let isArmed = true;
+  let lastDueMs = -Infinity;
+  let before = { atMs: 0, endsMs: -Infinity };
+  const tell = (atMs: number, dueMs: number): void => {
+    isArmed = false;
+    lastDueMs = dueMs;
+    onExpiry({ atMs, dueMs });
+  };
+  for (const id of ids) lives.watch(id);
+  run.acting.on((step) => {
+    if ('expire' in step && kinds.includes(step.expire))
+      tell(step.at, step.at + (step.in ?? EXPIRY_NOTICE_MS));
+    else isArmed = true;
+  });
+  lives.checked.on((atMs) => {
+    if (atMs < 0) return;
+    const endsMs = ids.map((id) => lives.freshUntilMs(id, atMs)).sort((a, b) => a - b)[(ids.length - 1) >> 1];
+    const wasFresh = before.endsMs > before.atMs;
+    const dueMs = endsMs > atMs ? endsMs : wasFresh ? Math.min(before.endsMs, atMs) : Infinity;
+    before = { atMs, endsMs };
+    if (isArmed && dueMs <= atMs + EXPIRY_NOTICE_MS && Math.abs(dueMs - lastDueMs) > SAME_MS)
+      tell(atMs, dueMs);
+  });
+}
+
+/** How far a picture has moved from following the playhead (0) to standing still round its expiry (1). */
+export function approachOf({ atMs, dueMs }: Expiry, leadMs: number, nowMs: number): number {
+  const [startMs, endMs] = [Math.max(atMs, dueMs - EXPIRY_NOTICE_MS), dueMs - leadMs];
+  return nowMs >= endMs ? 1 : nowMs <= startMs ? 0 : (nowMs - startMs) / (endMs - startMs);
+}

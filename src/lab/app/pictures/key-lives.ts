@@ -1,0 +1,160 @@
+import { Signal } from '../../../sim/signal.ts';
+import { nsToMs } from '../../../sim/time.ts';
+import type { Server } from '../../../redis/server/server.ts';
+import { NEVER } from '../../../redis/store/value.ts';
+import { decodeEntry } from '../../../clients/app/answer.ts';
+import { Track } from '../../history/track.ts';
+import type { Run } from '../../run.ts';
+import type { AppTier } from '../tier.ts';
+
+/** What the masters held of an item from that time on. Both ends are -Infinity for a key that none had. */
+interface Held {
+  atMs: number;
+  /** Under logical expiry the key stays, and its value is old from then on. */
+  staleMs: number;
+  goneMs: number;
+  isRedisUp: boolean;
+}
+
+/** A stretch of a key's life. */
+export interface KeySpan {
+  state: 'fresh' | 'stale' | 'missing';
+  fromMs: number;
+  toMs: number;
+  /** What began it, for one that is not fresh. */
+  cause: 'expired' | 'removed' | 'redisDown';
+}
+
+/** An expiry further off than this is noted when it has come nearer, so that a rewritten key is no news. */
+const HORIZON_MS = 20_000;
+const KEPT_CHANGES = 400;
+
+/** When chosen items were in Redis, as read from the masters themselves. A frozen master holds nothing for its callers. */
+export class KeyLives {
+  /** Something may have changed, or time has passed. */
+  readonly checked = new Signal<number>();
+  private readonly lives = new Map<number, Track<Held>>();
+  /** How many pictures follow each item. */
+  private readonly watchers = new Map<number, number>();
+  private readonly idsByKey = new Map<string, number>();
+
+  constructor(private readonly run: Run) {
+    const { world } = run;
+    if (!world.app) return;
+    const checkAll = (): void => this.check(this.watchers.keys());
+    world.serverCreated.on(({ isSentinel }, { hooks }) => {
+      if (isSentinel) return;
+      // A command may set the TTL after the value, so the key is read once the turn is over.
+      const modified = new Set<number>();
+      hooks.keyModified.on(
+        (_, key) => this.idsByKey.has(key) && modified.add(this.idsByKey.get(key) as number),
+      );
+      hooks.beforeReplies.on(() => {
+        if (modified.size === 0) return;
+        this.check(modified);
+        modified.clear();
+      });
+      for (const signal of [hooks.ready, hooks.roleChanged, hooks.flushed]) signal.on(checkAll);
+    });
+    world.simulation.exited.on(checkAll);
+    run.acted.on(checkAll);
+  }
+
+  sample(): void {
+    if (this.run.world.app) this.check(this.watchers.keys());
+  }
+
+  watch(id: number): void {
+    this.watchers.set(id, (this.watchers.get(id) ?? 0) + 1);
+    if (!this.lives.has(id)) this.lives.set(id, new Track(Infinity));
+    this.read([id]);
+  }
+
+  /** What is known of it so far stays. */
+  unwatch(id: number): void {
+    const count = (this.watchers.get(id) ?? 0) - 1;
+    if (count > 0) this.watchers.set(id, count);
+    else this.watchers.delete(id);
+  }
+
+  /** When its value was going to run out, as seen from that time. Infinity if not soon, and -Infinity if it was not there. */
+  freshUntilMs(id: number, atMs: number): number {
+    const { staleMs = -Infinity, goneMs = -Infinity } = this.lives.get(id)?.at(atMs) ?? {};
+    return Math.min(staleMs, goneMs);
+  }
+
+  /** Those that reach into that stretch. The first keeps its own beginning, and the last is cut off at `toMs`. */
+  spans(id: number, fromMs: number, toMs: number): KeySpan[] {
+    const changes = this.lives.get(id)?.between(-Infinity, toMs) ?? [];
+    const spans: KeySpan[] = [];
+    for (const [index, { atMs, staleMs, goneMs, isRedisUp }] of changes.entries()) {
+      const untilMs = changes[index + 1]?.atMs ?? toMs;
+      const cause = !isRedisUp ? 'redisDown' : goneMs === -Infinity ? 'removed' : 'expired';
+      const add = (state: KeySpan['state'], beginsMs: number, endsMs: number): void => {
+        const span = {
+          state,
+          cause,
+          fromMs: Math.max(atMs, beginsMs),
+          toMs: Math.min(untilMs, endsMs),
+        } as const;
+        const last = spans.at(-1);
+        if (span.fromMs > span.toMs || span.fromMs >= endsMs) return;
+        if (last?.state === state) last.toMs = span.toMs;
+        else if (span.fromMs < span.toMs || index === changes.length - 1) spans.push(span);
+      };
+      add('fresh', atMs, Math.min(staleMs, goneMs));
+      add('stale', staleMs, goneMs);
+      add('missing', goneMs, Infinity);
+    }
+    return spans.filter((span) => span.toMs >= fromMs);
+  }
+
+  private check(ids: Iterable<number>): void {
+    this.read(ids);
+    this.checked.emit(nsToMs(this.run.nowNs));
+  }
+
+  private read(ids: Iterable<number>): void {
+    const { world, nowNs } = this.run;
+    const tier = world.app as AppTier;
+    const atMs = nsToMs(nowNs);
+    const masters = [...world.nodes.values()].flatMap(({ isUp, isSentinel, process, server }) =>
+      isUp && !isSentinel && !process?.isPaused && server && !server.isReplica ? server : [],
+    );
+    const isLogical = tier.options.remedies?.logicalExpiry !== undefined;
+    for (const id of ids) {
+      const key = tier.keyOf(id);
+      this.idsByKey.set(key, id);
+      const held = { atMs, isRedisUp: masters.length > 0, ...endsOf(key, masters, isLogical, atMs) };
+      const life = this.lives.get(id) as Track<Held>;
+      const { last } = life;
+      if (last?.staleMs === held.staleMs && last.goneMs === held.goneMs && last.isRedisUp === held.isRedisUp)
+        continue;
+      life.add(held);
+      if (life.items.length > KEPT_CHANGES) life.items.shift();
+    }
+  }
+}
+
+function endsOf(
+  key: string,
+  masters: Server[],
+  isLogical: boolean,
+  nowMs: number,
+): Pick<Held, 'staleMs' | 'goneMs'> {
+  for (const { databases, host } of masters) {
+    const entry = databases[0]?.keyspace.entries.get(key);
+    const item = decodeEntry(entry?.value);
+    if (!entry || !item) continue;
+    const onTimeline = (wallMs: number): number => {
+      const ms = wallMs - host.wallMs() + Math.floor(nsToMs(host.nowNs()));
+      return ms > nowMs + HORIZON_MS ? Infinity : ms;
+    };
+    return {
+      staleMs: isLogical ? onTimeline(item.freshUntilMs) : Infinity,
+      // A key lives through the last millisecond of its TTL.
+      goneMs: entry.expiresAtMs === NEVER ? Infinity : onTimeline(Number(entry.expiresAtMs) + 1),
+    };
+  }
+  return { staleMs: -Infinity, goneMs: -Infinity };
+}

@@ -1,0 +1,206 @@
+// Penetration: how far the reads of each id got, for a few ids that exist and a few that do not.
+
+import { decodeEntry } from '../../../clients/app/answer.ts';
+import { isOk } from '../../../clients/app/app.ts';
+import { keyOf } from '../../../clients/app/cache-aside.ts';
+import { idsUpTo } from '../../../clients/app/maintenance.ts';
+import { ABSENT } from '../../../clients/database/catalogue.ts';
+import type { History } from '../../history/history.ts';
+import { Track } from '../../history/track.ts';
+import type { ProbeContext } from '../../probes/probe.ts';
+import type { Run } from '../../run.ts';
+import type { DatabaseState } from '../snapshot.ts';
+import type { AppTier } from '../tier.ts';
+import { KeyLives } from './key-lives.ts';
+import { type Stop, type Visit, VisitLog } from './visit-log.ts';
+
+export type Stops = Record<Stop, number>;
+
+export interface IdRow {
+  /** None for the row of all the other ids. */
+  key: string | undefined;
+  /** Whether Redis has that key now. */
+  isCached: boolean;
+  stops: Stops;
+}
+
+export interface Penetration {
+  nowMs: number;
+  /** The counts are of the reads since then, and up to `countedMs`. */
+  sinceMs: number;
+  countedMs: number;
+  real: IdRow[];
+  absent: IdRow[];
+  /** The reads of all the ids that do not exist, by how far they got, and their number. */
+  absentStops: Stops;
+  absentCount: number;
+  /** Whether one of the named absent ids has been asked for twice. */
+  hasRepeat: boolean;
+  /** How many times "no such item" was written to Redis. */
+  nullsStored: number;
+  database: DatabaseState;
+  /** A sample of the latest reads, each with its row's index in `real` or `absent`. */
+  latest: { isReal: boolean; row: number; stop: Stop; ageMs: number }[];
+}
+
+/** The counts at one time. */
+interface Counted {
+  atMs: number;
+  sinceMs: number;
+  real: Group;
+  absent: Group;
+  nullsStored: number;
+}
+
+/** A few ids by name, and the counts for each of them. The last counts are those of all other ids. */
+interface Group {
+  ids: number[];
+  stops: Stops[];
+}
+
+const NAMED_IDS = 3;
+const MOST_LATEST = 120;
+/** The first reads of absent ids are each noted at once, as Auto slows down for them. Later ones wait for a sample. */
+const FIRST_READS = 20;
+const FIRST_READ = { ms: 700, realMs: 2200 };
+const CONCLUSION = { afterMs: 4000, realMs: 1300 };
+
+const noStops = (): Stops => ({ app: 0, redis: 0, pastRedis: 0, database: 0 });
+const sumOf = (stops: Stops): number => stops.app + stops.redis + stops.pastRedis + stops.database;
+const groupOf = (ids: number[]): Group => ({ ids, stops: [...ids, 0].map(noStops) });
+const copyOf = ({ ids, stops }: Group): Group => ({
+  ids: [...ids],
+  stops: stops.map((each) => ({ ...each })),
+});
+
+function rowOf({ ids }: Group, id: number): number {
+  return ids.includes(id) ? ids.indexOf(id) : ids.length;
+}
+
+function addTo(total: Stops, stops: Stops): Stops {
+  for (const stop of Object.keys(stops) as Stop[]) total[stop] += stops[stop];
+  return total;
+}
+
+/** Counts how far each read got. The counts begin again whenever an action chooses which absent ids are asked for. */
+export class Penetrations {
+  readonly counted = new Track<Counted>(3000);
+  private counts!: Counted;
+  private absentCount = 0;
+  private isChanged = false;
+
+  constructor(
+    run: Run,
+    private readonly history: History,
+  ) {
+    const tier = run.world.app;
+    if (!tier) return;
+    this.restart(tier, 0);
+    run.acting.on(
+      (step) => 'traffic' in step && (step.absent ?? step.absentIds) && this.restart(tier, step.at),
+    );
+    history
+      .recorder(VisitLog)
+      .stopped.on((visit) => visit.atMs >= this.counts.sinceMs && this.count(tier, visit));
+    if (!tier.options.remedies?.cacheNull) return;
+    run.world.callDone.on((_, { args, reply }) => {
+      const isStored = args[0] === 'SET' && isOk(reply);
+      if (!isStored || decodeEntry(args[2])?.version !== ABSENT) return;
+      this.counts.nullsStored++;
+      this.isChanged = true;
+    });
+  }
+
+  sample(atMs: number): void {
+    if (!this.isChanged) return;
+    const { real, absent } = this.counts;
+    this.counted.add({ ...this.counts, atMs, real: copyOf(real), absent: copyOf(absent) });
+    this.isChanged = false;
+  }
+
+  private restart(tier: AppTier, atMs: number): void {
+    const lives = this.history.recorder(KeyLives);
+    const real = groupOf(idsUpTo(Math.min(NAMED_IDS, tier.options.items)));
+    if (this.counted.last) for (const id of this.counts.absent.ids) lives.unwatch(id);
+    else for (const id of real.ids) lives.watch(id);
+    this.counts = { atMs, sinceMs: atMs, real, absent: groupOf([]), nullsStored: 0 };
+    this.absentCount = 0;
+    this.isChanged = true;
+    this.sample(atMs);
+  }
+
+  private count(tier: AppTier, visit: Visit): void {
+    const { id, stop, stoppedMs } = visit;
+    const isReal = tier.exists(id);
+    if (!isReal) this.name(visit);
+    const group = isReal ? this.counts.real : this.counts.absent;
+    group.stops[rowOf(group, id)][stop]++;
+    this.isChanged = true;
+    if (isReal || ++this.absentCount > FIRST_READS) return;
+    this.sample(stoppedMs);
+    if (this.absentCount > 1) return;
+    const { moments } = this.history;
+    const concludesMs = stoppedMs + CONCLUSION.afterMs;
+    moments.stretch(stoppedMs, stoppedMs + FIRST_READ.ms, FIRST_READ.realMs, 'penetration');
+    moments.stretch(concludesMs, concludesMs + 1, CONCLUSION.realMs, 'penetration');
+  }
+
+  /** The first ids get a row each. While none of them has reached the database, one that does takes the last row. */
+  private name({ id, stop }: Visit): void {
+    const lives = this.history.recorder(KeyLives);
+    const { ids, stops } = this.counts.absent;
+    if (ids.includes(id)) return;
+    if (ids.length === NAMED_IDS) {
+      if (stop !== 'database' || stops.some((each) => each.database > 0)) return;
+      lives.unwatch(ids.pop() as number);
+      const [given] = stops.splice(ids.length, 1);
+      addTo(stops[ids.length], given);
+    }
+    stops.splice(ids.length, 0, noStops());
+    ids.push(id);
+    lives.watch(id);
+  }
+}
+
+export const penetrationProbe = {
+  isAnimated: true,
+  fromJournal({ history, nowMs }: ProbeContext, { latestMs }: { latestMs: number }): Penetration | undefined {
+    const journal = history.checkers.app;
+    const counted = history.recorder(Penetrations).counted.at(nowMs);
+    if (!journal || !counted) return undefined;
+    const { tier } = journal;
+    const lives = history.recorder(KeyLives);
+    const { sinceMs, real, absent, nullsStored } = counted;
+    const rowsOf = ({ ids, stops }: Group, hasOthers: boolean): IdRow[] => [
+      ...ids.map((id, index) => ({
+        key: keyOf(id),
+        isCached: ['fresh', 'stale'].includes(lives.spans(id, nowMs, nowMs).at(-1)?.state ?? 'missing'),
+        stops: stops[index],
+      })),
+      ...(hasOthers ? [{ key: undefined, isCached: false, stops: stops[ids.length] }] : []),
+    ];
+    const absentStops = absent.stops.reduce(addTo, noStops());
+    const { visits = [] } =
+      history.recorder(VisitLog).between(Math.max(sinceMs, nowMs - latestMs), nowMs) ?? {};
+    const stride = 2 ** Math.max(0, Math.ceil(Math.log2(visits.length / MOST_LATEST)));
+    const latest = visits
+      .filter(({ serial, stoppedMs }) => serial % stride === 0 && stoppedMs <= nowMs)
+      .map(({ id, stop, atMs }) => {
+        const isReal = tier.exists(id);
+        return { isReal, row: rowOf(isReal ? real : absent, id), stop, ageMs: nowMs - atMs };
+      });
+    return {
+      nowMs,
+      sinceMs,
+      countedMs: counted.atMs,
+      real: rowsOf(real, tier.options.items > real.ids.length),
+      absent: rowsOf(absent, sumOf(absent.stops[absent.ids.length]) > 0),
+      absentStops,
+      absentCount: sumOf(absentStops),
+      hasRepeat: absent.stops.slice(0, -1).some((stops) => sumOf(stops) > 1),
+      nullsStored,
+      database: journal.sampled(nowMs, nowMs)[0].database,
+      latest,
+    };
+  },
+};

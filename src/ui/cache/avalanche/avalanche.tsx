@@ -1,0 +1,83 @@
+import type { ReactElement } from 'react';
+import type { Avalanche } from '../../../lab/app/pictures/avalanche.ts';
+import { formatRate } from '../../common/format.ts';
+import { BigFigure } from '../../picture/big-figure.tsx';
+import type { LegendEntry } from '../../picture/legend.tsx';
+import { useText } from '../../text/text.ts';
+import { COLOURS } from '../marks.tsx';
+import { Sides } from '../sides.tsx';
+import { KeysAndLoad } from './keys-and-load.tsx';
+import { AVALANCHE_TEXT } from './text.ts';
+import { isOverloaded, useAvalanche } from './use-avalanche.ts';
+import './avalanche.css';
+
+/** The chart reaches at least this many times the database's limit, so that a spike has somewhere to go. */
+const HEADROOM = 3;
+
+export default function AvalanchePicture(): ReactElement {
+  const text = useText(AVALANCHE_TEXT).legend;
+  const sides = useAvalanche();
+  const answers = sides.flatMap(({ answer }) => answer ?? []);
+  const topRate = Math.max(
+    1,
+    ...answers.flatMap(({ peakRate, capacity }) => [peakRate, capacity < Infinity ? HEADROOM * capacity : 0]),
+  );
+  const hasStale = answers.some(({ keys }) =>
+    keys.some(({ spans }) => spans.some(({ state }) => state === 'stale')),
+  );
+  const legend: (LegendEntry | false)[] = [
+    { mark: 'bar', colour: COLOURS.hit, label: text.life },
+    { mark: 'bar', colour: 'var(--life-to-come)', label: text.toCome },
+    { mark: 'bar', colour: COLOURS.stale, label: text.missing },
+    hasStale && { mark: 'bar', colour: COLOURS.waiting, label: text.stale },
+    { mark: 'line', colour: COLOURS.hit, label: text.again },
+    { mark: 'area', colour: COLOURS.query, label: text.queries },
+    { mark: 'area', colour: COLOURS.harm, label: text.excess },
+    answers.some(({ load }) => load.some(({ isDown }) => isDown)) && {
+      mark: 'area',
+      colour: 'var(--line)',
+      label: text.down,
+    },
+  ];
+  return (
+    <Sides
+      name="avalanche"
+      sides={sides}
+      plot={(avalanche, box) => <KeysAndLoad avalanche={avalanche} box={box} topRate={topRate} />}
+      figure={(avalanche) => <Peak avalanche={avalanche} />}
+      legend={legend.filter((entry) => entry !== false)}
+    />
+  );
+}
+
+function Peak({ avalanche }: { avalanche: Avalanche }): ReactElement {
+  const text = useText(AVALANCHE_TEXT);
+  const { peakRate, capacity, failed, refused, stale, collapses } = avalanche;
+  const { notes } = text;
+  const harms = [
+    collapses > 0 && notes.collapsed,
+    failed > 0 && notes.failed(failed),
+    refused > 0 && notes.refused(refused),
+    stale > 0 && notes.stale(stale),
+  ].filter(Boolean);
+  const times = peakRate / capacity;
+  return (
+    <BigFigure
+      value={formatRate(peakRate)}
+      tone={
+        isOverloaded(avalanche) && times >= 1.5
+          ? 'fault'
+          : isOverloaded(avalanche) || failed > 0
+            ? 'suspicion'
+            : 'recovery'
+      }
+      note={harms.length > 0 ? <strong>{harms.slice(0, 2).join(' ')}</strong> : notes.calm}
+    >
+      {!isOverloaded(avalanche)
+        ? text.figure(undefined)
+        : times < 1.5
+          ? text.justOver
+          : text.figure(times.toFixed(times < 10 ? 1 : 0))}
+    </BigFigure>
+  );
+}

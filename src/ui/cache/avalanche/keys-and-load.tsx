@@ -1,0 +1,150 @@
+import type { ReactElement } from 'react';
+import type { Avalanche, KeyRow } from '../../../lab/app/pictures/avalanche.ts';
+import type { KeySpan } from '../../../lab/app/pictures/key-lives.ts';
+import { formatDuration, formatRate } from '../../common/format.ts';
+import type { PictureBox } from '../../picture/use-picture-box.ts';
+import { useText } from '../../text/text.ts';
+import { AXIS_EM, cross, Label, rect, TimeAxis } from '../marks.tsx';
+import { AVALANCHE_TEXT } from './text.ts';
+
+interface KeysAndLoadProps {
+  avalanche: Avalanche;
+  box: PictureBox;
+  /** Both sides' charts reach this many queries a second. */
+  topRate: number;
+}
+
+const HEADING_EM = 1.45;
+const FAILURES_EM = 1.15;
+/** The keys' share of the height that the two charts have between them. */
+const KEYS_SHARE = 0.6;
+
+/** Two charts on one time axis: a bar for each key's life, and beneath them the load on the database. */
+export function KeysAndLoad({ avalanche, box, topRate }: KeysAndLoadProps): ReactElement {
+  const text = useText(AVALANCHE_TEXT);
+  const { width, height, em } = box;
+  const { keys, load, cliff, capacity, fromMs, toMs, nowMs } = avalanche;
+  const left = (Math.max(...keys.map(({ key }) => key.length)) * 0.55 + 0.4) * em;
+  const x = (ms: number): number =>
+    left + Math.max(0, Math.min(1, (ms - fromMs) / (toMs - fromMs))) * (width - left);
+
+  const keysTop = HEADING_EM * em;
+  const baseline = height - (AXIS_EM + FAILURES_EM) * em;
+  const room = baseline - 2 * HEADING_EM * em;
+  const pitch = Math.min(1.8 * em, (room * KEYS_SHARE) / keys.length);
+  const keysBottom = keysTop + room * KEYS_SHARE;
+  const middleOf = (index: number): number => keysTop + (index + 0.5) * pitch;
+  const thickness = pitch < 4 ? pitch * 0.85 : pitch - Math.max(1, pitch * 0.2);
+  const lives = (isWanted: (span: KeySpan, row: KeyRow) => boolean, size = thickness): string =>
+    keys
+      .flatMap((row, index) =>
+        row.spans.map((span) =>
+          isWanted(span, row)
+            ? rect(
+                x(span.fromMs),
+                Math.max(x(span.toMs), x(span.fromMs) + 2),
+                middleOf(index) - size / 2,
+                size,
+              )
+            : '',
+        ),
+      )
+      .join('');
+  const toCome = keys.map(({ freshUntilMs, endsMs }, index) =>
+    endsMs > nowMs ? rect(x(nowMs), x(freshUntilMs), middleOf(index) - thickness / 2, thickness) : '',
+  );
+  const labelStep = Math.ceil((0.92 * em) / pitch) * (pitch < 0.5 * em ? 2 : 1);
+
+  const y = (rate: number): number =>
+    baseline - (Math.min(rate, topRate) / topRate) * room * (1 - KEYS_SHARE);
+  const bars = (lowest: number, highest: number): string =>
+    load
+      .map((bar) =>
+        bar.rate > lowest
+          ? rect(
+              x(bar.fromMs) + 0.75,
+              x(bar.toMs) - 0.75,
+              y(Math.min(bar.rate, highest)),
+              y(lowest) - y(Math.min(bar.rate, highest)),
+            )
+          : '',
+      )
+      .join('');
+  const failuresY = baseline + (FAILURES_EM / 2) * em;
+  const failures = load.map((bar) =>
+    bar.failed > 0 ? cross((x(bar.fromMs) + x(bar.toMs)) / 2, failuresY, 0.26 * em) : '',
+  );
+  const isSlope = !cliff && avalanche.endingCount > 1;
+  return (
+    <>
+      <svg role="img" aria-label={text.plot}>
+        <path className="to-come" d={toCome.join('')} />
+        <path
+          className="life"
+          d={lives(({ state, fromMs: beginsMs }, { endsMs }) => state === 'fresh' && beginsMs < endsMs)}
+        />
+        <path
+          className="again"
+          d={lives(
+            ({ state, fromMs: beginsMs }, { endsMs }) => state === 'fresh' && beginsMs >= endsMs,
+            Math.min(2, thickness / 3),
+          )}
+        />
+        <path className="stale" d={lives(({ state }) => state === 'stale')} />
+        <path className="missing" d={lives(({ state }) => state === 'missing')} />
+        <path
+          className="down"
+          d={load
+            .map((bar) =>
+              bar.isDown ? rect(x(bar.fromMs), x(bar.toMs), y(topRate), baseline - y(topRate)) : '',
+            )
+            .join('')}
+        />
+        <path className="queries" d={bars(0, capacity)} />
+        <path className="excess" d={bars(capacity, Infinity)} />
+        <path className="baseline" d={`M${left} ${baseline}H${width}`} />
+        {capacity < Infinity && <path className="limit" d={`M${left} ${y(capacity)}H${width}`} />}
+        <path className="failures" d={failures.join('')} />
+        {cliff && <path className="cliff" d={`M${x(cliff.atMs)} ${0.15 * em}V${keysBottom}`} />}
+        <TimeAxis box={box} left={left} fromMs={fromMs} toMs={toMs} />
+      </svg>
+      {cliff ? (
+        <Label box={box} x={x(cliff.atMs) + 0.4 * em} y={0.65 * em} tone="suspicion">
+          {cliff.atMs > nowMs + 1
+            ? text.cliffIn(formatDuration(Math.ceil((cliff.atMs - nowMs) / 100) * 100))
+            : text.cliff[cliff.cause](cliff.isAll)}
+        </Label>
+      ) : (
+        <Label
+          box={box}
+          x={isSlope ? x(keys[0].endsMs) : left}
+          y={0.65 * em}
+          tone={isSlope ? 'suspicion' : 'recovery'}
+        >
+          {isSlope ? text.slope : text.keys(keys.length, avalanche.keyCount)}
+        </Label>
+      )}
+      {keys.map(
+        ({ key }, index) =>
+          index % labelStep === labelStep >> 1 && (
+            <Label key={index} box={box} x={0} y={middleOf(index)} tone="plain">
+              {key}
+            </Label>
+          ),
+      )}
+      <Label box={box} x={left} y={keysBottom + 0.8 * em} className="heading">
+        {text.load}
+      </Label>
+      {capacity < Infinity && (
+        <Label box={box} x={0} y={y(capacity) - 0.75 * em} className="backed">
+          {text.limit(formatRate(capacity))}
+        </Label>
+      )}
+      {avalanche.failed > 0 && (
+        <Label box={box} x={0} y={failuresY} tone="fault">
+          {text.failedRow}
+        </Label>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,116 @@
+import { countOf, formatCount } from '../../common/format.ts';
+import { defineText } from '../../text/text.ts';
+
+export const AVALANCHE_TEXT = defineText({
+  en: {
+    plot: 'The lives of the keys in Redis, above the queries that reach the database, against time',
+    keys: (shown: number, all: number) =>
+      shown < all
+        ? `${formatCount(shown)} of the ${formatCount(all)} keys in Redis`
+        : `The ${countOf(all, 'key')} in Redis`,
+    cliff: {
+      expired: (isAll: boolean): string => (isAll ? 'all keys expire at once' : 'most keys expire at once'),
+      removed: (isAll: boolean): string =>
+        isAll ? 'all keys are lost at once' : 'most keys are lost at once',
+      redisDown: (_: boolean): string => 'Redis stops: all keys go at once',
+    },
+    cliffIn: (time: string) => `they expire together in ${time}`,
+    slope: 'keys expire one by one',
+    load: 'Queries a second to the database',
+    limit: (rate: string) => `its limit: ${rate}`,
+    failedRow: 'failed',
+    down: 'database down',
+    figure: (times: string | undefined) =>
+      times ? `at the peak, ${times} times the database’s limit` : 'at the peak, within the database’s limit',
+    justOver: 'at the peak, just over the database’s limit',
+    notes: {
+      calm: 'No request has failed.',
+      failed: (count: number) => `${countOf(count, 'request')} failed.`,
+      refused: (count: number) => `${countOf(count, 'request')} turned away.`,
+      stale: (count: number) => `${countOf(count, 'old value')} served.`,
+      collapsed: 'The database died.',
+    },
+    legend: {
+      life: 'key in Redis',
+      toCome: 'its time to live',
+      missing: 'key missing',
+      stale: 'old value',
+      again: 'cached again',
+      queries: 'queries',
+      excess: 'over the limit',
+      down: 'database down',
+    },
+    captions: {
+      calm: 'Each bar is one key’s life in Redis. While the keys are there, Redis answers and the database has little to do. What if they all expire at the same moment?',
+      soon: 'These keys were cached at the same moment with the same TTL (time to live), so they all end at the same moment too.',
+      fell: {
+        expired: 'The keys expired together, so requests for all of them miss at once.',
+        removed: 'The keys were lost together, so requests for all of them miss at once.',
+        redisDown: 'Redis stopped, so every request misses at once.',
+      },
+      spike: (peak: string, capacity: string) =>
+        `The database got ${peak} but can take ${capacity}: an avalanche.`,
+      live: 'Each bar is one key’s life in Redis. A request for a missing key goes to the database, whose load is drawn beneath.',
+      beside: {
+        slope: 'With the remedy the keys end one by one, and the database keeps up.',
+        noHelp: 'Jitter cannot help, as these keys did not expire.',
+        shielded: 'With the remedy the keys go too, but the database stays within its limit.',
+        turnedAway: 'The remedy keeps the database within its limit by failing requests.',
+      },
+    },
+  },
+  zh: {
+    plot: '上方是各个 key 在 Redis 中的寿命，下方是打到数据库的查询，横轴是时间',
+    keys: (shown, all) =>
+      shown < all
+        ? `Redis 中 ${formatCount(all)} 个 key 里的 ${formatCount(shown)} 个`
+        : `Redis 中的 ${formatCount(all)} 个 key`,
+    cliff: {
+      expired: (isAll) => (isAll ? '所有 key 同时过期' : '多数 key 同时过期'),
+      removed: (isAll) => (isAll ? '所有 key 同时丢失' : '多数 key 同时丢失'),
+      redisDown: () => 'Redis 停止：key 同时消失',
+    },
+    cliffIn: (time) => `${time} 后同时过期`,
+    slope: 'key 陆续过期',
+    load: '每秒打到数据库的查询',
+    limit: (rate) => `上限 ${rate}`,
+    failedRow: '失败',
+    down: '数据库宕机',
+    figure: (times) => (times ? `峰值，是数据库上限的 ${times} 倍` : '峰值，在数据库上限之内'),
+    justOver: '峰值，略超数据库上限',
+    notes: {
+      calm: '没有请求失败。',
+      failed: (count) => `${formatCount(count)} 个请求失败。`,
+      refused: (count) => `${formatCount(count)} 个请求被拒。`,
+      stale: (count) => `返回了 ${formatCount(count)} 次旧值。`,
+      collapsed: '数据库被压垮。',
+    },
+    legend: {
+      life: 'key 在 Redis 中',
+      toCome: '剩余寿命',
+      missing: 'key 缺失',
+      stale: '旧值',
+      again: '重新缓存',
+      queries: '查询',
+      excess: '超出上限',
+      down: '数据库宕机',
+    },
+    captions: {
+      calm: '每根横条是一个 key 在 Redis 中的寿命。只要 key 还在，请求就由 Redis 回答，数据库很清闲。如果它们在同一时刻过期呢？',
+      soon: '这些 key 是同一时刻、用同一个 TTL（存活时间）写入的，所以也会在同一时刻到期。',
+      fell: {
+        expired: 'key 一起过期，对它们的请求同时未命中。',
+        removed: 'key 一起丢失，对它们的请求同时未命中。',
+        redisDown: 'Redis 停止了，所有请求同时未命中。',
+      },
+      spike: (peak, capacity) => `数据库收到 ${peak}，却只能处理 ${capacity}：这就是缓存雪崩。`,
+      live: '每根横条是一个 key 在 Redis 中的寿命。缺失 key 的请求会打到数据库，下方画的是它的负载。',
+      beside: {
+        slope: '加上对策后，key 陆续过期，数据库应付得来。',
+        noHelp: '这些 key 不是过期，所以随机 TTL 帮不上忙。',
+        shielded: '加上对策后，key 同样消失，但数据库没有超限。',
+        turnedAway: '对策让一部分请求失败，使数据库不超限。',
+      },
+    },
+  },
+});

@@ -1,0 +1,54 @@
+import type { ReactElement } from 'react';
+import { Popup } from '../common/popup.tsx';
+import { useText } from '../text/text.ts';
+import { describe, REMEDY_TEXT } from './remedy-text.ts';
+import { CACHE_TEXT } from './text.ts';
+import { type RemedyName, useCompare, useComparedRuns } from './variants.ts';
+import './menus.css';
+
+/** Chooses the run that is drawn beside the scenario: one of its variants, or one of the usual remedies that it lacks. */
+export function RemedyMenu({ usual }: { usual: readonly RemedyName[] }): ReactElement {
+  const text = useText(CACHE_TEXT);
+  const ofRemedies = useText(REMEDY_TEXT);
+  const compare = useCompare();
+  const [, ...runs] = useComparedRuns();
+  const choices = [
+    ...runs.map(({ variant = '', label, does }) => ({
+      name: variant,
+      label,
+      does,
+      choose: () => compare(variant),
+    })),
+    ...usual
+      .filter((name) => !runs.some(({ variant }) => variant === name))
+      .map((name) => {
+        const [label, does] = describe(ofRemedies, name);
+        return { name, label, does, choose: () => compare(undefined, { [name]: true }) };
+      }),
+  ];
+  // The variant on show comes first in the scenario, and the menu must not be shuffled by that.
+  const placeOf = (name: string): number =>
+    (usual.findIndex((each) => name.startsWith(each)) + usual.length + 1) % (usual.length + 1);
+  const inOrder = choices.toSorted(
+    (a, b) => placeOf(a.name) - placeOf(b.name) || a.name.localeCompare(b.name),
+  );
+  return (
+    <Popup label={text.remedy}>
+      {(close) => (
+        <div className="offer-group cache-menu">
+          {inOrder.map(({ name, label, does, choose }) => (
+            <button
+              key={name}
+              aria-label={label}
+              aria-pressed={name === runs[0]?.variant}
+              onClick={() => (close(), choose())}
+            >
+              <b>{label}</b>
+              <span className="muted">{does}</span>
+            </button>
+          ))}
+        </div>
+      )}
+    </Popup>
+  );
+}

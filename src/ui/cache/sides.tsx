@@ -1,0 +1,80 @@
+import { type CSSProperties, type ReactElement, type ReactNode, useRef } from 'react';
+import { useMediaQuery } from '../common/use-media-query.ts';
+import { Legend, type LegendEntry } from '../picture/legend.tsx';
+import { type PictureBox, usePictureBox } from '../picture/use-picture-box.ts';
+import { useFrame } from '../state/hooks.ts';
+import { useText } from '../text/text.ts';
+import { describe, REMEDY_TEXT } from './remedy-text.ts';
+import { CACHE_TEXT } from './text.ts';
+import { type ComparedRun, useComparedRuns } from './variants.ts';
+import './sides.css';
+
+/** A run, and what its probe has answered. A variant has no answer while it catches up. */
+export interface Side<Answer> {
+  run: ComparedRun;
+  answer: Answer | undefined;
+}
+
+/** For reduced motion, a picture that follows the playhead moves in steps of this length. */
+const STEP_MS = 1000;
+
+export function useStepMs(): number | undefined {
+  return useMediaQuery('(prefers-reduced-motion: reduce)') ? STEP_MS : undefined;
+}
+
+/** The name of the variant that is drawn beside the scenario, if it has one. */
+export function useRemedyVariant(): string | undefined {
+  return useComparedRuns().at(1)?.variant;
+}
+
+export function useSides<Answer>(own: Answer | undefined, other: Answer | undefined): Side<Answer>[] {
+  const [ownRun, otherRun] = useComparedRuns() as [ComparedRun, ComparedRun | undefined];
+  // Until it is there, the last answer is that of other remedies.
+  const isCatchingUp = useFrame(({ playback }) => playback.job?.kind === 'replaying');
+  const first = { run: ownRun, answer: own };
+  return otherRun ? [first, { run: otherRun, answer: isCatchingUp ? undefined : other }] : [first];
+}
+
+interface SidesProps<Answer> {
+  /** Which picture it is, for its styles. */
+  name: string;
+  sides: Side<Answer>[];
+  plot: (answer: Answer, box: PictureBox, run: ComparedRun) => ReactNode;
+  figure: (answer: Answer, run: ComparedRun) => ReactNode;
+  legend: readonly LegendEntry[];
+}
+
+/** The scenario beside a remedy, or above it where the picture is narrow: for each a title, a plot and one figure. */
+export function Sides<Answer>({ name, sides, plot, figure, legend }: SidesProps<Answer>): ReactElement {
+  const text = useText(CACHE_TEXT);
+  const [, plainly] = describe(useText(REMEDY_TEXT), 'cacheAside');
+  return (
+    <div className={`cache-sides ${name}`} style={{ '--sides': sides.length } as CSSProperties}>
+      {sides.map(({ run, answer }, index) => (
+        <section key={index} aria-label={run.label} data-remedy={index > 0}>
+          <header>
+            <h3>{index > 0 ? text.withRemedy(run.label) : run.label}</h3>{' '}
+            <span className="muted">{run.does || (index === 0 && plainly)}</span>
+          </header>
+          <Plot>
+            {(box) =>
+              answer ? plot(answer, box, run) : index > 0 && <p className="muted">{text.catchingUp}</p>
+            }
+          </Plot>
+          <footer>{answer && figure(answer, run)}</footer>
+        </section>
+      ))}
+      <Legend entries={legend} />
+    </div>
+  );
+}
+
+function Plot({ children }: { children: (box: PictureBox) => ReactNode }): ReactElement {
+  const ref = useRef<HTMLDivElement>(null);
+  const box = usePictureBox(ref);
+  return (
+    <div ref={ref} className="cache-plot">
+      {box.em > 0 && box.width > 0 && children(box)}
+    </div>
+  );
+}

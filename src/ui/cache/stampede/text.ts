@@ -1,0 +1,155 @@
+import { countOf, formatCount } from '../../common/format.ts';
+import { defineText } from '../../text/text.ts';
+
+export const STAMPEDE_TEXT = defineText({
+  en: {
+    plot: 'Each request for the hot key, in order of arrival, against time',
+    expiresIn: (time: string) => `key expires in ${time}`,
+    ended: { expired: 'key expires', removed: 'key is gone', redisDown: 'Redis stops' },
+    wasDue: 'was due to expire',
+    back: 'key is back',
+    inRedis: (key: string) => `${key} is in Redis`,
+    span: { missing: 'missing', stale: 'old value' },
+    spanFor: (what: string, time: string) => `${what} for ${time}`,
+    select: 'SELECT item 1',
+    waits: 'waits',
+    forgotten: 'These requests are too long ago to be remembered one by one.',
+    remarks: {
+      calm: (key: string) => `Each dot is one GET ${key}. Redis has the key, so it answers at once.`,
+      first: 'A miss asks the database',
+      failing: 'Requests fail',
+      stampede: 'Stampede: miss after miss asks the database',
+      waiting: 'The others wait for its answer',
+      waitingForFew: 'The others wait for their answers',
+      stale: 'Callers get the old value meanwhile',
+      fallback: 'The others get a fallback page',
+      ahead: 'Rebuilt early, so nobody misses',
+      kept: 'The key stays, so nobody misses',
+    },
+    queries: (count: number): string => (count === 1 ? 'database query' : 'database queries'),
+    allTheSame: 'database queries, all for the same row',
+    notes: {
+      calm: 'Redis shields the database.',
+      oneIsEnough: 'One would have been enough.',
+      failed: (count: number) => `${countOf(count, 'request')} failed.`,
+      waiting: (count: number, time: string) =>
+        `The price: ${countOf(count, 'caller')} waited, up to ${time}.`,
+      stale: (count: number) => `The price: ${countOf(count, 'caller')} got an old value.`,
+      fallback: (count: number) => `The price: ${countOf(count, 'caller')} did not get the item.`,
+      price: (price: string) => `The price: ${price.charAt(0).toLowerCase()}${price.slice(1)}`,
+    },
+    legend: {
+      row: 'one row is one request',
+      hit: 'answered',
+      query: 'database query',
+      repeat: 'the same query again',
+      waiting: 'waiting',
+      stale: 'old value',
+      fallback: 'fallback page',
+      refused: 'turned away',
+      failed: 'failed',
+    },
+    captions: {
+      calm: (key: string) =>
+        `Many callers want the same item, so ${key} is a hot key. While Redis has it, the slow database is left alone. What happens when the key expires?`,
+      nobody: (key: string) =>
+        `This picture follows the requests for ${key}, the hot key. None has come just now.`,
+      misses: (key: string) =>
+        `Some requests for ${key} get no answer from Redis just now, so they do not end as plain hits.`,
+      soon: 'The hot key is about to expire, and the callers keep coming. How many of them will ask the database?',
+      gone: 'The key is gone. The first request to miss it asks the database, and the key is not back until the answer comes.',
+      during:
+        'The first answer has not come yet, so each new request misses too, and sends the same query. This is a stampede.',
+      stuck:
+        'No answer has reached the cache, so requests go on missing and sending the same query. This stampede does not end by itself while that lasts.',
+      draining:
+        'The first answer is in, so the key is back and new requests hit again. The database is still busy with the repeats.',
+      over: (time: string, count: number) =>
+        `The key was missing for ${time}, and in that gap the database was asked ${formatCount(count)} times for one row: a stampede.`,
+      missing: 'The key is missing, and it is not back until a query has been answered and cached.',
+      spared: (count: number) =>
+        `The key was due to expire, and the database got ${countOf(count, 'query', 'queries')}.`,
+      lost: (count: number) =>
+        `The key ran out, and the database got ${countOf(count, 'query', 'queries')} for it.`,
+      beside: {
+        waiting: (count: number) =>
+          `With the remedy, only ${formatCount(count)} asked and the others waited.`,
+        stale: 'With the remedy, callers got the old value until the new one was ready.',
+        fallback: (count: number) =>
+          `With the remedy, only ${formatCount(count)} asked and the others got a fallback page.`,
+        ahead: 'With the remedy, the key was rebuilt before it expired, so there was no gap.',
+        kept: 'With the remedy, the key stayed, so there was no gap.',
+      },
+    },
+  },
+  zh: {
+    plot: '热点 key 的每个请求，按到达顺序排列，横轴是时间',
+    expiresIn: (time) => `${time} 后过期`,
+    ended: { expired: 'key 过期', removed: 'key 没了', redisDown: 'Redis 停止' },
+    wasDue: '原定过期时刻',
+    back: 'key 已回填',
+    inRedis: (key) => `${key} 在 Redis 中`,
+    span: { missing: '缺失', stale: '旧值' },
+    spanFor: (what, time) => `${what} ${time}`,
+    select: 'SELECT item 1',
+    waits: '等待',
+    forgotten: '这些请求过去太久，已不再逐个保留。',
+    remarks: {
+      calm: (key) => `每个点是一次 GET ${key}。Redis 里有这个 key，所以立即返回。`,
+      first: '未命中，去查数据库',
+      failing: '请求失败',
+      stampede: '击穿：未命中的请求纷纷去查数据库',
+      waiting: '其余请求等它的结果',
+      waitingForFew: '其余请求等它们的结果',
+      stale: '这期间请求拿到旧值',
+      fallback: '其余请求拿到兜底页面',
+      ahead: '提前重建，没有未命中',
+      kept: 'key 还在，没有未命中',
+    },
+    queries: () => '次数据库查询',
+    allTheSame: '次数据库查询，查的都是同一行',
+    notes: {
+      calm: 'Redis 替数据库挡住了请求。',
+      oneIsEnough: '其实一次就够了。',
+      failed: (count) => `${formatCount(count)} 个请求失败。`,
+      waiting: (count, time) => `代价：${formatCount(count)} 个请求等待，最长 ${time}。`,
+      stale: (count) => `代价：${formatCount(count)} 个请求拿到旧值。`,
+      fallback: (count) => `代价：${formatCount(count)} 个请求没拿到商品。`,
+      price: (price) => `代价：${price}`,
+    },
+    legend: {
+      row: '一行是一个请求',
+      hit: '得到结果',
+      query: '数据库查询',
+      repeat: '重复的查询',
+      waiting: '等待',
+      stale: '旧值',
+      fallback: '兜底页面',
+      refused: '被拒',
+      failed: '失败',
+    },
+    captions: {
+      calm: (key) =>
+        `很多请求都要同一个商品，所以 ${key} 是热点 key。只要它在 Redis 里，缓慢的数据库就不受打扰。它过期了会怎样？`,
+      nobody: (key) => `这幅图跟踪热点 key ${key} 的请求。此刻还没有请求到来。`,
+      misses: (key) => `此刻 ${key} 的部分请求没有从 Redis 得到结果，所以不是普通的命中。`,
+      soon: '热点 key 马上要过期，而请求还在不断到来。其中有多少会去查数据库？',
+      gone: 'key 没了。第一个未命中的请求会去查数据库；结果回来之前，key 不会恢复。',
+      during: '第一个查询还没返回，所以后来的请求也都未命中，各自发出同样的查询。这就是缓存击穿。',
+      stuck: '还没有任何结果写入缓存，所以请求继续未命中、继续发出同样的查询。只要这样下去，击穿就不会结束。',
+      draining: '第一个结果回来了，key 已回填，新的请求又能命中。数据库还在处理那些重复的查询。',
+      over: (time, count) =>
+        `key 缺失了 ${time}，这段空窗里同一行被查了 ${formatCount(count)} 次：这就是缓存击穿。`,
+      missing: 'key 缺失了，要等某个查询返回并写入缓存，它才会恢复。',
+      spared: (count) => `key 到了原定的过期时刻，数据库收到 ${formatCount(count)} 次查询。`,
+      lost: (count) => `key 失效了，数据库为它收到 ${formatCount(count)} 次查询。`,
+      beside: {
+        waiting: (count) => `加上对策后，只查了 ${formatCount(count)} 次，其余请求等待。`,
+        stale: '加上对策后，新值就绪之前请求先拿旧值。',
+        fallback: (count) => `加上对策后，只查了 ${formatCount(count)} 次，其余请求拿到兜底页面。`,
+        ahead: '加上对策后，key 在过期前就已重建，没有空窗。',
+        kept: '加上对策后，key 一直都在，没有空窗。',
+      },
+    },
+  },
+});

@@ -1,0 +1,37 @@
+import type { Stampede } from '../../../lab/app/pictures/stampede.ts';
+import { useProbe } from '../../state/hooks.ts';
+import { type Side, useSides, useStepMs } from '../sides.tsx';
+import { useComparedRuns } from '../variants.ts';
+
+/** What the requests came to, which decides the words beside them. */
+export type Shape =
+  'calm' | 'failing' | 'first' | 'stampede' | 'waiting' | 'stale' | 'fallback' | 'ahead' | 'kept';
+
+export function shapeOf({ figures, gap, expiry, nowMs, approach }: Stampede): Shape {
+  const { queries, repeats, waiters, stale, fallbacks, failed } = figures;
+  if (waiters > 0) return 'waiting';
+  if (fallbacks > 0) return 'fallback';
+  if (gap?.state === 'stale' && stale > 0) return 'stale';
+  if (expiry && approach === 1 && !gap && failed === 0 && figures.misses === 0)
+    return queries > 0 ? 'ahead' : nowMs > expiry.dueMs + 1 ? 'kept' : 'calm';
+  if (repeats > 0) return 'stampede';
+  if (failed > 0) return 'failing';
+  return queries > 0 ? 'first' : 'calm';
+}
+
+/** The scenario and its remedy, round one expiry. */
+export function useStampede(): Side<Stampede>[] {
+  const runs = useComparedRuns().slice(0, 2);
+  const query = {
+    isEarly: runs.some(({ remedies }) => remedies.refreshAhead || remedies.earlyRefresh),
+    stepMs: useStepMs(),
+  };
+  const own = useProbe('stampede', query);
+  const variant = runs.at(1)?.variant;
+  const other = useProbe(
+    'stampede',
+    variant === undefined ? undefined : { ...query, expiry: own?.expiry ?? null },
+    variant,
+  );
+  return useSides(own, other);
+}
