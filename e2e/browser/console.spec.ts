@@ -121,7 +121,7 @@ test('a tutorial that opens redis-cli is followed, and an address that no node h
     "$ redis-cli -h m2 -n 1\n127.0.0.1:6379[1]> SET a 5 # don't\nOK\n127.0.0.1:6379[1]> SUBSCRIBE news\n",
   );
   await expect(line).toHaveText('m2:6379[1](subscribed mode)>');
-  await node('m1').getByRole('button').click();
+  await node('m1').getByRole('option').click();
   await expect(line).toHaveText('m1:6379>');
   await type('SET b 1', 'SET b 1\nOK');
   expect(await lab.command('m1', ['KEYS', '*'])).toEqual(['b']);
@@ -150,7 +150,11 @@ test('the line being typed and the history outlast another pane, Back and a relo
   await page.getByRole('tab', { name: 'Log', exact: true }).click();
   await page.getByRole('tab', { name: 'Console' }).click();
   await expect(field).toHaveValue('SET half');
-  await page.getByRole('link', { name: 'Sentinel' }).click();
+  await page.getByRole('button', { name: 'Labs' }).click();
+  await page
+    .getByRole('link', { name: /^Sentinel/ })
+    .first()
+    .click();
   await expect(page.locator('[data-node="s1"]')).toBeVisible();
   await page.goBack();
   await expect(field).toHaveValue('SET half');
@@ -169,7 +173,11 @@ test('pasted lines that were still waiting come back to the prompt, and never re
   const { field, output, paste } = consoleOf(page);
   await paste('SET a 1\nBLPOP jobs 0\nSET b 2\nSET c 3\n');
   await expect(page.getByText('2 more lines to send')).toBeVisible();
-  await page.getByRole('link', { name: 'Sentinel' }).click();
+  await page.getByRole('button', { name: 'Labs' }).click();
+  await page
+    .getByRole('link', { name: /^Sentinel/ })
+    .first()
+    .click();
   await expect(page.locator('[data-node="s1"]')).toBeVisible();
   await page.getByRole('tab', { name: 'Console' }).click();
   await expect(output).toContainText('Type any Redis command');

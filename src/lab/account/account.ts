@@ -67,11 +67,11 @@ export class Account {
     this.staleReads = new StaleReads(world, shards, datasets, acknowledgements);
 
     const { mode } = world.scenario.topology;
-    (mode === 'cluster' ? followCluster : followSentinels)(world, shards, this.failovers, this.names);
     // Under Sentinel, a promotion counts once the sentinel that ordered it has seen it.
     shards.promoted.on((successor, replaced) => {
       if (!shards.isUnderSentinel(successor.shard)) this.failovers.notePromotion(successor, replaced);
     });
+    (mode === 'cluster' ? followCluster : followSentinels)(world, shards, this.failovers, this.names);
     run.acted.on((step) => ('remove' in step || 'replace' in step) && shards.noteRemovals());
     shards.changed.on(() => run.nowNs >= 0 && this.sampleMasters(nsToMs(run.nowNs)));
   }

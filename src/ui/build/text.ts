@@ -40,7 +40,7 @@ const en = {
   oneHost: 'Put on one host',
   separate: 'Separate',
   remove: 'Remove',
-  selectMore: 'Select more',
+  selectMore: 'Select several',
   selectMoreHint: 'Each node that you press is added. Shift does the same.',
   about: (name: string) => `About ${name}`,
   theSentinels: 'The sentinels',
