@@ -220,7 +220,7 @@ test('a lone server becomes a cluster, in which what Redis would refuse is refus
   await page.mouse.up();
   await lab.advance(1000);
   const id = await lab.command('m2', ['CLUSTER', 'MYID']);
-  expect(await lab.command('r1', ['CLUSTER', 'NODES'])).toContain(`myself,slave ${String(id)}`);
+  expect(await lab.command('r1', ['CLUSTER', 'NODES'])).toContain(`myself,slave ${id as string}`);
 });
 
 test.describe('on a phone', () => {
@@ -230,10 +230,13 @@ test.describe('on a phone', () => {
     const lab = await stageWith(page, open, TWO_MASTERS);
     const browser = await page.context().newCDPSession(page);
     const swipe = async (points: Point[]) => {
+      // It comes to rest before it lifts. Otherwise it would be a fling, which the next tap only stops.
+      const startSeconds = Date.now() / 1000 - 1;
       for (const [index, point] of points.entries())
         await browser.send('Input.dispatchTouchEvent', {
           type: index ? 'touchMove' : 'touchStart',
           touchPoints: [point],
+          timestamp: startSeconds + index / 40,
         });
       await browser.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
     };

@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import { expect, expectAccessible, test } from './fixture.ts';
+import { chooseLab, expect, expectAccessible, test } from './fixture.ts';
 
 function consoleOf(page: Page) {
   const field = page.getByRole('textbox', { name: 'Command' });
@@ -150,11 +150,7 @@ test('the line being typed and the history outlast another pane, Back and a relo
   await page.getByRole('tab', { name: 'Log', exact: true }).click();
   await page.getByRole('tab', { name: 'Console' }).click();
   await expect(field).toHaveValue('SET half');
-  await page.getByRole('button', { name: 'Labs' }).click();
-  await page
-    .getByRole('link', { name: /^Sentinel/ })
-    .first()
-    .click();
+  await chooseLab(page, 'Kill and recover');
   await expect(page.locator('[data-node="s1"]')).toBeVisible();
   await page.goBack();
   await expect(field).toHaveValue('SET half');
@@ -173,11 +169,7 @@ test('pasted lines that were still waiting come back to the prompt, and never re
   const { field, output, paste } = consoleOf(page);
   await paste('SET a 1\nBLPOP jobs 0\nSET b 2\nSET c 3\n');
   await expect(page.getByText('2 more lines to send')).toBeVisible();
-  await page.getByRole('button', { name: 'Labs' }).click();
-  await page
-    .getByRole('link', { name: /^Sentinel/ })
-    .first()
-    .click();
+  await chooseLab(page, 'Kill and recover');
   await expect(page.locator('[data-node="s1"]')).toBeVisible();
   await page.getByRole('tab', { name: 'Console' }).click();
   await expect(output).toContainText('Type any Redis command');
