@@ -8,7 +8,7 @@ import { amount } from '../lab/conditions/judge.ts';
 import type { Outage } from '../lab/account/outages.ts';
 import type { LockSummary } from '../lab/locks/rig.ts';
 import type { AppFigures } from '../lab/app/journal.ts';
-import { type Report, runToEnd } from '../lab/report.ts';
+import { type Report, type VariantReport, runToEnd } from '../lab/report.ts';
 import { DEFAULT_SEED, DEFAULT_UNTIL_MS } from '../lab/scenario/schema.ts';
 import { scenarioFrom, seedNumber, seedRange } from './inputs.ts';
 
@@ -97,26 +97,22 @@ function verdict(
     ...unsyncedReplicas.map((replica) => `  ${describeUnsynced(replica)}`),
     ...(summary.locks ? [`  ${describeLocks(summary.locks)}`] : []),
     ...(summary.app ? [`  ${describeApp(summary.app)}`] : []),
-    ...variants.map(
-      ({
-        name,
-        summary: {
-          app,
-          locks,
-          requests: { ok, failed },
-        },
-      }) => {
-        const figures = app
-          ? describeApp(app)
-          : locks
-            ? describeLocks(locks)
-            : `${ok} requests ok, ${failed} failed`;
-        return `  variant ${name}: ${figures}`;
-      },
-    ),
+    ...variants.flatMap((variant) => describeVariant(variant, failures)),
     ...stepsNeverRun.filter((line) => !failures.includes(line)).map((line) => `  ${line}`),
     ...failures.map((failure) => `  FAILED: ${failure}`),
   ];
+}
+
+function describeVariant({ name, summary, stepsNeverRun = [] }: VariantReport, failures: string[]): string[] {
+  const { app, locks, requests, outageMs, lostWrites } = summary;
+  const harm = `outage of ${inTime(outageMs)}; ${lostWrites} acknowledged ${plural(lostWrites, 'write', 'writes')} lost`;
+  const figures = app
+    ? describeApp(app)
+    : locks
+      ? describeLocks(locks)
+      : `${requests.ok} requests ok, ${requests.failed} failed; ${harm}`;
+  const unsaid = stepsNeverRun.filter((line) => !failures.includes(`${name}: ${line}`));
+  return [figures, ...unsaid].map((line) => `  variant ${name}: ${line}`);
 }
 
 function describeOutage({ fromMs, toMs, isOver, phases }: Outage): string {

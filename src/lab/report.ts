@@ -5,12 +5,13 @@ import type { UnsyncedReplica } from './account/syncs.ts';
 import type { AppFigures } from './app/journal.ts';
 import { Checkers } from './checkers/checkers.ts';
 import { failuresOf, stepsNeverRun } from './conditions/failures.ts';
+import { spellAction } from './conditions/spelling.ts';
 import type { Outage } from './account/outages.ts';
 import type { LockSummary } from './locks/rig.ts';
 import { Run } from './run.ts';
 import { checkVariant } from './scenario/check.ts';
 import { DEFAULT_SEED, DEFAULT_UNTIL_MS, type Scenario } from './scenario/schema.ts';
-import { sharedWith, withSteps } from './scenario/variants.ts';
+import { absentSteps, sharedWith, withSteps } from './scenario/variants.ts';
 import type { LogLine, RecordedProgram, RecordedReply } from './transcript.ts';
 
 export interface Summary {
@@ -43,18 +44,30 @@ export interface Report {
   replies: RecordedReply[];
   programs: RecordedProgram[];
   summary: Summary;
-  /** Each run on the same seed. Their failures are among the scenario's. */
-  variants?: { name: string; digest: string; summary: Summary }[];
+  /** Their failures are among the scenario's. */
+  variants?: VariantReport[];
+}
+
+export interface VariantReport extends Pick<Report, 'digest' | 'summary' | 'stepsNeverRun'> {
+  name: string;
 }
 
 /** Runs a scenario, and each of its variants, to its `until` under the checkers. */
 export async function runToEnd(scenario: Scenario): Promise<Report> {
   const report = await runAlone(scenario);
   for (const variant of scenario.variants ?? []) {
-    const { digest, summary, failures } = await runAlone(
+    const { digest, summary, failures, stepsNeverRun } = await runAlone(
       withSteps(checkVariant(scenario, variant), sharedWith(variant, scenario.steps)),
     );
-    (report.variants ??= []).push({ name: variant.name, digest, summary });
+    (report.variants ??= []).push({
+      name: variant.name,
+      digest,
+      summary,
+      ...(stepsNeverRun && { stepsNeverRun }),
+    });
+    // Otherwise a slip in naming the step would compare the scenario with itself.
+    for (const step of absentSteps(variant, scenario.steps))
+      failures.push(`the scenario has no step ${spellAction(step)} to leave out or replace`);
     report.failures.push(...failures.map((failure) => `${variant.name}: ${failure}`));
   }
   return { ...report, passed: report.failures.length === 0 };

@@ -20,6 +20,21 @@ export interface SkippedStep {
   reason: string;
 }
 
+/** The steps that a run of that scenario would not skip, once it had applied those that are `done`. */
+export function possibleAmong(
+  steps: readonly Step[],
+  scenario: Scenario,
+  done: readonly Step[] = [],
+): Step[] {
+  const inventory = new Inventory(scenario);
+  for (const step of done) noteAction(step, inventory);
+  return steps.filter((step) => {
+    const isPossible = problemsWithAction(step, inventory).length === 0;
+    if (isPossible) noteAction(step, inventory);
+    return isPossible;
+  });
+}
+
 /**
  * One run: a pure function of its scenario, seed and actions.
  *
@@ -41,11 +56,11 @@ export class Run {
   readonly stepSkipped = new Signal<SkippedStep>();
   /** How many actions were done by hand. */
   unplannedCount = 0;
+  /** Why it can go no further. */
+  overload: string | undefined;
   private planned: readonly Step[];
   private nextPlanned = 0;
   private actionCharacters = 0;
-  /** Why it can go no further. */
-  private overload: string | undefined;
 
   constructor(
     /** Its variants may be changed: they have no effect on this run. */
@@ -81,6 +96,13 @@ export class Run {
   /** The planned steps whose time has not come, whether or not they are still possible. */
   get pendingSteps(): readonly Step[] {
     return this.planned.slice(this.nextPlanned);
+  }
+
+  /** Everything that is due by that time has happened. */
+  hasReached(timeNs: number): boolean {
+    return (
+      this.nowNs > timeNs || (this.nowNs === timeNs && this.nextDueNs > timeNs && !this.scheduler.heldBy)
+    );
   }
 
   private get nextStepNs(): number {
@@ -155,13 +177,7 @@ export class Run {
   /** The steps to come, without those that something done by hand has made impossible. */
   private stepsToCome(): Step[] {
     if (this.nextPlanned === this.planned.length) return [];
-    const inventory = new Inventory(this.scenario);
-    for (const step of this.applied) noteAction(step, inventory);
-    return this.pendingSteps.filter((step) => {
-      const isPossible = problemsWithAction(step, inventory).length === 0;
-      if (isPossible) noteAction(step, inventory);
-      return isPossible;
-    });
+    return possibleAmong(this.pendingSteps, this.scenario, this.applied);
   }
 
   private skip(skipped: SkippedStep): void {

@@ -42,6 +42,7 @@ export interface Kept extends Origin {
 export interface Frame {
   /** Changes when another run takes over: a new scenario, or a new future. */
   runId: number;
+  /** Without its steps, and without the user's what-if among its variants. `kept` has both. */
   scenario: Scenario;
   kept: Kept;
   /** The playhead. */
@@ -63,10 +64,23 @@ export interface Frame {
   isReplayDue: boolean;
   /** How many of the page's edits to this worker's run the frame takes account of. */
   settledEdits: number;
+  /** The variant that the page draws beside this run. */
+  beside?: Beside;
+}
+
+export interface Beside {
+  /** Changes with the variant's settings. */
+  key: string;
+  /** As of the last time that the variant had reached the playhead. */
+  frame: Frame | undefined;
+  isAtPlayhead: boolean;
+  /** The limit that keeps it from getting there. */
+  limit: string | undefined;
 }
 
 /** What has changed since the last frame. A member or an answer that has not is null. */
-export type FramePatch = Partial<Omit<Frame, 'members' | 'kept'>> & {
+export type FramePatch = Partial<Omit<Frame, 'members' | 'kept' | 'beside'>> & {
+  beside?: Omit<Beside, 'frame' | 'isAtPlayhead'> & { patch: FramePatch | undefined };
   members: (MemberState | null)[];
   origin?: Origin;
   /** The change to the recording's steps. */
@@ -76,7 +90,13 @@ export type FramePatch = Partial<Omit<Frame, 'members' | 'kept'>> & {
 /** With a `variant`, the question is put to the scenario's variant of that name. */
 export type Questions = Record<string, { probe: ProbeName; query: unknown; variant?: string }>;
 
-export function applyPatch(frame: Frame | undefined, { origin, steps, ...patch }: FramePatch): Frame {
+/** The variant that is drawn beside the run, and what its own copy of the view asks. */
+export interface BesideQuestions {
+  variant: string;
+  questions: Questions;
+}
+
+export function applyPatch(frame: Frame | undefined, { origin, steps, beside, ...patch }: FramePatch): Frame {
   const old = frame ?? (patch as Frame);
   const isSame =
     patch.members.length === old.members.length && patch.members.every((member) => member === null);
@@ -89,6 +109,7 @@ export function applyPatch(frame: Frame | undefined, { origin, steps, ...patch }
     const before = frame?.kept.recording.steps ?? [];
     const recording = {
       ...(patch.scenario ?? old.scenario),
+      ...(scenario.variants && { variants: scenario.variants }),
       steps: steps ? applySplice(before, steps) : before,
     };
     return { id, scenario, text, recording };
@@ -99,5 +120,14 @@ export function applyPatch(frame: Frame | undefined, { origin, steps, ...patch }
     kept: origin || steps || patch.scenario ? patchedKept() : old.kept,
     members: isSame ? old.members : patch.members.map((member, index) => member ?? old.members[index]),
     answers: Object.fromEntries(answers) as Frame['answers'],
+    beside: beside && patchedBeside(frame?.beside, beside),
   };
+}
+
+function patchedBeside(
+  old: Beside | undefined,
+  { key, limit, patch }: NonNullable<FramePatch['beside']>,
+): Beside {
+  const before = old?.key === key ? old.frame : undefined;
+  return { key, limit, isAtPlayhead: patch !== undefined, frame: patch ? applyPatch(before, patch) : before };
 }

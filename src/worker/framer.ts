@@ -1,3 +1,4 @@
+import { WHAT_IF } from '../shared/variants.ts';
 import { msToNs } from '../sim/time.ts';
 import type { CutState } from '../lab/history/cuts.ts';
 import type { MemberState } from '../lab/history/member-state.ts';
@@ -6,6 +7,7 @@ import type { Probe } from '../lab/probes/probe.ts';
 import { PROBES, type ProbeName } from '../lab/probes/probes.ts';
 import type { Run } from '../lab/run.ts';
 import type { Step } from '../lab/scenario/action-schema.ts';
+import type { Scenario } from '../lab/scenario/schema.ts';
 import type { FramePatch, Origin, Playback, Questions } from './frame.ts';
 import { spliceBetween } from './splice.ts';
 import type { VariantRuns } from './variant-runs.ts';
@@ -30,6 +32,8 @@ export interface FrameSource {
   run: Run | undefined;
   /** Counts actions, which change things without time passing. */
   revision: number;
+  /** For a variant, whose steps change without anything being done in it by hand: how often they have. */
+  planCount?: number;
   settledEdits: number;
   isReplayDue: boolean;
 }
@@ -54,8 +58,13 @@ export class Framer {
     return new Set(Object.values(this.questions).map(({ probe }) => probe));
   }
 
-  get variantsAsked(): Set<string | undefined> {
-    return new Set(Object.values(this.questions).map(({ variant }) => variant));
+  /** By name, whether the variant's world is needed as well as its journal. */
+  get variantsAsked(): Map<string, boolean> {
+    const asked = new Map<string, boolean>();
+    for (const { probe, variant } of Object.values(this.questions))
+      if (variant !== undefined)
+        asked.set(variant, asked.get(variant) === true || 'fromRun' in this.probeNamed(probe));
+    return asked;
   }
 
   patchFor(source: FrameSource): FramePatch {
@@ -77,10 +86,9 @@ export class Framer {
       settledEdits: source.settledEdits,
     };
     const cuts = history.cuts.at(nowMs)?.cuts ?? NO_CUTS;
-    if (this.isNew('scenario', main.run.scenario))
-      patch.scenario = { ...main.run.scenario, steps: undefined };
+    if (this.isNew('scenario', main.run.scenario)) patch.scenario = asViewsSeeIt(main.run.scenario);
     if (this.isNew('origin', source.origin)) patch.origin = source.origin;
-    if (this.isNew('steps', `${main.id}/${main.run.unplannedCount}`)) {
+    if (this.isNew('steps', `${main.id}/${source.planCount ?? main.run.unplannedCount}`)) {
       const { steps = [] } = main.run.recording();
       patch.steps = this.steps
         ? spliceBetween(this.steps, steps)
@@ -136,8 +144,13 @@ export class Framer {
   }
 }
 
-/** A variant is not replayed, so of its past there is only the journal. */
+/** Views that compare variants themselves know the scenario's own. The user's what-if is drawn by the page round them. */
+function asViewsSeeIt(scenario: Scenario): Scenario {
+  const variants = scenario.variants?.filter(({ name }) => name !== WHAT_IF);
+  return { ...scenario, steps: undefined, variants: variants?.length ? variants : undefined };
+}
+
 function variantIn({ variants, nowMs }: FrameSource, name: string): { main?: JournaledRun; run?: Run } {
-  const main = variants.at(name, msToNs(nowMs));
-  return { main, run: main?.run.nowNs === msToNs(nowMs) ? main.run : undefined };
+  const loaded = variants.at(name, msToNs(nowMs))?.loaded;
+  return { main: loaded?.main, run: loaded?.standingAt(msToNs(nowMs))?.run };
 }

@@ -1,3 +1,4 @@
+import type { Step } from '../lab/scenario/action-schema.ts';
 import { checkScenario } from '../lab/scenario/check.ts';
 import type { Scenario } from '../lab/scenario/schema.ts';
 import type { Variant } from '../lab/scenario/variants.ts';
@@ -67,8 +68,18 @@ export class LoadedScenario {
     this.main = present;
   }
 
+  /** Replaces the steps that are still to come. */
+  replan(steps: readonly Step[]): void {
+    this.main.run.replan(() => false);
+    this.main.run.plan(steps);
+    this.replay = undefined;
+  }
+
   setVariants(wanted: Variant[]): void {
-    const { variants } = checkScenario({ ...this.scenario, variants: wanted });
+    const { variants } = checkScenario({
+      ...this.scenario,
+      variants: wanted.length > 0 ? wanted : undefined,
+    });
     this.origin = { ...this.origin, scenario: { ...this.scenario, variants } };
     this.main.run.scenario = { ...this.main.run.scenario, variants };
     this.replay = undefined;

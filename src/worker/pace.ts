@@ -1,5 +1,5 @@
-import type { History } from '../lab/history/history.ts';
 import type { MemberState } from '../lab/history/member-state.ts';
+import type { JournaledRun } from './journaled-run.ts';
 
 /** A known wait is closed at the speed that would finish it in this long, but never below real time. */
 const WAIT_REAL_MS = 2500;
@@ -16,9 +16,15 @@ export interface Pace {
   untilMs: number;
 }
 
-/** The automatic speed: slow for decisive moments, quick through long waits, real time otherwise. */
-export function autoPace(history: History, nowMs: number, probes: ReadonlySet<string>): Pace {
-  const tracks = history.moments.shownBy(probes);
+/** A run that is on the screen, and the probes that its views ask. */
+export interface ShownRun {
+  journaled: JournaledRun;
+  probes: ReadonlySet<string>;
+}
+
+/** The automatic speed: slow for the decisive moments of any of the runs, quick through long waits, real time otherwise. */
+export function autoPace(runs: readonly ShownRun[], nowMs: number): Pace {
+  const tracks = runs.flatMap(({ journaled, probes }) => journaled.history.moments.shownBy(probes));
   const current = tracks
     .flatMap((track) => track.between(nowMs - LONGEST_MOMENT_MS, nowMs, 2000))
     .filter((moment) => moment.untilMs > nowMs);
@@ -32,8 +38,8 @@ export function autoPace(history: History, nowMs: number, probes: ReadonlySet<st
   }
   const gapMs = untilMs - Math.max(...tracks.map((track) => track.at(nowMs)?.untilMs ?? -Infinity));
   if (gapMs < NEARBY_MS) return { speed: Math.max(SLOWEST, gapMs / APPROACH_REAL_MS), untilMs };
-  const deadlines = history.members
-    .at(nowMs)
+  const deadlines = runs
+    .flatMap(({ journaled }) => journaled.history.members.at(nowMs))
     .flatMap(deadlinesOf)
     .filter((atMs) => atMs > nowMs);
   const waitMs = deadlines.length > 0 ? deadlines.reduce((a, b) => Math.min(a, b)) - nowMs : 0;

@@ -3,15 +3,20 @@ import { msToNs } from '../sim/time.ts';
 import { LIMITS } from '../lab/limits.ts';
 import { advanceWithin } from './advance.ts';
 import type { Playback, Speed } from './frame.ts';
-import { autoPace } from './pace.ts';
+import { autoPace, type ShownRun } from './pace.ts';
 import { playbackChart, type PlaybackEvent } from './playback-chart.ts';
-import type { JournaledRun } from './journaled-run.ts';
 
 /** Simulating for longer than this would hold up the frame. */
 const REAL_MS_PER_FRAME = 12;
 /** After a hidden tab or a hiccup, it carries on rather than leaping. */
 const LONGEST_FRAME_REAL_MS = 100;
 const SMOOTHING = 0.15;
+
+interface Progress {
+  reachedMs: number;
+  /** It ran out of real time. */
+  isLate: boolean;
+}
 
 /** The playhead. The simulation follows it and never runs ahead. */
 export class Player {
@@ -43,43 +48,60 @@ export class Player {
     if (type === 'load') this.wantedSpeed = 1;
   }
 
-  /** Moves on by what that much real time is worth. `probes` are those that the open views ask. */
-  step(main: JournaledRun, elapsedRealMs: number, probes: ReadonlySet<string>): void {
+  /** Moves on by what that much real time is worth. A variant that is drawn `beside` the main run has reached the playhead. */
+  step(main: ShownRun, elapsedRealMs: number, beside?: ShownRun): void {
     const realMs = Math.min(elapsedRealMs, LONGEST_FRAME_REAL_MS);
-    const isAuto = this.setting === 'auto';
     const pace =
       this.setting === 'auto'
-        ? autoPace(main.history, this.nowMs, probes)
+        ? autoPace(beside ? [main, beside] : [main], this.nowMs)
         : { speed: this.setting, untilMs: Infinity };
     const fromMs = this.nowMs;
-    const cueMs = (): number => main.cues.nextAfter(fromMs);
+    const cueMs = (): number => main.journaled.cues.nextAfter(fromMs);
     const targetMs = Math.min(fromMs + realMs * pace.speed, pace.untilMs, cueMs(), LIMITS.runMs);
     this.wantedSpeed = pace.speed;
     if (targetMs === LIMITS.runMs) this.send('pause');
 
-    let hasMoment = false;
-    const stopListening = main.history.moments.added.on((probe) => {
-      if (probe !== undefined && !probes.has(probe)) return;
-      hasMoment = isAuto;
-      main.run.scheduler.interrupt();
-    });
-    const isPast = targetMs < main.endMs;
-    const isThere =
-      isPast ||
-      advanceWithin(
-        main.run,
-        msToNs(targetMs),
-        performance.now() + REAL_MS_PER_FRAME,
-        () => hasMoment || cueMs() < Infinity,
-      );
-    stopListening();
-    // An instant is never left half done: an action may come next.
-    if (!isThere) main.run.tryAdvanceTo(main.run.nowNs);
-    this.nowMs = isPast ? targetMs : main.endMs;
-    const share =
-      isThere || hasMoment || targetMs === fromMs ? 1 : (this.nowMs - fromMs) / (targetMs - fromMs);
+    // The variant goes first, so that the main run, in which the user acts, never passes the playhead.
+    const ofVariant = beside ? this.advanceVariant(beside, targetMs) : { reachedMs: targetMs, isLate: false };
+    const ofMain = this.advance(main, ofVariant.reachedMs, () => cueMs() < Infinity);
+    this.nowMs = ofMain.reachedMs;
+    const isLate = (ofVariant.isLate || ofMain.isLate) && targetMs !== fromMs;
+    const share = isLate ? (this.nowMs - fromMs) / (targetMs - fromMs) : 1;
     this.keptUp += ((share * realMs) / elapsedRealMs - this.keptUp) * SMOOTHING;
     // A lesson's next caption is there to be read.
     if (cueMs() <= this.nowMs) this.send('pause');
+  }
+
+  /** A variant that runs into a limit stops there, and the main run goes on without it. */
+  private advanceVariant(variant: ShownRun, targetMs: number): Progress {
+    try {
+      return this.advance(variant, targetMs);
+    } catch (error) {
+      if (variant.journaled.run.overload === undefined) throw error;
+      return { reachedMs: targetMs, isLate: false };
+    }
+  }
+
+  /** Simulates for one frame. On Auto it stops where a key moment begins, which does not count as being late. */
+  private advance({ journaled, probes }: ShownRun, targetMs: number, shouldStop?: () => boolean): Progress {
+    if (targetMs < journaled.endMs) return { reachedMs: targetMs, isLate: false };
+    const { run, history } = journaled;
+    let hasMoment = false;
+    const stopListening = history.moments.added.on((probe) => {
+      if (probe !== undefined && !probes.has(probe)) return;
+      hasMoment = this.setting === 'auto';
+      run.scheduler.interrupt();
+    });
+    const deadlineMs = performance.now() + REAL_MS_PER_FRAME;
+    const isThere = advanceWithin(
+      run,
+      msToNs(targetMs),
+      deadlineMs,
+      () => hasMoment || shouldStop?.() === true,
+    );
+    stopListening();
+    // An instant is never left half done: an action may come next.
+    if (!isThere) run.tryAdvanceTo(run.nowNs);
+    return { reachedMs: journaled.endMs, isLate: !isThere && !hasMoment };
   }
 }

@@ -13,7 +13,9 @@ export class WorkerState {
   readonly player = new Player();
   readonly jobs = new Jobs(() => this.player.send('fault'));
   readonly framer = new Framer();
-  readonly variants = new VariantRuns();
+  readonly variants = new VariantRuns(this.jobs);
+  /** The variant that the page draws beside the run. It has frames of its own, which start afresh with a new `key`. */
+  beside: { variant: string; key: string; framer: Framer } | undefined;
   /** How many of the page's edits have taken effect or been refused. */
   settledEdits = 0;
   private askedEdits = 0;
@@ -39,15 +41,21 @@ export class WorkerState {
     }
   }
 
+  /** Gives the variants that are on the screen all that has been done. */
+  followVariants(): void {
+    const { beside } = this;
+    const asked = this.framer.variantsAsked;
+    if (beside) asked.set(beside.variant, beside.framer.needsRun);
+    this.variants.follow(this.loaded, asked, beside?.variant);
+  }
+
   /** Time stands still for a call, and it ends with every variant at the playhead. */
   call<T>(job: () => T | Promise<T>, givesWay = false): Promise<T> {
     return this.jobs.queue(async () => {
       const result = await job();
       if (!this.current || this.jobs.fault !== undefined) return result;
-      this.variants.follow(this.current.main, this.framer.variantsAsked);
-      await this.variants.catchUp(this.playheadNs, (variant) =>
-        this.jobs.advance('replaying', variant, this.playheadNs),
-      );
+      this.followVariants();
+      await this.variants.catchUp(this.playheadNs);
       return result;
     }, givesWay);
   }

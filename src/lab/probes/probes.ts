@@ -19,6 +19,7 @@ import type { Probe } from './probe.ts';
 import { requestsProbe } from './requests.ts';
 import { SLOT_PROBES } from './slots.ts';
 import { REPLICATION_PROBES } from './tapes.ts';
+import { differencesProbe, outcomeProbe, suggestionsProbe } from './what-if.ts';
 
 export const PROBES = {
   ...CACHE_PROBES.probes,
@@ -34,6 +35,7 @@ export const PROBES = {
   conditions: conditionsProbe,
   console: consoleProbe,
   cues: cuesProbe,
+  differences: differencesProbe,
   files: filesProbe,
   findings: findingsProbe,
   keys: keysProbe,
@@ -41,8 +43,10 @@ export const PROBES = {
   lostWrites: lostWritesProbe,
   message: messageProbe,
   nodeTable: nodeTableProbe,
+  outcome: outcomeProbe,
   requests: requestsProbe,
   sequence: sequenceProbe,
+  suggestions: suggestionsProbe,
 } satisfies Record<string, Probe<never, unknown>>;
 
 export const RECORDERS: readonly Recorder[] = [

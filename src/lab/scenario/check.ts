@@ -20,7 +20,7 @@ import {
   showSchema,
   type Topology,
 } from './schema.ts';
-import { overlaid, type Variant } from './variants.ts';
+import { overlaid, type Variant, type variantSchema } from './variants.ts';
 import { problemsWithShards } from './shards.ts';
 
 type Schemas<T> = Record<string, z.ZodMiniType<T>>;
@@ -49,7 +49,13 @@ export function checkScenario(input: unknown): Scenario {
   if (checked) problems.push(...problemsWithSize(checked.topology));
   if (!checked || problems.length > 0) throw new InputError(problems);
 
-  const { steps: rawSteps, expect: rawExpect, lesson: rawLesson, ...scenario } = checked;
+  const {
+    steps: rawSteps,
+    expect: rawExpect,
+    variants: rawVariants,
+    lesson: rawLesson,
+    ...scenario
+  } = checked;
   const inventory = new Inventory(scenario);
   problems.push(
     ...problemsWithNodes(scenario.topology),
@@ -69,8 +75,9 @@ export function checkScenario(input: unknown): Scenario {
     noteAction(step, inventory);
   }
   const expect = rawExpect && checkConditions(rawExpect, inventory, ['expect'], problems);
-  if (problems.length === 0) problems.push(...problemsWithVariants(scenario));
-  const variantNames = scenario.variants?.map(({ name }) => name) ?? [];
+  const variants = rawVariants?.map((raw, index) => conformVariant(raw, ['variants', index], problems));
+  if (problems.length === 0) problems.push(...problemsWithVariants(scenario, variants ?? []));
+  const variantNames = variants?.map(({ name }) => name) ?? [];
   const lesson =
     rawLesson &&
     checkLesson(
@@ -83,6 +90,7 @@ export function checkScenario(input: unknown): Scenario {
   if (problems.length > 0) throw new InputError(problems);
   return {
     ...scenario,
+    ...(variants && { variants }),
     ...(rawSteps && { steps: steps.map(({ step }) => step) }),
     ...(expect && { expect }),
     ...(lesson && { lesson }),
@@ -115,17 +123,42 @@ export function checkVariant(scenario: Scenario, variant: Variant): Scenario {
   return checkScenario(overlaid(scenario, variant));
 }
 
-function problemsWithVariants(scenario: Scenario): Problem[] {
-  return (scenario.variants ?? []).flatMap((variant, index, all) => {
+/** Reads the steps that it names. A replacement takes place when the step that it replaces would have, unless it says otherwise. */
+function conformVariant(raw: z.output<typeof variantSchema>, at: Path, problems: Problem[]): Variant {
+  const { without, instead, ...variant } = raw;
+  const stepAt = (input: unknown, ...path: Path): Step =>
+    conformByVerb(STEP_SCHEMAS, input, [...at, ...path], problems) as Step;
+  const replacements = instead?.map((each, index) => {
+    const of = stepAt(each.of, 'instead', index, 'of') as Step | undefined;
+    const timed = isMapping(each.do) ? { at: of?.at ?? 0, ...each.do } : each.do;
+    return { of: of as Step, do: stepAt(timed, 'instead', index, 'do') };
+  });
+  return {
+    ...variant,
+    ...(without && { without: without.map((each, index) => stepAt(each, 'without', index)) }),
+    ...(replacements && { instead: replacements }),
+  };
+}
+
+function problemsWithVariants(scenario: Scenario, variants: readonly Variant[]): Problem[] {
+  const loads = scenario.load?.map(loadNameOf) ?? [];
+  return variants.flatMap((variant, index) => {
     const at = ['variants', index];
-    if (all.findIndex(({ name }) => name === variant.name) < index)
+    if (variants.findIndex(({ name }) => name === variant.name) < index)
       return { path: [...at, 'name'], message: `the name ${shown(variant.name)} is taken` };
+    const stranger = Object.keys(variant.load ?? {}).find((name) => !loads.includes(name));
+    if (stranger !== undefined) {
+      const message = `expected the name of a load (${loads.join(', ') || 'there are none'}), but found ${shown(stranger)}`;
+      return { path: [...at, 'load', stranger], message };
+    }
     try {
       checkVariant(scenario, variant);
       return [];
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      return error.problems.map(({ path, message }) => ({ path: [...at, ...path], message }));
+      // A scenario lists its loads, where a variant names them.
+      const spelt = (path: Path): Path => (path[0] === 'load' ? path.with(1, loads[Number(path[1])]) : path);
+      return error.problems.map(({ path, message }) => ({ path: [...at, ...spelt(path)], message }));
     }
   });
 }

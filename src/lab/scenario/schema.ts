@@ -7,7 +7,7 @@ import type { Action, Step } from './action-schema.ts';
 import type { Condition } from './condition-schema.ts';
 import { cpu, directives, duration, fields, flag, list, name, oneOf, text, whole } from './fields.ts';
 import { CLIENT_FIELDS, TRAFFIC_FIELDS } from './load-schema.ts';
-import { variantSchema } from './variants.ts';
+import { type Variant, variantSchema } from './variants.ts';
 import { MASTER_FIELDS } from './master-schema.ts';
 
 export const FORMAT_VERSION = 1;
@@ -56,6 +56,8 @@ export const showSchema = fields({
   view: z.optional(name),
   selected: z.optional(name),
   details: z.optional(flag),
+  /** The variant that is drawn beside the scenario, or `false` for none. */
+  beside: z.optional(z.union([z.literal(false), text], 'the name of a variant, or false')),
 });
 
 /** Steps and conditions are left open here, as which fields one takes depends on its kind. */
@@ -97,9 +99,10 @@ export type ScenarioInput = Omit<z.input<typeof scenarioSchema>, 'steps'> & {
 };
 
 /** Checked, with durations in milliseconds and steps in order of time. It is valid input too. */
-export type Scenario = Omit<z.output<typeof scenarioSchema>, 'steps' | 'expect' | 'lesson'> & {
+export type Scenario = Omit<z.output<typeof scenarioSchema>, 'steps' | 'expect' | 'variants' | 'lesson'> & {
   steps?: Step[];
   expect?: Condition[];
+  variants?: Variant[];
   lesson?: Lesson;
 };
 

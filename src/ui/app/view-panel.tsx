@@ -6,6 +6,8 @@ import { PicturePanel } from '../picture/picture-panel.tsx';
 import { useController, useFrame, useLab } from '../state/hooks.ts';
 import { usePreferences } from '../state/preferences.ts';
 import { defineText, useText } from '../text/text.ts';
+import { SideBySide } from '../what-if/lazy-side-by-side.ts';
+import { useBeside } from '../what-if/use-beside.ts';
 import { Boundary } from './boundary.tsx';
 import { labAt } from './labs.ts';
 import { openingOf } from './pages.ts';
@@ -43,20 +45,40 @@ export function ViewTabs(): ReactElement {
 
 /** The open view. With the details open it has the other views' tabs, and its actions stand with the faults. */
 export function ViewPanel({ hasDetails }: { hasDetails: boolean }): ReactElement {
-  const { id, label, Component, Actions, Caption = Narration, Size } = useViews().current;
+  const { current } = useViews();
+  const { id, label, Component, Actions, Caption = Narration, Size, comparesVariants } = current;
+  const beside = useBeside(current);
   const place = usePlace();
   const isLesson = useFrame(({ scenario }) => scenario.lesson !== undefined);
   const labTitle = id === openingOf(place).view && !hasDetails ? labAt(place.page.id)?.title : undefined;
+  const caption = isLesson ? <Narration /> : <Caption />;
+  const size = Size && !isLesson && <Size />;
+  const actions = !hasDetails && (Actions ? <Actions /> : <ActionBar isBrief />);
+  // Each of two runs has its caption beneath it, so there is no footer for the size to stand in.
+  const sizeAbove = beside && size;
   return (
     <PicturePanel
       label={useText(labTitle ?? label)}
       heading={hasDetails ? <ViewTabs /> : undefined}
-      actions={!hasDetails && (Actions ? <Actions /> : <ActionBar isBrief />)}
-      caption={isLesson ? <Narration /> : <Caption />}
-      size={Size && !isLesson && <Size />}
+      actions={
+        (actions || sizeAbove) && (
+          <>
+            {sizeAbove}
+            {actions}
+          </>
+        )
+      }
+      caption={!beside && caption}
+      size={!beside && size}
     >
       <Boundary key={id}>
-        <Component />
+        {beside ? (
+          <SideBySide variant={beside} comparesVariants={comparesVariants} caption={caption} canClose={!isLesson}>
+            <Component />
+          </SideBySide>
+        ) : (
+          <Component />
+        )}
       </Boundary>
     </PicturePanel>
   );

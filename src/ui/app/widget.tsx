@@ -9,6 +9,9 @@ import { useNotice } from '../state/use-notice.ts';
 import { defineText, useText } from '../text/text.ts';
 import { Controls } from '../timeline/controls.tsx';
 import { Timeline } from '../timeline/timeline.tsx';
+import { SideBySide } from '../what-if/lazy-side-by-side.ts';
+import { useBeside } from '../what-if/use-beside.ts';
+import { WhatIfButton } from '../what-if/what-if-button.tsx';
 import { Boundary } from './boundary.tsx';
 import { FaultNotice } from './fault-notice.tsx';
 import { Starting } from './starting.tsx';
@@ -39,7 +42,7 @@ const FAULT_CONTROLS = ['kill', 'pause', 'cut', 'hotkey', 'more'];
 export const DEFAULT_CONTROLS = 'kill pause cut hotkey playback narration open';
 
 export interface WidgetProps {
-  /** Separated by spaces: any of the faults, `playback`, `timeline`, `narration`, `why`, `tabs` and `open`. */
+  /** Separated by spaces: any of the faults, `playback`, `timeline`, `narration`, `why`, `tabs`, `whatif` and `open`. */
   controls: string;
   /** Where the full lab is. */
   labUrl: string;
@@ -59,7 +62,25 @@ export function Widget({ controls, labUrl }: WidgetProps): ReactElement {
   const wanted = view === 'sharding' ? [] : controls.split(/[\s,]+/);
   const faults = FAULT_CONTROLS.filter((name) => wanted.includes(name));
   const Component = Object.hasOwn(COMPONENTS, view) ? COMPONENTS[view] : undefined;
-  const { Actions, Caption = Narration, Size } = VIEWS.find(({ id }) => id === view) ?? {};
+  const current = VIEWS.find(({ id }) => id === view);
+  const { Actions, Caption = Narration, Size, comparesVariants } = current ?? {};
+  const beside = useBeside(current);
+  const hasCaption = wanted.includes('narration') && !isLesson;
+  const hasWhatIf = wanted.includes('whatif') && current !== undefined;
+  const picture =
+    Component &&
+    (beside ? (
+      <SideBySide
+        variant={beside}
+        comparesVariants={comparesVariants}
+        caption={hasCaption && <Caption />}
+        canClose={hasWhatIf}
+      >
+        <Component />
+      </SideBySide>
+    ) : (
+      <Component />
+    ));
   const openLab = async (): Promise<void> => {
     window.open(labUrl + (await controller.session.link(controller.shown())), '_blank', 'noopener');
   };
@@ -69,7 +90,7 @@ export function Widget({ controls, labUrl }: WidgetProps): ReactElement {
         <Starting problem={Component ? undefined : text.noView(view, Object.keys(COMPONENTS).join(', '))} />
       ) : (
         <Boundary>
-          {(Actions || faults.length > 0 || wanted.includes('tabs') || wanted.includes('open')) && (
+          {(Actions || faults.length > 0 || hasWhatIf || wanted.includes('tabs') || wanted.includes('open')) && (
             <header>
               {wanted.includes('tabs') && <ViewTabs />}
               {Actions && (
@@ -78,6 +99,7 @@ export function Widget({ controls, labUrl }: WidgetProps): ReactElement {
                 </div>
               )}
               {faults.length > 0 && <ActionBar only={faults} isSecondary={Actions !== undefined} />}
+              {hasWhatIf && <WhatIfButton beside={beside} />}
               {wanted.includes('open') && (
                 <button className="button quiet" onClick={() => controller.attempt(openLab())}>
                   {text.openLab} ↗
@@ -89,15 +111,13 @@ export function Widget({ controls, labUrl }: WidgetProps): ReactElement {
             <Boundary resetKey={view}>
               {isTyping && view !== 'sharding' ? (
                 <>
-                  <div className="view">
-                    <Component />
-                  </div>
+                  <div className="view">{picture}</div>
                   <div className="lesson-console">
                     <Console />
                   </div>
                 </>
               ) : (
-                <Component />
+                picture
               )}
             </Boundary>
           </div>
@@ -107,9 +127,9 @@ export function Widget({ controls, labUrl }: WidgetProps): ReactElement {
               <WhyNoFailover />
             </Boundary>
           )}
-          {wanted.includes('narration') && !isLesson ? (
-            <footer>
-              <Caption />
+          {hasCaption ? (
+            <footer hidden={beside && !Size}>
+              {!beside && <Caption />}
               {Size && <Size />}
             </footer>
           ) : (

@@ -1,12 +1,14 @@
 import { lazy, type ReactElement, type ReactNode } from 'react';
 import { useLab } from '../state/hooks.ts';
 import { Timeline } from '../timeline/timeline.tsx';
+import { useBeside } from '../what-if/use-beside.ts';
+import { WhatIfButton } from '../what-if/what-if-button.tsx';
 import { Boundary } from './boundary.tsx';
 import { DetailsSwitch, useHasDetails } from './details-switch.tsx';
 import { FaultNotice } from './fault-notice.tsx';
 import { Side } from './side.tsx';
 import { Starting } from './starting.tsx';
-import { ActionsColumn, ViewPanel } from './view-panel.tsx';
+import { ActionsColumn, useViews, ViewPanel } from './view-panel.tsx';
 
 const CourseLesson = lazy(() => import('../lessons/course-lesson.tsx'));
 const Sharding = lazy(() => import('../sharding/sharding.tsx'));
@@ -51,10 +53,21 @@ export function Workbench({ variant, children }: WorkbenchProps): ReactElement {
         </Boundary>
       )}
       <Boundary className="panel timeline">
-        <Timeline isSlim={!hasDetails}>{!isLesson && <DetailsSwitch />}</Timeline>
+        <PlaybackBar hasDetails={hasDetails} isLesson={isLesson} />
       </Boundary>
       {(hasDetails || isPlayground) && <Side startsExpanded={isPlayground} isConsoleOnly={!hasDetails} />}
       {fault && <FaultNotice fault={fault} />}
     </div>
+  );
+}
+
+/** Two runs need the room of the timeline's chart, and each has its outage drawn beneath it. */
+function PlaybackBar({ hasDetails, isLesson }: { hasDetails: boolean; isLesson: boolean }): ReactElement {
+  const beside = useBeside(useViews().current);
+  return (
+    <Timeline isSlim={!hasDetails || beside !== undefined}>
+      <WhatIfButton beside={beside} />
+      {!isLesson && <DetailsSwitch />}
+    </Timeline>
   );
 }

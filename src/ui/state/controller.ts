@@ -47,6 +47,8 @@ export class LabController {
   readonly kept = new KeptValues();
   /** Set by a page that has an address bar. A widget has none. */
   navigate: ((address: string) => void) | undefined;
+  /** It shows a variant beside the run. Nothing can be done there, so a gesture should not begin. */
+  readonly isReadOnly: boolean = false;
   private readonly handle: LabHandle;
   private deathsInARow = 0;
   private leftCount = 0;
@@ -81,7 +83,9 @@ export class LabController {
 
   async load(scenario: unknown): Promise<void> {
     await this.drawn(
-      this.session.load(scenario).then(() => this.store.setState({ ...NOTHING_CHOSEN, isOpening: false })),
+      this.session
+        .load(scenario)
+        .then(() => this.store.setState({ ...NOTHING_CHOSEN, beside: undefined, isOpening: false })),
     );
   }
 
@@ -95,6 +99,7 @@ export class LabController {
         hasDetails: show.details ?? hasDetails,
         view: show.view ?? view,
         selected: show.selected,
+        beside: show.beside,
       }));
       return show;
     });
@@ -112,11 +117,12 @@ export class LabController {
 
   /** Replays a run that was kept, up to where it stood. */
   restore({ kept, show, endMs, isPlaying }: KeptRun): Promise<void> {
-    const { at = 0, view = 'topology', selected, details } = show;
+    const { at = 0, view = 'topology', selected, details, beside } = show;
     this.store.setState(({ hasDetails }) => ({
       ...NOTHING_CHOSEN,
       view,
       selected,
+      beside,
       hasDetails: details ?? hasDetails,
     }));
     return this.drawn(this.session.restore(kept, at, isPlaying, endMs));
@@ -145,8 +151,8 @@ export class LabController {
 
   /** What is on screen, for a link or a file to open on. */
   shown(): Show {
-    const { frame, view, selected, hasDetails } = this.store.getState();
-    return { at: frame?.nowMs, view, selected, details: hasDetails };
+    const { frame, view, selected, hasDetails, beside } = this.store.getState();
+    return { at: frame?.nowMs, view, selected, details: hasDetails, beside };
   }
 
   /** The same scenario from time 0, without what was done by hand. */

@@ -2,17 +2,19 @@ import { flushSync } from 'react-dom';
 import type { StoreApi } from 'zustand';
 import { applyPatch, type Questions } from '../../worker/frame.ts';
 import type { LabHandle } from '../../worker/handle.ts';
+import { AskedQuestions } from './asked-questions.ts';
 import type { LabState } from './lab-state.ts';
 
-const MOST_SETTLING_ROUNDS = 4;
+/** A variant's copy of a view appears only once its first frame is in, and may then have code to load. */
+const MOST_SETTLING_ROUNDS = 6;
 /** While only a progress bar moves, more frames would just take CPU from the work. */
 const PROGRESS_STEP_MS = 50;
 
 /** Asks the worker for a frame per display refresh while anything moves, with the questions of the open views. */
 export class FrameLoop {
   private isWatched = true;
-  private readonly questions: Questions = {};
-  private readonly askerCounts = new Map<string, number>();
+  private readonly asked = new AskedQuestions();
+  private beside: { variant: string; asked: AskedQuestions } | undefined;
   private readonly holds = new Set<Promise<void>>();
   private pendingCalls = 0;
   private isLooping = false;
@@ -44,15 +46,17 @@ export class FrameLoop {
 
   /** Keeps a question in every frame until the returned function is called. */
   ask(key: string, question: Questions[string]): () => void {
-    this.questions[key] = question;
-    this.askerCounts.set(key, (this.askerCounts.get(key) ?? 0) + 1);
+    this.wake();
+    return this.asked.add(key, question);
+  }
+
+  /** Has each frame carry one of that variant too, with answers to `asked`, until the returned function is called. */
+  showBeside(variant: string, asked: AskedQuestions): () => void {
+    const beside = (this.beside = { variant, asked });
     this.wake();
     return () => {
-      const left = (this.askerCounts.get(key) ?? 1) - 1;
-      this.askerCounts.set(key, left);
-      if (left > 0) return;
-      this.askerCounts.delete(key);
-      delete this.questions[key];
+      if (this.beside === beside) this.beside = undefined;
+      this.wake();
     };
   }
 
@@ -71,14 +75,21 @@ export class FrameLoop {
   private async settle(): Promise<void> {
     for (let round = 0; round < MOST_SETTLING_ROUNDS; round++) {
       await this.fetchFrame(0, flushSync);
-      const { answers = {}, isReplayDue } = this.store.getState().frame ?? {};
-      const isAnswered = isReplayDue === true || Object.keys(this.questions).every((key) => key in answers);
-      if (this.holds.size === 0 && isAnswered) return;
+      if (this.holds.size === 0 && this.isAnswered()) return;
       await Promise.all(this.holds);
     }
   }
 
-  private wake(): void {
+  private isAnswered(): boolean {
+    const { frame } = this.store.getState();
+    if (frame?.isReplayDue) return true;
+    const ofVariant = frame?.beside?.frame;
+    const isVariantAnswered = !this.beside || (ofVariant !== undefined && this.beside.asked.areIn(ofVariant));
+    return this.asked.areIn(frame) && isVariantAnswered;
+  }
+
+  /** Has at least one more frame fetched. */
+  wake(): void {
     this.isStale = true;
     if (!this.isLooping) void this.loop();
   }
@@ -108,7 +119,8 @@ export class FrameLoop {
   ): Promise<void> {
     if (!this.handle.isAlive) return;
     try {
-      const patch = await this.handle.session.frame(elapsedRealMs, this.questions);
+      const beside = this.beside && { variant: this.beside.variant, questions: this.beside.asked.all };
+      const patch = await this.handle.session.frame(elapsedRealMs, this.asked.all, beside);
       if (patch)
         commit(() =>
           this.store.setState(({ frame }) => ({

@@ -24,6 +24,8 @@ export interface LabState {
   sharding?: ShardingSetup;
   /** The variant that a lesson wants beside the scenario, in place of the first. */
   rival?: string;
+  /** The variant that the viewer wants drawn beside the run, or `false` for none. */
+  beside?: string | false;
   /** Large type, and little but the picture. */
   isPresenting?: boolean;
   /** Why the last thing tried did not work. */

@@ -67,8 +67,8 @@ export class RunKeeper {
   }
 }
 
-function whatIsSaved({ frame, pendingEdits, view, pane, selected, hasDetails }: LabState): unknown[] {
-  return [frame?.kept, pendingEdits, view, pane, selected, hasDetails, frame && restingAt(frame)];
+function whatIsSaved({ frame, pendingEdits, view, pane, selected, hasDetails, beside }: LabState): unknown[] {
+  return [frame?.kept, pendingEdits, view, pane, selected, hasDetails, beside, frame && restingAt(frame)];
 }
 
 function restingAt({ playback, nowMs }: Frame): number | undefined {

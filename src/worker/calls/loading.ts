@@ -1,9 +1,13 @@
+import { WHAT_IF } from '../../shared/variants.ts';
 import { timeAfter } from '../../lab/lab.ts';
-import { checkShow } from '../../lab/scenario/check.ts';
+import { possibleAmong } from '../../lab/run.ts';
+import { checkScenario, checkShow, checkVariant } from '../../lab/scenario/check.ts';
 import { isLink } from '../../lab/scenario/link.ts';
+import { refuse, shown } from '../../lab/scenario/problems.ts';
 import { readScenario, scenarioTextOf } from '../../lab/scenario/read.ts';
-import type { Show } from '../../lab/scenario/schema.ts';
-import type { Variant } from '../../lab/scenario/variants.ts';
+import type { Scenario, Show } from '../../lab/scenario/schema.ts';
+import { sharedWith, type Variant, withSteps } from '../../lab/scenario/variants.ts';
+import { type Change, whatIfOf } from '../../lab/what-if/change.ts';
 import type { Kept, Origin } from '../frame.ts';
 import { JournaledRun } from '../journaled-run.ts';
 import { LoadedScenario } from '../loaded-scenario.ts';
@@ -54,9 +58,52 @@ export function restart(state: WorkerState): Promise<void> {
   });
 }
 
-/** Changes what runs beside the scenario. New variants catch up, with all that has been done. */
+/** Changes the scenario's own variants, and leaves the user's what-if. New ones catch up, with all that has been done. */
 export function setVariants(state: WorkerState, wanted: Variant[]): Promise<void> {
-  return state.edit(async () => state.loaded.setVariants(wanted));
+  return state.edit(async () => {
+    const { loaded } = state;
+    const whatIf = loaded.scenario.variants?.filter(({ name }) => name === WHAT_IF) ?? [];
+    loaded.setVariants([...wanted.filter(({ name }) => name !== WHAT_IF), ...whatIf]);
+  });
+}
+
+/** Makes the user's what-if, in place of any that there is. Without a change, there is none. */
+export function setWhatIf(state: WorkerState, change?: Change): Promise<void> {
+  return state.edit(async () => {
+    const { loaded } = state;
+    const others = loaded.scenario.variants?.filter(({ name }) => name !== WHAT_IF) ?? [];
+    loaded.setVariants(change ? [...others, whatIfOf(loaded.main.run.recording(), change)] : others);
+  });
+}
+
+/** Goes on with a variant as the main run, from the same playhead. It is a new run, so the first is kept as earlier work. */
+export function adoptVariant(state: WorkerState, name: string): Promise<void> {
+  return state.edit(async () => {
+    const { loaded, player } = state;
+    const [atMs, wasPlaying] = [player.nowMs, player.state === 'playing'];
+    const [scenario, recording] = [loaded.scenario, loaded.main.run.recording()].map((each) =>
+      adopted(each, name),
+    );
+    await begin(state, { id: randomId(), scenario }, recording);
+    await state.moveTo(timeAfter(0, atMs));
+    if (wasPlaying) player.send('play');
+  });
+}
+
+/** The scenario that a variant amounts to, with the other variants still beside it. */
+function adopted(scenario: Scenario, name: string): Scenario {
+  const { variants = [] } = scenario;
+  const variant = variants.find((each) => each.name === name) ?? refuse(`there is no variant ${shown(name)}`);
+  const { steps = [], ...settings } = withSteps(
+    checkVariant(scenario, variant),
+    sharedWith(variant, scenario.steps),
+  );
+  const others = variants.filter((each) => each !== variant);
+  return checkScenario({
+    ...settings,
+    steps: possibleAmong(steps, settings),
+    variants: others.length > 0 ? others : undefined,
+  });
 }
 
 /** The text of a scenario file, in whichever encoding it was saved. */

@@ -3,6 +3,7 @@ import { metricsCsv as csvOf } from '../../lab/history/metrics-csv.ts';
 import { nodesOf } from '../../lab/lab.ts';
 import type { BusTraffic } from '../../lab/probes/bus-traffic.ts';
 import type { Summary } from '../../lab/report.ts';
+import { checkVariant } from '../../lab/scenario/check.ts';
 import { toLink } from '../../lab/scenario/link.ts';
 import type { Scenario, Show } from '../../lab/scenario/schema.ts';
 import type { LogLine } from '../../lab/transcript.ts';
@@ -46,8 +47,11 @@ export function metricsCsv({ loaded }: WorkerState): string {
   return csvOf(loaded.main.history);
 }
 
-export function measureBus({ loaded }: WorkerState, masters: number): Promise<BusTraffic> {
-  return measureBusOf(loaded.main.run.scenario, masters);
+/** Under the settings of the scenario, or of its variant of that name. */
+export function measureBus({ loaded }: WorkerState, masters: number, variant?: string): Promise<BusTraffic> {
+  const { scenario } = loaded.main.run;
+  const named = scenario.variants?.find(({ name }) => name === variant);
+  return measureBusOf(named ? checkVariant(scenario, named) : scenario, masters);
 }
 
 export function runAside(_: WorkerState, scenario: unknown): Promise<Summary> {
