@@ -8,7 +8,16 @@ export class WorkerGone extends Error {}
 type Methods = Record<string, (...args: unknown[]) => Promise<unknown>>;
 
 /** The calls by which a user changes the recording. The worker counts them, and each frame says how many it shows. */
-export const EDITS = ['load', 'restart', 'setVariants', 'setWhatIf', 'adoptVariant', 'do', 'type', 'rebuild'] as const;
+export const EDITS = [
+  'load',
+  'restart',
+  'setVariants',
+  'setWhatIf',
+  'adoptVariant',
+  'do',
+  'type',
+  'rebuild',
+] as const;
 
 export interface Edit {
   method: (typeof EDITS)[number];

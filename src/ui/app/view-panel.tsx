@@ -73,7 +73,12 @@ export function ViewPanel({ hasDetails }: { hasDetails: boolean }): ReactElement
     >
       <Boundary key={id}>
         {beside ? (
-          <SideBySide variant={beside} comparesVariants={comparesVariants} caption={caption} canClose={!isLesson}>
+          <SideBySide
+            variant={beside}
+            comparesVariants={comparesVariants}
+            caption={caption}
+            canClose={!isLesson}
+          >
             <Component />
           </SideBySide>
         ) : (

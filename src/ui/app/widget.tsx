@@ -90,7 +90,11 @@ export function Widget({ controls, labUrl }: WidgetProps): ReactElement {
         <Starting problem={Component ? undefined : text.noView(view, Object.keys(COMPONENTS).join(', '))} />
       ) : (
         <Boundary>
-          {(Actions || faults.length > 0 || hasWhatIf || wanted.includes('tabs') || wanted.includes('open')) && (
+          {(Actions ||
+            faults.length > 0 ||
+            hasWhatIf ||
+            wanted.includes('tabs') ||
+            wanted.includes('open')) && (
             <header>
               {wanted.includes('tabs') && <ViewTabs />}
               {Actions && (

@@ -1,4 +1,4 @@
-import { scaleLinear } from 'd3';
+import { pairs, scaleLinear } from 'd3';
 import type { ReactElement } from 'react';
 import type { Outcome } from '../../lab/probes/what-if.ts';
 import { formatCount, formatDuration, plural } from '../common/format.ts';
@@ -17,6 +17,8 @@ const TEXT = defineText({
     fewer: (by: string) => `${by} fewer`,
     more: (by: string) => `${by} more`,
     noClient: 'No client has made a request, so there is no outage to measure.',
+    served: 'served',
+    failing: 'failing',
     bar: 'Red marks when requests failed',
   },
   zh: {
@@ -30,14 +32,17 @@ const TEXT = defineText({
     fewer: (by) => `少 ${by}`,
     more: (by) => `多 ${by}`,
     noClient: '还没有客户端发出请求，所以无从测量中断。',
+    served: '正常',
+    failing: '失败',
     bar: '红色表示请求失败的时段',
   },
 });
 
 type FigureName = 'outageMs' | 'lostWrites' | 'queries' | 'lostUpdates';
 
+/** The axis starts a little before the first outage. It doubles when full, so that marks seldom move. */
+const LEAD_MS = 1000;
 const SHORTEST_AXIS_MS = 10_000;
-const TICKS = 3;
 
 interface OutcomeStripProps {
   variant: string;
@@ -55,13 +60,13 @@ export function OutcomeStrip({ variant, isVariant }: OutcomeStripProps): ReactEl
     own?.[name] === undefined ? undefined : <Figure name={name} outcome={own} base={base?.[name]} />;
   return (
     <div className="outcome-strip">
-      {figure('outageMs')}
       {own &&
         (own.outageMs === undefined ? (
           <p className="muted">{text.noClient}</p>
         ) : (
           <OutageBar own={own.outages} all={[ofMain, ofVariant].flatMap((each) => each?.outages ?? [])} />
         ))}
+      {figure('outageMs')}
       {figure('lostWrites')}
       {figure('queries')}
       {figure('lostUpdates')}
@@ -104,24 +109,27 @@ function OutageBar({ own, all }: Record<'own' | 'all', Outcome['outages']>): Rea
   const nowMs = useNow(100);
   const firstMs = all.length > 0 ? Math.min(...all.map(({ fromMs }) => fromMs)) : 0;
   const lastMs = all.length > 0 ? Math.max(...all.map(({ toMs }) => toMs)) : nowMs;
-  const fromMs = Math.max(0, firstMs - (lastMs - firstMs > SHORTEST_AXIS_MS ? 0 : 500));
-  const x = scaleLinear([fromMs, Math.max(lastMs, fromMs + SHORTEST_AXIS_MS * 0.7)], [0, 100])
-    .nice(TICKS)
-    .clamp(true);
-  const span = (startMs: number, endMs: number): React.CSSProperties => ({
-    left: `${x(startMs)}%`,
-    width: `${x(endMs) - x(startMs)}%`,
-  });
-  const [startMs, endMs] = x.domain();
+  const startMs = Math.floor(Math.max(0, firstMs - LEAD_MS) / 1000) * 1000;
+  const doublings = Math.max(0, Math.ceil(Math.log2(Math.max(1, lastMs - startMs) / SHORTEST_AXIS_MS)));
+  const endMs = startMs + SHORTEST_AXIS_MS * 2 ** doublings;
+  const x = scaleLinear([startMs, endMs], [0, 100]).clamp(true);
+  const edges = [startMs, ...own.flatMap((outage) => [outage.fromMs, outage.toMs])];
+  // An outage that goes on ends at the last sample, which is a little before the playhead.
+  if (own.at(-1)?.isOver !== false) edges.push(Math.max(nowMs, edges[edges.length - 1]));
   return (
     <div className="outage-axis" role="img" aria-label={text.bar}>
+      <span>{`${formatCount(startMs / 1000)}\u00a0s`}</span>
       <div>
-        <span style={span(0, nowMs)} />
-        {own.map((outage) => (
-          <span key={outage.fromMs} data-outage style={span(outage.fromMs, outage.toMs)} />
+        {pairs(edges).map(([leftMs, rightMs], index) => (
+          <span
+            key={index}
+            data-outage={index % 2 === 1}
+            style={{ left: `${x(leftMs)}%`, width: `${x(rightMs) - x(leftMs)}%` }}
+          >
+            <span>{index % 2 === 1 ? text.failing : text.served}</span>
+          </span>
         ))}
       </div>
-      <span>{`${formatCount(startMs / 1000)}\u00a0s`}</span>
       <span>{`${formatCount(endMs / 1000)}\u00a0s`}</span>
     </div>
   );

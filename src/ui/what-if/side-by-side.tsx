@@ -9,6 +9,7 @@ import {
 } from 'react';
 import type { Variant } from '../../lab/scenario/variants.ts';
 import { Boundary } from '../app/boundary.tsx';
+import { AllowanceContext, NOTHING_ALLOWED } from '../build/allowance.ts';
 import { Icon } from '../common/icon.tsx';
 import { AskedQuestions } from '../state/asked-questions.ts';
 import { LabContext, useController, useFrame, useProbe } from '../state/hooks.ts';
@@ -107,7 +108,7 @@ export default function SideBySide({
         </header>
         {hasFrame && limit === undefined && (
           <LabContext key={key} value={ofOther}>
-            {side(true)}
+            <AllowanceContext value={NOTHING_ALLOWED}>{side(true)}</AllowanceContext>
           </LabContext>
         )}
         {!isAtPlayhead && (

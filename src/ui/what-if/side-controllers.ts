@@ -2,6 +2,7 @@ import type { StoreApi } from 'zustand';
 import type { Scenario } from '../../lab/scenario/schema.ts';
 import type { Frame } from '../../worker/frame.ts';
 import { EDITS } from '../../worker/handle.ts';
+import type { WorkerLab } from '../../worker/worker-lab.ts';
 import type { AskedQuestions } from '../state/asked-questions.ts';
 import type { LabController } from '../state/controller.ts';
 import type { LabState } from '../state/lab-state.ts';
@@ -72,7 +73,7 @@ export function ofVariant(
     },
   };
   const session = new Proxy(lab.session, {
-    get(target, method: keyof typeof lab.session) {
+    get(target, method: keyof WorkerLab) {
       if (CHANGES.includes(method)) return () => Promise.reject(new Error(refusal));
       return method === 'measureBus'
         ? (masters: number) => target.measureBus(masters, variant)

@@ -43,8 +43,8 @@ export function MainHeading({ differences }: { differences: Difference[] }): Rea
   const clauses = differences.slice(0, MOST_TOLD).flatMap((each) => original(each) ?? []);
   return (
     <h3>
-      <span>{text.asItIs}</span>
-      {clauses.length > 0 && text.colon + clauses.join(text.and)}
+      <span>{text.asItIs + (clauses.length > 0 ? text.colon : '')}</span>
+      {clauses.join(text.and)}
     </h3>
   );
 }
