@@ -47,6 +47,10 @@ export class Cuts {
     this.all = [...this.all, cut];
   }
 
+  remove(cut: Cut): void {
+    this.all = this.all.filter((other) => other !== cut);
+  }
+
   clear(): void {
     this.all = [];
   }

@@ -1,4 +1,5 @@
 import { LOOPBACK } from './addresses.ts';
+import type { Cut } from './cuts.ts';
 import { Digest } from './digest.ts';
 import type { LogLevel, ProgramEvent } from './host.ts';
 import type { LinkSettings } from './link-timing.ts';
@@ -39,6 +40,7 @@ export class Simulation {
   readonly outside = new Machine('outside', LOOPBACK);
   readonly logged = new Signal<Process, string, LogLevel>();
   readonly reported = new Signal<Process, ProgramEvent>();
+  readonly healed = new Signal();
   /** The status is undefined when the process was killed. */
   readonly exited = new Signal<Process, number | undefined>();
   private readonly seed: number;
@@ -95,8 +97,11 @@ export class Simulation {
     this.network.retry();
   }
 
-  heal(): void {
-    this.network.cuts.clear();
+  /** Ends that cut, or all of them. */
+  heal(cut?: Cut): void {
+    if (cut) this.network.cuts.remove(cut);
+    else this.network.cuts.clear();
+    this.healed.emit();
     this.network.retry();
   }
 

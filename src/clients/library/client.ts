@@ -8,6 +8,7 @@ import type { Directory } from './directory.ts';
 import { Pool, type PoolOwner, type PoolSettings } from './pool.ts';
 import { type Redirect, redirectOf } from './redirect.ts';
 import { type Address, labelOf, type Outcome, Request } from './request.ts';
+import { Waits } from './waits.ts';
 
 export interface ClientSettings extends PoolSettings {
   /** Further attempts after one that surely had no effect. Redirects do not count. */
@@ -29,6 +30,7 @@ const PASSING_ERRORS = new Set(['READONLY', 'LOADING', 'CLUSTERDOWN', 'TRYAGAIN'
 /** What an application links against: pooled connections, routing, timeouts and retries. */
 export class RedisClient implements PoolOwner {
   readonly backlog: BacklogShare;
+  readonly waits: Waits;
   private readonly pools = new Map<string, Pool>();
   private readonly poolByAddress = new WeakMap<Address, Pool>();
   private readonly toRetry = new Queue<Request>();
@@ -44,6 +46,7 @@ export class RedisClient implements PoolOwner {
     private readonly settings: ClientSettings,
   ) {
     this.backlog = new BacklogShare(host);
+    this.waits = host.shared(Waits);
     this.retryTimer = host.timer(() => this.retryDue());
     this.refreshGap = host.timer(() => (this.isRefreshing = false));
     this.refresh();
@@ -58,6 +61,7 @@ export class RedisClient implements PoolOwner {
   }
 
   onReply(request: Request, reply: Reply): void {
+    this.waits.ended.emit(request);
     if (!(reply instanceof ReplyError)) return this.finish(request, 'ok', reply);
     const redirect = redirectOf(reply, request.address as Address);
     if (redirect && request.redirects++ < MOST_REDIRECTS) {
@@ -71,6 +75,7 @@ export class RedisClient implements PoolOwner {
   }
 
   onTrouble(request: Request, trouble: ReplyError, wasSent: boolean): void {
+    this.waits.ended.emit(request);
     this.refreshIfAllowed();
     // A write that was sent could be applied twice, and a caller who timed out has waited enough.
     if (wasSent && request.isWrite) this.finish(request, 'unknown', trouble);

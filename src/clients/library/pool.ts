@@ -5,6 +5,7 @@ import { Connection } from '../../redis/protocol/connection.ts';
 import { type Reply, ReplyError } from '../../redis/protocol/reply.ts';
 import type { BacklogShare } from './backlog.ts';
 import type { Address, Request } from './request.ts';
+import type { Waits } from './waits.ts';
 
 export interface PoolSettings {
   size: number;
@@ -16,6 +17,7 @@ export interface PoolSettings {
 
 export interface PoolOwner {
   readonly backlog: BacklogShare;
+  readonly waits: Waits;
   onReply(request: Request, reply: Reply): void;
   onTrouble(request: Request, trouble: ReplyError, wasSent: boolean): void;
 }
@@ -58,6 +60,11 @@ export class Pool {
 
   submit(request: Request): void {
     request.address = this.address;
+    this.owner.waits.begin(request, this.host);
+    this.sendOrQueue(request);
+  }
+
+  private sendOrQueue(request: Request): void {
     request.deadlineNs = this.host.nowNs() + this.settings.timeoutNs;
     if (!this.sweeper.isRunning) this.sweeper.start(this.settings.timeoutNs);
     const lane = this.idle.pop() ?? (this.lanes.size < this.settings.size ? this.open() : undefined);
@@ -89,6 +96,7 @@ export class Pool {
 
   private send(lane: Lane, request: Request): void {
     lane.request = request;
+    this.owner.waits.sent.emit(request);
     if (request.isWrite) for (const arg of request.args) this.weigh(arg);
     if (request.isAsking) lane.connection.send(['ASKING'], ignore);
     lane.connection.send(request.args, lane.onReply);
@@ -121,7 +129,7 @@ export class Pool {
     const place = lane.request ? -1 : this.idle.indexOf(lane);
     if (place >= 0) this.idle.splice(place, 1);
     const next = this.line.shift();
-    if (next) this.submit(next);
+    if (next) this.sendOrQueue(next);
     if (lane.request) this.owner.onTrouble(lane.request, trouble, lane.hasOpened);
   }
 

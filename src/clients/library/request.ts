@@ -20,6 +20,8 @@ export class Request {
   reply: Reply = null;
   /** Where the last attempt went. */
   address: Address | undefined;
+  /** The number of that attempt among all of the run's. */
+  ticket = -1;
   attempts = 0;
   redirects = 0;
   /** The next attempt follows an ASK. */

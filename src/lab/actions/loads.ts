@@ -1,5 +1,7 @@
+import * as z from 'zod/mini';
+import { HOT_KEY_REMEDIES } from '../../shared/hot-key.ts';
 import { LIMITS } from '../limits.ts';
-import { name, number, text } from '../scenario/fields.ts';
+import { name, number, oneOf, text } from '../scenario/fields.ts';
 import { NODE } from '../scenario/inventory.ts';
 import { CLIENT_FIELDS, type LoadOptions, TRAFFIC_FIELDS } from '../scenario/load-schema.ts';
 import type { World } from '../world/world.ts';
@@ -8,16 +10,29 @@ import { defineAction, type Review } from './action.ts';
 /** Each changes a load's traffic, and starts the load if there is none of that name. */
 export const LOAD_ACTIONS = {
   hotKey: defineAction({
-    fields: { hotKey: text, rate: number(0, LIMITS.requestsPerSecond) },
+    fields: { hotKey: text, rate: number(0, LIMITS.requestsPerSecond), from: z.optional(name) },
     kind: ({ rate }) => (rate > 0 ? 'fault' : 'remedy'),
-    check: ({ hotKey }, review) => checkLoadName('hotKey', review.inventory.hotKeyClient(hotKey), review),
-    note: ({ hotKey }, inventory) => inventory.addHotKey(hotKey),
-    apply: ({ hotKey, rate }, world, inventory) =>
-      setLoad(world, inventory.hotKeyClient(hotKey), { key: hotKey, rate, writes: 0 }),
+    check({ hotKey, from }, review) {
+      if (from === undefined) checkLoadName('hotKey', review.inventory.hotKeyClient(hotKey), review);
+      else review.expectName('from', from, ['load']);
+    },
+    note({ hotKey, from }, inventory) {
+      if (from === undefined) inventory.addHotKey(hotKey);
+    },
+    apply({ hotKey, rate, from }, world, inventory) {
+      if (from === undefined)
+        setLoad(world, inventory.hotKeyClient(hotKey), { key: hotKey, rate, writes: 0 });
+      else world.loads.get(from)?.changeHotKey({ key: hotKey, rate });
+    },
   }),
 
   load: defineAction({
-    fields: { load: name, ...TRAFFIC_FIELDS, ...CLIENT_FIELDS },
+    fields: {
+      load: name,
+      ...TRAFFIC_FIELDS,
+      ...CLIENT_FIELDS,
+      hotKeyRemedy: z.optional(oneOf(...HOT_KEY_REMEDIES)),
+    },
     kind: 'neither',
     check({ load, node }, review) {
       review.expectName('node', node, NODE);
@@ -25,7 +40,10 @@ export const LOAD_ACTIONS = {
     },
     note: ({ load, host }, inventory) => inventory.add(load, 'load', host),
     strikes: ({ load }, world) => world.members.filter((member) => member.name === load),
-    apply: ({ load, ...options }, world) => setLoad(world, load, options),
+    apply({ load, hotKeyRemedy, ...options }, world) {
+      setLoad(world, load, options);
+      if (hotKeyRemedy) world.loads.get(load)?.changeHotKey({ remedy: hotKeyRemedy });
+    },
   }),
 };
 

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { addShard } from '../../clients/cli/cluster/add-shard.ts';
 import { LIMITS } from '../limits.ts';
 import { checkDirectives } from '../scenario/config-lines.ts';
 import { directives, name, oneOf } from '../scenario/fields.ts';
@@ -17,11 +18,12 @@ export const MEMBERSHIP_ACTIONS = {
       role: z.optional(oneOf('server', 'master', 'sentinel')),
       replicaOf: z.optional(name),
       monitor: z.optional(z.record(z.string(), name, MONITOR)),
+      shardOf: z.optional(name),
       host: z.optional(name),
       config: z.optional(directives),
     },
     kind: 'neither',
-    check({ add, role, replicaOf, monitor, config = {} }, review) {
+    check({ add, role, replicaOf, monitor, shardOf, config = {} }, review) {
       const { inventory } = review;
       review.add(checkDirectives(config, role === 'sentinel', review.pathOf('config')));
       if (inventory.kindOf(add)) review.refuse('add', `the name ${add} is taken`);
@@ -41,6 +43,9 @@ export const MEMBERSHIP_ACTIONS = {
           );
         review.expectName('monitor', server, ['server']);
       }
+      if (shardOf !== undefined && inventory.mode !== 'cluster')
+        review.refuse('shardOf', 'only a cluster takes on new shards');
+      review.expectName('shardOf', shardOf, ['server']);
       if (replicaOf === undefined) return;
       if (role === 'sentinel' || role === 'master')
         review.refuse('replicaOf', `a ${role} cannot be a replica`);
@@ -49,7 +54,7 @@ export const MEMBERSHIP_ACTIONS = {
       review.expectName('replicaOf', replicaOf, ['server']);
     },
     note: ({ add, role, host }, inventory) => inventory.add(add, role === 'sentinel' ? role : 'server', host),
-    apply({ add, role = 'server', replicaOf, monitor, host = add, config }, world) {
+    apply({ add, role = 'server', replicaOf, monitor, shardOf, host = add, config }, world) {
       const watched = Object.entries(monitor ?? {});
       const node = world.addNode({
         name: add,
@@ -62,6 +67,10 @@ export const MEMBERSHIP_ACTIONS = {
         isNewMaster: role === 'master',
       });
       world.startWithPower(node);
+      if (shardOf !== undefined)
+        world.cli.launch({ cli: `--cluster add-node ${add} ${shardOf}` }, (shell) =>
+          addShard(shell, add, shardOf),
+        );
     },
   }),
 

@@ -1,6 +1,8 @@
 import * as z from 'zod/mini';
 import { type Cut, isOnSide, MachineGroup } from '../../sim/cuts.ts';
-import { flag, name, oneOf } from '../scenario/fields.ts';
+import { task } from '../../sim/scheduler.ts';
+import { msToNs } from '../../sim/time.ts';
+import { flag, name, oneOf, period } from '../scenario/fields.ts';
 import { ANY } from '../scenario/inventory.ts';
 import type { Member } from '../world/member.ts';
 import type { World } from '../world/world.ts';
@@ -11,7 +13,7 @@ const side = z.array(name, SIDES).check(z.minLength(1, SIDES));
 
 export const NETWORK_ACTIONS = {
   cut: defineAction({
-    fields: { cut: z.tuple([side, side], SIDES), oneWay: z.optional(flag) },
+    fields: { cut: z.tuple([side, side], SIDES), oneWay: z.optional(flag), for: z.optional(period) },
     kind: 'fault',
     check({ cut: [from, to] }, review) {
       [from, to].forEach((names, index) =>
@@ -23,8 +25,14 @@ export const NETWORK_ACTIONS = {
       if (onBoth) review.refuse('cut', `${onBoth} cannot be on both sides`);
     },
     strikes: ({ cut }, world) => membersAt([cutBetween(cut, false, world)], world),
-    apply: ({ cut, oneWay = false }, world) =>
-      world.simulation.network.cuts.add(cutBetween(cut, oneWay, world)),
+    apply({ cut: sides, oneWay = false, for: forMs }, world) {
+      const { simulation } = world;
+      const cut = cutBetween(sides, oneWay, world);
+      simulation.network.cuts.add(cut);
+      if (forMs === undefined) return;
+      const healing = task(() => simulation.heal(cut));
+      simulation.scheduler.schedule(healing, simulation.scheduler.nowNs + msToNs(forMs));
+    },
   }),
 
   heal: defineAction({

@@ -1,4 +1,5 @@
 import { isOnSide, type Side } from '../../sim/cuts.ts';
+import { nsToMs } from '../../sim/time.ts';
 import type { Run } from '../run.ts';
 import { Track } from './track.ts';
 
@@ -12,11 +13,11 @@ export interface CutState {
 const CHANGES_KEPT = 2000;
 
 /** The network's cuts through time. A member that comes or goes on a machine behind a cut changes them too. */
-export function recordCuts({ world, acted }: Run): Track<{ atMs: number; cuts: CutState[] }> {
+export function recordCuts({ world, acted, scheduler }: Run): Track<{ atMs: number; cuts: CutState[] }> {
   const track = new Track<{ atMs: number; cuts: CutState[] }>(CHANGES_KEPT);
   const { cuts } = world.simulation.network;
   let recorded = { all: cuts.all, members: world.members };
-  acted.on(({ at }) => {
+  const record = (atMs: number): void => {
     if (cuts.all.length === 0 && recorded.all.length === 0) return;
     const { members } = world;
     const hasSameMembers =
@@ -27,9 +28,11 @@ export function recordCuts({ world, acted }: Run): Track<{ atMs: number; cuts: C
     const namesOn = (side: Side): string[] =>
       members.filter((member) => isOnSide(side, member)).map(({ name }) => name);
     track.add({
-      atMs: at,
+      atMs,
       cuts: cuts.all.map(({ from, to, isOneWay }) => ({ from: namesOn(from), to: namesOn(to), isOneWay })),
     });
-  });
+  };
+  acted.on(({ at }) => record(at));
+  world.simulation.healed.on(() => record(nsToMs(scheduler.nowNs)));
   return track;
 }

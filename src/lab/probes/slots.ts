@@ -2,8 +2,10 @@ import { type Bytes, fromText, toText } from '../../sim/bytes.ts';
 import { nsToMs } from '../../sim/time.ts';
 import { crc16, hashTag, SLOT_COUNT, slotOf } from '../../sharding/slots.ts';
 import { Track } from '../history/track.ts';
+import { HotKeyStory } from '../hot-key/story.ts';
 import type { Run } from '../run.ts';
 import type { CliJob } from '../world/cli-jobs.ts';
+import { hotKeyProbe } from './hot-key.ts';
 import type { ProbeContext, ProbeGroup } from './probe.ts';
 
 interface Sample {
@@ -133,6 +135,6 @@ function openSlotsAt({ history, nowMs }: ProbeContext): OpenSlot[] {
 }
 
 export const SLOT_PROBES = {
-  probes: { slots: slotsProbe },
-  recorders: [SlotRecorder],
+  probes: { hotKey: hotKeyProbe, slots: slotsProbe },
+  recorders: [HotKeyStory, SlotRecorder],
 } satisfies ProbeGroup;

@@ -1,6 +1,7 @@
 import type { ReplicationView } from '../../redis/replication/inspect.ts';
-import type { MemberState } from '../history/member-state.ts';
+import { SyncStory } from '../sync/story.ts';
 import type { ProbeContext, ProbeGroup } from './probe.ts';
+import { lastViewOf, syncProbe } from './sync.ts';
 
 export interface TapesQuery {
   members: string[];
@@ -12,18 +13,11 @@ export const tapesProbe = {
     { history, nowMs }: ProbeContext,
     { members }: TapesQuery,
   ): Record<string, ReplicationView | undefined> {
-    const lastKnown = (name: string): MemberState | undefined => {
-      const states = history.members.statesOf(name);
-      for (let index = (states?.countUpTo(nowMs) ?? 0) - 1; index >= 0; index--) {
-        if (states?.items[index].replication) return states.items[index];
-      }
-      return undefined;
-    };
-    return Object.fromEntries(members.map((name) => [name, lastKnown(name)?.replication]));
+    return Object.fromEntries(members.map((name) => [name, lastViewOf(history, name, nowMs)]));
   },
 };
 
 export const REPLICATION_PROBES = {
-  probes: { tapes: tapesProbe },
-  recorders: [],
+  probes: { sync: syncProbe, tapes: tapesProbe },
+  recorders: [SyncStory],
 } satisfies ProbeGroup;

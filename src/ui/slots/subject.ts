@@ -1,4 +1,5 @@
 import { lazy } from 'react';
+import { HOT_KEY_LAB } from '../../lessons/hot-key.ts';
 import { PRESETS } from '../../lessons/presets.ts';
 import type { Subject } from '../app/subject.ts';
 
@@ -11,6 +12,16 @@ export const SLOTS: Subject = {
       scenario: () => PRESETS.cluster,
       Component: lazy(() => import('./slots.tsx')),
     },
+    {
+      id: 'hot-key',
+      label: { en: 'Hot key', zh: '热点 key' },
+      isFor: ({ load, app }) => Boolean(load?.length) || app !== undefined,
+      scenario: () => HOT_KEY_LAB,
+      Component: lazy(() => import('../hot-key/hot-key.tsx')),
+      Actions: lazy(() => import('../hot-key/actions.tsx')),
+      Caption: lazy(() => import('../hot-key/caption.tsx')),
+      Size: lazy(() => import('../hot-key/size.tsx')),
+    },
   ],
-  pages: [],
+  pages: [{ id: 'hot-key', scenario: () => HOT_KEY_LAB, opensOn: { view: 'hot-key' } }],
 };

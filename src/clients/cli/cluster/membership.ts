@@ -8,6 +8,14 @@ import { addressOf, Cluster } from './cluster.ts';
 import { Node } from './node.ts';
 
 export function* addNode(shell: Shell, [newcomerWord, entryWord]: readonly Bytes[]): Program {
+  yield* join(shell, newcomerWord, entryWord);
+}
+
+export function* join(
+  shell: Shell,
+  newcomerWord: Bytes,
+  entryWord: Bytes,
+): Program<{ cluster: Cluster; newcomer: Node }> {
   const [address, entryAddress] = [addressOf(shell, newcomerWord), addressOf(shell, entryWord)];
   shell.print(`>>> Adding node ${labelOf(address)} to cluster ${labelOf(entryAddress)}`, 'heading');
   const cluster = yield* Cluster.discover(shell, entryAddress);
@@ -26,6 +34,7 @@ export function* addNode(shell: Shell, [newcomerWord, entryWord]: readonly Bytes
     yield* newcomer.cluster('REPLICATE', master.id);
   }
   shell.print('[OK] New node added correctly.', 'success');
+  return { cluster, newcomer };
 }
 
 function masterToFollow(cluster: Cluster): Node {

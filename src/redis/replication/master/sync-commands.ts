@@ -8,7 +8,7 @@ import { splitWords } from '../../protocol/quoting.ts';
 import { OK, type Reply, ReplyError } from '../../protocol/reply.ts';
 import type { Client } from '../../server/client.ts';
 import type { Server } from '../../server/server.ts';
-import { Activity } from '../activity.ts';
+import { Activity, type FullSyncReason } from '../activity.ts';
 import { Upstream } from '../replica/upstream.ts';
 import { Replication } from '../replication.ts';
 import { History } from '../stream/history.ts';
@@ -22,6 +22,7 @@ export function sync(client: Client): undefined {
   if (client.kind === 'replica' || client.isMonitor) return;
   const replica = admit(client);
   replica.isLegacy = true;
+  announce(replica, 0, 'firstSync');
   syncFully(replica);
 }
 
@@ -35,11 +36,24 @@ export function psync(client: Client, [, id, offsetText, option]: Bytes[]): unde
     server.warn(`Replica ${replica.name} asks for synchronization but with a wrong offset`);
     throw NOT_AN_INTEGER;
   }
-  if (sharesHistory(server, replica, id, offset) && isInBacklog(server, replica, offset)) {
-    return syncPartially(replica, offset);
-  }
-  if (!id.startsWith('?')) server.part(Activity).counters.partialSyncsRefused++;
+  const reason = obstacleTo(replica, id, offset);
+  announce(replica, offset - 1, reason);
+  if (!reason) return syncPartially(replica, offset);
+  if (reason !== 'firstSync') server.part(Activity).counters.partialSyncsRefused++;
   syncFully(replica);
+}
+
+/** What stands in the way of a partial sync, if anything. */
+function obstacleTo(replica: Replica, id: Bytes, offset: number): FullSyncReason | undefined {
+  const { server } = replica.client;
+  if (!sharesHistory(server, replica, id, offset)) return id.startsWith('?') ? 'firstSync' : 'otherHistory';
+  if (isInBacklog(server, replica, offset)) return undefined;
+  // A replica that is ahead has writes which this master never made.
+  return offset > server.part(History).offset + 1 ? 'otherHistory' : 'outOfBacklog';
+}
+
+function announce({ client, link }: Replica, offset: number, reason: FullSyncReason | undefined): void {
+  client.server.part(Activity).syncDecided.emit({ socket: link.socket, offset, reason });
 }
 
 /** The last step of FAILOVER: the old master asks to sync from its own replica. */

@@ -15,12 +15,14 @@ export class Stream {
   dbIndex = ANY_DATABASE;
   private readonly history: History;
   private readonly replicas: Replicas;
+  private readonly activity: Activity;
   private stopListening: (() => void) | undefined;
 
   constructor(private readonly server: Server) {
     this.history = server.part(History);
     this.replicas = server.part(Replicas);
-    server.part(Activity).changed.on(() => this.listenIfNeeded());
+    this.activity = server.part(Activity);
+    this.activity.changed.on(() => this.listenIfNeeded());
     server.config.watch('appendonly', () => this.listenIfNeeded());
     server.config.onChange('repl-backlog-size', (bytes) => {
       // Redis reports the rounded size after CONFIG SET, though not after reading a file.
@@ -103,6 +105,7 @@ export class Stream {
     const { server, history } = this;
     if (audience === 'aof' || server.isLoading) return;
     if (history.backlog || audience === 'all') this.write(command, dbIndex);
+    if (history.backlog) this.activity.streamed.emit(command, history.offset);
     if (server.currentClient) server.currentClient.writeOffset = history.offset;
   }
 }

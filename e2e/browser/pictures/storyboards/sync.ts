@@ -1,0 +1,37 @@
+import type { Storyboard } from '../storyboard.ts';
+
+export default [
+  {
+    name: 'sync',
+    route: 'sync',
+    async play({ lab, press, frame }) {
+      await lab.advance(8000);
+      await frame('before');
+      await press('Break the link for 2 s');
+      await lab.advance(2150);
+      await frame('partial');
+      await lab.advance(2000);
+      await press('Break it for 10 s');
+      await lab.advance(10_000 + 42);
+      await frame('refused');
+      await lab.advance(2000);
+      await frame('full');
+      await lab.advance(2500);
+      await frame('after');
+    },
+  },
+  {
+    name: 'sync-large',
+    route: 'sync',
+    async play({ page, lab, press, frame }) {
+      await page.locator('.size-slider input').press('End');
+      await page.getByText('7,500 keys').or(page.getByText('0 keys')).first().waitFor();
+      await lab.advance(6000);
+      await press('Break the link for 2 s');
+      await lab.advance(4000);
+      await press('Break it for 10 s');
+      await lab.advance(12_000);
+      await frame('during');
+    },
+  },
+] satisfies Storyboard[];

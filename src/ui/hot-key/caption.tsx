@@ -1,0 +1,45 @@
+import type { ReactElement } from 'react';
+import type { HotKeyAnswer } from '../../lab/probes/hot-key.ts';
+import { Named } from '../common/named.tsx';
+import { Caption, type CaptionTone } from '../picture/caption.tsx';
+import { useFrame } from '../state/hooks.ts';
+import { useText } from '../text/text.ts';
+import { HOT_KEY_TEXT, type HotKeyText } from './text.ts';
+import { hotReplicasIn, useHotKey } from './use-hot-key.ts';
+
+export default function HotKeyCaption(): ReactElement {
+  const text = useText(HOT_KEY_TEXT).captions;
+  const answer = useHotKey();
+  const cpu = useFrame(({ scenario }) => scenario.topology.cpu ?? 1);
+  const [tone, sentence] = answer ? captionOf(answer, cpu, text) : ['plain' as const, ''];
+  return (
+    <Caption tone={tone}>
+      <Named>{sentence}</Named>
+    </Caption>
+  );
+}
+
+function captionOf(answer: HotKeyAnswer, cpu: number, text: HotKeyText['captions']): [CaptionTone, string] {
+  const { hot, jam, attempt, lanes } = answer;
+  const shard = attempt?.kind === 'shard' ? attempt : undefined;
+  if (jam?.cause === 'silence') return ['fault', text.silent(jam.server)];
+  if (shard?.outcome === 'failed') return ['fault', text.joinFailed(shard.name)];
+  if (shard?.outcome === 'working') return ['suspicion', text.joining(shard.name)];
+  if (!hot)
+    return jam
+      ? ['suspicion', text.draining(jam.server)]
+      : ['plain', text.calm + (cpu > 1 ? text.slowed(cpu) : '')];
+  if (hot.remedy !== 'none') {
+    const tone = jam ? 'suspicion' : 'recovery';
+    if (hot.remedy !== 'replicas') return [tone, text[hot.remedy](hot.key)];
+    const replicas = hotReplicasIn(answer);
+    return replicas.length > 0 ? [tone, text.replicas(replicas)] : ['suspicion', text.noReplicas];
+  }
+  if (!jam) return ['suspicion', text.hot(hot.key)];
+  if (jam.cause === 'work') return ['fault', text.overworked(jam.server)];
+  if (shard) return ['fault', text.shardUseless(shard.name, hot.key, jam.server)];
+  const hasOtherMasters = lanes.some(
+    ({ name, role, status }) => name !== jam.server && role === 'master' && status === 'up',
+  );
+  return ['fault', text.jammed(hot.key, jam.server) + (hasOtherMasters ? text.othersIdle : '')];
+}

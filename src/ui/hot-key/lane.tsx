@@ -1,0 +1,120 @@
+import type { CSSProperties, ReactElement } from 'react';
+import type { HotKeyAnswer, Lane } from '../../lab/probes/hot-key.ts';
+import { formatDuration } from '../common/format.ts';
+import { useText } from '../text/text.ts';
+import { shardColour } from '../theme/palette.ts';
+import { type LanePlace, pack, type Rect } from './layout.ts';
+import { HOT_KEY_TEXT } from './text.ts';
+
+interface LaneProps {
+  lane: Lane;
+  answer: HotKeyAnswer;
+  place: LanePlace;
+  em: number;
+}
+
+/** In em: a card this tall has a line for the hot key, and a lane this tall for its failures. */
+const THREE_LINES = 4.3;
+
+export function boxOf({ x, y, width, height }: Rect): CSSProperties {
+  return { left: x, top: y, width, height };
+}
+
+/** One server: its card, how long it takes to answer, and the labels on its queue. */
+export function LaneLabels({ lane, answer, place, em }: LaneProps): ReactElement {
+  const text = useText(HOT_KEY_TEXT);
+  const { name, role, status, keyCount, busyShare, answerMs, failuresPerSecond, hotNames } = lane;
+  const { hot, jam, attempt } = answer;
+  const isJammed = jam?.server === name;
+  const isNew = attempt?.kind === 'shard' && attempt.name === name && role === 'master';
+  const copyCount = hotNames.filter((each) => each !== hot?.key).length;
+  const holding =
+    copyCount > 0 ? text.holdsCopies(copyCount) : hotNames.length > 0 && text.holds(hotNames[0]);
+  const isTall = place.card.height >= THREE_LINES * em;
+  const isAsked = lane.queue.length > 0 || failuresPerSecond > 0;
+  const hue = lane.shard === undefined || role === 'spare' ? 'var(--muted)' : shardColour(lane.shard);
+  return (
+    <div
+      className="hot-key-lane"
+      data-lane={name}
+      data-jammed={isJammed || undefined}
+      style={{ '--hue': hue } as CSSProperties}
+    >
+      <div
+        className="hot-key-card"
+        data-role={role}
+        data-down={status !== 'up' || undefined}
+        style={boxOf(place.card)}
+      >
+        <p>
+          <b>{name}</b>
+          <span>{isNew ? text.newMaster : text.roles[role]}</span>
+          {keyCount !== undefined && !isNew && isTall && (
+            <span className="hot-key-count">{text.keys(keyCount)}</span>
+          )}
+        </p>
+        <p className="hot-key-busy">
+          {status === 'up' ? text.busy(busyShare) : status === 'paused' ? text.frozen : text.down}
+          <i>
+            <i style={{ width: `${status === 'up' ? busyShare * 100 : 0}%` }} />
+          </i>
+        </p>
+        {isTall && (
+          <p className="hot-key-holding">
+            {holding ? <span>{holding}</span> : isNew && text.keys(keyCount ?? 0)}
+          </p>
+        )}
+      </div>
+      <div className="hot-key-answer" style={boxOf(place.answer)}>
+        {answerMs !== undefined && <b>{formatDuration(answerMs)}</b>}
+        <span>{answerMs === undefined ? (isAsked ? text.noAnswers : text.noRequests) : text.toAnswer}</span>
+        {failuresPerSecond >= 1 && place.answer.height >= THREE_LINES * em && (
+          <span className="hot-key-failing">{text.failing(failuresPerSecond)}</span>
+        )}
+      </div>
+      {isJammed && place.hasLabels && <QueueLabels lane={lane} answer={answer} place={place} em={em} />}
+    </div>
+  );
+}
+
+/** The length of the queue above it, and below it one request that has nothing to do with the hot key. */
+function QueueLabels({ lane: { queue }, answer, place: { road }, em }: LaneProps): ReactElement {
+  const text = useText(HOT_KEY_TEXT);
+  const { radius, centreOf } = pack(queue, road, em);
+  const { bystander } = queue;
+  const centre = bystander && centreOf(bystander.place);
+  const ring = Math.max(radius + 0.25 * em, 0.4 * em);
+  const bottom = road.y + road.height + 0.3 * em;
+  const share = centre ? (centre.x - road.x) / road.width : 0;
+  return (
+    <>
+      <p className="hot-key-waiting" style={boxOf({ ...road, y: road.y - 1.5 * em, height: 1.4 * em })}>
+        {text.waiting(queue.length)}
+      </p>
+      {bystander && centre && (
+        <>
+          <i
+            className="hot-key-ring"
+            style={boxOf({ x: centre.x - ring, y: centre.y - ring, width: 2 * ring, height: 2 * ring })}
+          />
+          <i
+            className="hot-key-leader"
+            style={{
+              left: centre.x - 1,
+              top: centre.y + ring,
+              height: Math.max(0, bottom - centre.y - ring),
+            }}
+          />
+          <p
+            className="hot-key-bystander"
+            style={{ left: centre.x, top: bottom, maxWidth: road.width, translate: `${-100 * share}%` }}
+          >
+            {(answer.jam?.cause === 'hotKey' && road.width > 19 * em ? text.stuck : text.stuckAlone)(
+              bystander.command,
+            )}
+          </p>
+        </>
+      )}
+    </>
+  );
+}

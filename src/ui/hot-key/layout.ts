@@ -1,0 +1,147 @@
+import type { Queue } from '../../lab/probes/hot-key.ts';
+import type { PictureBox } from '../picture/use-picture-box.ts';
+
+export interface Rect {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export interface LanePlace {
+  /** Where its requests travel and queue. The front of the queue is on the right. */
+  road: Rect;
+  card: Rect;
+  answer: Rect;
+  /** There is room for a label above the queue and another below. */
+  hasLabels: boolean;
+}
+
+export interface Layout {
+  isNarrow: boolean;
+  em: number;
+  client: Rect;
+  /** Where the roads leave the client. */
+  fork: { x: number; y: number };
+  lanes: LanePlace[];
+}
+
+/** In em. Below this width, the client goes above the lanes and each card above its own road. */
+const NARROW = 40;
+const ROOMY = 70;
+const LANE = { least: 2.9, most: 4.8, labels: 3 };
+const NARROW_LANE = { card: 3.1, road: 1.5, gap: 0.35, queue: 4 };
+
+/** `focus` is the lane that is given room for a queue, if any. */
+export function layOut(box: PictureBox, laneCount: number, focus: number): Layout {
+  return box.width < NARROW * box.em
+    ? narrowLayout(box, laneCount, focus)
+    : wideLayout(box, laneCount, focus);
+}
+
+function wideLayout({ width, height, em }: PictureBox, laneCount: number, focus: number): Layout {
+  const isRoomy = width >= ROOMY * em;
+  const [clientWidth, forkWidth, cardWidth, answerWidth] = (
+    isRoomy ? [11.5, 5, 13, 10] : [8, 1.6, 11.2, 8.6]
+  ).map((each) => each * em);
+  const even = height / laneCount;
+  const wanted = (LANE.least + LANE.labels + 1.5) * em;
+  const focusHeight =
+    focus < 0 ? even : Math.max(even, Math.min(wanted, height - (laneCount - 1) * LANE.least * em));
+  const otherHeight = laneCount > 1 ? (height - focusHeight) / (laneCount - 1) : height;
+  const [roadX, cardX] = [clientWidth + forkWidth, width - answerWidth - cardWidth];
+  const lanes = Array.from({ length: laneCount }, (_, index): LanePlace => {
+    const top = index * otherHeight + (focus >= 0 && index > focus ? focusHeight - otherHeight : 0);
+    const room = index === focus ? focusHeight : otherHeight;
+    const hasLabels = room >= (LANE.labels + 2) * em;
+    const centred = (x: number, wide: number, high: number): Rect => ({
+      x,
+      y: top + (room - high) / 2,
+      width: wide,
+      height: high,
+    });
+    const cardHeight = Math.min(LANE.most * em, room - 0.25 * em);
+    return {
+      road: centred(
+        roadX,
+        cardX - roadX - 0.7 * em,
+        Math.min(4.2 * em, room - (hasLabels ? LANE.labels + 0.3 : 0.6) * em),
+      ),
+      card: centred(cardX, cardWidth, cardHeight),
+      answer: centred(cardX + cardWidth + 0.8 * em, answerWidth - 0.8 * em, room),
+      hasLabels,
+    };
+  });
+  return {
+    isNarrow: false,
+    em,
+    client: { x: 0, y: 0, width: clientWidth, height },
+    fork: { x: clientWidth, y: height / 2 },
+    lanes,
+  };
+}
+
+function narrowLayout({ width, height, em }: PictureBox, laneCount: number, focus: number): Layout {
+  const { card, road, gap, queue } = NARROW_LANE;
+  const [clientHeight, roadX] = [3.2 * em, 1.6 * em];
+  const spare = height - clientHeight - laneCount * (card + gap) * em;
+  const focusRoom = focus < 0 ? 0 : Math.max(0, Math.min(spare, (queue + LANE.labels) * em));
+  const pitch = (card + gap) * em + Math.min(road * em, (spare - focusRoom) / laneCount);
+  const [cardWidth, answerWidth] = [11.2 * em, 7.2 * em];
+  const cardX = width - cardWidth - answerWidth;
+  const lanes = Array.from({ length: laneCount }, (_, index): LanePlace => {
+    const top = clientHeight + gap * em + index * pitch + (focus >= 0 && index > focus ? focusRoom : 0);
+    const isFocus = index === focus && focusRoom >= (LANE.labels + 1.5) * em;
+    const y = top + (isFocus ? focusRoom : 0);
+    return {
+      road: isFocus
+        ? {
+            x: roadX,
+            y: top + 1.4 * em,
+            width: width - roadX - 0.3 * em,
+            height: focusRoom - LANE.labels * em,
+          }
+        : { x: roadX, y: y + 0.3 * em, width: cardX - roadX - 0.4 * em, height: (card - 0.6) * em },
+      card: { x: cardX, y, width: cardWidth, height: card * em },
+      answer: { x: cardX + cardWidth + 0.5 * em, y, width: answerWidth - 0.5 * em, height: card * em },
+      hasLabels: isFocus,
+    };
+  });
+  return {
+    isNarrow: true,
+    em,
+    client: { x: 0, y: 0, width, height: clientHeight },
+    fork: { x: 0.6 * em, y: clientHeight },
+    lanes,
+  };
+}
+
+/** How a queue is packed into its road: in columns, which move up to the right. */
+export interface Packing {
+  radius: number;
+  /** The x of its tail. */
+  tailX: number;
+  centreOf: (place: number) => { x: number; y: number };
+}
+
+const LARGEST_PITCH = 1.3;
+/** Some road is left for the requests that are on their way. */
+const FILLED_SHARE = 0.88;
+
+export function pack({ length, passed }: Queue, road: Rect, em: number): Packing {
+  let rows = Math.max(1, Math.round(road.height / (LARGEST_PITCH * em)));
+  const pitchOf = (count: number): number => Math.min(LARGEST_PITCH * em, road.height / count);
+  // Rows are added in steps, so that a queue which hovers about one length is not repacked all the time.
+  while (Math.ceil(length / rows) * pitchOf(rows) > road.width * FILLED_SHARE) rows = Math.ceil(rows * 1.3);
+  const pitch = pitchOf(rows);
+  if (length <= Math.min(2 * rows, road.width / pitch / 2)) rows = 1;
+  const centreOf = (place: number): { x: number; y: number } => ({
+    x: road.x + road.width - pitch * (Math.floor((passed + place) / rows) - Math.floor(passed / rows) + 0.5),
+    y: road.y + road.height / 2 + pitch * (((passed + place) % rows) - (rows - 1) / 2),
+  });
+  return {
+    radius: pitch * 0.43,
+    tailX: length > 0 ? centreOf(length - 1).x - pitch / 2 : road.x + road.width,
+    centreOf,
+  };
+}

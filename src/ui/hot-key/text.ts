@@ -1,0 +1,150 @@
+import { HOT_KEY } from '../../shared/hot-key.ts';
+import { countOf, formatCount, formatDuration, formatShare } from '../common/format.ts';
+import { defineText } from '../text/text.ts';
+
+const localFor = formatDuration(HOT_KEY.localCacheMs).replace('.0', '');
+
+export const HOT_KEY_TEXT = defineText({
+  en: {
+    client: 'client',
+    clients: 'clients',
+    asks: (rate: number) => `${countOf(rate, 'read')} a second of`,
+    asksOften: 'mostly reading',
+    localCache: 'local cache',
+    answersLocally: (share: number) => `answers ${formatShare(share)}`,
+    roles: { master: 'master', replica: 'replica', spare: 'joining', sentinel: 'sentinel', client: 'client' },
+    newMaster: 'new master',
+    busy: (share: number) => `${formatShare(share)} busy`,
+    keys: (count: number) => countOf(count, 'key'),
+    frozen: 'frozen',
+    down: 'down',
+    toAnswer: 'to answer',
+    noAnswers: 'no answers',
+    noRequests: 'no requests',
+    failing: (rate: number) => `${formatCount(rate)} a second fail`,
+    holds: (key: string) => `has ${key}`,
+    holdsCopies: (count: number) => `has ${countOf(count, 'copy', 'copies')}`,
+    waiting: (count: number) => `${formatCount(count)} waiting`,
+    stuck: (command: string) => `${command} is stuck behind them`,
+    stuckAlone: (command: string) => `${command} is stuck`,
+    waitFor: (count: number, server: string) =>
+      `${count === 1 ? 'request waits' : 'requests wait'} for ${server}`,
+    waitInAll: (count: number) => `${count === 1 ? 'request is' : 'requests are'} waiting`,
+    forHotKey: (count: number, key: string) => `${formatCount(count)} of them want the same key, ${key}.`,
+    before: (what: string, count: number) => `Before ${what}: ${formatCount(count)}.`,
+    attempts: { replicas: 'reading from replicas', copies: 'copying the key', localCache: 'the local cache' },
+    adding: (name: string) => `adding ${name}`,
+    noHelp: 'Still stuck: one key cannot be split.',
+    price: {
+      replicas: (count: number) => `The price: ${countOf(count, 'more server')}, which can lag.`,
+      copies: (count: number) => `The price: each update is ${formatCount(count)} writes.`,
+      localCache: (share: number) => `The price: ${formatShare(share)} of answers are out of date.`,
+    },
+    legend: { hot: 'request for the hot key', other: 'request for another key', sent: 'just sent' },
+    omitted: (count: number) => `${countOf(count, 'more server')} not shown`,
+    forgotten: 'Single requests are not remembered this far back.',
+    slowed: (times: number) => `Servers slowed ${formatCount(times)} times`,
+    size: 'hot reads a second',
+    actions: { heat: 'Make a key hot', cool: 'Stop the hot key', addShard: 'Add a shard', remedy: 'Remedy' },
+    remedies: {
+      none: 'No remedy',
+      replicas: 'Read from replicas',
+      copies: 'Copy the key',
+      localCache: 'Local cache',
+    },
+    captions: {
+      calm: 'Each key lives on one master, which answers one request at a time. What happens when everybody wants the same key?',
+      slowed: (times: number) =>
+        ` These servers are slowed ${formatCount(times)} times, so that a browser can overload them.`,
+      hot: (key: string) =>
+        `Everybody wants ${key}. A key lives on just one master, so all its reads go there. Can that master keep up?`,
+      jammed: (key: string, server: string) =>
+        `Reads of ${key} come faster than ${server} can answer, so they queue, and requests for its other keys wait behind them.`,
+      othersIdle: ' The other masters cannot help, because they do not have the key. Would one more shard?',
+      overworked: (server: string) => `${server} is sent more than it can answer, so requests queue for it.`,
+      draining: (server: string) => `No key is hot now, but ${server} still has a queue to work off.`,
+      silent: (server: string) =>
+        `Answers are not coming back from ${server} in time, though it is not working flat out, so requests for its keys pile up.`,
+      joining: (name: string) =>
+        `${name} is joining the cluster, and will then take over a share of the keys, one slot at a time. Will the queue shrink?`,
+      joinFailed: (name: string) =>
+        `${name} could not finish taking over its share of the keys. The console, under Details, says why.`,
+      shardUseless: (name: string, key: string, server: string) =>
+        `${name} took over some keys, but a shard takes whole keys, and ${key} is one key. All its reads still go to one master, ${server}, so the queue stays. Try a remedy.`,
+      replicas: (names: string[]) =>
+        `Reads of the hot key now go to ${names.join(' and ')}, which ${names.length === 1 ? 'keeps a copy' : 'keep copies'} of a master's data. That frees the master, but replicas cost servers and can lag behind it.`,
+      noReplicas:
+        'Reads of the hot key are to go to the replicas of its master. Until one is found, they still go to the master.',
+      copies: (key: string) =>
+        `${key} is also stored under other names, which hash to different slots, and each read picks one at random. Every update must now write all of them.`,
+      localCache: (key: string) =>
+        `The application keeps ${key} in its own memory for ${localFor}, so few reads reach Redis. When the key changes, it goes on serving the old value until then.`,
+    },
+  },
+  zh: {
+    client: '客户端',
+    clients: '客户端',
+    asks: (rate) => `每秒 ${formatCount(rate)} 次读取`,
+    asksOften: '大多在读取',
+    localCache: '本地缓存',
+    answersLocally: (share) => `回答了 ${formatShare(share)}`,
+    roles: { master: '主节点', replica: '从节点', spare: '加入中', sentinel: '哨兵', client: '客户端' },
+    newMaster: '新主节点',
+    busy: (share) => `繁忙 ${formatShare(share)}`,
+    keys: (count) => `${formatCount(count)} 个 key`,
+    frozen: '已冻结',
+    down: '已宕机',
+    toAnswer: '响应时间',
+    noAnswers: '没有响应',
+    noRequests: '没有请求',
+    failing: (rate) => `每秒 ${formatCount(rate)} 个失败`,
+    holds: (key) => `存有 ${key}`,
+    holdsCopies: (count) => `存有 ${formatCount(count)} 个副本`,
+    waiting: (count) => `${formatCount(count)} 个在排队`,
+    stuck: (command) => `${command} 被堵在后面`,
+    stuckAlone: (command) => `${command} 被堵住了`,
+    waitFor: (_, server) => `个请求在等 ${server}`,
+    waitInAll: () => '个请求在等待',
+    forHotKey: (count, key) => `其中 ${formatCount(count)} 个要的是同一个 key：${key}。`,
+    before: (what, count) => `${what}之前：${formatCount(count)} 个。`,
+    attempts: { replicas: '改读从节点', copies: '复制 key ', localCache: '启用本地缓存' },
+    adding: (name) => `加入 ${name} `,
+    noHelp: '依然拥堵：一个 key 无法拆分。',
+    price: {
+      replicas: (count) => `代价：多用 ${formatCount(count)} 台服务器，且可能有延迟。`,
+      copies: (count) => `代价：每次更新要写 ${formatCount(count)} 次。`,
+      localCache: (share) => `代价：${formatShare(share)} 的回答是旧值。`,
+    },
+    legend: { hot: '热点 key 的请求', other: '其他 key 的请求', sent: '刚发出' },
+    omitted: (count) => `另有 ${formatCount(count)} 台服务器未显示`,
+    forgotten: '太久以前的单个请求没有保留。',
+    slowed: (times) => `服务器已放慢 ${formatCount(times)} 倍`,
+    size: '次热点读取每秒',
+    actions: { heat: '制造热点 key', cool: '停止热点 key', addShard: '加一个分片', remedy: '对策' },
+    remedies: { none: '不用对策', replicas: '读从节点', copies: '复制多份 key', localCache: '本地缓存' },
+    captions: {
+      calm: '每个 key 只存在一个主节点上，而主节点一次只回答一个请求。如果大家都要同一个 key，会怎样？',
+      slowed: (times) => `这些服务器被放慢了 ${formatCount(times)} 倍，浏览器才压得垮它们。`,
+      hot: (key) => `大家都在读 ${key}。一个 key 只存在一个主节点上，所以读请求全都去了那里。它忙得过来吗？`,
+      jammed: (key, server) =>
+        `${key} 的读请求来得比 ${server} 回答得快，于是排起了队，它上面其他 key 的请求也被堵在后面。`,
+      othersIdle: '别的主节点没有这个 key，帮不上忙。再加一个分片有用吗？',
+      overworked: (server) => `发给 ${server} 的请求超出了它的处理能力，于是排起了队。`,
+      draining: (server) => `现在没有热点 key，但 ${server} 还有积压的请求要处理。`,
+      silent: (server) => `${server} 并没有满负荷，但它的回答没有及时回来，于是它的请求越积越多。`,
+      joining: (name) => `${name} 正在加入集群，随后会逐个槽地接管一部分 key。队伍会变短吗？`,
+      joinFailed: (name) => `${name} 没能接管完它那部分 key。原因见“详情”里的控制台。`,
+      shardUseless: (name, key, server) =>
+        `${name} 接管了一些 key，但分片只能整个地搬 key，而 ${key} 就是一个 key。它的读请求仍然全去 ${server}，队伍照旧。试试对策吧。`,
+      replicas: (names) =>
+        `热点 key 的读请求现在发给 ${names.join('、')}，从节点存有主节点数据的副本。主节点解放了，但从节点要多占服务器，数据也可能落后。`,
+      noReplicas: '热点 key 的读请求应当发给它所在主节点的从节点。在找到从节点之前，它们仍然发给主节点。',
+      copies: (key) =>
+        `${key} 还以别的名字存了几份，它们落在不同的槽，每次读取随机选一份。现在每次更新都得把它们全写一遍。`,
+      localCache: (key) =>
+        `应用把 ${key} 在自己的内存里保留 ${localFor}，所以很少有读请求到达 Redis。key 改变后，在此期间它仍会返回旧值。`,
+    },
+  },
+});
+
+export type HotKeyText = typeof HOT_KEY_TEXT.en;

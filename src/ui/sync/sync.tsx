@@ -1,0 +1,161 @@
+import { type CSSProperties, type ReactElement, useRef } from 'react';
+import type { SyncAnswer, SyncSide } from '../../lab/probes/sync.ts';
+import { Icon } from '../common/icon.tsx';
+import { Legend } from '../picture/legend.tsx';
+import { usePictureBox } from '../picture/use-picture-box.ts';
+import { useText } from '../text/text.ts';
+import { shardColour } from '../theme/palette.ts';
+import { Crossing } from './crossing.tsx';
+import { Results } from './results.tsx';
+import { type Part, placeOf, shareAt, Tape } from './tape.tsx';
+import { SYNC_TEXT } from './text.ts';
+import { useSync } from './use-sync.ts';
+import './sync.css';
+
+const DASHED = (
+  <rect
+    x="2"
+    y="1"
+    width="18"
+    height="12"
+    rx="3"
+    fill="none"
+    stroke="currentColor"
+    strokeWidth="2"
+    strokeDasharray="4 2.5"
+  />
+);
+
+/** In em: the label of the snapshot that a replica has loaded needs this much room. */
+const LABEL_ROOM = 12;
+
+/** A master's stream of writes above its replica's, with the backlog that decides how the replica catches up. */
+export default function SyncPicture(): ReactElement {
+  const text = useText(SYNC_TEXT);
+  const answer = useSync();
+  if (!answer) return <p className="sync sync-empty muted">{answer === null && text.noReplica}</p>;
+  return (
+    <div
+      className="sync"
+      data-phase={answer.phase}
+      style={{ '--hue': shardColour(answer.master.shard ?? 0) } as CSSProperties}
+    >
+      <Streams answer={answer} />
+      <Legend
+        entries={[
+          { mark: 'area', colour: 'var(--hue)', label: text.legend.held },
+          { mark: 'outline', colour: 'var(--line-strong)', label: text.legend.gone },
+          { mark: DASHED, colour: 'var(--suspicion-mark)', label: text.legend.missed },
+          { mark: 'area', colour: 'var(--fault)', label: text.legend.lost },
+        ]}
+      />
+      <Results answer={answer} />
+    </div>
+  );
+}
+
+function Streams({ answer }: { answer: SyncAnswer }): ReactElement {
+  const text = useText(SYNC_TEXT);
+  const between = useRef<HTMLDivElement>(null);
+  const { width, em } = usePictureBox(between);
+  const widthEm = em > 0 ? width / em : 0;
+  const { master, replica, phase, isCut, shown, backlog, gap, current } = answer;
+  const isBroken = isCut || phase === 'away' || phase === 'masterDown' || phase === 'replicaDown';
+  const reached = gap && phase !== 'loading' ? shareAt(shown, gap.from) : 0.5;
+  const loaded =
+    current?.kind === 'full' && current.outcome === 'done'
+      ? { from: shown.from, to: current.offset ?? 0 }
+      : undefined;
+  const loadedEm = loaded ? shareAt(shown, loaded.to) * widthEm : 0;
+  return (
+    <div className="sync-streams">
+      <Card side={master} area="master" />
+      <div className="sync-link" data-broken={isBroken || undefined}>
+        {isBroken && (
+          <p>
+            <Icon name="kill" /> {text.linkBroken}
+          </p>
+        )}
+      </div>
+      <Card side={replica} area="replica" />
+      <p className="sync-above">
+        <span className="muted">{text.stream}</span>
+        {backlog && <b>{text.backlog(backlog.writes?.count, backlog.to - backlog.from)}</b>}
+      </p>
+      <div className="sync-tape" data-of="master">
+        {backlog && (
+          <i
+            className="sync-backlog"
+            style={placeOf(shown, {
+              from: Math.min(backlog.from, backlog.to - backlog.limitBytes),
+              to: backlog.to,
+            })}
+          />
+        )}
+        <Tape answer={answer} parts={masterParts(answer)} widthEm={widthEm} />
+      </div>
+      <div className="sync-between" ref={between}>
+        <Crossing answer={answer} widthEm={widthEm} />
+      </div>
+      <div className="sync-tape" data-of="replica">
+        <Tape answer={answer} parts={replicaParts(answer)} widthEm={widthEm} />
+        {loaded && loadedEm > 0 && (
+          <span className="sync-loaded" style={placeOf(shown, loaded)}>
+            {loadedEm >= LABEL_ROOM && text.fromSnapshot}
+          </span>
+        )}
+        {gap && phase !== 'loading' && <i className="sync-reached" style={{ left: `${reached * 100}%` }} />}
+      </div>
+      <div className="sync-below">
+        <p
+          data-tone={phase === 'loading' ? 'fault' : undefined}
+          style={{ left: `${reached * 100}%`, translate: `${-reached * 100}%` }}
+        >
+          {phase === 'loading'
+            ? text.discarding(replica.name)
+            : gap
+              ? text.position(replica.name, gap)
+              : text.unrelated(replica.name, master.name)}
+        </p>
+      </div>
+    </div>
+  );
+}
+
+function Card({
+  side: { name, role, status, keyCount },
+  area,
+}: {
+  side: SyncSide;
+  area: string;
+}): ReactElement {
+  const text = useText(SYNC_TEXT);
+  return (
+    <div className="sync-card" data-of={area} data-down={status !== 'up' || undefined}>
+      <p>
+        <b>{name}</b> {text.roles[role]}
+      </p>
+      <p>{status === 'up' ? text.keys(keyCount ?? 0) : status === 'paused' ? text.frozen : text.down}</p>
+    </div>
+  );
+}
+
+function masterParts({ backlog, shown }: SyncAnswer): Part[] {
+  return [
+    [-Infinity, 'gone'],
+    [backlog?.from ?? shown.to, 'held'],
+  ];
+}
+
+function replicaParts({ phase, gap, backlog, current, shown }: SyncAnswer): Part[] {
+  if (!gap) return [];
+  const had: Part = [-Infinity, phase === 'loading' ? 'discarded' : 'held'];
+  if (phase !== 'streaming') {
+    const keptFrom = Math.max(gap.from, backlog?.from ?? shown.to);
+    return [had, [gap.from, 'lost'], [keptFrom, 'missed']];
+  }
+  const coming: Part = [gap.from, 'coming'];
+  if (current?.offset === undefined) return [had, coming];
+  if (current.kind === 'full') return [[current.offset, 'held'], coming];
+  return [had, [current.gap?.from ?? 0, 'resent'], [current.offset, 'held'], coming];
+}

@@ -1,0 +1,214 @@
+import type { Gap } from '../../lab/sync/story.ts';
+import { countOf, formatBytes, formatCount } from '../common/format.ts';
+import { defineText } from '../text/text.ts';
+
+/** How much is in a gap: in writes where they are known, and else in bytes. */
+const amountOf = ({ from, to, writes }: Gap): string =>
+  writes ? countOf(writes.count, 'write') : `${formatBytes(to - from)} of writes`;
+const zhAmountOf = ({ from, to, writes }: Gap): string =>
+  writes ? `${formatCount(writes.count)} 次写入` : `${formatBytes(to - from)} 的写入`;
+
+/** The number of the last write before a gap. */
+const lastBefore = ({ writes }: Gap): string | undefined =>
+  writes && writes.first > 1 ? formatCount(writes.first - 1) : undefined;
+
+export const SYNC_TEXT = defineText({
+  en: {
+    roles: { master: 'master', replica: 'replica', spare: 'master', sentinel: 'sentinel', client: 'client' },
+    keys: (count: number) => countOf(count, 'key'),
+    frozen: 'frozen',
+    down: 'down',
+    linkBroken: 'link broken',
+    noReplica: 'No server is a replica just now, so there is nothing to sync.',
+    stream: 'Writes, oldest first',
+    backlog: (count: number | undefined, bytes: number) =>
+      `Backlog: the latest ${count === undefined ? formatBytes(bytes) : countOf(count, 'write')}`,
+    position: (name: string, gap: Gap) =>
+      lastBefore(gap) ? `${name} has up to write ${lastBefore(gap)}` : `${name} has got this far`,
+    unrelated: (name: string, master: string) => `${name} has nothing from this stream of ${master}'s writes`,
+    discarding: (name: string) => `${name} throws away all its data`,
+    passedOn: 'each write is copied',
+    missed: (name: string, gap: Gap) => `${name} has missed ${amountOf(gap)}`,
+    stillKept: 'All are still in the backlog',
+    gone: ({ goneCount }: Gap) =>
+      goneCount
+        ? `${formatCount(goneCount)} of them ${goneCount === 1 ? 'has' : 'have'} fallen out of the backlog`
+        : 'The oldest have fallen out of the backlog',
+    question: (gap: Gap | undefined) =>
+      gap
+        ? lastBefore(gap)
+          ? `Can I continue after write ${lastBefore(gap)}?`
+          : 'Can I continue from here?'
+        : 'Can I get your writes?',
+    answers: {
+      partial: 'Yes, the rest is in my backlog.',
+      outOfBacklog: 'No, that has left my backlog. Start again.',
+      otherHistory: 'Your data is not from me. Start again.',
+      firstSync: 'You have nothing yet. Take everything.',
+    },
+    onlyThese: 'Only the missed writes cross',
+    snapshot: 'Snapshot of the whole data set',
+    fromSnapshot: 'replaced by the snapshot',
+    held: (gap: Gap) => `${amountOf(gap)} waiting`,
+    kinds: { partial: 'Partial sync', full: 'Full sync' },
+    sent: 'sent',
+    soFar: 'so far',
+    brokenOff: 'broken off',
+    notYet: {
+      partial: 'None yet. It sends only the writes that a replica missed.',
+      full: 'None yet. It sends the whole data set.',
+    },
+    partialWhy: (gap: Gap) =>
+      gap.to === gap.from
+        ? 'Nothing was missed.'
+        : `Only the ${amountOf(gap)} that it missed, all found in the backlog.`,
+    fullWhat: (keys: number | undefined) =>
+      keys === undefined ? 'The whole data set' : `All ${countOf(keys, 'key')}`,
+    fullWhy: {
+      outOfBacklog: (gap: Gap | undefined) =>
+        gap?.writes && gap.goneCount
+          ? `, because ${formatCount(gap.goneCount)} of the ${amountOf(gap)} that it missed had left the backlog.`
+          : ', because writes that it missed had left the backlog.',
+      otherHistory: () => ', because its data came from another history of writes.',
+      firstSync: () => ', because it had nothing to continue from.',
+    },
+    legend: {
+      held: 'a write that it has',
+      gone: 'no longer in the backlog',
+      missed: 'missed',
+      lost: 'missed, and not in the backlog',
+    },
+    size: 'writes a second',
+    actions: { short: 'Break the link for 2 s', long: 'Break it for 10 s' },
+    captions: {
+      calm: (master: string, replica: string) =>
+        `${master} copies each write to its replica ${replica}, and keeps the latest writes in a buffer called the backlog. What happens when the link between them breaks?`,
+      masterDown: (master: string, replica: string) =>
+        `${master} is not running, so ${replica} has nobody to sync with. It keeps the data that it has.`,
+      replicaDown: (master: string, replica: string) =>
+        `${replica} is not running, so it takes none of ${master}'s writes.`,
+      stalled: (master: string, replica: string) =>
+        `Nothing gets through between ${master} and ${replica}, but their connection is still open. If it lasts until the network heals, they just carry on.`,
+      awayKept: (master: string, replica: string) =>
+        `${replica} has lost its link, and gets none of ${master}'s new writes. Each one pushes the backlog on, but it still holds everything that ${replica} has missed.`,
+      awayGone: (master: string, replica: string) =>
+        `The backlog has a fixed size, and has now moved past the last write that ${replica} has. ${master} can no longer send ${replica} just what it missed.`,
+      awayNew: (master: string, replica: string) =>
+        `${replica} is trying to connect to ${master}, to ask for its data.`,
+      asking: (master: string, replica: string) =>
+        `${replica} has connected. It tells ${master} how far it got, and asks whether it can continue from there. This command is called PSYNC.`,
+      partial: (master: string, replica: string) =>
+        `Everything that ${replica} missed is still in the backlog, so ${master} says yes and sends only that. This is a partial sync.`,
+      full: {
+        outOfBacklog: (master: string, replica: string) =>
+          `Some of what ${replica} missed has left the backlog, so ${master} must send a snapshot of all its data.`,
+        otherHistory: (master: string, replica: string) =>
+          `The data on ${replica} comes from another history of writes, so ${master} must send a snapshot of all its data.`,
+        firstSync: (master: string, replica: string) =>
+          `${replica} has nothing to continue from, so ${master} must send a snapshot of all its data.`,
+      },
+      writesWait: ' This is a full sync. New writes wait until the snapshot is across.',
+      failedBefore: (count: number) =>
+        ` This is a full sync, and the last ${count === 1 ? 'one was' : `${formatCount(count)} were`} broken off.`,
+      loading: (replica: string) =>
+        `The snapshot has arrived. ${replica} throws away all the data that it had, and loads the snapshot in its place.`,
+      partialDone: (replica: string, bytes: number) =>
+        `The backlog still held everything that ${replica} had missed, so it caught up with just ${formatBytes(bytes)}. Would a longer break end the same way?`,
+      fullDone: (replica: string, bytes: number) =>
+        `${replica} threw away its data and loaded a snapshot of ${formatBytes(bytes)}.`,
+      advice:
+        ' To avoid that, make the backlog large enough for all the writes of the longest break that you expect.',
+      nowStreaming: ' From here on, it needs only each new write.',
+    },
+  },
+  zh: {
+    roles: { master: '主节点', replica: '从节点', spare: '主节点', sentinel: '哨兵', client: '客户端' },
+    keys: (count) => `${formatCount(count)} 个 key`,
+    frozen: '已冻结',
+    down: '已宕机',
+    linkBroken: '连接断开',
+    noReplica: '现在没有从节点，所以没有可同步的东西。',
+    stream: '写入，从旧到新',
+    backlog: (count, bytes) =>
+      `积压缓冲区：最近 ${count === undefined ? formatBytes(bytes) : `${formatCount(count)} 次写入`}`,
+    position: (name, gap) =>
+      lastBefore(gap) ? `${name} 收到了第 ${lastBefore(gap)} 次写入` : `${name} 收到了这里`,
+    unrelated: (name, master) => `${name} 没有 ${master} 这段写入里的任何内容`,
+    discarding: (name) => `${name} 丢弃自己的全部数据`,
+    passedOn: '每次写入都会复制',
+    missed: (name, gap) => `${name} 错过了 ${zhAmountOf(gap)}`,
+    stillKept: '它们都还在积压缓冲区里',
+    gone: ({ goneCount }) =>
+      goneCount ? `其中 ${formatCount(goneCount)} 次已被挤出积压缓冲区` : '最早的已被挤出积压缓冲区',
+    question: (gap) =>
+      gap
+        ? lastBefore(gap)
+          ? `能从第 ${lastBefore(gap)} 次写入之后继续吗？`
+          : '能从这里继续吗？'
+        : '能把你的写入给我吗？',
+    answers: {
+      partial: '可以，剩下的都在积压缓冲区里。',
+      outOfBacklog: '不行，它已被挤出缓冲区。从头来。',
+      otherHistory: '你的数据不是我的。从头来。',
+      firstSync: '你还什么都没有。全部拿去。',
+    },
+    onlyThese: '只补发错过的写入',
+    snapshot: '整个数据集的快照',
+    fromSnapshot: '已被快照替换',
+    held: (gap) => `${zhAmountOf(gap)}在等待`,
+    kinds: { partial: '部分同步', full: '全量同步' },
+    sent: '已发送',
+    soFar: '已收到',
+    brokenOff: '已中断',
+    notYet: { partial: '还没发生过。它只发送从节点错过的写入。', full: '还没发生过。它发送整个数据集。' },
+    partialWhy: (gap) =>
+      gap.to === gap.from ? '没有错过任何写入。' : `只有它错过的 ${zhAmountOf(gap)}，都在积压缓冲区里。`,
+    fullWhat: (keys) => (keys === undefined ? '整个数据集' : `全部 ${formatCount(keys)} 个 key`),
+    fullWhy: {
+      outOfBacklog: (gap) =>
+        gap?.writes && gap.goneCount
+          ? `，因为它错过的 ${zhAmountOf(gap)}里有 ${formatCount(gap.goneCount)} 次已不在积压缓冲区。`
+          : '，因为它错过的写入已不在积压缓冲区。',
+      otherHistory: () => '，因为它的数据来自另一段写入历史。',
+      firstSync: () => '，因为它没有可以接着同步的数据。',
+    },
+    legend: { held: '已有的写入', gone: '已不在积压缓冲区', missed: '错过的', lost: '错过且不在缓冲区' },
+    size: '次写入每秒',
+    actions: { short: '断开连接 2 秒', long: '断开 10 秒' },
+    captions: {
+      calm: (master, replica) =>
+        `${master} 把每次写入复制给从节点 ${replica}，并把最近的写入留在复制积压缓冲区里。它们之间的连接断了会怎样？`,
+      masterDown: (master, replica) => `${master} 没在运行，${replica} 无处同步，只能保留已有的数据。`,
+      replicaDown: (master, replica) => `${replica} 没在运行，所以不会处理 ${master} 的写入。`,
+      stalled: (master, replica) =>
+        `${master} 与 ${replica} 之间什么都传不过去，但连接还开着。只要连接撑到网络恢复，它们就会直接继续。`,
+      awayKept: (master, replica) =>
+        `${replica} 的连接断了，收不到 ${master} 的新写入。每次写入都把积压缓冲区向前推，但 ${replica} 错过的内容还都在里面。`,
+      awayGone: (master, replica) =>
+        `积压缓冲区的大小是固定的，它已经越过了 ${replica} 收到的最后一次写入。${master} 没法只补发 ${replica} 错过的部分了。`,
+      awayNew: (master, replica) => `${replica} 正在尝试连接 ${master}，向它索要数据。`,
+      asking: (master, replica) =>
+        `${replica} 连上了。它告诉 ${master} 自己收到了哪里，并问能否从那里继续。这条命令叫 PSYNC。`,
+      partial: (master, replica) =>
+        `${replica} 错过的内容都还在积压缓冲区里，所以 ${master} 同意了，并且只发送这些。这就是部分同步。`,
+      full: {
+        outOfBacklog: (master, replica) =>
+          `${replica} 错过的内容有些已不在积压缓冲区里，所以 ${master} 只能发送全部数据的快照。`,
+        otherHistory: (master, replica) =>
+          `${replica} 的数据来自另一段写入历史，所以 ${master} 只能发送全部数据的快照。`,
+        firstSync: (master, replica) =>
+          `${replica} 没有可以接着同步的数据，所以 ${master} 只能发送全部数据的快照。`,
+      },
+      writesWait: '这就是全量同步。快照传完之前，新的写入只能等着。',
+      failedBefore: (count) => `这就是全量同步，而之前的 ${formatCount(count)} 次都中断了。`,
+      loading: (replica) => `快照到了。${replica} 丢弃原有的全部数据，改为加载这份快照。`,
+      partialDone: (replica, bytes) =>
+        `${replica} 错过的内容都还在积压缓冲区里，所以只用 ${formatBytes(bytes)} 就追上了。断得更久，结果还一样吗？`,
+      fullDone: (replica, bytes) => `${replica} 丢弃了自己的数据，加载了 ${formatBytes(bytes)} 的快照。`,
+      advice: '要避免这种情况，积压缓冲区得装得下最长断线期间的全部写入。',
+      nowStreaming: '从现在起，它只需要每一次新的写入。',
+    },
+  },
+});
+
+export type SyncText = typeof SYNC_TEXT.en;
