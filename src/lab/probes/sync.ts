@@ -24,6 +24,7 @@ export interface Sync {
   atMs: number;
   master: string;
   kind: SyncKind;
+  downMs: number | undefined;
   reason: FullSyncReason | undefined;
   gap: Gap | undefined;
   outcome: 'working' | 'done' | 'failed';
@@ -199,6 +200,7 @@ function syncAt(attempt: SyncAttempt, replica: ReplicationView | undefined, nowM
   const outcome = ended ? (ended.isDone ? 'done' : 'failed') : 'working';
   const common = {
     ...verdict,
+    downMs: attempt.downMs,
     outcome,
     offset: heard?.offset,
     keys: ended?.isDone ? ended.keys : (heard?.masterKeys ?? 0),

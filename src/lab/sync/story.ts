@@ -33,6 +33,8 @@ export interface Verdict {
 /** One attempt to sync, from the replica's question on. Each part is filled in when it happens. */
 export interface SyncAttempt {
   atMs: number;
+  /** How long the replica had been without its link, if it ever had one. */
+  downMs: number | undefined;
   verdict?: Verdict;
   /** The replica has the answer. `offset` is where it will stand when the sync is over. */
   heard?: { atMs: number; offset: number; dueMs: number; masterKeys: number };
@@ -123,7 +125,10 @@ export class SyncStory {
       this.end(name, false);
     }
     if (state !== 'negotiating' || this.nowMs < 0) return;
-    trackIn(this.attempts, name, ATTEMPTS_KEPT).add({ atMs: this.nowMs });
+    trackIn(this.attempts, name, ATTEMPTS_KEPT).add({
+      atMs: this.nowMs,
+      downMs: master?.downMs ?? undefined,
+    });
     this.slowFor(this.hopMs, REAL_MS.question);
   }
 

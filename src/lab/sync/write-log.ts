@@ -44,13 +44,11 @@ export class WriteLog {
   list({ from, to }: Stretch, most: number): (Stretch & { number: number })[] | undefined {
     const [first, end] = [countUpTo(this.ends, from), countUpTo(this.ends, to)];
     if (end - first > most || Math.max(0, from) < this.knownFrom) return undefined;
-    return this.ends
-      .slice(first, end)
-      .map((offset, index) => ({
-        from: this.starts[first + index],
-        to: offset,
-        number: this.forgottenCount + first + index + 1,
-      }));
+    return this.ends.slice(first, end).map((offset, index) => ({
+      from: this.starts[first + index],
+      to: offset,
+      number: this.forgottenCount + first + index + 1,
+    }));
   }
 }
 

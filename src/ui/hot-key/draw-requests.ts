@@ -29,7 +29,7 @@ export function drawRequests(
       const point =
         along < 0 ? pointOn(bend, age / BEND_SHARE) : { x: road.x + along * road.width, y: bend[3].y };
       if (point.x < tailX - layout.em * 0.3)
-        fill(context, [point], layout.em * 0.27, isHot ? palette.fault : ownColour, isHot);
+        fill(context, [point], layout.em * 0.3, isHot ? palette.fault : ownColour, isHot);
     }
     const others = new Set(queue.otherPlaces);
     const hot = Array.from({ length: queue.length }, (__, at) => at).filter((at) => !others.has(at));

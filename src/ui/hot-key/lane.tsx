@@ -28,8 +28,8 @@ export function LaneLabels({ lane, answer, place, em }: LaneProps): ReactElement
   const isJammed = jam?.server === name;
   const isNew = attempt?.kind === 'shard' && attempt.name === name && role === 'master';
   const copyCount = hotNames.filter((each) => each !== hot?.key).length;
-  const holding =
-    copyCount > 0 ? text.holdsCopies(copyCount) : hotNames.length > 0 && text.holds(hotNames[0]);
+  const serving =
+    copyCount > 0 ? text.servesCopies(copyCount) : hotNames.length > 0 && text.serves(hotNames[0]);
   const isTall = place.card.height >= THREE_LINES * em;
   const isAsked = lane.queue.length > 0 || failuresPerSecond > 0;
   const hue = lane.shard === undefined || role === 'spare' ? 'var(--muted)' : shardColour(lane.shard);
@@ -48,10 +48,8 @@ export function LaneLabels({ lane, answer, place, em }: LaneProps): ReactElement
       >
         <p>
           <b>{name}</b>
-          <span>{isNew ? text.newMaster : text.roles[role]}</span>
-          {keyCount !== undefined && !isNew && isTall && (
-            <span className="hot-key-count">{text.keys(keyCount)}</span>
-          )}
+          <span>{text.roles[role]}</span>
+          {keyCount !== undefined && <span className="hot-key-count">{text.keys(keyCount)}</span>}
         </p>
         <p className="hot-key-busy">
           {status === 'up' ? text.busy(busyShare) : status === 'paused' ? text.frozen : text.down}
@@ -59,9 +57,9 @@ export function LaneLabels({ lane, answer, place, em }: LaneProps): ReactElement
             <i style={{ width: `${status === 'up' ? busyShare * 100 : 0}%` }} />
           </i>
         </p>
-        {isTall && (
-          <p className="hot-key-holding">
-            {holding ? <span>{holding}</span> : isNew && text.keys(keyCount ?? 0)}
+        {isTall && (serving || isNew) && (
+          <p className="hot-key-chip" data-hot={serving ? '' : undefined}>
+            <span>{serving || text.justAdded}</span>
           </p>
         )}
       </div>

@@ -29,7 +29,7 @@ export interface Layout {
 /** In em. Below this width, the client goes above the lanes and each card above its own road. */
 const NARROW = 40;
 const ROOMY = 70;
-const LANE = { least: 2.9, most: 4.8, labels: 3 };
+const LANE = { least: 2.9, most: 5.2, labels: 3 };
 const NARROW_LANE = { card: 3.1, road: 1.5, gap: 0.35, queue: 4 };
 
 /** `focus` is the lane that is given room for a queue, if any. */
@@ -42,10 +42,10 @@ export function layOut(box: PictureBox, laneCount: number, focus: number): Layou
 function wideLayout({ width, height, em }: PictureBox, laneCount: number, focus: number): Layout {
   const isRoomy = width >= ROOMY * em;
   const [clientWidth, forkWidth, cardWidth, answerWidth] = (
-    isRoomy ? [11.5, 5, 13, 10] : [8, 1.6, 11.2, 8.6]
+    isRoomy ? [12, 5, 13.5, 9] : [8, 1.6, 11.2, 8.6]
   ).map((each) => each * em);
   const even = height / laneCount;
-  const wanted = (LANE.least + LANE.labels + 1.5) * em;
+  const wanted = (LANE.least + LANE.labels + 2.2) * em;
   const focusHeight =
     focus < 0 ? even : Math.max(even, Math.min(wanted, height - (laneCount - 1) * LANE.least * em));
   const otherHeight = laneCount > 1 ? (height - focusHeight) / (laneCount - 1) : height;
@@ -65,7 +65,7 @@ function wideLayout({ width, height, em }: PictureBox, laneCount: number, focus:
       road: centred(
         roadX,
         cardX - roadX - 0.7 * em,
-        Math.min(4.2 * em, room - (hasLabels ? LANE.labels + 0.3 : 0.6) * em),
+        Math.min(5.6 * em, room - (hasLabels ? LANE.labels + 0.3 : 0.6) * em),
       ),
       card: centred(cardX, cardWidth, cardHeight),
       answer: centred(cardX + cardWidth + 0.8 * em, answerWidth - 0.8 * em, room),
@@ -124,7 +124,7 @@ export interface Packing {
   centreOf: (place: number) => { x: number; y: number };
 }
 
-const LARGEST_PITCH = 1.3;
+const LARGEST_PITCH = 1.4;
 /** Some road is left for the requests that are on their way. */
 const FILLED_SHARE = 0.88;
 

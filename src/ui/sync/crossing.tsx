@@ -25,8 +25,13 @@ export function Crossing({
     const { from, to } = current.gap;
     return (
       <>
-        <p className="sync-status" data-tone="recovery" style={{ width: `${shareAt(shown, from) * 100}%` }}>
+        <p
+          className="sync-status sync-beside"
+          data-tone="recovery"
+          style={{ width: `${shareAt(shown, from) * 100}%` }}
+        >
           <b>{text.onlyThese}</b>
+          <span>{text.stillKept}</span>
         </p>
         <div className="sync-resent" style={{ '--progress': current.progress } as CSSProperties}>
           <Tape

@@ -24,7 +24,10 @@ export function Results({ answer: { latest, backlog } }: { answer: SyncAnswer })
         const tone = kind === 'full' ? 'fault' : 'recovery';
         return (
           <section key={kind} data-kind={kind} data-tone={sync ? tone : 'plain'}>
-            <h3>{text.kinds[kind]}</h3>
+            <header>
+              <h3>{text.kinds[kind]}</h3>
+              {sync?.downMs !== undefined && <span>{text.afterBreak(sync.downMs)}</span>}
+            </header>
             {sync ? (
               <Result sync={sync} tone={tone} scaleBytes={scaleBytes} />
             ) : (

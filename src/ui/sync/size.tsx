@@ -9,7 +9,7 @@ import { SYNC_TEXT } from './text.ts';
 /** Only this lab's own scenario has sizes. */
 export default function SyncSize(): ReactElement | undefined {
   const text = useText(SYNC_TEXT);
-  const { title, load, steps: opening = [] } = useFrame((frame) => frame.scenario);
+  const { title, load, steps: opening = [] } = useFrame(({ kept }) => kept.scenario);
   const rerun = useRerun();
   if (title !== SYNC_LAB.title || opening.length !== SYNC_LAB.steps.length) return undefined;
   const resize = (rate: number): Promise<void> => {

@@ -27,7 +27,7 @@ const DASHED = (
 );
 
 /** In em: the label of the snapshot that a replica has loaded needs this much room. */
-const LABEL_ROOM = 12;
+const LABEL_ROOM = 18;
 
 /** A master's stream of writes above its replica's, with the backlog that decides how the replica catches up. */
 export default function SyncPicture(): ReactElement {
@@ -87,7 +87,7 @@ function Streams({ answer }: { answer: SyncAnswer }): ReactElement {
           <i
             className="sync-backlog"
             style={placeOf(shown, {
-              from: Math.min(backlog.from, backlog.to - backlog.limitBytes),
+              from: windowStart(answer, backlog),
               to: backlog.to,
             })}
           />
@@ -140,20 +140,25 @@ function Card({
   );
 }
 
-function masterParts({ backlog, shown }: SyncAnswer): Part[] {
-  return [
-    [-Infinity, 'gone'],
-    [backlog?.from ?? shown.to, 'held'],
-  ];
+/** A backlog that has yet to fill is drawn at the size that it will have. A full one may begin in the middle of a write. */
+function windowStart(
+  { writes }: SyncAnswer,
+  { from, to, limitBytes }: NonNullable<SyncAnswer['backlog']>,
+): number {
+  return to - from < limitBytes
+    ? to - limitBytes
+    : (writes?.find((write) => write.from >= from)?.from ?? from);
 }
 
-function replicaParts({ phase, gap, backlog, current, shown }: SyncAnswer): Part[] {
+function masterParts({ backlog, shown, gap, phase }: SyncAnswer): Part[] {
+  const needed: Part[] = gap && !gap.isInBacklog && phase !== 'streaming' ? [[gap.from, 'lost']] : [];
+  return [[-Infinity, 'gone'], ...needed, [backlog?.from ?? shown.to, 'held']];
+}
+
+function replicaParts({ phase, gap, current }: SyncAnswer): Part[] {
   if (!gap) return [];
   const had: Part = [-Infinity, phase === 'loading' ? 'discarded' : 'held'];
-  if (phase !== 'streaming') {
-    const keptFrom = Math.max(gap.from, backlog?.from ?? shown.to);
-    return [had, [gap.from, 'lost'], [keptFrom, 'missed']];
-  }
+  if (phase !== 'streaming') return [had, [gap.from, 'missed']];
   const coming: Part = [gap.from, 'coming'];
   if (current?.offset === undefined) return [had, coming];
   if (current.kind === 'full') return [[current.offset, 'held'], coming];

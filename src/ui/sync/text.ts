@@ -1,5 +1,5 @@
 import type { Gap } from '../../lab/sync/story.ts';
-import { countOf, formatBytes, formatCount } from '../common/format.ts';
+import { countOf, formatBytes, formatCount, formatDuration } from '../common/format.ts';
 import { defineText } from '../text/text.ts';
 
 /** How much is in a gap: in writes where they are known, and else in bytes. */
@@ -48,9 +48,10 @@ export const SYNC_TEXT = defineText({
     },
     onlyThese: 'Only the missed writes cross',
     snapshot: 'Snapshot of the whole data set',
-    fromSnapshot: 'replaced by the snapshot',
+    fromSnapshot: 'all its data replaced by the snapshot',
     held: (gap: Gap) => `${amountOf(gap)} waiting`,
     kinds: { partial: 'Partial sync', full: 'Full sync' },
+    afterBreak: (ms: number) => `after a ${formatDuration(ms)} break`,
     sent: 'sent',
     soFar: 'so far',
     brokenOff: 'broken off',
@@ -73,10 +74,10 @@ export const SYNC_TEXT = defineText({
       firstSync: () => ', because it had nothing to continue from.',
     },
     legend: {
-      held: 'a write that it has',
-      gone: 'no longer in the backlog',
-      missed: 'missed',
-      lost: 'missed, and not in the backlog',
+      held: 'write',
+      gone: 'left the backlog',
+      missed: 'missed by the replica',
+      lost: 'missed, and left the backlog',
     },
     size: 'writes a second',
     actions: { short: 'Break the link for 2 s', long: 'Break it for 10 s' },
@@ -154,9 +155,10 @@ export const SYNC_TEXT = defineText({
     },
     onlyThese: '只补发错过的写入',
     snapshot: '整个数据集的快照',
-    fromSnapshot: '已被快照替换',
+    fromSnapshot: '全部数据已被快照替换',
     held: (gap) => `${zhAmountOf(gap)}在等待`,
     kinds: { partial: '部分同步', full: '全量同步' },
+    afterBreak: (ms) => `断开 ${formatDuration(ms)} 之后`,
     sent: '已发送',
     soFar: '已收到',
     brokenOff: '已中断',
@@ -172,7 +174,7 @@ export const SYNC_TEXT = defineText({
       otherHistory: () => '，因为它的数据来自另一段写入历史。',
       firstSync: () => '，因为它没有可以接着同步的数据。',
     },
-    legend: { held: '已有的写入', gone: '已不在积压缓冲区', missed: '错过的', lost: '错过且不在缓冲区' },
+    legend: { held: '写入', gone: '已不在积压缓冲区', missed: '错过的', lost: '错过且不在缓冲区' },
     size: '次写入每秒',
     actions: { short: '断开连接 2 秒', long: '断开 10 秒' },
     captions: {

@@ -12,11 +12,11 @@ export default [
       await frame('partial');
       await lab.advance(2000);
       await press('Break it for 10 s');
-      await lab.advance(10_000 + 42);
-      await frame('refused');
-      await lab.advance(2000);
+      await lab.advance(8000);
+      await frame('long-break');
+      await lab.advance(3500);
       await frame('full');
-      await lab.advance(2500);
+      await lab.advance(3000);
       await frame('after');
     },
   },
@@ -25,7 +25,7 @@ export default [
     route: 'sync',
     async play({ page, lab, press, frame }) {
       await page.locator('.size-slider input').press('End');
-      await page.getByText('7,500 keys').or(page.getByText('0 keys')).first().waitFor();
+      await page.getByText('7,500 keys').first().waitFor();
       await lab.advance(6000);
       await press('Break the link for 2 s');
       await lab.advance(4000);
