@@ -1,7 +1,7 @@
 import { Eviction } from '../../redis/eviction/eviction.ts';
 import { eligible, type EvictionPolicy } from '../../redis/eviction/victims.ts';
 import type { Server } from '../../redis/server/server.ts';
-import { amountOf, type Measure, measureOf } from './measures.ts';
+import { type Measure, measureOf } from './measures.ts';
 
 /** A running server's settings, memory and keys at one instant. */
 export interface Census {
@@ -13,46 +13,42 @@ export interface Census {
   /** What counts against the limit. */
   usedBytes: number;
   keyCount: number;
-  /** How many keys are measured: under a volatile policy those with a TTL, and otherwise all. */
-  eligibleCount: number;
-  /** The measure of every `keysPerAmount`th of them. */
-  amounts: Float32Array;
-  keysPerAmount: number;
+  /** One more key of the usual size would not fit, or next to nothing is free. */
+  isFull: boolean;
   evictedCount: number;
   /** A replica that leaves eviction to its master. */
   ignoresLimit: boolean;
+  /** It is over a limit that it heeds. */
+  isOverLimit: boolean;
   /** Over the limit, with no key that may go. */
   isOutOfMemory: boolean;
 }
 
-const MOST_MEASURED = 600;
+/** Clients' buffers come and go, so a server that evicts all the time still has this share free now and then. */
+const NEARLY_NOTHING = 0.02;
 
 export function censusOf(server: Server): Census {
   const { databases, memory } = server;
   const { values } = server.config;
   const policy = values['maxmemory-policy'];
-  const measure = measureOf(policy);
   const maxBytes = Number(values.maxmemory);
   const usedBytes = memory.usedBytes - memory.uncountedBytes;
-  const entries = eligible(databases[0], policy === 'noeviction' ? 'allkeys-lru' : policy).values;
-  const keysPerAmount = Math.max(1, Math.ceil(entries.length / MOST_MEASURED));
+  const keyBytes = databases[0].keyspace.memoryBytes / Math.max(1, databases[0].size);
   const ignoresLimit = server.isReplica && values['replica-ignore-maxmemory'];
+  const isOverLimit = maxBytes > 0 && usedBytes > maxBytes && !ignoresLimit;
   const canEvict = policy !== 'noeviction' && databases.some((db) => eligible(db, policy).values.length > 0);
   return {
     policy,
-    measure,
+    measure: measureOf(policy),
     samples: values['maxmemory-samples'],
     maxBytes,
     usedBytes,
     keyCount: databases[0].size,
-    eligibleCount: entries.length,
-    amounts: new Float32Array(Math.ceil(entries.length / keysPerAmount)).map((_, index) =>
-      amountOf(server, entries[index * keysPerAmount], measure),
-    ),
-    keysPerAmount,
+    isFull: maxBytes > 0 && usedBytes + Math.max(keyBytes, maxBytes * NEARLY_NOTHING) > maxBytes,
     evictedCount: server.part(Eviction).evictedCount,
     ignoresLimit,
-    isOutOfMemory: maxBytes > 0 && usedBytes > maxBytes && !canEvict && !ignoresLimit,
+    isOverLimit,
+    isOutOfMemory: isOverLimit && !canEvict,
   };
 }
 

@@ -13,3 +13,9 @@ export function amountOf({ usage, nowMs }: Server, entry: Entry, measure: Measur
   if (measure === 'ttl') return entry.expiresAtMs === NEVER ? 0 : (Number(entry.expiresAtMs) - nowMs) / 1000;
   return measure === 'idle' ? usage.idleSeconds(entry) : usage.frequency(entry);
 }
+
+/** Whether a key with the first amount should go before one with the second, by the whole units that are shown. */
+export function goesSooner(measure: Measure, amount: number, other: number): boolean {
+  const lead = Math.round(amount) - Math.round(other);
+  return measure === 'idle' ? lead > 0 : lead < 0;
+}

@@ -1,4 +1,5 @@
 import type { Bytes } from '../../sim/bytes.ts';
+import type { Endpoint } from '../../sim/endpoint.ts';
 import { keyOf } from '../../clients/app/cache-aside.ts';
 import type { World } from '../world/world.ts';
 
@@ -13,7 +14,8 @@ export class ScanReads {
   /** By the server's end. A connection of the pool carries one command at a time. */
   private readonly keyByConnection = new WeakMap<object, Bytes>();
 
-  constructor({ app, simulation }: World) {
+  constructor(private readonly world: World) {
+    const { app, simulation } = world;
     if (!app) return;
     const wanted = new Set<Bytes>();
     app.loadBalancer.arrived.on(({ id, isScan }) => isScan && wanted.add(keyOf(id)));
@@ -26,8 +28,9 @@ export class ScanReads {
 
   /** Whether the read of that key which has just arrived on that socket is one of them. */
   take(socket: object | undefined, key: Bytes): boolean {
-    return (
-      socket !== undefined && this.keyByConnection.get(socket) === key && this.keyByConnection.delete(socket)
-    );
+    if (!socket) return false;
+    const sender = (socket as Endpoint).peer?.process.name ?? '';
+    if (this.world.loads.get(sender)?.options.scan) return true;
+    return this.keyByConnection.get(socket) === key && this.keyByConnection.delete(socket);
   }
 }

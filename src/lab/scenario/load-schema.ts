@@ -1,6 +1,9 @@
 import * as z from 'zod/mini';
 import { LIMITS } from '../limits.ts';
-import { name, number, oneOf, period, size, text, whole } from './fields.ts';
+import { flag, list, name, number, oneOf, period, size, text, whole } from './fields.ts';
+
+const MOST_NAMES = 1000;
+const LONGEST_WARM_UP_MS = 600_000;
 
 /** What a running load can be told to change. */
 export const TRAFFIC_FIELDS = {
@@ -11,6 +14,11 @@ export const TRAFFIC_FIELDS = {
   valueSize: z.optional(size),
   ttl: z.optional(period),
   key: z.optional(text),
+  names: z.optional(list(text, MOST_NAMES, 'keys, such as [apple, bread]')),
+  shift: z.optional(whole(0, LIMITS.keys)),
+  fill: z.optional(flag),
+  scan: z.optional(flag),
+  requests: z.optional(whole(1, LIMITS.keys)),
 };
 
 /** What it reads when it starts. */
@@ -22,6 +30,7 @@ export const CLIENT_FIELDS = {
   connections: z.optional(whole(1, 10_000)),
   readFrom: z.optional(oneOf('master', 'replicas')),
   refresh: z.optional(oneOf('on-error', 'subscribe', 'never')),
+  warmUp: z.optional(z.pipe(period, z.number().check(z.lte(LONGEST_WARM_UP_MS, 'a duration of up to 10m')))),
 };
 
 export const LOAD_DEFAULTS = {

@@ -1,6 +1,6 @@
 import { fromText } from '../../sim/bytes.ts';
 import { task } from '../../sim/scheduler.ts';
-import { MILLISECOND, nsToMs, SECOND } from '../../sim/time.ts';
+import { MILLISECOND, msToNs, nsToMs, SECOND } from '../../sim/time.ts';
 import { joinWords } from '../../redis/protocol/quoting.ts';
 import { createAsPlanned } from '../../clients/cli/cluster/create.ts';
 import { fillingNs } from '../app/tier.ts';
@@ -21,7 +21,13 @@ const LOAD_LEAD_NS = 100 * MILLISECOND;
 
 /** How long before time 0 a deployment must boot to be settled by then. */
 export function warmUpNs(scenario: Scenario): number {
-  return settlingNs(scenario) + fillingNs(scenario);
+  return settlingNs(scenario) + clientsAheadNs(scenario);
+}
+
+/** How long before time 0 the first client is at work. */
+function clientsAheadNs(scenario: Scenario): number {
+  const loads = scenario.start === 'cold' ? [] : (scenario.load ?? []);
+  return Math.max(fillingNs(scenario), ...loads.map(({ warmUp = 0 }) => msToNs(warmUp)));
 }
 
 function settlingNs({ start, topology, network }: Scenario): number {
@@ -67,8 +73,8 @@ export function launchAll(world: World): void {
   const { latencyNs, jitterNs } = simulation.network.link;
   const furtherLookups = scenario.topology.mode === 'sentinel' ? world.startingShards.length - 1 : 0;
   const loadLeadNs = LOAD_LEAD_NS + 8 * (latencyNs + furtherLookups * (latencyNs + jitterNs));
-  for (const load of world.loads.values()) scheduler.schedule(load, -loadLeadNs);
-  if (!isCold && scenario.topology.mode === 'cluster') makeWorkFree(world, -loadLeadNs - fillingNs(scenario));
+  for (const load of world.loads.values()) scheduler.schedule(load, -loadLeadNs - (isCold ? 0 : msToNs(load.options.warmUp ?? 0)));
+  if (!isCold && scenario.topology.mode === 'cluster') makeWorkFree(world, -loadLeadNs - clientsAheadNs(scenario));
   world.app?.launch(-loadLeadNs);
 }
 

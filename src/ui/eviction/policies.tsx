@@ -1,17 +1,18 @@
 import { line, scaleLinear } from 'd3';
 import { type CSSProperties, type ReactElement, useRef } from 'react';
-import type { EvictionStory, HitRatios } from '../../lab/probes/eviction.ts';
-import { POLICIES, policyVariantsFor } from '../../lessons/eviction.ts';
+import type { HitRatios } from '../../lab/probes/eviction.ts';
+import { POLICIES } from '../../lessons/eviction.ts';
 import { formatFineShare } from '../common/format.ts';
 import { useSize } from '../common/use-size.ts';
-import { useController, useFrame, useProbe, useTarget } from '../state/hooks.ts';
+import { useProbe } from '../state/hooks.ts';
 import { useKept } from '../storage/use-kept.ts';
 import { useText } from '../text/text.ts';
 import { shardColour } from '../theme/palette.ts';
 import { timeTicks, useSpanMs } from '../timeline/time-axis.ts';
-import { Controls } from './controls.tsx';
 import { EVICTION_TEXT } from './text.ts';
-import './eviction.css';
+import { useMemory } from './use-scene.ts';
+import { usePolicyVariants } from './use-policy-variants.ts';
+import './policies.css';
 
 const IDEAL_CACHES = ['optimum', 'exactLru', 'fifo'] as const;
 const ROWS = [...POLICIES, ...IDEAL_CACHES];
@@ -31,20 +32,13 @@ const colourOf = (row: Row): string =>
 /** All eight policies, each a run of the engine, and three ideal caches, on the same requests. */
 export default function Policies(): ReactElement {
   const text = useText(EVICTION_TEXT);
-  const controller = useController();
-  const story = useProbe('eviction', { node: useTarget().name });
-  const { variants = [], topology } = useFrame((frame) => frame.scenario);
-  if (!story) return <p className="eviction-empty muted">{text.noLimit}</p>;
-  const missing = policyVariantsFor(topology.nodes).filter(
-    (each) => !variants.some(({ name }) => name === each.name),
-  );
-  if (missing.length === 0) return <Comparison story={story} />;
+  const memory = useMemory();
+  const { areThere, add } = usePolicyVariants(POLICIES);
+  if (!memory) return <p className="policies-empty muted">{text.noLimit}</p>;
+  if (areThere) return <Comparison node={memory.node} />;
   return (
-    <p className="eviction-empty">
-      <button
-        className="button primary"
-        onClick={() => controller.attempt(controller.session.setVariants([...variants, ...missing]))}
-      >
+    <p className="policies-empty">
+      <button className="button primary" onClick={add}>
         {text.runAll}
       </button>
     </p>
@@ -57,7 +51,7 @@ function useHitRatios(row: Row, node: string): HitRatios | undefined {
   return useProbe('hits', query, isIdeal(row) ? undefined : row);
 }
 
-function Comparison({ story }: { story: EvictionStory }): ReactElement {
+function Comparison({ node }: { node: string }): ReactElement {
   const text = useText(EVICTION_TEXT);
   const [drawn, setDrawn] = useKept<Row[]>('eviction.drawn', ['allkeys-lru', 'allkeys-lfu', 'optimum']);
   const recentSeconds = ((useSpanMs() / POINTS) * SMOOTHING) / 1000;
@@ -65,8 +59,7 @@ function Comparison({ story }: { story: EvictionStory }): ReactElement {
     setDrawn(drawn.includes(row) ? drawn.filter((each) => each !== row) : [...drawn, row]);
   return (
     <div className="policies">
-      <Controls story={story} />
-      <Chart rows={drawn} node={story.node} />
+      <Chart rows={drawn} node={node} />
       <div className="policies-table">
         <table>
           <thead>
@@ -81,7 +74,7 @@ function Comparison({ story }: { story: EvictionStory }): ReactElement {
               <PolicyRow
                 key={row}
                 row={row}
-                node={story.node}
+                node={node}
                 isDrawn={drawn.includes(row)}
                 onToggle={() => toggle(row)}
               />
@@ -135,7 +128,7 @@ function Chart({ rows, node }: { rows: Row[]; node: string }): ReactElement {
   const x = scaleLinear([0, spanMs], [38, width - 20]);
   const y = scaleLinear([0, 1], [height - 22, 26]);
   return (
-    <div className="eviction-chart" ref={box}>
+    <div className="policies-chart" ref={box}>
       <svg role="img" aria-label={text.hitRatio}>
         {[0, 0.25, 0.5, 0.75, 1].map((ratio) => (
           <g key={ratio} transform={`translate(0,${y(ratio)})`}>

@@ -1,64 +1,110 @@
+import type { Census } from '../../lab/eviction/census.ts';
 import type { Measure } from '../../lab/eviction/measures.ts';
-import type { MemoryCondition } from '../../lab/probes/eviction.ts';
-import { countOf, formatCount, plural } from '../common/format.ts';
+import type { KeyState } from '../../lab/eviction/shelf.ts';
+import { countOf, formatCount } from '../common/format.ts';
 import { defineText } from '../text/text.ts';
 
 const HOUR_SECONDS = 3600;
 const DAY_SECONDS = 86_400;
 
-/** Short enough for one of the pool's 16 places. A key that is past its TTL but still there has none left. */
+/** Short enough for a place in the pool. A key that is past its TTL but still there has none left. */
 export function formatAmount(measure: Measure, amount: number): string {
-  if (measure === 'frequency') return `f\u00a0${amount}`;
-  if (amount < 999.5) return `${Math.max(0, Math.round(amount))}\u00a0s`;
-  if (amount < 2 * DAY_SECONDS) return `${(amount / HOUR_SECONDS).toFixed(1)}\u00a0h`;
-  return `${formatCount(amount / DAY_SECONDS)}\u00a0d`;
+  const whole = Math.max(0, Math.round(amount));
+  if (measure === 'frequency') return String(whole);
+  if (whole < (measure === 'ttl' ? 60 : 1000)) return `${whole}\u00a0s`;
+  if (whole < HOUR_SECONDS) return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, '0')}`;
+  if (whole < 2 * DAY_SECONDS) return `${(whole / HOUR_SECONDS).toFixed(1)}\u00a0h`;
+  return `${formatCount(whole / DAY_SECONDS)}\u00a0d`;
 }
 
-type Conditions = Record<MemoryCondition, (node: string, used: string, limit: string) => string>;
+/** What stands under a key's name. */
+export function detailOf(text: EvictionText, { measure }: Census, amount: number, state: KeyState): string {
+  return state === 'exempt' ? text.noTtl : text.amounts[measure](formatAmount(measure, amount));
+}
 
+type ByMeasure<T = string> = Record<Measure, T>;
+
+/** The labels of the picture and its controls. Its sentences are in `caption-text.ts`. */
 export const EVICTION_TEXT = defineText({
   en: {
-    scan: 'Scan',
-    endScan: 'End scan',
+    add: 'Add a key',
+    scan: 'Run a scan',
+    endScan: 'End the scan',
     trend: 'New trend',
-    axes: {
-      idle: 'seconds idle',
-      frequency: 'LFU counter',
-      ttl: 'seconds to live',
-    } satisfies Record<Measure, string>,
-    chart: 'The keys, by how ready they are to go',
-    keys: (count: number, haveTtl: boolean, perDot: number) =>
-      `${countOf(count, 'key')}${haveTtl ? ' with a TTL' : ''}${perDot > 1 ? `, ${perDot} to a dot` : ''}`,
-    sample: 'Sample',
-    pool: 'Pool',
-    victim: 'Victim',
-    exactLru: 'Exact LRU',
-    previous: 'Previous eviction',
-    next: 'Next eviction',
-    evicts: (key: string, amount: string) => `Redis evicts ${key} (${amount}).`,
-    atRandom: (key: string) => `Redis evicts ${key}, at random.`,
-    usedSince: 'It was used after it was sampled.',
-    agrees: 'So would exact LRU.',
-    differs: (key: string, amount: string) => `Exact LRU would take ${key} (${amount}).`,
-    ofBurst: (index: number, count: number) =>
-      `Eviction ${formatCount(index)} of ${formatCount(count)} at this instant.`,
-    leftovers: (count: number) =>
-      `Redis keeps its pool when the policy changes, so ${countOf(count, 'score')} in italics ${plural(count, 'is', 'are')} the old policy’s, and ${plural(count, 'competes', 'compete')} as if new.`,
-    misread: (count: number) =>
-      `LRU and LFU share the same 24 bits in each key, so Redis misreads the ${countOf(count, 'key')} not used since the policy changed.`,
-    conditions: {
-      down: (node) => `${node} is not running, so it has no keys in memory.`,
-      unlimited: (node, used) => `${node} uses ${used} and has no limit, so it evicts nothing.`,
-      replica: (node) => `${node} is a replica. It ignores its limit, and deletes what its master evicts.`,
-      outOfMemory: (node) => `${node} is full and no key may go, so writes get OOM. Reads still work.`,
-      evicting: (node) => `${node} is evicting keys. The details from this far back were not kept.`,
-      calm: (node, used, limit) =>
-        `${node} uses ${used} of ${limit}, and is not evicting a key at this moment.`,
-    } as Conditions,
-    frozen: (node: string) => `${node} is frozen.`,
+    more: 'More',
+    policy: 'Eviction policy',
+    keysFit: 'keys fit',
+    steps: {
+      sample: (count: number, haveTtl: boolean) =>
+        `Pick ${count}${haveTtl ? ' with a TTL' : count === 1 ? ' key' : ' keys'} at random`,
+      rank: { idle: 'Rank by idle time', frequency: 'Rank by use count', ttl: 'Rank by time left' },
+      evict: { idle: 'Evict the oldest', frequency: 'Evict the least used', ttl: 'Evict the first to expire' },
+      evictIt: 'Evict it, however popular',
+    },
+    briefSteps: { sample: 'Pick', rank: 'Rank', evict: 'Evict' },
+    noSteps: 'No key is ever evicted',
+    share: (part: number, whole: number) => `${formatCount(part)} of ${formatCount(whole)}`,
+    lookedAt: 'keys looked at',
+    readsHit: 'of reads hit',
+    outOfMemory: 'out of memory',
+    shelf: 'The keys in memory. Choose the one that you expect to be evicted.',
+    full: (count: number) => `Memory is full: ${countOf(count, 'key')}`,
+    overLimit: (count: number) => `Over the limit: ${countOf(count, 'key')}`,
+    partly: (share: string, count: number) => `${share} full: ${countOf(count, 'key')}`,
+    holds: (count: number) => `In memory: ${countOf(count, 'key')}`,
+    drawn: (count: number) => `${formatCount(count)} are drawn`,
+    heldAt: (time: string) => `as it was at ${time}`,
+    limitOf: (node: string, limit: string) => `${node} may use ${limit}`,
+    amounts: {
+      idle: (amount) => `idle ${amount}`,
+      frequency: (amount) => `count ${amount}`,
+      ttl: (amount) => `TTL ${amount}`,
+    } as ByMeasure<(amount: string) => string>,
+    noTtl: 'no TTL',
+    tags: { picked: 'picked', victim: 'evicted', left: 'last out', refused: 'refused', entered: 'new' },
+    sent: 'on its way',
+    needsRoom: 'no room',
+    missedTag: { idle: 'oldest', frequency: 'least used', ttl: 'soonest' },
+    pickedTimes: (times: number) => `picked ${times}×`,
+    yourGuess: 'your guess',
+    andMore: (count: number) => `+ ${formatCount(count)} more`,
+    pool: 'Pool of 16',
+    poolOrder: { idle: 'oldest first', frequency: 'least used first', ttl: 'soonest first' },
+    earlier: 'earlier',
+    gone: 'gone',
+    noPool: {
+      random: 'There is no pool of candidates, because a random policy ranks nothing.',
+      noeviction: 'There is no pool of candidates. Once memory is over the limit, writes are refused.',
+    },
+    legend: {
+      fading: {
+        idle: 'paler: unused for longer',
+        frequency: 'paler: used less often',
+        ttl: 'paler: expires sooner',
+      },
+      justRead: 'being read',
+      exempt: 'no TTL, so never evicted',
+      scanned: 'read once, by the scan',
+      picked: 'picked now',
+      earlier: 'picked for an earlier eviction',
+      missed: {
+        idle: 'truly oldest, but spared',
+        frequency: 'truly least used, but spared',
+        ttl: 'truly soonest, but spared',
+      },
+      wanted: 'a key that visitors want',
+      displaced: 'the key that it pushed out',
+    },
+    rivals: {
+      'allkeys-lru': { name: 'LRU', rule: 'keeps what was read most recently' },
+      'allkeys-lfu': { name: 'LFU', rule: 'keeps what is read most often' },
+    },
+    visitorsHit: 'of visitors’ reads hit',
+    scanScore: (missed: number, reads: number, scanned: number, keys: number) =>
+      `${formatCount(missed)} of ${formatCount(reads)} missed. The scan holds ${formatCount(scanned)} of ${countOf(keys, 'place')}.`,
+    down: (node: string) => `${node} is not running, so it has no keys in memory.`,
     unlimited: 'no limit',
     notSet: (directive: string, reason: string) => `${directive} was not changed: ${reason}`,
-    noneAhead: (span: string) => `No key is evicted in the next ${span}.`,
     noLimit: 'No server has a maxmemory.',
     runAll: 'Run all eight policies beside this lab',
     hitRatio: 'Hit ratio',
@@ -68,41 +114,75 @@ export const EVICTION_TEXT = defineText({
     hint: 'Same requests for all. A scan’s own are not scored.',
   },
   zh: {
-    scan: '扫描',
+    add: '添加一个 key',
+    scan: '全量扫描',
     endScan: '停止扫描',
     trend: '新热点',
-    axes: { idle: '空闲秒数', frequency: 'LFU 计数', ttl: '剩余秒数' },
-    chart: '各个键离被淘汰有多近',
-    keys: (count, haveTtl, perDot) =>
-      `${formatCount(count)} 个${haveTtl ? '带 TTL 的' : ''}键${perDot > 1 ? `，每点 ${perDot} 个` : ''}`,
-    sample: '采样',
-    pool: '候选池',
-    victim: '被淘汰',
-    exactLru: '精确 LRU',
-    previous: '上一次淘汰',
-    next: '下一次淘汰',
-    evicts: (key, amount) => `Redis 淘汰 ${key}（${amount}）。`,
-    atRandom: (key) => `Redis 随机淘汰 ${key}。`,
-    usedSince: '它在被采样之后又被用过。',
-    agrees: '精确 LRU 也会选它。',
-    differs: (key, amount) => `精确 LRU 会选 ${key}（${amount}）。`,
-    ofBurst: (index, count) => `此刻的第 ${index}/${count} 次淘汰。`,
-    leftovers: (count) =>
-      `更换策略时 Redis 不会清空候选池，所以 ${count} 个斜体的分数是旧策略留下的，却照常参与比较。`,
-    misread: (count) =>
-      `LRU 和 LFU 共用每个键的 24 位，所以更换策略后还没用过的 ${formatCount(count)} 个键会被 Redis 误读。`,
-    conditions: {
-      down: (node) => `${node} 没有运行，内存里也就没有键。`,
-      unlimited: (node, used) => `${node} 用了 ${used}，没有上限，所以不淘汰任何键。`,
-      replica: (node) => `${node} 是从节点。它不理会自己的上限，只删除主节点淘汰的键。`,
-      outOfMemory: (node) => `${node} 内存已满且没有键可淘汰，写入得到 OOM，读取照常。`,
-      evicting: (node) => `${node} 正在淘汰键。这么久以前的细节没有保留。`,
-      calm: (node, used, limit) => `${node} 用了 ${used}（上限 ${limit}），此刻没有在淘汰键。`,
+    more: '更多',
+    policy: '淘汰策略',
+    keysFit: '个 key 的容量',
+    steps: {
+      sample: (count, haveTtl) => `随机抽 ${count} 个${haveTtl ? '带 TTL 的' : ''} key`,
+      rank: { idle: '按空闲时间排序', frequency: '按访问计数排序', ttl: '按剩余时间排序' },
+      evict: { idle: '淘汰最久未用的', frequency: '淘汰最少使用的', ttl: '淘汰最快过期的' },
+      evictIt: '不论冷热，直接淘汰',
     },
-    frozen: (node) => `${node} 已被冻结。`,
+    briefSteps: { sample: '抽样', rank: '排序', evict: '淘汰' },
+    noSteps: '从不淘汰任何 key',
+    share: (part, whole) => `${formatCount(part)} / ${formatCount(whole)}`,
+    lookedAt: '个 key 被查看',
+    readsHit: '的读取命中',
+    outOfMemory: '内存不足',
+    shelf: '内存里的 key。选出你认为会被淘汰的那个。',
+    full: (count) => `内存已满：${formatCount(count)} 个 key`,
+    overLimit: (count) => `超出上限：${formatCount(count)} 个 key`,
+    partly: (share, count) => `已用 ${share}：${formatCount(count)} 个 key`,
+    holds: (count) => `内存里有 ${formatCount(count)} 个 key`,
+    drawn: (count) => `只画出 ${formatCount(count)} 个`,
+    heldAt: (time) => `定格在 ${time}`,
+    limitOf: (node, limit) => `${node} 的上限 ${limit}`,
+    amounts: {
+      idle: (amount) => `空闲 ${amount}`,
+      frequency: (amount) => `计数 ${amount}`,
+      ttl: (amount) => `TTL ${amount}`,
+    },
+    noTtl: '无 TTL',
+    tags: { picked: '被抽中', victim: '被淘汰', left: '最近淘汰', refused: '被拒绝', entered: '新来的' },
+    sent: '发送中',
+    needsRoom: '放不下',
+    missedTag: { idle: '最久未用', frequency: '最少使用', ttl: '最快过期' },
+    pickedTimes: (times) => `抽中 ${times} 次`,
+    yourGuess: '你猜的',
+    andMore: (count) => `另有 ${formatCount(count)} 个`,
+    pool: '候选池（16 位）',
+    poolOrder: { idle: '最久未用在前', frequency: '最少使用在前', ttl: '最快过期在前' },
+    earlier: '之前的',
+    gone: '已不在',
+    noPool: {
+      random: '没有候选池，因为随机策略不做排序。',
+      noeviction: '没有候选池。内存一旦超出上限，写入就会被拒绝。',
+    },
+    legend: {
+      fading: { idle: '越浅：越久没用', frequency: '越浅：用得越少', ttl: '越浅：越快过期' },
+      justRead: '正被读取',
+      exempt: '没有 TTL，不会被淘汰',
+      scanned: '只被扫描读过一次',
+      picked: '这次抽中',
+      earlier: '之前淘汰时抽中',
+      missed: { idle: '真正最久未用，却躲过了', frequency: '真正最少使用，却躲过了', ttl: '真正最快过期，却躲过了' },
+      wanted: '访客要用的 key',
+      displaced: '被它挤掉的 key',
+    },
+    rivals: {
+      'allkeys-lru': { name: 'LRU', rule: '留下最近读过的' },
+      'allkeys-lfu': { name: 'LFU', rule: '留下最常读的' },
+    },
+    visitorsHit: '的访客读取命中',
+    scanScore: (missed, reads, scanned, keys) =>
+      `${formatCount(reads)} 次中 ${formatCount(missed)} 次未命中，扫描占了 ${formatCount(scanned)} / ${formatCount(keys)} 个位置。`,
+    down: (node) => `${node} 没有运行，内存里也就没有 key。`,
     unlimited: '无上限',
     notSet: (directive, reason) => `${directive} 没有修改成功：${reason}`,
-    noneAhead: (span) => `接下来的 ${span} 内没有键被淘汰。`,
     noLimit: '没有服务器设置了 maxmemory。',
     runAll: '在旁边运行全部八种策略',
     hitRatio: '命中率',

@@ -1,7 +1,6 @@
 import { msToNs, nsToMs } from '../../sim/time.ts';
 import type { Timed, Track } from '../../lab/history/track.ts';
 import { timeAfter } from '../../lab/lab.ts';
-import { EvictionRecorder } from '../../lab/probes/eviction.ts';
 import { refuse, shown } from '../../lab/scenario/problems.ts';
 import type { Speed } from '../frame.ts';
 import type { WorkerState } from '../worker-state.ts';
@@ -42,21 +41,20 @@ export function advance(state: WorkerState, ms: number): Promise<void> {
  * Goes to the next piece of news or the next key moment of an open picture, simulating up to `withinMs` further
  * to find one. False if there is none, and then the playhead and the end of the run are where they were.
  */
-export function seekNextEvent(state: WorkerState, withinMs: number, evictingNode?: string): Promise<boolean> {
+export function seekNextEvent(state: WorkerState, withinMs: number): Promise<boolean> {
   return state.call(async () => {
     const { loaded, player, jobs, framer } = state;
     const { history, run } = loaded.main;
-    const watch = history.recorder(EvictionRecorder).watches.get(evictingNode ?? '');
     const probes = framer.probesAsked;
     const endNs = run.nowNs;
     const next = (): number | undefined => {
-      const tracks = watch ? [watch.evictions] : stopsOf(state, probes);
+      const tracks = stopsOf(state, probes);
       const atMs = Math.min(...tracks.map((track) => track.after(player.nowMs)?.atMs ?? Infinity));
       return atMs < Infinity ? atMs : undefined;
     };
     const interrupt = (): void => run.scheduler.interrupt();
     const listeners = [
-      (watch ?? history.events).added.on(interrupt),
+      history.events.added.on(interrupt),
       history.moments.added.on((probe) => probe !== undefined && probes.has(probe) && interrupt()),
     ];
     await jobs

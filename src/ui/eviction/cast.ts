@@ -1,0 +1,60 @@
+import type { EvictionPlot, Scene } from '../../lab/eviction/scene.ts';
+import type { ShelvedKey } from '../../lab/eviction/shelf.ts';
+import type { Contents } from '../../lab/eviction/watch.ts';
+import type { Role } from './tile.tsx';
+
+/** One key, and where the scene puts it. */
+export interface Figure extends Omit<ShelvedKey, 'amount'> {
+  /** Undefined for a key that is not in memory. */
+  amount: number | undefined;
+  /** A place on the shelf, or beside it. */
+  at: number | 'entrance' | 'exit';
+  role: Role | undefined;
+}
+
+/** The keys that are drawn with their names. On a crowded shelf, that is only those that have a part. */
+export function figuresOf({ plot, guess }: Scene, contents: Contents, isCrowded: boolean): Figure[] {
+  const { shelf, census, lastEvicted } = contents;
+  const eviction = plot.kind === 'eviction' ? plot : undefined;
+  const roleOf = (key: string): Role | undefined => eviction && roleIn(eviction, key);
+  const figures = shelf.keys.flatMap((key, at): Figure | [] =>
+    key === undefined || (isCrowded && !roleOf(key) && key !== guess)
+      ? []
+      : { key, at, amount: shelf.amounts[at], state: shelf.states[at], role: roleOf(key) },
+  );
+  const isOutside = plot.kind === 'arrival' && (plot.arrival === 'sent' || plot.arrival === 'refused');
+  // On a crowded shelf the newcomer changes faster than it can be read.
+  const showsNewcomer = plot.kind !== 'live' || !isCrowded || census.isOutOfMemory;
+  if (isOutside) {
+    const role = plot.arrival === 'refused' ? 'refused' : 'waiting';
+    figures.push({ key: plot.key, at: 'entrance', amount: undefined, state: 'plain', role });
+  } else if (shelf.newcomer && showsNewcomer) {
+    figures.push({ ...shelf.newcomer, at: 'entrance', role: roleOf(shelf.newcomer.key) ?? 'waiting' });
+  }
+  if (plot.kind === 'arrival' && plot.arrival === 'fitted') {
+    const at = shelf.keys.indexOf(plot.key);
+    const entered = { key: plot.key, at, amount: shelf.amounts[at], state: shelf.states[at], role: 'entered' } as const;
+    return at < 0 ? figures : [...figures.filter(({ key }) => key !== plot.key), entered];
+  }
+  if (eviction?.beat === 'done') return afterEviction(figures, eviction);
+  if (plot.kind === 'live' && lastEvicted && !shelf.keys.includes(lastEvicted.key))
+    figures.push({ ...lastEvicted, at: 'exit', state: 'plain', role: 'left' });
+  return figures;
+}
+
+function roleIn({ beat, victim, sample, missed, source }: EvictionPlot, key: string): Role | undefined {
+  const isRevealed = beat === 'evict' || beat === 'done';
+  if (key === victim.key && isRevealed) return 'victim';
+  if (key === missed?.key && isRevealed) return 'missed';
+  return sample.includes(key) || (key === victim.key && source === 'chance') ? 'picked' : undefined;
+}
+
+/** The victim leaves, and the newcomer takes its place. */
+function afterEviction(figures: Figure[], { victim, further }: EvictionPlot): Figure[] {
+  const place = figures.find(({ key }) => key === victim.key)?.at;
+  const others = figures.flatMap((figure): Figure | [] => {
+    if (figure.key === victim.key || further.keys.includes(figure.key)) return [];
+    return figure.at === 'entrance' ? { ...figure, at: place ?? 'entrance', role: 'entered' } : figure;
+  });
+  return [...others, { ...victim, at: 'exit', state: 'plain', role: 'victim' }];
+}

@@ -1,0 +1,39 @@
+import type { ReactElement } from 'react';
+import type { Scene } from '../../lab/eviction/scene.ts';
+import type { Contents } from '../../lab/eviction/watch.ts';
+import { Legend, type LegendEntry } from '../picture/legend.tsx';
+import { useText } from '../text/text.ts';
+import { EVICTION_TEXT } from './text.ts';
+
+export const FADING = (
+  <g fill="currentColor">
+    {[0.7, 0.4, 0.12].map((opacity, index) => (
+      <rect key={index} x={index * 7.4} width="7" height="14" rx="1.5" opacity={opacity} />
+    ))}
+  </g>
+);
+const DASHED = (
+  <rect x="2" y="1" width="18" height="12" rx="3" fill="none" stroke="currentColor" strokeWidth="2" strokeDasharray="4 2.5" />
+);
+export const SCANNED: Omit<LegendEntry, 'label'> = { mark: 'area', colour: 'var(--scanned)' };
+
+/** Only the marks that are on the stage. */
+export function ShelfLegend({ scene, contents }: { scene: Scene; contents: Contents }): ReactElement {
+  const { legend, yourGuess } = useText(EVICTION_TEXT);
+  const { plot, guess } = scene;
+  const { census, shelf, pool } = contents;
+  const eviction = plot.kind === 'eviction' ? plot : undefined;
+  const isRevealed = eviction?.beat === 'evict' || eviction?.beat === 'done';
+  const hasPool = census.policy !== 'noeviction' && !census.policy.endsWith('random');
+  const entries: (LegendEntry | false | undefined)[] = [
+    { mark: FADING, colour: 'var(--shard-0)', label: legend.fading[census.measure] },
+    plot.kind === 'live' && { mark: 'area', colour: 'var(--shard-0)', label: legend.justRead },
+    shelf.states.includes('exempt') && { mark: 'area', colour: 'var(--exempt)', label: legend.exempt },
+    shelf.states.includes('scanned') && { ...SCANNED, label: legend.scanned },
+    eviction && { mark: 'outline', colour: 'var(--vote)', label: legend.picked },
+    hasPool && pool.length > 0 && { mark: 'outline', colour: 'var(--line-strong)', label: legend.earlier },
+    isRevealed && eviction.missed && { mark: DASHED, colour: 'var(--suspicion-mark)', label: legend.missed[census.measure] },
+    guess !== undefined && { mark: 'outline', colour: 'var(--ink)', label: yourGuess },
+  ];
+  return <Legend entries={entries.filter((entry) => typeof entry === 'object')} />;
+}

@@ -1,0 +1,105 @@
+import { type ReactElement, useRef } from 'react';
+import type { ScanPlot } from '../../lab/eviction/scene.ts';
+import type { Contents } from '../../lab/eviction/watch.ts';
+import { formatShare } from '../common/format.ts';
+import { BigFigure } from '../picture/big-figure.tsx';
+import { Legend } from '../picture/legend.tsx';
+import { usePictureBox } from '../picture/use-picture-box.ts';
+import { useText } from '../text/text.ts';
+import { heatScale } from './heat.ts';
+import { gridIn, lettersIn, shortened } from './layout.ts';
+import { FADING, SCANNED } from './legend.tsx';
+import { Squares } from './squares.tsx';
+import { detailOf, EVICTION_TEXT } from './text.ts';
+import { Tile } from './tile.tsx';
+import { RIVALS } from './use-policy-variants.ts';
+import { type ScanSeen, useScans } from './use-scene.ts';
+
+const STRUCK = <path d="M1 7h20" stroke="currentColor" strokeWidth="2" />;
+
+/** The same scan and the same visitors under LRU and under LFU, each a run of its own. */
+export function ScanComparison({ node }: { node: string }): ReactElement {
+  const text = useText(EVICTION_TEXT);
+  const { scans, winner } = useScans(node);
+  return (
+    <div className="eviction eviction-scan">
+      {RIVALS.map((policy, index) => (
+        <section key={policy} aria-label={policy}>
+          <h3>
+            <b>{text.rivals[policy].name}</b> <span>{text.rivals[policy].rule}</span>
+          </h3>
+          <ScannedShelf seen={scans[index]} />
+          <Score plot={scans[index]?.plot} tone={winner && (winner === policy ? 'recovery' : 'fault')} />
+        </section>
+      ))}
+      <Legend
+        entries={[
+          { mark: FADING, colour: 'var(--shard-0)', label: text.legend.wanted },
+          { ...SCANNED, label: text.legend.scanned },
+          { mark: STRUCK, colour: 'var(--fault)', label: text.legend.displaced },
+        ].slice(0, (scans[0]?.contents.shelf.placeCount ?? 0) > 60 ? 2 : 3)}
+      />
+    </div>
+  );
+}
+
+function Score({ plot, tone }: { plot: ScanPlot | undefined; tone: 'recovery' | 'fault' | undefined }): ReactElement {
+  const text = useText(EVICTION_TEXT);
+  const { count = 0, hitCount = 0 } = plot?.reads ?? {};
+  return (
+    <BigFigure
+      value={formatShare(hitCount / count)}
+      tone={tone}
+      note={plot ? text.scanScore(count - hitCount, count, plot.scannedCount, plot.shelvedCount) : '\u00a0'}
+    >
+      {text.visitorsHit}
+    </BigFigure>
+  );
+}
+
+function ScannedShelf({ seen }: { seen: ScanSeen | undefined }): ReactElement {
+  const root = useRef<HTMLDivElement>(null);
+  const { width, height, em } = usePictureBox(root);
+  return (
+    <div className="eviction-shelf" ref={root}>
+      {seen && em > 0 && height > 0 && <Keys key={`${width}/${height}`} {...seen} {...{ width, height, em }} />}
+    </div>
+  );
+}
+
+interface KeysProps {
+  plot: ScanPlot;
+  contents: Contents;
+  width: number;
+  height: number;
+  em: number;
+}
+
+function Keys({ plot, contents: { shelf, census }, width, height, em }: KeysProps): ReactElement {
+  const text = useText(EVICTION_TEXT);
+  const grid = gridIn({ x: 0, y: 0, width, height }, shelf.placeCount, em);
+  const heatOf = heatScale(shelf, census.measure);
+  if (grid.lines === 0) return <Squares shelf={shelf} grid={grid} heatOf={heatOf} />;
+  const letters = lettersIn(grid.rectOf(0).width, em);
+  return (
+    <div>
+      {shelf.keys.map((key, place) => {
+        const [amount, state, displaced] = [shelf.amounts[place], shelf.states[place], plot.displaced[place]];
+        const hasSecondLine = grid.lines > 1;
+        return (
+          key !== undefined && (
+            <Tile
+              key={place}
+              {...grid.rectOf(place)}
+              name={shortened(key, letters)}
+              detail={hasSecondLine && state !== 'scanned' ? detailOf(text, census, amount, state) : undefined}
+              displaced={hasSecondLine && displaced ? shortened(displaced, letters) : undefined}
+              heat={Math.round(heatOf(amount) * 50) / 50}
+              state={state === 'justRead' ? 'plain' : state}
+            />
+          )
+        );
+      })}
+    </div>
+  );
+}
