@@ -38,6 +38,7 @@ export function shelfLab(size: number): ScenarioInput {
   return {
     version: 1,
     title: 'Eviction',
+    seed: 2,
     topology: {
       mode: 'standalone',
       config: { maxmemory, 'maxmemory-policy': 'allkeys-lru', save: '', 'latency-tracking': 'no' },

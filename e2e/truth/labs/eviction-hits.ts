@@ -1,5 +1,6 @@
 import { hitsProbe } from '../../../src/lab/probes/eviction.ts';
 import type { Comparison } from './comparison.ts';
+import { sceneOf } from './eviction-shelf.ts';
 import type { EvictionWitness } from './eviction-witness.ts';
 
 /** The figures of "Policies side by side" against the reads that crossed the wire. */
@@ -51,4 +52,32 @@ export function checkHitRatios(comparison: Comparison, witness: EvictionWitness,
   );
   comparison.figure('the hit ratio of FIFO', fifo, [none, optimum]);
   comparison.figure('the optimal hit ratio', optimum, [lru, repeats]);
+}
+
+/** The picture's own hit ratio: over the last ten seconds or, when a scan is on show, since that began. */
+export function checkReadsOnShow(comparison: Comparison, witness: EvictionWitness): void {
+  const { plot, heldMs = comparison.nowMs, contents } = sceneOf(comparison, witness.node);
+  if (plot.kind !== 'live' && plot.kind !== 'scan') return;
+  const scanSteps = comparison.run.applied.filter((step) => 'scan' in step);
+  const fromMs = plot.kind === 'live' ? Math.max(0, heldMs - 10_000) : (scanSteps.at(-1)?.at ?? NaN);
+  const reads = witness.reads.filter(({ atMs, isScan }) => !isScan && atMs > fromMs && atMs <= heldMs);
+  comparison.same(`the reads of the ${plot.kind} picture`, plot.reads, {
+    count: reads.length,
+    hitCount: reads.filter(({ isHit }) => isHit).length,
+  });
+  if (plot.kind !== 'scan' || !contents) return;
+
+  // A scan's key was missed by the scan and then stored, and nobody else has read it since.
+  const isScanned = (key: string): boolean => {
+    const own = witness.reads.filter((read) => read.key === key && read.atMs <= heldMs);
+    const since = own.slice(own.findLastIndex(({ isHit }) => !isHit));
+    return since.length > 0 && since.every(({ isScan }) => isScan) && !since[0].isHit;
+  };
+  const keys = contents.shelf.keys.filter((key) => key !== undefined);
+  comparison.figure('the keys on the shelf', plot.shelvedCount, keys.length);
+  // What a master or a file brought was not seen on the wire.
+  if (keys.every((key) => witness.writtenMs.has(key)) && !contents.shelf.states.includes('exempt'))
+    comparison.figure('the places that the scan holds', plot.scannedCount, keys.filter(isScanned).length);
+  for (const key of plot.displaced.filter((each) => each !== undefined))
+    comparison.holds(`${key} is struck out, but is on the shelf`, !keys.includes(key));
 }

@@ -1,4 +1,3 @@
-import { nsToMs } from '../../../src/sim/time.ts';
 import type { Run } from '../../../src/lab/run.ts';
 import { Wire, type WireCommand } from './wire.ts';
 
@@ -17,12 +16,8 @@ export class EvictionWitness {
   /** When each key was read or written, since the server last started or was flushed. */
   readonly usesMs = new Map<string, number[]>();
   readonly writtenMs = new Map<string, number>();
-  /** When it last started, was flushed or had a setting changed. */
-  changedMs = -Infinity;
   /** The policies that its present process has been set to, in order. */
   policies: string[];
-  /** When a key was last deleted by a command. */
-  deletedMs = -Infinity;
   /** Every connection that has been made to it. Each has buffers, which take room from the keys. */
   readonly connections = new Set<object>();
   /** Keys by their last read, the latest last. */
@@ -51,19 +46,23 @@ export class EvictionWitness {
       this.connections.add(command.client);
       const [name, key, ...rest] = command.args;
       if (typeof reply === 'object' && reply !== null && 'error' in reply) return;
-      if (name === 'GET') this.noteRead({ atMs, key, isHit: reply !== null, isScan: scanReads.has(command) });
+      if (name === 'GET')
+        this.noteRead({
+          atMs,
+          key,
+          isHit: reply !== null,
+          isScan: scanReads.has(command) || command.client.process.name === 'crawler',
+        });
       if (name === 'SET') this.writtenMs.set(key, atMs);
       if (name === 'SET' || (name === 'GET' && reply !== null))
         this.usesMs.set(key, [...(this.usesMs.get(key) ?? []), atMs]);
-      if (name === 'DEL') this.deletedMs = atMs;
-      if (name === 'FLUSHALL') this.empty(atMs);
+      if (name === 'FLUSHALL') this.empty();
       if (name !== 'CONFIG' || key !== 'SET') return;
-      this.changedMs = atMs;
       if (rest[0] === 'maxmemory-policy') this.policies.push(rest[1]);
     });
     world.simulation.exited.on(({ name }) => {
       if (name !== node) return;
-      this.empty(nsToMs(run.nowNs));
+      this.empty();
       this.policies = [firstPolicy];
     });
   }
@@ -80,8 +79,7 @@ export class EvictionWitness {
     this.readOrder.push(read.key);
   }
 
-  private empty(atMs: number): void {
-    this.changedMs = atMs;
+  private empty(): void {
     this.readOrder = [];
     this.usesMs.clear();
     this.writtenMs.clear();

@@ -9,7 +9,8 @@ export interface Guess {
 }
 
 /** `unlucky` is a guess that was a better victim than the real one, but was never looked at. */
-export type Verdict = 'right' | 'absent' | 'exempt' | 'chance' | 'outranked' | 'tied' | 'unlucky' | 'unsampled';
+export type Verdict =
+  'right' | 'absent' | 'exempt' | 'chance' | 'outranked' | 'tied' | 'unlucky' | 'unsampled';
 
 export function verdictOn(key: string, { before, choice, further }: ToldEviction): Verdict {
   const { shelf, census } = before.contents as Contents;

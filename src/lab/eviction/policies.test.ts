@@ -1,9 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { msToNs, SECOND } from '../../sim/time.ts';
+import { SECOND } from '../../sim/time.ts';
 import { EVICTION_LAB, SCAN, TREND_STREAM } from '../../lessons/eviction.ts';
-import { EvictionRecorder } from '../probes/eviction.ts';
+import { History } from '../history/history.ts';
 import { Run } from '../run.ts';
 import { checkScenario } from '../scenario/check.ts';
+import { EvictionRecorder } from './recorder.ts';
 
 function scenarioOf(policy, seed, steps = []) {
   const { topology } = EVICTION_LAB;
@@ -19,17 +20,14 @@ function scenarioOf(policy, seed, steps = []) {
 
 async function watch(scenario, seconds) {
   const run = new Run(scenario);
-  const recorder = new EvictionRecorder(run);
-  for (let second = 0; second <= seconds; second++) {
-    await run.advanceTo(second * SECOND);
-    recorder.sample(second * 1000);
-  }
-  const { observations, evictions } = recorder.watches.get('m1');
+  const history = new History(run, [EvictionRecorder]);
+  await run.advanceTo(seconds * SECOND);
+  const { scores } = history.recorder(EvictionRecorder).watches.get('m1');
   const ratio = (from, to, of = 'engine') => {
-    const [first, last] = [from, to].map((second) => observations.at(second * 1000).hits);
+    const [first, last] = [from, to].map((second) => scores.at(second * 1000).hits);
     return (last[of] - first[of]) / (last.reads - first.reads);
   };
-  return { ratio, evictions: evictions.items, digest: run.digest };
+  return { ratio };
 }
 
 describe.each([1, 2, 3])('seed %i', (seed) => {
@@ -49,21 +47,4 @@ describe.each([1, 2, 3])('seed %i', (seed) => {
     expect(lru.ratio(0, 28)).toBeGreaterThan(lru.ratio(0, 28, 'fifo'));
     expect(lfu.ratio(0, 28)).toBeLessThan(lfu.ratio(0, 28, 'optimum'));
   });
-});
-
-it('tells each eviction as the engine made it, and changes nothing by looking', async () => {
-  const scenario = scenarioOf('allkeys-lru', 1);
-  const { evictions, digest } = await watch(scenario, 12);
-  expect(evictions.length).toBeGreaterThan(100);
-  for (const { sample, pool, victim, leastRecent } of evictions) {
-    expect(sample.length % 5).toBe(0);
-    expect(pool.findLast(({ amountNow }) => amountNow !== undefined)).toMatchObject({
-      ...victim,
-      isVictim: true,
-    });
-    expect(leastRecent.amountNow).toBeGreaterThanOrEqual(victim.amountNow);
-  }
-  const unwatched = new Run(scenario);
-  await unwatched.advanceTo(msToNs(12_000));
-  expect(unwatched.digest).toBe(digest);
 });

@@ -1,9 +1,4 @@
-import {
-  type Candidate,
-  type Choice,
-  eligible,
-  HIGHEST_FREQUENCY,
-} from '../../redis/eviction/victims.ts';
+import { type Candidate, type Choice, eligible, HIGHEST_FREQUENCY } from '../../redis/eviction/victims.ts';
 import type { Server } from '../../redis/server/server.ts';
 import type { Entry } from '../../redis/store/value.ts';
 import { amountOf, goesSooner, type Measure, measureOf } from './measures.ts';
@@ -96,7 +91,13 @@ export class PoolReader {
       sample,
       pool,
       victim,
-      source: chosen.isNew ? 'sample' : chosen.measure !== measure ? 'oldPolicy' : isStale ? 'stale' : 'earlier',
+      source: chosen.isNew
+        ? 'sample'
+        : chosen.measure !== measure
+          ? 'oldPolicy'
+          : isStale
+            ? 'stale'
+            : 'earlier',
       missed:
         best === victim
           ? undefined

@@ -15,12 +15,12 @@ export class EvictionRecorder {
   readonly scans: ScanPeriods;
   private observedMs = -Infinity;
 
-  constructor(run: Run, { moments }: Pick<History, 'moments'>) {
+  constructor(run: Run, history: History) {
     const { world, scheduler, acting, acted } = run;
     const { watches } = this;
     const scanReads = new ScanReads(world);
-    this.scans = new ScanPeriods(run, moments, watches);
-    this.stories = new Stories(run, moments, watches, () => this.scans.isOnShow);
+    this.scans = new ScanPeriods(run, history.moments, watches);
+    this.stories = new Stories(run, history, watches, () => this.scans.isOnShow);
     world.serverCreated.on((node, server) => {
       if (node.isSentinel) return;
       const onLimit = (limit: number): void => {

@@ -98,7 +98,10 @@ function sceneOf(watch: EvictionWatch, { contents, isFrozen }: Observation, plot
 }
 
 function readsBetween(from: Pick<Observation, 'hits'> | undefined, to: Pick<Observation, 'hits'>): Reads {
-  return { count: to.hits.reads - (from?.hits.reads ?? 0), hitCount: to.hits.engine - (from?.hits.engine ?? 0) };
+  return {
+    count: to.hits.reads - (from?.hits.reads ?? 0),
+    hitCount: to.hits.engine - (from?.hits.engine ?? 0),
+  };
 }
 
 function liveScene(watch: EvictionWatch, nowMs: number, guess: string | undefined): Scene | undefined {
@@ -122,7 +125,8 @@ function storyScene(
   if (eviction && current) {
     const { before, choice, further, nextCommand } = eviction;
     if (guessMs >= revealMs(eviction) || before.generation < now.generation) return undefined;
-    const verdict = guess !== undefined && nowMs >= revealMs(eviction) ? verdictOn(guess, eviction) : undefined;
+    const verdict =
+      guess !== undefined && nowMs >= revealMs(eviction) ? verdictOn(guess, eviction) : undefined;
     const pickedCount = new Set(choice.sample).size;
     const { beat } = current;
     const plot = { kind: 'eviction', beat, ...choice, pickedCount, further, nextCommand, verdict } as const;

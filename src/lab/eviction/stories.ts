@@ -1,8 +1,9 @@
-import { type Bytes, fromText, toText } from '../../sim/bytes.ts';
+import { type Bytes, fromText } from '../../sim/bytes.ts';
 import { nsToMs } from '../../sim/time.ts';
 import { splitWords } from '../../redis/protocol/quoting.ts';
 import { type Reply, ReplyError } from '../../redis/protocol/reply.ts';
-import type { Moment, Moments } from '../history/moments.ts';
+import type { History } from '../history/history.ts';
+import type { Moment } from '../history/moments.ts';
 import { Track } from '../history/track.ts';
 import type { Run } from '../run.ts';
 import type { Step } from '../scenario/action-schema.ts';
@@ -40,7 +41,6 @@ const FITTED_MS = 3000;
 /** A script that sends many commands gets a story this often at most. */
 const COMMAND_GAP_MS = 500;
 const MOST_NAMED = 100;
-const LONGEST_COMMAND = 200;
 
 /** Picks out the few evictions that are told step by step: the one after a key is added by hand, and a run's first. */
 export class Stories implements WatchListener {
@@ -55,15 +55,15 @@ export class Stories implements WatchListener {
 
   constructor(
     private readonly run: Run,
-    private readonly moments: Moments,
+    private readonly history: History,
     private readonly watches: ReadonlyMap<string, EvictionWatch>,
     private readonly isScanOnShow: () => boolean,
   ) {
     const { world } = run;
+    const { names } = history;
     world.requestDone.on((_, { key, isWrite, reply, address }) => {
       if (!isWrite || key !== this.sent?.key) return;
-      const node = [...world.nodes.values()].find((each) => address && each.address.port === address.port && [each.address.host, each.name].includes(address.host));
-      this.onReply(node?.name, reply);
+      this.onReply(address && names.ofAddress(address.host, address.port), reply);
     });
     world.operator.answered.on(({ action, node, reply }) => {
       if (this.sent && keyIn(action.run) === this.sent.key) this.onReply(node, reply);
@@ -78,8 +78,10 @@ export class Stories implements WatchListener {
   onAction(step: Step): void {
     const { nowMs, track } = this;
     const { last } = track;
+    // With no other client about, this is the next command that an added key has been waiting for.
+    if ('run' in step && this.open?.untilMs === Infinity && !/^(config|flush)/i.test(step.run)) return;
     if (last) last.untilMs = Math.min(last.untilMs, nowMs);
-    for (const moment of this.planned.splice(0)) this.moments.endEarly(moment, nowMs);
+    for (const moment of this.planned.splice(0)) this.history.moments.endEarly(moment, nowMs);
     this.open = this.sent = undefined;
     const isAddition = 'load' in step && step.requests === 1 && step.writes === 1 && step.key !== undefined;
     const isCommand = 'run' in step && nowMs - (last?.atMs ?? -Infinity) >= COMMAND_GAP_MS;
@@ -92,11 +94,7 @@ export class Stories implements WatchListener {
 
   onCommand(watch: EvictionWatch, args: readonly Bytes[]): void {
     const { underWay, sent } = this;
-    if (underWay?.watch === watch) {
-      if (underWay.eviction.before.atMs === this.nowMs)
-        underWay.eviction.nextCommand = toText(args.slice(0, 2).join(' ').slice(0, LONGEST_COMMAND));
-      this.underWay = undefined;
-    }
+    if (underWay?.watch === watch) this.underWay = undefined;
     if (sent && args[1] === sent.key && watch.shelf.newestKey === sent.key && !/^get$/i.test(args[0]))
       this.answer(sent.story, watch, false);
   }
@@ -143,7 +141,7 @@ export class Stories implements WatchListener {
       if (hasFitted) return;
       track.add(Object.assign(story, { atMs: nowMs }));
     }
-    this.planned = planBeats(this.moments, nowMs, 1);
+    this.planned = planBeats(this.history.moments, nowMs, 1);
     story.node = watch.name;
     story.answered = { observation, isRefused, untilMs: this.planned[0].untilMs };
     if (hasFitted) story.untilMs = nowMs + FITTED_MS;
@@ -155,14 +153,14 @@ export class Stories implements WatchListener {
     const beats = beatsOf(choice);
     const fromMs = Math.max(this.nowMs, story.answered?.untilMs ?? -Infinity);
     const before = watch.look();
-    const moments = planBeats(this.moments, fromMs, beats.length);
+    const moments = planBeats(this.history.moments, fromMs, beats.length);
     this.planned.push(...moments);
     story.eviction = {
       beats: beats.map((beat, index) => ({ beat, atMs: moments[index].atMs })),
       before,
       choice,
       further: { count: 0, keys: [] },
-      nextCommand: undefined,
+      nextCommand: watch.waitingCommand,
     };
     this.underWay = { eviction: story.eviction, watch };
     return moments[beats.length - 1].untilMs;

@@ -10,7 +10,7 @@ import { capacityOf, type Census, censusOf } from './census.ts';
 import { type ChoiceSeen, type MeasuredKey, type PoolEntry, PoolReader } from './pool.ts';
 import type { ScanReads } from './scans.ts';
 import { type Hits, Scoreboard } from './scoreboard.ts';
-import { Shelf, type ShelfSnapshot } from './shelf.ts';
+import { labelOf, Shelf, type ShelfSnapshot } from './shelf.ts';
 
 /** All that is drawn of a running server at one instant. */
 export interface Contents {
@@ -74,6 +74,13 @@ export class EvictionWatch {
 
   private get nowMs(): number {
     return nsToMs(this.scheduler.nowNs);
+  }
+
+  /** While the server evicts: the command that is about to run, with its key. A timer's evictions have none. */
+  get waitingCommand(): string | undefined {
+    const { server } = this.attached ?? {};
+    const [name, key = ''] = server?.currentClient?.args ?? [];
+    return name && labelOf(/^\S{1,24}$/.test(key) ? `${name} ${key}` : name);
   }
 
   attach(node: RedisNode, server: Server): void {

@@ -73,8 +73,10 @@ export function launchAll(world: World): void {
   const { latencyNs, jitterNs } = simulation.network.link;
   const furtherLookups = scenario.topology.mode === 'sentinel' ? world.startingShards.length - 1 : 0;
   const loadLeadNs = LOAD_LEAD_NS + 8 * (latencyNs + furtherLookups * (latencyNs + jitterNs));
-  for (const load of world.loads.values()) scheduler.schedule(load, -loadLeadNs - (isCold ? 0 : msToNs(load.options.warmUp ?? 0)));
-  if (!isCold && scenario.topology.mode === 'cluster') makeWorkFree(world, -loadLeadNs - clientsAheadNs(scenario));
+  for (const load of world.loads.values())
+    scheduler.schedule(load, -loadLeadNs - (isCold ? 0 : msToNs(load.options.warmUp ?? 0)));
+  if (!isCold && scenario.topology.mode === 'cluster')
+    makeWorkFree(world, -loadLeadNs - clientsAheadNs(scenario));
   world.app?.launch(-loadLeadNs);
 }
 

@@ -12,6 +12,7 @@ app:
   traffic:
     visitors: { rate: 200, zipf: 1.1 }
 steps:
+  - { at: 10.9s, load: you, key: zest, writes: 1, rate: 1, requests: 1, valueSize: 4000, ttl: 1h }
   - { at: 12s, traffic: crawler, rate: 600, scan: 1 }
   - { at: 16s, traffic: crawler, rate: 0 }
 until: 18s
@@ -49,10 +50,9 @@ lesson:
     - at: 11s
       when: { figure: evicted, atLeast: 50 }
       say:
-        en: Redis keeps no list by age. It samples 5 keys, merges them into a pool of the 16 best candidates, and evicts the idlest.
-        zh: Redis 并不维护按时间排序的链表。它采样 5 个键，并入 16 个位置的候选池，再淘汰其中空闲最久的。
-    - view: policies
-      say:
+        en: Redis keeps no list of keys by age. It picks 5 at random, ranks them in a pool with the best candidates from earlier picks, and evicts the one on top.
+        zh: Redis 并不维护按时间排序的链表。它随机抽 5 个键，和之前留下的候选一起在候选池里排序，再淘汰排在最前的。
+    - say:
         en: Next a crawler reads thousands of items, once each. Which policy copes best?
         zh: 接下来一个爬虫会把几千个商品各读一遍，哪种策略最扛得住？
       ask:
@@ -65,6 +65,7 @@ lesson:
       say:
         en: 'To LRU, an item read once just now looks valuable. LFU keeps the popular ones. It does not count hits: its 8-bit counter grows by chance, ever more slowly, and decays.'
         zh: 在 LRU 看来，刚被读过一次的商品也很有价值。LFU 则留住了真正热门的。它并不是精确计数：8 位计数器按概率增长，越来越慢，还会随时间衰减。
-    - say:
+    - view: policies
+      say:
         en: '`volatile-ttl` takes the key nearest to expiry, which is like FIFO only because all TTLs here are equal. The dashed lines are ideal caches: FIFO, exact LRU, and an optimum that knows the future.'
         zh: '`volatile-ttl` 淘汰最快过期的键；只因为这里的 TTL 都相同，它才像 FIFO。虚线是几种理想缓存：FIFO、精确 LRU，以及能预知未来的理论最优。'

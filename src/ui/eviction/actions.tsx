@@ -22,7 +22,10 @@ export function ShelfActions(): ReactElement {
   const act = useAct();
   const memory = useMemory();
   const add = (frame: Frame): Action =>
-    addition(stepsSoFar(frame).filter((step) => 'load' in step && step.load === ADDER).length, valuesOf(frame.scenario));
+    addition(
+      stepsSoFar(frame).filter((step) => 'load' in step && step.load === ADDER).length,
+      valuesOf(frame.scenario),
+    );
   return (
     <>
       <ActionButton className="button primary" disabled={!memory?.census} onClick={() => act(add)}>
@@ -57,7 +60,13 @@ function stepsSoFar({ kept, nowMs }: Frame): NonNullable<Frame['scenario']['step
   return (kept.recording.steps ?? []).filter(({ at }) => at <= nowMs);
 }
 
-function ScanButton({ memory, className }: { memory: MemoryState | undefined; className: string }): ReactElement {
+function ScanButton({
+  memory,
+  className,
+}: {
+  memory: MemoryState | undefined;
+  className: string;
+}): ReactElement {
   const text = useText(EVICTION_TEXT);
   const act = useAct();
   const rivals = usePolicyVariants(RIVALS);
@@ -80,7 +89,13 @@ function ScanButton({ memory, className }: { memory: MemoryState | undefined; cl
 }
 
 /** Makes the visitors want other keys. A scenario without visitors has no such button. */
-function TrendButton({ className, onDone }: { className?: string; onDone?: () => void }): ReactElement | null {
+function TrendButton({
+  className,
+  onDone,
+}: {
+  className?: string;
+  onDone?: () => void;
+}): ReactElement | null {
   const text = useText(EVICTION_TEXT);
   const act = useAct();
   const { app, load } = useFrame((frame) => frame.scenario);
@@ -99,7 +114,13 @@ function TrendButton({ className, onDone }: { className?: string; onDone?: () =>
   );
 }
 
-function More({ memory, hasTrend = true }: { memory: MemoryState | undefined; hasTrend?: boolean }): ReactElement {
+function More({
+  memory,
+  hasTrend = true,
+}: {
+  memory: MemoryState | undefined;
+  hasTrend?: boolean;
+}): ReactElement {
   const text = useText(EVICTION_TEXT);
   return (
     <Popup label={text.more}>

@@ -7,7 +7,11 @@ import { defineText } from '../text/text.ts';
 
 type ByMeasure<T = string> = Record<Measure, T>;
 
-const BEST: ByMeasure = { idle: 'unused for longest', frequency: 'used least often', ttl: 'closest to expiry' };
+const BEST: ByMeasure = {
+  idle: 'unused for longest',
+  frequency: 'used least often',
+  ttl: 'closest to expiry',
+};
 const BETTER: ByMeasure = { idle: 'is older', frequency: 'is used less', ttl: 'expires sooner' };
 const BEST_ZH: ByMeasure = { idle: '最久没用', frequency: '用得最少', ttl: '最快过期' };
 const BETTER_ZH: ByMeasure = { idle: '更久没用', frequency: '用得更少', ttl: '更快过期' };
@@ -18,7 +22,8 @@ export const CAPTION_TEXT = defineText({
     full: 'Memory is full, so a new key has to push an old one out, which is called eviction.',
     aims: {
       idle: 'Under LRU (least recently used), Redis aims for the key that has gone unused for longest.',
-      frequency: 'Under LFU (least frequently used), Redis aims for the key with the lowest rough count of uses.',
+      frequency:
+        'Under LFU (least frequently used), Redis aims for the key with the lowest rough count of uses.',
       ttl: 'Under this policy, Redis aims for the key whose time to live (TTL) ends first.',
       random: 'Under a random policy, Redis takes a key by chance.',
     },
@@ -30,7 +35,8 @@ export const CAPTION_TEXT = defineText({
     hasRoom: (node: string, used: string, limit: string) =>
       `${node} uses ${used} of the ${limit} that it may, so there is still room and no key has to go.`,
     unlimited: (node: string, used: string) => `${node} uses ${used} and has no limit, so it evicts nothing.`,
-    replica: (node: string) => `${node} is a replica. It ignores its limit, and deletes what its master evicts.`,
+    replica: (node: string) =>
+      `${node} is a replica. It ignores its limit, and deletes what its master evicts.`,
     outOfMemory: (node: string) =>
       `${node} is over its limit and no key may go, so it refuses writes with an out-of-memory error (OOM). Reads still work.`,
     frozen: (node: string) => `${node} is frozen, so it runs no command and evicts nothing until it wakes.`,
@@ -48,10 +54,13 @@ export const CAPTION_TEXT = defineText({
     } as Record<Arrival, (key: string) => string>,
     pressPlay: 'Press play to watch it arrive.',
     nextCommand: (command: string | undefined) =>
-      command ? `The next command, ${command}, must wait until there is room.` : 'Redis must make room before it goes on.',
+      command
+        ? `The next command, ${command}, must wait until there is room.`
+        : 'Redis must make room before it goes on.',
     sample: (count: number, haveTtl: boolean) =>
       `Keeping all its keys in order would cost time and memory, so Redis just picks ${count} at random${haveTtl ? ', from those with a TTL' : ''}.`,
-    sampleOne: (haveTtl: boolean) => `Redis picks one key at random${haveTtl ? ', from those with a TTL' : ''}.`,
+    sampleOne: (haveTtl: boolean) =>
+      `Redis picks one key at random${haveTtl ? ', from those with a TTL' : ''}.`,
     rank: (measure: Measure, hasEarlier: boolean) =>
       `The picks go into a pool of up to 16 candidates, with the one ${BEST[measure]} on top. ` +
       (hasEarlier
@@ -60,9 +69,12 @@ export const CAPTION_TEXT = defineText({
     evicts: {
       chance: (key) => `Redis evicts ${key}, without looking at how much it is used.`,
       sample: (key, measure) => `Redis evicts ${key}, the candidate ${BEST[measure]}.`,
-      earlier: (key) => `Redis evicts ${key}, which the pool remembered from an earlier eviction and no new pick beat.`,
-      stale: (key) => `Redis evicts ${key} on a score from an earlier eviction, although it has been used since.`,
-      oldPolicy: (key) => `Redis keeps its pool when the policy changes, so it evicts ${key} on the old policy’s score.`,
+      earlier: (key) =>
+        `Redis evicts ${key}, which the pool remembered from an earlier eviction and no new pick beat.`,
+      stale: (key) =>
+        `Redis evicts ${key} on a score from an earlier eviction, although it has been used since.`,
+      oldPolicy: (key) =>
+        `Redis keeps its pool when the policy changes, so it evicts ${key} on the old policy’s score.`,
     } as Record<ChoiceSeen['source'], (key: string, measure: Measure) => string>,
     further: (count: number) => `That was not enough, so ${formatCount(count)} more went the same way.`,
     missed: (key: string, measure: Measure, isInPool: boolean) =>
@@ -76,7 +88,8 @@ export const CAPTION_TEXT = defineText({
       chance: (key) => `Your guess, ${key}, had the same chance as any other.`,
       outranked: (key) => `Your guess, ${key}, was a candidate too, but ranked lower.`,
       tied: (key) => `Your guess, ${key}, had the same score, and lost only the tie.`,
-      unlucky: (key, measure) => `Good guess: ${key} ${BETTER[measure]}. But Redis did not pick it, so it stays.`,
+      unlucky: (key, measure) =>
+        `Good guess: ${key} ${BETTER[measure]}. But Redis did not pick it, so it stays.`,
       unsampled: (key) => `Your guess, ${key}, was not among the candidates, so it could not go.`,
     } as Record<Verdict, (key: string, measure: Measure) => string>,
     scanning:
@@ -105,7 +118,8 @@ export const CAPTION_TEXT = defineText({
     hasRoom: (node, used, limit) => `${node} 可以用 ${limit}，现在用了 ${used}，还有空间，不必淘汰 key。`,
     unlimited: (node, used) => `${node} 用了 ${used}，没有上限，所以不淘汰任何 key。`,
     replica: (node) => `${node} 是从节点。它不理会自己的上限，只删除主节点淘汰的 key。`,
-    outOfMemory: (node) => `${node} 超出了上限，又没有 key 可淘汰，所以用内存不足错误（OOM）拒绝写入。读取照常。`,
+    outOfMemory: (node) =>
+      `${node} 超出了上限，又没有 key 可淘汰，所以用内存不足错误（OOM）拒绝写入。读取照常。`,
     frozen: (node) => `${node} 已被冻结，醒来之前既不执行命令，也不淘汰 key。`,
     misread: (count) =>
       `LRU 和 LFU 共用每个 key 的 24 位，所以更换策略后还没用过的 ${formatCount(count)} 个 key 会被 Redis 误读。`,
@@ -120,13 +134,16 @@ export const CAPTION_TEXT = defineText({
         `Redis 已超出上限，策略又不允许淘汰任何 key，所以拒绝存入 ${key}。客户端收到内存不足错误（OOM）。读取照常。`,
     },
     pressPlay: '按播放键，看它到达。',
-    nextCommand: (command) => (command ? `下一条命令 ${command} 得等 Redis 先腾出地方。` : 'Redis 得先腾出地方。'),
+    nextCommand: (command) =>
+      command ? `下一条命令 ${command} 得等 Redis 先腾出地方。` : 'Redis 得先腾出地方。',
     sample: (count, haveTtl) =>
       `给所有 key 排序既费时间又费内存，所以 Redis 只${haveTtl ? '从带 TTL 的 key 里' : ''}随机抽 ${count} 个。`,
     sampleOne: (haveTtl) => `Redis ${haveTtl ? '从带 TTL 的 key 里' : ''}随机抽一个。`,
     rank: (measure, hasEarlier) =>
       `抽中的 key 进入最多 16 位的候选池，${BEST_ZH[measure]}的排在最前。` +
-      (hasEarlier ? '之前淘汰时留下的候选还在池里，带着当时的分数一起比较。' : '没被淘汰的会留在池里，下次接着比。'),
+      (hasEarlier
+        ? '之前淘汰时留下的候选还在池里，带着当时的分数一起比较。'
+        : '没被淘汰的会留在池里，下次接着比。'),
     evicts: {
       chance: (key) => `Redis 淘汰 ${key}，根本不看它用得多不多。`,
       sample: (key, measure) => `Redis 淘汰 ${key}，它是候选里${BEST_ZH[measure]}的。`,
@@ -146,10 +163,12 @@ export const CAPTION_TEXT = defineText({
       chance: (key) => `你猜的 ${key} 和别的 key 机会一样。`,
       outranked: (key) => `你猜的 ${key} 也是候选，但排在后面。`,
       tied: (key) => `你猜的 ${key} 分数相同，只是并列时排在了后面。`,
-      unlucky: (key, measure) => `猜得有道理：${key} ${BETTER_ZH[measure]}。可是 Redis 没抽中它，所以它留了下来。`,
+      unlucky: (key, measure) =>
+        `猜得有道理：${key} ${BETTER_ZH[measure]}。可是 Redis 没抽中它，所以它留了下来。`,
       unsampled: (key) => `你猜的 ${key} 不在候选之中，所以不可能被淘汰。`,
     },
-    scanning: '一个爬虫正把一长串页面各读一遍，每个都被缓存下来。没有人会再读它们，可它们会挤掉访客要用的 key。',
+    scanning:
+      '一个爬虫正把一长串页面各读一遍，每个都被缓存下来。没有人会再读它们，可它们会挤掉访客要用的 key。',
     scanOver: '扫描结束了。它带来的 key 会一直留到被新 key 挤掉。',
     scanWinners: {
       'allkeys-lfu':

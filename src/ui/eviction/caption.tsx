@@ -28,8 +28,14 @@ export default function EvictionCaption(): ReactElement {
     if (plot.kind === 'live') return tellState(text, scene, contents);
     if (plot.kind === 'eviction') return tellEviction(text, plot, contents, scene.guess);
     if (plot.kind === 'arrival') {
-      const tone = ({ sent: 'plain', fitted: 'recovery', refused: 'fault' } as Record<string, CaptionTone>)[plot.arrival];
-      return [tone ?? 'suspicion', text.arrivals[plot.arrival](plot.key), plot.arrival === 'sent' && isPaused && text.pressPlay];
+      const tone = ({ sent: 'plain', fitted: 'recovery', refused: 'fault' } as Record<string, CaptionTone>)[
+        plot.arrival
+      ];
+      return [
+        tone ?? 'suspicion',
+        text.arrivals[plot.arrival](plot.key),
+        plot.arrival === 'sent' && isPaused && text.pressPlay,
+      ];
     }
     if (!plot.isOver) return ['suspicion', text.scanning];
     if (winner) return ['fault', text.scanWinners[winner]];
@@ -54,19 +60,39 @@ function tellState(text: CaptionText, { node, guess }: Scene, { census, misreadC
   return ['plain', !isVolatile && text.full, aim, isVolatile && text.onlyWithTtl, text.invitation];
 }
 
-function tellEviction(text: CaptionText, plot: EvictionPlot, { census }: Contents, guess: string | undefined): Told {
+function tellEviction(
+  text: CaptionText,
+  plot: EvictionPlot,
+  { census }: Contents,
+  guess: string | undefined,
+): Told {
   const { beat, source, victim, missed, further, verdict, pool } = plot;
   const { measure, policy } = census;
   const isVolatile = policy.startsWith('volatile');
   if (beat === 'sample') {
-    const pick = source === 'chance' ? text.sampleOne(isVolatile) : text.sample(plot.sample.length, isVolatile);
+    const pick =
+      source === 'chance' ? text.sampleOne(isVolatile) : text.sample(plot.sample.length, isVolatile);
     return ['vote', text.nextCommand(plot.nextCommand), pick];
   }
-  if (beat === 'rank') return ['vote', text.rank(measure, pool.some(({ isNew }) => !isNew))];
+  if (beat === 'rank')
+    return [
+      'vote',
+      text.rank(
+        measure,
+        pool.some(({ isNew }) => !isNew),
+      ),
+    ];
   const evicts = [text.evicts[source](victim.key, measure), further.count > 0 && text.further(further.count)];
-  const hindsight = missed ? text.missed(missed.key, measure, missed.isInPool) : source !== 'chance' && text.noneBetter;
+  const hindsight = missed
+    ? text.missed(missed.key, measure, missed.isInPool)
+    : source !== 'chance' && text.noneBetter;
   if (!verdict || guess === undefined)
-    return ['fault', ...evicts, hindsight, beat === 'done' && source === 'sample' && further.count === 0 && text.again];
+    return [
+      'fault',
+      ...evicts,
+      hindsight,
+      beat === 'done' && source === 'sample' && further.count === 0 && text.again,
+    ];
   const said = text.verdicts[verdict](guess, measure);
   return verdict === 'right' ? ['recovery', said, ...evicts, hindsight] : ['fault', ...evicts, said];
 }

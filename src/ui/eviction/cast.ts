@@ -33,7 +33,13 @@ export function figuresOf({ plot, guess }: Scene, contents: Contents, isCrowded:
   }
   if (plot.kind === 'arrival' && plot.arrival === 'fitted') {
     const at = shelf.keys.indexOf(plot.key);
-    const entered = { key: plot.key, at, amount: shelf.amounts[at], state: shelf.states[at], role: 'entered' } as const;
+    const entered = {
+      key: plot.key,
+      at,
+      amount: shelf.amounts[at],
+      state: shelf.states[at],
+      role: 'entered',
+    } as const;
     return at < 0 ? figures : [...figures.filter(({ key }) => key !== plot.key), entered];
   }
   if (eviction?.beat === 'done') return afterEviction(figures, eviction);

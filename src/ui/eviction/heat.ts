@@ -8,7 +8,10 @@ const PALEST_SHARE = 0.95;
 const LEAST_SPAN = { idle: 5, frequency: 3, ttl: 10 };
 
 /** How safe a key is by the policy's measure, from 0 for the palest to 1 for the strongest colour. */
-export function heatScale({ keys, amounts, states }: ShelfSnapshot, measure: Measure): (amount: number) => number {
+export function heatScale(
+  { keys, amounts, states }: ShelfSnapshot,
+  measure: Measure,
+): (amount: number) => number {
   const judged = amounts.filter((_, place) => keys[place] !== undefined && states[place] !== 'exempt');
   const least = measure === 'idle' ? 0 : (extent(judged)[0] ?? 0);
   const span = Math.max(LEAST_SPAN[measure], (quantile(judged, PALEST_SHARE) ?? 0) - least);

@@ -26,6 +26,8 @@ const LINE_EM = 1.22;
 const NARROWEST_NAMED_EM = 4.6;
 const LETTER_EM = 0.58;
 const MOST_NAMED = 120;
+/** A gap in the last row of a few named keys would look like room for another. */
+const FULL_ROWS_BONUS = 1.25;
 
 export function lettersIn(widthPx: number, em: number): number {
   return Math.floor((widthPx / em - 0.3) / LETTER_EM);
@@ -37,11 +39,15 @@ export function gridIn(frame: Rect, placeCount: number, em: number): Grid {
   const [width, height] = [frame.width - 2 * padding, frame.height - 2 * padding];
   const bestFor = (aspect: number): { columns: number; across: number; down: number } =>
     range(1, Math.min(placeCount, 200) + 1)
-      .map((columns) => ({ columns, across: width / columns, down: height / Math.ceil(placeCount / columns) }))
-      .reduce((a, b) => (Math.min(b.across / aspect, b.down) > Math.min(a.across / aspect, a.down) ? b : a));
+      .map((columns) => {
+        const [across, down] = [width / columns, height / Math.ceil(placeCount / columns)];
+        const bonus = aspect > 1 && placeCount % columns === 0 ? FULL_ROWS_BONUS : 1;
+        return { columns, across, down, merit: Math.min(across / aspect, down) * bonus };
+      })
+      .reduce((a, b) => (b.merit > a.merit ? b : a));
   const fitsName = ({ across, down }: { across: number; down: number }): boolean =>
     across >= NARROWEST_NAMED_EM * em && down >= 1.6 * em;
-  const named = placeCount <= MOST_NAMED ? [1.6, 3].map(bestFor).find(fitsName) : undefined;
+  const named = placeCount <= MOST_NAMED ? [1.6, 2.2, 3].map(bestFor).find(fitsName) : undefined;
   const { columns, across, down } = named ?? bestFor(1);
   const gap = named ? Math.min(0.55 * em, down * 0.1) : Math.max(1, down * 0.14);
   const [left, top] = [frame.x + padding, frame.y + padding];
@@ -55,7 +61,8 @@ export function gridIn(frame: Rect, placeCount: number, em: number): Grid {
       height: down - gap,
     }),
     placeAt: (x, y) =>
-      Math.floor((y - top) / down) * columns + Math.max(0, Math.min(columns - 1, Math.floor((x - left) / across))),
+      Math.floor((y - top) / down) * columns +
+      Math.max(0, Math.min(columns - 1, Math.floor((x - left) / across))),
   };
 }
 

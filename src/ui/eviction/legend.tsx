@@ -13,7 +13,17 @@ export const FADING = (
   </g>
 );
 const DASHED = (
-  <rect x="2" y="1" width="18" height="12" rx="3" fill="none" stroke="currentColor" strokeWidth="2" strokeDasharray="4 2.5" />
+  <rect
+    x="2"
+    y="1"
+    width="18"
+    height="12"
+    rx="3"
+    fill="none"
+    stroke="currentColor"
+    strokeWidth="2"
+    strokeDasharray="4 2.5"
+  />
 );
 export const SCANNED: Omit<LegendEntry, 'label'> = { mark: 'area', colour: 'var(--scanned)' };
 
@@ -32,7 +42,12 @@ export function ShelfLegend({ scene, contents }: { scene: Scene; contents: Conte
     shelf.states.includes('scanned') && { ...SCANNED, label: legend.scanned },
     eviction && { mark: 'outline', colour: 'var(--vote)', label: legend.picked },
     hasPool && pool.length > 0 && { mark: 'outline', colour: 'var(--line-strong)', label: legend.earlier },
-    isRevealed && eviction.missed && { mark: DASHED, colour: 'var(--suspicion-mark)', label: legend.missed[census.measure] },
+    isRevealed &&
+      eviction.missed && {
+        mark: DASHED,
+        colour: 'var(--suspicion-mark)',
+        label: legend.missed[census.measure],
+      },
     guess !== undefined && { mark: 'outline', colour: 'var(--ink)', label: yourGuess },
   ];
   return <Legend entries={entries.filter((entry) => typeof entry === 'object')} />;

@@ -20,7 +20,8 @@ export function Links({ layout, em, figures, cards, rectOf }: LinksProps): React
     const ends = [x + width + 0.3 * em, shelf.x - 0.3 * em];
     const [from, to] = at === 'entrance' ? ends : ends.reverse();
     const back = Math.sign(from - to) * 0.45 * em;
-    const head = role === 'refused' ? `m0 ${-em}v${2 * em}` : `m${back} ${-back}l${-back} ${back}l${back} ${back}`;
+    const head =
+      role === 'refused' ? `m0 ${-em}v${2 * em}` : `m${back} ${-back}l${-back} ${back}l${back} ${back}`;
     return <path key={at} data-role={role} d={`M${from} ${y + height / 2}H${to}${head}`} />;
   });
   const leaders = cards.map(({ figure, rect }) => {

@@ -32,7 +32,10 @@ export function Pool({ layout, em, contents, eviction, originOf }: PoolProps): R
       </p>
     );
 
-  const rows = Math.max(1, Math.min(POOL_SIZE / poolColumns, Math.floor(frame.height / (LOWEST_ROW_EM * em))));
+  const rows = Math.max(
+    1,
+    Math.min(POOL_SIZE / poolColumns, Math.floor(frame.height / (LOWEST_ROW_EM * em))),
+  );
   const [across, down] = [(frame.width + 0.4 * em) / poolColumns, frame.height / rows];
   const rectOf = (rank: number): Rect => ({
     x: frame.x + Math.floor(rank / rows) * across,
@@ -53,11 +56,12 @@ export function Pool({ layout, em, contents, eviction, originOf }: PoolProps): R
     <>
       <h3 style={heading}>
         <b>{text.pool}</b>
-        {frame.width > 17 * em && <span>{text.poolOrder[measure]}</span>}
+        <span>{text.poolSize}</span>
       </h3>
       {range(listed.length, placeCount).map((rank) => (
         <div key={rank} className="eviction-vacancy" style={placed(rectOf(rank))}>
           {rank === listed.length && entries.length > listed.length && text.andMore(entries.length - rank)}
+          {rank === 0 && entries.length === 0 && !eviction && text.emptyPool}
         </div>
       ))}
       {/* The order in the page never changes, as an element that is moved there does not glide. */}
@@ -69,7 +73,13 @@ export function Pool({ layout, em, contents, eviction, originOf }: PoolProps): R
             const origin = isHidden ? originOf(entry.key) : undefined;
             const rect = { ...rectOf(0), ...(origin ? { x: origin.x, y: origin.y } : rectOf(rank)) };
             const role = entry.isVictim && isRevealed ? 'victim' : entry.isNew ? 'picked' : 'earlier';
-            const tag = entry.isGone ? text.gone : role === 'victim' && entry.isNew ? text.tags.victim : entry.isNew ? '' : text.earlier;
+            const tag = entry.isGone
+              ? text.gone
+              : role === 'victim' && entry.isNew
+                ? text.tags.victim
+                : entry.isNew
+                  ? ''
+                  : text.earlier;
             const share = entry.measure === measure ? Math.max(0, entry.amount / greatest) : 0;
             return (
               <li

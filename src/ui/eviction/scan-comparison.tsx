@@ -43,7 +43,13 @@ export function ScanComparison({ node }: { node: string }): ReactElement {
   );
 }
 
-function Score({ plot, tone }: { plot: ScanPlot | undefined; tone: 'recovery' | 'fault' | undefined }): ReactElement {
+function Score({
+  plot,
+  tone,
+}: {
+  plot: ScanPlot | undefined;
+  tone: 'recovery' | 'fault' | undefined;
+}): ReactElement {
   const text = useText(EVICTION_TEXT);
   const { count = 0, hitCount = 0 } = plot?.reads ?? {};
   return (
@@ -62,7 +68,9 @@ function ScannedShelf({ seen }: { seen: ScanSeen | undefined }): ReactElement {
   const { width, height, em } = usePictureBox(root);
   return (
     <div className="eviction-shelf" ref={root}>
-      {seen && em > 0 && height > 0 && <Keys key={`${width}/${height}`} {...seen} {...{ width, height, em }} />}
+      {seen && em > 0 && height > 0 && (
+        <Keys key={`${width}/${height}`} {...seen} {...{ width, height, em }} />
+      )}
     </div>
   );
 }
@@ -92,7 +100,9 @@ function Keys({ plot, contents: { shelf, census }, width, height, em }: KeysProp
               key={place}
               {...grid.rectOf(place)}
               name={shortened(key, letters)}
-              detail={hasSecondLine && state !== 'scanned' ? detailOf(text, census, amount, state) : undefined}
+              detail={
+                hasSecondLine && state !== 'scanned' ? detailOf(text, census, amount, state) : undefined
+              }
               displaced={hasSecondLine && displaced ? shortened(displaced, letters) : undefined}
               heat={Math.round(heatOf(amount) * 50) / 50}
               state={state === 'justRead' ? 'plain' : state}

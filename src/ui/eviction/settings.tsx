@@ -62,7 +62,11 @@ export function PolicyPicker({ memory }: { memory: MemoryState | undefined }): R
 }
 
 /** A server that is down has no settings. */
-export function MemorySettings({ memory: { node, census, isFrozen } }: { memory: MemoryState }): ReactElement {
+export function MemorySettings({
+  memory: { node, census, isFrozen },
+}: {
+  memory: MemoryState;
+}): ReactElement {
   const text = useText(EVICTION_TEXT);
   const set = useConfigSet(node);
   if (!census) return <p className="picture-settings muted">{text.down(node)}</p>;

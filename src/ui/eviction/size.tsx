@@ -19,9 +19,15 @@ export default function Size(): ReactElement | null {
     const adapt = (step: Step): Step | Step[] => {
       if ('run' in step && /^config set maxmemory /i.test(step.run)) return [];
       if (!('load' in step) || !step.requests) return step;
-      return { ...step, ...(step.load === SCANNER ? scan(wanted, values) : step.load === ADDER && values) } as Step;
+      return {
+        ...step,
+        ...(step.load === SCANNER ? scan(wanted, values) : step.load === ADDER && values),
+      } as Step;
     };
-    return rerun({ load: lab.load, topology: { config: { maxmemory: lab.topology.config?.maxmemory } } }, adapt);
+    return rerun(
+      { load: lab.load, topology: { config: { maxmemory: lab.topology.config?.maxmemory } } },
+      adapt,
+    );
   };
   return <SizeSlider label={text.keysFit} stops={SHELF_SIZES} value={size} onChange={grow} />;
 }

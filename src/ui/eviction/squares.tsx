@@ -17,8 +17,12 @@ export function Squares({ shelf: { keys, amounts, states }, grid, heatOf }: Squa
     if (key === undefined) continue;
     const { x, y, width, height } = grid.rectOf(place);
     const state = states[place];
-    const look = state === 'exempt' || state === 'scanned' ? state : Math.round(heatOf(amounts[place]) * SHADES);
-    paths.set(look, `${paths.get(look) ?? ''}M${x.toFixed(1)} ${(y + height / 2).toFixed(1)}h${width.toFixed(1)}`);
+    const look =
+      state === 'exempt' || state === 'scanned' ? state : Math.round(heatOf(amounts[place]) * SHADES);
+    paths.set(
+      look,
+      `${paths.get(look) ?? ''}M${x.toFixed(1)} ${(y + height / 2).toFixed(1)}h${width.toFixed(1)}`,
+    );
   }
   return (
     <svg className="eviction-squares" aria-hidden="true" strokeWidth={grid.rectOf(0).height}>

@@ -1,18 +1,18 @@
-import { type KeyboardEvent, type MouseEvent, type ReactElement, useId, useRef } from 'react';
+import { type ReactElement, useId, useRef } from 'react';
 import type { Scene } from '../../lab/eviction/scene.ts';
 import type { Contents } from '../../lab/eviction/watch.ts';
-import { formatBytes, formatClock, formatShare } from '../common/format.ts';
 import { type PictureBox, usePictureBox } from '../picture/use-picture-box.ts';
 import { useText } from '../text/text.ts';
 import { type Figure, figuresOf } from './cast.ts';
 import { heatScale } from './heat.ts';
-import { gridIn, HEADING_EM, lettersIn, placed, type Rect, shortened, stageLayout } from './layout.ts';
+import { gridIn, lettersIn, placed, type Rect, shortened, stageLayout } from './layout.ts';
 import { Links } from './links.tsx';
 import { Pool } from './pool.tsx';
+import { isShownOverLimit, ShelfHeading } from './shelf-heading.tsx';
 import { Squares } from './squares.tsx';
 import { detailOf, EVICTION_TEXT } from './text.ts';
 import { Tile, type TileProps } from './tile.tsx';
-import { useGuess } from './use-scene.ts';
+import { useGuessing } from './use-guessing.ts';
 
 interface StageProps {
   scene: Scene;
@@ -33,8 +33,7 @@ export function Stage(props: StageProps): ReactElement {
 function Laid({ scene, contents, box }: StageProps & { box: PictureBox }): ReactElement {
   const text = useText(EVICTION_TEXT);
   const id = useId();
-  const [latestGuess, setGuess] = useGuess();
-  const { plot, guess, heldMs } = scene;
+  const { plot, guess } = scene;
   const { shelf, census } = contents;
   const { em } = box;
   const layout = stageLayout(box);
@@ -45,10 +44,18 @@ function Laid({ scene, contents, box }: StageProps & { box: PictureBox }): React
   const eviction = plot.kind === 'eviction' ? plot : undefined;
   const rectOf = ({ at }: Figure): Rect => (typeof at === 'number' ? grid.rectOf(at) : layout[at]);
 
-  const tagOf = ({ key, role, at }: Figure): string | undefined => {
-    if (role === 'waiting') return plot.kind === 'arrival' && plot.arrival === 'sent' ? text.sent : text.needsRoom;
-    if (role === 'missed') return text.missedTag[census.measure];
-    if (role === 'victim' && eviction?.further.count && at === 'exit') return text.andMore(eviction.further.count);
+  const tagOf = ({ key, role, at }: Figure, letters: number): string | undefined => {
+    const ifItFits = (tag: string): string | undefined => (shortened(tag, letters) === tag ? tag : undefined);
+    if (role === 'waiting')
+      return plot.kind === 'arrival' && plot.arrival === 'sent' ? text.sent : text.needsRoom;
+    if (role === 'entered' && eviction)
+      return ifItFits(text.replaces(eviction.victim.key)) ?? text.tags.entered;
+    if (role === 'missed') {
+      const isUnseen = census.measure === 'idle' && !eviction?.missed?.isInPool;
+      return (isUnseen ? ifItFits(text.notPicked) : undefined) ?? text.missedTag[census.measure];
+    }
+    if (role === 'victim' && eviction?.further.count && at === 'exit')
+      return text.andMore(eviction.further.count);
     if (key === guess && (!role || role === 'picked')) return text.yourGuess;
     const times = eviction?.sample.filter((each) => each === key).length ?? 0;
     return role === 'picked' && times > 1 ? text.pickedTimes(times) : role && text.tags[role];
@@ -59,61 +66,28 @@ function Laid({ scene, contents, box }: StageProps & { box: PictureBox }): React
       ...rect,
       name: shortened(key, lettersIn(rect.width, lines > 2 ? 1.15 * em : em)),
       detail: lines > 1 && amount !== undefined ? detailOf(text, census, amount, state) : undefined,
-      tag: lines > 2 ? tagOf(figure) : undefined,
+      tag: lines > 2 ? tagOf(figure, lettersIn(rect.width, 0.86 * em) - 1) : undefined,
       heat: amount === undefined ? 0 : Math.round(heatOf(amount) * 50) / 50,
       state: state === 'justRead' && plot.kind !== 'live' ? 'plain' : state,
       role,
     };
   };
 
-  const guessPlace = (place: number): void => {
-    const key = figures.find(({ at }) => at === place)?.key ?? shelf.keys[place];
-    if (key !== undefined) setGuess(key);
-  };
-  const onClick = ({ clientX, clientY, currentTarget }: MouseEvent): void => {
-    const { left, top } = currentTarget.getBoundingClientRect();
-    guessPlace(grid.placeAt(clientX - left + layout.shelf.x, clientY - top + layout.shelf.y));
-  };
-  const onKeyDown = (event: KeyboardEvent): void => {
-    const by = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -grid.columns, ArrowDown: grid.columns }[event.key];
-    if (by === undefined) return;
-    event.preventDefault();
-    event.stopPropagation();
-    const from = shelf.keys.indexOf(latestGuess?.key ?? '');
-    let place = from < 0 ? shelf.keys.findIndex((key) => key !== undefined) : from + by;
-    while (place >= 0 && place < shelf.keys.length && shelf.keys[place] === undefined) place += by;
-    guessPlace(place);
-  };
+  const guessing = useGuessing(shelf.keys, figures, grid, layout.shelf);
 
   // A crowded shelf has only rings, so the keys that matter most are named beside it.
   const cards = figures.flatMap((figure) => {
-    const beside = { entered: layout.entrance, victim: layout.exit, missed: layout.aside }[figure.role as string];
+    const beside = { entered: layout.entrance, victim: layout.exit, missed: layout.aside }[
+      figure.role as string
+    ];
     return isCrowded && beside && typeof figure.at === 'number' ? { figure, rect: beside } : [];
   });
-  const shelvedCount = shelf.keys.filter((key) => key !== undefined).length + (shelf.newcomer ? 1 : 0);
-  const isOver = census.isOutOfMemory || (census.isOverLimit && plot.kind !== 'live' && eviction?.beat !== 'done');
-  const keyCount = census.keyCount - (eviction?.beat === 'done' ? 1 + eviction.further.count : 0);
-  const status =
-    census.maxBytes === 0 || census.ignoresLimit
-      ? text.holds(keyCount)
-      : isOver
-        ? text.overLimit(keyCount)
-        : census.isFull
-          ? text.full(keyCount)
-          : text.partly(formatShare(census.usedBytes / census.maxBytes), keyCount);
-  const remarks = [
-    shelvedCount < census.keyCount ? text.drawn(shelvedCount) : undefined,
-    heldMs === undefined ? undefined : text.heldAt(formatClock(heldMs, 1)),
-    census.maxBytes > 0 ? text.limitOf(scene.node, formatBytes(census.maxBytes)) : scene.node,
-  ].filter((remark) => remark !== undefined);
+  const isOver = isShownOverLimit(scene, contents);
   const shown = figures.toSorted((a, b) => (a.key < b.key ? -1 : 1));
   const isGuessShown = figures.some(({ key }) => key === guess);
   return (
     <>
-      <h3 style={placed({ ...layout.shelf, y: layout.shelf.y - HEADING_EM * em, height: HEADING_EM * em })}>
-        <b data-tone={isOver ? 'fault' : undefined}>{status}</b>
-        <span>{remarks.slice(0, Math.floor((layout.shelf.width / em - 15) / 11)).join(' · ')}</span>
-      </h3>
+      <ShelfHeading scene={scene} contents={contents} shelf={layout.shelf} em={em} />
       <div
         className="eviction-shelf"
         role="listbox"
@@ -123,8 +97,7 @@ function Laid({ scene, contents, box }: StageProps & { box: PictureBox }): React
         data-over={isOver}
         data-lines={grid.lines}
         style={placed(layout.shelf)}
-        onClick={onClick}
-        onKeyDown={onKeyDown}
+        {...guessing}
       >
         <div style={{ translate: `${-layout.shelf.x}px ${-layout.shelf.y}px` }}>
           {isCrowded && <Squares shelf={shelf} grid={grid} heatOf={heatOf} />}
@@ -145,6 +118,16 @@ function Laid({ scene, contents, box }: StageProps & { box: PictureBox }): React
           })}
         </div>
       </div>
+      {(['entrance', 'exit'] as const).map(
+        (door) =>
+          !eviction &&
+          !figures.some(({ at }) => at === door) &&
+          !cards.some(({ rect }) => rect === layout[door]) && (
+            <p key={door} className="eviction-door" style={placed(layout[door])}>
+              {text[door]}
+            </p>
+          ),
+      )}
       {cards.map(({ figure, rect }) => (
         <Tile key={figure.role} {...tileOf(figure, rect, 3)} form="card" />
       ))}

@@ -43,11 +43,16 @@ export function useScans(node: string | undefined): {
   const query = node === undefined ? undefined : { node };
   const scenes = [useProbe('eviction', query, RIVALS[0]), useProbe('eviction', query, RIVALS[1])];
   const scans = scenes.map((scene) =>
-    query && scene?.contents && scene.plot.kind === 'scan' ? { plot: scene.plot, contents: scene.contents } : undefined,
+    query && scene?.contents && scene.plot.kind === 'scan'
+      ? { plot: scene.plot, contents: scene.contents }
+      : undefined,
   );
   const [first, second] = scans.map((seen) => {
     const { count = 0, hitCount = 0 } = seen?.plot.reads ?? {};
     return count >= FEWEST_READS ? hitCount / count : NaN;
   });
-  return { scans, winner: Math.abs(first - second) >= CLEAR_LEAD ? RIVALS[first > second ? 0 : 1] : undefined };
+  return {
+    scans,
+    winner: Math.abs(first - second) >= CLEAR_LEAD ? RIVALS[first > second ? 0 : 1] : undefined,
+  };
 }
