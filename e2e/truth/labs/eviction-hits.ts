@@ -58,8 +58,7 @@ export function checkHitRatios(comparison: Comparison, witness: EvictionWitness,
 export function checkReadsOnShow(comparison: Comparison, witness: EvictionWitness): void {
   const { plot, heldMs = comparison.nowMs, contents } = sceneOf(comparison, witness.node);
   if (plot.kind !== 'live' && plot.kind !== 'scan') return;
-  const scanSteps = comparison.run.applied.filter((step) => 'scan' in step);
-  const fromMs = plot.kind === 'live' ? Math.max(0, heldMs - 10_000) : (scanSteps.at(-1)?.at ?? NaN);
+  const fromMs = plot.kind === 'live' ? Math.max(0, heldMs - 10_000) : scanStartMs(comparison);
   const reads = witness.reads.filter(({ atMs, isScan }) => !isScan && atMs > fromMs && atMs <= heldMs);
   comparison.same(`the reads of the ${plot.kind} picture`, plot.reads, {
     count: reads.length,
@@ -80,4 +79,12 @@ export function checkReadsOnShow(comparison: Comparison, witness: EvictionWitnes
     comparison.figure('the places that the scan holds', plot.scannedCount, keys.filter(isScanned).length);
   for (const key of plot.displaced.filter((each) => each !== undefined))
     comparison.holds(`${key} is struck out, but is on the shelf`, !keys.includes(key));
+}
+
+/** When the crawler last set off from a standstill. */
+function scanStartMs({ run }: Comparison): number {
+  const rates = run.applied.flatMap((step) =>
+    Object.values(step).includes('crawler') && 'rate' in step && step.rate !== undefined ? step : [],
+  );
+  return rates.findLast(({ rate }, index) => rate && !rates[index - 1]?.rate)?.at ?? NaN;
 }
