@@ -71,6 +71,8 @@ export interface ClientState {
   kind: ClientKind;
   rate: number;
   onlyKey: string | undefined;
+  /** A load that finds its master through sentinels. */
+  asksSentinels: boolean;
   /** A lock worker's own belief. */
   holdsLock: boolean;
   /** By the server that requests went to. */
@@ -157,6 +159,7 @@ function clientStateOf(member: ClientMember, { flows, lastError, rates }: Readin
     kind: member.kind,
     rate: member.kind === 'database' ? rates.ok + rates.failed : member.rate,
     onlyKey,
+    asksSentinels: member instanceof LoadMember && member.asksSentinels,
     holdsLock,
     flows,
     lastError,

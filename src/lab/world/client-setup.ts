@@ -25,6 +25,11 @@ export function connectClient(
   });
 }
 
+/** For a client that starts now. One that is pointed at a sentinel asks all of them. */
+export function asksSentinels(world: World, onlyNode: string | undefined): boolean {
+  return world.nodes.get(onlyNode ?? '')?.isSentinel ?? world.hasSentinels;
+}
+
 function directoryFor(
   world: World,
   asker: Asker,
@@ -34,7 +39,7 @@ function directoryFor(
   const { mode } = world.scenario.topology;
   const pinned = onlyNode === undefined ? undefined : world.nodes.get(onlyNode);
   if (pinned && !pinned.isSentinel) return fixedDirectory([{ master: pinned.address, replicas: [] }]);
-  if (world.hasSentinels) {
+  if (asksSentinels(world, onlyNode)) {
     const sentinels = [...world.nodes.values()].filter((node) => node.isSentinel).map((node) => node.address);
     return new SentinelDirectory(asker, sentinels, world.masterNames);
   }

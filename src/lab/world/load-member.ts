@@ -8,7 +8,7 @@ import { HotKeyTraffic } from '../../clients/load/hot-key.ts';
 import { Load, type Traffic } from '../../clients/load/load.ts';
 import { LOAD_DEFAULTS, type LoadOptions } from '../scenario/load-schema.ts';
 import { ClientMember } from './client-member.ts';
-import { connectClient } from './client-setup.ts';
+import { asksSentinels, connectClient } from './client-setup.ts';
 import type { World } from './world.ts';
 
 /** A rush on one key, on top of a load's other traffic. */
@@ -21,6 +21,8 @@ export interface HotKeyOptions {
 /** An application process. It finds its servers when it starts, and sends nothing before time 0. */
 export class LoadMember extends ClientMember {
   readonly kind = 'load';
+  /** As it was set up when it last started. */
+  asksSentinels = false;
   hotKey: HotKeyOptions = { key: '', rate: 0, remedy: 'none' };
   /** Of its latest process. */
   hotKeyTraffic: HotKeyTraffic | undefined;
@@ -77,6 +79,7 @@ export class LoadMember extends ClientMember {
       readFrom: options.readFrom ?? LOAD_DEFAULTS.readFrom,
       refresh: options.refresh ?? LOAD_DEFAULTS.refresh,
     };
+    this.asksSentinels = asksSentinels(world, options.node);
     const client = connectClient(world, running, options.node, settings);
     const onDone = (request: Request): void => world.requestDone.emit(this, request);
     const load = (this.load = new Load(running, client, onDone));

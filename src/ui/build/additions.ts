@@ -65,13 +65,18 @@ export function addClient(site: Site, selected: MemberState | undefined): Move {
 }
 
 /** Undefined unless a master of the cluster has no slots. */
-export function shareSlots(site: Site): Move | undefined {
+export function shareSlots(site: Site, isCliRunning: boolean): Move | undefined {
   const { members, text } = site;
   const entry = entryOf(members);
   const empty = members.filter(
     (member) => member.cluster && member.role === 'master' && member.status === 'up' && !hasSlots(member),
   );
   if (!entry || empty.length === 0) return undefined;
+  if (isCliRunning) return { sentence: text.cliIsBusy };
+  // redis-cli stops, with a slot half moved, at the first master that has not heard of the receiver.
+  const joined = members.filter(({ cluster, role }) => cluster && role !== 'spare');
+  if (joined.some(({ cluster }) => (cluster?.knownNodeCount ?? 0) < joined.length))
+    return { sentence: text.stillMeeting };
   return {
     sentence: text.sharesSlots(firstFew(empty.map(({ name }) => name))),
     actions: [cli(`${loginOf(site)}--cluster rebalance ${entry.name} --cluster-use-empty-masters`)],

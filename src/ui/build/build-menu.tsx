@@ -5,6 +5,7 @@ import { useLab } from '../state/hooks.ts';
 import { addClient, addMaster, addReplica, addSentinels, shareSlots } from './additions.ts';
 import { isCluster, type Move, type Site } from './move.ts';
 import { MoveItem } from './move-item.tsx';
+import { useIsCliRunning } from './use-is-cli-running.ts';
 
 /** Two must agree, and one more may fail. */
 const SENTINELS_IN_A_SET = 3;
@@ -22,7 +23,7 @@ export function BuildMenu({ site, onChoose, onDraw }: BuildMenuProps): ReactElem
   // Every other lab is named after its topology.
   const isPlayground = use(NavigationContext)?.store.getState().place.page.id === 'playground';
   const hasNoSentinels = !isCluster(site) && members.every(({ role }) => role !== 'sentinel');
-  const sharing = shareSlots(site);
+  const sharing = shareSlots(site, useIsCliRunning());
   const { add } = text;
   return (
     <div className="build-menu">

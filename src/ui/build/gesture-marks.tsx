@@ -6,7 +6,7 @@ import { Fence } from '../stage/links.tsx';
 import { hostTabOf } from './drops.ts';
 import type { Gesture } from './gesture.ts';
 import { isPossible } from './move.ts';
-import { cardOf, styleOf } from './strokes.ts';
+import { cardOf, edgeOf, styleOf } from './strokes.ts';
 import type { BuildText } from './text.ts';
 import type { Press } from './use-gestures.ts';
 
@@ -49,7 +49,7 @@ function DrawnCut({
     <svg className="stage-layer" aria-hidden="true">
       {isPossible(move) && <Fence cut={{ from, to, isOneWay }} layout={layout} />}
       {stroke?.shape === 'loop' ? (
-        <polygon className="build-stroke" points={spell(path)} />
+        <polygon className="build-trail" points={spell(path)} />
       ) : (
         <>
           <polyline className="build-trail" points={spell(path)} />
@@ -67,10 +67,11 @@ function DrawnCut({
 function CarriedCard({ drag: { card = '', drop, path }, layout, text }: GestureMarksProps): ReactElement {
   const [home, pointer] = [cardOf(layout, card), path[path.length - 1]];
   const [target, tab] = [cardOf, hostTabOf].map((boxOf) => drop && boxOf(layout, drop.target));
+  const [from, to] = [home && edgeOf(home, pointer), target && home ? edgeOf(target, home) : pointer];
   return (
     <>
       <svg className="stage-layer" aria-hidden="true">
-        {home && <line className="build-stroke" x1={home.x} y1={home.y} x2={pointer.x} y2={pointer.y} />}
+        {from && <line className="build-stroke" x1={from.x} y1={from.y} x2={to.x} y2={to.y} />}
       </svg>
       {target && <div className="build-ring" style={styleOf(target)} />}
       {tab && (

@@ -3,7 +3,7 @@ import { byName } from '../state/members.ts';
 import type { Allowance } from './allowance.ts';
 import { cutOff, putOnOneHost } from './groupings.ts';
 import type { Move, Site } from './move.ts';
-import { pair } from './pairings.ts';
+import { kindOf, pair } from './pairings.ts';
 import { type Stroke, strokeOf } from './strokes.ts';
 import type { Press } from './use-gestures.ts';
 
@@ -21,10 +21,7 @@ export function gestureOf(drag: Press, site: Site, layout: Layout, { cuts }: All
   if (drag.card !== undefined) {
     const [moved, target] = [drag.card, drag.drop?.target ?? ''].map((name) => byName(members).get(name));
     if (!moved) return undefined;
-    if (!target) {
-      const kind = moved.role === 'sentinel' || moved.role === 'client' ? moved.role : 'server';
-      return { move: { sentence: text.dropHint[kind](moved.name) }, isAimed: false };
-    }
+    if (!target) return { move: { sentence: text.dropHint[kindOf(moved)](moved.name) }, isAimed: false };
     const move = drag.drop?.isOnHostTab ? putOnOneHost(site, [target, moved]) : pair(site, moved, target);
     return { move, isAimed: true };
   }

@@ -1,9 +1,14 @@
 import type { MemberState } from '../../lab/history/member-state.ts';
-import { command } from '../actions/offer.ts';
+import type { Action } from '../../lab/scenario/action-schema.ts';
+import { command, masterOf } from '../actions/offer.ts';
 import { byName, isServer } from '../state/members.ts';
 import { join } from './additions.ts';
 import { hasSlots, loginOf, masterNameOf, ownSentinelConfig, quorumOf, watchedAs } from './deployment.ts';
 import { isCluster, type Move, type Site } from './move.ts';
+
+export function kindOf({ role }: MemberState): 'server' | 'sentinel' | 'client' {
+  return role === 'sentinel' || role === 'client' ? role : 'server';
+}
 
 /** What dropping one member on another means: a server follows, a sentinel watches and a client connects. */
 export function pair(site: Site, moved: MemberState, target: MemberState): Move {
@@ -18,15 +23,21 @@ export function pair(site: Site, moved: MemberState, target: MemberState): Move 
 }
 
 /** Undefined unless it is a running replica outside a cluster. */
-export function promote(site: Site, { name, role, status }: MemberState): Move | undefined {
+export function promote(site: Site, replica: MemberState): Move | undefined {
+  const { members, text } = site;
+  const { name, role, status } = replica;
   if (role !== 'replica' || status !== 'up' || isCluster(site)) return undefined;
-  return { sentence: site.text.promotes(name), ...setMaster(site, name, 'NO ONE') };
+  const isUndone = watchersOf(replica, members).length > 0 && masterOf(replica, members)?.status === 'up';
+  return {
+    sentence: isUndone ? `${text.promotes(name)} ${text.sentinelsUndo}` : text.promotes(name),
+    asks: name,
+    actions: setMaster(site, name, 'NO ONE'),
+  };
 }
 
 /** The config file is rewritten too, or a restart would undo the change. */
-function setMaster(site: Site, name: string, master: string): Pick<Move, 'actions' | 'asks'> {
-  const lines = [`REPLICAOF ${master}`, 'CONFIG REWRITE'];
-  return { asks: name, actions: lines.map((line) => command(name, loginOf(site) + line)) };
+function setMaster(site: Site, name: string, master: string): Action[] {
+  return [`REPLICAOF ${master}`, 'CONFIG REWRITE'].map((line) => command(name, loginOf(site) + line));
 }
 
 function follow(site: Site, moved: MemberState, target: MemberState): Move {
@@ -36,16 +47,34 @@ function follow(site: Site, moved: MemberState, target: MemberState): Move {
   if (upstream.has(moved.name)) return { sentence: text.wouldLoop(moved.name, target.name) };
   // A replica's keys live on in its master, but a master's would be gone.
   const lostCount = moved.role !== 'replica' ? (moved.server?.keyCount ?? 0) : 0;
-  const isWatched =
-    moved.role === 'replica' &&
-    moved.follows !== undefined &&
-    members.some((member) => watchedAs(member, moved, members));
-  const warning = lostCount > 0 ? text.losesKeys(moved.name, lostCount) : isWatched && text.sentinelsUndo;
+  const watchers = watchersOf(moved, members);
+  // A sentinel never forgets a replica by itself. It would send this one back, or even promote it with another master's keys.
+  const isReset = moved.role === 'replica' && moved.shard !== target.shard;
+  const resets = isReset
+    ? watchers.map((each) => command(each.name, `SENTINEL RESET ${watchedAs(each, moved, members)}`))
+    : [];
+  const ofSentinels = isReset
+    ? text.sentinelsForget
+    : moved.role === 'replica'
+      ? text.sentinelsUndo
+      : text.sentinelsFailOver;
+  const isRightfulMaster = target.role === 'master' && !target.isDeposed && target.shard === moved.shard;
   return {
-    sentence: [text.follows(moved.name, target.name), warning].filter(Boolean).join(' '),
+    sentence: [
+      text.follows(moved.name, target.name),
+      lostCount > 0 && text.losesKeys(moved.name, lostCount),
+      watchers.length > 0 && !isRightfulMaster && ofSentinels,
+    ]
+      .filter(Boolean)
+      .join(' '),
     isHarmful: lostCount > 0,
-    ...setMaster(site, moved.name, target.address.replace(':', ' ')),
+    asks: moved.name,
+    actions: [...setMaster(site, moved.name, target.address.replace(':', ' ')), ...resets],
   };
+}
+
+function watchersOf(server: MemberState, members: readonly MemberState[]): MemberState[] {
+  return members.filter((member) => member.status === 'up' && watchedAs(member, server, members));
 }
 
 function followInCluster(site: Site, moved: MemberState, target: MemberState): Move {

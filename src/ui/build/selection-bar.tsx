@@ -13,7 +13,7 @@ import type { Allowance } from './allowance.ts';
 import { cutOff, putOnOneHost, remove, separate } from './groupings.ts';
 import { isCluster, isPossible, type Move, type Site } from './move.ts';
 import { MoveItem } from './move-item.tsx';
-import { pair, promote } from './pairings.ts';
+import { kindOf, pair, promote } from './pairings.ts';
 import { placeNear } from './placement.ts';
 import type { Selection } from './use-selection.ts';
 
@@ -33,7 +33,7 @@ export function SelectionBar(props: SelectionBarProps): ReactElement {
   const { store } = useController();
   const hasDetails = useHasDetails();
   const ref = useRef<HTMLDivElement>(null);
-  const place = usePlace(selection.chosen, useSize(ref), useSize(listRef), layout);
+  const place = useBarPlace(selection.chosen, useSize(ref), useSize(listRef), layout);
   const chosen = members.filter(({ name }) => selection.chosen.includes(name));
   const only = chosen.length === 1 ? chosen[0] : undefined;
   const names = firstFew(selection.chosen).join(', ');
@@ -46,11 +46,12 @@ export function SelectionBar(props: SelectionBarProps): ReactElement {
         data-key={key}
         data-harmful={move.isHarmful}
         aria-label={`${label} (${names})`}
-        title={`${move.sentence} (${key === 'X' ? 'Shift+X' : key.length > 1 ? key : key.toUpperCase()})`}
+        title={move.sentence}
         onClick={() => onChoose(move)}
       >
         {key === 'x' && <Icon name="cut" />}
         {label}
+        <Key name={key} />
       </button>
     ) : undefined;
   return (
@@ -59,7 +60,15 @@ export function SelectionBar(props: SelectionBarProps): ReactElement {
       {button(text.oneWay, 'X', cuts && hasOthers && cutOff(site, selection.chosen, true))}
       {builds && only && hasOthers && (
         <span data-key="f">
-          <Popup className="button quiet" label={text.pairWith[kindOf(only)]}>
+          <Popup
+            className="button quiet"
+            label={
+              <>
+                {text.pairWith[kindOf(only)]}
+                <Key name="f" />
+              </>
+            }
+          >
             {(close) => <Partners site={site} moved={only} onChoose={(move) => (close(), onChoose(move))} />}
           </Popup>
         </span>
@@ -89,22 +98,26 @@ export function SelectionBar(props: SelectionBarProps): ReactElement {
           onClick={() => (selection.close(), store.setState({ hasDetails: true, pane: 'log' }))}
         >
           {text.about(only.name)}
+          <Key name="Enter" />
         </button>
       )}
     </div>
   );
 }
 
-function usePlace(chosen: readonly string[], bar: Size, stage: Size, layout: Layout): React.CSSProperties {
+/** It is shown while the keyboard is in use. */
+function Key({ name }: { name: string }): ReactElement {
+  return (
+    <kbd aria-hidden="true">{name === 'X' ? 'Shift X' : name.length > 1 ? name : name.toUpperCase()}</kbd>
+  );
+}
+
+function useBarPlace(chosen: readonly string[], bar: Size, stage: Size, layout: Layout): React.CSSProperties {
   const names = chosen.join(' ');
   return useMemo(() => {
     const { x, y } = placeNear(names.split(' '), bar, stage, layout);
     return { translate: `${Math.round(x - bar.width / 2)}px ${Math.round(y - bar.height / 2)}px` };
   }, [names, bar, stage, layout]);
-}
-
-function kindOf({ role }: MemberState): 'server' | 'sentinel' | 'client' {
-  return role === 'sentinel' || role === 'client' ? role : 'server';
 }
 
 /** Everything that the member could be dropped on, with the possible ones first. */

@@ -1,6 +1,6 @@
 import { pairs, polygonContains, sum } from 'd3';
 import type { Size } from '../common/use-size.ts';
-import { sidesOf } from '../stage/geometry.ts';
+import { along, sidesOf } from '../stage/geometry.ts';
 import type { Layout, Point } from '../stage/layout.ts';
 
 const SHORTEST_CUT_PX = 40;
@@ -36,6 +36,12 @@ export function cardOf(layout: Layout, name: string): Box | undefined {
   const centre = layout.centres.get(name);
   const { width, height } = layout.card;
   return centre && { ...centre, width: layout.round.has(name) ? height : width, height };
+}
+
+/** Where the way from its centre to that point leaves the box. */
+export function edgeOf(box: Box, towards: Point): Point {
+  const shares = [box.width / Math.abs(towards.x - box.x), box.height / Math.abs(towards.y - box.y)];
+  return along(box, towards, Math.min(2, ...shares) / 2);
 }
 
 export function isWithin(point: Point, box: Box | undefined, marginPx = 0): boolean {

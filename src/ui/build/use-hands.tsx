@@ -156,7 +156,7 @@ export function useHands(layout: Layout, drawnRef: RefObject<DrawnFlight[]>): Ha
             {text.drawHint}
           </p>
         ) : (
-          <ReportNote builder={builder} />
+          !hasBar && <ReportNote builder={builder} />
         )}
       </div>
     ),

@@ -1,11 +1,12 @@
 import type { ReactElement, ReactNode } from 'react';
 import { useShallow } from 'zustand/shallow';
+import { useIsCliRunning } from '../build/use-is-cli-running.ts';
 import { Named } from '../common/named.tsx';
 import { useFrame } from '../state/hooks.ts';
 import { defineText, useText } from '../text/text.ts';
 import { type Advice, adviceFor } from './advice.ts';
 
-const TEXT = defineText<Record<Advice, (master: string) => [title: string, body: string]>>({
+const TEXT = defineText<Record<Advice, (name: string) => [title: string, body: string]>>({
   en: {
     type: (master) => [
       'Store a key',
@@ -42,6 +43,14 @@ const TEXT = defineText<Record<Advice, (master: string) => [title: string, body:
     shareSlots: () => [
       'Share the keys',
       'Each key belongs to one of 16,384 slots, and a new master owns none. Press Build and share out the slots.',
+    ],
+    awaitCli: () => [
+      'redis-cli is at work',
+      'It is changing the cluster while the cluster keeps serving. Slots move one at a time, so thousands take a while.',
+    ],
+    pointClient: (client) => [
+      'Tell the client',
+      `${client} knows only one address, so it would not find a new master. Drag it onto a sentinel, and it will ask them.`,
     ],
     watch: () => [
       'A master is down',
@@ -83,6 +92,14 @@ const TEXT = defineText<Record<Advice, (master: string) => [title: string, body:
       '多数主节点同意后，集群才会替换宕机的主节点，所以至少要三个。点“搭建”添加主节点。',
     ],
     shareSlots: () => ['分摊数据', '每个键属于 16,384 个槽之一，而新的主节点还没有槽。点“搭建”平均分配槽。'],
+    awaitCli: () => [
+      'redis-cli 正在工作',
+      '它在调整集群，集群同时照常服务。槽是一个一个迁移的，几千个要花一些时间。',
+    ],
+    pointClient: (client) => [
+      '告诉客户端',
+      `${client} 只知道一个地址，找不到新的主节点。把它拖到哨兵上，它就会去问哨兵。`,
+    ],
     watch: () => ['主节点宕机了', '在它恢复或被替换之前，它的键无法写入。看看其他节点怎么做，或者重启它。'],
     explore: () => ['找找你的键', '点一台服务器，控制台就会连上它，试试 GET。然后撤销故障，看看有什么变化。'],
   },
@@ -90,12 +107,9 @@ const TEXT = defineText<Record<Advice, (master: string) => [title: string, body:
 
 /** Leads a beginner from one empty server to a deployment that survives its master. */
 export function NextStep({ children }: { children: ReactNode }): ReactElement {
-  const { advice, master } = useFrame(
-    useShallow(({ members, scenario, cuts }) =>
-      adviceFor(members, scenario.topology.mode === 'cluster', cuts.length > 0),
-    ),
-  );
-  const [title, body] = useText(TEXT)[advice](master);
+  const isCliRunning = useIsCliRunning();
+  const { advice, name } = useFrame(useShallow((frame) => adviceFor(frame, isCliRunning)));
+  const [title, body] = useText(TEXT)[advice](name);
   return (
     <div className="next-step">
       <h2>{title}</h2>
