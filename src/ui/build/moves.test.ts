@@ -18,7 +18,7 @@ async function siteOf(topology) {
   const member = (name) => look().members.find((each) => each.name === name);
   const make = async (move, waitMs = 0) => {
     expect(isPossible(move), move.sentence).toBe(true);
-    if (move.change) expect(await lab.rebuild(move.change)).toBeUndefined();
+    expect(move.change && (await lab.rebuild(move.change))).toBeUndefined();
     for (const action of move.actions ?? []) await ('cli' in action ? lab.type(action) : lab.do(action));
     await lab.advance(waitMs);
     return move.sentence;
