@@ -43,7 +43,7 @@ async function play(topology, steps, untilMs, load = [WRITER]) {
     summary: reportOn(history.checkers).summary,
     news: history.events.news.items,
     votes: (ms?) => electionProbe.fromJournal(at(ms), { selected: undefined }),
-    gossip: (ms?) => gossipProbe.fromJournal(at(ms), { about: undefined }).story,
+    gossip: (ms?) => gossipProbe.fromJournal(at(ms), {}).story,
     diagnosis: (ms?) => findingsProbe.fromJournal(at(ms), {}).diagnosis,
     slots: (ms?) => slotsProbe.fromJournal(at(ms), { key: 'k' }),
   };
@@ -75,7 +75,7 @@ describe('Votes', () => {
   test('and Gossip are about the master that was cut off, and not about those that it suspects', async () => {
     const { votes, gossip } = await play(cluster(), [cutOff(2000, 'm1', CLUSTER_NODES)], 15_000);
     expect(votes()).toMatchObject({ subject: 'm1', phase: 'over', ballot: { counter: 'r1' } });
-    expect(gossip()).toMatchObject({ subject: 'm1', atMs: 2000, isTimedFromFault: true });
+    expect(gossip()).toMatchObject({ subject: 'm1', atMs: 2000, trouble: 'cutOff' });
   });
 
   test('says that an ordered failover needed no quorum, and that a false alarm was called off', async () => {

@@ -98,6 +98,19 @@ export class Failures {
     return reporters;
   }
 
+  /** For views: as many as `reportersOf` lists, without going over them all. */
+  reporterCountOf(subject: Peer): number {
+    const reports = this.reports.get(subject);
+    if (!reports) return 0;
+    const { oldestValidMs } = this;
+    let lapsedCount = 0;
+    for (const atMs of reports.values()) {
+      if (atMs >= oldestValidMs) break;
+      lapsedCount++;
+    }
+    return reports.size - lapsedCount;
+  }
+
   forget(peer: Peer): void {
     if (peer.has(SUSPECTED)) this.hold(peer, 'ok', { kind: 'forgotten' });
     this.reports.delete(peer);

@@ -79,7 +79,7 @@ export function clusterSlotMap(server: Server): SlotRun[] {
   return runs.map(({ first, last, owner }) => ({ first, last, ownerId: owner.id }));
 }
 
-function runningCluster(server: Server): Cluster | undefined {
+export function runningCluster(server: Server): Cluster | undefined {
   return server.existingPart(ClusterSignals)?.cluster;
 }
 
@@ -113,6 +113,6 @@ function electionOf(cluster: Cluster): ElectionSummary {
   };
 }
 
-function monotonicMs({ host }: Cluster, wallMs: number): number {
+export function monotonicMs({ host }: Cluster, wallMs: number): number {
   return wallMs - Math.round(host.wallUs() / 1000 - nsToMs(host.nowNs()));
 }

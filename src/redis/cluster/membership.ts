@@ -24,6 +24,7 @@ export class Membership {
   meet(address: Address): void {
     const { nodes, nowMs } = this.cluster;
     if (nodes.where((record) => isSameAddress(record, address)).some((peer) => peer.has(HANDSHAKE))) return;
+    this.cluster.signals.meetOrdered.emit(address);
     nodes.add(nodes.newRecord(address), HANDSHAKE | MEET, nowMs);
     this.cluster.summaryChanged();
   }
@@ -62,6 +63,7 @@ export class Membership {
     this.remove(stranger);
     cluster.debug(`Handshake with node ${id} completed.`);
     cluster.saveSoon();
+    cluster.signals.nodeLearned.emit(id, id);
     return peer;
   }
 
@@ -71,12 +73,13 @@ export class Membership {
   }
 
   /** A trusted node's gossip is introduction enough. */
-  hearOf(record: NodeRecord, flags: number): void {
+  hearOf(record: NodeRecord, flags: number, teller: Peer): void {
     const { cluster } = this;
     if (this.isBlacklisted(record.id)) return;
     const peer = cluster.nodes.add(cluster.nodes.newRecord(record, record.id), flags, cluster.nowMs);
     if (flags & SUSPECTED) cluster.failures.inherit(peer, 0);
     cluster.summaryChanged();
+    cluster.signals.nodeLearned.emit(record.id, teller.id);
   }
 
   forget(peer: Peer, ttlS = BLACKLIST_S): void {

@@ -6,14 +6,14 @@ import { type Size, useSize } from '../common/use-size.ts';
 import { useFrame } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { type Palette, usePalette } from '../theme/palette.ts';
-import { GOSSIP_TEXT } from './text.ts';
+import { OPINIONS_TEXT } from './opinions-text.ts';
 
 const NARROWEST_LABELS_PX = 30;
 /** However many nodes there are, an opinion is at least this wide. */
 const NARROWEST_MARK_PX = 4;
 
 export function OpinionGrid(): ReactElement {
-  const text = useText(GOSSIP_TEXT);
+  const text = useText(OPINIONS_TEXT);
   const canvas = useRef<HTMLCanvasElement>(null);
   const size = useSize(canvas);
   const palette = usePalette(canvas);
@@ -24,12 +24,12 @@ export function OpinionGrid(): ReactElement {
     if (canvas.current && palette) drawGrid(freshContext(canvas.current, size), size, nodes, names, palette);
   }, [size, palette, members, names]);
   return (
-    <section className="gossip-part">
+    <section className="opinions-part">
       <h2>{text.grid}</h2>
-      <div className="gossip-picture">
+      <div className="opinions-chart">
         <canvas ref={canvas} role="img" aria-label={text.gridAxes} />
       </div>
-      <ul className="gossip-legend">
+      <ul className="opinions-legend">
         {Object.entries(text.legend).map(([key, label]) => (
           <li key={key} data-key={key}>
             {label}

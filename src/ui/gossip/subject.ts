@@ -1,4 +1,5 @@
 import { lazy } from 'react';
+import { GOSSIP_LAB } from '../../lessons/gossip.ts';
 import { PRESETS } from '../../lessons/presets.ts';
 import type { Subject } from '../app/subject.ts';
 
@@ -10,7 +11,17 @@ export const GOSSIP: Subject = {
       modes: ['cluster'],
       scenario: () => PRESETS.cluster,
       Component: lazy(() => import('./gossip.tsx')),
+      Actions: lazy(() => import('./gossip-actions.tsx')),
+      Caption: lazy(() => import('./gossip-caption.tsx')),
+      Size: lazy(() => import('./cluster-size.tsx')),
+    },
+    {
+      id: 'opinions',
+      label: { en: 'Opinions', zh: '节点看法' },
+      modes: ['cluster'],
+      scenario: () => PRESETS.cluster,
+      Component: lazy(() => import('./opinions.tsx')),
     },
   ],
-  pages: [],
+  pages: [{ id: 'gossip', scenario: () => GOSSIP_LAB, opensOn: { view: 'gossip' } }],
 };

@@ -4,7 +4,7 @@ import type { BusTraffic } from '../../lab/probes/bus-traffic.ts';
 import type { Size } from '../common/use-size.ts';
 import { useController, useFrame } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
-import { GOSSIP_TEXT } from './text.ts';
+import { OPINIONS_TEXT } from './opinions-text.ts';
 
 const SHARD_COUNTS = [3, 6, 15, 30, 50];
 
@@ -28,7 +28,7 @@ function useOtherSizes(): BusTraffic[] {
 
 /** What the bus costs each node, against the size of the cluster. */
 export function TrafficChart({ live, size }: { live: BusTraffic | undefined; size: Size }): ReactElement {
-  const text = useText(GOSSIP_TEXT);
+  const text = useText(OPINIONS_TEXT);
   const others = useOtherSizes();
   const kilobytes = ({ bytesPerNodeSecond }: BusTraffic): number => bytesPerNodeSecond / 1024;
   const all = live ? [...others, live] : others;
@@ -56,7 +56,7 @@ export function TrafficChart({ live, size }: { live: BusTraffic | undefined; siz
       <text className="muted-ink" x={x.range()[1]} y={size.height - 5} textAnchor="end">
         {text.nodes}
       </text>
-      <g className="gossip-curve" data-tone="plain">
+      <g className="traffic-curve" data-tone="plain">
         <path
           d={
             line<BusTraffic>(
@@ -71,7 +71,7 @@ export function TrafficChart({ live, size }: { live: BusTraffic | undefined; siz
       </g>
       {live && (
         <g
-          className="gossip-curve"
+          className="traffic-curve"
           data-tone="vote"
           transform={`translate(${x(live.nodeCount)} ${y(kilobytes(live))})`}
         >

@@ -73,7 +73,7 @@ function weigh(cluster: Cluster, sender: Peer, record: NodeRecord, told: number)
     cluster.debug(`GOSSIP ${record.id} ${record.ip}:${record.port}@${record.busPort} ${formatFlags(told)}`);
   const subject = cluster.nodes.at(record.number);
   if (!subject) {
-    cluster.membership.hearOf(record, told);
+    cluster.membership.hearOf(record, told, sender);
     return false;
   }
   const isAccused = (told & SUSPECTED) !== 0;

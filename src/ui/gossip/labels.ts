@@ -1,0 +1,186 @@
+import type { FeaturedHeartbeat } from '../../lab/gossip/heartbeats.ts';
+import { ringWidthOf, routeIn } from './draw-graph.ts';
+import { type Point, pointOn } from './layout.ts';
+import { type Box, covers, type Label, placeLabels, type Span, type Spot, widthOf } from './place-labels.ts';
+import type { NodeMark, Scene } from './scene.ts';
+import type { GraphText } from './text.ts';
+
+/** The words of the graph. */
+export interface Lettering {
+  labels: (Label & Box)[];
+  /** What stands in each node: its name or, in a crowd, its hops or its tally. */
+  insides: { node: NodeMark; text: string }[];
+}
+
+const MOST_MENTIONS_NAMED = 3;
+/** Of the nodes that are down besides the subject, a crowd labels no more than this. */
+const MOST_DOWN_LABELS = 3;
+const UP = { x: 0, y: -1 };
+const DOWN = { x: 0, y: 1 };
+const LEFT = { x: -1, y: 0 };
+const RIGHT = { x: 1, y: 0 };
+
+export function letteringOf(scene: Scene, text: GraphText): Lettering {
+  const { layout, story, featured } = scene;
+  const nodes = [...scene.nodes.values()];
+  const callouts = calloutsOf(scene, text);
+  const calledOut = new Set(callouts.map(({ key }) => key));
+  const others = nodes.filter(({ name }) => !calledOut.has(name));
+  const down = others.filter(({ look }) => look === 'down');
+  const labelled = layout.isNamed ? others : down.length <= MOST_DOWN_LABELS ? down : [];
+  const wanted = [
+    ...callouts,
+    ...labelled.flatMap((node) => statusLabelOf(node, scene, text)),
+    ...(layout.isNamed ? others.flatMap((node) => tallyLabelOf(node, scene, text)) : []),
+    ...(featured ? cardOf(featured, scene, text) : []),
+  ];
+  const vital = new Set([...calledOut, featured?.from, featured?.to, story?.subject]);
+  const discs = nodes.map((node) => ({ ...node, radius: reachOf(node), isVital: vital.has(node.name) }));
+  const labels = placeLabels(wanted, discs, layout);
+  const boxes = labels.filter(({ isCallout }) => isCallout);
+  const insides = nodes
+    .map((node) => ({ node, text: insideOf(node, scene) }))
+    .filter(({ node, text: inside }) => inside && !boxes.some((box) => covers(box, node)));
+  return { labels, insides };
+}
+
+function reachOf({ radius, hasTally }: NodeMark): number {
+  return radius + (hasTally ? ringWidthOf(radius) : 0);
+}
+
+function fits(text: string, { radius }: NodeMark, { layout: { em } }: Scene): boolean {
+  return radius >= em * 0.62 && widthOf(text) * em <= radius * 2.05;
+}
+
+function hasNameInside(node: NodeMark, scene: Scene): boolean {
+  const isNamed = scene.layout.isNamed || node.look === 'newcomer' || node.look === 'outside';
+  return isNamed && node.look !== 'down' && fits(node.name, node, scene);
+}
+
+function insideOf(node: NodeMark, scene: Scene): string {
+  if (hasNameInside(node, scene)) return node.name;
+  const figure = String(node.hops ?? ((node.hasTally && node.doubt?.tally) || ''));
+  return !scene.layout.isNamed && fits(figure, node, scene) ? figure : '';
+}
+
+/** Above or below, on the side away from the others, and failing that to one side. */
+function spotsRound(node: NodeMark, { layout: { em }, story }: Scene, isInward = false): Spot[] {
+  const { x, y, outward, radius } = node;
+  const [near, far] = outward.y < -0.1 ? [UP, DOWN] : [DOWN, UP];
+  const [outer, inner] = outward.x < -0.1 ? [LEFT, RIGHT] : [RIGHT, LEFT];
+  const corners = [near, far].flatMap(({ y: upright }) =>
+    [outer, inner].map(({ x: across }) => ({ x: across * 0.45, y: upright * 0.89 })),
+  );
+  const sides = isInward ? [far, inner, outer, near] : [near, outer, far, inner];
+  // A label keeps its place when a ring appears.
+  const distance = radius + (story?.kind === 'failure' ? ringWidthOf(radius) + em * 0.1 : em * 0.42);
+  return [...sides, ...corners].map((direction) => ({ x, y, distance, direction }));
+}
+
+/** The nodes that the story turns on. */
+function calloutsOf(scene: Scene, text: GraphText): Label[] {
+  const { story, nodes } = scene;
+  const callout = (name: string | undefined, ...lines: Span[]): Label[] => {
+    const node = nodes.get(name ?? '');
+    if (!node) return [];
+    return [
+      { key: node.name, lines: lines.map((span) => [span]), spots: spotsRound(node, scene), isCallout: true },
+    ];
+  };
+  if (!story) {
+    const stranger = [...nodes.values()].find(({ look }) => look === 'outside');
+    return callout(stranger?.name, { text: text.outside });
+  }
+  if (story.kind === 'arrival') {
+    const first = story.stances.find(({ hops }) => hops === 0)?.name;
+    const farthest = story.stances.find(({ hops }) => hops === story.mostHops)?.name;
+    const hasChain = story.phase === 'known' && !scene.layout.isNamed && story.mostHops > 0;
+    return [
+      ...callout(story.subject, { text: text.newcomer }),
+      ...callout(first, { text: text.toldFirst(first ?? ''), tone: 'recovery' }),
+      ...(hasChain ? callout(farthest, { text: text.longestWay(story.mostHops), tone: 'recovery' }) : []),
+    ];
+  }
+  const { subject, trouble, leader, phase } = story;
+  const state: Span = trouble
+    ? { text: text.trouble[trouble](subject), tone: 'fault' }
+    : { text: text.isBack(subject), tone: 'recovery' };
+  const hasDeclared =
+    leader && leader.failedBy === leader.name && (phase === 'declared' || phase === 'agreed');
+  return [
+    ...callout(subject, state),
+    ...(hasDeclared
+      ? callout(
+          leader.name,
+          { text: text.counted(leader.name, leader.tally, leader.masterCount), tone: 'vote' },
+          { text: text.broadcasts, tone: 'fault' },
+        )
+      : []),
+  ];
+}
+
+function statusLabelOf(node: NodeMark, scene: Scene, text: GraphText): Label[] {
+  const { name, look, hops, doubt, status } = node;
+  const subject = scene.story?.subject ?? '';
+  const spots = spotsRound(node, scene);
+  if (status !== 'up')
+    return [{ key: name, lines: [[{ text: text.trouble[status](name), tone: 'fault' }]], spots }];
+  const said: Span | undefined =
+    look === 'knows'
+      ? { text: hops ? text.hops(hops) : text.knows(subject), tone: 'recovery' }
+      : look === 'agrees'
+        ? { text: text.agrees(subject), tone: 'fault' }
+        : look === 'suspects'
+          ? { text: text.suspects(subject), tone: 'suspicion' }
+          : doubt?.waitingSinceMs === undefined
+            ? undefined
+            : { text: text.waits(subject), tone: 'plain' };
+  const lines = [...(hasNameInside(node, scene) ? [] : [[{ text: name }]]), ...(said ? [[said]] : [])];
+  return lines.length > 0 ? [{ key: name, lines, spots }] : [];
+}
+
+function tallyLabelOf(node: NodeMark, scene: Scene, text: GraphText): Label[] {
+  const { name, hasTally, doubt } = node;
+  if (!hasTally || !doubt?.tally) return [];
+  const isNarrow = scene.layout.width < 36 * scene.layout.em;
+  const span: Span = {
+    text: (isNarrow ? text.briefTally : text.tally)(doubt.tally, doubt.majority),
+    tone: 'vote',
+  };
+  return [{ key: `tally of ${name}`, lines: [[span]], spots: spotsRound(node, scene, true) }];
+}
+
+/** What the featured heartbeat says, beside its way. */
+function cardOf({ from, to, mentions }: FeaturedHeartbeat, scene: Scene, text: GraphText): Label[] {
+  const { story, layout } = scene;
+  const route = routeIn(scene, from, to);
+  if (!route) return [];
+  const length = Math.hypot(route.end.x - route.start.x, route.end.y - route.start.y) || 1;
+  const normal: Point = {
+    x: (route.start.y - route.end.y) / length,
+    y: (route.end.x - route.start.x) / length,
+  };
+  const spots = [1, 2.5, 4.5].flatMap((gap) =>
+    [0.5, 0.35, 0.65, 0.2, 0.8].flatMap((progress) =>
+      [1, -1].map((side) => ({
+        ...pointOn(route, progress),
+        distance: gap * layout.em,
+        direction: { x: normal.x * side, y: normal.y * side },
+      })),
+    ),
+  );
+  const others = mentions.filter((name) => name !== story?.subject);
+  const named = others.slice(0, MOST_MENTIONS_NAMED - Number(!!story));
+  const list = text.list(named, others.length - named.length);
+  const says: Span[] = !story
+    ? [{ text: text.mentions + list }]
+    : story.kind === 'failure'
+      ? [{ text: text.iSuspect(story.subject), tone: 'vote' }]
+      : [
+          { text: text.mentions },
+          { text: story.subject, tone: 'recovery' },
+          { text: list && text.comma + list },
+        ];
+  const heading: Span = { text: text.heartbeat(from, to), tone: 'plain' };
+  return [{ key: 'featured heartbeat', lines: [[heading], says], spots, isCallout: true }];
+}

@@ -1,0 +1,149 @@
+import type { PictureBox } from '../picture/use-picture-box.ts';
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Place extends Point {
+  radius: number;
+  /** The direction that leads away from the other nodes, where a label is least in the way. */
+  outward: Point;
+}
+
+export interface Layout extends PictureBox {
+  places: ReadonlyMap<string, Place>;
+  /** There is room for a name in each node and a label beside it. */
+  isNamed: boolean;
+}
+
+const MOST_ON_A_RING = 12;
+const MOST_NAMED = 24;
+/** In em. */
+const LARGEST_RADIUS = 1.85;
+const SMALLEST_NAMED_RADIUS = 1.35;
+const LABEL_HEIGHT = 2.1;
+const LABEL_HALF_WIDTH = 3.4;
+/** A crowd fills a shape between an ellipse, which is 2, and a rectangle. */
+const CROWD_SQUARENESS = 4;
+const ROW_HEIGHT = Math.sqrt(3) / 2;
+
+/**
+ * The founders stand on a ring or, if they are many, in a loose crowd. Newcomers have a margin of their own,
+ * so that nobody moves when one arrives. It is on the left, or at the top of a narrow box, and the first
+ * founder stands next to it.
+ */
+export function layOut(founders: readonly string[], newcomers: readonly string[], box: PictureBox): Layout {
+  const { width, height, em } = box;
+  const isUpright = width < height * 1.1;
+  const [length, breadth] = isUpright ? [height, width] : [width, height];
+  const newcomerRadius = Math.min(
+    LARGEST_RADIUS * em,
+    Math.max(SMALLEST_NAMED_RADIUS * em, Math.min(width, height) / 17),
+  );
+  const margin = isUpright ? 2 * newcomerRadius + 1.6 * em : 7.6 * em;
+  const step = isUpright ? 2 * newcomerRadius + 0.8 * em : 2 * newcomerRadius + LABEL_HEIGHT * em;
+  const pairCount = Math.max(0, Math.floor((breadth / step - 1) / 2));
+  // Once the margin is full, the earliest newcomers join the founders.
+  const settledCount = Math.max(0, newcomers.length - 2 * pairCount - 1);
+  const members = [...founders, ...newcomers.slice(0, settledCount)];
+
+  const area = { length: length - margin, breadth };
+  const labelRoom = (isSideways: boolean): number =>
+    Math.max(newcomerRadius + (isSideways ? 0.6 : LABEL_HEIGHT) * em, isSideways ? LABEL_HALF_WIDTH * em : 0);
+  const spots =
+    members.length <= MOST_ON_A_RING
+      ? ring(
+          members.length,
+          area.length / 2 - labelRoom(!isUpright),
+          breadth / 2 - labelRoom(isUpright),
+          newcomerRadius,
+        )
+      : crowd(members.length, area.length, breadth, em);
+  const turned = ({ x, y }: Point): Point => (isUpright ? { x: -y, y: x } : { x, y });
+  const placeAt = (x: number, { y, radius, outward }: Omit<Place, 'x'>): Place => ({
+    ...(isUpright ? { x: breadth / 2 - y, y: x } : { x, y: breadth / 2 + y }),
+    radius,
+    outward: turned(outward),
+  });
+  const places = new Map(
+    members.map((name, index) => [name, placeAt(margin + area.length / 2 + spots[index].x, spots[index])]),
+  );
+  newcomers.slice(settledCount).forEach((name, index) => {
+    const y = Math.ceil(index / 2) * step * (index % 2 === 0 ? 1 : -1);
+    const x = isUpright ? newcomerRadius + 0.6 * em : margin / 2 - 0.4 * em;
+    places.set(name, placeAt(x, { y, radius: newcomerRadius, outward: { x: 0, y: 1 } }));
+  });
+  const isNamed =
+    members.length <= MOST_NAMED && spots.every(({ radius }) => radius >= SMALLEST_NAMED_RADIUS * em);
+  return { ...box, places, isNamed };
+}
+
+/** Round the origin, clockwise from the left. */
+function ring(count: number, halfLength: number, halfBreadth: number, radius: number): Place[] {
+  return Array.from({ length: count }, (_, index) => {
+    const angle = (index / count) * 2 * Math.PI;
+    const outward = { x: -Math.cos(angle), y: -Math.sin(angle) };
+    return { x: outward.x * halfLength, y: outward.y * halfBreadth, radius, outward };
+  });
+}
+
+/** Round the origin, on a honeycomb that is shaken a little, in order of distance from the left. */
+function crowd(count: number, length: number, breadth: number, em: number): Place[] {
+  for (let spacing = Math.sqrt((length * breadth) / count / ROW_HEIGHT); ; spacing *= 0.98) {
+    const radius = Math.min(1.5 * em, spacing * (spacing > 4 * em ? 0.25 : 0.3));
+    const inset = radius + spacing * 0.12 + 0.5 * em;
+    const [halfLength, halfBreadth] = [length, breadth].map((side) => Math.max(1, side / 2 - inset));
+    const remoteness = ({ x, y }: Point): number =>
+      Math.abs(x / halfLength) ** CROWD_SQUARENESS + Math.abs(y / halfBreadth) ** CROWD_SQUARENESS;
+    const cells = honeycomb(halfLength, halfBreadth, spacing);
+    if (cells.length < count) continue;
+    const fromLeft = ({ x, y }: Point): number => Math.hypot(x + halfLength, 1.5 * y);
+    return cells
+      .sort((a, b) => remoteness(a) - remoteness(b))
+      .slice(0, count)
+      .sort((a, b) => fromLeft(a) - fromLeft(b))
+      .map(({ x, y }, index) => ({
+        x: x + Math.sin(index * 12.9898) * spacing * 0.12,
+        y: y + Math.sin(index * index * 7.233) * spacing * 0.12,
+        radius,
+        outward: { x: 0, y: 1 },
+      }));
+  }
+}
+
+/** Cells at least `spacing` apart, stretched to the edges of the rectangle. */
+function honeycomb(halfLength: number, halfBreadth: number, spacing: number): Point[] {
+  const rowGaps = Math.max(1, Math.floor((2 * halfBreadth) / (spacing * ROW_HEIGHT)));
+  const columnGaps = Math.max(1, Math.floor((2 * halfLength) / spacing));
+  return Array.from({ length: rowGaps + 1 }, (_, row) =>
+    Array.from({ length: columnGaps + 1 - (row % 2) }, (_, column) => ({
+      x: halfLength * ((2 * column + (row % 2)) / columnGaps - 1),
+      y: halfBreadth * ((2 * row) / rowGaps - 1),
+    })),
+  ).flat();
+}
+
+/** A gentle curve from one node's edge to another's. It bends to its left, so a reply takes another way. */
+export interface Route {
+  start: Point;
+  bend: Point;
+  end: Point;
+}
+
+export function routeBetween(from: Place, to: Place, gap: number): Route {
+  const bend = {
+    x: (from.x + to.x) / 2 + (to.y - from.y) * 0.07,
+    y: (from.y + to.y) / 2 - (to.x - from.x) * 0.07,
+  };
+  const edgeOf = ({ x, y, radius }: Place): Point => {
+    const share = (radius + gap) / (Math.hypot(bend.x - x, bend.y - y) || 1);
+    return { x: x + (bend.x - x) * share, y: y + (bend.y - y) * share };
+  };
+  return { start: edgeOf(from), bend, end: edgeOf(to) };
+}
+
+export function pointOn({ start, bend, end }: Route, progress: number): Point {
+  const [a, b, c] = [(1 - progress) ** 2, 2 * progress * (1 - progress), progress ** 2];
+  return { x: a * start.x + b * bend.x + c * end.x, y: a * start.y + b * bend.y + c * end.y };
+}

@@ -1,0 +1,110 @@
+import type { Arrival } from '../../lab/gossip/arrival.ts';
+import type { Doubt, Failure } from '../../lab/gossip/failure.ts';
+import type { FeaturedHeartbeat } from '../../lab/gossip/heartbeats.ts';
+import type { MemberState } from '../../lab/history/member-state.ts';
+import type { GossipAnswer } from '../../lab/probes/gossip.ts';
+import type { Layout, Place } from './layout.ts';
+
+export type Look = 'plain' | 'outside' | 'newcomer' | 'knows' | 'suspects' | 'agrees' | 'down' | 'cutOff';
+
+export interface NodeMark extends Place {
+  name: string;
+  look: Look;
+  isReplica: boolean;
+  status: MemberState['status'];
+  hops?: number;
+  doubt?: Doubt;
+  /** It shows its tally as a ring. */
+  hasTally?: boolean;
+}
+
+export interface Arrow {
+  from: string;
+  to: string;
+  kind: 'meet' | 'news' | 'fail';
+  /** When the message arrived. Infinity for a MEET that has yet to. */
+  atMs: number;
+  /** It lies on the longest way that the news took. */
+  isOnChain?: boolean;
+}
+
+/** What the graph shows, apart from the messages that move. */
+export interface Scene {
+  layout: Layout;
+  story: Arrival | Failure | undefined;
+  nodes: ReadonlyMap<string, NodeMark>;
+  arrows: Arrow[];
+  featured: FeaturedHeartbeat | undefined;
+}
+
+/** What the picture needs of a member. */
+export type Presence = Pick<MemberState, 'name' | 'role' | 'status'>;
+
+const REPLICA_SCALE = 0.8;
+
+export function sceneOf({ story, calm }: GossipAnswer, members: readonly Presence[], layout: Layout): Scene {
+  const nodes = new Map<string, NodeMark>();
+  const isSubjectRemoved = story && !members.some(({ name }) => name === story.subject);
+  const removed: Presence[] = isSubjectRemoved
+    ? [{ name: story.subject, role: 'master', status: 'removed' }]
+    : [];
+  for (const { name, role, status } of [...members, ...removed]) {
+    const place = layout.places.get(name);
+    if (!place) continue;
+    const isReplica = role === 'replica';
+    const look = status !== 'up' ? 'down' : role === 'spare' ? 'outside' : 'plain';
+    nodes.set(name, {
+      ...place,
+      radius: place.radius * (isReplica ? REPLICA_SCALE : 1),
+      name,
+      look,
+      isReplica,
+      status,
+    });
+  }
+  const arrows = !story
+    ? []
+    : story.kind === 'arrival'
+      ? markArrival(story, nodes)
+      : markFailure(story, nodes);
+  return { layout, story, nodes, arrows, featured: story ? story.featured : calm?.example };
+}
+
+function markArrival(
+  { subject, contact, phase, stances, mostHops }: Arrival,
+  nodes: Map<string, NodeMark>,
+): Arrow[] {
+  const newcomer = nodes.get(subject);
+  if (newcomer?.status === 'up') newcomer.look = 'newcomer';
+  const arrows = new Map<string, Arrow>();
+  if (phase === 'meeting') arrows.set(contact, { from: subject, to: contact, kind: 'meet', atMs: Infinity });
+  for (const { name, learnedAtMs, from, hops } of stances) {
+    const node = nodes.get(name);
+    if (!node || learnedAtMs === undefined) continue;
+    Object.assign(node, { look: 'knows', hops });
+    if (from)
+      arrows.set(name, { from, to: name, kind: from === subject ? 'meet' : 'news', atMs: learnedAtMs });
+  }
+  const farthest = phase === 'known' ? stances.find(({ hops }) => hops === mostHops) : undefined;
+  for (
+    let arrow = arrows.get(farthest?.name ?? '');
+    arrow && !arrow.isOnChain;
+    arrow = arrows.get(arrow.from)
+  )
+    arrow.isOnChain = true;
+  return [...arrows.values()];
+}
+
+function markFailure({ subject, trouble, stances, leader }: Failure, nodes: Map<string, NodeMark>): Arrow[] {
+  const suspect = nodes.get(subject);
+  if (suspect?.status === 'up' && (trouble === 'cutOff' || trouble === 'late')) suspect.look = 'cutOff';
+  return stances.flatMap((doubt) => {
+    const { name, opinion, failedBy, failedAtMs = 0, tally } = doubt;
+    const node = nodes.get(name);
+    if (!node) return [];
+    node.doubt = doubt;
+    node.look = opinion === 'fail' ? 'agrees' : opinion === 'pfail' ? 'suspects' : 'plain';
+    node.hasTally = opinion === 'fail' ? failedBy === name : tally > 0 || (!!trouble && !!leader?.tally);
+    return failedBy && failedBy !== name ? { from: failedBy, to: name, kind: 'fail', atMs: failedAtMs } : [];
+  });
+}
