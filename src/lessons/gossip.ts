@@ -9,7 +9,7 @@ export const GOSSIP_LAB = {
   title: 'Gossip',
   topology: {
     mode: 'cluster',
-    masters: 8,
+    masters: 10,
     replicas: 0,
     spares: 1,
     config: { 'cluster-node-timeout': 5000, 'cluster-require-full-coverage': 'no' },

@@ -37,6 +37,8 @@ export interface News {
 const TRAIL_MS = 500;
 /** Of a large cluster's heartbeats, about this many are drawn at once. */
 const MARKS_WANTED = 70;
+/** At most one heartbeat in ten mentions a given node, so a sample takes those this many times as often. */
+const NEWCOMER_EMPHASIS = 4;
 /** While there is no news, one heartbeat is opened up in each stretch of this length. */
 const EXAMPLE_EVERY_MS = 3000;
 const MOST_BROADCAST_MARKS = 400;
@@ -45,14 +47,17 @@ export function mentionsOf(heartbeat: Heartbeat, names: Names): string[] {
   return describeBusMessage(heartbeat).gossip.map(({ id }) => names.ofId(id));
 }
 
-/** The same share of plain heartbeats and of those with news, and every MEET and FAIL that is under way. */
+/** The recent heartbeats, or a sample of them, and every MEET and FAIL that is under way. */
 export function busMarksAt({ messages }: History, nowMs: number, nodeCount: number, news?: News): BusMark[] {
   // The traffic grows with the square of the cluster, up to what the journal keeps of it.
   const share = Math.max(MARKS_WANTED / 1500, Math.min(1, MARKS_WANTED / (0.3 * nodeCount ** 2)));
-  const heartbeats = messages.routine
-    .between(nowMs - TRAIL_MS, nowMs)
-    .filter(({ kind, id }) => kind === 'gossip' && scatter(id) < share)
-    .map((message) => markOf(message, nowMs, TRAIL_MS, carries(message, news) ? 'news' : 'plain'));
+  const newsShare = share * (news && !news.isFailure ? NEWCOMER_EMPHASIS : 1);
+  const heartbeats = messages.routine.between(nowMs - TRAIL_MS, nowMs).flatMap((message) => {
+    const draw = scatter(message.id);
+    if (message.kind !== 'gossip' || draw >= newsShare) return [];
+    if (carries(message, news)) return markOf(message, nowMs, TRAIL_MS, 'news');
+    return draw < share ? markOf(message, nowMs, TRAIL_MS, 'plain') : [];
+  });
   const others = messages
     .during(nowMs, nowMs, MOST_BROADCAST_MARKS)
     .flatMap((message) =>
@@ -69,8 +74,9 @@ export function exampleAt({ messages, names }: History, nowMs: number): Featured
       startMs,
       nowMs,
     )) {
-      if (isHeartbeat(payload) && payload.entryCount > 0 && !isBlocked)
-        return { from, to, atMs, arrivalMs, mentions: mentionsOf(payload, names) };
+      const mentions = isHeartbeat(payload) && !isBlocked ? mentionsOf(payload, names) : [];
+      // One that tells its receiver of itself is real, but makes a puzzling first example.
+      if (mentions.length > 0 && !mentions.includes(to)) return { from, to, atMs, arrivalMs, mentions };
     }
   }
   return undefined;

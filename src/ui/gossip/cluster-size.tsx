@@ -6,7 +6,7 @@ import { useFrame } from '../state/hooks.ts';
 import { defineText, useText } from '../text/text.ts';
 
 const TEXT = defineText({ en: { nodes: 'nodes' }, zh: { nodes: '个节点' } });
-const SIZES = [8, 16, 24, 48, 100, 200];
+const SIZES = [10, 24, 48, 100, 200];
 
 /** For a cluster of masters that are all alike. In any other, a count of masters is not a count of nodes. */
 export default function ClusterSize(): ReactElement | null {

@@ -90,11 +90,13 @@ export function Curve({ story }: { story: Arrival | Failure }): ReactElement {
             </text>
           ))}
           <text className="muted-ink" x={width} y={height - em * 0.3} textAnchor="end">
-            {story.kind === 'arrival'
-              ? text.sinceMeet
-              : story.isTimedFromFault
-                ? text.sinceFault
-                : text.sinceSuspicion}
+            {width < 14 * em
+              ? text.seconds
+              : story.kind === 'arrival'
+                ? text.sinceMeet
+                : story.isTimedFromFault
+                  ? text.sinceFault
+                  : text.sinceSuspicion}
           </text>
           {series.map(({ tone, points }) => {
             const [lastMs, count] = points[points.length - 1];

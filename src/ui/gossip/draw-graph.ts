@@ -11,6 +11,7 @@ const TOP = -Math.PI / 2;
 const FRESH_MS = 600;
 /** The example heartbeat is there to be read, so its mark trails it for longer than the others. */
 const EXAMPLE_TRAIL_MS = 1800;
+const EVENT_MS = 1;
 const BLOCKED_AT = 0.5;
 const MOST_SEGMENTS = 16;
 
@@ -24,7 +25,9 @@ export function drawGraph(
 ): void {
   context.lineCap = context.lineJoin = 'round';
   for (const arrow of scene.arrows) drawArrow(context, arrow, scene, nowMs, palette);
-  for (const mark of marks) drawMessage(context, mark, scene, palette);
+  // In slow motion the other heartbeats hang in the air, and would draw the eye from the one that matters.
+  const opacity = scene.story && scene.featured && nowMs <= scene.featured.arrivalMs + EVENT_MS ? 0.3 : 1;
+  for (const mark of marks) drawMessage(context, mark, scene, palette, opacity);
   for (const node of scene.nodes.values()) drawNode(context, node, scene.layout.em, nowMs, palette);
   drawFeatured(context, scene, nowMs, palette);
 }
@@ -79,7 +82,7 @@ function strokeArrow(context: Context, { start, bend, end }: Route, headSize: nu
   context.fill();
 }
 
-function drawMessage(context: Context, mark: BusMark, scene: Scene, palette: Palette): void {
+function drawMessage(context: Context, mark: BusMark, scene: Scene, palette: Palette, opacity: number): void {
   const route = routeIn(scene, mark.from, mark.to);
   if (!route) return;
   const { kind, isBlocked } = mark;
@@ -96,18 +99,19 @@ function drawMessage(context: Context, mark: BusMark, scene: Scene, palette: Pal
   }
   const length = Math.hypot(route.end.x - route.start.x, route.end.y - route.start.y);
   const tail = kind === 'fail' ? route.start : pointOn(route, Math.max(0, progress - (radius * 7) / length));
-  context.globalAlpha = 0.35;
+  context.globalAlpha = 0.35 * opacity;
   context.lineWidth = kind === 'fail' ? em * 0.1 : radius;
   context.beginPath();
   context.moveTo(tail.x, tail.y);
   context.lineTo(head.x, head.y);
   context.stroke();
-  context.globalAlpha = 1;
+  context.globalAlpha = opacity;
   fillDisc(context, head, radius);
+  context.globalAlpha = 1;
 }
 
 function drawFeatured(context: Context, scene: Scene, nowMs: number, palette: Palette): void {
-  const { featured, story, nodes, layout } = scene;
+  const { featured, story, layout } = scene;
   const route = featured && routeIn(scene, featured.from, featured.to);
   if (!route) return;
   const { em } = layout;
@@ -116,12 +120,7 @@ function drawFeatured(context: Context, scene: Scene, nowMs: number, palette: Pa
   const progress = Math.min(1, Math.max(0, (nowMs - featured.atMs) / crossingMs));
   context.lineWidth = em * 0.15;
   strokeArrow(context, route, em * 0.85);
-  context.setLineDash([em * 0.25, em * 0.35]);
-  for (const name of story ? [] : featured.mentions) {
-    const node = nodes.get(name);
-    if (node) strokeArc(context, node, node.radius + em * 0.33, 0, TURN);
-  }
-  context.setLineDash([]);
+
   if (progress < 1) drawEnvelope(context, pointOn(route, progress), em, colour, palette.surface);
 }
 
@@ -143,9 +142,10 @@ function drawNode(context: Context, node: NodeMark, em: number, nowMs: number, p
   const { look, radius, doubt } = node;
   const [fill, tint, outline] = {
     plain: [palette['line-strong'], 0, palette['line-strong']],
+    mentioned: [palette.line, 1, palette.ink],
     outside: [palette.ink, 0, palette.ink],
     newcomer: [palette.ink, 1, palette.ink],
-    knows: [palette.recovery, 1, palette.recovery],
+    knows: [palette.recovery, node.isFaint ? 0.3 : 1, palette.recovery],
     suspects: [palette['suspicion-mark'], 1, palette['suspicion-mark']],
     agrees: [palette.fault, 0.14, palette.fault],
     down: [palette.fault, 1, palette.fault],

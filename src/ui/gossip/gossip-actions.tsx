@@ -32,8 +32,8 @@ const TEXT = defineText({
 
 const TIMEOUTS_MS = [2000, 5000, 15_000];
 const DEFAULT_TIMEOUT_MS = 15_000;
-/** Among eight masters this one stands opposite the first, and every size of the lab has it. */
-const VICTIM_INDEX = 4;
+/** Among ten masters this one stands opposite the first, and every size of the lab has it. */
+const VICTIM_INDEX = 5;
 
 const isServing = ({ status, role, cluster }: MemberState): boolean =>
   status === 'up' && role === 'master' && (cluster?.slots.length ?? 0) > 0;

@@ -58,7 +58,7 @@ export function GossipLegend({
         entry(disc({}), 'line-strong', hasReplicas ? text.master : text.node),
         entry(comet(2.5), 'line-strong', text.heartbeat),
         entry(MARKS.envelope, 'ink', text.example),
-        entry(disc({ strokeDasharray: '2.5 2.2' }), 'ink', text.mentioned),
+        entry(disc({ fill: 'var(--line)' }), 'ink', text.mentioned),
       ]
     : story.kind === 'arrival'
       ? [

@@ -7,6 +7,7 @@ import { useText } from '../text/text.ts';
 import { Curve } from './curve.tsx';
 import { GossipLegend } from './gossip-legend.tsx';
 import { Graph } from './graph.tsx';
+import { HeartbeatLetter } from './heartbeat-letter.tsx';
 import { SUMMARY_TEXT } from './text.ts';
 import { usePresences } from './use-presences.ts';
 import './gossip.css';
@@ -23,6 +24,7 @@ export default function Gossip(): ReactElement {
           <div className="gossip-summary">
             <Figure {...answer} />
             {answer.story && <Curve story={answer.story} />}
+            {answer.calm?.example && <HeartbeatLetter heartbeat={answer.calm.example} />}
             <GossipLegend story={answer.story} hasReplicas={members.some(({ role }) => role === 'replica')} />
           </div>
         </>

@@ -13,6 +13,9 @@ import { LINE_HEIGHT } from './place-labels.ts';
 import { type Presence, type Scene, sceneOf } from './scene.ts';
 import { GRAPH_TEXT } from './text.ts';
 
+/** In em. */
+const INSIDE_LINE_HEIGHT = 1.08;
+
 /** The nodes, what each believes, and the messages between them. */
 export function Graph({
   answer,
@@ -60,11 +63,20 @@ function Words({ scene }: { scene: Scene }): ReactElement {
   const { em } = scene.layout;
   return (
     <svg role="group" aria-label={text.graph}>
-      {insides.map(({ node: { name, x, y, look }, text: inside }) => (
-        <text key={name} className="gossip-inside" data-look={look} x={x} y={y}>
-          {inside}
-        </text>
-      ))}
+      {insides.flatMap(({ node: { name, x, y, look, isFaint }, lines }) =>
+        lines.map((line, row) => (
+          <text
+            key={`${name} ${row}`}
+            className="gossip-inside"
+            data-look={look}
+            data-is-faint={isFaint}
+            x={x}
+            y={y + (row - (lines.length - 1) / 2) * INSIDE_LINE_HEIGHT * em}
+          >
+            {line}
+          </text>
+        )),
+      )}
       {labels.map(({ key, x, y, halfWidth, halfHeight, lines, isCallout }) => (
         <g key={key} className="gossip-label" data-label={key} data-tone={lines.at(-1)?.[0].tone}>
           {isCallout && (

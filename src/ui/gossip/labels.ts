@@ -2,19 +2,23 @@ import type { FeaturedHeartbeat } from '../../lab/gossip/heartbeats.ts';
 import { ringWidthOf, routeIn } from './draw-graph.ts';
 import { type Point, pointOn } from './layout.ts';
 import { type Box, covers, type Label, placeLabels, type Span, type Spot, widthOf } from './place-labels.ts';
-import type { NodeMark, Scene } from './scene.ts';
+import type { Look, NodeMark, Scene } from './scene.ts';
 import type { GraphText } from './text.ts';
 
 /** The words of the graph. */
 export interface Lettering {
   labels: (Label & Box)[];
-  /** What stands in each node: its name or, in a crowd, its hops or its tally. */
-  insides: { node: NodeMark; text: string }[];
+  /** What stands in each node: its name and its tally or, in a crowd, just its hops or its tally. */
+  insides: { node: NodeMark; lines: string[] }[];
 }
 
 const MOST_MENTIONS_NAMED = 3;
 /** Of the nodes that are down besides the subject, a crowd labels no more than this. */
 const MOST_DOWN_LABELS = 3;
+/** In em. */
+const TWO_LINE_RADIUS = 1.45;
+/** In a box that is narrower, a label that many nodes would share stands beside just one. */
+const NARROW_WIDTH = 32;
 const UP = { x: 0, y: -1 };
 const DOWN = { x: 0, y: 1 };
 const LEFT = { x: -1, y: 0 };
@@ -27,11 +31,18 @@ export function letteringOf(scene: Scene, text: GraphText): Lettering {
   const calledOut = new Set(callouts.map(({ key }) => key));
   const others = nodes.filter(({ name }) => !calledOut.has(name));
   const down = others.filter(({ look }) => look === 'down');
-  const labelled = layout.isNamed ? others : down.length <= MOST_DOWN_LABELS ? down : [];
+  const labelled = others.filter(
+    ({ look }) =>
+      layout.isNamed || look === 'outside' || (look === 'down' && down.length <= MOST_DOWN_LABELS),
+  );
+  const hasRoomToSay = (node: NodeMark): boolean =>
+    layout.width >= NARROW_WIDTH * layout.em ||
+    node.look === 'knows' ||
+    node === others.find(({ look }) => look === node.look);
   const wanted = [
     ...callouts,
-    ...labelled.flatMap((node) => statusLabelOf(node, scene, text)),
-    ...(layout.isNamed ? others.flatMap((node) => tallyLabelOf(node, scene, text)) : []),
+    ...labelled.flatMap((node) => statusLabelOf(node, scene, text, hasRoomToSay(node))),
+
     ...(featured ? cardOf(featured, scene, text) : []),
   ];
   const vital = new Set([...calledOut, featured?.from, featured?.to, story?.subject]);
@@ -39,8 +50,8 @@ export function letteringOf(scene: Scene, text: GraphText): Lettering {
   const labels = placeLabels(wanted, discs, layout);
   const boxes = labels.filter(({ isCallout }) => isCallout);
   const insides = nodes
-    .map((node) => ({ node, text: insideOf(node, scene) }))
-    .filter(({ node, text: inside }) => inside && !boxes.some((box) => covers(box, node)));
+    .map((node) => ({ node, lines: insideOf(node, scene) }))
+    .filter(({ node, lines }) => lines.length > 0 && !boxes.some((box) => covers(box, node)));
   return { labels, insides };
 }
 
@@ -53,25 +64,31 @@ function fits(text: string, { radius }: NodeMark, { layout: { em } }: Scene): bo
 }
 
 function hasNameInside(node: NodeMark, scene: Scene): boolean {
-  const isNamed = scene.layout.isNamed || node.look === 'newcomer' || node.look === 'outside';
+  const isNamed = scene.layout.isNamed || node.isInMargin === true;
   return isNamed && node.look !== 'down' && fits(node.name, node, scene);
 }
 
-function insideOf(node: NodeMark, scene: Scene): string {
-  if (hasNameInside(node, scene)) return node.name;
-  const figure = String(node.hops ?? ((node.hasTally && node.doubt?.tally) || ''));
-  return !scene.layout.isNamed && fits(figure, node, scene) ? figure : '';
+function insideOf(node: NodeMark, scene: Scene): string[] {
+  const { name, radius, hops, hasTally, doubt } = node;
+  if (hasNameInside(node, scene)) {
+    const tally = hasTally && doubt ? `${doubt.tally}/${doubt.majority}` : '';
+    const hasRoom =
+      radius >= TWO_LINE_RADIUS * scene.layout.em && widthOf(tally) * scene.layout.em < radius * 1.7;
+    return tally && hasRoom ? [name, tally] : [name];
+  }
+  const figure = String(hops ?? ((hasTally && doubt?.tally) || ''));
+  return figure && !scene.layout.isNamed && fits(figure, node, scene) ? [figure] : [];
 }
 
 /** Above or below, on the side away from the others, and failing that to one side. */
-function spotsRound(node: NodeMark, { layout: { em }, story }: Scene, isInward = false): Spot[] {
+function spotsRound(node: NodeMark, { layout: { em, isUpright }, story }: Scene): Spot[] {
   const { x, y, outward, radius } = node;
   const [near, far] = outward.y < -0.1 ? [UP, DOWN] : [DOWN, UP];
   const [outer, inner] = outward.x < -0.1 ? [LEFT, RIGHT] : [RIGHT, LEFT];
   const corners = [near, far].flatMap(({ y: upright }) =>
     [outer, inner].map(({ x: across }) => ({ x: across * 0.45, y: upright * 0.89 })),
   );
-  const sides = isInward ? [far, inner, outer, near] : [near, outer, far, inner];
+  const sides = isUpright && node.isInMargin ? [LEFT, RIGHT, DOWN] : [near, outer, far, inner];
   // A label keeps its place when a ring appears.
   const distance = radius + (story?.kind === 'failure' ? ringWidthOf(radius) + em * 0.1 : em * 0.42);
   return [...sides, ...corners].map((direction) => ({ x, y, distance, direction }));
@@ -87,17 +104,15 @@ function calloutsOf(scene: Scene, text: GraphText): Label[] {
       { key: node.name, lines: lines.map((span) => [span]), spots: spotsRound(node, scene), isCallout: true },
     ];
   };
-  if (!story) {
-    const stranger = [...nodes.values()].find(({ look }) => look === 'outside');
-    return callout(stranger?.name, { text: text.outside });
-  }
+  if (!story) return [];
   if (story.kind === 'arrival') {
-    const first = story.stances.find(({ hops }) => hops === 0)?.name;
+    const met = story.stances.filter(({ hops }) => hops === 0);
+    const first = story.phase === 'meeting' ? story.contact : met.length === 1 ? met[0].name : undefined;
     const farthest = story.stances.find(({ hops }) => hops === story.mostHops)?.name;
     const hasChain = story.phase === 'known' && !scene.layout.isNamed && story.mostHops > 0;
     return [
       ...callout(story.subject, { text: text.newcomer }),
-      ...callout(first, { text: text.toldFirst(first ?? ''), tone: 'recovery' }),
+      ...callout(first, { text: story.phase === 'meeting' ? text.isTold(story.contact) : text.toldFirst }),
       ...(hasChain ? callout(farthest, { text: text.longestWay(story.mostHops), tone: 'recovery' }) : []),
     ];
   }
@@ -105,10 +120,14 @@ function calloutsOf(scene: Scene, text: GraphText): Label[] {
   const state: Span = trouble
     ? { text: text.trouble[trouble](subject), tone: 'fault' }
     : { text: text.isBack(subject), tone: 'recovery' };
+  const isLeading = leader && (phase === 'reported' || phase === 'tallyFull' || phase === 'noMajority');
   const hasDeclared =
     leader && leader.failedBy === leader.name && (phase === 'declared' || phase === 'agreed');
   return [
     ...callout(subject, state),
+    ...(isLeading
+      ? callout(leader.name, { text: text.tally(leader.tally, leader.majority), tone: 'vote' })
+      : []),
     ...(hasDeclared
       ? callout(
           leader.name,
@@ -119,35 +138,23 @@ function calloutsOf(scene: Scene, text: GraphText): Label[] {
   ];
 }
 
-function statusLabelOf(node: NodeMark, scene: Scene, text: GraphText): Label[] {
+function statusLabelOf(node: NodeMark, scene: Scene, text: GraphText, hasRoomToSay: boolean): Label[] {
   const { name, look, hops, doubt, status } = node;
   const subject = scene.story?.subject ?? '';
   const spots = spotsRound(node, scene);
   if (status !== 'up')
     return [{ key: name, lines: [[{ text: text.trouble[status](name), tone: 'fault' }]], spots }];
-  const said: Span | undefined =
-    look === 'knows'
-      ? { text: hops ? text.hops(hops) : text.knows(subject), tone: 'recovery' }
-      : look === 'agrees'
-        ? { text: text.agrees(subject), tone: 'fault' }
-        : look === 'suspects'
-          ? { text: text.suspects(subject), tone: 'suspicion' }
-          : doubt?.waitingSinceMs === undefined
-            ? undefined
-            : { text: text.waits(subject), tone: 'plain' };
+  const sayings: Partial<Record<Look, Span>> = {
+    plain: doubt?.waitingSinceMs === undefined ? undefined : { text: text.waits(subject), tone: 'plain' },
+    mentioned: { text: text.mentioned, tone: 'plain' },
+    outside: { text: text.outside, tone: 'plain' },
+    knows: { text: hops ? text.hops(hops) : text.knows(subject), tone: 'recovery' },
+    suspects: { text: text.suspects(subject), tone: 'suspicion' },
+    agrees: { text: text.agrees(subject), tone: 'fault' },
+  };
+  const said = hasRoomToSay ? sayings[look] : undefined;
   const lines = [...(hasNameInside(node, scene) ? [] : [[{ text: name }]]), ...(said ? [[said]] : [])];
   return lines.length > 0 ? [{ key: name, lines, spots }] : [];
-}
-
-function tallyLabelOf(node: NodeMark, scene: Scene, text: GraphText): Label[] {
-  const { name, hasTally, doubt } = node;
-  if (!hasTally || !doubt?.tally) return [];
-  const isNarrow = scene.layout.width < 36 * scene.layout.em;
-  const span: Span = {
-    text: (isNarrow ? text.briefTally : text.tally)(doubt.tally, doubt.majority),
-    tone: 'vote',
-  };
-  return [{ key: `tally of ${name}`, lines: [[span]], spots: spotsRound(node, scene, true) }];
 }
 
 /** What the featured heartbeat says, beside its way. */

@@ -1,3 +1,4 @@
+import { bisectLeft, cumsum, pairs, range, sort } from 'd3';
 import type { PictureBox } from '../picture/use-picture-box.ts';
 
 export interface Point {
@@ -9,23 +10,26 @@ export interface Place extends Point {
   radius: number;
   /** The direction that leads away from the other nodes, where a label is least in the way. */
   outward: Point;
+  isInMargin?: boolean;
 }
 
 export interface Layout extends PictureBox {
   places: ReadonlyMap<string, Place>;
   /** There is room for a name in each node and a label beside it. */
   isNamed: boolean;
+  /** The newcomers are at the top, and not on the left. */
+  isUpright: boolean;
 }
 
 const MOST_ON_A_RING = 12;
 const MOST_NAMED = 24;
 /** In em. */
-const LARGEST_RADIUS = 1.85;
+const LARGEST_RADIUS = 2.05;
+const SMALLEST_RING_RADIUS = 1.5;
 const SMALLEST_NAMED_RADIUS = 1.35;
 const LABEL_HEIGHT = 2.1;
 const LABEL_HALF_WIDTH = 3.4;
-/** A crowd fills a shape between an ellipse, which is 2, and a rectangle. */
-const CROWD_SQUARENESS = 4;
+
 const ROW_HEIGHT = Math.sqrt(3) / 2;
 
 /**
@@ -39,9 +43,9 @@ export function layOut(founders: readonly string[], newcomers: readonly string[]
   const [length, breadth] = isUpright ? [height, width] : [width, height];
   const newcomerRadius = Math.min(
     LARGEST_RADIUS * em,
-    Math.max(SMALLEST_NAMED_RADIUS * em, Math.min(width, height) / 17),
+    Math.max(SMALLEST_RING_RADIUS * em, Math.min(width, height) / 16),
   );
-  const margin = isUpright ? 2 * newcomerRadius + 1.6 * em : 7.6 * em;
+  const margin = isUpright ? 2 * newcomerRadius + 0.8 * em : 7.6 * em;
   const step = isUpright ? 2 * newcomerRadius + 0.8 * em : 2 * newcomerRadius + LABEL_HEIGHT * em;
   const pairCount = Math.max(0, Math.floor((breadth / step - 1) / 2));
   // Once the margin is full, the earliest newcomers join the founders.
@@ -50,7 +54,10 @@ export function layOut(founders: readonly string[], newcomers: readonly string[]
 
   const area = { length: length - margin, breadth };
   const labelRoom = (isSideways: boolean): number =>
-    Math.max(newcomerRadius + (isSideways ? 0.6 : LABEL_HEIGHT) * em, isSideways ? LABEL_HALF_WIDTH * em : 0);
+    Math.max(
+      newcomerRadius + (isSideways ? 0.9 : LABEL_HEIGHT) * em,
+      isSideways && !isUpright ? LABEL_HALF_WIDTH * em : 0,
+    );
   const spots =
     members.length <= MOST_ON_A_RING
       ? ring(
@@ -72,56 +79,53 @@ export function layOut(founders: readonly string[], newcomers: readonly string[]
   newcomers.slice(settledCount).forEach((name, index) => {
     const y = Math.ceil(index / 2) * step * (index % 2 === 0 ? 1 : -1);
     const x = isUpright ? newcomerRadius + 0.6 * em : margin / 2 - 0.4 * em;
-    places.set(name, placeAt(x, { y, radius: newcomerRadius, outward: { x: 0, y: 1 } }));
+    places.set(name, {
+      ...placeAt(x, { y, radius: newcomerRadius, outward: { x: 0, y: 1 } }),
+      isInMargin: true,
+    });
   });
   const isNamed =
     members.length <= MOST_NAMED && spots.every(({ radius }) => radius >= SMALLEST_NAMED_RADIUS * em);
-  return { ...box, places, isNamed };
+  return { ...box, places, isNamed, isUpright };
 }
 
-/** Round the origin, clockwise from the left. */
+/** Evenly along an ellipse round the origin, clockwise from the left. */
 function ring(count: number, halfLength: number, halfBreadth: number, radius: number): Place[] {
-  return Array.from({ length: count }, (_, index) => {
-    const angle = (index / count) * 2 * Math.PI;
+  const outline = range(0, 2 * Math.PI, Math.PI / 360).map((angle) => {
     const outward = { x: -Math.cos(angle), y: -Math.sin(angle) };
     return { x: outward.x * halfLength, y: outward.y * halfBreadth, radius, outward };
   });
+  const distances = cumsum(pairs([...outline, outline[0]]), ([a, b]) => Math.hypot(a.x - b.x, a.y - b.y));
+  const perimeter = distances[distances.length - 1];
+  return range(count).map((index) => outline[bisectLeft(distances, (index / count) * perimeter)]);
 }
 
-/** Round the origin, on a honeycomb that is shaken a little, in order of distance from the left. */
+/** On a honeycomb round the origin that is shaken a little, in order of distance from the left. */
 function crowd(count: number, length: number, breadth: number, em: number): Place[] {
-  for (let spacing = Math.sqrt((length * breadth) / count / ROW_HEIGHT); ; spacing *= 0.98) {
-    const radius = Math.min(1.5 * em, spacing * (spacing > 4 * em ? 0.25 : 0.3));
-    const inset = radius + spacing * 0.12 + 0.5 * em;
-    const [halfLength, halfBreadth] = [length, breadth].map((side) => Math.max(1, side / 2 - inset));
-    const remoteness = ({ x, y }: Point): number =>
-      Math.abs(x / halfLength) ** CROWD_SQUARENESS + Math.abs(y / halfBreadth) ** CROWD_SQUARENESS;
-    const cells = honeycomb(halfLength, halfBreadth, spacing);
-    if (cells.length < count) continue;
-    const fromLeft = ({ x, y }: Point): number => Math.hypot(x + halfLength, 1.5 * y);
-    return cells
-      .sort((a, b) => remoteness(a) - remoteness(b))
-      .slice(0, count)
-      .sort((a, b) => fromLeft(a) - fromLeft(b))
-      .map(({ x, y }, index) => ({
-        x: x + Math.sin(index * 12.9898) * spacing * 0.12,
-        y: y + Math.sin(index * index * 7.233) * spacing * 0.12,
-        radius,
-        outward: { x: 0, y: 1 },
-      }));
-  }
-}
-
-/** Cells at least `spacing` apart, stretched to the edges of the rectangle. */
-function honeycomb(halfLength: number, halfBreadth: number, spacing: number): Point[] {
-  const rowGaps = Math.max(1, Math.floor((2 * halfBreadth) / (spacing * ROW_HEIGHT)));
-  const columnGaps = Math.max(1, Math.floor((2 * halfLength) / spacing));
-  return Array.from({ length: rowGaps + 1 }, (_, row) =>
-    Array.from({ length: columnGaps + 1 - (row % 2) }, (_, column) => ({
-      x: halfLength * ((2 * column + (row % 2)) / columnGaps - 1),
-      y: halfBreadth * ((2 * row) / rowGaps - 1),
+  const spacing = Math.sqrt(Math.max(1, length * breadth) / count);
+  const radius = Math.min(1.5 * em, Math.max(spacing * 0.23, Math.min(0.8 * em, spacing * 0.32)));
+  const shake = spacing * 0.1;
+  const [halfLength, halfBreadth] = [length, breadth].map((side) =>
+    Math.max(1, side / 2 - 1.4 * radius - shake - 2),
+  );
+  const rowCount = Math.max(2, Math.round(Math.sqrt((count * halfBreadth) / halfLength / ROW_HEIGHT)));
+  const columnCount = Math.max(2, Math.ceil(count / rowCount + 0.5));
+  const cells = range(rowCount).flatMap((row) =>
+    range(columnCount - (row % 2)).map((column) => ({
+      x: (2 * column + (row % 2)) / (columnCount - 1) - 1,
+      y: (2 * row) / (rowCount - 1) - 1,
     })),
-  ).flat();
+  );
+  // The cells that are left over are those in the corners.
+  const taken = sort(cells, ({ x, y }) => Math.hypot(x, y)).slice(0, count);
+  return sort(taken, ({ x, y }) => Math.hypot((x + 1) * halfLength, 2 * y * halfBreadth)).map(
+    ({ x, y }, index) => ({
+      x: x * halfLength + Math.sin(index * 12.9898) * shake,
+      y: y * halfBreadth + Math.sin(index * index * 7.233) * shake,
+      radius,
+      outward: { x: 0, y: 1 },
+    }),
+  );
 }
 
 /** A gentle curve from one node's edge to another's. It bends to its left, so a reply takes another way. */

@@ -5,7 +5,8 @@ import type { MemberState } from '../../lab/history/member-state.ts';
 import type { GossipAnswer } from '../../lab/probes/gossip.ts';
 import type { Layout, Place } from './layout.ts';
 
-export type Look = 'plain' | 'outside' | 'newcomer' | 'knows' | 'suspects' | 'agrees' | 'down' | 'cutOff';
+export type Look =
+  'plain' | 'mentioned' | 'outside' | 'newcomer' | 'knows' | 'suspects' | 'agrees' | 'down' | 'cutOff';
 
 export interface NodeMark extends Place {
   name: string;
@@ -16,6 +17,8 @@ export interface NodeMark extends Place {
   doubt?: Doubt;
   /** It shows its tally as a ring. */
   hasTally?: boolean;
+  /** It gives way to the longest way that the news took. */
+  isFaint?: boolean;
 }
 
 export interface Arrow {
@@ -52,7 +55,9 @@ export function sceneOf({ story, calm }: GossipAnswer, members: readonly Presenc
     const place = layout.places.get(name);
     if (!place) continue;
     const isReplica = role === 'replica';
-    const look = status !== 'up' ? 'down' : role === 'spare' ? 'outside' : 'plain';
+    const isMentioned = calm?.example?.mentions.includes(name);
+    const look =
+      status !== 'up' ? 'down' : role === 'spare' ? 'outside' : isMentioned ? 'mentioned' : 'plain';
     nodes.set(name, {
       ...place,
       radius: place.radius * (isReplica ? REPLICA_SCALE : 1),
@@ -65,7 +70,7 @@ export function sceneOf({ story, calm }: GossipAnswer, members: readonly Presenc
   const arrows = !story
     ? []
     : story.kind === 'arrival'
-      ? markArrival(story, nodes)
+      ? markArrival(story, nodes, !layout.isNamed)
       : markFailure(story, nodes);
   return { layout, story, nodes, arrows, featured: story ? story.featured : calm?.example };
 }
@@ -73,6 +78,7 @@ export function sceneOf({ story, calm }: GossipAnswer, members: readonly Presenc
 function markArrival(
   { subject, contact, phase, stances, mostHops }: Arrival,
   nodes: Map<string, NodeMark>,
+  isCrowd: boolean,
 ): Arrow[] {
   const newcomer = nodes.get(subject);
   if (newcomer?.status === 'up') newcomer.look = 'newcomer';
@@ -92,6 +98,9 @@ function markArrival(
     arrow = arrows.get(arrow.from)
   )
     arrow.isOnChain = true;
+  if (farthest && isCrowd)
+    for (const { to, isOnChain } of arrows.values())
+      Object.assign(nodes.get(to) ?? {}, { isFaint: !isOnChain });
   return [...arrows.values()];
 }
 

@@ -26,8 +26,10 @@ export default [
       await lab.advance(1000);
       await frame('before');
       await press('Tell one node of a newcomer');
-      await stepUntil(director, /has learned of n1/);
-      await stepUntil(director, /rides along/);
+      for (let count = 0; count < 2; count++) {
+        await stepUntil(director, /has learned of n1/);
+        await stepUntil(director, /rides along/);
+      }
       await lab.advance(0.1);
       await frame('during');
       await lab.advance(6000);
@@ -44,7 +46,9 @@ export default [
       await lab.advance(4200);
       await frame('waiting');
       await stepUntil(director, /A heartbeat from/);
-      await lab.advance(700);
+      await lab.advance(200);
+      await stepUntil(director, /A heartbeat from/);
+      await lab.advance(0.1);
       await frame('tallying');
       await lab.advance(3000);
       await frame('agreed');
@@ -55,12 +59,12 @@ export default [
     route: 'gossip',
     async play(director) {
       const { lab, press, frame } = director;
-      await growTo(director, 'ArrowRight', 'ArrowRight', 'ArrowRight');
+      await growTo(director, 'ArrowRight', 'ArrowRight');
       await lab.advance(2000);
       await press('Tell one node of a newcomer');
-      await lab.advance(3700);
+      await lab.advance(2700);
       await frame('spreading');
-      await lab.advance(4000);
+      await lab.advance(5000);
       await frame('known');
       await press('Kill a master');
       await lab.advance(6700);
