@@ -9,7 +9,8 @@ test('how the news of a dead node reached each of 30 others', async ({ page, ope
   await lab.do({ kill: 'm31' });
   await lab.advance(5000);
   await page.getByRole('tab', { name: 'Gossip' }).click();
-  await expect(page.getByRole('img', { name: 'Who knows' })).toContainText('30/30 hold it FAIL');
+  await expect(page.locator('.big-figure')).toContainText('30 of 30 nodes agree that m31 failed');
+  await page.getByRole('tab', { name: 'Opinions' }).click();
 
   const logs = await lab.logs();
   const declarers = logs.filter(({ text }) => text.startsWith('Marking node')).map(({ node }) => node);
@@ -19,8 +20,8 @@ test('how the news of a dead node reached each of 30 others', async ({ page, ope
     const ending = declarers.includes(`m${number}`)
       ? 'counted a majority and broadcast FAIL'
       : `was told FAIL by (${declarers.join('|')})`;
-    await expect(page.locator('.gossip-account span')).toHaveText(
-      new RegExp(`^m${number} .*${ending} after \\d\\.\\d\\d\\ss\\.$`),
+    await expect(page.locator('.opinions-account span')).toHaveText(
+      new RegExp(`^About m31, m${number} .*${ending} after \\d\\.\\d\\d\\ss\\.$`),
     );
   }
   await expectAccessible(page);

@@ -4,10 +4,8 @@ import { defineText } from '../text/text.ts';
 export const CAPTION_TEXT = defineText({
   en: {
     calm: (stranger: string | undefined) =>
-      'No node is in charge. Each sends the others small messages, called heartbeats, and each heartbeat also mentions a few nodes, picked at random. That is gossip. ' +
-      (stranger
-        ? `Nobody has heard of ${stranger} yet: tell just one node.`
-        : 'Give them some news, and watch it travel.'),
+      'Nodes send each other small messages, called heartbeats. Each mentions a few nodes, picked at random: that is gossip. ' +
+      (stranger ? `Now tell just one node of ${stranger}.` : 'Now give them some news.'),
     meeting: (subject: string, contact: string) =>
       `One command, CLUSTER MEET, introduces the newcomer ${subject} to ${contact}, and to nobody else. The two must shake hands before ${contact} trusts it.`,
     met: (subject: string, first: string) =>
@@ -26,24 +24,24 @@ export const CAPTION_TEXT = defineText({
       'the news rode on heartbeats that were being sent anyway.',
     cutOff: (subject: string, count: number) => `${subject} is cut off from ${countOf(count, 'node')}`,
     silent: (cause: string, timeout: string) =>
-      `${cause}, and nobody announces that. A node finds out only when it sends a heartbeat and gets no answer. It then waits for ${timeout}, on a timer of its own.`,
+      `${cause}, and nobody announces it. A node notices only when a heartbeat goes unanswered, and then waits ${timeout} on its own timer.`,
     suspected: (subject: string, timeout: string) =>
-      `A node that has waited ${timeout} suspects ${subject}, which Redis calls PFAIL. But its own link may be at fault, so it does nothing yet, except mention the suspicion in its heartbeats.`,
+      `A node that has waited ${timeout} suspects ${subject}, which Redis calls PFAIL. Its own link may be at fault, so for now it only says so in its heartbeats.`,
     reporting: (subject: string, from: string, to: string, majority: number, masters: number) =>
       `A heartbeat from ${from} tells ${to}: “I suspect ${subject}.” Such a report from a master counts in the tally that ${to} keeps. A majority of the ${masters} masters is ${majority}.`,
     reported: (subject: string, majority: number, masters: number) =>
-      `Amber is a node’s own suspicion. Violet is what gossip brings: its tally of masters that suspect ${subject}. One node can be wrong, so it takes a majority, ${majority} of the ${masters} masters.`,
+      `Amber is a node’s own suspicion of ${subject}. Violet is what gossip brings: reports from masters. One can be wrong, so it takes a majority, ${majority} of the ${masters}.`,
     tallyFull: (subject: string, name: string) =>
       `${name} has a full tally. But a node declares ${subject} failed only if it suspects ${subject} itself, and it checks only when another report comes in.`,
     noMajority: (subject: string, count: number, majority: number, masters: number) =>
       `It takes reports from ${majority} of the ${masters} masters, but only ${count} can report ${subject}. So no tally fills, and the suspicion never becomes FAIL.`,
     declared: (subject: string, name: string, tally: number, masters: number) =>
-      `${name} has counted ${tally} of the ${masters} masters, which is a majority, so it declares that ${subject} has failed. This news is too urgent for gossip: it broadcasts FAIL to every node.`,
+      `${name} has counted a majority, ${tally} of the ${masters} masters, so it declares that ${subject} has failed. That is too urgent for gossip: it broadcasts FAIL to every node.`,
     someAgree: (subject: string) => `Some nodes hold that ${subject} has failed, and the others do not.`,
     agreed: (subject: string, declarer: string | undefined, took: string) =>
-      `After ${took}, every node agrees that ${subject} has failed. ` +
+      `After ${took}, all agree that ${subject} has failed. ` +
       (declarer
-        ? `Timers raised the suspicion, gossip brought ${declarer} a majority of reports, and a node that gets the FAIL broadcast takes it on trust.`
+        ? `Timers raised the suspicion, gossip brought ${declarer} a majority of reports, and its FAIL broadcast did the rest.`
         : ''),
     returning: (subject: string) =>
       `${subject} is back. Each node drops its doubts when ${subject} answers it, but waits a while to clear a failed master, in case a replica is taking over.`,
@@ -52,7 +50,7 @@ export const CAPTION_TEXT = defineText({
   },
   zh: {
     calm: (stranger) =>
-      '集群里没有总管。每个节点都给其他节点发一种叫“心跳”的小消息，每个心跳还会随机提到几个节点，这就是 Gossip。' +
+      '节点之间互发一种叫“心跳”的小消息，每个心跳还会随机提到几个节点，这就是 Gossip。' +
       (stranger ? `现在还没有节点听说过 ${stranger}，试着只告诉其中一个。` : '制造一条消息，看它怎样传开。'),
     meeting: (subject, contact) =>
       `一条 CLUSTER MEET 命令把新节点 ${subject} 介绍给 ${contact}，其他节点都不知情。两者握手之后，${contact} 才会信任它。`,

@@ -24,11 +24,12 @@ export function drawGraph(
   palette: Palette,
 ): void {
   context.lineCap = context.lineJoin = 'round';
-  for (const arrow of scene.arrows) drawArrow(context, arrow, scene, nowMs, palette);
+  for (const arrow of scene.arrows) if (!arrow.isOnChain) drawArrow(context, arrow, scene, nowMs, palette);
   // In slow motion the other heartbeats hang in the air, and would draw the eye from the one that matters.
   const opacity = scene.story && scene.featured && nowMs <= scene.featured.arrivalMs + EVENT_MS ? 0.3 : 1;
   for (const mark of marks) drawMessage(context, mark, scene, palette, opacity);
   for (const node of scene.nodes.values()) drawNode(context, node, scene.layout.em, nowMs, palette);
+  for (const arrow of scene.arrows) if (arrow.isOnChain) drawArrow(context, arrow, scene, nowMs, palette);
   drawFeatured(context, scene, nowMs, palette);
 }
 

@@ -86,12 +86,15 @@ function spotsRound(node: NodeMark, { layout: { em, isUpright }, story }: Scene)
   const [near, far] = outward.y < -0.1 ? [UP, DOWN] : [DOWN, UP];
   const [outer, inner] = outward.x < -0.1 ? [LEFT, RIGHT] : [RIGHT, LEFT];
   const corners = [near, far].flatMap(({ y: upright }) =>
-    [outer, inner].map(({ x: across }) => ({ x: across * 0.45, y: upright * 0.89 })),
+    [outer, inner].map(({ x: across }) => ({ x: across * 0.6, y: upright * 0.8 })),
   );
   const sides = isUpright && node.isInMargin ? [LEFT, RIGHT, DOWN] : [near, outer, far, inner];
   // A label keeps its place when a ring appears.
-  const distance = radius + (story?.kind === 'failure' ? ringWidthOf(radius) + em * 0.1 : em * 0.42);
-  return [...sides, ...corners].map((direction) => ({ x, y, distance, direction }));
+  const clearance = reachOf(node);
+  const gap = radius - clearance + (story?.kind === 'failure' ? ringWidthOf(radius) + em * 0.2 : em * 0.42);
+  const isUnderNewcomer = isUpright && outward.y < -0.99;
+  const directions = isUnderNewcomer ? [...corners, ...sides] : [...sides, ...corners];
+  return directions.map((direction) => ({ x, y, clearance, gap, direction }));
 }
 
 /** The nodes that the story turns on. */
@@ -171,7 +174,8 @@ function cardOf({ from, to, mentions }: FeaturedHeartbeat, scene: Scene, text: G
     [0.5, 0.35, 0.65, 0.2, 0.8].flatMap((progress) =>
       [1, -1].map((side) => ({
         ...pointOn(route, progress),
-        distance: gap * layout.em,
+        clearance: 0,
+        gap: gap * layout.em,
         direction: { x: normal.x * side, y: normal.y * side },
       })),
     ),

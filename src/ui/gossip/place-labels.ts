@@ -5,9 +5,11 @@ export interface Span {
   tone?: 'fault' | 'suspicion' | 'vote' | 'recovery' | 'plain';
 }
 
-/** Somewhere that a label could stand: `distance` from a point, in a direction. */
+/** Somewhere that a label could stand, in some direction from a mark. */
 export interface Spot extends Point {
-  distance: number;
+  /** How far the mark itself reaches. */
+  clearance: number;
+  gap: number;
   direction: Point;
 }
 
@@ -23,6 +25,8 @@ export interface Label {
 export interface Box extends Point {
   halfWidth: number;
   halfHeight: number;
+  /** The point that it speaks of. */
+  anchor: Point;
 }
 
 export interface Disc extends Point {
@@ -70,13 +74,15 @@ export function placeLabels(
     const halfWidth = (textWidth / 2 + (isCallout ? 0.45 : 0.1)) * em;
     const halfHeight = ((lines.length * LINE_HEIGHT) / 2 + (isCallout ? 0.22 : 0)) * em;
     const boxes = spots
-      .map(({ x, y, distance, direction }) => {
-        const reach = distance + Math.abs(direction.x) * halfWidth + Math.abs(direction.y) * halfHeight;
+      .map(({ x, y, clearance, gap, direction }) => {
+        const reach =
+          clearance + gap + Math.abs(direction.x) * halfWidth + Math.abs(direction.y) * halfHeight;
         return {
           x: Math.max(halfWidth + 1, Math.min(width - halfWidth - 1, x + direction.x * reach)),
           y: Math.max(halfHeight + 1, Math.min(height - halfHeight - 1, y + direction.y * reach)),
           halfWidth,
           halfHeight,
+          anchor: { x: x + direction.x * clearance, y: y + direction.y * clearance },
         };
       })
       .filter((box) => !placed.some((other) => overlaps(box, other)));

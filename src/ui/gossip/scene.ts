@@ -91,14 +91,14 @@ function markArrival(
     if (from)
       arrows.set(name, { from, to: name, kind: from === subject ? 'meet' : 'news', atMs: learnedAtMs });
   }
-  const farthest = phase === 'known' ? stances.find(({ hops }) => hops === mostHops) : undefined;
+  const farthest = phase === 'known' && isCrowd ? stances.find(({ hops }) => hops === mostHops) : undefined;
   for (
     let arrow = arrows.get(farthest?.name ?? '');
     arrow && !arrow.isOnChain;
     arrow = arrows.get(arrow.from)
   )
     arrow.isOnChain = true;
-  if (farthest && isCrowd)
+  if (farthest)
     for (const { to, isOnChain } of arrows.values())
       Object.assign(nodes.get(to) ?? {}, { isFaint: !isOnChain });
   return [...arrows.values()];

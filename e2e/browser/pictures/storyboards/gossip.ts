@@ -67,7 +67,7 @@ export default [
       await lab.advance(5000);
       await frame('known');
       await press('Kill a master');
-      await lab.advance(6700);
+      await lab.advance(7300);
       await frame('tallying');
     },
   },
