@@ -13,8 +13,6 @@ const TIMEOUT_MS = 1000;
 const CHECK_EVERY_MS = 300;
 /** A node reads a message within this long of its arrival, even if it is syncing nodes.conf, unless it is frozen. */
 const READING_MS = 20;
-/** A node looks at its timers ten times a second. */
-const TICK_MS = 100;
 
 interface Delivery {
   atMs: number;
@@ -69,10 +67,12 @@ function drawScenario(seed: number) {
 class GossipComparison extends Comparison {
   private readonly deliveries: Delivery[] = [];
   private readonly departures: Delivery[] = [];
-  /** The ids that each name has had, as the headers of its messages give them. */
-  private readonly ids = new Map<string, Set<string>>();
+  /** The ids that each name has had, and since when, as the headers of its messages give them. */
+  private readonly ids = new Map<string, Map<string, number>>();
+  private readonly exitsMs: number[] = [];
 
   listen(): void {
+    this.run.world.simulation.exited.on(() => this.exitsMs.push(this.nowMs));
     const { sent, delivered } = this.run.world.simulation.network;
     for (const [signal, list] of [
       [sent, this.departures],
@@ -83,7 +83,8 @@ class GossipComparison extends Comparison {
         payload.keep?.();
         const { type, senderId, fields, gossip } = describeBusMessage(payload);
         const [sender, to] = [from.process.name, from.otherEnd.process.name];
-        this.ids.set(sender, (this.ids.get(sender) ?? new Set<string>()).add(senderId));
+        const ids = this.ids.get(sender) ?? new Map<string, number>();
+        this.ids.set(sender, ids.set(senderId, ids.get(senderId) ?? this.nowMs));
         list.push({ atMs: this.nowMs, type, from: sender, to, about: fields.about, gossip });
       });
     }
@@ -106,10 +107,9 @@ class GossipComparison extends Comparison {
       this.holds(`no heartbeat was sent like ${JSON.stringify(featured)}`, isReal);
     }
     if (!story) return;
-    const id = [...(this.ids.get(story.subject) ?? [])].at(
-      story.kind === 'failure' && story.trouble === 'replaced' ? 0 : -1,
-    );
-    if (!id || (this.ids.get(story.subject)?.size ?? 0) > 2) return;
+    const ids = [...(this.ids.get(story.subject) ?? [])];
+    const [id] = ids.findLast(([, sinceMs]) => story.kind === 'arrival' || sinceMs <= story.atMs) ?? [];
+    if (!id) return;
     this.checkMarks(story, id);
     if (story.kind === 'arrival') this.checkTellings(story, id);
     else this.checkVerdicts(story, id);
@@ -125,7 +125,7 @@ class GossipComparison extends Comparison {
   private async hear(subject: string, id: string): Promise<Testimony[]> {
     const testimonies: Testimony[] = [];
     for (const { name } of this.awakeServers.filter((node) => node.name !== subject)) {
-      const rows = String(await this.ask(name, 'CLUSTER', 'NODES'))
+      const rows = (await this.askCluster(name, 'NODES'))
         .trim()
         .split('\n')
         .map((row) => row.split(' '));
@@ -135,12 +135,17 @@ class GossipComparison extends Comparison {
         name,
         isMaster: own[2]?.includes('master'),
         isMember: rows.length > 1 || own.length > 8,
-        masterCount: Number(/cluster_size:(\d+)/.exec(String(await this.ask(name, 'CLUSTER', 'INFO')))?.[1]),
+        masterCount: Number(/cluster_size:(\d+)/.exec(await this.askCluster(name, 'INFO'))?.[1]),
         flags,
         reportCount: flags && Number(await this.ask(name, 'CLUSTER', 'COUNT-FAILURE-REPORTS', id)),
       });
     }
     return testimonies;
+  }
+
+  private async askCluster(name: string, subcommand: string): Promise<string> {
+    const reply = await this.ask(name, 'CLUSTER', subcommand);
+    return typeof reply === 'string' ? reply : '';
   }
 
   private checkMarks({ kind }: Arrival | Failure, id: string): void {
@@ -263,9 +268,11 @@ class GossipComparison extends Comparison {
     id: string,
   ): void {
     if (isTimedFromFault) {
-      const isAtFault = this.run.applied.some(
-        (step) => !('run' in step) && step.at <= atMs && atMs < step.at + 2 * TICK_MS,
-      );
+      const isAtFault =
+        this.exitsMs.includes(atMs) ||
+        this.run.applied.some(
+          (step) => ('cut' in step || 'pause' in step) && Math.abs(step.at - atMs) < 1e-6,
+        );
       this.holds(`the story begins at ${atMs}, with no fault`, isAtFault);
     }
     const isBroadcast = ({ type, about }: Delivery): boolean => type === 'fail' && about === id;

@@ -20,6 +20,8 @@ export type Silence = Fate | 'paused' | 'removed' | 'replaced' | 'cutOff' | 'lat
 export interface Doubt extends Stance {
   opinion: Opinion;
   isMaster: boolean;
+  /** Its last ping to the subject has had no answer. */
+  isUnanswered: boolean;
   /** Its own timer, while a ping is unanswered and it does not yet suspect the subject. */
   waitingSinceMs?: number;
   suspectedAtMs?: number;
@@ -112,6 +114,10 @@ export class FailureStory extends Story<Doubt, FailureTotals> {
     return suspectingCount + agreeingCount > 0;
   }
 
+  get isOver(): boolean {
+    return !this.isDoubted && !this.totals.last?.trouble;
+  }
+
   onOpinion(node: RedisNode, cause: OpinionCause): void {
     const failedBy =
       cause.kind === 'broadcast'
@@ -186,14 +192,14 @@ export class FailureStory extends Story<Doubt, FailureTotals> {
     const known = identity && acquaintanceWith(identity.server, this.subjectId);
     if (!known) return before && this.note({ ...before, atMs, isCounted: false });
     const { opinion, silentSinceMs, majority, masterCount, timeoutMs } = known;
+    const isUnanswered = silentSinceMs !== undefined && atMs - silentSinceMs >= SHORTEST_WAIT_MS;
     if (opinion === 'fail' && before?.opinion === 'fail')
-      return this.note({ ...before, atMs, isCounted: true });
+      return this.note({ ...before, atMs, isCounted: true, isUnanswered });
     const { isMaster } = identity;
     const { reportCount } = known;
     const suspectedAtMs =
       opinion === 'ok' ? undefined : (before?.suspectedAtMs ?? (opinion === 'pfail' ? atMs : undefined));
-    const isWaiting =
-      opinion === 'ok' && silentSinceMs !== undefined && atMs - silentSinceMs >= SHORTEST_WAIT_MS;
+    const isWaiting = opinion === 'ok' && isUnanswered;
     const isSameWait = Math.abs((before?.waitingSinceMs ?? Infinity) - (silentSinceMs ?? 0)) <= ROUNDING_MS;
     this.note({
       atMs,
@@ -201,6 +207,7 @@ export class FailureStory extends Story<Doubt, FailureTotals> {
       isCounted: true,
       opinion,
       isMaster,
+      isUnanswered,
       waitingSinceMs: isWaiting ? (isSameWait ? before?.waitingSinceMs : silentSinceMs) : undefined,
       suspectedAtMs,
       reportCount,
@@ -220,7 +227,8 @@ export class FailureStory extends Story<Doubt, FailureTotals> {
     const deaf = counted.filter(({ name }) => !this.canHear(name));
     const suspectingCount = counted.filter(({ suspectedAtMs }) => suspectedAtMs !== undefined).length;
     const agreeingCount = counted.filter(({ opinion }) => opinion === 'fail').length;
-    const isLate = this.isLate && counted.some(({ opinion }) => opinion === 'pfail');
+    const isLate =
+      this.isLate && counted.some(({ opinion, isUnanswered }) => opinion !== 'ok' && isUnanswered);
     this.noteTotals({
       atMs: this.nowMs,
       trouble: this.ownTrouble() ?? (deaf.length > 0 ? 'cutOff' : isLate ? 'late' : undefined),

@@ -138,7 +138,8 @@ export class GossipRecorder {
   private onOpinion(node: RedisNode, { subjectId, cause }: OpinionChange): void {
     const story = this.stories.last;
     const failure = story instanceof FailureStory ? story : undefined;
-    if (failure?.subjectId === subjectId) return failure.onOpinion(node, cause);
+    if (failure?.subjectId === subjectId && !(failure.isOver && cause.kind === 'timeout'))
+      return failure.onOpinion(node, cause);
     if (cause.kind !== 'timeout' || failure?.isDoubted) return;
     // No fault was seen, so the node is just late: it is busy, or the network is slow.
     const { names, account } = this.history;
