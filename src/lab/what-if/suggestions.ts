@@ -16,6 +16,7 @@ const MOST_SUGGESTIONS = 8;
 const SHORT_WAIT_MS = 1000;
 const LONG_WAIT_MS = 5000;
 const SLOW_NETWORK_MS = 50;
+const FEW_CORES = 16;
 
 /** Whether it suits the run, the setting's path, and the value to try given the present one. */
 type Idea = [suits: boolean, setting: string, tried: (present: unknown) => string | number];
@@ -63,9 +64,14 @@ function ideasFor(recording: Scenario): Idea[] {
     [locks !== undefined, 'locks.fencing', other('none', 'incr')],
     [limitsMemory, 'topology.config.maxmemory-policy', other('allkeys-lru', 'allkeys-lfu')],
     [
+      app?.database?.hotQuery !== undefined,
+      'app.database.hotQuery',
+      (ms) => Math.min(LIMITS.runMs, Number(ms) * 2 || SHORT_WAIT_MS),
+    ],
+    [
       app !== undefined,
       'app.database.cores',
-      (cores) => Math.ceil(Number(cores) === 1 ? 2 : Number(cores) / 2),
+      (cores) => (Number(cores) > FEW_CORES ? FEW_CORES : 4 * Number(cores)),
     ],
     [app !== undefined, 'app.ttl', (ms) => (Number(ms) > LONG_WAIT_MS ? LONG_WAIT_MS : 60_000)],
     [mode === 'sentinel', 'topology.sentinelConfig.down-after-milliseconds', otherWait],

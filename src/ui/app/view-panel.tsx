@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import { WHAT_IF } from '../../shared/variants.ts';
 import { ActionBar } from '../actions/action-bar.tsx';
 import { Tabs } from '../common/tabs.tsx';
 import { Narration } from '../narration/narration.tsx';
@@ -77,7 +78,7 @@ export function ViewPanel({ hasDetails }: { hasDetails: boolean }): ReactElement
             variant={beside}
             comparesVariants={comparesVariants}
             caption={caption}
-            canClose={!isLesson}
+            canClose={!isLesson || beside.name === WHAT_IF}
           >
             <Component />
           </SideBySide>

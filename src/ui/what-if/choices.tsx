@@ -2,13 +2,24 @@ import { type ReactElement, useState } from 'react';
 import type { Variant } from '../../lab/scenario/variants.ts';
 import type { Change } from '../../lab/what-if/change.ts';
 import { WHAT_IF } from '../../shared/variants.ts';
+import { formatStep } from '../common/format.ts';
 import { useProbe } from '../state/hooks.ts';
 import { defineText, useText } from '../text/text.ts';
 import { useWording } from './use-wording.ts';
 
 const TEXT = defineText({
-  en: { now: (clause: string) => `Now ${clause}.`, yours: 'Your what-if', and: ', and ' },
-  zh: { now: (clause) => `现在${clause}。`, yours: '你的假设', and: '，并且' },
+  en: {
+    inPlaceOf: (value: string) => `, in place of ${value}`,
+    inThisRun: (clause: string) => `In this run, ${clause}.`,
+    yours: 'Your what-if',
+    and: ', and ',
+  },
+  zh: {
+    inPlaceOf: (value) => `，原为 ${value}`,
+    inThisRun: (clause) => `在本次运行中，${clause}。`,
+    yours: '你的假设',
+    and: '，并且',
+  },
 });
 
 /** Changes that suit this run, each a click away. */
@@ -21,17 +32,21 @@ export function Suggestions({ onChoose }: { onChoose: (change: Change) => void }
   if (answer && !suggestions) setSuggestions(answer);
   return (
     <div className="what-if-choices">
-      {suggestions?.map(({ change, difference }) => {
-        const now = 'setting' in change ? original(difference) : undefined;
-        return (
-          <button key={JSON.stringify(change)} type="button" onClick={() => onChoose(change)}>
-            <b>…{changed(difference)}?</b>{' '}
-            <span className="muted">
-              {about(difference)} {now && text.now(now)}
-            </span>
-          </button>
-        );
-      })}
+      {suggestions?.map(({ change, difference }) => (
+        <button key={JSON.stringify(change)} type="button" onClick={() => onChoose(change)}>
+          <b>…{changed(difference)}?</b> <span>{about(difference)}</span>{' '}
+          <span className="muted">
+            {'setting' in difference ? (
+              <>
+                <code>{`${difference.setting.split('.').at(-1)} ${formatStep(difference.to)}`}</code>
+                {difference.from !== undefined && text.inPlaceOf(formatStep(difference.from))}
+              </>
+            ) : (
+              text.inThisRun(original(difference) ?? '')
+            )}
+          </span>
+        </button>
+      ))}
     </div>
   );
 }

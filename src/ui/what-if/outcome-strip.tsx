@@ -57,7 +57,7 @@ export function OutcomeStrip({ variant, isVariant }: OutcomeStripProps): ReactEl
   const ofVariant = useProbe('outcome', {}, variant);
   const [own, base] = isVariant ? [ofVariant, ofMain] : [ofMain, undefined];
   const figure = (name: FigureName): ReactElement | undefined =>
-    own?.[name] === undefined ? undefined : <Figure name={name} outcome={own} base={base?.[name]} />;
+    own?.[name] === undefined ? undefined : <Figure name={name} outcome={own} base={base} />;
   return (
     <div className="outcome-strip">
       {own &&
@@ -81,21 +81,24 @@ function Figure({
 }: {
   name: FigureName;
   outcome: Outcome;
-  base?: number;
+  base: Outcome | undefined;
 }): ReactElement {
   const text = useText(TEXT);
   const value = outcome[name] ?? 0;
   const isTime = name === 'outageMs';
   const format = isTime ? (ms: number): string => (ms === 0 ? '0\u00a0s' : formatDuration(ms)) : formatCount;
   const [better, worse] = isTime ? [text.shorter, text.longer] : [text.fewer, text.more];
-  const gain = base === undefined || format(base) === format(value) ? 0 : base - value;
+  const other = base?.[name] ?? value;
+  const gain = format(other) === format(value) ? 0 : other - value;
+  // A database that is down gets no queries, so fewer is no sign of better once requests have failed.
+  const isJudged = name !== 'queries' || !(outcome.outageMs || base?.outageMs);
   const goesOn = isTime && outcome.outages.at(-1)?.isOver === false;
   return (
     <p className="outcome-figure" data-figure={name}>
       <b data-tone={value > 0 && name !== 'queries' ? 'fault' : undefined}>{format(value)}</b>{' '}
       <span>{goesOn ? text.soFar : text[name](value)}</span>{' '}
       {gain !== 0 && (
-        <em data-tone={gain > 0 ? 'recovery' : 'fault'}>
+        <em data-tone={!isJudged ? 'plain' : gain > 0 ? 'recovery' : 'fault'}>
           {(gain > 0 ? better : worse)(format(Math.abs(gain)))}
         </em>
       )}

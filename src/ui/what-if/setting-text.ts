@@ -35,7 +35,7 @@ export const SETTING_TEXT = defineText<Record<string, Wording | undefined>>({
         Number(count) === 0
           ? 'a master writes even when alone'
           : `a master needs ${countOf(Number(count), 'replica')} to write`,
-      'A master that is cut off from its replicas can then refuse writes that it would lose.',
+      'A master that is cut off from its replicas soon refuses writes, which would be lost.',
     ],
     'topology.quorum': [
       (count) =>
@@ -76,6 +76,10 @@ export const SETTING_TEXT = defineText<Record<string, Wording | undefined>>({
             ? 'the store refuses an old holder'
             : undefined,
       'Each holder of the lock gets a higher number, which the store can check.',
+    ],
+    'app.database.hotQuery': [
+      (ms) => `the hot item’s query takes ${time(ms)}`,
+      'The cache stays empty until that query has its answer.',
     ],
     'app.database.cores': [
       (count) => `the database has ${countOf(Number(count), 'core')}`,
@@ -133,6 +137,10 @@ export const SETTING_TEXT = defineText<Record<string, Wording | undefined>>({
     'locks.fencing': [
       (how) => (how === 'none' ? '存储接受任何写入' : how === 'incr' ? '存储拒绝过期的持有者' : undefined),
       '每个持锁者都会拿到一个更大的编号，存储可以据此检查。',
+    ],
+    'app.database.hotQuery': [
+      (ms) => `热点数据的查询耗时 ${time(ms)}`,
+      '在这个查询返回之前，缓存里一直没有它。',
     ],
     'app.database.cores': [(count) => `数据库有 ${Number(count)} 个核`, '每个核同一时间只处理一个查询。'],
     'app.ttl': [(ms) => `缓存项保留 ${time(ms)}`, '过期的缓存项必须重新从数据库读取。'],

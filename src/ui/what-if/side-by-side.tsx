@@ -27,7 +27,7 @@ const TEXT = defineText({
     close: 'Stop comparing',
     readOnly: 'The other run can only be watched. Whatever you do in this run is done there too.',
     catchingUp: 'The other run is catching up…',
-    stopped: (limit: string) => `The other run could not get this far, as ${limit}.`,
+    stopped: (limit: string) => `The other run could not get this far: ${limit}`,
   },
   zh: {
     main: '本次运行',
@@ -70,14 +70,14 @@ export default function SideBySide({
   const hasFrame = useFrame(({ beside }) => beside?.key === key && beside.frame !== undefined);
   const isAtPlayhead = useFrame(({ beside }) => beside?.key === key && beside.isAtPlayhead);
   const limit = useFrame(({ beside }) => (beside?.key === key ? beside.limit : undefined));
-  const differences = useProbe('differences', { name }) ?? [];
+  const differences = useProbe('differences', { name });
   useGiveWayToView(comparesVariants);
   const side = (isVariant: boolean): ReactElement => (
     <>
       <div className="view">
         <Boundary>{children}</Boundary>
       </div>
-      {isVariant && <VariantNote differences={differences} />}
+      {isVariant && differences && <VariantNote differences={differences} />}
       <LabContext value={lab}>
         <OutcomeStrip variant={name} isVariant={isVariant} />
       </LabContext>
@@ -87,14 +87,12 @@ export default function SideBySide({
   return (
     <div className="side-by-side">
       <section className="run-side" aria-label={text.main}>
-        <header>
-          <MainHeading differences={differences} />
-        </header>
+        <header>{differences && <MainHeading differences={differences} />}</header>
         <LabContext value={ofMain}>{side(false)}</LabContext>
       </section>
       <section className="run-side" aria-label={text.variant} data-variant data-behind={!isAtPlayhead}>
         <header>
-          <VariantHeading name={name} differences={differences} />
+          {differences && <VariantHeading name={name} differences={differences} />}
           {canClose && (
             <button
               className="button quiet icon-only"

@@ -19,9 +19,9 @@ const TEXT = defineText({
     nothing: 'nothing differs',
     and: ' and ',
     more: (count: number) => `, with ${countOf(count, 'more change')}`,
-    absent: (step: string) => `Nothing is changed, because this run has no step in which ${step}.`,
+    absent: (step: string) => `There is no step in which ${step}, so changing it does nothing.`,
     skipped: (step: string, count: number) =>
-      `This run had to skip ${count > 1 ? `${count} steps. In the last, ` : 'the step in which '}${step}`,
+      `${count > 1 ? `${count} steps` : 'A step'} could not be done here, ${count > 1 ? 'last the one' : 'the one'} in which ${step}`,
   },
   zh: {
     asItIs: '现状',
@@ -32,7 +32,7 @@ const TEXT = defineText({
     nothing: '没有任何不同',
     and: '，并且',
     more: (count) => `，另有 ${count} 处改动`,
-    absent: (step) => `本次运行中没有“${step}”这一步，所以什么也没有改变。`,
+    absent: (step) => `没有“${step}”这一步，所以改变它不起作用。`,
     skipped: (step, count) => `这次运行跳过了${count > 1 ? ` ${count} 个步骤，最后一个是` : ''}“${step}”`,
   },
 });

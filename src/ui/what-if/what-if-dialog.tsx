@@ -25,7 +25,7 @@ const TEXT = defineText({
       'Any directive of redis.conf or Sentinel will do, and so will a field of the scenario, such as sentinels or load.shop.timeout.',
     onScreen: 'The run beside this one:',
     adopt: 'Make it the main run',
-    adoptHint: 'This run is then kept under My work.',
+    adoptHint: 'If you go on with that run, this one is kept under My work.',
     stop: 'Stop comparing',
   },
   zh: {
@@ -39,7 +39,7 @@ const TEXT = defineText({
       '可以是 redis.conf 或哨兵的任意配置项，也可以是场景的字段，例如 sentinels 或 load.shop.timeout。',
     onScreen: '旁边的那次运行：',
     adopt: '设为主运行',
-    adoptHint: '本次运行会保留在“我的工作”中。',
+    adoptHint: '如果改用那次运行，本次运行会保留在“我的工作”中。',
     stop: '结束对比',
   },
 });
@@ -91,7 +91,7 @@ export default function WhatIfDialog({ beside, onClose }: WhatIfDialogProps): Re
     >
       <p className="muted">{text.about}</p>
       {/* A button in a form submits it, unless its click is cancelled. */}
-      <div onClick={(event) => event.preventDefault()}>
+      <div className="what-if-tabs" onClick={(event) => event.preventDefault()}>
         <Tabs
           label={text.title}
           tabs={tabs}
@@ -135,7 +135,7 @@ export default function WhatIfDialog({ beside, onClose }: WhatIfDialogProps): Re
         </div>
       )}
       {tab === 'action' && <ActionFields draft={draft} />}
-      {beside && (
+      {beside && (!isLesson || beside.name === WHAT_IF) && (
         <div className="what-if-shown">
           <span>{text.onScreen}</span>
           {canAdopt && (
