@@ -12,7 +12,7 @@ const SENTINEL = {
 
 const sidesOf = (page: Page) =>
   ['This run', 'The other run'].map((name) => page.getByRole('region', { name }));
-const figure = (page: Page, name: string) => page.locator(`[data-figure="${name}"] > b`);
+const figure = (page: Page, name: string) => page.locator(`[data-outcome="${name}"] > b`);
 
 async function visit(page: Page, route = 'sentinel', scenario?: object) {
   await page.goto(`./?paused#/${route}`);
@@ -51,7 +51,7 @@ test('a suggestion plays beside the run, and lasts through a reload and in a lin
   await expect(other.locator('[data-node^="r"][data-role="master"]')).toHaveCount(1);
   await expect(main).toContainText('outage so far');
   await lab.advance(5000);
-  await expect(other.locator('[data-figure="outageMs"]')).toHaveText(
+  await expect(other.locator('[data-outcome="outageMs"]')).toHaveText(
     /^[12]\.\d.s outage [34]\.\d.s shorter$/,
   );
   const outages = await figure(page, 'outageMs').allTextContents();
@@ -137,7 +137,7 @@ test('a scenario’s variants show in any view, and can be swapped and closed', 
   });
   const [, other] = sidesOf(page);
   await lab.advance(25_000);
-  await expect(other.locator('[data-figure="lostWrites"]')).toContainText(/\d+ fewer/);
+  await expect(other.locator('[data-outcome="lostWrites"]')).toContainText(/\d+ fewer/);
   await lab.show('messages');
   await expect(page.locator('.run-side > .view > *')).toHaveCount(2);
 
@@ -181,7 +181,7 @@ test('a view that compares variants itself is doubled only for a what-if', async
   await expect(main).toHaveCount(0);
   await choose(page, /cached items last 5.s/);
   await lab.advance(7000);
-  await expect(other.locator('[data-figure="queries"]')).toContainText(/\d+ more/);
+  await expect(other.locator('[data-outcome="queries"]')).toContainText(/\d+ more/);
   await button(page, 'Stop comparing').click();
   await expect(main).toHaveCount(0);
 });

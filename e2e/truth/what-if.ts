@@ -1,3 +1,4 @@
+import { DATABASE_NAME } from '../../src/lab/app/schema.ts';
 import type { Outcome } from '../../src/lab/probes/what-if.ts';
 import { reportOn } from '../../src/lab/report.ts';
 import { possibleAmong } from '../../src/lab/run.ts';
@@ -9,9 +10,9 @@ import { suggestionsFor } from '../../src/lab/what-if/suggestions.ts';
 import { Random } from '../../src/sim/random.ts';
 import { applyPatch, type Frame } from '../../src/worker/frame.ts';
 import { createWorkerLab } from '../../src/worker/worker-lab.ts';
-import { CacheWitness } from './labs/cache-witness.ts';
 import { Comparison, type Result } from './labs/comparison.ts';
 import { LockWitness } from './labs/lock-witness.ts';
+import { Wire } from './labs/wire.ts';
 import { lostWritesBetween } from './topologies/lost-writes.ts';
 import { rightfulMasters } from './topologies/masters.ts';
 import { compareOutages } from './topologies/outages.ts';
@@ -158,12 +159,9 @@ function checkLocks(comparison: Comparison): (claim: Outcome) => void {
 }
 
 function checkApp(comparison: Comparison): (claim: Outcome) => void {
-  const witness = new CacheWitness(comparison.run);
-  return ({ queries }) => {
-    witness.settle();
-    const [all, unsure] = (['queries', 'unsure queries'] as const).map((name) =>
-      witness.count(name, 0, comparison.nowMs),
-    );
-    comparison.figure('the number of queries', queries, [all - unsure, all]);
-  };
+  let deliveredCount = 0;
+  new Wire(comparison.run, (name) => name === DATABASE_NAME).delivered.on(() => {
+    if (comparison.nowMs > 0) deliveredCount++;
+  });
+  return ({ queries }) => comparison.figure('the number of queries', queries, deliveredCount);
 }

@@ -94,7 +94,7 @@ function Figure({
   const isJudged = name !== 'queries' || !(outcome.outageMs || base?.outageMs);
   const goesOn = isTime && outcome.outages.at(-1)?.isOver === false;
   return (
-    <p className="outcome-figure" data-figure={name}>
+    <p className="outcome-figure" data-outcome={name}>
       <b data-tone={value > 0 && name !== 'queries' ? 'fault' : undefined}>{format(value)}</b>{' '}
       <span>{goesOn ? text.soFar : text[name](value)}</span>{' '}
       {gain !== 0 && (

@@ -90,7 +90,8 @@ export default function WhatIfDialog({ beside, onClose }: WhatIfDialogProps): Re
       onClose={onClose}
     >
       <p className="muted">{text.about}</p>
-      {/* A button in a form submits it, unless its click is cancelled. */}
+      {/* Enter presses a form's first button, which must not be a tab, and a click on a tab must not submit it. */}
+      <button hidden />
       <div className="what-if-tabs" onClick={(event) => event.preventDefault()}>
         <Tabs
           label={text.title}
