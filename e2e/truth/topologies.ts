@@ -18,8 +18,10 @@ const LOOKS = 8;
 const SETTLING_MS = 3000;
 
 /** Plays one seed of a standalone, replicated, Sentinel or Cluster deployment, and holds the lab's claims against a witness. */
-export async function compareTopology(seed: number): Promise<{ mismatches: string[] }> {
-  const scenario = topologyScenario(seed);
+export async function compareTopology(
+  seed: number,
+  scenario = topologyScenario(seed),
+): Promise<{ mismatches: string[] }> {
   const run = new Run(scenario);
   const [history, witness] = [new History(run), new Witness(run)];
   const [random, endMs] = [new Random(`looks/${seed}`), scenario.until ?? 0];

@@ -16,7 +16,7 @@ export function addressOf({ node: { address } }: Statement): string {
 export function rightfulMasters(witness: Witness, statements: readonly Statement[]): Rightful {
   const { mode } = witness.world.scenario.topology;
   if (mode === 'cluster') return byEpochs(statements);
-  return mode === 'sentinel' ? bySentinels(witness, statements) : byHand(witness, statements);
+  return witness.world.hasSentinels ? bySentinels(witness, statements) : byHand(witness, statements);
 }
 
 function byEpochs(statements: readonly Statement[]): Rightful {
