@@ -79,7 +79,8 @@ function CarriedCard({ drag: { card = '', drop, path }, layout, text }: GestureM
           {text.sameHost}
         </div>
       )}
-      <div className="build-ghost" style={{ left: pointer.x, top: pointer.y }}>
+      {/* Over a target, the line and the ring say enough, and the target's name must stay in sight. */}
+      <div className="build-ghost" style={{ left: pointer.x, top: pointer.y }} hidden={target !== undefined}>
         <Named>{card}</Named>
       </div>
     </>
