@@ -2,7 +2,8 @@ import { Random } from '../../src/sim/random.ts';
 import { LINES } from '../../src/clients/locks/lock.ts';
 import { LOCKS } from '../../src/clients/locks/locks.ts';
 import type { LockRig } from '../../src/lab/locks/rig.ts';
-import { locksProbe, type LockState, type LockStory } from '../../src/lab/probes/locks.ts';
+import type { LockState } from '../../src/lab/locks/state.ts';
+import { lockLanesProbe, type LockPicture, locksProbe } from '../../src/lab/probes/locks.ts';
 import { reportOn } from '../../src/lab/report.ts';
 import { checkScenario } from '../../src/lab/scenario/check.ts';
 import { rosterOf } from '../../src/lab/scenario/roster.ts';
@@ -16,6 +17,7 @@ import {
   serverFaults,
   TOPOLOGIES,
 } from './labs/faults.ts';
+import { checkPicture } from './labs/lock-picture.ts';
 import { askForLock, askForMaster, type LockAnswer } from './labs/lock-servers.ts';
 import { LockWitness } from './labs/lock-witness.ts';
 
@@ -40,18 +42,18 @@ export async function compareLockLab(seed: number): Promise<Result> {
     const masterBefore = before && (await askForMaster(comparison, before));
     if (comparison.nowMs >= momentMs) continue;
     await comparison.advanceTo(momentMs);
-    const story = locksProbe.fromJournal(comparison.at(), {}) as LockStory;
-    const state = story.states.at(-1) as LockState;
-    checkCounts(comparison, witness, story);
+    const state = locksProbe.fromJournal(comparison.at(), {})?.state as LockState;
+    checkCounts(comparison, witness, state);
+    checkPicture(comparison, witness, lockLanesProbe.fromJournal(comparison.at(), {}) as LockPicture);
     checkStall(comparison, witness, state);
-    seen.push([momentMs, JSON.stringify(state)]);
+    seen.push([momentMs, shownAt(comparison, momentMs)]);
     const owners = (comparison.run.world.locks as LockRig).workers.map(({ client }) => client?.id);
 
     const after = await askForLock(comparison);
     const master = after && (await askForMaster(comparison, after));
     const isUndisturbed = stepCount === comparison.stepCount;
     // A failed attempt can take the lock and give it back between the two askings.
-    const earlier = story.states.findLast(({ atMs }) => atMs <= momentMs - LEAD_MS);
+    const earlier = locksProbe.fromJournal(comparison.at(momentMs - LEAD_MS), {})?.state;
     const isSteady = JSON.stringify(earlier?.copies) === JSON.stringify(state.copies);
     if (
       before &&
@@ -63,11 +65,13 @@ export async function compareLockLab(seed: number): Promise<Result> {
     )
       checkLeases(comparison, state, owners, after, master);
   }
-  for (const [atMs, state] of seen) {
-    const again = locksProbe.fromJournal(comparison.at(atMs), {})?.states.at(-1);
-    comparison.holds(`seeking back to ${atMs} shows something else`, JSON.stringify(again) === state);
-  }
+  for (const [atMs, shown] of seen)
+    comparison.holds(`seeking back to ${atMs} shows something else`, shownAt(comparison, atMs) === shown);
   return comparison.result;
+}
+
+function shownAt(comparison: Comparison, atMs: number): string {
+  return JSON.stringify([locksProbe, lockLanesProbe].map((probe) => probe.fromJournal(comparison.at(atMs), {})));
 }
 
 function drawScenario(random: Random, seed: number): Scenario {
@@ -91,6 +95,7 @@ function drawScenario(random: Random, seed: number): Scenario {
       breakpoint: random.pick(['any', ...workers]),
       before: random.pick([...LINES, 'write', 'write', 'write']),
       orLater: true,
+      atOnce: random.fraction() < 0.5,
       do: random.pick(['pause', 'delay', 'kill'] as const),
       for: random.pick([500, 2000, 4000]),
     },
@@ -136,8 +141,7 @@ function drawScenario(random: Random, seed: number): Scenario {
   });
 }
 
-function checkCounts(comparison: Comparison, witness: LockWitness, story: LockStory): void {
-  const state = story.states.at(-1) as LockState;
+function checkCounts(comparison: Comparison, witness: LockWitness, state: LockState): void {
   const { isStuck, ...summary } = reportOn(comparison.history.checkers).summary.locks ?? {};
   comparison.same('the counts on the page', state.counts, witness.counts);
   comparison.same('summary.locks', [summary, isStuck], [witness.counts, state.isStuck]);
@@ -156,12 +160,6 @@ function checkCounts(comparison: Comparison, witness: LockWitness, story: LockSt
     'which workers are dead or frozen',
     state.workers.map(({ phase, stoppage }) => [phase === 'down', stoppage === 'paused']),
     workers.map(({ process }) => [!process?.isAlive, Boolean(process?.isAlive && process.isPaused)]),
-  );
-  const drawn = story.accesses.map(({ job, kind, token, judgement }) => ({ job, kind, token, judgement }));
-  comparison.same(
-    'the accesses to the store',
-    drawn,
-    witness.accesses.slice(witness.accesses.length - drawn.length),
   );
   const told = (kind: string): number =>
     comparison.history.events.news.items.filter((event) => event.kind === kind).length;
@@ -243,11 +241,12 @@ function checkLeases(
     );
   const deciders = isRedlock ? answers : [master as LockAnswer];
   const majority = isRedlock ? Math.floor(comparison.servers.length / 2) + 1 : 1;
-  for (const [index, { name, phase, leaseEndMs }] of state.workers.entries()) {
+  for (const [index, { name, phase, leaseEndMs, grantCount }] of state.workers.entries()) {
     if (phase !== 'holding') continue;
     const ends = deciders
       .filter((each) => each.owners.includes(owners[index] ?? ''))
       .map(({ expiresMs }) => expiresMs);
+    if (isRedlock) comparison.same(`the masters that have ${name}'s lock`, grantCount, ends.length);
     checkEnd(`the lease of ${name}`, leaseEndMs, ends.sort((a, b) => (b ?? 0) - (a ?? 0)).at(majority - 1));
   }
 }

@@ -1,35 +1,44 @@
-// One list of changes to the nodes, played under each scheme. Overload brings down different nodes
-// under different schemes, so each scheme goes on from its own survivors.
+// One list of changes to the nodes, played under each scheme. Each scheme goes on from its own
+// survivors: overload brings down different nodes under each, and only Redis Cluster has replicas.
 
+import { MOST_KEYS, NAMED_KEYS, sampleKeys } from './keys.ts';
 import { evenMovedShare, NOBODY, type Placement, type ShardNode, totalWeightOf } from './placement.ts';
 import { firstOverloaded, type Scheme, SCHEME_NAMES, type SchemeName, schemesFor } from './schemes.ts';
 
-export const KEY_COUNT = 4000;
 /** A node fails once it holds this many times the fair share that it had when overload was switched on. */
 const HEADROOM = 1.6;
 const DEFAULT_POINTS = 160;
+/** A lesson's ring of up to this many nodes, with one point each, is shown with the named keys. */
+const SMALL_RING = 4;
 
-/** Adds that node or sets its weight. A weight of 0 kills it. */
+/** Adds that node, sets its weight, or moves it to a `position` on the ring. A weight of 0 kills it. */
 export interface Change extends ShardNode {
   /** Overloaded nodes then fail too. */
   readonly cascades: boolean;
+  /** With a weight of 0: it is taken out in good order, so that it can hand over its slots. */
+  readonly isOrderly?: boolean;
 }
+
+export type ChangeKind = 'add' | 'kill' | 'remove' | 'weight' | 'move';
 
 /** All that a user has chosen, as plain data. */
 export interface Experiment {
+  readonly keyCount: number;
   readonly nodeCount: number;
   /** On the ring, per unit of weight. */
   readonly points: number;
   readonly changes: readonly Change[];
 }
 
+/** What a change has done to a key. A miss has a new owner that lacks its value, or no owner at all. */
+export type Fate = 'stays' | 'miss' | 'carried';
+
 /** A scheme at one step of a change. */
 export interface Stage {
   placement: Placement;
-  /** 1 for each key that this change has moved so far, even if it has since come back. */
-  moved: Uint8Array;
-  /** Undefined when no node is left to move a key to. */
-  movedShare: number | undefined;
+  fates: readonly Fate[];
+  missCount: number;
+  carriedCount: number;
   /** The nodes that overload has brought down, in this change or an earlier one. */
   fallenIds: readonly number[];
 }
@@ -42,6 +51,7 @@ export interface Outcome {
 }
 
 export interface Comparison {
+  keyCount: number;
   points: number;
   /** As the user has left them, whatever overload has done since. */
   nodes: readonly ShardNode[];
@@ -54,22 +64,20 @@ export interface Comparison {
 }
 
 export interface LastChange {
-  fromCount: number;
-  toCount: number;
+  kind: ChangeKind;
+  id: number;
+  weight: number;
   /** What would move if shares were perfectly even before and after. */
   evenShare: number;
-  /** The schemes that moved visibly less than that, which takes uneven shares. */
-  belowEven: SchemeName[];
-  /** The schemes that had lost nodes to overload before it, to which the counts above do not apply. */
-  shortOfNodes: SchemeName[];
 }
 
-let schemes: Record<SchemeName, Scheme> | undefined;
+const schemesByKeyCount = new Map<number, Record<SchemeName, Scheme>>();
 /** Experiments grow by one change at a time, so each need play only its last. */
 const afterChange = new WeakMap<Change, Comparison>();
 
-export function schemeNamed(name: SchemeName): Scheme {
-  schemes ??= schemesFor(Array.from({ length: KEY_COUNT }, (_, index) => `user:${index + 1}`));
+export function schemeNamed(name: SchemeName, keyCount: number): Scheme {
+  const schemes = schemesByKeyCount.get(keyCount) ?? schemesFor(sampleKeys(keyCount));
+  schemesByKeyCount.set(keyCount, schemes);
   return schemes[name];
 }
 
@@ -86,82 +94,109 @@ export function experimentFor(setup: {
     kill: { id: 0, weight: 0 },
     double: { id: 0, weight: 2 },
   };
-  return { nodeCount, points, changes: change ? [{ ...changed[change], cascades }] : [] };
+  const keyCount = points === 1 && nodeCount <= SMALL_RING && !cascades ? NAMED_KEYS.length : MOST_KEYS;
+  return { keyCount, nodeCount, points, changes: change ? [{ ...changed[change], cascades }] : [] };
 }
 
-export function compare({ nodeCount, points, changes }: Experiment): Comparison {
-  const known = changes.findLastIndex((change) => afterChange.get(change)?.points === points);
-  let comparison = afterChange.get(changes[known]) ?? start(nodeCount, points);
+export function compare({ keyCount, nodeCount, points, changes }: Experiment): Comparison {
+  const known = changes.findLastIndex((change) => {
+    const after = afterChange.get(change);
+    return after?.points === points && after.keyCount === keyCount;
+  });
+  let comparison = afterChange.get(changes[known]) ?? start(keyCount, nodeCount, points);
   for (const change of changes.slice(known + 1))
     afterChange.set(change, (comparison = apply(comparison, change)));
   return comparison;
 }
 
-function start(nodeCount: number, points: number): Comparison {
+function start(keyCount: number, nodeCount: number, points: number): Comparison {
   const nodes = Array.from({ length: nodeCount }, (_, id) => ({ id, weight: 1 }));
   const outcomes = forEachScheme((name) => {
-    const placement = schemeNamed(name).place(nodes, points);
+    const placement = schemeNamed(name, keyCount).place(nodes, points);
     return { before: placement, stages: [unmoved(placement, [])] };
   });
-  return { points, nodes, nextId: nodeCount, capacity: Infinity, outcomes, lastChange: undefined };
+  return { keyCount, points, nodes, nextId: nodeCount, capacity: Infinity, outcomes, lastChange: undefined };
 }
 
-function apply(old: Comparison, { id, weight, cascades }: Change): Comparison {
-  const { points } = old;
-  const changed = (nodes: readonly ShardNode[]): ShardNode[] =>
-    id >= old.nextId
-      ? [...nodes, { id, weight }]
-      : nodes.flatMap((node) => (node.id !== id ? node : weight > 0 ? { id, weight } : []));
-  const nodes = changed(old.nodes);
-  const newCapacity = (HEADROOM * KEY_COUNT) / totalWeightOf(old.nodes);
+function kindOf({ id, weight, position, isOrderly }: Change, nextId: number): ChangeKind {
+  if (id >= nextId) return 'add';
+  if (weight === 0) return isOrderly ? 'remove' : 'kill';
+  return position === undefined ? 'weight' : 'move';
+}
+
+function changed(nodes: readonly ShardNode[], kind: ChangeKind, change: Change): ShardNode[] {
+  const { id, weight, position } = change;
+  if (kind === 'add') return [...nodes, { id, weight }];
+  if (weight === 0) return nodes.filter((node) => node.id !== id);
+  return nodes.map((node) => (node.id === id ? { ...node, weight, position: position ?? node.position } : node));
+}
+
+function apply(old: Comparison, change: Change): Comparison {
+  const { keyCount, points } = old;
+  const { id, weight, cascades } = change;
+  const kind = kindOf(change, old.nextId);
+  const nodes = changed(old.nodes, kind, change);
+  const newCapacity = (HEADROOM * keyCount) / totalWeightOf(old.nodes);
   const capacity = !cascades ? Infinity : old.capacity < Infinity ? old.capacity : newCapacity;
   const outcomes = forEachScheme((name) => {
     const { placement: before, fallenIds } = old.outcomes[name].stages.at(-1) as Stage;
-    const place = (survivors: readonly ShardNode[], last: Placement): Placement =>
-      schemeNamed(name).place(survivors, points, last);
-    const stages = [stageAfter(unmoved(before, fallenIds), place(changed(before.nodes), before))];
-    for (
-      let last = stages[0], victim;
-      (victim = firstOverloaded(last.placement, capacity));
-      stages.push(last)
-    ) {
+    const scheme = schemeNamed(name, keyCount);
+    const isSlots = name === 'slots';
+    const placement =
+      isSlots && kind === 'kill'
+        ? withReplicaPromoted(before, id)
+        : kind === 'move' && name !== 'ring'
+          ? before
+          : scheme.place(changed(before.nodes, kind, change), points, before);
+    const stages = [stageAfter(unmoved(before, fallenIds), placement, isSlots)];
+    for (let last = stages[0], victim; (victim = firstOverloaded(last.placement, capacity)); stages.push(last)) {
       const survivors = last.placement.nodes.toSpliced(last.placement.nodes.indexOf(victim), 1);
-      last = {
-        ...stageAfter(last, place(survivors, last.placement)),
-        fallenIds: [...last.fallenIds, victim.id],
-      };
+      const without = isSlots ? withSlotsUnserved(last.placement, victim.id) : scheme.place(survivors, points);
+      last = { ...stageAfter(last, without, isSlots), fallenIds: [...last.fallenIds, victim.id] };
     }
     return { before, stages };
   });
-  const nextId = Math.max(old.nextId, id + 1);
-  return { points, nodes, nextId, capacity, outcomes, lastChange: describe(old.nodes, nodes, outcomes) };
+  const lastChange = { kind, id, weight, evenShare: evenMovedShare(old.nodes, nodes) };
+  return { keyCount, points, nodes, nextId: Math.max(old.nextId, id + 1), capacity, outcomes, lastChange };
 }
 
-function describe(
-  from: readonly ShardNode[],
-  to: readonly ShardNode[],
-  outcomes: Comparison['outcomes'],
-): LastChange {
-  const evenShare = evenMovedShare(from, to);
-  const shortOfNodes = SCHEME_NAMES.filter((name) => outcomes[name].stages[0].fallenIds.length > 0);
-  const belowEven = SCHEME_NAMES.filter((name) => {
-    const { movedShare = 1 } = outcomes[name].stages.at(-1) as Stage;
-    return !shortOfNodes.includes(name) && Math.round(100 * movedShare) < Math.round(100 * evenShare);
-  });
-  return { fromCount: from.length, toCount: to.length, evenShare, belowEven, shortOfNodes };
+/** Redis Cluster moves no slot when a master dies. */
+function withReplicaPromoted(placement: Placement, id: number): Placement {
+  return {
+    ...placement,
+    nodes: placement.nodes.map((node) => (node.id === id ? { ...node, isPromoted: true } : node)),
+  };
+}
+
+/** A replica would inherit the load that felled its master, and fall too. No other node takes the slots. */
+function withSlotsUnserved({ nodes, owners, arcs }: Placement, id: number): Placement {
+  return {
+    nodes: nodes.filter((node) => node.id !== id),
+    owners: owners.map((owner) => (owner === id ? NOBODY : owner)),
+    arcs: arcs.map((arc) => (arc.owner === id ? { ...arc, owner: NOBODY } : arc)),
+  };
 }
 
 function unmoved(placement: Placement, fallenIds: readonly number[]): Stage {
-  return { placement, moved: new Uint8Array(KEY_COUNT), movedShare: 0, fallenIds };
+  return stageOf(
+    placement,
+    Array.from(placement.owners, (owner) => (owner === NOBODY ? 'miss' : 'stays')),
+    fallenIds,
+  );
 }
 
-function stageAfter(last: Stage, placement: Placement): Stage {
-  const moved = last.moved.map(
-    (was, key) => was | Number(placement.owners[key] !== last.placement.owners[key]),
-  );
-  const movedCount = moved.reduce((sum, each) => sum + each, 0);
-  const movedShare = placement.owners[0] === NOBODY ? undefined : movedCount / KEY_COUNT;
-  return { placement, moved, movedShare, fallenIds: last.fallenIds };
+function stageAfter(last: Stage, placement: Placement, carriesKeys: boolean): Stage {
+  const fates = last.fates.map((fate, key): Fate => {
+    const owner = placement.owners[key];
+    if (fate === 'miss' || owner === last.placement.owners[key]) return fate;
+    return carriesKeys && owner !== NOBODY ? 'carried' : 'miss';
+  });
+  return stageOf(placement, fates, last.fallenIds);
+}
+
+function stageOf(placement: Placement, fates: Fate[], fallenIds: readonly number[]): Stage {
+  const countOf = (wanted: Fate): number => fates.filter((fate) => fate === wanted).length;
+  return { placement, fates, missCount: countOf('miss'), carriedCount: countOf('carried'), fallenIds };
 }
 
 function forEachScheme(make: (name: SchemeName) => Outcome): Comparison['outcomes'] {

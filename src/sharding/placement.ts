@@ -4,6 +4,10 @@ export interface ShardNode {
   /** From 0, and never used again once the node is gone. */
   readonly id: number;
   readonly weight: number;
+  /** On the ring: where its first point has been put by hand, in place of where it hashes to. */
+  readonly position?: number;
+  /** Under slots: the master has died, and this is its replica. */
+  readonly isPromoted?: boolean;
 }
 
 /** A stretch of a scheme's circle that one node owns. Positions run from 0 to 1. */
@@ -16,7 +20,7 @@ export interface Arc {
 /** Where one scheme puts the keys. */
 export interface Placement {
   readonly nodes: readonly ShardNode[];
-  /** A node's id for each key; NOBODY when no node is left. */
+  /** A node's id for each key; NOBODY when no running node has it. */
   readonly owners: Int16Array;
   /** In order. Modulo has none: neighbours on its circle have nothing in common. */
   readonly arcs: readonly Arc[];
@@ -29,10 +33,20 @@ export function nameOfNode(id: number): string {
   return `m${id + 1}`;
 }
 
+/** What that node is called under one scheme, where its replica may have taken its place. */
+export function nameIn({ nodes }: Placement, id: number): string {
+  return nodes.find((node) => node.id === id)?.isPromoted ? `r${id + 1}` : nameOfNode(id);
+}
+
 /** The first four bytes of MD5, as ketama and its descendants take them. */
 export function hash32(text: string): number {
   const digest = md5(text);
   return new DataView(digest.buffer, digest.byteOffset).getUint32(0, true);
+}
+
+/** Modulo's buckets in order, each as its node's id. A node has one for each unit of weight. */
+export function bucketsOf(nodes: readonly ShardNode[]): number[] {
+  return nodes.flatMap(({ id, weight }) => Array<number>(weight).fill(id));
 }
 
 export function ownerAt(arcs: readonly Arc[], position: number): number {

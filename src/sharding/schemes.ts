@@ -1,5 +1,6 @@
 import {
   type Arc,
+  bucketsOf,
   hash32,
   keyCountsOf,
   NOBODY,
@@ -36,7 +37,7 @@ export function schemesFor(keys: readonly string[]): Record<SchemeName, Scheme> 
     modulo: {
       positions: onRing,
       place(nodes) {
-        const buckets = nodes.flatMap(({ id, weight }) => Array<number>(weight).fill(id));
+        const buckets = bucketsOf(nodes);
         return {
           nodes,
           arcs: [],

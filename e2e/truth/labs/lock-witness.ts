@@ -13,6 +13,17 @@ export interface StoreAccess {
   kind: string;
   token: number | undefined;
   judgement: string;
+  atMs: number;
+  /** The counter and the counts, just afterwards. */
+  value: number;
+  counts: typeof NOTHING_YET;
+}
+
+/** From a worker's log line that it has the lock, until it lets go or dies. */
+export interface Belief {
+  worker: string;
+  fromMs: number;
+  toMs: number;
 }
 
 const NOTHING_YET = {
@@ -29,6 +40,7 @@ const NOTHING_YET = {
 export class LockWitness {
   readonly counts = { ...NOTHING_YET };
   readonly accesses: StoreAccess[] = [];
+  readonly beliefs: Belief[] = [];
   /** The store's counter, as last written. */
   value = 0;
   /** Reads that gave something else than the last value written. */
@@ -37,7 +49,7 @@ export class LockWitness {
   readonly holders = new Set<string>();
   lastHeldMs = 0;
   readonly waitingSinceMs = new Map<string, number>();
-  private readonly readers: Set<string>;
+  readonly readers: Set<string>;
   private latest: Update | undefined;
   private readonly readByJob = new Map<string, Update | undefined>();
 
@@ -45,12 +57,13 @@ export class LockWitness {
     const rig = run.world.locks as LockRig;
     this.readers = new Set(rig.workers.filter(({ settings }) => settings.isReader).map(({ name }) => name));
     run.world.simulation.logged.on(
-      ({ name }, text) => text.startsWith('Acquired the lock') && this.enter(name),
+      ({ name }, text) => text.startsWith('Acquired the lock') && this.enter(name, nsToMs(run.nowNs)),
     );
     rig.changed.on(() => {
       const nowMs = nsToMs(run.nowNs);
       for (const { name, phase } of rig.workers) {
-        if (phase !== 'holding' && this.holders.delete(name)) this.lastHeldMs = nowMs;
+        if (phase !== 'holding' && this.holders.delete(name))
+          (this.beliefs.findLast(({ worker }) => worker === name) as Belief).toMs = this.lastHeldMs = nowMs;
         if (phase !== 'waiting') this.waitingSinceMs.delete(name);
         else if (!this.waitingSinceMs.has(name)) this.waitingSinceMs.set(name, nowMs);
       }
@@ -70,6 +83,9 @@ export class LockWitness {
         kind: command.toLowerCase(),
         token: token === undefined ? undefined : Number(token),
         judgement,
+        atMs: nsToMs(run.nowNs),
+        value: this.value,
+        counts: { ...this.counts },
       });
     });
   }
@@ -78,7 +94,8 @@ export class LockWitness {
     return this.holders.size > 1 && [...this.holders].some((name) => !this.readers.has(name));
   }
 
-  private enter(worker: string): void {
+  private enter(worker: string, fromMs: number): void {
+    this.beliefs.push({ worker, fromMs, toMs: Infinity });
     const conflicts = [...this.holders].some(
       (other) => !this.readers.has(other) || !this.readers.has(worker),
     );

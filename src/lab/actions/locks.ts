@@ -11,6 +11,8 @@ const BREAKPOINT_FIELDS = {
   before: z.optional(oneOf(...LINES)),
   /** A program that lacks that line is stopped at the next that it has, so that one fault can meet any lock. */
   orLater: z.optional(flag),
+  /** A worker that is at its work now, with that line next, is frozen or killed without waiting for it to get there. */
+  atOnce: z.optional(flag),
   do: oneOf('pause', 'kill', 'delay', 'clear'),
   for: z.optional(period),
 };

@@ -67,14 +67,24 @@ export class LockRig {
 
   /** It replaces any that waits for the same worker. */
   setBreakpoint(breakpoint: Breakpoint): void {
-    if (breakpoint.do === 'clear') this.breakpoints.delete(breakpoint.breakpoint);
-    else this.breakpoints.set(breakpoint.breakpoint, { ...breakpoint, before: this.lineOf(breakpoint) });
+    const before = this.lineOf(breakpoint);
+    const canStrikeNow = breakpoint.atOnce && (breakpoint.do === 'pause' || breakpoint.do === 'kill');
+    const working = canStrikeNow && this.meantBy(breakpoint).find((worker) => worker.isWorkingTowards(before));
+    this.breakpoints.delete(breakpoint.breakpoint);
+    if (working) {
+      this.tripped.emit(working, before ?? 'work', breakpoint);
+      working.strike(breakpoint);
+    } else if (breakpoint.do !== 'clear') this.breakpoints.set(breakpoint.breakpoint, { ...breakpoint, before });
+  }
+
+  private meantBy({ breakpoint }: Breakpoint): WorkerMember[] {
+    return this.workers.filter(({ name }) => [name, ANY_WORKER].includes(breakpoint));
   }
 
   /** The line that it names or, if none of its workers has that line, the next that one has. */
-  private lineOf({ breakpoint, before }: Breakpoint): Line | undefined {
-    const meant = this.workers.filter(({ name }) => [name, ANY_WORKER].includes(breakpoint));
-    const lines = meant.flatMap(({ settings }) => linesOf(settings));
+  private lineOf(breakpoint: Breakpoint): Line | undefined {
+    const { before } = breakpoint;
+    const lines = this.meantBy(breakpoint).flatMap(({ settings }) => linesOf(settings));
     return before && LINES.slice(LINES.indexOf(before)).find((line) => lines.includes(line));
   }
 

@@ -2,9 +2,10 @@ import { expect, test } from 'vitest';
 import { msToNs } from '../../sim/time.ts';
 import { lockTrial } from '../../lessons/lock-table.ts';
 import { History } from '../history/history.ts';
-import { LockRecorder, locksProbe } from '../probes/locks.ts';
+import { lockLanesProbe, locksProbe } from '../probes/locks.ts';
 import { Run } from '../run.ts';
 import { checkScenario } from '../scenario/check.ts';
+import { LockRecorder } from './recorder.ts';
 
 async function play(scenario, untilMs) {
   const run = new Run(checkScenario({ version: 1, topology: { mode: 'standalone' }, ...scenario }));
@@ -12,7 +13,7 @@ async function play(scenario, untilMs) {
   await run.advanceTo(msToNs(untilMs));
   const news = history.events.news.items;
   const told = (kind) => news.filter((event) => event.kind === kind);
-  return { told, news, state: locksProbe.fromJournal({ history, nowMs: untilMs }, {}).states.at(-1) };
+  return { told, news, state: locksProbe.fromJournal({ history, nowMs: untilMs }, {}).state };
 }
 
 test('one lost update is counted and told once, though it took two damaging writes', async () => {

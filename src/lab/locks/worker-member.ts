@@ -50,6 +50,24 @@ export class WorkerMember extends ClientMember {
     this.setPhase('resting');
   }
 
+  /** It is running and at its work, and that line, if one is given, comes next. */
+  isWorkingTowards(line: Line | undefined): boolean {
+    const next = this.settings.isReader ? 'reread' : 'write';
+    return this.isUp && !this.process?.isPaused && this.line === 'work' && (line ?? next) === next;
+  }
+
+  /** Kills or freezes its process, for as long as the breakpoint says. */
+  strike(breakpoint: Breakpoint): void {
+    const { scheduler } = this.simulation;
+    const running = this.process as Process;
+    const isKill = breakpoint.do === 'kill';
+    if (isKill) running.sigkill();
+    else running.sigstop();
+    const undo = task(() => (isKill ? this.run() : running.sigcont()));
+    if (breakpoint.for !== undefined) scheduler.schedule(undo, scheduler.nowNs + msToNs(breakpoint.for));
+    this.rig.changed.emit();
+  }
+
   protected main(running: Process): void {
     const { settings, rig } = this;
     const redis = connectClient(rig.world, running, undefined, {
@@ -95,26 +113,14 @@ export class WorkerMember extends ClientMember {
   }
 
   private hold(running: Process, breakpoint: Breakpoint, goOn: () => void): void {
-    const { scheduler } = this.simulation;
-    const forNs = breakpoint.for === undefined ? undefined : msToNs(breakpoint.for);
-    const later = (run: () => void): unknown =>
-      forNs !== undefined && scheduler.schedule(task(run), scheduler.nowNs + forNs);
     const carryOn = (): void => {
       this.stoppedBy = undefined;
       this.rig.changed.emit();
       goOn();
     };
-    if (breakpoint.do === 'kill') {
-      running.sigkill();
-      later(() => this.run());
-    } else if (breakpoint.do === 'pause') {
-      running.sigstop();
-      running.enter(carryOn);
-      later(() => running.sigcont());
-    } else {
-      running.timer(carryOn).start(forNs ?? 0);
-    }
-    this.rig.changed.emit();
+    if (breakpoint.do === 'delay') return running.timer(carryOn).start(msToNs(breakpoint.for ?? 0));
+    this.strike(breakpoint);
+    if (breakpoint.do === 'pause') running.enter(carryOn);
   }
 
   private setPhase(phase: Phase): void {

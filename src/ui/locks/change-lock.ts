@@ -1,11 +1,33 @@
 import type { LockOptions } from '../../lab/locks/schema.ts';
 import type { Scenario } from '../../lab/scenario/schema.ts';
 import { REDLOCK_MASTERS } from '../../lessons/lock-table.ts';
+import type { LabController } from '../state/controller.ts';
 
-export type LockChanges = Partial<Pick<LockOptions, 'kind' | 'fencing' | 'fenceReads'>>;
+export type LockChanges = Partial<Pick<LockOptions, 'kind' | 'fencing' | 'fenceReads' | 'workers'>>;
+
+/** Replays the run up to the playhead under the new settings, so that they meet all that has been done. */
+export async function changeLock(controller: LabController, changes: LockChanges): Promise<void> {
+  const { run } = controller;
+  if (!run) return;
+  const { scenario, recording } = run.kept;
+  const kept = {
+    ...run.kept,
+    scenario: withLock(scenario, changes),
+    recording: withLock(recording, changes),
+  };
+  const replay = (): Promise<void> => controller.restore({ ...run, kept });
+  if (scenario.locks?.kind !== 'redlock' || kept.scenario.locks?.kind === 'redlock') return replay();
+  const fewer = {
+    ...kept,
+    scenario: withFewerMasters(kept.scenario),
+    recording: withFewerMasters(kept.recording),
+  };
+  // It is refused if a step names one of the other masters, and then they stay.
+  return controller.restore({ ...run, kept: fewer }).catch(replay);
+}
 
 /** The same scenario and the same faults, under another lock. What it expected was of the old one. */
-export function withLock(scenario: Scenario, changes: LockChanges): Scenario {
+function withLock(scenario: Scenario, changes: LockChanges): Scenario {
   const { topology, steps } = scenario;
   const locks = { ...(scenario.locks as LockOptions), ...changes };
   const changed = {
@@ -25,7 +47,7 @@ export function withLock(scenario: Scenario, changes: LockChanges): Scenario {
 }
 
 /** Back to one master, which is all that any lock but Redlock uses. */
-export function withFewerMasters(scenario: Scenario): Scenario {
+function withFewerMasters(scenario: Scenario): Scenario {
   const { topology } = scenario;
   return topology.mode === 'cluster' ? scenario : { ...scenario, topology: withMasters(topology, 1) };
 }

@@ -1,156 +1,131 @@
-import { scaleLinear, sum } from 'd3';
 import { type ReactElement, useRef } from 'react';
-import type { LockState, LockStory, WorkerState } from '../../lab/probes/locks.ts';
-import { formatDuration } from '../common/format.ts';
-import { useSize } from '../common/use-size.ts';
-import { useController, useLab } from '../state/hooks.ts';
+import type { LockPicture } from '../../lab/probes/locks.ts';
+import { usePictureBox } from '../picture/use-picture-box.ts';
 import { ROLE_TEXT } from '../text/roles.ts';
 import { useText } from '../text/text.ts';
-import { ServerLane, StoreLane, WorkerLane } from './lane-marks.tsx';
-import { spacedOut, spansOf, workerColour } from './spans.ts';
-import { LOCKS_TEXT, type LocksText } from './text.ts';
+import { workerColour } from './colours.ts';
+import { type Label, Labels } from './labels.tsx';
+import { type Band, boxOf, type Layout, layoutOf } from './layout.ts';
+import { serverLabels, ServerLane } from './server-lane.tsx';
+import { storeLabels, StoreLane } from './store-lane.tsx';
+import { LOCKS_TEXT } from './text.ts';
+import { workerLabels, WorkerLane } from './worker-lane.tsx';
+import './lanes.css';
 
-/** The least height of each kind of lane. They grow together to fill the box. */
-const LANE_PX = { server: 18, worker: 40, store: 44 };
-const MOST_GROWTH = 2.2;
-const LABEL_PX = 92;
-const AXIS_PX = 18;
-/** Above the workers, for the words on an overlap. */
-const BANNER_PX = 20;
-const MOST_SERVERS = 5;
+/** In em. */
+const TICK_SPACING = 7;
+const TWO_LINE_NAME = 2.1;
 
-interface Lane {
-  name: string;
-  kind: keyof typeof LANE_PX;
-  top: number;
-  height: number;
-}
-
-function lanesOf({ states }: LockStory, heightPx: number): Lane[] {
-  const { workers } = states[0];
-  const copies = states.flatMap((state) => state.copies);
-  const all = new Set(copies.map(({ node }) => node));
-  const hasLed = (name: string): boolean =>
-    copies.some(({ node, isRightful }) => node === name && isRightful);
-  const servers = [...all].filter((name) => all.size <= MOST_SERVERS || hasLed(name));
-  const rows: Pick<Lane, 'name' | 'kind'>[] = [
-    ...servers.map((name) => ({ name, kind: 'server' as const })),
-    ...workers.map(({ name }) => ({ name, kind: 'worker' as const })),
-    { name: 'store', kind: 'store' },
-  ];
-  const room = (heightPx - AXIS_PX - BANNER_PX) / sum(rows, ({ kind }) => LANE_PX[kind]);
-  const growth = Math.min(MOST_GROWTH, Math.max(1, room));
-  const offsetOf = (index: number): number => sum(rows.slice(0, index), ({ kind }) => LANE_PX[kind] * growth);
-  return rows.map((row, index) => ({
-    ...row,
-    top: offsetOf(index) + (row.kind === 'server' ? 0 : BANNER_PX),
-    height: LANE_PX[row.kind] * growth - (row.kind === 'server' ? 3 : 7),
-  }));
-}
-
-/** Redis above, the workers in the middle, and the store that they protect below. */
-export function Lanes({ story }: { story: LockStory }): ReactElement {
+/** Who believes that it holds the lock, against what Redis has and what the counter suffers. */
+export function Lanes({ picture }: { picture: LockPicture }): ReactElement {
   const text = useText(LOCKS_TEXT);
-  const box = useRef<HTMLDivElement>(null);
-  const size = useSize(box);
-  const lanes = lanesOf(story, size.height);
-  const x = scaleLinear([story.fromMs, story.toMs], [LABEL_PX, Math.max(LABEL_PX + 1, size.width - 14)]);
-  const bottomOf = (name: string): number => {
-    const lane = lanes.find((each) => each.name === name);
-    return lane ? lane.top + lane.height : 0;
-  };
-  const [top, bottom] = [lanes.find(({ kind }) => kind === 'worker')?.top ?? 0, bottomOf('store')];
-  const alarms = spansOf(story, (state) =>
-    state.overlapping ? 'overlap' : state.isStuck ? 'stuck' : undefined,
-  );
-  const labelled = spacedOut(alarms, ({ fromMs }) => x(fromMs), LABEL_PX);
-  const holdersDuring = (fromMs: number, toMs: number): number =>
-    Math.max(
-      2,
-      ...story.states.map((state) => (state.atMs >= fromMs && state.atMs < toMs && state.overlapping) || 0),
-    );
+  const element = useRef<HTMLDivElement>(null);
+  const box = usePictureBox(element);
+  const layout = layoutOf(picture, box, text);
+  const { x, em, axis, banner, servers, store } = layout;
+  const alarm = { ...banner, bottom: store.top - 0.5 * em };
   return (
-    <div className="lock-lanes" ref={box}>
-      <svg role="img" aria-label={text.lanes} height={Math.floor(bottom + AXIS_PX + 6)}>
-        {x.ticks(size.width / 100).map((ms) => (
-          <g key={ms} className="lock-tick" transform={`translate(${x(ms)})`}>
-            <line y2={bottom + 4} />
-            <text y={bottom + AXIS_PX}>{ms / 1000}&nbsp;s</text>
-          </g>
-        ))}
-        {alarms.map(({ fromMs, toMs, value }, index) => (
-          <g key={fromMs} className="lock-alarm" data-tone="fault">
-            <rect
-              x={x(fromMs)}
-              y={top - 3}
-              width={Math.max(2, x(toMs) - x(fromMs))}
-              height={(lanes.at(-1)?.top ?? 0) - top}
-            />
-            {labelled.includes(alarms[index]) && (
-              <text x={x(fromMs)} y={top - 7}>
-                {value === 'stuck' ? text.stuck : text.holders(holdersDuring(fromMs, toMs))}
-              </text>
-            )}
-          </g>
-        ))}
-        <line className="lock-now" x1={x(story.nowMs)} x2={x(story.nowMs)} y2={bottom + 4} />
-        {lanes.map(({ kind, ...lane }) => {
-          const Marks = { server: ServerLane, worker: WorkerLane, store: StoreLane }[kind];
-          return <Marks key={lane.name} {...lane} story={story} x={x} bottomOf={bottomOf} />;
-        })}
-      </svg>
-      {lanes.map((lane) => (
-        <LaneLabel key={lane.name} lane={lane} story={story} />
-      ))}
+    <div className="lock-lanes" ref={element} tabIndex={axis.bottom > box.height + 1 ? 0 : undefined}>
+      {em > 0 && (
+        <svg role="img" aria-label={text.lanes} height={Math.floor(axis.bottom)}>
+          {[...picture.overlaps, ...picture.stalls].map((span) => (
+            <rect key={span.fromMs} className="lock-alarm" {...boxOf(layout, span, alarm)} />
+          ))}
+          {!picture.isKept && (
+            <line className="lock-now" x1={x(picture.untilMs)} x2={x(picture.untilMs)} y1={(servers.at(0) ?? banner).top} y2={axis.top} />
+          )}
+          {picture.servers.map(({ name }, index) => (
+            <ServerLane key={name} layout={layout} index={index} />
+          ))}
+          {picture.workers.map(({ name }, index) => (
+            <WorkerLane key={name} layout={layout} index={index} />
+          ))}
+          <StoreLane layout={layout} />
+          {faultsIn(layout).map(({ atMs, band }, index) => (
+            <line key={index} className="lock-fault" x1={x(atMs)} x2={x(atMs)} y1={band.top} y2={band.bottom} />
+          ))}
+          <Names layout={layout} />
+          <Labels
+            labels={[...serverLabels(layout), ...workerLabels(layout), ...storeLabels(layout), ...otherLabels(layout)]}
+            leastX={x(picture.fromMs)}
+            mostX={box.width}
+            em={em}
+          />
+        </svg>
+      )}
     </div>
   );
 }
 
-/** Choosing one points the fault buttons at it. */
-function LaneLabel({
-  lane: { name, kind, top, height },
-  story,
-}: {
-  lane: Lane;
-  story: LockStory;
-}): ReactElement {
-  const text = useText(LOCKS_TEXT);
-  const roles = useText(ROLE_TEXT);
-  const { store } = useController();
-  const isSelected = useLab((state) => state.selected === name);
-  const state = story.states.at(-1) as LockState;
-  const worker = state.workers.find((each) => each.name === name);
-  const role = state.copies.find(({ node }) => node === name)?.role;
-  const ofServer = role && { ...text.phases, ...roles }[role];
-  const [status, tone] = worker
-    ? statusOf(worker, story.nowMs, text)
-    : [kind === 'store' ? text.value(state.value) : ofServer];
-  return (
-    <button
-      className="lock-label"
-      style={{ top, height, width: LABEL_PX - 4 }}
-      data-kind={kind}
-      data-tone={tone}
-      aria-pressed={isSelected}
-      onClick={() => store.setState({ selected: isSelected ? undefined : name })}
-    >
-      <b style={{ color: worker && workerColour(name) }}>
-        {name} {worker?.isReader && <small>{text.reader}</small>}
-      </b>
-      <span className={tone ? 'toned' : 'muted'}>{status}</span>
-    </button>
-  );
+function faultsIn({ picture, servers, workers }: Layout): (LockPicture['faults'][number] & { band: Band })[] {
+  const [names, bands] = [[...picture.servers, ...picture.workers].map(({ name }) => name), [...servers, ...workers]];
+  return picture.faults.flatMap((fault) => (names.includes(fault.name) ? { ...fault, band: bands[names.indexOf(fault.name)] } : []));
 }
 
-function statusOf(
-  { phase, leaseEndMs, stoppage }: WorkerState,
-  nowMs: number,
-  text: LocksText,
-): [string, string?] {
-  if (phase !== 'holding') return stoppage ? [text.stoppages[stoppage], 'suspicion'] : [text.phases[phase]];
-  if (leaseEndMs === undefined) return [text.noLease, 'fault'];
+function otherLabels(layout: Layout): Label[] {
+  const { picture, x, em, text, banner, axis } = layout;
+  const ticks = x.ticks(Math.max(2, (x(picture.toMs) - x(picture.fromMs)) / (TICK_SPACING * em)));
+  const colour = 'var(--fault)';
+  const above = (texts: string[], fromMs: number, toMs: number): Label => ({ texts, x: x((fromMs + toMs) / 2), y: banner.middle, anchors: ['middle'], rank: 1, colour });
   return [
-    leaseEndMs === null ? text.noExpiry : text.leaseLeft(formatDuration(Math.max(0, leaseEndMs - nowMs))),
-    'vote',
+    ...picture.overlaps.map(({ fromMs, toMs, value }) => above(text.overlap(value), fromMs, toMs)),
+    ...picture.stalls.map(({ fromMs, toMs }) => above(text.stuck, fromMs, toMs)),
+    ...faultsIn(layout).map(({ atMs, kind, others = [], band }): Label => ({
+      texts: text.faults[kind](others.join(', ')),
+      x: x(atMs),
+      y: Math.min(band.middle, band.top + 0.7 * em),
+      anchors: ['start', 'end'],
+      rank: 1,
+      colour,
+    })),
+    ...ticks.map((ms): Label => ({ texts: [`${ms / 1000}\u00a0s`], x: x(ms), y: axis.middle, anchors: ['middle'], rank: 8, colour: 'var(--muted)' })),
   ];
+}
+
+/** Each lane's name, and what it is where there is room. */
+function Names({ layout }: { layout: Layout }): ReactElement {
+  const { picture, text, em, servers, workers, store, axis, x } = layout;
+  const roles = { ...useText(ROLE_TEXT), down: text.dead, gone: text.dead };
+  const isWide = x(picture.fromMs) > 5 * em;
+  const [first] = picture.servers;
+  const lanes = [
+    ...(picture.servers.length === 1
+      ? [{ name: 'Redis', note: text.lockKey, band: servers[0], colour: undefined }]
+      : picture.servers.map(({ name, role }, index) => ({ name, note: roles[role], band: servers[index], colour: undefined }))),
+    ...picture.workers.map(({ name, isReader }, index) => ({
+      name,
+      note: isReader ? text.reader : text.worker,
+      band: workers[index],
+      colour: workerColour(name),
+    })),
+    { name: text.counter, note: isWide ? text.inDatabase : '', band: store, colour: undefined },
+  ];
+  return (
+    <g className="lock-names">
+      {first !== undefined && picture.servers.length > 1 && (
+        <text className="lock-name" y={servers[0].top - 0.7 * em}>
+          Redis
+        </text>
+      )}
+      {lanes.map(({ name, note, band, colour }) => {
+        const isTall = note !== '' && band.bottom - band.top >= TWO_LINE_NAME * em;
+        const isBeside = !isTall && isWide && name.length <= 3 && name !== text.counter;
+        return (
+          <g key={name}>
+            <text className="lock-name" y={band.middle - (isTall ? 0.58 * em : 0)} style={{ fill: colour }}>
+              {name}
+            </text>
+            {(isTall || isBeside) && (
+              <text className="muted-ink" x={isTall ? 0 : 2.4 * em} y={band.middle + (isTall ? 0.58 * em : 0)}>
+                {note}
+              </text>
+            )}
+          </g>
+        );
+      })}
+      <text className="muted-ink" y={axis.middle}>
+        {text.time}
+      </text>
+    </g>
+  );
 }

@@ -1,30 +1,30 @@
 import { type ReactElement } from 'react';
 import type { Line } from '../../clients/locks/lock.ts';
-import type { LockState, LockStory } from '../../lab/probes/locks.ts';
+import type { LockProgram } from '../../lab/probes/locks.ts';
 import { ActionButton } from '../actions/action-button.tsx';
 import { formatStep } from '../common/format.ts';
 import { useController, useLab } from '../state/hooks.ts';
 import { useKept } from '../storage/use-kept.ts';
 import { useText } from '../text/text.ts';
-import { workerColour } from './spans.ts';
-import { LOCKS_TEXT } from './text.ts';
+import { workerColour } from './colours.ts';
+import { PROGRAM_TEXT } from './program-text.ts';
 
 const ANYONE = 'any';
 /** In leases: a freeze outlasts even one that has just been renewed. */
 const LENGTHS = { pause: 4 / 3, delay: 2 / 3, kill: undefined };
 
 /** The workers' program, with who is on which line. Any line takes a breakpoint. */
-export function Program({ story }: { story: LockStory }): ReactElement {
-  const text = useText(LOCKS_TEXT);
+export function Program({ program }: { program: LockProgram }): ReactElement {
+  const text = useText(PROGRAM_TEXT);
   const controller = useController();
-  const isRedlock = story.settings.kind === 'redlock';
-  const { workers, breakpoints } = story.states.at(-1) as LockState;
+  const isRedlock = program.settings.kind === 'redlock';
+  const { workers, breakpoints } = program.state;
   const who = useLab(({ selected }) => workers.find(({ name }) => name === selected)?.name ?? ANYONE);
   const model = workers.find(({ name }) => name === who) ?? workers[0];
-  const listing = story.listings[model.name];
+  const listing = program.listings[model.name];
   const [wanted, setWanted] = useKept<Line>('locks.line', 'write');
   const line = wanted in listing ? wanted : 'work';
-  const script = story.scripts[/^EVAL \$(\w+)/.exec(listing[line] ?? '')?.[1] ?? ''];
+  const script = program.scripts[/^EVAL \$(\w+)/.exec(listing[line] ?? '')?.[1] ?? ''];
   const armed = breakpoints.find(({ breakpoint, before }) => breakpoint === who && before === line);
   return (
     <section className="lock-program" aria-label={text.program}>
@@ -84,7 +84,7 @@ export function Program({ story }: { story: LockStory }): ReactElement {
                   breakpoint: who,
                   before: line,
                   do: effect,
-                  ...(leases && { for: Math.ceil(leases * story.settings.leaseMs) }),
+                  ...(leases && { for: Math.ceil(leases * program.settings.leaseMs) }),
                 };
             return (
               <ActionButton

@@ -1,26 +1,40 @@
 import { lazy } from 'react';
-import { PRESETS } from '../../lessons/presets.ts';
-import type { Subject } from '../app/subject.ts';
+import { LOCK_PRESETS } from '../../lessons/locks.ts';
+import type { Subject, View } from '../app/subject.ts';
+
+const OF_LOCKS = {
+  isFor: ({ locks }) => locks !== undefined,
+  scenario: () => LOCK_PRESETS.locks,
+} satisfies Partial<View>;
+const Caption = lazy(() => import('./caption.tsx'));
 
 export const LOCKS: Subject = {
   views: [
     {
+      ...OF_LOCKS,
       id: 'locks',
       label: { en: 'Locks', zh: '锁' },
-      isFor: ({ locks }) => locks !== undefined,
-      scenario: () => PRESETS.locks,
       Component: lazy(() => import('./locks.tsx')),
+      Actions: lazy(() => import('./actions.tsx')),
+      Caption,
+      Size: lazy(() => import('./size.tsx')),
     },
     {
+      ...OF_LOCKS,
+      id: 'lock-program',
+      label: { en: 'Program', zh: '程序' },
+      Component: lazy(() => import('./program-view.tsx')),
+      Caption,
+    },
+    {
+      ...OF_LOCKS,
       id: 'lock-table',
       label: { en: 'Lock against fault', zh: '锁与故障' },
-      isFor: ({ locks }) => locks !== undefined,
-      scenario: () => PRESETS.locks,
       Component: lazy(() => import('./table.tsx')),
     },
   ],
   pages: [
-    { id: 'locks', scenario: () => PRESETS.locks, opensOn: { view: 'locks' } },
-    { id: 'redlock', scenario: () => PRESETS.redlock, opensOn: { view: 'locks' } },
+    { id: 'locks', scenario: () => LOCK_PRESETS.locks, opensOn: { view: 'locks' } },
+    { id: 'redlock', scenario: () => LOCK_PRESETS.redlock, opensOn: { view: 'locks' } },
   ],
 };

@@ -17,6 +17,7 @@ function rowsOf({ kinds }: LocksText, special: Record<Special, string>): Record<
 
 export const TABLE_TEXT = defineText({
   en: {
+    back: 'Back to the table',
     legend: 'Overlaps / lost updates and torn reads. Click a cell to watch its run.',
     rows: rowsOf(LOCKS_TEXT.en, {
       redlockBare: 'Redlock, holding 3 of 5',
@@ -40,6 +41,7 @@ export const TABLE_TEXT = defineText({
     harm: (overlaps: number, damaged: number) => `overlaps ${overlaps}, lost or torn ${damaged}`,
   },
   zh: {
+    back: '返回表格',
     legend: '重叠次数 / 丢失的更新与读到的变动。点击格子观看那次运行。',
     rows: rowsOf(LOCKS_TEXT.zh, {
       redlockBare: 'Redlock，只拿到 3/5',

@@ -1,10 +1,13 @@
 import { type ReactElement, useEffect, useState } from 'react';
 import type { LockSummary } from '../../lab/locks/rig.ts';
+import type { LockPicture } from '../../lab/probes/locks.ts';
 import { LOCK_FAULTS, LOCK_ROWS, type LockFault, type LockRow, lockTrial } from '../../lessons/lock-table.ts';
 import { TableHead } from '../common/table-head.tsx';
 import type { LabController } from '../state/controller.ts';
-import { useController } from '../state/hooks.ts';
+import { useController, useFrame } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
+import { BeatCaption } from './caption.tsx';
+import { Picture } from './picture.tsx';
 import { TABLE_TEXT } from './table-text.ts';
 import './table.css';
 
@@ -41,8 +44,28 @@ export default function LockTable(): ReactElement {
     );
     return () => running.abort();
   }, [controller]);
-  const open = (row: LockRow, fault: LockFault): Promise<void> =>
-    controller.open(lockTrial(row, fault), { show: { view: 'locks' } });
+  const isLesson = useFrame(({ scenario }) => scenario.lesson !== undefined);
+  const [shown, setShown] = useState<{ title: string; picture: LockPicture }>();
+  const open = async (row: LockRow, fault: LockFault): Promise<void> => {
+    const trial = lockTrial(row, fault);
+    if (!isLesson) return controller.open(trial, { show: { view: 'locks' } });
+    // A lesson is part of the run on the page, so that run must stay.
+    const picture = await controller.session.lockPictureAside(trial);
+    setShown(picture && { title: `${text.rows[row]}, ${text.faults[fault]}`, picture });
+  };
+  if (shown)
+    return (
+      <div className="lock-trial">
+        <header>
+          <button className="button" autoFocus onClick={() => setShown(undefined)}>
+            {text.back}
+          </button>
+          <b>{shown.title}</b>
+        </header>
+        <Picture picture={shown.picture} />
+        {shown.picture.beat && <BeatCaption picture={shown.picture} />}
+      </div>
+    );
   return (
     <div className="lock-table">
       <table aria-busy={results.size < ROWS.length * LOCK_FAULTS.length}>

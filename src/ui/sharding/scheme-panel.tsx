@@ -1,121 +1,133 @@
-import { type ReactElement, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { type CSSProperties, type ReactElement, useEffect, useRef, useState } from 'react';
 import { type Comparison, type Outcome, schemeNamed } from '../../sharding/comparison.ts';
-import { imbalanceOf, keyCountsOf, nameOfNode, totalWeightOf } from '../../sharding/placement.ts';
+import { bucketsOf, imbalanceOf, keyCountsOf, nameIn, nameOfNode, NOBODY } from '../../sharding/placement.ts';
+import { type Route, routeOf } from '../../sharding/route.ts';
 import type { SchemeName } from '../../sharding/schemes.ts';
-import { freshContext } from '../common/canvas.ts';
-import { formatShare } from '../common/format.ts';
+import { firstFew, formatShare } from '../common/format.ts';
 import { useMediaQuery } from '../common/use-media-query.ts';
-import { useSize } from '../common/use-size.ts';
+import { BigFigure } from '../picture/big-figure.tsx';
+import { usePictureBox } from '../picture/use-picture-box.ts';
 import { useText } from '../text/text.ts';
-import { usePalette } from '../theme/palette.ts';
-import { schemePainter } from './draw-scheme.ts';
-import { SHARDING_TEXT } from './text.ts';
+import { Buckets } from './buckets.tsx';
+import type { RingHandlers } from './ring-nodes.tsx';
+import { Ring } from './ring.tsx';
+import { colourOfNode, hasNamedKeys, type Scene } from './scene.ts';
+import { SlotTable } from './slot-table.tsx';
+import { SHARDING_TEXT, type ShardingText } from './text.ts';
 
-const FLIGHT_MS = 1500;
+const FLIGHT_MS = 1100;
 /** A long cascade goes faster, so as to be over in about this long. */
 const CASCADE_MS = 8000;
-const MOST_NAMED = 6;
+const LONGEST_SHOWN_KEY = 12;
 
 /** Which of the outcome's stages is on show. A cascade moves on by itself. */
 function useStage(outcome: Outcome, stageMs: number): number {
+  const isCalm = useMediaQuery('(prefers-reduced-motion: reduce)');
   const [reached, setReached] = useState({ outcome, stage: 0 });
-  const stage = reached.outcome === outcome ? reached.stage : 0;
+  const last = outcome.stages.length - 1;
+  const stage = isCalm ? last : reached.outcome === outcome ? reached.stage : 0;
   useEffect(() => {
-    if (stage === outcome.stages.length - 1) return undefined;
-    const timer = setTimeout(() => setReached({ outcome, stage: stage + 1 }), stageMs * 1.2);
+    if (stage === last) return undefined;
+    const timer = setTimeout(() => setReached({ outcome, stage: stage + 1 }), stageMs * 1.6);
     return () => clearTimeout(timer);
-  }, [outcome, stage, stageMs]);
+  }, [outcome, stage, last, stageMs]);
   return stage;
 }
 
-export function SchemePanel({
-  name,
-  comparison,
-}: {
+interface SchemePanelProps extends RingHandlers {
   name: SchemeName;
   comparison: Comparison;
-}): ReactElement {
+  typedKey: string;
+}
+
+/** One scheme: its rule, its drawing, and what the last change cost it. */
+export function SchemePanel({ name, comparison, typedKey, ...handlers }: SchemePanelProps): ReactElement {
   const text = useText(SHARDING_TEXT);
-  const canvas = useRef<HTMLCanvasElement>(null);
-  const size = useSize(canvas);
-  const palette = usePalette(canvas);
-  const isCalm = useMediaQuery('(prefers-reduced-motion: reduce)');
-  const { outcomes, capacity, lastChange, points } = comparison;
-  const outcome = outcomes[name];
-  const flightMs = Math.min(FLIGHT_MS, CASCADE_MS / outcome.stages.length);
-  const stage = useStage(outcome, flightMs);
-  const from = outcome.stages[stage - 1]?.placement ?? outcome.before;
-  const { placement: to, moved, movedShare, fallenIds } = outcome.stages[stage];
-  const weight = totalWeightOf(to.nodes);
-  const hubLabel = text.hubs[name]({ modulo: weight, ring: weight * points, slots: to.arcs.length }[name]);
-
-  const paint = useMemo(() => {
-    if (!palette || size.width === 0) return undefined;
-    // One scale for all three, so that their piles compare.
-    const shown = [
-      from,
-      to,
-      ...Object.values(outcomes).flatMap(({ before, stages }) => [before, stages[0].placement]),
-    ];
-    const mostKeys = Math.max(
-      capacity === Infinity ? 1 : capacity * 1.1,
-      ...shown.flatMap((each) => [...keyCountsOf(each).values()]),
-    );
-    const [first] = outcome.stages;
-    const runningIds = [...outcome.before.nodes, ...first.placement.nodes].map(({ id }) => id);
-    const nodeIds = [...new Set([...runningIds, ...first.fallenIds])].sort((a, b) => a - b);
-    const { positions } = schemeNamed(name);
-    return schemePainter({
-      size,
-      palette,
-      positions,
-      moved,
-      from,
-      to,
-      nodeIds,
-      mostKeys,
-      capacity,
-      hubLabel,
-      capacityLabel: text.capacity,
-    });
-  }, [palette, size, from, to, outcome, outcomes, moved, name, capacity, hubLabel, text]);
-
-  useLayoutEffect(() => {
-    const startMs = performance.now();
-    let request = 0;
-    const draw = (): void => {
-      const progress = isCalm || from === to ? 1 : Math.min(1, (performance.now() - startMs) / flightMs);
-      if (canvas.current) paint?.(freshContext(canvas.current, size), progress);
-      if (progress < 1) request = requestAnimationFrame(draw);
-    };
-    draw();
-    return () => cancelAnimationFrame(request);
-  }, [paint, size, isCalm, from, to, flightMs]);
-
-  const fallen = fallenIds.toSorted((a, b) => a - b).map(nameOfNode);
+  const drawing = useRef<HTMLDivElement>(null);
+  const box = usePictureBox(drawing);
+  const { outcomes, lastChange, keyCount, nextId, nodes } = comparison;
+  const { before, stages } = outcomes[name];
+  const flightMs = Math.min(FLIGHT_MS, CASCADE_MS / 1.6 / stages.length);
+  const index = useStage(outcomes[name], flightMs);
+  const stage = stages[index];
+  const scene: Scene = {
+    box,
+    comparison,
+    before,
+    from: stages[index - 1]?.placement ?? before,
+    stage,
+    positions: schemeNamed(name, keyCount).positions,
+    route: typedKey && stage.placement.nodes.length > 0 ? routeOf(typedKey, name, stage.placement) : undefined,
+    flightMs,
+  };
+  // A new key has the marks set off again. The ring's nodes keep theirs, as one may be in the user's hand.
+  const journey = JSON.stringify([lastChange, nextId, nodes.length, index]);
   return (
-    <section className="scheme panel" aria-label={text.names[name]}>
-      <header>
-        <h2>{text.names[name]}</h2>
-        <p className="muted">{text.formulas[name]}</p>
-      </header>
-      <div className="scheme-picture">
-        <canvas ref={canvas} role="img" aria-label={text.picture(text.names[name])} />
-        {fallen.length > 0 && (
-          <p className="pill" data-tone="fault">
-            {text.fell(fallen.length > MOST_NAMED ? text.nodes(fallen.length) : fallen.join(', '))}
-          </p>
+    <section className="scheme" aria-label={text.names[name]} data-scheme={name}>
+      <h3>{text.names[name]}</h3>
+      <p className="scheme-rule">
+        {scene.route ? <RouteWords name={name} scene={scene} route={scene.route} /> : ruleOf(name, scene, text)}
+      </p>
+      <div ref={drawing} className="scheme-drawing" style={{ '--flight': `${flightMs}ms` } as CSSProperties}>
+        {box.em > 0 && box.height > 0 && (
+          <>
+            {name === 'modulo' && <Buckets key={journey} scene={scene} />}
+            {name === 'ring' && <Ring scene={scene} {...handlers} />}
+            {name === 'slots' && <SlotTable key={journey} scene={scene} />}
+          </>
         )}
       </div>
-      <div className="scheme-figures">
-        <p>
-          <b>{movedShare === undefined ? formatShare(1) : lastChange ? formatShare(movedShare) : '–'}</b>{' '}
-          {movedShare === undefined ? text.homeless : text.moved}
-        </p>
-        <p>
-          <b>{to.nodes.length > 0 ? `${imbalanceOf(to).toFixed(2)}×` : '–'}</b> {text.imbalance}
-        </p>
-      </div>
+      <Cost name={name} scene={scene} />
     </section>
+  );
+}
+
+function ruleOf(name: SchemeName, { before, stage, comparison }: Scene, { rules }: ShardingText): string {
+  if (name === 'slots') return rules.slots;
+  if (name === 'ring') return comparison.points === 1 ? rules.ring : rules.virtual(comparison.points);
+  const [was, count] = [before, stage.placement].map(({ nodes }) => bucketsOf(nodes).length);
+  return count === 0 ? rules.none : was === count || was === 0 ? rules.modulo(count) : rules.moduloChanged(was, count);
+}
+
+function RouteWords({ name, scene, route }: { name: SchemeName; scene: Scene; route: Route }): ReactElement {
+  const { routes, states } = useText(SHARDING_TEXT);
+  const { placement } = scene.stage;
+  const { hashed, hash, place, owner } = route;
+  const letters = Array.from(hashed);
+  const key = letters.length > LONGEST_SHOWN_KEY ? `${letters.slice(0, LONGEST_SHOWN_KEY - 1).join('')}…` : hashed;
+  return (
+    <span className="scheme-route">
+      {routes[name](key, hash, place, bucketsOf(placement.nodes).length)}{' '}
+      <b style={{ color: colourOfNode(owner) }}>{owner === NOBODY ? states.unserved : nameIn(placement, owner)}</b>
+    </span>
+  );
+}
+
+function Cost({ name, scene }: { name: SchemeName; scene: Scene }): ReactElement {
+  const { figures } = useText(SHARDING_TEXT);
+  const { comparison, stage } = scene;
+  const { lastChange, keyCount } = comparison;
+  const { placement, missCount, carriedCount, fallenIds } = stage;
+  const amountOf = (count: number): string => (hasNamedKeys(scene) ? String(count) : formatShare(count / keyCount));
+  const shareOf = (count: number): string => (hasNamedKeys(scene) ? figures.outOf(count, keyCount) : amountOf(count));
+  const balance = figures.balance(imbalanceOf(placement).toFixed(2));
+  if (!lastChange)
+    return (
+      <BigFigure value={shareOf(Math.max(...keyCountsOf(placement).values()))} note={balance}>
+        {figures.onFullest}
+      </BigFigure>
+    );
+  const noteOf = (): string => {
+    if (fallenIds.length > 0) return figures.fell(firstFew(fallenIds.map(nameOfNode)).join(', '));
+    if (carriedCount > 0) return figures.carried(amountOf(carriedCount));
+    if (name === 'slots' && lastChange.kind === 'kill') return figures.promoted(nameIn(placement, lastChange.id));
+    if (missCount === 0) return figures.unmoved;
+    if (name === 'modulo') return figures.reshuffled;
+    return hasNamedKeys(scene) ? figures.nearby(nameOfNode(lastChange.id)) : balance;
+  };
+  return (
+    <BigFigure value={shareOf(missCount)} tone={missCount > 0 ? 'fault' : 'recovery'} note={noteOf()}>
+      {figures.miss}
+    </BigFigure>
   );
 }

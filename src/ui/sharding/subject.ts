@@ -3,5 +3,5 @@ import type { Subject } from '../app/subject.ts';
 
 export const PLACEMENT: Subject = {
   views: [],
-  pages: [{ id: 'ring', Component: lazy(() => import('./sharding.tsx')) }],
+  pages: [{ id: 'ring', Component: lazy(() => import('./ring-page.tsx')), opensOn: { view: 'sharding' } }],
 };

@@ -6,9 +6,10 @@ import type { Summary } from '../../lab/report.ts';
 import { checkVariant } from '../../lab/scenario/check.ts';
 import { toLink } from '../../lab/scenario/link.ts';
 import type { Scenario, Show } from '../../lab/scenario/schema.ts';
+import type { LockPicture } from '../../lab/probes/locks.ts';
 import type { LogLine } from '../../lab/transcript.ts';
 import { measureBus as measureBusOf } from '../measure-bus.ts';
-import { runAside as summaryOf } from '../run-aside.ts';
+import { lockPictureAside as lockPictureOf, runAside as summaryOf } from '../run-aside.ts';
 import type { WorkerState } from '../worker-state.ts';
 
 export function now(state: WorkerState): Promise<number> {
@@ -56,4 +57,8 @@ export function measureBus({ loaded }: WorkerState, masters: number, variant?: s
 
 export function runAside(_: WorkerState, scenario: unknown): Promise<Summary> {
   return summaryOf(scenario);
+}
+
+export function lockPictureAside(_: WorkerState, scenario: unknown): Promise<LockPicture | undefined> {
+  return lockPictureOf(scenario);
 }

@@ -1,0 +1,77 @@
+import type { ReactElement } from 'react';
+import type { JudgedAccess } from '../../lab/locks/state.ts';
+import { workerColour } from './colours.ts';
+import type { Label } from './labels.tsx';
+import { type Band, boxOf, type Layout } from './layout.ts';
+
+/** In em: the room that the words on a read need before the job's write. */
+const READ_LABEL = 4.6;
+const VERDICT_COLOURS = { ok: undefined, lost: 'var(--fault)', torn: 'var(--fault)', fenced: 'var(--recovery)' };
+
+function colourOf({ judgement, worker }: JudgedAccess): string {
+  return VERDICT_COLOURS[judgement] ?? workerColour(worker);
+}
+
+function bandOf({ picture, workers, store }: Layout, { worker }: JudgedAccess): Band {
+  return workers[picture.workers.findIndex(({ name }) => name === worker)] ?? store;
+}
+
+/** The counter's value over time, with an arrow up for each read and down for each write. */
+export function StoreLane({ layout }: { layout: Layout }): ReactElement {
+  const { picture, store, x, em } = layout;
+  const head = 0.32 * em;
+  return (
+    <g>
+      {picture.values.map((span) => (
+        <rect key={span.fromMs} className="lock-value" data-loss={span.value.isLoss} {...boxOf(layout, span, store)} />
+      ))}
+      {picture.accesses.map((access) => {
+        const { atMs, job, kind, judgement, isRefused } = access;
+        const [top, bottom] = [bandOf(layout, access).bottom, store.top - (isRefused ? 0.3 * em : 0)];
+        const [tipY, backY] = kind === 'read' && !isRefused ? [top, top + 2 * head] : [bottom, bottom - 2 * head];
+        return (
+          <g key={`${atMs}/${job}`} className="lock-access" data-judgement={judgement} style={{ color: colourOf(access) }} transform={`translate(${x(atMs)})`}>
+            <line y1={top + 2} y2={bottom - 2} />
+            <path d={`M0,${tipY}L${head},${backY}H${-head}Z`} />
+            {isRefused && <rect x={-1.1 * em} y={bottom} width={2.2 * em} height={0.4 * em} rx={0.2 * em} />}
+          </g>
+        );
+      })}
+    </g>
+  );
+}
+
+export function storeLabels(layout: Layout): Label[] {
+  const { picture, store, x, em, text, isRoomy } = layout;
+  const isJobNarrow = x(picture.settings.workMs) - x(0) < READ_LABEL * em;
+  const wordsOf = ({ kind, judgement, token = 0, contents: { value, fence } }: JudgedAccess): string[] => {
+    if (judgement === 'fenced') return text.refused(token, fence);
+    return text.accesses[judgement === 'ok' ? kind : judgement](value);
+  };
+  return [
+    ...picture.values.map(({ fromMs, toMs, value: { value, updates, isLoss } }): Label => ({
+      texts: [...(isLoss ? text.shouldBe(value, updates) : []), String(value)],
+      x: x(fromMs),
+      y: store.middle,
+      mostX: x(toMs),
+      scale: 1.3,
+      rank: 2,
+      colour: isLoss ? 'var(--on-fill)' : undefined,
+    })),
+    ...picture.accesses
+      .filter(({ judgement }) => isRoomy || judgement !== 'ok')
+      .map((access): Label => {
+        const band = bandOf(layout, access);
+        const isOk = access.judgement === 'ok';
+        return {
+          texts: wordsOf(access),
+          x: x(access.atMs) + (access.kind === 'read' ? 0.1 * em : 0),
+          y: isRoomy ? band.bottom + 0.8 * em : band.middle,
+          anchors: access.kind === 'read' && isJobNarrow ? ['end', 'start'] : ['start', 'end'],
+          hasHalo: !isRoomy || isJobNarrow,
+          rank: isOk ? (access.kind === 'read' ? 3 : 3.5) : 0,
+          colour: colourOf(access),
+        };
+      }),
+  ];
+}
