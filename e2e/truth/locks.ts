@@ -71,7 +71,9 @@ export async function compareLockLab(seed: number): Promise<Result> {
 }
 
 function shownAt(comparison: Comparison, atMs: number): string {
-  return JSON.stringify([locksProbe, lockLanesProbe].map((probe) => probe.fromJournal(comparison.at(atMs), {})));
+  return JSON.stringify(
+    [locksProbe, lockLanesProbe].map((probe) => probe.fromJournal(comparison.at(atMs), {})),
+  );
 }
 
 function drawScenario(random: Random, seed: number): Scenario {

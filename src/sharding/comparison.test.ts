@@ -1,19 +1,49 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compare, KEY_COUNT } from './comparison.ts';
+import { compare as compareWith } from './comparison.ts';
+import { MOST_KEYS, NAMED_KEYS } from './keys.ts';
+import { keyCountsOf, nameIn, NOBODY } from './placement.ts';
 import { SCHEME_NAMES } from './schemes.ts';
 
+const compare = (experiment) => compareWith({ keyCount: MOST_KEYS, ...experiment });
 const change = (id, weight, cascades = false) => ({ id, weight, cascades });
 const idsOf = ({ nodes }) => nodes.map(({ id }) => id);
 
-test('a scheme that moves less than even shares would is named, so that the caption can say why', () => {
-  const { outcomes, lastChange } = compare({ nodeCount: 3, points: 160, changes: [change(2, 0)] });
-  const held = outcomes.ring.before.owners.filter((owner) => owner === 2).length / KEY_COUNT;
-  expect(outcomes.ring.stages[0].movedShare).toBe(held);
-  expect(held).toBeLessThan(0.3);
-  expect(lastChange.evenShare).toBeCloseTo(1 / 3);
-  expect(lastChange.belowEven).toContain('ring');
-  expect(lastChange.belowEven).not.toContain('modulo');
+test.each([
+  ['adding a node', [change(3, 1)]],
+  ['killing m1', [change(0, 0)]],
+  ['killing m2', [change(1, 0)]],
+  ['killing m3', [change(2, 0)]],
+])('on %s, the named keys are within about one key of the shares among thousands', (_, changes) => {
+  const [few, many] = [NAMED_KEYS.length, MOST_KEYS].map((keyCount) =>
+    compare({ keyCount, nodeCount: 3, points: 1, changes }),
+  );
+  for (const name of SCHEME_NAMES) {
+    const [ofFew, ofMany] = [few, many].map(({ outcomes }) => {
+      const { before, stages } = outcomes[name];
+      return [stages[0].missCount, stages[0].carriedCount, ...keyCountsOf(before).values()];
+    });
+    for (const [index, count] of ofFew.entries())
+      expect(Math.abs(count - (ofMany[index] * NAMED_KEYS.length) / MOST_KEYS)).toBeLessThan(1.2);
+  }
+});
+
+test('a kill costs the ring only the dead node’s keys, and moves no slot', () => {
+  const { ring, slots } = compare({ nodeCount: 3, points: 160, changes: [change(2, 0)] }).outcomes;
+  expect(ring.stages[0].missCount).toBe(keyCountsOf(ring.before).get(2));
+  expect(slots.stages[0]).toMatchObject({
+    missCount: 0,
+    carriedCount: 0,
+    placement: { arcs: slots.before.arcs },
+  });
+  expect(nameIn(slots.stages[0].placement, 2)).toBe('r3');
+});
+
+test('the slots of an overloaded master go to no other', () => {
+  const changes = [2, 1].map((id) => ({ ...change(id, 0, true), isOrderly: true }));
+  const last = compare({ nodeCount: 3, points: 160, changes }).outcomes.slots.stages.at(-1);
+  expect(last).toMatchObject({ fallenIds: [0], missCount: MOST_KEYS, carriedCount: 0 });
+  expect(new Set(last.placement.owners)).toEqual(new Set([NOBODY]));
 });
 
 test('nodes that overload brought down stay down when another is added', () => {
@@ -21,12 +51,11 @@ test('nodes that overload brought down stay down when another is added', () => {
   const fallen = compare({ nodeCount: 6, points: 1, changes: changes.slice(0, 1) }).outcomes.ring.stages.at(
     -1,
   );
-  const { outcomes, lastChange } = compare({ nodeCount: 6, points: 1, changes });
+  const { outcomes } = compare({ nodeCount: 6, points: 1, changes });
   expect(fallen.fallenIds).toHaveLength(5);
-  expect(fallen.movedShare).toBeUndefined();
+  expect(fallen.missCount).toBe(MOST_KEYS);
   expect(idsOf(outcomes.ring.stages[0].placement)).toEqual([6]);
-  expect(idsOf(outcomes.slots.stages[0].placement)).toEqual([1, 2, 3, 4, 5, 6]);
-  expect(lastChange.shortOfNodes).toEqual(['ring']);
+  expect(idsOf(outcomes.slots.stages[0].placement)).toEqual([0, 1, 2, 3, 4, 5, 6]);
 });
 
 test('after any changes, no dead node is back and the share moved is that of the keys that changed hands', () => {
@@ -46,9 +75,9 @@ test('after any changes, no dead node is back and the share moved is that of the
         const survivors = idsOf(placements.at(-1));
         for (const id of placements.flatMap(idsOf)) if (!survivors.includes(id)) dead[name].add(id);
         const moved = before.owners.filter((owner, key) =>
-          placements.some(({ owners }) => owners[key] !== owner),
+          placements.some(({ owners }) => owners[key] !== owner || owner === NOBODY),
         );
-        expect(stages.at(-1).movedShare).toBe(survivors.length > 0 ? moved.length / KEY_COUNT : undefined);
+        expect(stages.at(-1).missCount + stages.at(-1).carriedCount).toBe(moved.length);
       }
     }
     // After a reload, nothing is remembered but the experiment.

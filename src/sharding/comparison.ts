@@ -128,7 +128,9 @@ function changed(nodes: readonly ShardNode[], kind: ChangeKind, change: Change):
   const { id, weight, position } = change;
   if (kind === 'add') return [...nodes, { id, weight }];
   if (weight === 0) return nodes.filter((node) => node.id !== id);
-  return nodes.map((node) => (node.id === id ? { ...node, weight, position: position ?? node.position } : node));
+  return nodes.map((node) =>
+    node.id === id ? { ...node, weight, position: position ?? node.position } : node,
+  );
 }
 
 function apply(old: Comparison, change: Change): Comparison {
@@ -149,9 +151,15 @@ function apply(old: Comparison, change: Change): Comparison {
           ? before
           : scheme.place(changed(before.nodes, kind, change), points, before);
     const stages = [stageAfter(unmoved(before, fallenIds), placement, isSlots)];
-    for (let last = stages[0], victim; (victim = firstOverloaded(last.placement, capacity)); stages.push(last)) {
+    for (
+      let last = stages[0], victim;
+      (victim = firstOverloaded(last.placement, capacity));
+      stages.push(last)
+    ) {
       const survivors = last.placement.nodes.toSpliced(last.placement.nodes.indexOf(victim), 1);
-      const without = isSlots ? withSlotsUnserved(last.placement, victim.id) : scheme.place(survivors, points);
+      const without = isSlots
+        ? withSlotsUnserved(last.placement, victim.id)
+        : scheme.place(survivors, points);
       last = { ...stageAfter(last, without, isSlots), fallenIds: [...last.fallenIds, victim.id] };
     }
     return { before, stages };

@@ -88,7 +88,7 @@ export class Tab {
   /** It only reads. The lab is never moved but by clicks and keys. */
   private async look(): Promise<Sight> {
     const { page } = this;
-    if (this.address === '#/ring') return { ring: await page.locator('.sharding-controls').innerText() };
+    if (this.address === '#/ring') return { ring: await page.locator('.schemes').innerText() };
     if (this.address === '#/import')
       return {
         hosts: await page

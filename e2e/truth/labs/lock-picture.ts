@@ -12,8 +12,16 @@ export function checkPicture(comparison: Comparison, witness: LockWitness, pictu
   const soFar = witness.accesses.filter(({ atMs }) => atMs <= untilMs);
   comparison.same(
     'the arrows to and from the counter',
-    picture.accesses.map(({ job, kind, token, judgement, contents }) => [job, kind, token, judgement, contents.value]),
-    soFar.filter(({ atMs }) => atMs > fromMs).map(({ job, kind, token, judgement, value }) => [job, kind, token, judgement, value]),
+    picture.accesses.map(({ job, kind, token, judgement, contents }) => [
+      job,
+      kind,
+      token,
+      judgement,
+      contents.value,
+    ]),
+    soFar
+      .filter(({ atMs }) => atMs > fromMs)
+      .map(({ job, kind, token, judgement, value }) => [job, kind, token, judgement, value]),
   );
   for (const figure of ['updates', 'lostUpdates', 'tornReads', 'fenced'] as const)
     comparison.same(`the picture's ${figure}`, counts[figure], soFar.at(-1)?.counts[figure] ?? 0);
@@ -22,23 +30,36 @@ export function checkPicture(comparison: Comparison, witness: LockWitness, pictu
 
   if (beat?.kind === 'overlap') {
     const holders = holdersAt(witness, beat.atMs);
-    comparison.holds('an overlap is told of other workers', holders.includes(beat.worker) && holders.includes(beat.other ?? ''));
+    comparison.holds(
+      'an overlap is told of other workers',
+      holders.includes(beat.worker) && holders.includes(beat.other ?? ''),
+    );
   }
   if (!beat?.access) return;
-  const index = soFar.findLastIndex(({ atMs }) => atMs === beat.atMs);
+  const index = soFar.findLastIndex(({ atMs, job }) => atMs === beat.atMs && job === beat.access?.job);
   const { job, judgement, value, token = 0 } = soFar[index];
   const earlier = soFar.slice(0, index).filter((each) => each.judgement !== 'fenced');
   const isHarmless = beat.kind === 'survived' || beat.kind === 'wroteInOverlap';
-  comparison.same('the access that is told', [beat.worker, isHarmless ? 'ok' : beat.kind], [job.split(':')[0], judgement]);
+  comparison.same(
+    'the access that is told',
+    [beat.worker, isHarmless ? 'ok' : beat.kind],
+    [job.split(':')[0], judgement],
+  );
   if (beat.kind === 'lost')
     comparison.same(
       'what the loser had read, and whose write it overwrote',
       [value - 1, beat.other],
-      [earlier.find((each) => each.job === job)?.value, earlier.findLast(({ kind }) => kind === 'write')?.job.split(':')[0]],
+      [
+        earlier.find((each) => each.job === job)?.value,
+        earlier.findLast(({ kind }) => kind === 'write')?.job.split(':')[0],
+      ],
     );
   const { fence } = beat.access.contents;
   if (beat.kind === 'fenced')
-    comparison.holds(`the store had not seen token ${fence}`, token < fence && earlier.some((each) => each.token === fence));
+    comparison.holds(
+      `the store had not seen token ${fence}`,
+      token < fence && earlier.some((each) => each.token === fence),
+    );
 }
 
 function holdersAt({ beliefs }: LockWitness, ms: number): string[] {
@@ -57,7 +78,12 @@ function checkInstant(comparison: Comparison, witness: LockWitness, picture: Loc
   const { value, updates } = valueIn(picture.values) ?? {};
   comparison.same(
     `the holders, the red stretch and the counter at ${ms}`,
-    [picture.workers.filter(({ holds }) => valueIn(holds)).map(({ name }) => name), valueIn(picture.overlaps), value, updates],
+    [
+      picture.workers.filter(({ holds }) => valueIn(holds)).map(({ name }) => name),
+      valueIn(picture.overlaps),
+      value,
+      updates,
+    ],
     [holders, isOverlap ? holders : undefined, last?.value ?? 0, last?.counts.updates ?? 0],
   );
   // The journal's states are held against the servers' own answers, and the lanes against those states.

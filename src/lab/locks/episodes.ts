@@ -40,6 +40,8 @@ export interface Episode {
   toMs: number;
   /** Its time is up: at `toMs`, or sooner if the workers are back to taking turns. */
   overMs: number;
+  /** From then on, it is drawn up to here. */
+  keptMs: number;
   beats: Beat[];
   /** It follows an action. Harm that merely goes on does not slow the run again. */
   isPaced: boolean;
@@ -92,7 +94,11 @@ export class Episodes {
   /** A fault needs room after it, so one that comes late in an episode begins another. */
   noteCause(atMs: number): void {
     const { last } = this.track;
-    if (last && atMs <= Math.min(last.overMs, Math.max(last.atMs, last.fromMs + LATEST_CAUSE * this.lengthMs))) return;
+    if (
+      last &&
+      atMs <= Math.min(last.keptMs, Math.max(last.atMs, last.fromMs + LATEST_CAUSE * this.lengthMs))
+    )
+      return;
     this.begin(atMs, LATEST_CAUSE, true);
   }
 
@@ -115,10 +121,12 @@ export class Episodes {
     const beat = episode?.beats.at(-1);
     if (other) return this.add({ atMs, kind: 'overlap', worker, other });
     if (!episode || !beat) return;
+    const hasConcluded =
+      CONCLUSIONS.has(beat.kind) && atMs - ASKING_MS - beat.atMs > AFTERMATH * this.lengthMs;
     if (beat.kind === 'killed' || beat.kind === 'stuck') this.add({ atMs, kind: 'tookOver', worker });
     // The jobs that follow the conclusion would only distract from it.
-    else if (CONCLUSIONS.has(beat.kind) && atMs - ASKING_MS - beat.atMs > AFTERMATH * this.lengthMs)
-      episode.overMs = Math.min(episode.overMs, atMs - ASKING_MS);
+    else if (hasConcluded && atMs < episode.overMs)
+      Object.assign(episode, { overMs: atMs, keptMs: atMs - ASKING_MS });
   }
 
   noteAccess(access: JudgedAccess, { workers }: LockState): void {
@@ -138,13 +146,14 @@ export class Episodes {
     const jobsFromMs = Math.min(atMs, ...this.holdingSinceMs.values()) - MARGIN * lengthMs;
     // An effect with no fault in sight is shown with what led up to it.
     const fromMs = Math.max(0, atMs - latest * lengthMs, isPaced ? jobsFromMs : 0);
-    this.track.add({ atMs, fromMs, toMs: fromMs + lengthMs, overMs: fromMs + lengthMs, beats: [], isPaced });
+    const toMs = fromMs + lengthMs;
+    this.track.add({ atMs, fromMs, toMs, overMs: toMs, keptMs: toMs, beats: [], isPaced });
   }
 
   private add(beat: Beat): void {
     const { atMs, kind } = beat;
     if (CAUSES.has(kind)) this.noteCause(atMs);
-    else if (atMs > (this.track.last?.overMs ?? -1)) this.begin(atMs, LATEST_EFFECT, false);
+    else if (atMs > (this.track.last?.keptMs ?? -1)) this.begin(atMs, LATEST_EFFECT, false);
     const { beats, isPaced } = this.track.last as Episode;
     const isFirstOfKind = beats.every((each) => each.kind !== kind);
     if (isFirstOfKind && (isPaced || !this.track.items.at(-2)?.beats.some((each) => each.kind === kind))) {
@@ -159,5 +168,8 @@ export class Episodes {
 export function headlineOf({ beats }: Episode, nowMs: number): Beat | undefined {
   return beats
     .filter(({ atMs }) => atMs <= nowMs)
-    .reduce<Beat | undefined>((told, beat) => (told && RANKS[told.kind] > RANKS[beat.kind] ? told : beat), undefined);
+    .reduce<Beat | undefined>(
+      (told, beat) => (told && RANKS[told.kind] > RANKS[beat.kind] ? told : beat),
+      undefined,
+    );
 }

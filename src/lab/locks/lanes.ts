@@ -107,7 +107,9 @@ export function lanesOf({ states, accesses }: EpisodeRecord, fromMs: number, unt
         const isSameLock = last?.toMs === atMs && last.value.owners.join() === value.owners.join();
         return isSameLock && (value.endMs ?? 0) > (last.value.endMs ?? Infinity) ? atMs : [];
       }),
-      expiries: leases.flatMap(({ toMs, value: { endMs } }) => (endMs !== null && endMs <= toMs ? endMs : [])),
+      expiries: leases.flatMap(({ toMs, value: { endMs } }) =>
+        endMs !== null && endMs <= toMs ? endMs : [],
+      ),
       downs: spansOf<true>((state) => ['down', 'gone'].includes(copyIn(state)?.role ?? '')),
     };
   };
@@ -122,7 +124,9 @@ export function lanesOf({ states, accesses }: EpisodeRecord, fromMs: number, unt
         ...span,
         value: {
           grantCount: stateAt(span.fromMs).workers[index].grantCount,
-          token: accesses.find(({ worker, atMs }) => worker === name && atMs >= span.fromMs && atMs <= span.toMs)?.token,
+          token: accesses.find(
+            ({ worker, atMs }) => worker === name && atMs >= span.fromMs && atMs <= span.toMs,
+          )?.token,
         },
       })),
       mistakes: when(isMistaken),
@@ -133,18 +137,23 @@ export function lanesOf({ states, accesses }: EpisodeRecord, fromMs: number, unt
 
   const copies = states.flatMap((state) => state.copies);
   const names = [...new Set(copies.map(({ node }) => node))];
-  const hasLed = (name: string): boolean => copies.some(({ node, isRightful }) => node === name && isRightful);
+  const hasLed = (name: string): boolean =>
+    copies.some(({ node, isRightful }) => node === name && isRightful);
   return {
     servers: names.filter((name) => names.length <= MOST_SERVERS || hasLed(name)).map(serverLane),
     workers: states[0].workers.map(workerLane),
     overlaps: spansOf(
       ({ overlapping, workers }) =>
-        overlapping !== undefined && workers.filter(({ phase }) => phase === 'holding').map(({ name }) => name),
+        overlapping !== undefined &&
+        workers.filter(({ phase }) => phase === 'holding').map(({ name }) => name),
     ),
     stalls: spansOf<true>(({ isStuck }) => isStuck),
     values: spansOf(({ value, counts }) => ({ value, updates: counts.updates })).map((span) => ({
       ...span,
-      value: { ...span.value, isLoss: accesses.some(({ atMs, judgement }) => atMs === span.fromMs && judgement === 'lost') },
+      value: {
+        ...span.value,
+        isLoss: accesses.some(({ atMs, judgement }) => atMs === span.fromMs && judgement === 'lost'),
+      },
     })),
   };
 }

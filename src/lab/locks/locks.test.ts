@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { SECOND } from '../../sim/time.ts';
 import { LOCK_FAULTS, lockTrial } from '../../lessons/lock-table.ts';
 import { History } from '../history/history.ts';
-import { lockLanesProbe } from '../probes/locks.ts';
+import { locksProbe } from '../probes/locks.ts';
 import { LockRecorder } from './recorder.ts';
 import { runToEnd } from '../report.ts';
 import { Run } from '../run.ts';
@@ -135,7 +135,7 @@ describe('the journal', () => {
     const run = new Run(scenario);
     const history = new History(run, [LockRecorder]);
     await run.advanceTo(20 * SECOND);
-    const w1At = (nowMs) => locksProbe.fromJournal({ history, nowMs }, {}).states.at(-1).workers[0];
+    const w1At = (nowMs) => locksProbe.fromJournal({ history, nowMs }, {}).state.workers[0];
     expect(w1At(5000)).toMatchObject({ phase: 'holding', line: 'write', stoppage: 'paused' });
     expect(w1At(5000).leaseEndMs).toBeCloseTo(6500, -1);
     expect(w1At(7000)).toMatchObject({ phase: 'holding', leaseEndMs: undefined });

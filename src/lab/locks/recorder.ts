@@ -37,11 +37,14 @@ export class LockRecorder {
     const { events, names, moments } = history;
     const { leaseMs, workMs } = rig.workers[0].settings;
     // Room for a job, a freeze that outlasts the lease and the next holder's job, and what follows.
-    const episodes = new Episodes(2 * (leaseMs + workMs), moments, (fromMs, toMs) => this.between(fromMs, toMs));
+    const episodes = new Episodes(2 * (leaseMs + workMs), moments, (fromMs, toMs) =>
+      this.between(fromMs, toMs),
+    );
     this.episodes = episodes;
     names.learn(`${STORE_ADDRESS.host}:${STORE_ADDRESS.port}`, STORE_NAME);
     rig.changed.on(() => this.sample());
-    run.acting.on(() => episodes.noteCause(nsToMs(run.nowNs)));
+    // A command in the console mostly just looks. If it touches the lock, that makes a beat.
+    run.acting.on((step) => 'run' in step || episodes.noteCause(nsToMs(run.nowNs)));
     run.acted.on((step) => {
       for (const mark of faultMarksOf(step)) this.faults.add(mark);
       this.sample();
@@ -53,7 +56,10 @@ export class LockRecorder {
       const { last } = events.news;
       // That the lock is stuck must not stand once someone has it.
       const isBeingRead =
-        last && last.tone !== 'plain' && last.kind !== 'lockStuck' && nsToMs(run.nowNs) - last.atMs < READING_MS;
+        last &&
+        last.tone !== 'plain' &&
+        last.kind !== 'lockStuck' &&
+        nsToMs(run.nowNs) - last.atMs < READING_MS;
       if (other) events.add(worker, { kind: 'lockOverlap', detail: other });
       else if (!isBeingRead) events.add(worker, { kind: 'lockTaken' });
       episodes.noteEntry(nsToMs(run.nowNs), worker, other);
@@ -85,7 +91,8 @@ export class LockRecorder {
     episodes.noteTime(atMs);
     const copies = copiesOf(rig, this.history.account.shards);
     const expiryMs = Math.min(...copies.map(({ expiresMs }) => expiresMs ?? Infinity));
-    if (expiryMs - atMs < episodes.lengthMs) this.run.scheduler.schedule(this.atExpiry, msToNs(expiryMs) + EXPIRED_NS);
+    if (expiryMs - atMs < episodes.lengthMs)
+      this.run.scheduler.schedule(this.atExpiry, msToNs(expiryMs) + EXPIRED_NS);
     const found = {
       workers: rig.workers.map((worker) => workerStateOf(worker, copies, rig.lockKeys.length)),
       copies,

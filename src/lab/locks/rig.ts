@@ -69,12 +69,14 @@ export class LockRig {
   setBreakpoint(breakpoint: Breakpoint): void {
     const before = this.lineOf(breakpoint);
     const canStrikeNow = breakpoint.atOnce && (breakpoint.do === 'pause' || breakpoint.do === 'kill');
-    const working = canStrikeNow && this.meantBy(breakpoint).find((worker) => worker.isWorkingTowards(before));
+    const working =
+      canStrikeNow && this.meantBy(breakpoint).find((worker) => worker.isWorkingTowards(before));
     this.breakpoints.delete(breakpoint.breakpoint);
     if (working) {
       this.tripped.emit(working, before ?? 'work', breakpoint);
       working.strike(breakpoint);
-    } else if (breakpoint.do !== 'clear') this.breakpoints.set(breakpoint.breakpoint, { ...breakpoint, before });
+    } else if (breakpoint.do !== 'clear')
+      this.breakpoints.set(breakpoint.breakpoint, { ...breakpoint, before });
   }
 
   private meantBy({ breakpoint }: Breakpoint): WorkerMember[] {

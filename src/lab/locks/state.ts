@@ -54,6 +54,7 @@ export function workerStateOf(worker: WorkerMember, copies: readonly Copy[], key
     line,
     stoppage: isUp ? stoppage : undefined,
     leaseEndMs: client && leaseEndOf(client.id, copies, keyCount),
-    grantCount: copies.filter(({ isRightful, owners }) => isRightful && client && owners.includes(client.id)).length,
+    grantCount: copies.filter(({ isRightful, owners }) => isRightful && client && owners.includes(client.id))
+      .length,
   };
 }

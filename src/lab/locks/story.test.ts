@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { msToNs } from '../../sim/time.ts';
 import { lockTrial } from '../../lessons/lock-table.ts';
 import { History } from '../history/history.ts';
-import { lockLanesProbe, locksProbe } from '../probes/locks.ts';
+import { locksProbe } from '../probes/locks.ts';
 import { Run } from '../run.ts';
 import { checkScenario } from '../scenario/check.ts';
 import { LockRecorder } from './recorder.ts';

@@ -8,6 +8,8 @@ import { LockRecorder } from '../locks/recorder.ts';
 import type { JudgedAccess, LockState } from '../locks/state.ts';
 import type { ProbeContext, ProbeGroup } from './probe.ts';
 
+export { LockRecorder };
+
 /** The workers' program and settings, and where they stand at the playhead. */
 export interface LockProgram {
   /** The first worker's. Others differ only in whether they read. */
@@ -73,7 +75,7 @@ export const lockLanesProbe = {
     const episode = latest && (nowMs <= latest.toMs || latest.beats.length > 0) ? latest : undefined;
     const fromMs = episode?.fromMs ?? Math.max(0, nowMs - (1 - AHEAD) * lengthMs);
     const toMs = fromMs + lengthMs;
-    const untilMs = Math.min(nowMs, episode?.overMs ?? toMs);
+    const untilMs = episode && nowMs >= episode.overMs ? episode.keptMs : nowMs;
     const record = episode?.record ?? recorder.between(fromMs, untilMs);
     const states = record.states.filter(({ atMs }) => atMs <= untilMs);
     const accesses = record.accesses.filter(({ atMs }) => atMs <= untilMs);

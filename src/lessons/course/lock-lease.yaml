@@ -49,5 +49,5 @@ lesson:
         zh: 它误删了下一个持有者的锁，放进了第三个进程，此后每个进程都会误删下一个的锁。所以锁里要存唯一标识，只删除自己的锁。
     - view: lock-table
       say:
-        en: '`GET` then `DEL` still leaves a gap, so compare and delete in one Lua script. Each cell here is a run of one lock against one fault. Click one to watch it.'
-        zh: 先 `GET` 再 `DEL` 仍有空隙，所以要用一段 Lua 脚本完成比较和删除。这里每个格子都是一种锁遇上一种故障的真实运行，点击即可观看。
+        en: '`GET` then `DEL` still leaves a gap, so compare and delete in one Lua script. Each cell here is a run of one lock against one fault. Click one to see how it went.'
+        zh: 先 `GET` 再 `DEL` 仍有空隙，所以要用一段 Lua 脚本完成比较和删除。这里每个格子都是一种锁遇上一种故障的真实运行，点击即可查看经过。

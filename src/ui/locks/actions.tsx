@@ -17,7 +17,15 @@ const REMEDIES = {
   watchdog: { kind: 'watchdog', fencing: 'none' },
   redlock: { kind: 'redlock', fencing: 'none' },
 } as const;
-const OTHER_KINDS = ['setnx', 'setnx-expire', 'set-nx-ex', 'get-del', 'reentrant', 'read-write', 'fair'] as const;
+const OTHER_KINDS = [
+  'setnx',
+  'setnx-expire',
+  'set-nx-ex',
+  'get-del',
+  'reentrant',
+  'read-write',
+  'fair',
+] as const;
 /** Sharing and queueing take more than two workers to show. */
 const LEAST_WORKERS: Partial<Record<LockKind, number>> = { 'read-write': 3, fair: 4 };
 /** In jobs: a freeze outlasts the lease by enough for the next holder to finish. */
@@ -51,7 +59,10 @@ export default function LockActions(): ReactElement | null {
   if (server)
     faults.push(
       [text.restart(server), { restart: server, wipe: true }],
-      [text.clock(server), { shiftClock: server, by: Math.ceil(CLOCK_JUMP_LEASES * program.settings.leaseMs) }],
+      [
+        text.clock(server),
+        { shiftClock: server, by: Math.ceil(CLOCK_JUMP_LEASES * program.settings.leaseMs) },
+      ],
     );
   return (
     <>

@@ -27,7 +27,11 @@ const TONES: Record<BeatKind, CaptionTone> = {
 export default function LocksCaption(): ReactElement {
   const picture = useProbe('lockLanes', {});
   // A fault that the lock has not felt is told as in any other lab.
-  return picture && (picture.beat || picture.isArmed || !picture.isDisturbed) ? <BeatCaption picture={picture} /> : <Narration />;
+  return picture && (picture.beat || picture.isArmed || !picture.isDisturbed) ? (
+    <BeatCaption picture={picture} />
+  ) : (
+    <Narration />
+  );
 }
 
 export function BeatCaption({ picture }: { picture: LockPicture }): ReactElement {

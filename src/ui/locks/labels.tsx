@@ -39,7 +39,10 @@ function widthInEm(text: string): number {
     ruler = new OffscreenCanvas(1, 1).getContext('2d') as OffscreenCanvasRenderingContext2D;
     ruler.font = `620 ${MEASURED_PX}px 'Redscope Sans', sans-serif`;
   }
-  return (SAFETY * ruler.measureText(text.replace(/\d/g, '0').replace(/[\u3000-\uffef]/g, '—')).width) / MEASURED_PX;
+  return (
+    (SAFETY * ruler.measureText(text.replace(/\d/g, '0').replace(/[\u3000-\uffef]/g, '—')).width) /
+    MEASURED_PX
+  );
 }
 
 function place(labels: readonly Label[], leastX: number, mostX: number, em: number): Placed[] {
@@ -61,7 +64,8 @@ function place(labels: readonly Label[], leastX: number, mostX: number, em: numb
       left >= other.right + GAP * em ||
       right <= other.left - GAP * em;
     const fitting = candidates.find(
-      (each) => each.left >= leastX && each.right <= limit + 0.01 && placed.every((other) => isClearOf(each, other)),
+      (each) =>
+        each.left >= leastX && each.right <= limit + 0.01 && placed.every((other) => isClearOf(each, other)),
     );
     if (fitting) placed.push(fitting);
   }
@@ -69,14 +73,34 @@ function place(labels: readonly Label[], leastX: number, mostX: number, em: numb
 }
 
 /** Draws as many of the labels as fit between those bounds without touching. */
-export function Labels({ labels, leastX, mostX, em }: { labels: readonly Label[]; leastX: number; mostX: number; em: number }): ReactElement {
+export function Labels({
+  labels,
+  leastX,
+  mostX,
+  em,
+}: {
+  labels: readonly Label[];
+  leastX: number;
+  mostX: number;
+  em: number;
+}): ReactElement {
   return (
     <g className="lock-labels">
-      {place(labels, leastX, mostX, em).map(({ text, left, y, colour = 'var(--ink)', scale = 1, hasHalo }, index) => (
-        <text key={index} data-halo={hasHalo} paintOrder="stroke" strokeLinejoin="round" x={left} y={y} style={{ fill: colour, fontSize: `${scale}em` }}>
-          {text}
-        </text>
-      ))}
+      {place(labels, leastX, mostX, em).map(
+        ({ text, left, y, colour = 'var(--ink)', scale = 1, hasHalo }, index) => (
+          <text
+            key={index}
+            data-halo={hasHalo}
+            paintOrder="stroke"
+            strokeLinejoin="round"
+            x={left}
+            y={y}
+            style={{ fill: colour, fontSize: `${scale}em` }}
+          >
+            {text}
+          </text>
+        ),
+      )}
     </g>
   );
 }

@@ -32,7 +32,13 @@ export function Lanes({ picture }: { picture: LockPicture }): ReactElement {
             <rect key={span.fromMs} className="lock-alarm" {...boxOf(layout, span, alarm)} />
           ))}
           {!picture.isKept && (
-            <line className="lock-now" x1={x(picture.untilMs)} x2={x(picture.untilMs)} y1={(servers.at(0) ?? banner).top} y2={axis.top} />
+            <line
+              className="lock-now"
+              x1={x(picture.untilMs)}
+              x2={x(picture.untilMs)}
+              y1={(servers.at(0) ?? banner).top}
+              y2={axis.top}
+            />
           )}
           {picture.servers.map(({ name }, index) => (
             <ServerLane key={name} layout={layout} index={index} />
@@ -42,11 +48,23 @@ export function Lanes({ picture }: { picture: LockPicture }): ReactElement {
           ))}
           <StoreLane layout={layout} />
           {faultsIn(layout).map(({ atMs, band }, index) => (
-            <line key={index} className="lock-fault" x1={x(atMs)} x2={x(atMs)} y1={band.top} y2={band.bottom} />
+            <line
+              key={index}
+              className="lock-fault"
+              x1={x(atMs)}
+              x2={x(atMs)}
+              y1={band.top}
+              y2={band.bottom}
+            />
           ))}
           <Names layout={layout} />
           <Labels
-            labels={[...serverLabels(layout), ...workerLabels(layout), ...storeLabels(layout), ...otherLabels(layout)]}
+            labels={[
+              ...serverLabels(layout),
+              ...workerLabels(layout),
+              ...storeLabels(layout),
+              ...otherLabels(layout),
+            ]}
             leastX={x(picture.fromMs)}
             mostX={box.width}
             em={em}
@@ -58,15 +76,27 @@ export function Lanes({ picture }: { picture: LockPicture }): ReactElement {
 }
 
 function faultsIn({ picture, servers, workers }: Layout): (LockPicture['faults'][number] & { band: Band })[] {
-  const [names, bands] = [[...picture.servers, ...picture.workers].map(({ name }) => name), [...servers, ...workers]];
-  return picture.faults.flatMap((fault) => (names.includes(fault.name) ? { ...fault, band: bands[names.indexOf(fault.name)] } : []));
+  const [names, bands] = [
+    [...picture.servers, ...picture.workers].map(({ name }) => name),
+    [...servers, ...workers],
+  ];
+  return picture.faults.flatMap((fault) =>
+    names.includes(fault.name) ? { ...fault, band: bands[names.indexOf(fault.name)] } : [],
+  );
 }
 
 function otherLabels(layout: Layout): Label[] {
   const { picture, x, em, text, banner, axis } = layout;
   const ticks = x.ticks(Math.max(2, (x(picture.toMs) - x(picture.fromMs)) / (TICK_SPACING * em)));
   const colour = 'var(--fault)';
-  const above = (texts: string[], fromMs: number, toMs: number): Label => ({ texts, x: x((fromMs + toMs) / 2), y: banner.middle, anchors: ['middle'], rank: 1, colour });
+  const above = (texts: string[], fromMs: number, toMs: number): Label => ({
+    texts,
+    x: x((fromMs + toMs) / 2),
+    y: banner.middle,
+    anchors: ['middle'],
+    rank: 1,
+    colour,
+  });
   return [
     ...picture.overlaps.map(({ fromMs, toMs, value }) => above(text.overlap(value), fromMs, toMs)),
     ...picture.stalls.map(({ fromMs, toMs }) => above(text.stuck, fromMs, toMs)),
@@ -78,7 +108,14 @@ function otherLabels(layout: Layout): Label[] {
       rank: 1,
       colour,
     })),
-    ...ticks.map((ms): Label => ({ texts: [`${ms / 1000}\u00a0s`], x: x(ms), y: axis.middle, anchors: ['middle'], rank: 8, colour: 'var(--muted)' })),
+    ...ticks.map((ms): Label => ({
+      texts: [`${ms / 1000}\u00a0s`],
+      x: x(ms),
+      y: axis.middle,
+      anchors: ['middle'],
+      rank: 8,
+      colour: 'var(--muted)',
+    })),
   ];
 }
 
@@ -91,7 +128,12 @@ function Names({ layout }: { layout: Layout }): ReactElement {
   const lanes = [
     ...(picture.servers.length === 1
       ? [{ name: 'Redis', note: text.lockKey, band: servers[0], colour: undefined }]
-      : picture.servers.map(({ name, role }, index) => ({ name, note: roles[role], band: servers[index], colour: undefined }))),
+      : picture.servers.map(({ name, role }, index) => ({
+          name,
+          note: roles[role],
+          band: servers[index],
+          colour: undefined,
+        }))),
     ...picture.workers.map(({ name, isReader }, index) => ({
       name,
       note: isReader ? text.reader : text.worker,
@@ -116,7 +158,11 @@ function Names({ layout }: { layout: Layout }): ReactElement {
               {name}
             </text>
             {(isTall || isBeside) && (
-              <text className="muted-ink" x={isTall ? 0 : 2.4 * em} y={band.middle + (isTall ? 0.58 * em : 0)}>
+              <text
+                className="muted-ink"
+                x={isTall ? 0 : 2.4 * em}
+                y={band.middle + (isTall ? 0.58 * em : 0)}
+              >
                 {note}
               </text>
             )}

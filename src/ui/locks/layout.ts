@@ -80,6 +80,10 @@ export function layoutOf(picture: LockPicture, { width, height, em }: PictureBox
 }
 
 /** The attributes of a `rect` for that span of that band. */
-export function boxOf({ x }: Layout, { fromMs, toMs }: Span<unknown>, { top, bottom }: Band): Record<string, number> {
+export function boxOf(
+  { x }: Layout,
+  { fromMs, toMs }: Span<unknown>,
+  { top, bottom }: Band,
+): Record<string, number> {
   return { x: x(fromMs), y: top, width: Math.max(1, x(toMs) - x(fromMs)), height: bottom - top };
 }

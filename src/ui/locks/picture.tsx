@@ -25,7 +25,11 @@ export function Picture({ picture }: { picture: LockPicture }): ReactElement {
       <footer>
         <Legend
           entries={[
-            { mark: <path d="M1 1V13H21Z" fill="currentColor" />, colour: 'color-mix(in srgb, var(--shard-0) 45%, var(--surface))', label: text.legend.lease },
+            {
+              mark: <path d="M1 1V13H21Z" fill="currentColor" />,
+              colour: 'color-mix(in srgb, var(--shard-0) 45%, var(--surface))',
+              label: text.legend.lease,
+            },
             { mark: 'outline', colour: 'var(--shard-0)', label: text.legend.hold },
             { mark: 'dashes', colour: 'var(--shard-0)', label: text.legend.wait },
           ]}
@@ -38,7 +42,11 @@ export function Picture({ picture }: { picture: LockPicture }): ReactElement {
   );
 }
 
-function Verdict({ picture: { counts, values, stalls, overlaps, untilMs } }: { picture: LockPicture }): ReactElement {
+function Verdict({
+  picture: { counts, values, stalls, overlaps, untilMs },
+}: {
+  picture: LockPicture;
+}): ReactElement {
   const { figures } = useText(LOCKS_TEXT);
   const { lostUpdates, tornReads, fenced, updates } = counts;
   const tally = figures.tally(updates, values.at(-1)?.value.value ?? 0);

@@ -8,7 +8,12 @@ import { Program } from './program.tsx';
 import { LockChoices, OtherSettings } from './settings.tsx';
 import './program.css';
 
-const COUNT_TONES = { overlaps: 'fault', lostUpdates: 'fault', tornReads: 'fault', fenced: 'recovery' } as const;
+const COUNT_TONES = {
+  overlaps: 'fault',
+  lostUpdates: 'fault',
+  tornReads: 'fault',
+  fenced: 'recovery',
+} as const;
 
 /** The lanes beside the workers' program, with every setting and count. */
 export default function ProgramView(): ReactElement | null {

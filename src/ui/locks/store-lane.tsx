@@ -6,7 +6,12 @@ import { type Band, boxOf, type Layout } from './layout.ts';
 
 /** In em: the room that the words on a read need before the job's write. */
 const READ_LABEL = 4.6;
-const VERDICT_COLOURS = { ok: undefined, lost: 'var(--fault)', torn: 'var(--fault)', fenced: 'var(--recovery)' };
+const VERDICT_COLOURS = {
+  ok: undefined,
+  lost: 'var(--fault)',
+  torn: 'var(--fault)',
+  fenced: 'var(--recovery)',
+};
 
 function colourOf({ judgement, worker }: JudgedAccess): string {
   return VERDICT_COLOURS[judgement] ?? workerColour(worker);
@@ -23,14 +28,26 @@ export function StoreLane({ layout }: { layout: Layout }): ReactElement {
   return (
     <g>
       {picture.values.map((span) => (
-        <rect key={span.fromMs} className="lock-value" data-loss={span.value.isLoss} {...boxOf(layout, span, store)} />
+        <rect
+          key={span.fromMs}
+          className="lock-value"
+          data-loss={span.value.isLoss}
+          {...boxOf(layout, span, store)}
+        />
       ))}
       {picture.accesses.map((access) => {
         const { atMs, job, kind, judgement, isRefused } = access;
         const [top, bottom] = [bandOf(layout, access).bottom, store.top - (isRefused ? 0.3 * em : 0)];
-        const [tipY, backY] = kind === 'read' && !isRefused ? [top, top + 2 * head] : [bottom, bottom - 2 * head];
+        const [tipY, backY] =
+          kind === 'read' && !isRefused ? [top, top + 2 * head] : [bottom, bottom - 2 * head];
         return (
-          <g key={`${atMs}/${job}`} className="lock-access" data-judgement={judgement} style={{ color: colourOf(access) }} transform={`translate(${x(atMs)})`}>
+          <g
+            key={`${atMs}/${job}`}
+            className="lock-access"
+            data-judgement={judgement}
+            style={{ color: colourOf(access) }}
+            transform={`translate(${x(atMs)})`}
+          >
             <line y1={top + 2} y2={bottom - 2} />
             <path d={`M0,${tipY}L${head},${backY}H${-head}Z`} />
             {isRefused && <rect x={-1.1 * em} y={bottom} width={2.2 * em} height={0.4 * em} rx={0.2 * em} />}

@@ -36,12 +36,24 @@ export const LOCKS_TEXT = defineText({
     holdsTwice: ['holds it twice', 'holds ×2', '×2'],
     shares: ['shares the lock', 'shares'],
     holdsToken: (token: number) => [`holds, token #${token}`, `token #${token}`, `#${token}`],
-    holdsOf: (count: number, all: number) => [`holds ${count} of ${all}`, `${count} of ${all}`, `${count}/${all}`],
+    holdsOf: (count: number, all: number) => [
+      `holds ${count} of ${all}`,
+      `${count} of ${all}`,
+      `${count}/${all}`,
+    ],
     waits: ['waits for the lock', 'waits'],
-    mistaken: ['still believes that it holds the lock', 'still believes it holds it', 'believes it holds', 'lease gone', 'no lease'],
+    mistaken: [
+      'still believes that it holds the lock',
+      'still believes it holds it',
+      'believes it holds',
+      'lease gone',
+      'no lease',
+    ],
     stoppages: { paused: ['frozen'], delayed: ['running late', 'late'] },
     overlap: (names: string[]) =>
-      names.length === 2 ? [`${names[0]} and ${names[1]} both hold it`, '2 holders'] : [`${names.length} holders`],
+      names.length === 2
+        ? [`${names[0]} and ${names[1]} both hold it`, '2 holders']
+        : [`${names.length} holders`],
     stuck: ['nobody can get the lock', 'stuck'],
     accesses: {
       read: (value: number) => [`reads ${value}`, `${value}`],
@@ -49,8 +61,15 @@ export const LOCKS_TEXT = defineText({
       lost: (value: number) => [`writes ${value}, from the old ${value - 1}`, `writes ${value}`, `${value}`],
       torn: (value: number) => [`reads ${value}: it changed`, `reads ${value}`, `${value}`],
     },
-    refused: (token: number, fence: number) => [`refused: token #${token} is older than #${fence}`, `refused: #${token} < #${fence}`, 'refused'],
-    shouldBe: (value: number, updates: number) => [`${value}, should be ${updates}`, `${value}, not ${updates}`],
+    refused: (token: number, fence: number) => [
+      `refused: token #${token} is older than #${fence}`,
+      `refused: #${token} < #${fence}`,
+      'refused',
+    ],
+    shouldBe: (value: number, updates: number) => [
+      `${value}, should be ${updates}`,
+      `${value}, not ${updates}`,
+    ],
     faults: {
       clock: (_: string) => ['clock jumps', 'clock'],
       restart: (_: string) => ['restarts'],
@@ -63,7 +82,8 @@ export const LOCKS_TEXT = defineText({
       torn: (count: number): string => (count === 1 ? 'reader saw a change' : 'readers saw a change'),
       holders: 'holders of one lock',
       stuck: 'workers can get the lock',
-      tally: (updates: number, value: number) => `${countOf(updates, 'update')} made, counter at ${formatCount(value)}`,
+      tally: (updates: number, value: number) =>
+        `${countOf(updates, 'update')} made, counter at ${formatCount(value)}`,
       refused: (count: number) => `${countOf(count, 'late holder')} refused`,
     },
   },
@@ -103,7 +123,10 @@ export const LOCKS_TEXT = defineText({
     waits: ['等待锁', '等待'],
     mistaken: ['仍以为自己持有锁', '租约已失'],
     stoppages: { paused: ['被冻结', '冻结'], delayed: ['任务变慢', '慢'] },
-    overlap: (names) => (names.length === 2 ? [`${names[0]} 和 ${names[1]} 同时持锁`, '2 个持有者'] : [`${names.length} 个持有者`]),
+    overlap: (names) =>
+      names.length === 2
+        ? [`${names[0]} 和 ${names[1]} 同时持锁`, '2 个持有者']
+        : [`${names.length} 个持有者`],
     stuck: ['谁也拿不到锁', '死锁'],
     accesses: {
       read: (value) => [`读到 ${value}`, `读 ${value}`, `${value}`],
@@ -111,7 +134,11 @@ export const LOCKS_TEXT = defineText({
       lost: (value) => [`按旧值 ${value - 1} 写入 ${value}`, `写入 ${value}`, `${value}`],
       torn: (value) => [`读到 ${value}：值变了`, `读到 ${value}`, `${value}`],
     },
-    refused: (token, fence) => [`被拒绝：令牌 #${token} 比 #${fence} 旧`, `被拒绝：#${token} < #${fence}`, '被拒绝'],
+    refused: (token, fence) => [
+      `被拒绝：令牌 #${token} 比 #${fence} 旧`,
+      `被拒绝：#${token} < #${fence}`,
+      '被拒绝',
+    ],
     shouldBe: (value, updates) => [`${value}，本应是 ${updates}`, `${value}，应为 ${updates}`],
     faults: {
       clock: () => ['时钟跳变'],

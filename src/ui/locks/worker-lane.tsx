@@ -19,12 +19,27 @@ export function WorkerLane({ layout, index }: { layout: Layout; index: number })
   const { name, waits, holds, mistakes, stoppages, downs } = picture.workers[index];
   const band = layout.workers[index];
   const boxes = (className: string, spans: readonly Span<unknown>[], within = band): ReactElement[] =>
-    spans.map((span) => <rect key={span.fromMs} className={className} rx={0.3 * em} {...boxOf(layout, span, within)} />);
+    spans.map((span) => (
+      <rect key={span.fromMs} className={className} rx={0.3 * em} {...boxOf(layout, span, within)} />
+    ));
   return (
     <g style={{ color: workerColour(name) }}>
-      <line className="gridline" x1={x(picture.fromMs)} x2={x(picture.toMs)} y1={band.middle} y2={band.middle} />
+      <line
+        className="gridline"
+        x1={x(picture.fromMs)}
+        x2={x(picture.toMs)}
+        y1={band.middle}
+        y2={band.middle}
+      />
       {waits.map(({ fromMs, toMs }) => (
-        <line key={fromMs} className="lock-wait" x1={x(fromMs)} x2={x(toMs)} y1={band.middle} y2={band.middle} />
+        <line
+          key={fromMs}
+          className="lock-wait"
+          x1={x(fromMs)}
+          x2={x(toMs)}
+          y1={band.middle}
+          y2={band.middle}
+        />
       ))}
       {boxes('lock-hold', holds)}
       {boxes('lock-mistake', mistakes)}
@@ -43,19 +58,52 @@ export function workerLabels(layout: Layout): Label[] {
     const band = layout.workers[index];
     const stopped = stoppageBand(layout, band);
     const colour = workerColour(name);
-    const within = ({ fromMs, toMs }: Span<unknown>, y: number): Pick<Label, 'x' | 'y' | 'mostX'> => ({ x: x(fromMs), y, mostX: x(toMs) - 0.15 * em });
+    const within = ({ fromMs, toMs }: Span<unknown>, y: number): Pick<Label, 'x' | 'y' | 'mostX'> => ({
+      x: x(fromMs),
+      y,
+      mostX: x(toMs) - 0.15 * em,
+    });
     const beliefY = stopped.top === band.top ? band.middle : (band.top + band.middle) / 2;
     const wordsOf = ({ grantCount, token }: (typeof holds)[number]['value']): string[] => {
       if (token !== undefined) return text.holdsToken(token);
       if (masterCount > 1 && grantCount > masterCount / 2) return text.holdsOf(grantCount, masterCount);
-      return isReader && settings.kind === 'read-write' ? text.shares : settings.isNested ? text.holdsTwice : text.holds;
+      return isReader && settings.kind === 'read-write'
+        ? text.shares
+        : settings.isNested
+          ? text.holdsTwice
+          : text.holds;
     };
     return [
-      ...stoppages.map((span): Label => ({ texts: text.stoppages[span.value], ...within(span, stopped.middle), rank: 1, colour: 'var(--lock-frost-ink)' })),
-      ...mistakes.map((span): Label => ({ texts: text.mistaken, ...within(span, beliefY), rank: 2, colour: 'var(--fault)' })),
-      ...holds.map((span): Label => ({ texts: wordsOf(span.value), ...within(span, beliefY), rank: 4, colour })),
-      ...downs.map((span): Label => ({ texts: [text.dead], ...within(span, band.middle), rank: 2, colour: 'var(--fault)' })),
-      ...waits.map((span): Label => ({ texts: layout.isRoomy ? text.waits : [], ...within(span, band.middle - 0.75 * em), rank: 7, colour })),
+      ...stoppages.map((span): Label => ({
+        texts: text.stoppages[span.value],
+        ...within(span, stopped.middle),
+        rank: 1,
+        colour: 'var(--lock-frost-ink)',
+      })),
+      ...mistakes.map((span): Label => ({
+        texts: text.mistaken,
+        ...within(span, beliefY),
+        rank: 2,
+        colour: 'var(--fault)',
+      })),
+      ...holds.map((span): Label => ({
+        texts: wordsOf(span.value),
+        ...within(span, beliefY),
+        rank: 4,
+        colour,
+      })),
+      ...downs.map((span): Label => ({
+        texts: [text.dead],
+        ...within(span, band.middle),
+        rank: 2,
+        colour: 'var(--fault)',
+      })),
+      ...waits.map((span): Label => ({
+        texts: layout.isRoomy ? text.waits : [],
+        ...within(span, band.middle - 0.75 * em),
+        rank: 7,
+        colour,
+      })),
     ];
   });
 }

@@ -38,7 +38,11 @@ export function ShardingActions({ choices, choose, comparison }: ActionsProps): 
       >
         {text.add}
       </button>
-      <button className="button" disabled={nodes.length === 1} onClick={() => change({ id: chosen.id, weight: 0 })}>
+      <button
+        className="button"
+        disabled={nodes.length === 1}
+        onClick={() => change({ id: chosen.id, weight: 0 })}
+      >
         <Icon name="kill" />
         {text.kill(name)}
       </button>
@@ -66,7 +70,9 @@ export function ShardingActions({ choices, choose, comparison }: ActionsProps): 
                   onChange={({ target }) =>
                     choose({
                       points: VIRTUAL_NODE_STEPS[target.valueAsNumber],
-                      changes: changes.filter(({ position }) => position === undefined).map((each) => ({ ...each })),
+                      changes: changes
+                        .filter(({ position }) => position === undefined)
+                        .map((each) => ({ ...each })),
                     })
                   }
                 />

@@ -3,7 +3,17 @@ import { NAMED_KEYS } from '../../sharding/keys.ts';
 import { bucketsOf, keyCountsOf, nameOfNode, NOBODY, type Placement } from '../../sharding/placement.ts';
 import { useText } from '../text/text.ts';
 import { Chip, KeyChips, KeyDots, Pin } from './key-marks.tsx';
-import { CHIP, colourOfNode, hasNamedKeys, nodeIdsOf, packDots, placesWithin, type Scene, type Spot, stateOfNode } from './scene.ts';
+import {
+  CHIP,
+  colourOfNode,
+  hasNamedKeys,
+  nodeIdsOf,
+  packDots,
+  placesWithin,
+  type Scene,
+  type Spot,
+  stateOfNode,
+} from './scene.ts';
 import { SHARDING_TEXT } from './text.ts';
 
 /** In em. */
@@ -20,7 +30,8 @@ export function Buckets({ scene }: { scene: Scene }): ReactElement {
   const columnPx = Math.min(WIDEST * em, width / ids.length);
   const gapPx = Math.min(0.4 * em, columnPx * 0.12);
   const isLabelled = columnPx >= 2.6 * em;
-  const xOf = (id: number): number => (width - columnPx * ids.length) / 2 + (ids.indexOf(id) + 0.5) * columnPx;
+  const xOf = (id: number): number =>
+    (width - columnPx * ids.length) / 2 + (ids.indexOf(id) + 0.5) * columnPx;
   const roomPx = height - 3.1 * em;
 
   // A named key that moves leaves its value in the old bucket, and newcomers stack on top of those.
@@ -31,7 +42,14 @@ export function Buckets({ scene }: { scene: Scene }): ReactElement {
     placesWithin((key) => (hasLeft(key, each) ? each.owners[key] : NOBODY), stage).map((place, key) =>
       hasLeft(key, each) ? (oldCounts.get(each.owners[key]) ?? 0) + place : oldPlaces[key],
     );
-  const rowCount = hasNamedKeys(scene) ? Math.max(6, ...stacked(placement).map((place, key) => place + (stateOfNode(scene, placement.owners[key]) ? 2 : 1))) : Infinity;
+  const rowCount = hasNamedKeys(scene)
+    ? Math.max(
+        6,
+        ...stacked(placement).map(
+          (place, key) => place + (stateOfNode(scene, placement.owners[key]) ? 2 : 1),
+        ),
+      )
+    : Infinity;
   const rowPx = Math.min(CHIP_ROW.most * em, (roomPx - 0.4 * em) / rowCount);
   const isNamed = rowPx >= CHIP_ROW.least * em && columnPx - gapPx >= CHIP.width * em;
   const bucketPx = isNamed ? rowCount * rowPx + 0.4 * em : roomPx;
@@ -39,9 +57,16 @@ export function Buckets({ scene }: { scene: Scene }): ReactElement {
   const floor = top + bucketPx;
 
   const { capacity } = comparison;
-  const mostKeys = Math.max(capacity < Infinity ? capacity * 1.1 : 1, ...oldCounts.values(), ...counts.values());
+  const mostKeys = Math.max(
+    capacity < Infinity ? capacity * 1.1 : 1,
+    ...oldCounts.values(),
+    ...counts.values(),
+  );
   const { perRow, pitch } = packDots(mostKeys, (columnPx - gapPx) * 0.86, bucketPx - 2 * em, 0.9 * em);
-  const chipAt = (id: number, place: number): Spot => ({ x: xOf(id), y: floor - 0.2 * em - (place + 0.5) * rowPx });
+  const chipAt = (id: number, place: number): Spot => ({
+    x: xOf(id),
+    y: floor - 0.2 * em - (place + 0.5) * rowPx,
+  });
   const dotAt = (id: number, place: number): Spot => ({
     x: xOf(id) + ((place % perRow) - (perRow - 1) / 2) * pitch,
     y: floor - 0.25 * em - (Math.floor(place / perRow) + 0.5) * pitch,
@@ -60,7 +85,13 @@ export function Buckets({ scene }: { scene: Scene }): ReactElement {
           const [first, last] = [buckets.indexOf(id), buckets.lastIndexOf(id)];
           const capacityY = floor - 0.25 * em - ((capacity * (last - first + 1)) / perRow) * pitch;
           return (
-            <g key={id} className="bucket" data-state={state} style={{ color: colourOfNode(id) }} transform={`translate(${xOf(id)})`}>
+            <g
+              key={id}
+              className="bucket"
+              data-state={state}
+              style={{ color: colourOfNode(id) }}
+              transform={`translate(${xOf(id)})`}
+            >
               <rect
                 className="node-box"
                 data-routed={route?.owner === id}
@@ -71,7 +102,13 @@ export function Buckets({ scene }: { scene: Scene }): ReactElement {
                 rx={Math.min(0.6 * em, columnPx / 4)}
               />
               {!isNamed && first >= 0 && capacityY > top && (
-                <line className="capacity" x1={-columnPx / 2} x2={columnPx / 2} y1={capacityY} y2={capacityY} />
+                <line
+                  className="capacity"
+                  x1={-columnPx / 2}
+                  x2={columnPx / 2}
+                  y1={capacityY}
+                  y2={capacityY}
+                />
               )}
               {isLabelled && (
                 <>

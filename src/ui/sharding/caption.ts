@@ -13,7 +13,8 @@ export function captionOf(
 ): { tone: CaptionTone; sentence: string } {
   if (typedKey)
     return { tone: 'plain', sentence: hashTag(typedKey) === typedKey ? captions.typed : captions.tagged };
-  if (!lastChange) return { tone: 'plain', sentence: points === 1 ? captions.opening : captions.virtual(points) };
+  if (!lastChange)
+    return { tone: 'plain', sentence: points === 1 ? captions.opening : captions.virtual(points) };
   const { kind, id, evenShare } = lastChange;
   const name = nameOfNode(id);
   const overloaded = SCHEME_NAMES.filter((each) => outcomes[each].stages.at(-1)?.fallenIds.length);

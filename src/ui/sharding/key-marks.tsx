@@ -39,7 +39,12 @@ export function Chip({ em, name }: { em: number; name: string }): ReactElement {
 }
 
 /** The named keys, for an SVG. */
-export function KeyChips({ scene, from, to, isStaggered }: Journeys & { scene: Scene; isStaggered?: boolean }): ReactElement {
+export function KeyChips({
+  scene,
+  from,
+  to,
+  isStaggered,
+}: Journeys & { scene: Scene; isStaggered?: boolean }): ReactElement {
   const { stage, box, flightMs } = scene;
   const chips = to.map((spot, key) => {
     if (!spot) return null;
@@ -50,7 +55,10 @@ export function KeyChips({ scene, from, to, isStaggered }: Journeys & { scene: S
         <g
           className="key-chip travels"
           data-fate={stage.fates[key]}
-          style={{ ...travelFrom(start.x - spot.x, start.y - spot.y, delayMs), color: colourOfNode(stage.placement.owners[key]) }}
+          style={{
+            ...travelFrom(start.x - spot.x, start.y - spot.y, delayMs),
+            color: colourOfNode(stage.placement.owners[key]),
+          }}
         >
           <Chip em={box.em} name={NAMED_KEYS[key]} />
         </g>
@@ -61,7 +69,12 @@ export function KeyChips({ scene, from, to, isStaggered }: Journeys & { scene: S
 }
 
 /** The crowd of keys, on a canvas over the scheme's drawing. */
-export function KeyDots({ scene, from, to, dotPx }: Journeys & { scene: Scene; dotPx: number }): ReactElement {
+export function KeyDots({
+  scene,
+  from,
+  to,
+  dotPx,
+}: Journeys & { scene: Scene; dotPx: number }): ReactElement {
   const canvas = useRef<HTMLCanvasElement>(null);
   const palette = usePalette(canvas);
   const isCalm = useMediaQuery('(prefers-reduced-motion: reduce)');
@@ -75,15 +88,19 @@ export function KeyDots({ scene, from, to, dotPx }: Journeys & { scene: Scene; d
     const colours = { miss: palette.fault, carried: palette.recovery, stays: undefined };
     let request = 0;
     const draw = (): void => {
-      const progress = isCalm || !hasMoves ? 1 : Math.min(1, (performance.now() - startMs) / (1.5 * flightMs));
+      const progress =
+        isCalm || !hasMoves ? 1 : Math.min(1, (performance.now() - startMs) / (1.5 * flightMs));
       const context = freshContext(element, box);
       to.forEach((spot, key) => {
         if (!spot) return;
         const start = from[key] ?? spot;
-        const flown = easeCubicInOut(Math.min(1, Math.max(0, (progress - scatterOf(key) * STAGGER) / (1 - STAGGER))));
+        const flown = easeCubicInOut(
+          Math.min(1, Math.max(0, (progress - scatterOf(key) * STAGGER) / (1 - STAGGER))),
+        );
         const fate = stage.fates[key];
         const [x, y] = [start.x + (spot.x - start.x) * flown, start.y + (spot.y - start.y) * flown];
-        context.fillStyle = colours[fate] ?? palette.shards[stage.placement.owners[key] % palette.shards.length];
+        context.fillStyle =
+          colours[fate] ?? palette.shards[stage.placement.owners[key] % palette.shards.length];
         context.globalAlpha = hasMoves && fate === 'stays' ? RESTING_ALPHA : 1;
         if (dotPx < 5) return context.fillRect(x - dotPx / 2, y - dotPx / 2, dotPx, dotPx);
         context.beginPath();
@@ -100,5 +117,7 @@ export function KeyDots({ scene, from, to, dotPx }: Journeys & { scene: Scene; d
 
 /** Points at where the typed key belongs. */
 export function Pin({ x, y, em }: Spot & { em: number }): ReactElement {
-  return <path className="key-pin" transform={`translate(${x} ${y}) scale(${em * 0.55})`} d="M0-1 1 0 0 1-1 0Z" />;
+  return (
+    <path className="key-pin" transform={`translate(${x} ${y}) scale(${em * 0.55})`} d="M0-1 1 0 0 1-1 0Z" />
+  );
 }

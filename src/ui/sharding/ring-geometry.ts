@@ -32,7 +32,8 @@ export function chipSpots(positions: Iterable<number>, radius: number, em: numbe
     inOrder.forEach((chip, index) => {
       const next = inOrder[(index + 1) % inOrder.length];
       const [a, b] = [spotAt(chip.position), spotAt(next.position)];
-      if (Math.abs(a.x - b.x) > (CHIP.width + 0.1) * em || Math.abs(a.y - b.y) > (CHIP.height + 0.1) * em) return;
+      if (Math.abs(a.x - b.x) > (CHIP.width + 0.1) * em || Math.abs(a.y - b.y) > (CHIP.height + 0.1) * em)
+        return;
       chip.position -= NUDGE;
       next.position += NUDGE;
     });
@@ -44,7 +45,8 @@ export function discSpots(positions: readonly number[], radius: number, discPx: 
   const spots: Spot[] = [];
   for (const position of positions) {
     const candidates = [0, 1, 2].map((depth) => onCircle(position, radius - depth * 2 * discPx));
-    const isFree = ({ x, y }: Spot): boolean => spots.every((other) => Math.hypot(other.x - x, other.y - y) >= 1.8 * discPx);
+    const isFree = ({ x, y }: Spot): boolean =>
+      spots.every((other) => Math.hypot(other.x - x, other.y - y) >= 1.8 * discPx);
     spots.push(candidates.find(isFree) ?? candidates[2]);
   }
   return spots;

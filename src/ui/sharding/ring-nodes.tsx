@@ -19,15 +19,27 @@ const KEY_STEP = 0.02;
 const LEAST_DRAG_PX = 4;
 
 /** The nodes on the ring. Drag one, or choose it with Up and Down and move it with Left and Right. */
-export function RingNodes({ scene, radius, chosenId, onChoose, onMove }: RingHandlers & { scene: Scene; radius: number }): ReactElement {
+export function RingNodes({
+  scene,
+  radius,
+  chosenId,
+  onChoose,
+  onMove,
+}: RingHandlers & { scene: Scene; radius: number }): ReactElement {
   const text = useText(SHARDING_TEXT);
   const prefix = useId();
   const drag = useRef<{ x: number; y: number; position?: number }>(undefined);
   const { before, stage, box } = scene;
   const { width, height, em } = box;
   const running = stage.placement.nodes;
-  const nodes = nodeIdsOf(scene).map((id) => [...running, ...before.nodes].find((node) => node.id === id) ?? { id, weight: 1 });
-  const spots = discSpots(nodes.map((node) => pointOf(node)), radius, DISC * em);
+  const nodes = nodeIdsOf(scene).map(
+    (id) => [...running, ...before.nodes].find((node) => node.id === id) ?? { id, weight: 1 },
+  );
+  const spots = discSpots(
+    nodes.map((node) => pointOf(node)),
+    radius,
+    DISC * em,
+  );
   const chosen = running.find(({ id }) => id === chosenId) ?? running.at(0);
 
   const press = (event: KeyboardEvent): void => {
@@ -44,7 +56,11 @@ export function RingNodes({ scene, radius, chosenId, onChoose, onMove }: RingHan
   };
   const pull = ({ clientX, clientY, currentTarget }: PointerEvent<SVGGElement>, node: ShardNode): void => {
     const held = drag.current;
-    if (!held || (held.position === undefined && Math.hypot(clientX - held.x, clientY - held.y) < LEAST_DRAG_PX)) return;
+    if (
+      !held ||
+      (held.position === undefined && Math.hypot(clientX - held.x, clientY - held.y) < LEAST_DRAG_PX)
+    )
+      return;
     const { left, top } = (currentTarget.ownerSVGElement as SVGSVGElement).getBoundingClientRect();
     held.position = positionAt({ x: clientX - left - width / 2, y: clientY - top - height / 2 });
     onMove(node, held.position, false);

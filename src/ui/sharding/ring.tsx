@@ -38,7 +38,10 @@ export function Ring({ scene, ...handlers }: RingHandlers & { scene: Scene }): R
   const keySpots = isNamed
     ? chipSpots(positions, radius, em)
     : Array.from(positions, (position, key) => {
-        const { x, y } = onCircle(position, radius + (BAND.from + (BAND.to - BAND.from) * scatterOf(key)) * em);
+        const { x, y } = onCircle(
+          position,
+          radius + (BAND.from + (BAND.to - BAND.from) * scatterOf(key)) * em,
+        );
         return { x: x + width / 2, y: y + height / 2 };
       });
 
@@ -46,10 +49,15 @@ export function Ring({ scene, ...handlers }: RingHandlers & { scene: Scene }): R
   const example = Math.max(0, stage.fates.indexOf('miss'));
   const walker = route?.place ?? (isNamed && hasDiscs ? positions[example] : undefined);
   const tellsStory = isNamed && hasDiscs && arcs.length > 0;
-  const pathOf = (each: readonly Arc[], reach: number): string => each.map(({ from, to }) => arcPath(from, to, reach)).join('');
+  const pathOf = (each: readonly Arc[], reach: number): string =>
+    each.map(({ from, to }) => arcPath(from, to, reach)).join('');
   return (
     <>
-      <svg role="img" aria-label={text.pictures.ring} viewBox={`${-width / 2} ${-height / 2} ${width} ${height}`}>
+      <svg
+        role="img"
+        aria-label={text.pictures.ring}
+        viewBox={`${-width / 2} ${-height / 2} ${width} ${height}`}
+      >
         <circle className="ring-track" r={radius} />
         {hasDiscs && <path className="ring-changed" d={pathOf(changedArcs(before.arcs, arcs), radius)} />}
         {groups(arcs, ({ owner }) => owner).map(([id, owned]) => (
@@ -61,7 +69,11 @@ export function Ring({ scene, ...handlers }: RingHandlers & { scene: Scene }): R
             const isMiss = stage.fates[key] === 'miss';
             const walk = { '--turn': `${walkFrom(arcs, positions[key])}turn` } as CSSProperties;
             return (
-              <g key={key} className="ring-key" style={{ color: colourOfNode(isMiss ? NOBODY : owners[key]) }}>
+              <g
+                key={key}
+                className="ring-key"
+                style={{ color: colourOfNode(isMiss ? NOBODY : owners[key]) }}
+              >
                 <line x1={x} y1={y} x2={spot.x} y2={spot.y} />
                 <circle cx={x} cy={y} r={0.27 * em} />
                 {isMiss && <circle className="ring-walker" cx={x} cy={y} r={0.5 * em} style={walk} />}
@@ -82,10 +94,20 @@ export function Ring({ scene, ...handlers }: RingHandlers & { scene: Scene }): R
         {!tellsStory && <Shares scene={scene} radius={radius - (hasDiscs ? DISC : 0.5) * em} />}
       </svg>
       {!isNamed && (
-        <KeyDots scene={scene} from={keySpots} to={keySpots} dotPx={Math.max(1.6, (5.5 * em) / Math.sqrt(positions.length + 60))} />
+        <KeyDots
+          scene={scene}
+          from={keySpots}
+          to={keySpots}
+          dotPx={Math.max(1.6, (5.5 * em) / Math.sqrt(positions.length + 60))}
+        />
       )}
       {tellsStory && !route && radius >= LEAST_STORY_RADIUS * em && (
-        <Story scene={scene} example={example} widthPx={Math.max(7 * em, 2 * (radius - 3 * em))} isBrief={radius < 7 * em} />
+        <Story
+          scene={scene}
+          example={example}
+          widthPx={Math.max(7 * em, 2 * (radius - 3 * em))}
+          isBrief={radius < 7 * em}
+        />
       )}
       {hasDiscs && <RingNodes scene={scene} radius={radius} {...handlers} />}
     </>
@@ -93,17 +115,42 @@ export function Ring({ scene, ...handlers }: RingHandlers & { scene: Scene }): R
 }
 
 /** An arrow inside the ring, from a key to the next point clockwise. */
-function Walk({ from, length, radius, em, isMiss }: { from: number; length: number; radius: number; em: number; isMiss: boolean }): ReactElement {
+function Walk({
+  from,
+  length,
+  radius,
+  em,
+  isMiss,
+}: {
+  from: number;
+  length: number;
+  radius: number;
+  em: number;
+  isMiss: boolean;
+}): ReactElement {
   const [start, foot] = [onCircle(from, radius + 0.8 * em), onCircle(from, radius)];
   return (
     <g className="ring-walk" data-tone={isMiss ? 'fault' : undefined}>
       <path d={`M${start.x},${start.y}L${foot.x},${foot.y}${arcPath(from, from + length, radius)}`} />
-      <polygon transform={`rotate(${(from + length) * 360}) translate(0 ${-radius}) scale(${0.4 * em})`} points="0.6,0 -1.3,-1 -1.3,1" />
+      <polygon
+        transform={`rotate(${(from + length) * 360}) translate(0 ${-radius}) scale(${0.4 * em})`}
+        points="0.6,0 -1.3,-1 -1.3,1"
+      />
     </g>
   );
 }
 
-function Story({ scene, example, widthPx, isBrief }: { scene: Scene; example: number; widthPx: number; isBrief: boolean }): ReactElement {
+function Story({
+  scene,
+  example,
+  widthPx,
+  isBrief,
+}: {
+  scene: Scene;
+  example: number;
+  widthPx: number;
+  isBrief: boolean;
+}): ReactElement {
   const { story } = useText(SHARDING_TEXT);
   const { before, stage } = scene;
   const [was, owner] = [before, stage.placement].map(({ owners }) => owners[example]);
@@ -129,7 +176,11 @@ function Shares({ scene, radius }: { scene: Scene; radius: number }): ReactEleme
   const ids = nodeIdsOf(scene);
   const counts = keyCountsOf(stage.placement);
   const { capacity } = comparison;
-  const most = Math.max(capacity < Infinity ? capacity : 1, ...counts.values(), ...keyCountsOf(before).values());
+  const most = Math.max(
+    capacity < Infinity ? capacity : 1,
+    ...counts.values(),
+    ...keyCountsOf(before).values(),
+  );
   const columnPx = Math.min(2.8 * em, (1.5 * radius) / ids.length);
   const [floor, tallestPx] = [0.62 * radius - 1.3 * em, Math.max(em, 1.2 * radius - 2.6 * em)];
   const half = (columnPx * ids.length) / 2;
@@ -145,7 +196,12 @@ function Shares({ scene, radius }: { scene: Scene; radius: number }): ReactEleme
         const heightPx = ((counts.get(id) ?? 0) / most) * tallestPx;
         const x = (index + 0.5) * columnPx - half;
         return (
-          <g key={id} className="ring-share" data-state={stateOfNode(scene, id)} style={{ color: colourOfNode(id) }}>
+          <g
+            key={id}
+            className="ring-share"
+            data-state={stateOfNode(scene, id)}
+            style={{ color: colourOfNode(id) }}
+          >
             <rect x={x - 0.38 * columnPx} y={floor - heightPx} width={0.76 * columnPx} height={heightPx} />
             {columnPx >= 1.75 * em && id < 9 && (
               <text x={x} y={floor + 0.8 * em}>
@@ -161,7 +217,9 @@ function Shares({ scene, radius }: { scene: Scene; radius: number }): ReactEleme
         );
       })}
       <line className="gridline" x1={-half} x2={half} y1={floor} y2={floor} />
-      {capacity < Infinity && <line className="capacity" x1={-half} x2={half} y1={capacityY} y2={capacityY} />}
+      {capacity < Infinity && (
+        <line className="capacity" x1={-half} x2={half} y1={capacityY} y2={capacityY} />
+      )}
     </g>
   );
 }

@@ -64,9 +64,16 @@ export function placesWithin(groupOf: (key: number) => number, { fates }: Stage)
 }
 
 /** The distance between dots at which that many fill a box in whole rows across `acrossPx`. */
-export function packDots(count: number, acrossPx: number, alongPx: number, mostPx: number): { perRow: number; pitch: number } {
+export function packDots(
+  count: number,
+  acrossPx: number,
+  alongPx: number,
+  mostPx: number,
+): { perRow: number; pitch: number } {
   let perRow = Math.max(1, Math.floor(acrossPx / mostPx));
-  const pitchAt = (each: number): number => Math.min(mostPx, acrossPx / each, alongPx / Math.ceil(count / each));
-  while (pitchAt(perRow + 1) > pitchAt(perRow) || perRow * perRow * alongPx < (count * acrossPx) / 2) perRow++;
+  const pitchAt = (each: number): number =>
+    Math.min(mostPx, acrossPx / each, alongPx / Math.ceil(count / each));
+  while (pitchAt(perRow + 1) > pitchAt(perRow) || perRow * perRow * alongPx < (count * acrossPx) / 2)
+    perRow++;
   return { perRow, pitch: pitchAt(perRow) };
 }

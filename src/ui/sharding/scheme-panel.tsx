@@ -57,7 +57,8 @@ export function SchemePanel({ name, comparison, typedKey, ...handlers }: SchemeP
     from: stages[index - 1]?.placement ?? before,
     stage,
     positions: schemeNamed(name, keyCount).positions,
-    route: typedKey && stage.placement.nodes.length > 0 ? routeOf(typedKey, name, stage.placement) : undefined,
+    route:
+      typedKey && stage.placement.nodes.length > 0 ? routeOf(typedKey, name, stage.placement) : undefined,
     flightMs,
   };
   // A new key has the marks set off again. The ring's nodes keep theirs, as one may be in the user's hand.
@@ -66,7 +67,11 @@ export function SchemePanel({ name, comparison, typedKey, ...handlers }: SchemeP
     <section className="scheme" aria-label={text.names[name]} data-scheme={name}>
       <h3>{text.names[name]}</h3>
       <p className="scheme-rule">
-        {scene.route ? <RouteWords name={name} scene={scene} route={scene.route} /> : ruleOf(name, scene, text)}
+        {scene.route ? (
+          <RouteWords name={name} scene={scene} route={scene.route} />
+        ) : (
+          ruleOf(name, scene, text)
+        )}
       </p>
       <div ref={drawing} className="scheme-drawing" style={{ '--flight': `${flightMs}ms` } as CSSProperties}>
         {box.em > 0 && box.height > 0 && (
@@ -86,7 +91,11 @@ function ruleOf(name: SchemeName, { before, stage, comparison }: Scene, { rules 
   if (name === 'slots') return rules.slots;
   if (name === 'ring') return comparison.points === 1 ? rules.ring : rules.virtual(comparison.points);
   const [was, count] = [before, stage.placement].map(({ nodes }) => bucketsOf(nodes).length);
-  return count === 0 ? rules.none : was === count || was === 0 ? rules.modulo(count) : rules.moduloChanged(was, count);
+  return count === 0
+    ? rules.none
+    : was === count || was === 0
+      ? rules.modulo(count)
+      : rules.moduloChanged(was, count);
 }
 
 function RouteWords({ name, scene, route }: { name: SchemeName; scene: Scene; route: Route }): ReactElement {
@@ -94,11 +103,14 @@ function RouteWords({ name, scene, route }: { name: SchemeName; scene: Scene; ro
   const { placement } = scene.stage;
   const { hashed, hash, place, owner } = route;
   const letters = Array.from(hashed);
-  const key = letters.length > LONGEST_SHOWN_KEY ? `${letters.slice(0, LONGEST_SHOWN_KEY - 1).join('')}…` : hashed;
+  const key =
+    letters.length > LONGEST_SHOWN_KEY ? `${letters.slice(0, LONGEST_SHOWN_KEY - 1).join('')}…` : hashed;
   return (
     <span className="scheme-route">
       {routes[name](key, hash, place, bucketsOf(placement.nodes).length)}{' '}
-      <b style={{ color: colourOfNode(owner) }}>{owner === NOBODY ? states.unserved : nameIn(placement, owner)}</b>
+      <b style={{ color: colourOfNode(owner) }}>
+        {owner === NOBODY ? states.unserved : nameIn(placement, owner)}
+      </b>
     </span>
   );
 }
@@ -108,8 +120,10 @@ function Cost({ name, scene }: { name: SchemeName; scene: Scene }): ReactElement
   const { comparison, stage } = scene;
   const { lastChange, keyCount } = comparison;
   const { placement, missCount, carriedCount, fallenIds } = stage;
-  const amountOf = (count: number): string => (hasNamedKeys(scene) ? String(count) : formatShare(count / keyCount));
-  const shareOf = (count: number): string => (hasNamedKeys(scene) ? figures.outOf(count, keyCount) : amountOf(count));
+  const amountOf = (count: number): string =>
+    hasNamedKeys(scene) ? String(count) : formatShare(count / keyCount);
+  const shareOf = (count: number): string =>
+    hasNamedKeys(scene) ? figures.outOf(count, keyCount) : amountOf(count);
   const balance = figures.balance(imbalanceOf(placement).toFixed(2));
   if (!lastChange)
     return (
@@ -120,7 +134,8 @@ function Cost({ name, scene }: { name: SchemeName; scene: Scene }): ReactElement
   const noteOf = (): string => {
     if (fallenIds.length > 0) return figures.fell(firstFew(fallenIds.map(nameOfNode)).join(', '));
     if (carriedCount > 0) return figures.carried(amountOf(carriedCount));
-    if (name === 'slots' && lastChange.kind === 'kill') return figures.promoted(nameIn(placement, lastChange.id));
+    if (name === 'slots' && lastChange.kind === 'kill')
+      return figures.promoted(nameIn(placement, lastChange.id));
     if (missCount === 0) return figures.unmoved;
     if (name === 'modulo') return figures.reshuffled;
     return hasNamedKeys(scene) ? figures.nearby(nameOfNode(lastChange.id)) : balance;

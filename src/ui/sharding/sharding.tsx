@@ -77,7 +77,11 @@ function Headline({ comparison }: { comparison: Comparison }): ReactElement {
   const isNamed = keyCount === NAMED_KEYS.length;
   const mark = isNamed ? <rect x="1" y="1" width="20" height="12" rx="6" fill="currentColor" /> : 'dot';
   const entries: (LegendEntry | false)[] = [
-    { mark, colour: 'color-mix(in srgb, var(--shard-0) 35%, var(--surface))', label: lastChange ? text.legend.stays : text.legend.key },
+    {
+      mark,
+      colour: 'color-mix(in srgb, var(--shard-0) 35%, var(--surface))',
+      label: lastChange ? text.legend.stays : text.legend.key,
+    },
     lastChange !== undefined && { mark, colour: 'var(--fault)', label: text.legend.miss },
     isNamed &&
       outcomes.modulo.stages[0].missCount > 0 && {
@@ -85,7 +89,11 @@ function Headline({ comparison }: { comparison: Comparison }): ReactElement {
         colour: 'var(--muted)',
         label: text.legend.ghost,
       },
-    outcomes.slots.stages[0].carriedCount > 0 && { mark, colour: 'var(--recovery)', label: text.legend.carried },
+    outcomes.slots.stages[0].carriedCount > 0 && {
+      mark,
+      colour: 'var(--recovery)',
+      label: text.legend.carried,
+    },
   ];
   return (
     <header>

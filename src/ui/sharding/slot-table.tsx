@@ -4,7 +4,16 @@ import { type Arc, nameIn, nameOfNode, NOBODY, ownerAt, type Placement } from '.
 import { SLOT_COUNT } from '../../sharding/slots.ts';
 import { useText } from '../text/text.ts';
 import { KeyChips, KeyDots, Pin, travelFrom } from './key-marks.tsx';
-import { CHIP, colourOfNode, hasNamedKeys, packDots, placesWithin, type Scene, type Spot, stateOfNode } from './scene.ts';
+import {
+  CHIP,
+  colourOfNode,
+  hasNamedKeys,
+  packDots,
+  placesWithin,
+  type Scene,
+  type Spot,
+  stateOfNode,
+} from './scene.ts';
 import { SHARDING_TEXT, type ShardingText } from './text.ts';
 
 /** One range of slots or, where there is no room for that, all of a node's. */
@@ -41,9 +50,13 @@ function tableOf({ arcs }: Placement, before: Placement, { height, em }: Scene['
   const rowPx = Math.min(ROW.most * em, roomPx / (isByRange ? pieces.length : byOwner.length));
   const firstTop = (roomPx - rowPx * (isByRange ? pieces.length : byOwner.length)) / 2;
   const rows = byOwner
-    .flatMap(([owner, owned], group) => (isByRange ? owned.map((arc) => [arc]) : [owned]).map((each) => ({ owner, arcs: each, group })))
+    .flatMap(([owner, owned], group) =>
+      (isByRange ? owned.map((arc) => [arc]) : [owned]).map((each) => ({ owner, arcs: each, group })),
+    )
     .map(({ group, ...row }, index) => ({ ...row, top: firstTop + index * rowPx + group * gapPx }));
-  const lookUp = rows.flatMap((row, index) => row.arcs.map((arc) => ({ ...arc, owner: index }))).sort((a, b) => a.from - b.from);
+  const lookUp = rows
+    .flatMap((row, index) => row.arcs.map((arc) => ({ ...arc, owner: index })))
+    .sort((a, b) => a.from - b.from);
   return { rows, rowPx, rowOf: (position) => ownerAt(lookUp, position) };
 }
 
@@ -61,7 +74,8 @@ export function SlotTable({ scene }: { scene: Scene }): ReactElement {
   const [table, oldTable] = [tableOf(placement, before, box), tableOf(from, from, box)];
   const { rows, rowPx } = table;
   const hasText = rowPx >= ROW.ofText * em;
-  const wasOf = ({ arcs, owner }: Row): number => (arcs.length === 1 ? ownerAt(before.arcs, arcs[0].from) : owner);
+  const wasOf = ({ arcs, owner }: Row): number =>
+    arcs.length === 1 ? ownerAt(before.arcs, arcs[0].from) : owner;
   const noteOf = (row: Row): string | undefined => {
     if (row.owner === NOBODY) return text.states.unserved;
     if (nameIn(before, row.owner) !== nameIn(placement, row.owner)) return text.was(nameOfNode(row.owner));
@@ -72,7 +86,9 @@ export function SlotTable({ scene }: { scene: Scene }): ReactElement {
   const keyCounts = rows.map(() => 0);
   for (const position of positions) keyCounts[table.rowOf(position)]++;
   const chipsFit = (leftEm: number, noteEm: number): boolean =>
-    rows.every((row, index) => (leftEm + keyCounts[index] * COLUMN.chip + (noteOf(row) ? noteEm : 0.2)) * em <= width);
+    rows.every(
+      (row, index) => (leftEm + keyCounts[index] * COLUMN.chip + (noteOf(row) ? noteEm : 0.2)) * em <= width,
+    );
   const isRoomy = hasNamedKeys(scene) && rowPx >= ROW.least * em;
   const isOnOneLine = isRoomy && chipsFit(COLUMN.node + COLUMN.range, COLUMN.note);
   const isOnTwoLines = !isOnOneLine && rowPx >= ROW.ofTwoLines * em;
@@ -81,14 +97,26 @@ export function SlotTable({ scene }: { scene: Scene }): ReactElement {
   const keysLeft = left + (isOnTwoLines || !hasText ? 0.4 : COLUMN.range) * em;
   const keysTop = isOnTwoLines ? 1.45 * em : 0;
   const notePx = hasText && !isOnTwoLines && rows.some(noteOf) ? COLUMN.note * em : 0.3 * em;
-  const { perRow, pitch } = packDots(Math.max(1, ...keyCounts), (rowPx - keysTop) * 0.74, Math.max(em, width - keysLeft - notePx), 0.9 * em);
-  const spotIn = ({ rows: each, rowOf, rowPx: heightPx }: Table, key: number, place: number): Spot | undefined => {
+  const { perRow, pitch } = packDots(
+    Math.max(1, ...keyCounts),
+    (rowPx - keysTop) * 0.74,
+    Math.max(em, width - keysLeft - notePx),
+    0.9 * em,
+  );
+  const spotIn = (
+    { rows: each, rowOf, rowPx: heightPx }: Table,
+    key: number,
+    place: number,
+  ): Spot | undefined => {
     const row = each[rowOf(positions[key])] as Row | undefined;
     if (!row) return undefined;
     const middle = row.top + (keysTop + heightPx) / 2 - (isOnTwoLines ? 0.1 * em : 0);
     return isNamed
       ? { x: keysLeft + (place + 0.5) * COLUMN.chip * em, y: middle }
-      : { x: keysLeft + (Math.floor(place / perRow) + 0.5) * pitch, y: middle + ((place % perRow) - (perRow - 1) / 2) * pitch };
+      : {
+          x: keysLeft + (Math.floor(place / perRow) + 0.5) * pitch,
+          y: middle + ((place % perRow) - (perRow - 1) / 2) * pitch,
+        };
   };
   const journeys = {
     from: places.map((place, key) => spotIn(oldTable, key, place)),
@@ -105,10 +133,24 @@ export function SlotTable({ scene }: { scene: Scene }): ReactElement {
           const state = id === NOBODY ? undefined : stateOfNode(scene, id);
           const hasState = state !== undefined && heightPx >= 3 * em;
           return (
-            <g key={id} className="slot-owner" style={{ color: colourOfNode(id) }} transform={`translate(0 ${owned[0].top})`}>
-              <rect y={inset} width={left - 0.2 * em} height={heightPx - 2 * inset} rx={Math.min(0.45 * em, rowPx / 4)} />
+            <g
+              key={id}
+              className="slot-owner"
+              style={{ color: colourOfNode(id) }}
+              transform={`translate(0 ${owned[0].top})`}
+            >
+              <rect
+                y={inset}
+                width={left - 0.2 * em}
+                height={heightPx - 2 * inset}
+                rx={Math.min(0.45 * em, rowPx / 4)}
+              />
               {heightPx >= ROW.ofText * em && hasText && (
-                <text className="node-name" x={left / 2 - 0.1 * em} y={heightPx / 2 - (hasState ? 0.6 * em : 0)}>
+                <text
+                  className="node-name"
+                  x={left / 2 - 0.1 * em}
+                  y={heightPx / 2 - (hasState ? 0.6 * em : 0)}
+                >
                   {id === NOBODY ? '×' : nameIn(placement, id)}
                 </text>
               )}

@@ -20,7 +20,8 @@ export const SHARDING_TEXT = defineText({
     undo: 'Undo the last change',
     startWith: (count: number) => `Start again with ${count} nodes`,
     names: { modulo: 'Modulo', ring: 'Hash ring', slots: 'Hash slots (Redis Cluster)' },
-    unchanged: (keys: number, nodes: number) => `The same ${formatCount(keys)} keys on ${countOf(nodes, 'node')}, three ways`,
+    unchanged: (keys: number, nodes: number) =>
+      `The same ${formatCount(keys)} keys on ${countOf(nodes, 'node')}, three ways`,
     changes: {
       add: (name: string, _: number) => `Node ${name} has joined`,
       kill: (name: string, _: number) => `Node ${name} has died`,
@@ -37,17 +38,20 @@ export const SHARDING_TEXT = defineText({
     },
     rules: {
       modulo: (count: number) => `The key’s hash mod ${count} picks the bucket.`,
-      moduloChanged: (was: number, count: number) => `The bucket was hash mod ${was}. Now it is hash mod ${count}.`,
+      moduloChanged: (was: number, count: number) =>
+        `The bucket was hash mod ${was}. Now it is hash mod ${count}.`,
       none: 'No bucket is left.',
       ring: 'A key walks clockwise from its hash to the next node.',
       virtual: (points: number) => `Each node has ${points} points, and a key walks clockwise to the next.`,
       slots: 'The key’s hash picks one of 16,384 slots, and a table says who has it.',
     },
     routes: {
-      modulo: (key: string, hash: number, bucket: number, count: number) => `hash(${key}) = ${hash}, mod ${count} = ${bucket}:`,
+      modulo: (key: string, hash: number, bucket: number, count: number) =>
+        `hash(${key}) = ${hash}, mod ${count} = ${bucket}:`,
       ring: (key: string, hash: number, position: number, _: number) =>
         `hash(${key}) = ${hash}, which is ${formatShare(position)} of the way round. Next is`,
-      slots: (key: string, hash: number, slot: number, _: number) => `CRC16(${key}) = ${hash}, mod 16384 = slot ${slot}. The table says`,
+      slots: (key: string, hash: number, slot: number, _: number) =>
+        `CRC16(${key}) = ${hash}, mod 16384 = slot ${slot}. The table says`,
     },
     story: {
       walks: (key: string, node: string) => `${key} walks to ${node}`,
@@ -179,19 +183,24 @@ export const SHARDING_TEXT = defineText({
       nearby: (name) => `只有 ${name} 旁边的 key 受影响。`,
     },
     captions: {
-      opening: '哈希把 key 的名字变成一个数，每个客户端据此算出它在哪个节点。添加一个节点，看看有多少 key 会被找错地方。',
+      opening:
+        '哈希把 key 的名字变成一个数，每个客户端据此算出它在哪个节点。添加一个节点，看看有多少 key 会被找错地方。',
       virtual: (points) =>
         `每个节点只有一个点时，环分得很不均匀，所以这里每个节点有 ${points} 个点，叫作虚拟节点。添加一个节点，看看有多少 key 会被找错地方。`,
-      typed: '菱形标出了每种方案去哪里找你的 key。把 key 的一部分放进花括号，如 {ada}:cart，Redis Cluster 就只对这部分求哈希。',
-      tagged: '花括号里的部分是 hash tag。Redis Cluster 只对它求哈希，所以 tag 相同的 key 在同一个槽。这里的取模和哈希环则对整个 key 求哈希。',
+      typed:
+        '菱形标出了每种方案去哪里找你的 key。把 key 的一部分放进花括号，如 {ada}:cart，Redis Cluster 就只对这部分求哈希。',
+      tagged:
+        '花括号里的部分是 hash tag。Redis Cluster 只对它求哈希，所以 tag 相同的 key 在同一个槽。这里的取模和哈希环则对整个 key 求哈希。',
       add: (name, even) =>
         `${name} 应得 ${even} 的 key。取模和哈希环不搬运值，换了节点的 key 都会未命中。Redis Cluster 在 rebalance 时把槽连同 key 一起迁移。`,
       kill: (name, replica, count) =>
         `哈希环只丢掉 ${name} 的 key，取模则把其余的也重新洗牌。Redis Cluster 不迁移任何槽：短暂中断后由从节点 ${replica} 接管。如果没有从节点，${formatCount(count)} 个 key 将无法访问。`,
-      remove: (name) => `对取模和哈希环来说，节点下线和宕机没有区别。Redis Cluster 则先把 ${name} 的槽连同 key 一起迁给其他节点。`,
+      remove: (name) =>
+        `对取模和哈希环来说，节点下线和宕机没有区别。Redis Cluster 则先把 ${name} 的槽连同 key 一起迁给其他节点。`,
       weight: (name, even) =>
         `权重决定 ${name} 有多少个桶、点或槽。要按权重分匀，${even} 的 key 需要移动。只有 Redis Cluster 会把值也一起搬走。`,
-      move: (name) => `节点拥有环上通向它的那一段。所以移动 ${name} 只会和相邻的节点交换 key，而每个被交换的 key 都会未命中。`,
+      move: (name) =>
+        `节点拥有环上通向它的那一段。所以移动 ${name} 只会和相邻的节点交换 key，而每个被交换的 key 都会未命中。`,
       overloaded: (schemes) =>
         `key 数超过上限的节点也会宕机，并且不再恢复。这发生在了${schemes.join('、')}中。如果它的 key 压到别的节点上，那些节点可能接连宕机。`,
     },

@@ -39,19 +39,17 @@ export default [
       await frame('after');
     },
   },
-  ...['locks', 'redlock'].map(
-    (route): Storyboard => ({
-      name: `${route}-large`,
-      route,
-      async play(director) {
-        const { page, lab, frame } = director;
-        await page.locator('.size-slider input').press('End');
-        await page.locator('.lock-name', { hasText: 'w8' }).waitFor();
-        await lab.advance(11_000);
-        await freezeHolder(director);
-        await lab.advance(9000);
-        await frame('after');
-      },
-    }),
-  ),
+  ...['locks', 'redlock'].map((route): Storyboard => ({
+    name: `${route}-large`,
+    route,
+    async play(director) {
+      const { page, lab, frame } = director;
+      await page.locator('.size-slider input').press('End');
+      await page.locator('.lock-name', { hasText: 'w8' }).waitFor();
+      await lab.advance(11_000);
+      await freezeHolder(director);
+      await lab.advance(9000);
+      await frame('after');
+    },
+  })),
 ] satisfies Storyboard[];
