@@ -14,11 +14,12 @@ import { Track } from './track.ts';
 
 /**
  * What has become of the value that one server holds.
- * `copied`: it is a replica, and has what its master has. `behind`: it has something else.
+ * `copied`: it is a replica, and has what its master has. `copying`: it has something else, and can reach its master.
+ * `behind`: it has something else, and cannot.
  * `stranded`: it took the value as a master, has no way to pass it on, and no other server has it.
  * `lost`: it acknowledged values that are now on no server.
  */
-export type Standing = 'copied' | 'behind' | 'stranded' | 'lost';
+export type Standing = 'copied' | 'copying' | 'behind' | 'stranded' | 'lost';
 
 export interface KeyCopy {
   /** Undefined without the key. A server that is down has what it last held. */
@@ -172,7 +173,8 @@ export class WatchedKey {
     const master = server.isRunning && server.follows ? server.topMaster : undefined;
     if (!master || !servers.includes(master)) return { value, standing: undefined };
     const original = master.server && this.valueOn(master.server);
-    if (value !== original) return { value, standing: 'behind' };
+    const isLinked = this.account.reachability.canTalk(master.node, server.node);
+    if (value !== original) return { value, standing: isLinked ? 'copying' : 'behind' };
     return { value, standing: value === undefined ? undefined : 'copied' };
   }
 

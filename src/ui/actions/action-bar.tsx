@@ -1,18 +1,21 @@
-import { type ReactElement, useMemo, useState } from 'react';
+import { type ReactElement, type ReactNode, useMemo, useState } from 'react';
+import type { MemberState } from '../../lab/history/member-state.ts';
 import type { Action } from '../../lab/scenario/action-schema.ts';
 import { formatBareStep, formatStep } from '../common/format.ts';
 import { Icon } from '../common/icon.tsx';
 import { Popup } from '../common/popup.tsx';
-import { useController, useFrame, useProbe, useTarget } from '../state/hooks.ts';
+import { useController, useFrame, useLab, useProbe, useTarget } from '../state/hooks.ts';
+import { byName } from '../state/members.ts';
 import { useText } from '../text/text.ts';
 import { ActionButton } from './action-button.tsx';
 import type { Offer, Situation } from './offer.ts';
 import { OfferDialog } from './offer-dialog.tsx';
-import { mainOffers, moreOffers } from './offers.ts';
+import { mainOffers, moreOffers, strandOffers } from './offers.ts';
 import { RefusalNote } from './refusal-note.tsx';
 import { REFUSAL_TEXT } from './refusal-text.ts';
 import { type Outcome, takeOffer } from './take-offer.ts';
 import { ACTION_TEXT } from './text.ts';
+import { WatchSetting } from './watch-setting.tsx';
 import './actions.css';
 
 /** What a widget's `controls` calls the main buttons. */
@@ -29,13 +32,31 @@ interface ActionBarProps {
   isBrief?: boolean;
   /** It stands beside a view's own actions, so none of its buttons is the main one. */
   isSecondary?: boolean;
+  /** A view's own buttons, which stand before More. */
+  children?: ReactNode;
+}
+
+/** With nothing selected, a picture offers to break the master of the key that it shows. */
+function useVictim(isBrief: boolean): MemberState {
+  const target = useTarget();
+  const watched = useProbe('watchedKey', isBrief ? {} : undefined);
+  const isFree = useLab(({ selected }) => isBrief && selected === undefined);
+  const master = useFrame(({ members }) =>
+    isFree && watched ? byName(members).get(watched.master ?? '') : undefined,
+  );
+  return master ?? target;
 }
 
 /** Faults for the selected member, or for the master when none is selected. */
-export function ActionBar({ only, isBrief = false, isSecondary = false }: ActionBarProps): ReactElement {
+export function ActionBar({
+  only,
+  isBrief = false,
+  isSecondary = false,
+  children,
+}: ActionBarProps): ReactElement {
   const text = useText(ACTION_TEXT);
   const controller = useController();
-  const target = useTarget();
+  const target = useVictim(isBrief);
   const refusalText = useText(REFUSAL_TEXT);
   const steps = useFrame((frame) => frame.kept.recording.steps);
   const stepCount = useFrame(({ nowMs }) => (steps?.findLastIndex(({ at }) => at <= nowMs) ?? -1) + 1);
@@ -55,7 +76,8 @@ export function ActionBar({ only, isBrief = false, isSecondary = false }: Action
     setLatest({ ...outcome, runId: controller.store.getState().frame?.runId, targetName: target.name });
   const take = (offer: Offer): void => {
     // The next click should undo this one, even after the role has moved on.
-    controller.store.setState({ selected: target.name });
+    if (offer.label !== 'heal' && offer.label !== 'strand')
+      controller.store.setState({ selected: target.name });
     setLatest(undefined);
     if (offer.fields) setAsking({ offer, targetName: target.name });
     else void takeOffer(controller, offer, {}, refusalText).then(report);
@@ -70,50 +92,65 @@ export function ActionBar({ only, isBrief = false, isSecondary = false }: Action
           .flat()
           .find(({ label }) => label === asking.offer.label)
       : undefined;
+  const isOnStage = useLab(({ view }) => view === 'topology');
+  const offers = mainOffers(situation);
+  // While the network is cut, mending it is the obvious thing to do.
+  const foremost = isBrief && situation.hasCuts ? offers.findIndex(({ label }) => label === 'heal') : 0;
+  const strands = strandOffers(situation);
+  const menu = [strands, isBrief ? offers.toSpliced(foremost, 1) : [], ...moreOffers(situation)];
+  const labelOf = (offer: Offer): string =>
+    offer === offers[0]
+      ? `${text[offer.label]} ${target.name}`
+      : text[isBrief && offer.label === 'heal' ? 'healAll' : offer.label];
   return (
     <div className="action-bar" role="group" aria-label={text.toolbar}>
-      {mainOffers(situation).map((offer, index) => {
+      {offers.map((offer, index) => {
         if (only && !only.includes(CONTROL_NAMES[index])) return null;
         const actions = offer.actions({});
         return (
           <ActionButton
             key={offer.shortcut}
-            className={index === 0 && !isSecondary ? 'button primary' : 'button'}
-            data-tone={offer.label === 'kill' ? 'fault' : index === 0 ? 'recovery' : undefined}
+            className={index === foremost && !isSecondary ? 'button primary' : 'button'}
+            data-tone={offer.label === 'kill' ? 'fault' : index === foremost ? 'recovery' : undefined}
             // It stays in the page for its shortcut.
-            hidden={isBrief && index > 0}
+            hidden={isBrief && index !== foremost}
             disabled={actions.length === 0 && !offer.refuse}
             title={actions.map(formatStep).join('\n')}
             aria-keyshortcuts={offer.shortcut}
             onClick={() => take(offer)}
           >
             {offer.icon && <Icon name={offer.icon} />}
-            {index === 0 ? `${text[offer.label]} ${target.name}` : text[offer.label]}
+            {labelOf(offer)}
           </ActionButton>
         );
       })}
+      {children}
       {(only?.includes('more') ?? true) && (
         <Popup label={isSecondary ? text.moreFaults : text.more}>
-          {(close) =>
-            [...(isBrief ? [mainOffers(situation).slice(1)] : []), ...moreOffers(situation)].map(
-              (group, index) => (
-                <div key={index} className="offer-group">
-                  {group.map((offer) => (
-                    <button
-                      key={offer.label}
-                      disabled={!offer.fields && !offer.refuse && offer.actions({}).length === 0}
-                      onClick={() => (close(), take(offer))}
-                    >
-                      {text[offer.label]}
-                      {!offer.fields && (
-                        <code className="muted">{offer.actions({}).map(briefly).join('; ')}</code>
-                      )}
-                    </button>
-                  ))}
-                </div>
-              ),
-            )
-          }
+          {(close) => (
+            <>
+              {isOnStage && <WatchSetting onDone={close} />}
+              {menu.map(
+                (group, index) =>
+                  group.length > 0 && (
+                    <div key={index} className="offer-group">
+                      {group.map((offer) => (
+                        <button
+                          key={offer.label}
+                          disabled={!offer.fields && !offer.refuse && offer.actions({}).length === 0}
+                          onClick={() => (close(), take(offer))}
+                        >
+                          {labelOf(offer)}
+                          {!offer.fields && !isBrief && group !== strands && (
+                            <code className="muted">{offer.actions({}).map(briefly).join('; ')}</code>
+                          )}
+                        </button>
+                      ))}
+                    </div>
+                  ),
+              )}
+            </>
+          )}
         </Popup>
       )}
       {asking && (

@@ -1,9 +1,9 @@
 import type { MemberState } from '../../lab/history/member-state.ts';
-import { isRunning, isServer } from '../state/members.ts';
+import { followedIn, isRunning, isServer } from '../state/members.ts';
 import { namesIn, numberIn, numbersIn } from './answers.ts';
 import { clusterOffers } from './cluster-offers.ts';
 import { hotKeyOffer } from './hot-key-offer.ts';
-import { command, type Offer, offerOf, type Situation } from './offer.ts';
+import { command, masterOf, type Offer, offerOf, type Situation } from './offer.ts';
 
 /** The buttons: for each fault, the fault or its undoing. */
 export function mainOffers(situation: Situation): Offer[] {
@@ -28,6 +28,21 @@ export function mainOffers(situation: Situation): Offer[] {
         },
     { ...hotKeyOffer(situation), icon: 'flame', shortcut: 'h' },
   ];
+}
+
+/** Its clients go on writing to a master that the rest replace, so those writes are first stranded and then lost. */
+export function strandOffers({ target, members, mode, hasCuts }: Situation): Offer[] {
+  const master =
+    (isServer(target) && masterOf(target, members)) ||
+    members.find(({ role, isDeposed }) => role === 'master' && !isDeposed);
+  const clients = members.filter(({ client }) => client?.kind === 'load');
+  const canBeReplaced = (mode === 'sentinel' || mode === 'cluster') && followedIn(members).has(master?.name);
+  if (master?.status !== 'up' || !canBeReplaced || clients.length === 0 || hasCuts) return [];
+  const inside = [master, ...clients];
+  const [from, to] = [inside, members.filter((each) => !inside.includes(each))].map((side) =>
+    side.map(({ name }) => name),
+  );
+  return [offerOf('strand', { cut: [from, to] })];
 }
 
 /** The menu, in groups. */

@@ -1,7 +1,9 @@
 import type { ReactElement } from 'react';
 import { explain } from '../../shared/diagnosis-text.ts';
 import { formatDuration } from '../common/format.ts';
+import { useHasDetails } from '../app/details-switch.tsx';
 import { Named } from '../common/named.tsx';
+import { Popup } from '../common/popup.tsx';
 import { useNow, useProbe } from '../state/hooks.ts';
 import { usePreferences } from '../state/preferences.ts';
 import { defineText, useText } from '../text/text.ts';
@@ -11,6 +13,21 @@ const TEXT = defineText({
   en: { blocked: 'Why no failover?', waiting: 'Why no failover yet?' },
   zh: { blocked: '为什么没有故障转移？', waiting: '为什么还没有故障转移？' },
 });
+
+/** Beside a caption, while a master is out of service and the details, which hold the same answer, are closed. */
+export function WhyButton(): ReactElement | null {
+  const text = useText(TEXT);
+  const { diagnosis } = useProbe('findings', {}) ?? {};
+  if (useHasDetails() || !diagnosis) return null;
+  return (
+    <Popup
+      className="button why-button"
+      label={diagnosis.outlook === 'waiting' ? text.waiting : text.blocked}
+    >
+      {() => <WhyNoFailover />}
+    </Popup>
+  );
+}
 
 export function WhyNoFailover(): ReactElement | null {
   const text = useText(TEXT);

@@ -1,16 +1,26 @@
 import type { ReactElement } from 'react';
 import type { LabEvent } from '../../lab/history/events.ts';
+import { useHasDetails } from '../app/details-switch.tsx';
 import { formatStep } from '../common/format.ts';
 import { Named } from '../common/named.tsx';
+import { WhyButton } from '../diagnosis/why-no-failover.tsx';
 import { Caption } from '../picture/caption.tsx';
-import { useFrame, useLab, useTarget } from '../state/hooks.ts';
+import { useFrame, useLab, useProbe } from '../state/hooks.ts';
 import { defineText, useText } from '../text/text.ts';
 import { useSentence } from './use-sentence.ts';
 
 const TEXT = defineText({
   en: {
     lesson: 'Follow the lesson, or take over at any step.',
-    calm: (name: string) => `All is well. Kill ${name}, and watch what the others do about it.`,
+    calm: {
+      sentinel: (name: string) =>
+        `Writes go to one server, the master ${name}, and replicas keep copies. If it dies, someone has to notice and promote a copy. That is the job of the sentinels.`,
+      cluster: (name: string) =>
+        `Each master holds a share of the keys, and its replicas keep copies. If ${name} dies, the other masters have to notice, and vote for a replica to take its place.`,
+    },
+    stranded: (name: string, key: string) =>
+      `The latest value of ${key} is on ${name} alone, with no way to reach a replica. If ${name} is replaced, that value is lost.`,
+    patience: 'A short silence may mean nothing, so nobody acts until a timeout has passed.',
     alone: (name: string) => `${name} is ready. Type a command in the console.`,
     invitations: {
       cache: 'The cache shields the database. Expire everything, and watch what happens to its queue.',
@@ -23,7 +33,15 @@ const TEXT = defineText({
   },
   zh: {
     lesson: '跟着课程走，也可以随时亲自接手。',
-    calm: (name) => `一切正常。杀死 ${name}，看看其他节点如何应对。`,
+    calm: {
+      sentinel: (name) =>
+        `写入都发给主节点 ${name}，从节点保存副本。它一旦宕机，就得有人发现，并把一个副本提升为主节点。这就是哨兵的工作。`,
+      cluster: (name) =>
+        `每个主节点保存一部分 key，它的从节点保存副本。${name} 一旦宕机，其他主节点要发现这件事，并投票选出一个从节点来接替。`,
+    },
+    stranded: (name, key) =>
+      `${key} 的最新值只在 ${name} 上，传不到任何从节点。一旦 ${name} 被换掉，这个值就丢了。`,
+    patience: '短暂的沉默未必是故障，所以要等到超时才会有人行动。',
     alone: (name) => `${name} 已就绪。在控制台里输入命令吧。`,
     invitations: {
       cache: '缓存替数据库挡住了流量。让它全部过期，看看数据库的队列会怎样。',
@@ -43,6 +61,19 @@ function headlineAt(events: readonly LabEvent[], nowMs: number): LabEvent | unde
   return events[isConsequence ? index - 1 : index];
 }
 
+/** Between a fault and the first suspicion nothing happens, and that needs telling too. */
+function useAfterword(event: LabEvent | undefined): string | undefined {
+  const text = useText(TEXT);
+  const watched = useProbe('watchedKey', {});
+  const isUnnoticed = useProbe('findings', {})?.diagnosis?.reasons.some(
+    ({ kind }) => kind === 'patience' || kind === 'nodeTimeout',
+  );
+  const [stranded] =
+    Object.entries(watched ? watched.copies : {}).find(([, { standing }]) => standing === 'stranded') ?? [];
+  if (watched && stranded && event?.step && 'cut' in event.step) return text.stranded(stranded, watched.key);
+  return event?.kind === 'clientFailing' && isUnnoticed ? text.patience : undefined;
+}
+
 /** The latest thing that happened, in one sentence. */
 export function Narration(): ReactElement {
   const text = useText(TEXT);
@@ -52,13 +83,19 @@ export function Narration(): ReactElement {
     const isRoutine = invitation && events.every(({ kind, atMs }) => kind === 'lockTaken' || atMs > nowMs);
     return isRoutine ? undefined : headlineAt(events, nowMs);
   });
-  const canRecover = useFrame(({ scenario }) => ['sentinel', 'cluster'].includes(scenario.topology.mode));
-  const { name } = useTarget();
+  const mode = useFrame(({ scenario }) => scenario.topology.mode);
+  const calm = mode === 'sentinel' || mode === 'cluster' ? text.calm[mode] : text.alone;
+  const name = useFrame(({ members }) => (members.find(({ role }) => role === 'master') ?? members[0]).name);
+  const hasDetails = useHasDetails();
+  const afterword = useAfterword(event);
   const isLesson = useFrame(({ scenario }) => scenario.lesson !== undefined);
-  const opening = isLesson ? text.lesson : (invitation ?? (canRecover ? text.calm(name) : text.alone(name)));
+  const opening = isLesson ? text.lesson : (invitation ?? calm(name));
   return (
-    <Caption tone={event?.tone ?? 'recovery'} aside={event?.step && <code>{formatStep(event.step)}</code>}>
-      <Named>{event ? sentenceOf(event) : opening}</Named>
+    <Caption
+      tone={event?.tone ?? 'recovery'}
+      aside={hasDetails ? event?.step && <code>{formatStep(event.step)}</code> : <WhyButton />}
+    >
+      <Named>{event ? [sentenceOf(event), afterword].filter(Boolean).join(' ') : opening}</Named>
     </Caption>
   );
 }

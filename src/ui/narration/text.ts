@@ -7,6 +7,7 @@ type Sentences = Record<Exclude<EventKind, 'action'>, (event: LabEvent) => strin
 
 const delay = ({ detail }: LabEvent): string => formatDuration(Number(detail));
 const cause = ({ detail }: LabEvent): string => String(detail).split(/ (?=[A-Z][a-z])/)[0];
+const agreeing = ({ detail }: LabEvent): string[] => String(detail).split('/');
 /** The whole, then its phases. */
 const outageTimes = ({ outage }: LabEvent): string[] =>
   outage ? [outage.toMs - outage.fromMs, ...Object.values(outage.phases ?? {})].map(formatDuration) : [];
@@ -16,50 +17,57 @@ export const EVENT_TEXT = defineText<Sentences>({
   en: {
     exited: (e) => `${e.node} could not run, and exited. Its log says why.`,
     sdown: (e) =>
-      `${e.node} has had no answer from ${e.subject} for too long. It suspects that it is down, and asks the others.`,
+      `${e.node} has had no answer from ${e.subject} for too long. The fault could be its own, so it asks the other sentinels whether they agree.`,
     sdownCleared: (e) => `${e.subject} answers again, and ${e.node} drops its suspicion.`,
-    odown: (e) => `${e.node} has the quorum (${e.detail}) that ${e.subject} is down.`,
+    odown: (e) =>
+      `Enough sentinels agree that ${e.subject} is down: ${e.node} has heard from ${agreeing(e)[0]}, and needs ${agreeing(e)[1]}. That number is called the quorum.`,
     tryFailover: (e) =>
-      `${e.node} has the quorum that ${e.subject} is down, and asks for votes to lead the failover.`,
-    voted: (e) => `${e.node} gives its one vote of epoch ${e.detail} to ${e.subject}, the first to ask.`,
-    elected: (e) => `${e.node} has a majority of the votes, and leads the failover.`,
-    selected: (e) => `${e.node} ranks the replicas, and picks ${e.subject}.`,
-    promoted: (e) => `${e.node} is a master now. The others do not know yet.`,
-    switched: (e) => `The sentinels now name ${e.subject} as the master.`,
-    demoted: (e) => `${e.subject} still calls itself a master, so ${e.node} makes it a replica.`,
-    notElected: (e) => `${e.node} did not get enough votes, and gives up for now.`,
+      `Enough sentinels agree that ${e.subject} is down. Only one of them may replace it, so ${e.node} asks the others to vote for it as leader.`,
+    voted: (e) => `${e.node} has one vote in this round, and gives it to ${e.subject}, the first to ask.`,
+    elected: (e) =>
+      `${e.node} has more than half of the votes, so no other can win. It will now replace the master, which is called a failover.`,
+    selected: (e) => `${e.node} compares the replicas, and picks ${e.subject} to be the new master.`,
+    promoted: (e) => `${e.node} is a master now, and takes writes. The others have yet to hear of it.`,
+    switched: (e) => `A client that asks a sentinel for the master is now sent to ${e.subject}.`,
+    demoted: (e) =>
+      `${e.subject} still calls itself a master, so ${e.node} makes it a replica. It must give up its own data for a copy of the new master’s.`,
+    notElected: (e) =>
+      `${e.node} did not get enough votes, so it may not replace the master. It has to wait before it can ask again.`,
     noGoodReplica: (e) => `${e.node} was elected, but no replica is fit to promote.`,
     tilt: (e) =>
       `${e.node} finds that its clock has jumped or that it was stalled, so it stops trusting itself for 30 seconds (TILT).`,
     reboot: (e) => `${e.node} notices that ${e.subject} has restarted.`,
     pfail: (e) =>
-      `${e.node} has had no answer from ${e.subject} for a node timeout. It suspects it (PFAIL), and gossips that.`,
+      `${e.node} has had no answer from ${e.subject} for too long. The fault could be its own, so it only suspects, and mentions that to the others.`,
     fail: (e) =>
-      `${e.node} has heard a majority of masters suspect ${e.subject}, and tells everyone that it has failed.`,
-    failCleared: (e) => `${e.subject} answers again, and is no longer held failed.`,
+      `${e.node} has heard that more than half of the masters suspect ${e.subject}. That settles it, and it tells everyone that ${e.subject} is down.`,
+    failCleared: (e) => `${e.subject} answers again, so the cluster no longer takes it for dead.`,
     countdown: (e) =>
-      `${e.node} will stand for election in ${delay(e)}. Replicas with less data wait longer.`,
-    canvass: (e) => `${e.node} asks the masters for their votes in epoch ${e.detail}.`,
-    granted: (e) => `${e.node} gives its one vote of epoch ${e.detail} to ${e.subject}.`,
-    won: (e) => `${e.node} has votes from a majority of masters, and takes over its master’s slots.`,
-    clusterDown: (e) => `${e.node} finds the cluster down, and refuses requests until that is mended.`,
-    clusterOk: (e) => `${e.node} finds every slot served again.`,
-    yielded: (e) => `${e.node} learns that ${e.subject} owns the slots now, and becomes its replica.`,
+      `${e.node} could replace its master, but first waits ${delay(e)}. A replica with less data waits longer, so the best copy gets to ask for votes first.`,
+    canvass: (e) =>
+      `${e.node} asks the masters for their votes. It needs more than half, so that two replicas cannot both take over.`,
+    granted: (e) => `${e.node} has one vote in this round, and gives it to ${e.subject}.`,
+    won: (e) => `${e.node} has votes from more than half of the masters, and takes over its master’s keys.`,
+    clusterDown: (e) =>
+      `${e.node} cannot be sure that every key has a working master, so it refuses requests until it can.`,
+    clusterOk: (e) => `${e.node} finds that every key has a working master again.`,
+    yielded: (e) => `${e.node} learns that ${e.subject} has taken over its keys, and becomes its replica.`,
     fullSync: (e) => `${e.node} cannot carry on from where it was, and copies its master’s whole dataset.`,
     fullSyncDone: (e) => `${e.node} has loaded the copy, and follows its master as a replica.`,
-    partialSync: (e) => `${e.node} carries on from where it was, out of its master’s backlog.`,
+    partialSync: (e) =>
+      `${e.node} carries on from where it was, as its master still has the writes that it missed.`,
     outputLimit: (e) => `${e.node} drops a connection that has fallen too far behind.`,
     clientFailing: (e) => `Requests from ${e.node} are failing: ${cause(e)}.`,
     clientRecovered: (e) => `Requests from ${e.node} succeed again.`,
     twoMasters: (e) =>
-      `${e.node} and ${e.subject} both accept writes to the same keys. Only one history can survive.`,
+      `${e.node} and ${e.subject} both accept writes to the same keys. Only the writes of one of them can survive.`,
     failoverOrdered: (e) =>
       `${e.node} is ordered to replace ${e.subject}, so it needs no quorum and no votes.`,
     leftCluster: (e) => `${e.node} has forgotten every other node, and is no longer part of the cluster.`,
     syncFailed: (e) =>
       `${e.node} starts its copy all over again. It has failed ${countOf(Number(e.detail), 'time')} so far.`,
     writesLost: (e) =>
-      `${countOf(Number(e.detail), 'write that was', 'writes that were')} acknowledged ${plural(Number(e.detail), 'is', 'are')} now lost.`,
+      `Redis says OK to a write before it is safe anywhere else. So ${countOf(Number(e.detail), 'write that was', 'writes that were')} acknowledged ${plural(Number(e.detail), 'is', 'are')} now lost.`,
     writesFound: (e) =>
       `Writes that had seemed lost are back. The number still lost is ${formatCount(Number(e.detail))}.`,
     stuck: (e) => `${e.node} is out of service, and no replica will take its place unless someone steps in.`,
@@ -102,33 +110,39 @@ export const EVENT_TEXT = defineText<Sentences>({
   },
   zh: {
     exited: (e) => `${e.node} 无法运行，已退出。原因见它的日志。`,
-    sdown: (e) => `${e.node} 太久没收到 ${e.subject} 的回应，怀疑它已下线，于是询问其他哨兵。`,
+    sdown: (e) =>
+      `${e.node} 太久没收到 ${e.subject} 的回应，但问题也可能出在它自己，于是询问其他哨兵是否同意。`,
     sdownCleared: (e) => `${e.subject} 恢复响应，${e.node} 不再怀疑它。`,
-    odown: (e) => `认为 ${e.subject} 下线的哨兵已达法定人数（${e.detail}），由 ${e.node} 确认。`,
-    tryFailover: (e) => `${e.node} 确认 ${e.subject} 客观下线，开始拉票以主持故障转移。`,
-    voted: (e) => `${e.node} 把纪元 ${e.detail} 的唯一一票投给最先来问的 ${e.subject}。`,
-    elected: (e) => `${e.node} 获得多数票，主持故障转移。`,
-    selected: (e) => `${e.node} 给从节点排序，选中了 ${e.subject}。`,
+    odown: (e) =>
+      `认为 ${e.subject} 下线的哨兵够了：${e.node} 数到 ${agreeing(e)[0]} 个，需要 ${agreeing(e)[1]} 个。这个数叫法定人数。`,
+    tryFailover: (e) =>
+      `认为 ${e.subject} 下线的哨兵够了。只能由一个哨兵来换掉它，所以 ${e.node} 请其他哨兵选它当领导者。`,
+    voted: (e) => `${e.node} 这一轮只有一票，投给了最先来问的 ${e.subject}。`,
+    elected: (e) => `${e.node} 得票过半，别人不可能再当选。它将换掉主节点，这叫故障转移。`,
+    selected: (e) => `${e.node} 比较各个从节点，选中 ${e.subject} 当新的主节点。`,
     promoted: (e) => `${e.node} 已成为主节点，其他节点还不知道。`,
-    switched: (e) => `哨兵现在认定 ${e.subject} 是主节点。`,
-    demoted: (e) => `${e.subject} 仍自称主节点，于是 ${e.node} 把它降为从节点。`,
-    notElected: (e) => `${e.node} 票数不足，暂时放弃。`,
+    switched: (e) => `客户端再向哨兵询问主节点时，得到的答案是 ${e.subject}。`,
+    demoted: (e) =>
+      `${e.subject} 仍自称主节点，于是 ${e.node} 把它降为从节点。它必须丢掉自己的数据，改为复制新的主节点。`,
+    notElected: (e) => `${e.node} 票数不足，无权换掉主节点，要等一段时间才能再次拉票。`,
     noGoodReplica: (e) => `${e.node} 当选了，但没有适合提升的从节点。`,
     tilt: (e) => `${e.node} 发现自己的时钟跳变或曾经停顿，30 秒内它不再相信自己的判断（TILT）。`,
     reboot: (e) => `${e.node} 发现 ${e.subject} 重启过。`,
-    pfail: (e) => `${e.node} 在节点超时内没收到 ${e.subject} 的回应，标记为 PFAIL，并通过 gossip 传播。`,
+    pfail: (e) =>
+      `${e.node} 太久没收到 ${e.subject} 的回应。问题也可能出在它自己，所以它只是怀疑，并顺带告诉其他节点。`,
     fail: (e) => `${e.node} 得知多数主节点都怀疑 ${e.subject}，于是向所有节点宣布它已故障。`,
     failCleared: (e) => `${e.subject} 恢复响应，故障标记被清除。`,
-    countdown: (e) => `${e.node} 将在 ${delay(e)} 后参选。数据越少的从节点等得越久。`,
-    canvass: (e) => `${e.node} 请求各主节点在纪元 ${e.detail} 投票。`,
-    granted: (e) => `${e.node} 把纪元 ${e.detail} 的唯一一票投给 ${e.subject}。`,
-    won: (e) => `${e.node} 得到多数主节点的选票，接管原主节点的槽。`,
-    clusterDown: (e) => `${e.node} 认为集群已下线，在恢复前拒绝请求。`,
-    clusterOk: (e) => `${e.node} 看到所有槽都重新有节点负责。`,
-    yielded: (e) => `${e.node} 得知这些槽现归 ${e.subject}，于是成为它的从节点。`,
+    countdown: (e) =>
+      `${e.node} 可以接替主节点，但要先等 ${delay(e)}。数据越少的从节点等得越久，所以最全的副本最先拉票。`,
+    canvass: (e) => `${e.node} 向各主节点拉票。得票必须过半，这样就不会有两个从节点同时接替。`,
+    granted: (e) => `${e.node} 这一轮只有一票，投给了 ${e.subject}。`,
+    won: (e) => `${e.node} 得到多数主节点的选票，接管原主节点的 key。`,
+    clusterDown: (e) => `${e.node} 无法确定每个 key 都有可用的主节点，所以暂时拒绝请求。`,
+    clusterOk: (e) => `${e.node} 看到每个 key 又都有了可用的主节点。`,
+    yielded: (e) => `${e.node} 得知自己的 key 已由 ${e.subject} 接管，于是成为它的从节点。`,
     fullSync: (e) => `${e.node} 无法从断点继续，开始复制主节点的全部数据。`,
     fullSyncDone: (e) => `${e.node} 已加载副本，作为从节点跟随主节点。`,
-    partialSync: (e) => `${e.node} 借助主节点的积压缓冲区从断点继续。`,
+    partialSync: (e) => `${e.node} 从断点继续，因为主节点还留着它错过的写入。`,
     outputLimit: (e) => `${e.node} 断开了一个落后太多的连接。`,
     clientFailing: (e) => `${e.node} 的请求正在失败：${cause(e)}。`,
     clientRecovered: (e) => `${e.node} 的请求恢复正常。`,
@@ -136,7 +150,8 @@ export const EVENT_TEXT = defineText<Sentences>({
     failoverOrdered: (e) => `${e.node} 奉命替换 ${e.subject}，因此不需要法定人数，也不需要选票。`,
     leftCluster: (e) => `${e.node} 已忘记其他所有节点，不再属于这个集群。`,
     syncFailed: (e) => `${e.node} 从头开始复制数据，此前已失败 ${e.detail} 次。`,
-    writesLost: (e) => `已确认的写入中，现有 ${formatCount(Number(e.detail))} 次丢失。`,
+    writesLost: (e) =>
+      `写入还没在别处存好，Redis 就回复了 OK。所以已确认的写入中，现有 ${formatCount(Number(e.detail))} 次丢失。`,
     writesFound: (e) => `一些看似丢失的写入又回来了，仍然丢失的有 ${formatCount(Number(e.detail))} 次。`,
     stuck: (e) => `${e.node} 已无法服务。除非有人干预，不会有从节点接替它。`,
     cliDone: (e) => `redis-cli --cluster ${e.subject} 已完成。`,
@@ -164,8 +179,8 @@ export const EVENT_TEXT = defineText<Sentences>({
     databaseDrained: (e) => `${e.node} 追上来了：队列已清空。`,
     breakerOpened: (e) => `${e.node} 熔断：暂时不再查询数据库，未命中的请求立即失败。`,
     breakerClosed: (e) => `${e.node} 发现数据库已恢复，重新开始查询。`,
-    hotKeyMissing: () => '热点键已不在 Redis 中，在那里的查找全部未命中。',
-    hotKeyCached: (e) => `热点键在缓存中。数据库为它被查询了 ${formatCount(Number(e.detail))} 次。`,
+    hotKeyMissing: () => '热点 key 已不在 Redis 中，在那里的查找全部未命中。',
+    hotKeyCached: (e) => `热点 key 在缓存中。数据库为它被查询了 ${formatCount(Number(e.detail))} 次。`,
     hitRatioFell: (e) => `命中率降到了 ${e.detail}%。`,
     hitRatioSound: (e) => `缓存命中了 ${e.detail}% 的读取。`,
     callerBlocked: (e) => `${e.subject} 反复请求不存在的商品，被加入黑名单。`,

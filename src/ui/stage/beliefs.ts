@@ -68,7 +68,10 @@ export function believedCards(
       follows: undefined,
       status: undefined,
       timer: undefined,
-      votes: undefined,
+      title: undefined,
+      tally: undefined,
+      holding: undefined,
+      watches: [],
       state: undefined,
     };
     if (!belief) return { ...bare, look: 'unknown' };

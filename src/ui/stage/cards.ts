@@ -1,8 +1,11 @@
 import type { Tone } from '../../lab/history/event-kinds.ts';
 import type { MemberState, Role } from '../../lab/history/member-state.ts';
+import type { KeyCopy, WatchedKeyState } from '../../lab/history/watched-key.ts';
+import type { Ballots } from '../../lab/probes/election/ballots.ts';
 import { formatDuration, formatShare } from '../common/format.ts';
 import { colourOf } from '../state/hues.ts';
 import { followedIn, lagOf, nameAt } from '../state/members.ts';
+import type { Arriving } from './flight-layer.tsx';
 import type { StageText } from './text.ts';
 
 export interface Status {
@@ -10,18 +13,29 @@ export interface Status {
   tone: Tone;
 }
 
+/** The watched key on one server. `isElsewhere`: the key belongs to another shard. */
+export interface Holding extends Partial<KeyCopy> {
+  key: string;
+  isElsewhere: boolean;
+}
+
 /** One member as the stage draws it. */
 export interface Card {
   name: string;
   role: Role;
+  /** In place of its role, such as "candidate". */
+  title: string | undefined;
   follows: string | undefined;
+  /** The masters that a sentinel names. */
+  watches: string[];
+  holding: Holding | undefined;
   colour: string;
   look: 'normal' | 'dead' | 'paused' | 'suspected' | 'failed' | 'leading' | 'unknown';
   status: Status | undefined;
   /** A timer that is running out: the share of it that is left. */
   timer: { left: number; tone: Tone } | undefined;
-  /** One per voter that it needs or has, while it stands for election. */
-  votes: { counted: number; coming: number; needed: number; voters: number } | undefined;
+  /** While it stands for election, or leads a failover. */
+  tally: { voters: string[]; needed: number; voterCount: number } | undefined;
   /** How much of its master's stream a linked replica has yet to apply. */
   lagBytes: number | undefined;
   /** Absent in another node's view of it. */
@@ -33,6 +47,9 @@ export interface Scene {
   names: Record<string, string>;
   nowMs: number;
   text: StageText;
+  watched: WatchedKeyState | undefined;
+  arriving: Arriving;
+  ballots: Ballots | undefined;
 }
 
 const SATURATED_SHARE = 0.95;
@@ -52,12 +69,46 @@ export function cardsOf(scene: Scene): Card[] {
       look: 'normal',
       status: undefined,
       timer: undefined,
-      votes: undefined,
+      title: undefined,
+      tally: undefined,
+      watches: member.sentinel?.masters.map((master) => nameAt(scene.names, master)) ?? [],
+      holding: holdingOf(member, scene),
       lagBytes: lagOf(member, scene.members),
       state: member,
     };
-    return { ...card, ...particularsOf(member, doubts.get(member.name), scene) };
+    Object.assign(card, particularsOf(member, doubts.get(member.name), scene));
+    return { ...card, ...partInFailover(card, scene) };
   });
+}
+
+function holdingOf({ name, role, shard }: MemberState, { watched, arriving }: Scene): Holding | undefined {
+  if (!watched || shard === undefined) return undefined;
+  const { key, copies } = watched;
+  const copy = Object.hasOwn(copies, name) ? copies[name] : undefined;
+  if (!copy) return role === 'spare' ? undefined : { key, isElsewhere: true };
+  if (!Object.hasOwn(arriving, name)) return { key, isElsewhere: false, ...copy };
+  // While time moves, a write's label trails the write, and the card waits for the label.
+  const isHarm = copy.standing === 'stranded' || copy.standing === 'lost';
+  return { key, isElsewhere: false, standing: role === 'replica' ? 'copying' : undefined, ...(isHarm && copy), value: arriving[name] };
+}
+
+function partInFailover({ name, role, look, status, state }: Card, { ballots, text }: Scene): Partial<Card> {
+  const {
+    rounds = [],
+    votesNeeded: needed = 0,
+    voterCount = 0,
+    successor,
+    subject,
+    isOrdered,
+  } = ballots ?? {};
+  const candidacy =
+    look === 'leading' && !isOrdered && rounds.at(-1)?.candidates.find((each) => each.name === name);
+  if (candidacy) return { tally: { voters: candidacy.voters, needed, voterCount } };
+  if (role !== 'master') return {};
+  if (state?.isDeposed || (successor && name === subject && look === 'dead'))
+    return { title: text.oldMaster };
+  const isNew = name === successor && look === 'normal' && !status;
+  return isNew ? { status: { text: text.newMaster, tone: 'recovery' } } : {};
 }
 
 /** How many nodes suspect a server, and whether any has marked it FAIL. */
@@ -141,10 +192,7 @@ function serverStatus({ cluster, replication, server }: MemberState, text: Stage
   return (server?.busyShare ?? 0) > SATURATED_SHARE ? { text: text.saturated, tone: 'suspicion' } : undefined;
 }
 
-function sentinelParticulars(
-  { sentinel }: MemberState,
-  { members, names, nowMs, text }: Scene,
-): Partial<Card> {
+function sentinelParticulars({ sentinel }: MemberState, { names, nowMs, text }: Scene): Partial<Card> {
   if (sentinel?.tilt) return { status: { text: text.tilt, tone: 'suspicion' } };
   const masters = sentinel?.masters ?? [];
   const master =
@@ -154,21 +202,10 @@ function sentinelParticulars(
   if (!sentinel || !master) return {};
   const { failover, opinion, vote, downDueAtMs, downAfterMs } = master;
   const name = names[`${master.ip}:${master.port}`] ?? master.name;
-  const given = members.filter((voter) =>
-    voter.sentinel?.masters.some(
-      (each) => each.vote?.leaderId === sentinel.id && each.vote.epoch === failover.epoch,
-    ),
-  );
-  const votes = {
-    counted: master.votesCounted,
-    coming: given.length - master.votesCounted,
-    needed: master.votesNeeded,
-    voters: master.knownSentinels,
-  };
   if (failover.state === 'electing')
-    return { look: 'leading', votes, status: { text: text.candidate, tone: 'vote' } };
+    return { look: 'leading', title: text.candidate, status: { text: text.asksForVotes, tone: 'vote' } };
   if (failover.state !== 'watching')
-    return { look: 'leading', votes, status: { text: text.leader, tone: 'vote' } };
+    return { look: 'leading', title: text.leader, status: { text: text.leads, tone: 'vote' } };
   if (
     vote?.leaderId &&
     vote.leaderId !== sentinel.id &&
@@ -184,26 +221,18 @@ function sentinelParticulars(
   if (opinion === 'sdown') return { status: { text: text.suspects(name), tone: 'suspicion' } };
   const leftMs = (downDueAtMs ?? Infinity) - nowMs;
   return leftMs < downAfterMs - OVERDUE_MS
-    ? { timer: { left: Math.max(0, leftMs / downAfterMs), tone: 'suspicion' } }
+    ? {
+        timer: { left: Math.max(0, leftMs / downAfterMs), tone: 'suspicion' },
+        status: { text: text.silentFor(name, formatSince(downAfterMs - leftMs)), tone: 'plain' },
+      }
     : {};
 }
 
 function clusterParticulars({ cluster }: MemberState, { members, names, nowMs, text }: Scene): Partial<Card> {
   if (!cluster) return {};
   const { election, lastVote, suspects } = cluster;
-  if (election.state === 'canvassing') {
-    const given = members.filter(
-      ({ cluster: voter }) =>
-        voter?.lastVote?.candidateId === cluster.id && voter.lastVote.epoch === election.epoch,
-    );
-    const votes = {
-      counted: election.voterIds.length,
-      coming: given.length - election.voterIds.length,
-      needed: election.votesNeeded,
-      voters: cluster.size,
-    };
-    return { look: 'leading', votes, status: { text: text.candidate, tone: 'vote' } };
-  }
+  if (election.state === 'canvassing')
+    return { look: 'leading', title: text.candidate, status: { text: text.asksForVotes, tone: 'vote' } };
   if (election.state === 'waiting' && election.schedule) {
     const { plannedAtMs, startsAtMs } = election.schedule;
     const leftMs = Math.max(0, startsAtMs - nowMs);

@@ -1,27 +1,33 @@
-import type { MessageKind } from '../../lab/history/message-kinds.ts';
+import type { MessageMark } from '../../lab/history/messages.ts';
 import type { Palette } from '../theme/palette.ts';
+import { isLabelled } from './flight-labels.ts';
 import { BLOCKED_AT, type Flight } from './flights.ts';
-import { along, pointOn, routeBetween } from './geometry.ts';
-import type { Layout, Point } from './layout.ts';
+import { along, arrowheadOf, pathOf, pointOn, type Route, routeBetween } from './geometry.ts';
+import { hasWords, type Layout, type Point } from './layout.ts';
 import { KIND_TONES } from './message-tones.ts';
 
 export interface FlightScene {
   layout: Layout;
   palette: Palette;
   hues: ReadonlyMap<string, number>;
-  labels: Record<MessageKind, string>;
   /** Where the console's commands come from. */
   offStage: Point;
   inspected: number | undefined;
+  landingOf: (message: MessageMark) => Point | undefined;
 }
 
 export interface DrawnFlight extends Point {
   flight: Flight;
+  route: Route;
+  /** How far along its route it is. */
+  share: number;
+  colour: string;
 }
 
-const RADIUS_PX = { routine: 2.5, traffic: 3, notable: 5, decisive: 8 };
-const UNLABELLED: MessageKind[] = ['handshake', 'snapshot', 'command'];
-const LABEL_HEIGHT_PX = 20;
+const RADIUS_PX = { routine: 2.5, traffic: 3, notable: 5, decisive: 6 };
+/** With more than this under way, their arrows would be a tangle. */
+const MOST_ARROWS = 8;
+const TOSS_PX = 50;
 
 /** Requests are filled and replies hollow; routine ones are dim. Returns where each was drawn. */
 export function drawFlights(
@@ -30,21 +36,35 @@ export function drawFlights(
   scene: FlightScene,
 ): DrawnFlight[] {
   const { layout, palette } = scene;
-  const scale = layout.density === 'full' ? 1 : layout.density === 'compact' ? 0.85 : 0.62;
+  const scale = hasWords(layout) ? 1 : 0.62;
   const drawn = flights.flatMap((flight) => {
-    const place = placeOf(flight, scene);
-    return place ? [{ ...place, flight }] : [];
+    const { message, progress } = flight;
+    const route = routeOf(message, scene);
+    if (!route) return [];
+    const share = message.isBlocked ? Math.min(progress, BLOCKED_AT) : progress;
+    const point = pointOn(route, share, isLabelled(message) ? 0 : 3.5);
+    return { ...point, flight, route, share, colour: colourOf(message, scene) };
   });
-  for (const { x, y, flight } of drawn) {
+  const decisive = drawn.filter(
+    ({ flight: { message } }) => message.weight === 'decisive' && isLabelled(message),
+  );
+  for (const { route, colour, flight } of decisive.length <= MOST_ARROWS ? decisive : []) {
+    if (flight.message.isBlocked) continue;
+    context.globalAlpha = flight.message.isRefusal ? 0.3 : 0.6;
+    context.lineWidth = 2;
+    context.fillStyle = context.strokeStyle = colour;
+    context.stroke(new Path2D(pathOf(route)));
+    context.fill(new Path2D(arrowheadOf(route, 11 * scale)));
+  }
+  for (const { x, y, flight, colour } of drawn) {
     const { weight, isReply, isBlocked, id } = flight.message;
     const fade = isBlocked && flight.progress > BLOCKED_AT ? (1 - flight.progress) / (1 - BLOCKED_AT) : 1;
-    const colour = colourOf(flight, scene);
     context.globalAlpha = fade * (weight === 'routine' ? 0.75 : 1);
     context.beginPath();
     context.arc(x, y, RADIUS_PX[weight] * scale, 0, 2 * Math.PI);
     context.fillStyle = isReply ? palette.surface : colour;
     context.fill();
-    context.lineWidth = weight === 'decisive' ? 3 * scale : 1.25;
+    context.lineWidth = weight === 'decisive' ? 2.5 * scale : 1.25;
     context.strokeStyle = colour;
     context.stroke();
     if (id !== scene.inspected) continue;
@@ -55,54 +75,39 @@ export function drawFlights(
     context.stroke();
   }
   context.globalAlpha = 1;
-  drawLabels(context, drawn, scene);
   return drawn;
 }
 
-function placeOf({ message, progress }: Flight, { layout, offStage }: FlightScene): Point | undefined {
-  const [from, to] = [layout.centres.get(message.from), layout.centres.get(message.to)];
+function routeOf(message: MessageMark, { layout, offStage, landingOf }: FlightScene): Route | undefined {
+  const [from, to] = [layout.places.get(message.from), layout.places.get(message.to)];
   if (!from && !to) return undefined;
-  const share = message.isBlocked ? Math.min(progress, BLOCKED_AT) : progress;
-  const route = routeBetween(layout, message.from, message.to);
-  return route
-    ? pointOn(route, share, message.weight === 'decisive' ? 0 : 3.5)
-    : along(from ?? offStage, to ?? offStage, share);
+  const landing = from && landingOf(message);
+  if (landing) {
+    // A ballot leaves by the nearer edge of its voter's card, and is tossed in an arc.
+    const side = landing.y > from.y ? 1 : -1;
+    const start = { x: from.x, y: from.y + (side * from.height) / 2 };
+    const y = side < 0 ? landing.y - TOSS_PX : Math.max(start.y + TOSS_PX / 2, landing.y);
+    return { from: start, bend: { x: along(start, landing, 0.3).x, y }, to: landing };
+  }
+  if (from && to && from.y === to.y && message.weight === 'decisive' && Math.abs(from.x - to.x) > from.width) {
+    // Neighbours in a row talk over their heads, where a label has room.
+    const [start, end] = [from, to].map(({ x, y, height }) => ({ x, y: y - height / 2 - 2 }));
+    const rise = Math.min(TOSS_PX + Math.abs(from.x - to.x) / 5, 2 * start.y - TOSS_PX) * (from.x < to.x ? 1 : 0.7);
+    return { from: start, bend: { x: (from.x + to.x) / 2, y: start.y - rise }, to: end };
+  }
+  const [start, end] = [from ?? offStage, to ?? offStage];
+  return (
+    routeBetween(layout, message.from, message.to) ?? { from: start, bend: along(start, end, 0.5), to: end }
+  );
 }
 
-function colourOf({ message }: Flight, { palette, hues }: FlightScene): string {
+function colourOf(message: MessageMark, { palette, hues }: FlightScene): string {
   const tone = KIND_TONES[message.kind];
-  if (tone) return palette[tone === 'suspicion' ? 'suspicion-mark' : tone];
+  if (message.isRefusal) return palette.muted;
+  if (message.write && message.isBlocked) return palette.fault;
+  if (tone) return palette[tone];
   if (message.kind === 'command') return palette.ink;
   const hue = hues.get(message.to) ?? hues.get(message.from);
-  return message.weight === 'routine' || hue === undefined
-    ? palette['line-strong']
-    : palette.shards[hue % palette.shards.length];
-}
-
-/** A label that would cover another is left out. */
-function drawLabels(
-  context: CanvasRenderingContext2D,
-  drawn: readonly DrawnFlight[],
-  scene: FlightScene,
-): void {
-  const { palette, labels } = scene;
-  const taken: (Point & { width: number })[] = [];
-  context.font = `620 14px ${palette.font}`;
-  context.textAlign = 'center';
-  context.lineJoin = 'round';
-  for (const { x, y, flight } of drawn) {
-    const { kind, weight } = flight.message;
-    if (weight === 'routine' || weight === 'traffic' || UNLABELLED.includes(kind) || taken.length >= 8)
-      continue;
-    const { width } = context.measureText(labels[kind]);
-    const covers = (other: (typeof taken)[0]): boolean =>
-      Math.abs(other.x - x) < (other.width + width) / 2 + 6 && Math.abs(other.y - y) < LABEL_HEIGHT_PX;
-    if (taken.some(covers)) continue;
-    taken.push({ x, y, width });
-    context.lineWidth = 5;
-    context.strokeStyle = palette.surface;
-    context.strokeText(labels[kind], x, y - 15);
-    context.fillStyle = KIND_TONES[kind] === 'suspicion' ? palette.suspicion : colourOf(flight, scene);
-    context.fillText(labels[kind], x, y - 15);
-  }
+  if (message.weight === 'routine') return palette['line-strong'];
+  return hue === undefined ? palette.muted : palette.shards[hue % palette.shards.length];
 }

@@ -1,52 +1,90 @@
-import { type ReactElement, type RefObject, useLayoutEffect, useRef } from 'react';
+import { type ReactElement, type RefObject, useLayoutEffect, useRef, useState } from 'react';
+import type { StoreApi } from 'zustand';
+import { shallow } from 'zustand/shallow';
+import type { MessageMark } from '../../lab/history/messages.ts';
 import { freshContext } from '../common/canvas.ts';
 import { useMediaQuery } from '../common/use-media-query.ts';
 import type { Size } from '../common/use-size.ts';
-import type { LabState } from '../state/lab-state.ts';
-import { useController } from '../state/hooks.ts';
+import { useController, useFrame } from '../state/hooks.ts';
 import { huesOf } from '../state/hues.ts';
+import type { LabState } from '../state/lab-state.ts';
 import { useText } from '../text/text.ts';
 import { usePalette } from '../theme/palette.ts';
 import { drawFlights, type DrawnFlight } from './draw-flights.ts';
-import { Flights } from './flights.ts';
+import { isLabelled, landingFinder, showLabels } from './flight-labels.ts';
+import { type Flight, Flights } from './flights.ts';
+import type { Manner } from './floor.tsx';
 import type { Layout } from './layout.ts';
-import { MESSAGE_TEXT } from './text.ts';
+import { MESSAGE_TEXT, STAGE_TEXT } from './text.ts';
+
+/** By server: what it held before the write that is still seen on its way there. */
+export type Arriving = Record<string, string | undefined>;
 
 interface FlightLayerProps {
   layout: Layout;
   size: Size;
+  manner: Manner;
   /** Kept up to date with what is on screen, for finding the one under a pointer. */
   drawnRef: RefObject<DrawnFlight[]>;
+  arrivals: StoreApi<Arriving>;
+}
+
+function arrivingIn(flights: readonly Flight[]): Arriving {
+  const writes = flights.filter(({ message }) => message.write && !message.isBlocked).reverse();
+  return Object.fromEntries(writes.map(({ message }) => [message.to, message.write?.replaces]));
 }
 
 /** Messages in flight, drawn outside React on every frame. */
-export function FlightLayer({ layout, size, drawnRef }: FlightLayerProps): ReactElement {
+export function FlightLayer({ layout, size, manner, drawnRef, arrivals }: FlightLayerProps): ReactElement {
   const { store } = useController();
   const canvas = useRef<HTMLCanvasElement>(null);
+  const labelLayer = useRef<HTMLDivElement>(null);
+  const [flights] = useState(() => new Flights());
   const palette = usePalette(canvas);
-  const labels = useText(MESSAGE_TEXT);
-  const isCalm = useMediaQuery('(prefers-reduced-motion: reduce)');
+  const kinds = useText(MESSAGE_TEXT);
+  const text = useText(STAGE_TEXT);
+  const isStill = useMediaQuery('(prefers-reduced-motion: reduce)');
+  // A paused stage is drawn with each render, as its labels keep clear of the words that are then on the page.
+  useFrame((frame) => frame.playback.state === 'playing' || frame.playback.job !== undefined || frame);
   useLayoutEffect(() => {
-    const flights = new Flights();
     const draw = ({ frame, seenBy, inspected }: LabState): void => {
-      if (!frame || !palette || !canvas.current) return;
+      if (!frame || !palette || !canvas.current || !labelLayer.current) return;
       const isPlaying = frame.playback.state === 'playing';
-      const messages = frame.messages.filter(
-        ({ from, to, weight }) =>
-          (!seenBy || from === seenBy || to === seenBy) && !(isCalm && isPlaying && weight !== 'decisive'),
+      const isShown = (message: MessageMark): boolean =>
+        (!seenBy || message.from === seenBy || message.to === seenBy) &&
+        !(isStill && isPlaying && message.weight !== 'decisive') &&
+        (manner === 'detailed' || isLabelled(message));
+      const all = flights.at(
+        frame.messages.filter(isShown),
+        frame.nowMs,
+        isPlaying ? performance.now() : undefined,
       );
-      const shown = flights.at(messages, frame.nowMs, isPlaying ? performance.now() : undefined);
-      const offStage = { x: size.width, y: size.height };
-      const scene = { layout, palette, labels, inspected, offStage, hues: huesOf(frame.members) };
-      drawnRef.current = drawFlights(freshContext(canvas.current, size), shown, scene);
+      const arriving = isPlaying ? arrivingIn(all) : {};
+      if (!shallow(arriving, arrivals.getState())) arrivals.setState(arriving, true);
+      const scene = {
+        layout,
+        palette,
+        inspected,
+        offStage: { x: size.width, y: size.height },
+        hues: huesOf(frame.members),
+        landingOf: landingFinder(labelLayer.current),
+      };
+      const departed = all.filter(({ progress }) => progress >= 0);
+      if (departed.length === 0 && drawnRef.current.length === 0) return;
+      drawnRef.current = drawFlights(freshContext(canvas.current, size), departed, scene);
+      showLabels(labelLayer.current, drawnRef.current, { kinds, text, size, isPaused: !isPlaying });
     };
-    draw(store.getState());
-    return store.subscribe((state, { frame: before, seenBy, inspected }) => {
-      // A long call brings a frame for each step of its progress bar, and nothing here moves.
-      const isWaiting =
-        state.frame?.playback.job && before?.playback.job && state.frame.nowMs === before.nowMs;
-      if (!isWaiting || state.seenBy !== seenBy || state.inspected !== inspected) draw(state);
+    if (store.getState().frame?.playback.state !== 'playing') draw(store.getState());
+    return store.subscribe((state, before) => {
+      const isLookingElsewhere = state.seenBy !== before.seenBy || state.inspected !== before.inspected;
+      if (isLookingElsewhere || (state.frame !== before.frame && state.frame?.playback.state === 'playing'))
+        draw(state);
     });
-  }, [store, layout, size, palette, labels, isCalm, drawnRef]);
-  return <canvas ref={canvas} className="stage-layer stage-flights" aria-hidden="true" />;
+  });
+  return (
+    <>
+      <canvas ref={canvas} className="stage-layer" aria-hidden="true" />
+      <div ref={labelLayer} className="stage-layer stage-flights" aria-hidden="true" />
+    </>
+  );
 }

@@ -4,13 +4,15 @@ import type { MessageMark } from '../../lab/history/messages.ts';
 const SHORTEST_CROSSING_MS = 420;
 /** A reply sets off once its request is seen to be nearly there. */
 const REPLY_DELAY_MS = 300;
+/** A write's label has to be read, and its copies set off once it is seen to have reached the master. */
+const WRITE_CROSSING_MS = { request: 320, stream: 600 };
 const MOST_FLIGHTS = 500;
 /** A blocked message gets this far. */
 export const BLOCKED_AT = 0.5;
 
 export interface Flight {
   message: MessageMark;
-  /** From 0 to 1. */
+  /** From 0 to 1. Below 0, it has yet to set off. */
   progress: number;
 }
 
@@ -25,20 +27,25 @@ export class Flights {
       return messages.map((message) => ({ message, progress: progressOf(message, nowMs) }));
     }
     for (const message of messages) {
-      const hasRoom = this.seen.size < MOST_FLIGHTS || message.weight === 'decisive';
+      const hasRoom = this.seen.size < MOST_FLIGHTS || message.weight === 'decisive' || message.write;
       // Under way for longer than a frame means slow motion, where nothing needs to be held back.
-      const delayMs = message.isReply && message.arrivalMs < nowMs ? REPLY_DELAY_MS : 0;
+      const followsAnother = message.isReply || (message.write && message.kind === 'stream');
+      const delayMs = followsAnother && message.arrivalMs < nowMs ? REPLY_DELAY_MS : 0;
       if (hasRoom && !this.seen.has(message.id))
         this.seen.set(message.id, { message, sinceRealMs: realMs + delayMs });
     }
     const flights: Flight[] = [];
     for (const [id, { message, sinceRealMs }] of this.seen) {
-      const progress = Math.min(progressOf(message, nowMs), (realMs - sinceRealMs) / SHORTEST_CROSSING_MS);
+      const progress = Math.min(progressOf(message, nowMs), (realMs - sinceRealMs) / crossingMsOf(message));
       if (progress >= 1 || nowMs < message.atMs) this.seen.delete(id);
-      else if (progress >= 0) flights.push({ message, progress });
+      else flights.push({ message, progress });
     }
     return flights;
   }
+}
+
+function crossingMsOf({ write, kind }: MessageMark): number {
+  return write ? WRITE_CROSSING_MS[kind === 'stream' ? kind : 'request'] : SHORTEST_CROSSING_MS;
 }
 
 function progressOf({ atMs, arrivalMs }: MessageMark, nowMs: number): number {

@@ -1,4 +1,5 @@
-import type { Layout, Point } from './layout.ts';
+import { cross, extent, polygonContains, polygonHull } from 'd3';
+import { hasWords, type Layout, type Place, type Point } from './layout.ts';
 
 /** The way from one card's edge to another's: a quadratic curve, which is mostly a straight line. */
 export interface Route {
@@ -30,15 +31,16 @@ function findRoute(layout: Layout, from: string, to: string): Route | undefined 
   const [a, b] = [layout.centres.get(from), layout.centres.get(to)];
   if (!a || !b || a === b) return undefined;
   const isInside = (name: string, { x, y }: Point, marginPx: number): boolean => {
-    const centre = layout.centres.get(name) as Point;
-    const [dx, dy, { width, height }] = [Math.abs(x - centre.x), Math.abs(y - centre.y), layout.card];
+    const { width, height, ...centre } = layout.places.get(name) as Place;
+    const [dx, dy] = [Math.abs(x - centre.x), Math.abs(y - centre.y)];
     if (layout.round.has(name)) return Math.hypot(dx, dy) < height / 2 + marginPx;
     return dx < width / 2 + marginPx && dy < height / 2 + marginPx;
   };
   const pointsOf = (route: Route): Point[] =>
     Array.from({ length: SAMPLES + 1 }, (_, index) => pointOn(route, index / SAMPLES));
-  const isRoomy = layout.density === 'full' || layout.density === 'compact';
-  const others = isRoomy ? [...layout.centres.keys()].filter((name) => name !== from && name !== to) : [];
+  const others = hasWords(layout)
+    ? [...layout.centres.keys()].filter((name) => name !== from && name !== to)
+    : [];
   const candidates = DETOURS_PX.map((sidePx) => ({ from: a, bend: along(a, b, 0.5, sidePx), to: b }));
   const isClear = (point: Point): boolean =>
     point.y > CLEARANCE_PX &&
@@ -66,6 +68,43 @@ export function pointOn({ from, bend, to }: Route, share: number, sidePx = 0): P
 export function pathOf({ from, bend, to }: Route): string {
   const spell = ({ x, y }: Point): string => `${x.toFixed(1)} ${y.toFixed(1)}`;
   return `M${spell(from)}Q${spell(bend)} ${spell(to)}`;
+}
+
+/** A triangle whose tip is the route's end. */
+export function arrowheadOf({ bend, to }: Route, lengthPx: number): string {
+  const back = lengthPx / (Math.hypot(to.x - bend.x, to.y - bend.y) || 1);
+  const corners = [to, ...[-0.45, 0.45].map((side) => along(to, bend, back, side * lengthPx))];
+  return `M${corners.map(({ x, y }) => `${x.toFixed(1)} ${y.toFixed(1)}`).join('L')}Z`;
+}
+
+/**
+ * One outline round those cards if that takes in no other, or else one each.
+ * `headroomEm` leaves room inside it for their tags.
+ */
+export function outlinesRound(
+  { places, em }: Layout,
+  names: readonly string[],
+  padPx: number,
+  headroomEm = 0,
+): [number, number][][] {
+  const cornersOf = (name: string, pad = padPx, headroom = headroomEm): [number, number][] => {
+    const place = places.get(name);
+    if (!place) return [];
+    const { x, y, width, height, scale } = place;
+    const ys = [y - height / 2 - pad - headroom * em * scale, y + height / 2 + pad];
+    return [x - width / 2 - pad, x + width / 2 + pad].flatMap((each) =>
+      ys.map((at): [number, number] => [each, at]),
+    );
+  };
+  const corners = names.flatMap((name) => cornersOf(name));
+  if (corners.length === 0) return [];
+  const [xs, ys] = [0, 1].map((axis) => extent(corners, (corner) => corner[axis]) as [number, number]);
+  const others = [...places].flatMap(([name, { x, y }]): [number, number][] =>
+    names.includes(name) ? [] : [[x, y], ...cornersOf(name, -4, 0)],
+  );
+  const hullOf = (points: [number, number][]): [number, number][] => polygonHull(points) ?? [];
+  const whole = [cross(xs, ys), corners].map(hullOf).find((hull) => !others.some((point) => polygonContains(hull, point)));
+  return whole ? [whole] : names.filter((name) => places.has(name)).map((name) => hullOf(cornersOf(name)));
 }
 
 export function along(a: Point, b: Point, share: number, sidePx = 0): Point {

@@ -1,80 +1,100 @@
-import { polygonContains, polygonHull } from 'd3';
+import { least } from 'd3';
 import type { ReactElement } from 'react';
 import type { CutState } from '../../lab/history/cuts.ts';
+import { useText } from '../text/text.ts';
 import type { Card } from './cards.ts';
-import { pathOf, pointOn, routeBetween } from './geometry.ts';
-import type { Layout } from './layout.ts';
+import type { Manner } from './floor.tsx';
+import { arrowheadOf, outlinesRound, pathOf, pointOn, routeBetween } from './geometry.ts';
+import { hasWords, type Layout } from './layout.ts';
+import { STAGE_TEXT } from './text.ts';
 
 interface LinksProps {
   cards: readonly Card[];
   cuts: readonly CutState[];
   layout: Layout;
+  manner: Manner;
 }
 
 /** Beyond this many, lines that only say "these two talk" hide more than they show. */
 const MOST_WATCH_LINES = 40;
-const FENCE_PX = 11;
+const MOST_FLOWS = 16;
+const FENCE_PX = 9;
 
-/** What stands still: who watches whom, who replicates whom, where requests go, and the cuts. */
-export function Links({ cards, cuts, layout }: LinksProps): ReactElement {
-  const line = (
-    from: string,
-    to: string,
-    props: React.SVGProps<SVGPathElement>,
-  ): ReactElement | undefined => {
-    const route = routeBetween(layout, from, to);
-    return route && <path key={`${from} ${to}`} d={pathOf(route)} {...props} />;
-  };
-  const nodes = cards.filter(({ role }) => role !== 'client');
-  const watchers =
-    nodes.length > MOST_WATCH_LINES
-      ? []
-      : nodes.filter(({ role, state }) => role === 'sentinel' || (state?.cluster && role !== 'spare'));
-  const watched = watchers.flatMap((watcher) =>
+/** Every pair that keeps an eye on each other. */
+function allWatches(cards: readonly Card[]): string[][] {
+  const nodes = cards.filter(({ role }) => role !== 'client' && role !== 'spare');
+  if (nodes.length > MOST_WATCH_LINES) return [];
+  const watchers = nodes.filter(({ role, state }) => role === 'sentinel' || state?.cluster);
+  return watchers.flatMap((watcher) =>
     nodes
-      .filter((node) => node.role !== 'spare' && (!watchers.includes(node) || node.name > watcher.name))
+      .filter((node) => !watchers.includes(node) || node.name > watcher.name)
       .map((node) => [watcher.name, node.name]),
   );
-  const isGrid = layout.density === 'dot';
+}
+
+/** What stands still: who watches whom, who replicates whom, where requests go, and the cuts. */
+export function Links({ cards, cuts, layout, manner }: LinksProps): ReactElement {
+  const isWorded = hasWords(layout);
+  const line = (from: string, to: string, headPx = 0): ReactElement | undefined => {
+    const route = routeBetween(layout, from, to);
+    return (
+      route && (
+        <>
+          <path d={pathOf(route)} />
+          {headPx > 0 && <path className="link-head" d={arrowheadOf(route, isWorded ? headPx : 6)} />}
+        </>
+      )
+    );
+  };
+  const crossOn = (from: string, to: string): ReactElement | undefined => {
+    const route = routeBetween(layout, from, to);
+    const { x, y } = route ? pointOn(route, 0.55) : { x: 0, y: 0 };
+    const arm = isWorded ? 7 : 3;
+    return route && <path className="link-cross" d={`M${x - arm} ${y - arm}L${x + arm} ${y + arm}M${x + arm} ${y - arm}L${x - arm} ${y + arm}`} />;
+  };
+  const isCut = (one: string, other: string): boolean =>
+    cuts.some(({ from, to, isOneWay }) => (from.includes(one) && to.includes(other)) || (!isOneWay && to.includes(one) && from.includes(other)));
+  const watches = {
+    detailed: () => allWatches(cards),
+    calm: () => cards.flatMap(({ name, watches }) => watches.map((master) => [name, master])),
+    votes: () => [],
+  }[manner]();
+  const linked = layout.density === 'dot' ? [] : cards;
   return (
     <svg className="stage-layer" fill="none" aria-hidden="true">
+      {watches.length <= MOST_WATCH_LINES &&
+        watches.map(([from, to]) => (
+          <g key={`${from} ${to}`} className="link-watch">
+            {line(from, to)}
+          </g>
+        ))}
       {cuts.map((cut, index) => (
-        <Fence key={index} cut={cut} layout={layout} />
+        <Fence key={index} cut={cut} layout={layout} isLabelled={isWorded && index === 0} />
       ))}
-      <g className="link-watch">
-        {watched.length <= MOST_WATCH_LINES && watched.map(([from, to]) => line(from, to, {}))}
-      </g>
-      {!isGrid &&
-        cards.flatMap(({ name, state }) => {
-          const flows = Object.entries(state?.client?.flows ?? {});
-          if (flows.length > 16) return [];
-          return flows.map(([server, { ok, failed }]) => {
-            const strokeWidth = Math.min(9, Math.max(1.5, Math.sqrt(ok + failed) / 9));
-            const route = routeBetween(layout, name, server);
-            return (
-              <g key={`${name} ${server}`} className="link-flow" data-failing={failed > ok}>
-                {line(name, server, { strokeWidth, className: 'link-pipe' })}
-                {route &&
-                  failed > 0 &&
-                  (failed > ok ? [0.3, 0.5, 0.7] : [0.5]).map((share) => {
-                    const { x, y } = pointOn(route, share);
-                    return <path key={share} className="link-cross" d={`M${x - 4} ${y - 4}l8 8m0 -8l-8 8`} />;
-                  })}
-              </g>
-            );
-          });
-        })}
-      {!isGrid &&
-        cards.map(({ name, follows, colour, state, look }) => {
-          const isUp = state ? state.replication?.master?.isLinkUp === true : look === 'normal';
+      {linked.flatMap(({ name, state }) => {
+        const flows = Object.entries(state?.client?.flows ?? {});
+        return (flows.length > MOST_FLOWS ? [] : flows).map(([server, { ok, failed }]) => {
+          const width = Math.min(9, Math.max(1.5, Math.sqrt(ok + failed) / 9));
           return (
-            follows &&
-            line(follows, name, {
-              className: isUp ? 'link-replica' : 'link-broken',
-              style: isUp ? { stroke: colour } : {},
-            })
+            <g key={`${name} ${server}`} className="link-flow" data-failing={failed > ok} strokeWidth={width}>
+              {line(name, server, 8 + width)}
+              {failed > 0 && crossOn(name, server)}
+            </g>
           );
-        })}
+        });
+      })}
+      {linked.map(({ name, follows, colour, state, look }) => {
+        const isBlocked = follows !== undefined && isCut(follows, name);
+        const isUp = !isBlocked && (state ? state.replication?.master?.isLinkUp === true : look === 'normal');
+        return (
+          follows && (
+            <g key={name} className={isUp ? 'link-replica' : 'link-broken'} color={colour}>
+              {line(follows, name, isUp ? 11 : 0)}
+{isBlocked && crossOn(follows, name)}
+            </g>
+          )
+        );
+      })}
     </svg>
   );
 }
@@ -83,30 +103,27 @@ export function Links({ cards, cuts, layout }: LinksProps): ReactElement {
 export function Fence({
   cut,
   layout,
+  isLabelled = false,
 }: {
   cut: Pick<CutState, 'from' | 'to' | 'isOneWay'>;
   layout: Layout;
+  isLabelled?: boolean;
 }): ReactElement {
+  const text = useText(STAGE_TEXT);
   const inside = cut.from.length <= cut.to.length ? cut.from : cut.to;
-  const padPx = layout.density === 'full' || layout.density === 'compact' ? FENCE_PX : 3;
-  const cornersOf = (name: string): [number, number][] => {
-    const centre = layout.centres.get(name);
-    const halfHeight = layout.card.height / 2 + padPx;
-    const halfWidth = layout.round.has(name) ? halfHeight : layout.card.width / 2 + padPx;
-    return centre
-      ? [-1, 1].flatMap((x) =>
-          [-1, 1].map((y): [number, number] => [centre.x + x * halfWidth, centre.y + y * halfHeight]),
-        )
-      : [];
-  };
-  const whole = polygonHull(inside.flatMap(cornersOf));
-  const shutsOthersIn =
-    whole &&
-    [...layout.centres].some(([name, { x, y }]) => !inside.includes(name) && polygonContains(whole, [x, y]));
-  const hulls = shutsOthersIn ? inside.map((name) => polygonHull(cornersOf(name))) : [whole];
+  const outlines = outlinesRound(layout, inside, hasWords(layout) ? FENCE_PX : 3);
+  // The label hangs under the fence, in the gap beside a card's status.
+  const corner = least(outlines.flat(), ([x, y]) => -x - 3 * y);
   return (
     <g className="link-fence" data-one-way={cut.isOneWay}>
-      {hulls.map((hull, index) => hull && <polygon key={index} points={hull.join(' ')} />)}
+      {outlines.map((outline, index) => (
+        <polygon key={index} points={outline.join(' ')} />
+      ))}
+      {isLabelled && corner && (
+        <text x={corner[0] + 6} y={corner[1]} dy="-0.2em">
+          {text.cutOff}
+        </text>
+      )}
     </g>
   );
 }

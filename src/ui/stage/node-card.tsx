@@ -1,33 +1,68 @@
 import { type CSSProperties, memo, type ReactElement } from 'react';
+import type { Tone } from '../../lab/history/event-kinds.ts';
 import { formatBytes, formatDuration, formatRate, formatShare } from '../common/format.ts';
 import { ROLE_TEXT } from '../text/roles.ts';
 import { useText } from '../text/text.ts';
 import type { Card } from './cards.ts';
-import type { Density, Point } from './layout.ts';
+import type { Manner } from './floor.tsx';
+import { hasWords, type Place } from './layout.ts';
 import { STAGE_TEXT } from './text.ts';
+import { Tray } from './tray.tsx';
+import { clipped, ValueLine, valueInWords } from './value-line.tsx';
 
 interface NodeCardProps {
   id: string;
   card: Card;
-  centre: Point;
-  density: Density;
+  place: Place;
+  manner: Manner;
   isSelected: boolean;
   /** Its label, and its host where that holds more than this one. */
   tag: string;
 }
 
-const HEXAGON = '50,3 91,26.5 91,73.5 50,97 9,73.5 9,26.5';
-const MOST_PIPS = 9;
+/** In a box of 14 by 14, for a card that has no room for its status. */
+export const BADGES = {
+  fault: 'M3.5 3.5l7 7m0-7l-7 7',
+  suspicion: 'M4.5 5a2.5 2.4 0 1 1 3.6 2.1C7.3 7.5 7 7.9 7 8.6M7 11.4v.1',
+  vote: 'M3.5 7.5l2.5 2.5 4.5-6',
+  recovery: 'M7 11V3.5M3.8 6.5 7 3.3l3.2 3.2',
+} satisfies Partial<Record<Tone, string>>;
 
-function NodeCardView({ id, card, centre, density, isSelected, tag }: NodeCardProps): ReactElement {
+function hexagon({ width, height }: Place, outsetPx: number): string {
+  const [left, right, top, bottom] = [
+    -outsetPx * 1.15,
+    width + outsetPx * 1.15,
+    -outsetPx,
+    height + outsetPx,
+  ];
+  const point = (bottom - top) * (width > height ? 0.29 : 0.25);
+  const middle = height / 2;
+  return `M${width / 2} ${top}H${right - point}L${right} ${middle}L${right - point} ${bottom}H${left + point}L${left} ${middle}L${left + point} ${top}Z`;
+}
+
+function NodeCardView({ id, card, place, manner, isSelected, tag }: NodeCardProps): ReactElement {
   const roles = useText(ROLE_TEXT);
-  const { name, role, look, status, timer, votes, colour } = card;
-  const roleName = roles[card.state?.client?.kind ?? role];
-  const summary = [name, roleName, tag, status?.text].filter(Boolean).join(', ');
-  const hasWords = density === 'full' || density === 'compact';
+  const text = useText(STAGE_TEXT);
+  const { name, role, look, status, timer, tally, colour, holding } = card;
+  const { x, y, width, height, density, scale, wordsWidth } = place;
+  // A compact card has room for no longer word than a role.
+  const title = density === 'compact' && role === 'master' ? undefined : card.title;
+  const roleName = title ?? roles[card.state?.client?.kind ?? role];
+  const summary = [name, roleName, tag, holding && valueInWords(holding, text), status?.text]
+    .filter(Boolean)
+    .join(', ');
+  const isWorded = hasWords(place);
+  const isHexagon = role === 'sentinel' && density !== 'dot';
+  const hasFigures = manner === 'detailed' && density === 'full';
+  const hasTray = tally && manner !== 'votes';
+  const badge = isWorded || status?.tone === 'plain' ? undefined : status?.tone;
   const style = {
     '--hue': colour,
-    margin: `${Math.round(centre.y)}px 0 0 ${Math.round(centre.x)}px`,
+    '--words-width': `${wordsWidth}px`,
+    fontSize: `${scale}em`,
+    width,
+    height,
+    margin: `${Math.round(y - height / 2)}px 0 0 ${Math.round(x - width / 2)}px`,
   } as CSSProperties;
   return (
     <div
@@ -36,6 +71,7 @@ function NodeCardView({ id, card, centre, density, isSelected, tag }: NodeCardPr
       data-node={name}
       data-role={role}
       data-look={look}
+      data-size={density}
       data-tone={status?.tone}
     >
       <div
@@ -44,30 +80,60 @@ function NodeCardView({ id, card, centre, density, isSelected, tag }: NodeCardPr
         className="node-body"
         aria-selected={isSelected}
         aria-label={summary}
-        title={hasWords ? undefined : summary}
+        title={isWorded ? undefined : summary}
       >
-        {role === 'sentinel' && hasWords && (
-          <svg className="node-hexagon" viewBox="0 0 100 100" aria-hidden="true">
-            <polygon points={HEXAGON} />
+        {isHexagon && (
+          <svg className="node-hexagon" aria-hidden="true">
+            <path d={hexagon(place, -1)} />
           </svg>
         )}
         {density !== 'dot' && <span className="node-name">{name}</span>}
-        {hasWords && role !== 'sentinel' && look !== 'unknown' && (
-          <span className="node-role">{subtitleOf(card, density) ?? roleName}</span>
-        )}
-        {density === 'full' && <Figures card={card} />}
-        {card.state?.server && role !== 'sentinel' && density !== 'dot' && (
+        {isWorded && look !== 'unknown' && <span className="node-role">{roleName}</span>}
+        {isWorded && holding && <ValueLine holding={holding} isCompact={density === 'compact'} />}
+        {hasFigures && <Figures card={card} />}
+        {manner === 'detailed' && card.state?.server && role !== 'sentinel' && density !== 'dot' && (
           <Load share={card.state.server.busyShare} />
         )}
       </div>
-      {timer && (
-        <svg className="node-timer" data-tone={timer.tone} aria-hidden="true">
-          <rect pathLength={1} strokeDasharray={`${timer.left} 1`} />
+      {timer && density !== 'dot' && (
+        <svg
+          className="node-timer"
+          data-tone={timer.tone}
+          aria-hidden="true"
+          strokeDasharray={`${timer.left} 1`}
+        >
+          {isHexagon ? (
+            <path pathLength={1} d={hexagon(place, 4)} />
+          ) : (
+            <rect
+              pathLength={1}
+              x={-5}
+              y={-5}
+              width={width + 10}
+              height={height + 10}
+              rx={isWorded ? 16 : 10}
+            />
+          )}
         </svg>
       )}
-      {hasWords && votes && <Pips {...votes} />}
-      {hasWords && tag && !votes && <span className="node-tag">{tag}</span>}
-      {hasWords && status && <span className="node-status pill">{status.text}</span>}
+      {badge && (
+        <svg className="node-badge" viewBox="0 0 14 14" aria-hidden="true">
+          <path
+            d={BADGES[badge === 'fault' && look === 'normal' && role !== 'client' ? 'suspicion' : badge]}
+          />
+        </svg>
+      )}
+      {isWorded && tag && <span className="node-tag">{clipped(tag, density === 'full' ? 20 : 13)}</span>}
+      {isWorded && hasTray && (
+        <span className="node-tally" data-tone="vote" aria-hidden="true">
+          <Tray {...tally} landing={`vote ${name}`} label={text.votesToWin(tally.needed)} />
+        </span>
+      )}
+      {isWorded && !hasTray && status && (
+        <span className="node-status" aria-hidden="true">
+          {status.text}
+        </span>
+      )}
     </div>
   );
 }
@@ -76,12 +142,9 @@ function NodeCardView({ id, card, centre, density, isSelected, tag }: NodeCardPr
 export const NodeCard = memo(NodeCardView, ({ card: a, ...before }, { card: b, ...after }) => {
   const look = (card: Card): string => JSON.stringify({ ...card, state: undefined });
   const keys = Object.keys(before) as (keyof typeof before)[];
-  return a.state === b.state && keys.every((key) => before[key] === after[key]) && look(a) === look(b);
+  const hasSameFigures = a.state === b.state || after.manner !== 'detailed';
+  return hasSameFigures && keys.every((key) => before[key] === after[key]) && look(a) === look(b);
 });
-
-function subtitleOf({ state }: Card, density: Density): string | undefined {
-  return density === 'compact' && state?.client ? formatRate(state.client.rate) : undefined;
-}
 
 function Figures({ card: { state, lagBytes } }: { card: Card }): ReactElement | null {
   const text = useText(STAGE_TEXT);
@@ -108,23 +171,6 @@ function Load({ share }: { share: number }): ReactElement {
   return (
     <span className="node-load" data-hot={share > 0.8}>
       <span style={{ scale: `${share} 1` }} />
-    </span>
-  );
-}
-
-function Pips({ counted, coming, needed, voters }: NonNullable<Card['votes']>): ReactElement {
-  const label = useText(STAGE_TEXT).votes(counted, needed);
-  if (voters > MOST_PIPS) return <span className="node-pips">{label}</span>;
-  return (
-    <span className="node-pips" aria-hidden="true">
-      {Array.from({ length: voters }, (_, index) => (
-        <i
-          key={index}
-          data-counted={index < counted}
-          data-coming={index < counted + coming}
-          data-enough={index === needed - 1}
-        />
-      ))}
     </span>
   );
 }

@@ -5,7 +5,22 @@ import type { Subject } from '../app/subject.ts';
 
 export const FAILOVER: Subject = {
   views: [
-    { id: 'topology', label: { en: 'Topology', zh: '拓扑' }, Component: Stage },
+    {
+      id: 'topology',
+      label: { en: 'Topology', zh: '拓扑' },
+      Component: Stage,
+      Size: lazy(() => import('./stage-size.tsx')),
+    },
+    {
+      id: 'ballots',
+      label: { en: 'Ballots', zh: '选票' },
+      modes: ['sentinel'],
+      scenario: () => PRESETS.votes,
+      Component: lazy(() => import('../votes/ballots.tsx')),
+      Actions: lazy(() => import('../votes/ballot-actions.tsx')),
+      Caption: lazy(() => import('../votes/ballot-caption.tsx')),
+      Size: lazy(() => import('../votes/ballot-size.tsx')),
+    },
     {
       id: 'votes',
       label: { en: 'Votes', zh: '投票' },
@@ -16,5 +31,11 @@ export const FAILOVER: Subject = {
   pages: [
     { id: 'sentinel', scenario: () => PRESETS.sentinel },
     { id: 'cluster', scenario: () => PRESETS.cluster },
+    {
+      id: 'votes',
+      detailOf: (rest) => (rest.split('/')[0] === 'split' ? 'split' : ''),
+      scenario: (detail) => (detail === 'split' ? PRESETS.splitVote : PRESETS.votes),
+      opensOn: { view: 'ballots' },
+    },
   ],
 };

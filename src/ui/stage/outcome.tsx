@@ -1,0 +1,81 @@
+import { greatest } from 'd3';
+import type { ReactElement } from 'react';
+import { formatCount, formatDuration } from '../common/format.ts';
+import { Named } from '../common/named.tsx';
+import { BigFigure } from '../picture/big-figure.tsx';
+import { useFrame, useProbe } from '../state/hooks.ts';
+import { useText } from '../text/text.ts';
+import { OUTCOME_TEXT } from './outcome-text.ts';
+import { Tray } from './tray.tsx';
+import { useBallots } from './use-ballots.ts';
+
+/** What the faults have cost the clients: the latest outage, and the writes that are gone. */
+export function Costs({ hasNotes = false }: { hasNotes?: boolean }): ReactElement | null {
+  const text = useText(OUTCOME_TEXT);
+  const lostCount = useFrame((frame) => frame.lostWrites);
+  const hasClients = useFrame(({ members }) => members.some(({ role }) => role === 'client'));
+  const { outage } = useProbe('findings', {}) ?? {};
+  if (!hasClients && lostCount === 0) return null;
+  const outageNote = outage ? text.failed(outage.failedCount, outage.isOver) : text.noneFailed;
+  return (
+    <div className="stage-costs">
+      <BigFigure
+        value={outage ? formatDuration(outage.toMs - outage.fromMs) : '0\u00a0s'}
+        tone={outage ? 'fault' : undefined}
+        note={hasNotes ? outageNote : undefined}
+      >
+        {text.outage}
+      </BigFigure>
+      <BigFigure
+        value={formatCount(lostCount)}
+        tone={lostCount > 0 ? 'fault' : undefined}
+        note={hasNotes ? (lostCount > 0 ? text.lostNote : text.noneLost) : undefined}
+      >
+        {text.lost(lostCount)}
+      </BigFigure>
+    </div>
+  );
+}
+
+/** How the latest failover was decided. It stays after the ballots have flown. */
+export function Decisions(): ReactElement | null {
+  const text = useText(OUTCOME_TEXT);
+  const ballots = useBallots();
+  if (!ballots || ballots.phase === 'calm' || ballots.phase === 'calledOff') return null;
+  const { kind, subject, opinions, rounds, votesNeeded, voterCount, successor, isOrdered } = ballots;
+  const candidate = greatest(rounds.at(-1)?.candidates ?? [], ({ isWon, voters }) =>
+    isWon ? Infinity : voters.length,
+  );
+  return (
+    <ol className="stage-decisions">
+      {!isOrdered && (
+        <li data-tone="suspicion">
+          <p>
+            <Named>{text.agree(subject)}</Named>
+          </p>
+          <Tray {...opinions} label={text.needed(opinions.needed)} />
+        </li>
+      )}
+      {!isOrdered && candidate && (
+        <li data-tone="vote">
+          <p>
+            <Named>{text.votesFor[kind](candidate.name)}</Named>
+          </p>
+          <Tray
+            voters={candidate.voters}
+            needed={votesNeeded}
+            voterCount={voterCount}
+            label={text.needed(votesNeeded)}
+          />
+        </li>
+      )}
+      {successor && (
+        <li data-tone="recovery">
+          <p>
+            <Named>{text.replaces(successor, subject)}</Named>
+          </p>
+        </li>
+      )}
+    </ol>
+  );
+}

@@ -1,0 +1,66 @@
+import type { ReactElement } from 'react';
+import { Icon } from '../common/icon.tsx';
+import { useText } from '../text/text.ts';
+import type { Holding } from './cards.ts';
+import { STAGE_TEXT, type StageText } from './text.ts';
+
+/** How many letters fit across a card. */
+const LETTERS = { full: 21, compact: 13 };
+const TONES = { copied: 'recovery', copying: 'plain', behind: 'suspicion', stranded: 'suspicion', lost: 'fault' };
+
+/** In narrow letters. One from a script such as Chinese takes the room of two. */
+function widthOf(text: string): number {
+  return text.length + (text.match(/[\u2e80-\uffff]/g)?.length ?? 0);
+}
+
+export function clipped(text: string, width: number): string {
+  if (widthOf(text) <= width) return text;
+  const letters = Array.from(text);
+  while (letters.length > 1 && widthOf(letters.join('')) >= width) letters.pop();
+  return `${letters.join('')}…`;
+}
+
+function wordOf({ standing, lost }: Holding, text: StageText): string | undefined {
+  if (!lost) return standing && text.standings[standing];
+  const [first, last] = lost;
+  const values = first === last ? first : `${first}–${last}`;
+  return /^[\d–]{1,7}$/.test(values) ? text.lostValues(values) : text.standings.lost;
+}
+
+export function valueInWords(holding: Holding, text: StageText): string {
+  const { key, value, isElsewhere } = holding;
+  if (isElsewhere) return text.otherKeys;
+  return [value === undefined ? text.noKey(key) : `${key} = ${value}`, wordOf(holding, text)]
+    .filter(Boolean)
+    .join(', ');
+}
+
+/** The watched key as this server has it, and what has become of that value. */
+export function ValueLine({ holding, isCompact }: { holding: Holding; isCompact: boolean }): ReactElement {
+  const text = useText(STAGE_TEXT);
+  const { key, value, standing, isElsewhere } = holding;
+  if (isElsewhere) return <span className="node-value node-other-keys">{text.otherKeys}</span>;
+  const isHarm = standing === 'stranded' || standing === 'lost';
+  const word = isCompact && !isHarm ? undefined : wordOf(holding, text);
+  const room = LETTERS[isCompact ? 'compact' : 'full'] - (word ? widthOf(word) + 1 : 0);
+  // The key's name gives way first, as the other cards have it too.
+  const hasKey = value === undefined || widthOf(key) + Math.min(widthOf(value), 3) + 2 <= room;
+  return (
+    <span className="node-value">
+      {value === undefined
+        ? room > 6 && <span>{text.noKey(clipped(key, room - 3))}</span>
+        : room > 3 && (
+            <span>
+              {hasKey && `${key} = `}
+              <b>{clipped(value, room - (hasKey ? widthOf(key) + 2 : 0))}</b>
+            </span>
+          )}{' '}
+      {word && standing && (
+        <span className="node-standing" data-tone={TONES[standing]} data-standing={standing}>
+          {word}
+        </span>
+      )}
+      {isCompact && standing === 'copied' && widthOf(`${key}${value}`) < 8 && <Icon name="tick" />}
+    </span>
+  );
+}

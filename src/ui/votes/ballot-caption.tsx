@@ -1,0 +1,57 @@
+import type { ReactElement } from 'react';
+import type { Ballots } from '../../lab/probes/election/ballots.ts';
+import { Named } from '../common/named.tsx';
+import { WhyButton } from '../diagnosis/why-no-failover.tsx';
+import { Narration } from '../narration/narration.tsx';
+import { Caption, type CaptionTone } from '../picture/caption.tsx';
+import { useBallots } from '../stage/use-ballots.ts';
+import { useFrame } from '../state/hooks.ts';
+import { useText } from '../text/text.ts';
+import { BALLOT_TEXT, type BallotText } from './ballot-text.ts';
+import { frontRunnerOf } from './verdict.ts';
+
+function captionOf(ballots: Ballots, text: BallotText['captions']): [CaptionTone, string] | undefined {
+  const { subject, phase, opinions, rounds, votesNeeded, voterCount, successor, isOrdered } = ballots;
+  const round = rounds.at(-1);
+  if (phase === 'calm') return ['recovery', text.calm(subject, voterCount)];
+  if (phase === 'calledOff' || isOrdered) return undefined;
+  if (!round) {
+    const { counter, voters, needed } = opinions;
+    if (voters.length === 0) return undefined;
+    return [
+      'suspicion',
+      voters.length < needed ? text.doubt(counter, subject, needed) : text.agreed(subject),
+    ];
+  }
+  const { name } = frontRunnerOf(round);
+  const { outcome, candidates } = round;
+  if (outcome === 'won')
+    return successor ? ['recovery', text.done(name, successor)] : ['vote', text.won(name)];
+  if (outcome === 'split') return ['fault', text.split(subject)];
+  if (outcome === 'short') return ['fault', text.short(name, votesNeeded)];
+  return [
+    'vote',
+    candidates.length > 1 ? text.rivals(candidates.length, votesNeeded) : text.standing(name, votesNeeded),
+  ];
+}
+
+/** Tells the election as it goes. Before and after it, whatever else has happened is the news. */
+export default function BallotCaption(): ReactElement {
+  const text = useText(BALLOT_TEXT);
+  const ballots = useBallots();
+  const latest = useFrame(
+    ({ events, nowMs }) =>
+      events.findLast(
+        ({ kind, atMs }) =>
+          atMs <= nowMs && (kind === 'action' || kind === 'sdown' || kind === 'noGoodReplica'),
+      )?.kind,
+  );
+  const isOvertaken = latest === 'noGoodReplica' || (latest === 'action' && ballots?.phase !== 'running');
+  const caption = ballots && !isOvertaken && captionOf(ballots, text.captions);
+  if (!caption) return <Narration />;
+  return (
+    <Caption tone={caption[0]} aside={<WhyButton />}>
+      <Named>{caption[1]}</Named>
+    </Caption>
+  );
+}

@@ -1,0 +1,96 @@
+import { type Layout, layoutOf, type Occupant, type Place, placeAll } from '../stage/layout.ts';
+import { STATUS_EM, statusRoom, stylesFor } from '../stage/styles.ts';
+import { HEADROOM_PX } from '../stage/stage.tsx';
+import { spread } from '../stage/tiers.ts';
+import type { PictureBox } from '../picture/use-picture-box.ts';
+
+export interface Area {
+  left: number;
+  top: number;
+  width: number;
+  height: number;
+}
+
+export interface BallotLayout extends Layout {
+  /** Where the opinions gather, where the verdict stands, and the band above the sentinels that their tallies fill. */
+  quorum: Area;
+  verdict: Area;
+  tallies: Area;
+  /** At the left of that band, for the name of the line. */
+  gutter: number;
+  isWide: boolean;
+  /** The size of the first question's type. */
+  quorumScale: number;
+}
+
+const MARGIN_EM = 0.6;
+const QUORUM_EM = 6.2;
+const VERDICT_EM = 5.8;
+const GUTTER_EM = 5;
+const NARROWEST_SENTINEL_EM = 2.7;
+
+/** The servers and the first question on one side, and on the other a tally above each sentinel. Undefined if they do not fit. */
+export function layOutBallots(
+  occupants: readonly Occupant[],
+  { width, height, em }: PictureBox,
+  hasTags: boolean,
+): BallotLayout | undefined {
+  const sentinels = occupants.filter(({ kind }) => kind === 'sentinel');
+  const others = occupants.filter(({ kind }) => kind !== 'sentinel');
+  const margin = MARGIN_EM * em;
+  const isWide = width >= 42 * em && width > 1.15 * height;
+  const leftWidth = isWide ? Math.max(18 * em, width * 0.36) : width;
+  const quorumScale = isWide && leftWidth > 28 * em && height > 30 * em ? 1.3 : 1;
+  const quorumHeight = QUORUM_EM * em * quorumScale;
+  const serversBottom = isWide ? height - quorumHeight : Math.max(13 * em, height * 0.3);
+  const quorum = { left: margin, top: serversBottom, width: leftWidth - 2 * margin, height: quorumHeight };
+  const [left, top] = isWide ? [leftWidth + 2 * margin, margin] : [margin, quorum.top + quorum.height];
+  const verdict = { left, top, width: width - margin - left, height: VERDICT_EM * em * quorumScale };
+  const gutter = verdict.width >= (GUTTER_EM + 3 * 8.2) * em ? GUTTER_EM * em : 0;
+  const pitch = Math.min((verdict.width - gutter) / sentinels.length, 16 * em);
+  if (!(pitch >= NARROWEST_SENTINEL_EM * em) || sentinels.length === 0) return undefined;
+
+  const needs = { isCluster: false, hasFigures: false, hasTags };
+  const serversTop = isWide ? HEADROOM_PX : margin;
+  const room = {
+    left: margin,
+    top: serversTop,
+    width: leftWidth - 2 * margin,
+    height: serversBottom - serversTop - margin,
+    em,
+  };
+  const places = placeAll(others, room, needs);
+  const { worded, tile } = stylesFor(needs);
+  const fits = (scale: number): boolean =>
+    pitch >= (scale > 1 ? STATUS_EM.oneLine : STATUS_EM.twoLines) * scale * em &&
+    (scale === 1 || height > 28 * em);
+  const { density, scale, sizes, tagRoom } = worded.find(({ scale: each }) => fits(each)) ?? tile;
+  const unit = em * scale;
+  const cardHeight = sizes.sentinel.height * unit;
+  // Sentinels that are too small to say what they are have a line beneath them that does.
+  const below = (density === 'tile' ? 1.6 : statusRoom(pitch / unit)) * unit;
+  const y = height - margin - below - cardHeight / 2;
+  sentinels.forEach(({ name }, index) => {
+    const x = spread(index, sentinels.length, left + gutter + (verdict.width - gutter) / 2, pitch);
+    const place: Place = {
+      x,
+      y,
+      width: sizes.sentinel.width * unit,
+      height: cardHeight,
+      wordsWidth: pitch - 2,
+      density,
+      scale,
+    };
+    places.set(name, place);
+  });
+  // Without a gutter, the line is named above the tallies.
+  const talliesTop = top + verdict.height + (gutter > 0 ? margin : 1.6 * em);
+  const tallies = {
+    left,
+    top: talliesTop,
+    width: verdict.width,
+    height: y - cardHeight / 2 - (tagRoom + 0.7) * unit - talliesTop,
+  };
+  if (tallies.height < 3 * em) return undefined;
+  return { ...layoutOf(occupants, places, { height, em }), quorum, verdict, tallies, gutter, isWide, quorumScale };
+}
