@@ -10,8 +10,8 @@ import { defineText, useText } from '../text/text.ts';
 import './diagnosis.css';
 
 const TEXT = defineText({
-  en: { blocked: 'Why no failover?', waiting: 'Why no failover yet?' },
-  zh: { blocked: '为什么没有故障转移？', waiting: '为什么还没有故障转移？' },
+  en: { blocked: 'Why no failover?', waiting: 'Why no failover yet?', why: 'Why?' },
+  zh: { blocked: '为什么没有故障转移？', waiting: '为什么还没有故障转移？', why: '为什么？' },
 });
 
 /** Beside a caption, while a master is out of service and the details, which hold the same answer, are closed. */
@@ -22,7 +22,7 @@ export function WhyButton(): ReactElement | null {
   return (
     <Popup
       className="button why-button"
-      label={diagnosis.outlook === 'waiting' ? text.waiting : text.blocked}
+      label={<><span>{diagnosis.outlook === 'waiting' ? text.waiting : text.blocked}</span><span>{text.why}</span></>}
     >
       {() => <WhyNoFailover />}
     </Popup>

@@ -6,6 +6,7 @@ import { Named } from '../common/named.tsx';
 import { WhyButton } from '../diagnosis/why-no-failover.tsx';
 import { Caption } from '../picture/caption.tsx';
 import { useFrame, useLab, useProbe } from '../state/hooks.ts';
+import { byName } from '../state/members.ts';
 import { defineText, useText } from '../text/text.ts';
 import { useSentence } from './use-sentence.ts';
 
@@ -19,7 +20,7 @@ const TEXT = defineText({
         `Each master holds a share of the keys, and its replicas keep copies. If ${name} dies, the other masters have to notice, and vote for a replica to take its place.`,
     },
     stranded: (name: string, key: string) =>
-      `The latest value of ${key} is on ${name} alone, with no way to reach a replica. If ${name} is replaced, that value is lost.`,
+      `${name} still takes writes, but no replica gets them. The latest ${key} is on ${name} alone, and will be lost if ${name} is replaced.`,
     patience: 'A short silence may mean nothing, so nobody acts until a timeout has passed.',
     alone: (name: string) => `${name} is ready. Type a command in the console.`,
     invitations: {
@@ -40,7 +41,7 @@ const TEXT = defineText({
         `每个主节点保存一部分 key，它的从节点保存副本。${name} 一旦宕机，其他主节点要发现这件事，并投票选出一个从节点来接替。`,
     },
     stranded: (name, key) =>
-      `${key} 的最新值只在 ${name} 上，传不到任何从节点。一旦 ${name} 被换掉，这个值就丢了。`,
+      `${name} 仍在接受写入，却传不到任何从节点。${key} 的最新值只在 ${name} 上，一旦 ${name} 被换掉就会丢失。`,
     patience: '短暂的沉默未必是故障，所以要等到超时才会有人行动。',
     alone: (name) => `${name} 已就绪。在控制台里输入命令吧。`,
     invitations: {
@@ -61,23 +62,24 @@ function headlineAt(events: readonly LabEvent[], nowMs: number): LabEvent | unde
   return events[isConsequence ? index - 1 : index];
 }
 
-/** Between a fault and the first suspicion nothing happens, and that needs telling too. */
-function useAfterword(event: LabEvent | undefined): string | undefined {
+/** An event's sentence. Between a fault and the first suspicion no node reports anything, and that needs telling too. */
+function useTelling(event: LabEvent | undefined): string | undefined {
   const text = useText(TEXT);
-  const watched = useProbe('watchedKey', {});
-  const isUnnoticed = useProbe('findings', {})?.diagnosis?.reasons.some(
-    ({ kind }) => kind === 'patience' || kind === 'nodeTimeout',
-  );
-  const [stranded] =
-    Object.entries(watched ? watched.copies : {}).find(([, { standing }]) => standing === 'stranded') ?? [];
-  if (watched && stranded && event?.step && 'cut' in event.step) return text.stranded(stranded, watched.key);
-  return event?.kind === 'clientFailing' && isUnnoticed ? text.patience : undefined;
+  const sentenceOf = useSentence();
+  const watched = useProbe('watchedKey', {}) || undefined;
+  const reasons = useProbe('findings', {})?.diagnosis?.reasons ?? [];
+  const isMasterStranded = watched?.copies[watched.master ?? '']?.standing === 'stranded';
+  const isUnnoticed = reasons.some(({ kind }) => kind === 'patience' || kind === 'nodeTimeout');
+  const isWritable = useFrame(({ members }) => (byName(members).get(watched?.master ?? '')?.rates.ok ?? 0) > 0);
+  if (!event) return undefined;
+  if (watched?.master && isMasterStranded && isWritable && event.step && 'cut' in event.step)
+    return text.stranded(watched.master, watched.key);
+  return event.kind === 'clientFailing' && isUnnoticed ? `${sentenceOf(event)} ${text.patience}` : sentenceOf(event);
 }
 
 /** The latest thing that happened, in one sentence. */
 export function Narration(): ReactElement {
   const text = useText(TEXT);
-  const sentenceOf = useSentence();
   const invitation = text.invitations[useLab((state) => state.view)];
   const event = useFrame(({ events, nowMs }) => {
     const isRoutine = invitation && events.every(({ kind, atMs }) => kind === 'lockTaken' || atMs > nowMs);
@@ -87,7 +89,7 @@ export function Narration(): ReactElement {
   const calm = mode === 'sentinel' || mode === 'cluster' ? text.calm[mode] : text.alone;
   const name = useFrame(({ members }) => (members.find(({ role }) => role === 'master') ?? members[0]).name);
   const hasDetails = useHasDetails();
-  const afterword = useAfterword(event);
+  const sentence = useTelling(event);
   const isLesson = useFrame(({ scenario }) => scenario.lesson !== undefined);
   const opening = isLesson ? text.lesson : (invitation ?? calm(name));
   return (
@@ -95,7 +97,7 @@ export function Narration(): ReactElement {
       tone={event?.tone ?? 'recovery'}
       aside={hasDetails ? event?.step && <code>{formatStep(event.step)}</code> : <WhyButton />}
     >
-      <Named>{event ? [sentenceOf(event), afterword].filter(Boolean).join(' ') : opening}</Named>
+      <Named>{sentence ?? opening}</Named>
     </Caption>
   );
 }

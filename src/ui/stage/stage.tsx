@@ -25,7 +25,7 @@ export function Stage({ isCalm = false }: { isCalm?: boolean }): ReactElement {
   const hasTags = useHasTags();
   const isCluster = useFrame((frame) => frame.scenario.topology.mode === 'cluster');
   const canFail = occupants.some(({ beganAsReplica }) => beganAsReplica);
-  const hasPanel = !hasFigures && canFail && width >= WIDE_EM * em;
+  const hasPanel = !hasFigures && canFail && width > WIDE_EM * em;
   const panelEm = hasPanel ? Math.min(19, width / em / 3.9) : 0;
   const legendLines = hasPanel ? 0 : Math.ceil(((hasFigures ? 42 : 25) * em) / (width || 1));
   const layout = useMemo(() => {

@@ -42,11 +42,11 @@ export const BALLOT_TEXT = defineText({
       agreed: (master: string) =>
         `Enough sentinels agree that ${master} is down. If each promoted a replica there would be several masters, so they need one leader.`,
       standing: (name: string, needed: number) =>
-        `${name} votes for itself, and asks the others. Each has one vote, and gives it to the first who asks. Only one candidate can get ${needed}.`,
+        `${name} votes for itself, and asks the others. Each has one vote, and gives it to the first who asks. It takes ${needed} to win.`,
       rivals: (count: number, needed: number) =>
         `${count} sentinels stand at once, and each votes for itself. The others vote for whoever asks first. It takes ${needed} to win.`,
       split: (master: string) =>
-        `Each candidate voted for itself before it heard from the others, so nobody can win, and ${master} is not replaced. Each now waits a slightly different time, so that one may get in first.`,
+        `Each candidate voted for itself before it heard of the others, so nobody replaces ${master}. Each waits a different time to try again.`,
       short: (name: string, needed: number) =>
         `${name} cannot get ${needed} votes. Sentinels that are dead or out of reach still count towards the total, so that a cut-off few can never elect a leader of their own.`,
       won: (name: string) =>
