@@ -22,7 +22,12 @@ export function WhyButton(): ReactElement | null {
   return (
     <Popup
       className="button why-button"
-      label={<><span>{diagnosis.outlook === 'waiting' ? text.waiting : text.blocked}</span><span>{text.why}</span></>}
+      label={
+        <>
+          <span>{diagnosis.outlook === 'waiting' ? text.waiting : text.blocked}</span>
+          <span>{text.why}</span>
+        </>
+      }
     >
       {() => <WhyNoFailover />}
     </Popup>

@@ -70,11 +70,15 @@ function useTelling(event: LabEvent | undefined): string | undefined {
   const reasons = useProbe('findings', {})?.diagnosis?.reasons ?? [];
   const isMasterStranded = watched?.copies[watched.master ?? '']?.standing === 'stranded';
   const isUnnoticed = reasons.some(({ kind }) => kind === 'patience' || kind === 'nodeTimeout');
-  const isWritable = useFrame(({ members }) => (byName(members).get(watched?.master ?? '')?.rates.ok ?? 0) > 0);
+  const isWritable = useFrame(
+    ({ members }) => (byName(members).get(watched?.master ?? '')?.rates.ok ?? 0) > 0,
+  );
   if (!event) return undefined;
   if (watched?.master && isMasterStranded && isWritable && event.step && 'cut' in event.step)
     return text.stranded(watched.master, watched.key);
-  return event.kind === 'clientFailing' && isUnnoticed ? `${sentenceOf(event)} ${text.patience}` : sentenceOf(event);
+  return event.kind === 'clientFailing' && isUnnoticed
+    ? `${sentenceOf(event)} ${text.patience}`
+    : sentenceOf(event);
 }
 
 /** The latest thing that happened, in one sentence. */

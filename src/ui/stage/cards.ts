@@ -89,7 +89,13 @@ function holdingOf({ name, role, shard }: MemberState, { watched, arriving }: Sc
   if (!Object.hasOwn(arriving, name)) return { key, isElsewhere: false, ...copy };
   // While time moves, a write's label trails the write, and the card waits for the label.
   const isHarm = copy.standing === 'stranded' || copy.standing === 'lost';
-  return { key, isElsewhere: false, standing: role === 'replica' ? 'copying' : undefined, ...(isHarm && copy), value: arriving[name] };
+  return {
+    key,
+    isElsewhere: false,
+    standing: role === 'replica' ? 'copying' : undefined,
+    ...(isHarm && copy),
+    value: arriving[name],
+  };
 }
 
 function partInFailover({ name, role, look, status, state }: Card, { ballots, text }: Scene): Partial<Card> {
@@ -252,7 +258,7 @@ function clusterParticulars({ cluster }: MemberState, { members, names, nowMs, t
   const isFailed = suspect.opinion === 'fail';
   return {
     status: isFailed
-      ? { text: text.knowsFailed(name), tone: 'fault' }
+      ? { text: text.agreedDown(name), tone: 'fault' }
       : { text: text.suspects(name), tone: 'suspicion' },
   };
 }

@@ -10,7 +10,8 @@ const NARROWEST_TILE_EM = 3.1;
 /** Cluster nodes round an ellipse, shard by shard, so that gossip has the middle. Clients stand there too. */
 export function ring({ clients, shards }: Groups, room: Room, style: Style): Map<string, Place> | undefined {
   const names = shards.flat();
-  if (names.length > MOST_ON_RING) return undefined;
+  if (names.length === 0 || names.length > MOST_ON_RING || room.height <= 0 || room.width <= 0)
+    return undefined;
   const [width, height] = [style.sizes.server.width * room.em, style.sizes.server.height * room.em];
   const [pitchX, pitchY] = [width + style.gap * room.em, height + style.gap * room.em];
   const middle = { x: room.left + room.width / 2, y: room.top + room.height / 2 };

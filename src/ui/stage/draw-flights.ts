@@ -89,10 +89,17 @@ function routeOf(message: MessageMark, { layout, offStage, landingOf }: FlightSc
     const y = side < 0 ? landing.y - TOSS_PX : Math.max(start.y + TOSS_PX / 2, landing.y);
     return { from: start, bend: { x: along(start, landing, 0.3).x, y }, to: landing };
   }
-  if (from && to && from.y === to.y && message.weight === 'decisive' && Math.abs(from.x - to.x) > from.width) {
+  if (
+    from &&
+    to &&
+    from.y === to.y &&
+    message.weight === 'decisive' &&
+    Math.abs(from.x - to.x) > from.width
+  ) {
     // Neighbours in a row talk over their heads, where a label has room.
     const [start, end] = [from, to].map(({ x, y, height }) => ({ x, y: y - height / 2 - 2 }));
-    const rise = Math.min(TOSS_PX + Math.abs(from.x - to.x) / 5, 2 * start.y - TOSS_PX) * (from.x < to.x ? 1 : 0.7);
+    const rise =
+      Math.min(TOSS_PX + Math.abs(from.x - to.x) / 5, 2 * start.y - TOSS_PX) * (from.x < to.x ? 1 : 0.7);
     return { from: start, bend: { x: (from.x + to.x) / 2, y: start.y - rise }, to: end };
   }
   const [start, end] = [from ?? offStage, to ?? offStage];

@@ -103,7 +103,9 @@ export function outlinesRound(
     names.includes(name) ? [] : [[x, y], ...cornersOf(name, -4, 0)],
   );
   const hullOf = (points: [number, number][]): [number, number][] => polygonHull(points) ?? [];
-  const whole = [cross(xs, ys), corners].map(hullOf).find((hull) => !others.some((point) => polygonContains(hull, point)));
+  const whole = [cross(xs, ys), corners]
+    .map(hullOf)
+    .find((hull) => !others.some((point) => polygonContains(hull, point)));
   return whole ? [whole] : names.filter((name) => places.has(name)).map((name) => hullOf(cornersOf(name)));
 }
 

@@ -50,10 +50,20 @@ export function Links({ cards, cuts, layout, manner }: LinksProps): ReactElement
     const route = routeBetween(layout, from, to);
     const { x, y } = route ? pointOn(route, 0.55) : { x: 0, y: 0 };
     const arm = isWorded ? 7 : 3;
-    return route && <path className="link-cross" d={`M${x - arm} ${y - arm}L${x + arm} ${y + arm}M${x + arm} ${y - arm}L${x - arm} ${y + arm}`} />;
+    return (
+      route && (
+        <path
+          className="link-cross"
+          d={`M${x - arm} ${y - arm}L${x + arm} ${y + arm}M${x + arm} ${y - arm}L${x - arm} ${y + arm}`}
+        />
+      )
+    );
   };
   const isCut = (one: string, other: string): boolean =>
-    cuts.some(({ from, to, isOneWay }) => (from.includes(one) && to.includes(other)) || (!isOneWay && to.includes(one) && from.includes(other)));
+    cuts.some(
+      ({ from, to, isOneWay }) =>
+        (from.includes(one) && to.includes(other)) || (!isOneWay && to.includes(one) && from.includes(other)),
+    );
   const watches = {
     detailed: () => allWatches(cards),
     calm: () => cards.flatMap(({ name, watches }) => watches.map((master) => [name, master])),
@@ -90,7 +100,7 @@ export function Links({ cards, cuts, layout, manner }: LinksProps): ReactElement
           follows && (
             <g key={name} className={isUp ? 'link-replica' : 'link-broken'} color={colour}>
               {line(follows, name, isUp ? 11 : 0)}
-{isBlocked && crossOn(follows, name)}
+              {isBlocked && crossOn(follows, name)}
             </g>
           )
         );

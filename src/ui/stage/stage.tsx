@@ -9,7 +9,7 @@ import { StageLegend } from './stage-legend.tsx';
 import { useHasTags, useOccupants } from './use-occupants.ts';
 
 /** The Build control and, on a small stage, the figures have the top. */
-export const HEADROOM_PX = 44;
+export const HEADROOM_PX = 50;
 const MARGIN_EM = 0.4;
 /** From this width the figures and the legend have a column of their own. */
 const WIDE_EM = 61;

@@ -6,7 +6,13 @@ import { STAGE_TEXT, type StageText } from './text.ts';
 
 /** How many letters fit across a card. */
 const LETTERS = { full: 21, compact: 13 };
-const TONES = { copied: 'recovery', copying: 'plain', behind: 'suspicion', stranded: 'suspicion', lost: 'fault' };
+const TONES = {
+  copied: 'recovery',
+  copying: 'plain',
+  behind: 'suspicion',
+  stranded: 'suspicion',
+  lost: 'fault',
+};
 
 /** In narrow letters. One from a script such as Chinese takes the room of two. */
 function widthOf(text: string): number {

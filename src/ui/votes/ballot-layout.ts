@@ -48,7 +48,7 @@ export function layOutBallots(
   const verdict = { left, top, width: width - margin - left, height: VERDICT_EM * em * quorumScale };
   const gutter = verdict.width >= (GUTTER_EM + 3 * 8.2) * em ? GUTTER_EM * em : 0;
   const pitch = Math.min((verdict.width - gutter) / sentinels.length, 16 * em);
-  if (!(pitch >= NARROWEST_SENTINEL_EM * em) || sentinels.length === 0) return undefined;
+  if (!(pitch > NARROWEST_SENTINEL_EM * em) || sentinels.length === 0) return undefined;
 
   const needs = { isCluster: false, hasFigures: false, hasTags };
   const serversTop = isWide ? HEADROOM_PX : margin;
@@ -92,5 +92,13 @@ export function layOutBallots(
     height: y - cardHeight / 2 - (tagRoom + 0.7) * unit - talliesTop,
   };
   if (tallies.height < 3 * em) return undefined;
-  return { ...layoutOf(occupants, places, { height, em }), quorum, verdict, tallies, gutter, isWide, quorumScale };
+  return {
+    ...layoutOf(occupants, places, { height, em }),
+    quorum,
+    verdict,
+    tallies,
+    gutter,
+    isWide,
+    quorumScale,
+  };
 }

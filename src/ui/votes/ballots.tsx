@@ -62,7 +62,11 @@ function Quorum({ count: { subject, opinions, isOrdered }, layout }: PartProps):
   const { voters, needed, counter } = opinions;
   const isReached = voters.length >= needed;
   return (
-    <div className="ballots-quorum" data-tone="suspicion" style={{ ...layout.quorum, fontSize: `${layout.quorumScale}em` }}>
+    <div
+      className="ballots-quorum"
+      data-tone="suspicion"
+      style={{ ...layout.quorum, fontSize: `${layout.quorumScale}em` }}
+    >
       <p className="ballots-question">
         <b className="ballots-step">1</b>
         <span>
@@ -87,7 +91,12 @@ function Verdict({ count, layout }: PartProps): ReactElement {
   const { value, tone, words, note } = verdictOf(count, useNow(100), text);
   const round = count.rounds.at(-1);
   return (
-    <div className="ballots-verdict" data-tone="vote" data-wide={layout.isWide} style={{ ...layout.verdict, fontSize: `${layout.quorumScale}em` }}>
+    <div
+      className="ballots-verdict"
+      data-tone="vote"
+      data-wide={layout.isWide}
+      style={{ ...layout.verdict, fontSize: `${layout.quorumScale}em` }}
+    >
       <p className="ballots-question">
         <b className="ballots-step">2</b>
         <span>

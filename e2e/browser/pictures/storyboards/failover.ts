@@ -67,7 +67,7 @@ export default [
       await lab.advance(12_500);
       await frame('before');
       await press('Kill m1');
-      await justAfter(director, 'Failover auth granted', 0.12, 12_000);
+      await justAfter(director, 'Failover auth granted', 1.17, 12_000);
       await frame('during');
       await lab.advance(4000);
       await frame('after');
