@@ -1,10 +1,11 @@
+import type { CutState } from '../../lab/history/cuts.ts';
 import type { Tone } from '../../lab/history/event-kinds.ts';
 import type { MemberState, Role } from '../../lab/history/member-state.ts';
 import type { KeyCopy, WatchedKeyState } from '../../lab/history/watched-key.ts';
 import type { Ballots } from '../../lab/probes/election/ballots.ts';
 import { formatDuration, formatShare } from '../common/format.ts';
 import { colourOf } from '../state/hues.ts';
-import { followedIn, lagOf, nameAt } from '../state/members.ts';
+import { byName, followedIn, lagOf, nameAt } from '../state/members.ts';
 import type { Arriving } from './flight-layer.tsx';
 import type { StageText } from './text.ts';
 
@@ -44,6 +45,7 @@ export interface Card {
 
 export interface Scene {
   members: readonly MemberState[];
+  cuts: readonly CutState[];
   names: Record<string, string>;
   nowMs: number;
   text: StageText;
@@ -56,6 +58,15 @@ const SATURATED_SHARE = 0.95;
 /** A healthy master owes a reply for an instant after every ping. */
 const OVERDUE_MS = 150;
 const VOTE_SHOWN_MS = 2000;
+
+/** What the first sends cannot reach the second. */
+export function isCut(cuts: readonly CutState[], sender: string, receiver: string): boolean {
+  return cuts.some(
+    ({ from, to, isOneWay }) =>
+      (from.includes(sender) && to.includes(receiver)) ||
+      (!isOneWay && to.includes(sender) && from.includes(receiver)),
+  );
+}
 
 /** The truth, with what each member itself believes as its status. */
 export function cardsOf(scene: Scene): Card[] {
@@ -110,6 +121,9 @@ function partInFailover({ name, role, look, status, state }: Card, { ballots, te
   const candidacy =
     look === 'leading' && !isOrdered && rounds.at(-1)?.candidates.find((each) => each.name === name);
   if (candidacy) return { tally: { voters: candidacy.voters, needed, voterCount } };
+  const hasLed =
+    successor && !status && rounds.at(-1)?.candidates.some((each) => each.name === name && each.isWon);
+  if (role === 'sentinel' && hasLed) return { status: { text: text.promoted(successor), tone: 'vote' } };
   if (role !== 'master') return {};
   if (state?.isDeposed || (successor && name === subject && look === 'dead'))
     return { title: text.oldMaster };
@@ -198,7 +212,10 @@ function serverStatus({ cluster, replication, server }: MemberState, text: Stage
   return (server?.busyShare ?? 0) > SATURATED_SHARE ? { text: text.saturated, tone: 'suspicion' } : undefined;
 }
 
-function sentinelParticulars({ sentinel }: MemberState, { names, nowMs, text }: Scene): Partial<Card> {
+function sentinelParticulars(
+  { sentinel, name: ownName }: MemberState,
+  { members, cuts, names, nowMs, text }: Scene,
+): Partial<Card> {
   if (sentinel?.tilt) return { status: { text: text.tilt, tone: 'suspicion' } };
   const masters = sentinel?.masters ?? [];
   const master =
@@ -226,7 +243,10 @@ function sentinelParticulars({ sentinel }: MemberState, { names, nowMs, text }: 
   if (opinion === 'odown') return { status: { text: text.agreedDown(name), tone: 'fault' } };
   if (opinion === 'sdown') return { status: { text: text.suspects(name), tone: 'suspicion' } };
   const leftMs = (downDueAtMs ?? Infinity) - nowMs;
-  return leftMs < downAfterMs - OVERDUE_MS
+  // On a slow network a sound master often owes a reply, and that is no news until half the time is up.
+  const { status, hindrance } = byName(members).get(name) ?? {};
+  const isSound = status === 'up' && !hindrance && !isCut(cuts, name, ownName) && !isCut(cuts, ownName, name);
+  return leftMs < (isSound ? downAfterMs / 2 : downAfterMs - OVERDUE_MS)
     ? {
         timer: { left: Math.max(0, leftMs / downAfterMs), tone: 'suspicion' },
         status: { text: text.silentFor(name, formatSince(downAfterMs - leftMs)), tone: 'plain' },

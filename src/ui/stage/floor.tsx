@@ -37,6 +37,7 @@ function useCards(members: MemberState[], observer: MemberState | undefined, arr
   const names = useFrame((frame) => frame.names);
   const scene = {
     members,
+    cuts: useFrame((frame) => frame.cuts),
     names,
     arriving,
     nowMs: useNow(100),

@@ -2,7 +2,7 @@ import { least } from 'd3';
 import type { ReactElement } from 'react';
 import type { CutState } from '../../lab/history/cuts.ts';
 import { useText } from '../text/text.ts';
-import type { Card } from './cards.ts';
+import { type Card, isCut } from './cards.ts';
 import type { Manner } from './floor.tsx';
 import { arrowheadOf, outlinesRound, pathOf, pointOn, routeBetween } from './geometry.ts';
 import { hasWords, type Layout } from './layout.ts';
@@ -59,11 +59,6 @@ export function Links({ cards, cuts, layout, manner }: LinksProps): ReactElement
       )
     );
   };
-  const isCut = (one: string, other: string): boolean =>
-    cuts.some(
-      ({ from, to, isOneWay }) =>
-        (from.includes(one) && to.includes(other)) || (!isOneWay && to.includes(one) && from.includes(other)),
-    );
   const watches = {
     detailed: () => allWatches(cards),
     calm: () => cards.flatMap(({ name, watches }) => watches.map((master) => [name, master])),
@@ -94,7 +89,7 @@ export function Links({ cards, cuts, layout, manner }: LinksProps): ReactElement
         });
       })}
       {linked.map(({ name, follows, colour, state, look }) => {
-        const isBlocked = follows !== undefined && isCut(follows, name);
+        const isBlocked = follows !== undefined && isCut(cuts, follows, name);
         const isUp = !isBlocked && (state ? state.replication?.master?.isLinkUp === true : look === 'normal');
         return (
           follows && (

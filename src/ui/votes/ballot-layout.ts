@@ -19,13 +19,15 @@ export interface BallotLayout extends Layout {
   /** At the left of that band, for the name of the line. */
   gutter: number;
   isWide: boolean;
+  /** Everything is stacked, in little height. */
+  isLow: boolean;
   /** The size of the first question's type. */
   quorumScale: number;
 }
 
 const MARGIN_EM = 0.6;
 const QUORUM_EM = 6.2;
-const VERDICT_EM = 5.8;
+const VERDICT_EM = 5.6;
 const GUTTER_EM = 5;
 const NARROWEST_SENTINEL_EM = 2.7;
 
@@ -41,8 +43,9 @@ export function layOutBallots(
   const isWide = width >= 42 * em && width > 1.15 * height;
   const leftWidth = isWide ? Math.max(18 * em, width * 0.36) : width;
   const quorumScale = isWide && leftWidth > 28 * em && height > 30 * em ? 1.3 : 1;
-  const quorumHeight = QUORUM_EM * em * quorumScale;
-  const serversBottom = isWide ? height - quorumHeight : Math.max(13 * em, height * 0.3);
+  const isLow = !isWide && height < 40 * em;
+  const quorumHeight = (isLow ? 3.9 : QUORUM_EM) * em * quorumScale;
+  const serversBottom = isWide ? height - quorumHeight : Math.max(12.1 * em, height * 0.3);
   const quorum = { left: margin, top: serversBottom, width: leftWidth - 2 * margin, height: quorumHeight };
   const [left, top] = isWide ? [leftWidth + 2 * margin, margin] : [margin, quorum.top + quorum.height];
   const verdict = { left, top, width: width - margin - left, height: VERDICT_EM * em * quorumScale };
@@ -51,12 +54,12 @@ export function layOutBallots(
   if (!(pitch > NARROWEST_SENTINEL_EM * em) || sentinels.length === 0) return undefined;
 
   const needs = { isCluster: false, hasFigures: false, hasTags };
-  const serversTop = isWide ? HEADROOM_PX : margin;
+  const serversTop = isWide ? HEADROOM_PX : margin / 2;
   const room = {
     left: margin,
     top: serversTop,
     width: leftWidth - 2 * margin,
-    height: serversBottom - serversTop - margin,
+    height: serversBottom - serversTop - (isLow ? 0 : margin),
     em,
   };
   const places = placeAll(others, room, needs);
@@ -69,7 +72,7 @@ export function layOutBallots(
   const cardHeight = sizes.sentinel.height * unit;
   // Sentinels that are too small to say what they are have a line beneath them that does.
   const below = (density === 'tile' ? 1.6 : statusRoom(pitch / unit)) * unit;
-  const y = height - margin - below - cardHeight / 2;
+  const y = height - (isLow ? 0 : margin) - below - cardHeight / 2;
   sentinels.forEach(({ name }, index) => {
     const x = spread(index, sentinels.length, left + gutter + (verdict.width - gutter) / 2, pitch);
     const place: Place = {
@@ -83,8 +86,7 @@ export function layOutBallots(
     };
     places.set(name, place);
   });
-  // Without a gutter, the line is named above the tallies.
-  const talliesTop = top + verdict.height + (gutter > 0 ? margin : 1.6 * em);
+  const talliesTop = top + verdict.height + (isLow ? 0 : margin);
   const tallies = {
     left,
     top: talliesTop,
@@ -99,6 +101,7 @@ export function layOutBallots(
     tallies,
     gutter,
     isWide,
+    isLow,
     quorumScale,
   };
 }

@@ -13,11 +13,11 @@ import { useHasTags, useOccupants } from '../stage/use-occupants.ts';
 import { useNow } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { type BallotLayout, layOutBallots } from './ballot-layout.ts';
-import { BALLOT_TEXT } from './ballot-text.ts';
+import { BALLOT_TEXT, type BallotText } from './ballot-text.ts';
 import { verdictOf } from './verdict.ts';
 import './ballots.css';
 
-const TALLEST_TOKEN_EM = 4.2;
+const TALLEST_TOKEN_EM = 4.8;
 
 /** A Sentinel failover as its two counts: opinions towards the quorum, and each candidate's votes towards the majority. */
 export default function Ballots(): ReactElement {
@@ -57,6 +57,11 @@ interface PartProps {
   layout: BallotLayout;
 }
 
+/** A quorum above the majority raises the line. */
+function lineName({ votesNeeded, voterCount }: Count, text: BallotText): string {
+  return votesNeeded === Math.floor(voterCount / 2) + 1 ? text.majority : text.needed;
+}
+
 function Quorum({ count: { subject, opinions, isOrdered }, layout }: PartProps): ReactElement {
   const text = useText(BALLOT_TEXT);
   const { voters, needed, counter } = opinions;
@@ -79,7 +84,7 @@ function Quorum({ count: { subject, opinions, isOrdered }, layout }: PartProps):
         landing={`saysDown ${counter}`}
         mostNamed={Math.floor((layout.quorum.width / layout.em / layout.quorumScale - 6.5) / 2.4)}
       />
-      <p className={isReached ? 'toned ballots-reached' : 'muted'}>
+      <p hidden={layout.isLow} className={isReached ? 'toned ballots-reached' : 'muted'}>
         {isOrdered ? text.ordered : isReached ? text.agreed : text.sayingSo(voters.length)}
       </p>
     </div>
@@ -100,9 +105,15 @@ function Verdict({ count, layout }: PartProps): ReactElement {
       <p className="ballots-question">
         <b className="ballots-step">2</b>
         <span>
-          {text.whoLeads} {round && <span className="muted">{text.round(round.number)}</span>}
+          {layout.gutter > 0 && layout.verdict.width > 30 * layout.em * layout.quorumScale
+            ? text.whoLeads
+            : text.whoLeadsBriefly}{' '}
+          {round && <span className="muted">{text.round(round.number)}</span>}
         </span>
       </p>
+      {layout.gutter === 0 && (
+        <p className="ballots-key">{`${lineName(count, text)} ${text.outOf(count.votesNeeded, count.voterCount)}`}</p>
+      )}
       <BigFigure value={value} tone={tone} note={note}>
         {words}
       </BigFigure>
@@ -120,7 +131,6 @@ function Tallies({ count, layout, sentinels }: PartProps & { sentinels: string[]
   const slotHeight = Math.min(TALLEST_TOKEN_EM * em, tallies.height / slotCount);
   const isFailed = round?.outcome === 'split' || round?.outcome === 'short';
   const isSmall = places.get(sentinels[0])?.density === 'tile';
-  const isMajority = votesNeeded === Math.floor(voterCount / 2) + 1;
   return (
     <div className="ballots-tallies" data-failed={isFailed} style={tallies}>
       {sentinels.map((name) => {
@@ -135,7 +145,7 @@ function Tallies({ count, layout, sentinels }: PartProps & { sentinels: string[]
             aria-label={text.votesFor(name, voters)}
             data-tone="vote"
             data-landing={`vote ${name}`}
-            data-won={isWon}
+            data-lost={round?.outcome === 'won' && !isWon}
             style={{
               left: x - tallies.left - columnWidth / 2,
               width: columnWidth,
@@ -156,15 +166,10 @@ function Tallies({ count, layout, sentinels }: PartProps & { sentinels: string[]
       <div className="ballots-line" style={{ bottom: slotHeight * votesNeeded }}>
         {gutter > 0 && (
           <p>
-            <b>{isMajority ? text.majority : text.needed}</b> {text.outOf(votesNeeded, voterCount)}
+            <b>{lineName(count, text)}</b> {text.outOf(votesNeeded, voterCount)}
           </p>
         )}
       </div>
-      {gutter === 0 && (
-        <p className="ballots-key" style={{ bottom: slotHeight * slotCount }}>
-          {isMajority ? text.majority : text.needed}: {text.outOf(votesNeeded, voterCount)}
-        </p>
-      )}
       {isSmall && <p className="ballots-sentinels muted">{text.sentinels}</p>}
     </div>
   );

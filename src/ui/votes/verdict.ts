@@ -22,7 +22,7 @@ export function verdictOf(ballots: Ballots, nowMs: number, { verdicts: text }: B
   if (!round) return { value: text.noElection, words: '', note: text.needsQuorum };
   const { name, voters } = frontRunnerOf(round);
   const before = earlier?.outcome === 'split' ? text.wasSplit(earlier.number) : undefined;
-  const done = successor && text.promoted(successor, subject);
+  const done = successor && text.promoted(name, successor, subject);
   if (isOrdered) return { value: text.leads(name), tone: 'vote', words: text.byOrder, note: done };
   if (round.outcome === 'won') {
     const note = [before, done].filter(Boolean).join(' ');

@@ -94,7 +94,7 @@ export default [
       await press('Kill m1');
       await justAfter(director, '+sdown master', 0.1, 8000);
       await frame('opinions');
-      await justAfter(director, '+try-failover', 1.42, 3000);
+      await justAfter(director, '+try-failover', 2.36, 3000);
       await frame('ballots');
       await lab.advance(4000);
       await frame('after');
