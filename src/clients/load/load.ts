@@ -73,7 +73,7 @@ export class Load {
   }
 
   private nextKey({ isScan, keys, names = NO_NAMES, shift = 0 }: Traffic): Bytes {
-    if (isScan) return `page:${++this.scannedCount}`;
+    if (isScan) return `url:${++this.scannedCount}`;
     // A warm-up begins with each named key once, or the least popular might never be there.
     if (this.issuedCount < Math.min(keys, names.length) && this.host.nowNs() < 0)
       return names[this.issuedCount];

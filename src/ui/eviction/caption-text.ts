@@ -19,16 +19,15 @@ const BETTER_ZH: ByMeasure = { idle: '更久没用', frequency: '用得更少', 
 /** The sentences under the picture. */
 export const CAPTION_TEXT = defineText({
   en: {
-    full: 'Memory is full, so a new key has to push an old one out, which is called eviction.',
+    full: 'Memory is full, so a new key must push an old one out.',
     aims: {
-      idle: 'Under LRU (least recently used), Redis aims for the key that has gone unused for longest.',
-      frequency:
-        'Under LFU (least frequently used), Redis aims for the key with the lowest rough count of uses.',
-      ttl: 'Under this policy, Redis aims for the key whose time to live (TTL) ends first.',
-      random: 'Under a random policy, Redis takes a key by chance.',
+      idle: 'LRU (least recently used) aims for the key unused for longest.',
+      frequency: 'LFU (least frequently used) aims for the lowest rough count of uses.',
+      ttl: 'This policy aims for the key whose time to live (TTL) ends first.',
+      random: 'This policy takes a key by chance.',
     },
     onlyWithTtl: 'Keys that never expire are safe.',
-    invitation: 'Click the key that you think will go, then add a key.',
+    invitation: 'Click the one that you expect to go, then add a key.',
     guessed: (key: string) => `You expect ${key} to go. Add a key, and see whether Redis agrees.`,
     neverEvicts:
       'Memory is full, and under noeviction no key ever leaves to make room. Add a key or two, and see what Redis does instead.',
@@ -46,7 +45,7 @@ export const CAPTION_TEXT = defineText({
       sent: (key) => `SET ${key} is on its way to Redis.`,
       fitted: (key) => `There was room for ${key}, so Redis stored it and no key had to go.`,
       overLimit: (key) =>
-        `Redis stores ${key} at once, although that takes it over its memory limit. It checks the limit only before a command, so it will make room when the next one arrives.`,
+        `Redis stores ${key} at once, and goes over its memory limit. It checks the limit only before a command, so it will make room when the next one arrives.`,
       stuck: (key) =>
         `Redis stores ${key}, because it checks its limit only before a command. Now it is over the limit, and the policy lets no key go, so the next write will be refused.`,
       refused: (key) =>
@@ -55,16 +54,16 @@ export const CAPTION_TEXT = defineText({
     pressPlay: 'Press play to watch it arrive.',
     nextCommand: (command: string | undefined) =>
       command
-        ? `The next command, ${command}, must wait until there is room.`
+        ? `The next command, ${command}, must wait while Redis makes room.`
         : 'Redis must make room before it goes on.',
     sample: (count: number, haveTtl: boolean) =>
-      `Keeping all its keys in order would cost time and memory, so Redis just picks ${count} at random${haveTtl ? ', from those with a TTL' : ''}.`,
+      `Keeping every key in order would be costly, so it just picks ${count} at random${haveTtl ? ', from those with a TTL' : ''}.`,
     sampleOne: (haveTtl: boolean) =>
       `Redis picks one key at random${haveTtl ? ', from those with a TTL' : ''}.`,
     rank: (measure: Measure, hasEarlier: boolean) =>
       `The picks go into a pool of up to 16 candidates, with the one ${BEST[measure]} on top. ` +
       (hasEarlier
-        ? 'It still holds candidates from earlier evictions, with the scores that they had then, and they compete too.'
+        ? 'Earlier picks are still there with their old scores, and compete too.'
         : 'Those that survive stay there, and compete again next time.'),
     evicts: {
       chance: (key) => `Redis evicts ${key}, without looking at how much it is used.`,
@@ -80,7 +79,7 @@ export const CAPTION_TEXT = defineText({
     missed: (key: string, measure: Measure, isInPool: boolean) =>
       `${key} ${BETTER[measure]}, but ${isInPool ? 'its score in the pool did not win' : 'was not picked, so it stays'}.`,
     noneBetter: 'A look at every key would have found no better one.',
-    again: 'Sampling is cheap, and usually finds a good victim. Click a key to guess the next.',
+    again: 'Click a key to guess who goes next.',
     verdicts: {
       right: () => 'You were right!',
       absent: (key) => `Your guess, ${key}, was no longer on the shelf.`,
@@ -93,11 +92,11 @@ export const CAPTION_TEXT = defineText({
       unsampled: (key) => `Your guess, ${key}, was not among the candidates, so it could not go.`,
     } as Record<Verdict, (key: string, measure: Measure) => string>,
     scanning:
-      'A crawler is reading a long list of pages, once each, and every one gets cached. Nobody will ask for them again, but they push out keys that visitors want.',
+      'A crawler is reading many pages once each, and every page gets cached. Nobody will ask for them again, but they push out keys that visitors want.',
     scanOver: 'The scan is over. Its keys stay until new ones push them out.',
     scanWinners: {
       'allkeys-lfu':
-        'To LRU, a page that was read once just now looks more valuable than a favourite read a moment before, so the scan flushed the favourites out. LFU counts uses, so the scan’s pages mostly pushed out each other.',
+        'To LRU, a page read once just now looks precious, so the scan flushed the favourites out. LFU counts uses, so it dropped the scan’s pages and kept more favourites.',
       'allkeys-lru':
         'LRU had more hits this time. LFU guards the keys that were popular in the past, which helps only while visitors still want them.',
     },
@@ -155,7 +154,7 @@ export const CAPTION_TEXT = defineText({
     missed: (key, measure, isInPool) =>
       `${key} ${BETTER_ZH[measure]}，但${isInPool ? '它在池里的分数没有胜出' : '没被抽中，所以留了下来'}。`,
     noneBetter: '就算查看所有 key，也找不到更合适的。',
-    again: '抽样很省事，结果通常也不差。点一个 key，猜猜下一个是谁。',
+    again: '点一个 key，猜猜下一个是谁。',
     verdicts: {
       right: () => '你猜对了！',
       absent: (key) => `你猜的 ${key} 那时已经不在了。`,
@@ -172,7 +171,7 @@ export const CAPTION_TEXT = defineText({
     scanOver: '扫描结束了。它带来的 key 会一直留到被新 key 挤掉。',
     scanWinners: {
       'allkeys-lfu':
-        '在 LRU 看来，刚被读过一次的页面比稍早读过的热门 key 更有价值，所以扫描把热门 key 冲掉了。LFU 统计访问次数，扫描的页面大多只是互相挤掉。',
+        '在 LRU 看来，刚被读过一次的页面比稍早读过的热门 key 更有价值，所以扫描把热门 key 冲掉了。LFU 统计访问次数，所以丢掉扫描的页面，留住了更多热门 key。',
       'allkeys-lru': '这次 LRU 命中更多。LFU 保护的是过去热门的 key，只有访客还要用它们时才有好处。',
     },
     scanDraw: '扫描结束了。对访客来说，这次两种策略没有明显差别。',

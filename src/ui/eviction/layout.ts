@@ -85,8 +85,8 @@ export function stageLayout({ width, height, em }: PictureBox): StageLayout {
   const heading = HEADING_EM * em;
   const cardHeight = 4.5 * em;
   if (width < 38 * em) {
-    const card = { y: 0, width: 8.4 * em, height: cardHeight };
-    const poolHeight = Math.min(12.4 * em, height * 0.25);
+    const card = { y: 0, width: Math.min(8.4 * em, width / 2 - 5.5 * em), height: cardHeight };
+    const poolHeight = Math.min(12.4 * em, Math.max(4.3 * em, height - 27 * em));
     const top = cardHeight + 0.4 * em + heading;
     return {
       isNarrow: true,
@@ -119,7 +119,8 @@ export function stageLayout({ width, height, em }: PictureBox): StageLayout {
 export function shortened(key: string, letters: number): string {
   const width = (text: string): number => text.length + (text.match(/[^\u0020-\u00ff]/gu)?.length ?? 0);
   if (width(key) <= letters) return key;
-  let end = Array.from(key);
+  const afterColon = key.slice(key.lastIndexOf(':') + 1);
+  let end = Array.from(afterColon || key);
   while (end.length > 1 && width(end.join('')) > letters - 2) end = end.slice(1);
   return `…${end.join('')}`;
 }

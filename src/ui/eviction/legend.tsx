@@ -48,6 +48,13 @@ export function ShelfLegend({ scene, contents }: { scene: Scene; contents: Conte
         colour: 'var(--suspicion-mark)',
         label: legend.missed[census.measure],
       },
+    eviction?.beat === 'done' &&
+      shelf.newcomer &&
+      shelf.newcomer.key !== eviction.victim.key && {
+        mark: 'outline',
+        colour: 'var(--recovery)',
+        label: legend.entered,
+      },
     guess !== undefined && { mark: 'outline', colour: 'var(--ink)', label: yourGuess },
   ];
   return <Legend entries={entries.filter((entry) => typeof entry === 'object')} />;

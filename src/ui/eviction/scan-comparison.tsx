@@ -68,9 +68,7 @@ function ScannedShelf({ seen }: { seen: ScanSeen | undefined }): ReactElement {
   const { width, height, em } = usePictureBox(root);
   return (
     <div className="eviction-shelf" ref={root}>
-      {seen && em > 0 && height > 0 && (
-        <Keys key={`${width}/${height}`} {...seen} {...{ width, height, em }} />
-      )}
+      {seen && em > 0 && height > 0 && <Keys {...seen} {...{ width, height, em }} />}
     </div>
   );
 }

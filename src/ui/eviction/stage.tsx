@@ -25,7 +25,7 @@ export function Stage(props: StageProps): ReactElement {
   const box = usePictureBox(root);
   return (
     <div className="eviction-stage" ref={root}>
-      {box.em > 0 && box.height > 0 && <Laid key={`${box.width}/${box.height}`} {...props} box={box} />}
+      {box.em > 0 && box.height > 0 && <Laid {...props} box={box} />}
     </div>
   );
 }

@@ -30,7 +30,9 @@ export function Steps({ census, beat }: { census: Census; beat: Beat | undefined
           data-past={index < current}
           aria-current={index === current ? 'step' : undefined}
         >
-          <b>{index + 1}</b> <span>{label}</span> <span>{briefSteps[each]}</span>
+          <b>{index + 1}</b> <span>{label}</span>{' '}
+          <span>{label === steps.evict[measure] ? steps.evictTop : label}</span>{' '}
+          <span>{briefSteps[each]}</span>
         </li>
       ))}
     </ol>

@@ -43,6 +43,7 @@ export const EVICTION_TEXT = defineText({
         frequency: 'Evict the least used candidate',
         ttl: 'Evict the one that expires first',
       },
+      evictTop: 'Evict the top one',
       evictIt: 'Evict it, however popular',
     },
     briefSteps: { sample: 'Pick', rank: 'Rank', evict: 'Evict' },
@@ -95,7 +96,8 @@ export const EVICTION_TEXT = defineText({
       exempt: 'no TTL, so never evicted',
       scanned: 'read once, by the scan',
       picked: 'picked now',
-      earlier: 'candidate from an earlier eviction',
+      entered: 'new key',
+      earlier: 'picked for an earlier eviction',
       missed: {
         idle: 'truly oldest, but spared',
         frequency: 'truly least used, but spared',
@@ -134,6 +136,7 @@ export const EVICTION_TEXT = defineText({
       sample: (count, haveTtl) => `随机抽 ${count} 个${haveTtl ? '带 TTL 的' : ''} key`,
       rank: { idle: '按空闲时间排序', frequency: '按访问计数排序', ttl: '按剩余时间排序' },
       evict: { idle: '淘汰最久未用的候选', frequency: '淘汰最少使用的候选', ttl: '淘汰最快过期的候选' },
+      evictTop: '淘汰排最前的',
       evictIt: '不论冷热，直接淘汰',
     },
     briefSteps: { sample: '抽样', rank: '排序', evict: '淘汰' },
@@ -182,6 +185,7 @@ export const EVICTION_TEXT = defineText({
       exempt: '没有 TTL，不会被淘汰',
       scanned: '只被扫描读过一次',
       picked: '这次抽中',
+      entered: '新 key',
       earlier: '之前淘汰时留下的候选',
       missed: {
         idle: '真正最久未用，却躲过了',
