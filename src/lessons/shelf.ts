@@ -44,7 +44,7 @@ export function shelfLab(size: number): ScenarioInput {
       config: { maxmemory, 'maxmemory-policy': 'allkeys-lru', save: '', 'latency-tracking': 'no' },
     },
     load: [
-      { name: TREND_STREAM, ...visitors, names: GROCERIES, ttl: '30m', ...cache },
+      { name: TREND_STREAM, ...visitors, names: GROCERIES, ttl: '20m', ttlSpread: '39m', ...cache },
       { name: 'kitchen', rate: 0.3, keys: STAPLES.length, names: STAPLES, ...cache },
     ],
     variants: policyVariantsFor(),
@@ -60,15 +60,16 @@ export function shelfSizeOf({ load = [] }: Pick<ScenarioInput, 'load'>): number 
 interface Values {
   valueSize?: number | string;
   ttl?: number | string;
+  ttlSpread?: number | string;
 }
 
 /** What the scenario's own clients write, so that an added key is like the others. */
 export function valuesOf({ app, load }: Pick<ScenarioInput, 'app' | 'load'>): Values {
-  const writer = app ?? load?.find(({ writes, fill }) => fill || writes !== 0);
-  return {
-    ...(writer?.valueSize !== undefined && { valueSize: writer.valueSize }),
-    ...(writer?.ttl !== undefined && { ttl: writer.ttl }),
-  };
+  const writer: Values = app ?? load?.find(({ writes, fill }) => fill || writes !== 0) ?? {};
+  const fields = ['valueSize', 'ttl', 'ttlSpread'] as const;
+  return Object.fromEntries(
+    fields.flatMap((field) => (writer[field] === undefined ? [] : [[field, writer[field]]])),
+  );
 }
 
 /** One SET, of a key with a name that the earlier ones did not have. */

@@ -8,7 +8,7 @@ import type { EvictionWitness } from './eviction-witness.ts';
 
 const ARRIVAL_MS = 10;
 const BEATS_MS = 2;
-const LONGEST_TTL_SECONDS = 1800;
+const LONGEST_TTL_SECONDS = 3600;
 
 /** Adds a key to a quiet server, and holds what the picture tells of that against the keys that the server then lists. */
 export async function checkAddition(

@@ -18,6 +18,8 @@ export interface Traffic {
   ttlMs: number | undefined;
   /** The one key to use, in place of `key:1`, `key:2`… */
   onlyKey: Bytes | undefined;
+  /** Each key's TTL is longer by a random time of up to this. */
+  ttlSpreadMs?: number;
   /** What the most popular keys are called, in order. */
   names?: readonly Bytes[];
   /** The ranking of keys starts this far along, so that others become popular. */
@@ -36,6 +38,8 @@ const NO_NAMES: readonly Bytes[] = [];
 export class Load {
   private readonly arrivals: Arrivals;
   private readonly random: Random;
+  /** A stream of its own, so that runs which miss different keys still get the same requests. */
+  private readonly ttlRandom: Random;
   private traffic: Traffic | undefined;
   private popularity = new Zipf(1, 0);
   private writeCount = 0;
@@ -49,6 +53,7 @@ export class Load {
     private readonly onDone: (request: Request) => void,
   ) {
     this.random = host.random('keys');
+    this.ttlRandom = host.random('ttl');
     this.arrivals = new Arrivals(host, () => this.issue(this.traffic as Traffic));
   }
 
@@ -81,11 +86,12 @@ export class Load {
     return rank < names.length ? names[rank] : `key:${rank + 1}`;
   }
 
-  private write(key: Bytes, { valueBytes, ttlMs }: Traffic): void {
+  private write(key: Bytes, { valueBytes, ttlMs, ttlSpreadMs = 0 }: Traffic): void {
     // No two writes have the same value, so a read shows which one it saw.
     const value = `${this.host.pid}:${++this.writeCount}:`.padEnd(valueBytes, 'x');
-    const args =
-      ttlMs === undefined ? ['SET', key, value] : ['SET', key, value, 'PX', String(Math.ceil(ttlMs))];
+    const args = ['SET', key, value];
+    if (ttlMs !== undefined)
+      args.push('PX', String(Math.ceil(ttlMs + this.ttlRandom.fraction() * ttlSpreadMs)));
     this.client.send(args, key, true, this.report);
   }
 

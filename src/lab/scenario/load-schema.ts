@@ -13,6 +13,7 @@ export const TRAFFIC_FIELDS = {
   writes: z.optional(number(0, 1)),
   valueSize: z.optional(size),
   ttl: z.optional(period),
+  ttlSpread: z.optional(period),
   key: z.optional(text),
   names: z.optional(list(text, MOST_NAMES, 'keys, such as [apple, bread]')),
   shift: z.optional(whole(0, LIMITS.keys)),

@@ -6,7 +6,7 @@ import { LoadMember } from './load-member.ts';
 /** A load that can also use Redis as a cache: it names its keys, fills its misses, warms up and scans. */
 export class CachingLoadMember extends LoadMember {
   override get traffic(): Traffic {
-    const { names, shift, fill, scan, requests } = this.options;
+    const { names, shift, fill, scan, requests, ttlSpread } = this.options;
     const onReached = (): void => {
       this.options = { ...this.options, rate: 0 };
     };
@@ -14,6 +14,7 @@ export class CachingLoadMember extends LoadMember {
       ...super.traffic,
       names: names?.map(fromText),
       shift,
+      ttlSpreadMs: ttlSpread,
       fills: fill,
       isScan: scan,
       limit: requests === undefined ? undefined : { requests, onReached },

@@ -12,7 +12,7 @@ app:
   traffic:
     visitors: { rate: 200, zipf: 1.1 }
 steps:
-  - { at: 10.9s, load: you, key: zest, writes: 1, rate: 1, requests: 1, valueSize: 4000, ttl: 1h }
+  - { at: 10.9s, run: SETRANGE zest 7999 x, node: m1 }
   - { at: 12s, traffic: crawler, rate: 600, scan: 1 }
   - { at: 16s, traffic: crawler, rate: 0 }
 until: 18s

@@ -75,6 +75,7 @@ export const CAPTION_TEXT = defineText({
       oldPolicy: (key) =>
         `Redis keeps its pool when the policy changes, so it evicts ${key} on the old policy’s score.`,
     } as Record<ChoiceSeen['source'], (key: string, measure: Measure) => string>,
+    itself: 'Even the key that was just stored can go.',
     further: (count: number) => `That was not enough, so ${formatCount(count)} more went the same way.`,
     missed: (key: string, measure: Measure, isInPool: boolean) =>
       `${key} ${BETTER[measure]}, but ${isInPool ? 'its score in the pool did not win' : 'was not picked, so it stays'}.`,
@@ -150,6 +151,7 @@ export const CAPTION_TEXT = defineText({
       stale: (key) => `Redis 按之前淘汰时记下的分数淘汰了 ${key}，尽管它后来又被用过。`,
       oldPolicy: (key) => `更换策略时 Redis 不清空候选池，所以按旧策略的分数淘汰了 ${key}。`,
     },
+    itself: '刚存入的 key 也可能被淘汰。',
     further: (count) => `这还不够，于是又同样淘汰了 ${formatCount(count)} 个。`,
     missed: (key, measure, isInPool) =>
       `${key} ${BETTER_ZH[measure]}，但${isInPool ? '它在池里的分数没有胜出' : '没被抽中，所以留了下来'}。`,

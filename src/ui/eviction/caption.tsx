@@ -63,7 +63,7 @@ function tellState(text: CaptionText, { node, guess }: Scene, { census, misreadC
 function tellEviction(
   text: CaptionText,
   plot: EvictionPlot,
-  { census }: Contents,
+  { census, shelf }: Contents,
   guess: string | undefined,
 ): Told {
   const { beat, source, victim, missed, further, verdict, pool } = plot;
@@ -82,7 +82,11 @@ function tellEviction(
         pool.some(({ isNew }) => !isNew),
       ),
     ];
-  const evicts = [text.evicts[source](victim.key, measure), further.count > 0 && text.further(further.count)];
+  const evicts = [
+    text.evicts[source](victim.key, measure),
+    victim.key === shelf.newcomer?.key && text.itself,
+    further.count > 0 && text.further(further.count),
+  ];
   const hindsight = missed
     ? text.missed(missed.key, measure, missed.isInPool)
     : source !== 'chance' && text.noneBetter;
@@ -91,7 +95,7 @@ function tellEviction(
       'fault',
       ...evicts,
       hindsight,
-      beat === 'done' && source === 'sample' && further.count === 0 && text.again,
+      beat === 'done' && source === 'sample' && evicts.filter(Boolean).length === 1 && text.again,
     ];
   const said = text.verdicts[verdict](guess, measure);
   return verdict === 'right' ? ['recovery', said, ...evicts, hindsight] : ['fault', ...evicts, said];

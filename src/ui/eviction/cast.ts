@@ -8,7 +8,7 @@ export interface Figure extends Omit<ShelvedKey, 'amount'> {
   /** Undefined for a key that is not in memory. */
   amount: number | undefined;
   /** A place on the shelf, or beside it. */
-  at: number | 'entrance' | 'exit';
+  at: number | 'entrance' | 'aside' | 'exit';
   role: Role | undefined;
 }
 
@@ -28,8 +28,10 @@ export function figuresOf({ plot, guess }: Scene, contents: Contents, isCrowded:
   if (isOutside) {
     const role = plot.arrival === 'refused' ? 'refused' : 'waiting';
     figures.push({ key: plot.key, at: 'entrance', amount: undefined, state: 'plain', role });
-  } else if (shelf.newcomer && showsNewcomer) {
-    figures.push({ ...shelf.newcomer, at: 'entrance', role: roleOf(shelf.newcomer.key) ?? 'waiting' });
+  }
+  if (shelf.newcomer && (isOutside ? census.isOutOfMemory : showsNewcomer)) {
+    const at = isOutside ? 'aside' : 'entrance';
+    figures.push({ ...shelf.newcomer, at, role: roleOf(shelf.newcomer.key) ?? 'waiting' });
   }
   if (plot.kind === 'arrival' && plot.arrival === 'fitted') {
     const at = shelf.keys.indexOf(plot.key);

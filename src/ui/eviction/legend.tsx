@@ -46,7 +46,7 @@ export function ShelfLegend({ scene, contents }: { scene: Scene; contents: Conte
       eviction.missed && {
         mark: DASHED,
         colour: 'var(--suspicion-mark)',
-        label: legend.missed[census.measure],
+        label: legend.spared(legend.missed[census.measure], eviction.missed.isInPool),
       },
     eviction?.beat === 'done' &&
       shelf.newcomer &&

@@ -15,7 +15,7 @@ interface LinksProps {
 export function Links({ layout, em, figures, cards, rectOf }: LinksProps): ReactElement {
   const { isNarrow, shelf } = layout;
   const arrows = figures.flatMap(({ at, role }) => {
-    if (typeof at === 'number' || isNarrow) return [];
+    if (typeof at === 'number' || at === 'aside' || isNarrow) return [];
     const { x, y, width, height } = layout[at];
     const ends = [x + width + 0.3 * em, shelf.x - 0.3 * em];
     const [from, to] = at === 'entrance' ? ends : ends.reverse();

@@ -125,8 +125,8 @@ function Chart({ rows, node }: { rows: Row[]; node: string }): ReactElement {
   const box = useRef<HTMLDivElement>(null);
   const { width, height } = useSize(box);
   const spanMs = useSpanMs();
-  const x = scaleLinear([0, spanMs], [38, width - 20]);
-  const y = scaleLinear([0, 1], [height - 22, 26]);
+  const x = scaleLinear([0, spanMs], [48, width - 20]);
+  const y = scaleLinear([0, 1], [height - 22, 32]);
   return (
     <div className="policies-chart" ref={box}>
       <svg role="img" aria-label={text.hitRatio}>
@@ -143,7 +143,7 @@ function Chart({ rows, node }: { rows: Row[]; node: string }): ReactElement {
             {label}
           </text>
         ))}
-        <text y={12}>{text.hint}</text>
+        <text y={14}>{text.hint}</text>
         {rows.map((row, index) => (
           <Trace
             key={row}

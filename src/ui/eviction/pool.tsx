@@ -49,7 +49,8 @@ export function Pool({ layout, em, contents, eviction, originOf }: PoolProps): R
   const placeCount = rows * poolColumns;
   const listed = entries.length > placeCount ? entries.slice(0, placeCount - 1) : entries;
   const inFlight = eviction && !isMerged ? eviction.pool.filter(({ isNew }) => isNew) : [];
-  const hasTags = across > TAGGED_EM * em;
+  const hasTags =
+    across > TAGGED_EM * em && listed.every(({ key }) => key.length <= lettersIn(across - 8.6 * em, em));
   const greatest = max(entries, (entry) => (entry.measure === measure ? entry.amount : 0)) || 1;
   const ranked = [...listed, ...inFlight].map((entry, rank) => ({ entry, rank }));
   return (

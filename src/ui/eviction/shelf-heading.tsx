@@ -33,7 +33,7 @@ export function ShelfHeading({ scene, contents, shelf, em }: ShelfHeadingProps):
     plot.kind === 'eviction' && plot.beat === 'done' ? keyCount - 1 - plot.further.count : keyCount;
   const isOver = isShownOverLimit(scene, contents);
   const status = (): string => {
-    if (maxBytes === 0 || ignoresLimit) return text.holds(count);
+    if (maxBytes === 0 || ignoresLimit || count === 0) return text.holds(count);
     if (isOver) return text.overLimit(count);
     return isFull ? text.full(count) : text.partly(formatShare(usedBytes / maxBytes), count);
   };

@@ -42,18 +42,15 @@ function Laid({ scene, contents, box }: StageProps & { box: PictureBox }): React
   const isCrowded = grid.lines === 0;
   const figures = figuresOf(scene, contents, isCrowded);
   const eviction = plot.kind === 'eviction' ? plot : undefined;
-  const rectOf = ({ at }: Figure): Rect => (typeof at === 'number' ? grid.rectOf(at) : layout[at]);
+  const rectOf = ({ at }: Figure): Rect =>
+    typeof at === 'number' ? grid.rectOf(at) : (layout[at] ?? layout.exit);
 
-  const tagOf = ({ key, role, at }: Figure, letters: number): string | undefined => {
+  const tagOf = ({ key, role, at, amount }: Figure, letters: number): string | undefined => {
     const ifItFits = (tag: string): string | undefined => (shortened(tag, letters) === tag ? tag : undefined);
-    if (role === 'waiting')
-      return plot.kind === 'arrival' && plot.arrival === 'sent' ? text.sent : text.needsRoom;
+    if (role === 'waiting') return amount === undefined ? text.sent : text.needsRoom;
     if (role === 'entered' && eviction)
       return ifItFits(text.replaces(eviction.victim.key)) ?? text.tags.entered;
-    if (role === 'missed') {
-      const isUnseen = census.measure === 'idle' && !eviction?.missed?.isInPool;
-      return (isUnseen ? ifItFits(text.notPicked) : undefined) ?? text.missedTag[census.measure];
-    }
+    if (role === 'missed') return text.missedTag[census.measure];
     if (role === 'victim' && eviction?.further.count && at === 'exit')
       return text.andMore(eviction.further.count);
     if (key === guess && (!role || role === 'picked')) return text.yourGuess;
@@ -66,7 +63,7 @@ function Laid({ scene, contents, box }: StageProps & { box: PictureBox }): React
       ...rect,
       name: shortened(key, lettersIn(rect.width, lines > 2 ? 1.15 * em : em)),
       detail: lines > 1 && amount !== undefined ? detailOf(text, census, amount, state) : undefined,
-      tag: lines > 2 ? tagOf(figure, lettersIn(rect.width, 0.86 * em) - 1) : undefined,
+      tag: lines > 2 ? tagOf(figure, lettersIn(rect.width, 0.92 * em) - 1) : undefined,
       heat: amount === undefined ? 0 : Math.round(heatOf(amount) * 50) / 50,
       state: state === 'justRead' && plot.kind !== 'live' ? 'plain' : state,
       role,
@@ -121,6 +118,7 @@ function Laid({ scene, contents, box }: StageProps & { box: PictureBox }): React
       {(['entrance', 'exit'] as const).map(
         (door) =>
           !eviction &&
+          !(door === 'exit' && (census.policy === 'noeviction' || census.isOutOfMemory)) &&
           !figures.some(({ at }) => at === door) &&
           !cards.some(({ rect }) => rect === layout[door]) && (
             <p key={door} className="eviction-door" style={placed(layout[door])}>
