@@ -23,7 +23,7 @@ export async function checkAddition(
   const guess = { key: random.pick(['none', ...shelf.keys]) ?? 'none', atMs: comparison.nowMs };
   await run.do({ ...addition(0, valuesOf(run.scenario)), key, node });
   await comparison.advanceTo(comparison.nowMs + ARRIVAL_MS);
-  const { plot: told } = sceneOf(comparison, node);
+  const { plot: told, contents: stored } = sceneOf(comparison, node);
   const wasStored = witness.writtenMs.has(key);
   if (told.kind === 'arrival')
     comparison.same(`whether ${key} was stored`, !['sent', 'refused'].includes(told.arrival), wasStored);
@@ -33,7 +33,9 @@ export async function checkAddition(
   const listed = await listKeys(comparison, node, census.policy);
   await comparison.advanceTo(comparison.nowMs + BEATS_MS);
   const { plot, contents, heldMs = NaN } = sceneOf(comparison, node, undefined, guess);
-  comparison.same(`what follows ${key} going over the limit`, plot.kind, 'eviction');
+  // A client's buffer may have shrunk meanwhile, and then every key is still there.
+  const hasEvicted = listed && listed.length < (stored?.census.keyCount ?? NaN);
+  comparison.same(`what follows ${key} going over the limit`, plot.kind, hasEvicted ? 'eviction' : 'live');
   if (!listed || !contents || plot.kind !== 'eviction') return;
   const { victim, further, verdict } = plot;
   checkKeys(comparison, contents, listed, [victim.key, ...further.keys]);

@@ -95,6 +95,7 @@ export class Stories implements WatchListener {
   onCommand(watch: EvictionWatch, args: readonly Bytes[]): void {
     const { underWay, sent } = this;
     if (underWay?.watch === watch) this.underWay = undefined;
+    this.stopWaiting(watch);
     if (sent && args[1] === sent.key && watch.shelf.newestKey === sent.key && !/^get$/i.test(args[0]))
       this.answer(sent.story, watch, false);
   }
@@ -115,11 +116,14 @@ export class Stories implements WatchListener {
     }
   }
 
-  /** A server can come back under its limit with no eviction, as when a key expires. */
   onObserved(watch: EvictionWatch, { contents }: Observation): void {
+    if (!contents?.census.isOverLimit) this.stopWaiting(watch);
+  }
+
+  /** A server can come back under its limit with no eviction, as when a key expires or a buffer shrinks. */
+  private stopWaiting(watch: EvictionWatch): void {
     const { open } = this;
-    if (open?.node === watch.name && open.untilMs === Infinity && !contents?.census.isOverLimit)
-      open.untilMs = this.nowMs;
+    if (open?.node === watch.name && open.untilMs === Infinity) open.untilMs = this.nowMs;
   }
 
   /** A key that was stored has had its answer by now, unless its server is not watched. */
