@@ -5,8 +5,8 @@ import type { ChoiceSeen } from './pool.ts';
 /** Redis chooses and evicts at one instant. The picture tells that in beats, over the millisecond that follows. */
 export type Beat = 'sample' | 'rank' | 'evict' | 'done';
 
-const BEAT_MS = 0.24;
-const BEAT_REAL_MS = 2400;
+const BEAT_MS = 0.28;
+const BEAT_REAL_MS = 2800;
 
 export function beatsOf({ source }: ChoiceSeen): Beat[] {
   return source === 'chance' ? ['sample', 'evict', 'done'] : ['sample', 'rank', 'evict', 'done'];

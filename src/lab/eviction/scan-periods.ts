@@ -18,6 +18,9 @@ export interface ScanPeriod {
 }
 
 const SCANS_KEPT = 20;
+/** A scan does most of its harm at the start, so Auto plays that part slowly. */
+const FLUSH_MS = 2000;
+const FLUSH_REAL_MS = 5000;
 
 /** Notes when a load or a kind of the shop's callers starts and stops scanning. */
 export class ScanPeriods {
@@ -55,8 +58,12 @@ export class ScanPeriods {
     if (this.watches.size === 0 || this.isScanning === (last?.endMs === Infinity)) return;
     const atMs = nsToMs(this.run.nowNs);
     const seen = new Map([...this.watches].map(([name, watch]) => [name, watch.observe()]));
-    if (last?.endMs === Infinity) Object.assign(last, { endMs: atMs, after: seen });
-    else this.track.add({ atMs, endMs: Infinity, untilMs: Infinity, before: seen, after: seen });
-    planBeats(this.moments, atMs, 1);
+    if (last?.endMs === Infinity) {
+      Object.assign(last, { endMs: atMs, after: seen });
+      planBeats(this.moments, atMs, 1);
+    } else {
+      this.track.add({ atMs, endMs: Infinity, untilMs: Infinity, before: seen, after: seen });
+      this.moments.stretch(atMs, atMs + FLUSH_MS, FLUSH_REAL_MS, 'eviction');
+    }
   }
 }

@@ -128,6 +128,19 @@ test('with no clients, the eviction waits for a command from the console', async
   expect(scene().plot).toMatchObject({ beat: 'done', nextCommand: 'GET bread' });
 });
 
+test('in a cluster, the picture follows an added key to the master that it lands on', async () => {
+  const topology = { mode: 'cluster', replicas: 0, config: { maxmemory: '2mb' } };
+  const load = [{ name: 'shop', rate: 1000, writes: 1, valueSize: 8000 }];
+  const { scene, add } = await open({ version: 1, topology, load });
+  const nodes = new Set();
+  for (let count = 0; count < 4; count++) {
+    await add();
+    expect(scene().plot).toMatchObject({ kind: 'eviction', beat: 'done' });
+    nodes.add(scene().node);
+  }
+  expect(nodes.size).toBeGreaterThan(1);
+});
+
 test.each([1, 2, 3])('seed %i: a scan flushes LRU, while LFU holds', async (seed) => {
   const scenario = { ...shelfLab(24), seed };
   const plots = [];
