@@ -22,8 +22,19 @@ export function isAlone({ topology, steps = [] }: Scenario): boolean {
 
 /** For a lone server: the same scenario, in which it is a cluster's only master and owns every slot. */
 export function asCluster(scenario: Scenario): Scenario {
-  const { nodes } = scenario.topology;
-  return { ...scenario, topology: { ...clusterOfOne(scenario.topology, 0), ...(nodes && { nodes }) } };
+  const { topology, load, steps } = scenario;
+  const { nodes } = topology;
+  return {
+    ...scenario,
+    topology: { ...clusterOfOne(topology, 0), ...(nodes && { nodes }) },
+    ...(load && { load: load.map(unpinned) }),
+    ...(steps && { steps: steps.map((step) => ('load' in step ? unpinned(step) : step)) }),
+  };
+}
+
+/** A client of a cluster is not tied to one server. */
+function unpinned<T extends { node?: string }>({ node: _, ...options }: T): T {
+  return options as T;
 }
 
 /** Why the keys that the deployment holds now could not be loaded into one master of a cluster. */
@@ -45,12 +56,10 @@ export function clusterFromKeys(account: Account): Scenario {
   const members = master ? shards.memberOf(world.nodeNamed(master.name)).shard.members : [];
   const nodes = master?.server && { m1: { data: btoa(writeSnapshot(master.server, {})) } };
   const replicas = members.filter(({ follows, gone }) => follows && !gone).length;
-  const load = [...world.loads.values()].map(
-    ({ name, options: { node: _node, host: _host, ...options } }) => ({
-      ...options,
-      name,
-    }),
-  );
+  const load = [...world.loads.values()].map(({ name, options: { host: _, ...options } }) => ({
+    ...unpinned(options),
+    name,
+  }));
   return {
     version,
     title,

@@ -1,5 +1,6 @@
 import { fromText } from '../../sim/bytes.ts';
 import type { Host } from '../../sim/host.ts';
+import { clusterSummary } from '../../redis/cluster/inspect.ts';
 import type { Asker } from '../../clients/library/ask.ts';
 import { type ClientSettings, RedisClient } from '../../clients/library/client.ts';
 import { ClusterDirectory } from '../../clients/library/cluster-directory.ts';
@@ -43,14 +44,23 @@ function directoryFor(
     const sentinels = [...world.nodes.values()].filter((node) => node.isSentinel).map((node) => node.address);
     return new SentinelDirectory(asker, sentinels, world.masterNames);
   }
-  const shards = world.startingShards.map(({ master, replicas }) => ({
-    master: master.address,
-    replicas: replicas.map((replica) => replica.address),
-  }));
-  if (mode !== 'cluster') return fixedDirectory(shards);
+  if (mode !== 'cluster') {
+    return fixedDirectory(
+      world.startingShards.map(({ master, replicas }) => ({
+        master: master.address,
+        replicas: replicas.map((replica) => replica.address),
+      })),
+    );
+  }
+  const starting = world.startingShards.flatMap(({ master, replicas }) => [master, ...replicas]);
+  // The nodes that the cluster began with may all be gone, so those that have joined since are seeds too.
+  const joined = [...world.nodes.values()].filter(
+    ({ plan, isUp, server }) =>
+      plan.role === 'spare' && isUp && server && (clusterSummary(server)?.knownNodeCount ?? 0) > 1,
+  );
   return new ClusterDirectory(
     asker,
-    shards.flatMap(({ master, replicas }) => [master, ...replicas]),
+    [...starting, ...joined].map((node) => node.address),
     readsReplicas,
   );
 }

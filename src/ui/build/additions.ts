@@ -3,7 +3,7 @@ import type { Action } from '../../lab/scenario/action-schema.ts';
 import { cli, masterOf } from '../actions/offer.ts';
 import { firstFew } from '../common/format.ts';
 import { isServer } from '../state/members.ts';
-import { entryOf, hasSlots, loginOf, masterNameOf, mastersIn, ownSentinelConfig } from './deployment.ts';
+import { entryOf, hasSlots, loginOf, masterNamesFor, mastersIn, ownSentinelConfig } from './deployment.ts';
 import { freshNames, isCluster, type Move, type Site } from './move.ts';
 
 const CLIENT_RATE = 200;
@@ -38,7 +38,9 @@ export function addSentinels(site: Site, count: number): Move {
   if (isCluster(site)) return { sentence: text.noSentinelsInCluster };
   const masters = mastersIn(members);
   if (masters.length === 0) return { sentence: text.noMaster };
-  const monitor = Object.fromEntries(masters.map((master) => [masterNameOf(master, site), master.name]));
+  const monitor = Object.fromEntries(
+    masterNamesFor(masters, site).map((name, index) => [name, masters[index].name]),
+  );
   const config = ownSentinelConfig(site);
   return {
     sentence: count > 1 ? text.newSentinels : text.newSentinel(firstFew(Object.values(monitor))),

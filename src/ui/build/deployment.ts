@@ -35,15 +35,26 @@ export function watchedAs(
   { shard }: MemberState,
   members: readonly MemberState[],
 ): string | undefined {
+  if (!sentinel) return undefined;
   const addresses = members.filter((member) => member.shard === shard).map(({ address }) => address);
-  return sentinel?.masters.find(({ ip, port }) => addresses.includes(`${ip}:${port}`))?.name;
+  return sentinel.masters.find(({ ip, port }) => addresses.includes(`${ip}:${port}`))?.name;
 }
 
-/** What a new watcher must call that master, so that it and the other sentinels find each other. */
-export function masterNameOf(master: MemberState, { members, recording }: Site): string {
-  const inUse = members.map((member) => watchedAs(member, master, members)).find(Boolean);
-  const shard = master.shard ?? 0;
-  return inUse ?? recording.topology.nodes?.[`m${shard + 1}`]?.masterName ?? defaultMasterName(shard);
+/**
+ * What a new watcher must call each of these masters: what the other sentinels do, so that they find each other.
+ * An unwatched master gets the first name that is free, as those are the names that clients ask for.
+ */
+export function masterNamesFor(masters: readonly MemberState[], { members, recording }: Site): string[] {
+  const taken = new Set(members.flatMap(({ sentinel }) => sentinel?.masters.map(({ name }) => name) ?? []));
+  const takeFree = (index = 0): string => {
+    const name = recording.topology.nodes?.[`m${index + 1}`]?.masterName ?? defaultMasterName(index);
+    if (taken.has(name)) return takeFree(index + 1);
+    taken.add(name);
+    return name;
+  };
+  return masters.map(
+    (master) => members.map((member) => watchedAs(member, master, members)).find(Boolean) ?? takeFree(),
+  );
 }
 
 export function quorumOf({ recording: { topology } }: Site): number {

@@ -93,6 +93,29 @@ test('the advice leads a client that came before the sentinels through a failove
   expect(Object.keys(member('client1').client.flows)).toEqual(['r1']);
 });
 
+test('a client finds a master that took the first one’s place before there were sentinels', async () => {
+  const { site, make, drop, member } = await siteOf({ mode: 'standalone' });
+  await make(addMaster(site()), 100);
+  await make(drop('m1', 'm2'), 7000);
+  await make(addSentinels(site(), 3), 5000);
+  await make(addClient(site()), 1000);
+  await make({ actions: [{ kill: 'm2' }] }, 10_000);
+  const { client, rates } = member('client1');
+  expect([Object.keys(client.flows), rates.failed]).toEqual([['m1'], 0]);
+});
+
+test('a client from before the cluster, and one from after its first master, both find the keys', async () => {
+  const { site, make, member } = await siteOf({ mode: 'standalone' });
+  await make(addClient(site()), 100);
+  await make({ change: { cluster: 'replay' } });
+  await make(addReplica(site()), 9000);
+  await make({ actions: [{ run: 'CLUSTER FAILOVER', node: 'r1' }] }, 3000);
+  await make({ actions: [{ kill: 'm1' }] });
+  await make(addClient(site()), 3000);
+  for (const { client, rates } of ['client1', 'client2'].map(member))
+    expect([Object.keys(client.flows), rates.failed]).toEqual([['r1'], 0]);
+});
+
 test('slots are shared out only once every node knows the newcomers', async () => {
   const { lab, site, make } = await siteOf({ mode: 'cluster' });
   await make(addMaster(site()));

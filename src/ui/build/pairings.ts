@@ -3,7 +3,7 @@ import type { Action } from '../../lab/scenario/action-schema.ts';
 import { command, masterOf } from '../actions/offer.ts';
 import { byName, isServer } from '../state/members.ts';
 import { join } from './additions.ts';
-import { hasSlots, loginOf, masterNameOf, ownSentinelConfig, quorumOf, watchedAs } from './deployment.ts';
+import { hasSlots, loginOf, masterNamesFor, ownSentinelConfig, quorumOf, watchedAs } from './deployment.ts';
 import { isCluster, type Move, type Site } from './move.ts';
 
 export function kindOf({ role }: MemberState): 'server' | 'sentinel' | 'client' {
@@ -95,7 +95,7 @@ function watch(site: Site, sentinel: MemberState, target: MemberState): Move {
   if (watchedAs(sentinel, target, members))
     return { sentence: text.alreadyWatches(sentinel.name, target.name) };
   if (target.role === 'replica') return { sentence: text.watchesMasters(target.name) };
-  const name = masterNameOf(target, site);
+  const [name] = masterNamesFor([target], site);
   const settings = Object.entries(ownSentinelConfig(site) ?? recording.topology.sentinelConfig ?? {})
     .filter(([directive]) => /^(down-after-milliseconds|failover-timeout|auth-pass)$/.test(directive))
     .map(([directive, value]) => `${directive} ${JSON.stringify(value)}`);

@@ -58,7 +58,7 @@ export class Shards {
   /** Sentinels and replicas go on dialling the address of a node that was removed. */
   private readonly removedByAddress = new Map<string, ShardMember>();
   private readonly sentinelChoices: SentinelChoices;
-  private readonly startingShards: Shard[];
+  private readonly startingShards: { shard: Shard; master: ShardMember }[];
   private readonly isCluster: boolean;
   private shardCount = 0;
 
@@ -67,7 +67,9 @@ export class Shards {
     private readonly datasets: Datasets,
   ) {
     this.isCluster = world.scenario.topology.mode === 'cluster';
-    this.startingShards = world.startingShards.map(({ master }) => this.memberOf(master).shard);
+    this.startingShards = world.startingShards
+      .map(({ master }) => this.memberOf(master))
+      .map((master) => ({ shard: master.shard, master }));
     for (const node of world.nodes.values()) if (!node.isSentinel) this.memberOf(node);
     this.sentinelChoices = new SentinelChoices(world);
     this.sentinelChoices.changed.on(() => this.update());
@@ -106,7 +108,9 @@ export class Shards {
   /** Where a client sends that key. */
   shardOfKey(key: string): Shard | undefined {
     if (this.isCluster) return this.slots.ownerOf(slotOf(key))?.shard;
-    return this.startingShards[shardIndexOf(key, this.startingShards.length)];
+    const { shard, master } = this.startingShards[shardIndexOf(key, this.startingShards.length)];
+    // A shard is no more once its master, and with it every replica, follows the master of another.
+    return this.all.includes(shard) ? shard : master.shard;
   }
 
   /** Whether it is up to sentinels to replace that shard's master: the topology's, or some that were added to watch it. */
