@@ -9,7 +9,7 @@ const COLUMNS = 12;
 /** With more cards than this there is no gap to find. */
 const MOST_AVOIDED = 60;
 /** A card's status stands just beneath it. */
-const STATUS_PX = 14;
+const STATUS_PX = 24;
 const BUILD_CONTROL: Box = { x: 60, y: 24, width: 120, height: 48 };
 
 /** Where a panel of that size covers the least of the cards and, of such places, is nearest to the chosen ones. */

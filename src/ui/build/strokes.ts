@@ -33,9 +33,7 @@ export function strokeOf(path: readonly Point[], layout: Layout): Stroke | undef
 
 /** A member's card, by its centre. */
 export function cardOf(layout: Layout, name: string): Box | undefined {
-  const centre = layout.centres.get(name);
-  const { width, height } = layout.card;
-  return centre && { ...centre, width: layout.round.has(name) ? height : width, height };
+  return layout.places.get(name);
 }
 
 /** Where the way from its centre to that point leaves the box. */
