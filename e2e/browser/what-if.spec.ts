@@ -1,6 +1,7 @@
 import type { Page } from '@playwright/test';
 import { labOf } from '../../dist/playwright.js';
 import { button, expect, expectAccessible, test, WITHOUT_DETAILS } from './fixture.ts';
+import { listen, pageFiles } from './servers.ts';
 
 test.use(WITHOUT_DETAILS);
 
@@ -43,10 +44,10 @@ test('a suggestion plays beside the run, and lasts through a reload and in a lin
   await button(page, 'What if').click();
   await expect(page.getByRole('dialog')).toContainText('m1 is frozen at 1.0');
   await expectAccessible(page);
-  await page.getByRole('button', { name: /sentinels wait 1.s\?/ }).click();
+  await page.getByRole('button', { name: /sentinels wait 1.s for an answer\?/ }).click();
   await lab.advance(3500);
   await expect(main.getByRole('heading').first()).toHaveText(/As it is: sentinels wait 5.s/);
-  await expect(other.getByRole('heading').first()).toHaveText(/What if sentinels wait 1.s\?/);
+  await expect(other.getByRole('heading').first()).toHaveText(/What if sentinels wait 1.s for an answer\?/);
   await expect(main.locator('[data-node^="r"][data-role="master"]')).toHaveCount(0);
   await expect(other.locator('[data-node^="r"][data-role="master"]')).toHaveCount(1);
   await expect(main).toContainText('outage so far');
@@ -184,4 +185,35 @@ test('a view that compares variants itself is doubled only for a what-if', async
   await expect(other.locator('[data-outcome="queries"]')).toContainText(/\d+ more/);
   await button(page, 'Stop comparing').click();
   await expect(main).toHaveCount(0);
+});
+
+test('a lesson’s rival is drawn beside it in a view that has no comparison of its own', async ({ page }) => {
+  const say = (en: string) => ({ en, zh: en });
+  const captions = [{ say: say('One run.') }, { say: say('Two runs.'), rival: 'quick' }];
+  const quick = { name: 'quick', topology: { sentinelConfig: { 'down-after-milliseconds': 1000 } } };
+  const variants = [{ name: 'again', seed: 2 }, quick];
+  await visit(page, 'sentinel', { ...SENTINEL, variants, lesson: { title: say('Waiting'), captions } });
+  const [, other] = sidesOf(page);
+  await expect(page.getByText('One run.')).toBeVisible();
+  await expect(other).toHaveCount(0);
+  await button(page, 'Next').click();
+  await expect(other).toContainText(/What if sentinels wait 1.s/);
+  await expectAccessible(page);
+});
+
+test('a widget draws its scenario’s variant, and offers What if when asked to', async ({ page }) => {
+  const scenario = JSON.stringify({ ...SENTINEL, variants: [{ name: 'again', seed: 2 }] });
+  const html = `<script type="module" src="/embed/embed.js"></script>
+    <redscope-lab paused controls="whatif"><script type="application/yaml">${scenario}</script></redscope-lab>`;
+  const server = await listen((request, response) =>
+    request.url === '/' || request.url === '/favicon.ico'
+      ? response.writeHead(200, { 'Content-Type': 'text/html' }).end(html)
+      : pageFiles(request, response),
+  );
+  await page.goto(server.origin);
+  const [, other] = sidesOf(page);
+  await expect(other).toContainText('What if the random seed is 2?');
+  await choose(page, /a master starts with 3 replicas/);
+  await expect(other.locator('[data-node="r3"]')).toBeVisible();
+  server.close();
 });

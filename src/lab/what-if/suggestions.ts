@@ -16,6 +16,8 @@ const MOST_SUGGESTIONS = 8;
 const SHORT_WAIT_MS = 1000;
 const LONG_WAIT_MS = 5000;
 const SLOW_NETWORK_MS = 50;
+/** A server that is slowed this much is the subject of its lab. */
+const VERY_SLOW_CPU = 100;
 const FEW_CORES = 16;
 
 /** Whether it suits the run, the setting's path, and the value to try given the present one. */
@@ -57,6 +59,7 @@ function ideasFor(recording: Scenario): Idea[] {
   const hasReplicas = replicas.every((count) => count > 0);
   const canGrow =
     mode !== 'standalone' && new Set(replicas).size === 1 && nodeCountOf(topology) + masters <= LIMITS.nodes;
+  const backlog = topology.config?.['repl-backlog-size'];
   const limitsMemory = Boolean(topology.config?.maxmemory);
   return [
     [locks !== undefined, 'locks.lease', (ms) => Math.min(LIMITS.runMs, Number(ms) * 3)],
@@ -74,6 +77,13 @@ function ideasFor(recording: Scenario): Idea[] {
       (cores) => (Number(cores) > FEW_CORES ? FEW_CORES : 4 * Number(cores)),
     ],
     [app !== undefined, 'app.ttl', (ms) => (Number(ms) > LONG_WAIT_MS ? LONG_WAIT_MS : 60_000)],
+    [limitsMemory, 'topology.config.maxmemory-samples', other(5, 10)],
+    [
+      hasReplicas && typeof backlog === 'number',
+      'topology.config.repl-backlog-size',
+      (size) => Number(size) * 4,
+    ],
+    [(topology.cpu ?? 1) >= VERY_SLOW_CPU, 'topology.cpu', (cpu) => Math.round(Number(cpu) / 2)],
     [mode === 'sentinel', 'topology.sentinelConfig.down-after-milliseconds', otherWait],
     [mode === 'cluster', 'topology.config.cluster-node-timeout', otherWait],
     [hasReplicas, 'topology.config.min-replicas-to-write', other(0, 1)],

@@ -1,4 +1,4 @@
-import { countOf, formatDuration } from '../common/format.ts';
+import { countOf, formatBytes, formatCount, formatDuration } from '../common/format.ts';
 import { defineText } from '../text/text.ts';
 
 /** A clause that says what holds at that value, and a sentence on what the setting is for. */
@@ -9,6 +9,7 @@ function time(value: unknown): string {
   return formatDuration(Number(value)).replace(/\.0(?=\s)/, '');
 }
 
+const bytes = (value: unknown): string => (Number(value) >= 0 ? formatBytes(Number(value)) : String(value));
 const isOn = (value: unknown): boolean => value === 'yes';
 
 /** The settings that a beginner is offered. Any other is shown by its name, as is a value that has no clause. */
@@ -23,11 +24,11 @@ export const SETTING_TEXT = defineText<Record<string, Wording | undefined>>({
       'On a slow network, copies lag behind and votes take longer.',
     ],
     'topology.sentinelConfig.down-after-milliseconds': [
-      (ms) => `sentinels wait ${time(ms)}`,
+      (ms) => `sentinels wait ${time(ms)} for an answer`,
       'This is how long a master may be silent before they suspect it.',
     ],
     'topology.config.cluster-node-timeout': [
-      (ms) => `nodes wait ${time(ms)}`,
+      (ms) => `nodes wait ${time(ms)} for an answer`,
       'This is how long a node may be silent before the others suspect it.',
     ],
     'topology.config.min-replicas-to-write': [
@@ -59,6 +60,21 @@ export const SETTING_TEXT = defineText<Record<string, Wording | undefined>>({
     'topology.config.maxmemory-policy': [
       (policy) => `the eviction policy is ${String(policy)}`,
       'The policy chooses which key leaves when memory is full.',
+    ],
+    'topology.config.maxmemory-samples': [
+      (count) => `each eviction looks at ${countOf(Number(count), 'key')}`,
+      'A larger sample finds a better key to evict, and takes more work.',
+    ],
+    'topology.config.repl-backlog-size': [
+      (size) => `the backlog holds ${bytes(size)}`,
+      'A replica that has missed more than that must copy all the data again.',
+    ],
+    'topology.cpu': [
+      (times) =>
+        Number(times) >= 2 && Number.isInteger(times)
+          ? `servers are slowed ${formatCount(Number(times))} times`
+          : undefined,
+      'A faster server gets through its queue sooner.',
     ],
     'locks.lease': [
       (ms) => `the lock expires after ${time(ms)}`,
@@ -94,11 +110,11 @@ export const SETTING_TEXT = defineText<Record<string, Wording | undefined>>({
     seed: [(seed) => `随机种子是 ${Number(seed)}`, '所有设置都不变，只有运气不同。'],
     'network.latency': [(ms) => `每条消息耗时 ${time(ms)}`, '网络慢时，副本会落后，投票也更久。'],
     'topology.sentinelConfig.down-after-milliseconds': [
-      (ms) => `哨兵等待 ${time(ms)}`,
+      (ms) => `哨兵等待回应 ${time(ms)}`,
       '主节点沉默这么久之后，哨兵才会怀疑它。',
     ],
     'topology.config.cluster-node-timeout': [
-      (ms) => `节点等待 ${time(ms)}`,
+      (ms) => `节点等待回应 ${time(ms)}`,
       '一个节点沉默这么久之后，其他节点才会怀疑它。',
     ],
     'topology.config.min-replicas-to-write': [
@@ -125,6 +141,21 @@ export const SETTING_TEXT = defineText<Record<string, Wording | undefined>>({
     'topology.config.maxmemory-policy': [
       (policy) => `淘汰策略是 ${String(policy)}`,
       '内存满时，由淘汰策略决定哪个 key 离开。',
+    ],
+    'topology.config.maxmemory-samples': [
+      (count) => `每次淘汰采样 ${Number(count)} 个 key`,
+      '采样越多，选出的 key 越合适，开销也越大。',
+    ],
+    'topology.config.repl-backlog-size': [
+      (size) => `积压缓冲区能装 ${bytes(size)}`,
+      '从节点错过的数据超过这个量，就得重新复制全部数据。',
+    ],
+    'topology.cpu': [
+      (times) =>
+        Number(times) >= 2 && Number.isInteger(times)
+          ? `服务器被放慢 ${formatCount(Number(times))} 倍`
+          : undefined,
+      '服务器越快，队列消化得越快。',
     ],
     'locks.lease': [
       (ms) => `锁在 ${time(ms)} 后过期`,

@@ -1,12 +1,4 @@
-import {
-  type ReactElement,
-  type ReactNode,
-  useEffect,
-  useLayoutEffect,
-  useMemo,
-  useRef,
-  useState,
-} from 'react';
+import { type ReactElement, type ReactNode, useEffect, useLayoutEffect, useMemo, useState } from 'react';
 import type { Variant } from '../../lab/scenario/variants.ts';
 import { Boundary } from '../app/boundary.tsx';
 import { AllowanceContext, NOTHING_ALLOWED } from '../build/allowance.ts';
@@ -71,7 +63,7 @@ export default function SideBySide({
   const isAtPlayhead = useFrame(({ beside }) => beside?.key === key && beside.isAtPlayhead);
   const limit = useFrame(({ beside }) => (beside?.key === key ? beside.limit : undefined));
   const differences = useProbe('differences', { name });
-  useGiveWayToView(comparesVariants);
+  useGiveWay(comparesVariants);
   const side = (isVariant: boolean): ReactElement => (
     <>
       <div className="view">
@@ -119,16 +111,17 @@ export default function SideBySide({
   );
 }
 
-/** When the viewer picks something for a view's own comparison, such as a remedy, that is what they want to see. */
-function useGiveWayToView(comparesVariants: boolean): void {
+/** A comparison gives way when a lesson goes on to another rival, or the viewer picks one for the view to draw, such as a remedy. */
+function useGiveWay(comparesVariants: boolean): void {
   const { store } = useController();
-  const runId = useFrame(({ kept }) => kept.id);
-  const variants = useFrame(({ scenario }) => scenario.variants);
-  const spelt = useMemo(() => JSON.stringify(variants), [variants]);
-  const last = useRef({ runId, spelt });
-  useEffect(() => {
-    const isPicked = last.current.runId === runId && last.current.spelt !== spelt;
-    last.current = { runId, spelt };
-    if (isPicked && comparesVariants) store.setState({ beside: false });
-  }, [store, runId, spelt, comparesVariants]);
+  useEffect(
+    () =>
+      store.subscribe(({ frame, rival, beside }, before) => {
+        const [now, then] = [frame, before.frame].map((each) => each?.scenario.variants);
+        if (beside === false || frame?.kept.id !== before.frame?.kept.id) return;
+        const isPicked = comparesVariants && now !== then && JSON.stringify(now) !== JSON.stringify(then);
+        if (isPicked || rival !== before.rival) store.setState({ beside: false });
+      }),
+    [store, comparesVariants],
+  );
 }

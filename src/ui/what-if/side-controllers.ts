@@ -1,5 +1,6 @@
 import type { StoreApi } from 'zustand';
 import type { Scenario } from '../../lab/scenario/schema.ts';
+import type { Variant } from '../../lab/scenario/variants.ts';
 import type { Frame } from '../../worker/frame.ts';
 import { EDITS } from '../../worker/handle.ts';
 import type { WorkerLab } from '../../worker/worker-lab.ts';
@@ -16,7 +17,11 @@ type Store = StoreApi<LabState>;
 const CHANGES: readonly string[] = [...EDITS, 'command', 'restore'];
 
 function inheriting<T extends object>(base: T, own: Partial<T>): T {
-  return Object.assign(Object.create(base) as T, own);
+  return Object.create(base, Object.getOwnPropertyDescriptors(own)) as T;
+}
+
+function withCalls({ session }: LabController, calls: Partial<WorkerLab>): LabController['session'] {
+  return inheriting(session, calls as Partial<typeof session>);
 }
 
 /** Reads the store through `see`, and writes to the store itself. */
@@ -48,7 +53,14 @@ export function withoutVariants(lab: LabController): LabController {
       frame: { ...frame, scenario: alone.get(frame.scenario) as Scenario },
     };
   });
-  return inheriting(lab, { store });
+  // The view asks for variants that it cannot see are there, and must not replace them.
+  const setVariants = async (wanted: Variant[]): Promise<void> => {
+    const { variants = [] } = (lab.store.getState().frame as Frame).scenario;
+    const missing = wanted.filter(({ name }) => !variants.some((each) => each.name === name));
+    await lab.session.setVariants([...variants, ...missing]);
+    lab.store.setState({ beside: false });
+  };
+  return inheriting(lab, { store, session: withCalls(lab, { setVariants }) });
 }
 
 /** For the variant's side, once it has a frame. The selection and the playhead are shared, and `refusal` answers any attempt to act. */
@@ -72,13 +84,10 @@ export function ofVariant(
       lab.store.setState(shared);
     },
   };
-  const session = new Proxy(lab.session, {
-    get(target, method: keyof WorkerLab) {
-      if (CHANGES.includes(method)) return () => Promise.reject(new Error(refusal));
-      return method === 'measureBus'
-        ? (masters: number) => target.measureBus(masters, variant)
-        : target[method];
-    },
+  const refuse = (): Promise<never> => Promise.reject(new Error(refusal));
+  const session = withCalls(lab, {
+    ...Object.fromEntries(CHANGES.map((method) => [method, refuse])),
+    measureBus: (masters: number) => lab.session.measureBus(masters, variant),
   });
   const frames = inheriting(lab.frames, {
     ask(key, question) {

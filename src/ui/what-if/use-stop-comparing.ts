@@ -5,8 +5,7 @@ import { useController } from '../state/hooks.ts';
 export function useStopComparing(): (variant: string) => void {
   const controller = useController();
   return (variant) => {
-    // A lesson goes on with its own rival, of which its captions speak.
-    controller.store.setState(({ frame }) => ({ beside: frame?.scenario.lesson ? undefined : false }));
+    controller.store.setState({ beside: false });
     if (variant === WHAT_IF) controller.attempt(controller.session.setWhatIf());
   };
 }
