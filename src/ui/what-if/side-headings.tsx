@@ -42,10 +42,10 @@ export function MainHeading({ differences }: { differences: Difference[] }): Rea
   const { original } = useWording();
   const clauses = differences.slice(0, MOST_TOLD).flatMap((each) => original(each) ?? []);
   return (
-    <h3>
+    <h2>
       <span>{text.asItIs + (clauses.length > 0 ? text.colon : '')}</span>
       {clauses.join(text.and)}
-    </h3>
+    </h2>
   );
 }
 
@@ -61,11 +61,11 @@ export function VariantHeading({
   const untold = differences.length - MOST_TOLD;
   const clauses = differences.slice(0, MOST_TOLD).map(changed).join(text.and) || text.nothing;
   return (
-    <h3>
+    <h2>
       <span>{text.whatIf}</span>
       {text.question(clauses + (untold > 0 ? text.more(untold) : ''))}
       {name !== WHAT_IF && <small>{text.named(name)}</small>}
-    </h3>
+    </h2>
   );
 }
 
