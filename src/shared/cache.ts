@@ -3,3 +3,5 @@ export const BLOOM_DEFAULTS = { bitsPerId: 10, hashes: 7 };
 export const EXPIRY_NOTICE_MS = 2000;
 /** The remedies that stop ids which do not exist. */
 export const FILTER_REMEDIES = ['validate', 'allowList', 'bloom'] as const;
+/** Of a kind of caller that gives no `rate`. */
+export const DEFAULT_CALLERS_A_SECOND = 100;

@@ -1,3 +1,4 @@
+import { DEFAULT_CALLERS_A_SECOND } from '../../shared/cache.ts';
 import type { Host, Timer } from '../../sim/host.ts';
 import type { Random } from '../../sim/random.ts';
 import { msToNs, nsToMs } from '../../sim/time.ts';
@@ -16,7 +17,6 @@ export interface StreamSettings extends Pattern {
   burst?: { every: number; lasts: number; times: number };
 }
 
-const DEFAULT_RATE = 100;
 const DEFAULT_CALLERS = 100_000;
 
 /** One kind of caller: visitors, say, or a bot. */
@@ -51,7 +51,7 @@ export class Stream {
   }
 
   get rate(): number {
-    const { rate = DEFAULT_RATE, burst } = this.settings;
+    const { rate = DEFAULT_CALLERS_A_SECOND, burst } = this.settings;
     return burst && this.isBursting ? rate * burst.times : rate;
   }
 

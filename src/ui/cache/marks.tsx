@@ -13,7 +13,6 @@ export const COLOURS = {
   harm: 'var(--fault)',
   waiting: 'var(--line-strong)',
   stale: 'var(--suspicion-mark)',
-  missing: 'color-mix(in srgb, var(--suspicion-mark) 22%, var(--surface))',
 };
 
 const px = (value: number): string => value.toFixed(1);

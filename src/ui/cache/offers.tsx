@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Action } from '../../lab/scenario/action-schema.ts';
+import { DEFAULT_CALLERS_A_SECOND } from '../../shared/cache.ts';
 import { ActionButton } from '../actions/action-button.tsx';
 import { formatStep } from '../common/format.ts';
 import { useController, useFrame } from '../state/hooks.ts';
@@ -32,10 +33,8 @@ const SHED_SHARE = 0.9;
 /** The shop's first kind of caller, and how many of them the scenario sends a second. */
 export function useVisitors(): { name: string; rate: number } {
   const traffic = useFrame((frame) => frame.scenario.app?.traffic);
-  const [[name, { rate = 100 }] = ['visitors', {}] as const] = Object.entries<{ rate?: number }>(
-    traffic ?? {},
-  ) as [[string, { rate?: number }]?];
-  return { name, rate };
+  const [name = 'visitors'] = Object.keys(traffic ?? {});
+  return { name, rate: traffic?.[name]?.rate ?? DEFAULT_CALLERS_A_SECOND };
 }
 
 export function botRateFor(visitorsRate: number): number {

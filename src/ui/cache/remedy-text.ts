@@ -9,7 +9,11 @@ type Subject = RemedyName | 'bloomOfOneHash' | 'warmUp' | 'shedLoad' | 'failover
 
 export const REMEDY_TEXT = defineText<Record<Subject, Description>>({
   en: {
-    cacheAside: ['Fill on miss', 'A miss asks the database, and caches the row.', 'Every miss is a query.'],
+    cacheAside: [
+      'Fill on miss',
+      'A miss asks the database, and caches what it finds.',
+      'Every miss is a query.',
+    ],
     expire: ['Your “expire”', 'Cuts the TTLs short.', ''],
     topN: [
       'Top-N job',

@@ -86,9 +86,10 @@ export default [
       await frame('after');
       await choose(director, 'Rate limit');
       await frame('rate-limit');
+      await choose(director, 'Failover');
+      await lab.advance(3000);
       await press('Kill Redis');
       await lab.advance(8000);
-      await choose(director, 'Failover');
       await frame('redis-dies');
     },
   },

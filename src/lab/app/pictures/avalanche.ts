@@ -6,7 +6,7 @@ import type { Moment } from '../../history/moments.ts';
 import { Track } from '../../history/track.ts';
 import type { ProbeContext } from '../../probes/probe.ts';
 import type { Run } from '../../run.ts';
-import type { Snapshot } from '../snapshot.ts';
+import { figuresOver, type Snapshot } from '../snapshot.ts';
 import { type Expiry, watchExpiries } from './expiries.ts';
 import { KeyLives, type KeySpan } from './key-lives.ts';
 
@@ -39,8 +39,6 @@ export interface LoadBar {
   /** Queries a second that reached the database. */
   rate: number;
   failed: number;
-  /** The database was not running at some sample in it. */
-  isDown: boolean;
 }
 
 export interface Avalanche {
@@ -56,6 +54,8 @@ export interface Avalanche {
   /** How many of them have ended in the picture, or are going to. */
   endingCount: number;
   load: LoadBar[];
+  /** When the database was not running, to the nearest sample. */
+  outages: { fromMs: number; toMs: number }[];
   /** Queries a second. */
   capacity: number;
   peakRate: number;
@@ -64,6 +64,7 @@ export interface Avalanche {
   refused: number;
   stale: number;
   collapses: number;
+  peakQueue: number;
   isOver: boolean;
 }
 
@@ -136,10 +137,12 @@ export const avalancheProbe = {
       return { key: keyOf(id), spans, freshUntilMs, endsMs };
     });
     const inOrder = keys.toSorted((a, b) => a.endsMs - b.endsMs || 0);
-    const edges = edgesOf(journal.sampled(fromMs, untilMs), gridMsOf(scene));
-    const load = edges.slice(1).map((to, index) => barOf(journal.sampled(edges[index].atMs, to.atMs)));
-    const [first, last] = [edges[0], edges[edges.length - 1]];
-    const countOf = (name: keyof Snapshot['counts']): number => last.counts[name] - first.counts[name];
+    const snapshots = journal.sampled(fromMs, untilMs);
+    const edges = edgesOf(snapshots, gridMsOf(scene));
+    const load = edges.slice(1).map((to, index) => barOf(edges[index], to));
+    const { errors, refused, stale, collapses, peakQueue } = figuresOver(
+      snapshots.slice(snapshots.indexOf(edges[0])),
+    );
     return {
       nowMs,
       scene,
@@ -150,12 +153,14 @@ export const avalancheProbe = {
       cliff: cliffOf(inOrder, fromMs),
       endingCount: keys.filter(({ endsMs }) => endsMs >= fromMs && endsMs < Infinity).length,
       load,
-      capacity: last.database.capacity,
+      outages: outagesIn(snapshots),
+      capacity: snapshots[snapshots.length - 1].database.capacity,
       peakRate: Math.max(0, ...load.map(({ rate }) => rate)),
-      failed: countOf('errors'),
-      refused: countOf('refused'),
-      stale: countOf('stale'),
-      collapses: countOf('collapses'),
+      failed: errors,
+      refused,
+      stale,
+      collapses,
+      peakQueue,
       isOver: scene !== undefined && nowMs >= toMs,
     };
   },
@@ -186,16 +191,26 @@ function edgesOf(snapshots: Snapshot[], gridMs: number): Snapshot[] {
 }
 
 /** A bar that is still filling has its full width, so that it only grows. */
-function barOf(snapshots: Snapshot[]): LoadBar {
-  const [from, to] = [snapshots[0], snapshots[snapshots.length - 1]];
+function barOf(from: Snapshot, to: Snapshot): LoadBar {
   const toMs = Math.max(to.atMs, from.atMs + BAR_MS);
   return {
     fromMs: from.atMs,
     toMs,
     rate: ((to.counts.queries - from.counts.queries) * 1000) / (toMs - from.atMs),
     failed: to.counts.errors - from.counts.errors,
-    isDown: snapshots.slice(1).some(({ database }) => !database.isUp),
   };
+}
+
+function outagesIn(snapshots: Snapshot[]): Avalanche['outages'] {
+  const outages: Avalanche['outages'] = [];
+  for (const [index, { atMs, database }] of snapshots.entries()) {
+    if (database.isUp) continue;
+    const toMs = snapshots[index + 1]?.atMs ?? atMs;
+    const last = outages.at(-1);
+    if (last?.toMs === atMs) last.toMs = toMs;
+    else outages.push({ fromMs: atMs, toMs });
+  }
+  return outages;
 }
 
 function cliffOf(inOrder: KeyRow[], fromMs: number): Avalanche['cliff'] {

@@ -48,6 +48,13 @@ export function watchExpiries(
   });
 }
 
+/** Whether a key that is fresh until then is still going to expire when it is due. */
+export function isComing({ atMs, dueMs }: Expiry, freshUntilMs: number, nowMs: number): boolean {
+  // The commands that shorten its TTL take a moment to arrive.
+  const isOnItsWay = nowMs < Math.min(dueMs, atMs + SAME_MS) && freshUntilMs > nowMs;
+  return isOnItsWay || (nowMs < freshUntilMs && Math.abs(freshUntilMs - dueMs) <= SAME_MS);
+}
+
 /** How far a picture has moved from following the playhead (0) to standing still round its expiry (1). */
 export function approachOf({ atMs, dueMs }: Expiry, leadMs: number, nowMs: number): number {
   const [startMs, endMs] = [Math.max(atMs, dueMs - EXPIRY_NOTICE_MS), dueMs - leadMs];

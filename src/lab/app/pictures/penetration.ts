@@ -1,5 +1,6 @@
 // Penetration: how far the reads of each id got, for a few ids that exist and a few that do not.
 
+import { ReplyError } from '../../../redis/protocol/reply.ts';
 import { decodeEntry } from '../../../clients/app/answer.ts';
 import { isOk } from '../../../clients/app/app.ts';
 import { keyOf } from '../../../clients/app/cache-aside.ts';
@@ -36,6 +37,8 @@ export interface Penetration {
   absentCount: number;
   /** Whether one of the named absent ids has been asked for twice. */
   hasRepeat: boolean;
+  /** Redis has failed a command in this time. A filter that cannot be read lets every id by, which is no false positive. */
+  wasRedisAway: boolean;
   /** How many times "no such item" was written to Redis. */
   nullsStored: number;
   database: DatabaseState;
@@ -50,6 +53,7 @@ interface Counted {
   real: Group;
   absent: Group;
   nullsStored: number;
+  wasRedisAway: boolean;
 }
 
 /** A few ids by name, and the counts for each of them. The last counts are those of all other ids. */
@@ -102,11 +106,13 @@ export class Penetrations {
     history
       .recorder(VisitLog)
       .stopped.on((visit) => visit.atMs >= this.counts.sinceMs && this.count(tier, visit));
-    if (!tier.options.remedies?.cacheNull) return;
+    const { cacheNull, bloom } = tier.options.remedies ?? {};
+    if (!cacheNull && !bloom) return;
     run.world.callDone.on((_, { args, reply }) => {
-      const isStored = args[0] === 'SET' && isOk(reply);
-      if (!isStored || decodeEntry(args[2])?.version !== ABSENT) return;
-      this.counts.nullsStored++;
+      if (args[0] === 'GETBIT' && reply instanceof ReplyError) this.counts.wasRedisAway = true;
+      else if (args[0] === 'SET' && isOk(reply) && decodeEntry(args[2])?.version === ABSENT)
+        this.counts.nullsStored++;
+      else return;
       this.isChanged = true;
     });
   }
@@ -123,7 +129,7 @@ export class Penetrations {
     const real = groupOf(idsUpTo(Math.min(NAMED_IDS, tier.options.items)));
     if (this.counted.last) for (const id of this.counts.absent.ids) lives.unwatch(id);
     else for (const id of real.ids) lives.watch(id);
-    this.counts = { atMs, sinceMs: atMs, real, absent: groupOf([]), nullsStored: 0 };
+    this.counts = { atMs, sinceMs: atMs, real, absent: groupOf([]), nullsStored: 0, wasRedisAway: false };
     this.absentCount = 0;
     this.isChanged = true;
     this.sample(atMs);
@@ -170,7 +176,7 @@ export const penetrationProbe = {
     if (!journal || !counted) return undefined;
     const { tier } = journal;
     const lives = history.recorder(KeyLives);
-    const { sinceMs, real, absent, nullsStored } = counted;
+    const { sinceMs, real, absent, nullsStored, wasRedisAway } = counted;
     const rowsOf = ({ ids, stops }: Group, hasOthers: boolean): IdRow[] => [
       ...ids.map((id, index) => ({
         key: keyOf(id),
@@ -199,6 +205,7 @@ export const penetrationProbe = {
       absentCount: sumOf(absentStops),
       hasRepeat: absent.stops.slice(0, -1).some((stops) => sumOf(stops) > 1),
       nullsStored,
+      wasRedisAway,
       database: journal.sampled(nowMs, nowMs)[0].database,
       latest,
     };

@@ -9,7 +9,7 @@ import { Track } from '../../history/track.ts';
 import type { ProbeContext } from '../../probes/probe.ts';
 import type { Run } from '../../run.ts';
 import type { AppTier } from '../tier.ts';
-import { approachOf, type Expiry, watchExpiries } from './expiries.ts';
+import { approachOf, type Expiry, isComing, watchExpiries } from './expiries.ts';
 import { KeyLives, type KeySpan } from './key-lives.ts';
 import { type Excerpt, type Visit, VisitLog } from './visit-log.ts';
 
@@ -37,10 +37,10 @@ export interface QueryBar {
   untilMs: number;
   /** Another was under way when it began. */
   isRepeat: boolean;
-  /** Its caller, or none for a query in the background. */
-  row: RequestRow | undefined;
-  /** The place of the last request of the crowd to come before it. */
-  place: number;
+  /** When its caller came. For a query in the background, when it began. */
+  askedMs: number;
+  /** The place in the crowd of its caller or, in the background, of the last request before it. */
+  place: number | undefined;
 }
 
 export interface StampedeFigures {
@@ -71,6 +71,8 @@ export interface Stampede {
   /** How long it shows further requests after the crowd. */
   tailMs: number;
   keySpans: KeySpan[];
+  /** The expiry is still to come, and nothing has put it off. */
+  isComing: boolean;
   /** When the key's value is going to run out, if that is soon. */
   freshUntilMs: number;
   /** The time without a fresh key that the expiry led to. */
@@ -203,7 +205,11 @@ function stampedeAt(
     Math.max(dueMs + REACH * rebuildMs, drawnUntilMs + 0.05 * (drawnUntilMs - dueMs)),
   );
   const crowd = new Track<Visit>(Infinity);
-  crowd.items = visits.filter(({ atMs }) => atMs >= dueMs && atMs < crowdUntilMs);
+  const isInCrowd = (atMs: number): boolean => atMs >= dueMs && atMs < crowdUntilMs;
+  crowd.items = visits.filter(({ atMs }) => isInCrowd(atMs));
+  const placeAt = (atMs: number): number | undefined =>
+    isInCrowd(atMs) ? Math.max(0, crowd.countUpTo(atMs) - 1) : undefined;
+  const freshUntilMs = lives.freshUntilMs(HOT_ID, Math.min(nowMs, toMs));
   return {
     nowMs,
     key: tier.hotKey,
@@ -214,14 +220,15 @@ function stampedeAt(
     leadMs,
     tailMs: TAIL * rebuildMs,
     keySpans: lives.spans(HOT_ID, fromMs, Math.min(nowMs, toMs)),
-    freshUntilMs: lives.freshUntilMs(HOT_ID, Math.min(nowMs, toMs)),
+    isComing: expiry !== undefined && isComing(expiry, freshUntilMs, nowMs),
+    freshUntilMs,
     gap,
     crowd: {
       count: crowd.items.length,
       expected: (hotRateOf(tier) * rebuildMs) / 1000,
       untilMs: crowdUntilMs,
     },
-    ...marksOf({ visits, queries }, nowMs, crowd),
+    ...marksOf({ visits, queries }, nowMs, placeAt),
     figures: figuresOf({ visits, queries }, nowMs),
     isOver: nowMs >= endMs,
     isForgotten: !record,
@@ -245,14 +252,14 @@ function repeatsAmong(queries: Excerpt['queries']): boolean[] {
 function marksOf(
   { visits, queries }: Excerpt,
   nowMs: number,
-  crowd: Track<Visit>,
+  placeAt: (atMs: number) => number | undefined,
 ): Pick<Stampede, 'rows' | 'queries'> {
   const rowOf = ({ atMs, endMs, ending, missedMs }: Visit): RequestRow => ({
     atMs,
     untilMs: Math.min(nowMs, endMs),
     ending: endMs <= nowMs ? ending : undefined,
     hasMissed: missedMs <= nowMs,
-    place: crowd.at(atMs)?.atMs === atMs ? crowd.countUpTo(atMs) - 1 : undefined,
+    place: placeAt(atMs),
   });
   const stride = 2 ** Math.max(0, Math.ceil(Math.log2(visits.length / MOST_ROWS)));
   const rows = new Map(
@@ -261,15 +268,9 @@ function marksOf(
   const repeats = repeatsAmong(queries);
   const bars = queries.flatMap(({ atMs, endMs, visit }, index): QueryBar[] => {
     if (index >= FEW_QUERIES && !(visit ? rows.has(visit) : index % stride === 0)) return [];
-    const row = visit && (rows.get(visit) ?? rowOf(visit));
+    const askedMs = visit?.atMs ?? atMs;
     return [
-      {
-        atMs,
-        untilMs: Math.min(nowMs, endMs),
-        isRepeat: repeats[index],
-        row,
-        place: Math.max(0, crowd.countUpTo(atMs) - 1),
-      },
+      { atMs, untilMs: Math.min(nowMs, endMs), isRepeat: repeats[index], askedMs, place: placeAt(askedMs) },
     ];
   });
   return { rows: [...rows.values()], queries: bars };

@@ -27,13 +27,17 @@ export default function AvalanchePicture(): ReactElement {
   );
   const legend: (LegendEntry | false)[] = [
     { mark: 'bar', colour: COLOURS.hit, label: text.life },
-    { mark: 'bar', colour: 'var(--life-to-come)', label: text.toCome },
-    { mark: 'bar', colour: COLOURS.stale, label: text.missing },
+    !answers.every(({ isOver }) => isOver) && {
+      mark: 'bar',
+      colour: 'var(--life-to-come)',
+      label: text.toCome,
+    },
+    { mark: 'bar', colour: 'var(--key-missing)', label: text.missing },
     hasStale && { mark: 'bar', colour: COLOURS.waiting, label: text.stale },
     { mark: 'line', colour: COLOURS.hit, label: text.again },
     { mark: 'area', colour: COLOURS.query, label: text.queries },
     { mark: 'area', colour: COLOURS.harm, label: text.excess },
-    answers.some(({ load }) => load.some(({ isDown }) => isDown)) && {
+    answers.some(({ outages }) => outages.length > 0) && {
       mark: 'area',
       colour: 'var(--line)',
       label: text.down,
@@ -52,7 +56,7 @@ export default function AvalanchePicture(): ReactElement {
 
 function Peak({ avalanche }: { avalanche: Avalanche }): ReactElement {
   const text = useText(AVALANCHE_TEXT);
-  const { peakRate, capacity, failed, refused, stale, collapses } = avalanche;
+  const { peakRate, capacity, failed, refused, stale, collapses, peakQueue } = avalanche;
   const { notes } = text;
   const harms = [
     collapses > 0 && notes.collapsed,
@@ -71,7 +75,15 @@ function Peak({ avalanche }: { avalanche: Avalanche }): ReactElement {
             ? 'suspicion'
             : 'recovery'
       }
-      note={harms.length > 0 ? <strong>{harms.slice(0, 2).join(' ')}</strong> : notes.calm}
+      note={
+        harms.length > 0 ? (
+          <strong>{harms.slice(0, 2).join(' ')}</strong>
+        ) : isOverloaded(avalanche) && peakQueue > 1 ? (
+          notes.queued(peakQueue)
+        ) : (
+          notes.calm
+        )
+      }
     >
       {!isOverloaded(avalanche)
         ? text.figure(undefined)

@@ -4,7 +4,7 @@ import type { KeySpan } from '../../../lab/app/pictures/key-lives.ts';
 import { formatDuration, formatRate } from '../../common/format.ts';
 import type { PictureBox } from '../../picture/use-picture-box.ts';
 import { useText } from '../../text/text.ts';
-import { AXIS_EM, cross, Label, rect, TimeAxis } from '../marks.tsx';
+import { AXIS_EM, cross, fitting, Label, rect, TimeAxis } from '../marks.tsx';
 import { AVALANCHE_TEXT } from './text.ts';
 
 interface KeysAndLoadProps {
@@ -23,7 +23,7 @@ const KEYS_SHARE = 0.6;
 export function KeysAndLoad({ avalanche, box, topRate }: KeysAndLoadProps): ReactElement {
   const text = useText(AVALANCHE_TEXT);
   const { width, height, em } = box;
-  const { keys, load, cliff, capacity, fromMs, toMs, nowMs } = avalanche;
+  const { keys, load, outages, cliff, capacity, fromMs, toMs, nowMs } = avalanche;
   const left = (Math.max(...keys.map(({ key }) => key.length)) * 0.55 + 0.4) * em;
   const x = (ms: number): number =>
     left + Math.max(0, Math.min(1, (ms - fromMs) / (toMs - fromMs))) * (width - left);
@@ -56,7 +56,7 @@ export function KeysAndLoad({ avalanche, box, topRate }: KeysAndLoadProps): Reac
   const labelStep = Math.ceil((0.92 * em) / pitch) * (pitch < 0.5 * em ? 2 : 1);
 
   const y = (rate: number): number =>
-    baseline - (Math.min(rate, topRate) / topRate) * room * (1 - KEYS_SHARE);
+    baseline - (Math.min(rate, topRate) / topRate) * (room * (1 - KEYS_SHARE) - 0.2 * em);
   const bars = (lowest: number, highest: number): string =>
     load
       .map((bar) =>
@@ -94,10 +94,8 @@ export function KeysAndLoad({ avalanche, box, topRate }: KeysAndLoadProps): Reac
         <path className="missing" d={lives(({ state }) => state === 'missing')} />
         <path
           className="down"
-          d={load
-            .map((bar) =>
-              bar.isDown ? rect(x(bar.fromMs), x(bar.toMs), y(topRate), baseline - y(topRate)) : '',
-            )
+          d={outages
+            .map((outage) => rect(x(outage.fromMs), x(outage.toMs), y(topRate), baseline - y(topRate)))
             .join('')}
         />
         <path className="queries" d={bars(0, capacity)} />
@@ -140,6 +138,20 @@ export function KeysAndLoad({ avalanche, box, topRate }: KeysAndLoadProps): Reac
           {text.limit(formatRate(capacity))}
         </Label>
       )}
+      {outages.map((outage) => (
+        <Label
+          key={outage.fromMs}
+          box={box}
+          x={(x(outage.fromMs) + x(outage.toMs)) / 2}
+          y={y(topRate) + 0.75 * em}
+          anchor={0.5}
+          tone="fault"
+        >
+          {y(capacity) - y(topRate) > 2.4 * em || x(outage.fromMs) > 8 * em
+            ? fitting((x(outage.toMs) - x(outage.fromMs)) / em, ...text.down)
+            : ''}
+        </Label>
+      ))}
       {avalanche.failed > 0 && (
         <Label box={box} x={0} y={failuresY} tone="fault">
           {text.failedRow}

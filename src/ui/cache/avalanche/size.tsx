@@ -9,10 +9,10 @@ const TEXT = defineText({ en: { keys: 'keys' }, zh: { keys: '个 key' } });
 
 /** At every size the shop gets six times as many requests as its database can answer. */
 const SHOPS = [
-  { items: 12, rate: 120, database: { cores: 1, connections: 4, query: 50, queue: 400 } },
-  { items: 50, rate: 300, database: { cores: 1, connections: 10, query: 20, queue: 1000 } },
-  { items: 300, rate: 1500, database: { cores: 2, connections: 25, query: 8, queue: 2000 } },
-  { items: 2000, rate: 6000, database: { cores: 8, connections: 100, query: 8, queue: 8000 } },
+  { items: 12, rate: 120, database: { cores: 1, connections: 1, query: 50, queue: 36 } },
+  { items: 50, rate: 300, database: { cores: 1, connections: 1, query: 20, queue: 140 } },
+  { items: 300, rate: 1500, database: { cores: 2, connections: 2, query: 8, queue: 700 } },
+  { items: 2000, rate: 6000, database: { cores: 8, connections: 8, query: 8, queue: 2800 } },
 ];
 const KEY_COUNTS = SHOPS.map(({ items }) => items);
 /** The rate limit is three quarters of what the database can answer. */

@@ -19,7 +19,7 @@ export const AVALANCHE_TEXT = defineText({
     load: 'Queries a second to the database',
     limit: (rate: string) => `its limit: ${rate}`,
     failedRow: 'failed',
-    down: 'database down',
+    down: ['database down', 'down'],
     figure: (times: string | undefined) =>
       times ? `at the peak, ${times} times the database’s limit` : 'at the peak, within the database’s limit',
     justOver: 'at the peak, just over the database’s limit',
@@ -28,6 +28,7 @@ export const AVALANCHE_TEXT = defineText({
       failed: (count: number) => `${countOf(count, 'request')} failed.`,
       refused: (count: number) => `${countOf(count, 'request')} turned away.`,
       stale: (count: number) => `${countOf(count, 'old value')} served.`,
+      queued: (count: number) => `Up to ${formatCount(count)} queries waited in its queue.`,
       collapsed: 'The database died.',
     },
     legend: {
@@ -49,7 +50,7 @@ export const AVALANCHE_TEXT = defineText({
         redisDown: 'Redis stopped, so every request misses at once.',
       },
       spike: (peak: string, capacity: string) =>
-        `The database got ${peak} but can take ${capacity}: an avalanche.`,
+        `The database can take ${capacity} and got ${peak}: an avalanche.`,
       live: 'Each bar is one key’s life in Redis. A request for a missing key goes to the database, whose load is drawn beneath.',
       beside: {
         slope: 'With the remedy the keys end one by one, and the database keeps up.',
@@ -75,7 +76,7 @@ export const AVALANCHE_TEXT = defineText({
     load: '每秒打到数据库的查询',
     limit: (rate) => `上限 ${rate}`,
     failedRow: '失败',
-    down: '数据库宕机',
+    down: ['数据库宕机', '宕机'],
     figure: (times) => (times ? `峰值，是数据库上限的 ${times} 倍` : '峰值，在数据库上限之内'),
     justOver: '峰值，略超数据库上限',
     notes: {
@@ -83,6 +84,7 @@ export const AVALANCHE_TEXT = defineText({
       failed: (count) => `${formatCount(count)} 个请求失败。`,
       refused: (count) => `${formatCount(count)} 个请求被拒。`,
       stale: (count) => `返回了 ${formatCount(count)} 次旧值。`,
+      queued: (count) => `最多时有 ${formatCount(count)} 个查询在排队。`,
       collapsed: '数据库被压垮。',
     },
     legend: {

@@ -31,7 +31,8 @@ function tellBeside(
   if (!answer || answer.absentCount <= FIRST_FEW) return '';
   const { app, redis, pastRedis, database } = answer.absentStops;
   if (remedies.allowList && pastRedis > 0) return database === 0 ? beside.allowList : '';
-  if (remedies.bloom && pastRedis > database) return database > 0 ? beside.falsePositives : beside.bloom;
+  if (remedies.bloom && pastRedis > database)
+    return database > 0 && !answer.wasRedisAway ? beside.falsePositives : beside.bloom;
   if (remedies.cacheNull && redis > 0) return beside.nulls;
   if (remedies.blockList) return beside.blockList;
   if (remedies.validate) return beside.validate;

@@ -31,8 +31,8 @@ const HEADER_EM = 1.5;
 const STOPS: readonly Stop[] = ['database', 'pastRedis', 'redis', 'app'];
 
 function layOut({ width, height, em }: PictureBox): Layout {
-  const start = (width > 34 * em ? 10.4 : 8.2) * em;
-  const columnWidth = Math.min(8.4 * em, (width - start) * 0.32);
+  const start = (width > 34 * em ? 11 : 8.8) * em;
+  const columnWidth = Math.min(9 * em, (width - start) * 0.33);
   const gap = (width - start - 2 * columnWidth) / 2;
   const redis = start + gap;
   const pitch = (height - (HEADER_EM + 0.5) * em) / (2 * ROWS_PER_GROUP + 2);
@@ -85,6 +85,8 @@ export function IdRoutes({ penetration, box, remedies }: IdRoutesProps): ReactEl
   const trouble = !database.isUp
     ? text.databaseDown
     : database.waiting > 0 && fitting(room, text.waiting(formatCount(database.waiting)));
+  const isLeftAlone = real.every(({ stops }) => stops.database === 0);
+  const isFiltered = Boolean(remedies.bloom) && absentStops.pastRedis > 0 && !penetration.wasRedisAway;
   const cylinder = `a${columnWidth / 2} ${lid} 0 0 0 ${columnWidth} 0`;
   return (
     <>
@@ -140,13 +142,18 @@ export function IdRoutes({ penetration, box, remedies }: IdRoutesProps): ReactEl
         </Label>
       )}
       {trouble && (
-        <Label box={box} x={databaseX} y={y(true, -1) + 2 * lid} anchor={0.5} tone="fault">
+        <Label box={box} x={databaseX} y={y(true, -1)} anchor={0.5} tone="fault" className="backed">
           {trouble}
+        </Label>
+      )}
+      {!trouble && isLeftAlone && (
+        <Label box={box} x={databaseX} y={y(true, (real.length - 1) / 2)} anchor={0.5} tone="plain">
+          {fitting(room, text.leftAlone)}
         </Label>
       )}
       {absentStops.database > 0 && (
         <Label box={box} x={databaseX} y={y(false, -1)} anchor={0.5} tone="fault">
-          {fitting(room + 0.8, text.noSuchRow)}
+          {fitting(room + 0.8, ...(isFiltered ? [text.falsePositives] : []), text.noSuchRow)}
         </Label>
       )}
       {absentStops.database > 0 && nullsStored === 0 && !remedies.cacheNull && (
@@ -157,14 +164,10 @@ export function IdRoutes({ penetration, box, remedies }: IdRoutesProps): ReactEl
       {rows.map(({ row: { key, isCached, stops }, isReal, middle }) => (
         <Fragment key={middle}>
           <Label box={box} x={start - 0.4 * em} y={middle} anchor={1} tone={key ? undefined : 'plain'}>
-            {key
-              ? fitting(start / em + 0.5, `GET ${key}`) && start > 9 * em
-                ? `GET ${key}`
-                : key
-              : text.otherIds}
+            {key ? (start > 10 * em ? `GET ${key}` : key) : text.otherIds}
           </Label>
           {(isCached || (!key && stops.redis > 0)) && (
-            <Label box={box} x={redisX} y={middle} anchor={0.5} className={isCached ? 'on-fill' : 'backed'}>
+            <Label box={box} x={redisX} y={middle} anchor={0.5} className={isCached ? 'on-fill' : ''}>
               {isReal || !key
                 ? (stops.redis > 0 && fitting(room, text.hits(stops.redis))) || (isCached && text.cached)
                 : fitting(room + 0.6, text.notFound)}
@@ -189,21 +192,17 @@ interface RouteProps {
   em: number;
 }
 
-/** One id's place in Redis, and a line to each stop of its requests, as thick as their share. */
+/** One id's place in Redis, and a line to each stop of its requests, the thicker the more of them. */
 function Route({ row: { key, isCached, stops }, isReal, middle, layout, em }: RouteProps): ReactElement {
   const { start, ends, columnWidth, pitch } = layout;
-  const total = STOPS.reduce((sum, stop) => sum + stops[stop], 0);
-  const widest = Math.min(pitch * 0.3, em * (0.12 + 0.09 * Math.log10(total + 1) ** 1.5));
-  const head = Math.min(0.62 * em, pitch * 0.45);
+  const widthOf = (count: number): number => Math.min(pitch * 0.34, em * (0.09 + 0.2 * Math.log10(count)));
+  const head = Math.min(0.8 * em, pitch * 0.5);
   const lines = STOPS.filter((stop) => stops[stop] > 0).map((stop) => {
     const isArrow = stop === 'database' || stop === 'redis';
     const x = ends[stop];
     return (
       <g key={stop} className={`route ${kindOf(stop, isReal)}`}>
-        <path
-          d={`M${start} ${middle}H${isArrow ? x - head : x}`}
-          strokeWidth={Math.max(1.2, (widest * stops[stop]) / total)}
-        />
+        <path d={`M${start} ${middle}H${isArrow ? x - head : x}`} strokeWidth={widthOf(stops[stop])} />
         <path
           strokeWidth={isArrow ? 0 : 3}
           d={
@@ -215,9 +214,12 @@ function Route({ row: { key, isCached, stops }, isReal, middle, layout, em }: Ro
       </g>
     );
   });
-  const brick = key && (
+  const isSolid = key ? isCached : stops.redis > 0;
+  const brick = (
     <rect
-      className={isCached ? (isReal ? 'brick' : 'brick null') : 'hole'}
+      className={
+        isSolid ? `brick ${isReal ? '' : 'null'} ${key ? '' : 'many'}` : isReal && !key ? 'unknown' : 'hole'
+      }
       x={ends.redis + 3}
       y={middle - pitch / 2 + 1.5}
       width={columnWidth - 6}
@@ -225,7 +227,7 @@ function Route({ row: { key, isCached, stops }, isReal, middle, layout, em }: Ro
       rx={0.25 * em}
     />
   );
-  return isCached ? (
+  return isSolid ? (
     <>
       {lines}
       {brick}

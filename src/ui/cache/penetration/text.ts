@@ -4,15 +4,17 @@ import { defineText } from '../../text/text.ts';
 export const PENETRATION_TEXT = defineText({
   en: {
     plot: 'How far the requests for each id get: to Redis, or on to the database',
-    requests: 'Requests',
+
     redis: 'Redis cache',
     database: 'Database',
     databaseDown: 'down',
     waiting: (count: string) => `${count} waiting`,
     check: 'check',
     filter: 'filter',
-    real: 'Ids that exist',
-    absent: 'Ids that do not exist',
+    leftAlone: 'not asked',
+    falsePositives: 'false positives',
+    real: 'ids that exist',
+    absent: 'ids that do not exist',
     nobody: 'Nobody asks for one yet.',
     otherIds: 'other ids',
     hits: (count: number) => countOf(count, 'hit'),
@@ -30,7 +32,7 @@ export const PENETRATION_TEXT = defineText({
       nulls: (stopped: number, stored: number) =>
         `${formatCount(stopped)} stopped at Redis. The price: ${countOf(stored, '“not found” key')}.`,
       filter: (stopped: number, passed: number) =>
-        `The filter stopped ${formatCount(stopped)}, and let ${formatCount(passed)} through${passed > 0 ? ' by mistake' : ''}.`,
+        `The filter stopped ${formatCount(stopped)}, and ${formatCount(passed)} got past it.`,
       stopped: (stopped: number, all: number) =>
         `${formatCount(stopped)} of ${formatCount(all)} were stopped on the way.`,
     },
@@ -48,7 +50,7 @@ export const PENETRATION_TEXT = defineText({
       again:
         'Nothing was cached, so the same ids miss again and again, and each time reach the database. This is cache penetration.',
       everNew:
-        'The bot makes up a new id each time. Redis has never seen it, so each request reaches the database.',
+        'A bot makes up a new id each time. Redis has never seen it, so each request reaches the database.',
       guarded: (passed: number, all: number) =>
         `Of ${countOf(all, 'request')} for ids that do not exist, ${formatCount(passed)} went on to the database.`,
       beside: {
@@ -64,13 +66,15 @@ export const PENETRATION_TEXT = defineText({
   },
   zh: {
     plot: '每个 id 的请求走到了哪里：止于 Redis，还是打到数据库',
-    requests: '请求',
+
     redis: 'Redis 缓存',
     database: '数据库',
     databaseDown: '已宕机',
     waiting: (count) => `${count} 排队`,
     check: '校验',
     filter: '过滤器',
+    leftAlone: '未被查询',
+    falsePositives: '误判',
     real: '存在的 id',
     absent: '不存在的 id',
     nobody: '还没有人查。',
@@ -88,8 +92,7 @@ export const PENETRATION_TEXT = defineText({
       none: 'Redis 没有东西可存，所以下一次还是未命中。',
       nulls: (stopped, stored) =>
         `${formatCount(stopped)} 个止于 Redis。代价：写入 ${formatCount(stored)} 个空值。`,
-      filter: (stopped, passed) =>
-        `过滤器拦下 ${formatCount(stopped)} 个，${passed > 0 ? '误' : ''}放过 ${formatCount(passed)} 个。`,
+      filter: (stopped, passed) => `过滤器拦下 ${formatCount(stopped)} 个，漏过 ${formatCount(passed)} 个。`,
       stopped: (stopped, all) => `${formatCount(all)} 个请求中有 ${formatCount(stopped)} 个在中途被拦下。`,
     },
     legend: {

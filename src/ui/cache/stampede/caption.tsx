@@ -11,22 +11,21 @@ type Captions = typeof STAMPEDE_TEXT.en.captions;
 function tell(text: Captions, own: Stampede): [CaptionTone, string] {
   const { expiry, gap, figures, key, nowMs, isOver } = own;
   const shape = shapeOf(own);
-  if (!expiry) {
+  if (own.isComing) return ['suspicion', text.soon];
+  if (!expiry || nowMs < expiry.dueMs) {
     if (figures.requests === 0) return ['plain', text.nobody(key)];
     return shape === 'calm' ? ['recovery', text.calm(key)] : ['suspicion', text.misses(key)];
   }
-  if (!gap)
-    return nowMs <= expiry.dueMs + 1 ? ['suspicion', text.soon] : ['recovery', text.spared(figures.queries)];
+  if (!gap) return ['plain', text.spared(figures.queries)];
+  const lasted = formatDuration(gap.toMs - gap.fromMs);
+  if (isOver && !gap.isOver) return ['fault', text.unended(lasted, figures.queries)];
   if (shape !== 'stampede') {
     if (gap.isOver || gap.state === 'stale') return ['plain', text.lost(figures.queries)];
     return ['suspicion', figures.failed === 0 && figures.queries <= 1 ? text.gone : text.missing];
   }
   if (!gap.isOver)
     return ['fault', figures.failed > 0 || figures.answeredMisses > 0 ? text.stuck : text.during];
-  return [
-    'fault',
-    isOver ? text.over(formatDuration(gap.toMs - gap.fromMs), figures.queries) : text.draining,
-  ];
+  return ['fault', isOver ? text.over(lasted, figures.queries) : text.draining];
 }
 
 function tellBeside({ beside }: Captions, other: Stampede): string {

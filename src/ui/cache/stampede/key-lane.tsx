@@ -5,21 +5,19 @@ import { formatDuration } from '../../common/format.ts';
 import type { PictureBox } from '../../picture/use-picture-box.ts';
 import { useText } from '../../text/text.ts';
 import { AXIS_EM, fitting, Label, rect } from '../marks.tsx';
+import { KEY_LANE_EM, type Layout } from './layout.ts';
 import { STAMPEDE_TEXT } from './text.ts';
 
-interface KeyLaneProps {
+export interface PlotParts {
   stampede: Stampede;
   box: PictureBox;
-  x: (ms: number) => number;
+  layout: Layout;
 }
 
-/** A line of labels, and under it the key's own bar. */
-const LABELS_EM = 1.35;
-const BAR_EM = 1.45;
-export const KEY_LANE_EM = LABELS_EM + BAR_EM;
+const { labels: LABELS_EM, bar: BAR_EM } = KEY_LANE_EM;
 
 /** The key's life as a bar along the top. Where it has no fresh value, the whole plot is shaded. */
-export function KeyLane({ stampede, box: { em, height }, x }: KeyLaneProps): ReactElement {
+export function KeyLane({ stampede, box: { em, height }, layout: { x } }: PlotParts): ReactElement {
   const { keySpans, nowMs, freshUntilMs, expiry, gap } = stampede;
   const [top, bottom] = [LABELS_EM * em, height - AXIS_EM * em];
   const spans = (isFresh: boolean, size: number): string =>
@@ -42,16 +40,16 @@ export function KeyLane({ stampede, box: { em, height }, x }: KeyLaneProps): Rea
   );
 }
 
-export function KeyLaneLabels({ stampede, box, x }: KeyLaneProps): ReactElement {
+export function KeyLaneLabels({ stampede, box, layout: { x } }: PlotParts): ReactElement {
   const text = useText(STAMPEDE_TEXT);
   const { em } = box;
-  const { key, keySpans, nowMs, freshUntilMs, expiry, gap, fromMs } = stampede;
+  const { key, keySpans, nowMs, isComing, expiry, gap, fromMs } = stampede;
   const wordingsOf = (span: KeySpan): string[] => {
     if (span.state === 'fresh') return [text.inRedis(key), key];
     const [what, time] = [text.span[span.state], formatDuration(span.toMs - span.fromMs)];
     return [text.spanFor(what, time), time];
   };
-  const isComing = expiry !== undefined && Math.abs(freshUntilMs - expiry.dueMs) < 5 && nowMs < freshUntilMs;
+
   const y = (LABELS_EM / 2 - 0.05) * em;
   const endedX = x(gap?.fromMs ?? expiry?.dueMs ?? 0);
   return (
@@ -90,7 +88,7 @@ export function KeyLaneLabels({ stampede, box, x }: KeyLaneProps): ReactElement 
           className="backed"
         >
           {isComing
-            ? text.expiresIn(formatDuration(Math.ceil((freshUntilMs - nowMs) / 100) * 100))
+            ? text.expiresIn(formatDuration(Math.max(1, Math.ceil((expiry.dueMs - nowMs) / 100)) * 100))
             : text.wasDue}
         </Label>
       )}

@@ -44,7 +44,7 @@ export default function StampedePicture(): ReactElement {
     <Sides
       name="stampede"
       sides={sides}
-      plot={(stampede, box) => <RequestRows stampede={stampede} box={box} {...scale} />}
+      plot={(stampede, box) => <RequestRows stampede={stampede} box={box} scale={scale} />}
       figure={(stampede, run) => <Queries stampede={stampede} run={run} />}
       legend={legend.filter((entry) => entry !== false)}
     />

@@ -11,23 +11,32 @@ export const STAMPEDE_TEXT = defineText({
     inRedis: (key: string) => `${key} is in Redis`,
     span: { missing: 'missing', stale: 'old value' },
     spanFor: (what: string, time: string) => `${what} for ${time}`,
-    select: 'SELECT item 1',
+    select: ['SELECT item 1', 'SELECT'],
     waits: 'waits',
+    hits: ['hits in Redis', 'hits'],
+    firstQuery: 'first query',
+    earlyQuery: 'early query',
+    repeats: (count: number) => `${formatCount(count)} × the same query`,
+    waiters: (count: number) => `${formatCount(count)} waiting`,
     forgotten: 'These requests are too long ago to be remembered one by one.',
     remarks: {
       calm: (key: string) => `Each dot is one GET ${key}. Redis has the key, so it answers at once.`,
       first: 'A miss asks the database',
       failing: 'Requests fail',
-      stampede: 'Stampede: miss after miss asks the database',
-      waiting: 'The others wait for its answer',
-      waitingForFew: 'The others wait for their answers',
+      stampede: 'A stampede: each miss sends the same query',
+      waiting: (queries: number): string =>
+        queries === 1
+          ? 'One asks, and the others wait for its answer'
+          : queries > 1
+            ? 'A few ask, and the others wait'
+            : 'Requests wait',
       stale: 'Callers get the old value meanwhile',
       fallback: 'The others get a fallback page',
       ahead: 'Rebuilt early, so nobody misses',
       kept: 'The key stays, so nobody misses',
     },
     queries: (count: number): string => (count === 1 ? 'database query' : 'database queries'),
-    allTheSame: 'database queries, all for the same row',
+    allTheSame: 'database queries, all for the same item',
     notes: {
       calm: 'Redis shields the database.',
       oneIsEnough: 'One would have been enough.',
@@ -65,7 +74,9 @@ export const STAMPEDE_TEXT = defineText({
       draining:
         'The first answer is in, so the key is back and new requests hit again. The database is still busy with the repeats.',
       over: (time: string, count: number) =>
-        `The key was missing for ${time}, and in that gap the database was asked ${formatCount(count)} times for one row: a stampede.`,
+        `The key was missing for ${time}, so the database was asked ${formatCount(count)} times for one item: a stampede.`,
+      unended: (time: string, count: number) =>
+        `The key was still not back after ${time}, where this picture ends. The database had got ${countOf(count, 'query', 'queries')} for it.`,
       missing: 'The key is missing, and it is not back until a query has been answered and cached.',
       spared: (count: number) =>
         `The key was due to expire, and the database got ${countOf(count, 'query', 'queries')}.`,
@@ -91,23 +102,28 @@ export const STAMPEDE_TEXT = defineText({
     inRedis: (key) => `${key} 在 Redis 中`,
     span: { missing: '缺失', stale: '旧值' },
     spanFor: (what, time) => `${what} ${time}`,
-    select: 'SELECT item 1',
+    select: ['SELECT item 1', 'SELECT'],
     waits: '等待',
+    hits: ['命中 Redis', '命中'],
+    firstQuery: '第一次查询',
+    earlyQuery: '提前的查询',
+    repeats: (count) => `${formatCount(count)} 次重复查询`,
+    waiters: (count) => `${formatCount(count)} 个在等`,
     forgotten: '这些请求过去太久，已不再逐个保留。',
     remarks: {
       calm: (key) => `每个点是一次 GET ${key}。Redis 里有这个 key，所以立即返回。`,
       first: '未命中，去查数据库',
       failing: '请求失败',
-      stampede: '击穿：未命中的请求纷纷去查数据库',
-      waiting: '其余请求等它的结果',
-      waitingForFew: '其余请求等它们的结果',
+      stampede: '击穿：未命中的请求都发出同样的查询',
+      waiting: (queries) =>
+        queries === 1 ? '一个去查，其余等它的结果' : queries > 1 ? '少数去查，其余等待' : '请求在等待',
       stale: '这期间请求拿到旧值',
       fallback: '其余请求拿到兜底页面',
       ahead: '提前重建，没有未命中',
       kept: 'key 还在，没有未命中',
     },
     queries: () => '次数据库查询',
-    allTheSame: '次数据库查询，查的都是同一行',
+    allTheSame: '次数据库查询，查的都是同一个商品',
     notes: {
       calm: 'Redis 替数据库挡住了请求。',
       oneIsEnough: '其实一次就够了。',
@@ -139,7 +155,9 @@ export const STAMPEDE_TEXT = defineText({
       stuck: '还没有任何结果写入缓存，所以请求继续未命中、继续发出同样的查询。只要这样下去，击穿就不会结束。',
       draining: '第一个结果回来了，key 已回填，新的请求又能命中。数据库还在处理那些重复的查询。',
       over: (time, count) =>
-        `key 缺失了 ${time}，这段空窗里同一行被查了 ${formatCount(count)} 次：这就是缓存击穿。`,
+        `key 缺失了 ${time}，于是同一个商品被查了 ${formatCount(count)} 次：这就是缓存击穿。`,
+      unended: (time, count) =>
+        `到这幅图结束时，key 已缺失 ${time}，仍未恢复。数据库为它收到了 ${formatCount(count)} 次查询。`,
       missing: 'key 缺失了，要等某个查询返回并写入缓存，它才会恢复。',
       spared: (count) => `key 到了原定的过期时刻，数据库收到 ${formatCount(count)} 次查询。`,
       lost: (count) => `key 失效了，数据库为它收到 ${formatCount(count)} 次查询。`,

@@ -1,6 +1,6 @@
 import type { Stampede } from '../../../lab/app/pictures/stampede.ts';
 import { useProbe } from '../../state/hooks.ts';
-import { type Side, useSides, useStepMs } from '../sides.tsx';
+import { type Side, useRemedyVariant, useSides, useStepMs } from '../sides.tsx';
 import { useComparedRuns } from '../variants.ts';
 
 /** What the requests came to, which decides the words beside them. */
@@ -27,7 +27,7 @@ export function useStampede(): Side<Stampede>[] {
     stepMs: useStepMs(),
   };
   const own = useProbe('stampede', query);
-  const variant = runs.at(1)?.variant;
+  const variant = useRemedyVariant();
   const other = useProbe(
     'stampede',
     variant === undefined ? undefined : { ...query, expiry: own?.expiry ?? null },

@@ -1,0 +1,66 @@
+import type { QueryBar, Stampede } from '../../../lab/app/pictures/stampede.ts';
+import { EXPIRY_NOTICE_MS } from '../../../shared/cache.ts';
+import type { PictureBox } from '../../picture/use-picture-box.ts';
+import { AXIS_EM } from '../marks.tsx';
+
+/** Both sides are drawn to one scale: up to this time, and with room for this many rows of the crowd. */
+export interface Scale {
+  toMs: number;
+  rowCount: number;
+}
+
+export interface Layout {
+  x: (ms: number) => number;
+  /** The middle of the row of a request that came then, and has that place in the crowd. */
+  y: (atMs: number, place: number | undefined) => number;
+  yOfQuery: (query: QueryBar) => number;
+  /** Where the rows begin, and where those of the crowd do. */
+  top: number;
+  crowdTop: number;
+  /** Of a bar in the crowd. */
+  thickness: number;
+  radius: number;
+  /** It begins long before the expiry, to show a rebuild that comes early. */
+  isEarly: boolean;
+}
+
+/** A line of labels, and under it the key's own bar. */
+export const KEY_LANE_EM = { labels: 1.35, bar: 1.45 };
+/** The shares of the height that go to the requests before the crowd and after it. */
+const BANDS = { before: 0.15, early: 0.4, after: 0.11 };
+const WIDEST_ROW_EM = 1.75;
+
+/**
+ * Time runs to the right, and the requests go down in order of arrival. Those of the crowd have a row each,
+ * and the hits before and after it close up into a line of dots.
+ */
+export function layOut(
+  stampede: Stampede,
+  { width, height, em }: PictureBox,
+  { toMs, rowCount }: Scale,
+): Layout {
+  const { fromMs, approach, leadMs, tailMs, crowd } = stampede;
+  const isEarly = leadMs > EXPIRY_NOTICE_MS;
+  const margin = 0.3 * em;
+  const top = (KEY_LANE_EM.labels + KEY_LANE_EM.bar + 0.5) * em;
+  const room = height - top - (AXIS_EM + 0.5) * em;
+  const [before, after] = [room * (isEarly ? BANDS.early : BANDS.before), room * BANDS.after];
+  const pitch = Math.max(0, Math.min(WIDEST_ROW_EM * em, (room - before - after) / rowCount));
+  const slope = (1 - approach) * (room / (toMs - fromMs)) + approach * ((before - margin) / leadMs);
+  const y: Layout['y'] = (atMs, place) => {
+    if (place !== undefined) return top + before + (place + 0.5) * pitch;
+    if (atMs < crowd.untilMs) return top + Math.max(0, Math.min(room, (atMs - fromMs) * slope));
+    const share = Math.min(1, (atMs - crowd.untilMs) / tailMs);
+    return top + before + crowd.count * pitch + margin + share * (after - margin);
+  };
+  return {
+    x: (ms) => Math.max(0, Math.min(width, ((ms - fromMs) / (toMs - fromMs)) * width)),
+    y,
+    yOfQuery: ({ askedMs, place }) => y(askedMs, place),
+    top,
+    crowdTop: top + before,
+    thickness: Math.max(pitch < 3 ? pitch : pitch * 0.72, pitch - 2.5),
+    radius: Math.max(0.11 * em, Math.min(0.34 * em, pitch * 0.45)),
+    isEarly,
+  };
+}
