@@ -46,8 +46,12 @@ export interface CacheRun {
   window: { after: number; before: number };
 }
 
-export async function drawCacheRun(random: Random, seed: number): Promise<CacheRun> {
-  const id = random.pick(CACHE_LAB_IDS);
+export async function drawCacheRun(
+  random: Random,
+  seed: number,
+  ids: readonly string[] = CACHE_LAB_IDS,
+): Promise<CacheRun> {
+  const id = random.pick(ids);
   if (!labs.has(id)) labs.set(id, scaledDown(await readScenario(sourceOf(id))));
   const { variants = [], ...preset } = labs.get(id) as Scenario;
   const variant = random.pick([{ name: 'none' }, ...variants]);
@@ -114,7 +118,7 @@ function faultsOf({ topology, app = {} }: Scenario, random: Random): Fault[][] {
 
 function scaledDown(scenario: Scenario): Scenario {
   const rates = [...JSON.stringify(scenario).matchAll(/"rate":(\d+)/g)].map(([, rate]) => Number(rate));
-  const factor = Math.max(...rates) / RATE;
+  const factor = Math.max(RATE, ...rates) / RATE;
   const scaled = JSON.parse(JSON.stringify(scenario), (name, value: unknown) =>
     name === 'rate' ? (value as number) / factor : value,
   ) as Scenario;

@@ -22,6 +22,26 @@ interface Caller {
   hasFailed?: boolean;
 }
 
+/** One caller's read. A time that has not come is Infinity. */
+export interface Read {
+  id: number;
+  arrivedMs: number;
+  hitMs: number;
+  missedMs: number;
+  /** When it first asked the database. */
+  askedMs: number;
+  endMs: number;
+  /** The figures that its end counts towards. */
+  endings: string[];
+}
+
+/** One try at a read, on one app server. */
+interface Reading {
+  read: Read;
+  hasLooked: boolean;
+  hasHit: boolean;
+}
+
 const OUT_OF_MEMORY_STATUS = 137;
 
 export class CacheWitness {
@@ -37,10 +57,13 @@ export class CacheWitness {
   wasDatabaseFrozen = false;
   /** Commands that may have changed what Redis holds. */
   writeCount = 0;
+  readonly reads = new Map<ItemRequest, Read>();
+  /** Each query for one item that the application made, whether or not it reached the database. */
+  readonly lookUps: { id: number; atMs: number; endMs: number }[] = [];
   private readonly tier: AppTier;
   private readonly visiting = new Map<ItemRequest, Caller>();
   private readonly versions = new Map<number, number>();
-  private current: { hasLooked: boolean } | undefined;
+  private current: Reading | undefined;
 
   constructor(private readonly run: Run) {
     this.tier = run.world.app as AppTier;
@@ -52,9 +75,12 @@ export class CacheWitness {
         const [name] = call.args;
         if (name !== 'SELECT' && name !== 'UPDATE') this.note('commands', `command ${name}`);
         if (!/^(GET|GETBIT|EXISTS|SELECT|UPDATE)$/.test(name)) this.writeCount++;
+        if (name === 'SET' && call.args[2].startsWith('0:') && call.outcome === 'ok')
+          this.note('nullsStored');
         onCall(call);
       });
       this.watchReads(app);
+      this.watchQueries(app);
       return app;
     };
   }
@@ -90,6 +116,7 @@ export class CacheWitness {
   private end({ request, arrivedMs }: Caller, atMs: number, ...names: string[]): void {
     this.visiting.delete(request);
     this.noteAt(atMs, ['visits', ...names]);
+    Object.assign(this.reads.get(request) ?? {}, { endMs: atMs, endings: names });
     if (!names.includes('refused')) this.latencies.push({ atMs, ms: atMs - arrivedMs });
   }
 
@@ -108,6 +135,9 @@ export class CacheWitness {
       latest = { request, arrivedMs: this.nowMs, tries: 0, deadlineMs: Infinity, newestVersion, mayBeShed };
       visiting.set(request, latest);
       this.note('callers');
+      const never = { hitMs: Infinity, missedMs: Infinity, askedMs: Infinity, endMs: Infinity };
+      if (!request.isUpdate)
+        this.reads.set(request, { id: request.id, arrivedMs: this.nowMs, ...never, endings: [] });
     });
     run.world.requestDone.on((_, { attempts, outcome }) => {
       if (attempts === 0 && outcome === 'failed') latest.hasFailed = true;
@@ -148,9 +178,10 @@ export class CacheWitness {
     const { blockList, validate, allowList, bloom } = this.tier.options.remedies ?? {};
     const bitCount = (allowList ? 1 : 0) + (bloom ? (bloom.hashes ?? BLOOM_DEFAULTS.hashes) : 0);
     const { read, get, onMiss } = steps;
-    steps.read = ({ id, ...rest }) => {
-      const reading = { hasLooked: false };
-      return this.traced(read({ id, ...rest }), reading, (trips, answer) => {
+    steps.read = (request) => {
+      const { id } = request;
+      const reading = { read: this.reads.get(request) as Read, hasLooked: false, hasHit: false };
+      return this.traced(read(request), reading, (trips, answer) => {
         if (trips !== (blockList ? 1 : 0) || answer === 'blocked') return;
         if (validate && id < 1) return this.note('filtered', 'rightlyFiltered');
         if (validate && bitCount === 0 && !this.exists(id)) this.note('falsePositives');
@@ -158,10 +189,15 @@ export class CacheWitness {
       });
     };
     steps.get = (key) => {
-      const isFirstLook = this.current?.hasLooked === false;
-      if (this.current) this.current.hasLooked = true;
-      return this.traced(get(key), this.current, (_, reply) => {
-        if (isFirstLook && reply !== undefined) this.note(typeof reply === 'string' ? 'hits' : 'misses');
+      const reading = this.current;
+      const isFirstLook = reading?.hasLooked === false;
+      if (reading) reading.hasLooked = true;
+      return this.traced(get(key), reading, (_, reply) => {
+        if (!isFirstLook || reply === undefined) return;
+        reading.hasHit = typeof reply === 'string';
+        this.note(reading.hasHit ? 'hits' : 'misses');
+        const field = reading.hasHit ? 'hitMs' : 'missedMs';
+        reading.read[field] = Math.min(reading.read[field], this.nowMs);
       });
     };
     steps.onMiss = (id) =>
@@ -172,10 +208,27 @@ export class CacheWitness {
       });
   }
 
+  private watchQueries(app: App): void {
+    const sql = app.sql.bind(app);
+    app.sql = (verb, ...ids) => {
+      if (verb !== 'SELECT' || ids.length > 1) return sql(verb, ...ids);
+      const lookUp = { id: ids[0], atMs: this.nowMs, endMs: this.nowMs + this.tier.options.timeout };
+      this.lookUps.push(lookUp);
+      // What a hit sets off runs in the background.
+      const { read, hasHit } = this.current ?? {};
+      if (read && !hasHit) read.askedMs = Math.min(read.askedMs, this.nowMs);
+      return this.traced(
+        sql(verb, ...ids),
+        this.current,
+        (trips) => trips > 0 && (lookUp.endMs = this.nowMs),
+      );
+    };
+  }
+
   /** The same program. After each stretch of it, `onStep` hears how often it has waited, and its result if it has ended. */
   private *traced<T>(
     program: Program<T>,
-    reading: CacheWitness['current'],
+    reading: Reading | undefined,
     onStep: (trips: number, result: T | undefined) => void,
   ): Program<T> {
     for (let trips = 0, input: unknown; ; trips++) {

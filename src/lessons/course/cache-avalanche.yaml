@@ -27,7 +27,7 @@ lesson:
     en: Many keys expire together, and the outage outlives its cause.
     zh: 大量键同时过期，故障比起因持续得更久。
   captions:
-    - view: cache
+    - view: avalanche
       rival: jitter
       say:
         en: The shop takes 1,500 requests a second, and its database can answer 250. All 5,000 items were cached at one moment with one TTL, which ends in a second.
@@ -43,8 +43,8 @@ lesson:
         answer: 2
     - when: { figure: collapses, atLeast: 2 }
       say:
-        en: The cache is still nearly empty, so the overload has outlived its cause. The lower run added a random share to each TTL, and never noticed.
-        zh: 缓存仍然几乎是空的，所以起因早已过去，过载却还在继续。下面那组给每个 TTL 加了随机值，完全没受影响。
+        en: The cache is still nearly empty, so the overload has outlived its cause. The run beside it added a random share to each TTL, and never noticed.
+        zh: 缓存仍然几乎是空的，所以起因早已过去，过载却还在继续。旁边那组给每个 TTL 加了随机值，完全没受影响。
     - rival: rateLimit
       say:
         en: 'Jitter is no help if Redis itself is lost. A rate limit is: it turns some callers away, so that the database lives and the cache refills.'

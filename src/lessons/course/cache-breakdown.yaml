@@ -36,7 +36,7 @@ lesson:
     en: One hot key expires, and everyone rebuilds it at once.
     zh: 一个热点键过期，所有请求同时去重建它。
   captions:
-    - view: cache
+    - view: stampede
       rival: mutex
       say:
         en: One item is read 500 times a second, and takes 200 ms to build. Its key is about to expire. How many times will it be rebuilt?
@@ -49,12 +49,12 @@ lesson:
         answer: 3
     - at: 2.2s
       say:
-        en: Everyone who comes during those 200 ms misses, and starts a rebuild of their own.
-        zh: 那 200 毫秒内到达的每个请求都未命中，各自发起一次重建。
+        en: Everyone who comes during those 200 ms misses, and starts a rebuild of their own. This is a stampede.
+        zh: 那 200 毫秒内到达的每个请求都未命中，各自发起一次重建。这就是缓存击穿。
     - at: 3s
       say:
-        en: That made {hotQueries} rebuilds. In the lower run, a lock in Redis lets one caller rebuild, after looking once more. The others wait and retry.
-        zh: 一共重建了 {hotQueries} 次。下面那组用 Redis 互斥锁，只让一个请求在双重检查后重建，其余的等待并重试。
+        en: That made {hotQueries} rebuilds. Beside it, a lock in Redis lets one caller rebuild, after looking once more. The others wait and retry.
+        zh: 一共重建了 {hotQueries} 次。旁边那组用 Redis 互斥锁，只让一个请求在双重检查后重建，其余的等待并重试。
     - rival: localMutex
       say:
         en: 'A lock inside each process needs no Redis. It costs one rebuild per app server: three.'
@@ -74,8 +74,8 @@ lesson:
         answer: 2
     - rival: refreshAhead
       say:
-        en: 'It sees only 5 minutes of every 20. The window must be longer than the period, as here: every 0.5 s, for keys with under 1.5 s left.'
-        zh: 每 20 分钟里它只覆盖 5 分钟。刷新窗口必须大于运行周期，就像这里：每 0.5 秒运行一次，刷新剩余不足 1.5 秒的键。
+        en: 'A job at 12:00 refreshes keys that expire by 12:05. One that expires at 12:10 is gone before the next run at 12:20, so three keys in four are missed. Here the job looks further ahead (1.5 s) than it sleeps (0.5 s).'
+        zh: 12:00 运行的任务只刷新 12:05 前过期的键。12:10 过期的键等不到 12:20 的下一次运行，所以四个键里会漏掉三个。这里的任务向前看 1.5 秒，比它 0.5 秒的间隔长。
     - rival: degrade
       say:
         en: 'The last resort is to degrade: past a few rebuilds at once, callers get the page without this item.'

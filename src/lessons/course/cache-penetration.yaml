@@ -33,15 +33,15 @@ lesson:
     en: Requests for ids that do not exist go straight to the database.
     zh: 查询不存在的 ID，请求会直接打到数据库。
   captions:
-    - view: cache
+    - view: penetration
       rival: cacheNull
       say:
         en: The cache is warm. A bot is about to ask, again and again, for 50 ids that do not exist.
         zh: 缓存已经预热。一个机器人马上要反复查询 50 个不存在的 ID。
     - at: 3s
       say:
-        en: Nothing is found, so nothing is cached, and the database drowns. The lower run caches “no such item” briefly, and is fine. Now the bot makes up a new id each time. Will that still work?
-        zh: 查不到就不会写缓存，数据库被压垮了。下面那组把“不存在”短暂缓存起来（缓存空值），安然无恙。现在机器人每次都换一个新 ID，这招还管用吗？
+        en: Nothing is found, so nothing is cached, and the database drowns. The run beside it caches “no such item” briefly, and is fine. Now the bot makes up a new id each time. Will that still work?
+        zh: 查不到就不会写缓存，数据库被压垮了。旁边那组把“不存在”短暂缓存起来（缓存空值），安然无恙。现在机器人每次都换一个新 ID，这招还管用吗？
       ask:
         choices:
           - { en: 'Yes', zh: 管用 }

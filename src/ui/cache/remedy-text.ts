@@ -9,11 +9,7 @@ type Subject = RemedyName | 'bloomOfOneHash' | 'warmUp' | 'shedLoad' | 'failover
 
 export const REMEDY_TEXT = defineText<Record<Subject, Description>>({
   en: {
-    cacheAside: [
-      'Fill on miss',
-      'A miss asks the database, and caches what it finds.',
-      'Every miss is a query.',
-    ],
+    cacheAside: ['Fill on miss', 'Every miss asks the database.', 'Every miss is a query.'],
     expire: ['Your “expire”', 'Cuts the TTLs short.', ''],
     topN: [
       'Top-N job',
@@ -84,7 +80,11 @@ export const REMEDY_TEXT = defineText<Record<Subject, Description>>({
     alert: ['Hit-ratio alert', 'Logs a warning when the hit ratio falls.', 'It mends nothing.'],
     warmUp: ['Warm-up', 'Loads every item with range queries.', 'Someone must run it.'],
     shedLoad: ['Shed load', 'The load balancer turns most callers away.', 'They are never served.'],
-    failover: ['Failover', 'Sentinel promotes a replica.', 'Five more processes, and a gap until it does.'],
+    failover: [
+      'Failover',
+      'A copy of Redis takes over when it dies.',
+      'Five more processes, and a gap until it does.',
+    ],
     replicas: [
       'Read from replicas',
       'Spreads reads over the shard’s replicas.',
@@ -97,7 +97,7 @@ export const REMEDY_TEXT = defineText<Record<Subject, Description>>({
     ],
   },
   zh: {
-    cacheAside: ['未命中时回填', '先读缓存；未命中就查库并写回。', '每次未命中都是一次查询。'],
+    cacheAside: ['未命中时回填', '每次未命中都去查数据库。', '每次未命中都是一次查询。'],
     expire: ['你触发的过期', '缩短 TTL。', ''],
     topN: ['定时缓存 Top N', '任务定期缓存浏览最多的商品；未命中不回填。', '突发热点要等下一轮。'],
     validate: ['参数校验', '拒绝不可能存在的 id。', '看似合法的 id 仍能通过。'],

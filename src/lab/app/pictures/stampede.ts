@@ -82,6 +82,8 @@ export interface Stampede {
   /** With more requests than there is room for, an even sample of them. The figures count them all. */
   rows: RequestRow[];
   queries: QueryBar[];
+  /** How many requests each row stands for. */
+  stride: number;
   figures: StampedeFigures;
   isOver: boolean;
   /** The record of this stretch has made room for later ones. */
@@ -209,7 +211,9 @@ function stampedeAt(
   crowd.items = visits.filter(({ atMs }) => isInCrowd(atMs));
   const placeAt = (atMs: number): number | undefined =>
     isInCrowd(atMs) ? Math.max(0, crowd.countUpTo(atMs) - 1) : undefined;
-  const freshUntilMs = lives.freshUntilMs(HOT_ID, Math.min(nowMs, toMs));
+  // The run beside this one may need a longer axis than this one does.
+  const keyUntilMs = Math.min(nowMs, dueMs + 2 * LONGEST_GAP_MS);
+  const freshUntilMs = lives.freshUntilMs(HOT_ID, keyUntilMs);
   return {
     nowMs,
     key: tier.hotKey,
@@ -219,7 +223,7 @@ function stampedeAt(
     toMs,
     leadMs,
     tailMs: TAIL * rebuildMs,
-    keySpans: lives.spans(HOT_ID, fromMs, Math.min(nowMs, toMs)),
+    keySpans: lives.spans(HOT_ID, fromMs, keyUntilMs),
     isComing: expiry !== undefined && isComing(expiry, freshUntilMs, nowMs),
     freshUntilMs,
     gap,
@@ -253,7 +257,7 @@ function marksOf(
   { visits, queries }: Excerpt,
   nowMs: number,
   placeAt: (atMs: number) => number | undefined,
-): Pick<Stampede, 'rows' | 'queries'> {
+): Pick<Stampede, 'rows' | 'queries' | 'stride'> {
   const rowOf = ({ atMs, endMs, ending, missedMs }: Visit): RequestRow => ({
     atMs,
     untilMs: Math.min(nowMs, endMs),
@@ -262,18 +266,16 @@ function marksOf(
     place: placeAt(atMs),
   });
   const stride = 2 ** Math.max(0, Math.ceil(Math.log2(visits.length / MOST_ROWS)));
-  const rows = new Map(
-    visits.filter(({ serial }) => serial % stride === 0).map((visit) => [visit, rowOf(visit)]),
-  );
+  const rows = visits.filter(({ serial }) => serial % stride === 0).map(rowOf);
   const repeats = repeatsAmong(queries);
   const bars = queries.flatMap(({ atMs, endMs, visit }, index): QueryBar[] => {
-    if (index >= FEW_QUERIES && !(visit ? rows.has(visit) : index % stride === 0)) return [];
+    if (index >= FEW_QUERIES && (visit?.serial ?? index) % stride !== 0) return [];
     const askedMs = visit?.atMs ?? atMs;
     return [
       { atMs, untilMs: Math.min(nowMs, endMs), isRepeat: repeats[index], askedMs, place: placeAt(askedMs) },
     ];
   });
-  return { rows: [...rows.values()], queries: bars };
+  return { rows, queries: bars, stride };
 }
 
 function figuresOf({ visits, queries }: Excerpt, nowMs: number): StampedeFigures {

@@ -22,11 +22,16 @@ export default function AvalanchePicture(): ReactElement {
     1,
     ...answers.flatMap(({ peakRate, capacity }) => [peakRate, capacity < Infinity ? HEADROOM * capacity : 0]),
   );
-  const hasStale = answers.some(({ keys }) =>
-    keys.some(({ spans }) => spans.some(({ state }) => state === 'stale')),
+  const { keys = [], keyCount = 0 } = answers.at(0) ?? {};
+  const hasStale = answers.some((answer) =>
+    answer.keys.some(({ spans }) => spans.some(({ state }) => state === 'stale')),
   );
   const legend: (LegendEntry | false)[] = [
-    { mark: 'bar', colour: COLOURS.hit, label: text.life },
+    {
+      mark: 'bar',
+      colour: COLOURS.hit,
+      label: keyCount > keys.length ? text.sample(keys.length, keyCount) : text.life,
+    },
     !answers.every(({ isOver }) => isOver) && {
       mark: 'bar',
       colour: 'var(--life-to-come)',
@@ -35,7 +40,7 @@ export default function AvalanchePicture(): ReactElement {
     { mark: 'bar', colour: 'var(--key-missing)', label: text.missing },
     hasStale && { mark: 'bar', colour: COLOURS.waiting, label: text.stale },
     { mark: 'line', colour: COLOURS.hit, label: text.again },
-    { mark: 'area', colour: COLOURS.query, label: text.queries },
+
     { mark: 'area', colour: COLOURS.harm, label: text.excess },
     answers.some(({ outages }) => outages.length > 0) && {
       mark: 'area',

@@ -25,9 +25,15 @@ function tell(text: Captions, own: Avalanche): [CaptionTone, string] {
     : ['suspicion', fell];
 }
 
-function tellBeside({ beside }: Captions, { run, answer }: Side<Avalanche>): string {
+function hasEveryKey({ keys }: Avalanche): boolean {
+  return keys.every(({ spans }) => spans.at(-1)?.state === 'fresh');
+}
+
+function tellBeside({ beside }: Captions, { run, answer }: Side<Avalanche>, own: Avalanche): string {
   if (!answer) return '';
   const { cliff, failed, endingCount } = answer;
+  if (isOverloaded(answer) && hasEveryKey(answer) && !hasEveryKey(own) && answer.load.at(-1)?.rate === 0)
+    return beside.recovered;
   if (isOverloaded(answer))
     return run.remedies.jitter && cliff && cliff.cause !== 'expired' ? beside.noHelp : '';
   if (failed > 0) return run.remedies.rateLimit ? beside.turnedAway : '';
@@ -38,10 +44,10 @@ export default function AvalancheCaption(): ReactElement {
   const { captions } = useText(AVALANCHE_TEXT);
   const [{ answer: own }, other] = useAvalanche();
   const [tone, sentence] = own ? tell(captions, own) : (['plain', ''] as const);
-  const hasVerdict = own?.cliff && own.nowMs >= own.cliff.atMs + VERDICT_AFTER_MS;
+  const hasVerdict = own?.cliff && isOverloaded(own) && own.nowMs >= own.cliff.atMs + VERDICT_AFTER_MS;
   return (
     <Caption tone={tone}>
-      {sentence} {hasVerdict && other && tellBeside(captions, other)}
+      {sentence} {hasVerdict && other && tellBeside(captions, other, own)}
     </Caption>
   );
 }

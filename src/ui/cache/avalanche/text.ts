@@ -21,8 +21,8 @@ export const AVALANCHE_TEXT = defineText({
     failedRow: 'failed',
     down: ['database down', 'down'],
     figure: (times: string | undefined) =>
-      times ? `at the peak, ${times} times the database’s limit` : 'at the peak, within the database’s limit',
-    justOver: 'at the peak, just over the database’s limit',
+      times ? `queries at the peak, ${times} × the limit` : 'queries at the peak, within the limit',
+    justOver: 'queries at the peak, just over the limit',
     notes: {
       calm: 'No request has failed.',
       failed: (count: number) => `${countOf(count, 'request')} failed.`,
@@ -33,30 +33,32 @@ export const AVALANCHE_TEXT = defineText({
     },
     legend: {
       life: 'key in Redis',
+      sample: (shown: number, all: number) => `key in Redis (${formatCount(shown)} of ${formatCount(all)})`,
       toCome: 'its time to live',
       missing: 'key missing',
       stale: 'old value',
       again: 'cached again',
-      queries: 'queries',
-      excess: 'over the limit',
+
+      excess: 'queries over the limit',
       down: 'database down',
     },
     captions: {
       calm: 'Each bar is one key’s life in Redis. While the keys are there, Redis answers and the database has little to do. What if they all expire at the same moment?',
       soon: 'These keys were cached at the same moment with the same TTL (time to live), so they all end at the same moment too.',
       fell: {
-        expired: 'The keys expired together, so requests for all of them miss at once.',
-        removed: 'The keys were lost together, so requests for all of them miss at once.',
+        expired: 'The keys expired together, so all their requests miss.',
+        removed: 'The keys were lost together, so all their requests miss.',
         redisDown: 'Redis stopped, so every request misses at once.',
       },
       spike: (peak: string, capacity: string) =>
         `The database can take ${capacity} and got ${peak}: an avalanche.`,
       live: 'Each bar is one key’s life in Redis. A request for a missing key goes to the database, whose load is drawn beneath.',
       beside: {
-        slope: 'With the remedy the keys end one by one, and the database keeps up.',
+        slope: 'With the remedy they end one by one, and it keeps up.',
+        recovered: 'With the remedy the keys come back, and the overload ends.',
         noHelp: 'Jitter cannot help, as these keys did not expire.',
-        shielded: 'With the remedy the keys go too, but the database stays within its limit.',
-        turnedAway: 'The remedy keeps the database within its limit by failing requests.',
+        shielded: 'With the remedy it stays within its limit.',
+        turnedAway: 'The remedy protects it by failing some requests.',
       },
     },
   },
@@ -89,12 +91,13 @@ export const AVALANCHE_TEXT = defineText({
     },
     legend: {
       life: 'key 在 Redis 中',
+      sample: (shown, all) => `key 在 Redis 中（${formatCount(all)} 选 ${formatCount(shown)}）`,
       toCome: '剩余寿命',
       missing: 'key 缺失',
       stale: '旧值',
       again: '重新缓存',
-      queries: '查询',
-      excess: '超出上限',
+
+      excess: '超出上限的查询',
       down: '数据库宕机',
     },
     captions: {
@@ -109,6 +112,7 @@ export const AVALANCHE_TEXT = defineText({
       live: '每根横条是一个 key 在 Redis 中的寿命。缺失 key 的请求会打到数据库，下方画的是它的负载。',
       beside: {
         slope: '加上对策后，key 陆续过期，数据库应付得来。',
+        recovered: '加上对策后，key 回来了，过载随之结束。',
         noHelp: '这些 key 不是过期，所以随机 TTL 帮不上忙。',
         shielded: '加上对策后，key 同样消失，但数据库没有超限。',
         turnedAway: '对策让一部分请求失败，使数据库不超限。',

@@ -142,7 +142,14 @@ export function IdRoutes({ penetration, box, remedies }: IdRoutesProps): ReactEl
         </Label>
       )}
       {trouble && (
-        <Label box={box} x={databaseX} y={y(true, -1)} anchor={0.5} tone="fault" className="backed">
+        <Label
+          box={box}
+          x={databaseX}
+          y={y(true, isLeftAlone ? 1.5 : -1)}
+          anchor={0.5}
+          tone="fault"
+          className={isLeftAlone ? '' : 'backed'}
+        >
           {trouble}
         </Label>
       )}

@@ -28,7 +28,7 @@ export const PENETRATION_TEXT = defineText({
     figure: (count: number): string =>
       count === 1 ? 'query for a row that does not exist' : 'queries for rows that do not exist',
     notes: {
-      none: 'Redis has nothing to store, so the next one misses too.',
+      none: 'Nothing is cached, so the next one misses too.',
       nulls: (stopped: number, stored: number) =>
         `${formatCount(stopped)} stopped at Redis. The price: ${countOf(stored, '“not found” key')}.`,
       filter: (stopped: number, passed: number) =>

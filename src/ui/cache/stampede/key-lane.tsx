@@ -47,7 +47,7 @@ export function KeyLaneLabels({ stampede, box, layout: { x } }: PlotParts): Reac
   const wordingsOf = (span: KeySpan): string[] => {
     if (span.state === 'fresh') return [text.inRedis(key), key];
     const [what, time] = [text.span[span.state], formatDuration(span.toMs - span.fromMs)];
-    return [text.spanFor(what, time), time];
+    return [text.spanFor(what, time), `${what} ${time}`, what, time];
   };
 
   const y = (LABELS_EM / 2 - 0.05) * em;
@@ -75,7 +75,8 @@ export function KeyLaneLabels({ stampede, box, layout: { x } }: PlotParts): Reac
         );
       })}
       {gap && gap.fromMs >= fromMs && (
-        <Label box={box} x={endedX - 0.3 * em} y={y} anchor={1} tone="suspicion">
+        <Label box={box} x={endedX - 0.3 * em} y={y} anchor={1} tone="suspicion" className="backed">
+          {' '}
           {text.ended[gap.cause]}
         </Label>
       )}
@@ -93,7 +94,13 @@ export function KeyLaneLabels({ stampede, box, layout: { x } }: PlotParts): Reac
         </Label>
       )}
       {gap?.isOver && (
-        <Label box={box} x={Math.max(x(gap.toMs) + 0.3 * em, 6.5 * em)} y={y} tone="recovery">
+        <Label
+          box={box}
+          x={Math.max(x(gap.toMs) + 0.3 * em, 6.5 * em)}
+          y={y}
+          tone="recovery"
+          className="backed"
+        >
           {text.back}
         </Label>
       )}

@@ -39,7 +39,7 @@ export function layOut(
   { width, height, em }: PictureBox,
   { toMs, rowCount }: Scale,
 ): Layout {
-  const { fromMs, approach, leadMs, tailMs, crowd } = stampede;
+  const { fromMs, approach, leadMs, tailMs, crowd, stride } = stampede;
   const isEarly = leadMs > EXPIRY_NOTICE_MS;
   const margin = 0.3 * em;
   const top = (KEY_LANE_EM.labels + KEY_LANE_EM.bar + 0.5) * em;
@@ -59,7 +59,7 @@ export function layOut(
     yOfQuery: ({ askedMs, place }) => y(askedMs, place),
     top,
     crowdTop: top + before,
-    thickness: Math.max(pitch < 3 ? pitch : pitch * 0.72, pitch - 2.5),
+    thickness: pitch < 2 ? pitch * stride * 0.9 : Math.max(pitch * 0.72, pitch - 2.5),
     radius: Math.max(0.11 * em, Math.min(0.34 * em, pitch * 0.45)),
     isEarly,
   };

@@ -6,7 +6,7 @@ import { STAMPEDE_TEXT } from './text.ts';
 import { shapeOf } from './use-stampede.ts';
 
 /** A bar at least this thick has room for words. */
-const WORDY_EM = 0.85;
+const WORDY_EM = 0.92;
 const NARROWEST_REMARK_EM = 7.5;
 
 /** Says what the bars are: in each bar where they are thick enough, and otherwise once for them all. */
@@ -88,7 +88,7 @@ function WordsForAll(parts: PlotParts): ReactElement {
           y={middleY}
           anchor={0.5}
           tone={shape === 'stampede' ? 'fault' : undefined}
-          className="pill"
+          className="wall-label"
         >
           {words}
         </Label>

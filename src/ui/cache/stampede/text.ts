@@ -23,14 +23,14 @@ export const STAMPEDE_TEXT = defineText({
       calm: (key: string) => `Each dot is one GET ${key}. Redis has the key, so it answers at once.`,
       first: 'A miss asks the database',
       failing: 'Requests fail',
-      stampede: 'A stampede: each miss sends the same query',
+      stampede: 'A stampede of identical queries',
       waiting: (queries: number): string =>
         queries === 1
-          ? 'One asks, and the others wait for its answer'
+          ? 'One asks, and the rest wait'
           : queries > 1
-            ? 'A few ask, and the others wait'
+            ? 'A few ask, and the rest wait'
             : 'Requests wait',
-      stale: 'Callers get the old value meanwhile',
+      stale: 'Callers get the old value',
       fallback: 'The others get a fallback page',
       ahead: 'Rebuilt early, so nobody misses',
       kept: 'The key stays, so nobody misses',
@@ -114,7 +114,7 @@ export const STAMPEDE_TEXT = defineText({
       calm: (key) => `每个点是一次 GET ${key}。Redis 里有这个 key，所以立即返回。`,
       first: '未命中，去查数据库',
       failing: '请求失败',
-      stampede: '击穿：未命中的请求都发出同样的查询',
+      stampede: '击穿：同样的查询蜂拥而至',
       waiting: (queries) =>
         queries === 1 ? '一个去查，其余等它的结果' : queries > 1 ? '少数去查，其余等待' : '请求在等待',
       stale: '这期间请求拿到旧值',
