@@ -220,7 +220,7 @@ export class CacheWitness {
       return this.traced(
         sql(verb, ...ids),
         this.current,
-        (trips) => trips > 0 && (lookUp.endMs = this.nowMs),
+        (trips) => trips > 0 && (lookUp.endMs = Math.min(lookUp.endMs, this.nowMs)),
       );
     };
   }

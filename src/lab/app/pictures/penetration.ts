@@ -63,6 +63,7 @@ interface Group {
 }
 
 const NAMED_IDS = 3;
+const MOST_UNNAMED = 5000;
 const MOST_LATEST = 120;
 /** The first reads of absent ids are each noted at once, as Auto slows down for them. Later ones wait for a sample. */
 const FIRST_READS = 20;
@@ -81,8 +82,8 @@ function rowOf({ ids }: Group, id: number): number {
   return ids.includes(id) ? ids.indexOf(id) : ids.length;
 }
 
-function addTo(total: Stops, stops: Stops): Stops {
-  for (const stop of Object.keys(stops) as Stop[]) total[stop] += stops[stop];
+function addTo(total: Stops, stops: Stops, times = 1): Stops {
+  for (const stop of Object.keys(stops) as Stop[]) total[stop] += times * stops[stop];
   return total;
 }
 
@@ -91,6 +92,8 @@ export class Penetrations {
   readonly counted = new Track<Counted>(3000);
   private counts!: Counted;
   private absentCount = 0;
+  /** The first absent ids that have no row, with the counts that each would take to one. */
+  private readonly unnamed = new Map<number, Stops>();
   private isChanged = false;
 
   constructor(
@@ -131,6 +134,7 @@ export class Penetrations {
     else for (const id of real.ids) lives.watch(id);
     this.counts = { atMs, sinceMs: atMs, real, absent: groupOf([]), nullsStored: 0, wasRedisAway: false };
     this.absentCount = 0;
+    this.unnamed.clear();
     this.isChanged = true;
     this.sample(atMs);
   }
@@ -156,13 +160,18 @@ export class Penetrations {
     const lives = this.history.recorder(KeyLives);
     const { ids, stops } = this.counts.absent;
     if (ids.includes(id)) return;
+    const own = this.unnamed.get(id) ?? noStops();
     if (ids.length === NAMED_IDS) {
-      if (stop !== 'database' || stops.some((each) => each.database > 0)) return;
+      if (this.unnamed.size >= MOST_UNNAMED || stops.some((each) => each.database > 0)) return;
+      if (stop !== 'database') {
+        own[stop]++;
+        return void this.unnamed.set(id, own);
+      }
       lives.unwatch(ids.pop() as number);
       const [given] = stops.splice(ids.length, 1);
-      addTo(stops[ids.length], given);
+      addTo(addTo(stops[ids.length], given), own, -1);
     }
-    stops.splice(ids.length, 0, noStops());
+    stops.splice(ids.length, 0, own);
     ids.push(id);
     lives.watch(id);
   }
@@ -185,7 +194,7 @@ export const penetrationProbe = {
       })),
       ...(hasOthers ? [{ key: undefined, isCached: false, stops: stops[ids.length] }] : []),
     ];
-    const absentStops = absent.stops.reduce(addTo, noStops());
+    const absentStops = absent.stops.reduce((total, stops) => addTo(total, stops), noStops());
     const { visits = [] } =
       history.recorder(VisitLog).between(Math.max(sinceMs, nowMs - latestMs), nowMs) ?? {};
     const stride = 2 ** Math.max(0, Math.ceil(Math.log2(visits.length / MOST_LATEST)));

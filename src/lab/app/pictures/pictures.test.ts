@@ -57,11 +57,11 @@ test.for([
 
 test('a stampede outlasts the record of recent reads, and gives way only to an action', async () => {
   const app = { traffic: { visitors: { rate: 1000, hot: 1 } } };
-  const steps = [...EXPIRE_HOT, { at: 60_000, warm: 'all' }];
-  const { stampede } = await play(cachePictureSource('stampede'), { app, steps, untilMs: 61_000 });
+  const steps = [...EXPIRE_HOT, { at: 33_000, warm: 'all' }];
+  const { stampede } = await play(cachePictureSource('stampede'), { app, steps, untilMs: 34_000 });
   expect(stampede(1000).isForgotten).toBe(true);
-  expect(stampede(59_000).figures.queries).toBeGreaterThan(400);
-  expect(stampede(59_000).rows.length).toBeLessThan(400);
+  expect(stampede(32_000).figures.queries).toBeGreaterThan(400);
+  expect(stampede(32_000).rows.length).toBeLessThan(400);
   expect(stampede().expiry).toBeUndefined();
 });
 
@@ -106,8 +106,8 @@ test('keys that were cached together end in a cliff without any action, and with
 });
 
 test('an avalanche stays as it was drawn while the journal is thinned', async () => {
-  const [app, steps] = [{ traffic: { visitors: { rate: 20 } } }, [{ at: 3000, expire: 'all' }]];
-  const { avalanche } = await play(cachePictureSource('avalanche'), { app, steps, untilMs: 700_000 });
+  const [app, steps] = [{ traffic: { visitors: { rate: 5 } } }, [{ at: 3000, expire: 'all' }]];
+  const { avalanche } = await play(cachePictureSource('avalanche'), { app, steps, untilMs: 400_000 });
   expect(avalanche().load).toHaveLength(24);
   expect({ ...avalanche(), nowMs: 0 }).toEqual({ ...avalanche(13_000), nowMs: 0 });
 });

@@ -279,13 +279,11 @@ function marksOf(
 }
 
 function figuresOf({ visits, queries }: Excerpt, nowMs: number): StampedeFigures {
-  const askers = new Set(queries.map(({ visit }) => visit));
+  const hasAsked = ({ stop, stoppedMs }: Visit): boolean => stop === 'database' && stoppedMs <= nowMs;
   const endedAs = (visit: Visit, ending: Ending): boolean => visit.endMs <= nowMs && visit.ending === ending;
   const countOf = (ending: Ending): number => visits.filter((visit) => endedAs(visit, ending)).length;
   const misses = visits.filter(({ missedMs }) => missedMs <= nowMs);
-  const waiters = misses.filter(
-    (visit) => visit.missedMs < Math.min(nowMs, visit.endMs) && !askers.has(visit),
-  );
+  const waiters = misses.filter((visit) => visit.missedMs < Math.min(nowMs, visit.endMs) && !hasAsked(visit));
   return {
     requests: visits.length,
     misses: misses.length,

@@ -29,7 +29,7 @@ export interface Query {
   readonly id: number;
   /** A query in the background has none. */
   readonly visit: Visit | undefined;
-  /** Until it is answered, this is its deadline, as a server that dies never reports the end. */
+  /** At the latest its deadline, as a server that is dead or frozen does not report the end. */
   endMs: number;
 }
 
@@ -80,7 +80,10 @@ export class VisitLog {
       for (const excerpt of this.excerpts) if (isWanted(excerpt, query)) excerpt.queries.push(query);
       if (visit) this.stop(visit, 'database');
     });
-    tally.queryEnded.on((sent) => ((queryOf.get(sent) as Query).endMs = this.nowMs));
+    tally.queryEnded.on((sent) => {
+      const query = queryOf.get(sent) as Query;
+      query.endMs = Math.min(query.endMs, this.nowMs);
+    });
     loadBalancer.left.on((request, ending) => {
       const visit = visitOf.get(request);
       if (!visit) return;
