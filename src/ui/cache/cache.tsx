@@ -1,6 +1,6 @@
 import { type ReactElement } from 'react';
 import { Tabs } from '../common/tabs.tsx';
-import { useLab } from '../state/hooks.ts';
+import { useHasDetails } from '../app/details-switch.tsx';
 import { useText } from '../text/text.ts';
 import { Charts } from './charts.tsx';
 import { Commands } from './commands.tsx';
@@ -14,7 +14,7 @@ const PANES = { flow: Lanes, charts: Charts, table: Comparison, commands: Comman
 
 export default function Cache(): ReactElement {
   const text = useText(CACHE_TEXT);
-  const hasDetails = useLab((state) => state.hasDetails);
+  const hasDetails = useHasDetails();
   const [pane, setPane] = usePane();
   const Pane = PANES[pane];
   return (

@@ -11,7 +11,7 @@ import { avalancheProbe } from './avalanche.ts';
 import { penetrationProbe } from './penetration.ts';
 import { stampedeProbe } from './stampede.ts';
 
-async function play(source, { remedy = undefined, steps = [], untilMs, app = {} }) {
+async function play(source, { remedy, steps = [], untilMs, app = {} }) {
   const read = await readScenario(await source);
   const scenario = { ...read, app: { ...read.app, ...app } };
   const variant = scenario.variants?.find(({ name }) => name === remedy);
