@@ -30,7 +30,7 @@ test('left to play, one click shows a whole Sentinel failover, with the vote in 
     const sights = new Set<string>();
     const look = () => {
       const speed = document.querySelector('[aria-label="Speed"]').getAttribute('aria-valuetext');
-      for (const status of document.querySelectorAll('.node-status'))
+      for (const status of document.querySelectorAll('.node-status, .node-tally'))
         sights.add(`${status.textContent} at ${speed}`);
     };
     new MutationObserver(look).observe(document.body, { subtree: true, childList: true, attributes: true });
@@ -40,7 +40,7 @@ test('left to play, one click shows a whole Sentinel failover, with the vote in 
   await expect(page.locator('[data-node^="r"][data-role="master"]')).toHaveCount(1, { timeout: 70_000 });
   await expect(node('shop')).not.toContainText('failing');
   const sights = await seen.evaluate((all) => [...all].join('\n'));
-  for (const status of ['m1 down\\?', 'candidate', 'voted s\\d'])
+  for (const status of ['thinks m1 is down', 's\\d2 to win', 'voted for s\\d'])
     expect(sights).toMatch(new RegExp(`^${status} at [\\d,]+× slower`, 'm'));
 });
 
@@ -55,10 +55,10 @@ test('Sentinel: suspicion, votes, promotion, recovery, and the old master return
   await expect(node('m1')).toContainText('killed');
 
   const [suspicious] = await stepUntil(page, /^(s\d) has had no answer from m1/);
-  await expect(node(suspicious)).toContainText('m1 down?');
-  await expect(node('shop')).toContainText('all failing');
-  const [voter, leader] = await stepUntil(page, /^(s\d) gives its one vote of epoch 1 to (s\d)/);
-  await expect(node(voter)).toContainText(`voted ${leader}`);
+  await expect(node(suspicious)).toContainText('thinks m1 is down');
+  await expect(node('shop')).toContainText('all requests failing');
+  const [voter, leader] = await stepUntil(page, /^(s\d) has one vote in this round, and gives it to (s\d)/);
+  await expect(node(voter)).toContainText(`voted for ${leader}`);
   await expect(node(leader)).toContainText('candidate');
   const [promoted] = await stepUntil(page, /^(r\d) is a master now/);
   await expect(node(promoted)).toHaveAttribute('data-role', 'master');
@@ -82,12 +82,12 @@ test('Cluster: suspicion, votes, promotion, recovery, and the old master returns
   await click(page, 'Kill m1');
 
   const [suspicious] = await stepUntil(page, /^(\w\d) has had no answer from m1/);
-  await expect(node(suspicious)).toContainText('m1 down?');
+  await expect(node(suspicious)).toContainText('thinks m1 is down');
   await expect(node('shop')).toContainText('failing');
   await stepUntil(page, /^r1 asks the masters for their votes/);
   await expect(node('r1')).toContainText('candidate');
-  const [voter] = await stepUntil(page, /^(m\d) gives its one vote of epoch 7 to r1/);
-  await expect(node(voter)).toContainText('voted r1');
+  const [voter] = await stepUntil(page, /^(m\d) has one vote in this round, and gives it to r1/);
+  await expect(node(voter)).toContainText('voted for r1');
   await stepUntil(page, /^Requests from shop succeed again/);
   await expect(node('r1')).toHaveAttribute('data-role', 'master');
 
@@ -103,7 +103,7 @@ test('a hot key saturates one master and raises its latency, while the others st
   node,
 }) => {
   await open('cluster');
-  await node('m2').getByRole('button').click();
+  await node('m2').getByRole('option').click();
   await click(page, 'Heat a key');
   await expect(node('m2')).toContainText('saturated');
   await expect(node('m2').locator('.node-latency')).toHaveText(/^\d{3}\sms$|^\d\.\d\ss$/);

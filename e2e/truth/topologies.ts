@@ -1,10 +1,11 @@
 import { History } from '../../src/lab/history/history.ts';
 import { findingsProbe, lostWritesProbe } from '../../src/lab/probes/checks.ts';
-import { electionProbe } from '../../src/lab/probes/election/probe.ts';
+import { ballotsProbe, electionProbe } from '../../src/lab/probes/election/probe.ts';
 import { reportOn } from '../../src/lab/report.ts';
 import { Run } from '../../src/lab/run.ts';
 import type { Diagnosis } from '../../src/shared/diagnosis.ts';
 import { Random } from '../../src/sim/random.ts';
+import { compareBallots } from './topologies/ballots.ts';
 import { compareDiagnoses, compareFinalDiagnoses, compareOutlooks } from './topologies/diagnosis.ts';
 import { lostWritesBetween } from './topologies/lost-writes.ts';
 import { compareMasters, rightfulMasters } from './topologies/masters.ts';
@@ -41,6 +42,7 @@ export async function compareTopology(
     const { summary } = reportOn(history.checkers);
     const { diagnoses = [] } = summary;
     const election = electionProbe.fromJournal(context, { selected: undefined });
+    const ballots = ballotsProbe.fromJournal(context, {});
     const shown = findingsProbe.fromJournal(context, {}).diagnosis;
     const lostCount = lostWritesProbe.fromJournal(context, {}).count;
 
@@ -56,6 +58,7 @@ export async function compareTopology(
       ),
       ...compareOutages(summary, witness),
       ...(election ? [...compareVotes(election, witness), ...compareSubject(election, witness)] : []),
+      ...(ballots ? compareBallots(ballots, witness) : []),
       ...compareDiagnoses([...diagnoses, ...(shown ? [shown] : [])], witness, rightful),
       ...(nowMs === endMs ? compareFinalDiagnoses(diagnoses, witness, rightful) : []),
       ...(nowMs === endMs && election ? compareFinalPhase(election, witness) : []),

@@ -124,7 +124,7 @@ export function ActionBar({
           </ActionButton>
         );
       })}
-      {children}
+      {children && <span className="action-bar-own">{children}</span>}
       {(only?.includes('more') ?? true) && (
         <Popup label={isSecondary ? text.moreFaults : text.more}>
           {(close) => (

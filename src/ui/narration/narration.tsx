@@ -15,7 +15,7 @@ const TEXT = defineText({
     lesson: 'Follow the lesson, or take over at any step.',
     calm: {
       sentinel: (name: string) =>
-        `Writes go to one server, the master ${name}, and replicas keep copies. If it dies, someone has to notice and promote a copy. That is the job of the sentinels.`,
+        `All is well. Writes go to one server, the master ${name}, and replicas keep copies. If it dies, someone has to notice and promote a copy. That is the job of the sentinels.`,
       cluster: (name: string) =>
         `Each master holds a share of the keys, and its replicas keep copies. If ${name} dies, the other masters have to notice, and vote for a replica to take its place.`,
     },
@@ -24,11 +24,7 @@ const TEXT = defineText({
     patience: 'A short silence may mean nothing, so nobody acts until a timeout has passed.',
     alone: (name: string) => `${name} is ready. Type a command in the console.`,
     invitations: {
-      cache: 'The cache shields the database. Expire everything, and watch what happens to its queue.',
-      locks: 'The workers take turns. Freeze one just before it writes, and see who else gets the lock.',
       'lock-table': 'Each cell is a real run. Click one to watch it.',
-      eviction:
-        'Once memory is full, each new key pushes one out. Step to the next eviction, and see how it is chosen.',
       policies: 'Start a scan, and then a new trend. LRU and LFU each cope better with one of them.',
     } as Record<string, string | undefined>,
   },
@@ -36,7 +32,7 @@ const TEXT = defineText({
     lesson: '跟着课程走，也可以随时亲自接手。',
     calm: {
       sentinel: (name) =>
-        `写入都发给主节点 ${name}，从节点保存副本。它一旦宕机，就得有人发现，并把一个副本提升为主节点。这就是哨兵的工作。`,
+        `一切正常。写入都发给主节点 ${name}，从节点保存副本。它一旦宕机，就得有人发现，并把一个副本提升为主节点。这就是哨兵的工作。`,
       cluster: (name) =>
         `每个主节点保存一部分 key，它的从节点保存副本。${name} 一旦宕机，其他主节点要发现这件事，并投票选出一个从节点来接替。`,
     },
@@ -45,10 +41,7 @@ const TEXT = defineText({
     patience: '短暂的沉默未必是故障，所以要等到超时才会有人行动。',
     alone: (name) => `${name} 已就绪。在控制台里输入命令吧。`,
     invitations: {
-      cache: '缓存替数据库挡住了流量。让它全部过期，看看数据库的队列会怎样。',
-      locks: '工作进程轮流持锁。在写入之前冻结其中一个，看看还有谁会拿到锁。',
       'lock-table': '每个格子都是一次真实的运行，点击即可观看。',
-      eviction: '内存满了以后，每进一个新键就挤掉一个旧键。跳到下一次淘汰，看看它是怎么选的。',
       policies: '先扫描，再换个新热点。LRU 和 LFU 各擅长其中一种。',
     },
   },

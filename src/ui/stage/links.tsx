@@ -1,4 +1,4 @@
-import { least } from 'd3';
+import { least, rollup } from 'd3';
 import type { ReactElement } from 'react';
 import type { CutState } from '../../lab/history/cuts.ts';
 import { useText } from '../text/text.ts';
@@ -17,6 +17,8 @@ interface LinksProps {
 
 /** Beyond this many, lines that only say "these two talk" hide more than they show. */
 const MOST_WATCH_LINES = 40;
+/** Lines between small cards run straight, and in a crowd they would pass through each other's cards. */
+const MOST_SMALL_FOLLOWERS = 6;
 const MOST_FLOWS = 16;
 const FENCE_PX = 9;
 
@@ -64,10 +66,16 @@ export function Links({ cards, cuts, layout, manner }: LinksProps): ReactElement
     calm: () => cards.flatMap(({ name, watches }) => watches.map((master) => [name, master])),
     votes: () => [],
   }[manner]();
+  const followerCounts = rollup(
+    cards,
+    ({ length }) => length,
+    ({ follows }) => follows,
+  );
   const linked = layout.density === 'dot' ? [] : cards;
   return (
     <svg className="stage-layer" fill="none" aria-hidden="true">
-      {watches.length <= MOST_WATCH_LINES &&
+      {isWorded &&
+        watches.length <= MOST_WATCH_LINES &&
         watches.map(([from, to]) => (
           <g key={`${from} ${to}`} className="link-watch">
             {line(from, to)}
@@ -92,7 +100,8 @@ export function Links({ cards, cuts, layout, manner }: LinksProps): ReactElement
         const isBlocked = follows !== undefined && isCut(cuts, follows, name);
         const isUp = !isBlocked && (state ? state.replication?.master?.isLinkUp === true : look === 'normal');
         return (
-          follows && (
+          follows &&
+          (isWorded || (followerCounts.get(follows) ?? 0) <= MOST_SMALL_FOLLOWERS) && (
             <g key={name} className={isUp ? 'link-replica' : 'link-broken'} color={colour}>
               {line(follows, name, isUp ? 11 : 0)}
               {isBlocked && crossOn(follows, name)}

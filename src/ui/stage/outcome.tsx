@@ -1,4 +1,3 @@
-import { greatest } from 'd3';
 import type { ReactElement } from 'react';
 import { formatCount, formatDuration } from '../common/format.ts';
 import { Named } from '../common/named.tsx';
@@ -8,6 +7,7 @@ import { useText } from '../text/text.ts';
 import { OUTCOME_TEXT } from './outcome-text.ts';
 import { Tray } from './tray.tsx';
 import { useBallots } from './use-ballots.ts';
+import { clipped } from './value-line.tsx';
 
 /** What the faults have cost the clients: the latest outage, and the writes that are gone. */
 export function Costs({ hasNotes = false }: { hasNotes?: boolean }): ReactElement | null {
@@ -37,15 +37,30 @@ export function Costs({ hasNotes = false }: { hasNotes?: boolean }): ReactElemen
   );
 }
 
+/** The watched key, where the cards are too small to show it. */
+export function Spread(): ReactElement | null {
+  const text = useText(OUTCOME_TEXT);
+  const watched = useProbe('watchedKey', {}) || undefined;
+  const value = watched?.copies[watched.master ?? '']?.value;
+  if (!watched?.master || value === undefined) return null;
+  const { key, master, copies } = watched;
+  const count = Object.values(copies).filter(
+    (copy) => copy.value === value && copy.standing === 'copied',
+  ).length;
+  return (
+    <p className="stage-spread">
+      <b>{clipped(`${key} = ${value}`, 20)}</b> <Named>{text.heldBy(master, count)}</Named>
+    </p>
+  );
+}
+
 /** How the latest failover was decided. It stays after the ballots have flown. */
 export function Decisions(): ReactElement | null {
   const text = useText(OUTCOME_TEXT);
   const ballots = useBallots();
   if (!ballots || ballots.phase === 'calm' || ballots.phase === 'calledOff') return null;
   const { kind, subject, opinions, rounds, votesNeeded, voterCount, successor, isOrdered } = ballots;
-  const candidate = greatest(rounds.at(-1)?.candidates ?? [], ({ isWon, voters }) =>
-    isWon ? Infinity : voters.length,
-  );
+  const candidate = rounds.at(-1)?.frontRunner;
   return (
     <ol className="stage-decisions">
       {!isOrdered && (

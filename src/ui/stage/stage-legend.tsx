@@ -16,7 +16,10 @@ const TEXT = defineText({
     reply: 'reply',
     master: 'master',
     down: 'down',
-    doubts: 'has doubts',
+    doubts: 'unsettled',
+    sentinel: 'sentinel',
+    voting: 'voting',
+    promoted: 'new master',
   },
   zh: {
     requests: '请求',
@@ -26,11 +29,15 @@ const TEXT = defineText({
     reply: '回复',
     master: '主节点',
     down: '下线',
-    doubts: '有疑虑',
+    doubts: '状态未定',
+    sentinel: '哨兵',
+    voting: '参与投票',
+    promoted: '新的主节点',
   },
 });
 
 const ARROW = <path d="M0 7h15M22 7l-8-4v8z" fill="currentColor" stroke="currentColor" strokeWidth="2" />;
+const HEXAGON = <path d="M7.5 1h7L18 7l-3.5 6h-7L4 7z" fill="none" stroke="currentColor" strokeWidth="1.5" />;
 const badge = (path: string): ReactElement => (
   <path
     d={path}
@@ -42,31 +49,27 @@ const badge = (path: string): ReactElement => (
   />
 );
 
-/** The marks that carry no words of their own. `isBrief`: it has one line, so it leaves out what the cards make plain. */
-export function StageLegend({
-  manner,
-  density,
-  isBrief,
-}: {
-  manner: Manner;
-  density: Density;
-  isBrief: boolean;
-}): ReactElement {
+/** The marks that carry no words of their own. */
+export function StageLegend({ manner, density }: { manner: Manner; density: Density }): ReactElement {
   const text = useText(TEXT);
   const mode = useFrame((frame) => frame.scenario.topology.mode);
   const hasClients = useFrame(({ members }) => members.some(({ role }) => role === 'client'));
   const hasReplicas = useFrame(({ members }) => members.some(({ follows }) => follows));
   const isDetailed = manner === 'detailed';
   const isWorded = hasWords({ density });
-  const hasLines = density !== 'dot' && (isWorded || !isBrief);
+  const hasLines = density !== 'dot';
   const grey = 'var(--line-strong)';
   const entries: (LegendEntry | false)[] = [
     !isWorded && { mark: 'area', colour: shardColour(0), label: text.master },
     !isWorded && { mark: badge(BADGES.fault), colour: 'var(--fault)', label: text.down },
     !isWorded && { mark: badge(BADGES.suspicion), colour: 'var(--suspicion)', label: text.doubts },
+    !isWorded && { mark: badge(BADGES.vote), colour: 'var(--vote)', label: text.voting },
+    !isWorded && { mark: badge(BADGES.recovery), colour: 'var(--recovery)', label: text.promoted },
+    density === 'tile' &&
+      mode === 'sentinel' && { mark: HEXAGON, colour: 'var(--vote)', label: text.sentinel },
     hasLines && hasClients && { mark: ARROW, colour: grey, label: text.requests },
     hasLines && hasReplicas && { mark: ARROW, colour: shardColour(0), label: text.copies },
-    hasLines &&
+    isWorded &&
       (mode === 'sentinel' || (mode === 'cluster' && isDetailed)) && {
         mark: 'dashes',
         colour: 'color-mix(in srgb, var(--vote) 45%, var(--surface))',

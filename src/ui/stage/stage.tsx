@@ -3,8 +3,8 @@ import { useHasDetails } from '../app/details-switch.tsx';
 import { usePictureBox } from '../picture/use-picture-box.ts';
 import { useFrame } from '../state/hooks.ts';
 import { Floor } from './floor.tsx';
-import { layoutOf, placeAll } from './layout.ts';
-import { Costs, Decisions } from './outcome.tsx';
+import { hasWords, type Layout, layoutOf, placeAll } from './layout.ts';
+import { Costs, Decisions, Spread } from './outcome.tsx';
 import { StageLegend } from './stage-legend.tsx';
 import { useHasTags, useOccupants } from './use-occupants.ts';
 
@@ -13,7 +13,9 @@ export const HEADROOM_PX = 50;
 const MARGIN_EM = 0.4;
 /** From this width the figures and the legend have a column of their own. */
 const WIDE_EM = 61;
-const LEGEND_LINE_EM = 1.5;
+const LEGEND_LINE_EM = 1.45;
+/** How long each part of the legend is. */
+const LEGEND_EM = { lines: 23, messages: 13, badges: 36 };
 
 /** The Topology view. `isCalm` keeps it as a beginner sees it, whether or not the details are open. */
 export function Stage({ isCalm = false }: { isCalm?: boolean }): ReactElement {
@@ -27,25 +29,34 @@ export function Stage({ isCalm = false }: { isCalm?: boolean }): ReactElement {
   const canFail = occupants.some(({ beganAsReplica }) => beganAsReplica);
   const hasPanel = !hasFigures && canFail && width > WIDE_EM * em;
   const panelEm = hasPanel ? Math.min(19, width / em / 3.9) : 0;
-  const legendLines = hasPanel ? 0 : Math.ceil(((hasFigures ? 42 : 25) * em) / (width || 1));
   const layout = useMemo(() => {
-    const room = {
-      left: MARGIN_EM * em,
-      top: HEADROOM_PX,
-      width: width - (2 * MARGIN_EM + panelEm) * em,
-      height: height - HEADROOM_PX - (MARGIN_EM + legendLines * LEGEND_LINE_EM) * em,
-      em: em || 1,
+    const above = (legendEm: number): Layout => {
+      const legendLines = panelEm > 0 ? 0 : Math.ceil((legendEm * em) / (width || 1));
+      const room = {
+        left: MARGIN_EM * em,
+        top: HEADROOM_PX,
+        width: width - (2 * MARGIN_EM + panelEm) * em,
+        height: height - HEADROOM_PX - (MARGIN_EM + legendLines * LEGEND_LINE_EM) * em,
+        em: em || 1,
+      };
+      return layoutOf(occupants, placeAll(occupants, room, { isCluster, hasFigures, hasTags }), {
+        height,
+        em,
+      });
     };
-    return layoutOf(occupants, placeAll(occupants, room, { isCluster, hasFigures, hasTags }), { height, em });
-  }, [occupants, isCluster, hasFigures, hasTags, panelEm, legendLines, width, height, em]);
+    const legendEm = LEGEND_EM.lines + (hasFigures ? LEGEND_EM.messages : 0);
+    const roomiest = above(legendEm);
+    return hasWords(roomiest) ? roomiest : above(legendEm + LEGEND_EM.badges);
+  }, [occupants, isCluster, hasFigures, hasTags, panelEm, width, height, em]);
   const manner = hasFigures ? 'detailed' : 'calm';
-  const legend = <StageLegend manner={manner} density={layout.density} isBrief={!hasPanel} />;
+  const legend = <StageLegend manner={manner} density={layout.density} />;
   return (
     <Floor ref={floor} size={size} layout={layout} manner={manner}>
       {hasPanel ? (
         <div className="stage-panel" style={{ width: `${panelEm}em` }}>
           <Costs hasNotes />
           <Decisions />
+          {!hasWords(layout) && <Spread />}
           {legend}
         </div>
       ) : (

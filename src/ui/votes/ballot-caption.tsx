@@ -8,7 +8,6 @@ import { useBallots } from '../stage/use-ballots.ts';
 import { useFrame } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { BALLOT_TEXT, type BallotText } from './ballot-text.ts';
-import { frontRunnerOf } from './verdict.ts';
 
 function captionOf(ballots: Ballots, text: BallotText['captions']): [CaptionTone, string] | undefined {
   const { subject, phase, opinions, rounds, votesNeeded, voterCount, successor, isOrdered } = ballots;
@@ -23,7 +22,7 @@ function captionOf(ballots: Ballots, text: BallotText['captions']): [CaptionTone
       voters.length < needed ? text.doubt(counter, subject, needed) : text.agreed(subject),
     ];
   }
-  const { name } = frontRunnerOf(round);
+  const { name } = round.frontRunner;
   const { outcome, candidates } = round;
   if (outcome === 'won')
     return successor ? ['recovery', text.done(name, successor)] : ['vote', text.won(name)];

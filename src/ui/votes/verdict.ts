@@ -1,5 +1,4 @@
-import { greatest } from 'd3';
-import type { Ballots, Candidacy, Round } from '../../lab/probes/election/ballots.ts';
+import type { Ballots } from '../../lab/probes/election/ballots.ts';
 import { formatDuration } from '../common/format.ts';
 import type { CaptionTone } from '../picture/caption.tsx';
 import type { BallotText } from './ballot-text.ts';
@@ -11,16 +10,12 @@ interface Verdict {
   note?: string;
 }
 
-export function frontRunnerOf({ candidates }: Round): Candidacy {
-  return greatest(candidates, ({ isWon, voters }) => (isWon ? Infinity : voters.length)) as Candidacy;
-}
-
 /** The election at the playhead, as one big figure. */
 export function verdictOf(ballots: Ballots, nowMs: number, { verdicts: text }: BallotText): Verdict {
   const { rounds, votesNeeded, voterCount, nextRoundAtMs, successor, subject, phase, isOrdered } = ballots;
   const [round, earlier] = [rounds.at(-1), rounds.at(-2)];
   if (!round) return { value: text.noElection, words: '', note: text.needsQuorum };
-  const { name, voters } = frontRunnerOf(round);
+  const { name, voters } = round.frontRunner;
   const before = earlier?.outcome === 'split' ? text.wasSplit(earlier.number) : undefined;
   const done = successor && text.promoted(name, successor, subject);
   if (isOrdered) return { value: text.leads(name), tone: 'vote', words: text.byOrder, note: done };

@@ -7,6 +7,17 @@ async function justAfter({ lab }: Director, words: string, ms: number, withinMs:
   await lab.seek(at + ms);
 }
 
+async function ballotsInFlight({ page, lab }: Director): Promise<void> {
+  const fromMs = await lab.now();
+  const seesBallot = async (ms: number) => (
+    await lab.seek(ms),
+    (await page.locator('.flight-ballot').count()) > 0
+  );
+  for (let ms = fromMs; ms < fromMs + 5; ms += 0.1)
+    if (await seesBallot(ms)) return lab.seek(ms + 0.07).then(() => {});
+  throw new Error('No ballot flew');
+}
+
 async function largest({ page, lab }: Director, nodeCount: number): Promise<void> {
   await page.locator('.size-slider input').press('End');
   await page
@@ -67,7 +78,8 @@ export default [
       await lab.advance(12_500);
       await frame('before');
       await press('Kill m1');
-      await justAfter(director, 'Failover auth granted', 1.17, 12_000);
+      await justAfter(director, 'Failover auth granted', 0, 12_000);
+      await ballotsInFlight(director);
       await frame('during');
       await lab.advance(4000);
       await frame('after');
@@ -80,7 +92,7 @@ export default [
       await largest(director, 97);
       await director.lab.advance(1500);
       await director.press(/^Kill m\d+$/);
-      await director.lab.advance(11_000);
+      await director.lab.advance(15_000);
       await director.frame('after');
     },
   },
@@ -94,7 +106,8 @@ export default [
       await press('Kill m1');
       await justAfter(director, '+sdown master', 0.1, 8000);
       await frame('opinions');
-      await justAfter(director, '+try-failover', 2.36, 3000);
+      await justAfter(director, '+try-failover', 0, 3000);
+      await ballotsInFlight(director);
       await frame('ballots');
       await lab.advance(4000);
       await frame('after');

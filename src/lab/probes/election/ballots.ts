@@ -8,6 +8,9 @@ export interface Candidacy {
   name: string;
   /** Those whose votes it has received, its own first. */
   voters: string[];
+  /** By its own reckoning, as sentinels can disagree on how many they are. */
+  needed: number;
+  voterCount: number;
   isWon: boolean;
 }
 
@@ -15,7 +18,10 @@ export interface Candidacy {
 export interface Round {
   /** From 1, within this failover. */
   number: number;
+  epoch: number;
   candidates: Candidacy[];
+  /** The winner, or else the first to stand of those with most votes. */
+  frontRunner: Candidacy;
   /** `split`: several stood, and too few votes are left for any of them. `short`: one stood, and too few can vote. */
   outcome: 'open' | 'won' | 'split' | 'short';
 }
@@ -35,7 +41,6 @@ export interface Ballots {
   rounds: Round[];
   /** After a round without a winner, the earliest that anyone may stand again. */
   nextRoundAtMs: number | undefined;
-  chosen: string | undefined;
   successor: string | undefined;
 }
 
@@ -59,6 +64,7 @@ export function ballotsOf(
 ): Ballots {
   const { kind, subject, phase, suspicion, ballot } = election;
   const rounds = failover ? roundsOf(context, failover, election) : [];
+  const leader = rounds.at(-1)?.frontRunner;
   const isStalled = phase === 'running' && ['split', 'short'].includes(rounds.at(-1)?.outcome ?? '');
   const retries = [...(isStalled ? membersAt(context, context.nowMs).values() : [])].flatMap((state) =>
     state.status === 'up' ? (partOf(context, failover as Failover, state)?.mayStandAtMs ?? []) : [],
@@ -74,11 +80,10 @@ export function ballotsOf(
     phase,
     isOrdered: suspicion.isWaived,
     opinions: { counter, voters: ownFirst(counted, counter), needed, voterCount },
-    votesNeeded: ballot.needed,
-    voterCount: ballot.voterCount,
+    votesNeeded: (leader ?? ballot).needed,
+    voterCount: (leader ?? ballot).voterCount,
     rounds,
     nextRoundAtMs: retries.length > 0 ? Math.min(...retries) : undefined,
-    chosen: failover?.attempts.findLast(({ choice }) => choice)?.choice?.replica,
     successor: failover?.promotion?.successor,
   };
 }
@@ -109,19 +114,35 @@ function roundsOf(context: ProbeContext, failover: Failover, { ballot }: Electio
         result?.count.epoch === epoch
           ? result.count
           : partOf(context, failover, states?.findLast(isInRound))?.count();
-      return { name, voters: ownFirst(count?.counted ?? [], name), isWon: result?.isWon ?? false };
+      const { needed, voterCount } = count ?? ballot;
+      return {
+        name,
+        voters: ownFirst(count?.counted ?? [], name),
+        needed,
+        voterCount,
+        isWon: result?.isWon ?? false,
+      };
     });
-    if (candidates.some(({ isWon }) => isWon)) return { number, candidates, outcome: 'won' };
+    const frontRunner =
+      candidates.find(({ isWon }) => isWon) ??
+      candidates.reduce((a, b) => (b.voters.length > a.voters.length ? b : a));
+    if (frontRunner.isWon) return { number, epoch, candidates, frontRunner, outcome: 'won' };
     const votes = ballot.voices.map(({ name }) => {
       const { vote } = partAt(name, untilMs) ?? {};
       if (vote && vote.epoch >= epoch) return vote.epoch === epoch ? vote.candidate : undefined;
       return history.members.statesOf(name)?.at(untilMs)?.status === 'up' ? 'undecided' : undefined;
     });
-    const canWin = ({ name }: Candidacy, at: number): boolean =>
+    const canWin = ({ name, voters, needed }: Candidacy, at: number): boolean =>
       attempts[at].result === undefined &&
-      votes.filter((vote) => vote === name || vote === 'undecided').length >= ballot.needed;
+      Math.max(voters.length, votes.filter((vote) => vote === name || vote === 'undecided').length) >= needed;
     const isOpen = number === all.length && (ballot.isWaived || candidates.some(canWin));
-    return { number, candidates, outcome: isOpen ? 'open' : candidates.length > 1 ? 'split' : 'short' };
+    return {
+      number,
+      epoch,
+      candidates,
+      frontRunner,
+      outcome: isOpen ? 'open' : candidates.length > 1 ? 'split' : 'short',
+    };
   });
 }
 

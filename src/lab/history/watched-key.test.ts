@@ -1,0 +1,94 @@
+import { expect, test } from 'vitest';
+import { PRESETS } from '../../lessons/presets.ts';
+import { MILLISECOND } from '../../sim/time.ts';
+import { ballotsProbe } from '../probes/election/probe.ts';
+import { Run } from '../run.ts';
+import { readScenario } from '../scenario/read.ts';
+import { History } from './history.ts';
+
+async function played(scenario: object, untilMs: number) {
+  const run = new Run(await readScenario(scenario));
+  const history = new History(run);
+  await run.advanceTo(untilMs * MILLISECOND);
+  const ballotsAt = (nowMs: number) =>
+    ballotsProbe.fromJournal({ history, transcript: run.transcript, nowMs }, {}) || undefined;
+  return { run, history, ballotsAt, copiesAt: (ms: number) => history.watchedKey.states.at(ms)?.copies };
+}
+
+const QUIET_SHOP = { ...PRESETS.sentinel, load: [{ name: 'shop', rate: 5, counter: 'price' }] };
+
+test('a value is copied, stranded on a master that is cut off, and lost when that rejoins', async () => {
+  const cut = [
+    ['m1', 'shop'],
+    ['r1', 'r2', 's1', 's2', 's3'],
+  ];
+  const steps = [
+    { at: 2500, cut },
+    { at: 12_500, heal: 'all' },
+  ];
+  const { copiesAt, history } = await played({ ...QUIET_SHOP, steps }, 35_000);
+  expect(copiesAt(2400)).toEqual({
+    m1: { value: '3' },
+    r1: { value: '3', standing: 'copied' },
+    r2: { value: '3', standing: 'copied' },
+  });
+  expect(copiesAt(5400)).toMatchObject({
+    m1: { value: '6', standing: 'stranded' },
+    r1: { value: '3', standing: 'behind' },
+  });
+  const lastTaken = history.watchedKey.states.items.findLast(
+    ({ copies }) => copies.m1.standing === 'stranded',
+  );
+  expect(copiesAt(35_000)?.m1).toMatchObject({ standing: 'lost', lost: ['4', lastTaken?.copies.m1.value] });
+  const labelled = history.messages.during(2000, 2100, 100).filter(({ write }) => write);
+  expect(
+    labelled.map(({ from, to, write }) => `${from} ${to} ${write?.command} over ${write?.replaces}`).sort(),
+  ).toEqual(['m1 r1 SET price 3 over 2', 'm1 r2 SET price 3 over 2', 'shop m1 SET price 3 over 2']);
+});
+
+test('watching another key changes nothing in the run', async () => {
+  const [one, other] = await Promise.all(
+    [QUIET_SHOP, { ...QUIET_SHOP, watch: 'key:1' }].map((each) => played(each, 3000)),
+  );
+  expect(other.history.watchedKey.states.last?.key).toBe('key:1');
+  expect(other.run.digest).toBe(one.run.digest);
+});
+
+test('with no key named, it follows the last one that was written by hand', async () => {
+  const steps = ['SET greeting hello', 'RPUSH 队列 a b', 'DEL 队列'].map((run, index) => ({
+    at: 1000 * index,
+    run,
+    node: 'm1',
+  }));
+  const { history } = await played({ version: 1, topology: { mode: 'replication' }, steps }, 3000);
+  const shown = [500, 1500, 2500]
+    .map((ms) => history.watchedKey.states.at(ms))
+    .map((state) => [state?.key, state?.copies.r1.value]);
+  expect(shown).toEqual([
+    ['greeting', 'hello'],
+    ['队列', 'list(2)'],
+    ['队列', undefined],
+  ]);
+});
+
+test('distance splits the vote, and a second round after the wait has a winner', async () => {
+  const { ballotsAt, history } = await played(PRESETS.splitVote, 20_000);
+  const { rounds, nextRoundAtMs = 0 } = ballotsAt(8000) ?? {};
+  expect(rounds).toMatchObject([{ outcome: 'split' }]);
+  expect(rounds?.[0].candidates.map(({ name, voters }) => `${name}: ${voters.join()}`).sort()).toEqual([
+    's1: s1',
+    's2: s2',
+    's3: s3',
+  ]);
+  expect(
+    history.messages.during(4000, 6000, 100).filter(({ kind, isRefusal }) => kind === 'vote' && !isRefusal),
+  ).toEqual([]);
+  expect([-1, 200].map((ms) => ballotsAt(nextRoundAtMs + ms)?.rounds.length)).toEqual([1, 2]);
+  expect(ballotsAt(20_000)).toMatchObject({
+    phase: 'over',
+    rounds: [{ outcome: 'split' }, { outcome: 'won' }],
+  });
+
+  const near = await played({ ...PRESETS.splitVote, network: undefined }, 8000);
+  expect(near.ballotsAt(8000)?.rounds).toMatchObject([{ outcome: 'won' }]);
+});
