@@ -64,7 +64,7 @@ export function Floor({ ref, size, layout, manner, children }: FloorProps): Reac
   const hands = useHands(layout, drawnRef);
   const hosts = sharedHostsOf(members);
   const tagOf = ({ name, host }: MemberState): string =>
-    [settings?.[name]?.label, hosts.has(host) && text.host(host)].filter(Boolean).join(' · ');
+    [hosts.has(host) && text.host(host), settings?.[name]?.label].filter(Boolean).join(' · ');
 
   return (
     <div
@@ -89,6 +89,7 @@ export function Floor({ ref, size, layout, manner, children }: FloorProps): Reac
                 card={card}
                 place={layout.places.get(card.name) as Place}
                 manner={manner}
+                em={layout.em}
                 isSelected={hands.chosen.has(card.name)}
                 tag={tagOf(members[index])}
               />

@@ -100,10 +100,13 @@ export function outlinesRound(
   if (corners.length === 0) return [];
   const [xs, ys] = [0, 1].map((axis) => extent(corners, (corner) => corner[axis]) as [number, number]);
   const others = [...places].flatMap(([name, { x, y }]): [number, number][] =>
-    names.includes(name) ? [] : [[x, y], ...cornersOf(name, -4, 0)],
+    names.includes(name) ? [] : [[x, y], ...cornersOf(name, headroomEm > 0 ? 12 : -4)],
+  );
+  const isInLine = (['x', 'y'] as const).some(
+    (axis) => new Set(names.map((name) => places.get(name)?.[axis])).size === 1,
   );
   const hullOf = (points: [number, number][]): [number, number][] => polygonHull(points) ?? [];
-  const whole = [cross(xs, ys), corners]
+  const whole = [...(isInLine ? [cross(xs, ys)] : []), corners]
     .map(hullOf)
     .find((hull) => !others.some((point) => polygonContains(hull, point)));
   return whole ? [whole] : names.filter((name) => places.has(name)).map((name) => hullOf(cornersOf(name)));

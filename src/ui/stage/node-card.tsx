@@ -15,6 +15,7 @@ interface NodeCardProps {
   card: Card;
   place: Place;
   manner: Manner;
+  em: number;
   isSelected: boolean;
   /** Its label, and its host where that holds more than this one. */
   tag: string;
@@ -28,6 +29,9 @@ export const BADGES = {
   recovery: 'M7 11V3.5M3.8 6.5 7 3.3l3.2 3.2',
 } satisfies Partial<Record<Tone, string>>;
 
+/** No ordinary name is wider than this for each letter. */
+const LETTER_EM = 0.6;
+
 function hexagon({ width, height }: Place, outsetPx: number): string {
   const [left, right, top, bottom] = [
     -outsetPx * 1.15,
@@ -40,7 +44,7 @@ function hexagon({ width, height }: Place, outsetPx: number): string {
   return `M${width / 2} ${top}H${right - point}L${right} ${middle}L${right - point} ${bottom}H${left + point}L${left} ${middle}L${left + point} ${top}Z`;
 }
 
-function NodeCardView({ id, card, place, manner, isSelected, tag }: NodeCardProps): ReactElement {
+function NodeCardView({ id, card, place, manner, em, isSelected, tag }: NodeCardProps): ReactElement {
   const roles = useText(ROLE_TEXT);
   const text = useText(STAGE_TEXT);
   const { name, role, look, status, timer, tally, colour, holding } = card;
@@ -123,7 +127,9 @@ function NodeCardView({ id, card, place, manner, isSelected, tag }: NodeCardProp
           />
         </svg>
       )}
-      {isWorded && tag && <span className="node-tag">{clipped(tag, density === 'full' ? 20 : 13)}</span>}
+      {isWorded && tag && (
+        <span className="node-tag">{clipped(tag, Math.floor(wordsWidth / (LETTER_EM * em * scale)))}</span>
+      )}
       {isWorded && hasTray && (
         <span className="node-tally" data-tone="vote" aria-hidden="true">
           <Tray {...tally} landing={`vote ${name}`} label={text.votesToWin(tally.needed)} />

@@ -1,4 +1,4 @@
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { Icon } from '../common/icon.tsx';
 import { useText } from '../text/text.ts';
 import type { Holding } from './cards.ts';
@@ -6,6 +6,7 @@ import { STAGE_TEXT, type StageText } from './text.ts';
 
 /** How many letters fit across a card. */
 const LETTERS = { full: 21, compact: 13 };
+const FEWEST_LETTERS = 6;
 const TONES = {
   copied: 'recovery',
   copying: 'plain',
@@ -49,24 +50,34 @@ export function ValueLine({ holding, isCompact }: { holding: Holding; isCompact:
   const isHarm = standing === 'stranded' || standing === 'lost';
   const word = isCompact && !isHarm ? undefined : wordOf(holding, text);
   const room = LETTERS[isCompact ? 'compact' : 'full'] - (word ? widthOf(word) + 1 : 0);
-  // The key's name gives way first, as the other cards have it too.
-  const hasKey = value === undefined || widthOf(key) + Math.min(widthOf(value), 3) + 2 <= room;
+  const valueRoom = room - widthOf(key) - 2;
+  const isWhole = value !== undefined && widthOf(value) <= valueRoom;
+  const shown = (): ReactNode => {
+    if (value === undefined) return room > 6 && text.noKey(clipped(key, room - 4));
+    if (isWhole || valueRoom >= FEWEST_LETTERS)
+      return (
+        <>
+          {key} = <b>{isWhole ? value : clipped(value, valueRoom - 1)}</b>
+        </>
+      );
+    // A short value says more than the key's name, which the other cards have too. A long one says less.
+    return widthOf(value) <= Math.min(room, FEWEST_LETTERS) ? (
+      <b>{value}</b>
+    ) : (
+      room > 7 && text.hasKey(clipped(key, room - 3))
+    );
+  };
   return (
     <span className="node-value">
-      {value === undefined
-        ? room > 6 && <span>{text.noKey(clipped(key, room - 3))}</span>
-        : room > 3 && (
-            <span>
-              {hasKey && `${key} = `}
-              <b>{clipped(value, room - (hasKey ? widthOf(key) + 2 : 0))}</b>
-            </span>
-          )}{' '}
+      <span>{shown()}</span>{' '}
       {word && standing && (
         <span className="node-standing" data-tone={TONES[standing]} data-standing={standing}>
           {word}
         </span>
       )}
-      {isCompact && standing === 'copied' && widthOf(`${key}${value}`) < 8 && <Icon name="tick" />}
+      {isCompact && standing === 'copied' && isWhole && widthOf(value) < valueRoom - 2 && (
+        <Icon name="tick" />
+      )}
     </span>
   );
 }
