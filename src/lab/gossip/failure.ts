@@ -165,9 +165,11 @@ export class FailureStory extends Story<Doubt, FailureTotals> {
     const totals = curve[curve.length - 1];
     const stances = this.stancesAt(ms).filter(({ isCounted }) => isCounted);
     const declarers = stances.filter(({ name, failedBy }) => failedBy === name);
+    const best = stances.filter(({ tally }) => tally === totals.bestTally);
     const leader =
       declarers.sort((a, b) => (a.failedAtMs ?? 0) - (b.failedAtMs ?? 0)).at(0) ??
-      stances.findLast(({ tally }) => tally === totals.bestTally);
+      best.find(({ isMaster }) => isMaster) ??
+      best.at(0);
     const phase = phaseOf(totals, stances, leader);
     const featured = this.featuredAt(ms);
     const isFeatured = featured && totals.agreeingCount === 0 && ms < featured.arrivalMs + FEATURED_FOR_MS;

@@ -24,8 +24,8 @@ lesson:
   captions:
     - view: gossip
       say:
-        en: A cluster has no sentinels and no seed node. Every node pings every other, and each ping carries gossip about a few more. Each moving dot is one such heartbeat, and one is opened up.
-        zh: 集群没有哨兵，也没有种子节点。每个节点都会 PING 其他所有节点，每个 PING 还捎带另外几个节点的状态。每个移动的小点就是一个这样的心跳，其中一个被拆开给你看。
+        en: A cluster has no sentinels and no seed node. Every node pings every other, and each ping carries gossip about a few more. Once time runs, each moving dot is one of these heartbeats.
+        zh: 集群没有哨兵，也没有种子节点。每个节点都会 PING 其他所有节点，每个 PING 还捎带另外几个节点的状态。时间开始走之后，每个移动的小点就是一个这样的心跳。
     - at: 2s
       say:
         en: m1 lost its link to r4, then to r1, and has now died. How will a suspicion reach the others?

@@ -18,7 +18,7 @@ interface Plot {
 }
 
 /** In em. With less, the chart is left out. */
-const LEAST_HEIGHT = 6;
+const LEAST_HEIGHT = 7;
 const USUAL_SPREAD_MS = 4000;
 
 function plotOf(story: Arrival | Failure): Plot {
@@ -71,12 +71,6 @@ export function Curve({ story }: { story: Arrival | Failure }): ReactElement {
           <text className="muted-ink" y={Math.min(y(everyone), y(majority ?? 0)) - em * 0.4}>
             {majority !== undefined && majority > everyone ? '' : text.everyone(everyone)}
           </text>
-          {majority !== undefined && (
-            <g className="gossip-majority">
-              <line x2={width} y1={y(majority)} y2={y(majority)} />
-              <text y={Math.min(y(majority) + em * 1.1, y(0) - em * 0.2)}>{text.majority(majority)}</text>
-            </g>
-          )}
           <line className="gossip-axis" x2={width} y1={y(0)} y2={y(0)} />
           {x.ticks(Math.max(2, Math.min(4, width / em / 5))).map((seconds) => (
             <text
@@ -108,6 +102,12 @@ export function Curve({ story }: { story: Arrival | Failure }): ReactElement {
               </g>
             );
           })}
+          {majority !== undefined && (
+            <g className="gossip-majority">
+              <line x2={width} y1={y(majority)} y2={y(majority)} />
+              <text y={Math.min(y(majority) + em * 1.1, y(0) - em * 0.2)}>{text.majority(majority)}</text>
+            </g>
+          )}
         </svg>
       )}
     </div>

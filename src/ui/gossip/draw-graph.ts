@@ -54,7 +54,7 @@ function drawArrow(context: Context, arrow: Arrow, scene: Scene, nowMs: number, 
   const { isNamed, em } = scene.layout;
   const { kind, atMs, isOnChain } = arrow;
   const freshness = kind === 'fail' ? 0 : Math.max(0, 1 - (nowMs - atMs) / FRESH_MS);
-  const faintest = Math.min(0.45, 16 / scene.nodes.size);
+  const faintest = Math.max(0.1, Math.min(0.45, 16 / scene.nodes.size));
   const isBold = isNamed || isOnChain || kind === 'meet';
   context.globalAlpha = isBold ? 1 : Math.min(1, faintest + freshness * 0.6);
   context.strokeStyle = context.fillStyle =
@@ -171,6 +171,10 @@ function drawNode(context: Context, node: NodeMark, em: number, nowMs: number, p
   context.lineWidth = Math.min(em * 0.14, radius * 0.2);
   if (look === 'outside') context.setLineDash([em * 0.3, em * 0.35]);
   strokeArc(context, node, radius, 0, TURN);
+  if (look === 'cutOff') {
+    context.setLineDash([em * 0.3, em * 0.35]);
+    strokeArc(context, node, radius + ringWidthOf(radius), 0, TURN);
+  }
   context.setLineDash([]);
   if (look === 'down') {
     context.strokeStyle = palette.surface;

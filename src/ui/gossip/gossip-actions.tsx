@@ -49,13 +49,14 @@ const PLANS = {
   meet({ members, kept, nowMs }: Frame): Action[] {
     const contact = members.find(isServing);
     if (!contact) return [];
-    const steps = kept.recording.steps?.filter(({ at }) => at <= nowMs) ?? [];
+    // A spare stays one until its MEET is answered, which in a paused lab may be a long while.
+    const hasSentMeet = (name: string): boolean | undefined =>
+      kept.recording.steps?.some(
+        (step) => step.at <= nowMs && 'run' in step && step.node === name && /meet/i.test(step.run),
+      );
     const spare = members.find(
       ({ name, role, origin, status }) =>
-        role === 'spare' &&
-        origin.role === 'spare' &&
-        status === 'up' &&
-        !steps.some((step) => 'run' in step && step.node === name && /meet/i.test(step.run)),
+        role === 'spare' && origin.role === 'spare' && status === 'up' && !hasSentMeet(name),
     )?.name;
     let count = 1;
     while (members.some(({ name }) => name === `n${count}`)) count++;

@@ -1,6 +1,6 @@
 import type { FeaturedHeartbeat } from '../../lab/gossip/heartbeats.ts';
 import { ringWidthOf, routeIn } from './draw-graph.ts';
-import { type Point, pointOn } from './layout.ts';
+import { type Point, pointOn, TWO_LINE_RADIUS } from './layout.ts';
 import { type Box, covers, type Label, placeLabels, type Span, type Spot, widthOf } from './place-labels.ts';
 import type { Look, NodeMark, Scene } from './scene.ts';
 import type { GraphText } from './text.ts';
@@ -15,8 +15,7 @@ export interface Lettering {
 const MOST_MENTIONS_NAMED = 3;
 /** Of the nodes that are down besides the subject, a crowd labels no more than this. */
 const MOST_DOWN_LABELS = 3;
-/** In em. */
-const TWO_LINE_RADIUS = 1.45;
+
 /** In a box that is narrower, a label that many nodes would share stands beside just one. */
 const NARROW_WIDTH = 32;
 const UP = { x: 0, y: -1 };

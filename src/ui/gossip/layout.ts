@@ -26,6 +26,7 @@ const MOST_NAMED = 24;
 /** In em. */
 const LARGEST_RADIUS = 2.05;
 const SMALLEST_RING_RADIUS = 1.5;
+export const TWO_LINE_RADIUS = 1.33;
 const SMALLEST_NAMED_RADIUS = 1.35;
 const LABEL_HEIGHT = 2.1;
 const LABEL_HALF_WIDTH = 3.4;
@@ -45,7 +46,7 @@ export function layOut(founders: readonly string[], newcomers: readonly string[]
     LARGEST_RADIUS * em,
     Math.max(SMALLEST_RING_RADIUS * em, Math.min(width, height) / 16),
   );
-  const margin = isUpright ? 2 * newcomerRadius + 0.8 * em : 7.6 * em;
+  const margin = isUpright ? 2 * newcomerRadius + 0.8 * em : (width < 40 * em ? 6 : 7.6) * em;
   const step = isUpright ? 2 * newcomerRadius + 0.8 * em : 2 * newcomerRadius + LABEL_HEIGHT * em;
   const pairCount = Math.max(0, Math.floor((breadth / step - 1) / 2));
   // Once the margin is full, the earliest newcomers join the founders.
@@ -56,7 +57,7 @@ export function layOut(founders: readonly string[], newcomers: readonly string[]
   const labelRoom = (isSideways: boolean): number =>
     Math.max(
       newcomerRadius + (isSideways ? 0.9 : LABEL_HEIGHT) * em,
-      isSideways && !isUpright ? LABEL_HALF_WIDTH * em : 0,
+      isSideways && width >= 40 * em ? LABEL_HALF_WIDTH * em : 0,
     );
   const spots =
     members.length <= MOST_ON_A_RING
@@ -78,14 +79,15 @@ export function layOut(founders: readonly string[], newcomers: readonly string[]
   );
   newcomers.slice(settledCount).forEach((name, index) => {
     const y = Math.ceil(index / 2) * step * (index % 2 === 0 ? 1 : -1);
-    const x = isUpright ? newcomerRadius + 0.6 * em : margin / 2 - 0.4 * em;
+    const x = isUpright ? newcomerRadius + 0.6 * em : margin / 2;
     places.set(name, {
       ...placeAt(x, { y, radius: newcomerRadius, outward: { x: 0, y: 1 } }),
       isInMargin: true,
     });
   });
   const isNamed =
-    members.length <= MOST_NAMED && spots.every(({ radius }) => radius >= SMALLEST_NAMED_RADIUS * em);
+    members.length <= MOST_ON_A_RING ||
+    (members.length <= MOST_NAMED && spots[0].radius >= SMALLEST_NAMED_RADIUS * em);
   return { ...box, places, isNamed, isUpright };
 }
 
@@ -93,11 +95,16 @@ export function layOut(founders: readonly string[], newcomers: readonly string[]
 function ring(count: number, halfLength: number, halfBreadth: number, radius: number): Place[] {
   const outline = range(0, 2 * Math.PI, Math.PI / 360).map((angle) => {
     const outward = { x: -Math.cos(angle), y: -Math.sin(angle) };
-    return { x: outward.x * halfLength, y: outward.y * halfBreadth, radius, outward };
+    return { x: outward.x * halfLength, y: outward.y * halfBreadth, outward };
   });
   const distances = cumsum(pairs([...outline, outline[0]]), ([a, b]) => Math.hypot(a.x - b.x, a.y - b.y));
   const perimeter = distances[distances.length - 1];
-  return range(count).map((index) => outline[bisectLeft(distances, (index / count) * perimeter)]);
+  // Their tallies must not touch.
+  const fitting = Math.min(radius, perimeter / count / 2.9);
+  return range(count).map((index) => ({
+    ...outline[bisectLeft(distances, (index / count) * perimeter)],
+    radius: fitting,
+  }));
 }
 
 /** On a honeycomb round the origin that is shaken a little, in order of distance from the left. */

@@ -3,7 +3,7 @@ import type { Doubt, Failure } from '../../lab/gossip/failure.ts';
 import type { FeaturedHeartbeat } from '../../lab/gossip/heartbeats.ts';
 import type { MemberState } from '../../lab/history/member-state.ts';
 import type { GossipAnswer } from '../../lab/probes/gossip.ts';
-import type { Layout, Place } from './layout.ts';
+import { type Layout, type Place, TWO_LINE_RADIUS } from './layout.ts';
 
 export type Look =
   'plain' | 'mentioned' | 'outside' | 'newcomer' | 'knows' | 'suspects' | 'agrees' | 'down' | 'cutOff';
@@ -43,7 +43,10 @@ export interface Scene {
 /** What the picture needs of a member. */
 export type Presence = Pick<MemberState, 'name' | 'role' | 'status'>;
 
-const REPLICA_SCALE = 0.8;
+/** A replica is smaller than a master but, where it can, keeps room for its name and its tally. */
+function replicaRadiusOf({ radius }: Place, { em }: Layout): number {
+  return Math.max(radius * 0.78, Math.min(radius * 0.88, radius > 1.5 * em ? TWO_LINE_RADIUS * em : 0));
+}
 
 export function sceneOf({ story, calm }: GossipAnswer, members: readonly Presence[], layout: Layout): Scene {
   const nodes = new Map<string, NodeMark>();
@@ -60,7 +63,7 @@ export function sceneOf({ story, calm }: GossipAnswer, members: readonly Presenc
       status !== 'up' ? 'down' : role === 'spare' ? 'outside' : isMentioned ? 'mentioned' : 'plain';
     nodes.set(name, {
       ...place,
-      radius: place.radius * (isReplica ? REPLICA_SCALE : 1),
+      radius: isReplica ? replicaRadiusOf(place, layout) : place.radius,
       name,
       look,
       isReplica,

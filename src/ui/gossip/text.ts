@@ -148,7 +148,7 @@ export const LEGEND_TEXT = defineText({
     carriesReport: 'heartbeat with a report',
     agrees: 'agrees that it failed',
     broadcast: 'the FAIL broadcast',
-    blocked: 'stopped by a network cut',
+    blocked: 'stopped by a cut',
   },
   zh: {
     node: 'Redis 节点',
