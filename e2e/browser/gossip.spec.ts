@@ -15,21 +15,17 @@ async function openPaused(page: Page) {
 
 test('Auto tells how a newcomer becomes known, one telling at a time', async ({ page, open }) => {
   test.slow();
-  await open('gossip');
+  const lab = await open('gossip');
   await expect(page.locator('.gossip-letter')).toContainText(/From m\d+ to m\d+/);
   await button(page, MEET).click();
   const watching = { polling: 50, timeout: 30_000 };
-  for (const words of [
-    'Only m1 knows n1',
-    'so the news rides along',
-    'has learned of n1',
-    'Every node knows n1',
-  ])
+  for (const words of ['Only m1 knows n1', 'so the news rides along', 'has learned of n1'])
     await page.waitForFunction(
       (text) => document.querySelector('.narration').textContent.includes(text),
       words,
       watching,
     );
+  await lab.advance(15_000);
   await expect(figureOn(page)).toContainText('10 of 10 nodes know about n1');
 });
 

@@ -41,7 +41,7 @@ export interface Arrival extends ArrivalTotals {
 /** Auto follows the first few tellings one by one, and plays the rest at half speed. */
 const TELLINGS_FEATURED = 3;
 const SPREAD_MS = 8000;
-/** A heartbeat stays open for this long after it has arrived. */
+/** A heartbeat stays open until the next is featured, and the last for this long after it has arrived. */
 const FEATURED_FOR_MS = 400;
 
 /** How the nodes come to know a newcomer that one of them has met. */
@@ -57,6 +57,7 @@ export class ArrivalStory extends Story<Knowledge, ArrivalTotals> {
   ) {
     super(run, history, newcomer, id);
     this.review();
+    this.dwell();
   }
 
   onLearned(node: RedisNode, tellerId: string): void {
@@ -88,6 +89,10 @@ export class ArrivalStory extends Story<Knowledge, ArrivalTotals> {
     const mostHops = Math.max(0, ...stances.map(({ hops = 0 }) => hops));
     const isKnown = knowingCount > 0 && knowingCount === nodeCount;
     const featured = this.featuredAt(ms);
+    const isOpen =
+      featured &&
+      (ms < featured.arrivalMs + FEATURED_FOR_MS ||
+        (knowingCount <= TELLINGS_FEATURED && ms < featured.arrivalMs + SPREAD_MS));
     const isJustMet = knowingCount === 1 && stances.some(({ hops }) => hops === 0);
     const isMeeting = curve.every((totals) => totals.knowingCount === 0);
     return {
@@ -102,7 +107,7 @@ export class ArrivalStory extends Story<Knowledge, ArrivalTotals> {
       mostHops,
       stances,
       curve,
-      featured: featured && !isKnown && ms < featured.arrivalMs + FEATURED_FOR_MS ? featured : undefined,
+      featured: !isKnown && isOpen ? featured : undefined,
     };
   }
 

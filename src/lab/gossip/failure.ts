@@ -129,8 +129,9 @@ export class FailureStory extends Story<Doubt, FailureTotals> {
     this.count();
     const stance = this.stanceOf(node.name);
     if (cause.kind === 'quorum' && this.isFirst('verdict')) this.dwell();
-    if (cause.kind === 'timeout' && stance && this.isFirst('suspicion'))
-      this.slowDown(stance.timeoutMs * TALLYING_TIMEOUTS, TALLYING_REAL_MS);
+    if (cause.kind !== 'timeout' || !stance || !this.isFirst('suspicion')) return;
+    this.dwell();
+    this.slowDown(stance.timeoutMs * TALLYING_TIMEOUTS, TALLYING_REAL_MS);
   }
 
   onReport(node: RedisNode, reporterId: string | undefined): void {
@@ -193,12 +194,11 @@ export class FailureStory extends Story<Doubt, FailureTotals> {
     const [atMs, before, identity] = [this.nowMs, this.stanceOf(node.name), awakeIdentityOf(node)];
     const known = identity && acquaintanceWith(identity.server, this.subjectId);
     if (!known) return before && this.note({ ...before, atMs, isCounted: false });
-    const { opinion, silentSinceMs, majority, masterCount, timeoutMs } = known;
+    const { opinion, reportCount, silentSinceMs, majority, masterCount, timeoutMs } = known;
     const isUnanswered = silentSinceMs !== undefined && atMs - silentSinceMs >= SHORTEST_WAIT_MS;
     if (opinion === 'fail' && before?.opinion === 'fail')
       return this.note({ ...before, atMs, isCounted: true, isUnanswered });
     const { isMaster } = identity;
-    const { reportCount } = known;
     const suspectedAtMs =
       opinion === 'ok' ? undefined : (before?.suspectedAtMs ?? (opinion === 'pfail' ? atMs : undefined));
     const isWaiting = opinion === 'ok' && isUnanswered;

@@ -34,11 +34,11 @@ describe('a newcomer', () => {
     expect(story()).toMatchObject({ phase: 'known', knowingCount: 10, nodeCount: 10 });
   });
 
-  test('has Auto stop for the handshake, three tellings and the end', async () => {
+  test('has Auto stop for the MEET, the handshake, three tellings and the end', async () => {
     const { story, moments } = await play([MEET], 10_000);
     const stops = [...new Set(moments.map(({ atMs }) => atMs))].map((ms) => story(ms));
-    expect(stops.map(({ knowingCount }) => knowingCount)).toEqual([1, 1, 2, 2, 3, 3, 4, 10]);
-    expect(stops[1].featured.mentions).toContain('n1');
+    expect(stops.map(({ knowingCount }) => knowingCount)).toEqual([0, 1, 1, 2, 2, 3, 3, 4, 10]);
+    expect(stops[2].featured.mentions).toContain('n1');
   });
 
   test('is news that does not wait for a dead node', async () => {

@@ -23,10 +23,10 @@ const TOTALS_KEPT = 3000;
 /** Beyond one for each report that a node can get. */
 const SPARE_STANCES = 64;
 const MOST_CURVE_POINTS = 250;
-/** A turn in the story takes no time, so this little stands for it. */
-const TURN_MS = 0.02;
-const TURN_REAL_MS = 1400;
-const FLIGHT_REAL_MS = 1300;
+/** A turn in the story takes no time, so a sliver at the player's slowest speed stands for it. */
+const TURN_SPEED = 1e-4;
+const TURN_REAL_MS = 2000;
+const FLIGHT_REAL_MS = 1700;
 
 /** A node that is running and not frozen, with who it takes itself to be. */
 export function awakeIdentityOf(node: RedisNode): (Identity & { server: Server }) | undefined {
@@ -133,7 +133,7 @@ export abstract class Story<S extends Stance, T extends Timed> {
 
   /** Has Auto wait here while the caption is read. */
   protected dwell(): void {
-    this.history.moments.stretch(this.nowMs, this.nowMs + TURN_MS, TURN_REAL_MS, PROBE);
+    this.history.moments.stretch(this.nowMs, this.nowMs + TURN_REAL_MS * TURN_SPEED, TURN_REAL_MS, PROBE);
   }
 
   protected slowDown(forMs: number, realMs: number): void {

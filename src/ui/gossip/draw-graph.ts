@@ -26,8 +26,9 @@ export function drawGraph(
   context.lineCap = context.lineJoin = 'round';
   for (const arrow of scene.arrows) if (!arrow.isOnChain) drawArrow(context, arrow, scene, nowMs, palette);
   // In slow motion the other heartbeats hang in the air, and would draw the eye from the one that matters.
-  const opacity = scene.story && scene.featured && nowMs <= scene.featured.arrivalMs + EVENT_MS ? 0.3 : 1;
-  for (const mark of marks) drawMessage(context, mark, scene, palette, opacity);
+  const isFeaturing = scene.story && scene.featured && nowMs <= scene.featured.arrivalMs + EVENT_MS;
+  const opacity = isFeaturing || marks.some(({ kind }) => kind === 'fail') ? 0.3 : 1;
+  for (const mark of marks) drawMessage(context, mark, scene, palette, mark.kind === 'fail' ? 1 : opacity);
   for (const node of scene.nodes.values()) drawNode(context, node, scene.layout.em, nowMs, palette);
   for (const arrow of scene.arrows) if (arrow.isOnChain) drawArrow(context, arrow, scene, nowMs, palette);
   drawFeatured(context, scene, nowMs, palette);

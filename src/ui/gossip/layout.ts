@@ -15,19 +15,17 @@ export interface Place extends Point {
 
 export interface Layout extends PictureBox {
   places: ReadonlyMap<string, Place>;
-  /** There is room for a name in each node and a label beside it. */
+  /** They stand on a ring, with room for a name in each node and a label beside it. */
   isNamed: boolean;
   /** The newcomers are at the top, and not on the left. */
   isUpright: boolean;
 }
 
 const MOST_ON_A_RING = 12;
-const MOST_NAMED = 24;
 /** In em. */
 const LARGEST_RADIUS = 2.05;
 const SMALLEST_RING_RADIUS = 1.5;
 export const TWO_LINE_RADIUS = 1.33;
-const SMALLEST_NAMED_RADIUS = 1.35;
 const LABEL_HEIGHT = 2.1;
 const LABEL_HALF_WIDTH = 3.4;
 
@@ -59,15 +57,15 @@ export function layOut(founders: readonly string[], newcomers: readonly string[]
       newcomerRadius + (isSideways ? 0.9 : LABEL_HEIGHT) * em,
       isSideways && width >= 40 * em ? LABEL_HALF_WIDTH * em : 0,
     );
-  const spots =
-    members.length <= MOST_ON_A_RING
-      ? ring(
-          members.length,
-          area.length / 2 - labelRoom(!isUpright),
-          breadth / 2 - labelRoom(isUpright),
-          newcomerRadius,
-        )
-      : crowd(members.length, area.length, breadth, em);
+  const isNamed = members.length <= MOST_ON_A_RING;
+  const spots = isNamed
+    ? ring(
+        members.length,
+        area.length / 2 - labelRoom(!isUpright),
+        breadth / 2 - labelRoom(isUpright),
+        newcomerRadius,
+      )
+    : crowd(members.length, area.length, breadth, em);
   const turned = ({ x, y }: Point): Point => (isUpright ? { x: -y, y: x } : { x, y });
   const placeAt = (x: number, { y, radius, outward }: Omit<Place, 'x'>): Place => ({
     ...(isUpright ? { x: breadth / 2 - y, y: x } : { x, y: breadth / 2 + y }),
@@ -85,9 +83,6 @@ export function layOut(founders: readonly string[], newcomers: readonly string[]
       isInMargin: true,
     });
   });
-  const isNamed =
-    members.length <= MOST_ON_A_RING ||
-    (members.length <= MOST_NAMED && spots[0].radius >= SMALLEST_NAMED_RADIUS * em);
   return { ...box, places, isNamed, isUpright };
 }
 
