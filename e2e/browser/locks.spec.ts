@@ -107,7 +107,7 @@ test.describe('the picture alone', () => {
       await expect(caption).toContainText(words);
     }
     await expect(figure).toHaveText(/1 update lost2 updates made, counter at 1/);
-    await expect(page.locator('.lock-lanes')).toContainText('1, should be 2');
+    await expect(page.locator('.lock-lanes')).toContainText('should be 2');
 
     await button(page, 'Remedy').click();
     await button(page, /^Fencing tokens/).click();

@@ -107,7 +107,7 @@ export class Episodes {
       const [was, worker] = [before.workers[index], now.name];
       if (now.phase === 'holding' && was.phase !== 'holding') this.holdingSinceMs.set(worker, atMs);
       if (now.phase === 'down' && was.phase === 'holding') this.add({ atMs, kind: 'killed', worker });
-      if (now.phase === 'holding' && now.stoppage && now.stoppage !== was.stoppage)
+      if (now.phase === 'holding' && !isMistaken(now) && now.stoppage && now.stoppage !== was.stoppage)
         this.add({ atMs, kind: now.stoppage === 'paused' ? 'frozen' : 'delayed', worker });
       if (isMistaken(now) && !isMistaken(was))
         this.add({ atMs, kind: (was.leaseEndMs ?? Infinity) <= atMs ? 'ranOut' : 'vanished', worker });

@@ -1,7 +1,7 @@
 # After antirez.com/news/101.
 version: 1
 topology: { mode: standalone, masters: 5 }
-locks: { kind: redlock, workers: 2 }
+locks: { kind: redlock, workers: 2, lease: 4s, work: 3s }
 steps:
   - { at: 0, cut: [[w1], [m4, m5]] }
   - { at: 2.5s, shiftClock: m3, by: 60s }

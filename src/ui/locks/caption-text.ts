@@ -36,7 +36,7 @@ export const CAPTION_TEXT = defineText({
       redlock: (masters) =>
         `Redlock asks ${masters} separate Redis servers for the same expiring key, or lease. A worker holds the lock once ${majorityOf(masters)} have agreed.`,
       reentrant: () => 'The holder of this lock may take it again, and must give it back as many times.',
-      'read-write': () => 'Workers that only read may share this lock. One that writes must have it alone.',
+      'read-write': () => 'Workers that only read may share this lock, but a writer has it alone.',
       fair: () => 'Workers join a queue for this lock, and get it in the order in which they asked.',
     } satisfies Record<LockKind, (masters: number) => string> as Record<
       LockKind,
@@ -78,7 +78,7 @@ export const CAPTION_TEXT = defineText({
       tookOver: ({ worker }) =>
         `The lock is free again, so ${worker} takes it and the work goes on. The price was the wait.`,
       fenced: ({ worker, token, fence }) =>
-        `Each holder gets a higher number, its fencing token. ${worker} comes with token #${token}, but the database has already seen #${fence}, so it refuses ${worker} and the counter is safe.`,
+        `Each holder gets a higher number, its fencing token. ${worker} comes with token #${token}, but the database has already seen #${fence}, so it refuses ${worker}.`,
       torn: ({ worker }) =>
         `${worker} read the counter twice under one lock, and another worker wrote to it in between. The lock should have prevented that.`,
       lost: ({ worker, other, value, lock }) =>
@@ -130,7 +130,7 @@ export const CAPTION_TEXT = defineText({
       stuck: () => '没有进程在用这把锁，却也没有进程拿得到它。它们被拒绝的时间已经超过了任何租约。',
       tookOver: ({ worker }) => `锁又空出来了，${worker} 拿到它，工作继续。代价是这段等待。`,
       fenced: ({ worker, token, fence }) =>
-        `每个持有者都会领到一个递增的编号，叫作 fencing 令牌。${worker} 带着令牌 #${token} 而来，但数据库已经见过 #${fence}，于是拒绝了 ${worker}，计数器安然无恙。`,
+        `每个持有者都会领到一个递增的编号，叫作 fencing 令牌。${worker} 带着令牌 #${token} 而来，但数据库已经见过 #${fence}，于是拒绝了 ${worker}。`,
       torn: ({ worker }) =>
         `${worker} 在一次持锁期间读了两次计数器，中间却有别的进程写入。锁本应阻止这种事。`,
       lost: ({ worker, other, value, lock }) =>

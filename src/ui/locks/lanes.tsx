@@ -105,6 +105,7 @@ function otherLabels(layout: Layout): Label[] {
       x: x(atMs),
       y: Math.min(band.middle, band.top + 0.7 * em),
       anchors: ['start', 'end'],
+      hasHalo: true,
       rank: 1,
       colour,
     })),

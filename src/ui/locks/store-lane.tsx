@@ -4,8 +4,10 @@ import { workerColour } from './colours.ts';
 import type { Label } from './labels.tsx';
 import { type Band, boxOf, type Layout } from './layout.ts';
 
-/** In em: the room that the words on a read need before the job's write. */
+/** In em: the room that the words need on a read, and on a counter that has lost an update. */
 const READ_LABEL = 4.6;
+const LOSS_LABEL = 9;
+const FEW_WORKERS = 3;
 const VERDICT_COLOURS = {
   ok: undefined,
   lost: 'var(--fault)',
@@ -65,9 +67,28 @@ export function storeLabels(layout: Layout): Label[] {
     if (judgement === 'fenced') return text.refused(token, fence);
     return text.accesses[judgement === 'ok' ? kind : judgement](value);
   };
+  const last = picture.values.at(-1);
+  const isLastNarrow = last?.value.isLoss && x(last.toMs) - x(last.fromMs) < LOSS_LABEL * em;
+  const hasRoomBeyond = isLastNarrow && x(picture.toMs) - x(last.toMs) > LOSS_LABEL * em;
+  const beyond: Label[] = hasRoomBeyond
+    ? [
+        {
+          texts: [text.shouldBe(last.value.updates)],
+          x: x(last.toMs),
+          y: store.middle,
+          scale: 1.3,
+          rank: 2,
+          colour: 'var(--fault)',
+        },
+      ]
+    : [];
   return [
+    ...beyond,
     ...picture.values.map(({ fromMs, toMs, value: { value, updates, isLoss } }): Label => ({
-      texts: [...(isLoss ? text.shouldBe(value, updates) : []), String(value)],
+      texts: [
+        ...(isLoss && !(hasRoomBeyond && toMs === last.toMs) ? text.fallsShort(value, updates) : []),
+        String(value),
+      ],
       x: x(fromMs),
       y: store.middle,
       mostX: x(toMs),
@@ -76,7 +97,7 @@ export function storeLabels(layout: Layout): Label[] {
       colour: isLoss ? 'var(--on-fill)' : undefined,
     })),
     ...picture.accesses
-      .filter(({ judgement }) => isRoomy || judgement !== 'ok')
+      .filter(({ judgement }) => isRoomy || picture.workers.length <= FEW_WORKERS || judgement !== 'ok')
       .map((access): Label => {
         const band = bandOf(layout, access);
         const isOk = access.judgement === 'ok';
@@ -84,7 +105,7 @@ export function storeLabels(layout: Layout): Label[] {
           texts: wordsOf(access),
           x: x(access.atMs) + (access.kind === 'read' ? 0.1 * em : 0),
           y: isRoomy ? band.bottom + 0.8 * em : band.middle,
-          anchors: access.kind === 'read' && isJobNarrow ? ['end', 'start'] : ['start', 'end'],
+          anchors: access.kind === 'read' && (isJobNarrow || !isRoomy) ? ['end', 'start'] : ['start', 'end'],
           hasHalo: !isRoomy || isJobNarrow,
           rank: isOk ? (access.kind === 'read' ? 3 : 3.5) : 0,
           colour: colourOf(access),

@@ -66,7 +66,8 @@ export const LOCKS_TEXT = defineText({
       `refused: #${token} < #${fence}`,
       'refused',
     ],
-    shouldBe: (value: number, updates: number) => [
+    shouldBe: (updates: number) => `should be ${updates}`,
+    fallsShort: (value: number, updates: number) => [
       `${value}, should be ${updates}`,
       `${value}, not ${updates}`,
     ],
@@ -139,7 +140,8 @@ export const LOCKS_TEXT = defineText({
       `被拒绝：#${token} < #${fence}`,
       '被拒绝',
     ],
-    shouldBe: (value, updates) => [`${value}，本应是 ${updates}`, `${value}，应为 ${updates}`],
+    shouldBe: (updates) => `本应是 ${updates}`,
+    fallsShort: (value, updates) => [`${value}，本应是 ${updates}`, `${value}，应为 ${updates}`],
     faults: {
       clock: () => ['时钟跳变'],
       restart: () => ['重启'],

@@ -99,7 +99,7 @@ export function workerLabels(layout: Layout): Label[] {
         colour: 'var(--fault)',
       })),
       ...waits.map((span): Label => ({
-        texts: layout.isRoomy ? text.waits : [],
+        texts: layout.isRoomy && picture.workers.length <= 2 ? text.waits : [],
         ...within(span, band.middle - 0.75 * em),
         rank: 7,
         colour,

@@ -29,7 +29,7 @@ export function Buckets({ scene }: { scene: Scene }): ReactElement {
   const ids = nodeIdsOf(scene);
   const columnPx = Math.min(WIDEST * em, width / ids.length);
   const gapPx = Math.min(0.4 * em, columnPx * 0.12);
-  const isLabelled = columnPx >= 2.6 * em;
+  const isLabelled = columnPx >= (ids.every((id) => id < 9) ? 2.3 : 2.8) * em;
   const xOf = (id: number): number =>
     (width - columnPx * ids.length) / 2 + (ids.indexOf(id) + 0.5) * columnPx;
   const roomPx = height - 3.1 * em;
@@ -79,7 +79,7 @@ export function Buckets({ scene }: { scene: Scene }): ReactElement {
   const buckets = bucketsOf(placement.nodes);
   return (
     <>
-      <svg role="img" aria-label={text.pictures.modulo}>
+      <svg role="img" aria-label={text.pictures.modulo} data-dense={columnPx < 0.8 * em}>
         {ids.map((id) => {
           const state = stateOfNode(scene, id);
           const [first, last] = [buckets.indexOf(id), buckets.lastIndexOf(id)];
@@ -119,7 +119,7 @@ export function Buckets({ scene }: { scene: Scene }): ReactElement {
                     {nameOfNode(id)}
                   </text>
                   <text className="node-state" y={top + 0.95 * em}>
-                    {state && text.states[state]}
+                    {state && (columnPx >= 2.8 * em ? text.states[state] : state === 'new' ? '+' : '×')}
                   </text>
                 </>
               )}

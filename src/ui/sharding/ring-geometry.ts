@@ -40,11 +40,16 @@ export function chipSpots(positions: Iterable<number>, radius: number, em: numbe
   return chips.map(({ position }) => spotAt(position));
 }
 
-/** Each node's disc lies on the ring or, if another is in the way, further in. */
-export function discSpots(positions: readonly number[], radius: number, discPx: number): Spot[] {
+/** Each node's disc lies on the ring or, if another is in the way, further in (-1) or out (1). */
+export function discSpots(
+  positions: readonly number[],
+  radius: number,
+  discPx: number,
+  side: number,
+): Spot[] {
   const spots: Spot[] = [];
   for (const position of positions) {
-    const candidates = [0, 1, 2].map((depth) => onCircle(position, radius - depth * 2 * discPx));
+    const candidates = [0, 1, 2].map((depth) => onCircle(position, radius + side * depth * 2 * discPx));
     const isFree = ({ x, y }: Spot): boolean =>
       spots.every((other) => Math.hypot(other.x - x, other.y - y) >= 1.8 * discPx);
     spots.push(candidates.find(isFree) ?? candidates[2]);

@@ -4,7 +4,7 @@ import { pointOf } from '../../sharding/ring.ts';
 import { formatShare } from '../common/format.ts';
 import { useText } from '../text/text.ts';
 import { discSpots, onCircle, positionAt } from './ring-geometry.ts';
-import { colourOfNode, nodeIdsOf, type Scene, stateOfNode } from './scene.ts';
+import { colourOfNode, hasNamedKeys, nodeIdsOf, type Scene, stateOfNode } from './scene.ts';
 import { SHARDING_TEXT } from './text.ts';
 
 export interface RingHandlers {
@@ -39,6 +39,7 @@ export function RingNodes({
     nodes.map((node) => pointOf(node)),
     radius,
     DISC * em,
+    hasNamedKeys(scene) ? -1 : 1,
   );
   const chosen = running.find(({ id }) => id === chosenId) ?? running.at(0);
 

@@ -32,9 +32,11 @@ export function Ring({ scene, ...handlers }: RingHandlers & { scene: Scene }): R
   const { width, height, em } = box;
   const { arcs, owners } = stage.placement;
   const isNamed = hasNamedKeys(scene);
-  const [sideEm, topEm] = isNamed ? [1.25 + CHIP.width, 1.4 + CHIP.height] : [BAND.to + 0.2, BAND.to + 0.2];
-  const radius = Math.max(2 * em, Math.min(width / 2 - sideEm * em, height / 2 - topEm * em));
   const hasDiscs = comparison.points === 1 && nodeIdsOf(scene).length <= MOST_DISCS;
+  const [sideEm, topEm] = isNamed
+    ? [1.25 + CHIP.width, 1.4 + CHIP.height]
+    : [BAND.to + 0.2, hasDiscs ? 3 * DISC : BAND.to + 0.2];
+  const radius = Math.max(2 * em, Math.min(width / 2 - sideEm * em, height / 2 - topEm * em));
   const keySpots = isNamed
     ? chipSpots(positions, radius, em)
     : Array.from(positions, (position, key) => {
@@ -91,7 +93,9 @@ export function Ring({ scene, ...handlers }: RingHandlers & { scene: Scene }): R
           />
         )}
         {route && <Pin {...onCircle(route.place, radius)} em={em} />}
-        {!tellsStory && <Shares scene={scene} radius={radius - (hasDiscs ? DISC : 0.5) * em} />}
+        {!tellsStory && arcs.length > 0 && (
+          <Shares scene={scene} radius={radius - (hasDiscs ? DISC : 0.5) * em} />
+        )}
       </svg>
       {!isNamed && (
         <KeyDots
@@ -189,7 +193,7 @@ function Shares({ scene, radius }: { scene: Scene; radius: number }): ReactEleme
     <g>
       {radius >= 4.5 * em && (
         <text className="muted-ink" y={floor - tallestPx - em}>
-          {capacity < Infinity ? text.capacity : text.keysPerNode}
+          {text.keysPerNode}
         </text>
       )}
       {ids.map((id, index) => {

@@ -94,6 +94,7 @@ function Headline({ comparison }: { comparison: Comparison }): ReactElement {
       colour: 'var(--recovery)',
       label: text.legend.carried,
     },
+    comparison.capacity < Infinity && { mark: 'dashes', colour: 'var(--ink)', label: text.legend.limit },
   ];
   return (
     <header>

@@ -37,11 +37,9 @@ const NODE_GAP = 0.45;
 function tableOf({ arcs }: Placement, before: Placement, { height, em }: Scene['box']): Table {
   // A range is cut where it came from two nodes, so that each part can say where it was.
   const pieces = arcs.flatMap((arc) =>
-    before.arcs.length === 0
-      ? [arc]
-      : before.arcs
-          .filter(({ from, to }) => from < arc.to && to > arc.from)
-          .map(({ from, to }) => ({ ...arc, from: Math.max(from, arc.from), to: Math.min(to, arc.to) })),
+    before.arcs
+      .filter(({ from, to }) => from < arc.to && to > arc.from)
+      .map(({ from, to }) => ({ ...arc, from: Math.max(from, arc.from), to: Math.min(to, arc.to) })),
   );
   const byOwner = groups(pieces, ({ owner }) => owner).sort(([a], [b]) => a - b);
   const gapPx = Math.min(NODE_GAP * em, (0.1 * height) / byOwner.length);
@@ -68,10 +66,10 @@ function rangeOf({ arcs }: Row, text: ShardingText): string {
 /** Hash slots: the table of who owns which range. A range that moves takes its keys along. */
 export function SlotTable({ scene }: { scene: Scene }): ReactElement {
   const text = useText(SHARDING_TEXT);
-  const { box, before, from, stage, positions, route, comparison } = scene;
+  const { box, before, from, stage, positions, route } = scene;
   const { width, em } = box;
   const { placement } = stage;
-  const [table, oldTable] = [tableOf(placement, before, box), tableOf(from, from, box)];
+  const table = tableOf(placement, before, box);
   const { rows, rowPx } = table;
   const hasText = rowPx >= ROW.ofText * em;
   const wasOf = ({ arcs, owner }: Row): number =>
@@ -103,31 +101,31 @@ export function SlotTable({ scene }: { scene: Scene }): ReactElement {
     Math.max(em, width - keysLeft - notePx),
     0.9 * em,
   );
-  const spotIn = (
-    { rows: each, rowOf, rowPx: heightPx }: Table,
-    key: number,
-    place: number,
-  ): Spot | undefined => {
-    const row = each[rowOf(positions[key])] as Row | undefined;
-    if (!row) return undefined;
-    const middle = row.top + (keysTop + heightPx) / 2 - (isOnTwoLines ? 0.1 * em : 0);
-    return isNamed
-      ? { x: keysLeft + (place + 0.5) * COLUMN.chip * em, y: middle }
-      : {
-          x: keysLeft + (Math.floor(place / perRow) + 0.5) * pitch,
-          y: middle + ((place % perRow) - (perRow - 1) / 2) * pitch,
-        };
-  };
+  // A range that moves sets off from the row of its old owner or, if that node is gone, from the top.
+  const startOf = (row: Row, was: number): number =>
+    was === row.owner || row.owner === NOBODY ? row.top : (rows.find(({ owner }) => owner === was)?.top ?? 0);
+  const spotsAt = (topOf: (row: Row, key: number) => number): (Spot | undefined)[] =>
+    places.map((place, key) => {
+      const row = rows[table.rowOf(positions[key])] as Row | undefined;
+      if (!row) return undefined;
+      const middle = topOf(row, key) + (keysTop + rowPx) / 2 - (isOnTwoLines ? 0.1 * em : 0);
+      return isNamed
+        ? { x: keysLeft + (place + 0.5) * COLUMN.chip * em, y: middle }
+        : {
+            x: keysLeft + (Math.floor(place / perRow) + 0.5) * pitch,
+            y: middle + ((place % perRow) - (perRow - 1) / 2) * pitch,
+          };
+    });
   const journeys = {
-    from: places.map((place, key) => spotIn(oldTable, key, place)),
-    to: places.map((place, key) => spotIn(table, key, place)),
+    from: spotsAt((row, key) => startOf(row, from.owners[key])),
+    to: spotsAt(({ top }) => top),
   };
   const routedRow = route && table.rowOf(route.place / SLOT_COUNT);
   const inset = Math.min(1.5, rowPx / 8);
   const textY = isOnTwoLines ? 0.9 * em : rowPx / 2;
   return (
     <>
-      <svg role="img" aria-label={text.pictures.slots}>
+      <svg role="img" aria-label={text.pictures.slots} data-dense={!hasText}>
         {groups(rows, ({ owner }) => owner).map(([id, owned]) => {
           const heightPx = owned.length * rowPx;
           const state = id === NOBODY ? undefined : stateOfNode(scene, id);
@@ -164,14 +162,12 @@ export function SlotTable({ scene }: { scene: Scene }): ReactElement {
         })}
         {rows.map((row, index) => {
           const note = noteOf(row);
-          const old = oldTable.rows[oldTable.rowOf(row.arcs[0].from)] as Row | undefined;
-          const dy = old && row.arcs.length === 1 ? old.top + (oldTable.rowPx - rowPx) / 2 - row.top : 0;
           return (
             <g key={row.arcs[0].from} transform={`translate(0 ${row.top})`}>
               <g
                 className="slot-row travels"
                 data-tone={note && (row.owner === NOBODY ? 'fault' : 'recovery')}
-                style={travelFrom(0, comparison.lastChange ? dy : 0)}
+                style={travelFrom(0, startOf(row, wasOf(row)) - row.top)}
               >
                 <rect
                   data-routed={routedRow === index}
