@@ -111,7 +111,7 @@ test.describe('the picture alone', () => {
 
     await button(page, 'Remedy').click();
     await button(page, /^Fencing tokens/).click();
-    await expect(figure).toContainText('0 updates lost');
+    await expect(figure).toHaveText('0 updates lost1 late holder refused');
     await page.reload();
     await expect(page.locator('.lock-lanes')).toContainText('refused: token #1 is older than #2');
     await page.locator('.size-slider input').press('End');

@@ -34,7 +34,7 @@ export const CAPTION_TEXT = defineText({
       watchdog: () =>
         'A second thread in the holder, the watchdog, keeps renewing the lease while the job goes on.',
       redlock: (masters) =>
-        `Redlock asks ${masters} separate Redis servers for the same expiring key, or lease. A worker holds the lock once ${majorityOf(masters)} have agreed.`,
+        `Redlock asks ${masters} separate Redis servers for a lease, which is a key that expires. A worker needs ${majorityOf(masters)} of them.`,
       reentrant: () => 'The holder of this lock may take it again, and must give it back as many times.',
       'read-write': () => 'Workers that only read may share this lock, but a writer has it alone.',
       fair: () => 'Workers join a queue for this lock, and get it in the order in which they asked.',
