@@ -1,9 +1,27 @@
 import type { Ballots } from '../../../src/lab/probes/election/ballots.ts';
+import { askInstances } from './asking.ts';
 import type { Witness } from './witness.ts';
+
+/** Until they agree, those in the tray are the sentinels that give the master as down when asked. */
+function compareOpinions(
+  { voters, isAgreed }: Ballots['opinions'],
+  subject: string,
+  witness: Witness,
+): string[] {
+  const address = witness.world.nodes.get(subject)?.address;
+  if (isAgreed || !address) return [];
+  return witness.sentinels.flatMap((node) => {
+    const flags = askInstances(node, 'MASTERS').find(({ ip }) => ip === address.host)?.flags;
+    const isShown = voters.includes(node.name);
+    return flags && witness.isAwake(node.name) && flags.includes('s_down') !== isShown
+      ? `${node.name} is ${isShown ? '' : 'not '}shown to hold ${subject} down, and its flags are ${flags}`
+      : [];
+  });
+}
 
 /** Holds each candidate's tally on the stage against the votes that crossed the wire. */
 export function compareBallots(
-  { kind, rounds, votesNeeded, isOrdered, successor }: Ballots,
+  { kind, rounds, votesNeeded, isOrdered, successor, opinions, subject, phase }: Ballots,
   witness: Witness,
 ): string[] {
   const problems = rounds.flatMap(({ epoch, candidates, outcome }) =>
@@ -31,6 +49,7 @@ export function compareBallots(
   const winner = last?.candidates.find(({ isWon }) => isWon);
   return [
     ...problems,
+    ...(phase === 'running' && rounds.length === 0 ? compareOpinions(opinions, subject, witness) : []),
     winner && !isOrdered && winner.voters.length < votesNeeded && `${winner.name} won below the line`,
     successor !== undefined &&
       !witness.promotions.some(({ node }) => node.name === successor) &&

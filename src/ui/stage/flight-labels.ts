@@ -52,10 +52,8 @@ function boxIn(layer: Element, element: Element): Box {
 export function landingFinder(layer: HTMLElement): (message: MessageMark) => Point | undefined {
   const taken = new Set<Element>();
   return (message) => {
-    if (!isBallot(message) || message.isBlocked) return undefined;
-    const tally = layer.parentElement?.querySelector(
-      `[data-landing="${message.kind} ${CSS.escape(message.to)}"]`,
-    );
+    if (message.kind !== 'vote' || message.isRefusal || message.isBlocked) return undefined;
+    const tally = layer.parentElement?.querySelector(`[data-landing="${CSS.escape(message.to)}"]`);
     const place =
       tally?.querySelector(`[data-voter="${CSS.escape(message.from)}"]`) ??
       [...(tally?.querySelectorAll('[data-empty]') ?? [])].find((each) => !taken.has(each));

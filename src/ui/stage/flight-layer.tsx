@@ -1,6 +1,7 @@
 import { type ReactElement, type RefObject, useLayoutEffect, useRef, useState } from 'react';
 import type { StoreApi } from 'zustand';
 import { shallow } from 'zustand/shallow';
+import type { MessageKind } from '../../lab/history/message-kinds.ts';
 import type { MessageMark } from '../../lab/history/messages.ts';
 import { freshContext } from '../common/canvas.ts';
 import { useMediaQuery } from '../common/use-media-query.ts';
@@ -16,6 +17,7 @@ import { type Flight, Flights } from './flights.ts';
 import type { Manner } from './floor.tsx';
 import type { Layout } from './layout.ts';
 import { MESSAGE_TEXT, STAGE_TEXT } from './text.ts';
+import { useBallots } from './use-ballots.ts';
 
 /** By server: what it held before the write that is still seen on its way there. */
 export type Arriving = Record<string, string | undefined>;
@@ -28,6 +30,8 @@ interface FlightLayerProps {
   drawnRef: RefObject<DrawnFlight[]>;
   arrivals: StoreApi<Arriving>;
 }
+
+const OPINIONS: MessageKind[] = ['isDown', 'saysDown', 'saysUp'];
 
 function arrivingIn(flights: readonly Flight[]): Arriving {
   const writes = flights.filter(({ message }) => message.write && !message.isBlocked).reverse();
@@ -43,6 +47,8 @@ export function FlightLayer({ layout, size, manner, drawnRef, arrivals }: Flight
   const palette = usePalette(canvas);
   const kinds = useText(MESSAGE_TEXT);
   const text = useText(STAGE_TEXT);
+  // Sentinels go on comparing opinions after they have agreed, which would hide the vote.
+  const isSettled = useBallots()?.opinions.isAgreed === true;
   const isStill = useMediaQuery('(prefers-reduced-motion: reduce)');
   // A paused stage is drawn with each render, as its labels keep clear of the words that are then on the page.
   useFrame((frame) => frame.playback.state === 'playing' || frame.playback.job !== undefined || frame);
@@ -53,7 +59,7 @@ export function FlightLayer({ layout, size, manner, drawnRef, arrivals }: Flight
       const isShown = (message: MessageMark): boolean =>
         (!seenBy || message.from === seenBy || message.to === seenBy) &&
         !(isStill && isPlaying && message.weight !== 'decisive') &&
-        (manner === 'detailed' || isLabelled(message));
+        (manner === 'detailed' || (isLabelled(message) && !(isSettled && OPINIONS.includes(message.kind))));
       const all = flights.at(
         frame.messages.filter(isShown),
         frame.nowMs,

@@ -19,9 +19,13 @@ export interface Flight {
 /** The messages on screen. While time moves, a mark may trail its message but is never ahead of it. */
 export class Flights {
   private readonly seen = new Map<number, { message: MessageMark; sinceRealMs: number }>();
+  private lastMs = -Infinity;
 
   /** Standing still, exactly those that are under way. */
   at(messages: readonly MessageMark[], nowMs: number, realMs: number | undefined): Flight[] {
+    // One that arrived at the very instant of the last frame comes with this frame too.
+    const shownUntilMs = this.lastMs <= nowMs ? this.lastMs : -Infinity;
+    this.lastMs = nowMs;
     if (realMs === undefined) {
       this.seen.clear();
       return messages.map((message) => ({ message, progress: progressOf(message, nowMs) }));
@@ -31,7 +35,7 @@ export class Flights {
       // Under way for longer than a frame means slow motion, where nothing needs to be held back.
       const followsAnother = message.isReply || (message.write && message.kind === 'stream');
       const delayMs = followsAnother && message.arrivalMs < nowMs ? REPLY_DELAY_MS : 0;
-      if (hasRoom && !this.seen.has(message.id))
+      if (hasRoom && message.arrivalMs > shownUntilMs && !this.seen.has(message.id))
         this.seen.set(message.id, { message, sinceRealMs: realMs + delayMs });
     }
     const flights: Flight[] = [];

@@ -65,13 +65,17 @@ export interface Groups {
   shards: string[][];
 }
 
+/** Below this width, a client beside its master would leave no room for the line between them. */
+const NARROW_EM = 34;
+
 /** The roomiest arrangement in which nothing overlaps. */
 export function placeAll(occupants: readonly Occupant[], room: Room, needs: Needs): Map<string, Place> {
   const groups = groupsOf(occupants);
   const { worded, tile } = stylesFor(needs);
   // Sentinels take a row of their own, which may leave no room for a row of clients.
-  const clientPlaces: ClientPlace[] =
-    groups.sentinels.length > 0 ? ['flanking', 'above', 'left'] : ['above', 'left'];
+  const beside: ClientPlace[] =
+    room.width < NARROW_EM * room.em ? ['above', 'flanking'] : ['flanking', 'above'];
+  const clientPlaces: ClientPlace[] = groups.sentinels.length > 0 ? [...beside, 'left'] : ['above', 'left'];
   const attempts = [
     ...worded.flatMap((style) => clientPlaces.map((at) => () => tiers(groups, room, style, at))),
     ...clientPlaces.map((at) => () => tiers(groups, room, tile, at)),

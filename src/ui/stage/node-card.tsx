@@ -132,7 +132,7 @@ function NodeCardView({ id, card, place, manner, em, isSelected, tag }: NodeCard
       )}
       {isWorded && hasTray && (
         <span className="node-tally" data-tone="vote" aria-hidden="true">
-          <Tray {...tally} landing={`vote ${name}`} label={text.votesToWin(tally.needed)} />
+          <Tray {...tally} landing={name} label={text.votesToWin(tally.needed)} />
         </span>
       )}
       {isWorded && !hasTray && status && (

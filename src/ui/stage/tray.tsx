@@ -8,7 +8,7 @@ interface TrayProps {
   voterCount: number;
   /** Says what the line stands for. */
   label: string;
-  /** Ballots of this kind and to this node land here, as in `vote s1`. */
+  /** The candidate whose ballots land here. */
   landing?: string;
   /** With more places than this, it is a bar. */
   mostNamed?: number;

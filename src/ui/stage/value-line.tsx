@@ -54,7 +54,7 @@ export function ValueLine({ holding, isCompact }: { holding: Holding; isCompact:
   const isWhole = value !== undefined && widthOf(value) <= valueRoom;
   const shown = (): ReactNode => {
     if (value === undefined) return room > 6 && text.noKey(clipped(key, room - 4));
-    if (isWhole || valueRoom >= FEWEST_LETTERS)
+    if (isWhole || valueRoom >= Math.max(FEWEST_LETTERS, widthOf(value) / 2))
       return (
         <>
           {key} = <b>{isWhole ? value : clipped(value, valueRoom - 1)}</b>

@@ -15,12 +15,9 @@ function captionOf(ballots: Ballots, text: BallotText['captions']): [CaptionTone
   if (phase === 'calm') return ['recovery', text.calm(subject, voterCount)];
   if (phase === 'calledOff' || isOrdered) return undefined;
   if (!round) {
-    const { counter, voters, needed } = opinions;
+    const { voters, needed, isAgreed } = opinions;
     if (voters.length === 0) return undefined;
-    return [
-      'suspicion',
-      voters.length < needed ? text.doubt(counter, subject, needed) : text.agreed(subject),
-    ];
+    return ['suspicion', isAgreed ? text.agreed(subject) : text.doubt(voters[0], subject, needed)];
   }
   const { name } = round.frontRunner;
   const { outcome, candidates } = round;

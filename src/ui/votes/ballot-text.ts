@@ -5,7 +5,12 @@ export const BALLOT_TEXT = defineText({
   en: {
     isDown: (name: string) => `Who says ${name} is down?`,
     quorum: (count: number) => `quorum: ${count}`,
-    sayingSo: (count: number): string => (count === 0 ? 'Nobody says so.' : 'Too few to act on.'),
+    sayingSo: (count: number, needed: number): string =>
+      count === 0
+        ? 'Nobody says so.'
+        : count < needed
+          ? 'Too few to act on.'
+          : 'They have yet to compare notes.',
     agreed: 'Enough agree: it is down.',
     ordered: 'Not asked: it was an order.',
     whoLeads: 'Which sentinel leads the failover?',
@@ -44,7 +49,7 @@ export const BALLOT_TEXT = defineText({
       agreed: (master: string) =>
         `Enough sentinels agree that ${master} is down. If each promoted a replica there would be several masters, so they need one leader.`,
       standing: (name: string, needed: number) =>
-        `${name} votes for itself, and asks the others. Each has one vote, and gives it to the first who asks. It takes ${needed} to win.`,
+        `Only one sentinel may replace the master, so they vote. ${name} votes for itself and asks the others, who each vote for the first to ask. It takes ${needed} to win.`,
       rivals: (count: number, needed: number) =>
         `${count} sentinels stand at once, and each votes for itself. The others vote for whoever asks first. It takes ${needed} to win.`,
       split: (master: string) =>
@@ -64,7 +69,8 @@ export const BALLOT_TEXT = defineText({
   zh: {
     isDown: (name) => `谁认为 ${name} 下线了？`,
     quorum: (count) => `法定人数 ${count}`,
-    sayingSo: (count) => (count === 0 ? '没有哨兵这样认为。' : '人数还不够。'),
+    sayingSo: (count, needed) =>
+      count === 0 ? '没有哨兵这样认为。' : count < needed ? '人数还不够。' : '它们还没互相问到。',
     agreed: '人数够了：认定它已下线。',
     ordered: '无需询问：由命令触发。',
     whoLeads: '由哪个哨兵主持故障转移？',
@@ -102,7 +108,7 @@ export const BALLOT_TEXT = defineText({
       agreed: (master) =>
         `认为 ${master} 下线的哨兵够了。如果各自提升一个从节点，就会出现多个主节点，所以要先选出一个领导者。`,
       standing: (name, needed) =>
-        `${name} 先投自己一票，再向其他哨兵拉票。每个哨兵只有一票，投给最先来问的。能拿到 ${needed} 票的只会有一个。`,
+        `只能由一个哨兵来换掉主节点，所以要投票。${name} 先投自己，再向别人拉票，别人都投给最先来问的。${needed} 票当选。`,
       rivals: (count, needed) =>
         `${count} 个哨兵同时参选，都投了自己。其余的投给最先来问的。拿到 ${needed} 票才能当选。`,
       split: (master) =>

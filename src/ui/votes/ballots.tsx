@@ -64,8 +64,7 @@ function lineName({ votesNeeded, voterCount }: Count, text: BallotText): string 
 
 function Quorum({ count: { subject, opinions, isOrdered }, layout }: PartProps): ReactElement {
   const text = useText(BALLOT_TEXT);
-  const { voters, needed, counter } = opinions;
-  const isReached = voters.length >= needed;
+  const { voters, needed, isAgreed } = opinions;
   return (
     <div
       className="ballots-quorum"
@@ -81,11 +80,10 @@ function Quorum({ count: { subject, opinions, isOrdered }, layout }: PartProps):
       <Tray
         {...opinions}
         label={text.quorum(needed)}
-        landing={`saysDown ${counter}`}
         mostNamed={Math.floor((layout.quorum.width / layout.em / layout.quorumScale - 6.5) / 2.4)}
       />
-      <p hidden={layout.isLow} className={isReached ? 'toned ballots-reached' : 'muted'}>
-        {isOrdered ? text.ordered : isReached ? text.agreed : text.sayingSo(voters.length)}
+      <p hidden={layout.isLow} className={isAgreed ? 'toned ballots-reached' : 'muted'}>
+        {isOrdered ? text.ordered : isAgreed ? text.agreed : text.sayingSo(voters.length, needed)}
       </p>
     </div>
   );
@@ -144,7 +142,7 @@ function Tallies({ count, layout, sentinels }: PartProps & { sentinels: string[]
             role="img"
             aria-label={text.votesFor(name, voters)}
             data-tone="vote"
-            data-landing={`vote ${name}`}
+            data-landing={name}
             data-lost={round?.outcome === 'won' && !isWon}
             style={{
               left: x - tallies.left - columnWidth / 2,

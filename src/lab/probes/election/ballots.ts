@@ -33,8 +33,8 @@ export interface Ballots {
   phase: Election['phase'];
   /** An operator's order has made both counts unnecessary. */
   isOrdered: boolean;
-  /** As counted by the first node to hear enough or, until then, by the one that has heard most. */
-  opinions: { counter: string; voters: string[]; needed: number; voterCount: number };
+  /** Who holds the master down or, once it is agreed, did so then. It is agreed when one node has heard enough of them. */
+  opinions: { voters: string[]; needed: number; voterCount: number; isAgreed: boolean };
   votesNeeded: number;
   voterCount: number;
   /** The last two, oldest first. */
@@ -69,17 +69,18 @@ export function ballotsOf(
   const retries = [...(isStalled ? membersAt(context, context.nowMs).values() : [])].flatMap((state) =>
     state.status === 'up' ? (partOf(context, failover as Failover, state)?.mayStandAtMs ?? []) : [],
   );
-  const heard = suspicion.voices.filter(({ mark }) => mark === 'counted').map(({ name }) => name);
-  const { counter, counted, needed, voterCount } = failover?.agreement?.count ?? {
-    ...suspicion,
-    counted: heard,
-  };
+  const sayingSo = suspicion.voices.filter(({ mark }) => mark === 'counted' || mark === 'coming');
   return {
     kind,
     subject,
     phase,
     isOrdered: suspicion.isWaived,
-    opinions: { counter, voters: ownFirst(counted, counter), needed, voterCount },
+    opinions: {
+      voters: sayingSo.map(({ name }) => name).sort((a, b) => a.localeCompare(b, 'en', { numeric: true })),
+      needed: suspicion.needed,
+      voterCount: suspicion.voterCount,
+      isAgreed: failover?.agreement !== undefined,
+    },
     votesNeeded: (leader ?? ballot).needed,
     voterCount: (leader ?? ballot).voterCount,
     rounds,
