@@ -63,12 +63,13 @@ test('Space plays and pauses after a click on any button, and presses one that w
   node,
 }) => {
   await open();
-  await node('r1').getByRole('button').click();
+  await node('r1').getByRole('option').click();
   await page.keyboard.press('Space');
   await expect(button(page, /^Play/)).toBeVisible();
+  await button(page, 'Freeze').focus();
   await page.keyboard.press('Tab');
   await page.keyboard.press('Space');
-  await expect(button(page, 'Kill r2')).toBeVisible();
+  await expect(button(page, 'Heal')).toBeVisible();
   await expect(button(page, /^Play/)).toBeVisible();
 });
 
@@ -207,7 +208,7 @@ for (const state of ['playing', 'paused']) {
     await choose(page, /^Rebalance/);
     await expect(bar.getByRole('alert')).toContainText('The following slots are open: 1');
     await expectAccessible(page);
-    await node('m3').getByRole('button').click();
+    await node('m3').getByRole('option').click();
     await button(page, 'Kill m3').click();
     await expect(bar.getByRole('alert')).toBeHidden();
     await (await choose(page, /^Change its config/)).apply();
@@ -246,7 +247,7 @@ test('a key is not heated on a dead master, and cooling leaves nothing behind', 
 }) => {
   const lab = await open('playground');
   await lab.load({ version: 1, topology: { mode: 'cluster' } });
-  await node('m2').getByRole('button').click();
+  await node('m2').getByRole('option').click();
   await button(page, 'Kill m2').click();
   await expect(button(page, 'Restart m2')).toBeVisible();
   await page.keyboard.press('h');
@@ -254,7 +255,7 @@ test('a key is not heated on a dead master, and cooling leaves nothing behind', 
   expect(await stepsOf(lab)).toEqual([{ kill: 'm2' }]);
 
   for (const name of ['r3', 'm1']) {
-    await node(name).getByRole('button').click();
+    await node(name).getByRole('option').click();
     await expect(page.getByRole('alert')).toBeHidden();
     await button(page, 'Heat a key').click();
     await expect(node('hot1')).toBeVisible();
@@ -307,7 +308,7 @@ test('a master that was replaced behind a cut says so, and its successor is the 
   await expect(node('m1')).toContainText('thinks it is master');
   await button(page, 'Heat a key').click();
   await expect(page.getByRole('alert')).toContainText('m1 is no longer the rightful master');
-  await node('r2').getByRole('button').click();
+  await node('r2').getByRole('option').click();
   await button(page, 'Heat a key').click();
   await expect(node('hot1')).toBeVisible();
   await lab.advance(1500);

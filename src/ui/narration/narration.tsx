@@ -21,6 +21,8 @@ const TEXT = defineText({
     },
     stranded: (name: string, key: string) =>
       `${name} still takes writes, but no replica gets them. The latest ${key} is on ${name} alone, and will be lost if ${name} is replaced.`,
+    lost: (key: string, values: string) =>
+      `Its own values of ${key}, ${values}, were on no other server, and are gone.`,
     patience: 'A short silence may mean nothing, so nobody acts until a timeout has passed.',
     alone: (name: string) => `${name} is ready. Type a command in the console.`,
     invitations: {
@@ -38,6 +40,7 @@ const TEXT = defineText({
     },
     stranded: (name, key) =>
       `${name} 仍在接受写入，却传不到任何从节点。${key} 的最新值只在 ${name} 上，一旦 ${name} 被换掉就会丢失。`,
+    lost: (key, values) => `它自己写下的 ${key} 值（${values}）别处都没有，已经丢失。`,
     patience: '短暂的沉默未必是故障，所以要等到超时才会有人行动。',
     alone: (name) => `${name} 已就绪。在控制台里输入命令吧。`,
     invitations: {
@@ -60,13 +63,19 @@ function useTelling(event: LabEvent | undefined): string | undefined {
   const text = useText(TEXT);
   const sentenceOf = useSentence();
   const watched = useProbe('watchedKey', {}) || undefined;
-  const reasons = useProbe('findings', {})?.diagnosis?.reasons ?? [];
+  const { diagnosis, splitBrains = [] } = useProbe('findings', {}) ?? {};
+  const reasons = diagnosis?.reasons ?? [];
   const isMasterStranded = watched?.copies[watched.master ?? '']?.standing === 'stranded';
   const isUnnoticed = reasons.some(({ kind }) => kind === 'patience' || kind === 'nodeTimeout');
   const isWritable = useFrame(
     ({ members }) => (byName(members).get(watched?.master ?? '')?.rates.ok ?? 0) > 0,
   );
   if (!event) return undefined;
+  // That a replica has caught up is small news beside these.
+  if (event.kind === 'partialSync' && splitBrains.length > 0)
+    return sentenceOf({ ...event, kind: 'twoMasters', node: splitBrains[0][0], subject: splitBrains[0][1] });
+  const lost = event.kind === 'fullSyncDone' && watched?.copies[event.node]?.lost;
+  if (lost) return `${sentenceOf(event)} ${text.lost(watched.key, [...new Set(lost)].join('–'))}`;
   if (watched?.master && isMasterStranded && isWritable && event.step && 'cut' in event.step)
     return text.stranded(watched.master, watched.key);
   return event.kind === 'clientFailing' && isUnnoticed

@@ -21,7 +21,7 @@ const LONGEST_LABEL = 22;
 const WORDS =
   '.node-body, .node-status, .node-tag, .node-tally, .token:not([data-empty]), p, li, text, button';
 /** Where else a paused label may stand: along its route, and then beside it, in its own widths and heights. */
-const SHIFTS_ALONG = [0, 0.08, -0.08, 0.16, -0.16, 0.28, -0.28];
+const SHIFTS_ALONG = [0, 0.08, -0.08, 0.16, -0.16, 0.28, -0.28, 0.42, -0.42];
 const SHIFTS_ASIDE = [
   [0, 0],
   [0, -0.8],
