@@ -68,7 +68,7 @@ test.describe('on a first visit', () => {
     await page.getByRole('combobox', { name: 'Eviction policy' }).selectOption('volatile-lfu');
     await expect(page.locator('.eviction-tile[data-state=exempt]')).toHaveText(Array(4).fill(/no TTL/));
     await page.locator('.size-slider input').press('ArrowRight');
-    await expect(page.locator('.eviction h3').first()).toContainText('Memory is full: 48 keys');
+    await expect(page.locator('.eviction-heading').first()).toContainText('Memory is full: 48 keys');
     await expect(page.getByRole('combobox', { name: 'Eviction policy' })).toHaveValue('volatile-lfu');
   });
 

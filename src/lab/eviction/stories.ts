@@ -36,6 +36,8 @@ export interface Story {
 }
 
 const STORIES_KEPT = 100;
+/** A key whose sender has been killed or frozen never arrives. */
+const LONGEST_TRIP_MS = 3000;
 /** How long it is said that a key simply fitted. An eviction in that time is told too. */
 const FITTED_MS = 3000;
 /** A script that sends many commands gets a story this often at most. */
@@ -87,7 +89,7 @@ export class Stories implements WatchListener {
     const isCommand = 'run' in step && nowMs - (last?.atMs ?? -Infinity) >= COMMAND_GAP_MS;
     const key = isAddition ? fromText(step.key as string) : isCommand ? keyIn(step.run) : undefined;
     if (key === undefined) return;
-    this.sent = { key, story: { atMs: nowMs, untilMs: Infinity, key: labelOf(key) } };
+    this.sent = { key, story: { atMs: nowMs, untilMs: nowMs + LONGEST_TRIP_MS, key: labelOf(key) } };
     // Whether a command adds a key shows only once it has run.
     if (isAddition) track.add(this.sent.story);
   }
@@ -148,7 +150,7 @@ export class Stories implements WatchListener {
     this.planned = planBeats(this.history.moments, nowMs, 1);
     story.node = watch.name;
     story.answered = { observation, isRefused, untilMs: this.planned[0].untilMs };
-    if (hasFitted) story.untilMs = nowMs + FITTED_MS;
+    story.untilMs = hasFitted ? nowMs + FITTED_MS : Infinity;
     if (!isRefused && !census?.isOutOfMemory) this.open = story;
   }
 

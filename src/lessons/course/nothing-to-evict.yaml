@@ -23,7 +23,8 @@ lesson:
     en: 'A real incident: what volatile and allkeys mean.'
     zh: 真实事故：volatile 和 allkeys 到底是什么意思。
   captions:
-    - pane: console
+    - view: eviction
+      pane: console
       say:
         en: m1 may use 2 MB, under the policy `volatile-lru`. The writer fills it with keys that have no TTL. What happens when it is full?
         zh: m1 最多使用 2 MB 内存，淘汰策略是 `volatile-lru`。writer 不断写入没有过期时间的键。内存满了会怎样？

@@ -3,6 +3,7 @@ import type { Scene } from '../../lab/eviction/scene.ts';
 import type { Contents } from '../../lab/eviction/watch.ts';
 import { formatShare } from '../common/format.ts';
 import { BigFigure } from '../picture/big-figure.tsx';
+import { useFrame } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { ShelfLegend } from './legend.tsx';
 import { ScanComparison } from './scan-comparison.tsx';
@@ -18,8 +19,18 @@ export default function Eviction(): ReactElement {
   const text = useText(EVICTION_TEXT);
   const scene = useScene();
   const rivals = usePolicyVariants(RIVALS);
+  const hasLimit = useFrame(({ scenario: { topology } }) =>
+    [topology, ...Object.values(topology.nodes ?? {})].some(
+      ({ config }) => parseFloat(String(config?.maxmemory)) > 0,
+    ),
+  );
+  // With a limit and no scene, the first answer is still on its way.
   if (!scene?.contents)
-    return <p className="eviction eviction-empty muted">{scene ? text.down(scene.node) : text.noLimit}</p>;
+    return (
+      <p className="eviction eviction-empty muted">
+        {scene ? text.down(scene.node) : !hasLimit && text.noLimit}
+      </p>
+    );
   const { plot, contents } = scene;
   if (plot.kind === 'scan' && rivals.areThere) return <ScanComparison node={scene.node} />;
   return (

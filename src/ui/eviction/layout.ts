@@ -86,7 +86,7 @@ export function stageLayout({ width, height, em }: PictureBox): StageLayout {
   const cardHeight = 4.5 * em;
   if (width < 38 * em) {
     const card = { y: 0, width: Math.min(8.4 * em, width / 2 - 5.5 * em), height: cardHeight };
-    const poolHeight = Math.min(12.4 * em, Math.max(4.3 * em, height - 27 * em));
+    const poolHeight = Math.min(12.4 * em, Math.max(4.3 * em, height - 28.4 * em));
     const top = cardHeight + 0.4 * em + heading;
     return {
       isNarrow: true,

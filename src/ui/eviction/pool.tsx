@@ -55,10 +55,10 @@ export function Pool({ layout, em, contents, eviction, originOf }: PoolProps): R
   const ranked = [...listed, ...inFlight].map((entry, rank) => ({ entry, rank }));
   return (
     <>
-      <h3 style={heading}>
+      <p className="eviction-heading" style={heading}>
         <b>{text.pool}</b>
         <span>{text.poolSize}</span>
-      </h3>
+      </p>
       {range(listed.length, placeCount).map((rank) => (
         <div key={rank} className="eviction-vacancy" style={placed(rectOf(rank))}>
           {rank === listed.length && entries.length > listed.length && text.andMore(entries.length - rank)}

@@ -25,9 +25,9 @@ export function ScanComparison({ node }: { node: string }): ReactElement {
     <div className="eviction eviction-scan">
       {RIVALS.map((policy, index) => (
         <section key={policy} aria-label={policy}>
-          <h3>
+          <p className="eviction-heading">
             <b>{text.rivals[policy].name}</b> <span>{text.rivals[policy].rule}</span>
-          </h3>
+          </p>
           <ScannedShelf seen={scans[index]} />
           <Score plot={scans[index]?.plot} tone={winner && (winner === policy ? 'recovery' : 'fault')} />
         </section>

@@ -46,9 +46,12 @@ export function ShelfHeading({ scene, contents, shelf, em }: ShelfHeadingProps):
   ].filter((remark) => remark !== undefined);
   const room = Math.max(0, Math.floor((shelf.width / em - STATUS_EM) / REMARK_EM));
   return (
-    <h3 style={placed({ ...shelf, y: shelf.y - HEADING_EM * em, height: HEADING_EM * em })}>
+    <p
+      className="eviction-heading"
+      style={placed({ ...shelf, y: shelf.y - HEADING_EM * em, height: HEADING_EM * em })}
+    >
       <b data-tone={isOver ? 'fault' : undefined}>{status()}</b>
       <span>{remarks.slice(0, room).join(' · ')}</span>
-    </h3>
+    </p>
   );
 }

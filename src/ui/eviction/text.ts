@@ -87,9 +87,9 @@ export const EVICTION_TEXT = defineText({
     },
     legend: {
       fading: {
-        idle: 'paler: unused for longer',
-        frequency: 'paler: used less often',
-        ttl: 'paler: expires sooner',
+        idle: 'fainter: unused for longer',
+        frequency: 'fainter: used less often',
+        ttl: 'fainter: expires sooner',
       },
       justRead: 'being read',
       exempt: 'no TTL, so never evicted',
@@ -179,7 +179,7 @@ export const EVICTION_TEXT = defineText({
       noeviction: '没有候选池。内存一旦超出上限，写入就会被拒绝。',
     },
     legend: {
-      fading: { idle: '越浅：越久没用', frequency: '越浅：用得越少', ttl: '越浅：越快过期' },
+      fading: { idle: '越淡：越久没用', frequency: '越淡：用得越少', ttl: '越淡：越快过期' },
       justRead: '正被读取',
       exempt: '没有 TTL，不会被淘汰',
       scanned: '只被扫描读过一次',
