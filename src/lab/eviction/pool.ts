@@ -33,7 +33,7 @@ export interface ChoiceSeen {
   victim: MeasuredKey;
   /** `stale` is an earlier sample whose key has been used since, and `oldPolicy` one that another measure scored. */
   source: 'chance' | 'sample' | 'earlier' | 'stale' | 'oldPolicy';
-  /** The key that a look at every key would have taken, if that is a better victim. */
+  /** The key that a look at every key would have taken, if that is a better victim and was spared. */
   missed: (MeasuredKey & { isInPool: boolean }) | undefined;
 }
 

@@ -105,7 +105,8 @@ export class Stories implements WatchListener {
   onEvicting(watch: EvictionWatch, victim: MeasuredKey, describe: () => ChoiceSeen): void {
     const { nowMs, underWay, open, track } = this;
     if (underWay?.watch === watch && underWay.eviction.before.atMs === nowMs) {
-      const { further } = underWay.eviction;
+      const { further, choice } = underWay.eviction;
+      if (choice.missed?.key === victim.key) choice.missed = undefined;
       if (further.count++ < MOST_NAMED) further.keys.push(victim.key);
     } else if (open?.node === watch.name && nowMs < open.untilMs) {
       this.open = undefined;

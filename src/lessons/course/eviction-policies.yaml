@@ -12,6 +12,7 @@ app:
   traffic:
     visitors: { rate: 200, zipf: 1.1 }
 steps:
+  - { at: 9.5s, run: DBSIZE, node: m1 }
   - { at: 10.9s, run: SETRANGE zest 7999 x, node: m1 }
   - { at: 12s, traffic: crawler, rate: 600, scan: 1 }
   - { at: 16s, traffic: crawler, rate: 0 }

@@ -89,7 +89,7 @@ function tellEviction(
   ];
   const hindsight = missed
     ? text.missed(missed.key, measure, missed.isInPool)
-    : source !== 'chance' && text.noneBetter;
+    : source !== 'chance' && further.count === 0 && text.noneBetter;
   if (!verdict || guess === undefined)
     return [
       'fault',

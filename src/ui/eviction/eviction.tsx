@@ -53,12 +53,13 @@ function Headline({ plot, contents }: { plot: Scene['plot']; contents: Contents 
         {text.lookedAt}
       </BigFigure>
     );
-  if (plot.kind === 'arrival')
-    return plot.arrival === 'refused' ? (
+  if (plot.kind === 'arrival' ? plot.arrival === 'refused' : contents.census.isOutOfMemory)
+    return (
       <BigFigure tone="fault" value="OOM">
         {text.outOfMemory}
       </BigFigure>
-    ) : null;
+    );
+  if (plot.kind === 'arrival') return null;
   const { count, hitCount } = plot.reads;
   return count > 0 ? <BigFigure value={formatShare(hitCount / count)}>{text.readsHit}</BigFigure> : null;
 }

@@ -25,6 +25,7 @@ const DASHED = (
     strokeDasharray="4 2.5"
   />
 );
+export const STRUCK = <path d="M1 7h20" stroke="currentColor" strokeWidth="2" />;
 export const SCANNED: Omit<LegendEntry, 'label'> = { mark: 'area', colour: 'var(--scanned)' };
 
 /** Only the marks that are on the stage. */
@@ -42,6 +43,12 @@ export function ShelfLegend({ scene, contents }: { scene: Scene; contents: Conte
     shelf.states.includes('scanned') && { ...SCANNED, label: legend.scanned },
     eviction && { mark: 'outline', colour: 'var(--vote)', label: legend.picked },
     hasPool && pool.length > 0 && { mark: 'outline', colour: 'var(--line-strong)', label: legend.earlier },
+    hasPool &&
+      (eviction?.pool ?? pool).some(({ isGone }) => isGone) && {
+        mark: STRUCK,
+        colour: 'var(--ink)',
+        label: legend.gone,
+      },
     isRevealed &&
       eviction.missed && {
         mark: DASHED,

@@ -8,14 +8,12 @@ import { usePictureBox } from '../picture/use-picture-box.ts';
 import { useText } from '../text/text.ts';
 import { heatScale } from './heat.ts';
 import { gridIn, lettersIn, shortened } from './layout.ts';
-import { FADING, SCANNED } from './legend.tsx';
+import { FADING, SCANNED, STRUCK } from './legend.tsx';
 import { Squares } from './squares.tsx';
 import { detailOf, EVICTION_TEXT } from './text.ts';
 import { Tile } from './tile.tsx';
 import { RIVALS } from './use-policy-variants.ts';
 import { type ScanSeen, useScans } from './use-scene.ts';
-
-const STRUCK = <path d="M1 7h20" stroke="currentColor" strokeWidth="2" />;
 
 /** The same scan and the same visitors under LRU and under LFU, each a run of its own. */
 export function ScanComparison({ node }: { node: string }): ReactElement {

@@ -97,7 +97,15 @@ function Laid({ scene, contents, box }: StageProps & { box: PictureBox }): React
         {...guessing}
       >
         <div style={{ translate: `${-layout.shelf.x}px ${-layout.shelf.y}px` }}>
-          {isCrowded && <Squares shelf={shelf} grid={grid} heatOf={heatOf} />}
+          {isCrowded && (
+            <Squares
+              shelf={shelf}
+              grid={grid}
+              heatOf={heatOf}
+              flashes={plot.kind === 'live'}
+              gone={eviction?.beat === 'done' ? eviction.further.keys : undefined}
+            />
+          )}
           {shown.map((figure, index) => {
             const isShelved = typeof figure.at === 'number';
             const isTwin = shown[index - 1]?.key === figure.key;

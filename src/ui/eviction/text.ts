@@ -96,7 +96,8 @@ export const EVICTION_TEXT = defineText({
       scanned: 'read once, by the scan',
       picked: 'picked now',
       entered: 'new key',
-      earlier: 'picked for an earlier eviction',
+      gone: 'gone since',
+      earlier: 'picked earlier',
       missed: {
         idle: 'truly oldest',
         frequency: 'truly least used',
@@ -185,7 +186,8 @@ export const EVICTION_TEXT = defineText({
       scanned: '只被扫描读过一次',
       picked: '这次抽中',
       entered: '新 key',
-      earlier: '之前淘汰时留下的候选',
+      gone: '已不在',
+      earlier: '之前抽中',
       missed: {
         idle: '真正最久未用',
         frequency: '真正最少使用',
