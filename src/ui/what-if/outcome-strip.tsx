@@ -2,7 +2,7 @@ import { pairs, scaleLinear } from 'd3';
 import type { ReactElement } from 'react';
 import type { Outcome } from '../../lab/probes/what-if.ts';
 import { formatCount, formatDuration, plural } from '../common/format.ts';
-import { useNow, useProbe } from '../state/hooks.ts';
+import { useFrame, useNow, useProbe } from '../state/hooks.ts';
 import { defineText, useText } from '../text/text.ts';
 
 const TEXT = defineText({
@@ -23,9 +23,9 @@ const TEXT = defineText({
   },
   zh: {
     outageMs: () => '中断',
-    lostWrites: () => '丢失的写入',
-    queries: () => '数据库查询',
-    lostUpdates: () => '丢失的更新',
+    lostWrites: () => '次写入丢失',
+    queries: () => '次数据库查询',
+    lostUpdates: () => '次更新丢失',
     soFar: '中断仍在持续',
     shorter: (by) => `短 ${by}`,
     longer: (by) => `长 ${by}`,
@@ -55,11 +55,12 @@ export function OutcomeStrip({ variant, isVariant }: OutcomeStripProps): ReactEl
   const text = useText(TEXT);
   const ofMain = useProbe('outcome', {});
   const ofVariant = useProbe('outcome', {}, variant);
+  const hasClients = useFrame(({ members }) => members.some(({ role }) => role === 'client'));
   const [own, base] = isVariant ? [ofVariant, ofMain] : [ofMain, undefined];
   const figure = (name: FigureName): ReactElement | undefined =>
     own?.[name] === undefined ? undefined : <Figure name={name} outcome={own} base={base} />;
   return (
-    <div className="outcome-strip">
+    <div className="outcome-strip" data-clients={hasClients}>
       {own &&
         (own.outageMs === undefined ? (
           <p className="muted">{text.noClient}</p>
