@@ -177,7 +177,7 @@ test('nodes are put on one host and separated again, and the keys stay', async (
   await expect(page.locator('.build-note')).toContainText('Release to put m2, r1 on one host');
   await page.mouse.up();
   await expect(page.getByText('The hosts are changed')).toBeVisible();
-  const nodes = { m2: { host: 'host1' }, r1: { host: 'host1' } };
+  const nodes = { m2: { host: 'h1' }, r1: { host: 'h1' } };
   const grouped = { ...TWO_MASTERS, topology: { ...TWO_MASTERS.topology, nodes } };
   await expectAsTyped(lab, grouped, [write]);
 
@@ -188,7 +188,7 @@ test('nodes are put on one host and separated again, and the keys stay', async (
   await press(page, 'Shift+ArrowRight', 'g');
   await expectAsTyped(lab, grouped, [write]);
   await page.reload();
-  await expect(card(page, 'r1')).toHaveAccessibleName(/host1/);
+  await expect(card(page, 'r1')).toHaveAccessibleName(/h1/);
 });
 
 test('a lone server becomes a cluster, in which what Redis would refuse is refused', async ({

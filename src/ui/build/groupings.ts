@@ -33,7 +33,7 @@ export function putOnOneHost(site: Site, chosen: readonly MemberState[]): Move {
   );
   if (fixed) return { sentence: text.fixedHost(fixed.name) };
   if (chosen.every(({ host }) => host === chosen[0].host)) return { sentence: text.alreadyTogether(names) };
-  const host = chosen.find((member) => sharesHost(member, members))?.host ?? freshNames(site, 'host')[0];
+  const host = chosen.find((member) => sharesHost(member, members))?.host ?? freshNames(site, 'h')[0];
   return {
     sentence: text.groups(names),
     change: { hosts: Object.fromEntries(chosen.map(({ name }) => [name, host])) },
@@ -45,7 +45,7 @@ export function separate(site: Site, chosen: readonly MemberState[]): Move | und
   const { members, text } = site;
   const tenants = chosen.filter((member) => sharesHost(member, members));
   if (tenants.length === 0) return undefined;
-  const spareHosts = freshNames(site, 'host', tenants.length);
+  const spareHosts = freshNames(site, 'h', tenants.length);
   // A host that bears a member's name is no place of its own for it while others stay there.
   const isLet = (name: string): boolean =>
     members.some((other) => other.host === name && !tenants.includes(other));

@@ -131,7 +131,7 @@ test('a node leaves a host that bears its name', async () => {
   const { site, make, member } = await siteOf({ mode: 'replication', nodes: { r1: { host: 'm1' } } });
   await make(putOnOneHost(site(), [member('r2'), member('r1')]), 100);
   await make(separate(site(), [member('m1')]), 100);
-  expect(site().members.map(({ host }) => host)).toEqual(['host1', 'm1', 'm1']);
+  expect(site().members.map(({ host }) => host)).toEqual(['h1', 'm1', 'm1']);
 });
 
 test.each([

@@ -55,7 +55,14 @@ export function SelectionBar(props: SelectionBarProps): ReactElement {
       </button>
     ) : undefined;
   return (
-    <div ref={ref} className="build-control build-bar panel" role="group" aria-label={text.bar} style={place}>
+    <div
+      ref={ref}
+      className="build-control build-bar panel"
+      role="group"
+      aria-label={text.bar}
+      data-by-keys={selection.isByKeys}
+      style={place}
+    >
       {button(text.cutOff, 'x', cuts && hasOthers && cutOff(site, selection.chosen, false))}
       {button(text.oneWay, 'X', cuts && hasOthers && cutOff(site, selection.chosen, true))}
       {builds && only && hasOthers && (

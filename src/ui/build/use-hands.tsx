@@ -105,7 +105,6 @@ export function useHands(layout: Layout, drawnRef: RefObject<DrawnFlight[]>): Ha
       'aria-multiselectable': isActive,
       'aria-description': allowance.builds ? text.keysHelp : undefined,
       onClick: selection.onClick,
-      onPointerDown: selection.onPointerDown,
       onBlur: selection.onBlur,
       onKeyDown(event) {
         if (event.ctrlKey || event.metaKey || event.altKey) return;

@@ -10,6 +10,7 @@ interface Picked {
   several: string[] | undefined;
   /** A plain click or tap adds to the selection, as a phone has no Shift. */
   isAdding: boolean;
+  isByKeys: boolean;
   /** Of the run at the time: anything that is done next ends the choosing. */
   stamp: string;
 }
@@ -20,13 +21,13 @@ export interface Selection {
   chosen: string[];
   /** The visitor is choosing on the stage, so what can be done with the chosen is offered. */
   isOpen: boolean;
+  isByKeys: boolean;
   isAdding: boolean;
   setAdding: (isAdding: boolean) => void;
   /** Takes the offers away, and leaves the cursor. */
   close: () => void;
   clear: () => void;
   onClick: (event: MouseEvent) => void;
-  onPointerDown: () => void;
   onBlur: () => void;
   /** True if the key was one of its own. */
   onKey: (event: KeyboardEvent) => boolean;
@@ -48,7 +49,13 @@ export function useSelection(names: readonly string[], allowsSeveral: boolean): 
     store.setState(({ seenBy }) => ({ selected: name, inspected: undefined, seenBy: seenBy && name }));
   const pick = (name: string, several?: string[]): void => {
     point(name);
-    setPicked({ cursor: name, several: allowsSeveral ? several : undefined, isAdding, stamp });
+    setPicked({
+      cursor: name,
+      several: allowsSeveral ? several : undefined,
+      isAdding,
+      isByKeys: !isByPointer.current,
+      stamp,
+    });
   };
   const toggled = (name: string, among: readonly string[]): string[] =>
     among.includes(name) ? among.filter((each) => each !== name) : [...among, name];
@@ -61,15 +68,16 @@ export function useSelection(names: readonly string[], allowsSeveral: boolean): 
     cursor,
     chosen,
     isOpen: picked !== undefined && chosen.length > 0,
+    isByKeys: picked?.isByKeys ?? false,
     isAdding,
     setAdding: (isOn) => setPicked(picked && { ...picked, isAdding: isOn }),
     close: () => setPicked(undefined),
     clear,
     onClick({ target, shiftKey, ctrlKey, metaKey }) {
       const name = (target as Element).closest<HTMLElement>('[data-node]')?.dataset.node;
+      isByPointer.current = true;
       if (name) pick(name, shiftKey || ctrlKey || metaKey || isAdding ? toggled(name, chosen) : undefined);
     },
-    onPointerDown: () => void (isByPointer.current = true),
     onBlur: () => void (isByPointer.current = false),
     onKey({ key, shiftKey }) {
       const step = STEPS[key];
