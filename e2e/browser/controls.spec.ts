@@ -20,8 +20,8 @@ async function choose(page: Page, label: RegExp) {
 
 /** Once it has slid to its place. */
 async function centreOf(card) {
-  await card.getByRole('button').hover();
-  const { x, y, width, height } = await card.getByRole('button').boundingBox();
+  await card.getByRole('option').hover();
+  const { x, y, width, height } = await card.getByRole('option').boundingBox();
   return { x: x + width / 2, y: y + height / 2 };
 }
 
@@ -68,6 +68,7 @@ test('Space plays and pauses after a click on any button, and presses one that w
   await expect(button(page, /^Play/)).toBeVisible();
   await button(page, 'Freeze').focus();
   await page.keyboard.press('Tab');
+  await expect(button(page, 'Cut off (r1)')).toBeFocused();
   await page.keyboard.press('Space');
   await expect(button(page, 'Heal')).toBeVisible();
   await expect(button(page, /^Play/)).toBeVisible();
@@ -75,8 +76,11 @@ test('Space plays and pauses after a click on any button, and presses one that w
 
 test('no two buttons share a name, and only the playback button pauses', async ({ page, open }) => {
   await open('cache');
-  await expect(button(page, /^Hot key/).first()).toBeVisible();
-  await expect(button(page, /^Hot key/)).toHaveCount(1);
+  await expect(button(page, /hot key/i).first()).toBeVisible();
+  const names = await page
+    .getByRole('button')
+    .evaluateAll((all) => all.map((each) => each.ariaLabel ?? each.textContent));
+  expect(names.filter((name, index) => names.indexOf(name) < index)).toEqual([]);
   await expect(button(page, /^Pause/)).toHaveCount(1);
 });
 
