@@ -7,7 +7,7 @@ type Point = { x: number; y: number };
 /** Of a request's way from the client, the share that the bend takes. */
 const BEND_SHARE = 0.2;
 /** Smaller than this, a dot is drawn as a square, which looks the same and costs far less. */
-const LEAST_ROUND_RADIUS = 2;
+const LEAST_ROUND_RADIUS = 2.3;
 
 /** The roads, the requests on their way along them, and the queues at their ends. */
 export function drawRequests(
@@ -67,12 +67,10 @@ function drawRoad(
   context.moveTo(start.x, start.y);
   context.bezierCurveTo(first.x, first.y, second.x, second.y, end.x, end.y);
   if (card.y > road.y + road.height) {
-    // The road runs above its card, and turns back to it.
-    const [right, y] = [road.x + road.width + layout.em * 0.15, card.y];
-    context.lineTo(right, end.y);
-    context.lineTo(right, y - layout.em * 0.2);
-    context.lineTo(card.x + card.width / 2, y - layout.em * 0.2);
-    context.lineTo(card.x + card.width / 2, y);
+    // The road runs above its card, and turns down to it.
+    const turnX = road.x + road.width - layout.em * 0.7;
+    context.lineTo(turnX, end.y);
+    context.lineTo(turnX, card.y);
   } else {
     context.lineTo(card.x, end.y);
   }

@@ -103,7 +103,7 @@ function Client({ answer: { hot }, layout }: { answer: HotKeyAnswer; layout: Lay
         </p>
         {hot && (
           <p className="hot-key-wish">
-            {hot.rate === undefined ? text.asksOften : text.asks(hot.rate)} <strong>{hot.key}</strong>
+            <strong>{hot.key}</strong> {hot.rate === undefined ? text.asksOften : text.asks(hot.rate)}
           </p>
         )}
         {tally && (

@@ -15,6 +15,8 @@ interface LaneProps {
 
 /** In em: a card this tall has a line for the hot key, and a lane this tall for its failures. */
 const THREE_LINES = 4.3;
+/** In em: a shorter road has a shorter label. */
+const SENTENCE_ROOM = 19;
 
 export function boxOf({ x, y, width, height }: Rect): CSSProperties {
   return { left: x, top: y, width, height };
@@ -75,44 +77,48 @@ export function LaneLabels({ lane, answer, place, em }: LaneProps): ReactElement
   );
 }
 
-/** The length of the queue above it, and below it one request that has nothing to do with the hot key. */
-function QueueLabels({ lane: { queue }, answer, place: { road }, em }: LaneProps): ReactElement {
+/** The length of the queue, and one request in it that has nothing to do with the hot key. */
+function QueueLabels({ lane: { queue }, answer, place: { road, card }, em }: LaneProps): ReactElement {
   const text = useText(HOT_KEY_TEXT);
   const { radius, centreOf } = pack(queue, road, em);
   const { bystander } = queue;
-  const centre = bystander && centreOf(bystander.place);
+  const above = road.y - 1.55 * em;
+  // Where the card stands beneath the queue, there is room for one label only.
+  const hasRoomBelow = card.y < road.y + road.height;
+  const length = hasRoomBelow && (
+    <p className="hot-key-waiting" style={boxOf({ ...road, y: above, height: 1.4 * em })}>
+      {text.waiting(queue.length)}
+    </p>
+  );
+  if (!bystander) return <>{length}</>;
+  const { x, y } = centreOf(bystander.place);
   const ring = Math.max(radius + 0.25 * em, 0.4 * em);
-  const bottom = road.y + road.height + 0.3 * em;
-  const share = centre ? (centre.x - road.x) / road.width : 0;
+  const below = road.y + road.height + 0.3 * em;
+  const [leaderTop, leaderBottom] = hasRoomBelow ? [y + ring, below] : [road.y - 0.2 * em, y - ring];
+  const stuck =
+    answer.jam?.cause === 'hotKey' && road.width > SENTENCE_ROOM * em ? text.stuck : text.stuckAlone;
   return (
     <>
-      <p className="hot-key-waiting" style={boxOf({ ...road, y: road.y - 1.5 * em, height: 1.4 * em })}>
-        {text.waiting(queue.length)}
+      {length}
+      <i
+        className="hot-key-ring"
+        style={boxOf({ x: x - ring, y: y - ring, width: 2 * ring, height: 2 * ring })}
+      />
+      <i
+        className="hot-key-leader"
+        style={{ left: x - 1, top: leaderTop, height: Math.max(0, leaderBottom - leaderTop) }}
+      />
+      <p
+        className="hot-key-bystander"
+        style={{
+          left: x,
+          top: hasRoomBelow ? below : above,
+          maxWidth: road.width,
+          translate: `${(-100 * (x - road.x)) / road.width}%`,
+        }}
+      >
+        {stuck(bystander.command)}
       </p>
-      {bystander && centre && (
-        <>
-          <i
-            className="hot-key-ring"
-            style={boxOf({ x: centre.x - ring, y: centre.y - ring, width: 2 * ring, height: 2 * ring })}
-          />
-          <i
-            className="hot-key-leader"
-            style={{
-              left: centre.x - 1,
-              top: centre.y + ring,
-              height: Math.max(0, bottom - centre.y - ring),
-            }}
-          />
-          <p
-            className="hot-key-bystander"
-            style={{ left: centre.x, top: bottom, maxWidth: road.width, translate: `${-100 * share}%` }}
-          >
-            {(answer.jam?.cause === 'hotKey' && road.width > 19 * em ? text.stuck : text.stuckAlone)(
-              bystander.command,
-            )}
-          </p>
-        </>
-      )}
     </>
   );
 }

@@ -30,7 +30,7 @@ export interface Layout {
 const NARROW = 40;
 const ROOMY = 70;
 const LANE = { least: 2.9, most: 5.2, labels: 3 };
-const NARROW_LANE = { card: 3.1, road: 1.5, gap: 0.35, queue: 4 };
+const NARROW_LANE = { card: 3, road: 1.6, gap: 0.3, queue: 4, label: 2.4 };
 
 /** `focus` is the lane that is given room for a queue, if any. */
 export function layOut(box: PictureBox, laneCount: number, focus: number): Layout {
@@ -82,28 +82,28 @@ function wideLayout({ width, height, em }: PictureBox, laneCount: number, focus:
 }
 
 function narrowLayout({ width, height, em }: PictureBox, laneCount: number, focus: number): Layout {
-  const { card, road, gap, queue } = NARROW_LANE;
+  const { card, road, gap, queue, label } = NARROW_LANE;
   const [clientHeight, roadX] = [3.2 * em, 1.6 * em];
   const spare = height - clientHeight - laneCount * (card + gap) * em;
-  const focusRoom = focus < 0 ? 0 : Math.max(0, Math.min(spare, (queue + LANE.labels) * em));
+  const focusRoom = focus < 0 ? 0 : Math.max(0, Math.min(spare, (queue + label) * em));
   const pitch = (card + gap) * em + Math.min(road * em, (spare - focusRoom) / laneCount);
   const [cardWidth, answerWidth] = [11.2 * em, 7.2 * em];
   const cardX = width - cardWidth - answerWidth;
   const lanes = Array.from({ length: laneCount }, (_, index): LanePlace => {
     const top = clientHeight + gap * em + index * pitch + (focus >= 0 && index > focus ? focusRoom : 0);
-    const isFocus = index === focus && focusRoom >= (LANE.labels + 1.5) * em;
+    const isFocus = index === focus && focusRoom >= (label + 1) * em;
     const y = top + (isFocus ? focusRoom : 0);
     return {
       road: isFocus
         ? {
             x: roadX,
-            y: top + 1.4 * em,
-            width: width - roadX - 0.3 * em,
-            height: focusRoom - LANE.labels * em,
+            y: top + 1.6 * em,
+            width: cardX + cardWidth - roadX,
+            height: focusRoom - label * em,
           }
         : { x: roadX, y: y + 0.3 * em, width: cardX - roadX - 0.4 * em, height: (card - 0.6) * em },
       card: { x: cardX, y, width: cardWidth, height: card * em },
-      answer: { x: cardX + cardWidth + 0.5 * em, y, width: answerWidth - 0.5 * em, height: card * em },
+      answer: { x: cardX + cardWidth + 0.7 * em, y, width: answerWidth - 0.7 * em, height: card * em },
       hasLabels: isFocus,
     };
   });
@@ -124,6 +124,8 @@ export interface Packing {
   centreOf: (place: number) => { x: number; y: number };
 }
 
+/** In pixels. Gaps between smaller dots would only shimmer. */
+const LEAST_SPACED_PITCH = 4;
 const LARGEST_PITCH = 1.4;
 /** Some road is left for the requests that are on their way. */
 const FILLED_SHARE = 0.88;
@@ -140,7 +142,7 @@ export function pack({ length, passed }: Queue, road: Rect, em: number): Packing
     y: road.y + road.height / 2 + pitch * (((passed + place) % rows) - (rows - 1) / 2),
   });
   return {
-    radius: pitch * 0.43,
+    radius: pitch * (pitch < LEAST_SPACED_PITCH ? 0.56 : 0.43),
     tailX: length > 0 ? centreOf(length - 1).x - pitch / 2 : road.x + road.width,
     centreOf,
   };

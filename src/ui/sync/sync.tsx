@@ -27,7 +27,7 @@ const DASHED = (
 );
 
 /** In em: the label of the snapshot that a replica has loaded needs this much room. */
-const LABEL_ROOM = 18;
+const LABEL_ROOM = { whole: 19, brief: 10 };
 
 /** A master's stream of writes above its replica's, with the backlog that decides how the replica catches up. */
 export default function SyncPicture(): ReactElement {
@@ -101,7 +101,9 @@ function Streams({ answer }: { answer: SyncAnswer }): ReactElement {
         <Tape answer={answer} parts={replicaParts(answer)} widthEm={widthEm} />
         {loaded && loadedEm > 0 && (
           <span className="sync-loaded" style={placeOf(shown, loaded)}>
-            {loadedEm >= LABEL_ROOM && text.fromSnapshot}
+            {loadedEm >= LABEL_ROOM.whole
+              ? text.fromSnapshot
+              : loadedEm >= LABEL_ROOM.brief && text.fromSnapshotBriefly}
           </span>
         )}
         {gap && phase !== 'loading' && <i className="sync-reached" style={{ left: `${reached * 100}%` }} />}

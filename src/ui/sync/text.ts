@@ -48,6 +48,7 @@ export const SYNC_TEXT = defineText({
     },
     onlyThese: 'Only the missed writes cross',
     snapshot: 'Snapshot of the whole data set',
+    fromSnapshotBriefly: 'from the snapshot',
     fromSnapshot: 'all its data replaced by the snapshot',
     held: (gap: Gap) => `${amountOf(gap)} waiting`,
     kinds: { partial: 'Partial sync', full: 'Full sync' },
@@ -60,15 +61,13 @@ export const SYNC_TEXT = defineText({
       full: 'None yet. It sends the whole data set.',
     },
     partialWhy: (gap: Gap) =>
-      gap.to === gap.from
-        ? 'Nothing was missed.'
-        : `Only the ${amountOf(gap)} that it missed, all found in the backlog.`,
+      gap.to === gap.from ? 'Nothing was missed.' : `Only the ${amountOf(gap)} it missed, from the backlog.`,
     fullWhat: (keys: number | undefined) =>
       keys === undefined ? 'The whole data set' : `All ${countOf(keys, 'key')}`,
     fullWhy: {
       outOfBacklog: (gap: Gap | undefined) =>
         gap?.writes && gap.goneCount
-          ? `, because ${formatCount(gap.goneCount)} of the ${amountOf(gap)} that it missed had left the backlog.`
+          ? `, because ${countOf(gap.goneCount, 'missed write')} had left the backlog.`
           : ', because writes that it missed had left the backlog.',
       otherHistory: () => ', because its data came from another history of writes.',
       firstSync: () => ', because it had nothing to continue from.',
@@ -76,8 +75,8 @@ export const SYNC_TEXT = defineText({
     legend: {
       held: 'write',
       gone: 'left the backlog',
-      missed: 'missed by the replica',
-      lost: 'missed, and left the backlog',
+      missed: 'missed',
+      lost: 'needed, but left the backlog',
     },
     size: 'writes a second',
     actions: { short: 'Break the link for 2 s', long: 'Break it for 10 s' },
@@ -155,6 +154,7 @@ export const SYNC_TEXT = defineText({
     },
     onlyThese: '只补发错过的写入',
     snapshot: '整个数据集的快照',
+    fromSnapshotBriefly: '来自快照',
     fromSnapshot: '全部数据已被快照替换',
     held: (gap) => `${zhAmountOf(gap)}在等待`,
     kinds: { partial: '部分同步', full: '全量同步' },
@@ -169,12 +169,12 @@ export const SYNC_TEXT = defineText({
     fullWhy: {
       outOfBacklog: (gap) =>
         gap?.writes && gap.goneCount
-          ? `，因为它错过的 ${zhAmountOf(gap)}里有 ${formatCount(gap.goneCount)} 次已不在积压缓冲区。`
+          ? `，因为有 ${formatCount(gap.goneCount)} 次错过的写入已不在积压缓冲区。`
           : '，因为它错过的写入已不在积压缓冲区。',
       otherHistory: () => '，因为它的数据来自另一段写入历史。',
       firstSync: () => '，因为它没有可以接着同步的数据。',
     },
-    legend: { held: '写入', gone: '已不在积压缓冲区', missed: '错过的', lost: '错过且不在缓冲区' },
+    legend: { held: '写入', gone: '已不在积压缓冲区', missed: '错过的', lost: '需要但已不在缓冲区' },
     size: '次写入每秒',
     actions: { short: '断开连接 2 秒', long: '断开 10 秒' },
     captions: {

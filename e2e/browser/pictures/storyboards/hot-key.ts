@@ -7,7 +7,7 @@ export default [
     async play({ lab, press, frame }) {
       await lab.advance(4000);
       await frame('before');
-      await press('Make a key hot');
+      await press('Heat a key');
       await lab.advance(4000);
       await frame('during');
       await press('Add a shard');
@@ -29,7 +29,7 @@ export default [
     async play({ page, lab, press, frame }) {
       await page.locator('.size-slider input').press('End');
       await page.getByText('Servers slowed 40 times').waitFor();
-      await press('Make a key hot');
+      await press('Heat a key');
       await lab.advance(5000);
       await frame('during');
     },

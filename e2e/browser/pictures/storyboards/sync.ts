@@ -25,7 +25,6 @@ export default [
     route: 'sync',
     async play({ page, lab, press, frame }) {
       await page.locator('.size-slider input').press('End');
-      await page.getByText('7,500 keys').first().waitFor();
       await lab.advance(6000);
       await press('Break the link for 2 s');
       await lab.advance(4000);
