@@ -1,4 +1,5 @@
 import { HOT_KEY, HOT_KEY_REMEDIES } from '../../src/shared/hot-key.ts';
+import type { Process } from '../../src/sim/process.ts';
 import { Random } from '../../src/sim/random.ts';
 import { nsToMs } from '../../src/sim/time.ts';
 import { type HotKeyAnswer, hotKeyProbe, type Lane } from '../../src/lab/probes/hot-key.ts';
@@ -52,20 +53,22 @@ export async function compareHotKey(seed: number): Promise<Result> {
   );
 
   const moments = drawMoments(random, 10, SPAN_MS).filter((ms) => ms >= MEAN_MS);
-  const cpuAt = new Map<number, Map<object | undefined, number>>();
+  const cpuAt = new Map<number, Map<object | undefined, [least: number, most: number]>>();
   const seen = new Map<number, HotKeyAnswer>();
   for (const ms of [...new Set(moments.flatMap((each) => [each - MEAN_MS, each]))].sort((a, b) => a - b)) {
     await comparison.advanceTo(ms);
-    cpuAt.set(ms, new Map(comparison.servers.map(({ process }) => [process, nsToMs(process?.cpuNs ?? 0)])));
+    cpuAt.set(ms, new Map(comparison.servers.map(({ process }) => [process, workMsOf(process, ms)])));
     if (!moments.includes(ms)) continue;
     const answer = hotKeyProbe.fromJournal(comparison.at(), {});
     seen.set(ms, answer);
     for (const { name, status, busyShare, hotNames } of answer.lanes) {
       const { process } = world.nodeNamed(name);
       const [before, after] = [ms - MEAN_MS, ms].map((each) => cpuAt.get(each)?.get(process));
-      // Work is charged when it begins, and one piece of it can take a slowed server a tenth of a second.
       if (status === 'up' && before !== undefined && after !== undefined)
-        comparison.figure(`how busy ${name} is`, busyShare, around((after - before) / MEAN_MS, 0.15));
+        comparison.figure(`how busy ${name} is`, busyShare, [
+          (after[0] - before[1]) / MEAN_MS,
+          (after[1] - before[0]) / MEAN_MS,
+        ]);
       for (const key of hotNames)
         comparison.holds(
           `${name} is said to serve ${key}, a name that is not hot`,
@@ -99,6 +102,12 @@ export async function compareHotKey(seed: number): Promise<Result> {
     if (status === 'up' && comparison.history.cuts.last?.cuts.length === undefined)
       comparison.same(`the keys on ${name}`, keyCount, await comparison.ask(name, 'DBSIZE'));
   return comparison.result;
+}
+
+/** Work is charged when it begins, so the thread may have yet to do the last of it. */
+function workMsOf(process: Process | undefined, nowMs: number): [least: number, most: number] {
+  const chargedMs = nsToMs(process?.cpuNs ?? 0);
+  return [chargedMs - Math.max(0, nsToMs(process?.busyUntilNs ?? 0) - nowMs), chargedMs];
 }
 
 const isHot = ({ key }: Call): boolean => key.startsWith(HOT_KEY_NAME);
@@ -164,17 +173,30 @@ function checkPrice(
   const { reads, localReads, staleReads } = hot.tally;
   comparison.figure(`the reads that Redis answered by ${ms}`, reads - localReads, fetched.length);
   // Local reads cross no wire. But they come at random, so their stale share is that of the time.
-  let staleMs = 0;
-  for (let at = REMEDIED_MS; at < ms; at += 5) {
+  const isStaleAt = (at: number): boolean => {
     const [held, confirmed] = ['GET', 'SET'].map((name) =>
       answered.findLast(
         ({ command, toMs }) => command === name && toMs <= at && (name === 'SET' || toMs > REMEDIED_MS),
       ),
     );
-    if (held && confirmed && held.value < confirmed.value) staleMs += 5;
-  }
+    return held !== undefined && confirmed !== undefined && held.value < confirmed.value;
+  };
+  let staleMs = 0;
+  for (let at = REMEDIED_MS; at < ms; at += 5) if (isStaleAt(at)) staleMs += 5;
+  const sentOn = calls.filter(
+    (call) => isHot(call) && call.command === 'GET' && call.fromMs <= ms && isStaleAt(call.fromMs),
+  );
   const expected = (staleMs * (hot.rate ?? 0)) / 1000;
-  comparison.figure(`the stale answers by ${ms}`, staleReads, around(expected, 4 * Math.sqrt(expected) + 2));
+  const fetchedStale = fetched.filter((read) =>
+    answered.some(
+      ({ command, toMs, value }) => command === 'SET' && toMs <= read.fromMs && value > read.value,
+    ),
+  );
+  comparison.figure(
+    `the stale answers by ${ms}`,
+    staleReads - fetchedStale.length + sentOn.length,
+    around(expected, 4 * Math.sqrt(expected) + 2),
+  );
 }
 
 function drawScenario(random: Random, seed: number): Scenario {

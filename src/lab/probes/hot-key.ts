@@ -15,7 +15,7 @@ export interface Queue {
   /** How many have come and gone, so that a request can keep its row while the queue moves up. */
   passed: number;
   /** One of the others, which is followed through the queue. */
-  bystander: { place: number; command: string; waitedMs: number } | undefined;
+  bystander: { place: number; command: string } | undefined;
 }
 
 /** One server, and the requests that go to it. */
@@ -146,7 +146,6 @@ function queueOf(waits: Wait[], isHot: (wait: Wait) => boolean, nowMs: number): 
   const bystanderAt = (at: number): Queue['bystander'] => ({
     place: at,
     command: `${queue[at].isWrite ? 'SET' : 'GET'} ${toText(queue[at].key)}`,
-    waitedMs: nowMs - queue[at].beganMs,
   });
   return {
     length: queue.length,

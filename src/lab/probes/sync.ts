@@ -65,6 +65,8 @@ export interface SyncAnswer {
 }
 
 const BACKLOGS_SHOWN = 2.8;
+const LARGE_BACKLOG_BYTES = 2 ** 20;
+const LEAST_SPAN_BYTES = 2 ** 15;
 const MOST_WRITES_LISTED = 200;
 const ATTEMPTS_READ = 100;
 
@@ -108,7 +110,7 @@ function answerFor({ history, nowMs }: ProbeContext, wanted: string | undefined)
     to,
     limitBytes: ofMaster.backlog.limitBytes,
   };
-  const shown = { from: to - BACKLOGS_SHOWN * (kept?.limitBytes ?? Math.max(1, to)), to };
+  const shown = { from: to - spanFor(kept?.limitBytes ?? LARGE_BACKLOG_BYTES, to), to };
   const isHolding = current?.kind === 'full' && current.outcome === 'working';
   return {
     master: sideOf(master),
@@ -129,6 +131,13 @@ function answerFor({ history, nowMs }: ProbeContext, wanted: string | undefined)
         ? gapIn(log, ofMaster, current.offset)
         : undefined,
   };
+}
+
+/** A short stream would be a sliver of a large backlog, so the picture zooms out in steps as it grows. */
+function spanFor(limitBytes: number, streamBytes: number): number {
+  let span = limitBytes < LARGE_BACKLOG_BYTES ? Infinity : LEAST_SPAN_BYTES;
+  while (span < streamBytes) span *= 4;
+  return Math.min(span, BACKLOGS_SHOWN * limitBytes);
 }
 
 function pairIn(

@@ -30,19 +30,20 @@ expect:
   - { figure: cpu, of: m1, after: 2s, before: 4s, atMost: 15% }
   - { figure: busiestCpu, after: 7s, atMost: 50% }
 lesson:
-  title: { en: A hot key, zh: 热点键 }
+  title: { en: A hot key, zh: 热点 key }
   summary:
     en: One key saturates one shard, and more shards do not help.
     zh: 一个键打满一个分片，加再多分片也没用。
   captions:
-    - say:
+    - view: hot-key
+      say:
         en: Three shards share the load. They are slowed 160 times, to stand for much heavier traffic. One item is about to become famous.
         zh: 三个分片均摊着负载。它们被放慢了 160 倍，以模拟大得多的流量。有个商品马上要爆火了。
     - at: 3s
       values: { busiest: { figure: busiestCpu, after: 2s } }
       say:
-        en: One master is at {busiest} CPU, and the others are nearly idle. Would twice as many shards help?
-        zh: 一个主节点的 CPU 到了 {busiest}，其他节点却很空闲。把分片数翻倍有用吗？
+        en: One master is {busiest} busy and requests queue for it, while the others are nearly idle. Would twice as many shards help?
+        zh: 一个主节点的 CPU 到了 {busiest}，请求排起了队，其他节点却很空闲。把分片数翻倍有用吗？
       ask:
         choices:
           - { en: 'Yes', zh: 有用 }
@@ -68,7 +69,7 @@ lesson:
         en: The rush is over. Before any remedy, you must find the key. Under an LFU policy, `redis-cli --hotkeys` reads each key's counter.
         zh: 高峰过去了。不管用哪种对策，首先得找到这个键。在 LFU 策略下，`redis-cli --hotkeys` 会读取每个键的访问频率。
       goals:
-        - say: { en: Name the hot key, zh: 找出热点键 }
+        - say: { en: Name the hot key, zh: 找出热点 key }
           when: { printed: 'keyname: "item:1"' }
       try:
         - { run: redis-cli --hotkeys, node: m3 }

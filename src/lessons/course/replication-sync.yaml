@@ -27,11 +27,11 @@ lesson:
     en: Full sync, the stream, the backlog and partial resync.
     zh: 全量复制、命令传播、复制积压缓冲区与部分复制。
   captions:
-    - view: replication
-      say:
+    - say:
         en: m1 takes writes. n1 is an empty server, about to be told `REPLICAOF m1 6379`.
         zh: m1 正在接收写入。n1 是一台空服务器，马上会收到 `REPLICAOF m1 6379`。
     - when: { log: Starting BGSAVE for SYNC }
+      view: sync
       say:
         en: n1 shook hands and sent `PSYNC`. They share no history, so m1 forks a snapshot for it, and buffers the writes that come meanwhile.
         zh: n1 完成握手并发送了 `PSYNC`。两者没有共同的历史，所以 m1 fork 出一份快照给它，同时缓存这期间的新写入。

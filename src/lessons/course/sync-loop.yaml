@@ -20,11 +20,11 @@ lesson:
     en: 'A real incident: a slow link, heavy writes and one buffer limit.'
     zh: 真实事故：慢链路、大量写入，加上一个缓冲区上限。
   captions:
-    - view: replication
-      say:
+    - say:
         en: m1 holds 3 MB and takes 600 kB of writes a second. n1 will copy it over a link of 1 MB a second. Real cases have gigabytes; all is scaled alike.
         zh: m1 有 3 MB 数据，每秒写入 600 KB。n1 要通过每秒 1 MB 的链路复制它。真实案例是 GB 级的，这里等比例缩小了。
     - when: { log: Starting BGSAVE for SYNC }
+      view: sync
       say:
         en: The snapshot needs 3 s. New writes wait in n1's output buffer on m1, which may hold 1 MB. When will n1 be in sync?
         zh: 快照要传 3 秒。新的写入暂存在 m1 为 n1 准备的输出缓冲区里，上限是 1 MB。n1 何时能完成同步？

@@ -15,6 +15,7 @@ import './hot-key.css';
 
 /** A browser cannot send enough requests to overload a server that is faster than this. */
 const LEAST_CPU = 20;
+const FANS = 'fans';
 
 /** The load that a rush can be sent from. */
 function shopIn({ members, scenario }: Frame): string | undefined {
@@ -33,9 +34,39 @@ function rushesAfter(steps: readonly Step[]): { hotKey: string; from?: string }[
 
 export default function HotKeyActions(): ReactElement | undefined {
   const shop = useFrame(shopIn);
+  const isSlowApp = useFrame(({ scenario }) => scenario.app && (scenario.topology.cpu ?? 1) >= LEAST_CPU);
   const hasDetails = useLab((state) => state.hasDetails);
   if (shop !== undefined) return <ShopActions shop={shop} />;
+  if (isSlowApp) return <AppAction />;
   return hasDetails ? undefined : <ActionBar isBrief />;
+}
+
+function useStepsSoFar(): Step[] {
+  const steps = useFrame(({ kept }) => kept.recording.steps) ?? [];
+  return steps.slice(
+    0,
+    useFrame(({ nowMs }) => steps.findLastIndex(({ at }) => at <= nowMs) + 1),
+  );
+}
+
+/** An application's remedies are part of its scenario, so here the rush only starts and stops. */
+function AppAction(): ReactElement {
+  const text = useText(HOT_KEY_TEXT).actions;
+  const controller = useController();
+  const cpu = useFrame(({ scenario }) => scenario.topology.cpu ?? 1);
+  const rates = useStepsSoFar().flatMap((step) =>
+    'traffic' in step && step.traffic === FANS ? (step.rate ?? []) : [],
+  );
+  const isHot = (rates.at(-1) ?? 0) > 0;
+  return (
+    <ActionButton
+      className="button primary"
+      data-tone={isHot ? undefined : 'fault'}
+      onClick={() => controller.act({ traffic: FANS, rate: isHot ? 0 : overloadingRate(cpu), hot: 1 })}
+    >
+      {isHot ? text.cool : text.heat}
+    </ActionButton>
+  );
 }
 
 function ShopActions({ shop }: { shop: string }): ReactElement {
@@ -44,9 +75,7 @@ function ShopActions({ shop }: { shop: string }): ReactElement {
   const { mode, cpu = 1 } = useFrame(({ scenario }) => scenario.topology);
   const attempt = useHotKey()?.attempt;
   const isAdding = attempt?.kind === 'shard' && attempt.outcome === 'working';
-  const steps = useFrame(({ kept }) => kept.recording.steps) ?? [];
-  const doneCount = useFrame(({ nowMs }) => steps.findLastIndex(({ at }) => at <= nowMs) + 1);
-  const done = steps.slice(0, doneCount);
+  const done = useStepsSoFar();
   const rushes = rushesAfter(done);
   const remedy =
     done.flatMap((step) => ('load' in step && step.load === shop && step.hotKeyRemedy) || []).at(-1) ??

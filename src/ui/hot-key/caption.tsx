@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import type { HotKeyAnswer } from '../../lab/probes/hot-key.ts';
+import type { Scenario } from '../../lab/scenario/schema.ts';
 import { Named } from '../common/named.tsx';
 import { Caption, type CaptionTone } from '../picture/caption.tsx';
 import { useFrame } from '../state/hooks.ts';
@@ -10,8 +11,8 @@ import { hotReplicasIn, useHotKey } from './use-hot-key.ts';
 export default function HotKeyCaption(): ReactElement {
   const text = useText(HOT_KEY_TEXT).captions;
   const answer = useHotKey();
-  const cpu = useFrame(({ scenario }) => scenario.topology.cpu ?? 1);
-  const [tone, sentence] = answer ? captionOf(answer, cpu, text) : ['plain' as const, ''];
+  const scenario = useFrame((frame) => frame.scenario);
+  const [tone, sentence] = answer ? captionOf(answer, scenario, text) : ['plain' as const, ''];
   return (
     <Caption tone={tone}>
       <Named>{sentence}</Named>
@@ -19,10 +20,18 @@ export default function HotKeyCaption(): ReactElement {
   );
 }
 
-function captionOf(answer: HotKeyAnswer, cpu: number, text: HotKeyText['captions']): [CaptionTone, string] {
+function captionOf(
+  answer: HotKeyAnswer,
+  { topology: { cpu = 1 }, app }: Scenario,
+  text: HotKeyText['captions'],
+): [CaptionTone, string] {
   const { hot, jam, attempt, lanes } = answer;
   const shard = attempt?.kind === 'shard' ? attempt : undefined;
-  if (jam?.cause === 'silence') return ['fault', text.silent(jam.server)];
+  if (jam?.cause === 'silence') {
+    const isUp = lanes.some(({ name, status }) => name === jam.server && status === 'up');
+    return ['fault', (isUp ? text.silent : text.down)(jam.server)];
+  }
+  if (app?.remedies?.localCache && (!jam || hot)) return [jam ? 'suspicion' : 'recovery', text.appCache];
   if (shard?.outcome === 'failed') return ['fault', text.joinFailed(shard.name)];
   if (shard?.outcome === 'working') return ['suspicion', text.joining(shard.name)];
   if (!hot)

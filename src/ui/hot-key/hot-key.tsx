@@ -94,6 +94,7 @@ function Client({ answer: { hot }, layout }: { answer: HotKeyAnswer; layout: Lay
     const clients = members.filter(({ client }) => client && client.kind !== 'database');
     return clients.length === 1 ? clients[0].name : undefined;
   });
+  const hasAppCache = useFrame(({ scenario }) => Boolean(scenario.app?.remedies?.localCache));
   const tally = hot?.remedy === 'localCache' ? hot.tally : undefined;
   return (
     <div className="hot-key-client" data-narrow={layout.isNarrow || undefined} style={boxOf(layout.client)}>
@@ -106,10 +107,10 @@ function Client({ answer: { hot }, layout }: { answer: HotKeyAnswer; layout: Lay
             <strong>{hot.key}</strong> {hot.rate === undefined ? text.asksOften : text.asks(hot.rate)}
           </p>
         )}
-        {tally && (
+        {(tally || hasAppCache) && (
           <p className="hot-key-local">
             <strong>{text.localCache}</strong>{' '}
-            {tally.reads > 0 && text.answersLocally(tally.localReads / tally.reads)}
+            {tally && tally.reads > 0 && text.answersLocally(tally.localReads / tally.reads)}
           </p>
         )}
       </div>

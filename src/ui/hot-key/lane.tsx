@@ -17,6 +17,10 @@ interface LaneProps {
 const THREE_LINES = 4.3;
 /** In em: a shorter road has a shorter label. */
 const SENTENCE_ROOM = 19;
+const FAILURES_ROOM = 7;
+/** Roughly what a chip needs besides its key, and for each character of that. */
+const CHIP_EM = 5.8;
+const CHARACTER_EM = 0.58;
 
 export function boxOf({ x, y, width, height }: Rect): CSSProperties {
   return { left: x, top: y, width, height };
@@ -25,13 +29,17 @@ export function boxOf({ x, y, width, height }: Rect): CSSProperties {
 /** One server: its card, how long it takes to answer, and the labels on its queue. */
 export function LaneLabels({ lane, answer, place, em }: LaneProps): ReactElement {
   const text = useText(HOT_KEY_TEXT);
-  const { name, role, status, keyCount, busyShare, answerMs, failuresPerSecond, hotNames } = lane;
+  const { name, role, status, keyCount, busyShare, failuresPerSecond, hotNames } = lane;
+  const answerMs = status === 'up' ? lane.answerMs : undefined;
   const { hot, jam, attempt } = answer;
   const isJammed = jam?.server === name;
   const isNew = attempt?.kind === 'shard' && attempt.name === name && role === 'master';
   const copyCount = hotNames.filter((each) => each !== hot?.key).length;
+  const [key] = hotNames;
+  const fitsKey = place.card.width >= (CHIP_EM + CHARACTER_EM * (key?.length ?? 0)) * em;
   const serving =
-    copyCount > 0 ? text.servesCopies(copyCount) : hotNames.length > 0 && text.serves(hotNames[0]);
+    status === 'up' &&
+    (copyCount > 0 ? text.servesCopies(copyCount) : key !== undefined && (fitsKey ? text.serves(key) : key));
   const isTall = place.card.height >= THREE_LINES * em;
   const isAsked = lane.queue.length > 0 || failuresPerSecond > 0;
   const hue = lane.shard === undefined || role === 'spare' ? 'var(--muted)' : shardColour(lane.shard);
@@ -68,9 +76,11 @@ export function LaneLabels({ lane, answer, place, em }: LaneProps): ReactElement
       <div className="hot-key-answer" style={boxOf(place.answer)}>
         {answerMs !== undefined && <b>{formatDuration(answerMs)}</b>}
         <span>{answerMs === undefined ? (isAsked ? text.noAnswers : text.noRequests) : text.toAnswer}</span>
-        {failuresPerSecond >= 1 && place.answer.height >= THREE_LINES * em && (
-          <span className="hot-key-failing">{text.failing(failuresPerSecond)}</span>
-        )}
+        {failuresPerSecond >= 1 &&
+          place.answer.height >= THREE_LINES * em &&
+          place.answer.width >= FAILURES_ROOM * em && (
+            <span className="hot-key-failing">{text.failing(failuresPerSecond)}</span>
+          )}
       </div>
       {isJammed && place.hasLabels && <QueueLabels lane={lane} answer={answer} place={place} em={em} />}
     </div>

@@ -29,21 +29,25 @@ export interface Layout {
 /** In em. Below this width, the client goes above the lanes and each card above its own road. */
 const NARROW = 40;
 const ROOMY = 70;
+const LEAST_WIDE = 29;
+const CLIENT_HEIGHT = 3.2;
+/** The client, the fork, a card and its figures. */
+const COLUMNS = { roomy: [12, 5, 13.5, 9], usual: [8, 1.6, 11.2, 8.6], tight: [6.4, 1, 9, 6.4] };
 const LANE = { least: 2.9, most: 5.2, labels: 3 };
 const NARROW_LANE = { card: 3, road: 1.6, gap: 0.3, queue: 4, label: 2.4 };
 
 /** `focus` is the lane that is given room for a queue, if any. */
 export function layOut(box: PictureBox, laneCount: number, focus: number): Layout {
-  return box.width < NARROW * box.em
+  const { card, gap } = NARROW_LANE;
+  const canStack = box.height >= (CLIENT_HEIGHT + laneCount * (card + gap)) * box.em;
+  return box.width < NARROW * box.em && (canStack || box.width < LEAST_WIDE * box.em)
     ? narrowLayout(box, laneCount, focus)
     : wideLayout(box, laneCount, focus);
 }
 
 function wideLayout({ width, height, em }: PictureBox, laneCount: number, focus: number): Layout {
-  const isRoomy = width >= ROOMY * em;
-  const [clientWidth, forkWidth, cardWidth, answerWidth] = (
-    isRoomy ? [12, 5, 13.5, 9] : [8, 1.6, 11.2, 8.6]
-  ).map((each) => each * em);
+  const columns = COLUMNS[width >= ROOMY * em ? 'roomy' : width >= NARROW * em ? 'usual' : 'tight'];
+  const [clientWidth, forkWidth, cardWidth, answerWidth] = columns.map((each) => each * em);
   const even = height / laneCount;
   const wanted = (LANE.least + LANE.labels + 2.2) * em;
   const focusHeight =
@@ -83,7 +87,7 @@ function wideLayout({ width, height, em }: PictureBox, laneCount: number, focus:
 
 function narrowLayout({ width, height, em }: PictureBox, laneCount: number, focus: number): Layout {
   const { card, road, gap, queue, label } = NARROW_LANE;
-  const [clientHeight, roadX] = [3.2 * em, 1.6 * em];
+  const [clientHeight, roadX] = [CLIENT_HEIGHT * em, 1.6 * em];
   const spare = height - clientHeight - laneCount * (card + gap) * em;
   const focusRoom = focus < 0 ? 0 : Math.max(0, Math.min(spare, (queue + label) * em));
   const pitch = (card + gap) * em + Math.min(road * em, (spare - focusRoom) / laneCount);

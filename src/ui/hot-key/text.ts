@@ -1,5 +1,5 @@
 import { HOT_KEY } from '../../shared/hot-key.ts';
-import { countOf, formatCount, formatDuration, formatShare } from '../common/format.ts';
+import { countOf, formatCount, formatDuration, formatRate, formatShare } from '../common/format.ts';
 import { defineText } from '../text/text.ts';
 
 const localFor = formatDuration(HOT_KEY.localCacheMs).replace('.0', '');
@@ -21,7 +21,8 @@ export const HOT_KEY_TEXT = defineText({
     toAnswer: 'to answer',
     noAnswers: 'no answers',
     noRequests: 'no requests',
-    failing: (rate: number) => `${formatCount(rate)} fail a second`,
+    failing: (rate: number) =>
+      rate < 99.5 ? `${formatCount(rate)} fail a second` : `${formatRate(rate)} fail`,
     serves: (key: string) => `serves ${key}`,
     servesCopies: (count: number) => `serves ${countOf(count, 'copy', 'copies')}`,
     waiting: (count: number) => `${formatCount(count)} waiting`,
@@ -65,6 +66,10 @@ export const HOT_KEY_TEXT = defineText({
       draining: (server: string) => `No key is hot now, but ${server} still has a queue to work off.`,
       silent: (server: string) =>
         `Answers are not coming back from ${server} in time, though it is not working flat out, so requests for its keys pile up.`,
+      down: (server: string) =>
+        `${server} is not running, so requests for its keys wait until they time out.`,
+      appCache:
+        'The application keeps what it has read in its own memory for a while, so repeated reads do not reach Redis. When a key changes, it may serve the old value.',
       joining: (name: string) =>
         `${name} is joining the cluster, and will then take over a share of the keys, one slot at a time. Will the queue shrink?`,
       joinFailed: (name: string) =>
@@ -97,7 +102,7 @@ export const HOT_KEY_TEXT = defineText({
     toAnswer: '响应时间',
     noAnswers: '没有响应',
     noRequests: '没有请求',
-    failing: (rate) => `每秒 ${formatCount(rate)} 个失败`,
+    failing: (rate) => `${formatRate(rate)} 失败`,
     serves: (key) => `提供 ${key}`,
     servesCopies: (count) => `提供 ${formatCount(count)} 份拷贝`,
     waiting: (count) => `${formatCount(count)} 个在排队`,
@@ -132,6 +137,9 @@ export const HOT_KEY_TEXT = defineText({
       overworked: (server) => `发给 ${server} 的请求超出了它的处理能力，于是排起了队。`,
       draining: (server) => `现在没有热点 key，但 ${server} 还有积压的请求要处理。`,
       silent: (server) => `${server} 并没有满负荷，但它的回答没有及时回来，于是它的请求越积越多。`,
+      down: (server) => `${server} 没在运行，所以它的请求只能等到超时。`,
+      appCache:
+        '应用把读到的内容在自己的内存里保留一段时间，所以重复的读取不会到达 Redis。key 改变后，它可能返回旧值。',
       joining: (name) => `${name} 正在加入集群，随后会逐个槽地接管一部分 key。队伍会变短吗？`,
       joinFailed: (name) => `${name} 没能接管完它那部分 key。原因见“详情”里的控制台。`,
       shardUseless: (name, key, server) =>

@@ -43,7 +43,7 @@ export const SYNC_TEXT = defineText({
     answers: {
       partial: 'Yes, the rest is in my backlog.',
       outOfBacklog: 'No, that has left my backlog. Start again.',
-      otherHistory: 'Your data is not from me. Start again.',
+      otherHistory: 'Your history is not mine. Start again.',
       firstSync: 'You have nothing yet. Take everything.',
     },
     onlyThese: 'Only the missed writes cross',
@@ -69,7 +69,7 @@ export const SYNC_TEXT = defineText({
         gap?.writes && gap.goneCount
           ? `, because ${countOf(gap.goneCount, 'missed write')} had left the backlog.`
           : ', because writes that it missed had left the backlog.',
-      otherHistory: () => ', because its data came from another history of writes.',
+      otherHistory: () => ", because its history of writes was not the master's.",
       firstSync: () => ', because it had nothing to continue from.',
     },
     legend: {
@@ -103,7 +103,7 @@ export const SYNC_TEXT = defineText({
         outOfBacklog: (master: string, replica: string) =>
           `Some of what ${replica} missed has left the backlog, so ${master} must send a snapshot of all its data.`,
         otherHistory: (master: string, replica: string) =>
-          `The data on ${replica} comes from another history of writes, so ${master} must send a snapshot of all its data.`,
+          `${replica} does not share the history of ${master}'s writes, so ${master} must send a snapshot of all its data.`,
         firstSync: (master: string, replica: string) =>
           `${replica} has nothing to continue from, so ${master} must send a snapshot of all its data.`,
       },
@@ -149,7 +149,7 @@ export const SYNC_TEXT = defineText({
     answers: {
       partial: '可以，剩下的都在积压缓冲区里。',
       outOfBacklog: '不行，它已被挤出缓冲区。从头来。',
-      otherHistory: '你的数据不是我的。从头来。',
+      otherHistory: '你的写入历史和我的不同。从头来。',
       firstSync: '你还什么都没有。全部拿去。',
     },
     onlyThese: '只补发错过的写入',
@@ -171,7 +171,7 @@ export const SYNC_TEXT = defineText({
         gap?.writes && gap.goneCount
           ? `，因为有 ${formatCount(gap.goneCount)} 次错过的写入已不在积压缓冲区。`
           : '，因为它错过的写入已不在积压缓冲区。',
-      otherHistory: () => '，因为它的数据来自另一段写入历史。',
+      otherHistory: () => '，因为它的写入历史与主节点不同。',
       firstSync: () => '，因为它没有可以接着同步的数据。',
     },
     legend: { held: '写入', gone: '已不在积压缓冲区', missed: '错过的', lost: '需要但已不在缓冲区' },
@@ -197,7 +197,7 @@ export const SYNC_TEXT = defineText({
         outOfBacklog: (master, replica) =>
           `${replica} 错过的内容有些已不在积压缓冲区里，所以 ${master} 只能发送全部数据的快照。`,
         otherHistory: (master, replica) =>
-          `${replica} 的数据来自另一段写入历史，所以 ${master} 只能发送全部数据的快照。`,
+          `${replica} 的写入历史与 ${master} 不同，所以 ${master} 只能发送全部数据的快照。`,
         firstSync: (master, replica) =>
           `${replica} 没有可以接着同步的数据，所以 ${master} 只能发送全部数据的快照。`,
       },
