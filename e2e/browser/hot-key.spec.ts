@@ -16,7 +16,7 @@ test('a hot key jams one master, and a new shard takes keys without helping', as
   await lab.advance(5000);
   await expect(figure(page)).toContainText('requests wait for m2');
   await expect(lane(page, 'm2')).toContainText(/100% busy.*serves post:today.*key:\d is stuck behind them/);
-  await expect(lane(page, 'm1')).toContainText(/\d\d ms/);
+  await expect(lane(page, 'm1')).toContainText(/busy\d\d\sms/);
 
   await button(page, 'Add a shard').click();
   await expect(button(page, 'Add a shard')).toBeDisabled();

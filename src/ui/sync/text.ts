@@ -88,7 +88,7 @@ export const SYNC_TEXT = defineText({
       replicaDown: (master: string, replica: string) =>
         `${replica} is not running, so it takes none of ${master}'s writes.`,
       stalled: (master: string, replica: string) =>
-        `Nothing gets through between ${master} and ${replica}, but their connection is still open. If it lasts until the network heals, they just carry on.`,
+        `Nothing gets through between ${master} and ${replica}, though ${replica} has not given up its connection yet. Until it does, there is no need to sync again.`,
       awayKept: (master: string, replica: string) =>
         `${replica} has lost its link, and gets none of ${master}'s new writes. Each one pushes the backlog on, but it still holds everything that ${replica} has missed.`,
       awayGone: (master: string, replica: string) =>
@@ -183,7 +183,7 @@ export const SYNC_TEXT = defineText({
       masterDown: (master, replica) => `${master} 没在运行，${replica} 无处同步，只能保留已有的数据。`,
       replicaDown: (master, replica) => `${replica} 没在运行，所以不会处理 ${master} 的写入。`,
       stalled: (master, replica) =>
-        `${master} 与 ${replica} 之间什么都传不过去，但连接还开着。只要连接撑到网络恢复，它们就会直接继续。`,
+        `${master} 与 ${replica} 之间什么都传不过去，不过 ${replica} 还没有放弃这条连接。在它放弃之前，不需要重新同步。`,
       awayKept: (master, replica) =>
         `${replica} 的连接断了，收不到 ${master} 的新写入。每次写入都把积压缓冲区向前推，但 ${replica} 错过的内容还都在里面。`,
       awayGone: (master, replica) =>
