@@ -64,7 +64,7 @@ const MARGIN = 0.05;
 const LATEST_CAUSE = 0.3;
 const LATEST_EFFECT = 0.75;
 /** What follows a conclusion is drawn for at least this share. */
-const AFTERMATH = 0.1;
+const AFTERMATH = 0.02;
 /** Redis has a worker's lock a little before the worker knows. */
 const ASKING_MS = 5;
 const BEAT_REAL_MS = 2400;

@@ -51,8 +51,8 @@ function place(labels: readonly Label[], leastX: number, mostX: number, em: numb
     const { texts, x, y, anchors = ['start'], scale = 1 } = label;
     const limit = Math.min(mostX, label.mostX ?? Infinity);
     if (label.mostX !== undefined && limit - x < em / 2) continue;
-    const candidates = anchors.flatMap((anchor) =>
-      texts.map((text): Placed => {
+    const candidates = texts.flatMap((text) =>
+      anchors.map((anchor): Placed => {
         const width = widthInEm(text) * scale * em;
         const centred = Math.max(leastX, Math.min(limit - width, x - width / 2));
         const left = { start: x + GAP * em, middle: centred, end: x - GAP * em - width }[anchor];

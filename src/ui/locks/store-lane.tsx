@@ -67,13 +67,17 @@ export function storeLabels(layout: Layout): Label[] {
     if (judgement === 'fenced') return text.refused(token, fence);
     return text.accesses[judgement === 'ok' ? kind : judgement](value);
   };
+  const anchorsOf = ({ kind, atMs }: JudgedAccess): Label['anchors'] => {
+    if (kind === 'read') return isJobNarrow || !isRoomy ? ['end', 'start'] : ['start', 'end'];
+    return x(picture.toMs) - x(atMs) > READ_LABEL * em ? ['start'] : ['start', 'end'];
+  };
   const last = picture.values.at(-1);
   const isLastNarrow = last?.value.isLoss && x(last.toMs) - x(last.fromMs) < LOSS_LABEL * em;
-  const hasRoomBeyond = isLastNarrow && x(picture.toMs) - x(last.toMs) > LOSS_LABEL * em;
+  const hasRoomBeyond = isLastNarrow && x(picture.toMs) - x(last.toMs) > READ_LABEL * em;
   const beyond: Label[] = hasRoomBeyond
     ? [
         {
-          texts: [text.shouldBe(last.value.updates)],
+          texts: text.shouldBe(last.value.updates),
           x: x(last.toMs),
           y: store.middle,
           scale: 1.3,
@@ -105,7 +109,7 @@ export function storeLabels(layout: Layout): Label[] {
           texts: wordsOf(access),
           x: x(access.atMs) + (access.kind === 'read' ? 0.1 * em : 0),
           y: isRoomy ? band.bottom + 0.8 * em : band.middle,
-          anchors: access.kind === 'read' && (isJobNarrow || !isRoomy) ? ['end', 'start'] : ['start', 'end'],
+          anchors: anchorsOf(access),
           hasHalo: !isRoomy || isJobNarrow,
           rank: isOk ? (access.kind === 'read' ? 3 : 3.5) : 0,
           colour: colourOf(access),

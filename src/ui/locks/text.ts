@@ -66,7 +66,7 @@ export const LOCKS_TEXT = defineText({
       `refused: #${token} < #${fence}`,
       'refused',
     ],
-    shouldBe: (updates: number) => `should be ${updates}`,
+    shouldBe: (updates: number) => [`should be ${updates}`, `not ${updates}`],
     fallsShort: (value: number, updates: number) => [
       `${value}, should be ${updates}`,
       `${value}, not ${updates}`,
@@ -140,7 +140,7 @@ export const LOCKS_TEXT = defineText({
       `被拒绝：#${token} < #${fence}`,
       '被拒绝',
     ],
-    shouldBe: (updates) => `本应是 ${updates}`,
+    shouldBe: (updates) => [`本应是 ${updates}`, `应为 ${updates}`],
     fallsShort: (value, updates) => [`${value}，本应是 ${updates}`, `${value}，应为 ${updates}`],
     faults: {
       clock: () => ['时钟跳变'],

@@ -51,6 +51,7 @@ export function Ring({ scene, ...handlers }: RingHandlers & { scene: Scene }): R
   const example = Math.max(0, stage.fates.indexOf('miss'));
   const walker = route?.place ?? (isNamed && hasDiscs ? positions[example] : undefined);
   const tellsStory = isNamed && hasDiscs && arcs.length > 0;
+  const walkRadius = radius - (hasDiscs ? DISC + 0.7 : 0.9) * em;
   const pathOf = (each: readonly Arc[], reach: number): string =>
     each.map(({ from, to }) => arcPath(from, to, reach)).join('');
   return (
@@ -87,12 +88,12 @@ export function Ring({ scene, ...handlers }: RingHandlers & { scene: Scene }): R
           <Walk
             from={walker}
             length={walkFrom(arcs, walker)}
-            radius={radius - (tellsStory ? DISC + 0.7 : 0.9) * em}
+            radius={walkRadius}
             em={em}
             isMiss={!route && stage.fates[example] === 'miss'}
           />
         )}
-        {route && <Pin {...onCircle(route.place, radius)} em={em} />}
+        {route && <Pin {...onCircle(route.place, walkRadius)} em={em} />}
         {!tellsStory && arcs.length > 0 && (
           <Shares scene={scene} radius={radius - (hasDiscs ? DISC : 0.5) * em} />
         )}

@@ -83,7 +83,7 @@ export const SHARDING_TEXT = defineText({
       carried: (amount: string) => `${amount} moved, with slot and value.`,
       promoted: (replica: string) => `Its replica ${replica} takes over the slots.`,
       unmoved: 'No key has a new node.',
-      reshuffled: 'A new divisor reshuffles them.',
+      reshuffled: 'The divisor has changed.',
       nearby: (name: string) => `Only keys next to ${name} are affected.`,
     },
     captions: {
@@ -179,7 +179,7 @@ export const SHARDING_TEXT = defineText({
       carried: (amount) => `迁移的 key：${amount}，值随槽一起走。`,
       promoted: (replica) => `从节点 ${replica} 接管了这些槽。`,
       unmoved: '没有 key 换节点。',
-      reshuffled: '除数一变，全部重新洗牌。',
+      reshuffled: '除数变了，余数也跟着变。',
       nearby: (name) => `只有 ${name} 旁边的 key 受影响。`,
     },
     captions: {
@@ -192,7 +192,7 @@ export const SHARDING_TEXT = defineText({
       tagged:
         '花括号里的部分是 hash tag。Redis Cluster 只对它求哈希，所以 tag 相同的 key 在同一个槽。这里的取模和哈希环则对整个 key 求哈希。',
       add: (name, even) =>
-        `${name} 应得 ${even} 的 key。取模和哈希环不搬运值，换了节点的 key 都会未命中。Redis Cluster 在 rebalance 时把槽连同 key 一起迁移。`,
+        `${name} 应得 ${even} 的 key。取模和哈希环不搬运值，换了节点的 key 都会未命中。Redis Cluster 做 rebalance 时，把槽连同其中的 key 和值一起迁移到新节点。`,
       kill: (name, replica, count) =>
         `哈希环只丢掉 ${name} 的 key，取模则把其余的也重新洗牌。Redis Cluster 不迁移任何槽：短暂中断后由从节点 ${replica} 接管。如果没有从节点，${formatCount(count)} 个 key 将无法访问。`,
       remove: (name) =>
