@@ -61,6 +61,8 @@ export class WatchedKey {
   private writes: AcknowledgedWrite[] = [];
   /** The value that each master has just stored, until its client is told. */
   private readonly stored = new WeakMap<readonly Bytes[], string>();
+  /** Those of them that were lost when the account last counted this many lost writes of any key. */
+  private givenUp = { count: 0, writes: [] as AcknowledgedWrite[] };
   private looksLeft = LOOKS_PER_SAMPLE;
 
   constructor(
@@ -120,6 +122,7 @@ export class WatchedKey {
     if (!isWanted || dbIndex !== 0 || isReplica || this.looksLeft <= 0) return false;
     this.key = key;
     this.writes = [];
+    this.givenUp.writes = [];
     return true;
   }
 
@@ -134,8 +137,11 @@ export class WatchedKey {
     const lostWrites = this.lostWrites(key, servers);
     const copies: WatchedKeyState['copies'] = {};
     for (const server of servers) {
-      const copy = this.copyOn(server, servers, lostWrites);
-      if (server.shard === shard || copy.value !== undefined || copy.lost) copies[server.name] = copy;
+      const isConcerned =
+        server.shard === shard ||
+        (server.server && this.valueOn(server.server)) !== undefined ||
+        lostWrites.some(({ taker }) => taker.name === server.name);
+      if (isConcerned) copies[server.name] = this.copyOn(server, servers, lostWrites);
     }
     const state = { atMs, key: readable(key), master: shard?.masters[0]?.name, copies };
     if (JSON.stringify({ ...states.last, atMs }) !== JSON.stringify(state)) states.add(state);
@@ -144,13 +150,14 @@ export class WatchedKey {
   /** A deposed master may still hold a write that the account has given up. Until it lets go, that is only stranded. */
   private lostWrites(key: Bytes, servers: readonly ShardMember[]): AcknowledgedWrite[] {
     const { lostWrites } = this.account;
-    const running = servers.filter(({ isRunning }) => isRunning);
-    return lostWrites.countAt(Infinity) === 0
-      ? []
-      : this.writes.filter(
-          ({ step }) =>
-            lostWrites.isLost(key, step) && !running.some(({ position }) => includes(position, step)),
-        );
+    const count = lostWrites.countAt(Infinity);
+    if (count !== this.givenUp.count) {
+      const candidates = [...new Set([...this.givenUp.writes, ...this.writes])].slice(-2 * WRITES_KEPT);
+      this.givenUp = { count, writes: candidates.filter(({ step }) => lostWrites.isLost(key, step)) };
+    }
+    return this.givenUp.writes.filter(
+      ({ step }) => !servers.some(({ isRunning, position }) => isRunning && includes(position, step)),
+    );
   }
 
   private copyOn(

@@ -23,8 +23,11 @@ export const electionProbe = {
 /** The same failover, with every candidate's votes. */
 export const ballotsProbe = {
   fromJournal(context: ProbeContext, _: unknown): Ballots | false {
+    const { account } = context.history;
+    const failover = featured(account.failovers.upTo(context.nowMs), undefined);
+    // A cluster at peace has no tally to show, and may have a thousand nodes to ask.
+    if (!failover && account.world.scenario.topology.mode === 'cluster') return false;
     const election = electionProbe.fromJournal(context, { selected: undefined });
-    const failover = featured(context.history.account.failovers.upTo(context.nowMs), undefined);
     return election && ballotsOf(context, failover, election);
   },
 };
