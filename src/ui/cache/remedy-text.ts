@@ -60,8 +60,8 @@ export const REMEDY_TEXT = defineText<Record<Subject, Description>>({
       'Some answers are stale.',
     ],
     earlyRefresh: [
-      'Early refresh by chance',
-      'Near the expiry, any hit may rebuild the key.',
+      'Early refresh',
+      'Near the expiry, a hit may rebuild it by chance.',
       'A few rebuilds come early or twice.',
     ],
     degrade: [

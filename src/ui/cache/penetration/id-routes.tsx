@@ -84,7 +84,7 @@ export function IdRoutes({ penetration, box, remedies }: IdRoutesProps): ReactEl
   const room = columnWidth / em - 0.2;
   const trouble = !database.isUp
     ? text.databaseDown
-    : database.waiting > 0 && fitting(room, text.waiting(formatCount(database.waiting)));
+    : database.waiting > 0 && (fitting(room, text.waiting(formatCount(database.waiting))) ?? text.busy);
   const isLeftAlone = real.every(({ stops }) => stops.database === 0);
   const isFiltered = Boolean(remedies.bloom) && absentStops.pastRedis > 0 && !penetration.wasRedisAway;
   const cylinder = `a${columnWidth / 2} ${lid} 0 0 0 ${columnWidth} 0`;
