@@ -67,7 +67,7 @@ const MOST_UNNAMED = 5000;
 const MOST_LATEST = 120;
 /** The first reads of absent ids are each noted at once, as Auto slows down for them. Later ones wait for a sample. */
 const FIRST_READS = 20;
-const FIRST_READ = { ms: 700, realMs: 2200 };
+const FIRST_READ = { ms: 1200, realMs: 4800 };
 const CONCLUSION = { afterMs: 4000, realMs: 1300 };
 
 const noStops = (): Stops => ({ app: 0, redis: 0, pastRedis: 0, database: 0 });

@@ -66,9 +66,9 @@ export const STAMPEDE_TEXT = defineText({
       misses: (key: string) =>
         `Some requests for ${key} get no answer from Redis just now, so they do not end as plain hits.`,
       soon: 'The hot key is about to expire, and the callers keep coming. How many of them will ask the database?',
-      gone: 'The key is gone. The first request to miss it asks the database, and the key is not back until the answer comes.',
+      gone: 'The key is gone, and it is not back until the first query has been answered.',
       during:
-        'The first answer has not come yet, so each new request misses too, and sends the same query. This is a stampede.',
+        'The key is gone, and it is not back until the first query has been answered. Meanwhile each new request misses too, and sends the same query: a stampede.',
       stuck:
         'No answer has reached the cache, so requests go on missing and sending the same query. This stampede does not end by itself while that lasts.',
       draining:
@@ -150,8 +150,9 @@ export const STAMPEDE_TEXT = defineText({
       nobody: (key) => `这幅图跟踪热点 key ${key} 的请求。此刻还没有请求到来。`,
       misses: (key) => `此刻 ${key} 的部分请求没有从 Redis 得到结果，所以不是普通的命中。`,
       soon: '热点 key 马上要过期，而请求还在不断到来。其中有多少会去查数据库？',
-      gone: 'key 没了。第一个未命中的请求会去查数据库；结果回来之前，key 不会恢复。',
-      during: '第一个查询还没返回，所以后来的请求也都未命中，各自发出同样的查询。这就是缓存击穿。',
+      gone: 'key 没了，要等第一个查询返回才会恢复。',
+      during:
+        'key 没了，要等第一个查询返回才会恢复。这期间新来的请求也都未命中，各自发出同样的查询。这就是缓存击穿。',
       stuck: '还没有任何结果写入缓存，所以请求继续未命中、继续发出同样的查询。只要这样下去，击穿就不会结束。',
       draining: '第一个结果回来了，key 已回填，新的请求又能命中。数据库还在处理那些重复的查询。',
       over: (time, count) =>
