@@ -7,6 +7,7 @@ import { shapeOf } from './use-stampede.ts';
 
 /** A bar at least this thick has room for words. */
 const WORDY_EM = 0.92;
+const MANY_ROWS = 30;
 const NARROWEST_REMARK_EM = 7.5;
 
 /** Says what the bars are: in each bar where they are thick enough, and otherwise once for them all. */
@@ -68,6 +69,9 @@ function WordsForAll(parts: PlotParts): ReactElement {
       ? text.repeats(figures.repeats)
       : shape === 'waiting' && text.waiters(figures.waiters);
   const middleY = middle ? y(middle.atMs, middle.place) : 0;
+  // On a wall of few rows the words would hide some of them, so there they stand beneath it.
+  const isBeneath = stampede.crowd.count < MANY_ROWS;
+  const last = crowd.at(-1);
   const firstY = first
     ? Math.max(top + 0.2 * em, yOfQuery(first) - Math.max(thickness / 2, 0.25 * em) - 0.7 * em)
     : 0;
@@ -81,12 +85,16 @@ function WordsForAll(parts: PlotParts): ReactElement {
           )}
         </Label>
       )}
-      {middle && words && !layout.isEarly && middleY > layout.crowdTop + 2 * em && (
+      {middle && last && words && !layout.isEarly && middleY > layout.crowdTop + 2 * em && (
         <Label
           box={box}
-          x={(x(middle.atMs) + x(middle.untilMs)) / 2}
-          y={middleY}
-          anchor={0.5}
+          x={
+            isBeneath
+              ? x(Math.min(last.untilMs, stampede.crowd.untilMs)) - 0.3 * em
+              : (x(middle.atMs) + x(middle.untilMs)) / 2
+          }
+          y={isBeneath ? y(last.atMs, last.place) + thickness / 2 + 0.8 * em : middleY}
+          anchor={isBeneath ? 1 : 0.5}
           tone={shape === 'stampede' ? 'fault' : undefined}
           className="wall-label"
         >
