@@ -36,6 +36,9 @@ interface Label extends Box {
 
 function labelsOn(page: Page): Promise<Label[]> {
   return page.evaluate(() => {
+    // At the end of the page, a caption that follows the scrolling has come to rest in its own place.
+    const scrolledPx = scrollY;
+    scrollTo(scrollX, document.body.scrollHeight);
     const labels: Label[] = [];
     const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
     while (walker.nextNode()) {
@@ -74,6 +77,7 @@ function labelsOn(page: Page): Promise<Label[]> {
           });
       }
     }
+    scrollTo(scrollX, scrolledPx);
     return labels;
   });
 }

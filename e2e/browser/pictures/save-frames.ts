@@ -36,6 +36,8 @@ try {
       count++;
       for (const name of on) {
         await switchTo(page, SCREENS[name]);
+        // Or a caption that follows the scrolling would lie across a tall picture.
+        await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
         const path = `${folder}/${storyboard.name}-${count}-${frame}.${name}.png`;
         await (bare
           ? page.locator('.view').first().screenshot({ path })
