@@ -68,7 +68,7 @@ test('Space plays and pauses after a click on any button, and presses one that w
   await expect(button(page, /^Play/)).toBeVisible();
   await button(page, 'Freeze').focus();
   await page.keyboard.press('Tab');
-  await expect(button(page, 'Cut off (r1)')).toBeFocused();
+  await expect(button(page, 'Cut off')).toBeFocused();
   await page.keyboard.press('Space');
   await expect(button(page, 'Heal')).toBeVisible();
   await expect(button(page, /^Play/)).toBeVisible();
@@ -76,7 +76,7 @@ test('Space plays and pauses after a click on any button, and presses one that w
 
 test('no two buttons share a name, and only the playback button pauses', async ({ page, open }) => {
   await open('cache');
-  await expect(button(page, /hot key/i).first()).toBeVisible();
+  await expect(page.locator('.actions-column .picture-actions button').first()).toBeVisible();
   const names = await page
     .getByRole('button')
     .evaluateAll((all) => all.map((each) => each.ariaLabel ?? each.textContent));
