@@ -13,7 +13,7 @@ export interface Allowance {
 }
 
 export const NOTHING_ALLOWED: Allowance = { cuts: false, builds: false, opensDetails: false };
-const EVERYTHING_ALLOWED: Allowance = { cuts: true, builds: true, opensDetails: true };
+export const EVERYTHING_ALLOWED: Allowance = { cuts: true, builds: true, opensDetails: true };
 
 export const AllowanceContext = createContext<Allowance | undefined>(undefined);
 
