@@ -77,9 +77,22 @@ function Words({ scene }: { scene: Scene }): ReactElement {
           </text>
         )),
       )}
-      {labels.map(({ key, x, y, halfWidth, halfHeight, lines, isCallout, anchor }) => (
+      {labels.map(
+        ({ key, x, y, lines, isCallout, anchor }) =>
+          isCallout && (
+            <line
+              key={key}
+              className="gossip-leader"
+              data-tone={lines.at(-1)?.[0].tone}
+              x1={x}
+              y1={y}
+              x2={anchor.x}
+              y2={anchor.y}
+            />
+          ),
+      )}
+      {labels.map(({ key, x, y, halfWidth, halfHeight, lines, isCallout }) => (
         <g key={key} className="gossip-label" data-label={key} data-tone={lines.at(-1)?.[0].tone}>
-          {isCallout && <line x1={x} y1={y} x2={anchor.x} y2={anchor.y} />}
           {isCallout && (
             <rect
               x={x - halfWidth}

@@ -1,7 +1,15 @@
 import type { FeaturedHeartbeat } from '../../lab/gossip/heartbeats.ts';
 import { ringWidthOf, routeIn } from './draw-graph.ts';
 import { type Point, pointOn, TWO_LINE_RADIUS } from './layout.ts';
-import { type Box, covers, type Label, placeLabels, type Span, type Spot, widthOf } from './place-labels.ts';
+import {
+  type Box,
+  intrusionOf,
+  type Label,
+  placeLabels,
+  type Span,
+  type Spot,
+  widthOf,
+} from './place-labels.ts';
 import type { Look, NodeMark, Scene } from './scene.ts';
 import type { GraphText } from './text.ts';
 
@@ -46,11 +54,19 @@ export function letteringOf(scene: Scene, text: GraphText): Lettering {
   ];
   const vital = new Set([...calledOut, featured?.from, featured?.to, story?.subject]);
   const discs = nodes.map((node) => ({ ...node, radius: reachOf(node), isVital: vital.has(node.name) }));
-  const labels = placeLabels(wanted, discs, layout);
+  const way = featured && routeIn(scene, featured.from, featured.to);
+  const envelope = way ? [{ ...pointOn(way, 0.5), radius: layout.em * 0.9, isVital: true }] : [];
+  const labels = placeLabels(wanted, [...discs, ...envelope], layout);
   const boxes = labels.filter(({ isCallout }) => isCallout);
   const insides = nodes
     .map((node) => ({ node, lines: insideOf(node, scene) }))
-    .filter(({ node, lines }) => lines.length > 0 && !boxes.some((box) => covers(box, node)));
+    .filter(
+      ({ node, lines }) =>
+        lines.length > 0 &&
+        !boxes.some(
+          (box) => intrusionOf(box, node, layout.em * (hasNameInside(node, scene) ? 1.5 : 0.85)) > 0,
+        ),
+    );
   return { labels, insides };
 }
 

@@ -1,3 +1,4 @@
+import { sum } from 'd3';
 import type { Layout, Point } from './layout.ts';
 
 export interface Span {
@@ -55,9 +56,13 @@ export function widthOf(text: string): number {
   return width;
 }
 
-export function covers(box: Box, { x, y, radius }: Point & { radius: number }): boolean {
+/** How far the box reaches into the circle. */
+export function intrusionOf(box: Box, { x, y }: Point, radius: number): number {
   const beyond = (distance: number, half: number): number => Math.max(0, Math.abs(distance) - half);
-  return Math.hypot(beyond(x - box.x, box.halfWidth), beyond(y - box.y, box.halfHeight)) < radius;
+  return Math.max(
+    0,
+    radius - Math.hypot(beyond(x - box.x, box.halfWidth), beyond(y - box.y, box.halfHeight)),
+  );
 }
 
 /** Gives each label in turn the first of its spots that is free. */
@@ -87,10 +92,10 @@ export function placeLabels(
       })
       .filter((box) => !placed.some((other) => overlaps(box, other)));
     const costs = boxes.map((box) =>
-      discs.reduce(
-        (cost, disc) => cost + (!covers(box, disc) ? 0 : disc.isVital || !isCallout ? Infinity : 1),
-        0,
-      ),
+      sum(discs, (disc) => {
+        const depth = intrusionOf(box, disc, disc.radius);
+        return depth > 0 && (disc.isVital || !isCallout) ? Infinity : depth ** 2;
+      }),
     );
     const least = Math.min(...costs);
     if (least < Infinity && 2 * halfWidth < width) placed.push({ ...label, ...boxes[costs.indexOf(least)] });
