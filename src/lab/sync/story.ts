@@ -121,6 +121,7 @@ export class SyncStory {
     const attempt = this.openAttemptOf(name);
     if (state === 'loading' && attempt) {
       attempt.received = { atMs: this.nowMs, bytes: master?.download?.readBytes ?? 0 };
+      this.slowFor(EVENT_MS, REAL_MS.conclusion);
     } else if (state !== 'transferring' && state !== 'streaming') {
       this.end(name, false);
     }

@@ -47,6 +47,7 @@ export default function SyncPicture(): ReactElement {
           { mark: 'outline', colour: 'var(--line-strong)', label: text.legend.gone },
           { mark: DASHED, colour: 'var(--suspicion-mark)', label: text.legend.missed },
           { mark: 'area', colour: 'var(--fault)', label: text.legend.lost },
+          { mark: 'area', colour: 'var(--recovery)', label: text.legend.resent },
         ]}
       />
       <Results answer={answer} />

@@ -76,6 +76,7 @@ export const SYNC_TEXT = defineText({
       held: 'write',
       gone: 'left the backlog',
       missed: 'missed',
+      resent: 'resent',
       lost: 'needed, but left the backlog',
     },
     size: 'writes a second',
@@ -174,7 +175,13 @@ export const SYNC_TEXT = defineText({
       otherHistory: () => '，因为它的写入历史与主节点不同。',
       firstSync: () => '，因为它没有可以接着同步的数据。',
     },
-    legend: { held: '写入', gone: '已不在积压缓冲区', missed: '错过的', lost: '需要但已不在缓冲区' },
+    legend: {
+      held: '写入',
+      gone: '已不在积压缓冲区',
+      missed: '错过的',
+      resent: '补发的',
+      lost: '需要但已不在缓冲区',
+    },
     size: '次写入每秒',
     actions: { short: '断开连接 2 秒', long: '断开 10 秒' },
     captions: {
