@@ -4,8 +4,9 @@ import { workerColour } from './colours.ts';
 import type { Label } from './labels.tsx';
 import { type Band, boxOf, type Layout } from './layout.ts';
 
-/** In em: the room that the words need on a read, and on a counter that has lost an update. */
+/** In em: the room that the words need on a read, on the counter, and on a counter that has lost an update. */
 const READ_LABEL = 4.6;
+const VALUE_LABEL = 1.25;
 const LOSS_LABEL = 9;
 const FEW_WORKERS = 3;
 const VERDICT_COLOURS = {
@@ -71,23 +72,17 @@ export function storeLabels(layout: Layout): Label[] {
     if (kind === 'read') return isJobNarrow || !isRoomy ? ['end', 'start'] : ['start', 'end'];
     return x(picture.toMs) - x(atMs) > READ_LABEL * em ? ['start'] : ['start', 'end'];
   };
-  const last = picture.values.at(-1);
-  const isLastNarrow = last?.value.isLoss && x(last.toMs) - x(last.fromMs) < LOSS_LABEL * em;
-  const hasRoomBeyond = isLastNarrow && x(picture.toMs) - x(last.toMs) > READ_LABEL * em;
-  const beyond: Label[] = hasRoomBeyond
-    ? [
-        {
-          texts: text.shouldBe(last.value.updates),
-          x: x(last.toMs),
-          y: store.middle,
-          scale: 1.3,
-          rank: 2,
-          colour: 'var(--fault)',
-        },
-      ]
-    : [];
+  const last = picture.values.at(-1) as (typeof picture.values)[number];
+  const lastEm = (x(last.toMs) - x(last.fromMs)) / em;
+  const hasRoomBeyond = lastEm < LOSS_LABEL && x(picture.toMs) - x(last.toMs) > READ_LABEL * em;
+  const beyond = { x: x(last.toMs), y: store.middle, rank: 2, colour: 'var(--fault)' };
+  const { value: lastValue, updates: lastUpdates } = last.value;
+  const afterLoss: Label =
+    lastEm < VALUE_LABEL
+      ? { ...beyond, texts: [...text.fallsShort(lastValue, lastUpdates), String(lastValue)] }
+      : { ...beyond, texts: hasRoomBeyond ? text.shouldBe(lastUpdates) : [], scale: 1.3 };
   return [
-    ...beyond,
+    ...(last.value.isLoss ? [afterLoss] : []),
     ...picture.values.map(({ fromMs, toMs, value: { value, updates, isLoss } }): Label => ({
       texts: [
         ...(isLoss && !(hasRoomBeyond && toMs === last.toMs) ? text.fallsShort(value, updates) : []),
