@@ -146,9 +146,10 @@ export class Penetrations {
     const group = isReal ? this.counts.real : this.counts.absent;
     group.stops[rowOf(group, id)][stop]++;
     this.isChanged = true;
-    if (isReal || ++this.absentCount > FIRST_READS) return;
-    this.sample(stoppedMs);
-    if (this.absentCount > 1) return;
+    const isEarly = !isReal && ++this.absentCount <= FIRST_READS;
+    // Several reads can stop at one instant, and the counts of that instant hold them all.
+    if (isEarly || this.counted.last?.atMs === stoppedMs) this.sample(stoppedMs);
+    if (isReal || this.absentCount > 1) return;
     const { moments } = this.history;
     const concludesMs = stoppedMs + CONCLUSION.afterMs;
     moments.stretch(stoppedMs, stoppedMs + FIRST_READ.ms, FIRST_READ.realMs, 'penetration');
