@@ -26,6 +26,8 @@ export interface BallotLayout extends Layout {
 }
 
 const MARGIN_EM = 0.6;
+/** Two compact cards, side by side. */
+const SERVERS_EM = 16.9;
 const QUORUM_EM = 6.2;
 const VERDICT_EM = 5.6;
 const GUTTER_EM = 5;
@@ -39,9 +41,9 @@ export function layOutBallots(
 ): BallotLayout | undefined {
   const sentinels = occupants.filter(({ kind }) => kind === 'sentinel');
   const others = occupants.filter(({ kind }) => kind !== 'sentinel');
-  const margin = MARGIN_EM * em;
-  const isWide = width >= 42 * em && width > 1.15 * height;
-  const leftWidth = isWide ? Math.max(18 * em, width * 0.36) : width;
+  const isWide = width >= 39 * em && width > 1.15 * height;
+  const margin = (isWide && width < 44 * em ? MARGIN_EM / 3 : MARGIN_EM) * em;
+  const leftWidth = isWide ? Math.max(SERVERS_EM * em + 2 * margin, width * 0.36) : width;
   const quorumScale = isWide && leftWidth > 28 * em && height > 30 * em ? 1.3 : 1;
   const isLow = !isWide && height < 40 * em;
   const quorumHeight = (isLow ? 3.9 : QUORUM_EM) * em * quorumScale;
