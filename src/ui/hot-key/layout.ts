@@ -136,9 +136,10 @@ const FILLED_SHARE = 0.88;
 
 export function pack({ length, passed }: Queue, road: Rect, em: number): Packing {
   let rows = Math.max(1, Math.round(road.height / (LARGEST_PITCH * em)));
-  const pitchOf = (count: number): number => Math.min(LARGEST_PITCH * em, road.height / count);
+  const pitchOf = (count: number): number => Math.max(0, Math.min(LARGEST_PITCH * em, road.height / count));
   // Rows are added in steps, so that a queue which hovers about one length is not repacked all the time.
-  while (Math.ceil(length / rows) * pitchOf(rows) > road.width * FILLED_SHARE) rows = Math.ceil(rows * 1.3);
+  while (rows < length && Math.ceil(length / rows) * pitchOf(rows) > road.width * FILLED_SHARE)
+    rows = Math.ceil(rows * 1.3);
   const pitch = pitchOf(rows);
   if (length <= Math.min(2 * rows, road.width / pitch / 2)) rows = 1;
   const centreOf = (place: number): { x: number; y: number } => ({
