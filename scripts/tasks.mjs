@@ -36,6 +36,7 @@ const TASKS = {
   bench: { default: [...everything, 'tsx benchmarks/main.ts'] },
   docs: {
     commands: ['vitest run src/redis/admin/docs.test.ts --update'],
+    cards: ['tsx e2e/browser/pictures/save-cards.ts'],
     frames: ['tsx e2e/browser/pictures/save-frames.ts'],
     picture: [...page, 'tsx scripts/picture.ts'],
   },

@@ -36,7 +36,7 @@ export const page: Case = () =>
     ];
   });
 
-const CLUSTER_VIEWS = ['keys', 'topology', 'votes', 'gossip', 'slots', 'replication', 'messages'];
+const CLUSTER_VIEWS = ['keys', 'topology', 'votes', 'gossip', 'opinions', 'slots', 'replication', 'messages'];
 const VIEWS_BY_ROUTE = { cache: ['cache'], eviction: ['eviction', 'policies'], locks: ['locks'] };
 
 async function rateOfView(tab: Page, view: string): Promise<Figure> {

@@ -12,7 +12,7 @@ const failing = (topology: object) => ({
   steps: [{ at: '2s', kill: 'm1' }],
 });
 
-/** Each view, at a moment when it has something to show. */
+/** The views of the details, and the pictures on a scenario that is not their own. Each is at a moment when it has something to show. */
 const SUBJECTS = [
   {
     scenario: failing({ mode: 'sentinel', sentinelConfig: { 'down-after-milliseconds': 2000 } }),
@@ -20,14 +20,14 @@ const SUBJECTS = [
   },
   {
     scenario: failing({ mode: 'cluster', masters: 6, config: { 'cluster-node-timeout': 2000 } }),
-    shots: { slots: 3000, gossip: 7000 },
+    shots: { slots: 3000, gossip: 7000, opinions: 7000 },
   },
 ];
 
 const PAGE_SHOTS = {
   cache: { cache: 1000 },
-  eviction: { policies: 3000, eviction: 10_000 },
-  locks: { locks: 12_000 },
+  eviction: { policies: 3000 },
+  locks: { 'lock-program': 12_000 },
 };
 
 async function shoot(page: Page, lab, shots: Record<string, number>): Promise<void> {
@@ -51,14 +51,6 @@ for (const [route, shots] of Object.entries(PAGE_SHOTS)) {
     await shoot(page, await labOf(page), shots);
   });
 }
-
-test('Ring vs slots looks as it did', async ({ page }) => {
-  await page.emulateMedia({ reducedMotion: 'reduce' });
-  await page.goto('#/ring');
-  await page.getByRole('button', { name: 'Add a node' }).press('Enter');
-  await expect(page.getByRole('status')).toContainText('From 3 nodes to 4');
-  await expectStoredImages(page, 'sharding');
-});
 
 test('the console looks as it did', async ({ page }) => {
   await page.goto('./?embed&paused&view=console&controls=#/playground');

@@ -1,16 +1,32 @@
 // npm run verify -- truth [--seeds FIRST..LAST] [--only KIND]. Holds the lab's claims against a witness, seed by seed.
 import { Command, Option } from 'commander';
 import { seedRange } from '../../src/cli/inputs.ts';
+import { compareBuiltDeployment } from './built.ts';
+import { compareCachePictures } from './cache-pictures.ts';
 import { compareCacheLab } from './cache.ts';
 import { compareEvictionLab } from './eviction.ts';
+import { compareGossip } from './gossip.ts';
+import { compareHotKey } from './hot-key.ts';
 import { compareLockLab } from './locks.ts';
+import { comparePlacement } from './placement.ts';
+import { compareSync } from './sync.ts';
 import { compareTopology } from './topologies.ts';
+import { compareWatchedKey } from './watched-key.ts';
+import { compareWhatIf } from './what-if.ts';
 
 const KINDS = {
   topologies: compareTopology,
   cache: compareCacheLab,
   eviction: compareEvictionLab,
   locks: compareLockLab,
+  'cache-pictures': compareCachePictures,
+  gossip: compareGossip,
+  'hot-key': compareHotKey,
+  placement: comparePlacement,
+  sync: compareSync,
+  'watched-key': compareWatchedKey,
+  'what-if': compareWhatIf,
+  built: compareBuiltDeployment,
 };
 const MISMATCHES_SHOWN = 3;
 

@@ -49,8 +49,8 @@ async function openInFrame(): Promise<void> {
   const url = new URL(location.href);
   const place = placeOf(url);
   const { page, detail } = place;
-  if (!page.scenario) return controller.session.pause();
   controller.store.setState(openingOf(place));
+  if (!page.scenario) return controller.session.pause();
   await controller.open(await page.scenario(detail), openingOptions(url));
 }
 

@@ -4,6 +4,7 @@ import { Framer } from './framer.ts';
 import { Jobs } from './jobs.ts';
 import type { JournaledRun } from './journaled-run.ts';
 import type { LoadedScenario } from './loaded-scenario.ts';
+import type { ShownRun } from './pace.ts';
 import { Player } from './player.ts';
 import { VariantRuns } from './variant-runs.ts';
 
@@ -26,6 +27,14 @@ export class WorkerState {
 
   get playheadNs(): number {
     return msToNs(this.player.nowMs);
+  }
+
+  /** The variant that is drawn beside the run, if it can go on from the playhead. */
+  get besideRun(): ShownRun | undefined {
+    const { beside } = this;
+    const journaled = beside && this.variants.of(this.loaded.main, beside)?.loaded.main;
+    if (!beside || !journaled?.run.hasReached(this.playheadNs) || journaled.run.overload) return undefined;
+    return { journaled, probes: beside.framer.probesAsked };
   }
 
   runAtPlayhead(): Promise<JournaledRun> {

@@ -15,7 +15,7 @@ const words = z.union(
   `${SHORT}, or both of { en: …, zh: … }`,
 );
 
-/** How the Ring vs slots view starts, and the one change that it then makes. */
+/** How the picture of the ring and the slots starts, and the one change that it then makes. */
 const sharding = fields({
   nodes: whole(2, 100),
   points: z.optional(whole(1, 160)),
@@ -25,8 +25,10 @@ const sharding = fields({
 
 const view = oneOf(
   'topology',
+  'ballots',
   'votes',
   'gossip',
+  'opinions',
   'slots',
   'replication',
   'eviction',
@@ -38,6 +40,7 @@ const view = oneOf(
   'hot-key',
   'sync',
   'locks',
+  'lock-program',
   'lock-table',
   'keys',
   'messages',

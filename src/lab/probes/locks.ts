@@ -8,8 +8,6 @@ import { LockRecorder } from '../locks/recorder.ts';
 import type { JudgedAccess, LockState } from '../locks/state.ts';
 import type { ProbeContext, ProbeGroup } from './probe.ts';
 
-export { LockRecorder };
-
 /** The workers' program and settings, and where they stand at the playhead. */
 export interface LockProgram {
   /** The first worker's. Others differ only in whether they read. */

@@ -3,7 +3,7 @@ import type { Run, SkippedStep } from '../run.ts';
 import type { Variant } from '../scenario/variants.ts';
 import { type Difference, differencesOf } from '../what-if/differences.ts';
 import { type Suggestion, suggestionsFor } from '../what-if/suggestions.ts';
-import { LockRecorder } from './locks.ts';
+import { LockRecorder } from '../locks/recorder.ts';
 import type { ProbeContext } from './probe.ts';
 
 /** What a run has come to by the playhead, in the figures by which two runs are compared. */

@@ -18,7 +18,7 @@ export interface HotKeyOptions {
   remedy: HotKeyRemedy;
 }
 
-/** An application process. It finds its servers when it starts, and sends nothing before time 0. */
+/** An application process. It finds its servers when it starts, and sends nothing before time 0 unless it is to warm up a cache. */
 export class LoadMember extends ClientMember {
   readonly kind = 'load';
   /** As it was set up when it last started. */
@@ -43,6 +43,10 @@ export class LoadMember extends ClientMember {
 
   get traffic(): Traffic {
     const { options } = this;
+    const { requests } = options;
+    const onReached = (): void => {
+      this.options = { ...this.options, rate: 0 };
+    };
     return {
       rate: options.rate ?? LOAD_DEFAULTS.rate,
       keys: options.keys ?? LOAD_DEFAULTS.keys,
@@ -51,6 +55,12 @@ export class LoadMember extends ClientMember {
       valueBytes: options.valueSize ?? LOAD_DEFAULTS.valueSize,
       ttlMs: options.ttl,
       onlyKey: options.key === undefined ? undefined : fromText(options.key),
+      names: options.names?.map(fromText),
+      shift: options.shift,
+      ttlSpreadMs: options.ttlSpread,
+      fills: options.fill,
+      isScan: options.scan,
+      limit: requests === undefined ? undefined : { requests, onReached },
     };
   }
 
@@ -94,5 +104,6 @@ export class LoadMember extends ClientMember {
       this.applyHotKey();
     };
     running.timer(start).start(Math.max(0, -running.nowNs()));
+    if (options.warmUp !== undefined && running.nowNs() < 0) running.timer(() => this.change({})).start(0);
   }
 }

@@ -16,11 +16,10 @@ import type { LoadOptions } from '../scenario/load-schema.ts';
 import { loadNameOf, type RosterEntry, rosterOf } from '../scenario/roster.ts';
 import { DEFAULT_SEED, type Scenario } from '../scenario/schema.ts';
 import { masterNamesOf } from '../scenario/shards.ts';
-import { CachingLoadMember } from './caching-load-member.ts';
 import { CliJobs } from './cli-jobs.ts';
 import type { ClientMember } from './client-member.ts';
 import { busPortOf, redisConf, sentinelConf, type StartingShard, startingShardsOf } from './config-files.ts';
-import type { LoadMember } from './load-member.ts';
+import { LoadMember } from './load-member.ts';
 import type { Member } from './member.ts';
 import { Operator } from './operator.ts';
 import { RedisNode } from './redis-node.ts';
@@ -158,7 +157,7 @@ export class World {
   }
 
   addLoad(name: string, options: LoadOptions): LoadMember {
-    const load = new CachingLoadMember(this, name, this.machineNamed(options.host ?? name), options);
+    const load = new LoadMember(this, name, this.machineNamed(options.host ?? name), options);
     this.loads.set(name, load);
     return load;
   }

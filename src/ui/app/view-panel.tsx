@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import { WHAT_IF } from '../../shared/variants.ts';
 import { ActionBar } from '../actions/action-bar.tsx';
+import { deployedModeOf } from '../build/deployment.ts';
 import { Tabs } from '../common/tabs.tsx';
 import { Narration } from '../narration/narration.tsx';
 import { PicturePanel } from '../picture/picture-panel.tsx';
@@ -21,9 +22,10 @@ const TEXT = defineText({ en: { views: 'Views' }, zh: { views: '视图' } });
 /** The views that have something to show of this scenario, and the one that is open. */
 export function useViews(): { views: View[]; current: View } {
   const scenario = useFrame((frame) => frame.scenario);
+  const mode = useFrame(deployedModeOf);
   const wanted = useLab((state) => state.view);
   const views = VIEWS.filter(
-    ({ modes, isFor }) => (modes?.includes(scenario.topology.mode) ?? true) && (isFor?.(scenario) ?? true),
+    ({ modes, isFor }) => (modes?.includes(mode) ?? true) && (isFor?.(scenario) ?? true),
   );
   return { views, current: views.find((view) => view.id === wanted) ?? views[0] };
 }
@@ -51,7 +53,9 @@ export function ViewPanel({ hasDetails }: { hasDetails: boolean }): ReactElement
   const beside = useBeside(current);
   const place = usePlace();
   const isLesson = useFrame(({ scenario }) => scenario.lesson !== undefined);
-  const labTitle = id === openingOf(place).view && !hasDetails ? labAt(place.page.id)?.title : undefined;
+  // A page with several labs may open each on a picture of its own, which then gives the title.
+  const isLabsPicture = id === openingOf({ ...place, detail: '' }).view;
+  const labTitle = isLabsPicture && !hasDetails ? labAt(place.page.id)?.title : undefined;
   const caption = isLesson ? <Narration /> : <Caption />;
   const size = Size && !isLesson && <Size />;
   const actions = !hasDetails && (Actions ? <Actions /> : <ActionBar isBrief />);

@@ -1,5 +1,6 @@
 import { type ComponentType, lazy, type ReactElement } from 'react';
 import { ActionBar } from '../actions/action-bar.tsx';
+import { AllowanceContext, allowanceOf } from '../build/allowance.ts';
 import { Console } from '../console/console.tsx';
 import { WhyNoFailover } from '../diagnosis/why-no-failover.tsx';
 import { Narration } from '../narration/narration.tsx';
@@ -42,7 +43,7 @@ const FAULT_CONTROLS = ['kill', 'pause', 'cut', 'hotkey', 'more'];
 export const DEFAULT_CONTROLS = 'kill pause cut hotkey playback narration open';
 
 export interface WidgetProps {
-  /** Separated by spaces: any of the faults, `playback`, `timeline`, `narration`, `why`, `tabs`, `whatif` and `open`. */
+  /** Separated by spaces: any of the faults, `playback`, `timeline`, `narration`, `why`, `tabs`, `build`, `whatif` and `open`. */
   controls: string;
   /** Where the full lab is. */
   labUrl: string;
@@ -56,7 +57,7 @@ export function Widget({ controls, labUrl }: WidgetProps): ReactElement {
   const view = useLab((state) => state.view);
   const notice = useNotice();
   const fault = useLab(({ frame }) => frame?.playback.fault);
-  const isReady = useLab(({ frame }) => frame !== undefined);
+  const isReady = useLab(({ frame }) => frame !== undefined) || view === 'sharding';
   const isLesson = useLab(({ frame }) => frame?.scenario.lesson !== undefined);
   const isTyping = useLab(({ pane }) => isLesson && pane === 'console');
   const wanted = view === 'sharding' ? [] : controls.split(/[\s,]+/);
@@ -67,20 +68,22 @@ export function Widget({ controls, labUrl }: WidgetProps): ReactElement {
   const beside = useBeside(current);
   const hasCaption = wanted.includes('narration') && !isLesson;
   const hasWhatIf = wanted.includes('whatif') && current !== undefined;
-  const picture =
-    Component &&
-    (beside ? (
-      <SideBySide
-        variant={beside}
-        comparesVariants={comparesVariants}
-        caption={hasCaption && <Caption />}
-        canClose={hasWhatIf}
-      >
+  const picture = Component && (
+    <AllowanceContext value={allowanceOf(wanted)}>
+      {beside ? (
+        <SideBySide
+          variant={beside}
+          comparesVariants={comparesVariants}
+          caption={hasCaption && <Caption />}
+          canClose={hasWhatIf}
+        >
+          <Component />
+        </SideBySide>
+      ) : (
         <Component />
-      </SideBySide>
-    ) : (
-      <Component />
-    ));
+      )}
+    </AllowanceContext>
+  );
   const openLab = async (): Promise<void> => {
     window.open(labUrl + (await controller.session.link(controller.shown())), '_blank', 'noopener');
   };

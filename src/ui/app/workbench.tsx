@@ -1,4 +1,5 @@
 import { lazy, type ReactElement, type ReactNode } from 'react';
+import { AllowanceContext, EVERYTHING_ALLOWED } from '../build/allowance.ts';
 import { useLab } from '../state/hooks.ts';
 import { Timeline } from '../timeline/timeline.tsx';
 import { useBeside } from '../what-if/use-beside.ts';
@@ -40,7 +41,9 @@ export function Workbench({ variant, children }: WorkbenchProps): ReactElement {
     >
       <Boundary className="panel chooser">{children}</Boundary>
       <Boundary key={String(isSharding)} className="panel view-panel">
-        {isSharding ? <Sharding /> : <ViewPanel hasDetails={hasDetails} />}
+        <AllowanceContext value={EVERYTHING_ALLOWED}>
+          {isSharding ? <Sharding /> : <ViewPanel hasDetails={hasDetails} />}
+        </AllowanceContext>
       </Boundary>
       {isLesson && (
         <Boundary className="panel lesson">

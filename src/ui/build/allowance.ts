@@ -1,5 +1,4 @@
 import { createContext, use } from 'react';
-import { NavigationContext } from '../app/use-navigation.ts';
 import { useLab } from '../state/hooks.ts';
 
 /** What a visitor may do on the stage, besides selecting a node. */
@@ -15,7 +14,7 @@ export interface Allowance {
 export const NOTHING_ALLOWED: Allowance = { cuts: false, builds: false, opensDetails: false };
 export const EVERYTHING_ALLOWED: Allowance = { cuts: true, builds: true, opensDetails: true };
 
-export const AllowanceContext = createContext<Allowance | undefined>(undefined);
+export const AllowanceContext = createContext(NOTHING_ALLOWED);
 
 /** For a widget, from the words of its `controls`. */
 export function allowanceOf(controls: readonly string[]): Allowance {
@@ -25,9 +24,7 @@ export function allowanceOf(controls: readonly string[]): Allowance {
 
 /** Lessons and Present tell a story about a given deployment, so nothing is built there. */
 export function useAllowance(): Allowance {
-  const navigation = use(NavigationContext);
-  const isWorkbench = navigation !== undefined && navigation.store.getState().place.page.id !== '';
-  const allowance = use(AllowanceContext) ?? (isWorkbench ? EVERYTHING_ALLOWED : NOTHING_ALLOWED);
+  const allowance = use(AllowanceContext);
   const isTold = useLab(({ isPresenting, frame }) => isPresenting || frame?.scenario.lesson !== undefined);
   return isTold ? { ...allowance, builds: false } : allowance;
 }

@@ -20,6 +20,7 @@ export function Tabs<Id extends string>({ label, tabs, selected, onSelect }: Tab
       {tabs.map((tab, index) => (
         <button
           key={tab.id}
+          type="button"
           role="tab"
           aria-selected={tab.id === selected}
           tabIndex={tab.id === selected ? 0 : -1}

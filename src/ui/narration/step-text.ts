@@ -33,12 +33,14 @@ export const STEP_TEXT = defineText<Sentences>({
       a.rate > 0
         ? `Everyone wants “${a.hotKey}”: ${countOf(a.rate, 'read')} a second, all to one server.`
         : `The rush for “${a.hotKey}” is over.`,
-    load: ({ load, rate, node }) =>
-      rate !== undefined
-        ? `The client ${load} now sends ${countOf(rate, 'request')} a second.`
-        : node
-          ? `The client ${load} is given the address of ${node}.`
-          : `The traffic from ${load} changes.`,
+    load: ({ load, rate, node, requests }) =>
+      requests !== undefined
+        ? `The client ${load} sends ${countOf(requests, 'request')}.`
+        : rate !== undefined
+          ? `The client ${load} now sends ${countOf(rate, 'request')} a second.`
+          : node
+            ? `The client ${load} is given the address of ${node}.`
+            : `The traffic from ${load} changes.`,
     add: ({ add, role, replicaOf, monitor = {} }) =>
       replicaOf
         ? `${add} starts as a replica of ${replicaOf}. It asks for a copy of all the data, and then for every write.`
@@ -93,12 +95,14 @@ export const STEP_TEXT = defineText<Sentences>({
       a.rate > 0
         ? `大家都在读“${a.hotKey}”：每秒 ${formatCount(a.rate)} 次，全落在一台服务器上。`
         : `“${a.hotKey}”的热度退去。`,
-    load: ({ load, rate, node }) =>
-      rate !== undefined
-        ? `客户端 ${load} 现在每秒发送 ${formatCount(rate)} 个请求。`
-        : node
-          ? `客户端 ${load} 改用 ${node} 的地址。`
-          : `${load} 的流量改变了。`,
+    load: ({ load, rate, node, requests }) =>
+      requests !== undefined
+        ? `客户端 ${load} 发送 ${formatCount(requests)} 个请求。`
+        : rate !== undefined
+          ? `客户端 ${load} 现在每秒发送 ${formatCount(rate)} 个请求。`
+          : node
+            ? `客户端 ${load} 改用 ${node} 的地址。`
+            : `${load} 的流量改变了。`,
     add: ({ add, role, replicaOf, monitor = {} }) =>
       replicaOf
         ? `${add} 作为 ${replicaOf} 的从节点启动。它先要一份完整数据，之后接收每一次写入。`

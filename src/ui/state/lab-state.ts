@@ -20,7 +20,7 @@ export interface LabState {
   seenBy: string | undefined;
   /** The message that is open in the inspector. */
   inspected: number | undefined;
-  /** How a lesson has set up the Ring vs slots view. */
+  /** How a lesson has set up the picture of the ring and the slots. */
   sharding?: ShardingSetup;
   /** The variant that a lesson wants beside the scenario, in place of the first. */
   rival?: string;

@@ -90,9 +90,7 @@ export default function WhatIfDialog({ beside, onClose }: WhatIfDialogProps): Re
       onClose={onClose}
     >
       <p className="muted">{text.about}</p>
-      {/* Enter presses a form's first button, which must not be a tab, and a click on a tab must not submit it. */}
-      <button hidden />
-      <div className="what-if-tabs" onClick={(event) => event.preventDefault()}>
+      <div className="what-if-tabs">
         <Tabs
           label={text.title}
           tabs={tabs}

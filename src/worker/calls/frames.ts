@@ -1,6 +1,5 @@
 import type { BesideQuestions, FramePatch, Questions } from '../frame.ts';
 import { Framer, type FrameSource } from '../framer.ts';
-import type { ShownRun } from '../pace.ts';
 import type { WorkerState } from '../worker-state.ts';
 
 /**
@@ -56,18 +55,11 @@ function chooseBeside(state: WorkerState, asked: BesideQuestions | undefined): v
 function move(state: WorkerState, elapsedRealMs: number): boolean {
   const { loaded, player, framer, variants, jobs } = state;
   if (player.state === 'playing' && elapsedRealMs > 0)
-    player.step({ journaled: loaded.main, probes: framer.probesAsked }, elapsedRealMs, besideRun(state));
+    player.step({ journaled: loaded.main, probes: framer.probesAsked }, elapsedRealMs, state.besideRun);
   if (jobs.isCancelled || jobs.fault !== undefined) return true;
   if (framer.needsRun) loaded.keepPace(state.playheadNs);
   state.followVariants();
   return variants.keepPace(state.playheadNs);
-}
-
-/** The variant that is drawn beside the run, if it can go on from the playhead. */
-function besideRun({ beside, variants, loaded, playheadNs }: WorkerState): ShownRun | undefined {
-  const journaled = beside && variants.of(loaded.main, beside)?.loaded.main;
-  if (!beside || !journaled?.run.hasReached(playheadNs) || journaled.run.overload) return undefined;
-  return { journaled, probes: beside.framer.probesAsked };
 }
 
 function besidePatch(

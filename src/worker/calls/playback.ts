@@ -3,6 +3,7 @@ import type { Timed, Track } from '../../lab/history/track.ts';
 import { timeAfter } from '../../lab/lab.ts';
 import { refuse, shown } from '../../lab/scenario/problems.ts';
 import type { Speed } from '../frame.ts';
+import type { ShownRun } from '../pace.ts';
 import type { WorkerState } from '../worker-state.ts';
 
 export function play(state: WorkerState): Promise<void> {
@@ -43,44 +44,52 @@ export function advance(state: WorkerState, ms: number): Promise<void> {
  */
 export function seekNextEvent(state: WorkerState, withinMs: number): Promise<boolean> {
   return state.call(async () => {
-    const { loaded, player, jobs, framer } = state;
-    const { history, run } = loaded.main;
-    const probes = framer.probesAsked;
-    const endNs = run.nowNs;
-    const next = (): number | undefined => {
-      const tracks = stopsOf(state, probes);
-      const atMs = Math.min(...tracks.map((track) => track.after(player.nowMs)?.atMs ?? Infinity));
-      return atMs < Infinity ? atMs : undefined;
+    const { loaded, player, jobs, framer, besideRun } = state;
+    const main = { journaled: loaded.main, probes: framer.probesAsked };
+    const endNs = loaded.main.run.nowNs;
+    const nextIn = (shown: ShownRun): number =>
+      Math.min(...stopsOf(shown).map((track) => track.after(player.nowMs)?.atMs ?? Infinity));
+    const runToNextStop = async (shown: ShownRun, untilNs: number): Promise<number> => {
+      const { journaled, probes } = shown;
+      const interrupt = (): void => journaled.run.scheduler.interrupt();
+      const listeners = [
+        journaled.history.events.added.on(interrupt),
+        journaled.history.moments.added.on(
+          (probe) => probe !== undefined && probes.has(probe) && interrupt(),
+        ),
+      ];
+      await jobs
+        .advance('advancing', journaled, untilNs, () => nextIn(shown) < Infinity)
+        .finally(() => listeners.forEach((stopListening) => stopListening()));
+      return nextIn(shown);
     };
-    const interrupt = (): void => run.scheduler.interrupt();
-    const listeners = [
-      history.events.added.on(interrupt),
-      history.moments.added.on((probe) => probe !== undefined && probes.has(probe) && interrupt()),
-    ];
-    await jobs
-      .advance('advancing', loaded.main, timeAfter(endNs, withinMs), () => next() !== undefined)
-      .finally(() => listeners.forEach((stopListening) => stopListening()));
-    const nextMs = next();
-    if (nextMs === undefined) await loaded.rewindTo(endNs);
+    const ownMs = await runToNextStop(main, timeAfter(endNs, withinMs));
+    // A variant must not get ahead of the run whose actions it is given.
+    const nextMs = Math.min(
+      ownMs,
+      besideRun ? await runToNextStop(besideRun, loaded.main.run.nowNs) : Infinity,
+    );
+    const isFound = nextMs < Infinity;
+    if (nextMs < ownMs || !isFound) await loaded.rewindTo(isFound ? Math.max(endNs, msToNs(nextMs)) : endNs);
     // A picture may plan a moment just ahead of the run.
-    else await state.moveTo(msToNs(nextMs));
-    return nextMs !== undefined;
+    if (isFound) await state.moveTo(msToNs(nextMs));
+    return isFound;
   });
 }
 
 /** Pauses at the last place where `seekNextEvent` would have stopped, or at time 0. */
 export function seekPreviousEvent(state: WorkerState): Promise<void> {
   return state.call(() => {
-    const { player, framer } = state;
+    const { loaded, player, framer, besideRun } = state;
     const justBeforeMs = nsToMs(state.playheadNs - 1);
-    const tracks = stopsOf(state, framer.probesAsked);
+    const runs = [{ journaled: loaded.main, probes: framer.probesAsked }, ...(besideRun ? [besideRun] : [])];
     player.send('pause');
-    player.nowMs = Math.max(0, ...tracks.map((track) => track.at(justBeforeMs)?.atMs ?? 0));
+    player.nowMs = Math.max(0, ...runs.flatMap(stopsOf).map((track) => track.at(justBeforeMs)?.atMs ?? 0));
   });
 }
 
-function stopsOf({ loaded }: WorkerState, probes: ReadonlySet<string>): Pick<Track<Timed>, 'at' | 'after'>[] {
-  const { events, moments } = loaded.main.history;
+function stopsOf({ journaled, probes }: ShownRun): Pick<Track<Timed>, 'at' | 'after'>[] {
+  const { events, moments } = journaled.history;
   return [events.news, ...moments.ofProbes(probes)];
 }
 
