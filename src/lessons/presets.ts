@@ -69,12 +69,5 @@ export const PRESETS = {
     ],
     until: '60s',
   },
-  locks: { version: 1, title: 'Locks', topology: { mode: 'standalone' }, locks: { kind: 'lua' } },
-  redlock: {
-    version: 1,
-    title: 'Redlock',
-    topology: { mode: 'standalone', masters: 5 },
-    locks: { kind: 'redlock' },
-  },
   playground: playgroundOf('standalone', {}, false),
 } satisfies Record<string, ScenarioInput>;

@@ -30,7 +30,7 @@ export function LiveLab(): ReactElement {
         </button>
       </header>
       <div className="view">
-        <Stage />
+        <Stage isCalm />
       </div>
       <Narration />
       {fault && <FaultNotice fault={fault} />}

@@ -5,6 +5,7 @@ import { formatStep } from '../common/format.ts';
 import { Named } from '../common/named.tsx';
 import { WhyButton } from '../diagnosis/why-no-failover.tsx';
 import { Caption } from '../picture/caption.tsx';
+import { deployedModeOf } from '../build/deployment.ts';
 import { useFrame, useLab, useProbe } from '../state/hooks.ts';
 import { byName } from '../state/members.ts';
 import { defineText, useText } from '../text/text.ts';
@@ -91,7 +92,7 @@ export function Narration(): ReactElement {
     const isRoutine = invitation && events.every(({ kind, atMs }) => kind === 'lockTaken' || atMs > nowMs);
     return isRoutine ? undefined : headlineAt(events, nowMs);
   });
-  const mode = useFrame(({ scenario }) => scenario.topology.mode);
+  const mode = useFrame(deployedModeOf);
   const calm = mode === 'sentinel' || mode === 'cluster' ? text.calm[mode] : text.alone;
   const name = useFrame(({ members }) => (members.find(({ role }) => role === 'master') ?? members[0]).name);
   const hasDetails = useHasDetails();

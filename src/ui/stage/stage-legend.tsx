@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { Legend, type LegendEntry } from '../picture/legend.tsx';
+import { deployedModeOf } from '../build/deployment.ts';
 import { useFrame } from '../state/hooks.ts';
 import { defineText, useText } from '../text/text.ts';
 import { shardColour } from '../theme/palette.ts';
@@ -52,7 +53,7 @@ const badge = (path: string): ReactElement => (
 /** The marks that carry no words of their own. */
 export function StageLegend({ manner, density }: { manner: Manner; density: Density }): ReactElement {
   const text = useText(TEXT);
-  const mode = useFrame((frame) => frame.scenario.topology.mode);
+  const mode = useFrame(deployedModeOf);
   const hasClients = useFrame(({ members }) => members.some(({ role }) => role === 'client'));
   const hasReplicas = useFrame(({ members }) => members.some(({ follows }) => follows));
   const isDetailed = manner === 'detailed';
