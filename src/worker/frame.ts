@@ -29,7 +29,7 @@ export interface Origin {
   id: string;
   /** Without what has been done by hand. */
   scenario: Scenario;
-  /** The YAML or JSON that it was read from, if it came as text. */
+  /** The YAML or JSON that it was read from, if it came as text. Settings that have changed since are written in when it is shown. */
   text?: string;
 }
 

@@ -1,8 +1,9 @@
-import { type Document, isMap, isSeq, parseDocument, type YAMLSeq } from 'yaml';
+import { type Document, isCollection, isMap, isNode, isSeq, parseDocument, type YAMLSeq } from 'yaml';
+import { isMapping } from '../shared/mapping.ts';
 import type { Step } from '../lab/scenario/action-schema.ts';
 import { checkScenario, checkShow } from '../lab/scenario/check.ts';
 import { pastedLines } from '../lab/scenario/pasted-text.ts';
-import { InputError } from '../lab/scenario/problems.ts';
+import { InputError, type Path } from '../lab/scenario/problems.ts';
 import type { Scenario, Show } from '../lab/scenario/schema.ts';
 import { toYaml } from '../lab/scenario/write.ts';
 import { checkText } from '../lab/scenario/yaml-text.ts';
@@ -31,8 +32,9 @@ export function recordingText({ text }: Origin, recording: Scenario, show?: Show
   // JSON has no comments to keep, and would come out on one line.
   if (!isMap(document.contents) || document.contents.flow) return generated();
   for (const field of changedFields(written, recording))
-    if (field !== 'steps') setField(document, field, recording[field]);
-  if (show) setField(document, 'show', show);
+    if (field !== 'steps')
+      writeChanges(document, [field], written[field], recording[field], nodeOf(field, recording[field]));
+  if (show) document.set('show', nodeOf('show', show));
   writeSteps(document, written.steps ?? [], recording.steps ?? []);
   try {
     const merged = document.toString({ lineWidth: 0 });
@@ -58,16 +60,31 @@ function nodeOf(field: keyof Scenario, value: unknown): unknown {
   return parse(toYaml({ [field]: value } as unknown as Scenario)).get(field, true);
 }
 
-function setField(document: Document, field: keyof Scenario, value: unknown): void {
-  if (value === undefined) document.delete(field);
-  else document.set(field, nodeOf(field, value));
+/** Replaces only the values that differ, so that the comments on and between the others stay. `node` is `after` as YAML. */
+function writeChanges(document: Document, path: Path, before: unknown, after: unknown, node: unknown): void {
+  if (after === undefined) return void document.deleteIn(path);
+  const old = document.getIn(path, true);
+  const isSameShape =
+    Array.isArray(before) && Array.isArray(after)
+      ? before.length === after.length
+      : isMapping(before) && isMapping(after);
+  if (isSameShape && isCollection(old) && isCollection(node)) {
+    const [was, is] = [before, after] as Record<string, unknown>[];
+    for (const key of Object.keys({ ...was, ...is }))
+      if (toJson(was[key]) !== toJson(is[key]))
+        writeChanges(document, [...path, key], was[key], is[key], node.get(key, true));
+    return;
+  }
+  if (isNode(old) && isNode(node))
+    Object.assign(node, { comment: old.comment, commentBefore: old.commentBefore });
+  document.setIn(path, node);
 }
 
 /** Leaves the written steps as they are, less any that became impossible, and puts each new one in its place in time. */
 function writeSteps(document: Document, written: readonly Step[], recorded: readonly Step[]): void {
   const list = document.get('steps', true);
   if (!isSeq(list) || list.items.length === 0) {
-    if (recorded.length > 0) setField(document, 'steps', recorded);
+    if (recorded.length > 0) document.set('steps', nodeOf('steps', recorded));
     return;
   }
   const { steps } = document.toJS({ maxAliasCount: -1 }) as { steps: { at: unknown }[] };

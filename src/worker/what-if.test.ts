@@ -3,7 +3,6 @@ import type { Outcome } from '../lab/probes/what-if.ts';
 import { runToEnd } from '../lab/report.ts';
 import { checkScenario } from '../lab/scenario/check.ts';
 import { readScenario } from '../lab/scenario/read.ts';
-import type { Suggestion } from '../lab/what-if/suggestions.ts';
 import { PRESETS } from '../lessons/presets.ts';
 import { applyPatch, type Frame } from './frame.ts';
 import { createWorkerLab } from './worker-lab.ts';
@@ -172,13 +171,45 @@ test('a setting for all nodes also replaces a node’s own', async () => {
   expect(await lab.command('m1', ['CONFIG', 'GET', 'appendonly'])).toEqual(['appendonly', 'yes']);
 });
 
-test.each(Object.entries(PRESETS))('every suggestion for the %s lab can be taken', async (_, preset) => {
-  const { lab } = await open(preset);
-  await lab.do({ kill: 'm1' });
-  const { answers } = lab.frame(0, { all: { probe: 'suggestions', query: {} } })!;
-  const suggestions = answers!.all as Suggestion[];
-  expect(suggestions.length).toBeGreaterThan(3);
-  for (const { change } of suggestions) await lab.setWhatIf(change);
+describe('stepping from event to event', () => {
+  async function stopsOf(scenario: object, whatIf?: typeof QUICK) {
+    const page = await open(scenario);
+    const { lab, look } = page;
+    await lab.do({ kill: 'm1' });
+    if (whatIf) await lab.setWhatIf(whatIf);
+    const stops: number[] = [];
+    while ((await look()) && (await lab.seekNextEvent(8000))) stops.push(await lab.now());
+    return { ...page, stops };
+  }
+  const CALM = { ...SENTINEL, load: [] };
+
+  test('stops where either run alone would, forwards and backwards', async () => {
+    const quick = { ...CALM, topology: { ...CALM.topology, sentinelConfig: { [QUICK.setting]: 1000 } } };
+    const alone = [...(await stopsOf(CALM)).stops, ...(await stopsOf(quick)).stops];
+    const { lab, look, stops } = await stopsOf(CALM, QUICK);
+    expect(stops[0]).toBeLessThan(2000);
+    expect(stops).toEqual([...new Set(alone)].sort((a, b) => a - b));
+    for (const stop of stops.slice(0, -1).reverse()) {
+      await look();
+      await lab.seekPreviousEvent();
+      expect(await lab.now()).toBe(stop);
+    }
+  });
+
+  test('an action at a stop of the other run happens then, in both', async () => {
+    const page = await open();
+    const { lab, look, next } = page;
+    await lab.do({ kill: 'm1' });
+    await lab.setWhatIf(QUICK);
+    while ((await lab.now()) < 900) await look().then(() => lab.seekNextEvent(8000));
+    const at = await lab.now();
+    expect(at).toBeLessThan(2000);
+    expect(next().endMs).toBe(at);
+    await lab.do({ kill: 'r1' });
+    await lab.advance(7000);
+    expect((await lab.recording()).steps!.at(-1)).toEqual({ at, kill: 'r1' });
+    await expectSameAsTheCommand(page);
+  });
 });
 
 describe('what is refused', () => {

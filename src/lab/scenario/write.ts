@@ -12,6 +12,8 @@ const DURATION_FIELDS = new Set([
   'fsync',
   'timeout',
   'ttl',
+  'ttlSpread',
+  'warmUp',
   'autoRestart',
   'lease',
   'work',

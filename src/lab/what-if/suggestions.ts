@@ -1,7 +1,8 @@
 import { kindOf } from '../actions/actions.ts';
+import { DATABASE_DEFAULTS } from '../app/schema.ts';
 import { LIMITS } from '../limits.ts';
 import type { Step } from '../scenario/action-schema.ts';
-import { countsOf, nodeCountOf } from '../scenario/roster.ts';
+import { countsOf, loadNameOf, nodeCountOf } from '../scenario/roster.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import type { Change } from './change.ts';
 import { type Difference, settingDifference } from './differences.ts';
@@ -17,8 +18,9 @@ const SHORT_WAIT_MS = 1000;
 const LONG_WAIT_MS = 5000;
 const SLOW_NETWORK_MS = 50;
 /** A server that is slowed this much is the subject of its lab. */
-const VERY_SLOW_CPU = 100;
-const FEW_CORES = 16;
+const VERY_SLOW_CPU = 40;
+const FEW_CORES = 4;
+const SERVER_FAULTS = ['kill', 'stop', 'restart', 'powerOff', 'cut', 'redis'];
 
 /** Whether it suits the run, the setting's path, and the value to try given the present one. */
 type Idea = [suits: boolean, setting: string, tried: (present: unknown) => string | number];
@@ -46,52 +48,108 @@ export function suggestionsFor(recording: Scenario, nowMs: number): Suggestion[]
 }
 
 function insteadOf(step: Step): Suggestion {
-  const { at } = step;
-  const instead =
-    'kill' in step ? { at, pause: step.kill } : 'pause' in step ? { at, kill: step.pause } : undefined;
+  const instead = counterpartOf(step);
   return { change: { step, instead }, difference: { from: step, to: instead } };
 }
 
+/** Undefined if the step is best left out. */
+function counterpartOf(step: Step): Step | undefined {
+  if ('kill' in step) return { at: step.at, pause: step.kill };
+  if ('pause' in step) return { at: step.at, kill: step.pause };
+  return 'hotKey' in step ? { ...step, rate: step.rate / 2 } : undefined;
+}
+
 function ideasFor(recording: Scenario): Idea[] {
-  const { topology, locks, app } = recording;
+  const { steps = [] } = recording;
+  const ofSubject = [lockIdeas, memoryIdeas, cacheIdeas, overloadIdeas].flatMap((ideas) => ideas(recording));
+  // A lab about something else has no use for the settings of failover until a server has been struck.
+  const isAboutFailure =
+    ofSubject.length === 0 || steps.some((step) => SERVER_FAULTS.some((verb) => verb in step));
+  return [
+    ...ofSubject,
+    ...(isAboutFailure ? failureIdeas(recording) : []),
+    [true, 'network.latency', (ms) => (Number(ms) < SLOW_NETWORK_MS ? SLOW_NETWORK_MS : 1)],
+    [true, 'seed', (seed) => (Number(seed) + 1) % Number.MAX_SAFE_INTEGER],
+  ];
+}
+
+function lockIdeas({ locks }: Scenario): Idea[] {
+  if (!locks) return [];
+  return [
+    [true, 'locks.lease', (ms) => Math.min(LIMITS.runMs, Number(ms) * 3)],
+    [true, 'locks.fencing', other('none', 'incr')],
+    [locks.kind !== 'watchdog', 'locks.kind', () => 'watchdog'],
+  ];
+}
+
+function memoryIdeas({ topology: { config = {} } }: Scenario): Idea[] {
+  if (!config.maxmemory) return [];
+  const present = config['maxmemory-policy'] ?? 'noeviction';
+  return [
+    ...['allkeys-lfu', 'allkeys-lru', 'volatile-ttl', 'noeviction'].map((policy): Idea => [
+      policy !== present,
+      'topology.config.maxmemory-policy',
+      () => policy,
+    ]),
+    [present !== 'noeviction', 'topology.config.maxmemory-samples', other(5, 10)],
+  ];
+}
+
+function cacheIdeas({ app, steps = [] }: Scenario): Idea[] {
+  if (!app) return [];
+  const { cores, query, hotQuery } = { ...DATABASE_DEFAULTS, ...app.database };
+  const streams = Object.entries(app.traffic ?? {});
+  const asksForAbsent = [...streams.map(([, stream]) => stream), ...steps].some(
+    (each) => 'absent' in each && Boolean(each.absent),
+  );
+  const hasHotQuery = hotQuery !== undefined;
+  return [
+    [asksForAbsent && !app.remedies?.cacheNull, 'app.remedies.cacheNull', () => 'true'],
+    [asksForAbsent && !app.remedies?.bloom, 'app.remedies.bloom', () => 'true'],
+    [hasHotQuery, 'app.database.hotQuery', (ms) => Math.min(LIMITS.runMs, Number(ms) * 2 || SHORT_WAIT_MS)],
+    [!hasHotQuery && query > 0, 'app.database.query', (ms) => Number(ms) / 10],
+    ...streams
+      .slice(0, 1)
+      .map(([name, { rate = 0 }]): Idea => [
+        rate > 0 && !name.includes('.'),
+        `app.traffic.${name}.rate`,
+        () => rate / 4,
+      ]),
+    [cores > FEW_CORES, 'app.database.cores', () => FEW_CORES],
+    [true, 'app.ttl', (ms) => (Number(ms) > LONG_WAIT_MS ? LONG_WAIT_MS : 60_000)],
+  ];
+}
+
+function overloadIdeas({ topology: { cpu = 1 }, load = [] }: Scenario): Idea[] {
+  if (cpu < VERY_SLOW_CPU) return [];
+  const [name] = load.map(loadNameOf);
+  return [
+    [true, 'topology.cpu', () => Math.round(cpu / 2)],
+    [name?.includes('.') === false, `load.${name}.timeout`, (ms) => Math.ceil(Number(ms) / 4)],
+  ];
+}
+
+function failureIdeas({ topology, load = [], app, locks, steps = [] }: Scenario): Idea[] {
   const { mode } = topology;
   const { masters, replicas, sentinels } = countsOf(topology);
   const hasReplicas = replicas.every((count) => count > 0);
+  const hasWriters =
+    load.length > 0 ||
+    Boolean(app ?? locks) ||
+    steps.some((step) => 'load' in step || ('run' in step && step.client !== undefined));
   const canGrow =
     mode !== 'standalone' && new Set(replicas).size === 1 && nodeCountOf(topology) + masters <= LIMITS.nodes;
-  const backlog = topology.config?.['repl-backlog-size'];
-  const limitsMemory = Boolean(topology.config?.maxmemory);
+  const hasOwnBacklog = hasReplicas && typeof topology.config?.['repl-backlog-size'] === 'number';
   return [
-    [locks !== undefined, 'locks.lease', (ms) => Math.min(LIMITS.runMs, Number(ms) * 3)],
-    [locks !== undefined && locks.kind !== 'watchdog', 'locks.kind', () => 'watchdog'],
-    [locks !== undefined, 'locks.fencing', other('none', 'incr')],
-    [limitsMemory, 'topology.config.maxmemory-policy', other('allkeys-lru', 'allkeys-lfu')],
-    [
-      app?.database?.hotQuery !== undefined,
-      'app.database.hotQuery',
-      (ms) => Math.min(LIMITS.runMs, Number(ms) * 2 || SHORT_WAIT_MS),
-    ],
-    [
-      app !== undefined,
-      'app.database.cores',
-      (cores) => (Number(cores) > FEW_CORES ? FEW_CORES : 4 * Number(cores)),
-    ],
-    [app !== undefined, 'app.ttl', (ms) => (Number(ms) > LONG_WAIT_MS ? LONG_WAIT_MS : 60_000)],
-    [limitsMemory, 'topology.config.maxmemory-samples', other(5, 10)],
-    [
-      hasReplicas && typeof backlog === 'number',
-      'topology.config.repl-backlog-size',
-      (size) => Number(size) * 4,
-    ],
-    [(topology.cpu ?? 1) >= VERY_SLOW_CPU, 'topology.cpu', (cpu) => Math.round(Number(cpu) / 2)],
+    [hasOwnBacklog, 'topology.config.repl-backlog-size', (size) => Math.ceil(Number(size) / 4)],
+    [hasOwnBacklog, 'topology.config.repl-backlog-size', (size) => Number(size) * 4],
     [mode === 'sentinel', 'topology.sentinelConfig.down-after-milliseconds', otherWait],
     [mode === 'cluster', 'topology.config.cluster-node-timeout', otherWait],
-    [hasReplicas, 'topology.config.min-replicas-to-write', other(0, 1)],
+    [hasReplicas && hasWriters, 'topology.config.min-replicas-to-write', other(0, 1)],
     [sentinels > 1, 'topology.quorum', (quorum) => (quorum === sentinels ? sentinels - 1 : sentinels)],
-    [mode === 'cluster', 'topology.config.cluster-require-full-coverage', other('yes', 'no')],
+    [sentinels === 3 && !hasWriters, 'topology.sentinels', () => 5],
+    [mode === 'cluster' && hasWriters, 'topology.config.cluster-require-full-coverage', other('yes', 'no')],
     [canGrow, 'topology.replicas', (count) => Number(count) + 1],
-    [true, 'topology.config.appendonly', other('no', 'yes')],
-    [true, 'network.latency', (ms) => (Number(ms) < SLOW_NETWORK_MS ? SLOW_NETWORK_MS : 1)],
-    [true, 'seed', (seed) => (Number(seed) + 1) % Number.MAX_SAFE_INTEGER],
+    [hasWriters, 'topology.config.appendonly', other('no', 'yes')],
   ];
 }

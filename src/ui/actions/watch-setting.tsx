@@ -11,6 +11,7 @@ function watch(controller: LabController, key: string | undefined): void {
   if (!run) return;
   const { scenario, recording } = run.kept;
   const kept = {
+    ...run.kept,
     id: randomId(),
     scenario: { ...scenario, watch: key },
     recording: { ...recording, watch: key },

@@ -1,5 +1,6 @@
 import type { ActionOf, Verb } from '../../lab/scenario/action-schema.ts';
 import { EXPIRY_NOTICE_MS } from '../../shared/cache.ts';
+import { HOT_KEY } from '../../shared/hot-key.ts';
 import { countOf, formatCount, formatDuration, formatShare } from '../common/format.ts';
 import { CLI_TEXT, cliSentence } from '../console/cli-text.ts';
 import { defineText } from '../text/text.ts';
@@ -12,6 +13,9 @@ function list(names: readonly string[], separator: string): string {
 
 const noticeOf = (action: ActionOf<'expire'>): string => formatDuration(action.in ?? EXPIRY_NOTICE_MS);
 
+const isOneWrite = ({ requests, key, writes, rate }: ActionOf<'load'>): boolean =>
+  requests === 1 && key !== undefined && writes === 1 && rate !== 0;
+
 /** One sentence for each thing that can be done. */
 export const STEP_TEXT = defineText<Sentences>({
   en: {
@@ -23,32 +27,43 @@ export const STEP_TEXT = defineText<Sentences>({
     resume: (a) => `${a.resume} wakes up, unaware that time has passed.`,
     powerOff: (a) => `${a.powerOff} loses power. It falls silent, and unsynced data is gone.`,
     powerOn: (a) => `${a.powerOn} has power again.`,
-    cut: ({ cut: [from, to], oneWay }) =>
-      `The network is cut ${oneWay ? 'from' : 'between'} ${list(from, ', ')} ${oneWay ? 'to' : 'and'} ${list(to, ', ')}.`,
+    cut: ({ cut: [from, to], oneWay, for: forMs }) =>
+      `The network is cut ${oneWay ? 'from' : 'between'} ${list(from, ', ')} ${oneWay ? 'to' : 'and'} ${list(to, ', ')}${forMs ? ` for ${formatDuration(forMs)}` : ''}.`,
     heal: () => 'The network heals, and what waited at the cut arrives.',
     slow: (a) => `${a.slow} is slowed down.`,
     unslow: (a) => `${a.unslow} is back to its own speed.`,
     shiftClock: (a) => `The clock of ${a.shiftClock} jumps by ${formatDuration(a.by)}.`,
     hotKey: (a) =>
       a.rate > 0
-        ? `Everyone wants “${a.hotKey}”: ${countOf(a.rate, 'read')} a second, all to one server.`
+        ? `Everyone wants “${a.hotKey}”: ${countOf(a.rate, 'read')} a second.`
         : `The rush for “${a.hotKey}” is over.`,
-    load: ({ load, rate, node, requests }) =>
-      requests !== undefined
-        ? `The client ${load} sends ${countOf(requests, 'request')}.`
-        : rate !== undefined
-          ? `The client ${load} now sends ${countOf(rate, 'request')} a second.`
-          : node
-            ? `The client ${load} is given the address of ${node}.`
-            : `The traffic from ${load} changes.`,
-    add: ({ add, role, replicaOf, monitor = {} }) =>
-      replicaOf
-        ? `${add} starts as a replica of ${replicaOf}. It asks for a copy of all the data, and then for every write.`
-        : role === 'sentinel'
-          ? `${add} starts as a sentinel. It asks ${list(Object.values(monitor), ', ') || 'the master'} every second: are you alive?`
-          : role === 'master'
-            ? `${add} starts as a master of its own, with no keys.`
-            : `${add} is launched.`,
+    load(a) {
+      const { load, rate, node, requests, hotKeyRemedy } = a;
+      if (hotKeyRemedy)
+        return {
+          none: `The client ${load} goes back to reading a hot key from its master.`,
+          replicas: `The client ${load} now reads a hot key from replicas, where there are any.`,
+          copies: `The client ${load} now stores a hot key under ${HOT_KEY.copies} more names, and reads any one of them.`,
+          localCache: `The client ${load} now keeps a hot key in its own memory, for ${formatDuration(HOT_KEY.localCacheMs)} at a time.`,
+        }[hotKeyRemedy];
+      if (isOneWrite(a)) return `The client ${load} sets the key “${a.key}”.`;
+      if (requests !== undefined && rate !== 0)
+        return `The client ${load} sends ${countOf(requests, 'request')}.`;
+      if (rate !== undefined) return `The client ${load} now sends ${countOf(rate, 'request')} a second.`;
+      return node
+        ? `The client ${load} is given the address of ${node}.`
+        : `The traffic from ${load} changes.`;
+    },
+    add({ add, role, replicaOf, shardOf, monitor = {} }) {
+      if (shardOf) return `${add} starts, to join the cluster as a new master and take a share of the slots.`;
+      if (replicaOf)
+        return `${add} starts as a replica of ${replicaOf}. It asks for a copy of all the data, and then for every write.`;
+      if (role === 'sentinel')
+        return `${add} starts as a sentinel. It asks ${list(Object.values(monitor), ', ') || 'the master'} every second: are you alive?`;
+      return role === 'master'
+        ? `${add} starts as a master of its own, with no keys.`
+        : `${add} is launched.`;
+    },
     replace: (a) => `${a.replace} is replaced by a new one, with a new address and an empty disk.`,
     remove: (a) => `${a.remove} is taken away for good, and nobody is told.`,
     run: (a) => `${a.node} is sent a command.`,
@@ -56,7 +71,9 @@ export const STEP_TEXT = defineText<Sentences>({
     breakpoint: (a) =>
       a.do === 'clear'
         ? 'The breakpoint is cleared.'
-        : `A breakpoint waits for ${a.breakpoint === 'any' ? 'the first worker' : a.breakpoint} to reach ${a.before ? `“${a.before}”` : 'its next line'}.`,
+        : a.atOnce && (a.do === 'pause' || a.do === 'kill')
+          ? `${a.breakpoint === 'any' ? 'A worker' : a.breakpoint} is to be ${a.do === 'kill' ? 'killed' : 'frozen'} before it gets to ${a.before ? `“${a.before}”` : 'its next line'}.`
+          : `A breakpoint waits for ${a.breakpoint === 'any' ? 'the first worker' : a.breakpoint} to reach ${a.before ? `“${a.before}”` : 'its next line'}.`,
     traffic: ({ traffic, rate, absent, absentIds, shed }) =>
       shed !== undefined
         ? `The load balancer turns away ${shed > 0 ? formatShare(shed) : 'none'} of the requests from ${traffic}.`
@@ -78,39 +95,43 @@ export const STEP_TEXT = defineText<Sentences>({
     hangUp: () => 'The command is interrupted.',
   },
   zh: {
-    kill: (a) => `${a.kill} 被杀死。它的连接关闭了，其他成员得自己发现。`,
+    kill: (a) => `${a.kill} 模拟宕机。它的连接关闭了，其他成员得自己发现。`,
     stop: (a) => `${a.stop} 收到关闭请求。`,
     restart: (a) => `${a.restart} 重新启动，${a.wipe ? '磁盘是空的' : '只知道磁盘上的内容'}。`,
     pause: (a) => `${a.pause} 被冻结。连接仍在，但它一言不发。`,
     resume: (a) => `${a.resume} 醒来，不知道时间已经过去。`,
     powerOff: (a) => `${a.powerOff} 断电。它不再响应，未同步的数据丢失。`,
     powerOn: (a) => `${a.powerOn} 恢复供电。`,
-    cut: ({ cut: [from, to], oneWay }) =>
-      `${list(from, '、')} ${oneWay ? '到' : '与'} ${list(to, '、')} 的网络被切断。`,
+    cut: ({ cut: [from, to], oneWay, for: forMs }) =>
+      `${list(from, '、')} ${oneWay ? '到' : '与'} ${list(to, '、')} 的网络被切断${forMs ? `，持续 ${formatDuration(forMs)}` : ''}。`,
     heal: () => '网络恢复，滞留的数据陆续到达。',
     slow: (a) => `${a.slow} 变慢了。`,
     unslow: (a) => `${a.unslow} 恢复了原有速度。`,
     shiftClock: (a) => `${a.shiftClock} 的时钟跳变了 ${formatDuration(a.by)}。`,
     hotKey: (a) =>
-      a.rate > 0
-        ? `大家都在读“${a.hotKey}”：每秒 ${formatCount(a.rate)} 次，全落在一台服务器上。`
-        : `“${a.hotKey}”的热度退去。`,
-    load: ({ load, rate, node, requests }) =>
-      requests !== undefined
-        ? `客户端 ${load} 发送 ${formatCount(requests)} 个请求。`
-        : rate !== undefined
-          ? `客户端 ${load} 现在每秒发送 ${formatCount(rate)} 个请求。`
-          : node
-            ? `客户端 ${load} 改用 ${node} 的地址。`
-            : `${load} 的流量改变了。`,
-    add: ({ add, role, replicaOf, monitor = {} }) =>
-      replicaOf
-        ? `${add} 作为 ${replicaOf} 的从节点启动。它先要一份完整数据，之后接收每一次写入。`
-        : role === 'sentinel'
-          ? `${add} 作为哨兵启动，每秒问 ${list(Object.values(monitor), '、') || '主节点'} 一次：你还活着吗？`
-          : role === 'master'
-            ? `${add} 作为独立的主节点启动，还没有任何键。`
-            : `${add} 已启动。`,
+      a.rate > 0 ? `大家都在读“${a.hotKey}”：每秒 ${formatCount(a.rate)} 次。` : `“${a.hotKey}”的热度退去。`,
+    load(a) {
+      const { load, rate, node, requests, hotKeyRemedy } = a;
+      if (hotKeyRemedy)
+        return {
+          none: `客户端 ${load} 恢复从主节点读取热点 key。`,
+          replicas: `客户端 ${load} 改用从节点（如果有）读取热点 key。`,
+          copies: `客户端 ${load} 把热点 key 另存为 ${HOT_KEY.copies} 个名字，每次随机读其中一个。`,
+          localCache: `客户端 ${load} 把热点 key 留在自己的内存里，每次保留 ${formatDuration(HOT_KEY.localCacheMs)}。`,
+        }[hotKeyRemedy];
+      if (isOneWrite(a)) return `客户端 ${load} 写入 key“${a.key}”。`;
+      if (requests !== undefined && rate !== 0)
+        return `客户端 ${load} 发送 ${formatCount(requests)} 个请求。`;
+      if (rate !== undefined) return `客户端 ${load} 现在每秒发送 ${formatCount(rate)} 个请求。`;
+      return node ? `客户端 ${load} 改用 ${node} 的地址。` : `${load} 的流量改变了。`;
+    },
+    add({ add, role, replicaOf, shardOf, monitor = {} }) {
+      if (shardOf) return `${add} 启动，准备作为新的主节点加入集群，并分走一部分槽。`;
+      if (replicaOf) return `${add} 作为 ${replicaOf} 的从节点启动。它先要一份完整数据，之后接收每一次写入。`;
+      if (role === 'sentinel')
+        return `${add} 作为哨兵启动，每秒问 ${list(Object.values(monitor), '、') || '主节点'} 一次：你还活着吗？`;
+      return role === 'master' ? `${add} 作为独立的主节点启动，还没有任何 key。` : `${add} 已启动。`;
+    },
     replace: (a) => `${a.replace} 被换成新节点，地址是新的，磁盘是空的。`,
     remove: (a) => `${a.remove} 被永久移走，没有谁得到通知。`,
     run: (a) => `向 ${a.node} 发送了一条命令。`,
@@ -118,7 +139,9 @@ export const STEP_TEXT = defineText<Sentences>({
     breakpoint: (a) =>
       a.do === 'clear'
         ? '断点已清除。'
-        : `断点在等${a.breakpoint === 'any' ? '任一工作进程' : ` ${a.breakpoint} `}执行到${a.before ? `“${a.before}”` : '下一行'}。`,
+        : a.atOnce && (a.do === 'pause' || a.do === 'kill')
+          ? `${a.breakpoint === 'any' ? '一个工作进程' : `${a.breakpoint} `}将在执行${a.before ? `“${a.before}”` : '下一行'}之前${a.do === 'kill' ? '模拟宕机' : '被冻结'}。`
+          : `断点在等${a.breakpoint === 'any' ? '任一工作进程' : ` ${a.breakpoint} `}执行到${a.before ? `“${a.before}”` : '下一行'}。`,
     traffic: ({ traffic, rate, absent, absentIds, shed }) =>
       shed !== undefined
         ? shed > 0
@@ -131,13 +154,13 @@ export const STEP_TEXT = defineText<Sentences>({
           : `${traffic} 现在每秒发来 ${formatCount(rate)} 个请求${absent ? '，查询不存在的 id' : ''}。`,
     expire: (a) =>
       a.expire === 'hot'
-        ? `热点键被调旧，相当于 TTL 只剩 ${noticeOf(a)}。`
+        ? `热点 key 被调旧，相当于 TTL 只剩 ${noticeOf(a)}。`
         : `所有商品被调旧，相当于同时写入缓存，且 TTL 只剩 ${noticeOf(a)}。`,
     flush: () => '缓存被清空。每个商品在重新缓存之前都不会命中。',
     warm: () => '预热任务开始用少量范围查询，把所有商品载入缓存。',
     redis: (a) =>
       a.redis === 'kill'
-        ? '所有运行中的 Redis 主节点都被杀死。'
+        ? '所有运行中的 Redis 主节点都模拟宕机。'
         : '所有已停止的 Redis 服务器重新启动，只知道磁盘上的内容。',
     hangUp: () => '命令被中断。',
   },

@@ -53,6 +53,8 @@ export class LabController {
   private deathsInARow = 0;
   private leftCount = 0;
   private wantedSeekMs: number | undefined;
+  /** The run that is being replayed. Its frames show how far the replay has got, and not where the user is. */
+  private restoring: KeptRun | undefined;
 
   constructor(makeWorker: () => Worker) {
     this.handle = new LabHandle(
@@ -66,7 +68,13 @@ export class LabController {
 
   get run(): KeptRun | undefined {
     const { frame } = this.store.getState();
-    return frame && { kept: frame.kept, show: this.shown(), isPlaying: frame.playback.state === 'playing' };
+    if (!frame) return undefined;
+    const isPlaying = this.destination?.isPlaying ?? frame.playback.state === 'playing';
+    return { kept: frame.kept, show: this.shown(), isPlaying };
+  }
+
+  private get destination(): KeptRun | undefined {
+    return this.restoring?.kept.id === this.store.getState().frame?.kept.id ? this.restoring : undefined;
   }
 
   /** Waits for a call to the worker, showing its progress, and then for its result to be on the page. */
@@ -116,7 +124,8 @@ export class LabController {
   }
 
   /** Replays a run that was kept, up to where it stood. */
-  restore({ kept, show, endMs, isPlaying }: KeptRun): Promise<void> {
+  restore(run: KeptRun): Promise<void> {
+    const { kept, show, endMs, isPlaying } = (this.restoring = run);
     const { at = 0, view = 'topology', selected, details, beside } = show;
     this.store.setState(({ hasDetails }) => ({
       ...NOTHING_CHOSEN,
@@ -125,7 +134,9 @@ export class LabController {
       beside,
       hasDetails: details ?? hasDetails,
     }));
-    return this.drawn(this.session.restore(kept, at, isPlaying, endMs));
+    return this.drawn(this.session.restore(kept, at, isPlaying, endMs)).finally(() => {
+      if (this.restoring === run) this.restoring = undefined;
+    });
   }
 
   /** Asks again for what was on its way when the run was left. */
@@ -152,7 +163,7 @@ export class LabController {
   /** What is on screen, for a link or a file to open on. */
   shown(): Show {
     const { frame, view, selected, hasDetails, beside } = this.store.getState();
-    return { at: frame?.nowMs, view, selected, details: hasDetails, beside };
+    return { at: this.destination?.show.at ?? frame?.nowMs, view, selected, details: hasDetails, beside };
   }
 
   /** The same scenario from time 0, without what was done by hand. */

@@ -2,7 +2,7 @@ import { pairs, scaleLinear } from 'd3';
 import type { ReactElement } from 'react';
 import type { Outcome } from '../../lab/probes/what-if.ts';
 import { formatCount, formatDuration, plural } from '../common/format.ts';
-import { useFrame, useNow, useProbe } from '../state/hooks.ts';
+import { useFrame, useLab, useNow, useProbe } from '../state/hooks.ts';
 import { defineText, useText } from '../text/text.ts';
 
 const TEXT = defineText({
@@ -17,6 +17,7 @@ const TEXT = defineText({
     fewer: (by: string) => `${by} fewer`,
     more: (by: string) => `${by} more`,
     noClient: 'No client has made a request, so there is no outage to measure.',
+    noHarm: 'No outage and no lost write so far.',
     served: 'served',
     failing: 'failing',
     bar: 'Red marks when requests failed',
@@ -32,13 +33,15 @@ const TEXT = defineText({
     fewer: (by) => `少 ${by}`,
     more: (by) => `多 ${by}`,
     noClient: '还没有客户端发出请求，所以无从测量中断。',
+    noHarm: '到目前为止没有中断，也没有写入丢失。',
     served: '正常',
     failing: '失败',
     bar: '红色表示请求失败的时段',
   },
 });
 
-type FigureName = 'outageMs' | 'lostWrites' | 'queries' | 'lostUpdates';
+const FIGURES = ['outageMs', 'lostWrites', 'queries', 'lostUpdates'] as const;
+type FigureName = (typeof FIGURES)[number];
 
 /** The axis starts a little before the first outage. It doubles when full, so that marks seldom move. */
 const LEAD_MS = 1000;
@@ -50,27 +53,29 @@ interface OutcomeStripProps {
   isVariant: boolean;
 }
 
-/** The outage and the lost writes of one of two runs. Both strips have the same time axis. */
-export function OutcomeStrip({ variant, isVariant }: OutcomeStripProps): ReactElement {
+/**
+ * What one of two runs has come to. Under the stage, that is its outage and lost writes, and both bars have the
+ * same time axis. Any other picture has a subject of its own, so it gets only the figures that either run has.
+ */
+export function OutcomeStrip({ variant, isVariant }: OutcomeStripProps): ReactElement | undefined {
   const text = useText(TEXT);
   const ofMain = useProbe('outcome', {});
   const ofVariant = useProbe('outcome', {}, variant);
   const hasClients = useFrame(({ members }) => members.some(({ role }) => role === 'client'));
+  const isStage = useLab(({ view }) => view === 'topology');
   const [own, base] = isVariant ? [ofVariant, ofMain] : [ofMain, undefined];
-  const figure = (name: FigureName): ReactElement | undefined =>
-    own?.[name] === undefined ? undefined : <Figure name={name} outcome={own} base={base} />;
+  const names = FIGURES.filter(
+    (name) => own?.[name] !== undefined && (isStage || ofMain?.[name] || ofVariant?.[name]),
+  );
+  if (!isStage && !hasClients && names.length === 0) return undefined;
+  const remark = isStage ? own?.outageMs === undefined && text.noClient : names.length === 0 && text.noHarm;
   return (
-    <div className="outcome-strip" data-clients={hasClients}>
-      {own &&
-        (own.outageMs === undefined ? (
-          <p className="muted">{text.noClient}</p>
-        ) : (
-          <OutageBar own={own.outages} all={[ofMain, ofVariant].flatMap((each) => each?.outages ?? [])} />
-        ))}
-      {figure('outageMs')}
-      {figure('lostWrites')}
-      {figure('queries')}
-      {figure('lostUpdates')}
+    <div className="outcome-strip" data-bar={isStage && hasClients}>
+      {own && remark && <p className="muted">{remark}</p>}
+      {isStage && own?.outageMs !== undefined && (
+        <OutageBar own={own.outages} all={[ofMain, ofVariant].flatMap((each) => each?.outages ?? [])} />
+      )}
+      {own && names.map((name) => <Figure key={name} name={name} outcome={own} base={base} />)}
     </div>
   );
 }

@@ -1,8 +1,8 @@
 import { countOf, formatBytes, formatCount, formatDuration } from '../common/format.ts';
 import { defineText } from '../text/text.ts';
 
-/** A clause that says what holds at that value, and a sentence on what the setting is for. */
-type Wording = readonly [clause: (value: unknown) => string | undefined, about: string];
+/** A clause that says what holds at that value, and a sentence on what the setting is for. `name` is what `*` stands for. */
+type Wording = readonly [clause: (value: unknown, name: string) => string | undefined, about: string];
 
 /** As it was typed: "5 s", where a measured time would be "5.0 s". */
 function time(value: unknown): string {
@@ -97,6 +97,30 @@ export const SETTING_TEXT = defineText<Record<string, Wording | undefined>>({
       (ms) => `the hot item’s query takes ${time(ms)}`,
       'The cache stays empty until that query has its answer.',
     ],
+    'app.database.query': [
+      (ms) => `a query takes ${time(ms)}`,
+      'A quicker database can answer more misses each second.',
+    ],
+    'app.traffic.*.rate': [
+      (rate, name) => `traffic from ${name} is ${countOf(Number(rate), 'request')} a second`,
+      'The fewer requests there are, the fewer miss while an item is not cached.',
+    ],
+    'app.remedies.cacheNull': [
+      (value) => (value ? 'the cache remembers “no such row”' : undefined),
+      'A second request for a missing id then stops at Redis.',
+    ],
+    'app.remedies.bloom': [
+      (value) => (value ? 'a Bloom filter checks each id first' : undefined),
+      'The filter can tell that most missing ids do not exist, without asking the database.',
+    ],
+    'load.*.timeout': [
+      (ms, name) => `${name} gives up after ${time(ms)}`,
+      'A request that is stuck in a queue for that long fails.',
+    ],
+    'topology.sentinels': [
+      (count) => `the deployment has ${countOf(Number(count), 'sentinel')}`,
+      'A leader needs the votes of more than half of them.',
+    ],
     'app.database.cores': [
       (count) => `the database has ${countOf(Number(count), 'core')}`,
       'Each core works on one query at a time.',
@@ -173,6 +197,21 @@ export const SETTING_TEXT = defineText<Record<string, Wording | undefined>>({
       (ms) => `热点数据的查询耗时 ${time(ms)}`,
       '在这个查询返回之前，缓存里一直没有它。',
     ],
+    'app.database.query': [(ms) => `一次查询耗时 ${time(ms)}`, '数据库越快，每秒能应付的未命中就越多。'],
+    'app.traffic.*.rate': [
+      (rate, name) => `${name} 每秒发来 ${formatCount(Number(rate))} 个请求`,
+      '请求越少，缓存缺失期间未命中的请求就越少。',
+    ],
+    'app.remedies.cacheNull': [
+      (value) => (value ? '缓存记住“没有这一行”' : undefined),
+      '再次查询这个不存在的 id，到 Redis 就结束了。',
+    ],
+    'app.remedies.bloom': [
+      (value) => (value ? '先用布隆过滤器检查每个 id' : undefined),
+      '过滤器不必询问数据库，就能认出大多数不存在的 id。',
+    ],
+    'load.*.timeout': [(ms, name) => `${name} 等待 ${time(ms)} 就放弃`, '在队列里卡了这么久的请求会失败。'],
+    'topology.sentinels': [(count) => `一共有 ${Number(count)} 个哨兵`, '领导者需要得到过半哨兵的选票。'],
     'app.database.cores': [(count) => `数据库有 ${Number(count)} 个核`, '每个核同一时间只处理一个查询。'],
     'app.ttl': [(ms) => `缓存项保留 ${time(ms)}`, '过期的缓存项必须重新从数据库读取。'],
   },

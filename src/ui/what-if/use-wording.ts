@@ -1,6 +1,6 @@
 import type { Step } from '../../lab/scenario/action-schema.ts';
 import type { Difference, SettingDifference, StepDifference } from '../../lab/what-if/differences.ts';
-import { formatBareStep, formatClock, formatStep } from '../common/format.ts';
+import { countOf, formatBareStep, formatClock, formatCount, formatStep } from '../common/format.ts';
 import { defineText, useText } from '../text/text.ts';
 import { SETTING_TEXT } from './setting-text.ts';
 
@@ -9,6 +9,8 @@ export const SIMPLE_VERBS = ['kill', 'pause', 'powerOff', 'stop', 'restart', 're
 export type SimpleVerb = (typeof SIMPLE_VERBS)[number];
 
 const LONGEST_QUOTE = 48;
+/** The start of a setting's path that names one load or one kind of caller. */
+const NAMED_GROUP = /^(load|app\.traffic)\.([^.]+)/;
 
 const TEXT = defineText({
   en: {
@@ -27,12 +29,16 @@ const TEXT = defineText({
     notCut: (at: string) => `the network is not cut at ${at}`,
     heals: (at: string) => `the network heals at ${at}`,
     doesNotHeal: (at: string) => `the network does not heal at ${at}`,
+    expires: (what: string, at: string, happens: boolean) =>
+      `${what === 'hot' ? 'the hot key is' : 'all items are'}${happens ? '' : ' not'} made to expire at ${at}`,
+    rush: (key: string, rate: number) => `“${key}” gets ${countOf(rate, 'read')} a second`,
     other: (step: string, at: string) => `“${step}” is done at ${at}`,
     notOther: (step: string, at: string) => `“${step}” is not done at ${at}`,
     is: (name: string, value: string) => `${name} is ${value}`,
     off: 'off',
     on: 'on',
     frozen: 'A killed server closes its connections. A frozen one keeps them open, and says nothing.',
+    cooler: 'A queue grows only while requests come faster than the server can answer.',
     leftOut: 'This shows what that one action changed.',
   },
   zh: {
@@ -51,12 +57,16 @@ const TEXT = defineText({
     notCut: (at) => `网络在 ${at} 没有被切断`,
     heals: (at) => `网络在 ${at} 恢复`,
     doesNotHeal: (at) => `网络在 ${at} 没有恢复`,
+    expires: (what, at, happens) =>
+      `在 ${at} ${happens ? '' : '没有'}让${what === 'hot' ? '热点 key ' : '所有缓存项'}过期`,
+    rush: (key, rate) => `“${key}”每秒被读 ${formatCount(rate)} 次`,
     other: (step, at) => `在 ${at} 执行“${step}”`,
     notOther: (step, at) => `在 ${at} 不执行“${step}”`,
     is: (name, value) => `${name} 为 ${value}`,
     off: '关',
     on: '开',
     frozen: '宕机的服务器会关闭连接。被冻结的服务器保持连接，却一言不发。',
+    cooler: '只有请求来得比服务器处理得快，队列才会变长。',
     leftOut: '可以看出这一个操作改变了什么。',
   },
 });
@@ -88,20 +98,25 @@ export function useWording(): Wording {
     }
     if ('cut' in step) return (happens ? text.cut : text.notCut)(at);
     if ('heal' in step) return (happens ? text.heals : text.doesNotHeal)(at);
+    if ('expire' in step) return text.expires(step.expire, at, happens);
     const spelt = formatBareStep(step);
     const quote = spelt.length > LONGEST_QUOTE ? `${spelt.slice(0, LONGEST_QUOTE)}…` : spelt;
     return (happens ? text.other : text.notOther)(quote, at);
   };
   const ofSteps = (step: Step | undefined, other: Step | undefined): string => {
     if (!step) return clause(other as Step, false);
+    if ('hotKey' in step && other && 'hotKey' in other && other.at === step.at)
+      return text.rush(step.hotKey, step.rate);
     // Two times that differ must not read the same.
     const isClose = other !== undefined && other.at !== step.at && Math.abs(other.at - step.at) < 100;
     return clause(step, true, isClose ? 3 : 1);
   };
+  const wordingOf = (setting: string): (typeof settings)[string] =>
+    settings[setting.replace(NAMED_GROUP, '$1.*')];
   const ofSetting = ({ setting }: SettingDifference, value: unknown): string => {
     const name = setting.replace(/^(topology\.(nodes\.|config\.|sentinelConfig\.)?|app\.remedies\.)/, '');
     const spelt = value === undefined ? text.off : formatStep(value).replace(/^\{\s*\}$/, text.on);
-    return settings[setting]?.[0](value) ?? text.is(name, spelt);
+    return wordingOf(setting)?.[0](value, NAMED_GROUP.exec(setting)?.[2] ?? '') ?? text.is(name, spelt);
   };
   return {
     ofStep: (step) => clause(step, true),
@@ -110,7 +125,11 @@ export function useWording(): Wording {
       if (isSetting(each)) return each.from === undefined ? undefined : ofSetting(each, each.from);
       return each.from && !each.isAbsent ? ofSteps(each.from, each.to) : undefined;
     },
-    about: (each) => (isSetting(each) ? settings[each.setting]?.[1] : each.to ? text.frozen : text.leftOut),
+    about(each) {
+      if (isSetting(each)) return wordingOf(each.setting)?.[1];
+      if (!each.to) return text.leftOut;
+      return 'hotKey' in each.to ? text.cooler : text.frozen;
+    },
   };
 }
 

@@ -17,6 +17,7 @@ export function rebuild(state: WorkerState, change: Rebuilding): Promise<Obstacl
   return state.edit(async () => {
     const present = await state.runAtPlayhead();
     const recording = state.loaded.main.run.recording();
+    const { text } = state.loaded.origin;
     if ('hosts' in change) {
       const { hosts } = change;
       const host = vanishedHostIn(recording, withHosts(recording, hosts));
@@ -26,7 +27,9 @@ export function rebuild(state: WorkerState, change: Rebuilding): Promise<Obstacl
       const replay = await replayed(state, rehost(recording));
       const name = Object.keys(hosts).find((each) => replay.run.world.machineOf(each).name !== hosts[each]);
       if (name !== undefined) return { kind: 'fixedHost', name };
-      return firstLossIn(replay.run, present.run) ?? adopt(state, replay, rehost(state.loaded.scenario));
+      return (
+        firstLossIn(replay.run, present.run) ?? adopt(state, replay, rehost(state.loaded.scenario), text)
+      );
     }
     const { account } = present.history;
     const obstacle = obstacleToCluster(account);
@@ -37,7 +40,9 @@ export function rebuild(state: WorkerState, change: Rebuilding): Promise<Obstacl
     }
     if (!isAlone(recording)) return { kind: 'notAlone' };
     const replay = await replayed(state, checkScenario(asCluster(recording)));
-    return firstLossIn(replay.run, present.run) ?? adopt(state, replay, asCluster(state.loaded.scenario));
+    return (
+      firstLossIn(replay.run, present.run) ?? adopt(state, replay, asCluster(state.loaded.scenario), text)
+    );
   });
 }
 
@@ -51,7 +56,7 @@ async function replayed(
   return replay;
 }
 
-function adopt(state: WorkerState, replay: JournaledRun, scenario: Scenario): undefined {
-  state.current = new LoadedScenario(state.jobs, replay, { id: randomId(), scenario });
+function adopt(state: WorkerState, replay: JournaledRun, scenario: Scenario, text?: string): undefined {
+  state.current = new LoadedScenario(state.jobs, replay, { id: randomId(), scenario, text });
   state.player.nowMs = replay.endMs;
 }

@@ -84,7 +84,7 @@ export function adoptVariant(state: WorkerState, name: string): Promise<void> {
     const [scenario, recording] = [loaded.scenario, loaded.main.run.recording()].map((each) =>
       adopted(each, name),
     );
-    await begin(state, { id: randomId(), scenario }, recording);
+    await begin(state, { ...loaded.origin, id: randomId(), scenario }, recording);
     await state.moveTo(timeAfter(0, atMs));
     if (wasPlaying) player.send('play');
   });

@@ -39,42 +39,48 @@ export function advance(state: WorkerState, ms: number): Promise<void> {
 }
 
 /**
- * Goes to the next piece of news or the next key moment of an open picture, simulating up to `withinMs` further
+ * Goes to the next piece of news or the next key moment of an open picture, in either run on the screen, simulating up to `withinMs` further
  * to find one. False if there is none, and then the playhead and the end of the run are where they were.
  */
 export function seekNextEvent(state: WorkerState, withinMs: number): Promise<boolean> {
   return state.call(async () => {
-    const { loaded, player, jobs, framer, besideRun } = state;
-    const main = { journaled: loaded.main, probes: framer.probesAsked };
+    const { loaded, framer, besideRun } = state;
     const endNs = loaded.main.run.nowNs;
-    const nextIn = (shown: ShownRun): number =>
-      Math.min(...stopsOf(shown).map((track) => track.after(player.nowMs)?.atMs ?? Infinity));
-    const runToNextStop = async (shown: ShownRun, untilNs: number): Promise<number> => {
-      const { journaled, probes } = shown;
-      const interrupt = (): void => journaled.run.scheduler.interrupt();
-      const listeners = [
-        journaled.history.events.added.on(interrupt),
-        journaled.history.moments.added.on(
-          (probe) => probe !== undefined && probes.has(probe) && interrupt(),
-        ),
-      ];
-      await jobs
-        .advance('advancing', journaled, untilNs, () => nextIn(shown) < Infinity)
-        .finally(() => listeners.forEach((stopListening) => stopListening()));
-      return nextIn(shown);
-    };
-    const ownMs = await runToNextStop(main, timeAfter(endNs, withinMs));
-    // A variant must not get ahead of the run whose actions it is given.
-    const nextMs = Math.min(
-      ownMs,
-      besideRun ? await runToNextStop(besideRun, loaded.main.run.nowNs) : Infinity,
-    );
-    const isFound = nextMs < Infinity;
-    if (nextMs < ownMs || !isFound) await loaded.rewindTo(isFound ? Math.max(endNs, msToNs(nextMs)) : endNs);
+    const horizonNs = timeAfter(endNs, withinMs);
+    // The variant goes first, so that the main run, in which the user acts, does not pass the stop.
+    const ofVariant = besideRun
+      ? await runToNextStop(state, besideRun, horizonNs).catch((error: unknown) => {
+          if (besideRun.journaled.run.overload === undefined) throw error;
+          return Infinity;
+        })
+      : Infinity;
+    const main = { journaled: loaded.main, probes: framer.probesAsked };
+    const untilNs = ofVariant < Infinity ? Math.max(endNs, msToNs(ofVariant)) : horizonNs;
+    const nextMs = Math.min(ofVariant, await runToNextStop(state, main, untilNs));
     // A picture may plan a moment just ahead of the run.
-    if (isFound) await state.moveTo(msToNs(nextMs));
-    return isFound;
+    await (nextMs < Infinity ? state.moveTo(msToNs(nextMs)) : loaded.rewindTo(endNs));
+    return nextMs < Infinity;
   });
+}
+
+/** Simulates until the run has a stop after the playhead, and gives its time. Infinity if it has none by `untilNs`. */
+async function runToNextStop(
+  { player, jobs }: WorkerState,
+  shown: ShownRun,
+  untilNs: number,
+): Promise<number> {
+  const { journaled, probes } = shown;
+  const nextMs = (): number =>
+    Math.min(...stopsOf(shown).map((track) => track.after(player.nowMs)?.atMs ?? Infinity));
+  const interrupt = (): void => journaled.run.scheduler.interrupt();
+  const listeners = [
+    journaled.history.events.added.on(interrupt),
+    journaled.history.moments.added.on((probe) => probe !== undefined && probes.has(probe) && interrupt()),
+  ];
+  await jobs
+    .advance('advancing', journaled, Math.max(untilNs, journaled.run.nowNs), () => nextMs() < Infinity)
+    .finally(() => listeners.forEach((stopListening) => stopListening()));
+  return nextMs();
 }
 
 /** Pauses at the last place where `seekNextEvent` would have stopped, or at time 0. */
