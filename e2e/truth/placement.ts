@@ -119,11 +119,12 @@ function checkModuloAndRing(comparison: Comparison, random: Random): void {
     const after = ownerFinders(nodes, points);
     const { outcomes } = compare({ keyCount, nodeCount, points, changes });
     for (const name of ['modulo', 'ring'] as const) {
-      const { placement, missCount, carriedCount } = outcomes[name].stages[0];
+      const { placement, movedCount, missCount, carriedCount } = outcomes[name].stages[0];
       const owners = keys.map(after[name]);
       const missing = keys.filter((key, index) => before[name](key) !== owners[index]);
       comparison.same(`the owners under ${name}`, [...placement.owners], owners);
       comparison.same(`the misses under ${name}`, [missCount, carriedCount], [missing.length, 0]);
+      comparison.same(`the keys that change node under ${name}`, movedCount, missing.length);
       const totalWeight = nodes.reduce((sum, { weight }) => sum + weight, 0);
       const loads = nodes.map(({ id, weight }) => owners.filter((owner) => owner === id).length / weight);
       comparison.figure(
@@ -150,7 +151,7 @@ async function askForTable(comparison: Comparison): Promise<string[]> {
 
 async function checkSlots(comparison: Comparison, { outcomes, lastChange }: Schemes): Promise<void> {
   const { before, stages } = outcomes.slots;
-  const [{ placement, fates, missCount }] = stages as [Stage];
+  const [{ placement, fates, movedCount, missCount }] = stages as [Stage];
   const tableOf = (each: Placement): string[] =>
     Array.from({ length: SLOT_COUNT }, (_, slot) => {
       const id = ownerAt(each.arcs, slot / SLOT_COUNT);
@@ -179,12 +180,14 @@ async function checkSlots(comparison: Comparison, { outcomes, lastChange }: Sche
   const differing = old.filter((name, slot) => (claimed[slot] === name) !== (known[slot] === name));
   comparison.figure('the slots that move in only one of the two', differing.length, [0, 2 * slack]);
 
-  let missing = 0;
+  let [missing, moved] = [0, 0];
   for (const [index, key] of NAMED_KEYS.entries()) {
     const slot = slots.get(key) as number;
     if ((await comparison.ask(known[slot], 'GET', key)) !== key) missing++;
-    const hasMoved = known[slot] !== old[slot] && !known[slot].startsWith('r');
+    const hasMoved = known[slot] !== old[slot];
+    if (hasMoved) moved++;
     comparison.same(`the fate of ${key}`, fates[index], hasMoved ? 'carried' : 'stays');
   }
+  comparison.same('the keys that change node under slots', movedCount, moved);
   comparison.same('the misses under slots', missCount, missing);
 }

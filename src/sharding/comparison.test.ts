@@ -28,12 +28,12 @@ test.each([
   }
 });
 
-test('a kill costs the ring only the dead node’s keys, and moves no slot', () => {
+test('a kill costs the ring only the dead node’s keys, and hands the replica its master’s slots', () => {
   const { ring, slots } = compare({ nodeCount: 3, points: 160, changes: [change(2, 0)] }).outcomes;
   expect(ring.stages[0].missCount).toBe(keyCountsOf(ring.before).get(2));
   expect(slots.stages[0]).toMatchObject({
     missCount: 0,
-    carriedCount: 0,
+    movedCount: keyCountsOf(slots.before).get(2),
     placement: { arcs: slots.before.arcs },
   });
   expect(nameIn(slots.stages[0].placement, 2)).toBe('r3');
@@ -42,7 +42,12 @@ test('a kill costs the ring only the dead node’s keys, and moves no slot', () 
 test('the slots of an overloaded master go to no other', () => {
   const changes = [2, 1].map((id) => ({ ...change(id, 0, true), isOrderly: true }));
   const last = compare({ nodeCount: 3, points: 160, changes }).outcomes.slots.stages.at(-1);
-  expect(last).toMatchObject({ fallenIds: [0], missCount: MOST_KEYS, carriedCount: 0 });
+  expect(last).toMatchObject({
+    fallenIds: [0],
+    missCount: MOST_KEYS,
+    unservedCount: MOST_KEYS,
+    movedCount: 0,
+  });
   expect(new Set(last.placement.owners)).toEqual(new Set([NOBODY]));
 });
 
@@ -74,10 +79,13 @@ test('after any changes, no dead node is back and the share moved is that of the
         for (const id of placements.flatMap(idsOf)) expect(dead[name].has(id)).toBe(false);
         const survivors = idsOf(placements.at(-1));
         for (const id of placements.flatMap(idsOf)) if (!survivors.includes(id)) dead[name].add(id);
-        const moved = before.owners.filter((owner, key) =>
-          placements.some(({ owners }) => owners[key] !== owner || owner === NOBODY),
+        const { placement, movedCount, missCount, carriedCount } = stages.at(-1);
+        const served = [...placement.owners.keys()].filter((key) => placement.owners[key] !== NOBODY);
+        const moved = served.filter(
+          (key) => nameIn(placement, placement.owners[key]) !== nameIn(before, before.owners[key]),
         );
-        expect(stages.at(-1).missCount + stages.at(-1).carriedCount).toBe(moved.length);
+        expect(movedCount).toBe(moved.length);
+        expect(missCount + carriedCount).toBe(moved.length + MOST_KEYS - served.length);
       }
     }
     // After a reload, nothing is remembered but the experiment.

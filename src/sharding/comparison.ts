@@ -2,7 +2,7 @@
 // survivors: overload brings down different nodes under each, and only Redis Cluster has replicas.
 
 import { MOST_KEYS, NAMED_KEYS, sampleKeys } from './keys.ts';
-import { evenMovedShare, NOBODY, type Placement, type ShardNode, totalWeightOf } from './placement.ts';
+import { nameIn, NOBODY, type Placement, type ShardNode, totalWeightOf } from './placement.ts';
 import { firstOverloaded, type Scheme, SCHEME_NAMES, type SchemeName, schemesFor } from './schemes.ts';
 
 /** A node fails once it holds this many times the fair share that it had when overload was switched on. */
@@ -30,13 +30,20 @@ export interface Experiment {
   readonly changes: readonly Change[];
 }
 
-/** What a change has done to a key. A miss has a new owner that lacks its value, or no owner at all. */
+/**
+ * What a change has done to a key. A miss has a new node that lacks its value, or no node at all. A carried key
+ * has a new node that has its value, because its slot was handed over or because that node was the replica.
+ */
 export type Fate = 'stays' | 'miss' | 'carried';
 
 /** A scheme at one step of a change. */
 export interface Stage {
   placement: Placement;
   fates: readonly Fate[];
+  /** The keys that have another node than before, whatever has become of their values. */
+  movedCount: number;
+  /** The keys that have no node. */
+  unservedCount: number;
   missCount: number;
   carriedCount: number;
   /** The nodes that overload has brought down, in this change or an earlier one. */
@@ -67,8 +74,6 @@ export interface LastChange {
   kind: ChangeKind;
   id: number;
   weight: number;
-  /** What would move if shares were perfectly even before and after. */
-  evenShare: number;
 }
 
 const schemesByKeyCount = new Map<number, Record<SchemeName, Scheme>>();
@@ -113,7 +118,7 @@ function start(keyCount: number, nodeCount: number, points: number): Comparison 
   const nodes = Array.from({ length: nodeCount }, (_, id) => ({ id, weight: 1 }));
   const outcomes = forEachScheme((name) => {
     const placement = schemeNamed(name, keyCount).place(nodes, points);
-    return { before: placement, stages: [unmoved(placement, [])] };
+    return { before: placement, stages: [stageOf(placement, placement, false, [])] };
   });
   return { keyCount, points, nodes, nextId: nodeCount, capacity: Infinity, outcomes, lastChange: undefined };
 }
@@ -150,7 +155,7 @@ function apply(old: Comparison, change: Change): Comparison {
         : kind === 'move' && name !== 'ring'
           ? before
           : scheme.place(changed(before.nodes, kind, change), points, before);
-    const stages = [stageAfter(unmoved(before, fallenIds), placement, isSlots)];
+    const stages = [stageOf(before, placement, isSlots, fallenIds)];
     for (
       let last = stages[0], victim;
       (victim = firstOverloaded(last.placement, capacity));
@@ -160,11 +165,11 @@ function apply(old: Comparison, change: Change): Comparison {
       const without = isSlots
         ? withSlotsUnserved(last.placement, victim.id)
         : scheme.place(survivors, points);
-      last = { ...stageAfter(last, without, isSlots), fallenIds: [...last.fallenIds, victim.id] };
+      last = stageOf(before, without, isSlots, [...last.fallenIds, victim.id]);
     }
     return { before, stages };
   });
-  const lastChange = { kind, id, weight, evenShare: evenMovedShare(old.nodes, nodes) };
+  const lastChange = { kind, id, weight };
   return { keyCount, points, nodes, nextId: Math.max(old.nextId, id + 1), capacity, outcomes, lastChange };
 }
 
@@ -185,26 +190,26 @@ function withSlotsUnserved({ nodes, owners, arcs }: Placement, id: number): Plac
   };
 }
 
-function unmoved(placement: Placement, fallenIds: readonly number[]): Stage {
-  return stageOf(
-    placement,
-    Array.from(placement.owners, (owner) => (owner === NOBODY ? 'miss' : 'stays')),
-    fallenIds,
-  );
-}
-
-function stageAfter(last: Stage, placement: Placement, carriesKeys: boolean): Stage {
-  const fates = last.fates.map((fate, key): Fate => {
-    const owner = placement.owners[key];
-    if (fate === 'miss' || owner === last.placement.owners[key]) return fate;
-    return carriesKeys && owner !== NOBODY ? 'carried' : 'miss';
+function stageOf(
+  before: Placement,
+  placement: Placement,
+  carriesKeys: boolean,
+  fallenIds: readonly number[],
+): Stage {
+  const replacedIds = placement.nodes
+    .map(({ id }) => id)
+    .filter((id) => nameIn(before, id) !== nameIn(placement, id));
+  const fates = Array.from(placement.owners, (owner, key): Fate => {
+    const was = before.owners[key];
+    if (owner === NOBODY || was === NOBODY) return 'miss';
+    if (owner === was && !replacedIds.includes(owner)) return 'stays';
+    return carriesKeys ? 'carried' : 'miss';
   });
-  return stageOf(placement, fates, last.fallenIds);
-}
-
-function stageOf(placement: Placement, fates: Fate[], fallenIds: readonly number[]): Stage {
   const countOf = (wanted: Fate): number => fates.filter((fate) => fate === wanted).length;
-  return { placement, fates, missCount: countOf('miss'), carriedCount: countOf('carried'), fallenIds };
+  const [missCount, carriedCount] = [countOf('miss'), countOf('carried')];
+  const unservedCount = placement.owners.filter((owner) => owner === NOBODY).length;
+  const movedCount = missCount + carriedCount - unservedCount;
+  return { placement, fates, movedCount, unservedCount, missCount, carriedCount, fallenIds };
 }
 
 function forEachScheme(make: (name: SchemeName) => Outcome): Comparison['outcomes'] {

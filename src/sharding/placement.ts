@@ -69,13 +69,6 @@ export function keyCountsOf({ nodes, owners }: Placement): Map<number, number> {
   return counts;
 }
 
-/** What has to move if shares are perfectly even before and after. With uneven shares it can be less. */
-export function evenMovedShare(before: readonly ShardNode[], after: readonly ShardNode[]): number {
-  const shareIn = (nodes: readonly ShardNode[], id: number): number =>
-    (nodes.find((node) => node.id === id)?.weight ?? 0) / totalWeightOf(nodes);
-  return after.reduce((sum, { id }) => sum + Math.max(0, shareIn(after, id) - shareIn(before, id)), 0);
-}
-
 /** The keys of the fullest node over its fair share: 1 is perfect. */
 export function imbalanceOf(placement: Placement): number {
   const counts = keyCountsOf(placement);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { imbalanceOf, keyCountsOf, evenMovedShare } from './placement.ts';
+import { imbalanceOf, keyCountsOf } from './placement.ts';
 import { schemesFor } from './schemes.ts';
 import { rebalancedSlots } from './slot-arcs.ts';
 import { evenSlotRanges, SLOT_COUNT } from './slots.ts';
@@ -20,7 +20,6 @@ test.each([
   expect(Math.abs(movedShare(before, schemes[name].place(nodes(4), 400, before)) - share)).toBeLessThan(
     0.025,
   );
-  expect(evenMovedShare(nodes(3), nodes(4))).toBeCloseTo(0.25);
 });
 
 test('on a ring, keys move only to a new node', () => {

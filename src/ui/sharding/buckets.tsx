@@ -1,11 +1,10 @@
 import type { ReactElement } from 'react';
-import { NAMED_KEYS } from '../../sharding/keys.ts';
 import { bucketsOf, keyCountsOf, nameOfNode, NOBODY, type Placement } from '../../sharding/placement.ts';
 import { useText } from '../text/text.ts';
-import { Chip, KeyChips, KeyDots, Pin } from './key-marks.tsx';
+import { KeyChips, KeyDots, Pin } from './key-marks.tsx';
 import {
   CHIP,
-  colourOfNode,
+  coloursOfNode,
   hasNamedKeys,
   nodeIdsOf,
   packDots,
@@ -18,7 +17,8 @@ import { SHARDING_TEXT } from './text.ts';
 
 /** In em. */
 const WIDEST = 5.4;
-const CHIP_ROW = { least: CHIP.height, most: CHIP.height + 0.7 };
+const CHIP_ROW = { least: CHIP.height, most: CHIP.height + 0.9 };
+const LEAST_ROWS = 5;
 
 /** Modulo: a bucket for each node, with its remainder above and its name beneath. */
 export function Buckets({ scene }: { scene: Scene }): ReactElement {
@@ -34,21 +34,9 @@ export function Buckets({ scene }: { scene: Scene }): ReactElement {
     (width - columnPx * ids.length) / 2 + (ids.indexOf(id) + 0.5) * columnPx;
   const roomPx = height - 3.1 * em;
 
-  // A named key that moves leaves its value in the old bucket, and newcomers stack on top of those.
   const [oldCounts, counts] = [before, placement].map(keyCountsOf);
-  const oldPlaces = placesWithin((key) => before.owners[key], stage);
-  const hasLeft = (key: number, { owners }: Placement): boolean => owners[key] !== before.owners[key];
-  const stacked = (each: Placement): number[] =>
-    placesWithin((key) => (hasLeft(key, each) ? each.owners[key] : NOBODY), stage).map((place, key) =>
-      hasLeft(key, each) ? (oldCounts.get(each.owners[key]) ?? 0) + place : oldPlaces[key],
-    );
   const rowCount = hasNamedKeys(scene)
-    ? Math.max(
-        6,
-        ...stacked(placement).map(
-          (place, key) => place + (stateOfNode(scene, placement.owners[key]) ? 2 : 1),
-        ),
-      )
+    ? Math.max(LEAST_ROWS, ...ids.map((id) => (counts.get(id) ?? 0) + (stateOfNode(scene, id) ? 1 : 0)))
     : Infinity;
   const rowPx = Math.min(CHIP_ROW.most * em, (roomPx - 0.4 * em) / rowCount);
   const isNamed = rowPx >= CHIP_ROW.least * em && columnPx - gapPx >= CHIP.width * em;
@@ -72,7 +60,7 @@ export function Buckets({ scene }: { scene: Scene }): ReactElement {
     y: floor - 0.25 * em - (Math.floor(place / perRow) + 0.5) * pitch,
   });
   const spotsIn = (each: Placement): (Spot | undefined)[] =>
-    (isNamed ? stacked(each) : placesWithin((key) => each.owners[key], stage)).map((place, key) =>
+    placesWithin((key) => each.owners[key], stage).map((place, key) =>
       each.owners[key] === NOBODY ? undefined : (isNamed ? chipAt : dotAt)(each.owners[key], place),
     );
   const journeys = { from: spotsIn(from), to: spotsIn(placement) };
@@ -89,7 +77,7 @@ export function Buckets({ scene }: { scene: Scene }): ReactElement {
               key={id}
               className="bucket"
               data-state={state}
-              style={{ color: colourOfNode(id) }}
+              style={coloursOfNode(scene, id)}
               transform={`translate(${xOf(id)})`}
             >
               <rect
@@ -132,18 +120,6 @@ export function Buckets({ scene }: { scene: Scene }): ReactElement {
             {text.bucketCount(buckets.length)}
           </text>
         )}
-        {isNamed &&
-          NAMED_KEYS.map((name, key) => {
-            const { x, y } = chipAt(before.owners[key], oldPlaces[key]);
-            return (
-              hasLeft(key, placement) &&
-              before.owners[key] !== NOBODY && (
-                <g key={name} className="key-ghost" transform={`translate(${x} ${y})`}>
-                  <Chip em={em} name={name} />
-                </g>
-              )
-            );
-          })}
         {isNamed && <KeyChips scene={scene} {...journeys} isStaggered />}
       </svg>
       {!isNamed && <KeyDots scene={scene} {...journeys} dotPx={pitch > 2.5 ? pitch * 0.8 : pitch} />}

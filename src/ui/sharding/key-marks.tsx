@@ -5,7 +5,7 @@ import { NAMED_KEYS } from '../../sharding/keys.ts';
 import { freshContext } from '../common/canvas.ts';
 import { useMediaQuery } from '../common/use-media-query.ts';
 import { usePalette } from '../theme/palette.ts';
-import { CHIP, colourOfNode, type Scene, type Spot } from './scene.ts';
+import { CHIP, coloursOfNode, type Scene, type Spot } from './scene.ts';
 
 /** Where each key was and where it is. One without a place is not drawn. */
 export interface Journeys {
@@ -15,7 +15,6 @@ export interface Journeys {
 
 /** Keys set off one after another, over this share of the flight. */
 const STAGGER = 0.45;
-const RESTING_ALPHA = 0.38;
 const GOLDEN_RATIO = 0.618034;
 
 /** A number from 0 to 1 for each key, spread evenly whatever their count. */
@@ -28,7 +27,7 @@ export function travelFrom(dx: number, dy: number, delayMs = 0): CSSProperties {
   return { '--dx': `${dx}px`, '--dy': `${dy}px`, animationDelay: `${delayMs}ms` } as CSSProperties;
 }
 
-export function Chip({ em, name }: { em: number; name: string }): ReactElement {
+function Chip({ em, name }: { em: number; name: string }): ReactElement {
   const [width, height] = [CHIP.width * em, CHIP.height * em];
   return (
     <>
@@ -57,7 +56,7 @@ export function KeyChips({
           data-fate={stage.fates[key]}
           style={{
             ...travelFrom(start.x - spot.x, start.y - spot.y, delayMs),
-            color: colourOfNode(stage.placement.owners[key]),
+            ...coloursOfNode(scene, stage.placement.owners[key]),
           }}
         >
           <Chip em={box.em} name={NAMED_KEYS[key]} />
@@ -80,12 +79,16 @@ export function KeyDots({
   const isCalm = useMediaQuery('(prefers-reduced-motion: reduce)');
   const flight = useRef<{ stage: Stage; startMs: number }>(undefined);
   useLayoutEffect(() => {
-    const { stage, box, flightMs } = scene;
+    const { stage, box, flightMs, comparison } = scene;
     if (!palette || !canvas.current) return undefined;
     if (flight.current?.stage !== stage) flight.current = { stage, startMs: performance.now() };
     const [element, { startMs }] = [canvas.current, flight.current];
     const hasMoves = stage.missCount + stage.carriedCount > 0;
-    const colours = { miss: palette.fault, carried: palette.recovery, stays: undefined };
+    const colours = {
+      miss: palette.fault,
+      carried: palette.recovery,
+      stays: comparison.lastChange && palette['line-strong'],
+    };
     let request = 0;
     const draw = (): void => {
       const progress =
@@ -101,7 +104,6 @@ export function KeyDots({
         const [x, y] = [start.x + (spot.x - start.x) * flown, start.y + (spot.y - start.y) * flown];
         context.fillStyle =
           colours[fate] ?? palette.shards[stage.placement.owners[key] % palette.shards.length];
-        context.globalAlpha = hasMoves && fate === 'stays' ? RESTING_ALPHA : 1;
         if (dotPx < 5) return context.fillRect(x - dotPx / 2, y - dotPx / 2, dotPx, dotPx);
         context.beginPath();
         context.arc(x, y, dotPx / 2, 0, 2 * Math.PI);

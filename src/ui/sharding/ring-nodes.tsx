@@ -4,7 +4,7 @@ import { pointOf } from '../../sharding/ring.ts';
 import { formatShare } from '../common/format.ts';
 import { useText } from '../text/text.ts';
 import { discSpots, onCircle, positionAt } from './ring-geometry.ts';
-import { colourOfNode, hasNamedKeys, nodeIdsOf, type Scene, stateOfNode } from './scene.ts';
+import { coloursOfNode, hasNamedKeys, nodeIdsOf, type Scene, stateOfNode } from './scene.ts';
 import { SHARDING_TEXT } from './text.ts';
 
 export interface RingHandlers {
@@ -95,7 +95,7 @@ export function RingNodes({
             aria-selected={node === chosen}
             aria-disabled={!isRunning}
             data-state={state}
-            style={{ color: colourOfNode(node.id) }}
+            style={coloursOfNode(scene, node.id)}
             {...(isRunning && {
               onPointerDown: grab,
               onPointerMove: (event) => pull(event, node),
@@ -103,7 +103,7 @@ export function RingNodes({
             })}
           >
             <line x1={point.x} y1={point.y} x2={x} y2={y} />
-            <circle cx={x} cy={y} r={(state ? 1.2 : 1) * DISC * em} />
+            <circle cx={x} cy={y} r={(state ? 1.3 : 1) * DISC * em} />
             <text className="node-name" x={x} y={y - (state ? 0.55 * em : 0)}>
               {nameOfNode(node.id)}
             </text>

@@ -7,7 +7,7 @@ import { useText } from '../text/text.ts';
 import { KeyChips, KeyDots, Pin, scatterOf } from './key-marks.tsx';
 import { arcPath, chipSpots, onCircle } from './ring-geometry.ts';
 import { DISC, type RingHandlers, RingNodes } from './ring-nodes.tsx';
-import { CHIP, colourOfNode, hasNamedKeys, nodeIdsOf, type Scene, stateOfNode } from './scene.ts';
+import { CHIP, coloursOfNode, hasNamedKeys, nodeIdsOf, type Scene, stateOfNode } from './scene.ts';
 import { SHARDING_TEXT } from './text.ts';
 
 /** More nodes than this would hide the ring. */
@@ -64,7 +64,7 @@ export function Ring({ scene, ...handlers }: RingHandlers & { scene: Scene }): R
         <circle className="ring-track" r={radius} />
         {hasDiscs && <path className="ring-changed" d={pathOf(changedArcs(before.arcs, arcs), radius)} />}
         {groups(arcs, ({ owner }) => owner).map(([id, owned]) => (
-          <path key={id} className="ring-arc" stroke={colourOfNode(id)} d={pathOf(owned, radius)} />
+          <path key={id} className="ring-arc" style={coloursOfNode(scene, id)} d={pathOf(owned, radius)} />
         ))}
         {isNamed &&
           keySpots.map((spot, key) => {
@@ -72,11 +72,7 @@ export function Ring({ scene, ...handlers }: RingHandlers & { scene: Scene }): R
             const isMiss = stage.fates[key] === 'miss';
             const walk = { '--turn': `${walkFrom(arcs, positions[key])}turn` } as CSSProperties;
             return (
-              <g
-                key={key}
-                className="ring-key"
-                style={{ color: colourOfNode(isMiss ? NOBODY : owners[key]) }}
-              >
+              <g key={key} className="ring-key" style={coloursOfNode(scene, isMiss ? NOBODY : owners[key])}>
                 <line x1={x} y1={y} x2={spot.x} y2={spot.y} />
                 <circle cx={x} cy={y} r={0.27 * em} />
                 {isMiss && <circle className="ring-walker" cx={x} cy={y} r={0.5 * em} style={walk} />}
@@ -205,7 +201,7 @@ function Shares({ scene, radius }: { scene: Scene; radius: number }): ReactEleme
             key={id}
             className="ring-share"
             data-state={stateOfNode(scene, id)}
-            style={{ color: colourOfNode(id) }}
+            style={coloursOfNode(scene, id)}
           >
             <rect x={x - 0.38 * columnPx} y={floor - heightPx} width={0.76 * columnPx} height={heightPx} />
             {columnPx >= 1.75 * em && id < 9 && (

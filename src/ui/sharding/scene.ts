@@ -1,3 +1,4 @@
+import type { CSSProperties } from 'react';
 import type { Comparison, Stage } from '../../sharding/comparison.ts';
 import { NAMED_KEYS } from '../../sharding/keys.ts';
 import { NOBODY, type Placement } from '../../sharding/placement.ts';
@@ -33,8 +34,16 @@ export function hasNamedKeys({ comparison }: Scene): boolean {
   return comparison.keyCount === NAMED_KEYS.length;
 }
 
-export function colourOfNode(id: number): string {
-  return id === NOBODY ? 'var(--fault)' : shardColour(id);
+/** Once a node has come or gone, it alone is dark and the others are grey, so that colour can say what became of the keys. */
+export function coloursOfNode({ comparison: { lastChange } }: Scene, id: number): CSSProperties {
+  const isAside = lastChange && lastChange.id !== id && id !== NOBODY;
+  if (isAside)
+    return {
+      color: 'var(--line-strong)',
+      '--on-node': 'var(--ink)',
+      '--node-text': 'var(--muted)',
+    } as CSSProperties;
+  return { color: id === NOBODY ? 'var(--fault)' : lastChange ? 'var(--ink)' : shardColour(id) };
 }
 
 /** The nodes that have a place in the drawing: the running ones, and those that this change has taken away. */

@@ -1,17 +1,16 @@
 import { type CSSProperties, type ReactElement, useEffect, useRef, useState } from 'react';
 import { type Comparison, type Outcome, schemeNamed } from '../../sharding/comparison.ts';
-import { bucketsOf, imbalanceOf, keyCountsOf, nameIn, nameOfNode, NOBODY } from '../../sharding/placement.ts';
+import { bucketsOf, nameIn, NOBODY } from '../../sharding/placement.ts';
 import { type Route, routeOf } from '../../sharding/route.ts';
 import type { SchemeName } from '../../sharding/schemes.ts';
-import { firstFew, formatShare } from '../common/format.ts';
 import { useMediaQuery } from '../common/use-media-query.ts';
-import { BigFigure } from '../picture/big-figure.tsx';
 import { usePictureBox } from '../picture/use-picture-box.ts';
 import { useText } from '../text/text.ts';
 import { Buckets } from './buckets.tsx';
+import { Cost } from './cost.tsx';
 import type { RingHandlers } from './ring-nodes.tsx';
 import { Ring } from './ring.tsx';
-import { colourOfNode, hasNamedKeys, type Scene } from './scene.ts';
+import type { Scene } from './scene.ts';
 import { SlotTable } from './slot-table.tsx';
 import { SHARDING_TEXT, type ShardingText } from './text.ts';
 
@@ -108,41 +107,7 @@ function RouteWords({ name, scene, route }: { name: SchemeName; scene: Scene; ro
   return (
     <span className="scheme-route">
       {routes[name](key, hash, place, bucketsOf(placement.nodes).length)}{' '}
-      <b style={{ color: colourOfNode(owner) }}>
-        {owner === NOBODY ? states.unserved : nameIn(placement, owner)}
-      </b>
+      <b>{owner === NOBODY ? states.unserved : nameIn(placement, owner)}</b>
     </span>
-  );
-}
-
-function Cost({ name, scene }: { name: SchemeName; scene: Scene }): ReactElement {
-  const { figures } = useText(SHARDING_TEXT);
-  const { comparison, stage } = scene;
-  const { lastChange, keyCount } = comparison;
-  const { placement, missCount, carriedCount, fallenIds } = stage;
-  const amountOf = (count: number): string =>
-    hasNamedKeys(scene) ? String(count) : formatShare(count / keyCount);
-  const shareOf = (count: number): string =>
-    hasNamedKeys(scene) ? figures.outOf(count, keyCount) : amountOf(count);
-  const balance = figures.balance(imbalanceOf(placement).toFixed(2));
-  if (!lastChange)
-    return (
-      <BigFigure value={shareOf(Math.max(...keyCountsOf(placement).values()))} note={balance}>
-        {figures.onFullest}
-      </BigFigure>
-    );
-  const noteOf = (): string => {
-    if (fallenIds.length > 0) return figures.fell(firstFew(fallenIds.map(nameOfNode)).join(', '));
-    if (carriedCount > 0) return figures.carried(amountOf(carriedCount));
-    if (name === 'slots' && lastChange.kind === 'kill')
-      return figures.promoted(nameIn(placement, lastChange.id));
-    if (missCount === 0) return figures.unmoved;
-    if (name === 'modulo') return figures.reshuffled;
-    return hasNamedKeys(scene) ? figures.nearby(nameOfNode(lastChange.id)) : balance;
-  };
-  return (
-    <BigFigure value={shareOf(missCount)} tone={missCount > 0 ? 'fault' : 'recovery'} note={noteOf()}>
-      {figures.miss}
-    </BigFigure>
   );
 }

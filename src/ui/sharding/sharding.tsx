@@ -3,6 +3,7 @@ import { compare, type Comparison, type Experiment } from '../../sharding/compar
 import { MOST_KEYS, NAMED_KEYS } from '../../sharding/keys.ts';
 import { nameOfNode, type ShardNode } from '../../sharding/placement.ts';
 import { SCHEME_NAMES } from '../../sharding/schemes.ts';
+import { type Lab, labAt } from '../app/labs.ts';
 import { Caption } from '../picture/caption.tsx';
 import { Legend, type LegendEntry } from '../picture/legend.tsx';
 import { PicturePanel } from '../picture/picture-panel.tsx';
@@ -21,6 +22,7 @@ const KEY_COUNTS = [NAMED_KEYS.length, 60, 250, 1000, MOST_KEYS];
 /** Hash ring and hash slots: one change to the nodes drives all three schemes, on the same keys. */
 export default function Sharding(): ReactElement {
   const text = useText(SHARDING_TEXT);
+  const title = useText((labAt('ring') as Lab).title);
   const isLesson = useLab((state) => state.sharding !== undefined);
   const [choices, choose] = useChoices();
   const [dragged, setDragged] = useState<Experiment['changes']>();
@@ -39,7 +41,7 @@ export default function Sharding(): ReactElement {
   return (
     <div className="sharding">
       <PicturePanel
-        label={text.title}
+        label={title}
         actions={<ShardingActions choices={choices} choose={choose} comparison={comparison} />}
         caption={!isLesson && <Caption tone={tone}>{sentence}</Caption>}
         size={
@@ -79,16 +81,10 @@ function Headline({ comparison }: { comparison: Comparison }): ReactElement {
   const entries: (LegendEntry | false)[] = [
     {
       mark,
-      colour: 'color-mix(in srgb, var(--shard-0) 35%, var(--surface))',
+      colour: lastChange ? 'var(--line-strong)' : 'color-mix(in srgb, var(--shard-0) 35%, var(--surface))',
       label: lastChange ? text.legend.stays : text.legend.key,
     },
     lastChange !== undefined && { mark, colour: 'var(--fault)', label: text.legend.miss },
-    isNamed &&
-      outcomes.modulo.stages[0].missCount > 0 && {
-        mark: <rect className="key-ghost-mark" x="1" y="1" width="20" height="12" rx="6" />,
-        colour: 'var(--muted)',
-        label: text.legend.ghost,
-      },
     outcomes.slots.stages[0].carriedCount > 0 && {
       mark,
       colour: 'var(--recovery)',

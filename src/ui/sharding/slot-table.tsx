@@ -6,7 +6,7 @@ import { useText } from '../text/text.ts';
 import { KeyChips, KeyDots, Pin, travelFrom } from './key-marks.tsx';
 import {
   CHIP,
-  colourOfNode,
+  coloursOfNode,
   hasNamedKeys,
   packDots,
   placesWithin,
@@ -31,7 +31,7 @@ interface Table {
 
 /** In em. */
 const ROW = { least: 1.95, most: 3.7, ofTwoLines: 3.3, ofText: 1.3 };
-const COLUMN = { node: 2.8, range: 7.7, note: 4.3, chip: CHIP.width + 0.12 };
+const COLUMN = { node: 2.8, range: 8.3, note: 4.3, chip: CHIP.width + 0.12 };
 const NODE_GAP = 0.45;
 
 function tableOf({ arcs }: Placement, before: Placement, { height, em }: Scene['box']): Table {
@@ -83,16 +83,18 @@ export function SlotTable({ scene }: { scene: Scene }): ReactElement {
   const places = placesWithin((key) => table.rowOf(positions[key]), stage);
   const keyCounts = rows.map(() => 0);
   for (const position of positions) keyCounts[table.rowOf(position)]++;
-  const chipsFit = (leftEm: number, noteEm: number): boolean =>
-    rows.every(
-      (row, index) => (leftEm + keyCounts[index] * COLUMN.chip + (noteOf(row) ? noteEm : 0.2)) * em <= width,
-    );
-  const isRoomy = hasNamedKeys(scene) && rowPx >= ROW.least * em;
-  const isOnOneLine = isRoomy && chipsFit(COLUMN.node + COLUMN.range, COLUMN.note);
+  const fits = (row: number, otherEm: number): boolean =>
+    (COLUMN.node + keyCounts[row] * COLUMN.chip + otherEm) * em <= width;
+  const allFit = (otherEm: number): boolean =>
+    hasNamedKeys(scene) && rowPx >= ROW.least * em && rows.every((_, row) => fits(row, otherEm));
+  // Where room is short, the keys' names are the last to go: first a row's note, and then its range.
+  const isOnOneLine = allFit(COLUMN.range + 0.2);
   const isOnTwoLines = !isOnOneLine && rowPx >= ROW.ofTwoLines * em;
-  const isNamed = isOnOneLine || (isRoomy && isOnTwoLines && chipsFit(COLUMN.node + 0.4, 0.2));
+  const isNamed = allFit(0.6);
+  const hasRanges = hasText && (isOnOneLine || isOnTwoLines || !isNamed);
+  const rangeEm = hasRanges && !isOnTwoLines ? COLUMN.range : 0.4;
   const left = (hasText ? COLUMN.node : 0.8) * em;
-  const keysLeft = left + (isOnTwoLines || !hasText ? 0.4 : COLUMN.range) * em;
+  const keysLeft = left + rangeEm * em;
   const keysTop = isOnTwoLines ? 1.45 * em : 0;
   const notePx = hasText && !isOnTwoLines && rows.some(noteOf) ? COLUMN.note * em : 0.3 * em;
   const { perRow, pitch } = packDots(
@@ -134,7 +136,7 @@ export function SlotTable({ scene }: { scene: Scene }): ReactElement {
             <g
               key={id}
               className="slot-owner"
-              style={{ color: colourOfNode(id) }}
+              style={coloursOfNode(scene, id)}
               transform={`translate(0 ${owned[0].top})`}
             >
               <rect
@@ -177,12 +179,12 @@ export function SlotTable({ scene }: { scene: Scene }): ReactElement {
                   height={rowPx - 2 * inset}
                   rx={Math.min(0.45 * em, rowPx / 4)}
                 />
-                {hasText && (
+                {hasRanges && (
                   <text className="slot-range" x={left + 0.5 * em} y={textY}>
                     {rangeOf(row, text)}
                   </text>
                 )}
-                {hasText && note && (
+                {hasText && note && (!isNamed || isOnTwoLines || fits(index, rangeEm + COLUMN.note)) && (
                   <text className="slot-note" x={width - 0.5 * em} y={textY}>
                     {note}
                   </text>

@@ -5,7 +5,6 @@ const LIST = new Intl.ListFormat('en-GB');
 
 export const SHARDING_TEXT = defineText({
   en: {
-    title: 'Hash ring and hash slots',
     add: 'Add a node',
     kill: (name: string) => `Kill ${name}`,
     key: 'A key to look up',
@@ -31,26 +30,24 @@ export const SHARDING_TEXT = defineText({
     },
     legend: {
       key: 'a key, in its node’s colour',
-      stays: 'key stays',
-      miss: 'miss: new node lacks its value',
+      stays: 'same node',
+      miss: 'miss: its value is not there',
       limit: 'a node’s limit',
-      ghost: 'value left behind',
-      carried: 'moved with its value',
+      carried: 'other node, with its value',
     },
     rules: {
-      modulo: (count: number) => `The key’s hash mod ${count} picks the bucket.`,
-      moduloChanged: (was: number, count: number) =>
-        `The bucket was hash mod ${was}. Now it is hash mod ${count}.`,
+      modulo: (count: number) => `Hash mod ${count} picks the bucket.`,
+      moduloChanged: (was: number, count: number) => `Hash mod ${was} is now hash mod ${count}.`,
       none: 'No bucket is left.',
-      ring: 'A key walks clockwise from its hash to the next node.',
-      virtual: (points: number) => `Each node has ${points} points, and a key walks clockwise to the next.`,
-      slots: 'The key’s hash picks one of 16,384 slots, and a table says who has it.',
+      ring: 'Keys go clockwise to the next node.',
+      virtual: (points: number) => `Each node has ${points} points on the ring.`,
+      slots: 'The hash picks a slot, and a table its node.',
     },
     routes: {
       modulo: (key: string, hash: number, bucket: number, count: number) =>
         `hash(${key}) = ${hash}, mod ${count} = ${bucket}:`,
-      ring: (key: string, hash: number, position: number, _: number) =>
-        `hash(${key}) = ${hash}, which is ${formatShare(position)} of the way round. Next is`,
+      ring: (key: string, _hash: number, position: number, _: number) =>
+        `hash(${key}) is ${formatShare(position)} of the way round. Next is`,
       slots: (key: string, hash: number, slot: number, _: number) =>
         `CRC16(${key}) = ${hash}, mod 16384 = slot ${slot}. The table says`,
     },
@@ -76,41 +73,42 @@ export const SHARDING_TEXT = defineText({
     },
     figures: {
       outOf: (count: number, all: number) => `${count} of ${all}`,
-      onFullest: 'on one node',
-      balance: (ratio: string) => `The fullest has ${ratio}× its share.`,
-      miss: 'keys miss',
+      onFullest: 'on the fullest node',
+      balance: (ratio: string) => `That is ${ratio} times its fair share.`,
+      changeNode: 'keys change node',
+      allMiss: 'Each is a miss: no values move.',
+      looksElsewhere: 'The client just looks elsewhere.',
+      noneMiss: 'None is a miss.',
+      handedOver: 'The servers hand the values over.',
+      promoted: (replica: string) => `The replica ${replica} already had a copy.`,
+      unserved: (share: string) => `${share} have no node.`,
       fell: (names: string) => `Overloaded and down: ${names}`,
-      carried: (amount: string) => `${amount} moved, with slot and value.`,
-      promoted: (replica: string) => `Its replica ${replica} takes over the slots.`,
-      unmoved: 'No key has a new node.',
-      reshuffled: 'The divisor has changed.',
-      nearby: (name: string) => `Only keys next to ${name} are affected.`,
+      noRing: 'There is no ring to move on.',
     },
     captions: {
       opening:
-        'A hash turns a key’s name into a number, and the number picks its node. Add a node, and see how many keys are then looked for in the wrong place.',
+        'A hash turns a key’s name into a number, and the number picks its node. Add a node, and see how many keys then belong somewhere else.',
       virtual: (points: number) =>
-        `One point for each node cuts the ring unevenly, so here each has ${points}, called virtual nodes. Add a node, and see how many keys are then looked for in the wrong place.`,
+        `One point for each node cuts the ring unevenly, so here each has ${points}, called virtual nodes. Add a node, and see how many keys change node.`,
       typed:
         'The diamond marks where each scheme looks for your key. Put part of the key in braces, as in {ada}:cart, and Redis Cluster hashes only that part.',
       tagged:
         'The part in braces is a hash tag. Redis Cluster hashes only that, so keys with the same tag share a slot. Modulo and the ring here hash the whole key.',
-      add: (name: string, even: string) =>
-        `A fair share for ${name} is ${even} of the keys. Modulo and the ring copy no values, so a key that moves is a miss. Told to rebalance, Redis Cluster moves slots with their keys.`,
+      add: (name: string) =>
+        `${name} needs its share of the keys. Modulo and the ring are only arithmetic in a client library, which copies nothing. In Redis Cluster, a rebalance has the servers move the values.`,
       kill: (name: string, replica: string, count: number) =>
-        `The ring loses only ${name}’s keys, but modulo reshuffles more. In Redis Cluster a standby copy, the replica ${replica}, soon takes over. Without one, ${countOf(count, 'key')} would be unreachable.`,
-      remove: (name: string, _: string) =>
+        `On the ring only ${name}’s keys change node, while modulo gets a new divisor. Here only Redis Cluster has standby copies, called replicas. Without ${replica}, ${countOf(count, 'key')} would be unreachable.`,
+      remove: (name: string) =>
         `To modulo and the ring, a node that leaves is the same as one that dies. Redis Cluster first moves ${name}’s slots to the other nodes, keys and all.`,
-      weight: (name: string, even: string) =>
-        `Weight sets ${name}’s number of buckets, points or slots. For fair shares, ${even} of the keys have to move. Only Redis Cluster moves their values too.`,
-      move: (name: string, _: string) =>
+      weight: (name: string) =>
+        `Weight sets ${name}’s number of buckets, points or slots. So a new weight gives some keys another node, and only Redis Cluster moves their values too.`,
+      move: (name: string) =>
         `A node owns the stretch of ring that leads up to it. So moving ${name} trades keys only with its neighbours, and each traded key is a miss.`,
       overloaded: (schemes: string[]) =>
         `A node with more keys than its limit fails too, and stays down. That happened under ${LIST.format(schemes)}. Where its keys fall on other nodes, those can fail in turn.`,
     },
   },
   zh: {
-    title: '哈希环与哈希槽',
     add: '添加节点',
     kill: (name) => `让 ${name} 宕机`,
     key: '要查找的 key',
@@ -136,22 +134,21 @@ export const SHARDING_TEXT = defineText({
     legend: {
       key: 'key，颜色同它所在的节点',
       stays: 'key 没动',
-      miss: '未命中：新节点没有它的值',
+      miss: '未命中：那里没有它的值',
       limit: '节点的上限',
-      ghost: '留在原处的值',
-      carried: '连值一起迁移',
+      carried: '换了节点，值也在',
     },
     rules: {
-      modulo: (count) => `key 的哈希值对 ${count} 取模，余数就是桶号。`,
-      moduloChanged: (was, count) => `桶号原来是哈希值对 ${was} 取模，现在是对 ${count} 取模。`,
+      modulo: (count) => `哈希值对 ${count} 取模，余数是桶号。`,
+      moduloChanged: (was, count) => `原来对 ${was} 取模，现在对 ${count} 取模。`,
       none: '一个桶也不剩了。',
-      ring: 'key 从自己的哈希值出发，顺时针走到下一个节点。',
-      virtual: (points) => `每个节点有 ${points} 个点，key 顺时针走到下一个点。`,
-      slots: 'key 的哈希值决定它在 16,384 个槽中的哪一个，再查表得到节点。',
+      ring: 'key 顺时针走到下一个节点。',
+      virtual: (points) => `每个节点在环上有 ${points} 个点。`,
+      slots: '哈希值决定槽，再查表得到节点。',
     },
     routes: {
       modulo: (key, hash, bucket, count) => `hash(${key}) = ${hash}，mod ${count} = ${bucket}：`,
-      ring: (key, hash, position) => `hash(${key}) = ${hash}，在环的 ${formatShare(position)} 处，下一个是`,
+      ring: (key, _hash, position) => `hash(${key}) 在环的 ${formatShare(position)} 处，下一个是`,
       slots: (key, hash, slot) => `CRC16(${key}) = ${hash}，mod 16384 = 槽 ${slot}，查表得`,
     },
     story: {
@@ -172,33 +169,35 @@ export const SHARDING_TEXT = defineText({
     pictures: { modulo: '各节点桶里的 key', ring: '环上的 key', slots: '槽区间表，以及每个区间里的 key' },
     figures: {
       outOf: (count, all) => `${count} / ${all}`,
-      onFullest: '在同一节点',
-      balance: (ratio) => `最满的节点是应得的 ${ratio} 倍。`,
-      miss: '的 key 未命中',
+      onFullest: '在最满的节点上',
+      balance: (ratio) => `这是平均份额的 ${ratio} 倍。`,
+      changeNode: '的 key 换了节点',
+      allMiss: '全部未命中：值没有搬过去。',
+      looksElsewhere: '客户端只是换个节点去找。',
+      noneMiss: '全部命中。',
+      handedOver: '服务器把值交给了新节点。',
+      promoted: (replica) => `从节点 ${replica} 早已有每个值的副本。`,
+      unserved: (share) => `${share} 没有节点可去。`,
       fell: (names) => `过载宕机：${names}`,
-      carried: (amount) => `迁移的 key：${amount}，值随槽一起走。`,
-      promoted: (replica) => `从节点 ${replica} 接管了这些槽。`,
-      unmoved: '没有 key 换节点。',
-      reshuffled: '除数变了，余数也跟着变。',
-      nearby: (name) => `只有 ${name} 旁边的 key 受影响。`,
+      noRing: '这种方案没有环。',
     },
     captions: {
       opening:
-        '哈希把 key 的名字变成一个数，每个客户端据此算出它在哪个节点。添加一个节点，看看有多少 key 会被找错地方。',
+        '哈希把 key 的名字变成一个数，每个客户端据此算出它在哪个节点。添加一个节点，看看有多少 key 要换节点。',
       virtual: (points) =>
-        `每个节点只有一个点时，环分得很不均匀，所以这里每个节点有 ${points} 个点，叫作虚拟节点。添加一个节点，看看有多少 key 会被找错地方。`,
+        `每个节点只有一个点时，环分得很不均匀，所以这里每个节点有 ${points} 个点，叫作虚拟节点。添加一个节点，看看有多少 key 要换节点。`,
       typed:
         '菱形标出了每种方案去哪里找你的 key。把 key 的一部分放进花括号，如 {ada}:cart，Redis Cluster 就只对这部分求哈希。',
       tagged:
         '花括号里的部分是 hash tag。Redis Cluster 只对它求哈希，所以 tag 相同的 key 在同一个槽。这里的取模和哈希环则对整个 key 求哈希。',
-      add: (name, even) =>
-        `${name} 应得 ${even} 的 key。取模和哈希环不搬运值，换了节点的 key 都会未命中。Redis Cluster 做 rebalance 时，把槽连同其中的 key 和值一起迁移到新节点。`,
+      add: (name) =>
+        `${name} 要分走一部分 key。取模和哈希环只是客户端库里的算法，不搬运任何值。Redis Cluster 做 rebalance 时，由服务器把值迁移过去。`,
       kill: (name, replica, count) =>
-        `哈希环只丢掉 ${name} 的 key，取模则把其余的也重新洗牌。Redis Cluster 不迁移任何槽：短暂中断后由从节点 ${replica} 接管。如果没有从节点，${formatCount(count)} 个 key 将无法访问。`,
+        `哈希环上只有 ${name} 的 key 换节点，取模则连除数都变了。这里只有 Redis Cluster 配有从节点。如果没有 ${replica}，${formatCount(count)} 个 key 将无法访问。`,
       remove: (name) =>
         `对取模和哈希环来说，节点下线和宕机没有区别。Redis Cluster 则先把 ${name} 的槽连同 key 一起迁给其他节点。`,
-      weight: (name, even) =>
-        `权重决定 ${name} 有多少个桶、点或槽。要按权重分匀，${even} 的 key 需要移动。只有 Redis Cluster 会把值也一起搬走。`,
+      weight: (name) =>
+        `权重决定 ${name} 有多少个桶、点或槽。权重一变，部分 key 就要换节点，而只有 Redis Cluster 会把值也一起搬走。`,
       move: (name) =>
         `节点拥有环上通向它的那一段。所以移动 ${name} 只会和相邻的节点交换 key，而每个被交换的 key 都会未命中。`,
       overloaded: (schemes) =>
