@@ -6,6 +6,7 @@ test.use(WITHOUT_DETAILS);
 
 const MEET = 'Tell one node of a newcomer';
 const figureOn = (page: Page) => page.locator('.big-figure');
+const talliesOn = (page: Page) => page.locator('.gossip-tallies');
 const captionOn = (page: Page) => page.locator('.narration');
 
 async function openPaused(page: Page) {
@@ -54,12 +55,17 @@ test('a dead master is suspected, declared failed by the node that logs it, and 
   const lab = await openPaused(page);
   await button(page, 'Kill a master').click();
   await lab.advance(4000);
-  await expect(figureOn(page)).toContainText('0 of 9 nodes suspect m6');
+  await expect(figureOn(page)).toContainText('0 of 9 nodes agree that m6 failed');
+  await expect(talliesOn(page)).toContainText('0 nodes suspect m6');
+  await expect(page.locator('.gossip-inside', { hasText: 'n1' })).toHaveCount(0);
   await expect(page.locator('.gossip-label', { hasText: 'waits for m6' })).toHaveCount(9);
   await lab.advance(6000);
   await expect(figureOn(page)).toContainText('9 of 9 nodes agree that m6 failed');
   const [{ node }] = (await lab.logs()).filter(({ text }) => text.startsWith('Marking node'));
-  await expect(page.locator(`[data-label="${node}"]`)).toContainText(`${node} counted 6 of 10 masters`);
+  await expect(page.locator(`[data-label="${node}"]`)).toContainText('got 6 reports, and broadcast FAIL');
+  await expect(talliesOn(page)).toContainText(
+    `${node} got 6 reportsOne node needs 6, a majority of the 10 masters.`,
+  );
 
   await button(page, 'More').click();
   await button(page, 'Bring every node back').click();
@@ -72,6 +78,7 @@ test('half the masters are too few to declare a failure', async ({ page }) => {
   await button(page, 'More').click();
   await button(page, 'Kill half the masters').click();
   await lab.advance(20_000);
-  await expect(figureOn(page)).toContainText('5 of 6 reports needed against m6');
+  await expect(figureOn(page)).toContainText('0 of 5 nodes agree that m6 failed');
+  await expect(talliesOn(page)).toContainText('has the most reports: 5One node needs 6');
   await expect(captionOn(page)).toContainText('the suspicion never becomes FAIL');
 });

@@ -246,6 +246,7 @@ class GossipComparison extends Comparison {
       return tally;
     });
     if (agreeing.length > 0) return;
+    if (story.leader) this.same('the tally that is shown', story.leader.tally, Math.max(0, ...tallies));
     this.same('the best tally', story.bestTally, Math.max(0, ...tallies));
     this.same(
       'how many suspect',

@@ -43,6 +43,7 @@ const TELLINGS_FEATURED = 3;
 const SPREAD_MS = 8000;
 /** A heartbeat stays open until the next is featured, and the last for this long after it has arrived. */
 const FEATURED_FOR_MS = 400;
+const MOST_CURVE_POINTS = 250;
 
 /** How the nodes come to know a newcomer that one of them has met. */
 export class ArrivalStory extends Story<Knowledge, ArrivalTotals> {
@@ -109,6 +110,13 @@ export class ArrivalStory extends Story<Knowledge, ArrivalTotals> {
       curve,
       featured: !isKnown && isOpen ? featured : undefined,
     };
+  }
+
+  /** The totals up to that time, thinned to what a chart can show. The last is always there. */
+  private curveUpTo(ms: number): ArrivalTotals[] {
+    const points = this.totals.between(-Infinity, ms);
+    const stride = Math.ceil(points.length / MOST_CURVE_POINTS);
+    return points.filter((_, index) => index % stride === 0 || index === points.length - 1);
   }
 
   protected read(node: RedisNode): void {

@@ -77,8 +77,9 @@ export interface Failure extends FailureTotals {
   settledAtMs: number | undefined;
   /** The first node to declare FAIL or, until one has, the node with the best tally. */
   leader: Doubt | undefined;
+  /** The leader, if it has declared FAIL. */
+  declarer: string | undefined;
   stances: Doubt[];
-  curve: FailureTotals[];
   featured: FeaturedHeartbeat | undefined;
 }
 
@@ -162,8 +163,7 @@ export class FailureStory extends Story<Doubt, FailureTotals> {
   }
 
   at(ms: number): Failure {
-    const curve = this.curveUpTo(ms);
-    const totals = curve[curve.length - 1];
+    const totals = this.totals.at(ms) as FailureTotals;
     const stances = this.stancesAt(ms).filter(({ isCounted }) => isCounted);
     const declarers = stances.filter(({ name, failedBy }) => failedBy === name);
     const best = stances.filter(({ tally }) => tally === totals.bestTally);
@@ -184,8 +184,8 @@ export class FailureStory extends Story<Doubt, FailureTotals> {
       settledAtMs:
         phase === 'agreed' ? Math.max(...stances.map(({ failedAtMs = 0 }) => failedAtMs)) : undefined,
       leader,
+      declarer: declarers.length > 0 ? leader?.name : undefined,
       stances,
-      curve,
       featured: isFeatured ? featured : undefined,
     };
   }

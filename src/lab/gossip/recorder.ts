@@ -49,7 +49,7 @@ export class GossipRecorder {
 
   storyAt(ms: number): AnyStory | undefined {
     const story = this.stories.at(ms);
-    return story && ms < story.untilMs ? story : undefined;
+    return story?.canTell(ms) ? story : undefined;
   }
 
   sample(): void {

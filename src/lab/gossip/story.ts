@@ -22,7 +22,6 @@ const PROBE = 'gossip';
 const TOTALS_KEPT = 3000;
 /** Beyond one for each report that a node can get. */
 const SPARE_STANCES = 64;
-const MOST_CURVE_POINTS = 250;
 /** A turn in the story takes no time, so a sliver at the player's slowest speed stands for it. */
 const TURN_SPEED = 1e-4;
 const TURN_REAL_MS = 2000;
@@ -44,7 +43,7 @@ export function awakeIdentityOf(node: RedisNode): (Identity & { server: Server }
 export abstract class Story<S extends Stance, T extends Timed> {
   readonly atMs: number;
   /** When another story took its place. */
-  untilMs = Infinity;
+  private untilMs = Infinity;
   protected readonly totals = new Track<T>(TOTALS_KEPT);
   /** The heartbeats that Auto slows down for. */
   protected readonly featured: FeaturedHeartbeat[] = [];
@@ -67,6 +66,11 @@ export abstract class Story<S extends Stance, T extends Timed> {
       if (stance.isCounted && !this.run.world.nodes.has(stance.name))
         this.note({ ...stance, atMs: this.nowMs, isCounted: false });
     this.count();
+  }
+
+  /** It had not ended by then, and has not forgotten that far back. */
+  canTell(ms: number): boolean {
+    return ms < this.untilMs && this.totals.at(ms) !== undefined;
   }
 
   end(): void {
@@ -106,13 +110,6 @@ export abstract class Story<S extends Stance, T extends Timed> {
 
   protected noteTotals(totals: T): void {
     addIfChanged(this.totals, totals);
-  }
-
-  /** The totals up to that time, thinned to what a chart can show. The last is always there. */
-  protected curveUpTo(ms: number): T[] {
-    const points = this.totals.between(-Infinity, ms);
-    const stride = Math.ceil(points.length / MOST_CURVE_POINTS);
-    return points.filter((_, index) => index % stride === 0 || index === points.length - 1);
   }
 
   protected featuredAt(ms: number): FeaturedHeartbeat | undefined {

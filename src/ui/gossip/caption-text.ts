@@ -17,7 +17,7 @@ export const CAPTION_TEXT = defineText({
     spreading: (subject: string) =>
       `Every node that knows ${subject} mentions it now and then. So the more nodes know, the faster the news travels, until few are left to tell.`,
     known: (subject: string, took: string, metCount: number) =>
-      `Every node knows ${subject} after ${took}. ` +
+      `Every running node knows ${subject} after ${took}. ` +
       (metCount === 1
         ? 'Only one was introduced to it, and nothing was broadcast: '
         : 'Nothing was broadcast: ') +
@@ -39,7 +39,7 @@ export const CAPTION_TEXT = defineText({
       `${name} has counted a majority, ${tally} of the ${masters} masters, so it declares that ${subject} has failed. That is too urgent for gossip: it broadcasts FAIL to every node.`,
     someAgree: (subject: string) => `Some nodes hold that ${subject} has failed, and the others do not.`,
     agreed: (subject: string, declarer: string | undefined, took: string) =>
-      `After ${took}, all agree that ${subject} has failed. ` +
+      `After ${took}, the running nodes all agree that ${subject} has failed. ` +
       (declarer
         ? `Timers raised the suspicion, gossip brought ${declarer} a majority of reports, and its FAIL broadcast did the rest.`
         : ''),
@@ -63,7 +63,7 @@ export const CAPTION_TEXT = defineText({
     spreading: (subject) =>
       `认识 ${subject} 的节点都会不时提到它。所以知道的节点越多，消息传得越快，直到没剩几个可以告诉。`,
     known: (subject, took, metCount) =>
-      `${took} 后，所有节点都认识了 ${subject}。` +
+      `${took} 后，运行中的节点都认识了 ${subject}。` +
       (metCount === 1 ? '只有一个节点被直接介绍过，也没有任何广播：' : '没有任何广播：') +
       '消息搭的是本来就要发的心跳。',
     cutOff: (subject, count) => `${subject} 与 ${count} 个节点之间的网络断了`,
@@ -83,7 +83,7 @@ export const CAPTION_TEXT = defineText({
       `${name} 数到 ${masters} 个主节点中的 ${tally} 个，已经过半，于是判定 ${subject} 下线。这条消息很紧急，不靠 Gossip，而是向所有节点广播 FAIL。`,
     someAgree: (subject) => `一部分节点认定 ${subject} 已下线，其余的还没有。`,
     agreed: (subject, declarer, took) =>
-      `${took} 后，所有节点都认定 ${subject} 已下线。` +
+      `${took} 后，运行中的节点都认定 ${subject} 已下线。` +
       (declarer
         ? `计时器引起怀疑，Gossip 给 ${declarer} 带来过半的报告，收到 FAIL 广播的节点直接采信。`
         : ''),

@@ -1,14 +1,21 @@
 import type { BusMark } from '../../lab/gossip/heartbeats.ts';
 import type { Palette } from '../theme/palette.ts';
-import { type Point, pointOn, type Route, routeBetween } from './layout.ts';
-import type { Arrow, NodeMark, Scene } from './scene.ts';
+import type { Point } from './layout.ts';
+import { distanceBetween, pointOn, type Route, routeBetween } from './route.ts';
+import {
+  type Arrow,
+  isSettled,
+  type NodeMark,
+  outlineOf,
+  ringWidthOf,
+  type Routed,
+  type Scene,
+} from './scene.ts';
 
 type Context = CanvasRenderingContext2D;
 
 const TURN = 2 * Math.PI;
 const TOP = -Math.PI / 2;
-/** An arrow is bold while its news is this fresh, in the run's time. */
-const FRESH_MS = 600;
 /** The example heartbeat is there to be read, so its mark trails it for longer than the others. */
 const EXAMPLE_TRAIL_MS = 1800;
 const EVENT_MS = 1;
@@ -24,58 +31,52 @@ export function drawGraph(
   palette: Palette,
 ): void {
   context.lineCap = context.lineJoin = 'round';
-  for (const arrow of scene.arrows) if (!arrow.isOnChain) drawArrow(context, arrow, scene, nowMs, palette);
   // In slow motion the other heartbeats hang in the air, and would draw the eye from the one that matters.
   const isFeaturing = scene.story && scene.featured && nowMs <= scene.featured.arrivalMs + EVENT_MS;
   const opacity = isFeaturing || marks.some(({ kind }) => kind === 'fail') ? 0.3 : 1;
-  for (const mark of marks) drawMessage(context, mark, scene, palette, mark.kind === 'fail' ? 1 : opacity);
+  for (const mark of marks)
+    if (mark.kind === 'fail') drawMessage(context, mark, scene, palette, 1);
+    else if (!isSettled(scene.story)) drawMessage(context, mark, scene, palette, opacity);
   for (const node of scene.nodes.values()) drawNode(context, node, scene.layout.em, nowMs, palette);
-  for (const arrow of scene.arrows) if (arrow.isOnChain) drawArrow(context, arrow, scene, nowMs, palette);
+  for (const arrow of scene.arrows) drawArrow(context, arrow, scene.layout.em, palette);
   drawFeatured(context, scene, nowMs, palette);
-}
-
-/** How far a tally's ring reaches beyond its node. */
-export function ringWidthOf(radius: number): number {
-  return Math.max(2, radius * 0.24) * 1.5;
-}
-
-export function routeIn({ nodes }: Scene, from: string, to: string): Route | undefined {
-  const [sender, receiver] = [nodes.get(from), nodes.get(to)];
-  const gap = sender?.hasTally || receiver?.hasTally ? ringWidthOf(sender?.radius ?? 0) : 0;
-  return sender && receiver && routeBetween(sender, receiver, gap + 2);
 }
 
 function newsColourOf({ story }: Scene, palette: Palette): string {
   return !story ? palette.ink : story.kind === 'failure' ? palette.vote : palette.recovery;
 }
 
-function drawArrow(context: Context, arrow: Arrow, scene: Scene, nowMs: number, palette: Palette): void {
-  const route = routeIn(scene, arrow.from, arrow.to);
-  if (!route) return;
-  const { isNamed, em } = scene.layout;
-  const { kind, atMs, isOnChain } = arrow;
-  const freshness = kind === 'fail' ? 0 : Math.max(0, 1 - (nowMs - atMs) / FRESH_MS);
-  const faintest = Math.max(0.1, Math.min(0.45, 16 / scene.nodes.size));
-  const isBold = isNamed || isOnChain || kind === 'meet';
-  context.globalAlpha = isBold ? 1 : Math.min(1, faintest + freshness * 0.6);
-  context.strokeStyle = context.fillStyle =
-    kind === 'fail' ? palette.fault : kind === 'meet' ? palette.ink : palette.recovery;
-  context.lineWidth = em * (isNamed ? 0.17 : isBold ? 0.22 : 0.09);
-  context.setLineDash(atMs === Infinity ? [em * 0.3, em * 0.5] : []);
-  strokeArrow(context, route, em * (isBold ? 0.85 : 0.55));
+function drawArrow(
+  context: Context,
+  { kind, route, isPending }: Routed<Arrow>,
+  em: number,
+  palette: Palette,
+): void {
+  context.strokeStyle = context.fillStyle = {
+    fail: palette.fault,
+    meet: palette.ink,
+    news: palette.recovery,
+  }[kind];
+  context.lineWidth = em * 0.17;
+  context.setLineDash(isPending ? [em * 0.3, em * 0.5] : []);
+  strokeArrow(context, route, em * 0.85);
   context.setLineDash([]);
-  context.globalAlpha = 1;
 }
 
-function strokeArrow(context: Context, { start, bend, end }: Route, headSize: number): void {
-  const angle = Math.atan2(end.y - bend.y, end.x - bend.x);
+function strokeArrow(context: Context, route: Route, headSize: number): void {
+  const end = route[route.length - 1];
+  const neckIndex = Math.max(
+    0,
+    route.findLastIndex((point) => distanceBetween(point, end) >= headSize * 0.8),
+  );
+  const angle = Math.atan2(end.y - route[neckIndex].y, end.x - route[neckIndex].x);
   const back = (turn: number, distance: number): [number, number] => [
     end.x - distance * Math.cos(angle + turn),
     end.y - distance * Math.sin(angle + turn),
   ];
   context.beginPath();
-  context.moveTo(start.x, start.y);
-  context.quadraticCurveTo(bend.x, bend.y, ...back(0, headSize * 0.8));
+  for (const { x, y } of route.slice(0, neckIndex + 1)) context.lineTo(x, y);
+  context.lineTo(...back(0, headSize * 0.8));
   context.stroke();
   context.beginPath();
   context.moveTo(end.x, end.y);
@@ -85,8 +86,9 @@ function strokeArrow(context: Context, { start, bend, end }: Route, headSize: nu
 }
 
 function drawMessage(context: Context, mark: BusMark, scene: Scene, palette: Palette, opacity: number): void {
-  const route = routeIn(scene, mark.from, mark.to);
-  if (!route) return;
+  const [from, to] = [scene.nodes.get(mark.from), scene.nodes.get(mark.to)];
+  if (!from || !to) return;
+  const route = routeBetween(outlineOf(from), outlineOf(to), [], scene.layout);
   const { kind, isBlocked } = mark;
   const { em, isNamed } = scene.layout;
   const colours = { plain: palette['line-strong'], meet: palette.ink, fail: palette.fault };
@@ -99,10 +101,9 @@ function drawMessage(context: Context, mark: BusMark, scene: Scene, palette: Pal
     context.lineWidth = em * 0.14;
     return strokeCross(context, head, em * 0.3);
   }
-  const length = Math.hypot(route.end.x - route.start.x, route.end.y - route.start.y);
-  const tail = kind === 'fail' ? route.start : pointOn(route, Math.max(0, progress - (radius * 7) / length));
+  const tail = pointOn(route, Math.max(0, progress - (radius * 7) / distanceBetween(from, to)));
   context.globalAlpha = 0.35 * opacity;
-  context.lineWidth = kind === 'fail' ? em * 0.1 : radius;
+  context.lineWidth = radius;
   context.beginPath();
   context.moveTo(tail.x, tail.y);
   context.lineTo(head.x, head.y);
@@ -114,8 +115,8 @@ function drawMessage(context: Context, mark: BusMark, scene: Scene, palette: Pal
 
 function drawFeatured(context: Context, scene: Scene, nowMs: number, palette: Palette): void {
   const { featured, story, layout } = scene;
-  const route = featured && routeIn(scene, featured.from, featured.to);
-  if (!route) return;
+  if (!featured) return;
+  const { route } = featured;
   const { em } = layout;
   const colour = (context.strokeStyle = context.fillStyle = newsColourOf(scene, palette));
   const crossingMs = Math.max(featured.arrivalMs - featured.atMs, story ? Number.EPSILON : EXAMPLE_TRAIL_MS);
@@ -154,7 +155,7 @@ function drawNode(context: Context, node: NodeMark, em: number, nowMs: number, p
     cutOff: [palette.fault, 1, palette.fault],
   }[look] as [string, number, string];
   context.fillStyle = palette.surface;
-  fillDisc(context, node, radius + (node.hasTally ? ringWidthOf(radius) : 0));
+  fillDisc(context, node, outlineOf(node).radius);
   context.fillStyle = fill;
   context.globalAlpha = tint;
   if (tint > 0) fillDisc(context, node, radius);

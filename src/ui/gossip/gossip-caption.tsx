@@ -34,12 +34,11 @@ function tellArrival(arrival: Arrival, text: CaptionText): string {
 }
 
 function tellFailure(failure: Failure, text: CaptionText, graphText: GraphText): Telling {
-  const { phase, subject, trouble, leader, featured, settledAtMs = 0, atMs } = failure;
+  const { phase, subject, trouble, leader, declarer, featured, settledAtMs = 0, atMs } = failure;
   if (!leader || phase === 'forgotten') return ['plain', text.forgotten(subject)];
   if (!trouble) return ['recovery', (phase === 'returning' ? text.returning : text.recovered)(subject)];
-  const { name, majority, masterCount, timeoutMs, tally, failedBy } = leader;
+  const { name, majority, masterCount, timeoutMs, tally } = leader;
   const timeout = formatDuration(timeoutMs);
-  const declarer = failedBy === name ? name : undefined;
   if (phase === 'agreed')
     return ['fault', text.agreed(subject, declarer, formatDuration(settledAtMs - atMs))];
   if (phase === 'declared')

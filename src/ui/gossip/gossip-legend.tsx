@@ -3,6 +3,7 @@ import type { GossipAnswer } from '../../lab/probes/gossip.ts';
 import { Legend, type LegendEntry } from '../picture/legend.tsx';
 import { useFrame } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
+import { isSettled } from './scene.ts';
 import { LEGEND_TEXT } from './text.ts';
 
 const comet = (radius: number): ReactElement => (
@@ -40,9 +41,11 @@ const MARKS = {
 /** Only the marks that the story has at this point. */
 export function GossipLegend({
   story,
+  isCrowd,
   hasReplicas,
 }: {
   story: GossipAnswer['story'];
+  isCrowd: boolean;
   hasReplicas: boolean;
 }): ReactElement {
   const text = useText(LEGEND_TEXT);
@@ -53,6 +56,9 @@ export function GossipLegend({
     label,
   });
   const solid = disc({ fill: 'currentColor' });
+  const isMoving = !isSettled(story);
+  const heartbeats = (token: string, label: string): LegendEntry[] =>
+    isMoving ? [entry(comet(4), token, label), entry(comet(2.5), 'line-strong', text.carriesNone)] : [];
   const entries = !story
     ? [
         entry(disc({}), 'line-strong', hasReplicas ? text.master : text.node),
@@ -63,26 +69,23 @@ export function GossipLegend({
     : story.kind === 'arrival'
       ? [
           entry(solid, 'recovery', text.knows),
-          entry(MARKS.arrow, 'recovery', text.told),
-          entry(comet(4), 'recovery', text.carriesNews(story.subject)),
-          entry(comet(2.5), 'line-strong', text.carriesNone),
+          entry(MARKS.arrow, 'recovery', isCrowd ? text.longestWay : text.told),
+          ...heartbeats('recovery', text.carriesNews(story.subject)),
         ]
       : [
           ...(story.agreeingCount > 0
             ? [
                 entry(disc({ fill: 'currentColor', fillOpacity: 0.14 }), 'fault', text.agrees),
-                entry(MARKS.arrow, 'fault', text.broadcast),
+                ...(isCrowd ? [] : [entry(MARKS.arrow, 'fault', text.broadcast)]),
               ]
             : [entry(MARKS.timer, 'suspicion-mark', text.timer)]),
-          entry(solid, 'suspicion-mark', text.suspects),
           entry(MARKS.tally, 'vote', text.tally),
-          entry(comet(4), 'vote', text.carriesReport),
-          entry(comet(2.5), 'line-strong', text.carriesNone),
+          ...heartbeats('vote', text.carriesReport),
         ];
   if (hasReplicas)
     entries.push(
       entry(disc({ r: 4 }), 'line-strong', story?.kind === 'failure' ? text.mutedReplica : text.replica),
     );
-  if (hasCuts) entries.push(entry(MARKS.cross, 'fault', text.blocked));
+  if (hasCuts && isMoving) entries.push(entry(MARKS.cross, 'fault', text.blocked));
   return <Legend entries={entries} />;
 }

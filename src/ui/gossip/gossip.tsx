@@ -8,6 +8,8 @@ import { Curve } from './curve.tsx';
 import { GossipLegend } from './gossip-legend.tsx';
 import { Graph } from './graph.tsx';
 import { HeartbeatLetter } from './heartbeat-letter.tsx';
+import { MOST_ON_A_RING } from './layout.ts';
+import { Tallies } from './tallies.tsx';
 import { SUMMARY_TEXT } from './text.ts';
 import { usePresences } from './use-presences.ts';
 import './gossip.css';
@@ -17,15 +19,24 @@ export default function Gossip(): ReactElement {
   const answer = useProbe('gossip', {});
   const members = usePresences();
   return (
-    <div className="gossip" data-phase={answer && (answer.story?.phase ?? 'calm')}>
+    <div
+      className="gossip"
+      data-phase={answer && (answer.story?.phase ?? 'calm')}
+      data-kind={answer?.story?.kind}
+    >
       {answer && (
         <>
           <Graph answer={answer} members={members} />
           <div className="gossip-summary">
             <Figure {...answer} />
-            {answer.story && <Curve story={answer.story} />}
+            {answer.story?.kind === 'arrival' && <Curve story={answer.story} />}
+            {answer.story?.kind === 'failure' && <Tallies story={answer.story} />}
             {answer.calm?.example && <HeartbeatLetter heartbeat={answer.calm.example} />}
-            <GossipLegend story={answer.story} hasReplicas={members.some(({ role }) => role === 'replica')} />
+            <GossipLegend
+              story={answer.story}
+              isCrowd={answer.founders.length > MOST_ON_A_RING}
+              hasReplicas={members.some(({ role }) => role === 'replica')}
+            />
           </div>
         </>
       )}
@@ -56,37 +67,18 @@ function Figure({ story, calm }: GossipAnswer): ReactElement {
       </BigFigure>
     );
   }
-  const { phase, suspectingCount, agreeingCount, bestTally, leader } = story;
-  if (agreeingCount > 0) {
-    return (
-      <BigFigure value={text.share(agreeingCount, nodeCount)} tone="fault" note={took && text.agreedIn(took)}>
-        {text.agree(subject)}
-      </BigFigure>
-    );
-  }
-  if (leader && (phase === 'reported' || phase === 'tallyFull' || phase === 'noMajority')) {
-    const isStuck = phase === 'noMajority';
-    return (
-      <BigFigure
-        value={text.share(bestTally, leader.majority)}
-        tone={isStuck ? 'fault' : 'vote'}
-        note={
-          isStuck
-            ? text.tooFew(story.witnessCount, leader.masterCount)
-            : text.suspectAlone(suspectingCount, nodeCount)
-        }
-      >
-        {text.bestTally(subject)}
-      </BigFigure>
-    );
-  }
+  const { phase, agreeingCount, witnessCount, leader } = story;
   return (
     <BigFigure
-      value={text.share(suspectingCount, nodeCount)}
-      tone={phase === 'recovered' ? 'recovery' : 'suspicion'}
-      note={story.trouble && leader && text.eachWaits(formatDuration(leader.timeoutMs))}
+      value={text.share(agreeingCount, nodeCount)}
+      tone={agreeingCount > 0 ? 'fault' : phase === 'recovered' ? 'recovery' : undefined}
+      note={
+        phase === 'noMajority' && leader
+          ? text.tooFew(witnessCount, leader.masterCount)
+          : took && text.agreedIn(took)
+      }
     >
-      {text.suspect(subject)}
+      {text.agree(subject)}
     </BigFigure>
   );
 }

@@ -78,22 +78,19 @@ function Words({ scene }: { scene: Scene }): ReactElement {
         )),
       )}
       {labels.map(
-        ({ key, x, y, lines, isCallout, anchor }) =>
-          isCallout && (
-            <line
+        ({ key, lines, leader }) =>
+          leader && (
+            <polyline
               key={key}
               className="gossip-leader"
               data-tone={lines.at(-1)?.[0].tone}
-              x1={x}
-              y1={y}
-              x2={anchor.x}
-              y2={anchor.y}
+              points={leader.map(({ x, y }) => `${x},${y}`).join(' ')}
             />
           ),
       )}
-      {labels.map(({ key, x, y, halfWidth, halfHeight, lines, isCallout }) => (
+      {labels.map(({ key, x, y, halfWidth, halfHeight, lines, leader }) => (
         <g key={key} className="gossip-label" data-label={key} data-tone={lines.at(-1)?.[0].tone}>
-          {isCallout && (
+          {leader && (
             <rect
               x={x - halfWidth}
               y={y - halfHeight}

@@ -1,21 +1,14 @@
 import type { FeaturedHeartbeat } from '../../lab/gossip/heartbeats.ts';
-import { ringWidthOf, routeIn } from './draw-graph.ts';
-import { type Point, pointOn, TWO_LINE_RADIUS } from './layout.ts';
-import {
-  type Box,
-  intrusionOf,
-  type Label,
-  placeLabels,
-  type Span,
-  type Spot,
-  widthOf,
-} from './place-labels.ts';
-import type { Look, NodeMark, Scene } from './scene.ts';
+import { type Point, TWO_LINE_RADIUS } from './layout.ts';
+import { type Box, type Label, placeLabels, type Span, type Spot, widthOf } from './place-labels.ts';
+import { distanceBetween, pointOn, type Route, routeBetween } from './route.ts';
+import { type Look, type NodeMark, outlineOf, ringWidthOf, type Routed, type Scene } from './scene.ts';
 import type { GraphText } from './text.ts';
 
 /** The words of the graph. */
 export interface Lettering {
-  labels: (Label & Box)[];
+  /** A callout has a leader, the line to its mark. */
+  labels: (Label & Box & { leader?: Route })[];
   /** What stands in each node: its name and its tally or, in a crowd, just its hops or its tally. */
   insides: { node: NodeMark; lines: string[] }[];
 }
@@ -32,7 +25,7 @@ const LEFT = { x: -1, y: 0 };
 const RIGHT = { x: 1, y: 0 };
 
 export function letteringOf(scene: Scene, text: GraphText): Lettering {
-  const { layout, story, featured } = scene;
+  const { layout, arrows, featured } = scene;
   const nodes = [...scene.nodes.values()];
   const callouts = calloutsOf(scene, text);
   const calledOut = new Set(callouts.map(({ key }) => key));
@@ -49,29 +42,18 @@ export function letteringOf(scene: Scene, text: GraphText): Lettering {
   const wanted = [
     ...callouts,
     ...labelled.flatMap((node) => statusLabelOf(node, scene, text, hasRoomToSay(node))),
-
     ...(featured ? cardOf(featured, scene, text) : []),
   ];
-  const vital = new Set([...calledOut, featured?.from, featured?.to, story?.subject]);
-  const discs = nodes.map((node) => ({ ...node, radius: reachOf(node), isVital: vital.has(node.name) }));
-  const way = featured && routeIn(scene, featured.from, featured.to);
-  const envelope = way ? [{ ...pointOn(way, 0.5), radius: layout.em * 0.9, isVital: true }] : [];
-  const labels = placeLabels(wanted, [...discs, ...envelope], layout);
-  const boxes = labels.filter(({ isCallout }) => isCallout);
-  const insides = nodes
-    .map((node) => ({ node, lines: insideOf(node, scene) }))
-    .filter(
-      ({ node, lines }) =>
-        lines.length > 0 &&
-        !boxes.some(
-          (box) => intrusionOf(box, node, layout.em * (hasNameInside(node, scene) ? 1.5 : 0.85)) > 0,
-        ),
-    );
-  return { labels, insides };
-}
-
-function reachOf({ radius, hasTally }: NodeMark): number {
-  return radius + (hasTally ? ringWidthOf(radius) : 0);
+  const outlines = nodes.map((node) => outlineOf(node));
+  const envelope = featured ? [{ ...pointOn(featured.route, 0.5), radius: layout.em * 0.9 }] : [];
+  const arrowPoints = [...arrows, ...(featured ? [featured] : [])].flatMap(({ route }) => route);
+  const labels = placeLabels(wanted, [...outlines, ...envelope], arrowPoints, layout).map((label) => {
+    const { x, y, pointsAt } = label;
+    if (!pointsAt) return label;
+    const others = outlines.filter((outline) => distanceBetween(outline, pointsAt) > 0);
+    return { ...label, leader: routeBetween({ x, y, radius: 0 }, pointsAt, others, layout) };
+  });
+  return { labels, insides: nodes.map((node) => ({ node, lines: insideOf(node, scene) })) };
 }
 
 function fits(text: string, { radius }: NodeMark, { layout: { em } }: Scene): boolean {
@@ -96,7 +78,7 @@ function insideOf(node: NodeMark, scene: Scene): string[] {
 }
 
 /** Above or below, on the side away from the others, and failing that to one side. */
-function spotsRound(node: NodeMark, { layout: { em, isUpright }, story }: Scene): Spot[] {
+function spotsRound(node: NodeMark, { layout: { em, isUpright }, story, nodes }: Scene): Spot[] {
   const { x, y, outward, radius } = node;
   const [near, far] = outward.y < -0.1 ? [UP, DOWN] : [DOWN, UP];
   const [outer, inner] = outward.x < -0.1 ? [LEFT, RIGHT] : [RIGHT, LEFT];
@@ -105,9 +87,10 @@ function spotsRound(node: NodeMark, { layout: { em, isUpright }, story }: Scene)
   );
   const sides = isUpright && node.isInMargin ? [LEFT, RIGHT, DOWN] : [near, outer, far, inner];
   // A label keeps its place when a ring appears.
-  const clearance = reachOf(node);
+  const clearance = outlineOf(node).radius;
   const gap = radius - clearance + (story?.kind === 'failure' ? ringWidthOf(radius) + em * 0.2 : em * 0.42);
-  const isUnderNewcomer = isUpright && outward.y < -0.99;
+  const isUnderNewcomer =
+    isUpright && outward.y < -0.99 && [...nodes.values()].some(({ isInMargin }) => isInMargin);
   const directions = isUnderNewcomer ? [...corners, ...sides] : [...sides, ...corners];
   return directions.map((direction) => ({ x, y, clearance, gap, direction }));
 }
@@ -115,12 +98,10 @@ function spotsRound(node: NodeMark, { layout: { em, isUpright }, story }: Scene)
 /** The nodes that the story turns on. */
 function calloutsOf(scene: Scene, text: GraphText): Label[] {
   const { story, nodes } = scene;
-  const callout = (name: string | undefined, ...lines: Span[]): Label[] => {
+  const callout = (name: string | undefined, span: Span): Label[] => {
     const node = nodes.get(name ?? '');
     if (!node) return [];
-    return [
-      { key: node.name, lines: lines.map((span) => [span]), spots: spotsRound(node, scene), isCallout: true },
-    ];
+    return [{ key: node.name, lines: [[span]], spots: spotsRound(node, scene), pointsAt: outlineOf(node) }];
   };
   if (!story) return [];
   if (story.kind === 'arrival') {
@@ -134,25 +115,18 @@ function calloutsOf(scene: Scene, text: GraphText): Label[] {
       ...(hasChain ? callout(farthest, { text: text.longestWay(story.mostHops), tone: 'recovery' }) : []),
     ];
   }
-  const { subject, trouble, leader, phase } = story;
+  const { subject, trouble, leader, declarer, phase } = story;
   const state: Span = trouble
     ? { text: text.trouble[trouble](subject), tone: 'fault' }
     : { text: text.isBack(subject), tone: 'recovery' };
   const isLeading = leader && (phase === 'reported' || phase === 'tallyFull' || phase === 'noMajority');
-  const hasDeclared =
-    leader && leader.failedBy === leader.name && (phase === 'declared' || phase === 'agreed');
+  const hasDeclared = leader && declarer && (phase === 'declared' || phase === 'agreed');
   return [
     ...callout(subject, state),
     ...(isLeading
       ? callout(leader.name, { text: text.tally(leader.tally, leader.majority), tone: 'vote' })
       : []),
-    ...(hasDeclared
-      ? callout(
-          leader.name,
-          { text: text.counted(leader.name, leader.tally, leader.masterCount), tone: 'vote' },
-          { text: text.broadcasts, tone: 'fault' },
-        )
-      : []),
+    ...(hasDeclared ? callout(declarer, { text: text.declares(leader.tally), tone: 'vote' }) : []),
   ];
 }
 
@@ -176,15 +150,15 @@ function statusLabelOf(node: NodeMark, scene: Scene, text: GraphText, hasRoomToS
 }
 
 /** What the featured heartbeat says, beside its way. */
-function cardOf({ from, to, mentions }: FeaturedHeartbeat, scene: Scene, text: GraphText): Label[] {
+function cardOf(
+  { from, to, mentions, route }: Routed<FeaturedHeartbeat>,
+  scene: Scene,
+  text: GraphText,
+): Label[] {
   const { story, layout } = scene;
-  const route = routeIn(scene, from, to);
-  if (!route) return [];
-  const length = Math.hypot(route.end.x - route.start.x, route.end.y - route.start.y) || 1;
-  const normal: Point = {
-    x: (route.start.y - route.end.y) / length,
-    y: (route.end.x - route.start.x) / length,
-  };
+  const [start, end] = [route[0], route[route.length - 1]];
+  const length = distanceBetween(start, end) || 1;
+  const normal: Point = { x: (start.y - end.y) / length, y: (end.x - start.x) / length };
   const spots = [1, 2.5, 4.5].flatMap((gap) =>
     [0.5, 0.35, 0.65, 0.2, 0.8].flatMap((progress) =>
       [1, -1].map((side) => ({
@@ -208,5 +182,12 @@ function cardOf({ from, to, mentions }: FeaturedHeartbeat, scene: Scene, text: G
           { text: list && text.comma + list },
         ];
   const heading: Span = { text: text.heartbeat(from, to), tone: 'plain' };
-  return [{ key: 'featured heartbeat', lines: [[heading], says], spots, isCallout: true }];
+  return [
+    {
+      key: 'featured heartbeat',
+      lines: [[heading], says],
+      spots,
+      pointsAt: { ...pointOn(route, 0.5), radius: 0 },
+    },
+  ];
 }

@@ -6,8 +6,11 @@ export interface Point {
   y: number;
 }
 
-export interface Place extends Point {
+export interface Circle extends Point {
   radius: number;
+}
+
+export interface Place extends Circle {
   /** The direction that leads away from the other nodes, where a label is least in the way. */
   outward: Point;
   isInMargin?: boolean;
@@ -15,19 +18,23 @@ export interface Place extends Point {
 
 export interface Layout extends PictureBox {
   places: ReadonlyMap<string, Place>;
+  /** Of the ring or the crowd. */
+  centre: Point;
   /** They stand on a ring, with room for a name in each node and a label beside it. */
   isNamed: boolean;
   /** The newcomers are at the top, and not on the left. */
   isUpright: boolean;
 }
 
-const MOST_ON_A_RING = 12;
+export const MOST_ON_A_RING = 12;
 /** In em. */
 const LARGEST_RADIUS = 2.05;
 const SMALLEST_RING_RADIUS = 1.5;
 export const TWO_LINE_RADIUS = 1.33;
 const LABEL_HEIGHT = 2.1;
 const LABEL_HALF_WIDTH = 3.4;
+/** A crowd has no room for a callout among its nodes, so it keeps a strip beneath them free. */
+const CALLOUT_STRIP = 3.1;
 
 const ROW_HEIGHT = Math.sqrt(3) / 2;
 
@@ -39,7 +46,8 @@ const ROW_HEIGHT = Math.sqrt(3) / 2;
 export function layOut(founders: readonly string[], newcomers: readonly string[], box: PictureBox): Layout {
   const { width, height, em } = box;
   const isUpright = width < height * 1.1;
-  const [length, breadth] = isUpright ? [height, width] : [width, height];
+  const nodesHeight = founders.length > MOST_ON_A_RING ? height - CALLOUT_STRIP * em : height;
+  const [length, breadth] = isUpright ? [nodesHeight, width] : [width, nodesHeight];
   const newcomerRadius = Math.min(
     LARGEST_RADIUS * em,
     Math.max(SMALLEST_RING_RADIUS * em, Math.min(width, height) / 16),
@@ -83,7 +91,8 @@ export function layOut(founders: readonly string[], newcomers: readonly string[]
       isInMargin: true,
     });
   });
-  return { ...box, places, isNamed, isUpright };
+  const centre = placeAt(margin + area.length / 2, { y: 0, radius: 0, outward: { x: 0, y: 0 } });
+  return { ...box, places, centre, isNamed, isUpright };
 }
 
 /** Evenly along an ellipse round the origin, clockwise from the left. */
@@ -128,28 +137,4 @@ function crowd(count: number, length: number, breadth: number, em: number): Plac
       outward: { x: 0, y: 1 },
     }),
   );
-}
-
-/** A gentle curve from one node's edge to another's. It bends to its left, so a reply takes another way. */
-export interface Route {
-  start: Point;
-  bend: Point;
-  end: Point;
-}
-
-export function routeBetween(from: Place, to: Place, gap: number): Route {
-  const bend = {
-    x: (from.x + to.x) / 2 + (to.y - from.y) * 0.07,
-    y: (from.y + to.y) / 2 - (to.x - from.x) * 0.07,
-  };
-  const edgeOf = ({ x, y, radius }: Place): Point => {
-    const share = (radius + gap) / (Math.hypot(bend.x - x, bend.y - y) || 1);
-    return { x: x + (bend.x - x) * share, y: y + (bend.y - y) * share };
-  };
-  return { start: edgeOf(from), bend, end: edgeOf(to) };
-}
-
-export function pointOn({ start, bend, end }: Route, progress: number): Point {
-  const [a, b, c] = [(1 - progress) ** 2, 2 * progress * (1 - progress), progress ** 2];
-  return { x: a * start.x + b * bend.x + c * end.x, y: a * start.y + b * bend.y + c * end.y };
 }

@@ -1,5 +1,6 @@
-import { sum } from 'd3';
-import type { Layout, Point } from './layout.ts';
+import { cross, range, sort } from 'd3';
+import type { Circle, Layout, Point } from './layout.ts';
+import { distanceBetween } from './route.ts';
 
 export interface Span {
   text: string;
@@ -19,21 +20,13 @@ export interface Label {
   lines: Span[][];
   /** In order of preference. */
   spots: Spot[];
-  /** It has a box round it, and may cover a node if there is no other room. Other labels are left out instead. */
-  isCallout?: boolean;
+  /** A callout has a box, and a line to this mark. So it can stand further off where other labels are left out. */
+  pointsAt?: Circle;
 }
 
 export interface Box extends Point {
   halfWidth: number;
   halfHeight: number;
-  /** The point that it speaks of. */
-  anchor: Point;
-}
-
-export interface Disc extends Point {
-  radius: number;
-  /** No label may cover it. */
-  isVital: boolean;
 }
 
 /** In em. */
@@ -56,49 +49,46 @@ export function widthOf(text: string): number {
   return width;
 }
 
-/** How far the box reaches into the circle. */
-export function intrusionOf(box: Box, { x, y }: Point, radius: number): number {
-  const beyond = (distance: number, half: number): number => Math.max(0, Math.abs(distance) - half);
-  return Math.max(
-    0,
-    radius - Math.hypot(beyond(x - box.x, box.halfWidth), beyond(y - box.y, box.halfHeight)),
-  );
+function covers(box: Box, { x, y }: Point, radius: number): boolean {
+  const across = Math.max(0, Math.abs(x - box.x) - box.halfWidth);
+  const down = Math.max(0, Math.abs(y - box.y) - box.halfHeight);
+  return across ** 2 + down ** 2 <= radius ** 2;
 }
 
-/** Gives each label in turn the first of its spots that is free. */
+/** Gives each label in turn a place where it covers no node and no other label, and no arrow if that can be helped. */
 export function placeLabels(
   labels: readonly Label[],
-  discs: readonly Disc[],
-  layout: Layout,
+  nodes: readonly Circle[],
+  arrowPoints: readonly Point[],
+  { width, height, em }: Layout,
 ): (Label & Box)[] {
-  const { width, height, em } = layout;
   const placed: (Label & Box)[] = [];
   for (const label of labels) {
-    const { lines, spots, isCallout } = label;
+    const { lines, spots, pointsAt } = label;
     const textWidth = Math.max(...lines.map((spans) => widthOf(spans.map(({ text }) => text).join(''))));
-    const halfWidth = (textWidth / 2 + (isCallout ? 0.45 : 0.1)) * em;
-    const halfHeight = ((lines.length * LINE_HEIGHT) / 2 + (isCallout ? 0.22 : 0)) * em;
-    const boxes = spots
-      .map(({ x, y, clearance, gap, direction }) => {
-        const reach =
-          clearance + gap + Math.abs(direction.x) * halfWidth + Math.abs(direction.y) * halfHeight;
-        return {
-          x: Math.max(halfWidth + 1, Math.min(width - halfWidth - 1, x + direction.x * reach)),
-          y: Math.max(halfHeight + 1, Math.min(height - halfHeight - 1, y + direction.y * reach)),
-          halfWidth,
-          halfHeight,
-          anchor: { x: x + direction.x * clearance, y: y + direction.y * clearance },
-        };
-      })
-      .filter((box) => !placed.some((other) => overlaps(box, other)));
-    const costs = boxes.map((box) =>
-      sum(discs, (disc) => {
-        const depth = intrusionOf(box, disc, disc.radius);
-        return depth > 0 && (disc.isVital || !isCallout) ? Infinity : depth ** 2;
-      }),
-    );
-    const least = Math.min(...costs);
-    if (least < Infinity && 2 * halfWidth < width) placed.push({ ...label, ...boxes[costs.indexOf(least)] });
+    const halfWidth = (textWidth / 2 + (pointsAt ? 0.45 : 0.1)) * em;
+    const halfHeight = ((lines.length * LINE_HEIGHT) / 2 + (pointsAt ? 0.22 : 0)) * em;
+    if (2 * halfWidth >= width) continue;
+    const boxAt = (x: number, y: number): Box => ({
+      x: Math.max(halfWidth + 1, Math.min(width - halfWidth - 1, x)),
+      y: Math.max(halfHeight + 1, Math.min(height - halfHeight - 1, y)),
+      halfWidth,
+      halfHeight,
+    });
+    const isFree = (box: Box): boolean =>
+      !placed.some((other) => overlaps(box, other)) && !nodes.some((node) => covers(box, node, node.radius));
+    const near = spots.map(({ x, y, clearance, gap, direction }) => {
+      const reach = clearance + gap + Math.abs(direction.x) * halfWidth + Math.abs(direction.y) * halfHeight;
+      return boxAt(x + direction.x * reach, y + direction.y * reach);
+    });
+    const isClear = (box: Box): boolean => isFree(box) && !arrowPoints.some((point) => covers(box, point, 0));
+    const everywhereFrom = (mark: Point): Box[] =>
+      sort(cross(range(0, width, 1.5 * em), range(height, 0, -em), boxAt), (box) =>
+        distanceBetween(box, mark),
+      );
+    const choices = near.some(isClear) || !pointsAt ? near : [...near, ...everywhereFrom(pointsAt)];
+    const box = choices.find(isClear) ?? choices.find(isFree);
+    if (box) placed.push({ ...label, ...box });
   }
   return placed;
 }

@@ -9,7 +9,7 @@ export const GOSSIP: Subject = {
       id: 'gossip',
       label: { en: 'Gossip', zh: 'Gossip' },
       modes: ['cluster'],
-      scenario: () => PRESETS.cluster,
+      scenario: () => GOSSIP_LAB,
       Component: lazy(() => import('./gossip.tsx')),
       Actions: lazy(() => import('./gossip-actions.tsx')),
       Caption: lazy(() => import('./gossip-caption.tsx')),
