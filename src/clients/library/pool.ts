@@ -50,17 +50,23 @@ export class Pool {
   private laneBytes = 0;
 
   constructor(
-    private readonly host: Host,
+    readonly host: Host,
     readonly address: Address,
     private readonly settings: PoolSettings,
     private readonly owner: PoolOwner,
   ) {
     this.sweeper = host.timer(() => this.sweep());
+    owner.waits.pools.add(this);
+    host.onEnded(() => owner.waits.pools.delete(this));
+  }
+
+  openRequests(): { sent: Request[]; unsent: Request[] } {
+    return { sent: [...this.lanes].flatMap(({ request }) => request ?? []), unsent: this.line.toArray() };
   }
 
   submit(request: Request): void {
     request.address = this.address;
-    this.owner.waits.begin(request, this.host);
+    this.owner.waits.began.emit(request, this.host);
     this.sendOrQueue(request);
   }
 

@@ -20,7 +20,7 @@ export class Request {
   reply: Reply = null;
   /** Where the last attempt went. */
   address: Address | undefined;
-  /** The number of that attempt among all of the run's. */
+  /** Where an observer has noted that attempt, or -1. */
   ticket = -1;
   attempts = 0;
   redirects = 0;

@@ -2,6 +2,13 @@ import type { Host } from '../../sim/host.ts';
 import { Signal } from '../../sim/signal.ts';
 import type { Request } from './request.ts';
 
+/** One client's requests to one server. */
+export interface OpenRequests {
+  readonly host: Host;
+  /** Those that have a connection, and those that wait for one. */
+  openRequests(): { sent: Request[]; unsent: Request[] };
+}
+
 /** For observers: how the requests of all a run's clients wait for their servers. Each attempt is one wait. */
 export class Waits {
   /** The client on that host has chosen a server for it. */
@@ -10,10 +17,6 @@ export class Waits {
   readonly sent = new Signal<Request>();
   /** The server has answered, or the client has given up on it. */
   readonly ended = new Signal<Request>();
-  private count = 0;
-
-  begin(request: Request, host: Host): void {
-    request.ticket = this.count++;
-    this.began.emit(request, host);
-  }
+  /** The pools of all running clients. */
+  readonly pools = new Set<OpenRequests>();
 }

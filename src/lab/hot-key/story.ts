@@ -1,14 +1,13 @@
 import { type HotKeyRemedy, originalOf } from '../../shared/hot-key.ts';
 import { type Bytes, fromText } from '../../sim/bytes.ts';
 import { nsToMs } from '../../sim/time.ts';
-import { Waits } from '../../clients/library/waits.ts';
 import type { HotKeyTally } from '../../clients/load/hot-key.ts';
 import type { History } from '../history/history.ts';
 import { Track } from '../history/track.ts';
 import type { Run } from '../run.ts';
 import type { Step } from '../scenario/action-schema.ts';
 import type { CliJob } from '../world/cli-jobs.ts';
-import { WaitLog } from './wait-log.ts';
+import { JAM, WaitLog } from './wait-log.ts';
 
 export interface HotKey {
   key: Bytes;
@@ -37,10 +36,10 @@ export interface Scene {
 }
 
 const SCENES_KEPT = 10_000;
-/** A queue is a jam from the first length, until it is back at the second. */
-export const JAM = { from: 25, until: 8 };
 /** A key is found to be hot when it leads all others together by half of the requests of one count. */
 const COUNT = { everyMs: 500, leastRequests: 50 };
+/** With this many requests in one count and no hot key, a sample of them is enough. */
+const BUSY_REQUESTS = 1000;
 /** Virtual and real milliseconds. */
 const BEAT = { ms: 1000, realMs: 2800 };
 const APP_REMEDIES = ['localCache', 'copies', 'replicas'] as const;
@@ -54,6 +53,7 @@ export class HotKeyStory {
   private shardJob: CliJob | undefined;
   /** A majority vote in one pass: the key in the lead, and by how many requests. */
   private vote = { key: '', lead: 0, total: 0, sinceMs: 0 };
+  private begunBeforeVote = 0;
   private commonestKey: Bytes | undefined;
   /** A jam that comes and goes is worth slowing down for once each way after an action. */
   private readonly toldTurns = new Set<boolean>();
@@ -64,7 +64,7 @@ export class HotKeyStory {
   ) {
     const { world } = run;
     this.waits = new WaitLog(run, history.names);
-    world.simulation.shared(Waits).began.on(({ key }) => key !== '' && this.count(originalOf(key)));
+    this.waits.logged.on((key) => key !== '' && this.count(originalOf(key)));
     world.cli.started.on((job) => (this.lastJob = job));
     world.cli.ended.on((job) => {
       if (job !== this.shardJob || this.attempt?.kind !== 'shard') return;
@@ -80,6 +80,10 @@ export class HotKeyStory {
     if (atMs - sinceMs >= COUNT.everyMs) {
       this.commonestKey = total >= COUNT.leastRequests && lead >= total / 2 ? key : undefined;
       this.vote = { key, lead: 0, total: 0, sinceMs: atMs };
+      const { waits } = this;
+      if (!waits.isHot && waits.begunCount - this.begunBeforeVote >= BUSY_REQUESTS) waits.logSample();
+      else waits.logAll();
+      this.begunBeforeVote = waits.begunCount;
     }
     this.record(atMs);
   }
@@ -115,6 +119,7 @@ export class HotKeyStory {
     const scene = { atMs, hot: this.hotKey(), jam: this.jam(last?.jam), attempt: this.attempt };
     const isJammed = scene.jam !== undefined;
     this.waits.isHot = scene.hot !== undefined;
+    if (scene.hot) this.waits.logAll();
     if (isJammed !== (last?.jam !== undefined) && !this.toldTurns.has(isJammed)) {
       this.toldTurns.add(isJammed);
       this.beat(atMs);

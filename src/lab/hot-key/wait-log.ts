@@ -1,5 +1,7 @@
 import type { Bytes } from '../../sim/bytes.ts';
+import { Signal } from '../../sim/signal.ts';
 import { nsToMs } from '../../sim/time.ts';
+import { Backlog } from '../../clients/library/backlog.ts';
 import type { Address, Request } from '../../clients/library/request.ts';
 import { Waits } from '../../clients/library/waits.ts';
 import type { Names } from '../account/names.ts';
@@ -16,6 +18,8 @@ export interface Wait {
   /** When it was given a connection. Infinity while it waits for one. */
   sentMs: number;
   isOver: boolean;
+  /** It stands for several, because it began while the log was only sampling. */
+  isSample: boolean;
 }
 
 interface Line {
@@ -24,6 +28,10 @@ interface Line {
   waiting: number;
 }
 
+/** A queue is a jam from the first length, until it is back at the second. */
+export const JAM = { from: 25, until: 8 };
+/** While sampling, one wait in this many is logged. */
+const SAMPLE_STRIDE = 16;
 const PAGE_SIZE = 1024;
 /** Pages written while a key was hot are worth more memory than the others, which every lab fills. */
 const PAGES_KEPT = { hot: 192, calm: 16 };
@@ -36,6 +44,7 @@ class Page {
   readonly numbers = new Uint32Array(PAGE_SIZE);
   readonly clientPids = new Uint32Array(PAGE_SIZE);
   readonly areWrites = new Uint8Array(PAGE_SIZE);
+  readonly areSamples = new Uint8Array(PAGE_SIZE);
   readonly lines: Line[] = [];
   readonly keys: Bytes[] = [];
   openCount = 0;
@@ -49,32 +58,68 @@ class Page {
   }
 }
 
-/** Every recent request that a client has waited for, from which the queues of any instant can be read. */
+/**
+ * Every recent request that a client has waited for, from which the queues of any instant can be read.
+ * A busy lab in which nothing queues would pay much for that and see nothing, so there it can log just a sample.
+ */
 export class WaitLog {
   /** Set while a key is hot. */
   isHot = false;
+  /** How many waits have begun, logged or not. */
+  begunCount = 0;
+  /** With the key of each wait that is logged. */
+  readonly logged = new Signal<Bytes>();
+  private isSampling = false;
+  private toSkip = 0;
+  private loggedCount = 0;
+  private readonly waits: Waits;
+  private readonly backlog: Backlog;
   private readonly lines = new Map<string, Line>();
   private readonly lineByAddress = new WeakMap<Address, Line>();
   private readonly pages = new Map<number, Page>();
   private readonly forgotten: { fromMs: number; toMs: number; lastPage: number }[] = [];
 
   constructor(
-    { world, scheduler }: Run,
+    private readonly run: Run,
     private readonly names: Names,
   ) {
-    const waits = world.simulation.shared(Waits);
-    const nowMs = (): number => nsToMs(scheduler.nowNs);
-    waits.began.on((request, { pid }) => this.begin(request, pid, nowMs()));
-    waits.sent.on(({ ticket }) => {
-      const page = this.pageOf(ticket);
-      if (page) page.sentMs[ticket % PAGE_SIZE] = nowMs();
+    const { simulation } = run.world;
+    this.waits = simulation.shared(Waits);
+    this.backlog = simulation.shared(Backlog);
+    this.waits.began.on((request, host) => {
+      this.begunCount++;
+      request.ticket = -1;
+      if (this.isSampling && this.backlog.requests >= JAM.from) this.logAll();
+      if (!this.isSampling || this.toSkip-- === 0) this.begin(request, host.pid);
     });
-    waits.ended.on(({ ticket }) => this.pageOf(ticket)?.end(ticket % PAGE_SIZE, nowMs()));
-    world.simulation.exited.on(({ pid }) => {
+    this.waits.sent.on((request) => this.noteSent(request));
+    this.waits.ended.on(({ ticket }) => this.pageOf(ticket)?.end(ticket % PAGE_SIZE, this.nowMs));
+    simulation.exited.on(({ pid }) => {
       for (const page of this.pages.values())
         for (let row = 0; page.openCount > 0 && row < page.keys.length; row++)
-          if (page.clientPids[row] === pid && page.endedMs[row] === Infinity) page.end(row, nowMs());
+          if (page.clientPids[row] === pid && page.endedMs[row] === Infinity) page.end(row, this.nowMs);
     });
+  }
+
+  /** If hardly anything waits, it logs just a sample, until enough requests are open to make a jam. */
+  logSample(): void {
+    if (this.isSampling || this.backlog.requests > JAM.until) return;
+    this.isSampling = true;
+    this.toSkip = 0;
+  }
+
+  /** It logs every wait from now on, and first those still open that it has skipped. */
+  logAll(): void {
+    if (!this.isSampling) return;
+    this.isSampling = false;
+    for (const pool of this.waits.pools) {
+      const { sent, unsent } = pool.openRequests();
+      for (const request of [...sent.sort((a, b) => a.deadlineNs - b.deadlineNs), ...unsent]) {
+        if (request.ticket >= 0) continue;
+        this.begin(request, pool.host.pid);
+        if (sent.includes(request)) this.noteSent(request);
+      }
+    }
   }
 
   /** How many wait for that server now. */
@@ -99,28 +144,43 @@ export class WaitLog {
           beganMs: page.beganMs[row],
           sentMs: page.sentMs[row] <= atMs ? page.sentMs[row] : Infinity,
           isOver,
+          isSample: page.areSamples[row] === 1,
         });
       }
     }
     return waits;
   }
 
-  private pageOf(ticket: number): Page | undefined {
-    return this.pages.get(Math.floor(ticket / PAGE_SIZE));
+  private get nowMs(): number {
+    return nsToMs(this.run.nowNs);
   }
 
-  private begin({ ticket, address, key, isWrite }: Request, pid: number, atMs: number): void {
+  private pageOf(ticket: number): Page | undefined {
+    return ticket < 0 ? undefined : this.pages.get(Math.floor(ticket / PAGE_SIZE));
+  }
+
+  private noteSent({ ticket }: Request): void {
+    const page = this.pageOf(ticket);
+    if (page) page.sentMs[ticket % PAGE_SIZE] = this.nowMs;
+  }
+
+  private begin(request: Request, pid: number): void {
+    const { address, key, isWrite } = request;
+    const ticket = (request.ticket = this.loggedCount++);
     const page = this.pageOf(ticket) ?? this.turnPage(ticket / PAGE_SIZE);
     const line = this.lineTo(address as Address);
     const row = page.keys.push(key) - 1;
     page.lines.push(line);
-    page.beganMs[row] = atMs;
+    page.beganMs[row] = this.nowMs;
     page.numbers[row] = line.begun++;
     page.clientPids[row] = pid;
     page.areWrites[row] = Number(isWrite);
+    page.areSamples[row] = Number(this.isSampling);
     page.isHot ||= this.isHot;
     page.openCount++;
     line.waiting++;
+    this.toSkip = SAMPLE_STRIDE - 1;
+    this.logged.emit(key);
   }
 
   private lineTo(address: Address): Line {

@@ -20,6 +20,8 @@ export interface Queue {
 
 /** One server, and the requests that go to it. */
 export interface Lane extends Pick<MemberState, 'name' | 'role' | 'shard' | 'status'> {
+  /** From the top. A server keeps its row while others come and go, as long as all have room. */
+  row: number;
   keyCount: number | undefined;
   /** These three are means over the last second and a half. */
   busyShare: number;
@@ -32,17 +34,26 @@ export interface Lane extends Pick<MemberState, 'name' | 'role' | 'shard' | 'sta
   hotNames: string[];
 }
 
+type Means = Pick<Lane, 'busyShare' | 'answerMs' | 'failuresPerSecond'>;
+type BareLane = Omit<Lane, 'row' | keyof Means>;
+
 export interface HotKeyAnswer {
   lanes: Lane[];
+  /** Some rows may be empty: those of replicas that nobody reads, and one for a new shard. */
+  rowCount: number;
   /** Servers for which there is no room. None has a longer queue than those in `lanes`. */
   omittedCount: number;
-  /** For all servers together. */
-  waitingCount: number;
+  /** For all servers together. Undefined in a busy lab while too few wait to make a jam, and they are not counted. */
+  waitingCount: number | undefined;
   /** False far enough in the past, where single requests are forgotten and every queue is given as empty. */
   isRemembered: boolean;
   hot: (Omit<HotKey, 'key'> & { key: string }) | undefined;
   /** A busy server is overloaded by the hot key, or by its work at large. A silent one is not working the queue off. */
   jam: { server: string; cause: 'hotKey' | 'work' | 'silence' } | undefined;
+  /** A server that is not running, and whose requests are failing. */
+  failingServer: string | undefined;
+  /** The replicas that reads of the hot key are going to. */
+  hotReplicas: string[];
   attempt: Attempt | undefined;
 }
 
@@ -54,6 +65,8 @@ const RECENT_MS = 1500;
 const BYSTANDER_MS = 1200;
 const MEAN_WINDOWS = 3;
 const SILENT_SHARE = 0.5;
+/** Until one has waited this long, many requests to a server with time to spare are just on their way. */
+const SILENT_MS = 250;
 
 export const hotKeyProbe = {
   isAnimated: true,
@@ -61,57 +74,82 @@ export const hotKeyProbe = {
     const story = history.recorder(HotKeyStory);
     const { hot, jam, attempt } = story.scenes.at(nowMs) ?? {};
     const waits = story.waits.at(nowMs, nowMs - RECENT_MS);
+    const isSampled = waits?.at(-1)?.isSample ?? false;
     const byServer = new Map<string, Wait[]>();
-    for (const wait of waits ?? []) {
+    for (const each of waits ?? []) {
+      const wait = isSampled ? { ...each, isOver: true } : each;
       const others = byServer.get(wait.server);
       if (others) others.push(wait);
       else byServer.set(wait.server, [wait]);
     }
     const newcomer = attempt?.kind === 'shard' ? attempt.name : undefined;
-    const all = history.members
-      .at(nowMs)
-      .filter(
-        ({ name, role }) =>
-          role === 'master' || name === newcomer || (role !== 'client' && byServer.has(name)),
-      )
+    const servers = inRows(history.members.at(nowMs).filter(isServer));
+    const all = servers
+      .filter(({ name, role }) => role === 'master' || name === newcomer || byServer.has(name))
       .map((state) => laneOf(state, byServer.get(state.name) ?? [], hot?.key, nowMs));
-    const weight = ({ name, queue, hotNames }: Lane): number =>
+    const weight = ({ name, queue, hotNames }: BareLane): number =>
       name === jam?.server ? Infinity : queue.length > 2 ? queue.length : Math.min(1, hotNames.length);
-    const lanes = all
-      .toSorted((a, b) => weight(b) - weight(a))
-      .slice(0, MOST_LANES)
-      .sort((a, b) => rankOf(a) - rankOf(b) || all.indexOf(a) - all.indexOf(b))
-      .map((lane) => ({ ...lane, ...meansOf(history, lane.name, nowMs) }));
-    const jammed = lanes.find(({ name }) => name === jam?.server);
+    const shown = all.toSorted((a, b) => weight(b) - weight(a)).slice(0, MOST_LANES);
+    const rows = (servers.length <= MOST_LANES ? servers : all.filter((lane) => shown.includes(lane))).map(
+      ({ name }) => name,
+    );
+    const lanes = shown
+      .map((lane) => ({ ...lane, row: rows.indexOf(lane.name), ...meansOf(history, lane.name, nowMs) }))
+      .sort((a, b) => a.row - b.row);
+    const jammed = waits && lanes.find(({ name }) => name === jam?.server);
+    const cause = jammed && causeOf(jammed, byServer.get(jammed.name) ?? [], history, nowMs);
     return {
       lanes,
+      rowCount: Math.max(rows.length, rowsWithNewShard(history)),
       omittedCount: all.length - lanes.length,
-      waitingCount: all.reduce((sum, { queue }) => sum + queue.length, 0),
+      waitingCount: isSampled ? undefined : all.reduce((sum, { queue }) => sum + queue.length, 0),
       isRemembered: waits !== undefined,
       hot: hot && { ...hot, key: toText(hot.key) },
-      jam: jammed && waits && { server: jammed.name, cause: causeOf(jammed, history, nowMs) },
+      jam: cause && { server: jammed.name, cause },
+      failingServer: lanes.find(({ status, failuresPerSecond }) => status !== 'up' && failuresPerSecond > 0)
+        ?.name,
+      hotReplicas: lanes
+        .filter(({ role, status, hotNames }) => role === 'replica' && status === 'up' && hotNames.length > 0)
+        .map(({ name }) => name),
       attempt,
     };
   },
 };
 
-function rankOf({ shard, role }: Lane): number {
-  return role === 'spare' || shard === undefined
-    ? Number.MAX_SAFE_INTEGER
-    : 2 * shard + Number(role !== 'master');
+function isServer({ role }: MemberState): boolean {
+  return role !== 'client' && role !== 'sentinel';
+}
+
+/** Shard by shard, with the first master between its replicas, whose rows its queue can use while they are empty. */
+function inRows(servers: MemberState[]): MemberState[] {
+  const shards = [...new Set(servers.map(({ shard }) => shard))].sort(
+    (a, b) => (a ?? Infinity) - (b ?? Infinity),
+  );
+  return shards.flatMap((shard) => {
+    const members = servers.filter((server) => server.shard === shard);
+    return members.length > 2 ? [members[1], members[0], ...members.slice(2)] : members;
+  });
+}
+
+/** A small cluster has a row to spare from the start. */
+function rowsWithNewShard(history: History): number {
+  const first = history.members.at(0).filter(isServer);
+  return first.length < MOST_LANES && first.some(({ cluster }) => cluster) ? first.length + 1 : 0;
 }
 
 function causeOf(
   { name, status, queue }: Lane,
+  waits: Wait[],
   history: History,
   nowMs: number,
-): 'hotKey' | 'work' | 'silence' {
+): 'hotKey' | 'work' | 'silence' | undefined {
   const busyShare = history.members.statesOf(name)?.at(nowMs)?.server?.busyShare ?? 0;
-  if (status !== 'up' || busyShare < SILENT_SHARE) return 'silence';
-  return queue.otherPlaces.length < queue.length / 2 ? 'hotKey' : 'work';
+  if (status !== 'up') return 'silence';
+  if (busyShare >= SILENT_SHARE) return queue.otherPlaces.length < queue.length / 2 ? 'hotKey' : 'work';
+  return waits.some(({ isOver, beganMs }) => !isOver && beganMs <= nowMs - SILENT_MS) ? 'silence' : undefined;
 }
 
-function laneOf(state: MemberState, waits: Wait[], hotKey: Bytes | undefined, nowMs: number): Lane {
+function laneOf(state: MemberState, waits: Wait[], hotKey: Bytes | undefined, nowMs: number): BareLane {
   const { name, role, shard, status, server } = state;
   const isHot = ({ key }: Wait): boolean => hotKey !== undefined && isKeyOrCopy(key, hotKey);
   const latest = waits.filter(({ beganMs }) => beganMs > nowMs - TRAIL.ms);
@@ -123,9 +161,6 @@ function laneOf(state: MemberState, waits: Wait[], hotKey: Bytes | undefined, no
     shard,
     status,
     keyCount: server?.keyCount,
-    busyShare: 0,
-    answerMs: undefined,
-    failuresPerSecond: 0,
     queue: queueOf(waits, isHot, nowMs),
     trail: latest
       .filter(({ number }) => number % stride === 0)
@@ -156,11 +191,7 @@ function queueOf(waits: Wait[], isHot: (wait: Wait) => boolean, nowMs: number): 
 }
 
 /** A member's own figures cover half a second, which on a slowed server is only a few requests. */
-function meansOf(
-  history: History,
-  name: string,
-  nowMs: number,
-): Pick<Lane, 'busyShare' | 'answerMs' | 'failuresPerSecond'> {
+function meansOf(history: History, name: string, nowMs: number): Means {
   const track = history.members.statesOf(name);
   const times = Array.from(
     { length: MEAN_WINDOWS },

@@ -75,8 +75,8 @@ export class SlotRecorder {
   sample(atMs: number): void {
     const spanMs = atMs - (this.samples.last?.atMs ?? 0);
     if (spanMs < SAMPLE_MS) return;
-    const slots = Uint16Array.from(this.touched);
-    const counts = Uint32Array.from(slots, (slot) => this.counts[slot]);
+    const slots = new Uint16Array(this.touched);
+    const counts = new Uint32Array(slots).map((slot) => this.counts[slot]);
     this.samples.add({ atMs, spanMs, slots, counts, busiestKey: this.busiest.key });
     for (const slot of slots) this.counts[slot] = 0;
     this.touched = [];

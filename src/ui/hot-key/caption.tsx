@@ -6,7 +6,7 @@ import { Caption, type CaptionTone } from '../picture/caption.tsx';
 import { useFrame } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { HOT_KEY_TEXT, type HotKeyText } from './text.ts';
-import { hotReplicasIn, useHotKey } from './use-hot-key.ts';
+import { useHotKey } from './use-hot-key.ts';
 
 export default function HotKeyCaption(): ReactElement {
   const text = useText(HOT_KEY_TEXT).captions;
@@ -25,15 +25,17 @@ function captionOf(
   { topology: { cpu = 1 }, app }: Scenario,
   text: HotKeyText['captions'],
 ): [CaptionTone, string] {
-  const { hot, jam, attempt, lanes } = answer;
+  const { hot, jam, attempt, lanes, failingServer, hotReplicas } = answer;
   const shard = attempt?.kind === 'shard' ? attempt : undefined;
   if (jam?.cause === 'silence') {
     const isUp = lanes.some(({ name, status }) => name === jam.server && status === 'up');
     return ['fault', (isUp ? text.silent : text.down)(jam.server)];
   }
+  if (failingServer) return ['fault', text.failing(failingServer)];
   if (app?.remedies?.localCache && (!jam || hot)) return [jam ? 'suspicion' : 'recovery', text.appCache];
   if (shard?.outcome === 'failed') return ['fault', text.joinFailed(shard.name)];
-  if (shard?.outcome === 'working') return ['suspicion', text.joining(shard.name)];
+  if (shard?.outcome === 'working')
+    return ['suspicion', text.joining(shard.name) + (jam ? text.willItShrink : '')];
   if (!hot)
     return jam
       ? ['suspicion', text.draining(jam.server)]
@@ -41,8 +43,7 @@ function captionOf(
   if (hot.remedy !== 'none') {
     const tone = jam ? 'suspicion' : 'recovery';
     if (hot.remedy !== 'replicas') return [tone, text[hot.remedy](hot.key)];
-    const replicas = hotReplicasIn(answer);
-    return replicas.length > 0 ? [tone, text.replicas(replicas)] : ['suspicion', text.noReplicas];
+    return hotReplicas.length > 0 ? [tone, text.replicas(hotReplicas)] : ['suspicion', text.noReplicas];
   }
   if (!jam) return ['suspicion', text.hot(hot.key)];
   if (jam.cause === 'work') return ['fault', text.overworked(jam.server)];

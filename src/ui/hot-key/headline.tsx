@@ -5,16 +5,16 @@ import { formatCount } from '../common/format.ts';
 import { BigFigure } from '../picture/big-figure.tsx';
 import { useText } from '../text/text.ts';
 import { HOT_KEY_TEXT, type HotKeyText } from './text.ts';
-import { hotReplicasIn } from './use-hot-key.ts';
 
 /** How many requests wait, against how many did before the last thing that was tried. */
 export function Headline({ answer }: { answer: HotKeyAnswer }): ReactElement {
   const text = useText(HOT_KEY_TEXT);
-  const { lanes, jam, hot, waitingCount, isRemembered } = answer;
+  const { lanes, jam, hot, waitingCount, isRemembered, failingServer } = answer;
   if (!isRemembered) return <p className="hot-key-headline muted">{text.forgotten}</p>;
   const jammed = lanes.find(({ name }) => name === jam?.server);
   const count = jammed?.queue.length ?? waitingCount;
-  const tone = jam ? 'fault' : hot && hot.remedy !== 'none' ? 'recovery' : undefined;
+  if (count === undefined) return <p className="hot-key-headline">{text.noQueue}</p>;
+  const tone = jam ? 'fault' : !failingServer && hot && hot.remedy !== 'none' ? 'recovery' : undefined;
   return (
     <div className="hot-key-headline">
       <BigFigure value={formatCount(count)} tone={tone}>
@@ -31,6 +31,7 @@ export function Headline({ answer }: { answer: HotKeyAnswer }): ReactElement {
 
 function notesOn(answer: HotKeyAnswer, text: HotKeyText): string[] {
   const { hot, jam, attempt, lanes } = answer;
+  if (answer.failingServer && !jam) return [text.failAt(answer.failingServer)];
   if (!hot) return [];
   const isRemedied = hot.remedy !== 'none';
   const tried =
@@ -52,7 +53,7 @@ function notesOn(answer: HotKeyAnswer, text: HotKeyText): string[] {
 
 function priceOf(answer: HotKeyAnswer, { price }: HotKeyText): string[] {
   const { remedy, tally } = answer.hot ?? {};
-  const replicaCount = hotReplicasIn(answer).length;
+  const replicaCount = answer.hotReplicas.length;
   if (remedy === 'replicas') return replicaCount > 0 ? [price.replicas(replicaCount)] : [];
   if (!tally?.reads) return [];
   return [

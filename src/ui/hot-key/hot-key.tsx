@@ -64,8 +64,8 @@ function Roads({ answer }: { answer: HotKeyAnswer | undefined }): ReactElement {
     box.em > 0
       ? layOut(
           box,
-          lanes.length,
-          lanes.findIndex(({ name }) => name === answer?.jam?.server),
+          answer?.rowCount ?? 0,
+          lanes.map(({ name, row }) => ({ row, isJammed: name === answer?.jam?.server })),
         )
       : undefined;
   useLayoutEffect(() => {

@@ -78,9 +78,7 @@ export function LaneLabels({ lane, answer, place, em }: LaneProps): ReactElement
         <span>{answerMs === undefined ? (isAsked ? text.noAnswers : text.noRequests) : text.toAnswer}</span>
         {failuresPerSecond >= 1 &&
           place.answer.height >= THREE_LINES * em &&
-          place.answer.width >= FAILURES_ROOM * em && (
-            <span className="hot-key-failing">{text.failing(failuresPerSecond)}</span>
-          )}
+          place.answer.width >= FAILURES_ROOM * em && <span className="hot-key-failing">{text.failing}</span>}
       </div>
       {isJammed && place.hasLabels && <QueueLabels lane={lane} answer={answer} place={place} em={em} />}
     </div>

@@ -33,43 +33,49 @@ const LEAST_WIDE = 29;
 const CLIENT_HEIGHT = 3.2;
 /** The client, the fork, a card and its figures. */
 const COLUMNS = { roomy: [12, 5, 13.5, 9], usual: [8, 1.6, 11.2, 8.6], tight: [6.4, 1, 9, 6.4] };
-const LANE = { least: 2.9, most: 5.2, labels: 3 };
-const NARROW_LANE = { card: 3, road: 1.6, gap: 0.3, queue: 4, label: 2.4 };
+const LANE = { card: 4.7, road: 5.6, labels: 3.3, leastLabelled: 5.6 };
+const NARROW_LANE = { card: 3, gap: 0.3, queue: 4, label: 2.4 };
 
-/** `focus` is the lane that is given room for a queue, if any. */
-export function layOut(box: PictureBox, laneCount: number, focus: number): Layout {
-  const { card, gap } = NARROW_LANE;
-  const canStack = box.height >= (CLIENT_HEIGHT + laneCount * (card + gap)) * box.em;
-  return box.width < NARROW * box.em && (canStack || box.width < LEAST_WIDE * box.em)
-    ? narrowLayout(box, laneCount, focus)
-    : wideLayout(box, laneCount, focus);
+interface Occupant {
+  row: number;
+  isJammed: boolean;
 }
 
-function wideLayout({ width, height, em }: PictureBox, laneCount: number, focus: number): Layout {
+/** Rows are evenly spaced and never move. A lane may spread into the empty ones beside it. */
+export function layOut(box: PictureBox, rowCount: number, occupants: Occupant[]): Layout {
+  const { card, gap } = NARROW_LANE;
+  const canStack = box.height >= (CLIENT_HEIGHT + rowCount * (card + gap)) * box.em;
+  const isNarrow = box.width < NARROW * box.em && (canStack || box.width < LEAST_WIDE * box.em);
+  const isEmpty = (row: number): boolean =>
+    row >= 0 && row < rowCount && occupants.every((each) => each.row !== row);
+  return (isNarrow ? narrowLayout : wideLayout)(box, rowCount, occupants, isEmpty);
+}
+
+function wideLayout(
+  { width, height, em }: PictureBox,
+  rowCount: number,
+  occupants: Occupant[],
+  isEmpty: (row: number) => boolean,
+): Layout {
   const columns = COLUMNS[width >= ROOMY * em ? 'roomy' : width >= NARROW * em ? 'usual' : 'tight'];
   const [clientWidth, forkWidth, cardWidth, answerWidth] = columns.map((each) => each * em);
-  const even = height / laneCount;
-  const wanted = (LANE.least + LANE.labels + 2.2) * em;
-  const focusHeight =
-    focus < 0 ? even : Math.max(even, Math.min(wanted, height - (laneCount - 1) * LANE.least * em));
-  const otherHeight = laneCount > 1 ? (height - focusHeight) / (laneCount - 1) : height;
+  const pitch = height / rowCount;
   const [roadX, cardX] = [clientWidth + forkWidth, width - answerWidth - cardWidth];
-  const lanes = Array.from({ length: laneCount }, (_, index): LanePlace => {
-    const top = index * otherHeight + (focus >= 0 && index > focus ? focusHeight - otherHeight : 0);
-    const room = index === focus ? focusHeight : otherHeight;
-    const hasLabels = room >= (LANE.labels + 2) * em;
+  const lanes = occupants.map(({ row }): LanePlace => {
+    const room = isEmpty(row - 1) && isEmpty(row + 1) ? 2 * pitch : pitch;
+    const hasLabels = room >= LANE.leastLabelled * em;
     const centred = (x: number, wide: number, high: number): Rect => ({
       x,
-      y: top + (room - high) / 2,
+      y: (row + 0.5) * pitch - high / 2,
       width: wide,
       height: high,
     });
-    const cardHeight = Math.min(LANE.most * em, room - 0.25 * em);
+    const cardHeight = Math.min(LANE.card * em, room - 0.25 * em);
     return {
       road: centred(
         roadX,
         cardX - roadX - 0.7 * em,
-        Math.min(5.6 * em, room - (hasLabels ? LANE.labels + 0.3 : 0.6) * em),
+        Math.min(LANE.road * em, room - (hasLabels ? LANE.labels : 0.6) * em),
       ),
       card: centred(cardX, cardWidth, cardHeight),
       answer: centred(cardX + cardWidth + 0.8 * em, answerWidth - 0.8 * em, room),
@@ -85,30 +91,35 @@ function wideLayout({ width, height, em }: PictureBox, laneCount: number, focus:
   };
 }
 
-function narrowLayout({ width, height, em }: PictureBox, laneCount: number, focus: number): Layout {
-  const { card, road, gap, queue, label } = NARROW_LANE;
+function narrowLayout(
+  { width, height, em }: PictureBox,
+  rowCount: number,
+  occupants: Occupant[],
+  isEmpty: (row: number) => boolean,
+): Layout {
+  const { card, gap, queue, label } = NARROW_LANE;
   const [clientHeight, roadX] = [CLIENT_HEIGHT * em, 1.6 * em];
-  const spare = height - clientHeight - laneCount * (card + gap) * em;
-  const focusRoom = focus < 0 ? 0 : Math.max(0, Math.min(spare, (queue + label) * em));
-  const pitch = (card + gap) * em + Math.min(road * em, (spare - focusRoom) / laneCount);
+  const [leastPitch, queueRoom] = [(card + gap) * em, (queue + label) * em];
+  const pitch = Math.min(leastPitch + queueRoom, (height - clientHeight) / rowCount);
   const [cardWidth, answerWidth] = [11.2 * em, 7.2 * em];
   const cardX = width - cardWidth - answerWidth;
-  const lanes = Array.from({ length: laneCount }, (_, index): LanePlace => {
-    const top = clientHeight + gap * em + index * pitch + (focus >= 0 && index > focus ? focusRoom : 0);
-    const isFocus = index === focus && focusRoom >= (label + 1) * em;
-    const y = top + (isFocus ? focusRoom : 0);
+  const lanes = occupants.map(({ row, isJammed }): LanePlace => {
+    const y = clientHeight + (row + 1) * pitch - card * em;
+    const roomAbove = Math.min(queueRoom, (isEmpty(row - 1) ? 2 : 1) * pitch - leastPitch);
+    const isQueueAbove = isJammed && roomAbove >= (label + 1) * em;
+    const top = y - roomAbove;
     return {
-      road: isFocus
+      road: isQueueAbove
         ? {
             x: roadX,
             y: top + 1.6 * em,
             width: cardX + cardWidth - roadX,
-            height: focusRoom - label * em,
+            height: roomAbove - label * em,
           }
         : { x: roadX, y: y + 0.3 * em, width: cardX - roadX - 0.4 * em, height: (card - 0.6) * em },
       card: { x: cardX, y, width: cardWidth, height: card * em },
       answer: { x: cardX + cardWidth + 0.7 * em, y, width: answerWidth - 0.7 * em, height: card * em },
-      hasLabels: isFocus,
+      hasLabels: isQueueAbove,
     };
   });
   return {
