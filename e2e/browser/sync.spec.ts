@@ -16,18 +16,21 @@ test('a short break is mended from the backlog and a long one by a snapshot, and
   await lab.advance(1900);
   await expect(page.locator('.sync')).toContainText('All are still in the backlog');
   await lab.advance(2000);
-  await expect(result(page, 'partial')).toContainText(/30\skB sent.*3 writes/);
+  await expect(result(page, 'partial')).toContainText(/60\skB sent.*3 writes/);
   await expect(result(page, 'full')).toContainText('None yet');
 
   await button(page, 'Break it for 10 s').click();
   await lab.advance(9900);
   await expect(page.locator('.sync')).toContainText(/\d+ of them have fallen out of the backlog/);
-  await lab.advance(5000);
+  await lab.advance(1500);
+  const goneCount = await page.locator('.sync-write[data-look="lost"]').count();
+  await expect(result(page, 'full')).toContainText(`because ${goneCount} missed writes had left`);
+  await lab.advance(3500);
   await page.reload();
   await expect(result(page, 'full')).toContainText(
-    /597\skB sent.*All 60 keys, because \d+ missed writes had left/,
+    /1\.2\sMB sent.*All 60 keys, because \d+ missed writes had left/,
   );
-  await expect(result(page, 'partial')).toContainText(/30\skB/);
+  await expect(result(page, 'partial')).toContainText(/60\skB/);
   const again = await labOf(page);
   expect(await again.command('m1', ['INFO', 'stats'])).toContain('sync_partial_ok:1');
   await again.seek(5000);

@@ -1,12 +1,15 @@
 import type { Step } from '../lab/scenario/action-schema.ts';
 import type { ScenarioInput } from '../lab/scenario/schema.ts';
 
-/** Writes a second, and the size of each. The backlog is kept in blocks of 20 kB, so a short one needs large writes. */
-const VALUE_BYTES: Record<number, number> = { 2: 10_180, 10: 4000, 50: 2000, 250: 1000 };
+/**
+ * Writes a second, and the size of each. Redis trims the backlog by whole blocks of 20 kB, so at the smallest size
+ * each write fills one block, and the backlog holds a steady number of them.
+ */
+const VALUE_BYTES: Record<number, number> = { 2: 20_405, 10: 4000, 50: 2000, 250: 1000 };
 export const SYNC_SIZES = Object.keys(VALUE_BYTES).map(Number);
 
 /** In seconds of writes: what the backlog holds, and what the data set comes to. */
-const BACKLOG_SECONDS = 4.75;
+const BACKLOG_SECONDS = 4.9;
 const DATA_SECONDS = 30;
 const SNAPSHOT_SECONDS = 3;
 

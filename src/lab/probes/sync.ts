@@ -84,7 +84,10 @@ function answerFor({ history, nowMs }: ProbeContext, wanted: string | undefined)
   const pair = pairIn(members, wanted, (name) => story.attempts.get(name)?.at(nowMs)?.atMs ?? -1);
   if (!pair) return null;
   const [master, replica] = pair;
-  const [ofMaster, ofReplica] = pair.map(({ name }) => lastViewOf(history, name, nowMs));
+  const [lastOfMaster, ofReplica] = pair.map(({ name }) => lastViewOf(history, name, nowMs));
+  // A backlog is in memory only, and ends with its process.
+  const hasMemory = master.status === 'up' || master.status === 'paused';
+  const ofMaster = lastOfMaster && !hasMemory ? { ...lastOfMaster, backlog: null } : lastOfMaster;
   const log = story.logs.get(master.name)?.at(nowMs);
   const attempts = story.attempts.get(replica.name)?.between(-1, nowMs, ATTEMPTS_READ) ?? [];
   const syncs = attempts.flatMap((attempt) => syncAt(attempt, ofReplica, nowMs) ?? []);
@@ -110,7 +113,7 @@ function answerFor({ history, nowMs }: ProbeContext, wanted: string | undefined)
     to,
     limitBytes: ofMaster.backlog.limitBytes,
   };
-  const shown = { from: to - spanFor(kept?.limitBytes ?? LARGE_BACKLOG_BYTES, to), to };
+  const shown = { from: to - spanFor(lastOfMaster?.backlog?.limitBytes ?? LARGE_BACKLOG_BYTES, to), to };
   const isHolding = current?.kind === 'full' && current.outcome === 'working';
   return {
     master: sideOf(master),

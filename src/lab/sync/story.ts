@@ -17,6 +17,8 @@ export interface Gap extends Stretch {
   writes: Writes | undefined;
   /** How many of those writes are no longer whole in the backlog. */
   goneCount: number | undefined;
+  /** Where the backlog began. */
+  keptFrom: number;
   isInBacklog: boolean;
 }
 
@@ -62,6 +64,7 @@ export function gapIn(log: WriteLog | undefined, { offset, backlog }: Replicatio
     to,
     writes,
     goneCount: writes && kept && writes.count - kept.count,
+    keptFrom,
     isInBacklog: from >= keptFrom,
   };
 }

@@ -1,7 +1,7 @@
 import type { CSSProperties, ReactElement } from 'react';
 import type { Sync, SyncAnswer } from '../../lab/probes/sync.ts';
 import { useText } from '../text/text.ts';
-import { placeOf, shareAt, Tape } from './tape.tsx';
+import { placeOf, Tape } from './tape.tsx';
 import { SYNC_TEXT } from './text.ts';
 
 /** Beyond this many, a snapshot's keys are drawn as a texture. */
@@ -16,7 +16,7 @@ export function Crossing({
   widthEm: number;
 }): ReactElement | undefined {
   const text = useText(SYNC_TEXT);
-  const { phase, gap, current, shown, replica } = answer;
+  const { phase, gap, current, replica } = answer;
   if (phase === 'streaming') return <p className="sync-flow">{text.passedOn}</p>;
   if (phase === 'asking' || phase === 'answering') return <Dialogue answer={answer} />;
   if (current?.kind === 'full' && current.outcome === 'working')
@@ -25,14 +25,7 @@ export function Crossing({
     const { from, to } = current.gap;
     return (
       <>
-        <p
-          className="sync-status sync-beside"
-          data-tone="recovery"
-          style={{ width: `${shareAt(shown, from) * 100}%` }}
-        >
-          <b>{text.onlyThese}</b>
-          <span>{text.stillKept}</span>
-        </p>
+        <Dialogue answer={answer} />
         <div className="sync-resent" style={{ '--progress': current.progress } as CSSProperties}>
           <Tape
             answer={answer}
@@ -61,11 +54,11 @@ function Dialogue({ answer: { gap, current, master, replica } }: { answer: SyncA
     <div className="sync-dialogue">
       {current && (
         <p data-tone={current.reason ? 'fault' : 'recovery'}>
-          <b>{master.name}:</b> {text.answers[current.reason ?? 'partial']}
+          <b>{text.answering(master.name)}</b> {text.answers[current.reason ?? 'partial']}
         </p>
       )}
       <p>
-        <b>{replica.name}:</b> {text.question(current ? current.gap : gap)}
+        <b>{text.asking(replica.name)}</b> {text.question(current ? current.gap : gap)} <code>PSYNC</code>
       </p>
     </div>
   );

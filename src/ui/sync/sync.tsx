@@ -29,6 +29,9 @@ const DASHED = (
 /** In em: the label of the snapshot that a replica has loaded needs this much room. */
 const LABEL_ROOM = { whole: 19, brief: 10 };
 
+/** Redis trims a backlog by blocks, so a larger count of its writes would never stand still. */
+const MOST_COUNTED = 12;
+
 /** A master's stream of writes above its replica's, with the backlog that decides how the replica catches up. */
 export default function SyncPicture(): ReactElement {
   const text = useText(SYNC_TEXT);
@@ -81,7 +84,13 @@ function Streams({ answer }: { answer: SyncAnswer }): ReactElement {
       <Card side={replica} area="replica" />
       <p className="sync-above">
         <span className="muted">{text.stream}</span>
-        {backlog && <b>{text.backlog(backlog.writes?.count, backlog.to - backlog.from)}</b>}
+        {backlog && (
+          <b>
+            {backlog.writes && backlog.writes.count <= MOST_COUNTED
+              ? text.backlog(backlog.writes.count)
+              : text.backlogRoom(backlog.limitBytes)}
+          </b>
+        )}
       </p>
       <div className="sync-tape" data-of="master">
         {backlog && (
@@ -153,8 +162,16 @@ function windowStart(
     : (writes?.find((write) => write.from >= from)?.from ?? from);
 }
 
-function masterParts({ backlog, shown, gap, phase }: SyncAnswer): Part[] {
-  const needed: Part[] = gap && !gap.isInBacklog && phase !== 'streaming' ? [[gap.from, 'lost']] : [];
+/** Once the master has refused, the red writes are those that it refused for, though more leave the backlog. */
+function masterParts({ backlog, shown, gap: gapNow, current, phase }: SyncAnswer): Part[] {
+  const gap = current?.outcome === 'working' ? current.gap : gapNow;
+  const needed: Part[] =
+    gap && !gap.isInBacklog && phase !== 'streaming'
+      ? [
+          [gap.from, 'lost'],
+          [gap.keptFrom, 'gone'],
+        ]
+      : [];
   return [[-Infinity, 'gone'], ...needed, [backlog?.from ?? shown.to, 'held']];
 }
 

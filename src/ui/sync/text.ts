@@ -21,8 +21,8 @@ export const SYNC_TEXT = defineText({
     linkBroken: 'link broken',
     noReplica: 'No server is a replica just now, so there is nothing to sync.',
     stream: 'Writes, oldest first',
-    backlog: (count: number | undefined, bytes: number) =>
-      `Backlog: the latest ${count === undefined ? formatBytes(bytes) : countOf(count, 'write')}`,
+    backlog: (count: number) => `Backlog: the latest ${countOf(count, 'write')}`,
+    backlogRoom: (bytes: number) => `Backlog: room for about ${formatBytes(bytes)}`,
     position: (name: string, gap: Gap) =>
       lastBefore(gap) ? `${name} has up to write ${lastBefore(gap)}` : `${name} has got this far`,
     unrelated: (name: string, master: string) => `${name} has nothing from this stream of ${master}'s writes`,
@@ -34,6 +34,8 @@ export const SYNC_TEXT = defineText({
       goneCount
         ? `${formatCount(goneCount)} of them ${goneCount === 1 ? 'has' : 'have'} fallen out of the backlog`
         : 'The oldest have fallen out of the backlog',
+    asking: (name: string) => `${name} asks:`,
+    answering: (name: string) => `${name} answers:`,
     question: (gap: Gap | undefined) =>
       gap
         ? lastBefore(gap)
@@ -42,15 +44,14 @@ export const SYNC_TEXT = defineText({
         : 'Can I get your writes?',
     answers: {
       partial: 'Yes, the rest is in my backlog.',
-      outOfBacklog: 'No, that has left my backlog. Start again.',
+      outOfBacklog: 'No, the next write has left my backlog. Start again.',
       otherHistory: 'Your history is not mine. Start again.',
       firstSync: 'You have nothing yet. Take everything.',
     },
-    onlyThese: 'Only the missed writes cross',
     snapshot: 'Snapshot of the whole data set',
     fromSnapshotBriefly: 'from the snapshot',
     fromSnapshot: 'all its data replaced by the snapshot',
-    held: (gap: Gap) => `${amountOf(gap)} waiting`,
+    held: (gap: Gap) => `${amountOf(gap)} to follow`,
     kinds: { partial: 'Partial sync', full: 'Full sync' },
     afterBreak: (ms: number) => `after a ${formatDuration(ms)} break`,
     sent: 'sent',
@@ -67,7 +68,7 @@ export const SYNC_TEXT = defineText({
     fullWhy: {
       outOfBacklog: (gap: Gap | undefined) =>
         gap?.writes && gap.goneCount
-          ? `, because ${countOf(gap.goneCount, 'missed write')} had left the backlog.`
+          ? `, because ${countOf(gap.goneCount, 'missed write')} had left the backlog when it asked.`
           : ', because writes that it missed had left the backlog.',
       otherHistory: () => ", because its history of writes was not the master's.",
       firstSync: () => ', because it had nothing to continue from.',
@@ -108,15 +109,15 @@ export const SYNC_TEXT = defineText({
         firstSync: (master: string, replica: string) =>
           `${replica} has nothing to continue from, so ${master} must send a snapshot of all its data.`,
       },
-      writesWait: ' This is a full sync. New writes wait until the snapshot is across.',
+      writesWait: ' This is a full sync. Newer writes follow once the snapshot is across.',
       failedBefore: (count: number) =>
         ` This is a full sync, and the last ${count === 1 ? 'one was' : `${formatCount(count)} were`} broken off.`,
       loading: (replica: string) =>
-        `The snapshot has arrived. ${replica} throws away all the data that it had, and loads the snapshot in its place.`,
+        `The snapshot has arrived. ${replica} throws away any data that it had, and loads the snapshot in its place.`,
       partialDone: (replica: string, bytes: number) =>
         `The backlog still held everything that ${replica} had missed, so it caught up with just ${formatBytes(bytes)}. Would a longer break end the same way?`,
       fullDone: (replica: string, bytes: number) =>
-        `${replica} threw away its data and loaded a snapshot of ${formatBytes(bytes)}.`,
+        `${replica} replaced whatever data it had with a snapshot of ${formatBytes(bytes)}.`,
       advice:
         ' To avoid that, make the backlog large enough for all the writes of the longest break that you expect.',
       nowStreaming: ' From here on, it needs only each new write.',
@@ -130,8 +131,8 @@ export const SYNC_TEXT = defineText({
     linkBroken: '连接断开',
     noReplica: '现在没有从节点，所以没有可同步的东西。',
     stream: '写入，从旧到新',
-    backlog: (count, bytes) =>
-      `积压缓冲区：最近 ${count === undefined ? formatBytes(bytes) : `${formatCount(count)} 次写入`}`,
+    backlog: (count) => `积压缓冲区：最近 ${formatCount(count)} 次写入`,
+    backlogRoom: (bytes) => `积压缓冲区：约能存 ${formatBytes(bytes)}`,
     position: (name, gap) =>
       lastBefore(gap) ? `${name} 收到了第 ${lastBefore(gap)} 次写入` : `${name} 收到了这里`,
     unrelated: (name, master) => `${name} 没有 ${master} 这段写入里的任何内容`,
@@ -141,6 +142,8 @@ export const SYNC_TEXT = defineText({
     stillKept: '它们都还在积压缓冲区里',
     gone: ({ goneCount }) =>
       goneCount ? `其中 ${formatCount(goneCount)} 次已被挤出积压缓冲区` : '最早的已被挤出积压缓冲区',
+    asking: (name) => `${name} 问：`,
+    answering: (name) => `${name} 答：`,
     question: (gap) =>
       gap
         ? lastBefore(gap)
@@ -149,15 +152,14 @@ export const SYNC_TEXT = defineText({
         : '能把你的写入给我吗？',
     answers: {
       partial: '可以，剩下的都在积压缓冲区里。',
-      outOfBacklog: '不行，它已被挤出缓冲区。从头来。',
+      outOfBacklog: '不行，下一次写入已被挤出缓冲区。从头来。',
       otherHistory: '你的写入历史和我的不同。从头来。',
       firstSync: '你还什么都没有。全部拿去。',
     },
-    onlyThese: '只补发错过的写入',
     snapshot: '整个数据集的快照',
     fromSnapshotBriefly: '来自快照',
     fromSnapshot: '全部数据已被快照替换',
-    held: (gap) => `${zhAmountOf(gap)}在等待`,
+    held: (gap) => `${zhAmountOf(gap)}随后发`,
     kinds: { partial: '部分同步', full: '全量同步' },
     afterBreak: (ms) => `断开 ${formatDuration(ms)} 之后`,
     sent: '已发送',
@@ -170,7 +172,7 @@ export const SYNC_TEXT = defineText({
     fullWhy: {
       outOfBacklog: (gap) =>
         gap?.writes && gap.goneCount
-          ? `，因为有 ${formatCount(gap.goneCount)} 次错过的写入已不在积压缓冲区。`
+          ? `，因为它询问时有 ${formatCount(gap.goneCount)} 次错过的写入已不在积压缓冲区。`
           : '，因为它错过的写入已不在积压缓冲区。',
       otherHistory: () => '，因为它的写入历史与主节点不同。',
       firstSync: () => '，因为它没有可以接着同步的数据。',
@@ -208,12 +210,12 @@ export const SYNC_TEXT = defineText({
         firstSync: (master, replica) =>
           `${replica} 没有可以接着同步的数据，所以 ${master} 只能发送全部数据的快照。`,
       },
-      writesWait: '这就是全量同步。快照传完之前，新的写入只能等着。',
+      writesWait: '这就是全量同步。更新的写入会在快照传完之后再发过去。',
       failedBefore: (count) => `这就是全量同步，而之前的 ${formatCount(count)} 次都中断了。`,
       loading: (replica) => `快照到了。${replica} 丢弃原有的全部数据，改为加载这份快照。`,
       partialDone: (replica, bytes) =>
         `${replica} 错过的内容都还在积压缓冲区里，所以只用 ${formatBytes(bytes)} 就追上了。断得更久，结果还一样吗？`,
-      fullDone: (replica, bytes) => `${replica} 丢弃了自己的数据，加载了 ${formatBytes(bytes)} 的快照。`,
+      fullDone: (replica, bytes) => `${replica} 用 ${formatBytes(bytes)} 的快照替换了原有的一切。`,
       advice: '要避免这种情况，积压缓冲区得装得下最长断线期间的全部写入。',
       nowStreaming: '从现在起，它只需要每一次新的写入。',
     },
