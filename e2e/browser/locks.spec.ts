@@ -14,7 +14,7 @@ test('a frozen holder damages the store, and with fencing is refused', async ({ 
     await lab.advance(8000);
     await expect(page.locator('.lock-mistake')).toHaveCount(1);
     await expect(page.getByRole('button', { name: /store\.WRITE/ })).toContainText('w1');
-    await expect(page.locator('.lock-lanes')).toContainText(/w1 and w[23] both hold it/);
+    await expect(page.locator('.lock-lanes')).toContainText(/w1 and w[23] both think that they hold it/);
     await lab.advance(8000);
     await expect(counts).toHaveText([...expected]);
   }

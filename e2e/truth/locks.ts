@@ -232,6 +232,7 @@ function checkLeases(
     comparison.same(`the role of ${copy.node}`, copy.role, answer?.role ?? 'down');
     if (answer?.isResponsible === false) continue;
     comparison.same(`the owners on ${copy.node}`, copy.owners, answer?.owners ?? []);
+    comparison.same(`the queue on ${copy.node}`, copy.queue, answer?.queue ?? []);
     checkEnd(`the expiry on ${copy.node}`, copy.expiresMs, answer?.expiresMs ?? null);
   }
   const isRedlock = comparison.run.scenario.locks?.kind === 'redlock';
@@ -243,7 +244,13 @@ function checkLeases(
     );
   const deciders = isRedlock ? answers : [master as LockAnswer];
   const majority = isRedlock ? Math.floor(comparison.servers.length / 2) + 1 : 1;
-  for (const [index, { name, phase, leaseEndMs, grantCount }] of state.workers.entries()) {
+  for (const [index, { name, phase, leaseEndMs, grantCount, place }] of state.workers.entries()) {
+    if (phase === 'waiting')
+      comparison.same(
+        `the place of ${name}`,
+        place ?? 0,
+        (master?.queue.indexOf(owners[index] ?? '') ?? -1) + 1,
+      );
     if (phase !== 'holding') continue;
     const ends = deciders
       .filter((each) => each.owners.includes(owners[index] ?? ''))

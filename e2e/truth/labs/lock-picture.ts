@@ -93,6 +93,11 @@ function checkInstant(comparison: Comparison, witness: LockWitness, picture: Loc
     picture.workers.map(({ mistakes, stoppages }) => [valueIn(mistakes) ?? false, valueIn(stoppages)]),
     workers.map((worker) => [isMistaken(worker), worker.stoppage]),
   );
+  comparison.same(
+    `the places in the queue at ${ms}`,
+    picture.workers.map(({ places }) => valueIn(places)),
+    workers.map(({ phase, place }) => (phase === 'waiting' ? place : undefined)),
+  );
   for (const { name, leases } of picture.servers) {
     const copy = copies.find(({ node, owners }) => node === name && owners.length > 0);
     const known = copy && { owners: copy.owners.map((owner) => owner.split(':')[0]), endMs: copy.expiresMs };

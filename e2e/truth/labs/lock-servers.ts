@@ -10,6 +10,7 @@ export interface LockAnswer {
   owners: string[];
   /** Null without an expiry. */
   expiresMs: number | null;
+  queue: string[];
 }
 
 /** Undefined when one that runs cannot say, because it is frozen, is loading or finds its cluster down. */
@@ -36,6 +37,9 @@ export async function askForLock(comparison: Comparison): Promise<LockAnswer[] |
     const leftMs = hasLock ? await ask('PTTL', key) : -1;
     if (typeof leftMs !== 'number' || leftMs === -2 || owners.some((owner) => typeof owner !== 'string'))
       return undefined;
+    const queue =
+      isResponsible && locks?.kind === 'fair' ? await ask('LRANGE', '{lock}:queue', '0', '-1') : [];
+    if (!Array.isArray(queue)) return undefined;
     const expiresMs = leftMs === -1 ? null : comparison.nowMs + leftMs;
     answers.push({
       node,
@@ -43,6 +47,7 @@ export async function askForLock(comparison: Comparison): Promise<LockAnswer[] |
       isResponsible,
       owners: owners as string[],
       expiresMs,
+      queue: queue as string[],
     });
   }
   return answers;

@@ -2,6 +2,7 @@ import { type Reply, Status } from '../../redis/protocol/reply.ts';
 import type { LockCommands, Lock } from './lock.ts';
 import type { Program } from '../program.ts';
 
+export const FAIR_QUEUE_KEY = '{lock}:queue';
 const SET_IF_FREE = 'SET lock $me NX PX $lease';
 const DELETE_IF_MINE = 'EVAL $unlock 1 lock $me';
 const RENEWALS_PER_LEASE = 3;
@@ -83,7 +84,7 @@ export const LOCKS = {
   redlock,
   reentrant: simple('EVAL $enter 1 lock $me $lease', 'EVAL $leave 1 lock $me'),
   'read-write': shared('writeLock'),
-  fair: simple('EVAL $takeTurn 3 lock {lock}:queue {lock}:seen $me $lease', DELETE_IF_MINE),
+  fair: simple(`EVAL $takeTurn 3 lock ${FAIR_QUEUE_KEY} {lock}:seen $me $lease`, DELETE_IF_MINE),
 } satisfies Record<string, Lock>;
 
 /** The other half of the read-write lock. */

@@ -1,7 +1,9 @@
 import { toText } from '../../sim/bytes.ts';
 import { nsToMs } from '../../sim/time.ts';
 import type { Hash } from '../../redis/store/hash.ts';
-import { NEVER } from '../../redis/store/value.ts';
+import type { List } from '../../redis/store/list.ts';
+import { NEVER, type Value } from '../../redis/store/value.ts';
+import { FAIR_QUEUE_KEY } from '../../clients/locks/locks.ts';
 import type { ShardMember } from '../account/shards/shard.ts';
 import type { Shards } from '../account/shards/shards.ts';
 import type { LockRig } from './rig.ts';
@@ -19,9 +21,12 @@ export interface Copy {
   owners: string[];
   /** In virtual time; null if it has no expiry. */
   expiresMs: number | null;
+  /** Under the fair lock, the owner tokens of those who wait, in order. */
+  queue: string[];
 }
 
 const LONGEST_OWNER = 40;
+const LONGEST_QUEUE = 100;
 
 /** Looks into every server that could have the lock, without touching it. */
 export function copiesOf({ lockKeys }: LockRig, shards: Shards): Copy[] {
@@ -42,8 +47,10 @@ export function copiesOf({ lockKeys }: LockRig, shards: Shards): Copy[] {
 function copyOn({ node, gone }: ShardMember, key: string): Omit<Copy, 'keyIndex' | 'isRightful'> {
   const server = node.isUp && !gone ? node.server : undefined;
   const role: Copy['role'] = gone ? 'gone' : !server ? 'down' : server.isReplica ? 'replica' : 'master';
-  const free = { node: node.name, role, owners: [], expiresMs: null };
-  const entry = server?.databases[0]?.keyspace.entries.get(key);
+  const entries = server?.databases[0]?.keyspace.entries;
+  const queue = queueIn(entries?.get(FAIR_QUEUE_KEY)?.value);
+  const free = { node: node.name, role, owners: [], expiresMs: null, queue };
+  const entry = entries?.get(key);
   if (!node.process || !entry) return free;
   const { epochUs, scheduler } = node.process.simulation;
   const offsetMs = epochUs / 1000 + nsToMs(node.machine.clockShiftNs);
@@ -53,6 +60,14 @@ function copyOn({ node, gone }: ShardMember, key: string): Omit<Copy, 'keyIndex'
   const owners =
     typeof value === 'string' ? [value] : value?.type === 'hash' ? (value as Hash).fields : ['?'];
   return { ...free, owners: owners.map((owner) => toText(owner.slice(0, LONGEST_OWNER))), expiresMs };
+}
+
+function queueIn(value: Value | undefined): string[] {
+  if (typeof value !== 'object' || value?.type !== 'list') return [];
+  const list = value as List;
+  return Array.from({ length: Math.min(list.length, LONGEST_QUEUE) }, (_, index) =>
+    toText(list.at(index).slice(0, LONGEST_OWNER)),
+  );
 }
 
 /**

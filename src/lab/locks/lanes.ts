@@ -33,6 +33,8 @@ export interface WorkerLane {
   name: string;
   isReader: boolean;
   waits: Span[];
+  /** While it waits in the fair lock's queue, with its place there. */
+  places: Span<number>[];
   /** While it believes that it holds the lock, with how many masters had granted it at first. */
   holds: Span<{ grantCount: number; token: number | undefined }>[];
   /** While that belief is wrong. */
@@ -120,6 +122,7 @@ export function lanesOf({ states, accesses }: EpisodeRecord, fromMs: number, unt
       name,
       isReader,
       waits: when(({ phase }) => phase === 'waiting'),
+      places: spansOf(({ workers }) => workers[index].phase === 'waiting' && workers[index].place),
       holds: when(({ phase }) => phase === 'holding').map((span) => ({
         ...span,
         value: {

@@ -17,6 +17,8 @@ export interface WorkerState {
   leaseEndMs: number | null | undefined;
   /** How many masters have its lock. */
   grantCount: number;
+  /** Its place in the fair lock's queue, from 1. */
+  place: number | undefined;
 }
 
 /** Who believed what and what Redis had. It stands until the next. */
@@ -47,6 +49,7 @@ export function isMistaken({ phase, leaseEndMs }: WorkerState): boolean {
 export function workerStateOf(worker: WorkerMember, copies: readonly Copy[], keyCount: number): WorkerState {
   const { name, isUp, line, process, stoppedBy, settings, client } = worker;
   const stoppage = process?.isPaused ? 'paused' : stoppedBy === 'delay' ? 'delayed' : undefined;
+  const queue = copies.find(({ isRightful, role }) => isRightful && role === 'master')?.queue ?? [];
   return {
     name,
     isReader: settings.isReader,
@@ -56,5 +59,6 @@ export function workerStateOf(worker: WorkerMember, copies: readonly Copy[], key
     leaseEndMs: client && leaseEndOf(client.id, copies, keyCount),
     grantCount: copies.filter(({ isRightful, owners }) => isRightful && client && owners.includes(client.id))
       .length,
+    place: (client && queue.indexOf(client.id) + 1) || undefined,
   };
 }

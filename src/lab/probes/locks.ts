@@ -31,6 +31,8 @@ export interface LockPicture extends Lanes {
   settings: WorkerSettings;
   /** How many masters share in the lock: more than one only under Redlock. */
   masterCount: number;
+  /** How many of them must grant it. */
+  majority: number;
   accesses: JudgedAccess[];
   faults: FaultMark[];
   counts: LockCounts;
@@ -87,6 +89,7 @@ export const lockLanesProbe = {
       isKept: nowMs > untilMs,
       settings: rig.workers[0].settings,
       masterCount: rig.lockKeys.length,
+      majority: Math.floor(rig.lockKeys.length / 2) + 1,
       accesses,
       faults: recorder.faults.between(fromMs - 1e-6, untilMs, MOST_FAULTS),
       counts: last.counts,

@@ -18,7 +18,7 @@ const LEASE = {
   zh: '工作进程轮流给计数器加 1。它们的锁是 Redis 里一个会自动过期的 key，这叫作租约。',
 };
 
-const majorityOf = (masters: number): number => Math.floor(masters / 2) + 1;
+type Introduction = (masters: number, majority: number) => string;
 
 export const CAPTION_TEXT = defineText({
   en: {
@@ -33,20 +33,17 @@ export const CAPTION_TEXT = defineText({
       lua: () => LEASE.en,
       watchdog: () =>
         'A second thread in the holder, the watchdog, keeps renewing the lease while the job goes on.',
-      redlock: (masters) =>
-        `Redlock asks ${masters} separate Redis servers for a lease, which is a key that expires. A worker needs ${majorityOf(masters)} of them.`,
+      redlock: (masters, majority) =>
+        `Redlock asks ${masters} separate Redis servers for a lease, which is a key that expires. A worker needs ${majority} of them.`,
       reentrant: () => 'The holder of this lock may take it again, and must give it back as many times.',
       'read-write': () => 'Workers that only read may share this lock, but a writer has it alone.',
       fair: () => 'Workers join a queue for this lock, and get it in the order in which they asked.',
-    } satisfies Record<LockKind, (masters: number) => string> as Record<
-      LockKind,
-      (masters: number) => string
-    >,
+    } satisfies Record<LockKind, Introduction> as Record<LockKind, Introduction>,
     invitation: 'Freeze the holder, and see what the others do.',
     armed: 'The fault is set. It will strike as soon as a worker reaches that point of its job.',
     beats: {
       frozen: ({ worker, lock }) =>
-        `${worker} is frozen in the middle of its job, as by a long garbage collection. ${
+        `${worker} is frozen in the middle of its job, as by a long garbage collection or a stalled machine. ${
           lock === 'setnx'
             ? 'Its lock has no expiry, so the others can only wait.'
             : lock === 'watchdog'
@@ -61,8 +58,8 @@ export const CAPTION_TEXT = defineText({
               ? 'Its watchdog goes on renewing the lease.'
               : 'Its lease goes on draining.'
         }`,
-      killed: ({ worker }) =>
-        `${worker} has died in the middle of its job, so it will never give the lock back. Only an expiry can free it.`,
+      killed: ({ worker, lock }) =>
+        `${worker} has died in the middle of its job, so it will never give the lock back. Only an expiry can free it${lock === 'setnx' ? ', and this lock has none' : ''}.`,
       survived: ({ worker, value }) =>
         `${worker} was held up, but the lock stayed its own all that time. So its write of ${value} does no harm.`,
       ranOut: ({ worker }) =>
@@ -99,8 +96,8 @@ export const CAPTION_TEXT = defineText({
       'get-del': () => '进程干完活，先确认锁还是自己的，再用第二条命令删除它。',
       lua: () => LEASE.zh,
       watchdog: () => '持有者有另一个线程，叫作看门狗，它在任务进行期间不断续约。',
-      redlock: (masters) =>
-        `Redlock 向 ${masters} 台独立的 Redis 申请同一个会过期的 key（租约），有 ${majorityOf(masters)} 台同意就算持有锁。`,
+      redlock: (masters, majority) =>
+        `Redlock 向 ${masters} 台独立的 Redis 申请同一个会过期的 key（租约），有 ${majority} 台同意就算持有锁。`,
       reentrant: () => '这把锁的持有者可以再次加锁，加了几次就要释放几次。',
       'read-write': () => '只读的进程可以共享这把锁，要写入的进程必须独占。',
       fair: () => '进程排队等这把锁，按申请的先后顺序拿到它。',
@@ -109,7 +106,7 @@ export const CAPTION_TEXT = defineText({
     armed: '故障已设好。一旦有进程的任务执行到那一步，它就会发生。',
     beats: {
       frozen: ({ worker, lock }) =>
-        `${worker} 在任务中途被冻结，就像遇上一次很长的 GC。${
+        `${worker} 在任务中途被冻结，就像遇上一次很长的 GC，或者机器卡住了。${
           lock === 'setnx'
             ? '它的锁永不过期，其他进程只能等。'
             : lock === 'watchdog'
@@ -118,7 +115,8 @@ export const CAPTION_TEXT = defineText({
         }`,
       delayed: ({ worker, lock }) =>
         `${worker} 还在运行，但任务比预计的慢。${lock === 'setnx' ? '它的锁永不过期，其他进程只能等。' : lock === 'watchdog' ? '看门狗仍在续约。' : '租约照样在流逝。'}`,
-      killed: ({ worker }) => `${worker} 在任务中途崩溃了，再也不会释放锁。只有过期才能让锁空出来。`,
+      killed: ({ worker, lock }) =>
+        `${worker} 在任务中途崩溃了，再也不会释放锁。只有过期才能让锁空出来${lock === 'setnx' ? '，而这把锁永不过期' : ''}。`,
       survived: ({ worker, value }) => `${worker} 耽搁了一阵，但锁一直是它的，所以它写入 ${value} 没有问题。`,
       ranOut: ({ worker }) => `租约到期，Redis 删掉了锁。没有人通知 ${worker}，它仍以为自己持有锁。`,
       vanished: ({ worker }) =>

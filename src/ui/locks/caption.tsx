@@ -36,14 +36,14 @@ export default function LocksCaption(): ReactElement {
 
 export function BeatCaption({ picture }: { picture: LockPicture }): ReactElement {
   const text = useText(CAPTION_TEXT);
-  const { beat, settings, isArmed, masterCount } = picture;
+  const { beat, settings, isArmed, masterCount, majority } = picture;
   const { worker = '', other = '', access } = beat ?? {};
   const { value = 0, fence = 0 } = access?.contents ?? {};
   const sentence = beat
     ? text.beats[beat.kind]({ worker, other, value, fence, token: access?.token ?? 0, lock: settings.kind })
     : isArmed
       ? text.armed
-      : `${text.locks[settings.kind](masterCount)} ${text.invitation}`;
+      : `${text.locks[settings.kind](masterCount, majority)} ${text.invitation}`;
   return (
     <Caption tone={beat ? TONES[beat.kind] : 'plain'}>
       {sentence.split(/\b(w\d+)\b/).map((piece, index) =>

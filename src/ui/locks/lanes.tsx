@@ -94,6 +94,7 @@ function otherLabels(layout: Layout): Label[] {
     x: x((fromMs + toMs) / 2),
     y: banner.middle,
     anchors: ['middle'],
+    hasHalo: true,
     rank: 1,
     colour,
   });

@@ -10,7 +10,7 @@ import { LOCKS_TEXT } from './text.ts';
 /** The lanes, with what they come down to. */
 export function Picture({ picture }: { picture: LockPicture }): ReactElement {
   const text = useText(LOCKS_TEXT);
-  const { settings, isKept } = picture;
+  const { settings, isKept, untilMs, masterCount, majority } = picture;
   const lease = settings.kind !== 'setnx' && text.lease(formatDuration(settings.leaseMs));
   return (
     <div className="lock-picture" data-crowded={picture.servers.length + picture.workers.length > 5}>
@@ -20,6 +20,7 @@ export function Picture({ picture }: { picture: LockPicture }): ReactElement {
           <b>{text.kinds[settings.kind]}</b>
           {settings.fencing !== 'none' && <b> + {text.tokens}</b>} <span className="muted">{lease}</span>
         </p>
+        {masterCount > 1 && <p className="lock-majority">{text.majority(masterCount, majority)}</p>}
       </header>
       <Lanes picture={picture} />
       <footer>
@@ -35,7 +36,7 @@ export function Picture({ picture }: { picture: LockPicture }): ReactElement {
           ]}
         />
         <p className="muted" style={{ visibility: isKept ? undefined : 'hidden' }}>
-          {text.kept}
+          {text.kept(formatDuration(untilMs))}
         </p>
       </footer>
     </div>

@@ -37,11 +37,19 @@ export const LOCKS_TEXT = defineText({
     shares: ['shares the lock', 'shares'],
     holdsToken: (token: number) => [`holds, token #${token}`, `token #${token}`, `#${token}`],
     holdsOf: (count: number, all: number) => [
-      `holds ${count} of ${all}`,
+      `holds it: ${count} of ${all} servers agreed`,
+      `${count} of ${all} servers agreed`,
+      `${count} of ${all} agreed`,
       `${count} of ${all}`,
       `${count}/${all}`,
     ],
+    majority: (all: number, needed: number) =>
+      `In case one fails, ${all} servers each keep the lock. A worker needs ${needed} to agree.`,
     waits: ['waits for the lock', 'waits'],
+    place: (place: number) =>
+      place === 1
+        ? ['next in the queue', 'next', '1']
+        : [`no. ${place} in the queue`, `no. ${place}`, `${place}`],
     mistaken: [
       'still believes that it holds the lock',
       'still believes it holds it',
@@ -49,11 +57,23 @@ export const LOCKS_TEXT = defineText({
       'lease gone',
       'no lease',
     ],
-    stoppages: { paused: ['frozen'], delayed: ['running late', 'late'] },
+    stoppages: {
+      paused: [
+        'frozen, as by a long garbage collection or a stalled machine',
+        'frozen, as by a long garbage collection',
+        'frozen, as by a stalled machine',
+        'frozen',
+      ],
+      delayed: ['running late', 'late'],
+    },
     overlap: (names: string[]) =>
       names.length === 2
-        ? [`${names[0]} and ${names[1]} both hold it`, '2 holders']
-        : [`${names.length} holders`],
+        ? [
+            `${names[0]} and ${names[1]} both think that they hold it`,
+            'both think they hold it',
+            '2 claim it',
+          ]
+        : [`${names.length} think that they hold it`, `${names.length} claim it`],
     stuck: ['nobody can get the lock', 'stuck'],
     accesses: {
       read: (value: number) => [`reads ${value}`, `${value}`],
@@ -77,11 +97,11 @@ export const LOCKS_TEXT = defineText({
       cut: (others: string) => [`cut off from ${others}`, 'cut off'],
     },
     legend: { lease: 'time left in Redis', hold: 'believes it holds', wait: 'waits' },
-    kept: 'Kept until your next action',
+    kept: (time: string) => `Picture stopped at ${time}; the run goes on`,
     figures: {
       lost: (count: number): string => (count === 1 ? 'update lost' : 'updates lost'),
       torn: (count: number): string => (count === 1 ? 'reader saw a change' : 'readers saw a change'),
-      holders: 'holders of one lock',
+      holders: 'workers think that they hold the lock',
       stuck: 'workers can get the lock',
       tally: (updates: number, value: number) =>
         `${countOf(updates, 'update')} made, counter at ${formatCount(value)}`,
@@ -120,14 +140,23 @@ export const LOCKS_TEXT = defineText({
     holdsTwice: ['加锁两次', '×2'],
     shares: ['共享锁', '共享'],
     holdsToken: (token) => [`持锁，令牌 #${token}`, `令牌 #${token}`, `#${token}`],
-    holdsOf: (count, all) => [`拿到 ${count}/${all}`, `${count}/${all}`],
+    holdsOf: (count, all) => [
+      `持锁：${all} 台中 ${count} 台同意`,
+      `${count}/${all} 台同意`,
+      `${count}/${all}`,
+    ],
+    majority: (all, needed) => `为防服务器故障，${all} 台各存一份租约，有 ${needed} 台同意才算持锁。`,
     waits: ['等待锁', '等待'],
+    place: (place) => [`排在第 ${place} 位`, `第 ${place}`, `${place}`],
     mistaken: ['仍以为自己持有锁', '租约已失'],
-    stoppages: { paused: ['被冻结', '冻结'], delayed: ['任务变慢', '慢'] },
+    stoppages: {
+      paused: ['被冻结，比如很长的 GC 或机器卡住', '被冻结，比如很长的 GC', '被冻结', '冻结'],
+      delayed: ['任务变慢', '慢'],
+    },
     overlap: (names) =>
       names.length === 2
-        ? [`${names[0]} 和 ${names[1]} 同时持锁`, '2 个持有者']
-        : [`${names.length} 个持有者`],
+        ? [`${names[0]} 和 ${names[1]} 都以为自己持有锁`, '都以为自己持锁']
+        : [`${names.length} 个都以为自己持锁`],
     stuck: ['谁也拿不到锁', '死锁'],
     accesses: {
       read: (value) => [`读到 ${value}`, `读 ${value}`, `${value}`],
@@ -148,11 +177,11 @@ export const LOCKS_TEXT = defineText({
       cut: (others) => [`与 ${others} 断开`, '断开'],
     },
     legend: { lease: 'Redis 里的剩余租期', hold: '自认为持有锁', wait: '等待' },
-    kept: '画面保留到下一次操作',
+    kept: (time) => `画面停在 ${time}，模拟仍在继续`,
     figures: {
       lost: () => '次更新丢失',
       torn: () => '次读到变动',
-      holders: '个进程同时持锁',
+      holders: '个进程都以为自己持有锁',
       stuck: '个进程拿得到锁',
       tally: (updates, value) => `更新了 ${formatCount(updates)} 次，计数器是 ${formatCount(value)}`,
       refused: (count) => `拒绝了 ${formatCount(count)} 个迟到的持有者`,

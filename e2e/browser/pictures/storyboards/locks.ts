@@ -24,6 +24,9 @@ export default [
       await press('Remedy');
       await press(/^Watchdog/);
       await frame('watchdog');
+      await press('Remedy');
+      await press(/^Fair lock/);
+      await frame('fair');
     },
   },
   {
