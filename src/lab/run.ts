@@ -10,7 +10,6 @@ import { checkAction } from './scenario/check.ts';
 import { refuse } from './scenario/problems.ts';
 import type { Scenario } from './scenario/schema.ts';
 import { Transcript } from './transcript.ts';
-import { attachCounters } from './world/counters.ts';
 import { launchAll, warmUpNs } from './world/start.ts';
 import { World, type WorldOptions } from './world/world.ts';
 
@@ -76,7 +75,6 @@ export class Run {
       this.overload ??= `the run stopped at ${Math.round(nsToMs(this.nowNs)) / 1000} s: ${reason}`;
       this.scheduler.interrupt();
     });
-    attachCounters(this.world);
     launchAll(this.world);
   }
 

@@ -16,10 +16,11 @@ import { Track } from './track.ts';
  * What has become of the value that one server holds.
  * `copied`: it is a replica, and has what its master has. `copying`: it has something else, and can reach its master.
  * `behind`: it has something else, and cannot.
- * `stranded`: it took the value as a master, has no way to pass it on, and no other server has it.
+ * `stranded`: it took the value as a master, no other server has it, and it is down, deposed or cut off from its replicas.
+ * `only`: the same value on a sound and rightful master, which has no working replica to pass it to.
  * `lost`: it acknowledged values that are now on no server.
  */
-export type Standing = 'copied' | 'copying' | 'behind' | 'stranded' | 'lost';
+export type Standing = 'copied' | 'copying' | 'behind' | 'stranded' | 'only' | 'lost';
 
 export interface KeyCopy {
   /** Undefined without the key. A server that is down has what it last held. */
@@ -96,7 +97,7 @@ export class WatchedKey {
       if (value === undefined) return;
       const write = { step: position, taker: account.shards.memberOf(dataset.node), value };
       if (this.writes.push(write) > 2 * WRITES_KEPT) this.writes = this.writes.slice(-WRITES_KEPT);
-      if (!this.canPassOn(write.taker)) lookSoon();
+      if (this.hindranceOf(write.taker)) lookSoon();
     });
     run.acted.on((step) => 'run' in step || this.look());
   }
@@ -172,29 +173,30 @@ export class WatchedKey {
       value !== undefined &&
       !lostWrites.includes(latest) &&
       !servers.some((other) => other !== server && includes(other.position, latest.step));
-    if (isOnlyHere && !this.canPassOn(server)) return { value, standing: 'stranded' };
+    const hindrance = isOnlyHere ? this.hindranceOf(server) : undefined;
+    if (hindrance === 'stranded') return { value, standing: hindrance };
     // Each loss has a branch of the lineage to itself, and only the latest is named.
     const last = lostWrites.findLast(({ taker }) => taker.name === server.name);
     const first = lostWrites.find(({ step }) => step.branch === last?.step.branch);
     if (first && last) return { value, standing: 'lost', lost: [first.value, last.value] };
     const master = server.isRunning && server.follows ? server.topMaster : undefined;
-    if (!master || !servers.includes(master)) return { value, standing: undefined };
+    if (!master || !servers.includes(master)) return { value, standing: hindrance };
     const original = master.server && this.valueOn(master.server);
     const isLinked = this.account.reachability.canTalk(master.node, server.node);
     if (value !== original) return { value, standing: isLinked ? 'copying' : 'behind' };
     return { value, standing: value === undefined ? undefined : 'copied' };
   }
 
-  /** A master that never had a replica has nothing to pass on. */
-  private canPassOn(master: ShardMember): boolean {
+  /** What keeps a master from passing a write on. One that never had a replica has nothing to pass on. */
+  private hindranceOf(master: ShardMember): 'stranded' | 'only' | undefined {
     const { members, masters } = master.shard;
-    if (!master.isRunning || !isAwake(master.node) || !masters.includes(master)) return false;
-    return (
-      members.length === 1 ||
-      members.some(
-        ({ follows, node }) => follows === master && this.account.reachability.canTalk(master.node, node),
-      )
-    );
+    if (!master.isRunning || !isAwake(master.node) || !masters.includes(master)) return 'stranded';
+    if (members.length === 1) return undefined;
+    const replicas = members.filter(({ follows, node }) => follows === master && isAwake(node));
+    if (replicas.length === 0) return 'only';
+    return replicas.some(({ node }) => this.account.reachability.canTalk(master.node, node))
+      ? undefined
+      : 'stranded';
   }
 }
 

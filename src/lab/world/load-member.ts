@@ -4,6 +4,7 @@ import type { Machine } from '../../sim/machine.ts';
 import type { Process } from '../../sim/process.ts';
 import { msToNs } from '../../sim/time.ts';
 import type { Request } from '../../clients/library/request.ts';
+import { startCounter } from '../../clients/load/counter.ts';
 import { HotKeyTraffic } from '../../clients/load/hot-key.ts';
 import { Load, type Traffic } from '../../clients/load/load.ts';
 import { LOAD_DEFAULTS, type LoadOptions } from '../scenario/load-schema.ts';
@@ -32,7 +33,7 @@ export class LoadMember extends ClientMember {
     private readonly world: World,
     name: string,
     machine: Machine,
-    public options: LoadOptions,
+    public options: LoadOptions & { counter?: string },
   ) {
     super(world.simulation, name, machine);
   }
@@ -104,6 +105,13 @@ export class LoadMember extends ClientMember {
       this.applyHotKey();
     };
     running.timer(start).start(Math.max(0, -running.nowNs()));
+    if (options.counter !== undefined)
+      startCounter(running, {
+        client,
+        key: fromText(options.counter),
+        isResting: () => this.rate === 0,
+        onDone,
+      });
     if (options.warmUp !== undefined && running.nowNs() < 0) running.timer(() => this.change({})).start(0);
   }
 }

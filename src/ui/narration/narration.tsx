@@ -9,6 +9,7 @@ import { deployedModeOf } from '../build/deployment.ts';
 import { useFrame, useLab, useProbe } from '../state/hooks.ts';
 import { byName } from '../state/members.ts';
 import { defineText, useText } from '../text/text.ts';
+import { CONCLUSION_TEXT, conclusionInWords } from './conclusion-text.ts';
 import { useSentence } from './use-sentence.ts';
 
 const TEXT = defineText({
@@ -22,8 +23,6 @@ const TEXT = defineText({
     },
     stranded: (name: string, key: string) =>
       `${name} still takes writes, but no replica gets them. The latest ${key} is on ${name} alone, and will be lost if ${name} is replaced.`,
-    lost: (key: string, values: string) =>
-      `Its own values of ${key}, ${values}, were on no other server, and are gone.`,
     patience: 'A short silence may mean nothing, so nobody acts until a timeout has passed.',
     alone: (name: string) => `${name} is ready. Type a command in the console.`,
     invitations: {
@@ -41,7 +40,6 @@ const TEXT = defineText({
     },
     stranded: (name, key) =>
       `${name} 仍在接受写入，却传不到任何从节点。${key} 的最新值只在 ${name} 上，一旦 ${name} 被换掉就会丢失。`,
-    lost: (key, values) => `它自己写下的 ${key} 值（${values}）别处都没有，已经丢失。`,
     patience: '短暂的沉默未必是故障，所以要等到超时才会有人行动。',
     alone: (name) => `${name} 已就绪。在控制台里输入命令吧。`,
     invitations: {
@@ -64,7 +62,7 @@ function useTelling(event: LabEvent | undefined): string | undefined {
   const text = useText(TEXT);
   const sentenceOf = useSentence();
   const watched = useProbe('watchedKey', {}) || undefined;
-  const { diagnosis, splitBrains = [] } = useProbe('findings', {}) ?? {};
+  const { diagnosis } = useProbe('findings', {}) ?? {};
   const reasons = diagnosis?.reasons ?? [];
   const isMasterStranded = watched?.copies[watched.master ?? '']?.standing === 'stranded';
   const isUnnoticed = reasons.some(({ kind }) => kind === 'patience' || kind === 'nodeTimeout');
@@ -72,11 +70,6 @@ function useTelling(event: LabEvent | undefined): string | undefined {
     ({ members }) => (byName(members).get(watched?.master ?? '')?.rates.ok ?? 0) > 0,
   );
   if (!event) return undefined;
-  // That a replica has caught up is small news beside these.
-  if (event.kind === 'partialSync' && splitBrains.length > 0)
-    return sentenceOf({ ...event, kind: 'twoMasters', node: splitBrains[0][0], subject: splitBrains[0][1] });
-  const lost = event.kind === 'fullSyncDone' && watched?.copies[event.node]?.lost;
-  if (lost) return `${sentenceOf(event)} ${text.lost(watched.key, [...new Set(lost)].join('–'))}`;
   if (watched?.master && isMasterStranded && isWritable && event.step && 'cut' in event.step)
     return text.stranded(watched.master, watched.key);
   return event.kind === 'clientFailing' && isUnnoticed
@@ -84,7 +77,7 @@ function useTelling(event: LabEvent | undefined): string | undefined {
     : sentenceOf(event);
 }
 
-/** The latest thing that happened, in one sentence. */
+/** The latest thing that happened and then, without the details, what came of it all. */
 export function Narration(): ReactElement {
   const text = useText(TEXT);
   const invitation = text.invitations[useLab((state) => state.view)];
@@ -96,12 +89,16 @@ export function Narration(): ReactElement {
   const calm = mode === 'sentinel' || mode === 'cluster' ? text.calm[mode] : text.alone;
   const name = useFrame(({ members }) => (members.find(({ role }) => role === 'master') ?? members[0]).name);
   const hasDetails = useHasDetails();
-  const sentence = useTelling(event);
+  const telling = useTelling(event);
+  const conclusionText = useText(CONCLUSION_TEXT);
+  const conclusion = useProbe('conclusion', hasDetails ? undefined : {});
+  const [tone, sentence] =
+    conclusion && !hasDetails ? conclusionInWords(conclusion, conclusionText) : [event?.tone, telling];
   const isLesson = useFrame(({ scenario }) => scenario.lesson !== undefined);
   const opening = isLesson ? text.lesson : (invitation ?? calm(name));
   return (
     <Caption
-      tone={event?.tone ?? 'recovery'}
+      tone={tone ?? 'recovery'}
       aside={hasDetails ? event?.step && <code>{formatStep(event.step)}</code> : <WhyButton />}
     >
       <Named>{sentence ?? opening}</Named>

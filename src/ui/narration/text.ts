@@ -1,16 +1,17 @@
 import type { EventKind } from '../../lab/history/event-kinds.ts';
 import type { LabEvent } from '../../lab/history/events.ts';
-import { countOf, formatCount, formatDuration, plural } from '../common/format.ts';
+import { countOf, formatCount, formatDuration } from '../common/format.ts';
 import { defineText } from '../text/text.ts';
+import { CONCLUSION_TEXT, conclusionInWords } from './conclusion-text.ts';
 
 type Sentences = Record<Exclude<EventKind, 'action'>, (event: LabEvent) => string>;
 
 const delay = ({ detail }: LabEvent): string => formatDuration(Number(detail));
 const cause = ({ detail }: LabEvent): string => String(detail).split(/ (?=[A-Z][a-z])/)[0];
 const agreeing = ({ detail }: LabEvent): string[] => String(detail).split('/');
-/** The whole, then its phases. */
-const outageTimes = ({ outage }: LabEvent): string[] =>
-  outage ? [outage.toMs - outage.fromMs, ...Object.values(outage.phases ?? {})].map(formatDuration) : [];
+const { en, zh } = CONCLUSION_TEXT;
+const told = ({ outage }: LabEvent, text: typeof en): string =>
+  conclusionInWords({ kind: 'over', outage }, text)[1];
 
 /** One sentence for each thing that can happen. */
 export const EVENT_TEXT = defineText<Sentences>({
@@ -59,24 +60,19 @@ export const EVENT_TEXT = defineText<Sentences>({
     outputLimit: (e) => `${e.node} drops a connection that has fallen too far behind.`,
     clientFailing: (e) => `Requests from ${e.node} are failing: ${cause(e)}.`,
     clientRecovered: (e) => `Requests from ${e.node} succeed again.`,
-    twoMasters: (e) =>
-      `${e.node} and ${e.subject} both accept writes to the same keys. Only the writes of one of them can survive.`,
+    twoMasters: (e) => en.twoMasters(e.node, String(e.subject)),
     failoverOrdered: (e) =>
       `${e.node} is ordered to replace ${e.subject}, so it needs no quorum and no votes.`,
     leftCluster: (e) => `${e.node} has forgotten every other node, and is no longer part of the cluster.`,
     syncFailed: (e) =>
       `${e.node} starts its copy all over again. It has failed ${countOf(Number(e.detail), 'time')} so far.`,
-    writesLost: (e) =>
-      `Redis says OK to a write before it is safe anywhere else. So ${countOf(Number(e.detail), 'write that was', 'writes that were')} acknowledged ${plural(Number(e.detail), 'is', 'are')} now lost.`,
+    writesLost: (e) => en.lost(Number(e.detail)),
     writesFound: (e) =>
       `Writes that had seemed lost are back. The number still lost is ${formatCount(Number(e.detail))}.`,
-    stuck: (e) => `${e.node} is out of service, and no replica will take its place unless someone steps in.`,
+    stuck: (e) => en.stuck(e.node),
     cliDone: (e) => `redis-cli --cluster ${e.subject} has finished.`,
     cliFailed: (e) => `redis-cli stopped before it had finished. Its last line was: ${e.detail}`,
-    outageOver: (e) => {
-      const [whole, detect, elect, promote, reconnect] = outageTimes(e);
-      return `Requests failed for ${whole}: ${detect} to detect, ${elect} to elect, ${promote} to promote and ${reconnect} to reconnect.`;
-    },
+    outageOver: (e) => told(e, en),
     saturated: (e) => `${e.node} has one thread, and it is fully busy. Requests queue, and latency climbs.`,
     lockTaken: (e) => `${e.node} has the lock, and starts its job.`,
     lockLost: (e) => `Redis no longer holds the lock for ${e.node}, and ${e.node} does not know.`,
@@ -146,20 +142,16 @@ export const EVENT_TEXT = defineText<Sentences>({
     outputLimit: (e) => `${e.node} 断开了一个落后太多的连接。`,
     clientFailing: (e) => `${e.node} 的请求正在失败：${cause(e)}。`,
     clientRecovered: (e) => `${e.node} 的请求恢复正常。`,
-    twoMasters: (e) => `${e.node} 和 ${e.subject} 都在接受同一批键的写入，最终只有一方的历史能留下。`,
+    twoMasters: (e) => zh.twoMasters(e.node, String(e.subject)),
     failoverOrdered: (e) => `${e.node} 奉命替换 ${e.subject}，因此不需要法定人数，也不需要选票。`,
     leftCluster: (e) => `${e.node} 已忘记其他所有节点，不再属于这个集群。`,
     syncFailed: (e) => `${e.node} 从头开始复制数据，此前已失败 ${e.detail} 次。`,
-    writesLost: (e) =>
-      `写入还没在别处存好，Redis 就回复了 OK。所以已确认的写入中，现有 ${formatCount(Number(e.detail))} 次丢失。`,
+    writesLost: (e) => zh.lost(Number(e.detail)),
     writesFound: (e) => `一些看似丢失的写入又回来了，仍然丢失的有 ${formatCount(Number(e.detail))} 次。`,
-    stuck: (e) => `${e.node} 已无法服务。除非有人干预，不会有从节点接替它。`,
+    stuck: (e) => zh.stuck(e.node),
     cliDone: (e) => `redis-cli --cluster ${e.subject} 已完成。`,
     cliFailed: (e) => `redis-cli 没有完成就停止了，它的最后一行输出是：${e.detail}`,
-    outageOver: (e) => {
-      const [whole, detect, elect, promote, reconnect] = outageTimes(e);
-      return `请求中断了 ${whole}：发现 ${detect}，选举 ${elect}，提升 ${promote}，重连 ${reconnect}。`;
-    },
+    outageOver: (e) => told(e, zh),
     saturated: (e) => `${e.node} 只有一个线程，现已满载。请求排队，延迟上升。`,
     lockTaken: (e) => `${e.node} 拿到了锁，开始工作。`,
     lockLost: (e) => `Redis 里已经没有 ${e.node} 的锁，而 ${e.node} 并不知道。`,
@@ -169,7 +161,7 @@ export const EVENT_TEXT = defineText<Sentences>({
     tornRead: (e) => `${e.node} 读取期间，值被改动了。`,
     fenced: (e) => `存储见过比 ${e.detail} 更大的令牌，拒绝了 ${e.node}。数据没有受损。`,
     breakpointHit: (e) =>
-      `${e.node} 在“${e.subject}”之前${e.detail === 'kill' ? '被杀死' : e.detail === 'pause' ? '被冻结' : '耽搁了'}。`,
+      `${e.node} 在“${e.subject}”之前${e.detail === 'kill' ? '宕机了' : e.detail === 'pause' ? '被冻结' : '耽搁了'}。`,
     cooled: (e) => `${e.node} 又有余力了。`,
     databaseQueueing: (e) => `未命中的请求来得比 ${e.node} 答得快。${e.detail} 个连接全忙，队列开始变长。`,
     databaseWasting: (e) => `等待已超过调用方的耐心。${e.node} 算出的结果没人写入缓存，调用方却又来重试。`,

@@ -18,6 +18,8 @@ export interface Status {
 export interface Holding extends Partial<KeyCopy> {
   key: string;
   isElsewhere: boolean;
+  /** It is the master of other keys, and refuses them because the cluster is down. */
+  isRefusing?: boolean;
 }
 
 /** One member as the stage draws it. */
@@ -52,6 +54,7 @@ export interface Scene {
   watched: WatchedKeyState | undefined;
   arriving: Arriving;
   ballots: Ballots | undefined;
+  lostCount: number;
 }
 
 const SATURATED_SHARE = 0.95;
@@ -88,15 +91,22 @@ export function cardsOf(scene: Scene): Card[] {
       state: member,
     };
     Object.assign(card, particularsOf(member, doubts.get(member.name), scene));
+    // The card names the lost values of one key, and the headline counts the lost writes of all.
+    if (card.holding?.lost && scene.lostCount > 1)
+      card.status ??= { text: scene.text.amongLost(scene.lostCount), tone: 'fault' };
     return { ...card, ...partInFailover(card, scene) };
   });
 }
 
-function holdingOf({ name, role, shard }: MemberState, { watched, arriving }: Scene): Holding | undefined {
+function holdingOf(
+  { name, role, shard, status, cluster }: MemberState,
+  { watched, arriving }: Scene,
+): Holding | undefined {
   if (!watched || shard === undefined) return undefined;
   const { key, copies } = watched;
   const copy = Object.hasOwn(copies, name) ? copies[name] : undefined;
-  if (!copy) return role === 'spare' ? undefined : { key, isElsewhere: true };
+  const isRefusing = role === 'master' && status === 'up' && cluster?.state === 'fail';
+  if (!copy) return role === 'spare' ? undefined : { key, isElsewhere: true, isRefusing };
   if (!Object.hasOwn(arriving, name)) return { key, isElsewhere: false, ...copy };
   // While time moves, a write's label trails the write, and the card waits for the label.
   const isHarm = copy.standing === 'stranded' || copy.standing === 'lost';
@@ -109,7 +119,10 @@ function holdingOf({ name, role, shard }: MemberState, { watched, arriving }: Sc
   };
 }
 
-function partInFailover({ name, role, look, status, state }: Card, { ballots, text }: Scene): Partial<Card> {
+function partInFailover(
+  { name, role, look, status, state }: Card,
+  { ballots, text, nowMs }: Scene,
+): Partial<Card> {
   const {
     rounds = [],
     votesNeeded: needed = 0,
@@ -120,7 +133,18 @@ function partInFailover({ name, role, look, status, state }: Card, { ballots, te
   } = ballots ?? {};
   const candidacy =
     look === 'leading' && !isOrdered && rounds.at(-1)?.candidates.find((each) => each.name === name);
-  if (candidacy) return { tally: { voters: candidacy.voters, needed, voterCount } };
+  if (candidacy) {
+    const tally = { voters: candidacy.voters, needed, voterCount };
+    const outcome = rounds.at(-1)?.outcome;
+    if (outcome === 'open' || candidacy.isWon) return { tally };
+    // It goes on asking until its election times out, but the answers can no longer change.
+    if (outcome === 'won') return { tally, status: { text: text.outvoted, tone: 'plain' } };
+    const waitMs = (candidacy.mayStandAtMs ?? nowMs) - nowMs;
+    return {
+      tally,
+      status: { text: waitMs > 0 ? text.banned(formatDuration(waitMs)) : text.tooFewVotes, tone: 'fault' },
+    };
+  }
   const hasLed =
     successor && !status && rounds.at(-1)?.candidates.some((each) => each.name === name && each.isWon);
   if (role === 'sentinel' && hasLed) return { status: { text: text.promoted(successor), tone: 'vote' } };
@@ -212,10 +236,17 @@ function serverStatus({ cluster, replication, server }: MemberState, text: Stage
   return (server?.busyShare ?? 0) > SATURATED_SHARE ? { text: text.saturated, tone: 'suspicion' } : undefined;
 }
 
-function sentinelParticulars(
-  { sentinel, name: ownName }: MemberState,
-  { members, cuts, names, nowMs, text }: Scene,
-): Partial<Card> {
+/** A vote is in its candidate's tally only once it has arrived. */
+function voteStatus(voter: string, candidate: string | undefined, { ballots, text }: Scene): Status {
+  const round = ballots?.rounds.at(-1);
+  const isUncounted =
+    round?.outcome === 'open' &&
+    round.candidates.some(({ name, voters }) => name === candidate && !voters.includes(voter));
+  return { text: (isUncounted ? text.voteSent : text.voted)(candidate ?? '?'), tone: 'vote' };
+}
+
+function sentinelParticulars({ sentinel, name: ownName }: MemberState, scene: Scene): Partial<Card> {
+  const { members, cuts, names, nowMs, text } = scene;
   if (sentinel?.tilt) return { status: { text: text.tilt, tone: 'suspicion' } };
   const masters = sentinel?.masters ?? [];
   const master =
@@ -235,7 +266,7 @@ function sentinelParticulars(
     vote.epoch > master.configEpoch &&
     failover.bannedUntilAtMs !== null
   ) {
-    return { status: { text: text.voted(names[vote.leaderId] ?? '?'), tone: 'vote' } };
+    return { status: voteStatus(ownName, names[vote.leaderId], scene) };
   }
   if (opinion === 'odown' && failover.bannedUntilAtMs !== null) {
     return { status: { text: text.banned(formatDuration(failover.bannedUntilAtMs - nowMs)), tone: 'fault' } };
@@ -254,7 +285,8 @@ function sentinelParticulars(
     : {};
 }
 
-function clusterParticulars({ cluster }: MemberState, { members, names, nowMs, text }: Scene): Partial<Card> {
+function clusterParticulars({ cluster, name: ownName }: MemberState, scene: Scene): Partial<Card> {
+  const { members, names, nowMs, text } = scene;
   if (!cluster) return {};
   const { election, lastVote, suspects } = cluster;
   if (election.state === 'canvassing')
@@ -266,7 +298,7 @@ function clusterParticulars({ cluster }: MemberState, { members, names, nowMs, t
     return { timer, status: { text: text.countingDown(formatSince(leftMs)), tone: 'vote' } };
   }
   if (lastVote && nowMs - lastVote.atMs < VOTE_SHOWN_MS) {
-    return { status: { text: text.voted(names[lastVote.candidateId] ?? '?'), tone: 'vote' } };
+    return { status: voteStatus(ownName, names[lastVote.candidateId], scene) };
   }
   // Once a dead master has been replaced, that everyone still holds it dead is no news.
   const suspect = suspects.find(

@@ -2,12 +2,14 @@ import type { MessageMark } from '../../lab/history/messages.ts';
 import type { Palette } from '../theme/palette.ts';
 import { isLabelled } from './flight-labels.ts';
 import { BLOCKED_AT, type Flight } from './flights.ts';
+import type { Manner } from './floor.tsx';
 import { along, arrowheadOf, pathOf, pointOn, type Route, routeBetween } from './geometry.ts';
 import { hasWords, type Layout, type Point } from './layout.ts';
 import { KIND_TONES } from './message-tones.ts';
 
 export interface FlightScene {
   layout: Layout;
+  manner: Manner;
   palette: Palette;
   hues: ReadonlyMap<string, number>;
   /** Where the console's commands come from. */
@@ -48,15 +50,18 @@ export function drawFlights(
   const decisive = drawn.filter(
     ({ flight: { message } }) => message.weight === 'decisive' && isLabelled(message),
   );
-  for (const { route, colour, flight } of decisive.length <= MOST_ARROWS ? decisive : []) {
-    if (flight.message.isBlocked) continue;
+  const arrows =
+    decisive.length <= MOST_ARROWS ? decisive.filter(({ flight }) => !flight.message.isBlocked) : [];
+  for (const { route, colour, flight } of arrows) {
     context.globalAlpha = flight.message.isRefusal ? 0.3 : 0.6;
     context.lineWidth = 2;
     context.fillStyle = context.strokeStyle = colour;
     context.stroke(new Path2D(pathOf(route)));
     context.fill(new Path2D(arrowheadOf(route, 11 * scale)));
   }
-  for (const { x, y, flight, colour } of drawn) {
+  // Only the detailed stage has a legend for dots. Elsewhere an arrow and its label are enough.
+  const dots = scene.manner === 'detailed' ? drawn : drawn.filter((each) => !arrows.includes(each));
+  for (const { x, y, flight, colour } of dots) {
     const { weight, isReply, isBlocked, id } = flight.message;
     const fade = isBlocked && flight.progress > BLOCKED_AT ? (1 - flight.progress) / (1 - BLOCKED_AT) : 1;
     context.globalAlpha = fade * (weight === 'routine' ? 0.75 : 1);

@@ -2,6 +2,7 @@ import type { MessageKind } from '../../lab/history/message-kinds.ts';
 import type { MessageMark } from '../../lab/history/messages.ts';
 import type { Size } from '../common/use-size.ts';
 import type { DrawnFlight } from './draw-flights.ts';
+import type { Manner } from './floor.tsx';
 import { pointOn } from './geometry.ts';
 import type { Point } from './layout.ts';
 import type { StageText } from './text.ts';
@@ -11,6 +12,7 @@ interface LabelScene {
   kinds: Record<MessageKind, string>;
   text: StageText;
   size: Size;
+  manner: Manner;
   isPaused: boolean;
 }
 
@@ -62,10 +64,12 @@ export function landingFinder(layer: HTMLElement): (message: MessageMark) => Poi
   };
 }
 
-function labelOf(message: MessageMark, { kinds, text }: LabelScene): string {
-  const { kind, from, write, isRefusal } = message;
+function labelOf(message: MessageMark, { kinds, text, manner }: LabelScene): string {
+  const { kind, from, to, write, isRefusal } = message;
   if (write) return clipped(write.command, LONGEST_LABEL);
   if (isRefusal) return text.alreadyVoted;
+  // On its way it passes over other candidates' tallies.
+  if (kind === 'vote' && manner === 'votes') return text.ballotFor(from, to);
   return kind === 'vote' ? text.ballotOf(from) : kind === 'saysDown' ? text.opinionOf(from) : kinds[kind];
 }
 

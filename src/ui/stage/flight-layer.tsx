@@ -71,14 +71,18 @@ export function FlightLayer({ layout, size, manner, drawnRef, arrivals }: Flight
         layout,
         palette,
         inspected,
+        manner,
         offStage: { x: size.width, y: size.height },
         hues: huesOf(frame.members),
         landingOf: landingFinder(labelLayer.current),
       };
-      const departed = all.filter(({ progress }) => progress >= 0);
+      const underWay = all.filter(({ progress }) => progress >= 0);
+      // Among the tallies, a vote that counts has the air to itself.
+      const votes = underWay.filter(({ message }) => message.kind === 'vote' && !message.isRefusal);
+      const departed = manner === 'votes' && votes.length > 0 ? votes : underWay;
       if (departed.length === 0 && drawnRef.current.length === 0) return;
       drawnRef.current = drawFlights(freshContext(canvas.current, size), departed, scene);
-      showLabels(labelLayer.current, drawnRef.current, { kinds, text, size, isPaused: !isPlaying });
+      showLabels(labelLayer.current, drawnRef.current, { kinds, text, size, manner, isPaused: !isPlaying });
     };
     if (store.getState().frame?.playback.state !== 'playing') draw(store.getState());
     return store.subscribe((state, before) => {

@@ -44,6 +44,7 @@ function useCards(members: MemberState[], observer: MemberState | undefined, arr
     text: useText(STAGE_TEXT),
     watched: useProbe('watchedKey', {}) || undefined,
     ballots: useBallots(),
+    lostCount: useFrame((frame) => frame.lostWrites),
   };
   const table = useProbe('nodeTable', observer?.cluster && { node: observer.name });
   const cards = cardsOf(scene);

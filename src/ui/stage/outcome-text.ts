@@ -1,3 +1,4 @@
+import type { Ballots } from '../../lab/probes/election/ballots.ts';
 import { countOf, formatCount, plural } from '../common/format.ts';
 import { defineText } from '../text/text.ts';
 
@@ -8,9 +9,12 @@ export const OUTCOME_TEXT = defineText({
       `${countOf(count, 'request')} failed${isOver ? '' : ' so far'}`,
     noneFailed: 'no request has failed',
     lost: (count: number) => `${plural(count, 'write', 'writes')} lost`,
-    lostNote: 'though Redis had said OK',
+    lostNote: 'that had got an OK, on all keys',
     noneLost: 'of those that got an OK',
-    agree: (name: string) => `Who says ${name} is down?`,
+    lostValues: (key: string) => `Among them, ${key} =`,
+    agree: (name: string, isPast: boolean) =>
+      isPast ? `Who said ${name} was down?` : `Who says ${name} is down?`,
+    clusterStopped: (name: string) => `While ${name}’s keys have no master, the cluster refuses every key.`,
     votesFor: {
       sentinel: (name: string) => `Votes for ${name} to lead`,
       cluster: (name: string) => `Votes for ${name} to take over`,
@@ -18,18 +22,34 @@ export const OUTCOME_TEXT = defineText({
     heldBy: (master: string, copies: number) => `on ${master}, copied to ${countOf(copies, 'replica')}`,
     needed: (count: number) => `${count} needed`,
     replaces: (successor: string, master: string) => `${successor} has replaced ${master}`,
+    reasons: {
+      only: 'No other replica was fit.',
+      priority: 'It had the best priority.',
+      offset: 'It had the most data.',
+      'run-id': 'A tie on data: lowest ID wins.',
+      first: 'It was first to win the votes.',
+    } satisfies Record<NonNullable<Ballots['chosenBy']>, string>,
   },
   zh: {
     outage: '中断',
     failed: (count, isOver) => `${isOver ? '' : '已有 '}${formatCount(count)} 个请求失败`,
     noneFailed: '没有请求失败',
     lost: () => '次写入丢失',
-    lostNote: '尽管 Redis 已回复 OK',
+    lostNote: '都已回复过 OK，含所有 key',
     noneLost: '只算已回复 OK 的写入',
-    agree: (name) => `谁认为 ${name} 下线了？`,
+    lostValues: (key) => `其中包括 ${key} =`,
+    agree: (name, isPast) => `${isPast ? '当时' : ''}谁认为 ${name} 下线了？`,
+    clusterStopped: (name) => `${name} 的 key 没有主节点时，集群拒绝所有 key 的请求。`,
     votesFor: { sentinel: (name) => `谁投票让 ${name} 主持？`, cluster: (name) => `谁投票让 ${name} 接替？` },
     heldBy: (master, copies) => `在 ${master} 上，已复制到 ${copies} 个从节点`,
     needed: (count) => `需要 ${count} 个`,
     replaces: (successor, master) => `${successor} 已接替 ${master}`,
+    reasons: {
+      only: '没有其他合格的从节点。',
+      priority: '它的优先级最高。',
+      offset: '它的数据最多。',
+      'run-id': '数据一样多，ID 最小的胜出。',
+      first: '它最先赢得选票。',
+    },
   },
 });

@@ -7,7 +7,7 @@ import { useText } from '../text/text.ts';
 import { OUTCOME_TEXT } from './outcome-text.ts';
 import { Tray } from './tray.tsx';
 import { useBallots } from './use-ballots.ts';
-import { clipped } from './value-line.tsx';
+import { clipped, rangeOf } from './value-line.tsx';
 
 /** What the faults have cost the clients: the latest outage, and the writes that are gone. */
 export function Costs({ hasNotes = false }: { hasNotes?: boolean }): ReactElement | null {
@@ -33,7 +33,21 @@ export function Costs({ hasNotes = false }: { hasNotes?: boolean }): ReactElemen
       >
         {text.lost(lostCount)}
       </BigFigure>
+      {hasNotes && lostCount > 0 && <LostValues />}
     </div>
+  );
+}
+
+/** The watched key's part in the writes that were lost. */
+function LostValues(): ReactElement | null {
+  const text = useText(OUTCOME_TEXT);
+  const watched = useProbe('watchedKey', {}) || undefined;
+  const ranges = Object.values(watched?.copies ?? {}).flatMap(({ lost }) => (lost && rangeOf(lost)) ?? []);
+  if (!watched || ranges.length === 0) return null;
+  return (
+    <p className="stage-lost-values">
+      {text.lostValues(clipped(watched.key, 10))} <b>{ranges.slice(0, 2).join(', ')}</b>
+    </p>
   );
 }
 
@@ -59,16 +73,24 @@ export function Decisions(): ReactElement | null {
   const text = useText(OUTCOME_TEXT);
   const ballots = useBallots();
   if (!ballots || ballots.phase === 'calm' || ballots.phase === 'calledOff') return null;
-  const { kind, subject, opinions, rounds, votesNeeded, voterCount, successor, isOrdered } = ballots;
+  const { kind, subject, opinions, rounds, votesNeeded, voterCount, successor, chosenBy, isOrdered } =
+    ballots;
   const candidate = rounds.at(-1)?.frontRunner;
   return (
     <ol className="stage-decisions">
       {!isOrdered && (
         <li data-tone="suspicion">
           <p>
-            <Named>{text.agree(subject)}</Named>
+            <Named>{text.agree(subject, successor !== undefined)}</Named>
           </p>
           <Tray {...opinions} label={text.needed(opinions.needed)} />
+        </li>
+      )}
+      {ballots.isClusterStopped && (
+        <li data-tone="fault">
+          <p>
+            <Named>{text.clusterStopped(subject)}</Named>
+          </p>
         </li>
       )}
       {!isOrdered && candidate && (
@@ -89,6 +111,7 @@ export function Decisions(): ReactElement | null {
           <p>
             <Named>{text.replaces(successor, subject)}</Named>
           </p>
+          {chosenBy && <p className="muted">{text.reasons[chosenBy]}</p>}
         </li>
       )}
     </ol>

@@ -7,6 +7,7 @@ import { shardColour } from '../theme/palette.ts';
 import type { Manner } from './floor.tsx';
 import { type Density, hasWords } from './layout.ts';
 import { BADGES } from './node-card.tsx';
+import { useBallots } from './use-ballots.ts';
 
 const TEXT = defineText({
   en: {
@@ -19,6 +20,9 @@ const TEXT = defineText({
     down: 'down',
     doubts: 'unsettled',
     sentinel: 'sentinel',
+    sentinelsJob: 'sentinel: watches the master, and replaces it if it dies',
+    timer: 'time left',
+    timerInFull: 'time left until it suspects',
     voting: 'voting',
     promoted: 'new master',
   },
@@ -32,6 +36,9 @@ const TEXT = defineText({
     down: '下线',
     doubts: '状态未定',
     sentinel: '哨兵',
+    sentinelsJob: '哨兵：监视主节点，宕机时换掉它',
+    timer: '剩余时间',
+    timerInFull: '距离判定下线的剩余时间',
     voting: '参与投票',
     promoted: '新的主节点',
   },
@@ -39,6 +46,7 @@ const TEXT = defineText({
 
 const ARROW = <path d="M0 7h15M22 7l-8-4v8z" fill="currentColor" stroke="currentColor" strokeWidth="2" />;
 const HEXAGON = <path d="M7.5 1h7L18 7l-3.5 6h-7L4 7z" fill="none" stroke="currentColor" strokeWidth="1.5" />;
+const TIMER = <path d="M8 1h6.5L18 7l-3.5 6H11" fill="none" stroke="currentColor" strokeWidth="2.5" />;
 const badge = (path: string): ReactElement => (
   <path
     d={path}
@@ -50,12 +58,22 @@ const badge = (path: string): ReactElement => (
   />
 );
 
+interface StageLegendProps {
+  manner: Manner;
+  density: Density;
+  /** It has a column of its own, with room to explain. */
+  isRoomy: boolean;
+}
+
 /** The marks that carry no words of their own. */
-export function StageLegend({ manner, density }: { manner: Manner; density: Density }): ReactElement {
+export function StageLegend({ manner, density, isRoomy }: StageLegendProps): ReactElement {
   const text = useText(TEXT);
   const mode = useFrame(deployedModeOf);
   const hasClients = useFrame(({ members }) => members.some(({ role }) => role === 'client'));
   const hasReplicas = useFrame(({ members }) => members.some(({ follows }) => follows));
+  const phase = useBallots()?.phase;
+  // The tallies of a failover take that room.
+  const isExplaining = isRoomy && (phase === 'calm' || phase === 'calledOff');
   const isDetailed = manner === 'detailed';
   const isWorded = hasWords({ density });
   const hasLines = density !== 'dot';
@@ -66,8 +84,19 @@ export function StageLegend({ manner, density }: { manner: Manner; density: Dens
     !isWorded && { mark: badge(BADGES.suspicion), colour: 'var(--suspicion)', label: text.doubts },
     !isWorded && { mark: badge(BADGES.vote), colour: 'var(--vote)', label: text.voting },
     !isWorded && { mark: badge(BADGES.recovery), colour: 'var(--recovery)', label: text.promoted },
-    density === 'tile' &&
-      mode === 'sentinel' && { mark: HEXAGON, colour: 'var(--vote)', label: text.sentinel },
+    mode === 'sentinel' &&
+      (density === 'tile' || (isWorded && isExplaining)) && {
+        mark: HEXAGON,
+        colour: 'var(--vote)',
+        label: isWorded ? text.sentinelsJob : text.sentinel,
+      },
+    mode === 'sentinel' &&
+      hasLines &&
+      (isExplaining || !isRoomy || phase === 'running') && {
+        mark: TIMER,
+        colour: 'var(--suspicion-mark)',
+        label: isExplaining ? text.timerInFull : text.timer,
+      },
     hasLines && hasClients && { mark: ARROW, colour: grey, label: text.requests },
     hasLines && hasReplicas && { mark: ARROW, colour: shardColour(0), label: text.copies },
     isWorded &&

@@ -15,7 +15,7 @@ const MARGIN_EM = 0.4;
 const WIDE_EM = 61;
 const LEGEND_LINE_EM = 1.45;
 /** How long each part of the legend is. */
-const LEGEND_EM = { lines: 23, messages: 13, badges: 36 };
+const LEGEND_EM = { lines: 23, timer: 7, messages: 13, badges: 36 };
 
 /** The Topology view. `isCalm` keeps it as a beginner sees it, whether or not the details are open. */
 export function Stage({ isCalm = false }: { isCalm?: boolean }): ReactElement {
@@ -44,12 +44,13 @@ export function Stage({ isCalm = false }: { isCalm?: boolean }): ReactElement {
         em,
       });
     };
-    const legendEm = LEGEND_EM.lines + (hasFigures ? LEGEND_EM.messages : 0);
+    const legendEm =
+      LEGEND_EM.lines + (isCluster ? 0 : LEGEND_EM.timer) + (hasFigures ? LEGEND_EM.messages : 0);
     const roomiest = above(legendEm);
     return hasWords(roomiest) ? roomiest : above(legendEm + LEGEND_EM.badges);
   }, [occupants, isCluster, hasFigures, hasTags, panelEm, width, height, em]);
   const manner = hasFigures ? 'detailed' : 'calm';
-  const legend = <StageLegend manner={manner} density={layout.density} />;
+  const legend = <StageLegend manner={manner} density={layout.density} isRoomy={hasPanel} />;
   return (
     <Floor ref={floor} size={size} layout={layout} manner={manner}>
       {hasPanel ? (

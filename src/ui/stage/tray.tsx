@@ -6,7 +6,7 @@ interface TrayProps {
   voters: readonly string[];
   needed: number;
   voterCount: number;
-  /** Says what the line stands for. */
+  /** Says how many are needed. */
   label: string;
   /** The candidate whose ballots land here. */
   landing?: string;
@@ -14,7 +14,7 @@ interface TrayProps {
   mostNamed?: number;
 }
 
-/** A place for each voter, which fills towards a line. */
+/** A place for each voice that is needed or, with many voters, a bar that fills towards a line. */
 export function Tray({ voters, needed, voterCount, label, landing, mostNamed = 3 }: TrayProps): ReactElement {
   const count = Math.max(voterCount, needed, voters.length, 1);
   const style = { '--line-at': needed / count, '--filled': voters.length / count } as CSSProperties;
@@ -22,7 +22,7 @@ export function Tray({ voters, needed, voterCount, label, landing, mostNamed = 3
     <span className="tray" data-landing={landing} style={style}>
       {count <= mostNamed ? (
         <span className="tray-places">
-          {range(count).map((index) => (
+          {range(Math.max(needed, voters.length)).map((index) => (
             <Token key={voters[index] ?? index} voter={voters.at(index)} />
           ))}
         </span>

@@ -12,6 +12,7 @@ const TONES = {
   copying: 'plain',
   behind: 'suspicion',
   stranded: 'suspicion',
+  only: 'plain',
   lost: 'fault',
 };
 
@@ -27,16 +28,20 @@ export function clipped(text: string, width: number): string {
   return `${letters.join('')}…`;
 }
 
-function wordOf({ standing, lost }: Holding, text: StageText): string | undefined {
-  if (!lost) return standing && text.standings[standing];
-  const [first, last] = lost;
+/** The first and the last of some values, if they are numbers that read as a short range. */
+export function rangeOf([first, last]: [string, string]): string | undefined {
   const values = first === last ? first : `${first}–${last}`;
-  return /^[\d–]{1,7}$/.test(values) ? text.lostValues(values) : text.standings.lost;
+  return /^[\d–]{1,7}$/.test(values) ? values : undefined;
+}
+
+function wordOf({ standing, lost }: Holding, text: StageText): string | undefined {
+  const values = lost && rangeOf(lost);
+  return values ? text.lostValues(values) : standing && text.standings[standing];
 }
 
 export function valueInWords(holding: Holding, text: StageText): string {
   const { key, value, isElsewhere } = holding;
-  if (isElsewhere) return text.otherKeys;
+  if (isElsewhere) return holding.isRefusing ? text.clusterDown : text.otherKeys;
   return [value === undefined ? text.noKey(key) : `${key} = ${value}`, wordOf(holding, text)]
     .filter(Boolean)
     .join(', ');
@@ -46,6 +51,14 @@ export function valueInWords(holding: Holding, text: StageText): string {
 export function ValueLine({ holding, isCompact }: { holding: Holding; isCompact: boolean }): ReactElement {
   const text = useText(STAGE_TEXT);
   const { key, value, standing, isElsewhere } = holding;
+  if (holding.isRefusing && !isCompact)
+    return (
+      <span className="node-value">
+        <span className="node-standing" data-tone="fault" data-standing="refusing">
+          {text.clusterDown}
+        </span>
+      </span>
+    );
   if (isElsewhere) return <span className="node-value node-other-keys">{text.otherKeys}</span>;
   const isHarm = standing === 'stranded' || standing === 'lost';
   const word = isCompact && !isHarm ? undefined : wordOf(holding, text);

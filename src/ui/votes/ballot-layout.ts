@@ -16,6 +16,8 @@ export interface BallotLayout extends Layout {
   quorum: Area;
   verdict: Area;
   tallies: Area;
+  /** Where the servers' part begins. Side by side, it is under the first question, so that this is read first. */
+  serversTop: number;
   /** At the left of that band, for the name of the line. */
   gutter: number;
   isWide: boolean;
@@ -47,8 +49,13 @@ export function layOutBallots(
   const quorumScale = isWide && leftWidth > 28 * em && height > 30 * em ? 1.3 : 1;
   const isLow = !isWide && height < 40 * em;
   const quorumHeight = (isLow ? 3.9 : QUORUM_EM) * em * quorumScale;
-  const serversBottom = isWide ? height - quorumHeight : Math.max(12.1 * em, height * 0.3);
-  const quorum = { left: margin, top: serversBottom, width: leftWidth - 2 * margin, height: quorumHeight };
+  const serversBottom = isWide ? height : Math.max(12.1 * em, height * 0.3);
+  const quorum = {
+    left: margin,
+    top: isWide ? margin : serversBottom,
+    width: leftWidth - 2 * margin,
+    height: quorumHeight,
+  };
   const [left, top] = isWide ? [leftWidth + 2 * margin, margin] : [margin, quorum.top + quorum.height];
   const verdict = { left, top, width: width - margin - left, height: VERDICT_EM * em * quorumScale };
   const gutter = verdict.width >= (GUTTER_EM + 3 * 8.2) * em ? GUTTER_EM * em : 0;
@@ -56,12 +63,13 @@ export function layOutBallots(
   if (!(pitch > NARROWEST_SENTINEL_EM * em) || sentinels.length === 0) return undefined;
 
   const needs = { isCluster: false, hasFigures: false, hasTags };
-  const serversTop = isWide ? HEADROOM_PX : margin / 2;
+  const serversTop = isWide ? margin + quorumHeight : 0;
+  const cardsTop = serversTop + (isWide ? HEADROOM_PX - margin : margin / 2);
   const room = {
     left: margin,
-    top: serversTop,
+    top: cardsTop,
     width: leftWidth - 2 * margin,
-    height: serversBottom - serversTop - (isLow ? 0 : margin),
+    height: serversBottom - cardsTop - (isLow ? 0 : margin),
     em,
   };
   const places = placeAll(others, room, needs);
@@ -101,6 +109,7 @@ export function layOutBallots(
     quorum,
     verdict,
     tallies,
+    serversTop,
     gutter,
     isWide,
     isLow,

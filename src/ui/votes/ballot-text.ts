@@ -3,8 +3,7 @@ import { defineText } from '../text/text.ts';
 
 export const BALLOT_TEXT = defineText({
   en: {
-    isDown: (name: string) => `Who says ${name} is down?`,
-    quorum: (count: number) => `quorum: ${count}`,
+    quorum: (count: number) => `quorum setting: ${count}`,
     sayingSo: (count: number, needed: number): string =>
       count === 0
         ? 'Nobody says so.'
@@ -12,11 +11,13 @@ export const BALLOT_TEXT = defineText({
           ? 'Too few to act on.'
           : 'They have yet to compare notes.',
     agreed: 'Enough agree: it is down.',
+    hadAgreed: 'Enough agreed to start a vote.',
     ordered: 'Not asked: it was an order.',
     whoLeads: 'Which sentinel leads the failover?',
     whoLeadsBriefly: 'Who leads?',
     round: (number: number) => `round\u00a0${number}`,
     majority: 'majority',
+    overHalf: 'over half',
     needed: 'needed',
     outOf: (needed: number, all: number) => `${needed} of ${all}`,
     sentinels: 'sentinels, each under the votes for it',
@@ -24,7 +25,7 @@ export const BALLOT_TEXT = defineText({
     votesFor: (name: string, voters: string[]) => `Votes for ${name}: ${voters.join(', ') || 'none'}`,
     verdicts: {
       noElection: 'No vote yet',
-      needsQuorum: 'It starts once the quorum is reached.',
+      needsQuorum: 'A quorum starts it. Only a majority wins it.',
       leads: (name: string) => `${name} leads`,
       byOrder: 'by order',
       wins: (name: string) => `${name} wins`,
@@ -62,21 +63,22 @@ export const BALLOT_TEXT = defineText({
         `${name} won the vote, and made ${successor} the master. The vote chose who does the job. The leader chose the replica.`,
     },
     splitVote: 'Split vote',
-    ordinaryVote: 'Clear vote',
+    ordinaryVote: 'Normal vote',
     scoreboard: 'Scoreboard',
     size: 'sentinels',
   },
   zh: {
-    isDown: (name) => `谁认为 ${name} 下线了？`,
-    quorum: (count) => `法定人数 ${count}`,
+    quorum: (count) => `法定人数配置为 ${count}`,
     sayingSo: (count, needed) =>
       count === 0 ? '没有哨兵这样认为。' : count < needed ? '人数还不够。' : '它们还没互相问到。',
     agreed: '人数够了：认定它已下线。',
+    hadAgreed: '当时人数已够，于是开始投票。',
     ordered: '无需询问：由命令触发。',
     whoLeads: '由哪个哨兵主持故障转移？',
     whoLeadsBriefly: '谁主持？',
     round: (number) => `第 ${number} 轮`,
     majority: '多数',
+    overHalf: '即过半',
     needed: '需要',
     outOf: (needed, all) => `${needed}/${all} 票`,
     sentinels: '哨兵，上方是各自得到的票',
@@ -84,7 +86,7 @@ export const BALLOT_TEXT = defineText({
     votesFor: (name, voters) => `投给 ${name} 的：${voters.join('、') || '无'}`,
     verdicts: {
       noElection: '尚未投票',
-      needsQuorum: '达到法定人数后才开始。',
+      needsQuorum: '够法定人数才能发起，得票过半才能当选。',
       leads: (name) => `${name} 主持`,
       byOrder: '由命令指定',
       wins: (name) => `${name} 当选`,

@@ -1,11 +1,12 @@
 import { range } from 'd3';
-import { type ReactElement, useMemo, useRef } from 'react';
+import { type CSSProperties, type ReactElement, useMemo, useRef } from 'react';
 import type { Ballots as Count } from '../../lab/probes/election/ballots.ts';
 import { Named } from '../common/named.tsx';
 import { BigFigure } from '../picture/big-figure.tsx';
 import { usePictureBox } from '../picture/use-picture-box.ts';
 import { Floor } from '../stage/floor.tsx';
 import type { Place } from '../stage/layout.ts';
+import { OUTCOME_TEXT } from '../stage/outcome-text.ts';
 import { Stage } from '../stage/stage.tsx';
 import { Token, Tray } from '../stage/tray.tsx';
 import { useBallots } from '../stage/use-ballots.ts';
@@ -34,7 +35,11 @@ export default function Ballots(): ReactElement {
   const count = useBallots();
   const sentinels = occupants.filter(({ kind }) => kind === 'sentinel').map(({ name }) => name);
   return (
-    <div ref={frame} className="ballots">
+    <div
+      ref={frame}
+      className="ballots"
+      style={{ '--servers-top': `${layout?.serversTop ?? 0}px` } as CSSProperties}
+    >
       {layout ? (
         <Floor ref={floor} size={size} layout={layout} manner="votes">
           {count && (
@@ -58,32 +63,45 @@ interface PartProps {
 }
 
 /** A quorum above the majority raises the line. */
-function lineName({ votesNeeded, voterCount }: Count, text: BallotText): string {
-  return votesNeeded === Math.floor(voterCount / 2) + 1 ? text.majority : text.needed;
+function isMajority({ votesNeeded, voterCount }: Count): boolean {
+  return votesNeeded === Math.floor(voterCount / 2) + 1;
 }
 
-function Quorum({ count: { subject, opinions, isOrdered }, layout }: PartProps): ReactElement {
+function lineName(count: Count, text: BallotText): string {
+  return isMajority(count) ? text.majority : text.needed;
+}
+
+function Quorum({ count: { subject, opinions, isOrdered, phase }, layout }: PartProps): ReactElement {
   const text = useText(BALLOT_TEXT);
+  const { agree } = useText(OUTCOME_TEXT);
+  const isPast = phase === 'over' || phase === 'calledOff';
   const { voters, needed, isAgreed } = opinions;
   return (
     <div
       className="ballots-quorum"
       data-tone="suspicion"
+      data-wide={layout.isWide}
       style={{ ...layout.quorum, fontSize: `${layout.quorumScale}em` }}
     >
       <p className="ballots-question">
         <b className="ballots-step">1</b>
         <span>
-          <Named>{text.isDown(subject)}</Named>
+          <Named>{agree(subject, isPast)}</Named>
         </span>
       </p>
       <Tray
         {...opinions}
         label={text.quorum(needed)}
-        mostNamed={Math.floor((layout.quorum.width / layout.em / layout.quorumScale - 6.5) / 2.4)}
+        mostNamed={Math.floor((layout.quorum.width / layout.em / layout.quorumScale - 9) / 2.4)}
       />
       <p hidden={layout.isLow} className={isAgreed ? 'toned ballots-reached' : 'muted'}>
-        {isOrdered ? text.ordered : isAgreed ? text.agreed : text.sayingSo(voters.length, needed)}
+        {isOrdered
+          ? text.ordered
+          : isAgreed
+            ? isPast
+              ? text.hadAgreed
+              : text.agreed
+            : text.sayingSo(voters.length, needed)}
       </p>
     </div>
   );
@@ -164,7 +182,8 @@ function Tallies({ count, layout, sentinels }: PartProps & { sentinels: string[]
       <div className="ballots-line" style={{ bottom: slotHeight * votesNeeded }}>
         {gutter > 0 && (
           <p>
-            <b>{lineName(count, text)}</b> {text.outOf(votesNeeded, voterCount)}
+            <b>{lineName(count, text)}</b> {isMajority(count) && <span>{text.overHalf}</span>}{' '}
+            {text.outOf(votesNeeded, voterCount)}
           </p>
         )}
       </div>

@@ -68,7 +68,7 @@ export const VOTES_TEXT = defineText({
     coming: (count) => `${count} 个在路上`,
     quorum: '法定人数是一项配置，可以少于多数。',
     leader: '谁来主持？',
-    majority: (known) => `领导者需要全部 ${known} 个哨兵（含已死的）中的多数，且不少于法定人数。`,
+    majority: (known) => `领导者需要全部 ${known} 个哨兵（含已下线的哨兵）中的多数，且不少于法定人数。`,
     whichReplica: '选哪个从节点？',
     rankingColumns: ['从节点', '优先级', '偏移量', '运行 ID'],
     countdownColumns: ['从节点', '偏移量', '排名', '等待'],

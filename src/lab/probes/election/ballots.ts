@@ -2,7 +2,7 @@ import { clusterVotes, type Count, sentinelVotes } from '../../account/failovers
 import type { Attempt, Failover } from '../../account/failovers/failover.ts';
 import type { MemberState } from '../../history/member-state.ts';
 import type { ProbeContext } from '../probe.ts';
-import { type Election, membersAt } from './election.ts';
+import { type Election, membersAt, type SentinelElection } from './election.ts';
 
 export interface Candidacy {
   name: string;
@@ -12,6 +12,8 @@ export interface Candidacy {
   needed: number;
   voterCount: number;
   isWon: boolean;
+  /** The earliest that it may stand again. */
+  mayStandAtMs: number | undefined;
 }
 
 /** The candidates of one epoch. */
@@ -42,6 +44,10 @@ export interface Ballots {
   /** After a round without a winner, the earliest that anyone may stand again. */
   nextRoundAtMs: number | undefined;
   successor: string | undefined;
+  /** Why that replica and no other. `first`: in a cluster, it had no more data than another, and was the first to win a vote. */
+  chosenBy: NonNullable<SentinelElection['decidedBy']> | 'first' | undefined;
+  /** The other masters refuse requests, for no other reason than that the subject's slots have no master. */
+  isClusterStopped: boolean;
 }
 
 /** One node's part in one epoch's election, as its state gives it. */
@@ -86,7 +92,42 @@ export function ballotsOf(
     rounds,
     nextRoundAtMs: retries.length > 0 ? Math.min(...retries) : undefined,
     successor: failover?.promotion?.successor,
+    chosenBy: failover?.promotion && reasonFor(failover.promotion.successor, election),
+    isClusterStopped: kind === 'cluster' && failover !== undefined && stopsCluster(context, failover),
   };
+}
+
+function reasonFor(successor: string, election: Election): Ballots['chosenBy'] {
+  if (election.kind === 'sentinel')
+    return (
+      (election.replicas.at(0)?.name === successor && election.isRanked && election.decidedBy) || undefined
+    );
+  const own = election.contenders.find(({ name }) => name === successor);
+  if (election.suspicion.isWaived || !own) return undefined;
+  const rivals = election.contenders.filter(
+    (each) => each !== own && each.state !== 'absent' && !each.obstacle,
+  );
+  if (rivals.length === 0) return 'only';
+  return rivals.every(({ offset }) => offset < own.offset) ? 'offset' : 'first';
+}
+
+function stopsCluster(
+  context: ProbeContext,
+  { master, knownAs, voters, agreement, promotion, endedMs }: Failover,
+): boolean {
+  if (!agreement || promotion || endedMs !== undefined || voters.length < 3) return false;
+  // A master that cannot reach the majority refuses requests too, but it suspects more than one.
+  return voters.every((name) => {
+    const { status, cluster } = context.history.members.statesOf(name)?.at(context.nowMs) ?? {};
+    return (
+      name === master ||
+      (status === 'up' &&
+        cluster?.state === 'fail' &&
+        cluster.suspects.every(
+          ({ id }) => id === knownAs || !voters.includes(context.history.names.ofId(id)),
+        ))
+    );
+  });
 }
 
 function roundsOf(context: ProbeContext, failover: Failover, { ballot }: Election): Round[] {
@@ -122,6 +163,7 @@ function roundsOf(context: ProbeContext, failover: Failover, { ballot }: Electio
         needed,
         voterCount,
         isWon: result?.isWon ?? false,
+        mayStandAtMs: partAt(name, untilMs)?.mayStandAtMs,
       };
     });
     const frontRunner =

@@ -1,4 +1,5 @@
 import { featured } from '../../account/failovers/failover.ts';
+import { type Conclusion, conclusionAt } from '../../history/conclusion.ts';
 import type { WatchedKeyState } from '../../history/watched-key.ts';
 import type { ProbeContext, ProbeGroup } from '../probe.ts';
 import { type Ballots, ballotsOf } from './ballots.ts';
@@ -39,7 +40,19 @@ export const watchedKeyProbe = {
   },
 };
 
+/** False while the story of the latest action is still being told. */
+export const conclusionProbe = {
+  fromJournal({ history, nowMs }: ProbeContext, _: unknown): Conclusion | false {
+    return conclusionAt(history, nowMs) ?? false;
+  },
+};
+
 export const FAILOVER_PROBES = {
-  probes: { election: electionProbe, ballots: ballotsProbe, watchedKey: watchedKeyProbe },
+  probes: {
+    election: electionProbe,
+    ballots: ballotsProbe,
+    watchedKey: watchedKeyProbe,
+    conclusion: conclusionProbe,
+  },
   recorders: [],
 } satisfies ProbeGroup;
