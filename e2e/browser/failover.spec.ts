@@ -40,7 +40,7 @@ test('left to play, one click shows a whole Sentinel failover, with the vote in 
   await expect(page.locator('[data-node^="r"][data-role="master"]')).toHaveCount(1, { timeout: 70_000 });
   await expect(node('shop')).not.toContainText('failing');
   const sights = await seen.evaluate((all) => [...all].join('\n'));
-  for (const status of ['thinks m1 is down', 's\\d2 to win', 'voted for s\\d'])
+  for (const status of ['thinks m1 is down', 's\\d2 to win', 'sends s\\d its vote'])
     expect(sights).toMatch(new RegExp(`^${status} at [\\d,]+× slower`, 'm'));
 });
 
@@ -58,7 +58,7 @@ test('Sentinel: suspicion, votes, promotion, recovery, and the old master return
   await expect(node(suspicious)).toContainText('thinks m1 is down');
   await expect(node('shop')).toContainText('all requests failing');
   const [voter, leader] = await stepUntil(page, /^(s\d) has one vote in this round, and gives it to (s\d)/);
-  await expect(node(voter)).toContainText(`voted for ${leader}`);
+  await expect(node(voter)).toContainText(`sends ${leader} its vote`);
   await expect(node(leader)).toContainText('candidate');
   const [promoted] = await stepUntil(page, /^(r\d) is a master now/);
   await expect(node(promoted)).toHaveAttribute('data-role', 'master');
@@ -87,7 +87,7 @@ test('Cluster: suspicion, votes, promotion, recovery, and the old master returns
   await stepUntil(page, /^r1 asks the masters for their votes/);
   await expect(node('r1')).toContainText('candidate');
   const [voter] = await stepUntil(page, /^(m\d) has one vote in this round, and gives it to r1/);
-  await expect(node(voter)).toContainText('voted for r1');
+  await expect(node(voter)).toContainText('sends r1 its vote');
   await stepUntil(page, /^Requests from shop succeed again/);
   await expect(node('r1')).toHaveAttribute('data-role', 'master');
 

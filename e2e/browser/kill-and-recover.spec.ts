@@ -27,6 +27,9 @@ test('one click strands the price on a cut-off master, and healing loses it', as
   await lab.advance(25_000);
   await expect(node('m1')).toContainText(/4–\d+ lost/);
   await expect(page.locator('.stage-costs')).toContainText(/[1-9][\d,]* writes lost/);
+  const [, count] = /([\d,]+) writes lost/.exec(await page.locator('.stage-costs').innerText());
+  await expect(node('m1')).toContainText(`among ${count} lost writes`);
+  await expect(page.locator('.narration')).toContainText(`m1 said OK to ${count} writes that`);
   await page.reload();
   await expect(node('m1')).toContainText(/4–\d+ lost/);
 });

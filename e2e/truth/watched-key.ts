@@ -1,19 +1,20 @@
 import { History } from '../../src/lab/history/history.ts';
-import { watchedKeyProbe } from '../../src/lab/probes/election/probe.ts';
+import { conclusionProbe, watchedKeyProbe } from '../../src/lab/probes/election/probe.ts';
 import { Run } from '../../src/lab/run.ts';
 import { checkScenario } from '../../src/lab/scenario/check.ts';
 import { ask } from './topologies/asking.ts';
 import { topologyScenario } from './topologies/scenario.ts';
+import { compareConclusion } from './topologies/conclusion.ts';
 import { Witness } from './topologies/witness.ts';
 
 /** It is in the slots of m1, which most faults strike. */
 const KEY = 'orders';
 const LOOK_MS = 500;
 
-/** Plays one seed with a counter, and holds each card's value and word against GET and the client's own record. */
+/** Plays one seed with a counter, and holds each card's value and word, and the conclusion, against the servers and the client's own record. */
 export async function compareWatchedKey(
   seed: number,
-): Promise<{ mismatches: string[]; standings: Set<string> }> {
+): Promise<{ mismatches: string[]; standings: Set<string>; conclusions: Set<string> }> {
   const base = topologyScenario(seed);
   const load = base.load?.map((each, index) => ({ ...each, rate: 1, ...(index === 0 && { counter: KEY }) }));
   const run = new Run(checkScenario({ ...base, load }));
@@ -26,7 +27,7 @@ export async function compareWatchedKey(
   });
   // The next number, and one that failed, may have reached more than one master.
   const isUnique = (value: unknown): boolean => sent.filter((each) => each.value === value).length === 1;
-  const [mismatches, standings] = [[] as string[], new Set<string>()];
+  const [mismatches, standings, conclusions] = [[] as string[], new Set<string>(), new Set<string>()];
 
   for (let nowMs = LOOK_MS / 2 + 50; nowMs < (base.until ?? 0); nowMs += LOOK_MS) {
     await run.advanceTo(nowMs * 1e6);
@@ -37,6 +38,9 @@ export async function compareWatchedKey(
       running.map(({ node }) => [node.name, (ask(node, 'GET', KEY) as string | null) ?? undefined]),
     );
     const complain = (problem: string): unknown => mismatches.push(`at ${nowMs} ms, ${problem}`);
+    const conclusion = conclusionProbe.fromJournal({ history, transcript: run.transcript, nowMs }, {});
+    if (conclusion) compareConclusion(conclusion, witness).forEach(complain);
+    if (conclusion) conclusions.add(conclusion.kind);
     for (const [name, value] of values)
       if (copies[name]?.value !== value) complain(`${name} shows ${copies[name]?.value}, and has ${value}`);
     for (const [name, { value, standing, lost = [] }] of Object.entries(copies)) {
@@ -51,8 +55,8 @@ export async function compareWatchedKey(
         !others.includes(value)
       )
         complain(`${value} is called copied on ${name}, and nobody else has it`);
-      if (standing === 'stranded' && isUnique(value) && others.includes(value))
-        complain(`${value} is called stranded on ${name}, and another server has it`);
+      if ((standing === 'stranded' || standing === 'only') && isUnique(value) && others.includes(value))
+        complain(`${value} is said to be only on ${name}, and another server has it`);
       for (const each of lost) {
         if (!sent.some(({ value: told, takenBy }) => told === each && takenBy))
           complain(`${each} is called lost on ${name}, and was never acknowledged`);
@@ -69,5 +73,5 @@ export async function compareWatchedKey(
     if (isGone && isEveryoneRunning && !Object.values(copies).some(({ lost }) => lost?.[1] === latest.value))
       complain(`${latest.value} was acknowledged and is on no server, and no card says so`);
   }
-  return { mismatches, standings };
+  return { mismatches, standings, conclusions };
 }

@@ -1,5 +1,5 @@
 import type { Ballots } from '../../../src/lab/probes/election/ballots.ts';
-import { askInstances } from './asking.ts';
+import { ask, askInstances } from './asking.ts';
 import type { Witness } from './witness.ts';
 
 /** Until they agree, those in the tray are the sentinels that give the master as down when asked. */
@@ -21,7 +21,7 @@ function compareOpinions(
 
 /** Holds each candidate's tally on the stage against the votes that crossed the wire. */
 export function compareBallots(
-  { kind, rounds, votesNeeded, isOrdered, successor, opinions, subject, phase }: Ballots,
+  { kind, rounds, votesNeeded, isOrdered, successor, opinions, subject, phase, isClusterStopped }: Ballots,
   witness: Witness,
 ): string[] {
   const problems = rounds.flatMap(({ epoch, candidates, outcome }) =>
@@ -50,6 +50,18 @@ export function compareBallots(
   return [
     ...problems,
     ...(phase === 'running' && rounds.length === 0 ? compareOpinions(opinions, subject, witness) : []),
+    isClusterStopped &&
+      witness
+        .statements()
+        .some(
+          ({ node, isRunning, myself }) =>
+            node.name !== subject &&
+            isRunning &&
+            witness.isAwake(node.name) &&
+            myself?.slots.length &&
+            !String(ask(node, 'CLUSTER', 'INFO')).includes('cluster_state:fail'),
+        ) &&
+      'the whole cluster is said to refuse requests, and a master with slots is ok',
     winner && !isOrdered && winner.voters.length < votesNeeded && `${winner.name} won below the line`,
     successor !== undefined &&
       !witness.promotions.some(({ node }) => node.name === successor) &&

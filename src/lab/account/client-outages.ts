@@ -6,7 +6,7 @@ import type { World } from '../world/world.ts';
 import type { Shards } from './shards/shards.ts';
 
 /** Failures closer together than this are one outage, whatever succeeds between them. */
-const QUIET_NS = 2 * SECOND;
+export const QUIET_NS = 2 * SECOND;
 
 /** One client's reads, or its writes, to one shard. A success says something about these, and nothing about others. */
 interface Flow {

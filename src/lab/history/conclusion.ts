@@ -1,3 +1,5 @@
+import { nsToMs } from '../../sim/time.ts';
+import { QUIET_NS } from '../account/client-outages.ts';
 import { type Failover, featured } from '../account/failovers/failover.ts';
 import type { Outage } from '../account/outages.ts';
 import type { EventKind } from './event-kinds.ts';
@@ -50,8 +52,11 @@ const STEPS = new Set<EventKind>([
   'demoted',
   'yielded',
   'clusterDown',
+  'cooled',
 ]);
 const STEP_TOLD_MS = 3000;
+/** What befalls an old master that comes back. */
+const RETURNS = new Set<EventKind>(['demoted', 'yielded', 'fullSyncDone', 'partialSync']);
 
 /** Undefined while the story is still being told, and when nothing came of it. */
 export function conclusionAt(history: History, nowMs: number): Conclusion | undefined {
@@ -74,14 +79,14 @@ export function conclusionAt(history: History, nowMs: number): Conclusion | unde
   if (diagnosis?.outlook === 'stuck' && diagnosis.master && latest.kind !== 'action')
     return { kind: 'stuck', master: diagnosis.master.name };
   const outage = account.outages.latestAt(nowMs);
-  if (diagnosis || outage?.isOver === false) return undefined;
+  // Requests that wait on a frozen master time out after others succeed again, and lengthen the outage.
+  if (diagnosis || (outage && (!outage.isOver || nowMs - outage.toMs < nsToMs(QUIET_NS)))) return undefined;
 
   const actionMs = news.findLast(({ kind }) => kind === 'action')?.atMs ?? 0;
-  const hasSyncedSince = ({ kind, node, atMs }: LabEvent): boolean =>
-    atMs >= actionMs && node === failover?.master && (kind === 'fullSyncDone' || kind === 'partialSync');
+  const isOfReturn = ({ kind, node, subject, atMs }: LabEvent): boolean =>
+    atMs >= actionMs && RETURNS.has(kind) && (kind === 'demoted' ? subject : node) === failover?.master;
   const isReplacementNews =
-    replacement &&
-    ((failover.promotion?.atMs ?? 0) >= actionMs || (replacement.hasRejoined && news.some(hasSyncedSince)));
+    replacement && ((failover.promotion?.atMs ?? 0) >= actionMs || news.some(isOfReturn));
   const conclusion = {
     replacement: isReplacementNews ? replacement : undefined,
     loss: lossAt(history, isReplacementNews ? failover : undefined, actionMs, nowMs),

@@ -4,6 +4,7 @@ import { MILLISECOND } from '../../sim/time.ts';
 import { ballotsProbe } from '../probes/election/probe.ts';
 import { Run } from '../run.ts';
 import { readScenario } from '../scenario/read.ts';
+import { conclusionAt } from './conclusion.ts';
 import { History } from './history.ts';
 
 async function played(scenario: object, untilMs: number) {
@@ -40,10 +41,45 @@ test('a value is copied, stranded on a master that is cut off, and lost when tha
     ({ copies }) => copies.m1.standing === 'stranded',
   );
   expect(copiesAt(35_000)?.m1).toMatchObject({ standing: 'lost', lost: ['4', lastTaken?.copies.m1.value] });
+  const replacement = { master: 'm1', successor: history.watchedKey.states.last?.master };
+  expect(conclusionAt(history, 5400)).toBeUndefined();
+  expect(conclusionAt(history, 12_400)).toMatchObject({ kind: 'twoMasters', replacement });
+  const total = history.account.lostWrites.countAt(35_000);
+  expect(conclusionAt(history, 35_000)).toMatchObject({
+    replacement: { ...replacement, hasRejoined: true },
+    loss: { total, ofOldMaster: total },
+  });
   const labelled = history.messages.during(2000, 2100, 100).filter(({ write }) => write);
   expect(
     labelled.map(({ from, to, write }) => `${from} ${to} ${write?.command} over ${write?.replaces}`).sort(),
   ).toEqual(['m1 r1 SET price 3 over 2', 'm1 r2 SET price 3 over 2', 'shop m1 SET price 3 over 2']);
+});
+
+test('a frozen cluster master stops every shard, and its successor ends up with the only copy', async () => {
+  const frozen = (counter?: string) => ({
+    ...PRESETS.cluster,
+    load: [{ name: 'shop', rate: 100, counter }],
+    steps: [{ at: 2500, pause: 'm1' }],
+  });
+  const { history, ballotsAt, copiesAt } = await played(frozen('price'), 18_000);
+  const { agreement, promotion } = history.account.failovers.upTo(18_000)[0];
+  const stopped = [agreement.atMs - 1, promotion.atMs - 100, 18_000].map(
+    (ms) => ballotsAt(ms)?.isClusterStopped,
+  );
+  expect(stopped).toEqual([false, true, false]);
+  expect(ballotsAt(18_000)?.chosenBy).toBe('only');
+  expect(copiesAt(18_000)?.r1.standing).toBe('only');
+
+  const outage = history.account.outages.latestAt(18_000);
+  expect(conclusionAt(history, outage.toMs - 500)).toBeUndefined();
+  expect(conclusionAt(history, 18_000)).toEqual({
+    kind: 'over',
+    replacement: { master: 'm1', successor: 'r1', hasRejoined: false },
+    outage,
+  });
+  // The counter shares the load's client, so it learns of the new master with it.
+  const plain = await played(frozen(), 18_000);
+  expect(Math.abs(plain.history.account.outages.latestAt(18_000).toMs - outage.toMs)).toBeLessThan(500);
 });
 
 test('watching another key changes nothing in the run', async () => {

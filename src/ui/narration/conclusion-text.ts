@@ -1,3 +1,4 @@
+import type { Phase } from '../../lab/account/outages.ts';
 import type { Conclusion, Replacement } from '../../lab/history/conclusion.ts';
 import type { Tone } from '../../lab/history/event-kinds.ts';
 import { countOf, formatCount, formatDuration, plural } from '../common/format.ts';
@@ -21,8 +22,9 @@ export const CONCLUSION_TEXT = defineText({
     lost: (count: number) =>
       `Redis says OK to a write before it is safe anywhere else. So ${countOf(count, 'write that was', 'writes that were')} acknowledged ${plural(count, 'is', 'are')} now lost.`,
     outage: (whole: string) => `Requests failed for ${whole}, and now succeed again.`,
-    phases: (whole: string, [detect, elect, promote, reconnect]: string[]) =>
-      `Requests failed for ${whole}: ${detect} to detect, ${elect} to elect, ${promote} to promote and ${reconnect} to reconnect.`,
+    // In a cluster, the winner of the vote is the master from that instant.
+    phases: (whole: string, { detect, elect, promote, reconnect }: Record<Phase, number>) =>
+      `Requests failed for ${whole}: ${formatDuration(detect)} to detect, ${formatDuration(elect)} to elect${promote > 0 ? `, ${formatDuration(promote)} to promote` : ''} and ${formatDuration(reconnect)} to reconnect.`,
   },
   zh: {
     space: '',
@@ -39,8 +41,8 @@ export const CONCLUSION_TEXT = defineText({
     lost: (count) =>
       `写入还没在别处存好，Redis 就回复了 OK。所以已确认的写入中，现有 ${formatCount(count)} 次丢失。`,
     outage: (whole) => `请求中断了 ${whole}，现已恢复。`,
-    phases: (whole, [detect, elect, promote, reconnect]) =>
-      `请求中断了 ${whole}：发现 ${detect}，选举 ${elect}，提升 ${promote}，重连 ${reconnect}。`,
+    phases: (whole, { detect, elect, promote, reconnect }) =>
+      `请求中断了 ${whole}：发现 ${formatDuration(detect)}，选举 ${formatDuration(elect)}，${promote > 0 ? `提升 ${formatDuration(promote)}，` : ''}重连 ${formatDuration(reconnect)}。`,
   },
 });
 
@@ -65,7 +67,7 @@ export function conclusionInWords(conclusion: Conclusion, text: ConclusionText):
         : text.lost(total);
     return ['fault', joined(what, whole && text.outage(whole))];
   }
-  const phases = outage?.phases && Object.values(outage.phases).map(formatDuration);
+  const phases = outage?.phases;
   return [
     'recovery',
     joined(

@@ -7,12 +7,9 @@ async function justAfter({ lab }: Director, words: string, ms: number, withinMs:
   await lab.seek(at + ms);
 }
 
-async function ballotsInFlight({ page, lab }: Director): Promise<void> {
+async function ballotsInFlight({ page, lab }: Director, ballot = '.flight-ballot'): Promise<void> {
   const fromMs = await lab.now();
-  const seesBallot = async (ms: number) => (
-    await lab.seek(ms),
-    (await page.locator('.flight-ballot').count()) > 0
-  );
+  const seesBallot = async (ms: number) => (await lab.seek(ms), (await page.locator(ballot).count()) > 0);
   for (let ms = fromMs; ms < fromMs + 5; ms += 0.1)
     if (await seesBallot(ms)) return lab.seek(ms + 0.07).then(() => {});
   throw new Error('No ballot flew');
@@ -79,7 +76,7 @@ export default [
       await frame('before');
       await press('Kill m1');
       await justAfter(director, 'Failover auth granted', 0, 12_000);
-      await ballotsInFlight(director);
+      await ballotsInFlight(director, '.stage:has(.node-tally [data-voter]) .flight-ballot');
       await frame('during');
       await lab.advance(4000);
       await frame('after');
