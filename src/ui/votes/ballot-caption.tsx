@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import type { EventKind } from '../../lab/history/event-kinds.ts';
 import type { Ballots } from '../../lab/probes/election/ballots.ts';
 import { Named } from '../common/named.tsx';
 import { WhyButton } from '../diagnosis/why-no-failover.tsx';
@@ -8,6 +9,16 @@ import { useBallots } from '../stage/use-ballots.ts';
 import { useFrame } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { BALLOT_TEXT, type BallotText } from './ballot-text.ts';
+
+/** After an action, such as killing the leader, the election is no longer the news until it takes its next step. */
+const OVERTAKES: Partial<Record<EventKind, boolean>> = {
+  action: true,
+  noGoodReplica: true,
+  sdown: false,
+  tryFailover: false,
+  elected: false,
+  promoted: false,
+};
 
 function captionOf(ballots: Ballots, text: BallotText['captions']): [CaptionTone, string] | undefined {
   const { subject, phase, opinions, rounds, votesNeeded, voterCount, successor, isOrdered } = ballots;
@@ -35,14 +46,10 @@ function captionOf(ballots: Ballots, text: BallotText['captions']): [CaptionTone
 export default function BallotCaption(): ReactElement {
   const text = useText(BALLOT_TEXT);
   const ballots = useBallots();
-  const latest = useFrame(
-    ({ events, nowMs }) =>
-      events.findLast(
-        ({ kind, atMs }) =>
-          atMs <= nowMs && (kind === 'action' || kind === 'sdown' || kind === 'noGoodReplica'),
-      )?.kind,
-  );
-  const isOvertaken = latest === 'noGoodReplica' || (latest === 'action' && ballots?.phase !== 'running');
+  const isOvertaken = useFrame(({ events, nowMs }) => {
+    const latest = events.findLast(({ kind, atMs }) => atMs <= nowMs && Object.hasOwn(OVERTAKES, kind));
+    return latest !== undefined && OVERTAKES[latest.kind];
+  });
   const caption = ballots && !isOvertaken && captionOf(ballots, text.captions);
   if (!caption) return <Narration />;
   return (
