@@ -71,7 +71,7 @@ test('a split vote is one button away, and so is the scoreboard', async ({ page,
   const lab = await open('votes');
   await button(page, 'Split vote').click();
   await expect(page).toHaveURL(/#\/votes\/split$/);
-  await expect(button(page, 'Normal vote')).toBeVisible();
+  await expect(button(page, 'No split')).toBeVisible();
   await lab.pause();
   await lab.seek(0);
   await lab.advance(8000);

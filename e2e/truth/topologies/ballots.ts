@@ -1,5 +1,5 @@
 import type { Ballots } from '../../../src/lab/probes/election/ballots.ts';
-import { ask, askInstances } from './asking.ts';
+import { askInfo, askInstances } from './asking.ts';
 import type { Witness } from './witness.ts';
 
 /** Until they agree, those in the tray are the sentinels that give the master as down when asked. */
@@ -59,7 +59,7 @@ export function compareBallots(
             isRunning &&
             witness.isAwake(node.name) &&
             myself?.slots.length &&
-            !String(ask(node, 'CLUSTER', 'INFO')).includes('cluster_state:fail'),
+            askInfo(node, 'CLUSTER', 'INFO').cluster_state !== 'fail',
         ) &&
       'the whole cluster is said to refuse requests, and a master with slots is ok',
     winner && !isOrdered && winner.voters.length < votesNeeded && `${winner.name} won below the line`,

@@ -91,6 +91,9 @@ export function cardsOf(scene: Scene): Card[] {
       state: member,
     };
     Object.assign(card, particularsOf(member, doubts.get(member.name), scene));
+    // Once is enough to say it.
+    if (card.holding?.isRefusing && card.status?.text === scene.text.clusterDown)
+      card.holding.isRefusing = false;
     // The card names the lost values of one key, and the headline counts the lost writes of all.
     if (card.holding?.lost && scene.lostCount > 1)
       card.status ??= { text: scene.text.amongLost(scene.lostCount), tone: 'fault' };

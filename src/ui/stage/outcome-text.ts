@@ -9,7 +9,7 @@ export const OUTCOME_TEXT = defineText({
       `${countOf(count, 'request')} failed${isOver ? '' : ' so far'}`,
     noneFailed: 'no request has failed',
     lost: (count: number) => `${plural(count, 'write', 'writes')} lost`,
-    lostNote: 'after an OK, counting every key',
+    lostNote: 'on all keys, despite an OK',
     noneLost: 'of those that got an OK',
     lostValues: (key: string) => `Among them, ${key} =`,
     agree: (name: string, isPast: boolean) =>
@@ -26,7 +26,7 @@ export const OUTCOME_TEXT = defineText({
       only: 'No other replica was fit.',
       priority: 'It had the best priority.',
       offset: 'It had the most data.',
-      'run-id': 'Equal data, so the lower ID won.',
+      'run-id': 'Equal data: lowest ID won.',
       first: 'It was first to win the votes.',
     } satisfies Record<NonNullable<Ballots['chosenBy']>, string>,
   },

@@ -51,11 +51,11 @@ export function valueInWords(holding: Holding, text: StageText): string {
 export function ValueLine({ holding, isCompact }: { holding: Holding; isCompact: boolean }): ReactElement {
   const text = useText(STAGE_TEXT);
   const { key, value, standing, isElsewhere } = holding;
-  if (holding.isRefusing && !isCompact)
+  if (holding.isRefusing)
     return (
       <span className="node-value">
         <span className="node-standing" data-tone="fault" data-standing="refusing">
-          {text.clusterDown}
+          {isCompact ? text.clusterDownBriefly : text.clusterDown}
         </span>
       </span>
     );

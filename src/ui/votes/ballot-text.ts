@@ -63,7 +63,7 @@ export const BALLOT_TEXT = defineText({
         `${name} won the vote, and made ${successor} the master. The vote chose who does the job. The leader chose the replica.`,
     },
     splitVote: 'Split vote',
-    ordinaryVote: 'Normal vote',
+    ordinaryVote: 'No split',
     scoreboard: 'Scoreboard',
     size: 'sentinels',
   },
