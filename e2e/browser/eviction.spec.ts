@@ -99,7 +99,7 @@ test.describe('on the shop’s scenario', () => {
     await page.keyboard.press('Escape');
     await press(page, 'Add a key');
     await lab.advance(500);
-    await expect(page.locator('.big-figure b')).toHaveText(/^[89] of \d{3}$/);
+    await expect(page.locator('.big-figure b')).toHaveText(/^9 of \d{3}$/);
     await expectAccessible(page);
     const victim = await page.locator('.eviction-pool [data-role=victim] b').innerText();
     expect(await lab.command('m1', ['EXISTS', victim])).toBe(0);

@@ -69,6 +69,16 @@ test('a listener sees the sample, the pool and the victim, and changes nothing',
   expect(choices.filter(({ victim }) => kept.includes(victim.key))).toEqual([]);
 });
 
+test('a sample holds no key twice, however few keys there are', () => {
+  const redis = filled('maxmemory-policy allkeys-lru', 12);
+  const sizes = [];
+  serverOf(redis)
+    .part(Eviction)
+    .chosen.on(({ sample }) => sizes.push(new Set(sample.map(({ key }) => key)).size));
+  shrinkBy(redis, 50_000);
+  expect(sizes).toEqual([5, 5, 5, 5, 5, 5, 5, 5, 4, 3, 2, 1]);
+});
+
 test.each([
   [10, true],
   [100, false],

@@ -90,8 +90,11 @@ export class Victims {
     for (const db of databases) {
       if (db.size === 0) continue;
       const { values } = eligible(db, policy);
-      for (let left = Math.min(values.length, config.values['maxmemory-samples']); left > 0; left--) {
-        const entry = this.random.pick(values);
+      // Redis takes a run of neighbours from its hash table, so one sample seldom holds a key twice.
+      const count = Math.min(values.length, config.values['maxmemory-samples']);
+      const picked = new Set<Entry>();
+      while (picked.size < count) picked.add(this.random.pick(values));
+      for (const entry of picked) {
         const candidate = { dbIndex: db.index, key: entry.key, score: this.scoreOf(entry, policy) };
         sample?.push(candidate);
         this.offer(candidate);

@@ -57,7 +57,7 @@ export function Pool({ layout, em, contents, eviction, originOf }: PoolProps): R
     <>
       <p className="eviction-heading" style={heading}>
         <b>{text.pool}</b>
-        <span>{text.poolSize}</span>
+        <span>{text.scores[measure]}</span>
       </p>
       {range(listed.length, placeCount).map((rank) => (
         <div key={rank} className="eviction-vacancy" style={placed(rectOf(rank))}>

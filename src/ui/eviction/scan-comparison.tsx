@@ -21,6 +21,7 @@ export function ScanComparison({ node }: { node: string }): ReactElement {
   const { scans, winner } = useScans(node);
   return (
     <div className="eviction eviction-scan">
+      <p className="eviction-scan-is">{text.scanIs}</p>
       {RIVALS.map((policy, index) => (
         <section key={policy} aria-label={policy}>
           <p className="eviction-heading">

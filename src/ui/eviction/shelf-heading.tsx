@@ -1,14 +1,13 @@
 import type { ReactElement } from 'react';
 import type { Scene } from '../../lab/eviction/scene.ts';
 import type { Contents } from '../../lab/eviction/watch.ts';
-import { formatBytes, formatClock, formatShare } from '../common/format.ts';
+import { formatShare } from '../common/format.ts';
 import { useText } from '../text/text.ts';
-import { HEADING_EM, placed, type Rect } from './layout.ts';
+import { HEADING_EM, lettersIn, placed, type Rect, shortened } from './layout.ts';
 import { EVICTION_TEXT } from './text.ts';
 
-/** The room that the count takes, and that each remark beside it takes. */
-const STATUS_EM = 14;
-const REMARK_EM = 10;
+/** The room that the count takes. */
+const STATUS_EM = 13;
 
 /** A busy server is a little over its limit after most writes, which is news only while one key is followed. */
 export function isShownOverLimit({ plot }: Scene, { census }: Contents): boolean {
@@ -24,10 +23,10 @@ interface ShelfHeadingProps {
   em: number;
 }
 
-/** How full the server is, and as many remarks as there is room for. */
+/** How full the server is, and the most telling remark that there is room for. */
 export function ShelfHeading({ scene, contents, shelf, em }: ShelfHeadingProps): ReactElement {
   const text = useText(EVICTION_TEXT);
-  const { plot, heldMs, node } = scene;
+  const { plot, node } = scene;
   const { maxBytes, usedBytes, keyCount, ignoresLimit, isFull } = contents.census;
   const count =
     plot.kind === 'eviction' && plot.beat === 'done' ? keyCount - 1 - plot.further.count : keyCount;
@@ -40,18 +39,20 @@ export function ShelfHeading({ scene, contents, shelf, em }: ShelfHeadingProps):
   const { keys, newcomer } = contents.shelf;
   const drawnCount = keys.filter((key) => key !== undefined).length + (newcomer ? 1 : 0);
   const remarks = [
-    drawnCount < keyCount ? text.drawn(drawnCount) : undefined,
-    heldMs === undefined ? undefined : text.heldAt(formatClock(heldMs, 1)),
-    maxBytes > 0 ? text.limitOf(node, formatBytes(maxBytes)) : node,
-  ].filter((remark) => remark !== undefined);
-  const room = Math.max(0, Math.floor((shelf.width / em - STATUS_EM) / REMARK_EM));
+    ...(drawnCount < keyCount ? [text.drawn(drawnCount)] : []),
+    ...(plot.kind === 'eviction' && plot.source !== 'chance' && plot.pickedCount < keyCount
+      ? text.whySample
+      : []),
+    text.server(node),
+  ];
+  const letters = lettersIn(shelf.width - STATUS_EM * em, em);
   return (
     <p
       className="eviction-heading"
       style={placed({ ...shelf, y: shelf.y - HEADING_EM * em, height: HEADING_EM * em })}
     >
       <b data-tone={isOver ? 'fault' : undefined}>{status()}</b>
-      <span>{remarks.slice(0, room).join(' · ')}</span>
+      <span>{remarks.find((remark) => shortened(remark, letters) === remark)}</span>
     </p>
   );
 }

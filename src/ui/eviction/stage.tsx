@@ -54,8 +54,7 @@ function Laid({ scene, contents, box }: StageProps & { box: PictureBox }): React
     if (role === 'victim' && eviction?.further.count && at === 'exit')
       return text.andMore(eviction.further.count);
     if (key === guess && (!role || role === 'picked')) return text.yourGuess;
-    const times = eviction?.sample.filter((each) => each === key).length ?? 0;
-    return role === 'picked' && times > 1 ? text.pickedTimes(times) : role && text.tags[role];
+    return role && text.tags[role];
   };
   const tileOf = (figure: Figure, rect: Rect, lines: number): TileProps => {
     const { key, amount, state, role } = figure;
