@@ -19,7 +19,8 @@ export interface Offer {
 export type OfferName =
   'expireAll' | 'expireHot' | 'flush' | 'redis' | 'bot' | 'botIds' | 'warm' | 'shed' | 'database';
 
-const BOT = 'bot';
+export const VISITORS = 'visitors';
+export const BOT = 'bot';
 /** The bot sends this many requests for each of the visitors'. */
 const BOT_RATE_PER_VISIT = 1.5;
 const MOST_BOT_RATE = 4000;
@@ -33,7 +34,7 @@ const SHED_SHARE = 0.9;
 /** The shop's first kind of caller, and how many of them the scenario sends a second. */
 export function useVisitors(): { name: string; rate: number } {
   const traffic = useFrame((frame) => frame.scenario.app?.traffic);
-  const [name = 'visitors'] = Object.keys(traffic ?? {});
+  const [name = VISITORS] = Object.keys(traffic ?? {});
   return { name, rate: traffic?.[name]?.rate ?? DEFAULT_CALLERS_A_SECOND };
 }
 

@@ -38,11 +38,15 @@ export const REMEDY_TEXT = defineText<Record<Subject, Description>>({
       'Bans callers who keep finding nothing.',
       'Every request makes one more trip to Redis.',
     ],
-    mutex: ['Lock', 'Only the caller who gets the lock asks the database.', 'The others wait.'],
+    mutex: [
+      'Lock',
+      'Only the caller who gets the lock asks the database.',
+      'The others depend on that one caller.',
+    ],
     localMutex: [
       'Lock per server',
       'One caller on each app server asks the database.',
-      'A query per server, and callers wait.',
+      'Each server still sends one query.',
     ],
     neverExpire: [
       'Never expire',
@@ -110,8 +114,8 @@ export const REMEDY_TEXT = defineText<Record<Subject, Description>>({
       '不少不存在的 id 会漏过。',
     ],
     blockList: ['黑名单', '封禁总是查不到结果的调用方。', '每个请求多一次往返。'],
-    mutex: ['互斥锁', '只有抢到锁的请求去查数据库。', '其余请求要等待。'],
-    localMutex: ['进程内互斥锁', '每台应用服务器只有一个调用方重建。', '每台一次查询，调用方要等。'],
+    mutex: ['互斥锁', '只有抢到锁的请求去查数据库。', '其余请求都依赖这一个请求。'],
+    localMutex: ['进程内互斥锁', '每台应用服务器只有一个调用方重建。', '每台服务器仍要查询一次。'],
     neverExpire: ['永不过期', '不设 TTL；更新时写缓存。', '内存永不释放。'],
     refreshAhead: ['定时提前刷新', '任务在指定的键过期前重建。', '必须事先知道哪些是热点。'],
     logicalExpiry: ['逻辑过期', '一个调用方重建，其余先用旧值。', '部分结果是旧的。'],

@@ -15,6 +15,10 @@ const RELEASE = `if redis.call('GET', KEYS[1]) == ARGV[1] then
 end
 return 0`;
 
+export function lockKeyOf(id: number): Bytes {
+  return `lock:${keyOf(id)}`;
+}
+
 /** Undefined when another holds the lock. With Redis away there is no lock to be had, and the work goes ahead. */
 function* underLock(
   app: App,
@@ -23,7 +27,7 @@ function* underLock(
   leaseMs: number,
   work: Program<Answer>,
 ): Program<Answer | undefined> {
-  const lock = `lock:${keyOf(id)}`;
+  const lock = lockKeyOf(id);
   const token: Bytes = app.host.random('tokens').hex(8);
   const reply = yield* redis('SET', lock, token, 'NX', 'PX', String(Math.ceil(leaseMs)));
   if (reply === null) return undefined;

@@ -1,6 +1,5 @@
 // An avalanche: the lives of a sample of the keys round one instant, above the load that reached the database.
 
-import { keyOf } from '../../../clients/app/cache-aside.ts';
 import type { History } from '../../history/history.ts';
 import type { Moment } from '../../history/moments.ts';
 import { Track } from '../../history/track.ts';
@@ -51,8 +50,8 @@ export interface Avalanche {
   keys: KeyRow[];
   /** When most of them end at one instant: that instant, and why. It may be still to come. */
   cliff: { atMs: number; cause: KeySpan['cause']; isAll: boolean } | undefined;
-  /** How many of them have ended in the picture, or are going to. */
-  endingCount: number;
+  /** There is no cliff, and several of them expire in the picture, at different times. None is lost in another way. */
+  isSlope: boolean;
   load: LoadBar[];
   /** When the database was not running, to the nearest sample. */
   outages: { fromMs: number; toMs: number }[];
@@ -134,9 +133,10 @@ export const avalancheProbe = {
       const ended = spans.find(({ state }) => state !== 'fresh');
       const endsMs =
         ended?.fromMs ?? (freshUntilMs > untilMs && freshUntilMs <= toMs ? freshUntilMs : Infinity);
-      return { key: keyOf(id), spans, freshUntilMs, endsMs };
+      return { key: journal.tier.keyOf(id), spans, freshUntilMs, endsMs };
     });
     const inOrder = keys.toSorted((a, b) => a.endsMs - b.endsMs || 0);
+    const cliff = cliffOf(inOrder, fromMs);
     const snapshots = journal.sampled(fromMs, untilMs);
     const edges = edgesOf(snapshots, gridMsOf(scene));
     const load = edges.slice(1).map((to, index) => barOf(edges[index], to));
@@ -150,8 +150,8 @@ export const avalancheProbe = {
       toMs,
       keyCount,
       keys: inOrder,
-      cliff: cliffOf(inOrder, fromMs),
-      endingCount: keys.filter(({ endsMs }) => endsMs >= fromMs && endsMs < Infinity).length,
+      cliff,
+      isSlope: !cliff && isSlope(inOrder, fromMs),
       load,
       outages: outagesIn(snapshots),
       capacity: snapshots[snapshots.length - 1].database.capacity,
@@ -213,10 +213,23 @@ function outagesIn(snapshots: Snapshot[]): Avalanche['outages'] {
   return outages;
 }
 
+function causeOf({ spans }: KeyRow): KeySpan['cause'] {
+  return spans.find(({ state }) => state !== 'fresh')?.cause ?? 'expired';
+}
+
+function isSlope(inOrder: KeyRow[], fromMs: number): boolean {
+  const ending = inOrder.filter(({ endsMs }) => endsMs >= fromMs && endsMs < Infinity);
+  return (
+    ending.length > 1 &&
+    ending[ending.length - 1].endsMs - ending[0].endsMs > INSTANT_MS &&
+    ending.every((row) => causeOf(row) === 'expired')
+  );
+}
+
 function cliffOf(inOrder: KeyRow[], fromMs: number): Avalanche['cliff'] {
-  const { endsMs: atMs, spans } = inOrder[inOrder.length >> 1];
+  const middle = inOrder[inOrder.length >> 1];
+  const atMs = middle.endsMs;
   const together = inOrder.filter(({ endsMs }) => Math.abs(endsMs - atMs) <= INSTANT_MS).length;
   if (atMs < fromMs || together <= inOrder.length / 2) return undefined;
-  const cause = spans.find(({ state }) => state !== 'fresh')?.cause ?? 'expired';
-  return { atMs, cause, isAll: together === inOrder.length };
+  return { atMs, cause: causeOf(middle), isAll: together === inOrder.length };
 }

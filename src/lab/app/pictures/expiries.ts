@@ -14,7 +14,8 @@ const SAME_MS = 5;
 
 /**
  * Tells of each `expire` action of those kinds, and of when half of those items run out or are lost in another way.
- * The latter counts only once between two actions, so that a finished picture stays.
+ * An action does nothing to keys that are not there, so it is not told of while most are missing.
+ * A loss counts only once between two actions, so that a finished picture stays.
  */
 export function watchExpiries(
   run: Run,
@@ -31,15 +32,17 @@ export function watchExpiries(
     lastDueMs = dueMs;
     onExpiry({ atMs, dueMs });
   };
+  const medianEndMs = (atMs: number): number =>
+    ids.map((id) => lives.freshUntilMs(id, atMs)).sort((a, b) => a - b)[(ids.length - 1) >> 1];
   for (const id of ids) lives.watch(id);
   run.acting.on((step) => {
-    if ('expire' in step && kinds.includes(step.expire))
+    if ('expire' in step && kinds.includes(step.expire) && medianEndMs(step.at) > step.at)
       tell(step.at, step.at + (step.in ?? EXPIRY_NOTICE_MS));
     else isArmed = true;
   });
   lives.checked.on((atMs) => {
     if (atMs < 0) return;
-    const endsMs = ids.map((id) => lives.freshUntilMs(id, atMs)).sort((a, b) => a - b)[(ids.length - 1) >> 1];
+    const endsMs = medianEndMs(atMs);
     const wasFresh = before.endsMs > before.atMs;
     const dueMs = endsMs > atMs ? endsMs : wasFresh ? Math.min(before.endsMs, atMs) : Infinity;
     before = { atMs, endsMs };

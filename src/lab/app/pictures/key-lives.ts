@@ -7,6 +7,9 @@ import { Track } from '../../history/track.ts';
 import type { Run } from '../../run.ts';
 import type { AppTier } from '../tier.ts';
 
+/** An item's id, or the name of a key that holds no item, such as a lock. */
+type Watched = number | string;
+
 /** What the masters held of an item from that time on. Both ends are -Infinity for a key that none had. */
 interface Held {
   atMs: number;
@@ -33,10 +36,10 @@ const KEPT_CHANGES = 400;
 export class KeyLives {
   /** Something may have changed, or time has passed. */
   readonly checked = new Signal<number>();
-  private readonly lives = new Map<number, Track<Held>>();
+  private readonly lives = new Map<Watched, Track<Held>>();
   /** How many pictures follow each item. */
-  private readonly watchers = new Map<number, number>();
-  private readonly idsByKey = new Map<string, number>();
+  private readonly watchers = new Map<Watched, number>();
+  private readonly idsByKey = new Map<string, Watched>();
 
   constructor(private readonly run: Run) {
     const { world } = run;
@@ -45,9 +48,9 @@ export class KeyLives {
     world.serverCreated.on(({ isSentinel }, { hooks }) => {
       if (isSentinel) return;
       // A command may set the TTL after the value, so the key is read once the turn is over.
-      const modified = new Set<number>();
+      const modified = new Set<Watched>();
       hooks.keyModified.on(
-        (_, key) => this.idsByKey.has(key) && modified.add(this.idsByKey.get(key) as number),
+        (_, key) => this.idsByKey.has(key) && modified.add(this.idsByKey.get(key) as Watched),
       );
       hooks.beforeReplies.on(() => {
         if (modified.size === 0) return;
@@ -64,27 +67,27 @@ export class KeyLives {
     if (this.run.world.app) this.check(this.watchers.keys());
   }
 
-  watch(id: number): void {
+  watch(id: Watched): void {
     this.watchers.set(id, (this.watchers.get(id) ?? 0) + 1);
     if (!this.lives.has(id)) this.lives.set(id, new Track(Infinity));
     this.read([id]);
   }
 
   /** What is known of it so far stays. */
-  unwatch(id: number): void {
+  unwatch(id: Watched): void {
     const count = (this.watchers.get(id) ?? 0) - 1;
     if (count > 0) this.watchers.set(id, count);
     else this.watchers.delete(id);
   }
 
   /** When its value was going to run out, as seen from that time. Infinity if not soon, and -Infinity if it was not there. */
-  freshUntilMs(id: number, atMs: number): number {
+  freshUntilMs(id: Watched, atMs: number): number {
     const { staleMs = -Infinity, goneMs = -Infinity } = this.lives.get(id)?.at(atMs) ?? {};
     return Math.min(staleMs, goneMs);
   }
 
   /** Those that reach into that stretch. The first keeps its own beginning, and the last is cut off at `toMs`. */
-  spans(id: number, fromMs: number, toMs: number): KeySpan[] {
+  spans(id: Watched, fromMs: number, toMs: number): KeySpan[] {
     const changes = this.lives.get(id)?.between(-Infinity, toMs) ?? [];
     const spans: KeySpan[] = [];
     for (const [index, { atMs, staleMs, goneMs, isRedisUp }] of changes.entries()) {
@@ -109,12 +112,12 @@ export class KeyLives {
     return spans.filter((span) => span.toMs >= fromMs);
   }
 
-  private check(ids: Iterable<number>): void {
+  private check(ids: Iterable<Watched>): void {
     this.read(ids);
     this.checked.emit(nsToMs(this.run.nowNs));
   }
 
-  private read(ids: Iterable<number>): void {
+  private read(ids: Iterable<Watched>): void {
     const { world, nowNs } = this.run;
     const tier = world.app as AppTier;
     const atMs = nsToMs(nowNs);
@@ -123,9 +126,10 @@ export class KeyLives {
     );
     const isLogical = tier.options.remedies?.logicalExpiry !== undefined;
     for (const id of ids) {
-      const key = tier.keyOf(id);
+      const isItem = typeof id === 'number';
+      const key = isItem ? tier.keyOf(id) : id;
       this.idsByKey.set(key, id);
-      const held = { atMs, isRedisUp: masters.length > 0, ...endsOf(key, masters, isLogical, atMs) };
+      const held = { atMs, isRedisUp: masters.length > 0, ...endsOf(key, masters, isItem, isLogical, atMs) };
       const life = this.lives.get(id) as Track<Held>;
       const { last } = life;
       if (last?.staleMs === held.staleMs && last.goneMs === held.goneMs && last.isRedisUp === held.isRedisUp)
@@ -139,19 +143,20 @@ export class KeyLives {
 function endsOf(
   key: string,
   masters: Server[],
+  isItem: boolean,
   isLogical: boolean,
   nowMs: number,
 ): Pick<Held, 'staleMs' | 'goneMs'> {
   for (const { databases, host } of masters) {
     const entry = databases[0]?.keyspace.entries.get(key);
     const item = decodeEntry(entry?.value);
-    if (!entry || !item) continue;
+    if (!entry || (isItem && !item)) continue;
     const onTimeline = (wallMs: number): number => {
       const ms = wallMs - host.wallMs() + Math.floor(nsToMs(host.nowNs()));
       return ms > nowMs + HORIZON_MS ? Infinity : ms;
     };
     return {
-      staleMs: isLogical ? onTimeline(item.freshUntilMs) : Infinity,
+      staleMs: item && isLogical ? onTimeline(item.freshUntilMs) : Infinity,
       // A key lives through the last millisecond of its TTL.
       goneMs: entry.expiresAtMs === NEVER ? Infinity : onTimeline(Number(entry.expiresAtMs) + 1),
     };

@@ -27,11 +27,13 @@ export interface IdRow {
 
 export interface Penetration {
   nowMs: number;
-  /** The counts are of the reads since then, and up to `countedMs`. */
+  /** The reads of absent ids are counted since then, those of real ids since the start, and both up to `countedMs`. */
   sinceMs: number;
   countedMs: number;
   real: IdRow[];
   absent: IdRow[];
+  /** The names of the traffic that those reads came from. */
+  askers: { real: string[]; absent: string[] };
   /** The reads of all the ids that do not exist, by how far they got, and their number. */
   absentStops: Stops;
   absentCount: number;
@@ -41,6 +43,8 @@ export interface Penetration {
   wasRedisAway: boolean;
   /** How many times "no such item" was written to Redis. */
   nullsStored: number;
+  /** Reads of real ids that a filter has stopped, as it does once Redis has lost its bits. */
+  falseNegatives: number;
   database: DatabaseState;
   /** A sample of the latest reads, each with its row's index in `real` or `absent`. */
   latest: { isReal: boolean; row: number; stop: Stop; ageMs: number }[];
@@ -60,6 +64,7 @@ interface Counted {
 interface Group {
   ids: number[];
   stops: Stops[];
+  askers: string[];
 }
 
 const NAMED_IDS = 3;
@@ -72,8 +77,9 @@ const CONCLUSION = { afterMs: 4000, realMs: 1300 };
 
 const noStops = (): Stops => ({ app: 0, redis: 0, pastRedis: 0, database: 0 });
 const sumOf = (stops: Stops): number => stops.app + stops.redis + stops.pastRedis + stops.database;
-const groupOf = (ids: number[]): Group => ({ ids, stops: [...ids, 0].map(noStops) });
-const copyOf = ({ ids, stops }: Group): Group => ({
+const groupOf = (ids: number[]): Group => ({ ids, stops: [...ids, 0].map(noStops), askers: [] });
+const copyOf = ({ ids, stops, askers }: Group): Group => ({
+  askers,
   ids: [...ids],
   stops: stops.map((each) => ({ ...each })),
 });
@@ -87,7 +93,7 @@ function addTo(total: Stops, stops: Stops, times = 1): Stops {
   return total;
 }
 
-/** Counts how far each read got. The counts begin again whenever an action chooses which absent ids are asked for. */
+/** Counts how far each read got. Those of absent ids begin again whenever an action chooses which of them are asked for. */
 export class Penetrations {
   readonly counted = new Track<Counted>(3000);
   private counts!: Counted;
@@ -106,9 +112,7 @@ export class Penetrations {
     run.acting.on(
       (step) => 'traffic' in step && (step.absent ?? step.absentIds) && this.restart(tier, step.at),
     );
-    history
-      .recorder(VisitLog)
-      .stopped.on((visit) => visit.atMs >= this.counts.sinceMs && this.count(tier, visit));
+    history.recorder(VisitLog).stopped.on((visit) => this.count(tier, visit));
     const { cacheNull, bloom } = tier.options.remedies ?? {};
     if (!cacheNull && !bloom) return;
     run.world.callDone.on((_, { args, reply }) => {
@@ -129,7 +133,9 @@ export class Penetrations {
 
   private restart(tier: AppTier, atMs: number): void {
     const lives = this.history.recorder(KeyLives);
-    const real = groupOf(idsUpTo(Math.min(NAMED_IDS, tier.options.items)));
+    const real = this.counted.last
+      ? this.counts.real
+      : groupOf(idsUpTo(Math.min(NAMED_IDS, tier.options.items)));
     if (this.counted.last) for (const id of this.counts.absent.ids) lives.unwatch(id);
     else for (const id of real.ids) lives.watch(id);
     this.counts = { atMs, sinceMs: atMs, real, absent: groupOf([]), nullsStored: 0, wasRedisAway: false };
@@ -140,11 +146,13 @@ export class Penetrations {
   }
 
   private count(tier: AppTier, visit: Visit): void {
-    const { id, stop, stoppedMs } = visit;
+    const { id, stream, stop, stoppedMs } = visit;
     const isReal = tier.exists(id);
+    if (!isReal && visit.atMs < this.counts.sinceMs) return;
     if (!isReal) this.name(visit);
     const group = isReal ? this.counts.real : this.counts.absent;
     group.stops[rowOf(group, id)][stop]++;
+    if (!group.askers.includes(stream)) group.askers = [...group.askers, stream].sort();
     this.isChanged = true;
     const isEarly = !isReal && ++this.absentCount <= FIRST_READS;
     // Several reads can stop at one instant, and the counts of that instant hold them all.
@@ -198,6 +206,7 @@ export const penetrationProbe = {
     const absentStops = absent.stops.reduce((total, stops) => addTo(total, stops), noStops());
     const { visits = [] } =
       history.recorder(VisitLog).between(Math.max(sinceMs, nowMs - latestMs), nowMs) ?? {};
+    const [{ counts, database }] = journal.sampled(nowMs, nowMs);
     const stride = 2 ** Math.max(0, Math.ceil(Math.log2(visits.length / MOST_LATEST)));
     const latest = visits
       .filter(({ serial, stoppedMs }) => serial % stride === 0 && stoppedMs <= nowMs)
@@ -211,12 +220,14 @@ export const penetrationProbe = {
       countedMs: counted.atMs,
       real: rowsOf(real, tier.options.items > real.ids.length),
       absent: rowsOf(absent, sumOf(absent.stops[absent.ids.length]) > 0),
+      askers: { real: real.askers, absent: absent.askers },
       absentStops,
       absentCount: sumOf(absentStops),
       hasRepeat: absent.stops.slice(0, -1).some((stops) => sumOf(stops) > 1),
       nullsStored,
       wasRedisAway,
-      database: journal.sampled(nowMs, nowMs)[0].database,
+      falseNegatives: counts.falseNegatives,
+      database,
       latest,
     };
   },

@@ -55,6 +55,49 @@ test.for([
   expect(stampede.figures).toMatchObject(figures);
 });
 
+test('the lock is in Redis for the gap, and its callers wait less than those who all ask', async () => {
+  const [plain, locked] = [await stampedeWith(undefined), await stampedeWith('mutex')];
+  expect(plain.lock.spans).toEqual([]);
+  expect(locked.lock.spans).toMatchObject([
+    { fromMs: expect.closeTo(locked.queries[0].atMs, -1), toMs: expect.closeTo(locked.gap.toMs, -1) },
+  ]);
+  expect(locked.figures.meanMissMs).toBeLessThan(plain.figures.meanMissMs);
+});
+
+test('the hits of real ids go on counting when a bot begins', async () => {
+  const steps = [{ at: 4000, traffic: 'bot', rate: 6, absent: 1, absentIds: 3 }];
+  const { penetration } = await play(cachePictureSource('penetration'), { steps, untilMs: 5000 });
+  expect(penetration(4000).real).toEqual(penetration(3999).real);
+  expect(penetration().askers).toEqual({ real: ['visitors'], absent: ['bot'] });
+});
+
+test('the keys of one dead shard are not said to expire one by one', async () => {
+  const source = (await cachePictureSource('avalanche')).replace(
+    'mode: standalone',
+    'mode: cluster, replicas: 0',
+  );
+  const { avalanche } = await play(source, { steps: [{ at: 1000, kill: 'm1' }], untilMs: 2000 });
+  expect(avalanche().keys.filter(({ endsMs }) => endsMs === 1000).length).toBeGreaterThan(1);
+  expect(avalanche()).toMatchObject({ cliff: undefined, isSlope: false });
+});
+
+test('expiring a key that is missing does nothing, so the stampede under way stays on show', async () => {
+  const steps = [...EXPIRE_HOT, { at: 4200, expire: 'hot' }];
+  const { stampede } = await play(cachePictureSource('stampede'), { steps, untilMs: 9000 });
+  expect(stampede()).toMatchObject({ expiry: { dueMs: 4000 }, figures: { queries: 12 } });
+});
+
+test('a Bloom filter that Redis has lost is seen to stop real ids', async () => {
+  const steps = [{ at: 1000, restart: 'm1', wipe: true }];
+  const { penetration } = await play(cachePictureSource('penetration'), {
+    remedy: 'bloom',
+    steps,
+    untilMs: 5000,
+  });
+  expect(penetration(900).falseNegatives).toBe(0);
+  expect(penetration().falseNegatives).toBeGreaterThan(5);
+});
+
 test('a stampede outlasts the record of recent reads, and gives way only to an action', async () => {
   const app = { traffic: { visitors: { rate: 1000, hot: 1 } } };
   const steps = [...EXPIRE_HOT, { at: 33_000, warm: 'all' }];

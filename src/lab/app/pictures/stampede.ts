@@ -2,6 +2,7 @@
 
 import { EXPIRY_NOTICE_MS } from '../../../shared/cache.ts';
 import type { Ending } from '../../../clients/app/load-balancer.ts';
+import { lockKeyOf } from '../../../clients/app/remedies/breakdown.ts';
 import { HOT_ID } from '../../../clients/database/catalogue.ts';
 import type { History } from '../../history/history.ts';
 import type { Moment } from '../../history/moments.ts';
@@ -50,9 +51,10 @@ export interface StampedeFigures {
   answeredMisses: number;
   queries: number;
   repeats: number;
-  /** Those that missed and then waited without a query of their own, and the longest that one of them took. */
+  /** Those that missed and then waited without a query of their own. */
   waiters: number;
-  longestWaitMs: number;
+  /** How long those that missed have taken, whether they asked or waited. */
+  meanMissMs: number;
   stale: number;
   fallbacks: number;
   failed: number;
@@ -71,6 +73,8 @@ export interface Stampede {
   /** How long it shows further requests after the crowd. */
   tailMs: number;
   keySpans: KeySpan[];
+  /** When Redis held the key that callers take as a lock, under the remedy `mutex`. */
+  lock: { key: string; spans: KeySpan[] };
   /** The expiry is still to come, and nothing has put it off. */
   isComing: boolean;
   /** When the key's value is going to run out, if that is soon. */
@@ -90,6 +94,7 @@ export interface Stampede {
   isForgotten: boolean;
 }
 
+const LOCK_KEY = lockKeyOf(HOT_ID);
 const MOST_ROWS = 300;
 /** So few queries are all drawn, whichever rows the sample holds. */
 const FEW_QUERIES = 30;
@@ -98,7 +103,7 @@ const SHORTEST_LIVE_MS = 1500;
 const LONGEST_GAP_MS = 20_000;
 /** In rebuild times: before the expiry, after the key is back, and the least that is shown after the expiry. */
 const LEAD = 0.6;
-const TAIL = 0.5;
+const TAIL = 1.1;
 const REACH = 2.2;
 const REAL_MS = { lead: 900, gap: 4500, drain: 3000, conclusion: 1300 };
 
@@ -115,6 +120,7 @@ export class Stampedes {
     const tier = run.world.app;
     if (!tier) return;
     const lives = history.recorder(KeyLives);
+    if (tier.options.remedies?.mutex) lives.watch(LOCK_KEY);
     run.acting.on(({ at, ...action }) => {
       if (!this.current && !('run' in action) && this.shown.last?.expiry) this.shown.add({ atMs: at });
     });
@@ -224,6 +230,10 @@ function stampedeAt(
     leadMs,
     tailMs: TAIL * rebuildMs,
     keySpans: lives.spans(HOT_ID, fromMs, keyUntilMs),
+    lock: {
+      key: LOCK_KEY,
+      spans: lives.spans(LOCK_KEY, fromMs, keyUntilMs).filter(({ state }) => state === 'fresh'),
+    },
     isComing: expiry !== undefined && isComing(expiry, freshUntilMs, nowMs),
     freshUntilMs,
     gap,
@@ -284,6 +294,7 @@ function figuresOf({ visits, queries }: Excerpt, nowMs: number): StampedeFigures
   const countOf = (ending: Ending): number => visits.filter((visit) => endedAs(visit, ending)).length;
   const misses = visits.filter(({ missedMs }) => missedMs <= nowMs);
   const waiters = misses.filter((visit) => visit.missedMs < Math.min(nowMs, visit.endMs) && !hasAsked(visit));
+  const missMs = misses.reduce((sum, { atMs, endMs }) => sum + Math.min(nowMs, endMs) - atMs, 0);
   return {
     requests: visits.length,
     misses: misses.length,
@@ -291,10 +302,7 @@ function figuresOf({ visits, queries }: Excerpt, nowMs: number): StampedeFigures
     queries: queries.length,
     repeats: repeatsAmong(queries).filter(Boolean).length,
     waiters: waiters.length,
-    longestWaitMs: waiters.reduce(
-      (most, { atMs, endMs }) => Math.max(most, Math.min(nowMs, endMs) - atMs),
-      0,
-    ),
+    meanMissMs: missMs / Math.max(1, misses.length),
     stale: countOf('stale'),
     fallbacks: countOf('fallback'),
     failed: countOf('failed'),

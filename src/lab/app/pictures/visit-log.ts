@@ -13,6 +13,8 @@ export type Stop = 'app' | 'redis' | 'pastRedis' | 'database';
 export interface Visit {
   readonly atMs: number;
   readonly id: number;
+  /** The name of the traffic that it belongs to. */
+  readonly stream: string;
   /** Counts the visits of a run, so that a sample of them is the same from one frame to the next. */
   readonly serial: number;
   missedMs: number;
@@ -65,7 +67,7 @@ export class VisitLog {
     const visitOf = new WeakMap<ItemRequest, Visit>();
     const queryOf = new WeakMap<ItemQuery, Query>();
     loadBalancer.arrived.on((request) => {
-      if (!request.isUpdate) visitOf.set(request, this.addVisit(request.id));
+      if (!request.isUpdate) visitOf.set(request, this.addVisit(request));
     });
     tally.lookedUp.on((request, isHit) => {
       const visit = visitOf.get(request) as Visit;
@@ -130,10 +132,11 @@ export class VisitLog {
     };
   }
 
-  private addVisit(id: number): Visit {
+  private addVisit({ id, stream }: ItemRequest): Visit {
     const visit: Visit = {
       atMs: this.nowMs,
       id,
+      stream,
       serial: this.visitCount++,
       missedMs: Infinity,
       stoppedMs: Infinity,

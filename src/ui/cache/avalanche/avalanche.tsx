@@ -37,10 +37,8 @@ export default function AvalanchePicture(): ReactElement {
       colour: 'var(--life-to-come)',
       label: text.toCome,
     },
-    { mark: 'bar', colour: 'var(--key-missing)', label: text.missing },
+    { mark: 'area', colour: 'var(--key-missing)', label: text.missing },
     hasStale && { mark: 'bar', colour: COLOURS.waiting, label: text.stale },
-    { mark: 'line', colour: COLOURS.hit, label: text.again },
-
     { mark: 'area', colour: COLOURS.harm, label: text.excess },
     answers.some(({ outages }) => outages.length > 0) && {
       mark: 'area',
@@ -52,7 +50,9 @@ export default function AvalanchePicture(): ReactElement {
     <Sides
       name="avalanche"
       sides={sides}
-      plot={(avalanche, box) => <KeysAndLoad avalanche={avalanche} box={box} topRate={topRate} />}
+      plot={(avalanche, box, { remedies }) => (
+        <KeysAndLoad avalanche={avalanche} box={box} topRate={topRate} hasJitter={Boolean(remedies.jitter)} />
+      )}
       figure={(avalanche) => <Peak avalanche={avalanche} />}
       legend={legend.filter((entry) => entry !== false)}
     />

@@ -31,13 +31,13 @@ function hasEveryKey({ keys }: Avalanche): boolean {
 
 function tellBeside({ beside }: Captions, { run, answer }: Side<Avalanche>, own: Avalanche): string {
   if (!answer) return '';
-  const { cliff, failed, endingCount } = answer;
+  const { cliff, failed, isSlope } = answer;
   if (isOverloaded(answer) && hasEveryKey(answer) && !hasEveryKey(own) && answer.load.at(-1)?.rate === 0)
     return beside.recovered;
   if (isOverloaded(answer))
     return run.remedies.jitter && cliff && cliff.cause !== 'expired' ? beside.noHelp : '';
   if (failed > 0) return run.remedies.rateLimit ? beside.turnedAway : '';
-  return cliff ? beside.shielded : endingCount > 1 ? beside.slope : '';
+  return cliff ? beside.shielded : isSlope ? beside.slope : '';
 }
 
 export default function AvalancheCaption(): ReactElement {

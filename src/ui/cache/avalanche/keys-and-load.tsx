@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Avalanche, KeyRow } from '../../../lab/app/pictures/avalanche.ts';
+import type { Avalanche } from '../../../lab/app/pictures/avalanche.ts';
 import type { KeySpan } from '../../../lab/app/pictures/key-lives.ts';
 import { formatDuration, formatRate } from '../../common/format.ts';
 import type { PictureBox } from '../../picture/use-picture-box.ts';
@@ -12,48 +12,44 @@ interface KeysAndLoadProps {
   box: PictureBox;
   /** Both sides' charts reach this many queries a second. */
   topRate: number;
+  hasJitter: boolean;
 }
 
 const HEADING_EM = 1.45;
+const BETWEEN_EM = 0.7;
 const FAILURES_EM = 1.15;
 /** The keys' share of the height that the two charts have between them. */
-const KEYS_SHARE = 0.6;
+const KEYS_SHARE = 0.55;
 
 /** Two charts on one time axis: a bar for each key's life, and beneath them the load on the database. */
-export function KeysAndLoad({ avalanche, box, topRate }: KeysAndLoadProps): ReactElement {
+export function KeysAndLoad({ avalanche, box, topRate, hasJitter }: KeysAndLoadProps): ReactElement {
   const text = useText(AVALANCHE_TEXT);
   const { width, height, em } = box;
-  const { keys, load, outages, cliff, capacity, fromMs, toMs, nowMs } = avalanche;
+  const { keys, load, outages, cliff, isSlope, capacity, fromMs, toMs, nowMs } = avalanche;
   const left = (Math.max(...keys.map(({ key }) => key.length)) * 0.55 + 0.4) * em;
   const x = (ms: number): number =>
     left + Math.max(0, Math.min(1, (ms - fromMs) / (toMs - fromMs))) * (width - left);
 
   const keysTop = HEADING_EM * em;
   const baseline = height - (AXIS_EM + FAILURES_EM) * em;
-  const room = baseline - 2 * HEADING_EM * em;
+  const room = baseline - (2 * HEADING_EM + BETWEEN_EM) * em;
   const pitch = Math.min(1.8 * em, (room * KEYS_SHARE) / keys.length);
   const keysBottom = keysTop + room * KEYS_SHARE;
   const middleOf = (index: number): number => keysTop + (index + 0.5) * pitch;
-  const thickness = pitch < 4 ? pitch * 0.85 : pitch - Math.max(1, pitch * 0.2);
-  const lives = (isWanted: (span: KeySpan, row: KeyRow) => boolean, size = thickness): string =>
-    keys
-      .flatMap((row, index) =>
-        row.spans.map((span) =>
-          isWanted(span, row)
-            ? rect(
-                x(span.fromMs),
-                Math.max(x(span.toMs), x(span.fromMs) + 2),
-                middleOf(index) - size / 2,
-                size,
-              )
-            : '',
-        ),
-      )
+  // A gap is what matters, so it is drawn thicker than the key's life, and never too short to be seen.
+  const thickness = pitch * 0.5;
+  const spansOf = (state: KeySpan['state']): string => {
+    const [size, least] = state === 'fresh' ? [thickness, 0] : [pitch * 0.85, Math.min(0.5 * em, pitch)];
+    const barOf = (span: KeySpan, index: number): string =>
+      rect(x(span.fromMs), Math.max(x(span.toMs), x(span.fromMs) + least), middleOf(index) - size / 2, size);
+    return keys
+      .flatMap(({ spans }, index) => spans.map((span) => (span.state === state ? barOf(span, index) : '')))
       .join('');
+  };
   const toCome = keys.map(({ freshUntilMs, endsMs }, index) =>
     endsMs > nowMs ? rect(x(nowMs), x(freshUntilMs), middleOf(index) - thickness / 2, thickness) : '',
   );
-  const labelStep = Math.ceil((0.92 * em) / pitch) * (pitch < 0.5 * em ? 2 : 1);
+  const labelStep = Math.ceil((1.5 * em) / pitch);
 
   const y = (rate: number): number =>
     baseline - (Math.min(rate, topRate) / topRate) * (room * (1 - KEYS_SHARE) - 0.2 * em);
@@ -74,24 +70,25 @@ export function KeysAndLoad({ avalanche, box, topRate }: KeysAndLoadProps): Reac
   const failures = load.map((bar) =>
     bar.failed > 0 ? cross((x(bar.fromMs) + x(bar.toMs)) / 2, failuresY, 0.26 * em) : '',
   );
-  const isSlope = !cliff && avalanche.endingCount > 1;
+  const withReason = (reasons: string[], what: string): string =>
+    fitting(width / em, ...reasons.map((reason) => text.so(reason, what))) ?? what;
+  const headline = cliff
+    ? withReason(
+        cliff.cause === 'expired' ? text.sameTtl : [],
+        cliff.atMs > nowMs + 1
+          ? text.cliffIn(formatDuration(Math.ceil((cliff.atMs - nowMs) / 100) * 100))
+          : text.cliff[cliff.cause](cliff.isAll),
+      )
+    : isSlope
+      ? withReason(hasJitter ? text.randomTtl : [], text.slope)
+      : text.keys(keys.length, avalanche.keyCount);
   return (
     <>
       <svg role="img" aria-label={text.plot}>
         <path className="to-come" d={toCome.join('')} />
-        <path
-          className="life"
-          d={lives(({ state, fromMs: beginsMs }, { endsMs }) => state === 'fresh' && beginsMs < endsMs)}
-        />
-        <path
-          className="again"
-          d={lives(
-            ({ state, fromMs: beginsMs }, { endsMs }) => state === 'fresh' && beginsMs >= endsMs,
-            Math.min(2, thickness / 3),
-          )}
-        />
-        <path className="stale" d={lives(({ state }) => state === 'stale')} />
-        <path className="missing" d={lives(({ state }) => state === 'missing')} />
+        <path className="life" d={spansOf('fresh')} />
+        <path className="stale" d={spansOf('stale')} />
+        <path className="missing" d={spansOf('missing')} />
         <path
           className="down"
           d={outages
@@ -103,25 +100,19 @@ export function KeysAndLoad({ avalanche, box, topRate }: KeysAndLoadProps): Reac
         <path className="baseline" d={`M${left} ${baseline}H${width}`} />
         {capacity < Infinity && <path className="limit" d={`M${left} ${y(capacity)}H${width}`} />}
         <path className="failures" d={failures.join('')} />
-        {cliff && <path className="cliff" d={`M${x(cliff.atMs)} ${0.15 * em}V${keysBottom}`} />}
+        {cliff && (
+          <path className="cliff" d={`M${x(cliff.atMs)} ${keysTop - 0.15 * em}V${keysBottom + 0.3 * em}`} />
+        )}
         <TimeAxis box={box} left={left} fromMs={fromMs} toMs={toMs} />
       </svg>
-      {cliff ? (
-        <Label box={box} x={x(cliff.atMs) + 0.4 * em} y={0.65 * em} tone="suspicion">
-          {cliff.atMs > nowMs + 1
-            ? text.cliffIn(formatDuration(Math.ceil((cliff.atMs - nowMs) / 100) * 100))
-            : text.cliff[cliff.cause](cliff.isAll)}
-        </Label>
-      ) : (
-        <Label
-          box={box}
-          x={isSlope ? x(keys[0].endsMs) : left}
-          y={0.65 * em}
-          tone={isSlope ? 'suspicion' : 'recovery'}
-        >
-          {isSlope ? text.slope : text.keys(keys.length, avalanche.keyCount)}
-        </Label>
-      )}
+      <Label
+        box={box}
+        x={cliff ? x(cliff.atMs) - 2 * em : left}
+        y={0.65 * em}
+        tone={cliff || isSlope ? 'suspicion' : 'plain'}
+      >
+        {headline}
+      </Label>
       {keys.map(
         ({ key }, index) =>
           index % labelStep === labelStep >> 1 && (
@@ -130,7 +121,7 @@ export function KeysAndLoad({ avalanche, box, topRate }: KeysAndLoadProps): Reac
             </Label>
           ),
       )}
-      <Label box={box} x={left} y={keysBottom + 0.8 * em} className="heading">
+      <Label box={box} x={left} y={keysBottom + (BETWEEN_EM + 0.7) * em} className="heading">
         {text.load}
       </Label>
       {capacity < Infinity && (

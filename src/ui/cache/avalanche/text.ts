@@ -6,15 +6,18 @@ export const AVALANCHE_TEXT = defineText({
     plot: 'The lives of the keys in Redis, above the queries that reach the database, against time',
     keys: (shown: number, all: number) =>
       shown < all
-        ? `${formatCount(shown)} of the ${formatCount(all)} keys in Redis`
-        : `The ${countOf(all, 'key')} in Redis`,
+        ? `${formatCount(shown)} of the ${formatCount(all)} keys, one bar each`
+        : `${countOf(all, 'key')}, one bar each`,
     cliff: {
       expired: (isAll: boolean): string => (isAll ? 'all keys expire at once' : 'most keys expire at once'),
       removed: (isAll: boolean): string =>
         isAll ? 'all keys are lost at once' : 'most keys are lost at once',
       redisDown: (_: boolean): string => 'Redis stops: all keys go at once',
     },
-    cliffIn: (time: string) => `they expire together in ${time}`,
+    cliffIn: (time: string) => `they expire in ${time}`,
+    sameTtl: ['cached together with the same TTL', 'same start, same TTL', 'same TTL'],
+    randomTtl: ['each TTL has a random extra', 'random TTLs'],
+    so: (reason: string, what: string) => `${reason}, so ${what}`,
     slope: 'keys expire one by one',
     load: 'Queries a second to the database',
     limit: (rate: string) => `its limit: ${rate}`,
@@ -37,8 +40,6 @@ export const AVALANCHE_TEXT = defineText({
       toCome: 'its time to live',
       missing: 'key missing',
       stale: 'old value',
-      again: 'cached again',
-
       excess: 'queries over the limit',
       down: 'database down',
     },
@@ -66,14 +67,17 @@ export const AVALANCHE_TEXT = defineText({
     plot: '上方是各个 key 在 Redis 中的寿命，下方是打到数据库的查询，横轴是时间',
     keys: (shown, all) =>
       shown < all
-        ? `Redis 中 ${formatCount(all)} 个 key 里的 ${formatCount(shown)} 个`
-        : `Redis 中的 ${formatCount(all)} 个 key`,
+        ? `${formatCount(all)} 个 key 里的 ${formatCount(shown)} 个，每个一根横条`
+        : `${formatCount(all)} 个 key，每个一根横条`,
     cliff: {
       expired: (isAll) => (isAll ? '所有 key 同时过期' : '多数 key 同时过期'),
       removed: (isAll) => (isAll ? '所有 key 同时丢失' : '多数 key 同时丢失'),
       redisDown: () => 'Redis 停止：key 同时消失',
     },
     cliffIn: (time) => `${time} 后同时过期`,
+    sameTtl: ['同时写入、TTL 相同', 'TTL 相同'],
+    randomTtl: ['每个 TTL 都加了随机值', 'TTL 随机'],
+    so: (reason, what) => `${reason}：${what}`,
     slope: 'key 陆续过期',
     load: '每秒打到数据库的查询',
     limit: (rate) => `上限 ${rate}`,
@@ -95,8 +99,6 @@ export const AVALANCHE_TEXT = defineText({
       toCome: '剩余寿命',
       missing: 'key 缺失',
       stale: '旧值',
-      again: '重新缓存',
-
       excess: '超出上限的查询',
       down: '数据库宕机',
     },

@@ -14,10 +14,14 @@ const FIRST_FEW = 10;
 
 function tell(
   text: Captions,
-  { absentCount, absentStops, hasRepeat }: Penetration,
+  { absentCount, absentStops, hasRepeat, real, database }: Penetration,
   hasNewIds: boolean,
 ): [CaptionTone, string] {
-  if (absentCount === 0) return ['recovery', text.calm];
+  if (!database.isUp) return ['suspicion', text.databaseDown];
+  if (absentCount === 0)
+    return real.some(({ key, isCached }) => key && !isCached)
+      ? ['suspicion', text.uncached]
+      : ['recovery', text.calm];
   if (absentStops.database < absentCount) return ['plain', text.guarded(absentStops.database, absentCount)];
   if (hasNewIds) return ['fault', text.everNew];
   return hasRepeat && absentCount > FIRST_FEW ? ['fault', text.again] : ['suspicion', text.first];
@@ -29,6 +33,7 @@ function tellBeside(
   hasNewIds: boolean,
 ): string {
   if (!answer || answer.absentCount <= FIRST_FEW) return '';
+  if (answer.falseNegatives > 0) return beside.lostFilter;
   const { app, redis, pastRedis, database } = answer.absentStops;
   if (remedies.allowList && pastRedis > 0) return database === 0 ? beside.allowList : '';
   if (remedies.bloom && pastRedis > database)

@@ -5,6 +5,7 @@ import { formatCount } from '../../common/format.ts';
 import type { PictureBox } from '../../picture/use-picture-box.ts';
 import { useText } from '../../text/text.ts';
 import { dot, fitting, Label } from '../marks.tsx';
+import { BOT, VISITORS } from '../offers.tsx';
 import type { Remedies } from '../variants.ts';
 import { PENETRATION_TEXT } from './text.ts';
 import { CROSSING_MS } from './use-penetration.ts';
@@ -56,13 +57,18 @@ function kindOf(stop: Stop, isReal: boolean): string {
   return stop === 'redis' ? 'hit' : 'stopped';
 }
 
+/** Its requests now stop at Redis, so any that got further are in the past. */
+function isShielded({ isCached, stops }: IdRow): boolean {
+  return isCached && stops.redis > 0;
+}
+
 /** A row for each id, from its requests on the left, through the wall of Redis's keys, to the database. */
 export function IdRoutes({ penetration, box, remedies }: IdRoutesProps): ReactElement {
   const text = useText(PENETRATION_TEXT);
   const { em, height } = box;
   const layout = layOut(box);
   const { start, ends, columnWidth, pitch, y } = layout;
-  const { real, absent, absentStops, nullsStored, latest, database } = penetration;
+  const { real, absent, absentStops, nullsStored, latest, database, askers } = penetration;
   const rows = [
     ...real.map((row, index) => ({ row, isReal: true, middle: y(true, index) })),
     ...absent.map((row, index) => ({ row, isReal: false, middle: y(false, index) })),
@@ -87,6 +93,8 @@ export function IdRoutes({ penetration, box, remedies }: IdRoutesProps): ReactEl
     : database.waiting > 0 && (fitting(room, text.waiting(formatCount(database.waiting))) ?? text.busy);
   const isLeftAlone = real.every(({ stops }) => stops.database === 0);
   const isFiltered = Boolean(remedies.bloom) && absentStops.pastRedis > 0 && !penetration.wasRedisAway;
+  const headingOf = (names: string[], name: string, wordings: string[]): string | undefined =>
+    names.length === 1 && names[0] === name ? fitting(ends.redis / em, ...wordings) : undefined;
   const cylinder = `a${columnWidth / 2} ${lid} 0 0 0 ${columnWidth} 0`;
   return (
     <>
@@ -125,7 +133,7 @@ export function IdRoutes({ penetration, box, remedies }: IdRoutesProps): ReactEl
         </Label>
       ))}
       <Label box={box} x={0} y={y(true, -1)} tone="recovery">
-        {text.real}
+        {headingOf(askers.real, VISITORS, text.visitorsAsk) ?? text.real}
       </Label>
       <Label
         box={box}
@@ -134,7 +142,7 @@ export function IdRoutes({ penetration, box, remedies }: IdRoutesProps): ReactEl
         tone={absent.length > 0 ? 'fault' : 'plain'}
         className={barriers.length > 0 ? 'backed' : ''}
       >
-        {text.absent}
+        {headingOf(askers.absent, BOT, text.botAsks) ?? text.absent}
       </Label>
       {absent.length === 0 && (
         <Label box={box} x={0} y={y(false, 0)} tone="plain">
@@ -158,8 +166,14 @@ export function IdRoutes({ penetration, box, remedies }: IdRoutesProps): ReactEl
           {fitting(room, text.leftAlone)}
         </Label>
       )}
-      {absentStops.database > 0 && (
-        <Label box={box} x={databaseX} y={y(false, -1)} anchor={0.5} tone="fault">
+      {absentStops.database > 0 && database.isUp && (
+        <Label
+          box={box}
+          x={databaseX}
+          y={y(false, -1)}
+          anchor={0.5}
+          tone={absent.every(isShielded) ? 'plain' : 'fault'}
+        >
           {fitting(room + 0.8, ...(isFiltered ? [text.falsePositives] : []), text.noSuchRow)}
         </Label>
       )}
@@ -168,7 +182,7 @@ export function IdRoutes({ penetration, box, remedies }: IdRoutesProps): ReactEl
           {fitting(room + 0.8, text.nothingToCache, text.noKey)}
         </Label>
       )}
-      {rows.map(({ row: { key, isCached, stops }, isReal, middle }) => (
+      {rows.map(({ row, row: { key, isCached, stops }, isReal, middle }) => (
         <Fragment key={middle}>
           <Label box={box} x={start - 0.4 * em} y={middle} anchor={1} tone={key ? undefined : 'plain'}>
             {key ? (start > 10 * em ? `GET ${key}` : key) : text.otherIds}
@@ -181,8 +195,18 @@ export function IdRoutes({ penetration, box, remedies }: IdRoutesProps): ReactEl
             </Label>
           )}
           {stops.database > 0 && (
-            <Label box={box} x={databaseX} y={middle} anchor={0.5} tone={isReal ? undefined : 'fault'}>
-              {fitting(room, text.queries(stops.database), text.times(stops.database))}
+            <Label
+              box={box}
+              x={databaseX}
+              y={middle}
+              anchor={0.5}
+              tone={isShielded(row) ? 'plain' : isReal ? undefined : 'fault'}
+            >
+              {fitting(
+                room,
+                ...(isShielded(row) ? text.earlier(stops.database) : [text.queries(stops.database)]),
+                text.times(stops.database),
+              )}
             </Label>
           )}
         </Fragment>
@@ -200,27 +224,30 @@ interface RouteProps {
 }
 
 /** One id's place in Redis, and a line to each stop of its requests, the thicker the more of them. */
-function Route({ row: { key, isCached, stops }, isReal, middle, layout, em }: RouteProps): ReactElement {
+function Route({ row, isReal, middle, layout, em }: RouteProps): ReactElement {
+  const { key, isCached, stops } = row;
   const { start, ends, columnWidth, pitch } = layout;
   const widthOf = (count: number): number => Math.min(pitch * 0.34, em * (0.09 + 0.2 * Math.log10(count)));
   const head = Math.min(0.8 * em, pitch * 0.5);
-  const lines = STOPS.filter((stop) => stops[stop] > 0).map((stop) => {
-    const isArrow = stop === 'database' || stop === 'redis';
-    const x = ends[stop];
-    return (
-      <g key={stop} className={`route ${kindOf(stop, isReal)}`}>
-        <path d={`M${start} ${middle}H${isArrow ? x - head : x}`} strokeWidth={widthOf(stops[stop])} />
-        <path
-          strokeWidth={isArrow ? 0 : 3}
-          d={
-            isArrow
-              ? `M${x} ${middle}l${-head * 1.1} ${-head * 0.65}v${head * 1.3}z`
-              : `M${x - 2} ${middle - head * 0.8}v${head * 1.6}`
-          }
-        />
-      </g>
-    );
-  });
+  const lines = STOPS.filter((stop) => stops[stop] > 0 && !(stop === 'database' && isShielded(row))).map(
+    (stop) => {
+      const isArrow = stop === 'database' || stop === 'redis';
+      const x = ends[stop];
+      return (
+        <g key={stop} className={`route ${kindOf(stop, isReal)}`}>
+          <path d={`M${start} ${middle}H${isArrow ? x - head : x}`} strokeWidth={widthOf(stops[stop])} />
+          <path
+            strokeWidth={isArrow ? 0 : 3}
+            d={
+              isArrow
+                ? `M${x} ${middle}l${-head * 1.1} ${-head * 0.65}v${head * 1.3}z`
+                : `M${x - 2} ${middle - head * 0.8}v${head * 1.6}`
+            }
+          />
+        </g>
+      );
+    },
+  );
   const isSolid = key ? isCached : stops.redis > 0;
   const brick = (
     <rect

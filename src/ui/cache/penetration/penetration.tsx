@@ -69,9 +69,10 @@ function WastedQueries({
   run: ComparedRun;
 }): ReactElement {
   const text = useText(PENETRATION_TEXT);
-  const { absentStops, absentCount, nullsStored } = penetration;
+  const { absentStops, absentCount, nullsStored, falseNegatives } = penetration;
   const { database, redis, pastRedis } = absentStops;
   const noteOf = ({ notes } = text): string => {
+    if (falseNegatives > 0) return notes.falseNegatives(falseNegatives);
     if (absentCount === 0) return '';
     if (nullsStored > 0) return notes.nulls(redis, nullsStored);
     if ((remedies.bloom || remedies.allowList) && pastRedis > 0) return notes.filter(pastRedis, database);
@@ -82,7 +83,7 @@ function WastedQueries({
   return (
     <BigFigure
       value={formatCount(database)}
-      tone={database > absentCount / 2 ? 'fault' : 'recovery'}
+      tone={database > absentCount / 2 ? 'fault' : falseNegatives > 0 ? 'suspicion' : 'recovery'}
       note={noteOf()}
     >
       {text.figure(database)}

@@ -28,8 +28,9 @@ function tell(text: Captions, own: Stampede): [CaptionTone, string] {
   return ['fault', isOver ? text.over(lasted, figures.queries) : text.draining];
 }
 
-function tellBeside({ beside }: Captions, other: Stampede): string {
+function tellBeside({ beside }: Captions, other: Stampede, own: Stampede): string {
   const shape = shapeOf(other);
+  if (!own.gap || other.figures.queries >= own.figures.queries) return '';
   if (!other.isOver || other.isForgotten || other.figures.failed > 0) return '';
   if (shape === 'waiting' || shape === 'fallback') return beside[shape](other.figures.queries);
   return shape === 'stale' || shape === 'ahead' || shape === 'kept' ? beside[shape] : '';
@@ -42,7 +43,7 @@ export default function StampedeCaption(): ReactElement {
   const [tone, sentence] = tell(captions, own);
   return (
     <Caption tone={tone}>
-      {sentence} {own.isOver && other && tellBeside(captions, other)}
+      {sentence} {own.isOver && other && tellBeside(captions, other, own)}
     </Caption>
   );
 }

@@ -14,11 +14,13 @@ export interface PlotParts {
   layout: Layout;
 }
 
-const { labels: LABELS_EM, bar: BAR_EM } = KEY_LANE_EM;
+const { labels: LABELS_EM, bar: BAR_EM, hits: HITS_EM } = KEY_LANE_EM;
+/** A lock is held while the key is missing, so its bar has the lane of the hits to itself. */
+const LOCK_EM = { middle: LABELS_EM + BAR_EM + HITS_EM / 2, size: 1.35 };
 
 /** The key's life as a bar along the top. Where it has no fresh value, the whole plot is shaded. */
 export function KeyLane({ stampede, box: { em, height }, layout: { x } }: PlotParts): ReactElement {
-  const { keySpans, nowMs, freshUntilMs, expiry, gap } = stampede;
+  const { keySpans, lock, nowMs, freshUntilMs, expiry, gap } = stampede;
   const [top, bottom] = [LABELS_EM * em, height - AXIS_EM * em];
   const spans = (isFresh: boolean, size: number): string =>
     keySpans
@@ -32,6 +34,14 @@ export function KeyLane({ stampede, box: { em, height }, layout: { x } }: PlotPa
       <path className="gap" d={spans(false, bottom - top)} />
       <path className="key-to-come" d={rect(x(nowMs), x(freshUntilMs), top, BAR_EM * em)} />
       <path className="key" d={spans(true, BAR_EM * em)} />
+      <path
+        className="lock"
+        d={lock.spans
+          .map(({ fromMs, toMs }) =>
+            rect(x(fromMs), x(toMs), (LOCK_EM.middle - LOCK_EM.size / 2) * em, LOCK_EM.size * em),
+          )
+          .join('')}
+      />
       {expiry && (
         <path className="expiry" data-real={gap !== undefined} d={line(gap?.fromMs ?? expiry.dueMs)} />
       )}
@@ -43,7 +53,7 @@ export function KeyLane({ stampede, box: { em, height }, layout: { x } }: PlotPa
 export function KeyLaneLabels({ stampede, box, layout: { x } }: PlotParts): ReactElement {
   const text = useText(STAMPEDE_TEXT);
   const { em } = box;
-  const { key, keySpans, nowMs, isComing, expiry, gap, fromMs } = stampede;
+  const { key, keySpans, lock, nowMs, isComing, expiry, gap, fromMs } = stampede;
   const wordingsOf = (span: KeySpan): string[] => {
     if (span.state === 'fresh') return [text.inRedis(key), key];
     const [what, time] = [text.span[span.state], formatDuration(span.toMs - span.fromMs)];
@@ -74,6 +84,17 @@ export function KeyLaneLabels({ stampede, box, layout: { x } }: PlotParts): Reac
           )
         );
       })}
+      {lock.spans.map((span) => (
+        <Label
+          key={span.fromMs}
+          box={box}
+          x={x(span.fromMs) + 0.6 * em}
+          y={LOCK_EM.middle * em}
+          className="lock-label"
+        >
+          {fitting((x(span.toMs) - x(span.fromMs)) / em - 0.6, ...text.lock(lock.key))}
+        </Label>
+      ))}
       {gap && gap.fromMs >= fromMs && (
         <Label box={box} x={endedX - 0.3 * em} y={y} anchor={1} tone="suspicion" className="backed">
           {' '}

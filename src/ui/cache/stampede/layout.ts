@@ -14,6 +14,9 @@ export interface Layout {
   /** The middle of the row of a request that came then, and has that place in the crowd. */
   y: (atMs: number, place: number | undefined) => number;
   yOfQuery: (query: QueryBar) => number;
+  /** Where a request that did not miss is drawn: in a level lane beneath the key. */
+  yOfHit: (atMs: number) => number;
+  hitRadius: number;
   /** Where the rows begin, and where those of the crowd do. */
   top: number;
   crowdTop: number;
@@ -24,15 +27,17 @@ export interface Layout {
   isEarly: boolean;
 }
 
-/** A line of labels, and under it the key's own bar. */
-export const KEY_LANE_EM = { labels: 1.35, bar: 1.45 };
-/** The shares of the height that go to the requests before the crowd and after it. */
-const BANDS = { before: 0.15, early: 0.4, after: 0.11 };
+/** A line of labels, under it the key's own bar, and under that the requests that hit. */
+export const KEY_LANE_EM = { labels: 1.35, bar: 1.45, hits: 1.7 };
+/** The shares of the height that go to the misses before the crowd and after it. */
+const BANDS = { before: 0.07, early: 0.18, after: 0.04 };
 const WIDEST_ROW_EM = 1.75;
+/** More hits than this would merge into a line, so they are scattered over their lane. */
+const FEW_HITS = 50;
 
 /**
- * Time runs to the right, and the requests go down in order of arrival. Those of the crowd have a row each,
- * and the hits before and after it close up into a line of dots.
+ * Time runs to the right. The hits stay in one lane, and the misses go down in order of arrival.
+ * Those of the crowd have a row each, and any before or after it close up.
  */
 export function layOut(
   stampede: Stampede,
@@ -42,7 +47,8 @@ export function layOut(
   const { fromMs, approach, leadMs, tailMs, crowd, stride } = stampede;
   const isEarly = leadMs > EXPIRY_NOTICE_MS;
   const margin = 0.3 * em;
-  const top = (KEY_LANE_EM.labels + KEY_LANE_EM.bar + 0.5) * em;
+  const top = (KEY_LANE_EM.labels + KEY_LANE_EM.bar + KEY_LANE_EM.hits) * em;
+  const scatter = stampede.rows.length > FEW_HITS ? KEY_LANE_EM.hits - 0.6 : 0;
   const room = height - top - (AXIS_EM + 0.5) * em;
   const [before, after] = [room * (isEarly ? BANDS.early : BANDS.before), room * BANDS.after];
   const pitch = Math.max(0, Math.min(WIDEST_ROW_EM * em, (room - before - after) / rowCount));
@@ -57,6 +63,9 @@ export function layOut(
     x: (ms) => Math.max(0, Math.min(width, ((ms - fromMs) / (toMs - fromMs)) * width)),
     y,
     yOfQuery: ({ askedMs, place }) => y(askedMs, place),
+    // The fraction of a millisecond is as good as random, and is the same in every frame.
+    yOfHit: (atMs) => top - (KEY_LANE_EM.hits / 2 + scatter * ((atMs % 1) - 0.5)) * em,
+    hitRadius: (scatter > 0 ? 0.14 : 0.34) * em,
     top,
     crowdTop: top + before,
     thickness: pitch < 2 ? pitch * stride * 0.9 : Math.max(pitch * 0.72, pitch - 2.5),

@@ -25,7 +25,7 @@ export function RequestRows({ stampede, box, scale }: RequestRowsProps): ReactEl
   const { em } = box;
   const { rows, queries, fromMs } = stampede;
   const layout = layOut(stampede, box, scale);
-  const { x, y, yOfQuery, thickness, radius } = layout;
+  const { x, y, yOfQuery, yOfHit, thickness, radius, hitRadius } = layout;
   const bar = ({ atMs, untilMs, place }: RequestRow | QueryBar, middle: number, least = 0): string => {
     const size = Math.max(least, place === undefined ? Math.min(thickness, 0.5 * em) : thickness);
     return rect(x(atMs), x(untilMs), middle - size / 2, size);
@@ -48,7 +48,11 @@ export function RequestRows({ stampede, box, scale }: RequestRowsProps): ReactEl
           <path className="query" d={queryBars(false)} />
           {Object.entries(END_MARKS).map(([ending, mark]) => {
             const ended = rows.filter((row) => row.ending === ending);
-            const marks = ended.map(({ atMs, untilMs, place }) => mark(x(untilMs), y(atMs, place), radius));
+            const marks = ended.map(({ atMs, untilMs, place, hasMissed }) =>
+              hasMissed
+                ? mark(x(untilMs), y(atMs, place), radius)
+                : mark(x(untilMs), yOfHit(atMs), hitRadius),
+            );
             return <path key={ending} className={ending} d={marks.join('')} />;
           })}
         </g>

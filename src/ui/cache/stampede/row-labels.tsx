@@ -18,12 +18,15 @@ export function RowLabels(parts: PlotParts): ReactElement | undefined {
   if (approach < 1 || !expiry) return undefined;
   const hits = rows.filter(({ atMs }) => atMs < expiry.dueMs);
   const hasHits =
-    !layout.isEarly && hits.length > 0 && hits.every((row) => row.ending === 'served' && !row.hasMissed);
+    !layout.isEarly &&
+    shapeOf(stampede) !== 'calm' &&
+    hits.length > 0 &&
+    hits.every((row) => row.ending === 'served' && !row.hasMissed);
   const isWordy = layout.thickness >= WORDY_EM * box.em && queries[0]?.place !== undefined;
   return (
     <>
       {hasHits && (
-        <Label box={box} x={0} y={layout.crowdTop + 0.7 * box.em} tone="recovery">
+        <Label box={box} x={0} y={layout.top + 0.5 * box.em} tone="recovery">
           {fitting(layout.x(expiry.dueMs) / box.em, ...text.hits)}
         </Label>
       )}
@@ -73,7 +76,7 @@ function WordsForAll(parts: PlotParts): ReactElement {
   const isBeneath = stampede.crowd.count < MANY_ROWS;
   const last = crowd.at(-1);
   const firstY = first
-    ? Math.max(top + 0.2 * em, yOfQuery(first) - Math.max(thickness / 2, 0.25 * em) - 0.7 * em)
+    ? Math.max(top + 0.4 * em, yOfQuery(first) - Math.max(thickness / 2, 0.25 * em) - 0.7 * em)
     : 0;
   return (
     <>
@@ -105,16 +108,16 @@ function WordsForAll(parts: PlotParts): ReactElement {
   );
 }
 
-/** A remark stands at the top, right of the gap. Where the hits come from far back, the bottom left is emptier. */
+/** A remark stands at the top, right of the gap. Where the picture begins far back, the bottom left is emptier. */
 function remarkLeftOf({ stampede, box: { width, em }, layout }: PlotParts): number | undefined {
-  if (layout.isEarly || shapeOf(stampede) === 'calm') return undefined;
+  if (layout.isEarly) return undefined;
   const left = layout.x(stampede.crowd.untilMs) + 0.6 * em;
   return width - left >= NARROWEST_REMARK_EM * em ? left : 0.6 * width;
 }
 
 /** What the shape means, in a few words. */
 export function Remark(parts: PlotParts): ReactElement | undefined {
-  const { remarks } = useText(STAMPEDE_TEXT);
+  const { remarks, noMisses } = useText(STAMPEDE_TEXT);
   const { stampede, box, layout } = parts;
   const { figures, gap, key, rows } = stampede;
   const shape = shapeOf(stampede);
@@ -126,22 +129,27 @@ export function Remark(parts: PlotParts): ReactElement | undefined {
     Record<typeof shape, string>
   >;
   return (
-    <p
-      className="cache-remark"
-      data-tone={tones[shape]}
-      style={
-        left === undefined
-          ? { bottom: (AXIS_EM + 0.6) * box.em, maxWidth: '48%' }
-          : { top: layout.top - 0.2 * box.em, left }
-      }
-    >
-      <span>
-        {shape === 'calm'
-          ? remarks.calm(key)
-          : shape === 'waiting'
-            ? remarks.waiting(figures.queries)
-            : remarks[shape]}
-      </span>
-    </p>
+    <>
+      {shape === 'calm' && figures.queries === 0 && <p className="muted no-misses">{noMisses}</p>}
+      <p
+        className="cache-remark"
+        data-tone={tones[shape]}
+        style={
+          shape === 'calm'
+            ? { top: layout.top + 0.3 * box.em }
+            : left === undefined
+              ? { bottom: (AXIS_EM + 0.6) * box.em, maxWidth: '48%' }
+              : { top: layout.top, left }
+        }
+      >
+        <span>
+          {shape === 'calm'
+            ? remarks.calm(key)
+            : shape === 'waiting'
+              ? remarks.waiting(figures.queries)
+              : remarks[shape]}
+        </span>
+      </p>
+    </>
   );
 }

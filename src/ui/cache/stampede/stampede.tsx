@@ -54,17 +54,17 @@ export default function StampedePicture(): ReactElement {
 function Queries({ stampede, run }: { stampede: Stampede; run: ComparedRun }): ReactElement | undefined {
   const text = useText(STAMPEDE_TEXT);
   if (stampede.isForgotten) return undefined;
-  const { queries, repeats, waiters, longestWaitMs, stale, fallbacks, failed, misses, requests } =
-    stampede.figures;
+  const { queries, repeats, meanMissMs, stale, fallbacks, failed, misses, requests } = stampede.figures;
   const shape = shapeOf(stampede);
   const { notes } = text;
   const price = run.price && notes.price(run.price);
+  const waited = notes.waited(misses, formatDuration(meanMissMs));
   const note = {
     calm: requests > 0 && misses === 0 ? notes.calm : '',
     first: '',
     failing: '',
-    stampede: notes.oneIsEnough,
-    waiting: notes.waiting(waiters, formatDuration(longestWaitMs)),
+    stampede: misses > 0 ? waited : '',
+    waiting: waited,
     stale: notes.stale(stale),
     fallback: notes.fallback(fallbacks),
     ahead: price,

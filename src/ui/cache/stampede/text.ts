@@ -11,6 +11,7 @@ export const STAMPEDE_TEXT = defineText({
     inRedis: (key: string) => `${key} is in Redis`,
     span: { missing: 'missing', stale: 'old value' },
     spanFor: (what: string, time: string) => `${what} for ${time}`,
+    lock: (key: string) => [`${key} is in Redis`, 'lock in Redis', 'lock'],
     select: ['SELECT item 1', 'SELECT'],
     waits: 'waits',
     hits: ['hits in Redis', 'hits'],
@@ -19,6 +20,7 @@ export const STAMPEDE_TEXT = defineText({
     repeats: (count: number) => `${formatCount(count)} × the same query`,
     waiters: (count: number) => `${formatCount(count)} waiting`,
     forgotten: 'These requests are too long ago to be remembered one by one.',
+    noMisses: 'No request misses, so none goes on to the database.',
     remarks: {
       calm: (key: string) => `Each dot is one GET ${key}. Redis has the key, so it answers at once.`,
       first: 'A miss asks the database',
@@ -39,16 +41,15 @@ export const STAMPEDE_TEXT = defineText({
     allTheSame: 'database queries, all for the same item',
     notes: {
       calm: 'Redis shields the database.',
-      oneIsEnough: 'One would have been enough.',
       failed: (count: number) => `${countOf(count, 'request')} failed.`,
-      waiting: (count: number, time: string) =>
-        `The price: ${countOf(count, 'caller')} waited, up to ${time}.`,
+      waited: (count: number, time: string) =>
+        `${countOf(count, 'caller')} missed, and waited ${time} on average.`,
       stale: (count: number) => `The price: ${countOf(count, 'caller')} got an old value.`,
       fallback: (count: number) => `The price: ${countOf(count, 'caller')} did not get the item.`,
       price: (price: string) => `The price: ${price.charAt(0).toLowerCase()}${price.slice(1)}`,
     },
     legend: {
-      row: 'one row is one request',
+      row: 'one row is one miss',
       hit: 'answered',
       query: 'database query',
       repeat: 'the same query again',
@@ -79,12 +80,12 @@ export const STAMPEDE_TEXT = defineText({
         `The key was still not back after ${time}, where this picture ends. The database had got ${countOf(count, 'query', 'queries')} for it.`,
       missing: 'The key is missing, and it is not back until a query has been answered and cached.',
       spared: (count: number) =>
-        `The key was due to expire, and the database got ${countOf(count, 'query', 'queries')}.`,
+        `The key was due to expire, but it stayed in Redis: it was written again first, or has no expiry. The database got ${countOf(count, 'query', 'queries')}.`,
       lost: (count: number) =>
         `The key ran out, and the database got ${countOf(count, 'query', 'queries')} for it.`,
       beside: {
         waiting: (count: number) =>
-          `With the remedy, only ${formatCount(count)} asked and the others waited.`,
+          `With the remedy, only ${formatCount(count)} asked and the others shared the answer.`,
         stale: 'With the remedy, callers got the old value until the new one was ready.',
         fallback: (count: number) =>
           `With the remedy, only ${formatCount(count)} asked and the others got a fallback page.`,
@@ -102,6 +103,7 @@ export const STAMPEDE_TEXT = defineText({
     inRedis: (key) => `${key} 在 Redis 中`,
     span: { missing: '缺失', stale: '旧值' },
     spanFor: (what, time) => `${what} ${time}`,
+    lock: (key) => [`${key} 在 Redis 中`, '锁在 Redis 中', '锁'],
     select: ['SELECT item 1', 'SELECT'],
     waits: '等待',
     hits: ['命中 Redis', '命中'],
@@ -110,6 +112,7 @@ export const STAMPEDE_TEXT = defineText({
     repeats: (count) => `${formatCount(count)} 次重复查询`,
     waiters: (count) => `${formatCount(count)} 个在等`,
     forgotten: '这些请求过去太久，已不再逐个保留。',
+    noMisses: '没有请求未命中，所以没有请求去查数据库。',
     remarks: {
       calm: (key) => `每个点是一次 GET ${key}。Redis 里有这个 key，所以立即返回。`,
       first: '未命中，去查数据库',
@@ -126,15 +129,14 @@ export const STAMPEDE_TEXT = defineText({
     allTheSame: '次数据库查询，查的都是同一个商品',
     notes: {
       calm: 'Redis 替数据库挡住了请求。',
-      oneIsEnough: '其实一次就够了。',
       failed: (count) => `${formatCount(count)} 个请求失败。`,
-      waiting: (count, time) => `代价：${formatCount(count)} 个请求等待，最长 ${time}。`,
+      waited: (count, time) => `${formatCount(count)} 个请求未命中，平均等了 ${time}。`,
       stale: (count) => `代价：${formatCount(count)} 个请求拿到旧值。`,
       fallback: (count) => `代价：${formatCount(count)} 个请求没拿到商品。`,
       price: (price) => `代价：${price}`,
     },
     legend: {
-      row: '一行是一个请求',
+      row: '一行是一次未命中',
       hit: '得到结果',
       query: '数据库查询',
       repeat: '重复的查询',
@@ -160,10 +162,11 @@ export const STAMPEDE_TEXT = defineText({
       unended: (time, count) =>
         `到这幅图结束时，key 已缺失 ${time}，仍未恢复。数据库为它收到了 ${formatCount(count)} 次查询。`,
       missing: 'key 缺失了，要等某个查询返回并写入缓存，它才会恢复。',
-      spared: (count) => `key 到了原定的过期时刻，数据库收到 ${formatCount(count)} 次查询。`,
+      spared: (count) =>
+        `key 到了原定的过期时刻却仍在 Redis 中：它被提前重写了，或者没有过期时间。数据库收到 ${formatCount(count)} 次查询。`,
       lost: (count) => `key 失效了，数据库为它收到 ${formatCount(count)} 次查询。`,
       beside: {
-        waiting: (count) => `加上对策后，只查了 ${formatCount(count)} 次，其余请求等待。`,
+        waiting: (count) => `加上对策后，只查了 ${formatCount(count)} 次，其余请求共用结果。`,
         stale: '加上对策后，新值就绪之前请求先拿旧值。',
         fallback: (count) => `加上对策后，只查了 ${formatCount(count)} 次，其余请求拿到兜底页面。`,
         ahead: '加上对策后，key 在过期前就已重建，没有空窗。',

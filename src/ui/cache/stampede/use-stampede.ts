@@ -9,7 +9,8 @@ export type Shape =
 
 export function shapeOf({ figures, gap, expiry, nowMs, approach }: Stampede): Shape {
   const { queries, repeats, waiters, stale, fallbacks, failed } = figures;
-  if (waiters > 0) return 'waiting';
+  // With Redis away a lock holds hardly anyone back, and that is still a stampede.
+  if (waiters > 0 && waiters >= queries - 1) return 'waiting';
   if (fallbacks > 0) return 'fallback';
   if (gap?.state === 'stale' && stale > 0) return 'stale';
   if (expiry && approach === 1 && !gap && failed === 0 && figures.misses === 0)
