@@ -48,6 +48,17 @@ test('a remedy chosen afterwards meets the same breakdown, and shows what it sen
   await expect(queriesWith('Lock per server')).toHaveText('0');
 });
 
+test('on a low screen, the wheel brings the last remedy into view', async ({ page, open }) => {
+  await page.setViewportSize({ width: 1000, height: 560 });
+  await (await open('cache')).pause();
+  await button(page, 'Remedies').click();
+  const picker = page.locator('.popup:has(> .cache-picker)');
+  await expect(picker).toBeInViewport({ ratio: 1 });
+  await picker.hover();
+  await page.mouse.wheel(0, 2000);
+  await expect(picker.getByRole('checkbox').last()).toBeInViewport();
+});
+
 const rowOf = (page, name: string) => page.getByRole('row').filter({ hasText: name });
 const figureIn = async (row, name: string) =>
   Number((await row.locator(`[data-figure="${name}"]`).innerText()).replace(/[,%]/g, ''));
@@ -74,6 +85,7 @@ test('a remedy is added to Failover, and Kill Redis then finds its new master', 
   await page.getByRole('tab', { name: 'Compare' }).click();
   await page.getByRole('button', { name: 'Failover' }).click();
   await page.getByRole('tab', { name: 'Flow' }).click();
+  await expect(page.getByRole('region', { name: 'Failover', exact: true })).toBeVisible();
   await button(page, 'Remedies').click();
   await page.getByRole('checkbox', { name: 'TTL jitter' }).click();
   await page.keyboard.press('Escape');
@@ -137,6 +149,7 @@ test.describe('the pictures', () => {
     const queries = await figure(page, 0).innerText();
     expect(Number(queries)).toBeGreaterThan(1);
     await expect(figure(page, 1)).toHaveText('1');
+    await expect(side(page, 1)).toContainText('lock:item:1 is in Redis');
     await lab.advance(30_000);
     await expect(figure(page, 0)).toHaveText(queries);
 
@@ -174,6 +187,9 @@ test.describe('the pictures', () => {
     await lab.advance(6000);
     await expect(caption(page)).toContainText('This is cache penetration');
     await expect(figure(page, 1)).toHaveText('3');
+    await expect(side(page, 0)).toContainText('A bot asks');
+    await expect(side(page, 0).locator('.route.wasted')).toHaveCount(3);
+    await expect(side(page, 1).locator('.route.wasted')).toHaveCount(0);
     await button(page, 'New id each time').click();
     await lab.advance(6000);
     await expect(caption(page)).toContainText('no id comes twice');
@@ -196,6 +212,14 @@ test.describe('the pictures', () => {
     await lab.advance(4000);
     await expect(side(page, 1)).toContainText('Redis stops');
     await expect(caption(page)).toContainText('Jitter cannot help');
+  });
+
+  test('on a phone, the two big figures are on the screen together', async ({ page, open }) => {
+    await page.setViewportSize({ width: 390, height: 844 });
+    for (const id of ['stampede', 'penetration', 'avalanche']) {
+      await (await open(id)).pause();
+      for (const index of [0, 1]) await expect(figure(page, index)).toBeInViewport({ ratio: 1 });
+    }
   });
 
   test('the larger labs open on the picture of their problem', async ({ page, open }) => {

@@ -1,3 +1,4 @@
+import { overlay } from '../../src/shared/overlay.ts';
 import { Random } from '../../src/sim/random.ts';
 import { avalancheProbe, type Avalanche } from '../../src/lab/app/pictures/avalanche.ts';
 import { penetrationProbe, type Penetration, type Stops } from '../../src/lab/app/pictures/penetration.ts';
@@ -5,7 +6,9 @@ import { type Stampede, stampedeProbe } from '../../src/lab/app/pictures/stamped
 import type { Stop } from '../../src/lab/app/pictures/visit-log.ts';
 import type { AppTier } from '../../src/lab/app/tier.ts';
 import type { Step } from '../../src/lab/scenario/action-schema.ts';
+import type { Scenario } from '../../src/lab/scenario/schema.ts';
 import { withSteps } from '../../src/lab/scenario/variants.ts';
+import { EXPIRY_SLACK_MS, ExpiryWitness } from './labs/cache-expiries.ts';
 import { KeyWitness } from './labs/cache-keys.ts';
 import { drawCacheRun, SPAN_MS } from './labs/cache-scenario.ts';
 import { CacheWitness, type Read } from './labs/cache-witness.ts';
@@ -20,11 +23,14 @@ const LABS = [
   'redis-dies',
 ];
 const PLAYHEADS = 6;
+/** Keys that end within this of each other are said to end at once. */
+const AT_ONCE_MS = 20;
 
 interface Witnesses {
   comparison: Comparison;
   witness: CacheWitness;
   keys: KeyWitness;
+  expiries: ExpiryWitness;
 }
 
 /** Plays a lab of the cache under faults, and holds the stampede, penetration and avalanche pictures against an outside account. */
@@ -36,11 +42,14 @@ export async function compareCachePictures(seed: number): Promise<Result> {
     { at: at(), expire: random.pick(['hot', 'all'] as const), in: random.below(1000) },
     { at: at(), traffic: 'bot', rate: 30, absent: 1, absentIds: random.pick([3, 8, 1e9]), malformed: 0.3 },
   ];
-  const comparison = new Comparison(withSteps(compared, ownSteps));
+  // The lock has a bar of its own, and few drawn runs have that remedy.
+  const lock = seed % 3 === 1 ? { app: { remedies: { mutex: {} } } } : {};
+  const comparison = new Comparison(withSteps(overlay(compared, lock) as Scenario, ownSteps));
   const witnesses = {
     comparison,
     witness: new CacheWitness(comparison.run),
     keys: new KeyWitness(comparison),
+    expiries: new ExpiryWitness(comparison),
   };
   const databaseUp: [atMs: number, isUp: boolean][] = [];
   comparison.history.checkers.sampled.on((atMs) =>
@@ -72,13 +81,15 @@ export async function compareCachePictures(seed: number): Promise<Result> {
       JSON.stringify(pictures) === seen[index],
     );
     checkStampede(witnesses, stampede);
+    checkStampedeTimes(witnesses, stampede);
     checkPenetration(witnesses, penetration);
     checkAvalanche(witnesses, avalanche, databaseUp);
+    checkEndings(witnesses, avalanche);
   }
   return comparison.result;
 }
 
-function checkStampede({ comparison, witness, keys }: Witnesses, stampede: Stampede): void {
+function checkStampede({ comparison, witness }: Witnesses, stampede: Stampede): void {
   const { nowMs, fromMs, crowd, tailMs, figures } = stampede;
   const untilMs = Math.min(nowMs, crowd.untilMs + tailMs);
   const isShown = (id: number, atMs: number): boolean => id === 1 && atMs > fromMs && atMs <= untilMs;
@@ -96,7 +107,10 @@ function checkStampede({ comparison, witness, keys }: Witnesses, stampede: Stamp
     repeats: queries.filter(({ atMs }, index) => queries.slice(0, index).some(({ endMs }) => endMs > atMs))
       .length,
     waiters: waiters.length,
-    longestWaitMs: Math.max(0, ...waiters.map(({ arrivedMs, endMs }) => Math.min(nowMs, endMs) - arrivedMs)),
+    meanMissMs: misses.reduce(
+      (sum, { arrivedMs, endMs }) => sum + (Math.min(nowMs, endMs) - arrivedMs) / misses.length,
+      0,
+    ),
     stale: ended('stale'),
     fallbacks: ended('fallbacks'),
     failed: ended('errors'),
@@ -119,9 +133,29 @@ function checkStampede({ comparison, witness, keys }: Witnesses, stampede: Stamp
       queries.map(({ atMs, endMs }) => timesOf(atMs, endMs)),
     );
   }
-  keys.check(stampede.key, stampede.keySpans, fromMs);
-  const { gap } = stampede;
-  if (gap?.state === 'missing') keys.check(stampede.key, [gap], gap.fromMs);
+}
+
+/** The key's bar, the lock's, and the lines where the key expires and comes back. */
+function checkStampedeTimes({ comparison, keys, expiries }: Witnesses, stampede: Stampede): void {
+  const { key, keySpans, lock, gap, expiry, fromMs, nowMs } = stampede;
+  keys.check(key, keySpans, fromMs);
+  expiries.checkSpans(key, keySpans);
+  if (gap?.state === 'missing') keys.check(key, [gap], gap.fromMs);
+  if (gap) expiries.checkSpans(key, [gap]);
+  if (gap?.isOver) expiries.checkSpans(key, [{ ...gap, state: 'fresh', fromMs: gap.toMs }]);
+  if (comparison.run.scenario.app?.remedies?.mutex) keys.checkPresence(lock.key, lock.spans, fromMs, nowMs);
+  expiries.checkSpans(lock.key, lock.spans);
+  for (const { toMs } of lock.spans) if (toMs < nowMs) expiries.checkRelease(lock.key, toMs);
+  if (!expiry || gap) return;
+  const isAsked = comparison.run.scenario.steps?.some(
+    (step) => 'expire' in step && step.at + (step.in ?? NaN) === expiry.dueMs,
+  );
+  comparison.holds(
+    `the key is drawn as due at ${expiry.dueMs} ms, which nothing set`,
+    isAsked ||
+      expiries.endsAt(key, expiry.dueMs, nowMs) ||
+      keySpans.some((span) => span.fromMs === expiry.dueMs),
+  );
 }
 
 /** Where a read stopped, and when that was known. */
@@ -136,9 +170,7 @@ function stopOf({ hitMs, askedMs, missedMs, endMs }: Read): [Stop, number] {
 function checkPenetration({ comparison, witness, keys }: Witnesses, penetration: Penetration): void {
   const { sinceMs, countedMs, nowMs } = penetration;
   const { items } = (comparison.run.world.app as AppTier).options;
-  const counted = [...witness.reads.values()].filter(
-    (read) => read.arrivedMs >= sinceMs && stopOf(read)[1] <= countedMs,
-  );
+  const counted = [...witness.reads.values()].filter((read) => stopOf(read)[1] <= countedMs);
   const stopsOf = (reads: Read[]): Stops => {
     const stops = { app: 0, redis: 0, pastRedis: 0, database: 0 };
     for (const read of reads) stops[stopOf(read)[0]]++;
@@ -148,7 +180,11 @@ function checkPenetration({ comparison, witness, keys }: Witnesses, penetration:
     [penetration.real, true],
     [penetration.absent, false],
   ] as const) {
-    const reads = counted.filter(({ id }) => (id >= 1 && id <= items) === isReal);
+    const reads = counted.filter(
+      ({ id, arrivedMs }) => (id >= 1 && id <= items) === isReal && (isReal || arrivedMs >= sinceMs),
+    );
+    const askers = [...new Set(reads.map(({ stream }) => stream))].sort();
+    comparison.same('who asked', penetration.askers[isReal ? 'real' : 'absent'], askers);
     const named = rows.map(({ key }) => key);
     for (const { key, stops, isCached } of rows) {
       const own = reads.filter(({ id }) => (key ? key === `item:${id}` : !named.includes(`item:${id}`)));
@@ -157,12 +193,18 @@ function checkPenetration({ comparison, witness, keys }: Witnesses, penetration:
     }
     if (!isReal) comparison.same('the reads of absent ids', penetration.absentStops, stopsOf(reads));
   }
+  const sampledMs = comparison.history.checkers.app?.sampled(nowMs, nowMs)[0].atMs ?? 0;
+  comparison.figure(
+    'the real ids that a filter stopped',
+    penetration.falseNegatives,
+    witness.count('falseNegatives', 0, sampledMs),
+  );
   const stored = witness.count('nullsStored', sinceMs, countedMs);
   comparison.figure('how often "not found" was stored', penetration.nullsStored, stored);
 }
 
 function checkAvalanche(
-  { comparison, witness, keys }: Witnesses,
+  { comparison, witness }: Witnesses,
   avalanche: Avalanche,
   databaseUp: [number, boolean][],
 ): void {
@@ -190,11 +232,61 @@ function checkAvalanche(
       avalanche[figure as keyof typeof names],
       countOf(name, load.at(0)?.fromMs ?? nowMs, nowMs),
     );
+  checkPeakQueue(comparison, witness, avalanche);
   for (const [atMs, isUp] of databaseUp.filter(([ms]) => ms >= avalanche.fromMs && ms < sampledMs))
     comparison.same(
       `whether the database was down at ${atMs} ms`,
       avalanche.outages.some(({ fromMs, toMs }) => atMs >= fromMs && atMs < toMs),
       !isUp,
     );
-  for (const { key, spans } of avalanche.keys) keys.check(key, spans, avalanche.fromMs);
+}
+
+function checkPeakQueue(comparison: Comparison, witness: CacheWitness, avalanche: Avalanche): void {
+  const { load, nowMs, toMs, peakQueue } = avalanche;
+  if (witness.wasDatabaseFrozen || load.length === 0) return;
+  const untilMs = comparison.history.checkers.app?.sampled(0, Math.min(nowMs, toMs)).at(-1)?.atMs ?? 0;
+  const joined = witness.queueLengths.filter(({ atMs }) => atMs <= untilMs);
+  const longest = Math.max(0, ...joined.map(({ atMs, length }) => (atMs > load[0].fromMs ? length : 0)));
+  // The queue may have been longest as the picture began, at no more than the last query had made it.
+  const before = joined.findLast(({ atMs }) => atMs <= load[0].fromMs)?.length ?? 0;
+  comparison.figure('the longest queue', peakQueue, [longest, Math.max(longest, before)]);
+}
+
+/** Each key's bar, and the words above them: all at once, most at once, or one by one. */
+function checkEndings({ comparison, keys, expiries }: Witnesses, avalanche: Avalanche): void {
+  const { cliff, isSlope, fromMs, nowMs } = avalanche;
+  const endings = avalanche.keys.flatMap(({ key, spans, endsMs }) => {
+    keys.check(key, spans, fromMs);
+    expiries.checkSpans(key, spans);
+    const ended = spans.find(({ state }) => state !== 'fresh');
+    if (ended) return ended.fromMs < fromMs ? [] : { atMs: ended.fromMs, cause: ended.cause };
+    if (endsMs === Infinity) return [];
+    comparison.holds(
+      `${key} is drawn to end at ${endsMs} ms, which nothing set`,
+      expiries.endsAt(key, endsMs, nowMs),
+    );
+    return { atMs: endsMs, cause: 'expired' };
+  });
+  const within = (ms: number, reach: number): typeof endings =>
+    endings.filter(({ atMs }) => Math.abs(atMs - ms) <= reach);
+  const count = avalanche.keys.length;
+  if (cliff) {
+    const together = within(cliff.atMs, AT_ONCE_MS);
+    comparison.figure(
+      'the keys that end at once',
+      together.length,
+      cliff.isAll ? count : [(count + 1) / 2, count - 1],
+    );
+    comparison.holds(
+      `the cliff at ${cliff.atMs} ms is put down to ${cliff.cause}`,
+      within(cliff.atMs, EXPIRY_SLACK_MS).some(({ cause }) => cause === cliff.cause),
+    );
+  } else {
+    const isCliff = endings.some(({ atMs }) => within(atMs, AT_ONCE_MS / 2).length > count / 2);
+    comparison.holds('most keys end at once, but no cliff is drawn', !isCliff);
+  }
+  const isOneByOne =
+    endings.every(({ cause }) => cause === 'expired') &&
+    endings.some(({ atMs }) => within(atMs, AT_ONCE_MS).length < endings.length);
+  comparison.same('whether the keys expire one by one', isSlope, !cliff && isOneByOne);
 }

@@ -25,6 +25,7 @@ interface Caller {
 /** One caller's read. A time that has not come is Infinity. */
 export interface Read {
   id: number;
+  stream: string;
   arrivedMs: number;
   hitMs: number;
   missedMs: number;
@@ -137,7 +138,13 @@ export class CacheWitness {
       this.note('callers');
       const never = { hitMs: Infinity, missedMs: Infinity, askedMs: Infinity, endMs: Infinity };
       if (!request.isUpdate)
-        this.reads.set(request, { id: request.id, arrivedMs: this.nowMs, ...never, endings: [] });
+        this.reads.set(request, {
+          id: request.id,
+          stream: request.stream,
+          arrivedMs: this.nowMs,
+          ...never,
+          endings: [],
+        });
     });
     run.world.requestDone.on((_, { attempts, outcome }) => {
       if (attempts === 0 && outcome === 'failed') latest.hasFailed = true;
