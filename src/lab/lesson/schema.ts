@@ -25,8 +25,8 @@ const sharding = fields({
 
 const view = oneOf(
   'topology',
-  'ballots',
   'votes',
+  'ballots',
   'gossip',
   'opinions',
   'slots',
