@@ -73,7 +73,7 @@ test('the React example works through a bundler', async ({ page }, info) => {
   const server = await listen(sirv(info.outputPath('dist')));
   await page.goto(server.origin);
   await expect(page.getByRole('button', { name: 'Kill m2' })).toBeVisible();
-  await expect(page.locator('redscope-lab')).toContainText('Who thinks what of whom');
+  await expect(page.locator('redscope-lab')).toContainText('m1 was killed');
   server.close();
 });
 

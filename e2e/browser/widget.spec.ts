@@ -39,7 +39,7 @@ test('ten widgets work on another origin, under a strict CSP and hostile CSS', a
 
   const sights = [
     'Who leads?',
-    'Who thinks what',
+    'Tell one node of a newcomer',
     'Where does a key live?',
     'Hash ring',
     'Acknowledged',
