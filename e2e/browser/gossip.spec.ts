@@ -79,6 +79,6 @@ test('half the masters are too few to declare a failure', async ({ page }) => {
   await button(page, 'Kill half the masters').click();
   await lab.advance(20_000);
   await expect(figureOn(page)).toContainText('0 of 5 nodes agree that m6 failed');
-  await expect(talliesOn(page)).toContainText('has the most reports: 5One node needs 6');
+  await expect(talliesOn(page)).toContainText(/Most reports: 5, at m\dOne node needs 6/);
   await expect(captionOn(page)).toContainText('the suspicion never becomes FAIL');
 });

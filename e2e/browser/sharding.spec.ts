@@ -21,16 +21,16 @@ test('how many keys change node from 3 nodes to 4 under each scheme, and how a b
   await button(page, 'More').click();
   const virtualNodes = page.getByRole('slider', { name: 'Virtual nodes' });
   await virtualNodes.press('End');
-  await expect(figure(page, 'Modulo')).toContainText(/7[4-6]% keys change nodeEach is a miss/);
-  await expect(figure(page, 'Hash ring')).toContainText(/2[2-8]% keys change nodeEach is a miss/);
-  await expect(figure(page, 'Hash slots')).toContainText(/2[4-6]% keys change nodeNone is a miss/);
+  await expect(figure(page, 'Modulo')).toContainText(/7[4-6]% of keys change nodeEach is a miss/);
+  await expect(figure(page, 'Hash ring')).toContainText(/2[2-8]% of keys change nodeEach is a miss/);
+  await expect(figure(page, 'Hash slots')).toContainText(/2[4-6]% of keys change nodeNone is a miss/);
   await expectAccessible(page);
 
   await virtualNodes.press('Home');
   await page.getByRole('checkbox').check();
   await button(page, 'Start again with 6 nodes').click();
   await button(page, 'Kill m1').click();
-  await expect(scheme(page, 'Hash ring')).toContainText('Overloaded and down');
+  await expect(scheme(page, 'Hash ring')).toContainText('100% of keys have no nodeOverloaded and down');
   await expect(figure(page, 'Hash slots')).toContainText('The replica r1 already had a copy');
 });
 
@@ -67,7 +67,10 @@ test('a node is dragged or moved by key, a typed key is routed, and all survives
 });
 
 test('the lesson’s picture can be saved as an image', async ({ page }) => {
+  await page.goto('#/ring');
+  await button(page, 'Add a node').click();
   await page.goto('#/lesson/hash-ring');
+  await expect(page.getByText('how many keys does modulo move?')).toBeVisible();
   await expect(scheme(page, 'Modulo')).toContainText('ada');
   await button(page, 'Share').click();
   const saving = page.waitForEvent('download');

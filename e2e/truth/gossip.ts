@@ -265,7 +265,7 @@ class GossipComparison extends Comparison {
   }
 
   private checkVerdicts(
-    { subject, stances, settledAtMs, atMs, isTimedFromFault }: Failure,
+    { subject, stances, settledAtMs, atMs, isTimedFromFault, suspectingCount }: Failure,
     id: string,
   ): void {
     if (isTimedFromFault) {
@@ -275,6 +275,18 @@ class GossipComparison extends Comparison {
           (step) => ('cut' in step || 'pause' in step) && Math.abs(step.at - atMs) < 1e-6,
         );
       this.holds(`the story begins at ${atMs}, with no fault`, isAtFault);
+    }
+    const suspicious = stances.filter(({ suspectedAtMs }) => suspectedAtMs !== undefined);
+    this.same('how many have suspected', suspectingCount, suspicious.length);
+    for (const { name, suspectedAtMs = 0 } of this.ids.get(subject)?.size === 1 ? suspicious : []) {
+      const hasHeard = this.deliveries.some(
+        ({ from, to, atMs: heardMs }) =>
+          from === subject &&
+          to === name &&
+          heardMs > suspectedAtMs - TIMEOUT_MS + 3 &&
+          heardMs < suspectedAtMs,
+      );
+      this.holds(`${name} suspects at ${suspectedAtMs}, before its own timer has run out`, !hasHeard);
     }
     const isBroadcast = ({ type, about }: Delivery): boolean => type === 'fail' && about === id;
     for (const { name, failedBy, failedAtMs = 0, tally, majority, waitingSinceMs, timeoutMs } of stances) {

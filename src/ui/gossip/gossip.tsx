@@ -78,7 +78,7 @@ function Figure({ story, calm }: GossipAnswer): ReactElement {
           : took && text.agreedIn(took)
       }
     >
-      {text.agree(subject)}
+      {(story.trouble ? text.agree : text.stillAgree)(subject)}
     </BigFigure>
   );
 }

@@ -17,7 +17,7 @@ const MOST_MENTIONS_NAMED = 3;
 /** Of the nodes that are down besides the subject, a crowd labels no more than this. */
 const MOST_DOWN_LABELS = 3;
 
-/** In a box that is narrower, a label that many nodes would share stands beside just one. */
+/** In a box that is narrower, a label that many nodes would share stands beside just one, and the legend speaks for those that agree. */
 const NARROW_WIDTH = 32;
 const UP = { x: 0, y: -1 };
 const DOWN = { x: 0, y: 1 };
@@ -38,7 +38,7 @@ export function letteringOf(scene: Scene, text: GraphText): Lettering {
   const hasRoomToSay = (node: NodeMark): boolean =>
     layout.width >= NARROW_WIDTH * layout.em ||
     node.look === 'knows' ||
-    node === others.find(({ look }) => look === node.look);
+    (node.look !== 'agrees' && node === others.find(({ look }) => look === node.look));
   const wanted = [
     ...callouts,
     ...labelled.flatMap((node) => statusLabelOf(node, scene, text, hasRoomToSay(node))),

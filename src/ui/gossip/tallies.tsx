@@ -14,6 +14,7 @@ export function Tallies({ story }: { story: Failure }): ReactElement {
   const { phase, subject, trouble, leader, declarer, nodeCount, suspectingCount, agreeingCount } = story;
   if (!trouble || !leader || (agreeingCount > 0 && !declarer)) return <div className="gossip-tallies" />;
   const { name, tally, reportCount, majority, masterCount } = leader;
+  const hasReports = story.stances.some((stance) => stance.reportCount > 0);
   const scale = Math.max(nodeCount, majority, tally);
   return (
     <div className="gossip-tallies">
@@ -26,7 +27,7 @@ export function Tallies({ story }: { story: Failure }): ReactElement {
       </section>
       <section>
         <b data-tone="vote">
-          {declarer ? text.collected(name, tally) : tally > 0 ? text.bestTally(name, tally) : text.noReports}
+          {declarer ? text.collected(name, tally) : hasReports ? text.bestTally(name, tally) : text.noReports}
         </b>
         <Bar scale={scale} length={majority} ownCount={tally - reportCount} filledCount={tally} />
         <p>{text.needs(majority, masterCount)}</p>

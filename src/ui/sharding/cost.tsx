@@ -23,9 +23,15 @@ export function Cost({ name, scene }: { name: SchemeName; scene: Scene }): React
         {figures.onFullest}
       </BigFigure>
     );
+  const fell = fallenIds.length > 0 && figures.fell(firstFew(fallenIds.map(nameOfNode)).join(', '));
+  // Few keys change node when no node is left to take them, and that must not pass for a good result.
+  if (unservedCount > 0)
+    return (
+      <BigFigure value={shareOf(unservedCount)} tone="fault" note={fell}>
+        {figures.unserved(hasNamedKeys(scene))}
+      </BigFigure>
+    );
   const tell = (): [verdict: string, reason: string] => {
-    const fell = fallenIds.length > 0 && figures.fell(firstFew(fallenIds.map(nameOfNode)).join(', '));
-    if (unservedCount > 0) return [figures.unserved(shareOf(unservedCount)), fell || ''];
     if (missCount > 0) return [figures.allMiss, fell || figures.looksElsewhere];
     if (movedCount === 0)
       return ['', fell || (lastChange.kind === 'move' && name !== 'ring' ? figures.noRing : '')];
@@ -45,7 +51,7 @@ export function Cost({ name, scene }: { name: SchemeName; scene: Scene }): React
         </>
       }
     >
-      {figures.changeNode}
+      {figures.changeNode(hasNamedKeys(scene))}
     </BigFigure>
   );
 }

@@ -34,7 +34,7 @@ export function hasNamedKeys({ comparison }: Scene): boolean {
   return comparison.keyCount === NAMED_KEYS.length;
 }
 
-/** Once a node has come or gone, it alone is dark and the others are grey, so that colour can say what became of the keys. */
+/** Once a node has come or gone, it alone stands out and the others are grey, so that colour can say what became of the keys. */
 export function coloursOfNode({ comparison: { lastChange } }: Scene, id: number): CSSProperties {
   const isAside = lastChange && lastChange.id !== id && id !== NOBODY;
   if (isAside)
