@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { msToNs } from '../../sim/time.ts';
 import { lockTrial } from '../../lessons/lock-table.ts';
 import { History } from '../history/history.ts';
-import { locksProbe } from '../probes/locks.ts';
+import { lockLanesProbe, locksProbe } from '../probes/locks.ts';
 import { Run } from '../run.ts';
 import { checkScenario } from '../scenario/check.ts';
 import { LockRecorder } from './recorder.ts';
@@ -13,7 +13,8 @@ async function play(scenario, untilMs) {
   await run.advanceTo(msToNs(untilMs));
   const news = history.events.news.items;
   const told = (kind) => news.filter((event) => event.kind === kind);
-  return { told, news, state: locksProbe.fromJournal({ history, nowMs: untilMs }, {}).state };
+  const picture = lockLanesProbe.fromJournal({ history, nowMs: untilMs }, {});
+  return { told, news, picture, state: locksProbe.fromJournal({ history, nowMs: untilMs }, {}).state };
 }
 
 test('one lost update is counted and told once, though it took two damaging writes', async () => {
@@ -54,4 +55,21 @@ test('a breakpoint on a line that the lock lacks can strike at the next one', as
   const steps = [{ at: 0, breakpoint: 'w1', before: 'expire', orLater: true, do: 'kill' }];
   const { told } = await play({ locks: { kind: 'lua' }, steps }, 1000);
   expect(told('breakpointHit')).toMatchObject([{ subject: 'read' }]);
+});
+
+test.each([
+  ['lua', 1, ['m1'], true],
+  ['redlock', 5, ['m1', 'm2'], false],
+  ['redlock', 5, ['m1', 'm2', 'm3'], true],
+])('under %s on %i masters, with %j dead, Redis is called down: %s', async (kind, masters, dead, isDown) => {
+  const steps = dead.map((kill) => ({ at: '1s', kill }));
+  const { picture } = await play({ topology: { mode: 'standalone', masters }, locks: { kind }, steps }, 2000);
+  expect(picture.isRedisDown).toBe(isDown);
+});
+
+test("the fair lock's waiters move up its queue, and get the lock in that order", async () => {
+  const { picture } = await play({ locks: { kind: 'fair', workers: 4 } }, 10_000);
+  expect(picture.workers[3].places.map(({ value }) => value)).toEqual([3, 2, 1]);
+  expect(picture.workers[2].places.at(1)).toMatchObject({ value: 1 });
+  expect(picture.workers[2].holds[0].fromMs).toBeCloseTo(picture.workers[3].places[2].fromMs, -1);
 });

@@ -33,6 +33,8 @@ export interface LockPicture extends Lanes {
   masterCount: number;
   /** How many of them must grant it. */
   majority: number;
+  /** Fewer than that are running. */
+  isRedisDown: boolean;
   accesses: JudgedAccess[];
   faults: FaultMark[];
   counts: LockCounts;
@@ -81,6 +83,7 @@ export const lockLanesProbe = {
     const accesses = record.accesses.filter(({ atMs }) => atMs <= untilMs);
     const last = states.at(-1);
     if (!last) return undefined;
+    const majority = Math.floor(rig.lockKeys.length / 2) + 1;
     return {
       ...lanesOf({ states, accesses }, fromMs, untilMs),
       fromMs,
@@ -89,7 +92,9 @@ export const lockLanesProbe = {
       isKept: nowMs > untilMs,
       settings: rig.workers[0].settings,
       masterCount: rig.lockKeys.length,
-      majority: Math.floor(rig.lockKeys.length / 2) + 1,
+      majority,
+      isRedisDown:
+        last.copies.filter(({ isRightful, role }) => isRightful && role === 'master').length < majority,
       accesses,
       faults: recorder.faults.between(fromMs - 1e-6, untilMs, MOST_FAULTS),
       counts: last.counts,

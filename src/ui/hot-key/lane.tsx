@@ -17,6 +17,7 @@ interface LaneProps {
 const THREE_LINES = 4.3;
 /** In em: a shorter road has a shorter label. */
 const SENTENCE_ROOM = 19;
+const PHRASE_ROOM = 12;
 const FAILURES_ROOM = 7;
 /** Roughly what a chip needs besides its key, and for each character of that. */
 const CHIP_EM = 5.8;
@@ -78,7 +79,11 @@ export function LaneLabels({ lane, answer, place, em }: LaneProps): ReactElement
         <span>{answerMs === undefined ? (isAsked ? text.noAnswers : text.noRequests) : text.toAnswer}</span>
         {failuresPerSecond >= 1 &&
           place.answer.height >= THREE_LINES * em &&
-          place.answer.width >= FAILURES_ROOM * em && <span className="hot-key-failing">{text.failing}</span>}
+          place.answer.width >= FAILURES_ROOM * em && (
+            <span className="hot-key-failing">
+              {lane.answerMs === undefined ? text.allFail : text.someFail}
+            </span>
+          )}
       </div>
       {isJammed && place.hasLabels && <QueueLabels lane={lane} answer={answer} place={place} em={em} />}
     </div>
@@ -125,7 +130,7 @@ function QueueLabels({ lane: { queue }, answer, place: { road, card }, em }: Lan
           translate: `${(-100 * (x - road.x)) / road.width}%`,
         }}
       >
-        {stuck(bystander.command)}
+        {road.width > PHRASE_ROOM * em ? stuck(bystander.command) : bystander.command}
       </p>
     </>
   );

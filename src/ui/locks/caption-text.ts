@@ -11,6 +11,7 @@ interface Facts {
   /** The highest token that the database has seen. */
   fence: number;
   lock: LockKind;
+  isRedisDown: boolean;
 }
 
 const LEASE = {
@@ -70,8 +71,10 @@ export const CAPTION_TEXT = defineText({
         `The lock looks free, so Redis gives it to ${worker}. Now ${other} and ${worker} both believe that they hold it.`,
       wroteInOverlap: ({ worker, other, value }) =>
         `${worker} finishes its job and writes ${value}. ${other} is still in the middle of its own, and does not know that the counter has changed.`,
-      stuck: () =>
-        'No worker is using the lock, and yet none can get it. They have been refused for longer than any lease would last.',
+      stuck: ({ isRedisDown, lock }) =>
+        isRedisDown
+          ? `${lock === 'redlock' ? 'Too many of the Redis servers are' : 'The Redis server that grants the lock is'} down, so no worker can get the lock and the work has stopped.`
+          : 'No worker is using the lock, and yet none can get it. They have been refused for longer than any lease would last.',
       tookOver: ({ worker }) =>
         `The lock is free again, so ${worker} takes it and the work goes on. The price was the wait.`,
       fenced: ({ worker, token, fence }) =>
@@ -125,7 +128,10 @@ export const CAPTION_TEXT = defineText({
         `锁看上去是空闲的，于是 Redis 把它给了 ${worker}。现在 ${other} 和 ${worker} 都以为自己持有锁。`,
       wroteInOverlap: ({ worker, other, value }) =>
         `${worker} 完成任务，写入 ${value}。${other} 的任务还没做完，也不知道计数器已经变了。`,
-      stuck: () => '没有进程在用这把锁，却也没有进程拿得到它。它们被拒绝的时间已经超过了任何租约。',
+      stuck: ({ isRedisDown, lock }) =>
+        isRedisDown
+          ? `${lock === 'redlock' ? '宕机的 Redis 太多' : '发放锁的 Redis 宕机了'}，所以没有进程拿得到锁，工作停了下来。`
+          : '没有进程在用这把锁，却也没有进程拿得到它。它们被拒绝的时间已经超过了任何租约。',
       tookOver: ({ worker }) => `锁又空出来了，${worker} 拿到它，工作继续。代价是这段等待。`,
       fenced: ({ worker, token, fence }) =>
         `每个持有者都会领到一个递增的编号，叫作 fencing 令牌。${worker} 带着令牌 #${token} 而来，但数据库已经见过 #${fence}，于是拒绝了 ${worker}。`,

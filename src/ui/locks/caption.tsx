@@ -36,11 +36,19 @@ export default function LocksCaption(): ReactElement {
 
 export function BeatCaption({ picture }: { picture: LockPicture }): ReactElement {
   const text = useText(CAPTION_TEXT);
-  const { beat, settings, isArmed, masterCount, majority } = picture;
+  const { beat, settings, isArmed, masterCount, majority, isRedisDown } = picture;
   const { worker = '', other = '', access } = beat ?? {};
   const { value = 0, fence = 0 } = access?.contents ?? {};
   const sentence = beat
-    ? text.beats[beat.kind]({ worker, other, value, fence, token: access?.token ?? 0, lock: settings.kind })
+    ? text.beats[beat.kind]({
+        worker,
+        other,
+        value,
+        fence,
+        token: access?.token ?? 0,
+        lock: settings.kind,
+        isRedisDown,
+      })
     : isArmed
       ? text.armed
       : `${text.locks[settings.kind](masterCount, majority)} ${text.invitation}`;

@@ -16,7 +16,7 @@ export function Crossing({
   widthEm: number;
 }): ReactElement | undefined {
   const text = useText(SYNC_TEXT);
-  const { phase, gap, current, replica } = answer;
+  const { phase, gap, current, backlog, master, replica } = answer;
   if (phase === 'streaming') return <p className="sync-flow">{text.passedOn}</p>;
   if (phase === 'asking' || phase === 'answering') return <Dialogue answer={answer} />;
   if (current?.kind === 'full' && current.outcome === 'working')
@@ -43,7 +43,7 @@ export function Crossing({
   return (
     <p className="sync-status" data-tone={gap.isInBacklog ? 'suspicion' : 'fault'}>
       <b>{text.missed(replica.name, gap)}</b>
-      <span>{gap.isInBacklog ? text.stillKept : text.gone(gap)}</span>
+      <span>{gap.isInBacklog ? text.stillKept : backlog ? text.gone(gap) : text.noBacklog(master.name)}</span>
     </p>
   );
 }

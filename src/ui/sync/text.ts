@@ -34,6 +34,7 @@ export const SYNC_TEXT = defineText({
       goneCount
         ? `${formatCount(goneCount)} of them ${goneCount === 1 ? 'has' : 'have'} fallen out of the backlog`
         : 'The oldest have fallen out of the backlog',
+    noBacklog: (master: string) => `${master} no longer has a backlog to send them from`,
     asking: (name: string) => `${name} asks:`,
     answering: (name: string) => `${name} answers:`,
     question: (gap: Gap | undefined) =>
@@ -142,6 +143,7 @@ export const SYNC_TEXT = defineText({
     stillKept: '它们都还在积压缓冲区里',
     gone: ({ goneCount }) =>
       goneCount ? `其中 ${formatCount(goneCount)} 次已被挤出积压缓冲区` : '最早的已被挤出积压缓冲区',
+    noBacklog: (master) => `${master} 的积压缓冲区已经没了，无法补发`,
     asking: (name) => `${name} 问：`,
     answering: (name) => `${name} 答：`,
     question: (gap) =>
