@@ -83,7 +83,7 @@ export const HOT_KEY_TEXT = defineText({
       shardUseless: (name: string, key: string, server: string) =>
         `${name} took over some keys, but a shard takes whole keys, and ${key} is one key. All its reads still go to one master, ${server}, so the queue stays. Try a remedy.`,
       replicas: (names: string[]) =>
-        `Reads of the hot key now go to ${names.join(' and ')}, which ${names.length === 1 ? 'keeps a copy' : 'keep copies'} of a master's data. That frees the master, but a change takes a moment to reach a replica, so a read may get the old value.`,
+        `Reads of the hot key now go to ${names.join(' and ')}, which ${names.length === 1 ? 'keeps a copy' : 'keep copies'} of a master's data. That frees the master, but a change takes a moment to reach a replica.`,
       noReplicas:
         'Reads of the hot key are to go to the replicas of its master. Until one is found, they still go to the master.',
       copies: (key: string) =>
