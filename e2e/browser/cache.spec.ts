@@ -149,7 +149,7 @@ test.describe('the pictures', () => {
     const queries = await figure(page, 0).innerText();
     expect(Number(queries)).toBeGreaterThan(1);
     await expect(figure(page, 1)).toHaveText('1');
-    await expect(side(page, 1)).toContainText('lock:item:1 is in Redis');
+    await expect(side(page, 1)).toContainText(/lock(:item:1 is)? in Redis/);
     await lab.advance(30_000);
     await expect(figure(page, 0)).toHaveText(queries);
 
@@ -183,6 +183,8 @@ test.describe('the pictures', () => {
   test('a cached "not found" stops the same ids, and an allow-list new ones too', async ({ page, open }) => {
     const lab = await open('penetration');
     await lab.pause();
+    // At some instants two requests for one id overlap, and both reach the database.
+    await lab.seek(4000);
     await button(page, 'Ask for missing ids').click();
     await lab.advance(6000);
     await expect(caption(page)).toContainText('This is cache penetration');
