@@ -1,5 +1,6 @@
 import type { Locator, Page } from '@playwright/test';
 import { createLab } from '../../dist/index.js';
+import { labOf } from '../../dist/playwright.js';
 import type { PageLab } from '../../src/lab/api.ts';
 import { button, expect, expectAccessible, test, WITHOUT_DETAILS } from './fixture.ts';
 import { controlsOn } from './pictures/inspection.ts';
@@ -296,3 +297,24 @@ test('nothing is built on the home page, in a lesson or in a widget that does no
   await page.mouse.up();
   expect(await page.evaluate(async () => (await window.redscope.recording()).steps)).toEqual([]);
 });
+
+for (const [controls, cuts, builds] of [
+  ['playback', false, false],
+  ['cut', true, false],
+  ['build', true, true],
+] as const)
+  test(`a widget with the control “${controls}” has only those gestures`, async ({ page }) => {
+    await page.goto(`./?embed&paused&controls=${controls}#/sentinel`);
+    const lab = await labOf(page);
+    await lab.load(TWO_MASTERS);
+    await expect(card(page, 'm2')).toBeVisible();
+    await expect(button(page, 'Build')).toHaveCount(builds ? 1 : 0);
+    await dragThrough(page, await loopRound(card(page, 'r2')));
+    await page.mouse.up();
+    await expectAsTyped(lab, TWO_MASTERS, cuts ? [{ cut: [['r2'], ['m1', 'm2', 'r1']] }] : []);
+
+    await lab.load(TWO_MASTERS);
+    await carry(page, 'r1', 'm2');
+    await page.mouse.up();
+    await expectAsTyped(lab, TWO_MASTERS, builds ? FOLLOW_M2 : []);
+  });

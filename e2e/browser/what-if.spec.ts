@@ -217,3 +217,29 @@ test('a widget draws its scenario’s variant, and offers What if when asked to'
   await expect(other.locator('[data-node="r3"]')).toBeVisible();
   server.close();
 });
+
+test('a reload during a replay comes back where the replay was going', async ({ page }) => {
+  const lab = await visit(page, 'sentinel', { ...SENTINEL, steps: [{ at: '1s', kill: 'r2' }] });
+  await lab.do({ load: 'shop', rate: 2000 });
+  await lab.advance(30_000);
+  // Reloads as soon as the page shows the new run, whose clock is then still at its start.
+  await page.evaluate(() => {
+    const reloadIfReplaying = () => document.querySelector('[data-node="r3"]') && location.reload();
+    new MutationObserver(reloadIfReplaying).observe(document.body, { subtree: true, childList: true });
+  });
+  await Promise.all([page.waitForEvent('load'), page.locator('.size-slider input').press('End')]);
+  await expect(page.locator('[data-node="r3"]')).toBeVisible();
+  expect(await (await labOf(page)).now()).toBe(30_000);
+});
+
+test('under another picture, the strip has only the figures that either run has', async ({ page }) => {
+  const lab = await visit(page, 'locks');
+  await choose(page, /the lock expires after 12.s/);
+  await expect(page.locator('.outcome-strip')).toHaveText(Array(2).fill(/No outage and no lost write/));
+  await lab.advance(1000);
+  await lab.do({ pause: 'w1' });
+  await lab.advance(7000);
+  await lab.do({ resume: 'w1' });
+  await lab.advance(3000);
+  await expect(page.locator('.outcome-figure')).toHaveText([/^1 update lost/, /^0 updates lost 1 fewer/]);
+});

@@ -48,6 +48,10 @@ function isTrue(reason: Reason, master: Statement | undefined, witness: Witness)
       );
     case 'noSentinel':
       return !witness.sentinels.some(({ name }) => witness.isAwake(name));
+    case 'unwatched':
+      return (
+        !master || !witness.sentinels.some(({ name }) => witness.isAwake(name) && watchesOf(name).length > 0)
+      );
     case 'cameBackEmpty':
       return witness.statements().filter(({ node }) => node.name === reason.master).length > 1;
     case 'unfit':

@@ -34,7 +34,9 @@ export const LOAD_ACTIONS = {
       hotKeyRemedy: z.optional(oneOf(...HOT_KEY_REMEDIES)),
     },
     kind: 'neither',
-    check({ load, node }, review) {
+    check({ load, node, warmUp }, review) {
+      if (warmUp !== undefined)
+        review.refuse('warmUp', 'a step comes too late for a warm-up; give it in the list under load');
       review.expectName('node', node, NODE);
       checkLoadName('load', load, review);
     },
@@ -57,6 +59,12 @@ function checkLoadName(field: string, loadName: string, review: Review): void {
 
 function setLoad(world: World, loadName: string, options: LoadOptions): void {
   const load = world.loads.get(loadName);
-  if (load) load.change(options);
+  if (load) load.change(withCountSettled(options, load.options));
   else world.startWithPower(world.addLoad(loadName, options));
+}
+
+/** A load that has sent its `requests` rests at rate 0. A new rate lifts the old count, and a new count wakes it. */
+function withCountSettled(change: LoadOptions, present: LoadOptions): LoadOptions {
+  if (change.rate !== undefined) return { requests: undefined, ...change };
+  return change.requests !== undefined && present.rate === 0 ? { ...change, rate: undefined } : change;
 }

@@ -25,6 +25,7 @@ export const MEMBERSHIP_ACTIONS = {
     kind: 'neither',
     check({ add, role, replicaOf, monitor, shardOf, config = {} }, review) {
       const { inventory } = review;
+      const watched = Object.values(monitor ?? {});
       review.add(checkDirectives(config, role === 'sentinel', review.pathOf('config')));
       if (inventory.kindOf(add)) review.refuse('add', `the name ${add} is taken`);
       if (inventory.named(NODE).length >= LIMITS.nodes)
@@ -32,9 +33,17 @@ export const MEMBERSHIP_ACTIONS = {
       if (role === 'sentinel') {
         if (inventory.mode === 'cluster') review.refuse('role', 'a cluster has no sentinels');
         const count = inventory.named([role]).length + 1;
-        review.add(problemsWithSentinelCount(count, inventory.masterCount, review.pathOf('add')));
+        review.add(
+          problemsWithSentinelCount(
+            count,
+            Math.max(inventory.masterCount, watched.length),
+            review.pathOf('add'),
+          ),
+        );
       }
       if (monitor && role !== 'sentinel') review.refuse('monitor', 'allowed only with role: sentinel');
+      if (new Set(watched).size < watched.length)
+        return review.refuse('monitor', 'expected each server only once');
       for (const [masterName, server] of Object.entries(monitor ?? {})) {
         if (!MASTER_FIELDS.masterName.safeParse(masterName).success)
           review.refuse(

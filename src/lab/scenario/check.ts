@@ -255,7 +255,7 @@ function problemsWithNodes(topology: Topology): Problem[] {
   return problems;
 }
 
-function problemsWithLoads({ topology, load = [] }: Scenario, inventory: Inventory): Problem[] {
+function problemsWithLoads({ start, topology, load = [] }: Scenario, inventory: Inventory): Problem[] {
   const taken = new Set(rosterOf(topology).flatMap(({ name, host }) => [name, host]));
   return load.flatMap((each, index) => {
     const name = loadNameOf(each, index);
@@ -263,6 +263,11 @@ function problemsWithLoads({ topology, load = [] }: Scenario, inventory: Invento
       each.node === undefined ? [] : inventory.expect(each.node, ['server'], ['load', index, 'node']);
     if (taken.has(name))
       problems.push({ path: ['load', index, 'name'], message: `the name ${name} is taken` });
+    if (each.warmUp !== undefined && start === 'cold')
+      problems.push({
+        path: ['load', index, 'warmUp'],
+        message: 'with start: cold, nothing runs before time 0',
+      });
     taken.add(name);
     return problems;
   });

@@ -96,6 +96,10 @@ export const cpu = number(0.01, 100_000);
 export const flag = z.boolean('true or false');
 export const text = z.pipe(z.union([z.string(), z.number()], 'text'), z.transform(String));
 
+const KEY = 'a key of 1 to 1,000 characters, in quotes if it looks like a number';
+/** A number is refused, as YAML has by then read 007 as 7. */
+export const keyName = z.string(KEY).check(z.minLength(1, KEY), z.maxLength(1000, KEY));
+
 const NAME = 'a name of up to 63 letters, digits, dots, dashes and underscores';
 export const name = z.pipe(text, z.string().check(z.regex(/^[a-z\d][\w.-]{0,62}$/i, NAME)));
 

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { LIMITS } from '../limits.ts';
-import { flag, list, name, number, oneOf, period, size, text, whole } from './fields.ts';
+import { flag, keyName, list, name, number, oneOf, period, size, text, whole } from './fields.ts';
 
 const MOST_NAMES = 1000;
 const LONGEST_WARM_UP_MS = 600_000;
@@ -15,7 +15,7 @@ export const TRAFFIC_FIELDS = {
   ttl: z.optional(period),
   ttlSpread: z.optional(period),
   key: z.optional(text),
-  names: z.optional(list(text, MOST_NAMES, 'keys, such as [apple, bread]')),
+  names: z.optional(list(keyName, MOST_NAMES, 'keys, such as [apple, bread]')),
   shift: z.optional(whole(0, LIMITS.keys)),
   fill: z.optional(flag),
   scan: z.optional(flag),

@@ -5,7 +5,19 @@ import { LIMITS } from '../limits.ts';
 import { locksSchema } from '../locks/schema.ts';
 import type { Action, Step } from './action-schema.ts';
 import type { Condition } from './condition-schema.ts';
-import { cpu, directives, duration, fields, flag, list, name, oneOf, text, whole } from './fields.ts';
+import {
+  cpu,
+  directives,
+  duration,
+  fields,
+  flag,
+  keyName,
+  list,
+  name,
+  oneOf,
+  text,
+  whole,
+} from './fields.ts';
 import { CLIENT_FIELDS, TRAFFIC_FIELDS } from './load-schema.ts';
 import { type Variant, variantSchema } from './variants.ts';
 import { MASTER_FIELDS } from './master-schema.ts';
@@ -47,7 +59,7 @@ const load = fields({
   name: z.optional(name),
   ...TRAFFIC_FIELDS,
   ...CLIENT_FIELDS,
-  counter: z.optional(text),
+  counter: z.optional(keyName),
 });
 
 /** Where the page opens it. Nothing else reads this. */
@@ -75,7 +87,7 @@ export const scenarioSchema = fields({
   steps: z.optional(list(z.unknown(), LIMITS.steps, 'steps, such as [{ at: 5s, kill: m1 }]')),
   until: z.optional(duration),
   /** The key whose value the stage shows on each server. It has no effect on the run. */
-  watch: z.optional(text),
+  watch: z.optional(keyName),
   show: z.optional(showSchema),
   expect: z.optional(list(z.unknown(), MOST_EXPECTATIONS, 'conditions, such as [{ log: +switch-master }]')),
   variants: z.optional(
