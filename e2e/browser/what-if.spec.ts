@@ -243,3 +243,14 @@ test('under another picture, the strip has only the figures that either run has'
   await lab.advance(3000);
   await expect(page.locator('.outcome-figure')).toHaveText([/^1 update lost/, /^0 updates lost 1 fewer/]);
 });
+
+test('in Present, the cards of both runs still have words', async ({ page }) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await visit(page);
+  await choose(page, /sentinels wait 1.s/);
+  await button(page, 'Tools').click();
+  await button(page, 'Present').click();
+  await expect(page.locator('.presenter')).toBeVisible();
+  for (const side of sidesOf(page))
+    await expect(side.locator('[data-node="r1"]').getByText('replica', { exact: true })).toBeVisible();
+});
