@@ -107,11 +107,11 @@ function cacheIdeas({ app, steps = [] }: Scenario): Idea[] {
     [asksForAbsent && !app.remedies?.cacheNull, 'app.remedies.cacheNull', () => 'true'],
     [asksForAbsent && !app.remedies?.bloom, 'app.remedies.bloom', () => 'true'],
     [hasHotQuery, 'app.database.hotQuery', (ms) => Math.min(LIMITS.runMs, Number(ms) * 2 || SHORT_WAIT_MS)],
-    [!hasHotQuery && query > 0, 'app.database.query', (ms) => Number(ms) / 10],
+    [!hasHotQuery && !asksForAbsent && query > 0, 'app.database.query', (ms) => Number(ms) / 10],
     ...streams
       .slice(0, 1)
       .map(([name, { rate = 0 }]): Idea => [
-        rate > 0 && !name.includes('.'),
+        rate > 0 && !asksForAbsent && !name.includes('.'),
         `app.traffic.${name}.rate`,
         () => rate / 4,
       ]),

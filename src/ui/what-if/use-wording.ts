@@ -30,7 +30,7 @@ const TEXT = defineText({
     heals: (at: string) => `the network heals at ${at}`,
     doesNotHeal: (at: string) => `the network does not heal at ${at}`,
     expires: (what: string, at: string, happens: boolean) =>
-      `${what === 'hot' ? 'the hot key is' : 'all items are'}${happens ? '' : ' not'} made to expire at ${at}`,
+      `${!happens ? 'nothing is' : what === 'hot' ? 'the hot key is' : 'all items are'} made to expire at ${at}`,
     rush: (key: string, rate: number) => `“${key}” gets ${countOf(rate, 'read')} a second`,
     other: (step: string, at: string) => `“${step}” is done at ${at}`,
     notOther: (step: string, at: string) => `“${step}” is not done at ${at}`,
