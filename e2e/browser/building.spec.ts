@@ -316,5 +316,10 @@ for (const [controls, cuts, builds] of [
     await lab.load(TWO_MASTERS);
     await carry(page, 'r1', 'm2');
     await page.mouse.up();
-    await expectAsTyped(lab, TWO_MASTERS, builds ? FOLLOW_M2 : []);
+    // Where a card cannot be carried, the same stroke is a line that cuts.
+    if (builds || !cuts) await expectAsTyped(lab, TWO_MASTERS, builds ? FOLLOW_M2 : []);
+    else
+      await expect
+        .poll(async () => (await lab.recording()).steps)
+        .toEqual([{ at: 0, cut: expect.anything() }]);
   });

@@ -220,12 +220,15 @@ test('a widget draws its scenario’s variant, and offers What if when asked to'
 
 test('a reload during a replay comes back where the replay was going', async ({ page }) => {
   const lab = await visit(page, 'sentinel', { ...SENTINEL, steps: [{ at: '1s', kill: 'r2' }] });
-  await lab.do({ load: 'shop', rate: 2000 });
+  await lab.do({ load: 'shop', rate: 1000 });
   await lab.advance(30_000);
   // Reloads as soon as the page shows the new run, whose clock is then still at its start.
   await page.evaluate(() => {
-    const reloadIfReplaying = () => document.querySelector('[data-node="r3"]') && location.reload();
-    new MutationObserver(reloadIfReplaying).observe(document.body, { subtree: true, childList: true });
+    new MutationObserver((_, observer) => {
+      if (!document.querySelector('[data-node="r3"]')) return;
+      observer.disconnect();
+      location.reload();
+    }).observe(document.body, { subtree: true, childList: true });
   });
   await Promise.all([page.waitForEvent('load'), page.locator('.size-slider input').press('End')]);
   await expect(page.locator('[data-node="r3"]')).toBeVisible();
