@@ -219,8 +219,11 @@ test('a widget draws its scenario’s variant, and offers What if when asked to'
 });
 
 test('a reload during a replay comes back where the replay was going', async ({ page }) => {
-  const lab = await visit(page, 'sentinel', { ...SENTINEL, steps: [{ at: '1s', kill: 'r2' }] });
-  await lab.do({ load: 'shop', rate: 1000 });
+  const lab = await visit(page, 'sentinel', {
+    ...SENTINEL,
+    load: [{ name: 'shop', rate: 1000, counter: 'price' }],
+    steps: [{ at: '1s', kill: 'r2' }],
+  });
   await lab.advance(30_000);
   // Reloads as soon as the page shows the new run, whose clock is then still at its start.
   await page.evaluate(() => {
