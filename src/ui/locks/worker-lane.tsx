@@ -88,6 +88,8 @@ export function workerLabels(layout: Layout): Label[] {
         mostX: x(toMs) - 0.15 * em,
       });
       const beliefY = stopped.top === band.top ? band.middle : (band.top + band.middle) / 2;
+      const isOnStoppage = ({ fromMs }: Span<unknown>): boolean =>
+        stopped.top === band.top && stoppages.some((each) => each.fromMs <= fromMs && fromMs < each.toMs);
       const wordsOf = ({ grantCount, token }: (typeof holds)[number]['value']): string[] => {
         if (token !== undefined) return text.holdsToken(token);
         if (masterCount > 1 && grantCount >= majority) return text.holdsOf(grantCount, masterCount);
@@ -108,7 +110,7 @@ export function workerLabels(layout: Layout): Label[] {
           texts: text.mistaken,
           ...within(span, beliefY),
           rank: 2,
-          colour: 'var(--fault)',
+          colour: isOnStoppage(span) ? 'var(--lock-frost-ink)' : 'var(--fault)',
         })),
         ...holds.map((span): Label => ({
           texts: wordsOf(span.value),
