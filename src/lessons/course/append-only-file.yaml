@@ -48,7 +48,7 @@ lesson:
     - at: 1.5s
       say:
         en: All three processes are about to be killed. Which will lose acknowledged writes?
-        zh: 三个进程马上都会被杀死。哪些会丢失已确认的写入？
+        zh: 三个进程马上都会宕机。哪些会丢失已确认的写入？
       ask:
         choices:
           - { en: None, zh: 都不会 }

@@ -50,7 +50,7 @@ lesson:
     - at: 17s
       say:
         en: Kill r1, and see what the sentinels do when the only replica has priority 0.
-        zh: 杀死 r1，看看仅剩的从节点优先级为 0 时，哨兵会怎么做。
+        zh: 模拟 r1 宕机，看看仅剩的从节点优先级为 0 时，哨兵会怎么做。
       goals:
         - say: { en: See a failover given up, zh: 看到故障转移被放弃 }
           when: { log: -failover-abort-no-good-slave }

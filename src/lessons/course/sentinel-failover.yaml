@@ -24,7 +24,7 @@ lesson:
     - at: 3s
       say:
         en: m1 has just been killed, and its connections closed at once. When will a sentinel call it down?
-        zh: m1 刚被杀死，它的连接立刻断开了。哨兵什么时候会判定它下线？
+        zh: m1 刚刚宕机，它的连接立刻断开了。哨兵什么时候会判定它下线？
       ask:
         choices:
           - { en: At once, zh: 立刻 }
@@ -72,7 +72,7 @@ lesson:
     - when: { log: Finished with success, node: m1 }
       say:
         en: m1 has copied {master}, and all is whole again. Your turn. Kill the new master with the red button, press play, and see whether the shop survives again.
-        zh: m1 已完成对 {master} 的复制，一切恢复如初。轮到你了：用红色按钮杀死新的主节点，按下播放，看看 shop 能否再次恢复。
+        zh: m1 已完成对 {master} 的复制，一切恢复如初。轮到你了：用红色按钮让新的主节点宕机，按下播放，看看 shop 能否再次恢复。
       goals:
-        - { say: { en: Kill a node, zh: 杀死一个节点 }, when: { did: kill } }
+        - { say: { en: Kill a node, zh: 模拟一个节点宕机 }, when: { did: kill } }
         - { say: { en: Cause a second failover, zh: 引发第二次故障转移 }, when: { log: +switch-master } }

@@ -21,7 +21,7 @@ export const SEEDS_TEXT = defineText({
   zh: {
     title: '用多个随机种子运行',
     about: (span) => `同样的操作，不同的运气，每次至少运行 ${span}。每个点是一次运行，点击即可观看。`,
-    stockFault: '本次运行还没有任何操作，因此在第 1 秒杀死 m1。',
+    stockFault: '本次运行还没有任何操作，因此在第 1 秒模拟 m1 宕机。',
     noClients: '没有客户端在运行，也就不会有请求失败。请在场景中添加 load。',
     stillFailing: (count) => `有 ${count} 次运行到结束时请求仍在失败，实际的中断比图中更长。`,
     count: '种子数',
