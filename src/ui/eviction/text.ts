@@ -116,7 +116,7 @@ export const EVICTION_TEXT = defineText({
     scanIs: 'A scan: a crawler reads many pages once each, and every page gets cached.',
     visitorsHit: 'of visitors’ reads hit',
     scanScore: (missed: number, reads: number, scanned: number, keys: number) =>
-      `${formatCount(missed)} of ${formatCount(reads)} missed. The crawler’s pages hold ${formatCount(scanned)} of ${countOf(keys, 'place')}.`,
+      `${formatCount(missed)} of ${formatCount(reads)} missed. The crawler took ${formatCount(scanned)} of ${countOf(keys, 'place')}.`,
     down: (node: string) => `${node} is not running, so it has no keys in memory.`,
     unlimited: 'no limit',
     notSet: (directive: string, reason: string) => `${directive} was not changed: ${reason}`,

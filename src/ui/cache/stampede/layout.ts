@@ -30,7 +30,7 @@ export interface Layout {
 /** A line of labels, under it the key's own bar, and under that the requests that hit. */
 export const KEY_LANE_EM = { labels: 1.35, bar: 1.45, hits: 1.7 };
 /** The shares of the height that go to the misses before the crowd and after it. */
-const BANDS = { before: 0.07, early: 0.18, after: 0.04 };
+const BANDS = { before: 0.07, early: 0.18, after: 0.08 };
 const WIDEST_ROW_EM = 1.75;
 /** More hits than this would merge into a line, so they are scattered over their lane. */
 const FEW_HITS = 50;
@@ -52,10 +52,13 @@ export function layOut(
   const room = height - top - (AXIS_EM + 0.5) * em;
   const [before, after] = [room * (isEarly ? BANDS.early : BANDS.before), room * BANDS.after];
   const pitch = Math.max(0, Math.min(WIDEST_ROW_EM * em, (room - before - after) / rowCount));
-  const slope = (1 - approach) * (room / (toMs - fromMs)) + approach * ((before - margin) / leadMs);
+  // An early query has its label above it.
+  const headroom = isEarly ? approach * 1.3 * em : 0;
+  const slope =
+    (1 - approach) * (room / (toMs - fromMs)) + approach * (Math.max(0, before - margin - headroom) / leadMs);
   const y: Layout['y'] = (atMs, place) => {
     if (place !== undefined) return top + before + (place + 0.5) * pitch;
-    if (atMs < crowd.untilMs) return top + Math.max(0, Math.min(room, (atMs - fromMs) * slope));
+    if (atMs < crowd.untilMs) return top + Math.min(room, headroom + Math.max(0, (atMs - fromMs) * slope));
     const share = Math.min(1, (atMs - crowd.untilMs) / tailMs);
     return top + before + crowd.count * pitch + margin + share * (after - margin);
   };
