@@ -1,30 +1,36 @@
 // npm run docs -- cards. Makes the home page's cards, each from one frame of its lab's storyboard.
 import { writeFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
+import { max, min } from 'd3';
 import { withBuiltPage } from './built-page.ts';
 import { SCREENS, switchTo } from './screens.ts';
 import { allStoryboards, playStoryboard } from './storyboard.ts';
 
-const CARD = { width: 480, height: 320 };
+const CARD = { width: 360, height: 240 };
 
-/** By storyboard: the frame, the window's width, and the part of the picture, as shares of its width and height. */
-const CARDS: Record<
-  string,
-  [frame: string, width: number, left: number, top: number, right: number, bottom: number]
-> = {
-  sentinel: ['during', 1100, 0, 0, 0.77, 1],
-  votes: ['ballots', 1280, 0.37, 0, 1, 1],
-  sync: ['full', 860, 0, 0, 1, 1],
-  ring: ['added', 1280, 0.265, 0.17, 0.675, 0.9],
-  gossip: ['after', 1100, 0, 0, 0.73, 1],
-  cluster: ['during', 1100, 0, 0, 0.77, 1],
-  stampede: ['after', 1280, 0, 0.06, 0.5, 0.87],
-  penetration: ['after', 1280, 0, 0.06, 0.5, 0.85],
-  avalanche: ['after', 1280, 0, 0.06, 0.5, 0.83],
-  eviction: ['after', 1280, 0.135, 0.15, 0.76, 0.94],
-  'hot-key': ['during', 900, 0, 0, 1, 0.94],
-  locks: ['after', 900, 0, 0.08, 1, 0.92],
+/** By storyboard: the frame, the window's width, and the elements whose common outline is the card. */
+const CARDS: Record<string, [frame: string, width: number, selector: string]> = {
+  sentinel: ['during', 760, '.node, .node-status'],
+  votes: ['ballots', 1100, '.ballots-tallies, .node[data-role=sentinel]'],
+  sync: ['full', 800, '.view'],
+  ring: ['added', 1280, '.ring-nodes'],
+  gossip: ['after', 1100, '.gossip-graph'],
+  cluster: ['after', 760, '.node, .node-status'],
+  stampede: ['after', 1280, 'section:first-of-type > .cache-plot'],
+  penetration: ['after', 1280, 'section:first-of-type > .cache-plot'],
+  avalanche: ['after', 1280, 'section:first-of-type > .cache-plot'],
+  eviction: ['after', 1100, '.eviction-shelf'],
+  'hot-key': ['during', 800, '.view'],
+  locks: ['after', 800, '.view'],
 };
+const MARGIN_PX = 4;
+
+async function outlineOf(page: Page, selector: string) {
+  const boxes = await Promise.all((await page.locator(selector).all()).map((each) => each.boundingBox()));
+  const [x, y] = [min(boxes, (box) => box.x) - MARGIN_PX, min(boxes, (box) => box.y) - MARGIN_PX];
+  const [right, bottom] = [max(boxes, (box) => box.x + box.width), max(boxes, (box) => box.y + box.height)];
+  return { x, y, width: right + MARGIN_PX - x, height: bottom + MARGIN_PX - y };
+}
 
 async function scaledDown(page: Page, png: Buffer): Promise<Buffer> {
   const url = await page.evaluate(
@@ -37,7 +43,7 @@ async function scaledDown(page: Page, png: Buffer): Promise<Buffer> {
       });
       const context = Object.assign(canvas.getContext('2d'), { imageSmoothingQuality: 'high' });
       context.drawImage(whole, 0, 0, canvas.width, canvas.height);
-      return canvas.toDataURL('image/webp', 0.7);
+      return canvas.toDataURL('image/webp', 0.6);
     },
     [[...png], CARD] as const,
   );
@@ -46,22 +52,17 @@ async function scaledDown(page: Page, png: Buffer): Promise<Buffer> {
 
 await withBuiltPage(async (newPage) => {
   for (const storyboard of (await allStoryboards()).filter(({ name }) => name in CARDS)) {
-    const [wanted, width, left, top, right, bottom] = CARDS[storyboard.name];
+    const [wanted, width, selector] = CARDS[storyboard.name];
     const page = await newPage();
     await playStoryboard(page, storyboard, async (frame) => {
       if (frame !== wanted) return;
       for (const theme of [undefined, 'dark'] as const) {
         await switchTo(page, { ...SCREENS.laptop, width, theme });
-        const box = await page.locator('.view').first().boundingBox();
-        const clip = {
-          x: box.x + left * box.width,
-          y: box.y + top * box.height,
-          width: (right - left) * box.width,
-          height: (bottom - top) * box.height,
-        };
+        const clip = await outlineOf(page, selector);
         const png = await page.screenshot({
           clip,
-          style: '.view :is(button, [role=toolbar]) { visibility: hidden }',
+          style:
+            'button, .stage-panel { visibility: hidden } .panel, .view-panel > footer { border-color: transparent !important }',
         });
         writeFileSync(
           `src/ui/home/cards/${storyboard.name}-${theme ?? 'light'}.webp`,
