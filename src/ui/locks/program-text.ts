@@ -73,7 +73,7 @@ export const PROGRAM_TEXT = defineText({
     who: '哪个工作进程',
     anyone: '下一个进程',
     before: (line) => `在“${line}”之前：`,
-    effects: { pause: '在此冻结', delay: '耽搁', kill: '在此杀死' },
+    effects: { pause: '在此冻结', delay: '耽搁', kill: '在此宕机' },
     armed: '断点',
   },
 });
