@@ -48,6 +48,29 @@ export async function comparePlacement(seed: number): Promise<Result> {
     comparison,
     compare({ keyCount: NAMED_KEYS.length, nodeCount, points: 1, changes: [change] }),
   );
+  const overload = await checkUnservedKeys(seed, random);
+  const { checks, mismatches } = comparison.result;
+  return { checks: checks + overload.checks, mismatches: [...mismatches, ...overload.mismatches] };
+}
+
+/** The masters that the picture says overload has felled are killed in a cluster, which then cannot serve as many keys. */
+async function checkUnservedKeys(seed: number, random: Random): Promise<Result> {
+  const nodeCount = 8 + random.below(8);
+  const changes = [{ id: random.below(nodeCount), weight: 0, cascades: true }];
+  const { stages } = compare({ keyCount: NAMED_KEYS.length, nodeCount, points: 1, changes }).outcomes.slots;
+  const { fallenIds, unservedCount } = stages.at(-1) as Stage;
+  const comparison = new Comparison(
+    checkScenario({ version: 1, seed, topology: { mode: 'cluster', masters: nodeCount, replicas: 1 } }),
+  );
+  await comparison.advanceTo(0);
+  const table = await askForTable(comparison);
+  for (const id of fallenIds) await comparison.run.do({ kill: `m${id + 1}` });
+  let refusedCount = 0;
+  for (const key of NAMED_KEYS) {
+    const slot = (await comparison.ask('r1', 'CLUSTER', 'KEYSLOT', key)) as number;
+    if ((await comparison.ask(table[slot], 'GET', key)) !== null) refusedCount++;
+  }
+  comparison.same('the keys that have no node', unservedCount, refusedCount);
   return comparison.result;
 }
 
