@@ -18,6 +18,7 @@ import { FaultNotice } from './fault-notice.tsx';
 import { Starting } from './starting.tsx';
 import { ViewTabs } from './view-panel.tsx';
 import { VIEWS } from './views.ts';
+import '../picture/picture.css';
 import './widget.css';
 
 const TEXT = defineText({
@@ -135,7 +136,7 @@ export function Widget({ controls, labUrl }: WidgetProps): ReactElement {
             </Boundary>
           )}
           {hasCaption ? (
-            <footer hidden={beside && !Size}>
+            <footer className="picture-footer" hidden={beside && !Size}>
               {!beside && <Caption />}
               {Size && <Size />}
             </footer>

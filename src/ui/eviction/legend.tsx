@@ -12,19 +12,6 @@ export const FADING = (
     ))}
   </g>
 );
-const DASHED = (
-  <rect
-    x="2"
-    y="1"
-    width="18"
-    height="12"
-    rx="3"
-    fill="none"
-    stroke="currentColor"
-    strokeWidth="2"
-    strokeDasharray="4 2.5"
-  />
-);
 export const STRUCK = <path d="M1 7h20" stroke="currentColor" strokeWidth="2" />;
 export const SCANNED: Omit<LegendEntry, 'label'> = { mark: 'area', colour: 'var(--scanned)' };
 
@@ -51,7 +38,7 @@ export function ShelfLegend({ scene, contents }: { scene: Scene; contents: Conte
       },
     isRevealed &&
       eviction.missed && {
-        mark: DASHED,
+        mark: 'dashedOutline',
         colour: 'var(--suspicion-mark)',
         label: legend.spared(legend.missed[census.measure], eviction.missed.isInPool),
       },

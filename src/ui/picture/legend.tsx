@@ -11,6 +11,19 @@ const SWATCHES = {
   outline: (
     <rect x="2" y="1" width="18" height="12" rx="3" fill="none" stroke="currentColor" strokeWidth="2" />
   ),
+  dashedOutline: (
+    <rect
+      x="2"
+      y="1"
+      width="18"
+      height="12"
+      rx="3"
+      fill="none"
+      stroke="currentColor"
+      strokeWidth="2"
+      strokeDasharray="4 2.5"
+    />
+  ),
 };
 
 export interface LegendEntry {

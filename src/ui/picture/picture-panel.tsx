@@ -32,7 +32,7 @@ export function PicturePanel({
         )}
       </header>
       <div className="view">{children}</div>
-      <footer>
+      <footer className="picture-footer">
         <Boundary>
           {caption}
           {size}

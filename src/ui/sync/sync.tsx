@@ -12,20 +12,6 @@ import { SYNC_TEXT } from './text.ts';
 import { useSync } from './use-sync.ts';
 import './sync.css';
 
-const DASHED = (
-  <rect
-    x="2"
-    y="1"
-    width="18"
-    height="12"
-    rx="3"
-    fill="none"
-    stroke="currentColor"
-    strokeWidth="2"
-    strokeDasharray="4 2.5"
-  />
-);
-
 /** In em: the label of the snapshot that a replica has loaded needs this much room. */
 const LABEL_ROOM = { whole: 19, brief: 10 };
 
@@ -48,7 +34,7 @@ export default function SyncPicture(): ReactElement {
         entries={[
           { mark: 'area', colour: 'var(--hue)', label: text.legend.held },
           { mark: 'outline', colour: 'var(--line-strong)', label: text.legend.gone },
-          { mark: DASHED, colour: 'var(--suspicion-mark)', label: text.legend.missed },
+          { mark: 'dashedOutline', colour: 'var(--suspicion-mark)', label: text.legend.missed },
           { mark: 'area', colour: 'var(--fault)', label: text.legend.lost },
           { mark: 'area', colour: 'var(--recovery)', label: text.legend.resent },
         ]}
