@@ -38,7 +38,6 @@ const TASKS = {
     commands: ['vitest run src/redis/admin/docs.test.ts --update'],
     cards: ['tsx e2e/browser/pictures/save-cards.ts'],
     frames: ['tsx e2e/browser/pictures/save-frames.ts'],
-    picture: [...page, 'tsx scripts/picture.ts'],
   },
 };
 

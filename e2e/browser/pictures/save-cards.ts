@@ -1,4 +1,4 @@
-// npm run docs -- cards. Makes the home page's cards, each from one frame of its lab's storyboard.
+// npm run docs -- cards. Makes the home page's cards, each from one frame of its lab's storyboard, and the README's picture.
 import { writeFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
 import { max, min } from 'd3';
@@ -23,6 +23,7 @@ const CARDS: Record<string, [frame: string, width: number, selector: string]> = 
   'hot-key': ['during', 800, '.view'],
   locks: ['after', 800, '.view'],
 };
+const IN_README = 'stampede';
 const MARGIN_PX = 4;
 
 async function outlineOf(page: Page, selector: string) {
@@ -56,6 +57,7 @@ await withBuiltPage(async (newPage) => {
     const page = await newPage();
     await playStoryboard(page, storyboard, async (frame) => {
       if (frame !== wanted) return;
+      if (storyboard.name === IN_README) await page.screenshot({ path: 'docs/lab.png' });
       for (const theme of [undefined, 'dark'] as const) {
         await switchTo(page, { ...SCREENS.laptop, width, theme });
         const clip = await outlineOf(page, selector);

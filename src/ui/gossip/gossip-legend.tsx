@@ -35,6 +35,12 @@ const MARKS = {
       <path d="M11 1.5a5.5 5.5 0 1 1-4.8 8.2" fill="none" stroke="currentColor" strokeWidth="3" />
     </>
   ),
+  ownShare: (
+    <>
+      {disc({ r: 5.5, stroke: 'var(--line)', strokeWidth: 3 })}
+      <path d="M11 1.5a5.5 5.5 0 0 1 5.5 5.5" fill="none" stroke="currentColor" strokeWidth="3" />
+    </>
+  ),
   cross: <path d="M7 3l8 8M15 3l-8 8" stroke="currentColor" strokeWidth="2" />,
 };
 
@@ -79,6 +85,7 @@ export function GossipLegend({
                 ...(isCrowd ? [] : [entry(MARKS.arrow, 'fault', text.broadcast)]),
               ]
             : [entry(MARKS.timer, 'suspicion-mark', text.timer)]),
+          entry(MARKS.ownShare, 'suspicion-mark', text.ownSuspicion),
           entry(MARKS.tally, 'vote', text.tally),
           ...heartbeats('vote', text.carriesReport),
         ];

@@ -76,7 +76,7 @@ export const SHARDING_TEXT = defineText({
       onFullest: 'on the fullest node',
       balance: (ratio: string) => `That is ${ratio} times its fair share.`,
       changeNode: (isCount: boolean): string => (isCount ? 'keys change node' : 'of keys change node'),
-      allMiss: 'Each is a miss: no values move.',
+      allMiss: 'All miss: the values stay behind.',
       looksElsewhere: 'The client just looks elsewhere.',
       noneMiss: 'None is a miss.',
       handedOver: 'The servers hand the values over.',

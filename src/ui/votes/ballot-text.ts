@@ -6,7 +6,7 @@ export const BALLOT_TEXT = defineText({
     quorum: (count: number) => `quorum setting: ${count}`,
     sayingSo: (count: number, needed: number): string =>
       count === 0
-        ? 'Nobody says so.'
+        ? 'No sentinel says so.'
         : count < needed
           ? 'Too few to act on.'
           : 'They have yet to compare notes.',

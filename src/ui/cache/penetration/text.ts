@@ -29,8 +29,8 @@ export const PENETRATION_TEXT = defineText({
     times: (count: number) => `${formatCount(count)} ×`,
     queries: (count: number) => countOf(count, 'query', 'queries'),
     earlier: (count: number) => [
-      `${countOf(count, 'query', 'queries')} earlier`,
-      `${formatCount(count)} earlier`,
+      `${countOf(count, 'query', 'queries')} at first`,
+      `${formatCount(count)} at first`,
     ],
     figure: (count: number): string =>
       count === 1 ? 'query for a row that does not exist' : 'queries for rows that do not exist',
