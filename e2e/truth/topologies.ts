@@ -1,11 +1,12 @@
 import { History } from '../../src/lab/history/history.ts';
 import { findingsProbe, lostWritesProbe } from '../../src/lab/probes/checks.ts';
-import { ballotsProbe, electionProbe } from '../../src/lab/probes/election/probe.ts';
+import { ballotsProbe, conclusionProbe, electionProbe } from '../../src/lab/probes/election/probe.ts';
 import { reportOn } from '../../src/lab/report.ts';
 import { Run } from '../../src/lab/run.ts';
 import type { Diagnosis } from '../../src/shared/diagnosis.ts';
 import { Random } from '../../src/sim/random.ts';
 import { compareBallots } from './topologies/ballots.ts';
+import { compareLoss } from './topologies/conclusion.ts';
 import { compareDiagnoses, compareFinalDiagnoses, compareOutlooks } from './topologies/diagnosis.ts';
 import { lostWritesBetween } from './topologies/lost-writes.ts';
 import { compareMasters, rightfulMasters } from './topologies/masters.ts';
@@ -43,6 +44,7 @@ export async function compareTopology(
     const { diagnoses = [] } = summary;
     const election = electionProbe.fromJournal(context, { selected: undefined });
     const ballots = ballotsProbe.fromJournal(context, {});
+    const conclusion = conclusionProbe.fromJournal(context, {});
     const shown = findingsProbe.fromJournal(context, {}).diagnosis;
     const lostCount = lostWritesProbe.fromJournal(context, {}).count;
 
@@ -56,6 +58,7 @@ export async function compareTopology(
           ? `${count} writes are called lost, and ${fewest === most ? most : `${fewest} to ${most}`} cannot be read back`
           : [],
       ),
+      ...(conclusion ? compareLoss(conclusion, witness, [fewest, most]) : []),
       ...compareOutages(summary, witness),
       ...(election ? [...compareVotes(election, witness), ...compareSubject(election, witness)] : []),
       ...(ballots ? compareBallots(ballots, witness) : []),

@@ -10,6 +10,8 @@ export interface SeenRequest {
   key: string;
   isWrite: boolean;
   outcome: string;
+  /** Where its last attempt went, as `host:port`. */
+  address: string;
   startMs: number;
   endMs: number;
 }
@@ -55,12 +57,13 @@ export class Witness {
   constructor(private readonly run: Run) {
     const { world } = run;
     const { simulation } = (this.world = world);
-    world.requestDone.on(({ name }, { key, isWrite, outcome = '', startedNs }) =>
+    world.requestDone.on(({ name }, { key, isWrite, outcome = '', startedNs, address }) =>
       this.requests.push({
         client: name,
         key,
         isWrite,
         outcome,
+        address: `${address?.host}:${address?.port}`,
         startMs: startedNs / 1e6,
         endMs: this.nowMs,
       }),
