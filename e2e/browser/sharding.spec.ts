@@ -12,7 +12,7 @@ test('how many keys change node from 3 nodes to 4 under each scheme, and how a b
 }) => {
   await page.goto('#/ring');
   await button(page, 'Add a node').click();
-  await expect(figure(page, 'Modulo')).toContainText('9 of 12 keys change nodeEach is a miss');
+  await expect(figure(page, 'Modulo')).toContainText('9 of 12 keys change nodeAll miss');
   await expect(scheme(page, 'Modulo').locator('[data-fate=miss]')).toHaveCount(9);
   await expect(scheme(page, 'Hash ring').locator('[data-fate=miss]')).toHaveText(['ada', 'eli']);
   await expect(figure(page, 'Hash slots')).toContainText('3 of 12 keys change nodeNone is a miss');
@@ -21,8 +21,8 @@ test('how many keys change node from 3 nodes to 4 under each scheme, and how a b
   await button(page, 'More').click();
   const virtualNodes = page.getByRole('slider', { name: 'Virtual nodes' });
   await virtualNodes.press('End');
-  await expect(figure(page, 'Modulo')).toContainText(/7[4-6]% of keys change nodeEach is a miss/);
-  await expect(figure(page, 'Hash ring')).toContainText(/2[2-8]% of keys change nodeEach is a miss/);
+  await expect(figure(page, 'Modulo')).toContainText(/7[4-6]% of keys change nodeAll miss/);
+  await expect(figure(page, 'Hash ring')).toContainText(/2[2-8]% of keys change nodeAll miss/);
   await expect(figure(page, 'Hash slots')).toContainText(/2[4-6]% of keys change nodeNone is a miss/);
   await expectAccessible(page);
 

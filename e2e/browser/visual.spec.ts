@@ -35,6 +35,7 @@ async function shoot(page: Page, lab, shots: Record<string, number>): Promise<vo
     await lab.seek(atMs);
     await lab.show(view);
     await expect(page.locator('.view > *').first()).toBeVisible();
+    await expect(page.locator('.view [aria-busy=true]')).toHaveCount(0);
     await expectStoredImages(page, view);
   }
 }

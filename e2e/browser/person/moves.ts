@@ -90,12 +90,12 @@ const TRAVELS: Record<string, Move> = {
     if (pick([true, true, false])) await tab.button('Labs').click();
     return clickAny(person, tab.page.getByRole('navigation').getByRole('link'));
   }),
-  'follow a link in the page': travel((person) =>
-    clickAny(
-      person,
-      person.tab.page.locator('.course a, .lesson a, .cache-labs button, .deployment-drill th button'),
-    ),
-  ),
+  'follow a link in the page': travel((person) => {
+    const { tab } = person;
+    // Each row of the drill names a run of its own, which takes the last one's place.
+    if (tab.address === '#/import') tab.forget('#/rehearsal');
+    return clickAny(person, tab.page.locator('.course a, .lesson a, .deployment-drill th button'));
+  }),
   'go back': travel(async ({ tab }) => (await canGo(tab, 'Back')) && tab.page.goBack()),
   'go forward': travel(async ({ tab }) => (await canGo(tab, 'Forward')) && tab.page.goForward()),
   reload: travel(({ tab }) => tab.page.reload()),
@@ -123,7 +123,7 @@ const WORK: Record<string, Move> = {
       .locator('main :is(button:enabled, summary, [type=checkbox])')
       .and(
         tab.page.locator(
-          ':not([aria-label="Next event"], .details-switch, .cache-labs *, .deployment *, .storage-notice *)',
+          ':not([aria-label="Next event"], .details-switch, .deployment *, .storage-notice *)',
         ),
       );
     if (!(await clickAny(person, controls))) return false;

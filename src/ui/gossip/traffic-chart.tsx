@@ -36,7 +36,7 @@ export function TrafficChart({ live, size }: { live: BusTraffic | undefined; siz
   const y = scaleLinear([0, max(all, kilobytes) ?? 1], [size.height - 38, 30]).nice(4);
   const isOnRight = live !== undefined && x(live.nodeCount) > size.width * 0.6;
   return (
-    <svg role="img" aria-label={text.traffic}>
+    <svg role="img" aria-label={text.traffic} aria-busy={others.length < SHARD_COUNTS.length}>
       <text className="muted-ink" x={4} y={14}>
         {text.perNode}
       </text>

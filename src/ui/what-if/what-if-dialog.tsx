@@ -39,7 +39,7 @@ const TEXT = defineText({
       '可以是 redis.conf 或哨兵的任意配置项，也可以是场景的字段，例如 sentinels 或 load.shop.timeout。',
     onScreen: '旁边的那次运行：',
     adopt: '设为主运行',
-    adoptHint: '如果改用那次运行，本次运行会保留在“我的工作”中。',
+    adoptHint: '如果改用那次运行，本次运行会保留在“我的存档”中。',
     stop: '结束对比',
   },
 });
@@ -142,8 +142,9 @@ export default function WhatIfDialog({ beside, onClose }: WhatIfDialogProps): Re
               type="button"
               className="button"
               onClick={() => {
-                const adopting = controller.session.adoptVariant(beside.name);
-                finish(controller.drawn(adopting.then(() => controller.store.setState({ beside: false }))));
+                const adopting = controller.drawn(controller.session.adoptVariant(beside.name));
+                // Only once the new run is on the page, or the old one would be kept with its comparison closed.
+                finish(adopting.then(() => controller.store.setState({ beside: false })));
               }}
             >
               {text.adopt}
