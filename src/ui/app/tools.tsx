@@ -4,6 +4,7 @@ import { useMediaQuery } from '../common/use-media-query.ts';
 import { useController, useLab } from '../state/hooks.ts';
 import { PreferencesContext, usePreferences } from '../state/preferences.ts';
 import { defineText, useText } from '../text/text.ts';
+import { useSystemTheme } from '../theme/use-system-theme.ts';
 import { Boundary } from './boundary.tsx';
 import { useHasDetails } from './details-switch.tsx';
 import { labAt } from './labs.ts';
@@ -104,6 +105,6 @@ export function Tools(): ReactElement {
 function useThemeSwitch(): () => void {
   const preferences = use(PreferencesContext);
   const theme = usePreferences((all) => all.theme);
-  const otherTheme = useMediaQuery('(prefers-color-scheme: dark)') ? 'light' : 'dark';
+  const otherTheme = useSystemTheme() === 'dark' ? 'light' : 'dark';
   return () => preferences.setState({ theme: theme ? undefined : otherTheme });
 }

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { LAB_GROUPS } from '../app/labs.ts';
-import { useMediaQuery } from '../common/use-media-query.ts';
 import { usePreferences } from '../state/preferences.ts';
+import { useSystemTheme } from '../theme/use-system-theme.ts';
 
 /** Each is a frame of its lab's key moment, made by `npm run docs -- cards`. */
 const PICTURES = import.meta.glob<string>('./cards/*.webp', {
@@ -12,7 +12,7 @@ const PICTURES = import.meta.glob<string>('./cards/*.webp', {
 
 export function LabCards(): ReactElement {
   const { language, theme } = usePreferences((all) => all);
-  const systemTheme = useMediaQuery('(prefers-color-scheme: dark)') ? 'dark' : 'light';
+  const systemTheme = useSystemTheme();
   return (
     <div className="home-groups">
       {LAB_GROUPS.map(({ title, labs }) => (

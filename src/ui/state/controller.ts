@@ -47,8 +47,6 @@ export class LabController {
   readonly kept = new KeptValues();
   /** Set by a page that has an address bar. A widget has none. */
   navigate: ((address: string) => void) | undefined;
-  /** It shows a variant beside the run. Nothing can be done there, so a gesture should not begin. */
-  readonly isReadOnly: boolean = false;
   private readonly handle: LabHandle;
   private deathsInARow = 0;
   private leftCount = 0;

@@ -13,11 +13,6 @@ export function useController(): LabController {
   return use(LabContext) as LabController;
 }
 
-/** True in the copy of a view that draws a variant, where nothing can be done. */
-export function useIsReadOnly(): boolean {
-  return useController().isReadOnly;
-}
-
 export function useLab<T>(select: (state: LabState) => T): T {
   return useStore(useController().store, select);
 }

@@ -1,6 +1,6 @@
 import { type RefObject, useLayoutEffect, useState } from 'react';
 import { usePreferences } from '../state/preferences.ts';
-import { useMediaQuery } from '../common/use-media-query.ts';
+import { useSystemTheme } from './use-system-theme.ts';
 
 const SHARD_HUES = 8;
 
@@ -30,10 +30,10 @@ export function shardColour(hue: number): string {
 export function usePalette(ref: RefObject<HTMLElement | null>): Palette | undefined {
   const [palette, setPalette] = useState<Palette>();
   const theme = usePreferences((preferences) => preferences.theme);
-  const isSystemDark = useMediaQuery('(prefers-color-scheme: dark)');
+  const systemTheme = useSystemTheme();
   useLayoutEffect(() => {
     if (ref.current) setPalette(readPalette(ref.current));
-  }, [ref, theme, isSystemDark]);
+  }, [ref, theme, systemTheme]);
   return palette;
 }
 

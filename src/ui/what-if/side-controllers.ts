@@ -96,5 +96,5 @@ export function ofVariant(
     },
     drawn: (call) => lab.frames.drawn(call),
   });
-  return inheriting(lab, { isReadOnly: true, store, session, frames });
+  return inheriting(lab, { store, session, frames });
 }
