@@ -123,7 +123,9 @@ export class Addresses {
     );
     const instance =
       free.find(
-        (each) => each.container?.publishedPorts.includes(port) && (hasRole(each) || listening.length === 0),
+        (each) =>
+          each.container?.ports.some(({ published }) => published === port) &&
+          (hasRole(each) || listening.length === 0),
       ) ??
       listening.find(hasRole) ??
       (host === LOOPBACK ? listening[0] : UNKNOWN_VALUE.test(host) ? free.find(hasRole) : undefined);

@@ -1,16 +1,11 @@
 import { parseDocument } from 'yaml';
 import type { Field } from './compose.ts';
+import type { Placed } from './container.ts';
 import type { ContainerFiles } from './container-files.ts';
 import { baseOf, folderOf, type Line, linesOf, normalPath } from './files.ts';
 import type { Findings } from './instance.ts';
-import type { Place } from './report.ts';
 import { splitCommand } from './shell.ts';
 import { interpolate, type Variables } from './variables.ts';
-
-export interface Placed<T> {
-  value: T;
-  place: Place;
-}
 
 /** What a Dockerfile says of the image that it builds. */
 export interface Recipe {

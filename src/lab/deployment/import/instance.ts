@@ -2,6 +2,7 @@ import type { EngineName } from '../../../shared/engines.ts';
 import type { Slots } from '../../../redis/cluster/slots/ranges.ts';
 import type { Directives } from '../../scenario/fields.ts';
 import type { SupervisorOptions } from '../../supervision/schema.ts';
+import type { ConfigFile, Container, Exit, Storage } from './container.ts';
 import type { Files } from './files.ts';
 import type { Place, Report } from './report.ts';
 
@@ -13,20 +14,20 @@ export interface Setting extends Place {
   spelling: string;
   values: string[];
   isUnbalanced?: boolean;
-}
-
-export interface Container {
-  /** Host and service names, and static addresses. */
-  names: string[];
-  publishedPorts: number[];
-  /** It has a network stack of its own, and so its own loopback. */
-  isBridged: boolean;
+  /** It is applied again at every start, over whatever Redis has saved in its config file. */
+  isFlag?: boolean;
 }
 
 /** One Redis process in the files. The later fields are filled in as the files are understood. */
 export class Instance {
   settings: Setting[] = [];
   container: Container | undefined;
+  /** In a container, undefined means that it is started with no file. */
+  configFile: ConfigFile | undefined;
+  storage: Storage | undefined;
+  exit: Exit | undefined;
+  /** What its build takes `protected-mode` to be when nothing sets it. The official images turn it off. */
+  isProtectedByDefault = true;
   /** That of its image, such as 5.0. */
   version: string | undefined;
   /** What it runs as in the lab. */

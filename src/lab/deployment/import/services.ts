@@ -3,11 +3,12 @@ import { duration } from '../../scenario/fields.ts';
 import type { SupervisorOptions } from '../../supervision/schema.ts';
 import { LABELS } from '../labels.ts';
 import type { Field, Service } from './compose.ts';
+import type { Container, Placed } from './container.ts';
 import { ContainerFiles } from './container-files.ts';
-import { dockerfilePathOf, type Placed, type Recipe, recipeOf } from './dockerfile.ts';
+import { dockerfilePathOf, type Recipe, recipeOf } from './dockerfile.ts';
 import { engineOfImage } from './engines.ts';
 import { folderOf } from './files.ts';
-import { type Container, type Findings, Instance } from './instance.ts';
+import { type Findings, Instance } from './instance.ts';
 import { Launches } from './launches.ts';
 import { PastLimit } from './limits.ts';
 import { WHY } from './reasons.ts';
@@ -73,6 +74,7 @@ export function readService(service: Service, findings: Findings): void {
     isFork: family === 'keydb',
     ...(engine && { engine }),
     folders: files.folders,
+    isProtectedByDefault: isRedis === undefined,
   };
   for (const launched of launches.instances) addCopies(Object.assign(launched, shared), service, findings);
 }
@@ -133,37 +135,62 @@ function addCopies(launched: Instance, service: Service, { instances, report }: 
     .items.map(({ text }) => /node\.hostname\s*==\s*(\S+)/.exec(text ?? '')?.[1]);
   const host = labels.get(LABELS.host)?.text ?? pinned.find(Boolean);
   const name = labels.get(LABELS.label)?.text ?? service.name;
-  const common = { host, container: containerOf(service), restart: restartOf(service, report) };
+  const common = { host, restart: restartOf(service, report) };
   report.add('used', service.place, service.name);
   for (let copy = 1; copy <= count; copy++) {
     const label = count > 1 ? `${name}-${copy}` : name;
     instances.push(
       Object.assign(new Instance(label, service.place, launched.isSentinel), launched, common, {
         label,
+        container: containerOf(service, instances.length),
         place: service.place,
       }),
     );
   }
 }
 
-function containerOf(service: Service): Container {
-  const networks = service.entries('networks').map(([, network]) => network);
-  const aliases = networks.flatMap((network) => [
-    network.get('ipv4_address'),
-    network.get('ipv6_address'),
-    ...network.get('aliases').items,
-  ]);
-  const names = [service.get('container_name'), service.get('hostname'), ...aliases].flatMap(
-    ({ text }) => text ?? [],
+function containerOf(service: Service, number: number): Container {
+  const { place } = service;
+  const mode = service.get('network_mode');
+  const listed = service.entries('networks');
+  const own = [
+    service.name,
+    service.get('container_name').text ?? [],
+    service.get('hostname').text ?? [],
+  ].flat();
+  const networks = (listed.length > 0 ? listed : [['default', service.get('networks')] as const]).map(
+    ([network, field]) => ({
+      network,
+      names: [...own, ...field.get('aliases').items.flatMap(({ text }) => text ?? [])].map((name) =>
+        name.toLowerCase(),
+      ),
+      address: field.get('ipv4_address').text ?? `198.18.0.${number + 2}`,
+      isStatic: field.get('ipv4_address').exists,
+      place: field.place,
+    }),
   );
   return {
-    names: [service.name, ...names].map((name) => name.toLowerCase()),
-    publishedPorts: service
-      .items('ports')
-      .flatMap(
-        (port) => Number(port.get('published').text ?? /(\d+):\d+(\/\w+)?$/.exec(port.text ?? '')?.[1]) || [],
-      ),
-    isBridged: !/^(host|service:|container:)/.test(service.get('network_mode').text ?? ''),
+    service: service.name,
+    project: place.file,
+    names: networks.flatMap(({ names, address, isStatic }) => (isStatic ? [...names, address] : names)),
+    hostname: service.get('hostname').text,
+    networks: mode.exists ? [] : networks,
+    networkMode: mode.text ? { value: mode.text, place: mode.place } : undefined,
+    isBridged: mode.text !== 'host',
+    ports: service.items('ports').map((port) => {
+      const [, published = port.get('published').text, target = port.get('target').text] =
+        /(\d+):(\d+)(\/\w+)?$/.exec(port.text ?? '') ?? [];
+      return {
+        hostAddress: undefined,
+        published: Number(published) || undefined,
+        target: Number(target),
+        place: port.place,
+      };
+    }),
+    extraHosts: [],
+    dependsOn: service.entries('depends_on').map(([name]) => name),
+    memoryLimitBytes: undefined,
+    restartPlace: service.get('restart').place,
   };
 }
 

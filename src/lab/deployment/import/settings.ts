@@ -45,7 +45,10 @@ export function settingsOfOptions(args: readonly string[], place: Place): Settin
     else if (options.length === 0 || /^-?[\u2010-\u2015]/.test(arg)) options.push([arg]);
     else last?.push(arg);
   }
-  return options.map((words) => settingOf(place, words.join() === 'save' ? ['save', ''] : words));
+  return options.map((words) => ({
+    ...settingOf(place, words.join() === 'save' ? ['save', ''] : words),
+    isFlag: true,
+  }));
 }
 
 const SECRET = /pass|auth$|^((master|primary)user|user|aclfile|sentinel (auth|sentinel)-user)$/;

@@ -36,7 +36,7 @@ export function judgeStartUp(instance: Instance, report: Report): Config {
     const { config } = createServer(
       simulation.spawn(simulation.outside, 'import'),
       profileOf(instance.engine),
-      instance,
+      { isSentinel: instance.isSentinel },
     );
     const lines = [...instance.settings.map(lineOf), resolvesNames ? 'sentinel resolve-hostnames yes' : ''];
     const problem = readConfigFile(config, lines.join('\n'));
