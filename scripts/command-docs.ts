@@ -71,7 +71,7 @@ function spellingsIn({ directives }: Profile): string[] {
   return directives.names.flatMap((name) => [name, directives.get(name).alias ?? name]);
 }
 
-/** The text of docs/commands.md. */
+/** The text of docs/reference/commands.md. */
 export function commandDocs(): string {
   const commands = [...REDIS_7_2.commands.byName.values()];
   const groups = [...new Set(commands.map(({ group }) => group))].sort();
@@ -93,7 +93,7 @@ Redscope has all ${commands.length} commands and ${REDIS_7_2.commands.all.length
 
 ## What differs
 
-- Strings, replies and datasets have [limits](engine.md#limits) that Redis does not.
+- Strings, replies and datasets have [limits](../contributor/engine.md#limits) that Redis does not.
 - \`ACL GENPASS\` follows from the run's seed. Never use its passwords elsewhere.
 - \`bind\` chooses only between loopback and every address. \`dir\` names the server's one directory, which is where \`include\` and \`aclfile\` look. The config file may give it any path. The machine has no other folders to move to, so \`CONFIG SET dir\` refuses any path that leads elsewhere.
 - Under \`redscope serve\` a node keeps its port, so \`CONFIG SET port\` fails.

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { format, resolveConfig } from 'prettier';
 
-const PAGE = new URL('../../docs/fidelity.md', import.meta.url);
+const PAGE = new URL('../../docs/reference/fidelity.md', import.meta.url);
 
 /** Prints a report. Given the name of a generated section of the docs, it also puts the report there. */
 export async function publish(report: string, section?: string): Promise<void> {

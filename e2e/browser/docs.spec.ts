@@ -1,16 +1,12 @@
 import { execFile } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import sirv from 'sirv';
 import { build } from 'vite';
 import { labOf } from '../../dist/playwright.js';
+import { examplesIn } from '../../scripts/manual-files.ts';
 import { expect, test as base } from './fixture.ts';
 import { listen, pageFiles } from './servers.ts';
-
-function examplesIn(doc: string, language: string): string[] {
-  const blocks = readFileSync(`docs/${doc}.md`, 'utf8').matchAll(/^```(\w+)\n([^]*?)^```/gm);
-  return [...blocks].filter((block) => block[1] === language).map((block) => block[2]);
-}
 
 const [WIDGETS, FIGURE, DRIVER, IFRAME] = examplesIn('embedding', 'html');
 

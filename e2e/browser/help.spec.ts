@@ -1,9 +1,9 @@
-import { readdirSync } from 'node:fs';
 import type { Page } from '@playwright/test';
 import { labOf } from '../../dist/playwright.js';
+import { idOf, pagePaths } from '../../scripts/manual-files.ts';
 import { button, expect, expectAccessible, test } from './fixture.ts';
 
-const PAGE_IDS = readdirSync('docs').flatMap((name) => /(.*)\.md$/.exec(name)?.[1] ?? []);
+const PAGE_IDS = pagePaths().map(idOf);
 
 const heading = (page: Page, name: string) => page.getByRole('heading', { name, exact: true });
 
@@ -91,6 +91,7 @@ test.describe('on a phone, in Chinese', () => {
     expect([...links].filter((each) => !places.has(each))).toEqual([]);
     await expect(page.locator('.manual')).toContainText('手册只有英文版');
     await button(page, '目录').click();
+    await page.locator('summary', { hasText: 'Reference' }).click();
     await page.getByRole('link', { name: 'Persistence', exact: true }).click();
     await expect(heading(page, 'Persistence')).toBeInViewport();
   });

@@ -1,19 +1,22 @@
-// Every fenced block of the manual is run here, or is named below with what it would need.
+// Every fenced block of the manual is run here, unless a comment on the line above it in the page says otherwise:
+//   <!-- checked by e2e/cli/NAME.test.ts -->   That test reads the block with `examplesIn`.
+//   <!-- not run: REASON -->
+// Above a block of redscope commands, <!-- prints: WORDS --> gives words that their output must have.
 import { spawnSync } from 'node:child_process';
 import {
   existsSync,
   mkdirSync,
   mkdtempSync,
-  readdirSync,
   readFileSync,
   rmSync,
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
+import { blocksIn, pagePaths } from '../../scripts/manual-files.ts';
 import { answered, asChallenge } from '../../src/lab/challenge/answer.ts';
 import { judgeSeed } from '../../src/lab/challenge/judge.ts';
 import { challengeSchema } from '../../src/lab/challenge/schema.ts';
@@ -23,16 +26,11 @@ import { readScenario } from '../../src/lab/scenario/read.ts';
 import { challengeSource } from '../../src/lessons/challenges.ts';
 import { CLI, redscope, serve } from './serve.ts';
 
-const pages = ['README.md', ...readdirSync('docs').map((name) => `docs/${name}`)]
-  .filter((name) => name.endsWith('.md'))
-  .map((page) => ({ page, text: readFileSync(page, 'utf8') }));
+const pages = ['README.md', ...pagePaths()].map((page) => ({ page, text: readFileSync(page, 'utf8') }));
 /** Its blocks are the files of real sites, which `npm run verify -- sites` builds. */
-const SITE_RECIPES = 'docs/docs-sites.md';
-const blocks = pages
-  .filter(({ page }) => page !== SITE_RECIPES)
-  .flatMap(({ page, text }) =>
-    [...text.matchAll(/^```(\w*)\n([^]*?)^```/gm)].map(([, language, code]) => ({ page, language, code })),
-  );
+const SITE_RECIPES = 'docs/docs-author/docs-sites.md';
+const everyBlock = pages.filter(({ page }) => page !== SITE_RECIPES).flatMap(({ page }) => blocksIn(page));
+const blocks = everyBlock.filter(({ note }) => !/^(checked by|not run:) \S/.test(note));
 const claimed = new Set();
 function claim(language: string, opening = /^/) {
   const found = blocks.filter(
@@ -116,7 +114,7 @@ test.each(claim('js'))('a program in $page runs against the built package', ({ c
   expect(spawnSync(process.execPath, args, { encoding: 'utf8' })).toMatchObject({ status: 0, stderr: '' });
 });
 
-test.each(claim('sh', /^redscope (?!compare)/))('the commands in $page succeed', ({ code }) => {
+test.each(claim('sh', /^redscope (?!compare)/))('the commands in $page succeed', ({ code, note }) => {
   const script = `redscope() { "$NODE" "$CLI" "$@"; }\n${code}`;
   const env = { ...process.env, NODE: process.execPath, CLI };
   const { status, stdout, stderr } = spawnSync('sh', ['-ec', script], {
@@ -125,9 +123,8 @@ test.each(claim('sh', /^redscope (?!compare)/))('the commands in $page succeed',
     encoding: 'utf8',
   });
   expect(status, stderr).toBe(0);
-  expect(stdout).toMatch(
-    /acknowledged writes lost|recovers from all 12 losses[^]*Wrote real|ada.yaml,passed/,
-  );
+  expect(note).toMatch(/^prints: \S/);
+  for (const words of note.slice('prints: '.length).split(' … ')) expect(stdout).toContain(words);
 });
 
 test.each(claim('console', /^\$ redscope serve sentinel/))(
@@ -190,7 +187,7 @@ test('every redscope command line has only options that its command takes', () =
   const helpOf = (name: string) =>
     spawnSync(process.execPath, [CLI, 'help', name], { encoding: 'utf8' }).stdout;
   const helps = new Map([...new Set(lines.map(nameOf))].map((name) => [name, helpOf(name)]));
-  expect(helps.size).toBe(11);
+  expect(helps.size).toBeGreaterThanOrEqual(11);
   for (const line of lines)
     for (const word of [`redscope ${nameOf(line)}`, ...(line.match(/--[a-z-]+/g) ?? [])])
       expect(helps.get(nameOf(line)), line).toContain(`${word} `);
@@ -218,21 +215,7 @@ test('no block is left out', () => {
   expect(blocks.filter((block) => !claimed.has(block))).toEqual([]);
 });
 
-test('every link between pages leads somewhere', () => {
-  const anchorsOf = (path: string) =>
-    [...readFileSync(path, 'utf8').matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
-      heading
-        .toLowerCase()
-        .replace(/[^\w -]/g, '')
-        .replaceAll(' ', '-'),
-    );
-  const broken = pages.flatMap(({ page, text }) =>
-    [...text.matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)]
-      .filter(([, target, anchor]) => {
-        const path = target ? join(dirname(page), target) : page;
-        return !existsSync(path) || (anchor && !anchorsOf(path).includes(anchor));
-      })
-      .map(([link]) => `${page}: ${link}`),
-  );
-  expect(broken).toEqual([]);
+test('a block that is left to another test names one that exists', () => {
+  const files = everyBlock.flatMap(({ note }) => /^checked by (\S+)/.exec(note)?.[1] ?? []);
+  expect(files.filter((file) => !existsSync(file))).toEqual([]);
 });

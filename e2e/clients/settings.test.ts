@@ -29,7 +29,9 @@ test('the code in the docs passes those same settings', async () => {
     createSentinel: note,
     createCluster: note,
   };
-  for (const [, code] of readFileSync('docs/client-settings.md', 'utf8').matchAll(/^```js\n([^]*?)^```/gm))
+  for (const [, code] of readFileSync('docs/developer/client-settings.md', 'utf8').matchAll(
+    /^```js\n([^]*?)^```/gm,
+  ))
     await runInNewContext(`(async () => { ${code} })()`, globals);
   expect(passed).toEqual(SETTINGS.filter(({ name }) => name === 'Recommended').map(({ options }) => options));
 });

@@ -1,4 +1,4 @@
-// npm run docs -- clients [--seeds FIRST..LAST] [--only TEXT]. Prints the tables of docs/client-settings.md.
+// npm run docs -- clients [--seeds FIRST..LAST] [--only TEXT]. Prints the tables of docs/developer/client-settings.md.
 import { Command } from 'commander';
 import { median } from 'd3';
 import { seedRange } from '../../src/cli/inputs.ts';

@@ -17,7 +17,7 @@ const RANKING = lessonWith([
 ]);
 
 test("the manual's example can be taken to its end", async () => {
-  const source = /```yaml\n(.*?)```/s.exec(readFileSync('docs/lessons.md', 'utf8'))[1];
+  const source = /```yaml\n(.*?)```/s.exec(readFileSync('docs/teacher/lessons.md', 'utf8'))[1];
   const { lesson, steps } = await takeLesson(source);
   expect(steps).toHaveLength(lesson.captions.length);
   expect(steps[0].afterEachSuggestion.map(({ goalsMet }) => goalsMet)).toEqual([

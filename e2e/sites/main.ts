@@ -1,4 +1,4 @@
-// npm run verify -- sites [SITE…]. Follows each recipe of docs/docs-sites.md in a temporary folder, with the packed
+// npm run verify -- sites [SITE…]. Follows each recipe of docs/docs-author/docs-sites.md in a temporary folder, with the packed
 // package, and reads the site in a browser. It needs the npm registry, and mkdocs with Material on the PATH.
 import assert from 'node:assert/strict';
 import { execFileSync, spawn, spawnSync } from 'node:child_process';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 
-const DOC = readFileSync('docs/docs-sites.md', 'utf8');
+const DOC = readFileSync('docs/docs-author/docs-sites.md', 'utf8');
 
-/** What docs/docs-sites.md tells a reader to do for one kind of site. */
+/** What docs/docs-author/docs-sites.md tells a reader to do for one kind of site. */
 export interface Recipe {
   commands: string;
   /** By the path in each snippet's first line. */

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { commandDocs } from '../../../scripts/command-docs.ts';
 import { PROFILES } from '../profiles/all.ts';
 
-test('docs/commands.md is what `npm run docs -- commands` writes', async () => {
-  await expect(commandDocs()).toMatchFileSnapshot('../../../docs/commands.md');
+test('docs/reference/commands.md is what `npm run docs -- commands` writes', async () => {
+  await expect(commandDocs()).toMatchFileSnapshot('../../../docs/reference/commands.md');
 });
 
 test('a directive is listed as having no effect exactly when the engine never reads it', () => {

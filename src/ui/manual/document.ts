@@ -16,6 +16,13 @@ export interface ManualPage {
   blocks: Element[];
 }
 
+/** The pages for one kind of reader, as docs/README.md lists them. */
+export interface ManualGroup {
+  title: string;
+  about: string;
+  entries: { id: string; title: string; summary: string }[];
+}
+
 export function textOf(piece: Piece): string {
   if (typeof piece === 'string') return piece;
   const isMadeOfBlocks = ['table', 'thead', 'tbody', 'tr', 'ul', 'ol'].includes(piece.tag);

@@ -1,9 +1,9 @@
 import { type ReactElement, useState } from 'react';
-import { PAGES } from 'virtual:manual';
+import { GROUPS, PAGES } from 'virtual:manual';
 import { Icon } from '../common/icon.tsx';
 import { useText } from '../text/text.ts';
 import { Article, elementIdOf } from './article.tsx';
-import { type ManualPage as Page, textOf } from './document.ts';
+import type { ManualPage as Page } from './document.ts';
 import { searchManual, sectionsOf } from './search.ts';
 import { MANUAL_TEXT } from './text.ts';
 import { useReading } from './use-reading.ts';
@@ -11,7 +11,7 @@ import './manual.css';
 
 const SECTIONS = PAGES.flatMap(sectionsOf);
 
-const addressOf = (page: Page, heading?: { id: string }): string =>
+const addressOf = (page: { id: string }, heading?: { id: string }): string =>
   `#/help/${page.id}${heading ? `/${heading.id}` : ''}`;
 const pageAt = ([id]: string[]): Page | undefined => PAGES.find((page) => page.id === id);
 
@@ -55,7 +55,7 @@ export default function ManualPage(): ReactElement {
   );
 }
 
-/** Every page, and the headings of the one that is open. On a phone it folds into a button. */
+/** The groups, the pages of the open page's group, and that page's headings. On a phone it folds into a button. */
 function Contents({ current }: { current: Page | undefined }): ReactElement {
   const text = useText(MANUAL_TEXT);
   const [isOpen, setOpen] = useState(false);
@@ -66,28 +66,40 @@ function Contents({ current }: { current: Page | undefined }): ReactElement {
         <Icon name="menu" />
         {text.contents}
       </button>
-      <nav aria-label={text.contents} data-open={isOpen} onClick={() => setOpen(false)}>
+      <nav
+        aria-label={text.contents}
+        data-open={isOpen}
+        onClick={({ target }) => target instanceof HTMLAnchorElement && setOpen(false)}
+      >
         <a href="#/help" aria-current={current ? undefined : 'page'}>
           {text.manual}
         </a>
-        <ul lang="en">
-          {PAGES.map((page) => (
-            <li key={page.id}>
-              <a href={addressOf(page)} aria-current={page === current ? 'page' : undefined}>
-                {page.title}
-              </a>
-              {page === current && (
-                <ul>
-                  {headings.map((heading) => (
-                    <li key={heading.id}>
-                      <a href={addressOf(page, heading)}>{heading.title}</a>
-                    </li>
-                  ))}
-                </ul>
-              )}
-            </li>
-          ))}
-        </ul>
+        {GROUPS.map((group) => {
+          const isCurrent = group.entries.some(({ id }) => id === current?.id);
+          return (
+            <details key={`${group.title} ${current?.id}`} open={isCurrent} lang="en">
+              <summary>{group.title}</summary>
+              <ul>
+                {group.entries.map((page) => (
+                  <li key={page.id}>
+                    <a href={addressOf(page)} aria-current={page.id === current?.id ? 'page' : undefined}>
+                      {page.title}
+                    </a>
+                    {page.id === current?.id && (
+                      <ul>
+                        {headings.map((heading) => (
+                          <li key={heading.id}>
+                            <a href={addressOf(page, heading)}>{heading.title}</a>
+                          </li>
+                        ))}
+                      </ul>
+                    )}
+                  </li>
+                ))}
+              </ul>
+            </details>
+          );
+        })}
         <a href="#/glossary">{text.glossary}</a>
       </nav>
     </>
@@ -96,20 +108,25 @@ function Contents({ current }: { current: Page | undefined }): ReactElement {
 
 function Overview({ missing }: { missing: string | undefined }): ReactElement {
   const text = useText(MANUAL_TEXT);
-  const openingOf = ({ blocks }: Page): string => textOf(blocks.find(({ tag }) => tag === 'p') ?? '');
   return (
     <>
       <h2>{text.manual}</h2>
       {missing && <p role="alert">{text.noPage(missing)}</p>}
-      <ul className="manual-list manual-overview" lang="en">
-        {PAGES.map((page) => (
-          <li key={page.id}>
-            <a href={addressOf(page)}>
-              <b>{page.title}</b> <span>{openingOf(page)}</span>
-            </a>
-          </li>
-        ))}
-      </ul>
+      {GROUPS.map(({ title, about, entries }) => (
+        <section key={title} className="manual-group" lang="en">
+          <h3>{title}</h3>
+          <p>{about}</p>
+          <ul className="manual-list">
+            {entries.map((page) => (
+              <li key={page.id}>
+                <a href={addressOf(page)}>
+                  <b>{page.title}</b> <span>{page.summary}</span>
+                </a>
+              </li>
+            ))}
+          </ul>
+        </section>
+      ))}
     </>
   );
 }

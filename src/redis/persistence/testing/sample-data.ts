@@ -4,7 +4,7 @@ import { Random } from '../../../sim/random.ts';
 import type { PlainReply } from '../../protocol/plain.ts';
 
 // A dataset with every encoding, and each width of length and integer. The fixtures were made from it
-// by real Redis: after a change here, make them again as docs/persistence.md says.
+// by real Redis: after a change here, make them again as docs/reference/persistence.md says.
 
 const INTEGERS = [0, 7, 12, 15, 23, 31, 53, 63]
   .flatMap((bits) => [
