@@ -1,0 +1,51 @@
+/** Why a deployment fails a drill. Scripts rely on these names, and the manual explains each. */
+export const CAUSE_KINDS = [
+  // A node does not run.
+  'readOnlyConfig',
+  'exitsAtStart',
+  // One node cannot use another.
+  'separateNetworks',
+  'boundToLoopback',
+  'protectedMode',
+  'passwordMismatch',
+  'commandRenamed',
+  'commandDenied',
+  'wrongAddress',
+  'versionMismatch',
+  'notReplicating',
+  'unreachable',
+  // Too much is in one place.
+  'oneMachine',
+  'colocated',
+  // No replica takes over.
+  'noReplica',
+  'noSentinel',
+  'quorum',
+  'majority',
+  'priorityZero',
+  'noFailoverSetting',
+  'staleReplica',
+  'tilt',
+  'demotedAtRestart',
+  // A master refuses writes.
+  'minReplicas',
+  'unassignedSlots',
+  'fullCoverage',
+  'outOfMemory',
+  // Data is lost.
+  'volatileData',
+  'emptyRestart',
+  'lostIdentity',
+  'splitBrain',
+  'unsyncedWrites',
+  // It recovers too late.
+  'slowDetection',
+  'slowRetry',
+  'slowRestart',
+  // The servers are well, and the application is not.
+  'programStopped',
+  'clientStuck',
+  'writesFail',
+] as const;
+
+export type CauseKind = (typeof CAUSE_KINDS)[number];
