@@ -3,7 +3,7 @@ import { zipSync } from 'fflate';
 import { DEFAULT_SEED_COUNT, drill, type Progress } from '../lab/deployment/drill/drill.ts';
 import { exportDeployment } from '../lab/deployment/export.ts';
 import type { GivenFile } from '../lab/deployment/import/files.ts';
-import type { Placement } from '../lab/deployment/import/import.ts';
+import type { Placement } from '../lab/deployment/import/options.ts';
 import { IMPORT_LIMITS, isWorthReading } from '../lab/deployment/import/limits.ts';
 import type { Note } from '../lab/deployment/import/report.ts';
 import { readScenario } from '../lab/scenario/read.ts';
@@ -47,7 +47,7 @@ const importer = {
   /** Only the notes, when it is refused. */
   async import(files: GivenFile[], placement: Placement): Promise<Deployment | Note[]> {
     const { importDeployment } = await import('../lab/deployment/import/import.ts');
-    const { scenario, notes } = importDeployment(files, placement);
+    const { scenario, notes } = importDeployment(files, { placement });
     return scenario ? { scenario, notes, nodes: nodesOf(scenario) } : notes;
   },
 

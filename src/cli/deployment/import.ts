@@ -3,7 +3,8 @@ import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { GivenFile } from '../../lab/deployment/import/files.ts';
-import { importDeployment, type Placement } from '../../lab/deployment/import/import.ts';
+import { importDeployment } from '../../lab/deployment/import/import.ts';
+import type { Placement } from '../../lab/deployment/import/options.ts';
 import { IMPORT_LIMITS, isWorthReading } from '../../lab/deployment/import/limits.ts';
 import type { Note } from '../../lab/deployment/import/report.ts';
 import { refuse } from '../../lab/scenario/problems.ts';
@@ -31,7 +32,7 @@ function addPlacement(text: string, placement: Placement = {}): Placement {
 
 async function run(paths: string[], { host, json }: { host?: Placement; json?: boolean }): Promise<void> {
   const files = await filesAt(paths).catch((error: Error) => refuse(error.message));
-  const { scenario, notes } = importDeployment(files, host);
+  const { scenario, notes } = importDeployment(files, { placement: host });
   if (!scenario) refuse(describe(notes.filter(({ status }) => status === 'refused' || status === 'missing')));
   // The gravest come last, where a terminal leaves them in view.
   const statuses = [...new Set(notes.map(({ status }) => status))].reverse();

@@ -24,9 +24,11 @@ import {
   whole,
 } from './fields.ts';
 import { hostsSchema } from './hosts.ts';
+import { importedSchema } from './imported.ts';
 import { CLIENT_FIELDS, TRAFFIC_FIELDS } from './load-schema.ts';
 import { type Variant, variantSchema } from './variants.ts';
 import { MASTER_FIELDS } from './master-schema.ts';
+import { NODE_WIRING_FIELDS, WIRING_FIELDS } from './wiring.ts';
 
 export const FORMAT_VERSION = 1;
 
@@ -47,8 +49,9 @@ const nodeOptions = fields({
   ...SUPERVISOR_FIELDS,
   publish,
   replicaOf: z.optional(name),
-  configFile: z.optional(oneOf('writable', 'readOnly', 'none')),
+  configFile: z.optional(oneOf('writable', 'readOnly', 'mounted', 'regenerated', 'none')),
   config: z.optional(directives),
+  ...NODE_WIRING_FIELDS,
   ...MASTER_FIELDS,
 });
 
@@ -65,6 +68,7 @@ const topology = fields({
   sentinelConfig: z.optional(directives),
   ...SUPERVISOR_FIELDS,
   ...ADDRESSING_FIELDS,
+  ...WIRING_FIELDS,
   hosts: z.optional(hostsSchema),
   nodes: z.optional(z.record(z.string(), nodeOptions, 'settings by node, such as { r2: { host: b } }')),
 });
@@ -92,7 +96,7 @@ export const scenarioSchema = fields({
   title: z.optional(text),
   seed: z.optional(whole(0, Number.MAX_SAFE_INTEGER)),
   epoch: z.optional(z.iso.datetime({ offset: true, error: EPOCH }).check(z.regex(/^(19[7-9]|2[01])/, EPOCH))),
-  start: z.optional(oneOf('settled', 'cold')),
+  start: z.optional(oneOf('settled', 'cold', 'booted')),
   topology,
   network: z.optional(
     fields({
@@ -126,6 +130,7 @@ export const scenarioSchema = fields({
   ),
   lesson: z.optional(lessonSchema),
   challenge: z.optional(challengeSchema),
+  imported: z.optional(importedSchema),
 });
 
 export type Topology = z.output<typeof topology>;

@@ -6,6 +6,7 @@ import { DEPLOYMENT_TEXT } from './text.ts';
 
 const TONES = {
   refused: 'fault',
+  unknown: 'fault',
   missing: 'fault',
   warning: 'suspicion',
   assumed: 'vote',

@@ -60,6 +60,7 @@ export const DEPLOYMENT_TEXT = defineText({
     report: 'What was read',
     statuses: {
       refused: 'Refused',
+      unknown: 'Unknown',
       missing: 'Missing',
       warning: 'Warning',
       assumed: 'Assumed',
@@ -121,6 +122,7 @@ export const DEPLOYMENT_TEXT = defineText({
     report: '读取结果',
     statuses: {
       refused: '被拒绝',
+      unknown: '未知',
       missing: '缺失',
       warning: '警告',
       assumed: '假定',

@@ -11,6 +11,7 @@ import { lookalikeIn } from '../../scenario/pasted-text.ts';
 import type { Addresses } from './addresses.ts';
 import { type Creation, type Findings, Instance } from './instance.ts';
 import { PastLimit } from './limits.ts';
+import { COMPOSE_WHY } from './compose-reasons.ts';
 import { FIX, WHY } from './reasons.ts';
 import { UNKNOWN_VALUE } from './variables.ts';
 
@@ -40,14 +41,14 @@ export function membersFromCreation(findings: Findings, addresses: Addresses): I
     if (listed.length > LIMITS.nodes) throw new PastLimit('nodes', LIMITS.nodes);
     const replicasEach = replicasIn(creation) ?? 0;
     if (listed.length < FEWEST_MASTERS * (replicasEach + 1)) {
-      report.add('refused', creation, SUBJECT, WHY.fewMasters);
+      report.add('refused', creation, SUBJECT, COMPOSE_WHY.fewMasters);
       return [];
     }
     const entrants = listed.map(({ host, port }) => ({
       host,
       node: addresses.resolve({ host, port, role: 'node', place: creation }),
     }));
-    report.add('used', creation, SUBJECT, replicasEach > 0 ? WHY.created : undefined);
+    report.add('used', creation, SUBJECT, replicasEach > 0 ? COMPOSE_WHY.created : undefined);
     return layOut(entrants, replicasEach);
   }
   const nodes = instances.filter(({ isClustered }) => isClustered);
@@ -64,7 +65,7 @@ export function membersFromCreation(findings: Findings, addresses: Addresses): I
     mostEach,
     creations.map(replicasIn).find((count) => count !== undefined) ?? 1,
   );
-  report.add('missing', place, label, WHY.noLayout(replicasEach));
+  report.add('missing', place, label, COMPOSE_WHY.noLayout(replicasEach));
   return layOut(
     nodes.map((node) => ({ node, host: node.address ?? node.label })),
     replicasEach,

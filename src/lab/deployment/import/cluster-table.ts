@@ -6,7 +6,7 @@ import { countOf } from '../../../redis/cluster/slots/ranges.ts';
 import type { Addresses } from './addresses.ts';
 import { type Line, linesOf, type SourceFile } from './files.ts';
 import type { Findings, Instance } from './instance.ts';
-import { WHY } from './reasons.ts';
+import { INPUT_WHY } from './input-reasons.ts';
 import type { Place, Report } from './report.ts';
 
 type Row = NodeLine & { place: Place; isMoving: boolean };
@@ -20,7 +20,7 @@ export function membersFromTable(findings: Findings, addresses: Addresses): Inst
     (a, b) => epochOf(b.rows) - epochOf(a.rows) || b.rows.length - a.rows.length,
   );
   for (const other of others)
-    report.add('notModelled', { file: other.file.name }, 'CLUSTER NODES', WHY.otherTable(file.name));
+    report.add('notModelled', { file: other.file.name }, 'CLUSTER NODES', INPUT_WHY.otherTable(file.name));
 
   const slotsAt = ({ record }: Row): number => record.slots[0]?.[0] ?? SLOT_COUNT;
   const byId = new Map<string, Instance>();
@@ -32,7 +32,7 @@ export function membersFromTable(findings: Findings, addresses: Addresses): Inst
     const { record, flags, place } = row;
     const hasSlots = record.slots.length > 0;
     if (!hasSlots && flags & (FAIL | HANDSHAKE | NO_IP)) {
-      report.add('warning', place, addressOf(row), WHY.failedNode);
+      report.add('warning', place, addressOf(row), INPUT_WHY.failedNode);
       continue;
     }
     // A node that has not learnt its own address leaves it out.
@@ -43,15 +43,15 @@ export function membersFromTable(findings: Findings, addresses: Addresses): Inst
     byId.set(record.id, node);
     if (hasSlots) node.slots = record.slots;
     if (flags & NO_FAILOVER) node.config['cluster-replica-no-failover'] = 'yes';
-    if (flags & SUSPECTED) report.add('warning', place, addressOf(row), WHY.failedOwner);
-    if (row.isMoving) report.add('notModelled', place, addressOf(row), WHY.openSlots);
+    if (flags & SUSPECTED) report.add('warning', place, addressOf(row), INPUT_WHY.failedOwner);
+    if (row.isMoving) report.add('notModelled', place, addressOf(row), INPUT_WHY.openSlots);
     report.add('used', place, `${addressOf(row)} ${row.masterId ? 'replica' : 'master'}`);
   }
   for (const row of rows) {
     const [node, master] = [byId.get(row.record.id), byId.get(row.masterId ?? '')];
     if (!node || node.slots) continue;
     if (master?.slots) node.upstream = master;
-    else report.add('assumed', row.place, addressOf(row), WHY.emptyMaster);
+    else report.add('assumed', row.place, addressOf(row), INPUT_WHY.emptyMaster);
     node.isSpare = !node.upstream;
   }
   if (rows.some(({ hadPong }) => hadPong)) keepOrphans([...byId.values()], file, report);
@@ -61,7 +61,7 @@ export function membersFromTable(findings: Findings, addresses: Addresses): Inst
       uncovered === SLOT_COUNT ? 'refused' : 'warning',
       { file: file.name },
       'CLUSTER NODES',
-      WHY.uncovered(uncovered),
+      INPUT_WHY.uncovered(uncovered),
     );
   return [...new Set(byId.values())];
 }
@@ -73,7 +73,7 @@ function keepOrphans(nodes: readonly Instance[], { name }: SourceFile, report: R
     .map((master) => nodes.filter(({ upstream }) => upstream === master).length);
   if (!counts.includes(0) || !counts.some((count) => count > 1)) return;
   for (const node of nodes) node.config['cluster-allow-replica-migration'] = 'no';
-  report.add('assumed', { file: name }, 'cluster-allow-replica-migration no', WHY.orphan);
+  report.add('assumed', { file: name }, 'cluster-allow-replica-migration no', INPUT_WHY.orphan);
 }
 
 /** A node's file lists only itself until the cluster has been created. */
@@ -108,7 +108,7 @@ function rowsOf(file: SourceFile, report: Report): Row[] {
   } catch (error) {
     if (!(error instanceof CorruptLine)) throw error;
     const place = lines.findLast(({ text }) => `${text}\n` === error.message) ?? { file: file.name };
-    report.add('refused', place, 'CLUSTER NODES', WHY.corruptTable);
+    report.add('refused', place, 'CLUSTER NODES', INPUT_WHY.corruptTable);
     return [];
   }
 }

@@ -3,6 +3,7 @@ import { InputError, type Path } from '../../scenario/problems.ts';
 import { checkText } from '../../scenario/yaml-text.ts';
 import { folderOf, type SourceFile } from './files.ts';
 import type { Findings } from './instance.ts';
+import { COMPOSE_WHY } from './compose-reasons.ts';
 import { WHY } from './reasons.ts';
 import type { Place } from './report.ts';
 import { interpolate, type Variables, variablesIn } from './variables.ts';
@@ -120,7 +121,7 @@ function listingOf(file: SourceFile, { files, report }: Findings): Field | undef
     .filter(({ path }) => path === `${folder}.env` || !/\.env\b/.test(path));
   for (const source of sources) source.isUsed = true;
   const onDefault = (name: string, place: Place): void =>
-    report.add('assumed', place, `\${${name}}`, WHY.defaulted);
+    report.add('assumed', place, `\${${name}}`, COMPOSE_WHY.defaulted);
   try {
     return checkText(file.text, (root, lineOf) => {
       const whole = new Field(root, [], { file, root, variables: variablesIn(sources), lineOf, onDefault });

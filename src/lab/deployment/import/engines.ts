@@ -5,7 +5,7 @@ import { refusalOf } from '../../../redis/config/kinds.ts';
 import { PROFILES } from '../../../redis/profiles/all.ts';
 import { baseOf } from './files.ts';
 import type { Findings, Instance } from './instance.ts';
-import { WHY } from './reasons.ts';
+import { COMPOSE_WHY } from './compose-reasons.ts';
 
 /** The nearest of the lab's engines. An image with no version in its tag is the latest. */
 export function engineOfImage(
@@ -54,5 +54,5 @@ export function guessEngines({ instances, files, report }: Findings): void {
   const [engine] = candidates.toSorted((a, b) => objectionsTo(a) - objectionsTo(b));
   for (const instance of unknown) instance.engine = engine;
   if (engine !== DEFAULT_ENGINE)
-    report.add('assumed', unknown[0].place, `engine: ${engine}`, WHY.guessedEngine(engine));
+    report.add('assumed', unknown[0].place, `engine: ${engine}`, COMPOSE_WHY.guessedEngine(engine));
 }

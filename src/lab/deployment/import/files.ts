@@ -3,6 +3,7 @@ import { type Bytes, fromArray } from '../../../sim/bytes.ts';
 import { pastedLines } from '../../scenario/pasted-text.ts';
 import { directiveNamed } from './directive-names.ts';
 import { IMPORT_LIMITS, PastLimit } from './limits.ts';
+import { INPUT_WHY } from './input-reasons.ts';
 import { WHY } from './reasons.ts';
 import type { Place, Report } from './report.ts';
 
@@ -133,7 +134,7 @@ export class Files {
     const [file, ...others] = this.ofKind(kind);
     if (!file || file.isUsed || others.length > 0 || file.path.slice(base.length).includes('/'))
       return undefined;
-    this.report.add('assumed', { file: file.name }, baseOf(file.path), WHY.standsFor(path));
+    this.report.add('assumed', { file: file.name }, baseOf(file.path), INPUT_WHY.standsFor(path));
     return this.take(file, normalPath(base, path));
   }
 
@@ -151,7 +152,7 @@ export class Files {
       return { name, path, kind: 'rdb', text: head, isUsed: false };
     const text = typeof content === 'string' ? content : decodeText(content.subarray(0, head.length));
     const why = text.includes('\0')
-      ? WHY.notText
+      ? INPUT_WHY.notText
       : head.length > IMPORT_LIMITS.fileBytes && WHY.tooLarge('2 MB');
     if (why) {
       this.report.add('refused', { file: name }, baseOf(path), why);
@@ -160,7 +161,7 @@ export class Files {
     const plain = text.replace(COLOUR_CODE, '');
     const kind = kindOf(path, plain);
     if (kind === 'server' && plain.trim() === '')
-      this.report.add('warning', { file: name }, baseOf(path), WHY.emptyConfig);
+      this.report.add('warning', { file: name }, baseOf(path), INPUT_WHY.emptyConfig);
     return { name, path, kind, text: plain, isUsed: false };
   }
 }

@@ -16,6 +16,7 @@ import { baseOf, Files, folderOf, type GivenFile, linesOf, normalPath, type Sour
 import { type Findings, Instance } from './instance.ts';
 import { isCreation } from './launches.ts';
 import { PastLimit } from './limits.ts';
+import type { ImportOptions, Placement } from './options.ts';
 import { WHY } from './reasons.ts';
 import { comparePasswords, linkReplicas } from './replication.ts';
 import { type Note, Report } from './report.ts';
@@ -30,33 +31,32 @@ export interface Imported {
   /** Undefined when any note is a refusal. */
   scenario: Scenario | undefined;
   notes: Note[];
+  /** So `includeData` would make a difference. */
+  hasDump: boolean;
 }
-
-/** Hosts, by the lab's name for a node or by its label. */
-export type Placement = Readonly<Record<string, string>>;
 
 const NOWHERE = { file: '' };
 /** In 2100. */
 const LATEST_EPOCH_SECONDS = 4_102_444_800;
 
 /** Makes a scenario of a deployment's files. It only reads them, and drops every password. */
-export function importDeployment(given: readonly GivenFile[], placement: Placement = {}): Imported {
+export function importDeployment(given: readonly GivenFile[], options: ImportOptions = {}): Imported {
   provideEngines(PROFILES);
   const report = new Report();
   let scenario: Scenario | undefined;
+  let hasDump = false;
   try {
-    scenario = scenarioOf(
-      { files: new Files(given, report), report, instances: [], creations: [] },
-      placement,
-    );
+    const files = new Files(given, report);
+    hasDump = files.ofKind('rdb').length > 0;
+    scenario = scenarioOf({ options, files, report, instances: [], creations: [] });
   } catch (error) {
     if (!(error instanceof PastLimit)) throw error;
     report.add('refused', NOWHERE, error.subject, WHY.tooLarge(error.most.toLocaleString('en')));
   }
-  return { scenario: report.isRefused ? undefined : scenario, notes: report.notes };
+  return { scenario: report.isRefused ? undefined : scenario, notes: report.notes, hasDump };
 }
 
-function scenarioOf(findings: Findings, placement: Placement): Scenario | undefined {
+function scenarioOf(findings: Findings): Scenario | undefined {
   const { instances, report } = findings;
   for (const service of servicesIn(findings)) readService(service, findings);
   readLooseFiles(findings);
@@ -85,7 +85,7 @@ function scenarioOf(findings: Findings, placement: Placement): Scenario | undefi
   comparePasswords(layout.servers, layout.sentinels, findings);
 
   const names = namesOf(layout);
-  place(names, placement, report);
+  place(names, findings.options.placement ?? {}, report);
   const { byMaster, savedAtSeconds } = startingDataOf(layout.servers, findings);
   const isDated = savedAtSeconds > 0 && savedAtSeconds < LATEST_EPOCH_SECONDS;
   try {
@@ -94,6 +94,7 @@ function scenarioOf(findings: Findings, placement: Placement): Scenario | undefi
       // oxlint-disable-next-line no-restricted-globals -- Writing a date reads no clock.
       ...(isDated && { epoch: new Date(savedAtSeconds * 1000).toISOString() }),
       topology: topologyOf(layout, names, byMaster),
+      ...(report.unknowns.length > 0 && { imported: { unknowns: report.unknowns } }),
     });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

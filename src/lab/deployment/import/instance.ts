@@ -4,6 +4,7 @@ import type { Directives } from '../../scenario/fields.ts';
 import type { SupervisorOptions } from '../../supervision/schema.ts';
 import type { ConfigFile, Container, Exit, Storage } from './container.ts';
 import type { Files } from './files.ts';
+import type { ImportOptions } from './options.ts';
 import type { Place, Report } from './report.ts';
 
 /** One line of a config file, or one option of a command. */
@@ -16,6 +17,10 @@ export interface Setting extends Place {
   isUnbalanced?: boolean;
   /** It is applied again at every start, over whatever Redis has saved in its config file. */
   isFlag?: boolean;
+  /** The variable that an image's entry script makes it from. */
+  variable?: string;
+  /** A running server reported it. */
+  isLive?: boolean;
 }
 
 /** One Redis process in the files. The later fields are filled in as the files are understood. */
@@ -28,6 +33,8 @@ export class Instance {
   exit: Exit | undefined;
   /** What its build takes `protected-mode` to be when nothing sets it. The official images turn it off. */
   isProtectedByDefault = true;
+  /** The `user` lines of its `aclfile`, if that was given. */
+  aclUsers: Setting[] | undefined;
   /** That of its image, such as 5.0. */
   version: string | undefined;
   /** What it runs as in the lab. */
@@ -110,6 +117,7 @@ export interface Creation extends Place {
 
 /** What the files have yielded so far. */
 export interface Findings {
+  options: ImportOptions;
   files: Files;
   report: Report;
   instances: Instance[];

@@ -1,7 +1,8 @@
 import { type ContainerFiles, linesAt } from './container-files.ts';
 import { baseOf, type Line } from './files.ts';
 import { type Findings, Instance } from './instance.ts';
-import { FIX, refusal, WHY } from './reasons.ts';
+import { COMPOSE_WHY } from './compose-reasons.ts';
+import { FIX, refusal } from './reasons.ts';
 import type { Place } from './report.ts';
 import { settingsIn, settingsOfOptions } from './settings.ts';
 import { commandsIn, type ShellCommand } from './shell.ts';
@@ -121,7 +122,7 @@ export class Launches {
     if (this.scriptText === '' || /^\s*#/.test(line.text)) return line;
     const text = interpolate(line.text, this.variables);
     if (text !== line.text)
-      this.findings.report.add('assumed', { file: line.file }, baseOf(line.file), WHY.template);
+      this.findings.report.add('assumed', { file: line.file }, baseOf(line.file), COMPOSE_WHY.template);
     return { ...line, text };
   }
 }

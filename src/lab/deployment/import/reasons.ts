@@ -1,18 +1,9 @@
-import { ENGINE_TITLES, type EngineName } from '../../../shared/engines.ts';
 import { countOf, plural } from '../../../shared/counts.ts';
 import { say, type Words } from '../words.ts';
 
 /** Why a line of the report says what it does. */
 export const WHY = {
   // Files
-  notText: say(
-    'This is not UTF-8 text or an RDB file. Save it as UTF-8.',
-    '这不是 UTF-8 文本或 RDB 文件。请另存为 UTF-8。',
-  ),
-  emptyConfig: say(
-    'This file is empty, so every setting has its default.',
-    '这个文件是空的，所有设置都取默认值。',
-  ),
   tooLarge: (most: string): Words => say(`This is past the limit of ${most}.`, `超出了上限 ${most}。`),
   unknownFile: say(
     'Not a Redis config, a Compose file, a node table or an RDB file.',
@@ -32,45 +23,12 @@ export const WHY = {
     'This file is needed but was not given, so whatever it sets is absent. Add it.',
     '需要这个文件，但没有提供，其中的设置都缺失了。请添加它。',
   ),
-  standsFor: (path: string): Words => say(`Taken to be ${path}.`, `视为 ${path}。`),
   unreadable: (message: string): Words => say(message, `无法读取：${message}`),
 
-  // Compose
-  unrelated: say('Not a Redis server.', '不是 Redis 服务器。'),
-  version: (version: string | undefined, engine: EngineName): Words =>
-    say(
-      `${version ? `Version ${version}.` : 'No version is named.'} The lab behaves as ${ENGINE_TITLES[engine]}.`,
-      `${version ? `版本 ${version}。` : '未指明版本。'}实验按 ${ENGINE_TITLES[engine]} 运行。`,
-    ),
-  guessedEngine: (engine: EngineName): Words =>
-    say(
-      `No image names the version. The files look like those of ${ENGINE_TITLES[engine]}, so the lab behaves as that.`,
-      `没有镜像指明版本。这些文件看起来属于 ${ENGINE_TITLES[engine]}，所以实验按它运行。`,
-    ),
-  variable: say(
-    "Redis itself reads no variables, and an image's own entry script is not run.",
-    'Redis 本身不读取环境变量，镜像自带的入口脚本也不会运行。',
-  ),
-  variableTopology: say(
-    "This variable tells the image's entry script what role to take, so the scenario lacks that. Give the running nodes' own config files or CLUSTER NODES output instead.",
-    '这个变量告诉镜像的入口脚本担任什么角色，因此场景中缺少这部分。请改为提供运行中节点的配置文件或 CLUSTER NODES 输出。',
-  ),
-  defaulted: say('Not set in a .env file, so its default is taken.', '未在 .env 文件中设置，采用其默认值。'),
   unset: say(
     'It holds a variable whose value is not known. Add a .env file, or write the value in.',
     '其中有取值未知的变量。请添加 .env 文件，或直接写入取值。',
   ),
-  template: say(
-    "Its variables are filled in from the container's environment, as a start-up script would.",
-    '其中的变量按容器的环境变量填入，如同启动脚本所做。',
-  ),
-  restart: say(
-    'Becomes Docker’s supervisor, which first waits 100 ms. The container itself is taken to start at once.',
-    '转为 Docker 的重启策略，首次等待 100 毫秒。假定容器本身的启动不花时间。',
-  ),
-  shellCommand: say('Shell commands are read, never run.', 'Shell 命令只被读取，从不执行。'),
-  serviceField: say('It has no part in the simulation.', '它不参与模拟。'),
-  roleByName: say('Its role is guessed from its name.', '其角色是根据名称推测的。'),
 
   // Settings
   password: say('Passwords and users are dropped on import.', '密码和用户在导入时被丢弃。'),
@@ -178,50 +136,6 @@ export const WHY = {
   noReplicas: say(
     'No replica was found for it. Add their configs, or a sentinel.conf that Sentinel has rewritten.',
     '没有找到它的从节点。请添加它们的配置，或哨兵重写过的 sentinel.conf。',
-  ),
-  corruptTable: say(
-    'Not a whole line of CLUSTER NODES. Paste it again, without wrapping.',
-    '不是完整的 CLUSTER NODES 行。请重新粘贴，不要折行。',
-  ),
-  otherTable: (file: string): Words => say(`The layout is taken from ${file}.`, `布局取自 ${file}。`),
-  failedNode: say(
-    'It has failed or never joined, and has no slots, so it is left out.',
-    '它已失效或从未加入，且没有槽，因此略去。',
-  ),
-  failedOwner: say(
-    'It is marked as failing. The lab starts it healthy.',
-    '它被标记为失效。实验中它以健康状态启动。',
-  ),
-  emptyMaster: say('It serves no slots, so it becomes a spare.', '它不负责任何槽，因此成为备用节点。'),
-  orphan: say(
-    'A master has no replica while another has several, so replicas evidently do not move by themselves.',
-    '有的主节点没有从节点，有的却有多个，可见从节点不会自行迁移。',
-  ),
-  restartPolicy: say(
-    'Docker knows no such policy. Use no, always, on-failure or unless-stopped.',
-    'Docker 没有这种策略。请使用 no、always、on-failure 或 unless-stopped。',
-  ),
-  openSlots: say(
-    'Slots that are being moved stay with their present owner.',
-    '正在迁移的槽留在当前所有者处。',
-  ),
-  uncovered: (count: number): Words =>
-    say(
-      `${countOf(count, 'slot has', 'slots have')} no master. Is the table complete?`,
-      `${count} 个槽没有主节点。节点表完整吗？`,
-    ),
-  created: say(
-    'Replicas are placed as redis-cli places them, which is partly by chance. CLUSTER NODES output gives the true layout.',
-    '从节点按 redis-cli 的方式分配，其中有随机成分。CLUSTER NODES 输出才是真实布局。',
-  ),
-  noLayout: (replicas: number): Words =>
-    say(
-      `No CLUSTER NODES output or readable create line was given. Taken as created with --cluster-replicas ${replicas}.`,
-      `没有提供 CLUSTER NODES 输出或可读的 create 命令。假定以 --cluster-replicas ${replicas} 创建。`,
-    ),
-  fewMasters: say(
-    'redis-cli refuses: "Redis Cluster requires at least 3 master nodes." List more nodes, or lower --cluster-replicas.',
-    'redis-cli 会拒绝："Redis Cluster requires at least 3 master nodes." 请列出更多节点，或减小 --cluster-replicas。',
   ),
   noSuchNode: say('No node has this name.', '没有这个名称的节点。'),
 

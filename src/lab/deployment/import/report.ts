@@ -1,3 +1,4 @@
+import type { Unknown } from '../../scenario/imported.ts';
 import type { Words } from '../words.ts';
 
 export interface Place {
@@ -6,8 +7,11 @@ export interface Place {
   line?: number;
 }
 
-/** Gravest first. One `refused` fails the import. */
-const STATUSES = ['refused', 'missing', 'warning', 'assumed', 'notModelled', 'used'] as const;
+/**
+ * Gravest first. One `refused` fails the import. What is `unknown` or `missing` could change the outcome,
+ * so the scenario keeps those notes. What is `notModelled` could not.
+ */
+const STATUSES = ['refused', 'unknown', 'missing', 'warning', 'assumed', 'notModelled', 'used'] as const;
 export type Status = (typeof STATUSES)[number];
 
 export interface Note extends Place {
@@ -33,6 +37,14 @@ export class Report {
         STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) ||
         a.file.localeCompare(b.file, 'en') ||
         (a.line ?? 0) - (b.line ?? 0),
+    );
+  }
+
+  get unknowns(): Unknown[] {
+    return this.notes.flatMap(({ status, file, line, subject, why }) =>
+      why && (status === 'unknown' || status === 'missing')
+        ? { file, ...(line && { line }), subject, why }
+        : [],
     );
   }
 

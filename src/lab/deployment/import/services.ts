@@ -11,6 +11,7 @@ import { folderOf } from './files.ts';
 import { type Findings, Instance } from './instance.ts';
 import { Launches } from './launches.ts';
 import { PastLimit } from './limits.ts';
+import { COMPOSE_WHY } from './compose-reasons.ts';
 import { WHY } from './reasons.ts';
 import type { Report } from './report.ts';
 import { splitCommand } from './shell.ts';
@@ -51,7 +52,8 @@ export function readService(service: Service, findings: Findings): void {
   const isHelper = /init|creat|setup|config|cli/i.test(service.name) && words.length > 0;
   if (isGuess && !isHelper) {
     launches.instances.push(new Instance('', service.place, /sentinel/i.test(service.name + image.value)));
-    if (words.length > 0 || !isRedis) report.add('assumed', service.place, service.name, WHY.roleByName);
+    if (words.length > 0 || !isRedis)
+      report.add('assumed', service.place, service.name, COMPOSE_WHY.roleByName);
   }
   if (isGuess || launches.instances.length > 0) {
     if (build.exists && !recipe) report.add('missing', build.place, dockerfilePathOf(build), WHY.notGiven);
@@ -59,15 +61,15 @@ export function readService(service: Service, findings: Findings): void {
   }
   if (launches.instances.length === 0) {
     if (findings.creations.length === creationCount)
-      report.add('notModelled', service.place, service.name, WHY.unrelated);
+      report.add('notModelled', service.place, service.name, COMPOSE_WHY.unrelated);
     return;
   }
   files.reportMissingMounts();
   const engine = engineOfImage(family, version);
   if (image.value)
-    report.add('used', image.place, `image: ${image.value}`, engine && WHY.version(version, engine));
+    report.add('used', image.place, `image: ${image.value}`, engine && COMPOSE_WHY.version(version, engine));
   for (const skipped of launches.skipped)
-    report.add('notModelled', skipped.place, skipped.program, WHY.shellCommand);
+    report.add('notModelled', skipped.place, skipped.program, COMPOSE_WHY.shellCommand);
   reportFields(service, launches, report);
   const shared = {
     version: family === 'redis' ? version : undefined,
@@ -114,12 +116,13 @@ function reportFields(service: Service, launches: Launches, report: Report): voi
   const isUnread = launches.instances.every(({ settings }) => settings.length === 0);
   for (const [written, { place }] of service.entries('environment')) {
     const name = /^\w*/.exec(written)?.[0] ?? '';
-    if (SETS_TOPOLOGY.test(name) && isUnread) report.add('warning', place, name, WHY.variableTopology);
+    if (SETS_TOPOLOGY.test(name) && isUnread)
+      report.add('warning', place, name, COMPOSE_WHY.variableTopology);
     if (launches.reads(name) && !/pass|auth|secret/i.test(name)) report.add('used', place, name);
-    else report.add('notModelled', place, name, WHY.variable);
+    else report.add('notModelled', place, name, COMPOSE_WHY.variable);
   }
   for (const [key, { place }] of service.layers.flatMap((layer) => layer.entries))
-    if (!READ_FIELDS.test(key)) report.add('notModelled', place, key, WHY.serviceField);
+    if (!READ_FIELDS.test(key)) report.add('notModelled', place, key, COMPOSE_WHY.serviceField);
 }
 
 function addCopies(launched: Instance, service: Service, { instances, report }: Findings): void {
@@ -201,14 +204,14 @@ function restartOf(service: Service, report: Report): SupervisorOptions | undefi
   if (condition === undefined) return undefined;
   const restarts = /^(always|unless-stopped|on-failure|any)/.test(condition);
   if (!restarts && !/^(no|none|false|\$.*)$/.test(condition))
-    report.add('refused', field.place, `restart: ${condition}`, WHY.restartPolicy);
+    report.add('refused', field.place, `restart: ${condition}`, COMPOSE_WHY.restartPolicy);
   const delayMs = duration.safeParse(policy.get('delay').text).data;
   const isAssumed = restarts && delayMs === undefined;
   report.add(
     isAssumed ? 'assumed' : 'used',
     field.place,
     `restart: ${condition}`,
-    isAssumed ? WHY.restart : undefined,
+    isAssumed ? COMPOSE_WHY.restart : undefined,
   );
   if (!restarts) return undefined;
   return delayMs === undefined ? { supervisor: 'docker' } : { autoRestart: delayMs };

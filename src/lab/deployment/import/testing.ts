@@ -1,5 +1,6 @@
 import type { Topology } from '../../scenario/schema.ts';
-import { importDeployment, type Imported, type Placement } from './import.ts';
+import { importDeployment, type Imported } from './import.ts';
+import type { Placement } from './options.ts';
 import type { Status } from './report.ts';
 
 type Contents = Record<string, string | Uint8Array>;
@@ -9,7 +10,7 @@ export function imported(files: Contents, placement?: Placement): Imported {
     typeof content === 'string' ? new TextEncoder().encode(content) : content;
   return importDeployment(
     Object.entries(files).map(([name, content]) => ({ name, content: bytesOf(content) })),
-    placement,
+    { placement },
   );
 }
 

@@ -1,0 +1,11 @@
+/** Hosts, by the lab's name for a node or by its label. */
+export type Placement = Readonly<Record<string, string>>;
+
+/** What the user says, besides giving files. */
+export interface ImportOptions {
+  placement?: Placement;
+  /** By host. */
+  zones?: Readonly<Record<string, string>>;
+  /** A dump's keys become part of the scenario, and so of every link to it. */
+  includeData?: boolean;
+}
