@@ -23,22 +23,29 @@ export async function firstOf<Lane, Result>(
   return first;
 }
 
-/** Shares all the jobs among the lanes, and hands on their results in order, each as soon as it can be. */
+/**
+ * Shares all the jobs among the lanes, and hands on their results in order, each as soon as it can be.
+ * Nothing is begun or handed on after a result that `isLast`.
+ */
 export async function inOrder<Lane, Result>(
   lanes: readonly Lane[],
   count: number,
   job: (lane: Lane, index: number) => Promise<Result>,
   take: (result: Result, index: number) => void | Promise<void>,
+  isLast: (result: Result) => boolean = () => false,
 ): Promise<void> {
   const waiting = new Map<number, Result>();
   let nextIndex = 0;
   await firstOf(lanes, count, async (lane, index) => {
-    waiting.set(index, await job(lane, index));
+    const own = await job(lane, index);
+    waiting.set(index, own);
     while (waiting.has(nextIndex)) {
-      const result = waiting.get(nextIndex) as Result;
-      waiting.delete(nextIndex);
-      await take(result, nextIndex++);
+      const takenIndex = nextIndex;
+      const result = waiting.get(takenIndex) as Result;
+      waiting.delete(takenIndex);
+      nextIndex = isLast(result) ? count : takenIndex + 1;
+      await take(result, takenIndex);
     }
-    return undefined;
+    return isLast(own) || undefined;
   });
 }

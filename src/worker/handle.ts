@@ -39,10 +39,10 @@ interface Call {
 
 /** What the handle tells and asks the page. */
 export interface LabOwner {
-  onDeath(reason: string): void;
+  onDeath?(reason: string): void;
   /** The worker was ended because that code would not let go. Calls that were under way are made again after this. */
   onStall(code: string): void;
-  onEdit(): void;
+  onEdit?(): void;
   askAboutCode: AskPage;
 }
 
@@ -99,7 +99,7 @@ export class LabHandle {
     // This throws for what could not be sent, and which the worker will therefore never count.
     const edit = { method, args: structuredClone(args) };
     this.edits = [...this.edits, edit];
-    this.owner.onEdit();
+    this.owner.onEdit?.();
     return edit;
   }
 
@@ -118,7 +118,7 @@ export class LabHandle {
     const die = (reason: string): void => {
       if (this.living?.worker !== worker) return;
       this.end(reason);
-      this.owner.onDeath(reason);
+      this.owner.onDeath?.(reason);
     };
     worker.addEventListener('error', ({ message }) => die(message || 'The lab could not start its worker'));
     // A worker that is ended says nothing, and silence may only mean that it is busy. But its lock comes free.

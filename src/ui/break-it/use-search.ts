@@ -10,6 +10,7 @@ import {
   type Trial,
 } from '../../shared/search.ts';
 import { useController } from '../state/hooks.ts';
+import type { Session } from '../state/worker-pool.ts';
 
 export interface SearchState {
   progress: SearchProgress;
@@ -19,8 +20,6 @@ export interface SearchState {
   problem?: string;
 }
 
-/** Each has its own copy of the engine. */
-const MOST_WORKERS = 8;
 const BEGINNING: SearchState = { progress: { triedCount: 0, tally: {} } };
 
 /** Searches on a worker for each core, afresh whenever an argument changes, until it is stopped or the component goes. */
@@ -29,41 +28,32 @@ export function useSearch(
   goal: GoalName,
   options: SearchOptions,
 ): [SearchState, stop: () => void] {
-  const controller = useController();
+  const { pool } = useController();
   const [state, setState] = useState(BEGINNING);
-  const closeWorkers = useRef(() => {});
+  const searching = useRef<AbortController>(undefined);
   useEffect(() => {
-    const labs = Array.from({ length: Math.min(MOST_WORKERS, navigator.hardwareConcurrency) }, () =>
-      controller.another(),
-    );
-    let isWanted = true;
+    const own = (searching.current = new AbortController());
     const note = (change: Partial<SearchState>): void => {
-      if (isWanted) setState((before) => ({ ...before, ...change }));
+      if (!own.signal.aborted) setState((before) => ({ ...before, ...change }));
     };
-    const close = (closeWorkers.current = (): void => {
-      isWanted = false;
-      for (const lab of labs) lab.close();
-    });
-    const run = async (): Promise<void> => {
-      const [{ session }] = labs;
-      const plan = await session.planSearch(recording, options, goal);
+    const run = async (sessions: Session[]): Promise<void> => {
+      const [first] = sessions;
+      const plan = await first.planSearch(recording, options, goal);
       note({ plan });
-      const lanes = labs.map((lab) => (trial: Trial) => lab.session.playTrial(plan, trial));
+      const lanes = sessions.map((session) => (trial: Trial) => session.playTrial(plan, trial));
       const { smallest } = await search(lanes, plan.baseline, options.tries, (progress) =>
         note({ progress }),
       );
-      note({ found: smallest && (await session.counterexampleOf(plan, smallest)), ending: 'finished' });
+      note({ found: smallest && (await first.counterexampleOf(plan, smallest)), ending: 'finished' });
     };
-    void run()
-      .catch((error: Error) => note({ problem: error.message }))
-      .finally(close);
+    pool.lend(own.signal, run).catch((error: Error) => note({ problem: error.message }));
     return () => {
-      close();
+      own.abort();
       setState(BEGINNING);
     };
-  }, [controller, recording, goal, options]);
+  }, [pool, recording, goal, options]);
   const stop = (): void => {
-    closeWorkers.current();
+    searching.current?.abort();
     setState((before) => ({ ...before, ending: 'stopped' }));
   };
   return [state, stop];

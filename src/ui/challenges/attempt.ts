@@ -1,7 +1,9 @@
 import { createStore } from 'zustand';
 import type { Briefing, Reading } from '../../lab/challenge/briefing.ts';
 import type { CodeError, SeedVerdict } from '../../lab/challenge/judge.ts';
-import type { LabController } from '../state/controller.ts';
+import type { Scenario } from '../../lab/scenario/schema.ts';
+import { inOrder } from '../../shared/lanes.ts';
+import type { Session, WorkerPool } from '../state/worker-pool.ts';
 import { keepWork, workOn, workStore } from './progress.ts';
 
 export interface Check {
@@ -37,17 +39,19 @@ export function codeErrorOf({ check }: AttemptState): CodeError | undefined {
   return check?.verdicts.find(({ codeError }) => codeError)?.codeError;
 }
 
-/** A student's answer to one challenge, and its verdict. The worker reads and judges it, as the command line would. */
+/** A student's answer to one challenge, and its verdict. Workers read and judge it, as the command line would. */
 export class Attempt {
   readonly store;
   /** Edits and readings take turns, so that each starts from the answer that the last one left. */
   private lastTurn = Promise.resolve();
+  private checking: AbortController | undefined;
 
   constructor(
     readonly key: string,
     readonly briefing: Briefing,
     reading: Reading,
-    private readonly session: LabController['session'],
+    private readonly session: Session,
+    private readonly pool: WorkerPool,
   ) {
     this.store = createStore<AttemptState>(() => ({ answer: reading.text, reading, typed: {} }));
   }
@@ -91,29 +95,23 @@ export class Attempt {
   }
 
   async check(): Promise<void> {
-    const { store, briefing } = this;
-    let check: Check = { verdicts: [], isOver: false };
-    store.setState({ check, focus: undefined, problem: undefined });
-    const isWanted = (): boolean => store.getState().check === check;
+    const { store } = this;
+    this.dropVerdict();
+    const { signal } = (this.checking = new AbortController());
+    store.setState({ check: { verdicts: [], isOver: false } });
     await this.lastTurn;
     const { scenario, text } = store.getState().reading;
-    if (!isWanted()) return;
+    if (signal.aborted) return;
     if (!scenario || text !== store.getState().answer) return this.dropVerdict();
     try {
-      for (const seed of briefing.seeds) {
-        const verdict = await this.session.judgeAnswer(scenario, seed);
-        if (!isWanted()) return;
-        const isOver = seed === briefing.seeds.at(-1) || verdict.findings.length === 0;
-        store.setState({ check: (check = { verdicts: [...check.verdicts, verdict], isOver }) });
-        if (isOver) break;
-      }
+      const verdicts = await this.pool.lend(signal, (sessions) => this.judge(scenario, sessions));
+      store.setState({ check: { verdicts, isOver: true } });
+      const failed = verdicts.find(({ passed }) => !passed);
+      if (!failed) keepWork(this.key, { isSolved: true });
+      this.show(failed ?? verdicts[0]);
     } catch (error) {
-      if (isWanted()) store.setState({ check: undefined, problem: (error as Error).message });
-      return;
+      if (!signal.aborted) store.setState({ check: undefined, problem: (error as Error).message });
     }
-    const failed = check.verdicts.find(({ passed }) => !passed);
-    if (!failed) keepWork(this.key, { isSolved: true });
-    this.show(failed ?? check.verdicts[0]);
   }
 
   /** Has the picture show where that requirement fails, or else the seed's first failing moment or its end. */
@@ -126,7 +124,7 @@ export class Attempt {
   }
 
   dropVerdict(): void {
-    if (this.store.getState().check?.isOver === false) this.session.stopJudging().catch(() => {});
+    this.checking?.abort();
     this.store.setState({ check: undefined, focus: undefined, problem: undefined });
   }
 
@@ -136,6 +134,26 @@ export class Attempt {
       () => {},
       ({ message }: Error) => this.store.setState({ problem: message }),
     );
+  }
+
+  /** Gives the verdicts in the order of the seeds, up to the first whose run was given up. */
+  private async judge(scenario: Scenario, sessions: Session[]): Promise<SeedVerdict[]> {
+    const { seeds } = this.briefing;
+    const verdicts: SeedVerdict[] = [];
+    const judgeSeed = (session: Session, index: number): Promise<SeedVerdict> =>
+      session.judgeAnswer(scenario, seeds[index]);
+    await inOrder(
+      sessions,
+      seeds.length,
+      judgeSeed,
+      (verdict) => {
+        verdicts.push(verdict);
+        if (verdicts.length < seeds.length)
+          this.store.setState({ check: { verdicts: [...verdicts], isOver: false } });
+      },
+      ({ findings }) => findings.length === 0,
+    );
+    return verdicts;
   }
 
   private keep(answer: string): void {

@@ -30,7 +30,7 @@ function keyOf({ challenge, title: _, ...deployment }: Scenario): string {
 
 /**
  * Plays the challenge that the surrounding lab has loaded. That lab keeps the challenge as it was given, for
- * Share and the scenario editor, and its worker judges answers. The picture runs in a lab of its own.
+ * Share and the scenario editor, and its pool judges answers. The picture runs in a lab of its own.
  */
 export default function ChallengeCard({ id, labUrl = '' }: ChallengeCardProps): ReactElement {
   const scenario = useFrame(({ kept }) => kept.scenario);
@@ -39,7 +39,7 @@ export default function ChallengeCard({ id, labUrl = '' }: ChallengeCardProps): 
 }
 
 function Opening({ id, labUrl, ...props }: ChallengeCardProps & { scenario: Scenario }): ReactElement {
-  const { session } = useController();
+  const { session, pool } = useController();
   const [scenario] = useState(props.scenario);
   const [attempt, setAttempt] = useState<Attempt>();
   const [problem, setProblem] = useState<string>();
@@ -48,10 +48,10 @@ function Opening({ id, labUrl, ...props }: ChallengeCardProps & { scenario: Scen
     const open = async (): Promise<void> => {
       const briefing = await session.briefChallenge(scenario);
       const reading = await session.readAnswer(briefing.given, workOn(key).answer);
-      setAttempt(new Attempt(key, briefing, reading, session));
+      setAttempt(new Attempt(key, briefing, reading, session, pool));
     };
     open().catch(({ message }: Error) => setProblem(message));
-  }, [id, scenario, session]);
+  }, [id, scenario, session, pool]);
   useEffect(() => attempt?.start(), [attempt]);
   if (!attempt) return <Starting problem={problem} />;
   return (

@@ -7,6 +7,7 @@ import { Consent } from '../code/consent.ts';
 import { KeptValues } from '../storage/kept-values.ts';
 import { FrameLoop } from './frame-loop.ts';
 import type { LabState } from './lab-state.ts';
+import { WorkerPool } from './worker-pool.ts';
 
 /** Enough to bring a run back to where it was. */
 export interface KeptRun {
@@ -44,6 +45,7 @@ export class LabController {
   }));
   readonly session: LabHandle['session'];
   readonly frames: FrameLoop;
+  readonly pool: WorkerPool;
   /** What the views keep of their own. */
   readonly kept = new KeptValues();
   /** Set by a page that has an address bar. A widget has none. */
@@ -59,11 +61,13 @@ export class LabController {
     private readonly makeWorker: () => Worker,
     readonly consent = new Consent(),
   ) {
+    const codeOf = (source: unknown): Promise<string[]> => this.session.codeOf(source);
+    this.pool = new WorkerPool(makeWorker, consent, codeOf);
     this.handle = new LabHandle(makeWorker, {
       onDeath: (reason) => this.rescue(reason),
       onStall: (code) => this.goOnWithout(code),
       onEdit: () => this.store.setState({ pendingEdits: this.handle.editsAfter() }),
-      askAboutCode: (pieces) => consent.permit(pieces, this, (source) => this.session.codeOf(source)),
+      askAboutCode: (pieces) => consent.permit(pieces, this, codeOf),
     });
     this.session = this.handle.session;
     this.frames = new FrameLoop(this.handle, this.store, (error) => this.complain(error));
@@ -197,6 +201,7 @@ export class LabController {
     this.frames.setWatched(false);
     this.consent.withdraw(this);
     this.handle.close();
+    this.pool.close();
   }
 
   /** Gives the run to a new worker. It is left paused, or it might walk straight into what killed the last. */

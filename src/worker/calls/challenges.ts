@@ -10,9 +10,6 @@ import type { Scenario } from '../../lab/scenario/schema.ts';
 import { advancePolitely } from '../advance.ts';
 import type { WorkerState } from '../worker-state.ts';
 
-/** The seed that each lab is judging. One that is no longer here gives up. */
-const judging = new WeakMap<WorkerState, symbol>();
-
 /** Rejects with an InputError if the scenario is no challenge that could be judged. */
 export async function briefChallenge(_: WorkerState, source: unknown): Promise<Briefing> {
   const { briefingOf } = await import('../../lab/challenge/briefing.ts');
@@ -35,14 +32,12 @@ export async function setAnswerField(
   return withEngines(() => withField(given, text, path, typed));
 }
 
-/** Runs an answered challenge under one seed, beside the lab that is on the page. */
+/** Runs an answered challenge under one seed, on a worker of the page's pool. */
 export async function judgeAnswer(
   state: WorkerState,
   scenario: Scenario,
   seed: number,
 ): Promise<SeedVerdict> {
-  const own = Symbol();
-  judging.set(state, own);
   await state.code.admit(scenario);
   const { judgeSeed } = await import('../../lab/challenge/judge.ts');
   // It may have been checked by another worker, and this one may lack the engines that it names.
@@ -50,14 +45,9 @@ export async function judgeAnswer(
   const deadlineMs = performance.now() + SECONDS_PER_SEED * 1000;
   return judgeSeed(scenario, seed, (run, untilNs) =>
     advancePolitely(run, untilNs, () => {
-      if (judging.get(state) !== own) refuse('it was stopped');
       if (performance.now() > deadlineMs) refuse(`one seed took longer than ${SECONDS_PER_SEED} s`);
     }),
   );
-}
-
-export function stopJudging(state: WorkerState): void {
-  judging.delete(state);
 }
 
 /** A link to another scenario than the one that is loaded. */

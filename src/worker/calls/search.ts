@@ -5,7 +5,7 @@ import type { SearchPlan } from '../../lab/search/plan.ts';
 import type { Counterexample } from '../../lab/search/trial.ts';
 import type { WorkerState } from '../worker-state.ts';
 
-// The page makes these calls to workers that have no lab of their own, and ends a search by ending them.
+// The page makes these calls to the workers of its pool, and stops a search by ending them.
 
 export async function planSearch(
   state: WorkerState,

@@ -1,6 +1,7 @@
 import type { Summary } from '../../../lab/report.ts';
 import type { Step } from '../../../lab/scenario/action-schema.ts';
 import type { Scenario } from '../../../lab/scenario/schema.ts';
+import { inOrder } from '../../../shared/lanes.ts';
 
 /** Every run goes on for this long after the last action has had its effect. */
 const AFTERMATH_MS = 30_000;
@@ -32,21 +33,46 @@ export function isStillFailing({ outages }: Summary): boolean {
   return outages.some(({ isOver }) => !isOver);
 }
 
-/**
- * Runs the seed after those that are `done`, and again for longer if a failover may yet end its outage.
- * Once a seed has failed to the very end and none has recovered, the rest are spared the long runs.
- */
-export async function runNextSeed(
+/** Plays one scenario at a time to its end. */
+export type Lane = (scenario: Scenario) => Promise<Summary>;
+
+/** Adds seeds to those that are `done` until there are `count`. The result is the same for any number of lanes. */
+export function runSeeds(
   { scenario }: Plan,
-  done: readonly Summary[],
-  run: (scenario: Scenario) => Promise<Summary>,
+  lanes: readonly Lane[],
+  done: Summary[],
+  count: number,
+  onProgress: () => void,
+): Promise<void> {
+  const begun = done.map((summary) => Promise.resolve(summary));
+  const begin = (lane: Lane): Promise<Summary> => {
+    const summary = runSeed(scenario, [...begun], lane);
+    begun.push(summary);
+    return summary;
+  };
+  return inOrder(lanes, count - done.length, begin, (summary) => {
+    done.push(summary);
+    onProgress();
+  });
+}
+
+/** Runs the seed after the `earlier` ones, and again for longer if a failover may yet end its outage. */
+async function runSeed(
+  scenario: Plan['scenario'],
+  earlier: readonly Promise<Summary>[],
+  run: Lane,
 ): Promise<Summary> {
-  const seed = done.length + 1;
+  const seed = earlier.length + 1;
   const canFailOver = ['sentinel', 'cluster'].includes(scenario.topology.mode);
-  const mayRecover = canFailOver && (done.length === 0 || !done.every(isStillFailing));
   let summary = await run({ ...scenario, seed });
-  for (const extensionMs of mayRecover ? EXTENSIONS_MS : [])
-    if (isStillFailing(summary))
+  for (const extensionMs of canFailOver ? EXTENSIONS_MS : [])
+    if (isStillFailing(summary) && (await mayRecover(earlier)))
       summary = await run({ ...scenario, seed, until: scenario.until + extensionMs });
   return summary;
+}
+
+/** Once a seed has failed to the very end and none has recovered, the rest are spared the long runs. */
+async function mayRecover(earlier: readonly Promise<Summary>[]): Promise<boolean> {
+  for (const summary of earlier) if (!isStillFailing(await summary)) return true;
+  return earlier.length === 0;
 }

@@ -6,7 +6,7 @@ import { useController, useFrame } from '../../state/hooks.ts';
 import { useKept } from '../../storage/use-kept.ts';
 import { useText } from '../../text/text.ts';
 import { DotPlot } from './dot-plot.tsx';
-import { isStillFailing, type Plan, planFor, runNextSeed } from './plan.ts';
+import { isStillFailing, type Plan, planFor, runSeeds } from './plan.ts';
 import { SEEDS_TEXT } from './text.ts';
 import './seeds.css';
 
@@ -25,7 +25,8 @@ export default function SeedsDialog({ onClose }: { onClose: () => void }): React
   const [summaries, setSummaries] = useState<Summary[]>([]);
   const [problem, setProblem] = useState<string>();
   useEffect(() => {
-    let isWanted = true;
+    const running = new AbortController();
+    const { signal } = running;
     const runAll = async (): Promise<void> => {
       await controller.drawn(controller.session.pause());
       const planned = planFor(await controller.session.recording());
@@ -33,15 +34,15 @@ export default function SeedsDialog({ onClose }: { onClose: () => void }): React
       if (known.key !== key) Object.assign(known, { key, summaries: [] });
       const done = known.summaries;
       setPlan(planned);
-      for (let seed = 1; isWanted && seed <= count; seed++) {
-        done[seed - 1] ??= await runNextSeed(planned, done, (scenario) =>
-          controller.session.runAside(scenario),
-        );
-        if (isWanted) setSummaries(done.slice(0, count));
-      }
+      const show = (): void => setSummaries(done.slice(0, count));
+      await controller.pool.lend(signal, (sessions) => {
+        show();
+        const lanes = sessions.map(({ runAside }) => runAside);
+        return runSeeds(planned, lanes, done, count, show);
+      });
     };
-    runAll().catch(({ message }: Error) => setProblem(message));
-    return () => void (isWanted = false);
+    runAll().catch(({ message }: Error) => signal.aborted || setProblem(message));
+    return () => running.abort();
   }, [controller, count]);
 
   const failingCount = summaries.filter(isStillFailing).length;
