@@ -93,3 +93,24 @@ test('a lone bit is found wherever it lies in a long string', () => {
   });
   expect(found).toEqual(offsets.flatMap((offset) => [offset, offset]));
 });
+
+test('BITOP ONE keeps the bits that just one key has, for any number of keys of any lengths', () => {
+  const random = new Random('one');
+  const redis = freshRedis('', 'redis-8.8');
+  const sparseByte = () => random.below(256) & random.below(256);
+  for (let round = 0; round < 100; round++) {
+    const values = Array.from({ length: 1 + random.below(6) }, () =>
+      Array.from({ length: random.pick([1, 40, 300, 300, 333]) }, sparseByte),
+    );
+    const keys = values.map((_, index) => `k${index}`);
+    values.forEach((bytes, index) => redis.run(['SET', keys[index], String.fromCharCode(...bytes)]));
+    const expected = Array.from({ length: Math.max(...values.map(({ length }) => length)) }, (_, at) =>
+      [1, 2, 4, 8, 16, 32, 64, 128]
+        .filter((bit) => values.filter((bytes) => bytes[at] & bit).length === 1)
+        .reduce((sum, bit) => sum + bit, 0),
+    );
+    const destination = random.pick(['out', 'k0']);
+    redis.run(['BITOP', 'ONE', destination, ...keys]);
+    expect(redis.run(['GET', destination])).toBe(String.fromCharCode(...expected));
+  }
+});
