@@ -4,6 +4,7 @@ import { RANDOM, REPLICAS, type Stage } from './stages.ts';
 const POLL_MS = 20;
 const MESSAGES = 3200;
 const CALLS_PER_SUBSCRIBER = 1000;
+const KEYS_PER_MIGRATE = 100;
 const KEY = `key:${RANDOM}`;
 const SET = ['SET', KEY, 'x'.repeat(32)];
 const UNLOCK = "if redis.call('get', KEYS[1]) == ARGV[1] then return redis.call('del', KEYS[1]) end return 0";
@@ -38,9 +39,9 @@ export class Round {
     while (!pattern.test(await this.ask(request, node))) await this.stage.pause(POLL_MS);
   }
 
-  fill(call: string): Promise<string> {
+  fill(call: string, node?: string): Promise<string> {
     const script = `for i = 0, ${this.size - 1} do local id = ('%012d'):format(i) redis.call(${call}) end`;
-    return this.ask(['EVAL', script, '0']);
+    return this.ask(['EVAL', script, '0'], node);
   }
 
   async time(what: string, work: () => Promise<unknown>): Promise<void> {
@@ -65,6 +66,23 @@ export const JOBS: Record<string, (round: Round) => Promise<void>> = {
         await round.ask('FLUSHDB');
         await round.time(`RDB load, ${what}`, () => round.ask('DEBUG RELOAD NOSAVE'));
       }
+      await round.ask('FLUSHDB');
+    }
+  },
+
+  async migrate(round) {
+    // The keys go to m1, as every stage knows its address.
+    const [source] = REPLICAS;
+    for (const [what, call] of Object.entries(FILLS)) {
+      await round.fill(call, source);
+      const keys = (await round.ask('KEYS *', source)).split(',');
+      await round.time(`MIGRATE, ${what}`, async () => {
+        for (let at = 0; at < keys.length; at += KEYS_PER_MIGRATE) {
+          const batch = keys.slice(at, at + KEYS_PER_MIGRATE);
+          await round.ask(['MIGRATE', ...round.stage.master, '', '0', '60000', 'KEYS', ...batch], source);
+        }
+      });
+      assert.equal(Number(await round.ask('DBSIZE')), keys.length);
       await round.ask('FLUSHDB');
     }
   },

@@ -2,7 +2,7 @@ import type { EngineName } from '../../src/shared/engines.ts';
 import { NEW_LINES } from './new-workloads.ts';
 
 /*
- * Every data command but MIGRATE, under the order of growth that Redis documents for it.
+ * Every data command but MIGRATE, which `features` times, under the order of growth that Redis documents for it.
  * `%` is a random number below the size, `SIZE` is the size and `MID` is half of it. Sizes stay steady:
  * - most replace what is there;
  * - `a & b` runs both at once, so that one puts back what the other takes. These come last, as they

@@ -31,15 +31,22 @@ export function digitsOf(value: number): Decimal {
   const text = value.toExponential();
   const exponentAt = text.lastIndexOf('e');
   const digits = text[0] + text.slice(2, exponentAt);
-  const shortest = { digits, power: Number(text.slice(exponentAt + 1)) - digits.length + 1 };
-  return isWellInside(shortest, value) ? shortest : grisu(value, shortest.power);
+  const power = Number(text.slice(exponentAt + 1)) - digits.length + 1;
+  const isShortest = digits.length <= DIGITS_ALWAYS_UNIQUE && isWellInside(Number(digits), power, value);
+  return isShortest ? { digits, power } : grisu(value, power);
+}
+
+/** Whether a number above zero, such as a price, has just a few decimals, which Redis prints as JavaScript does. */
+export function hasFewDecimals(value: number): boolean {
+  const millionths = Math.round(value * 1e6);
+  return millionths > 0 && millionths < 10 ** DIGITS_ALWAYS_UNIQUE && isWellInside(millionths, -6, value);
 }
 
 /** Whether short digits are so far from the ends of the value's interval that Grisu2 finds them too. */
-function isWellInside({ digits, power }: Decimal, value: number): boolean {
-  if (digits.length > DIGITS_ALWAYS_UNIQUE || power > 0 || -power >= EXACT_POWERS_OF_TEN.length) return false;
+function isWellInside(digits: number, power: number, value: number): boolean {
+  if (power > 0 || -power >= EXACT_POWERS_OF_TEN.length) return false;
   const scale = EXACT_POWERS_OF_TEN[-power];
-  const miss = value * scale - Number(digits) + productError(value, scale);
+  const miss = value * scale - digits + productError(value, scale);
   // The step to the next double down, which is the smaller one at a power of two.
   const step = value - value * (1 - Number.EPSILON / 2);
   return Math.abs(miss) < 0.49 * step * scale;

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { Random } from '../../sim/random.ts';
+import { digitsOf } from './double-digits.ts';
 import { formatDouble, formatFixed, formatShortest, formatSignificant, parseDouble } from './doubles.ts';
 import { exactSum, parseLongDouble, sumOfLongDoubles } from './long-doubles.ts';
 
@@ -63,6 +64,18 @@ test('every double reads back from its digits', () => {
   const bits = Uint32Array.from({ length: 10_000 }, () => random.uint32());
   const values = [...new Float64Array(bits.buffer)].filter(Number.isFinite);
   expect(values.filter((value) => parseDouble(formatDouble(value)) !== value)).toEqual([]);
+});
+
+test('a number with few decimals has the digits that the long way finds, and no exponent', () => {
+  const random = new Random('prices');
+  const values = Array.from({ length: 20_000 }, () => {
+    const digits = 1 + random.below(10 ** (1 + random.below(9)));
+    return digits / 10 ** random.below(7);
+  });
+  const significant = (text) => text.replace('.', '').replace(/^0+|0+$/g, '');
+  const differs = (value) => significant(formatDouble(value)) !== significant(digitsOf(value).digits);
+  expect(values.filter(differs)).toEqual([]);
+  expect([0.000001, -19.99, 0.0000001].map(formatDouble)).toEqual(['0.000001', '-19.99', '1e-7']);
 });
 
 test('the digest and ZSCAN have notations of their own', () => {

@@ -1,6 +1,6 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import { DOUBLE, parseBinaryFloat } from './binary-float.ts';
-import { type Decimal, digitsOf } from './double-digits.ts';
+import { type Decimal, digitsOf, hasFewDecimals } from './double-digits.ts';
 
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 const INFINITE = /^[+-]?inf(?:inity)?$/i;
@@ -37,6 +37,7 @@ export function formatDouble(value: number): Bytes {
 export function formatShortest(value: number): Bytes {
   if (value === 0) return Object.is(value, -0) ? '-0' : '0';
   if (!Number.isFinite(value)) return Number.isNaN(value) ? 'nan' : value > 0 ? 'inf' : '-inf';
+  if (!Number.isInteger(value) && hasFewDecimals(Math.abs(value))) return String(value);
   return (value < 0 ? '-' : '') + layOut(digitsOf(Math.abs(value)));
 }
 

@@ -13,6 +13,7 @@ export const END_MARK = 0xff;
 const Header = { string6: 0x80, integer13: 0xc0, string12: 0xe0, string32: 0xf0, integer: 0xf1 } as const;
 /** Of the integers whose header is `Header.integer` and up. */
 const INTEGER_WIDTHS = [2, 3, 4, 8];
+const INTEGER_BOUNDS = INTEGER_WIDTHS.map((width) => 2 ** (8 * width - 1));
 
 /** Growing a new one for each listpack would take as long as filling it. */
 const packing = new ByteWriter();
@@ -78,17 +79,13 @@ function writeString(writer: ByteWriter, bytes: Bytes): void {
 
 function writeInteger(writer: ByteWriter, value: Int64): void {
   if (value >= 0 && value < 2 ** 7) return writer.byte(Number(value));
-  if (fits(value, 13)) {
+  if (value >= -(2 ** 12) && value < 2 ** 12) {
     writer.byte(Header.integer13 | ((Number(value) >> 8) & 31));
     return writer.byte(Number(value));
   }
-  const step = INTEGER_WIDTHS.findIndex((width) => fits(value, 8 * width));
+  const step = INTEGER_BOUNDS.findIndex((bound) => value >= -bound && value < bound);
   writer.byte(Header.integer + step);
   writer.littleEndian(value, INTEGER_WIDTHS[step]);
-}
-
-function fits(value: Int64, bits: number): boolean {
-  return value >= -(2 ** (bits - 1)) && value < 2 ** (bits - 1);
 }
 
 function corrupt(): RdbError {

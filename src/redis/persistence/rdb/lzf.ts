@@ -118,8 +118,8 @@ const expanding = new Uint8Array(16 * 1024);
 
 export function decompress(input: Bytes, length: number): Bytes {
   checkLength(input, length, CAPACITY.stringBytes);
-  const output = length <= expanding.length ? expanding.fill(0, 0, length) : new Uint8Array(length);
-  expand(input, length, () => output);
+  const output = length <= expanding.length ? expanding : new Uint8Array(length);
+  expand(input, output, length);
   return fromArray(output, 0, length);
 }
 
@@ -127,7 +127,7 @@ export function decompress(input: Bytes, length: number): Bytes {
 export function decompressInPlace(input: Bytes, length: number): MutableString {
   checkLength(input, length, CAPACITY.editedStringBytes);
   const value = MutableString.zeros(length);
-  expand(input, length, (start, end) => value.edit(start, end));
+  expand(input, value.array, length, (start, end) => value.edit(start, end));
   return value;
 }
 
@@ -135,11 +135,15 @@ function checkLength(input: Bytes, length: number, longestBytes: number): void {
   if (length > Math.min(longestBytes, input.length * LONGEST_MATCH)) throw invalid();
 }
 
-/** `arrayFor` gives the output, which starts as zeros, and is told where it is about to be written. */
-function expand(input: Bytes, length: number, arrayFor: (start: number, end: number) => Uint8Array): void {
+/** With `onWrite`, the output starts as zeros and runs of zeros are skipped. It hears where the rest goes. */
+function expand(
+  input: Bytes,
+  output: Uint8Array,
+  length: number,
+  onWrite?: (start: number, end: number) => void,
+): void {
   let size = 0;
   let at = 0;
-  let lastByte = -1;
   while (at < input.length) {
     const control = input.charCodeAt(at++);
     const isLiteral = control < LONGEST_LITERAL;
@@ -147,14 +151,13 @@ function expand(input: Bytes, length: number, arrayFor: (start: number, end: num
     const end = size + (isLiteral ? control + 1 : (control >> 5) + extra + 2);
     const distance = isLiteral ? 0 : (((control & 31) << 8) | input.charCodeAt(at++)) + 1;
     if (!(end <= length) || distance > size) throw invalid();
-    if (distance === 1 && lastByte === 0) {
+    if (onWrite && distance === 1 && output[size - 1] === 0) {
       size = end;
       continue;
     }
-    const output = arrayFor(size, end);
+    onWrite?.(size, end);
     if (isLiteral) while (size < end) output[size++] = input.charCodeAt(at++);
     else for (; size < end; size++) output[size] = output[size - distance];
-    lastByte = output[size - 1];
   }
   if (at !== input.length || size !== length) throw invalid();
 }

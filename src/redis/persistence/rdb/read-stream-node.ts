@@ -18,8 +18,19 @@ class Elements {
   }
 
   take(count: number): Bytes[] {
-    if (count < 0 || count > this.all.length - this.position) throw corrupt();
-    return this.all.slice(this.position, (this.position += count));
+    return this.all.slice(this.skip(count), this.position);
+  }
+
+  /** Each name, and then its value. */
+  takeValuesOf(names: readonly Bytes[]): Bytes[] {
+    const start = this.skip(names.length);
+    // oxlint-disable-next-line unicorn/no-new-array -- An array that is pushed to keeps room for 16 more.
+    const fields = new Array<Bytes>(2 * names.length);
+    for (let index = 0; index < names.length; index++) {
+      fields[2 * index] = names[index];
+      fields[2 * index + 1] = this.all[start + index];
+    }
+    return fields;
   }
 
   integer(): Int64 {
@@ -30,6 +41,13 @@ class Elements {
 
   count(): number {
     return Number(this.integer());
+  }
+
+  /** Returns where the skipped elements began. */
+  private skip(count: number): number {
+    if (count < 0 || count > this.all.length - this.position) throw corrupt();
+    this.position += count;
+    return this.position - count;
   }
 }
 
@@ -49,23 +67,13 @@ function readEntry(elements: Elements, node: StreamNode): void {
   const id = new StreamId(sum(node.id.ms, elements.integer()), sum(node.id.seq, elements.integer()));
   const fields =
     flags & EntryFlag.sameNames
-      ? withNames(node.names, elements.take(node.names.length))
+      ? elements.takeValuesOf(node.names)
       : elements.take(elements.count() * 2);
   const isInOrder = node.addedCount === 0 ? !id.isBefore(node.id) : node.lastId.isBefore(id);
   if (elements.position - start !== elements.count() || !isInOrder || fields.length === 0) throw corrupt();
   // A deleted entry still takes its room in the node.
   node.append({ id, fields });
   if (flags & EntryFlag.deleted) node.entries.pop();
-}
-
-function withNames(names: readonly Bytes[], values: readonly Bytes[]): Bytes[] {
-  // An array that is pushed to keeps room for 16 more.
-  const fields = names.concat(values);
-  for (let index = 0; index < names.length; index++) {
-    fields[2 * index] = names[index];
-    fields[2 * index + 1] = values[index];
-  }
-  return fields;
 }
 
 function sum(base: Uint64, difference: Int64): Uint64 {
