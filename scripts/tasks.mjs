@@ -23,6 +23,7 @@ const TASKS = {
     mixing: ['tsx against-redis/mixing.ts'],
     persistence: ['tsx against-redis/persistence.ts'],
     replication: [...node, 'tsx against-redis/replication.ts'],
+    running: [...node, 'tsx against-redis/running.ts'],
     truth: ['tsx e2e/truth/main.ts'],
     firefox: [...everything, 'tsx e2e/firefox.ts'],
     package: ['tsx e2e/package/main.ts'],

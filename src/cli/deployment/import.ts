@@ -1,7 +1,14 @@
 import { createReadStream } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import {
+  COLLECTING_COMMANDS,
+  COLLECTING_TOOLS,
+  type CollectingTool,
+  RESTARTERS,
+  type Restarter,
+} from '../../shared/collecting.ts';
 import type { GivenFile } from '../../lab/deployment/import/files.ts';
 import { importDeployment } from '../../lab/deployment/import/import.ts';
 import type { Placement } from '../../lab/deployment/import/options.ts';
@@ -16,10 +23,16 @@ export function addImport(program: Command): void {
     .command('import')
     .description('print a scenario made from deployment files, and a report on standard error')
     .argument(
-      '<files...>',
-      'configs, Compose files, CLUSTER NODES output, dump.rdb; a folder; - for standard input',
+      '[files...]',
+      'configs, Compose files, the output of running nodes, dump.rdb; a folder; - for standard input',
     )
     .option('--host <host=node,…>', 'put these nodes on that host; may be repeated', addPlacement)
+    .addOption(new Option('--restart <what>', 'what restarts running nodes that die').choices(RESTARTERS))
+    .addOption(
+      new Option('--commands [tool]', 'print the commands that collect the output of running nodes')
+        .choices(COLLECTING_TOOLS)
+        .preset(COLLECTING_TOOLS[0]),
+    )
     .option('--json', 'print the scenario as JSON')
     .action(run);
 }
@@ -30,9 +43,19 @@ function addPlacement(text: string, placement: Placement = {}): Placement {
   return { ...placement, ...Object.fromEntries(nodes.split(',').map((node) => [node.trim(), host])) };
 }
 
-async function run(paths: string[], { host, json }: { host?: Placement; json?: boolean }): Promise<void> {
+interface Flags {
+  host?: Placement;
+  restart?: Restarter;
+  commands?: CollectingTool;
+  json?: boolean;
+}
+
+async function run(paths: string[], { host, restart, commands, json }: Flags): Promise<void> {
+  if (commands) return void process.stdout.write(COLLECTING_COMMANDS[commands]);
+  if (paths.length === 0)
+    refuse('Name the files to import. For a running deployment, start with --commands.');
   const files = await filesAt(paths).catch((error: Error) => refuse(error.message));
-  const { scenario, notes } = importDeployment(files, { placement: host });
+  const { scenario, notes } = importDeployment(files, { placement: host, restart });
   if (!scenario) refuse(describe(notes.filter(({ status }) => status === 'refused' || status === 'missing')));
   // The gravest come last, where a terminal leaves them in view.
   const statuses = [...new Set(notes.map(({ status }) => status))].reverse();

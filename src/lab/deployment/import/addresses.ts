@@ -32,6 +32,7 @@ export class Addresses {
 
   constructor(private readonly findings: Findings) {
     for (const instance of findings.instances) {
+      for (const address of instance.reachedAt) this.assign(instance, address);
       const bound = instance.isBridged ? [] : (instance.last('bind')?.values ?? []);
       const stated = announced(instance, ANNOUNCED_HOST);
       const address =

@@ -8,6 +8,7 @@ import { type Line, linesOf, type SourceFile } from './files.ts';
 import type { Findings, Instance } from './instance.ts';
 import { INPUT_WHY } from './input-reasons.ts';
 import type { Place, Report } from './report.ts';
+import { RUNNING } from './running/reasons.ts';
 
 type Row = NodeLine & { place: Place; isMoving: boolean };
 
@@ -19,7 +20,7 @@ export function membersFromTable(findings: Findings, addresses: Addresses): Inst
   const [{ file, rows }, ...others] = tables.sort(
     (a, b) => epochOf(b.rows) - epochOf(a.rows) || b.rows.length - a.rows.length,
   );
-  for (const other of others)
+  for (const other of others.filter((each) => each.file.name !== file.name))
     report.add('notModelled', { file: other.file.name }, 'CLUSTER NODES', INPUT_WHY.otherTable(file.name));
 
   const slotsAt = ({ record }: Row): number => record.slots[0]?.[0] ?? SLOT_COUNT;
@@ -43,7 +44,7 @@ export function membersFromTable(findings: Findings, addresses: Addresses): Inst
     byId.set(record.id, node);
     if (hasSlots) node.slots = record.slots;
     if (flags & NO_FAILOVER) node.config['cluster-replica-no-failover'] = 'yes';
-    if (flags & SUSPECTED) report.add('warning', place, addressOf(row), INPUT_WHY.failedOwner);
+    if (flags & SUSPECTED) report.add('unknown', place, addressOf(row), RUNNING.failing);
     if (row.isMoving) report.add('notModelled', place, addressOf(row), INPUT_WHY.openSlots);
     report.add('used', place, `${addressOf(row)} ${row.masterId ? 'replica' : 'master'}`);
   }

@@ -1,11 +1,13 @@
 import { decodeText } from '../../../shared/decode-text.ts';
 import { type Bytes, fromArray } from '../../../sim/bytes.ts';
-import { pastedLines } from '../../scenario/pasted-text.ts';
+import { pastedLines, plainLines } from '../../scenario/pasted-text.ts';
 import { directiveNamed } from './directive-names.ts';
 import { IMPORT_LIMITS, PastLimit } from './limits.ts';
 import { INPUT_WHY } from './input-reasons.ts';
+import { isForKubernetes } from './kubernetes.ts';
 import { WHY } from './reasons.ts';
 import type { Place, Report } from './report.ts';
+import { isCommandOutput } from './running/outputs.ts';
 
 export interface GivenFile {
   /** With its folders, where they are known. */
@@ -14,7 +16,17 @@ export interface GivenFile {
 }
 
 export type Kind =
-  'rdb' | 'table' | 'compose' | 'dockerfile' | 'sentinel' | 'server' | 'script' | 'variables' | 'unknown';
+  | 'rdb'
+  | 'table'
+  | 'running'
+  | 'kubernetes'
+  | 'compose'
+  | 'dockerfile'
+  | 'sentinel'
+  | 'server'
+  | 'script'
+  | 'variables'
+  | 'unknown';
 
 export interface Line extends Place {
   text: string;
@@ -35,8 +47,6 @@ const COLOUR_CODE = /\x1b\[[\d;]*m/g;
 
 const SIGNS: [Kind, RegExp][] = [
   ['table', /^ *"?[\da-f]{40}[ \t]+\S*:\d+/im],
-  // Kubernetes manifests name images too.
-  ['unknown', /^apiVersion:/m],
   ['compose', /^ *(services:|image: |build:)|^\{\s*"(version|services|name)":/m],
   ['dockerfile', /^FROM\s+\S/m],
   ['script', /^#!|^[^#\n]*(redis-cli|valkey-cli|redis-trib\S*)\s/m],
@@ -65,6 +75,9 @@ export function baseOf(path: string): string {
 
 /** Without blank lines and comments, except of a script, where they may stand inside a text. */
 export function linesOf(file: SourceFile): Line[] {
+  // In a transcript every line counts: prompts name nodes, and a blank line is an empty value.
+  if (file.kind === 'running')
+    return plainLines(file.text).map((text, index) => ({ file: file.name, line: index + 1, text }));
   return (file.lines ??= pastedLines(file.text).flatMap((text, index) =>
     file.kind !== 'script' && /^\s*(#|$)/.test(text) ? [] : { file: file.name, line: index + 1, text },
   ));
@@ -74,6 +87,8 @@ export function linesOf(file: SourceFile): Line[] {
 function kindOf(path: string, text: string): Kind {
   const lines = pastedLines(text);
   const plain = lines.join('\n');
+  if (isForKubernetes(path, plain)) return 'kubernetes';
+  if (!/\.(sh|ya?ml)$/.test(path) && isCommandOutput(lines)) return 'running';
   const signed = SIGNS.find(([, sign]) => sign.test(plain))?.[0];
   if (path.endsWith('.sh') || /--cluster\s+create/.test(signed ? '' : text.replace(/^[ \t]*#.*/gm, '')))
     return 'script';
@@ -122,10 +137,17 @@ export class Files {
       const tail = file.path.startsWith(base) ? file.path.slice(base.length) : baseOf(file.path);
       return !file.isUsed && `/${wanted}`.endsWith(`/${tail}`);
     };
-    const file =
-      this.found.get(wanted) ??
-      this.all.find((each) => each.path === wanted) ??
-      this.all.find((each) => isTailOf(each));
+    const known = this.found.get(wanted);
+    if (known) return known;
+    const exact = this.all.filter((each) => each.path === wanted);
+    const [file, ...others] = exact.length > 0 ? exact : this.all.filter((each) => isTailOf(each));
+    if (others.some(({ text }) => text !== file.text))
+      this.report.add(
+        'unknown',
+        { file: file.name },
+        path,
+        INPUT_WHY.namesakes(others.length + 1, baseOf(wanted)),
+      );
     return file && this.take(file, wanted);
   }
 

@@ -14,12 +14,14 @@ import { directivesOf, isLoopbackName } from './directives.ts';
 import { guessEngines } from './engines.ts';
 import { baseOf, Files, folderOf, type GivenFile, linesOf, normalPath, type SourceFile } from './files.ts';
 import { type Findings, Instance } from './instance.ts';
+import { reportKubernetes } from './kubernetes.ts';
 import { isCreation } from './launches.ts';
 import { PastLimit } from './limits.ts';
 import type { ImportOptions, Placement } from './options.ts';
 import { WHY } from './reasons.ts';
 import { comparePasswords, linkReplicas } from './replication.ts';
 import { type Note, Report } from './report.ts';
+import { readRunning } from './running/running.ts';
 import { watchesOf } from './sentinels.ts';
 import { readService } from './services.ts';
 import { type Includer, settingsIn } from './settings.ts';
@@ -59,7 +61,9 @@ export function importDeployment(given: readonly GivenFile[], options: ImportOpt
 function scenarioOf(findings: Findings): Scenario | undefined {
   const { instances, report } = findings;
   for (const service of servicesIn(findings)) readService(service, findings);
+  readRunning(findings);
   readLooseFiles(findings);
+  reportKubernetes(findings);
   guessEngines(findings);
   const judged = new Map(instances.map((instance) => [instance, judgeStartUp(instance, report)]));
   if (report.isRefused) return undefined;
@@ -129,7 +133,7 @@ function readLooseFiles(findings: Findings): void {
     file.isUsed = found.length > 0;
   }
   for (const { name, path, kind, isUsed } of files.all)
-    if (!isUsed && !['compose', 'table', 'rdb'].includes(kind))
+    if (!isUsed && !['compose', 'table', 'rdb', 'kubernetes'].includes(kind))
       report.add(
         'notModelled',
         { file: name },

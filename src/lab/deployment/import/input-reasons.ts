@@ -11,6 +11,11 @@ export const INPUT_WHY = {
     'This file is empty, so every setting has its default.',
     '这个文件是空的，所有设置都取默认值。',
   ),
+  namesakes: (count: number, name: string): Words =>
+    say(
+      `${count} different files are called ${name}, and the first was taken for this one. Give the whole folder, or put each file’s folder in its name.`,
+      `有 ${count} 个不同的文件都叫 ${name}，这里取了第一个。请提供整个文件夹，或在每个文件名前加上它所在的文件夹。`,
+    ),
   standsFor: (path: string): Words => say(`Taken to be ${path}.`, `视为 ${path}。`),
   corruptTable: say(
     'Not a whole line of CLUSTER NODES. Paste it again, without wrapping.',
@@ -20,10 +25,6 @@ export const INPUT_WHY = {
   failedNode: say(
     'It has failed or never joined, and has no slots, so it is left out.',
     '它已失效或从未加入，且没有槽，因此略去。',
-  ),
-  failedOwner: say(
-    'It is marked as failing. The lab starts it healthy.',
-    '它被标记为失效。实验中它以健康状态启动。',
   ),
   emptyMaster: say('It serves no slots, so it becomes a spare.', '它不负责任何槽，因此成为备用节点。'),
   orphan: say(

@@ -50,6 +50,10 @@ export class Instance {
   host: string | undefined;
   /** Of the machine that it runs on. */
   address: string | undefined;
+  /** It comes from the output of a running deployment, and not from files. */
+  isRunning = false;
+  /** For a running one, the addresses at which its peers do reach it. */
+  reachedAt: { host: string; port: number }[] = [];
   /** Set when another file mentions it, and none describes it. */
   impliedRole: string | undefined;
   impliedPort: number | undefined;

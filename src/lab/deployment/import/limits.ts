@@ -24,7 +24,7 @@ export class PastLimit extends Error {
 }
 
 const WORTH_READING =
-  /(\.(conf|ya?ml|rdb|sh|env)|(^|\/)(Dockerfile[^/]*|[^/]*nodes[^/]*\.txt|appendonly\.aof))$/i;
+  /(\.(conf|ya?ml|rdb|sh|env)|(^|\/)(Dockerfile[^/]*|[^/]*(nodes|running|info|config|sentinel|masters)[^/]*\.txt|appendonly\.aof))$/i;
 const PASSED_OVER = /(^|\/)(node_modules|\.git|\.github)\//;
 
 /** Which files to take from a folder. */

@@ -1,3 +1,5 @@
+import type { Restarter } from '../../../shared/collecting.ts';
+
 /** Hosts, by the lab's name for a node or by its label. */
 export type Placement = Readonly<Record<string, string>>;
 
@@ -8,4 +10,6 @@ export interface ImportOptions {
   zones?: Readonly<Record<string, string>>;
   /** A dump's keys become part of the scenario, and so of every link to it. */
   includeData?: boolean;
+  /** What starts a process of a running deployment again after it dies. */
+  restart?: Restarter;
 }

@@ -115,7 +115,7 @@ function completeQuorum(monitor: Setting, quorum: number, { instances, report }:
   const sentinels = instances.filter(({ isSentinel }) => isSentinel);
   if (sentinels.length >= quorum) return;
   const count = 2 * quorum - 1;
-  if (sentinels.length > 1 || sentinels[0].container || count > LIMITS.nodes)
+  if (sentinels.length > 1 || sentinels[0].container || sentinels[0].isRunning || count > LIMITS.nodes)
     return report.add('warning', monitor, spelt(monitor), WHY.fewSentinels);
   report.add('assumed', monitor, spelt(monitor), WHY.moreSentinels(count));
   for (let number = 2; number <= count; number++)
