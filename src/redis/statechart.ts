@@ -66,6 +66,8 @@ export interface ChartBehaviour<Names extends ChartNames, Owner> {
 export class Chart<Names extends ChartNames> {
   readonly machine: AnyStateMachine;
   readonly start: AnyMachineSnapshot;
+  /** By rule, then by the state in which it was taken. */
+  private readonly outcomes = new Map<Rule<Names>, Map<string, Outcome>>();
 
   constructor(readonly definition: ChartDefinition<Names>) {
     const { initial, anyState, states } = definition;
@@ -91,6 +93,14 @@ export class Chart<Names extends ChartNames> {
     [this.start] = initialTransition(this.machine);
   }
 
+  /** A flat chart has no memory, so XState is asked only the first time that a rule is taken in a state. */
+  outcomeOf(rule: Rule<Names>, from: AnyMachineSnapshot, event: SentEvent): Outcome {
+    const byState = this.outcomes.get(rule) ?? new Map<string, Outcome>();
+    const outcome = byState.get(from.value) ?? transition(this.machine, from, event);
+    this.outcomes.set(rule, byState.set(from.value, outcome));
+    return outcome;
+  }
+
   /** A chart with more states or rules. Rules that are given for an event replace this chart's. */
   extend(extension: Extension<Names>): Chart<Names> {
     const { initial, anyState, states } = this.definition;
@@ -110,6 +120,8 @@ export class Chart<Names extends ChartNames> {
 export function statesOf<Each>(states: Partial<Record<string, Each>>): [string, Each][] {
   return Object.entries(states) as [string, Each][];
 }
+
+type Outcome = [snapshot: AnyMachineSnapshot, actions: readonly { type: string }[]];
 
 interface SentEvent {
   type: string;
@@ -139,12 +151,11 @@ export class ChartRunner<Names extends ChartNames, Owner> {
   /** False if the event changed nothing. */
   send(type: Names['event']): boolean {
     const { behaviour, owner, state: from } = this;
-    // Nearly every tick changes nothing, and asking XState that would slow a large cluster by a twentieth.
     const rule =
       this.firstThatHolds(this.rules[type]) ?? this.firstThatHolds(this.chart.definition.anyState[type]);
     if (!rule?.target && !rule?.actions) return false;
     const event: SentEvent = { type, holds: (guard) => this.holds(guard) };
-    const [snapshot, actions] = transition(this.chart.machine, this.snapshot, event);
+    const [snapshot, actions] = this.chart.outcomeOf(rule, this.snapshot, event);
     this.snapshot = snapshot;
     this.state = snapshot.value;
     this.rules = this.chart.definition.states[this.state]?.on ?? {};

@@ -58,7 +58,8 @@ export class Process implements Host, Task {
   lastSlowLookUp: { name: string; endNs: number } | undefined;
   /** What it had not yet sent by this time never leaves. */
   endedNs = Infinity;
-  cpuNs = 0;
+  /** It starts as a float, which it becomes after two seconds of work. V8 would then compile all the hot code again. */
+  cpuNs = -0;
   busyUntilNs = -Infinity;
   private line = new Queue<Ready>();
   /** While the thread is blocked: what can wake it, and what has to wait. */

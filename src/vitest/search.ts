@@ -14,10 +14,10 @@ import { spellAction } from '../lab/conditions/spelling.ts';
 import { refuse, shown } from '../lab/scenario/problems.ts';
 import { DEFAULT_SEED, type Scenario } from '../lab/scenario/schema.ts';
 import { STRIKING_SHARE } from '../lab/search/plan.ts';
-import { stepsOf } from '../lab/search/schedule.ts';
 import { followStory } from '../lab/search/story.ts';
 import { Striker } from '../lab/search/striker.ts';
-import { outcomeOf, scheduleOf, withSchedule } from '../lab/search/trial.ts';
+import { scheduleOf, stepsOf, withSchedule } from '../lab/search/schedule.ts';
+import { outcomeOf } from '../lab/search/trial.ts';
 import { explained, type TestName } from './failure.ts';
 import { SeedRun } from './seed-run.ts';
 

@@ -113,7 +113,14 @@ export class Account {
     this.mastersSampledMs = atMs;
     const masters = this.shards.servingMasters.map(({ name }) => name);
     const splitBrains = splitBrainsIn(this.shards.all);
-    if (masters.join() !== last?.masters.join() || splitBrains.join('/') !== last.splitBrains.join('/'))
-      this.masters.add({ atMs, masters, splitBrains });
+    const isAsBefore =
+      last?.splitBrains.length === splitBrains.length &&
+      areSameNames(masters, last.masters) &&
+      splitBrains.every((names, index) => areSameNames(names, last.splitBrains[index]));
+    if (!isAsBefore) this.masters.add({ atMs, masters, splitBrains });
   }
+}
+
+function areSameNames(some: readonly string[], others: readonly string[]): boolean {
+  return some.length === others.length && some.every((name, index) => name === others[index]);
 }

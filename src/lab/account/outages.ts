@@ -98,23 +98,27 @@ export class Outages {
   }
 
   sample(atMs: number): void {
-    // One may have ended, and the next begun, since the last sample.
     const seen = this.views.last;
-    for (const interruption of new Set([seen?.of, this.ofAll.latest])) {
-      if (!interruption) continue;
-      const { failedCount, stalledCount } = interruption;
-      const counts = { failedCount, ...(stalledCount > 0 && { stalledCount }) };
-      const was = interruption === seen?.of ? seen.outage : undefined;
-      if (was?.isOver && was.failedCount === failedCount && was.stalledCount === counts.stalledCount)
-        continue;
-      const endMs = this.ofAll.endOf(interruption);
-      const span = { fromMs: nsToMs(interruption.fromNs), toMs: endMs ?? atMs, isOver: endMs !== undefined };
-      this.views.add({
-        atMs,
-        of: interruption,
-        outage: { ...span, ...counts, phases: this.phasesOf(span, interruption.shards) },
-      });
-    }
+    const { latest } = this.ofAll;
+    // One may have ended, and the next begun, since the last sample.
+    if (seen) this.review(seen.of, seen.outage, atMs);
+    if (latest && latest !== seen?.of) this.review(latest, undefined, atMs);
+  }
+
+  private review(interruption: Interruption, was: Outage | undefined, atMs: number): void {
+    const { failedCount, stalledCount } = interruption;
+    if (was?.isOver && was.failedCount === failedCount && (was.stalledCount ?? 0) === stalledCount) return;
+    const endMs = this.ofAll.endOf(interruption);
+    const outage: Outage = {
+      fromMs: nsToMs(interruption.fromNs),
+      toMs: endMs ?? atMs,
+      isOver: endMs !== undefined,
+      failedCount,
+      phases: undefined,
+    };
+    if (stalledCount > 0) outage.stalledCount = stalledCount;
+    outage.phases = this.phasesOf(outage, interruption.shards);
+    this.views.add({ atMs, of: interruption, outage });
   }
 
   private phasesOf(

@@ -6,6 +6,7 @@ import { Run } from '../run.ts';
 import type { Condition } from '../scenario/condition-schema.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import { toYaml } from '../scenario/write.ts';
+import { LOOK_EVERY_MS, WaitForCalm } from './calm.ts';
 import { disorderIn } from './convergence.ts';
 import { deadEndOf, FOREIGN_DUMP } from './dead-ends.ts';
 import { HEAL_MS } from './generator.ts';
@@ -13,9 +14,6 @@ import type { Safety } from './safety.ts';
 
 /** Longer than TILT, a replication timeout and a retry ban, one after another. */
 const PATIENCE_MS = 150_000;
-const LOOK_EVERY_MS = 2000;
-/** Order must hold at this many looks in a row. */
-const CALM_LOOKS = 2;
 
 const SAFE: Condition[] = [{ check: 'oneVotePerEpoch' }, { check: 'oneWinnerPerEpoch' }];
 const CONVERGED: Condition = { check: 'converged' };
@@ -75,12 +73,10 @@ export async function playChaos(scenario: Scenario, meddle?: (run: Run) => void)
 
 /** Gives what is still out of order when patience runs out. */
 async function settle(run: Run, safety: Safety): Promise<string | undefined> {
-  let [calmLooks, disorder] = [0, undefined as string | undefined];
-  for (let atMs = HEAL_MS + 2 * LOOK_EVERY_MS; calmLooks < CALM_LOOKS; atMs += LOOK_EVERY_MS) {
-    await run.advanceTo(msToNs(atMs));
-    disorder = disorderIn(run.world);
-    calmLooks = disorder ? 0 : calmLooks + 1;
-    if (safety.violations.length > 0 || (disorder && atMs > HEAL_MS + PATIENCE_MS)) break;
+  const wait = new WaitForCalm(PATIENCE_MS);
+  for (let waitedMs = 2 * LOOK_EVERY_MS; ; waitedMs += LOOK_EVERY_MS) {
+    await run.advanceTo(msToNs(HEAL_MS + waitedMs));
+    const disorder = disorderIn(run.world);
+    if (wait.look(!disorder, waitedMs) || safety.violations.length > 0) return disorder;
   }
-  return disorder;
 }

@@ -1,4 +1,4 @@
-import { assert } from '../../sim/assert.ts';
+import { broken } from '../../sim/assert.ts';
 import type { Directive } from './kinds.ts';
 
 export type DirectivesByName = Readonly<Record<string, Directive<unknown>>>;
@@ -29,7 +29,7 @@ export class DirectiveTable {
   }
 
   get(name: string): Directive<unknown> {
-    assert(Object.hasOwn(this.byName, name), `${name} is not the name of a directive`);
+    if (!Object.hasOwn(this.byName, name)) broken(`${name} is not the name of a directive`);
     return this.byName[name];
   }
 

@@ -8,8 +8,11 @@ const SYSTEM_BYTES = 16 * 2 ** 30;
 const UNITS = 'KMGTP';
 
 export function humanBytes(bytes: number): string {
-  const unit = UNITS.split('').findLastIndex((_, index) => bytes >= 1024 ** (index + 1));
-  return unit < 0 ? `${bytes}B` : (bytes / 1024 ** (unit + 1)).toFixed(2) + UNITS[unit];
+  if (bytes < 1024) return `${bytes}B`;
+  let amount = bytes / 1024;
+  let unit = 0;
+  for (; amount >= 1024 && unit < UNITS.length - 1; unit++) amount /= 1024;
+  return amount.toFixed(2) + UNITS[unit];
 }
 
 /** INFO's Memory section, in Redis's order. Scripting and lazy freeing fill in their own fields. */

@@ -39,15 +39,14 @@ export class MemoryReport {
     const { usedBytes } = memory;
     let overheadBytes = STARTUP_BYTES + memory.buffersAndCachesBytes;
     let keyCount = 0;
-    const databases = this.server.databases.flatMap(
-      ({ index, size, keyspace: { expiring, mainTable, expiryTable } }) => {
-        const mainTableBytes = mainTable.bucketBytes + size * (DICT_ENTRY_BYTES + OBJECT_BYTES);
-        const expiryTableBytes = expiryTable.bucketBytes + expiring.size * DICT_ENTRY_BYTES;
-        overheadBytes += mainTableBytes + expiryTableBytes;
-        keyCount += size;
-        return size > 0 ? { index, mainTableBytes, expiryTableBytes } : [];
-      },
-    );
+    const databases: Breakdown['databases'] = [];
+    for (const { index, size, keyspace } of this.server.databases) {
+      const mainTableBytes = keyspace.mainTable.bucketBytes + size * (DICT_ENTRY_BYTES + OBJECT_BYTES);
+      const expiryTableBytes = keyspace.expiryTable.bucketBytes + keyspace.expiring.size * DICT_ENTRY_BYTES;
+      overheadBytes += mainTableBytes + expiryTableBytes;
+      keyCount += size;
+      if (size > 0) databases.push({ index, mainTableBytes, expiryTableBytes });
+    }
     const datasetBytes = usedBytes - overheadBytes;
     const datasetPercent = (datasetBytes * 100) / Math.max(1, usedBytes - STARTUP_BYTES);
     const peakBytes = Math.max(this.peakBytes, usedBytes);

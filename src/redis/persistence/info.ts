@@ -2,7 +2,6 @@ import type { InfoFields } from '../server/info.ts';
 import { secondsSince } from '../server/seconds.ts';
 import type { Server } from '../server/server.ts';
 import { Aof } from './aof/aof.ts';
-import type { Child } from './child.ts';
 import { Fork } from './fork.ts';
 import { type Load, Loading } from './loading.ts';
 import { Snapshots } from './snapshots.ts';
@@ -12,38 +11,20 @@ export function persistenceInfo(server: Server): InfoFields {
   const { latest } = server.part(Loading);
   const load = server.isLoading ? latest : undefined;
   const aof = server.part(Aof);
-  return {
-    loading: load && !load.servesReads ? 1 : 0,
-    async_loading: load?.servesReads ? 1 : 0,
-    ...childFields(server.part(Fork).child),
-    ...snapshotFields(server),
-    rdb_last_load_keys_expired: latest?.keysExpired ?? 0,
-    rdb_last_load_keys_loaded: latest?.keysLoaded ?? 0,
-    ...rewriteFields(server, aof),
-    module_fork_in_progress: 0,
-    module_fork_last_cow_size: 0,
-    ...(server.config.values.appendonly && appendFields(aof)),
-    ...(load && loadFields(server, load)),
-  };
-}
-
-function childFields(child: Child | undefined): InfoFields {
+  const snapshots = server.part(Snapshots);
+  const { child, lastCopiedBytes } = server.part(Fork);
   const copiedBytes = child?.copyOnWrite.sizeBytes ?? 0;
   const keysWritten = child?.keysWritten ?? 0;
   const keyCount = child?.capture.keyCount ?? 0;
-  return {
+  const fields = {
+    loading: load && !load.servesReads ? 1 : 0,
+    async_loading: load?.servesReads ? 1 : 0,
     current_cow_peak: copiedBytes,
     current_cow_size: copiedBytes,
     current_cow_size_age: 0,
     current_fork_perc: percent(keysWritten, keyCount),
     current_save_keys_processed: keysWritten,
     current_save_keys_total: keyCount,
-  };
-}
-
-function snapshotFields(server: Server): InfoFields {
-  const snapshots = server.part(Snapshots);
-  return {
     rdb_changes_since_last_save: snapshots.unsavedChanges,
     rdb_bgsave_in_progress: snapshots.child ? 1 : 0,
     rdb_last_save_time: snapshots.lastSaveSeconds,
@@ -51,12 +32,9 @@ function snapshotFields(server: Server): InfoFields {
     rdb_last_bgsave_time_sec: snapshots.lastDurationSeconds,
     rdb_current_bgsave_time_sec: ageSeconds(server, snapshots.child),
     rdb_saves: snapshots.saveCount,
-    rdb_last_cow_size: server.part(Fork).lastCopiedBytes.rdb,
-  };
-}
-
-function rewriteFields(server: Server, aof: Aof): InfoFields {
-  return {
+    rdb_last_cow_size: lastCopiedBytes.rdb,
+    rdb_last_load_keys_expired: latest?.keysExpired ?? 0,
+    rdb_last_load_keys_loaded: latest?.keysLoaded ?? 0,
     aof_enabled: Number(aof.isOn),
     aof_rewrite_in_progress: aof.rewrites.child ? 1 : 0,
     aof_rewrite_scheduled: Number(aof.rewrites.isScheduled),
@@ -66,8 +44,12 @@ function rewriteFields(server: Server, aof: Aof): InfoFields {
     aof_rewrites: aof.rewrites.count,
     aof_rewrites_consecutive_failures: aof.rewrites.failureCount,
     aof_last_write_status: aof.appender.writeError ? 'err' : 'ok',
-    aof_last_cow_size: server.part(Fork).lastCopiedBytes.aof,
+    aof_last_cow_size: lastCopiedBytes.aof,
+    module_fork_in_progress: 0,
+    module_fork_last_cow_size: 0,
   };
+  if (server.config.values.appendonly) Object.assign(fields, appendFields(aof));
+  return load ? Object.assign(fields, loadFields(server, load)) : fields;
 }
 
 function appendFields(aof: Aof): InfoFields {

@@ -51,8 +51,12 @@ export class Connection implements SocketHandler {
 
   /** Sends them in one write. The callback gets each reply in turn. */
   sendAll(commands: readonly (readonly Bytes[])[], onReply: ReplyCallback): void {
-    for (let count = 0; count < commands.length; count++) this.waiting.push(onReply);
-    this.socket.send(commands.map(encodeCommand).join(''));
+    let bytes = '';
+    for (const command of commands) {
+      this.waiting.push(onReply);
+      bytes += encodeCommand(command);
+    }
+    this.socket.send(bytes);
   }
 
   close(): void {

@@ -35,6 +35,7 @@ const SENTINEL_SECTIONS: readonly InfoSection[] = ['Server', 'Clients', 'Stats',
 export class Info {
   private readonly sources = new Map<InfoSection, (() => InfoFields)[]>();
   private readonly revisions = new Map<InfoSection, ((fields: InfoFields) => InfoFields)[]>();
+  private readonly texts = new Map<InfoSection, SectionText>();
   private sections: readonly InfoSection[];
   private readonly askedBy = new Map<InfoSection, string>([
     ['Commandstats', 'commandstats'],
@@ -62,8 +63,10 @@ export class Info {
   }
 
   fields(section: InfoSection): InfoFields {
-    const [first = {}, ...others] = (this.sources.get(section) ?? []).map((source) => source());
-    const given = Object.assign(first, ...others) as InfoFields;
+    let given: InfoFields | undefined;
+    for (const source of this.sources.get(section) ?? [])
+      given = given ? Object.assign(given, source()) : source();
+    given ??= {};
     return this.revisions.get(section)?.reduce((fields, revise) => revise(fields), given) ?? given;
   }
 
@@ -78,21 +81,57 @@ export class Info {
 
   /** `names` are INFO's arguments. */
   render(names: readonly Bytes[]): Bytes {
-    const wanted = new Set(names.length > 0 ? names.map((name) => name.toLowerCase()) : ['default']);
-    const wantsAll = wanted.has('all') || wanted.has('everything');
-    const isWanted = (section: InfoSection): boolean =>
-      wanted.has(this.askedBy.get(section) ?? section.toLowerCase()) ||
-      (wanted.has('default') && !this.askedBy.has(section));
-    return this.sections
-      .filter((section) => wantsAll || isWanted(section))
-      .map((section) => this.renderSection(section))
-      .join('\r\n');
+    const sections =
+      names.length > 0
+        ? this.sectionsAskedBy(names)
+        : this.sections.filter((section) => !this.askedBy.has(section));
+    return sections.map((section) => this.renderSection(section)).join('\r\n');
+  }
+
+  private sectionsAskedBy(names: readonly Bytes[]): readonly InfoSection[] {
+    const wanted = new Set(names.map((name) => name.toLowerCase()));
+    if (wanted.has('all') || wanted.has('everything')) return this.sections;
+    return this.sections.filter(
+      (section) =>
+        wanted.has(this.askedBy.get(section) ?? section.toLowerCase()) ||
+        (wanted.has('default') && !this.askedBy.has(section)),
+    );
   }
 
   private renderSection(section: InfoSection): Bytes {
-    let text = `# ${section}\r\n`;
-    const fields = this.fields(section);
-    for (const name in fields) text += `${name}:${fields[name]}\r\n`;
-    return text;
+    let text = this.texts.get(section);
+    if (!text) this.texts.set(section, (text = new SectionText(section)));
+    return text.of(this.fields(section));
+  }
+}
+
+/** Sentinels poll INFO, and few fields change between two polls, so only the lines of those are written again. */
+class SectionText {
+  private readonly names: string[] = [''];
+  private readonly values: InfoFields[string][] = [''];
+  private readonly lines: Bytes[];
+  private text: Bytes;
+
+  constructor(section: InfoSection) {
+    this.text = `# ${section}\r\n`;
+    this.lines = [this.text];
+  }
+
+  of(fields: InfoFields): Bytes {
+    const { names, values, lines } = this;
+    let hasChanged = false;
+    let count = 1;
+    for (const name in fields) {
+      const index = count++;
+      const value = fields[name];
+      if (index < lines.length && names[index] === name && values[index] === value) continue;
+      names[index] = name;
+      values[index] = value;
+      lines[index] = [name, ':', value, '\r\n'].join('');
+      hasChanged = true;
+    }
+    if (!hasChanged && count === lines.length) return this.text;
+    lines.length = count;
+    return (this.text = lines.join(''));
   }
 }

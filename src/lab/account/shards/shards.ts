@@ -80,9 +80,10 @@ export class Shards {
 
   /** The rightful masters that are running, and that something relies on. */
   get servingMasters(): ShardMember[] {
-    return this.all
-      .flatMap(({ masters }) => masters)
-      .filter((master) => master.isRunningMaster && master.isInUse);
+    const serving: ShardMember[] = [];
+    for (const { masters } of this.all)
+      for (const master of masters) if (master.isRunningMaster && master.isInUse) serving.push(master);
+    return serving;
   }
 
   memberOf(node: RedisNode): ShardMember {

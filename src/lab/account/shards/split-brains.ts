@@ -3,11 +3,13 @@ import type { Shard, ShardMember } from './shard.ts';
 
 /** The names of the masters that would each take a write to the same key, for each shard that has several. */
 export function splitBrainsIn(shards: readonly Shard[]): string[][] {
-  return shards
-    .map(({ members }) => members.filter(({ isRunningMaster }) => isRunningMaster))
-    .filter((masters) => masters.length > 1)
-    .map((masters) => masters.filter(isWritable).map(({ name }) => name))
-    .filter((names) => names.length > 1);
+  const splitBrains: string[][] = [];
+  for (const { members } of shards) {
+    const masters = members.filter(({ isRunningMaster }) => isRunningMaster);
+    const writable = masters.length > 1 ? masters.filter(isWritable) : masters;
+    if (writable.length > 1) splitBrains.push(writable.map(({ name }) => name));
+  }
+  return splitBrains;
 }
 
 function isWritable({ node: { process, server } }: ShardMember): boolean {

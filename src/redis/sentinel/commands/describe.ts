@@ -8,16 +8,15 @@ type Fields = Record<string, Bytes | number | false>;
 
 /** One entry of SENTINEL MASTERS, REPLICAS or SENTINELS. */
 export function describe(instance: Instance): MapReply {
-  const fields: Fields = {
-    ...commonFields(instance),
-    ...(instance instanceof DataNode && dataNodeFields(instance)),
-    ...(instance instanceof Master && masterFields(instance)),
-    ...(instance instanceof Replica && replicaFields(instance)),
-    ...(instance instanceof Peer && peerFields(instance)),
-  };
-  return new MapReply(
-    Object.entries(fields).flatMap(([name, value]) => (value === false ? [] : [name, String(value)])),
-  );
+  const groups = [commonFields(instance)];
+  if (instance instanceof DataNode) groups.push(dataNodeFields(instance));
+  if (instance instanceof Master) groups.push(masterFields(instance));
+  if (instance instanceof Replica) groups.push(replicaFields(instance));
+  if (instance instanceof Peer) groups.push(peerFields(instance));
+  const items: Bytes[] = [];
+  for (const fields of groups)
+    for (const name in fields) if (fields[name] !== false) items.push(name, String(fields[name]));
+  return new MapReply(items);
 }
 
 export function infoAgeMs(node: DataNode): number {
@@ -29,10 +28,12 @@ function flagsOf(instance: Instance): Bytes {
   const { failover } = master;
   const isMaster = instance === master;
   const replica = instance instanceof Replica ? instance : undefined;
-  const flags = {
+  const flags: Record<string, boolean | undefined> = {
     s_down: instance.isDown,
     o_down: isMaster && master.isAgreedDown,
-    [instance.kind]: true,
+    master: isMaster,
+    slave: replica !== undefined,
+    sentinel: instance instanceof Peer,
     disconnected: !instance.link.isUp,
     master_down: instance instanceof Peer && instance.opinion === 'down',
     failover_in_progress: isMaster && failover.isRunning,
