@@ -43,6 +43,7 @@ const TASKS = {
   bench: { default: [...everything, 'tsx benchmarks/main.ts'] },
   docs: {
     commands: ['vitest run src/redis/admin/docs.test.ts --update'],
+    animation: ['tsx e2e/browser/pictures/save-animation.ts'],
     cards: ['tsx e2e/browser/pictures/save-cards.ts'],
     clients: ['tsx e2e/clients/settings.ts'],
     lesson: ['tsx e2e/course/transcript.ts'],

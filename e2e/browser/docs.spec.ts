@@ -61,6 +61,20 @@ test('the script that drives a widget kills its master, and hears of it', async 
   await expect(page.locator('[data-node="m1"]')).toHaveAttribute('data-look', 'dead');
 });
 
+test("the docs author's tutorial ends with a loop and a still figure", async ({ page, publish }) => {
+  const [first, ...figures] = examplesIn('docs-author-tutorial', 'html');
+  const site = first.replace('lab/', 'https://example.org/');
+  await page.goto(await publish(site));
+  await expect(page.getByRole('button', { name: 'Kill m1' })).toBeVisible();
+  await page.route('**/crash.yaml', (route) => route.fulfill({ body: examplesIn('docs-author-tutorial', 'yaml')[0] }));
+  await page.goto(await publish(site.replace('<redscope-lab></redscope-lab>', figures.join(''))));
+  const [loop, still] = await page.locator('redscope-lab').all();
+  await expect(loop.locator('[data-node="m1"]')).toHaveAttribute('data-look', 'dead');
+  await still.scrollIntoViewIfNeeded();
+  expect(await (await labOf(still)).now()).toBe(5000);
+  await expect(still.locator('.ballots-tallies')).toBeVisible();
+});
+
 test('the iframe shows its view', async ({ page, publish }) => {
   await page.goto(await publish(IFRAME));
   await expect(page.frameLocator('iframe').getByText('Where does a key live?')).toBeVisible();

@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { examplesIn } from '../../scripts/manual-files.ts';
 import { createWorkerLab } from '../../src/worker/worker-lab.ts';
 import { takeLesson } from './student.ts';
 
@@ -17,7 +17,7 @@ const RANKING = lessonWith([
 ]);
 
 test("the manual's example can be taken to its end", async () => {
-  const source = /```yaml\n(.*?)```/s.exec(readFileSync('docs/teacher/lessons.md', 'utf8'))[1];
+  const source = examplesIn('writing-lessons', 'yaml')[0];
   const { lesson, steps } = await takeLesson(source);
   expect(steps).toHaveLength(lesson.captions.length);
   expect(steps[0].afterEachSuggestion.map(({ goalsMet }) => goalsMet)).toEqual([

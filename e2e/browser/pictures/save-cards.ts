@@ -1,4 +1,4 @@
-// npm run docs -- cards [LAB…]. Makes the home page's cards, each from one frame of its lab's storyboard, and the README's picture.
+// npm run docs -- cards [LAB…]. Makes the home page's cards, each from one frame of its lab's storyboard.
 import { writeFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
 import { max, min } from 'd3';
@@ -27,7 +27,6 @@ const CARDS: Record<string, [frame: string, width: number, selector: string]> = 
   'lock-code': ['broken', 900, '.code-layout'],
 };
 const wantedNames = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(CARDS);
-const IN_README = 'stampede';
 const MARGIN_PX = 4;
 
 async function outlineOf(page: Page, selector: string) {
@@ -61,7 +60,6 @@ await withBuiltPage(async (newPage) => {
     const page = await newPage();
     await playStoryboard(page, storyboard, async (frame) => {
       if (frame !== wanted) return;
-      if (storyboard.name === IN_README) await page.screenshot({ path: 'docs/lab.png' });
       for (const theme of [undefined, 'dark'] as const) {
         await switchTo(page, { ...SCREENS.laptop, width, theme });
         const clip = await outlineOf(page, selector);

@@ -1,0 +1,35 @@
+// npm run docs -- animation. Makes the README's GIF: the built page exports a short lesson, as it would for a teacher.
+import { labOf } from '../../../dist/playwright.js';
+import { withBuiltPage } from './built-page.ts';
+
+/** A clip waits until each caption can be read, so short captions make a short clip. */
+const LESSON = `
+version: 1
+topology: { mode: sentinel, sentinelConfig: { down-after-milliseconds: 2000 } }
+load: [{ name: shop, rate: 200, counter: price }]
+steps: [{ at: 2.5s, kill: m1 }]
+until: 10s
+lesson:
+  title: What happens when the master dies?
+  captions:
+    - at: 1.2s
+      say: The shop writes a price to the master, m1.
+    - at: 2.5s
+      say: m1 is killed. The sentinels will notice, and vote.
+    - until: { log: +switch-master }
+      say: '{master} is the new master.'
+    - wait: 1.5s
+      say: The shop is back. It was down for {outage}.
+`;
+
+await withBuiltPage(async (newPage) => {
+  const page = await newPage();
+  const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
+  await page.goto('./?paused#/sentinel');
+  await (await labOf(page)).load(LESSON);
+  await press('Share');
+  await press('Video or GIF');
+  await page.getByRole('radio', { name: 'GIF' }).check();
+  const [download] = await Promise.all([page.waitForEvent('download', { timeout: 180_000 }), press('Export')]);
+  await download.saveAs('docs/failover.gif');
+});

@@ -1,0 +1,16 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { examplesIn } from '../../scripts/manual-files.ts';
+import { CLI } from './serve.ts';
+
+test("the teacher's tutorial marks one answer right and one wrong", () => {
+  const cwd = mkdtempSync(join(tmpdir(), 'redscope-tutorial-'));
+  onTestFinished(() => rmSync(cwd, { recursive: true }));
+  const script = examplesIn('teacher-tutorial', 'sh')[0].replace('npx redscope', '"$NODE" "$CLI"');
+  const env = { ...process.env, NODE: process.execPath, CLI };
+  const { status, stdout } = spawnSync('sh', ['-ec', script], { cwd, env, encoding: 'utf8' });
+  expect([status, stdout]).toEqual([1, expect.stringMatching(/ada\.yaml.*passed[^]*bob\.yaml.*failed[^]*memory/)]);
+});
