@@ -66,7 +66,9 @@ test("the docs author's tutorial ends with a loop and a still figure", async ({ 
   const site = first.replace('lab/', 'https://example.org/');
   await page.goto(await publish(site));
   await expect(page.getByRole('button', { name: 'Kill m1' })).toBeVisible();
-  await page.route('**/crash.yaml', (route) => route.fulfill({ body: examplesIn('docs-author-tutorial', 'yaml')[0] }));
+  await page.route('**/crash.yaml', (route) =>
+    route.fulfill({ body: examplesIn('docs-author-tutorial', 'yaml')[0] }),
+  );
   await page.goto(await publish(site.replace('<redscope-lab></redscope-lab>', figures.join(''))));
   const [loop, still] = await page.locator('redscope-lab').all();
   await expect(loop.locator('[data-node="m1"]')).toHaveAttribute('data-look', 'dead');

@@ -27,7 +27,7 @@ test('Help opens the page about the lab, and Back finds the run and the draft as
   for (let visit = 0; visit < 2; visit++) {
     await openHelp(page);
     await expect(page).toHaveTitle('Locks · Redscope');
-    await expect(heading(page, 'The views')).toBeInViewport();
+    await expect(heading(page, 'Locks').last()).toBeInViewport();
     await page.goBack();
     await expect(line).toHaveValue('SET half typed');
     await expect(page).toHaveTitle('Locks · Redscope');
@@ -52,12 +52,12 @@ test('links and search lead to their place, and Back and a reload return to the 
   await expect(page.getByRole('status')).toBeInViewport();
   await page.getByRole('searchbox').fill('switching LOCKS');
   await expectAccessible(page);
-  await page.getByRole('link', { name: 'Locks › Switching locks' }).click();
+  await page.getByRole('link', { name: 'Lock workers › Switching locks' }).click();
   await expect(heading(page, 'Switching locks')).toBeInViewport();
   await expectAccessible(page);
   // A result may be the very place that is open.
   await page.getByRole('searchbox').fill('switching locks');
-  await page.getByRole('link', { name: 'Locks › Switching locks' }).click();
+  await page.getByRole('link', { name: 'Lock workers › Switching locks' }).click();
   await expect(heading(page, 'Switching locks')).toBeInViewport();
   await page.goBack();
   await expect(page.getByRole('searchbox')).toHaveValue('switching LOCKS');

@@ -12,5 +12,8 @@ test("the teacher's tutorial marks one answer right and one wrong", () => {
   const script = examplesIn('teacher-tutorial', 'sh')[0].replace('npx redscope', '"$NODE" "$CLI"');
   const env = { ...process.env, NODE: process.execPath, CLI };
   const { status, stdout } = spawnSync('sh', ['-ec', script], { cwd, env, encoding: 'utf8' });
-  expect([status, stdout]).toEqual([1, expect.stringMatching(/ada\.yaml.*passed[^]*bob\.yaml.*failed[^]*memory/)]);
+  expect([status, stdout]).toEqual([
+    1,
+    expect.stringMatching(/ada\.yaml.*passed[^]*bob\.yaml.*FAILED[^]*memory/),
+  ]);
 });

@@ -12,8 +12,7 @@ until: 10s
 lesson:
   title: What happens when the master dies?
   captions:
-    - at: 1.2s
-      say: The shop writes a price to the master, m1.
+    - say: The shop writes a price to the master, m1.
     - at: 2.5s
       say: m1 is killed. The sentinels will notice, and vote.
     - until: { log: +switch-master }
@@ -30,6 +29,9 @@ await withBuiltPage(async (newPage) => {
   await press('Share');
   await press('Video or GIF');
   await page.getByRole('radio', { name: 'GIF' }).check();
-  const [download] = await Promise.all([page.waitForEvent('download', { timeout: 180_000 }), press('Export')]);
+  const [download] = await Promise.all([
+    page.waitForEvent('download', { timeout: 180_000 }),
+    press('Export'),
+  ]);
   await download.saveAs('docs/failover.gif');
 });
