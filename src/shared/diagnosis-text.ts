@@ -3,6 +3,7 @@ import { countOf, formatCount, plural } from './counts.ts';
 import type { Reason, Unfitness } from './diagnosis.ts';
 import { EXIT_TEXT, MISCONF_TEXT } from './disk-text.ts';
 import { causeOf, remedyFor } from './mismatches.ts';
+import { OBSTACLE_TEXT } from './obstacles.ts';
 
 /** Spells a length of time, and how long it is from now until a moment of the run. */
 export interface Clock {
@@ -10,7 +11,7 @@ export interface Clock {
   until(atMs: number): string;
 }
 
-type Sentences = { [Each in Reason as Each['kind']]: (reason: Each, clock: Clock) => string };
+type Sentences = { [Kind in Reason['kind']]: (reason: Reason & { kind: Kind }, clock: Clock) => string };
 
 /** Why a replica cannot become the master, to follow its name. */
 export const UNFIT_TEXT: Record<'en' | 'zh', Record<Unfitness, string>> = {
@@ -43,6 +44,7 @@ export const UNFIT_TEXT: Record<'en' | 'zh', Record<Unfitness, string>> = {
 const REASON_TEXT: Record<'en' | 'zh', Sentences> = {
   en: {
     ...ADDRESS_REASON_TEXT.en,
+    ...OBSTACLE_TEXT.en,
     cameBackEmpty: (r) =>
       `${r.master} came back under a new id, so the cluster takes it for a stranger and still waits for the old ${r.master}.`,
     outOfMemory: (r) => `The machine of ${r.master} ran out of memory, so the system killed ${r.master}.`,
@@ -98,6 +100,7 @@ const REASON_TEXT: Record<'en' | 'zh', Sentences> = {
   },
   zh: {
     ...ADDRESS_REASON_TEXT.zh,
+    ...OBSTACLE_TEXT.zh,
     cameBackEmpty: (r) =>
       `${r.master} 带着新的 ID 回来了，集群把它当作陌生节点，仍在等待原来的 ${r.master}。`,
     outOfMemory: (r) => `${r.master} 所在的机器内存耗尽，操作系统杀掉了 ${r.master}。`,

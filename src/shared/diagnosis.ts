@@ -1,6 +1,7 @@
 import type { AddressReason } from './address-reasons.ts';
 import type { ExitCause, FailedWrite } from './disks.ts';
 import type { Mismatch } from './mismatches.ts';
+import type { Obstacle } from './obstacles.ts';
 
 /** Why a rightful master does not serve. `demoted` is one that calls itself a replica, with no master above it. `misplaced` is sought at a wrong address. */
 export type Trouble =
@@ -43,6 +44,7 @@ export type Reason =
   | { kind: 'nextTry'; atMs: number }
   | { kind: 'othersReachIt' }
   | AddressReason
+  | Obstacle
   | { kind: 'cannotRun'; node: string; cause: ExitCause }
   | { kind: 'mismatch'; mismatch: Mismatch }
   | { kind: 'misconf'; node: string; failed: FailedWrite }

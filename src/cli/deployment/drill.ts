@@ -1,89 +1,109 @@
-import type { Command } from 'commander';
-import { countOf, plural } from '../../shared/counts.ts';
-import { amount } from '../../lab/conditions/judge.ts';
-import { DEFAULT_SEED_COUNT, drill, type Row, type Spread } from '../../lab/deployment/drill/drill.ts';
-import { toYaml } from '../../lab/scenario/write.ts';
+import { writeFile } from 'node:fs/promises';
+import { type Command, InvalidArgumentError } from 'commander';
+import { countOf } from '../../shared/counts.ts';
+import { DEFAULT_SEEDS, drill } from '../../lab/deployment/drill/drill.ts';
+import { type DrillReport, LOSS_KINDS, type LossKind, type Row } from '../../lab/deployment/drill/report.ts';
+import type { Trial } from '../../lab/deployment/drill/trial.ts';
+import { period } from '../../lab/scenario/fields.ts';
 import { refuse } from '../../lab/scenario/problems.ts';
+import { toYaml } from '../../lab/scenario/write.ts';
 import { scenarioFrom, seedRange, wholeNumber } from '../inputs.ts';
-import { aligned } from '../table.ts';
+import { withThreads } from '../threads/thread.ts';
+import { reportLines } from './drill-text.ts';
 
-interface DrillOptions {
+interface CommandOptions {
   seeds?: [first: number, last: number];
+  lose?: LossKind[];
+  maxOutage?: number;
+  maxLost?: number;
+  fix: boolean;
+  fixed?: string;
   json?: boolean;
+  report?: boolean;
   row?: number;
   check?: boolean;
 }
 
-const HEADINGS = ['', 'lose', 'recovers', 'outage', 'writes lost', 'can fail over again', 'cause'];
+const STATUSES = { pass: 0, fail: 1, unknown: 3 };
 
 export function addDrill(program: Command): void {
   program
     .command('drill')
-    .description("lose each node, each host and each host's network in turn, and report the outcome")
+    .description('lose each node, host, zone and network in turn, and test a fix for whatever breaks')
     .argument('<scenario>')
-    .option('--seeds <first..last>', `default: 1..${DEFAULT_SEED_COUNT}`, seedRange)
+    .option('--check', 'exit with status 1 if it fails, and 3 if something that matters is unknown')
+    .option('--lose <kinds>', `what to lose, out of ${LOSS_KINDS.join(',')} (default: all)`, lossKinds)
+    .option('--max-outage <duration>', 'fail if writes stop for longer, such as 15s', outageLimit)
+    .option('--max-lost <n>', 'fail if a loss costs more acknowledged writes', wholeNumber(0, Number.MAX_SAFE_INTEGER))
+    .option('--seeds <first..last>', `default: ${DEFAULT_SEEDS.join('..')}`, seedRange)
+    .option('--fixed <file>', 'save the scenario with the tested fix as this new file')
+    .option('--no-fix', 'do not look for a fix')
     .option('--json', 'print one line of JSON per row')
+    .option('--report', 'print the whole report, with unknowns and fix, as one line of JSON')
     .option('--row <n>', "print the scenario that replays that row's worst run", wholeNumber(1, 10_000))
-    .option('--check', 'exit with status 1 if any loss breaks it')
     .action(run);
 }
 
-async function run(
-  path: string,
-  { seeds = [1, DEFAULT_SEED_COUNT], json, row, check }: DrillOptions,
-): Promise<void> {
-  let rows: Row[] = [];
-  for await (const progress of drill(await scenarioFrom(path), seeds)) {
-    ({ rows } = progress);
-    if (process.stderr.isTTY)
-      process.stderr.write(progress.share < 1 ? `\r${Math.floor(progress.share * 100)}%` : '\r    \r');
-  }
-  const broken = rows.filter(({ verdict }) => verdict !== 'recovers');
-  if (check && broken.length > 0) process.exitCode = 1;
-  if (row)
-    return void process.stdout.write(
-      toYaml((rows[row - 1] ?? refuse(`the table has ${countOf(rows.length, 'row')}`)).scenario),
-    );
-  if (json) return console.log(rows.map(asJson).join('\n'));
-  const summary =
-    broken.length === 0
-      ? `It recovers from ${plural(rows.length, 'its one loss', `all ${rows.length} losses`)}.`
-      : `${broken.length} of ${countOf(rows.length, 'loss', 'losses')} ${plural(broken.length, 'breaks', 'break')} it: ${broken.map(({ loss }) => `${loss.kind} ${loss.name}`).join(', ')}.`;
-  const exposed = rows.filter(({ afterwards }) => afterwards?.canFailOver === false).length;
-  const caution = exposed > 0 ? ` After ${exposed} of them it recovers, but cannot fail over again.` : '';
-  console.log(
-    [
-      ...aligned([HEADINGS, ...rows.map(cellsOf)]),
-      '',
-      `Figures are the median, and the worst where it differs. ${summary}${caution}`,
-    ].join('\n'),
-  );
+function lossKinds(text: string): LossKind[] {
+  const words = new Set(text.split(/[\s,]+/).filter(Boolean));
+  const kinds = LOSS_KINDS.filter((kind) => words.has(kind));
+  if (kinds.length > 0 && kinds.length === words.size) return kinds;
+  throw new InvalidArgumentError(`Expected some of ${LOSS_KINDS.join(', ')}, with commas between them.`);
 }
 
-function asJson({ cause, afterwards, scenario, ...row }: Row): string {
-  return JSON.stringify({
-    ...row,
-    cause: cause.en,
-    afterwards: afterwards && { ...afterwards, cause: afterwards.cause?.en },
-    seed: scenario.seed,
+/** A bare number is refused, as 15 would be milliseconds in a scenario and seconds to most people. */
+function outageLimit(text: string): number {
+  const { data } = period.safeParse(text);
+  if (data !== undefined && /[a-z]\s*$/i.test(text)) return data;
+  throw new InvalidArgumentError('Expected a duration with its unit, such as 500ms, 15s or 2m.');
+}
+
+async function run(path: string, given: CommandOptions): Promise<void> {
+  const scenario = await scenarioFrom(path);
+  const isFixShown = given.fixed !== undefined || given.report || !(given.json || given.row);
+  const options = {
+    seeds: given.seeds,
+    lose: given.lose,
+    maxOutageMs: given.maxOutage,
+    maxLostWrites: given.maxLost,
+    seeksFix: given.fix && isFixShown,
+  };
+  const report = await withThreads(Infinity, (threads) => {
+    const lanes = threads.map((thread) => (trial: Trial) => thread.do('playLoss', trial));
+    return drill(scenario, options, lanes, process.stderr.isTTY ? showProgress : undefined);
   });
+  if (given.check) process.exitCode = STATUSES[report.verdict];
+  if (given.row) {
+    const row = report.rows[given.row - 1] ?? refuse(`the table has ${countOf(report.rows.length, 'row')}`);
+    process.stdout.write(toYaml(row.scenario));
+  } else if (given.report) {
+    console.log(inEnglish({ ...report, stage: undefined, share: undefined, rows: report.rows.map(plainRow) }));
+  } else if (given.json) {
+    console.log(report.rows.map((row) => inEnglish(plainRow(row))).join('\n'));
+    for (const { text } of report.unknowns) console.error(`unknown: ${text.en}`);
+  } else {
+    console.log(reportLines(report, scenario, given.fixed === undefined).join('\n'));
+  }
+  if (given.fixed !== undefined) await saveFix(report, given.fixed);
 }
 
-function cellsOf(
-  { loss, verdict, recovered, runs, outageMs, lostWrites, afterwards, cause }: Row,
-  index: number,
-): string[] {
-  const spread = ({ median, worst }: Spread, format: (value: number) => string): string =>
-    format(median) === format(worst) ? format(median) : `${format(median)} (${format(worst)})`;
-  return [
-    `${index + 1}`,
-    `${loss.kind} ${loss.name}${loss.nodes.join() === loss.name ? '' : ` (${loss.nodes.join(' ')})`}`,
-    `${{ recovers: 'yes', losesData: 'LOSES DATA', staysDown: 'NO' }[verdict]} ${recovered}/${runs}`,
-    recovered === 0
-      ? 'does not end'
-      : spread(outageMs, (ms) => (ms === 0 ? 'none' : amount(Math.ceil(ms / 100) * 100, 'ms'))),
-    spread(lostWrites, String),
-    afterwards ? (afterwards.canFailOver ? 'yes' : 'no') : '-',
-    cause.en + (afterwards?.cause ? ` Next time: ${afterwards.cause.en}` : ''),
-  ];
+function showProgress({ stage, share }: DrillReport): void {
+  const doing = { losses: 'Trying each loss', fixing: 'Testing fixes', done: '' }[stage];
+  process.stderr.write(`\r\x1b[K${doing && `${doing}: ${Math.floor(share * 100)}%`}`);
+}
+
+function plainRow({ scenario, ...row }: Row): object {
+  return { ...row, seed: scenario.seed };
+}
+
+function inEnglish(value: object): string {
+  return JSON.stringify(value, (key, each: { en?: string } | null) => (key === 'why' ? each : (each?.en ?? each)));
+}
+
+async function saveFix({ fix }: DrillReport, path: string): Promise<void> {
+  if (!fix || fix.result === 'none') return console.error(`There is no fix, so ${path} was not written.`);
+  await writeFile(path, toYaml(fix.scenario), { flag: 'wx' }).catch(({ code, message }: NodeJS.ErrnoException) =>
+    refuse(code === 'EEXIST' ? `${path}: this file exists, so the fixed scenario was not saved` : message),
+  );
+  console.error(`The fixed scenario is saved as ${path}.`);
 }

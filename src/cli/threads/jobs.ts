@@ -1,11 +1,12 @@
 // What a thread does for the command. The build makes this file an entry point of its own.
 import { type MessagePort, parentPort } from 'node:worker_threads';
 import { withEngines } from '../../redis/profiles/engines.ts';
+import { playLoss } from '../../lab/deployment/drill/trial.ts';
 import { runToEnd } from '../../lab/report.ts';
 import { InputError } from '../../lab/scenario/problems.ts';
 import { playTrial } from '../../lab/search/trial.ts';
 
-const JOBS = { runToEnd, playTrial };
+const JOBS = { runToEnd, playTrial, playLoss };
 
 export type Jobs = typeof JOBS;
 export type Answer = { result: unknown } | { refusal: string };

@@ -1,18 +1,21 @@
-import type { Diagnosis } from '../../shared/diagnosis.ts';
+import type { Diagnosis, Reason } from '../../shared/diagnosis.ts';
 import { nsToMs } from '../../sim/time.ts';
 import { type CutState, recordCuts } from '../history/cuts.ts';
 import { Track } from '../history/track.ts';
 import type { Run } from '../run.ts';
 import type { World } from '../world/world.ts';
+import { defectsIn } from './diagnosis/defects.ts';
 import { diagnose } from './diagnosis/diagnose.ts';
 import { Failovers } from './failovers/failovers.ts';
 import { followCluster } from './failovers/in-cluster.ts';
 import { followSentinels } from './failovers/under-sentinel.ts';
+import { LastWarnings } from './last-warnings.ts';
 import { Migrations } from './migrations.ts';
 import { Mismatches } from './mismatches.ts';
 import { Names } from './names.ts';
 import { Outages } from './outages.ts';
 import { Reachability } from './reachability.ts';
+import { Refusals } from './refusals.ts';
 import { Shards } from './shards/shards.ts';
 import { splitBrainsIn } from './shards/split-brains.ts';
 import { Silences } from './silences.ts';
@@ -53,6 +56,8 @@ export class Account {
   readonly migrations: Migrations;
   readonly mismatches: Mismatches;
   readonly silences: Silences;
+  readonly refusals: Refusals;
+  readonly lastWarnings: LastWarnings;
   readonly acknowledgements: Acknowledgements;
   readonly lostWrites: LostWrites;
   readonly doubledWrites: DoubledWrites;
@@ -77,6 +82,8 @@ export class Account {
     this.mismatches = new Mismatches(world, shards);
     this.syncs = new Syncs(world, shards, this.mismatches);
     this.silences = new Silences(run);
+    this.refusals = new Refusals(run);
+    this.lastWarnings = new LastWarnings(world);
     this.migrations = new Migrations(world, this.names, acknowledgements);
     const slotCopies = new SlotCopies(datasets, acknowledgements);
     this.lostWrites = new LostWrites(world, shards, datasets, acknowledgements, slotCopies);
@@ -96,6 +103,11 @@ export class Account {
   /** Why each shard without a working master has no new one, at present. */
   diagnose(cutOff?: readonly string[]): Diagnosis[] {
     return diagnose(this, cutOff);
+  }
+
+  /** What is wrong with a deployment that has had time to start, and to which nothing has been done. */
+  defects(): Reason[] {
+    return defectsIn(this);
   }
 
   /** Brings up to the present what is not worked out as it happens. */

@@ -1,4 +1,5 @@
 import { isLoopback } from '../../sim/addresses.ts';
+import { ReplyError } from '../protocol/reply.ts';
 import type { Client } from '../server/client.ts';
 import { Users } from './users.ts';
 
@@ -24,4 +25,5 @@ export function turnAwayIfProtected(client: Client): void {
   server.stats.rejectedConnections++;
   link.write(server.profile.rules.phrasing.error(DENIED, client));
   link.closeAfterOutput();
+  server.hooks.errorReplied.emit(client, new ReplyError(DENIED.slice(1)));
 }

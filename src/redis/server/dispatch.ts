@@ -75,6 +75,7 @@ function refuse(client: Client, command: Command | undefined, refusal: ReplyErro
     client.transaction.isAborted = true;
   }
   client.server.stats.countError(error.code);
+  client.server.hooks.errorReplied.emit(client, error);
   client.send(error);
 }
 
@@ -128,6 +129,7 @@ export function record(
   if (reply instanceof ReplyError) {
     commandStats.failedCalls++;
     if (!(reply instanceof CountedError)) stats.countError(reply.code);
+    hooks.errorReplied.emit(client, reply);
   }
   hooks.commandCalled.emit(client, command, args, durationNs, reply);
 }

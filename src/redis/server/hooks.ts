@@ -1,7 +1,7 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import { Signal } from '../../sim/signal.ts';
 import type { Command } from '../commands/command.ts';
-import type { Reply } from '../protocol/reply.ts';
+import type { Reply, ReplyError } from '../protocol/reply.ts';
 import type { Database, EventClass } from '../store/database.ts';
 import type { Keyspace } from '../store/keyspace.ts';
 import type { Entry, Value } from '../store/value.ts';
@@ -43,6 +43,8 @@ export class Hooks {
   readonly commandWaits = new Signal<Client, Command, Bytes[]>();
   /** A client's own command is over, propagated and answered; or it was queued, or refused. */
   readonly commandDone = new Signal<Client>();
+  /** For checkers: a client's command was refused or has failed, or the client was turned away. */
+  readonly errorReplied = new Signal<Client, ReplyError>();
   /** A command from a master or a replica has produced a reply, which is not sent. */
   readonly replyWithheld = new Signal<Client, Reply>();
   /** The running command was known for one sent before, and so changes nothing, though replicas get it. */

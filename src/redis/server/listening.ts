@@ -21,6 +21,12 @@ export class Listening {
     return this.openPort !== undefined;
   }
 
+  get isLoopbackOnly(): boolean {
+    return this.server.config.values.bind.every(
+      (address) => address === 'localhost' || isLoopback(address.replace(/^-/, '')),
+    );
+  }
+
   /** False when the port is taken. */
   open(): boolean {
     const { server } = this;
@@ -28,10 +34,7 @@ export class Listening {
     if (this.openPort !== undefined) server.host.stopListening(this.openPort);
     this.openPort = undefined;
     if (port === 0 || bind.length === 0) return true;
-    const isLoopbackOnly = bind.every(
-      (address) => address === 'localhost' || isLoopback(address.replace(/^-/, '')),
-    );
-    if (server.host.listen(port, (socket) => server.clients.accept(socket), isLoopbackOnly)) {
+    if (server.host.listen(port, (socket) => server.clients.accept(socket), this.isLoopbackOnly)) {
       this.openPort = port;
       return true;
     }

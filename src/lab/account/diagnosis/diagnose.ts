@@ -7,9 +7,12 @@ import { misdirectedClients, wrongAddressesAround } from './addresses.ts';
 import { diskReasonsAround, diskReasonsOf } from './disks.ts';
 import type { Zones } from '../zones.ts';
 import type { Mismatches } from '../mismatches.ts';
+import type { LastWarnings } from '../last-warnings.ts';
+import type { Refusals } from '../refusals.ts';
 import type { Silences } from '../silences.ts';
 import { explainInCluster } from './in-cluster.ts';
 import { withZones } from './in-zones.ts';
+import { refusalsAround } from './obstacles.ts';
 import { explainUnderSentinel } from './under-sentinel.ts';
 import { withSupervisors } from './under-supervisor.ts';
 
@@ -20,6 +23,8 @@ export interface Evidence {
   readonly zones: Zones;
   readonly silences: Silences;
   readonly mismatches: Mismatches;
+  readonly refusals: Refusals;
+  readonly lastWarnings: LastWarnings;
 }
 
 const WORST_FIRST: readonly Outlook[] = ['stuck', 'delayed', 'waiting'];
@@ -56,8 +61,11 @@ function neededAmong(
 
 function explain(master: ShardMember, trouble: Trouble, evidence: Evidence): Explanation | undefined {
   // A long command or a slow disk passes by itself, and matters only while someone is counting the silence.
-  const explanation =
-    (trouble === 'busy' ? undefined : lackOfReplicas(master)) ?? byProtocol(master, trouble, evidence);
+  const refusals = trouble === 'busy' ? [] : refusalsAround(master, evidence);
+  const explanation: Explanation | undefined =
+    (trouble === 'busy' ? undefined : lackOfReplicas(master)) ??
+    byProtocol(master, trouble, evidence) ??
+    (refusals.length > 0 ? { outlook: 'delayed', reasons: [] } : undefined);
   if (!explanation) return undefined;
   const { name } = master;
   const cause: Reason[] =
@@ -74,6 +82,7 @@ function explain(master: ShardMember, trouble: Trouble, evidence: Evidence): Exp
     outlook,
     reasons: [
       ...cause,
+      ...refusals,
       ...wrongAddressesAround(master, evidence),
       ...diskReasonsOf(master.node),
       ...reasons,

@@ -26,12 +26,14 @@ export const CAUSE_KINDS = [
   'noFailoverSetting',
   'staleReplica',
   'tilt',
+  'slowResolver',
   'demotedAtRestart',
   // A master refuses writes.
   'minReplicas',
   'unassignedSlots',
   'fullCoverage',
   'outOfMemory',
+  'cannotSave',
   // Data is lost.
   'volatileData',
   'emptyRestart',

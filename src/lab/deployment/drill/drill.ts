@@ -1,89 +1,95 @@
 import { InputError, refuse } from '../../scenario/problems.ts';
 import { nodeCountOf } from '../../scenario/roster.ts';
 import type { Scenario } from '../../scenario/schema.ts';
-import type { Words } from '../words.ts';
-import { type Loss, lossesOf } from './losses.ts';
-import { type Afterwards, type Outcome, Trial } from './trial.ts';
+import { joined, say, type Words } from '../words.ts';
+import { bystandersIn, deploymentIn, hasClients } from './deployment.ts';
+import { causesOf } from './findings.ts';
+import { lossesOf } from './losses.ts';
+import { type DrillOptions, type DrillReport, LOSS_KINDS, type Unknown } from './report.ts';
+import { REPORT_TEXT } from './report-text.ts';
+import type { Result } from './rows.ts';
+import { failuresAmong, type Lane, survey } from './survey.ts';
 
-export const DEFAULT_SEED_COUNT = 10;
+export type { Lane };
+
+export const DEFAULT_SEEDS = [1, 10] as const;
 const MOST_NODES = 100;
 const MOST_SEEDS = 1000;
 
-export type Verdict = 'recovers' | 'losesData' | 'staysDown';
-
-export interface Spread {
-  median: number;
-  worst: number;
-}
-
-/** One loss over all the seeds so far. Verdict, cause and scenario are those of the worst run. */
-export interface Row {
-  loss: Loss;
-  verdict: Verdict;
-  runs: number;
-  recovered: number;
-  outageMs: Spread;
-  lostWrites: Spread;
-  /** Tried once, in the first run that recovered. */
-  afterwards: Afterwards | undefined;
-  cause: Words;
-  scenario: Scenario;
-}
-
-export interface Progress {
-  rows: Row[];
-  /** From 0 to 1. */
-  share: number;
-}
-
-/** Tries every loss on one seed, then on the next, so that the table is whole early and sharpens. */
-export async function* drill(
+/** Loses each part of a deployment in turn, and looks for a fix if that breaks it. */
+export async function drill(
   scenario: Scenario,
-  seeds: readonly [first: number, last: number],
-): AsyncGenerator<Progress> {
-  const nodeCount = nodeCountOf(scenario.topology);
-  if (nodeCount > MOST_NODES)
-    throw new InputError([
-      { path: ['topology'], message: `a drill takes at most ${MOST_NODES} nodes, but found ${nodeCount}` },
-    ]);
-  const seedCount = seeds[1] - seeds[0] + 1;
-  if (seedCount > MOST_SEEDS) refuse(`a drill takes at most ${MOST_SEEDS} seeds, but found ${seedCount}`);
-  const losses = lossesOf(scenario.topology);
-  const outcomes = losses.map((): Outcome[] => []);
-  const rows: Row[] = [];
-  const total = seedCount * losses.length;
-  for (let done = 0; done < total; done++) {
-    const index = done % losses.length;
-    const trial = new Trial(scenario, losses[index], seeds[0] + Math.floor(done / losses.length));
-    const outcome = await trial.suffer();
-    const afterwards = rows[index]?.afterwards ?? (outcome.recovers ? await trial.loseAnother() : undefined);
-    outcomes[index].push(outcome);
-    rows[index] = rowOf(losses[index], outcomes[index], afterwards);
-    yield { rows: [...rows], share: (done + 1) / total };
-  }
+  options: DrillOptions,
+  lanes: readonly Lane[],
+  onProgress?: (report: DrillReport) => void,
+): Promise<DrillReport> {
+  const deployment = deploymentIn(scenario);
+  const [first, last] = options.seeds ?? DEFAULT_SEEDS;
+  checkSize(deployment, last - first + 1, options);
+  const seeds = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+  const plan = { deployment, options, seeds, lanes, triesAnother: true };
+  const results = await survey(plan, onProgress && ((soFar, share) => onProgress({ ...reportOn(soFar, scenario), stage: 'losses', share })));
+  const report = reportOn(results, scenario);
+  onProgress?.(report);
+  return report;
 }
 
-function rowOf(loss: Loss, outcomes: readonly Outcome[], afterwards: Afterwards | undefined): Row {
-  const [worst] = outcomes.toSorted(
-    (a, b) =>
-      +a.recovers - +b.recovers ||
-      +b.losesData - +a.losesData ||
-      b.outageMs - a.outageMs ||
-      b.lostWrites - a.lostWrites,
-  );
-  const spreadOf = (figure: 'outageMs' | 'lostWrites'): Spread => {
-    const values = outcomes.map((outcome) => Math.round(outcome[figure])).sort((a, b) => a - b);
-    return { median: values[values.length >> 1], worst: values[values.length - 1] };
-  };
+function checkSize(deployment: Scenario, seedCount: number, { lose = LOSS_KINDS }: DrillOptions): void {
+  const nodeCount = nodeCountOf(deployment.topology);
+  if (nodeCount > MOST_NODES)
+    throw new InputError([{ path: ['topology'], message: `a drill takes at most ${MOST_NODES} nodes, but found ${nodeCount}` }]);
+  if (seedCount > MOST_SEEDS) refuse(`a drill takes at most ${MOST_SEEDS} seeds, but found ${seedCount}`);
+  if (lossesOf(deployment, lose).length === 0) refuse('there is no zone to lose; give each host a zone under topology.hosts');
+}
+
+function reportOn(results: readonly Result[], scenario: Scenario): DrillReport {
+  const rows = results.map(({ row }) => row);
+  const failures = failuresAmong(results);
+  const unknowns = unknownsIn(results, scenario);
+  const certain = failures.filter(({ row }) => row.verdict !== 'dependsOnResolver');
+  const isBroken = certain.at(0)?.row.verdict === 'broken';
+  const verdict = certain.length > 0 ? 'fail' : unknowns.length > 0 ? 'unknown' : 'pass';
+  const headline = {
+    fail: isBroken ? REPORT_TEXT.broken : REPORT_TEXT.failed(certain.length, rows.length),
+    unknown: REPORT_TEXT.undecided(unknowns.length),
+    pass: REPORT_TEXT.passed(rows.length),
+  }[verdict];
+  const exposedCount = rows.filter(({ afterwards }) => afterwards?.canFailOver === false).length;
   return {
-    loss,
-    verdict: !worst.recovers ? 'staysDown' : worst.losesData ? 'losesData' : 'recovers',
-    runs: outcomes.length,
-    recovered: outcomes.filter(({ recovers }) => recovers).length,
-    outageMs: spreadOf('outageMs'),
-    lostWrites: spreadOf('lostWrites'),
-    afterwards,
-    cause: worst.cause,
-    scenario: { ...worst.scenario, title: `Drill: ${loss.kind} ${loss.name}` },
+    stage: 'done',
+    share: 1,
+    verdict,
+    summary: exposedCount > 0 && !isBroken ? joined(headline, REPORT_TEXT.exposed(exposedCount)) : headline,
+    unknowns,
+    remarks: remarksOn(results, scenario),
+    causes: causesOf(failures.flatMap(({ findings }) => findings)),
+    rows,
   };
+}
+
+function unknownsIn(results: readonly Result[], { imported }: Scenario): Unknown[] {
+  const ofImport = (imported?.unknowns ?? []).map(({ file, line, subject, why }): Unknown => ({
+    kind: 'notUnderstood',
+    place: { file, line },
+    text: say(`${subject}: ${why.en}`, `${subject}：${why.zh}`),
+  }));
+  const unobserved = new Set(results.flatMap(({ outcomes }) => outcomes.flatMap((each) => each.unobserved)));
+  const dependsOnResolver = results.some(({ row }) => row.verdict === 'dependsOnResolver');
+  return [
+    ...ofImport,
+    ...(dependsOnResolver ? [{ kind: 'dependsOnResolver' as const, text: REPORT_TEXT.unknownResolver }] : []),
+    ...[...unobserved].map((client): Unknown => ({ kind: 'unobservedClient', text: REPORT_TEXT.unobserved(client) })),
+  ];
+}
+
+function remarksOn(results: readonly Result[], scenario: Scenario): Words[] {
+  const isMachineLost = results.some(({ findings }) => findings.some(({ kind }) => kind === 'oneMachine'));
+  const isMachineAssumed = scenario.imported?.assumesOneMachine && nodeCountOf(scenario.topology) > 1;
+  const bystanders = bystandersIn(scenario).map(({ name, label }) => label ?? name);
+  const hasStockWriter = results.some(({ outcomes }) => outcomes.some((each) => each.hasStockWriter));
+  return [
+    ...(isMachineAssumed && !isMachineLost ? [REPORT_TEXT.oneMachine] : []),
+    ...(bystanders.length > 0 ? [REPORT_TEXT.bystanders(bystanders)] : []),
+    ...(hasStockWriter ? [REPORT_TEXT.stockWriter(hasClients(deploymentIn(scenario)))] : []),
+  ];
 }

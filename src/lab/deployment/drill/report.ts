@@ -33,11 +33,15 @@ export interface Loss {
   nodes: string[];
 }
 
-/** Gravest first. `broken` is for a deployment that does not work before anything is lost. */
+/**
+ * Gravest first. `broken` is for a deployment that does not work before anything is lost. With `cannotRejoin`,
+ * writes succeed again, but some node is left unable to follow the new master.
+ */
 export const ROW_VERDICTS = [
   'broken',
   'staysDown',
   'losesData',
+  'cannotRejoin',
   'tooSlow',
   'dependsOnResolver',
   'recovers',

@@ -1,0 +1,112 @@
+import type { Reason } from '../../../shared/diagnosis.ts';
+import { nsToMs } from '../../../sim/time.ts';
+import { clusterNodeTable, clusterSummary } from '../../../redis/cluster/inspect.ts';
+import { inspectReplication } from '../../../redis/replication/inspect.ts';
+import type { Instance } from '../../../redis/sentinel/instances.ts';
+import type { Master } from '../../../redis/sentinel/master.ts';
+import { Sentinel } from '../../../redis/sentinel/sentinel.ts';
+import type { RedisNode } from '../../world/redis-node.ts';
+import type { Evidence } from './diagnose.ts';
+import { diskReasonsOf } from './disks.ts';
+import { type Dial, obstacleBetween, refusalsAmongNodes } from './obstacles.ts';
+
+/** Nodes ping each other every second, so a healthy one never owes an answer for this long. */
+const SILENCE_MS = 2500;
+
+/** Each node that does not run, and each pair of running nodes that should work together and does not. */
+export function defectsIn(evidence: Evidence): Reason[] {
+  const { world, shards } = evidence;
+  const nodes = [...world.nodes.values()];
+  const running = nodes.filter(({ isUp }) => isUp);
+  const members = running.filter(({ plan }) => plan.role !== 'spare');
+  const isCluster = world.scenario.topology.mode === 'cluster';
+  const amongMembers = [
+    ...refusalsAmongNodes(evidence),
+    ...members.flatMap((node) =>
+      node.isSentinel
+        ? sentinelDefectsOf(node, members, evidence)
+        : [...(isCluster ? busDefectsOf(node, members, evidence) : []), ...linkDefectsOf(node, evidence)],
+    ),
+  ];
+  const count = shards.slots.abandonedCount;
+  return [
+    ...nodes.filter(({ isUp }) => !isUp).flatMap((node) => exitOf(node, evidence)),
+    ...running.flatMap(diskReasonsOf),
+    ...new Map(amongMembers.map((reason) => [JSON.stringify(reason), reason])).values(),
+    ...(count > 0 ? [{ kind: 'unassignedSlots' as const, count }] : []),
+  ];
+}
+
+/** For a node that has ended by itself. */
+export function exitOf(node: RedisNode, { lastWarnings }: Evidence): Reason[] {
+  return [...diskReasonsOf(node), { kind: 'exited', node: node.name, error: lastWarnings.of(node) }];
+}
+
+function linkDefectsOf(replica: RedisNode, evidence: Evidence): Reason[] {
+  const master = evidence.world.nodes.get(replica.plan.replicaOf ?? '');
+  const mismatch = evidence.mismatches.of(replica);
+  if (mismatch) return [{ kind: 'mismatch', mismatch }];
+  const link = replica.server && inspectReplication(replica.server)?.master;
+  if (!master?.isUp || link?.isLinkUp) return [];
+  const setting = evidence.world.scenario.topology.mode === 'cluster' ? undefined : 'replicaof';
+  const obstacle = link && obstacleBetween(replica, master, { address: link, setting }, evidence);
+  return [obstacle ?? { kind: 'notReplicating', asker: replica.name, node: master.name }];
+}
+
+function sentinelDefectsOf(sentinel: RedisNode, members: RedisNode[], evidence: Evidence): Reason[] {
+  const watched = [...(sentinel.server?.existingPart(Sentinel)?.masters.values() ?? [])];
+  return watched.flatMap((master, index) => {
+    const nodeOf = (instance: Instance): RedisNode | undefined => nodeMeantBy(instance, evidence);
+    const masterNode = nodeOf(master) ?? evidence.world.startingShards.at(index)?.master;
+    if (!masterNode?.isUp) return [];
+    // A sentinel learns of everyone else through the master.
+    if (isSilent(master)) return silenceOf(sentinel, masterNode, { ...dialOf(master), setting: 'monitor' }, evidence);
+    const silent = [...master.replicas, ...master.peers].filter(isSilent).flatMap((instance) => {
+      const node = nodeOf(instance);
+      return node?.isUp ? silenceOf(sentinel, node, dialOf(instance), evidence) : [];
+    });
+    const known = new Set([sentinel, ...master.instances.map(nodeOf)]);
+    const missed = members.filter((node) => !known.has(node) && isDiscoverable(node, masterNode, evidence));
+    return [...silent, ...missed.map((node) => missingOf(sentinel, node, evidence))];
+  });
+}
+
+/** A sentinel should have heard of each replica that is linked to the master, and of each sentinel that reaches it. */
+function isDiscoverable({ server, isSentinel, plan }: RedisNode, master: RedisNode, evidence: Evidence): boolean {
+  if (!server) return false;
+  if (!isSentinel) return plan.replicaOf === master.name && inspectReplication(server)?.master?.isLinkUp === true;
+  const isInTouch = (each: Master): boolean => nodeMeantBy(each, evidence) === master && !isSilent(each);
+  return [...server.part(Sentinel).masters.values()].some(isInTouch);
+}
+
+function nodeMeantBy({ address: { hostname, ip, port } }: Instance, { world }: Evidence): RedisNode | undefined {
+  return world.nodeAt({ host: ip || hostname, port });
+}
+
+function dialOf({ address: { hostname, port } }: Instance): Dial {
+  return { address: { host: hostname, port } };
+}
+
+function isSilent({ isDown, link, sentinel }: Instance): boolean {
+  return isDown || sentinel.nowMs - (link.silentSinceMs ?? Infinity) > SILENCE_MS;
+}
+
+function busDefectsOf(node: RedisNode, members: RedisNode[], evidence: Evidence): Reason[] {
+  const nowMs = nsToMs(evidence.world.simulation.scheduler.nowNs);
+  const rows = new Map((node.server ? clusterNodeTable(node.server) : []).map((row) => [row.id, row]));
+  return members.flatMap((other) => {
+    const row = rows.get((other.server && clusterSummary(other.server)?.id) ?? '');
+    if (!row) return other === node ? [] : missingOf(node, other, evidence);
+    const isWell = row.isMyself || nowMs - (row.pingSentAtMs ?? nowMs) <= SILENCE_MS;
+    return isWell ? [] : silenceOf(node, other, { address: { host: row.ip, port: row.port } }, evidence);
+  });
+}
+
+function silenceOf(asker: RedisNode, node: RedisNode, dial: Dial, evidence: Evidence): Reason {
+  return obstacleBetween(asker, node, dial, evidence) ?? { kind: 'noAnswer', asker: asker.name, node: node.name };
+}
+
+function missingOf(asker: RedisNode, node: RedisNode, evidence: Evidence): Reason {
+  const dial = { address: evidence.world.addressing.announced(node) };
+  return obstacleBetween(asker, node, dial, evidence) ?? { kind: 'notFound', asker: asker.name, node: node.name };
+}

@@ -1,0 +1,66 @@
+import { countOf, plural } from '../../../shared/counts.ts';
+import { say, type Words } from '../words.ts';
+import { inSeconds, listed } from './cause-text.ts';
+import { WRITES_PER_MASTER_SECOND } from './deployment.ts';
+import { SLOW_MISS_MS } from './trial.ts';
+
+const SLOW_MISS = inSeconds(SLOW_MISS_MS);
+
+export const REPORT_TEXT = {
+  broken: say('It does not work even before anything is lost.', '还没有失去任何东西，它就已经不能正常工作。'),
+  failed: (count: number, total: number): Words =>
+    say(
+      `${count} of ${countOf(total, 'loss', 'losses')} ${plural(count, 'breaks', 'break')} it.`,
+      `${total} 种损失中有 ${count} 种会让它出问题。`,
+    ),
+  passed: (total: number): Words =>
+    say(`It recovers from ${plural(total, 'its one loss', `all ${total} losses`)}.`, `全部 ${total} 种损失它都能恢复。`),
+  undecided: (count: number): Words =>
+    say(
+      `No loss is certain to break it, but ${countOf(count, 'thing that matters is', 'things that matter are')} unknown.`,
+      `没有哪种损失一定会让它出问题，但有 ${count} 件要紧的事尚不清楚。`,
+    ),
+  exposed: (count: number): Words =>
+    say(
+      `After ${countOf(count, 'loss', 'losses')} it recovers, but could not fail over again until that is mended.`,
+      `有 ${count} 种损失之后它虽能恢复，但在修好之前无法再次故障转移。`,
+    ),
+
+  lostTooMany: (count: number, limit: number): Words =>
+    say(`It lost ${countOf(count, 'write')}, and the limit is ${limit}.`, `丢失了 ${count} 次写入，而上限是 ${limit}。`),
+  tookTooLong: (ms: number, limitMs: number): Words =>
+    say(
+      `The outage lasted ${inSeconds(ms).en}, and the limit is ${inSeconds(limitMs).en}.`,
+      `中断持续了 ${inSeconds(ms).zh}，而上限是 ${inSeconds(limitMs).zh}。`,
+    ),
+  resolver: (failsWhenSlow: boolean): Words =>
+    say(
+      `It depends on the resolver. It ${failsWhenSlow ? 'passes' : 'fails'} if looking up a lost node's name fails at once, and ${failsWhenSlow ? 'fails' : 'passes'} if that takes ${SLOW_MISS.en}.`,
+      `结果取决于域名解析器：如果解析已丢失节点的域名立即失败，它${failsWhenSlow ? '能' : '不能'}通过；如果要等 ${SLOW_MISS.zh}，则${failsWhenSlow ? '不能' : '能'}通过。`,
+    ),
+
+  unknownResolver: say(
+    `The nodes know each other by name, and the verdict depends on how long your resolver takes to find that a name is gone. Time a look-up of a stopped node's name, and put that in the scenario as topology.nameMissDelay.`,
+    '节点之间靠域名互相寻找，结论取决于解析器要多久才发现域名已不存在。请测一下解析已停止节点的域名要多久，并写进场景的 topology.nameMissDelay。',
+  ),
+  unobserved: (client: string): Words =>
+    say(
+      `${client} uses a client library whose calls the lab cannot see, so its outages are unknown.`,
+      `${client} 所用客户端库的调用无法被观察到，因此不知道它的中断情况。`,
+    ),
+
+  oneMachine: say(
+    'One Compose file is taken to be one machine, whose loss was not tried. Give the real hosts when you import.',
+    '一个 Compose 文件被视为一台机器，本次没有演练失去这台机器。导入时请给出真实的主机。',
+  ),
+  bystanders: (names: readonly string[]): Words =>
+    say(
+      `Nothing uses ${listed(names).en}, so the drill leaves ${plural(names.length, 'it', 'them')} out.`,
+      `没有谁使用 ${listed(names).zh}，因此演练不包括在内。`,
+    ),
+  stockWriter: (hasClients: boolean): Words =>
+    say(
+      `${hasClients ? "Where the scenario's own clients did not write to every master, the" : 'The scenario has no client, so the'} drill added one that writes ${WRITES_PER_MASTER_SECOND} times a second to each master.`,
+      `${hasClients ? '在场景自带的客户端没有写到每个主节点时' : '场景里没有客户端'}，演练加了一个客户端，每秒向每个主节点写入 ${WRITES_PER_MASTER_SECOND} 次。`,
+    ),
+};

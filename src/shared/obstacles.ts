@@ -1,0 +1,60 @@
+/** A server has answered `asker` with an error that will come again each time. */
+export type Refusal = { asker: string; node: string } & (
+  | { kind: 'protectedMode' }
+  | { kind: 'passwordRefused'; setting: PasswordSetting }
+  | { kind: 'commandRenamed' | 'commandDenied'; command: string }
+);
+
+/** What holds the password that the asker sends. A client's is no directive. */
+export type PasswordSetting = 'masterauth' | 'auth-pass' | 'sentinel-pass' | 'client';
+
+/** The ways in which a deployment's own settings keep one of its parts from using another. */
+export type Obstacle =
+  | Refusal
+  | { kind: 'boundToLoopback' | 'separateNetworks' | 'noAnswer' | 'notFound'; asker: string; node: string }
+  | { kind: 'misconfigured'; asker: string; node: string; setting: 'replicaof' | 'monitor'; address: string }
+  | { kind: 'notReplicating'; asker: string; node: string }
+  | { kind: 'exited'; node: string; error: string };
+
+type Sentences = { [Kind in Obstacle['kind']]: (obstacle: Obstacle & { kind: Kind }) => string };
+
+const SETTINGS = {
+  masterauth: 'masterauth',
+  'auth-pass': 'sentinel auth-pass',
+  'sentinel-pass': 'sentinel sentinel-pass',
+  replicaof: 'replicaof',
+  monitor: 'sentinel monitor',
+};
+
+export const OBSTACLE_TEXT: Record<'en' | 'zh', Sentences> = {
+  en: {
+    protectedMode: (o) =>
+      `${o.node} turns ${o.asker} away, because it is in protected mode and has no password.`,
+    passwordRefused: (o) =>
+      `${o.asker} cannot log in to ${o.node}, because its ${o.setting === 'client' ? 'password' : SETTINGS[o.setting]} does not match the password of ${o.node}.`,
+    commandRenamed: (o) => `${o.asker} needs the command ${o.command}, which rename-command has taken from ${o.node}.`,
+    commandDenied: (o) => `${o.asker} needs the command ${o.command}, which its ACL user on ${o.node} may not run.`,
+    boundToLoopback: (o) => `${o.asker} cannot connect to ${o.node}, whose bind line names only loopback addresses.`,
+    separateNetworks: (o) => `${o.asker} cannot reach ${o.node}, because their containers share no network.`,
+    noAnswer: (o) => `${o.asker} gets no answer from ${o.node}.`,
+    notFound: (o) => `${o.asker} has not found out that ${o.node} exists.`,
+    misconfigured: (o) =>
+      `The ${SETTINGS[o.setting]} line of ${o.asker} names ${o.address}, which does not lead from there to ${o.node}.`,
+    notReplicating: (o) => `${o.asker} does not replicate ${o.node}.`,
+    exited: (o) => `${o.node} exits as it starts${o.error ? `, and says: "${o.error}"` : '.'}`,
+  },
+  zh: {
+    protectedMode: (o) => `${o.node} 处于保护模式且没有密码，因此拒绝了 ${o.asker} 的连接。`,
+    passwordRefused: (o) =>
+      `${o.asker} 无法登录 ${o.node}：它的${o.setting === 'client' ? '密码' : ` ${SETTINGS[o.setting]} `}与 ${o.node} 的密码不一致。`,
+    commandRenamed: (o) => `${o.asker} 需要 ${o.command} 命令，但 ${o.node} 已用 rename-command 改掉了它。`,
+    commandDenied: (o) => `${o.asker} 需要 ${o.command} 命令，但它在 ${o.node} 上的 ACL 用户无权执行。`,
+    boundToLoopback: (o) => `${o.asker} 连不上 ${o.node}：后者的 bind 只写了回环地址。`,
+    separateNetworks: (o) => `${o.asker} 连不上 ${o.node}：两个容器不在同一个网络里。`,
+    noAnswer: (o) => `${o.asker} 得不到 ${o.node} 的回应。`,
+    notFound: (o) => `${o.asker} 没有发现 ${o.node} 的存在。`,
+    misconfigured: (o) => `${o.asker} 的 ${SETTINGS[o.setting]} 写的是 ${o.address}，从它那里到不了 ${o.node}。`,
+    notReplicating: (o) => `${o.asker} 没有在复制 ${o.node}。`,
+    exited: (o) => `${o.node} 一启动就退出了${o.error ? `，它的报错是：“${o.error}”` : '。'}`,
+  },
+};
