@@ -2,6 +2,7 @@ import { median } from 'd3';
 import { spawnSync } from 'node:child_process';
 import { Checkers } from '../src/lab/checkers/checkers.ts';
 import { drill } from '../src/lab/deployment/drill/drill.ts';
+import { playLoss } from '../src/lab/deployment/drill/trial.ts';
 import { exportDeployment } from '../src/lab/deployment/export.ts';
 import { importDeployment } from '../src/lab/deployment/import/import.ts';
 import { createLab } from '../src/lab/lab.ts';
@@ -49,9 +50,7 @@ function imported(files: [name: string, content: string][]): unknown {
 }
 
 async function drilled(topology: object, seeds: number): Promise<unknown> {
-  let last: unknown;
-  for await (const progress of drill(await readScenario(scenarioOf(topology)), [1, seeds])) last = progress;
-  return last;
+  return drill(await readScenario(scenarioOf(topology)), { seeds: [1, seeds], seeksFix: false }, [playLoss]);
 }
 
 const failovers = (count: number): object[] =>

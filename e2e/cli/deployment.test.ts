@@ -16,7 +16,7 @@ test('import, drill and export follow on from each other, and overwrite nothing'
   const drill = redscope('drill mine.yaml --seeds 1..1 --check');
   expect([drill.status, drill.stdout]).toEqual([
     1,
-    expect.stringMatching(/host a \(m1 r1\) +NO 0\/1 .* every replica/),
+    expect.stringMatching(/host a \(m1 r1\) +NO 0\/1 .*\n.* every replica/),
   ]);
 
   expect(redscope('export mine.yaml --out real').status).toBe(0);

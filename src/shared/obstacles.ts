@@ -32,9 +32,12 @@ export const OBSTACLE_TEXT: Record<'en' | 'zh', Sentences> = {
       `${o.node} turns ${o.asker} away, because it is in protected mode and has no password.`,
     passwordRefused: (o) =>
       `${o.asker} cannot log in to ${o.node}, because its ${o.setting === 'client' ? 'password' : SETTINGS[o.setting]} does not match the password of ${o.node}.`,
-    commandRenamed: (o) => `${o.asker} needs the command ${o.command}, which rename-command has taken from ${o.node}.`,
-    commandDenied: (o) => `${o.asker} needs the command ${o.command}, which its ACL user on ${o.node} may not run.`,
-    boundToLoopback: (o) => `${o.asker} cannot connect to ${o.node}, whose bind line names only loopback addresses.`,
+    commandRenamed: (o) =>
+      `${o.asker} needs the command ${o.command}, which rename-command has taken from ${o.node}.`,
+    commandDenied: (o) =>
+      `${o.asker} needs the command ${o.command}, which its ACL user on ${o.node} may not run.`,
+    boundToLoopback: (o) =>
+      `${o.asker} cannot connect to ${o.node}, whose bind line names only loopback addresses.`,
     separateNetworks: (o) => `${o.asker} cannot reach ${o.node}, because their containers share no network.`,
     noAnswer: (o) => `${o.asker} gets no answer from ${o.node}.`,
     notFound: (o) => `${o.asker} has not found out that ${o.node} exists.`,
@@ -53,7 +56,8 @@ export const OBSTACLE_TEXT: Record<'en' | 'zh', Sentences> = {
     separateNetworks: (o) => `${o.asker} 连不上 ${o.node}：两个容器不在同一个网络里。`,
     noAnswer: (o) => `${o.asker} 得不到 ${o.node} 的回应。`,
     notFound: (o) => `${o.asker} 没有发现 ${o.node} 的存在。`,
-    misconfigured: (o) => `${o.asker} 的 ${SETTINGS[o.setting]} 写的是 ${o.address}，从它那里到不了 ${o.node}。`,
+    misconfigured: (o) =>
+      `${o.asker} 的 ${SETTINGS[o.setting]} 写的是 ${o.address}，从它那里到不了 ${o.node}。`,
     notReplicating: (o) => `${o.asker} 没有在复制 ${o.node}。`,
     exited: (o) => `${o.node} 一启动就退出了${o.error ? `，它的报错是：“${o.error}”` : '。'}`,
   },

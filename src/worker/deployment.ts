@@ -1,6 +1,8 @@
 import { expose } from 'comlink';
 import { zipSync } from 'fflate';
-import { DEFAULT_SEED_COUNT, drill, type Progress } from '../lab/deployment/drill/drill.ts';
+import { drill } from '../lab/deployment/drill/drill.ts';
+import type { DrillReport as Progress } from '../lab/deployment/drill/report.ts';
+import { playLoss } from '../lab/deployment/drill/trial.ts';
 import { exportDeployment } from '../lab/deployment/export.ts';
 import type { GivenFile } from '../lab/deployment/import/files.ts';
 import type { Placement } from '../lab/deployment/import/options.ts';
@@ -60,8 +62,7 @@ const importer = {
   },
 
   async drill(scenario: Scenario, onProgress: (progress: Progress) => void): Promise<void> {
-    for await (const progress of drill(await readScenario(scenario), [1, DEFAULT_SEED_COUNT]))
-      onProgress(progress);
+    await drill(await readScenario(scenario), { seeksFix: false }, [playLoss], onProgress);
   },
 
   yaml: toYaml,

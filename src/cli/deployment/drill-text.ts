@@ -22,14 +22,22 @@ const VERDICTS: Record<RowVerdict, string> = {
 /** What needs a decision comes first, and the table of every loss last. */
 export function reportLines(report: DrillReport, scenario: Scenario, offersToSave: boolean): string[] {
   const { verdict, summary, unknowns, causes, fix, remarks, rows } = report;
-  const names = rosterOf(scenario.topology).flatMap(({ name, label }) => (label ? `${name} is ${label}` : []));
+  const names = rosterOf(scenario.topology).flatMap(({ name, label }) =>
+    label ? `${name} is ${label}` : [],
+  );
   const sections = [
     wrapped(`${verdict.toUpperCase()}: ${summary.en}`),
     listUnder(
       'Unknown',
-      unknowns.map(({ place, text }) => `${place ? `${[place.file, place.line].filter(Boolean).join(':')}: ` : ''}${text.en}`),
+      unknowns.map(
+        ({ place, text }) =>
+          `${place ? `${[place.file, place.line].filter(Boolean).join(':')}: ` : ''}${text.en}`,
+      ),
     ),
-    listUnder('Causes', causes.map(({ kind, text }) => `${text.en} [${kind}]`)),
+    listUnder(
+      'Causes',
+      causes.map(({ kind, text }) => `${text.en} [${kind}]`),
+    ),
     fix ? fixLines(fix, offersToSave) : [],
     tableOf(rows),
     [
@@ -38,14 +46,19 @@ export function reportLines(report: DrillReport, scenario: Scenario, offersToSav
       ...(names.length > 0 ? [`${names.join(', ')}.`] : []),
     ].flatMap((line) => wrapped(line)),
   ];
-  return sections.filter((lines) => lines.length > 0).flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));
+  return sections
+    .filter((lines) => lines.length > 0)
+    .flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));
 }
 
 function listUnder(heading: string, items: readonly string[]): string[] {
   return items.length > 0 ? [heading, ...items.flatMap((item) => wrapped(item, '  - '))] : [];
 }
 
-function fixLines({ result, summary, remedies, before, after, remaining }: Fix, offersToSave: boolean): string[] {
+function fixLines(
+  { result, summary, remedies, before, after, remaining }: Fix,
+  offersToSave: boolean,
+): string[] {
   const heading = wrapped(`Fix: ${summary.en}`);
   if (result === 'none') return heading;
   const steps = remedies.flatMap(({ title, edits, price }, index) => [
@@ -68,7 +81,8 @@ function fixLines({ result, summary, remedies, before, after, remaining }: Fix, 
 }
 
 function spellTotals({ lossCount, failedCount, outageMs, lostWrites }: Totals): string {
-  const outage = outageMs === undefined ? 'an outage that does not end' : `an outage of up to ${inSeconds(outageMs).en}`;
+  const outage =
+    outageMs === undefined ? 'an outage that does not end' : `an outage of up to ${inSeconds(outageMs).en}`;
   return `${failedCount} of ${countOf(lossCount, 'row')} ${failedCount === 1 ? 'fails' : 'fail'}, with ${outage} and up to ${countOf(lostWrites, 'write')} lost.`;
 }
 
@@ -79,13 +93,19 @@ function tableOf(rows: readonly Row[]): string[] {
     heading,
     ...rows.flatMap(({ verdict, cause, afterwards, outageMs, lostWrites }, index) => {
       const isEventful = verdict !== 'recovers' || outageMs.worst > 0 || lostWrites.worst > 0;
-      const notes = [...(isEventful && verdict !== 'broken' ? [cause.en] : []), ...(afterwards?.cause ? [`Next time: ${afterwards.cause.en}`] : [])];
+      const notes = [
+        ...(isEventful && verdict !== 'broken' ? [cause.en] : []),
+        ...(afterwards?.cause ? [`Next time: ${afterwards.cause.en}`] : []),
+      ];
       return [lines[index], ...(notes.length > 0 ? wrapped(notes.join(' '), indent) : [])];
     }),
   ];
 }
 
-function cellsOf({ loss, title, verdict, recovered, runs, outageMs, lostWrites, afterwards }: Row, index: number): string[] {
+function cellsOf(
+  { loss, title, verdict, recovered, runs, outageMs, lostWrites, afterwards }: Row,
+  index: number,
+): string[] {
   const spread = ({ median, worst }: Spread, format: (value: number) => string): string =>
     format(median) === format(worst) ? format(median) : `${format(median)} (${format(worst)})`;
   const whole = `${title.en}${loss.kind === 'nothing' || loss.nodes.join() === loss.name ? '' : ` (${loss.nodes.join(' ')})`}`;
@@ -93,7 +113,9 @@ function cellsOf({ loss, title, verdict, recovered, runs, outageMs, lostWrites, 
     `${index + 1}`,
     whole.length > LONGEST_LOSS ? `${whole.slice(0, LONGEST_LOSS - 1)}…` : whole,
     verdict === 'broken' ? VERDICTS.broken : `${VERDICTS[verdict]} ${recovered}/${runs}`,
-    recovered === 0 ? 'does not end' : spread(outageMs, (ms) => (ms === 0 ? 'none' : inSeconds(ms).en.replace(' ', ''))),
+    recovered === 0
+      ? 'does not end'
+      : spread(outageMs, (ms) => (ms === 0 ? 'none' : inSeconds(ms).en.replace(' ', ''))),
     spread(lostWrites, formatCount),
     afterwards ? (afterwards.canFailOver ? 'yes' : 'no') : '-',
   ];
@@ -101,6 +123,7 @@ function cellsOf({ loss, title, verdict, recovered, runs, outageMs, lostWrites, 
 
 /** The prefix begins the first line, and the others are indented as far. */
 function wrapped(text: string, prefix = ''): string[] {
-  const lines = printable(text).match(new RegExp(`\\S.{0,${WIDTH - prefix.length - 1}}(?= |$)|\\S+`, 'g')) ?? [];
+  const lines =
+    printable(text).match(new RegExp(`\\S.{0,${WIDTH - prefix.length - 1}}(?= |$)|\\S+`, 'g')) ?? [];
   return lines.map((line, index) => (index === 0 ? prefix : ' '.repeat(prefix.length)) + line);
 }

@@ -34,7 +34,11 @@ export function addDrill(program: Command): void {
     .option('--check', 'exit with status 1 if it fails, and 3 if something that matters is unknown')
     .option('--lose <kinds>', `what to lose, out of ${LOSS_KINDS.join(',')} (default: all)`, lossKinds)
     .option('--max-outage <duration>', 'fail if writes stop for longer, such as 15s', outageLimit)
-    .option('--max-lost <n>', 'fail if a loss costs more acknowledged writes', wholeNumber(0, Number.MAX_SAFE_INTEGER))
+    .option(
+      '--max-lost <n>',
+      'fail if a loss costs more acknowledged writes',
+      wholeNumber(0, Number.MAX_SAFE_INTEGER),
+    )
     .option('--seeds <first..last>', `default: ${DEFAULT_SEEDS.join('..')}`, seedRange)
     .option('--fixed <file>', 'save the scenario with the tested fix as this new file')
     .option('--no-fix', 'do not look for a fix')
@@ -77,7 +81,9 @@ async function run(path: string, given: CommandOptions): Promise<void> {
     const row = report.rows[given.row - 1] ?? refuse(`the table has ${countOf(report.rows.length, 'row')}`);
     process.stdout.write(toYaml(row.scenario));
   } else if (given.report) {
-    console.log(inEnglish({ ...report, stage: undefined, share: undefined, rows: report.rows.map(plainRow) }));
+    console.log(
+      inEnglish({ ...report, stage: undefined, share: undefined, rows: report.rows.map(plainRow) }),
+    );
   } else if (given.json) {
     console.log(report.rows.map((row) => inEnglish(plainRow(row))).join('\n'));
     for (const { text } of report.unknowns) console.error(`unknown: ${text.en}`);
@@ -97,13 +103,16 @@ function plainRow({ scenario, ...row }: Row): object {
 }
 
 function inEnglish(value: object): string {
-  return JSON.stringify(value, (key, each: { en?: string } | null) => (key === 'why' ? each : (each?.en ?? each)));
+  return JSON.stringify(value, (key, each: { en?: string } | null) =>
+    key === 'why' ? each : (each?.en ?? each),
+  );
 }
 
 async function saveFix({ fix }: DrillReport, path: string): Promise<void> {
   if (!fix || fix.result === 'none') return console.error(`There is no fix, so ${path} was not written.`);
-  await writeFile(path, toYaml(fix.scenario), { flag: 'wx' }).catch(({ code, message }: NodeJS.ErrnoException) =>
-    refuse(code === 'EEXIST' ? `${path}: this file exists, so the fixed scenario was not saved` : message),
+  await writeFile(path, toYaml(fix.scenario), { flag: 'wx' }).catch(
+    ({ code, message }: NodeJS.ErrnoException) =>
+      refuse(code === 'EEXIST' ? `${path}: this file exists, so the fixed scenario was not saved` : message),
   );
   console.error(`The fixed scenario is saved as ${path}.`);
 }

@@ -12,7 +12,8 @@ export class LastWarnings {
 
   constructor({ simulation }: World) {
     simulation.logged.on((running, text, level) => {
-      if (level === 'warning') this.lines.set(running, [...(this.lines.get(running) ?? []), text].slice(-LINES_KEPT));
+      if (level === 'warning')
+        this.lines.set(running, [...(this.lines.get(running) ?? []), text].slice(-LINES_KEPT));
     });
   }
 

@@ -66,7 +66,9 @@ function kindOf({ lastCommand, args, server }: Client, code: string): Refusal['k
   if (code === 'NOAUTH') return 'passwordRefused';
   const name = lastCommand ? undefined : args[0]?.toLowerCase();
   const isRenamed =
-    name !== undefined && !server.commands.byName.has(name) && server.commands.all.some(({ fullName }) => fullName === name);
+    name !== undefined &&
+    !server.commands.byName.has(name) &&
+    server.commands.all.some(({ fullName }) => fullName === name);
   return isRenamed ? 'commandRenamed' : undefined;
 }
 

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Row, Spread } from '../../lab/deployment/drill/drill.ts';
+import type { Row, Spread } from '../../lab/deployment/drill/report.ts';
 import { formatCount, formatDuration } from '../common/format.ts';
 import { TableHead } from '../common/table-head.tsx';
 import { usePreferences } from '../state/preferences.ts';
@@ -7,8 +7,17 @@ import { useText } from '../text/text.ts';
 import { openInLab, useDeployment } from './store.ts';
 import { DEPLOYMENT_TEXT } from './text.ts';
 
-const GRAVITY = { staysDown: 0, losesData: 1, recovers: 2 };
-const TONES = { staysDown: 'fault', losesData: 'suspicion', recovers: 'recovery' };
+const GRAVITY = {
+  broken: 0,
+  staysDown: 0,
+  losesData: 1,
+  cannotRejoin: 1,
+  tooSlow: 1,
+  dependsOnResolver: 1,
+  recovers: 2,
+};
+const TONES = ['fault', 'suspicion', 'recovery'];
+const SHOWN = ['staysDown', 'losesData', 'recovers'] as const;
 
 export function DrillTable(): ReactElement {
   const text = useText(DEPLOYMENT_TEXT);
@@ -43,7 +52,7 @@ export function DrillTable(): ReactElement {
           <TableHead columns={text.columns} />
           <tbody>
             {inOrder.map((row) => (
-              <DrillRow key={`${row.loss.kind} ${row.loss.name}`} row={row} />
+              <DrillRow key={row.title.en} row={row} />
             ))}
           </tbody>
         </table>
@@ -64,15 +73,17 @@ function DrillRow({ row }: { row: Row }): ReactElement {
     </>
   );
   return (
-    <tr data-tone={TONES[verdict]} data-verdict={verdict}>
+    <tr data-tone={TONES[GRAVITY[verdict]]} data-verdict={verdict}>
       <th scope="row">
         <button onClick={() => openInLab(scenario)}>
-          {text.kinds[loss.kind]} {loss.name}
+          {loss.kind === 'nothing' || loss.kind === 'zone' || (loss.how ?? 'lasting') !== 'lasting'
+            ? row.title[language]
+            : `${text.kinds[loss.kind]} ${loss.name}`}
         </button>
         {loss.nodes.join() !== loss.name && <small className="muted">{loss.nodes.join(' ')}</small>}
       </th>
       <td>
-        <span className="pill">{text.verdicts[verdict]}</span>{' '}
+        <span className="pill">{text.verdicts[SHOWN[GRAVITY[verdict]]]}</span>{' '}
         <span className="muted">
           {recovered}/{runs}
         </span>

@@ -49,7 +49,7 @@ function linkDefectsOf(replica: RedisNode, evidence: Evidence): Reason[] {
   const link = replica.server && inspectReplication(replica.server)?.master;
   if (!master?.isUp || link?.isLinkUp) return [];
   const setting = evidence.world.scenario.topology.mode === 'cluster' ? undefined : 'replicaof';
-  const obstacle = link && obstacleBetween(replica, master, { address: link, setting }, evidence);
+  const obstacle = obstacleBetween(replica, master, link ? { address: link, setting } : undefined, evidence);
   return [obstacle ?? { kind: 'notReplicating', asker: replica.name, node: master.name }];
 }
 
@@ -60,7 +60,8 @@ function sentinelDefectsOf(sentinel: RedisNode, members: RedisNode[], evidence: 
     const masterNode = nodeOf(master) ?? evidence.world.startingShards.at(index)?.master;
     if (!masterNode?.isUp) return [];
     // A sentinel learns of everyone else through the master.
-    if (isSilent(master)) return silenceOf(sentinel, masterNode, { ...dialOf(master), setting: 'monitor' }, evidence);
+    if (isSilent(master))
+      return silenceOf(sentinel, masterNode, { ...dialOf(master), setting: 'monitor' }, evidence);
     const silent = [...master.replicas, ...master.peers].filter(isSilent).flatMap((instance) => {
       const node = nodeOf(instance);
       return node?.isUp ? silenceOf(sentinel, node, dialOf(instance), evidence) : [];
@@ -72,14 +73,22 @@ function sentinelDefectsOf(sentinel: RedisNode, members: RedisNode[], evidence: 
 }
 
 /** A sentinel should have heard of each replica that is linked to the master, and of each sentinel that reaches it. */
-function isDiscoverable({ server, isSentinel, plan }: RedisNode, master: RedisNode, evidence: Evidence): boolean {
+function isDiscoverable(
+  { server, isSentinel, plan }: RedisNode,
+  master: RedisNode,
+  evidence: Evidence,
+): boolean {
   if (!server) return false;
-  if (!isSentinel) return plan.replicaOf === master.name && inspectReplication(server)?.master?.isLinkUp === true;
+  if (!isSentinel)
+    return plan.replicaOf === master.name && inspectReplication(server)?.master?.isLinkUp === true;
   const isInTouch = (each: Master): boolean => nodeMeantBy(each, evidence) === master && !isSilent(each);
   return [...server.part(Sentinel).masters.values()].some(isInTouch);
 }
 
-function nodeMeantBy({ address: { hostname, ip, port } }: Instance, { world }: Evidence): RedisNode | undefined {
+function nodeMeantBy(
+  { address: { hostname, ip, port } }: Instance,
+  { world }: Evidence,
+): RedisNode | undefined {
   return world.nodeAt({ host: ip || hostname, port });
 }
 
@@ -103,10 +112,14 @@ function busDefectsOf(node: RedisNode, members: RedisNode[], evidence: Evidence)
 }
 
 function silenceOf(asker: RedisNode, node: RedisNode, dial: Dial, evidence: Evidence): Reason {
-  return obstacleBetween(asker, node, dial, evidence) ?? { kind: 'noAnswer', asker: asker.name, node: node.name };
+  return (
+    obstacleBetween(asker, node, dial, evidence) ?? { kind: 'noAnswer', asker: asker.name, node: node.name }
+  );
 }
 
 function missingOf(asker: RedisNode, node: RedisNode, evidence: Evidence): Reason {
   const dial = { address: evidence.world.addressing.announced(node) };
-  return obstacleBetween(asker, node, dial, evidence) ?? { kind: 'notFound', asker: asker.name, node: node.name };
+  return (
+    obstacleBetween(asker, node, dial, evidence) ?? { kind: 'notFound', asker: asker.name, node: node.name }
+  );
 }

@@ -38,7 +38,9 @@ export function obstacleBetween(
 function areOnSeparateNetworks(one: Member, other: Member, { nodes }: World): boolean {
   const networksOf = (name: string): string[] | undefined => {
     const container = nodes.get(name)?.plan.container;
-    return typeof container === 'string' ? networksOf(container) : container && Object.keys(container.networks);
+    return typeof container === 'string'
+      ? networksOf(container)
+      : container && Object.keys(container.networks);
   };
   const [first, second] = [networksOf(one.name), networksOf(other.name)];
   return first !== undefined && second !== undefined && !first.some((network) => second.includes(network));

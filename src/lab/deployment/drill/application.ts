@@ -58,7 +58,9 @@ export class Application {
   /** Those that are in an outage, or have just been, or that an error has ended. */
   get troubled(): Member[] {
     const { programFaults } = this.run.transcript;
-    return this.clients.filter(({ name }) => programFaults.has(name) || !this.account.outages.isSettledFor(name));
+    return this.clients.filter(
+      ({ name }) => programFaults.has(name) || !this.account.outages.isSettledFor(name),
+    );
   }
 
   get isEveryShardWritten(): boolean {

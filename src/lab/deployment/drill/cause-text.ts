@@ -53,7 +53,10 @@ export const CAUSE_TEXT = {
   unfit: (replica: string, why: Words): Words =>
     say(`${replica} cannot be promoted, because it ${why.en}.`, `${replica} ${why.zh}，因此不能被提升。`),
   tilt: (sentinel: string): Words =>
-    say(`${sentinel} was in TILT, in which a sentinel takes no action.`, `${sentinel} 处于 TILT 模式，其间哨兵不采取任何行动。`),
+    say(
+      `${sentinel} was in TILT, in which a sentinel takes no action.`,
+      `${sentinel} 处于 TILT 模式，其间哨兵不采取任何行动。`,
+    ),
   demoted: (node: string, byFlag: boolean): Words =>
     byFlag
       ? say(

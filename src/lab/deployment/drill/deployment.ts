@@ -43,7 +43,8 @@ export function withWriter(scenario: Scenario, loss: Loss): Scenario {
   const inventory = new Inventory(scenario);
   const unused = (name: string): string => (inventory.kindOf(name) ? unused(`drill-${name}`) : name);
   const writing = { rate: WRITES_PER_MASTER_SECOND * countsOf(scenario.topology).masters, writes: 1 };
-  const local = loss.kind === 'network' ? [{ name: unused('local-writer'), host: loss.name, ...writing }] : [];
+  const local =
+    loss.kind === 'network' ? [{ name: unused('local-writer'), host: loss.name, ...writing }] : [];
   const writer = { name: unused('writer'), host: unused('writer-host'), ...writing };
   return { ...scenario, load: [...(scenario.load ?? []), writer, ...local] };
 }

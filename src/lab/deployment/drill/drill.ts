@@ -28,7 +28,10 @@ export async function drill(
   checkSize(deployment, last - first + 1, options);
   const seeds = Array.from({ length: last - first + 1 }, (_, index) => first + index);
   const plan = { deployment, options, seeds, lanes, triesAnother: true };
-  const results = await survey(plan, onProgress && ((soFar, share) => onProgress({ ...reportOn(soFar, scenario), stage: 'losses', share })));
+  const results = await survey(
+    plan,
+    onProgress && ((soFar, share) => onProgress({ ...reportOn(soFar, scenario), stage: 'losses', share })),
+  );
   const report = reportOn(results, scenario);
   onProgress?.(report);
   return report;
@@ -37,9 +40,12 @@ export async function drill(
 function checkSize(deployment: Scenario, seedCount: number, { lose = LOSS_KINDS }: DrillOptions): void {
   const nodeCount = nodeCountOf(deployment.topology);
   if (nodeCount > MOST_NODES)
-    throw new InputError([{ path: ['topology'], message: `a drill takes at most ${MOST_NODES} nodes, but found ${nodeCount}` }]);
+    throw new InputError([
+      { path: ['topology'], message: `a drill takes at most ${MOST_NODES} nodes, but found ${nodeCount}` },
+    ]);
   if (seedCount > MOST_SEEDS) refuse(`a drill takes at most ${MOST_SEEDS} seeds, but found ${seedCount}`);
-  if (lossesOf(deployment, lose).length === 0) refuse('there is no zone to lose; give each host a zone under topology.hosts');
+  if (lossesOf(deployment, lose).length === 0)
+    refuse('there is no zone to lose; give each host a zone under topology.hosts');
 }
 
 function reportOn(results: readonly Result[], scenario: Scenario): DrillReport {
@@ -78,7 +84,10 @@ function unknownsIn(results: readonly Result[], { imported }: Scenario): Unknown
   return [
     ...ofImport,
     ...(dependsOnResolver ? [{ kind: 'dependsOnResolver' as const, text: REPORT_TEXT.unknownResolver }] : []),
-    ...[...unobserved].map((client): Unknown => ({ kind: 'unobservedClient', text: REPORT_TEXT.unobserved(client) })),
+    ...[...unobserved].map((client): Unknown => ({
+      kind: 'unobservedClient',
+      text: REPORT_TEXT.unobserved(client),
+    })),
   ];
 }
 

@@ -60,10 +60,12 @@ export function findingsIn(reasons: readonly Reason[], world: World): Finding[] 
 function causesIn(reason: Reason, world: World): [CauseKind, Words][] {
   switch (reason.kind) {
     case 'cannotRun':
-      return [[/Config$/.test(reason.cause) ? 'readOnlyConfig' : 'exitsAtStart', wordsOf(reason)]];
+      return [[reason.cause.endsWith('Config') ? 'readOnlyConfig' : 'exitsAtStart', wordsOf(reason)]];
     case 'noReplica':
     case 'replicasDown':
-      return [['noReplica', reason.kind === 'noReplica' ? CAUSE_TEXT.noReplica(reason.master) : wordsOf(reason)]];
+      return [
+        ['noReplica', reason.kind === 'noReplica' ? CAUSE_TEXT.noReplica(reason.master) : wordsOf(reason)],
+      ];
     case 'unwatched':
       return [['noSentinel', CAUSE_TEXT.unwatched(reason.master)]];
     case 'minority':
@@ -81,7 +83,10 @@ function causesIn(reason: Reason, world: World): [CauseKind, Words][] {
       return causes;
     }
     case 'unfit': {
-      const [kind, why] = [UNFIT_KINDS[reason.why], say(UNFIT_TEXT.en[reason.why], UNFIT_TEXT.zh[reason.why])];
+      const [kind, why] = [
+        UNFIT_KINDS[reason.why],
+        say(UNFIT_TEXT.en[reason.why], UNFIT_TEXT.zh[reason.why]),
+      ];
       return kind ? [[kind, CAUSE_TEXT.unfit(reason.replica, why)]] : [];
     }
     case 'tilt':
@@ -107,7 +112,7 @@ function wordsOf(reason: Reason): Words {
 }
 
 function nodesIn(reason: Reason): string[] {
-  const named: Record<string, unknown> = reason.kind === 'mismatch' ? { ...reason.mismatch } : reason;
+  const named: Record<string, unknown> = reason.kind === 'mismatch' ? { ...reason.mismatch } : { ...reason };
   return ['node', 'replica', 'master', 'asker', 'observer', 'sentinel']
     .map((field) => named[field])
     .filter((name) => typeof name === 'string');
@@ -119,7 +124,9 @@ export function causesOf(findings: readonly Cause[]): Cause[] {
     const alike = findings.filter((finding) => finding.kind === kind);
     // Three sentinels that fail alike would say the same thing three times.
     const patternOf = ({ text }: Cause): string => text.en.replace(/\b([mrs])\d+\b/g, '$1');
-    const examples = alike.filter((each, index) => alike.findIndex((other) => patternOf(other) === patternOf(each)) === index);
+    const examples = alike.filter(
+      (each, index) => alike.findIndex((other) => patternOf(other) === patternOf(each)) === index,
+    );
     return {
       kind,
       nodes: [...new Set(alike.flatMap(({ nodes }) => nodes))],

@@ -12,7 +12,12 @@ export interface Fate {
 }
 
 /** Puts before the account's obstacles whatever was lost together and should not have been. */
-export function placementFindings(loss: Loss, fates: readonly Fate[], obstacles: readonly Finding[], world: World): Finding[] {
+export function placementFindings(
+  loss: Loss,
+  fates: readonly Fate[],
+  obstacles: readonly Finding[],
+  world: World,
+): Finding[] {
   const { nodes } = loss;
   const stranded = fates.filter(({ successor }) => !successor).map(({ master }) => master);
   const volatile = stranded.filter(({ gone }) => gone?.how === 'stranger').flatMap(volatileFindings);
@@ -35,18 +40,25 @@ export function placementFindings(loss: Loss, fates: readonly Fate[], obstacles:
 }
 
 /** Why acknowledged writes are gone. */
-export function dataFindings(fates: readonly Fate[], { losesOldWrites }: { losesOldWrites: boolean }, tookWritesCutOff: boolean): Finding[] {
+export function dataFindings(
+  fates: readonly Fate[],
+  { losesOldWrites }: { losesOldWrites: boolean },
+  tookWritesCutOff: boolean,
+): Finding[] {
   return fates.flatMap(({ master, successor }): Finding[] => {
     const { name, node } = master;
     const nodes = [name];
-    if (tookWritesCutOff && successor) return [{ kind: 'splitBrain', nodes, text: CAUSE_TEXT.splitBrain(name) }];
+    if (tookWritesCutOff && successor)
+      return [{ kind: 'splitBrain', nodes, text: CAUSE_TEXT.splitBrain(name) }];
     if (!successor && !node.isUp) return [];
     const hasRestarted = !successor || losesOldWrites;
     const forgetful: Finding[] = node.server?.config.values.appendonly
       ? []
       : [{ kind: 'emptyRestart', nodes, text: CAUSE_TEXT.emptyRestart(name) }];
     const ofRestart = hasRestarted ? [...volatileFindings(master), ...forgetful] : [];
-    return ofRestart.length > 0 ? ofRestart : [{ kind: 'unsyncedWrites', nodes, text: CAUSE_TEXT.unsyncedWrites(name) }];
+    return ofRestart.length > 0
+      ? ofRestart
+      : [{ kind: 'unsyncedWrites', nodes, text: CAUSE_TEXT.unsyncedWrites(name) }];
   });
 }
 
@@ -56,7 +68,12 @@ function volatileFindings({ name, node }: ShardMember): Finding[] {
 }
 
 /** Why an outage that did end was as long as it was. */
-export function delayFindings(fates: readonly Fate[], obstacles: readonly Finding[], outageMs: number, world: World): Finding[] {
+export function delayFindings(
+  fates: readonly Fate[],
+  obstacles: readonly Finding[],
+  outageMs: number,
+  world: World,
+): Finding[] {
   const delays = obstacles.filter(({ kind }) => kind === 'tilt' || kind === 'demotedAtRestart');
   const ofMasters = fates.flatMap(({ master, successor }): Finding[] =>
     successor
@@ -68,15 +85,26 @@ export function delayFindings(fates: readonly Fate[], obstacles: readonly Findin
 
 function timerFindings({ name, cluster, server }: ShardMember, outageMs: number, world: World): Finding[] {
   if (cluster) {
-    const text = CAUSE_TEXT.slowDetection('cluster-node-timeout', server?.config.values['cluster-node-timeout'] ?? 0);
+    const text = CAUSE_TEXT.slowDetection(
+      'cluster-node-timeout',
+      server?.config.values['cluster-node-timeout'] ?? 0,
+    );
     return [{ kind: 'slowDetection', nodes: [name], text }];
   }
   const sentinels = [...world.nodes.values()].filter(({ isSentinel }) => isSentinel);
-  const options = sentinels.flatMap((node) => [...(node.server?.existingPart(Sentinel)?.masters.values() ?? [])]).map((each) => each.options);
+  const options = sentinels
+    .flatMap((node) => [...(node.server?.existingPart(Sentinel)?.masters.values() ?? [])])
+    .map((each) => each.options);
   const detectionMs = Math.max(...options.map((each) => each['down-after-milliseconds']));
   const retryMs = 2 * Math.min(...options.map((each) => each['failover-timeout']));
   const nodes = sentinels.map((node) => node.name);
-  const detection: Finding = { kind: 'slowDetection', nodes, text: CAUSE_TEXT.slowDetection('down-after-milliseconds', detectionMs) };
+  const detection: Finding = {
+    kind: 'slowDetection',
+    nodes,
+    text: CAUSE_TEXT.slowDetection('down-after-milliseconds', detectionMs),
+  };
   const hasRetried = outageMs > detectionMs + retryMs;
-  return hasRetried ? [{ kind: 'slowRetry', nodes, text: CAUSE_TEXT.slowRetry(retryMs) }, detection] : [detection];
+  return hasRetried
+    ? [{ kind: 'slowRetry', nodes, text: CAUSE_TEXT.slowRetry(retryMs) }, detection]
+    : [detection];
 }

@@ -18,7 +18,10 @@ export function lossesOf({ topology, imported }: Scenario, kinds: readonly LossK
     }));
   // The machine that an import assumed is lost once, as its network's loss would say the same again.
   const isRepeat = ({ kind, nodes }: Loss): boolean =>
-    kind === 'network' && kinds.includes('host') && imported?.assumesOneMachine === true && nodes.length === roster.length;
+    kind === 'network' &&
+    kinds.includes('host') &&
+    imported?.assumesOneMachine === true &&
+    nodes.length === roster.length;
   return [
     ...roster.flatMap((node) => lossesOfNode(node, topology, roster)),
     ...grouped('host', 'host'),

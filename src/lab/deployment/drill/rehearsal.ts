@@ -12,7 +12,7 @@ import type { Scenario } from '../../scenario/schema.ts';
 import { joined, type Words } from '../words.ts';
 import { Application } from './application.ts';
 import { CAUSE_TEXT } from './cause-text.ts';
-import { clientFindings } from './client-findings.ts';
+import { clientFindings, coverageFindings } from './client-findings.ts';
 import { type Finding, findingsIn, paragraphOf } from './findings.ts';
 import { dataFindings, delayFindings, placementFindings } from './loss-findings.ts';
 import { actionsOf } from './losses.ts';
@@ -107,13 +107,16 @@ export class Rehearsal {
     const replicasOf = (master: ShardMember): ShardMember[] =>
       master.shard.members.filter((member) => member !== master && this.canReach(member));
     const [weakest] = this.reachableMasters().toSorted((a, b) => replicasOf(a).length - replicasOf(b).length);
-    if (replicasOf(weakest).length === 0) return { canFailOver: false, cause: CAUSE_TEXT.noReplica(weakest.name) };
+    if (replicasOf(weakest).length === 0)
+      return { canFailOver: false, cause: CAUSE_TEXT.noReplica(weakest.name) };
     await this.wait(SETTLING_MS);
     const patience = patienceOf(this.run.world);
     this.noteFault([weakest.name]);
     await this.run.do({ pause: weakest.name });
     const canFailOver = await this.watch(patience, () => this.successorOf(weakest) !== undefined);
-    return canFailOver || this.obstacles.length === 0 ? { canFailOver } : { canFailOver, cause: paragraphOf(this.obstacles) };
+    return canFailOver || this.obstacles.length === 0
+      ? { canFailOver }
+      : { canFailOver, cause: paragraphOf(this.obstacles) };
   }
 
   private get nowMs(): number {
@@ -130,6 +133,11 @@ export class Rehearsal {
     return this.masters.every(hasMaster) && this.application.troubled.length === 0;
   }
 
+  private get isReplicaRefused(): boolean {
+    const { nodes } = this.run.world;
+    return refusalsAmongNodes(this.account).some(({ asker }) => !nodes.get(asker)?.isSentinel);
+  }
+
   private reachableMasters(): ShardMember[] {
     return this.account.shards.servingMasters.filter(this.canReach);
   }
@@ -142,7 +150,7 @@ export class Rehearsal {
     const defects = findingsIn(this.account.defects(), this.run.world);
     const refused = clientFindings(this.application, this.account, this.run, defects.length > 0);
     const isWriting = this.application.troubled.length === 0;
-    return { ...this.figures(isWriting), obstacles: [...defects, ...refused] };
+    return { ...this.figures(isWriting), obstacles: [...defects, ...refused, ...coverageFindings(this.reachableMasters())] };
   }
 
   private async strike(): Promise<void> {
@@ -155,10 +163,13 @@ export class Rehearsal {
     this.noteFault(loss.nodes, inside);
     const outside = application.clients.map(({ name }) => name);
     this.cutOff = loss.kind === 'network' ? loss.nodes : [];
-    const isNameGone = scenario.topology.addressing === 'name' && loss.kind !== 'network' && loss.how !== 'crash';
+    const isNameGone =
+      scenario.topology.addressing === 'name' && loss.kind !== 'network' && loss.how !== 'crash';
     this.hasLostAName =
       loss.how !== 'successorRestarts' &&
-      loss.nodes.some((name) => (isNameGone || world.nodeNamed(name).plan.container) && this.isSoughtByName(name));
+      loss.nodes.some(
+        (name) => (isNameGone || world.nodeNamed(name).plan.container) && this.isSoughtByName(name),
+      );
     for (const action of actionsOf(loss, scenario.topology, { inside, outside })) await run.do(action);
     const delay = scenario.topology.nameMissDelay ?? 0;
     if (isNameGone) for (const dns of loss.nodes) await run.do({ dns, to: 'none', delay });
@@ -173,7 +184,10 @@ export class Rehearsal {
       if (node.isSentinel)
         return [...node.server.part(Sentinel).masters.values()]
           .flatMap(({ instances }) => instances)
-          .some(({ address: { hostname, ip, port } }) => !isIpAddress(hostname) && world.nodeAt({ host: ip, port }) === sought);
+          .some(
+            ({ address: { hostname, ip, port } }) =>
+              !isIpAddress(hostname) && world.nodeAt({ host: ip, port }) === sought,
+          );
       const upstream = node.server.config.values.replicaof;
       return node.plan.replicaOf === name && Boolean(upstream && !isIpAddress(upstream.host));
     });
@@ -214,14 +228,20 @@ export class Rehearsal {
     return this.watch({ ...patience, noticeMs: SETTLING_MS });
   }
 
-  private async watch({ noticeMs, giveUpMs }: Patience, isOver = (): boolean => this.isServing): Promise<boolean> {
+  private async watch(
+    { noticeMs, giveUpMs }: Patience,
+    isOver = (): boolean => this.isServing,
+  ): Promise<boolean> {
     const fromMs = this.nowMs;
-    for (let stuckLooks = 0; ; ) {
+    for (let stuckLooks = 0; ;) {
       await this.wait(STEP_MS);
       const [isWell, waitedMs] = [isOver(), this.nowMs - fromMs];
-      if (isWell && waitedMs >= noticeMs) return true;
+      // A replica that is refused dials again without a pause, which is slow to simulate and changes nothing.
+      if (isWell && (waitedMs >= noticeMs || this.isReplicaRefused)) return true;
       const diagnoses = isWell ? [] : this.noteObstacles();
-      stuckLooks = diagnoses.some(({ outlook, master }) => outlook === 'stuck' && master) ? stuckLooks + 1 : 0;
+      stuckLooks = diagnoses.some(({ outlook, master }) => outlook === 'stuck' && master)
+        ? stuckLooks + 1
+        : 0;
       const isHopeless = stuckLooks >= STUCK_LOOKS && waitedMs >= noticeMs;
       if (!isWell && (isHopeless || waitedMs >= giveUpMs + EXTRA_PATIENCE_MS)) return false;
     }
@@ -230,7 +250,10 @@ export class Rehearsal {
   /** A failover that is tried again and again shows its obstacle only between tries, so the last one seen is kept. */
   private noteObstacles(): Diagnosis[] {
     const diagnoses = this.account.diagnose(this.cutOff);
-    const findings = findingsIn(diagnoses.flatMap(({ reasons }) => reasons), this.run.world);
+    const findings = findingsIn(
+      diagnoses.flatMap(({ reasons }) => reasons),
+      this.run.world,
+    );
     if (findings.length > 0) this.obstacles = findings;
     return diagnoses;
   }
@@ -263,10 +286,17 @@ export class Rehearsal {
       .map((master) => ({ master, successor: this.successorOf(master) }));
     const whyLost = figures.lostWrites > 0 ? dataFindings(fates, figures, application.cutOffWrites > 0) : [];
     if (!recovers) {
-      const isServerDown = fates.some(({ master }) => !master.shard.masters.some((each) => each.isRunningMaster && this.canReach(each)));
+      const isServerDown = fates.some(
+        ({ master }) => !master.shard.masters.some((each) => each.isRunningMaster && this.canReach(each)),
+      );
       const ofServers = isServerDown ? placementFindings(loss, fates, this.obstacles, run.world) : [];
-      const obstacles = [...ofServers, ...clientFindings(application, account, run, ofServers.length > 0)];
-      return { ...figures, obstacles, whyLost, isEveryShardWritten: isServerDown || figures.isEveryShardWritten };
+      const obstacles = [...ofServers, ...clientFindings(application, account, run, ofServers.length > 0), ...coverageFindings(this.reachableMasters())];
+      return {
+        ...figures,
+        obstacles,
+        whyLost,
+        isEveryShardWritten: isServerDown || figures.isEveryShardWritten,
+      };
     }
     const sentences = fates.map(({ master, successor }) =>
       successor ? CAUSE_TEXT.replaced(successor.name, master.name) : CAUSE_TEXT.restarted(master.name),

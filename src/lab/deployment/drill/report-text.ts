@@ -14,7 +14,10 @@ export const REPORT_TEXT = {
       `${total} 种损失中有 ${count} 种会让它出问题。`,
     ),
   passed: (total: number): Words =>
-    say(`It recovers from ${plural(total, 'its one loss', `all ${total} losses`)}.`, `全部 ${total} 种损失它都能恢复。`),
+    say(
+      `It recovers from ${plural(total, 'its one loss', `all ${total} losses`)}.`,
+      `全部 ${total} 种损失它都能恢复。`,
+    ),
   undecided: (count: number): Words =>
     say(
       `No loss is certain to break it, but ${countOf(count, 'thing that matters is', 'things that matter are')} unknown.`,
@@ -27,7 +30,10 @@ export const REPORT_TEXT = {
     ),
 
   lostTooMany: (count: number, limit: number): Words =>
-    say(`It lost ${countOf(count, 'write')}, and the limit is ${limit}.`, `丢失了 ${count} 次写入，而上限是 ${limit}。`),
+    say(
+      `It lost ${countOf(count, 'write')}, and the limit is ${limit}.`,
+      `丢失了 ${count} 次写入，而上限是 ${limit}。`,
+    ),
   tookTooLong: (ms: number, limitMs: number): Words =>
     say(
       `The outage lasted ${inSeconds(ms).en}, and the limit is ${inSeconds(limitMs).en}.`,

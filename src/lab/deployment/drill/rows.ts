@@ -2,7 +2,14 @@ import { joined, type Words } from '../words.ts';
 import { causesOf, type Finding, paragraphOf } from './findings.ts';
 import { titleOf } from './losses.ts';
 import type { Playing } from './rehearsal.ts';
-import { type DrillOptions, type Loss, type Row, ROW_VERDICTS, type RowVerdict, type Spread } from './report.ts';
+import {
+  type DrillOptions,
+  type Loss,
+  type Row,
+  ROW_VERDICTS,
+  type RowVerdict,
+  type Spread,
+} from './report.ts';
 import { REPORT_TEXT } from './report-text.ts';
 import type { Outcome } from './trial.ts';
 
@@ -52,7 +59,8 @@ export function resultOf(loss: Loss, outcomes: readonly Outcome[], options: Dril
     lostWrites: spreadOf('lostWrites'),
     afterwards: outcomes[0].afterwards,
     causes: causesOf(findings),
-    cause: verdict === 'recovers' ? playing.story : joined(...(excess ? [excess] : []), paragraphOf(findings)),
+    cause:
+      verdict === 'recovers' ? playing.story : joined(...(excess ? [excess] : []), paragraphOf(findings)),
     scenario: { ...playing.scenario, title: `Drill: ${title.en}` },
   };
   return { row, findings, seed: playing.scenario.seed ?? 0, outcomes };
@@ -63,20 +71,46 @@ function judgeOutcome(loss: Loss, outcome: Outcome, options: DrillOptions): Judg
   const slow = outcome.withSlowMisses && judge(loss, outcome.withSlowMisses, options);
   if (!slow || (instant.verdict === 'recovers') === (slow.verdict === 'recovers')) return instant;
   const failing = instant.verdict === 'recovers' ? slow : instant;
-  const resolver: Finding = { kind: 'slowResolver', nodes: loss.nodes, text: REPORT_TEXT.resolver(failing === slow) };
-  return { verdict: 'dependsOnResolver', findings: [resolver, ...failing.findings], playing: failing.playing };
+  const resolver: Finding = {
+    kind: 'slowResolver',
+    nodes: loss.nodes,
+    text: REPORT_TEXT.resolver(failing === slow),
+  };
+  return {
+    verdict: 'dependsOnResolver',
+    findings: [resolver, ...failing.findings],
+    playing: failing.playing,
+  };
 }
 
-function judge(loss: Loss, playing: Playing, { maxOutageMs = Infinity, maxLostWrites = Infinity }: DrillOptions): Judged {
+function judge(
+  loss: Loss,
+  playing: Playing,
+  { maxOutageMs = Infinity, maxLostWrites = Infinity }: DrillOptions,
+): Judged {
   const { recovers, obstacles, losesOldWrites, lostWrites, outageMs, whyLost, whySlow } = playing;
   if (loss.kind === 'nothing')
-    return { verdict: recovers && obstacles.length === 0 ? 'recovers' : 'broken', findings: obstacles, playing };
+    return {
+      verdict: recovers && obstacles.length === 0 ? 'recovers' : 'broken',
+      findings: obstacles,
+      playing,
+    };
   if (!recovers) return { verdict: 'staysDown', findings: obstacles, playing };
   if (losesOldWrites) return { verdict: 'losesData', findings: whyLost, playing };
   if (lostWrites > maxLostWrites)
-    return { verdict: 'losesData', findings: whyLost, excess: REPORT_TEXT.lostTooMany(lostWrites, maxLostWrites), playing };
+    return {
+      verdict: 'losesData',
+      findings: whyLost,
+      excess: REPORT_TEXT.lostTooMany(lostWrites, maxLostWrites),
+      playing,
+    };
   if (obstacles.length > 0) return { verdict: 'cannotRejoin', findings: obstacles, playing };
   if (outageMs > maxOutageMs)
-    return { verdict: 'tooSlow', findings: whySlow, excess: REPORT_TEXT.tookTooLong(outageMs, maxOutageMs), playing };
+    return {
+      verdict: 'tooSlow',
+      findings: whySlow,
+      excess: REPORT_TEXT.tookTooLong(outageMs, maxOutageMs),
+      playing,
+    };
   return { verdict: 'recovers', findings: [], playing };
 }

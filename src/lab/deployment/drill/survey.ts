@@ -1,4 +1,5 @@
 import { inOrder } from '../../../shared/lanes.ts';
+import { rosterOf } from '../../scenario/roster.ts';
 import type { Scenario } from '../../scenario/schema.ts';
 import { lossesOf, NOTHING } from './losses.ts';
 import { type DrillOptions, type Loss, LOSS_KINDS } from './report.ts';
@@ -21,20 +22,32 @@ export interface SurveyPlan {
  * Checks that a deployment works, and then tries every loss on one seed, and on the next, so that the table is whole
  * early and sharpens. Results are taken in a fixed order, so they are the same for any number of lanes.
  */
-export async function survey(plan: SurveyPlan, onProgress?: (results: Result[], share: number) => void): Promise<Result[]> {
+export async function survey(
+  plan: SurveyPlan,
+  onProgress?: (results: Result[], share: number) => void,
+): Promise<Result[]> {
   const { deployment, options, seeds, lanes } = plan;
   const [firstSeed] = seeds;
-  const start = await lanes[0]({ deployment, loss: NOTHING, seed: firstSeed, needsWriter: false, triesAnother: false });
+  const start = await lanes[0]({
+    deployment,
+    loss: NOTHING,
+    seed: firstSeed,
+    needsWriter: false,
+    triesAnother: false,
+  });
   const unharmed = resultOf(NOTHING, [start], options);
   const isBroken = unharmed.row.verdict === 'broken';
   if (!start.recovers) return [unharmed];
 
-  const losses = lossesOf(deployment, options.lose ?? LOSS_KINDS);
+  // The verdict on a broken deployment is certain. Losing each master once shows what its defect leads to.
+  const masters = rosterOf(deployment.topology).flatMap(({ name, role }) => (role === 'master' ? name : []));
+  const losses = lossesOf(deployment, options.lose ?? LOSS_KINDS).filter(
+    ({ how, name }) => !isBroken || (how === 'lasting' && masters.includes(name)),
+  );
   const results = new Map<Loss, Result>(isBroken ? [[NOTHING, unharmed]] : []);
-  // The verdict on a broken deployment is certain, and one seed shows what its defect leads to.
   const trials = (isBroken ? [firstSeed] : seeds).flatMap((seed) =>
     losses.map((loss): Trial => {
-      const triesAnother = plan.triesAnother && seed === firstSeed;
+      const triesAnother = plan.triesAnother && !isBroken && seed === firstSeed;
       return { deployment, loss, seed, needsWriter: start.hasStockWriter, triesAnother };
     }),
   );
@@ -45,7 +58,8 @@ export async function survey(plan: SurveyPlan, onProgress?: (results: Result[], 
     (lane, index) => lane(trials[index]),
     (outcome, index) => {
       const { loss } = trials[index];
-      if (!outcome.isMoot) results.set(loss, resultOf(loss, [...(results.get(loss)?.outcomes ?? []), outcome], options));
+      if (!outcome.isMoot)
+        results.set(loss, resultOf(loss, [...(results.get(loss)?.outcomes ?? []), outcome], options));
       onProgress?.(inTableOrder(), (index + 1) / trials.length);
     },
   );
@@ -54,5 +68,7 @@ export async function survey(plan: SurveyPlan, onProgress?: (results: Result[], 
 
 /** Those that did not pass, the gravest first. */
 export function failuresAmong(results: readonly Result[]): Result[] {
-  return results.filter(({ row }) => row.verdict !== 'recovers').sort((a, b) => gravityOf(b.row) - gravityOf(a.row));
+  return results
+    .filter(({ row }) => row.verdict !== 'recovers')
+    .sort((a, b) => gravityOf(b.row) - gravityOf(a.row));
 }
