@@ -87,6 +87,11 @@ export const CAUSE_TEXT = {
       `${master} keeps no AOF, so it restarted without its latest data. It stayed the master, and any replicas copied that.`,
       `${master} 没有开启 AOF，重启后丢了最新的数据。它仍是主节点，从节点也随之复制了这份数据。`,
     ),
+  wasBehind: (successor: string): Words =>
+    say(
+      `${successor} was promoted although it lacked much of the data.`,
+      `${successor} 缺少大量数据，却仍被提升了。`,
+    ),
   splitBrain: (master: string): Words =>
     say(
       `While it was cut off, ${master} took writes from its own host, which were lost.`,

@@ -34,7 +34,7 @@ export function clientFindings(
         },
       ];
     const { error } = failure;
-    return LOST_ITS_WAY.test(error)
+    return LOST_ITS_WAY.test(error) && account.diagnose().every(({ client: stuck }) => stuck)
       ? [{ kind: 'clientStuck', nodes, text: CAUSE_TEXT.clientStuck(client.name, error) }]
       : [
           {

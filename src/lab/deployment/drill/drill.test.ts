@@ -76,7 +76,7 @@ test.each([
     sentinel({ supervisor: 'docker', config: { appendonly: 'no' } }),
   ],
   [
-    'successor of m1 restarts: staysDown demotedAtRestart noReplica',
+    'successor of m1 restarts: staysDown demotedAtRestart',
     sentinel({ replicas: 1, nodes: { r1: { configFile: 'none' } } }),
   ],
   [

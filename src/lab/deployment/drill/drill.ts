@@ -68,7 +68,7 @@ function reportOn(results: readonly Result[], scenario: Scenario): DrillReport {
     summary: exposedCount > 0 && !isBroken ? joined(headline, REPORT_TEXT.exposed(exposedCount)) : headline,
     unknowns,
     remarks: remarksOn(results, scenario),
-    causes: causesOf(failures.flatMap(({ findings }) => findings)),
+    causes: causesOf((isBroken ? certain.slice(0, 1) : failures).flatMap(({ findings }) => findings)),
     rows,
   };
 }

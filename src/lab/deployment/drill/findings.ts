@@ -91,10 +91,11 @@ function causesIn(reason: Reason, world: World): [CauseKind, Words][] {
     }
     case 'tilt':
       return [['tilt', CAUSE_TEXT.tilt(reason.sentinel)]];
-    case 'demoted': {
-      const { configFile, flags = {} } = world.nodeNamed(reason.master).plan;
-      const byFlag = configFile === 'none' || 'replicaof' in flags;
-      return [['demotedAtRestart', CAUSE_TEXT.demoted(reason.master, byFlag)]];
+    case 'demoted':
+    case 'watchesReplica': {
+      const [name] = nodesIn(reason);
+      const { configFile, flags = {} } = world.nodeNamed(name).plan;
+      return [['demotedAtRestart', CAUSE_TEXT.demoted(name, configFile === 'none' || 'replicaof' in flags)]];
     }
     default: {
       const kind = KINDS[reason.kind];

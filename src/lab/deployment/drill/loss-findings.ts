@@ -51,6 +51,8 @@ export function dataFindings(
     if (tookWritesCutOff && successor)
       return [{ kind: 'splitBrain', nodes, text: CAUSE_TEXT.splitBrain(name) }];
     if (!successor && !node.isUp) return [];
+    if (successor && losesOldWrites && !node.isUp)
+      return [{ kind: 'staleReplica', nodes: [successor.name], text: CAUSE_TEXT.wasBehind(successor.name) }];
     const hasRestarted = !successor || losesOldWrites;
     const forgetful: Finding[] = node.server?.config.values.appendonly
       ? []

@@ -150,7 +150,10 @@ export class Rehearsal {
     const defects = findingsIn(this.account.defects(), this.run.world);
     const refused = clientFindings(this.application, this.account, this.run, defects.length > 0);
     const isWriting = this.application.troubled.length === 0;
-    return { ...this.figures(isWriting), obstacles: [...defects, ...refused, ...coverageFindings(this.reachableMasters())] };
+    return {
+      ...this.figures(isWriting),
+      obstacles: [...defects, ...refused, ...coverageFindings(this.reachableMasters())],
+    };
   }
 
   private async strike(): Promise<void> {
@@ -290,7 +293,11 @@ export class Rehearsal {
         ({ master }) => !master.shard.masters.some((each) => each.isRunningMaster && this.canReach(each)),
       );
       const ofServers = isServerDown ? placementFindings(loss, fates, this.obstacles, run.world) : [];
-      const obstacles = [...ofServers, ...clientFindings(application, account, run, ofServers.length > 0), ...coverageFindings(this.reachableMasters())];
+      const obstacles = [
+        ...ofServers,
+        ...clientFindings(application, account, run, ofServers.length > 0),
+        ...coverageFindings(this.reachableMasters()),
+      ];
       return {
         ...figures,
         obstacles,

@@ -138,6 +138,8 @@ export interface Fix {
   remaining: Cause[];
   /** The deployment with the remedies applied. */
   scenario: Scenario;
+  /** The worst run of the gravest row, and the same loss and seed with the remedies. */
+  replays: { before: Scenario; after: Scenario };
 }
 
 export interface DrillReport {

@@ -9,6 +9,9 @@ import type { Outcome, Trial } from './trial.ts';
 /** Plays one trial at a time: `playLoss` itself, or a thread that calls it. */
 export type Lane = (trial: Trial) => Promise<Outcome>;
 
+/** Chance plays its part in elections, so unless the user names the seeds, a loss that takes no master gets few. */
+const SEEDS_WITHOUT_A_MASTER = 2;
+
 export interface SurveyPlan {
   deployment: Scenario;
   options: DrillOptions;
@@ -45,11 +48,17 @@ export async function survey(
     ({ how, name }) => !isBroken || (how === 'lasting' && masters.includes(name)),
   );
   const results = new Map<Loss, Result>(isBroken ? [[NOTHING, unharmed]] : []);
+  const isWorthASeed = ({ nodes }: Loss, seed: number): boolean =>
+    options.seeds !== undefined ||
+    seeds.indexOf(seed) < SEEDS_WITHOUT_A_MASTER ||
+    nodes.some((name) => masters.includes(name));
   const trials = (isBroken ? [firstSeed] : seeds).flatMap((seed) =>
-    losses.map((loss): Trial => {
-      const triesAnother = plan.triesAnother && !isBroken && seed === firstSeed;
-      return { deployment, loss, seed, needsWriter: start.hasStockWriter, triesAnother };
-    }),
+    losses
+      .filter((loss) => isWorthASeed(loss, seed))
+      .map((loss): Trial => {
+        const triesAnother = plan.triesAnother && !isBroken && seed === firstSeed;
+        return { deployment, loss, seed, needsWriter: start.hasStockWriter, triesAnother };
+      }),
   );
   const inTableOrder = (): Result[] => [NOTHING, ...losses].flatMap((loss) => results.get(loss) ?? []);
   await inOrder(
