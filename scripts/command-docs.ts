@@ -83,7 +83,7 @@ export function commandDocs(): string {
 
 <!-- Written by scripts/command-docs.ts. Run \`npm run docs -- commands\` after changing it or the tables. -->
 
-Redscope has all ${commands.length} commands and ${REDIS_7_2.commands.all.length - commands.length} subcommands of Redis 7.2.5, and takes its \`redis.conf\`. \`COMMAND DOCS name\` gives a command's arguments. \`npm run verify -- admin\` compares the command table, the directives, ACL rules and protocol errors with a real server's. It has two [later engines](engines.md) as well, and [what they add](#what-the-later-engines-add) is at the end of this page.
+Redscope has all ${commands.length} commands and ${REDIS_7_2.commands.all.length - commands.length} subcommands of Redis 7.2.5, and takes the directives of its \`redis.conf\`. This page lists them, and says where they differ from the real ones. It ends with [what Redis 8.8 and Valkey 9.1 add](#what-the-later-engines-add). To see a command's arguments, type \`COMMAND DOCS\` and its name in the console. The lists are [checked against the real servers](../contributor/checking-the-engine.md#the-other-comparisons).
 
 ## What has no meaning here
 
@@ -93,17 +93,30 @@ Redscope has all ${commands.length} commands and ${REDIS_7_2.commands.all.length
 
 ## What differs
 
-- Strings, replies and datasets have [limits](../contributor/engine.md#limits) that Redis does not.
-- \`ACL GENPASS\` follows from the run's seed. Never use its passwords elsewhere.
-- \`bind\` chooses only between loopback and every address. \`dir\` names the server's one directory, which is where \`include\` and \`aclfile\` look. The config file may give it any path. The machine has no other folders to move to, so \`CONFIG SET dir\` refuses any path that leads elsewhere.
+### Servers
+
+- Strings, replies and datasets have [limits](limits.md#what-a-server-can-hold) that Redis does not have.
+- The passwords of \`ACL GENPASS\` follow from the run's seed, so never use them elsewhere.
+- \`bind\` chooses only between loopback and every address.
+- A server has one directory, which is where \`include\` and \`aclfile\` look. The config file may give \`dir\` any path, but \`CONFIG SET dir\` refuses a path that leads elsewhere.
 - Under \`redscope serve\` a node keeps its port, so \`CONFIG SET port\` fails.
-- Buffer sizes in \`CLIENT LIST\` and CPU times in \`INFO\` are modelled. Counters of threads, defragmentation and reply-buffer resizing stay at 0, and there is no \`INFO debug\`.
-- \`maxmemory-clients\` leaves out watched keys and tracking prefixes, and counts queued commands and subscriptions once a second.
-- \`HELP\`, \`COMMAND DOCS\` and \`LATENCY DOCTOR\` have their own wording, and \`COMMAND DOCS\` has no version history or complexity. \`LOLWUT\` draws nothing.
+- The buffer sizes in \`CLIENT LIST\` and the CPU times in \`INFO\` are modelled. The counters of threads, defragmentation and reply-buffer resizing stay at 0, and there is no \`INFO debug\`.
+- \`maxmemory-clients\` leaves out watched keys and tracking prefixes. It counts queued commands and subscriptions only once a second.
+- When a process is busy, its log lines carry the time at which that piece of work began.
+- \`HELP\`, \`COMMAND DOCS\` and \`LATENCY DOCTOR\` have their own wording. \`COMMAND DOCS\` gives no version history or complexity, and \`LOLWUT\` draws nothing.
+
+### Data types
+
+- \`XINFO STREAM\` estimates its radix-tree figures, and a stream's counters, such as \`entries-added\`, stop at 2⁶³.
+- \`XADD … IDMPAUTO\` recognises a repeated message by a hash of our own. So if a file carries a stream to or from a real Redis 8.8, such a message is no longer recognised. Names that were given with \`IDMP\` still are.
+- A stream frees the names of old messages when it is next asked about them. Redis 8.8 does that on a timer.
+- \`list-compress-depth\` does not change a list's modelled size, and \`PFSELFTEST\` runs a shorter test.
+- Gradual rehashing is modelled only for a large hash, set or sorted set, and not for a database's own table.
+- Geo commands use their own trigonometry, so that every browser gives the same run. A stored distance can differ from Redis's in its last digits.
 
 ## Directives with no effect
 
-These are checked, reported and rewritten, and change nothing. They tune the operating system, the allocator, threads or TLS. Payloads are always checked in full.
+You can set these, read them back and save them with \`CONFIG REWRITE\`, but they change nothing. Most of them tune things that the lab does not have, such as the allocator, threads or TLS.
 
 ${listed(inertIn(REDIS_7_2))}
 

@@ -45,7 +45,7 @@ for (const [id, reference] of chosen) {
   results.push({ experiment, comparison: compare(reference, await observe(experiment)) });
 }
 
-await publish(render(results, seedCount), options.write ? 'measured' : undefined);
+await publish(render(results, seedCount), 'recorded-experiments', options.write);
 for (const [check, [agreed, total]] of Object.entries(score(results.map(({ comparison }) => comparison)))) {
   if (agreed < REQUIRED[check as keyof typeof REQUIRED] * total) process.exitCode = 1;
 }

@@ -1,15 +1,15 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { format, resolveConfig } from 'prettier';
 
-const PAGE = new URL('../../docs/reference/fidelity.md', import.meta.url);
+const RESULTS = /(?<=<!-- results -->)[^]*(?=<!-- \/results -->)/;
 
-/** Prints a report. Given the name of a generated section of the docs, it also puts the report there. */
-export async function publish(report: string, section?: string): Promise<void> {
-  const style = { ...(await resolveConfig(PAGE)), parser: 'markdown' };
-  if (section) {
-    const generated = new RegExp(`(?<=<!-- ${section} -->)[^]*(?=<!-- /${section} -->)`);
-    const page = readFileSync(PAGE, 'utf8').replace(generated, () => `\n\n${report}\n\n`);
-    writeFileSync(PAGE, await format(page, style));
+/** Prints a report. With `shouldWrite`, it also replaces the results in that page of the contributor's manual. */
+export async function publish(report: string, pageId: string, shouldWrite: boolean): Promise<void> {
+  const page = new URL(`../../docs/contributor/${pageId}.md`, import.meta.url);
+  const style = { ...(await resolveConfig(page)), parser: 'markdown' };
+  if (shouldWrite) {
+    const text = readFileSync(page, 'utf8').replace(RESULTS, () => `\n\n${report}\n\n`);
+    writeFileSync(page, await format(text, style));
   }
   console.log(await format(report, style));
 }

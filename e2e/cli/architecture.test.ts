@@ -1,10 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 
-test('every file and folder that the architecture page names exists', () => {
-  const paths = readFileSync('docs/contributor/architecture.md', 'utf8').match(
-    /(?<=`)[\w-]+\/[\w./-]+(?=`)/g,
-  );
-  expect(paths.length).toBeGreaterThan(40);
+test.each(['architecture', 'extending'])('every file and folder that %s.md names exists', (page) => {
+  const paths = readFileSync(`docs/contributor/${page}.md`, 'utf8').match(/(?<=`)[\w-]+\/[\w./-]+(?=`)/g);
+  expect(paths.length).toBeGreaterThan(page === 'architecture' ? 40 : 15);
   expect(paths.filter((path) => !existsSync(path) && !existsSync(`src/${path}`))).toEqual([]);
 });

@@ -4,6 +4,7 @@ import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writ
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { examplesIn } from '../../scripts/manual-files.ts';
 import { CLI } from './serve.ts';
 
 function project(): string {
@@ -49,4 +50,20 @@ test('a failure’s own commands rerun its seed and open its run', () => {
     seed: 2,
     digest,
   });
+});
+
+test('the developer’s tutorial finds its two bugs, and its settings fix them', () => {
+  const folder = project();
+  const [app, firstTest, firstFix, secondTest, secondFix] = examplesIn('developer-tutorial', 'js');
+  const run = (fixes, tests) => {
+    writeFileSync(join(folder, 'visits.js'), app.replace(`name: 'mymaster',`, `$& ${fixes}`));
+    writeFileSync(join(folder, 'visits.test.js'), tests);
+    return shell(folder, 'REDSCOPE_SEED=1 npx vitest run visits').said;
+  };
+  const unplugged = firstTest.replace('kill:', 'powerOff:');
+
+  expect(run('', firstTest)).toContain('Tests  1 passed');
+  expect(run('', unplugged)).toContain(examplesIn('developer-tutorial', 'text')[0]);
+  expect(run(firstFix, unplugged + secondTest)).toMatch(/× a visit is never[^]*1 failed \| 1 passed/);
+  expect(run(firstFix + secondFix, unplugged + secondTest)).toContain('Tests  2 passed');
 });

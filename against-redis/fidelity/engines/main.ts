@@ -33,7 +33,7 @@ const conditions =
   `Measured on ${date} with versions ${versions.join(', ')}, on ${machine}: ${columns[0][0].length} trials of each kind, ` +
   `of which ${unfinished} in all did not reach their last milestone. ` +
   `The load average was ${loadAverage.before} before the trials, and at most ${loadAverage.highest} during them.`;
-await publish(`${conditions}\n\n${render(results, seedCount)}`, options.write ? 'engines' : undefined);
+await publish(`${conditions}\n\n${render(results, seedCount)}`, 'failover-trials', options.write);
 
 for (const engine of ENGINE_NAMES) {
   const own = results.filter((_, index) => FAILOVERS[index].engine === engine);

@@ -6,7 +6,7 @@ import type { LogLine } from '../../../src/lab/transcript.ts';
 import { ENGINE_NAMES, type EngineName } from '../../../src/shared/engines.ts';
 import { Random } from '../../../src/sim/random.ts';
 
-// The procedure of docs/reference/fidelity.md, which the real trials and the lab's both follow.
+// The procedure of docs/contributor/failover-trials.md, which the real trials and the lab's both follow.
 
 export type Milestones = Record<string, number | undefined>;
 

@@ -8,8 +8,8 @@ const CRON_PERIOD_MS = 1000;
 const KIB = 'x'.repeat(1024);
 
 const PROCESS_START =
-  'the real time includes starting a process, and waiting for a core and the disk. In 12 more real trials the ' +
-  'start took 8 to 43 ms and the sync 8 to 26 ms. A simulated process starts at once and has a core to itself.';
+  'the real time includes starting a process, and waiting for a core and the disk. ' +
+  'A simulated process starts at once and has a core to itself.';
 const SCHEDULING =
   'both take a few round trips. The real spread of a few milliseconds is processes waiting for two shared cores.';
 

@@ -158,7 +158,7 @@ const noneEligible: Experiment = {
   },
 };
 
-/** Each strikes as soon as the deployment has settled, which docs/reference/fidelity.md infers of the real trials. */
+/** Each strikes as soon as the deployment has settled. That is inferred: see docs/contributor/recorded-experiments.md. */
 export const SENTINEL_EXPERIMENTS: Experiment[] = [
   lostMaster('A.s3_q2_da1000_kill', 'SIGKILL', 1000),
   lostMaster('A.s3_q2_da5000_kill', 'SIGKILL', 5000),
