@@ -11,11 +11,19 @@ import { offline } from './scripts/offline.ts';
 export default defineConfig({
   base: './',
   plugins: [react(), fontSubset(), licenses(), manual(), courseOutline(), guestScript(), offline()],
-  // V8 folds a module's constants into hot loops only while they stay `const`.
   worker: {
     format: 'es',
     plugins: () => [guestScript()],
-    rolldownOptions: { output: { topLevelVar: false } },
+    rolldownOptions: {
+      output: {
+        // V8 folds a module's constants into hot loops only while they stay `const`.
+        topLevelVar: false,
+        // WebKit runs a worker's first module again when a later one imports it, so the lab is kept out of that module.
+        codeSplitting: {
+          groups: [{ name: (id, graph) => (graph.getModuleInfo(id)?.isEntry ? null : 'lab'), tags: ['$initial'] }],
+        },
+      },
+    },
   },
   build: {
     outDir: 'dist/page',

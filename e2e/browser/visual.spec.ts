@@ -1,9 +1,10 @@
 import { mergeTests, type Page } from '@playwright/test';
 import { labOf, test as withLab } from '../../dist/playwright.js';
 import { expect, test as strict } from './fixture.ts';
-import { expectStoredImages } from './stored-images.ts';
+import { expectStoredImages, skipIfNotCompared } from './stored-images.ts';
 
 const test = mergeTests(strict, withLab);
+test.afterEach(skipIfNotCompared);
 
 const failing = (topology: object) => ({
   version: 1,

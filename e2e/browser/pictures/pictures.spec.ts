@@ -1,10 +1,11 @@
 import { expect, expectAccessible, test, WITHOUT_DETAILS } from '../fixture.ts';
-import { expectStoredImages } from '../stored-images.ts';
+import { expectStoredImages, skipIfNotCompared } from '../stored-images.ts';
 import { labelFaultsOn, leastPixelsOn } from './inspection.ts';
 import { SCREENS, switchTo } from './screens.ts';
 import { allStoryboards, playStoryboard } from './storyboard.ts';
 
 test.use(WITHOUT_DETAILS);
+test.afterEach(skipIfNotCompared);
 
 for (const storyboard of await allStoryboards()) {
   test(`every frame of ${storyboard.name} is legible, accessible and as it was`, async ({ page }) => {

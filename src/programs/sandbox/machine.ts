@@ -1,3 +1,4 @@
+import './dispose-symbol.ts';
 import { readSandboxFiles } from '#sandbox-files';
 import {
   Intrinsics,

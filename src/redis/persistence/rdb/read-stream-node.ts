@@ -24,7 +24,7 @@ class Elements {
   /** Each name, and then its value. */
   takeValuesOf(names: readonly Bytes[]): Bytes[] {
     const start = this.skip(names.length);
-    // oxlint-disable-next-line unicorn/no-new-array -- An array that is pushed to keeps room for 16 more.
+    // An array that is pushed to keeps room for 16 more.
     const fields = new Array<Bytes>(2 * names.length);
     for (let index = 0; index < names.length; index++) {
       fields[2 * index] = names[index];

@@ -69,8 +69,10 @@ export class LuaWasm {
     const adapter = new WebAssembly.Module(CALLBACK_ADAPTER);
     const adapted = new WebAssembly.Instance(adapter, { '': { 0: call, 1: hook, 2: allocate } }).exports;
     const table = this.exports.__indirect_function_table;
-    const [callAt, hookAt, allocateAt] = [0, 1, 2].map((index) => table.grow(1, adapted[index]));
-    this.callbackPointers = { call: callAt, hook: hookAt, allocate: allocateAt };
+    // WebKit ignores the value that `grow` is given for the new entries.
+    const first = table.grow(3);
+    for (const index of [0, 1, 2]) table.set(first + index, adapted[index]);
+    this.callbackPointers = { call: first, hook: first + 1, allocate: first + 2 };
   }
 
   wordAt(address: number): number {
