@@ -10,9 +10,20 @@ const preferences = {
   value: JSON.stringify({ state: { wantsDetails: true }, version: 0 }),
 };
 
+/** These open every lab and take the main paths. `npm test` runs them, and `npm run verify -- long` all the others. */
+const QUICK = [
+  'e2e/browser/{determinism,download,kill-and-recover,lua,sharing,visual}.spec.ts',
+  'e2e/browser/pictures/opening.spec.ts',
+  'e2e/browser/widget/host-page.spec.ts',
+];
+
 /** Browser tests run against the built page, served by the built command. */
 export default defineConfig({
   testDir: 'e2e/browser',
+  projects: [
+    { name: 'quick', testMatch: QUICK },
+    { name: 'long', testIgnore: QUICK },
+  ],
   timeout: 90_000,
   expect: { timeout: 20_000 },
   fullyParallel: true,

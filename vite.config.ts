@@ -20,7 +20,13 @@ export default defineConfig({
         topLevelVar: false,
         // WebKit runs a worker's first module again when a later one imports it, so the lab is kept out of that module.
         codeSplitting: {
-          groups: [{ name: (id, graph) => (graph.getModuleInfo(id)?.isEntry ? null : 'lab'), tags: ['$initial'] }],
+          groups: [
+            {
+              debugName: 'lab',
+              name: (id, graph) => (graph.getModuleInfo(id)?.isEntry ? null : 'lab'),
+              tags: ['$initial'],
+            },
+          ],
         },
       },
     },

@@ -13,6 +13,7 @@ const TASKS = {
   build: { default: everything, app: [...page, ...embed, ...node], page, embed, node },
   verify: {
     default: ['tsx against-redis/verify/main.ts'],
+    long: [...everything, 'vitest run --project long', 'playwright test --project long'],
     admin: ['tsx against-redis/admin/main.ts'],
     cli: ['tsx against-redis/cli.ts'],
     cluster: [...node, 'tsx against-redis/cluster/main.ts'],

@@ -62,7 +62,9 @@ const webkit: Launcher = async (port, path) => {
     fetch(`http://127.0.0.1:${driverPort}/status`).then(Boolean, () => false);
   try {
     for (let ms = 0; ms < DRIVER_START_MS && !(await isListening()); ms += RETRY_MS) await sleep(RETRY_MS);
-    const { sessionId } = await ask('/session', { capabilities: { alwaysMatch: { pageLoadStrategy: 'none' } } });
+    const { sessionId } = await ask('/session', {
+      capabilities: { alwaysMatch: { pageLoadStrategy: 'none' } },
+    });
     await ask(`/session/${sessionId}/window/rect`, { width: 1280, height: 1000 });
     await ask(`/session/${sessionId}/url`, { url: `http://127.0.0.1:${port}${path}` });
   } catch (error) {

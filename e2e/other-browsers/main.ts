@@ -45,8 +45,11 @@ await once(server.listen(0, '127.0.0.1'), 'listening');
 
 const close = await LAUNCHERS[process.argv[2]]((server.address() as AddressInfo).port, '/visit');
 try {
-  const [findings] = (await once(server, 'findings', { signal: AbortSignal.timeout(WAIT_MS) })) as Finding[][];
-  for (const { what, fault } of findings) console.log(fault ? `FAILED  ${what}: ${fault}` : `ok      ${what}`);
+  const [findings] = (await once(server, 'findings', {
+    signal: AbortSignal.timeout(WAIT_MS),
+  })) as Finding[][];
+  for (const { what, fault } of findings)
+    console.log(fault ? `FAILED  ${what}: ${fault}` : `ok      ${what}`);
   process.exitCode = findings.some(({ fault }) => fault) ? 1 : 0;
 } finally {
   await close();

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import type { ScenarioInput } from '../../src/lab/scenario/schema.ts';
 import { ENGINE_NAMES } from '../../src/shared/engines.ts';
 import type { Run } from './visit.ts';
 
@@ -8,7 +9,7 @@ for (;;) {
   await sleep(50 + Math.random() * 50);
 }`;
 
-const failover = (topology: object, more: object = {}): object => ({
+const failover = (topology: ScenarioInput['topology'], programs?: ScenarioInput['programs']): ScenarioInput => ({
   version: 1,
   topology,
   load: [{ name: 'shop', rate: 300, zipf: 1 }],
@@ -17,12 +18,16 @@ const failover = (topology: object, more: object = {}): object => ({
     { at: '2s', run: 'EVAL "return math.random(100)" 0', node: 'r1' },
     { at: '7s', restart: 'm1' },
   ],
-  ...more,
+  programs,
 });
 
 /** Between them, these use every engine, Lua, the sandbox and the floating-point functions that browsers round differently. */
 export const RUNS: Omit<Run, 'digest'>[] = [
-  { name: 'a released link', scenario: readFileSync('e2e/samples/v1/link.txt', 'utf8').trim(), untilMs: 20_000 },
+  {
+    name: 'a released link',
+    scenario: readFileSync('e2e/samples/v1/link.txt', 'utf8').trim(),
+    untilMs: 20_000,
+  },
   ...ENGINE_NAMES.map((engine) => ({
     name: `a cluster failover on ${engine}`,
     scenario: failover({ mode: 'cluster', engine, config: { 'cluster-node-timeout': 2000 } }),
@@ -32,7 +37,7 @@ export const RUNS: Omit<Run, 'digest'>[] = [
     name: 'a program through a Sentinel failover',
     scenario: failover(
       { mode: 'sentinel', sentinelConfig: { 'down-after-milliseconds': 2000 } },
-      { programs: [{ name: 'api', code: PROGRAM }] },
+      [{ name: 'api', code: PROGRAM }],
     ),
     untilMs: 12_000,
   },

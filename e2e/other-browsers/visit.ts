@@ -1,10 +1,11 @@
 // This runs in the browser under test. It uses the built page in a frame, so it needs no driver's help.
 import type { PageLab } from '../../src/lab/api.ts';
+import type { ScenarioInput } from '../../src/lab/scenario/schema.ts';
 import { LAB_GROUPS } from '../../src/ui/app/labs.ts';
 
 export interface Run {
   name: string;
-  scenario: string | object;
+  scenario: string | ScenarioInput;
   untilMs: number;
   /** As it is in Node. */
   digest: string;
@@ -26,7 +27,7 @@ const POLL_MS = 100;
 const findings: Finding[] = [];
 
 async function until<T>(what: string, look: () => T | Promise<T>): Promise<NonNullable<T>> {
-  for (const startMs = performance.now(); performance.now() - startMs < PATIENCE_MS; ) {
+  for (const startMs = performance.now(); performance.now() - startMs < PATIENCE_MS;) {
     const found = await look();
     if (found) return found;
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
@@ -34,14 +35,22 @@ async function until<T>(what: string, look: () => T | Promise<T>): Promise<NonNu
   throw new Error(`it never had ${what}`);
 }
 
-/** Opens an address of the page, and fails if `use` does, or if the page throws or shows an error. */
-async function check(what: string, address: string, use: (page: PageWindow) => Promise<unknown>): Promise<void> {
-  const frame = Object.assign(document.createElement('iframe'), { src: address, width: '1280', height: '720' });
+/** Opens an address of the page, and fails if `act` does, or if the page throws or shows an error. */
+async function check(
+  what: string,
+  address: string,
+  act: (page: PageWindow) => Promise<unknown>,
+): Promise<void> {
+  const frame = Object.assign(document.createElement('iframe'), {
+    src: address,
+    width: '1280',
+    height: '720',
+  });
   const page = document.body.appendChild(frame).contentWindow as PageWindow;
   const faults: string[] = [];
   page.addEventListener('error', ({ message }) => faults.push(message));
   page.addEventListener('unhandledrejection', ({ reason }) => faults.push(String(reason)));
-  await use(page).catch((error) => faults.push(String(error)));
+  await act(page).catch((error) => faults.push(String(error)));
   for (const alert of page.document.querySelectorAll('[role=alert]'))
     if (alert.textContent) faults.push(alert.textContent);
   findings.push({ what, fault: faults.join('; ') || undefined });
@@ -55,7 +64,9 @@ const elementIn = (root: ParentNode, selector: string): Promise<HTMLElement> =>
 
 async function press(page: PageWindow, label: string): Promise<void> {
   const isIt = (button: HTMLElement): boolean => (button.ariaLabel ?? button.textContent)?.trim() === label;
-  (await until(`the button ${label}`, () => [...page.document.querySelectorAll('button')].find(isIt))).click();
+  (
+    await until(`the button ${label}`, () => [...page.document.querySelectorAll('button')].find(isIt))
+  ).click();
 }
 
 async function drawn(page: PageWindow, selector: string): Promise<HTMLElement> {

@@ -66,9 +66,7 @@ function readEntry(elements: Elements, node: StreamNode): void {
   const flags = elements.count();
   const id = new StreamId(sum(node.id.ms, elements.integer()), sum(node.id.seq, elements.integer()));
   const fields =
-    flags & EntryFlag.sameNames
-      ? elements.takeValuesOf(node.names)
-      : elements.take(elements.count() * 2);
+    flags & EntryFlag.sameNames ? elements.takeValuesOf(node.names) : elements.take(elements.count() * 2);
   const isInOrder = node.addedCount === 0 ? !id.isBefore(node.id) : node.lastId.isBefore(id);
   if (elements.position - start !== elements.count() || !isInOrder || fields.length === 0) throw corrupt();
   // A deleted entry still takes its room in the node.
