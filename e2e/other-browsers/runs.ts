@@ -9,7 +9,10 @@ for (;;) {
   await sleep(50 + Math.random() * 50);
 }`;
 
-const failover = (topology: ScenarioInput['topology'], programs?: ScenarioInput['programs']): ScenarioInput => ({
+const failover = (
+  topology: ScenarioInput['topology'],
+  programs?: ScenarioInput['programs'],
+): ScenarioInput => ({
   version: 1,
   topology,
   load: [{ name: 'shop', rate: 300, zipf: 1 }],
@@ -35,10 +38,9 @@ export const RUNS: Omit<Run, 'digest'>[] = [
   })),
   {
     name: 'a program through a Sentinel failover',
-    scenario: failover(
-      { mode: 'sentinel', sentinelConfig: { 'down-after-milliseconds': 2000 } },
-      [{ name: 'api', code: PROGRAM }],
-    ),
+    scenario: failover({ mode: 'sentinel', sentinelConfig: { 'down-after-milliseconds': 2000 } }, [
+      { name: 'api', code: PROGRAM },
+    ]),
     untilMs: 12_000,
   },
 ];
