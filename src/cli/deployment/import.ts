@@ -27,6 +27,12 @@ export function addImport(program: Command): void {
       'configs, Compose files, the output of running nodes, dump.rdb; a folder; - for standard input',
     )
     .option('--host <host=node,…>', 'put these nodes on that host; may be repeated', addPlacement)
+    .option(
+      '-f, --file <file>',
+      'merge these Compose files, as docker compose -f does; may be repeated',
+      collect,
+    )
+    .option('--profile <name>', 'also start the services of this Compose profile; may be repeated', collect)
     .addOption(new Option('--restart <what>', 'what restarts running nodes that die').choices(RESTARTERS))
     .addOption(
       new Option('--commands [tool]', 'print the commands that collect the output of running nodes')
@@ -37,6 +43,10 @@ export function addImport(program: Command): void {
     .action(run);
 }
 
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
 function addPlacement(text: string, placement: Placement = {}): Placement {
   const [, host, nodes] = /^([a-z\d][\w.-]{0,62})=(.+)$/i.exec(text) ?? [];
   if (!host) throw new InvalidArgumentError('Expected a host and its nodes, such as a=m1,s1.');
@@ -45,17 +55,24 @@ function addPlacement(text: string, placement: Placement = {}): Placement {
 
 interface Flags {
   host?: Placement;
+  file?: string[];
+  profile?: string[];
   restart?: Restarter;
   commands?: CollectingTool;
   json?: boolean;
 }
 
-async function run(paths: string[], { host, restart, commands, json }: Flags): Promise<void> {
+async function run(paths: string[], { host, file, profile, restart, commands, json }: Flags): Promise<void> {
   if (commands) return void process.stdout.write(COLLECTING_COMMANDS[commands]);
   if (paths.length === 0)
     refuse('Name the files to import. For a running deployment, start with --commands.');
   const files = await filesAt(paths).catch((error: Error) => refuse(error.message));
-  const { scenario, notes } = importDeployment(files, { placement: host, restart });
+  const { scenario, notes } = importDeployment(files, {
+    placement: host,
+    composeFiles: file,
+    profiles: profile,
+    restart,
+  });
   if (!scenario) refuse(describe(notes.filter(({ status }) => status === 'refused' || status === 'missing')));
   // The gravest come last, where a terminal leaves them in view.
   const statuses = [...new Set(notes.map(({ status }) => status))].reverse();
@@ -74,7 +91,7 @@ async function filesAt(paths: readonly string[]): Promise<GivenFile[]> {
         name === '-' ? process.stdin : createReadStream(name),
         IMPORT_LIMITS.fileBytes,
       );
-      files.set(name, { name: name === '-' ? 'input' : name, content });
+      files.set(name, { name: name === '-' ? 'input' : name, content, isNamed: paths.includes(name) });
       sizeBytes += Math.min(content.length, IMPORT_LIMITS.fileBytes);
       if (files.size > IMPORT_LIMITS.files || sizeBytes > IMPORT_LIMITS.totalBytes)
         return [...files.values()];

@@ -34,6 +34,12 @@ export class Outline {
     return offset;
   }
 
+  /** As it was written, with its tag. */
+  nodeAt(path: Path): Node | undefined {
+    const node = path.reduce((parent, key) => this.childOf(parent, key)?.[1], this.root);
+    return isAlias(node) ? this.targets.get(node) : isNode(node) ? node : undefined;
+  }
+
   /** Looks through aliases and merge keys. */
   private childOf(parent: unknown, key: PropertyKey): [marker: unknown, value: unknown] | undefined {
     const node = isAlias(parent) ? this.targets.get(parent) : parent;

@@ -1,4 +1,4 @@
-import { type Document, LineCounter } from 'yaml';
+import { type Document, LineCounter, type Node } from 'yaml';
 import { LIMITS } from '../limits.ts';
 import { lookalikeIn, pastedLines } from './pasted-text.ts';
 import { InputError, type Path, type Problem, refuse } from './problems.ts';
@@ -8,7 +8,10 @@ import { Outline, TOO_DEEP } from './yaml-outline.ts';
 const MIXED_INDENTS = '; some lines are indented with tabs and some with spaces, so use spaces for all';
 
 /** Reads YAML or JSON, hands it to `check`, and gives any problem its line. */
-export function checkText<T>(text: string, check: (value: unknown, lineOf: (path: Path) => number) => T): T {
+export function checkText<T>(
+  text: string,
+  check: (value: unknown, lineOf: (path: Path) => number, nodeAt: (path: Path) => Node | undefined) => T,
+): T {
   if (text.length > LIMITS.scenarioCharacters)
     refuse(`the text is longer than ${LIMITS.scenarioCharacters.toLocaleString('en')} characters`);
   const lines = pastedLines(text);
@@ -27,7 +30,7 @@ export function checkText<T>(text: string, check: (value: unknown, lineOf: (path
   try {
     const document = documentOf(lines.join('\n'), refuseAt);
     outline = new Outline(document.contents, refuseAt);
-    return check(toValue(document), lineOf);
+    return check(toValue(document), lineOf, (path) => outline?.nodeAt(path));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const located = error.problems.map((problem) => ({ line: lineOf(problem.path), ...problem }));

@@ -13,6 +13,8 @@ export interface GivenFile {
   /** With its folders, where they are known. */
   name: string;
   content: Uint8Array | string;
+  /** The user named this very file on the command line, and not just its folder. */
+  isNamed?: boolean;
 }
 
 export type Kind =
@@ -39,6 +41,7 @@ export interface SourceFile {
   /** Of an RDB file, its bytes. */
   text: Bytes;
   isUsed: boolean;
+  isNamed?: boolean;
   lines?: Line[];
 }
 
@@ -47,7 +50,7 @@ const COLOUR_CODE = /\x1b\[[\d;]*m/g;
 
 const SIGNS: [Kind, RegExp][] = [
   ['table', /^ *"?[\da-f]{40}[ \t]+\S*:\d+/im],
-  ['compose', /^ *(services:|image: |build:)|^\{\s*"(version|services|name)":/m],
+  ['compose', /^ *(services:|image: |build:)|^include:|^\{\s*"(version|services|name)":/m],
   ['dockerfile', /^FROM\s+\S/m],
   ['script', /^#!|^[^#\n]*(redis-cli|valkey-cli|redis-trib\S*)\s/m],
   ['sentinel', /^ *sentinel\s+[a-z]/im],
@@ -166,7 +169,7 @@ export class Files {
     return file;
   }
 
-  private open({ name, content }: GivenFile): SourceFile | undefined {
+  private open({ name, content, isNamed }: GivenFile): SourceFile | undefined {
     const path = normalPath(name);
     const head =
       typeof content === 'string' ? content : fromArray(content.subarray(0, IMPORT_LIMITS.fileBytes + 1));
@@ -184,6 +187,6 @@ export class Files {
     const kind = kindOf(path, plain);
     if (kind === 'server' && plain.trim() === '')
       this.report.add('warning', { file: name }, baseOf(path), INPUT_WHY.emptyConfig);
-    return { name, path, kind, text: plain, isUsed: false };
+    return { name, path, kind, text: plain, isUsed: false, isNamed };
   }
 }

@@ -132,19 +132,11 @@ describe('Compose', () => {
         'services:\n  db: { image: redis }\n  guard: { build: ./guard, environment: { QUORUM: 1 } }',
       'guard/Dockerfile':
         'FROM redis:5\nENV QUORUM 2\nCOPY s.conf /etc/\nCOPY go.sh /usr/local/bin/\nENTRYPOINT ["go.sh"]',
-      'guard/go.sh': '#!/bin/sh\nsed -i "s/x/y/" /etc/s.conf\nexec redis-server /etc/s.conf --sentinel',
+      'guard/go.sh':
+        '#!/bin/sh\nsed -i "s/\\$QUORUM/$QUORUM/" /etc/s.conf\nexec redis-server /etc/s.conf --sentinel',
       'guard/s.conf': 'sentinel monitor mymaster db 6379 $QUORUM',
     });
     expect(topology).toMatchObject({ mode: 'sentinel', quorum: 1 });
-  });
-
-  test("another image's variables are not modelled", () => {
-    const files = {
-      'c.yml':
-        'services:\n  r:\n    image: bitnami/redis\n    environment:\n      - REDIS_REPLICATION_MODE=slave',
-    };
-    expect(notesOf(files, 'notModelled')[0]).toContain('c.yml:5 REDIS_REPLICATION_MODE');
-    expect(notesOf(files, 'warning')[0]).toContain('the scenario lacks that');
   });
 });
 

@@ -2,20 +2,19 @@ import { PROFILES } from '../../../redis/profiles/all.ts';
 import { provideEngines } from '../../../redis/profiles/engines.ts';
 import { LIMITS } from '../../limits.ts';
 import { checkScenario } from '../../scenario/check.ts';
-import { plainLines, withoutPrompt } from '../../scenario/pasted-text.ts';
 import { InputError } from '../../scenario/problems.ts';
 import { FORMAT_VERSION, type Scenario } from '../../scenario/schema.ts';
 import { Addresses, lendSettings, shareLoopback } from './addresses.ts';
 import { membersFromCreation } from './cluster-creation.ts';
 import { hasTable, membersFromTable } from './cluster-table.ts';
-import { servicesIn } from './compose.ts';
+import { readHostScripts } from './containers/host-scripts.ts';
+import { readCompose } from './containers/services.ts';
 import { startingDataOf } from './data.ts';
 import { directivesOf, isLoopbackName } from './directives.ts';
 import { guessEngines } from './engines.ts';
 import { baseOf, Files, folderOf, type GivenFile, linesOf, normalPath, type SourceFile } from './files.ts';
 import { type Findings, Instance } from './instance.ts';
 import { reportKubernetes } from './kubernetes.ts';
-import { isCreation } from './launches.ts';
 import { PastLimit } from './limits.ts';
 import type { ImportOptions, Placement } from './options.ts';
 import { WHY } from './reasons.ts';
@@ -23,9 +22,7 @@ import { comparePasswords, linkReplicas } from './replication.ts';
 import { type Note, Report } from './report.ts';
 import { readRunning } from './running/running.ts';
 import { watchesOf } from './sentinels.ts';
-import { readService } from './services.ts';
 import { type Includer, settingsIn } from './settings.ts';
-import { commandsIn } from './shell.ts';
 import { judgeStartUp } from './start-up.ts';
 import { hostOf, inLabOrder, type Layout, namesOf, topologyOf } from './topology.ts';
 
@@ -35,6 +32,8 @@ export interface Imported {
   notes: Note[];
   /** So `includeData` would make a difference. */
   hasDump: boolean;
+  /** Those that the Compose files offer, for `profiles` to choose from. */
+  profiles: string[];
 }
 
 const NOWHERE = { file: '' };
@@ -47,20 +46,22 @@ export function importDeployment(given: readonly GivenFile[], options: ImportOpt
   const report = new Report();
   let scenario: Scenario | undefined;
   let hasDump = false;
+  const profiles: string[] = [];
   try {
     const files = new Files(given, report);
     hasDump = files.ofKind('rdb').length > 0;
-    scenario = scenarioOf({ options, files, report, instances: [], creations: [] });
+    scenario = scenarioOf({ options, files, report, instances: [], creations: [], profiles });
   } catch (error) {
     if (!(error instanceof PastLimit)) throw error;
     report.add('refused', NOWHERE, error.subject, WHY.tooLarge(error.most.toLocaleString('en')));
   }
-  return { scenario: report.isRefused ? undefined : scenario, notes: report.notes, hasDump };
+  return { scenario: report.isRefused ? undefined : scenario, notes: report.notes, hasDump, profiles };
 }
 
 function scenarioOf(findings: Findings): Scenario | undefined {
   const { instances, report } = findings;
-  for (const service of servicesIn(findings)) readService(service, findings);
+  readCompose(findings);
+  readHostScripts(findings);
   readRunning(findings);
   readLooseFiles(findings);
   reportKubernetes(findings);
@@ -113,9 +114,14 @@ function readLooseFiles(findings: Findings): void {
   const { files, instances, creations, report } = findings;
   const hasServices = (kind: string): boolean =>
     instances.some(({ container, isSentinel }) => container && isSentinel === (kind === 'sentinel'));
+  // A template, or a file that a service which does not run would mount, is no node of its own.
+  const recipes = files.ofKind('compose', 'dockerfile');
+  const isPart = ({ path }: SourceFile): boolean =>
+    (files.all.length > 1 && /\.te?m?pl(ate)?$/.test(path)) ||
+    recipes.some(({ text }) => text.includes(baseOf(path)));
   const configs = files
     .ofKind('server', 'sentinel')
-    .filter(({ isUsed, kind }) => !isUsed && !hasServices(kind));
+    .filter((file) => !file.isUsed && !hasServices(file.kind) && !isPart(file));
   const read = configs.map((file) => ({ file, instance: instanceOf(file, configs, findings) }));
   // One that another includes is no node of its own.
   for (const { file, instance } of read.filter(({ file }) => !file.isUsed)) {
@@ -123,14 +129,6 @@ function readLooseFiles(findings: Findings): void {
     if (twin) report.add('warning', instance.place, instance.label, WHY.twin(twin.label));
     else instances.push(instance);
     file.isUsed = true;
-  }
-  for (const file of files.ofKind('script').filter(({ isUsed }) => !isUsed)) {
-    const commands = commandsIn(plainLines(file.text).map(withoutPrompt).join('\n'), new Map());
-    const found = commands.filter(({ words }) => isCreation(words));
-    creations.push(
-      ...found.map(({ words, lineOffset }) => ({ words, file: file.name, line: lineOffset + 1 })),
-    );
-    file.isUsed = found.length > 0;
   }
   for (const { name, path, kind, isUsed } of files.all)
     if (!isUsed && !['compose', 'table', 'rdb', 'kubernetes'].includes(kind))

@@ -117,6 +117,8 @@ export class Instance {
 /** A `redis-cli --cluster create` line. */
 export interface Creation extends Place {
   words: string[];
+  /** The one that a container's script gives it. */
+  password?: string;
 }
 
 /** What the files have yielded so far. */
@@ -126,4 +128,6 @@ export interface Findings {
   report: Report;
   instances: Instance[];
   creations: Creation[];
+  /** Those that the Compose files offer. */
+  profiles: string[];
 }

@@ -9,6 +9,12 @@ export const IMPORT_LIMITS = {
   settingsPerNode: 10_000,
   /** What filling in its variables may add to one text. */
   expansionCharacters: 100_000,
+  /** Counted each time that a file is loaded, included or extended. */
+  composeDocuments: 1000,
+  portsInRange: 2000,
+  /** Of all start-up scripts together, counted each time that a container or a loop runs them. */
+  scriptCommands: 200_000,
+  scriptCharacters: 100_000_000,
   /** Of all starting data. In base64 it must still fit in a scenario. */
   dataBytes: 1_000_000,
 } as const;
@@ -24,7 +30,7 @@ export class PastLimit extends Error {
 }
 
 const WORTH_READING =
-  /(\.(conf|ya?ml|rdb|sh|env)|(^|\/)(Dockerfile[^/]*|[^/]*(nodes|running|info|config|sentinel|masters)[^/]*\.txt|appendonly\.aof))$/i;
+  /(\.(conf|ya?ml|rdb|(ba)?sh|env|acl|te?m?pl(ate)?|dockerfile)|(^|\/)(Dockerfile[^/]*|Makefile|\.env\.[^/]*|[^/.]*(entrypoint|password)[^/.]*(\.txt)?|[^/]*(nodes|running|info|config|sentinel|masters)[^/]*\.txt|appendonly\.aof))$/i;
 const PASSED_OVER = /(^|\/)(node_modules|\.git|\.github)\//;
 
 /** Which files to take from a folder. */

@@ -12,4 +12,8 @@ export interface ImportOptions {
   includeData?: boolean;
   /** What starts a process of a running deployment again after it dies. */
   restart?: Restarter;
+  /** As for `docker compose --profile`. */
+  profiles?: readonly string[];
+  /** As for `docker compose -f`: which of the given files to merge, in order. */
+  composeFiles?: readonly string[];
 }

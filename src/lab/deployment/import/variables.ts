@@ -1,40 +1,28 @@
-import { linesOf, type SourceFile } from './files.ts';
-import { IMPORT_LIMITS, PastLimit } from './limits.ts';
+// A value that cannot be worked out stays in its text as a mark. The mark has no meaning to a shell or to
+// sed, so it travels through scripts untouched, and is reported only if it reaches something that matters.
 
 export type Variables = Map<string, string>;
 
-const REFERENCE = /\$(?:\$|(\w+)|\{(\w+)(?:(:?)([-+?=])((?:[^{}]|\{[^{}]*\})*))?\})/g;
+const MARK = /\ue000(\w*)\ue001/g;
 
-/** What stays in a text whose value could not be found. */
+/** What stays in a setting whose value could not be found. */
 export const UNKNOWN_VALUE = /\$[{(\w]|\{\{/;
 
-/** As Compose and the shell do, but a variable that is not known stays as it is, to be reported where it matters. */
-export function interpolate(text: string, variables: Variables, onDefault?: (name: string) => void): string {
-  let addedCharacters = 0;
-  return text.replace(
-    REFERENCE,
-    (whole, bare?: string, braced?: string, colon = '', operator = '', other = '') => {
-      const name = bare ?? braced;
-      if (name === undefined) return '$';
-      const value = variables.get(name);
-      const isSet = colon ? Boolean(value) : value !== undefined;
-      if (operator === '+') return isSet ? interpolate(other as string, variables) : '';
-      if ((addedCharacters += value?.length ?? 0) > IMPORT_LIMITS.expansionCharacters)
-        throw new PastLimit(`characters from $${name}`, IMPORT_LIMITS.expansionCharacters);
-      if (isSet) return value as string;
-      if (operator !== '-' && operator !== '=') return braced ? `\${${name}}` : whole;
-      onDefault?.(name);
-      if (operator === '=') variables.set(name, interpolate(other as string, variables));
-      return interpolate(other as string, variables);
-    },
-  );
+/** Two marks of one name stand for the same value. */
+export function unknownValue(name: string): string {
+  return `\ue000${name.replace(/\W/g, '_')}\ue001`;
 }
 
-export function variablesIn(files: readonly SourceFile[]): Variables {
-  const variables: Variables = new Map();
-  for (const { text } of files.flatMap(linesOf)) {
-    const [, name, , quoted, bare] = /^\s*(?:export )?(\w+)\s*=\s*(?:(["'])(.*)\2|(.*))/.exec(text) ?? [];
-    if (name) variables.set(name, interpolate(quoted ?? bare.replace(/(^|\s)#.*/, '').trim(), variables));
-  }
-  return variables;
+export function isKnown(...texts: string[]): boolean {
+  return texts.every((text) => !text.includes('\ue000'));
+}
+
+/** With each mark written as a reference to a variable, which `UNKNOWN_VALUE` matches. */
+export function spelledOut(text: string): string {
+  return text.replace(MARK, '${$1}');
+}
+
+/** As Compose itself fills in a variable that is not set. */
+export function withBlanks(text: string): string {
+  return text.replace(MARK, '');
 }

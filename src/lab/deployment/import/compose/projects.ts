@@ -1,0 +1,201 @@
+// Which files and services Compose would take. Each folder with Compose files of its own is one project.
+import { COMPOSE_WHY } from '../compose-reasons.ts';
+import { baseOf, type Files, folderOf, normalPath, type SourceFile } from '../files.ts';
+import type { Findings } from '../instance.ts';
+import { WHY } from '../reasons.ts';
+import { Report } from '../report.ts';
+import type { Field } from './field.ts';
+import { type Assignment, assignmentsIn, type Lookup } from './interpolation.ts';
+import { Loader } from './loader.ts';
+
+type Given = Pick<Findings, 'files' | 'report' | 'options'>;
+
+export interface Project {
+  /** What Compose puts before the names of its containers, networks and volumes. */
+  name: string;
+  /** The first of its files. */
+  file: SourceFile;
+  model: Field;
+  /** Those that the chosen profiles start. */
+  services: [name: string, service: Field][];
+  /** All that its services name. */
+  profiles: string[];
+  lookup: Lookup;
+}
+
+/** Of each list, Compose takes the first that it finds. */
+const DEFAULT_NAMES = [
+  ['compose.yaml', 'compose.yml', 'docker-compose.yml', 'docker-compose.yaml'],
+  [
+    'compose.override.yml',
+    'compose.override.yaml',
+    'docker-compose.override.yml',
+    'docker-compose.override.yaml',
+  ],
+];
+const NOWHERE = { file: '' };
+
+export function projectsIn(given: Given): Project[] {
+  const { files, report, options } = given;
+  const candidates = files.all.filter(
+    ({ kind, path }) =>
+      kind === 'compose' || (kind === 'unknown' && DEFAULT_NAMES.flat().includes(baseOf(path))),
+  );
+  const loader = new Loader(files, report);
+  const lists = options.composeFiles?.length
+    ? [options.composeFiles.flatMap((path) => fileNamed(path, given) ?? [])]
+    : listsAmong(candidates, given);
+  const projects = lists.filter(({ length }) => length > 0).map((list) => projectOf(list, loader, given));
+  for (const file of candidates) {
+    if (!lists.flat().includes(file) && !loader.referenced.has(file))
+      report.add('warning', { file: file.name }, baseOf(file.path), COMPOSE_WHY.notLoaded);
+    file.isUsed = true;
+  }
+  const offered = ['*', ...projects.flatMap(({ profiles }) => profiles)];
+  for (const profile of options.profiles ?? [])
+    if (!offered.includes(profile)) report.add('refused', NOWHERE, profile, COMPOSE_WHY.noSuchProfile);
+  return projects;
+}
+
+function fileNamed(path: string, { files, report }: Given): SourceFile | undefined {
+  const file =
+    files.all.find((each) => each.path === normalPath(path)) ??
+    files.all.find((each) => each.path.endsWith(`/${normalPath(path)}`));
+  if (!file) report.add('refused', NOWHERE, path, WHY.notGiven);
+  return file;
+}
+
+function listsAmong(candidates: readonly SourceFile[], given: Given): SourceFile[][] {
+  // A trial reading of each file alone shows which are parts of others, and what services they have.
+  const trial = new Loader(given.files, new Report());
+  const modelOf = (file: SourceFile): Field =>
+    trial.load([file], {
+      folder: folderOf(file.path),
+      lookup: lookupIn(folderOf(file.path), given.files),
+      trail: [],
+    });
+  const models = new Map(candidates.length > 1 ? candidates.map((file) => [file, modelOf(file)]) : []);
+  const isDefault = ({ path }: SourceFile): boolean => DEFAULT_NAMES[0].includes(baseOf(path));
+  const outermost = candidates.filter((file) => !trial.referenced.has(file));
+  const roots = outermost.length > 0 ? outermost : candidates;
+  const folders = [...new Set(roots.map(({ path }) => folderOf(path)))];
+  const named = roots.filter(({ isNamed }) => isNamed);
+  const lists = folders.map((folder) => {
+    const isHere = ({ path }: SourceFile): boolean => folderOf(path) === folder;
+    if (named.some((file) => isHere(file) && !DEFAULT_NAMES.flat().includes(baseOf(file.path))))
+      return [...named.filter(isDefault), ...named.filter((file) => !isDefault(file))].filter(isHere);
+    return listedIn(folder, given) ?? defaultsAmong(candidates.filter(isHere));
+  });
+  if (lists.some(({ length }) => length > 0)) return lists;
+  return folders.map((folder) => {
+    const here = roots.filter(({ path }) => folderOf(path) === folder);
+    return here.length > 1 ? guessAmong(here, models, given.report) : here;
+  });
+}
+
+/** By `COMPOSE_FILE` in the folder's `.env` file. */
+function listedIn(folder: string, { files, report }: Given): SourceFile[] | undefined {
+  const lookup = lookupIn(folder, files);
+  const paths = lookup('COMPOSE_FILE')?.split(lookup('COMPOSE_PATH_SEPARATOR') || /[:;]/);
+  return paths?.flatMap((path) => {
+    const file = files.find(folder, path);
+    if (!file) report.add('missing', { file: `${folder}.env` }, path, WHY.notGiven);
+    return file ?? [];
+  });
+}
+
+function defaultsAmong(files: readonly SourceFile[]): SourceFile[] {
+  const [main, override] = DEFAULT_NAMES.map((names) =>
+    names.flatMap((name) => files.filter(({ path }) => baseOf(path) === name)).slice(0, 1),
+  );
+  return main.length > 0 ? [...main, ...override] : [];
+}
+
+/** Compose would have to be told of these. They go together, unless two have an image for the same service. */
+function guessAmong(
+  files: readonly SourceFile[],
+  models: Map<SourceFile, Field>,
+  report: Report,
+): SourceFile[] {
+  const definedIn = (file: SourceFile): string[] =>
+    (models.get(file) as Field)
+      .get('services')
+      .entries.flatMap(([name, service]) => (service.has('image') || service.has('build') ? name : []));
+  const ordered = files.toSorted(
+    (a, b) => Number(definedIn(a).length === 0) - Number(definedIn(b).length === 0),
+  );
+  const defined = ordered.flatMap(definedIn);
+  const areRivals = new Set(defined).size < defined.length;
+  const subject = ordered.map(({ path }) => baseOf(path)).join(' ');
+  if (areRivals) report.add('unknown', { file: ordered[0].name }, subject, COMPOSE_WHY.rivalFiles);
+  else report.add('assumed', { file: ordered[0].name }, subject, COMPOSE_WHY.filesTogether);
+  return areRivals ? [ordered[0]] : ordered;
+}
+
+/** Variables that were pasted, and so have no file name, stand for a `.env` file. */
+function lookupIn(folder: string, files: Files): Lookup {
+  const own = files.all.filter(({ path }) => path === `${folder}.env`);
+  const pasted = files.ofKind('variables').filter(({ path }) => !/[./]/.test(path));
+  const machine: Lookup = (name) => (name === 'PWD' ? '.' : undefined);
+  return new Loader(files, new Report()).variablesIn([...pasted, ...own], machine);
+}
+
+function projectOf(
+  sources: readonly SourceFile[],
+  loader: Loader,
+  { files, report, options }: Given,
+): Project {
+  const folder = folderOf(sources[0].path);
+  const variables = lookupIn(folder, files);
+  const stated = variables('COMPOSE_PROJECT_NAME');
+  const byFolder =
+    baseOf(folder.slice(0, -1))
+      .toLowerCase()
+      .replace(/[^\w-]/g, '') || 'compose';
+  const lookup: Lookup = (name) =>
+    variables(name) ?? (name === 'COMPOSE_PROJECT_NAME' ? byFolder : undefined);
+  const model = loader.load(sources, { folder, lookup, trail: [] });
+  const chosen = options.profiles?.length
+    ? options.profiles
+    : (lookup('COMPOSE_PROFILES') ?? '').split(/\s*,\s*/);
+  const all = model.get('services').entries.filter(([name]) => !name.startsWith('x-'));
+  const services = all.filter(([name, service]) => {
+    const { texts, place } = service.get('profiles');
+    const isOn = texts.length === 0 || chosen.some((profile) => profile === '*' || texts.includes(profile));
+    if (!isOn) report.add('warning', place, name, COMPOSE_WHY.profileOff(texts[0]));
+    return isOn;
+  });
+  return {
+    name: stated ?? model.get('name').text ?? byFolder,
+    file: sources[0],
+    model,
+    services,
+    profiles: [...new Set(all.flatMap(([, service]) => service.get('profiles').texts))],
+    lookup,
+  };
+}
+
+/** A service's `env_file`s and then its `environment`, and the files that are needed but were not given. */
+export function environmentOf(
+  service: Field,
+  { lookup }: Project,
+  files: Files,
+): { assignments: Map<string, Assignment>; missing: Field[] } {
+  const stated = service
+    .get('environment')
+    .entries.flatMap(([name, { text, place }]) => (text === undefined ? [] : { name, value: text, place }));
+  const [assignments, missing] = [new Map<string, Assignment>(), [] as Field[]];
+  const outer: Lookup = (name) =>
+    lookup(name) ?? service.get('environment', name).text ?? assignments.get(name)?.value;
+  for (const entry of service.get('env_file').items) {
+    const path = entry.get('path');
+    const file = files.find(path.origin.folder, path.text ?? '');
+    if (!file && entry.get('required').text !== 'false') missing.push(path);
+    for (const assignment of file ? assignmentsIn(file, outer) : [])
+      assignments.set(assignment.name, assignment);
+  }
+  // One that is listed with no value hides what a file says.
+  for (const [name] of service.get('environment').entries) assignments.delete(name);
+  for (const assignment of stated) assignments.set(assignment.name, assignment);
+  return { assignments, missing };
+}

@@ -1,0 +1,95 @@
+import { plainLines, withoutPrompt } from '../../../scenario/pasted-text.ts';
+import { COMPOSE_WHY } from '../compose-reasons.ts';
+import { baseOf, folderOf, type Line, type SourceFile } from '../files.ts';
+import type { Creation, Findings } from '../instance.ts';
+import type { Call, Status } from '../shell/program.ts';
+import { Shell } from '../shell/shell.ts';
+import type { System } from '../shell/system.ts';
+import { type Text, textAt } from '../shell/text.ts';
+import { spelledOut, unknownValue } from '../variables.ts';
+import { Budget } from './budget.ts';
+import { Changes, ContainerFiles } from './file-system.ts';
+import { isCreation } from './redis-cli.ts';
+
+const CREATES = /\p{Pd}cluster\s+create|redis-trib\S*\s+create/u;
+const JOINS = /^[^#\n]*-cli\b.*\b((replica|slave)of\s+(?!no\b)|sentinel\s+monitor)/im;
+const HOME = '/project';
+
+/** Scripts that people run themselves, outside any container. Only the cluster that one creates is taken from it. */
+export function readHostScripts(findings: Findings): void {
+  const { files, instances, creations, report } = findings;
+  const budget = new Budget();
+  const isJoined = instances.some((each) => each.replicaOf ?? each.isClustered);
+  for (const file of files.ofKind('script').filter(({ isUsed }) => !isUsed)) {
+    const lines = plainLines(file.text).map((text, index) => ({
+      file: file.name,
+      line: index + 1,
+      text: withoutPrompt(text),
+    }));
+    const joining = isJoined ? undefined : lines.find(({ text }) => JOINS.test(text));
+    if (joining) report.add('unknown', joining, baseOf(file.path), COMPOSE_WHY.changesServer);
+    const start = lines.findIndex(({ text }) => CREATES.test(text) && !/^\s*#/.test(text));
+    if (start < 0) continue;
+    const [creation] = [lines, commandAround(lines, start)].flatMap((text) =>
+      creationsIn(text, file, findings, budget),
+    );
+    if (creation) creations.push(creation);
+    file.isUsed = creation !== undefined;
+  }
+}
+
+/** For a script that does not come to that line when it is given no arguments, or for a Makefile. */
+function commandAround(lines: readonly Line[], index: number): Text {
+  const goesOn = ({ text }: Line): boolean => text.trimEnd().endsWith('\\');
+  const first = lines.findLastIndex((line, at) => at < index && !goesOn(line)) + 1;
+  const last = lines.findIndex((line, at) => at >= index && !goesOn(line));
+  return lines.slice(first, last < 0 ? undefined : last + 1);
+}
+
+function creationsIn(
+  text: Text,
+  file: SourceFile,
+  { files: given, instances }: Findings,
+  budget: Budget,
+): Creation[] {
+  const creations: Creation[] = [];
+  const files = new ContainerFiles(given, new Changes());
+  files.mount({
+    kind: 'bind',
+    base: folderOf(file.path),
+    source: '.',
+    target: HOME,
+    isReadOnly: false,
+    place: text[0],
+  });
+  const otherProgram = (call: Call): Status => {
+    const { shell, name, args, streams, place } = call;
+    const quoted = args.find((arg) => CREATES.test(arg));
+    const asked = args.includes('inspect') && args.some((arg) => arg.includes('IPAddress'));
+    const inspected = instances.find(
+      ({ container }) => asked && args.some((arg) => container?.names.includes(arg.toLowerCase())),
+    );
+    if (isCreation([name, ...args])) creations.push({ ...place, words: [name, ...args].map(spelledOut) });
+    else if (quoted) return shell.follow(textAt(place, quoted), streams);
+    call.print(`${inspected?.container?.networks[0]?.address ?? budget.unknownOutput()}\n`);
+    return undefined;
+  };
+  const system: System = {
+    files,
+    hostname: unknownValue('HOSTNAME'),
+    addresses: [],
+    dialect: 'bash',
+    resolve: () => undefined,
+    programAt: () => undefined,
+    otherProgram,
+    doubt: () => {},
+    valueOfUnset: unknownValue,
+    unknownOutput: () => budget.unknownOutput(),
+    spend: (spent) => budget.spend(spent),
+  };
+  const shell = new Shell(system, new Map(), HOME, 'root');
+  shell.flow.until('stay', shell, () =>
+    shell.untilExit(() => shell.follow(text, { input: undefined, output: [] })),
+  );
+  return creations;
+}

@@ -1,0 +1,139 @@
+import { ENGINE_TITLES } from '../../../../shared/engines.ts';
+import { isIpAddress } from '../../../../sim/addresses.ts';
+import type { Words } from '../../words.ts';
+import { COMPOSE_WHY } from '../compose-reasons.ts';
+import type { Field } from '../compose/field.ts';
+import type { Container } from '../container.ts';
+import { engineOfImage } from '../engines.ts';
+import type { Findings, Instance } from '../instance.ts';
+import { WHY } from '../reasons.ts';
+import type { Report } from '../report.ts';
+import { isKnown, spelledOut } from '../variables.ts';
+import { mayBeRead } from './bitnami.ts';
+import { scaleOf } from './fleet.ts';
+import type { Run } from './run.ts';
+
+const READ_FIELDS =
+  /^(image|build|command|entrypoint|volumes|tmpfs|read_only|configs|secrets|environment|env_file|ports|networks|network_mode|extra_hosts|links|hostname|container_name|restart|deploy|scale|labels|profiles|depends_on|mem_limit|user|working_dir)$/;
+/** They change what a container sees or reaches, in ways that are not followed. */
+const UNFOLLOWED_FIELDS = /^(volumes_from|external_links|post_start|dns_search)$/;
+/** Where a variable that is not set changes the deployment, and no later step would notice. */
+const MUST_BE_KNOWN = /^(image|hostname|container_name|network_mode|extra_hosts|user|read_only|scale)$/;
+const LOOKS_LIKE_A_SETTING = /^(REDIS|VALKEY|SENTINEL)_/;
+
+/** What came up while one container was followed. */
+export function reportRun(run: Run, missingVariableFiles: readonly Field[], report: Report): void {
+  const { files, doubts, changes, notes, shell, readVariables, launches, creations } = run;
+  for (const note of notes) report.add(note.status, note, note.subject, note.why);
+  for (const { place, source } of files.missing)
+    report.add('missing', place, spelledOut(source), WHY.notGiven);
+  for (const { place, subject } of doubts)
+    report.add('unknown', place, nameOnly(subject), COMPOSE_WHY.unfollowed);
+  for (const { place, subject } of changes) report.add('unknown', place, subject, COMPOSE_WHY.changesServer);
+  const readsVariables = shell.flow.hasFollowedScript || readVariables.size > 0;
+  for (const { place, text = '' } of missingVariableFiles)
+    report.add(
+      readsVariables ? 'missing' : 'notModelled',
+      place,
+      spelledOut(text),
+      readsVariables ? WHY.notGiven : COMPOSE_WHY.variable,
+    );
+  const { name, field } = run.setup.service;
+  if (launches.length > 0 || doubts.length > 0) return;
+  if (shell.flow.mentionsServer) report.add('unknown', shell.flow.lastPlace, name, COMPOSE_WHY.neverStarts);
+  else
+    report.add(
+      creations.length > 0 ? 'used' : 'notModelled',
+      field.place,
+      name,
+      creations.length > 0 ? undefined : COMPOSE_WHY.unrelated,
+    );
+}
+
+/** A word in a program's place may be part of a password that was not quoted. */
+function nameOnly(program: string): string {
+  return /^[a-z][a-z._-]*\d?$/i.test(program) ? program : 'sh';
+}
+
+/** What became of the fields of a service that runs Redis. */
+export function reportService(run: Run, report: Report): void {
+  const { name, field } = run.setup.service;
+  report.add('used', field.place, name);
+  reportImage(run, report);
+  reportVariables(run, report);
+  const scale = scaleOf(field);
+  if (!isKnown(scale.text ?? '')) report.add('unknown', scale.place, 'replicas', WHY.unset);
+  else if (scale.exists) report.add('used', scale.place, `replicas: ${scale.text}`);
+  if (Number(scale.text) > 1 && field.has('container_name'))
+    report.add('refused', field.get('container_name').place, 'container_name', COMPOSE_WHY.namedCopies);
+  if (field.get('deploy', 'mode').text === 'global')
+    report.add('unknown', field.get('deploy', 'mode').place, 'mode: global', COMPOSE_WHY.global);
+  for (const [key, value] of field.entries) {
+    if (UNFOLLOWED_FIELDS.test(key)) report.add('unknown', value.place, key, COMPOSE_WHY.unfollowed);
+    else if (!READ_FIELDS.test(key)) report.add('notModelled', value.place, key, COMPOSE_WHY.serviceField);
+    else if (MUST_BE_KNOWN.test(key) && !isKnown(...value.texts))
+      report.add('unknown', value.place, key, WHY.unset);
+  }
+  for (const { origin } of field.all)
+    for (const variable of origin.defaulted ?? [])
+      report.add('assumed', origin.place, `\${${variable}}`, COMPOSE_WHY.defaulted);
+}
+
+function reportImage({ image, setup }: Run, report: Report): void {
+  const { name, maker, family, version } = image;
+  if (name.value === '') return;
+  const [subject, engine] = [`image: ${name.value}`, engineOfImage(family, version)];
+  const hasOwnEntry = setup.service.field.has('entrypoint') || image.entrypoint !== undefined;
+  if (maker === 'other' && (family || !setup.service.field.has('build')) && !hasOwnEntry)
+    return report.add('unknown', name.place, subject, COMPOSE_WHY.unknownImage);
+  const isModelled = engine && `${family} ${version}.`.startsWith(`${ENGINE_TITLES[engine].toLowerCase()}.`);
+  report.add(
+    isModelled ? 'used' : 'assumed',
+    name.place,
+    subject,
+    engine && COMPOSE_WHY.version(version, engine),
+  );
+}
+
+function reportVariables({ setup, image, readVariables, shell }: Run, report: Report): void {
+  for (const { name: written, place } of setup.environment.values()) {
+    const name = /^\w*/.exec(written)?.[0] ?? '';
+    if (readVariables.has(name) || shell.flow.readVariables.has(name)) report.add('used', place, name);
+    else if (image.maker === 'bitnami' && mayBeRead(name))
+      report.add('unknown', place, name, COMPOSE_WHY.mayBeRead);
+    else if (image.maker !== 'other')
+      report.add(
+        LOOKS_LIKE_A_SETTING.test(name) ? 'warning' : 'notModelled',
+        place,
+        name,
+        COMPOSE_WHY.variable,
+      );
+  }
+}
+
+/** One machine can publish a port only once. A swarm has no such limit, and the files may be for one. */
+export function reportPortClashes({ instances, report }: Findings): void {
+  const takers = new Map<string, Container>();
+  for (const { container, host } of instances) {
+    for (const { published, hostAddress, place } of container?.ports ?? []) {
+      const key = [container?.project, host, hostAddress, published].join(' ');
+      const taker = takers.get(key) ?? (container as Container);
+      takers.set(key, taker);
+      if (published && taker.ports !== container?.ports)
+        report.add('unknown', place, `ports: ${published}`, COMPOSE_WHY.portClash);
+    }
+  }
+}
+
+export function reportCreations({ creations, instances, report }: Findings): void {
+  const nodes = instances.filter(({ isClustered }) => isClustered);
+  for (const creation of creations) {
+    const note = (why: Words): void => report.add('unknown', creation, 'redis-cli --cluster create', why);
+    const hosts = creation.words.flatMap((word) => /^([^:]+):\d+$/.exec(word)?.[1] ?? []);
+    const isLocked = (node: Instance): boolean =>
+      (node.value('requirepass') || creation.password) !== creation.password;
+    if (nodes.some(isLocked)) note(COMPOSE_WHY.creationPassword);
+    if (nodes.some((node) => node.isOlderThan(7, 0)) && !hosts.every(isIpAddress))
+      note(COMPOSE_WHY.creationNames);
+  }
+}

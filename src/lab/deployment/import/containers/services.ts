@@ -1,0 +1,200 @@
+import { duration } from '../../../scenario/fields.ts';
+import type { SupervisorOptions } from '../../../supervision/schema.ts';
+import { LABELS } from '../../labels.ts';
+import { COMPOSE_WHY } from '../compose-reasons.ts';
+import { splitCommand } from '../compose/command.ts';
+import type { Field } from '../compose/field.ts';
+import { environmentOf, projectsIn } from '../compose/projects.ts';
+import type { Placed } from '../container.ts';
+import { engineOfImage } from '../engines.ts';
+import { type Findings, Instance } from '../instance.ts';
+import { WHY } from '../reasons.ts';
+import type { Report } from '../report.ts';
+import { spelledOut } from '../variables.ts';
+import { Budget } from './budget.ts';
+import { built, dockerfileLines, dockerfilePathOf } from './dockerfile.ts';
+import { Changes, ContainerFiles } from './file-system.ts';
+import { Fleet, type Service } from './fleet.ts';
+import { type Image, imageNamed, isTool, soundsLikeRedis } from './images.ts';
+import { mountAll } from './mounts.ts';
+import { rehearseRestart } from './restart.ts';
+import { Run } from './run.ts';
+import { reportCreations, reportPortClashes, reportRun, reportService } from './service-notes.ts';
+
+const REDIS_PORTS = [6379, 26379];
+const ROLE_NAME = /^(master|primary|slave|replica)s?[-_\d]*$/i;
+
+/** Adds the Redis processes that the Compose files start. */
+export function readCompose(findings: Findings): void {
+  const projects = projectsIn(findings);
+  const reader = new ServiceReader(findings, new Fleet(projects, findings.report));
+  for (const service of reader.fleet.services) reader.read(service);
+  // Services are read in the order that they start, and listed in the order that they are written.
+  const written = projects.flatMap(({ services }) => services.map(([, field]) => field.place));
+  findings.instances.sort((a, b) => written.indexOf(a.place) - written.indexOf(b.place));
+  reportPortClashes(findings);
+  reportCreations(findings);
+  findings.profiles.push(...new Set(projects.flatMap(({ profiles }) => profiles)));
+}
+
+class ServiceReader {
+  private readonly budget = new Budget();
+  private readonly shared = new Changes();
+
+  constructor(
+    private readonly findings: Findings,
+    readonly fleet: Fleet,
+  ) {}
+
+  read(service: Service): void {
+    const { findings, fleet, budget } = this;
+    const { files: given, report } = findings;
+    const { name, field, project, containers } = service;
+    const image = this.imageOf(service);
+    const program = programOf(field, image, report);
+    const { assignments: environment, missing } = environmentOf(field, project, given);
+    const runs = containers.map((container) => {
+      const files = image.files.clone();
+      mountAll(field, project, files, report);
+      const run = new Run(
+        { service, container, image, program, environment, fleet, given, budget },
+        files,
+      ).follow();
+      if (run.launches.length > 0 && !run.exit) rehearseRestart(run);
+      return run;
+    });
+    const mayBeRedis = image.maker === 'other' && suggestsRedis(service, image);
+    const isRedisImage = image.maker !== 'other' && image.maker !== 'bare';
+    for (const [index, run] of runs.entries()) {
+      const instances = run.launches.map(({ instance }) => instance);
+      const isOpaque = mayBeRedis
+        ? run.creations.length === 0
+        : isRedisImage && run.doubts.length > 0 && !isHelper(run);
+      if (instances.length === 0 && isOpaque)
+        instances.push(
+          Object.assign(new Instance('', field.place, /sentinel/i.test(name + image.name.value)), {
+            isIncomplete: true,
+          }),
+        );
+      const matters =
+        instances.length > 0 || isRedisImage || run.creations.length > 0 || run.changes.length > 0;
+      if (matters) reportRun(run, missing, report);
+      else report.add('notModelled', field.place, name, COMPOSE_WHY.unrelated);
+      if (instances.length > 0) reportService(run, report);
+      findings.creations.push(...run.creations);
+      for (const instance of instances) findings.instances.push(this.described(instance, run, index));
+    }
+  }
+
+  /** A service that only names an image may mean one that another service builds. */
+  private imageOf({ field, project }: Service): Image {
+    const { files, report } = this.findings;
+    const { text = '', place } = field.get('image');
+    const builders = [
+      field,
+      ...project.services
+        .map(([, other]) => other)
+        .filter((other) => text && other.get('image').text === text),
+    ];
+    const build = builders.map((each) => each.get('build')).find(({ exists }) => exists);
+    const newFiles = (): ContainerFiles => new ContainerFiles(files, this.shared);
+    if (!build) {
+      if (!text && !field.has('provider') && !report.notes.some(({ status }) => status === 'missing'))
+        report.add('refused', field.place, 'image', COMPOSE_WHY.noImage);
+      return imageNamed({ value: spelledOut(text), place }, newFiles());
+    }
+    const path = dockerfilePathOf(build);
+    const lines = dockerfileLines(
+      build,
+      build.has('dockerfile_inline') ? undefined : files.find(build.get('context').origin.folder, path),
+    );
+    const image = lines && built(build, files.counted(lines), newFiles, this.budget);
+    if (image) return image;
+    const unbuilt = imageNamed({ value: '', place: build.place }, newFiles());
+    unbuilt.files.missing.push({ base: '', source: path, place: build.place });
+    return unbuilt;
+  }
+
+  private described(instance: Instance, run: Run, copy: number): Instance {
+    const { container, image, files, launches, setup } = run;
+    const { name, field, containers } = setup.service;
+    const pinned = field
+      .get('deploy', 'placement', 'constraints')
+      .texts.map((text) => /node\.hostname\s*==\s*(\S+)/.exec(text)?.[1]);
+    const own = field.get('labels', LABELS.label).text ?? name;
+    const label =
+      (containers.length > 1 ? `${own}-${copy + 1}` : own) + (launches.length > 1 ? `:${instance.port}` : '');
+    const launch = launches.find((each) => each.instance === instance);
+    // A container ends when its main process does, and takes any others with it.
+    if (launch?.isDetached && !run.stays && run.doubts.length === 0)
+      run.fail(instance.last('daemonize') ?? instance.place, COMPOSE_WHY.detached);
+    return Object.assign(instance, {
+      label: spelledOut(label),
+      place: field.place,
+      container,
+      host: field.get('labels', LABELS.host).text ?? pinned.find(Boolean),
+      restart: launch?.isDetached ? undefined : restartOf(field, this.findings.report),
+      exit: run.exit ? { at: 'start', ...run.exit } : instance.exit,
+      version: image.family === 'redis' ? image.version : undefined,
+      isFork: image.family === 'keydb',
+      engine: engineOfImage(image.family, image.version) ?? instance.engine,
+      isProtectedByDefault: image.maker !== 'official',
+      folders: files.boundFolders,
+    } satisfies Partial<Instance>);
+  }
+}
+
+/** It only sets others up. */
+function isHelper({ setup, creations }: Run): boolean {
+  return creations.length > 0 || /init|creat|setup|config|cli|test/i.test(setup.service.name);
+}
+
+function suggestsRedis({ name, field, containers }: Service, image: Image): boolean {
+  const imageName = image.name.value;
+  if (isTool(name) || isTool(imageName)) return false;
+  const isUnseen = imageName === '' || !field.has('build');
+  const listens = containers[0]?.ports.some(({ target }) => REDIS_PORTS.includes(target)) ?? false;
+  const isNamedSo =
+    soundsLikeRedis(name) ||
+    (imageName === '' && ROLE_NAME.test(name)) ||
+    soundsLikeRedis(field.get('build', 'context').text ?? '');
+  return soundsLikeRedis(imageName) || (isUnseen && (listens || isNamedSo));
+}
+
+function programOf(service: Field, image: Image, report: Report): Placed<string[]> {
+  const wordsOf = (key: string): Placed<string[]> | undefined => {
+    const { exists, text, texts, place } = service.get(key);
+    const split = text === undefined ? { words: texts, isCutShort: false } : splitCommand(text);
+    if (!split) report.add('refused', place, key, COMPOSE_WHY.unsplit);
+    if (split?.isCutShort) report.add('warning', place, key, COMPOSE_WHY.cutShort);
+    return exists ? { value: split?.words ?? [], place } : undefined;
+  };
+  const ownEntry = wordsOf('entrypoint');
+  const entry = ownEntry ?? image.entrypoint;
+  const command = wordsOf('command') ?? (ownEntry ? undefined : image.command);
+  const value = [...(entry?.value ?? []), ...(command?.value ?? [])];
+
+  return { value: value[0] === '' ? value.slice(1) : value, place: (command ?? entry ?? service).place };
+}
+
+function restartOf(service: Field, report: Report): SupervisorOptions | undefined {
+  const policy = service.get('deploy', 'restart_policy');
+  const field = policy.exists ? policy : service.get('restart');
+  const stated = policy.exists ? (policy.get('condition').text ?? 'any') : field.text;
+  if (stated === undefined) return undefined;
+  const condition = spelledOut(stated);
+  const restarts = /^(always|unless-stopped|on-failure|any)/.test(condition);
+  if (condition.startsWith('$')) report.add('unknown', field.place, `restart: ${condition}`, WHY.unset);
+  else if (!restarts && !/^(no|none|false)$/.test(condition))
+    report.add('refused', field.place, `restart: ${condition}`, COMPOSE_WHY.restartPolicy);
+  const delayMs = duration.safeParse(policy.get('delay').text).data;
+  const isAssumed = restarts && delayMs === undefined;
+  report.add(
+    isAssumed ? 'assumed' : 'used',
+    field.place,
+    `restart: ${condition}`,
+    isAssumed ? COMPOSE_WHY.restart : undefined,
+  );
+  if (!restarts) return undefined;
+  return delayMs === undefined ? { supervisor: 'docker' } : { autoRestart: delayMs };
+}
