@@ -64,6 +64,9 @@ test('links and search lead to their place, and Back and a reload return to the 
 
   await page.goto('#/help/absent');
   await expect(page.getByRole('alert')).toContainText('no page “absent”');
+  await button(page, 'For contributors').click();
+  await expect(heading(page, 'For contributors')).toBeInViewport();
+  await expectAccessible(page);
 });
 
 test.describe('on a phone, in Chinese', () => {

@@ -2,7 +2,7 @@
 import { labOf } from '../../../dist/playwright.js';
 import { withBuiltPage } from './built-page.ts';
 
-/** A clip waits until each caption can be read, so short captions make a short clip. */
+/** A clip waits until each caption can be read, so these are short. The dialog suggests three steps. */
 const LESSON = `
 version: 1
 topology: { mode: sentinel, sentinelConfig: { down-after-milliseconds: 2000 } }
@@ -15,10 +15,8 @@ lesson:
     - say: The shop writes a price to the master, m1.
     - at: 2.5s
       say: m1 is killed. The sentinels will notice, and vote.
-    - until: { log: +switch-master }
-      say: '{master} is the new master.'
-    - wait: 1.5s
-      say: The shop is back. It was down for {outage}.
+    - at: 7.5s
+      say: '{master} has taken over. The shop was down for {outage}.'
 `;
 
 await withBuiltPage(async (newPage) => {

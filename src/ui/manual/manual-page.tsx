@@ -106,15 +106,32 @@ function Contents({ current }: { current: Page | undefined }): ReactElement {
   );
 }
 
+const groupIdOf = (index: number): string => elementIdOf(`group-${index}`);
+
+function goToGroup(index: number): void {
+  const heading = document.getElementById(groupIdOf(index));
+  heading?.scrollIntoView();
+  heading?.focus();
+}
+
 function Overview({ missing }: { missing: string | undefined }): ReactElement {
   const text = useText(MANUAL_TEXT);
   return (
     <>
       <h2>{text.manual}</h2>
       {missing && <p role="alert">{text.noPage(missing)}</p>}
-      {GROUPS.map(({ title, about, entries }) => (
+      <div className="manual-readers" lang="en">
+        {GROUPS.map(({ title }, index) => (
+          <button key={title} className="button" onClick={() => goToGroup(index)}>
+            {title}
+          </button>
+        ))}
+      </div>
+      {GROUPS.map(({ title, about, entries }, index) => (
         <section key={title} className="manual-group" lang="en">
-          <h3>{title}</h3>
+          <h3 id={groupIdOf(index)} tabIndex={-1}>
+            {title}
+          </h3>
           <p>{about}</p>
           <ul className="manual-list">
             {entries.map((page) => (
