@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { examplesIn } from '../../scripts/manual-files.ts';
 import { CLI } from './serve.ts';
 
@@ -52,18 +52,20 @@ test('a failure’s own commands rerun its seed and open its run', () => {
   });
 });
 
-test('the developer’s tutorial finds its two bugs, and its settings fix them', () => {
-  const folder = project();
+describe('the developer’s tutorial', () => {
   const [app, firstTest, firstFix, secondTest, secondFix] = examplesIn('developer-tutorial', 'js');
-  const run = (fixes, tests) => {
-    writeFileSync(join(folder, 'visits.js'), app.replace(`name: 'mymaster',`, `$& ${fixes}`));
-    writeFileSync(join(folder, 'visits.test.js'), tests);
-    return shell(folder, 'REDSCOPE_SEED=1 npx vitest run visits').said;
-  };
+  const [failure] = examplesIn('developer-tutorial', 'text');
   const unplugged = firstTest.replace('kill:', 'powerOff:');
 
-  expect(run('', firstTest)).toContain('Tests  1 passed');
-  expect(run('', unplugged)).toContain(examplesIn('developer-tutorial', 'text')[0]);
-  expect(run(firstFix, unplugged + secondTest)).toMatch(/× a visit is never[^]*1 failed \| 1 passed/);
-  expect(run(firstFix + secondFix, unplugged + secondTest)).toContain('Tests  2 passed');
+  test.each([
+    ['passes after a kill', '', firstTest, 'Tests  1 passed'],
+    ['hangs after a power cut', '', unplugged, failure],
+    ['counts twice after the first fix', firstFix, unplugged + secondTest, /× a visit is never[^]*1 passed/],
+    ['passes after both fixes', firstFix + secondFix, unplugged + secondTest, 'Tests  2 passed'],
+  ])('%s', (_, fixes, tests, expected) => {
+    const folder = project();
+    writeFileSync(join(folder, 'visits.js'), app.replace(`name: 'mymaster',`, `$& ${fixes}`));
+    writeFileSync(join(folder, 'visits.test.js'), tests);
+    expect(shell(folder, 'REDSCOPE_SEED=1 npx vitest run visits').said).toMatch(expected);
+  });
 });

@@ -131,7 +131,7 @@ describe('failover', () => {
     expect(lab.ask('r1', 'ROLE')[1]).toBe('10.0.0.1');
   });
 
-  test('rule 11: SENTINEL FAILOVER needs no votes and leaves the old master taking writes', () => {
+  test('rule 12: SENTINEL FAILOVER needs no votes and leaves the old master taking writes', () => {
     const lab = new SentinelBench();
     lab.kill('s2', 's3');
     expect(lab.ask('s1', 'SENTINEL FAILOVER mymaster')).toBe('OK');
