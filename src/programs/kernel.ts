@@ -12,6 +12,7 @@ import { MICROSECOND, msToNs, nsToMs, SECOND } from '../sim/time.ts';
 import { LIMIT_MESSAGES, logLineOf } from './faults.ts';
 import type { CallEvent } from './observe/reporter.ts';
 import type { GuestEvent, Syscalls } from './syscalls.ts';
+import { LONGEST_DELAY_MS } from './syscalls.ts';
 
 /** Whatever runs the user's code. */
 export interface Guest {
@@ -33,7 +34,6 @@ export interface ProgramListener {
 
 /** Every turn takes time, or a loop on `setImmediate` would stop the clock. */
 const TURN_NS = 20 * MICROSECOND;
-const LONGEST_DELAY_MS = 2 ** 31 - 1;
 /** Node's own settings, for the probes that follow the first. */
 const KEEPALIVE = { intervalNs: SECOND, probeCount: 10 };
 const MEGABYTE = 2 ** 20;

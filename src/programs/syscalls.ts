@@ -42,6 +42,9 @@ export interface Syscalls {
 export type GuestEvent =
   'start' | 'timer' | 'resolved' | 'open' | 'data' | 'drain' | 'close' | 'terminate' | 'message';
 
+/** Node's own limit, which is 24 days. */
+export const LONGEST_DELAY_MS = 2 ** 31 - 1;
+
 /** The calls that do something, as against those that read a clock. */
 export type ActingCall = Exclude<keyof Syscalls, 'uptimeMs' | 'wallMs'>;
 

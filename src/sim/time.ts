@@ -10,3 +10,8 @@ export function msToNs(ms: number): number {
 export function nsToMs(ns: number): number {
   return ns / MILLISECOND;
 }
+
+/** The nearest time that the clock can show, as it counts whole nanoseconds. */
+export function onTheClock(ms: number): number {
+  return nsToMs(msToNs(ms));
+}

@@ -36,8 +36,6 @@ export interface Masters {
   splitBrains: string[][];
 }
 
-const CHANGES_KEPT = 2000;
-
 /**
  * The one account of what happened in a run: its shards and their masters, failovers, outages, lost writes,
  * and why a shard is stuck. Views, narration, `expect`, the drill and the chaos test all read it here.
@@ -62,7 +60,7 @@ export class Account {
   readonly lostWrites: LostWrites;
   readonly doubledWrites: DoubledWrites;
   readonly staleReads: StaleReads;
-  readonly masters = new Track<Masters>(CHANGES_KEPT);
+  readonly masters = new Track<Masters>();
   /** How long any shard has had two writable masters. */
   twoMastersMs = 0;
   private mastersSampledMs = 0;

@@ -7,7 +7,6 @@ import { Track } from '../history/track.ts';
 import type { Run } from '../run.ts';
 import type { World } from '../world/world.ts';
 
-const CHANGES_KEPT = 2000;
 /** A shorter wait is over before anyone could read of it. */
 const NOTABLE_WAIT_NS = 500 * MILLISECOND;
 
@@ -23,7 +22,7 @@ interface Wait {
  */
 export class Silences {
   /** The silent replication link that resumes first, through time. */
-  readonly ofReplication = new Track<{ atMs: number; silence: Silence | undefined }>(CHANGES_KEPT);
+  readonly ofReplication = new Track<{ atMs: number; silence: Silence | undefined }>();
   /** By the member that shows it: the replica of a replication link, and otherwise the sender. */
   private firstByMember = new Map<string, Silence>();
   readonly began = new Signal<Silence>();

@@ -1,5 +1,5 @@
 import { task } from '../../sim/scheduler.ts';
-import { msToNs, nsToMs } from '../../sim/time.ts';
+import { msToNs, nsToMs, onTheClock } from '../../sim/time.ts';
 import { Checks } from '../chaos/checks.ts';
 import { Sense } from './sense.ts';
 import { Series } from './series.ts';
@@ -86,7 +86,7 @@ export class Ledger {
   /** NaN where there is nothing to measure. `isPeak` takes a level's highest in the window. */
   value(name: string, window: Window, isPeak = false): number {
     const { derived, total, level, ofRun, ofWindow, isTotal } = figureNamed(name);
-    const [of, fromMs, toMs] = [window.of, onClock(window.fromMs), onClock(window.toMs)];
+    const [of, fromMs, toMs] = [window.of, onTheClock(window.fromMs), onTheClock(window.toMs)];
     if (ofWindow) return ofWindow(this.checkers, fromMs, toMs, of);
     if (derived) return derived((other) => this.value(other, window), toMs - fromMs);
     const series = this.seriesOf(name, ofRun && !(of && (total ?? level)) ? THE_RUN : of);
@@ -113,7 +113,7 @@ export class Ledger {
   }
 
   mastersAt(ms: number): string[] {
-    return this.mastersAtEdges.get(onClock(ms)) ?? this.checkers.account.masters.at(ms)?.masters ?? [];
+    return this.mastersAtEdges.get(onTheClock(ms)) ?? this.checkers.account.masters.at(ms)?.masters ?? [];
   }
 
   sample(atMs: number): void {
@@ -131,7 +131,7 @@ export class Ledger {
 
   /** Has every figure sampled at that very instant, and kept. */
   keepEdge(ms: number): void {
-    const edgeMs = onClock(ms);
+    const edgeMs = onTheClock(ms);
     if (edgeMs === 0 || edgeMs === Infinity || this.edgesMs.has(edgeMs)) return;
     const { scheduler } = this.world.simulation;
     this.edgesMs.add(edgeMs);
@@ -201,12 +201,7 @@ export class Ledger {
 }
 
 function growthOf(series: readonly Series[], { fromMs, toMs }: Window): number {
-  return series.reduce((sum, each) => sum + each.at(onClock(toMs)) - each.at(onClock(fromMs)), 0);
-}
-
-/** The time as the clock gives it, which counts whole nanoseconds. */
-function onClock(ms: number): number {
-  return nsToMs(msToNs(ms));
+  return series.reduce((sum, each) => sum + each.at(onTheClock(toMs)) - each.at(onTheClock(fromMs)), 0);
 }
 
 function readingsOf(leaf: Leaf): string[] {

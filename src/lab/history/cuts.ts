@@ -10,11 +10,9 @@ export interface CutState {
   isOneWay: boolean;
 }
 
-const CHANGES_KEPT = 2000;
-
 /** The network's cuts through time. A member that comes or goes on a machine behind a cut changes them too. */
 export function recordCuts({ world, acted, scheduler }: Run): Track<{ atMs: number; cuts: CutState[] }> {
-  const track = new Track<{ atMs: number; cuts: CutState[] }>(CHANGES_KEPT);
+  const track = new Track<{ atMs: number; cuts: CutState[] }>();
   const { cuts } = world.simulation.network;
   let recorded = { all: cuts.all, members: world.members };
   const record = (atMs: number): void => {

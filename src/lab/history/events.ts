@@ -2,6 +2,7 @@ import type { ProgramFault } from '../../shared/programs.ts';
 import { Signal } from '../../sim/signal.ts';
 import { nsToMs } from '../../sim/time.ts';
 import { clusterSignals } from '../../redis/cluster/inspect.ts';
+import { SATURATED_SHARE } from '../../shared/server-constants.ts';
 import type { Account } from '../account/account.ts';
 import { kindOf } from '../actions/actions.ts';
 import { ProgramMember } from '../programs/program-member.ts';
@@ -82,7 +83,6 @@ const OPPOSITES = new Map(
     [other, one],
   ]),
 );
-const SATURATED_SHARE = 0.95;
 const COOL_SHARE = 0.7;
 
 /** The story of the run: what the timeline marks and the narration tells. */

@@ -9,7 +9,6 @@ import type { Events } from './events.ts';
 import { Track } from './track.ts';
 import type { Traffic } from './traffic.ts';
 
-const CHANGES_KEPT = 2000;
 /** A finding is told once it has held for this long, so that it neither flickers nor hides the fault that caused it. */
 const STEADY_MS = 1000;
 const BURST_MS = 50;
@@ -24,7 +23,7 @@ const MIGRATION_KINDS: Partial<Record<MigrationPhase, EventKind>> = {
 
 /** Keeps the diagnosis through time, and makes news of what only the account can see. */
 export class Findings {
-  readonly diagnoses = new Track<{ atMs: number; worst: Diagnosis | undefined }>(CHANGES_KEPT);
+  readonly diagnoses = new Track<{ atMs: number; worst: Diagnosis | undefined }>();
   private toldSplitBrains = new Set<string>();
   private toldOutageMs: number | undefined;
   private toldLostCount = 0;

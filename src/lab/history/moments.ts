@@ -1,5 +1,5 @@
 import { Signal } from '../../sim/signal.ts';
-import { msToNs, nsToMs } from '../../sim/time.ts';
+import { onTheClock } from '../../sim/time.ts';
 import type { EventKind } from './event-kinds.ts';
 import type { Events } from './events.ts';
 import type { MessageKind } from './message-kinds.ts';
@@ -102,9 +102,4 @@ export class Moments {
   shownBy(probes: ReadonlySet<string>): Track<Moment>[] {
     return [this.common, ...this.ofProbes(probes)];
   }
-}
-
-/** An end between two nanoseconds could never be reached. */
-function onTheClock(ms: number): number {
-  return nsToMs(msToNs(ms));
 }

@@ -2,13 +2,16 @@ export interface Timed {
   readonly atMs: number;
 }
 
+/** Enough for something that changes only now and then. */
+const USUAL_BUDGET = 2000;
+
 /** Items in order of time, within a budget. */
 export class Track<T extends Timed> {
   items: T[] = [];
 
   /** `isEssential` marks what thinning must spare for as long as it can. */
   constructor(
-    private readonly budget: number,
+    private readonly budget = USUAL_BUDGET,
     private readonly isEssential?: (item: T) => boolean,
   ) {}
 

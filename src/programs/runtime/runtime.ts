@@ -4,13 +4,10 @@ import { Random } from '../../sim/random.ts';
 import type { GuestEvent, Syscalls } from '../syscalls.ts';
 import { Handles } from './handles.ts';
 import { GuestSocket } from './socket.ts';
-import { notFound } from './system-errors.ts';
+import { notFound, aborted } from './system-errors.ts';
 import { type Callback, delayOf, GuestTimer } from './timers.ts';
 
 type LookUpCallback = (error: Error | null, address?: unknown, family?: number) => void;
-
-const aborted = (cause: unknown): Error =>
-  Object.assign(new Error('The operation was aborted'), { name: 'AbortError', code: 'ABORT_ERR', cause });
 
 /**
  * The parts of Node that touch the world, for one process, built on the kernel's calls. The sandbox and
@@ -74,10 +71,10 @@ export class Runtime {
   sleep<T>(ms?: unknown, value?: T, options: { signal?: AbortSignal; ref?: boolean } = {}): Promise<T> {
     const { signal, ref = true } = options;
     return new Promise((resolve, reject) => {
-      if (signal?.aborted) return reject(aborted(signal.reason));
+      if (signal?.aborted) return reject(aborted(signal));
       const abort = (): void => {
         timer.close();
-        reject(aborted(signal?.reason));
+        reject(aborted(signal as AbortSignal));
       };
       const timer = this.setTimeout(() => {
         signal?.removeEventListener('abort', abort);

@@ -4,7 +4,7 @@ import type { Bytes } from '../../sim/bytes.ts';
 import { takeEncoded } from '../observe/reporter.ts';
 import type { GuestEvent } from '../syscalls.ts';
 import type { Handle, Handles } from './handles.ts';
-import { closeError, systemError } from './system-errors.ts';
+import { closeError, systemError, aborted } from './system-errors.ts';
 import { delayOf, GuestTimer } from './timers.ts';
 
 interface ConnectOptions {
@@ -204,9 +204,8 @@ export class GuestSocket extends Duplex implements Handle {
   }
 
   #obey(signal: AbortSignal): void {
-    const error = (): Error => Object.assign(new Error('The operation was aborted'), { name: 'AbortError' });
-    if (signal.aborted) return void this.#failSoon(error());
-    const abort = (): void => void this.destroy(error());
+    if (signal.aborted) return void this.#failSoon(aborted(signal));
+    const abort = (): void => void this.destroy(aborted(signal));
     signal.addEventListener('abort', abort);
     this.once('close', () => signal.removeEventListener('abort', abort));
   }

@@ -19,3 +19,11 @@ export function closeError(
   const error = systemError('connect', CODES[reason], `${to.host}:${to.port}`);
   return Object.assign(error, { address: to.host, port: to.port });
 }
+
+export function aborted({ reason: cause }: AbortSignal): Error {
+  return Object.assign(new Error('The operation was aborted'), {
+    name: 'AbortError',
+    code: 'ABORT_ERR',
+    cause,
+  });
+}

@@ -1,8 +1,7 @@
+import { LONGEST_DELAY_MS } from '../syscalls.ts';
 import type { Handle, Handles } from './handles.ts';
 
 export type Callback = (...args: unknown[]) => void;
-
-const LONGEST_DELAY_MS = 2 ** 31 - 1;
 
 /** Node's rule: whatever is not a delay from 1 ms to 24 days counts as 1 ms. */
 export function delayOf(given: unknown): number {

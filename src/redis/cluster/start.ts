@@ -9,7 +9,7 @@ import { CorruptLine } from './nodes/parse.ts';
 import { TICK_MS } from './pings.ts';
 import { accountForStrayKeys } from './slots/stray-keys.ts';
 
-const HIGHEST_PORT = 65535;
+export const HIGHEST_PORT = 65535;
 /** An idle link's read buffer and empty queue. */
 const LINK_BYTES = 1072;
 

@@ -1,5 +1,6 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import type { Random } from '../../sim/random.ts';
+import { EVICTION_POOL_SIZE } from '../../shared/server-constants.ts';
 import type { ConfigValues } from '../config/directives.ts';
 import { Cost } from '../server/cost.ts';
 import type { Server } from '../server/server.ts';
@@ -7,7 +8,6 @@ import type { Database } from '../store/database.ts';
 import type { Dict } from '../store/dict.ts';
 import type { Entry } from '../store/value.ts';
 
-const POOL_SIZE = 16;
 export const HIGHEST_FREQUENCY = 255;
 
 export type EvictionPolicy = ConfigValues['maxmemory-policy'];
@@ -115,9 +115,9 @@ export class Victims {
     const { pool } = this;
     let place = 0;
     while (place < pool.length && pool[place].score < candidate.score) place++;
-    if (place === 0 && pool.length === POOL_SIZE) return;
+    if (place === 0 && pool.length === EVICTION_POOL_SIZE) return;
     pool.splice(place, 0, candidate);
-    if (pool.length > POOL_SIZE) pool.shift();
+    if (pool.length > EVICTION_POOL_SIZE) pool.shift();
   }
 }
 

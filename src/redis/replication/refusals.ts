@@ -7,7 +7,7 @@ import { Replicas } from './master/replicas.ts';
 import { Upstream } from './replica/upstream.ts';
 
 const READ_ONLY = new ReplyError("READONLY You can't write against a read only replica.");
-const NO_REPLICAS = new ReplyError('NOREPLICAS Not enough good replicas to write.');
+export const NO_REPLICAS = new ReplyError('NOREPLICAS Not enough good replicas to write.');
 const MASTER_DOWN = new ReplyError(
   "MASTERDOWN Link with MASTER is down and replica-serve-stale-data is set to 'no'.",
 );

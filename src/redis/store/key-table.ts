@@ -1,6 +1,6 @@
 import { bucketBytes, POINTER_BYTES } from './allocation.ts';
+import { LOWEST_FILL } from './table-size.ts';
 
-const LOWEST_FILL = 0.1;
 /** Keys per bucket, past which a table grows whatever that costs. */
 const HIGHEST_LOAD = 1.618;
 

@@ -1,7 +1,7 @@
 import { type Bytes, fromArray, toArray } from '../../sim/bytes.ts';
 import { CAPACITY, TOO_LONG_TO_READ } from '../server/capacity.ts';
 import { embeddedStringBytes, OBJECT_BYTES, stringBytes, stringCapacity, PAGE_BYTES } from './allocation.ts';
-import type { Container, Value } from './value.ts';
+import type { Container } from './value.ts';
 import { type Stretch, WrittenPages } from './written-pages.ts';
 
 /** Redis doubles a growing string's room up to here, and then adds this much at a time. */
@@ -140,10 +140,6 @@ export class MutableString implements Container {
     for (const [start, end] of this.stretches()) copy.set(this.array.subarray(start, end), start);
     return copy;
   }
-}
-
-export function isString(value: Value): value is StringValue {
-  return typeof value === 'string' || value.type === 'string';
 }
 
 export function bytesOf(value: StringValue): Bytes {

@@ -2,7 +2,7 @@ import { bucketBytes, DICT_BYTES, DICT_ENTRY_BYTES, OBJECT_BYTES, POINTER_BYTES 
 
 /** The share of a full table's buckets that are in use, 1 - 1/e. */
 const OCCUPIED_SHARE = 0.63;
-const LOWEST_FILL = 0.1;
+export const LOWEST_FILL = 0.1;
 
 /**
  * The memory of the hash table behind a large hash, set or sorted set. Redis doubles it when full and

@@ -2,6 +2,7 @@ import { SLOT_COUNT } from '../../sharding/slots.ts';
 import type { MemberState } from '../../lab/history/member-state.ts';
 import { firstFew, formatCount } from '../common/format.ts';
 import { slotCountOf } from '../slots/migration-text.ts';
+import { hasSlots } from '../build/deployment.ts';
 import { namesIn, numberIn } from './answers.ts';
 import {
   cli,
@@ -14,10 +15,6 @@ import {
   type Situation,
 } from './offer.ts';
 import type { RefusalText } from './refusal-text.ts';
-
-function hasSlots({ role, cluster }: MemberState): boolean {
-  return role === 'master' && (cluster?.slots.length ?? 0) > 0;
-}
 
 /** Each is a redis-cli line, and prints in the console. `freshName` is for a spare that has yet to be launched. */
 export function clusterOffers({ target, members }: Situation, freshName: string): Offer[] {

@@ -6,6 +6,7 @@ import { useProbe } from '../state/hooks.ts';
 import { isRunning } from '../state/members.ts';
 import { defineText, useText } from '../text/text.ts';
 import { perSecond } from './figures.ts';
+import { HOT_SHARE } from './flow.tsx';
 
 const TEXT = defineText({
   en: {
@@ -40,12 +41,10 @@ const TEXT = defineText({
   },
 });
 
-const SATURATED_SHARE = 0.8;
-
 /** The worst thing that is so of the scenario's own run, and why. */
 function tell(text: typeof TEXT.en, { recent, database, redis, nodes }: CacheState): [CaptionTone, string] {
   const rate = perSecond(recent.queries, recent);
-  const busy = nodes.find(({ busyShare = 0 }) => busyShare > SATURATED_SHARE);
+  const busy = nodes.find(({ busyShare = 0 }) => busyShare > HOT_SHARE);
   if (!isRunning(database)) return ['fault', text.collapsed];
   if (database.status === 'paused') return ['fault', text.frozen];
   if (database.abandoned > database.connections) return ['fault', text.wasting];

@@ -10,7 +10,8 @@ import './flow.css';
 
 /** A hot key this near its end is worth watching. */
 const COUNTDOWN_MS = 5000;
-const SATURATED_SHARE = 0.8;
+/** Past this share of its time, a server or the database is drawn as hot. */
+export const HOT_SHARE = 0.8;
 const LOW_RATIO = 0.8;
 const MOST_NODES = 12;
 const FLOW_PX_PER_MS = 0.05;
@@ -100,7 +101,7 @@ function RedisNodes({ nodes, hits }: { nodes: CacheState['nodes']; hits: string 
   const busiest = nodes.toSorted((a, b) => (b.busyShare ?? 0) - (a.busyShare ?? 0)).slice(0, MOST_NODES);
   const [{ name, busyShare: share = 0 }] = busiest;
   return (
-    <div className="cache-box" data-tone={share > SATURATED_SHARE ? 'fault' : undefined}>
+    <div className="cache-box" data-tone={share > HOT_SHARE ? 'fault' : undefined}>
       <h3>{`Redis, ${hits}`}</h3>
       <strong>{`${name} ${text.busy(formatShare(share))}`}</strong>
       <span className="cache-nodes">
@@ -109,7 +110,7 @@ function RedisNodes({ nodes, hits }: { nodes: CacheState['nodes']; hits: string 
           .map(({ name: each, busyShare = 0 }) => (
             <i
               key={each}
-              data-hot={busyShare > SATURATED_SHARE}
+              data-hot={busyShare > HOT_SHARE}
               style={{ '--share': busyShare } as CSSProperties}
             />
           ))}

@@ -2,11 +2,11 @@ import { max, range } from 'd3';
 import type { CSSProperties, ReactElement } from 'react';
 import type { EvictionPlot } from '../../lab/eviction/scene.ts';
 import type { Contents } from '../../lab/eviction/watch.ts';
+import { EVICTION_POOL_SIZE } from '../../shared/server-constants.ts';
 import { useText } from '../text/text.ts';
 import { HEADING_EM, lettersIn, placed, type Rect, shortened, type StageLayout } from './layout.ts';
 import { EVICTION_TEXT, formatAmount } from './text.ts';
 
-const POOL_SIZE = 16;
 const LOWEST_ROW_EM = 1.4;
 const TAGGED_EM = 13;
 
@@ -34,7 +34,7 @@ export function Pool({ layout, em, contents, eviction, originOf }: PoolProps): R
 
   const rows = Math.max(
     1,
-    Math.min(POOL_SIZE / poolColumns, Math.floor(frame.height / (LOWEST_ROW_EM * em))),
+    Math.min(EVICTION_POOL_SIZE / poolColumns, Math.floor(frame.height / (LOWEST_ROW_EM * em))),
   );
   const [across, down] = [(frame.width + 0.4 * em) / poolColumns, frame.height / rows];
   const rectOf = (rank: number): Rect => ({

@@ -3,6 +3,7 @@ import type { Tone } from '../../lab/history/event-kinds.ts';
 import type { MemberState, Role } from '../../lab/history/member-state.ts';
 import type { KeyCopy, WatchedKeyState } from '../../lab/history/watched-key.ts';
 import type { Ballots } from '../../lab/probes/election/ballots.ts';
+import { SATURATED_SHARE } from '../../shared/server-constants.ts';
 import { formatDuration, formatShare, formatTicking } from '../common/format.ts';
 import { colourOf } from '../state/hues.ts';
 import { byName, followedIn, lagOf, nameAt } from '../state/members.ts';
@@ -59,7 +60,6 @@ export interface Scene {
   lostCount: number;
 }
 
-const SATURATED_SHARE = 0.95;
 /** A healthy master owes a reply for an instant after every ping. */
 const OVERDUE_MS = 150;
 const VOTE_SHOWN_MS = 2000;

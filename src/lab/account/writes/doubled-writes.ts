@@ -24,14 +24,12 @@ interface Application {
   shard: Shard;
 }
 
-const CHANGES_KEPT = 2000;
-
 /**
  * Writes that a program called once, and that changed data which already had them. A write that is sent again
  * after a failover has thrown its first execution away is in the data once, and so is not among them.
  */
 export class DoubledWrites {
-  readonly doublings = new Track<Doubling>(CHANGES_KEPT);
+  readonly doublings = new Track<Doubling>();
   private readonly countsByClient = new Map<string, number>();
   private readonly applications = new WeakMap<Call, Application[] | 'counted'>();
 

@@ -56,7 +56,6 @@ interface Loss {
 export const MOST_NAMED = 200;
 /** Each failover that loses a write starts a branch. Beyond one for each node, this many keep their names. */
 const NAMED_BRANCHES = 20;
-const CHANGES_KEPT = 2000;
 const LOSSES_KEPT = 4000;
 const MOST_WORDS = 6;
 const LONGEST_WORD = 40;
@@ -67,7 +66,7 @@ const LONGEST_WORD = 40;
  * has it, either in memory or on disk.
  */
 export class LostWrites {
-  private readonly counts = new Track<{ atMs: number; count: number; droppedCount: number }>(CHANGES_KEPT);
+  private readonly counts = new Track<{ atMs: number; count: number; droppedCount: number }>();
   private readonly losses = new Track<Loss>(LOSSES_KEPT);
   /** The latest acknowledged writes of each branch that has any. */
   private readonly receipts = new Map<Branch, Queue<Receipt>>();

@@ -19,12 +19,12 @@ import { runningCluster } from '../inspect.ts';
 import { FAIL, HAS_SLOTS, PFAIL } from '../nodes/flags.ts';
 import { BUS_PORT_OFFSET, extrasOf } from '../nodes/record.ts';
 import { SLOT_STATS, SlotStatistics } from '../slots/statistics.ts';
+import { HIGHEST_PORT } from '../start.ts';
 import { Jobs } from './jobs.ts';
 import { MIGRATION_SUBCOMMANDS } from './migration-commands.ts';
 import { followClaims, setSlot } from './open-slots.ts';
 import { CLUSTER_SCAN } from './scan.ts';
 
-const HIGHEST_PORT = 65535;
 const ANNOUNCED = {
   'availability-zone': 'availability-zone',
   'client-tls-port': 'cluster-announce-client-tls-port',

@@ -6,6 +6,7 @@ import { type Reply, ReplyError } from '../../protocol/reply.ts';
 import { Replicas } from '../../replication/master/replicas.ts';
 import { Waits } from '../../replication/master/waits.ts';
 import type { Client } from '../../server/client.ts';
+import { NO_REPLICAS } from '../../replication/refusals.ts';
 import { tellReplicas } from '../atomic/migration.ts';
 import type { Cluster } from '../cluster.ts';
 import { obeySlotOrder, ONLY_MASTERS, readSlotOrder, type SlotOrder } from '../commands/slots.ts';
@@ -18,7 +19,6 @@ import { Jobs } from './jobs.ts';
 import { inShard, labelOf } from './labels.ts';
 
 const USUAL_TIMEOUT_MS = 2000;
-const NO_REPLICAS = new ReplyError('NOREPLICAS Not enough good replicas to write.');
 
 function readOrder(cluster: Cluster, args: Bytes[], client: Client): SlotOrder {
   if (cluster.myself.has(REPLICA) && client.kind !== 'master') throw ONLY_MASTERS;

@@ -3,13 +3,13 @@ import { arrayType } from '../../value-types/array.ts';
 import type { CommandSpec } from '../command.ts';
 import { commandGroup } from '../group.ts';
 import { key } from '../key-specs.ts';
+import { SHRINK } from '../spec-parts.ts';
 import { arop } from './aggregates.ts';
 import { argrep } from './grep.ts';
 import { arcount, arget, argetrange, arinfo, arlastitems, arlen, armget, arnext, arscan } from './reading.ts';
 import { ardel, ardelrange, arinsert, armset, arring, arseek, arset } from './writing.ts';
 
 const GROW = { flags: 'write denyoom fast', keys: [key(1, 'RW update')] };
-const SHRINK = { flags: 'write', keys: [key(1, 'RW delete')] };
 const SLOW_READ = { flags: 'readonly', keys: [key(1, 'RO access')] };
 const QUICK_READ = { ...SLOW_READ, flags: 'readonly fast' };
 

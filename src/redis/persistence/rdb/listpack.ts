@@ -8,7 +8,7 @@ import { RdbError } from './format.ts';
 // A listpack is its size and count, the elements, and an end mark. An element is a header, its bytes,
 // and their length again, so that Redis can walk backwards.
 const HEADER_BYTES = 6;
-const UNCOUNTED = 0xffff;
+export const UNCOUNTED = 0xffff;
 export const END_MARK = 0xff;
 const Header = { string6: 0x80, integer13: 0xc0, string12: 0xe0, string32: 0xf0, integer: 0xf1 } as const;
 /** Of the integers whose header is `Header.integer` and up. */

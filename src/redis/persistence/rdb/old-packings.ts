@@ -1,13 +1,12 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import { ByteReader } from './byte-reader.ts';
 import { RdbError } from './format.ts';
-import { END_MARK } from './listpack.ts';
+import { END_MARK, UNCOUNTED } from './listpack.ts';
 
 // What came before the listpack. Redis 7.2 reads these and no longer writes them.
 
 /** A length byte that says the real length is in the next four. */
 const LONG_LENGTH = 254;
-const UNCOUNTED = 0xffff;
 const ZIPLIST_INTEGER_WIDTHS = new Map([
   [0xfe, 1],
   [0xc0, 2],
