@@ -84,3 +84,22 @@ test('a split vote is one button away, and the scoreboard is under More', async 
   await button(page, 'Scoreboard').click();
   await expect(page.getByRole('region', { name: 'Who leads?' })).toContainText('2 counted, 2 needed');
 });
+
+test('with the details open, the findings never push the time axis out of the window', async ({
+  page,
+  open,
+}) => {
+  const lab = await open();
+  await lab.pause();
+  await button(page, 'More').click();
+  await button(page, 'Cut off the master with its clients').click();
+  await lab.advance(10_000);
+  await button(page, 'Heal the network').click();
+  await lab.advance(25_000);
+  await button(page, 'Details').click();
+  await expect(page.locator('.timeline .finding').first()).toBeVisible();
+  for (const width of [1280, 1024]) {
+    await page.setViewportSize({ width, height: 720 });
+    await expect(page.getByRole('slider', { name: 'Timeline' })).toBeInViewport({ ratio: 1 });
+  }
+});

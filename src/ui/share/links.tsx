@@ -7,6 +7,8 @@ import { SHARE_TEXT } from './text.ts';
 const OPENINGS = ['start', 'moment'] as const;
 type Opening = (typeof OPENINGS)[number];
 
+const IS_LOCAL = ['127.0.0.1', 'localhost'].includes(location.hostname);
+
 /** The link, and the two ways to put it in a page. All three open where the user chooses. */
 export function Links({ onProblem }: { onProblem: (message: string | undefined) => void }): ReactElement {
   const text = useText(SHARE_TEXT);
@@ -38,6 +40,7 @@ export function Links({ onProblem }: { onProblem: (message: string | undefined) 
         ))}
       </fieldset>
       <p className="muted">{text.about[opening === 'start' && isExercise ? 'exercise' : opening]}</p>
+      {IS_LOCAL && <p className="muted">{text.local}</p>}
       {link && (
         <>
           <Copyable label={text.link} value={page + link.hash} />

@@ -13,6 +13,8 @@ export const SHARE_TEXT = defineText({
       exercise:
         'The link opens it as a student should find it, without anything that you did here. Nothing is uploaded.',
     },
+    local:
+      'This lab runs on your own computer, so its links open only there. To pass a run on, save it as a file, or put the lab online.',
     link: 'Link',
     element: 'In your own page',
     iframe: 'As an iframe',
@@ -36,6 +38,8 @@ export const SHARE_TEXT = defineText({
       start: '链接会从 0 秒开始播放本次运行，你的每个操作都会按时重演。不上传任何内容。',
       exercise: '链接打开的是学生应当看到的初始状态，不包含你在这里做过的任何操作。不上传任何内容。',
     },
+    local:
+      '这个实验室运行在你自己的电脑上，所以链接只能在本机打开。要把一次运行交给别人，请把它存成文件，或把实验室放到网上。',
     link: '链接',
     element: '嵌入你的页面',
     iframe: '作为 iframe',

@@ -171,7 +171,7 @@ export const MESSAGE_TEXT = defineText<Record<MessageKind, string>>({
     manualFailover: 'hold your writes',
     isDown: 'is it down?',
     saysDown: 'yes, down',
-    saysUp: 'not for me',
+    saysUp: 'no, seems up',
     fail: 'FAIL',
     askVote: 'vote for me?',
     vote: 'vote',
