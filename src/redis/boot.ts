@@ -30,11 +30,12 @@ export function createServer(
 
 /**
  * Starts it from its files and nothing else, as `redis-server` does, or logs why not and exits.
- * A server with no config file has `flags`: the directives on its command line, one to a line.
+ * `flags` are the directives on its command line, one to a line. They are read after its config file.
  */
 export function launch(server: Server, flags = ''): void {
   const { config, host, profile } = server;
-  const problem = readConfigFile(config, host.files.read(config.fileName ?? '') ?? flags, host.files);
+  const file = host.files.read(config.fileName ?? '');
+  const problem = readConfigFile(config, file === undefined ? flags : `${file}\n${flags}`, host.files);
   if (problem) return refuseToStart(server, problem);
 
   if (server.mode === 'cluster') limitDatabases(server);

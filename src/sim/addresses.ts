@@ -1,5 +1,6 @@
 import { Dns } from './dns.ts';
 import type { Machine } from './machine.ts';
+import type { Asker, Stacks } from './stacks.ts';
 
 export const LOOPBACK = '127.0.0.1';
 const PRIVATE_PREFIX = '172.17.';
@@ -26,6 +27,8 @@ export function isPrivate(ip: string): boolean {
 /** Two separate steps: a name resolves to an address, and an address leads to a machine. */
 export class Addresses {
   readonly dns = new Dns();
+  /** Only a world that has containers, or machines with addresses of their own choosing, has these. */
+  stacks: Stacks | undefined;
   private readonly machineByIp = new Map<string, Machine>();
   private readonly machineByLoopbackPort = new Map<number, Machine>();
 
@@ -75,10 +78,18 @@ export class Addresses {
     return owners.get(port) === machine || ![...owners.values()].includes(machine);
   }
 
-  resolve(name: string): string | undefined {
+  /** Without an asker, it also finds the names of containers that are stopped. */
+  resolve(name: string, from?: Asker): string | undefined {
+    if (this.stacks && !isIpAddress(name) && this.stacks.cover(name, from))
+      return this.stacks.resolve(name, from);
     return this.machineByIp.has(name)
       ? name
       : (this.dns.resolve(name) ?? (isIpAddress(name) ? name : undefined));
+  }
+
+  lookUpNs(name: string, from: Asker): number {
+    const missNs = this.stacks?.missDelayNs ?? 0;
+    return this.dns.delayNsOf(name) || (missNs > 0 && this.resolve(name, from) === undefined ? missNs : 0);
   }
 
   /** The machine that everyone reaches there, whichever machine they dial from. */

@@ -101,8 +101,12 @@ export type Directory = Map<string, DiskFile>;
 export class Volume {
   readonly files: Directory = new Map();
   isReadOnly = false;
+  /** Files that lie elsewhere, and so can be written to even when the volume cannot. */
+  readonly writableNames = new Set<string>();
   /** Files that come from a read-only mount of their own, as a container's config often does. */
   readonly readOnlyNames = new Set<string>();
+  /** Files that are mounted by themselves. They can be written to, but no other file can be renamed over them. */
+  readonly mountedNames = new Set<string>();
 
   get usedBytes(): number {
     let sizeBytes = 0;

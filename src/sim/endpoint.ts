@@ -3,6 +3,7 @@ import type { Bytes } from './bytes.ts';
 import type { CloseReason, Keepalive, Payload, Socket, SocketHandler } from './host.ts';
 import type { Process, Ready } from './process.ts';
 import type { Segment, SegmentKind } from './segment.ts';
+import type { Route } from './stacks.ts';
 import { LARGEST_BUFFER_BYTES } from './tcp-timing.ts';
 import { MILLISECOND } from './time.ts';
 
@@ -160,7 +161,7 @@ export abstract class Endpoint implements Socket<Payload>, Ready {
   }
 
   private accept(): void {
-    const listener = this.process.machine.listeners.get(this.localPort);
+    const listener = this.process.listeners.get(this.localPort);
     if (listener) this.handler = listener.accept(this);
     else this.close();
   }
@@ -263,5 +264,24 @@ export class Callee extends Endpoint {
 
   get remotePort(): number {
     return this.peer.localPort;
+  }
+}
+
+/** The end that answered in a network stack, where the route says how the connection looks. */
+export class RoutedCallee extends Callee {
+  constructor(
+    process: Process,
+    caller: Caller,
+    private readonly route: Route,
+  ) {
+    super(process, caller);
+  }
+
+  override get localPort(): number {
+    return this.route.port;
+  }
+
+  override get remoteIp(): string {
+    return this.route.sourceIp;
   }
 }

@@ -1,4 +1,8 @@
-const REASONS = { ENOSPC: 'No space left on device', EROFS: 'Read-only file system' };
+const REASONS = {
+  ENOSPC: 'No space left on device',
+  EROFS: 'Read-only file system',
+  EBUSY: 'Device or resource busy',
+};
 
 export type FileErrorCode = keyof typeof REASONS;
 

@@ -101,12 +101,15 @@ export class ProcessFiles implements Files {
   }
 
   private requireWritable(name: string): void {
-    if (this.volume.isReadOnly || this.volume.readOnlyNames.has(name)) throw new FileError('EROFS', name);
+    const { isReadOnly, readOnlyNames, writableNames } = this.volume;
+    if ((isReadOnly && !writableNames.has(name)) || readOnlyNames.has(name))
+      throw new FileError('EROFS', name);
   }
 
   /** The new content is written beside the old, so both must fit. */
   private requireRoomForCopy(name: string, render: () => Bytes): void {
     this.requireWritable(name);
+    if (this.volume.mountedNames.has(name)) throw new FileError('EBUSY', name);
     const { freeBytes } = this.disk;
     if (freeBytes !== Infinity && render().length > freeBytes) this.refuse(name, 0);
   }

@@ -52,11 +52,15 @@ export interface Host {
   blockOn(sources: readonly (Socket | Timer)[]): void;
   unblock(): void;
 
-  /** Returns false when the port is taken. */
+  /** The address of its own that it uses on a connection with that other address. */
+  ipTowards(remoteIp: string): string;
+  /** Whether it may listen there. Only a deployment that states its addresses can be wrong about them. */
+  ownsIp(ip: string): boolean;
+  /** Returns false when the port is taken. Without `boundIps` it listens on all its addresses. */
   listen<P extends Payload = Bytes>(
     port: number,
     accept: (socket: Socket<P>) => SocketHandler<P>,
-    isLoopbackOnly?: boolean,
+    boundIps?: readonly string[],
   ): boolean;
   stopListening(port: number): void;
   /** `address` is an IP address or a name. What is sent before the socket opens waits for it. */

@@ -5,7 +5,8 @@ import type { Process } from './process.ts';
 
 export interface Listener {
   process: Process;
-  isLoopbackOnly: boolean;
+  /** The addresses that it listens on, unless it listens on all. */
+  boundIps: readonly string[] | undefined;
   accept(socket: Socket<Payload>): SocketHandler<Payload>;
 }
 
@@ -57,7 +58,7 @@ export class Machine {
     const listener = this.listeners.get(innerPort ?? port);
     if (!listener || isLoopback(ip)) return listener?.process;
     const isAtAddress = innerPort !== undefined || listener.process.ip === ip;
-    return isAtAddress && !listener.isLoopbackOnly ? listener.process : undefined;
+    return isAtAddress && !listener.boundIps?.every(isLoopback) ? listener.process : undefined;
   }
 
   ephemeralPort(): number {

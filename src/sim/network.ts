@@ -1,7 +1,7 @@
 import { Addresses } from './addresses.ts';
 import { assert, broken } from './assert.ts';
 import { Cuts } from './cuts.ts';
-import { Callee, Caller, type Endpoint } from './endpoint.ts';
+import { Callee, Caller, type Endpoint, RoutedCallee } from './endpoint.ts';
 import type { CloseReason, Payload, SocketHandler } from './host.ts';
 import { KeepaliveTimer } from './keepalive.ts';
 import { arrivalTime, type LinkSettings, roundTripNs, slowestTransferNs } from './link-timing.ts';
@@ -11,6 +11,7 @@ import { type Task, task } from './scheduler.ts';
 import { type Segment, Segments } from './segment.ts';
 import { Signal } from './signal.ts';
 import type { Simulation } from './simulation.ts';
+import { listenerOn, type Route } from './stacks.ts';
 import { Stall } from './stall.ts';
 import { bufferBytesFor, LARGEST_BUFFER_BYTES, PACKET_BYTES } from './tcp-timing.ts';
 import { UnansweredDial } from './unanswered-dial.ts';
@@ -67,7 +68,7 @@ export class Network {
     purpose: string,
     handler: SocketHandler<P>,
   ): Caller {
-    const ip = this.addresses.resolve(address);
+    const ip = this.addresses.resolve(address, from);
     const lookUpNs = from.beginLookUp(address);
     const localPort = from.machine.ephemeralPort();
     const endpoint = new Caller(from, purpose, localPort, ip ?? address, port, handler);
@@ -249,7 +250,26 @@ export class Network {
   }
 
   destinationOf(endpoint: Endpoint): Machine | undefined {
-    return this.addresses.route(endpoint.process.machine, endpoint.remoteIp, endpoint.remotePort);
+    const { process, remoteIp, remotePort } = endpoint;
+    if (!this.addresses.stacks?.cover(remoteIp, process))
+      return this.addresses.route(process.machine, remoteIp, remotePort);
+    const route = this.routeOf(endpoint);
+    // A stopped container's address is silent, but the machine refuses the ports that it had published.
+    const isSilent = !route || (!route.stack.isPresent && route.ip === remoteIp);
+    return isSilent ? undefined : route.stack.machineAt(route.port);
+  }
+
+  /** The program that has, or last had, the port that a dial leads to on that machine. */
+  calleeNameOf(caller: Endpoint, machine: Machine): string | undefined {
+    const { remoteIp, remotePort } = caller;
+    const route = this.routeOf(caller);
+    return route
+      ? route.stack.lastListenerNames.get(route.port)
+      : machine.lastListenerNames.get(machine.publishedPortAt(remoteIp, remotePort) ?? remotePort);
+  }
+
+  private routeOf({ process, remoteIp, remotePort }: Endpoint): Route | undefined {
+    return this.addresses.stacks?.route(remoteIp, remotePort, process);
   }
 
   private answerDial(segment: Segment): void {
@@ -259,7 +279,8 @@ export class Network {
     const { scheduler } = this.simulation;
     const machine = this.destinationOf(caller);
     if (!machine) return this.stallDial(caller);
-    const callee = machine.processAt(caller.remoteIp, caller.remotePort);
+    const route = this.routeOf(caller);
+    const callee = route ? listenerOn(route) : machine.processAt(caller.remoteIp, caller.remotePort);
     if (!machine.isOn || this.isHandshakeCut(caller, machine)) return this.stallDial(caller);
     const isLost = (): boolean => this.losesPacketTo(caller.process, machine);
     // The SYN may be lost, and so may its answer.
@@ -269,7 +290,9 @@ export class Network {
       scheduler.schedule(refusal, this.arrivalAt(segment, machine));
       return this.segments.recycle(segment);
     }
-    const accepted = (caller.peer = new Callee(callee, caller));
+    const accepted = (caller.peer = route
+      ? new RoutedCallee(callee, caller, route)
+      : new Callee(callee, caller));
     this.fitBuffers(caller);
     caller.noteDelivery(scheduler.nowNs);
     accepted.signal('answer', scheduler.nowNs);
@@ -283,12 +306,11 @@ export class Network {
   }
 
   /** A handshake needs both directions. */
-  private isHandshakeCut({ process, remoteIp, remotePort }: Endpoint, machine: Machine): boolean {
+  private isHandshakeCut(caller: Endpoint, machine: Machine): boolean {
     const { cuts } = this;
     if (cuts.all.length === 0) return false;
-    const port = machine.publishedPortAt(remoteIp, remotePort) ?? remotePort;
-    const callee = { name: machine.lastListenerNames.get(port) ?? '', machine };
-    return cuts.blocks(process, callee) || cuts.blocks(callee, process);
+    const callee = { name: this.calleeNameOf(caller, machine) ?? '', machine };
+    return cuts.blocks(caller.process, callee) || cuts.blocks(callee, caller.process);
   }
 
   private fitBuffers(caller: Endpoint): void {

@@ -15,13 +15,14 @@ import {
   type SocketHandler,
   type Timer,
 } from './host.ts';
-import type { Machine } from './machine.ts';
+import type { Listener, Machine } from './machine.ts';
 import { enforceMemoryLimit } from './oom-killer.ts';
 import { Queue } from './queue.ts';
 import type { Random } from './random.ts';
 import { NOT_SCHEDULED, type Scheduler, type Task } from './scheduler.ts';
 import { Signal } from './signal.ts';
 import type { Simulation } from './simulation.ts';
+import type { Stack } from './stacks.ts';
 import { MICROSECOND } from './time.ts';
 import { ProcessTimer } from './timer.ts';
 
@@ -76,12 +77,19 @@ export class Process implements Host, Task {
     readonly name: string,
     readonly pid: number,
     readonly ip: string,
+    /** Without one, it uses its machine's addresses and ports. */
+    readonly stack: Stack | undefined,
   ) {
     this.scheduler = simulation.scheduler;
     this.files = new ProcessFiles(machine.disk, this.scheduler, this);
     this.networkRandom = this.random('network');
     assert(machine.isOn, 'a process starts only on a machine that has power');
     machine.processes.add(this);
+    stack?.processes.add(this);
+  }
+
+  get listeners(): Map<number, Listener> {
+    return (this.stack ?? this.machine).listeners;
   }
 
   get memoryLimitBytes(): number | undefined {
@@ -177,24 +185,30 @@ export class Process implements Host, Task {
     for (const ready of parked) this.offer(ready);
   }
 
+  ipTowards(remoteIp: string): string {
+    const { stack, simulation } = this;
+    return (stack && simulation.network.addresses.stacks?.ownIpTowards(stack, remoteIp)) ?? this.ip;
+  }
+
+  ownsIp(ip: string): boolean {
+    return !this.stack || isLoopback(ip) || this.stack.attachments.some((each) => each.ip === ip);
+  }
+
   listen<P extends Payload>(
     port: number,
     accept: (socket: Socket<P>) => SocketHandler<P>,
-    isLoopbackOnly = false,
+    boundIps?: readonly string[],
   ): boolean {
-    if (!this.isAlive || this.machine.listeners.has(port)) return false;
+    if (!this.isAlive || this.listeners.has(port) || this.stack?.published.has(port)) return false;
     if (!this.simulation.network.addresses.mayListen(this.machine, port)) return false;
-    this.machine.listeners.set(port, {
-      process: this,
-      accept,
-      isLoopbackOnly,
-    });
-    this.machine.lastListenerNames.set(port, this.name);
+    this.listeners.set(port, { process: this, accept, boundIps });
+    this.stack?.machineByPort.set(port, this.machine);
+    (this.stack ?? this.machine).lastListenerNames.set(port, this.name);
     return true;
   }
 
   stopListening(port: number): void {
-    if (this.machine.listeners.get(port)?.process === this) this.machine.listeners.delete(port);
+    if (this.listeners.get(port)?.process === this) this.listeners.delete(port);
   }
 
   connect<P extends Payload>(
@@ -208,17 +222,17 @@ export class Process implements Host, Task {
 
   resolve(name: string): string | undefined {
     this.waitForLookUp(name);
-    return this.simulation.network.addresses.resolve(name);
+    return this.simulation.network.addresses.resolve(name, this);
   }
 
   resolveInBackground(name: string): { ip: string | undefined; delayNs: number } {
     const { addresses } = this.simulation.network;
-    return { ip: addresses.resolve(name), delayNs: addresses.dns.delayNsOf(name) };
+    return { ip: addresses.resolve(name, this), delayNs: addresses.lookUpNs(name, this) };
   }
 
   /** Returns how much longer the look-up takes once the thread is free again. */
   beginLookUp(name: string): number {
-    if (this.looksUpInBackground) return this.simulation.network.addresses.dns.delayNsOf(name);
+    if (this.looksUpInBackground) return this.simulation.network.addresses.lookUpNs(name, this);
     this.waitForLookUp(name);
     return 0;
   }
@@ -226,6 +240,7 @@ export class Process implements Host, Task {
   /** Where its connection seems to come from, on the machine that it reached by dialling that address. */
   ipSeenOn(machine: Machine, dialledIp: string): string {
     if (machine === this.machine && isLoopback(dialledIp)) return dialledIp;
+    if (this.stack) return (this.stack.outer ?? this).ip;
     return isPrivate(this.ip) && !isPrivate(dialledIp) ? this.machine.ip : this.ip;
   }
 
@@ -292,7 +307,7 @@ export class Process implements Host, Task {
   }
 
   private waitForLookUp(name: string): void {
-    const delayNs = this.simulation.network.addresses.dns.delayNsOf(name);
+    const delayNs = this.simulation.network.addresses.lookUpNs(name, this);
     if (delayNs === 0) return;
     this.stall(delayNs);
     this.lastSlowLookUp = { name, endNs: this.busyUntilNs };
@@ -329,7 +344,8 @@ export class Process implements Host, Task {
     this.scheduler.cancel(this);
     this.files.detach(atNs);
     this.machine.processes.delete(this);
-    for (const port of this.machine.listeners.keys()) this.stopListening(port);
+    this.stack?.processes.delete(this);
+    for (const port of this.listeners.keys()) this.stopListening(port);
     while (this.endpoints.length > 0) this.endpoints[this.endpoints.length - 1].close();
     this.ended.emit();
     this.simulation.exited.emit(this, status);

@@ -9,6 +9,7 @@ import { Process } from './process.ts';
 import { Random } from './random.ts';
 import { Scheduler } from './scheduler.ts';
 import { Signal } from './signal.ts';
+import type { Stack } from './stacks.ts';
 import { MICROSECOND } from './time.ts';
 
 export interface SimulationSettings extends LinkSettings {
@@ -82,8 +83,8 @@ export class Simulation {
   }
 
   /** A new process that runs nothing yet: start its program with `enter`. */
-  spawn(machine: Machine, name: string, ip = machine.ip): Process {
-    return new Process(this, machine, name, this.nextPid++, ip);
+  spawn(machine: Machine, name: string, ip = machine.ip, stack?: Stack): Process {
+    return new Process(this, machine, name, this.nextPid++, ip, stack);
   }
 
   powerOff(machine: Machine): void {

@@ -19,6 +19,8 @@ export class SentinelDirectory implements Directory {
     private readonly asker: Asker,
     sentinels: readonly Address[],
     private readonly masterNames: readonly string[],
+    /** Sentinels have passwords of their own. */
+    private readonly greeting: Asker['greeting'] = [],
   ) {
     this.sentinels = [...sentinels];
   }
@@ -49,6 +51,7 @@ export class SentinelDirectory implements Directory {
           },
         });
         connection.socket.setKeepalive(LIBRARY_KEEPALIVE);
+        for (const command of this.greeting) connection.send(command, () => {});
         connection.send(['SUBSCRIBE', '+switch-master'], () => {});
       };
       dial();
@@ -61,7 +64,7 @@ export class SentinelDirectory implements Directory {
       ['SENTINEL', 'get-master-addr-by-name', name],
       ['SENTINEL', 'replicas', name],
     ];
-    ask({ ...this.asker, greeting: [] }, sentinel, questions, (replies) => {
+    ask({ ...this.asker, greeting: this.greeting }, sentinel, questions, (replies) => {
       const [address, replicas] = replies ?? [];
       if (!isArray(address) || !isArray(replicas)) return onResult(false);
       const master = { host: address[0] as Bytes, port: Number(address[1]) };

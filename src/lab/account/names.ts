@@ -19,6 +19,8 @@ export class Names {
       const { name, address, port, machine, plan } = node;
       const announced = world.addressing.announced(node);
       if (world.nodeAt(announced) === node) this.learn(`${announced.host}:${announced.port}`, name);
+      for (const alias of world.addressing.wiring.aliasesOf(node))
+        if (world.nodeAt(alias) === node) this.learn(`${alias.host}:${alias.port}`, name);
       if (plan.publish !== undefined)
         for (const host of [machine.ip, machine.name]) this.learn(`${host}:${plan.publish}`, name);
       const learnId = (): void => {

@@ -94,9 +94,9 @@ export class Silences {
 
   private describe(sender: Endpoint, retryNs: number): Silence | undefined {
     const from = sender.process.name;
-    const to =
-      sender.peer?.process.name ??
-      this.world.simulation.network.destinationOf(sender)?.lastListenerNames.get(sender.remotePort);
+    const { network } = this.world.simulation;
+    const machine = network.destinationOf(sender);
+    const to = sender.peer?.process.name ?? (machine && network.calleeNameOf(sender, machine));
     if (to === undefined || !this.world.member(from) || !this.world.member(to)) return undefined;
     // A master's retry to a replica that has hung up will bring only a reset.
     const isReplication =

@@ -46,11 +46,11 @@ export class Whereabouts {
     const isFailing = client.isUp && simulation.scheduler.nowNs - atNs <= QUIET_NS;
     if (!address || !isFailing || !(client instanceof LoadMember)) return undefined;
     const { addresses } = simulation.network;
-    if (!isIpAddress(address.host) && addresses.resolve(address.host) === undefined)
+    if (!isIpAddress(address.host) && addresses.resolve(address.host, client) === undefined)
       return { kind: 'nameUnresolved', client: client.name, name: address.host };
     const node = this.world.nodeAt(address);
     if (!node?.isUp) return undefined;
-    if (addressing.reached(address, client.machine) !== node) {
+    if (addressing.reached(address, client) !== node) {
       // A client that asks the servers where they are will hear of one that has merely moved.
       const asksAround =
         client.options.node === undefined && (client.asksSentinels || scenario.topology.mode === 'cluster');
@@ -74,7 +74,7 @@ export class Whereabouts {
 
   private finds(asker: RedisNode, node: RedisNode): boolean {
     const { addressing } = this.world;
-    return this.addressesOf(node, asker).some((each) => addressing.reached(each, asker.machine) === node);
+    return this.addressesOf(node, asker).some((each) => addressing.reached(each, asker) === node);
   }
 
   /** Those that the asker would dial next, to reach that node. */
@@ -96,7 +96,7 @@ export class Whereabouts {
   /** A sentinel tells its peers where it is, and so does a cluster node, directly or through a third. A server under Sentinel does not. */
   private willHearFrom(asker: RedisNode, node: RedisNode): boolean {
     const { addressing, nodes } = this.world;
-    if (addressing.reached(addressing.announced(node), asker.machine) !== node) return false;
+    if (addressing.reached(addressing.announced(node), asker) !== node) return false;
     if (asker.isSentinel) return node.isSentinel;
     const areInTouch = (one: RedisNode, other: RedisNode): boolean =>
       this.finds(one, other) || this.finds(other, one);

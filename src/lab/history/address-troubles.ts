@@ -59,7 +59,7 @@ function ofNode(
   if (movedNs !== undefined && (nowNs - movedNs < MOVE_SHOWN_NS || [...world.nodes.values()].some(isSought)))
     return { kind: 'justMoved', ip };
   const upstream = server && upstreamAddressOf(server);
-  if (upstream && world.nodeAt(upstream)?.isUp && !world.addressing.reached(upstream, node.machine))
+  if (upstream && world.nodeAt(upstream)?.isUp && !world.addressing.reached(upstream, node))
     return { kind: 'cannotReach', address: upstream.host };
   const [alias] = [...records].find(([each, { target }]) => target === name && each !== name) ?? [];
   if (alias !== undefined) return { kind: 'aliased', name: alias };

@@ -26,6 +26,7 @@ import {
 import { overlaid, type Variant, type variantSchema } from './variants.ts';
 import { problemsWithShards } from './shards.ts';
 import { problemsWithHosts } from './hosts.ts';
+import { problemsWithWiring } from './wiring-check.ts';
 
 type Schemas<T> = Record<string, z.ZodMiniType<T>>;
 
@@ -71,6 +72,7 @@ export function checkScenarioWith(realClients: readonly string[], input: unknown
     ...problemsWithNodes(scenario.topology),
     ...problemsWithHosts(scenario.topology.hosts, inventory.startingHosts),
     ...problemsWithShards(scenario.topology),
+    ...problemsWithWiring(scenario.topology),
     ...problemsWithAddresses(scenario.topology, inventory),
     ...problemsWithLoads(scenario, inventory),
     ...problemsWithPrograms(scenario),
@@ -273,7 +275,7 @@ function problemsWithNodes(topology: Topology): Problem[] {
     const role = roster.get(name)?.role;
     problems.push(...inventory.expect(name, ['server', 'sentinel'], at));
     problems.push(
-      ...checkDirectives(config, role === 'sentinel', [...at, 'config'], engineOf(topology, options)),
+      ...checkDirectives(config, role === 'sentinel', [...at, 'config'], engineOf(topology, options), true),
     );
     problems.push(...problemsWithSupervision(topology, options, at));
     if (replicaOf === undefined) continue;

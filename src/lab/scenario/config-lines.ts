@@ -51,6 +51,16 @@ export function configLines(
   );
 }
 
+/** What a sentinel says of one master, where `rename-command` is what it calls that master's commands. */
+export function monitorLines(directives: Directives, master: string, engine: EngineName): Bytes[] {
+  const { 'rename-command': renamings = [], ...settings } = directives;
+  const renamed = [renamings].flat().map((each) => wordsOf(engine, 'rename-command', fromText(String(each))));
+  return [
+    ...configLines(settings, engine, [master]),
+    ...renamed.map((words) => joinWords(['sentinel', 'rename-command', master, ...words])),
+  ];
+}
+
 /** Quoted afresh, so that no value can start a line of its own. */
 function wordsOf(engine: EngineName | undefined, name: string, value: Bytes): Bytes[] {
   const { directives } = profileOf(engine);
@@ -59,12 +69,13 @@ function wordsOf(engine: EngineName | undefined, name: string, value: Bytes): By
   return isOneWord || value === '' ? [value] : (splitWords(value) ?? [value]);
 }
 
-/** Has the engine's own parser judge each directive. */
+/** Has the engine's own parser judge each directive. One node's own may also say what the topology would, but for its port. */
 export function checkDirectives(
   directives: Directives,
   isSentinel: boolean,
   at: Path,
   engine: EngineName,
+  isOfOneNode = false,
 ): Problem[] {
   const profile = profileOf(engine);
   const entries = Object.entries(directives);
@@ -72,9 +83,11 @@ export function checkDirectives(
   const areSound = entries.length === 0 || !complaintAbout(directives, isSentinel, engine);
   const problems: Problem[] = [];
   for (const [name, value] of entries) {
-    const message = SET_BY_TOPOLOGY.has(profile.directives.nameOf(name))
-      ? 'this follows from the topology and cannot be set here'
-      : !areSound && refusalOf(name, value, isSentinel, engine);
+    const known = profile.directives.nameOf(name);
+    const message =
+      SET_BY_TOPOLOGY.has(known) && (!isOfOneNode || known === 'port')
+        ? 'this follows from the topology and cannot be set here'
+        : !areSound && refusalOf(name, value, isSentinel, engine);
     if (message && problems.push({ path: [...at, name], message }) === MOST_SHOWN) break;
   }
   return problems;

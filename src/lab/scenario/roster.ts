@@ -1,5 +1,6 @@
 import { USUAL_QUORUM } from '../../shared/building.ts';
 import { DEFAULT_ENGINE, type EngineName } from '../../shared/engines.ts';
+import type { Directives } from './fields.ts';
 import type { NodeOptions, Topology } from './schema.ts';
 import { placementOf } from './hosts.ts';
 
@@ -97,4 +98,9 @@ export function loadNameOf(load: { name?: string }, index: number): string {
 /** The engine that a node starts as. */
 export function engineOf(topology: Topology, node: Pick<NodeOptions, 'engine'> = {}): EngineName {
   return node.engine ?? topology.engine ?? DEFAULT_ENGINE;
+}
+
+/** All that a node is started with: the topology's settings, then its own, then its flags. */
+export function settingsOf(topology: Topology, { role, config, flags }: RosterEntry): Directives {
+  return { ...(role === 'sentinel' ? topology.sentinelConfig : topology.config), ...config, ...flags };
 }

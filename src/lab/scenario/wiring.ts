@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { LIMITS } from '../limits.ts';
+import type { Address } from '../../clients/library/request.ts';
 import { directives, duration, fields, list, name, oneOf, text, whole } from './fields.ts';
 
 // These fields describe a deployment with the addresses, files and passwords that it really has, right or wrong.
@@ -26,14 +27,15 @@ const container = fields({
 });
 
 const monitor = fields({
-  address,
+  /** Without this, it is that of the master which has this name. */
+  address: z.optional(address),
   quorum: z.optional(whole(1, LIMITS.nodes)),
   config: z.optional(directives),
 });
 
 export const NODE_WIRING_FIELDS = {
   port: z.optional(port),
-  /** Those of its machine. Nodes that have the same first one share their ports and their loopback. */
+  /** Those of its machine. Nodes that have the same first one share that machine's ports and its loopback. */
   addresses: z.optional(hosts),
   /** A container of its own, or the name of the node whose container's network it shares. */
   container: z.optional(
@@ -66,5 +68,10 @@ export const WIRING_FIELDS = {
   ),
 };
 
-export type ContainerOptions = z.output<typeof container>;
 export type Monitor = z.output<typeof monitor>;
+export type ContainerOptions = z.output<typeof container>;
+
+export function addressIn(written: string): Address {
+  const colon = written.lastIndexOf(':');
+  return { host: written.slice(0, colon), port: Number(written.slice(colon + 1)) };
+}

@@ -18,6 +18,7 @@ const DURATION_FIELDS = new Set([
   'grace',
   'period',
   'zoneLatency',
+  'nameMissDelay',
   'lease',
   'work',
   'rest',
@@ -53,7 +54,7 @@ export function toYaml(scenario: Scenario): string {
     Pair(_, pair, ancestors) {
       const { key, value } = pair as { key: { value?: unknown }; value: { value?: unknown } };
       const isDirective = ancestors.some((each) =>
-        /config$/i.test(String((each as { key?: unknown }).key as string)),
+        /(config|^flags)$/i.test(String((each as { key?: unknown }).key as string)),
       );
       if (!isDirective && DURATION_FIELDS.has(String(key.value)) && typeof value.value === 'number')
         value.value = withUnit(value.value);

@@ -125,6 +125,7 @@ export class Supervisor {
       member.machine,
       `(probe of ${member.name})`,
       member.ip,
+      member.stack,
     ));
     prober.enter(() =>
       runHealthProbe(prober, settings, (failure) => this.noteProbe(failure, settings.failures)),

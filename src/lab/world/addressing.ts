@@ -2,19 +2,25 @@ import { isLoopback, LOOPBACK, privateIp } from '../../sim/addresses.ts';
 import type { DnsRecord } from '../../sim/dns.ts';
 import type { Machine } from '../../sim/machine.ts';
 import { type Address, labelOf } from '../../clients/library/request.ts';
+import { settingsOf } from '../scenario/roster.ts';
 import type { NodeOptions, Topology } from '../scenario/schema.ts';
+import { isWired } from '../scenario/unwired.ts';
 import { busPortOf } from './config-files.ts';
 import type { Member } from './member.ts';
 import { RedisNode } from './redis-node.ts';
+import { Wiring } from './wiring.ts';
 import type { World } from './world.ts';
 
 const IPS_PER_SUBNET = 250;
 const ANNOUNCED_ADDRESS = /announce-(ip|port|bus-port)/;
 
-/** It is behind NAT, or tells others of an address of its own choosing. */
+/** It is behind NAT, has addresses that the lab did not choose, or tells others of one. */
 function isDisguised({ config, sentinelConfig }: Topology, node: NodeOptions): boolean {
-  const directives = Object.keys({ ...config, ...sentinelConfig, ...node.config });
-  return node.publish !== undefined || directives.some((each) => ANNOUNCED_ADDRESS.test(each));
+  const directives = Object.keys({ ...config, ...sentinelConfig, ...node.config, ...node.flags });
+  return (
+    (node.publish ?? node.container ?? node.addresses) !== undefined ||
+    directives.some((each) => ANNOUNCED_ADDRESS.test(each))
+  );
 }
 
 /** Who has which address, and which address each would be given for another. */
@@ -28,6 +34,9 @@ export class Addressing {
   /** Others go on dialling the address that a node has left, and still mean that node by it. */
   private readonly formerHolders = new Map<string, RedisNode>();
   private readonly lastTargets = new Map<string, string>();
+  readonly wiring: Wiring;
+  /** Those that the scenario spells out, rightly or wrongly. The lab gives none of them to anyone else. */
+  private readonly writtenIps: ReadonlySet<string>;
   private ipCount = 0;
   private privateIpCount = 0;
 
@@ -37,9 +46,11 @@ export class Addressing {
     private readonly sharesLoopback: boolean,
   ) {
     const { topology } = world.scenario;
-    this.mayMislead = [{}, ...Object.values(topology.nodes ?? {})].some((node) =>
-      isDisguised(topology, node),
-    );
+    const wired = isWired(topology);
+    this.wiring = new Wiring(world);
+    this.writtenIps = new Set(wired ? JSON.stringify(topology).match(/\b10\.0\.\d+\.\d+/g) : []);
+    this.mayMislead =
+      wired || [{}, ...Object.values(topology.nodes ?? {})].some((node) => isDisguised(topology, node));
     for (const [alias, target] of Object.entries(topology.names ?? {}))
       this.setRecord(alias, { target, delayNs: 0 });
   }
@@ -58,7 +69,8 @@ export class Addressing {
   freshIp(): string {
     const index = this.ipCount++;
     if (this.sharesLoopback) return LOOPBACK;
-    return `10.0.${Math.floor(index / IPS_PER_SUBNET)}.${(index % IPS_PER_SUBNET) + 1}`;
+    const ip = `10.0.${Math.floor(index / IPS_PER_SUBNET)}.${(index % IPS_PER_SUBNET) + 1}`;
+    return this.writtenIps.has(ip) ? this.freshIp() : ip;
   }
 
   setRecord(name: string, record: DnsRecord): void {
@@ -91,6 +103,8 @@ export class Addressing {
     this.movedNs.set(name, this.world.simulation.scheduler.nowNs);
     if (node) this.formerHolders.set(labelOf(node.address), node);
     if (this.sharesLoopback) return node?.changePort(this.world.claimPort(machine, node.isSentinel));
+    this.formerIps.set(name, oldIp);
+    if (node?.stack) return this.wiring.move(node, node.stack, takenIp);
 
     const isBehindNat = node?.plan.publish !== undefined;
     const ip = takenIp ?? (isBehindNat ? privateIp(this.privateIpCount++) : this.freshIp());
@@ -100,12 +114,12 @@ export class Addressing {
     if (hadOwnIp || isShared) this.assignOwnIp(member, ip);
     else addresses.readdress(machine, ip);
     addresses.pointName(name, ip);
-    this.formerIps.set(name, oldIp);
   }
 
   /** What an operator would write, in the settings of a program on that machine, to point it at the node. */
   configured(node: RedisNode, on: Machine | undefined): Address {
     const { name, machine, port, plan } = node;
+    if (node.stack) return this.wiring.addressFor(node);
     if (plan.publish !== undefined && on !== machine)
       return { host: this.isByName ? machine.name : machine.ip, port: plan.publish };
     return this.isByName ? { host: name, port } : node.address;
@@ -123,7 +137,7 @@ export class Addressing {
   announced(node: RedisNode): Address {
     const { topology } = this.world.scenario;
     const { isSentinel, machine, plan, port } = node;
-    const settings = { ...(isSentinel ? topology.sentinelConfig : topology.config), ...plan.config };
+    const settings = settingsOf(topology, plan);
     const isCluster = topology.mode === 'cluster';
     const prefixes = isCluster ? ['cluster-'] : isSentinel ? ['', 'sentinel '] : ['replica-', 'slave-'];
     const told = (what: string): string | undefined =>
@@ -131,18 +145,21 @@ export class Addressing {
     // A master sees a replica's connection come from the replica's host, if it came through NAT.
     const master = isCluster ? undefined : this.world.nodes.get(plan.replicaOf ?? '');
     const seenIp = master && plan.publish !== undefined && master.machine !== machine ? machine.ip : node.ip;
+    const knownHost = isCluster && node.stack ? this.wiring.addressFor(node).host : undefined;
+    const knownIp = knownHost && this.world.simulation.network.addresses.resolve(knownHost);
     return {
-      host: told('ip') ?? (this.isByName && !isCluster ? node.name : seenIp),
+      host: told('ip') ?? knownIp ?? (this.isByName && !isCluster ? node.name : seenIp),
       port: Number(told('port') ?? 0) || port,
     };
   }
 
-  /** The node that a dial to that address would reach now, from that machine or from wherever it can be reached. */
-  reached({ host, port }: Address, from?: Machine): RedisNode | undefined {
+  /** The node that a dial to that address would reach now, from that member or from wherever it can be reached. */
+  reached({ host, port }: Address, from?: Member): RedisNode | undefined {
     const { addresses } = this.world.simulation.network;
-    const ip = addresses.resolve(host);
+    const ip = addresses.resolve(host, from);
     if (ip === undefined) return undefined;
-    const machine = from ? addresses.route(from, ip, port) : addresses.machineAt(ip, port);
+    if (addresses.stacks?.cover(ip, from)) return this.wiring.reached(ip, port, from);
+    const machine = from ? addresses.route(from.machine, ip, port) : addresses.machineAt(ip, port);
     const innerPort = machine?.publishedPortAt(ip, port);
     const isThere = (node: RedisNode): boolean =>
       innerPort === undefined
@@ -162,7 +179,7 @@ export class Addressing {
     const claimants = [...nodes.values()].filter(
       (each) => labelOf(this.announced(each)) === labelOf(address),
     );
-    return claimants.length === 1 ? claimants[0] : undefined;
+    return claimants.length === 1 ? claimants[0] : this.wiring.masterMeantBy(address);
   }
 
   private assignOwnIp(member: Member, ip: string): void {

@@ -12,6 +12,7 @@ import type { Terminal, Tone } from '../../clients/cli/shell.ts';
 import type { Address } from '../../clients/library/request.ts';
 import { KEPT } from '../limits.ts';
 import type { ActionOf } from '../scenario/action-schema.ts';
+import { cliOptionsOf, statedLoginOf } from './logins.ts';
 import type { RedisNode } from './redis-node.ts';
 import type { World } from './world.ts';
 
@@ -67,7 +68,12 @@ export class CliJobs {
   /** Without a client to answer its questions, it reads `input` or nothing. */
   launch({ cli, ...options }: ActionOf<'cli'>, mode?: Mode): CliJob {
     const line = isCliLine(cli) ? cli.trim() : `redis-cli ${cli}`;
-    return this.start(line, options, (process, words, terminal) => redisCli(process, words, terminal, mode));
+    const { scenario, nodes } = this.world;
+    const login = statedLoginOf(scenario.topology, nodes.get(options.node ?? '')?.isSentinel ?? false);
+    return this.start(line, options, (process, [program, ...words], terminal) => {
+      const logsIn = words.some((word) => /^(-a|--pass|--user)$/.test(word));
+      redisCli(process, [program, ...(logsIn ? [] : cliOptionsOf(login)), ...words], terminal, mode);
+    });
   }
 
   /** Runs it in that node's folder, as an operator who has logged in to its machine does. */

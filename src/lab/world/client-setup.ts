@@ -1,4 +1,3 @@
-import { type Bytes, fromText } from '../../sim/bytes.ts';
 import type { Host } from '../../sim/host.ts';
 import { clusterSummary } from '../../redis/cluster/inspect.ts';
 import type { Asker } from '../../clients/library/ask.ts';
@@ -7,6 +6,7 @@ import { ClusterDirectory } from '../../clients/library/cluster-directory.ts';
 import { type Directory, fixedDirectory } from '../../clients/library/directory.ts';
 import type { Address } from '../../clients/library/request.ts';
 import { SentinelDirectory } from '../../clients/library/sentinel-directory.ts';
+import { greetingOf, loginOf } from './logins.ts';
 import type { RedisNode } from './redis-node.ts';
 import type { World } from './world.ts';
 
@@ -18,7 +18,7 @@ export function connectClient(
   settings: Omit<ClientSettings, 'greeting'>,
 ): RedisClient {
   const { mode } = world.scenario.topology;
-  const auth = authOf(world);
+  const auth = greetingOf(loginOf(world.scenario.topology));
   const asker = { host, timeoutNs: settings.timeoutNs, greeting: auth };
   const readsReplicas = settings.readFrom === 'replicas';
   const greeting = mode === 'cluster' && readsReplicas ? [...auth, ['READONLY']] : auth;
@@ -26,11 +26,6 @@ export function connectClient(
     ...settings,
     greeting,
   });
-}
-
-export function authOf({ scenario }: World): Bytes[][] {
-  const password = scenario.topology.config?.requirepass;
-  return password ? [['AUTH', fromText(String(password))]] : [];
 }
 
 /** For a client that starts now. One that is pointed at a sentinel asks all of them. */
@@ -54,7 +49,12 @@ function directoryFor(
   if (pinned && !pinned.isSentinel) return fixedDirectory([{ master: addressOf(pinned), replicas: [] }]);
   if (asksSentinels(world, onlyNode)) {
     const sentinels = [...world.nodes.values()].filter((node) => node.isSentinel).map(addressOf);
-    return new SentinelDirectory(asker, sentinels, world.masterNames);
+    return new SentinelDirectory(
+      asker,
+      sentinels,
+      world.masterNames,
+      greetingOf(loginOf(world.scenario.topology, true)),
+    );
   }
   if (mode !== 'cluster') {
     return fixedDirectory(

@@ -2,10 +2,11 @@ import type { Bytes } from '../../sim/bytes.ts';
 import { BUS_PORT_OFFSET } from '../../redis/cluster/nodes/record.ts';
 import { formatRange } from '../../redis/cluster/slots/ranges.ts';
 import type { Address } from '../../clients/library/request.ts';
-import { configLines } from '../scenario/config-lines.ts';
-import { countsOf, engineOf, masterOptionsOf, type RosterEntry } from '../scenario/roster.ts';
+import { configLines, monitorLines } from '../scenario/config-lines.ts';
+import { countsOf, engineOf, masterOptionsOf, type RosterEntry, settingsOf } from '../scenario/roster.ts';
 import type { Topology } from '../scenario/schema.ts';
 import { masterNamesOf, startingSlotsOf } from '../scenario/shards.ts';
+import { addressIn } from '../scenario/wiring.ts';
 
 /** The files of a deployment, as plain text: the lab boots from them, and so can real Redis. */
 
@@ -24,6 +25,10 @@ export function startingShardsOf<N extends PlacedNode>(nodes: readonly N[]): Sta
   return nodes
     .filter(({ plan }) => plan.role === 'master')
     .map((master) => ({ master, replicas: nodes.filter(({ plan }) => plan.replicaOf === master.plan.name) }));
+}
+
+export function usualPortOf(isSentinel: boolean): number {
+  return isSentinel ? 26379 : 6379;
 }
 
 /** The cluster bus's port. It wraps round when the usual offset would take it past 65,535. */
@@ -60,7 +65,7 @@ export function redisConf(
   if (topology.mode === 'cluster') {
     lines.push('cluster-enabled yes');
     if (busPortOf(address.port) < address.port) lines.push(`cluster-port ${busPortOf(address.port)}`);
-  } else if (upstream) {
+  } else if (upstream && settingsOf(topology, plan).replicaof === undefined) {
     lines.push(`replicaof ${upstream.host} ${upstream.port}`);
   }
   return file(address.port, [
@@ -78,26 +83,35 @@ export function sentinelConf(
   const { quorum } = countsOf(topology);
   const startingNames = masterNamesOf(topology);
   const own = new Map(masterOptionsOf(topology).map((options, index) => [startingNames[index], options]));
-  const monitored = plan.monitored ?? new Map(masters.map((master, index) => [startingNames[index], master]));
+  const { monitors } = plan;
+  const monitored =
+    plan.monitored ??
+    new Map(
+      monitors
+        ? Object.entries(monitors).map(([name, { address: written }]) => [name, written ? addressIn(written) : masters[startingNames.indexOf(name)]])
+        : masters.map((master, index) => [startingNames[index], master]),
+    );
   const names = [...monitored.keys()];
   return file(address.port, [
     ...access,
     ...namingLines(topology, plan),
     ...[...monitored].map(
       ([name, { host, port }]) =>
-        `sentinel monitor ${name} ${host} ${port} ${own.get(name)?.quorum ?? quorum}`,
+        `sentinel monitor ${name} ${host} ${port} ${monitors?.[name].quorum ?? own.get(name)?.quorum ?? quorum}`,
     ),
     ...configLines({ ...topology.sentinelConfig, ...plan.config }, engineOf(topology, plan), names),
-    ...names.flatMap((name) =>
-      configLines(own.get(name)?.sentinelConfig ?? {}, engineOf(topology, plan), [name]),
-    ),
+    ...names.flatMap((name) => [
+      ...configLines(own.get(name)?.sentinelConfig ?? {}, engineOf(topology, plan), [name]),
+      ...monitorLines(monitors?.[name].config ?? {}, name, engineOf(topology, plan)),
+    ]),
   ]);
 }
 
 /** A master's starting data, under the name that it will load: with an AOF, Redis ignores its RDB file. */
-export function dataFileOf(topology: Topology, { data, config }: RosterEntry): [string, Bytes] | undefined {
+export function dataFileOf(topology: Topology, plan: RosterEntry): [string, Bytes] | undefined {
+  const { data } = plan;
   if (data === undefined) return undefined;
-  const { appendonly, appendfilename, dbfilename } = { ...topology.config, ...config };
+  const { appendonly, appendfilename, dbfilename } = settingsOf(topology, plan);
   const isAppending = /^(yes|true)$/i.test(String(appendonly));
   return [
     String(isAppending ? (appendfilename ?? 'appendonly.aof') : (dbfilename ?? 'dump.rdb')),
@@ -117,10 +131,16 @@ export function sentinelMemory<N extends PlacedNode>(
   const at = (node: N): string => `${addressOf(node).host} ${addressOf(node).port}`;
   const names = masterNamesOf(topology);
   const peers = sentinels.filter((sentinel) => sentinel !== self);
-  const known = shards.flatMap(({ replicas }, index) => [
-    ...replicas.map((replica) => `sentinel known-replica ${names[index]} ${at(replica)}`),
-    ...peers.map((peer) => `sentinel known-sentinel ${names[index]} ${at(peer)} ${idOf(peer)}`),
-  ]);
+  const isWatched = (index: number): boolean =>
+    Object.hasOwn(self.plan.monitors ?? { [names[index]]: true }, names[index]);
+  const known = shards.flatMap(({ replicas }, index) =>
+    !isWatched(index)
+      ? []
+      : [
+          ...replicas.map((replica) => `sentinel known-replica ${names[index]} ${at(replica)}`),
+          ...peers.map((peer) => `sentinel known-sentinel ${names[index]} ${at(peer)} ${idOf(peer)}`),
+        ],
+  );
   return [`sentinel myid ${idOf(self)}`, ...known, ''].join('\n');
 }
 

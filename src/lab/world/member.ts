@@ -5,6 +5,7 @@ import type { Process } from '../../sim/process.ts';
 import { NOT_SCHEDULED, type Task } from '../../sim/scheduler.ts';
 import { Signal } from '../../sim/signal.ts';
 import type { Simulation } from '../../sim/simulation.ts';
+import type { Stack } from '../../sim/stacks.ts';
 import { msToNs } from '../../sim/time.ts';
 import type { Supervisor } from '../supervision/supervisor.ts';
 
@@ -22,6 +23,8 @@ export abstract class Member implements Task {
   process: Process | undefined;
   /** An address that it does not share with the rest of its machine. */
   ownIp: string | undefined;
+  /** Its container's network stack, or that of a machine whose addresses the scenario states. */
+  stack: Stack | undefined;
   /** Why it is down, and since when. */
   down: { fate: Fate; sinceNs: number } | undefined;
   supervisor: Supervisor | undefined;
@@ -43,7 +46,7 @@ export abstract class Member implements Task {
   }
 
   get ip(): string {
-    return this.ownIp ?? this.machine.ip;
+    return this.stack?.ip ?? this.ownIp ?? this.machine.ip;
   }
 
   get isUp(): boolean {
@@ -62,7 +65,7 @@ export abstract class Member implements Task {
     assert(this.machine.isOn && !this.isUp, 'a member runs once at a time, on a machine that has power');
     this.simulation.scheduler.cancel(this);
     this.supervisor?.prepareStart();
-    const running = (this.process = this.simulation.spawn(this.machine, this.name, this.ip));
+    const running = (this.process = this.simulation.spawn(this.machine, this.name, this.ip, this.stack));
     running.looksUpInBackground = this.looksUpInBackground;
     this.down = this.restartDueNs = undefined;
     this.isStopping = false;

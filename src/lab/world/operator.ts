@@ -61,6 +61,7 @@ export class Operator {
   constructor(
     readonly host: Process,
     private readonly nodeAt: (address: Address) => RedisNode | undefined,
+    private readonly greetingFor: (node: RedisNode) => Bytes[][],
   ) {}
 
   run(action: ActionOf<'run'>, node: RedisNode): Exchange {
@@ -159,6 +160,7 @@ export class Operator {
       }),
     };
     line.connection.socket.setKeepalive(CLI_KEEPALIVE);
+    for (const command of this.greetingFor(node)) line.connection.send(command, () => {});
     this.current.set(`${client ?? ''}/${node.name}`, line);
     return line;
   }

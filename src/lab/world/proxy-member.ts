@@ -5,7 +5,7 @@ import type { Address } from '../../clients/library/request.ts';
 import { TcpProxy } from '../../clients/proxy.ts';
 import { PROXY_NAME, type ProxyOptions } from '../scenario/addresses.ts';
 import { ClientMember } from './client-member.ts';
-import { authOf } from './client-setup.ts';
+import { greetingOf, loginOf } from './logins.ts';
 import type { World } from './world.ts';
 
 /** One address in front of all the servers. It reads the list of them when it starts. */
@@ -41,7 +41,7 @@ export class ProxyMember extends ClientMember {
     this.proxy = new TcpProxy(running, {
       port,
       servers: servers.map((node) => world.addressing.configured(node, machine)),
-      greeting: authOf(world),
+      greeting: greetingOf(loginOf(world.scenario.topology)),
       idleTimeoutNs: msToNs(this.options.idleTimeout),
     });
   }

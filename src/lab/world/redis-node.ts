@@ -9,7 +9,7 @@ import type { Server } from '../../redis/server/server.ts';
 import type { Address } from '../../clients/library/request.ts';
 import { configLines } from '../scenario/config-lines.ts';
 import type { Directives } from '../scenario/fields.ts';
-import { engineOf, type RosterEntry } from '../scenario/roster.ts';
+import { engineOf, type RosterEntry, settingsOf } from '../scenario/roster.ts';
 import { DataFiles } from './data-files.ts';
 import { policyOf } from '../supervision/policy.ts';
 import { type SupervisorOptions, supervisionOf } from '../supervision/schema.ts';
@@ -26,8 +26,10 @@ export class RedisNode extends Member {
   /** What an operator wrote, before the server rewrote anything. */
   originalConfig: Bytes = '';
   readonly dataFiles = new DataFiles(this);
-  /** Without a config file, its command line once an operator has edited that. */
-  private editedFlags: Bytes | undefined;
+  /** The settings on its command line, which apply afresh at every start. */
+  private flags: Bytes = '';
+  /** What a start-up script writes its config file from, if one does. */
+  private template: Bytes | undefined;
   supervision: SupervisorOptions = {};
 
   constructor(
@@ -38,7 +40,11 @@ export class RedisNode extends Member {
   ) {
     super(world.simulation, plan.name, machine);
     this.engine = engineOf(world.scenario.topology, plan);
-    if (plan.configFile === 'readOnly') this.volume.readOnlyNames.add(this.configFile);
+    const { volume, configFile } = this;
+    if (plan.configFile === 'readOnly') volume.readOnlyNames.add(configFile);
+    if (plan.configFile === 'mounted') volume.mountedNames.add(configFile);
+    volume.isReadOnly = plan.storage === 'readOnly';
+    if (volume.isReadOnly) volume.writableNames.add(configFile);
     this.superviseAs(supervisionOf(world.scenario.topology, plan));
   }
 
@@ -58,9 +64,18 @@ export class RedisNode extends Member {
     return this.isSentinel ? 'sentinel.conf' : 'redis.conf';
   }
 
-  /** Its settings, if it has no config file. They apply afresh at every start. */
-  private get flags(): Bytes | undefined {
-    return this.plan.configFile === 'none' ? (this.editedFlags ?? this.originalConfig) : undefined;
+  private get hasConfigFile(): boolean {
+    return this.plan.configFile !== 'none';
+  }
+
+  /** Gives it the settings that it starts out with. */
+  setUp(config: Bytes): void {
+    const { plan, engine } = this;
+    const flags = configLines(plan.flags ?? {}, engine, this.isSentinel ? this.world.masterNames : undefined);
+    this.originalConfig = config;
+    this.flags = (this.hasConfigFile ? '' : config) + flags.join('\n');
+    if (plan.configFile === 'regenerated') this.template = config;
+    this.wipe();
   }
 
   install(fileName: string, content: Bytes | (() => Bytes)): void {
@@ -73,11 +88,17 @@ export class RedisNode extends Member {
       this.profile.directives.nameOf(line.split(' ')[0].toLowerCase());
     const added = configLines(directives, this.engine);
     const replaced = new Set(added.flatMap((line) => directiveOf(line) ?? []));
-    const lines = (this.flags ?? this.volume.files.get(this.configFile)?.data)?.trimEnd().split('\n') ?? [];
-    const kept = lines.filter((line) => !replaced.has(directiveOf(line) ?? ''));
-    const edited = [...kept, ...added, ''].join('\n');
-    if (this.flags === undefined) this.install(this.configFile, edited);
-    else this.editedFlags = edited;
+    const edited = (config: Bytes, additions: readonly Bytes[]): Bytes => {
+      const kept = config
+        .trimEnd()
+        .split('\n')
+        .filter((line) => !replaced.has(directiveOf(line) ?? ''));
+      return [...kept, ...additions, ''].join('\n');
+    };
+    this.flags = edited(this.flags, this.hasConfigFile ? [] : added);
+    this.template &&= edited(this.template, added);
+    if (this.hasConfigFile)
+      this.install(this.configFile, edited(this.volume.files.get(this.configFile)?.data ?? '', added));
   }
 
   /** For a node that is down. */
@@ -85,21 +106,21 @@ export class RedisNode extends Member {
     const moved = (config: Bytes): Bytes => config.replace(/^port \d+$/m, `port ${port}`);
     this.port = port;
     this.originalConfig = moved(this.originalConfig);
-    this.editedFlags &&= moved(this.editedFlags);
+    this.flags = moved(this.flags);
+    this.template &&= moved(this.template);
     const file = this.volume.files.get(this.configFile);
     if (file) this.install(this.configFile, moved(file.data));
   }
 
   wipe(): void {
     this.volume.files.clear();
-    if (this.flags === undefined) this.install(this.configFile, this.originalConfig);
+    if (this.hasConfigFile) this.install(this.configFile, this.originalConfig);
   }
 
   /** Hands it to another supervisor, or to none. */
   superviseAs(options: SupervisorOptions): void {
     const { world, plan } = this;
-    const { config, sentinelConfig } = world.scenario.topology;
-    const { requirepass } = { ...(this.isSentinel ? sentinelConfig : config), ...plan.config };
+    const { requirepass } = settingsOf(world.scenario.topology, plan);
     const password = requirepass ? fromText(String(requirepass)) : undefined;
     const policy = policyOf((this.supervision = options));
     this.supervisor?.dismiss();
@@ -117,14 +138,26 @@ export class RedisNode extends Member {
   }
 
   protected main(running: Process): void {
+    const isRestart = this.server !== undefined;
+    if (isRestart) this.forgetWhatDoesNotLast();
     const server = createServer(running, this.profile, {
-      configFile: this.flags === undefined ? this.configFile : undefined,
+      configFile: this.hasConfigFile ? this.configFile : undefined,
       isSentinel: this.isSentinel,
     });
     this.server = server;
     this.world.serverCreated.emit(this, server);
     this.dataFiles.exitCause = undefined;
     server.hooks.ready.on(() => this.dataFiles.noteLoaded());
-    launch(server, this.flags);
+    const { failsAt } = this.plan;
+    if (failsAt !== 'start' && !(failsAt === 'restart' && isRestart)) return launch(server, this.flags);
+    running.log('The start-up script has failed, so the server was not started', 'warning');
+    server.exit(1);
+  }
+
+  private forgetWhatDoesNotLast(): void {
+    const { files } = this.volume;
+    if (this.plan.storage === 'tmpfs')
+      for (const name of files.keys()) if (name !== this.configFile) files.delete(name);
+    if (this.template !== undefined) this.install(this.configFile, this.template);
   }
 }

@@ -1,4 +1,3 @@
-import { fromText } from '../../sim/bytes.ts';
 import { task } from '../../sim/scheduler.ts';
 import { MILLISECOND, msToNs, nsToMs, SECOND } from '../../sim/time.ts';
 import { joinWords } from '../../redis/protocol/quoting.ts';
@@ -6,10 +5,11 @@ import { createAsPlanned } from '../../clients/cli/cluster/create.ts';
 import type { Address } from '../../clients/library/request.ts';
 import { fillingNs } from '../app/tier.ts';
 import { programsOf } from '../programs/schema.ts';
-import { rosterOf } from '../scenario/roster.ts';
+import { rosterOf, settingsOf } from '../scenario/roster.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import { startingSlotsOf } from '../scenario/shards.ts';
 import { dataFileOf, nodesConfs, type PlacedNode, sentinelMemory } from './config-files.ts';
+import { cliOptionsOf, loginOf } from './logins.ts';
 import type { Member } from './member.ts';
 import type { RedisNode } from './redis-node.ts';
 import type { World } from './world.ts';
@@ -19,6 +19,8 @@ const DEFAULT_SYNC_DELAY_SECONDS = 5;
 const SERVER_SPREAD_NS = SECOND;
 const SENTINEL_SPREAD_NS = 2 * SECOND;
 const COLD_SPREAD_NS = 10 * MILLISECOND;
+/** A sentinel that has missed a replica asks again after 10 s, and a new cluster takes as long to agree. */
+const DISCOVERY_NS = 12 * SECOND;
 /** Long enough for a client to look up its servers. */
 const LOAD_LEAD_NS = 100 * MILLISECOND;
 
@@ -37,7 +39,7 @@ function settlingNs({ start, topology, network }: Scenario): number {
   if (start === 'cold') return 0;
   if (topology.mode === 'standalone') return 2 * SERVER_SPREAD_NS;
   const nodes = Object.values(topology.nodes ?? {});
-  const delays = [topology.config, ...nodes.map((node) => node.config)].map(
+  const delays = [topology.config, ...nodes.flatMap((node) => [node.config, node.flags])].map(
     (config) => config?.['repl-diskless-sync-delay'],
   );
   const syncSeconds = Math.max(
@@ -49,15 +51,17 @@ function settlingNs({ start, topology, network }: Scenario): number {
   const replicas = new Set(roster.filter(({ role }) => role === 'replica').map(({ name }) => name));
   const links = 1 + roster.filter(({ replicaOf }) => replicaOf && replicas.has(replicaOf)).length;
   const handshakeNs = Math.round(12 * ((network?.latency ?? 0) + (network?.zoneLatency ?? 0))) * MILLISECOND;
-  return SECOND + links * ((syncSeconds + 3) * SECOND + handshakeNs);
+  const discoveryNs = start === 'booted' && topology.mode !== 'replication' ? DISCOVERY_NS : 0;
+  return SECOND + discoveryNs + links * ((syncSeconds + 3) * SECOND + handshakeNs);
 }
 
-/** Writes the files that a settled deployment would have, and launches everything from them. */
+/** Launches everything. With a settled start, it first writes the files that a settled deployment would have. */
 export function launchAll(world: World): void {
   const { simulation, scenario } = world;
   const { scheduler } = simulation;
   const isCold = scenario.start === 'cold';
-  if (!isCold) installSettledFiles(world);
+  const isSettled = (scenario.start ?? 'settled') === 'settled';
+  if (isSettled) installSettledFiles(world);
   for (const { master } of world.startingShards) {
     const dataFile = dataFileOf(scenario.topology, master.plan);
     if (dataFile) master.install(...dataFile);
@@ -72,7 +76,8 @@ export function launchAll(world: World): void {
     else launch(node, 0, SERVER_SPREAD_NS);
   }
   if (world.proxy) launch(world.proxy, isCold ? COLD_SPREAD_NS : SERVER_SPREAD_NS, COLD_SPREAD_NS);
-  if (isCold && scenario.topology.mode === 'cluster') formOnceLaunched(world);
+  if (!isSettled && scenario.topology.mode === 'cluster')
+    formOnceLaunched(world, COLD_SPREAD_NS + (isCold ? COLD_SPREAD_NS : SERVER_SPREAD_NS));
   // A client of sentinels looks its masters up one after another.
   const { jitterNs, ...link } = simulation.network.link;
   const latencyNs = link.latencyNs + link.zoneLatencyNs;
@@ -99,14 +104,25 @@ function makeWorkFree({ simulation }: World, untilNs: number): void {
 }
 
 /** Sends what `redis-cli --cluster create` would, but with each replica given to its planned master. */
-function formOnceLaunched(world: World): void {
-  const members = [...world.nodes.values()].map(({ plan }) => plan).filter(({ role }) => role !== 'spare');
-  const password = world.scenario.topology.config?.requirepass;
-  const auth = password ? ['-a', fromText(String(password)), '--no-auth-warning'] : [];
-  const cli = joinWords([...auth, '--cluster', 'create', ...members.map(({ name }) => name)]);
+function formOnceLaunched(world: World, afterNs: number): void {
+  const { topology } = world.scenario;
+  const { addresses } = world.simulation.network;
+  const members = [...world.nodes.values()]
+    .filter(({ plan }) => plan.role !== 'spare')
+    .map((node) => {
+      // redis-cli gives the nodes each other's IP addresses, whatever it was given itself.
+      const { host, port } = node.stack ? world.addressing.wiring.addressFor(node) : node.address;
+      return { ...node.plan, address: { host: addresses.resolve(host) ?? host, port } };
+    });
+  const cli = joinWords([
+    ...cliOptionsOf(loginOf(topology)),
+    '--cluster',
+    'create',
+    ...members.map(({ name }) => name),
+  ]);
   world.cli.launch({ cli }, function* (shell) {
-    yield* shell.sleep(nsToMs(2 * COLD_SPREAD_NS));
-    yield* createAsPlanned(shell, members, startingSlotsOf(world.scenario.topology));
+    yield* shell.sleep(nsToMs(afterNs));
+    yield* createAsPlanned(shell, members, startingSlotsOf(topology));
   });
 }
 
@@ -119,7 +135,6 @@ function installSettledFiles(world: World): void {
     return id;
   };
   const { topology } = world.scenario;
-  const { config, mode } = topology;
   const announced = (node: RedisNode): Address => world.addressing.announced(node);
   const sentinels = [...world.nodes.values()].filter((node) => node.isSentinel);
   for (const node of sentinels.filter(({ plan }) => plan.configFile !== 'none')) {
@@ -128,9 +143,9 @@ function installSettledFiles(world: World): void {
       node.originalConfig + sentinelMemory(topology, node, sentinels, world.startingShards, idOf, announced),
     );
   }
-  if (mode !== 'cluster') return;
+  if (topology.mode !== 'cluster') return;
   const savedAtMs = Math.floor(world.simulation.epochUs / 1000);
   for (const [node, content] of nodesConfs(topology, world.startingShards, idOf, savedAtMs, announced)) {
-    node.install(String({ ...config, ...node.plan.config }['cluster-config-file'] ?? 'nodes.conf'), content);
+    node.install(String(settingsOf(topology, node.plan)['cluster-config-file'] ?? 'nodes.conf'), content);
   }
 }

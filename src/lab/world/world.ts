@@ -31,7 +31,15 @@ import type { SupervisorEvent } from '../supervision/supervisor.ts';
 import { Addressing } from './addressing.ts';
 import { CliJobs } from './cli-jobs.ts';
 import type { ClientMember } from './client-member.ts';
-import { busPortOf, redisConf, sentinelConf, type StartingShard, startingShardsOf } from './config-files.ts';
+import {
+  busPortOf,
+  redisConf,
+  sentinelConf,
+  type StartingShard,
+  startingShardsOf,
+  usualPortOf,
+} from './config-files.ts';
+import { greetingOf, statedLoginOf } from './logins.ts';
 import { followDiskEvents } from './data-files.ts';
 import { LoadMember } from './load-member.ts';
 import type { Member } from './member.ts';
@@ -52,8 +60,6 @@ export interface WorldOptions {
   realClients?: readonly string[];
 }
 
-const DATA_PORT = 6379;
-const SENTINEL_PORT = 26379;
 /** No scenario can spell this name, so no cut can reach its machine. */
 export const OPERATOR = '(you)';
 
@@ -126,8 +132,10 @@ export class World {
     load.forEach((each, index) => this.addLoad(loadNameOf(each, index), each));
     for (const { name, ...program } of programsOf(scenario)) this.addProgram(name, program);
     this.locks = scenario.locks && new LockRig(this, scenario.locks);
-    this.operator = new Operator(this.simulation.spawn(this.machineNamed(OPERATOR), OPERATOR), (address) =>
-      this.nodeAt(address),
+    this.operator = new Operator(
+      this.simulation.spawn(this.machineNamed(OPERATOR), OPERATOR),
+      (address) => this.nodeAt(address),
+      (node) => greetingOf(statedLoginOf(topology, node.isSentinel)),
     );
     this.operator.host.machine.seesBehindNat = true;
     this.app = scenario.app && new AppTier(this, scenario.app);
@@ -265,7 +273,11 @@ export class World {
   private place(plan: RosterEntry): RedisNode {
     assert(!this.member(plan.name), `only one member is called ${plan.name}`);
     const machine = this.machineNamed(plan.host, { zone: plan.zone });
-    const node = new RedisNode(this, plan, machine, this.claimPort(machine, plan.role === 'sentinel'));
+    const isSentinel = plan.role === 'sentinel';
+    const hasStack = (plan.container ?? plan.addresses) !== undefined;
+    const port = plan.port ?? (hasStack ? usualPortOf(isSentinel) : this.claimPort(machine, isSentinel));
+    const node = new RedisNode(this, plan, machine, port);
+    this.addressing.wiring.attach(node);
     if (plan.publish !== undefined) this.addressing.publish(node, plan.publish);
     this.nodes.set(plan.name, node);
     this.nodesByMachine.set(machine, [...this.nodesOn(machine), node]);
@@ -276,7 +288,7 @@ export class World {
   claimPort(machine: Machine, isSentinel: boolean): number {
     if (this.nextLoopbackPort === undefined) {
       const taken = this.nodesOn(machine).map((node) => node.port);
-      let port = isSentinel ? SENTINEL_PORT : DATA_PORT;
+      let port = usualPortOf(isSentinel);
       while (taken.includes(port)) port++;
       return port;
     }
@@ -290,10 +302,11 @@ export class World {
     const addressOf = (other: RedisNode): Address => this.addressing.configured(other, node.machine);
     const masters = this.startingShards.map(({ master }) => addressOf(master));
     const upstream = this.nodes.get(node.plan.replicaOf ?? '');
-    node.originalConfig = node.isSentinel
-      ? sentinelConf(topology, node, masters)
-      : redisConf(topology, node, upstream && addressOf(upstream));
-    node.wipe();
+    node.setUp(
+      node.isSentinel
+        ? sentinelConf(topology, node, masters)
+        : redisConf(topology, node, upstream && addressOf(upstream)),
+    );
   }
 
   /** The machine of that name, which is made if there is none, as the topology describes it or else as `otherwise` does. */

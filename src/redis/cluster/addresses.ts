@@ -59,7 +59,7 @@ export class Addresses {
   /** A node learns its own IP from the connections that others make to it. */
   learnOwnIp(socket: BusSocket): void {
     const { cluster } = this;
-    const ip = isLoopback(socket.remoteIp) ? socket.remoteIp : cluster.host.ip;
+    const ip = isLoopback(socket.remoteIp) ? socket.remoteIp : cluster.host.ipTowards(socket.remoteIp);
     if (cluster.announcedIp !== '' || ip === cluster.myself.record.ip) return;
     cluster.myself.edit({ ip });
     cluster.server.log(`IP address for this node updated to ${ip}`);

@@ -51,7 +51,7 @@ export function saveConfig(server: Server): FileError | undefined {
   server.warn(
     failure.code === 'ENOSPC'
       ? `Failed after writing (${failure.writtenBytes}) bytes to tmp config file (${failure.message})`
-      : `Could not create tmp config file (${failure.message})`,
+      : `Could not ${failure.code === 'EBUSY' ? 'rename' : 'create'} tmp config file (${failure.message})`,
   );
   return failure;
 }

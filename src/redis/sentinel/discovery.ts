@@ -14,7 +14,8 @@ const HELLO = /^([^,]*),([^,]*),([^,]*),([^,]*),([^,]*),([^,]*),([^,]*),([^,]*)$
 /** Who we are and where we think the master is, for publishing on that instance. */
 export function helloAbout({ address, master, sentinel }: Instance): Bytes {
   const { options, server } = sentinel;
-  const ip = options['announce-ip'] || (isLoopback(address.ip) ? LOOPBACK : server.host.ip);
+  const ip =
+    options['announce-ip'] || (isLoopback(address.ip) ? LOOPBACK : server.host.ipTowards(address.ip));
   const port = options['announce-port'] || server.config.values.port;
   const serving = master.servingAddress;
   const where = `${master.name},${sentinel.addresses.hostOf(serving)},${serving.port},${master.configEpoch}`;

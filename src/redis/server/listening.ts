@@ -2,10 +2,9 @@ import { isLoopback } from '../../sim/addresses.ts';
 import { ConfigError } from '../config/kinds.ts';
 import type { Server } from './server.ts';
 
-/**
- * The client port, kept in step with `port` and `bind`. A simulated machine has two addresses, so
- * `bind` only decides between loopback alone and both.
- */
+const EVERY_ADDRESS = /^-?(\*|0\.0\.0\.0|::\*?)$/;
+
+/** The client port, kept in step with `port` and `bind`. */
 export class Listening {
   private openPort: number | undefined;
 
@@ -27,19 +26,30 @@ export class Listening {
     );
   }
 
-  /** False when the port is taken. */
+  /** False when the port is taken, or an address is not its own. */
   open(): boolean {
     const { server } = this;
     const { port, bind } = server.config.values;
     if (this.openPort !== undefined) server.host.stopListening(this.openPort);
     this.openPort = undefined;
     if (port === 0 || bind.length === 0) return true;
-    if (server.host.listen(port, (socket) => server.clients.accept(socket), this.isLoopbackOnly)) {
-      this.openPort = port;
-      return true;
-    }
-    server.warn(
-      `Warning: Could not create server TCP listening socket ${bind[0]}:${port}: bind: Address already in use`,
+    const { host } = server;
+    const specific = bind.filter((address) => !EVERY_ADDRESS.test(address));
+    const ips = specific.map((address) => host.resolve(address.replace(/^-/, '')) ?? address);
+    // A dash marks an address that may be absent. The lab has no IPv6 addresses to check one against.
+    const foreign = specific.find((address, index) => !/^-|:/.test(address) && !host.ownsIp(ips[index]));
+    if (foreign !== undefined) return this.fail(foreign, 'Cannot assign requested address');
+    const boundIps = specific.length < bind.length ? undefined : ips;
+    if (!host.listen(port, (socket) => server.clients.accept(socket), boundIps))
+      return this.fail(bind[0], 'Address already in use');
+    this.openPort = port;
+    return true;
+  }
+
+  private fail(address: string, reason: string): false {
+    const { port } = this.server.config.values;
+    this.server.warn(
+      `Warning: Could not create server TCP listening socket ${address}:${port}: bind: ${reason}`,
     );
     return false;
   }

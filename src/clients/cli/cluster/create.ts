@@ -1,6 +1,7 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import { evenSlotRanges } from '../../../sharding/slots.ts';
 import { each, type Slots } from '../../../redis/cluster/slots/ranges.ts';
+import type { Address } from '../../library/request.ts';
 import { Failure, type Program } from '../../program.ts';
 import type { Shell } from '../shell.ts';
 import { check } from './check.ts';
@@ -9,7 +10,10 @@ import { Node } from './node.ts';
 import { assignReplicas, FEWEST_MASTERS, interleaveByHost } from './placement.ts';
 
 export function* create(shell: Shell, words: readonly Bytes[]): Program {
-  const cluster = yield* gather(shell, words);
+  const cluster = yield* gather(
+    shell,
+    words.map((word) => addressOf(shell, word)),
+  );
   const { nodes } = cluster;
   const replicasEach = Math.max(0, shell.options.number('--cluster-replicas') ?? 0);
   const masterCount = Math.floor(nodes.length / (replicasEach + 1));
@@ -36,11 +40,14 @@ export function* create(shell: Shell, words: readonly Bytes[]): Program {
 /** The same steps, for a layout that is already decided. */
 export function* createAsPlanned(
   shell: Shell,
-  plan: readonly { name: Bytes; replicaOf?: Bytes }[],
+  plan: readonly { name: Bytes; replicaOf?: Bytes; address: Address }[],
   slots: readonly Slots[],
 ): Program {
   const names = plan.map(({ name }) => name);
-  const cluster = yield* gather(shell, names);
+  const cluster = yield* gather(
+    shell,
+    plan.map(({ address }) => address),
+  );
   const { nodes } = cluster;
   for (const [index, { replicaOf }] of plan.entries())
     if (replicaOf) nodes[index].masterId = nodes[names.indexOf(replicaOf)].id;
@@ -48,10 +55,10 @@ export function* createAsPlanned(
   yield* form(cluster);
 }
 
-function* gather(shell: Shell, words: readonly Bytes[]): Program<Cluster> {
+function* gather(shell: Shell, addresses: readonly Address[]): Program<Cluster> {
   const nodes: Node[] = [];
-  for (const word of words) {
-    const node = yield* Node.open(shell, addressOf(shell, word));
+  for (const address of addresses) {
+    const node = yield* Node.open(shell, address);
     yield* node.requireEmpty();
     if (nodes.some(({ id }) => id === node.id))
       throw new Failure(`[ERR] Node ${node.label} is listed twice.`);
