@@ -23,7 +23,7 @@ export interface CommonGround {
 export function commonGroundOf(whole: Scenario): CommonGround {
   const leftOut = Object.keys(whole).filter((field) => !FIELDS.includes(field));
   const { version, title, seed, until } = whole;
-  const isColdCluster = whole.start === 'cold' && whole.topology.mode === 'cluster';
+  const isColdCluster = (whole.start ?? 'settled') !== 'settled' && whole.topology.mode === 'cluster';
   if (isColdCluster) leftOut.push('the cold start of a cluster');
   const start = isColdCluster ? undefined : whole.start;
   const topology = plainTopology(whole.topology, leftOut);

@@ -9,6 +9,7 @@ import {
   RESTARTERS,
   type Restarter,
 } from '../../shared/collecting.ts';
+import { countOf } from '../../shared/counts.ts';
 import type { GivenFile } from '../../lab/deployment/import/files.ts';
 import { importDeployment } from '../../lab/deployment/import/import.ts';
 import type { Placement } from '../../lab/deployment/import/options.ts';
@@ -26,7 +27,17 @@ export function addImport(program: Command): void {
       '[files...]',
       'configs, Compose files, the output of running nodes, dump.rdb; a folder; - for standard input',
     )
-    .option('--host <host=node,…>', 'put these nodes on that host; may be repeated', addPlacement)
+    .option(
+      '--host <host=node,…>',
+      'put these nodes on that host; may be repeated',
+      addMembers('a host and its nodes, such as a=m1,s1'),
+    )
+    .option(
+      '--zone <zone=host,…>',
+      'put these hosts in that zone; may be repeated',
+      addMembers('a zone and its hosts, such as east=a,b'),
+    )
+    .option('--include-data', "put a dump's keys in the scenario, and so in every link to it")
     .option(
       '-f, --file <file>',
       'merge these Compose files, as docker compose -f does; may be repeated',
@@ -47,37 +58,51 @@ function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
-function addPlacement(text: string, placement: Placement = {}): Placement {
-  const [, host, nodes] = /^([a-z\d][\w.-]{0,62})=(.+)$/i.exec(text) ?? [];
-  if (!host) throw new InvalidArgumentError('Expected a host and its nodes, such as a=m1,s1.');
-  return { ...placement, ...Object.fromEntries(nodes.split(',').map((node) => [node.trim(), host])) };
+/** Reads `group=a,b`, and gives the group of each member that has been named so far. */
+function addMembers(expected: string): (text: string, earlier?: Placement) => Placement {
+  return (text, earlier) => {
+    const [, group, members] = /^([a-z\d][\w.-]{0,62})=(.+)$/i.exec(text) ?? [];
+    if (!group) throw new InvalidArgumentError(`Expected ${expected}.`);
+    return { ...earlier, ...Object.fromEntries(members.split(',').map((member) => [member.trim(), group])) };
+  };
 }
 
 interface Flags {
   host?: Placement;
   file?: string[];
   profile?: string[];
+  zone?: Placement;
+  includeData?: boolean;
   restart?: Restarter;
   commands?: CollectingTool;
   json?: boolean;
 }
 
-async function run(paths: string[], { host, file, profile, restart, commands, json }: Flags): Promise<void> {
+async function run(
+  paths: string[],
+  { host, zone, includeData, file, profile, restart, commands, json }: Flags,
+): Promise<void> {
   if (commands) return void process.stdout.write(COLLECTING_COMMANDS[commands]);
   if (paths.length === 0)
     refuse('Name the files to import. For a running deployment, start with --commands.');
   const files = await filesAt(paths).catch((error: Error) => refuse(error.message));
   const { scenario, notes } = importDeployment(files, {
     placement: host,
+ zones: zone,
+ includeData,
     composeFiles: file,
     profiles: profile,
     restart,
   });
   if (!scenario) refuse(describe(notes.filter(({ status }) => status === 'refused' || status === 'missing')));
-  // The gravest come last, where a terminal leaves them in view.
-  const statuses = [...new Set(notes.map(({ status }) => status))].reverse();
   process.stdout.write(json ? `${JSON.stringify(scenario)}\n` : toYaml(scenario));
-  console.error(describe(statuses.flatMap((status) => notes.filter((note) => note.status === status))));
+  console.error(describe(notes));
+  // A long report scrolls its start out of view, and that is where the gravest lines are.
+  const graveCount = notes.filter(({ status }) => ['unknown', 'missing', 'warning'].includes(status)).length;
+  if (graveCount > 0)
+    console.error(
+      `\n${countOf(graveCount, 'line needs', 'lines need')} your attention, at the top of this report.`,
+    );
 }
 
 /** It stops just past a limit, which the import then names. */

@@ -9,6 +9,7 @@ import { checkScenarioWith } from '../../lab/scenario/check.ts';
 import { InputError, refuse } from '../../lab/scenario/problems.ts';
 import { readScenario } from '../../lab/scenario/read.ts';
 import { DEFAULT_UNTIL_MS, type Scenario } from '../../lab/scenario/schema.ts';
+import { unwired } from '../../lab/scenario/unwired.ts';
 import { checkText } from '../../lab/scenario/yaml-text.ts';
 import { engineOption, scenarioFrom, wholeNumber, withEngine } from '../inputs.ts';
 import { linesOf } from './input.ts';
@@ -57,7 +58,12 @@ export function addServe(program: Command): void {
 async function serve(path: string | undefined, options: ServeOptions): Promise<void> {
   const { client = [], engine, json = false } = options;
   const check = (input: unknown): Scenario => checkScenarioWith(client, withEngine(input, engine));
-  const scenario = await (path === undefined ? readScenario(ONE_SERVER, check) : scenarioFrom(path, check));
+  const given = await (path === undefined ? readScenario(ONE_SERVER, check) : scenarioFrom(path, check));
+  const scenario = { ...given, topology: unwired(given.topology) };
+  if (scenario.topology !== given.topology)
+    console.error(
+      'Served nodes all have the address 127.0.0.1, so the addresses in this scenario, right or wrong, are left out.',
+    );
   refuseUnservable(scenario);
   const serving = await startOnPorts(scenario, options);
   const { run, pacer, ports, checkers } = serving;

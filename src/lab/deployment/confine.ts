@@ -1,5 +1,6 @@
 import type { Directives } from '../scenario/fields.ts';
 import type { Topology } from '../scenario/schema.ts';
+import { unwired } from '../scenario/unwired.ts';
 
 /** On a real server these reach files, programs or addresses beyond its folder and its loopback port. */
 export const OUTWARD_DIRECTIVE = new RegExp(
@@ -10,8 +11,9 @@ export const OUTWARD_DIRECTIVE = new RegExp(
 );
 
 /** A scenario may come from anyone. This is its topology without those directives, or any that `alsoOut` matches. */
-export function confined(topology: Topology, alsoOut?: RegExp): { topology: Topology; leftOut: string[] } {
-  const leftOut = new Set<string>();
+export function confined(whole: Topology, alsoOut?: RegExp): { topology: Topology; leftOut: string[] } {
+  const topology = unwired(whole);
+  const leftOut = new Set<string>(topology === whole ? [] : ['addresses']);
   const isOut = (name: string): boolean => OUTWARD_DIRECTIVE.test(name) || alsoOut?.test(name) === true;
   const inward = (directives: Directives = {}): Directives =>
     Object.fromEntries(Object.entries(directives).filter(([name]) => !(isOut(name) && leftOut.add(name))));
@@ -20,10 +22,13 @@ export function confined(topology: Topology, alsoOut?: RegExp): { topology: Topo
     config: inward(holder.config),
     sentinelConfig: inward(holder.sentinelConfig),
   });
-  const nodes = Object.entries(topology.nodes ?? {}).map(([name, { publish, ...node }]) => {
-    if (publish !== undefined) leftOut.add('publish');
-    return [name, cleaned(node)] as const;
-  });
+  const nodes = Object.entries(topology.nodes ?? {}).map(
+    ([name, { publish, flags, storage, failsAt, ...node }]) => {
+      for (const [field, value] of Object.entries({ publish, storage, failsAt }))
+        if (value !== undefined) leftOut.add(field);
+      return [name, cleaned({ ...node, config: { ...node.config, ...flags } })] as const;
+    },
+  );
   // A real server would send the lab's names to a real resolver.
   const { addressing, names, proxy, ...rest } = cleaned(topology);
   for (const [field, isUsed] of Object.entries({ addressing: addressing === 'name', names, proxy }))

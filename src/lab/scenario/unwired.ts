@@ -27,7 +27,9 @@ export function unwired(topology: Topology): Topology {
   return {
     ...rest,
     ...(logins.length > 0 && { clients: Object.fromEntries(logins) }),
-    nodes: Object.fromEntries(Object.entries(nodes).map(([name, node]) => [name, unwiredNode(node, masterNames)])),
+    nodes: Object.fromEntries(
+      Object.entries(nodes).map(([name, node]) => [name, unwiredNode(node, masterNames)]),
+    ),
   };
 }
 

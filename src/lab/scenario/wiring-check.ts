@@ -59,7 +59,11 @@ function problemsWithMonitors(topology: Topology, node: RosterEntry, at: Path): 
     const strangers = Object.keys(config).filter((name) => !OF_MONITOR.includes(name));
     return [
       ...refusalIf(!MASTER_NAME.test(master), [...at, master], 'expected a name without spaces or quotes'),
-      ...refusalIf(address === undefined && !masterNamesOf(topology).includes(master), [...at, master], 'expected an address, as no master has this name'),
+      ...refusalIf(
+        address === undefined && !masterNamesOf(topology).includes(master),
+        [...at, master],
+        'expected an address, as no master has this name',
+      ),
       ...refusalIf(strangers.length > 0, [...path, strangers[0]], `expected one of ${OF_MONITOR.join(', ')}`),
       ...(strangers.length > 0 ? [] : checkDirectives(settings, true, path, engineOf(topology, node))),
     ];

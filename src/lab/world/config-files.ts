@@ -88,7 +88,10 @@ export function sentinelConf(
     plan.monitored ??
     new Map(
       monitors
-        ? Object.entries(monitors).map(([name, { address: written }]) => [name, written ? addressIn(written) : masters[startingNames.indexOf(name)]])
+        ? Object.entries(monitors).map(([name, { address: written }]) => [
+            name,
+            written ? addressIn(written) : masters[startingNames.indexOf(name)],
+          ])
         : masters.map((master, index) => [startingNames[index], master]),
     );
   const names = [...monitored.keys()];

@@ -1,12 +1,24 @@
 import { isIpAddress, LOOPBACK } from '../../../sim/addresses.ts';
+import { HOST_GATEWAY } from '../../../sim/stacks.ts';
 import { LIMITS } from '../../limits.ts';
-import { joined } from '../words.ts';
-import { isLoopbackName } from './directives.ts';
+import type { Words } from '../words.ts';
+import { ADDRESS_WHY } from './address-reasons.ts';
+import type { Attachment } from './container.ts';
 import { type Findings, Instance } from './instance.ts';
 import { PastLimit } from './limits.ts';
-import { WHY } from './reasons.ts';
-import { type Place, printable } from './report.ts';
+import { type Place, printable, type Status } from './report.ts';
+import { isLoopbackName, type Site } from './site.ts';
+import { Sites } from './sites.ts';
 import { UNKNOWN_VALUE } from './variables.ts';
+
+/*
+ * A line such as `replicaof master 6379` reaches the scenario as it is written. This file works out whom
+ * it means, which decides the shard that its node is drawn in, and whether it leads there, for the report.
+ *
+ * It tries three things in turn. The address may be stated: a container's name, or an address in a `bind`
+ * line. If not, it may be one that the files could not have stated, such as that of the Docker host, and
+ * then a node is given it. Failing that, the line is a mistake, or it names a node that no file describes.
+ */
 
 /** A line that points at a node. */
 export interface Reference {
@@ -18,67 +30,101 @@ export interface Reference {
   from?: Instance;
 }
 
-const ANNOUNCED_HOST = ['replica-announce-ip', 'cluster-announce-ip', 'sentinel announce-ip'];
-const ANNOUNCED_PORT = ['replica-announce-port', 'cluster-announce-port', 'sentinel announce-port'];
+const DOCKER_HOST_NAME = /^(host|gateway)\.(docker|containers)\.internal$/;
+/** Docker numbers its networks from here, and gives the machine the first address of each. */
+const DOCKER_POOL = /^172\.(1[7-9]|2\d|3[01])\.\d+\.\d+$/;
+const DOCKER_GATEWAY = /^172\.(1[7-9]|2\d|3[01])\.0\.1$/;
 
-function announced(instance: Instance, names: readonly string[]): string | undefined {
-  return names.map((name) => instance.value(name)?.toLowerCase()).find(Boolean);
-}
-
-/** Works out which node an address means. Files seldom state their own, so some are matched by port and role. */
+/** Works out which node an address means. */
 export class Addresses {
-  private readonly known = new Map<string, Instance>();
-  private readonly matched = new Set<Instance>();
+  readonly sites: Sites;
+  /** Those that some line leads to. */
+  private readonly reached = new Set<Instance>();
 
   constructor(private readonly findings: Findings) {
-    for (const instance of findings.instances) {
-      for (const address of instance.reachedAt) this.assign(instance, address);
-      const bound = instance.isBridged ? [] : (instance.last('bind')?.values ?? []);
-      const stated = announced(instance, ANNOUNCED_HOST);
-      const address =
-        stated ??
-        bound.find((ip) => isIpAddress(ip) && !isLoopbackName(ip) && !/^(0\.0\.0\.0|::\*?)$/.test(ip));
-      if (
-        address &&
-        !instance.container?.names.includes(address) &&
-        !(instance.isBridged && !isIpAddress(address))
-      )
-        instance.address = address;
-      for (const name of instance.container?.names ?? []) this.learn(name, instance.port, instance);
-      if (address)
-        this.learn(
-          address,
-          stated ? Number(announced(instance, ANNOUNCED_PORT)) || instance.port : instance.port,
-          instance,
-        );
-    }
+    this.sites = new Sites(findings.instances);
+    for (const instance of findings.instances) if (instance.reachedAt.length > 0) this.reached.add(instance);
   }
 
   /** For one that is known by other means, such as its id. */
-  assign(instance: Instance, { host, port }: Pick<Reference, 'host' | 'port'>): void {
-    this.learn(host, port, instance);
-    this.matched.add(instance);
-    if (!instance.isBridged && !UNKNOWN_VALUE.test(host)) instance.address ??= host;
+  assign(instance: Instance, { host }: Pick<Reference, 'host'>): void {
+    this.reached.add(instance);
+    if (!instance.isBridged && !UNKNOWN_VALUE.test(host)) this.sites.claim(instance, host.toLowerCase());
   }
 
-  /** A node that no file describes is made up. */
-  resolve(reference: Reference): Instance {
-    const { from, place, port } = reference;
-    const written = printable(reference.host).toLowerCase();
-    const isLoopback = written === '' || isLoopbackName(written);
-    const host = isLoopback ? ((from?.isBridged ? undefined : from?.address) ?? LOOPBACK) : written;
-    const subject = `${written}:${port}`;
-    if (isLoopback && from?.isBridged) this.findings.report.add('warning', place, subject, WHY.ownLoopback);
-    else if (isLoopback && from) from.address = host;
-    const found =
-      this.known.get(`${host}:${port}`) ?? this.byName(host, reference) ?? this.byPort(host, reference);
-    const instance = found ?? this.imply(host, reference);
-    this.assign(instance, { host, port });
+  /** The node that the files put at that address. It guesses nothing. */
+  statedAt(written: Reference): Instance | undefined {
+    const reference = this.tidied(written);
+    const { host, port, from } = reference;
+    const site = host === HOST_GATEWAY ? from?.site : this.sites.at(host);
+    const found = isLoopbackName(host)
+      ? this.onLoopback(reference)
+      : site
+        ? this.onMachine(site, port, false)
+        : this.containersAt(reference).find((each) => each.port === port && areNetworked(from, each));
+    if (found && found !== from) this.reached.add(found);
+    return found;
+  }
+
+  /** The node that the line means, whether or not it leads there. One that no file describes is made up. */
+  resolve(written: Reference): Instance {
+    const reference = this.tidied(written);
+    const { host, port, role } = reference;
+    const isReadable = !UNKNOWN_VALUE.test(host) && isAddress(host, port);
+    const stated = this.statedAt(reference);
+    const instance = isReadable
+      ? ((stated === reference.from ? undefined : stated) ??
+        this.guess(reference) ??
+        this.mistaken(reference) ??
+        this.imply(reference))
+      : (this.candidates(reference).find((each) => this.fits(each, reference)) ?? this.imply(reference));
+    if (isReadable && role === 'node') instance.knownAs ??= `${printable(written.host) || LOOPBACK}:${port}`;
+    if (!isReadable) this.reached.add(instance);
+    if (isLoopbackName(host) && !instance.isBridged) instance.site.usesLoopback = true;
     return instance;
   }
 
-  private learn(host: string, port: number, instance: Instance): void {
-    if (!this.known.has(`${host}:${port}`)) this.known.set(`${host}:${port}`, instance);
+  /** Whether a container's own line leads to it. If the files could not have stated that address, it is given it. */
+  adopt(instance: Instance, reference: Reference): boolean {
+    const tidied = this.tidied(reference);
+    return this.statedAt(tidied) === instance || this.guessContainer([instance], tidied) !== undefined;
+  }
+
+  /** With the names in a container's /etc/hosts looked up. */
+  private tidied(reference: Reference): Reference {
+    const host = printable(reference.host).toLowerCase() || LOOPBACK;
+    const { from, place } = reference;
+    const extra = from?.container?.extraHosts.find(({ name }) => name.toLowerCase() === host);
+    if (extra) return { ...reference, host: extra.address };
+    if (!from?.container || !DOCKER_HOST_NAME.test(host)) return { ...reference, host };
+    this.findings.report.add('assumed', place, host, ADDRESS_WHY.dockerDesktop);
+    for (const { container, site } of this.findings.instances)
+      if (site === from.site) container?.extraHosts.push({ name: host, address: HOST_GATEWAY, place });
+    return { ...reference, host: HOST_GATEWAY };
+  }
+
+  private onLoopback({ port, from }: Reference): Instance | undefined {
+    const { instances } = this.findings;
+    if (from?.isBridged) return instances.find((each) => each.port === port && each.sharesStackWith(from));
+    if (from) return this.onMachine(from.site, port, true);
+    // The line that creates a cluster is typed on the machine, or in the container that has all the nodes.
+    const sites = [...new Set(instances.map(({ site }) => site))].filter(
+      (site) => site.project ?? site.usesLoopback,
+    );
+    return (
+      sites.map((site) => this.onMachine(site, port, true)).find(Boolean) ??
+      instances.find((each) => each.isBridged && each.port === port)
+    );
+  }
+
+  private onMachine(site: Site, port: number, isByLoopback: boolean): Instance | undefined {
+    return this.findings.instances.find((each) => each.site === site && answersAt(each, port, isByLoopback));
+  }
+
+  /** Those that have this name or address on any network. */
+  private containersAt({ host }: Reference): Instance[] {
+    const isIt = ({ names, address }: Attachment): boolean => address === host || names.includes(host);
+    return this.findings.instances.filter(({ container }) => container?.networks.some(isIt));
   }
 
   private candidates({ role, from }: Reference): Instance[] {
@@ -87,85 +133,151 @@ export class Addresses {
     );
   }
 
-  /** Also takes a name with Compose's project before it, or its number after it. */
-  private byName(host: string, reference: Reference): Instance | undefined {
-    const short = host.replace(/[-_]\d+$/, '');
-    const named = (isName: (name: string) => boolean): Instance | undefined =>
-      this.candidates(reference).find(({ container }) => container?.names.some(isName));
+  /** Many lines may name one master, but each line of a list names another node. */
+  private fits(instance: Instance, { role }: Reference): boolean {
+    if (role === 'master') return !instance.replicaOf && instance.impliedRole !== 'replica';
+    return !this.reached.has(instance) && (role !== 'replica' || instance.replicaOf !== undefined);
+  }
+
+  private guess(reference: Reference): Instance | undefined {
+    const candidates = this.candidates(reference).toSorted(
+      (a, b) => +this.fits(b, reference) - +this.fits(a, reference),
+    );
+    const containers = candidates.filter(
+      (each) => each.container && (reference.role === 'master' || this.fits(each, reference)),
+    );
     const instance =
-      named((name) => name === host) ??
-      named((name) => short !== host && [`_${name}`, `-${name}`].some((end) => short.endsWith(end)));
-    if (instance && instance.port !== reference.port && !instance.isIncomplete)
-      this.findings.report.add(
-        'warning',
-        reference.place,
-        `${host}:${reference.port}`,
-        WHY.wrongPort(instance.label, instance.port),
+      this.guessContainer(containers, reference) ??
+      this.guessMachine(
+        candidates.filter(({ container }) => !container),
+        reference,
       );
+    if (instance) this.reached.add(instance);
     return instance;
   }
 
-  private byPort(host: string, reference: Reference): Instance | undefined {
-    const { role, port, place } = reference;
-    const hasRole = (each: Instance): boolean =>
-      role === 'master'
-        ? !each.replicaOf && each.impliedRole !== 'replica'
-        : role !== 'replica' || each.replicaOf !== undefined;
-    // A container may go by several addresses, but a machine's config belongs to one.
-    const isFree = (each: Instance): boolean =>
-      each.isBridged
-        ? role === 'master' || !this.matched.has(each)
-        : (each.address ?? host) === host && !this.matched.has(each);
-    const free = this.candidates(reference).filter(isFree);
-    const hasStaticAddress = ({ container }: Instance): boolean =>
-      container?.names.some(isIpAddress) ?? false;
-    const listening = free.filter(
-      (each) => each.port === port && (host === LOOPBACK || !hasStaticAddress(each)),
+  /** A Compose file states neither its machine's address, nor those that Docker will give its containers. */
+  private guessContainer(containers: readonly Instance[], reference: Reference): Instance | undefined {
+    const { host, port, role } = reference;
+    if (isLoopbackName(host) || this.containersAt(reference).length > 0) return undefined;
+    const isGateway = DOCKER_GATEWAY.test(host);
+    const bridged = containers.filter(
+      (each) => each.isBridged && each.port === port && this.fitsGuess(each, reference),
     );
-    const instance =
-      free.find(
+    const isOfNetwork = DOCKER_POOL.test(host) && !isGateway;
+    // A name without a dot would be a container's.
+    const mayBeMachine = !isOfNetwork && (host.includes('.') || role === 'node') && !this.sites.at(host);
+    const published = containers.find(
+      (each) => mayBeMachine && answersAt(each, port, false) && (isGateway || each.site.mayAlsoBe(host)),
+    );
+    if (published) {
+      this.sites.claim(published, host);
+      this.note('assumed', reference, ADDRESS_WHY.ofMachine(published.label));
+      return published;
+    }
+    const [instance] = isOfNetwork ? bridged : [];
+    if (!instance?.container) return undefined;
+    instance.container.networks[0].names.unshift(host);
+    this.note('unknown', reference, ADDRESS_WHY.ofContainer(instance.label));
+    return instance;
+  }
+
+  /** It has no address yet that Docker was told to give it, or that was guessed for it. */
+  private fitsGuess(instance: Instance, reference: Reference): boolean {
+    const [first] = instance.container?.networks ?? [];
+    const isFree = first !== undefined && !first.isStatic && !first.names.some(isIpAddress);
+    return isFree && (reference.from === instance || this.fits(instance, reference));
+  }
+
+  /** A config file seldom states its own address, so it is matched by its port and role. */
+  private guessMachine(configs: readonly Instance[], reference: Reference): Instance | undefined {
+    const { host, port, from } = reference;
+    const listening = configs.filter((each) => each.port === port);
+    if (!isLoopbackName(host)) {
+      const instance = listening.find(
         (each) =>
-          each.container?.ports.some(({ published }) => published === port) &&
-          (hasRole(each) || listening.length === 0),
-      ) ??
-      listening.find(hasRole) ??
-      (host === LOOPBACK ? listening[0] : UNKNOWN_VALUE.test(host) ? free.find(hasRole) : undefined);
-    if (instance && host !== LOOPBACK)
-      this.findings.report.add('assumed', place, `${host}:${port}`, WHY.matched(instance.label));
+          each.site.mayAlsoBe(host) && !each.isRunning && this.fits(each, reference) && !each.impliedRole,
+      );
+      if (!instance) return undefined;
+      this.sites.claim(instance, host);
+      this.note('assumed', reference, ADDRESS_WHY.matched(instance.label));
+      return instance;
+    }
+    if (from?.container) return undefined;
+    const instance = listening.find(({ site }) => site.hosts.length === 0 || !from?.site.hosts.length);
+    if (instance && from) this.sites.join(from, instance.site);
     return instance;
   }
 
-  private imply(host: string, { port, role, place }: Reference): Instance {
-    const instance = new Instance(`${host}:${port}`, place, role === 'sentinel');
-    Object.assign(instance, { impliedPort: port, impliedRole: role });
-    if (this.findings.instances.push(instance) > LIMITS.nodes) throw new PastLimit('nodes', LIMITS.nodes);
-    return instance;
-  }
-}
-
-/** Where loopback is the only address in use, everything runs on one machine. */
-export function shareLoopback(nodes: readonly Instance[]): void {
-  const onMachines = nodes.filter(({ isBridged }) => !isBridged);
-  const addresses = onMachines.flatMap(({ address }) => address ?? []);
-  if (addresses.length > 0 && addresses.every(isLoopbackName))
-    for (const node of onMachines) node.address ??= LOOPBACK;
-}
-
-/** Nodes that no file describes are taken to be set up like one that is. */
-export function lendSettings(nodes: readonly Instance[], { instances, report }: Findings): void {
-  const described = instances.filter(({ impliedRole }) => impliedRole === undefined);
-  for (const node of nodes.filter(({ impliedRole }) => impliedRole !== undefined)) {
-    const alike = described.filter(({ isSentinel }) => isSentinel === node.isSentinel);
-    const model = alike.find(({ upstream }) => !upstream === !node.upstream) ?? alike[0];
-    const { bind: _, ...config } = model?.config ?? {};
-    node.config = { ...config, ...node.config };
-    node.model = model;
-    node.engine = (model ?? described.at(0))?.engine;
-    report.add(
-      'assumed',
-      node.place,
-      node.label,
-      model ? joined(WHY.implied, WHY.copied(model.label)) : WHY.implied,
+  /** The node that a line must mean, though it does not lead there. */
+  private mistaken(reference: Reference): Instance | undefined {
+    const { host, role, from } = reference;
+    const candidates = this.candidates(reference).filter(({ impliedRole }) => !impliedRole);
+    const named = this.containersAt(reference).filter((each) => candidates.includes(each));
+    const meant = named.find((each) => this.fits(each, reference)) ?? named.at(0);
+    if (meant) {
+      const why = areNetworked(from, meant)
+        ? ADDRESS_WHY.wrongPort(meant.label, meant.port)
+        : ADDRESS_WHY.otherNetwork(meant.label);
+      this.note('warning', reference, why);
+      return meant;
+    }
+    // One config may stand for many nodes, and what a sentinel has saved was true.
+    const isComplete =
+      from?.container ?? (candidates.length > (from?.isSentinel ? 1 : 0) && !from?.last('sentinel myid'));
+    if (role !== 'master' || !isComplete || from?.isRunning) return undefined;
+    const site = isLoopbackName(host) || host === HOST_GATEWAY ? from?.site : this.sites.at(host);
+    const masters = candidates.filter((each) => this.fits(each, reference));
+    const [master] = masters.toSorted(
+      (a, b) =>
+        +this.reached.has(b) - +this.reached.has(a) ||
+        +answersAt(b, reference.port, true) - +answersAt(a, reference.port, true),
     );
+    if (!master) return undefined;
+    const isCertain =
+      this.reached.has(master) || master.site === site || (from?.isBridged && !/[.:]/.test(host));
+    if (isLoopbackName(host) && from?.isBridged) this.note('warning', reference, ADDRESS_WHY.ownLoopback);
+    else if (isCertain) this.note('warning', reference, ADDRESS_WHY.nobodyThere(master.label));
+    else this.note('unknown', reference, ADDRESS_WHY.perhapsElsewhere(master.label));
+    return master;
   }
+
+  private imply(reference: Reference): Instance {
+    const { host, port, role, place, from } = reference;
+    const instance = new Instance(`${host}:${port}`, place, role === 'sentinel');
+    Object.assign(instance, { impliedPort: isAddress(LOOPBACK, port) ? port : undefined, impliedRole: role });
+    if (this.findings.instances.push(instance) > LIMITS.nodes) throw new PastLimit('nodes', LIMITS.nodes);
+    if (from && (isLoopbackName(host) || host === HOST_GATEWAY)) this.sites.join(instance, from.site);
+    else if (isAddress(host, 1)) this.sites.claim(instance, host);
+    this.reached.add(instance);
+    return instance;
+  }
+
+  private note(status: Status, { place, host, port }: Reference, why: Words): void {
+    this.findings.report.add(status, place, `${host}:${port}`, why);
+  }
+}
+
+/** Whether a scenario can hold it. */
+export function isAddress(host: string, port: number): boolean {
+  return /^[\w.:-]{1,253}$/.test(host) && Number.isInteger(port) && port > 0 && port < 65_536;
+}
+
+/** Whether that port of its machine leads to it. */
+function answersAt(
+  { container, isBridged, port: own }: Instance,
+  port: number,
+  isByLoopback: boolean,
+): boolean {
+  if (!container || !isBridged) return own === port;
+  return container.ports.some(
+    ({ published, target, hostAddress = '' }) =>
+      published === port && target === own && (isByLoopback || !isLoopbackName(hostAddress)),
+  );
+}
+
+/** Whether the first can find and reach the second by its name or address on a Docker network. */
+function areNetworked(from: Instance | undefined, to: Instance): boolean {
+  const own = from?.container?.networks.map(({ network }) => network);
+  return !own || (to.container?.networks.some(({ network }) => own.includes(network)) ?? false);
 }

@@ -67,7 +67,7 @@ export function membersFromCreation(findings: Findings, addresses: Addresses): I
   );
   report.add('missing', place, label, COMPOSE_WHY.noLayout(replicasEach));
   return layOut(
-    nodes.map((node) => ({ node, host: node.address ?? node.label })),
+    nodes.map((node) => ({ node, host: node.site.address ?? node.label })),
     replicasEach,
   );
 }

@@ -40,7 +40,10 @@ export interface StartingData {
 }
 
 /** In a cluster each key goes to the owner of its slot; otherwise a dump goes to the shard whose folder it is in. */
-export function startingDataOf(servers: readonly Instance[], { files, report }: Findings): StartingData {
+export function startingDataOf(
+  servers: readonly Instance[],
+  { files, options, report }: Findings,
+): StartingData {
   const masters = servers.filter(({ upstream, isSpare }) => !upstream && !isSpare);
   const held = new Map(masters.map((master) => [master, new Map<string, Entry>()]));
   let [roomBytes, savedAtSeconds] = [IMPORT_LIMITS.dataBytes as number, 0];
@@ -51,7 +54,8 @@ export function startingDataOf(servers: readonly Instance[], { files, report }: 
       folders.some((folder) => [file.path, folderOf(file.path).slice(0, -1)].includes(folder)),
     );
     const dump = readDump(file, profileOf((home?.root ?? masters.at(0))?.engine), report);
-    if (!dump) continue;
+    if (dump && !options.includeData) note('assumed', WHY.dataLeftOut);
+    if (!dump || !options.includeData) continue;
     let [keyCount, isCut] = [0, dump.isCut];
     for (const entry of dump.entries) {
       const owner = masters[0]?.slots
@@ -61,7 +65,8 @@ export function startingDataOf(servers: readonly Instance[], { files, report }: 
       const id = `${entry.database} ${entry.key}`;
       if (
         !entries ||
-        entry.database >= (owner.slots ? 1 : Number(owner.config.databases ?? DEFAULT_DATABASES))
+        entry.database >=
+          (owner.slots ? 1 : Number(owner.flags.databases ?? owner.config.databases ?? DEFAULT_DATABASES))
       ) {
         note('notModelled', WHY.otherDatabase);
         continue;

@@ -1,30 +1,21 @@
 import { PROFILES } from '../../../redis/profiles/all.ts';
 import { provideEngines } from '../../../redis/profiles/engines.ts';
-import { LIMITS } from '../../limits.ts';
-import { checkScenario } from '../../scenario/check.ts';
-import { InputError } from '../../scenario/problems.ts';
-import { FORMAT_VERSION, type Scenario } from '../../scenario/schema.ts';
-import { Addresses, lendSettings, shareLoopback } from './addresses.ts';
-import { membersFromCreation } from './cluster-creation.ts';
-import { hasTable, membersFromTable } from './cluster-table.ts';
+import type { Scenario } from '../../scenario/schema.ts';
+import { hasTable } from './cluster-table.ts';
 import { readHostScripts } from './containers/host-scripts.ts';
 import { readCompose } from './containers/services.ts';
-import { startingDataOf } from './data.ts';
-import { directivesOf, isLoopbackName } from './directives.ts';
 import { guessEngines } from './engines.ts';
 import { baseOf, Files, folderOf, type GivenFile, linesOf, normalPath, type SourceFile } from './files.ts';
 import { type Findings, Instance } from './instance.ts';
 import { reportKubernetes } from './kubernetes.ts';
 import { PastLimit } from './limits.ts';
-import type { ImportOptions, Placement } from './options.ts';
+import type { ImportOptions } from './options.ts';
 import { WHY } from './reasons.ts';
-import { comparePasswords, linkReplicas } from './replication.ts';
 import { type Note, Report } from './report.ts';
 import { readRunning } from './running/running.ts';
-import { watchesOf } from './sentinels.ts';
+import { scenarioOf } from './scenario.ts';
 import { type Includer, settingsIn } from './settings.ts';
-import { judgeStartUp } from './start-up.ts';
-import { hostOf, inLabOrder, type Layout, namesOf, topologyOf } from './topology.ts';
+import { isLoopbackName } from './site.ts';
 
 export interface Imported {
   /** Undefined when any note is a refusal. */
@@ -37,10 +28,8 @@ export interface Imported {
 }
 
 const NOWHERE = { file: '' };
-/** In 2100. */
-const LATEST_EPOCH_SECONDS = 4_102_444_800;
 
-/** Makes a scenario of a deployment's files. It only reads them, and drops every password. */
+/** Makes a scenario of a deployment's files. It only reads them, and no password reaches what it returns. */
 export function importDeployment(given: readonly GivenFile[], options: ImportOptions = {}): Imported {
   provideEngines(PROFILES);
   const report = new Report();
@@ -50,7 +39,9 @@ export function importDeployment(given: readonly GivenFile[], options: ImportOpt
   try {
     const files = new Files(given, report);
     hasDump = files.ofKind('rdb').length > 0;
-    scenario = scenarioOf({ options, files, report, instances: [], creations: [], profiles });
+    const findings = { options, files, report, instances: [], creations: [], profiles };
+    findInstances(findings);
+    scenario = scenarioOf(findings);
   } catch (error) {
     if (!(error instanceof PastLimit)) throw error;
     report.add('refused', NOWHERE, error.subject, WHY.tooLarge(error.most.toLocaleString('en')));
@@ -58,55 +49,13 @@ export function importDeployment(given: readonly GivenFile[], options: ImportOpt
   return { scenario: report.isRefused ? undefined : scenario, notes: report.notes, hasDump, profiles };
 }
 
-function scenarioOf(findings: Findings): Scenario | undefined {
-  const { instances, report } = findings;
+function findInstances(findings: Findings): void {
   readCompose(findings);
   readHostScripts(findings);
   readRunning(findings);
   readLooseFiles(findings);
   reportKubernetes(findings);
   guessEngines(findings);
-  const judged = new Map(instances.map((instance) => [instance, judgeStartUp(instance, report)]));
-  if (report.isRefused) return undefined;
-
-  const layout = layoutOf(findings);
-  const nodes = [...layout.servers, ...layout.sentinels];
-  if (layout.servers.length === 0 && !report.isRefused)
-    report.add('refused', NOWHERE, 'Redis', WHY.nothingFound);
-  if (nodes.length > LIMITS.nodes) throw new PastLimit('nodes', LIMITS.nodes);
-  if (report.isRefused) return undefined;
-  shareLoopback(nodes);
-  for (const [instance, config] of judged) {
-    const isMember = nodes.includes(instance);
-    instance.config = {
-      ...directivesOf(instance, config, isMember ? nodes : [instance], report),
-      ...instance.config,
-    };
-  }
-  lendSettings(nodes, findings);
-  for (const outsider of judged.keys())
-    if (!nodes.includes(outsider) && !outsider.isSentinel && !nodes.some(({ model }) => model === outsider))
-      report.add('warning', outsider.place, outsider.label, WHY.outsider);
-  comparePasswords(layout.servers, layout.sentinels, findings);
-
-  const names = namesOf(layout);
-  place(names, findings.options.placement ?? {}, report);
-  const { byMaster, savedAtSeconds } = startingDataOf(layout.servers, findings);
-  const isDated = savedAtSeconds > 0 && savedAtSeconds < LATEST_EPOCH_SECONDS;
-  try {
-    return checkScenario({
-      version: FORMAT_VERSION,
-      // oxlint-disable-next-line no-restricted-globals -- Writing a date reads no clock.
-      ...(isDated && { epoch: new Date(savedAtSeconds * 1000).toISOString() }),
-      topology: topologyOf(layout, names, byMaster),
-      ...(report.unknowns.length > 0 && { imported: { unknowns: report.unknowns } }),
-    });
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    for (const { path, message } of error.problems)
-      report.add('refused', NOWHERE, path.slice(-2).join('.'), WHY.unreadable(message));
-    return undefined;
-  }
 }
 
 /** Those that no Compose service has read. */
@@ -168,53 +117,12 @@ function instanceOf(
     if (!included) report.add('missing', at, path, WHY.notGiven);
     return included && included !== file ? files.counted(linesOf(included)) : undefined;
   };
+  const settings = settingsIn(files.counted(linesOf(file)), include);
+  const aclFile = settings.findLast(({ name, values }) => name === 'aclfile' && values[0]);
+  const aclLines = aclFile && include(aclFile.values[0], aclFile);
   return Object.assign(new Instance(label, { file: file.name }, file.kind === 'sentinel'), {
-    settings: settingsIn(files.counted(linesOf(file)), include),
+    settings,
+    aclUsers: aclLines && settingsIn(aclLines, include),
     folders: [folderOf(file.path).slice(0, -1)],
   });
-}
-
-function layoutOf(findings: Findings): Layout {
-  const { instances, creations } = findings;
-  const addresses = new Addresses(findings);
-  const isTabled = hasTable(findings);
-  if (isTabled || creations.length > 0 || instances.some(({ isClustered }) => isClustered)) {
-    const members = (isTabled ? membersFromTable : membersFromCreation)(findings, addresses);
-    const spares = instances.filter((each) => each.container && each.isClustered && !members.includes(each));
-    for (const spare of spares) spare.isSpare = true;
-    return { mode: 'cluster', servers: inLabOrder([...members, ...spares]), sentinels: [], watches: [] };
-  }
-  linkReplicas(findings, addresses);
-  const watches = watchesOf(findings, addresses);
-  const servers = instances.filter(({ isSentinel }) => !isSentinel);
-  const isReplicated = servers.some(({ upstream }) => upstream);
-  const isInShard = (server: Instance): boolean =>
-    servers.some(({ upstream, root }) => upstream && root === server.root) ||
-    watches.some(({ master }) => master === server);
-  if (isReplicated || watches.length > 0) for (const server of servers) server.isSpare = !isInShard(server);
-  if (watches.length === 0)
-    return { mode: isReplicated ? 'replication' : 'standalone', servers, sentinels: [], watches };
-  const watched = servers.filter(
-    (server) => server.isSpare || watches.some(({ master }) => master === server.root),
-  );
-  return {
-    mode: 'sentinel',
-    servers: watched,
-    sentinels: instances.filter(({ isSentinel }) => isSentinel),
-    watches,
-  };
-}
-
-function place(names: ReadonlyMap<Instance, string>, placement: Placement, report: Report): void {
-  for (const [wanted, host] of Object.entries(placement)) {
-    const [node] =
-      [...names].find(([, name]) => name === wanted) ??
-      [...names].find(([{ label }]) => label === wanted) ??
-      [];
-    if (node) node.host = host;
-    else report.add('refused', NOWHERE, wanted, WHY.noSuchNode);
-  }
-  const unplaced = [...names].filter(([node]) => hostOf(node) === undefined);
-  if (unplaced.length > 0 && names.size > 1)
-    report.add('assumed', NOWHERE, unplaced.map(([, name]) => name).join(' '), WHY.ownHost);
 }

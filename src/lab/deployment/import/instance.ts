@@ -2,10 +2,12 @@ import type { EngineName } from '../../../shared/engines.ts';
 import type { Slots } from '../../../redis/cluster/slots/ranges.ts';
 import type { Directives } from '../../scenario/fields.ts';
 import type { SupervisorOptions } from '../../supervision/schema.ts';
+import type { Words } from '../words.ts';
 import type { ConfigFile, Container, Exit, Storage } from './container.ts';
 import type { Files } from './files.ts';
 import type { ImportOptions } from './options.ts';
 import type { Place, Report } from './report.ts';
+import { Site } from './site.ts';
 
 /** One line of a config file, or one option of a command. */
 export interface Setting extends Place {
@@ -21,6 +23,14 @@ export interface Setting extends Place {
   variable?: string;
   /** A running server reported it. */
   isLive?: boolean;
+}
+
+/** One sentinel's `monitor` line. */
+export interface Watched {
+  master: Instance;
+  /** Undefined where it could not be read, or is out of date. */
+  address: string | undefined;
+  quorum: number;
 }
 
 /** One Redis process in the files. The later fields are filled in as the files are understood. */
@@ -48,8 +58,11 @@ export class Instance {
   folders: string[] = [];
   /** A host that the files name outright. */
   host: string | undefined;
-  /** Of the machine that it runs on. */
+  /** Of the machine that it runs on, where its reader knows that outright. */
   address: string | undefined;
+  site = new Site();
+  /** The host and port that a cluster's table or creation has for it. */
+  knownAs: string | undefined;
   /** It comes from the output of a running deployment, and not from files. */
   isRunning = false;
   /** For a running one, the addresses at which its peers do reach it. */
@@ -59,12 +72,15 @@ export class Instance {
   impliedPort: number | undefined;
   /** The node that an implied one is taken to be like. */
   model: Instance | undefined;
-  /** By `requirepass`, or by its users. */
-  hasPassword = false;
+  /** Its lines that the lab cannot follow, and that could change the outcome. */
+  doubts: { setting: Setting; why: Words }[] = [];
   upstream: Instance | undefined;
   slots: Slots | undefined;
   isSpare = false;
   config: Directives = {};
+  flags: Directives = {};
+  /** What a sentinel watches, by the name that it gives each master. */
+  monitors = new Map<string, Watched>();
 
   constructor(
     public label: string,
@@ -73,12 +89,22 @@ export class Instance {
   ) {}
 
   get port(): number {
-    const stated = Number(this.value('port')) || Number(this.value('tls-port'));
+    const [plain, secure] = [Number(this.value('port')), Number(this.value('tls-port'))];
+    const talksTls = ['tls-replication', 'tls-cluster'].some(
+      (name) => this.value(name)?.toLowerCase() === 'yes',
+    );
+    const stated = talksTls ? secure || plain : plain || secure;
     return this.impliedPort ?? (stated || (this.isSentinel ? 26379 : 6379));
   }
 
   get isBridged(): boolean {
     return this.container?.isBridged ?? false;
+  }
+
+  /** A server in a container, or a running one, may have nothing but flags. */
+  get hasConfigFile(): boolean {
+    if (this.configFile || this.isSentinel || this.impliedRole) return true;
+    return !(this.container ?? this.isRunning) || this.settings.some(({ isFlag }) => !isFlag);
   }
 
   get isClustered(): boolean {
@@ -93,6 +119,19 @@ export class Instance {
   /** The master at the top of its chain. */
   get root(): Instance {
     return this.upstream?.root ?? this;
+  }
+
+  /** Whether the two are in one container's network, or both in one machine's. */
+  sharesStackWith(other: Instance): boolean {
+    if (!this.isBridged || !other.isBridged)
+      return this.isBridged === other.isBridged && this.site === other.site;
+    const [own, others] = [this, other].map(({ container }) => container?.networks.at(0) ?? container);
+    return own === others;
+  }
+
+  /** For a line that cannot be read or is out of date. The lab then points it at its `upstream`. */
+  forgetReplicaOf(): void {
+    this.settings = this.settings.filter(({ name }) => name !== 'replicaof');
   }
 
   all(name: string): Setting[] {

@@ -31,79 +31,125 @@ export const WHY = {
   ),
 
   // Settings
-  password: say('Passwords and users are dropped on import.', '密码和用户在导入时被丢弃。'),
+  standIn: say(
+    'A stand-in takes its place, which matches another only where the real ones match.',
+    '用替代值代替它；只有真实值相同的地方，替代值才相同。',
+  ),
   passwordMismatch: (directive: string, master: string): Words =>
     say(
-      `Its ${directive} is absent or differs from the requirepass of ${master}, so real Redis would turn it away. The lab has no passwords and will not show this.`,
-      `它的 ${directive} 缺失或与 ${master} 的 requirepass 不同，真实的 Redis 会拒绝它。实验中没有密码，不会重现这一点。`,
+      `Its ${directive} is absent or differs from the requirepass of ${master}, which turns it away.`,
+      `它的 ${directive} 缺失或与 ${master} 的 requirepass 不同，因此会被拒绝。`,
     ),
+  unsetPassword: say(
+    'It holds a variable whose value is not known, so it may or may not match the other passwords.',
+    '其中有取值未知的变量，因此无法判断它与其他密码是否相同。',
+  ),
+  foreignRule: say(
+    "It names a command or category that the lab's engine lacks, so this user is left out.",
+    '其中有实验引擎没有的命令或类别，因此略去这个用户。',
+  ),
+  widenedUser: say(
+    "Clients log in as this user. It is given every key and command, as the lab's load has keys of its own.",
+    '客户端以这个用户登录。实验的负载使用自己的键，因此赋予它全部键和命令的权限。',
+  ),
+  noClientUser: say(
+    "No user was found that an application could log in as to write any key, so the lab's clients may be refused where yours are not.",
+    '没有找到可供应用登录并写入任意键的用户，因此实验的客户端可能被拒绝，而你的客户端不会。',
+  ),
+  severalLogins: say(
+    "The masters have different passwords, and the lab's clients know only the first one's.",
+    '各主节点的密码不同，而实验的客户端只知道第一个的密码。',
+  ),
+  script: say(
+    'Scripts cannot run here. Sentinel refuses to start if this one is missing, and it may steer your clients.',
+    '这里不能运行脚本。如果这个脚本不存在，哨兵会拒绝启动；它也可能用于引导你的客户端。',
+  ),
+  module: say(
+    'Modules are native code, which cannot run here, and this one could change how the server behaves.',
+    '模块是本机代码，无法在这里运行，而这个模块可能改变服务器的行为。',
+  ),
+  dataModule: say(
+    'This module only adds a kind of data, which takes no part in a failover.',
+    '这个模块只增加一种数据类型，与故障转移无关。',
+  ),
+  tls: say(
+    'The lab has no TLS, so it cannot tell whether the nodes would accept each other. They run without it.',
+    '实验没有 TLS，无法判断各节点是否会互相接受。它们在实验中不使用 TLS。',
+  ),
+  ofFork: say(
+    'This belongs to a relative of Redis that the lab does not model.',
+    '它属于 Redis 的一个衍生版本，实验没有模拟该版本。',
+  ),
+  noPort: say(
+    'It listens on no TCP port, and the lab has no Unix sockets. It is given the usual port.',
+    '它不监听任何 TCP 端口，而实验没有 Unix 套接字。这里使用默认端口。',
+  ),
+  sourceAddress: say(
+    'Its connections come from this address, which its peers may not be able to answer. The lab does not model that.',
+    '它的连接从这个地址发出，对端可能无法回应。实验没有模拟这一点。',
+  ),
+  sentinelFlag: say(
+    'On the command line, this is read again beside the copy that Sentinel saves, which can stop a restart. It is taken to be in the file.',
+    '写在命令行上时，它会与哨兵保存的副本一起再次被读取，可能导致无法重启。这里视为写在文件中。',
+  ),
+  sharedFile: (others: string): Words =>
+    say(
+      `${others} save to one and the same file, and overwrite each other. In the lab each has its own.`,
+      `${others} 保存到同一个文件，会互相覆盖。实验中它们各有自己的文件。`,
+    ),
+  sameId: say(
+    'Another sentinel has this id too, so each takes the other for itself and ignores it. Remove the line.',
+    '另一个哨兵也使用这个 ID，因此它们都把对方当作自己而忽略。请删除这一行。',
+  ),
+  readOnlyConfig: say(
+    'Sentinel cannot write to its config file, so it exits at start. Copy the file to a writable folder first.',
+    '哨兵无法写入配置文件，因此启动时退出。请先把文件复制到可写的目录。',
+  ),
+  tmpfs: say(
+    'Its data is kept in memory only, so a restart loses all of it.',
+    '它的数据只保存在内存中，重启后会全部丢失。',
+  ),
   inert: say('It has no effect in the lab.', '它在实验中不起作用。'),
-  script: say('Scripts cannot run here, so it is left out.', '这里不能运行脚本，因此略去。'),
-  module: say('Modules are native code, which cannot run here.', '模块是本机代码，无法在这里运行。'),
   otherVersion: say(
     "The lab's engine would refuse it, but the version in use may take it.",
     '实验所用的引擎会拒绝它，但实际使用的版本可能接受它。',
   ),
-  address: say(
-    'It tells the nodes apart. The lab gives them addresses of its own.',
-    '用于区分节点。实验会另行分配地址。',
-  ),
   path: say('The lab gives each node a folder of its own.', '实验为每个节点提供独立的目录。'),
   state: say('The lab starts with fresh ids and epochs.', '实验以全新的 ID 和纪元开始。'),
-  renamed: say(
-    'The new name is a secret, so the command is removed, unless the sentinels are told that name.',
-    '新名称属于机密，因此该命令被移除，除非哨兵知道这个名称。',
-  ),
-  local: say(
-    'Its peers and clients are taken to be on its own host.',
-    '假定它的对端和客户端都在同一主机上。',
-  ),
-  loopbackOnly: say(
-    'It listens on loopback alone, so other hosts and containers cannot reach it. Bind an address that they can reach.',
-    '它只监听回环地址，其他主机和容器无法连接。请绑定它们能访问的地址。',
-  ),
-  protectedMode: say(
-    'With no password, protected mode turns other hosts away. Set a password, or turn it off.',
-    '没有密码时，保护模式会拒绝其他主机。请设置密码，或关闭保护模式。',
-  ),
-  unprotected: say(
-    'Taken as off. Redis 7 turns other hosts away unless this is off or a password is set.',
-    '视为关闭。除非关闭它或设置密码，Redis 7 会拒绝其他主机。',
-  ),
-  lifted: say(
-    'Taken as off, as its password (or, before Redis 7, its bind line) lifts it.',
-    '视为关闭，因为密码（或 Redis 7 之前的 bind）会解除它。',
-  ),
-  oldHostnames: (version: string): Words =>
-    say(
-      `Redis ${version} takes a hostname as it is. From 6.2 on, Sentinel refuses to start without "sentinel resolve-hostnames yes".`,
-      `Redis ${version} 直接接受主机名。从 6.2 起，没有 "sentinel resolve-hostnames yes" 哨兵会拒绝启动。`,
-    ),
 
   // Topology
-  implied: say('It is named here, but no file describes it.', '这里提到了它，但没有文件描述它。'),
-  copied: (from: string): Words =>
-    say(`Its settings are taken to be those of ${from}.`, `假定它的设置与 ${from} 相同。`),
-  matched: (label: string): Words => say(`Taken to be ${label}.`, `视为 ${label}。`),
-  ownLoopback: say(
-    'Inside a container, loopback is that container itself, so for real this reaches nobody. Use the service name.',
-    '在容器内，回环地址指向容器自身，实际上连不到任何节点。请使用服务名。',
+  implied: say(
+    'It is named here, but no file describes it, so its settings are not known. Add its config.',
+    '这里提到了它，但没有文件描述它，因此不知道它的设置。请添加它的配置。',
   ),
-  wrongPort: (label: string, port: number): Words =>
+  watchesReplica: (master: string): Words =>
     say(
-      `${label} listens on ${port}, so for real this reaches nobody. Imported as if it named that port.`,
-      `${label} 监听的是 ${port}，实际上连不到它。导入时按该端口处理。`,
+      `This is a replica of ${master}, and a sentinel does not go from a replica to its master.`,
+      `这是 ${master} 的从节点，而哨兵不会从从节点转去监视它的主节点。`,
+    ),
+  failedOver: (master: string): Words =>
+    say(
+      `The sentinels have since made ${master} the master, so this line is taken to be out of date.`,
+      `哨兵后来已把 ${master} 提升为主节点，因此这一行视为已过时。`,
+    ),
+  staleMemory: say(
+    'Sentinel saved this in an earlier run, and no container is known to be there now. It is left out, though a sentinel that is gone still counts towards the majority.',
+    '这是哨兵在以前的运行中保存的，现在不知道哪个容器位于该地址。这里略去它，但已消失的哨兵仍会计入多数。',
+  ),
+  notClustered: say(
+    'It lacks "cluster-enabled yes", so the cluster cannot be created.',
+    '它缺少 "cluster-enabled yes"，因此无法创建集群。',
+  ),
+  oldCreation: say(
+    'Before Redis 7, creating a cluster by host names fails unless redis-cli is newer. It is taken to work.',
+    '在 Redis 7 之前，用主机名创建集群会失败，除非 redis-cli 的版本较新。这里假定它能成功。',
+  ),
+  copied: (from: string): Words =>
+    say(
+      `No file describes it, so its settings are taken to be those of ${from}.`,
+      `没有文件描述它，因此假定它的设置与 ${from} 相同。`,
     ),
   circle: say('These replicas follow each other, and no master.', '这些从节点互相复制，没有主节点。'),
-  ownHost: say(
-    'The files do not say where these run, so each has a host of its own. Change that to match what you run: one Compose file usually means one host.',
-    '文件没有说明它们在哪里运行，因此各占一台主机。请按实际情况修改：一个 Compose 文件通常只对应一台主机。',
-  ),
-  besideData: (host: string): Words =>
-    say(
-      `Taken to be on ${host}, the one server's host without a sentinel.`,
-      `假定位于 ${host}，这是唯一没有哨兵的服务器主机。`,
-    ),
   moreSentinels: (count: number): Words =>
     say(
       `Too few sentinels were given for this quorum, so ${count} are assumed.`,
@@ -113,21 +159,14 @@ export const WHY = {
     'There are fewer sentinels than this quorum, so no failover can start.',
     '哨兵少于法定人数，无法发起故障转移。',
   ),
-  otherQuorum: (quorum: number): Words =>
-    say(
-      `The sentinels differ. All are given a quorum of ${quorum}.`,
-      `各哨兵的设置不同。统一采用法定人数 ${quorum}。`,
-    ),
-  watchesReplica: (master: string): Words =>
-    say(`This is a replica. Imported as watching ${master}.`, `这是一个从节点。导入时改为监视 ${master}。`),
   watchAssumed: (master: string): Words =>
     say(
       `No "sentinel monitor" line was found for it. Taken to watch ${master}.`,
       `没有找到它的 "sentinel monitor" 行。假定它监视 ${master}。`,
     ),
   idleSentinel: say(
-    'No "sentinel monitor" line was found for it, so it is left out.',
-    '没有找到它的 "sentinel monitor" 行，因此略去。',
+    'No "sentinel monitor" line was found for it, so it watches nothing.',
+    '没有找到它的 "sentinel monitor" 行，因此它不监视任何节点。',
   ),
   outsider: say(
     'It is no part of this deployment, so it is left out. Import it by itself.',
@@ -137,13 +176,16 @@ export const WHY = {
     'No replica was found for it. Add their configs, or a sentinel.conf that Sentinel has rewritten.',
     '没有找到它的从节点。请添加它们的配置，或哨兵重写过的 sentinel.conf。',
   ),
-  noSuchNode: say('No node has this name.', '没有这个名称的节点。'),
 
   // Data
+  dataLeftOut: say(
+    'Its keys are left out, as they would be part of the scenario and of every link to it. Choose to include them (--include-data) if that is safe.',
+    '其中的键被略去，否则它们会包含在场景及其所有链接中。如果这样做是安全的，请选择包含数据（--include-data）。',
+  ),
   data: (count: number): Words =>
     say(
-      `${countOf(count, 'key becomes', 'keys become')} starting data, and ${plural(count, 'is', 'are')} part of the scenario.`,
-      `${count} 个键成为初始数据，并包含在场景中。`,
+      `${countOf(count, 'key becomes', 'keys become')} starting data, and ${plural(count, 'is', 'are')} part of the scenario and of every link to it.`,
+      `${count} 个键成为初始数据，并包含在场景及其所有链接中。`,
     ),
   dataCut: say(
     'A scenario holds 1 MB of data, so only the first keys are taken.',
@@ -166,10 +208,6 @@ export const FIX = {
   comment: say('A comment must have a line of its own, starting with #.', '注释必须独占一行，并以 # 开头。'),
   lookalike: (what: string): Words =>
     say(`This line has ${what}.`, '这一行含有排版用或全角的标点，请改为普通的半角字符。'),
-  hostname: say(
-    'Add "sentinel resolve-hostnames yes", or give an IP address.',
-    '请添加 "sentinel resolve-hostnames yes"，或改用 IP 地址。',
-  ),
   sentinelFile: say('Name a sentinel.conf as its first argument.', '请把 sentinel.conf 作为第一个参数。'),
   sentinelMode: say(
     'Start it with redis-sentinel, or add --sentinel.',

@@ -1,112 +1,167 @@
+import { isIpAddress } from '../../../sim/addresses.ts';
 import { LIMITS } from '../../limits.ts';
-import type { Addresses } from './addresses.ts';
+import { ADDRESS_WHY } from './address-reasons.ts';
+import { type Addresses, isAddress } from './addresses.ts';
 import { type Findings, Instance, type Setting } from './instance.ts';
 import { WHY } from './reasons.ts';
-import { DEFAULT_PORT } from './replication.ts';
+import { masterIn } from './replication.ts';
+import type { Report } from './report.ts';
 import { spelt } from './settings.ts';
 
-/** One master, as the sentinels know it. */
+/** One master, as most of the sentinels know it. */
 export interface Watch {
   name: string;
   master: Instance;
   quorum: number;
 }
 
+interface MonitorLine {
+  sentinel: Instance;
+  setting: Setting;
+  name: string;
+  /** It rises with each failover that this sentinel has heard of. */
+  epoch: number;
+}
+
 const DEFAULT_QUORUM = 2;
 
-/** Reads what the sentinels watch and, from files that they have rewritten, whom else they have met. */
+/** Reads what each sentinel watches and, from files that they have rewritten, whom else they have met. */
 export function watchesOf(findings: Findings, addresses: Addresses): Watch[] {
   const { instances, report } = findings;
   const described = instances.filter(({ isSentinel }) => isSentinel);
-  const lines = described.flatMap((sentinel) =>
-    sentinel.all('sentinel monitor').map((setting) => ({ sentinel, setting })),
-  );
-  const epochOf = ({ sentinel, setting }: (typeof lines)[0]): number =>
-    Number(about(setting, sentinel, 'config-epoch')[0]?.values[1] ?? 0);
-  const watches: Watch[] = [];
+  for (const sentinel of described) sentinel.monitors = new Map();
+  keepSharedIds(described, report);
+  const lines = described.flatMap(monitorLinesOf);
+  const countOf = ({ name }: MonitorLine): number => lines.filter((line) => line.name === name).length;
   for (const sentinel of described) identifyPeers(sentinel, described, addresses);
-  // After a failover, the file with the highest epoch is right.
-  for (const line of lines.sort((a, b) => epochOf(b) - epochOf(a))) {
-    const { sentinel, setting } = line;
+  const watches: Watch[] = [];
+  const ordered = lines.toSorted((a, b) => b.epoch - a.epoch || countOf(b) - countOf(a));
+  for (const line of ordered) {
+    const { sentinel, setting, name, epoch } = line;
     const quorum = Number(setting.values[3]) || DEFAULT_QUORUM;
-    const master =
-      watches.find(({ name }) => name === setting.values[0])?.master ??
-      masterOf(setting, sentinel, epochOf(line) > 0, findings, addresses);
-    const watch = watches.find((each) => each.master === master);
-    if (!watch) watches.push({ name: setting.values[0], master, quorum });
-    else if (watch.quorum !== quorum)
-      report.add('assumed', setting, spelt(setting), WHY.otherQuorum(watch.quorum));
-    meetKnown(setting, sentinel, master, addresses);
+    // After a failover, the file with the highest epoch is right, and the others will hear of it.
+    const newer = ordered
+      .find((other) => other.name === name && other.epoch > epoch)
+      ?.sentinel.monitors.get(name);
+    const { master, address } = newer ?? watchedBy(line, report, addresses);
+    sentinel.monitors.set(name, { master, address, quorum });
+    if (!watches.some((each) => each.name === name || each.master === master.root))
+      watches.push({ name, master: master.root, quorum });
+    if (!newer) meetKnown(line, master, report, addresses);
   }
-  const roots = instances.filter((each) => !each.isSentinel && !each.upstream);
-  if (watches.length === 0 && described.length > 0 && roots.length === 1)
-    watches.push({ name: 'mymaster', master: roots[0], quorum: Math.min(DEFAULT_QUORUM, described.length) });
-  for (const { place, label } of described.filter((sentinel) => !sentinel.last('sentinel monitor')))
-    report.add(
-      'warning',
-      place,
-      label,
-      watches.length > 0 ? WHY.watchAssumed(watches[0].master.label) : WHY.idleSentinel,
-    );
+  assumeWatches(described, watches, findings);
   if (lines.length > 0) completeQuorum(lines[0].setting, watches[0].quorum, findings);
-  placeBesideData(findings);
+  placeBesideData(findings, addresses);
   for (const { master } of watches)
     if (!instances.some(({ upstream }) => upstream === master))
       report.add('warning', master.place, master.label, WHY.noReplicas);
   return watches;
 }
 
-function about(monitor: Setting, sentinel: Instance, topic: string): Setting[] {
-  return sentinel.all(`sentinel ${topic}`).filter(({ values }) => values[0] === monitor.values[0]);
+/** An id of its own changes nothing, but one that came with a copied file does. */
+function keepSharedIds(sentinels: readonly Instance[], report: Report): void {
+  const ids = sentinels.map((sentinel) => sentinel.value('sentinel myid'));
+  for (const [index, sentinel] of sentinels.entries()) {
+    const line = sentinel.last('sentinel myid');
+    if (!line || ids.indexOf(ids[index]) === ids.lastIndexOf(ids[index])) continue;
+    sentinel.config = { ...sentinel.config, sentinel: `myid ${line.values[0]}` };
+    report.add('warning', line, spelt(line), WHY.sameId);
+  }
+}
+
+function monitorLinesOf(sentinel: Instance): MonitorLine[] {
+  return sentinel.all('sentinel monitor').map((setting) => {
+    const [name] = setting.values;
+    return {
+      sentinel,
+      setting,
+      name,
+      epoch: Number(about(sentinel, name, 'config-epoch')[0]?.values[1] ?? 0),
+    };
+  });
+}
+
+function about(sentinel: Instance, name: string, topic: string): Setting[] {
+  return sentinel.all(`sentinel ${topic}`).filter(({ values }) => values[0] === name);
 }
 
 function identifyPeers(sentinel: Instance, described: readonly Instance[], addresses: Addresses): void {
   for (const {
-    values: [, host, port, id],
+    values: [, host, , id],
   } of sentinel.all('sentinel known-sentinel')) {
     const peer = id && described.find((each) => each.value('sentinel myid') === id);
-    if (peer) addresses.assign(peer, { host, port: Number(port) });
+    if (peer) addresses.assign(peer, { host });
   }
 }
 
-function masterOf(
-  monitor: Setting,
-  from: Instance,
-  hasFailedOver: boolean,
-  { report }: Findings,
+function watchedBy(
+  { sentinel, setting, epoch }: MonitorLine,
+  report: Report,
   addresses: Addresses,
-): Instance {
-  const [, host, port] = monitor.values;
-  const watched = addresses.resolve({
-    host,
-    port: Number(port) || DEFAULT_PORT,
-    role: 'master',
-    place: monitor,
-    from,
-  });
-  const { root } = watched;
-  if (root === watched) return watched;
-  if (!hasFailedOver) {
-    report.add('warning', monitor, spelt(monitor), WHY.watchesReplica(root.label));
-    return root;
-  }
-  watched.upstream = undefined;
-  root.upstream = watched;
-  return watched;
+): { master: Instance; address: string | undefined } {
+  const reference = masterIn(setting, sentinel);
+  const master = addresses.resolve(reference);
+  const { root } = master;
+  if (root !== master && epoch > 0) {
+    repoint(master, undefined, report);
+    repoint(root, master, report);
+  } else if (root !== master) report.add('warning', setting, spelt(setting), WHY.watchesReplica(root.label));
+  let { host } = reference;
+  // An old sentinel looks a name up at start, and from then on knows only the address.
+  if (sentinel.isOlderThan(6, 2) && !isIpAddress(host))
+    host =
+      master.container?.networks.find(({ names }) => names.includes(host.toLowerCase()))?.address ?? host;
+  return { master, address: isAddress(host, reference.port) ? `${host}:${reference.port}` : undefined };
 }
 
-function meetKnown(monitor: Setting, from: Instance, master: Instance, addresses: Addresses): void {
+/** A failover has changed whom it follows, which its own file does not show. */
+function repoint(server: Instance, upstream: Instance | undefined, report: Report): void {
+  const line = server.replicaOf;
+  if (server.upstream === upstream) return;
+  // A flag would undo the failover at the next restart.
+  if (line)
+    report.add(
+      line.isFlag ? 'unknown' : 'assumed',
+      line,
+      spelt(line),
+      WHY.failedOver((upstream ?? server).label),
+    );
+  server.upstream = upstream;
+  server.forgetReplicaOf();
+}
+
+function meetKnown(
+  { sentinel: from, name }: MonitorLine,
+  master: Instance,
+  report: Report,
+  addresses: Addresses,
+): void {
   for (const role of ['replica', 'sentinel'] as const) {
-    for (const place of about(monitor, from, `known-${role}`)) {
-      const met = addresses.resolve({
-        host: place.values[1],
-        port: Number(place.values[2]),
-        role,
-        place,
-        from,
-      });
-      if (role === 'replica' && met !== master.root) met.upstream = master;
+    for (const place of about(from, name, `known-${role}`)) {
+      const reference = { host: place.values[1], port: Number(place.values[2]), role, place, from };
+      const met = from.container ? addresses.statedAt(reference) : addresses.resolve(reference);
+      if (!met) report.add('unknown', place, spelt(place, 3), WHY.staleMemory);
+      else if (role === 'replica' && met !== master.root && !from.container) repoint(met, master, report);
     }
+  }
+}
+
+/** For a sentinel whose file could not be read, or that is only mentioned. Any other watches just what it says. */
+function assumeWatches(
+  sentinels: readonly Instance[],
+  watches: Watch[],
+  { instances, report }: Findings,
+): void {
+  const silent = sentinels.filter(({ monitors, impliedRole }) => monitors.size === 0 && !impliedRole);
+  const roots = instances.filter((each) => !each.isSentinel && !each.upstream);
+  if (watches.length === 0 && silent.some(({ isIncomplete }) => isIncomplete) && roots.length === 1)
+    watches.push({ name: 'mymaster', master: roots[0], quorum: Math.min(DEFAULT_QUORUM, sentinels.length) });
+  for (const { place, label, isIncomplete, monitors } of silent) {
+    const assumed = isIncomplete ? watches : [];
+    for (const { name, master, quorum } of assumed)
+      monitors.set(name, { master, quorum, address: undefined });
+    if (assumed.length > 0) report.add('unknown', place, label, WHY.watchAssumed(assumed[0].master.label));
+    else report.add('warning', place, label, WHY.idleSentinel);
   }
 }
 
@@ -125,13 +180,13 @@ function completeQuorum(monitor: Setting, quorum: number, { instances, report }:
 }
 
 /** A sentinel's file names every address but its own. */
-function placeBesideData({ instances, report }: Findings): void {
+function placeBesideData({ instances, report }: Findings, addresses: Addresses): void {
   const hostsOf = (isSentinel: boolean): Set<string> =>
-    new Set(instances.flatMap((each) => (each.isSentinel === isSentinel && each.address) || []));
+    new Set(instances.flatMap((each) => (each.isSentinel === isSentinel && each.site.address) || []));
   const [watching, serving] = [hostsOf(true), hostsOf(false)];
-  const unplaced = instances.filter((each) => each.isSentinel && !each.address && !each.container);
+  const unplaced = instances.filter((each) => each.isSentinel && !each.site.address && !each.container);
   const bare = [...serving].filter((host) => !watching.has(host));
   if (unplaced.length !== 1 || bare.length !== 1 || ![...watching].some((host) => serving.has(host))) return;
-  unplaced[0].address = bare[0];
-  report.add('assumed', unplaced[0].place, unplaced[0].label, WHY.besideData(bare[0]));
+  addresses.assign(unplaced[0], { host: bare[0] });
+  report.add('assumed', unplaced[0].place, unplaced[0].label, ADDRESS_WHY.besideData(bare[0]));
 }

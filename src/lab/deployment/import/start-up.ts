@@ -10,25 +10,29 @@ import { joinWords } from '../../../redis/protocol/quoting.ts';
 import { directiveElsewhere } from '../../engines/foreign-directives.ts';
 import { lookalikeIn } from '../../scenario/pasted-text.ts';
 import type { Words } from '../words.ts';
+import { ADDRESS_WHY } from './address-reasons.ts';
 import { directiveNamed } from './directive-names.ts';
 import type { Instance, Setting } from './instance.ts';
 import { IMPORT_LIMITS, PastLimit } from './limits.ts';
 import { FIX, refusal, WHY } from './reasons.ts';
 import type { Report } from './report.ts';
 import { isSecret, spelt } from './settings.ts';
+import { isLoopbackName } from './site.ts';
 import { UNKNOWN_VALUE } from './variables.ts';
 
 const MOST_REFUSALS = 10;
 const UNRESOLVED = "Can't resolve instance hostname.";
 const UNBALANCED = 'Unbalanced quotes in configuration line';
 const REMOVED_SINCE = /^(gopher-enabled|glueoutputbuf|vm-.*|hash-max-zipmap-.*)$/;
+/** Those that Redis 8 and Redis Stack come with. */
+const DATA_MODULE = /(redisbloom|redisearch|rejson|redistimeseries|libjson|libsearch|libvalkey_?bloom)\.so$/;
 const OF_WINDOWS_PORT = /^(maxheap|heapdir|persistence-available)$/;
 
 /** Has the engine's own parser judge the settings, and keeps those that it took. */
 export function judgeStartUp(instance: Instance, report: Report): Config {
   if (instance.settings.length > IMPORT_LIMITS.settingsPerNode)
     throw new PastLimit(`settings of ${instance.label}`, IMPORT_LIMITS.settingsPerNode);
-  instance.hasPassword = instance.settings.some(setsPassword);
+  instance.doubts = [];
   instance.settings = instance.settings.filter((setting) => canBeJudged(setting, instance, report));
   let resolvesNames = false;
   for (let refusals = 0; ; refusals++) {
@@ -61,24 +65,21 @@ export function judgeStartUp(instance: Instance, report: Report): Config {
       instance.settings = instance.settings.filter((each) => each !== setting);
       continue;
     }
+    if (setting.name === 'user' && problem.message.includes('Unknown command')) {
+      instance.doubts.push({ setting, why: WHY.foreignRule });
+      instance.settings = instance.settings.filter((each) => each !== setting);
+      continue;
+    }
+    // A rule that Redis cannot read may be a password that has lost its mark.
+    const message = setting.name === 'user' ? problem.message.replace(/'[^]*'/, "'…'") : problem.message;
     const isKnown =
       directiveNamed(setting.name) !== undefined || /monitor|-(milliseconds|timeout)$/.test(setting.name);
     const subject = spelt(setting, isKnown ? (instance.isSentinel ? 2 : 1) : 0);
-    report.add(
-      'refused',
-      setting,
-      subject,
-      refusal(problem.message, fixFor(setting, problem.message, instance)),
-    );
+    report.add('refused', setting, subject, refusal(message, fixFor(setting, message, instance)));
     // Without its monitor line, every other line about that master would be refused too.
     if (setting.name === 'sentinel monitor') return config;
     instance.settings = instance.settings.filter((each) => each !== setting);
   }
-}
-
-function setsPassword({ name, values }: Setting): boolean {
-  if (name === 'user') return values[0] === 'default' && !values.includes('nopass');
-  return name === 'aclfile' || (name === 'requirepass' && values[0] !== '');
 }
 
 function lineOf(setting: Setting): string {
@@ -103,12 +104,12 @@ function canBeJudged(setting: Setting, instance: Instance, report: Report): bool
     );
     return false;
   }
-  const why = whyNotModelled(setting, instance);
-  if (why) {
-    report.add('notModelled', setting, spelt(setting, 0), why);
-    if (name === 'tls-port') instance.impliedPort = instance.port;
-    return false;
-  }
+  const [doubt, harmless] = [doubtAbout(setting, instance), whyHarmless(setting, instance)];
+  if (doubt) instance.doubts.push({ setting, why: doubt });
+  else if (harmless) report.add('notModelled', setting, spelt(setting, 0), harmless);
+  if (name === 'tls-port') instance.impliedPort = instance.port;
+  if (doubt === WHY.sentinelFlag) return true;
+  if (doubt ?? harmless) return false;
   if (isSecret(setting)) return values.length > 0;
   const stray = name === 'bind' && values.find((value) => /^(#|\/\/)/.test(value));
   if (stray) {
@@ -124,27 +125,43 @@ function canBeJudged(setting: Setting, instance: Instance, report: Report): bool
   return name === 'replicaof' || name === 'sentinel monitor';
 }
 
-function whyNotModelled({ name }: Setting, instance: Instance): Words | undefined {
-  if (/^(user|aclfile)$/.test(name)) return WHY.password;
+/** For a line that the lab cannot follow, and that could change whether a failover works. */
+function doubtAbout({ name, values, isFlag }: Setting, instance: Instance): Words | undefined {
+  const [value = ''] = values;
+  const isOn = !/^(0|no|)$/i.test(value);
   if (/^sentinel \S+-script$/.test(name)) return WHY.script;
-  if (name === 'loadmodule') return WHY.module;
+  if (name === 'sentinel monitor' && isFlag && !instance.configFile?.isRegenerated) return WHY.sentinelFlag;
+  if (name === 'loadmodule' && !DATA_MODULE.test(value)) return WHY.module;
+  // Beside a plain port, one for TLS serves only clients, unless the nodes are told to use it.
+  if (/^tls-(cluster|replication)$/.test(name) && isOn) return WHY.tls;
+  if (name === 'tls-port' && isOn && instance.value('port') === '0') return WHY.tls;
+  if (name === 'port' && instance.value('port') === '0' && !Number(instance.value('tls-port')))
+    return WHY.noPort;
+  if (name === 'bind-source-addr' && isLoopbackName(value)) return WHY.sourceAddress;
+  const isOfFork =
+    instance.isFork &&
+    !profileOf(instance.engine).directives.nameOf(name) &&
+    !/^(sentinel|rename-command|user)/.test(name);
+  return isOfFork ? WHY.ofFork : undefined;
+}
+
+/** For a line that the engine would refuse, though real Redis takes it and it has no part in a failover. */
+function whyHarmless({ name }: Setting, instance: Instance): Words | undefined {
+  if (name === 'loadmodule') return WHY.dataModule;
   const ofModule = inModule(name);
   if (ofModule) return elsewhereText(ofModule);
-  if (/^(tls-(port|cluster|replication)|rdma-port)$/.test(name)) return WHY.inert;
+  if (/^(tls-(port|cluster|replication)|rdma-port|aclfile)$/.test(name)) return WHY.inert;
   const isOfOtherVersion =
-    OF_WINDOWS_PORT.test(name) ||
-    (REMOVED_SINCE.test(name) && instance.isOlderThan(7, 0)) ||
-    (instance.isFork &&
-      !profileOf(instance.engine).directives.nameOf(name) &&
-      !/^(sentinel|rename-command)/.test(name));
+    OF_WINDOWS_PORT.test(name) || (REMOVED_SINCE.test(name) && instance.isOlderThan(7, 0));
   return isOfOtherVersion ? WHY.otherVersion : undefined;
 }
 
 function noteHostname(setting: Setting, instance: Instance, report: Report): void {
+  const isOld = instance.isOlderThan(6, 2);
+  if (isOld || UNKNOWN_VALUE.test(setting.values[1])) instance.config = { 'resolve-hostnames': 'yes' };
   if (UNKNOWN_VALUE.test(setting.values[1])) return;
-  if (instance.isOlderThan(6, 2))
-    report.add('warning', setting, spelt(setting), WHY.oldHostnames(instance.version ?? ''));
-  else report.add('refused', setting, spelt(setting), refusal(UNRESOLVED, FIX.hostname));
+  const why = isOld ? ADDRESS_WHY.oldHostnames(instance.version ?? '') : ADDRESS_WHY.namesNeedResolving;
+  report.add('warning', setting, spelt(setting), why);
 }
 
 function fixFor(setting: Setting, message: string, { engine = DEFAULT_ENGINE }: Instance): Words {

@@ -1,16 +1,16 @@
 import type { Topology } from '../../scenario/schema.ts';
 import { importDeployment, type Imported } from './import.ts';
-import type { Placement } from './options.ts';
+import type { ImportOptions, Placement } from './options.ts';
 import type { Status } from './report.ts';
 
 type Contents = Record<string, string | Uint8Array>;
 
-export function imported(files: Contents, placement?: Placement): Imported {
+export function imported(files: Contents, placement?: Placement, options?: ImportOptions): Imported {
   const bytesOf = (content: Contents[string]): Uint8Array =>
     typeof content === 'string' ? new TextEncoder().encode(content) : content;
   return importDeployment(
     Object.entries(files).map(([name, content]) => ({ name, content: bytesOf(content) })),
-    { placement },
+    { placement, ...options },
   );
 }
 

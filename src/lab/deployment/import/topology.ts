@@ -5,10 +5,15 @@ import { evenSlotRanges } from '../../../sharding/slots.ts';
 import type { Directives } from '../../scenario/fields.ts';
 import { defaultMastersOf, startingName } from '../../scenario/roster.ts';
 import type { Mode, NodeOptions, Topology } from '../../scenario/schema.ts';
-import { isLoopbackName, watchDirectivesOf } from './directives.ts';
+import type { Monitor } from '../../scenario/wiring.ts';
+import { clientsBeside } from './access.ts';
+import { watchDirectivesOf } from './directives.ts';
 import type { Instance } from './instance.ts';
+import { fileOptionsOf } from './node-files.ts';
+import type { Hosts } from './placement.ts';
 import { printable } from './report.ts';
 import type { Watch } from './sentinels.ts';
+import { wiringOf } from './wiring.ts';
 
 export interface Layout {
   mode: Mode;
@@ -18,7 +23,7 @@ export interface Layout {
 }
 
 /** As in an export. Such nodes keep their names. */
-function hasLabNames(servers: readonly Instance[]): boolean {
+export function hasLabNames(servers: readonly Instance[]): boolean {
   return servers.every(({ container }) => /^[mrn]\d+$/.test(container?.names[0] ?? ''));
 }
 
@@ -46,21 +51,18 @@ export function namesOf({ servers, sentinels }: Layout): Map<Instance, string> {
   );
 }
 
-export function hostOf({ host, address }: Instance): string | undefined {
-  const written = host ?? (address && isLoopbackName(address) ? 'localhost' : address);
-  return (
-    written
-      ?.replace(/[^\w.-]+/g, '-')
-      .replace(/^[\W_]+/, '')
-      .slice(0, 63) || undefined
-  );
+/** What the other parts of an import have worked out. */
+interface Parts {
+  names: ReadonlyMap<Instance, string>;
+  hosts: Hosts;
+  logins: Topology['clients'];
+  data: ReadonlyMap<Instance, string>;
 }
 
-export function topologyOf(
-  layout: Layout,
-  names: ReadonlyMap<Instance, string>,
-  data: ReadonlyMap<Instance, string>,
-): Topology {
+/** Settings that only one node's own entry may hold. */
+const OF_ONE_NODE = /^(replicaof|cluster-(port|enabled))$/;
+
+export function topologyOf(layout: Layout, { names, hosts, logins, data }: Parts): Topology {
   const { mode, servers, sentinels, watches } = layout;
   const masters = servers.filter(({ upstream, isSpare }) => !upstream && !isSpare);
   const replicas = masters.map(
@@ -70,17 +72,36 @@ export function topologyOf(
   const watchOf = (master: Instance): Watch | undefined => watches.find((each) => each.master === master);
   const quorum = watchOf(masters[0])?.quorum;
 
-  // What a sentinel says of every master is its own setting; the rest is that master's.
-  const said = (sentinel: Instance): Directives[] =>
-    watches.map(({ name }) => watchDirectivesOf(sentinel.model ?? sentinel, name));
-  const configs = new Map(
-    [...names.keys()].map((node) => [
-      node,
-      node.isSentinel ? { ...node.config, ...commonTo(said(node)) } : node.config,
-    ]),
-  );
+  // What a sentinel says of every master is its own setting. Of the rest, what all say of one is that master's.
+  const said = (sentinel: Instance, name: string): Directives => {
+    const { 'rename-command': _, ...settings } = watchDirectivesOf(sentinel, name);
+    return settings;
+  };
+  const ofAllMasters = (sentinel: Instance): Directives =>
+    commonTo([...sentinel.monitors.keys()].map((name) => said(sentinel, name)));
+  const ofMaster = (name: string): Directives =>
+    commonTo(
+      sentinels
+        .filter(({ monitors }) => monitors.has(name))
+        .map((each) => beyond(said(each, name), ofAllMasters(each))),
+    );
+  const monitorsOf = (sentinel: Instance): Record<string, Monitor> =>
+    Object.fromEntries(
+      [...sentinel.monitors].flatMap(([name, { address, quorum: own }]) => {
+        const watch = watches.find((each) => each.name === name);
+        const shared = { ...ofAllMasters(sentinel), ...(watch && ofMaster(name)) };
+        const config = beyond(watchDirectivesOf(sentinel, name), shared);
+        const monitor = present({ address, quorum: own === watch?.quorum ? undefined : own, config });
+        return (watch ?? address) ? [[name, monitor]] : [];
+      }),
+    );
+  const configs = new Map([...names.keys()].map((node) => [node, { ...node.config, ...ofAllMasters(node) }]));
   const [config, sentinelConfig] = [servers, sentinels].map((nodes) =>
-    commonTo(nodes.map((node) => configs.get(node) ?? {})),
+    Object.fromEntries(
+      Object.entries(commonTo(nodes.map((node) => configs.get(node) ?? {}))).filter(
+        ([name]) => !OF_ONE_NODE.test(name),
+      ),
+    ),
   );
 
   const engineOf = (node: Instance): EngineName => node.engine ?? DEFAULT_ENGINE;
@@ -88,22 +109,30 @@ export function topologyOf(
   const evenShares = evenSlotRanges(masters.length);
   const isEven = masters.every(({ slots }, index) => !slots || areEqual(slots, [evenShares[index]]));
   const optionsOf = (node: Instance, name: string): NodeOptions => {
-    const [watch, upstream, host] = [watchOf(node), node.upstream && names.get(node.upstream), hostOf(node)];
-    return present({
+    const [watch, upstream, host] = [
+      watchOf(node),
+      node.upstream && names.get(node.upstream),
+      hosts.byNode.get(node),
+    ];
+    const options = present({
       label: node.label === name ? undefined : printable(node.label),
       host: host === name ? undefined : host,
       engine: engineOf(node) === engine ? undefined : engineOf(node),
       replicaOf: upstream === followed[Number(name.slice(1)) - 1] ? undefined : upstream,
       ...node.restart,
+      ...wiringOf(node, names),
+      ...fileOptionsOf(node),
       slots: isEven ? undefined : node.slots?.map(formatRange).join(' '),
       masterName: watch?.name === defaultMasterName(masters.indexOf(node)) ? undefined : watch?.name,
       quorum: watch?.quorum === quorum ? undefined : watch?.quorum,
-      sentinelConfig:
-        watch && beyond(watchDirectivesOf(sentinels[0], watch.name), commonTo(said(sentinels[0]))),
+      sentinelConfig: watch && ofMaster(watch.name),
       config: beyond(configs.get(node) ?? {}, node.isSentinel ? sentinelConfig : config),
+      flags: node.flags,
       data: data.get(node),
     });
+    return node.isSentinel ? { ...options, monitors: monitorsOf(node) } : options;
   };
+  const beside = clientsBeside(servers);
   return present({
     mode,
     masters: masters.length,
@@ -114,6 +143,8 @@ export function topologyOf(
     engine: engine === DEFAULT_ENGINE ? undefined : engine,
     config,
     sentinelConfig,
+    clients: present({ ...logins, beside: beside && names.get(beside) }),
+    hosts: hosts.described,
     nodes: present(Object.fromEntries([...names].map(([node, name]) => [name, optionsOf(node, name)]))),
   });
 }

@@ -1,4 +1,4 @@
-import { isLoopbackName } from '../directives.ts';
+import { isLoopbackName } from '../site.ts';
 import { type Endpoint, entriesOf, type Output, valueOf } from './outputs.ts';
 import type { PastedNode } from './pasted-nodes.ts';
 

@@ -1,9 +1,9 @@
 import { isIpAddress } from '../../../../sim/addresses.ts';
 import { LIMITS } from '../../../limits.ts';
-import { isLoopbackName } from '../directives.ts';
 import { Instance } from '../instance.ts';
 import { PastLimit } from '../limits.ts';
 import type { Place, Report } from '../report.ts';
+import { isLoopbackName } from '../site.ts';
 import { Directory, endpointOf, listedReplicasOf, textOf } from './directory.ts';
 import { engineOf, liveSetting, serverSettingsOf, versionOf } from './live-settings.ts';
 import { type Endpoint, type Output, valueOf } from './outputs.ts';

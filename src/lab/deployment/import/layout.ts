@@ -1,0 +1,63 @@
+import { isIpAddress } from '../../../sim/addresses.ts';
+import { addressIn } from '../../scenario/wiring.ts';
+import { Addresses } from './addresses.ts';
+import { readOwnAddresses } from './announcements.ts';
+import { membersFromCreation } from './cluster-creation.ts';
+import { hasTable, membersFromTable } from './cluster-table.ts';
+import type { Findings, Instance } from './instance.ts';
+import { WHY } from './reasons.ts';
+import { linkReplicas, noteStatedMasters } from './replication.ts';
+import { watchesOf } from './sentinels.ts';
+import { inLabOrder, type Layout } from './topology.ts';
+
+/** Which of the instances make up the deployment, and who is meant to follow and watch whom. */
+export function layoutOf(findings: Findings): Layout {
+  const { instances, creations } = findings;
+  const addresses = new Addresses(findings);
+  readOwnAddresses(findings, addresses);
+  const isCluster =
+    hasTable(findings) || creations.length > 0 || instances.some(({ isClustered }) => isClustered);
+  const layout = (isCluster ? clusterLayoutOf : replicatedLayoutOf)(findings, addresses);
+  addresses.sites.shareLoopback([...layout.servers, ...layout.sentinels]);
+  return layout;
+}
+
+function clusterLayoutOf(findings: Findings, addresses: Addresses): Layout {
+  const { instances, report } = findings;
+  const isTabled = hasTable(findings);
+  const members = (isTabled ? membersFromTable : membersFromCreation)(findings, addresses);
+  for (const member of members.filter(
+    ({ impliedRole, isRunning }) => !impliedRole && !isRunning && !isTabled,
+  )) {
+    const { place, label, knownAs, isClustered, isIncomplete } = member;
+    if (knownAs && member.isOlderThan(7, 0) && !isIpAddress(addressIn(knownAs).host))
+      report.add('unknown', findings.creations[0], knownAs, WHY.oldCreation);
+    if (isClustered || isIncomplete) continue;
+    member.config = { ...member.config, 'cluster-enabled': 'no' };
+    report.add('warning', place, label, WHY.notClustered);
+  }
+  const spares = instances.filter((each) => each.container && each.isClustered && !members.includes(each));
+  for (const spare of spares) spare.isSpare = true;
+  return { mode: 'cluster', servers: inLabOrder([...members, ...spares]), sentinels: [], watches: [] };
+}
+
+function replicatedLayoutOf(findings: Findings, addresses: Addresses): Layout {
+  const { instances } = findings;
+  noteStatedMasters(findings, addresses);
+  linkReplicas(findings, addresses);
+  const watches = watchesOf(findings, addresses);
+  const servers = instances.filter(({ isSentinel }) => !isSentinel);
+  const isReplicated = servers.some(({ upstream }) => upstream);
+  const isWatched = ({ root }: Instance): boolean => watches.some(({ master }) => master === root);
+  const isInShard = (server: Instance): boolean =>
+    isWatched(server) || servers.some(({ upstream, root }) => upstream && root === server.root);
+  if (isReplicated || watches.length > 0) for (const server of servers) server.isSpare = !isInShard(server);
+  if (watches.length === 0)
+    return { mode: isReplicated ? 'replication' : 'standalone', servers, sentinels: [], watches };
+  return {
+    mode: 'sentinel',
+    servers: servers.filter((server) => server.isSpare || isWatched(server)),
+    sentinels: instances.filter(({ isSentinel }) => isSentinel),
+    watches,
+  };
+}

@@ -1,0 +1,53 @@
+import type { NodeOptions } from '../../scenario/schema.ts';
+import type { Instance } from './instance.ts';
+import { WHY } from './reasons.ts';
+import type { Place, Report } from './report.ts';
+
+/** What a node can save, and what of that is still there at its next start. */
+export function fileOptionsOf(node: Instance): Pick<NodeOptions, 'configFile' | 'storage' | 'failsAt'> {
+  const kind = node.storage?.kind;
+  return {
+    configFile: configFileOf(node),
+    storage: kind === 'tmpfs' ? kind : kind === 'read-only' ? 'readOnly' : undefined,
+    failsAt: node.exit?.at,
+  };
+}
+
+function configFileOf({ configFile, hasConfigFile }: Instance): NodeOptions['configFile'] {
+  if (!hasConfigFile) return 'none';
+  if (configFile?.access === 'read-only') return 'readOnly';
+  if (configFile?.isRegenerated) return 'regenerated';
+  return configFile?.access === 'unsavable' ? 'mounted' : undefined;
+}
+
+/** Warns of files that will fail a node, and finds those that several nodes would overwrite. */
+export function reportFiles(nodes: readonly Instance[], report: Report): void {
+  const sharers = new Map<string, { place: Place; labels: string[] }>();
+  const saves = (node: Instance, file: string, place: Place): void => {
+    const entry = sharers.get(file) ?? { place, labels: [] };
+    sharers.set(file, { ...entry, labels: [...entry.labels, node.label] });
+  };
+  for (const node of nodes) {
+    const { configFile, storage, exit, isSentinel, label } = node;
+    if (exit) report.add('warning', exit.place, label, exit.why);
+    if (isSentinel && configFile?.access === 'read-only')
+      report.add('warning', configFile.place, configFile.path, WHY.readOnlyConfig);
+    if (!isSentinel && storage?.kind === 'tmpfs') report.add('warning', storage.place, label, WHY.tmpfs);
+    // Only Sentinel makes a server save its config.
+    if (configFile?.sharedAs && configFile.access === 'writable' && nodes.some((each) => each.isSentinel))
+      saves(node, configFile.sharedAs, configFile.place);
+    if (storage?.sharedAs && !isSentinel)
+      for (const name of dataFilesOf(node)) saves(node, `${storage.sharedAs}/${name}`, storage.place);
+  }
+  for (const [file, { place, labels }] of sharers)
+    if (labels.length > 1)
+      report.add('unknown', place, file.split('/').at(-1) ?? file, WHY.sharedFile(labels.join(', ')));
+}
+
+function dataFilesOf(server: Instance): string[] {
+  const isAppending = server.value('appendonly')?.toLowerCase() === 'yes';
+  const data = isAppending
+    ? (server.value('appendfilename') ?? 'appendonly.aof')
+    : (server.value('dbfilename') ?? 'dump.rdb');
+  return [data, ...(server.isClustered ? [server.value('cluster-config-file') ?? 'nodes.conf'] : [])];
+}
