@@ -24,12 +24,13 @@ export function unwired(topology: Topology): Topology {
   const { nameMissDelay: _, clients, nodes = {}, ...rest } = withoutAddresses(topology);
   const logins = Object.entries(clients ?? {}).filter(([field]) => field !== 'beside');
   const masterNames = masterNamesOf(topology);
+  const plain = Object.entries(nodes)
+    .map(([name, node]) => [name, unwiredNode(node, masterNames)] as const)
+    .filter(([, node]) => Object.keys(node).length > 0);
   return {
     ...rest,
     ...(logins.length > 0 && { clients: Object.fromEntries(logins) }),
-    nodes: Object.fromEntries(
-      Object.entries(nodes).map(([name, node]) => [name, unwiredNode(node, masterNames)]),
-    ),
+    ...(plain.length > 0 && { nodes: Object.fromEntries(plain) }),
   };
 }
 

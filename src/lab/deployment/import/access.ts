@@ -35,7 +35,7 @@ export function readAccess(instance: Instance, nodes: readonly Instance[], repor
   if (!hasPeers && !isBridged && site.hosts.length === 0) {
     for (const each of [config, flags]) delete each.bind;
     if (bind && isShut) report.add('assumed', bind, spelt(bind), ADDRESS_WHY.local);
-    else if (isOn && !isGuarded(instance)) report.add('assumed', place, subject, ADDRESS_WHY.local);
+    else if (guard && isOn && !isGuarded(instance)) report.add('assumed', place, subject, ADDRESS_WHY.local);
     return;
   }
   if (isOn) (guard?.isFlag && instance.hasConfigFile ? flags : config)['protected-mode'] = 'yes';

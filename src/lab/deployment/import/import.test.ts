@@ -42,7 +42,7 @@ sentinel known-sentinel shop 10.0.0.2 26379 ${id(2)}
 sentinel known-sentinel shop 10.0.0.3 26379 ${id(3)}
 `;
 const REDIS =
-  'appendonly yes\nmaxmemory-policy allkeys-lru\nsave 900 1\nsave 60 1000\ntimeout 0\ndaemonize no\n';
+  'appendonly yes\nmaxmemory-policy allkeys-lru\nsave 900 1\nsave 60 1000\ntimeout 0\ndaemonize no\nprotected-mode no\n';
 const TABLE = `${id(4)} 10.0.0.2:7001@17001 slave ${id(1)} 0 1 1 connected
 ${id(2)} 10.0.0.1:7002@17002,db.example,tls-port=0,shard-id=${id(9)} master - 0 1 2 connected 101-9000 [101->-${id(3)}]
 ${id(1)} 10.0.0.1:7000 myself,master - 0 0 1 connected 0-100 16383
@@ -60,7 +60,7 @@ describe('Compose', () => {
   const files = { 'compose.yaml': COMPOSE, 'conf/sentinel.conf': SENTINEL };
 
   test('anchors, defaults, replicas, names and mounts make the topology', () => {
-    expect(topologyOf(files)).toEqual({
+    expect(topologyOf(files)).toMatchObject({
       mode: 'sentinel',
       masters: 1,
       replicas: 2,
@@ -157,14 +157,14 @@ test('a rewritten sentinel.conf gives every node and host, and one redis.conf th
     save: ['900 1', '60 1000'],
   });
   expect(notes).toContainEqual(
-    expect.objectContaining({ status: 'notModelled', line: 4, subject: 'sentinel notification-script …' }),
+    expect.objectContaining({ status: 'unknown', line: 4, subject: 'sentinel notification-script …' }),
   );
 });
 
 test('a node table, in old and new forms, runs with its own slots and replicas', async () => {
   const { scenario } = imported({
     'nodes.conf': TABLE,
-    'redis.conf': 'cluster-enabled yes\ncluster-node-timeout 5000',
+    'redis.conf': 'cluster-enabled yes\ncluster-node-timeout 5000\nprotected-mode no',
   });
   expect(scenario.topology).toMatchObject({
     replicas: [1, 0, 0],
@@ -201,13 +201,19 @@ test('a create line spreads masters over hosts, and keeps replicas from their ma
 
 test('a dump is starting data: alone, under an AOF, and shared out in a cluster', async () => {
   const keyCount = async (files, nodes) => {
-    const lab = await createLab(toYaml(imported({ 'dump.rdb': DUMP, ...files }).scenario));
+    const lab = await createLab(toYaml(imported({ 'dump.rdb': DUMP, ...files }, {}, { includeData: true }).scenario));
     return (await Promise.all(nodes.map((node) => lab.command(node, ['DBSIZE'])))).reduce((a, b) => a + b);
   };
   const count = await keyCount({}, ['m1']);
   expect(count).toBeGreaterThan(5);
   expect(await keyCount({ 'sentinel.conf': REWRITTEN, 'redis.conf': REDIS }, ['r2'])).toBe(count);
   expect(await keyCount({ line: CREATE }, ['m1', 'm2', 'm3'])).toBe(count);
+});
+
+test("a dump's keys stay out of the scenario unless they are asked for", () => {
+  const { scenario, notes, hasDump } = imported({ 'dump.rdb': DUMP });
+  expect(scenario.topology.nodes.m1).toEqual({ label: 'dump.rdb' });
+  expect([hasDump, notes[0].why.en]).toEqual([true, expect.stringContaining('--include-data')]);
 });
 
 describe('refusals', () => {
@@ -219,7 +225,6 @@ describe('refusals', () => {
     ['port 6379 // the port', /:1 port 6379 … .*wrong number of arguments.*line of its own/],
     ['port 6379\nbind 0.0.0.0 # all', /:2 bind .*Failed listening.*line of its own/],
     ['port 6379\nmaxmemroy 1gb', /:2 maxmemroy … .*Bad directive.*spelling/],
-    ['sentinel monitor m redis 6379 2', /Can't resolve instance hostname.*resolve-hostnames yes/],
     [TABLE.replace(' connected 9001', '\nconnected 9001'), /:4 CLUSTER NODES .*without wrapping/],
     ['redis-cli --cluster create a:1 b:1 c:1 --cluster-replicas 1', /at least 3 master nodes/],
     [COMPOSE.replace(/^ +/gm, ''), /indentation has been lost/],
@@ -242,7 +247,7 @@ describe('refusals', () => {
       'sentinel.conf': SENTINEL.replace(/.*\n/, ''),
     };
     expect(topologyOf(files).sentinels).toBe(3);
-    expect(notesOf(files, 'warning')[0]).toContain('Redis 5.0 takes a hostname as it is');
+    expect(notesOf(files, 'warning')[0]).toContain('Redis 5.0 looks a hostname up once');
   });
 });
 

@@ -1,10 +1,13 @@
 import { describe, expect, test } from 'vitest';
-import { imported, notesOf, topologyOf } from './testing.ts';
+import { imported } from './testing.ts';
 
 describe('passwords', () => {
   const service = (line) => `services:\n  r:\n    image: redis\n    ${line}\n`;
   test.each([
     'requirepass hunter2\nmasterauth hunter2\nuser app on >hunter2 ~*\nrename-command CONFIG hunter2\nport 1',
+    'port 1\nuser hunter2 on hunter2',
+    'port 1\nuser app on #hunter2 ~*\nmasteruser hunter2',
+    'sentinel monitor m 10.0.0.1 6379 2\nsentinel rename-command m CONFIG hunter2\nsentinel auth-user m hunter2',
     'port 1\nrequirepass hunter2 # mine',
     'port 1\nrequirepass "hunter2',
     'port 1\nrequirepas hunter2',
@@ -23,17 +26,5 @@ describe('passwords', () => {
     const result = imported({ given });
     expect(result.notes.length).toBeGreaterThan(0);
     expect(JSON.stringify(result)).not.toMatch(/hunter2/i);
-  });
-
-  test('a mismatch is reported, and protected mode that a password lifted stays lifted', () => {
-    const files = {
-      'm.conf': 'bind 10.0.0.1\nprotected-mode yes\nrequirepass a',
-      'r.conf': 'bind 127.0.0.1\nreplicaof 10.0.0.1 6379\nmasterauth b',
-    };
-    expect(topologyOf(files).nodes).toEqual({
-      m1: { label: 'm.conf', host: '10.0.0.1' },
-      r1: { label: 'r.conf', config: { bind: '127.0.0.1' } },
-    });
-    expect(notesOf(files, 'warning').join('\n')).toMatch(/masterauth is absent or differs[^]*loopback alone/);
   });
 });

@@ -8,6 +8,7 @@ import { readAccess } from './access.ts';
 import { hasTable } from './cluster-table.ts';
 import { startingDataOf } from './data.ts';
 import { readDirectives } from './directives.ts';
+import { isUntouchedExport } from './exported.ts';
 import { lendSettings } from './implied.ts';
 import type { Findings, Instance } from './instance.ts';
 import { layoutOf } from './layout.ts';
@@ -19,7 +20,7 @@ import { WHY } from './reasons.ts';
 import { spelt } from './settings.ts';
 import { sourcesOf } from './sources.ts';
 import { judgeStartUp } from './start-up.ts';
-import { hasLabNames, type Layout, namesOf, topologyOf } from './topology.ts';
+import { namesOf, topologyOf } from './topology.ts';
 
 const NOWHERE = { file: '' };
 /** In 2100. */
@@ -57,7 +58,7 @@ export function scenarioOf(findings: Findings): Scenario | undefined {
   const hosts = hostsOf(names, findings);
   const { byMaster: data, savedAtSeconds } = startingDataOf(layout.servers, findings);
   const topology = topologyOf(layout, { names, hosts, logins, data });
-  const isExport = isUntouchedExport(layout, findings);
+  const isExport = isUntouchedExport(layout);
   // A cluster that has a table is formed already, and one that has data could not be created.
   const isFormed = layout.mode === 'cluster' && (hasTable(findings) || data.size > 0);
   const isDated = savedAtSeconds > 0 && savedAtSeconds < LATEST_EPOCH_SECONDS;
@@ -103,23 +104,4 @@ function reportDoubts(
     if (!names.has(instance) && !isModel && !isIdle)
       report.add('warning', instance.place, instance.label, WHY.outsider);
   }
-}
-
-/** An export's loopback addresses only stand in for the lab's own. While nothing is wrong with them, they go again. */
-function isUntouchedExport({ servers, sentinels }: Layout, { report }: Findings): boolean {
-  const isAsExported = ({ host, isBridged, site, settings }: Instance): boolean =>
-    host !== undefined &&
-    !isBridged &&
-    site.hosts.length === 0 &&
-    !settings.some(({ name }) => name.includes('announce-'));
-  const nodes = [...servers, ...sentinels];
-  return (
-    hasLabNames(servers) &&
-    nodes.every(isAsExported) &&
-    new Set(nodes.map(({ port }) => port)).size === nodes.length &&
-    sentinels.every(
-      ({ monitors }) => [...monitors.keys()].join() === [...sentinels[0].monitors.keys()].join(),
-    ) &&
-    !report.notes.some(({ status, why }) => status === 'warning' && why?.en !== WHY.noReplicas.en)
-  );
 }
