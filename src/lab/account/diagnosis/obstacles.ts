@@ -28,7 +28,7 @@ export function obstacleBetween(
   if (refusal) return refusal;
   if (node.server?.part(Listening).isLoopbackOnly) return { kind: 'boundToLoopback', ...pair };
   if (areOnSeparateNetworks(asker, node, world)) return { kind: 'separateNetworks', ...pair };
-  if (!dial || world.addressing.reached(dial.address, asker.machine) === node) return undefined;
+  if (!dial || world.addressing.reached(dial.address, asker) === node) return undefined;
   const address = labelOf(dial.address);
   return dial.setting
     ? { kind: 'misconfigured', ...pair, setting: dial.setting, address }

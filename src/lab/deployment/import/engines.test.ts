@@ -38,6 +38,7 @@ test("a setting is kept when it differs from its own engine's default", () => {
   expect(topologyOf(composeOf('valkey/valkey:9', options)).config).toEqual({
     'lazyfree-lazy-expire': 'no',
     'slowlog-max-len': 5,
+    masterauth: 'password-1',
   });
   expect(JSON.stringify(imported(composeOf('redis:7.2', options)))).not.toContain('hunter2');
 });
@@ -56,7 +57,7 @@ test.each(['redis-8.8', 'valkey-9.1'])(
   async (engine) => {
     const site = new Site('', {}, engine);
     for (const line of ['HSETEX h EX 1000 FIELDS 1 a 1', 'SAVE']) site.run(line);
-    const { scenario } = imported({ 'dump.rdb': toArray(site.files['dump.rdb']) });
+    const { scenario } = imported({ 'dump.rdb': toArray(site.files['dump.rdb']) }, {}, { includeData: true });
     expect(scenario.topology.engine).toBe(engine);
     const lab = await createLab(scenario);
     expect((await lab.command('m1', ['HTTL', 'h', 'FIELDS', 1, 'a']))[0]).toBeGreaterThan(900);

@@ -1,6 +1,9 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { createLab } from '../../lab.ts';
+import { Checkers } from '../../checkers/checkers.ts';
+import { createLab, labOver, serialiser } from '../../lab.ts';
+import { Run } from '../../run.ts';
+import { readScenario } from '../../scenario/read.ts';
 import { toYaml } from '../../scenario/write.ts';
 import { imported, notesOf, topologyOf } from './testing.ts';
 
@@ -49,15 +52,19 @@ async function started(files, { placement = {}, topology = {} } = {}) {
   const { scenario, notes } = imported(files, placement);
   expect(notes.filter(({ status }) => status === 'refused')).toEqual([]);
   const load = [{ name: 'shop', rate: 5, writes: 1 }];
-  const lab = await createLab(toYaml({ ...scenario, topology: { ...scenario.topology, ...topology }, load }));
-  const served = async () => (await lab.summary()).loads.shop.ok;
+  const yaml = toYaml({ ...scenario, topology: { ...scenario.topology, ...topology }, load });
+  const run = new Run(await readScenario(yaml));
+  const checkers = new Checkers(run, false);
+  await run.advanceTo(0);
+  const lab = labOver(run, serialiser(), () => checkers);
+  const served = () => checkers.tallies.get('shop')?.ok ?? 0;
   return Object.assign(lab, {
     log: async () => (await lab.logs()).map(({ text }) => text).join('\n'),
     /** Whether the application's writes succeed in the next two seconds. */
     async takesWrites() {
-      const before = await served();
+      const before = served();
       await lab.advance(2000);
-      return (await served()) > before;
+      return served() > before;
     },
     async survives(action = { kill: 'm1' }) {
       await lab.do(action);

@@ -93,7 +93,7 @@ export class Instance {
     const talksTls = ['tls-replication', 'tls-cluster'].some(
       (name) => this.value(name)?.toLowerCase() === 'yes',
     );
-    const stated = talksTls ? secure || plain : plain || secure;
+    const stated = talksTls || plain === 0 ? secure || plain : plain;
     return this.impliedPort ?? (stated || (this.isSentinel ? 26379 : 6379));
   }
 

@@ -18,6 +18,13 @@ function sourceOf(setting: Setting): Source {
   return { ...placeOf(setting), ...(as && { as }), ...(spelling !== name && { spelling }) };
 }
 
+/** A directive that has a line for each command or user is also found by that, as in `rename-command SLAVEOF`. */
+function keysOf(setting: Setting): string[] {
+  const [name, [first]] = [directiveOf(setting), setting.values];
+  if (setting.name === 'rename-command') return [name, `${name} ${first.toUpperCase()}`];
+  return name === 'user' ? [name, `${name} ${first}`] : [name];
+}
+
 /** Where the user would write a setting that the node lacks. */
 function additionsOf({ settings, container, place, isRunning, hasConfigFile, configFile }: Instance): Source {
   if (isRunning) return { ...placeOf(place), as: 'live' };
@@ -52,7 +59,7 @@ export function sourcesOf(node: Instance): NodeSources {
     at: placeOf(node.place),
     ...((model ?? !node.impliedRole) && { additions: additionsOf(model ?? node) }),
     ...(written.length > 0 && {
-      settings: Object.fromEntries(written.map((setting) => [directiveOf(setting), sourceOf(setting)])),
+      settings: Object.fromEntries(written.flatMap((setting) => keysOf(setting).map((key) => [key, sourceOf(setting)]))),
     }),
     ...(facts.length > 0 && { facts: Object.fromEntries(facts) }),
   };
