@@ -79,8 +79,13 @@ export class Transcript {
   constructor(private readonly world: World) {
     const { simulation, operator, cli, code, requestDone } = world;
     const nowMs = (): number => nsToMs(simulation.scheduler.nowNs);
+    // A deployment that boots from its own files may fail to, so each warning of that time is kept once, at time 0.
+    const bootWarnings = world.scenario.start === 'booted' ? new Set<string>() : undefined;
+    const isNewWarning = (line: string): boolean =>
+      bootWarnings?.has(line) === false && !!bootWarnings.add(line);
     simulation.logged.on(({ name }, text, level) => {
-      if (nowMs() >= 0) this.noteLine({ at: nowMs(), node: name, text: toText(text), level });
+      if (nowMs() >= 0 || (level === 'warning' && isNewWarning(`${name} ${text}`)))
+        this.noteLine({ at: Math.max(0, nowMs()), node: name, text: toText(text), level });
     });
     operator.sent.on((exchange) => exchange.reply === undefined && this.noteSent(exchange));
     operator.answered.on((exchange) => this.noteAnswer(exchange, nowMs()));

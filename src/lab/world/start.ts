@@ -19,8 +19,10 @@ const DEFAULT_SYNC_DELAY_SECONDS = 5;
 const SERVER_SPREAD_NS = SECOND;
 const SENTINEL_SPREAD_NS = 2 * SECOND;
 const COLD_SPREAD_NS = 10 * MILLISECOND;
-/** A sentinel that has missed a replica asks again after 10 s, and a new cluster takes as long to agree. */
-const DISCOVERY_NS = 12 * SECOND;
+/** Sentinels that know nobody yet start once the replicas have dialled, or they would hear of them only 10 s later. */
+const REPLICAS_DIALLED_NS = 3 * SECOND;
+/** What a booted start takes besides the first sync: for sentinels to exchange hellos, or a new cluster to agree. */
+const DISCOVERY_NS = { replication: 0, sentinel: 4 * SECOND, cluster: 12 * SECOND };
 /** Long enough for a client to look up its servers. */
 const LOAD_LEAD_NS = 100 * MILLISECOND;
 
@@ -51,7 +53,7 @@ function settlingNs({ start, topology, network }: Scenario): number {
   const replicas = new Set(roster.filter(({ role }) => role === 'replica').map(({ name }) => name));
   const links = 1 + roster.filter(({ replicaOf }) => replicaOf && replicas.has(replicaOf)).length;
   const handshakeNs = Math.round(12 * ((network?.latency ?? 0) + (network?.zoneLatency ?? 0))) * MILLISECOND;
-  const discoveryNs = start === 'booted' && topology.mode !== 'replication' ? DISCOVERY_NS : 0;
+  const discoveryNs = start === 'booted' ? DISCOVERY_NS[topology.mode] : 0;
   return SECOND + discoveryNs + links * ((syncSeconds + 3) * SECOND + handshakeNs);
 }
 
@@ -72,7 +74,8 @@ export function launchAll(world: World): void {
   };
   for (const node of world.nodes.values()) {
     if (isCold) launch(node, 0, COLD_SPREAD_NS);
-    else if (node.isSentinel) launch(node, SERVER_SPREAD_NS, SENTINEL_SPREAD_NS);
+    else if (node.isSentinel)
+      launch(node, isSettled ? SERVER_SPREAD_NS : REPLICAS_DIALLED_NS, SENTINEL_SPREAD_NS);
     else launch(node, 0, SERVER_SPREAD_NS);
   }
   if (world.proxy) launch(world.proxy, isCold ? COLD_SPREAD_NS : SERVER_SPREAD_NS, COLD_SPREAD_NS);

@@ -7,11 +7,15 @@ export function isUntouchedExport({ mode, servers, sentinels, watches }: Layout)
   const nodes = [...servers, ...sentinels];
   const addressOf = (node: Instance | undefined): string | undefined => node && `${LOOPBACK}:${node.port}`;
   const isOnLoopback = ({ host, isBridged, site, settings }: Instance): boolean =>
-    host !== undefined && !isBridged && site.hosts.length === 0 && !settings.some(({ name }) => name.includes('announce-'));
+    host !== undefined &&
+    !isBridged &&
+    site.hosts.length === 0 &&
+    !settings.some(({ name }) => name.includes('announce-'));
   const followsRightly = ({ isClustered, replicaOf, upstream }: Instance): boolean =>
     mode === 'cluster' ? isClustered : replicaOf?.values.join(':') === addressOf(upstream);
   const watchesRightly = ({ monitors }: Instance): boolean =>
-    monitors.size === watches.length && watches.every(({ name, master }) => monitors.get(name)?.address === addressOf(master));
+    monitors.size === watches.length &&
+    watches.every(({ name, master }) => monitors.get(name)?.address === addressOf(master));
   return (
     hasLabNames(servers) &&
     nodes.every(isOnLoopback) &&

@@ -52,7 +52,9 @@ async function started(files, { placement = {}, topology = {} } = {}) {
   const { scenario, notes } = imported(files, placement);
   expect(notes.filter(({ status }) => status === 'refused')).toEqual([]);
   const load = [{ name: 'shop', rate: 5, writes: 1 }];
-  const yaml = toYaml({ ...scenario, topology: { ...scenario.topology, ...topology }, load });
+  // A replica that is refused dials again at once, as in Redis, which costs less on a slower network.
+  const network = { latency: 5 };
+  const yaml = toYaml({ ...scenario, topology: { ...scenario.topology, ...topology }, network, load });
   const run = new Run(await readScenario(yaml));
   const checkers = new Checkers(run, false);
   await run.advanceTo(0);
@@ -119,7 +121,10 @@ describe('a sound deployment serves, and fails over', () => {
         'master.conf': 'bind 127.0.0.1\nport 7001\nrepl-diskless-sync-delay 0',
         'replica.conf': 'bind 127.0.0.1\nport 7002\nreplicaof 127.0.0.1 7001',
         ...Object.fromEntries(
-          [1, 2, 3].map((each) => [`s${each}.conf`, `port 700${each + 2}\n${WATCH.replace('db 6379', 'localhost 7001')}`]),
+          [1, 2, 3].map((each) => [
+            `s${each}.conf`,
+            `port 700${each + 2}\n${WATCH.replace('db 6379', 'localhost 7001')}`,
+          ]),
         ),
       },
       'beside an unrelated server with a module and a password of its own': composed({
@@ -139,17 +144,37 @@ describe('a sound deployment serves, and fails over', () => {
 describe('a deployment that serves, but cannot fail over', () => {
   const NO_REPLICA = '-failover-abort-no-good-slave';
   test.each([
-    ['a replica announces loopback', composed({ copy: { flags: '--replica-announce-ip 127.0.0.1' } }), NO_REPLICA],
-    ['a replica announces a closed port', composed({ copy: { flags: '--replica-announce-port 7002' } }), NO_REPLICA],
+    [
+      'a replica announces loopback',
+      composed({ copy: { flags: '--replica-announce-ip 127.0.0.1' } }),
+      NO_REPLICA,
+    ],
+    [
+      'a replica announces a closed port',
+      composed({ copy: { flags: '--replica-announce-port 7002' } }),
+      NO_REPLICA,
+    ],
     ['a replica has the wrong port', composed({ copy: { flags: '--replicaof db 6380' } }), NO_REPLICA],
     ['a replica has the wrong name', composed({ copy: { flags: '--replicaof bd 6379' } }), NO_REPLICA],
-    ['a replica looks on its own loopback', composed({ copy: { flags: '--replicaof localhost 6379' } }), NO_REPLICA],
+    [
+      'a replica looks on its own loopback',
+      composed({ copy: { flags: '--replicaof localhost 6379' } }),
+      NO_REPLICA,
+    ],
     ['a replica listens on loopback alone', composed({ copy: { flags: '--bind 127.0.0.1' } }), NO_REPLICA],
-    ['a replica binds an address that it lacks', composed({ copy: { flags: '--bind 10.9.9.9' } }), 'Cannot assign'],
+    [
+      'a replica binds an address that it lacks',
+      composed({ copy: { flags: '--bind 10.9.9.9' } }),
+      'Cannot assign',
+    ],
     ['a replica is protected by default', configs({ both: '', master: 'protected-mode no' }), NO_REPLICA],
     [
       'a replica behind a published port does not announce it',
-      composed({ ...PUBLISHED, copy: { ...PUBLISHED.copy, flags: '--replicaof 192.0.2.7 7001' }, conf: BY_MACHINE }),
+      composed({
+        ...PUBLISHED,
+        copy: { ...PUBLISHED.copy, flags: '--replicaof 192.0.2.7 7001' },
+        conf: BY_MACHINE,
+      }),
       NO_REPLICA,
     ],
     [
@@ -162,13 +187,24 @@ describe('a deployment that serves, but cannot fail over', () => {
       composed({ both: '--requirepass pw --masterauth PW', conf: `${WATCH}sentinel auth-pass shop pw` }),
       'WRONGPASS',
     ],
-    ['SLAVEOF is renamed away', composed({ both: '--rename-command SLAVEOF ""' }), '-failover-abort-slave-timeout'],
     [
-      'the sentinels are told another new name',
-      composed({ both: '--rename-command SLAVEOF a1', conf: `${WATCH}sentinel rename-command shop SLAVEOF a2` }),
+      'SLAVEOF is renamed away',
+      composed({ both: '--rename-command SLAVEOF ""' }),
       '-failover-abort-slave-timeout',
     ],
-    ['the sentinels were copied with their id', composed({ conf: `${WATCH}sentinel myid ${'a'.repeat(40)}` }), '+sdown'],
+    [
+      'the sentinels are told another new name',
+      composed({
+        both: '--rename-command SLAVEOF a1',
+        conf: `${WATCH}sentinel rename-command shop SLAVEOF a2`,
+      }),
+      '-failover-abort-slave-timeout',
+    ],
+    [
+      'the sentinels were copied with their id',
+      composed({ conf: `${WATCH}sentinel myid ${'a'.repeat(40)}` }),
+      '+sdown',
+    ],
   ])('%s', async (_, files, line) => {
     const lab = await started(files);
     expect(await lab.takesWrites()).toBe(true);
@@ -179,14 +215,26 @@ describe('a deployment that serves, but cannot fail over', () => {
 
 describe('a deployment that never works still runs, and shows why', () => {
   test.each([
-    ["Sentinel's config is read-only", composed({ watch: { command: 'redis-sentinel /etc/watch.conf' } }), 'is not writable'],
-    ['names are not resolved', composed({ conf: WATCH.replace(/.*\n/, '') }), "Can't resolve instance hostname"],
+    [
+      "Sentinel's config is read-only",
+      composed({ watch: { command: 'redis-sentinel /etc/watch.conf' } }),
+      'is not writable',
+    ],
+    [
+      'names are not resolved',
+      composed({ conf: WATCH.replace(/.*\n/, '') }),
+      "Can't resolve instance hostname",
+    ],
     [
       'the sentinels are on another network',
       composed({ watch: { networks: ['ops'] }, top: { networks: { ops: {} } } }),
       "Failed to resolve hostname 'db'",
     ],
-    ['the sentinels have the wrong port', composed({ conf: WATCH.replace('6379', '6380') }), '+sdown master shop'],
+    [
+      'the sentinels have the wrong port',
+      composed({ conf: WATCH.replace('6379', '6380') }),
+      '+sdown master shop',
+    ],
     ['the master listens on loopback alone', configs({ master: 'bind 127.0.0.1' }), 'Connection refused'],
     ['protected mode is left at its default', configs({ both: '' }), 'DENIED'],
   ])('%s', async (_, files, line) => {
@@ -199,13 +247,24 @@ describe('a deployment that never works still runs, and shows why', () => {
 
 describe('a restart', () => {
   const KEEPS_CONFIG = { command: 'redis-server /conf/redis.conf', volumes: ['./copy:/conf'], user: 'root' };
-  const withFile = (copy) => ({ ...composed({ copy: { ...KEEPS_CONFIG, ...copy } }), 'copy/redis.conf': 'replicaof db 6379' });
+  const withFile = (copy) => ({
+    ...composed({ copy: { ...KEEPS_CONFIG, ...copy } }),
+    'copy/redis.conf': 'replicaof db 6379',
+  });
   test.each([
     ['keeps a promotion that is saved in a file', withFile({}), 'master'],
     ['undoes one where there is no file', composed(), 'slave'],
-    ['undoes one where a flag overrides the file', withFile({ command: `${KEEPS_CONFIG.command} --replicaof db 6379` }), 'slave'],
+    [
+      'undoes one where a flag overrides the file',
+      withFile({ command: `${KEEPS_CONFIG.command} --replicaof db 6379` }),
+      'slave',
+    ],
     ['undoes one where the file is read-only', withFile({ volumes: ['./copy:/conf:ro'] }), 'slave'],
-    ['undoes one where the file is mounted by itself', withFile({ volumes: ['./copy/redis.conf:/conf/redis.conf'] }), 'slave'],
+    [
+      'undoes one where the file is mounted by itself',
+      withFile({ volumes: ['./copy/redis.conf:/conf/redis.conf'] }),
+      'slave',
+    ],
     [
       'undoes one where a script copies the file afresh',
       withFile({ command: 'sh -c "cp /conf/redis.conf /data/ && redis-server /data/redis.conf"' }),
@@ -224,7 +283,9 @@ describe('a restart', () => {
     ['kept:/data', 'v'],
   ])('by Docker with the volume %j leaves %j', async (volume, value) => {
     const redis = { image: 'redis:7.2', command: '--appendonly yes', restart: 'always', volumes: [volume] };
-    const lab = await started({ 'compose.yaml': JSON.stringify({ services: { redis }, volumes: { kept: {} } }) });
+    const lab = await started({
+      'compose.yaml': JSON.stringify({ services: { redis }, volumes: { kept: {} } }),
+    });
     await lab.command('m1', ['SET', 'k', 'v']);
     expect(await lab.survives()).toBe(true);
     expect(await lab.command('m1', ['GET', 'k'])).toBe(value);
@@ -253,7 +314,9 @@ describe('hosts', () => {
     const { scenario } = imported(composed(), PLACEMENT, { zones: { a: 'east', copy: 'west' } });
     expect(scenario.topology.hosts).toEqual({ a: { zone: 'east' }, b: { zone: 'west' } });
     expect(scenario.imported.assumesOneMachine).toBeUndefined();
-    expect(await (await started(composed(), { placement: PLACEMENT })).survives({ powerOff: 'a' })).toBe(true);
+    expect(await (await started(composed(), { placement: PLACEMENT })).survives({ powerOff: 'a' })).toBe(
+      true,
+    );
   });
 
   function cluster(portsOf) {
@@ -304,7 +367,10 @@ describe('what was not understood', () => {
     [configs({ master: 'aclfile /etc/users.acl' }), 'aclfile'],
     [configs({ master: 'include /etc/more.conf' }), '/etc/more.conf'],
     [configs({ replica: 'replica-announce-port 7000' }), 'replica-announce-port 7000'],
-    [configs({ watch: 'sentinel client-reconfig-script shop /bin/move' }), 'sentinel client-reconfig-script …'],
+    [
+      configs({ watch: 'sentinel client-reconfig-script shop /bin/move' }),
+      'sentinel client-reconfig-script …',
+    ],
     [composed({ conf: WATCH.replace(' db ', ' 172.18.0.2 ') }), '172.18.0.2:6379'],
   ])('%#: stays in the scenario, and is first in the report', (files, subject) => {
     expect(unknownsOf(files)).toContain(subject);
@@ -312,14 +378,19 @@ describe('what was not understood', () => {
   });
 
   test('does not include what cannot change the outcome', () => {
-    const master = 'tls-port 6390\ntls-replication no\nloadmodule /opt/rejson.so\nlogfile /var/log/r\nio-threads 4';
+    const master =
+      'tls-port 6390\ntls-replication no\nloadmodule /opt/rejson.so\nlogfile /var/log/r\nio-threads 4';
     expect(unknownsOf(configs({ master }))).toBeUndefined();
   });
 });
 
 test('each setting keeps its file, its line and its spelling', () => {
   const { sources } = imported(configs({ replica: 'slave-priority 0' })).scenario.imported;
-  expect(sources.r1.settings['replica-priority']).toEqual({ file: 'replica.conf', line: 4, spelling: 'slave-priority' });
+  expect(sources.r1.settings['replica-priority']).toEqual({
+    file: 'replica.conf',
+    line: 4,
+    spelling: 'slave-priority',
+  });
   expect(sources.s2.settings.monitor).toEqual({ file: 'sentinel-2.conf', line: 2 });
   expect(imported(composed()).scenario.imported.sources.r1).toMatchObject({
     settings: { replicaof: { file: 'compose.yaml', as: 'flag' } },

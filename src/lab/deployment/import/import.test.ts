@@ -201,7 +201,9 @@ test('a create line spreads masters over hosts, and keeps replicas from their ma
 
 test('a dump is starting data: alone, under an AOF, and shared out in a cluster', async () => {
   const keyCount = async (files, nodes) => {
-    const lab = await createLab(toYaml(imported({ 'dump.rdb': DUMP, ...files }, {}, { includeData: true }).scenario));
+    const lab = await createLab(
+      toYaml(imported({ 'dump.rdb': DUMP, ...files }, {}, { includeData: true }).scenario),
+    );
     return (await Promise.all(nodes.map((node) => lab.command(node, ['DBSIZE'])))).reduce((a, b) => a + b);
   };
   const count = await keyCount({}, ['m1']);

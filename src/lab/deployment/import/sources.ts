@@ -59,7 +59,9 @@ export function sourcesOf(node: Instance): NodeSources {
     at: placeOf(node.place),
     ...((model ?? !node.impliedRole) && { additions: additionsOf(model ?? node) }),
     ...(written.length > 0 && {
-      settings: Object.fromEntries(written.flatMap((setting) => keysOf(setting).map((key) => [key, sourceOf(setting)]))),
+      settings: Object.fromEntries(
+        written.flatMap((setting) => keysOf(setting).map((key) => [key, sourceOf(setting)])),
+      ),
     }),
     ...(facts.length > 0 && { facts: Object.fromEntries(facts) }),
   };
