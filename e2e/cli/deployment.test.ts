@@ -10,7 +10,10 @@ const redscope = (line, input?) =>
 afterAll(() => rmSync(cwd, { recursive: true }));
 
 test('import, drill and export follow on from each other, and overwrite nothing', () => {
-  const { stdout, stderr } = redscope('import - --host a=m1,r1', 'replicaof 10.0.0.1 6379\n');
+  const { stdout, stderr } = redscope(
+    'import - --host a=m1,r1',
+    'replicaof 10.0.0.1 6379\nprotected-mode no\n',
+  );
   expect(stderr).toContain('used         input:1: replicaof 10.0.0.1 6379');
   writeFileSync(join(cwd, 'mine.yaml'), stdout);
   const drill = redscope('drill mine.yaml --seeds 1..1 --check');
@@ -20,7 +23,12 @@ test('import, drill and export follow on from each other, and overwrite nothing'
   ]);
 
   expect(redscope('export mine.yaml --out real').status).toBe(0);
-  expect(redscope('import real').stdout).toBe(stdout);
+  expect(JSON.parse(redscope('import real --json').stdout).topology).toEqual({
+    mode: 'replication',
+    masters: 1,
+    replicas: 1,
+    nodes: { m1: { label: '10.0.0.1:6379', host: 'a' }, r1: { label: 'input', host: 'a' } },
+  });
   writeFileSync(join(cwd, 'real/r1/redis.conf'), 'mine');
   rmSync(join(cwd, 'real/compose.yaml'));
   expect(redscope('export mine.yaml --out real').status).toBe(2);

@@ -88,8 +88,8 @@ async function run(
   const files = await filesAt(paths).catch((error: Error) => refuse(error.message));
   const { scenario, notes } = importDeployment(files, {
     placement: host,
- zones: zone,
- includeData,
+    zones: zone,
+    includeData,
     composeFiles: file,
     profiles: profile,
     restart,
