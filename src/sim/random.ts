@@ -9,6 +9,8 @@ export function hashText(text: string, hash: number): number {
   return mix(hash, text.length);
 }
 
+const ONE_WORD = new Int32Array(1);
+
 /** One stream of repeatable random numbers (Chris Doty-Humphrey's SFC32), keyed by name. */
 export class Random {
   private first = 0;
@@ -22,13 +24,25 @@ export class Random {
   }
 
   uint32(): number {
-    const { first, second, third, counter } = this;
-    const result = (first + second + counter) | 0;
-    this.first = second ^ (second >>> 9);
-    this.second = (third + (third << 3)) | 0;
-    this.third = (((third << 21) | (third >>> 11)) + result) | 0;
-    this.counter = (counter + 1) | 0;
-    return result >>> 0;
+    this.fill(ONE_WORD, 1);
+    return ONE_WORD[0] >>> 0;
+  }
+
+  /** The state stays in local variables meanwhile, which makes a long run several times faster. */
+  private fill(words: Int32Array, count: number): void {
+    let { first, second, third, counter } = this;
+    for (let index = 0; index < count; index++) {
+      const word = (first + second + counter) | 0;
+      first = second ^ (second >>> 9);
+      second = (third + (third << 3)) | 0;
+      third = (((third << 21) | (third >>> 11)) + word) | 0;
+      counter = (counter + 1) | 0;
+      words[index] = word;
+    }
+    this.first = first;
+    this.second = second;
+    this.third = third;
+    this.counter = counter;
   }
 
   /** Uniform in [0, 1). */
@@ -48,7 +62,8 @@ export class Random {
   /** As that many calls of `pick`, but faster. */
   pickMany(items: readonly number[], picks: Int32Array, count: number): void {
     const scale = items.length / 2 ** 32;
-    for (let index = 0; index < count; index++) picks[index] = items[(this.uint32() * scale) | 0];
+    this.fill(picks, count);
+    for (let index = 0; index < count; index++) picks[index] = items[((picks[index] >>> 0) * scale) | 0];
   }
 
   /** The whole-number gap to the next event of a Poisson process. */

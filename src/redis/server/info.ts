@@ -35,7 +35,6 @@ const SENTINEL_SECTIONS: readonly InfoSection[] = ['Server', 'Clients', 'Stats',
 export class Info {
   private readonly sources = new Map<InfoSection, (() => InfoFields)[]>();
   private readonly revisions = new Map<InfoSection, ((fields: InfoFields) => InfoFields)[]>();
-  private readonly texts = new Map<InfoSection, SectionText>();
   private sections: readonly InfoSection[];
   private readonly askedBy = new Map<InfoSection, string>([
     ['Commandstats', 'commandstats'],
@@ -99,39 +98,9 @@ export class Info {
   }
 
   private renderSection(section: InfoSection): Bytes {
-    let text = this.texts.get(section);
-    if (!text) this.texts.set(section, (text = new SectionText(section)));
-    return text.of(this.fields(section));
-  }
-}
-
-/** Sentinels poll INFO, and few fields change between two polls, so only the lines of those are written again. */
-class SectionText {
-  private readonly names: string[] = [''];
-  private readonly values: InfoFields[string][] = [''];
-  private readonly lines: Bytes[];
-  private text: Bytes;
-
-  constructor(section: InfoSection) {
-    this.text = `# ${section}\r\n`;
-    this.lines = [this.text];
-  }
-
-  of(fields: InfoFields): Bytes {
-    const { names, values, lines } = this;
-    let hasChanged = false;
-    let count = 1;
-    for (const name in fields) {
-      const index = count++;
-      const value = fields[name];
-      if (index < lines.length && names[index] === name && values[index] === value) continue;
-      names[index] = name;
-      values[index] = value;
-      lines[index] = [name, ':', value, '\r\n'].join('');
-      hasChanged = true;
-    }
-    if (!hasChanged && count === lines.length) return this.text;
-    lines.length = count;
-    return (this.text = lines.join(''));
+    let text = `# ${section}\r\n`;
+    const fields = this.fields(section);
+    for (const name in fields) text += `${name}:${fields[name]}\r\n`;
+    return text;
   }
 }
