@@ -49,8 +49,8 @@ export const thousand: Case = async () => {
   // Messages grow in size as well as in number.
   const byteGrowth = (countGrowth * heartbeatBytes(1000)) / heartbeatBytes(100);
   return [
-    atMost('1,000-node cluster, until ready', large.readySeconds, 30, ' s'),
-    atLeast('1,000-node cluster, through a failover', VIRTUAL_SECONDS / large.seconds, 1, '× real time'),
+    atMost('1,000-node cluster, until ready', large.readySeconds, 15, ' s'),
+    atLeast('1,000-node cluster, through a failover', VIRTUAL_SECONDS / large.seconds, 1.2, '× real time'),
     atMost('1,000-node cluster, peak resident memory', residentMb, 1024, ' MB'),
     { what: 'From 100 to 1,000 nodes, the number of bus messages', measured: `${rounded(countGrowth)}×` },
     atMost('From 100 to 1,000 nodes, time, against the growth of bus bytes', timeGrowth, byteGrowth, '×'),

@@ -9,6 +9,11 @@ import { createLab } from '../src/lab/lab.ts';
 import { reportOn } from '../src/lab/report.ts';
 import { Run } from '../src/lab/run.ts';
 import { readScenario } from '../src/lab/scenario/read.ts';
+import { planSearch } from '../src/lab/search/plan.ts';
+import { playTrial } from '../src/lab/search/trial.ts';
+import { ENGINE_NAMES } from '../src/shared/engines.ts';
+import { USUAL_FAULT_KINDS } from '../src/shared/faults.ts';
+import { search } from '../src/shared/search.ts';
 import { msToNs } from '../src/sim/time.ts';
 import { CLI } from '../e2e/cli/serve.ts';
 import { type Case, type Figure, rounded, secondsOf } from './case.ts';
@@ -51,6 +56,18 @@ function imported(files: [name: string, content: string][]): unknown {
 
 async function drilled(topology: object, seeds: number): Promise<unknown> {
   return drill(await readScenario(scenarioOf(topology)), { seeds: [1, seeds], seeksFix: false }, [playLoss]);
+}
+
+const byName = <T>(length: number, entry: (index: number) => [string, T]): Record<string, T> =>
+  Object.fromEntries(times(length, entry));
+
+/** No try breaks it, so all are played. */
+async function searched(faults: number, tries: number): Promise<unknown> {
+  const scenario = await readScenario(
+    scenarioOf(SENTINEL, { load: [{ rate: 20 }], expect: [{ figure: 'ok', atLeast: 1 }] }),
+  );
+  const plan = await planSearch(scenario, { faults, tries, only: USUAL_FAULT_KINDS });
+  return search([(trial) => playTrial(plan, trial)], plan.baseline, tries, () => {});
 }
 
 const failovers = (count: number): object[] =>
@@ -145,6 +162,79 @@ const JOBS: Record<string, Job> = {
         { locks: { kind: 'redlock', workers: size, work: 20, rest: 200 }, until: '60s' },
       ),
   ],
+  'hosts, each losing power': [
+    100,
+    (size) =>
+      played(
+        {
+          mode: 'replication',
+          masters: size / 2,
+          replicas: 1,
+          hosts: byName(size, (index) => [`h${index}`, { memory: '1gb', disk: '1gb' }]),
+          nodes: byName(size, (index) => [`${'mr'[index % 2]}${(index >> 1) + 1}`, { host: `h${index}` }]),
+        },
+        {
+          steps: times(size, (index) => ({ at: (1000 * index) / size, powerOff: `h${index}` })),
+          until: '2s',
+        },
+      ),
+  ],
+  'zones, with a node in each': [
+    100,
+    (size) =>
+      played(
+        {
+          mode: 'replication',
+          masters: size / 2,
+          replicas: 1,
+          hosts: byName(size, (index) => [`${'mr'[index % 2]}${(index >> 1) + 1}`, { zone: `z${index}` }]),
+        },
+        {
+          network: { zoneLatency: 1 },
+          steps: [
+            { at: 0, powerOff: 'z0' },
+            { at: 0, cut: [['z2'], ['z3']] },
+          ],
+          until: '5s',
+        },
+      ),
+  ],
+  'names, each moved': [
+    100,
+    (size) =>
+      played(
+        { ...SENTINEL, addressing: 'name', names: byName(size, (index) => [`db${index}`, 'm1']) },
+        {
+          load: [{ node: 'db0' }],
+          steps: times(size, (at) => ({ at, dns: `db${at}`, to: 'r1' })),
+          until: '2s',
+        },
+      ),
+  ],
+  programs: [
+    5,
+    (size) =>
+      played(SENTINEL, {
+        programs: times(size, (index) => ({
+          name: `api${index}`,
+          code: "for (;;) { await redis.incr('hits'); await sleep(50); }",
+        })),
+        until: '3s',
+      }),
+  ],
+  'replicas, of every engine': [
+    6,
+    (size) =>
+      failingOver({
+        replicas: size,
+        nodes: byName(size, (index) => [
+          `r${index + 1}`,
+          { engine: ENGINE_NAMES[index % ENGINE_NAMES.length] },
+        ]),
+      }),
+  ],
+  'tries of a search': [5, (size) => searched(3, size)],
+  'faults in a try of a search': [1, (size) => searched(size, 10)],
   'slots of a reshard': [
     300,
     (size) =>

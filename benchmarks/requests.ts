@@ -3,8 +3,8 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { createLab } from '../dist/index.js';
 import { redisProgram, startRedis } from '../against-redis/redis-server.ts';
-import type { EngineName } from '../src/shared/engines.ts';
-import { atLeast, type Case, type Figure, rounded, secondsOf } from './case.ts';
+import { ENGINE_TITLES, type EngineName } from '../src/shared/engines.ts';
+import { atLeast, type Figure, rounded, secondsOf } from './case.ts';
 
 const RATE = 20_000;
 const VIRTUAL_SECONDS = 20;
@@ -20,8 +20,11 @@ export async function benchmarkRate(
   return Number(/","([\d.]+)"/.exec(stdout.split('\n')[1])?.[1]);
 }
 
-async function simulatedRate(mode: 'standalone' | 'sentinel' | 'cluster'): Promise<number> {
-  const lab = await createLab({ version: 1, topology: { mode }, load: [{ rate: RATE, zipf: 1 }] });
+async function simulatedRate(
+  mode: 'standalone' | 'sentinel' | 'cluster',
+  engine: EngineName,
+): Promise<number> {
+  const lab = await createLab({ version: 1, topology: { mode, engine }, load: [{ rate: RATE, zipf: 1 }] });
   const rates: number[] = [];
   for (let round = 0; round < 3; round++)
     rates.push((RATE * VIRTUAL_SECONDS) / (await secondsOf(() => lab.advance(VIRTUAL_SECONDS * 1000))));
@@ -29,27 +32,30 @@ async function simulatedRate(mode: 'standalone' | 'sentinel' | 'cluster'): Promi
 }
 
 /** Client, network and server together, with one request in ten a write. */
-export const requests: Case = async () => {
+export async function requests(engine: EngineName): Promise<Figure[]> {
+  const title = ENGINE_TITLES[engine];
   const rates = {
-    standalone: await simulatedRate('standalone'),
-    sentinel: await simulatedRate('sentinel'),
-    cluster: await simulatedRate('cluster'),
+    standalone: await simulatedRate('standalone', engine),
+    sentinel: await simulatedRate('sentinel', engine),
+    cluster: await simulatedRate('cluster', engine),
   };
   const figures: Figure[] = Object.entries(rates).map(([mode, rate]) => ({
-    what: `Simulated requests, ${mode}`,
+    what: `${title}, simulated requests, ${mode}`,
     measured: `${rounded(rate)}/s`,
   }));
-  const redis = await startRedis().catch(() => undefined);
-  if (!redis) return [...figures, { what: 'Real Redis', measured: 'not found: set REDIS_SERVER' }];
-  const real = await benchmarkRate(redis.port, ['-n', '300000', '-t', 'get']).finally(() => redis.stop());
+  const redis = await startRedis({ engine }).catch(() => undefined);
+  if (!redis) return [...figures, { what: `Real ${title}`, measured: 'not found' }];
+  const real = await benchmarkRate(redis.port, ['-n', '300000', '-t', 'get'], engine).finally(() =>
+    redis.stop(),
+  );
   return [
     ...figures,
-    { what: 'Real Redis, unpipelined GET', measured: `${rounded(real)}/s` },
+    { what: `Real ${title}, unpipelined GET`, measured: `${rounded(real)}/s` },
     atLeast(
-      'Simulated requests against real Redis, slowest mode',
+      'Simulated requests against the real server, slowest mode',
       Math.min(...Object.values(rates)) / real,
-      2,
+      4,
       '×',
     ),
   ];
-};
+}

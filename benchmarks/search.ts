@@ -2,13 +2,17 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { atLeast, atMost, type Figure, secondsOf } from './case.ts';
+import { atLeast, atMost, type Figure, rounded, secondsOf } from './case.ts';
 
 const QUICK_SENTINEL = { mode: 'sentinel', sentinelConfig: { 'down-after-milliseconds': 5000 } };
 const LOAD = [{ rate: 20 }];
 const COUNTING = "for (;;) { await redis.incr('hits').catch(() => {}); await sleep(50); }";
-const TRIES = 400;
+/** The command's default, and a search long enough for compiling the engine to be a small part of it. */
+const TRIES = [400, 2000];
 const none = (figure: string): object => ({ expect: [{ figure, is: 0 }] });
+
+/** Every try runs its whole minute. */
+export const UNBREAKABLE = { topology: QUICK_SENTINEL, load: LOAD, expect: [{ figure: 'ok', atLeast: 1 }] };
 
 const KNOWN_FAULTS: [what: string, scenario: object, only: string][] = [
   [
@@ -56,10 +60,12 @@ export async function searches(): Promise<Figure[]> {
           ' s',
         ),
       );
-    const unbreakable = { topology: QUICK_SENTINEL, load: LOAD, expect: [{ figure: 'ok', atLeast: 1 }] };
-    const rate = TRIES / (await time(0, unbreakable, 'search', '--tries', String(TRIES)));
-    const what = `Schedules of 60 s searched, six nodes, 20 requests a second, ${availableParallelism()} cores`;
-    return [...figures, atLeast(what, rate, 40, ' a second')];
+    for (const tries of TRIES) {
+      const rate = tries / (await time(0, UNBREAKABLE, 'search', '--tries', String(tries)));
+      const what = `${rounded(tries)} schedules of 60 s searched, six nodes, 20 requests a second, ${availableParallelism()} cores`;
+      figures.push(atLeast(what, rate, 40, ' a second'));
+    }
+    return figures;
   } finally {
     rmSync(folder, { recursive: true });
   }

@@ -1,7 +1,8 @@
 import { median } from 'd3';
 import { createLab } from '../dist/index.js';
 import { redscope } from '../e2e/cli/serve.ts';
-import { atLeast, atMost, type Case, secondsOf } from './case.ts';
+import { ENGINE_TITLES, type EngineName } from '../src/shared/engines.ts';
+import { atLeast, atMost, type Case, type Figure, secondsOf } from './case.ts';
 
 const REAL_TIME = '× real time';
 const ROUNDS = 15;
@@ -28,22 +29,33 @@ const FAILOVER = [
 const SENTINEL = { mode: 'sentinel', sentinelConfig: { 'down-after-milliseconds': 5000 } };
 const CLUSTER = { mode: 'cluster', config: { 'cluster-node-timeout': 5000 } };
 
-export const labs: Case = async () => [
-  atLeast('Sentinel 1+2+3, idle', await speedOf(SENTINEL, [], 120), 1000, REAL_TIME),
-  atLeast('Sentinel 1+2+3, failing over', await speedOf(SENTINEL, FAILOVER, 40), 1000, REAL_TIME),
-  atLeast('Cluster 3+3, idle', await speedOf(CLUSTER, [], 120), 1000, REAL_TIME),
-  atLeast('Cluster 3+3, failing over', await speedOf(CLUSTER, FAILOVER, 40), 1000, REAL_TIME),
-];
+export async function labs(engine: EngineName): Promise<Figure[]> {
+  const title = ENGINE_TITLES[engine];
+  const [sentinel, cluster] = [SENTINEL, CLUSTER].map((topology) => ({ ...topology, engine }));
+  return [
+    atLeast(`${title}, Sentinel 1+2+3, idle`, await speedOf(sentinel, [], 120), 3000, REAL_TIME),
+    atLeast('…failing over', await speedOf(sentinel, FAILOVER, 40), 1000, REAL_TIME),
+    atLeast(`${title}, Cluster 3+3, idle`, await speedOf(cluster, [], 120), 10_000, REAL_TIME),
+    atLeast('…failing over', await speedOf(cluster, FAILOVER, 40), 1000, REAL_TIME),
+  ];
+}
+
+export const ONE_FAILOVER = {
+  version: 1,
+  topology: SENTINEL,
+  steps: [{ at: '5s', kill: 'm1' }],
+  until: '30s',
+};
 
 export const seeds: Case = async () => {
-  const scenario = { version: 1, topology: SENTINEL, steps: [{ at: '5s', kill: 'm1' }], until: '30s' };
-  const seconds = await secondsOf(() => redscope('run', scenario, '--seeds', '1..200', '--json'));
+  const seconds = await secondsOf(() => redscope('run', ONE_FAILOVER, '--seeds', '1..200', '--json'));
   return [atMost('200 seeds of a 30 s Sentinel failover, whole command', seconds, 10, ' s')];
 };
 
-export const hundred: Case = async () => [
-  atLeast('100-node cluster', await speedOf({ mode: 'cluster', masters: 50 }, [], 120, 3), 200, REAL_TIME),
-];
+export async function hundred(engine: EngineName): Promise<Figure[]> {
+  const speed = await speedOf({ mode: 'cluster', masters: 50, engine }, [], 120, 3);
+  return [atLeast(`${ENGINE_TITLES[engine]}, 100-node cluster`, speed, 300, REAL_TIME)];
+}
 
 export const million: Case = async () => {
   const heapMb = (): number => (

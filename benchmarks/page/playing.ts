@@ -81,7 +81,7 @@ export const crowd: Case = () =>
       atMost(
         `${rounded(nodeCount)} nodes in the page, ready in`,
         (await tab.evaluate(() => performance.now())) / 1000,
-        30,
+        15,
         ' s',
       ),
       atMost('…longest task while loading', loadingMs, 200, ' ms'),

@@ -15,6 +15,7 @@ import type { AppFigures } from '../lab/app/journal.ts';
 import { type Report, type VariantReport, runToEnd } from '../lab/report.ts';
 import { DEFAULT_SEED, DEFAULT_UNTIL_MS } from '../lab/scenario/schema.ts';
 import { scenarioFrom, seedNumber, seedRange } from './inputs.ts';
+import { advanceWithProgress } from './progress.ts';
 import { withThreads } from './threads/thread.ts';
 
 interface RunOptions {
@@ -49,7 +50,7 @@ async function run(path: string, { seed, seeds, json }: RunOptions): Promise<voi
     if (!report.passed) process.exitCode = 1;
     if (!process.stdout.write(`${lines.join('\n')}\n`)) await once(process.stdout, 'drain');
   };
-  if (first === last) return print(await runToEnd({ ...scenario, seed: first }));
+  if (first === last) return print(await runToEnd({ ...scenario, seed: first }, advanceWithProgress));
   const count = last - first + 1;
   await withThreads(count, (threads) =>
     inOrder(

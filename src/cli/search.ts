@@ -15,6 +15,7 @@ import { toYaml } from '../lab/scenario/write.ts';
 import { planSearch, type SearchPlan } from '../lab/search/plan.ts';
 import { type Counterexample, counterexampleOf } from '../lab/search/trial.ts';
 import { scenarioFrom, wholeNumber } from './inputs.ts';
+import { showProgress } from './progress.ts';
 import { withThreads } from './threads/thread.ts';
 
 const INTERRUPTED = 130;
@@ -59,21 +60,21 @@ function faultKinds(text: string): readonly FaultKind[] {
 async function searchFile(path: string, options: SearchOptions): Promise<void> {
   const plan = await planSearch(await scenarioFrom(path), options);
   let latest: SearchProgress = { triedCount: 0, tally: {} };
-  const interrupted = new Promise<'interrupted'>((resolve) =>
-    process.once('SIGINT', () => resolve('interrupted')),
-  );
+  const interrupted = new Promise<true>((resolve) => process.once('SIGINT', () => resolve(true)));
   if (plan.hasStockLoad) console.error('The scenario has no client, so a load called writer is added.');
-  const ending = await withThreads(options.tries + 1, (threads) => {
+  const ending = await withThreads(options.tries + 1, async (threads) => {
     const lanes = threads.map((thread) => (trial: Trial) => thread.do('playTrial', plan, trial));
     const searching = search(lanes, plan.baseline, options.tries, (progress) =>
-      showProgress((latest = progress), options),
+      showProgress(progressText((latest = progress), options)),
     );
-    return Promise.race([searching, interrupted]);
+    if (await Promise.race([searching.then(() => false), interrupted])) return 'interrupted';
+    // A thread has the engine compiled by now, so it plays the run that tells the story in half the time.
+    return latest.smallest && threads[0].do('counterexampleOf', plan, latest.smallest);
   });
-  if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
+  showProgress('');
   if (ending === 'interrupted') console.error('The search was interrupted.');
   if (latest.smallest) {
-    print(await counterexampleOf(plan, latest.smallest), latest);
+    print(typeof ending === 'object' ? ending : await counterexampleOf(plan, latest.smallest), latest);
     process.exitCode = 1;
   } else {
     console.error(whatWasTried(plan, latest).join('\n'));
@@ -81,11 +82,10 @@ async function searchFile(path: string, options: SearchOptions): Promise<void> {
   }
 }
 
-function showProgress({ triedCount, smallest }: SearchProgress, { tries }: SearchOptions): void {
-  const text = smallest
+function progressText({ triedCount, smallest }: SearchProgress, { tries }: SearchOptions): string {
+  return smallest
     ? `Try ${triedCount} broke it. Shrinking: ${countOf(smallest.faults.length, 'fault')} left`
     : `Tried ${formatCount(triedCount)} of ${formatCount(tries)}`;
-  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`);
 }
 
 /** The explanation is a comment, so that the output is a scenario that can be saved as it is. */

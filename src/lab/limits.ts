@@ -8,6 +8,10 @@ export const LIMITS = {
   nodes: 1200,
   /** Masters times sentinels squared: each sentinel keeps every other in mind, once for each master. */
   sentinelPairs: 40_000,
+  /** Those that `hosts` describes. Each has at most one zone. */
+  hosts: 2000,
+  /** In the topology's `names`. */
+  names: 1000,
   loads: 100,
   programs: 50,
   /** Of one program. */

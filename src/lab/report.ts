@@ -63,12 +63,18 @@ export interface VariantReport extends Pick<Report, 'digest' | 'summary' | 'step
   name: string;
 }
 
+type Advance = (run: Run, untilNs: number) => Promise<void>;
+
 /** Runs a scenario, and each of its variants, to its `until` under the checkers. */
-export async function runToEnd(scenario: Scenario): Promise<Report> {
-  const report = await runAlone(scenario);
+export async function runToEnd(
+  scenario: Scenario,
+  advance: Advance = (run, untilNs) => run.advanceTo(untilNs),
+): Promise<Report> {
+  const report = await runAlone(scenario, advance);
   for (const variant of scenario.variants ?? []) {
     const { digest, summary, failures, stepsNeverRun } = await runAlone(
       withSteps(checkVariant(scenario, variant), sharedWith(variant, scenario.steps)),
+      advance,
     );
     (report.variants ??= []).push({
       name: variant.name,
@@ -84,10 +90,10 @@ export async function runToEnd(scenario: Scenario): Promise<Report> {
   return { ...report, passed: report.failures.length === 0 };
 }
 
-async function runAlone(scenario: Scenario): Promise<Report> {
+async function runAlone(scenario: Scenario, advance: Advance): Promise<Report> {
   const run = new Run(scenario);
   const checkers = new Checkers(run, false);
-  await run.advanceTo(msToNs(scenario.until ?? DEFAULT_UNTIL_MS));
+  await advance(run, msToNs(scenario.until ?? DEFAULT_UNTIL_MS));
   const report = reportOn(checkers);
   for (const [index, recorded] of report.replies.entries()) {
     const refused = run.transcript.refusals.get(recorded);

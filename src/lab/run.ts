@@ -11,7 +11,7 @@ import { checkAction } from './scenario/check.ts';
 import { refuse } from './scenario/problems.ts';
 import type { Scenario } from './scenario/schema.ts';
 import { Transcript } from './transcript.ts';
-import { launchAll, warmUpNs } from './world/start.ts';
+import { launchAll, warmUpNs, warmUpShareAfter } from './world/start.ts';
 import { World, type WorldOptions } from './world/world.ts';
 
 /** A planned step that something done by hand made impossible, as by removing the node that it names. */
@@ -58,6 +58,7 @@ export class Run {
   unplannedCount = 0;
   /** Why it can go no further. */
   overload: string | undefined;
+  private readonly startNs: number;
   private planned: readonly Step[];
   private nextPlanned = 0;
   private actionCharacters = 0;
@@ -67,7 +68,8 @@ export class Run {
     public scenario: Scenario,
     options: WorldOptions = {},
   ) {
-    this.world = new World(scenario, 0 - warmUpNs(scenario), options);
+    this.startNs = 0 - warmUpNs(scenario);
+    this.world = new World(scenario, this.startNs, options);
     this.scheduler = this.world.simulation.scheduler;
     this.transcript = new Transcript(this.world);
     this.inventory = new Inventory(scenario);
@@ -82,6 +84,11 @@ export class Run {
 
   get nowNs(): number {
     return this.scheduler.nowNs;
+  }
+
+  /** How much of the work of warming up is done, from 0 to 1. */
+  get warmUpShare(): number {
+    return this.nowNs >= 0 ? 1 : warmUpShareAfter(this.world, this.nowNs - this.startNs, -this.startNs);
   }
 
   /** When anything will next happen. */

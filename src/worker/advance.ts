@@ -31,7 +31,7 @@ export async function advancePolitely(
   const goalNs = (): number => (isDone?.() ? run.nowNs : untilNs);
   while (!advanceWithin(run, goalNs(), performance.now() + REAL_MS_BETWEEN_BREATHS, isDone)) {
     await (run.scheduler.heldBy ?? breathe());
-    onProgress((run.nowNs - fromNs) / (untilNs - fromNs || 1));
+    onProgress(untilNs === 0 ? run.warmUpShare : (run.nowNs - fromNs) / (untilNs - fromNs || 1));
   }
 }
 

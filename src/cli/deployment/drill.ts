@@ -8,6 +8,7 @@ import { period } from '../../lab/scenario/fields.ts';
 import { refuse } from '../../lab/scenario/problems.ts';
 import { toYaml } from '../../lab/scenario/write.ts';
 import { scenarioFrom, seedRange, wholeNumber } from '../inputs.ts';
+import { percentOf, showProgress } from '../progress.ts';
 import { withThreads } from '../threads/thread.ts';
 import { reportLines } from './drill-text.ts';
 
@@ -74,7 +75,7 @@ async function run(path: string, given: CommandOptions): Promise<void> {
   };
   const report = await withThreads(Infinity, (threads) => {
     const lanes = threads.map((thread) => (trial: Trial) => thread.do('playLoss', trial));
-    return drill(scenario, options, lanes, process.stderr.isTTY ? showProgress : undefined);
+    return drill(scenario, options, lanes, process.stderr.isTTY ? showStage : undefined);
   });
   if (given.check) process.exitCode = STATUSES[report.verdict];
   if (given.row) {
@@ -93,9 +94,9 @@ async function run(path: string, given: CommandOptions): Promise<void> {
   if (given.fixed !== undefined) await saveFix(report, given.fixed);
 }
 
-function showProgress({ stage, share }: DrillReport): void {
+function showStage({ stage, share }: DrillReport): void {
   const doing = { losses: 'Trying each loss', fixing: 'Testing fixes', done: '' }[stage];
-  process.stderr.write(`\r\x1b[K${doing && `${doing}: ${Math.floor(share * 100)}%`}`);
+  showProgress(doing && `${doing}: ${percentOf(share)}`);
 }
 
 function plainRow({ scenario, ...row }: Row): object {

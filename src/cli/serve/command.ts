@@ -12,6 +12,7 @@ import { DEFAULT_UNTIL_MS, type Scenario } from '../../lab/scenario/schema.ts';
 import { unwired } from '../../lab/scenario/unwired.ts';
 import { checkText } from '../../lab/scenario/yaml-text.ts';
 import { engineOption, scenarioFrom, wholeNumber, withEngine } from '../inputs.ts';
+import { advanceWithProgress } from '../progress.ts';
 import { linesOf } from './input.ts';
 import { Pacer } from './pacer.ts';
 import { Ports, portSpanOf, PortTaken } from './ports.ts';
@@ -98,7 +99,7 @@ async function start(scenario: Scenario, { port, client, check }: ServeOptions):
   const epochMs = Date.now();
   const run = new Run(scenario, { firstLoopbackPort: port, epochMs, realClients: client });
   const checkers = check ? new Checkers(run, false) : undefined;
-  await run.advanceTo(0);
+  await advanceWithProgress(run, 0);
   const pacer = new Pacer(run, check ? msToNs(scenario.until ?? DEFAULT_UNTIL_MS) : Infinity);
   const ports = new Ports(run, pacer);
   await ports.open();

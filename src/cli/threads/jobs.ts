@@ -4,9 +4,9 @@ import { withEngines } from '../../redis/profiles/engines.ts';
 import { playLoss } from '../../lab/deployment/drill/trial.ts';
 import { runToEnd } from '../../lab/report.ts';
 import { InputError } from '../../lab/scenario/problems.ts';
-import { playTrial } from '../../lab/search/trial.ts';
+import { counterexampleOf, playTrial } from '../../lab/search/trial.ts';
 
-const JOBS = { runToEnd, playTrial, playLoss };
+const JOBS = { runToEnd, playTrial, counterexampleOf, playLoss };
 
 export type Jobs = typeof JOBS;
 export type Answer = { result: unknown } | { refusal: string };

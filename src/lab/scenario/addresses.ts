@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { isIpAddress } from '../../sim/addresses.ts';
-import { fields, name, oneOf, period, whole } from './fields.ts';
+import { LIMITS } from '../limits.ts';
+import { fields, name, named, oneOf, period, whole } from './fields.ts';
 import type { Inventory } from './inventory.ts';
 import type { Path, Problem } from './problems.ts';
 import { countsOf, rosterOf } from './roster.ts';
@@ -15,7 +16,7 @@ export type ProxyOptions = z.output<typeof proxyOptions>;
 
 export const ADDRESSING_FIELDS = {
   addressing: z.optional(oneOf('ip', 'name')),
-  names: z.optional(z.record(z.string(), name, 'a server for each name, such as { db: m1 }')),
+  names: z.optional(named(name, LIMITS.names, 'names with a server for each, such as { db: m1 }')),
   proxy: z.optional(proxyOptions),
 };
 

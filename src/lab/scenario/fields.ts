@@ -70,6 +70,18 @@ export function list<T extends z.ZodMiniType>(item: T, most: number, of: string)
   return z.array(item, allowed).check(z.maxLength(most, allowed));
 }
 
+/** A mapping from names. */
+export function named<T extends z.ZodMiniType>(
+  value: T,
+  most: number,
+  of: string,
+): z.ZodMiniRecord<z.ZodMiniString, T> {
+  const allowed = `up to ${most.toLocaleString('en')} ${of}`;
+  return z
+    .record(z.string(), value, allowed)
+    .check(z.refine((all) => Object.keys(all).length <= most, allowed));
+}
+
 /** Milliseconds. */
 export const duration = quantity(
   UNIT_MS,

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
-import { fields, memory, name } from './fields.ts';
+import { LIMITS } from '../limits.ts';
+import { fields, memory, name, named } from './fields.ts';
 import { type Problem, shown } from './problems.ts';
 
 const hostOptions = fields({
@@ -8,10 +9,10 @@ const hostOptions = fields({
   disk: z.optional(memory),
 });
 
-export const hostsSchema = z.record(
-  z.string(),
+export const hostsSchema = named(
   hostOptions,
-  'settings by host, such as { a: { zone: east } }',
+  LIMITS.hosts,
+  'hosts with their settings, such as { a: { zone: east } }',
 );
 
 export type HostOptions = z.output<typeof hostOptions>;

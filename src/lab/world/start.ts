@@ -25,10 +25,22 @@ const REPLICAS_DIALLED_NS = 3 * SECOND;
 const DISCOVERY_NS = { replication: 0, sentinel: 4 * SECOND, cluster: 12 * SECOND };
 /** Long enough for a client to look up its servers. */
 const LOAD_LEAD_NS = 100 * MILLISECOND;
+/** Each node dials its peers at its next tick, so the last links open a little after the last launch. */
+const LARGE_CLUSTER = { nodes: 100, linkingShare: 0.75, linkingNs: SERVER_SPREAD_NS + 100 * MILLISECOND };
 
 /** How long before time 0 a deployment must boot to be settled by then. */
 export function warmUpNs(scenario: Scenario): number {
   return settlingNs(scenario) + clientsAheadNs(scenario);
+}
+
+/** For a progress bar. A large cluster does most of its warming up while its nodes launch and link up. */
+export function warmUpShareAfter({ scenario, nodes }: World, elapsedNs: number, wholeNs: number): number {
+  const isLarge = scenario.topology.mode === 'cluster' && nodes.size >= LARGE_CLUSTER.nodes;
+  const linkingShare = isLarge ? LARGE_CLUSTER.linkingShare : 0;
+  return (
+    linkingShare * Math.min(1, elapsedNs / LARGE_CLUSTER.linkingNs) +
+    ((1 - linkingShare) * elapsedNs) / wholeNs
+  );
 }
 
 /** How long before time 0 the first client is at work. */
