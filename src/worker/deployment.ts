@@ -1,77 +1,98 @@
 import { expose } from 'comlink';
 import { zipSync } from 'fflate';
-import { drill } from '../lab/deployment/drill/drill.ts';
-import type { DrillReport as Progress } from '../lab/deployment/drill/report.ts';
-import { playLoss } from '../lab/deployment/drill/trial.ts';
-import { exportDeployment } from '../lab/deployment/export.ts';
+import { decodeText } from '../shared/decode-text.ts';
+import { withEngines } from '../redis/profiles/engines.ts';
+import { type Arrangement, arranged, type DeployedNode, deployedNodesOf } from '../lab/deployment/arrange.ts';
+import type { DrillOptions, DrillReport } from '../lab/deployment/drill/report.ts';
+import type { Outcome, Trial } from '../lab/deployment/drill/trial.ts';
+import { isZip, unzipped } from '../lab/deployment/import/archives.ts';
 import type { GivenFile } from '../lab/deployment/import/files.ts';
-import type { Placement } from '../lab/deployment/import/options.ts';
+import type { Imported } from '../lab/deployment/import/import.ts';
 import { IMPORT_LIMITS, isWorthReading } from '../lab/deployment/import/limits.ts';
+import type { ImportOptions } from '../lab/deployment/import/options.ts';
 import type { Note } from '../lab/deployment/import/report.ts';
+import { say, type Words } from '../lab/deployment/words.ts';
+import { InputError } from '../lab/scenario/problems.ts';
 import { readScenario } from '../lab/scenario/read.ts';
-import { type RosterEntry, rosterOf } from '../lab/scenario/roster.ts';
 import type { Scenario } from '../lab/scenario/schema.ts';
 import { toYaml } from '../lab/scenario/write.ts';
 
-export type { GivenFile, Note, Placement, Progress };
-
-/** With the shard that it starts in, counted from 0, if it is a master or a replica. */
-export type DeployedNode = RosterEntry & { shard: number | undefined };
+export type { Arrangement, DeployedNode, GivenFile, Imported, ImportOptions, Note };
 
 export interface Deployment {
   scenario: Scenario;
   nodes: DeployedNode[];
-  notes: Note[];
 }
 
-function nodesOf({ topology }: Scenario): DeployedNode[] {
-  const roster = rosterOf(topology);
-  const byName = new Map(roster.map((node) => [node.name, node]));
-  const masters = roster.filter(({ role }) => role === 'master');
-  const shardOf = (node?: RosterEntry): number | undefined =>
-    node && (node.role === 'master' ? masters.indexOf(node) : shardOf(byName.get(node.replicaOf ?? '')));
-  return roster.map((node) => ({ ...node, shard: shardOf(node) }));
+export interface PickedFile {
+  name: string;
+  file: File;
+  isInFolder: boolean;
 }
 
-/** A worker apart from the lab's. A drill gets one to itself, which is ended to cancel it. */
+/** Each report holds a scenario for every row, so the page is not sent all of them. */
+const PROGRESS_PERIOD_MS = 120;
+
+/** Reads, arranges and exports a deployment, and leads its drill. The runs themselves are played by the page's pool. */
 const importer = {
-  /** Of a dropped folder, only what may matter. */
-  async read(picked: { name: string; file: File; isInFolder: boolean }[]): Promise<GivenFile[]> {
+  /** Of a folder or an archive, only what may matter. */
+  async read(picked: PickedFile[]): Promise<GivenFile[]> {
     const wanted = picked.filter(({ name, isInFolder }) => !isInFolder || isWorthReading(name));
-    return Promise.all(
-      wanted.slice(0, IMPORT_LIMITS.files + 1).map(async ({ name, file }) => ({
-        name,
-        content: new Uint8Array(await file.slice(0, IMPORT_LIMITS.fileBytes + 1).arrayBuffer()),
-      })),
-    );
+    const read = wanted.slice(0, IMPORT_LIMITS.files + 1).map(async ({ name, file, isInFolder }) => {
+      const mostBytes = isZip(name) ? IMPORT_LIMITS.totalBytes : IMPORT_LIMITS.fileBytes + 1;
+      const content = new Uint8Array(await file.slice(0, mostBytes).arrayBuffer());
+      return isZip(name) ? unzipped(name, content) : [{ name, content, isNamed: !isInFolder }];
+    });
+    return (await Promise.all(read)).flat();
   },
 
-  /** Only the notes, when it is refused. */
-  async import(files: GivenFile[], placement: Placement): Promise<Deployment | Note[]> {
+  async import(files: GivenFile[], options: ImportOptions): Promise<Imported> {
     const { importDeployment } = await import('../lab/deployment/import/import.ts');
-    const { scenario, notes } = importDeployment(files, { placement });
-    return scenario ? { scenario, notes, nodes: nodesOf(scenario) } : notes;
+    return importDeployment(files, options);
   },
 
-  /** For a scenario whose files are no longer at hand. */
-  async move(scenario: Scenario, placement: Placement, notes: Note[]): Promise<Deployment> {
-    const nodes = { ...scenario.topology.nodes };
-    for (const [name, host] of Object.entries(placement)) nodes[name] = { ...nodes[name], host };
-    const moved = await readScenario({ ...scenario, topology: { ...scenario.topology, nodes } });
-    return { scenario: moved, notes, nodes: nodesOf(moved) };
+  /** For a scenario that was saved earlier. */
+  async open({ name, content }: GivenFile): Promise<Pick<Imported, 'scenario' | 'notes'>> {
+    try {
+      return { scenario: await readScenario(typeof content === 'string' ? content : decodeText(content)), notes: [] };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      const why = say(error.message, `无法读取这个场景：${error.message}`);
+      return { scenario: undefined, notes: [{ status: 'refused', file: name, subject: name, why }] };
+    }
   },
 
-  async drill(scenario: Scenario, onProgress: (progress: Progress) => void): Promise<void> {
-    await drill(await readScenario(scenario), { seeksFix: false }, [playLoss], onProgress);
+  async arrange(imported: Scenario, arrangement: Arrangement): Promise<Deployment> {
+    const scenario = await readScenario(JSON.parse(JSON.stringify(arranged(imported, arrangement))));
+    return { scenario, nodes: deployedNodesOf(scenario) };
+  },
+
+  async drill(
+    scenario: Scenario,
+    options: DrillOptions,
+    laneCount: number,
+    play: (lane: number, trial: Trial) => Promise<Outcome>,
+    onProgress: (report: DrillReport) => void,
+  ): Promise<DrillReport> {
+    const { drill } = await import('../lab/deployment/drill/drill.ts');
+    const lanes = Array.from({ length: laneCount }, (_, lane) => (trial: Trial) => play(lane, trial));
+    let [sentAtMs, sentStage] = [-Infinity, ''];
+    return withEngines(() =>
+      drill(scenario, options, lanes, (report) => {
+        if (report.stage === sentStage && performance.now() - sentAtMs < PROGRESS_PERIOD_MS) return;
+        [sentAtMs, sentStage] = [performance.now(), report.stage];
+        onProgress(report);
+      }),
+    );
   },
 
   yaml: toYaml,
 
-  async zip(scenario: Scenario): Promise<Uint8Array<ArrayBuffer>> {
-    const { files } = exportDeployment(await readScenario(scenario));
-    return zipSync(
-      Object.fromEntries(files.map(({ path, content }) => [path, content])),
-    ) as Uint8Array<ArrayBuffer>;
+  async zip(scenario: Scenario): Promise<{ bytes: Uint8Array<ArrayBuffer>; remarks: Words[] }> {
+    const { exportDeployment } = await import('../lab/deployment/export.ts');
+    const { files, remarks } = exportDeployment(await readScenario(scenario));
+    const bytes = zipSync(Object.fromEntries(files.map(({ path, content }) => [path, content])));
+    return { bytes: bytes as Uint8Array<ArrayBuffer>, remarks };
   },
 };
 

@@ -3,6 +3,7 @@ import * as building from './calls/building.ts';
 import * as clips from './calls/clips.ts';
 import * as code from './calls/code.ts';
 import * as challenges from './calls/challenges.ts';
+import * as drill from './calls/drill.ts';
 import * as engines from './calls/engines.ts';
 import * as frames from './calls/frames.ts';
 import * as lessons from './calls/lessons.ts';
@@ -19,6 +20,7 @@ const CALLS = {
   ...building,
   ...challenges,
   ...code,
+  ...drill,
   ...engines,
   ...frames,
   ...lessons,

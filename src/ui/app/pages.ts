@@ -38,7 +38,7 @@ const PAGES: readonly Page[] = [
   { id: 'import', Component: lazy(() => import('../deployment/deployment.tsx')) },
   {
     id: 'rehearsal',
-    scenario: async () => (await import('../deployment/store.ts')).runToOpen(),
+    scenario: async () => (await import('../deployment/state.ts')).runToOpen(),
     followsSource: true,
     isForeign: true,
     isPrivate: holdsImportedData,

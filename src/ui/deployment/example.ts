@@ -1,4 +1,4 @@
-import type { GivenFile, Placement } from '../../worker/deployment.ts';
+import type { Arrangement, GivenFile } from '../../worker/deployment.ts';
 
 const COMPOSE = `x-redis: &redis
   image: redis:7.2
@@ -33,4 +33,4 @@ export const EXAMPLE_FILES: GivenFile[] = [
 ];
 
 /** It has a flaw for the drill to find. */
-export const EXAMPLE_PLACEMENT: Placement = { m1: 'a', s1: 'a', s2: 'a', r1: 'b', r2: 'c', s3: 'c' };
+export const EXAMPLE_ARRANGEMENT: Arrangement = { placement: { m1: 'a', s1: 'a', s2: 'a', r1: 'b', r2: 'c', s3: 'c' }, zones: {} };

@@ -1,10 +1,6 @@
-import { addFiles, withImporter } from './store.ts';
-
-interface Picked {
-  name: string;
-  file: File;
-  isInFolder: boolean;
-}
+import type { PickedFile } from '../../worker/deployment.ts';
+import { withImporter } from './importer.ts';
+import { addFiles } from './importing.ts';
 
 const HUGE_FOLDERS = /^(node_modules|\.git)$/;
 
@@ -24,8 +20,8 @@ export function takeDropped({ items, files }: DataTransfer): void {
   withImporter(async (importer) => addFiles(await importer.read(await filesUnder(entries, false))));
 }
 
-async function filesUnder(entries: readonly FileSystemEntry[], isInFolder: boolean): Promise<Picked[]> {
-  const found = entries.map(async (entry): Promise<Picked[]> => {
+async function filesUnder(entries: readonly FileSystemEntry[], isInFolder: boolean): Promise<PickedFile[]> {
+  const found = entries.map(async (entry): Promise<PickedFile[]> => {
     if (entry.isDirectory)
       return HUGE_FOLDERS.test(entry.name)
         ? []

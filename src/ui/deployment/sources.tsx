@@ -1,31 +1,22 @@
-import { type ReactElement, useState } from 'react';
-import { decodeText } from '../../shared/decode-text.ts';
+import type { ReactElement } from 'react';
 import type { GivenFile } from '../../worker/deployment.ts';
-import { Dialog } from '../common/dialog.tsx';
+import { firstFew } from '../common/format.ts';
 import { Icon } from '../common/icon.tsx';
-import { DraftNote, focusOnOpening } from '../editor/draft-note.tsx';
 import { useText } from '../text/text.ts';
+import { Choices } from './choices.tsx';
+import { CollectingButton } from './collecting.tsx';
+import { isBinary } from './file-list.ts';
+import { addFiles, setFiles } from './importing.ts';
 import { takeChosen } from './picking.ts';
-import { addFiles, setFiles, useDeployment } from './store.ts';
+import { useDeployment } from './state.ts';
 import { DEPLOYMENT_TEXT } from './text.ts';
 
 export function Sources(): ReactElement {
   const text = useText(DEPLOYMENT_TEXT);
-  const files = useDeployment((state) => state.files);
-  const isExample = useDeployment((state) => state.isExample);
-  const restored = useDeployment((state) => state.restored);
-  const pasted = useDeployment((state) => state.pasted);
-  const setPasted = (value: string): void => useDeployment.setState({ pasted: value });
-  const [edited, setEdited] = useState<GivenFile>();
-  const addPasted = (): void => {
-    let number = 1;
-    while (files.some(({ name }) => name === text.pasted(number))) number++;
-    addFiles([{ name: text.pasted(number), content: pasted }]);
-    setPasted('');
-  };
   return (
-    <section className="panel" aria-label={text.files}>
+    <section className="panel deployment-sources" aria-label={text.files}>
       <h2>{text.title}</h2>
+      <p>{text.pitch}</p>
       <div className="deployment-drop">
         <b>{text.drop}</b>
         <p className="muted">{text.accepted}</p>
@@ -34,63 +25,14 @@ export function Sources(): ReactElement {
           <Chooser label={text.chooseFolder} isFolder />
         </div>
       </div>
-      <textarea
-        className="field"
-        aria-label={text.paste}
-        placeholder={text.paste}
-        wrap="off"
-        spellCheck={false}
-        value={pasted}
-        onChange={({ target }) => setPasted(target.value)}
-      />
-      {pasted.trim() !== '' && (
-        <button className="button primary" onClick={addPasted}>
-          {text.add}
-        </button>
-      )}
-      <p className="muted">{text.private}</p>
-      <header>
-        <h3>{isExample ? text.example : text.files}</h3>
-        {!isExample && (
-          <button className="button quiet" onClick={() => setFiles([])}>
-            {text.clear}
-          </button>
-        )}
-      </header>
-      {restored && files.length === 0 && (
-        <p className="muted">
-          {text.filesGone} {restored.hadData && text.dataGone}
-        </p>
-      )}
-      <ul className="deployment-files">
-        {files.map((file, index) => (
-          <li key={index}>
-            <button disabled={isBinary(file)} onClick={() => setEdited(file)}>
-              {file.name}
-            </button>
-            <button
-              className="button quiet icon-only"
-              aria-label={text.remove(file.name)}
-              onClick={() => setFiles(files.toSpliced(index, 1))}
-            >
-              <Icon name="kill" />
-            </button>
-          </li>
-        ))}
-      </ul>
-      {edited && (
-        <FileEditor
-          file={edited}
-          onSave={(saved) => setFiles(files.map((file) => (file === edited ? saved : file)))}
-          onClose={() => setEdited(undefined)}
-        />
-      )}
+      <Paste />
+      <CollectingButton tool="redis-cli" />
+      <FileList />
+      <Replacement />
+      <Choices />
+      <small className="muted">{text.private}</small>
     </section>
   );
-}
-
-function isBinary({ content }: GivenFile): boolean {
-  return typeof content !== 'string' && decodeText(content.subarray(0, 4096)).includes('\0');
 }
 
 function Chooser({ label, isFolder = false }: { label: string; isFolder?: boolean }): ReactElement {
@@ -111,55 +53,94 @@ function Chooser({ label, isFolder = false }: { label: string; isFolder?: boolea
   );
 }
 
-interface FileEditorProps {
-  file: GivenFile;
-  onSave: (file: GivenFile) => void;
-  onClose: () => void;
+function Paste(): ReactElement {
+  const text = useText(DEPLOYMENT_TEXT);
+  const pasted = useDeployment((state) => state.pasted);
+  const add = (): void => {
+    let number = 1;
+    while (useDeployment.getState().files.some(({ name }) => name === text.pasted(number))) number++;
+    addFiles([{ name: text.pasted(number), content: pasted, isNamed: true }]);
+    useDeployment.setState({ pasted: '' });
+  };
+  return (
+    <>
+      <textarea
+        className="field"
+        aria-label={text.paste}
+        placeholder={text.paste}
+        wrap={pasted ? 'off' : undefined}
+        spellCheck={false}
+        value={pasted}
+        onChange={({ target }) => useDeployment.setState({ pasted: target.value })}
+      />
+      {pasted.trim() !== '' && (
+        <button className="button primary" onClick={add}>
+          {text.add}
+        </button>
+      )}
+    </>
+  );
 }
 
-function FileEditor({ file, onSave, onClose }: FileEditorProps): ReactElement {
+function FileList(): ReactElement {
   const text = useText(DEPLOYMENT_TEXT);
-  const [original] = useState(() => ({
-    name: file.name,
-    content: typeof file.content === 'string' ? file.content : decodeText(file.content),
-  }));
-  const draft = useDeployment((state) => state.drafts.get(file));
-  const { name, content } = draft ?? original;
-  const setDraft = (next?: typeof original): void =>
-    useDeployment.setState((state) => {
-      const drafts = new Map(state.drafts);
-      if (next) drafts.set(file, next);
-      else drafts.delete(file);
-      return { drafts };
-    });
+  const files = useDeployment((state) => state.files);
+  const isExample = useDeployment((state) => state.isExample);
+  const restored = useDeployment((state) => state.restored);
   return (
-    <Dialog
-      title={file.name}
-      submitLabel={text.apply}
-      isWide
-      onSubmit={async () => {
-        onSave({ name, content });
-        setDraft();
-      }}
-      onClose={onClose}
-    >
-      {draft && <DraftNote onDiscard={() => setDraft()} />}
-      <input
-        className="field"
-        aria-label={text.fileName}
-        required
-        value={name}
-        onChange={({ target }) => setDraft({ name: target.value, content })}
-      />
-      <textarea
-        className="field deployment-editor"
-        aria-label={text.content}
-        ref={focusOnOpening}
-        wrap="off"
-        spellCheck={false}
-        value={content}
-        onChange={({ target }) => setDraft({ name, content: target.value })}
-      />
-    </Dialog>
+    <div>
+      <header>
+        <h3>{isExample ? text.example : text.files}</h3>
+        {!isExample && (
+          <button className="button quiet" onClick={() => setFiles([])}>
+            {text.clear}
+          </button>
+        )}
+      </header>
+      {restored && (
+        <p className="muted">
+          {text.filesGone} {restored.hadData && text.dataGone}
+        </p>
+      )}
+      <ul className="deployment-files">
+        {files.map((file, index) => (
+          <li key={index}>
+            <button className="deployment-place" disabled={isBinary(file)} onClick={() => useDeployment.setState({ editing: { file } })}>
+              {file.name}
+            </button>
+            {!isExample && (
+              <button className="button quiet icon-only" aria-label={text.remove(file.name)} onClick={() => setFiles(files.toSpliced(index, 1))}>
+                <Icon name="kill" />
+              </button>
+            )}
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+/** Says what the last files replaced, or asks which one was meant. */
+function Replacement(): ReactElement | undefined {
+  const text = useText(DEPLOYMENT_TEXT);
+  const addition = useDeployment((state) => state.addition);
+  if (!addition || (addition.replaced.length === 0 && !addition.undecided)) return undefined;
+  const { files, replaced, undecided, withBoth } = addition;
+  const replace = (old: GivenFile): void =>
+    setFiles(files.map((file) => (file === old && undecided ? { ...old, content: undecided.file.content } : file)));
+  return (
+    <div role="note" className="deployment-notice">
+      <p>{undecided ? text.whichFile(undecided.file.name) : text.replaced(firstFew(replaced.map(({ name }) => name)))}</p>
+      <div className="deployment-buttons">
+        {undecided?.namesakes.map((old, index) => (
+          <button key={index} className="button" onClick={() => replace(old)}>
+            {old.name}
+          </button>
+        ))}
+        <button className="button" onClick={() => setFiles(undecided ? [...files, undecided.file] : withBoth)}>
+          {undecided ? text.addAsNew : text.keepBoth}
+        </button>
+      </div>
+    </div>
   );
 }

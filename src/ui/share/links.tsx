@@ -2,6 +2,7 @@ import { type ReactElement, useEffect, useState } from 'react';
 import type { LabController } from '../state/controller.ts';
 import { useController, useFrame } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
+import { Copyable } from './copyable.tsx';
 import { SHARE_TEXT } from './text.ts';
 
 const OPENINGS = ['start', 'moment'] as const;
@@ -63,32 +64,4 @@ async function hashFor(controller: LabController, opening: Opening, isExercise: 
   await controller.drawn(session.pause());
   if (opening === 'moment') return session.link(controller.shown());
   return isExercise ? session.linkAsWritten() : session.link({ ...controller.shown(), at: undefined });
-}
-
-function Copyable({ label, value }: { label: string; value: string }): ReactElement {
-  const text = useText(SHARE_TEXT);
-  const [isCopied, setCopied] = useState(false);
-  const copy = (): void =>
-    void navigator.clipboard?.writeText(value).then(
-      () => setCopied(true),
-      () => {},
-    );
-  return (
-    <div className="share-copyable">
-      <label>
-        <b>{label}</b>
-        <textarea
-          className="field"
-          readOnly
-          wrap="off"
-          rows={value.split('\n').length}
-          value={value}
-          onFocus={({ target }) => target.select()}
-        />
-      </label>
-      <button type="button" className="button" onClick={copy} onBlur={() => setCopied(false)}>
-        {isCopied ? text.copied : text.copy}
-      </button>
-    </div>
-  );
 }

@@ -1,6 +1,7 @@
 import { decodeText } from '../../../shared/decode-text.ts';
 import { type Bytes, fromArray } from '../../../sim/bytes.ts';
 import { pastedLines, plainLines } from '../../scenario/pasted-text.ts';
+import { isZip } from './archives.ts';
 import { directiveNamed } from './directive-names.ts';
 import { IMPORT_LIMITS, PastLimit } from './limits.ts';
 import { INPUT_WHY } from './input-reasons.ts';
@@ -177,7 +178,7 @@ export class Files {
       return { name, path, kind: 'rdb', text: head, isUsed: false };
     const text = typeof content === 'string' ? content : decodeText(content.subarray(0, head.length));
     const why = text.includes('\0')
-      ? INPUT_WHY.notText
+      ? (isZip(name) ? INPUT_WHY.badZip : INPUT_WHY.notText)
       : head.length > IMPORT_LIMITS.fileBytes && WHY.tooLarge('2 MB');
     if (why) {
       this.report.add('refused', { file: name }, baseOf(path), why);

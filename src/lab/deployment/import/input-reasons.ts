@@ -7,6 +7,10 @@ export const INPUT_WHY = {
     'This is not UTF-8 text or an RDB file. Save it as UTF-8.',
     '这不是 UTF-8 文本或 RDB 文件。请另存为 UTF-8。',
   ),
+  badZip: say(
+    'This archive is damaged, or holds more than 64 MB. Unpack it, and give the files that matter.',
+    '这个压缩包已损坏，或内容超过 64 MB。请解压后提供相关的文件。',
+  ),
   emptyConfig: say(
     'This file is empty, so every setting has its default.',
     '这个文件是空的，所有设置都取默认值。',

@@ -1,0 +1,72 @@
+import { create } from 'zustand';
+import type { DrillOptions, DrillReport } from '../../lab/deployment/drill/report.ts';
+import type { Scenario } from '../../lab/scenario/schema.ts';
+import type { Arrangement, Deployment, GivenFile, Imported, ImportOptions, Note } from '../../worker/deployment.ts';
+import { EXAMPLE_ARRANGEMENT, EXAMPLE_FILES } from './example.ts';
+import type { Addition } from './file-list.ts';
+
+export interface Drill {
+  /** The latest, until it is over. */
+  report?: DrillReport;
+  isCancelled?: boolean;
+  problem?: string;
+}
+
+/** What is left of an import whose files are gone. Its notes are those that bear on whether its drill can be trusted. */
+export interface Remains {
+  scenario: Scenario;
+  notes: Note[];
+  hadData: boolean;
+}
+
+/** It outlasts a visit to the lab, but not a reload. Each later field follows from those before it. */
+export interface DeploymentState {
+  /** Text that has been pasted but not added, and edits that have not been applied. */
+  pasted: string;
+  drafts: ReadonlyMap<GivenFile, { name: string; content: string }>;
+  editing?: { file: GivenFile; line?: number };
+
+  files: GivenFile[];
+  isExample: boolean;
+  /** The last one, with the list as it would be had nothing been replaced. */
+  addition?: Addition & { withBoth: GivenFile[] };
+  restored?: Remains;
+  choices: ImportOptions;
+  /** Without a scenario, it was refused. */
+  imported?: Partial<Imported> & Pick<Imported, 'notes'>;
+
+  arrangement: Arrangement;
+  deployment?: Deployment;
+  /** Why the hosts could not be arranged so, or a worker failed. */
+  problem?: string;
+
+  drillOptions: DrillOptions;
+  drill?: Drill;
+  /** The run that the lab is to open. */
+  chosenRun?: Scenario;
+}
+
+export const UNARRANGED: Arrangement = { placement: {}, zones: {} };
+
+export const EXAMPLE: DeploymentState = {
+  pasted: '',
+  drafts: new Map(),
+  files: EXAMPLE_FILES,
+  isExample: true,
+  choices: {},
+  arrangement: EXAMPLE_ARRANGEMENT,
+  drillOptions: {},
+};
+
+export const useDeployment = create<DeploymentState>(() => EXAMPLE);
+
+/** By memory and not by link, so that starting data stays out of the browser's history. */
+export function openInLab(chosenRun: Scenario): void {
+  useDeployment.setState({ chosenRun });
+  location.hash = '#/rehearsal';
+}
+
+/** Undefined after a reload. */
+export function runToOpen(): Scenario | undefined {
+  return useDeployment.getState().chosenRun;
+}
