@@ -16,7 +16,9 @@ export function addExport(program: Command): void {
 }
 
 async function run(source: string, { out, port }: { out: string; port?: number }): Promise<void> {
-  const { files, nodes, leftOut } = exportDeployment(await scenarioFrom(source), port);
+  // Windows has no such ids.
+  const owner = process.getuid && `${process.getuid()}:${process.getgid?.()}`;
+  const { files, nodes, remarks } = exportDeployment(await scenarioFrom(source), { firstPort: port, owner });
   const unwritten: typeof files = [];
   try {
     for (const { path, content } of files) {
@@ -32,8 +34,7 @@ async function run(source: string, { out, port }: { out: string; port?: number }
   } catch (error) {
     refuse((error as Error).message);
   }
-  if (leftOut.length > 0)
-    console.error(`Left out, to keep the servers on loopback and in their folders: ${leftOut.join(', ')}`);
+  for (const { en } of remarks) console.error(en);
   console.log(`Wrote ${out}. In it, run "docker compose up" or "sh start.sh".`);
   console.log(nodes.map((node) => `${node.name} 127.0.0.1:${node.port}`).join('\n'));
 }

@@ -17,9 +17,14 @@ import {
 } from '../world/config-files.ts';
 import { supervisionOf } from '../supervision/schema.ts';
 import { confined } from './confine.ts';
+import { remarksOn } from './export-remarks.ts';
+import { printable } from './import/report.ts';
 import { LABELS } from './labels.ts';
+import type { Words } from './words.ts';
 
 export const DEFAULT_FIRST_PORT = 7001;
+/** The first account on most Linux systems. */
+const USUAL_OWNER = '1000:1000';
 const SERVERS: Record<EngineName, { image: string; program: string }> = {
   'redis-7.2': { image: 'redis:7.2', program: 'redis-server' },
   'redis-8.8': { image: 'redis:8.8', program: 'redis-server' },
@@ -33,12 +38,18 @@ const NOT_EXPORTED = /^(protected-mode|enable-.*|dbfilename|append(file|dir)name
 export interface Exported {
   files: { path: string; content: Uint8Array }[];
   nodes: { name: string; port: number }[];
-  /** The scenario's directives that the files do not have. */
-  leftOut: string[];
+  /** What the user should know of them. The Compose file begins with these too. */
+  remarks: Words[];
+}
+
+export interface ExportOptions {
+  firstPort?: number;
+  /** The user and group that will own the files, by their ids. */
+  owner?: string;
 }
 
 /** Files that start the scenario's topology on real Redis, on loopback, with or without Docker. */
-export function exportDeployment(scenario: Scenario, firstPort = DEFAULT_FIRST_PORT): Exported {
+export function exportDeployment(scenario: Scenario, { firstPort = DEFAULT_FIRST_PORT, owner = USUAL_OWNER }: ExportOptions = {}): Exported {
   const { topology, leftOut } = confined(scenario.topology, NOT_EXPORTED);
   const nodes = rosterOf(topology).map((plan, index) => ({
     plan,
@@ -46,15 +57,18 @@ export function exportDeployment(scenario: Scenario, firstPort = DEFAULT_FIRST_P
   }));
   if (firstPort + nodes.length > 65_536)
     refuse(`${nodes.length} nodes do not fit on the ports from ${firstPort}`);
+  const ofNodes = filesOfNodes(topology, nodes);
+  const configs = ofNodes.flatMap(([path, text]) => (path.endsWith('.conf') ? text : []));
+  const remarks = remarksOn(scenario, leftOut, configs.join(''));
   const files: [string, Bytes][] = [
-    ['compose.yaml', fromText(composeFile(topology, nodes))],
+    ['compose.yaml', fromText(composeFile(topology, nodes, owner, remarks))],
     ['start.sh', startScript(topology, nodes)],
-    ...filesOfNodes(topology, nodes),
+    ...ofNodes,
   ];
   return {
     files: files.map(([path, content]) => ({ path, content: toArray(content) })),
     nodes: nodes.map(({ plan, address }) => ({ name: plan.name, port: address.port })),
-    leftOut,
+    remarks,
   };
 }
 
@@ -85,7 +99,7 @@ function commandOf(topology: Topology, plan: RosterEntry): string {
   return `${SERVERS[engineOf(topology, plan)].program} ${configNameOf(plan)}${plan.role === 'sentinel' ? ' --sentinel' : ''}`;
 }
 
-function composeFile(topology: Topology, nodes: readonly PlacedNode[]): string {
+function composeFile(topology: Topology, nodes: readonly PlacedNode[], owner: string, remarks: readonly Words[]): string {
   const services = nodes.map(({ plan }) => {
     const { name, host, label } = plan;
     const { autoRestart, supervisor = 'none' } = supervisionOf(topology, plan);
@@ -101,6 +115,7 @@ function composeFile(topology: Topology, nodes: readonly PlacedNode[]): string {
       {
         image: SERVERS[engineOf(topology, plan)].image,
         command: commandOf(topology, plan),
+        user: `\${REDSCOPE_USER:-${owner}}`,
         network_mode: 'host',
         volumes: [`./${name}:/data`],
         ...restart,
@@ -108,8 +123,13 @@ function composeFile(topology: Topology, nodes: readonly PlacedNode[]): string {
       },
     ] as const;
   });
-  const head = "# The containers share this machine's network, and listen on 127.0.0.1 alone.\n";
-  return head + stringify({ services: Object.fromEntries(services) }, { version: '1.1' });
+  const head = [
+    "The containers share this machine's network, and listen on 127.0.0.1 alone.",
+    `They run as ${owner}, as an image that starts as root makes itself the owner of the mounted folders.`,
+    'If those are not your ids, start with: REDSCOPE_USER=$(id -u):$(id -g) docker compose up',
+    ...remarks.map(({ en }) => en),
+  ];
+  return head.map((line) => `# ${printable(line)}\n`).join('') + stringify({ services: Object.fromEntries(services) }, { version: '1.1' });
 }
 
 function startScript(topology: Topology, nodes: readonly PlacedNode[]): string {

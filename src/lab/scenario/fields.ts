@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { NAME_PATTERN } from '../../shared/names.ts';
 import { ENGINE_NAMES } from '../../shared/engines.ts';
 import { LIMITS } from '../limits.ts';
 
@@ -116,7 +117,7 @@ const KEY = 'a key of 1 to 1,000 characters, in quotes if it looks like a number
 export const keyName = z.string(KEY).check(z.minLength(1, KEY), z.maxLength(1000, KEY));
 
 const NAME = 'a name of up to 63 letters, digits, dots, dashes and underscores';
-export const name = z.pipe(text, z.string().check(z.regex(/^[a-z\d][\w.-]{0,62}$/i, NAME)));
+export const name = z.pipe(text, z.string().check(z.regex(NAME_PATTERN, NAME)));
 
 const scalar = z.union([z.string(), z.number(), z.boolean()]);
 /** redis.conf directives. A list stands for several lines. */
