@@ -36,14 +36,14 @@ test('Import keeps the hosts and the scenario, but no file, password or key, and
   await button(page, 'a.conf').click();
   await expect(page.getByLabel('Content')).toHaveValue('requirepass swordfish');
   await page.keyboard.press('Escape');
-  await page.getByLabel('Or paste one here').fill('requirepass letmein');
+  await page.getByLabel('Or paste').fill('requirepass letmein');
   await page.getByLabel('Host of r1').selectOption('10.0.0.1');
   await page.reload();
 
   await expect(page.getByLabel('Host of r1')).toHaveValue('10.0.0.1');
   await expect(page.getByText('Your files were not kept')).toBeVisible();
   await page.getByLabel('Host of r1').selectOption({ label: 'new host' });
-  await expect(page.getByRole('row', { name: /^Host host-2/ })).toBeVisible();
+  await expect(page.getByRole('row', { name: /host-2/ }).first()).toBeVisible();
   await button(page, 'Open in the lab').click();
   await button(page, 'Kill m1').click();
   await page.reload();
@@ -53,7 +53,7 @@ test('Import keeps the hosts and the scenario, but no file, password or key, and
   expect(stored).not.toMatch(/hunter2|swordfish|letmein|private remark/);
 });
 
-test('a rehearsal with keys from a dump is not stored, and says so', async ({ page, node }) => {
+test('a dump’s keys are left out unless they are asked for, and are never stored', async ({ page, node }) => {
   // An RDB file of version 3, which has no checksum, with one string.
   const buffer = Buffer.from('REDIS0003\xfe\x00\x00\x06salary\x06123456\xff', 'latin1');
   await page.goto('#/import');
@@ -62,6 +62,10 @@ test('a rehearsal with keys from a dump is not stored, and says so', async ({ pa
     .setInputFiles({ name: 'dump.rdb', mimeType: 'application/octet-stream', buffer });
   await expect(page.getByLabel('Host of r1')).toBeHidden();
   await expect(page.getByLabel('Host of m1')).toBeVisible();
+  await button(page, 'Open in the lab').click();
+  expect(await (await labOf(page)).command('m1', ['GET', 'salary'])).toBeNull();
+  await page.goBack();
+  await page.getByLabel('Include the keys of the dump').check();
   await button(page, 'Open in the lab').click();
   await expect(page.getByRole('note')).toContainText('it is not stored');
   const lab = await labOf(page);
