@@ -54,7 +54,10 @@ const importer = {
   /** For a scenario that was saved earlier. */
   async open({ name, content }: GivenFile): Promise<Pick<Imported, 'scenario' | 'notes'>> {
     try {
-      return { scenario: await readScenario(typeof content === 'string' ? content : decodeText(content)), notes: [] };
+      return {
+        scenario: await readScenario(typeof content === 'string' ? content : decodeText(content)),
+        notes: [],
+      };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       const why = say(error.message, `无法读取这个场景：${error.message}`);

@@ -11,7 +11,8 @@ topology:
   sentinelConfig: { down-after-milliseconds: 1000, failover-timeout: 2000 }
 `;
 
-const isOver = (page) => expect(page.locator('.deployment-verdict[data-verdict]:not(:has(progress))')).toBeVisible(LONG);
+const isOver = (page) =>
+  expect(page.locator('.deployment-verdict[data-verdict]:not(:has(progress))')).toBeVisible(LONG);
 const kind = (page, name) => page.getByRole('checkbox', { name, exact: true });
 
 async function loseOnly(page, wanted: string): Promise<void> {
@@ -19,7 +20,10 @@ async function loseOnly(page, wanted: string): Promise<void> {
   for (const name of ['Nodes', 'Hosts', 'Networks']) if (name !== wanted) await kind(page, name).uncheck();
 }
 
-test('the example fails, and its tested fix names a line, shows both runs and works when it is made', async ({ page, node }) => {
+test('the example fails, and its tested fix names a line, shows both runs and works when it is made', async ({
+  page,
+  node,
+}) => {
   test.slow();
   await page.goto('#/import');
   await isOver(page);
@@ -55,13 +59,18 @@ test('hosts and zones can be named and arranged, and a zone is lost as one', asy
   await type(page, 'Zone of host 10.0.0.2', 'east');
   await expect(page.getByRole('row', { name: /east/ })).toContainText(/m1 r1.*Stays down/, LONG);
 
-  await page.locator('.deployment-node', { hasText: 's1' }).locator('b').dragTo(page.getByLabel('Name of host db-1'));
+  await page
+    .locator('.deployment-node', { hasText: 's1' })
+    .locator('b')
+    .dragTo(page.getByLabel('Name of host db-1'));
   await expect(page.getByLabel('Host of s1')).toHaveValue('db-1');
   await page.reload();
   await expect(page.getByLabel('Zone of host db-1')).toHaveValue('east');
   await expect(page.getByLabel('Host of s1')).toHaveValue('db-1');
   await page.getByRole('row', { name: /east/ }).getByRole('button').click(LONG);
-  expect((await (await labOf(page)).recording()).steps).toEqual([expect.objectContaining({ powerOff: 'east' })]);
+  expect((await (await labOf(page)).recording()).steps).toEqual([
+    expect.objectContaining({ powerOff: 'east' }),
+  ]);
 });
 
 test('one Compose file is said once to be one machine, until its nodes are spread out', async ({ page }) => {
@@ -75,7 +84,9 @@ test('one Compose file is said once to be one machine, until its nodes are sprea
   await expect(page.getByText(/one Compose file/i)).toHaveCount(0);
 });
 
-test('the workers give the rows that the command line gives, and limits turn a pass into a failure', async ({ page }) => {
+test('the workers give the rows that the command line gives, and limits turn a pass into a failure', async ({
+  page,
+}) => {
   await page.goto('#/import');
   await choose(page, ['mine.yaml', SOUND]);
   await expect(nodesOf(page)).toHaveCount(6);
@@ -83,8 +94,15 @@ test('the workers give the rows that the command line gives, and limits turn a p
   await isOver(page);
   await expect(verdictOf(page)).toHaveAttribute('data-verdict', 'pass');
   const [, input] = await downloaded(page, 'Save the scenario');
-  const { stdout } = spawnSync('node', ['dist/cli.js', 'drill', '-', '--lose', 'node', '--json'], { input, encoding: 'utf8' });
-  const rows = stdout.trim().split('\n').map((line) => JSON.parse(line)).filter(({ loss }) => loss);
+  const { stdout } = spawnSync('node', ['dist/cli.js', 'drill', '-', '--lose', 'node', '--json'], {
+    input,
+    encoding: 'utf8',
+  });
+  const rows = stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+    .filter(({ loss }) => loss);
   await expect(page.locator('.deployment-drill tbody tr')).toHaveCount(rows.length);
   for (const { title, cause, outageMs } of rows.filter((row) => row.outageMs.worst > 1000)) {
     const row = page.getByRole('row').filter({ has: button(page, title) });
@@ -98,7 +116,8 @@ test('the workers give the rows that the command line gives, and limits turn a p
 
 test('what is unknown comes first, and is never a pass', async ({ page }) => {
   await page.goto('#/import');
-  const unknown = 'imported: { unknowns: [{ file: start.sh, line: 3, subject: sed, why: { en: Not followed., zh: 未能跟踪。 } }] }';
+  const unknown =
+    'imported: { unknowns: [{ file: start.sh, line: 3, subject: sed, why: { en: Not followed., zh: 未能跟踪。 } }] }';
   await choose(page, ['mine.yaml', SOUND + unknown]);
   await expect(nodesOf(page)).toHaveCount(6);
   await loseOnly(page, 'Nodes');
@@ -122,13 +141,19 @@ test.describe('in Chinese, on a phone', () => {
 
   test('no name from the code is shown, and nothing overflows', async ({ page }) => {
     await page.goto('#/import');
-    await page.getByLabel('选择文件', { exact: true }).setInputFiles({ name: 's.conf', mimeType: 'text/plain', buffer: Buffer.from(SENTINEL_CONF) });
+    await page
+      .getByLabel('选择文件', { exact: true })
+      .setInputFiles({ name: 's.conf', mimeType: 'text/plain', buffer: Buffer.from(SENTINEL_CONF) });
     await expect(nodesOf(page)).toHaveCount(3);
     await isOver(page);
     await expect(page.locator('.deployment-headline')).toBeInViewport();
     const shown = await page.locator('.deployment-results').innerText();
     expect(shown).toContain('不通过');
-    expect(shown).not.toMatch(/\b[a-z]+[A-Z][a-z]+|undefined|\[object|[+-](failover|[so]down)|\b(the|is|of) /);
-    expect(await page.locator('.deployment').evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0);
+    expect(shown).not.toMatch(
+      /\b[a-z]+[A-Z][a-z]+|undefined|\[object|[+-](failover|[so]down)|\b(the|is|of) /,
+    );
+    expect(
+      await page.locator('.deployment').evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth),
+    ).toBe(0);
   });
 });

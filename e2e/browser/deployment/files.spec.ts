@@ -1,14 +1,28 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { unzipSync } from 'fflate';
 import { button, expect, expectAccessible, test } from '../fixture.ts';
-import { choose, COMPOSE, downloaded, listedFiles, nodesOf, paste, SENTINEL_CONF, type, verdictOf } from './giving.ts';
+import {
+  choose,
+  COMPOSE,
+  downloaded,
+  listedFiles,
+  nodesOf,
+  paste,
+  SENTINEL_CONF,
+  type,
+  verdictOf,
+} from './giving.ts';
 
 const SECOND_REPLICA = '  other:\n    image: redis:7.2\n    command: redis-server --replicaof primary 6379\n';
 
 test.beforeEach(({ page }) => page.goto('#/import'));
 
 for (const dropped of ['shop/conf/sentinel.conf', 'shop']) {
-  test(`dropping ${dropped} imports it, and the stage shows its labels`, async ({ page, context, node }, info) => {
+  test(`dropping ${dropped} imports it, and the stage shows its labels`, async ({
+    page,
+    context,
+    node,
+  }, info) => {
     mkdirSync(info.outputPath('shop/conf'), { recursive: true });
     writeFileSync(info.outputPath('shop/conf/sentinel.conf'), SENTINEL_CONF);
     writeFileSync(info.outputPath('shop/logo.png'), '\x89PNG');
@@ -18,7 +32,9 @@ for (const dropped of ['shop/conf/sentinel.conf', 'shop']) {
     const data = { items: [], files: [info.outputPath(dropped)], dragOperationsMask: 1 };
     for (const kind of ['dragEnter', 'dragOver', 'drop'] as const)
       await devtools.send('Input.dispatchDragEvent', { type: kind, x, y, data });
-    await expect(listedFiles(page)).toHaveText([dropped === 'shop' ? 'shop/conf/sentinel.conf' : 'sentinel.conf']);
+    await expect(listedFiles(page)).toHaveText([
+      dropped === 'shop' ? 'shop/conf/sentinel.conf' : 'sentinel.conf',
+    ]);
     await expect(page.getByLabel('Host of r1')).toHaveValue('10.0.0.2');
     await button(page, 'Open in the lab').click();
     await expect(node('r1')).toContainText('10.0.0.2');
@@ -32,7 +48,10 @@ test('the page takes its own zip and its own saved scenario', async ({ page }) =
   await page.getByLabel('Host of r1').selectOption({ label: 'new host' });
   await type(page, 'Name of host host-2', 'spare-box');
   await expect(page.getByLabel('Host of r1')).toHaveValue('spare-box');
-  const [zip, scenario] = [await downloaded(page, 'Export for real Redis'), await downloaded(page, 'Save the scenario')];
+  const [zip, scenario] = [
+    await downloaded(page, 'Export for real Redis'),
+    await downloaded(page, 'Save the scenario'),
+  ];
   await expect(page.getByRole('note').first()).toContainText('do not have your passwords');
   const config = Buffer.from(unzipSync(zip[1])['m1/redis.conf']).toString();
   expect(config).toContain('requirepass password-1');
@@ -47,7 +66,9 @@ test('the page takes its own zip and its own saved scenario', async ({ page }) =
   }
 });
 
-test('a corrected folder or file replaces the old one, and the hosts stay as they were set', async ({ page }, info) => {
+test('a corrected folder or file replaces the old one, and the hosts stay as they were set', async ({
+  page,
+}, info) => {
   const folder = info.outputPath('shop');
   mkdirSync(folder, { recursive: true });
   writeFileSync(`${folder}/compose.yaml`, COMPOSE);
@@ -116,7 +137,10 @@ test('a Compose profile starts only when it is chosen', async ({ page }) => {
   await expect(nodesOf(page)).toHaveText(['m1', 'r1']);
 });
 
-test('a manifest leads to the kubectl commands, and what they collect is imported', async ({ page, context }) => {
+test('a manifest leads to the kubectl commands, and what they collect is imported', async ({
+  page,
+  context,
+}) => {
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   await choose(page, ['store.yaml', 'apiVersion: apps/v1\nkind: StatefulSet\n']);
   await expect(page.getByRole('alert')).toContainText('This is for Kubernetes');
@@ -127,7 +151,10 @@ test('a manifest leads to the kubectl commands, and what they collect is importe
   expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/kubectl exec[^]*CONFIG GET/);
   await page.keyboard.press('Escape');
 
-  await choose(page, ['running.txt', readFileSync('src/lab/deployment/import/running/recorded/link-down.txt')]);
+  await choose(page, [
+    'running.txt',
+    readFileSync('src/lab/deployment/import/running/recorded/link-down.txt'),
+  ]);
   await expect(nodesOf(page)).toHaveCount(6);
   await expect(verdictOf(page)).toContainText('link to its master is not up', { timeout: 30_000 });
   await page.getByLabel('What restarts').selectOption('systemd');

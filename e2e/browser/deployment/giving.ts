@@ -22,7 +22,11 @@ export const listedFiles = (page: Page) => page.locator('.deployment-files li');
 export const nodesOf = (page: Page) => page.locator('.deployment-node > b');
 
 export function choose(page: Page, ...files: [name: string, content: string | Buffer][]): Promise<void> {
-  const given = files.map(([name, content]) => ({ name, mimeType: 'text/plain', buffer: Buffer.from(content) }));
+  const given = files.map(([name, content]) => ({
+    name,
+    mimeType: 'text/plain',
+    buffer: Buffer.from(content),
+  }));
   return page.getByLabel('Choose files').setInputFiles(given);
 }
 

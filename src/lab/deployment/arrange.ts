@@ -47,7 +47,8 @@ export function arranged(scenario: Scenario, { placement, zones }: Arrangement):
     isMoved = true;
   }
   for (const { host } of rosterOf(topology)) if (!used.has(host)) hosts.delete(host);
-  for (const [host, zone] of zoned) if (used.has(host)) hosts.set(host, { ...hosts.get(host), zone: zone || undefined });
+  for (const [host, zone] of zoned)
+    if (used.has(host)) hosts.set(host, { ...hosts.get(host), zone: zone || undefined });
   return {
     ...scenario,
     topology: { ...topology, nodes, hosts: hosts.size > 0 ? Object.fromEntries(hosts) : undefined },

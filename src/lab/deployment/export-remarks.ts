@@ -59,10 +59,12 @@ function otherFactsOf(topology: Topology): Words[] {
   const nodes = rosterOf(topology);
   const hosts = Object.values(topology.hosts ?? {});
   return [
-    nodes.some(({ flags }) => flags) && say('flags, which become lines of the config files', '命令行参数（已改写为配置文件中的行）'),
+    nodes.some(({ flags }) => flags) &&
+      say('flags, which become lines of the config files', '命令行参数（已改写为配置文件中的行）'),
     nodes.some(({ configFile = 'writable' }) => configFile !== 'writable') &&
       say('config files that are absent or cannot be rewritten', '缺失的或无法改写的配置文件'),
     hosts.some(({ zone }) => zone) && say('zones', '可用区'),
-    hosts.some(({ memory, disk }) => memory ?? disk) && say('the hosts’ memory and disk sizes', '主机的内存和磁盘大小'),
+    hosts.some(({ memory, disk }) => memory ?? disk) &&
+      say('the hosts’ memory and disk sizes', '主机的内存和磁盘大小'),
   ].filter((fact) => fact !== false);
 }

@@ -49,7 +49,10 @@ export interface ExportOptions {
 }
 
 /** Files that start the scenario's topology on real Redis, on loopback, with or without Docker. */
-export function exportDeployment(scenario: Scenario, { firstPort = DEFAULT_FIRST_PORT, owner = USUAL_OWNER }: ExportOptions = {}): Exported {
+export function exportDeployment(
+  scenario: Scenario,
+  { firstPort = DEFAULT_FIRST_PORT, owner = USUAL_OWNER }: ExportOptions = {},
+): Exported {
   const { topology, leftOut } = confined(scenario.topology, NOT_EXPORTED);
   const nodes = rosterOf(topology).map((plan, index) => ({
     plan,
@@ -99,7 +102,12 @@ function commandOf(topology: Topology, plan: RosterEntry): string {
   return `${SERVERS[engineOf(topology, plan)].program} ${configNameOf(plan)}${plan.role === 'sentinel' ? ' --sentinel' : ''}`;
 }
 
-function composeFile(topology: Topology, nodes: readonly PlacedNode[], owner: string, remarks: readonly Words[]): string {
+function composeFile(
+  topology: Topology,
+  nodes: readonly PlacedNode[],
+  owner: string,
+  remarks: readonly Words[],
+): string {
   const services = nodes.map(({ plan }) => {
     const { name, host, label } = plan;
     const { autoRestart, supervisor = 'none' } = supervisionOf(topology, plan);
@@ -129,7 +137,10 @@ function composeFile(topology: Topology, nodes: readonly PlacedNode[], owner: st
     'If those are not your ids, start with: REDSCOPE_USER=$(id -u):$(id -g) docker compose up',
     ...remarks.map(({ en }) => en),
   ];
-  return head.map((line) => `# ${printable(line)}\n`).join('') + stringify({ services: Object.fromEntries(services) }, { version: '1.1' });
+  return (
+    head.map((line) => `# ${printable(line)}\n`).join('') +
+    stringify({ services: Object.fromEntries(services) }, { version: '1.1' })
+  );
 }
 
 function startScript(topology: Topology, nodes: readonly PlacedNode[]): string {

@@ -20,7 +20,13 @@ export function Choices(): ReactElement {
               <input
                 type="checkbox"
                 checked={profiles.includes(profile)}
-                onChange={({ target }) => choose({ profiles: offered.filter((each) => (each === profile ? target.checked : profiles.includes(each))) })}
+                onChange={({ target }) =>
+                  choose({
+                    profiles: offered.filter((each) =>
+                      each === profile ? target.checked : profiles.includes(each),
+                    ),
+                  })
+                }
               />
               {profile}
             </label>
@@ -30,7 +36,11 @@ export function Choices(): ReactElement {
       {hasRunningNodes && (
         <label className="deployment-choice">
           <b>{text.restart}</b>
-          <select className="field" value={restart} onChange={({ target }) => choose({ restart: (target.value as Restarter) || undefined })}>
+          <select
+            className="field"
+            value={restart}
+            onChange={({ target }) => choose({ restart: (target.value as Restarter) || undefined })}
+          >
             <option value="">{text.unsaid}</option>
             {RESTARTERS.map((each) => (
               <option key={each} value={each}>
@@ -44,7 +54,11 @@ export function Choices(): ReactElement {
         <fieldset>
           <legend>{text.data}</legend>
           <label>
-            <input type="checkbox" checked={includeData} onChange={({ target }) => choose({ includeData: target.checked })} />
+            <input
+              type="checkbox"
+              checked={includeData}
+              onChange={({ target }) => choose({ includeData: target.checked })}
+            />
             {text.includeData}
           </label>
           <p className="muted">{text.includeDataWhy}</p>

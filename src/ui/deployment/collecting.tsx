@@ -18,7 +18,12 @@ export function CollectingButton({ tool: firstTool }: { tool: CollectingTool }):
       {tool && (
         <Dialog title={text.collectTitle} isWide onClose={() => setTool(undefined)}>
           <p>{text.collectWhy}</p>
-          <Tabs label={text.tool} tabs={COLLECTING_TOOLS.map((id) => ({ id, label: id }))} selected={tool} onSelect={setTool} />
+          <Tabs
+            label={text.tool}
+            tabs={COLLECTING_TOOLS.map((id) => ({ id, label: id }))}
+            selected={tool}
+            onSelect={setTool}
+          />
           <ol className="deployment-steps">
             {text.collectSteps[tool].map((step) => (
               <li key={step}>{step}</li>

@@ -51,10 +51,13 @@ function Results(): ReactElement {
   // On a phone the results are below the screen when files are added.
   useEffect(() => {
     const top = ref.current?.getBoundingClientRect().top ?? 0;
-    if (addition?.replaced.length === 0 && !addition.undecided && top > innerHeight / 2) ref.current?.scrollIntoView();
+    if (addition?.replaced.length === 0 && !addition.undecided && top > innerHeight / 2)
+      ref.current?.scrollIntoView();
   }, [addition]);
   const warnings = notes.filter(({ status }) => status === 'warning');
-  const details = notes.filter(({ status }) => status === 'assumed' || status === 'notModelled' || status === 'used');
+  const details = notes.filter(
+    ({ status }) => status === 'assumed' || status === 'notModelled' || status === 'used',
+  );
   return (
     <div className="deployment-results" ref={ref}>
       {!scenario && notes.length > 0 ? <Refusal notes={notes} /> : <Verdict />}

@@ -14,7 +14,8 @@ export function keepDrilling(pool: WorkerPool): () => void {
   const { drill } = getState();
   if (drill?.report?.stage !== 'done' && !drill?.isCancelled) startDrill(pool);
   const unsubscribe = useDeployment.subscribe((state, before) => {
-    if (state.deployment !== before.deployment || state.drillOptions !== before.drillOptions) startDrill(pool);
+    if (state.deployment !== before.deployment || state.drillOptions !== before.drillOptions)
+      startDrill(pool);
   });
   return () => {
     unsubscribe();

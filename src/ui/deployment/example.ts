@@ -33,4 +33,7 @@ export const EXAMPLE_FILES: GivenFile[] = [
 ];
 
 /** It has a flaw for the drill to find. */
-export const EXAMPLE_ARRANGEMENT: Arrangement = { placement: { m1: 'a', s1: 'a', s2: 'a', r1: 'b', r2: 'c', s3: 'c' }, zones: {} };
+export const EXAMPLE_ARRANGEMENT: Arrangement = {
+  placement: { m1: 'a', s1: 'a', s2: 'a', r1: 'b', r2: 'c', s3: 'c' },
+  zones: {},
+};

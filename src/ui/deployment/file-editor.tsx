@@ -40,7 +40,9 @@ export function FileEditor({ file, line }: { file: GivenFile; line?: number }): 
       submitLabel={text.apply}
       isWide
       onSubmit={async () => {
-        setFiles(useDeployment.getState().files.map((each) => (each === file ? { ...file, name, content } : each)));
+        setFiles(
+          useDeployment.getState().files.map((each) => (each === file ? { ...file, name, content } : each)),
+        );
         setDraft();
       }}
       onClose={() => useDeployment.setState({ editing: undefined })}

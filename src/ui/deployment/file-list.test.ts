@@ -9,7 +9,11 @@ test.each([
   ['shop/compose.yaml shop/conf/a.conf', 'a.conf', 'shop/compose.yaml=old shop/conf/a.conf=new'],
   ['shop/compose.yaml shop/conf/a.conf', 'conf/a.conf', 'shop/compose.yaml=old shop/conf/a.conf=new'],
   ['shop/compose.yaml shop/gone.conf', 'shop/compose.yaml', 'shop/compose.yaml=new'],
-  ['shop/compose.yaml shop/a.conf', 'fixed/compose.yaml fixed/a.conf', 'fixed/compose.yaml=new fixed/a.conf=new'],
+  [
+    'shop/compose.yaml shop/a.conf',
+    'fixed/compose.yaml fixed/a.conf',
+    'fixed/compose.yaml=new fixed/a.conf=new',
+  ],
   ['compose.yaml', 'shop/compose.yaml shop/a.conf', 'shop/compose.yaml=new shop/a.conf=new'],
   ['one/redis.conf', 'two/redis.conf', 'one/redis.conf=old two/redis.conf=new'],
 ])('%s and then %s make %s', (before, added, after) => {
@@ -20,5 +24,9 @@ test.each([
 test('a file that could be a new version of several replaces none', () => {
   const before = filesOf('one/redis.conf two/redis.conf', 'old');
   const [file] = filesOf('redis.conf', 'new');
-  expect(withAdded(before, [file])).toEqual({ files: before, replaced: [], undecided: { file, namesakes: before } });
+  expect(withAdded(before, [file])).toEqual({
+    files: before,
+    replaced: [],
+    undecided: { file, namesakes: before },
+  });
 });

@@ -35,9 +35,14 @@ export function withAdded(before: readonly GivenFile[], added: readonly GivenFil
     return { files: [...added], replaced: [...before] };
   const isProject = ({ name }: GivenFile): boolean => COMPOSE_FILE.test(name);
   // A second Compose project is nearly always a corrected copy of the first.
-  const renewed = new Set([...added, ...(added.some(isProject) ? before.filter(isProject) : [])].map(folderOf));
+  const renewed = new Set(
+    [...added, ...(added.some(isProject) ? before.filter(isProject) : [])].map(folderOf),
+  );
   renewed.delete('');
-  const kept = before.filter((old) => !renewed.has(folderOf(old)) && !added.some((file) => file.name !== old.name && endsWith(file, old)));
+  const kept = before.filter(
+    (old) =>
+      !renewed.has(folderOf(old)) && !added.some((file) => file.name !== old.name && endsWith(file, old)),
+  );
   const newer = new Map<GivenFile, GivenFile>();
   const fresh: GivenFile[] = [];
   let undecided: Addition['undecided'];

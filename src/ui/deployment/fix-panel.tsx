@@ -67,7 +67,9 @@ function Change({ edit: { place, where, from, to } }: { edit: Edit }): ReactElem
   const inWords = useWords();
   return (
     <figure className="deployment-change">
-      <figcaption>{place?.file ? <PlaceLink place={place} label={inWords(where)} /> : inWords(where)}</figcaption>
+      <figcaption>
+        {place?.file ? <PlaceLink place={place} label={inWords(where)} /> : inWords(where)}
+      </figcaption>
       {from !== undefined && <del data-tone="fault">{from}</del>}
       {to !== undefined && <ins data-tone="recovery">{to}</ins>}
     </figure>
@@ -78,7 +80,11 @@ function Comparison({ before, after }: { before: Totals; after: Totals }): React
   const text = useText(VERDICT_TEXT);
   const figures: [string, (totals: Totals) => string][] = [
     [text.failedLosses, ({ failedCount, lossCount }) => text.outOf(failedCount, lossCount)],
-    [text.longestOutage, ({ outageMs }) => (outageMs === undefined ? text.endless : outageMs === 0 ? text.none : formatDuration(outageMs))],
+    [
+      text.longestOutage,
+      ({ outageMs }) =>
+        outageMs === undefined ? text.endless : outageMs === 0 ? text.none : formatDuration(outageMs),
+    ],
     [text.mostLost, ({ lostWrites }) => formatCount(lostWrites)],
   ];
   return (

@@ -28,7 +28,10 @@ function move(nodes: readonly DeployedNode[], host: string, zones?: Record<strin
 
 function useIsFatal(kind: 'host' | 'zone', name: string): boolean {
   return useDeployment(
-    ({ drill }) => drill?.report?.rows.some((row) => row.loss.kind === kind && row.loss.name === name && lookOf(row) === LOOKS.fail) ?? false,
+    ({ drill }) =>
+      drill?.report?.rows.some(
+        (row) => row.loss.kind === kind && row.loss.name === name && lookOf(row) === LOOKS.fail,
+      ) ?? false,
   );
 }
 
@@ -76,7 +79,8 @@ export function Hosts({ nodes }: { nodes: readonly DeployedNode[] }): ReactEleme
 function Zone({ zone, layout }: { zone: string; layout: Layout }): ReactElement {
   const text = useText(DEPLOYMENT_TEXT);
   const isFatal = useIsFatal('zone', zone);
-  const isInZone = (host: string): boolean => layout.nodes.some((node) => node.host === host && (node.zone ?? '') === zone);
+  const isInZone = (host: string): boolean =>
+    layout.nodes.some((node) => node.host === host && (node.zone ?? '') === zone);
   return (
     <div className={zone && 'deployment-zone'} data-fatal={isFatal}>
       {zone && (
@@ -133,11 +137,21 @@ function Host({ host, zone, layout }: { host: string; zone: string; layout: Layo
   );
 }
 
-function Node({ node, layout: { hosts, newHost, focused, setFocused } }: { node: DeployedNode; layout: Layout }): ReactElement {
+function Node({
+  node,
+  layout: { hosts, newHost, focused, setFocused },
+}: {
+  node: DeployedNode;
+  layout: Layout;
+}): ReactElement {
   const text = useText(DEPLOYMENT_TEXT);
   const { key, name, label = name, role, replicaOf, host } = node;
   return (
-    <div className="deployment-node" draggable onDragStart={({ dataTransfer }) => dataTransfer.setData(DRAGGED_NODE, key)}>
+    <div
+      className="deployment-node"
+      draggable
+      onDragStart={({ dataTransfer }) => dataTransfer.setData(DRAGGED_NODE, key)}
+    >
       <b data-role={role} style={{ color: colourOf(node) }}>
         <span>{name}</span>
       </b>

@@ -7,7 +7,9 @@ let queue = Promise.resolve();
 
 function startWorker(): Worker {
   const worker = new Worker(new URL('../../worker/deployment.ts', import.meta.url), { type: 'module' });
-  worker.addEventListener('error', ({ message }) => showProblem(new Error(message || 'The worker could not start')));
+  worker.addEventListener('error', ({ message }) =>
+    showProblem(new Error(message || 'The worker could not start')),
+  );
   return worker;
 }
 

@@ -19,12 +19,20 @@ export function addFiles(added: readonly GivenFile[]): void {
 export function setFiles(files: GivenFile[], addition?: DeploymentState['addition']): void {
   if (files.length === 0) setState({ ...EXAMPLE, pasted: getState().pasted }, true);
   // What is on the page is about the files before these, so it goes at once.
-  else setState({ files, addition, isExample: false, restored: undefined, imported: undefined, deployment: undefined });
+  else
+    setState({
+      files,
+      addition,
+      isExample: false,
+      restored: undefined,
+      imported: undefined,
+      deployment: undefined,
+    });
   importFiles();
 }
 
 export function choose(choices: ImportOptions): void {
-  setState((state) => ({ choices: { ...state.choices, ...choices } }));
+  setState((state) => ({ choices: { ...state.choices, ...choices }, deployment: undefined }));
   importFiles();
 }
 
@@ -44,7 +52,8 @@ export function importFiles(): void {
   withImporter(async (importer) => {
     if (!isWanted()) return;
     const isSaved = files.length === 1 && isScenario(files[0]);
-    const read: DeploymentState['imported'] = restored ?? (await (isSaved ? importer.open(files[0]) : importer.import(files, choices)));
+    const read: DeploymentState['imported'] =
+      restored ?? (await (isSaved ? importer.open(files[0]) : importer.import(files, choices)));
     if (!isWanted()) return;
     const { scenario } = read;
     const imported =

@@ -32,7 +32,10 @@ export function resume(kept: KeptValues): () => void {
   save();
   if (!useDeployment.getState().imported) importFiles();
   return useDeployment.subscribe((state, before) => {
-    if ((['imported', 'arrangement', 'drillOptions'] as const).some((field) => state[field] !== before[field])) save();
+    if (
+      (['imported', 'arrangement', 'drillOptions'] as const).some((field) => state[field] !== before[field])
+    )
+      save();
   });
 }
 
@@ -50,10 +53,17 @@ function stateFrom(stored: KeptDeployment | undefined): DeploymentState {
 function toKeep(state: DeploymentState, stored: KeptDeployment | undefined): KeptDeployment | undefined {
   const { isExample, arrangement, drillOptions, restored, imported } = state;
   const choices = { ...arrangement, drillOptions };
-  if (isExample) return fingerprint(choices) === fingerprint({ ...EXAMPLE.arrangement, drillOptions: {} }) ? undefined : choices;
+  if (isExample)
+    return fingerprint(choices) === fingerprint({ ...EXAMPLE.arrangement, drillOptions: {} })
+      ? undefined
+      : choices;
   // Files that are refused lose nothing: the last import that worked stays stored.
-  if (restored || !imported?.scenario) return stored?.imported ? { ...choices, imported: stored.imported } : stored;
+  if (restored || !imported?.scenario)
+    return stored?.imported ? { ...choices, imported: stored.imported } : stored;
   const { scenario } = imported;
   const notes = imported.notes.filter(({ status }) => status !== 'used' && status !== 'notModelled');
-  return { ...choices, imported: { scenario: withoutImportedData(scenario), notes, hadData: holdsImportedData(scenario) } };
+  return {
+    ...choices,
+    imported: { scenario: withoutImportedData(scenario), notes, hadData: holdsImportedData(scenario) },
+  };
 }

@@ -19,7 +19,8 @@ export function Losses(): ReactElement {
   const text = useText(VERDICT_TEXT);
   const { rows = [] } = useDeployment((state) => state.drill?.report) ?? {};
   const { maxOutageMs, maxLostWrites } = useDeployment((state) => state.drillOptions);
-  const gravityOf = (row: Row): number => GRAVEST_FIRST.indexOf(lookOf(row)) * 2 + Number(row.outageMs.worst === 0);
+  const gravityOf = (row: Row): number =>
+    GRAVEST_FIRST.indexOf(lookOf(row)) * 2 + Number(row.outageMs.worst === 0);
   return (
     <section className="panel" aria-label={text.losses}>
       <header>
@@ -32,17 +33,26 @@ export function Losses(): ReactElement {
           label={text.maxOutage}
           step="any"
           value={maxOutageMs === undefined ? undefined : maxOutageMs / 1000}
-          onChange={(seconds) => setOptions({ maxOutageMs: seconds === undefined ? undefined : seconds * 1000 })}
+          onChange={(seconds) =>
+            setOptions({ maxOutageMs: seconds === undefined ? undefined : seconds * 1000 })
+          }
         />
-        <Limit label={text.maxLost} step="1" value={maxLostWrites} onChange={(count) => setOptions({ maxLostWrites: count })} />
+        <Limit
+          label={text.maxLost}
+          step="1"
+          value={maxLostWrites}
+          onChange={(count) => setOptions({ maxLostWrites: count })}
+        />
       </div>
       <div className="deployment-drill" hidden={rows.length === 0}>
         <table>
           <TableHead columns={text.columns} />
           <tbody>
-            {rows.toSorted((a, b) => gravityOf(a) - gravityOf(b)).map((row) => (
-              <LossRow key={row.title.en} row={row} />
-            ))}
+            {rows
+              .toSorted((a, b) => gravityOf(a) - gravityOf(b))
+              .map((row) => (
+                <LossRow key={row.title.en} row={row} />
+              ))}
           </tbody>
         </table>
       </div>
@@ -66,7 +76,11 @@ function Kinds(): ReactElement {
             type="checkbox"
             checked={chosen.includes(kind)}
             disabled={!possible.includes(kind) || chosen.join() === kind}
-            onChange={({ target }) => setOptions({ lose: kinds.filter((each) => (each === kind ? target.checked : lose.includes(each))) })}
+            onChange={({ target }) =>
+              setOptions({
+                lose: kinds.filter((each) => (each === kind ? target.checked : lose.includes(each))),
+              })
+            }
           />
           {text.kinds[kind]}
         </label>
@@ -123,15 +137,21 @@ function LossRow({ row }: { row: Row }): ReactElement {
     <tr data-tone={lookOf(row).tone} data-verdict={verdict}>
       <th scope="row">
         <button onClick={() => openInLab(scenario)}>{inWords(title)}</button>
-        {loss.kind !== 'node' && loss.nodes.join() !== loss.name && <small className="muted">{loss.nodes.join(' ')}</small>}
+        {loss.kind !== 'node' && loss.nodes.join() !== loss.name && (
+          <small className="muted">{loss.nodes.join(' ')}</small>
+        )}
       </th>
       <td>
         <span className="toned">
           {lookOf(row).mark} {text.outcomes[verdict]}
         </span>
-        {recovered > 0 && recovered < runs && <small className="muted">{text.recoveredIn(recovered, runs)}</small>}
+        {recovered > 0 && recovered < runs && (
+          <small className="muted">{text.recoveredIn(recovered, runs)}</small>
+        )}
       </td>
-      <td data-label={text.columns[2]}>{recovered === 0 ? text.endless : spread(outageMs, formatDuration)}</td>
+      <td data-label={text.columns[2]}>
+        {recovered === 0 ? text.endless : spread(outageMs, formatDuration)}
+      </td>
       <td data-label={text.columns[3]}>{spread(lostWrites, formatCount)}</td>
       <td>
         {inWords(cause)}

@@ -15,12 +15,25 @@ interface NameFieldProps {
 }
 
 /** The name of a host or a zone. It takes effect on Enter or on leaving it. */
-export function NameField({ label, fullLabel, value, placeholder, taken, onChange }: NameFieldProps): ReactElement {
+export function NameField({
+  label,
+  fullLabel,
+  value,
+  placeholder,
+  taken,
+  onChange,
+}: NameFieldProps): ReactElement {
   const text = useText(DEPLOYMENT_TEXT);
   const [draft, setDraft] = useState(value);
   const name = draft.trim();
   const isFine = name === value || (name === '' && placeholder !== undefined);
-  const problem = isFine ? undefined : !NAME_PATTERN.test(name) ? text.badName : taken.includes(name) ? text.takenName : undefined;
+  const problem = isFine
+    ? undefined
+    : !NAME_PATTERN.test(name)
+      ? text.badName
+      : taken.includes(name)
+        ? text.takenName
+        : undefined;
   const apply = (): void => {
     if (!problem && name !== value) onChange(name);
   };
@@ -37,7 +50,9 @@ export function NameField({ label, fullLabel, value, placeholder, taken, onChang
           placeholder={placeholder}
           value={draft}
           onChange={({ target }) => setDraft(target.value)}
-          onKeyDown={({ key, currentTarget }) => (key === 'Enter' ? currentTarget.blur() : key === 'Escape' && setDraft(value))}
+          onKeyDown={({ key, currentTarget }) =>
+            key === 'Enter' ? currentTarget.blur() : key === 'Escape' && setDraft(value)
+          }
           onBlur={apply}
         />
       </label>

@@ -11,7 +11,13 @@ const MOST_SHOWN = 400;
 const GROUPS = ['assumed', 'notModelled', 'used'] as const;
 
 /** It opens the file at that line, while the file is at hand. */
-export function PlaceLink({ place: { file: name, line }, label = line ? `${name}:${line}` : name }: { place: Place; label?: string }): ReactElement {
+export function PlaceLink({
+  place: { file: name, line },
+  label = line ? `${name}:${line}` : name,
+}: {
+  place: Place;
+  label?: string;
+}): ReactElement {
   const file = useDeployment(({ files }) => files.find((each) => each.name === name));
   return file && !isBinary(file) ? (
     <button className="deployment-place" onClick={() => useDeployment.setState({ editing: { file, line } })}>

@@ -14,7 +14,8 @@ export function Onward({ scenario }: { scenario: Scenario }): ReactElement {
   const text = useText(DEPLOYMENT_TEXT);
   const inWords = useWords();
   const [exported, setExported] = useState<{ scenario: Scenario; remarks: Words[] }>();
-  const save = (): void => withImporter(async (importer) => download('deployment.yaml', await importer.yaml(scenario)));
+  const save = (): void =>
+    withImporter(async (importer) => download('deployment.yaml', await importer.yaml(scenario)));
   const exportZip = (): void =>
     withImporter(async (importer) => {
       const { bytes, remarks } = await importer.zip(scenario);
@@ -36,11 +37,12 @@ export function Onward({ scenario }: { scenario: Scenario }): ReactElement {
         </button>
       </div>
       <p className="muted">{text.exported}</p>
-      {exported?.scenario === scenario && exported.remarks.map((remark) => (
-        <p key={remark.en} role="note" className="deployment-notice">
-          {inWords(remark)}
-        </p>
-      ))}
+      {exported?.scenario === scenario &&
+        exported.remarks.map((remark) => (
+          <p key={remark.en} role="note" className="deployment-notice">
+            {inWords(remark)}
+          </p>
+        ))}
     </section>
   );
 }

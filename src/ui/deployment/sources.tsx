@@ -105,11 +105,19 @@ function FileList(): ReactElement {
       <ul className="deployment-files">
         {files.map((file, index) => (
           <li key={index}>
-            <button className="deployment-place" disabled={isBinary(file)} onClick={() => useDeployment.setState({ editing: { file } })}>
+            <button
+              className="deployment-place"
+              disabled={isBinary(file)}
+              onClick={() => useDeployment.setState({ editing: { file } })}
+            >
               {file.name}
             </button>
             {!isExample && (
-              <button className="button quiet icon-only" aria-label={text.remove(file.name)} onClick={() => setFiles(files.toSpliced(index, 1))}>
+              <button
+                className="button quiet icon-only"
+                aria-label={text.remove(file.name)}
+                onClick={() => setFiles(files.toSpliced(index, 1))}
+              >
                 <Icon name="kill" />
               </button>
             )}
@@ -127,17 +135,26 @@ function Replacement(): ReactElement | undefined {
   if (!addition || (addition.replaced.length === 0 && !addition.undecided)) return undefined;
   const { files, replaced, undecided, withBoth } = addition;
   const replace = (old: GivenFile): void =>
-    setFiles(files.map((file) => (file === old && undecided ? { ...old, content: undecided.file.content } : file)));
+    setFiles(
+      files.map((file) => (file === old && undecided ? { ...old, content: undecided.file.content } : file)),
+    );
   return (
     <div role="note" className="deployment-notice">
-      <p>{undecided ? text.whichFile(undecided.file.name) : text.replaced(firstFew(replaced.map(({ name }) => name)))}</p>
+      <p>
+        {undecided
+          ? text.whichFile(undecided.file.name)
+          : text.replaced(firstFew(replaced.map(({ name }) => name)))}
+      </p>
       <div className="deployment-buttons">
         {undecided?.namesakes.map((old, index) => (
           <button key={index} className="button" onClick={() => replace(old)}>
             {old.name}
           </button>
         ))}
-        <button className="button" onClick={() => setFiles(undecided ? [...files, undecided.file] : withBoth)}>
+        <button
+          className="button"
+          onClick={() => setFiles(undecided ? [...files, undecided.file] : withBoth)}
+        >
           {undecided ? text.addAsNew : text.keepBoth}
         </button>
       </div>

@@ -1,7 +1,14 @@
 import { create } from 'zustand';
 import type { DrillOptions, DrillReport } from '../../lab/deployment/drill/report.ts';
 import type { Scenario } from '../../lab/scenario/schema.ts';
-import type { Arrangement, Deployment, GivenFile, Imported, ImportOptions, Note } from '../../worker/deployment.ts';
+import type {
+  Arrangement,
+  Deployment,
+  GivenFile,
+  Imported,
+  ImportOptions,
+  Note,
+} from '../../worker/deployment.ts';
 import { EXAMPLE_ARRANGEMENT, EXAMPLE_FILES } from './example.ts';
 import type { Addition } from './file-list.ts';
 

@@ -3,12 +3,14 @@ import { defineText } from '../text/text.ts';
 export const DEPLOYMENT_TEXT = defineText({
   en: {
     title: 'Rehearse your own deployment',
-    pitch: 'Give the files that you run Redis with. The lab builds a copy, takes each part away in turn, and says what breaks.',
+    pitch:
+      'Give the files that you run Redis with. The lab builds a copy, takes each part away in turn, and says what breaks.',
     drop: 'Drop files or a folder',
     accepted: 'Compose files, redis.conf, sentinel.conf, dump.rdb, a zip of them, or a saved scenario.',
     private:
       'Nothing is uploaded or run. Passwords are replaced by stand-ins. This browser keeps the hosts and the scenario, but never your files.',
-    filesGone: 'Your files were not kept. The hosts and the scenario that came from them were. Add the files again to change them.',
+    filesGone:
+      'Your files were not kept. The hosts and the scenario that came from them were. Add the files again to change them.',
     dataGone: 'The keys from your dump.rdb were not kept either, so the servers start empty.',
     chooseFiles: 'Choose files',
     chooseFolder: 'Choose a folder',
@@ -53,7 +55,8 @@ export const DEPLOYMENT_TEXT = defineText({
     restarters: { nothing: 'Nothing', systemd: 'systemd', docker: 'Docker', kubernetes: 'Kubernetes' },
     data: 'Starting data',
     includeData: 'Include the keys of the dump',
-    includeDataWhy: 'They then go into every link, saved scenario and export that you make. They are never stored in this browser.',
+    includeDataWhy:
+      'They then go into every link, saved scenario and export that you make. They are never stored in this browser.',
 
     onward: 'Take it further',
     open: 'Open in the lab',
@@ -110,7 +113,8 @@ export const DEPLOYMENT_TEXT = defineText({
 
     collect: { 'redis-cli': '读取运行中的部署', kubectl: '查看 kubectl 命令' },
     collectTitle: '读取运行中的部署',
-    collectWhy: '在 Kubernetes 或托管服务上，没有哪个文件写着真正的设置，所以要直接问节点。这些命令只读取，不做修改。',
+    collectWhy:
+      '在 Kubernetes 或托管服务上，没有哪个文件写着真正的设置，所以要直接问节点。这些命令只读取，不做修改。',
     tool: '工具',
     collectSteps: {
       'redis-cli': [

@@ -14,7 +14,15 @@ import { useWords } from './use-words.ts';
 import { VERDICT_TEXT } from './verdict.text.ts';
 import './verdict.css';
 
-function Headline({ look, title, children }: { look: Look; title: string; children?: ReactNode }): ReactElement {
+function Headline({
+  look,
+  title,
+  children,
+}: {
+  look: Look;
+  title: string;
+  children?: ReactNode;
+}): ReactElement {
   const text = useText(DEPLOYMENT_TEXT);
   const isExample = useDeployment((state) => state.isExample);
   return (
@@ -24,7 +32,8 @@ function Headline({ look, title, children }: { look: Look; title: string; childr
       </span>
       <div role="status">
         <h2>
-          <span className="toned">{title}</span> {isExample && <small className="pill">{text.exampleTag}</small>}
+          <span className="toned">{title}</span>{' '}
+          {isExample && <small className="pill">{text.exampleTag}</small>}
         </h2>
         <p>{children}</p>
       </div>
@@ -55,9 +64,18 @@ export function Verdict(): ReactElement {
   // Until every loss has been tried, the verdict could still change.
   const decided = report && report.stage !== 'losses' && !problem ? report : undefined;
   const look = decided ? LOOKS[decided.verdict] : problem ? LOOKS.refused : LOOKS.pending;
-  const title = decided ? text.verdicts[decided.verdict] : problem || isCancelled ? text.noVerdict : text.drilling;
+  const title = decided
+    ? text.verdicts[decided.verdict]
+    : problem || isCancelled
+      ? text.noVerdict
+      : text.drilling;
   return (
-    <section className="panel deployment-verdict" aria-label={text.verdict} data-tone={look.tone} data-verdict={decided?.verdict}>
+    <section
+      className="panel deployment-verdict"
+      aria-label={text.verdict}
+      data-tone={look.tone}
+      data-verdict={decided?.verdict}
+    >
       <Headline look={look} title={title}>
         {problem ?? (decided ? inWords(decided.summary) : isCancelled ? text.cancelled : text.drillingHow)}
       </Headline>
@@ -130,14 +148,26 @@ function Progress({ report, isCancelled }: { report?: DrillReport; isCancelled?:
   const { pool } = useController();
   const isReady = useDeployment((state) => state.deployment !== undefined);
   const isFixing = report?.stage === 'fixing';
-  const doing = isCancelled ? (isFixing ? text.fixCancelled : '') : isFixing ? text.fixing : isReady ? text.tried(report?.rows.length ?? 0) : text.reading;
+  const doing = isCancelled
+    ? isFixing
+      ? text.fixCancelled
+      : ''
+    : isFixing
+      ? text.fixing
+      : isReady
+        ? text.tried(report?.rows.length ?? 0)
+        : text.reading;
   return (
     <div className="deployment-progress">
       <label>
         {doing}
         {!isCancelled && <progress value={report?.share} />}
       </label>
-      <button className="button" disabled={!isReady} onClick={isCancelled ? () => startDrill(pool) : cancelDrill}>
+      <button
+        className="button"
+        disabled={!isReady}
+        onClick={isCancelled ? () => startDrill(pool) : cancelDrill}
+      >
         {isCancelled ? text.again : text.cancel}
       </button>
     </div>

@@ -178,7 +178,9 @@ export class Files {
       return { name, path, kind: 'rdb', text: head, isUsed: false };
     const text = typeof content === 'string' ? content : decodeText(content.subarray(0, head.length));
     const why = text.includes('\0')
-      ? (isZip(name) ? INPUT_WHY.badZip : INPUT_WHY.notText)
+      ? isZip(name)
+        ? INPUT_WHY.badZip
+        : INPUT_WHY.notText
       : head.length > IMPORT_LIMITS.fileBytes && WHY.tooLarge('2 MB');
     if (why) {
       this.report.add('refused', { file: name }, baseOf(path), why);
