@@ -1,10 +1,10 @@
 import { expose } from 'comlink';
 import { zipSync } from 'fflate';
-import { decodeText } from '../shared/decode-text.ts';
 import { withEngines } from '../redis/profiles/engines.ts';
 import { type Arrangement, arranged, type DeployedNode, deployedNodesOf } from '../lab/deployment/arrange.ts';
 import type { DrillOptions, DrillReport } from '../lab/deployment/drill/report.ts';
 import type { Outcome, Trial } from '../lab/deployment/drill/trial.ts';
+import { ADDRESS_WHY } from '../lab/deployment/import/address-reasons.ts';
 import { isZip, unzipped } from '../lab/deployment/import/archives.ts';
 import type { GivenFile } from '../lab/deployment/import/files.ts';
 import type { Imported } from '../lab/deployment/import/import.ts';
@@ -13,7 +13,7 @@ import type { ImportOptions } from '../lab/deployment/import/options.ts';
 import type { Note } from '../lab/deployment/import/report.ts';
 import { say, type Words } from '../lab/deployment/words.ts';
 import { InputError } from '../lab/scenario/problems.ts';
-import { readScenario } from '../lab/scenario/read.ts';
+import { readScenario, scenarioTextOf } from '../lab/scenario/read.ts';
 import type { Scenario } from '../lab/scenario/schema.ts';
 import { toYaml } from '../lab/scenario/write.ts';
 
@@ -48,14 +48,17 @@ const importer = {
 
   async import(files: GivenFile[], options: ImportOptions): Promise<Imported> {
     const { importDeployment } = await import('../lab/deployment/import/import.ts');
-    return importDeployment(files, options);
+    const imported = importDeployment(files, options);
+    // The page shows the hosts themselves, and these guesses would be stale once a node has been moved.
+    const guesses = [ADDRESS_WHY.oneMachine.en, ADDRESS_WHY.ownHost.en];
+    return { ...imported, notes: imported.notes.filter(({ why }) => !guesses.includes(why?.en ?? '')) };
   },
 
   /** For a scenario that was saved earlier. */
   async open({ name, content }: GivenFile): Promise<Pick<Imported, 'scenario' | 'notes'>> {
     try {
       return {
-        scenario: await readScenario(typeof content === 'string' ? content : decodeText(content)),
+        scenario: await readScenario(typeof content === 'string' ? content : await scenarioTextOf(content)),
         notes: [],
       };
     } catch (error) {

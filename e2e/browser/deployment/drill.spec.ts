@@ -103,6 +103,7 @@ test('the workers give the rows that the command line gives, and limits turn a p
     .split('\n')
     .map((line) => JSON.parse(line))
     .filter(({ loss }) => loss);
+  await button(page, /no client noticed/).click();
   await expect(page.locator('.deployment-drill tbody tr')).toHaveCount(rows.length);
   for (const { title, cause, outageMs } of rows.filter((row) => row.outageMs.worst > 1000)) {
     const row = page.getByRole('row').filter({ has: button(page, title) });

@@ -53,7 +53,32 @@ test('whatever the scenario says, real servers stay on loopback and in their fol
     logfile: '/etc/motd',
     'enable-debug-command': 'yes',
   };
-  const { files, leftOut } = exported({ mode: 'standalone', config });
+  const { files, remarks } = exported({ mode: 'standalone', config });
   expect(Buffer.from(files.at(-1).content).toString()).toBe('port 7001\nbind 127.0.0.1\n');
-  expect(leftOut).toEqual(Object.keys(config));
+  expect(remarks.at(-1).en).toContain(Object.keys(config).join(', '));
+});
+
+const COMPOSE = `services:
+  primary:
+    image: redis:7.2
+    command: redis-server --requirepass hunter2 --maxmemory 8mb
+    tmpfs: /data
+`;
+
+test('an export of an import says what became of its passwords, and names the facts that it leaves out', () => {
+  const { scenario } = importDeployment([{ name: 'compose.yaml', content: COMPOSE }], { zones: { m1: 'east' } });
+  const { files, remarks } = exportDeployment(scenario, { owner: '501:20' });
+  const [compose, , config] = files.map(({ content }) => Buffer.from(content).toString());
+  expect(config).toMatch(/^requirepass password-1$/m);
+  expect(config).toMatch(/^maxmemory 8mb$/m);
+  expect(remarks.map(({ en }) => en).join('\n')).toMatch(/stand-ins[^]*container networks.*temporary.*zones/);
+  for (const { en } of remarks) expect(compose).toContain(`# ${en}\n`);
+  expect(compose).toContain('user: ${REDSCOPE_USER:-501:20}');
+});
+
+test.each([
+  [{}, 'no passwords'],
+  [{ requirepass: 'mine' }, 'in plain text'],
+])('with the settings %o, an export says "%s"', (config, words) => {
+  expect(exported({ mode: 'standalone', config }).remarks[0].en).toContain(words);
 });

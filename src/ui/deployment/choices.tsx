@@ -8,8 +8,10 @@ import { DEPLOYMENT_TEXT } from './text.ts';
 /** What the files leave to the user. Each is offered only where it makes a difference. */
 export function Choices(): ReactElement {
   const text = useText(DEPLOYMENT_TEXT);
-  const { profiles: offered = [], hasDump, hasRunningNodes } = useDeployment((state) => state.imported) ?? {};
+  const { profiles: named = [], hasDump, hasRunningNodes } = useDeployment((state) => state.imported) ?? {};
   const { profiles = [], includeData = false, restart = '' } = useDeployment((state) => state.choices);
+  // One that newer files no longer have must still be there to untick.
+  const offered = [...new Set([...named, ...profiles])];
   return (
     <>
       {offered.length > 0 && (

@@ -26,7 +26,9 @@ export function FileEditor({ file, line }: { file: GivenFile; line?: number }): 
   const draft = useDeployment((state) => state.drafts.get(file));
   const { name, content } = draft ?? original;
   const area = useRef<HTMLTextAreaElement>(null);
-  useEffect(() => void (area.current && showLine(area.current, line)), [line]);
+  useEffect(() => {
+    if (area.current) showLine(area.current, line);
+  }, [line]);
   const setDraft = (next?: typeof original): void =>
     useDeployment.setState((state) => {
       const drafts = new Map(state.drafts);

@@ -1,6 +1,7 @@
 import { type ReactElement, useState } from 'react';
 import type { DrillOptions, LossKind, Row, Spread } from '../../lab/deployment/drill/report.ts';
 import { formatCount, formatDuration } from '../common/format.ts';
+import { Icon } from '../common/icon.tsx';
 import { TableHead } from '../common/table-head.tsx';
 import { useText } from '../text/text.ts';
 import { lookOf, LOOKS } from './looks.ts';
@@ -11,6 +12,11 @@ import './losses.css';
 
 const GRAVEST_FIRST = [LOOKS.fail, LOOKS.unknown, LOOKS.pass];
 
+/** The application noticed nothing. */
+function isQuiet({ verdict, outageMs, lostWrites, afterwards }: Row): boolean {
+  return verdict === 'recovers' && outageMs.worst + lostWrites.worst === 0 && afterwards?.canFailOver !== false;
+}
+
 function setOptions(options: DrillOptions): void {
   useDeployment.setState(({ drillOptions }) => ({ drillOptions: { ...drillOptions, ...options } }));
 }
@@ -19,8 +25,10 @@ export function Losses(): ReactElement {
   const text = useText(VERDICT_TEXT);
   const { rows = [] } = useDeployment((state) => state.drill?.report) ?? {};
   const { maxOutageMs, maxLostWrites } = useDeployment((state) => state.drillOptions);
-  const gravityOf = (row: Row): number =>
-    GRAVEST_FIRST.indexOf(lookOf(row)) * 2 + Number(row.outageMs.worst === 0);
+  const [showsQuiet, setShowsQuiet] = useState(false);
+  const gravityOf = (row: Row): number => GRAVEST_FIRST.indexOf(lookOf(row)) * 2 + Number(isQuiet(row));
+  const quietCount = rows.filter(isQuiet).length;
+  const shown = rows.filter((row) => showsQuiet || !isQuiet(row));
   return (
     <section className="panel" aria-label={text.losses}>
       <header>
@@ -44,18 +52,22 @@ export function Losses(): ReactElement {
           onChange={(count) => setOptions({ maxLostWrites: count })}
         />
       </div>
-      <div className="deployment-drill" hidden={rows.length === 0}>
+      <div className="deployment-drill" hidden={shown.length === 0}>
         <table>
           <TableHead columns={text.columns} />
           <tbody>
-            {rows
-              .toSorted((a, b) => gravityOf(a) - gravityOf(b))
+            {shown.toSorted((a, b) => gravityOf(a) - gravityOf(b))
               .map((row) => (
                 <LossRow key={row.title.en} row={row} />
               ))}
           </tbody>
         </table>
       </div>
+      {quietCount > 0 && (
+        <button className="button deployment-more" aria-expanded={showsQuiet} onClick={() => setShowsQuiet(!showsQuiet)}>
+          <Icon name={showsQuiet ? 'up' : 'down'} /> {text.quiet(quietCount)}
+        </button>
+      )}
     </section>
   );
 }

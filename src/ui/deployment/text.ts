@@ -65,7 +65,7 @@ export const DEPLOYMENT_TEXT = defineText({
     exported: 'The export is a Compose file and configs that listen on 127.0.0.1.',
 
     hosts: 'Hosts and zones',
-    hostsHint: 'Files rarely say where things run. Move each node to its real host, and name the zones.',
+    hostsHint: 'Files rarely say where things run, so this starts as a guess. Move each node to its real host.',
     spreadOut: 'Give each node its own host',
     host: 'Host',
     zone: 'Zone',
@@ -145,7 +145,7 @@ export const DEPLOYMENT_TEXT = defineText({
     exported: '导出的是 Compose 文件和配置，只监听 127.0.0.1。',
 
     hosts: '主机和可用区',
-    hostsHint: '文件很少说明各节点在哪里运行。请把每个节点移到它实际所在的主机，并写上可用区。',
+    hostsHint: '文件很少说明各节点在哪里运行，所以起初只是推测。请把每个节点移到它实际所在的主机。',
     spreadOut: '每个节点各占一台主机',
     host: '主机',
     zone: '可用区',

@@ -18,6 +18,7 @@ export const VERDICT_TEXT = defineText({
     fixCancelled: 'The search for a fix was cancelled.',
     cancel: 'Cancel',
     again: 'Drill again',
+    tiles: 'One mark for each loss',
     unknowns: 'Unknown, and it could change the verdict',
     causes: 'Why it fails',
 
@@ -51,6 +52,7 @@ export const VERDICT_TEXT = defineText({
       recovers: 'Recovers',
     },
     recoveredIn: (count: number, runs: number) => `recovers in ${count} of ${runs} runs`,
+    quiet: (count: number) => `${countOf(count, 'loss', 'losses')} that no client noticed`,
     endless: 'does not end',
     none: 'none',
     worst: (value: string) => `worst ${value}`,
@@ -72,6 +74,7 @@ export const VERDICT_TEXT = defineText({
     fixCancelled: '已取消寻找修复办法。',
     cancel: '取消',
     again: '重新演练',
+    tiles: '每个标记代表一种损失',
     unknowns: '尚不清楚，且可能改变结论',
     causes: '为什么不通过',
 
@@ -105,6 +108,7 @@ export const VERDICT_TEXT = defineText({
       recovers: '能恢复',
     },
     recoveredIn: (count, runs) => `${runs} 次运行中恢复 ${count} 次`,
+    quiet: (count) => `客户端没有察觉的 ${count} 种损失`,
     endless: '不会结束',
     none: '无',
     worst: (value) => `最差 ${value}`,

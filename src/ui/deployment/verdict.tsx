@@ -95,7 +95,7 @@ function Findings({ report: { rows, unknowns, causes, remarks } }: { report: Dri
   const inWords = useWords();
   return (
     <>
-      <Tiles rows={rows} />
+      {rows.length > 1 && <Tiles rows={rows} />}
       {unknowns.length > 0 && <Unknowns unknowns={unknowns} />}
       {causes.length > 0 && (
         <div className="deployment-findings" data-tone="fault">
@@ -114,6 +114,7 @@ function Findings({ report: { rows, unknowns, causes, remarks } }: { report: Dri
 
 /** One for each loss that has been tried. */
 function Tiles({ rows }: { rows: readonly Row[] }): ReactElement {
+  const text = useText(VERDICT_TEXT);
   const inWords = useWords();
   return (
     <div className="deployment-tiles" aria-hidden="true">
@@ -122,6 +123,7 @@ function Tiles({ rows }: { rows: readonly Row[] }): ReactElement {
           {lookOf(row).mark}
         </span>
       ))}
+      <small className="muted">{text.tiles}</small>
     </div>
   );
 }

@@ -23,6 +23,8 @@ export interface Imported {
   notes: Note[];
   /** So `includeData` would make a difference. */
   hasDump: boolean;
+  /** So `restart` would make a difference. */
+  hasRunningNodes: boolean;
   /** Those that the Compose files offer, for `profiles` to choose from. */
   profiles: string[];
 }
@@ -34,11 +36,12 @@ export function importDeployment(given: readonly GivenFile[], options: ImportOpt
   provideEngines(PROFILES);
   const report = new Report();
   let scenario: Scenario | undefined;
-  let hasDump = false;
+  let [hasDump, hasRunningNodes] = [false, false];
   const profiles: string[] = [];
   try {
     const files = new Files(given, report);
     hasDump = files.ofKind('rdb').length > 0;
+    hasRunningNodes = files.ofKind('running').length > 0;
     const findings = { options, files, report, instances: [], creations: [], profiles };
     findInstances(findings);
     scenario = scenarioOf(findings);
@@ -46,7 +49,13 @@ export function importDeployment(given: readonly GivenFile[], options: ImportOpt
     if (!(error instanceof PastLimit)) throw error;
     report.add('refused', NOWHERE, error.subject, WHY.tooLarge(error.most.toLocaleString('en')));
   }
-  return { scenario: report.isRefused ? undefined : scenario, notes: report.notes, hasDump, profiles };
+  return {
+    scenario: report.isRefused ? undefined : scenario,
+    notes: report.notes,
+    hasDump,
+    hasRunningNodes,
+    profiles,
+  };
 }
 
 function findInstances(findings: Findings): void {
