@@ -66,7 +66,9 @@ const COMPOSE = `services:
 `;
 
 test('an export of an import says what became of its passwords, and names the facts that it leaves out', () => {
-  const { scenario } = importDeployment([{ name: 'compose.yaml', content: COMPOSE }], { zones: { m1: 'east' } });
+  const { scenario } = importDeployment([{ name: 'compose.yaml', content: COMPOSE }], {
+    zones: { m1: 'east' },
+  });
   const { files, remarks } = exportDeployment(scenario, { owner: '501:20' });
   const [compose, , config] = files.map(({ content }) => Buffer.from(content).toString());
   expect(config).toMatch(/^requirepass password-1$/m);

@@ -14,7 +14,9 @@ const GRAVEST_FIRST = [LOOKS.fail, LOOKS.unknown, LOOKS.pass];
 
 /** The application noticed nothing. */
 function isQuiet({ verdict, outageMs, lostWrites, afterwards }: Row): boolean {
-  return verdict === 'recovers' && outageMs.worst + lostWrites.worst === 0 && afterwards?.canFailOver !== false;
+  return (
+    verdict === 'recovers' && outageMs.worst + lostWrites.worst === 0 && afterwards?.canFailOver !== false
+  );
 }
 
 function setOptions(options: DrillOptions): void {
@@ -56,7 +58,8 @@ export function Losses(): ReactElement {
         <table>
           <TableHead columns={text.columns} />
           <tbody>
-            {shown.toSorted((a, b) => gravityOf(a) - gravityOf(b))
+            {shown
+              .toSorted((a, b) => gravityOf(a) - gravityOf(b))
               .map((row) => (
                 <LossRow key={row.title.en} row={row} />
               ))}
@@ -64,7 +67,11 @@ export function Losses(): ReactElement {
         </table>
       </div>
       {quietCount > 0 && (
-        <button className="button deployment-more" aria-expanded={showsQuiet} onClick={() => setShowsQuiet(!showsQuiet)}>
+        <button
+          className="button deployment-more"
+          aria-expanded={showsQuiet}
+          onClick={() => setShowsQuiet(!showsQuiet)}
+        >
           <Icon name={showsQuiet ? 'up' : 'down'} /> {text.quiet(quietCount)}
         </button>
       )}

@@ -65,7 +65,8 @@ export const DEPLOYMENT_TEXT = defineText({
     exported: 'The export is a Compose file and configs that listen on 127.0.0.1.',
 
     hosts: 'Hosts and zones',
-    hostsHint: 'Files rarely say where things run, so this starts as a guess. Move each node to its real host.',
+    hostsHint:
+      'Files rarely say where things run, so this starts as a guess. Move each node to its real host.',
     spreadOut: 'Give each node its own host',
     host: 'Host',
     zone: 'Zone',
