@@ -1,5 +1,6 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
+import { chunks } from './scripts/chunks.ts';
 import { courseOutline } from './scripts/course-outline.ts';
 import { fontSubset } from './scripts/font-subset.ts';
 import { guestScript } from './scripts/guest-script.ts';
@@ -34,8 +35,18 @@ export default defineConfig({
   build: {
     outDir: 'dist/page',
     target: 'es2023',
+    modulePreload: { polyfill: false },
     chunkSizeWarningLimit: 1000,
-    rolldownOptions: { checks: { bundlerTimings: false } },
+    rolldownOptions: {
+      output: {
+        codeSplitting: chunks({
+          shell: 'src/ui/main.tsx',
+          lab: 'src/ui/app/lab-screens.ts',
+          ring: 'src/ui/sharding/ring-page.tsx',
+        }),
+      },
+      checks: { bundlerTimings: false },
+    },
   },
   server: { host: '127.0.0.1' },
   preview: { host: '127.0.0.1' },

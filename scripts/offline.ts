@@ -55,8 +55,10 @@ export function offline(): Plugin {
     enforce: 'post',
     generateBundle(_, bundle) {
       const files = ['icon.svg', ...Object.keys(bundle).filter((name) => name !== 'index.html')];
-      const entry = Object.values(bundle).find((output) => output.type === 'chunk' && output.isEntry);
-      if (!entry) this.error('The page has no entry script');
+      const entry = Object.values(bundle).find(
+        (output) => output.type === 'chunk' && output.name === 'shell',
+      );
+      if (!entry) this.error('The page has no shell');
       // The names of the scripts and styles hold hashes of their contents.
       const release = createHash('sha256').update(files.join()).digest('hex').slice(0, 12);
       const source = serviceWorker(files, entry.fileName, release);

@@ -1,23 +1,27 @@
-import { readFileSync } from 'node:fs';
-import { gzipSync } from 'node:zlib';
-import { atMost, type Case } from '../case.ts';
+import { sum } from 'd3';
+import { BUDGETS, downloadOf, LOADER } from '../../e2e/browser/downloads.ts';
+import { atMost, type Case, type Figure } from '../case.ts';
 import { withPage } from './browser.ts';
 
-const gzipKilobytes = (path: string): number => gzipSync(readFileSync(`dist/page/${path}`)).length / 1000;
+const FIRST_LAB_KILOBYTES = 700;
 
-export const download: Case = () =>
-  withPage(async (page, url) => {
-    const paths = new Set<string>();
-    page.on('request', (request) => paths.add(new URL(request.url()).pathname.slice(1) || 'index.html'));
-    await page.goto(url);
-    const readyMs = await page.evaluate(async () => {
-      while (!window.redscope) await new Promise(requestAnimationFrame);
-      return performance.now();
+/** Each visit has a browser of its own, with nothing cached. */
+export const download: Case = async () => {
+  const figures: Figure[] = [];
+  for (const budget of BUDGETS) {
+    const measured = await withPage(async (page, url) => {
+      const { files, seconds } = await downloadOf(page, url, budget);
+      const loader = sum(files, ([file, kilobytes]) => (LOADER.files.test(file) ? kilobytes : 0));
+      const own = [
+        atMost(`Download until ${budget.moment}, gzip`, sum(files.values()), budget.kilobytes, ' kB'),
+      ];
+      if (budget.kilobytes === FIRST_LAB_KILOBYTES)
+        own.push(atMost('…the time, from loopback', seconds, 1, ' s'));
+      if (budget === BUDGETS.at(-1))
+        own.push(atMost("A widget's loader, gzip", loader, LOADER.kilobytes, ' kB'));
+      return own;
     });
-    const kilobytes = [...paths].reduce((sum, path) => sum + gzipKilobytes(path), 0);
-    return [
-      atMost('First lab playable, from loopback', readyMs / 1000, 1, ' s'),
-      atMost('Download until then, gzip', kilobytes, 700, ' kB'),
-      atMost("The widget's loader, gzip", gzipKilobytes('embed/embed.js'), 10, ' kB'),
-    ];
-  });
+    figures.push(...measured);
+  }
+  return figures;
+};

@@ -1,7 +1,24 @@
 import { gzipSync } from 'node:zlib';
-import { expect, test } from './fixture.ts';
+import { sum } from 'd3';
+import { BUDGETS, downloadOf, LOADER } from './downloads.ts';
+import { expect, test, WITHOUT_DETAILS } from './fixture.ts';
 
-test('the first lab plays a failover and takes any command within 700 kB, fonts included', async ({
+test.describe('on a first visit', () => {
+  test.use(WITHOUT_DETAILS);
+  for (const budget of BUDGETS)
+    test(`${budget.moment} within ${budget.kilobytes} kB`, async ({ page, baseURL }) => {
+      const { files } = await downloadOf(page, baseURL, budget);
+      const urls = [...files.keys()];
+      expect(sum(files.values()), JSON.stringify([...files], null, 1)).toBeLessThanOrEqual(budget.kilobytes);
+      // The count would be too low if it missed a worker's own requests.
+      expect(urls.some((url) => url.includes('/worker-'))).toBe(budget.kilobytes > 150);
+      const loader = urls.filter((url) => LOADER.files.test(url));
+      expect(loader).toHaveLength(budget.opens.startsWith('#') ? 0 : 2);
+      expect(sum(loader, (url) => files.get(url))).toBeLessThanOrEqual(LOADER.kilobytes);
+    });
+});
+
+test('with the details open, the first lab plays a failover and takes any command within 700 kB', async ({
   page,
   open,
 }) => {

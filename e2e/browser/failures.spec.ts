@@ -100,7 +100,7 @@ test.describe('after a new release, on a host that lets every file be cached for
       await clearHttpCache(second);
       await second.goto(`${origin}/?offline#/cluster`);
       await expect(second.locator('[data-node="m3"]')).toBeVisible();
-      expect(await second.locator('script[src]').getAttribute('src')).toContain('assets2/');
+      expect(await second.locator('script[src]').last().getAttribute('src')).toContain('assets2/');
       await expect.poll(() => second.evaluate(() => caches.keys())).toHaveLength(1);
     } finally {
       close();
@@ -116,7 +116,7 @@ test.describe('after a new release, on a host that lets every file be cached for
     await controlled(page);
     await clearHttpCache(page);
     await page.goto(`${origin}/?offline#/cluster`);
-    expect(await page.locator('script[src]').getAttribute('src')).toContain('assets2/');
+    expect(await page.locator('script[src]').last().getAttribute('src')).toContain('assets2/');
     await expect(page.locator('[data-node="m3"]')).toBeVisible();
   });
 });

@@ -4,7 +4,11 @@ import { pageLabOf } from '../ui/state/page-api.ts';
 import { openFigure } from '../ui/widget/open-figure.ts';
 import type { Settings } from '../ui/widget/settings.ts';
 import type { WidgetText } from '../ui/widget/text.ts';
+import { withFiles } from './files-for-worker.ts';
 import { fetchScenario, type Source } from './scenario-source.ts';
+
+/** Gives the way to start a worker, once whatever that needs has been fetched. */
+export type FetchEngine = () => Promise<() => Worker>;
 
 /** What the engine needs to know of its widget, as it is when the engine starts. */
 export interface Order {
@@ -15,13 +19,14 @@ export interface Order {
 
 /** A widget's lab. Its code is fetched and its worker started only when something needs them, which a ring never does. */
 export class Engine {
-  readonly controller = new LabController(() => this.startWorker());
-  private startWorker!: () => Worker;
+  readonly controller = new LabController(() => withFiles(this.makeWorker()));
+  private makeWorker!: () => Worker;
   private starting: Promise<void> | undefined;
   private isPauseWanted = false;
 
   constructor(
     private readonly order: () => Order,
+    private readonly fetchEngine: FetchEngine,
     private readonly signal: AbortSignal,
   ) {
     signal.addEventListener('abort', () => this.controller.close());
@@ -55,7 +60,9 @@ export class Engine {
         { ...settings, paused: settings.paused || this.isPauseWanted },
         signal,
       );
-    const loading = import('./start-worker.ts').then(({ startWorker }) => (this.startWorker = startWorker));
+    const loading = Promise.all([this.fetchEngine(), import('./lab-styles.ts')]).then(
+      ([makeWorker]) => (this.makeWorker = makeWorker),
+    );
     if ('read' in source && !source.isForeign) controller.consent.vouchFor(source.read);
     if ('read' in source) return open((await Promise.all([source.read(), loading]))[0]);
     try {

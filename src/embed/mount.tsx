@@ -6,8 +6,8 @@ import { PreferencesContext } from '../ui/state/preferences.ts';
 import { type Settings, settingsFrom } from '../ui/widget/settings.ts';
 import { WIDGET_TEXT, type WidgetText } from '../ui/widget/text.ts';
 import { problemWith } from '../ui/widget/views.ts';
-import type { RedscopeLabElement } from './embed.ts';
-import { Engine } from './engine.ts';
+import type { RedscopeLabElement } from './element.ts';
+import { Engine, type FetchEngine } from './engine.ts';
 import { eventsBetween } from './events-between.ts';
 import { followHostPage } from './host-preferences.ts';
 import { presetFor, sourceOf } from './scenario-source.ts';
@@ -23,7 +23,12 @@ export interface Mounted {
  * Starts a lab inside the element. `moduleUrl` is where the element's own script came from, and
  * `onDrawn` is called once the lab, or the reason why there is none, is on the page.
  */
-export function mount(element: RedscopeLabElement, moduleUrl: string, onDrawn: () => void): Mounted {
+export function mount(
+  element: RedscopeLabElement,
+  moduleUrl: string,
+  fetchEngine: FetchEngine,
+  onDrawn: () => void,
+): Mounted {
   const shadow = element.shadowRoot as ShadowRoot;
   const container = document.createElement('div');
   shadow.adoptedStyleSheets = [...new Set([...shadow.adoptedStyleSheets, styleSheet])];
@@ -37,6 +42,7 @@ export function mount(element: RedscopeLabElement, moduleUrl: string, onDrawn: (
   const text = (): WidgetText => WIDGET_TEXT[preferences.getState().language];
   const engine = new Engine(
     () => ({ source: sourceOf(element) ?? presetFor(settings().view), settings: settings(), text: text() }),
+    fetchEngine,
     life.signal,
   );
   const { controller } = engine;

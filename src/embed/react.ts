@@ -2,7 +2,7 @@ import { createElement, type CSSProperties, type ReactElement, useEffect, useSta
 import type { LabEvent } from '../lab/history/events.ts';
 import type { ScenarioInput } from '../lab/scenario/schema.ts';
 import type { PageLab } from '../lab/api.ts';
-import type { RedscopeLabElement } from './embed.ts';
+import type { RedscopeLabElement } from './element.ts';
 import { USUAL_HEIGHT_PX } from './usual-height.ts';
 
 export interface RedscopeLabProps {

@@ -1,18 +1,18 @@
-import { challengeSource } from '../lessons/challenges.ts';
-import { lessonSource } from '../lessons/course.ts';
 import { PRESETS } from '../lessons/presets.ts';
 import { LARGEST_FILE_BYTES } from '../shared/file-limit.ts';
 import { VIEWS } from '../ui/app/views.ts';
 import type { WidgetText } from '../ui/widget/text.ts';
-import type { RedscopeLabElement } from './embed.ts';
+import type { RedscopeLabElement } from './element.ts';
 
 /** Where the element's own scenario is, if it has one. Code in a foreign one, as in any `src`, waits for a click. */
 export type Source = { src: string } | { read: () => unknown; isForeign?: boolean };
 
 export function sourceOf(element: RedscopeLabElement): Source | undefined {
   const [challenge, lesson, src] = ['challenge', 'lesson', 'src'].map((name) => element.getAttribute(name));
-  if (challenge !== null) return { read: () => challengeSource(challenge) };
-  if (lesson !== null) return { read: () => lessonSource(lesson) };
+  if (challenge !== null)
+    return { read: async () => (await import('../lessons/challenges.ts')).challengeSource(challenge) };
+  if (lesson !== null)
+    return { read: async () => (await import('../lessons/course.ts')).lessonSource(lesson) };
   if (src) return { src };
   const given = element.scenario ?? (element.getAttribute('scenario') || textOfScriptIn(element));
   return given ? { read: () => given, isForeign: true } : undefined;

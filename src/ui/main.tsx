@@ -1,13 +1,14 @@
 import './theme/tokens.css';
 import './theme/base.css';
 import { lazy } from 'react';
+import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 import type { PageLab } from '../lab/api.ts';
 import { App } from './app/app.tsx';
 import { Navigation } from './app/navigation.ts';
 import { NavigationContext } from './app/use-navigation.ts';
 import { openingOf } from './app/opening.ts';
-import { placeOf } from './app/pages.ts';
+import { HOME, placeOf } from './app/pages.ts';
 import { listenForShortcuts } from './app/shortcuts.ts';
 import { type Allowed, Consent } from './code/consent.ts';
 import { LabController } from './state/controller.ts';
@@ -15,7 +16,8 @@ import { LabContext } from './state/hooks.ts';
 import { pageLabOf } from './state/page-api.ts';
 import { languageOf, type Preferences, PreferencesContext } from './state/preferences.ts';
 import { localStore } from './storage/local-store.ts';
-import { addFonts } from './theme/fonts.ts';
+import { addFont, SANS } from './theme/fonts.ts';
+import { LATER_FONTS } from './theme/later-fonts.ts';
 import { settingsFrom } from './widget/settings.ts';
 
 declare global {
@@ -38,15 +40,18 @@ const preferences = localStore<Preferences>('redscope.preferences', {
   language: languageOf(navigator.language),
   theme: undefined,
 });
-const rendered = addFonts((url) => `url(${url})`).then(() =>
-  createRoot(document.getElementById('root') as HTMLElement).render(
-    <PreferencesContext value={preferences}>
-      <LabContext value={controller}>
-        <NavigationContext value={navigation}>
-          {navigation ? <App /> : <Framed query={query} />}
-        </NavigationContext>
-      </LabContext>
-    </PreferencesContext>,
+const [textFont] = [SANS, ...LATER_FONTS].map((font) => addFont(font));
+const rendered = Promise.allSettled([textFont.load()]).then(() =>
+  flushSync(() =>
+    createRoot(document.getElementById('root') as HTMLElement).render(
+      <PreferencesContext value={preferences}>
+        <LabContext value={controller}>
+          <NavigationContext value={navigation}>
+            {navigation ? <App /> : <Framed query={query} />}
+          </NavigationContext>
+        </LabContext>
+      </PreferencesContext>,
+    ),
   ),
 );
 
@@ -71,6 +76,8 @@ function readyFor(navigation: Navigation): (method: string) => Promise<unknown> 
 }
 
 async function showPage(): Promise<void> {
+  // The home page has something to read, so its lab does not compete with it for a slow connection.
+  if (navigation?.store.getState().place.page === HOME && !window.redscope) await rendered;
   await Promise.all([navigation?.follow() ?? openInFrame(), rendered]).finally(
     () => (window.redscope ??= pageLabOf(controller, navigation && readyFor(navigation))),
   );

@@ -4,10 +4,10 @@ import { expect } from '../fixture.ts';
 import { heard, setAttributes, test } from './site.ts';
 
 /** The files that hold the Redis engine, known by one of its replies. */
-const ENGINE_FILES = readdirSync('dist/page/embed').filter(
+const ENGINE_FILES = readdirSync('dist/page/embed/assets').filter(
   (name) =>
     name.endsWith('.js') &&
-    readFileSync(`dist/page/embed/${name}`, 'utf8').includes('CROSSSLOT Keys in request'),
+    readFileSync(`dist/page/embed/assets/${name}`, 'utf8').includes('CROSSSLOT Keys in request'),
 );
 
 test('a ring loads no engine, until it is asked for a view that needs one', async ({ embed, page }) => {

@@ -7,9 +7,8 @@ import { StorageNotices } from '../storage/storage-notices.tsx';
 import { Boundary } from './boundary.tsx';
 import { labAt } from './labs.ts';
 import { Starting } from './starting.tsx';
-import { usePlace } from './use-navigation.ts';
+import { useNavigationState, usePlace } from './use-navigation.ts';
 import { TopBar } from './top-bar.tsx';
-import { Workbench } from './workbench.tsx';
 import './app.css';
 
 const ChallengePage = lazy(() => import('../challenges/challenge-page.tsx'));
@@ -18,7 +17,7 @@ export function App(): ReactElement {
   const { page, address } = usePlace();
   const hasChallenge = useLab(({ frame }) => frame?.scenario.challenge !== undefined);
   const isChallenge = hasChallenge && page.scenario !== undefined && !page.showsWhileOpening;
-  const Component = isChallenge ? ChallengePage : (page.Component ?? Workbench);
+  const Component = isChallenge ? ChallengePage : (page.Component ?? LabPage);
   const isOpening = useLab((state) => state.isOpening);
   const { language, theme } = usePreferences((all) => all);
   useEffect(() => void (document.documentElement.lang = language === 'zh' ? 'zh-Hans' : 'en'), [language]);
@@ -41,4 +40,9 @@ export function App(): ReactElement {
       </main>
     </div>
   );
+}
+
+function LabPage(): ReactElement {
+  const screens = useNavigationState((state) => state.screens);
+  return screens ? <screens.Workbench /> : <Starting />;
 }

@@ -21,6 +21,10 @@ export interface NavigationState {
   arrival?: Arrival;
   /** What the address itself gives, which the user may have replaced with a scenario of their own. */
   preset?: Preset;
+  /** Here by the time that the first lab has opened. */
+  screens?: typeof import('./lab-screens.ts');
+  /** Some address has been opened and drawn, or has failed to open. */
+  hasOpened?: boolean;
 }
 
 /** In place of a source's fingerprint: the run holds for the source as it is when next seen. */
@@ -116,14 +120,23 @@ export class Navigation {
     controller.leave();
     controller.kept.attach('lab', {});
     this.store.setState({ place, arrival: undefined, preset: undefined });
+    const screens = place.page.scenario && this.fetchScreens();
+    // A failure is shown in its turn, below.
+    screens?.catch(() => {});
     const opening = this.opening
       .then(() => this.enter(place, signal))
+      .then(() => screens)
       .then(
         () => (signal.aborted ? undefined : controller.reveal()),
         (error: Error) => (signal.aborted ? undefined : controller.store.setState({ notice: error.message })),
-      );
+      )
+      .finally(() => this.store.setState({ hasOpened: true }));
     this.opening = opening;
     return opening;
+  }
+
+  private async fetchScreens(): Promise<void> {
+    this.store.setState({ screens: await import('./lab-screens.ts') });
   }
 
   private async enter(place: Place, signal: AbortSignal): Promise<void> {

@@ -1,5 +1,5 @@
 import type { Place } from './pages.ts';
-import type { Opening } from './subject.ts';
+import type { Opening } from './page.ts';
 
 /** What is on screen when that place's lab opens. */
 export function openingOf({ page: { opensOn }, detail }: Place): Required<Opening> {

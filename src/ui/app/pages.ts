@@ -3,8 +3,8 @@ import { PRESETS } from '../../lessons/presets.ts';
 import { holdsImportedData } from '../deployment/imported-data.ts';
 import { Home } from '../home/home.tsx';
 import type { OpenOptions } from '../state/controller.ts';
-import type { Page } from './subject.ts';
-import { SUBJECTS } from './subjects.ts';
+import { LAB_PAGES } from './lab-pages.ts';
+import type { Page } from './page.ts';
 
 const WITH_DETAILS = { hasDetails: true };
 
@@ -19,8 +19,7 @@ export const HOME: Page = {
 export const FIRST_LAB = 'sentinel';
 
 const PAGES: readonly Page[] = [
-  ...SUBJECTS.flatMap(({ pages }) => pages),
-  { id: 'growth', scenario: () => PRESETS.growth, opensOn: { pane: 'console' } },
+  ...LAB_PAGES,
   { id: 'lessons', Component: lazy(() => import('../lessons/course-page.tsx')) },
   {
     id: 'lesson',

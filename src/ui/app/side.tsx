@@ -2,7 +2,6 @@ import { lazy, type ReactElement, useState } from 'react';
 import { Icon } from '../common/icon.tsx';
 import { Tabs } from '../common/tabs.tsx';
 import { MemberDetails } from '../details/member-details.tsx';
-import { WhyNoFailover } from '../diagnosis/why-no-failover.tsx';
 import { Log } from '../log/log.tsx';
 import { useController, useLab } from '../state/hooks.ts';
 import { defineText, useText } from '../text/text.ts';
@@ -14,6 +13,7 @@ const TEXT = defineText({
 });
 
 const Inspector = lazy(() => import('../messages/inspector.tsx'));
+const WhyNoFailover = lazy(() => import('../diagnosis/why-no-failover.tsx'));
 const Console = lazy(async () => ({ default: (await import('../console/console.tsx')).Console }));
 const PANES = { log: Log, console: Console };
 

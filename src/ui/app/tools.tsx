@@ -1,5 +1,5 @@
 import { lazy, type ReactElement, use, useState } from 'react';
-import { BREAK_IT_LABEL } from '../break-it/break-it-button.tsx';
+import { BREAK_IT_LABEL } from '../break-it/label.ts';
 import { Popup } from '../common/popup.tsx';
 import { useMediaQuery } from '../common/use-media-query.ts';
 import { helpAddressOf } from '../manual/addresses.ts';
@@ -12,6 +12,7 @@ import { useHasDetails } from './details-switch.tsx';
 import { labAt } from './labs.ts';
 import { HOME } from './pages.ts';
 import { usePlace } from './use-navigation.ts';
+import '../actions/actions.css';
 
 const Presenter = lazy(() => import('../lessons/presenter.tsx'));
 

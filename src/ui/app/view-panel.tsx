@@ -6,6 +6,7 @@ import { Tabs } from '../common/tabs.tsx';
 import { Narration } from '../narration/narration.tsx';
 import { PanelContext } from '../picture/part.tsx';
 import { PicturePanel } from '../picture/picture-panel.tsx';
+import { Stage } from '../stage/stage.tsx';
 import { useController, useFrame, useLab } from '../state/hooks.ts';
 import { usePreferences } from '../state/preferences.ts';
 import { defineText, useText } from '../text/text.ts';
@@ -14,7 +15,7 @@ import { useBeside } from '../what-if/use-beside.ts';
 import { Boundary } from './boundary.tsx';
 import { labAt } from './labs.ts';
 import { openingOf } from './opening.ts';
-import type { View } from './subject.ts';
+import type { View } from './view.ts';
 import { usePlace } from './use-navigation.ts';
 import { VIEWS } from './views.ts';
 
@@ -50,7 +51,7 @@ export function ViewTabs(): ReactElement {
 /** The open view. With the details open it has the other views' tabs, and its actions stand with the faults. */
 export function ViewPanel({ hasDetails }: { hasDetails: boolean }): ReactElement {
   const { current } = useViews();
-  const { id, label, Component, Actions, Caption = Narration, Size, comparesVariants } = current;
+  const { id, label, Component = Stage, Actions, Caption = Narration, Size, comparesVariants } = current;
   const beside = useBeside(current);
   const place = usePlace();
   const isLesson = useFrame(({ scenario }) => scenario.lesson !== undefined);

@@ -1,9 +1,9 @@
 import { type ReactElement, useState } from 'react';
 import { ANSWER_TOO_LONG, LARGEST_ANSWER_BYTES } from '../../shared/challenges.ts';
+import { FileButton } from '../common/file-button.tsx';
 import { download } from '../share/download.ts';
 import { useController } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
-import { FileButton } from './file-button.tsx';
 import { CHALLENGE_TEXT } from './text.ts';
 import { useAttempt, useAttemptState } from './use-attempt.ts';
 

@@ -9,6 +9,7 @@ import { Prose } from '../lessons/prose.tsx';
 import { Narration } from '../narration/narration.tsx';
 import { Caption } from '../picture/caption.tsx';
 import { PicturePanel } from '../picture/picture-panel.tsx';
+import { Stage } from '../stage/stage.tsx';
 import { LabContext, useController, useFrame, useLab } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { Timeline } from '../timeline/timeline.tsx';
@@ -55,7 +56,7 @@ function Run({ labUrl }: { labUrl: string }): ReactElement {
   const controller = useController();
   const kept = useLab((state) => state.frame?.kept);
   const fault = useLab((state) => state.frame?.playback.fault);
-  const view = useLab((state) => VIEWS.find(({ id }) => id === state.view) ?? VIEWS[0]);
+  const { Component = Stage } = useLab((state) => VIEWS.find(({ id }) => id === state.view) ?? VIEWS[0]);
   const isRefused = useAttemptState(({ reading }) => !reading.scenario);
   const isCramped = useMediaQuery('(width < 900px) or (height < 860px)');
   if (!kept) return <Starting />;
@@ -77,7 +78,7 @@ function Run({ labUrl }: { labUrl: string }): ReactElement {
         caption={<RunCaption />}
       >
         <Boundary key={kept.id}>
-          <view.Component />
+          <Component />
         </Boundary>
       </PicturePanel>
       <Timeline isSlim={isCramped || !(load ?? app)} />

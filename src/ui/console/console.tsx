@@ -98,7 +98,8 @@ export function Console(): ReactElement {
         role="log"
         aria-label={text.output}
         aria-busy={screen?.status.activity === 'running'}
-        tabIndex={0}
+        // It takes the focus so that it can be scrolled by keyboard, and an empty one has nothing to scroll.
+        tabIndex={rows.length > 0 ? 0 : undefined}
         onPointerUp={({ pointerType }) =>
           pointerType === 'mouse' && getSelection()?.isCollapsed && inputRef.current?.focus()
         }

@@ -7,7 +7,8 @@ import {
   formatRate,
   formatShare,
 } from '../common/format.ts';
-import { lagOf, nameAt } from '../state/members.ts';
+import { lagOf } from '../state/lag.ts';
+import { nameAt } from '../state/members.ts';
 import type { DetailsText } from './text.ts';
 
 export type Fact = [label: string, value: string];

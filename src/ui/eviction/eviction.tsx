@@ -13,6 +13,8 @@ import { EVICTION_TEXT } from './text.ts';
 import { RIVALS, usePolicyVariants } from './use-policy-variants.ts';
 import { useScene } from './use-scene.ts';
 import './eviction.css';
+import './scan-comparison.css';
+import './steps.css';
 
 /** A server's keys on a shelf, and how it chooses the one to go. During a scan, two policies' shelves side by side. */
 export default function Eviction(): ReactElement {

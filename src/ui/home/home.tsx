@@ -1,15 +1,19 @@
 import type { ReactElement } from 'react';
 import { FIRST_LESSON } from '../../lessons/first-lesson.ts';
 import { Boundary } from '../app/boundary.tsx';
+import { Starting } from '../app/starting.tsx';
+import { useNavigationState } from '../app/use-navigation.ts';
+import { useLab } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { LabCards } from './lab-cards.tsx';
-import { LiveLab } from './live-lab.tsx';
 import { HOME_TEXT } from './text.ts';
 import './home.css';
 
 /** What the site is, a lab that can be broken at once, and the way to every other. */
 export function Home(): ReactElement {
   const text = useText(HOME_TEXT);
+  const screens = useNavigationState((state) => state.screens);
+  const isReady = useLab(({ frame, isOpening }) => frame !== undefined && !isOpening);
   return (
     <div className="home">
       <section className="home-hero">
@@ -30,9 +34,7 @@ export function Home(): ReactElement {
           </div>
         </div>
         <section className="home-lab panel" aria-label={text.liveLab}>
-          <Boundary>
-            <LiveLab />
-          </Boundary>
+          <Boundary>{screens && isReady ? <screens.LiveLab /> : <Starting />}</Boundary>
         </section>
       </section>
       <LabCards />

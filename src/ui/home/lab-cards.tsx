@@ -1,24 +1,11 @@
-import { type ReactElement, useDeferredValue } from 'react';
+import type { ReactElement } from 'react';
 import { LAB_GROUPS } from '../app/labs.ts';
-import { useLab } from '../state/hooks.ts';
+import { useNavigationState } from '../app/use-navigation.ts';
 import { usePreferences } from '../state/preferences.ts';
 import { useSystemTheme } from '../theme/use-system-theme.ts';
 
-/** Each is a frame of its lab's key moment, made by `npm run docs -- cards`. */
-const PICTURES = import.meta.glob<string>('./cards/*.webp', {
-  eager: true,
-  query: '?url&no-inline',
-  import: 'default',
-});
-
 export function LabCards(): ReactElement {
-  const { language, theme } = usePreferences((all) => all);
-  const systemTheme = useSystemTheme();
-  // The pictures would compete with the live lab for a slow connection, so they wait until it has begun, or failed to.
-  const hasBegun = useLab(
-    ({ frame, isOpening, notice }) => (frame !== undefined && !isOpening) || notice !== undefined,
-  );
-  const mayLoad = useDeferredValue(hasBegun);
+  const language = usePreferences((all) => all.language);
   return (
     <div className="home-groups">
       {LAB_GROUPS.map(({ title, labs }) => (
@@ -28,11 +15,7 @@ export function LabCards(): ReactElement {
             {labs.map((lab) => (
               <li key={lab.id}>
                 <a className="panel" href={`#/${lab.id}`}>
-                  <img
-                    src={mayLoad ? PICTURES[`./cards/${lab.id}-${theme ?? systemTheme}.webp`] : undefined}
-                    alt=""
-                    loading="lazy"
-                  />
+                  <CardPicture labId={lab.id} />
                   <b>{lab.title[language]}</b> <span className="muted">{lab.question[language]}</span>
                 </a>
               </li>
@@ -42,4 +25,14 @@ export function LabCards(): ReactElement {
       ))}
     </div>
   );
+}
+
+/** It would compete with the live lab for a slow connection, so it waits until that has opened, or failed to. */
+function CardPicture({ labId }: { labId: string }): ReactElement {
+  const systemTheme = useSystemTheme();
+  const theme = usePreferences((all) => all.theme) ?? systemTheme;
+  const pictureOf = useNavigationState(({ hasOpened, screens }) =>
+    hasOpened ? screens?.cardPictureOf : undefined,
+  );
+  return <img src={pictureOf?.(labId, theme)} alt="" loading="lazy" />;
 }

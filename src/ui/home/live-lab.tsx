@@ -1,7 +1,6 @@
 import type { ReactElement } from 'react';
 import { ActionBar } from '../actions/action-bar.tsx';
 import { FaultNotice } from '../app/fault-notice.tsx';
-import { Starting } from '../app/starting.tsx';
 import { useNavigation } from '../app/use-navigation.ts';
 import { Icon } from '../common/icon.tsx';
 import { Narration } from '../narration/narration.tsx';
@@ -15,9 +14,7 @@ import { HOME_TEXT } from './text.ts';
 export function LiveLab(): ReactElement {
   const text = useText(HOME_TEXT);
   const navigation = useNavigation();
-  const isReady = useLab(({ frame, isOpening }) => frame !== undefined && !isOpening);
   const fault = useLab(({ frame }) => frame?.playback.fault);
-  if (!isReady) return <Starting />;
   return (
     <>
       <header className="picture-actions">

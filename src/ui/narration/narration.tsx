@@ -3,7 +3,7 @@ import type { LabEvent } from '../../lab/history/events.ts';
 import { useHasDetails } from '../app/details-switch.tsx';
 import { formatStep } from '../common/format.ts';
 import { Named } from '../common/named.tsx';
-import { WhyButton } from '../diagnosis/why-no-failover.tsx';
+import { WhyButton } from '../diagnosis/why-button.tsx';
 import { Caption } from '../picture/caption.tsx';
 import { deployedModeOf } from '../build/deployment.ts';
 import { useFrame, useLab, useProbe } from '../state/hooks.ts';

@@ -108,7 +108,7 @@ function isAbout(step: Step, client: string): boolean {
   return ('load' in step && step.load === client) || ('remove' in step && step.remove === client);
 }
 
-/** Picks a ready-made deployment, and offers a few lines to start with. Without the details, these are in a menu beside the next step. */
+/** Picks a ready-made deployment, and offers a few lines to start with. Without the details, all but the engine are in a menu beneath the next step. */
 export function Chooser(): ReactElement {
   const text = useText(TEXT);
   const controller = useController();
@@ -165,7 +165,7 @@ export function Chooser(): ReactElement {
         ))}
       </div>
       <div className="chooser-counts">
-        {enginePicker}
+        {hasDetails && enginePicker}
         {!isBuilt &&
           choices.map(([count, values]) => (
             <label key={count}>
@@ -208,6 +208,7 @@ export function Chooser(): ReactElement {
         options()
       ) : (
         <NextStep>
+          {enginePicker}
           <Popup label={text.examples}>{options}</Popup>
         </NextStep>
       )}

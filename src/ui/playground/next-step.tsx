@@ -122,10 +122,10 @@ export function NextStep({ children }: { children: ReactNode }): ReactElement {
   return (
     <div className="next-step">
       <h2>{title}</h2>
-      {children}
       <p>
         <Named>{body}</Named>
       </p>
+      <div>{children}</div>
     </div>
   );
 }

@@ -16,6 +16,7 @@ import { captionOf } from './caption.ts';
 import { SchemePanel } from './scheme-panel.tsx';
 import { SHARDING_TEXT } from './text.ts';
 import { useChoices, withMove } from './use-choices.ts';
+import './drawings.css';
 import './sharding.css';
 
 const KEY_COUNTS = [NAMED_KEYS.length, 60, 250, 1000, MOST_KEYS];

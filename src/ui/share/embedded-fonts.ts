@@ -1,10 +1,11 @@
-import { FONT_URLS, FONT_WEIGHTS } from '../theme/fonts.ts';
+import { FONT_WEIGHTS, SANS } from '../theme/fonts.ts';
+import { LATER_FONTS } from '../theme/later-fonts.ts';
 
 /** The page's fonts as CSS that holds their bytes, since an SVG image may not fetch anything. */
 export async function embeddedFonts(): Promise<string> {
-  const rules = Object.entries(FONT_URLS).map(async ([family, url]) => {
+  const rules = [SANS, ...LATER_FONTS].map(async ({ family, url, unicodeRange = 'U+0-10FFFF' }) => {
     const source = await dataUrlOf(await (await fetch(url)).blob());
-    return `@font-face { font-family: '${family}'; font-weight: ${FONT_WEIGHTS}; src: url(${source}) }`;
+    return `@font-face { font-family: '${family}'; font-weight: ${FONT_WEIGHTS}; unicode-range: ${unicodeRange}; src: url(${source}) }`;
   });
   return (await Promise.all(rules)).join('\n');
 }

@@ -1,6 +1,7 @@
-import { lazy, type ReactElement, useRef, useState } from 'react';
+import { lazy, type ReactElement, useState } from 'react';
 import { LARGEST_FILE_BYTES } from '../../shared/file-limit.ts';
 import { Dialog } from '../common/dialog.tsx';
+import { FileButton } from '../common/file-button.tsx';
 import { useController } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { download } from './download.ts';
@@ -14,11 +15,10 @@ export default function ShareDialog({ onClose }: { onClose: () => void }): React
   const text = useText(SHARE_TEXT);
   const controller = useController();
   const { session, store } = controller;
-  const chooser = useRef<HTMLInputElement>(null);
   const [wantsClip, setWantsClip] = useState(false);
   const [problem, setProblem] = useState<string>();
-  const attempt = (work: Promise<unknown>): void =>
-    void work.catch(({ message }: Error) => setProblem(message));
+  const attempt = (work: Promise<unknown>): Promise<unknown> =>
+    work.catch(({ message }: Error) => setProblem(message));
   if (wantsClip) return <ClipDialog onClose={onClose} />;
 
   const { view, frame } = store.getState();
@@ -49,22 +49,11 @@ export default function ShareDialog({ onClose }: { onClose: () => void }): React
           </button>
         )}
         {kinds.map((kind) => (
-          <button key={kind} type="button" className="button" onClick={() => attempt(exports[kind]())}>
+          <button key={kind} type="button" className="button" onClick={() => void attempt(exports[kind]())}>
             {text[kind]}
           </button>
         ))}
-        <button type="button" className="button" onClick={() => chooser.current?.click()}>
-          {text.open}
-        </button>
-        <input
-          ref={chooser}
-          type="file"
-          hidden
-          accept=".yaml,.yml,.json"
-          onChange={({ target }) =>
-            target.files?.[0] && attempt(open(target.files[0]).finally(() => (target.value = '')))
-          }
-        />
+        <FileButton label={text.open} onFile={(file) => attempt(open(file))} />
       </div>
     </Dialog>
   );

@@ -166,7 +166,7 @@ export class LabController {
     this.consent.withdraw(this);
     this.store.setState({ ...NOTHING_CHOSEN, isOpening: true });
     // Either rejects only if the worker has died, and then there is nothing left to stop.
-    void Promise.allSettled([this.session.abandon(), this.session.pause()]);
+    if (this.handle.isAlive) void Promise.allSettled([this.session.abandon(), this.session.pause()]);
   }
 
   /** Shows the page that has been opened, and waits until it is drawn. */

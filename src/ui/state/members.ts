@@ -1,4 +1,3 @@
-import { mismatchAmong } from '../../shared/mismatches.ts';
 import type { MemberState } from '../../lab/history/member-state.ts';
 
 export function isServer({ role }: MemberState): boolean {
@@ -30,21 +29,6 @@ export const byName = perFrame((members) => new Map(members.map((member) => [mem
 
 /** The names of those that have a replica. */
 export const followedIn = perFrame((members) => new Set(members.map(({ follows }) => follows)));
-
-/**
- * How much of its master's stream it has yet to apply. Undefined unless it is linked to a running master with the same history,
- * and has dropped none of it.
- */
-export function lagOf(
-  { follows = '', replication, troubles }: MemberState,
-  members: readonly MemberState[],
-): number | undefined {
-  if (mismatchAmong(troubles)) return undefined;
-  const upstream = replication?.master?.isLinkUp ? byName(members).get(follows)?.replication : undefined;
-  return upstream && upstream.id === replication?.id
-    ? Math.max(0, upstream.offset - replication.offset)
-    : undefined;
-}
 
 /** It runs Redis: a server or a sentinel. */
 export function isNode({ role }: MemberState): boolean {

@@ -4,12 +4,12 @@ import { useNavigation, useNavigationState } from '../app/use-navigation.ts';
 import { Icon } from '../common/icon.tsx';
 import { useText } from '../text/text.ts';
 import { storageStatus } from './storage-status.ts';
-import { STORAGE_TEXT } from './text.ts';
+import { NOTICE_TEXT } from './notice-text.ts';
 import './storage.css';
 
 /** Says what is not being kept, and why the lab on the page may not be the one that was expected. */
 export function StorageNotices(): ReactElement {
-  const text = useText(STORAGE_TEXT);
+  const text = useText(NOTICE_TEXT);
   const navigation = useNavigation();
   const arrival = useNavigationState((state) => state.arrival);
   const { database, local } = useStore(storageStatus);

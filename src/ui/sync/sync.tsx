@@ -12,6 +12,8 @@ import { type Part, placeOf, shareAt, Tape } from './tape.tsx';
 import { SYNC_TEXT } from './text.ts';
 import { useSync } from './use-sync.ts';
 import './sync.css';
+import './transfer.css';
+import './results.css';
 
 /** In em: the label of the snapshot that a replica has loaded needs this much room. */
 const LABEL_ROOM = { whole: 19, brief: 10 };

@@ -1,4 +1,14 @@
-declare module '*.woff2?subset' {
+declare module '*.woff2?subset=plain' {
+  const url: string;
+  export default url;
+}
+
+declare module '*.woff2?subset=accents' {
+  const url: string;
+  export default url;
+}
+
+declare module '*.woff2?subset=latin' {
   const url: string;
   export default url;
 }

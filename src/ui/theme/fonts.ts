@@ -1,17 +1,25 @@
-import mono from '@fontsource-variable/jetbrains-mono/files/jetbrains-mono-latin-wght-normal.woff2?subset';
-import sans from '@fontsource-variable/inter/files/inter-latin-wght-normal.woff2?subset';
+import sans from '@fontsource-variable/inter/files/inter-latin-wght-normal.woff2?subset=plain';
 
-/** By family. They are bundled, so that the page asks nobody else for anything and screenshots repeat. */
-export const FONT_URLS = { 'Redscope Sans': sans, 'Redscope Mono': mono };
+/** Fonts are bundled, so that the page asks nobody else for anything and screenshots repeat. */
+export interface Font {
+  family: string;
+  url: string;
+  /** For a file that has only some of its family's characters. */
+  unicodeRange?: string;
+}
+
+/** Wait for it to load before drawing, since a canvas is not redrawn when a font arrives. */
+export const SANS: Font = { family: 'Redscope Sans', url: sans };
 
 /** What the subsets keep. */
 export const FONT_WEIGHTS = '400 800';
 
-/** Resolves once the text font is in, since a canvas is not redrawn when a font arrives. The other loads on use. */
-export async function addFonts(sourceOf: (url: string) => string | BufferSource): Promise<void> {
-  const faces = Object.entries(FONT_URLS).map(
-    ([family, url]) => new FontFace(family, sourceOf(url), { weight: FONT_WEIGHTS, display: 'swap' }),
-  );
-  for (const face of faces) document.fonts.add(face);
-  await faces[0].load().catch(() => {});
+/** A font that is given by its URL loads on first use. */
+export function addFont(
+  { family, url, unicodeRange }: Font,
+  sourceOf = (address: string): string | BufferSource => `url(${address})`,
+): FontFace {
+  const face = new FontFace(family, sourceOf(url), { weight: FONT_WEIGHTS, display: 'swap', unicodeRange });
+  document.fonts.add(face);
+  return face;
 }

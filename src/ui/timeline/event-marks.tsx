@@ -1,4 +1,4 @@
-import { bisector, type ScaleLinear } from 'd3';
+import { bisector } from 'd3';
 import type { ReactElement } from 'react';
 import type { LabEvent } from '../../lab/history/events.ts';
 import type { Step } from '../../lab/scenario/action-schema.ts';
@@ -6,6 +6,7 @@ import { formatDuration } from '../common/format.ts';
 import { useFrame } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { TIMELINE_TEXT } from './text.ts';
+import type { TimeScale } from './time-axis.ts';
 
 const CHARACTER_PX = 6.6;
 const WIDE_CHARACTER_PX = 12;
@@ -66,11 +67,11 @@ function useStepsToCome(): Step[] {
  * A mark for each piece of news, and a hollow one for each step yet to come. The first step past the
  * end of the axis stands at that end. Actions are labelled first, then outcomes, as far as there is room.
  */
-export function EventMarks({ x, y }: { x: ScaleLinear<number, number>; y: number }): ReactElement {
+export function EventMarks({ x, y }: { x: TimeScale; y: number }): ReactElement {
   const text = useText(TIMELINE_TEXT);
   const events = useFrame((frame) => frame.events);
   const toCome = useStepsToCome();
-  const [, spanMs] = x.domain();
+  const { spanMs } = x;
   const beyond = toCome.find(({ at }) => at > spanMs);
   const marks: Mark[] = [
     ...events.map(({ atMs, step, kind, tone }) => ({
@@ -125,9 +126,9 @@ export function EventMarks({ x, y }: { x: ScaleLinear<number, number>; y: number
   );
 }
 
-function placeLabels(marks: readonly Mark[], x: ScaleLinear<number, number>): Placed[] {
+function placeLabels(marks: readonly Mark[], x: TimeScale): Placed[] {
   const placed: Placed[] = [];
-  const [first, last] = x.range();
+  const [first, last] = [x(0), x(x.spanMs)];
   for (const mark of marks.toSorted((a, b) => a.rank - b.rank)) {
     if (!mark.label) continue;
     const wideCount = mark.label.match(/\p{Script=Han}/gu)?.length ?? 0;

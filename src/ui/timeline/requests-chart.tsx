@@ -1,14 +1,14 @@
-import { area, curveStepBefore, max, type ScaleLinear, scaleLinear } from 'd3';
+import { area, curveStepBefore, max, scaleLinear } from 'd3';
 import type { ReactElement } from 'react';
 import type { RequestRates } from '../../lab/probes/requests.ts';
 import { formatRate } from '../common/format.ts';
 import { useProbe } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { TIMELINE_TEXT } from './text.ts';
+import type { TimeScale } from './time-axis.ts';
 
 interface RequestsChartProps {
-  x: ScaleLinear<number, number>;
-  spanMs: number;
+  x: TimeScale;
   top: number;
   bottom: number;
 }
@@ -19,7 +19,8 @@ const SHORTEST_LABELLED_PX = 44;
 const failures = ({ failed, unknown }: RequestRates): number => failed + unknown;
 
 /** Requests a second: those that failed stacked on those that succeeded. */
-export function RequestsChart({ x, spanMs, top, bottom }: RequestsChartProps): ReactElement {
+export default function RequestsChart({ x, top, bottom }: RequestsChartProps): ReactElement {
+  const { spanMs } = x;
   const text = useText(TIMELINE_TEXT);
   const answer = useProbe('requests', { fromMs: 0, stepMs: Math.ceil(spanMs / BARS / 100) * 100 }) ?? [];
   const points = answer.length > 0 ? [{ ...answer[0], atMs: 0 }, ...answer] : [];

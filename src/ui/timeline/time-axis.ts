@@ -12,6 +12,19 @@ export function useSpanMs(): number {
   });
 }
 
+/** Turns a time into a position and back. d3's scales would bring colours and number formats into the first download. */
+export interface TimeScale {
+  (ms: number): number;
+  invert(px: number): number;
+  spanMs: number;
+}
+
+export function timeScale(spanMs: number, leftPx: number, rightPx: number): TimeScale {
+  const widthPx = rightPx - leftPx;
+  const invert = (px: number): number => ((px - leftPx) / widthPx) * spanMs;
+  return Object.assign((ms: number) => leftPx + (ms / spanMs) * widthPx, { invert, spanMs });
+}
+
 const TICK_STEPS_SECONDS = [5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 10_800, 43_200, 86_400];
 
 /** Round times, at least 70 px apart. */

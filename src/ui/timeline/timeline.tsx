@@ -1,15 +1,16 @@
-import { type ScaleLinear, scaleLinear } from 'd3';
-import { type ReactElement, type ReactNode, useMemo, useRef } from 'react';
+import { lazy, type ReactElement, type ReactNode, useMemo, useRef } from 'react';
+import { Boundary } from '../app/boundary.tsx';
 import { formatClock } from '../common/format.ts';
 import { useSize } from '../common/use-size.ts';
 import { useController, useFrame } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { Controls } from './controls.tsx';
 import { EventMarks } from './event-marks.tsx';
-import { RequestsChart } from './requests-chart.tsx';
 import { TIMELINE_TEXT } from './text.ts';
-import { timeTicks, useSpanMs } from './time-axis.ts';
+import { type TimeScale, timeScale, timeTicks, useSpanMs } from './time-axis.ts';
 import './timeline.css';
+
+const RequestsChart = lazy(() => import('./requests-chart.tsx'));
 
 const LEFT_PX = 62;
 const RIGHT_PX = 24;
@@ -30,10 +31,7 @@ export function Timeline({ isSlim = false, children }: TimelineProps): ReactElem
   const { width, height } = useSize(plot);
   const spanMs = useSpanMs();
   const [leftPx, rightPx] = isSlim ? [SLIM_MARGIN_PX, SLIM_MARGIN_PX] : [LEFT_PX, RIGHT_PX];
-  const x = useMemo(
-    () => scaleLinear([0, spanMs], [leftPx, width - rightPx]),
-    [spanMs, width, leftPx, rightPx],
-  );
+  const x = useMemo(() => timeScale(spanMs, leftPx, width - rightPx), [spanMs, width, leftPx, rightPx]);
   const railY = isSlim ? height / 2 : height - 27;
   const ticks = isSlim ? [] : timeTicks(spanMs, width - leftPx - rightPx);
   return (
@@ -43,7 +41,11 @@ export function Timeline({ isSlim = false, children }: TimelineProps): ReactElem
         {width > 0 && (
           <>
             <svg width={width} height={height} role="img" aria-label={isSlim ? text.timeline : text.requests}>
-              {!isSlim && <RequestsChart x={x} spanMs={spanMs} top={7} bottom={railY - 24} />}
+              {!isSlim && (
+                <Boundary>
+                  <RequestsChart x={x} top={7} bottom={railY - 24} />
+                </Boundary>
+              )}
               <line className="timeline-rail" x1={x(0)} x2={x(spanMs)} y1={railY} y2={railY} />
               {ticks.map(({ atMs, label }) => (
                 <text key={atMs} className="muted-ink" x={x(atMs)} y={height - 7} textAnchor="middle">
@@ -52,7 +54,7 @@ export function Timeline({ isSlim = false, children }: TimelineProps): ReactElem
               ))}
               <EventMarks x={x} y={railY} />
             </svg>
-            <Scrubber x={x} spanMs={spanMs} />
+            <Scrubber x={x} />
           </>
         )}
       </div>
@@ -61,7 +63,8 @@ export function Timeline({ isSlim = false, children }: TimelineProps): ReactElem
   );
 }
 
-function Scrubber({ x, spanMs }: { x: ScaleLinear<number, number>; spanMs: number }): ReactElement {
+function Scrubber({ x }: { x: TimeScale }): ReactElement {
+  const { spanMs } = x;
   const text = useText(TIMELINE_TEXT);
   const controller = useController();
   const toPixel = (ms: number): number => Math.round(x(ms) * 2) / 2;

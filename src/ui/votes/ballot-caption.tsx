@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import type { EventKind } from '../../lab/history/event-kinds.ts';
 import type { Ballots } from '../../lab/probes/election/ballots.ts';
 import { Named } from '../common/named.tsx';
-import { WhyButton } from '../diagnosis/why-no-failover.tsx';
+import { WhyButton } from '../diagnosis/why-button.tsx';
 import { Narration } from '../narration/narration.tsx';
 import { Caption, type CaptionTone } from '../picture/caption.tsx';
 import { useBallots } from '../stage/use-ballots.ts';

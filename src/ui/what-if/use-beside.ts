@@ -2,7 +2,7 @@ import type { Scenario } from '../../lab/scenario/schema.ts';
 import type { Variant } from '../../lab/scenario/variants.ts';
 import { overlay } from '../../shared/overlay.ts';
 import { WHAT_IF } from '../../shared/variants.ts';
-import type { View } from '../app/subject.ts';
+import type { View } from '../app/view.ts';
 import { useLab } from '../state/hooks.ts';
 
 const firstVariants = new WeakMap<Scenario, Variant | undefined>();

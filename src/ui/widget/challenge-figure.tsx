@@ -2,8 +2,7 @@ import type { ReactElement } from 'react';
 import type { WidgetProps } from '../app/widget.tsx';
 import ChallengeCard from '../challenges/challenge-card.tsx';
 import { useLab } from '../state/hooks.ts';
-import { figureOf } from './figures.ts';
-import { heightStyle } from './picture.tsx';
+import { figureOf, heightStyle } from './figures.ts';
 
 /** A challenge in a widget. Its picture gets the height that it would have as a figure. */
 export default function ChallengeFigure({ settings, labUrl }: WidgetProps): ReactElement {

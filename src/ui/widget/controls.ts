@@ -1,4 +1,4 @@
-import type { View } from '../app/subject.ts';
+import type { View } from '../app/view.ts';
 
 export const FAULT_CONTROLS = ['kill', 'pause', 'cut', 'hotkey', 'more'];
 export const LESSON_CONTROLS = 'playback open';

@@ -1,3 +1,5 @@
+import type { CSSProperties } from 'react';
+
 /** The least height in pixels on a phone, and in a text column. */
 export type Heights = readonly [narrow: number, wide: number];
 
@@ -77,4 +79,8 @@ export function panelsOf(view: string): string[] {
 export function heightsOf(view: string, panel?: string): Heights {
   const { heights, panels } = figureOf(view);
   return (panel && panels?.[panel]) || heights;
+}
+
+export function heightStyle([narrow, wide]: Heights, name = 'height'): CSSProperties {
+  return { [`--narrow-${name}`]: `${narrow}px`, [`--wide-${name}`]: `${wide}px` };
 }

@@ -1,18 +1,20 @@
-import { type CSSProperties, type ReactElement, type ReactNode, use } from 'react';
+import { type ComponentType, lazy, type ReactElement, type ReactNode, use } from 'react';
 import { Boundary } from '../app/boundary.tsx';
 import { VIEWS } from '../app/views.ts';
 import { AllowanceContext, allowanceOf } from '../build/allowance.ts';
 import { PanelContext } from '../picture/part.tsx';
+import { Stage } from '../stage/stage.tsx';
 import { useLab } from '../state/hooks.ts';
 import { SideBySide } from '../what-if/lazy-side-by-side.ts';
 import { useBeside } from '../what-if/use-beside.ts';
-import { figureOf, type Heights } from './figures.ts';
-import { COMPONENTS } from './views.ts';
-import './views.css';
+import { figureOf } from './figures.ts';
 
-export function heightStyle([narrow, wide]: Heights, name = 'height'): CSSProperties {
-  return { [`--narrow-${name}`]: `${narrow}px`, [`--wide-${name}`]: `${wide}px` };
-}
+/** A widget can show the lab's views, and two things that are not views in the lab. */
+const COMPONENTS: Record<string, ComponentType> = {
+  ...Object.fromEntries(VIEWS.map(({ id, Component = Stage }) => [id, Component])),
+  sharding: lazy(() => import('../sharding/sharding.tsx')),
+  console: lazy(async () => ({ default: (await import('../console/console.tsx')).Console })),
+};
 
 interface PictureProps {
   controls: readonly string[];

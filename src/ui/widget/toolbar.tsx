@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { ActionBar } from '../actions/action-bar.tsx';
-import type { View } from '../app/subject.ts';
+import type { View } from '../app/view.ts';
 import { ViewTabs } from '../app/view-panel.tsx';
 import { VIEWS } from '../app/views.ts';
 import { useLab } from '../state/hooks.ts';

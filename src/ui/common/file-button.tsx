@@ -6,12 +6,12 @@ export function FileButton({
   onFile,
 }: {
   label: string;
-  onFile: (file: File) => Promise<void>;
+  onFile: (file: File) => Promise<unknown>;
 }): ReactElement {
   const chooser = useRef<HTMLInputElement>(null);
   return (
     <>
-      <button className="button" onClick={() => chooser.current?.click()}>
+      <button type="button" className="button" onClick={() => chooser.current?.click()}>
         {label}
       </button>
       <input

@@ -1,5 +1,4 @@
 import { expose } from 'comlink';
-import InlineWorker from '../worker/worker.ts?worker&inline';
 import type { FileRequest } from './files-from-page.ts';
 
 const READERS = {
@@ -7,9 +6,8 @@ const READERS = {
   sandbox: async () => (await import('./inlined-sandbox.ts')).readSandboxFiles(),
 };
 
-/** The lab's worker, with the page's side of `files-from-page.ts`. */
-export function startWorker(): Worker {
-  const worker = new InlineWorker();
+/** The page's side of `files-from-page.ts`. */
+export function withFiles(worker: Worker): Worker {
   worker.addEventListener('message', ({ data }: MessageEvent<Partial<FileRequest>>) => {
     if (data.wanted && data.filePort) expose(READERS[data.wanted], data.filePort);
   });
