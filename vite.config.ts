@@ -23,8 +23,8 @@ export default defineConfig({
         codeSplitting: {
           groups: [
             {
-              debugName: 'lab',
-              name: (id, graph) => (graph.getModuleInfo(id)?.isEntry ? null : 'lab'),
+              debugName: 'engine',
+              name: (id, graph) => (graph.getModuleInfo(id)?.isEntry ? null : 'engine'),
               tags: ['$initial'],
             },
           ],

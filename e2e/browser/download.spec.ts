@@ -1,7 +1,9 @@
 import { gzipSync } from 'node:zlib';
-import { sum } from 'd3';
+import { max, sum } from 'd3';
 import { BUDGETS, downloadOf, LOADER } from './downloads.ts';
 import { expect, test, WITHOUT_DETAILS } from './fixture.ts';
+
+const ENGINE_KILOBYTES = 300;
 
 test.describe('on a first visit', () => {
   test.use(WITHOUT_DETAILS);
@@ -10,8 +12,8 @@ test.describe('on a first visit', () => {
       const { files } = await downloadOf(page, baseURL, budget);
       const urls = [...files.keys()];
       expect(sum(files.values()), JSON.stringify([...files], null, 1)).toBeLessThanOrEqual(budget.kilobytes);
-      // The count would be too low if it missed a worker's own requests.
-      expect(urls.some((url) => url.includes('/worker-'))).toBe(budget.kilobytes > 150);
+      // A count that missed the worker's own requests would lack the engine.
+      expect(max(files.values()) > ENGINE_KILOBYTES).toBe(budget.kilobytes > ENGINE_KILOBYTES);
       const loader = urls.filter((url) => LOADER.files.test(url));
       expect(loader).toHaveLength(budget.opens.startsWith('#') ? 0 : 2);
       expect(sum(loader, (url) => files.get(url))).toBeLessThanOrEqual(LOADER.kilobytes);
@@ -33,6 +35,6 @@ test('with the details open, the first lab plays a failover and takes any comman
   await lab.advance(10_000);
   await expect(page.locator('[data-node^="r"][data-role="master"]')).toHaveCount(1);
   expect(await lab.command('r1', ['ZCARD', 'absent'])).toBe(0);
-  expect(urls).toContainEqual(expect.stringContaining('/worker-'));
+  expect(urls).toContainEqual(expect.stringContaining('/engine-'));
   expect((await Promise.all(sizes)).reduce((sum, size) => sum + size)).toBeLessThanOrEqual(700_000);
 });
