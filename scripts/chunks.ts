@@ -37,9 +37,9 @@ export function chunks(roots: Roots): Rolldown.CodeSplittingOptions {
   return {
     groups: [
       group('shell', 3, 'shell'),
+      // The ring and the lab both use it, though none of the modules that they share does.
+      { name: 'd3-array', priority: 2, test: /d3-array/ },
       group('picture-parts', 2, 'lab', 'ring'),
-      // The ring's own modules use it too.
-      { name: 'picture-parts', priority: 2, test: /d3-array/ },
       group('lab', 1, 'lab'),
     ],
   };

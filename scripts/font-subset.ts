@@ -10,7 +10,7 @@ const range = (first: number, last: number): string =>
 const PLAIN = `${range(0x20, 0x7e)}\u00a0·×…“”‘’–—−↓↑›‹€•`;
 /** Anything beyond Latin-1 is drawn in a system font. */
 const ACCENTS = range(0xa1, 0xff);
-const SUBSETS: Record<string, string> = { plain: PLAIN, accents: ACCENTS, latin: PLAIN + ACCENTS };
+const SUBSETS: Record<string, string> = { plain: PLAIN, accents: ACCENTS };
 const KEPT = {
   targetFormat: 'woff2',
   variationAxes: { wght: { min: 400, max: 800 } },

@@ -7,8 +7,3 @@ declare module '*.woff2?subset=accents' {
   const url: string;
   export default url;
 }
-
-declare module '*.woff2?subset=latin' {
-  const url: string;
-  export default url;
-}

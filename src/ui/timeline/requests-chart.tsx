@@ -1,4 +1,4 @@
-import { area, curveStepBefore, max, scaleLinear } from 'd3';
+import { max, nice, pairs } from 'd3';
 import type { ReactElement } from 'react';
 import type { RequestRates } from '../../lab/probes/requests.ts';
 import { formatRate } from '../common/format.ts';
@@ -19,7 +19,7 @@ const SHORTEST_LABELLED_PX = 44;
 const failures = ({ failed, unknown }: RequestRates): number => failed + unknown;
 
 /** Requests a second: those that failed stacked on those that succeeded. */
-export default function RequestsChart({ x, top, bottom }: RequestsChartProps): ReactElement {
+export function RequestsChart({ x, top, bottom }: RequestsChartProps): ReactElement {
   const { spanMs } = x;
   const text = useText(TIMELINE_TEXT);
   const answer = useProbe('requests', { fromMs: 0, stepMs: Math.ceil(spanMs / BARS / 100) * 100 }) ?? [];
@@ -32,13 +32,13 @@ export default function RequestsChart({ x, top, bottom }: RequestsChartProps): R
       </text>
     );
 
-  const y = scaleLinear([0, peak], [bottom, top]).nice(4);
+  const [, ceiling] = nice(0, peak, 4);
+  const y = (rate: number): number => bottom - (rate / ceiling) * (bottom - top);
+  // Each point tells of the time since the one before it.
+  const steps = (rateOf: (point: RequestRates) => number): number[][] =>
+    pairs(points).flatMap((pair) => pair.map(({ atMs }) => [x(atMs), y(rateOf(pair[1]))]));
   const band = (low: (point: RequestRates) => number, high: (point: RequestRates) => number): string =>
-    area<RequestRates>(
-      (point) => x(point.atMs),
-      (point) => y(low(point)),
-      (point) => y(high(point)),
-    ).curve(curveStepBefore)(points) ?? '';
+    `M${[...steps(high), ...steps(low).reverse()].join('L')}Z`;
   const label = (kind: 'ok' | 'failed', isIt: (point: RequestRates) => boolean): ReactElement | false => {
     const [first, last] = longestRun(points, isIt);
     const isWide = first && x(last.atMs) - x(first.atMs) > SHORTEST_LABELLED_PX;
@@ -55,7 +55,6 @@ export default function RequestsChart({ x, top, bottom }: RequestsChartProps): R
       )
     );
   };
-  const [, ceiling] = y.domain();
   return (
     <g>
       <line className="gridline" x1={x(0)} x2={x(spanMs)} y1={top} y2={top} />

@@ -1,16 +1,14 @@
-import { lazy, type ReactElement, type ReactNode, useMemo, useRef } from 'react';
-import { Boundary } from '../app/boundary.tsx';
+import { type ReactElement, type ReactNode, useMemo, useRef } from 'react';
 import { formatClock } from '../common/format.ts';
 import { useSize } from '../common/use-size.ts';
 import { useController, useFrame } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { Controls } from './controls.tsx';
 import { EventMarks } from './event-marks.tsx';
+import { RequestsChart } from './requests-chart.tsx';
 import { TIMELINE_TEXT } from './text.ts';
 import { type TimeScale, timeScale, timeTicks, useSpanMs } from './time-axis.ts';
 import './timeline.css';
-
-const RequestsChart = lazy(() => import('./requests-chart.tsx'));
 
 const LEFT_PX = 62;
 const RIGHT_PX = 24;
@@ -41,11 +39,7 @@ export function Timeline({ isSlim = false, children }: TimelineProps): ReactElem
         {width > 0 && (
           <>
             <svg width={width} height={height} role="img" aria-label={isSlim ? text.timeline : text.requests}>
-              {!isSlim && (
-                <Boundary>
-                  <RequestsChart x={x} top={7} bottom={railY - 24} />
-                </Boundary>
-              )}
+              {!isSlim && <RequestsChart x={x} top={7} bottom={railY - 24} />}
               <line className="timeline-rail" x1={x(0)} x2={x(spanMs)} y1={railY} y2={railY} />
               {ticks.map(({ atMs, label }) => (
                 <text key={atMs} className="muted-ink" x={x(atMs)} y={height - 7} textAnchor="middle">
