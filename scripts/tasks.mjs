@@ -18,6 +18,7 @@ const TASKS = {
     cli: ['tsx against-redis/cli.ts'],
     cluster: [...node, 'tsx against-redis/cluster/main.ts'],
     clients: ['tsx against-redis/clients/main.ts'],
+    compose: ['tsx against-redis/compose/main.ts'],
     export: [...node, 'tsx against-redis/export.ts'],
     lua: ['tsx against-redis/lua.ts'],
     machines: ['tsx against-redis/machines/main.ts'],

@@ -1,9 +1,9 @@
-import { isScalar, type Node } from 'yaml';
-import { isMapping } from '../../../../shared/mapping.ts';
+import { isMap, isScalar, isSeq, type Node, type Scalar } from 'yaml';
 import { InputError, type Path } from '../../../scenario/problems.ts';
 import { checkText } from '../../../scenario/yaml-text.ts';
 import type { SourceFile } from '../files.ts';
 import { IMPORT_LIMITS, PastLimit } from '../limits.ts';
+import type { Place } from '../report.ts';
 import { type Content, Field, type Origin } from './field.ts';
 import { interpolate, type Lookup } from './interpolation.ts';
 import { inLongForm } from './long-forms.ts';
@@ -21,19 +21,13 @@ export function documentsIn(file: SourceFile, folder: string, lookup: Lookup): F
     const padded = '\n'.repeat(linesAbove) + text;
     linesAbove += text.split('\n').length - 1;
     if (!/^[ \t]*(?!---|%)[^#\s]/m.test(text)) return [];
-    return checkText(padded, (root, lineOf, nodeAt) => {
-      const fieldOf = (value: unknown, path: Path): Field => {
-        const [node, defaulted] = [nodeAt(path), [] as string[]];
-        let content: Content;
-        if (Array.isArray(value)) content = value.map((item, index) => fieldOf(item, [...path, index]));
-        else if (isMapping(value)) {
-          const keys = Object.keys(value).filter((key) => path.length > 0 || !key.startsWith('x-'));
-          content = new Map(keys.map((key) => [key, fieldOf(value[key], [...path, key])]));
-        } else if (value !== null) content = interpolate(textOf(value, node), lookup, defaulted);
-        const place = { file: file.name, line: lineOf(path) };
-        return new Field(content, { place, folder, defaulted, tag: TAGS[node?.tag ?? ''] });
-      };
-      const whole = fieldOf(root, []);
+    return checkText(padded, (_, lineOf, nodeAt) => {
+      const whole = treeOf({
+        nodeAt,
+        placeAt: (path) => ({ file: file.name, line: lineOf(path) }),
+        folder,
+        lookup,
+      });
       // In the oldest form, the whole file is the mapping of services.
       const isOldest = !whole.entries.some(([key]) =>
         /^(services|include|name|version|networks|volumes)$/.test(key),
@@ -44,9 +38,45 @@ export function documentsIn(file: SourceFile, folder: string, lookup: Lookup): F
   });
 }
 
+interface Document {
+  nodeAt: (path: Path) => Node | undefined;
+  placeAt: (path: Path) => Place;
+  folder: string;
+  lookup: Lookup;
+}
+
+function treeOf(document: Document, path: Path = []): Field {
+  const [node, defaulted] = [document.nodeAt(path), [] as string[]];
+  let content: Content;
+  if (isSeq(node)) content = node.items.map((_, index) => treeOf(document, [...path, index]));
+  else if (isMap(node)) {
+    const keys = node.items.flatMap(({ key }) => (isScalar(key) && key.source ? key.source : []));
+    const merged = keys.includes('<<') ? treeOf(document, [...path, '<<']) : undefined;
+    content = new Map(
+      (merged?.isMapping ? [merged] : (merged?.items.toReversed() ?? [])).flatMap(({ entries }) => entries),
+    );
+    for (const key of keys.filter((each) => each !== '<<' && (path.length > 0 || !each.startsWith('x-')))) {
+      const [own, anchored] = [treeOf(document, [...path, key]), content.get(key)];
+      // A `!reset` drops what earlier files say, but lets an anchor's value show through.
+      const showsThrough = anchored && own.origin.tag === 'reset';
+      content.set(
+        key,
+        showsThrough ? new Field(anchored.content, { ...anchored.origin, tag: 'override' }) : own,
+      );
+    }
+  } else if (isScalar(node) && node.value !== null)
+    content = interpolate(textOf(node), document.lookup, defaulted);
+  return new Field(content, {
+    place: document.placeAt(path),
+    folder: document.folder,
+    defaulted,
+    tag: TAGS[node?.tag ?? ''],
+  });
+}
+
 /** Compose reads `010` as octal, and keeps every digit of a long number. */
-function textOf(value: unknown, node: Node | undefined): string {
-  const source = isScalar(node) && typeof value === 'number' ? (node.source ?? '') : '';
+function textOf({ value, source = '' }: Scalar): string {
+  if (typeof value !== 'number') return String(value);
   if (/^0[0-7]+$/.test(source)) return String(parseInt(source, 8));
   return /^[1-9]\d*$/.test(source) ? source : String(value);
 }

@@ -5,13 +5,12 @@ import { type Line, linesOf, normalPath, type SourceFile } from '../files.ts';
 import type { Place } from '../report.ts';
 import { OPEN_MODE } from '../shell/file-programs.ts';
 import type { Call, Status } from '../shell/program.ts';
-import { Shell } from '../shell/shell.ts';
-import type { System } from '../shell/system.ts';
 import { textAt } from '../shell/text.ts';
 import { unknownValue, type Variables } from '../variables.ts';
 import type { Budget } from './budget.ts';
 import { type ContainerFiles, userNamed } from './file-system.ts';
 import { type Image, imageNamed, wordsAt } from './images.ts';
+import { shellAlone } from './shell-alone.ts';
 
 interface Instruction {
   verb: string;
@@ -132,19 +131,6 @@ function run(
     if (!/^(dos2unix|ln)$/.test(name)) shell.spoil(args);
     return 0;
   };
-  const system: System = {
-    files: image.files,
-    hostname: budget.unknownOutput(),
-    addresses: [],
-    dialect: image.isAlpine ? 'ash' : 'dash',
-    resolve: () => undefined,
-    programAt: () => undefined,
-    otherProgram,
-    doubt: () => void (image.files.isListed = false),
-    valueOfUnset: () => '',
-    unknownOutput: () => budget.unknownOutput(),
-    spend: (text) => budget.spend(text),
-  };
   const command = rest.replace(/^(--\S+\s+)+/, '');
   const script =
     hereDocument === undefined
@@ -152,7 +138,14 @@ function run(
       : command.startsWith('<<')
         ? hereDocument
         : `${command}\n${hereDocument}${markerIn(command)}`;
-  const shell = new Shell(system, variables, image.folder, image.user);
+  const shell = shellAlone(image.files, budget, {
+    folder: image.folder,
+    user: image.user,
+    variables,
+    dialect: image.isAlpine ? 'ash' : 'dash',
+    otherProgram,
+    doubt: () => void (image.files.isListed = false),
+  });
   const words = listIn(command) ?? ['sh', '-c', script];
   shell.flow.until('stay', shell, () =>
     shell.untilExit(() => shell.start(words, { input: undefined, output: [] }, place)),

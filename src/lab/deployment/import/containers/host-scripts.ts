@@ -3,13 +3,12 @@ import { COMPOSE_WHY } from '../compose-reasons.ts';
 import { baseOf, folderOf, type Line, type SourceFile } from '../files.ts';
 import type { Creation, Findings } from '../instance.ts';
 import type { Call, Status } from '../shell/program.ts';
-import { Shell } from '../shell/shell.ts';
-import type { System } from '../shell/system.ts';
 import { type Text, textAt } from '../shell/text.ts';
 import { spelledOut, unknownValue } from '../variables.ts';
 import { Budget } from './budget.ts';
 import { Changes, ContainerFiles } from './file-system.ts';
 import { isCreation } from './redis-cli.ts';
+import { shellAlone } from './shell-alone.ts';
 
 const CREATES = /\p{Pd}cluster\s+create|redis-trib\S*\s+create/u;
 const JOINS = /^[^#\n]*-cli\b.*\b((replica|slave)of\s+(?!no\b)|sentinel\s+monitor)/im;
@@ -74,20 +73,7 @@ function creationsIn(
     call.print(`${inspected?.container?.networks[0]?.address ?? budget.unknownOutput()}\n`);
     return undefined;
   };
-  const system: System = {
-    files,
-    hostname: unknownValue('HOSTNAME'),
-    addresses: [],
-    dialect: 'bash',
-    resolve: () => undefined,
-    programAt: () => undefined,
-    otherProgram,
-    doubt: () => {},
-    valueOfUnset: unknownValue,
-    unknownOutput: () => budget.unknownOutput(),
-    spend: (spent) => budget.spend(spent),
-  };
-  const shell = new Shell(system, new Map(), HOME, 'root');
+  const shell = shellAlone(files, budget, { folder: HOME, otherProgram, valueOfUnset: unknownValue });
   shell.flow.until('stay', shell, () =>
     shell.untilExit(() => shell.follow(text, { input: undefined, output: [] })),
   );

@@ -192,10 +192,14 @@ export class Script {
     // A line of assignments alone has the status of its last `$(…)`.
     if (assignments.some(({ text }) => !text.includes('$?'))) shell.lastStatus = 0;
     for (const assignment of assignments) assign(assignment, shell);
-    if (isForOneCommand) for (const [variable] of before) shell.exported.add(variable);
+    const exported = isForOneCommand
+      ? assignments.map((each) => each.name).filter((each) => !shell.exported.has(each))
+      : [];
+    for (const variable of exported) shell.exported.add(variable);
     const status = redirected(redirects, shell, streams, (inner) =>
       words.length > 0 ? shell.start(words, inner, place) : assignments.length > 0 ? shell.lastStatus : 0,
     );
+    for (const variable of exported) shell.exported.delete(variable);
     for (const [variable, values] of isForOneCommand ? before : [])
       if (values) shell.variables.set(variable, values);
       else shell.variables.delete(variable);

@@ -63,7 +63,7 @@ function edited(text: Text, instructions: readonly Instruction[], isQuiet: boole
       return [...before, ...(kept ? [kept] : []), ...after];
     })
     .flatMap((line) => (line.text.includes('\n') ? textAt(line, line.text) : line));
-  return lines === text && result.at(-1) === lines.at(-1) ? result : ended(result);
+  return lines === text ? result : ended(result);
 }
 
 function instructionsIn(script: string, isExtended: boolean, { place }: Call): Instruction[] {
