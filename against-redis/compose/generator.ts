@@ -9,7 +9,6 @@ export interface FileSet {
 
 const SERVICES = ['db', 'copy', 'guard'];
 const VALUES = [
-  ...[
     '1',
     'yes',
     '010',
@@ -21,8 +20,7 @@ const VALUES = [
     '"${UNSET:-d}"',
     '"${EMPTY:-d}"',
     '"${EMPTY-d}"',
-  ],
-  ...['"${A:+set}"', '"${UNSET:-${B:-c}}!"', '"${UNSET}"', '"${INNER:-none}"'],
+  '"${A:+set}"', '"${UNSET:-${B:-c}}!"', '"${UNSET}"', '"${INNER:-none}"',
 ];
 /** Several ways to write each field, as YAML on one line. A `%` stands for a value, and a `#` for a digit. */
 const FIELDS: Record<string, string[]> = {
@@ -39,7 +37,7 @@ const FIELDS: Record<string, string[]> = {
     '{ A: %, V#: % }',
     '[V#=x, A, "W=${B}=y"]',
     '{ V#: null, B: null }',
-    '{ V1: !reset null, W#: % }',
+    '{ V1: !reset null, A: !reset null, W#: % }',
   ],
   env_file: ['one.env', '[two.env, one.env]', '[{ path: none.env, required: false }]'],
   labels: ['{ l#: % }', '[l#=x, bare]'],

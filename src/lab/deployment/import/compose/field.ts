@@ -11,6 +11,8 @@ export interface Origin {
   defaulted?: string[];
   /** How it is merged onto what an earlier file says. */
   tag?: 'reset' | 'override';
+  /** Compose holds this mapping as a list of `NAME=value`, in which a later `!reset` finds no name. */
+  isListed?: boolean;
 }
 
 /** A value in a Compose file, which knows where it stands. Asking for what is not there gives an empty one. */

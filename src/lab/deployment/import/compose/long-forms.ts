@@ -1,7 +1,7 @@
 // Compose has a short and a long way to write many fields. Only the long forms can be merged key by key.
 import { IMPORT_LIMITS, PastLimit } from '../limits.ts';
 import { isKnown } from '../variables.ts';
-import type { Field } from './field.ts';
+import { Field } from './field.ts';
 
 const PORT = /^(?:(?:\[?(.*?)\]?:)?([^:]*):)?([^:/]+)(?:\/(\w+))?$/;
 const VOLUME = /^((?:[A-Za-z]:)?[^:]+):([^:]+)(?::(.*))?$/;
@@ -49,7 +49,7 @@ function mappingOf(field: Field, bare: string | undefined): Field {
     const [name, ...rest] = (item.text ?? '').split('=');
     return [name, item.with(rest.length > 0 ? rest.join('=') : bare)];
   });
-  return field.with(new Map(entries));
+  return new Field(new Map(entries), { ...field.origin, isListed: true });
 }
 
 function portsOf(item: Field): Field[] {

@@ -4,6 +4,8 @@ import { Field } from './field.ts';
 /** A later value replaces these whole, where any other list is added to. */
 const REPLACED = /^(command|entrypoint|test)$/;
 
+const VARIABLES = /^(environment|labels|args)$/;
+
 /** Two items of such a list are the same thing when these agree, and then the later one wins. */
 const IDENTITIES: Record<string, (item: Field) => unknown> = {
   volumes: (item) => normalPath(item.get('target').text ?? ''),
@@ -24,14 +26,17 @@ export function merge(earlier: Field, later: Field, key = ''): Field {
   if (later.origin.tag || !earlier.exists) return later;
   if (!later.exists) return REPLACED.test(key) && !earlier.isMapping ? later : earlier;
   if (earlier.isMapping && later.isMapping) {
-    const isVariables = key === 'environment' || key === 'args';
-    const overlaid = later.mapEntries((each, name) =>
-      isVariables ? each : merge(earlier.get(name), each, name),
-    );
+    if (VARIABLES.test(key)) return mergeVariables(earlier, later);
+    const overlaid = later.mapEntries((each, name) => merge(earlier.get(name), each, name));
     return earlier.with(new Map([...earlier.entries, ...overlaid.entries]));
   }
   const areLists = Array.isArray(earlier.content) && Array.isArray(later.content);
   return areLists && !REPLACED.test(key) ? later.with([...earlier.items, ...later.items]) : later;
+}
+
+function mergeVariables(earlier: Field, later: Field): Field {
+  const applied = later.entries.filter(([, { origin }]) => origin.tag !== 'reset' || !earlier.origin.isListed);
+  return new Field(new Map([...earlier.entries, ...applied]), { ...earlier.origin, isListed: true });
 }
 
 /** Without tags, without what was reset, and with each item of a list once. */

@@ -4,9 +4,9 @@ import { read, settingsOf } from './testing.ts';
 const MONITOR = 'sentinel monitor m 10.0.0.1 6379 2';
 const service = (fields, image = 'redis:7.2') =>
   `services:\n  a:\n    image: ${image}\n    ${fields.join('\n    ')}\n`;
-const only = (fields, files = {}, image = undefined) =>
+const only = (fields, files = {}, image = "redis:7.2") =>
   read({ 'compose.yaml': service(fields, image), ...files });
-const scripted = (script, files = {}, image = undefined) =>
+const scripted = (script, files = {}, image = "redis:7.2") =>
   read({
     'compose.yaml': `${service(['entrypoint: /in/start.sh', 'volumes: [./in:/in:ro]', 'environment: { ROLE: replica }'], image)}  db: { image: "redis:7.2", networks: { default: { ipv4_address: 10.0.0.1 } } }`,
     'in/start.sh': script,
