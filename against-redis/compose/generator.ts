@@ -9,18 +9,21 @@ export interface FileSet {
 
 const SERVICES = ['db', 'copy', 'guard'];
 const VALUES = [
-    '1',
-    'yes',
-    '010',
-    'true',
-    '"a b"',
-    '"$$HOME"',
-    '"${A}"',
-    '"$B-x"',
-    '"${UNSET:-d}"',
-    '"${EMPTY:-d}"',
-    '"${EMPTY-d}"',
-  '"${A:+set}"', '"${UNSET:-${B:-c}}!"', '"${UNSET}"', '"${INNER:-none}"',
+  '1',
+  'yes',
+  '010',
+  'true',
+  '"a b"',
+  '"$$HOME"',
+  '"${A}"',
+  '"$B-x"',
+  '"${UNSET:-d}"',
+  '"${EMPTY:-d}"',
+  '"${EMPTY-d}"',
+  '"${A:+set}"',
+  '"${UNSET:-${B:-c}}!"',
+  '"${UNSET}"',
+  '"${INNER:-none}"',
 ];
 /** Several ways to write each field, as YAML on one line. A `%` stands for a value, and a `#` for a digit. */
 const FIELDS: Record<string, string[]> = {

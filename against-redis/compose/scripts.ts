@@ -36,7 +36,7 @@ echo 'v=sourced' > lib; . ./lib; echo $v; eval "w=$v"; echo $w; echo ' a  b ' | 
 echo n{1..3}; [ a == a ] 2>/dev/null && echo equal
 `;
 const FOR_BASH = String.raw`
-a=(x "y z"); a+=(w); printf '[%s]' "@{a[@]}" @{#a[@]} "@{a[1]}" "@{a[*]}"; for i in "@{!a[@]}"; do echo @{a[$i]}; done
+a=(x "y z"); a+=(w); a[3]=v; printf '[%s]' "@{a[@]}" @{#a[@]} "@{a[1]}" "@{a[*]}"; for i in "@{!a[@]}"; do echo @{a[$i]}; done
 v=a-b-c; echo @{v/-/+} @{v//-/+} @{v^^}; n=v; echo @{!n}; s=x; s+=y; echo $s
 [[ node-3 == node-* && ! -z a ]] && echo a; [[ n12 =~ ^n([0-9]+)$ ]] && echo @{BASH_REMATCH[1]}; [[ a == "*" ]] || echo b
 for ((i = 0; i < 3; i++)); do ((n += i)); done; echo $n h:700{1..2} {a,b}.conf; IFS=, read -ra p <<< "1,2"; echo @{p[1]}

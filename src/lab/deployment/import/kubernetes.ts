@@ -13,7 +13,7 @@ const GIVE_INSTEAD = say(
 
 /** A manifest, a chart or a chart's values. */
 export function isForKubernetes(path: string, text: string): boolean {
-  if (path.endsWith('.sh') || /^services:/m.test(text)) return false;
+  if (/(\.sh|compose\.ya?ml)$/.test(path) || /^services:/m.test(text)) return false;
   return MANIFEST.test(text) || HELM_VALUES.test(text) || /(^|[/.-])values[^/]*\.ya?ml$/.test(path);
 }
 

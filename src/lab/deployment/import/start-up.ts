@@ -11,6 +11,7 @@ import { directiveElsewhere } from '../../engines/foreign-directives.ts';
 import { lookalikeIn } from '../../scenario/pasted-text.ts';
 import type { Words } from '../words.ts';
 import { ADDRESS_WHY } from './address-reasons.ts';
+import { COMPOSE_WHY } from './compose-reasons.ts';
 import { directiveNamed } from './directive-names.ts';
 import type { Instance, Setting } from './instance.ts';
 import { IMPORT_LIMITS, PastLimit } from './limits.ts';
@@ -75,9 +76,12 @@ export function judgeStartUp(instance: Instance, report: Report): Config {
     const isKnown =
       directiveNamed(setting.name) !== undefined || /monitor|-(milliseconds|timeout)$/.test(setting.name);
     const subject = spelt(setting, isKnown ? (instance.isSentinel ? 2 : 1) : 0);
-    report.add('refused', setting, subject, refusal(message, fixFor(setting, message, instance)));
+    // What could not be followed may have been what mends the line.
+    if (instance.container && instance.isIncomplete)
+      report.add('unknown', setting, subject, COMPOSE_WHY.unknownSettings);
+    else report.add('refused', setting, subject, refusal(message, fixFor(setting, message, instance)));
     // Without its monitor line, every other line about that master would be refused too.
-    if (setting.name === 'sentinel monitor') return config;
+    if (setting.name === 'sentinel monitor' && report.isRefused) return config;
     instance.settings = instance.settings.filter((each) => each !== setting);
   }
 }

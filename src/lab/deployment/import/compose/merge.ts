@@ -35,7 +35,9 @@ export function merge(earlier: Field, later: Field, key = ''): Field {
 }
 
 function mergeVariables(earlier: Field, later: Field): Field {
-  const applied = later.entries.filter(([, { origin }]) => origin.tag !== 'reset' || !earlier.origin.isListed);
+  const applied = later.entries.filter(
+    ([, { origin }]) => origin.tag !== 'reset' || !earlier.origin.isListed,
+  );
   return new Field(new Map([...earlier.entries, ...applied]), { ...earlier.origin, isListed: true });
 }
 

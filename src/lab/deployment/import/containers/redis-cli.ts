@@ -2,6 +2,7 @@ import { isIpAddress } from '../../../../sim/addresses.ts';
 import { COMPOSE_WHY } from '../compose-reasons.ts';
 import { type Call, type Status, UnknownOutput } from '../shell/program.ts';
 import { contentOf } from '../shell/text.ts';
+import { isLoopbackName } from '../site.ts';
 import { isKnown, spelledOut } from '../variables.ts';
 import type { Run } from './run.ts';
 
@@ -48,6 +49,13 @@ function create({ shell, name, args, streams, place }: Call, run: Run): Status {
   const isConfirmed = args.includes('--cluster-yes') || contentOf(streams.input ?? []).startsWith('yes');
   if (!isConfirmed) run.note('assumed', place, 'redis-cli --cluster create', COMPOSE_WHY.confirmed);
   const linked = args.map((arg) => arg.replace(/^[^:]+(?=:\d+$)/, (host) => run.linked(host)));
+  const isOutOfReach = (host: string): boolean =>
+    isLoopbackName(host)
+      ? run.container.isBridged && run.launches.length === 0 && !run.container.networkMode
+      : !isIpAddress(host) && run.resolve(host)?.length === 0;
+  const stray = args.find((arg) => /^[\w.-]+:\d+$/.test(arg) && isOutOfReach(arg.split(':')[0]));
+  if (stray && !TAKES_VALUE.test(args[args.indexOf(stray) - 1]))
+    run.note('unknown', place, stray, COMPOSE_WHY.creationReach);
   const password =
     valueAfter(args, /^(-a|--pass)$/) ??
     shell.environment.get('REDISCLI_AUTH') ??

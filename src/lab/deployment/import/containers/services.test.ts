@@ -1,12 +1,13 @@
 import { describe, expect, test } from 'vitest';
+import { imported } from '../testing.ts';
 import { read, settingsOf } from './testing.ts';
 
 const MONITOR = 'sentinel monitor m 10.0.0.1 6379 2';
 const service = (fields, image = 'redis:7.2') =>
   `services:\n  a:\n    image: ${image}\n    ${fields.join('\n    ')}\n`;
-const only = (fields, files = {}, image = "redis:7.2") =>
+const only = (fields, files = {}, image = 'redis:7.2') =>
   read({ 'compose.yaml': service(fields, image), ...files });
-const scripted = (script, files = {}, image = "redis:7.2") =>
+const scripted = (script, files = {}, image = 'redis:7.2') =>
   read({
     'compose.yaml': `${service(['entrypoint: /in/start.sh', 'volumes: [./in:/in:ro]', 'environment: { ROLE: replica }'], image)}  db: { image: "redis:7.2", networks: { default: { ipv4_address: 10.0.0.1 } } }`,
     'in/start.sh': script,
@@ -226,4 +227,24 @@ test.each([
   ['Makefile', 'up:\n\t@docker compose exec n1 redis-cli --cluster create \\\n\t\tn1:7001 n2:7002 n3:7003\n'],
 ])("a cluster's nodes are taken from %s", (name, text) => {
   expect(read({ [name]: text }).creations[0].words.slice(-3)).toEqual(['n1:7001', 'n2:7002', 'n3:7003']);
+});
+
+test.each([
+  ['an image that is not known', 'master: { image: someone/redis-sentinel-kit }'],
+  [
+    'a template that an unknown program fills in',
+    'a: { image: redis, command: sh -c "echo hz @HZ@ > c; fill c; redis-server c" }',
+  ],
+  [
+    'a cluster that is made from the wrong loopback',
+    'a: { image: redis, command: redis-cli --cluster create 127.0.0.1:1 127.0.0.1:2 127.0.0.1:3 }',
+  ],
+])('%s is unknown, and is not refused', (_, line) => {
+  expect(imported({ 'compose.yaml': `services:\n  ${line}` }).scenario.imported.unknowns[0].line).toBe(2);
+});
+
+test('the oldest form of Compose file, with no services key, is read', () => {
+  const text =
+    'master:\n  image: redis:3\nslave:\n  image: redis:3\n  command: --slaveof db 6379\n  links: [master:db]';
+  expect(read({ 'docker-compose.yml': text }).summary).toEqual(['master', 'slave, replicaof master 6379']);
 });

@@ -22,7 +22,7 @@ import { Run } from './run.ts';
 import { reportCreations, reportPortClashes, reportRun, reportService } from './service-notes.ts';
 
 const REDIS_PORTS = [6379, 26379];
-const ROLE_NAME = /^(master|primary|slave|replica)s?[-_\d]*$/i;
+const ROLE_NAME = /(^|[-_])(master|primary|slave|replica)s?[-_\d]*$/i;
 
 /** Adds the Redis processes that the Compose files start. */
 export function readCompose(findings: Findings): void {
@@ -72,7 +72,7 @@ class ServiceReader {
         : isRedisImage && run.doubts.length > 0 && !isHelper(run);
       if (instances.length === 0 && isOpaque)
         instances.push(
-          Object.assign(new Instance('', field.place, /sentinel/i.test(name + image.name.value)), {
+          Object.assign(new Instance('', field.place, soundsLikeSentinel(name, image)), {
             isIncomplete: true,
           }),
         );
@@ -132,6 +132,7 @@ class ServiceReader {
       label: spelledOut(label),
       place: field.place,
       container,
+      isIncomplete: instance.isIncomplete || run.doubts.length > 0,
       host: field.get('labels', LABELS.host).text ?? pinned.find(Boolean),
       restart: launch?.isDetached ? undefined : restartOf(field, this.findings.report),
       exit: run.exit ? { at: 'start', ...run.exit } : instance.exit,
@@ -147,6 +148,10 @@ class ServiceReader {
 /** It only sets others up. */
 function isHelper({ setup, creations }: Run): boolean {
   return creations.length > 0 || /init|creat|setup|config|cli|test/i.test(setup.service.name);
+}
+
+function soundsLikeSentinel(service: string, { name }: Image): boolean {
+  return /sentinel/i.test(service) || (/sentinel/i.test(name.value) && !ROLE_NAME.test(service));
 }
 
 function suggestsRedis({ name, field, containers }: Service, image: Image): boolean {

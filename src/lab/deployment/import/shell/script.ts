@@ -273,7 +273,11 @@ function statusOfNumber(value: number): Status {
 
 function assign({ name, value, append, index }: Assignment, shell: Shell): void {
   const before = append ? shell.elementsOf(name) : [];
-  if (index) shell.set(name, shell.system.unknownOutput());
+  const position = index && Number(textOf(index, shell));
+  const elements = shell.elementsOf(name);
+  if (position !== undefined && position <= elements.length && value.type === 'Word' && !append)
+    shell.set(name, ...elements.toSpliced(position, 1, textOf(value, shell)));
+  else if (index) shell.set(name, shell.system.unknownOutput());
   else if (value.type === 'Word') shell.set(name, (before[0] ?? '') + textOf(value, shell));
   else shell.set(name, ...before, ...value.elements.flatMap((element) => wordsOf(element, shell)));
 }
