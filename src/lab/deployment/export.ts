@@ -124,6 +124,8 @@ function composeFile(
         image: SERVERS[engineOf(topology, plan)].image,
         command: commandOf(topology, plan),
         user: `\${REDSCOPE_USER:-${owner}}`,
+        // Run as root, the image's entry script would still take the folder over.
+        ...(owner.startsWith('0:') && { entrypoint: [] }),
         network_mode: 'host',
         volumes: [`./${name}:/data`],
         ...restart,
@@ -133,7 +135,7 @@ function composeFile(
   });
   const head = [
     "The containers share this machine's network, and listen on 127.0.0.1 alone.",
-    `They run as ${owner}, as an image that starts as root makes itself the owner of the mounted folders.`,
+    `They run as ${owner}, because the image would otherwise make its own user the owner of these folders.`,
     'If those are not your ids, start with: REDSCOPE_USER=$(id -u):$(id -g) docker compose up',
     ...remarks.map(({ en }) => en),
   ];

@@ -42,6 +42,7 @@ export class Members {
           );
     for (const entry of entries) this.addListed(entry);
     for (const watch of nodes.flatMap(liveWatchesOf)) this.addCounted(watch);
+    this.assignPorts();
   }
 
   get servers(): Instance[] {
@@ -182,6 +183,17 @@ export class Members {
       );
     while (this.sentinels.length < sentinelCount)
       this.makeUp('sentinel', `sentinel ${this.sentinels.length + 1}`, place);
+  }
+
+  /** Nodes whose ports are not known may turn out to share a machine, where they must not clash. */
+  private assignPorts(): void {
+    const isKnown = (node: Instance): boolean => node.impliedPort !== undefined || node.last('port') !== undefined;
+    const taken = new Set(this.all.filter(isKnown).map(({ port }) => port));
+    for (const node of this.all.filter((each) => !isKnown(each) && each.reachedAt.length === 0)) {
+      let { port } = node;
+      while (taken.has(port)) port++;
+      taken.add((node.impliedPort = port));
+    }
   }
 
   private makeUp(impliedRole: string, label: string, place: Place): Instance {

@@ -142,6 +142,10 @@ export const RUNNING = {
     'A server that has no config file is taken to have its present settings as flags, and so to go back to them, and to its present role, when it restarts.',
     '没有配置文件的服务器，假定它当前的设置都是命令行参数，因此重启后会回到这些设置和当前的角色。',
   ),
+  wasReplica: say(
+    'This master has no config file, and may once have been a replica. If a --replicaof flag made it one, a restart will do so again.',
+    '这个主节点没有配置文件，而且可能曾是从节点。如果当初是 --replicaof 参数让它成为从节点，重启后它还会如此。',
+  ),
   sentinelPassword: say(
     'No command shows the password that a sentinel gives. It is taken to be the master’s.',
     '没有命令能显示哨兵使用的密码。假定它就是主节点的密码。',

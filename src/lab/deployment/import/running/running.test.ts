@@ -1,10 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { ENGINE_NAMES } from '../../../../shared/engines.ts';
 import { rosterOf } from '../../../scenario/roster.ts';
 import { importDeployment } from '../import.ts';
-
-const recorded = (name) => readFileSync(new URL(`recorded/${name}.txt`, import.meta.url), 'utf8');
+import { bare, onThreeMachines, OUTPUTS, outputsOf, PORTS, recorded, TRANSCRIPT } from './testing.ts';
 
 function read(pastes: string | Record<string, string>, options: object = { restart: 'nothing' }) {
   const files = Object.entries(typeof pastes === 'string' ? { pasted: pastes } : pastes);
@@ -32,29 +30,7 @@ function outlineOf({ topology }) {
   });
 }
 
-const PROMPT = /^(?=127\.0\.0\.1:\d+> )/m;
-const TRANSCRIPT = recorded('sentinel-redis-7.2');
-const OUTPUTS = TRANSCRIPT.split(PROMPT);
-const PORTS = [...new Set(OUTPUTS.map((output) => /:(\d+)/.exec(output)[1]))];
-const bare = (output) => output.slice(output.indexOf('\n') + 1);
-const outputsOf = (node, command = '') =>
-  OUTPUTS.filter((output) => output.startsWith(`127.0.0.1:${PORTS[node]}> ${command}`)).join('');
 const INTENDED = outlineOf(read(TRANSCRIPT));
-
-/** The same deployment on three machines, each with a server and a sentinel on the usual ports. */
-function onThreeMachines(text: string): string {
-  const moved = PORTS.reduce(
-    (all, port, index) =>
-      all
-        .replace(
-          new RegExp(`127\\.0\\.0\\.1(?=(:| |,port=|\\r?\\n(master[_-])?port[:\\n])${port})`, 'g'),
-          `10.0.0.${(index % 3) + 1}`,
-        )
-        .replaceAll(port, index < 3 ? '6379' : '26379'),
-    text,
-  );
-  return moved.replace(/^bind\n127\.0\.0\.1/gm, 'bind\n* -::*');
-}
 
 test.each(ENGINE_NAMES)('what the collecting commands print on %s is read whole', (engine) => {
   const { scenario, topology, unknown, notes } = read(recorded(`sentinel-${engine}`));
@@ -217,6 +193,12 @@ test('what restarts a node must be said, unless every server would come back wit
     topology: { nodes: { m1: { autoRestart: 100 } } },
   });
   expect(read(TRANSCRIPT, {}).assumed.join()).toContain('Nothing is taken to restart');
+});
+
+test('a server with no config file keeps nothing that a sentinel tells it, and its flags may be a replica’s', () => {
+  const paste = TRANSCRIPT.replace(/^config_file:.*/gm, 'config_file:');
+  expect(read(paste)).toMatchObject({ unknown: [], topology: { nodes: { r1: { configFile: 'none' } } } });
+  expect(read(paste.replace('master_replid2:0', 'master_replid2:a')).unknown.join()).toContain('--replicaof');
 });
 
 test('INFO alone gives the settings that it shows, and the replicas that it lists', () => {
