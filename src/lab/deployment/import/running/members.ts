@@ -187,7 +187,8 @@ export class Members {
 
   /** Nodes whose ports are not known may turn out to share a machine, where they must not clash. */
   private assignPorts(): void {
-    const isKnown = (node: Instance): boolean => node.impliedPort !== undefined || node.last('port') !== undefined;
+    const isKnown = (node: Instance): boolean =>
+      node.impliedPort !== undefined || node.last('port') !== undefined;
     const taken = new Set(this.all.filter(isKnown).map(({ port }) => port));
     for (const node of this.all.filter((each) => !isKnown(each) && each.reachedAt.length === 0)) {
       let { port } = node;

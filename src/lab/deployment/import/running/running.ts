@@ -64,7 +64,8 @@ function completeServer(node: PastedNode, instance: Instance, report: Report): v
     );
   const hasFile = node.said('config_file') !== '';
   const wasReplica = !node.master && /[^0]/.test(node.said('master_replid2') ?? '');
-  if (!hasFile && wasReplica && !node.isClustered) report.add('unknown', node.place, instance.label, RUNNING.wasReplica);
+  if (!hasFile && wasReplica && !node.isClustered)
+    report.add('unknown', node.place, instance.label, RUNNING.wasReplica);
   if (!hasFile) for (const setting of instance.settings) setting.isFlag = true;
   report.add(
     'assumed',

@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
 
-export const recorded = (name: string): string => readFileSync(new URL(`recorded/${name}.txt`, import.meta.url), 'utf8');
-
-
+export const recorded = (name: string): string =>
+  readFileSync(new URL(`recorded/${name}.txt`, import.meta.url), 'utf8');
 
 const PROMPT = /^(?=127\.0\.0\.1:\d+> )/m;
 export const TRANSCRIPT = recorded('sentinel-redis-7.2');
@@ -26,4 +25,3 @@ export function onThreeMachines(text: string): string {
   );
   return moved.replace(/^bind\n127\.0\.0\.1/gm, 'bind\n* -::*');
 }
-
