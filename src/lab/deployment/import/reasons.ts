@@ -16,8 +16,8 @@ export const WHY = {
     ),
   unusedFile: say('No service reads this file.', '没有服务读取这个文件。'),
   nothingFound: say(
-    'No Redis server was found. Give a redis.conf, sentinel.conf, Compose file, CLUSTER NODES output, dump.rdb or redis-cli --cluster create line.',
-    '没有找到 Redis 服务器。请提供 redis.conf、sentinel.conf、Compose 文件、CLUSTER NODES 输出、dump.rdb 或 redis-cli --cluster create 命令。',
+    'No Redis server was found. Give a Compose file, redis.conf, sentinel.conf, dump.rdb, a redis-cli --cluster create line, or the output of running nodes.',
+    '没有找到 Redis 服务器。请提供 Compose 文件、redis.conf、sentinel.conf、dump.rdb、redis-cli --cluster create 命令，或运行中节点的输出。',
   ),
   notGiven: say(
     'This file is needed but was not given, so whatever it sets is absent. Add it.',

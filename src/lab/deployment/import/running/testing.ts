@@ -1,7 +1,11 @@
-import { readFileSync } from 'node:fs';
+/** What real servers printed for the collecting commands. `npm run verify -- running --record` renews it. */
+const RECORDINGS = import.meta.glob<string>('./recorded/*.txt', {
+  query: '?raw',
+  import: 'default',
+  eager: true,
+});
 
-export const recorded = (name: string): string =>
-  readFileSync(new URL(`recorded/${name}.txt`, import.meta.url), 'utf8');
+export const recorded = (name: string): string => RECORDINGS[`./recorded/${name}.txt`];
 
 const PROMPT = /^(?=127\.0\.0\.1:\d+> )/m;
 export const TRANSCRIPT = recorded('sentinel-redis-7.2');
