@@ -2,7 +2,7 @@ import { USUAL_QUORUM } from '../../shared/building.ts';
 import { DEFAULT_ENGINE, type EngineName } from '../../shared/engines.ts';
 import type { Directives } from './fields.ts';
 import type { NodeOptions, Topology } from './schema.ts';
-import { placementOf } from './hosts.ts';
+import { placementOf, zonesOf } from './hosts.ts';
 
 /** The role that a node starts in. */
 export type StartingRole = 'master' | 'replica' | 'sentinel' | 'spare';
@@ -76,12 +76,13 @@ export function defaultMastersOf(replicaCounts: readonly number[]): string[] {
 export function rosterOf(topology: Topology): RosterEntry[] {
   const { masters, replicas, sentinels, spares } = countsOf(topology);
   const followed = defaultMastersOf(replicas);
+  const zones = zonesOf(topology.hosts);
   const numbered = (role: StartingRole, length: number): RosterEntry[] =>
     Array.from({ length }, (_, index) => {
       const name = startingName(role, index);
       const options = topology.nodes?.[name];
       const replicaOf = role === 'replica' ? (options?.replicaOf ?? followed[index]) : undefined;
-      return { ...options, name, role, replicaOf, ...placementOf(name, options?.host, topology.hosts) };
+      return { ...options, name, role, replicaOf, ...placementOf(name, options?.host, topology.hosts, zones) };
     });
   return [
     ...numbered('master', masters),
