@@ -1,15 +1,15 @@
 import type { Endpoint } from './endpoint.ts';
 import type { Keepalive } from './host.ts';
 import type { Network } from './network.ts';
-import { NOT_SCHEDULED, type Task } from './scheduler.ts';
+import { task } from './scheduler.ts';
 import { msToNs } from './time.ts';
 
 /**
  * The keepalive timer of one socket. While its path is clear and its peer is there, every probe would be
  * answered and nothing would come of it. So a socket gets this timer only once a probe could fail.
  */
-export class KeepaliveTimer implements Task {
-  ticket = NOT_SCHEDULED;
+export class KeepaliveTimer {
+  readonly alarm = task(() => this.ring());
   private answeredNs: number;
   private unansweredCount = 0;
 
@@ -24,7 +24,7 @@ export class KeepaliveTimer implements Task {
     this.ringAt(this.answeredNs + settings.idleNs);
   }
 
-  run(): void {
+  private ring(): void {
     const { network, endpoint } = this;
     const { idleNs, intervalNs, probeCount } = this.settings;
     const { nowNs } = endpoint.process.scheduler;
@@ -49,6 +49,6 @@ export class KeepaliveTimer implements Task {
   }
 
   private ringAt(dueNs: number): void {
-    this.endpoint.process.scheduler.schedule(this, dueNs);
+    this.endpoint.process.scheduler.schedule(this.alarm, dueNs);
   }
 }

@@ -227,10 +227,10 @@ export class Network {
         for (const endpoint of endpoints) this.reviewKeepalive(endpoint);
   }
 
-  private stopTimer(timers: Map<Endpoint, Task>, endpoint: Endpoint): void {
+  private stopTimer(timers: Map<Endpoint, { alarm: Task }>, endpoint: Endpoint): void {
     const timer = timers.size > 0 ? timers.get(endpoint) : undefined;
     if (!timer) return;
-    this.simulation.scheduler.cancel(timer);
+    this.simulation.scheduler.cancel(timer.alarm);
     timers.delete(endpoint);
   }
 

@@ -10,6 +10,10 @@ export interface Task {
 export const NOT_SCHEDULED = -1;
 const FIRST_CAPACITY = 64;
 
+/**
+ * Only segments, timers and processes, of which there are very many, are tasks themselves. Everything else holds one
+ * of these, because V8 looks a property up slowly where it has met more than four kinds of object.
+ */
 export function task(run: () => void): Task {
   return { ticket: NOT_SCHEDULED, run };
 }

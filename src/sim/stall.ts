@@ -1,7 +1,7 @@
 import type { Endpoint } from './endpoint.ts';
 import type { Network } from './network.ts';
 import { Queue } from './queue.ts';
-import { NOT_SCHEDULED, type Scheduler, type Task } from './scheduler.ts';
+import { type Scheduler, task } from './scheduler.ts';
 import type { Segment } from './segment.ts';
 import {
   CLOSED_PATIENCE_NS,
@@ -23,8 +23,8 @@ import {
  * do not come back. A packet that is lost by chance is noticed within a round trip if others follow it,
  * and otherwise only by the timer.
  */
-export class Stall implements Task {
-  ticket = NOT_SCHEDULED;
+export class Stall {
+  private readonly alarm = task(() => this.ring());
   /** When the sender last made progress. */
   sinceNs: number;
   nextTryNs = Infinity;
@@ -85,12 +85,12 @@ export class Stall implements Task {
   /** Drops all that waits. */
   abandon(): void {
     this.isAbandoned = true;
-    this.scheduler.cancel(this);
+    this.scheduler.cancel(this.alarm);
     while (this.waiting.length > 0) this.waiting.shift();
     this.endOnceWireIsEmpty();
   }
 
-  run(): void {
+  private ring(): void {
     const patienceNs = this.sender.state === 'closed' ? CLOSED_PATIENCE_NS : OPEN_PATIENCE_NS;
     if (this.scheduler.nowNs - this.sinceNs >= patienceNs) return this.network.giveUp(this.sender, 'retries');
     if (this.step === 'timeout') this.failedRetries++;
@@ -134,7 +134,7 @@ export class Stall implements Task {
       if (this.wasBlocked && transferNs > 0) return this.setTimer('resending', transferNs);
     }
     if (this.isAbandoned) return;
-    this.scheduler.cancel(this);
+    this.scheduler.cancel(this.alarm);
     network.endStall(this);
   }
 
@@ -169,7 +169,7 @@ export class Stall implements Task {
   private setTimer(step: Stall['step'], waitNs: number): void {
     this.step = step;
     this.nextTryNs = this.scheduler.nowNs + waitNs;
-    this.scheduler.schedule(this, this.nextTryNs);
+    this.scheduler.schedule(this.alarm, this.nextTryNs);
   }
 
   private endOnceWireIsEmpty(): void {

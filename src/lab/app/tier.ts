@@ -127,8 +127,8 @@ export class AppTier {
     const at = (atNs: number, job: () => void): void =>
       host.timer(job).start(Math.max(0, atNs - host.nowNs()));
     const fillingAtNs = serversAtNs - fillingNs(scenario);
-    simulation.scheduler.schedule(this.database, fillingAtNs);
-    for (const server of this.servers) simulation.scheduler.schedule(server, serversAtNs);
+    simulation.scheduler.schedule(this.database.launch, fillingAtNs);
+    for (const server of this.servers) simulation.scheduler.schedule(server.launch, serversAtNs);
     at(fillingAtNs, () => {
       const cachedAtMs = Math.round(host.wallMs() - nsToMs(host.nowNs()) - age);
       this.maintenance.spawn(warm ? warmUp(this.maintenance, cachedAtMs) : this.maintenance.steps.prepare());

@@ -51,7 +51,7 @@ export class LockRig {
     this.store = new StoreMember(this);
     for (const member of [...this.workers, this.store]) {
       world.programs.set(member.name, member);
-      world.simulation.scheduler.schedule(member, -LEAD_NS);
+      world.simulation.scheduler.schedule(member.launch, -LEAD_NS);
     }
   }
 

@@ -22,7 +22,7 @@ export class StoreMember extends ClientMember {
 
   startEmpty(): void {
     this.volume.files.delete(STORE_FILE);
-    this.run();
+    this.launchNow();
   }
 
   protected main(running: Process): void {

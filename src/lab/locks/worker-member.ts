@@ -68,7 +68,7 @@ export class WorkerMember extends ClientMember {
   /** Starts it, once it is down, with another program. */
   startWith(settings: WorkerSettings, { clearsLock }: { clearsLock: boolean }): void {
     this.settings = settings;
-    this.run();
+    this.launchNow();
     const { process: running, client } = this;
     if (!running?.isAlive) return;
     running.enter(() => {
@@ -90,7 +90,7 @@ export class WorkerMember extends ClientMember {
     const isKill = breakpoint.do === 'kill';
     if (isKill) running.sigkill();
     else running.sigstop();
-    const undo = task(() => (isKill ? this.run() : running.sigcont()));
+    const undo = task(() => (isKill ? this.launchNow() : running.sigcont()));
     if (breakpoint.for !== undefined) scheduler.schedule(undo, scheduler.nowNs + msToNs(breakpoint.for));
     this.rig.changed.emit();
   }

@@ -31,7 +31,12 @@ export function zonesOf(hosts: Hosts = {}): Set<string> {
  * Where a member goes that asks for that host. One that asks for a zone gets a host of its own there.
  * A caller that places many members passes `zones`, so that they are listed once.
  */
-export function placementOf(member: string, asked: string = member, hosts: Hosts = {}, zones = zonesOf(hosts)): Placement {
+export function placementOf(
+  member: string,
+  asked: string = member,
+  hosts: Hosts = {},
+  zones = zonesOf(hosts),
+): Placement {
   if (Object.hasOwn(hosts, asked)) return { host: asked, zone: hosts[asked].zone };
   const isZone = asked !== member && zones.has(asked);
   return isZone ? { host: member, zone: asked } : { host: asked };

@@ -82,7 +82,13 @@ export function rosterOf(topology: Topology): RosterEntry[] {
       const name = startingName(role, index);
       const options = topology.nodes?.[name];
       const replicaOf = role === 'replica' ? (options?.replicaOf ?? followed[index]) : undefined;
-      return { ...options, name, role, replicaOf, ...placementOf(name, options?.host, topology.hosts, zones) };
+      return {
+        ...options,
+        name,
+        role,
+        replicaOf,
+        ...placementOf(name, options?.host, topology.hosts, zones),
+      };
     });
   return [
     ...numbered('master', masters),

@@ -2,7 +2,7 @@ import { assert } from '../../sim/assert.ts';
 import { Volume } from '../../sim/disk.ts';
 import type { Machine } from '../../sim/machine.ts';
 import type { Process } from '../../sim/process.ts';
-import { NOT_SCHEDULED, type Task } from '../../sim/scheduler.ts';
+import { NOT_SCHEDULED, task } from '../../sim/scheduler.ts';
 import { Signal } from '../../sim/signal.ts';
 import type { Simulation } from '../../sim/simulation.ts';
 import type { Stack } from '../../sim/stacks.ts';
@@ -13,10 +13,11 @@ export type Fate = 'killed' | 'stopped' | 'exited' | 'unpowered';
 
 /**
  * A program in the lab, through all its restarts. This object is its identity. Its name, its machine,
- * that machine's address and its volume are separate things that it has. Scheduling it starts it then.
+ * that machine's address and its volume are separate things that it has.
  */
-export abstract class Member implements Task {
-  ticket = NOT_SCHEDULED;
+export abstract class Member {
+  /** Scheduling this starts it then. */
+  readonly launch = task(() => this.launchNow());
   readonly volume = new Volume();
   /** Inside each new process, once its program has begun. */
   readonly started = new Signal<Process>();
@@ -55,7 +56,7 @@ export abstract class Member implements Task {
 
   protected abstract main(running: Process): void;
 
-  run(): void {
+  protected launchNow(): void {
     const isRestart = this.restartDueNs !== undefined;
     this.restartDueNs = undefined;
     if (this.machine.isOn && !this.isUp) this.start(isRestart);
@@ -63,7 +64,7 @@ export abstract class Member implements Task {
 
   start(isRestart = false): void {
     assert(this.machine.isOn && !this.isUp, 'a member runs once at a time, on a machine that has power');
-    this.simulation.scheduler.cancel(this);
+    this.simulation.scheduler.cancel(this.launch);
     this.supervisor?.prepareStart();
     const running = (this.process = this.simulation.spawn(this.machine, this.name, this.ip, this.stack));
     running.looksUpInBackground = this.looksUpInBackground;
@@ -79,7 +80,7 @@ export abstract class Member implements Task {
 
   /** A cold start spreads launches over a few milliseconds. A fault in that time must find its process. */
   finishLaunching(): void {
-    if (!this.process && this.ticket !== NOT_SCHEDULED) this.run();
+    if (!this.process && this.launch.ticket !== NOT_SCHEDULED) this.launchNow();
   }
 
   kill(): void {
@@ -97,7 +98,7 @@ export abstract class Member implements Task {
     this.finishLaunching();
     this.isStopping = true;
     this.restartDueNs = undefined;
-    this.simulation.scheduler.cancel(this);
+    this.simulation.scheduler.cancel(this.launch);
     if (this.supervisor) this.supervisor.terminate();
     else this.process?.sigterm();
   }
@@ -116,13 +117,13 @@ export abstract class Member implements Task {
   /** Its machine has power again. A restart that fell due in the dark has not happened. */
   wakeSupervisor(): void {
     const isOwedRestart = this.down && (this.down.fate === 'unpowered' || !this.isStopping);
-    if (isOwedRestart && this.ticket === NOT_SCHEDULED) this.supervise();
+    if (isOwedRestart && this.launch.ticket === NOT_SCHEDULED) this.supervise();
   }
 
   protected supervise(): void {
     if (!this.supervisor) return;
     const { scheduler } = this.simulation;
     this.restartDueNs = scheduler.nowNs + msToNs(this.supervisor.waitMs);
-    scheduler.schedule(this, this.restartDueNs);
+    scheduler.schedule(this.launch, this.restartDueNs);
   }
 }

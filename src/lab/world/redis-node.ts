@@ -125,7 +125,7 @@ export class RedisNode extends Member {
     const policy = policyOf((this.supervision = options));
     this.supervisor?.dismiss();
     this.supervisor = policy && new Supervisor(world, this, policy, () => ({ port: this.port, password }));
-    if (this.restartDueNs !== undefined) world.simulation.scheduler.cancel(this);
+    if (this.restartDueNs !== undefined) world.simulation.scheduler.cancel(this.launch);
     this.restartDueNs = undefined;
     this.wakeSupervisor();
   }

@@ -82,7 +82,7 @@ export function launchAll(world: World): void {
   }
   const launch = (member: Member, afterNs: number, spreadNs: number): void => {
     const delayNs = afterNs + simulation.random(member.name, 'launch').below(spreadNs);
-    scheduler.schedule(member, scheduler.nowNs + delayNs);
+    scheduler.schedule(member.launch, scheduler.nowNs + delayNs);
   };
   for (const node of world.nodes.values()) {
     if (isCold) launch(node, 0, COLD_SPREAD_NS);
@@ -99,11 +99,11 @@ export function launchAll(world: World): void {
   const furtherLookups = scenario.topology.mode === 'sentinel' ? world.startingShards.length - 1 : 0;
   const loadLeadNs = LOAD_LEAD_NS + 8 * (latencyNs + furtherLookups * (latencyNs + jitterNs));
   for (const load of world.loads.values())
-    scheduler.schedule(load, -loadLeadNs - (isCold ? 0 : msToNs(load.options.warmUp ?? 0)));
+    scheduler.schedule(load.launch, -loadLeadNs - (isCold ? 0 : msToNs(load.options.warmUp ?? 0)));
   if (!isCold && scenario.topology.mode === 'cluster')
     makeWorkFree(world, -loadLeadNs - clientsAheadNs(scenario));
-  for (const client of world.realClients) scheduler.schedule(client, 0);
-  for (const { name } of programsOf(scenario)) scheduler.schedule(world.memberNamed(name), 0);
+  for (const client of world.realClients) scheduler.schedule(client.launch, 0);
+  for (const { name } of programsOf(scenario)) scheduler.schedule(world.memberNamed(name).launch, 0);
   world.app?.launch(-loadLeadNs);
 }
 

@@ -247,7 +247,7 @@ export class World {
 
   remove(member: Member): void {
     member.process?.sigkill();
-    this.simulation.scheduler.cancel(member);
+    this.simulation.scheduler.cancel(member.launch);
     member.volume.files.clear();
     member.machine.disk.unmount(member.name);
     this.nodesByMachine.set(
