@@ -73,10 +73,8 @@ export class Wiring {
   /** The node that a dial would reach if it ran. */
   reached(ip: string, port: number, from?: Asker): RedisNode | undefined {
     const route = this.stacks.route(ip, port, from);
-    return (
-      route &&
-      [...this.world.nodes.values()].find((node) => node.stack === route.stack && node.port === route.port)
-    );
+    const isThere = (node: RedisNode): boolean => node.stack === route?.stack && node.port === route?.port;
+    return route && this.world.nodesOn(route.stack.machineAt(route.port)).find(isThere);
   }
 
   /** Every address that may stand for the node in a log or a reply. */

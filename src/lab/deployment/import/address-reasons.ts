@@ -50,6 +50,11 @@ export const ADDRESS_WHY = {
       `The others will look for it at ${address}, which does not lead to it.`,
       `其他节点会到 ${address} 找它，而这个地址并不通向它。`,
     ),
+  closedBusPort: (port: number): Words =>
+    say(
+      `Its cluster bus listens on ${port}, which is not published, so the other nodes cannot reach it at this address.`,
+      `它的集群总线监听 ${port}，但该端口没有发布，因此其他节点无法通过这个地址连到它。`,
+    ),
   translated: say(
     'It announces another address than it listens on. That works only through NAT, which is taken to be set up rightly.',
     '它通告的地址与监听的不同。这只有通过 NAT 才行得通，这里假定 NAT 的设置正确。',

@@ -71,13 +71,8 @@ export class Addresses {
     const reference = this.tidied(written);
     const { host, port, role } = reference;
     const isReadable = !UNKNOWN_VALUE.test(host) && isAddress(host, port);
-    const stated = this.statedAt(reference);
-    const instance = isReadable
-      ? ((stated === reference.from ? undefined : stated) ??
-        this.guess(reference) ??
-        this.mistaken(reference) ??
-        this.imply(reference))
-      : (this.candidates(reference).find((each) => this.fits(each, reference)) ?? this.imply(reference));
+    const found = isReadable ? this.find(reference) : this.candidates(reference).find((each) => this.fits(each, reference));
+    const instance = found ?? this.imply(reference);
     if (isReadable && role === 'node') instance.knownAs ??= `${printable(written.host) || LOOPBACK}:${port}`;
     if (!isReadable) this.reached.add(instance);
     if (isLoopbackName(host) && !instance.isBridged) instance.site.usesLoopback = true;
@@ -88,6 +83,13 @@ export class Addresses {
   adopt(instance: Instance, reference: Reference): boolean {
     const tidied = this.tidied(reference);
     return this.statedAt(tidied) === instance || this.guessContainer([instance], tidied) !== undefined;
+  }
+
+  private find(reference: Reference): Instance | undefined {
+    const stated = this.statedAt(reference);
+    // A replica that names its own port on loopback means some other node, if there is one.
+    const isOwnLoopback = stated === reference.from && isLoopbackName(reference.host);
+    return (isOwnLoopback ? undefined : stated) ?? this.guess(reference) ?? this.mistaken(reference) ?? stated;
   }
 
   /** With the names in a container's /etc/hosts looked up. */
@@ -215,6 +217,9 @@ export class Addresses {
     const candidates = this.candidates(reference).filter(({ impliedRole }) => !impliedRole);
     const named = this.containersAt(reference).filter((each) => candidates.includes(each));
     const meant = named.find((each) => this.fits(each, reference)) ?? named.at(0);
+    // Its port may be in the file that could not be read.
+    if (meant?.isIncomplete && !meant.last('port')) meant.impliedPort ??= reference.port;
+    if (meant && this.statedAt(reference) === meant) return meant;
     if (meant) {
       const why = areNetworked(from, meant)
         ? ADDRESS_WHY.wrongPort(meant.label, meant.port)

@@ -235,6 +235,7 @@ describe('a deployment that never works still runs, and shows why', () => {
       composed({ conf: WATCH.replace('6379', '6380') }),
       '+sdown master shop',
     ],
+    ['the master is told to follow itself', composed({ db: { flags: '--replicaof db 6379' } }), '+monitor'],
     ['the master listens on loopback alone', configs({ master: 'bind 127.0.0.1' }), 'Connection refused'],
     ['protected mode is left at its default', configs({ both: '' }), 'DENIED'],
   ])('%s', async (_, files, line) => {
@@ -325,7 +326,7 @@ describe('hosts', () => {
       `node${port}`,
       {
         image: 'redis:7.2',
-        command: `--port ${port} --cluster-enabled yes --cluster-node-timeout 2000 --cluster-announce-ip 192.0.2.7`,
+        command: `--port ${port} --cluster-enabled yes --cluster-node-timeout 2000`,
         ports: portsOf(port).map((each) => `${each}:${each}`),
       },
     ]);
@@ -341,9 +342,25 @@ describe('hosts', () => {
     const lab = await started(whole, { placement: { m1: 'a' } });
     expect(await lab.survives({ powerOff: 'a' })).toBe(true);
     expect(await lab.command('m2', ['CLUSTER', 'INFO'])).toContain('cluster_state:ok');
+    expect(notesOf(busless, 'warning')[0]).toContain('17001, which is not published');
     expect(await (await started(busless)).takesWrites()).toBe(false);
   });
 });
+
+test('a lone sentinel.conf on loopback stands for sentinels on ports of their own', async () => {
+  const lab = await started({ 'sentinel.conf': 'sentinel monitor shop 127.0.0.1 6379 2' });
+  expect(await lab.command('s1', ['SENTINEL', 'CKQUORUM', 'shop'])).toContain('OK 3 usable');
+});
+
+test.each([[{ restart: 'm1', newIp: true }], [{ replace: 'm1' }]])(
+  'after %j, a container is found again by its name',
+  async (action) => {
+    const lab = await started(composed({ conf: WATCH.replace('shop 1000', 'shop 30000') }));
+    await lab.do(action);
+    await lab.advance(20_000);
+    expect(await lab.command('r1', ['INFO', 'replication'])).toContain('master_link_status:up');
+  },
+);
 
 test('the console, redis-cli and programs log in as the application does', async () => {
   const files = composed({

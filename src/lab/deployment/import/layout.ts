@@ -1,5 +1,7 @@
 import { isIpAddress } from '../../../sim/addresses.ts';
 import { addressIn } from '../../scenario/wiring.ts';
+import { busPortOf } from '../../world/config-files.ts';
+import { ADDRESS_WHY } from './address-reasons.ts';
 import { Addresses } from './addresses.ts';
 import { readOwnAddresses } from './announcements.ts';
 import { membersFromCreation } from './cluster-creation.ts';
@@ -32,6 +34,7 @@ function clusterLayoutOf(findings: Findings, addresses: Addresses): Layout {
     const { place, label, knownAs, isClustered, isIncomplete } = member;
     if (knownAs && member.isOlderThan(7, 0) && !isIpAddress(addressIn(knownAs).host))
       report.add('unknown', findings.creations[0], knownAs, WHY.oldCreation);
+    reportBusPort(member, findings);
     if (isClustered || isIncomplete) continue;
     member.config = { ...member.config, 'cluster-enabled': 'no' };
     report.add('warning', place, label, WHY.notClustered);
@@ -39,6 +42,14 @@ function clusterLayoutOf(findings: Findings, addresses: Addresses): Layout {
   const spares = instances.filter((each) => each.container && each.isClustered && !members.includes(each));
   for (const spare of spares) spare.isSpare = true;
   return { mode: 'cluster', servers: inLabOrder([...members, ...spares]), sentinels: [], watches: [] };
+}
+
+/** The commonest reason that `redis-cli --cluster create` waits for ever. */
+function reportBusPort({ container, isBridged, knownAs, site, port, place, settings }: Instance, { report }: Findings): void {
+  if (!container || !isBridged || !knownAs || !site.hosts.includes(addressIn(knownAs).host)) return;
+  const busPort = Number(settings.findLast(({ name }) => name === 'cluster-port')?.values[0]) || busPortOf(port);
+  if (!container.ports.some(({ target }) => target === busPort))
+    report.add('warning', container.ports.at(0)?.place ?? place, knownAs, ADDRESS_WHY.closedBusPort(busPort));
 }
 
 function replicatedLayoutOf(findings: Findings, addresses: Addresses): Layout {

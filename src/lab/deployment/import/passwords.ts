@@ -29,7 +29,7 @@ class StandIns {
 }
 
 /** Replaces every password, user name and new name of a command. It runs before anything can quote one. */
-export function replaceSecrets({ instances, report }: Findings): void {
+export function replaceSecrets({ instances, creations, report }: Findings): void {
   const [passwords, users, commands] = ['password', 'user', 'command'].map((prefix) => new StandIns(prefix));
   const unset: Setting[] = [];
   const replaced = (setting: Setting, instance: Instance): string[] => {
@@ -64,6 +64,7 @@ export function replaceSecrets({ instances, report }: Findings): void {
       ...setting,
       values: replaced(setting, instance),
     }));
+  for (const creation of creations) creation.password &&= passwords.of(hashPassword(fromText(creation.password)));
   if (passwords.count > 1)
     for (const setting of unset) report.add('unknown', setting, spelt(setting), WHY.unsetPassword);
 }
@@ -167,6 +168,13 @@ export function loginsOf(
     sentinelUser: userOf(watching),
     sentinelPassword: passwordOf(watching),
   };
+}
+
+/** The lab creates a cluster with the clients' password. The script that really does so may have another, or none. */
+export function compareCreator({ creations: [creation], report }: Findings, logins: Topology['clients']): void {
+  const isByScript = creation !== undefined && 'password' in creation;
+  if (isByScript && logins?.password !== undefined && logins.user === undefined && creation.password !== logins.password)
+    report.add('unknown', creation, 'redis-cli --cluster create', WHY.creatorRefused);
 }
 
 /** Whether its default user needs a password or is turned off, which lifts protected mode. */

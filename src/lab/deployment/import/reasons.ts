@@ -56,6 +56,10 @@ export const WHY = {
     "No user was found that an application could log in as to write any key, so the lab's clients may be refused where yours are not.",
     '没有找到可供应用登录并写入任意键的用户，因此实验的客户端可能被拒绝，而你的客户端不会。',
   ),
+  creatorRefused: say(
+    "It does not give the nodes' password, so they would turn it away. The cluster is taken to have been created in some other way.",
+    '它没有提供节点的密码，因此会被拒绝。这里假定集群是用其他方式创建的。',
+  ),
   severalLogins: say(
     "The masters have different passwords, and the lab's clients know only the first one's.",
     '各主节点的密码不同，而实验的客户端只知道第一个的密码。',

@@ -14,7 +14,7 @@ import type { Findings, Instance } from './instance.ts';
 import { layoutOf } from './layout.ts';
 import { PastLimit } from './limits.ts';
 import { reportFiles } from './node-files.ts';
-import { comparePasswords, loginsOf, replaceSecrets } from './passwords.ts';
+import { compareCreator, comparePasswords, loginsOf, replaceSecrets } from './passwords.ts';
 import { hostsOf } from './placement.ts';
 import { WHY } from './reasons.ts';
 import { spelt } from './settings.ts';
@@ -53,6 +53,7 @@ export function scenarioOf(findings: Findings): Scenario | undefined {
   lendSettings([...names.keys()], findings);
   reportDoubts(inUse, names, findings);
   reportFiles(inUse, report);
+  compareCreator(findings, logins);
   comparePasswords(layout.servers, layout.sentinels, report);
 
   const hosts = hostsOf(names, findings);

@@ -175,7 +175,11 @@ function completeQuorum(monitor: Setting, quorum: number, { instances, report }:
   report.add('assumed', monitor, spelt(monitor), WHY.moreSentinels(count));
   for (let number = 2; number <= count; number++)
     instances.push(
-      Object.assign(new Instance(`sentinel ${number}`, monitor, true), { impliedRole: 'sentinel' }),
+      Object.assign(new Instance(`sentinel ${number}`, monitor, true), {
+        impliedRole: 'sentinel',
+        // On one machine, they cannot all have one port.
+        impliedPort: sentinels[0].port + (sentinels[0].site.usesLoopback ? number - 1 : 0),
+      }),
     );
 }
 

@@ -126,7 +126,8 @@ function canBeJudged(setting: Setting, instance: Instance, report: Report): bool
   instance.isIncomplete = true;
   const isPlain = directiveNamed(name) !== undefined || name.startsWith('sentinel ');
   report.add('missing', setting, spelt(setting, isPlain ? 4 : 0), WHY.unset);
-  return name === 'replicaof' || name === 'sentinel monitor';
+  // One unknown value may stand for both the host and the port, and then the line cannot be kept.
+  return name === 'replicaof' ? values.length === 2 : name === 'sentinel monitor' && values.length === 4;
 }
 
 /** For a line that the lab cannot follow, and that could change whether a failover works. */

@@ -29,7 +29,7 @@ export function wiringOf(
           ? containerOf(container, inStack)
           : names.get(owner)
         : undefined,
-    knownAs: knownAs === `${addresses?.[0]}:${port}` ? undefined : knownAs,
+    knownAs: !isBridged && knownAs === `${node.site.hosts[0]}:${port}` ? undefined : knownAs,
   };
 }
 
