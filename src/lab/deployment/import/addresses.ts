@@ -71,7 +71,9 @@ export class Addresses {
     const reference = this.tidied(written);
     const { host, port, role } = reference;
     const isReadable = !UNKNOWN_VALUE.test(host) && isAddress(host, port);
-    const found = isReadable ? this.find(reference) : this.candidates(reference).find((each) => this.fits(each, reference));
+    const found = isReadable
+      ? this.find(reference)
+      : this.candidates(reference).find((each) => this.fits(each, reference));
     const instance = found ?? this.imply(reference);
     if (isReadable && role === 'node') instance.knownAs ??= `${printable(written.host) || LOOPBACK}:${port}`;
     if (!isReadable) this.reached.add(instance);
@@ -89,7 +91,9 @@ export class Addresses {
     const stated = this.statedAt(reference);
     // A replica that names its own port on loopback means some other node, if there is one.
     const isOwnLoopback = stated === reference.from && isLoopbackName(reference.host);
-    return (isOwnLoopback ? undefined : stated) ?? this.guess(reference) ?? this.mistaken(reference) ?? stated;
+    return (
+      (isOwnLoopback ? undefined : stated) ?? this.guess(reference) ?? this.mistaken(reference) ?? stated
+    );
   }
 
   /** With the names in a container's /etc/hosts looked up. */

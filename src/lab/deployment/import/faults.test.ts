@@ -53,7 +53,7 @@ async function started(files, { placement = {}, topology = {} } = {}) {
   expect(notes.filter(({ status }) => status === 'refused')).toEqual([]);
   const load = [{ name: 'shop', rate: 5, writes: 1 }];
   // A replica that is refused dials again at once, as in Redis, which costs less on a slower network.
-  const network = { latency: 5 };
+  const network = { latency: 20 };
   const yaml = toYaml({ ...scenario, topology: { ...scenario.topology, ...topology }, network, load });
   const run = new Run(await readScenario(yaml));
   const checkers = new Checkers(run, false);

@@ -7,6 +7,7 @@ const NOT_LENT = /^(bind|replicaof|cluster-port|sentinel)$|announce-(ip|port|bus
 
 /** Nodes that no file describes are taken to be set up like one that is. */
 export function lendSettings(nodes: readonly Instance[], { instances, report }: Findings): void {
+  const unknown: Instance[] = [];
   const described = instances.filter(({ impliedRole }) => impliedRole === undefined);
   for (const node of nodes.filter(({ impliedRole }) => impliedRole !== undefined)) {
     const alike = described.filter(({ isSentinel }) => isSentinel === node.isSentinel);
@@ -17,8 +18,10 @@ export function lendSettings(nodes: readonly Instance[], { instances, report }: 
     if (model && node.isSentinel) node.monitors = model.monitors;
     // A container's settings say little of a server that runs somewhere else.
     if (model && !model.container) report.add('assumed', node.place, node.label, WHY.copied(model.label));
-    else report.add('unknown', node.place, node.label, WHY.implied);
+    else unknown.push(node);
   }
+  if (unknown.length > 0)
+    report.add('unknown', unknown[0].place, unknown.map(({ label }) => label).join(' '), WHY.implied);
 }
 
 function lentBy(model: Instance, node: Instance): Directives {

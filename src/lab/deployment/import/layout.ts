@@ -45,9 +45,13 @@ function clusterLayoutOf(findings: Findings, addresses: Addresses): Layout {
 }
 
 /** The commonest reason that `redis-cli --cluster create` waits for ever. */
-function reportBusPort({ container, isBridged, knownAs, site, port, place, settings }: Instance, { report }: Findings): void {
+function reportBusPort(
+  { container, isBridged, knownAs, site, port, place, settings }: Instance,
+  { report }: Findings,
+): void {
   if (!container || !isBridged || !knownAs || !site.hosts.includes(addressIn(knownAs).host)) return;
-  const busPort = Number(settings.findLast(({ name }) => name === 'cluster-port')?.values[0]) || busPortOf(port);
+  const busPort =
+    Number(settings.findLast(({ name }) => name === 'cluster-port')?.values[0]) || busPortOf(port);
   if (!container.ports.some(({ target }) => target === busPort))
     report.add('warning', container.ports.at(0)?.place ?? place, knownAs, ADDRESS_WHY.closedBusPort(busPort));
 }

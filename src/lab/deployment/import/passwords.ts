@@ -64,7 +64,8 @@ export function replaceSecrets({ instances, creations, report }: Findings): void
       ...setting,
       values: replaced(setting, instance),
     }));
-  for (const creation of creations) creation.password &&= passwords.of(hashPassword(fromText(creation.password)));
+  for (const creation of creations)
+    creation.password &&= passwords.of(hashPassword(fromText(creation.password)));
   if (passwords.count > 1)
     for (const setting of unset) report.add('unknown', setting, spelt(setting), WHY.unsetPassword);
 }
@@ -171,9 +172,17 @@ export function loginsOf(
 }
 
 /** The lab creates a cluster with the clients' password. The script that really does so may have another, or none. */
-export function compareCreator({ creations: [creation], report }: Findings, logins: Topology['clients']): void {
+export function compareCreator(
+  { creations: [creation], report }: Findings,
+  logins: Topology['clients'],
+): void {
   const isByScript = creation !== undefined && 'password' in creation;
-  if (isByScript && logins?.password !== undefined && logins.user === undefined && creation.password !== logins.password)
+  if (
+    isByScript &&
+    logins?.password !== undefined &&
+    logins.user === undefined &&
+    creation.password !== logins.password
+  )
     report.add('unknown', creation, 'redis-cli --cluster create', WHY.creatorRefused);
 }
 

@@ -123,8 +123,8 @@ export const WHY = {
 
   // Topology
   implied: say(
-    'It is named here, but no file describes it, so its settings are not known. Add its config.',
-    '这里提到了它，但没有文件描述它，因此不知道它的设置。请添加它的配置。',
+    'No file describes the nodes that are named here, so their settings are not known. Add their configs.',
+    '没有文件描述这里提到的节点，因此不知道它们的设置。请添加它们的配置。',
   ),
   watchesReplica: (master: string): Words =>
     say(
