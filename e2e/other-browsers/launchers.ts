@@ -12,6 +12,16 @@ type Launcher = (port: number, path: string) => Promise<() => Promise<void>>;
 const DRIVER_START_MS = 30_000;
 const RETRY_MS = 200;
 
+/** Gives a function that ends the program, with all the processes that it has started. */
+async function start(program: string, args: string[]): Promise<() => Promise<void>> {
+  const child = spawn(program, args, { stdio: 'ignore', detached: true });
+  await once(child, 'spawn');
+  return async () => {
+    process.kill(-(child.pid as number));
+    await once(child, 'close');
+  };
+}
+
 /** FIREFOX names the program, which is otherwise `firefox-esr`. */
 const firefox: Launcher = async (port, path) => {
   const profile = mkdtempSync(join(tmpdir(), 'redscope-firefox-'));
@@ -30,11 +40,9 @@ const firefox: Launcher = async (port, path) => {
   const lines = Object.entries(preferences).map((pair) => `user_pref(${JSON.stringify(pair).slice(1, -1)});`);
   writeFileSync(join(profile, 'user.js'), lines.join('\n'));
   const args = ['--headless', '--profile', profile, `http://127.0.0.1:${port}${path}`];
-  const browser = spawn(process.env.FIREFOX ?? 'firefox-esr', args, { stdio: 'ignore' });
-  await once(browser, 'spawn');
+  const close = await start(process.env.FIREFOX ?? 'firefox-esr', args);
   return async () => {
-    browser.kill();
-    await once(browser, 'close');
+    await close();
     rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
   };
 };
@@ -43,13 +51,7 @@ const firefox: Launcher = async (port, path) => {
 const webkit: Launcher = async (port, path) => {
   const driverPort = await freePort();
   const args = ['-a', 'WebKitWebDriver', '--host=127.0.0.1', `--port=${driverPort}`];
-  const driver = spawn('xvfb-run', args, { stdio: 'ignore', detached: true });
-  await once(driver, 'spawn');
-  const close = async (): Promise<void> => {
-    // The display, the driver and the browser are one process group.
-    process.kill(-(driver.pid as number));
-    await once(driver, 'close');
-  };
+  const close = await start('xvfb-run', args);
   const ask = async (route: string, body: object): Promise<{ sessionId: string }> => {
     const response = await fetch(`http://127.0.0.1:${driverPort}${route}`, {
       method: 'POST',
