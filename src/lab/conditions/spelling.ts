@@ -38,7 +38,7 @@ export function spellAction(action: object): string {
   return `{ ${fields.join(', ')} }`;
 }
 
-function spellValue(value: unknown): string {
+export function spellValue(value: unknown): string {
   return typeof value === 'string' && /^\w{1,63}$/.test(value) ? value : quoted(value);
 }
 

@@ -18,7 +18,7 @@ export const PER_MASTER = [
   'auth-user',
   'master-reboot-down-after-period',
 ];
-const PER_SENTINEL = [
+export const PER_SENTINEL = [
   'resolve-hostnames',
   'announce-hostnames',
   'announce-ip',

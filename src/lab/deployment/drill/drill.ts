@@ -1,6 +1,7 @@
 import { InputError, refuse } from '../../scenario/problems.ts';
 import { nodeCountOf } from '../../scenario/roster.ts';
 import type { Scenario } from '../../scenario/schema.ts';
+import { FixSearch } from '../fix/fix.ts';
 import { joined, say, type Words } from '../words.ts';
 import { bystandersIn, deploymentIn, hasClients } from './deployment.ts';
 import { causesOf } from './findings.ts';
@@ -33,6 +34,11 @@ export async function drill(
     onProgress && ((soFar, share) => onProgress({ ...reportOn(soFar, scenario), stage: 'losses', share })),
   );
   const report = reportOn(results, scenario);
+  if (options.seeksFix !== false && failuresAmong(results).length > 0) {
+    const tell = (share: number): void => onProgress?.({ ...report, stage: 'fixing', share });
+    tell(0);
+    report.fix = await new FixSearch(scenario, plan, tell).run(results);
+  }
   onProgress?.(report);
   return report;
 }

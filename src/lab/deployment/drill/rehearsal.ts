@@ -3,12 +3,14 @@ import { isIpAddress } from '../../../sim/addresses.ts';
 import { msToNs, nsToMs } from '../../../sim/time.ts';
 import { Sentinel } from '../../../redis/sentinel/sentinel.ts';
 import type { Account } from '../../account/account.ts';
+import { exitOf } from '../../account/diagnosis/defects.ts';
 import { refusalsAmongNodes } from '../../account/diagnosis/obstacles.ts';
 import { isAwake } from '../../account/reachability.ts';
 import type { ShardMember } from '../../account/shards/shard.ts';
 import { Checkers } from '../../checkers/checkers.ts';
 import { Run } from '../../run.ts';
 import type { Scenario } from '../../scenario/schema.ts';
+import type { RedisNode } from '../../world/redis-node.ts';
 import { joined, type Words } from '../words.ts';
 import { Application } from './application.ts';
 import { CAUSE_TEXT } from './cause-text.ts';
@@ -58,6 +60,8 @@ const SHUTDOWN_STEP_MS = 50;
 const EXTRA_PATIENCE_MS = 30_000;
 /** A shard that the account calls stuck at this many looks in a row is given up. */
 const STUCK_LOOKS = 5;
+/** Time enough for the sentinels to start, and to be refused too. */
+const REFUSED_LOOKS = 3;
 
 /** Runs a deployment under its load, takes something away, and watches what the application sees. */
 export class Rehearsal {
@@ -87,8 +91,9 @@ export class Rehearsal {
 
   async play(): Promise<Playing> {
     const { run, loss } = this;
-    await run.advanceTo(msToNs(run.scenario.start === 'cold' ? COLD_LOSS_AT_MS : LOSS_AT_MS));
-    if (loss.kind === 'nothing') return this.inspect();
+    const lossAtMs = run.scenario.start === 'cold' ? COLD_LOSS_AT_MS : LOSS_AT_MS;
+    if (loss.kind === 'nothing') return this.inspect(lossAtMs);
+    await run.advanceTo(msToNs(lossAtMs));
     const patience = patienceOf(run.world);
     await this.strike();
     const recovers = await this.watch(patience);
@@ -133,9 +138,12 @@ export class Rehearsal {
     return this.masters.every(hasMaster) && this.application.troubled.length === 0;
   }
 
+  /** Such a replica dials again without a pause. That is slow to simulate and changes nothing, so the run ends early. */
   private get isReplicaRefused(): boolean {
     const { nodes } = this.run.world;
-    return refusalsAmongNodes(this.account).some(({ asker }) => !nodes.get(asker)?.isSentinel);
+    return refusalsAmongNodes(this.account).some(
+      ({ kind, asker }) => kind !== 'protectedMode' && !nodes.get(asker)?.isSentinel,
+    );
   }
 
   private reachableMasters(): ShardMember[] {
@@ -146,7 +154,18 @@ export class Rehearsal {
     return master.shard.masters.find((member) => member !== master && this.canReach(member));
   }
 
-  private inspect(): Playing {
+  private async inspect(untilMs: number): Promise<Playing> {
+    for (let refusedLooks = 0; this.nowMs < untilMs;) {
+      await this.wait(Math.min(STEP_MS, untilMs - this.nowMs));
+      if (!this.isReplicaRefused || ++refusedLooks < REFUSED_LOOKS) continue;
+      const obstacles = findingsIn(refusalsAmongNodes(this.account), this.run.world);
+      return {
+        ...this.figures(false),
+        obstacles,
+        isEveryShardWritten: true,
+        scenario: { ...this.run.scenario, until: untilMs },
+      };
+    }
     const defects = findingsIn(this.account.defects(), this.run.world);
     const refused = clientFindings(this.application, this.account, this.run, defects.length > 0);
     const isWriting = this.application.troubled.length === 0;
@@ -239,7 +258,6 @@ export class Rehearsal {
     for (let stuckLooks = 0; ;) {
       await this.wait(STEP_MS);
       const [isWell, waitedMs] = [isOver(), this.nowMs - fromMs];
-      // A replica that is refused dials again without a pause, which is slow to simulate and changes nothing.
       if (isWell && (waitedMs >= noticeMs || this.isReplicaRefused)) return true;
       const diagnoses = isWell ? [] : this.noteObstacles();
       stuckLooks = diagnoses.some(({ outlook, master }) => outlook === 'stuck' && master)
@@ -259,6 +277,12 @@ export class Rehearsal {
     );
     if (findings.length > 0) this.obstacles = findings;
     return diagnoses;
+  }
+
+  /** Those among the struck and the lost that were started again, and ended by themselves. */
+  private exited(struck: readonly string[]): RedisNode[] {
+    const nodes = [...new Set([...struck, ...this.loss.nodes])].map((name) => this.run.world.nodeNamed(name));
+    return nodes.filter(({ down }) => down?.fate === 'exited');
   }
 
   private figures(recovers: boolean): Playing {
@@ -288,11 +312,17 @@ export class Rehearsal {
       .filter(({ name }) => struck.includes(name))
       .map((master) => ({ master, successor: this.successorOf(master) }));
     const whyLost = figures.lostWrites > 0 ? dataFindings(fates, figures, application.cutOffWrites > 0) : [];
+    const exits = findingsIn(
+      this.exited(struck).flatMap((node) => exitOf(node, account)),
+      run.world,
+    );
     if (!recovers) {
       const isServerDown = fates.some(
         ({ master }) => !master.shard.masters.some((each) => each.isRunningMaster && this.canReach(each)),
       );
-      const ofServers = isServerDown ? placementFindings(loss, fates, this.obstacles, run.world) : [];
+      const ofServers = isServerDown
+        ? [...exits, ...placementFindings(loss, fates, this.obstacles, run.world)]
+        : [];
       const obstacles = [
         ...ofServers,
         ...clientFindings(application, account, run, ofServers.length > 0),
@@ -312,7 +342,7 @@ export class Rehearsal {
     const asides = [...this.obstacles.filter(({ kind }) => kind === 'demotedAtRestart'), ...splitBrains];
     return {
       ...figures,
-      obstacles: findingsIn(refusalsAmongNodes(account), run.world),
+      obstacles: [...exits, ...findingsIn(refusalsAmongNodes(account), run.world)],
       whyLost,
       whySlow: delayFindings(fates, this.obstacles, figures.outageMs, run.world),
       story: sentences.length > 0 ? joined(...asides.map(({ text }) => text), ...sentences) : figures.story,

@@ -19,6 +19,8 @@ export interface SurveyPlan {
   lanes: readonly Lane[];
   /** Whether each loss is followed, on the first seed, by that of a master. */
   triesAnother: boolean;
+  /** Picks the losses to try, in place of all that the options name. */
+  only?: (loss: Loss) => boolean;
 }
 
 /**
@@ -44,9 +46,9 @@ export async function survey(
 
   // The verdict on a broken deployment is certain. Losing each master once shows what its defect leads to.
   const masters = rosterOf(deployment.topology).flatMap(({ name, role }) => (role === 'master' ? name : []));
-  const losses = lossesOf(deployment, options.lose ?? LOSS_KINDS).filter(
-    ({ how, name }) => !isBroken || (how === 'lasting' && masters.includes(name)),
-  );
+  const losses = lossesOf(deployment, options.lose ?? LOSS_KINDS)
+    .filter(plan.only ?? Boolean)
+    .filter(({ how, name }) => !isBroken || (how === 'lasting' && masters.includes(name)));
   const results = new Map<Loss, Result>(isBroken ? [[NOTHING, unharmed]] : []);
   const isWorthASeed = ({ nodes }: Loss, seed: number): boolean =>
     options.seeds !== undefined ||

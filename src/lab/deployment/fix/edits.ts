@@ -1,0 +1,167 @@
+import { isIpAddress } from '../../../sim/addresses.ts';
+import { PER_MASTER, PER_SENTINEL } from '../../scenario/config-lines.ts';
+import type { Fact, Source } from '../../scenario/imported.ts';
+import { type RosterEntry, settingsOf } from '../../scenario/roster.ts';
+import type { Scenario } from '../../scenario/schema.ts';
+import { listed } from '../drill/cause-text.ts';
+import type { Edit } from '../drill/report.ts';
+import { say, type Words } from '../words.ts';
+import { Draft } from './draft.ts';
+import { containerOf, hostOf } from './remedies/addresses.ts';
+import { scenarioEdits } from './scenario-edits.ts';
+import { type Line, spellLine, withoutStandIns } from './spelling.ts';
+
+/** An edit to one node. Those that are alike for several nodes are made one. */
+interface NodeEdit extends Pick<Edit, 'place' | 'from' | 'to'> {
+  node: RosterEntry;
+  part: keyof typeof PARTS;
+}
+
+const PARTS = {
+  config: say('the config of', '的配置'),
+  flag: say('the command of', '的启动命令'),
+  variable: say('the environment of', '的环境变量'),
+  live: say('sent to', '（在运行时执行）'),
+  newFile: say('a writable config file for', '的可写配置文件'),
+  configFile: say('the config file of', '的配置文件'),
+  storage: say('the data folder of', '的数据目录'),
+  networks: say('the networks of', '的网络'),
+  failsAt: say('the start-up script of', '的启动脚本'),
+  restart: say('the restart policy of', '的重启策略'),
+  host: say('the host of', '所在的主机'),
+};
+
+/** What the user has to change to get from one deployment to the other: in their files if it was imported, or else in the scenario. */
+export function editsBetween(before: Scenario, after: Scenario): Edit[] {
+  const ofClients = (['load', 'programs'] as const).flatMap((field) =>
+    scenarioEdits(before[field], after[field], [field]),
+  );
+  if (!before.imported?.sources)
+    return [...scenarioEdits(before.topology, after.topology, ['topology']), ...ofClients];
+  const [old, fresh] = [new Draft(before), new Draft(after)];
+  const edits = fresh.nodes.flatMap((node) => {
+    const was = old.node(node.name);
+    return [...factEdits(was, node, fresh), ...lineEdits(was ? linesOf(old, was) : [], node, fresh)];
+  });
+  const keyOf = ({ place, part, from, to }: NodeEdit): string => JSON.stringify([place, part, from, to]);
+  const merged = [...new Set(edits.map(keyOf))].map((key) => edits.filter((edit) => keyOf(edit) === key));
+  return [...merged.map(mergedEdit), ...ofClients];
+}
+
+function mergedEdit(alike: readonly NodeEdit[]): Edit {
+  const [{ place, part, from, to }] = alike;
+  const names = listed(alike.map(({ node }) => node.label ?? node.name));
+  const at = place ? [place.file, place.line].filter(Boolean).join(':') : '';
+  const where: Words = say(
+    `${at && `${at}, `}${PARTS[part].en} ${names.en}`,
+    `${at && `${at}，`}${names.zh} ${PARTS[part].zh}`,
+  );
+  return { ...(place && { place }), where, from, to };
+}
+
+function linesOf(deployment: Draft, node: RosterEntry): Line[] {
+  const isSentinel = node.role === 'sentinel';
+  const each = (directive: string, values: unknown, master?: string): Line[] =>
+    [values].flat().map((value) => ({
+      directive,
+      value: typeof value === 'boolean' ? (value ? 'yes' : 'no') : String(value),
+      master,
+      isSentinels: master !== undefined || (isSentinel && PER_SENTINEL.includes(directive)),
+      // Without a config file, every setting is a flag.
+      isFlag: directive === 'replicaof' && (node.configFile === 'none' || directive in (node.flags ?? {})),
+    }));
+  const own = Object.entries(settingsOf(deployment.topology, node)).filter(
+    ([directive]) => !PER_MASTER.includes(directive),
+  );
+  const watches = isSentinel ? deployment.watchesOf(node) : [];
+  const [firstMaster] = deployment.servers;
+  const upstream = deployment.node(node.replicaOf ?? '');
+  const isImplied =
+    upstream && deployment.topology.mode !== 'cluster' && deployment.get(node, 'replicaof') === undefined;
+  return [
+    ...(isImplied ? each('replicaof', addressWordsOf(upstream)) : []),
+    ...watches.flatMap(({ name, address, quorum, settings }) => [
+      ...each(
+        'monitor',
+        `${address?.replace(/:(?=\d+$)/, ' ') ?? addressWordsOf(firstMaster)} ${quorum}`,
+        name,
+      ),
+      ...PER_MASTER.flatMap((directive) => each(directive, settings[directive] ?? [], name)),
+      ...each('rename-command', node.monitors?.[name].config?.['rename-command'] ?? [], name),
+    ]),
+    ...own.flatMap(([directive, value]) => each(directive, value)),
+  ];
+}
+
+function addressWordsOf(node: RosterEntry): string {
+  return `${hostOf(node) ?? node.name} ${node.port ?? 6379}`;
+}
+
+function lineEdits(oldLines: readonly Line[], node: RosterEntry, deployment: Draft): NodeEdit[] {
+  const newLines = linesOf(deployment, node);
+  const lackedBy =
+    (lines: readonly Line[]) =>
+    (line: Line): boolean =>
+      !lines.some((other) => JSON.stringify(other) === JSON.stringify(line));
+  const [removed, added] = [oldLines.filter(lackedBy(newLines)), newLines.filter(lackedBy(oldLines))];
+  const isSameTopic = (a: Line, b: Line): boolean =>
+    a.directive === b.directive && a.master === b.master && a.isFlag === b.isFlag;
+  const pairs = [
+    ...removed.map((from) => ({ from, to: added.find((to) => isSameTopic(from, to)) })),
+    ...added
+      .filter((to) => !removed.some((from) => isSameTopic(from, to)))
+      .map((to) => ({ from: undefined, to })),
+  ];
+  return pairs.map(({ from, to }) => {
+    const line = from ?? to;
+    const hasLeftFlags = !from && removed.some(({ directive }) => directive === line.directive);
+    const source = hasLeftFlags ? undefined : sourceOf(deployment, node, line);
+    const spell = (each: Line | undefined, isNew: boolean): string | undefined =>
+      each && spellLine({ ...each, value: withoutStandIns(each, isNew) }, source);
+    return {
+      node,
+      part: source?.as ?? (source ? 'config' : 'newFile'),
+      place: source && { file: source.file, line: source.line },
+      from: source?.as === 'live' && to ? undefined : spell(from, false),
+      to: spell(to, true),
+    };
+  });
+}
+
+/** A directive that has several lines has a source for each, by its first word. */
+function sourceOf(deployment: Draft, node: RosterEntry, { directive, value }: Line): Source | undefined {
+  const settings = deployment.scenario.imported?.sources?.[node.name]?.settings;
+  return settings?.[`${directive} ${value.split(' ')[0]}`] ?? deployment.sourceOf(node, directive);
+}
+
+function factEdits(was: RosterEntry | undefined, node: RosterEntry, deployment: Draft): NodeEdit[] {
+  const sources = deployment.scenario.imported?.sources?.[node.name];
+  const edit = (part: Fact & NodeEdit['part'], lines: Pick<Edit, 'from' | 'to'> = {}): NodeEdit[] => [
+    { node, part, place: sources?.facts?.[part] ?? sources?.at, ...lines },
+  ];
+  const placeOf = ({ host, zone }: RosterEntry): string => (zone ? `${host} (${zone})` : host);
+  const moved: NodeEdit[] =
+    was?.host === node.host ? [] : [{ node, part: 'host', from: was && placeOf(was), to: placeOf(node) }];
+  if (!was) return moved;
+  const [oldNetworks, newNetworks] = [networksOf(was), networksOf(node)];
+  const service = node.label ?? node.name;
+  return [
+    ...moved,
+    ...(was.configFile === node.configFile || was.configFile === 'none'
+      ? []
+      : edit('configFile', { to: `volumes: [./${service}:/etc/redis]` })),
+    ...(was.storage === node.storage ? [] : edit('storage', { to: `volumes: [./${service}-data:/data]` })),
+    ...(was.failsAt === node.failsAt ? [] : edit('failsAt')),
+    ...(was.autoRestart === node.autoRestart ? [] : edit('restart', { to: 'delay: 0s' })),
+    ...(oldNetworks === newNetworks ? [] : edit('networks', { to: newNetworks })),
+  ];
+}
+
+/** As a Compose file would list them. */
+function networksOf(node: RosterEntry): string {
+  const networks = Object.entries(containerOf(node)?.networks ?? {}).map(([name, hosts]) => {
+    const ip = hosts.find(isIpAddress);
+    return `${name}: {${ip ? ` ipv4_address: ${ip} ` : ''}}`;
+  });
+  return `networks: { ${networks.join(', ')} }`;
+}

@@ -1,0 +1,161 @@
+import { isIpAddress } from '../../../../sim/addresses.ts';
+import type { RosterEntry } from '../../../scenario/roster.ts';
+import { addressIn, type ContainerOptions } from '../../../scenario/wiring.ts';
+import { say } from '../../words.ts';
+import { type Candidate, type Case, forNodes, type Remedies } from '../candidate.ts';
+import type { Draft } from '../draft.ts';
+
+const ANNOUNCEMENTS = ['replica-announce-', 'cluster-announce-', 'announce-'].flatMap((prefix) =>
+  ['ip', 'port', 'bus-port'].map((what) => prefix + what),
+);
+const STATIC_SUBNET = '172.30.0';
+const FIRST_STATIC_HOST = 10;
+const USUAL_PORT = 6379;
+
+/** For nodes that look for each other in the wrong place, or by a name that can vanish. */
+export const ADDRESS_REMEDIES: Remedies = {
+  separateNetworks: ({ deployment, finding }) => {
+    const [network] = Object.keys(containerOf(deployment.node(finding.nodes[0]))?.networks ?? {});
+    const outsiders = deployment.nodes.filter(
+      (node) => containerOf(node) && !containerOf(node)?.networks[network],
+    );
+    return forNodes(outsiders, (names) => ({
+      title: say(`Put ${names.en} on the network ${network} too.`, `把 ${names.zh} 也加入网络 ${network}。`),
+      price: say('Everything on that network can then reach them.', '该网络上的其他容器因此也能访问它们。'),
+      apply(draft) {
+        for (const container of outsiders.flatMap(({ name }) => containerOf(draft.node(name)) ?? []))
+          container.networks[network] = namesIn(container);
+      },
+    }));
+  },
+
+  wrongAddress: (given) =>
+    given.finding.reason?.kind === 'misconfigured' ? repointed(given) : reannounced(given),
+  slowResolver: byIpAddress,
+  tilt: byIpAddress,
+};
+
+export function containerOf(node: RosterEntry | undefined): ContainerOptions | undefined {
+  return typeof node?.container === 'object' ? node.container : undefined;
+}
+
+function namesIn({ networks }: ContainerOptions): string[] {
+  return [...new Set(Object.values(networks).flat())].filter((name) => !isIpAddress(name));
+}
+
+function ipOf(node: RosterEntry): string | undefined {
+  return [
+    ...Object.values(containerOf(node)?.networks ?? {}).flat(),
+    ...(node.container ? [] : (node.addresses ?? [])),
+  ].find(isIpAddress);
+}
+
+/** Where its peers can reach it, as the user would write that. */
+export function hostOf(node: RosterEntry): string | undefined {
+  const container = containerOf(node);
+  return ipOf(node) ?? (container ? namesIn(container) : node.addresses)?.at(0);
+}
+
+function repointed({ deployment, finding: { reason } }: Case): Candidate[] {
+  const master = reason?.kind === 'misconfigured' && deployment.node(reason.node);
+  const host = master && hostOf(master);
+  if (!master || !host) return [];
+  const [right, port] = [`${host}:${master.port ?? USUAL_PORT}`, master.port ?? USUAL_PORT];
+  const apply = (draft: Draft): void => {
+    const isWrong = (written: unknown): boolean => String(written).replace(' ', ':') === reason.address;
+    draft.set(
+      draft.servers.filter((node) => isWrong(draft.get(node, 'replicaof'))),
+      'replicaof',
+      `${host} ${port}`,
+    );
+    const monitors = draft.sentinels
+      .flatMap((sentinel) => Object.values(sentinel.monitors ?? {}))
+      .filter(({ address }) => isWrong(address));
+    for (const monitor of monitors) monitor.address = right;
+    if (monitors.length > 0 && !isIpAddress(host)) draft.set(draft.sentinels, 'resolve-hostnames', 'yes');
+  };
+  const title = say(
+    `Write ${right} for ${master.name}, in place of ${reason.address}.`,
+    `把 ${master.name} 的地址从 ${reason.address} 改为 ${right}。`,
+  );
+  return [{ title, price: say('None.', '没有。'), apply }];
+}
+
+function reannounced({ deployment, nodes: [, ...others], finding }: Case): Candidate[] {
+  const sought = [deployment.node(finding.nodes[0]), ...others].filter((node) => node !== undefined);
+  const announcedBy = (node: RosterEntry): string[] =>
+    ANNOUNCEMENTS.filter((directive) => deployment.get(node, directive) !== undefined);
+  const announcers = sought.filter((node) => announcedBy(node).length > 0);
+  const published = deployment.nodes.filter(({ publish }) => publish !== undefined);
+  return [
+    ...[announcers.slice(0, 1), ...(announcers.length > 1 ? [announcers] : [])].flatMap((nodes) =>
+      forNodes(nodes, (names) => ({
+        title: say(`Take the announce lines out of ${names.en}.`, `去掉 ${names.zh} 的 announce 配置。`),
+        price: say(
+          'Others are then told the address that they see, which clients outside that network may not reach.',
+          '其他节点会改用它们看到的地址，而该网络之外的客户端可能连不上这个地址。',
+        ),
+        apply: (draft) =>
+          nodes.forEach((node) =>
+            announcedBy(node).forEach((directive) => draft.set([node], directive, undefined)),
+          ),
+      })),
+    ),
+    ...forNodes(published, (names) => ({
+      title: say(`Run ${names.en} on the host's own network.`, `让 ${names.zh} 直接使用主机的网络。`),
+      price: say(
+        'Two nodes on one host then need different ports.',
+        '同一台主机上的节点因此必须使用不同的端口。',
+      ),
+      apply: (draft) => published.forEach((node) => delete draft.options(node).publish),
+    })),
+  ];
+}
+
+function byIpAddress({ deployment }: Case): Candidate[] {
+  if (deployment.topology.addressing !== 'name' && !deployment.servers.some(containerOf)) return [];
+  return [
+    {
+      title: say(
+        'Give the servers fixed IP addresses, and have the nodes know each other by those.',
+        '给服务器分配固定的 IP 地址，让节点之间改用 IP 地址互相寻找。',
+      ),
+      price: say(
+        'Each server has to keep its address, so a Compose network needs a subnet of its own.',
+        '每个服务器都必须保持地址不变，因此 Compose 网络需要指定自己的子网。',
+      ),
+      apply: useIpAddresses,
+    },
+  ];
+}
+
+function useIpAddresses(draft: Draft): void {
+  delete draft.topology.addressing;
+  const taken = new Set(draft.nodes.map(ipOf));
+  const subnet =
+    draft.nodes
+      .filter(containerOf)
+      .map(ipOf)
+      .find(Boolean)
+      ?.replace(/\.\d+$/, '') ?? STATIC_SUBNET;
+  let nextHost = FIRST_STATIC_HOST;
+  const ipFor = (name: string): string => {
+    const node = draft.servers.find((each) => namesIn(containerOf(each) ?? { networks: {} }).includes(name));
+    if (!node) return name;
+    while (taken.has(`${subnet}.${nextHost}`)) nextHost++;
+    if (!ipOf(node)) Object.values(containerOf(node)?.networks ?? {})[0].push(`${subnet}.${nextHost++}`);
+    return ipOf(node) ?? name;
+  };
+  for (const monitor of draft.sentinels.flatMap(({ monitors = {} }) => Object.values(monitors))) {
+    const address = monitor.address && addressIn(monitor.address);
+    if (address) monitor.address = `${ipFor(address.host)}:${address.port}`;
+  }
+  for (const node of draft.nodes) {
+    const [upstream, port] = String(draft.get(node, 'replicaof') ?? '').split(' ');
+    if (port) draft.set([node], 'replicaof', `${ipFor(upstream)} ${port}`);
+    for (const directive of ['replica-announce-ip', 'announce-ip'])
+      if (!isIpAddress(String(draft.get(node, directive) ?? '0.0.0.0')))
+        draft.set([node], directive, undefined);
+  }
+  draft.set(draft.sentinels, 'announce-hostnames', undefined);
+}
