@@ -24,7 +24,6 @@ export default defineConfig({
     rolldownOptions: {
       input: {
         cli: 'src/cli/main.ts',
-        grader: 'src/cli/challenges/grader.ts',
         jobs: 'src/cli/threads/jobs.ts',
         index: 'src/index.ts',
         react: 'src/embed/react.ts',

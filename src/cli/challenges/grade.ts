@@ -1,5 +1,4 @@
 import { readdir, stat } from 'node:fs/promises';
-import { availableParallelism } from 'node:os';
 import { join, relative, sep } from 'node:path';
 import type { Command } from 'commander';
 import { SECONDS_PER_SEED } from '../../shared/challenges.ts';
@@ -7,11 +6,12 @@ import { inOrder } from '../../shared/lanes.ts';
 import { seedsOf } from '../../lab/challenge/schema.ts';
 import { refuse } from '../../lab/scenario/problems.ts';
 import { scenarioFrom, wholeNumber } from '../inputs.ts';
-import { type Mark, Marker } from './marker.ts';
+import { withThreads } from '../threads/thread.ts';
+import { type Mark, mark as markAnswer } from './mark.ts';
 import { CSV_HEAD, csvRowOf, linesOf, totalOf } from './marks-text.ts';
 
 const STATUSES = { passed: 0, failed: 1, unfinished: 1, refused: 2 };
-const MOST_THREADS = 4;
+const HEAP_MB = 2048;
 const LONGEST_TIMEOUT_SECONDS = 86_400;
 
 export function addGrade(program: Command): void {
@@ -47,10 +47,11 @@ async function grade(
     else console[mark.result === 'refused' ? 'error' : 'log'](linesOf(mark, seedCount).join('\n'));
   };
   if (csv) process.stdout.write(CSV_HEAD);
-  const threadCount = Math.min(MOST_THREADS, availableParallelism());
-  const markers = Array.from({ length: threadCount }, () => new Marker(given, timeout));
-  await inOrder(markers, answers.length, (marker, index) => marker.mark(answers[index]), print);
-  for (const marker of markers) marker.close();
+  await withThreads(
+    answers.length,
+    (threads) => inOrder(threads, answers.length, (thread, index) => markAnswer(answers[index], given, thread), print),
+    { heapMb: HEAP_MB, secondsPerJob: timeout },
+  );
   if (!csv && marks.length > 1) console.log(totalOf(marks));
   process.exitCode = marks.reduce((worst, { result }) => Math.max(worst, STATUSES[result]), 0);
 }

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { countOf } from '../../shared/counts.ts';
 import { amount } from '../../lab/conditions/spelling.ts';
-import type { Mark } from './marker.ts';
+import type { Mark } from './mark.ts';
 
 /** Without the byte order mark, Excel reads a name such as 张伟 in the wrong encoding. */
 export const CSV_HEAD = '\ufeffanswer,result,seeds_passed,seeds,failing_seeds,message\r\n';
