@@ -63,8 +63,8 @@ function fixLines(
   if (result === 'none') return heading;
   const steps = remedies.flatMap(({ title, edits, price }, index) => [
     ...wrapped(title.en, `  ${index + 1}. `),
-    ...edits.flatMap(({ where, from, to }) => [
-      ...wrapped(where.en, '     '),
+    ...edits.flatMap(({ where, from, to }, place) => [
+      ...(where.en === edits[place - 1]?.where.en ? [] : wrapped(where.en, '     ')),
       ...(from === undefined ? [] : wrapped(from, '       - ')),
       ...(to === undefined ? [] : wrapped(to, '       + ')),
     ]),

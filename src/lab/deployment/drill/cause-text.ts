@@ -50,8 +50,11 @@ export const CAUSE_TEXT = {
       `Masters left: ${left} of ${size}. A failover needs a majority of ${needed}.`,
       `主节点剩余 ${left}/${size} 个，而故障转移需要 ${needed} 票的多数。`,
     ),
-  unfit: (replica: string, why: Words): Words =>
-    say(`${replica} cannot be promoted, because it ${why.en}.`, `${replica} ${why.zh}，因此不能被提升。`),
+  unfit: (replica: string, why: Words, isBySentinels: boolean): Words =>
+    say(
+      `${replica} cannot be promoted, because it ${why.en}${isBySentinels ? ' (-failover-abort-no-good-slave)' : ''}.`,
+      `${replica} ${why.zh}，因此不能被提升${isBySentinels ? '（-failover-abort-no-good-slave）' : ''}。`,
+    ),
   tilt: (sentinel: string): Words =>
     say(
       `${sentinel} was in TILT, in which a sentinel takes no action.`,

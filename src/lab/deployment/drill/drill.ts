@@ -71,7 +71,7 @@ function reportOn(results: readonly Result[], scenario: Scenario): DrillReport {
     stage: 'done',
     share: 1,
     verdict,
-    summary: exposedCount > 0 && !isBroken ? joined(headline, REPORT_TEXT.exposed(exposedCount)) : headline,
+    summary: exposedCount > 0 && verdict !== 'fail' ? joined(headline, REPORT_TEXT.exposed(exposedCount)) : headline,
     unknowns,
     remarks: remarksOn(results, scenario),
     causes: causesOf((isBroken ? certain.slice(0, 1) : failures).flatMap(({ findings }) => findings)),

@@ -87,7 +87,7 @@ function causesIn(reason: Reason, world: World): [CauseKind, Words][] {
         UNFIT_KINDS[reason.why],
         say(UNFIT_TEXT.en[reason.why], UNFIT_TEXT.zh[reason.why]),
       ];
-      return kind ? [[kind, CAUSE_TEXT.unfit(reason.replica, why)]] : [];
+      return kind ? [[kind, CAUSE_TEXT.unfit(reason.replica, why, world.hasSentinels)]] : [];
     }
     case 'tilt':
       return [['tilt', CAUSE_TEXT.tilt(reason.sentinel)]];

@@ -13,6 +13,7 @@ import type { Scenario } from '../../scenario/schema.ts';
 import type { RedisNode } from '../../world/redis-node.ts';
 import { joined, type Words } from '../words.ts';
 import { Application } from './application.ts';
+import type { CauseKind } from './cause-kinds.ts';
 import { CAUSE_TEXT } from './cause-text.ts';
 import { clientFindings, coverageFindings } from './client-findings.ts';
 import { type Finding, findingsIn, paragraphOf } from './findings.ts';
@@ -60,6 +61,8 @@ const SHUTDOWN_STEP_MS = 50;
 const EXTRA_PATIENCE_MS = 30_000;
 /** A shard that the account calls stuck at this many looks in a row is given up. */
 const STUCK_LOOKS = 5;
+/** A failover that one of these stops is tried again, and can only end the same way. */
+const BARS_EVERY_TRY: CauseKind[] = ['commandRenamed', 'commandDenied', 'priorityZero'];
 /** Time enough for the sentinels to start, and to be refused too. */
 const REFUSED_LOOKS = 3;
 
@@ -260,9 +263,10 @@ export class Rehearsal {
       const [isWell, waitedMs] = [isOver(), this.nowMs - fromMs];
       if (isWell && (waitedMs >= noticeMs || this.isReplicaRefused)) return true;
       const diagnoses = isWell ? [] : this.noteObstacles();
-      stuckLooks = diagnoses.some(({ outlook, master }) => outlook === 'stuck' && master)
-        ? stuckLooks + 1
-        : 0;
+      const isStuck =
+        diagnoses.some(({ outlook, master }) => outlook === 'stuck' && master) ||
+        (diagnoses.length > 0 && this.obstacles.length > 0 && this.obstacles.every(({ kind }) => BARS_EVERY_TRY.includes(kind)));
+      stuckLooks = isStuck ? stuckLooks + 1 : 0;
       const isHopeless = stuckLooks >= STUCK_LOOKS && waitedMs >= noticeMs;
       if (!isWell && (isHopeless || waitedMs >= giveUpMs + EXTRA_PATIENCE_MS)) return false;
     }

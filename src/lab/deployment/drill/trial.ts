@@ -33,7 +33,7 @@ export async function playLoss(trial: Trial): Promise<Outcome> {
   if (!hasStockWriter && !playing.isEveryShardWritten) return playLoss({ ...trial, needsWriter: true });
   if (triesAnother && playing.recovers) playing.afterwards = await rehearsal.loseAnother();
   const isResolverKnown = scenario.topology.nameMissDelay !== undefined;
-  if (isResolverKnown || !rehearsal.hasLostAName) return { ...playing, hasStockWriter };
+  if (isResolverKnown || !playing.recovers || !rehearsal.hasLostAName) return { ...playing, hasStockWriter };
   const slow = { ...scenario, topology: { ...scenario.topology, nameMissDelay: SLOW_MISS_MS } };
   return { ...playing, hasStockWriter, withSlowMisses: await new Rehearsal(slow, loss).play() };
 }

@@ -1,15 +1,16 @@
-import { isIpAddress } from '../../../sim/addresses.ts';
 import { PER_MASTER, PER_SENTINEL } from '../../scenario/config-lines.ts';
 import type { Fact, Source } from '../../scenario/imported.ts';
 import { type RosterEntry, settingsOf } from '../../scenario/roster.ts';
 import type { Scenario } from '../../scenario/schema.ts';
+import { addressIn } from '../../scenario/wiring.ts';
+import { usualPortOf } from '../../world/config-files.ts';
 import { listed } from '../drill/cause-text.ts';
 import type { Edit } from '../drill/report.ts';
 import { say, type Words } from '../words.ts';
 import { Draft } from './draft.ts';
-import { containerOf, hostOf } from './remedies/addresses.ts';
 import { scenarioEdits } from './scenario-edits.ts';
 import { type Line, spellLine, withoutStandIns } from './spelling.ts';
+import { addressOf, containerOf, isFixedIp, networkNamed } from './whereabouts.ts';
 
 /** An edit to one node. Those that are alike for several nodes are made one. */
 interface NodeEdit extends Pick<Edit, 'place' | 'from' | 'to'> {
@@ -45,7 +46,9 @@ export function editsBetween(before: Scenario, after: Scenario): Edit[] {
   });
   const keyOf = ({ place, part, from, to }: NodeEdit): string => JSON.stringify([place, part, from, to]);
   const merged = [...new Set(edits.map(keyOf))].map((key) => edits.filter((edit) => keyOf(edit) === key));
-  return [...merged.map(mergedEdit), ...ofClients];
+  const ofFiles = merged.map(mergedEdit);
+  const rankOf = ({ where }: Edit): number => ofFiles.findIndex((each) => each.where.en === where.en);
+  return [...ofFiles.toSorted((a, b) => rankOf(a) - rankOf(b)), ...ofClients];
 }
 
 function mergedEdit(alike: readonly NodeEdit[]): Edit {
@@ -75,15 +78,12 @@ function linesOf(deployment: Draft, node: RosterEntry): Line[] {
   );
   const watches = isSentinel ? deployment.watchesOf(node) : [];
   const [firstMaster] = deployment.servers;
-  const upstream = deployment.node(node.replicaOf ?? '');
-  const isImplied =
-    upstream && deployment.topology.mode !== 'cluster' && deployment.get(node, 'replicaof') === undefined;
+  const usual = addressOf(firstMaster) ?? { host: firstMaster.name, port: usualPortOf(false) };
   return [
-    ...(isImplied ? each('replicaof', addressWordsOf(upstream)) : []),
     ...watches.flatMap(({ name, address, quorum, settings }) => [
       ...each(
         'monitor',
-        `${address?.replace(/:(?=\d+$)/, ' ') ?? addressWordsOf(firstMaster)} ${quorum}`,
+        [...Object.values(address ? addressIn(address) : usual), quorum].join(' '),
         name,
       ),
       ...PER_MASTER.flatMap((directive) => each(directive, settings[directive] ?? [], name)),
@@ -91,10 +91,6 @@ function linesOf(deployment: Draft, node: RosterEntry): Line[] {
     ]),
     ...own.flatMap(([directive, value]) => each(directive, value)),
   ];
-}
-
-function addressWordsOf(node: RosterEntry): string {
-  return `${hostOf(node) ?? node.name} ${node.port ?? 6379}`;
 }
 
 function lineEdits(oldLines: readonly Line[], node: RosterEntry, deployment: Draft): NodeEdit[] {
@@ -114,8 +110,9 @@ function lineEdits(oldLines: readonly Line[], node: RosterEntry, deployment: Dra
   ];
   return pairs.map(({ from, to }) => {
     const line = from ?? to;
-    const hasLeftFlags = !from && removed.some(({ directive }) => directive === line.directive);
-    const source = hasLeftFlags ? undefined : sourceOf(deployment, node, line);
+    const known = sourceOf(deployment, node, line);
+    const hasLeftFlags = line.directive === 'replicaof' && !line.isFlag && (known?.as === 'flag' || (!from && removed.length > 0));
+    const source = hasLeftFlags ? undefined : known;
     const spell = (each: Line | undefined, isNew: boolean): string | undefined =>
       each && spellLine({ ...each, value: withoutStandIns(each, isNew) }, source);
     return {
@@ -142,7 +139,7 @@ function factEdits(was: RosterEntry | undefined, node: RosterEntry, deployment: 
   const placeOf = ({ host, zone }: RosterEntry): string => (zone ? `${host} (${zone})` : host);
   const moved: NodeEdit[] =
     was?.host === node.host ? [] : [{ node, part: 'host', from: was && placeOf(was), to: placeOf(node) }];
-  if (!was) return moved;
+  if (!was) return deployment.scenario.imported?.assumesOneMachine || node.host === node.name ? [] : moved;
   const [oldNetworks, newNetworks] = [networksOf(was), networksOf(node)];
   const service = node.label ?? node.name;
   return [
@@ -160,8 +157,8 @@ function factEdits(was: RosterEntry | undefined, node: RosterEntry, deployment: 
 /** As a Compose file would list them. */
 function networksOf(node: RosterEntry): string {
   const networks = Object.entries(containerOf(node)?.networks ?? {}).map(([name, hosts]) => {
-    const ip = hosts.find(isIpAddress);
-    return `${name}: {${ip ? ` ipv4_address: ${ip} ` : ''}}`;
+    const ip = hosts.find(isFixedIp);
+    return `${networkNamed(name)}: {${ip ? ` ipv4_address: ${ip} ` : ''}}`;
   });
   return `networks: { ${networks.join(', ')} }`;
 }

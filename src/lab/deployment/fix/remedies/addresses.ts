@@ -1,16 +1,17 @@
 import { isIpAddress } from '../../../../sim/addresses.ts';
+import { labelOf } from '../../../../clients/library/request.ts';
 import type { RosterEntry } from '../../../scenario/roster.ts';
-import { addressIn, type ContainerOptions } from '../../../scenario/wiring.ts';
+import { addressIn } from '../../../scenario/wiring.ts';
 import { say } from '../../words.ts';
 import { type Candidate, type Case, forNodes, type Remedies } from '../candidate.ts';
 import type { Draft } from '../draft.ts';
+import { addressOf, containerOf, hostsOf, isFixedIp, networkNamed } from '../whereabouts.ts';
 
 const ANNOUNCEMENTS = ['replica-announce-', 'cluster-announce-', 'announce-'].flatMap((prefix) =>
   ['ip', 'port', 'bus-port'].map((what) => prefix + what),
 );
 const STATIC_SUBNET = '172.30.0';
 const FIRST_STATIC_HOST = 10;
-const USUAL_PORT = 6379;
 
 /** For nodes that look for each other in the wrong place, or by a name that can vanish. */
 export const ADDRESS_REMEDIES: Remedies = {
@@ -20,11 +21,13 @@ export const ADDRESS_REMEDIES: Remedies = {
       (node) => containerOf(node) && !containerOf(node)?.networks[network],
     );
     return forNodes(outsiders, (names) => ({
-      title: say(`Put ${names.en} on the network ${network} too.`, `把 ${names.zh} 也加入网络 ${network}。`),
+      title: say(`Put ${names.en} on the network ${networkNamed(network)} too.`, `把 ${names.zh} 也加入网络 ${networkNamed(network)}。`),
       price: say('Everything on that network can then reach them.', '该网络上的其他容器因此也能访问它们。'),
       apply(draft) {
-        for (const container of outsiders.flatMap(({ name }) => containerOf(draft.node(name)) ?? []))
-          container.networks[network] = namesIn(container);
+        for (const node of outsiders) {
+          const { networks = {} } = containerOf(draft.node(node.name)) ?? {};
+          networks[network] = hostsOf(node).filter((host) => !isIpAddress(host));
+        }
       },
     }));
   },
@@ -35,32 +38,11 @@ export const ADDRESS_REMEDIES: Remedies = {
   tilt: byIpAddress,
 };
 
-export function containerOf(node: RosterEntry | undefined): ContainerOptions | undefined {
-  return typeof node?.container === 'object' ? node.container : undefined;
-}
-
-function namesIn({ networks }: ContainerOptions): string[] {
-  return [...new Set(Object.values(networks).flat())].filter((name) => !isIpAddress(name));
-}
-
-function ipOf(node: RosterEntry): string | undefined {
-  return [
-    ...Object.values(containerOf(node)?.networks ?? {}).flat(),
-    ...(node.container ? [] : (node.addresses ?? [])),
-  ].find(isIpAddress);
-}
-
-/** Where its peers can reach it, as the user would write that. */
-export function hostOf(node: RosterEntry): string | undefined {
-  const container = containerOf(node);
-  return ipOf(node) ?? (container ? namesIn(container) : node.addresses)?.at(0);
-}
-
 function repointed({ deployment, finding: { reason } }: Case): Candidate[] {
   const master = reason?.kind === 'misconfigured' && deployment.node(reason.node);
-  const host = master && hostOf(master);
-  if (!master || !host) return [];
-  const [right, port] = [`${host}:${master.port ?? USUAL_PORT}`, master.port ?? USUAL_PORT];
+  const address = master && addressOf(master);
+  if (!address) return [];
+  const [{ host, port }, right] = [address, labelOf(address)];
   const apply = (draft: Draft): void => {
     const isWrong = (written: unknown): boolean => String(written).replace(' ', ':') === reason.address;
     draft.set(
@@ -131,20 +113,19 @@ function byIpAddress({ deployment }: Case): Candidate[] {
 
 function useIpAddresses(draft: Draft): void {
   delete draft.topology.addressing;
-  const taken = new Set(draft.nodes.map(ipOf));
-  const subnet =
-    draft.nodes
-      .filter(containerOf)
-      .map(ipOf)
-      .find(Boolean)
-      ?.replace(/\.\d+$/, '') ?? STATIC_SUBNET;
+  const taken = draft.nodes.filter(containerOf).flatMap(hostsOf).filter(isFixedIp);
+  const subnet = taken.at(0)?.replace(/\.\d+$/, '') ?? STATIC_SUBNET;
   let nextHost = FIRST_STATIC_HOST;
   const ipFor = (name: string): string => {
-    const node = draft.servers.find((each) => namesIn(containerOf(each) ?? { networks: {} }).includes(name));
-    if (!node) return name;
-    while (taken.has(`${subnet}.${nextHost}`)) nextHost++;
-    if (!ipOf(node)) Object.values(containerOf(node)?.networks ?? {})[0].push(`${subnet}.${nextHost++}`);
-    return ipOf(node) ?? name;
+    const node = draft.servers.find((each) => containerOf(each) && hostsOf(each).includes(name));
+    if (!node || isIpAddress(name)) return name;
+    const fixed = hostsOf(node).find(isFixedIp);
+    if (fixed) return fixed;
+    while (taken.includes(`${subnet}.${nextHost}`)) nextHost++;
+    const [ip, { networks = {} } = {}] = [`${subnet}.${nextHost++}`, containerOf(node)];
+    const [[network, hosts]] = Object.entries(networks);
+    networks[network] = [...hosts.filter((host) => !isIpAddress(host)), ip];
+    return ip;
   };
   for (const monitor of draft.sentinels.flatMap(({ monitors = {} }) => Object.values(monitors))) {
     const address = monitor.address && addressIn(monitor.address);

@@ -1,11 +1,13 @@
 import { countOf } from '../../../../shared/counts.ts';
 import { isIpAddress } from '../../../../sim/addresses.ts';
+import { labelOf } from '../../../../clients/library/request.ts';
 import { countsOf, type RosterEntry, startingName } from '../../../scenario/roster.ts';
 import type { NodeOptions } from '../../../scenario/schema.ts';
+import { masterNamesOf } from '../../../scenario/shards.ts';
 import { say } from '../../words.ts';
 import { type Candidate, forNodes, type Remedies } from '../candidate.ts';
 import type { Draft } from '../draft.ts';
-import { containerOf } from './addresses.ts';
+import { addressOf, containerOf } from '../whereabouts.ts';
 import { newHost } from './placement.ts';
 
 const FEWEST_SENTINELS = 3;
@@ -132,6 +134,8 @@ function addReplica(draft: Draft, master: RosterEntry): void {
     copyOf(draft, draft.node(master.name) ?? master, name),
     counts.length > 1 && { replicaOf: master.name },
   );
+  const upstream = topology.mode === 'cluster' ? undefined : addressOf(draft.node(master.name) ?? master);
+  if (upstream) (draft.options({ name }).config ??= {}).replicaof = `${upstream.host} ${upstream.port}`;
   const password = draft.get(master, 'requirepass');
   if (password && !draft.get(master, 'masterauth')) draft.set(draft.shardOf(master), 'masterauth', password);
 }
@@ -159,20 +163,22 @@ function withSentinels(deployment: Draft): Candidate[] {
 function addSentinels(draft: Draft): void {
   const { topology, sentinels, servers } = draft;
   const model = sentinels.at(0);
-  Object.assign(topology, { mode: 'sentinel', sentinels: FEWEST_SENTINELS });
+  const masters = servers.filter(({ role }) => role === 'master');
+  const addresses = masters.map(addressOf);
+  const written = masterNamesOf(topology).map((name, index) => [name, { address: addresses[index] && labelOf(addresses[index]) }] as const);
+  const monitors = model ? (model.monitors ?? {}) : addresses.every(Boolean) ? Object.fromEntries(written) : {};
+  const { replicas } = countsOf(topology);
+  Object.assign(topology, { mode: 'sentinel', replicas: topology.replicas ?? replicas[0], sentinels: FEWEST_SENTINELS });
   for (let index = sentinels.length; index < FEWEST_SENTINELS; index++) {
     const name = startingName('sentinel', index);
-    const { container, host } = copyOf(draft, servers[0], name);
-    const options = model
-      ? { ...copyOf(draft, model, name), monitors: structuredClone(model.monitors) }
-      : { container, host };
-    Object.assign(draft.options({ name }), JSON.parse(JSON.stringify(options)));
+    const options = Object.assign(draft.options({ name }), copyOf(draft, model ?? servers[0], name));
+    if (!model) delete options.config;
+    if (Object.keys(monitors).length > 0) options.monitors = structuredClone(monitors);
   }
   draft.setQuorum(majorityOf(FEWEST_SENTINELS));
   if (model) return;
-  if (servers.some((node) => containerOf(node) ?? node.addresses?.some((each) => !isIpAddress(each))))
-    draft.set(draft.sentinels, 'resolve-hostnames', 'yes');
-  for (const master of servers.filter(({ role }) => role === 'master'))
+  if (addresses.some((address) => address && !isIpAddress(address.host))) draft.set(draft.sentinels, 'resolve-hostnames', 'yes');
+  for (const master of masters)
     draft.setWatch('auth-pass', draft.get(master, 'requirepass'), master);
 }
 
