@@ -11,8 +11,9 @@ export type PasswordSetting = 'masterauth' | 'auth-pass' | 'sentinel-pass' | 'cl
 /** The ways in which a deployment's own settings keep one of its parts from using another. */
 export type Obstacle =
   | Refusal
-  | { kind: 'boundToLoopback' | 'separateNetworks' | 'noAnswer' | 'notFound'; asker: string; node: string }
+  | { kind: 'boundToLoopback' | 'separateNetworks' | 'noAnswer' | 'notFound' | 'masterNamesDiffer'; asker: string; node: string }
   | { kind: 'misconfigured'; asker: string; node: string; setting: 'replicaof' | 'monitor'; address: string }
+  | { kind: 'busUnreachable'; asker: string; node: string; port: number }
   | { kind: 'notReplicating'; asker: string; node: string }
   | { kind: 'exited'; node: string; error: string };
 
@@ -41,8 +42,12 @@ export const OBSTACLE_TEXT: Record<'en' | 'zh', Sentences> = {
     separateNetworks: (o) => `${o.asker} cannot reach ${o.node}, because their containers share no network.`,
     noAnswer: (o) => `${o.asker} gets no answer from ${o.node}.`,
     notFound: (o) => `${o.asker} has not found out that ${o.node} exists.`,
+    masterNamesDiffer: (o) =>
+      `${o.asker} and ${o.node} give the master different names, so neither counts the other's vote.`,
     misconfigured: (o) =>
       `The ${SETTINGS[o.setting]} line of ${o.asker} names ${o.address}, which does not lead from there to ${o.node}.`,
+    busUnreachable: (o) =>
+      `${o.asker} gets no answer at port ${o.port}, which ${o.node} announces for the cluster bus. That port has to lead to it too.`,
     notReplicating: (o) => `${o.asker} does not replicate ${o.node}.`,
     exited: (o) => `${o.node} exits as it starts${o.error ? `, and says: "${o.error}"` : '.'}`,
   },
@@ -56,8 +61,10 @@ export const OBSTACLE_TEXT: Record<'en' | 'zh', Sentences> = {
     separateNetworks: (o) => `${o.asker} 连不上 ${o.node}：两个容器不在同一个网络里。`,
     noAnswer: (o) => `${o.asker} 得不到 ${o.node} 的回应。`,
     notFound: (o) => `${o.asker} 没有发现 ${o.node} 的存在。`,
+    masterNamesDiffer: (o) => `${o.asker} 和 ${o.node} 给主节点起的名字不同，因此互不计票。`,
     misconfigured: (o) =>
       `${o.asker} 的 ${SETTINGS[o.setting]} 写的是 ${o.address}，从它那里到不了 ${o.node}。`,
+    busUnreachable: (o) => `${o.node} 为集群总线通告了端口 ${o.port}，但 ${o.asker} 在那里得不到回应。这个端口也必须能到达它。`,
     notReplicating: (o) => `${o.asker} 没有在复制 ${o.node}。`,
     exited: (o) => `${o.node} 一启动就退出了${o.error ? `，它的报错是：“${o.error}”` : '。'}`,
   },

@@ -74,8 +74,9 @@ function kindOf({ lastCommand, args, server }: Client, code: string): Refusal['k
 
 function isHarmless(kind: Refusal['kind'], words: string, asker: RedisNode): boolean {
   if (kind === 'protectedMode') return false;
-  // A replica pings its master before it logs in.
-  return asker.isSentinel ? NEEDLESS_TO_SENTINELS.test(words) : kind !== 'commandRenamed' && words === 'PING';
+  if (asker.isSentinel) return NEEDLESS_TO_SENTINELS.test(words);
+  // A replica falls back on SYNC and can do without REPLCONF. It pings its master before it logs in.
+  return kind === 'commandRenamed' ? /^(PSYNC|REPLCONF) /.test(words) : words === 'PING';
 }
 
 function passwordSettingOf(asker: RedisNode | undefined, node: RedisNode): PasswordSetting {

@@ -5,6 +5,7 @@ import { inspectReplication } from '../../../redis/replication/inspect.ts';
 import type { Instance } from '../../../redis/sentinel/instances.ts';
 import type { Master } from '../../../redis/sentinel/master.ts';
 import { Sentinel } from '../../../redis/sentinel/sentinel.ts';
+import { labelOf } from '../../../clients/library/request.ts';
 import type { RedisNode } from '../../world/redis-node.ts';
 import type { Evidence } from './diagnose.ts';
 import { diskReasonsOf } from './disks.ts';
@@ -55,10 +56,15 @@ function linkDefectsOf(replica: RedisNode, evidence: Evidence): Reason[] {
 
 function sentinelDefectsOf(sentinel: RedisNode, members: RedisNode[], evidence: Evidence): Reason[] {
   const watched = [...(sentinel.server?.existingPart(Sentinel)?.masters.values() ?? [])];
-  return watched.flatMap((master, index) => {
+  return watched.flatMap((master, index): Reason | Reason[] => {
     const nodeOf = (instance: Instance): RedisNode | undefined => nodeMeantBy(instance, evidence);
     const masterNode = nodeOf(master) ?? evidence.world.startingShards.at(index)?.master;
     if (!masterNode?.isUp) return [];
+    const upstream = masterNode.server?.isReplica && evidence.world.nodes.get(masterNode.plan.replicaOf ?? '');
+    if (upstream) {
+      const address = labelOf(dialOf(master).address);
+      return [{ kind: 'misconfigured', asker: sentinel.name, node: upstream.name, setting: 'monitor', address }];
+    }
     // A sentinel learns of everyone else through the master.
     if (isSilent(master))
       return silenceOf(sentinel, masterNode, { ...dialOf(master), setting: 'monitor' }, evidence);
@@ -68,7 +74,11 @@ function sentinelDefectsOf(sentinel: RedisNode, members: RedisNode[], evidence: 
     });
     const known = new Set([sentinel, ...master.instances.map(nodeOf)]);
     const missed = members.filter((node) => !known.has(node) && isDiscoverable(node, masterNode, evidence));
-    return [...silent, ...missed.map((node) => missingOf(sentinel, node, evidence))];
+    const whyMissed = (node: RedisNode): Reason =>
+      node.server?.existingPart(Sentinel)?.masters.has(master.name) === false
+        ? { kind: 'masterNamesDiffer', asker: sentinel.name, node: node.name }
+        : missingOf(sentinel, node, evidence);
+    return [...silent, ...missed.map(whyMissed)];
   });
 }
 
@@ -111,15 +121,23 @@ function busDefectsOf(node: RedisNode, members: RedisNode[], evidence: Evidence)
   });
 }
 
+/** For a cluster node that announces an address of its own, at which its client port is within reach. */
+function busObstacleOf(asker: RedisNode, { name, server }: RedisNode): Reason | undefined {
+  const { values } = server?.config ?? {};
+  if (!server || !(values?.['cluster-announce-ip'] || values?.['cluster-announce-bus-port'])) return undefined;
+  const port = clusterNodeTable(server).find(({ isMyself }) => isMyself)?.busPort;
+  return port === undefined ? undefined : { kind: 'busUnreachable', asker: asker.name, node: name, port };
+}
+
 function silenceOf(asker: RedisNode, node: RedisNode, dial: Dial, evidence: Evidence): Reason {
   return (
-    obstacleBetween(asker, node, dial, evidence) ?? { kind: 'noAnswer', asker: asker.name, node: node.name }
+    obstacleBetween(asker, node, dial, evidence) ?? busObstacleOf(asker, node) ?? { kind: 'noAnswer', asker: asker.name, node: node.name }
   );
 }
 
 function missingOf(asker: RedisNode, node: RedisNode, evidence: Evidence): Reason {
   const dial = { address: evidence.world.addressing.announced(node) };
   return (
-    obstacleBetween(asker, node, dial, evidence) ?? { kind: 'notFound', asker: asker.name, node: node.name }
+    obstacleBetween(asker, node, dial, evidence) ?? busObstacleOf(asker, node) ?? { kind: 'notFound', asker: asker.name, node: node.name }
   );
 }

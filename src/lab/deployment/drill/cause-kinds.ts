@@ -11,6 +11,7 @@ export const CAUSE_KINDS = [
   'commandRenamed',
   'commandDenied',
   'wrongAddress',
+  'masterNamesDiffer',
   'versionMismatch',
   'notReplicating',
   'unreachable',

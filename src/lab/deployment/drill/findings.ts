@@ -24,11 +24,14 @@ const KINDS: Partial<Record<Reason['kind'], CauseKind>> = {
   commandDenied: 'commandDenied',
   wrongAddress: 'wrongAddress',
   misconfigured: 'wrongAddress',
+  busUnreachable: 'wrongAddress',
   clientMisdirected: 'wrongAddress',
+  masterNamesDiffer: 'masterNamesDiffer',
   mismatch: 'versionMismatch',
   notReplicating: 'notReplicating',
   noAnswer: 'unreachable',
   notFound: 'unreachable',
+  noGoodReplica: 'unreachable',
   noSentinel: 'noSentinel',
   slowLookUp: 'tilt',
   unassignedSlots: 'unassignedSlots',
@@ -52,9 +55,11 @@ const UNFIT_KINDS: Record<Unfitness, CauseKind | undefined> = {
 
 /** The lasting obstacles among the account's reasons. Timers that are merely running are left out. */
 export function findingsIn(reasons: readonly Reason[], world: World): Finding[] {
-  return reasons.flatMap((reason) =>
-    causesIn(reason, world).map(([kind, text]) => ({ kind, nodes: nodesIn(reason), text, reason })),
-  );
+  // That a leader found no replica is worth saying only if it knew of none to rule out.
+  const knowsReplicas = reasons.some(({ kind }) => kind === 'unfit');
+  return reasons
+    .filter(({ kind }) => kind !== 'noGoodReplica' || !knowsReplicas)
+    .flatMap((reason) => causesIn(reason, world).map(([kind, text]) => ({ kind, nodes: nodesIn(reason), text, reason })));
 }
 
 function causesIn(reason: Reason, world: World): [CauseKind, Words][] {
@@ -124,7 +129,7 @@ export function causesOf(findings: readonly Cause[]): Cause[] {
   return [...new Set(findings.map(({ kind }) => kind))].map((kind) => {
     const alike = findings.filter((finding) => finding.kind === kind);
     // Three sentinels that fail alike would say the same thing three times.
-    const patternOf = ({ text }: Cause): string => text.en.replace(/\b([mrs])\d+\b/g, '$1');
+    const patternOf = ({ text }: Cause): string => text.en.replace(/\b[mr]\d+\b/g, 'server').replace(/\bs\d+\b/g, 'sentinel');
     const examples = alike.filter(
       (each, index) => alike.findIndex((other) => patternOf(other) === patternOf(each)) === index,
     );

@@ -28,8 +28,8 @@ export interface Case {
 /** For each cause, the remedies that might fit, the smallest first. */
 export type Remedies = Partial<Record<CauseKind, (given: Case) => Candidate[]>>;
 
-export function namesOf(nodes: readonly RosterEntry[]): Words {
-  return listed(nodes.map(({ name }) => name));
+function namesOf(nodes: readonly RosterEntry[]): Words {
+  return listed(nodes.map(({ name }) => name).sort((a, b) => a.localeCompare(b, 'en', { numeric: true })));
 }
 
 /** The candidate, unless there is no node for it to change. */

@@ -69,6 +69,10 @@ export class Draft {
     return settings[this.keyIn(settings, directive)];
   }
 
+  isOn(node: RosterEntry, directive: string): boolean {
+    return /^(yes|true)$/i.test(String(this.get(node, directive)));
+  }
+
   /** Undefined takes the directive out. A node whose setting comes from the same line of the same file changes too. */
   set(nodes: readonly RosterEntry[], directive: string, value: Value | undefined): void {
     if (nodes.length === 0) return;

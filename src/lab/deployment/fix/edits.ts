@@ -24,7 +24,7 @@ const PARTS = {
   variable: say('the environment of', '的环境变量'),
   live: say('sent to', '（在运行时执行）'),
   newFile: say('a writable config file for', '的可写配置文件'),
-  configFile: say('the config file of', '的配置文件'),
+  configFile: say('the mount of the config file of', '的配置文件的挂载'),
   storage: say('the data folder of', '的数据目录'),
   networks: say('the networks of', '的网络'),
   failsAt: say('the start-up script of', '的启动脚本'),
@@ -48,7 +48,13 @@ export function editsBetween(before: Scenario, after: Scenario): Edit[] {
   const merged = [...new Set(edits.map(keyOf))].map((key) => edits.filter((edit) => keyOf(edit) === key));
   const ofFiles = merged.map(mergedEdit);
   const rankOf = ({ where }: Edit): number => ofFiles.findIndex((each) => each.where.en === where.en);
-  return [...ofFiles.toSorted((a, b) => rankOf(a) - rankOf(b)), ...ofClients];
+  return [...ofFiles.toSorted((a, b) => byLine(a, b) || rankOf(a) - rankOf(b)), ...ofClients];
+}
+
+/** Those that have no place yet come last. */
+function byLine({ place: a }: Edit, { place: b }: Edit): number {
+  if (!a || !b) return Number(!a) - Number(!b);
+  return a.file.localeCompare(b.file, 'en', { numeric: true }) || (a.line ?? 0) - (b.line ?? 0);
 }
 
 function mergedEdit(alike: readonly NodeEdit[]): Edit {
@@ -89,6 +95,7 @@ function linesOf(deployment: Draft, node: RosterEntry): Line[] {
       ...PER_MASTER.flatMap((directive) => each(directive, settings[directive] ?? [], name)),
       ...each('rename-command', node.monitors?.[name].config?.['rename-command'] ?? [], name),
     ]),
+    ...each('cluster-enabled', deployment.topology.mode === 'cluster' ? 'yes' : []),
     ...own.flatMap(([directive, value]) => each(directive, value)),
   ];
 }
@@ -146,7 +153,7 @@ function factEdits(was: RosterEntry | undefined, node: RosterEntry, deployment: 
     ...moved,
     ...(was.configFile === node.configFile || was.configFile === 'none'
       ? []
-      : edit('configFile', { to: `volumes: [./${service}:/etc/redis]` })),
+      : edit('configFile')),
     ...(was.storage === node.storage ? [] : edit('storage', { to: `volumes: [./${service}-data:/data]` })),
     ...(was.failsAt === node.failsAt ? [] : edit('failsAt')),
     ...(was.autoRestart === node.autoRestart ? [] : edit('restart', { to: 'delay: 0s' })),

@@ -43,10 +43,10 @@ function asVariable({ directive, value }: Line, spelling: string | undefined): s
   return variable.endsWith('EXTRA_FLAGS') ? `${variable}=--${directive} ${value}` : `${variable}=${value}`;
 }
 
-/** An imported scenario holds stand-ins for passwords and for commands' new names, which would mean nothing to the user. */
+/** An imported scenario holds stand-ins for passwords, users and commands' new names, which would mean nothing to the user. */
 export function withoutStandIns({ directive, value }: Line, isNew: boolean): string {
   if (/^(requirepass|masterauth|(auth|sentinel)-pass)$/.test(directive))
     return isNew ? 'THE-RIGHT-PASSWORD' : '…';
   if (directive === 'rename-command') return value.replace(/ (?!""$|''$).*/, isNew ? ' ITS-NEW-NAME' : ' …');
-  return directive === 'user' ? value.replace(/ ([>#])\S+/g, ' $1…') : value;
+  return directive === 'user' ? value.replace(/^user-\d+|(?<= [>#])\S+/g, '…') : value;
 }

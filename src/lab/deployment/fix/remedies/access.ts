@@ -36,7 +36,7 @@ export const ACCESS_REMEDIES: Remedies = {
 
   protectedMode: ({ deployment }) => {
     const isProtected = (node: RosterEntry): boolean =>
-      /^(yes|true)$/i.test(String(deployment.get(node, 'protected-mode'))) &&
+      deployment.isOn(node, 'protected-mode') &&
       !deployment.get(node, 'requirepass');
     const [servers, sentinels] = [
       deployment.servers.filter(isProtected),
@@ -106,20 +106,21 @@ function replicaUserOf(deployment: Draft, master: RosterEntry): string {
   );
 }
 
-/** The master gets it too, as it will come back as a replica. */
+/** Masters get it too, as each may come back as a replica, and so do other shards that have the same password. */
 function masterauthOf(deployment: Draft, master: RosterEntry, password: Value | undefined): Candidate {
+  const servers = deployment.servers.filter((node) => passwordOf(deployment, deployment.masterOf(node), 'masterauth') === password);
   return {
     title: password
       ? say(
-          `Set masterauth to the password of ${master.name}, on its replicas and on ${master.name} itself.`,
-          `在 ${master.name} 及其从节点上，把 masterauth 设为 ${master.name} 的密码。`,
+          `Set masterauth to the password of ${master.name}, on replicas and masters alike.`,
+          `在主节点和从节点上，都把 masterauth 设为 ${master.name} 的密码。`,
         )
       : say(
           `Take masterauth out, as ${master.name} has no password.`,
           `去掉 masterauth，因为 ${master.name} 没有密码。`,
         ),
     price: password ? PASSWORD_IN_FILE : say('None.', '没有。'),
-    apply: (draft) => draft.set(deployment.shardOf(master), 'masterauth', password),
+    apply: (draft) => draft.set(servers, 'masterauth', password),
   };
 }
 
@@ -213,14 +214,17 @@ function granted(deployment: Draft, { asker, node: target }: Refusal): Candidate
     sentinel: sentinelUserOf(deployment),
     replica: replicaUserOf(deployment, to),
   }[role];
-  const widened = (line: string): string => (line.startsWith(`${user} `) ? `${line} ${RIGHTS[role]}` : line);
+  const widened = (line: string): string => {
+    const words = line.split(' ');
+    return words[0] === user ? [...words, ...RIGHTS[role].split(' ').filter((right) => !words.includes(right))].join(' ') : line;
+  };
   const holders = deployment.servers.filter((node) =>
     linesOf(deployment.get(node, 'user')).some((line) => widened(line) !== line),
   );
   return forNodes(holders, () => ({
     title: say(
-      `Give the ACL user ${user} the rights that ${asker} needs.`,
-      `授予 ACL 用户 ${user} ${asker} 所需的权限。`,
+      `Give the ACL user of ${asker} the rights that it needs.`,
+      `给 ${asker} 所用的 ACL 用户加上所需的权限。`,
     ),
     price: say('Whoever has its password gets those rights too.', '知道这个用户密码的人也会得到这些权限。'),
     apply: (draft) =>

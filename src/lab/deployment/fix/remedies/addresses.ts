@@ -1,6 +1,7 @@
 import { isIpAddress } from '../../../../sim/addresses.ts';
 import { labelOf } from '../../../../clients/library/request.ts';
 import type { RosterEntry } from '../../../scenario/roster.ts';
+import { masterNamesOf } from '../../../scenario/shards.ts';
 import { addressIn } from '../../../scenario/wiring.ts';
 import { say } from '../../words.ts';
 import { type Candidate, type Case, forNodes, type Remedies } from '../candidate.ts';
@@ -34,9 +35,32 @@ export const ADDRESS_REMEDIES: Remedies = {
 
   wrongAddress: (given) =>
     given.finding.reason?.kind === 'misconfigured' ? repointed(given) : reannounced(given),
+
+  masterNamesDiffer: ({ deployment }) => {
+    const [name, ...others] = masterNamesOf(deployment.topology);
+    const strays = deployment.sentinels.filter(({ monitors }) => others.length === 0 && monitors && !monitors[name]);
+    return forNodes(strays, (names) => ({
+      title: say(`Have ${names.en} call the master ${name}, as the others do.`, `让 ${names.zh} 与其他哨兵一样，把主节点叫作 ${name}。`),
+      price: say('Clients have to ask for that name.', '客户端必须用这个名字来询问。'),
+      apply: (draft) => strays.forEach((node) => (draft.options(node).monitors = { [name]: Object.values(draft.options(node).monitors ?? {})[0] })),
+    }));
+  },
+
   slowResolver: byIpAddress,
   tilt: byIpAddress,
 };
+
+/** Without `resolve-hostnames`, a sentinel refuses a config that has a name in it. */
+export function resolvingNames({ deployment }: Case): Candidate[] {
+  const sentinels = deployment.sentinels.filter(
+    (node) => !deployment.isOn(node, 'resolve-hostnames') && deployment.watchesOf(node).some(({ address }) => address && !isIpAddress(addressIn(address).host)),
+  );
+  return forNodes(sentinels, (names) => ({
+    title: say(`Let ${names.en} look names up.`, `允许 ${names.zh} 解析域名。`),
+    price: say('A sentinel does nothing else while it waits for the resolver.', '哨兵等待解析结果时什么也做不了。'),
+    apply: (draft) => draft.set(sentinels, 'resolve-hostnames', 'yes'),
+  }));
+}
 
 function repointed({ deployment, finding: { reason } }: Case): Candidate[] {
   const master = reason?.kind === 'misconfigured' && deployment.node(reason.node);
@@ -63,14 +87,13 @@ function repointed({ deployment, finding: { reason } }: Case): Candidate[] {
   return [{ title, price: say('None.', '没有。'), apply }];
 }
 
-function reannounced({ deployment, nodes: [, ...others], finding }: Case): Candidate[] {
-  const sought = [deployment.node(finding.nodes[0]), ...others].filter((node) => node !== undefined);
+function reannounced({ deployment, nodes: sought }: Case): Candidate[] {
   const announcedBy = (node: RosterEntry): string[] =>
     ANNOUNCEMENTS.filter((directive) => deployment.get(node, directive) !== undefined);
   const announcers = sought.filter((node) => announcedBy(node).length > 0);
   const published = deployment.nodes.filter(({ publish }) => publish !== undefined);
   return [
-    ...[announcers.slice(0, 1), ...(announcers.length > 1 ? [announcers] : [])].flatMap((nodes) =>
+    ...[announcers, deployment.nodes.filter((node) => announcedBy(node).length > 0)].flatMap((nodes) =>
       forNodes(nodes, (names) => ({
         title: say(`Take the announce lines out of ${names.en}.`, `去掉 ${names.zh} 的 announce 配置。`),
         price: say(

@@ -2,10 +2,11 @@ import type { RosterEntry } from '../../../scenario/roster.ts';
 import { say } from '../../words.ts';
 import { type Candidate, type Case, forNodes, type Remedies } from '../candidate.ts';
 import type { Draft } from '../draft.ts';
+import { resolvingNames } from './addresses.ts';
 
 const OWN_FOLDER = say(
-  'Redis rewrites that file, so each node needs a copy of its own, in a folder that lasts.',
-  'Redis 会改写这个文件，所以每个节点都需要自己的一份，放在持久的目录里。',
+  'Redis replaces that file, so each node needs its own copy, in a folder that is writable and lasts.',
+  'Redis 会替换这个文件，所以每个节点都需要自己的一份，放在可写且持久的目录里。',
 );
 
 /** For nodes that cannot start, or that forget something when they restart. */
@@ -15,7 +16,7 @@ export const FILE_REMEDIES: Remedies = {
       ({ configFile }) => configFile === 'readOnly' || configFile === 'none',
     );
     return forNodes(sentinels, (names) => ({
-      title: say(`Give ${names.en} a writable config file.`, `给 ${names.zh} 一个可写的配置文件。`),
+      title: say(`Give ${names.en} a writable config file: mount its folder without :ro, or copy the file at start.`, `给 ${names.zh} 一个可写的配置文件：挂载它所在的目录并去掉 :ro，或者在启动时复制一份。`),
       price: OWN_FOLDER,
       apply: (draft) => sentinels.forEach((node) => delete draft.options(node).configFile),
     }));
@@ -32,6 +33,7 @@ export const FILE_REMEDIES: Remedies = {
         price: say('None.', '没有。'),
         apply: (draft) => failing.forEach((node) => delete draft.options(node).failsAt),
       })),
+      ...resolvingNames(given),
       ...onDisk(given),
     ];
   },
@@ -57,7 +59,7 @@ export const FILE_REMEDIES: Remedies = {
 
   emptyRestart: ({ deployment }) => {
     const servers = deployment.servers.filter(
-      (node) => !/^(yes|true)$/i.test(String(deployment.get(node, 'appendonly'))),
+      (node) => !deployment.isOn(node, 'appendonly'),
     );
     return forNodes(servers, (names) => ({
       title: say(`Turn the AOF on for ${names.en}.`, `为 ${names.zh} 开启 AOF。`),

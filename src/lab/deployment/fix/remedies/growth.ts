@@ -31,7 +31,7 @@ export const GROWTH_REMEDIES: Remedies = {
       price: say('Fewer sentinels have to agree that a master is down.', '认定主节点下线所需的哨兵更少了。'),
       apply: (draft) => draft.setQuorum(majority),
     };
-    return [lowered, ...withSentinels(deployment)];
+    return [...withSentinels(deployment), lowered];
   },
 
   minReplicas: ({ deployment, loss, nodes: [master] }) => {
@@ -74,7 +74,7 @@ export const GROWTH_REMEDIES: Remedies = {
 
   noFailoverSetting: ({ deployment }) => {
     const barred = deployment.servers.filter((node) =>
-      /^(yes|true)$/i.test(String(deployment.get(node, 'cluster-replica-no-failover'))),
+      deployment.isOn(node, 'cluster-replica-no-failover'),
     );
     return forNodes(barred, (names) => ({
       title: say(`Let ${names.en} stand for election.`, `允许 ${names.zh} 参加选举。`),
