@@ -3,6 +3,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'no
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
+import { examplesIn } from '../../scripts/manual-files.ts';
 
 const cwd = mkdtempSync(join(tmpdir(), 'redscope-deployment-'));
 const redscope = (line, input?) =>
@@ -36,6 +37,31 @@ test('import, drill and export follow on from each other, and overwrite nothing'
     readFileSync(join(cwd, 'real/r1/redis.conf'), 'utf8'),
     existsSync(join(cwd, 'real/compose.yaml')),
   ]).toEqual(['mine', false]);
+});
+
+test("the manual's drill prints what the manual shows, and saves a fix that passes", () => {
+  writeFileSync(join(cwd, 'shop.yaml'), examplesIn('drill', 'yaml')[0]);
+  const line = examplesIn('drill', 'sh')[0].trim().replace('redscope ', '');
+  const { status, stdout } = redscope(`${line} --check`);
+  expect([status, stdout]).toEqual([1, expect.stringContaining(examplesIn('drill', 'text')[0])]);
+  expect(stdout.split('\n').filter(({ length }) => length > 100)).toEqual([]);
+
+  const rows = redscope(`${line} --seeds 1..1 --json --fixed fixed.yaml`).stdout.trim().split('\n');
+  expect(JSON.parse(rows[0])).toMatchObject({
+    loss: { kind: 'host', name: 'a' },
+    verdict: 'staysDown',
+    cause: expect.any(String),
+    causes: [{ kind: 'colocated' }, { kind: 'majority' }, { kind: 'quorum' }],
+    seed: 1,
+  });
+  expect(redscope('drill fixed.yaml --seeds 1..1 --lose host --check').status).toBe(0);
+});
+
+test('a drill gives 3 for what is unknown, and 2 for a limit without its unit', () => {
+  writeFileSync(join(cwd, 'named.yaml'), 'version: 1\ntopology: { mode: sentinel, addressing: name }');
+  const statusOf = (more) =>
+    redscope(`drill named.yaml --check --seeds 1..1 --lose node --no-fix${more}`).status;
+  expect([statusOf(''), statusOf(' --max-outage 15')]).toEqual([3, 2]);
 });
 
 test('a refusal prints no scenario', () => {

@@ -11,7 +11,11 @@ export type PasswordSetting = 'masterauth' | 'auth-pass' | 'sentinel-pass' | 'cl
 /** The ways in which a deployment's own settings keep one of its parts from using another. */
 export type Obstacle =
   | Refusal
-  | { kind: 'boundToLoopback' | 'separateNetworks' | 'noAnswer' | 'notFound' | 'masterNamesDiffer'; asker: string; node: string }
+  | {
+      kind: 'boundToLoopback' | 'separateNetworks' | 'noAnswer' | 'notFound' | 'masterNamesDiffer';
+      asker: string;
+      node: string;
+    }
   | { kind: 'misconfigured'; asker: string; node: string; setting: 'replicaof' | 'monitor'; address: string }
   | { kind: 'busUnreachable'; asker: string; node: string; port: number }
   | { kind: 'notReplicating'; asker: string; node: string }
@@ -64,7 +68,8 @@ export const OBSTACLE_TEXT: Record<'en' | 'zh', Sentences> = {
     masterNamesDiffer: (o) => `${o.asker} 和 ${o.node} 给主节点起的名字不同，因此互不计票。`,
     misconfigured: (o) =>
       `${o.asker} 的 ${SETTINGS[o.setting]} 写的是 ${o.address}，从它那里到不了 ${o.node}。`,
-    busUnreachable: (o) => `${o.node} 为集群总线通告了端口 ${o.port}，但 ${o.asker} 在那里得不到回应。这个端口也必须能到达它。`,
+    busUnreachable: (o) =>
+      `${o.node} 为集群总线通告了端口 ${o.port}，但 ${o.asker} 在那里得不到回应。这个端口也必须能到达它。`,
     notReplicating: (o) => `${o.asker} 没有在复制 ${o.node}。`,
     exited: (o) => `${o.node} 一启动就退出了${o.error ? `，它的报错是：“${o.error}”` : '。'}`,
   },

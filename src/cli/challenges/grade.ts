@@ -49,7 +49,8 @@ async function grade(
   if (csv) process.stdout.write(CSV_HEAD);
   await withThreads(
     answers.length,
-    (threads) => inOrder(threads, answers.length, (thread, index) => markAnswer(answers[index], given, thread), print),
+    (threads) =>
+      inOrder(threads, answers.length, (thread, index) => markAnswer(answers[index], given, thread), print),
     { heapMb: HEAP_MB, secondsPerJob: timeout },
   );
   if (!csv && marks.length > 1) console.log(totalOf(marks));

@@ -26,7 +26,9 @@ async function bytesOf(path: string): Promise<Buffer> {
 export async function mark(answer: string, given: ChallengeScenario, thread: Thread): Promise<Mark> {
   const verdicts: SeedVerdict[] = [];
   const ended = (result: Mark['result'], reason?: string): Mark => ({ answer, result, verdicts, reason });
-  const bytes = await bytesOf(answer).catch(({ code, message }: NodeJS.ErrnoException) => (code === 'ENOENT' ? 'no such file' : message));
+  const bytes = await bytesOf(answer).catch(({ code, message }: NodeJS.ErrnoException) =>
+    code === 'ENOENT' ? 'no such file' : message,
+  );
   if (typeof bytes === 'string') return ended('refused', bytes);
   if (bytes.length === 0) return ended('refused', 'the file is empty; an answer that changes nothing is {}');
   if (bytes.length > LARGEST_ANSWER_BYTES) return ended('refused', ANSWER_TOO_LONG);

@@ -24,7 +24,10 @@ export class Thread {
   }
 
   /** Rejects with an InputError if the job refuses its input, and with an AbortError if it takes too long. */
-  async do<Name extends keyof Jobs>(name: Name, ...args: Parameters<Jobs[Name]>): Promise<Awaited<ReturnType<Jobs[Name]>>> {
+  async do<Name extends keyof Jobs>(
+    name: Name,
+    ...args: Parameters<Jobs[Name]>
+  ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
     const worker = this.worker ?? this.start();
     const { secondsPerJob } = this.limits;
     const signal = secondsPerJob ? AbortSignal.timeout(secondsPerJob * 1000) : undefined;
@@ -42,14 +45,24 @@ export class Thread {
   }
 
   private start(): Worker {
-    const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_HEAP_MB, maxOldGenerationSizeMb: this.limits.heapMb };
+    const resourceLimits = {
+      maxYoungGenerationSizeMb: YOUNG_HEAP_MB,
+      maxOldGenerationSizeMb: this.limits.heapMb,
+    };
     return (this.worker = new Worker(new URL(ENTRY_POINT, import.meta.url), { resourceLimits }));
   }
 }
 
 /** Lends a thread for each core, or `mostCount` threads if those are fewer. */
-export async function withThreads<T>(mostCount: number, work: (threads: Thread[]) => Promise<T>, limits: ThreadLimits = {}): Promise<T> {
-  const threads = Array.from({ length: Math.min(mostCount, availableParallelism()) }, () => new Thread(limits));
+export async function withThreads<T>(
+  mostCount: number,
+  work: (threads: Thread[]) => Promise<T>,
+  limits: ThreadLimits = {},
+): Promise<T> {
+  const threads = Array.from(
+    { length: Math.min(mostCount, availableParallelism()) },
+    () => new Thread(limits),
+  );
   try {
     return await work(threads);
   } finally {

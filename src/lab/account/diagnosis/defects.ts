@@ -60,10 +60,13 @@ function sentinelDefectsOf(sentinel: RedisNode, members: RedisNode[], evidence: 
     const nodeOf = (instance: Instance): RedisNode | undefined => nodeMeantBy(instance, evidence);
     const masterNode = nodeOf(master) ?? evidence.world.startingShards.at(index)?.master;
     if (!masterNode?.isUp) return [];
-    const upstream = masterNode.server?.isReplica && evidence.world.nodes.get(masterNode.plan.replicaOf ?? '');
+    const upstream =
+      masterNode.server?.isReplica && evidence.world.nodes.get(masterNode.plan.replicaOf ?? '');
     if (upstream) {
       const address = labelOf(dialOf(master).address);
-      return [{ kind: 'misconfigured', asker: sentinel.name, node: upstream.name, setting: 'monitor', address }];
+      return [
+        { kind: 'misconfigured', asker: sentinel.name, node: upstream.name, setting: 'monitor', address },
+      ];
     }
     // A sentinel learns of everyone else through the master.
     if (isSilent(master))
@@ -124,20 +127,23 @@ function busDefectsOf(node: RedisNode, members: RedisNode[], evidence: Evidence)
 /** For a cluster node that announces an address of its own, at which its client port is within reach. */
 function busObstacleOf(asker: RedisNode, { name, server }: RedisNode): Reason | undefined {
   const { values } = server?.config ?? {};
-  if (!server || !(values?.['cluster-announce-ip'] || values?.['cluster-announce-bus-port'])) return undefined;
+  if (!server || !(values?.['cluster-announce-ip'] || values?.['cluster-announce-bus-port']))
+    return undefined;
   const port = clusterNodeTable(server).find(({ isMyself }) => isMyself)?.busPort;
   return port === undefined ? undefined : { kind: 'busUnreachable', asker: asker.name, node: name, port };
 }
 
 function silenceOf(asker: RedisNode, node: RedisNode, dial: Dial, evidence: Evidence): Reason {
   return (
-    obstacleBetween(asker, node, dial, evidence) ?? busObstacleOf(asker, node) ?? { kind: 'noAnswer', asker: asker.name, node: node.name }
+    obstacleBetween(asker, node, dial, evidence) ??
+    busObstacleOf(asker, node) ?? { kind: 'noAnswer', asker: asker.name, node: node.name }
   );
 }
 
 function missingOf(asker: RedisNode, node: RedisNode, evidence: Evidence): Reason {
   const dial = { address: evidence.world.addressing.announced(node) };
   return (
-    obstacleBetween(asker, node, dial, evidence) ?? busObstacleOf(asker, node) ?? { kind: 'notFound', asker: asker.name, node: node.name }
+    obstacleBetween(asker, node, dial, evidence) ??
+    busObstacleOf(asker, node) ?? { kind: 'notFound', asker: asker.name, node: node.name }
   );
 }

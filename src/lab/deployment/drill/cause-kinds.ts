@@ -52,3 +52,16 @@ export const CAUSE_KINDS = [
 ] as const;
 
 export type CauseKind = (typeof CAUSE_KINDS)[number];
+
+/**
+ * The causes that the given files state outright. Any other may be the lack of a node or a setting which lies in
+ * a part that the import did not understand.
+ */
+export const STATED_CAUSES: readonly CauseKind[] = [
+  'readOnlyConfig',
+  'separateNetworks',
+  'commandRenamed',
+  'priorityZero',
+  'noFailoverSetting',
+  'volatileData',
+];

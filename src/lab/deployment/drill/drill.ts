@@ -3,6 +3,7 @@ import { nodeCountOf } from '../../scenario/roster.ts';
 import type { Scenario } from '../../scenario/schema.ts';
 import { FixSearch } from '../fix/fix.ts';
 import { joined, say, type Words } from '../words.ts';
+import { STATED_CAUSES } from './cause-kinds.ts';
 import { bystandersIn, deploymentIn, hasClients } from './deployment.ts';
 import { causesOf } from './findings.ts';
 import { lossesOf } from './losses.ts';
@@ -37,7 +38,9 @@ export async function drill(
   if (options.seeksFix !== false && failuresAmong(results).length > 0) {
     const tell = (share: number): void => onProgress?.({ ...report, stage: 'fixing', share });
     tell(0);
-    report.fix = await new FixSearch(scenario, plan, tell).run(results);
+    const fix = await new FixSearch(scenario, plan, tell).run(results);
+    const isPartial = fix.result !== 'none' && scenario.imported?.unknowns?.length;
+    report.fix = isPartial ? { ...fix, summary: joined(fix.summary, REPORT_TEXT.fixInDoubt) } : fix;
   }
   onProgress?.(report);
   return report;
@@ -58,12 +61,15 @@ function reportOn(results: readonly Result[], scenario: Scenario): DrillReport {
   const rows = results.map(({ row }) => row);
   const failures = failuresAmong(results);
   const unknowns = unknownsIn(results, scenario);
-  const certain = failures.filter(({ row }) => row.verdict !== 'dependsOnResolver');
-  const isBroken = certain.at(0)?.row.verdict === 'broken';
-  const verdict = certain.length > 0 ? 'fail' : unknowns.length > 0 ? 'unknown' : 'pass';
+  const failed = failures.filter(({ row }) => row.verdict !== 'dependsOnResolver');
+  const isBroken = failed.at(0)?.row.verdict === 'broken';
+  const isInDoubt =
+    unknowns.some(({ kind }) => kind === 'notUnderstood') &&
+    !failed.some(({ findings }) => findings.some(({ kind }) => STATED_CAUSES.includes(kind)));
+  const verdict = failed.length > 0 && !isInDoubt ? 'fail' : unknowns.length > 0 ? 'unknown' : 'pass';
   const headline = {
-    fail: isBroken ? REPORT_TEXT.broken : REPORT_TEXT.failed(certain.length, rows.length),
-    unknown: REPORT_TEXT.undecided(unknowns.length),
+    fail: isBroken ? REPORT_TEXT.broken : REPORT_TEXT.failed(failed.length, rows.length),
+    unknown: failed.length > 0 ? REPORT_TEXT.doubtful : REPORT_TEXT.undecided(unknowns.length),
     pass: REPORT_TEXT.passed(rows.length),
   }[verdict];
   const exposedCount = rows.filter(({ afterwards }) => afterwards?.canFailOver === false).length;
@@ -71,10 +77,13 @@ function reportOn(results: readonly Result[], scenario: Scenario): DrillReport {
     stage: 'done',
     share: 1,
     verdict,
-    summary: exposedCount > 0 && verdict !== 'fail' ? joined(headline, REPORT_TEXT.exposed(exposedCount)) : headline,
+    summary:
+      exposedCount > 0 && failed.length === 0
+        ? joined(headline, REPORT_TEXT.exposed(exposedCount))
+        : headline,
     unknowns,
     remarks: remarksOn(results, scenario),
-    causes: causesOf((isBroken ? certain.slice(0, 1) : failures).flatMap(({ findings }) => findings)),
+    causes: causesOf((isBroken ? failed.slice(0, 1) : failures).flatMap(({ findings }) => findings)),
     rows,
   };
 }

@@ -59,7 +59,9 @@ export function findingsIn(reasons: readonly Reason[], world: World): Finding[] 
   const knowsReplicas = reasons.some(({ kind }) => kind === 'unfit');
   return reasons
     .filter(({ kind }) => kind !== 'noGoodReplica' || !knowsReplicas)
-    .flatMap((reason) => causesIn(reason, world).map(([kind, text]) => ({ kind, nodes: nodesIn(reason), text, reason })));
+    .flatMap((reason) =>
+      causesIn(reason, world).map(([kind, text]) => ({ kind, nodes: nodesIn(reason), text, reason })),
+    );
 }
 
 function causesIn(reason: Reason, world: World): [CauseKind, Words][] {
@@ -129,7 +131,8 @@ export function causesOf(findings: readonly Cause[]): Cause[] {
   return [...new Set(findings.map(({ kind }) => kind))].map((kind) => {
     const alike = findings.filter((finding) => finding.kind === kind);
     // Three sentinels that fail alike would say the same thing three times.
-    const patternOf = ({ text }: Cause): string => text.en.replace(/\b[mr]\d+\b/g, 'server').replace(/\bs\d+\b/g, 'sentinel');
+    const patternOf = ({ text }: Cause): string =>
+      text.en.replace(/\b[mr]\d+\b/g, 'server').replace(/\bs\d+\b/g, 'sentinel');
     const examples = alike.filter(
       (each, index) => alike.findIndex((other) => patternOf(other) === patternOf(each)) === index,
     );

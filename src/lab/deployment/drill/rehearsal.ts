@@ -265,7 +265,9 @@ export class Rehearsal {
       const diagnoses = isWell ? [] : this.noteObstacles();
       const isStuck =
         diagnoses.some(({ outlook, master }) => outlook === 'stuck' && master) ||
-        (diagnoses.length > 0 && this.obstacles.length > 0 && this.obstacles.every(({ kind }) => BARS_EVERY_TRY.includes(kind)));
+        (diagnoses.length > 0 &&
+          this.obstacles.length > 0 &&
+          this.obstacles.every(({ kind }) => BARS_EVERY_TRY.includes(kind)));
       stuckLooks = isStuck ? stuckLooks + 1 : 0;
       const isHopeless = stuckLooks >= STUCK_LOOKS && waitedMs >= noticeMs;
       if (!isWell && (isHopeless || waitedMs >= giveUpMs + EXTRA_PATIENCE_MS)) return false;

@@ -23,6 +23,11 @@ export const REPORT_TEXT = {
       `No loss is certain to break it, but ${countOf(count, 'thing that matters is', 'things that matter are')} unknown.`,
       `没有哪种损失一定会让它出问题，但有 ${count} 件要紧的事尚不清楚。`,
     ),
+  doubtful: say(
+    'It fails as it was understood, but a part that was not understood could be the reason.',
+    '按已读懂的部分，它没有通过；但原因也可能出在没读懂的那部分。',
+  ),
+  fixInDoubt: say('That holds only if the unknown parts change nothing.', '前提是那些未知的部分不影响结果。'),
   exposed: (count: number): Words =>
     say(
       `After ${countOf(count, 'loss', 'losses')} it recovers, but could not fail over again until that is mended.`,

@@ -87,11 +87,7 @@ function linesOf(deployment: Draft, node: RosterEntry): Line[] {
   const usual = addressOf(firstMaster) ?? { host: firstMaster.name, port: usualPortOf(false) };
   return [
     ...watches.flatMap(({ name, address, quorum, settings }) => [
-      ...each(
-        'monitor',
-        [...Object.values(address ? addressIn(address) : usual), quorum].join(' '),
-        name,
-      ),
+      ...each('monitor', [...Object.values(address ? addressIn(address) : usual), quorum].join(' '), name),
       ...PER_MASTER.flatMap((directive) => each(directive, settings[directive] ?? [], name)),
       ...each('rename-command', node.monitors?.[name].config?.['rename-command'] ?? [], name),
     ]),
@@ -118,7 +114,10 @@ function lineEdits(oldLines: readonly Line[], node: RosterEntry, deployment: Dra
   return pairs.map(({ from, to }) => {
     const line = from ?? to;
     const known = sourceOf(deployment, node, line);
-    const hasLeftFlags = line.directive === 'replicaof' && !line.isFlag && (known?.as === 'flag' || (!from && removed.length > 0));
+    const hasLeftFlags =
+      line.directive === 'replicaof' &&
+      !line.isFlag &&
+      (known?.as === 'flag' || (!from && removed.length > 0));
     const source = hasLeftFlags ? undefined : known;
     const spell = (each: Line | undefined, isNew: boolean): string | undefined =>
       each && spellLine({ ...each, value: withoutStandIns(each, isNew) }, source);
@@ -151,9 +150,7 @@ function factEdits(was: RosterEntry | undefined, node: RosterEntry, deployment: 
   const service = node.label ?? node.name;
   return [
     ...moved,
-    ...(was.configFile === node.configFile || was.configFile === 'none'
-      ? []
-      : edit('configFile')),
+    ...(was.configFile === node.configFile || was.configFile === 'none' ? [] : edit('configFile')),
     ...(was.storage === node.storage ? [] : edit('storage', { to: `volumes: [./${service}-data:/data]` })),
     ...(was.failsAt === node.failsAt ? [] : edit('failsAt')),
     ...(was.autoRestart === node.autoRestart ? [] : edit('restart', { to: 'delay: 0s' })),

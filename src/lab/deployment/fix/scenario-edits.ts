@@ -7,7 +7,7 @@ import { say } from '../words.ts';
 export function scenarioEdits(before: unknown, after: unknown, path: readonly string[]): Edit[] {
   if (JSON.stringify(before) === JSON.stringify(after)) return [];
   const isListOfMappings = [before, after].every((each) => Array.isArray(each) && each.every(isMapping));
-  if (isListOfMappings || (isMapping(before ?? {}) && isMapping(after ?? {}))) {
+  if (isListOfMappings || [before, after].every((each) => each === undefined || isMapping(each))) {
     const [old, fresh] = [before ?? {}, after ?? {}] as Record<string, unknown>[];
     return Object.keys({ ...old, ...fresh }).flatMap((key) =>
       scenarioEdits(old[key], fresh[key], [...path, key]),

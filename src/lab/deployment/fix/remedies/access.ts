@@ -36,8 +36,7 @@ export const ACCESS_REMEDIES: Remedies = {
 
   protectedMode: ({ deployment }) => {
     const isProtected = (node: RosterEntry): boolean =>
-      deployment.isOn(node, 'protected-mode') &&
-      !deployment.get(node, 'requirepass');
+      deployment.isOn(node, 'protected-mode') && !deployment.get(node, 'requirepass');
     const [servers, sentinels] = [
       deployment.servers.filter(isProtected),
       deployment.sentinels.filter(isProtected),
@@ -108,7 +107,9 @@ function replicaUserOf(deployment: Draft, master: RosterEntry): string {
 
 /** Masters get it too, as each may come back as a replica, and so do other shards that have the same password. */
 function masterauthOf(deployment: Draft, master: RosterEntry, password: Value | undefined): Candidate {
-  const servers = deployment.servers.filter((node) => passwordOf(deployment, deployment.masterOf(node), 'masterauth') === password);
+  const servers = deployment.servers.filter(
+    (node) => passwordOf(deployment, deployment.masterOf(node), 'masterauth') === password,
+  );
   return {
     title: password
       ? say(
@@ -216,7 +217,9 @@ function granted(deployment: Draft, { asker, node: target }: Refusal): Candidate
   }[role];
   const widened = (line: string): string => {
     const words = line.split(' ');
-    return words[0] === user ? [...words, ...RIGHTS[role].split(' ').filter((right) => !words.includes(right))].join(' ') : line;
+    return words[0] === user
+      ? [...words, ...RIGHTS[role].split(' ').filter((right) => !words.includes(right))].join(' ')
+      : line;
   };
   const holders = deployment.servers.filter((node) =>
     linesOf(deployment.get(node, 'user')).some((line) => widened(line) !== line),

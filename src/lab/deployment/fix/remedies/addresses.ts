@@ -22,7 +22,10 @@ export const ADDRESS_REMEDIES: Remedies = {
       (node) => containerOf(node) && !containerOf(node)?.networks[network],
     );
     return forNodes(outsiders, (names) => ({
-      title: say(`Put ${names.en} on the network ${networkNamed(network)} too.`, `把 ${names.zh} 也加入网络 ${networkNamed(network)}。`),
+      title: say(
+        `Put ${names.en} on the network ${networkNamed(network)} too.`,
+        `把 ${names.zh} 也加入网络 ${networkNamed(network)}。`,
+      ),
       price: say('Everything on that network can then reach them.', '该网络上的其他容器因此也能访问它们。'),
       apply(draft) {
         for (const node of outsiders) {
@@ -38,11 +41,20 @@ export const ADDRESS_REMEDIES: Remedies = {
 
   masterNamesDiffer: ({ deployment }) => {
     const [name, ...others] = masterNamesOf(deployment.topology);
-    const strays = deployment.sentinels.filter(({ monitors }) => others.length === 0 && monitors && !monitors[name]);
+    const strays = deployment.sentinels.filter(
+      ({ monitors }) => others.length === 0 && monitors && !monitors[name],
+    );
     return forNodes(strays, (names) => ({
-      title: say(`Have ${names.en} call the master ${name}, as the others do.`, `让 ${names.zh} 与其他哨兵一样，把主节点叫作 ${name}。`),
+      title: say(
+        `Have ${names.en} call the master ${name}, as the others do.`,
+        `让 ${names.zh} 与其他哨兵一样，把主节点叫作 ${name}。`,
+      ),
       price: say('Clients have to ask for that name.', '客户端必须用这个名字来询问。'),
-      apply: (draft) => strays.forEach((node) => (draft.options(node).monitors = { [name]: Object.values(draft.options(node).monitors ?? {})[0] })),
+      apply: (draft) =>
+        strays.forEach(
+          (node) =>
+            (draft.options(node).monitors = { [name]: Object.values(draft.options(node).monitors ?? {})[0] }),
+        ),
     }));
   },
 
@@ -53,11 +65,16 @@ export const ADDRESS_REMEDIES: Remedies = {
 /** Without `resolve-hostnames`, a sentinel refuses a config that has a name in it. */
 export function resolvingNames({ deployment }: Case): Candidate[] {
   const sentinels = deployment.sentinels.filter(
-    (node) => !deployment.isOn(node, 'resolve-hostnames') && deployment.watchesOf(node).some(({ address }) => address && !isIpAddress(addressIn(address).host)),
+    (node) =>
+      !deployment.isOn(node, 'resolve-hostnames') &&
+      deployment.watchesOf(node).some(({ address }) => address && !isIpAddress(addressIn(address).host)),
   );
   return forNodes(sentinels, (names) => ({
     title: say(`Let ${names.en} look names up.`, `允许 ${names.zh} 解析域名。`),
-    price: say('A sentinel does nothing else while it waits for the resolver.', '哨兵等待解析结果时什么也做不了。'),
+    price: say(
+      'A sentinel does nothing else while it waits for the resolver.',
+      '哨兵等待解析结果时什么也做不了。',
+    ),
     apply: (draft) => draft.set(sentinels, 'resolve-hostnames', 'yes'),
   }));
 }

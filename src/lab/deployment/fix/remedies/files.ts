@@ -16,7 +16,10 @@ export const FILE_REMEDIES: Remedies = {
       ({ configFile }) => configFile === 'readOnly' || configFile === 'none',
     );
     return forNodes(sentinels, (names) => ({
-      title: say(`Give ${names.en} a writable config file: mount its folder without :ro, or copy the file at start.`, `给 ${names.zh} 一个可写的配置文件：挂载它所在的目录并去掉 :ro，或者在启动时复制一份。`),
+      title: say(
+        `Give ${names.en} a writable config file: mount its folder without :ro, or copy the file at start.`,
+        `给 ${names.zh} 一个可写的配置文件：挂载它所在的目录并去掉 :ro，或者在启动时复制一份。`,
+      ),
       price: OWN_FOLDER,
       apply: (draft) => sentinels.forEach((node) => delete draft.options(node).configFile),
     }));
@@ -58,9 +61,7 @@ export const FILE_REMEDIES: Remedies = {
   cannotSave: onDisk,
 
   emptyRestart: ({ deployment }) => {
-    const servers = deployment.servers.filter(
-      (node) => !deployment.isOn(node, 'appendonly'),
-    );
+    const servers = deployment.servers.filter((node) => !deployment.isOn(node, 'appendonly'));
     return forNodes(servers, (names) => ({
       title: say(`Turn the AOF on for ${names.en}.`, `为 ${names.zh} 开启 AOF。`),
       price: say(

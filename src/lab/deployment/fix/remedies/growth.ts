@@ -73,9 +73,7 @@ export const GROWTH_REMEDIES: Remedies = {
     })),
 
   noFailoverSetting: ({ deployment }) => {
-    const barred = deployment.servers.filter((node) =>
-      deployment.isOn(node, 'cluster-replica-no-failover'),
-    );
+    const barred = deployment.servers.filter((node) => deployment.isOn(node, 'cluster-replica-no-failover'));
     return forNodes(barred, (names) => ({
       title: say(`Let ${names.en} stand for election.`, `允许 ${names.zh} 参加选举。`),
       price: say(
@@ -165,10 +163,20 @@ function addSentinels(draft: Draft): void {
   const model = sentinels.at(0);
   const masters = servers.filter(({ role }) => role === 'master');
   const addresses = masters.map(addressOf);
-  const written = masterNamesOf(topology).map((name, index) => [name, { address: addresses[index] && labelOf(addresses[index]) }] as const);
-  const monitors = model ? (model.monitors ?? {}) : addresses.every(Boolean) ? Object.fromEntries(written) : {};
+  const written = masterNamesOf(topology).map(
+    (name, index) => [name, { address: addresses[index] && labelOf(addresses[index]) }] as const,
+  );
+  const monitors = model
+    ? (model.monitors ?? {})
+    : addresses.every(Boolean)
+      ? Object.fromEntries(written)
+      : {};
   const { replicas } = countsOf(topology);
-  Object.assign(topology, { mode: 'sentinel', replicas: topology.replicas ?? replicas[0], sentinels: FEWEST_SENTINELS });
+  Object.assign(topology, {
+    mode: 'sentinel',
+    replicas: topology.replicas ?? replicas[0],
+    sentinels: FEWEST_SENTINELS,
+  });
   for (let index = sentinels.length; index < FEWEST_SENTINELS; index++) {
     const name = startingName('sentinel', index);
     const options = Object.assign(draft.options({ name }), copyOf(draft, model ?? servers[0], name));
@@ -177,9 +185,9 @@ function addSentinels(draft: Draft): void {
   }
   draft.setQuorum(majorityOf(FEWEST_SENTINELS));
   if (model) return;
-  if (addresses.some((address) => address && !isIpAddress(address.host))) draft.set(draft.sentinels, 'resolve-hostnames', 'yes');
-  for (const master of masters)
-    draft.setWatch('auth-pass', draft.get(master, 'requirepass'), master);
+  if (addresses.some((address) => address && !isIpAddress(address.host)))
+    draft.set(draft.sentinels, 'resolve-hostnames', 'yes');
+  for (const master of masters) draft.setWatch('auth-pass', draft.get(master, 'requirepass'), master);
 }
 
 /** The settings of a new node that is like that one, in a container on the same networks and on a host of its own. */
