@@ -32,6 +32,7 @@ const CASES: Record<string, Case> = {
   pictures: async () => (await import('./page/pictures.ts')).pictures(),
   widgets: async () => (await import('./page/widgets.ts')).widgets(),
   challenges: async () => (await import('./page/challenges.ts')).challenges(),
+  pool: async () => (await import('./page/cores.ts')).pageCores(),
   heavy: async () => (await import('./page/steadiness.ts')).heavy(),
   hour: async () => (await import('./page/steadiness.ts')).hour(),
   crowd: async () => (await import('./page/playing.ts')).crowd(),

@@ -5,6 +5,7 @@ import { longestTaskMs, type Memory, memoryOf, millisecondsOf, withPage } from '
 
 const MINUTE_MS = 60_000;
 
+/** Every lab that has a run, by its address. */
 const LABS = {
   sentinel: { views: ['votes', 'replication', 'keys', 'messages'], victims: ['m1', 'r1', 'r2', 's1'] },
   cluster: {
@@ -13,6 +14,20 @@ const LABS = {
   },
   locks: { views: ['locks', 'keys', 'messages'], victims: ['w1', 'm1'] },
   eviction: { views: ['eviction', 'cache', 'keys'], victims: ['m1'] },
+  votes: { views: ['ballots', 'votes', 'messages'], victims: ['m1', 'r1', 's1'] },
+  sync: { views: ['sync', 'replication', 'keys'], victims: ['r1', 'm1'] },
+  gossip: { views: ['gossip', 'opinions', 'slots'], victims: ['m1', 'm2'] },
+  growth: { views: ['slots', 'gossip', 'keys'], victims: ['m1', 'm2'] },
+  'hot-key': { views: ['hot-key', 'slots', 'keys'], victims: ['m1', 'm2'] },
+  stampede: { views: ['stampede', 'cache', 'keys'], victims: ['m1'] },
+  penetration: { views: ['penetration', 'cache', 'keys'], victims: ['m1'] },
+  avalanche: { views: ['avalanche', 'cache', 'keys'], victims: ['m1'] },
+  cache: { views: ['cache', 'keys', 'messages'], victims: ['m1'] },
+  redlock: { views: ['locks', 'lock-program', 'messages'], victims: ['w1', 'm1'] },
+  code: { views: ['code', 'votes', 'keys'], victims: ['m1', 'r1'] },
+  'cache-code': { views: ['cache-code', 'stampede', 'keys'], victims: ['m1'] },
+  'lock-code': { views: ['lock-code', 'locks', 'keys'], victims: ['w1', 'm1'] },
+  playground: { views: ['topology', 'keys', 'messages'], victims: ['m1'] },
 };
 
 /** A minute a second. Each minute has another view, and every other one kills or restarts someone. */

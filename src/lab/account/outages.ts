@@ -24,7 +24,7 @@ export interface Outage {
   phases: Record<Phase, number> | undefined;
 }
 
-const VIEWS_KEPT = 10_000;
+const VIEWS_KEPT = 3000;
 
 /** Outages as the clients saw them, and what the servers spent that time on. */
 export class Outages {

@@ -23,6 +23,7 @@ export interface Window {
 /** Shared between the members, for each figure. */
 const POINTS_KEPT = 12_000;
 const FEWEST_POINTS_EACH = 20;
+const MOST_POINTS_EACH = 2000;
 const THE_RUN = '';
 const ERRORS = 'errors by code';
 
@@ -194,7 +195,8 @@ export class Ledger {
     if (!byMember) this.series.set(name, (byMember = new Map<string, Series>()));
     let series = byMember.get(of);
     if (series) return series;
-    series = new Series(Math.max(FEWEST_POINTS_EACH, POINTS_KEPT / this.world.nodes.size), initial);
+    const share = Math.min(MOST_POINTS_EACH, POINTS_KEPT / this.world.nodes.size);
+    series = new Series(Math.max(FEWEST_POINTS_EACH, share), initial);
     byMember.set(of, series);
     return series;
   }

@@ -4,7 +4,8 @@ import type { Process } from '../../sim/process.ts';
 import type { Segment } from '../../sim/segment.ts';
 import { Signal } from '../../sim/signal.ts';
 import type { Simulation } from '../../sim/simulation.ts';
-import { detached } from '../../sim/bytes.ts';
+import { Queue } from '../../sim/queue.ts';
+import { type Bytes, detached } from '../../sim/bytes.ts';
 import { MILLISECOND, nsToMs } from '../../sim/time.ts';
 import { classify, gistOf, MESSAGE_WEIGHTS, type MessageKind, type MessageWeight } from './message-kinds.ts';
 import { Track } from './track.ts';
@@ -31,11 +32,15 @@ export interface MessageMark {
 }
 
 export interface RecordedMessage extends MessageMark {
-  /** Bytes are cut short at PAYLOAD_BYTES. */
   payload: Payload;
+  /** Only the start of its bytes is kept. */
+  isCutShort?: boolean;
 }
 
 const PAYLOAD_BYTES = 8192;
+/** Only the latest long payloads are kept at that length, this much of them in all. Older ones keep their start. */
+const LONG_PAYLOADS_BYTES = 2_000_000;
+const OLD_PAYLOAD_BYTES = 200;
 const RUN_ID = /\$40\r\n(\w{40})/;
 const KEPT = 30_000;
 /** Requests and replication streams are sampled: each sender has one message recorded in this much time. */
@@ -53,6 +58,8 @@ export class Messages {
   private readonly nextSampleNs = new WeakMap<Process | Endpoint, number>();
   private readonly awaitedReplies = new WeakSet<Endpoint>();
   private readonly lastGists = new WeakMap<Endpoint, string>();
+  private readonly longOnes = new Queue<RecordedMessage>();
+  private longOnesBytes = 0;
   private allowance = { ...MOST_PER_SAMPLE };
   private longestFlightMs = 0;
   private nextId = 1;
@@ -121,10 +128,23 @@ export class Messages {
 
   private keep(track: Track<RecordedMessage>, message: RecordedMessage): void {
     track.add(message);
+    this.limitPayloads(message);
     this.longestFlightMs = Math.min(
       LONGEST_FLIGHT_MS,
       Math.max(this.longestFlightMs, message.arrivalMs - message.atMs),
     );
+  }
+
+  private limitPayloads(latest: RecordedMessage): void {
+    if (typeof latest.payload !== 'string' || latest.payload.length <= OLD_PAYLOAD_BYTES) return;
+    if (latest.payload.length > PAYLOAD_BYTES) cutShort(latest, PAYLOAD_BYTES);
+    this.longOnes.push(latest);
+    this.longOnesBytes += latest.payload.length;
+    while (this.longOnesBytes > LONG_PAYLOADS_BYTES) {
+      const oldest = this.longOnes.shift() as RecordedMessage;
+      this.longOnesBytes -= (oldest.payload as Bytes).length;
+      cutShort(oldest, OLD_PAYLOAD_BYTES);
+    }
   }
 
   private isSampled(source: Process | Endpoint, { sentNs }: Segment): boolean {
@@ -150,14 +170,16 @@ export class Messages {
       isReply,
       isBlocked: !receiver.machine.isOn || this.simulation.network.cuts.blocks(from.process, receiver),
       sizeBytes,
-      payload:
-        typeof payload === 'string' && payload.length > PAYLOAD_BYTES
-          ? detached(payload.slice(0, PAYLOAD_BYTES))
-          : payload,
+      payload,
     };
   }
 }
 
-export function markOf({ payload: _, ...mark }: RecordedMessage): MessageMark {
+function cutShort(message: RecordedMessage, lengthBytes: number): void {
+  message.payload = detached((message.payload as Bytes).slice(0, lengthBytes));
+  message.isCutShort = true;
+}
+
+export function markOf({ payload: _, isCutShort: __, ...mark }: RecordedMessage): MessageMark {
   return mark;
 }

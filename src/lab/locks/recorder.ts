@@ -33,6 +33,15 @@ function trialOf({ workers, fencesReads, lockKeys }: LockRig, atMs: number): Tri
   return { atMs, settings, fencesReads, masterCount: lockKeys.length };
 }
 
+/** Most of a state is as it was in the one before, and those parts are stored once. */
+function sharingWith<T>(before: T | undefined, now: T): T {
+  if (typeof now !== 'object' || !now || !before) return now;
+  if (JSON.stringify(before) === JSON.stringify(now)) return before;
+  const copy = (Array.isArray(now) ? [...now] : { ...now }) as T;
+  for (const key in copy) copy[key] = sharingWith(before[key], now[key]);
+  return copy;
+}
+
 /** Who believed what and what Redis had, at every change. It tells the narration too. */
 export class LockRecorder {
   readonly states = new Track<LockState>(KEPT);
@@ -129,7 +138,8 @@ export class LockRecorder {
     const text = JSON.stringify(found);
     if (text === this.lastText) return;
     this.lastText = text;
-    const [before, state] = [this.states.last, { atMs, ...found }];
+    const before = this.states.last;
+    const state = sharingWith<LockState>(before, { atMs, ...found });
     if (before) {
       this.tellChanges(before, state);
       episodes.noteChange(before, state);

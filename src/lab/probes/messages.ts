@@ -15,6 +15,8 @@ export interface MessageDetails extends MessageMark {
   fields: [name: string, value: string][];
   /** The commands or replies that it holds, or a line per gossip entry. */
   lines: string[];
+  /** They tell only of its start. */
+  isCutShort: boolean;
 }
 
 const MOST_LINES = 60;
@@ -34,6 +36,7 @@ export const messageProbe = {
       ...markOf(message),
       fields: fields.map(([name, value]) => [name, withNames(value)]),
       lines: lines.slice(0, MOST_LINES).map(withNames),
+      isCutShort: message.isCutShort === true || lines.length > MOST_LINES,
     };
   },
 };
@@ -43,7 +46,7 @@ function labelled(id: string, names: Names): string {
 }
 
 function contentsOf(
-  { payload, kind, isReply }: RecordedMessage,
+  { payload, kind, isReply, isCutShort }: RecordedMessage,
   names: Names,
 ): Pick<MessageDetails, 'fields' | 'lines'> {
   if (typeof payload !== 'string') {
@@ -60,7 +63,7 @@ function contentsOf(
   if (items.length === 0)
     return {
       fields: [],
-      lines: [quote(payload.slice(0, SHOWN_RAW_BYTES)) + (payload.length > SHOWN_RAW_BYTES ? '…' : '')],
+      lines: [quote(payload.slice(0, SHOWN_RAW_BYTES)) + (isCutShort || payload.length > SHOWN_RAW_BYTES ? '…' : '')],
     };
   const lines = items.flatMap((item) =>
     (!isReply && isArray(item)

@@ -1,4 +1,4 @@
-import { memo, type ReactElement, useState } from 'react';
+import { memo, type ReactElement, type UIEvent, useLayoutEffect, useState } from 'react';
 import type { ShownLogLine } from '../../lab/probes/log.ts';
 import { Named } from '../common/named.tsx';
 import { useFollowEnd } from '../common/use-follow-end.ts';
@@ -21,16 +21,29 @@ const TEXT = defineText({
   },
 });
 
+/** While the pane follows the end of the log, it has no use for more lines than a tall screen holds. */
+const LINES_AT_END = 50;
+
 /** Every node's log lines up to the playhead, as Redis words them. */
 export function Log(): ReactElement {
   const text = useText(TEXT);
   const [contains, setContains] = useState('');
   const lines = useProbe('log', { node: undefined, contains });
-  const follow = useFollowEnd<HTMLDivElement>(lines?.at(-1)?.id);
+  const { ref, onScroll } = useFollowEnd<HTMLDivElement>(lines?.at(-1)?.id);
+  /** Where the reader was, measured from the end, when they first scrolled back. */
+  const [backPx, setBackPx] = useState<number>();
+  useLayoutEffect(() => {
+    if (backPx !== undefined) ref.current?.scrollTo({ top: ref.current.scrollHeight - backPx });
+  }, [ref, backPx]);
+  const noteScroll = (event: UIEvent<HTMLDivElement>): void => {
+    const { scrollHeight, scrollTop } = event.currentTarget;
+    setBackPx(onScroll(event) ? undefined : (backPx ?? scrollHeight - scrollTop));
+  };
+  const shown = backPx === undefined ? lines?.slice(-LINES_AT_END) : lines;
   return (
     <div className="log">
-      <div {...follow} className="log-lines" role="log" aria-live="off" aria-label={text.log} tabIndex={0}>
-        {lines?.map((line) => (
+      <div ref={ref} onScroll={noteScroll} className="log-lines" role="log" aria-live="off" aria-label={text.log} tabIndex={0}>
+        {shown?.map((line) => (
           <Line key={`${line.id} ${line.at}`} {...line} />
         ))}
         {lines?.length === 0 && <p className="log-empty muted">{contains ? text.none : text.quiet}</p>}

@@ -38,6 +38,7 @@ export default function Inspector({ id }: { id: number }): ReactElement {
       {message === false && <p className="muted">{text.forgotten}</p>}
       {facts && <FactList facts={facts} />}
       {message && message.lines.length > 0 && <pre className="message-lines">{message.lines.join('\n')}</pre>}
+      {message && message.isCutShort && <p className="muted">{text.cutShort}</p>}
     </section>
   );
 }

@@ -8,6 +8,7 @@ import { useText } from '../text/text.ts';
 import { TIMELINE_TEXT } from './text.ts';
 import type { TimeScale } from './time-axis.ts';
 
+const FEW_MARKS = 50;
 const CHARACTER_PX = 6.6;
 const WIDE_CHARACTER_PX = 12;
 const LABEL_GAP_PX = 8;
@@ -100,7 +101,7 @@ export function EventMarks({ x, y }: { x: TimeScale; y: number }): ReactElement 
   ];
   return (
     <g className="event-marks">
-      {marks.map(({ atMs, tone, label }, index) => (
+      {visibleAmong(marks, x).map(({ atMs, tone, label }, index) => (
         <circle
           key={index}
           data-tone={tone}
@@ -124,6 +125,14 @@ export function EventMarks({ x, y }: { x: TimeScale; y: number }): ReactElement 
       ))}
     </g>
   );
+}
+
+/** In a long run, most dots lie hidden under a later one of their size. */
+function visibleAmong(marks: readonly Mark[], x: TimeScale): readonly Mark[] {
+  if (marks.length <= FEW_MARKS) return marks;
+  const byPlace = new Map(marks.map((mark) => [`${Math.round(x(mark.atMs))} ${!mark.label} ${!mark.tone}`, mark]));
+  const uppermost = new Set(byPlace.values());
+  return marks.filter((mark) => uppermost.has(mark));
 }
 
 function placeLabels(marks: readonly Mark[], x: TimeScale): Placed[] {
