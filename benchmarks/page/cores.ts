@@ -40,7 +40,9 @@ const JOBS: Record<string, { scenario: object; run: (page: Page) => Promise<stri
 async function timeOn(coreCount: number, { scenario, run }: (typeof JOBS)[string]) {
   const outcome = { seconds: 0, result: '' };
   await withPage(async (page, url) => {
-    await page.addInitScript(`Object.defineProperty(navigator, 'hardwareConcurrency', { value: ${coreCount} })`);
+    await page.addInitScript(
+      `Object.defineProperty(navigator, 'hardwareConcurrency', { value: ${coreCount} })`,
+    );
     await page.goto(`${url}?paused`);
     await (await labOf(page)).load(scenario);
     outcome.seconds = await secondsOf(async () => (outcome.result = await run(page)));
@@ -55,7 +57,12 @@ export const pageCores: Case = async () => {
   for (const [what, job] of Object.entries(JOBS)) {
     const [one, two] = [await timeOn(1, job), await timeOn(2, job)];
     if (one.result !== two.result) throw new Error(`${what}: two cores gave another result than one`);
-    const figure = atLeast(`${what} in the page, two cores against one`, one.seconds / two.seconds, LEAST_GAIN, '×');
+    const figure = atLeast(
+      `${what} in the page, two cores against one`,
+      one.seconds / two.seconds,
+      LEAST_GAIN,
+      '×',
+    );
     figures.push({ ...figure, measured: `${figure.measured}, in ${rounded(two.seconds)} s` });
   }
   return figures;

@@ -1,5 +1,5 @@
 // What a script tag loads. Its worker comes from files beside it, and fetches YAML, Lua and later engines only when needed.
-import workerUrl from '../worker/worker.ts?worker&url';
+import workerUrl from '../worker/widget-worker.ts?worker&url';
 import { defineElement } from './element.ts';
 
 export { RedscopeLabElement } from './element.ts';

@@ -30,7 +30,7 @@ declare global {
 const Framed = lazy(() => import('./app/framed.tsx'));
 const query = new URLSearchParams(location.search);
 const controller = new LabController(
-  () => new Worker(new URL('../worker/worker.ts', import.meta.url), { type: 'module' }),
+  () => new Worker(new URL('../worker/page-worker.ts', import.meta.url), { type: 'module' }),
   // A widget keeps nothing, so in an iframe a click holds only until the reload.
   new Consent(query.has('embed') ? undefined : localStore<Allowed>('redscope.allowedCode', { prints: [] })),
 );

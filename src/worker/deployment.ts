@@ -1,4 +1,3 @@
-import { expose } from 'comlink';
 import { zipSync } from 'fflate';
 import { withEngines } from '../redis/profiles/engines.ts';
 import { type Arrangement, arranged, type DeployedNode, deployedNodesOf } from '../lab/deployment/arrange.ts';
@@ -34,7 +33,7 @@ export interface PickedFile {
 const PROGRESS_PERIOD_MS = 120;
 
 /** Reads, arranges and exports a deployment, and leads its drill. The runs themselves are played by the page's pool. */
-const importer = {
+export const importer = {
   /** Of a folder or an archive, only what may matter. */
   async read(picked: PickedFile[]): Promise<GivenFile[]> {
     const wanted = picked.filter(({ name, isInFolder }) => !isInFolder || isWorthReading(name));
@@ -103,5 +102,3 @@ const importer = {
 };
 
 export type Importer = typeof importer;
-
-expose(importer);

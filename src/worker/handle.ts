@@ -1,8 +1,8 @@
 import { proxy, type Remote, wrap } from 'comlink';
 import type { AskPage } from './code-guard.ts';
+import type { Exposed } from './expose-lab.ts';
 import { watchForStalls } from './watchdog.ts';
 import type { WorkerLab } from './worker-lab.ts';
-import type { Exposed } from './worker.ts';
 
 /** What a call rejects with when its worker ends before it has answered. */
 export class WorkerGone extends Error {}

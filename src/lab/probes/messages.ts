@@ -63,7 +63,10 @@ function contentsOf(
   if (items.length === 0)
     return {
       fields: [],
-      lines: [quote(payload.slice(0, SHOWN_RAW_BYTES)) + (isCutShort || payload.length > SHOWN_RAW_BYTES ? '…' : '')],
+      lines: [
+        quote(payload.slice(0, SHOWN_RAW_BYTES)) +
+          (isCutShort || payload.length > SHOWN_RAW_BYTES ? '…' : ''),
+      ],
     };
   const lines = items.flatMap((item) =>
     (!isReply && isArray(item)

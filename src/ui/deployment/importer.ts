@@ -6,7 +6,10 @@ let shared: Remote<Importer> | undefined;
 let queue = Promise.resolve();
 
 function startWorker(): Worker {
-  const worker = new Worker(new URL('../../worker/deployment.ts', import.meta.url), { type: 'module' });
+  const worker = new Worker(new URL('../../worker/page-worker.ts', import.meta.url), {
+    type: 'module',
+    name: 'importer',
+  });
   worker.addEventListener('error', ({ message }) =>
     showProblem(new Error(message || 'The worker could not start')),
   );

@@ -42,7 +42,15 @@ export function Log(): ReactElement {
   const shown = backPx === undefined ? lines?.slice(-LINES_AT_END) : lines;
   return (
     <div className="log">
-      <div ref={ref} onScroll={noteScroll} className="log-lines" role="log" aria-live="off" aria-label={text.log} tabIndex={0}>
+      <div
+        ref={ref}
+        onScroll={noteScroll}
+        className="log-lines"
+        role="log"
+        aria-live="off"
+        aria-label={text.log}
+        tabIndex={0}
+      >
         {shown?.map((line) => (
           <Line key={`${line.id} ${line.at}`} {...line} />
         ))}

@@ -130,7 +130,9 @@ export function EventMarks({ x, y }: { x: TimeScale; y: number }): ReactElement 
 /** In a long run, most dots lie hidden under a later one of their size. */
 function visibleAmong(marks: readonly Mark[], x: TimeScale): readonly Mark[] {
   if (marks.length <= FEW_MARKS) return marks;
-  const byPlace = new Map(marks.map((mark) => [`${Math.round(x(mark.atMs))} ${!mark.label} ${!mark.tone}`, mark]));
+  const byPlace = new Map(
+    marks.map((mark) => [`${Math.round(x(mark.atMs))} ${!mark.label} ${!mark.tone}`, mark]),
+  );
   const uppermost = new Set(byPlace.values());
   return marks.filter((mark) => uppermost.has(mark));
 }

@@ -1,5 +1,5 @@
 import { expose } from 'comlink';
-import { createWorkerLab } from './worker-lab.ts';
+import { createWorkerLab, type WorkerLab } from './worker-lab.ts';
 
 /** Takes a lock that it never gives back, and says its name. It rejects outside a secure context, which has no locks. */
 function lockForLife(): Promise<string> {
@@ -9,8 +9,8 @@ function lockForLife(): Promise<string> {
   });
 }
 
-const exposed = Object.assign(createWorkerLab(), { lockForLife });
+export type Exposed = WorkerLab & { lockForLife: typeof lockForLife };
 
-export type Exposed = typeof exposed;
-
-expose(exposed);
+export function exposeLab(): void {
+  expose(Object.assign(createWorkerLab(), { lockForLife }));
+}

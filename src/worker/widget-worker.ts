@@ -1,0 +1,3 @@
+import { exposeLab } from './expose-lab.ts';
+
+exposeLab();
