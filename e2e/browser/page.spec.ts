@@ -169,3 +169,23 @@ test('the whole lab fits a screen of 1280 by 720', async ({ page, open }) => {
   await open();
   await expect(page.getByRole('region', { name: 'Timeline' })).toBeInViewport({ ratio: 1 });
 });
+
+test('the log draws only its last lines, until the reader scrolls back', async ({ page, open }) => {
+  const lab = await open();
+  await lab.do({ kill: 'm1' });
+  await lab.advance(30_000);
+  await lab.do({ restart: 'm1' });
+  await lab.advance(30_000);
+  await lab.pause();
+  const lines = page.locator('.log-line');
+  await expect(lines).toHaveCount(50);
+  const lastButOne = await lines.nth(-2).textContent();
+  await lines.last().hover();
+  await page.mouse.wheel(0, -40);
+  await expect(lines).toHaveCount((await lab.logs()).length);
+  expect(await lines.nth(-2).textContent()).toBe(lastButOne);
+  await expect(lines.nth(-4)).toBeInViewport();
+  await page.mouse.wheel(0, 500);
+  await expect(lines).toHaveCount(50);
+  await expect(lines.last()).toBeInViewport();
+});

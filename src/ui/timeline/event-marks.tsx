@@ -9,6 +9,7 @@ import { TIMELINE_TEXT } from './text.ts';
 import type { TimeScale } from './time-axis.ts';
 
 const FEW_MARKS = 50;
+const DOT_PX = 8;
 const CHARACTER_PX = 6.6;
 const WIDE_CHARACTER_PX = 12;
 const LABEL_GAP_PX = 8;
@@ -127,11 +128,11 @@ export function EventMarks({ x, y }: { x: TimeScale; y: number }): ReactElement 
   );
 }
 
-/** In a long run, most dots lie hidden under a later one of their size. */
+/** In a long run the dots would merge into a smear, so of those that are alike and overlap, only the last is drawn. */
 function visibleAmong(marks: readonly Mark[], x: TimeScale): readonly Mark[] {
   if (marks.length <= FEW_MARKS) return marks;
   const byPlace = new Map(
-    marks.map((mark) => [`${Math.round(x(mark.atMs))} ${!mark.label} ${!mark.tone}`, mark]),
+    marks.map((mark) => [`${Math.floor(x(mark.atMs) / DOT_PX)} ${!mark.label} ${mark.tone}`, mark]),
   );
   const uppermost = new Set(byPlace.values());
   return marks.filter((mark) => uppermost.has(mark));
