@@ -14,6 +14,11 @@ export function isLoopback(ip: string): boolean {
   return ip.startsWith('127.') || ip === '::1';
 }
 
+/** In a `bind` line, it stands for all of a machine's addresses. */
+export function isWildcard(address: string): boolean {
+  return /^-?(\*|0\.0\.0\.0|::\*?)$/.test(address);
+}
+
 /** As Docker gives them to containers. */
 export function privateIp(index: number): string {
   return `${PRIVATE_PREFIX}${Math.floor(index / 250)}.${(index % 250) + 2}`;

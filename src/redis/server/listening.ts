@@ -1,8 +1,6 @@
-import { isLoopback } from '../../sim/addresses.ts';
+import { isLoopback, isWildcard } from '../../sim/addresses.ts';
 import { ConfigError } from '../config/kinds.ts';
 import type { Server } from './server.ts';
-
-const EVERY_ADDRESS = /^-?(\*|0\.0\.0\.0|::\*?)$/;
 
 /** The client port, kept in step with `port` and `bind`. */
 export class Listening {
@@ -34,7 +32,7 @@ export class Listening {
     this.openPort = undefined;
     if (port === 0 || bind.length === 0) return true;
     const { host } = server;
-    const specific = bind.filter((address) => !EVERY_ADDRESS.test(address));
+    const specific = bind.filter((address) => !isWildcard(address));
     const ips = specific.map((address) => host.resolve(address.replace(/^-/, '')) ?? address);
     // A dash marks an address that may be absent. The lab has no IPv6 addresses to check one against.
     const foreign = specific.find((address, index) => !/^-|:/.test(address) && !host.ownsIp(ips[index]));

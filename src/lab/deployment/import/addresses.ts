@@ -164,7 +164,7 @@ export class Addresses {
 
   /** A Compose file states neither its machine's address, nor those that Docker will give its containers. */
   private guessContainer(containers: readonly Instance[], reference: Reference): Instance | undefined {
-    const { host, port, role } = reference;
+    const { host, port } = reference;
     if (isLoopbackName(host) || this.containersAt(reference).length > 0) return undefined;
     const isGateway = DOCKER_GATEWAY.test(host);
     const bridged = containers.filter(
@@ -172,7 +172,7 @@ export class Addresses {
     );
     const isOfNetwork = DOCKER_POOL.test(host) && !isGateway;
     // A name without a dot would be a container's.
-    const mayBeMachine = !isOfNetwork && (host.includes('.') || role === 'node') && !this.sites.at(host);
+    const mayBeMachine = !isOfNetwork && host.includes('.') && !this.sites.at(host);
     const published = containers.find(
       (each) => mayBeMachine && answersAt(each, port, false) && (isGateway || each.site.mayAlsoBe(host)),
     );

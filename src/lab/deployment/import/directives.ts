@@ -22,7 +22,7 @@ const SET_APART: [RegExp, Status, Words?][] = [
 
 /** As a scenario spells it, where a sentinel's own lines go without the word `sentinel`. */
 export function directiveOf({ name }: Setting): string {
-  return name.replace(/^sentinel /, '');
+  return name.replace(/^sentinel /, '').replace(/^primary-reboot-/, 'master-reboot-');
 }
 
 function scalarOf(written: string): string | number {
@@ -59,6 +59,9 @@ export function readDirectives(instance: Instance, judged: Config, report: Repor
       else target[directiveOf(setting)] = scalarOf(written);
     }
   }
+  // Before Redis 7, a new user could use every channel, which Sentinel's own user relies on.
+  if (instance.last('user') && instance.isOlderThan(7, 0) && !instance.last('acl-pubsub-default'))
+    config['acl-pubsub-default'] = 'allchannels';
   instance.config = { ...config, ...instance.config };
   instance.flags = flags;
 }

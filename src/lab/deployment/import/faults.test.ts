@@ -94,6 +94,19 @@ describe('a sound deployment serves, and fails over', () => {
         both: `user default off\nuser app on >a ~app:* +get +set\nuser peer on #${sha256('p w')} ~* &* +@all -flushall\nmasteruser peer\nmasterauth "p w"`,
         watch: 'sentinel auth-user shop peer\nsentinel auth-pass shop "p w"',
       }),
+      'with a user of Redis 6, which may use every channel': composed({
+        both: '--user peer on ">pw" "~*" +@all',
+        db: { image: 'redis:6.2' },
+        copy: { image: 'redis:6.2' },
+        conf: `${WATCH}sentinel auth-user shop peer\nsentinel auth-pass shop pw`,
+      }),
+      "with Valkey's names for its settings": composed({
+        both: '--requirepass pw --primaryauth pw',
+        db: { image: 'valkey/valkey:9' },
+        copy: { image: 'valkey/valkey:9' },
+        watch: { image: 'valkey/valkey:9' },
+        conf: `${WATCH}sentinel auth-pass shop pw\nSENTINEL primary-reboot-down-after-period shop 0`,
+      }),
       'with an ACL file': {
         ...configs({ both: 'aclfile /etc/users.acl\nmasterauth pw', watch: 'sentinel auth-pass shop pw' }),
         'users.acl': 'user default on >pw ~* &* +@all',

@@ -1,13 +1,11 @@
-import { isIpAddress } from '../../../sim/addresses.ts';
+import { isIpAddress, isWildcard } from '../../../sim/addresses.ts';
 import type { Instance } from './instance.ts';
 import { isLoopbackName, Site } from './site.ts';
-
-const EVERY_ADDRESS = /^-?(\*|0\.0\.0\.0|::\*?)$/;
 
 /** The particular addresses that its `bind` line names. */
 export function boundHostsOf(instance: Instance): string[] {
   const bound = instance.last('bind')?.values ?? [];
-  return bound.filter((host) => !EVERY_ADDRESS.test(host) && !isLoopbackName(host) && !/^-|:/.test(host));
+  return bound.filter((host) => !isWildcard(host) && !isLoopbackName(host) && !/^-|:/.test(host));
 }
 
 /** Which nodes are on one machine: those of one Compose project, and those that have an address in common. */
