@@ -172,7 +172,8 @@ export class Addresses {
     );
     const isOfNetwork = DOCKER_POOL.test(host) && !isGateway;
     // A name without a dot would be a container's.
-    const mayBeMachine = !isOfNetwork && host.includes('.') && !this.sites.at(host);
+    const mayBeMachine =
+      !isOfNetwork && host.includes('.') && !this.sites.at(host) && !this.isAmongStatic(host);
     const published = containers.find(
       (each) => mayBeMachine && answersAt(each, port, false) && (isGateway || each.site.mayAlsoBe(host)),
     );
@@ -186,6 +187,16 @@ export class Addresses {
     instance.container.networks[0].names.unshift(host);
     this.note('unknown', reference, ADDRESS_WHY.ofContainer(instance.label));
     return instance;
+  }
+
+  /** It lies among the addresses that the files give to containers, and is not their gateway's. */
+  private isAmongStatic(host: string): boolean {
+    const subnet = host.replace(/\d+$/, '');
+    const isBeside = ({ isStatic, address }: Attachment): boolean => isStatic && address.startsWith(subnet);
+    return (
+      !host.endsWith('.1') &&
+      this.findings.instances.some(({ container }) => container?.networks.some(isBeside))
+    );
   }
 
   /** It has no address yet that Docker was told to give it, or that was guessed for it. */
@@ -209,7 +220,8 @@ export class Addresses {
       this.note('assumed', reference, ADDRESS_WHY.matched(instance.label));
       return instance;
     }
-    if (from?.container) return undefined;
+    // Two programs on one machine cannot have the same port.
+    if (from?.container ?? from?.port === port) return undefined;
     const instance = listening.find(({ site }) => site.hosts.length === 0 || !from?.site.hosts.length);
     if (instance && from) this.sites.join(from, instance.site);
     return instance;

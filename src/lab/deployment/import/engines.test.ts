@@ -33,6 +33,11 @@ test.each([
   expect(topologyOf({ [name]: `port 6379\n${line}\n` }).engine).toBe(engine);
 });
 
+test("a sentinel.conf with Valkey's words runs as Valkey", () => {
+  const conf = 'sentinel monitor m 127.0.0.1 6379 2\nSENTINEL primary-reboot-down-after-period m 0';
+  expect(topologyOf({ 'sentinel.conf': conf }).engine).toBe('valkey-9.1');
+});
+
 test("a setting is kept when it differs from its own engine's default", () => {
   const options = '--lazyfree-lazy-expire no --commandlog-slow-execution-max-len 5 --primaryauth hunter2';
   expect(topologyOf(composeOf('valkey/valkey:9', options)).config).toEqual({

@@ -46,7 +46,10 @@ function refusalCountOf({ settings }: Instance, engine: EngineName): number {
 export function guessEngines({ instances, files, report }: Findings): void {
   const unknown = instances.filter(({ engine }) => engine === undefined);
   if (unknown.length === 0) return;
-  const isValkey = unknown.some(({ place }) => /valkey/i.test(baseOf(place.file)));
+  const isValkey = unknown.some(
+    ({ place, settings }) =>
+      /valkey/i.test(baseOf(place.file)) || settings.some(({ name }) => name.startsWith('sentinel primary-')),
+  );
   const objectionsTo = (engine: EngineName): number =>
     unknown.reduce((sum, instance) => sum + refusalCountOf(instance, engine), 0) +
     files.ofKind('rdb').filter(({ text }) => !readsDump(engine, text)).length;

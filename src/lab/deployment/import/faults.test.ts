@@ -108,8 +108,11 @@ describe('a sound deployment serves, and fails over', () => {
         conf: `${WATCH}sentinel auth-pass shop pw\nSENTINEL primary-reboot-down-after-period shop 0`,
       }),
       'with an ACL file': {
-        ...configs({ both: 'aclfile /etc/users.acl\nmasterauth pw', watch: 'sentinel auth-pass shop pw' }),
-        'users.acl': 'user default on >pw ~* &* +@all',
+        ...configs({
+          both: `aclfile /etc/users.acl\nmasterauth "it's"`,
+          watch: `sentinel auth-pass shop "it's"`,
+        }),
+        'users.acl': `user default on >it's ~* &* +@all\r\n`,
       },
       'with a renamed command that the sentinels are told of': composed({
         both: '--rename-command SLAVEOF xyzzy',
@@ -168,6 +171,19 @@ describe('a deployment that serves, but cannot fail over', () => {
       NO_REPLICA,
     ],
     ['a replica has the wrong port', composed({ copy: { flags: '--replicaof db 6380' } }), NO_REPLICA],
+    [
+      "a replica has an address that is no container's, and the master publishes that port",
+      composed({
+        db: { ports: ['6379:6379'], networks: { default: { ipv4_address: '10.5.0.2' } } },
+        copy: { flags: '--replicaof 10.5.0.9 6379' },
+      }),
+      NO_REPLICA,
+    ],
+    [
+      'a replica on its own machine looks on loopback',
+      configs({ replica: 'replicaof 127.0.0.1 6379' }),
+      NO_REPLICA,
+    ],
     ['a replica has the wrong name', composed({ copy: { flags: '--replicaof bd 6379' } }), NO_REPLICA],
     [
       'a replica looks on its own loopback',

@@ -76,7 +76,8 @@ function withAclFile(instance: Instance, report: Report): Setting[] {
   const aclFile = instance.last('aclfile');
   if (!aclFile?.values[0]) return settings;
   if (!aclUsers) report.add('missing', aclFile, 'aclfile', WHY.notGiven);
-  const users = aclUsers ?? [];
+  // An ACL file knows no quoting, so a lone quote in a password is no error.
+  const users = aclUsers?.map((setting) => ({ ...setting, isUnbalanced: false })) ?? [];
   const isOpen = aclUsers !== undefined && !users.some(({ values }) => values[0] === DEFAULT_USER);
   const open = { ...aclFile, name: 'user', spelling: 'user', values: OPEN_DEFAULT_USER };
   return [...settings.filter(({ name }) => name !== 'aclfile'), ...users, ...(isOpen ? [open] : [])];
