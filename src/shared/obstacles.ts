@@ -51,7 +51,7 @@ export const OBSTACLE_TEXT: Record<'en' | 'zh', Sentences> = {
     misconfigured: (o) =>
       `The ${SETTINGS[o.setting]} line of ${o.asker} names ${o.address}, which does not lead from there to ${o.node}.`,
     busUnreachable: (o) =>
-      `${o.asker} gets no answer at port ${o.port}, which ${o.node} announces for the cluster bus. That port has to lead to it too.`,
+      `${o.asker} gets no answer from the cluster bus of ${o.node}, at port ${o.port}. That port has to be published or announced rightly, as the clients' port is.`,
     notReplicating: (o) => `${o.asker} does not replicate ${o.node}.`,
     exited: (o) => `${o.node} exits as it starts${o.error ? `, and says: "${o.error}"` : '.'}`,
   },
@@ -69,7 +69,7 @@ export const OBSTACLE_TEXT: Record<'en' | 'zh', Sentences> = {
     misconfigured: (o) =>
       `${o.asker} 的 ${SETTINGS[o.setting]} 写的是 ${o.address}，从它那里到不了 ${o.node}。`,
     busUnreachable: (o) =>
-      `${o.node} 为集群总线通告了端口 ${o.port}，但 ${o.asker} 在那里得不到回应。这个端口也必须能到达它。`,
+      `${o.asker} 在端口 ${o.port} 上得不到 ${o.node} 集群总线的回应。这个端口也必须像客户端端口一样正确地发布或通告。`,
     notReplicating: (o) => `${o.asker} 没有在复制 ${o.node}。`,
     exited: (o) => `${o.node} 一启动就退出了${o.error ? `，它的报错是：“${o.error}”` : '。'}`,
   },

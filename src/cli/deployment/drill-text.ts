@@ -81,9 +81,9 @@ function fixLines(
 }
 
 function spellTotals({ lossCount, failedCount, outageMs, lostWrites }: Totals): string {
-  const outage =
-    outageMs === undefined ? 'an outage that does not end' : `an outage of up to ${inSeconds(outageMs).en}`;
-  return `${failedCount} of ${countOf(lossCount, 'row')} ${failedCount === 1 ? 'fails' : 'fail'}, with ${outage} and up to ${countOf(lostWrites, 'write')} lost.`;
+  const outage = outageMs === undefined ? 'an outage does not end' : `the longest outage is ${inSeconds(outageMs).en}`;
+  const loss = lostWrites === 0 ? 'no write is lost' : `up to ${countOf(lostWrites, 'write is', 'writes are')} lost`;
+  return `${lossCount - failedCount} of ${countOf(lossCount, 'row')} passed; ${outage}; ${loss}.`;
 }
 
 function tableOf(rows: readonly Row[]): string[] {

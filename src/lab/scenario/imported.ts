@@ -35,7 +35,13 @@ const nodeSources = fields({
   facts: z.optional(z.partialRecord(z.enum(FACTS), place, `a file and line for any of ${FACTS.join(', ')}`)),
 });
 
-const unknown = fields({ ...PLACE_FIELDS, subject: text, why: fields({ en: text, zh: text }) });
+const unknown = fields({
+  ...PLACE_FIELDS,
+  subject: text,
+  why: fields({ en: text, zh: text }),
+  /** It hides no node or setting, so it could spoil a pass but could not explain a failure. */
+  onlyAddsTrouble: z.optional(flag),
+});
 
 /** What an import knows beyond the topology. It has no effect on a run. */
 export const importedSchema = fields({

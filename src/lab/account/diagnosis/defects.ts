@@ -1,5 +1,6 @@
 import type { Reason } from '../../../shared/diagnosis.ts';
 import { nsToMs } from '../../../sim/time.ts';
+import { SLOT_COUNT } from '../../../sharding/slots.ts';
 import { clusterNodeTable, clusterSummary } from '../../../redis/cluster/inspect.ts';
 import { inspectReplication } from '../../../redis/replication/inspect.ts';
 import type { Instance } from '../../../redis/sentinel/instances.ts';
@@ -29,7 +30,8 @@ export function defectsIn(evidence: Evidence): Reason[] {
         : [...(isCluster ? busDefectsOf(node, members, evidence) : []), ...linkDefectsOf(node, evidence)],
     ),
   ];
-  const count = shards.slots.abandonedCount;
+  const assignedCount = shards.slots.runs.reduce((sum, { first, last }) => sum + last - first + 1, 0);
+  const count = isCluster ? SLOT_COUNT - assignedCount : 0;
   return [
     ...nodes.filter(({ isUp }) => !isUp).flatMap((node) => exitOf(node, evidence)),
     ...running.flatMap(diskReasonsOf),
@@ -124,13 +126,15 @@ function busDefectsOf(node: RedisNode, members: RedisNode[], evidence: Evidence)
   });
 }
 
-/** For a cluster node that announces an address of its own, at which its client port is within reach. */
-function busObstacleOf(asker: RedisNode, { name, server }: RedisNode): Reason | undefined {
-  const { values } = server?.config ?? {};
-  if (!server || !(values?.['cluster-announce-ip'] || values?.['cluster-announce-bus-port']))
-    return undefined;
-  const port = clusterNodeTable(server).find(({ isMyself }) => isMyself)?.busPort;
-  return port === undefined ? undefined : { kind: 'busUnreachable', asker: asker.name, node: name, port };
+/** For a cluster node whose client port is within reach. It is found through a published port, or at an address that it announces. */
+function busObstacleOf(asker: RedisNode, { name, server, plan }: RedisNode): Reason | undefined {
+  const port = server && clusterNodeTable(server).find(({ isMyself }) => isMyself)?.busPort;
+  if (!server || port === undefined) return undefined;
+  const { values } = server.config;
+  const published = typeof plan.container === 'object' ? Object.values(plan.container.ports ?? {}) : [];
+  const isUnpublished = published.includes(values.port) && !published.includes(port);
+  const isAnnounced = Boolean(values['cluster-announce-ip'] || values['cluster-announce-bus-port']);
+  return isUnpublished || isAnnounced ? { kind: 'busUnreachable', asker: asker.name, node: name, port } : undefined;
 }
 
 function silenceOf(asker: RedisNode, node: RedisNode, dial: Dial, evidence: Evidence): Reason {

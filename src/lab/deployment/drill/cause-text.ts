@@ -27,12 +27,14 @@ export const CAUSE_TEXT = {
       `${master} was lost with every replica that it has (${listed(replicas).en}).`,
       `${master} 与它所有的从节点（${listed(replicas).zh}）一同丢失。`,
     ),
-  withVoters: (place: string, count: number, total: number, voters: 'sentinels' | 'masters'): Words =>
+  withVoters: (place: Words, count: number, total: number, voters: 'sentinels' | 'masters'): Words =>
     say(
-      `${place} holds ${count} of the ${countOf(total, voters.slice(0, -1))}.`,
-      `${total} 个${voters === 'masters' ? '主节点' : '哨兵'}中有 ${count} 个在 ${place}。`,
+      `The ${place.en} holds ${count} of the ${countOf(total, voters.slice(0, -1))}.`,
+      `${total} 个${voters === 'masters' ? '主节点' : '哨兵'}中有 ${count} 个在${place.zh}。`,
     ),
   noReplica: (master: string): Words => say(`${master} has no replica.`, `${master} 没有从节点。`),
+  noReplicaLeft: (master: string): Words => say(`${master} has no replica left.`, `${master} 已没有从节点。`),
+  quoted: (error: string): Words => say(`It says: "${error}"`, `它的报错是：“${error}”`),
   unwatched: (master: string): Words =>
     say(`No sentinel is there to promote a replica of ${master}.`, `没有哨兵来提升 ${master} 的从节点。`),
   noQuorum: (left: number, quorum: number): Words =>

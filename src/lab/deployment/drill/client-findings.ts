@@ -3,22 +3,17 @@ import { inspectReplication } from '../../../redis/replication/inspect.ts';
 import type { Account } from '../../account/account.ts';
 import { obstacleBetween } from '../../account/diagnosis/obstacles.ts';
 import type { ShardMember } from '../../account/shards/shard.ts';
-import type { Run } from '../../run.ts';
 import type { Member } from '../../world/member.ts';
-import type { Application, Failure } from './application.ts';
+import type { Failure } from './application.ts';
 import { CAUSE_TEXT } from './cause-text.ts';
 import { type Finding, findingsIn } from './findings.ts';
+import type { Observer } from './observer.ts';
 
 /** The errors of a client that has no connection, or has one to a server that is no longer the master. */
 const LOST_ITS_WAY = /^(READONLY|[A-Z]?[a-z]|$)/;
 
 /** Why the clients that are in trouble are. With `isExplained`, a bare error would add nothing, and is left out. */
-export function clientFindings(
-  application: Application,
-  account: Account,
-  run: Run,
-  isExplained: boolean,
-): Finding[] {
+export function clientFindings({ application, account, run }: Observer, isExplained: boolean): Finding[] {
   return application.troubled.flatMap((client): Finding[] => {
     const failure = application.lastFailureOf(client) ?? { error: '', address: undefined };
     const refused = refusalsOf(client, failure, account);

@@ -32,7 +32,7 @@ describe('a sound deployment', () => {
     expect([report.verdict, failuresOf(report)]).toEqual(['pass', []]);
     expect(rowsOf(report)['node m1'].afterwards).toMatchObject({
       canFailOver: false,
-      cause: { en: 'r1 has no replica.' },
+      cause: { en: 'r1 has no replica left.' },
     });
   });
 
@@ -53,7 +53,7 @@ test.each([
   ['passwordMismatch', { config: { requirepass: 'a', masterauth: 'a' } }],
   ['wrongAddress', { nodes: { r2: { config: { 'replica-announce-ip': '127.0.0.1' } } } }],
   ['wrongAddress', { nodes: { s2: { config: { 'announce-ip': '10.9.9.9' } } } }],
-  ['readOnlyConfig exitsAtStart', { nodes: { s3: { configFile: 'readOnly' } } }],
+  ['readOnlyConfig', { nodes: { s3: { configFile: 'readOnly' } } }],
   ['commandRenamed', { config: { 'rename-command': 'PUBLISH ""' } }],
   ['minReplicas', { config: { 'min-replicas-to-write': 3 } }],
 ])('it is broken before any loss, by %s', async (kinds, more) => {
@@ -108,6 +108,13 @@ test.each([
     { lose: ['host', 'network'] },
   );
   expect(failuresOf(report)).toEqual([`host a: staysDown ${kinds}`, `network of a: staysDown ${kinds}`]);
+});
+
+test('two sentinels are too few wherever they run, and slots without a master are named', async () => {
+  const two = sentinel({ sentinels: 2, nodes: onHosts({ a: 'm1 s1', b: 'r1 s2' }) });
+  expect(failuresOf(await drilled(two, { lose: ['host'] }))).toEqual(['host a: staysDown majority quorum']);
+  const nodes = { m1: { slots: '100-5460' } };
+  expect(failuresOf(await drilled({ topology: { ...CLUSTER, nodes } }, NODES))).toEqual(['before any loss: broken unassignedSlots fullCoverage']);
 });
 
 test('it loses zones, and refuses to pass when there is none to lose', async () => {

@@ -64,7 +64,7 @@ function reportOn(results: readonly Result[], scenario: Scenario): DrillReport {
   const failed = failures.filter(({ row }) => row.verdict !== 'dependsOnResolver');
   const isBroken = failed.at(0)?.row.verdict === 'broken';
   const isInDoubt =
-    unknowns.some(({ kind }) => kind === 'notUnderstood') &&
+    Boolean(scenario.imported?.unknowns?.some(({ onlyAddsTrouble }) => !onlyAddsTrouble)) &&
     !failed.some(({ findings }) => findings.some(({ kind }) => STATED_CAUSES.includes(kind)));
   const verdict = failed.length > 0 && !isInDoubt ? 'fail' : unknowns.length > 0 ? 'unknown' : 'pass';
   const headline = {
@@ -83,7 +83,7 @@ function reportOn(results: readonly Result[], scenario: Scenario): DrillReport {
         : headline,
     unknowns,
     remarks: remarksOn(results, scenario),
-    causes: causesOf((isBroken ? failed.slice(0, 1) : failures).flatMap(({ findings }) => findings)),
+    causes: causesOf((isBroken ? failed.slice(0, 1) : failed).flatMap(({ findings }) => findings)),
     rows,
   };
 }

@@ -15,7 +15,6 @@ const MOST_SENTENCES = 3;
 
 /** The reasons whose own sentence says it well. */
 const KINDS: Partial<Record<Reason['kind'], CauseKind>> = {
-  exited: 'exitsAtStart',
   separateNetworks: 'separateNetworks',
   boundToLoopback: 'boundToLoopback',
   protectedMode: 'protectedMode',
@@ -31,7 +30,6 @@ const KINDS: Partial<Record<Reason['kind'], CauseKind>> = {
   notReplicating: 'notReplicating',
   noAnswer: 'unreachable',
   notFound: 'unreachable',
-  noGoodReplica: 'unreachable',
   noSentinel: 'noSentinel',
   slowLookUp: 'tilt',
   unassignedSlots: 'unassignedSlots',
@@ -55,19 +53,22 @@ const UNFIT_KINDS: Record<Unfitness, CauseKind | undefined> = {
 
 /** The lasting obstacles among the account's reasons. Timers that are merely running are left out. */
 export function findingsIn(reasons: readonly Reason[], world: World): Finding[] {
-  // That a leader found no replica is worth saying only if it knew of none to rule out.
-  const knowsReplicas = reasons.some(({ kind }) => kind === 'unfit');
-  return reasons
-    .filter(({ kind }) => kind !== 'noGoodReplica' || !knowsReplicas)
-    .flatMap((reason) =>
-      causesIn(reason, world).map(([kind, text]) => ({ kind, nodes: nodesIn(reason), text, reason })),
-    );
+  return reasons.flatMap((reason) =>
+    causesIn(reason, reasons, world).map(([kind, text]) => ({ kind, nodes: nodesIn(reason), text, reason })),
+  );
 }
 
-function causesIn(reason: Reason, world: World): [CauseKind, Words][] {
+function causesIn(reason: Reason, all: readonly Reason[], world: World): [CauseKind, Words][] {
   switch (reason.kind) {
-    case 'cannotRun':
-      return [[reason.cause.endsWith('Config') ? 'readOnlyConfig' : 'exitsAtStart', wordsOf(reason)]];
+    case 'cannotRun': {
+      const exit = all.find((each) => each.kind === 'exited' && each.node === reason.node);
+      const quotes = exit?.kind === 'exited' && exit.error ? [CAUSE_TEXT.quoted(exit.error)] : [];
+      return [[reason.cause.endsWith('Config') ? 'readOnlyConfig' : 'exitsAtStart', joined(wordsOf(reason), ...quotes)]];
+    }
+    case 'exited':
+      return all.some((each) => each.kind === 'cannotRun' && each.node === reason.node) ? [] : [['exitsAtStart', wordsOf(reason)]];
+    case 'noGoodReplica':
+      return all.some(({ kind }) => kind === 'unfit') ? [] : [['unreachable', wordsOf(reason)]];
     case 'noReplica':
     case 'replicasDown':
       return [

@@ -3,6 +3,7 @@ import type { ShardMember } from '../../account/shards/shard.ts';
 import type { World } from '../../world/world.ts';
 import { CAUSE_TEXT } from './cause-text.ts';
 import type { Finding } from './findings.ts';
+import { titleOf } from './losses.ts';
 import type { Loss } from './report.ts';
 
 /** A master that was struck, and the replica that has taken its place, if one has. */
@@ -21,7 +22,8 @@ export function placementFindings(
   const { nodes } = loss;
   const stranded = fates.filter(({ successor }) => !successor).map(({ master }) => master);
   const volatile = stranded.filter(({ gone }) => gone?.how === 'stranger').flatMap(volatileFindings);
-  if (loss.kind === 'node') return [...volatile, ...obstacles];
+  if (volatile.length > 0) return [...volatile, ...obstacles.filter(({ kind }) => kind !== 'noReplica')];
+  if (loss.kind === 'node') return [...obstacles];
   if (world.scenario.imported?.assumesOneMachine && nodes.length === world.nodes.size && nodes.length > 1)
     return [{ kind: 'oneMachine', nodes, text: CAUSE_TEXT.oneMachine }];
   const withReplicas = stranded.flatMap(({ name, shard }): Finding[] => {
@@ -34,8 +36,8 @@ export function placementFindings(
   const role = world.scenario.topology.mode === 'cluster' ? 'master' : 'sentinel';
   const voters = [...world.nodes.values()].filter(({ plan }) => plan.role === role).map(({ name }) => name);
   const lost = voters.filter((name) => nodes.includes(name));
-  const isTooMany = nodes.length > 1 && lost.length > 0 && lost.length * 2 >= voters.length;
-  const text = CAUSE_TEXT.withVoters(loss.name, lost.length, voters.length, `${role}s`);
+  const isTooMany = lost.length > 1 && lost.length * 2 >= voters.length;
+  const text = CAUSE_TEXT.withVoters(titleOf({ ...loss, kind: loss.kind === 'zone' ? 'zone' : 'host' }), lost.length, voters.length, `${role}s`);
   return isTooMany ? [{ kind: 'colocated', nodes: lost, text }, ...obstacles] : [...obstacles];
 }
 

@@ -10,7 +10,7 @@ export const REPORT_TEXT = {
   broken: say('It does not work even before anything is lost.', '还没有失去任何东西，它就已经不能正常工作。'),
   failed: (count: number, total: number): Words =>
     say(
-      `${count} of ${countOf(total, 'loss', 'losses')} ${plural(count, 'breaks', 'break')} it.`,
+      total === 1 ? 'Its one loss breaks it.' : `${count} of ${total} losses ${plural(count, 'breaks', 'break')} it.`,
       `${total} 种损失中有 ${count} 种会让它出问题。`,
     ),
   passed: (total: number): Words =>
@@ -24,13 +24,13 @@ export const REPORT_TEXT = {
       `没有哪种损失一定会让它出问题，但有 ${count} 件要紧的事尚不清楚。`,
     ),
   doubtful: say(
-    'It fails as it was understood, but a part that was not understood could be the reason.',
+    'As far as it was understood, it fails. A part that was not understood could be the reason.',
     '按已读懂的部分，它没有通过；但原因也可能出在没读懂的那部分。',
   ),
   fixInDoubt: say('That holds only if the unknown parts change nothing.', '前提是那些未知的部分不影响结果。'),
   exposed: (count: number): Words =>
     say(
-      `After ${countOf(count, 'loss', 'losses')} it recovers, but could not fail over again until that is mended.`,
+      `After ${count === 1 ? 'one' : `any one of ${count}`} of the losses, it could not fail over again until the lost part is back.`,
       `有 ${count} 种损失之后它虽能恢复，但在修好之前无法再次故障转移。`,
     ),
 

@@ -153,7 +153,7 @@ export interface DrillReport {
   unknowns: Unknown[];
   /** What the drill assumed or added, each said once. */
   remarks: Words[];
-  /** Those of all the rows that did not pass, each once, the gravest first. */
+  /** Those of all the rows that failed, each once, the gravest first. */
   causes: Cause[];
   rows: Row[];
   /** For a drill in which some row did not pass. */

@@ -1,7 +1,7 @@
 import { joined, type Words } from '../words.ts';
 import { causesOf, type Finding, paragraphOf } from './findings.ts';
 import { titleOf } from './losses.ts';
-import type { Playing } from './rehearsal.ts';
+import type { Playing } from './playing.ts';
 import {
   type DrillOptions,
   type Loss,

@@ -1,6 +1,7 @@
 import type { Scenario } from '../../scenario/schema.ts';
 import { hasClients, withWriter } from './deployment.ts';
-import { type Playing, Rehearsal } from './rehearsal.ts';
+import type { Playing } from './playing.ts';
+import { Rehearsal } from './rehearsal.ts';
 import type { Loss } from './report.ts';
 
 /** How long a slow resolver takes to say that a name is gone: Docker's, when the host's own DNS does not answer. */
@@ -30,7 +31,7 @@ export async function playLoss(trial: Trial): Promise<Outcome> {
   const rehearsal = new Rehearsal(scenario, loss);
   const playing = await rehearsal.play();
   // Clients that are lost, or have stopped writing, cannot show an outage.
-  if (!hasStockWriter && !playing.isEveryShardWritten) return playLoss({ ...trial, needsWriter: true });
+  if (!hasStockWriter && playing.needsWriter) return playLoss({ ...trial, needsWriter: true });
   if (triesAnother && playing.recovers) playing.afterwards = await rehearsal.loseAnother();
   const isResolverKnown = scenario.topology.nameMissDelay !== undefined;
   if (isResolverKnown || !playing.recovers || !rehearsal.hasLostAName) return { ...playing, hasStockWriter };

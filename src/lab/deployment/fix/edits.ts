@@ -27,6 +27,7 @@ const PARTS = {
   configFile: say('the mount of the config file of', '的配置文件的挂载'),
   storage: say('the data folder of', '的数据目录'),
   networks: say('the networks of', '的网络'),
+  ports: say('the ports of', '的端口'),
   failsAt: say('the start-up script of', '的启动脚本'),
   restart: say('the restart policy of', '的重启策略'),
   host: say('the host of', '所在的主机'),
@@ -147,6 +148,7 @@ function factEdits(was: RosterEntry | undefined, node: RosterEntry, deployment: 
     was?.host === node.host ? [] : [{ node, part: 'host', from: was && placeOf(was), to: placeOf(node) }];
   if (!was) return deployment.scenario.imported?.assumesOneMachine || node.host === node.name ? [] : moved;
   const [oldNetworks, newNetworks] = [networksOf(was), networksOf(node)];
+  const newPorts = Object.entries(containerOf(node)?.ports ?? {}).filter(([outer]) => !containerOf(was)?.ports?.[outer]);
   const service = node.label ?? node.name;
   return [
     ...moved,
@@ -154,6 +156,7 @@ function factEdits(was: RosterEntry | undefined, node: RosterEntry, deployment: 
     ...(was.storage === node.storage ? [] : edit('storage', { to: `volumes: [./${service}-data:/data]` })),
     ...(was.failsAt === node.failsAt ? [] : edit('failsAt')),
     ...(was.autoRestart === node.autoRestart ? [] : edit('restart', { to: 'delay: 0s' })),
+    ...newPorts.flatMap(([outer, inner]) => edit('ports', { to: `'${outer}:${inner}'` })),
     ...(oldNetworks === newNetworks ? [] : edit('networks', { to: newNetworks })),
   ];
 }

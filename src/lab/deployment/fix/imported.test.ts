@@ -33,7 +33,7 @@ const editsOf = ({ edits }) => edits.map(({ place, from, to }) => [place?.file, 
 
 test.each([
   [
-    'before any loss: broken readOnlyConfig exitsAtStart',
+    'before any loss: broken readOnlyConfig',
     shop({ mount: ':ro' }),
     ['compose.yaml', 4, undefined, undefined],
   ],
@@ -93,6 +93,22 @@ test('a missing file makes a failure doubtful, unless the given files state its 
     expect.stringContaining('more.yaml'),
   ]);
   expect((await drilledFrom(lacking(shop({ mount: ':ro' })))).verdict).toBe('fail');
+});
+
+test('a module cannot explain a failure, so the failure stands', async () => {
+  const report = await drilledFrom({ 'redis.conf': 'protected-mode no\nloadmodule /opt/mine.so' });
+  expect([report.verdict, report.unknowns.length]).toEqual(['fail', 1]);
+});
+
+test('a cluster that is created through published ports needs its bus ports published too', async () => {
+  const ports = [7001, 7002, 7003];
+  const services = ports.map((port) => `  n${port}: { image: 'redis:7.2', command: redis-server --port ${port} --cluster-enabled yes, ports: ['${port}:${port}'] }`);
+  const files = {
+    'compose.yaml': ['services:', ...services].join('\n'),
+    'create.sh': `redis-cli --cluster create ${ports.map((port) => `192.0.2.9:${port}`).join(' ')}`,
+  };
+  const { causes, fix } = await drilledFrom(files, { seeksFix: true });
+  expect([causes[0].text.en, fix.remedies[0].edits[0].to]).toEqual([expect.stringContaining('cluster bus'), "'17001:17001'"]);
 });
 
 test('a data folder on a tmpfs loses everything at a restart', async () => {

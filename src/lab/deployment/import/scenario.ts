@@ -17,6 +17,7 @@ import { reportFiles } from './node-files.ts';
 import { compareCreator, comparePasswords, loginsOf, replaceSecrets } from './passwords.ts';
 import { hostsOf } from './placement.ts';
 import { WHY } from './reasons.ts';
+import { RUNNING } from './running/reasons.ts';
 import { spelt } from './settings.ts';
 import { sourcesOf } from './sources.ts';
 import { judgeStartUp } from './start-up.ts';
@@ -24,6 +25,8 @@ import { namesOf, topologyOf } from './topology.ts';
 
 const NOWHERE = { file: '' };
 /** In 2100. */
+/** The unknowns that hide no node and no setting. */
+const ONLY_ADD_TROUBLE = [WHY.tls, WHY.module, WHY.script, RUNNING.restartUnknown];
 const LATEST_EPOCH_SECONDS = 4_102_444_800;
 
 /** Makes a scenario of the instances that were found. It mends nothing: what is wrong in them is wrong in it. */
@@ -63,7 +66,9 @@ export function scenarioOf(findings: Findings): Scenario | undefined {
   // A cluster that has a table is formed already, and one that has data could not be created.
   const isFormed = layout.mode === 'cluster' && (hasTable(findings) || data.size > 0);
   const isDated = savedAtSeconds > 0 && savedAtSeconds < LATEST_EPOCH_SECONDS;
-  const { unknowns } = report;
+  const unknowns = report.unknowns.map((unknown) =>
+    ONLY_ADD_TROUBLE.some(({ en }) => en === unknown.why.en) ? { ...unknown, onlyAddsTrouble: true } : unknown,
+  );
   const imported: ImportRecord = {
     ...(unknowns.length > 0 && { unknowns }),
     ...(hosts.assumesOneMachine && { assumesOneMachine: true }),

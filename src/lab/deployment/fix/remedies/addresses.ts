@@ -3,6 +3,7 @@ import { labelOf } from '../../../../clients/library/request.ts';
 import type { RosterEntry } from '../../../scenario/roster.ts';
 import { masterNamesOf } from '../../../scenario/shards.ts';
 import { addressIn } from '../../../scenario/wiring.ts';
+import { busPortOf } from '../../../world/config-files.ts';
 import { say } from '../../words.ts';
 import { type Candidate, type Case, forNodes, type Remedies } from '../candidate.ts';
 import type { Draft } from '../draft.ts';
@@ -37,7 +38,7 @@ export const ADDRESS_REMEDIES: Remedies = {
   },
 
   wrongAddress: (given) =>
-    given.finding.reason?.kind === 'misconfigured' ? repointed(given) : reannounced(given),
+    given.finding.reason?.kind === 'misconfigured' ? repointed(given) : [...withBusPorts(given), ...reannounced(given)],
 
   masterNamesDiffer: ({ deployment }) => {
     const [name, ...others] = masterNamesOf(deployment.topology);
@@ -102,6 +103,20 @@ function repointed({ deployment, finding: { reason } }: Case): Candidate[] {
     `把 ${master.name} 的地址从 ${reason.address} 改为 ${right}。`,
   );
   return [{ title, price: say('None.', '没有。'), apply }];
+}
+
+function withBusPorts({ deployment }: Case): Candidate[] {
+  const portsOf = (node: RosterEntry | undefined): Record<string, number> => containerOf(node)?.ports ?? {};
+  const isCluster = deployment.topology.mode === 'cluster';
+  const closed = deployment.servers.filter((node) => isCluster && Object.keys(portsOf(node)).length === 1);
+  return forNodes(closed, (names) => ({
+    title: say(`Publish the cluster bus's port of ${names.en} too.`, `把 ${names.zh} 的集群总线端口也发布出来。`),
+    price: say('The bus has no password, so keep that port behind a firewall.', '集群总线没有密码，所以请用防火墙保护这个端口。'),
+    apply(draft) {
+      for (const ports of closed.map(({ name }) => portsOf(draft.node(name))))
+        for (const [outer, inner] of Object.entries(ports)) ports[busPortOf(Number(outer))] = busPortOf(inner);
+    },
+  }));
 }
 
 function reannounced({ deployment, nodes: sought }: Case): Candidate[] {
