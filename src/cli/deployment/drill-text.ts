@@ -81,8 +81,10 @@ function fixLines(
 }
 
 function spellTotals({ lossCount, failedCount, outageMs, lostWrites }: Totals): string {
-  const outage = outageMs === undefined ? 'an outage does not end' : `the longest outage is ${inSeconds(outageMs).en}`;
-  const loss = lostWrites === 0 ? 'no write is lost' : `up to ${countOf(lostWrites, 'write is', 'writes are')} lost`;
+  const outage =
+    outageMs === undefined ? 'an outage does not end' : `the longest outage is ${inSeconds(outageMs).en}`;
+  const loss =
+    lostWrites === 0 ? 'no write is lost' : `up to ${countOf(lostWrites, 'write is', 'writes are')} lost`;
   return `${lossCount - failedCount} of ${countOf(lossCount, 'row')} passed; ${outage}; ${loss}.`;
 }
 

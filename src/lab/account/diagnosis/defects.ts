@@ -134,7 +134,9 @@ function busObstacleOf(asker: RedisNode, { name, server, plan }: RedisNode): Rea
   const published = typeof plan.container === 'object' ? Object.values(plan.container.ports ?? {}) : [];
   const isUnpublished = published.includes(values.port) && !published.includes(port);
   const isAnnounced = Boolean(values['cluster-announce-ip'] || values['cluster-announce-bus-port']);
-  return isUnpublished || isAnnounced ? { kind: 'busUnreachable', asker: asker.name, node: name, port } : undefined;
+  return isUnpublished || isAnnounced
+    ? { kind: 'busUnreachable', asker: asker.name, node: name, port }
+    : undefined;
 }
 
 function silenceOf(asker: RedisNode, node: RedisNode, dial: Dial, evidence: Evidence): Reason {

@@ -114,7 +114,9 @@ test('two sentinels are too few wherever they run, and slots without a master ar
   const two = sentinel({ sentinels: 2, nodes: onHosts({ a: 'm1 s1', b: 'r1 s2' }) });
   expect(failuresOf(await drilled(two, { lose: ['host'] }))).toEqual(['host a: staysDown majority quorum']);
   const nodes = { m1: { slots: '100-5460' } };
-  expect(failuresOf(await drilled({ topology: { ...CLUSTER, nodes } }, NODES))).toEqual(['before any loss: broken unassignedSlots fullCoverage']);
+  expect(failuresOf(await drilled({ topology: { ...CLUSTER, nodes } }, NODES))).toEqual([
+    'before any loss: broken unassignedSlots fullCoverage',
+  ]);
 });
 
 test('it loses zones, and refuses to pass when there is none to lose', async () => {

@@ -63,10 +63,17 @@ function causesIn(reason: Reason, all: readonly Reason[], world: World): [CauseK
     case 'cannotRun': {
       const exit = all.find((each) => each.kind === 'exited' && each.node === reason.node);
       const quotes = exit?.kind === 'exited' && exit.error ? [CAUSE_TEXT.quoted(exit.error)] : [];
-      return [[reason.cause.endsWith('Config') ? 'readOnlyConfig' : 'exitsAtStart', joined(wordsOf(reason), ...quotes)]];
+      return [
+        [
+          reason.cause.endsWith('Config') ? 'readOnlyConfig' : 'exitsAtStart',
+          joined(wordsOf(reason), ...quotes),
+        ],
+      ];
     }
     case 'exited':
-      return all.some((each) => each.kind === 'cannotRun' && each.node === reason.node) ? [] : [['exitsAtStart', wordsOf(reason)]];
+      return all.some((each) => each.kind === 'cannotRun' && each.node === reason.node)
+        ? []
+        : [['exitsAtStart', wordsOf(reason)]];
     case 'noGoodReplica':
       return all.some(({ kind }) => kind === 'unfit') ? [] : [['unreachable', wordsOf(reason)]];
     case 'noReplica':
@@ -133,7 +140,7 @@ export function causesOf(findings: readonly Cause[]): Cause[] {
     const alike = findings.filter((finding) => finding.kind === kind);
     // Three sentinels that fail alike would say the same thing three times.
     const patternOf = ({ text }: Cause): string =>
-      text.en.replace(/\b[mr]\d+\b/g, 'server').replace(/\bs\d+\b/g, 'sentinel');
+      text.en.replace(/\b[mr]\d+\b/g, 'server').replace(/\d+/g, '');
     const examples = alike.filter(
       (each, index) => alike.findIndex((other) => patternOf(other) === patternOf(each)) === index,
     );

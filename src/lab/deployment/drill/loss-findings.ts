@@ -37,7 +37,12 @@ export function placementFindings(
   const voters = [...world.nodes.values()].filter(({ plan }) => plan.role === role).map(({ name }) => name);
   const lost = voters.filter((name) => nodes.includes(name));
   const isTooMany = lost.length > 1 && lost.length * 2 >= voters.length;
-  const text = CAUSE_TEXT.withVoters(titleOf({ ...loss, kind: loss.kind === 'zone' ? 'zone' : 'host' }), lost.length, voters.length, `${role}s`);
+  const text = CAUSE_TEXT.withVoters(
+    titleOf({ ...loss, kind: loss.kind === 'zone' ? 'zone' : 'host' }),
+    lost.length,
+    voters.length,
+    `${role}s`,
+  );
   return isTooMany ? [{ kind: 'colocated', nodes: lost, text }, ...obstacles] : [...obstacles];
 }
 

@@ -51,13 +51,17 @@ export class Observer {
 
   /** Each shard that had a master before the fault has one now. */
   get hasEveryMaster(): boolean {
-    return this.beforeFault.masters.every(({ shard }) => shard.masters.some((master) => master.isRunningMaster && this.canReach(master)));
+    return this.beforeFault.masters.every(({ shard }) =>
+      shard.masters.some((master) => master.isRunningMaster && this.canReach(master)),
+    );
   }
 
   /** Such a replica dials again without a pause. That is slow to simulate and changes nothing, so a run can end early. */
   get isReplicaRefused(): boolean {
     const { nodes } = this.run.world;
-    return refusalsAmongNodes(this.account).some(({ kind, asker }) => kind !== 'protectedMode' && !nodes.get(asker)?.isSentinel);
+    return refusalsAmongNodes(this.account).some(
+      ({ kind, asker }) => kind !== 'protectedMode' && !nodes.get(asker)?.isSentinel,
+    );
   }
 
   replicasOf(master: ShardMember): ShardMember[] {
@@ -83,7 +87,7 @@ export class Observer {
   /** Whether the deployment serves again or, with `isOver`, whether that comes true, before patience runs out. */
   async watch({ noticeMs, giveUpMs }: Patience, isOver?: () => boolean): Promise<boolean> {
     const fromMs = this.nowMs;
-    for (let stuckLooks = 0; ; ) {
+    for (let stuckLooks = 0; ;) {
       await this.wait(LOOK_EVERY_MS);
       const isWell = isOver?.() ?? (this.hasEveryMaster && this.application.troubled.length === 0);
       const waitedMs = this.nowMs - fromMs;

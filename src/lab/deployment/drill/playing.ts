@@ -62,12 +62,21 @@ export function inspected(observer: Observer): Playing {
   const defects = findingsIn(account.defects(), run.world);
   return {
     ...measured(observer, application.troubled.length === 0),
-    obstacles: [...defects, ...clientFindings(observer, defects.length > 0), ...(defects.every(({ kind }) => kind === 'unassignedSlots') ? coverageFindings(masters) : [])],
+    obstacles: [
+      ...defects,
+      ...clientFindings(observer, defects.length > 0),
+      ...(defects.every(({ kind }) => kind === 'unassignedSlots') ? coverageFindings(masters) : []),
+    ],
   };
 }
 
 /** `struck` are the nodes that the latest fault struck. */
-export function explained(observer: Observer, loss: Loss, struck: readonly string[], recovers: boolean): Playing {
+export function explained(
+  observer: Observer,
+  loss: Loss,
+  struck: readonly string[],
+  recovers: boolean,
+): Playing {
   const { run, account, application, beforeFault, obstacles } = observer;
   const { world } = run;
   const playing = measured(observer, recovers);
@@ -75,12 +84,23 @@ export function explained(observer: Observer, loss: Loss, struck: readonly strin
     .filter(({ name }) => struck.includes(name))
     .map((master) => ({ master, successor: observer.successorOf(master) }));
   const whyLost = playing.lostWrites > 0 ? dataFindings(fates, playing, application.cutOffWrites > 0) : [];
-  const exited = [...new Set([...struck, ...loss.nodes])].map((name) => world.nodeNamed(name)).filter(({ down }) => down?.fate === 'exited');
-  const exits = findingsIn(exited.flatMap((node) => exitOf(node, account)), world);
+  const exited = [...new Set([...struck, ...loss.nodes])]
+    .map((name) => world.nodeNamed(name))
+    .filter(({ down }) => down?.fate === 'exited');
+  const exits = findingsIn(
+    exited.flatMap((node) => exitOf(node, account)),
+    world,
+  );
   if (!recovers) {
-    const ofServers = observer.hasEveryMaster ? [] : [...exits, ...placementFindings(loss, fates, obstacles, world)];
+    const ofServers = observer.hasEveryMaster
+      ? []
+      : [...exits, ...placementFindings(loss, fates, obstacles, world)];
     const ofClients = clientFindings(observer, ofServers.length > 0);
-    return { ...playing, whyLost, obstacles: [...ofServers, ...ofClients, ...coverageFindings(observer.masters)] };
+    return {
+      ...playing,
+      whyLost,
+      obstacles: [...ofServers, ...ofClients, ...coverageFindings(observer.masters)],
+    };
   }
   return {
     ...playing,

@@ -53,28 +53,36 @@ export class Rehearsal {
     if (loss.kind === 'network') await run.do({ heal: 'all' });
     observer.cutOff = [];
     // What a returning node does to the data shows only once it has synced.
-    const isMasterBack = observer.beforeFault.masters.some(({ name, node }) => loss.nodes.includes(name) && node.isUp);
+    const isMasterBack = observer.beforeFault.masters.some(
+      ({ name, node }) => loss.nodes.includes(name) && node.isUp,
+    );
     return explained(observer, loss, loss.nodes, !isMasterBack || (await this.settle(patience)));
   }
 
   /** After `play` has ended in recovery: freezes the master that has the fewest replicas left. */
   async loseAnother(): Promise<Afterwards | undefined> {
     const { run, loss, observer } = this;
-    if (loss.kind === 'nothing' || loss.how === 'successorRestarts' || observer.isReplicaRefused) return undefined;
-    const [weakest] = observer.masters.toSorted((a, b) => observer.replicasOf(a).length - observer.replicasOf(b).length);
-    if (observer.replicasOf(weakest).length === 0) return { canFailOver: false, cause: CAUSE_TEXT.noReplicaLeft(weakest.name) };
+    if (loss.kind === 'nothing' || loss.how === 'successorRestarts' || observer.isReplicaRefused)
+      return undefined;
+    const [weakest] = observer.masters.toSorted(
+      (a, b) => observer.replicasOf(a).length - observer.replicasOf(b).length,
+    );
+    if (observer.replicasOf(weakest).length === 0)
+      return { canFailOver: false, cause: CAUSE_TEXT.noReplicaLeft(weakest.name) };
     await observer.wait(SETTLING_MS);
     const patience = patienceOf(run.world);
     observer.noteFault([weakest.name]);
     await run.do({ pause: weakest.name });
     const canFailOver = await observer.watch(patience, () => observer.successorOf(weakest) !== undefined);
     const { obstacles } = observer;
-    return canFailOver || obstacles.length === 0 ? { canFailOver } : { canFailOver, cause: paragraphOf(obstacles) };
+    return canFailOver || obstacles.length === 0
+      ? { canFailOver }
+      : { canFailOver, cause: paragraphOf(obstacles) };
   }
 
   private async start(untilMs: number): Promise<Playing> {
     const { run, observer } = this;
-    for (let refusedLooks = 0; observer.nowMs < untilMs; ) {
+    for (let refusedLooks = 0; observer.nowMs < untilMs;) {
       await observer.wait(Math.min(LOOK_EVERY_MS, untilMs - observer.nowMs));
       if (!observer.isReplicaRefused || ++refusedLooks < REFUSED_LOOKS) continue;
       const obstacles = findingsIn(refusalsAmongNodes(observer.account), run.world);
@@ -88,7 +96,9 @@ export class Rehearsal {
     const { topology } = run.scenario;
     const nodes = loss.nodes.map((name) => run.world.nodeNamed(name));
     const isInside = ({ machine }: Member): boolean =>
-      loss.kind === 'zone' ? machine.zone === loss.name : loss.kind !== 'node' && machine === nodes[0].machine;
+      loss.kind === 'zone'
+        ? machine.zone === loss.name
+        : loss.kind !== 'node' && machine === nodes[0].machine;
     const inside = observer.application.clients.filter(isInside).map(({ name }) => name);
     observer.noteFault(loss.nodes, inside);
     const outside = observer.application.clients.map(({ name }) => name);
@@ -98,9 +108,12 @@ export class Rehearsal {
     const seekers = [...run.world.nodes.values()].filter((node) => !nodes.includes(node));
     this.hasLostAName =
       loss.how !== 'successorRestarts' &&
-      nodes.some((node) => (isNameGone || node.plan.container) && seekers.some((seeker) => seeksByName(seeker, node)));
+      nodes.some(
+        (node) => (isNameGone || node.plan.container) && seekers.some((seeker) => seeksByName(seeker, node)),
+      );
     for (const action of actionsOf(loss, topology, { inside, outside })) await run.do(action);
-    if (isNameGone) for (const dns of loss.nodes) await run.do({ dns, to: 'none', delay: topology.nameMissDelay ?? 0 });
+    if (isNameGone)
+      for (const dns of loss.nodes) await run.do({ dns, to: 'none', delay: topology.nameMissDelay ?? 0 });
   }
 
   /** Stops and starts the new master, as an operator would. Then the old master comes back, and has to rejoin. */
@@ -113,7 +126,8 @@ export class Rehearsal {
     await observer.wait(SETTLING_MS);
     observer.noteFault([name]);
     await run.do({ stop: name });
-    while (node.isUp && observer.nowMs - observer.beforeFault.atMs < SHUTDOWN_MS) await observer.wait(SHUTDOWN_STEP_MS);
+    while (node.isUp && observer.nowMs - observer.beforeFault.atMs < SHUTDOWN_MS)
+      await observer.wait(SHUTDOWN_STEP_MS);
     await run.do({ restart: name });
     if (!(await observer.watch(patience))) return explained(observer, loss, [name], false);
     if (run.scenario.topology.addressing === 'name') await run.do({ dns: loss.name, to: loss.name });
@@ -129,6 +143,11 @@ export class Rehearsal {
 function seeksByName({ server, plan, world }: RedisNode, sought: RedisNode): boolean {
   const upstream = server?.config.values.replicaof;
   if (upstream) return plan.replicaOf === sought.name && !isIpAddress(upstream.host);
-  const known = [...(server?.existingPart(Sentinel)?.masters.values() ?? [])].flatMap(({ instances }) => instances);
-  return known.some(({ address: { hostname, ip, port } }) => !isIpAddress(hostname) && world.nodeAt({ host: ip, port }) === sought);
+  const known = [...(server?.existingPart(Sentinel)?.masters.values() ?? [])].flatMap(
+    ({ instances }) => instances,
+  );
+  return known.some(
+    ({ address: { hostname, ip, port } }) =>
+      !isIpAddress(hostname) && world.nodeAt({ host: ip, port }) === sought,
+  );
 }

@@ -10,7 +10,9 @@ export const REPORT_TEXT = {
   broken: say('It does not work even before anything is lost.', '还没有失去任何东西，它就已经不能正常工作。'),
   failed: (count: number, total: number): Words =>
     say(
-      total === 1 ? 'Its one loss breaks it.' : `${count} of ${total} losses ${plural(count, 'breaks', 'break')} it.`,
+      total === 1
+        ? 'Its one loss breaks it.'
+        : `${count} of ${total} losses ${plural(count, 'breaks', 'break')} it.`,
       `${total} 种损失中有 ${count} 种会让它出问题。`,
     ),
   passed: (total: number): Words =>

@@ -148,7 +148,9 @@ function factEdits(was: RosterEntry | undefined, node: RosterEntry, deployment: 
     was?.host === node.host ? [] : [{ node, part: 'host', from: was && placeOf(was), to: placeOf(node) }];
   if (!was) return deployment.scenario.imported?.assumesOneMachine || node.host === node.name ? [] : moved;
   const [oldNetworks, newNetworks] = [networksOf(was), networksOf(node)];
-  const newPorts = Object.entries(containerOf(node)?.ports ?? {}).filter(([outer]) => !containerOf(was)?.ports?.[outer]);
+  const newPorts = Object.entries(containerOf(node)?.ports ?? {}).filter(
+    ([outer]) => !containerOf(was)?.ports?.[outer],
+  );
   const service = node.label ?? node.name;
   return [
     ...moved,

@@ -72,7 +72,6 @@ export class FixSearch {
     let [best, state] = [start, start];
     for (;;) {
       const next = state.steps.length < MOST_STEPS ? await this.improve(state) : undefined;
-      if (!next && state.isVerified) break;
       state = next ?? state;
       if (next && badnessOf(next) > 0) continue;
       state = await this.verified(await this.pruned(state));

@@ -102,13 +102,19 @@ test('a module cannot explain a failure, so the failure stands', async () => {
 
 test('a cluster that is created through published ports needs its bus ports published too', async () => {
   const ports = [7001, 7002, 7003];
-  const services = ports.map((port) => `  n${port}: { image: 'redis:7.2', command: redis-server --port ${port} --cluster-enabled yes, ports: ['${port}:${port}'] }`);
+  const services = ports.map(
+    (port) =>
+      `  n${port}: { image: 'redis:7.2', command: redis-server --port ${port} --cluster-enabled yes, ports: ['${port}:${port}'] }`,
+  );
   const files = {
     'compose.yaml': ['services:', ...services].join('\n'),
     'create.sh': `redis-cli --cluster create ${ports.map((port) => `192.0.2.9:${port}`).join(' ')}`,
   };
   const { causes, fix } = await drilledFrom(files, { seeksFix: true });
-  expect([causes[0].text.en, fix.remedies[0].edits[0].to]).toEqual([expect.stringContaining('cluster bus'), "'17001:17001'"]);
+  expect([causes[0].text.en, fix.remedies[0].edits[0].to]).toEqual([
+    expect.stringContaining('cluster bus'),
+    "'17001:17001'",
+  ]);
 });
 
 test('a data folder on a tmpfs loses everything at a restart', async () => {

@@ -24,9 +24,9 @@ import { judgeStartUp } from './start-up.ts';
 import { namesOf, topologyOf } from './topology.ts';
 
 const NOWHERE = { file: '' };
-/** In 2100. */
 /** The unknowns that hide no node and no setting. */
 const ONLY_ADD_TROUBLE = [WHY.tls, WHY.module, WHY.script, RUNNING.restartUnknown];
+/** In 2100. */
 const LATEST_EPOCH_SECONDS = 4_102_444_800;
 
 /** Makes a scenario of the instances that were found. It mends nothing: what is wrong in them is wrong in it. */
@@ -67,7 +67,9 @@ export function scenarioOf(findings: Findings): Scenario | undefined {
   const isFormed = layout.mode === 'cluster' && (hasTable(findings) || data.size > 0);
   const isDated = savedAtSeconds > 0 && savedAtSeconds < LATEST_EPOCH_SECONDS;
   const unknowns = report.unknowns.map((unknown) =>
-    ONLY_ADD_TROUBLE.some(({ en }) => en === unknown.why.en) ? { ...unknown, onlyAddsTrouble: true } : unknown,
+    ONLY_ADD_TROUBLE.some(({ en }) => en === unknown.why.en)
+      ? { ...unknown, onlyAddsTrouble: true }
+      : unknown,
   );
   const imported: ImportRecord = {
     ...(unknowns.length > 0 && { unknowns }),

@@ -38,7 +38,9 @@ export const ADDRESS_REMEDIES: Remedies = {
   },
 
   wrongAddress: (given) =>
-    given.finding.reason?.kind === 'misconfigured' ? repointed(given) : [...withBusPorts(given), ...reannounced(given)],
+    given.finding.reason?.kind === 'misconfigured'
+      ? repointed(given)
+      : [...withBusPorts(given), ...reannounced(given)],
 
   masterNamesDiffer: ({ deployment }) => {
     const [name, ...others] = masterNamesOf(deployment.topology);
@@ -110,11 +112,18 @@ function withBusPorts({ deployment }: Case): Candidate[] {
   const isCluster = deployment.topology.mode === 'cluster';
   const closed = deployment.servers.filter((node) => isCluster && Object.keys(portsOf(node)).length === 1);
   return forNodes(closed, (names) => ({
-    title: say(`Publish the cluster bus's port of ${names.en} too.`, `把 ${names.zh} 的集群总线端口也发布出来。`),
-    price: say('The bus has no password, so keep that port behind a firewall.', '集群总线没有密码，所以请用防火墙保护这个端口。'),
+    title: say(
+      `Publish the cluster bus's port of ${names.en} too.`,
+      `把 ${names.zh} 的集群总线端口也发布出来。`,
+    ),
+    price: say(
+      'The bus has no password, so keep that port behind a firewall.',
+      '集群总线没有密码，所以请用防火墙保护这个端口。',
+    ),
     apply(draft) {
       for (const ports of closed.map(({ name }) => portsOf(draft.node(name))))
-        for (const [outer, inner] of Object.entries(ports)) ports[busPortOf(Number(outer))] = busPortOf(inner);
+        for (const [outer, inner] of Object.entries(ports))
+          ports[busPortOf(Number(outer))] = busPortOf(inner);
     },
   }));
 }
