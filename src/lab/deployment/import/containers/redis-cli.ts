@@ -63,7 +63,7 @@ function create({ shell, name, args, streams, place }: Call, run: Run): Status {
   run.creations.push({
     ...place,
     words: [name, ...linked].map(spelledOut),
-    password: password && spelledOut(password),
+    password: spelledOut(password ?? ''),
   });
   return 0;
 }

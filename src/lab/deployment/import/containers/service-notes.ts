@@ -130,7 +130,9 @@ export function reportCreations({ creations, instances, report }: Findings): voi
   for (const creation of creations) {
     const note = (why: Words): void => report.add('unknown', creation, 'redis-cli --cluster create', why);
     const hosts = creation.words.flatMap((word) => /^([^:]+):\d+$/.exec(word)?.[1] ?? []);
+    // A person may have the password in their shell, but a container has only what it is given.
     const isLocked = (node: Instance): boolean =>
+      creation.password !== undefined &&
       (node.value('requirepass') || creation.password) !== creation.password;
     if (nodes.some(isLocked)) note(COMPOSE_WHY.creationPassword);
     if (nodes.some((node) => node.isOlderThan(7, 0)) && !hosts.every(isIpAddress))

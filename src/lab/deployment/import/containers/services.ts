@@ -19,7 +19,7 @@ import { type Image, imageNamed, isTool, soundsLikeRedis } from './images.ts';
 import { mountAll } from './mounts.ts';
 import { rehearseRestart } from './restart.ts';
 import { Run } from './run.ts';
-import { reportCreations, reportPortClashes, reportRun, reportService } from './service-notes.ts';
+import { reportPortClashes, reportRun, reportService } from './service-notes.ts';
 
 const REDIS_PORTS = [6379, 26379];
 const ROLE_NAME = /(^|[-_])(master|primary|slave|replica)s?[-_\d]*$/i;
@@ -33,7 +33,6 @@ export function readCompose(findings: Findings): void {
   const written = projects.flatMap(({ services }) => services.map(([, field]) => field.place));
   findings.instances.sort((a, b) => written.indexOf(a.place) - written.indexOf(b.place));
   reportPortClashes(findings);
-  reportCreations(findings);
   findings.profiles.push(...new Set(projects.flatMap(({ profiles }) => profiles)));
 }
 
