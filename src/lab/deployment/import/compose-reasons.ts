@@ -101,6 +101,7 @@ export const COMPOSE_WHY = {
     'It may be a Redis, but what this image does when it starts is not known. Give its Dockerfile, or import the running deployment.',
     '它可能是 Redis，但无法得知这个镜像启动时做什么。请提供它的 Dockerfile，或导入运行中的部署。',
   ),
+  builtFrom: (file: string): Words => say(`It is taken to be built from ${file}.`, `假定它由 ${file} 构建。`),
   notInImage: say(
     'The official image is not known to have this program, so the line may fail.',
     '官方镜像未必带有这个程序，这一行可能会失败。',

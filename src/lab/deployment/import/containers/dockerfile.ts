@@ -1,7 +1,7 @@
 import { splitCommand } from '../compose/command.ts';
 import type { Field } from '../compose/field.ts';
 import { interpolate } from '../compose/interpolation.ts';
-import { type Line, linesOf, normalPath, type SourceFile } from '../files.ts';
+import { type Line, normalPath } from '../files.ts';
 import type { Place } from '../report.ts';
 import { OPEN_MODE } from '../shell/file-programs.ts';
 import type { Call, Status } from '../shell/program.ts';
@@ -21,15 +21,6 @@ interface Instruction {
 }
 
 export const INSTALLER = /^(apk|apt|apt-get|yum|dnf|microdnf|install_packages)$/;
-
-export function dockerfilePathOf(build: Field): string {
-  return normalPath(build.get('context').text ?? '.', build.get('dockerfile').text ?? 'Dockerfile');
-}
-
-export function dockerfileLines(build: Field, file: SourceFile | undefined): Line[] | undefined {
-  const inline = build.get('dockerfile_inline');
-  return inline.text === undefined ? file && linesOf(file) : textAt(inline.place, inline.text);
-}
 
 /** Acts out a Dockerfile, and gives the image of its last stage or of the build's `target`. */
 export function built(

@@ -81,10 +81,11 @@ export function reportService(run: Run, report: Report): void {
 
 function reportImage({ image, setup }: Run, report: Report): void {
   const { name, maker, family, version } = image;
-  if (name.value === '') return;
+  const isUnset = !isKnown(setup.service.field.get('image').text ?? '');
+  if (name.value === '' || isUnset) return;
   const [subject, engine] = [`image: ${name.value}`, engineOfImage(family, version)];
   const hasOwnEntry = setup.service.field.has('entrypoint') || image.entrypoint !== undefined;
-  if (maker === 'other' && (family || !setup.service.field.has('build')) && !hasOwnEntry)
+  if (maker === 'other' && (family || setup.service.field.get('image').text === name.value) && !hasOwnEntry)
     return report.add('unknown', name.place, subject, COMPOSE_WHY.unknownImage);
   const isModelled = engine && `${family} ${version}.`.startsWith(`${ENGINE_TITLES[engine].toLowerCase()}.`);
   report.add(

@@ -248,3 +248,16 @@ test('the oldest form of Compose file, with no services key, is read', () => {
     'master:\n  image: redis:3\nslave:\n  image: redis:3\n  command: --slaveof db 6379\n  links: [master:db]';
   expect(read({ 'docker-compose.yml': text }).summary).toEqual(['master', 'slave, replicaof master 6379']);
 });
+
+test('an image that is not known is taken to be built from the only Dockerfile that no service uses', () => {
+  const dockerfile = 'FROM redis:7.2\nCMD ["--hz", "20"]';
+  const result = only([], { 'img/Dockerfile': dockerfile }, 'my-redis');
+  expect([result.summary, doubtsOf(result), result.notes('assumed')]).toEqual([
+    ['a, hz 20'],
+    [],
+    ['compose.yaml:3 image: my-redis'],
+  ]);
+  expect(
+    doubtsOf(only([], { 'a/Dockerfile': dockerfile, 'b/Dockerfile': dockerfile }, 'my-redis')),
+  ).toHaveLength(1);
+});

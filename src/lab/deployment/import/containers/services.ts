@@ -12,10 +12,10 @@ import { WHY } from '../reasons.ts';
 import type { Report } from '../report.ts';
 import { spelledOut } from '../variables.ts';
 import { Budget } from './budget.ts';
-import { built, dockerfileLines, dockerfilePathOf } from './dockerfile.ts';
 import { Changes, ContainerFiles } from './file-system.ts';
 import { Fleet, type Service } from './fleet.ts';
-import { type Image, imageNamed, isTool, soundsLikeRedis } from './images.ts';
+import { type Image, isTool, soundsLikeRedis } from './images.ts';
+import { imageOf } from './service-image.ts';
 import { mountAll } from './mounts.ts';
 import { rehearseRestart } from './restart.ts';
 import { Run } from './run.ts';
@@ -49,7 +49,7 @@ class ServiceReader {
     const { findings, fleet, budget } = this;
     const { files: given, report } = findings;
     const { name, field, project, containers } = service;
-    const image = this.imageOf(service);
+    const image = imageOf(service, findings, () => new ContainerFiles(given, this.shared), budget);
     const program = programOf(field, image, report);
     const { assignments: environment, missing } = environmentOf(field, project, given);
     const runs = containers.map((container) => {
@@ -83,35 +83,6 @@ class ServiceReader {
       findings.creations.push(...run.creations);
       for (const instance of instances) findings.instances.push(this.described(instance, run, index));
     }
-  }
-
-  /** A service that only names an image may mean one that another service builds. */
-  private imageOf({ field, project }: Service): Image {
-    const { files, report } = this.findings;
-    const { text = '', place } = field.get('image');
-    const builders = [
-      field,
-      ...project.services
-        .map(([, other]) => other)
-        .filter((other) => text && other.get('image').text === text),
-    ];
-    const build = builders.map((each) => each.get('build')).find(({ exists }) => exists);
-    const newFiles = (): ContainerFiles => new ContainerFiles(files, this.shared);
-    if (!build) {
-      if (!text && !field.has('provider') && !report.notes.some(({ status }) => status === 'missing'))
-        report.add('refused', field.place, 'image', COMPOSE_WHY.noImage);
-      return imageNamed({ value: spelledOut(text), place }, newFiles());
-    }
-    const path = dockerfilePathOf(build);
-    const lines = dockerfileLines(
-      build,
-      build.has('dockerfile_inline') ? undefined : files.find(build.get('context').origin.folder, path),
-    );
-    const image = lines && built(build, files.counted(lines), newFiles, this.budget);
-    if (image) return image;
-    const unbuilt = imageNamed({ value: '', place: build.place }, newFiles());
-    unbuilt.files.missing.push({ base: '', source: path, place: build.place });
-    return unbuilt;
   }
 
   private described(instance: Instance, run: Run, copy: number): Instance {

@@ -1,0 +1,69 @@
+import { COMPOSE_WHY } from '../compose-reasons.ts';
+import type { Field } from '../compose/field.ts';
+import { baseOf, type Files, folderOf, linesOf, normalPath, type SourceFile } from '../files.ts';
+import type { Findings } from '../instance.ts';
+import { textAt } from '../shell/text.ts';
+import { isKnown, spelledOut } from '../variables.ts';
+import type { Budget } from './budget.ts';
+import { built } from './dockerfile.ts';
+import type { ContainerFiles } from './file-system.ts';
+import type { Service } from './fleet.ts';
+import { type Image, imageNamed, soundsLikeRedis } from './images.ts';
+
+/** A service that only names an image may mean one that another service builds, or that a person does. */
+export function imageOf(
+  { field, project }: Service,
+  { files, report }: Findings,
+  newFiles: () => ContainerFiles,
+  budget: Budget,
+): Image {
+  const { text = '', place, origin } = field.get('image');
+  const services = project.services.map(([, each]) => each);
+  const namesakes = services.filter((other) => text && other.get('image').text === text);
+  let build = [field, ...namesakes].map((each) => each.get('build')).find(({ exists }) => exists);
+  if (!build) {
+    if (!text && !field.has('provider') && !report.notes.some(({ status }) => status === 'missing'))
+      report.add('refused', field.place, 'image', COMPOSE_WHY.noImage);
+    const isStrange = (name = ''): boolean =>
+      soundsLikeRedis(name) &&
+      isKnown(name) &&
+      imageNamed({ value: name, place }, newFiles()).maker === 'other';
+    const isOnlyOne =
+      isStrange(text) &&
+      services.every(
+        (each) => namesakes.includes(each) || each.has('build') || !isStrange(each.get('image').text),
+      );
+    const spare = isOnlyOne ? spareDockerfile(origin.folder, services, files) : undefined;
+    if (!spare) return imageNamed({ value: spelledOut(text), place }, newFiles());
+    report.add('assumed', place, `image: ${text}`, COMPOSE_WHY.builtFrom(spare.name));
+    const context = `./${folderOf(spare.path).slice(origin.folder.length)}`;
+    build = field.get('image').asMapping({ context, dockerfile: baseOf(spare.path) });
+  }
+  const inline = build.get('dockerfile_inline');
+  const file = inline.exists
+    ? undefined
+    : files.find(build.get('context').origin.folder, dockerfilePathOf(build));
+  const lines = inline.text === undefined ? file && linesOf(file) : textAt(inline.place, inline.text);
+  const image = lines && built(build, files.counted(lines), newFiles, budget);
+  if (image) return image;
+  const unbuilt = imageNamed({ value: '', place: build.place }, newFiles());
+  unbuilt.files.missing.push({ base: '', source: dockerfilePathOf(build), place: build.place });
+  return unbuilt;
+}
+
+function dockerfilePathOf(build: Field): string {
+  return normalPath(build.get('context').text ?? '.', build.get('dockerfile').text ?? 'Dockerfile');
+}
+
+/** The only one in the project that is about Redis, and that no service builds. */
+function spareDockerfile(folder: string, services: readonly Field[], files: Files): SourceFile | undefined {
+  const taken = services
+    .filter((each) => each.has('build'))
+    .map((each) => normalPath(folder, dockerfilePathOf(each.get('build'))));
+  const spares = files
+    .ofKind('dockerfile')
+    .filter(
+      ({ path, text }) => path.startsWith(folder) && !taken.includes(path) && /redis|valkey/i.test(text),
+    );
+  return spares.length === 1 ? spares[0] : undefined;
+}
