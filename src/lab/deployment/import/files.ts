@@ -94,7 +94,10 @@ function kindOf(path: string, text: string): Kind {
   if (isForKubernetes(path, plain)) return 'kubernetes';
   if (!/\.(sh|ya?ml)$/.test(path) && isCommandOutput(lines)) return 'running';
   const signed = SIGNS.find(([, sign]) => sign.test(plain))?.[0];
-  if (path.endsWith('.sh') || /--cluster\s+create/.test(signed ? '' : text.replace(/^[ \t]*#.*/gm, '')))
+  if (
+    /(\.sh|Makefile)$/.test(path) ||
+    /--cluster\s+create/.test(signed ? '' : text.replace(/^[ \t]*#.*/gm, ''))
+  )
     return 'script';
   if (signed) return signed;
   const firstWords = lines.flatMap((line) => /^\s*([^#\s]\S*)/.exec(line)?.[1] ?? []);
