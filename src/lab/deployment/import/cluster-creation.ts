@@ -51,7 +51,9 @@ export function membersFromCreation(findings: Findings, addresses: Addresses): I
     report.add('used', creation, SUBJECT, replicasEach > 0 ? COMPOSE_WHY.created : undefined);
     return layOut(entrants, replicasEach);
   }
-  const nodes = instances.filter(({ isClustered }) => isClustered);
+  const nodes = instances.filter(
+    ({ isClustered, isIncomplete, isSentinel }) => isClustered || (isIncomplete && !isSentinel),
+  );
   const { place, label } = nodes[0] ?? { place: creations[0], label: SUBJECT };
   // One redis.conf stands for every node.
   for (

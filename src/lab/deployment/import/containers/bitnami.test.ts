@@ -119,3 +119,15 @@ test('a variable is unknown if some release may read it, and ignored if it is kn
   expect(result.notes('unknown')).toEqual(['compose.yaml:2 REDIS_SENTINEL_NEW_THING']);
   expect(result.notes('warning')).toEqual(['compose.yaml:2 REDIS_PASSWORD']);
 });
+
+test('an early release may read REDIS_PORT, and its creator is no node', () => {
+  expect(one('bitnami/redis:6.0', `${OPEN}, REDIS_PORT=1`).notes('unknown')).toEqual([
+    'compose.yaml:2 REDIS_PORT',
+  ]);
+  expect(one('bitnami/redis:7.2', `${OPEN}, REDIS_PORT=1`).notes('unknown')).toEqual([]);
+  const { instances, creations } = one(
+    'bitnami/redis-cluster:6.0',
+    'REDIS_NODES=b c d, REDIS_CLUSTER_CREATOR=yes',
+  );
+  expect([instances.length, creations.length]).toEqual([0, 1]);
+});

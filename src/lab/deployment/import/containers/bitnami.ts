@@ -19,8 +19,14 @@ const OF_A_SIBLING =
 const MENTIONED =
   'requirepass masterauth replica-announce-ip replica-announce-port aclfile cluster-announce-ip cluster-announce-port cluster-announce-bus-port cluster-announce-hostname cluster-preferred-endpoint-type';
 
+/** Before Redis 6.2 the scripts differed, and Sentinel had no need of `resolve-hostnames`. */
+function isEarly({ version = '' }: Image): boolean {
+  return /^([1-5]\b|6\.0)/.test(version);
+}
+
 /** Whether a variable that no script was seen to read may still be read by some release of the image. */
-export function mayBeRead(name: string): boolean {
+export function mayBeRead(name: string, image: Image): boolean {
+  if (isEarly(image) && /^REDIS_(MASTER_|SENTINEL_)?PORT$/.test(name)) return true;
   const [, own] = /^(?:REDIS|VALKEY)_(.*?)(?:_FILE)?$/.exec(name) ?? [];
   return own !== undefined && !HARMLESS.test(own) && !OF_A_SIBLING.test(own);
 }
@@ -79,7 +85,7 @@ class Scripts {
     const place = files.placeOf(configPath) ?? run.image.name.place;
     this.lines = [...wholeLines(files.read(configPath, place) ?? [])];
     if (this.role === 'sentinel') this.setUpSentinel();
-    else {
+    else if (!this.onlyCreates) {
       this.setUpServer();
       if (!files.write(configPath, ended(this.lines), shell.user, place))
         run.fail(place, COMPOSE_WHY.bitnamiConfig);
@@ -111,6 +117,7 @@ class Scripts {
         this.placeOf('NODES'),
       );
     }
+    if (this.onlyCreates) return 0;
     const password = this.get('PASSWORD') ?? '';
     const access = this.allowsEmpty
       ? ['--protected-mode', 'no']
@@ -211,7 +218,7 @@ class Scripts {
     };
     add('requirepass', 'SENTINEL_PASSWORD');
     add('port', 'SENTINEL_PORT_NUMBER');
-    if (parseFloat(image.version?.replace(/^6$/, '6.2') ?? '7') >= 6.2) {
+    if (!isEarly(image)) {
       add('sentinel resolve-hostnames', 'SENTINEL_RESOLVE_HOSTNAMES', 'yes');
       add('sentinel announce-hostnames', 'SENTINEL_ANNOUNCE_HOSTNAMES');
     }
@@ -236,6 +243,19 @@ class Scripts {
     const isUnseen =
       mount?.kind === 'bind' && mount.target !== path && files.filesUnder(mount.target).length === 0;
     return files.kindOf(path) === 'file' || isUnseen ? files.read(path, image.name.place) : undefined;
+  }
+
+  /** In early releases, a creator that is not among the nodes makes the cluster, and has no part in it. */
+  private get onlyCreates(): boolean {
+    const { names, isBridged } = this.run.container;
+    const isListed = this.nodes().some((node) => names.includes(node.split(':')[0].toLowerCase()));
+    return (
+      this.role === 'cluster' &&
+      isEarly(this.run.image) &&
+      isBridged &&
+      this.isYes('CLUSTER_CREATOR') &&
+      !isListed
+    );
   }
 
   private get allowsEmpty(): boolean {

@@ -40,14 +40,15 @@ export function imageOf(
     build = field.get('image').asMapping({ context, dockerfile: baseOf(spare.path) });
   }
   const inline = build.get('dockerfile_inline');
+  const [folder, path] = [build.get('context').origin.folder, dockerfilePathOf(build)];
   const file = inline.exists
     ? undefined
-    : files.find(build.get('context').origin.folder, dockerfilePathOf(build));
+    : (files.find(folder, path) ?? files.find(folder, path.replace(/Dockerfile$/, 'dockerfile')));
   const lines = inline.text === undefined ? file && linesOf(file) : textAt(inline.place, inline.text);
   const image = lines && built(build, files.counted(lines), newFiles, budget);
   if (image) return image;
   const unbuilt = imageNamed({ value: '', place: build.place }, newFiles());
-  unbuilt.files.missing.push({ base: '', source: dockerfilePathOf(build), place: build.place });
+  unbuilt.files.missing.push({ base: '', source: path, place: build.place });
   return unbuilt;
 }
 

@@ -100,7 +100,7 @@ function reportVariables({ setup, image, readVariables, shell }: Run, report: Re
   for (const { name: written, place } of setup.environment.values()) {
     const name = /^\w*/.exec(written)?.[0] ?? '';
     if (readVariables.has(name) || shell.flow.readVariables.has(name)) report.add('used', place, name);
-    else if (image.maker === 'bitnami' && mayBeRead(name))
+    else if (image.maker === 'bitnami' && mayBeRead(name, image))
       report.add('unknown', place, name, COMPOSE_WHY.mayBeRead);
     else if (image.maker !== 'other')
       report.add(

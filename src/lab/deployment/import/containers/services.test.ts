@@ -95,6 +95,10 @@ describe('a script', () => {
       'envsubst',
       'apt-get install gettext; sed s/@IP@/\\$IP/ /in/t | IP=10.0.0.1 envsubst > c; redis-server c',
     ],
+    [
+      'ping',
+      `apt-get install iputils-ping; redis-server --replicaof $(ping -c1 db | head -1 | cut -d'(' -f2 | cut -d')' -f1) 6379`,
+    ],
     ['a here-document', 'cat > c.conf <<END\nreplicaof 10.0.0.1 6379\nEND\nexec docker-entrypoint.sh c.conf'],
     [
       'a branch',
@@ -230,6 +234,7 @@ test.each([
 });
 
 test.each([
+  ['an image with both roles', 'node1: { image: someone/redis-sentinel-kit }'],
   ['an image that is not known', 'master: { image: someone/redis-sentinel-kit }'],
   [
     'a template that an unknown program fills in',

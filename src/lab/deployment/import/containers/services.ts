@@ -121,7 +121,10 @@ function isHelper({ setup, creations }: Run): boolean {
 }
 
 function soundsLikeSentinel(service: string, { name }: Image): boolean {
-  return /sentinel/i.test(service) || (/sentinel/i.test(name.value) && !ROLE_NAME.test(service));
+  return (
+    /sentinel/i.test(service) ||
+    (/sentinel/i.test(name.value) && !ROLE_NAME.test(service) && !/redis|node/i.test(service))
+  );
 }
 
 function suggestsRedis({ name, field, containers }: Service, image: Image): boolean {

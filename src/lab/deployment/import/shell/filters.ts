@@ -20,6 +20,13 @@ function printEach(call: Call, lines: Text, change: (text: string) => string = S
   return call.print(ended(lines.map((line) => ({ ...line, text: change(line.text) }))));
 }
 
+/** An unknown value after a line's first word is taken to change neither what line it is, nor how many there are. */
+function countableLines(call: Call, paths: readonly string[]): Text {
+  const lines = wholeLines(call.read(paths) ?? []);
+  if (lines.some(({ text }) => !isKnown(text.trimStart().split(' ')[0]))) throw new UnknownOutput();
+  return lines;
+}
+
 function cat(call: Call): Status {
   const text = call.read(call.options('').operands);
   return text ? call.print(text) : 1;
@@ -52,12 +59,10 @@ function grep(call: Call): Status {
     return flags.has('x') ? `^(?:${source})$` : flags.has('w') ? `\\b(?:${source})\\b` : source;
   });
   const regex = new RegExp(patterns.join('|'), flags.has('i') ? 'gi' : 'g');
-  const lines = wholeLines(call.read(operands) ?? []);
+  const lines = countableLines(call, operands);
   const selected = lines
     .filter(({ text }) => text.search(regex) >= 0 !== flags.has('v'))
     .slice(0, Number(flags.get('m')?.[0] ?? Infinity));
-  // An unknown value after a directive's name does not change which directive it is.
-  if (lines.some(({ text }) => !isKnown(text.trimStart().split(' ')[0]))) throw new UnknownOutput();
   const matchesIn = (line: Line): Line[] => (line.text.match(regex) ?? []).map((text) => ({ ...line, text }));
   if (flags.has('c')) call.print(`${selected.length}\n`);
   else if (!flags.has('q')) call.print(ended(flags.has('o') ? selected.flatMap(matchesIn) : selected));
@@ -105,7 +110,7 @@ function someLines(call: Call, take: (lines: Text, count: number) => Text): Stat
   const { flags, operands } = new Call(call.shell, call.name, args, call.streams, call.place).options('n:');
   const [count = '10'] = flags.get('n') ?? [];
   if (!/^[1-9]\d*$/.test(count)) throw new UnknownOutput();
-  return printEach(call, take(call.knownLines(operands), Number(count)));
+  return printEach(call, take(countableLines(call, operands), Number(count)));
 }
 
 function head(call: Call): Status {

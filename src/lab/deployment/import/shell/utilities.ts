@@ -84,6 +84,16 @@ function probe(call: Call): Status {
   return statusOf(isThere);
 }
 
+/** Scripts pick an address out of its first line. */
+function ping(call: Call): Status {
+  const { system } = call.shell;
+  const name = call.args.find((arg) => !/^(-|\d+$)/.test(arg));
+  const [address] = addressesOf(call, name);
+  if (!address) return 2;
+  const ending = system.dialect === 'ash' ? ': 56 data bytes' : ' 56(84) bytes of data.';
+  return call.print(`PING ${name} (${address})${ending}\n64 bytes from ${system.unknownOutput()}\n`);
+}
+
 function dig(call: Call): Status {
   if (!call.args.includes('+short')) return probe(call);
   const name = call.args.find((arg) => !/^([-+]|A$)/.test(arg));
@@ -133,7 +143,7 @@ export const UTILITIES = new Map<string, Program>(
     dig,
     hostname,
     id,
-    ping: probe,
+    ping,
     nc: probe,
     nslookup: probe,
     host: probe,
