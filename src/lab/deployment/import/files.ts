@@ -91,13 +91,11 @@ export function linesOf(file: SourceFile): Line[] {
 function kindOf(path: string, text: string): Kind {
   const lines = pastedLines(text);
   const plain = lines.join('\n');
+  if (/(Makefile|readme\.md)$/i.test(path)) return 'script';
   if (isForKubernetes(path, plain)) return 'kubernetes';
   if (!/\.(sh|ya?ml)$/.test(path) && isCommandOutput(lines)) return 'running';
   const signed = SIGNS.find(([, sign]) => sign.test(plain))?.[0];
-  if (
-    /(\.sh|Makefile)$/.test(path) ||
-    /--cluster\s+create/.test(signed ? '' : text.replace(/^[ \t]*#.*/gm, ''))
-  )
+  if (path.endsWith('.sh') || /--cluster\s+create/.test(signed ? '' : text.replace(/^[ \t]*#.*/gm, '')))
     return 'script';
   if (signed) return signed;
   const firstWords = lines.flatMap((line) => /^\s*([^#\s]\S*)/.exec(line)?.[1] ?? []);

@@ -20,7 +20,12 @@ export function readHostScripts(findings: Findings): void {
   const { files, instances, creations, report } = findings;
   const budget = new Budget();
   const isJoined = instances.some((each) => each.replicaOf ?? each.isClustered);
-  for (const file of files.ofKind('script').filter(({ isUsed }) => !isUsed)) {
+  const isReadme = ({ path }: SourceFile): boolean => /readme\.md$/i.test(path);
+  const scripts = files.ofKind('script').filter(({ isUsed }) => !isUsed);
+  for (const file of scripts.toSorted((a, b) => Number(isReadme(a)) - Number(isReadme(b)))) {
+    // A README may tell of other things too, so it counts only for a cluster that nothing else creates.
+    if (isReadme(file) && (creations.length > 0 || !instances.some(({ isClustered }) => isClustered)))
+      continue;
     const lines = plainLines(file.text).map((text, index) => ({
       file: file.name,
       line: index + 1,
@@ -30,16 +35,18 @@ export function readHostScripts(findings: Findings): void {
     if (joining) report.add('unknown', joining, baseOf(file.path), COMPOSE_WHY.changesServer);
     const start = lines.findIndex(({ text }) => CREATES.test(text) && !/^\s*#/.test(text));
     if (start < 0) continue;
-    const [creation] = [lines, commandAround(lines, start)].flatMap((text) =>
+    const [creation] = [...(isReadme(file) ? [] : [lines]), commandAround(lines, start)].flatMap((text) =>
       creationsIn(text, file, findings, budget),
     );
     if (creation) creations.push(creation);
+    if (creation && isReadme(file))
+      report.add('assumed', creation, baseOf(file.path), COMPOSE_WHY.asReadmeSays);
     file.isUsed = creation !== undefined;
   }
   reportCreations(findings);
 }
 
-/** For a script that does not come to that line when it is given no arguments, or for a Makefile. */
+/** For a script that does not come to that line when it is given no arguments, or for a Makefile or a README. */
 function commandAround(lines: readonly Line[], index: number): Text {
   const goesOn = ({ text }: Line): boolean => text.trimEnd().endsWith('\\');
   const first = lines.findLastIndex((line, at) => at < index && !goesOn(line)) + 1;

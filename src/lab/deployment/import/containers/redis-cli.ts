@@ -8,7 +8,7 @@ import type { Run } from './run.ts';
 
 const TAKES_VALUE = /^(-[hpaunrist]|--(user|pass|cacert|cacertdir|cert|key|sni))$/;
 const CHANGES_SET_UP =
-  /^((replica|slave)of|failover|shutdown|debug|config set|acl (set|del|load)|sentinel (monitor|set|remove|config|failover|reset)|cluster (meet|add|del|set|replicate|forget|reset|failover|flush)|--cluster (?!check|info))/i;
+  /^((replica|slave)of|failover|shutdown|debug|config set|acl (set|del|load)|sentinel (monitor|set|remove|config|failover|reset)|cluster (meet|add|del|set|replicate|forget|reset|failover|flush)|--cluster (?!check|info|call \S+ (flush|cluster reset)))/i;
 
 export function isCreation(words: readonly string[]): boolean {
   return (

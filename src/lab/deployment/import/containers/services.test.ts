@@ -99,6 +99,10 @@ describe('a script', () => {
       'ping',
       `apt-get install iputils-ping; redis-server --replicaof $(ping -c1 db | head -1 | cut -d'(' -f2 | cut -d')' -f1) 6379`,
     ],
+    [
+      'nslookup',
+      `apt-get install dnsutils; redis-server --replicaof $(nslookup db | awk '/^Address: / { print $2 }') 6379`,
+    ],
     ['a here-document', 'cat > c.conf <<END\nreplicaof 10.0.0.1 6379\nEND\nexec docker-entrypoint.sh c.conf'],
     [
       'a branch',
@@ -265,4 +269,14 @@ test('an image that is not known is taken to be built from the only Dockerfile t
   expect(
     doubtsOf(only([], { 'a/Dockerfile': dockerfile, 'b/Dockerfile': dockerfile }, 'my-redis')),
   ).toHaveLength(1);
+});
+
+test('a README creates a cluster only of servers that are set up for one', () => {
+  const readme = {
+    'README.md': "# Steps\n\nDon't skip this:\n\n```\n$ redis-cli --cluster create a:1 \\\n  b:1 c:1\n```\n",
+  };
+  expect(only(['command: --cluster-enabled yes'], readme).creations).toMatchObject([
+    { line: 6, words: { length: 6 } },
+  ]);
+  expect(only([], readme).creations).toEqual([]);
 });

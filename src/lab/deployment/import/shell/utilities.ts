@@ -94,6 +94,16 @@ function ping(call: Call): Status {
   return call.print(`PING ${name} (${address})${ending}\n64 bytes from ${system.unknownOutput()}\n`);
 }
 
+/** Its first address is that of Docker's resolver. */
+function nslookup(call: Call): Status {
+  const [name] = call.args;
+  const answers = addressesOf(call, name).map((address) => `Name:\t${name}\nAddress: ${address}\n`);
+  call.print(
+    `Server:\t\t127.0.0.11\nAddress:\t127.0.0.11${call.shell.system.dialect === 'ash' ? ':' : '#'}53\n\n`,
+  );
+  return answers.length > 0 ? call.print(`Non-authoritative answer:\n${answers.join('')}\n`) : 1;
+}
+
 function dig(call: Call): Status {
   if (!call.args.includes('+short')) return probe(call);
   const name = call.args.find((arg) => !/^([-+]|A$)/.test(arg));
@@ -145,7 +155,7 @@ export const UTILITIES = new Map<string, Program>(
     id,
     ping,
     nc: probe,
-    nslookup: probe,
+    nslookup,
     host: probe,
     whoami: (call) => call.print(`${call.shell.user}\n`),
     sleep: (call) =>
