@@ -36,6 +36,9 @@ const clusterOf = (nodes: number): object => ({
   masters: nodes / 2,
   config: { 'cluster-node-timeout': 2000 },
 });
+const pairsOf = (nodes: number): object => ({ mode: 'replication', masters: nodes / 2, replicas: 1 });
+/** m1, r1, m2, r2 and so on. */
+const nodeInPairs = (index: number): string => `${'mr'[index % 2]}${(index >> 1) + 1}`;
 
 /** As `redscope run` does, from the text to the report. */
 async function played(topology: object, rest: object): Promise<unknown> {
@@ -167,11 +170,9 @@ const JOBS: Record<string, Job> = {
     (size) =>
       played(
         {
-          mode: 'replication',
-          masters: size / 2,
-          replicas: 1,
+          ...pairsOf(size),
           hosts: byName(size, (index) => [`h${index}`, { memory: '1gb', disk: '1gb' }]),
-          nodes: byName(size, (index) => [`${'mr'[index % 2]}${(index >> 1) + 1}`, { host: `h${index}` }]),
+          nodes: byName(size, (index) => [nodeInPairs(index), { host: `h${index}` }]),
         },
         {
           steps: times(size, (index) => ({ at: (1000 * index) / size, powerOff: `h${index}` })),
@@ -184,10 +185,8 @@ const JOBS: Record<string, Job> = {
     (size) =>
       played(
         {
-          mode: 'replication',
-          masters: size / 2,
-          replicas: 1,
-          hosts: byName(size, (index) => [`${'mr'[index % 2]}${(index >> 1) + 1}`, { zone: `z${index}` }]),
+          ...pairsOf(size),
+          hosts: byName(size, (index) => [nodeInPairs(index), { zone: `z${index}` }]),
         },
         {
           network: { zoneLatency: 1 },
@@ -269,13 +268,7 @@ const JOBS: Record<string, Job> = {
       ]),
   ],
   'seeds of a drill': [2, (size) => drilled({ ...ONE, nodes: { m1: { autoRestart: '1s' } } }, size)],
-  'nodes exported': [
-    100,
-    async (size) =>
-      exportDeployment(
-        await readScenario(scenarioOf({ mode: 'replication', masters: size / 2, replicas: 1 })),
-      ),
-  ],
+  'nodes exported': [100, async (size) => exportDeployment(await readScenario(scenarioOf(pairsOf(size))))],
 };
 
 function heapMb(): number {

@@ -68,7 +68,7 @@ async function searchFile(path: string, options: SearchOptions): Promise<void> {
       showProgress(progressText((latest = progress), options)),
     );
     if (await Promise.race([searching.then(() => false), interrupted])) return 'interrupted';
-    // A thread has the engine compiled by now, so it plays the run that tells the story in half the time.
+    // A thread has the engine compiled by now, so it is quicker than this one to play the run that tells the story.
     return latest.smallest && threads[0].do('counterexampleOf', plan, latest.smallest);
   });
   showProgress('');
