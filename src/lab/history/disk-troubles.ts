@@ -1,4 +1,5 @@
 import type { DataFile, ExitCause, FailedWrite } from '../../shared/disks.ts';
+import type { NodeOptions } from '../scenario/schema.ts';
 import type { Member } from '../world/member.ts';
 import { RedisNode } from '../world/redis-node.ts';
 
@@ -8,7 +9,7 @@ export type DiskTrouble =
   | { kind: 'refusesWrites'; failed: FailedWrite }
   | { kind: 'fileDamaged'; file: DataFile }
   | { kind: 'diskUsed'; share: number }
-  | { kind: 'configNotSaved'; isAbsent: boolean };
+  | { kind: 'configNotSaved'; configFile: Exclude<NodeOptions['configFile'], 'writable' | undefined> };
 
 export function diskFull(member: Member): DiskTrouble | undefined {
   return member instanceof RedisNode && member.machine.disk.isFull ? { kind: 'diskFull' } : undefined;
@@ -29,5 +30,5 @@ export function diskRemark(member: Member): DiskTrouble | undefined {
   if (capacityBytes !== Infinity && !isFull)
     return { kind: 'diskUsed', share: 1 - freeBytes / capacityBytes };
   const { configFile = 'writable' } = member.plan;
-  return configFile === 'writable' ? undefined : { kind: 'configNotSaved', isAbsent: configFile === 'none' };
+  return configFile === 'writable' ? undefined : { kind: 'configNotSaved', configFile };
 }

@@ -70,7 +70,13 @@ export const TROUBLE_TEXT = defineText<TroubleText>({
     refusesWrites: () => 'refuses writes',
     fileDamaged: ({ file }) => `${FILE_NAMES.en[file]} damaged`,
     diskUsed: ({ share }) => `disk ${formatShare(share)} used`,
-    configNotSaved: ({ isAbsent }) => (isAbsent ? 'no config file' : 'read-only config'),
+    configNotSaved: ({ configFile }) =>
+      ({
+        none: 'no config file',
+        readOnly: 'read-only config',
+        mounted: 'cannot save config',
+        regenerated: 'config reset at start',
+      })[configFile],
     restartDue: ({ atMs }, nowMs) => `restarts in ${formatTicking(atMs - nowMs)}`,
     crashLoop: () => 'crash loop',
     killDue: ({ atMs }, nowMs) => `to be killed in ${formatTicking(atMs - nowMs)}`,
@@ -103,7 +109,13 @@ export const TROUBLE_TEXT = defineText<TroubleText>({
     refusesWrites: () => '拒绝写入',
     fileDamaged: ({ file }) => `${FILE_NAMES.zh[file]}损坏`,
     diskUsed: ({ share }) => `磁盘已用 ${formatShare(share)}`,
-    configNotSaved: ({ isAbsent }) => (isAbsent ? '没有配置文件' : '配置文件只读'),
+    configNotSaved: ({ configFile }) =>
+      ({
+        none: '没有配置文件',
+        readOnly: '配置文件只读',
+        mounted: '无法保存配置',
+        regenerated: '启动时重置配置',
+      })[configFile],
     outOfMemory: () => '内存耗尽',
     memoryLow: (use) => `内存 ${fullness(use)}`,
     memoryLimited: (use) => `内存 ${fullness(use)}`,
