@@ -50,6 +50,8 @@ type FigureName = (typeof FIGURES)[number];
 /** The axis starts a little before the first outage. It doubles when full, so that marks seldom move. */
 const LEAD_MS = 1000;
 const SHORTEST_AXIS_MS = 10_000;
+/** No screen has room for a word in less of the axis than this. */
+const NARROWEST_LABELLED_PERCENT = 5;
 
 interface OutcomeStripProps {
   variant: string;
@@ -143,7 +145,9 @@ function OutageBar({ own, all }: Record<'own' | 'all', Outcome['outages']>): Rea
             data-outage={index % 2 === 1}
             style={{ left: `${x(leftMs)}%`, width: `${x(rightMs) - x(leftMs)}%` }}
           >
-            <span>{index % 2 === 1 ? text.failing : text.served}</span>
+            {x(rightMs) - x(leftMs) > NARROWEST_LABELLED_PERCENT && (
+              <span>{index % 2 === 1 ? text.failing : text.served}</span>
+            )}
           </span>
         ))}
       </div>
