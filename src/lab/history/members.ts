@@ -12,6 +12,8 @@ import { type Traffic, WINDOW_SAMPLES } from './traffic.ts';
 /** Shared between all members. */
 const STATES_KEPT = 40_000;
 const FEWEST_STATES_EACH = 40;
+/** About thirteen minutes in full detail, so that a lab of one server also stops growing early. */
+const MOST_STATES_EACH = 8000;
 
 interface Journal {
   states: Track<MemberState>;
@@ -101,7 +103,8 @@ export class Members {
   private journalOf({ name }: Member): Journal {
     let journal = this.journals.get(name);
     if (!journal) {
-      const budget = Math.max(FEWEST_STATES_EACH, STATES_KEPT / this.run.world.members.length);
+      const share = Math.min(MOST_STATES_EACH, STATES_KEPT / this.run.world.members.length);
+      const budget = Math.max(FEWEST_STATES_EACH, share);
       this.journals.set(name, (journal = { states: new Track(budget, (state) => state.isChange), cpu: [] }));
     }
     return journal;
