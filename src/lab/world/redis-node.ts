@@ -150,7 +150,7 @@ export class RedisNode extends Member {
     server.hooks.ready.on(() => this.dataFiles.noteLoaded());
     const { failsAt } = this.plan;
     if (failsAt !== 'start' && !(failsAt === 'restart' && isRestart)) return launch(server, this.flags);
-    running.log('The start-up script has failed, so the server was not started', 'warning');
+    running.log('Its start-up has failed, so the server is not running', 'warning');
     server.exit(1);
   }
 

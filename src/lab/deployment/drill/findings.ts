@@ -110,7 +110,10 @@ function causesIn(reason: Reason, all: readonly Reason[], world: World): [CauseK
     case 'watchesReplica': {
       const [name] = nodesIn(reason);
       const { configFile, flags = {} } = world.nodeNamed(name).plan;
-      return [['demotedAtRestart', CAUSE_TEXT.demoted(name, configFile === 'none' || 'replicaof' in flags)]];
+      // An import makes a flag of a config line that Redis cannot take out.
+      const source = world.scenario.imported?.sources?.[name]?.settings?.replicaof;
+      const isFlag = source ? source.as === 'flag' : configFile === 'none' || 'replicaof' in flags;
+      return [['demotedAtRestart', CAUSE_TEXT.demoted(name, isFlag)]];
     }
     default: {
       const kind = KINDS[reason.kind];

@@ -28,7 +28,7 @@ const PARTS = {
   storage: say('the data folder of', '的数据目录'),
   networks: say('the networks of', '的网络'),
   ports: say('the ports of', '的端口'),
-  failsAt: say('the start-up script of', '的启动脚本'),
+  failsAt: say('the start-up of', '的启动过程'),
   restart: say('the restart policy of', '的重启策略'),
   host: say('the host of', '所在的主机'),
 };

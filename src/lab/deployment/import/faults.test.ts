@@ -404,6 +404,40 @@ test('the console, redis-cli and programs log in as the application does', async
   expect(await lab.command('s1', ['SENTINEL', 'CKQUORUM', 'shop'])).toContain('OK 3 usable');
 });
 
+test('of cluster nodes that share a volume on one host, only the first starts', () => {
+  const node = { image: 'redis:7.2', command: '--cluster-enabled yes', volumes: ['./data:/data'] };
+  const files = {
+    'compose.yaml': JSON.stringify({ services: { a: node, b: node, c: node } }),
+    'create.sh': 'redis-cli --cluster create a:6379 b:6379 c:6379',
+  };
+  const exitsWith = (placement) =>
+    Object.values(imported(files, placement).scenario.topology.nodes).map(({ failsAt }) => failsAt);
+  expect(exitsWith({})).toEqual([undefined, 'start', 'start']);
+  expect(exitsWith({ c: 'far' })).toEqual([undefined, 'start', undefined]);
+});
+
+describe('Redis never rewrites an included file', () => {
+  const including = (name, line) => {
+    const files = configs();
+    return { ...files, [name]: files[name].replace(line, 'include more.conf'), 'more.conf': line };
+  };
+
+  test('so replicaof in one makes a promoted replica a replica again', async () => {
+    const lab = await started(including('replica.conf', 'replicaof 10.1.0.1 6379'));
+    expect(await lab.takesWrites()).toBe(true);
+    expect(await lab.survives()).toBe(true);
+    await lab.do({ restart: 'r1' });
+    await lab.advance(1000);
+    expect(await lab.command('r1', ['INFO', 'replication'])).toContain('role:slave');
+  });
+
+  test('so a sentinel whose monitor line is in one cannot start twice', () => {
+    const files = including('sentinel-1.conf', 'sentinel monitor shop 10.1.0.1 6379 2');
+    expect(topologyOf(files).nodes.s1.failsAt).toBe('restart');
+    expect(notesOf(files, 'warning')).toEqual([expect.stringContaining('Duplicate master name')]);
+  });
+});
+
 describe('what was not understood', () => {
   const unknownsOf = (files) => imported(files).scenario.imported.unknowns?.map(({ subject }) => subject);
   test.each([

@@ -19,6 +19,8 @@ export interface Setting extends Place {
   isUnbalanced?: boolean;
   /** It is applied again at every start, over whatever Redis has saved in its config file. */
   isFlag?: boolean;
+  /** It stands in a file that the config includes, which Redis never rewrites. */
+  isIncluded?: boolean;
   /** The variable that an image's entry script makes it from. */
   variable?: string;
   /** A running server reported it. */

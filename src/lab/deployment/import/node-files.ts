@@ -1,5 +1,6 @@
 import type { NodeOptions } from '../../scenario/schema.ts';
 import type { Instance } from './instance.ts';
+import type { Hosts } from './placement.ts';
 import { WHY } from './reasons.ts';
 import type { Place, Report } from './report.ts';
 
@@ -20,6 +21,21 @@ function configFileOf({ configFile, hasConfigFile }: Instance): NodeOptions['con
   return configFile?.access === 'unsavable' ? 'mounted' : undefined;
 }
 
+/** Ends the nodes that real Redis would not start, for a file that is locked or that it cannot rewrite. */
+export function findExits(nodes: readonly Instance[], hosts: Hosts): void {
+  const lockers = new Map<string, string>();
+  for (const node of nodes) {
+    const monitor = node.all('sentinel monitor').find(({ isIncluded }) => isIncluded);
+    if (monitor && !node.configFile?.isRegenerated)
+      node.exit ??= { at: 'restart', place: monitor, why: WHY.includedMonitor };
+    if (!node.isClustered || !node.storage?.sharedAs) continue;
+    const file = `${hosts.byNode.get(node)}:${node.storage.sharedAs}/${clusterFileOf(node)}`;
+    const locker = lockers.get(file);
+    if (locker) node.exit ??= { at: 'start', place: node.storage.place, why: WHY.lockedClusterFile(locker) };
+    else lockers.set(file, node.label);
+  }
+}
+
 /** Warns of files that will fail a node, and finds those that several nodes would overwrite. */
 export function reportFiles(nodes: readonly Instance[], report: Report): void {
   const sharers = new Map<string, { place: Place; labels: string[] }>();
@@ -36,18 +52,21 @@ export function reportFiles(nodes: readonly Instance[], report: Report): void {
     // Only Sentinel makes a server save its config.
     if (configFile?.sharedAs && configFile.access === 'writable' && nodes.some((each) => each.isSentinel))
       saves(node, configFile.sharedAs, configFile.place);
-    if (storage?.sharedAs && !isSentinel)
-      for (const name of dataFilesOf(node)) saves(node, `${storage.sharedAs}/${name}`, storage.place);
+    if (storage?.sharedAs && !isSentinel && exit?.at !== 'start')
+      saves(node, `${storage.sharedAs}/${dataFileOf(node)}`, storage.place);
   }
   for (const [file, { place, labels }] of sharers)
     if (labels.length > 1)
       report.add('unknown', place, file.split('/').at(-1) ?? file, WHY.sharedFile(labels.join(', ')));
 }
 
-function dataFilesOf(server: Instance): string[] {
+function dataFileOf(server: Instance): string {
   const isAppending = server.value('appendonly')?.toLowerCase() === 'yes';
-  const data = isAppending
+  return isAppending
     ? (server.value('appendfilename') ?? 'appendonly.aof')
     : (server.value('dbfilename') ?? 'dump.rdb');
-  return [data, ...(server.isClustered ? [server.value('cluster-config-file') ?? 'nodes.conf'] : [])];
+}
+
+function clusterFileOf(server: Instance): string {
+  return server.value('cluster-config-file') ?? 'nodes.conf';
 }

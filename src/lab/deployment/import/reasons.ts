@@ -101,6 +101,15 @@ export const WHY = {
       `${others} save to one and the same file, and overwrite each other. In the lab each has its own.`,
       `${others} 保存到同一个文件，会互相覆盖。实验中它们各有自己的文件。`,
     ),
+  lockedClusterFile: (other: string): Words =>
+    say(
+      `Its cluster config file is that of ${other} too. A node locks that file, so all but the first exit at start. Give each a volume of its own.`,
+      `它与 ${other} 使用同一个集群配置文件。节点会锁住该文件，因此除第一个以外都会在启动时退出。请给每个节点单独的卷。`,
+    ),
+  includedMonitor: say(
+    'Sentinel saves this included line in its own file too, and then refuses to restart: "Duplicate master name". Move the line to its own file.',
+    '哨兵会把这行被包含的配置也存进自己的文件，之后重启时就会报错："Duplicate master name"。请把这一行移到哨兵自己的文件里。',
+  ),
   sameId: say(
     'Another sentinel has this id too, so each takes the other for itself and ignores it. Remove the line.',
     '另一个哨兵也使用这个 ID，因此它们都把对方当作自己而忽略。请删除这一行。',

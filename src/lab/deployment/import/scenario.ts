@@ -13,7 +13,7 @@ import { lendSettings } from './implied.ts';
 import type { Findings, Instance } from './instance.ts';
 import { layoutOf } from './layout.ts';
 import { PastLimit } from './limits.ts';
-import { reportFiles } from './node-files.ts';
+import { findExits, reportFiles } from './node-files.ts';
 import { compareCreator, comparePasswords, loginsOf, replaceSecrets } from './passwords.ts';
 import { hostsOf } from './placement.ts';
 import { WHY } from './reasons.ts';
@@ -55,11 +55,12 @@ export function scenarioOf(findings: Findings): Scenario | undefined {
   }
   lendSettings([...names.keys()], findings);
   reportDoubts(inUse, names, findings);
-  reportFiles(inUse, report);
   compareCreator(findings, logins);
   comparePasswords(layout.servers, layout.sentinels, report);
 
   const hosts = hostsOf(names, findings);
+  findExits(inUse, hosts);
+  reportFiles(inUse, report);
   const { byMaster: data, savedAtSeconds } = startingDataOf(layout.servers, findings);
   const topology = topologyOf(layout, { names, hosts, logins, data });
   const isExport = isUntouchedExport(layout);

@@ -24,8 +24,15 @@ export function settingsIn(lines: readonly Line[], include: Includer, depth = 0)
     if (words.length === 0) return [];
     const setting = settingOf(line, words);
     if (setting.name !== 'include' || words.length !== 2) return [setting];
-    return depth < DEEPEST_INCLUDE ? settingsIn(include(words[1], line) ?? [], include, depth + 1) : [];
+    if (depth >= DEEPEST_INCLUDE) return [];
+    return settingsIn(include(words[1], line) ?? [], include, depth + 1).map(asIncluded);
   });
+}
+
+/** A promoted replica saves its role by dropping `replicaof`. It cannot drop an included one, which thus acts as a flag does. */
+function asIncluded(setting: Setting): Setting {
+  const outlastsPromotion = setting.name === 'replicaof' && setting.values[0]?.toLowerCase() !== 'no';
+  return { ...setting, isIncluded: true, ...(outlastsPromotion && { isFlag: true }) };
 }
 
 /** `--name value…`, as redis-server reads its arguments. */

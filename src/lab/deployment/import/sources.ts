@@ -12,9 +12,9 @@ function placeOf({ file, line }: Place): Place {
 }
 
 function sourceOf(setting: Setting): Source {
-  const { name, spelling, variable, isLive, isFlag } = setting;
+  const { name, spelling, variable, isLive, isFlag, isIncluded } = setting;
   if (variable) return { ...placeOf(setting), as: 'variable', spelling: variable };
-  const as = isLive ? 'live' : isFlag ? 'flag' : undefined;
+  const as = isLive ? 'live' : isFlag && !isIncluded ? 'flag' : undefined;
   return { ...placeOf(setting), ...(as && { as }), ...(spelling !== name && { spelling }) };
 }
 

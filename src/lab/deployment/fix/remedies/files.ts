@@ -30,8 +30,8 @@ export const FILE_REMEDIES: Remedies = {
     return [
       ...forNodes(failing, (names) => ({
         title: say(
-          `Mend the start-up script of ${names.en}, so that it reaches Redis at every start.`,
-          `修好 ${names.zh} 的启动脚本，让它每次都能启动 Redis。`,
+          `Mend the start-up of ${names.en}, so that Redis runs at every start. The import's warning says what stops it.`,
+          `修好 ${names.zh} 的启动过程，让 Redis 每次都能运行。导入时的警告说明了原因。`,
         ),
         price: say('None.', '没有。'),
         apply: (draft) => failing.forEach((node) => delete draft.options(node).failsAt),
