@@ -60,6 +60,30 @@ test('a link, a saved file and a reload each give the same run at the same momen
   await expect.poll(async () => (await reloaded.recording()).steps).toEqual([]);
 });
 
+test('a lesson is saved as it was written, unless the teacher chooses this moment', async ({
+  page,
+  open,
+}) => {
+  const written = `# For Tuesday
+version: 1
+topology: { mode: replication }
+lesson:
+  title: Copies
+  summary: Two captions.
+  captions:
+    - say: First.
+    - { at: 2s, say: The answer. }
+`;
+  const lab = await open();
+  await lab.load(written);
+  await lab.advance(3000);
+  await lab.do({ kill: 'r1' });
+  await page.getByRole('button', { name: 'Share' }).click();
+  expect(String(await downloaded(page, 'Save this run'))).toBe(written);
+  await page.getByRole('radio', { name: 'From this moment' }).check();
+  expect(String(await downloaded(page, 'Save this run'))).toMatch(/^(?=[^]*kill: r1)[^]*show:\n {2}at: 3s/);
+});
+
 test.describe(() => {
   test.use({ serviceWorkers: 'allow' });
 

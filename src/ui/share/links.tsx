@@ -1,30 +1,31 @@
 import { type ReactElement, useEffect, useState } from 'react';
-import type { LabController } from '../state/controller.ts';
-import { useController, useFrame } from '../state/hooks.ts';
+import { useController } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { Copyable } from './copyable.tsx';
+import { hashFor, isExerciseIn, type Opening, OPENINGS } from './opening.ts';
 import { SHARE_TEXT } from './text.ts';
 
-const OPENINGS = ['start', 'moment'] as const;
-type Opening = (typeof OPENINGS)[number];
+interface LinksProps {
+  opening: Opening;
+  onOpening: (opening: Opening) => void;
+  onProblem: (message: string | undefined) => void;
+}
 
 const IS_LOCAL = ['127.0.0.1', 'localhost'].includes(location.hostname);
 
 /** The link, and the two ways to put it in a page. All three open where the user chooses. */
-export function Links({ onProblem }: { onProblem: (message: string | undefined) => void }): ReactElement {
+export function Links({ opening, onOpening, onProblem }: LinksProps): ReactElement {
   const text = useText(SHARE_TEXT);
   const controller = useController();
-  // Whoever gets one of these is meant to do the work themselves.
-  const isExercise = useFrame(({ scenario }) => (scenario.lesson ?? scenario.challenge) !== undefined);
-  const [opening, setOpening] = useState<Opening>(isExercise ? 'start' : 'moment');
+  const isExercise = isExerciseIn(controller);
   const [link, setLink] = useState<{ opening: Opening; hash: string }>();
   useEffect(() => {
     onProblem(undefined);
-    hashFor(controller, opening, isExercise).then(
+    hashFor(controller, opening).then(
       (hash) => setLink({ opening, hash }),
       ({ message }: Error) => (setLink(undefined), onProblem(message)),
     );
-  }, [controller, opening, isExercise, onProblem]);
+  }, [controller, opening, onProblem]);
 
   const page = new URL('./', location.href).href;
   const view = isExercise && link?.opening === 'start' ? '' : ` view="${controller.store.getState().view}"`;
@@ -35,7 +36,7 @@ export function Links({ onProblem }: { onProblem: (message: string | undefined) 
         <legend>{text.opens}</legend>
         {OPENINGS.map((each) => (
           <label key={each}>
-            <input type="radio" name="opening" checked={each === opening} onChange={() => setOpening(each)} />
+            <input type="radio" name="opening" checked={each === opening} onChange={() => onOpening(each)} />
             {text.openings[each]}
           </label>
         ))}
@@ -57,11 +58,4 @@ export function Links({ onProblem }: { onProblem: (message: string | undefined) 
       )}
     </>
   );
-}
-
-async function hashFor(controller: LabController, opening: Opening, isExercise: boolean): Promise<string> {
-  const { session } = controller;
-  await controller.drawn(session.pause());
-  if (opening === 'moment') return session.link(controller.shown());
-  return isExercise ? session.linkAsWritten() : session.link({ ...controller.shown(), at: undefined });
 }

@@ -6,6 +6,7 @@ import { useController } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { download } from './download.ts';
 import { Links } from './links.tsx';
+import { isExerciseIn, type Opening, yamlFor } from './opening.ts';
 import { SHARE_TEXT } from './text.ts';
 import './share.css';
 
@@ -15,6 +16,7 @@ export default function ShareDialog({ onClose }: { onClose: () => void }): React
   const text = useText(SHARE_TEXT);
   const controller = useController();
   const { session, store } = controller;
+  const [opening, setOpening] = useState<Opening>(isExerciseIn(controller) ? 'start' : 'moment');
   const [wantsClip, setWantsClip] = useState(false);
   const [problem, setProblem] = useState<string>();
   const attempt = (work: Promise<unknown>): Promise<unknown> =>
@@ -28,7 +30,7 @@ export default function ShareDialog({ onClose }: { onClose: () => void }): React
     onClose();
   };
   const exports = {
-    save: async () => download('redscope-run.yaml', await session.recordingAsYaml(controller.shown())),
+    save: async () => download('redscope-run.yaml', await yamlFor(controller, opening)),
     log: async () => download('redscope-log.json', JSON.stringify(await session.logs(), undefined, 1)),
     metrics: async () => download('redscope-metrics.csv', await session.metricsCsv()),
     image: async () => {
@@ -41,7 +43,7 @@ export default function ShareDialog({ onClose }: { onClose: () => void }): React
   const kinds = isChallenge ? (['save', 'image'] as const) : (['save', 'log', 'metrics', 'image'] as const);
   return (
     <Dialog title={text.share} isWide problem={problem} onClose={onClose}>
-      <Links onProblem={setProblem} />
+      <Links opening={opening} onOpening={setOpening} onProblem={setProblem} />
       <div className="share-files" role="group" aria-label={text.files}>
         {!isChallenge && (
           <button type="button" className="button" onClick={() => setWantsClip(true)}>

@@ -11,7 +11,7 @@ export const SHARE_TEXT = defineText({
       start:
         'The link plays this run from time 0, and everything you did happens again in its turn. Nothing is uploaded.',
       exercise:
-        'The link opens it as a student should find it, without anything that you did here. Nothing is uploaded.',
+        'The link and the saved file open it as a student should find it, without anything that you did here. Nothing is uploaded.',
     },
     local:
       'This lab runs on your own computer, so its links open only there. To pass a run on, save it as a file, or put the lab online.',
@@ -36,7 +36,8 @@ export const SHARE_TEXT = defineText({
     about: {
       moment: '链接里包含场景、种子、你的全部操作和当前时刻。它会重放同一次运行，不上传任何内容。',
       start: '链接会从 0 秒开始播放本次运行，你的每个操作都会按时重演。不上传任何内容。',
-      exercise: '链接打开的是学生应当看到的初始状态，不包含你在这里做过的任何操作。不上传任何内容。',
+      exercise:
+        '链接和保存的文件打开的都是学生应当看到的初始状态，不包含你在这里做过的任何操作。不上传任何内容。',
     },
     local:
       '这个实验室运行在你自己的电脑上，所以链接只能在本机打开。要把一次运行交给别人，请把它存成文件，或把实验室放到网上。',

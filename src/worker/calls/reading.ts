@@ -49,13 +49,19 @@ export async function link(state: WorkerState, show: Show): Promise<string> {
   return toLink({ ...(await recording(state)), show });
 }
 
-/** A link to time 0 of the scenario as it was written, without the user's actions or their what-if. */
+/** The scenario without the user's actions or their what-if. */
+function asWritten({ loaded: { scenario } }: WorkerState): Scenario {
+  const variants = scenario.variants?.filter(({ name }) => name !== WHAT_IF);
+  return { ...scenario, variants: variants?.length ? variants : undefined };
+}
+
 export function linkAsWritten(state: WorkerState): Promise<string> {
-  return state.call(() => {
-    const { scenario } = state.loaded;
-    const variants = scenario.variants?.filter(({ name }) => name !== WHAT_IF);
-    return toLink({ ...scenario, variants: variants?.length ? variants : undefined });
-  });
+  return state.call(() => toLink(asWritten(state)));
+}
+
+export async function yamlAsWritten(state: WorkerState): Promise<string> {
+  const { recordingText } = await import('../recording-text.ts');
+  return state.call(() => recordingText(state.loaded.origin, asWritten(state), state.loaded.scenario.show));
 }
 
 export function metricsCsv({ loaded }: WorkerState): string {
