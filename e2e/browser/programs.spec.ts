@@ -54,3 +54,18 @@ test('and the same in a widget, whose worker can fetch nothing', async ({ embed 
   await lab.advance(7000);
   expect({ digest: await lab.digest(), summary: await lab.summary() }).toEqual(await inNode(7000));
 });
+
+test("a client's card gives up the word for its role before any of its name", async ({ open, node }) => {
+  const lab = await open();
+  const programs = ['website', 'api'].map((name) => ({
+    name,
+    code: 'setInterval(() => redis.ping(), 100);',
+  }));
+  await lab.load({ version: 1, topology: { mode: 'standalone' }, programs });
+  await lab.advance(1000);
+  await expect(node('website').locator('.node-figures')).toBeVisible();
+  const name = node('website').getByText('website');
+  expect(await name.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0);
+  await expect(node('website').getByText('program')).not.toBeInViewport();
+  await expect(node('api').getByText('program')).toBeInViewport({ ratio: 1 });
+});

@@ -88,6 +88,17 @@ function NodeCardView({ id, card, place, manner, em, isSelected, tag, engine }: 
     height,
     margin: `${Math.round(y - height / 2)}px 0 0 ${Math.round(x - width / 2)}px`,
   } as CSSProperties;
+  const heading = (
+    <>
+      {density !== 'dot' && (
+        <span className="node-name">
+          {name}
+          {isEngineByName && engine && <span className="node-engine"> {engine}</span>}
+        </span>
+      )}
+      {isWorded && look !== 'unknown' && <span className="node-role">{roleName}</span>}
+    </>
+  );
   return (
     <div
       className="node"
@@ -111,13 +122,7 @@ function NodeCardView({ id, card, place, manner, em, isSelected, tag, engine }: 
             <path d={hexagon(place, -1)} />
           </svg>
         )}
-        {density !== 'dot' && (
-          <span className="node-name">
-            {name}
-            {isEngineByName && engine && <span className="node-engine"> {engine}</span>}
-          </span>
-        )}
-        {isWorded && look !== 'unknown' && <span className="node-role">{roleName}</span>}
+        {hasFigures && role === 'client' ? <span className="node-heading">{heading}</span> : heading}
         {isWorded && holding && <ValueLine holding={holding} isCompact={density === 'compact'} />}
         {hasFigures && <Figures card={card} />}
         {manner === 'detailed' && card.state?.server && role !== 'sentinel' && density !== 'dot' && (
