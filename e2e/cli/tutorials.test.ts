@@ -14,6 +14,8 @@ test("the teacher's tutorial marks one answer right and one wrong", () => {
   const { status, stdout } = spawnSync('sh', ['-ec', script], { cwd, env, encoding: 'utf8' });
   expect([status, stdout]).toEqual([
     1,
-    expect.stringMatching(/ada\.yaml.*passed[^]*bob\.yaml.*FAILED[^]*memory/),
+    expect.stringMatching(
+      /ada\.yaml.*passed[^]*bob\.yaml.*FAILED[^]*not met: Redis never uses more than 2\.5 MB/,
+    ),
   ]);
 });

@@ -3,7 +3,6 @@ import { join, relative, sep } from 'node:path';
 import type { Command } from 'commander';
 import { SECONDS_PER_SEED } from '../../shared/challenges.ts';
 import { inOrder } from '../../shared/lanes.ts';
-import { seedsOf } from '../../lab/challenge/schema.ts';
 import { refuse } from '../../lab/scenario/problems.ts';
 import { scenarioFrom, wholeNumber } from '../inputs.ts';
 import { withThreads } from '../threads/thread.ts';
@@ -37,14 +36,13 @@ async function grade(
 ): Promise<void> {
   const { asChallenge } = await import('../../lab/challenge/answer.ts');
   const given = asChallenge(await scenarioFrom(challenge));
-  const seedCount = seedsOf(given.challenge).length;
   const answers = (await Promise.all(paths.map(answersAt))).flat();
 
   const marks: Mark[] = [];
   const print = (mark: Mark): void => {
     marks.push(mark);
-    if (csv) process.stdout.write(csvRowOf(mark, seedCount));
-    else console[mark.result === 'refused' ? 'error' : 'log'](linesOf(mark, seedCount).join('\n'));
+    if (csv) process.stdout.write(csvRowOf(mark, given.challenge));
+    else console[mark.result === 'refused' ? 'error' : 'log'](linesOf(mark, given.challenge).join('\n'));
   };
   if (csv) process.stdout.write(CSV_HEAD);
   await withThreads(

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { countOf } from '../../shared/counts.ts';
+import { type Challenge, seedsOf } from '../../lab/challenge/schema.ts';
 import { amount } from '../../lab/conditions/spelling.ts';
 import type { Mark } from './mark.ts';
 
@@ -25,20 +26,29 @@ function passedCountOf({ verdicts }: Mark): number {
 }
 
 /** Why it was refused or given up, or else what went wrong under the first seed that failed. */
-function reasonsOf({ reason, verdicts }: Mark): string[] {
+function reasonsOf({ reason, verdicts }: Mark, { requirements = [] }: Challenge): string[] {
   if (reason !== undefined) return reason.split('\n');
   const first = verdicts.find(({ passed }) => !passed);
   if (!first) return [];
-  return [`seed ${first.seed} first fails at ${amount(first.failedAtMs ?? 0, 'ms')}`, ...first.failures];
+  const missed = requirements
+    .filter((_, index) => first.findings.at(index)?.isMet === false)
+    .map((words) => `not met: ${typeof words === 'string' ? words : words.en}`);
+  return [
+    `seed ${first.seed} first fails at ${amount(first.failedAtMs ?? 0, 'ms')}`,
+    ...missed,
+    ...first.failures,
+  ];
 }
 
-export function csvRowOf(mark: Mark, seedCount: number): string {
-  const [answer, message] = [mark.answer, reasonsOf(mark).join(' | ')].map(cell);
+export function csvRowOf(mark: Mark, challenge: Challenge): string {
+  const seedCount = seedsOf(challenge).length;
+  const [answer, message] = [mark.answer, reasonsOf(mark, challenge).join(' | ')].map(cell);
   const row = [answer, mark.result, passedCountOf(mark), seedCount, failingSeedsOf(mark).join(' '), message];
   return `${row.join(',')}\r\n`;
 }
 
-export function linesOf(mark: Mark, seedCount: number): string[] {
+export function linesOf(mark: Mark, challenge: Challenge): string[] {
+  const seedCount = seedsOf(challenge).length;
   const failing = failingSeedsOf(mark);
   const verdict = {
     passed: `passed under ${countOf(seedCount, 'seed')}`,
@@ -47,8 +57,8 @@ export function linesOf(mark: Mark, seedCount: number): string[] {
     unfinished: 'UNFINISHED',
   }[mark.result];
   // A file's name and its text are a student's, and must not be able to redraw the terminal or forge a line.
-  return [`${mark.answer}: ${verdict}`, ...reasonsOf(mark).map((line) => `  ${line}`)].map((line) =>
-    stripVTControlCharacters(line).replace(/\p{Cc}/gu, ' '),
+  return [`${mark.answer}: ${verdict}`, ...reasonsOf(mark, challenge).map((line) => `  ${line}`)].map(
+    (line) => stripVTControlCharacters(line).replace(/\p{Cc}/gu, ' '),
   );
 }
 
