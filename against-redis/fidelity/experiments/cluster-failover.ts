@@ -142,8 +142,8 @@ const manualFailover: Experiment = {
   },
   explanations: {
     election_start:
-      'both take under a millisecond, so each trial reads 0 or 1. The real half a millisecond crosses a ' +
-      "stamp in half the trials, and the lab's tenth seldom does.",
+      'both take under a millisecond, so each trial reads 0 or 1. Logs are stamped in whole milliseconds, so ' +
+      "the real 0.5 ms reads 1 in half the trials, and the lab's 0.1 ms seldom does.",
     first_state_fail:
       'seen in 1 real trial of 20. It takes a node that hears of the demotion before it hears of the winner.',
   },
