@@ -1,39 +1,33 @@
-import type { Arrangement, GivenFile } from '../../worker/deployment.ts';
+import type { GivenFile } from '../../worker/deployment.ts';
 
-const COMPOSE = `x-redis: &redis
-  image: redis:7.2
-  restart: unless-stopped
-
-services:
-  primary:
-    <<: *redis
-    command: redis-server --appendonly yes
-  replica:
-    <<: *redis
-    command: redis-server --appendonly yes --replicaof primary 6379
-    deploy: { replicas: 2 }
-  sentinel:
-    <<: *redis
-    command: redis-sentinel /etc/redis/sentinel.conf
-    volumes: [./sentinel.conf:/etc/redis/sentinel.conf]
-    deploy: { replicas: 3 }
-  shop:
-    image: example/shop
+/** It has a common flaw: after a failover this server must log in to the new master, and has no masterauth. */
+const MASTER_CONF = `bind 10.0.0.1
+appendonly yes
+requirepass not-a-real-password
 `;
 
-const SENTINEL_CONF = `sentinel resolve-hostnames yes
-sentinel monitor shop primary 6379 2
-sentinel down-after-milliseconds shop 5000
-sentinel failover-timeout shop 20000
+const REPLICA_CONF = `bind 10.0.0.2
+appendonly yes
+requirepass not-a-real-password
+masterauth not-a-real-password
+replicaof 10.0.0.1 6379
+`;
+
+const SENTINEL_CONF = `bind 10.0.0.1
+sentinel monitor shop 10.0.0.1 6379 2
+sentinel auth-pass shop not-a-real-password
+sentinel down-after-milliseconds shop 3000
+sentinel failover-timeout shop 10000
+
+# Written by Sentinel
+sentinel known-replica shop 10.0.0.2 6379
+sentinel known-replica shop 10.0.0.3 6379
+sentinel known-sentinel shop 10.0.0.2 26379
+sentinel known-sentinel shop 10.0.0.3 26379
 `;
 
 export const EXAMPLE_FILES: GivenFile[] = [
-  { name: 'compose.yaml', content: COMPOSE },
+  { name: 'master.conf', content: MASTER_CONF },
+  { name: 'replica.conf', content: REPLICA_CONF },
   { name: 'sentinel.conf', content: SENTINEL_CONF },
 ];
-
-/** It has a flaw for the drill to find. */
-export const EXAMPLE_ARRANGEMENT: Arrangement = {
-  placement: { m1: 'a', s1: 'a', s2: 'a', r1: 'b', r2: 'c', s3: 'c' },
-  zones: {},
-};

@@ -9,7 +9,7 @@ import type {
   ImportOptions,
   Note,
 } from '../../worker/deployment.ts';
-import { EXAMPLE_ARRANGEMENT, EXAMPLE_FILES } from './example.ts';
+import { EXAMPLE_FILES } from './example.ts';
 import type { Addition } from './file-list.ts';
 
 export interface Drill {
@@ -61,7 +61,7 @@ export const EXAMPLE: DeploymentState = {
   files: EXAMPLE_FILES,
   isExample: true,
   choices: {},
-  arrangement: EXAMPLE_ARRANGEMENT,
+  arrangement: UNARRANGED,
   drillOptions: {},
 };
 
