@@ -1,4 +1,5 @@
 // Starts exports on real Redis, checks that they form their topology, and imports the files that Redis has rewritten.
+// Compose itself checks each Compose file.
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -10,6 +11,7 @@ import { askWithCli } from './asking.ts';
 import { redisProgram, redisVersion } from './redis-server.ts';
 
 const FIRST_PORT = Number(process.env.REDSCOPE_TEST_PORT ?? 7001);
+const COMPOSE = process.env.DOCKER_COMPOSE ?? 'docker-compose';
 const DUMP = resolve('src/redis/persistence/testing/fixtures/redis-7.2/dump.rdb');
 const folder = mkdtempSync(join(tmpdir(), 'redscope-export-'));
 const env = { ...process.env, PATH: [dirname(redisProgram()), process.env.PATH].join(delimiter) };
@@ -21,6 +23,7 @@ const ask = (index: number, line: string): string => askWithCli(FIRST_PORT + ind
 async function check(name: string, scenario: object, isFormed: () => void): Promise<void> {
   writeFileSync(join(folder, `${name}.json`), JSON.stringify(scenario));
   redscope('export', `${name}.json`, '--out', name, '--port', `${FIRST_PORT}`);
+  execFileSync(COMPOSE, ['config', '--quiet'], { cwd: join(folder, name) });
   const shapeOf = (): string =>
     JSON.stringify(JSON.parse(redscope('import', name, '--json')).topology, (key, value) =>
       /^(data|latency-.*)$/.test(key) ? undefined : value,
