@@ -60,6 +60,7 @@ export function Verdict(): ReactElement {
   const inWords = useWords();
   const { report, isCancelled, problem: drillProblem } = useDeployment((state) => state.drill) ?? {};
   const otherProblem = useDeployment((state) => state.problem);
+  const unknowns = useDeployment((state) => state.deployment?.scenario.imported?.unknowns);
   const problem = otherProblem ?? drillProblem;
   // Until every loss has been tried, the verdict could still change.
   const decided = report && report.stage !== 'losses' && !problem ? report : undefined;
@@ -84,7 +85,7 @@ export function Verdict(): ReactElement {
           {text.forgetHosts}
         </button>
       )}
-      {report && !problem && <Findings report={report} />}
+      {report && !problem ? <Findings report={report} /> : unknowns && (problem || isCancelled) && <NoteList notes={unknowns} />}
       {report?.stage !== 'done' && !problem && <Progress report={report} isCancelled={isCancelled} />}
     </section>
   );
