@@ -50,7 +50,7 @@ async function check(name: string, scenario: object, isFormed: () => void): Prom
 
 try {
   redisVersion();
-  const { epoch, topology: alone } = JSON.parse(redscope('import', DUMP, '--json'));
+  const { epoch, topology: alone } = JSON.parse(redscope('import', DUMP, '--include-data', '--json'));
   const nodes = { m1: { data: alone.nodes.m1.data, masterName: 'shop' } };
   await check(
     'sentinel',

@@ -30,20 +30,20 @@ test('the example fails, and its tested fix names a line, shows both runs and wo
   await expect(verdictOf(page)).toHaveAttribute('data-verdict', 'fail');
   const fix = page.getByRole('region', { name: 'A tested fix' });
   await expect(fix.getByRole('row', { name: /Losses that break it/ })).toContainText(/[1-9]\d* of \d+0 of/);
-  await expect(fix).toContainText('The price');
+  await expect(fix).toContainText(/masterauth.*The price/);
   await expectAccessible(page);
 
   for (const name of ['Watch it fail', 'Watch it with the fix']) {
     await button(page, name).click();
     await expect(node('r1')).toBeVisible();
     const { topology } = await (await labOf(page)).recording();
-    expect(JSON.stringify(topology).includes('appendonly')).toBe(name !== 'Watch it fail');
+    expect('masterauth' in { ...topology.config, ...topology.nodes.m1.config }).toBe(name !== 'Watch it fail');
     await page.goBack();
     await expect(fix).toBeVisible({ timeout: 2000 });
   }
 
-  await fix.getByRole('button', { name: /redis\.conf/ }).click();
-  await page.keyboard.type(await fix.locator('ins').innerText());
+  await fix.getByRole('button', { name: /master\.conf/ }).click();
+  await page.keyboard.type('masterauth not-a-real-password\n');
   await button(page, 'Import again').click();
   await expect(verdictOf(page)).toHaveAttribute('data-verdict', 'pass', LONG);
 });

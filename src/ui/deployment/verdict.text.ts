@@ -21,6 +21,7 @@ export const VERDICT_TEXT = defineText({
     tiles: 'One mark for each loss',
     unknowns: 'Unknown, and it could change the verdict',
     causes: 'Why it fails',
+    possibleCauses: 'Why it may fail',
 
     fixTitles: { works: 'A tested fix', helps: 'A partial fix', none: 'No fix was found' },
     price: 'The price:',
@@ -77,6 +78,7 @@ export const VERDICT_TEXT = defineText({
     tiles: '每个标记代表一种损失',
     unknowns: '尚不清楚，且可能改变结论',
     causes: '为什么不通过',
+    possibleCauses: '可能出问题的原因',
 
     fixTitles: { works: '经过验证的修复', helps: '部分修复', none: '没有找到修复办法' },
     price: '代价：',

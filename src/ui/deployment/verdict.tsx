@@ -91,7 +91,7 @@ export function Verdict(): ReactElement {
   );
 }
 
-function Findings({ report: { rows, unknowns, causes, remarks } }: { report: DrillReport }): ReactElement {
+function Findings({ report: { verdict, rows, unknowns, causes, remarks } }: { report: DrillReport }): ReactElement {
   const text = useText(VERDICT_TEXT);
   const inWords = useWords();
   return (
@@ -100,7 +100,7 @@ function Findings({ report: { rows, unknowns, causes, remarks } }: { report: Dri
       {unknowns.length > 0 && <Unknowns unknowns={unknowns} />}
       {causes.length > 0 && (
         <div className="deployment-findings" data-tone="fault">
-          <h3 className="toned">{text.causes}</h3>
+          <h3 className="toned">{verdict === 'unknown' ? text.possibleCauses : text.causes}</h3>
           <ul>
             {causes.map(({ text: cause }) => (
               <li key={cause.en}>{inWords(cause)}</li>
