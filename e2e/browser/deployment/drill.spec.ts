@@ -144,8 +144,8 @@ test.describe('in Chinese, on a phone', () => {
     await page.goto('#/import');
     await page
       .getByLabel('选择文件', { exact: true })
-      .setInputFiles({ name: 's.conf', mimeType: 'text/plain', buffer: Buffer.from(SENTINEL_CONF) });
-    await expect(nodesOf(page)).toHaveCount(3);
+      .setInputFiles({ name: 'compose.yaml', mimeType: 'text/plain', buffer: Buffer.from(COMPOSE) });
+    await expect(nodesOf(page)).toHaveCount(2);
     await isOver(page);
     await expect(page.locator('.deployment-headline')).toBeInViewport();
     const shown = await page.locator('.deployment-results').innerText();

@@ -173,7 +173,7 @@ function LossRow({ row }: { row: Row }): ReactElement {
       </td>
       <td data-label={text.columns[3]}>{spread(lostWrites, formatCount)}</td>
       <td>
-        {inWords(cause)}
+        {row.causes.some(({ kind }) => kind === 'oneMachine') ? text.everything : inWords(cause)}
         {afterwards?.canFailOver === false && (
           <small data-tone="suspicion">
             <span className="toned">{text.exposed}</span> {afterwards.cause && inWords(afterwards.cause)}

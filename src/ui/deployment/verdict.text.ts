@@ -57,6 +57,7 @@ export const VERDICT_TEXT = defineText({
     endless: 'does not end',
     none: 'none',
     worst: (value: string) => `worst ${value}`,
+    everything: 'Every node runs there.',
     exposed: 'It could not fail over again.',
   },
   zh: {
@@ -114,6 +115,7 @@ export const VERDICT_TEXT = defineText({
     endless: '不会结束',
     none: '无',
     worst: (value) => `最差 ${value}`,
+    everything: '所有节点都在那里运行。',
     exposed: '之后无法再次故障转移。',
   },
 });
