@@ -15,7 +15,10 @@ function follow(tutorial: string) {
 }
 
 test("the operator's tutorial fails its drill, as nothing promotes the replica", () => {
-  expect(follow('operator-tutorial')).toMatchObject({ status: 1, stdout: expect.stringMatching(/FAIL[^]*promote/) });
+  expect(follow('operator-tutorial')).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/FAIL[^]*promote/),
+  });
 });
 
 test("the teacher's tutorial marks one answer right and one wrong", () => {

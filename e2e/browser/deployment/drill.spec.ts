@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import { labOf } from '../../../dist/playwright.js';
 import { button, expect, expectAccessible, test } from '../fixture.ts';
 import { choose, COMPOSE, downloaded, nodesOf, SENTINEL_CONF, type, verdictOf } from './giving.ts';
@@ -37,7 +38,9 @@ test('the example fails, and its tested fix names a line, shows both runs and wo
     await button(page, name).click();
     await expect(node('r1')).toBeVisible();
     const { topology } = await (await labOf(page)).recording();
-    expect('masterauth' in { ...topology.config, ...topology.nodes.m1.config }).toBe(name !== 'Watch it fail');
+    expect('masterauth' in { ...topology.config, ...topology.nodes.m1.config }).toBe(
+      name !== 'Watch it fail',
+    );
     await page.goBack();
     await expect(fix).toBeVisible({ timeout: 2000 });
   }
@@ -93,9 +96,9 @@ test('the workers give the rows that the command line gives, and limits turn a p
   await loseOnly(page, 'Nodes');
   await isOver(page);
   await expect(verdictOf(page)).toHaveAttribute('data-verdict', 'pass');
-  const [, input] = await downloaded(page, 'Save the scenario');
-  const { stdout } = spawnSync('node', ['dist/cli.js', 'drill', '-', '--lose', 'node', '--json'], {
-    input,
+  const path = test.info().outputPath('saved.yaml');
+  writeFileSync(path, (await downloaded(page, 'Save the scenario'))[1]);
+  const { stdout } = spawnSync('node', ['dist/cli.js', 'drill', path, '--lose', 'node', '--json'], {
     encoding: 'utf8',
   });
   const rows = stdout

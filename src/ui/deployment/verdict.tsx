@@ -85,13 +85,21 @@ export function Verdict(): ReactElement {
           {text.forgetHosts}
         </button>
       )}
-      {report && !problem ? <Findings report={report} /> : unknowns && (problem || isCancelled) && <NoteList notes={unknowns} />}
+      {report && !problem ? (
+        <Findings report={report} />
+      ) : (
+        unknowns && (problem || isCancelled) && <NoteList notes={unknowns} />
+      )}
       {report?.stage !== 'done' && !problem && <Progress report={report} isCancelled={isCancelled} />}
     </section>
   );
 }
 
-function Findings({ report: { verdict, rows, unknowns, causes, remarks } }: { report: DrillReport }): ReactElement {
+function Findings({
+  report: { verdict, rows, unknowns, causes, remarks },
+}: {
+  report: DrillReport;
+}): ReactElement {
   const text = useText(VERDICT_TEXT);
   const inWords = useWords();
   return (
