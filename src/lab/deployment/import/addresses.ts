@@ -32,7 +32,8 @@ export interface Reference {
 
 const DOCKER_HOST_NAME = /^(host|gateway)\.(docker|containers)\.internal$/;
 /** Docker numbers its networks from here, and gives the machine the first address of each. */
-const DOCKER_POOL = /^172\.(1[7-9]|2\d|3[01])\.\d+\.\d+$/;
+const DOCKER_POOL =
+  /^172\.(1[7-9]|2\d|3[01])\.\d+\.\d+$|^192\.168\.(16|32|48|64|80|96|112|128|144|160|176|192|208|224|240)\.([2-9]|[12]\d)$/;
 const DOCKER_GATEWAY = /^172\.(1[7-9]|2\d|3[01])\.0\.1$/;
 
 /** Works out which node an address means. */

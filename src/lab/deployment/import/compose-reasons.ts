@@ -199,8 +199,4 @@ export const COMPOSE_WHY = {
     '从这个容器出发，该地址连不到任何服务器，集群可能永远无法创建。',
   ),
   asReadmeSays: say('The cluster is taken to be created as this line says.', '假定集群是按这一行创建的。'),
-  creationNames: say(
-    'Before Redis 7, redis-cli needs IP addresses to create a cluster, so this may fail.',
-    '在 Redis 7 之前，redis-cli 创建集群需要 IP 地址，因此这里可能失败。',
-  ),
 };

@@ -452,6 +452,7 @@ describe('what was not understood', () => {
       'sentinel client-reconfig-script …',
     ],
     [composed({ conf: WATCH.replace(' db ', ' 172.18.0.2 ') }), '172.18.0.2:6379'],
+    [composed({ conf: WATCH.replace(' db ', ' 192.168.32.2 ') }), '192.168.32.2:6379'],
   ])('%#: stays in the scenario, and is first in the report', (files, subject) => {
     expect(unknownsOf(files)).toContain(subject);
     expect(imported(files).notes[0].status).toMatch(/unknown|missing/);

@@ -8,7 +8,6 @@ import { spelledOut, unknownValue } from '../variables.ts';
 import { Budget } from './budget.ts';
 import { Changes, ContainerFiles } from './file-system.ts';
 import { isCreation } from './redis-cli.ts';
-import { reportCreations } from './service-notes.ts';
 import { shellAlone } from './shell-alone.ts';
 
 const CREATES = /\p{Pd}cluster\s+create|redis-trib\S*\s+create/u;
@@ -43,7 +42,6 @@ export function readHostScripts(findings: Findings): void {
       report.add('assumed', creation, baseOf(file.path), COMPOSE_WHY.asReadmeSays);
     file.isUsed = creation !== undefined;
   }
-  reportCreations(findings);
 }
 
 /** For a script that does not come to that line when it is given no arguments, or for a Makefile or a README. */

@@ -151,10 +151,13 @@ function withLinksFollowed(setting: Setting, run: Run): Setting {
 function configFileAt(path: string, instance: Instance, { shell, place }: Call, run: Run): ConfigFile {
   const { files, image } = run;
   const mount = files.mountAt(path);
-  // Who owns the file is followed only for the images whose entry script is known to leave that alone.
-  const isOwnerKnown =
-    mount?.kind !== 'bind' &&
-    (image.maker !== 'official' || image.family === 'valkey' || instance.isOlderThan(8, 0));
+  // Redis 8's image is taken to hand a sentinel its file.
+  const isHandedOver =
+    instance.isSentinel &&
+    image.maker === 'official' &&
+    image.family === 'redis' &&
+    !instance.isOlderThan(8, 0);
+  const isOwnerKnown = mount?.kind !== 'bind' && !isHandedOver;
   const user = isOwnerKnown ? shell.user : 'root';
   const at = files.placeOf(path) ?? place;
   const isWritable = files.canWrite(path, user);

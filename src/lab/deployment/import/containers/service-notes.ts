@@ -1,11 +1,9 @@
 import { ENGINE_TITLES } from '../../../../shared/engines.ts';
-import { isIpAddress } from '../../../../sim/addresses.ts';
-import type { Words } from '../../words.ts';
 import { COMPOSE_WHY } from '../compose-reasons.ts';
 import type { Field } from '../compose/field.ts';
 import type { Container } from '../container.ts';
 import { engineOfImage } from '../engines.ts';
-import type { Findings, Instance } from '../instance.ts';
+import type { Findings } from '../instance.ts';
 import { WHY } from '../reasons.ts';
 import type { Report } from '../report.ts';
 import { isKnown, spelledOut } from '../variables.ts';
@@ -126,17 +124,10 @@ export function reportPortClashes({ instances, report }: Findings): void {
   }
 }
 
+/** A person may have the servers' password in their shell, but a container has only what it is given. */
 export function reportCreations({ creations, instances, report }: Findings): void {
-  const nodes = instances.filter(({ isClustered }) => isClustered);
-  for (const creation of creations) {
-    const note = (why: Words): void => report.add('unknown', creation, 'redis-cli --cluster create', why);
-    const hosts = creation.words.flatMap((word) => /^([^:]+):\d+$/.exec(word)?.[1] ?? []);
-    // A person may have the password in their shell, but a container has only what it is given.
-    const isLocked = (node: Instance): boolean =>
-      creation.password !== undefined &&
-      (node.value('requirepass') || creation.password) !== creation.password;
-    if (nodes.some(isLocked)) note(COMPOSE_WHY.creationPassword);
-    if (nodes.some((node) => node.isOlderThan(7, 0)) && !hosts.every(isIpAddress))
-      note(COMPOSE_WHY.creationNames);
-  }
+  const required = instances.flatMap((each) => (each.isClustered && each.value('requirepass')) || []);
+  for (const creation of creations)
+    if (required.some((password) => password !== creation.password))
+      report.add('unknown', creation, 'redis-cli --cluster create', COMPOSE_WHY.creationPassword);
 }

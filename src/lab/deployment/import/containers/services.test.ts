@@ -280,3 +280,22 @@ test('a README creates a cluster only of servers that are set up for one', () =>
   ]);
   expect(only([], readme).creations).toEqual([]);
 });
+
+test('a server of any version cannot save a config that lies in a folder of root', () => {
+  const dockerfile =
+    'FROM redis\nRUN echo "hz 20" > /etc/r.conf && chmod 777 /etc/r.conf\nCMD ["/etc/r.conf"]';
+  const { instances } = read({ 'compose.yaml': 'services:\n  a: { build: . }', Dockerfile: dockerfile });
+  expect(instances[0].configFile.access).toBe('unsavable');
+});
+
+test.each([
+  ['-a right', 0],
+  ['-a wrong', 1],
+  ['', 1],
+])('a container that creates a cluster with "%s" raises %i doubts', (login, count) => {
+  const maker = `  maker: { image: redis, command: redis-cli ${login} --cluster create a:6379 --cluster-yes }`;
+  const result = read({
+    'compose.yaml': service(['command: --cluster-enabled yes --requirepass right']) + maker,
+  });
+  expect(doubtsOf(result)).toHaveLength(count);
+});

@@ -19,7 +19,7 @@ import { imageOf } from './service-image.ts';
 import { mountAll } from './mounts.ts';
 import { rehearseRestart } from './restart.ts';
 import { Run } from './run.ts';
-import { reportPortClashes, reportRun, reportService } from './service-notes.ts';
+import { reportCreations, reportPortClashes, reportRun, reportService } from './service-notes.ts';
 
 const REDIS_PORTS = [6379, 26379];
 const ROLE_NAME = /(^|[-_])(master|primary|slave|replica)s?[-_\d]*$/i;
@@ -33,6 +33,7 @@ export function readCompose(findings: Findings): void {
   const written = projects.flatMap(({ services }) => services.map(([, field]) => field.place));
   findings.instances.sort((a, b) => written.indexOf(a.place) - written.indexOf(b.place));
   reportPortClashes(findings);
+  reportCreations(findings);
   findings.profiles.push(...new Set(projects.flatMap(({ profiles }) => profiles)));
 }
 

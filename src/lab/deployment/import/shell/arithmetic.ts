@@ -2,7 +2,7 @@ import type { ArithmeticExpression } from 'unbash';
 import { textOf } from './expansion.ts';
 import type { Shell } from './shell.ts';
 
-export const OPERATORS: Record<string, (a: number, b: number) => number | boolean> = {
+const OPERATORS: Record<string, (a: number, b: number) => number | boolean> = {
   '+': (a, b) => a + b,
   '-': (a, b) => a - b,
   '*': (a, b) => a * b,
