@@ -12,13 +12,15 @@ export type PasswordSetting = 'masterauth' | 'auth-pass' | 'sentinel-pass' | 'cl
 export type Obstacle =
   | Refusal
   | {
-      kind: 'boundToLoopback' | 'separateNetworks' | 'noAnswer' | 'notFound' | 'masterNamesDiffer';
+      kind:
+        'boundToLoopback' | 'separateNetworks' | 'noAnswer' | 'notFound' | 'masterNamesDiffer' | 'sharedId';
       asker: string;
       node: string;
     }
   | { kind: 'misconfigured'; asker: string; node: string; setting: 'replicaof' | 'monitor'; address: string }
   | { kind: 'busUnreachable'; asker: string; node: string; port: number }
   | { kind: 'notReplicating'; asker: string; node: string }
+  | { kind: 'startsAsReplica'; node: string; address: string }
   | { kind: 'exited'; node: string; error: string };
 
 type Sentences = { [Kind in Obstacle['kind']]: (obstacle: Obstacle & { kind: Kind }) => string };
@@ -52,6 +54,10 @@ export const OBSTACLE_TEXT: Record<'en' | 'zh', Sentences> = {
       `The ${SETTINGS[o.setting]} line of ${o.asker} names ${o.address}, which does not lead from there to ${o.node}.`,
     busUnreachable: (o) =>
       `${o.asker} gets no answer from the cluster bus of ${o.node}, at port ${o.port}. That port has to be published or announced rightly, as the clients' port is.`,
+    sharedId: (o) =>
+      `${o.asker} and ${o.node} have the same myid, so each takes the other's messages for its own.`,
+    startsAsReplica: (o) =>
+      `${o.node} is meant to be the master, but its replicaof line makes it a replica of ${o.address}.`,
     notReplicating: (o) => `${o.asker} does not replicate ${o.node}.`,
     exited: (o) => `${o.node} exits as it starts${o.error ? `, and says: "${o.error}"` : '.'}`,
   },
@@ -70,6 +76,8 @@ export const OBSTACLE_TEXT: Record<'en' | 'zh', Sentences> = {
       `${o.asker} 的 ${SETTINGS[o.setting]} 写的是 ${o.address}，从它那里到不了 ${o.node}。`,
     busUnreachable: (o) =>
       `${o.asker} 在端口 ${o.port} 上得不到 ${o.node} 集群总线的回应。这个端口也必须像客户端端口一样正确地发布或通告。`,
+    sharedId: (o) => `${o.asker} 和 ${o.node} 的 myid 相同，都把对方的消息当成了自己的。`,
+    startsAsReplica: (o) => `${o.node} 本应是主节点，但它的 replicaof 让它成了 ${o.address} 的从节点。`,
     notReplicating: (o) => `${o.asker} 没有在复制 ${o.node}。`,
     exited: (o) => `${o.node} 一启动就退出了${o.error ? `，它的报错是：“${o.error}”` : '。'}`,
   },

@@ -7,6 +7,7 @@ import type { Instance } from '../../../redis/sentinel/instances.ts';
 import type { Master } from '../../../redis/sentinel/master.ts';
 import { Sentinel } from '../../../redis/sentinel/sentinel.ts';
 import { labelOf } from '../../../clients/library/request.ts';
+import { settingsOf } from '../../scenario/roster.ts';
 import type { RedisNode } from '../../world/redis-node.ts';
 import type { Evidence } from './diagnose.ts';
 import { diskReasonsOf } from './disks.ts';
@@ -50,10 +51,16 @@ function linkDefectsOf(replica: RedisNode, evidence: Evidence): Reason[] {
   const mismatch = evidence.mismatches.of(replica);
   if (mismatch) return [{ kind: 'mismatch', mismatch }];
   const link = replica.server && inspectReplication(replica.server)?.master;
-  if (!master?.isUp || link?.isLinkUp) return [];
+  if (link && replica.plan.role === 'master' && hasReplicaOf(replica))
+    return [{ kind: 'startsAsReplica', node: replica.name, address: labelOf(link) }];
+  if (!master?.isUp || link?.isLinkUp || (master.plan.role === 'master' && hasReplicaOf(master))) return [];
   const setting = evidence.world.scenario.topology.mode === 'cluster' ? undefined : 'replicaof';
   const obstacle = obstacleBetween(replica, master, link ? { address: link, setting } : undefined, evidence);
   return [obstacle ?? { kind: 'notReplicating', asker: replica.name, node: master.name }];
+}
+
+function hasReplicaOf({ world, plan }: RedisNode): boolean {
+  return /^(?!no )\S/i.test(String(settingsOf(world.scenario.topology, plan).replicaof ?? ''));
 }
 
 function sentinelDefectsOf(sentinel: RedisNode, members: RedisNode[], evidence: Evidence): Reason[] {
@@ -79,10 +86,13 @@ function sentinelDefectsOf(sentinel: RedisNode, members: RedisNode[], evidence: 
     });
     const known = new Set([sentinel, ...master.instances.map(nodeOf)]);
     const missed = members.filter((node) => !known.has(node) && isDiscoverable(node, masterNode, evidence));
-    const whyMissed = (node: RedisNode): Reason =>
-      node.server?.existingPart(Sentinel)?.masters.has(master.name) === false
-        ? { kind: 'masterNamesDiffer', asker: sentinel.name, node: node.name }
+    const whyMissed = (node: RedisNode): Reason => {
+      const [peer, pair] = [node.server?.existingPart(Sentinel), { asker: sentinel.name, node: node.name }];
+      if (peer?.id === master.sentinel.id) return { kind: 'sharedId', ...pair };
+      return peer?.masters.has(master.name) === false
+        ? { kind: 'masterNamesDiffer', ...pair }
         : missingOf(sentinel, node, evidence);
+    };
     return [...silent, ...missed.map(whyMissed)];
   });
 }

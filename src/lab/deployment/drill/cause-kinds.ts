@@ -12,6 +12,7 @@ export const CAUSE_KINDS = [
   'commandDenied',
   'wrongAddress',
   'masterNamesDiffer',
+  'sharedId',
   'versionMismatch',
   'notReplicating',
   'unreachable',

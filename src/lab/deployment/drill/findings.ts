@@ -26,6 +26,8 @@ const KINDS: Partial<Record<Reason['kind'], CauseKind>> = {
   busUnreachable: 'wrongAddress',
   clientMisdirected: 'wrongAddress',
   masterNamesDiffer: 'masterNamesDiffer',
+  sharedId: 'sharedId',
+  startsAsReplica: 'wrongAddress',
   mismatch: 'versionMismatch',
   notReplicating: 'notReplicating',
   noAnswer: 'unreachable',

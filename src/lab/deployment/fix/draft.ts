@@ -144,7 +144,7 @@ export class Draft {
   }
 
   /** Where the user's files say that, or would say it. */
-  sourceOf({ name }: RosterEntry, directive: string): Source | undefined {
+  private sourceOf({ name }: RosterEntry, directive: string): Source | undefined {
     const { settings, additions } = this.scenario.imported?.sources?.[name] ?? {};
     return settings?.[directive] ?? additions;
   }

@@ -1,6 +1,8 @@
+import { profileOf } from '../../../redis/profiles/engines.ts';
+import { DEFAULT_PERIODS, formatOption, masterDefaults } from '../../../redis/sentinel/options.ts';
 import { PER_MASTER, PER_SENTINEL } from '../../scenario/config-lines.ts';
-import type { Fact, Source } from '../../scenario/imported.ts';
-import { type RosterEntry, settingsOf } from '../../scenario/roster.ts';
+import type { Fact } from '../../scenario/imported.ts';
+import { engineOf, type RosterEntry, settingsOf } from '../../scenario/roster.ts';
 import type { Scenario } from '../../scenario/schema.ts';
 import { addressIn } from '../../scenario/wiring.ts';
 import { usualPortOf } from '../../world/config-files.ts';
@@ -25,7 +27,7 @@ const PARTS = {
   live: say('sent to', '（在运行时执行）'),
   newFile: say('a writable config file for', '的可写配置文件'),
   configFile: say('the mount of the config file of', '的配置文件的挂载'),
-  storage: say('the data folder of', '的数据目录'),
+  storage: say('the volumes of', '的卷'),
   networks: say('the networks of', '的网络'),
   ports: say('the ports of', '的端口'),
   failsAt: say('the start-up of', '的启动过程'),
@@ -62,10 +64,15 @@ function mergedEdit(alike: readonly NodeEdit[]): Edit {
   const [{ place, part, from, to }] = alike;
   const names = listed(alike.map(({ node }) => node.label ?? node.name));
   const at = place ? [place.file, place.line].filter(Boolean).join(':') : '';
-  const where: Words = say(
-    `${at && `${at}, `}${PARTS[part].en} ${names.en}`,
-    `${at && `${at}，`}${names.zh} ${PARTS[part].zh}`,
-  );
+  // A node that has only a config file is called after that file.
+  const where: Words = alike.every(
+    ({ node }) => node.label && place?.file.endsWith(node.label) && node.label.includes('.'),
+  )
+    ? say(at, at)
+    : say(
+        `${at && `${at}, `}${PARTS[part].en} ${names.en}`,
+        `${at && `${at}，`}${names.zh} ${PARTS[part].zh}`,
+      );
   return { ...(place && { place }), where, from, to };
 }
 
@@ -114,28 +121,38 @@ function lineEdits(oldLines: readonly Line[], node: RosterEntry, deployment: Dra
   ];
   return pairs.map(({ from, to }) => {
     const line = from ?? to;
-    const known = sourceOf(deployment, node, line);
+    const { settings = {}, additions } = deployment.scenario.imported?.sources?.[node.name] ?? {};
+    // A directive that has several lines has a source for each, by its first word.
+    const written = settings[`${line.directive} ${line.value.split(' ')[0]}`] ?? settings[line.directive];
     const hasLeftFlags =
       line.directive === 'replicaof' &&
       !line.isFlag &&
-      (known?.as === 'flag' || (!from && removed.length > 0));
-    const source = hasLeftFlags ? undefined : known;
+      (written?.as === 'flag' || (!from && removed.length > 0));
+    const source = hasLeftFlags ? [additions].find((each) => !each?.as) : (written ?? additions);
+    // The scenario leaves out a line that repeats a default, and spells out a default that the lab does not share.
+    const old = hasLeftFlags || !written ? undefined : (from ?? defaultOf(line, deployment));
     const spell = (each: Line | undefined, isNew: boolean): string | undefined =>
       each && spellLine({ ...each, value: withoutStandIns(each, isNew) }, source);
+    const isTwoVariables = source?.as === 'variable' && line.directive === 'monitor';
     return {
       node,
       part: source?.as ?? (source ? 'config' : 'newFile'),
-      place: source && { file: source.file, line: source.line },
-      from: source?.as === 'live' && to ? undefined : spell(from, false),
+      place: source && { file: source.file, line: isTwoVariables ? undefined : source.line },
+      from: to ? (source?.as === 'live' ? undefined : spell(old, false)) : spell(from, false),
       to: spell(to, true),
     };
   });
 }
 
-/** A directive that has several lines has a source for each, by its first word. */
-function sourceOf(deployment: Draft, node: RosterEntry, { directive, value }: Line): Source | undefined {
-  const settings = deployment.scenario.imported?.sources?.[node.name]?.settings;
-  return settings?.[`${directive} ${value.split(' ')[0]}`] ?? deployment.sourceOf(node, directive);
+function defaultOf(line: Line, { topology }: Draft): Line | undefined {
+  const defaults: Record<string, unknown> = {
+    ...profileOf(engineOf(topology)).directives.initialValues,
+    ...masterDefaults(DEFAULT_PERIODS),
+  };
+  const value = defaults[line.directive];
+  return typeof value === 'boolean' || typeof value === 'number'
+    ? { ...line, value: formatOption(value) }
+    : undefined;
 }
 
 function factEdits(was: RosterEntry | undefined, node: RosterEntry, deployment: Draft): NodeEdit[] {
@@ -155,7 +172,7 @@ function factEdits(was: RosterEntry | undefined, node: RosterEntry, deployment: 
   return [
     ...moved,
     ...(was.configFile === node.configFile || was.configFile === 'none' ? [] : edit('configFile')),
-    ...(was.storage === node.storage ? [] : edit('storage', { to: `volumes: [./${service}-data:/data]` })),
+    ...(was.storage === node.storage ? [] : edit('storage', { to: `./${service}-data:/data` })),
     ...(was.failsAt === node.failsAt ? [] : edit('failsAt')),
     ...(was.autoRestart === node.autoRestart ? [] : edit('restart', { to: 'delay: 0s' })),
     ...newPorts.flatMap(([outer, inner]) => edit('ports', { to: `'${outer}:${inner}'` })),

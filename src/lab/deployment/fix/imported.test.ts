@@ -117,6 +117,30 @@ test('a cluster that is created through published ports needs its bus ports publ
   ]);
 });
 
+test('an edit replaces the line that the file has, even where that repeats a default', async () => {
+  const compose =
+    "services:\n  db: { image: 'redis:7.2', command: redis-server --appendonly no, restart: always }";
+  const { fix } = await drilledFrom({ 'compose.yaml': compose }, { seeksFix: true });
+  expect(fix.remedies.flatMap(editsOf)).toContainEqual([
+    'compose.yaml',
+    2,
+    '--appendonly no',
+    '--appendonly yes',
+  ]);
+});
+
+test.each([
+  [
+    'sharedId',
+    shop({ watch: `${WATCH}sentinel myid ${'1f'.repeat(20)}` }),
+    `sentinel myid ${'1f'.repeat(20)}`,
+  ],
+  ['wrongAddress', shop({ db: '--replicaof db 6379' }), '--replicaof db 6379'],
+])('a line that was copied to every node is the cause %s, and is taken out', async (kind, files, from) => {
+  const { causes, fix } = await drilledFrom(files, { lose: ['host'], seeksFix: true });
+  expect([causes[0].kind, fix.remedies[0].edits[0].from]).toEqual([kind, from]);
+});
+
 test('a data folder on a tmpfs loses everything at a restart', async () => {
   const compose =
     "services:\n  db: { image: 'redis:7.2', command: redis-server --appendonly yes, restart: always, tmpfs: [/data] }";

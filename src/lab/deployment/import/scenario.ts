@@ -25,7 +25,7 @@ import { namesOf, topologyOf } from './topology.ts';
 
 const NOWHERE = { file: '' };
 /** The unknowns that hide no node and no setting. */
-const ONLY_ADD_TROUBLE = [WHY.tls, WHY.module, WHY.script, RUNNING.restartUnknown];
+const ONLY_ADD_TROUBLE = [WHY.tls, WHY.module, WHY.script, RUNNING.restartUnknown, RUNNING.wasReplica];
 /** In 2100. */
 const LATEST_EPOCH_SECONDS = 4_102_444_800;
 

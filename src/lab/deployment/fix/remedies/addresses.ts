@@ -37,10 +37,13 @@ export const ADDRESS_REMEDIES: Remedies = {
     }));
   },
 
-  wrongAddress: (given) =>
-    given.finding.reason?.kind === 'misconfigured'
+  wrongAddress: (given) => {
+    const { reason } = given.finding;
+    if (reason?.kind === 'startsAsReplica') return promoted(given);
+    return reason?.kind === 'misconfigured'
       ? repointed(given)
-      : [...withBusPorts(given), ...reannounced(given)],
+      : [...withBusPorts(given), ...reannounced(given)];
+  },
 
   masterNamesDiffer: ({ deployment }) => {
     const [name, ...others] = masterNamesOf(deployment.topology);
@@ -79,6 +82,20 @@ export function resolvingNames({ deployment }: Case): Candidate[] {
       '哨兵等待解析结果时什么也做不了。',
     ),
     apply: (draft) => draft.set(sentinels, 'resolve-hostnames', 'yes'),
+  }));
+}
+
+function promoted({ nodes: [master] }: Case): Candidate[] {
+  return forNodes([master], (name) => ({
+    title: say(`Take the replicaof line out of ${name.en}.`, `去掉 ${name.zh} 的 replicaof 配置。`),
+    price: say(
+      'It needs a config of its own, if it shares one with its replicas.',
+      '如果它与从节点共用配置，就得单独给它一份。',
+    ),
+    apply({ topology }) {
+      const { config, flags } = topology.nodes?.[master.name] ?? {};
+      for (const settings of [config, flags]) delete settings?.replicaof;
+    },
   }));
 }
 

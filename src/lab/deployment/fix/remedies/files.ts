@@ -56,6 +56,23 @@ export const FILE_REMEDIES: Remedies = {
     }));
   },
 
+  sharedId: ({ deployment }) =>
+    forNodes(deployment.sentinels, () => ({
+      title: say(
+        'Take the myid line out of the config that the sentinels were copied from.',
+        '从哨兵们共同复制的那份配置里去掉 myid 这一行。',
+      ),
+      price: say('None. Each sentinel then makes up an id of its own.', '没有。每个哨兵会自己生成一个 ID。'),
+      apply(draft) {
+        for (const node of draft.sentinels) {
+          const kept = [draft.get(node, 'sentinel') ?? []]
+            .flat()
+            .filter((line) => !String(line).startsWith('myid '));
+          draft.set([node], 'sentinel', kept.length > 0 ? kept : undefined);
+        }
+      },
+    })),
+
   volatileData: onDisk,
   lostIdentity: onDisk,
   cannotSave: onDisk,
@@ -90,8 +107,8 @@ function onDisk({ deployment }: Case): Candidate[] {
   const nodes = deployment.nodes.filter(({ storage = 'disk' }) => storage !== 'disk');
   return forNodes(nodes, (names) => ({
     title: say(
-      `Keep the data folder of ${names.en} on a volume that is writable and lasts.`,
-      `把 ${names.zh} 的数据目录放在可写且持久的卷上。`,
+      `Keep the data folder of ${names.en} on a writable volume, in place of a tmpfs or a read-only mount.`,
+      `把 ${names.zh} 的数据目录放在可写的卷上，不再用 tmpfs 或只读挂载。`,
     ),
     price: say(
       'It takes room on a disk, and writes are as slow as that disk.',

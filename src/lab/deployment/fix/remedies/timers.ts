@@ -44,7 +44,7 @@ export const TIMER_REMEDIES: Remedies = {
   splitBrain: (given) =>
     given.deployment.topology.mode === 'cluster'
       ? TIMEOUTS_MS.slice(-MOST_TRIES - 1).map((ms) => detectionIn(ms, given))
-      : LAGS_SECONDS.map(fenceAfter),
+      : LAGS_SECONDS.filter((seconds) => seconds <= strictestLagOf(given)).map(fenceAfter),
 
   staleReplica: ({ deployment }) =>
     deployment.topology.mode === 'cluster'
@@ -76,6 +76,12 @@ function detectionIn(ms: number, { deployment }: Case): Candidate {
     price: HASTY,
     apply: (draft) => (isCluster ? draft.set(draft.servers, directive, ms) : draft.setWatch(directive, ms)),
   };
+}
+
+function strictestLagOf({ deployment }: Case): number {
+  return Math.min(
+    ...deployment.servers.map((node) => Number(deployment.get(node, 'min-replicas-max-lag')) || Infinity),
+  );
 }
 
 function fenceAfter(seconds: number): Candidate {
