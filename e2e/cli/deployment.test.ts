@@ -64,6 +64,13 @@ test('a drill gives 3 for what is unknown, and 2 for a limit without its unit', 
   expect([statusOf(''), statusOf(' --max-outage 15')]).toEqual([3, 2]);
 });
 
+test('a scenario names its files without the folders that they were in', () => {
+  writeFileSync(join(cwd, 'redis.conf'), 'appendonly yes\ninclude more.conf\n');
+  const { stdout } = redscope(`import ${join(cwd, 'redis.conf')} --json`);
+  expect(JSON.parse(stdout).imported.unknowns).toMatchObject([{ file: 'redis.conf', line: 2 }]);
+  expect(stdout).not.toContain('redscope-deployment-');
+});
+
 test('a refusal prints no scenario', () => {
   expect(redscope('import -', 'appendfsync yes\n')).toMatchObject({
     status: 2,

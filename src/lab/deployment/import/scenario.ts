@@ -19,7 +19,7 @@ import { hostsOf } from './placement.ts';
 import { WHY } from './reasons.ts';
 import { RUNNING } from './running/reasons.ts';
 import { spelt } from './settings.ts';
-import { sourcesOf } from './sources.ts';
+import { sourcesOf, withoutOuterFolder } from './sources.ts';
 import { judgeStartUp } from './start-up.ts';
 import { namesOf, topologyOf } from './topology.ts';
 
@@ -84,7 +84,7 @@ export function scenarioOf(findings: Findings): Scenario | undefined {
       ...(isDated && { epoch: new Date(savedAtSeconds * 1000).toISOString() }),
       ...(layout.mode !== 'standalone' && !isFormed && !isExport && { start: 'booted' }),
       topology: isExport ? unwired(topology) : topology,
-      imported,
+      imported: withoutOuterFolder(imported, findings.files),
     });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

@@ -1,5 +1,6 @@
-import type { NodeSources, Source } from '../../scenario/imported.ts';
+import type { ImportRecord, NodeSources, Source } from '../../scenario/imported.ts';
 import { directiveOf } from './directives.ts';
+import type { Files } from './files.ts';
 import type { Instance, Setting } from './instance.ts';
 import type { Place } from './report.ts';
 
@@ -65,4 +66,15 @@ export function sourcesOf(node: Instance): NodeSources {
     }),
     ...(facts.length > 0 && { facts: Object.fromEntries(facts) }),
   };
+}
+
+/** A scenario travels in links, and a path such as `/home/ada/shop/` is nobody else's business. */
+export function withoutOuterFolder(record: ImportRecord, files: Files): ImportRecord {
+  const names = files.all.map(({ name }) => name).filter((name) => /^([/\\]|\.\.|[a-z]:)/i.test(name));
+  const folders = [...(names[0] ?? '').matchAll(/[/\\]/g)].map(({ index }) => names[0].slice(0, index + 1));
+  const outer = folders.findLast((folder) => names.every((name) => name.startsWith(folder)));
+  if (!outer || outer.length === 1) return record;
+  return JSON.parse(JSON.stringify(record), (_, value: unknown) =>
+    typeof value === 'string' ? value.replaceAll(outer, '') : value,
+  ) as ImportRecord;
 }
