@@ -6,7 +6,7 @@ const WITH_FIXTURE = ['src/vitest/*.test.ts', 'e2e/clients/*.test.ts', 'e2e/trut
 const LONG = [
   'e2e/{chaos,course,truth}/*.test.ts',
   'e2e/cli/{challenges,docs,search,serve-clients,serve-under-strain,vitest}.test.ts',
-  'src/lab/deployment/fix/*.test.ts',
+  'src/lab/deployment/{drill,fix}/*.test.ts',
   'src/lab/deployment/import/running/verdicts.test.ts',
   'src/lab/overload.test.ts',
   'src/lessons/{caching,challenges/challenges,incidents/incidents}.test.ts',
