@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -43,6 +43,12 @@ async function check(name: string, scenario: object, isFormed: () => void): Prom
   } finally {
     servers.kill();
     await once(servers, 'exit');
+  }
+  // Sentinel adds its default user, and the path of its folder on this machine, which no container would have.
+  for (const path of readdirSync(join(folder, name), { recursive: true, encoding: 'utf8' })) {
+    const file = join(folder, name, path);
+    if (path.endsWith('sentinel.conf'))
+      writeFileSync(file, readFileSync(file, 'utf8').replace(/^(dir|user default) .*/gm, ''));
   }
   assert.equal(shapeOf(), before);
   console.log(`${name}: formed on Redis ${redisVersion()}, and imports the same afterwards`);
