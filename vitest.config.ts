@@ -4,7 +4,7 @@ import { courseOutline } from './scripts/course-outline.ts';
 const WITH_FIXTURE = ['src/vitest/*.test.ts', 'e2e/clients/*.test.ts', 'e2e/truth/programs.test.ts'];
 /** These take every lesson, challenge or fault in turn, or wait in real time. `npm run verify -- long` runs them. */
 const LONG = [
-  'e2e/{chaos,course,truth}/*.test.ts',
+  'e2e/{chaos,course,deployments,truth}/*.test.ts',
   'e2e/cli/{challenges,docs,search,serve-clients,serve-under-strain,vitest}.test.ts',
   'src/lab/deployment/{drill,fix}/*.test.ts',
   'src/lab/deployment/import/running/verdicts.test.ts',

@@ -19,6 +19,7 @@ const TASKS = {
     cluster: [...node, 'tsx against-redis/cluster/main.ts'],
     clients: ['tsx against-redis/clients/main.ts'],
     compose: ['tsx against-redis/compose/main.ts'],
+    deployments: ['tsx against-redis/deployments/main.ts'],
     export: [...node, 'tsx against-redis/export.ts'],
     lua: ['tsx against-redis/lua.ts'],
     machines: ['tsx against-redis/machines/main.ts'],
