@@ -10,10 +10,10 @@ export function withEdits(files: Files, edits: readonly Edit[]): Files {
     const [own, index] = [lines[place.file], (place.line ?? 0) - 1];
     const written = to.replace('THE-RIGHT-PASSWORD', PASSWORD).replace('ITS-NEW-NAME', NEW_NAME);
     if (from) {
-      // A fix shows "…" in place of what it must not know.
-      const pattern = new RegExp(from.replace(/[.*+?^${}()|[\]\\]/g, '\\$&').replaceAll('…', '\\S+'));
+      // A fix shows "…" in place of what it must not know, which stays as it is.
+      const pattern = new RegExp(from.replace(/[.*+?^${}()|[\]\\]/g, '\\$&').replaceAll('…', '(\\S+)'));
       assert.match(own[index] ?? '', pattern, `"${where.en}" does not hold "${from}".`);
-      own[index] = own[index].replace(pattern, written);
+      own[index] = own[index].replace(pattern, (_, ...kept: string[]) => written.replace(/…/g, () => kept.shift() ?? ''));
     } else if (written.startsWith('--')) {
       assert.match(own[index] ?? '', /command: /, `"${where.en}" is no command.`);
       own[index] += ` ${written}`;
