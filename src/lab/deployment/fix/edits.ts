@@ -111,8 +111,13 @@ function lineEdits(oldLines: readonly Line[], node: RosterEntry, deployment: Dra
     (line: Line): boolean =>
       !lines.some((other) => JSON.stringify(other) === JSON.stringify(line));
   const [removed, added] = [oldLines.filter(lackedBy(newLines)), newLines.filter(lackedBy(oldLines))];
-  const isSameTopic = (a: Line, b: Line): boolean =>
-    a.directive === b.directive && a.master === b.master && a.isFlag === b.isFlag;
+  const isRenamed = (from: Line, to: Line): boolean =>
+    !newLines.some(({ master }) => master === from.master) &&
+    !oldLines.some(({ master }) => master === to.master);
+  const isSameTopic = (from: Line, to: Line): boolean =>
+    from.directive === to.directive &&
+    (from.master === to.master || isRenamed(from, to)) &&
+    from.isFlag === to.isFlag;
   const pairs = [
     ...removed.map((from) => ({ from, to: added.find((to) => isSameTopic(from, to)) })),
     ...added

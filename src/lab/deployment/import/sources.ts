@@ -22,6 +22,8 @@ function sourceOf(setting: Setting): Source {
 /** A directive that has a line for each command or user is also found by that, as in `rename-command SLAVEOF`. */
 function keysOf(setting: Setting): string[] {
   const [name, [first]] = [directiveOf(setting), setting.values];
+  // A scenario holds an id as `sentinel: myid …`.
+  if (setting.name === 'sentinel myid') return ['sentinel'];
   if (setting.name === 'rename-command') return [name, `${name} ${first.toUpperCase()}`];
   return name === 'user' ? [name, `${name} ${first}`] : [name];
 }
@@ -42,7 +44,7 @@ export function sourcesOf(node: Instance): NodeSources {
   const { container, config, flags, model } = node;
   const written = [...(model?.settings ?? []), ...node.settings].filter(
     (setting) =>
-      DECISIVE.test(setting.name) || directiveOf(setting) in config || directiveOf(setting) in flags,
+      DECISIVE.test(setting.name) || keysOf(setting).some((key) => key in config || key in flags),
   );
   const places = {
     command: container && (node.settings.find(({ isFlag, variable }) => isFlag && !variable) ?? node.place),
