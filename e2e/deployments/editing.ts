@@ -13,7 +13,9 @@ export function withEdits(files: Files, edits: readonly Edit[]): Files {
       // A fix shows "…" in place of what it must not know, which stays as it is.
       const pattern = new RegExp(from.replace(/[.*+?^${}()|[\]\\]/g, '\\$&').replaceAll('…', '(\\S+)'));
       assert.match(own[index] ?? '', pattern, `"${where.en}" does not hold "${from}".`);
-      own[index] = own[index].replace(pattern, (_, ...kept: string[]) => written.replace(/…/g, () => kept.shift() ?? ''));
+      own[index] = own[index].replace(pattern, (_, ...kept: string[]) =>
+        written.replace(/…/g, () => kept.shift() ?? ''),
+      );
     } else if (written.startsWith('--')) {
       assert.match(own[index] ?? '', /command: /, `"${where.en}" is no command.`);
       own[index] += ` ${written}`;

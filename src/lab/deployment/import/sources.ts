@@ -43,8 +43,7 @@ function additionsOf({ settings, container, place, isRunning, hasConfigFile, con
 export function sourcesOf(node: Instance): NodeSources {
   const { container, config, flags, model } = node;
   const written = [...(model?.settings ?? []), ...node.settings].filter(
-    (setting) =>
-      DECISIVE.test(setting.name) || keysOf(setting).some((key) => key in config || key in flags),
+    (setting) => DECISIVE.test(setting.name) || keysOf(setting).some((key) => key in config || key in flags),
   );
   const places = {
     command: container && (node.settings.find(({ isFlag, variable }) => isFlag && !variable) ?? node.place),
