@@ -60,7 +60,6 @@ export type CauseKind = (typeof CAUSE_KINDS)[number];
  */
 export const STATED_CAUSES: readonly CauseKind[] = [
   'readOnlyConfig',
-  'separateNetworks',
   'commandRenamed',
   'priorityZero',
   'noFailoverSetting',

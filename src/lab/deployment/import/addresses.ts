@@ -173,9 +173,10 @@ export class Addresses {
     );
     const isOfNetwork = DOCKER_POOL.test(host) && !isGateway;
     // A name without a dot would be a container's.
-    const mayBeMachine =
-      !isOfNetwork && host.includes('.') && !this.sites.at(host) && !this.isAmongStatic(host);
-    const published = containers.find(
+    const mayBeMachine = host.includes('.') && !this.sites.at(host) && !this.isAmongStatic(host);
+    // Cloud machines have addresses in Docker's range too, and a container on the host network has no other.
+    const onMachine = containers.filter((each) => !isOfNetwork || (!each.isBridged && bridged.length === 0));
+    const published = onMachine.find(
       (each) => mayBeMachine && answersAt(each, port, false) && (isGateway || each.site.mayAlsoBe(host)),
     );
     if (published) {

@@ -5,6 +5,7 @@ import { createLab, labOver, serialiser } from '../../lab.ts';
 import { Run } from '../../run.ts';
 import { readScenario } from '../../scenario/read.ts';
 import { toYaml } from '../../scenario/write.ts';
+import { drilled } from '../drill/testing.ts';
 import { imported, notesOf, topologyOf } from './testing.ts';
 
 // Each test imports a deployment and runs it, so that a fault is seen to do what it does to real Redis.
@@ -477,4 +478,53 @@ test('each setting keeps its file, its line and its spelling', () => {
     settings: { replicaof: { file: 'compose.yaml', as: 'flag' } },
     additions: { as: 'flag' },
   });
+});
+
+describe('the verdict of a deployment with a part that is not known', () => {
+  const verdictOf = async (files) => (await drilled(imported(files).scenario, { lose: ['node'] })).verdict;
+  const PASSES_ADDRESS = {
+    environment: ['PRIMARY'],
+    command: [
+      'sh',
+      '-c',
+      'sed "s/ db / $$PRIMARY /" /etc/watch.conf > /data/w.conf; redis-sentinel /data/w.conf',
+    ],
+  };
+
+  test.each(
+    Object.entries({
+      'a data file': { db: { volumes: ['./data:/data'] }, copy: { volumes: ['./data:/data'] } },
+      'a published port': { db: { ports: ['7001:6379'] }, copy: { ports: ['7001:6379'] } },
+    }),
+  )('is still a failure when two nodes only share %s', async (_, shared) => {
+    const files = composed({ ...shared, conf: WATCH.replace('sentinel resolve-hostnames yes', '') });
+    expect(notesOf(files, 'unknown')).toHaveLength(1);
+    expect(await verdictOf(files)).toBe('fail');
+  });
+
+  test("is unknown when the master's address comes from the user's shell", () => {
+    const files = composed({ watch: PASSES_ADDRESS });
+    expect(notesOf(files, 'refused')).toEqual([]);
+    expect(notesOf(files, 'missing').join()).toContain('${PRIMARY}');
+    expect(notesOf({ ...files, '.env': 'PRIMARY=db' }, 'missing')).toEqual([]);
+  });
+
+  test('is unknown on separate networks, as that address may be the machine and a published port', async () => {
+    const files = composed({
+      db: { ports: ['6379:6379'] },
+      watch: { ...PASSES_ADDRESS, networks: ['apart'] },
+      top: { networks: { apart: {} } },
+    });
+    expect(await verdictOf(files)).toBe('unknown');
+  });
+});
+
+test("a machine may have an address in Docker's range, if the servers are on the host network", async () => {
+  const files = composed({
+    db: { network_mode: 'host', flags: '--port 7001' },
+    copy: { network_mode: 'host', command: 'redis-server --port 7002 --replicaof 172.30.4.9 7001' },
+    conf: WATCH.replace('db 6379', '172.30.4.9 7001'),
+  });
+  expect(notesOf(files, 'unknown')).toEqual([]);
+  expect(await (await started(files)).survives()).toBe(true);
 });

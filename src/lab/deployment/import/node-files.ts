@@ -1,4 +1,5 @@
 import type { NodeOptions } from '../../scenario/schema.ts';
+import { baseOf } from './files.ts';
 import type { Instance } from './instance.ts';
 import type { Hosts } from './placement.ts';
 import { WHY } from './reasons.ts';
@@ -57,7 +58,7 @@ export function reportFiles(nodes: readonly Instance[], report: Report): void {
   }
   for (const [file, { place, labels }] of sharers)
     if (labels.length > 1)
-      report.add('unknown', place, file.split('/').at(-1) ?? file, WHY.sharedFile(labels.join(', ')));
+      report.add('unknown', place, `${baseOf(file)} (${labels.join(', ')})`, WHY.sharedFile);
 }
 
 function dataFileOf(server: Instance): string {

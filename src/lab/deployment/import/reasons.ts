@@ -96,11 +96,10 @@ export const WHY = {
     'On the command line, this is read again beside the copy that Sentinel saves, which can stop a restart. It is taken to be in the file.',
     '写在命令行上时，它会与哨兵保存的副本一起再次被读取，可能导致无法重启。这里视为写在文件中。',
   ),
-  sharedFile: (others: string): Words =>
-    say(
-      `${others} save to one and the same file, and overwrite each other. In the lab each has its own.`,
-      `${others} 保存到同一个文件，会互相覆盖。实验中它们各有自己的文件。`,
-    ),
+  sharedFile: say(
+    'They save to one and the same file, and overwrite each other. In the lab each has its own.',
+    '它们保存到同一个文件，会互相覆盖。实验中它们各有自己的文件。',
+  ),
   lockedClusterFile: (other: string): Words =>
     say(
       `Its cluster config file is that of ${other} too. A node locks that file, so all but the first exit at start. Give each a volume of its own.`,

@@ -6,6 +6,7 @@ import { FORMAT_VERSION, type Scenario } from '../../scenario/schema.ts';
 import { unwired } from '../../scenario/unwired.ts';
 import { readAccess } from './access.ts';
 import { hasTable } from './cluster-table.ts';
+import { COMPOSE_WHY } from './compose-reasons.ts';
 import { startingDataOf } from './data.ts';
 import { readDirectives } from './directives.ts';
 import { isUntouchedExport } from './exported.ts';
@@ -25,7 +26,16 @@ import { namesOf, topologyOf } from './topology.ts';
 
 const NOWHERE = { file: '' };
 /** The unknowns that hide no node and no setting. */
-const ONLY_ADD_TROUBLE = [WHY.tls, WHY.module, WHY.script, RUNNING.restartUnknown, RUNNING.wasReplica];
+const ONLY_ADD_TROUBLE = [
+  WHY.tls,
+  WHY.module,
+  WHY.script,
+  WHY.sharedFile,
+  WHY.sentinelFlag,
+  COMPOSE_WHY.portClash,
+  RUNNING.restartUnknown,
+  RUNNING.wasReplica,
+];
 /** In 2100. */
 const LATEST_EPOCH_SECONDS = 4_102_444_800;
 

@@ -4,6 +4,7 @@ import { baseOf, type Files, folderOf, normalPath, type SourceFile } from '../fi
 import type { Findings } from '../instance.ts';
 import { WHY } from '../reasons.ts';
 import { Report } from '../report.ts';
+import { unknownValue } from '../variables.ts';
 import type { Field } from './field.ts';
 import { type Assignment, assignmentsIn, type Lookup } from './interpolation.ts';
 import { Loader } from './loader.ts';
@@ -198,4 +199,13 @@ export function environmentOf(
   for (const [name] of service.get('environment').entries) assignments.delete(name);
   for (const assignment of stated) assignments.set(assignment.name, assignment);
   return { assignments, missing };
+}
+
+/** Those listed with no value, which Compose takes from the user's shell. */
+export function passedThrough(service: Field): Assignment[] {
+  return service
+    .get('environment')
+    .entries.flatMap(([name, { text, place }]) =>
+      text === undefined ? { name, value: unknownValue(name), place } : [],
+    );
 }

@@ -4,7 +4,7 @@ import { LABELS } from '../../labels.ts';
 import { COMPOSE_WHY } from '../compose-reasons.ts';
 import { splitCommand } from '../compose/command.ts';
 import type { Field } from '../compose/field.ts';
-import { environmentOf, projectsIn } from '../compose/projects.ts';
+import { environmentOf, passedThrough, projectsIn } from '../compose/projects.ts';
 import type { Placed } from '../container.ts';
 import { engineOfImage } from '../engines.ts';
 import { type Findings, Instance } from '../instance.ts';
@@ -53,6 +53,7 @@ class ServiceReader {
     const image = imageOf(service, findings, () => new ContainerFiles(given, this.shared), budget);
     const program = programOf(field, image, report);
     const { assignments: environment, missing } = environmentOf(field, project, given);
+    for (const assignment of passedThrough(field)) environment.set(assignment.name, assignment);
     const runs = containers.map((container) => {
       const files = image.files.clone();
       mountAll(field, project, files, report);
