@@ -509,6 +509,12 @@ describe('the verdict of a deployment with a part that is not known', () => {
     expect(notesOf({ ...files, '.env': 'PRIMARY=db' }, 'missing')).toEqual([]);
   });
 
+  test('is unknown when only the sentinels are told that a server is a replica', async () => {
+    const conf = `${WATCH}sentinel known-replica shop copy 6379`;
+    expect(await verdictOf(composed({ conf, copy: { command: 'redis-server' } }))).toBe('unknown');
+    expect(notesOf(composed({ conf }), 'unknown')).toEqual([]);
+  });
+
   test('is unknown on separate networks, as that address may be the machine and a published port', async () => {
     const files = composed({
       db: { ports: ['6379:6379'] },

@@ -144,6 +144,11 @@ export const WHY = {
       `The sentinels have since made ${master} the master, so this line is taken to be out of date.`,
       `哨兵后来已把 ${master} 提升为主节点，因此这一行视为已过时。`,
     ),
+  madeReplica: (server: string): Words =>
+    say(
+      `${server} does not start as a replica of this master, but Sentinel makes it one because of this line. The lab does not. Give it a replicaof line.`,
+      `${server} 启动时不是这个主节点的从节点，但哨兵会因为这一行把它变成从节点。实验不会这样做。请为它添加一行 replicaof。`,
+    ),
   staleMemory: say(
     'Sentinel saved this in an earlier run, and no container is known to be there now. It is left out, though a sentinel that is gone still counts towards the majority.',
     '这是哨兵在以前的运行中保存的，现在不知道哪个容器位于该地址。这里略去它，但已消失的哨兵仍会计入多数。',

@@ -141,7 +141,10 @@ function meetKnown(
       const reference = { host: place.values[1], port: Number(place.values[2]), role, place, from };
       const met = from.container ? addresses.statedAt(reference) : addresses.resolve(reference);
       if (!met) report.add('unknown', place, spelt(place, 3), WHY.staleMemory);
-      else if (role === 'replica' && met !== master.root && !from.container) repoint(met, master, report);
+      if (!met || role !== 'replica' || met === master.root) continue;
+      if (!from.container) repoint(met, master, report);
+      else if (met.root !== master.root)
+        report.add('unknown', place, spelt(place, 3), WHY.madeReplica(met.label));
     }
   }
 }
