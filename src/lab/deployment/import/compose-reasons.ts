@@ -87,6 +87,10 @@ export const COMPOSE_WHY = {
     'No shell reads this command, so Compose drops everything from the first ; & | < or > on. To keep it, put the command inside sh -c "…".',
     '这条命令不经过 shell，因此 Compose 会丢弃从第一个 ; & | < 或 > 起的全部内容。若要保留，请把命令放进 sh -c "…"。',
   ),
+  mixedVersions: say(
+    'They run different versions, and the older may be unable to sync from the newer after a failover. The lab runs both as one version. Give them the same image.',
+    '它们的版本不同，故障转移后较旧的一个可能无法从较新的一个同步。实验把两者按同一个版本运行。请让它们使用相同的镜像。',
+  ),
   portClash: say(
     'Another container publishes this port too. On one machine only the first of them would start.',
     '另一个容器也发布了这个端口。在同一台机器上，只有先启动的那个能运行。',

@@ -6,6 +6,7 @@ import { PROFILES } from '../../../redis/profiles/all.ts';
 import { baseOf } from './files.ts';
 import type { Findings, Instance } from './instance.ts';
 import { COMPOSE_WHY } from './compose-reasons.ts';
+import type { Report } from './report.ts';
 
 /** The nearest of the lab's engines. An image with no version in its tag is the latest. */
 export function engineOfImage(
@@ -16,6 +17,30 @@ export function engineOfImage(
   if (family === 'valkey') return major < 8 ? 'redis-7.2' : 'valkey-9.1';
   if (family === 'redis') return major < 7 || (major === 7 && minor < 4) ? 'redis-7.2' : 'redis-8.8';
   return family === undefined ? undefined : DEFAULT_ENGINE;
+}
+
+const LAST_MINORS: Record<number, number> = { 2: 8, 3: 2, 4: 0, 7: 4, 8: 8 };
+
+/** Equal for images that are known to write the same version of the dump format. */
+export function dumpFormatOf(family: string | undefined, version: string | undefined): string | undefined {
+  const [stated, statedMinor] = (version ?? '').split('.').map((part) => parseInt(part));
+  if (family === 'valkey') return stated < 9 ? '7.2' : family;
+  if (family !== 'redis') return undefined;
+  const major = stated || 8;
+  return major === 5 || major === 6 ? '5.0' : `${major}.${statedMinor ?? LAST_MINORS[major]}`;
+}
+
+/** Versions that run as one engine in the lab sync with each other there, and the real ones may not. */
+export function reportMixedVersions(servers: readonly Instance[], report: Report): void {
+  const built = servers.filter(({ dumpFormat }) => dumpFormat);
+  const firsts = new Map<Instance, Instance[]>();
+  for (const server of built) {
+    const peers = firsts.get(server.root) ?? [];
+    const first = peers.find(({ engine }) => engine === server.engine);
+    if (!first) firsts.set(server.root, [...peers, server]);
+    else if (first.dumpFormat !== server.dumpFormat)
+      report.add('unknown', server.place, `${first.label}, ${server.label}`, COMPOSE_WHY.mixedVersions);
+  }
 }
 
 function readsDump(engine: EngineName, text: string): boolean {

@@ -515,6 +515,19 @@ describe('the verdict of a deployment with a part that is not known', () => {
     expect(notesOf(composed({ conf }), 'unknown')).toEqual([]);
   });
 
+  test.each([
+    ['redis:4.0', 'redis:5.0', 1],
+    ['redis:7.2', 'redis:6.2', 1],
+    ['valkey/valkey:8.1', 'valkey/valkey:9', 1],
+    ['redis:5.0', 'redis:6-alpine', 0],
+    ['redis:7.2.4', 'redis:7.2', 0],
+    ['redis', 'redis:8', 0],
+  ])('with %s replicated to %s has %i unknowns about their dumps', (master, replica, count) => {
+    expect(notesOf(composed({ db: { image: master }, copy: { image: replica } }), 'unknown')).toHaveLength(
+      count,
+    );
+  });
+
   test('is unknown on separate networks, as that address may be the machine and a published port', async () => {
     const files = composed({
       db: { ports: ['6379:6379'] },

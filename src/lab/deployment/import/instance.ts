@@ -49,6 +49,8 @@ export class Instance {
   aclUsers: Setting[] | undefined;
   /** That of its image, such as 5.0. */
   version: string | undefined;
+  /** Known only from an image. */
+  dumpFormat: string | undefined;
   /** What it runs as in the lab. */
   engine: EngineName | undefined;
   /** Neither Redis nor Valkey, but a relative of theirs. */

@@ -9,6 +9,7 @@ import { hasTable } from './cluster-table.ts';
 import { COMPOSE_WHY } from './compose-reasons.ts';
 import { startingDataOf } from './data.ts';
 import { readDirectives } from './directives.ts';
+import { reportMixedVersions } from './engines.ts';
 import { isUntouchedExport } from './exported.ts';
 import { lendSettings } from './implied.ts';
 import type { Findings, Instance } from './instance.ts';
@@ -33,6 +34,7 @@ const ONLY_ADD_TROUBLE = [
   WHY.sharedFile,
   WHY.sentinelFlag,
   COMPOSE_WHY.portClash,
+  COMPOSE_WHY.mixedVersions,
   RUNNING.restartUnknown,
   RUNNING.wasReplica,
 ];
@@ -71,6 +73,7 @@ export function scenarioOf(findings: Findings): Scenario | undefined {
   const hosts = hostsOf(names, findings);
   findExits(inUse, hosts);
   reportFiles(inUse, report);
+  reportMixedVersions(layout.servers, report);
   const { byMaster: data, savedAtSeconds } = startingDataOf(layout.servers, findings);
   const topology = topologyOf(layout, { names, hosts, logins, data });
   const isExport = isUntouchedExport(layout);

@@ -6,7 +6,7 @@ import { splitCommand } from '../compose/command.ts';
 import type { Field } from '../compose/field.ts';
 import { environmentOf, passedThrough, projectsIn } from '../compose/projects.ts';
 import type { Placed } from '../container.ts';
-import { engineOfImage } from '../engines.ts';
+import { dumpFormatOf, engineOfImage } from '../engines.ts';
 import { type Findings, Instance } from '../instance.ts';
 import { WHY } from '../reasons.ts';
 import type { Report } from '../report.ts';
@@ -109,6 +109,7 @@ class ServiceReader {
       restart: launch?.isDetached ? undefined : restartOf(field, this.findings.report),
       exit: run.exit ? { at: 'start', ...run.exit } : instance.exit,
       version: image.family === 'redis' ? image.version : undefined,
+      dumpFormat: dumpFormatOf(image.family, image.version),
       isFork: image.family === 'keydb',
       engine: engineOfImage(image.family, image.version) ?? instance.engine,
       isProtectedByDefault: image.maker !== 'official',
