@@ -1,6 +1,7 @@
 import { listingOf, type WorkerSettings } from '../../clients/locks/listing.ts';
 import type { Lines } from '../../clients/locks/lock.ts';
 import { SCRIPTS } from '../../clients/locks/scripts.ts';
+import { majorityOf } from '../../shared/majority.ts';
 import type { LockCounts } from '../checkers/locks.ts';
 import { type Beat, headlineOf, LANES_PROBE } from '../locks/episodes.ts';
 import { type FaultMark, type Lanes, lanesOf } from '../locks/lanes.ts';
@@ -88,7 +89,7 @@ export const lockLanesProbe = {
     const accesses = record.accesses.filter(({ atMs }) => atMs <= untilMs);
     const last = states.at(-1);
     if (!last) return undefined;
-    const majority = Math.floor(masterCount / 2) + 1;
+    const majority = majorityOf(masterCount);
     return {
       ...lanesOf({ states, accesses }, fromMs, untilMs),
       fromMs,

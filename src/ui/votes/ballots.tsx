@@ -1,6 +1,7 @@
 import { range } from 'd3';
 import { type CSSProperties, type ReactElement, useMemo, useRef } from 'react';
 import type { Ballots as Count } from '../../lab/probes/election/ballots.ts';
+import { majorityOf } from '../../shared/majority.ts';
 import { Named } from '../common/named.tsx';
 import { BigFigure } from '../picture/big-figure.tsx';
 import { usePictureBox } from '../picture/use-picture-box.ts';
@@ -64,7 +65,7 @@ interface PartProps {
 
 /** A quorum above the majority raises the line. */
 function isMajority({ votesNeeded, voterCount }: Count): boolean {
-  return votesNeeded === Math.floor(voterCount / 2) + 1;
+  return votesNeeded === majorityOf(voterCount);
 }
 
 function lineName(count: Count, text: BallotText): string {

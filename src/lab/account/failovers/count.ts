@@ -1,5 +1,6 @@
 import type { ClusterSummary } from '../../../redis/cluster/inspect.ts';
 import type { MasterView, SentinelView } from '../../../redis/sentinel/view.ts';
+import { majorityOf } from '../../../shared/majority.ts';
 import type { Names } from '../names.ts';
 
 /** One node's own count of who agrees with it. A failover goes on only when such a count is high enough. */
@@ -100,7 +101,7 @@ export function noClusterVotes(counter: string, voters: string[]): Count {
     voters,
     voterCount: voters.length,
     counted: [],
-    needed: Math.floor(voters.length / 2) + 1,
+    needed: majorityOf(voters.length),
     epoch: 0,
   };
 }

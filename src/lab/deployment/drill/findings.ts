@@ -1,5 +1,6 @@
 import type { Reason, Unfitness } from '../../../shared/diagnosis.ts';
 import { explain, UNFIT_TEXT } from '../../../shared/diagnosis-text.ts';
+import { majorityOf } from '../../../shared/majority.ts';
 import type { World } from '../../world/world.ts';
 import { joined, say, type Words } from '../words.ts';
 import type { CauseKind } from './cause-kinds.ts';
@@ -93,7 +94,7 @@ function causesIn(reason: Reason, all: readonly Reason[], world: World): [CauseK
     }
     case 'silentSentinels': {
       const { known, silent, quorum } = reason;
-      const [left, majority] = [known - silent, Math.floor(known / 2) + 1];
+      const [left, majority] = [known - silent, majorityOf(known)];
       const causes: [CauseKind, Words][] = [];
       if (left < majority) causes.push(['majority', CAUSE_TEXT.noLeader(left, known, majority)]);
       if (left < quorum) causes.push(['quorum', CAUSE_TEXT.noQuorum(left, quorum)]);

@@ -1,6 +1,7 @@
 import { countOf } from '../../../../shared/counts.ts';
 import { isIpAddress } from '../../../../sim/addresses.ts';
 import { labelOf } from '../../../../clients/library/request.ts';
+import { majorityOf } from '../../../../shared/majority.ts';
 import { countsOf, type RosterEntry, startingName } from '../../../scenario/roster.ts';
 import type { NodeOptions } from '../../../scenario/schema.ts';
 import { masterNamesOf } from '../../../scenario/shards.ts';
@@ -97,10 +98,6 @@ export const GROWTH_REMEDIES: Remedies = {
       }),
     ),
 };
-
-function majorityOf(count: number): number {
-  return Math.floor(count / 2) + 1;
-}
 
 function withReplicas(masters: readonly RosterEntry[]): Candidate[] {
   return forNodes(masters, (names) => ({

@@ -1,4 +1,5 @@
 import { isIpAddress } from '../../../../sim/addresses.ts';
+import { majorityOf } from '../../../../shared/majority.ts';
 import { LIMITS } from '../../../limits.ts';
 import { Instance } from '../instance.ts';
 import { PastLimit } from '../limits.ts';
@@ -111,7 +112,7 @@ export class Members {
   }
 
   private watch(sentinel: Instance, { name, address, place, sentinelCount, entry }: LiveWatch): void {
-    const quorum = valueOf(entry, 'quorum') ?? Math.floor(sentinelCount / 2) + 1;
+    const quorum = valueOf(entry, 'quorum') ?? majorityOf(sentinelCount);
     const earlier = this.sentinels
       .flatMap((each) => each.all('sentinel monitor'))
       .find(({ values }) => values[0] === name);
