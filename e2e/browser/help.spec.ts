@@ -94,7 +94,7 @@ test.describe('on a phone, in Chinese', () => {
     expect([...links].filter((each) => !places.has(each))).toEqual([]);
     await expect(page.locator('.manual')).toContainText('手册只有英文版');
     await button(page, '目录').click();
-    await page.locator('summary', { hasText: 'Reference' }).click();
+    await page.locator('summary', { hasText: 'How Redis is modelled' }).click();
     await page.getByRole('link', { name: 'Persistence', exact: true }).click();
     await expect(heading(page, 'Persistence')).toBeInViewport();
   });
