@@ -10,7 +10,7 @@ import { portNumber, scenarioFrom, scenarioTextFrom } from './inputs.ts';
 
 const DEFAULT_PORT = 7379;
 const LOCAL_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/;
-const WIDGET_FILE = /^\/embed\/[\w.-]+\.js$/;
+const WIDGET_FILE = /^\/embed\/(assets\/)?[\w.-]+\.js$/;
 
 export function addOpen(program: Command): void {
   program
