@@ -12,7 +12,7 @@ const preferences = {
 
 /** These open every lab and take the main paths. `npm test` runs them, and `npm run verify -- long` all the others. */
 const QUICK = [
-  'e2e/browser/{determinism,download,kill-and-recover,lua,sharing,visual}.spec.ts',
+  'e2e/browser/{determinism,download,kill-and-recover,lua,visual}.spec.ts',
   'e2e/browser/pictures/opening.spec.ts',
   'e2e/browser/widget/host-page.spec.ts',
 ];

@@ -5,10 +5,10 @@ const WITH_FIXTURE = ['src/vitest/*.test.ts', 'e2e/clients/*.test.ts', 'e2e/trut
 /** These take every lesson, challenge or fault in turn, or wait in real time. `npm run verify -- long` runs them. */
 const LONG = [
   'e2e/{chaos,course,deployments,truth}/*.test.ts',
-  'e2e/cli/{challenges,docs,search,serve-clients,serve-under-strain,vitest}.test.ts',
+  'e2e/cli/{challenges,docs,search,serve-clients,serve-under-strain,tutorials,vitest}.test.ts',
   'src/lab/deployment/{drill,fix}/*.test.ts',
   'src/lab/deployment/import/running/verdicts.test.ts',
-  'src/lab/overload.test.ts',
+  'src/lab/{overload,locks/episodes,search/search}.test.ts',
   'src/lessons/{caching,challenges/challenges,incidents/incidents}.test.ts',
 ];
 const NOT_OURS = '**/node_modules/**';

@@ -39,38 +39,37 @@ function othersThenFirst(operation: Operation): Operator['fill'] {
 const MOST_SPARE_BYTES = 1024 * 1024;
 let spare = new Uint8Array(0);
 
-function spareArray(length: number): Uint8Array {
+function zeros(length: number): Uint8Array {
   if (length > MOST_SPARE_BYTES) return new Uint8Array(length);
   if (length > spare.length) spare = new Uint8Array(length);
-  return spare.subarray(0, length);
+  return spare.subarray(0, length).fill(0);
 }
 
-function tallyBlocks(seen: BigInt64Array, repeated: BigInt64Array, operands: BigInt64Array[]): void {
-  const [first, second, third] = operands;
-  for (let at = 0, { length } = seen; at < length; at++) {
-    const a = first[at];
-    const b = second[at];
-    const c = third[at];
-    seen[at] = a | b | c;
-    repeated[at] = (a & b) | (c & (a | b));
+function oneOf(a: bigint, b: bigint, c: bigint): bigint {
+  return a ^ b ^ c ^ (a & b & c);
+}
+
+/** Spelled out four to a step, for the same reason as the other operations' blocks. */
+function oneOfThreeBlocks(result: BigInt64Array, a: BigInt64Array, b: BigInt64Array, c: BigInt64Array): void {
+  for (let at = 0, { length } = result; at < length; at += 4) {
+    result[at] = oneOf(a[at], b[at], c[at]);
+    result[at + 1] = oneOf(a[at + 1], b[at + 1], c[at + 1]);
+    result[at + 2] = oneOf(a[at + 2], b[at + 2], c[at + 2]);
+    result[at + 3] = oneOf(a[at + 3], b[at + 3], c[at + 3]);
   }
 }
 
-/** Of three operands, the bits that any has and those that more than one has. Either may overwrite an operand. */
-function tally(seen: MutableString, repeated: MutableString, operands: StringValue[]): void {
-  const { length } = seen;
-  const [anyBits, repeatedBits] = [seen.array, repeated.array];
-  let at = bytesInBlocks(seen);
-  if (at > 0) {
-    const blocks = operands.map((operand) => blocksOf(paddedArray(operand, length), at));
-    tallyBlocks(blocksOf(anyBits, at), blocksOf(repeatedBits, at), blocks);
-  }
-  for (const [first, second, third] = operands; at < length; at++) {
+/** An odd count is one or three, so this is XOR without the bits that all three have. */
+function oneOfThree(result: Uint8Array, first: StringValue, second: StringValue, third: StringValue): void {
+  const { length } = result;
+  let at = bytesInBlocks(new MutableString(result));
+  const blocks = (operand: StringValue): BigInt64Array => blocksOf(paddedArray(operand, length), at);
+  if (at > 0) oneOfThreeBlocks(blocksOf(result, at), blocks(first), blocks(second), blocks(third));
+  for (; at < length; at++) {
     const a = byteAt(first, at);
     const b = byteAt(second, at);
     const c = byteAt(third, at);
-    anyBits[at] = a | b | c;
-    repeatedBits[at] = (a & b) | (c & (a | b));
+    result[at] = a ^ b ^ c ^ (a & b & c);
   }
 }
 
@@ -81,15 +80,40 @@ function paddedArray(value: StringValue, length: number): Uint8Array {
   return array;
 }
 
-/** The bits that any has, less those that more than one has. */
+function tallyBlocks(seen: BigInt64Array, repeated: BigInt64Array, operand: BigInt64Array): void {
+  for (let at = 0, { length } = operand; at < length; at += 2) {
+    const first = operand[at];
+    const second = operand[at + 1];
+    repeated[at] |= seen[at] & first;
+    seen[at] |= first;
+    repeated[at + 1] |= seen[at + 1] & second;
+    seen[at + 1] |= second;
+  }
+}
+
+/** Two values that can stand for all of these: the bits that any has, and those that more than one has. */
+function tallied(seen: Uint8Array, [first, ...others]: StringValue[]): StringValue[] {
+  combine(OR, seen, [first]);
+  const repeated = zeros(seen.length);
+  for (const operand of others) {
+    let at = bytesInBlocks(operand);
+    if (at > 0)
+      tallyBlocks(blocksOf(seen, at), blocksOf(repeated, at), blocksOf((operand as MutableString).array, at));
+    for (; at < operand.length; at++) {
+      const byte = byteAt(operand, at);
+      repeated[at] |= seen[at] & byte;
+      seen[at] |= byte;
+    }
+  }
+  return [new MutableString(seen), new MutableString(repeated)];
+}
+
 function justOnce(result: Uint8Array, values: StringValue[]): void {
   // Of two, no bit can be had three times.
   if (values.length <= 2) return combine(XOR, result, values);
-  const [seen, repeated] = [new MutableString(result), new MutableString(spareArray(result.length))];
-  tally(seen, repeated, values.slice(0, 3));
-  // A bit that two have counts twice in these two, so they can stand for all the operands so far.
-  for (const operand of values.slice(3)) tally(seen, repeated, [seen, repeated, operand]);
-  merge(XOR, result, repeated);
+  const [first, ...others] = values;
+  const [second, third] = others.length === 2 ? others : tallied(result, others);
+  oneOfThree(result, first, second, third);
 }
 
 const WITH_SET_OPERATORS = new Map<string, Operator>([
