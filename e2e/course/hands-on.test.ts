@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { examplesIn } from '../../scripts/manual-files.ts';
 import { createWorkerLab } from '../../src/worker/worker-lab.ts';

@@ -37,6 +37,12 @@ const ONLY_ADD_TROUBLE = [
   COMPOSE_WHY.mixedVersions,
   RUNNING.restartUnknown,
   RUNNING.wasReplica,
+  RUNNING.linkDown,
+  RUNNING.seenDown,
+  RUNNING.failing,
+  RUNNING.loading,
+  RUNNING.cannotSave,
+  RUNNING.tilt,
 ];
 /** In 2100. */
 const LATEST_EPOCH_SECONDS = 4_102_444_800;
