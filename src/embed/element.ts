@@ -1,5 +1,5 @@
 import type { PageLab } from '../lab/api.ts';
-import type { FetchEngine } from './engine.ts';
+import type { FetchEngine } from './fetch-engine.ts';
 import type { Mounted } from './mount.tsx';
 import { USUAL_HEIGHT_PX } from './usual-height.ts';
 

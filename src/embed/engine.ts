@@ -6,9 +6,7 @@ import type { Settings } from '../ui/widget/settings.ts';
 import type { WidgetText } from '../ui/widget/text.ts';
 import { withFiles } from './files-for-worker.ts';
 import { fetchScenario, type Source } from './scenario-source.ts';
-
-/** Gives the way to start a worker, once whatever that needs has been fetched. */
-export type FetchEngine = () => Promise<() => Worker>;
+import type { FetchEngine } from './fetch-engine.ts';
 
 /** What the engine needs to know of its widget, as it is when the engine starts. */
 export interface Order {
