@@ -37,27 +37,38 @@ export function raiseDense(array: Uint8Array, register: number, rank: number): b
   return true;
 }
 
-/** Raises each of these ranks to the dense register's. Three bytes hold four registers. */
+/** The top bit of each byte in a word. No rank is high enough to set it. */
+const TOP_BITS = 0x80808080 | 0;
+
+function viewOf(array: Uint8Array): DataView {
+  return new DataView(array.buffer, array.byteOffset, array.length);
+}
+
+/** Raises each of these ranks to the dense register's. Three bytes hold four registers, which go together as one word. */
 export function readDense(array: Uint8Array, highest: Uint8Array): void {
-  for (let at = HEADER_BYTES, register = 0; at < DENSE_BYTES; at += 3) {
-    let bits = array[at] | (array[at + 1] << 8) | (array[at + 2] << 16);
-    for (let left = 4; left > 0; left--, register++, bits >>= 6) {
-      const rise = (bits & (RANK_LIMIT - 1)) - highest[register];
-      // Without a branch, since which of the two is higher cannot be foreseen.
-      highest[register] += rise & ~(rise >> 31);
-    }
+  const [packed, ranks] = [viewOf(array), viewOf(highest)];
+  for (let at = HEADER_BYTES, register = 0; at < DENSE_BYTES; at += 3, register += 4) {
+    // The word starts a byte early, as the last three bytes have none after them.
+    const bits = packed.getInt32(at - 1, true) >>> 8;
+    const four =
+      (bits & 0x3f) | ((bits << 2) & 0x3f00) | ((bits << 4) & 0x3f0000) | ((bits << 6) & 0x3f000000);
+    ranks.setInt32(register, higherBytes(four, ranks.getInt32(register, true)), true);
   }
 }
 
-export function writeDense(array: Uint8Array, ranks: Uint8Array): void {
+/** For each of the four bytes, the higher of the two words'. */
+function higherBytes(a: number, b: number): number {
+  // A byte's top bit survives the subtraction only where `a` is at least `b`.
+  const isAtLeast = ((a | TOP_BITS) - b) & TOP_BITS;
+  return b ^ ((a ^ b) & (isAtLeast - (isAtLeast >>> 7)));
+}
+
+export function writeDense(array: Uint8Array, highest: Uint8Array): void {
+  const [packed, ranks] = [viewOf(array), viewOf(highest)];
   for (let at = HEADER_BYTES, register = 0; at < DENSE_BYTES; at += 3, register += 4) {
-    const bits =
-      ranks[register] |
-      (ranks[register + 1] << 6) |
-      (ranks[register + 2] << 12) |
-      (ranks[register + 3] << 18);
-    array[at] = bits;
-    array[at + 1] = bits >> 8;
-    array[at + 2] = bits >> 16;
+    const four = ranks.getInt32(register, true);
+    const bits = (four & 0x3f) | ((four >> 2) & 0xfc0) | ((four >> 4) & 0x3f000) | ((four >> 6) & 0xfc0000);
+    packed.setUint16(at, bits, true);
+    packed.setUint8(at + 2, bits >> 16);
   }
 }
