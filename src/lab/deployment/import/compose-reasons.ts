@@ -1,5 +1,6 @@
 import { ENGINE_TITLES, type EngineName } from '../../../shared/engines.ts';
 import { say, type Words } from '../words.ts';
+import { onlyAddsTrouble } from './report.ts';
 
 /** What the report says of Compose files, images and scripts. */
 export const COMPOSE_WHY = {
@@ -87,14 +88,14 @@ export const COMPOSE_WHY = {
     'No shell reads this command, so Compose drops everything from the first ; & | < or > on. To keep it, put the command inside sh -c "…".',
     '这条命令不经过 shell，因此 Compose 会丢弃从第一个 ; & | < 或 > 起的全部内容。若要保留，请把命令放进 sh -c "…"。',
   ),
-  mixedVersions: say(
+  mixedVersions: onlyAddsTrouble(say(
     'They run different versions, and the older may be unable to sync from the newer after a failover. The lab runs both as one version. Give them the same image.',
     '它们的版本不同，故障转移后较旧的一个可能无法从较新的一个同步。实验把两者按同一个版本运行。请让它们使用相同的镜像。',
-  ),
-  portClash: say(
+  )),
+  portClash: onlyAddsTrouble(say(
     'Another container publishes this port too. On one machine only the first of them would start.',
     '另一个容器也发布了这个端口。在同一台机器上，只有先启动的那个能运行。',
-  ),
+  )),
   global: say(
     'It runs once on each machine of a swarm, and the files do not say how many there are.',
     '它在 swarm 的每台机器上各运行一个，而文件没有说明有多少台。',
@@ -106,10 +107,10 @@ export const COMPOSE_WHY = {
     '它可能是 Redis，但无法得知这个镜像启动时做什么。请提供它的 Dockerfile，或导入运行中的部署。',
   ),
   builtFrom: (file: string): Words => say(`It is taken to be built from ${file}.`, `假定它由 ${file} 构建。`),
-  notInImage: say(
+  notInImage: onlyAddsTrouble(say(
     'The official image is not known to have this program, so the line may fail.',
     '官方镜像未必带有这个程序，这一行可能会失败。',
-  ),
+  )),
   ownerAllows: (user: string): Words =>
     say(
       `Sentinel runs as the user ${user}, and exits if it may not write to this file. The file's owner is taken to allow that.`,
@@ -194,13 +195,13 @@ export const COMPOSE_WHY = {
     'It asks before it creates the cluster. Someone is taken to type yes.',
     '创建集群前它会询问。假定有人输入了 yes。',
   ),
-  creationPassword: say(
+  creationPassword: onlyAddsTrouble(say(
     'It does not have the password of the servers, so it may never create the cluster.',
     '它没有这些服务器的密码，可能永远无法创建集群。',
-  ),
-  creationReach: say(
+  )),
+  creationReach: onlyAddsTrouble(say(
     'From this container, the address leads to no server, so the cluster may never be created.',
     '从这个容器出发，该地址连不到任何服务器，集群可能永远无法创建。',
-  ),
+  )),
   asReadmeSays: say('The cluster is taken to be created as this line says.', '假定集群是按这一行创建的。'),
 };

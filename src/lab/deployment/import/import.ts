@@ -11,7 +11,7 @@ import { reportKubernetes } from './kubernetes.ts';
 import { PastLimit } from './limits.ts';
 import type { ImportOptions } from './options.ts';
 import { WHY } from './reasons.ts';
-import { type Note, Report } from './report.ts';
+import { type Note, NOWHERE, Report } from './report.ts';
 import { readRunning } from './running/running.ts';
 import { scenarioOf } from './scenario.ts';
 import { type Includer, settingsIn } from './settings.ts';
@@ -28,8 +28,6 @@ export interface Imported {
   /** Those that the Compose files offer, for `profiles` to choose from. */
   profiles: string[];
 }
-
-const NOWHERE = { file: '' };
 
 /** Makes a scenario of a deployment's files. It only reads them, and no password reaches what it returns. */
 export function importDeployment(given: readonly GivenFile[], options: ImportOptions = {}): Imported {

@@ -1,9 +1,8 @@
 import type { Topology } from '../../scenario/schema.ts';
 import { ADDRESS_WHY } from './address-reasons.ts';
 import type { Findings, Instance } from './instance.ts';
+import { NOWHERE } from './report.ts';
 import { isLoopbackName, type Site } from './site.ts';
-
-const NOWHERE = { file: '' };
 
 export interface Hosts {
   byNode: Map<Instance, string>;

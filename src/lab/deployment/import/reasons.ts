@@ -1,5 +1,6 @@
 import { countOf, plural } from '../../../shared/counts.ts';
 import { say, type Words } from '../words.ts';
+import { onlyAddsTrouble } from './report.ts';
 
 /** Why a line of the report says what it does. */
 export const WHY = {
@@ -56,30 +57,30 @@ export const WHY = {
     "No user was found that an application could log in as to write any key, so the lab's clients may be refused where yours are not.",
     '没有找到可供应用登录并写入任意键的用户，因此实验的客户端可能被拒绝，而你的客户端不会。',
   ),
-  creatorRefused: say(
+  creatorRefused: onlyAddsTrouble(say(
     "It does not give the nodes' password, so they would turn it away. The cluster is taken to have been created in some other way.",
     '它没有提供节点的密码，因此会被拒绝。这里假定集群是用其他方式创建的。',
-  ),
+  )),
   severalLogins: say(
     "The masters have different passwords, and the lab's clients know only the first one's.",
     '各主节点的密码不同，而实验的客户端只知道第一个的密码。',
   ),
-  script: say(
+  script: onlyAddsTrouble(say(
     'Scripts cannot run here. Sentinel refuses to start if this one is missing, and it may steer your clients.',
     '这里不能运行脚本。如果这个脚本不存在，哨兵会拒绝启动；它也可能用于引导你的客户端。',
-  ),
-  module: say(
+  )),
+  module: onlyAddsTrouble(say(
     'Modules are native code, which cannot run here, and this one could change how the server behaves.',
     '模块是本机代码，无法在这里运行，而这个模块可能改变服务器的行为。',
-  ),
+  )),
   dataModule: say(
     'This module only adds a kind of data, which takes no part in a failover.',
     '这个模块只增加一种数据类型，与故障转移无关。',
   ),
-  tls: say(
+  tls: onlyAddsTrouble(say(
     'The lab has no TLS, so it cannot tell whether the nodes would accept each other. They run without it.',
     '实验没有 TLS，无法判断各节点是否会互相接受。它们在实验中不使用 TLS。',
-  ),
+  )),
   ofFork: say(
     'This belongs to a relative of Redis that the lab does not model.',
     '它属于 Redis 的一个衍生版本，实验没有模拟该版本。',
@@ -92,14 +93,14 @@ export const WHY = {
     'Its connections come from this address, which its peers may not be able to answer. The lab does not model that.',
     '它的连接从这个地址发出，对端可能无法回应。实验没有模拟这一点。',
   ),
-  sentinelFlag: say(
+  sentinelFlag: onlyAddsTrouble(say(
     'On the command line, this is read again beside the copy that Sentinel saves, which can stop a restart. It is taken to be in the file.',
     '写在命令行上时，它会与哨兵保存的副本一起再次被读取，可能导致无法重启。这里视为写在文件中。',
-  ),
-  sharedFile: say(
+  )),
+  sharedFile: onlyAddsTrouble(say(
     'They save to one and the same file, and overwrite each other. In the lab each has its own.',
     '它们保存到同一个文件，会互相覆盖。实验中它们各有自己的文件。',
-  ),
+  )),
   lockedClusterFile: (other: string): Words =>
     say(
       `Its cluster config file is that of ${other} too. A node locks that file, so all but the first exit at start. Give each a volume of its own.`,
@@ -157,10 +158,10 @@ export const WHY = {
     'It lacks "cluster-enabled yes", so the cluster cannot be created.',
     '它缺少 "cluster-enabled yes"，因此无法创建集群。',
   ),
-  oldCreation: say(
+  oldCreation: onlyAddsTrouble(say(
     'Before Redis 7, creating a cluster by host names fails unless redis-cli is newer. It is taken to work.',
     '在 Redis 7 之前，用主机名创建集群会失败，除非 redis-cli 的版本较新。这里假定它能成功。',
-  ),
+  )),
   copied: (from: string): Words =>
     say(
       `No file describes it, so its settings are taken to be those of ${from}.`,

@@ -7,6 +7,22 @@ export interface Place {
   line?: number;
 }
 
+/** For a note that is about no one file. */
+export const NOWHERE: Place = { file: '' };
+
+/** Why a note says what it does. */
+export interface Reason extends Words {
+  onlyAddsTrouble?: true;
+}
+
+/**
+ * Marks the reason for an unknown that the lab takes at its best. The truth could spoil a pass, but could not
+ * mend a failure, so a drill that fails still says so.
+ */
+export function onlyAddsTrouble(why: Words): Reason {
+  return { ...why, onlyAddsTrouble: true };
+}
+
 /**
  * Gravest first. One `refused` fails the import. What is `unknown` or `missing` could change the outcome,
  * so the scenario keeps those notes. What is `notModelled` could not.
@@ -18,7 +34,7 @@ export interface Note extends Place {
   status: Status;
   /** The setting, service or file. Never a password. */
   subject: string;
-  why?: Words;
+  why?: Reason;
 }
 
 const LONGEST_SUBJECT = 160;
@@ -41,21 +57,21 @@ export class Report {
   }
 
   get unknowns(): Unknown[] {
-    return this.notes.flatMap(({ status, file, line, subject, why }) =>
-      why && (status === 'unknown' || status === 'missing')
-        ? { file, ...(line && { line }), subject, why }
-        : [],
-    );
+    return this.notes.flatMap(({ status, file, line, subject, why }) => {
+      if (!why || (status !== 'unknown' && status !== 'missing')) return [];
+      const { en, zh, ...mark } = why;
+      return { file, ...(line && { line }), subject, why: { en, zh }, ...mark };
+    });
   }
 
-  add(status: Status, { file, line }: Place, subject: string, why?: Words): void {
+  add(status: Status, { file, line }: Place, subject: string, why?: Reason): void {
     const shown = printable(subject).slice(0, LONGEST_SUBJECT);
     const note = {
       status,
       file,
       line,
       subject: shown,
-      why: why && { en: printable(why.en), zh: printable(why.zh) },
+      why: why && { ...why, en: printable(why.en), zh: printable(why.zh) },
     };
     this.byKey.set([status, file, line, shown, why?.en].join('\n'), note);
   }

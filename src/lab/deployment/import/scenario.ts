@@ -6,7 +6,6 @@ import { FORMAT_VERSION, type Scenario } from '../../scenario/schema.ts';
 import { unwired } from '../../scenario/unwired.ts';
 import { readAccess } from './access.ts';
 import { hasTable } from './cluster-table.ts';
-import { COMPOSE_WHY } from './compose-reasons.ts';
 import { startingDataOf } from './data.ts';
 import { readDirectives } from './directives.ts';
 import { reportMixedVersions } from './engines.ts';
@@ -19,31 +18,12 @@ import { findExits, reportFiles } from './node-files.ts';
 import { compareCreator, comparePasswords, loginsOf, replaceSecrets } from './passwords.ts';
 import { hostsOf } from './placement.ts';
 import { WHY } from './reasons.ts';
-import { RUNNING } from './running/reasons.ts';
+import { NOWHERE } from './report.ts';
 import { spelt } from './settings.ts';
 import { sourcesOf, withoutOuterFolder } from './sources.ts';
 import { judgeStartUp } from './start-up.ts';
 import { namesOf, topologyOf } from './topology.ts';
 
-const NOWHERE = { file: '' };
-/** The unknowns that hide no node and no setting. */
-const ONLY_ADD_TROUBLE = [
-  WHY.tls,
-  WHY.module,
-  WHY.script,
-  WHY.sharedFile,
-  WHY.sentinelFlag,
-  COMPOSE_WHY.portClash,
-  COMPOSE_WHY.mixedVersions,
-  RUNNING.restartUnknown,
-  RUNNING.wasReplica,
-  RUNNING.linkDown,
-  RUNNING.seenDown,
-  RUNNING.failing,
-  RUNNING.loading,
-  RUNNING.cannotSave,
-  RUNNING.tilt,
-];
 /** In 2100. */
 const LATEST_EPOCH_SECONDS = 4_102_444_800;
 
@@ -86,11 +66,7 @@ export function scenarioOf(findings: Findings): Scenario | undefined {
   // A cluster that has a table is formed already, and one that has data could not be created.
   const isFormed = layout.mode === 'cluster' && (hasTable(findings) || data.size > 0);
   const isDated = savedAtSeconds > 0 && savedAtSeconds < LATEST_EPOCH_SECONDS;
-  const unknowns = report.unknowns.map((unknown) =>
-    ONLY_ADD_TROUBLE.some(({ en }) => en === unknown.why.en)
-      ? { ...unknown, onlyAddsTrouble: true }
-      : unknown,
-  );
+  const { unknowns } = report;
   const imported: ImportRecord = {
     ...(unknowns.length > 0 && { unknowns }),
     ...(hosts.assumesOneMachine && { assumesOneMachine: true }),

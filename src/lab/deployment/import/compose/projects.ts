@@ -3,7 +3,7 @@ import { COMPOSE_WHY } from '../compose-reasons.ts';
 import { baseOf, type Files, folderOf, normalPath, type SourceFile } from '../files.ts';
 import type { Findings } from '../instance.ts';
 import { WHY } from '../reasons.ts';
-import { Report } from '../report.ts';
+import { NOWHERE, Report } from '../report.ts';
 import { unknownValue } from '../variables.ts';
 import type { Field } from './field.ts';
 import { type Assignment, assignmentsIn, type Lookup } from './interpolation.ts';
@@ -34,7 +34,6 @@ const DEFAULT_NAMES = [
     'docker-compose.override.yaml',
   ],
 ];
-const NOWHERE = { file: '' };
 
 export function projectsIn(given: Given): Project[] {
   const { files, report, options } = given;

@@ -1,5 +1,5 @@
 import type { Instance } from '../instance.ts';
-import type { Report } from '../report.ts';
+import { NOWHERE, type Report } from '../report.ts';
 import { liveSetting } from './live-settings.ts';
 import type { Members } from './members.ts';
 import { RUNNING } from './reasons.ts';
@@ -34,7 +34,7 @@ export function completePasswords(members: Members, report: Report): void {
       const password = members.at({ host, port: Number(port) })?.value('requirepass');
       if (!password) continue;
       sentinel.settings.push(liveSetting(monitor, 'sentinel auth-pass', name, password));
-      report.add('assumed', { file: '' }, 'sentinel auth-pass', RUNNING.sentinelPassword);
+      report.add('assumed', NOWHERE, 'sentinel auth-pass', RUNNING.sentinelPassword);
     }
   }
 }

@@ -2,7 +2,7 @@ import type { Restarter } from '../../../../shared/collecting.ts';
 import type { SupervisorOptions } from '../../../supervision/schema.ts';
 import { linesOf } from '../files.ts';
 import type { Findings, Instance } from '../instance.ts';
-import type { Report } from '../report.ts';
+import { NOWHERE, type Report } from '../report.ts';
 import { reportTroubles } from './health.ts';
 import { unseenSettingsOf } from './live-settings.ts';
 import { Members } from './members.ts';
@@ -11,7 +11,6 @@ import { completePasswords } from './passwords.ts';
 import { type PastedNode, pastedNodesOf } from './pasted-nodes.ts';
 import { RUNNING } from './reasons.ts';
 
-const NOWHERE = { file: '' };
 const SYSTEMD_RESTART_MS = 100;
 const SUPERVISION: Record<Restarter, SupervisorOptions | undefined> = {
   nothing: undefined,
