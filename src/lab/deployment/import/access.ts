@@ -1,6 +1,7 @@
 import { ADDRESS_WHY } from './address-reasons.ts';
 import type { Instance } from './instance.ts';
 import { isGuarded } from './passwords.ts';
+import { WHY } from './reasons.ts';
 import type { Report } from './report.ts';
 import { spelt } from './settings.ts';
 import { isLoopbackName } from './site.ts';
@@ -24,12 +25,14 @@ export function readAccess(instance: Instance, nodes: readonly Instance[], repor
   const isSetOn = guard
     ? guard.values[0].toLowerCase() === 'yes'
     : instance.isProtectedByDefault && !instance.isSentinel;
-  const isLifted = bind !== undefined && instance.isOlderThan(7, 0);
+  const isLifted = bind !== undefined && (instance.isOlderThan(7, 0) || instance.isOfAnyRelease);
   const isOn = isSetOn && !isLifted;
   const isShut = bind?.values.every(isLoopbackName) ?? false;
   // The lab's own nodes have it off, so only `yes` needs saying.
   for (const each of [config, flags]) delete each['protected-mode'];
-  if (isSetOn && isLifted) report.add('assumed', place, subject, ADDRESS_WHY.lifted);
+  if (isSetOn && isLifted && instance.isOfAnyRelease && !isGuarded(instance))
+    report.add('unknown', bind, spelt(bind), WHY.onlyBefore('7.0'));
+  else if (isSetOn && isLifted) report.add('assumed', place, subject, ADDRESS_WHY.lifted);
 
   const hasPeers = nodes.some(({ upstream, slots, isSentinel }) => upstream ?? slots ?? isSentinel);
   if (!hasPeers && !isBridged && site.hosts.length === 0) {

@@ -1,4 +1,5 @@
 import { say, type Words } from '../words.ts';
+import { onlyAddsTrouble, type Reason } from './report.ts';
 
 /** What the report says of addresses, networks and machines. */
 export const ADDRESS_WHY = {
@@ -7,6 +8,18 @@ export const ADDRESS_WHY = {
     say(
       `Taken to be the address of the machine that ${label} runs on, as that port is open there.`,
       `视为 ${label} 所在机器的地址，因为该端口在那台机器上是开放的。`,
+    ),
+  perhapsMachine: (label: string, host: string): Reason =>
+    onlyAddsTrouble(
+      say(
+        `This reaches ${label} only if its machine has this address, which the files do not say. It is taken to be so. To confirm that, call the host by its address, as with --host ${host}=${label}.`,
+        `只有 ${label} 所在的机器拥有这个地址，才能连到它，而文件没有说明这一点。这里假定如此。若要确认，请用该地址为主机命名，例如 --host ${host}=${label}。`,
+      ),
+    ),
+  mayLeadThere: (label: string): Words =>
+    say(
+      `This does not reach ${label} in the lab, but it may for you, as the files do not give every address of a machine or a container.`,
+      `在实验中它连不到 ${label}，但在你的环境中也许可以，因为文件没有给出机器或容器的全部地址。`,
     ),
   ofContainer: (label: string): Words =>
     say(

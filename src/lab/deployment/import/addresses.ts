@@ -1,12 +1,12 @@
 import { isIpAddress, LOOPBACK } from '../../../sim/addresses.ts';
 import { HOST_GATEWAY } from '../../../sim/stacks.ts';
 import { LIMITS } from '../../limits.ts';
-import type { Words } from '../words.ts';
 import { ADDRESS_WHY } from './address-reasons.ts';
 import type { Attachment } from './container.ts';
+import { isForContainers, isGateway, mayBeGateway } from './docker-addresses.ts';
 import { type Findings, Instance } from './instance.ts';
 import { PastLimit } from './limits.ts';
-import { type Place, printable, type Status } from './report.ts';
+import { type Place, onlyAddsTrouble, printable, type Reason, type Status } from './report.ts';
 import { isLoopbackName, type Site } from './site.ts';
 import { Sites } from './sites.ts';
 import { UNKNOWN_VALUE } from './variables.ts';
@@ -31,16 +31,14 @@ export interface Reference {
 }
 
 const DOCKER_HOST_NAME = /^(host|gateway)\.(docker|containers)\.internal$/;
-/** Docker numbers its networks from here, and gives the machine the first address of each. */
-const DOCKER_POOL =
-  /^172\.(1[7-9]|2\d|3[01])\.\d+\.\d+$|^192\.168\.(16|32|48|64|80|96|112|128|144|160|176|192|208|224|240)\.([2-9]|[12]\d)$/;
-const DOCKER_GATEWAY = /^172\.(1[7-9]|2\d|3[01])\.0\.1$/;
 
 /** Works out which node an address means. */
 export class Addresses {
   readonly sites: Sites;
   /** Those that some line leads to. */
   private readonly reached = new Set<Instance>();
+  /** Some container has been given an address that Docker might have given to another. */
+  private hasGuessedContainer = false;
 
   constructor(private readonly findings: Findings) {
     this.sites = new Sites(findings.instances);
@@ -86,6 +84,19 @@ export class Addresses {
   adopt(instance: Instance, reference: Reference): boolean {
     const tidied = this.tidied(reference);
     return this.statedAt(tidied) === instance || this.guessContainer([instance], tidied) !== undefined;
+  }
+
+  /** For a line that does not lead to the container as the addresses were guessed: other guesses might mend it. */
+  mayLeadTo(instance: Instance, reference: Reference): boolean {
+    const { host, port } = this.tidied(reference);
+    if (!instance.container || !isIpAddress(host) || isLoopbackName(host)) return false;
+    if (this.hasGuessedContainer && this.networks.some((each) => isForContainers(host, each))) return true;
+    // A machine may have several addresses, and one Compose file may be run on several machines.
+    return answersAt(instance, port, false) && !this.isAmongStated(host);
+  }
+
+  private get networks(): Attachment[] {
+    return this.findings.instances.flatMap(({ container }) => container?.networks ?? []);
   }
 
   private find(reference: Reference): Instance | undefined {
@@ -167,38 +178,54 @@ export class Addresses {
   private guessContainer(containers: readonly Instance[], reference: Reference): Instance | undefined {
     const { host, port } = reference;
     if (isLoopbackName(host) || this.containersAt(reference).length > 0) return undefined;
-    const isGateway = DOCKER_GATEWAY.test(host);
+    const isOfNetwork = ({ container }: Instance): boolean =>
+      container?.networks.slice(0, 1).some((first) => isForContainers(host, first)) ?? false;
     const bridged = containers.filter(
-      (each) => each.isBridged && each.port === port && this.fitsGuess(each, reference),
+      (each) => isOfNetwork(each) && each.port === port && this.fitsGuess(each, reference),
     );
-    const isOfNetwork = DOCKER_POOL.test(host) && !isGateway;
-    // A name without a dot would be a container's.
-    const mayBeMachine = host.includes('.') && !this.sites.at(host) && !this.isAmongStatic(host);
-    // Cloud machines have addresses in Docker's range too, and a container on the host network has no other.
-    const onMachine = containers.filter((each) => !isOfNetwork || (!each.isBridged && bridged.length === 0));
-    const published = onMachine.find(
-      (each) => mayBeMachine && answersAt(each, port, false) && (isGateway || each.site.mayAlsoBe(host)),
-    );
-    if (published) {
-      this.sites.claim(published, host);
-      this.note('assumed', reference, ADDRESS_WHY.ofMachine(published.label));
-      return published;
-    }
-    const [instance] = isOfNetwork ? bridged : [];
-    if (!instance?.container) return undefined;
+    const [instance] = bridged;
+    if (!instance?.container)
+      return this.guessDockerHost(
+        containers.filter((each) => !isOfNetwork(each)),
+        reference,
+      );
     instance.container.networks[0].names.unshift(host);
-    this.note('unknown', reference, ADDRESS_WHY.ofContainer(instance.label));
+    this.hasGuessedContainer = true;
+    // Of several that may be the master, the first need not be the best.
+    const why = ADDRESS_WHY.ofContainer(instance.label);
+    this.note(
+      'unknown',
+      reference,
+      reference.role === 'master' && bridged.length > 1 ? why : onlyAddsTrouble(why),
+    );
     return instance;
   }
 
-  /** It lies among the addresses that the files give to containers, and is not their gateway's. */
-  private isAmongStatic(host: string): boolean {
-    const subnet = host.replace(/\d+$/, '');
-    const isBeside = ({ isStatic, address }: Attachment): boolean => isStatic && address.startsWith(subnet);
-    return (
-      !host.endsWith('.1') &&
-      this.findings.instances.some(({ container }) => container?.networks.some(isBeside))
+  /** The container that has this port open on its machine, if the address may be that machine's. */
+  private guessDockerHost(containers: readonly Instance[], reference: Reference): Instance | undefined {
+    const { host, port, from } = reference;
+    // A name without a dot would be a container's.
+    if (!host.includes('.') || this.sites.at(host) || this.isAmongStated(host)) return undefined;
+    const isOwnGateway = isGateway(host, this.networks);
+    const instance = containers.find(
+      (each) =>
+        answersAt(each, port, false) && (isOwnGateway || mayBeGateway(host) || each.site.mayAlsoBe(host)),
     );
+    if (!instance) return undefined;
+    this.sites.claim(instance, host);
+    const isStated =
+      isOwnGateway ||
+      (instance === from && isIpAddress(host)) ||
+      instance.container?.ports.some(({ hostAddress }) => hostAddress === host) ||
+      Object.values(this.findings.options.placement ?? {}).includes(host);
+    if (isStated) this.note('assumed', reference, ADDRESS_WHY.ofMachine(instance.label));
+    else this.note('unknown', reference, ADDRESS_WHY.perhapsMachine(instance.label, host));
+    return instance;
+  }
+
+  /** It lies among the addresses that the files set aside for containers. */
+  private isAmongStated(host: string): boolean {
+    return this.networks.some((each) => (each.isStatic || each.subnet) && isForContainers(host, each));
   }
 
   /** It has no address yet that Docker was told to give it, or that was guessed for it. */
@@ -238,6 +265,8 @@ export class Addresses {
     // Its port may be in the file that could not be read.
     if (meant?.isIncomplete && !meant.last('port')) meant.impliedPort ??= reference.port;
     if (meant && this.statedAt(reference) === meant) return meant;
+    if (meant && this.mayLeadTo(meant, reference))
+      this.note('unknown', reference, ADDRESS_WHY.mayLeadThere(meant.label));
     if (meant) {
       const why = areNetworked(from, meant)
         ? ADDRESS_WHY.wrongPort(meant.label, meant.port)
@@ -260,6 +289,8 @@ export class Addresses {
     const isCertain =
       this.reached.has(master) || master.site === site || (from?.isBridged && !/[.:]/.test(host));
     if (isLoopbackName(host) && from?.isBridged) this.note('warning', reference, ADDRESS_WHY.ownLoopback);
+    else if (this.mayLeadTo(master, reference))
+      this.note('unknown', reference, ADDRESS_WHY.mayLeadThere(master.label));
     else if (isCertain) this.note('warning', reference, ADDRESS_WHY.nobodyThere(master.label));
     else this.note('unknown', reference, ADDRESS_WHY.perhapsElsewhere(master.label));
     return master;
@@ -276,7 +307,7 @@ export class Addresses {
     return instance;
   }
 
-  private note(status: Status, { place, host, port }: Reference, why: Words): void {
+  private note(status: Status, { place, host, port }: Reference, why: Reason): void {
     this.findings.report.add(status, place, `${host}:${port}`, why);
   }
 }

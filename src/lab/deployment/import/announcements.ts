@@ -6,7 +6,8 @@ import { spelt } from './settings.ts';
 import { isLoopbackName } from './site.ts';
 import { boundHostsOf } from './sites.ts';
 
-function announcement(instance: Instance, what: string): Setting | undefined {
+/** The line with which it tells others its `ip`, `port` or `bus-port`. */
+export function announcementOf(instance: Instance, what: string): Setting | undefined {
   const prefix = instance.isSentinel ? 'sentinel ' : instance.isClustered ? 'cluster-' : 'replica-';
   const setting = instance.last(`${prefix}announce-${what}`);
   return setting && !/^0?$/.test(setting.values[0]) ? setting : undefined;
@@ -23,7 +24,7 @@ export function readOwnAddresses(findings: Findings, addresses: Addresses): void
 
 /** Outside a container, an address that differs from its own can only work through NAT, which the files do not show. */
 function readOnMachine(instance: Instance, { report }: Findings, addresses: Addresses): void {
-  const [ip, port, busPort] = ['ip', 'port', 'bus-port'].map((what) => announcement(instance, what));
+  const [ip, port, busPort] = ['ip', 'port', 'bus-port'].map((what) => announcementOf(instance, what));
   const host = ip?.values[0].toLowerCase() ?? '';
   const translated: Setting[] = [];
   if (ip && !isLoopbackName(host) && isAddress(host, 1)) {
@@ -59,12 +60,15 @@ function readInContainer(instance: Instance, { instances, report }: Findings, ad
     if (reference && !isOwn() && !(addresses.adopt(instance, reference) && isOwn()))
       report.add('warning', bind, spelt(bind), ADDRESS_WHY.foreignBind);
   }
-  const [ip, port] = ['ip', 'port'].map((what) => announcement(instance, what));
+  const [ip, port] = ['ip', 'port'].map((what) => announcementOf(instance, what));
   const host = ip?.values[0] ?? '';
   const announcedPort = Number(port?.values[0] ?? instance.port);
   if (!ip || !isAddress(host, announcedPort)) return;
   const isOwnOnly = isLoopbackName(host) && instances.some((other) => !other.sharesStackWith(instance));
-  if (isOwnOnly) report.add('warning', ip, spelt(ip), ADDRESS_WHY.announcesLoopback);
-  else if (!addresses.adopt(instance, { ...own, host, port: announcedPort, place: ip }))
-    report.add('warning', ip, spelt(ip), ADDRESS_WHY.announcesWrongly(`${host}:${announcedPort}`));
+  const reference = { ...own, host, port: announcedPort, place: ip };
+  if (isOwnOnly) return report.add('warning', ip, spelt(ip), ADDRESS_WHY.announcesLoopback);
+  if (addresses.adopt(instance, reference)) return;
+  if (addresses.mayLeadTo(instance, reference))
+    report.add('unknown', ip, spelt(ip), ADDRESS_WHY.mayLeadThere(instance.label));
+  else report.add('warning', ip, spelt(ip), ADDRESS_WHY.announcesWrongly(`${host}:${announcedPort}`));
 }

@@ -13,6 +13,7 @@ import { type Creation, type Findings, Instance } from './instance.ts';
 import { PastLimit } from './limits.ts';
 import { COMPOSE_WHY } from './compose-reasons.ts';
 import { FIX, WHY } from './reasons.ts';
+import { onlyAddsTrouble } from './report.ts';
 import { UNKNOWN_VALUE } from './variables.ts';
 
 const SUBJECT = 'redis-cli --cluster create';
@@ -67,7 +68,12 @@ export function membersFromCreation(findings: Findings, addresses: Addresses): I
     mostEach,
     creations.map(replicasIn).find((count) => count !== undefined) ?? 1,
   );
-  report.add('missing', place, label, COMPOSE_WHY.noLayout(replicasEach));
+  // Containers that announce no address have no peers on other machines, so no layout is safer than this one.
+  const isWhole =
+    nodes.every((node) => node.isBridged && !node.isIncomplete && !node.last('cluster-announce-ip')) &&
+    nodes.length < 3 * FEWEST_MASTERS;
+  const why = COMPOSE_WHY.noLayout(replicasEach);
+  report.add('missing', place, label, isWhole && replicasEach === mostEach ? onlyAddsTrouble(why) : why);
   return layOut(
     nodes.map((node) => ({ node, host: node.site.address ?? node.label })),
     replicasEach,

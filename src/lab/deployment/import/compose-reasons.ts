@@ -20,6 +20,14 @@ export const COMPOSE_WHY = {
     'Redis 本身不读取环境变量，这个容器里也没有脚本读取它。',
   ),
   defaulted: say('Not set in a .env file, so its default is taken.', '未在 .env 文件中设置，采用其默认值。'),
+  filledIn: say(
+    'Compose puts this value into each line that names the variable. The report and the fixes point at those lines.',
+    'Compose 会把这个值填入每个引用该变量的行。报告和修复建议指向的是那些行。',
+  ),
+  secretKeptBack: say(
+    'The file of this secret was not given. Its value is not known, but it is the same wherever it is read.',
+    '没有提供这个 secret 的文件。它的值未知，但在每处读取时都相同。',
+  ),
   restart: say(
     'Becomes Docker’s supervisor, which first waits 100 ms. The container itself is taken to start at once.',
     '转为 Docker 的重启策略，首次等待 100 毫秒。假定容器本身的启动不花时间。',
@@ -88,14 +96,29 @@ export const COMPOSE_WHY = {
     'No shell reads this command, so Compose drops everything from the first ; & | < or > on. To keep it, put the command inside sh -c "…".',
     '这条命令不经过 shell，因此 Compose 会丢弃从第一个 ; & | < 或 > 起的全部内容。若要保留，请把命令放进 sh -c "…"。',
   ),
-  mixedVersions: onlyAddsTrouble(say(
-    'They run different versions, and the older may be unable to sync from the newer after a failover. The lab runs both as one version. Give them the same image.',
-    '它们的版本不同，故障转移后较旧的一个可能无法从较新的一个同步。实验把两者按同一个版本运行。请让它们使用相同的镜像。',
-  )),
-  portClash: onlyAddsTrouble(say(
-    'Another container publishes this port too. On one machine only the first of them would start.',
-    '另一个容器也发布了这个端口。在同一台机器上，只有先启动的那个能运行。',
-  )),
+  mixedVersions: onlyAddsTrouble(
+    say(
+      'They run different versions, and the older may be unable to sync from the newer after a failover. The lab runs both as one version. Give them the same image.',
+      '它们的版本不同，故障转移后较旧的一个可能无法从较新的一个同步。实验把两者按同一个版本运行。请让它们使用相同的镜像。',
+    ),
+  ),
+  portClash: onlyAddsTrouble(
+    say(
+      'Another container publishes this port too. On one machine only the first of them would start.',
+      '另一个容器也发布了这个端口。在同一台机器上，只有先启动的那个能运行。',
+    ),
+  ),
+  addressClash: onlyAddsTrouble(
+    say(
+      "Another container has this address too, or it is outside the network's subnet. Docker would not start this one, and the lab does.",
+      '另一个容器也使用这个地址，或者它不在该网络的子网内。Docker 不会启动这个容器，而实验会。',
+    ),
+  ),
+  scaledByHand: (count: number): Words =>
+    say(
+      `This line runs ${count} copies of it, but the Compose file starts one, and so does the lab. To drill them all, give the service "scale: ${count}".`,
+      `这一行会运行它的 ${count} 个副本，但 Compose 文件只启动一个，实验也是如此。若要演练全部副本，请为该服务添加 "scale: ${count}"。`,
+    ),
   global: say(
     'It runs once on each machine of a swarm, and the files do not say how many there are.',
     '它在 swarm 的每台机器上各运行一个，而文件没有说明有多少台。',
@@ -107,15 +130,16 @@ export const COMPOSE_WHY = {
     '它可能是 Redis，但无法得知这个镜像启动时做什么。请提供它的 Dockerfile，或导入运行中的部署。',
   ),
   builtFrom: (file: string): Words => say(`It is taken to be built from ${file}.`, `假定它由 ${file} 构建。`),
-  notInImage: onlyAddsTrouble(say(
-    'The official image is not known to have this program, so the line may fail.',
-    '官方镜像未必带有这个程序，这一行可能会失败。',
-  )),
-  ownerAllows: (user: string): Words =>
+  notInImage: onlyAddsTrouble(
     say(
-      `Sentinel runs as the user ${user}, and exits if it may not write to this file. The file's owner is taken to allow that.`,
-      `哨兵以用户 ${user} 运行，若无权写入这个文件就会退出。假定文件的属主允许写入。`,
+      'The official image is not known to have this program, so the line may fail.',
+      '官方镜像未必带有这个程序，这一行可能会失败。',
     ),
+  ),
+  ownerAllows: say(
+    "Sentinel does not run as root here: either a user is set, or the image gives up root for redis-server. It exits if it may not write to this file, and the file's owner is taken to allow that.",
+    '这里哨兵不以 root 运行：要么指定了用户，要么镜像在启动 redis-server 时放弃了 root。若无权写入这个文件，它就会退出；这里假定文件的属主允许写入。',
+  ),
   mayBeRead: say(
     "This is not known to be read by Bitnami's scripts, but some release of them may read it.",
     '已知的 Bitnami 脚本不读取它，但某些版本可能会读取。',
@@ -195,13 +219,17 @@ export const COMPOSE_WHY = {
     'It asks before it creates the cluster. Someone is taken to type yes.',
     '创建集群前它会询问。假定有人输入了 yes。',
   ),
-  creationPassword: onlyAddsTrouble(say(
-    'It does not have the password of the servers, so it may never create the cluster.',
-    '它没有这些服务器的密码，可能永远无法创建集群。',
-  )),
-  creationReach: onlyAddsTrouble(say(
-    'From this container, the address leads to no server, so the cluster may never be created.',
-    '从这个容器出发，该地址连不到任何服务器，集群可能永远无法创建。',
-  )),
+  creationPassword: onlyAddsTrouble(
+    say(
+      'It does not have the password of the servers, so it may never create the cluster.',
+      '它没有这些服务器的密码，可能永远无法创建集群。',
+    ),
+  ),
+  creationReach: onlyAddsTrouble(
+    say(
+      'From this container, the address leads to no server, so the cluster may never be created.',
+      '从这个容器出发，该地址连不到任何服务器，集群可能永远无法创建。',
+    ),
+  ),
   asReadmeSays: say('The cluster is taken to be created as this line says.', '假定集群是按这一行创建的。'),
 };

@@ -15,6 +15,8 @@ export interface Attachment {
   /** What `hostname -i` or `getent hosts` gave to any script. Made up, in 198.18.0.0/15, unless it is static. */
   address: string;
   isStatic: boolean;
+  /** That of the network, such as `10.5.0.0/24`, where a file states it. */
+  subnet: string | undefined;
   place: Place;
 }
 

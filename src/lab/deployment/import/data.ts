@@ -18,8 +18,9 @@ import type { Words } from '../words.ts';
 import { baseOf, folderOf, type SourceFile } from './files.ts';
 import type { Findings, Instance } from './instance.ts';
 import { IMPORT_LIMITS } from './limits.ts';
+import { dataFileOf } from './node-files.ts';
 import { FIX, refusal, WHY } from './reasons.ts';
-import type { Report, Status } from './report.ts';
+import type { Status } from './report.ts';
 
 const DEFAULT_DATABASES = 16;
 
@@ -53,9 +54,19 @@ export function startingDataOf(
     const home = servers.find(({ folders }) =>
       folders.some((folder) => [file.path, folderOf(file.path).slice(0, -1)].includes(folder)),
     );
-    const dump = readDump(file, profileOf((home?.root ?? masters.at(0))?.engine), report);
-    if (dump && !options.includeData) note('assumed', WHY.dataLeftOut);
-    if (!dump || !options.includeData) continue;
+    const dump = readDump(file, profileOf((home?.root ?? masters.at(0))?.engine));
+    if (dump instanceof RdbError) {
+      // A project's folder may hold what earlier runs have left behind.
+      const isLeftOver = !options.includeData && !file.isNamed && servers.some(({ container }) => container);
+      if (!isLeftOver) note('refused', refusal(dump.explanation ?? dump.message, FIX.rdb));
+      else if (home && dataFileOf(home) === baseOf(file.path)) note('unknown', WHY.unreadDump);
+      else note('notModelled', WHY.unusedFile);
+      continue;
+    }
+    if (!options.includeData) {
+      note('assumed', WHY.dataLeftOut);
+      continue;
+    }
     let [keyCount, isCut] = [0, dump.isCut];
     for (const entry of dump.entries) {
       const owner = masters[0]?.slots
@@ -98,7 +109,7 @@ interface Dump {
   isCut: boolean;
 }
 
-function readDump({ name, path, text }: SourceFile, profile: Profile, report: Report): Dump | undefined {
+function readDump({ text }: SourceFile, profile: Profile): Dump | RdbError {
   const dump: Dump = {
     entries: [],
     savedAtSeconds: 0,
@@ -130,9 +141,7 @@ function readDump({ name, path, text }: SourceFile, profile: Profile, report: Re
     reader.readChecksum();
   } catch (error) {
     if (!(error instanceof RdbError)) throw error;
-    if (dump.isCut && error.message.startsWith('Unexpected EOF')) return dump;
-    report.add('refused', { file: name }, baseOf(path), refusal(error.explanation ?? error.message, FIX.rdb));
-    return undefined;
+    return dump.isCut && error.message.startsWith('Unexpected EOF') ? dump : error;
   }
   return dump;
 }

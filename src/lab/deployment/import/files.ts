@@ -49,6 +49,8 @@ export interface SourceFile {
 /** What a terminal's output has in it when it is saved to a file. */
 const COLOUR_CODE = /\x1b\[[\d;]*m/g;
 
+const COMPOSE_NAME = /compose[^/\\]*\.ya?ml$/i;
+
 const SIGNS: [Kind, RegExp][] = [
   ['table', /^ *"?[\da-f]{40}[ \t]+\S*:\d+/im],
   ['compose', /^ *(services:|image: |build:)|^include:|^\{\s*"(version|services|name)":/m],
@@ -120,7 +122,8 @@ export class Files {
     const sizes = given.map(({ content }) => Math.min(content.length, IMPORT_LIMITS.fileBytes));
     if (sizes.reduce((sum, size) => sum + size, 0) > IMPORT_LIMITS.totalBytes)
       throw new PastLimit('bytes in all files', IMPORT_LIMITS.totalBytes);
-    this.all = given.flatMap((file) => this.open(file) ?? []);
+    const isProject = given.some(({ name }) => COMPOSE_NAME.test(name));
+    this.all = given.flatMap((file) => this.open(file, isProject) ?? []);
   }
 
   ofKind(...kinds: Kind[]): SourceFile[] {
@@ -171,12 +174,12 @@ export class Files {
     return file;
   }
 
-  private open({ name, content, isNamed }: GivenFile): SourceFile | undefined {
+  private open({ name, content, isNamed }: GivenFile, isProject: boolean): SourceFile | undefined {
     const path = normalPath(name);
     const head =
       typeof content === 'string' ? content : fromArray(content.subarray(0, IMPORT_LIMITS.fileBytes + 1));
     if (typeof content !== 'string' && /^(REDIS\d{4}|VALKEY\d{3})/.test(head))
-      return { name, path, kind: 'rdb', text: head, isUsed: false };
+      return { name, path, kind: 'rdb', text: head, isUsed: false, isNamed };
     const text = typeof content === 'string' ? content : decodeText(content.subarray(0, head.length));
     const why = text.includes('\0')
       ? isZip(name)
@@ -184,7 +187,10 @@ export class Files {
         : INPUT_WHY.notText
       : head.length > IMPORT_LIMITS.fileBytes && WHY.tooLarge('2 MB');
     if (why) {
-      this.report.add('refused', { file: name }, baseOf(path), why);
+      // A project's folder holds much else. If a service needs this file, it is reported as missing.
+      const isStray =
+        isProject && !isNamed && !isZip(name) && !COMPOSE_NAME.test(name) && baseOf(path) !== '.env';
+      this.report.add(isStray ? 'notModelled' : 'refused', { file: name }, baseOf(path), why);
       return undefined;
     }
     const plain = text.replace(COLOUR_CODE, '');

@@ -49,6 +49,8 @@ export class Instance {
   aclUsers: Setting[] | undefined;
   /** That of its image, such as 5.0. */
   version: string | undefined;
+  /** Its image installs or compiles Redis, so it may be any release, however old. */
+  isOfAnyRelease = false;
   /** Known only from an image. */
   dumpFormat: string | undefined;
   /** What it runs as in the lab. */

@@ -24,6 +24,22 @@ export function layoutOf(findings: Findings): Layout {
   return layout;
 }
 
+/** A folder may hold several Compose projects that have nothing to do with each other, and a verdict is about one. */
+export function reportOtherDeployments(
+  { watches }: Layout,
+  inUse: readonly Instance[],
+  { instances, report }: Findings,
+): void {
+  const projectOf = ({ container }: Instance): string | undefined => container?.project;
+  const projects = new Set(inUse.map(projectOf));
+  const isLeftOut = (node: Instance): boolean =>
+    Boolean(node.replicaOf ?? node.isClustered) && !projects.has(projectOf(node));
+  const watchesAnother = ({ monitors }: Instance): boolean =>
+    watches.some(({ name, master }) => projectOf(monitors.get(name)?.master ?? master) !== projectOf(master));
+  const other = instances.find((node) => node.container && (isLeftOut(node) || watchesAnother(node)));
+  if (other) report.add('unknown', other.place, other.label, WHY.severalDeployments);
+}
+
 function clusterLayoutOf(findings: Findings, addresses: Addresses): Layout {
   const { instances, report } = findings;
   const isTabled = hasTable(findings);

@@ -31,7 +31,7 @@ export class PastLimit extends Error {
 
 const WORTH_READING =
   /(\.(conf|ya?ml|rdb|(ba)?sh|env|acl|te?m?pl(ate)?|dockerfile)|(^|\/)(Dockerfile[^/]*|Makefile|readme\.md|\.env\.[^/]*|[^/.]*(entrypoint|password)[^/.]*(\.txt)?|[^/]*(nodes|running|info|config|sentinel|masters)[^/]*\.txt|appendonly\.aof))$/i;
-const PASSED_OVER = /(^|\/)(node_modules|\.git|\.github)\//;
+const PASSED_OVER = /(^|\/)((node_modules|\.git|\.github)\/|\._)/;
 
 /** Which files to take from a folder. */
 export function isWorthReading(path: string): boolean {

@@ -61,7 +61,8 @@ export function reportFiles(nodes: readonly Instance[], report: Report): void {
       report.add('unknown', place, `${baseOf(file)} (${labels.join(', ')})`, WHY.sharedFile);
 }
 
-function dataFileOf(server: Instance): string {
+/** The one that it loads at start. */
+export function dataFileOf(server: Instance): string {
   const isAppending = server.value('appendonly')?.toLowerCase() === 'yes';
   return isAppending
     ? (server.value('appendfilename') ?? 'appendonly.aof')

@@ -100,8 +100,9 @@ function accountsOf(instance: Instance): Account[] {
     const rules = written.slice(written.lastIndexOf('reset') + 1);
     const password = rules.findLast((rule) => /^(>|nopass$)/i.test(rule))?.replace(/^>|^nopass$/i, '');
     const isOn = rules.findLast((rule) => /^(on|off)$/i.test(rule))?.toLowerCase() === 'on';
+    // A sentinel has no keys.
     const isUnrestricted =
-      rules.some((rule) => /^(~\*|allkeys)$/i.test(rule)) &&
+      (instance.isSentinel || rules.some((rule) => /^(~\*|allkeys)$/i.test(rule))) &&
       /^(\+@all|allcommands)$/i.test(
         rules.findLast((rule) => /^(-|\+@all$|(all|no)commands$)/i.test(rule)) ?? '',
       );

@@ -1,6 +1,6 @@
 import { countOf, plural } from '../../../shared/counts.ts';
 import { say, type Words } from '../words.ts';
-import { onlyAddsTrouble } from './report.ts';
+import { onlyAddsTrouble, type Reason } from './report.ts';
 
 /** Why a line of the report says what it does. */
 export const WHY = {
@@ -57,30 +57,38 @@ export const WHY = {
     "No user was found that an application could log in as to write any key, so the lab's clients may be refused where yours are not.",
     '没有找到可供应用登录并写入任意键的用户，因此实验的客户端可能被拒绝，而你的客户端不会。',
   ),
-  creatorRefused: onlyAddsTrouble(say(
-    "It does not give the nodes' password, so they would turn it away. The cluster is taken to have been created in some other way.",
-    '它没有提供节点的密码，因此会被拒绝。这里假定集群是用其他方式创建的。',
-  )),
+  creatorRefused: onlyAddsTrouble(
+    say(
+      "It does not give the nodes' password, so they would turn it away. The cluster is taken to have been created in some other way.",
+      '它没有提供节点的密码，因此会被拒绝。这里假定集群是用其他方式创建的。',
+    ),
+  ),
   severalLogins: say(
     "The masters have different passwords, and the lab's clients know only the first one's.",
     '各主节点的密码不同，而实验的客户端只知道第一个的密码。',
   ),
-  script: onlyAddsTrouble(say(
-    'Scripts cannot run here. Sentinel refuses to start if this one is missing, and it may steer your clients.',
-    '这里不能运行脚本。如果这个脚本不存在，哨兵会拒绝启动；它也可能用于引导你的客户端。',
-  )),
-  module: onlyAddsTrouble(say(
-    'Modules are native code, which cannot run here, and this one could change how the server behaves.',
-    '模块是本机代码，无法在这里运行，而这个模块可能改变服务器的行为。',
-  )),
+  script: onlyAddsTrouble(
+    say(
+      'Scripts cannot run here. Sentinel refuses to start if this one is missing, and it may steer your clients.',
+      '这里不能运行脚本。如果这个脚本不存在，哨兵会拒绝启动；它也可能用于引导你的客户端。',
+    ),
+  ),
+  module: onlyAddsTrouble(
+    say(
+      'Modules are native code, which cannot run here, and this one could change how the server behaves.',
+      '模块是本机代码，无法在这里运行，而这个模块可能改变服务器的行为。',
+    ),
+  ),
   dataModule: say(
     'This module only adds a kind of data, which takes no part in a failover.',
     '这个模块只增加一种数据类型，与故障转移无关。',
   ),
-  tls: onlyAddsTrouble(say(
-    'The lab has no TLS, so it cannot tell whether the nodes would accept each other. They run without it.',
-    '实验没有 TLS，无法判断各节点是否会互相接受。它们在实验中不使用 TLS。',
-  )),
+  tls: onlyAddsTrouble(
+    say(
+      'The lab has no TLS, so it cannot tell whether the nodes would accept each other. They run without it.',
+      '实验没有 TLS，无法判断各节点是否会互相接受。它们在实验中不使用 TLS。',
+    ),
+  ),
   ofFork: say(
     'This belongs to a relative of Redis that the lab does not model.',
     '它属于 Redis 的一个衍生版本，实验没有模拟该版本。',
@@ -93,14 +101,18 @@ export const WHY = {
     'Its connections come from this address, which its peers may not be able to answer. The lab does not model that.',
     '它的连接从这个地址发出，对端可能无法回应。实验没有模拟这一点。',
   ),
-  sentinelFlag: onlyAddsTrouble(say(
-    'On the command line, this is read again beside the copy that Sentinel saves, which can stop a restart. It is taken to be in the file.',
-    '写在命令行上时，它会与哨兵保存的副本一起再次被读取，可能导致无法重启。这里视为写在文件中。',
-  )),
-  sharedFile: onlyAddsTrouble(say(
-    'They save to one and the same file, and overwrite each other. In the lab each has its own.',
-    '它们保存到同一个文件，会互相覆盖。实验中它们各有自己的文件。',
-  )),
+  sentinelFlag: onlyAddsTrouble(
+    say(
+      'On the command line, this is read again beside the copy that Sentinel saves, which can stop a restart. It is taken to be in the file.',
+      '写在命令行上时，它会与哨兵保存的副本一起再次被读取，可能导致无法重启。这里视为写在文件中。',
+    ),
+  ),
+  sharedFile: onlyAddsTrouble(
+    say(
+      'They save to one and the same file, and overwrite each other. In the lab each has its own.',
+      '它们保存到同一个文件，会互相覆盖。实验中它们各有自己的文件。',
+    ),
+  ),
   lockedClusterFile: (other: string): Words =>
     say(
       `Its cluster config file is that of ${other} too. A node locks that file, so all but the first exit at start. Give each a volume of its own.`,
@@ -127,6 +139,26 @@ export const WHY = {
     "The lab's engine would refuse it, but the version in use may take it.",
     '实验所用的引擎会拒绝它，但实际使用的版本可能接受它。',
   ),
+  laxVersion: say(
+    'Redis 6 and later refuse this value. The older version in use may read a part of it.',
+    'Redis 6 及以后的版本会拒绝这个值。实际使用的旧版本可能只读取其中一部分。',
+  ),
+  onlyBefore: (release: string): Reason =>
+    onlyAddsTrouble(
+      say(
+        `This line is enough only before Redis ${release}, and the files do not say which release the image installs. It is taken to be enough.`,
+        `只有在 Redis ${release} 之前，仅凭这一行才足够，而文件没有说明镜像安装的是哪个版本。这里假定它足够。`,
+      ),
+    ),
+  passedOver: say(
+    'Before Redis 7, a save line is ignored unless it has exactly two numbers or is "".',
+    '在 Redis 7 之前，save 行必须恰好是两个数字或 ""，否则会被忽略。',
+  ),
+  tooNew: (line: string, release: string, version: string): Words =>
+    say(
+      `Redis ${version} exits at start, because "${line}" needs Redis ${release} or later. Use a newer image, or change the line.`,
+      `Redis ${version} 会在启动时退出，因为 "${line}" 需要 Redis ${release} 或更高版本。请使用更新的镜像，或修改这一行。`,
+    ),
   path: say('The lab gives each node a folder of its own.', '实验为每个节点提供独立的目录。'),
   state: say('The lab starts with fresh ids and epochs.', '实验以全新的 ID 和纪元开始。'),
 
@@ -154,14 +186,22 @@ export const WHY = {
     'Sentinel saved this in an earlier run, and no container is known to be there now. It is left out, though a sentinel that is gone still counts towards the majority.',
     '这是哨兵在以前的运行中保存的，现在不知道哪个容器位于该地址。这里略去它，但已消失的哨兵仍会计入多数。',
   ),
+  formerAddress: onlyAddsTrouble(
+    say(
+      'Sentinel saved this in an earlier run. It is taken to be a former address of one of these containers, and is left out.',
+      '这是哨兵在以前的运行中保存的。这里视为这些容器之一以前的地址，因此略去。',
+    ),
+  ),
   notClustered: say(
     'It lacks "cluster-enabled yes", so the cluster cannot be created.',
     '它缺少 "cluster-enabled yes"，因此无法创建集群。',
   ),
-  oldCreation: onlyAddsTrouble(say(
-    'Before Redis 7, creating a cluster by host names fails unless redis-cli is newer. It is taken to work.',
-    '在 Redis 7 之前，用主机名创建集群会失败，除非 redis-cli 的版本较新。这里假定它能成功。',
-  )),
+  oldCreation: onlyAddsTrouble(
+    say(
+      'Before Redis 7, creating a cluster by host names fails unless redis-cli is newer. It is taken to work.',
+      '在 Redis 7 之前，用主机名创建集群会失败，除非 redis-cli 的版本较新。这里假定它能成功。',
+    ),
+  ),
   copied: (from: string): Words =>
     say(
       `No file describes it, so its settings are taken to be those of ${from}.`,
@@ -190,6 +230,10 @@ export const WHY = {
     'It is no part of this deployment, so it is left out. Import it by itself.',
     '它不属于这个部署，因此略去。请单独导入。',
   ),
+  severalDeployments: say(
+    'The files hold more than one deployment, and this belongs to another than the one that was imported. Give the folder of one, or choose its Compose file with -f.',
+    '这些文件包含不止一个部署，而它不属于被导入的那一个。请只提供其中一个的文件夹，或用 -f 选择它的 Compose 文件。',
+  ),
   noReplicas: say(
     'No replica was found for it. Add their configs, or a sentinel.conf that Sentinel has rewritten.',
     '没有找到它的从节点。请添加它们的配置，或哨兵重写过的 sentinel.conf。',
@@ -208,6 +252,12 @@ export const WHY = {
   dataCut: say(
     'A scenario holds 1 MB of data, so only the first keys are taken.',
     '场景最多容纳 1 MB 数据，因此只取最前面的键。',
+  ),
+  unreadDump: onlyAddsTrouble(
+    say(
+      "The lab's engine cannot read this dump. If the server that has it cannot either, it exits at start.",
+      '实验所用的引擎无法读取这个转储文件。如果使用它的服务器也无法读取，就会在启动时退出。',
+    ),
   ),
   library: say('Function libraries are code, and are left out.', '函数库是代码，因此略去。'),
   otherDatabase: say(

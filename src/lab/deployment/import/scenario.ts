@@ -12,7 +12,7 @@ import { reportMixedVersions } from './engines.ts';
 import { isUntouchedExport } from './exported.ts';
 import { lendSettings } from './implied.ts';
 import type { Findings, Instance } from './instance.ts';
-import { layoutOf } from './layout.ts';
+import { layoutOf, reportOtherDeployments } from './layout.ts';
 import { PastLimit } from './limits.ts';
 import { findExits, reportFiles } from './node-files.ts';
 import { compareCreator, comparePasswords, loginsOf, replaceSecrets } from './passwords.ts';
@@ -53,6 +53,7 @@ export function scenarioOf(findings: Findings): Scenario | undefined {
   }
   lendSettings([...names.keys()], findings);
   reportDoubts(inUse, names, findings);
+  reportOtherDeployments(layout, inUse, findings);
   compareCreator(findings, logins);
   comparePasswords(layout.servers, layout.sentinels, report);
 

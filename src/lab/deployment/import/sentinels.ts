@@ -2,6 +2,7 @@ import { isIpAddress } from '../../../sim/addresses.ts';
 import { LIMITS } from '../../limits.ts';
 import { ADDRESS_WHY } from './address-reasons.ts';
 import { type Addresses, isAddress } from './addresses.ts';
+import { announcementOf } from './announcements.ts';
 import { type Findings, Instance, type Setting } from './instance.ts';
 import { WHY } from './reasons.ts';
 import { masterIn } from './replication.ts';
@@ -43,11 +44,11 @@ export function watchesOf(findings: Findings, addresses: Addresses): Watch[] {
     const newer = ordered
       .find((other) => other.name === name && other.epoch > epoch)
       ?.sentinel.monitors.get(name);
-    const { master, address } = newer ?? watchedBy(line, report, addresses);
+    const { master, address } = newer ?? watchedBy(line, findings, addresses);
     sentinel.monitors.set(name, { master, address, quorum });
     if (!watches.some((each) => each.name === name || each.master === master.root))
       watches.push({ name, master: master.root, quorum });
-    if (!newer) meetKnown(line, master, report, addresses);
+    if (!newer) meetKnown(line, master, findings, addresses);
   }
   assumeWatches(described, watches, findings);
   if (lines.length > 0) completeQuorum(lines[0].setting, watches[0].quorum, findings);
@@ -96,7 +97,7 @@ function identifyPeers(sentinel: Instance, described: readonly Instance[], addre
 
 function watchedBy(
   { sentinel, setting, epoch }: MonitorLine,
-  report: Report,
+  { instances, report }: Findings,
   addresses: Addresses,
 ): { master: Instance; address: string | undefined } {
   const reference = masterIn(setting, sentinel);
@@ -106,12 +107,27 @@ function watchedBy(
     repoint(master, undefined, report);
     repoint(root, master, report);
   } else if (root !== master) report.add('warning', setting, spelt(setting), WHY.watchesReplica(root.label));
-  let { host } = reference;
-  // An old sentinel looks a name up at start, and from then on knows only the address.
-  if (sentinel.isOlderThan(6, 2) && !isIpAddress(host))
-    host =
-      master.container?.networks.find(({ names }) => names.includes(host.toLowerCase()))?.address ?? host;
+  const host = sentinel.isOlderThan(6, 2)
+    ? lookedUpOnce(reference.host, master, sentinel, instances)
+    : reference.host;
   return { master, address: isAddress(host, reference.port) ? `${host}:${reference.port}` : undefined };
+}
+
+/**
+ * A sentinel before 6.2 looks a name up when it first meets it, and from then on knows only the address. The
+ * lab's would look names up again and again, so it is allowed to only where some name cannot be replaced.
+ */
+function lookedUpOnce(
+  name: string,
+  master: Instance,
+  sentinel: Instance,
+  instances: readonly Instance[],
+): string {
+  const attachment = master.container?.networks.find(({ names }) => names.includes(name.toLowerCase()));
+  const host = isIpAddress(name) ? name : (attachment?.address ?? name);
+  const announced = instances.flatMap((each) => announcementOf(each, 'ip')?.values[0] ?? []);
+  if (![host, ...announced].every(isIpAddress)) sentinel.config['resolve-hostnames'] = 'yes';
+  return host;
 }
 
 /** A failover has changed whom it follows, which its own file does not show. */
@@ -133,14 +149,21 @@ function repoint(server: Instance, upstream: Instance | undefined, report: Repor
 function meetKnown(
   { sentinel: from, name }: MonitorLine,
   master: Instance,
-  report: Report,
+  { instances, report }: Findings,
   addresses: Addresses,
 ): void {
+  const peerCounts = {
+    replica: instances.filter(({ upstream, root }) => upstream && root === master.root).length,
+    sentinel: instances.filter(({ isSentinel }) => isSentinel).length - 1,
+  };
   for (const role of ['replica', 'sentinel'] as const) {
-    for (const place of about(from, name, `known-${role}`)) {
+    const known = about(from, name, `known-${role}`);
+    // If it remembers more peers than the files describe, some of them may run elsewhere.
+    const why = known.length > peerCounts[role] ? WHY.staleMemory : WHY.formerAddress;
+    for (const place of known) {
       const reference = { host: place.values[1], port: Number(place.values[2]), role, place, from };
       const met = from.container ? addresses.statedAt(reference) : addresses.resolve(reference);
-      if (!met) report.add('unknown', place, spelt(place, 3), WHY.staleMemory);
+      if (!met) report.add('unknown', place, spelt(place, 3), why);
       if (!met || role !== 'replica' || met === master.root) continue;
       if (!from.container) repoint(met, master, report);
       else if (met.root !== master.root)

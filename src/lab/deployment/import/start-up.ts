@@ -1,5 +1,6 @@
 import { elsewhereText, inModule } from '../../../shared/elsewhere.ts';
 import { DEFAULT_ENGINE } from '../../../shared/engines.ts';
+import { privateIp } from '../../../sim/addresses.ts';
 import { fromText } from '../../../sim/bytes.ts';
 import { Simulation } from '../../../sim/simulation.ts';
 import { createServer } from '../../../redis/boot.ts';
@@ -16,6 +17,7 @@ import { directiveNamed } from './directive-names.ts';
 import type { Instance, Setting } from './instance.ts';
 import { IMPORT_LIMITS, PastLimit } from './limits.ts';
 import { FIX, refusal, WHY } from './reasons.ts';
+import { isPassedOver, releaseNeededBy } from './releases.ts';
 import type { Report } from './report.ts';
 import { isSecret, spelt } from './settings.ts';
 import { isLoopbackName } from './site.ts';
@@ -34,10 +36,12 @@ export function judgeStartUp(instance: Instance, report: Report): Config {
   if (instance.settings.length > IMPORT_LIMITS.settingsPerNode)
     throw new PastLimit(`settings of ${instance.label}`, IMPORT_LIMITS.settingsPerNode);
   instance.doubts = [];
+  checkRelease(instance);
   instance.settings = instance.settings.filter((setting) => canBeJudged(setting, instance, report));
   let resolvesNames = false;
   for (let refusals = 0; ; refusals++) {
     const simulation = new Simulation();
+    giveAddressesToPeers(instance, simulation);
     const { config } = createServer(
       simulation.spawn(simulation.outside, 'import'),
       profileOf(instance.engine),
@@ -79,11 +83,38 @@ export function judgeStartUp(instance: Instance, report: Report): Config {
     // What could not be followed may have been what mends the line.
     if (instance.container && instance.isIncomplete)
       report.add('unknown', setting, subject, COMPOSE_WHY.unknownSettings);
+    else if (mayHaveBeenTaken(setting, message, instance))
+      report.add('unknown', setting, subject, WHY.laxVersion);
     else report.add('refused', setting, subject, refusal(message, fixFor(setting, message, instance)));
     // Without its monitor line, every other line about that master would be refused too.
     if (setting.name === 'sentinel monitor' && report.isRefused) return config;
     instance.settings = instance.settings.filter((each) => each !== setting);
   }
+}
+
+/** Lines that a running server reports, or that Bitnami's scripts write, have the lab's spelling and not their own. */
+function checkRelease(instance: Instance): void {
+  for (const setting of instance.settings) {
+    const release = !setting.variable && !setting.isLive && releaseNeededBy(setting, instance);
+    if (!release) continue;
+    const why = WHY.tooNew(spelt(setting, 0), release, instance.version ?? '');
+    instance.exit = { at: 'start', place: setting, why };
+    return;
+  }
+}
+
+/** Sentinel takes two peers whose names do not resolve for one, and refuses the second. */
+function giveAddressesToPeers({ settings }: Instance, { network }: Simulation): void {
+  const peers = settings.filter(
+    ({ name, values }) => name.startsWith('sentinel known-') && values.length > 1,
+  );
+  for (const [index, { values }] of peers.entries())
+    network.addresses.pointName(values[1].toLowerCase(), privateIp(index));
+}
+
+/** Before Redis 6, whatever followed the digits of a number was ignored. */
+function mayHaveBeenTaken({ values }: Setting, message: string, instance: Instance): boolean {
+  return values.length === 1 && /integer|memory value/.test(message) && instance.isOlderThan(6, 0);
 }
 
 function lineOf(setting: Setting): string {
@@ -151,7 +182,9 @@ function doubtAbout({ name, values, isFlag }: Setting, instance: Instance): Word
 }
 
 /** For a line that the engine would refuse, though real Redis takes it and it has no part in a failover. */
-function whyHarmless({ name }: Setting, instance: Instance): Words | undefined {
+function whyHarmless(setting: Setting, instance: Instance): Words | undefined {
+  const { name } = setting;
+  if (isPassedOver(setting, instance)) return WHY.passedOver;
   if (name === 'loadmodule') return WHY.dataModule;
   const ofModule = inModule(name);
   if (ofModule) return elsewhereText(ofModule);
@@ -162,11 +195,13 @@ function whyHarmless({ name }: Setting, instance: Instance): Words | undefined {
 }
 
 function noteHostname(setting: Setting, instance: Instance, report: Report): void {
-  const isOld = instance.isOlderThan(6, 2);
-  if (isOld || UNKNOWN_VALUE.test(setting.values[1])) instance.config = { 'resolve-hostnames': 'yes' };
-  if (UNKNOWN_VALUE.test(setting.values[1])) return;
-  const why = isOld ? ADDRESS_WHY.oldHostnames(instance.version ?? '') : ADDRESS_WHY.namesNeedResolving;
-  report.add('warning', setting, spelt(setting), why);
+  const isUnset = UNKNOWN_VALUE.test(setting.values[1]);
+  if (isUnset || instance.isOfAnyRelease) instance.config = { 'resolve-hostnames': 'yes' };
+  if (isUnset) return;
+  if (instance.isOfAnyRelease) report.add('unknown', setting, spelt(setting), WHY.onlyBefore('6.2'));
+  else if (instance.isOlderThan(6, 2))
+    report.add('warning', setting, spelt(setting), ADDRESS_WHY.oldHostnames(instance.version ?? ''));
+  else report.add('warning', setting, spelt(setting), ADDRESS_WHY.namesNeedResolving);
 }
 
 function fixFor(setting: Setting, message: string, { engine = DEFAULT_ENGINE }: Instance): Words {

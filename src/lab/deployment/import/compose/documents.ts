@@ -33,9 +33,19 @@ export function documentsIn(file: SourceFile, folder: string, lookup: Lookup): F
         /^(services|include|name|version|networks|volumes)$/.test(key),
       );
       checkShape(isOldest ? whole : whole.get('services'), isOldest ? [] : ['services']);
-      return inLongForm(isOldest ? whole.with(new Map([['services', whole]])) : whole);
+      return inLongForm(
+        isOldest ? whole.with(new Map([['services', whole.mapEntries(withNetworkMode)]])) : whole,
+      );
     });
   });
+}
+
+/** The oldest form says `net`. */
+function withNetworkMode(service: Field): Field {
+  if (!service.has('net')) return service;
+  return service.with(
+    new Map(service.entries.map(([key, value]) => [key === 'net' ? 'network_mode' : key, value])),
+  );
 }
 
 interface Document {

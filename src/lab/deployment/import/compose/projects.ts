@@ -152,9 +152,15 @@ function projectOf(
     baseOf(folder.slice(0, -1))
       .toLowerCase()
       .replace(/[^\w-]/g, '') || 'compose';
-  const lookup: Lookup = (name) =>
-    variables(name) ?? (name === 'COMPOSE_PROJECT_NAME' ? byFolder : undefined);
+  const asked = new Set<string>();
+  const lookup: Lookup = (name) => {
+    asked.add(name);
+    return variables(name) ?? (name === 'COMPOSE_PROJECT_NAME' ? byFolder : undefined);
+  };
   const model = loader.load(sources, { folder, lookup, trail: [] });
+  for (const file of files.all.filter(({ path }) => path === `${folder}.env`))
+    for (const { name, place } of assignmentsIn(file, variables))
+      if (asked.has(name)) report.add('used', place, name, COMPOSE_WHY.filledIn);
   const chosen = options.profiles?.length
     ? options.profiles
     : (lookup('COMPOSE_PROFILES') ?? '').split(/\s*,\s*/);

@@ -100,7 +100,7 @@ test('a mounted config replaces the variables, and overrides are added to them',
 test('a password may come from a secret', () => {
   const text = `services:\n${line('a', 'bitnami/redis', 'REDIS_PASSWORD_FILE=/run/secrets/p', ', secrets: [p]')}secrets: { p: { file: ./p.txt } }`;
   expect(read({ 'compose.yaml': text, 'p.txt': 'x\n' }).instances[0].value('requirepass')).toBe('x');
-  expect(read({ 'compose.yaml': text }).notes('missing')).toEqual(['compose.yaml:2 ./p.txt']);
+  expect(read({ 'compose.yaml': text }).instances[0].value('requirepass')).toMatch(/^\$\{/);
 });
 
 test('the creator makes a cluster of REDIS_NODES', () => {

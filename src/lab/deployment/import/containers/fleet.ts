@@ -4,6 +4,7 @@ import { COMPOSE_WHY } from '../compose-reasons.ts';
 import type { Field } from '../compose/field.ts';
 import type { Project } from '../compose/projects.ts';
 import type { Attachment, Container, Placed, PublishedPort } from '../container.ts';
+import { isInSubnet } from '../docker-addresses.ts';
 import { PastLimit } from '../limits.ts';
 import type { Report } from '../report.ts';
 import { isKnown, spelledOut } from '../variables.ts';
@@ -44,6 +45,7 @@ export class Fleet {
         for (const [needed, { place }] of needsOf(field)) {
           if (!fields.has(needed) && project.model.get('services').has(needed))
             report.add('refused', place, needed, COMPOSE_WHY.needsProfile);
+          else if (!fields.has(needed)) report.add('missing', place, needed, COMPOSE_WHY.noSuch('service'));
           add(needed);
         }
         this.services.push({ name, field, project, containers: this.containersOf(name, field, project) });
@@ -51,6 +53,7 @@ export class Fleet {
       for (const name of fields.keys()) add(name);
     }
     this.joinProjects();
+    this.reportAddressClashes();
   }
 
   /** Empty for a name that nothing has, and undefined for one that may be outside these files. */
@@ -112,15 +115,29 @@ export class Fleet {
         networkMode: mode.text ? { value: mode.text, place: mode.place } : undefined,
         isBridged: lender?.isBridged ?? mode.text !== 'host',
         ports: lender?.ports ?? field.get('ports').items.flatMap((port) => portOf(port, index)),
-        extraHosts: field.get('extra_hosts').items.map(({ text = '', place }) => {
-          const [host, address = ''] = spelledOut(text).split('=');
-          return { name: host.toLowerCase(), address, place };
-        }),
+        extraHosts: [
+          ...field.get('extra_hosts').items.map(({ text = '', place }) => {
+            const [host, address = ''] = spelledOut(text).split('=');
+            return { name: host.toLowerCase(), address, place };
+          }),
+          ...(mode.text === DEFAULT_BRIDGE ? this.linkedHostsOf(field, project) : []),
+        ],
         dependsOn: needsOf(field).map(([needed]) => needed),
         memoryLimitBytes:
           bytesOf(field.get('deploy', 'resources', 'limits', 'memory')) ?? bytesOf(field.get('mem_limit')),
         restartPlace: (policy.exists ? policy : field.get('restart')).place,
       };
+    });
+  }
+
+  /** On the default bridge, a link is a line of the container's /etc/hosts. */
+  private linkedHostsOf(service: Field, project: Project): Container['extraHosts'] {
+    return service.get('links').items.flatMap(({ text = '', place }) => {
+      const [target, ...aliases] = text.split(':');
+      const linked = this.services.find((each) => each.project === project && each.name === target);
+      const address = linked?.containers[0]?.networks[0]?.address;
+      const names = [target, ...aliases, ...(linked?.field.get('container_name').texts ?? [])];
+      return address ? names.map((name) => ({ name: name.toLowerCase(), address, place })) : [];
     });
   }
 
@@ -138,12 +155,13 @@ export class Fleet {
           dockerName(project, 'networks', key),
           [...names, ...field.get('aliases').texts],
           field,
+          subnetOf(project.model.get('networks', key)),
         );
       },
     );
   }
 
-  private attachment(network: string, names: string[], field: Field): Attachment {
+  private attachment(network: string, names: string[], field: Field, subnet?: string): Attachment {
     const stated = field.get('ipv4_address').text;
     const isStatic = stated !== undefined && isKnown(stated);
     const number = this.addressCount++;
@@ -153,8 +171,22 @@ export class Fleet {
       names: [...new Set(names.filter((name) => isKnown(name)).map((name) => name.toLowerCase()))],
       address: isStatic ? stated : madeUp,
       isStatic,
+      subnet,
       place: field.place,
     };
+  }
+
+  private reportAddressClashes(): void {
+    const attachments = new Set(
+      this.services.flatMap(({ containers }) => containers.flatMap(({ networks }) => networks)),
+    );
+    const taken = new Set<string>();
+    for (const attachment of [...attachments].filter(({ isStatic }) => isStatic)) {
+      const { network, address, subnet, place } = attachment;
+      if (taken.has(`${network} ${address}`) || (subnet && !isInSubnet(address, subnet)))
+        this.report.add('unknown', place, address, COMPOSE_WHY.addressClash);
+      taken.add(`${network} ${address}`);
+    }
   }
 
   /** Projects that share a network are on one machine. */
@@ -169,6 +201,13 @@ export class Fleet {
     for (const { project, containers } of this.services)
       for (const container of containers) container.project = owners.get(project.file.name) as string;
   }
+}
+
+function subnetOf(network: Field): string | undefined {
+  return network
+    .get('ipam', 'config')
+    .items.map((range) => range.get('subnet').text ?? '')
+    .find((subnet) => /^[\d.]+\/\d+$/.test(subnet));
 }
 
 /** The services that Compose starts first, each with the line that says so. */

@@ -37,6 +37,7 @@ const BARE =
 const LIKE_REDIS = /redis|valkey|keydb|dragonfly|sentinel/i;
 const TOOL =
   /insight|commander|exporter|proxy|predixy|admin|manager|monitor|dashboard|benchmark|[-_](g?ui|stat|cli|client)\b/i;
+const RELEASE = /^(2\.8|3\.[02]|[4-9]\.\d)\.\d+$/;
 /** The newest Redis in the `redis-stack` images. */
 const LAST_STACK_VERSION = '7.4';
 
@@ -71,7 +72,8 @@ export function imageNamed(name: Placed<string>, files: ContainerFiles): Image {
   if (OFFICIAL.test(path) || (registry && registry !== 'docker.io' && MIRRORED.test(path)))
     return asOfficial(image);
   files.isListed = false;
-  return { ...image, version: image.family && image.version };
+  // The tag of somebody's own image may be a number of their own.
+  return { ...image, version: image.family && RELEASE.test(image.version ?? '') ? image.version : undefined };
 }
 
 export function wordsAt(place: Place, ...value: string[]): Placed<string[]> {

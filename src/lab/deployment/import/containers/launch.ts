@@ -143,7 +143,8 @@ class ConfigReader {
 
 function withLinksFollowed(setting: Setting, run: Run): Setting {
   const at = Object.hasOwn(HOST_POSITIONS, setting.name) ? HOST_POSITIONS[setting.name] : Infinity;
-  return at < setting.values.length
+  const isListed = run.container.extraHosts.some(({ name }) => name === setting.values[at]);
+  return at < setting.values.length && !isListed
     ? { ...setting, values: setting.values.with(at, run.linked(setting.values[at])) }
     : setting;
 }
@@ -167,7 +168,7 @@ function configFileAt(path: string, instance: Instance, { shell, place }: Call, 
     user !== shell.user &&
     (mount?.kind === 'bind' || !files.canWrite(path, shell.user))
   )
-    run.note('assumed', at, path, COMPOSE_WHY.ownerAllows(shell.user));
+    run.note('assumed', at, path, COMPOSE_WHY.ownerAllows);
   // Before Redis 6, a config was saved in place.
   const isSavable = files.canReplace(path, user) || instance.isOlderThan(6, 0);
   const access = !isWritable ? 'read-only' : isSavable ? 'writable' : 'unsavable';

@@ -2,7 +2,7 @@ import { COMPOSE_WHY } from '../compose-reasons.ts';
 import type { Field } from '../compose/field.ts';
 import type { Project } from '../compose/projects.ts';
 import { normalPath } from '../files.ts';
-import type { Report } from '../report.ts';
+import type { Findings } from '../instance.ts';
 import { textAt } from '../shell/text.ts';
 import { unknownValue } from '../variables.ts';
 import type { ContainerFiles } from './file-system.ts';
@@ -15,7 +15,12 @@ export function dockerName({ name, model }: Project, section: 'networks' | 'volu
 }
 
 /** Gives a container its service's volumes, configs and secrets. */
-export function mountAll(service: Field, project: Project, files: ContainerFiles, report: Report): void {
+export function mountAll(
+  service: Field,
+  project: Project,
+  files: ContainerFiles,
+  { files: given, report }: Findings,
+): void {
   const inside = (path = ''): string => normalPath('/', path);
   for (const { text = '', place } of service.get('tmpfs').items)
     files.mount({
@@ -61,7 +66,10 @@ export function mountAll(service: Field, project: Project, files: ContainerFiles
         place: use.place,
       });
       const text = content.text ?? project.lookup(variable.text ?? '') ?? unknownValue(variable.text ?? name);
-      if (!file.exists) files.put(target, textAt(content.place, text), use.place);
+      // A secret is rightly kept from the importer. Its value matters only where it is more than a password.
+      const isKeptBack = section === 'secrets' && file.exists && !given.find(file.origin.folder, source);
+      if (isKeptBack) report.add('assumed', use.place, name, COMPOSE_WHY.secretKeptBack);
+      if (!file.exists || isKeptBack) files.put(target, textAt(content.place, text), use.place);
     }
   }
   files.isReadOnly = service.get('read_only').isTrue;

@@ -1,6 +1,6 @@
 import { COMPOSE_WHY } from '../compose-reasons.ts';
 import type { Field } from '../compose/field.ts';
-import { baseOf, type Files, folderOf, linesOf, normalPath, type SourceFile } from '../files.ts';
+import { type Files, linesOf, normalPath, type SourceFile } from '../files.ts';
 import type { Findings } from '../instance.ts';
 import { textAt } from '../shell/text.ts';
 import { isKnown, spelledOut } from '../variables.ts';
@@ -8,11 +8,12 @@ import type { Budget } from './budget.ts';
 import { built } from './dockerfile.ts';
 import type { ContainerFiles } from './file-system.ts';
 import type { Service } from './fleet.ts';
+import { onlyRecipeIn, recipeOf } from './hand-built.ts';
 import { type Image, imageNamed, soundsLikeRedis } from './images.ts';
 
 /** A service that only names an image may mean one that another service builds, or that a person does. */
 export function imageOf(
-  { field, project }: Service,
+  { name: serviceName, field, project }: Service,
   { files, report }: Findings,
   newFiles: () => ContainerFiles,
   budget: Budget,
@@ -25,19 +26,23 @@ export function imageOf(
     if (!text && !field.has('provider') && !report.notes.some(({ status }) => status === 'missing'))
       report.add('refused', field.place, 'image', COMPOSE_WHY.noImage);
     const isStrange = (name = ''): boolean =>
-      soundsLikeRedis(name) &&
-      isKnown(name) &&
-      imageNamed({ value: name, place }, newFiles()).maker === 'other';
+      isKnown(name) && imageNamed({ value: name, place }, newFiles()).maker === 'other';
+    const isStrangeRedis = (name = ''): boolean => soundsLikeRedis(name) && isStrange(name);
     const isOnlyOne =
-      isStrange(text) &&
+      isStrangeRedis(text) &&
       services.every(
-        (each) => namesakes.includes(each) || each.has('build') || !isStrange(each.get('image').text),
+        (each) => namesakes.includes(each) || each.has('build') || !isStrangeRedis(each.get('image').text),
       );
-    const spare = isOnlyOne ? spareDockerfile(origin.folder, services, files) : undefined;
-    if (!spare) return imageNamed({ value: spelledOut(text), place }, newFiles());
-    report.add('assumed', place, `image: ${text}`, COMPOSE_WHY.builtFrom(spare.name));
-    const context = `./${folderOf(spare.path).slice(origin.folder.length)}`;
-    build = field.get('image').asMapping({ context, dockerfile: baseOf(spare.path) });
+    const mayBeRedis = isStrangeRedis(text) || (soundsLikeRedis(serviceName) && isStrange(text));
+    const spares = mayBeRedis ? spareDockerfiles(origin.folder, services, files) : [];
+    const recipe =
+      recipeOf(text, spares, files) ?? (isOnlyOne ? onlyRecipeIn(origin.folder, spares) : undefined);
+    if (!recipe) return imageNamed({ value: spelledOut(text), place }, newFiles());
+    report.add('assumed', place, `image: ${text}`, COMPOSE_WHY.builtFrom(recipe.dockerfile.name));
+    build = field.get('image').asMapping({
+      context: relativePath(origin.folder, recipe.context),
+      dockerfile: relativePath(recipe.context, recipe.dockerfile.path),
+    });
   }
   const inline = build.get('dockerfile_inline');
   const [folder, path] = [build.get('context').origin.folder, dockerfilePathOf(build)];
@@ -56,15 +61,20 @@ function dockerfilePathOf(build: Field): string {
   return normalPath(build.get('context').text ?? '.', build.get('dockerfile').text ?? 'Dockerfile');
 }
 
-/** The only one in the project that is about Redis, and that no service builds. */
-function spareDockerfile(folder: string, services: readonly Field[], files: Files): SourceFile | undefined {
+/** Those that are about Redis, and that no service builds. */
+function spareDockerfiles(folder: string, services: readonly Field[], files: Files): SourceFile[] {
   const taken = services
     .filter((each) => each.has('build'))
     .map((each) => normalPath(folder, dockerfilePathOf(each.get('build'))));
-  const spares = files
+  return files
     .ofKind('dockerfile')
-    .filter(
-      ({ path, text }) => path.startsWith(folder) && !taken.includes(path) && /redis|valkey/i.test(text),
-    );
-  return spares.length === 1 ? spares[0] : undefined;
+    .filter(({ path, text }) => !taken.includes(path) && /redis|valkey/i.test(text));
+}
+
+function relativePath(folder: string, path: string): string {
+  const [from, to] = [folder, path].map((each) => each.split('/').filter(Boolean));
+  const sharedCount = [...from, undefined].findIndex(
+    (step, index) => step === undefined || step !== to[index],
+  );
+  return ['.', ...from.slice(sharedCount).map(() => '..'), ...to.slice(sharedCount)].join('/');
 }

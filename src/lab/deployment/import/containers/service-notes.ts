@@ -3,9 +3,11 @@ import { COMPOSE_WHY } from '../compose-reasons.ts';
 import type { Field } from '../compose/field.ts';
 import type { Container } from '../container.ts';
 import { engineOfImage } from '../engines.ts';
+import { linesOf } from '../files.ts';
 import type { Findings } from '../instance.ts';
 import { WHY } from '../reasons.ts';
 import type { Report } from '../report.ts';
+import { literally } from '../shell/patterns.ts';
 import { isKnown, spelledOut } from '../variables.ts';
 import { mayBeRead } from './bitnami.ts';
 import { scaleOf } from './fleet.ts';
@@ -62,6 +64,7 @@ export function reportService(run: Run, report: Report): void {
   const scale = scaleOf(field);
   if (!isKnown(scale.text ?? '')) report.add('unknown', scale.place, 'replicas', WHY.unset);
   else if (scale.exists) report.add('used', scale.place, `replicas: ${scale.text}`);
+  else reportScaledByHand(run, report);
   if (Number(scale.text) > 1 && field.has('container_name'))
     report.add('refused', field.get('container_name').place, 'container_name', COMPOSE_WHY.namedCopies);
   if (field.get('deploy', 'mode').text === 'global')
@@ -75,6 +78,15 @@ export function reportService(run: Run, report: Report): void {
   for (const { origin } of field.all)
     for (const variable of origin.defaulted ?? [])
       report.add('assumed', origin.place, `\${${variable}}`, COMPOSE_WHY.defaulted);
+}
+
+/** Many projects start one copy of each service, and leave it to a script or to their README to add more. */
+function reportScaledByHand({ setup: { service, given } }: Run, report: Report): void {
+  const scales = new RegExp(`\\bscale\\b.*[ =_]${literally(service.name)}=(\\d+)`);
+  for (const line of given.ofKind('script').flatMap(linesOf)) {
+    const count = Number(scales.exec(line.text)?.[1]);
+    if (count > 1) return report.add('warning', line, service.name, COMPOSE_WHY.scaledByHand(count));
+  }
 }
 
 function reportImage({ image, setup }: Run, report: Report): void {

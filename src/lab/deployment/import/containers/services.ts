@@ -56,7 +56,7 @@ class ServiceReader {
     for (const assignment of passedThrough(field)) environment.set(assignment.name, assignment);
     const runs = containers.map((container) => {
       const files = image.files.clone();
-      mountAll(field, project, files, report);
+      mountAll(field, project, files, findings);
       const run = new Run(
         { service, container, image, program, environment, fleet, given, budget },
         files,
@@ -109,6 +109,7 @@ class ServiceReader {
       restart: launch?.isDetached ? undefined : restartOf(field, this.findings.report),
       exit: run.exit ? { at: 'start', ...run.exit } : instance.exit,
       version: image.family === 'redis' ? image.version : undefined,
+      isOfAnyRelease: /^(bare|other)$/.test(image.maker) && image.version === undefined,
       dumpFormat: dumpFormatOf(image.family, image.version),
       isFork: image.family === 'keydb',
       engine: engineOfImage(image.family, image.version) ?? instance.engine,

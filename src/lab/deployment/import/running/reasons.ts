@@ -38,21 +38,31 @@ export const RUNNING = {
       `实验所用的引擎不接受这个版本或其模块的 ${count} 项设置。`,
     ),
 
-  linkDown: onlyAddsTrouble(trouble('This replica’s link to its master is not up.', '这个从节点与主节点的连接不正常。')),
-  seenDown: onlyAddsTrouble(trouble(
-    'A sentinel cannot reach this node, or is failing it over.',
-    '有哨兵连不上这个节点，或正在对它做故障转移。',
-  )),
-  failing: onlyAddsTrouble(trouble('The cluster takes this node to be failing.', '集群认为这个节点出了故障。')),
+  linkDown: onlyAddsTrouble(
+    trouble('This replica’s link to its master is not up.', '这个从节点与主节点的连接不正常。'),
+  ),
+  seenDown: onlyAddsTrouble(
+    trouble(
+      'A sentinel cannot reach this node, or is failing it over.',
+      '有哨兵连不上这个节点，或正在对它做故障转移。',
+    ),
+  ),
+  failing: onlyAddsTrouble(
+    trouble('The cluster takes this node to be failing.', '集群认为这个节点出了故障。'),
+  ),
   loading: onlyAddsTrouble(trouble('This server is still loading its data.', '这台服务器仍在加载数据。')),
-  cannotSave: onlyAddsTrouble(trouble(
-    'This server failed to write to its disk, and may be refusing writes.',
-    '这台服务器写磁盘失败，可能正在拒绝写入。',
-  )),
-  tilt: onlyAddsTrouble(trouble(
-    'This sentinel is in TILT mode, in which it starts no failover.',
-    '这个哨兵处于 TILT 模式，不会发起故障转移。',
-  )),
+  cannotSave: onlyAddsTrouble(
+    trouble(
+      'This server failed to write to its disk, and may be refusing writes.',
+      '这台服务器写磁盘失败，可能正在拒绝写入。',
+    ),
+  ),
+  tilt: onlyAddsTrouble(
+    trouble(
+      'This sentinel is in TILT mode, in which it starts no failover.',
+      '这个哨兵处于 TILT 模式，不会发起故障转移。',
+    ),
+  ),
   disputed: trouble('The sentinels disagree on where this master is.', '各哨兵对这个主节点的地址看法不一。'),
   replicasMiscounted: (known: number, found: number): Words =>
     trouble(
@@ -106,13 +116,15 @@ export const RUNNING = {
     'No sentinel was pasted, so nothing in the lab promotes a replica. If you have sentinels, paste their outputs. A managed service fails over in its own way, which the lab cannot see.',
     '没有粘贴哨兵，所以实验中没有谁会提升从节点。如果你有哨兵，请粘贴它们的输出。托管服务有自己的故障转移方式，实验看不到。',
   ),
-  restartUnknown: onlyAddsTrouble(joined(
-    say(
-      'No command shows whether a process that dies is started again. That decides how long it is away, and a master that comes straight back without its latest data wipes it from its replicas.',
-      '没有命令能显示进程退出后是否会被重启。这决定了它离开多久；而且主节点若丢了最新数据又立刻回来，会把从节点上的这些数据也抹掉。',
+  restartUnknown: onlyAddsTrouble(
+    joined(
+      say(
+        'No command shows whether a process that dies is started again. That decides how long it is away, and a master that comes straight back without its latest data wipes it from its replicas.',
+        '没有命令能显示进程退出后是否会被重启。这决定了它离开多久；而且主节点若丢了最新数据又立刻回来，会把从节点上的这些数据也抹掉。',
+      ),
+      SAY_WHICH,
     ),
-    SAY_WHICH,
-  )),
+  ),
   notRestarted: joined(
     say(
       'Nothing is taken to restart a process that dies. Each server has an append-only file, so it would come back with its data.',
@@ -143,10 +155,12 @@ export const RUNNING = {
     'A server that has no config file is taken to have its present settings as flags, and so to go back to them, and to its present role, when it restarts.',
     '没有配置文件的服务器，假定它当前的设置都是命令行参数，因此重启后会回到这些设置和当前的角色。',
   ),
-  wasReplica: onlyAddsTrouble(say(
-    'This master has no config file, and may once have been a replica. If a --replicaof flag made it one, a restart will do so again.',
-    '这个主节点没有配置文件，而且可能曾是从节点。如果当初是 --replicaof 参数让它成为从节点，重启后它还会如此。',
-  )),
+  wasReplica: onlyAddsTrouble(
+    say(
+      'This master has no config file, and may once have been a replica. If a --replicaof flag made it one, a restart will do so again.',
+      '这个主节点没有配置文件，而且可能曾是从节点。如果当初是 --replicaof 参数让它成为从节点，重启后它还会如此。',
+    ),
+  ),
   sentinelPassword: say(
     'No command shows the password that a sentinel gives. It is taken to be the master’s.',
     '没有命令能显示哨兵使用的密码。假定它就是主节点的密码。',
