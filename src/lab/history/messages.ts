@@ -43,6 +43,8 @@ const LONG_PAYLOADS_BYTES = 2_000_000;
 const OLD_PAYLOAD_BYTES = 200;
 const RUN_ID = /\$40\r\n(\w{40})/;
 const KEPT = 30_000;
+/** Heartbeats and requests that are older than this are thinned, however few there are. */
+const ROUTINE_DETAIL_MS = 5 * 60_000;
 /** Requests and replication streams are sampled: each sender has one message recorded in this much time. */
 const TRAFFIC_GAP_NS = 40 * MILLISECOND;
 /** A large cluster sends more than anyone could look at. */
@@ -53,7 +55,7 @@ const LONGEST_FLIGHT_MS = 10_000;
 /** What crossed the network: all of the protocols' own messages, and a sample of the traffic. */
 export class Messages {
   readonly notable = new Track<RecordedMessage>(KEPT);
-  readonly routine = new Track<RecordedMessage>(KEPT);
+  readonly routine = new Track<RecordedMessage>(KEPT, undefined, ROUTINE_DETAIL_MS);
   readonly decisiveSent = new Signal<MessageMark>();
   private readonly nextSampleNs = new WeakMap<Process | Endpoint, number>();
   private readonly awaitedReplies = new WeakSet<Endpoint>();

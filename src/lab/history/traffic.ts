@@ -23,7 +23,7 @@ export interface Totals {
 }
 
 const NO_TRAFFIC: Rates = { ok: 0, failed: 0, latencyMs: undefined };
-const TOTALS_KEPT = 20_000;
+const TOTALS_KEPT = 10_000;
 /** Rates are taken over this many samples, to hold still enough to read. */
 export const WINDOW_SAMPLES = 5;
 
