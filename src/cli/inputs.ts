@@ -1,12 +1,11 @@
 import { createReadStream } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { InvalidArgumentError, Option } from 'commander';
-import { ENGINE_NAMES, type EngineName } from '../shared/engines.ts';
-import { isMapping } from '../shared/mapping.ts';
+import { ENGINE_NAMES } from '../shared/engines.ts';
 import { LIMITS } from '../lab/limits.ts';
 import { isLink } from '../lab/scenario/link.ts';
 import { InputError, refuse } from '../lab/scenario/problems.ts';
-import { readScenario, scenarioTextOf } from '../lab/scenario/read.ts';
+import { type ReadingOptions, readScenario, scenarioTextOf } from '../lab/scenario/read.ts';
 import type { Scenario } from '../lab/scenario/schema.ts';
 import { CHALLENGE_IDS, challengeSource } from '../lessons/challenges.ts';
 import { LESSON_IDS, lessonSource } from '../lessons/course.ts';
@@ -30,9 +29,9 @@ export async function scenarioTextFrom(path: string): Promise<string> {
   return namingFile(path, async () => scenarioTextOf(await headOf(createReadStream(path), LIMITS.fileBytes)));
 }
 
-export async function scenarioFrom(path: string, check?: (input: unknown) => Scenario): Promise<Scenario> {
+export async function scenarioFrom(path: string, options?: ReadingOptions): Promise<Scenario> {
   const text = await scenarioTextFrom(path);
-  const read = (): Promise<Scenario> => readScenario(text, check);
+  const read = (): Promise<Scenario> => readScenario(text, options);
   return isLink(path) ? read() : namingFile(path, read);
 }
 
@@ -50,12 +49,6 @@ async function namingFile<T>(path: string, read: () => Promise<T>): Promise<T> {
 
 export function engineOption(): Option {
   return new Option('--engine <name>', "in place of the topology's engine").choices(ENGINE_NAMES);
-}
-
-/** Before the scenario is checked, as the engine decides which directives it may have. */
-export function withEngine(input: unknown, engine: EngineName | undefined): unknown {
-  const applies = engine && isMapping(input) && isMapping(input.topology);
-  return applies ? { ...input, topology: { ...(input.topology as object), engine } } : input;
 }
 
 export function wholeNumber(min: number, max: number): (text: string) => number {

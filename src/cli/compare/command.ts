@@ -2,12 +2,11 @@ import { constants } from 'node:os';
 import type { Command } from 'commander';
 import { ENGINE_TITLES, type EngineName } from '../../shared/engines.ts';
 import { nsToMs } from '../../sim/time.ts';
-import { checkScenario } from '../../lab/scenario/check.ts';
 import { engineOf, nodeCountOf, rosterOf } from '../../lab/scenario/roster.ts';
 import { DEFAULT_SEED, DEFAULT_UNTIL_MS, type Scenario } from '../../lab/scenario/schema.ts';
 import { warmUpNs } from '../../lab/world/start.ts';
 import { refuse } from '../../lab/scenario/problems.ts';
-import { engineOption, portNumber, scenarioFrom, wholeNumber, withEngine } from '../inputs.ts';
+import { engineOption, portNumber, scenarioFrom, wholeNumber } from '../inputs.ts';
 import { type Account, labAccountOf } from './account.ts';
 import { commonGroundOf } from './common-ground.ts';
 import { compareAccounts } from './differences.ts';
@@ -47,7 +46,7 @@ export function addCompare(program: Command): void {
 }
 
 async function compare(path: string, options: CompareOptions): Promise<void> {
-  const whole = await scenarioFrom(path, (input) => checkScenario(withEngine(input, options.engine)));
+  const whole = await scenarioFrom(path, { engine: options.engine });
   const nodeCount = nodeCountOf(whole.topology);
   if (nodeCount > MOST_PROCESSES)
     refuse(`compare starts at most ${MOST_PROCESSES} servers; this needs ${nodeCount}`);

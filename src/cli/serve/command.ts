@@ -5,13 +5,12 @@ import { msToNs, nsToMs } from '../../sim/time.ts';
 import { Checkers } from '../../lab/checkers/checkers.ts';
 import { reportOn } from '../../lab/report.ts';
 import { Run } from '../../lab/run.ts';
-import { checkScenarioWith } from '../../lab/scenario/check.ts';
 import { InputError, refuse } from '../../lab/scenario/problems.ts';
 import { readScenario } from '../../lab/scenario/read.ts';
 import { DEFAULT_UNTIL_MS, type Scenario } from '../../lab/scenario/schema.ts';
 import { unwired } from '../../lab/scenario/unwired.ts';
 import { checkText } from '../../lab/scenario/yaml-text.ts';
-import { engineOption, scenarioFrom, wholeNumber, withEngine } from '../inputs.ts';
+import { engineOption, scenarioFrom, wholeNumber } from '../inputs.ts';
 import { advanceWithProgress } from '../progress.ts';
 import { linesOf } from './input.ts';
 import { Pacer } from './pacer.ts';
@@ -57,9 +56,9 @@ export function addServe(program: Command): void {
 }
 
 async function serve(path: string | undefined, options: ServeOptions): Promise<void> {
-  const { client = [], engine, json = false } = options;
-  const check = (input: unknown): Scenario => checkScenarioWith(client, withEngine(input, engine));
-  const given = await (path === undefined ? readScenario(ONE_SERVER, check) : scenarioFrom(path, check));
+  const { client, engine, json = false } = options;
+  const reading = { engine, realClients: client };
+  const given = await (path === undefined ? readScenario(ONE_SERVER, reading) : scenarioFrom(path, reading));
   const scenario = { ...given, topology: unwired(given.topology) };
   if (scenario.topology !== given.topology)
     console.error(
