@@ -117,6 +117,18 @@ describe('a change of hosts', () => {
     expect(await lab.command('m4', ['GET', 'peer'])).toBe('10.0.0.2 6379');
   });
 
+  test.each([
+    ['a program', { program: 'api', code: '' }],
+    ['a move', { restart: 'm1', newIp: true }],
+  ])('follows the address of a node that was added after %s', async (_, action) => {
+    const lab = await start({ mode: 'standalone', masters: 3 }, action, { add: 'n1' }, 100);
+    const { ip } = (await lab.nodes()).find(({ name }) => name === 'n1');
+    await lab.do(typed(`REPLICAOF ${ip} 6379`));
+    await lab.advance(7000);
+    expect(await lab.rebuild({ hosts: { m2: 'a', m3: 'a' } })).toBeUndefined();
+    expect(await lab.command('m1', ['INFO', 'replication'])).toContain('master_link_status:up');
+  });
+
   test('keeps the steps that lie past the playhead', async () => {
     const lab = await start({ mode: 'replication' }, 1000, typed('SET late 1'));
     await lab.seek(500);
@@ -148,6 +160,13 @@ describe('a change of hosts', () => {
 });
 
 describe('turning into a cluster', () => {
+  test('keeps what the scenario says of the server’s machine and supervisor', async () => {
+    const settings = { supervisor: 'docker', hosts: { m1: { memory: 2 ** 26 } } };
+    const lab = await start({ mode: 'standalone', ...settings });
+    expect(await lab.rebuild({ cluster: 'replay' })).toBeUndefined();
+    expect((await lab.recording()).topology).toMatchObject({ mode: 'cluster', ...settings });
+  });
+
   test('plays a lone server’s commands again on a master that owns every slot', async () => {
     const lab = await start({ mode: 'standalone' }, typed('SET bar 1'), typed('SET foo 2'));
     expect(await lab.rebuild({ cluster: 'replay' })).toBeUndefined();

@@ -55,7 +55,8 @@ function plainTopology(whole: Topology, leftOut: string[]): Topology {
   for (const node of nodes) delete node.configFile;
   const hosts = Object.values(topology.hosts ?? {});
   if (hosts.some(({ disk }) => disk !== undefined)) leftOut.push('the size of disks');
-  for (const host of hosts) delete host.disk;
+  if (hosts.some(({ memory }) => memory !== undefined)) leftOut.push('the memory of hosts');
+  for (const host of hosts) host.disk = host.memory = undefined;
   return topology;
 }
 

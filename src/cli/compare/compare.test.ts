@@ -31,6 +31,13 @@ describe('what real processes cannot run is named, and left out of both runs', (
     expect(scenario.topology.config).toEqual({ hz: 20 });
   });
 
+  test('the limits of a host, which a real server would not have', () => {
+    const topology = { mode: 'standalone', hosts: { m1: { memory: '8mb', disk: '1mb' } } };
+    const { scenario, leftOut } = commonGroundOf(scenarioWith({ topology }));
+    expect(leftOut).toEqual(['the size of disks', 'the memory of hosts']);
+    expect(scenario.topology.hosts).toEqual({ m1: {} });
+  });
+
   test('also among what the sentinels are told of one master', () => {
     const sentinelConfig = { logfile: 'elsewhere.log', 'parallel-syncs': 2 };
     const topology = { mode: 'sentinel', nodes: { m1: { sentinelConfig } } };

@@ -3,7 +3,7 @@ import { toPlain } from '../../redis/protocol/plain.ts';
 import { nsToMs } from '../../sim/time.ts';
 import type { Report } from '../../lab/report.ts';
 import type { Run } from '../../lab/run.ts';
-import { verdict } from '../run.ts';
+import { verdict } from '../report-text.ts';
 import { Output } from './output.ts';
 import type { PortTable } from './ports.ts';
 

@@ -25,11 +25,12 @@ export function isAlone({ topology, steps = [] }: Scenario): boolean {
 
 /** For a lone server: the same scenario, in which it is a cluster's only master and owns every slot. */
 export function asCluster(scenario: Scenario): Scenario {
-  const { topology, load, steps } = scenario;
-  const { nodes } = topology;
+  const { load, steps } = scenario;
+  // A cluster cannot stand behind a proxy.
+  const { proxy: _, ...topology } = scenario.topology;
   return {
     ...scenario,
-    topology: { ...clusterOfOne(topology, 0), ...(nodes && { nodes }) },
+    topology: { ...topology, ...clusterOfOne(topology, 0) },
     ...(load && { load: load.map(unpinned) }),
     ...(steps && { steps: steps.map((step) => ('load' in step ? unpinned(step) : step)) }),
   };

@@ -1,5 +1,6 @@
 import type { Address } from '../../clients/library/request.ts';
-import { applyAction } from '../actions/actions.ts';
+import { applyAction, noteAction } from '../actions/actions.ts';
+import { isMove } from '../actions/names.ts';
 import { Run } from '../run.ts';
 import type { Step } from '../scenario/action-schema.ts';
 import type { HostOptions } from '../scenario/hosts.ts';
@@ -10,7 +11,7 @@ import type { World } from '../world/world.ts';
 
 type Hosts = Readonly<Record<string, string>>;
 
-/** The steps that bring a member or a machine into being, and so use up an address. */
+/** The steps that bring a node, a load or a machine into being, and so use up an address. */
 const PLACING_VERBS = ['add', 'replace', 'remove', 'load', 'hotKey'];
 /** `10.0.0.2`, `10.0.0.2 6379`, `r1:6379` or `r1 -p 6379`. */
 const ADDRESS = /(?<![\w.-])([a-z\d][\w.-]*)(?:( +|:| +-p +)(\d{4,5})\b)?/gi;
@@ -87,12 +88,21 @@ export function withAddressesFollowed(before: Scenario, after: Scenario): Scenar
   const steps = after.steps.map((step, index): Step => {
     if ('run' in step) return { ...step, run: follow(step.run) };
     if ('cli' in step) return { ...step, cli: follow(step.cli) };
-    if (PLACING_VERBS.some((verb) => verb in step))
-      for (const { scenario, world, inventory } of runs)
-        applyAction((scenario.steps as Step[])[index], world, inventory);
+    for (const run of runs) allotAddresses((run.scenario.steps as Step[])[index], run);
     return step;
   });
   return { ...after, steps };
+}
+
+/** Does as much of a step as decides who gets which address. No program's code is started. */
+function allotAddresses(step: Step, { world, inventory }: Run): void {
+  if ('program' in step || 'replay' in step) {
+    const name = 'program' in step ? step.program : step.replay;
+    noteAction(step, inventory);
+    if (!world.member(name)) world.addProgram(name, { code: '', host: step.host });
+  } else if (PLACING_VERBS.some((verb) => verb in step) || ('restart' in step && isMove(step))) {
+    applyAction(step, world, inventory);
+  }
 }
 
 function readdressed(line: string, before: World, after: World): string {
