@@ -58,6 +58,19 @@ export function wholeNumber(min: number, max: number): (text: string) => number 
   };
 }
 
+/** Reads a list such as `kill,cut`, and gives it in the order of `choices`. Words among `ignored` are passed over. */
+export function someOf<T extends string>(
+  choices: readonly T[],
+  ignored: readonly string[] = [],
+): (text: string) => readonly T[] {
+  return (text) => {
+    const words = new Set(text.split(/[\s,]+/).filter((word) => word !== '' && !ignored.includes(word)));
+    const chosen = choices.filter((choice) => words.has(choice));
+    if (chosen.length > 0 && chosen.length === words.size) return chosen;
+    throw new InvalidArgumentError(`Expected some of ${choices.join(', ')}, with commas between them.`);
+  };
+}
+
 export const portNumber = wholeNumber(1, 65535);
 export const seedNumber = wholeNumber(0, Number.MAX_SAFE_INTEGER);
 

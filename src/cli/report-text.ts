@@ -56,7 +56,7 @@ export function verdict(
 ): string[] {
   const {
     requests,
-unobserved = [],
+    unobserved = [],
     staleReads,
     twoMastersMs,
     outages,
@@ -67,7 +67,7 @@ unobserved = [],
     requests
       ? `${requests.ok} ${plural(requests.ok, 'request')} ok, ${requests.failed} failed, ${requests.unknown} unknown`
       : `requests, outage and writes applied twice are unknown, as ${whyUnknown(unobserved)}`,
-...describeWrites(summary),
+    ...describeWrites(summary),
     ...(staleReads > 0 ? [`${staleReads} stale ${plural(staleReads, 'read')}`] : []),
     ...(twoMastersMs > 0 ? [`two writable masters for ${inTime(twoMastersMs)}`] : []),
   ];
@@ -91,7 +91,7 @@ function describeVariant({ name, summary, stepsNeverRun = [] }: VariantReport, f
     requests && outageMs !== null
       ? `${requests.ok} requests ok, ${requests.failed} failed; outage of ${inTime(outageMs)}`
       : 'requests, outage and writes applied twice are unknown',
-...describeWrites(summary),
+    ...describeWrites(summary),
   ];
   const figures = app ? describeApp(app) : locks ? describeLocks(locks) : harm.join('; ');
   const unsaid = stepsNeverRun.filter((line) => !failures.includes(`${name}: ${line}`));

@@ -1,6 +1,6 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { countOf, formatCount } from '../shared/counts.ts';
-import { FAULT_KINDS, type FaultKind, USUAL_FAULT_KINDS } from '../shared/faults.ts';
+import { FAULT_KINDS, USUAL_FAULT_KINDS } from '../shared/faults.ts';
 import {
   search,
   SEARCH_LIMITS,
@@ -9,12 +9,12 @@ import {
   type Trial,
   USUAL_SEARCH,
 } from '../shared/search.ts';
-import { inSeconds, talliesOf, tellStory } from '../shared/search-text.ts';
+import { inSeconds, talliesOf, tellFind, tellStory } from '../shared/search-text.ts';
 import { spell } from '../lab/conditions/spelling.ts';
 import { toYaml } from '../lab/scenario/write.ts';
 import { planSearch, type SearchPlan } from '../lab/search/plan.ts';
 import { type Counterexample, counterexampleOf } from '../lab/search/trial.ts';
-import { scenarioFrom, wholeNumber } from './inputs.ts';
+import { scenarioFrom, someOf, wholeNumber } from './inputs.ts';
 import { showProgress } from './progress.ts';
 import { withThreads } from './threads/thread.ts';
 
@@ -44,17 +44,10 @@ export function addSearch(program: Command): void {
     .option(
       '--only <kinds>',
       `the kinds of fault to use, out of ${FAULT_KINDS.join(',')}`,
-      faultKinds,
+      someOf(FAULT_KINDS, MENDING_VERBS),
       USUAL_FAULT_KINDS,
     )
     .action(searchFile);
-}
-
-function faultKinds(text: string): readonly FaultKind[] {
-  const words = text.split(/[\s,]+/).filter((word) => word !== '' && !MENDING_VERBS.includes(word));
-  const kinds = FAULT_KINDS.filter((kind) => words.includes(kind));
-  if (kinds.length > 0 && kinds.length === new Set(words).size) return kinds;
-  throw new InvalidArgumentError(`Expected some of ${FAULT_KINDS.join(', ')}, with commas between them.`);
 }
 
 async function searchFile(path: string, options: SearchOptions): Promise<void> {
@@ -94,10 +87,7 @@ function print(
   { triedCount, smallest }: SearchProgress,
 ): void {
   const count = smallest?.faults.length ?? 0;
-  const heading =
-    count === 0
-      ? 'It fails with no fault added:'
-      : `Try ${triedCount} broke it, and ${countOf(count, 'fault is', 'faults are')} enough:`;
+  const heading = count === 0 ? 'It fails with no fault added:' : tellFind(triedCount, count);
   const lines = [heading, ...tellStory(story), ...failures.map((failure) => `FAILED: ${failure}`)];
   console.log(`${lines.join('\n').replace(/^/gm, '# ')}\n${toYaml(scenario).trimEnd()}`);
   if (!process.stdout.isTTY) console.error(lines.join('\n'));

@@ -10,7 +10,7 @@ import { failuresOf, stepsNeverRun } from './conditions/failures.ts';
 import { spellAction } from './conditions/spelling.ts';
 import type { Outage } from './account/outages.ts';
 import type { LockSummary } from './locks/rig.ts';
-import { Run } from './run.ts';
+import { type Advance, Run } from './run.ts';
 import { checkVariant } from './scenario/check.ts';
 import { DEFAULT_SEED, DEFAULT_UNTIL_MS, type Scenario } from './scenario/schema.ts';
 import { absentSteps, sharedWith, withSteps } from './scenario/variants.ts';
@@ -62,8 +62,6 @@ export interface Report {
 export interface VariantReport extends Pick<Report, 'digest' | 'summary' | 'stepsNeverRun'> {
   name: string;
 }
-
-type Advance = (run: Run, untilNs: number) => Promise<void>;
 
 /** Runs a scenario, and each of its variants, to its `until` under the checkers. */
 export async function runToEnd(

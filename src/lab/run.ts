@@ -20,6 +20,9 @@ export interface SkippedStep {
   reason: string;
 }
 
+/** A caller's own way to move a run on, as with a progress bar. It may throw an InputError to give the run up. */
+export type Advance = (run: Run, untilNs: number) => Promise<void>;
+
 /** The steps that a run of that scenario would not skip, once it had applied those that are `done`. */
 export function possibleAmong(
   steps: readonly Step[],

@@ -14,7 +14,7 @@ export const POLICIES = [
 ] as const;
 
 /** Least recently modified: a read does not count as a use. */
-export const LRM_POLICIES = ['allkeys-lrm', 'volatile-lrm'] as const;
+const LRM_POLICIES = ['allkeys-lrm', 'volatile-lrm'] as const;
 export const ENGINE_WITH_LRM: EngineName = 'redis-8.8';
 
 export type Policy = (typeof POLICIES | typeof LRM_POLICIES)[number];

@@ -1,4 +1,5 @@
 import type { EngineName } from '../shared/engines.ts';
+import { SHORT_TIMEOUT_MS } from '../shared/building.ts';
 import type { Counts } from '../lab/scenario/roster.ts';
 import type { Mode, ScenarioInput } from '../lab/scenario/schema.ts';
 
@@ -21,8 +22,8 @@ export function playgroundOf(
     mode,
     ...counts,
     engine,
-    ...(mode === 'sentinel' && { sentinelConfig: { 'down-after-milliseconds': 5000 } }),
-    ...(mode === 'cluster' && { config: { 'cluster-node-timeout': 5000 } }),
+    ...(mode === 'sentinel' && { sentinelConfig: { 'down-after-milliseconds': SHORT_TIMEOUT_MS } }),
+    ...(mode === 'cluster' && { config: { 'cluster-node-timeout': SHORT_TIMEOUT_MS } }),
   };
   return { version: 1, title: 'Playground', topology, ...(hasTraffic && { load: [SHOP] }) };
 }

@@ -9,3 +9,8 @@ export function overlay(base: unknown, over: unknown): unknown {
   ]);
   return { ...base, ...Object.fromEntries(changed) };
 }
+
+/** The settings that hold only that value, at that path: `{ network: { latency: 5 } }`. */
+export function nested(path: readonly string[], value: unknown): unknown {
+  return path.reduceRight((inner, field) => ({ [field]: inner }), value);
+}

@@ -114,6 +114,11 @@ export function tellLine(line: StoryLine, language: Language): string {
   return sentence(line, 'forMs' in line ? inSeconds(line.forMs) : '');
 }
 
+/** For a terminal: the line that comes before the story. */
+export function tellFind(triedCount: number, faultCount: number): string {
+  return `Try ${triedCount} broke it, and ${countOf(faultCount, 'fault is', 'faults are')} enough:`;
+}
+
 /** For a terminal: each line after its time. */
 export function tellStory(story: readonly StoryLine[]): string[] {
   return story.map((line) => `${(line.atMs / 1000).toFixed(1).padStart(7)} s  ${tellLine(line, 'en')}`);

@@ -109,7 +109,8 @@ export class RealmGuest implements Guest {
     }
     this.deferred.push([name, args]);
     if (wakeTimer.isRunning) return undefined;
-    // An instant of its own gives it the same place among other events when a recording is played.
+    // It waits as many nanoseconds as its pid, so that it shares its instant with no other program. A tape can then
+    // replay it in the same order.
     wakeTimer.start(host.pid);
     this.options.recorder.noteWake(host.nowNs() + host.pid);
     return undefined;

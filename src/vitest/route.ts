@@ -23,11 +23,8 @@ export function route(
   name: string,
   instead: (guest: RealmGuest, ...args: Args) => unknown,
 ): void {
-  const functions = owner as Record<string, (...args: Args) => unknown>;
-  functions[name] = new Proxy(functions[name], {
-    apply(target, self, args) {
-      const guest = currentGuest();
-      return guest ? instead(guest, ...args) : Reflect.apply(target, self, args);
-    },
+  intercept(owner, name, (args, real) => {
+    const guest = currentGuest();
+    return guest ? instead(guest, ...args) : real(args);
   });
 }

@@ -1,4 +1,3 @@
-import { countOf } from '../shared/counts.ts';
 import { FAULT_KINDS, USUAL_FAULT_KINDS } from '../shared/faults.ts';
 import {
   type Lane,
@@ -8,7 +7,7 @@ import {
   type SearchOptions,
   USUAL_SEARCH,
 } from '../shared/search.ts';
-import { tellStory } from '../shared/search-text.ts';
+import { tellFind, tellStory } from '../shared/search-text.ts';
 import { nsToMs } from '../sim/time.ts';
 import { spellAction } from '../lab/conditions/spelling.ts';
 import { refuse, shown } from '../lab/scenario/problems.ts';
@@ -91,7 +90,7 @@ export async function searchTest(
   );
   seedRun.end();
   throw await explained(error, seedRun, test, [
-    `Try ${triedCount} broke it, and ${countOf(smallest.faults.length, 'fault is', 'faults are')} enough:`,
+    tellFind(triedCount, smallest.faults.length),
     ...story,
     'The search will find these same steps each time that the test runs:',
     ...smallest.faults.flatMap(stepsOf).map((step) => `  ${spellAction(step)}`),

@@ -1,4 +1,3 @@
-import { WHAT_IF } from '../shared/variants.ts';
 import { msToNs } from '../sim/time.ts';
 import type { CutState } from '../lab/history/cuts.ts';
 import type { MemberState } from '../lab/history/member-state.ts';
@@ -8,6 +7,7 @@ import { PROBES, type ProbeName } from '../lab/probes/probes.ts';
 import type { Run } from '../lab/run.ts';
 import type { Step } from '../lab/scenario/action-schema.ts';
 import type { Scenario } from '../lab/scenario/schema.ts';
+import { withoutWhatIf } from '../lab/scenario/variants.ts';
 import type { FramePatch, Origin, Playback, Questions } from './frame.ts';
 import { spliceBetween } from './splice.ts';
 import type { VariantRuns } from './variant-runs.ts';
@@ -147,8 +147,7 @@ export class Framer {
 
 /** Views that compare variants themselves know the scenario's own. The user's what-if is drawn by the page round them. */
 function asViewsSeeIt(scenario: Scenario): Scenario {
-  const variants = scenario.variants?.filter(({ name }) => name !== WHAT_IF);
-  return { ...scenario, steps: undefined, variants: variants?.length ? variants : undefined };
+  return { ...withoutWhatIf(scenario), steps: undefined };
 }
 
 function variantIn({ variants, nowMs }: FrameSource, name: string): { main?: JournaledRun; run?: Run } {

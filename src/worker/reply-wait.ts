@@ -25,7 +25,7 @@ export async function waitForReply(
   const isDone = (): boolean =>
     recorder.status.activity !== 'running' &&
     recorder.status.activity !== 'waiting' &&
-    !recorder.isGuestWaiting;
+    !recorder.isOtherClientWaiting;
   const tripNs = simulation.network.link.latencyNs + (node?.machine.extraLatencyNs ?? 0);
   const graceNs = TRIPS * tripNs + (isProgram && isPaused ? PROGRAM_NS : COMMAND_NS);
   const limitNs = run.nowNs + LONGEST_WAIT_NS;

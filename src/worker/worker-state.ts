@@ -31,6 +31,15 @@ export class WorkerState {
     return msToNs(this.player.nowMs);
   }
 
+  get mainRun(): ShownRun {
+    return { journaled: this.loaded.main, probes: this.framer.probesAsked };
+  }
+
+  get shownRuns(): ShownRun[] {
+    const { mainRun, besideRun } = this;
+    return besideRun ? [mainRun, besideRun] : [mainRun];
+  }
+
   /** The variant that is drawn beside the run, if it can go on from the playhead. */
   get besideRun(): ShownRun | undefined {
     const { beside } = this;

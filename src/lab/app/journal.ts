@@ -7,6 +7,7 @@ import { Track } from '../history/track.ts';
 import type { Condition } from '../scenario/condition-schema.ts';
 import type { RedisNode } from '../world/redis-node.ts';
 import type { World } from '../world/world.ts';
+import { leavesOf, WHOLE_RUN } from '../conditions/windows.ts';
 import { type AppFigures, figuresOver, type Snapshot } from './snapshot.ts';
 import type { AppTier } from './tier.ts';
 
@@ -51,7 +52,7 @@ export class AppJournal {
     this.keep((this.lastSample = now));
   }
 
-  /** Has that stretch keep all its samples as the journal is thinned. It holds for the latest few stretches. */
+  /** Keeps all the samples of that stretch when the journal is thinned. Only the latest few such stretches are kept. */
   spare(fromMs: number, toMs: number): void {
     this.spared = [...this.spared, { fromMs, toMs }].slice(-MOST_SPARED);
   }
@@ -140,8 +141,8 @@ function hotTtlMsOn(nodes: readonly RedisNode[], key: string): number | undefine
 }
 
 function edgesOf(conditions: readonly Condition[]): number[] {
-  return conditions.flatMap((each) => {
-    const inner = 'not' in each ? [each.not] : 'any' in each ? each.any : 'all' in each ? each.all : [];
-    return [each.after ?? [], each.before ?? [], edgesOf(inner)].flat();
-  });
+  return conditions
+    .flatMap((condition) => leavesOf(condition, WHOLE_RUN))
+    .flatMap(({ window }) => [window.fromMs, window.toMs])
+    .filter((ms) => ms > 0 && ms < Infinity);
 }

@@ -5,7 +5,7 @@
 //     load: { shop: { timeout: 2s } }
 //     load.shop.timeout: 2s
 import { isMapping } from '../../shared/mapping.ts';
-import { overlay } from '../../shared/overlay.ts';
+import { nested, overlay } from '../../shared/overlay.ts';
 import { profileOf, profilesWhere } from '../../redis/profiles/engines.ts';
 import { InputError, type Path, refuse, shown } from '../scenario/problems.ts';
 import { loadNameOf } from '../scenario/roster.ts';
@@ -106,11 +106,7 @@ export function byPath(scenario: object): Mapping {
 /** The scenario with those changes, not yet checked. */
 export function withChanges(scenario: object, changes: readonly Omit<Change, 'writtenAt'>[]): Mapping {
   const changed = changes.reduce(
-    (settings: unknown, { path, value }) =>
-      overlay(
-        settings,
-        path.reduceRight((inner, field) => ({ [field]: inner }), value),
-      ),
+    (settings: unknown, { path, value }) => overlay(settings, nested(path, value)),
     byPath(scenario),
   ) as Mapping;
   for (const field of NAMED_LISTS.keys()) {

@@ -1,12 +1,12 @@
 import type { OutputLine, ProgramFault } from '../../shared/programs.ts';
 import { msToNs, nsToMs } from '../../sim/time.ts';
 import { Checkers } from '../checkers/checkers.ts';
-import { stepsNeverRun } from '../conditions/failures.ts';
+import { spellUnmet, stepsNeverRun } from '../conditions/failures.ts';
 import { figureNamed, type Unit } from '../conditions/figures.ts';
-import { judge, judgeAtEnd, spell, type Verdict } from '../conditions/judge.ts';
+import { judge, judgeAtEnd, type Verdict } from '../conditions/judge.ts';
 import { WHOLE_RUN, windowOf } from '../conditions/windows.ts';
 import type { Member } from '../world/member.ts';
-import { Run } from '../run.ts';
+import { type Advance, Run } from '../run.ts';
 import type { Condition } from '../scenario/condition-schema.ts';
 import { InputError } from '../scenario/problems.ts';
 import { DEFAULT_UNTIL_MS, type Scenario } from '../scenario/schema.ts';
@@ -42,9 +42,6 @@ export interface SeedVerdict {
   failedAtMs?: number;
 }
 
-/** May throw an InputError to give the run up. */
-export type Advance = (run: Run, untilNs: number) => Promise<void>;
-
 /** The search for a failing moment looks at no more moments than this. */
 const MOST_MOMENTS = 200;
 const MOST_OUTPUT_LINES = 100;
@@ -76,9 +73,7 @@ export async function judgeSeed(
   const endMs = checkers.sample();
   const findings = expect.map((condition) => findingOn(condition, checkers, endMs));
   const failures = [
-    ...findings.flatMap(({ isMet, found }, index) =>
-      isMet ? [] : `expected ${spell(expect[index])}, but found ${found}`,
-    ),
+    ...findings.flatMap(({ isMet, found }, index) => (isMet ? [] : spellUnmet(expect[index], found))),
     ...stepsNeverRun(run),
   ];
   const verdict = { seed, findings, failures, ...(output.length > 0 && { output }) };

@@ -32,8 +32,12 @@ export function unmetAmong(conditions: readonly Condition[], checkers: Checkers)
   const nowMs = checkers.sample();
   return conditions.flatMap((condition) => {
     const { isMet, found } = judgeAtEnd(condition, checkers, nowMs);
-    return isMet ? [] : `expected ${spell(condition)}, but found ${found}`;
+    return isMet ? [] : spellUnmet(condition, found);
   });
+}
+
+export function spellUnmet(condition: Condition, found: string): string {
+  return `expected ${spell(condition)}, but found ${found}`;
 }
 
 /** A line for each of the first few. */

@@ -5,7 +5,7 @@ import { Activity } from '../../redis/replication/activity.ts';
 import type { Server } from '../../redis/server/server.ts';
 import { APP_FIGURES } from '../app/figures.ts';
 import type { Member } from '../world/member.ts';
-import { RedisNode } from '../world/redis-node.ts';
+import { keyCountOf, RedisNode } from '../world/redis-node.ts';
 import type { Checkers } from '../checkers/checkers.ts';
 import type { LockCounts } from '../checkers/locks.ts';
 import type { Phase } from '../account/outages.ts';
@@ -133,7 +133,7 @@ export const FIGURES = {
   promote: ofPhase('promote'),
   reconnect: ofPhase('reconnect'),
 
-  keys: levelOfServer(({ databases }) => databases.reduce((sum, db) => sum + db.size, 0), 'count'),
+  keys: levelOfServer(keyCountOf, 'count'),
   memory: levelOfServer(({ memory }) => memory.usedBytes, 'bytes'),
   residentMemory: levelOfServer(({ memory }) => memory.resident.rssBytes, 'bytes'),
   oomKills: {

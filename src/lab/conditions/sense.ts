@@ -56,12 +56,12 @@ export class Sense {
         ? this.misfit(leaf.node, NODES, 'only nodes have INFO')
         : this.misfit(leaf.node, ['server'], 'only a server has keys and a redis.conf');
     if ('printed' in leaf) return emptinessOf(leaf.printed);
+    if (!('check' in leaf && leaf.check.endsWith('PerEpoch'))) return undefined;
     const { mode } = this.run.scenario.topology;
     const addsSentinel = this.run
       .recording()
       .steps?.some((step) => 'add' in step && step.role === 'sentinel');
-    const isAboutVotes = 'check' in leaf && leaf.check.endsWith('PerEpoch');
-    return isAboutVotes && mode !== 'sentinel' && mode !== 'cluster' && !addsSentinel
+    return mode !== 'sentinel' && mode !== 'cluster' && !addsSentinel
       ? 'this topology holds no elections'
       : undefined;
   }

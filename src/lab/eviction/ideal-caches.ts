@@ -1,5 +1,6 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import { LineUp } from '../../sim/line-up.ts';
+import { countUpTo } from '../history/sorted.ts';
 
 /** An ideal cache of so many keys, filled on every miss. It knows nothing of sizes or expiry. */
 export interface IdealCache {
@@ -44,22 +45,12 @@ class Optimum implements IdealCache {
     this.lastRead.set(key, ++this.now);
     if (this.lastRead.size > this.pruneAtSize) this.prune();
     if (since === undefined) return false;
-    const slot = this.latestFreeBy(since);
+    const slot = countUpTo(this.freeSince, since) - 1;
     if (slot === NEVER_USED && this.unusedCount === 0) return false;
     if (slot === NEVER_USED) this.unusedCount--;
     else this.freeSince.splice(slot, 1);
     this.freeSince.push(this.now);
     return true;
-  }
-
-  private latestFreeBy(time: number): number {
-    let low = 0;
-    for (let high = this.freeSince.length; low < high;) {
-      const middle = (low + high) >> 1;
-      if (this.freeSince[middle] <= time) low = middle + 1;
-      else high = middle;
-    }
-    return low - 1;
   }
 
   private resize(capacity: number): void {

@@ -17,7 +17,7 @@ import type { ClientKind, ClientMember } from '../world/client-member.ts';
 import { LoadMember } from '../world/load-member.ts';
 import type { Fate, Member } from '../world/member.ts';
 import { ProxyMember } from '../world/proxy-member.ts';
-import { RedisNode } from '../world/redis-node.ts';
+import { keyCountOf, RedisNode } from '../world/redis-node.ts';
 import type { Rates } from './traffic.ts';
 import { type Trouble, troublesOf } from './troubles.ts';
 
@@ -153,7 +153,7 @@ export function stateOf(
     rates: readings.rates,
     server: server && {
       busyShare: readings.busyShare,
-      keyCount: server.databases.reduce((count, db) => count + db.size, 0),
+      keyCount: keyCountOf(server),
       memoryBytes: server.memory.usedBytes,
       maxMemoryBytes: server.config.values.maxmemory,
       isSaving: server.memory.resident.child !== undefined,

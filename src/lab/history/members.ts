@@ -92,11 +92,11 @@ export class Members {
     };
     const before = states.last?.status === 'removed' ? undefined : states.last;
     const state = stateOf(member, this.run.nowNs, readings, this.checkers.account, before);
-    // A server's last state stays, even if it died in the same instant.
-    const isTwin =
+    // A state replaces one of the same instant, unless that is a server's last before it died, which views still read.
+    const isReplacement =
       states.last?.atMs === state.atMs && (!states.last.replication || state.replication !== undefined);
-    const twin = isTwin ? states.items.pop() : undefined;
-    state.isChange = isChange || twin?.isChange === true;
+    const replaced = isReplacement ? states.items.pop() : undefined;
+    state.isChange = isChange || replaced?.isChange === true;
     states.add(state);
   }
 

@@ -78,7 +78,7 @@ export class Moments {
     });
   }
 
-  /** Has that stretch of virtual time take `realMs` on screen. */
+  /** Slows Auto down so that this stretch of virtual time takes `realMs` on screen. */
   stretch(atMs: number, untilMs: number, realMs: number, probe?: string): Moment {
     const moment = { atMs, untilMs: onTheClock(untilMs), speed: (untilMs - atMs) / realMs };
     if (moment.untilMs <= atMs) return moment;

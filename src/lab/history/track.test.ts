@@ -13,12 +13,15 @@ test.each([
   [600, 200],
   [3000, 100],
   [8000, 100],
-])('with a budget of %i, every moment of an hour has a sample that is near for its age', (budget, everyMs) => {
-  const track = sampled(budget, everyMs);
-  expect(track.items.length).toBeLessThanOrEqual(budget);
-  for (let ms = 0; ms < HOUR_MS; ms += 1000)
-    expect(ms - track.at(ms).atMs).toBeLessThanOrEqual(0.05 * (HOUR_MS - ms));
-});
+])(
+  'with a budget of %i, every moment of an hour has a sample that is near for its age',
+  (budget, everyMs) => {
+    const track = sampled(budget, everyMs);
+    expect(track.items.length).toBeLessThanOrEqual(budget);
+    for (let ms = 0; ms < HOUR_MS; ms += 1000)
+      expect(ms - track.at(ms).atMs).toBeLessThanOrEqual(0.05 * (HOUR_MS - ms));
+  },
+);
 
 test('essential items are the last to go, and the budget holds even if all are essential', () => {
   const isOnTheMinute = ({ atMs }) => atMs % 60_000 === 0;

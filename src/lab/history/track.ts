@@ -31,7 +31,8 @@ export class Track<T extends Timed> {
     if (items.length > 0 && items[items.length - 1].atMs > item.atMs)
       items.splice(this.countUpTo(item.atMs), 0, item);
     else items.push(item);
-    const hasEnough = items.length > USUAL_BUDGET && item.atMs - items[items.length >> 1].atMs > this.detailMs;
+    const hasEnough =
+      items.length > USUAL_BUDGET && item.atMs - items[items.length >> 1].atMs > this.detailMs;
     if (items.length > this.budget || hasEnough) this.thin();
   }
 

@@ -62,7 +62,7 @@ export class WatchedKey {
   private writes: AcknowledgedWrite[] = [];
   /** The value that each master has just stored, until its client is told. */
   private readonly stored = new WeakMap<readonly Bytes[], string>();
-  /** Those of them that were lost when the account last counted this many lost writes of any key. */
+  /** Which of `writes` are lost. It is worked out again only when the account's `count` of all lost writes changes. */
   private givenUp = { count: 0, writes: [] as AcknowledgedWrite[] };
   private looksLeft = LOOKS_PER_SAMPLE;
 

@@ -1,3 +1,4 @@
+import { majorityOf } from '../../shared/majority.ts';
 import { toText } from '../../sim/bytes.ts';
 import { nsToMs } from '../../sim/time.ts';
 import type { Hash } from '../../redis/store/hash.ts';
@@ -27,6 +28,11 @@ export interface Copy {
 
 const LONGEST_OWNER = 40;
 const LONGEST_QUEUE = 100;
+
+/** The server that has this copy is its shard's rightful master, and is running. */
+export function isOnWorkingMaster({ isRightful, role }: Copy): boolean {
+  return isRightful && role === 'master';
+}
 
 /** Looks into every server that could have the lock, without touching it. */
 export function copiesOf({ lockKeys }: LockRig, shards: Shards): Copy[] {
@@ -83,9 +89,9 @@ export function leaseEndOf(
     owners.includes(owner) ? (expiresMs ?? Infinity) : -Infinity;
   const ends = Array.from({ length: keyCount }, (_, index) => {
     const ofShard = copies.filter(({ keyIndex }) => keyIndex === index);
-    const masters = ofShard.filter(({ role, isRightful }) => isRightful && role === 'master');
+    const masters = ofShard.filter(isOnWorkingMaster);
     return masters.length > 0 ? Math.min(...masters.map(endOf)) : Math.max(...ofShard.map(endOf));
   });
-  const endMs = ends.sort((a, b) => (a === b ? 0 : b - a))[Math.floor(ends.length / 2)];
+  const endMs = ends.sort((a, b) => (a === b ? 0 : b - a))[majorityOf(keyCount) - 1];
   return endMs === -Infinity ? undefined : endMs === Infinity ? null : endMs;
 }

@@ -3,7 +3,7 @@ import type { Access } from '../../clients/locks/store.ts';
 import type { Phase } from '../../clients/locks/worker.ts';
 import type { Breakpoint } from '../actions/locks.ts';
 import type { Judgement, LockCounts } from '../checkers/locks.ts';
-import { type Copy, leaseEndOf } from './copies.ts';
+import { type Copy, isOnWorkingMaster, leaseEndOf } from './copies.ts';
 import type { WorkerMember } from './worker-member.ts';
 
 export type Stoppage = 'paused' | 'delayed' | 'blocked';
@@ -52,7 +52,7 @@ export function workerStateOf(worker: WorkerMember, copies: readonly Copy[], key
   const { name, isUp, line, process, stoppedBy, settings, client } = worker;
   const holdUp = stoppedBy === 'delay' ? 'delayed' : worker.isBlockedBySelf ? 'blocked' : undefined;
   const stoppage = process?.isPaused ? 'paused' : holdUp;
-  const queue = copies.find(({ isRightful, role }) => isRightful && role === 'master')?.queue ?? [];
+  const queue = copies.find(isOnWorkingMaster)?.queue ?? [];
   return {
     name,
     isReader: settings.isReader,

@@ -47,7 +47,7 @@ export const evictionProbe = {
 };
 
 /** Asking this does not slow Auto down for an eviction, as asking for the picture does. */
-export const maxmemoryProbe = {
+const maxmemoryProbe = {
   fromJournal({ history, nowMs }: ProbeContext, query: { node: string }): MemoryState | undefined {
     const watch = watchOf(history, query.node);
     const now = watch?.observations.at(nowMs);

@@ -6,6 +6,7 @@ import { WINDOW_SAMPLES } from '../history/traffic.ts';
 import { type Attempt, type HotKey, HotKeyStory } from '../hot-key/story.ts';
 import type { Wait } from '../hot-key/wait-log.ts';
 import type { ProbeContext } from './probe.ts';
+import { strideFor } from './stride.ts';
 
 /** The requests that wait for one server, in the order in which their turn comes. */
 export interface Queue {
@@ -153,7 +154,7 @@ function laneOf(state: MemberState, waits: Wait[], hotKey: Bytes | undefined, no
   const { name, role, shard, status, server } = state;
   const isHot = ({ key }: Wait): boolean => hotKey !== undefined && isKeyOrCopy(key, hotKey);
   const latest = waits.filter(({ beganMs }) => beganMs > nowMs - TRAIL.ms);
-  const stride = 2 ** Math.max(0, Math.ceil(Math.log2(latest.length / TRAIL.most)));
+  const stride = strideFor(latest.length, TRAIL.most);
   const hotReads = waits.filter((wait) => isHot(wait) && !wait.isWrite);
   return {
     name,

@@ -7,6 +7,7 @@ import { type Beat, headlineOf, LANES_PROBE } from '../locks/episodes.ts';
 import { type FaultMark, type Lanes, lanesOf } from '../locks/lanes.ts';
 import { LockRecorder } from '../locks/recorder.ts';
 import type { JudgedAccess, LockState } from '../locks/state.ts';
+import { isOnWorkingMaster } from '../locks/copies.ts';
 import type { ProbeContext, ProbeGroup } from './probe.ts';
 
 /** The workers' program and settings, and where they stand at the playhead. */
@@ -99,8 +100,7 @@ export const lockLanesProbe = {
       settings,
       masterCount,
       majority,
-      isRedisDown:
-        last.copies.filter(({ isRightful, role }) => isRightful && role === 'master').length < majority,
+      isRedisDown: last.copies.filter(isOnWorkingMaster).length < majority,
       accesses,
       faults: recorder.faults.between(fromMs - 1e-6, untilMs, MOST_FAULTS),
       counts: last.counts,

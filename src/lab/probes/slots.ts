@@ -59,7 +59,7 @@ const COSTLIEST_COUNT = 3;
 /** An atomic migration stays in view for this long after it has ended. */
 const LINGER_MS = 10_000;
 
-export class SlotRecorder {
+class SlotRecorder {
   readonly samples = new Track<Sample>(SAMPLES_KEPT);
   /** How many runs of `redis-cli --cluster` are at work. */
   readonly cliJobs = new Track<{ atMs: number; count: number }>(SAMPLES_KEPT);
@@ -125,7 +125,7 @@ function costliestIn({ nodes, scenario }: World): SlotCost[] {
 }
 
 /** The atomic migrations that are under way, oldest first, or else the last to end if it has only just ended. */
-export const migrationsProbe = {
+const migrationsProbe = {
   isAnimated: true,
   fromJournal({ history, nowMs }: ProbeContext, _: object): Migration[] {
     const all = history.account.migrations.at(nowMs);

@@ -8,7 +8,7 @@ export interface TapesQuery {
 }
 
 /** By name: each server's replication state at the playhead or, if it is down, when it last ran. */
-export const tapesProbe = {
+const tapesProbe = {
   fromJournal(
     { history, nowMs }: ProbeContext,
     { members }: TapesQuery,

@@ -111,3 +111,8 @@ export function engineOf(topology: Topology, node: Pick<NodeOptions, 'engine'> =
 export function settingsOf(topology: Topology, { role, config, flags }: RosterEntry): Directives {
   return { ...(role === 'sentinel' ? topology.sentinelConfig : topology.config), ...config, ...flags };
 }
+
+/** Whether the scenario gives it a network stack, in place of the one address that the lab would choose. */
+export function hasStack({ container, addresses }: NodeOptions): boolean {
+  return container !== undefined || addresses !== undefined;
+}

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { isMapping } from '../../shared/mapping.ts';
 import { overlay } from '../../shared/overlay.ts';
+import { WHAT_IF } from '../../shared/variants.ts';
 import { fromText, toText } from '../../sim/bytes.ts';
 import { joinWords, splitWords } from '../../redis/protocol/quoting.ts';
 import type { Step } from './action-schema.ts';
@@ -112,4 +113,10 @@ export function absentSteps({ without = [], instead = [] }: Variant, steps: read
 
 export function withSteps(scenario: Scenario, steps: readonly Step[] = []): Scenario {
   return { ...scenario, steps: [...steps, ...(scenario.steps ?? [])].sort((a, b) => a.at - b.at) };
+}
+
+/** The scenario with only the variants that its author wrote. */
+export function withoutWhatIf(scenario: Scenario): Scenario {
+  const variants = scenario.variants?.filter(({ name }) => name !== WHAT_IF);
+  return { ...scenario, variants: variants?.length ? variants : undefined };
 }

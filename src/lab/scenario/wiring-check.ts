@@ -1,6 +1,6 @@
 import { checkDirectives, PER_MASTER } from './config-lines.ts';
 import type { Path, Problem } from './problems.ts';
-import { engineOf, type RosterEntry, rosterOf } from './roster.ts';
+import { engineOf, hasStack, type RosterEntry, rosterOf } from './roster.ts';
 import type { Topology } from './schema.ts';
 import { masterNamesOf } from './shards.ts';
 
@@ -40,10 +40,6 @@ export function problemsWithWiring(topology: Topology): Problem[] {
       'expected a node that has a container or addresses',
     ),
   ];
-}
-
-function hasStack({ container, addresses }: RosterEntry): boolean {
-  return container !== undefined || addresses !== undefined;
 }
 
 function refusalIf(isWrong: boolean, path: Path, message: string): Problem[] {

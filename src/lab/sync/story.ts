@@ -6,9 +6,10 @@ import { inspectReplication, type ReplicationView } from '../../redis/replicatio
 import { Upstream } from '../../redis/replication/replica/upstream.ts';
 import type { Server } from '../../redis/server/server.ts';
 import type { History } from '../history/history.ts';
+import type { Moment } from '../history/moments.ts';
 import { Track } from '../history/track.ts';
 import type { Run } from '../run.ts';
-import type { RedisNode } from '../world/redis-node.ts';
+import { keyCountOf, type RedisNode } from '../world/redis-node.ts';
 import { type Stretch, WriteLog, type Writes } from './write-log.ts';
 
 /** What a replica lacks of its master's stream. */
@@ -78,7 +79,7 @@ export class SyncStory {
   readonly drops = new Map<string, Track<{ atMs: number; offset: number }>>();
   /** The master's end of the connection that each attempt uses. */
   private readonly sockets = new WeakMap<SyncAttempt, Endpoint>();
-  private readonly snapshotMoments = new WeakMap<SyncAttempt, ReturnType<History['moments']['stretch']>>();
+  private readonly snapshotMoments = new WeakMap<SyncAttempt, Moment>();
 
   constructor(
     private readonly run: Run,
@@ -168,7 +169,7 @@ export class SyncStory {
     const { master, gap } = attempt.verdict;
     const offset = snapshotOffset ?? gap?.to ?? 0;
     const dueMs = Math.max(nowMs, nsToMs(this.sockets.get(attempt)?.lastSent?.arrivalNs ?? 0));
-    attempt.heard = { atMs: nowMs, offset, dueMs, masterKeys: this.keyCountOf(master), hasOwnChannel };
+    attempt.heard = { atMs: nowMs, offset, dueMs, masterKeys: this.keysOn(master), hasOwnChannel };
     if (snapshotOffset !== undefined) {
       const { longestMs, speed } = SNAPSHOT;
       this.snapshotMoments.set(
@@ -199,7 +200,7 @@ export class SyncStory {
   private end(name: string, isDone: boolean): void {
     const attempt = this.openAttemptOf(name);
     if (!attempt) return;
-    attempt.ended = { atMs: this.nowMs, isDone, keys: this.keyCountOf(name) };
+    attempt.ended = { atMs: this.nowMs, isDone, keys: this.keysOn(name) };
     const moment = this.snapshotMoments.get(attempt);
     if (moment) this.history.moments.endEarly(moment, this.nowMs);
     if (isDone) this.slowFor(EVENT_MS, REAL_MS.conclusion);
@@ -210,8 +211,9 @@ export class SyncStory {
     return attempt?.ended ? undefined : attempt;
   }
 
-  private keyCountOf(name: string): number {
-    return this.run.world.nodes.get(name)?.server?.databases.reduce((count, db) => count + db.size, 0) ?? 0;
+  private keysOn(name: string): number {
+    const server = this.run.world.nodes.get(name)?.server;
+    return server ? keyCountOf(server) : 0;
   }
 
   private get hopMs(): number {

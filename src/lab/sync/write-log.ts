@@ -1,3 +1,5 @@
+import { countUpTo } from '../history/sorted.ts';
+
 const WRITES_KEPT = 50_000;
 
 /** A stretch of a master's stream: the bytes after `from`, up to and including `to`. */
@@ -57,14 +59,4 @@ export class WriteLog {
       number: this.forgottenCount + first + index + 1,
     }));
   }
-}
-
-function countUpTo(sorted: readonly number[], value: number): number {
-  let low = 0;
-  for (let high = sorted.length; low < high;) {
-    const middle = (low + high) >> 1;
-    if (sorted[middle] <= value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

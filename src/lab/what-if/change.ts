@@ -1,4 +1,4 @@
-import { overlay } from '../../shared/overlay.ts';
+import { nested, overlay } from '../../shared/overlay.ts';
 import { WHAT_IF } from '../../shared/variants.ts';
 import { noteAction, problemsWithAction } from '../actions/actions.ts';
 import type { Action, Step } from '../scenario/action-schema.ts';
@@ -52,10 +52,6 @@ export function overridesOf({ topology }: Scenario, path: SettingPath): SettingP
   return Object.entries(topology.nodes ?? {})
     .filter(([, options]) => valueAt(options, rest) !== undefined)
     .map(([node]) => [group, 'nodes', node, ...rest]);
-}
-
-function nested(path: SettingPath, value: unknown): unknown {
-  return path.reduceRight((inner, field) => ({ [field]: inner }), value);
 }
 
 /** As a scenario file would read it. A directive may be set to nothing, as `save` is to turn it off. */

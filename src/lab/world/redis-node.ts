@@ -161,3 +161,8 @@ export class RedisNode extends Member {
     if (this.template !== undefined) this.install(this.configFile, this.template);
   }
 }
+
+/** In all its databases. */
+export function keyCountOf({ databases }: Server): number {
+  return databases.reduce((count, db) => count + db.size, 0);
+}

@@ -2,7 +2,7 @@ import { isIpAddress, isLoopback, LOOPBACK, privateIp } from '../../sim/addresse
 import { type Asker, type Attachment, NO_NETWORK, Stack, Stacks } from '../../sim/stacks.ts';
 import { msToNs } from '../../sim/time.ts';
 import { type Address, labelOf } from '../../clients/library/request.ts';
-import { settingsOf } from '../scenario/roster.ts';
+import { hasStack, settingsOf } from '../scenario/roster.ts';
 import { addressIn, type ContainerOptions } from '../scenario/wiring.ts';
 import type { RedisNode } from './redis-node.ts';
 import type { World } from './world.ts';
@@ -26,7 +26,7 @@ export class Wiring {
   /** For a node that has just been placed. */
   attach(node: RedisNode): void {
     const { name, plan, machine, port } = node;
-    if (plan.container === undefined && plan.addresses === undefined) return;
+    if (!hasStack(plan)) return;
     const { nodes = {}, clients, nameMissDelay = 0 } = this.world.scenario.topology;
     const owner = typeof plan.container === 'string' ? plan.container : name;
     const { container, addresses = [] } = owner === name ? plan : nodes[owner];

@@ -23,7 +23,7 @@ import { type Engine, ProgramMember } from '../programs/program-member.ts';
 import { type ProgramOptions, programsOf } from '../programs/schema.ts';
 import { CodeSignals } from '../programs/signals.ts';
 import type { LoadOptions } from '../scenario/load-schema.ts';
-import { loadNameOf, type RosterEntry, rosterOf } from '../scenario/roster.ts';
+import { hasStack, loadNameOf, type RosterEntry, rosterOf } from '../scenario/roster.ts';
 import { DEFAULT_SEED, type Scenario } from '../scenario/schema.ts';
 import { masterNamesOf } from '../scenario/shards.ts';
 import { type HostOptions, placementOf, zonesOf } from '../scenario/hosts.ts';
@@ -274,8 +274,8 @@ export class World {
     assert(!this.member(plan.name), `only one member is called ${plan.name}`);
     const machine = this.machineNamed(plan.host, { zone: plan.zone });
     const isSentinel = plan.role === 'sentinel';
-    const hasStack = (plan.container ?? plan.addresses) !== undefined;
-    const port = plan.port ?? (hasStack ? usualPortOf(isSentinel) : this.claimPort(machine, isSentinel));
+    const port =
+      plan.port ?? (hasStack(plan) ? usualPortOf(isSentinel) : this.claimPort(machine, isSentinel));
     const node = new RedisNode(this, plan, machine, port);
     this.addressing.wiring.attach(node);
     if (plan.publish !== undefined) this.addressing.publish(node, plan.publish);

@@ -14,13 +14,13 @@ export async function keyInterval(state: WorkerState): Promise<Interval> {
   const { hasEndedEpisode, keyIntervalOf } = await import('../key-interval.ts');
   const { nowMs } = state.player;
   try {
-    for (let aheadMs = 0; aheadMs < LOOK_AHEAD_MS && !hasEndedEpisode(shownRuns(state), nowMs);)
+    for (let aheadMs = 0; aheadMs < LOOK_AHEAD_MS && !hasEndedEpisode(state.shownRuns, nowMs);)
       await runsUpTo(state, nowMs + (aheadMs += LOOK_STEP_MS));
   } catch (error) {
     // A run that is stopped by one of its limits still has a part to show.
     if (state.jobs.fault === undefined) throw error;
   }
-  return keyIntervalOf(shownRuns(state), nowMs);
+  return keyIntervalOf(state.shownRuns, nowMs);
 }
 
 /** How Auto would play that interval, frame by frame. It gives up after `mostRealMs` of playing. */
@@ -38,12 +38,8 @@ async function runsUpTo(state: WorkerState, ms: number): Promise<ShownRun[]> {
   const { nowMs } = player;
   try {
     await state.call(() => state.moveTo(timeAfter(0, ms)));
-    return shownRuns(state);
+    return state.shownRuns;
   } finally {
     player.nowMs = nowMs;
   }
-}
-
-function shownRuns({ loaded, framer, besideRun }: WorkerState): ShownRun[] {
-  return [{ journaled: loaded.main, probes: framer.probesAsked }, ...(besideRun ? [besideRun] : [])];
 }

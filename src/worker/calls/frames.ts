@@ -55,7 +55,7 @@ function chooseBeside(state: WorkerState, asked: BesideQuestions | undefined): v
 function move(state: WorkerState, elapsedRealMs: number): boolean {
   const { loaded, player, framer, variants, jobs } = state;
   if (player.state === 'playing' && elapsedRealMs > 0)
-    player.step({ journaled: loaded.main, probes: framer.probesAsked }, elapsedRealMs, state.besideRun);
+    player.step(state.mainRun, elapsedRealMs, state.besideRun);
   if (jobs.isCancelled || jobs.fault !== undefined) return true;
   if (framer.needsRun) loaded.keepPace(state.playheadNs);
   state.followVariants();

@@ -6,7 +6,7 @@ import { isLink } from '../../lab/scenario/link.ts';
 import { InputError, MOST_SHOWN, type Problem, refuse, shown } from '../../lab/scenario/problems.ts';
 import { readScenario, scenarioTextOf } from '../../lab/scenario/read.ts';
 import type { Scenario, Show } from '../../lab/scenario/schema.ts';
-import { sharedWith, type Variant, withSteps } from '../../lab/scenario/variants.ts';
+import { sharedWith, type Variant, withoutWhatIf, withSteps } from '../../lab/scenario/variants.ts';
 import { type Change, whatIfOf } from '../../lab/what-if/change.ts';
 import { withEngines } from '../../redis/profiles/engines.ts';
 import type { Kept, Origin } from '../frame.ts';
@@ -77,7 +77,7 @@ export function setVariants(state: WorkerState, wanted: Variant[]): Promise<void
 export function setWhatIf(state: WorkerState, change?: Change): Promise<void> {
   return state.edit(async () => {
     const { loaded } = state;
-    const others = loaded.scenario.variants?.filter(({ name }) => name !== WHAT_IF) ?? [];
+    const { variants: others = [] } = withoutWhatIf(loaded.scenario);
     const variants = change
       ? [...others, await withEngines(() => whatIfOf(loaded.main.run.recording(), change))]
       : others;

@@ -51,7 +51,7 @@ export function advance(state: WorkerState, ms: number): Promise<void> {
  */
 export function seekNextEvent(state: WorkerState, withinMs: number): Promise<boolean> {
   return state.call(async () => {
-    const { loaded, framer, besideRun } = state;
+    const { loaded, mainRun, besideRun } = state;
     const endNs = loaded.main.run.nowNs;
     const horizonNs = timeAfter(endNs, withinMs);
     // The variant goes first, so that the main run, in which the user acts, does not pass the stop.
@@ -61,9 +61,8 @@ export function seekNextEvent(state: WorkerState, withinMs: number): Promise<boo
           return Infinity;
         })
       : Infinity;
-    const main = { journaled: loaded.main, probes: framer.probesAsked };
     const untilNs = ofVariant < Infinity ? Math.max(endNs, msToNs(ofVariant)) : horizonNs;
-    const nextMs = Math.min(ofVariant, await runToNextStop(state, main, untilNs));
+    const nextMs = Math.min(ofVariant, await runToNextStop(state, mainRun, untilNs));
     // A picture may plan a moment just ahead of the run.
     await (nextMs < Infinity ? state.moveTo(msToNs(nextMs)) : loaded.rewindTo(endNs));
     return nextMs < Infinity;
@@ -93,11 +92,13 @@ async function runToNextStop(
 /** Pauses at the last place where `seekNextEvent` would have stopped, or at time 0. */
 export function seekPreviousEvent(state: WorkerState): Promise<void> {
   return state.call(() => {
-    const { loaded, player, framer, besideRun } = state;
+    const { player, shownRuns } = state;
     const justBeforeMs = nsToMs(state.playheadNs - 1);
-    const runs = [{ journaled: loaded.main, probes: framer.probesAsked }, ...(besideRun ? [besideRun] : [])];
     player.send('pause');
-    player.nowMs = Math.max(0, ...runs.flatMap(stopsOf).map((track) => track.at(justBeforeMs)?.atMs ?? 0));
+    player.nowMs = Math.max(
+      0,
+      ...shownRuns.flatMap(stopsOf).map((track) => track.at(justBeforeMs)?.atMs ?? 0),
+    );
   });
 }
 

@@ -1,4 +1,3 @@
-import { WHAT_IF } from '../../shared/variants.ts';
 import type { NodeInfo } from '../../lab/api.ts';
 import { metricsCsv as csvOf } from '../../lab/history/metrics-csv.ts';
 import { nodesOf } from '../../lab/lab.ts';
@@ -10,6 +9,7 @@ import { readScenario } from '../../lab/scenario/read.ts';
 import type { Scenario, Show } from '../../lab/scenario/schema.ts';
 import type { LockPicture } from '../../lab/probes/locks.ts';
 import type { LogLine } from '../../lab/transcript.ts';
+import { withoutWhatIf } from '../../lab/scenario/variants.ts';
 import { lockPictureAside as lockPictureOf, runAside as summaryAside } from '../run-aside.ts';
 import type { WorkerState } from '../worker-state.ts';
 
@@ -50,9 +50,8 @@ export async function link(state: WorkerState, show: Show): Promise<string> {
 }
 
 /** The scenario without the user's actions or their what-if. */
-function asWritten({ loaded: { scenario } }: WorkerState): Scenario {
-  const variants = scenario.variants?.filter(({ name }) => name !== WHAT_IF);
-  return { ...scenario, variants: variants?.length ? variants : undefined };
+function asWritten({ loaded }: WorkerState): Scenario {
+  return withoutWhatIf(loaded.scenario);
 }
 
 export function linkAsWritten(state: WorkerState): Promise<string> {

@@ -10,6 +10,7 @@ import type { History } from '../../history/history.ts';
 import { Track } from '../../history/track.ts';
 import type { ProbeContext } from '../../probes/probe.ts';
 import type { Run } from '../../run.ts';
+import { strideFor } from '../../probes/stride.ts';
 import type { DatabaseState } from '../snapshot.ts';
 import type { AppTier } from '../tier.ts';
 import { KeyLives } from './key-lives.ts';
@@ -207,7 +208,7 @@ export const penetrationProbe = {
     const { visits = [] } =
       history.recorder(VisitLog).between(Math.max(sinceMs, nowMs - latestMs), nowMs) ?? {};
     const [{ counts, database }] = journal.sampled(nowMs, nowMs);
-    const stride = 2 ** Math.max(0, Math.ceil(Math.log2(visits.length / MOST_LATEST)));
+    const stride = strideFor(visits.length, MOST_LATEST);
     const latest = visits
       .filter(({ serial, stoppedMs }) => serial % stride === 0 && stoppedMs <= nowMs)
       .map(({ id, stop, atMs }) => {

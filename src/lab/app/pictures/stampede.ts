@@ -9,6 +9,7 @@ import type { Moment } from '../../history/moments.ts';
 import { Track } from '../../history/track.ts';
 import type { ProbeContext } from '../../probes/probe.ts';
 import type { Run } from '../../run.ts';
+import { strideFor } from '../../probes/stride.ts';
 import type { AppTier } from '../tier.ts';
 import { approachOf, type Expiry, isComing, watchExpiries } from './expiries.ts';
 import { KeyLives, type KeySpan } from './key-lives.ts';
@@ -282,7 +283,7 @@ function marksOf(
     hasMissed: missedMs <= nowMs,
     place: placeAt(atMs),
   });
-  const stride = 2 ** Math.max(0, Math.ceil(Math.log2(visits.length / MOST_ROWS)));
+  const stride = strideFor(visits.length, MOST_ROWS);
   const rows = visits.filter(({ serial }) => serial % stride === 0).map(rowOf);
   const repeats = repeatsAmong(queries);
   const bars = queries.flatMap(({ atMs, endMs, visit }, index): QueryBar[] => {

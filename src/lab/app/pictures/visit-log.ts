@@ -104,7 +104,7 @@ export class VisitLog {
     }
   }
 
-  /** Has that item's record of that stretch outlast the rest. It holds for the latest few stretches. */
+  /** Keeps that item's record of that stretch when the rest is forgotten. Only the latest few such stretches are kept. */
   keep(id: number, fromMs: number, toMs: number): void {
     const excerpt = { id, fromMs, toMs, ...this.recent(fromMs, toMs, id) };
     this.excerpts = [...this.excerpts, excerpt].slice(-MOST_EXCERPTS);

@@ -66,9 +66,9 @@ export class ConsoleRecorder {
   private readonly visited = new Set<string>();
   private programs: { id: number; job: CliJob }[] = [];
   private last: Exchange | undefined;
-  private lastOfGuests: Exchange | undefined;
+  private lastOfOthers: Exchange | undefined;
   /** Other named clients that have sent a command since they last hung up. */
-  private readonly guests = new Set<string>();
+  private readonly otherClients = new Set<string>();
 
   constructor(private readonly run: Run) {
     const { operator, cli, simulation } = run.world;
@@ -76,26 +76,26 @@ export class ConsoleRecorder {
     run.acted.on(() => this.noteStatus());
     operator.sent.on((exchange) => {
       if (isOurs(exchange)) this.unanswered.add((this.last = exchange));
-      this.lastOfGuests = guestOf(exchange.action) ? exchange : undefined;
+      this.lastOfOthers = otherClientOf(exchange.action) ? exchange : undefined;
     });
     operator.redirected.on(
       (exchange, redirect) =>
-        isShown(exchange) && this.print('note', redirectNotice(redirect), guestOf(exchange.action)),
+        isShown(exchange) && this.print('note', redirectNotice(redirect), otherClientOf(exchange.action)),
     );
     operator.answered.on((exchange) => {
-      if (guestOf(exchange.action)) return this.show(exchange, exchange.reply ?? null);
+      if (otherClientOf(exchange.action)) return this.show(exchange, exchange.reply ?? null);
       if (!this.unanswered.delete(exchange)) return;
       this.show(exchange, exchange.reply ?? null);
       this.explainLoopback(exchange);
     });
     operator.pushed.on((exchange, reply) => isShown(exchange) && this.show(exchange, reply));
     cli.started.on((job) => {
-      this.print('input', `$ ${job.line}`, guestOf(job));
+      this.print('input', `$ ${job.line}`, otherClientOf(job));
       if (job.client !== CONSOLE_CLIENT) return;
       const id = (this.programs.at(-1)?.id ?? 0) + 1;
       this.programs = [...this.programs, { id, job }].slice(-KEPT_PROGRAMS);
     });
-    cli.wrote.on((job, text, tone) => this.scrollback.add(nsToMs(run.nowNs), tone, text, guestOf(job)));
+    cli.wrote.on((job, text, tone) => this.scrollback.add(nsToMs(run.nowNs), tone, text, otherClientOf(job)));
     cli.asked.on(() => this.noteStatus());
     cli.beganListening.on(() => this.noteStatus());
     cli.couldNotReach.on(({ line }, address) => {
@@ -106,7 +106,7 @@ export class ConsoleRecorder {
         this.print('unknownAddress', label);
     });
     cli.ended.on(
-      (job) => job.status === 1 && this.print('note', `(exit status ${job.status})`, guestOf(job)),
+      (job) => job.status === 1 && this.print('note', `(exit status ${job.status})`, otherClientOf(job)),
     );
     // That is how a program ends, and how a server's connections do.
     simulation.exited.on(() => this.noteStatus());
@@ -117,22 +117,22 @@ export class ConsoleRecorder {
   }
 
   /** The latest command came from another named client, and has no reply yet. */
-  get isGuestWaiting(): boolean {
-    return this.lastOfGuests !== undefined && this.lastOfGuests.reply === undefined;
+  get isOtherClientWaiting(): boolean {
+    return this.lastOfOthers !== undefined && this.lastOfOthers.reply === undefined;
   }
 
-  private print(kind: ConsoleBlock['kind'], line: string, guest?: string, refused?: RefusedLine): void {
-    this.scrollback.add(nsToMs(this.run.nowNs), kind, `${line}\n`, guest, refused);
+  private print(kind: ConsoleBlock['kind'], line: string, client?: string, refused?: RefusedLine): void {
+    this.scrollback.add(nsToMs(this.run.nowNs), kind, `${line}\n`, client, refused);
   }
 
   private echo(step: Step): void {
     const { question, activity } = this.status;
     if ('hangUp' in step && step.hangUp === CONSOLE_CLIENT && (activity ?? question))
       this.print('input', '^C');
-    if ('hangUp' in step && this.guests.delete(step.hangUp)) this.print('input', '^C', step.hangUp);
+    if ('hangUp' in step && this.otherClients.delete(step.hangUp)) this.print('input', '^C', step.hangUp);
     if (!('run' in step)) return;
-    const guest = guestOf(step);
-    if (guest) return this.echoGuest(guest, step);
+    const client = otherClientOf(step);
+    if (client) return this.echoOther(client, step);
     if (step.client !== CONSOLE_CLIENT) return;
     if (question !== undefined || !isProgramLine(step.run))
       this.print(
@@ -141,24 +141,24 @@ export class ConsoleRecorder {
       );
   }
 
-  private echoGuest(guest: string, { run: line, node }: ActionOf<'run'>): void {
+  private echoOther(client: string, { run: line, node }: ActionOf<'run'>): void {
     const { cli, nodes } = this.run.world;
-    const question = cli.of(guest).find((job) => job.question)?.question?.prompt;
-    this.guests.add(guest);
+    const question = cli.of(client).find((job) => job.question)?.question?.prompt;
+    this.otherClients.add(client);
     if (question !== undefined || !isProgramLine(line))
-      this.print('input', (question ?? this.promptAt(nodes.get(node) as RedisNode, guest)) + line, guest);
+      this.print('input', (question ?? this.promptAt(nodes.get(node) as RedisNode, client)) + line, client);
   }
 
   private show(exchange: Exchange, reply: Reply): void {
     const { action, node } = exchange;
     const isError = reply instanceof ReplyError;
-    const guest = guestOf(action);
-    if (!guest) this.visited.add(node);
+    const client = otherClientOf(action);
+    if (!client) this.visited.add(node);
     if (!isError || reply.message !== INTERRUPTED)
       this.print(
         isError ? 'error' : 'output',
         formatReply(reply, action.run),
-        guest,
+        client,
         refusedLineOf(exchange, reply, this.run.world),
       );
     this.noteStatus();
@@ -217,12 +217,12 @@ function isOurs({ action }: Exchange): boolean {
 }
 
 /** A client that the scenario has named. The console shows its lines under that name. */
-function guestOf({ client }: { client?: string }): string | undefined {
+function otherClientOf({ client }: { client?: string }): string | undefined {
   return client === CONSOLE_CLIENT || client === CLI_CLIENT || client === API_CLIENT ? undefined : client;
 }
 
 function isShown(exchange: Exchange): boolean {
-  return isOurs(exchange) || guestOf(exchange.action) !== undefined;
+  return isOurs(exchange) || otherClientOf(exchange.action) !== undefined;
 }
 
 export const consoleProbe = {

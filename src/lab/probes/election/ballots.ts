@@ -2,7 +2,7 @@ import { clusterVotes, type Count, sentinelVotes } from '../../account/failovers
 import type { Attempt, Failover } from '../../account/failovers/failover.ts';
 import type { MemberState } from '../../history/member-state.ts';
 import type { ProbeContext } from '../probe.ts';
-import { type Election, membersAt, type SentinelElection } from './election.ts';
+import { type Election, JUST_MS, membersAt, type SentinelElection } from './election.ts';
 
 export interface Candidacy {
   name: string;
@@ -62,8 +62,6 @@ interface Part {
 }
 
 const ROUNDS_SHOWN = 2;
-/** A state is taken at the instant of a change, so this much earlier is before it. */
-const JUST_MS = 1e-3;
 
 export function ballotsOf(
   context: ProbeContext,

@@ -81,6 +81,8 @@ export interface ClusterElection extends Common {
 
 export type Election = SentinelElection | ClusterElection;
 
+/** A state is taken at the instant of a change, so this much earlier is before it. */
+export const JUST_MS = 1e-3;
 const ORDER: Voice['mark'][] = ['counted', 'coming', 'elsewhere', 'none', 'absent'];
 
 /** `standingOf` says what each voter has really done, whether or not the counter has heard. */
@@ -104,6 +106,11 @@ export function tallyOf(
 export function phaseOf(failover: Failover | undefined): Common['phase'] {
   if (!failover) return 'calm';
   return failover.endedMs === undefined ? 'running' : failover.promotion ? 'over' : 'calledOff';
+}
+
+/** The moment as of which a failover is shown. For one that was called off, that is just before it was. */
+export function shownAtMs(failover: Failover | undefined, nowMs: number): number {
+  return failover?.endedMs === undefined || failover.promotion ? nowMs : failover.endedMs - JUST_MS;
 }
 
 export function membersAt({ history }: ProbeContext, ms: number): Map<string, MemberState> {

@@ -2,7 +2,15 @@ import { clusterSuspicions, clusterVotes, noClusterVotes } from '../../account/f
 import { type Failover, leadingAttempt } from '../../account/failovers/failover.ts';
 import type { MemberState } from '../../history/member-state.ts';
 import type { ProbeContext } from '../probe.ts';
-import { type ClusterElection, type Contender, membersAt, phaseOf, type Tally, tallyOf } from './election.ts';
+import {
+  type ClusterElection,
+  type Contender,
+  membersAt,
+  phaseOf,
+  shownAtMs,
+  type Tally,
+  tallyOf,
+} from './election.ts';
 
 /** Votes that are still on their way when the election is won have been given by then. */
 const STRAGGLERS_MS = 100;
@@ -15,8 +23,7 @@ export function clusterElection(
 ): ClusterElection | undefined {
   const { history, nowMs } = context;
   const { names } = history;
-  // A failover that was called off is shown as it stood just before.
-  const lastMs = failover?.endedMs === undefined || failover.promotion ? nowMs : failover.endedMs - 1e-3;
+  const lastMs = shownAtMs(failover, nowMs);
   const members = membersAt(context, lastMs);
   const owners = [...new Set(history.slotOwners.at(nowMs)?.runs.map(({ owner }) => owner))];
   const subject =

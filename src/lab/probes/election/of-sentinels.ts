@@ -3,7 +3,7 @@ import { sentinelSuspicions, sentinelVotes, type Watch } from '../../account/fai
 import { type Failover, leadingAttempt } from '../../account/failovers/failover.ts';
 import type { MemberState } from '../../history/member-state.ts';
 import type { ProbeContext } from '../probe.ts';
-import { membersAt, phaseOf, type SentinelElection, type Tally, tallyOf } from './election.ts';
+import { membersAt, phaseOf, type SentinelElection, shownAtMs, type Tally, tallyOf } from './election.ts';
 
 /** With no failover, it shows what one would need for the picked member's master. */
 export function sentinelElection(
@@ -13,8 +13,7 @@ export function sentinelElection(
 ): SentinelElection | undefined {
   const { history, nowMs } = context;
   const { names } = history;
-  // A failover that was called off is shown as it stood just before.
-  const lastMs = failover?.endedMs === undefined || failover.promotion ? nowMs : failover.endedMs - 1e-3;
+  const lastMs = shownAtMs(failover, nowMs);
   const members = membersAt(context, lastMs);
   const nameOf = ({ ip, port }: { ip: string; port: number }): string => names.ofAddress(ip, port);
   const monitored = [...members.values()].flatMap(({ sentinel }) => sentinel?.masters ?? []);
