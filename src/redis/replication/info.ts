@@ -1,4 +1,4 @@
-import type { InfoFields } from '../server/info.ts';
+import type { InfoFields, OptionalFields } from '../server/info.ts';
 import { secondsSince } from '../server/seconds.ts';
 import type { Server } from '../server/server.ts';
 import { Activity } from './activity.ts';
@@ -9,9 +9,9 @@ import type { Download } from './replica/download.ts';
 import { Upstream } from './replica/upstream.ts';
 import { History } from './stream/history.ts';
 
-export function replicationFields(server: Server): InfoFields {
+export function replicationFields(server: Server): OptionalFields {
   const history = server.part(History);
-  const fields: InfoFields = { role: server.isReplica ? 'slave' : 'master' };
+  const fields: OptionalFields = { role: server.isReplica ? 'slave' : 'master' };
   addMaster(fields, server);
   addReplicas(fields, server);
   fields.master_failover_state = server.part(Failover).state;
@@ -23,14 +23,7 @@ export function replicationFields(server: Server): InfoFields {
   fields.repl_backlog_size = server.config.values['repl-backlog-size'];
   fields.repl_backlog_first_byte_offset = history.firstOffset;
   fields.repl_backlog_histlen = history.backlog?.length ?? 0;
-  return withMore(fields, server.profile.rules.sync.moreInfo(server));
-}
-
-function withMore(fields: InfoFields, more: Record<string, InfoFields>): InfoFields {
-  if (Object.keys(more).length === 0) return fields;
-  const all: InfoFields = {};
-  for (const name in fields) Object.assign(all, more[name])[name] = fields[name];
-  return all;
+  return fields;
 }
 
 export function statsFields(server: Server): InfoFields {
@@ -43,7 +36,7 @@ export function statsFields(server: Server): InfoFields {
   };
 }
 
-function addMaster(fields: InfoFields, server: Server): void {
+function addMaster(fields: OptionalFields, server: Server): void {
   const { values } = server.config;
   if (!values.replicaof) return;
   const { link, download, downSinceMs } = server.part(Upstream);
@@ -57,16 +50,15 @@ function addMaster(fields: InfoFields, server: Server): void {
   fields.slave_read_repl_offset = link?.readOffset ?? offset;
   fields.slave_repl_offset = offset;
   if (download) addDownload(fields, server, download);
-  if (!link)
-    fields.master_link_down_since_seconds =
-      downSinceMs === undefined ? -1 : secondsSince(server, downSinceMs);
+  const downSeconds = downSinceMs === undefined ? -1 : secondsSince(server, downSinceMs);
+  fields.master_link_down_since_seconds = link ? undefined : downSeconds;
   fields.slave_priority = values['replica-priority'];
   fields.slave_read_only = Number(values['replica-read-only']);
   fields.replica_announced = Number(values['replica-announced']);
 }
 
 function addDownload(
-  fields: InfoFields,
+  fields: OptionalFields,
   server: Server,
   { totalBytes, readBytes, lastHeardMs }: Download,
 ): void {
@@ -78,7 +70,7 @@ function addDownload(
   fields.master_sync_last_io_seconds_ago = secondsSince(server, lastHeardMs);
 }
 
-function addReplicas(fields: InfoFields, server: Server): void {
+function addReplicas(fields: OptionalFields, server: Server): void {
   const { listingOf } = server.profile.rules.sync;
   const all = server.part(Replicas).all.filter((replica) => listingOf(replica) !== undefined);
   const { goodReplicaCount } = server.part(Refusals);

@@ -1,5 +1,3 @@
-import type { InfoFields } from '../server/info.ts';
-import type { Server } from '../server/server.ts';
 import type { Chart } from '../statechart.ts';
 import type { ChannelProtocol } from './channels/protocol.ts';
 import type { Replica } from './master/replicas.ts';
@@ -16,8 +14,6 @@ export interface SyncRules {
   readonly routeRemarks: Readonly<Partial<Record<SnapshotRoute, { start: string; child?: string }>>>;
   /** What INFO adds to a replica's line. Undefined leaves the connection out. */
   readonly listingOf: (replica: Replica) => string | undefined;
-  /** More fields for INFO, by the field that they come before. */
-  readonly moreInfo: (server: Server) => Record<string, InfoFields>;
 }
 
 export const REDIS_SYNC_RULES: SyncRules = {
@@ -25,5 +21,4 @@ export const REDIS_SYNC_RULES: SyncRules = {
   channels: undefined,
   routeRemarks: {},
   listingOf: () => '',
-  moreInfo: () => ({}),
 };

@@ -1,6 +1,16 @@
 import type { Bytes } from '../../sim/bytes.ts';
 
-export type InfoFields = Record<string, Bytes | number | bigint>;
+type InfoValue = Bytes | number | bigint;
+export type InfoFields = Record<string, InfoValue>;
+
+/** A field that is undefined is left out. */
+export type OptionalFields = Record<string, InfoValue | undefined>;
+type Source = (earlier: OptionalFields) => OptionalFields;
+
+/** A constant, or a function that is asked each time. */
+type InsertedValue = InfoValue | (() => InfoValue | undefined);
+/** Each group of fields stands after the field that it is listed under. */
+type Insertions = Record<string, Record<string, InsertedValue>>;
 
 const DEFAULT_SECTIONS = [
   'Server',
@@ -31,10 +41,36 @@ const ALL_SECTIONS: readonly InfoSection[] = DEFAULT_SECTIONS.flatMap((name): In
 );
 const SENTINEL_SECTIONS: readonly InfoSection[] = ['Server', 'Clients', 'Stats', 'CPU', 'Sentinel'];
 
+/** Sentinels poll INFO, so a later version's fields are put in place as they are read, with no copying. */
+class Section {
+  readonly sources: Source[] = [];
+  private readonly inserted = new Map<string, InsertedValue>();
+  /** The inserted fields that stand directly after each field. */
+  private readonly followers = new Map<string, string[]>();
+
+  insert(insertions: Insertions): void {
+    for (const [anchor, group] of Object.entries(insertions)) {
+      this.followers.set(anchor, [...Object.keys(group), ...(this.followers.get(anchor) ?? [])]);
+      for (const name in group) this.inserted.set(name, group[name]);
+    }
+  }
+
+  forEach(visit: (name: string, value: InfoValue) => void): void {
+    const { inserted, followers } = this;
+    let given: OptionalFields | undefined;
+    for (const source of this.sources) given = given ? Object.assign(given, source(given)) : source({});
+    const place = (name: string, value: InsertedValue | undefined): void => {
+      if (typeof value === 'function') value = value();
+      if (value !== undefined) visit(name, value);
+      followers.get(name)?.forEach((follower) => place(follower, given?.[follower] ?? inserted.get(follower)));
+    };
+    for (const name in given) if (!inserted.has(name)) place(name, given[name]);
+  }
+}
+
 /** The text of INFO. Each part adds its own fields to the sections where Redis has them. */
 export class Info {
-  private readonly sources = new Map<InfoSection, (() => InfoFields)[]>();
-  private readonly revisions = new Map<InfoSection, ((fields: InfoFields) => InfoFields)[]>();
+  private readonly contents = new Map<InfoSection, Section>();
   private sections: readonly InfoSection[];
   private readonly askedBy = new Map<InfoSection, string>([
     ['Commandstats', 'commandstats'],
@@ -45,37 +81,36 @@ export class Info {
     this.sections = isSentinel ? SENTINEL_SECTIONS : ALL_SECTIONS;
   }
 
-  addSection(section: LaterSection, { after, askedBy }: Placing, source: () => InfoFields): void {
+  addSection(section: LaterSection, { after, askedBy }: Placing, source: Source): void {
     this.sections = this.sections.flatMap((each) => (each === after ? [each, section] : each));
     if (askedBy) this.askedBy.set(section, askedBy);
     this.add(section, source);
   }
 
-  /** For a later version, which gets what all the sources gave and may move, change or drop fields. */
-  revise(section: InfoSection, revision: (fields: InfoFields) => InfoFields): void {
-    this.revisions.set(section, [...(this.revisions.get(section) ?? []), revision]);
+  /** A source only reads: views call it too. A field that is named again takes the later value. */
+  add(section: InfoSection, source: Source): void {
+    this.contentOf(section).sources.push(source);
   }
 
-  /** A source only reads: views call it too. A field that is named again takes the later value. */
-  add(section: InfoSection, source: () => InfoFields): void {
-    this.sources.set(section, [...(this.sources.get(section) ?? []), source]);
+  /** Gives a later version's fields their places. Where a source gives one of them, its value is used. */
+  insert(section: InfoSection, insertions: Insertions): void {
+    this.contentOf(section).insert(insertions);
   }
 
   fields(section: InfoSection): InfoFields {
-    let given: InfoFields | undefined;
-    for (const source of this.sources.get(section) ?? [])
-      given = given ? Object.assign(given, source()) : source();
-    given ??= {};
-    return this.revisions.get(section)?.reduce((fields, revise) => revise(fields), given) ?? given;
+    const fields: InfoFields = {};
+    this.contents.get(section)?.forEach((name, value) => (fields[name] = value));
+    return fields;
   }
 
   /** One field, whichever section has it. */
-  field(name: string): InfoFields[string] | undefined {
-    for (const section of this.sources.keys()) {
-      const fields = this.fields(section);
-      if (Object.hasOwn(fields, name)) return fields[name];
+  field(wanted: string): InfoValue | undefined {
+    let found: InfoValue | undefined;
+    for (const content of this.contents.values()) {
+      content.forEach((name, value) => name === wanted && (found = value));
+      if (found !== undefined) break;
     }
-    return undefined;
+    return found;
   }
 
   /** `names` are INFO's arguments. */
@@ -99,8 +134,13 @@ export class Info {
 
   private renderSection(section: InfoSection): Bytes {
     let text = `# ${section}\r\n`;
-    const fields = this.fields(section);
-    for (const name in fields) text += `${name}:${fields[name]}\r\n`;
+    this.contents.get(section)?.forEach((name, value) => (text += `${name}:${value}\r\n`));
     return text;
+  }
+
+  private contentOf(section: InfoSection): Section {
+    const content = this.contents.get(section) ?? new Section();
+    this.contents.set(section, content);
+    return content;
   }
 }

@@ -36,41 +36,32 @@ export const LATER_RULES = {
   },
 } satisfies Partial<Rules>;
 
-function reviseInfo(server: Server): void {
+function extendInfo(server: Server): void {
   const { info, clients } = server;
-  info.revise('Clients', (fields) => {
-    const watches = server.existingPart(Watches);
-    return withInserted(fields, {
-      tracking_clients: {
-        pubsub_clients: [...clients.all.values()].filter((client) => client.subscriptionCount > 0).length,
-        watching_clients: watches?.clientCount ?? 0,
-      },
-      clients_in_timeout_table: { total_watched_keys: watches?.keyCount ?? 0 },
-    });
+  info.insert('Clients', {
+    tracking_clients: {
+      pubsub_clients: () => [...clients.all.values()].filter((client) => client.subscriptionCount > 0).length,
+      watching_clients: () => server.existingPart(Watches)?.clientCount ?? 0,
+    },
+    clients_in_timeout_table: { total_watched_keys: () => server.existingPart(Watches)?.keyCount ?? 0 },
   });
-  info.revise('Sentinel', (fields) =>
-    withInserted(fields, {
-      sentinel_tilt_since_seconds: { sentinel_total_tilt: server.part(Sentinel).tilt.count },
-    }),
-  );
-  info.revise('Memory', (fields) =>
-    withInserted(fields, {
-      allocator_resident: { allocator_muzzy: 0 },
-      mem_allocator: { mem_overhead_db_hashtable_rehashing: 0 },
-    }),
-  );
-  info.revise('Stats', (fields) =>
-    withInserted(fields, {
-      evicted_clients: { evicted_scripts: server.stats.evictedScripts },
-      io_threaded_writes_processed: {
-        io_threaded_total_prefetch_batches: 0,
-        io_threaded_total_prefetch_entries: 0,
-        client_query_buffer_limit_disconnections: server.stats.queryLimitDisconnections,
-        client_output_buffer_limit_disconnections: server.stats.outputLimitDisconnections,
-      },
-      acl_access_denied_channel: { acl_access_denied_tls_cert: 0 },
-    }),
-  );
+  info.insert('Sentinel', {
+    sentinel_tilt_since_seconds: { sentinel_total_tilt: () => server.part(Sentinel).tilt.count },
+  });
+  info.insert('Memory', {
+    allocator_resident: { allocator_muzzy: 0 },
+    mem_allocator: { mem_overhead_db_hashtable_rehashing: 0 },
+  });
+  info.insert('Stats', {
+    evicted_clients: { evicted_scripts: () => server.stats.evictedScripts },
+    io_threaded_writes_processed: {
+      io_threaded_total_prefetch_batches: 0,
+      io_threaded_total_prefetch_entries: 0,
+      client_query_buffer_limit_disconnections: () => server.stats.queryLimitDisconnections,
+      client_output_buffer_limit_disconnections: () => server.stats.outputLimitDisconnections,
+    },
+    acl_access_denied_channel: { acl_access_denied_tls_cert: 0 },
+  });
 }
 
 /** What Redis 8.8 and Valkey 9.1 have both changed in administration. */
@@ -81,5 +72,5 @@ export const laterAdmin: Feature = {
     waitaof: { flags: 'blocking' },
     sinterstore: ({ keys }) => ({ keys: keys.with(0, key(1, 'OW update')) }),
   },
-  prepare: reviseInfo,
+  prepare: extendInfo,
 };

@@ -1,9 +1,7 @@
 import { MemoryReport } from '../../eviction/memory-report.ts';
 import { Snapshots } from '../../persistence/snapshots.ts';
-import type { InfoFields } from '../../server/info.ts';
 import type { Server } from '../../server/server.ts';
 import { SlowLog } from '../slowlog.ts';
-import { withInserted } from './fields.ts';
 import { keySizeFields } from './key-sizes.ts';
 
 /** A client counts as active for this long after it last sent something. */
@@ -43,70 +41,64 @@ function addSlowLogStats(server: Server): void {
     byCommand.clear();
     all = new SlowCalls();
   });
-  info.revise('Stats', (fields) =>
-    withInserted(fields, {
-      avg_pipeline_length: {
-        slowlog_commands_count: all.count,
-        slowlog_commands_time_ms_max: all.longestMs,
-        slowlog_commands_time_ms_sum: all.totalMs,
-      },
-    }),
-  );
-  info.revise('Commandstats', (fields) => {
-    for (const [name, { count, totalMs, longestMs }] of byCommand)
-      fields[`cmdstat_${name}`] +=
-        `,slowlog_count=${count},slowlog_time_ms_sum=${totalMs},slowlog_time_ms_max=${longestMs}`;
-    return fields;
-  });
-}
-
-function withStats(fields: InfoFields, { stats }: Server): InfoFields {
-  const { requests, requestBatches, readsProcessed, turns } = stats;
-  return withInserted(fields, {
-    sync_partial_err: { expired_subkeys: 0, expired_subkeys_active: 0 },
-    expired_keys: { expired_keys_active: stats.activelyExpiredKeys },
-    instantaneous_eventloop_duration_usec: {
-      eventloop_cycles_with_clients_processing: Math.min(turns, readsProcessed),
-      total_client_processing_events: readsProcessed,
-      avg_pipeline_length_sum: requests,
-      avg_pipeline_length_cnt: requestBatches,
-      avg_pipeline_length: (requestBatches && requests / requestBatches).toFixed(2),
+  info.insert('Stats', {
+    avg_pipeline_length: {
+      slowlog_commands_count: () => all.count,
+      slowlog_commands_time_ms_max: () => all.longestMs,
+      slowlog_commands_time_ms_sum: () => all.totalMs,
     },
   });
+  info.add('Commandstats', (earlier) =>
+    Object.fromEntries(
+      [...byCommand].map(([name, { count, totalMs, longestMs }]) => [
+        `cmdstat_${name}`,
+        `${earlier[`cmdstat_${name}`]},slowlog_count=${count},slowlog_time_ms_sum=${totalMs},slowlog_time_ms_max=${longestMs}`,
+      ]),
+    ),
+  );
 }
 
-/** Redis 8.8's own fields and sections. The parts that know better fill in the zeros. */
-export function reviseRedis8Info(server: Server): void {
+function activeClientCount({ clients, nowMs }: Server): number {
+  return [...clients.all.values()].filter(({ lastActiveMs }) => nowMs - lastActiveMs < ACTIVE_MS).length;
+}
+
+function averagePipelineLength({ stats: { requests, requestBatches } }: Server): string {
+  return (requestBatches && requests / requestBatches).toFixed(2);
+}
+
+/** Redis 8.8's own fields and sections. Other parts fill in the zeros. */
+export function addRedis8Info(server: Server): void {
   const { info, clients } = server;
-  info.revise('Clients', (fields) => {
-    const active = [...clients.all.values()].filter(
-      ({ lastActiveMs }) => server.nowMs - lastActiveMs < ACTIVE_MS,
-    );
-    return withInserted(fields, { clients_in_timeout_table: { active_clients: active.length } });
+  info.insert('Clients', { clients_in_timeout_table: { active_clients: () => activeClientCount(server) } });
+  info.insert('Stats', {
+    sync_partial_err: { expired_subkeys: 0, expired_subkeys_active: 0 },
+    expired_keys: { expired_keys_active: () => server.stats.activelyExpiredKeys },
+    instantaneous_eventloop_duration_usec: {
+      eventloop_cycles_with_clients_processing: () => Math.min(server.stats.turns, server.stats.readsProcessed),
+      total_client_processing_events: () => server.stats.readsProcessed,
+      avg_pipeline_length_sum: () => server.stats.requests,
+      avg_pipeline_length_cnt: () => server.stats.requestBatches,
+      avg_pipeline_length: () => averagePipelineLength(server),
+    },
   });
-  info.revise('Stats', (fields) => withStats(fields, server));
   addSlowLogStats(server);
   if (server.isSentinel) return;
-  info.revise('Memory', (fields) =>
-    withInserted(fields, {
-      used_memory_peak_human: {
-        used_memory_peak_time: Math.floor((server.part(MemoryReport).peakAtMs || server.nowMs) / 1000),
-      },
-      mem_total_replication_buffers: { mem_replica_full_sync_buffer: 0 },
-      mem_clients_normal: {
-        mem_clients_normal_shared: 0,
-        mem_clients_normal_unshared: 0,
-        mem_cluster_slot_migration_output_buffer: 0,
-        mem_cluster_slot_migration_input_buffer: 0,
-        mem_cluster_slot_migration_input_buffer_peak: 0,
-      },
-    }),
-  );
-  info.revise('Persistence', (fields) =>
-    withInserted(fields, {
-      rdb_saves: { rdb_saves_consecutive_failures: server.part(Snapshots).failureCount },
-    }),
-  );
+  info.insert('Memory', {
+    used_memory_peak_human: {
+      used_memory_peak_time: () => Math.floor((server.part(MemoryReport).peakAtMs || server.nowMs) / 1000),
+    },
+    mem_total_replication_buffers: { mem_replica_full_sync_buffer: 0 },
+    mem_clients_normal: {
+      mem_clients_normal_shared: 0,
+      mem_clients_normal_unshared: 0,
+      mem_cluster_slot_migration_output_buffer: 0,
+      mem_cluster_slot_migration_input_buffer: 0,
+      mem_cluster_slot_migration_input_buffer_peak: 0,
+    },
+  });
+  info.insert('Persistence', {
+    rdb_saves: { rdb_saves_consecutive_failures: () => server.part(Snapshots).failureCount },
+  });
   info.addSection('Threads', { after: 'Persistence' }, () => ({
     io_thread_0: `clients=${clients.all.size},reads=${server.stats.readsProcessed},writes=${server.stats.writesProcessed}`,
   }));

@@ -10,7 +10,7 @@ import { REDIS_8_FILTERS } from './client-filters.ts';
 import { flagged, LATER_RULES, laterClientFields } from './common.ts';
 import { withInserted } from './fields.ts';
 import { memoryStatsWith } from './memory-stats.ts';
-import { reviseRedis8Info } from './redis-8-info.ts';
+import { addRedis8Info } from './redis-8-info.ts';
 
 function clientFields(common: ClientFields, client: Client): ClientFields {
   const { reads = 0, requests = 0, requestBatches = 0 } = client.link?.totals ?? {};
@@ -76,7 +76,7 @@ export const redis8Admin: Feature = {
     lolwut: { summary: 'Gives the version. The poem that Redis 8 recites is not here.' },
   },
   install(server) {
-    reviseRedis8Info(server);
+    addRedis8Info(server);
     guardSettings(server);
   },
 };

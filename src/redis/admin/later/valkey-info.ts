@@ -6,7 +6,6 @@ import { productNameOf } from '../../events/valkey-phrases.ts';
 import type { InfoFields } from '../../server/info.ts';
 import type { Server } from '../../server/server.ts';
 import { Pause } from '../pause.ts';
-import { withInserted } from './fields.ts';
 
 /** The Redis that Valkey was forked from, which it still gives as its Redis version. */
 export const FORKED_VERSION = '7.2.4';
@@ -18,20 +17,25 @@ const PAUSE_REASONS: Readonly<Record<string, string>> = {
   migration: 'slot_migration_in_progress',
 };
 
-function withIdentity(fields: InfoFields, server: Server): InfoFields {
-  const all = withInserted(fields, {
+function addIdentity(server: Server): void {
+  const { info, config } = server;
+  const posesAsRedis = (): boolean => productNameOf(server) === 'Redis';
+  info.add('Server', () => ({
+    redis_version: FORKED_VERSION,
+    redis_mode: posesAsRedis() ? server.mode : undefined,
+    atomicvar_api: undefined,
+    executable: '/usr/local/bin/valkey-server',
+  }));
+  info.insert('Server', {
     redis_version: {
       server_name: 'valkey',
       valkey_version: server.profile.version,
       valkey_release_stage: 'ga',
     },
-    redis_mode: { server_mode: server.mode },
-    configured_hz: { clients_hz: fields.hz },
-    io_threads_active: { availability_zone: server.config.values['availability-zone'] },
+    redis_mode: { server_mode: () => (posesAsRedis() ? undefined : server.mode) },
+    configured_hz: { clients_hz: () => server.cron.hz },
+    io_threads_active: { availability_zone: () => config.values['availability-zone'] },
   });
-  delete all.atomicvar_api;
-  delete all[productNameOf(server) === 'Redis' ? 'server_mode' : 'redis_mode'];
-  return { ...all, redis_version: FORKED_VERSION, executable: '/usr/local/bin/valkey-server' };
 }
 
 /** Of the widest pause, and of those the one that ends last. */
@@ -69,46 +73,34 @@ function noCertificates(): InfoFields {
   );
 }
 
-/** Valkey's own fields and sections. The parts that know better fill in the zeros. */
-export function reviseValkeyInfo(server: Server): void {
+/** Valkey's own fields and sections. Other parts fill in the zeros. */
+export function addValkeyInfo(server: Server): void {
   const { info, host } = server;
-  info.revise('Server', (fields) => withIdentity(fields, server));
-  info.revise('Clients', (fields) => ({ ...fields, ...pauseFields(server) }));
-  info.revise('CPU', (fields) => ({
-    ...fields,
-    used_active_time_main_thread: (host.cpuNs / SECOND).toFixed(6),
-  }));
-  info.revise('Stats', (fields) =>
-    withInserted(fields, {
-      total_net_repl_output_bytes: {
-        total_net_cluster_slot_import_bytes: 0,
-        total_net_cluster_slot_export_bytes: 0,
-      },
-      expired_keys: { expired_fields: 0 },
-      expired_stale_perc: { expired_keys_with_volatile_items_stale_perc: '0.00' },
-      io_threaded_writes_processed: {
-        io_threaded_freed_objects: 0,
-        io_threaded_accept_processed: 0,
-        io_threaded_poll_processed: 0,
-      },
-      acl_access_denied_tls_cert: {
-        acl_access_denied_db: server.existingPart(DenialLog)?.counts.database ?? 0,
-      },
-    }),
-  );
+  addIdentity(server);
+  info.add('Clients', () => pauseFields(server));
+  info.add('CPU', () => ({ used_active_time_main_thread: (host.cpuNs / SECOND).toFixed(6) }));
+  info.insert('Stats', {
+    total_net_repl_output_bytes: {
+      total_net_cluster_slot_import_bytes: 0,
+      total_net_cluster_slot_export_bytes: 0,
+    },
+    expired_keys: { expired_fields: 0 },
+    expired_stale_perc: { expired_keys_with_volatile_items_stale_perc: '0.00' },
+    io_threaded_writes_processed: {
+      io_threaded_freed_objects: 0,
+      io_threaded_accept_processed: 0,
+      io_threaded_poll_processed: 0,
+    },
+    acl_access_denied_tls_cert: {
+      acl_access_denied_db: () => server.existingPart(DenialLog)?.counts.database ?? 0,
+    },
+  });
   if (server.isSentinel) return;
-  info.revise('Memory', (fields) =>
-    withInserted(fields, {
-      mem_total_replication_buffers: { mem_replicas_repl_buffer: 0 },
-      mem_cluster_links: { mem_cluster_slot_import: 0, mem_cluster_slot_export: 0 },
-    }),
-  );
-  info.revise('Persistence', (fields) =>
-    withInserted(fields, { module_fork_last_cow_size: { slot_migration_fork_in_progress: 0 } }),
-  );
-  info.revise('Replication', (fields) =>
-    withInserted(fields, { connected_slaves: { replicas_waiting_psync: 0 } }),
-  );
+  info.insert('Memory', {
+    mem_total_replication_buffers: { mem_replicas_repl_buffer: 0 },
+    mem_cluster_links: { mem_cluster_slot_import: 0, mem_cluster_slot_export: 0 },
+  });
+  info.insert('Persistence', { module_fork_last_cow_size: { slot_migration_fork_in_progress: 0 } });
   info.add('Modules', () => ({
     module:
       'name=lua,ver=1,api=1,filters=0,usedby=[],using=[],options=[handle-repl-async-load|handle-atomic-slot-migration]',

@@ -6,7 +6,7 @@ import { SizeLogs } from './commandlog.ts';
 import { LATER_RULES, laterClientFields } from './common.ts';
 import { withInserted } from './fields.ts';
 import { VALKEY_ADMIN_COMMANDS, VALKEY_AMENDMENTS } from './valkey-commands.ts';
-import { FORKED_VERSION, reviseValkeyInfo } from './valkey-info.ts';
+import { addValkeyInfo, FORKED_VERSION } from './valkey-info.ts';
 
 function followImportMode(server: Server): void {
   const update = (): void => {
@@ -38,7 +38,7 @@ export const valkeyAdmin: Feature = {
   commands: VALKEY_ADMIN_COMMANDS,
   amendments: VALKEY_AMENDMENTS,
   install(server) {
-    reviseValkeyInfo(server);
+    addValkeyInfo(server);
     if (server.isSentinel) return;
     server.part(SizeLogs);
     followImportMode(server);

@@ -2,7 +2,6 @@ import type { Bytes } from '../../../sim/bytes.ts';
 import { integerArgument, rangedArgument } from '../../commands/arguments.ts';
 import { ReplyError } from '../../protocol/reply.ts';
 import type { Feature } from '../../server/feature.ts';
-import type { InfoFields } from '../../server/info.ts';
 import { secondsSince } from '../../server/seconds.ts';
 import type { Server } from '../../server/server.ts';
 import { FullSync } from '../master/full-sync.ts';
@@ -100,29 +99,23 @@ const channels: ChannelProtocol = {
   lossLine: ({ name }) => `Connection with replica (rdbchannel) ${name} lost.`,
 };
 
-function moreInfo(server: Server): Record<string, InfoFields> {
-  if (!server.config.values.replicaof) return {};
-  const { channel, bufferPeakBytes, attempts, upSinceMs, downSinceMs, pastDownMs, download, link } =
-    server.part(Upstream);
-  const downSeconds = downSinceMs === undefined ? 0 : secondsSince(server, downSinceMs);
-  const early = {
-    replica_full_sync_buffer_size: channel?.buffer?.sizeBytes ?? 0,
-    replica_full_sync_buffer_peak: bufferPeakBytes,
-    master_current_sync_attempts: attempts.current,
-    master_total_sync_attempts: attempts.total,
-  };
-  const late = {
-    ...(link && {
-      master_link_up_since_seconds: secondsSince(server, upSinceMs),
-      master_client_io_thread: 0,
-    }),
-    total_disconnect_time_sec: Math.floor(pastDownMs / 1000) + downSeconds,
-  };
-  if (link) return { slave_priority: { ...early, ...late } };
-  return {
-    [download ? 'master_sync_total_bytes' : 'master_link_down_since_seconds']: early,
-    slave_priority: late,
-  };
+function extendInfo(server: Server): void {
+  const upstream = server.part(Upstream);
+  server.info.insert('Replication', {
+    slave_repl_offset: {
+      replica_full_sync_buffer_size: () => upstream.channel?.buffer?.sizeBytes ?? 0,
+      replica_full_sync_buffer_peak: () => upstream.bufferPeakBytes,
+      master_current_sync_attempts: () => upstream.attempts.current,
+      master_total_sync_attempts: () => upstream.attempts.total,
+    },
+    master_link_down_since_seconds: {
+      master_link_up_since_seconds: () => upstream.link && secondsSince(server, upstream.upSinceMs),
+      master_client_io_thread: () => upstream.link && 0,
+      total_disconnect_time_sec: () =>
+        Math.floor(upstream.pastDownMs / 1000) +
+        (upstream.downSinceMs === undefined ? 0 : secondsSince(server, upstream.downSinceMs)),
+    },
+  });
 }
 
 export const REDIS_8_SYNC_RULES: SyncRules = {
@@ -133,11 +126,11 @@ export const REDIS_8_SYNC_RULES: SyncRules = {
     channel: { start: ' (rdb-channel)', child: ' to replica socket' },
   },
   listingOf: ({ isChannel }) => (isChannel ? undefined : ',io-thread=0'),
-  moreInfo,
 };
 
 function install(server: Server): void {
   if (server.isSentinel) return;
+  extendInfo(server);
   const introductions = installChannels(server, 'mem_replica_full_sync_buffer');
   introductions.understand('main-ch-client-id', (channel, idText) => {
     const id = integerArgument(idText);

@@ -2,7 +2,6 @@ import type { Bytes } from '../../../sim/bytes.ts';
 import { integerArgument } from '../../commands/arguments.ts';
 import { ReplyError } from '../../protocol/reply.ts';
 import type { Feature } from '../../server/feature.ts';
-import type { InfoFields } from '../../server/info.ts';
 import type { Server } from '../../server/server.ts';
 import { type Replica, Replicas } from '../master/replicas.ts';
 import { Upstream } from '../replica/upstream.ts';
@@ -118,20 +117,15 @@ function typeOf({ isChannel, state }: Replica): string {
   return isChannel ? 'rdb-channel' : state === 'overlapping' ? 'main-channel' : 'replica';
 }
 
-function moreInfo(server: Server): Record<string, InfoFields> {
-  const { channel, bufferPeakBytes, download, link } = server.part(Upstream);
-  const afterOffsets = download
-    ? 'master_sync_total_bytes'
-    : link
-      ? 'slave_priority'
-      : 'master_link_down_since_seconds';
-  return {
-    [afterOffsets]: {
-      replicas_repl_buffer_size: channel?.buffer?.sizeBytes ?? 0,
-      replicas_repl_buffer_peak: bufferPeakBytes,
+function extendInfo(server: Server): void {
+  const upstream = server.part(Upstream);
+  server.info.insert('Replication', {
+    slave_repl_offset: {
+      replicas_repl_buffer_size: () => upstream.channel?.buffer?.sizeBytes ?? 0,
+      replicas_repl_buffer_peak: () => upstream.bufferPeakBytes,
     },
-    master_failover_state: { replicas_waiting_psync: server.part(Replicas).reservations.size },
-  };
+    connected_slaves: { replicas_waiting_psync: () => server.part(Replicas).reservations.size },
+  });
 }
 
 export const VALKEY_SYNC_RULES: SyncRules = {
@@ -143,11 +137,11 @@ export const VALKEY_SYNC_RULES: SyncRules = {
     channel: { start: ' using: dual-channel', child: ' to direct socket to replica' },
   },
   listingOf: (replica) => `,type=${typeOf(replica)}`,
-  moreInfo,
 };
 
 function install(server: Server): void {
   if (server.isSentinel) return;
+  extendInfo(server);
   installChannels(server, 'mem_replicas_repl_buffer').understand('set-rdb-client-id', (main, idText) => {
     const id = integerArgument(idText);
     if (!server.part(Replicas).reservations.has(id))
