@@ -3,6 +3,7 @@ import { int64Argument, integerArgument } from '../commands/arguments.ts';
 import type { CommandSpec } from '../commands/command.ts';
 import { SYNTAX_ERROR } from '../commands/errors.ts';
 import { key } from '../commands/key-specs.ts';
+import { hasPassed } from '../commands/keys/deadlines.ts';
 import { addInt64, type Int64 } from '../protocol/numbers.ts';
 import { OK, type Reply, ReplyError } from '../protocol/reply.ts';
 import type { Client } from '../server/client.ts';
@@ -36,13 +37,7 @@ function restore(client: Client, args: Bytes[]): Reply {
   );
   server.capacity.requireFor(client, value);
 
-  if (
-    expiresAtMs !== NEVER &&
-    expiresAtMs <= server.nowMs &&
-    !server.isReplica &&
-    !server.isLoading &&
-    !client.migration
-  ) {
+  if (expiresAtMs !== NEVER && hasPassed(client, expiresAtMs)) {
     if (!existing) return OK;
     db.delete(existing);
     client.replicateAs([server.config.values['lazyfree-lazy-server-del'] ? 'UNLINK' : 'DEL', args[1]]);

@@ -91,6 +91,16 @@ describe('Valkey', () => {
     expect(other.run('DBSIZE')).toBe(0);
   });
 
+  test.each([
+    ['yes', 2],
+    ['no', 1],
+  ])('with import-mode %s, RESTORE with a time that has passed leaves %i keys', (mode, keyCount) => {
+    const client = valkey(`import-mode ${mode}`);
+    client.run('SET k v');
+    expect(client.run(['RESTORE', 'copy', '1000', client.run('DUMP k'), 'ABSTTL'])).toBe('OK');
+    expect(client.run('DBSIZE')).toBe(keyCount);
+  });
+
   test('CLIENT KILL closes the clients that pass every filter', () => {
     const admin = valkey();
     const clients = ['a', 'b', 'c'].map((name) => {

@@ -37,7 +37,10 @@ export function expireAt(client: Client, entry: Entry, atMs: Int64): boolean {
   return true;
 }
 
-/** Never on a replica, in import mode, in a slot that is arriving or while loading, where the master's own deletion is still to come. */
+/**
+ * Whether a key that is given this expiry time is to be deleted at once. It never is on a replica, in import mode,
+ * in a slot that is arriving or while loading, because there the deletion is still to come from the data's source.
+ */
 export function hasPassed({ server, migration }: Client, atMs: Int64): boolean {
   return atMs <= server.nowMs && !server.isLoading && !server.isReplica && !server.isImporting && !migration;
 }
