@@ -17,7 +17,7 @@ export interface CommandRules extends StreamRules {
   readonly pastDeadlineExpires: boolean;
   /** The longest value that OBJECT ENCODING calls `embstr` under this key. */
   longestEmbedded(this: void, entry: Entry): number;
-  /** Whether keys that hold the same small integer can share it. */
+  /** Whether keys that hold the same number below 10,000 can point to one object. */
   readonly sharesIntegers: boolean;
   /** The options that make a scan list names alone, each with the command that takes it. */
   readonly scanOmissions: Readonly<Record<string, string>>;

@@ -7,7 +7,7 @@ import { REDIS_7_2 } from './redis-7.2.ts';
 const OTHER = REDIS_7_2.extend({
   version: '9.1.3',
   rdbVersion: 12,
-  removedCommands: ['lcs', 'client|no-touch'],
+  features: [{ commands: [], amendments: { echo: { run: () => 'no echo' } } }],
   directives: { 'spare-tyres': alias('spare-tires', integer(1)) },
   wording: { fullSyncFinished: () => ['PRIMARY <-> REPLICA sync: done', 'notice'] },
   rules: { mostDatabasesInCluster: 4 },
@@ -38,13 +38,9 @@ describe('a second profile in the same simulation as Redis 7.2', () => {
     expect(logOf(name)).toContainEqual(expect.stringContaining(`Redis version=${version},`));
   });
 
-  test('a removed command is unknown to it alone', () => {
+  test('an amended command is changed for it alone', () => {
     const { other, redis } = sideBySide();
-    expect(other.run('LCS a b').error).toMatch(/^ERR unknown command 'LCS'/);
-    expect(other.run('CLIENT NO-TOUCH ON').error).toMatch(/^ERR unknown subcommand 'NO-TOUCH'/);
-    expect(other.run('CLIENT NO-EVICT ON')).toBe('OK');
-    expect(other.run('COMMAND COUNT')).toBe(redis.run('COMMAND COUNT') - 1);
-    expect([redis.run('LCS a b'), redis.run('CLIENT NO-TOUCH ON')]).toEqual(['', 'OK']);
+    expect([other.run('ECHO a'), redis.run('ECHO a')]).toEqual(['no echo', 'a']);
   });
 
   test('an added directive is read, set and rewritten by it alone', () => {
@@ -84,19 +80,11 @@ describe('a second profile in the same simulation as Redis 7.2', () => {
   });
 });
 
-test('a command can be replaced, but neither defined twice nor removed by a wrong name', () => {
+test('a command can be neither defined twice nor amended by a wrong name', () => {
+  const extended = (feature) => () => REDIS_7_2.extend({ version: '9.0.0', features: [feature] });
   const echo = { name: 'echo', arity: 2, flags: '', syntax: 'text', summary: '', run: () => 'no echo' };
-  const features = [{ commands: [{ group: 'connection', commands: [echo] }] }];
-  const bench = new TestBench();
-  bench.start(
-    'other',
-    '',
-    false,
-    REDIS_7_2.extend({ version: '9.0.0', removedCommands: ['echo'], features }),
-  );
-  expect(bench.connect('other').run('ECHO a')).toBe('no echo');
-  expect(() => REDIS_7_2.extend({ version: '9.0.0', features })).toThrow('two commands are named echo');
-  expect(() => REDIS_7_2.extend({ version: '9.0.0', removedCommands: ['ecko'] })).toThrow('no command ecko');
+  expect(extended({ commands: [{ group: 'connection', commands: [echo] }] })).toThrow('two commands are named echo');
+  expect(extended({ commands: [], amendments: { ecko: {} } })).toThrow('no command ecko');
 });
 
 test('rename-command changes one server, and not its profile', () => {

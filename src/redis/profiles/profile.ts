@@ -1,6 +1,4 @@
 import type { EngineName } from '../../shared/engines.ts';
-import { assert } from '../../sim/assert.ts';
-import type { CommandGroup, CommandSpec } from '../commands/command.ts';
 import { CommandTable } from '../commands/table.ts';
 import { type DirectivesByName, DirectiveTable } from '../config/table.ts';
 import type { Wording } from '../events/wording.ts';
@@ -27,8 +25,6 @@ export interface Differences {
   readonly name?: EngineName;
   readonly version: string;
   readonly rdbVersion?: number;
-  /** Full names, such as `lcs` or `client|kill`. To change a command, amend it in a feature. */
-  readonly removedCommands?: readonly string[];
   /** These come after the others. A value type replaces an earlier one of its name. */
   readonly features?: readonly Feature[];
   /** New directives, and those with another default or other values. */
@@ -70,37 +66,16 @@ export class Profile {
     Object.freeze(this);
   }
 
-  extend({ removedCommands = [], features = [], ...differences }: Differences): Profile {
+  extend(differences: Differences): Profile {
     const { spec } = this;
-    for (const name of removedCommands) {
-      const command = this.commands.findByFullName(name) ?? this.sentinelCommands.findByFullName(name);
-      assert(command?.fullName === name, `there is no command ${name} to remove`);
-    }
-    const keep = ({ group, commands }: CommandGroup): CommandGroup => ({
-      group,
-      commands: without(removedCommands, commands),
-    });
     return new Profile({
       ...spec,
       ...differences,
-      features: [
-        ...spec.features.map((each) => ({ ...each, commands: each.commands.map(keep) })),
-        ...features,
-      ],
+      features: [...spec.features, ...(differences.features ?? [])],
       directives: { ...spec.directives, ...differences.directives },
       retiredDirectives: [...spec.retiredDirectives, ...(differences.retiredDirectives ?? [])],
       wording: { ...spec.wording, ...differences.wording },
       rules: { ...spec.rules, ...differences.rules },
     });
   }
-}
-
-function without(fullNames: readonly string[], specs: readonly CommandSpec[], prefix = ''): CommandSpec[] {
-  return specs
-    .filter(({ name }) => !fullNames.includes(prefix + name))
-    .map((spec) =>
-      spec.subcommands
-        ? { ...spec, subcommands: without(fullNames, spec.subcommands, `${spec.name}|`) }
-        : spec,
-    );
 }

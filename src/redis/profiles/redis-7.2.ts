@@ -83,7 +83,6 @@ export const REDIS_7_2 = new Profile({
     // Administration and scripts
     phrasing: AS_WRITTEN,
     clientFields: (common) => common,
-    sharesSmallIntegers: true,
     hasDatabaseRights: false,
     requests: {},
     mostEvalScripts: Infinity,

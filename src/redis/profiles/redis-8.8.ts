@@ -18,23 +18,12 @@ export const REDIS_8_8 = REDIS_7_2.extend({
   directives: REDIS_8_DIRECTIVES,
   retiredDirectives: ['io-threads-do-reads'],
   features: [
-    // Hashes and file formats
     redisFieldExpiry,
-
-    // Other data types
     laterCommands,
     redis8Commands,
-
-    // Arrays
     arrays,
-
-    // Replication, Sentinel and elections
     rdbChannel,
-
-    // Cluster slots and databases
     redisSlots,
-
-    // Administration and scripts
     laterAdmin,
     redis8Admin,
     hotKeys,
@@ -60,5 +49,4 @@ export const REDIS_8_8 = REDIS_7_2.extend({
     // Administration and scripts
     ...REDIS_8_ADMIN_RULES,
   },
-  wording: {},
 });

@@ -38,8 +38,6 @@ export interface Rules extends CommandRules {
   readonly phrasing: Phrasing;
   /** A client's line in CLIENT LIST, from the fields that every engine has. */
   readonly clientFields: (common: ClientFields, client: Client) => ClientFields;
-  /** Keys that hold the same number below 10,000 point to one object. */
-  readonly sharesSmallIntegers: boolean;
   /** ACL rules can keep a user to some of the databases. */
   readonly hasDatabaseRights: boolean;
   readonly requests: RequestRules;

@@ -22,24 +22,15 @@ export const VALKEY_9_1 = REDIS_7_2.extend({
   directives: VALKEY_DIRECTIVES,
   retiredDirectives: ['dynamic-hz', 'io-threads-do-reads'],
   features: [
-    // Hashes and file formats
     valkeyFieldExpiry,
     replicaVersions,
-
-    // Other data types
     laterCommands,
     valkeyCommands,
-
-    // Replication, Sentinel and elections
     dualChannel,
     redirects,
     valkeySentinel,
     valkeyFailover,
-
-    // Cluster slots and databases
     valkeySlots,
-
-    // Administration and scripts
     laterAdmin,
     valkeyAdmin,
   ],

@@ -43,10 +43,7 @@ export class Memory {
   get sharesIntegers(): boolean {
     if (!this.server.profile.rules.sharesIntegers) return false;
     const { values } = this.server.config;
-    return (
-      this.server.profile.rules.sharesSmallIntegers &&
-      !(values.maxmemory > 0 && /lru|lfu/.test(values['maxmemory-policy']))
-    );
+    return !(values.maxmemory > 0 && /lru|lfu/.test(values['maxmemory-policy']));
   }
 
   get buffersAndCachesBytes(): number {

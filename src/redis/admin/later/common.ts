@@ -1,5 +1,4 @@
 import type { Amendment } from '../../commands/command.ts';
-import { key } from '../../commands/key-specs.ts';
 import type { Rules } from '../../profiles/rules.ts';
 import { REDIS_7_LUA } from '../../scripting/lua-surface.ts';
 import { Sentinel } from '../../sentinel/sentinel.ts';
@@ -27,7 +26,6 @@ export function laterClientFields(common: ClientFields, client: Client): ClientF
 }
 
 export const LATER_RULES = {
-  sharesSmallIntegers: false,
   mostEvalScripts: 500,
   lua: {
     ...REDIS_7_LUA,
@@ -70,7 +68,6 @@ export const laterAdmin: Feature = {
   amendments: {
     wait: { flags: 'blocking' },
     waitaof: { flags: 'blocking' },
-    sinterstore: ({ keys }) => ({ keys: keys.with(0, key(1, 'OW update')) }),
   },
   prepare: extendInfo,
 };

@@ -69,10 +69,6 @@ export const redis8Admin: Feature = {
       'clients.normal': { 'clients.normal.shared': 0, 'clients.normal.unshared': 0 },
       'functions.caches': { 'script.VMs': info.used_memory_vm_total },
     })),
-    pfmerge: ({ keys: [destination, sources] }) => ({
-      findKeys: (args) =>
-        args.slice(1).map((_, at) => ({ index: at + 1, flags: (at === 0 ? destination : sources).flags })),
-    }),
     lolwut: { summary: 'Gives the version. The poem that Redis 8 recites is not here.' },
   },
   install(server) {
