@@ -1,8 +1,8 @@
 import type { Bytes } from '../../sim/bytes.ts';
 import { isInCategory } from '../commands/categories.ts';
 import type { Command } from '../commands/command.ts';
-import { ConfigError, INT32_MAX } from '../config/kinds.ts';
-import { parseInt64 } from '../protocol/numbers.ts';
+import { ConfigError } from '../config/kinds.ts';
+import { INT32_MAX, parseInt64 } from '../protocol/numbers.ts';
 import { BAD_SYNTAX } from './command-rules.ts';
 
 /** Valkey's ACL rules `alldbs`, `resetdbs` and `db=0,2`. */

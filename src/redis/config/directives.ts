@@ -1,3 +1,4 @@
+import { INT32_MAX } from '../protocol/numbers.ts';
 import { CAPACITY } from '../server/capacity.ts';
 import {
   bindAddresses,
@@ -11,21 +12,7 @@ import {
 } from './compound-kinds.ts';
 import { workingDirectory } from './directory.ts';
 import { INERT_DIRECTIVES } from './inert-directives.ts';
-import {
-  baseName,
-  choice,
-  clamped,
-  flag,
-  hostname,
-  INT32_MAX,
-  integer,
-  long,
-  memory,
-  memoryOrPercent,
-  nodeName,
-  text,
-  unsignedMemory,
-} from './kinds.ts';
+import { baseName, choice, clamped, flag, hostname, integer, long, memory, memoryOrPercent, nodeName, text, unsignedMemory } from './kinds.ts';
 import type { REDIS_8_DIRECTIVES } from './redis-8-directives.ts';
 import type { VALKEY_DIRECTIVES } from './valkey-directives.ts';
 import { alias, fixedWhileLoading, hidden, immutable, protect } from './traits.ts';

@@ -1,5 +1,5 @@
 import type { Bytes } from '../../sim/bytes.ts';
-import { INT64_MAX, type Int64, parseInt64, UINT64_MAX } from '../protocol/numbers.ts';
+import { INT32_MAX, type Int64, INT64_MAX, parseInt64, UINT64_MAX } from '../protocol/numbers.ts';
 
 /** A value that Redis would refuse, with its reason. */
 export class ConfigError extends Error {}
@@ -37,7 +37,6 @@ export interface Directive<T> {
   lines?(value: T): Bytes[];
 }
 
-export const INT32_MAX = 2 ** 31 - 1;
 const UNIT_BYTES: Record<string, number> = {
   '': 1,
   b: 1,

@@ -31,11 +31,19 @@ export function isLongDouble(text: Bytes): boolean {
   return SHORT_DECIMAL.test(text) || parseLongDouble(text) !== undefined;
 }
 
-export function exactlyAdded(a: BinaryFloat, b: BinaryFloat): BinaryFloat {
+function exactlyAdded(a: BinaryFloat, b: BinaryFloat): BinaryFloat {
   const exponent = Math.min(a.exponent, b.exponent);
   const mantissa =
     (a.mantissa << BigInt(a.exponent - exponent)) + (b.mantissa << BigInt(b.exponent - exponent));
   return { mantissa, exponent };
+}
+
+export function negated({ mantissa, exponent }: BinaryFloat): BinaryFloat {
+  return { mantissa: -mantissa, exponent };
+}
+
+export function isLess(a: BinaryFloat, b: BinaryFloat): boolean {
+  return exactlyAdded(a, negated(b)).mantissa < 0n;
 }
 
 /** As C's `%.17Lg`. */

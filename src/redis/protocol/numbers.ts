@@ -1,13 +1,20 @@
 import type { Bytes } from '../../sim/bytes.ts';
+import { upToZero } from './c-string.ts';
 
 /** A signed 64-bit integer: a number while that is exact, a bigint beyond. They compare with `<`. */
 export type Int64 = number | bigint;
 
+/** An unsigned 64-bit integer: a number while that is exact and a bigint beyond, so `===` works. */
+export type Uint64 = number | bigint;
+
+export const INT32_MAX = 2 ** 31 - 1;
 export const INT64_MAX = 2n ** 63n - 1n;
 export const INT64_MIN = -(2n ** 63n);
 export const UINT64_MAX = 2n ** 64n - 1n;
 export const LONGEST_INT64 = 20;
 const DIGITS_ALWAYS_EXACT = 15;
+const SHORT_DIGITS = /^\d{1,15}$/;
+const LOOSE_INTEGER = /^[ \t-\r]*([+-]?)0*(\d{1,20})$/;
 
 /** Reads an integer in the one spelling Redis takes: no `+`, spaces, leading zeros or `-0`. */
 export function parseInt64(text: Bytes): Int64 | undefined {
@@ -22,6 +29,20 @@ export function parseInt64(text: Bytes): Int64 | undefined {
   }
   if (text.length - start <= DIGITS_ALWAYS_EXACT) return start ? -value : value;
   return toInt64(BigInt(text));
+}
+
+/** Spellings that `parseInt64` refuses are read as by C's `strtoull`, which wraps a negative number. */
+export function parseUint64(text: Bytes): Uint64 | undefined {
+  const strict = parseInt64(text);
+  if (strict !== undefined) return strict < 0 ? undefined : strict;
+  if (SHORT_DIGITS.test(text)) return Number(text);
+  const match = LOOSE_INTEGER.exec(upToZero(text));
+  if (!match || BigInt(match[2]) > UINT64_MAX) return undefined;
+  return toUint64(BigInt.asUintN(64, BigInt(match[1] + match[2])));
+}
+
+export function toUint64(value: bigint): Uint64 {
+  return value <= Number.MAX_SAFE_INTEGER ? Number(value) : value;
 }
 
 /** Undefined when it does not fit. */

@@ -1,23 +1,18 @@
-import { type Int64, UINT64_MAX } from '../protocol/numbers.ts';
+import { toUint64, type Uint64, UINT64_MAX } from '../protocol/numbers.ts';
 
-/** An unsigned 64-bit position: a number while that is exact, a bigint beyond. Equal indexes are `===`. */
-export type ArrayIndex = Int64;
+export type ArrayIndex = Uint64;
 
 /** One less than the largest 64-bit number, so that an array's length fits too. */
 export const LAST_INDEX = UINT64_MAX - 1n;
 
-export function toIndex(value: bigint): ArrayIndex {
-  return value <= Number.MAX_SAFE_INTEGER ? Number(value) : value;
-}
-
 export function plus(index: ArrayIndex, distance: number): ArrayIndex {
   if (typeof index === 'number' && Number.isSafeInteger(index + distance)) return index + distance;
-  return toIndex(BigInt(index) + BigInt(distance));
+  return toUint64(BigInt(index) + BigInt(distance));
 }
 
 export function remainder(index: ArrayIndex, divisor: ArrayIndex): ArrayIndex {
   if (typeof index === 'number' && typeof divisor === 'number') return index % divisor;
-  return toIndex(BigInt(index) % BigInt(divisor));
+  return toUint64(BigInt(index) % BigInt(divisor));
 }
 
 /** Exact up to 2^53, which is more than any caller needs. */

@@ -1,12 +1,5 @@
 import type { Bytes } from '../../sim/bytes.ts';
-import { UINT64_MAX } from '../protocol/numbers.ts';
-
-/** An unsigned 64-bit integer: a number while that is exact and a bigint beyond, so `===` works. */
-export type Uint64 = number | bigint;
-
-export function toUint64(value: bigint): Uint64 {
-  return value <= Number.MAX_SAFE_INTEGER ? Number(value) : value;
-}
+import { toUint64, type Uint64, UINT64_MAX } from '../protocol/numbers.ts';
 
 function plus(value: Uint64, step: 1 | -1): Uint64 {
   if (typeof value === 'number' && value < Number.MAX_SAFE_INTEGER) return value + step;

@@ -1,6 +1,7 @@
 import type { Bytes } from '../../sim/bytes.ts';
+import type { Uint64 } from '../protocol/numbers.ts';
 import { EMPTY_LISTPACK_BYTES, listpackEntryBytes, listpackIntegerBytes } from './allocation.ts';
-import type { StreamId, Uint64 } from './stream-id.ts';
+import type { StreamId } from './stream-id.ts';
 
 export interface StreamEntry {
   readonly id: StreamId;

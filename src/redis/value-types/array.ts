@@ -2,9 +2,9 @@ import type { Bytes } from '../../sim/bytes.ts';
 import { RdbError } from '../persistence/rdb/format.ts';
 import type { RdbReader } from '../persistence/rdb/reader.ts';
 import type { RdbWriter } from '../persistence/rdb/writer.ts';
-import { type Int64, parseInt64 } from '../protocol/numbers.ts';
+import { type Int64, parseInt64, toUint64 } from '../protocol/numbers.ts';
 import { type ElementForm, floatElement, formOf, LONGEST_SHORT_STRING } from '../store/array-element.ts';
-import { type ArrayIndex, distanceBetween, LAST_INDEX, plus, toIndex } from '../store/array-index.ts';
+import { type ArrayIndex, distanceBetween, LAST_INDEX, plus } from '../store/array-index.ts';
 import type { ArrayLimits } from '../store/array-slice.ts';
 import { SparseArray } from '../store/sparse-array.ts';
 import { inBatches } from './batches.ts';
@@ -85,7 +85,7 @@ function readIndex(reader: RdbReader): ArrayIndex {
   if (typeof length === 'number' && length >= 0) return length;
   const index = BigInt.asUintN(64, BigInt(length));
   if (index > LAST_INDEX) throw new RdbError('Invalid array index');
-  return toIndex(index);
+  return toUint64(index);
 }
 
 function readElement(reader: RdbReader): Bytes {

@@ -57,7 +57,7 @@ export class ValueTypeTable {
   }
 
   has(name: string): boolean {
-    return this.byName.has(name as ValueType);
+    return this.byName.has(name);
   }
 
   of(value: Value): ValueTypeSpec {

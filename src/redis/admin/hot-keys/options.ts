@@ -4,7 +4,7 @@ import { clusterSummary } from '../../cluster/inspect.ts';
 import { includes, type Slots, slotsOf } from '../../cluster/slots/ranges.ts';
 import { rangedArgument } from '../../commands/arguments.ts';
 import { SYNTAX_ERROR } from '../../commands/errors.ts';
-import { INT32_MAX } from '../../config/kinds.ts';
+import { INT32_MAX } from '../../protocol/numbers.ts';
 import { ReplyError } from '../../protocol/reply.ts';
 import type { Server } from '../../server/server.ts';
 

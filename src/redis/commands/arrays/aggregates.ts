@@ -1,13 +1,6 @@
 import type { Bytes } from '../../../sim/bytes.ts';
-import {
-  type BinaryFloat,
-  DOUBLE,
-  parseBinaryFloat,
-  rounded,
-  X87_LONG_DOUBLE,
-  ZERO,
-} from '../../protocol/binary-float.ts';
-import { exactlyAdded, formatLongDouble, parseLongDouble } from '../../protocol/long-doubles.ts';
+import { type BinaryFloat, DOUBLE, parseBinaryFloat, ZERO } from '../../protocol/binary-float.ts';
+import { addLongDoubles, formatLongDouble, isLess, negated, parseLongDouble } from '../../protocol/long-doubles.ts';
 import { type Int64, parseInt64, toInt64 } from '../../protocol/numbers.ts';
 import { type Reply, ReplyError } from '../../protocol/reply.ts';
 import type { Client } from '../../server/client.ts';
@@ -75,7 +68,7 @@ function quantityOf(element: Bytes): Quantity | undefined {
   const integer = parseInt64(element);
   if (typeof integer === 'number') return integer;
   if (!/^[-+.\di]/i.test(element)) return undefined;
-  // What Redis keeps as a double has lost the further digits of its decimal.
+  // Redis keeps a short decimal as a double, which is less exact than reading its text into 80 bits.
   const value = formOf(element) === 'float' ? parseBinaryFloat(element, DOUBLE) : parseLongDouble(element);
   const isNegative = element.startsWith('-');
   if (value === 'infinite') return isNegative ? -Infinity : Infinity;
@@ -99,15 +92,14 @@ function roughly(quantity: Quantity): number {
 function add(a: Quantity, b: Quantity): Quantity {
   if (typeof a === 'number' && typeof b === 'number' && Number.isSafeInteger(a + b)) return a + b;
   if (!isFinite(a) || !isFinite(b)) return roughly(a) + roughly(b);
-  const sum = exactlyAdded(exact(a), exact(b));
-  return rounded(sum, X87_LONG_DOUBLE) ?? (sum.mantissa < 0n ? -Infinity : Infinity);
+  const [first, second] = [exact(a), exact(b)];
+  return addLongDoubles(first, second) ?? (isLess(first, negated(second)) ? -Infinity : Infinity);
 }
 
 function isBelow(a: Quantity, b: Quantity): boolean {
   if ((typeof a === 'number' && typeof b === 'number') || !isFinite(a) || !isFinite(b))
     return roughly(a) < roughly(b);
-  const { mantissa, exponent } = exact(b);
-  return exactlyAdded(exact(a), { mantissa: -mantissa, exponent }).mantissa < 0n;
+  return isLess(exact(a), exact(b));
 }
 
 /** Undefined when that does not fit 64 bits. */

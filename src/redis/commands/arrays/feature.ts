@@ -3,15 +3,13 @@ import { arrayType } from '../../value-types/array.ts';
 import type { CommandSpec } from '../command.ts';
 import { commandGroup } from '../group.ts';
 import { key } from '../key-specs.ts';
-import { SHRINK } from '../spec-parts.ts';
+import { FAST_READ, READ, SHRINK } from '../spec-parts.ts';
 import { arop } from './aggregates.ts';
 import { argrep } from './grep.ts';
 import { arcount, arget, argetrange, arinfo, arlastitems, arlen, armget, arnext, arscan } from './reading.ts';
 import { ardel, ardelrange, arinsert, armset, arring, arseek, arset } from './writing.ts';
 
 const GROW = { flags: 'write denyoom fast', keys: [key(1, 'RW update')] };
-const SLOW_READ = { flags: 'readonly', keys: [key(1, 'RO access')] };
-const QUICK_READ = { ...SLOW_READ, flags: 'readonly fast' };
 
 const COMMANDS: CommandSpec[] = [
   {
@@ -74,7 +72,7 @@ const COMMANDS: CommandSpec[] = [
     run: ardelrange,
   },
   {
-    ...QUICK_READ,
+    ...FAST_READ,
     name: 'arget',
     arity: 3,
     syntax: 'key index',
@@ -82,7 +80,7 @@ const COMMANDS: CommandSpec[] = [
     run: arget,
   },
   {
-    ...QUICK_READ,
+    ...FAST_READ,
     name: 'armget',
     arity: -3,
     syntax: 'key index [index ...]',
@@ -90,7 +88,7 @@ const COMMANDS: CommandSpec[] = [
     run: armget,
   },
   {
-    ...QUICK_READ,
+    ...FAST_READ,
     name: 'arcount',
     arity: 2,
     syntax: 'key',
@@ -98,7 +96,7 @@ const COMMANDS: CommandSpec[] = [
     run: arcount,
   },
   {
-    ...QUICK_READ,
+    ...FAST_READ,
     name: 'arlen',
     arity: 2,
     syntax: 'key',
@@ -106,7 +104,7 @@ const COMMANDS: CommandSpec[] = [
     run: arlen,
   },
   {
-    ...QUICK_READ,
+    ...FAST_READ,
     name: 'arnext',
     arity: 2,
     syntax: 'key',
@@ -114,7 +112,7 @@ const COMMANDS: CommandSpec[] = [
     run: arnext,
   },
   {
-    ...SLOW_READ,
+    ...READ,
     name: 'argetrange',
     arity: 4,
     syntax: 'key start end',
@@ -122,7 +120,7 @@ const COMMANDS: CommandSpec[] = [
     run: argetrange,
   },
   {
-    ...SLOW_READ,
+    ...READ,
     name: 'arscan',
     arity: -4,
     syntax: 'key start end [LIMIT limit]',
@@ -130,7 +128,7 @@ const COMMANDS: CommandSpec[] = [
     run: arscan,
   },
   {
-    ...SLOW_READ,
+    ...READ,
     name: 'arlastitems',
     arity: -3,
     syntax: 'key count [REV]',
@@ -138,7 +136,7 @@ const COMMANDS: CommandSpec[] = [
     run: arlastitems,
   },
   {
-    ...SLOW_READ,
+    ...READ,
     name: 'argrep',
     arity: -6,
     syntax:
@@ -147,7 +145,7 @@ const COMMANDS: CommandSpec[] = [
     run: argrep,
   },
   {
-    ...SLOW_READ,
+    ...READ,
     name: 'arop',
     arity: -5,
     syntax: 'key start end <SUM | MIN | MAX | AND | OR | XOR | MATCH value | USED>',
@@ -155,7 +153,7 @@ const COMMANDS: CommandSpec[] = [
     run: arop,
   },
   {
-    ...SLOW_READ,
+    ...READ,
     name: 'arinfo',
     arity: -2,
     syntax: 'key [FULL]',

@@ -1,4 +1,5 @@
 import type { Bytes } from '../../../sim/bytes.ts';
+import { INT32_MAX } from '../../protocol/numbers.ts';
 import { ReplyError } from '../../protocol/reply.ts';
 import { rangedArgument } from '../arguments.ts';
 import type { Amendment } from '../command.ts';
@@ -75,7 +76,7 @@ function polygonOf(vertices: readonly Position[], centre: Position): Polygon {
 function usePolygon(query: Query, [countArg, firstLongitude]: Bytes[]): void {
   const isOtherwiseBounded = query.shape ? query.shape.kind !== 'polygon' : query.centredBy !== undefined;
   if (isOtherwiseBounded) throw SYNTAX_ERROR;
-  const count = rangedArgument(countArg, -(2 ** 31), 2 ** 31 - 1, 'invalid number of vertices');
+  const count = rangedArgument(countArg, -INT32_MAX - 1, INT32_MAX, 'invalid number of vertices');
   if (count < 3) throw TOO_FEW_VERTICES;
   const values = [firstLongitude, ...query.takeValues(count * 2 - 1, TOO_FEW_VERTICES)];
   const vertices: Position[] = [];

@@ -1,4 +1,5 @@
 import type { Bytes } from '../../../sim/bytes.ts';
+import { INT32_MAX } from '../../protocol/numbers.ts';
 import { OK, type Reply, ReplyError } from '../../protocol/reply.ts';
 import type { Client } from '../../server/client.ts';
 import type { Database } from '../../store/database.ts';
@@ -10,7 +11,7 @@ import { SYNTAX_ERROR } from '../errors.ts';
 const EVERYWHERE = 'request_policy:all_shards response_policy:all_succeeded';
 
 export function indexArgument(arg: Bytes, problem?: string): number {
-  return rangedArgument(arg, -(2 ** 31), 2 ** 31 - 1, problem);
+  return rangedArgument(arg, -INT32_MAX - 1, INT32_MAX, problem);
 }
 
 export function databaseAt({ server }: Client, index: number): Database {

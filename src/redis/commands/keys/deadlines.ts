@@ -4,9 +4,15 @@ import type { Client } from '../../server/client.ts';
 import { type Entry, NEVER } from '../../store/value.ts';
 
 /** The four ways to give an expiry time, by the names that SET has for them. */
-export type TimeUnit = 'EX' | 'PX' | 'EXAT' | 'PXAT';
+export const TIME_UNITS = ['EX', 'PX', 'EXAT', 'PXAT'] as const;
+export type TimeUnit = (typeof TIME_UNITS)[number];
+export const TIME_SYNTAX = 'EX seconds | PX milliseconds | EXAT unix-time-seconds | PXAT unix-time-milliseconds';
 
 const LARGEST_PLAIN_SECONDS = 2 ** 40;
+
+export function isTimeUnit(word: string): word is TimeUnit {
+  return TIME_UNITS.includes(word as TimeUnit);
+}
 
 export function invalidExpireTime(commandName: string): ReplyError {
   return new ReplyError(`ERR invalid expire time in '${commandName.toLowerCase()}' command`);

@@ -1,33 +1,21 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import { upToZero } from '../../protocol/c-string.ts';
-import { parseInt64, UINT64_MAX } from '../../protocol/numbers.ts';
+import { parseUint64, type Uint64 } from '../../protocol/numbers.ts';
 import { ReplyError } from '../../protocol/reply.ts';
-import { StreamId, toUint64, type Uint64 } from '../../store/stream-id.ts';
+import { StreamId } from '../../store/stream-id.ts';
 
 const INVALID_ID = new ReplyError('ERR Invalid stream ID specified as stream command argument');
 const INVALID_START = new ReplyError('ERR invalid start ID for the interval');
 const INVALID_END = new ReplyError('ERR invalid end ID for the interval');
 const LONGEST_ID = 127;
-const SHORT_DIGITS = /^\d{1,15}$/;
-const LOOSE_INTEGER = /^[ \t-\r]*([+-]?)(\d+)$/;
-
-/** Spellings that Redis's strict reader refuses go to C's `strtoull`, which wraps a negative number. */
-function parseHalf(text: Bytes): Uint64 | undefined {
-  const strict = parseInt64(text);
-  if (strict !== undefined) return strict < 0 ? undefined : strict;
-  if (SHORT_DIGITS.test(text)) return Number(text);
-  const match = LOOSE_INTEGER.exec(text);
-  if (!match || BigInt(match[2]) > UINT64_MAX) return undefined;
-  return toUint64(BigInt.asUintN(64, BigInt(match[1] + match[2])));
-}
 
 /** `ms-seq`, or `ms` alone. */
 export function parseId(arg: Bytes, missingSeq: Uint64 = 0): StreamId | undefined {
   if (arg.length > LONGEST_ID) return undefined;
   const text = upToZero(arg);
   const dash = text.indexOf('-');
-  const ms = parseHalf(dash < 0 ? text : text.slice(0, dash));
-  const seq = dash < 0 ? missingSeq : parseHalf(text.slice(dash + 1));
+  const ms = parseUint64(dash < 0 ? text : text.slice(0, dash));
+  const seq = dash < 0 ? missingSeq : parseUint64(text.slice(dash + 1));
   return ms === undefined || seq === undefined ? undefined : new StreamId(ms, seq);
 }
 

@@ -1,6 +1,6 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import { upToZero } from '../../protocol/c-string.ts';
-import { addInt64, INT64_MAX, type Int64 } from '../../protocol/numbers.ts';
+import { addInt64, INT32_MAX, type Int64, INT64_MAX } from '../../protocol/numbers.ts';
 import { type Reply, ReplyError } from '../../protocol/reply.ts';
 import type { Client } from '../../server/client.ts';
 import { Cost } from '../../server/cost.ts';
@@ -39,7 +39,7 @@ function readTerms(args: Bytes[]): Terms {
     if (word === 'FORCE') {
       terms.isForced = true;
     } else if (word === 'IDS' && index < args.length) {
-      const count = rangedArgument(args[index++], 1, 2 ** 31 - 1, 'numids must be a positive integer');
+      const count = rangedArgument(args[index++], 1, INT32_MAX, 'numids must be a positive integer');
       if (index + count > args.length) throw new ReplyError("ERR number of IDs doesn't match numids");
       terms.idTexts = args.slice(index, (index += count));
     } else if (word === 'RETRYCOUNT' && index < args.length) {

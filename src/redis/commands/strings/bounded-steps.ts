@@ -1,12 +1,6 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import { type BinaryFloat, X87_LONG_DOUBLE } from '../../protocol/binary-float.ts';
-import {
-  exactlyAdded,
-  addLongDoubles,
-  exactSum,
-  formatAsCounter,
-  parseLongDouble,
-} from '../../protocol/long-doubles.ts';
+import { addLongDoubles, exactSum, formatAsCounter, isLess, negated, parseLongDouble } from '../../protocol/long-doubles.ts';
 import { addInt64, INT64_MAX, INT64_MIN, type Int64, toInt64 } from '../../protocol/numbers.ts';
 import { ReplyError } from '../../protocol/reply.ts';
 import { bytesOf } from '../../store/mutable-string.ts';
@@ -72,14 +66,6 @@ const { bits, overflowExponent } = X87_LONG_DOUBLE;
 const LARGEST: BinaryFloat = { mantissa: 2n ** BigInt(bits) - 1n, exponent: overflowExponent - bits };
 /** It stands for infinity, as it is beyond every value. */
 const BEYOND: BinaryFloat = { mantissa: 1n, exponent: overflowExponent + 1 };
-
-function negated({ mantissa, exponent }: BinaryFloat): BinaryFloat {
-  return { mantissa: -mantissa, exponent };
-}
-
-function isLess(a: BinaryFloat, b: BinaryFloat): boolean {
-  return exactlyAdded(a, negated(b)).mantissa < 0n;
-}
 
 function isInfinite({ exponent }: BinaryFloat): boolean {
   return exponent === BEYOND.exponent;

@@ -5,7 +5,7 @@ import { Cost } from '../../server/cost.ts';
 import { bytesOf, type StringValue } from '../../store/mutable-string.ts';
 import type { CommandSpec } from '../command.ts';
 import { key, keyRange } from '../key-specs.ts';
-import { expireAt, persist } from '../keys/deadlines.ts';
+import { expireAt, persist, TIME_SYNTAX } from '../keys/deadlines.ts';
 import { asString, readString } from './access.ts';
 import { deadlineIn, type Grammar, readOptions } from './set-options.ts';
 
@@ -57,7 +57,7 @@ export const gettingCommands: CommandSpec[] = [
     flags: 'write fast',
     keys: [key(1, 'RW access update')],
     syntax:
-      'key [EX seconds | PX milliseconds | EXAT unix-time-seconds | PXAT unix-time-milliseconds | PERSIST]',
+      `key [${TIME_SYNTAX} | PERSIST]`,
     summary: 'Reads a string and changes when it expires.',
     run: getAndExpire,
   },

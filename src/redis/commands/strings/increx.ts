@@ -5,11 +5,11 @@ import { NEVER } from '../../store/value.ts';
 import type { CommandSpec } from '../command.ts';
 import { SYNTAX_ERROR } from '../errors.ts';
 import { key } from '../key-specs.ts';
-import { deleteAsExpired, expireAt, hasPassed, persist } from '../keys/deadlines.ts';
+import { deleteAsExpired, expireAt, hasPassed, isTimeUnit, persist, TIME_SYNTAX } from '../keys/deadlines.ts';
 import { asString } from './access.ts';
 import { checkIncrement, floatStep, integerStep, type Terms } from './bounded-steps.ts';
 import { floatValue, save } from './counters.ts';
-import { deadlineIn, isTimeUnit, type SetOptions } from './set-options.ts';
+import { deadlineIn, type SetOptions } from './set-options.ts';
 
 const ENX_ALONE = new ReplyError('ERR ENX flag requires an expiration');
 
@@ -93,7 +93,7 @@ export const increxCommand: CommandSpec = {
   flags: 'write denyoom fast',
   keys: [key(1, 'RW access update')],
   syntax:
-    'key [BYFLOAT increment | BYINT increment] [SATURATE] [LBOUND lowest] [UBOUND highest] [EX seconds | PX milliseconds | EXAT unix-time-seconds | PXAT unix-time-milliseconds | PERSIST] [ENX]',
+    `key [BYFLOAT increment | BYINT increment] [SATURATE] [LBOUND lowest] [UBOUND highest] [${TIME_SYNTAX} | PERSIST] [ENX]`,
   summary: 'Adds to a number within bounds, and sets when it expires, as a rate limiter needs.',
   run: increx,
 };

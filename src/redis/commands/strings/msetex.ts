@@ -1,5 +1,5 @@
 import type { Bytes } from '../../../sim/bytes.ts';
-import type { Int64 } from '../../protocol/numbers.ts';
+import { INT32_MAX, type Int64 } from '../../protocol/numbers.ts';
 import type { Reply, ReplyError } from '../../protocol/reply.ts';
 import type { Client } from '../../server/client.ts';
 import { Cost } from '../../server/cost.ts';
@@ -7,8 +7,8 @@ import { NEVER } from '../../store/value.ts';
 import { rangedArgument } from '../arguments.ts';
 import type { CommandSpec } from '../command.ts';
 import { keyCount } from '../key-specs.ts';
-import type { TimeUnit } from '../keys/deadlines.ts';
-import { deadlineIn, type Grammar, isTimeUnit, readOptions } from './set-options.ts';
+import { isTimeUnit, TIME_SYNTAX, type TimeUnit } from '../keys/deadlines.ts';
+import { deadlineIn, type Grammar, readOptions } from './set-options.ts';
 
 /** Redis and Valkey each added MSETEX, with these differences. */
 export interface MsetexDialect {
@@ -21,7 +21,6 @@ export interface MsetexDialect {
 }
 
 const GRAMMAR: Grammar = { words: ['NX', 'XX', 'KEEPTTL'] };
-const MOST_PAIRS = 2 ** 31 - 1;
 
 function withAbsoluteTime(args: readonly Bytes[], optionsAt: number, atMs: Int64): Bytes[] {
   const rewritten = [...args];
@@ -32,7 +31,7 @@ function withAbsoluteTime(args: readonly Bytes[], optionsAt: number, atMs: Int64
 
 function msetex(client: Client, args: Bytes[], dialect: MsetexDialect): Reply {
   const { db } = client;
-  const pairCount = rangedArgument(args[1], 1, MOST_PAIRS, dialect.badCount);
+  const pairCount = rangedArgument(args[1], 1, INT32_MAX, dialect.badCount);
   const end = 2 + pairCount * 2;
   if (end > args.length) throw dialect.tooFewPairs;
   const options = readOptions(args, end, GRAMMAR);
@@ -65,7 +64,7 @@ export function msetexCommand(dialect: MsetexDialect): CommandSpec {
     keys: [keyCount(1, 'OW update', 2)],
     tips: 'request_policy:multi_shard response_policy:all_succeeded',
     syntax:
-      'numkeys key value [key value ...] [NX | XX] [EX seconds | PX milliseconds | EXAT unix-time-seconds | PXAT unix-time-milliseconds | KEEPTTL]',
+      `numkeys key value [key value ...] [NX | XX] [${TIME_SYNTAX} | KEEPTTL]`,
     summary: 'Stores several strings in one step, with one expiry time for them all.',
     run: (client, args) => msetex(client, args, dialect),
   };

@@ -3,7 +3,7 @@ import type { Int64 } from '../../protocol/numbers.ts';
 import type { Client } from '../../server/client.ts';
 import { int64Argument } from '../arguments.ts';
 import { SYNTAX_ERROR } from '../errors.ts';
-import { deadlineOf, invalidExpireTime, type TimeUnit } from '../keys/deadlines.ts';
+import { deadlineOf, invalidExpireTime, isTimeUnit, type TimeUnit } from '../keys/deadlines.ts';
 
 /** Whether a command may go on, given the string that its key holds, or null for none. */
 export type Comparison = (current: Bytes | null) => boolean;
@@ -50,10 +50,6 @@ export function readOptions(args: readonly Bytes[], from: number, { words, readO
     }
   }
   return options;
-}
-
-export function isTimeUnit(word: string): word is TimeUnit {
-  return word === 'EX' || word === 'PX' || word === 'EXAT' || word === 'PXAT';
 }
 
 function sole<T>(earlier: T | undefined, choice: T): T {

@@ -7,7 +7,7 @@ import { NEVER } from '../../store/value.ts';
 import type { CommandSpec, Handler } from '../command.ts';
 import { wrongArity } from '../errors.ts';
 import { key, type KeyReference, keyRange } from '../key-specs.ts';
-import { deleteAsExpired, hasPassed } from '../keys/deadlines.ts';
+import { deleteAsExpired, hasPassed, TIME_SYNTAX } from '../keys/deadlines.ts';
 import { asString, readString } from './access.ts';
 import { deadlineIn, type Grammar, readOptions, type SetOptions, setOptions } from './set-options.ts';
 
@@ -80,7 +80,7 @@ export const settingCommands: CommandSpec[] = [
     keys: [key(1, 'RW access update variable_flags')],
     findKeys: (args) => (args.some(isGet) ? READ_AND_WRITTEN : OVERWRITTEN),
     syntax:
-      'key value [NX | XX] [GET] [EX seconds | PX milliseconds | EXAT unix-time-seconds | PXAT unix-time-milliseconds | KEEPTTL]',
+      `key value [NX | XX] [GET] [${TIME_SYNTAX} | KEEPTTL]`,
     summary: 'Stores a string, whatever the key held.',
     run: setWith(SET_GRAMMAR),
   },

@@ -1,6 +1,6 @@
 import type { Bytes } from '../../../sim/bytes.ts';
-import { type Int64, parseInt64 } from '../../protocol/numbers.ts';
-import { StreamId, toUint64, type Uint64 } from '../../store/stream-id.ts';
+import { type Int64, parseInt64, toUint64, type Uint64 } from '../../protocol/numbers.ts';
+import { StreamId } from '../../store/stream-id.ts';
 import { StreamNode } from '../../store/stream-node.ts';
 import { EntryFlag, RdbError } from './format.ts';
 

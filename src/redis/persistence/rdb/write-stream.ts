@@ -1,8 +1,8 @@
 import type { Bytes } from '../../../sim/bytes.ts';
-import type { Int64 } from '../../protocol/numbers.ts';
+import type { Int64, Uint64 } from '../../protocol/numbers.ts';
 import { type ConsumerGroup, inNameOrder } from '../../store/consumer-group.ts';
 import type { Stream } from '../../store/stream.ts';
-import type { StreamId, Uint64 } from '../../store/stream-id.ts';
+import type { StreamId } from '../../store/stream-id.ts';
 import type { StreamNode } from '../../store/stream-node.ts';
 import { EntryFlag, RAW_ID_BYTES, ValueCode } from './format.ts';
 import type { RdbWriter } from './writer.ts';

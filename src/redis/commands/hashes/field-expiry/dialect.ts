@@ -62,8 +62,6 @@ export interface Dialect {
   readonly roundingMs: number;
 }
 
-export const TIME_UNITS: ReadonlySet<string> = new Set<TimeUnit>(['EX', 'PX', 'EXAT', 'PXAT']);
-
 /** In upper case. Changing the case takes as long as a lookup, so the word that every command has is spared it. */
 export function keywordOf(arg: Bytes): string {
   return arg === 'FIELDS' ? 'FIELDS' : arg.toUpperCase();

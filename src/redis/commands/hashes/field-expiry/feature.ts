@@ -4,15 +4,14 @@ import type { Server } from '../../../server/server.ts';
 import type { CommandSpec } from '../../command.ts';
 import { commandGroup } from '../../group.ts';
 import { key } from '../../key-specs.ts';
-import type { TimeUnit } from '../../keys/deadlines.ts';
+import { TIME_SYNTAX, type TimeUnit } from '../../keys/deadlines.ts';
 import { FAST_READ } from '../../spec-parts.ts';
 import { expire, getAndDelete, getAndExpire, persist, readDeadlines, setAndExpire } from './commands.ts';
 import type { Dialect } from './dialect.ts';
 import { FieldExpiry } from './expiry.ts';
 
 const FIELDS = 'FIELDS numfields field [field ...]';
-const TIMES = 'EX seconds | PX milliseconds | EXAT unix-time-seconds | PXAT unix-time-milliseconds';
-export const HSETEX_SYNTAX = `[FNX | FXX] [${TIMES} | KEEPTTL] FIELDS numfields field value [field value ...]`;
+export const HSETEX_SYNTAX = `[FNX | FXX] [${TIME_SYNTAX} | KEEPTTL] FIELDS numfields field value [field value ...]`;
 const UPDATE = { flags: 'write fast', keys: [key(1, 'RW update')] };
 
 function commandsIn(dialect: Dialect): CommandSpec[] {
@@ -68,7 +67,7 @@ function commandsIn(dialect: Dialect): CommandSpec[] {
       arity: -5,
       flags: 'write fast',
       keys: [key(1, 'RW access update')],
-      syntax: `key [${TIMES} | PERSIST] ${FIELDS}`,
+      syntax: `key [${TIME_SYNTAX} | PERSIST] ${FIELDS}`,
       summary: 'Reads fields, and can change when they vanish.',
       run: (client, args) => getAndExpire(client, args, dialect),
     },

@@ -1,15 +1,15 @@
 import type { Bytes } from '../../../../sim/bytes.ts';
+import { INT32_MAX } from '../../../protocol/numbers.ts';
 import { ReplyError } from '../../../protocol/reply.ts';
 import type { Client } from '../../../server/client.ts';
 import { int64Argument, rangedArgument } from '../../arguments.ts';
 import { echoed, wrongArity } from '../../errors.ts';
-import { deadlineOf, invalidExpireTime, type TimeUnit } from '../../keys/deadlines.ts';
+import { deadlineOf, invalidExpireTime, isTimeUnit, type TimeUnit } from '../../keys/deadlines.ts';
 import { CONDITIONS } from '../../keys/expiry.ts';
 import { asHash } from '../reading.ts';
-import { type Dialect, keywordOf, Request, TIME_UNITS } from './dialect.ts';
+import { type Dialect, keywordOf, Request } from './dialect.ts';
 
 const LATEST_DEADLINE_MS = 2 ** 46 - 1;
-const MOST_FIELDS = 2 ** 31 - 1;
 
 const refusal = (problem: string): ReplyError => new ReplyError(`ERR ${problem}`);
 
@@ -45,7 +45,7 @@ function readExpire(client: Client, args: Bytes[], unit: TimeUnit): Request {
       const count = rangedArgument(
         args[at + 1],
         1,
-        MOST_FIELDS,
+        INT32_MAX,
         'Parameter `numFields` should be greater than 0',
       );
       at = takeItems(args, request, at, count);
@@ -69,13 +69,13 @@ function readOptions(client: Client, args: Bytes[], request: Request, timeless: 
     if (word === 'FIELDS') {
       if (request.fieldsAt > 0) throw refusal('FIELDS keyword specified multiple times');
       if (at + 1 >= args.length) throw wrongArity(args[0].toLowerCase());
-      const count = rangedArgument(args[at + 1], 1, MOST_FIELDS, 'invalid number of fields');
+      const count = rangedArgument(args[at + 1], 1, INT32_MAX, 'invalid number of fields');
       at = takeItems(args, request, at, isSetting ? 2 * count : count);
-    } else if (TIME_UNITS.has(word) || word === timeless) {
+    } else if (isTimeUnit(word) || word === timeless) {
       if (request.unit || options.includes(timeless))
         throw refusal(`Only one of EX, PX, EXAT, PXAT or ${timeless} arguments can be specified`);
       if (word === timeless) options.push(word);
-      else if (++at < args.length) readTime(client, args, request, at, word as TimeUnit);
+      else if (++at < args.length) readTime(client, args, request, at, word);
       else throw refusal('missing expire time');
     } else if (isSetting && (word === 'FNX' || word === 'FXX')) {
       if (options.includes('FNX') || options.includes('FXX'))

@@ -3,10 +3,10 @@ import { ReplyError } from '../../../protocol/reply.ts';
 import type { Client } from '../../../server/client.ts';
 import { int64Argument, integerArgument } from '../../arguments.ts';
 import { SYNTAX_ERROR } from '../../errors.ts';
-import { deadlineOf, invalidExpireTime, type TimeUnit } from '../../keys/deadlines.ts';
+import { deadlineOf, invalidExpireTime, isTimeUnit, TIME_UNITS } from '../../keys/deadlines.ts';
 import { readConditions } from '../../keys/expiry.ts';
 import { asHash } from '../reading.ts';
-import { type Dialect, keywordOf, Request, TIME_UNITS } from './dialect.ts';
+import { type Dialect, keywordOf, Request } from './dialect.ts';
 
 const WRONG_COUNT = new ReplyError(
   'ERR numfields should be greater than 0 and match the provided number of fields',
@@ -50,9 +50,9 @@ function readOptions(args: Bytes[], request: Request, groups: readonly string[][
     const group = groups.find((each) => each.includes(word));
     if (!group || options.some((other) => other !== word && group.includes(other))) throw SYNTAX_ERROR;
     options.push(word);
-    if (!TIME_UNITS.has(word)) continue;
+    if (!isTimeUnit(word)) continue;
     if (++at === fieldsAt) throw SYNTAX_ERROR;
-    request.unit = word as TimeUnit;
+    request.unit = word;
     request.timeAt = at;
   }
 }

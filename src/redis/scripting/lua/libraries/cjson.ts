@@ -1,10 +1,10 @@
+import { INT32_MAX } from '../../../protocol/numbers.ts';
 import { badArgument, integerArgument, stringArgument } from '../arguments.ts';
 import { Type, UserdataField } from '../layout.ts';
 import type { HostFunction, Stack } from '../stack.ts';
 import { JsonDecoder } from './json-decoder.ts';
 import { JsonEncoder } from './json-encoder.ts';
 
-const INT32_MAX = 2 ** 31 - 1;
 /** Whatever a script allows, nesting must not exhaust the JavaScript stack. */
 const DEEPEST = 1500;
 const SWITCH = ['off', 'on'];
