@@ -9,7 +9,7 @@ export interface Caller {
   noteWaiting?(): void;
 }
 
-/** `isBug` unless it only passed on the error of a server that was down, or of a network that was cut. */
+/** An error counts as a bug in the user's code, unless it came from a server that was down or a network that was cut. */
 export type CallResult = { value: unknown } | { error: string; isBug: boolean };
 
 /** Functions that a user wrote for a lab to call, running in one process. */

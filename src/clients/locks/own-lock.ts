@@ -93,7 +93,7 @@ export class OwnLock {
     if (!hasWritten) yield* client.reach('release');
   }
 
-  /** `onTick` is told for how long the process has been running since, and gives up by returning true. */
+  /** `onTick` is told how long the call has run, not counting any pause of the process. Returning true ends the call. */
   private call(
     name: string,
     lineOf: (args: Bytes[]) => Line | undefined,

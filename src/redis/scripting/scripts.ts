@@ -22,7 +22,7 @@ function bytesOf({ name, source }: Script): number {
   return DICT_ENTRY_BYTES + SCRIPT_RECORD_BYTES + stringBytes(name.length) + stringBytes(source.length);
 }
 
-/** The script cache. It keeps what SCRIPT LOAD has brought until SCRIPT FLUSH, and so may it what EVAL has. */
+/** The script cache. Scripts stay until SCRIPT FLUSH, except that later engines keep only so many that came by EVAL. */
 export class Scripts {
   private readonly bySha = new Map<string, Script>();
   /** Saves hashing a script each time that EVAL brings it. */

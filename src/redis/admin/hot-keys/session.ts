@@ -10,7 +10,7 @@ import { cpuTimesOf } from '../info-sections.ts';
 import type { TrackingOptions } from './options.ts';
 import { Ranking } from './ranking.ts';
 
-class Load {
+class Totals {
   cpuNs = 0;
   networkBytes = 0;
 
@@ -32,9 +32,9 @@ interface Reading {
 
 /** From one HOTKEYS START on: what the commands with keys have cost, in all and for each key. */
 export class HotKeySession {
-  private readonly all = new Load();
-  private readonly selected = new Load();
-  private readonly sampled = new Load();
+  private readonly all = new Totals();
+  private readonly selected = new Totals();
+  private readonly sampled = new Totals();
   private readonly byCpu = new Ranking();
   private readonly byNetwork = new Ranking();
   private readonly start: Reading;

@@ -1,7 +1,4 @@
-/**
- * The fields with more among them. Each group stands after the field that it is listed under.
- * Where some part of the server has already given one of the new fields, its value stays.
- */
+/** A copy of the fields with the groups added. Each group stands after the field that it is listed under. */
 export function withInserted<T>(
   fields: Record<string, T>,
   groups: Readonly<Record<string, Record<string, NoInfer<T>>>>,
@@ -9,8 +6,7 @@ export function withInserted<T>(
   const result: Record<string, T> = {};
   for (const name in fields) {
     result[name] = fields[name];
-    if (!Object.hasOwn(groups, name)) continue;
-    for (const added in groups[name]) result[added] = fields[added] ?? groups[name][added];
+    if (Object.hasOwn(groups, name)) Object.assign(result, groups[name]);
   }
   return result;
 }

@@ -16,7 +16,7 @@ const ONES_IN_BYTE = Uint8Array.from(
   (_, byte) => byte.toString(2).replaceAll('0', '').length,
 );
 
-/** For passing over. A long string becomes an array once; a short one must keep its encoding. */
+/** A long string is turned into an array, which is quicker to scan. A short one is not, as its encoding would change. */
 export function readBitmap({ db, server }: Client, key: Bytes): StringValue | undefined {
   const entry = asString(db.read(key));
   if (!entry) return undefined;

@@ -59,7 +59,7 @@ const ANY_COMPARISON: Grammar = {
   },
 };
 
-/** IFEQ is one more rival of NX and XX, and of itself. */
+/** IFEQ may be given only once, and not together with NX or XX. */
 const EQUALITY_ONLY: Grammar = {
   ...SET_GRAMMAR,
   readOther(options, word, value) {

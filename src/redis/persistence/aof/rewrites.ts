@@ -33,7 +33,7 @@ export class Rewrites {
   isScheduled = false;
   count = 0;
   status: 'ok' | 'err' = 'ok';
-  /** Of children in a row. */
+  /** How many rewrites in a row have failed. */
   failureCount = 0;
   lastDurationSeconds = -1;
   /** The size after the last one, which growth is measured against. */
@@ -53,7 +53,7 @@ export class Rewrites {
     return this.fork.child?.kind === 'aof' ? this.fork.child : undefined;
   }
 
-  /** Returns false, having logged why, if the files were not to be had. */
+  /** Returns false, having logged why, if its folder or its incremental file cannot be made. */
   start(): boolean {
     const { server, fork, aof } = this;
     if (!aof.directory.makeFolder() || (aof.isOn && !this.openIncrement())) {

@@ -92,7 +92,10 @@ function corrupt(): RdbError {
   return new RdbError('Listpack integrity check failed.');
 }
 
-/** Integers come out as their digits. Short strings keep the listpack in memory, which is not much larger than they all are. */
+/**
+ * Integers come out as their digits. Short strings are slices of the listpack and so keep it in memory,
+ * which wastes little, as they make up most of it.
+ */
 export function unpackListpack(bytes: Bytes): Bytes[] {
   const reader = new ByteReader(bytes, corrupt);
   if (reader.unsigned(4) !== bytes.length) throw corrupt();

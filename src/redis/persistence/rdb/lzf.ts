@@ -71,7 +71,7 @@ export class Compressor {
     return joined;
   }
 
-  /** A few as they are, and then matches that each repeat the byte before. */
+  /** Compresses the first few zeros as usual, and writes the rest as matches that repeat the byte before them. */
   private compressZeros(count: number): ByteWriter {
     const matchCount = Math.floor(Math.max(0, count - 1) / LONGEST_MATCH);
     const output = this.compress('\0'.repeat(count - matchCount * LONGEST_MATCH));
@@ -135,7 +135,12 @@ function checkLength(input: Bytes, length: number, longestBytes: number): void {
   if (length > Math.min(longestBytes, input.length * LONGEST_MATCH)) throw invalid();
 }
 
-/** With `onWrite`, the output starts as zeros and runs of zeros are skipped. It hears where the rest goes. */
+/**
+ * Decompresses `input` into the first `length` bytes of `output`.
+ *
+ * A caller whose output is all zeros already can pass `onWrite`. Runs of zeros are then skipped, so that their pages
+ * take no real memory, and `onWrite` is called with the start and end of each stretch that is written.
+ */
 function expand(
   input: Bytes,
   output: Uint8Array,

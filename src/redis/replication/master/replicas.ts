@@ -41,9 +41,9 @@ export class Replica {
   takesChannel = false;
   /** This is such a second connection. */
   isChannel = false;
-  /** On a second connection that has named it: the first. */
+  /** In Redis's protocol, the second connection says which first connection it belongs to. This is that one. */
   main: Replica | undefined;
-  /** On a first connection that has named it: the reservation that it comes for. */
+  /** In Valkey's protocol, the first connection gives the second one's client id, to claim its reservation. */
   reservationId: number | undefined;
   /** In a cluster, if it has said. */
   nodeId: Bytes | undefined;

@@ -47,14 +47,14 @@ export interface Dialect {
   };
   /**
    * Redis deletes an expired field when a command reads it, and otherwise takes it for a live one.
-   * Valkey hides it from every command, and leaves it for the background or for the next write to that field.
+   * Valkey hides it from every command, and leaves it for active expiry or for the next write to that field.
    */
   readonly deletesOnRead: boolean;
   /** A small hash stays a listpack when a field is given a time. */
   readonly hasListpackWithTimes: boolean;
   /** How many expired fields one HDEL passes on. */
   readonly fieldsPerDeletion: number;
-  /** The background follows the deletion of a hash's last field with that of its key, in one transaction. */
+  /** When active expiry deletes a hash's last field, replicas are also told to delete the key, in one transaction. */
   readonly passesOnEmptiedKey: boolean;
   /** The keyspace event of a field that is given a time in the past. */
   readonly eventOfPastTime: 'hdel' | 'hexpired';
@@ -62,7 +62,7 @@ export interface Dialect {
   readonly roundingMs: number;
 }
 
-/** In upper case. Changing the case takes as long as a lookup, so the word that every command has is spared it. */
+/** The argument in upper case. Converting is slow, so FIELDS, which every command has, is recognised first. */
 export function keywordOf(arg: Bytes): string {
   return arg === 'FIELDS' ? 'FIELDS' : arg.toUpperCase();
 }

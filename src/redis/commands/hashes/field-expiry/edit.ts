@@ -12,12 +12,13 @@ import { FieldExpiry } from './expiry.ts';
 
 /** One command's dealings with the expiry times of one hash. */
 export class FieldEdit implements ExpiredFields {
-  /** Those that it gave a time to come, and those that it deleted by giving them one that has passed. */
+  /** The fields that it has given an expiry time in the future. */
   readonly timed: Bytes[] = [];
+  /** The fields that it has deleted by giving them a time in the past. */
   readonly cutShort: Bytes[] = [];
   /** The expired fields that it has deleted and not yet announced. */
   private found: Bytes[] | undefined;
-  /** Those of either kind that replicas have yet to hear of. */
+  /** The deleted fields that replicas have yet to hear of. */
   private readonly owed: Bytes[] = [];
 
   constructor(
@@ -26,7 +27,7 @@ export class FieldEdit implements ExpiredFields {
     private readonly dialect: Dialect,
   ) {}
 
-  /** A master's commands and an AOF's find the data as it was when they first ran. */
+  /** Whether the field has expired. None has for a master's commands or an AOF's, which must do what they first did. */
   has(field: Bytes): boolean {
     const { value } = this.entry;
     const { nowMs, currentClient, isLoading, isImporting } = this.client.server;
@@ -141,7 +142,7 @@ export class FieldEdit implements ExpiredFields {
     if (isPassedOn) this.owed.push(field);
   }
 
-  /** They stand in for a command that caused some of them, and otherwise go ahead of it. */
+  /** If the command deleted fields itself, replicas get the HDELs in its place. Otherwise they get them before it. */
   private passOnDeletions(): void {
     const { client, entry, owed } = this;
     if (owed.length === 0) return;

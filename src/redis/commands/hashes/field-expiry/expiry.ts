@@ -12,7 +12,7 @@ const FIELDS_BETWEEN_CLOCK_CHECKS = 1024;
 /** Counts the fields that have expired, and on each tick deletes those that nobody asks for, the earliest first. */
 export class FieldExpiry {
   count = 0;
-  /** The part of `count` that the background found. */
+  /** The part of `count` that active expiry found, and not a command. */
   activeCount = 0;
   private nextDatabase = 0;
 

@@ -83,7 +83,7 @@ function commandsIn(dialect: Dialect): CommandSpec[] {
   ];
 }
 
-/** The commands, the background's work and the counters of INFO, in that dialect. */
+/** The commands, the active expiry of fields and the counters of INFO, in that dialect. */
 export function fieldExpiryIn(
   dialect: Dialect,
   statsOf: (expiry: FieldExpiry) => InfoFields,
