@@ -55,11 +55,11 @@ export class Process implements Host, Task {
   isPaused = false;
   /** An application's runtime looks names up on another thread. Redis and redis-cli wait for the answer. */
   looksUpInBackground = false;
-  /** The latest that held its thread. For observers. */
+  /** The latest look-up of a name that held up its thread. For observers. */
   lastSlowLookUp: { name: string; endNs: number } | undefined;
   /** What it had not yet sent by this time never leaves. */
   endedNs = Infinity;
-  /** It starts as a float, which it becomes after two seconds of work. V8 would then compile all the hot code again. */
+  /** -0 makes V8 store it as a float from the start. As an integer it would overflow, and the hot code be compiled again. */
   cpuNs = -0;
   busyUntilNs = -Infinity;
   private line = new Queue<Ready>();

@@ -35,7 +35,7 @@ export class Stall {
   private readonly scheduler: Scheduler;
   /** Segments that have arrived, and whose acknowledgements have not. */
   private unacknowledgedCount = 0;
-  /** Of the first waiting segment. */
+  /** How much of the first waiting segment has arrived. */
   private arrivedBytes = 0;
   /** What the timer is set for. */
   private step: 'timeout' | 'fastRetry' | 'resending' = 'timeout';
@@ -55,7 +55,7 @@ export class Stall {
     return this.failedRetries > 1 && !this.isAbandoned;
   }
 
-  /** More waits than the news that the sender has closed. */
+  /** Data is waiting, and not just the news that the sender has closed. */
   get hasData(): boolean {
     return this.waiting.peek()?.kind === 'data';
   }

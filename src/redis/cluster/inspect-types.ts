@@ -169,8 +169,9 @@ export interface MigrationNews {
   peerId: string;
   slots: readonly SlotRange[];
   /**
-   * The side that was given the order tells `ordered`, and a target that was not tells `accepted`. The source tells `forked`, `paused` and `released`, and
-   * the target `loaded` and `taken`. Either may tell `failed`, or `retrying` if it will begin again.
+   * The side that was given the order reports `ordered`, and a target that was not reports `accepted`.
+   * The source then reports `forked`, `paused` and `released`, and the target `loaded` and `taken`.
+   * Either may report `failed`, or `retrying` if it will begin again.
    */
   step:
     'ordered' | 'accepted' | 'forked' | 'loaded' | 'paused' | 'taken' | 'released' | 'retrying' | 'failed';

@@ -18,7 +18,7 @@ export class ClusterSignals {
   /** The id of a node that has entered its table, and of whoever told of it: the node itself, in a handshake. */
   readonly nodeLearned = new Signal<string, string>();
   readonly migrationProgressed = new Signal<MigrationNews>();
-  /** The source of that migration has sent so many more writes, all true of its data as it is now. */
+  /** A migration's id, and how many writes its source has just sent. They bring the target level with the source. */
   readonly migrationWritesSent = new Signal<string, number>();
 
   // For the features that later engines add.

@@ -12,7 +12,7 @@ import { valkeyFailover } from '../cluster/failover/valkey-feature.ts';
 import { VALKEY_FAILOVER_RULES } from '../cluster/failover/valkey-rules.ts';
 import { VALKEY_WORDING } from '../events/valkey-wording.ts';
 import { dualChannel, VALKEY_SYNC_RULES } from '../replication/channels/valkey.ts';
-import { VALKEY_SENTINEL_RULES, valkeySentinel } from '../sentinel/later.ts';
+import { VALKEY_SENTINEL_RULES, valkeySentinel } from '../sentinel/valkey.ts';
 import { REDIS_7_2 } from './redis-7.2.ts';
 
 export const VALKEY_9_1 = REDIS_7_2.extend({

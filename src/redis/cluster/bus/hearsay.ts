@@ -9,7 +9,7 @@ import type { Heartbeat } from './messages.ts';
 /** Hearsay from a clock that runs further ahead than this is not believed. */
 const CLOCK_TOLERANCE_MS = 500;
 
-/** Where the entries that tell it something are, in the message being read. */
+/** The positions, in the message being read, of the entries that hold news. It is reused for each message. */
 const tellingAt: number[] = [];
 
 /** Takes in what a trusted node's heartbeat says of third nodes. */
