@@ -12,7 +12,20 @@ import {
 } from './compound-kinds.ts';
 import { workingDirectory } from './directory.ts';
 import { INERT_DIRECTIVES } from './inert-directives.ts';
-import { baseName, choice, clamped, flag, hostname, integer, long, memory, memoryOrPercent, nodeName, text, unsignedMemory } from './kinds.ts';
+import {
+  baseName,
+  choice,
+  clamped,
+  flag,
+  hostname,
+  integer,
+  long,
+  memory,
+  memoryOrPercent,
+  nodeName,
+  text,
+  unsignedMemory,
+} from './kinds.ts';
 import type { REDIS_8_DIRECTIVES } from './redis-8-directives.ts';
 import type { VALKEY_DIRECTIVES } from './valkey-directives.ts';
 import { alias, fixedWhileLoading, hidden, immutable, protect } from './traits.ts';

@@ -83,7 +83,9 @@ describe('a second profile in the same simulation as Redis 7.2', () => {
 test('a command can be neither defined twice nor amended by a wrong name', () => {
   const extended = (feature) => () => REDIS_7_2.extend({ version: '9.0.0', features: [feature] });
   const echo = { name: 'echo', arity: 2, flags: '', syntax: 'text', summary: '', run: () => 'no echo' };
-  expect(extended({ commands: [{ group: 'connection', commands: [echo] }] })).toThrow('two commands are named echo');
+  expect(extended({ commands: [{ group: 'connection', commands: [echo] }] })).toThrow(
+    'two commands are named echo',
+  );
   expect(extended({ commands: [], amendments: { ecko: {} } })).toThrow('no command ecko');
 });
 

@@ -62,7 +62,9 @@ class Section {
     const place = (name: string, value: InsertedValue | undefined): void => {
       if (typeof value === 'function') value = value();
       if (value !== undefined) visit(name, value);
-      followers.get(name)?.forEach((follower) => place(follower, given?.[follower] ?? inserted.get(follower)));
+      followers
+        .get(name)
+        ?.forEach((follower) => place(follower, given?.[follower] ?? inserted.get(follower)));
     };
     for (const name in given) if (!inserted.has(name)) place(name, given[name]);
   }

@@ -74,7 +74,8 @@ export function addRedis8Info(server: Server): void {
     sync_partial_err: { expired_subkeys: 0, expired_subkeys_active: 0 },
     expired_keys: { expired_keys_active: () => server.stats.activelyExpiredKeys },
     instantaneous_eventloop_duration_usec: {
-      eventloop_cycles_with_clients_processing: () => Math.min(server.stats.turns, server.stats.readsProcessed),
+      eventloop_cycles_with_clients_processing: () =>
+        Math.min(server.stats.turns, server.stats.readsProcessed),
       total_client_processing_events: () => server.stats.readsProcessed,
       avg_pipeline_length_sum: () => server.stats.requests,
       avg_pipeline_length_cnt: () => server.stats.requestBatches,

@@ -1,6 +1,12 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import { type BinaryFloat, DOUBLE, parseBinaryFloat, ZERO } from '../../protocol/binary-float.ts';
-import { addLongDoubles, formatLongDouble, isLess, negated, parseLongDouble } from '../../protocol/long-doubles.ts';
+import {
+  addLongDoubles,
+  formatLongDouble,
+  isLess,
+  negated,
+  parseLongDouble,
+} from '../../protocol/long-doubles.ts';
 import { type Int64, parseInt64, toInt64 } from '../../protocol/numbers.ts';
 import { type Reply, ReplyError } from '../../protocol/reply.ts';
 import type { Client } from '../../server/client.ts';

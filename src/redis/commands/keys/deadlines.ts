@@ -6,7 +6,8 @@ import { type Entry, NEVER } from '../../store/value.ts';
 /** The four ways to give an expiry time, by the names that SET has for them. */
 export const TIME_UNITS = ['EX', 'PX', 'EXAT', 'PXAT'] as const;
 export type TimeUnit = (typeof TIME_UNITS)[number];
-export const TIME_SYNTAX = 'EX seconds | PX milliseconds | EXAT unix-time-seconds | PXAT unix-time-milliseconds';
+export const TIME_SYNTAX =
+  'EX seconds | PX milliseconds | EXAT unix-time-seconds | PXAT unix-time-milliseconds';
 
 const LARGEST_PLAIN_SECONDS = 2 ** 40;
 

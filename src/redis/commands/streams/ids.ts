@@ -1,6 +1,6 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import { upToZero } from '../../protocol/c-string.ts';
-import { parseUint64, type Uint64 } from '../../protocol/numbers.ts';
+import { parseUint64, type Uint64, UINT64_MAX } from '../../protocol/numbers.ts';
 import { ReplyError } from '../../protocol/reply.ts';
 import { StreamId } from '../../store/stream-id.ts';
 

@@ -1,6 +1,13 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import { type BinaryFloat, X87_LONG_DOUBLE } from '../../protocol/binary-float.ts';
-import { addLongDoubles, exactSum, formatAsCounter, isLess, negated, parseLongDouble } from '../../protocol/long-doubles.ts';
+import {
+  addLongDoubles,
+  exactSum,
+  formatAsCounter,
+  isLess,
+  negated,
+  parseLongDouble,
+} from '../../protocol/long-doubles.ts';
 import { addInt64, INT64_MAX, INT64_MIN, type Int64, toInt64 } from '../../protocol/numbers.ts';
 import { ReplyError } from '../../protocol/reply.ts';
 import { bytesOf } from '../../store/mutable-string.ts';

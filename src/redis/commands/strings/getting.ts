@@ -56,8 +56,7 @@ export const gettingCommands: CommandSpec[] = [
     arity: -2,
     flags: 'write fast',
     keys: [key(1, 'RW access update')],
-    syntax:
-      `key [${TIME_SYNTAX} | PERSIST]`,
+    syntax: `key [${TIME_SYNTAX} | PERSIST]`,
     summary: 'Reads a string and changes when it expires.',
     run: getAndExpire,
   },

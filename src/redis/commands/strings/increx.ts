@@ -92,8 +92,7 @@ export const increxCommand: CommandSpec = {
   arity: -2,
   flags: 'write denyoom fast',
   keys: [key(1, 'RW access update')],
-  syntax:
-    `key [BYFLOAT increment | BYINT increment] [SATURATE] [LBOUND lowest] [UBOUND highest] [${TIME_SYNTAX} | PERSIST] [ENX]`,
+  syntax: `key [BYFLOAT increment | BYINT increment] [SATURATE] [LBOUND lowest] [UBOUND highest] [${TIME_SYNTAX} | PERSIST] [ENX]`,
   summary: 'Adds to a number within bounds, and sets when it expires, as a rate limiter needs.',
   run: increx,
 };

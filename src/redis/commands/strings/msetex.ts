@@ -63,8 +63,7 @@ export function msetexCommand(dialect: MsetexDialect): CommandSpec {
     flags: 'write denyoom',
     keys: [keyCount(1, 'OW update', 2)],
     tips: 'request_policy:multi_shard response_policy:all_succeeded',
-    syntax:
-      `numkeys key value [key value ...] [NX | XX] [${TIME_SYNTAX} | KEEPTTL]`,
+    syntax: `numkeys key value [key value ...] [NX | XX] [${TIME_SYNTAX} | KEEPTTL]`,
     summary: 'Stores several strings in one step, with one expiry time for them all.',
     run: (client, args) => msetex(client, args, dialect),
   };

@@ -79,8 +79,7 @@ export const settingCommands: CommandSpec[] = [
     flags: 'write denyoom',
     keys: [key(1, 'RW access update variable_flags')],
     findKeys: (args) => (args.some(isGet) ? READ_AND_WRITTEN : OVERWRITTEN),
-    syntax:
-      `key value [NX | XX] [GET] [${TIME_SYNTAX} | KEEPTTL]`,
+    syntax: `key value [NX | XX] [GET] [${TIME_SYNTAX} | KEEPTTL]`,
     summary: 'Stores a string, whatever the key held.',
     run: setWith(SET_GRAMMAR),
   },

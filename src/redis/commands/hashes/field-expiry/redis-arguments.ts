@@ -75,7 +75,7 @@ function readOptions(client: Client, args: Bytes[], request: Request, timeless: 
       if (request.unit || options.includes(timeless))
         throw refusal(`Only one of EX, PX, EXAT, PXAT or ${timeless} arguments can be specified`);
       if (word === timeless) options.push(word);
-      else if (++at < args.length) readTime(client, args, request, at, word);
+      else if (++at < args.length) readTime(client, args, request, at, word as TimeUnit);
       else throw refusal('missing expire time');
     } else if (isSetting && (word === 'FNX' || word === 'FXX')) {
       if (options.includes('FNX') || options.includes('FXX'))
