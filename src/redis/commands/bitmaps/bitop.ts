@@ -24,12 +24,11 @@ export interface Operation {
 export const AND: Operation = { onBytes: (a, b) => a & b, onBlocks: andBlocks };
 export const OR: Operation = { onBytes: (a, b) => a | b, onBlocks: orBlocks };
 export const XOR: Operation = { onBytes: (a, b) => a ^ b, onBlocks: xorBlocks };
-/** It is XOR into ones. */
-const NOT: Operation = { ...XOR };
 const BLOCK_BYTES = 32;
 const SHORTEST_IN_BLOCKS = 4 * BLOCK_BYTES;
 
-// These bigints stay in registers. Spelled out, four to a step, they take a third less time than any one loop.
+// A block is four 64-bit words. V8 keeps such bigints in registers, and a loop that spells out all four words
+// takes a third less time than one that goes word by word.
 
 function andBlocks(result: BigInt64Array, operand: BigInt64Array): void {
   for (let at = 0, { length } = operand; at < length; at += 4) {
@@ -58,8 +57,8 @@ function xorBlocks(result: BigInt64Array, operand: BigInt64Array): void {
   }
 }
 
-/** How much of an operand is worth taking in blocks. */
-export function bytesInBlocks(operand: StringValue): number {
+/** How many of an operand's first bytes are worth taking in blocks. The rest are taken one by one. */
+export function bytesInBlocks(operand: StringValue | Uint8Array): number {
   const { length } = operand;
   return typeof operand === 'string' || length < SHORTEST_IN_BLOCKS ? 0 : length - (length % BLOCK_BYTES);
 }
@@ -78,11 +77,8 @@ export function merge(operation: Operation, result: Uint8Array, operand: StringV
 }
 
 export function combine(operation: Operation, result: Uint8Array, [first, ...others]: StringValue[]): void {
-  if (operation === NOT || typeof first === 'string') {
-    merge(XOR, result.fill(operation === NOT ? 0xff : 0), first);
-  } else {
-    result.fill(0, first.length).set(first.array.subarray(0, first.length));
-  }
+  if (typeof first === 'string') merge(OR, result.fill(0), first);
+  else result.fill(0, first.length).set(first.array.subarray(0, first.length));
   for (const operand of others) merge(operation, result, operand);
 }
 
@@ -97,7 +93,10 @@ export const OPERATORS = new Map<string, Operator>([
   ['AND', { fill: (result, values) => combine(AND, result, values) }],
   ['OR', { fill: (result, values) => combine(OR, result, values) }],
   ['XOR', { fill: (result, values) => combine(XOR, result, values) }],
-  ['NOT', { fill: (result, values) => combine(NOT, result, values), sources: 'a single source key' }],
+  [
+    'NOT',
+    { fill: (result, [value]) => merge(XOR, result.fill(0xff), value), sources: 'a single source key' },
+  ],
 ]);
 
 export function bitop(client: Client, args: Bytes[], operators = OPERATORS): Reply {

@@ -15,8 +15,6 @@ import {
 } from './bitop.ts';
 import { byteAt } from './bits.ts';
 
-const sources = 'at least two source keys';
-
 const WITHOUT: Operation = {
   onBytes: (a, b) => a & ~b,
   onBlocks(result, operand) {
@@ -35,6 +33,9 @@ function othersThenFirst(operation: Operation): Operator['fill'] {
   };
 }
 
+// ONE keeps the bits that exactly one key has. Three values need only one pass that stores just the result, and
+// a loop for any number of them takes nearly twice as long. So more than three are first reduced to three.
+
 /** A new array costs more than the operation, so one of up to this size is kept for the next time. */
 const MOST_SPARE_BYTES = 1024 * 1024;
 let spare = new Uint8Array(0);
@@ -45,11 +46,11 @@ function zeros(length: number): Uint8Array {
   return spare.subarray(0, length).fill(0);
 }
 
+/** XOR keeps a bit that one or all three of them have, so those that all three have are taken out again. */
 function oneOf(a: bigint, b: bigint, c: bigint): bigint {
   return a ^ b ^ c ^ (a & b & c);
 }
 
-/** Spelled out four to a step, for the same reason as the other operations' blocks. */
 function oneOfThreeBlocks(result: BigInt64Array, a: BigInt64Array, b: BigInt64Array, c: BigInt64Array): void {
   for (let at = 0, { length } = result; at < length; at += 4) {
     result[at] = oneOf(a[at], b[at], c[at]);
@@ -59,10 +60,9 @@ function oneOfThreeBlocks(result: BigInt64Array, a: BigInt64Array, b: BigInt64Ar
   }
 }
 
-/** An odd count is one or three, so this is XOR without the bits that all three have. */
 function oneOfThree(result: Uint8Array, first: StringValue, second: StringValue, third: StringValue): void {
   const { length } = result;
-  let at = bytesInBlocks(new MutableString(result));
+  let at = bytesInBlocks(result);
   const blocks = (operand: StringValue): BigInt64Array => blocksOf(paddedArray(operand, length), at);
   if (at > 0) oneOfThreeBlocks(blocksOf(result, at), blocks(first), blocks(second), blocks(third));
   for (; at < length; at++) {
@@ -91,8 +91,11 @@ function tallyBlocks(seen: BigInt64Array, repeated: BigInt64Array, operand: BigI
   }
 }
 
-/** Two values that can stand for all of these: the bits that any has, and those that more than one has. */
-function tallied(seen: Uint8Array, [first, ...others]: StringValue[]): StringValue[] {
+/**
+ * Reduces the values to two: the bits that any of them has, and the bits that several have. A bit that one of the
+ * values has is then in one of the two, and a bit that several have is in both, which is all that ONE needs to know.
+ */
+function reducedToTwo(seen: Uint8Array, [first, ...others]: StringValue[]): StringValue[] {
   combine(OR, seen, [first]);
   const repeated = zeros(seen.length);
   for (const operand of others) {
@@ -109,12 +112,13 @@ function tallied(seen: Uint8Array, [first, ...others]: StringValue[]): StringVal
 }
 
 function justOnce(result: Uint8Array, values: StringValue[]): void {
-  // Of two, no bit can be had three times.
   if (values.length <= 2) return combine(XOR, result, values);
   const [first, ...others] = values;
-  const [second, third] = others.length === 2 ? others : tallied(result, others);
+  const [second, third] = others.length === 2 ? others : reducedToTwo(result, others);
   oneOfThree(result, first, second, third);
 }
+
+const sources = 'at least two source keys';
 
 const WITH_SET_OPERATORS = new Map<string, Operator>([
   ...OPERATORS,
