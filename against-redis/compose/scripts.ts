@@ -33,6 +33,12 @@ printf 'a 1\nb 2\nb 3\n' > f; grep -q '^b' f && grep -c b f; grep -v a f | head 
 printf 'a b c\nd e\n' | while read x y; do echo "$y-$x"; done; IFS=,; l=1,2; for i in $l; do echo $i; done
 mkdir -p d/e; cd d; echo 1 > e/f; cp -r e g; cat g/f; mkdir e 2>/dev/null || echo there; basename /a/b; dirname /a/b; expr 1 + 2
 echo 'v=sourced' > lib; . ./lib; echo $v; eval "w=$v"; echo $w; echo ' a  b ' | xargs; exec echo last; echo no
+printf 'a 1 x:7@8\nb 22 y:9@10\n' > f; awk '$2 > 3 && $1 != "a" { split($3, p, "@"); print p[1], NR }' f; awk '{ s += $2 } END { print s, $1 }' f
+printf 'a  1\nb 2 3\n' | awk -v p=9 '{ $1 = $1 } NF > 2 { for (i = 2; i <= NF; i++) printf "%s:%d ", $i, p; next }; 1'; echo 'x (1.2) y' | awk -F'[()]' '{ print $2 }'
+printf 'k 1/8\nk 2/8\n' | awk '/^k/ { sub(/\/.*/, "", $2); if (n++) print toupper($1) "-" $2; else print substr($0, 3) length($1) }'; seq 3 | awk 'BEGIN { ORS = "," } !/2/ { print $1 * 2 + 1 } $1 == 3 { exit }'
+echo a:b:c:d | cut -d: -f2-; echo a:b:c | cut -d: -f1,3; echo abcd | cut -c2-3; echo 'a   b' | tr -s ' '; echo Ab | tr a-z A-Z; seq 4 | tail -n +3
+printf 'n10\nn9\nn9\n' > f; sort -V f; sort -u f; printf '10\n9\n' | sort -rn | paste -sd,; uniq f | wc -l; echo a b | wc -w; echo 'inet 1.2/8' | grep -oP 'inet \K[\d.]+'
+seq -f 'h:70%02g' -s ' ' 1 3; seq 3 -1 2; seq 2 | xargs -I{} echo n{}:1; seq 3 | xargs -n2 echo x; : | xargs -r echo no; printf '%-3s|%03d|%2s\n' a 7 b
 echo n{1..3}; [ a == a ] 2>/dev/null && echo equal
 `;
 const FOR_BASH = String.raw`

@@ -23,8 +23,8 @@ export function confined(whole: Topology, alsoOut?: RegExp): { topology: Topolog
     sentinelConfig: inward(holder.sentinelConfig),
   });
   const nodes = Object.entries(topology.nodes ?? {}).map(
-    ([name, { publish, flags, storage, failsAt, ...node }]) => {
-      for (const [field, value] of Object.entries({ publish, storage, failsAt }))
+    ([name, { publish, flags, storage, failsAt, attachedLive, ...node }]) => {
+      for (const [field, value] of Object.entries({ publish, storage, failsAt, attachedLive }))
         if (value !== undefined) leftOut.add(field);
       return [name, cleaned({ ...node, config: { ...node.config, ...flags } })] as const;
     },

@@ -13,6 +13,7 @@ const FACTS: Record<string, Words> = {
   proxy: say('the proxy', '代理'),
   publish: say('published ports', '发布的端口'),
   storage: say('data folders that are temporary or read-only', '临时的或只读的数据目录'),
+  attachedLive: say('replicas that no config file attaches', '未写入配置文件的主从关系'),
   failsAt: say('start-up scripts that fail', '会失败的启动脚本'),
 };
 

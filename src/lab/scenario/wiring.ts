@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { LIMITS } from '../limits.ts';
 import type { Address } from '../../clients/library/request.ts';
-import { directives, duration, fields, list, name, oneOf, text, whole } from './fields.ts';
+import { directives, duration, fields, flag, list, name, oneOf, text, whole } from './fields.ts';
 
 // These fields describe a deployment with the addresses, files and passwords that it really has, right or wrong.
 
@@ -45,6 +45,8 @@ export const NODE_WIRING_FIELDS = {
   knownAs: z.optional(address),
   /** Directives on its command line. They win over its config file at every start. */
   flags: z.optional(directives),
+  /** A command made it a replica. So it restarts as a master, unless its config has been saved since. */
+  attachedLive: z.optional(flag),
   storage: z.optional(oneOf('disk', 'tmpfs', 'readOnly')),
   /** Its start-up script fails before Redis runs: at every start, or at all but the first. */
   failsAt: z.optional(oneOf('start', 'restart')),

@@ -28,6 +28,8 @@ export class RedisNode extends Member {
   readonly dataFiles = new DataFiles(this);
   /** The settings on its command line, which apply afresh at every start. */
   private flags: Bytes = '';
+  /** A `replicaof` line that is in no file, and applies only until it first stops. */
+  private attachment: Bytes = '';
   /** What a start-up script writes its config file from, if one does. */
   private template: Bytes | undefined;
   supervision: SupervisorOptions = {};
@@ -69,8 +71,10 @@ export class RedisNode extends Member {
   }
 
   /** Gives it the settings that it starts out with. */
-  setUp(config: Bytes): void {
+  setUp(whole: Bytes): void {
     const { plan, engine } = this;
+    this.attachment = (plan.attachedLive && /^replicaof .*\n/m.exec(whole)?.[0]) || '';
+    const config = whole.replace(this.attachment, '');
     const flags = configLines(plan.flags ?? {}, engine, this.isSentinel ? this.world.masterNames : undefined);
     this.originalConfig = config;
     this.flags = (this.hasConfigFile ? '' : config) + flags.join('\n');
@@ -149,7 +153,8 @@ export class RedisNode extends Member {
     this.dataFiles.exitCause = undefined;
     server.hooks.ready.on(() => this.dataFiles.noteLoaded());
     const { failsAt } = this.plan;
-    if (failsAt !== 'start' && !(failsAt === 'restart' && isRestart)) return launch(server, this.flags);
+    if (failsAt !== 'start' && !(failsAt === 'restart' && isRestart))
+      return launch(server, isRestart ? this.flags : this.attachment + this.flags);
     running.log('Its start-up has failed, so the server is not running', 'warning');
     server.exit(1);
   }

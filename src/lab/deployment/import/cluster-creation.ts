@@ -9,6 +9,7 @@ import {
 import { LIMITS } from '../../limits.ts';
 import { lookalikeIn } from '../../scenario/pasted-text.ts';
 import type { Addresses } from './addresses.ts';
+import { membersAfterSteps } from './cluster-steps.ts';
 import { type Creation, type Findings, Instance } from './instance.ts';
 import { PastLimit } from './limits.ts';
 import { COMPOSE_WHY } from './compose-reasons.ts';
@@ -25,7 +26,7 @@ interface Entrant {
   host: string;
 }
 
-/** The members of a cluster, laid out as `redis-cli --cluster create` would. */
+/** The members of a cluster, laid out as `redis-cli --cluster create` would, or as scripts do by hand. */
 export function membersFromCreation(findings: Findings, addresses: Addresses): Instance[] {
   const { creations, instances, report } = findings;
   for (const creation of creations) {
@@ -35,7 +36,7 @@ export function membersFromCreation(findings: Findings, addresses: Addresses): I
       return [];
     }
     const listed = addressesIn(creation);
-    if (listed.length === 0 || listed.some(({ host }) => UNKNOWN_VALUE.test(host))) {
+    if (!isReadable(creation)) {
       report.add('missing', creation, SUBJECT, WHY.unset);
       continue;
     }
@@ -50,8 +51,9 @@ export function membersFromCreation(findings: Findings, addresses: Addresses): I
       node: addresses.resolve({ host, port, role: 'node', place: creation }),
     }));
     report.add('used', creation, SUBJECT, replicasEach > 0 ? COMPOSE_WHY.created : undefined);
-    return layOut(entrants, replicasEach);
+    return membersAfterSteps(layOut(entrants, replicasEach), findings);
   }
+  if (creations.length === 0 && findings.clusterSteps.length > 0) return membersAfterSteps([], findings);
   const nodes = instances.filter(
     ({ isClustered, isIncomplete, isSentinel }) => isClustered || (isIncomplete && !isSentinel),
   );
@@ -80,12 +82,18 @@ export function membersFromCreation(findings: Findings, addresses: Addresses): I
   );
 }
 
-function replicasIn({ words }: Creation): number | undefined {
+/** Whether it lists nodes, and the address of each is known. */
+export function isReadable(creation: Creation): boolean {
+  const listed = addressesIn(creation);
+  return listed.length > 0 && !listed.some(({ host }) => UNKNOWN_VALUE.test(host));
+}
+
+export function replicasIn({ words }: Creation): number | undefined {
   const written = /--(?:cluster-)?replicas[ =](\d+)/.exec(words.join(' '))?.[1];
   return written === undefined ? undefined : Number(written);
 }
 
-function addressesIn({ words }: Creation): { host: string; port: number }[] {
+export function addressesIn({ words }: Creation): { host: string; port: number }[] {
   return words
     .filter((_, index) => !TAKES_SECRET.test(words[index - 1] ?? ''))
     .flatMap((word) => withRanges(word))

@@ -40,7 +40,7 @@ export function importDeployment(given: readonly GivenFile[], options: ImportOpt
     const files = new Files(given, report);
     hasDump = files.ofKind('rdb').length > 0;
     hasRunningNodes = files.ofKind('running').length > 0;
-    const findings = { options, files, report, instances: [], creations: [], profiles };
+    const findings = { options, files, report, instances: [], creations: [], clusterSteps: [], profiles };
     findInstances(findings);
     scenario = scenarioOf(findings);
   } catch (error) {
@@ -57,8 +57,7 @@ export function importDeployment(given: readonly GivenFile[], options: ImportOpt
 }
 
 function findInstances(findings: Findings): void {
-  readCompose(findings);
-  readHostScripts(findings);
+  readHostScripts(findings, readCompose(findings));
   readRunning(findings);
   readLooseFiles(findings);
   reportKubernetes(findings);

@@ -1,5 +1,6 @@
 import type { EngineName } from '../../../shared/engines.ts';
 import type { Slots } from '../../../redis/cluster/slots/ranges.ts';
+import type { SlotRange } from '../../../sharding/slots.ts';
 import type { Directives } from '../../scenario/fields.ts';
 import type { SupervisorOptions } from '../../supervision/schema.ts';
 import type { Words } from '../words.ts';
@@ -23,7 +24,7 @@ export interface Setting extends Place {
   isIncluded?: boolean;
   /** The variable that an image's entry script makes it from. */
   variable?: string;
-  /** A running server reported it. */
+  /** A running server reported it, or was sent it. */
   isLive?: boolean;
 }
 
@@ -60,6 +61,8 @@ export class Instance {
   /** Some of its settings could not be read. */
   isIncomplete = false;
   restart: SupervisorOptions | undefined;
+  /** A command made it a replica, and no file says so. */
+  isAttachedLive = false;
   /** Among the given files, those that hold its own. */
   folders: string[] = [];
   /** A host that the files name outright. */
@@ -166,6 +169,13 @@ export interface Creation extends Place {
   password?: string;
 }
 
+/** A command that joins a cluster by hand, or adds to one. A replica with no `master` gets the one that has fewest. */
+export type ClusterStep = Place & { node: Instance } & (
+    | { kind: 'meet'; other: Instance }
+    | { kind: 'slots'; ranges: SlotRange[] }
+    | { kind: 'replicate'; master: Instance | undefined }
+  );
+
 /** What the files have yielded so far. */
 export interface Findings {
   options: ImportOptions;
@@ -173,6 +183,7 @@ export interface Findings {
   report: Report;
   instances: Instance[];
   creations: Creation[];
+  clusterSteps: ClusterStep[];
   /** Those that the Compose files offer. */
   profiles: string[];
 }

@@ -6,12 +6,15 @@ import { WHY } from './reasons.ts';
 import type { Place, Report } from './report.ts';
 
 /** What a node can save, and what of that is still there at its next start. */
-export function fileOptionsOf(node: Instance): Pick<NodeOptions, 'configFile' | 'storage' | 'failsAt'> {
+export function fileOptionsOf(
+  node: Instance,
+): Pick<NodeOptions, 'configFile' | 'storage' | 'failsAt' | 'attachedLive'> {
   const kind = node.storage?.kind;
   return {
     configFile: configFileOf(node),
     storage: kind === 'tmpfs' ? kind : kind === 'read-only' ? 'readOnly' : undefined,
     failsAt: node.exit?.at,
+    attachedLive: node.isAttachedLive || undefined,
   };
 }
 

@@ -49,6 +49,15 @@ describe('a restart', () => {
   });
 });
 
+test('a replica that a command attached comes back as a master', async () => {
+  const helper = { image: 'redis:7.2', command: 'redis-cli -h copy replicaof db 6379' };
+  const lab = await started(composed({ copy: { command: 'redis-server' }, others: { helper } }));
+  expect(await lab.command('r1', ['INFO', 'replication'])).toContain('master_link_status:up');
+  await lab.do({ restart: 'r1' });
+  await lab.advance(1000);
+  expect(await lab.command('r1', ['INFO', 'replication'])).toContain('role:master');
+});
+
 describe('Redis never rewrites an included file', () => {
   const including = (name, line) => {
     const files = configs();

@@ -10,7 +10,7 @@ const DEEPEST_INCLUDE = 4;
 /** The lines of an included file, if it was given. */
 export type Includer = (path: string, place: Place) => Line[] | undefined;
 
-function settingOf({ file, line }: Place, words: readonly string[]): Setting {
+export function settingOf({ file, line }: Place, words: readonly string[]): Setting {
   const nameLength = words[0].toLowerCase() === 'sentinel' ? 2 : 1;
   const spelling = words.slice(0, nameLength).join(' ').toLowerCase();
   const name = directiveNamed(spelling) ?? spelling.replace('known-slave', 'known-replica');

@@ -126,4 +126,5 @@ function keepRoleInFile(draft: Draft, node: RosterEntry): void {
   const config = options.configFile === 'none' ? {} : options.config;
   Object.assign(options, { flags, config: { ...config, ...(replicaof !== undefined && { replicaof }) } });
   delete options.configFile;
+  delete options.attachedLive;
 }

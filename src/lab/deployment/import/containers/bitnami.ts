@@ -87,7 +87,7 @@ class Scripts {
     if (this.role === 'sentinel') this.setUpSentinel();
     else if (!this.onlyCreates) {
       this.setUpServer();
-      if (!files.write(configPath, ended(this.lines), shell.user, place))
+      if (!files.write(configPath, ended(this.lines), { user: shell.user, place }))
         run.fail(place, COMPOSE_WHY.bitnamiConfig);
     }
     return 0;
@@ -232,7 +232,7 @@ class Scripts {
     add(`sentinel auth-user ${name}`, 'MASTER_USER');
     add('sentinel announce-ip', 'SENTINEL_ANNOUNCE_IP');
     add('sentinel announce-port', 'SENTINEL_ANNOUNCE_PORT');
-    if (!files.write(sentinelPath, ended(this.lines), shell.user, image.name.place))
+    if (!files.write(sentinelPath, ended(this.lines), { user: shell.user, place: image.name.place }))
       run.fail(files.placeOf(sentinelPath) ?? image.name.place, COMPOSE_WHY.bitnamiConfig);
   }
 

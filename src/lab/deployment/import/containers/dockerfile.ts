@@ -138,9 +138,7 @@ function run(
     doubt: () => void (image.files.isListed = false),
   });
   const words = listIn(command) ?? ['sh', '-c', script];
-  shell.flow.until('stay', shell, () =>
-    shell.untilExit(() => shell.start(words, { input: undefined, output: [] }, place)),
-  );
+  shell.toEnd(() => shell.start(words, { input: undefined, output: [] }, place));
 }
 
 function markerIn(text: string): string | undefined {

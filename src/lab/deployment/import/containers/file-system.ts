@@ -2,7 +2,7 @@ import { pastedLines, plainLines } from '../../../scenario/pasted-text.ts';
 import { baseOf, type Files, folderOf, type Kind, normalPath, type SourceFile } from '../files.ts';
 import type { Place } from '../report.ts';
 import { globOf } from '../shell/patterns.ts';
-import type { FileSystem } from '../shell/system.ts';
+import type { FileSystem, Writer } from '../shell/system.ts';
 import { type Text, textAt } from '../shell/text.ts';
 import { isKnown, unknownValue } from '../variables.ts';
 
@@ -94,6 +94,10 @@ export class ContainerFiles implements FileSystem {
   /** Whatever the image holds about Redis is known, so that a file which is not listed is not there. */
   isListed = true;
   isReadOnly = false;
+  /** The last file that a script could not change because of the way that it is mounted. */
+  blocked: { path: string; place: Place; isReadOnly: boolean } | undefined;
+  /** Lets such changes through, to learn what the script was meant to do. */
+  ignoresMounts = false;
   private mounts: Mount[] = [];
   private copies: Copy[] = [];
   private own = new Changes();
@@ -230,14 +234,18 @@ export class ContainerFiles implements FileSystem {
     return !this.isListed;
   }
 
+  /** Whether another file can be renamed over it. */
   canReplace(path: string, user: string): boolean {
     return this.mountAt(path)?.target !== path && this.canWrite(folderOf(path).slice(0, -1), user);
   }
 
-  write(path: string, text: Text, user: string, place: Place): boolean {
-    const hasFolder =
-      this.mountAt(path)?.kind === 'bind' || this.kindOf(folderOf(path).slice(0, -1)) !== 'absent';
-    if (!hasFolder || !this.canWrite(path, user)) return false;
+  write(path: string, text: Text, { user, place, renames }: Writer): boolean {
+    const mount = this.mountAt(path);
+    const isBlocked = mount && (mount.isReadOnly || (renames && mount.target === path));
+    const hasFolder = mount?.kind === 'bind' || this.kindOf(folderOf(path).slice(0, -1)) !== 'absent';
+    const isAllowed = this.canWrite(path, user) && (!renames || this.canReplace(path, user));
+    if (isBlocked) this.blocked = { path, place, isReadOnly: mount.isReadOnly };
+    if (isBlocked ? !this.ignoresMounts : !hasFolder || !isAllowed) return false;
     const [changes, key] = this.locate(path);
     if (this.kindOf(path) !== 'file')
       changes.grants.push({ key, user: userNamed(user), isRecursive: false, isCreation: true });

@@ -33,7 +33,7 @@ export class Fleet {
   private containerCount = 0;
 
   constructor(
-    projects: readonly Project[],
+    private readonly projects: readonly Project[],
     private readonly report: Report,
   ) {
     for (const project of projects) {
@@ -54,6 +54,21 @@ export class Fleet {
     }
     this.joinProjects();
     this.reportAddressClashes();
+  }
+
+  /** The services whose profiles are not chosen. No other container can find them. */
+  switchedOff(): Service[] {
+    return this.projects.flatMap((project) =>
+      project.model
+        .get('services')
+        .entries.filter(([name]) => !name.startsWith('x-') && !project.services.some(([on]) => on === name))
+        .map(([name, field]) => ({
+          name,
+          field,
+          project,
+          containers: this.containersOf(name, field, project),
+        })),
+    );
   }
 
   /** Empty for a name that nothing has, and undefined for one that may be outside these files. */

@@ -10,6 +10,7 @@ import type { Text } from '../shell/text.ts';
 import { stay } from '../shell/utilities.ts';
 import { isKnown, spelledOut, UNKNOWN_VALUE } from '../variables.ts';
 import type { Run } from './run.ts';
+import type { Supervised } from './supervisord.ts';
 
 /** A line that an image's entry script makes from a variable. */
 export interface MadeLine extends Line {
@@ -24,6 +25,9 @@ export interface Launch {
   dataFolder: string;
   /** The container outlives it. */
   isDetached: boolean;
+  /** The script has given it time to listen. */
+  isAwaited?: boolean;
+  supervised?: Supervised;
 }
 
 export const SERVER = /^(redis|valkey|keydb)-(server|sentinel)$/;

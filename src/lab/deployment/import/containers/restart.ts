@@ -3,8 +3,11 @@
 import { COMPOSE_WHY } from '../compose-reasons.ts';
 import type { Instance } from '../instance.ts';
 import { ended, type Text, wholeLines } from '../shell/text.ts';
+import { spelledOut } from '../variables.ts';
 import type { Launch } from './launch.ts';
+import type { SentCommand } from './redis-cli.ts';
 import { Run } from './run.ts';
+import { supervise } from './supervisord.ts';
 
 const SAVED = '# Saved by Redis';
 const REPLICA_OF = /^\s*(replica|slave)of\s/i;
@@ -33,9 +36,9 @@ export function rehearseRestart(first: Run): void {
     files.put(configFile.path, saved, place);
     return saved;
   });
-  const second = new Run(first.setup, files).follow();
+  const second = startAgain(first, new Run(first.setup, files));
   first.doubts.push(...second.doubts);
-  first.changes.push(...second.changes);
+  compareCommands(first.sent.commands, second.sent.commands);
   for (const [index, launch] of first.launches.entries()) {
     const { instance } = launch;
     const [again, saved] = [second.launches[index], savedTexts[index]];
@@ -63,12 +66,35 @@ export function rehearseRestart(first: Run): void {
   }
 }
 
+/** Where supervisord runs several servers in one container, it is one process that is lost, and not the container. */
+function startAgain({ launches }: Run, second: Run): Run {
+  const serverCount = launches.filter(({ instance }) => !instance.isSentinel).length;
+  const processes = launches.map(({ supervised }) => supervised);
+  if (serverCount < 2 || !processes.every((each) => each !== undefined)) return second.follow();
+  for (const process of new Set(processes)) supervise(process, second.shell, second);
+  return second;
+}
+
+function compareCommands(first: SentCommand[], second: readonly SentCommand[]): void {
+  const keyOf = ({ line, words, to }: SentCommand): string =>
+    withoutNumbers([line, to?.port, ...words].join(' '));
+  const [earlier, later] = [first, second].map((commands) => new Set(commands.map(keyOf)));
+  for (const command of first)
+    if (command.timing === 'eachStart' && !later.has(keyOf(command))) command.timing = 'once';
+  // One that is sent only at a restart is not followed, so it is given no server to go to.
+  for (const command of second) if (!earlier.has(keyOf(command))) first.push({ ...command, to: undefined });
+}
+
 /** Each unknown output has a number of its own. */
+function withoutNumbers(text: string): string {
+  return spelledOut(text).replace(/\{output\d+\}/g, '');
+}
+
 function flagsOf({ settings }: Instance): string {
   const flags = settings
     .filter(({ isFlag }) => isFlag)
     .map(({ name, values }) => [name, ...values].join(' '));
-  return [...new Set(flags)].join('\n').replace(/\{output\d+\}/g, '');
+  return withoutNumbers([...new Set(flags)].join('\n'));
 }
 
 function compareConfigs(instance: Instance, saved: Text, found: Text): void {

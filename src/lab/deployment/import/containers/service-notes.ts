@@ -23,13 +23,12 @@ const LOOKS_LIKE_A_SETTING = /^(REDIS|VALKEY|SENTINEL)_/;
 
 /** What came up while one container was followed. */
 export function reportRun(run: Run, missingVariableFiles: readonly Field[], report: Report): void {
-  const { files, doubts, changes, notes, shell, readVariables, launches, creations } = run;
+  const { files, doubts, notes, shell, readVariables, launches, sent } = run;
   for (const note of notes) report.add(note.status, note, note.subject, note.why);
   for (const { place, source } of files.missing)
     report.add('missing', place, spelledOut(source), WHY.notGiven);
   for (const { place, subject } of doubts)
     report.add('unknown', place, nameOnly(subject), COMPOSE_WHY.unfollowed);
-  for (const { place, subject } of changes) report.add('unknown', place, subject, COMPOSE_WHY.changesServer);
   const readsVariables = shell.flow.hasFollowedScript || readVariables.size > 0;
   for (const { place, text = '' } of missingVariableFiles)
     report.add(
@@ -41,13 +40,8 @@ export function reportRun(run: Run, missingVariableFiles: readonly Field[], repo
   const { name, field } = run.setup.service;
   if (launches.length > 0 || doubts.length > 0) return;
   if (shell.flow.mentionsServer) report.add('unknown', shell.flow.lastPlace, name, COMPOSE_WHY.neverStarts);
-  else
-    report.add(
-      creations.length > 0 ? 'used' : 'notModelled',
-      field.place,
-      name,
-      creations.length > 0 ? undefined : COMPOSE_WHY.unrelated,
-    );
+  else if (sent.isEmpty) report.add('notModelled', field.place, name, COMPOSE_WHY.unrelated);
+  else report.add('used', field.place, name);
 }
 
 /** A word in a program's place may be part of a password that was not quoted. */

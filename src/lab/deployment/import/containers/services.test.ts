@@ -100,6 +100,19 @@ describe('a script', () => {
       `apt-get install iputils-ping; redis-server --replicaof $(ping -c1 db | head -1 | cut -d'(' -f2 | cut -d')' -f1) 6379`,
     ],
     [
+      'host',
+      `apt-get install host; redis-server --replicaof $(host db | awk '/has address/ { print $NF }') 6379`,
+    ],
+    [
+      'the last line of nslookup',
+      `apt-get install dnsutils; redis-server --replicaof $(nslookup db | grep Address | tail -n1 | awk '{ split($2, a, "#"); print a[1] }') 6379`,
+    ],
+    [
+      'a name that Compose makes up',
+      `redis-server --replicaof $(getent hosts any-folder-db-1 | cut -d' ' -f1) 6379`,
+    ],
+    ['a test for a program', 'command -v getent && redis-server --replicaof 10.0.0.1 6379'],
+    [
       'nslookup',
       `apt-get install dnsutils; redis-server --replicaof $(nslookup db | awk '/^Address: / { print $2 }') 6379`,
     ],
@@ -140,12 +153,22 @@ describe('a script', () => {
   });
 
   test.each([
+    `tail -1 /etc/hosts | cut -f1`,
+    `ifconfig eth0 | grep 'inet addr' | cut -d: -f2 | awk '{ print $1 }'`,
+    `ip -4 addr show eth0 | awk '$1 == "inet" { sub(/\\/.*/, "", $2); print $2 }'`,
+    `ping -c1 a | awk -F'[()]' '/PING/ { print $2 }'`,
+  ])('finds its own address with %s', (line) => {
+    const [node] = scripted(
+      `redis-server --replica-announce-ip $(${line})`,
+      {},
+      'redis:7.2-alpine',
+    ).instances;
+    expect(node.value('replica-announce-ip')).toBe(node.container.networks[0].address);
+  });
+
+  test.each([
+    ['an awk program that writes a file', `awk 'BEGIN { print "hz 1" > "c" }'\nredis-server`, ':1 awk'],
     ['a program that is not known', 'echo hello\npython3 prepare.py\nredis-server', ':2 python3'],
-    [
-      'a change to a running server',
-      'redis-server &\nredis-cli replicaof db 6379\nwait',
-      ':2 redis-cli replicaof',
-    ],
     [
       'a line that is written on a guess',
       'touch c\ncurl -s db | grep -q x && echo "save 1 1" > c\nredis-server c',
@@ -184,6 +207,37 @@ test.each([
   expect(only([`command: ${options}`]).instances[0].exit).toMatchObject({
     at: 'start',
     why: { en: expect.stringMatching(why) },
+  });
+});
+
+describe('a script that edits a mounted file', () => {
+  const editing = (joiner, mount) =>
+    only(
+      [
+        `command: sh -c "sed -i s/@HZ@/20/ /c/r.conf ${joiner} redis-server /c/r.conf"`,
+        `volumes: [${mount}]`,
+      ],
+      {
+        'c/r.conf': 'hz @HZ@',
+      },
+    );
+
+  test.each([
+    ['./c/r.conf:/c/r.conf', /mounted by itself/],
+    ['./c:/c:ro', /read-only/],
+  ])('stops there with the mount %s', (mount, why) => {
+    const result = editing('&&', mount);
+    expect([result.summary, doubtsOf(result)]).toEqual([['a, hz 20'], []]);
+    expect(result.instances[0].exit).toMatchObject({ at: 'start', why: { en: expect.stringMatching(why) } });
+  });
+
+  test('goes on with the file unchanged, if it ignores the error', () => {
+    expect(editing(';', './c/r.conf:/c/r.conf').summary).toEqual(['a, hz @HZ@']);
+  });
+
+  test('succeeds when the folder is mounted', () => {
+    const { summary, instances } = editing('&&', './c:/c');
+    expect([summary, instances[0].exit]).toEqual([['a, hz 20'], undefined]);
   });
 });
 

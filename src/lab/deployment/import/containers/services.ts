@@ -9,35 +9,48 @@ import type { Placed } from '../container.ts';
 import { dumpFormatOf, engineOfImage } from '../engines.ts';
 import { type Findings, Instance } from '../instance.ts';
 import { WHY } from '../reasons.ts';
-import type { Report } from '../report.ts';
+import { Report } from '../report.ts';
+import { SCRIPT_WHY } from '../script-reasons.ts';
 import { spelledOut } from '../variables.ts';
 import { Budget } from './budget.ts';
 import { Changes, ContainerFiles } from './file-system.ts';
+import { followFirstStart } from './first-start.ts';
 import { Fleet, type Service } from './fleet.ts';
 import { type Image, isTool, soundsLikeRedis } from './images.ts';
 import { imageOf } from './service-image.ts';
 import { mountAll } from './mounts.ts';
-import { rehearseRestart } from './restart.ts';
-import { Run } from './run.ts';
+import type { Run } from './run.ts';
+import { applySent } from './sent-commands.ts';
 import { reportCreations, reportPortClashes, reportRun, reportService } from './service-notes.ts';
+import { SUPERVISORD_WAIT_MS } from './supervisord.ts';
 
 const REDIS_PORTS = [6379, 26379];
 const ROLE_NAME = /(^|[-_])(master|primary|slave|replica)s?[-_\d]*$/i;
 
+/** The containers, once each has been followed through its first start. */
+export interface Started {
+  fleet: Fleet;
+  runs: readonly Run[];
+}
+
 /** Adds the Redis processes that the Compose files start. */
-export function readCompose(findings: Findings): void {
+export function readCompose(findings: Findings): Started {
   const projects = projectsIn(findings);
   const reader = new ServiceReader(findings, new Fleet(projects, findings.report));
   for (const service of reader.fleet.services) reader.read(service);
+  reader.findCreator();
+  for (const { sent } of reader.runs) applySent(sent, reader.fleet, findings);
   // Services are read in the order that they start, and listed in the order that they are written.
   const written = projects.flatMap(({ services }) => services.map(([, field]) => field.place));
   findings.instances.sort((a, b) => written.indexOf(a.place) - written.indexOf(b.place));
   reportPortClashes(findings);
   reportCreations(findings);
   findings.profiles.push(...new Set(projects.flatMap(({ profiles }) => profiles)));
+  return reader;
 }
 
 class ServiceReader {
+  readonly runs: Run[] = [];
   private readonly budget = new Budget();
   private readonly shared = new Changes();
 
@@ -46,30 +59,37 @@ class ServiceReader {
     readonly fleet: Fleet,
   ) {}
 
+  /** Many projects create their cluster with a service that has a profile, so that it is started only once. */
+  findCreator(): void {
+    const { instances, creations, report } = this.findings;
+    if (!instances.some(({ isClustered }) => isClustered) || this.runs.some(({ sent }) => !sent.isEmpty))
+      return;
+    const creators = this.fleet
+      .switchedOff()
+      .map((service) => this.follow(service, { ...this.findings, report: new Report() }))
+      .flatMap(({ runs }) =>
+        runs.filter(({ sent, launches }) => sent.creations.length > 0 && launches.length === 0),
+      );
+    if (creators.length !== 1) return;
+    const [run] = creators;
+    report.add('assumed', run.setup.service.field.place, run.setup.service.name, SCRIPT_WHY.creatorStarted);
+    reportRun(run, [], report);
+    creations.push(...run.sent.creations);
+    this.runs.push(run);
+  }
+
   read(service: Service): void {
-    const { findings, fleet, budget } = this;
-    const { files: given, report } = findings;
-    const { name, field, project, containers } = service;
-    const image = imageOf(service, findings, () => new ContainerFiles(given, this.shared), budget);
-    const program = programOf(field, image, report);
-    const { assignments: environment, missing } = environmentOf(field, project, given);
-    for (const assignment of passedThrough(field)) environment.set(assignment.name, assignment);
-    const runs = containers.map((container) => {
-      const files = image.files.clone();
-      mountAll(field, project, files, findings);
-      const run = new Run(
-        { service, container, image, program, environment, fleet, given, budget },
-        files,
-      ).follow();
-      if (run.launches.length > 0 && !run.exit) rehearseRestart(run);
-      return run;
-    });
+    const { findings } = this;
+    const { report } = findings;
+    const { name, field } = service;
+    const { image, runs, missing } = this.follow(service, findings);
+    this.runs.push(...runs);
     const mayBeRedis = image.maker === 'other' && suggestsRedis(service, image);
     const isRedisImage = image.maker !== 'other' && image.maker !== 'bare';
     for (const [index, run] of runs.entries()) {
       const instances = run.launches.map(({ instance }) => instance);
       const isOpaque = mayBeRedis
-        ? run.creations.length === 0
+        ? run.sent.creations.length === 0
         : isRedisImage && run.doubts.length > 0 && !isHelper(run);
       if (instances.length === 0 && isOpaque)
         instances.push(
@@ -77,14 +97,34 @@ class ServiceReader {
             isIncomplete: true,
           }),
         );
-      const matters =
-        instances.length > 0 || isRedisImage || run.creations.length > 0 || run.changes.length > 0;
-      if (matters) reportRun(run, missing, report);
+      if (instances.length > 0 || isRedisImage || !run.sent.isEmpty) reportRun(run, missing, report);
       else report.add('notModelled', field.place, name, COMPOSE_WHY.unrelated);
       if (instances.length > 0) reportService(run, report);
-      findings.creations.push(...run.creations);
+      findings.creations.push(...run.sent.creations);
+      // Docker starts it again whenever it has done its work.
+      if (!run.stays && /^(always|unless-stopped)$/.test(field.get('restart').text ?? ''))
+        for (const command of run.sent.commands) command.timing = 'unclear';
       for (const instance of instances) findings.instances.push(this.described(instance, run, index));
     }
+  }
+
+  private follow(service: Service, findings: Findings): { image: Image; runs: Run[]; missing: Field[] } {
+    const { fleet, budget } = this;
+    const { files: given, report } = findings;
+    const { field, project, containers } = service;
+    const image = imageOf(service, findings, () => new ContainerFiles(given, this.shared), budget);
+    const program = programOf(field, image, report);
+    const { assignments: environment, missing } = environmentOf(field, project, given);
+    for (const assignment of passedThrough(field)) environment.set(assignment.name, assignment);
+    const runs = containers.map((container) => {
+      const files = image.files.clone();
+      mountAll(field, project, files, findings);
+      return followFirstStart(
+        { service, container, image, program, environment, fleet, given, budget },
+        files,
+      );
+    });
+    return { image, runs, missing };
   }
 
   private described(instance: Instance, run: Run, copy: number): Instance {
@@ -97,6 +137,7 @@ class ServiceReader {
     const label =
       (containers.length > 1 ? `${own}-${copy + 1}` : own) + (launches.length > 1 ? `:${instance.port}` : '');
     const launch = launches.find((each) => each.instance === instance);
+    const supervised = launch?.supervised?.restarts ? { autoRestart: SUPERVISORD_WAIT_MS } : undefined;
     // A container ends when its main process does, and takes any others with it.
     if (launch?.isDetached && !run.stays && run.doubts.length === 0)
       run.fail(instance.last('daemonize') ?? instance.place, COMPOSE_WHY.detached);
@@ -106,7 +147,7 @@ class ServiceReader {
       container,
       isIncomplete: instance.isIncomplete || run.doubts.length > 0,
       host: field.get('labels', LABELS.host).text ?? pinned.find(Boolean),
-      restart: launch?.isDetached ? undefined : restartOf(field, this.findings.report),
+      restart: launch?.isDetached ? supervised : restartOf(field, this.findings.report),
       exit: run.exit ? { at: 'start', ...run.exit } : instance.exit,
       version: image.family === 'redis' ? image.version : undefined,
       isOfAnyRelease: /^(bare|other)$/.test(image.maker) && image.version === undefined,
@@ -120,8 +161,8 @@ class ServiceReader {
 }
 
 /** It only sets others up. */
-function isHelper({ setup, creations }: Run): boolean {
-  return creations.length > 0 || /init|creat|setup|config|cli|test/i.test(setup.service.name);
+function isHelper({ setup, sent }: Run): boolean {
+  return sent.creations.length > 0 || /init|creat|setup|config|cli|test/i.test(setup.service.name);
 }
 
 function soundsLikeSentinel(service: string, { name }: Image): boolean {

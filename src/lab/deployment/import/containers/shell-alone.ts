@@ -21,6 +21,7 @@ export function shellAlone(files: ContainerFiles, budget: Budget, particulars: P
     dialect: 'bash',
     resolve: () => undefined,
     programAt: () => undefined,
+    hasProgram: () => undefined,
     otherProgram: () => {
       throw new NotFollowed();
     },

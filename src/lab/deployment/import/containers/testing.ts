@@ -29,10 +29,10 @@ export function read(texts: Record<string, string>, options: ImportOptions = {},
     report,
     instances: [],
     creations: [],
+    clusterSteps: [],
     profiles: [],
   };
-  readCompose(findings);
-  readHostScripts(findings);
+  readHostScripts(findings, readCompose(findings));
   return {
     ...findings,
     summary: findings.instances.map((each) => [each.label, ...settingsOf(each)].join(', ')),

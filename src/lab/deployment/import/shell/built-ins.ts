@@ -1,7 +1,8 @@
 import { isKnown } from '../variables.ts';
 import { test } from './conditions.ts';
 import { Jump } from './flow.ts';
-import { type Call, NotFollowed, type Program, type Status, UnknownOutput } from './program.ts';
+import { formatted } from './format.ts';
+import { type Call, NotFollowed, type Program, type Status } from './program.ts';
 import { textAt, withEscapes } from './text.ts';
 
 const succeed: Program = () => 0;
@@ -18,11 +19,8 @@ function echo(call: Call): Status {
 function printf(call: Call): Status {
   const [format = '', ...values] = call.args.filter((arg, index) => index > 0 || arg !== '--');
   if (format === '-v') throw new NotFollowed();
-  if (/%[^sdb%]/.test(format.replaceAll('%%', ''))) throw new UnknownOutput();
-  const fill = (code: string): string =>
-    code === '%%' ? '%' : code === '%b' ? withEscapes(values.shift() ?? '') : (values.shift() ?? '');
-  do call.print(withEscapes(format).replace(/%./g, fill));
-  while (values.length > 0 && /%[sdb]/.test(format.replaceAll('%%', '')));
+  do call.print(formatted(withEscapes(format), values));
+  while (values.length > 0 && format.replaceAll('%%', '').includes('%'));
   return 0;
 }
 
@@ -92,6 +90,7 @@ export const BUILT_INS = new Map<string, Program>(
     ulimit: succeed,
     umask: succeed,
     shopt: succeed,
+    disown: succeed,
     echo,
     printf,
     set,

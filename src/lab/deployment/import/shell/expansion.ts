@@ -16,7 +16,7 @@ interface Piece {
 }
 
 const LONGEST_TRIMMED = 500;
-const LONGEST_RANGE = 10_000;
+const LONGEST_RANGE = 20_000;
 
 /** As on the right of an assignment, where nothing is split. */
 export function textOf(word: Expandable, shell: Shell): string {
@@ -63,7 +63,8 @@ export function wordsOf(word: Expandable, shell: Shell): string[] {
     : present;
 }
 
-function pathsLike(pattern: string, shell: Shell): string[] {
+/** The pattern itself, if it matches nothing. */
+export function pathsLike(pattern: string, shell: Shell): string[] {
   const path = shell.pathOf(pattern);
   if (!isKnown(path)) return [pattern];
   const [glob, depth] = [globOf(path), path.split('/').length];

@@ -22,10 +22,7 @@ function copy(call: Call, removesSource: boolean): Status {
       const [text, copied] = [shell.read(path), destination + path.slice(source.length)];
       if (isFolder) files.makeFolder(copied.replace(/\/[^/]*$/, ''), shell.user);
       if (flags.has('n') && files.kindOf(copied) === 'file') continue;
-      isDone &&=
-        text !== undefined &&
-        (!removesSource || files.canReplace(copied, shell.user)) &&
-        shell.write(copied, text);
+      isDone &&= text !== undefined && shell.write(copied, text, removesSource);
       if (isDone && removesSource) files.remove(path);
     }
   }

@@ -2,29 +2,24 @@
 import { baseOf, folderOf, type Line } from '../files.ts';
 import { isKnown } from '../variables.ts';
 import { calculate, numberText } from './arithmetic.ts';
-import { literally, regexOf } from './patterns.ts';
-import { Call, type Program, type Status, UnknownOutput } from './program.ts';
+import { awk } from './awk.ts';
+import { formatted } from './format.ts';
+import { literally, perlRegexOf, regexOf } from './patterns.ts';
+import { type Call, type Program, type Status, UnknownOutput } from './program.ts';
 import { sed } from './sed.ts';
-import { contentOf, ended, type Text, textAt, wholeLines, withEscapes } from './text.ts';
+import { contentOf, ended, type Text, textAt, withEscapes } from './text.ts';
 
-const AWK =
-  /^\s*(?:NR\s*==\s*(\d+)|\/((?:\\.|[^/\\])+)\/)?\s*\{\s*print\s+\$(\d+|NF)\s*(;\s*exit\s*)?;?\s*\}\s*$/;
 const SETS: Record<string, string> = {
   '[:upper:]': 'ABCDEFGHIJKLMNOPQRSTUVWXYZ',
   '[:lower:]': 'abcdefghijklmnopqrstuvwxyz',
+  '[:digit:]': '0123456789',
   '[:space:]': ' \t\r\n',
 };
-const LONGEST_SEQUENCE = 10_000;
+const LONGEST_SEQUENCE = 20_000;
+const LONGEST_NUMBER = 20;
 
 function printEach(call: Call, lines: Text, change: (text: string) => string = String): Status {
   return call.print(ended(lines.map((line) => ({ ...line, text: change(line.text) }))));
-}
-
-/** An unknown value after a line's first word is taken to change neither what line it is, nor how many there are. */
-function countableLines(call: Call, paths: readonly string[]): Text {
-  const lines = wholeLines(call.read(paths) ?? []);
-  if (lines.some(({ text }) => !isKnown(text.trimStart().split(' ')[0]))) throw new UnknownOutput();
-  return lines;
 }
 
 function cat(call: Call): Status {
@@ -50,16 +45,15 @@ function envsubst(call: Call): Status {
 }
 
 function grep(call: Call): Status {
-  const { flags, operands } = call.options('qsEFvioxwce:m:');
+  const { flags, operands } = call.options('qsEFPvioxwce:m:');
   const patterns = (flags.get('e') ?? operands.splice(0, 1)).map((pattern) => {
-    const { source } = regexOf(
-      flags.has('F') ? literally(pattern) : pattern,
-      flags.has('E') || flags.has('F'),
-    );
+    const { source } = flags.has('P')
+      ? perlRegexOf(pattern)
+      : regexOf(flags.has('F') ? literally(pattern) : pattern, flags.has('E') || flags.has('F'));
     return flags.has('x') ? `^(?:${source})$` : flags.has('w') ? `\\b(?:${source})\\b` : source;
   });
   const regex = new RegExp(patterns.join('|'), flags.has('i') ? 'gi' : 'g');
-  const lines = countableLines(call, operands);
+  const lines = call.countableLines(operands);
   const selected = lines
     .filter(({ text }) => text.search(regex) >= 0 !== flags.has('v'))
     .slice(0, Number(flags.get('m')?.[0] ?? Infinity));
@@ -69,64 +63,107 @@ function grep(call: Call): Status {
   return Number(selected.length === 0);
 }
 
-/** Only a program that prints one field. */
-function awk(call: Call): Status {
-  const { flags, operands } = call.options('F:');
-  const [, number, pattern, field, exits] = AWK.exec(operands[0] ?? '') ?? [];
-  if (!field) throw new UnknownOutput();
-  const [regex, separator] = [regexOf(pattern ?? '', true), flags.get('F')?.[0]];
-  const lines = call
-    .knownLines(operands.slice(1))
-    .filter(({ text }, index) => regex.test(text) && (!number || Number(number) === index + 1));
-  return printEach(call, exits ? lines.slice(0, 1) : lines, (text) => {
-    const fields = separator ? text.split(separator) : text.trim().split(/\s+/);
-    return [text, ...fields].at(field === 'NF' ? -1 : Number(field)) ?? '';
+function cut(call: Call): Status {
+  const { flags, operands } = call.options('d:f:c:');
+  const [separator = '\t'] = flags.has('c') ? [''] : (flags.get('d') ?? []);
+  const ranges = ((flags.get('f') ?? flags.get('c'))?.[0] ?? '').split(',').map((range) => {
+    if (!/^(\d+-?\d*|-\d+)$/.test(range)) throw new UnknownOutput();
+    const [first, last = first] = range.split('-');
+    return [Number(first), Number(last || Infinity)];
+  });
+  const lastTaken = Math.max(...ranges.map(([, last]) => last));
+  const isTaken = (_: string, index: number): boolean =>
+    ranges.some(([first, last]) => first <= index + 1 && index < last);
+  return printEach(call, call.countableLines(operands), (text) => {
+    const fields = text.split(separator);
+    if (!isKnown(...fields.slice(0, lastTaken))) throw new UnknownOutput();
+    return fields.length === 1 && separator ? text : fields.filter(isTaken).join(separator);
   });
 }
 
-function cut(call: Call): Status {
-  const { flags, operands } = call.options('d:f:');
-  const [separator = '\t', field] = [flags.get('d')?.[0], Number(flags.get('f')?.[0])];
-  if (!(field > 0)) throw new UnknownOutput();
-  return printEach(call, call.knownLines(operands), (text) =>
-    text.includes(separator) ? (text.split(separator)[field - 1] ?? '') : text,
-  );
+/** With its classes and ranges written out. */
+function lettersIn(set: string): string {
+  const letters = withEscapes(Object.hasOwn(SETS, set) ? SETS[set] : set);
+  if (letters.includes('[:')) throw new UnknownOutput();
+  return letters.replace(/([ -~])-([ -~])/g, (_, first: string, last: string) => {
+    const length = last.charCodeAt(0) - first.charCodeAt(0) + 1;
+    return String.fromCharCode(...Array.from({ length }, (_, index) => first.charCodeAt(0) + index));
+  });
 }
 
 function tr(call: Call): Status {
-  const { flags, operands } = call.options('d');
-  const [from = '', to = ''] = operands.map((set) =>
-    Object.hasOwn(SETS, set) ? SETS[set] : withEscapes(set),
-  );
-  if (/.-.|\[:/.test(from + to)) throw new UnknownOutput();
+  const { flags, operands } = call.options('ds');
+  const [from = '', to = from] = operands.map(lettersIn);
   const swap = (letter: string): string => (flags.has('d') ? '' : (to[from.indexOf(letter)] ?? to.slice(-1)));
   const content = contentOf(call.read([]) ?? []);
   if (!isKnown(content)) throw new UnknownOutput();
-  return call.print(content.replace(new RegExp(`[${literally(from)}]`, 'g'), swap));
+  const swapped = content.replace(new RegExp(`[${literally(from)}]`, 'g'), swap);
+  return call.print(
+    flags.has('s') ? swapped.replace(new RegExp(`([${literally(to)}])\\1+`, 'g'), '$1') : swapped,
+  );
 }
 
-function someLines(call: Call, take: (lines: Text, count: number) => Text): Status {
-  const args = call.args.map((arg) => arg.replace(/^-(?=\d)/, '-n'));
-  const { flags, operands } = new Call(call.shell, call.name, args, call.streams, call.place).options('n:');
+function someLines(call: Call, counts: RegExp, take: (lines: Text, count: string) => Text): Status {
+  const { flags, operands } = call.with(call.args.map((arg) => arg.replace(/^-(?=\d)/, '-n'))).options('n:');
   const [count = '10'] = flags.get('n') ?? [];
-  if (!/^[1-9]\d*$/.test(count)) throw new UnknownOutput();
-  return printEach(call, take(countableLines(call, operands), Number(count)));
+  if (!counts.test(count)) throw new UnknownOutput();
+  return printEach(call, take(call.countableLines(operands), count));
 }
 
 function head(call: Call): Status {
-  return someLines(call, (lines, count) => lines.slice(0, count));
+  return someLines(call, /^[1-9]\d*$/, (lines, count) => lines.slice(0, Number(count)));
 }
 
 export function tail(call: Call): Status {
-  return someLines(call, (lines, count) => lines.slice(-count));
+  return someLines(call, /^\+?[1-9]\d*$/, (lines, count) =>
+    lines.slice(count.startsWith('+') ? Number(count) - 1 : -Number(count)),
+  );
+}
+
+function withoutRepeats(lines: Text): Text {
+  return lines.filter(({ text }, index) => text !== lines[index - 1]?.text);
+}
+
+function sort(call: Call): Status {
+  const { flags, operands } = call.options('nruV');
+  const keyOf = ({ text }: Line): string =>
+    flags.has('V') ? text.replace(/\d+/g, (digits) => digits.padStart(LONGEST_NUMBER, '0')) : text;
+  const numberOf = ({ text }: Line): number => (flags.has('n') && parseFloat(text)) || 0;
+  const lines = call
+    .knownLines(operands)
+    .toSorted(
+      (a, b) => numberOf(a) - numberOf(b) || Number(keyOf(a) > keyOf(b)) - Number(keyOf(a) < keyOf(b)),
+    );
+  if (flags.has('r')) lines.reverse();
+  return printEach(call, flags.has('u') ? withoutRepeats(lines) : lines);
+}
+
+function wc(call: Call): Status {
+  const content = contentOf(call.read([]) ?? []);
+  if (!/^-[lw]$/.test(call.args.join()) || !isKnown(content)) throw new UnknownOutput();
+  return call.print(`${content.match(call.args[0] === '-l' ? /\n/g : /\S+/g)?.length ?? 0}\n`);
+}
+
+function paste(call: Call): Status {
+  const { flags, operands } = call.options('sd:');
+  const [separator = '\t'] = flags.get('d') ?? [];
+  if (!flags.has('s') || separator.length !== 1) throw new UnknownOutput();
+  const lines = call.knownLines(operands).map(({ text }) => text);
+  return call.print(`${lines.join(separator)}\n`);
 }
 
 function seq(call: Call): Status {
-  const numbers = call.args.map(Number);
+  const isNegative = (arg: string): boolean => /^-\d/.test(arg);
+  const { flags, operands } = call.args.some(isNegative)
+    ? { flags: new Map<string, string[]>(), operands: call.args }
+    : call.options('f:s:');
+  const numbers = operands.map(Number);
   const [first, step] = [numbers.length > 1 ? numbers[0] : 1, numbers.length > 2 ? numbers[1] : 1];
   const length = Math.floor(((numbers.at(-1) ?? NaN) - first) / step) + 1;
   if (!(length <= LONGEST_SEQUENCE)) throw new UnknownOutput();
-  return call.print(Array.from({ length }, (_, index) => `${first + index * step}\n`).join(''));
+  const format = flags.get('f')?.[0].replace(/(?<=%\d*)g/, 'd') ?? '%d';
+  const items = Array.from({ length }, (_, index) => formatted(format, [String(first + index * step)]));
+  return call.print(length > 0 ? `${items.join(flags.get('s')?.[0] ?? '\n')}\n` : '');
 }
 
 function expr(call: Call): Status {
@@ -146,6 +183,10 @@ export const FILTERS: Record<string, Program> = {
   sed,
   seq,
   expr,
+  sort,
+  wc,
+  paste,
+  uniq: (call) => printEach(call, withoutRepeats(call.knownLines(call.options('').operands))),
   basename: (call) => call.print(`${baseOf(call.args[0] ?? '')}\n`),
   dirname: (call) => call.print(`${folderOf(call.args[0] ?? '').replace(/(?<=.)\/$/, '') || '.'}\n`),
   yes: (call) => call.print(`${call.args[0] ?? 'y'}\n`),

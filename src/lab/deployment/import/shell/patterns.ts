@@ -67,3 +67,9 @@ export function regexOf(pattern: string, isExtended: boolean, flags = ''): RegEx
   });
   return compiled(source, flags);
 }
+
+/** As `grep -P` takes it. What stands before a `\K` must match, but is left out of the result. */
+export function perlRegexOf(pattern: string): RegExp {
+  if (/\\[AzZhQ]|\[:/.test(pattern)) throw new UnknownOutput();
+  return compiled(pattern.replace(/^(.*)\\K/, '(?<=$1)'), '');
+}

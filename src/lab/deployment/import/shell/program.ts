@@ -1,5 +1,6 @@
 import type { Line } from '../files.ts';
 import type { Place } from '../report.ts';
+import { isKnown } from '../variables.ts';
 import type { Shell } from './shell.ts';
 import { append, isAllKnown, type Text, textAt, wholeLines } from './text.ts';
 
@@ -45,6 +46,11 @@ export class Call {
     readonly place: Place,
   ) {}
 
+  /** The same call, with other arguments. */
+  with(args: string[]): Call {
+    return new Call(this.shell, this.name, args, this.streams, this.place);
+  }
+
   print(content: string | Text): 0 {
     const text = typeof content === 'string' ? textAt(this.place, content) : content;
     this.shell.system.spend(text);
@@ -77,6 +83,13 @@ export class Call {
       path === '-' ? (this.streams.input ?? []) : this.shell.read(path, this.place),
     );
     return texts.every((text) => text !== undefined) ? texts.reduce<Line[]>(append, []) : undefined;
+  }
+
+  /** An unknown value after a line's first word is taken to change neither what line it is, nor how many there are. */
+  countableLines(paths: readonly string[]): Text {
+    const lines = wholeLines(this.read(paths) ?? []);
+    if (lines.some(({ text }) => !isKnown(text.trimStart().split(' ')[0]))) throw new UnknownOutput();
+    return lines;
   }
 
   /** For a filter whose output depends on every character. */

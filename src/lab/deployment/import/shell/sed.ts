@@ -1,7 +1,7 @@
 import type { Line } from '../files.ts';
 import { isKnown } from '../variables.ts';
 import { literally, regexOf } from './patterns.ts';
-import { Call, type Status, UnknownOutput } from './program.ts';
+import { type Call, type Status, UnknownOutput } from './program.ts';
 import { ended, type Text, textAt, wholeLines, withEscapes } from './text.ts';
 
 /** Gives what a line becomes, if it stays, and may put other lines before or after it. */
@@ -20,13 +20,13 @@ const LONGEST_LINE = 2000;
 
 /** It knows `s`, `d`, `p`, `a`, `i` and `c`, each with one address at most. */
 export function sed(call: Call): Status {
-  const { shell, place } = call;
+  const { shell } = call;
   const isInPlace = call.args.some((arg) => /^(-[Ern]*i|--in-place)/.test(arg));
   const args = call.args.map((arg) =>
     arg.replace(/^(-[Ern]*i)[^Ern].*|^--in-place.*/, (_, short = '-i') => short),
   );
   try {
-    const { flags, operands } = new Call(shell, call.name, args, call.streams, place).options('Ernie:');
+    const { flags, operands } = call.with(args).options('Ernie:');
     const script = flags.get('e')?.join('\n') ?? operands.shift() ?? '';
     const instructions = instructionsIn(script, flags.has('E') || flags.has('r'), call);
     for (const paths of isInPlace ? operands.map((path) => [path]) : [operands]) {
@@ -34,13 +34,8 @@ export function sed(call: Call): Status {
       if (!text) return 2;
       const result = edited(text, instructions, flags.has('n'));
       shell.system.spend(result);
-      // It saves by renaming a new file over the old one, which fails for a file that is mounted by itself.
       if (!isInPlace) call.print(result);
-      else if (
-        !shell.system.files.canReplace(shell.pathOf(paths[0]), shell.user) ||
-        !shell.write(paths[0], result)
-      )
-        return 4;
+      else if (!shell.write(paths[0], result, true)) return 4;
     }
     return 0;
   } catch (error) {

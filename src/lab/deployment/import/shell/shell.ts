@@ -79,11 +79,11 @@ export class Shell {
     if (name === 'PWD') return this.folder || '/';
     if (UNKNOWABLE.test(name)) return this.system.unknownOutput();
     this.flow.readVariables.add(name);
-    return this.variables.get(name)?.[0];
+    return this.elementsOf(name).at(0);
   }
 
   elementsOf(name: string): string[] {
-    return this.variables.get(name) ?? [];
+    return name === 'BASH_SOURCE' ? [this.scriptName] : (this.variables.get(name) ?? []);
   }
 
   set(name: string, ...values: string[]): void {
@@ -109,11 +109,15 @@ export class Shell {
   }
 
   /** What a guess writes is followed by an unknown line, as the file may not be so. */
-  write(path: string, text: Text): boolean {
+  write(path: string, text: Text, renames = false): boolean {
     if (UNREAD.test(path)) return true;
     if (!isKnown(path) || path === '/etc/hosts') throw new NotFollowed();
     const written = this.flow.isGuess ? this.spoilt(text) : text;
-    return this.system.files.write(this.pathOf(path), written, this.user, this.place);
+    return this.system.files.write(this.pathOf(path), written, {
+      user: this.user,
+      place: this.place,
+      renames,
+    });
   }
 
   /** Makes unknown each of these words that names a file. */
@@ -159,6 +163,16 @@ export class Shell {
 
   untilExit(body: () => Status): Status {
     return this.flow.until('exit', this, body);
+  }
+
+  /** Follows a whole process. It `stays` if it comes to a command that never ends. */
+  toEnd(body: () => Status): { status: Status; stays: boolean } {
+    try {
+      return { status: body(), stays: false };
+    } catch (jump) {
+      if (!(jump instanceof Jump)) throw jump;
+      return { status: jump.status, stays: jump.kind === 'stay' };
+    }
   }
 
   /** Follows a script in this very shell, as `source` does. */

@@ -5,6 +5,13 @@ import type { Text } from './text.ts';
 /** `echo`, braces and `[[` differ between them. */
 export type Dialect = 'bash' | 'dash' | 'ash';
 
+export interface Writer {
+  user: string;
+  place: Place;
+  /** It renames a new file over the old one, as `mv` and `sed -i` do. That fails for a file that is mounted by itself. */
+  renames?: boolean;
+}
+
 /** The files that a script sees. Paths are absolute, and a change that is refused gives false. */
 export interface FileSystem {
   /** Undefined when it does not exist. What was not given reads as an unknown value. */
@@ -14,9 +21,7 @@ export interface FileSystem {
   /** Every file that is known to be in the folder, at any depth. */
   filesUnder(folder: string): string[];
   canWrite(path: string, user: string): boolean;
-  /** Whether another file can be renamed over it. */
-  canReplace(path: string, user: string): boolean;
-  write(path: string, text: Text, user: string, place: Place): boolean;
+  write(path: string, text: Text, writer: Writer): boolean;
   remove(path: string): void;
   makeFolder(path: string, user: string): void;
   /** `user` may be `*`, for everyone. */
@@ -34,6 +39,8 @@ export interface System {
   resolve(name: string): string[] | undefined;
   /** One of the image's own, by its path or its name. They come before the usual utilities. */
   programAt(path: string): Program | undefined;
+  /** Whether it is installed. Undefined when that cannot be known. */
+  hasProgram(name: string): boolean | undefined;
   /** For a program that is neither those nor a script. */
   readonly otherProgram: Program;
   /** A line that could not be followed. */
