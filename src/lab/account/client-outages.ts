@@ -17,7 +17,7 @@ interface Flow {
   /** Of the request that failed last. Its shard is looked up afresh, as the key's slot may move. */
   key: string;
   isFailing: boolean;
-  /** For a program, which need never make such a request again: when to stop waiting for one. */
+  /** A program may never make such a request again. After this time, the outage no longer waits for one. */
   driesUpNs: number;
   /** When one of them first succeeded again. */
   succeededNs: number;

@@ -16,7 +16,7 @@ const LONGEST_NAME = 40;
 
 /** The replicas that cannot get their master's data, or have dropped some of it. */
 export class Mismatches {
-  /** A replica has met one, which is not the one that it had before. */
+  /** A replica has a mismatch of a kind that it did not have just before. */
   readonly found = new Signal<Mismatch>();
   /** These end with a sync, or when either side becomes another server. */
   private readonly failedSyncs = new WeakMap<RedisNode, Mismatch>();
@@ -121,7 +121,7 @@ export class Mismatches {
   }
 }
 
-/** A write that its master lacks too does not set the two apart. */
+/** How many writes the replica lacks and its master has. */
 function missingCountOf({ position }: ShardMember, master: ShardMember): number {
   const shared = master.position.holes;
   return shared

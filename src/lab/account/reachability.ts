@@ -1,12 +1,12 @@
 import type { Trouble } from '../../shared/diagnosis.ts';
 import { MILLISECOND } from '../../sim/time.ts';
-import { Sentinel } from '../../redis/sentinel/sentinel.ts';
 import type { CutState } from '../history/cuts.ts';
 import type { Track } from '../history/track.ts';
 import type { Run } from '../run.ts';
 import type { Member } from '../world/member.ts';
 import type { RedisNode } from '../world/redis-node.ts';
 import type { World } from '../world/world.ts';
+import { mastersMonitoredBy, sentinelsIn } from './sentinels.ts';
 import type { ShardMember } from './shards/shard.ts';
 import type { Shards } from './shards/shards.ts';
 import { Whereabouts } from './whereabouts.ts';
@@ -20,13 +20,9 @@ export function hindranceOf(
   nowNs: number,
 ): 'loading' | 'script' | 'stalled' | undefined {
   if (!server) return undefined;
-  return server.isLoading
-    ? 'loading'
-    : server.isBusy
-      ? 'script'
-      : server.host.nowNs() - nowNs > STALL_NS
-        ? 'stalled'
-        : undefined;
+  if (server.isLoading) return 'loading';
+  if (server.isBusy) return 'script';
+  return server.host.nowNs() - nowNs > STALL_NS ? 'stalled' : undefined;
 }
 
 /** Its process exists and is not frozen. */
@@ -95,13 +91,13 @@ export class Reachability {
     return this.whereabouts.wrongAddress(asker, other) === undefined;
   }
 
-  /** Most of those that would have to vouch for it look for it in the wrong place. */
+  /** Most of the nodes that decide whether it is down look for it at a wrong address. */
   private isMisplaced({ node, cluster }: ShardMember): boolean {
-    const { addressing, nodes } = this.world;
+    const { addressing } = this.world;
     if (!addressing.mayMislead || !addressing.isElusive(node)) return false;
     const judges = cluster
       ? [...this.shards.slots.owners].map((owner) => owner.node)
-      : [...nodes.values()].filter((each) => each.isSentinel && isAwake(each));
+      : sentinelsIn(this.world).filter(isAwake);
     return judges.filter((judge) => isAwake(judge) && !this.finds(judge, node)).length > judges.length / 2;
   }
 
@@ -128,11 +124,9 @@ export class Reachability {
       );
     const quorums = [...nodes.values()]
       .filter(isBeyond)
-      .flatMap(({ server }) =>
-        [...(server?.existingPart(Sentinel)?.masters.values() ?? [])]
-          .filter(({ address }) => this.shards.memberAt({ host: address.ip, port: address.port }) === master)
-          .map(({ quorum }) => quorum),
-      );
+      .flatMap(mastersMonitoredBy)
+      .filter(({ address }) => this.shards.memberAt({ host: address.ip, port: address.port }) === master)
+      .map(({ quorum }) => quorum);
     const replicas = master.shard.members.filter(({ follows, isRunning }) => follows === master && isRunning);
     const isFromReplicas = replicas.length > 0 && replicas.every(({ node }) => isBeyond(node));
     return quorums.some((quorum) => isFromReplicas || quorums.length >= quorum);

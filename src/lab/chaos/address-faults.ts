@@ -1,12 +1,10 @@
 import { Random } from '../../sim/random.ts';
-import type { Action } from '../scenario/action-schema.ts';
 import { checkScenario } from '../scenario/check.ts';
 import { rosterOf } from '../scenario/roster.ts';
 import type { Scenario } from '../scenario/schema.ts';
+import type { TimedAction } from './faults.ts';
+import { isTurnOf } from './turns.ts';
 
-/** It is coprime to the counts by which seeds take turns at topologies, so each topology gets its share. */
-const SEEDS_PER_ROUND = 5;
-const TURN = 3;
 /** The last is long enough to cause TILT. */
 const LOOK_UP_DELAYS_MS = [0, 300, 2500];
 
@@ -16,7 +14,7 @@ const LOOK_UP_DELAYS_MS = [0, 300, 2500];
  */
 export function withAddressFaults(scenario: Scenario, endMs: number, mustMend: boolean): Scenario {
   const { seed = 0, topology, steps = [] } = scenario;
-  if (seed % SEEDS_PER_ROUND !== TURN) return scenario;
+  if (!isTurnOf('newAddress', seed)) return scenario;
   const random = new Random(`address faults/${seed}`);
   const removed = steps.flatMap((step) =>
     'remove' in step ? step.remove : 'replace' in step ? step.replace : [],
@@ -25,7 +23,7 @@ export function withAddressFaults(scenario: Scenario, endMs: number, mustMend: b
   if (staying.length === 0) return scenario;
   const masters = staying.filter(({ role }) => role === 'master');
   const pickNode = (): string => random.pick(masters.length > 0 && random.below(2) ? masters : staying).name;
-  const faults: (Action & { at: number })[] = [{ at: random.below(endMs), restart: pickNode(), newIp: true }];
+  const faults: TimedAction[] = [{ at: random.below(endMs), restart: pickNode(), newIp: true }];
   const isByName = topology.mode !== 'cluster' && mustMend ? true : random.below(2) === 1;
   if (isByName) {
     const [name, at] = [pickNode(), random.below(endMs)];

@@ -1,3 +1,6 @@
+import type { Condition } from '../scenario/condition-schema.ts';
+
+export const CONVERGED: Condition = { check: 'converged' };
 /** How often a run is looked at, while waiting for it to come to rest. */
 export const LOOK_EVERY_MS = 2000;
 /** Order must hold at this many looks in a row. */

@@ -6,6 +6,7 @@ import { clusterNodeTable, clusterSlotMap, clusterSummary } from '../../redis/cl
 import { inspectReplication } from '../../redis/replication/inspect.ts';
 import { inspectSentinel } from '../../redis/sentinel/inspect.ts';
 import type { Server } from '../../redis/server/server.ts';
+import { sentinelsIn } from '../account/sentinels.ts';
 
 export const IDLE = 'is a master without slots';
 export const UNSYNCED = 'is not in sync';
@@ -58,7 +59,7 @@ function upstreamOf(world: World, node: RedisNode): RedisNode | undefined {
 }
 
 function sentinelDisorder(world: World): string | undefined {
-  const sentinels = [...world.nodes.values()].filter((node) => node.isSentinel);
+  const sentinels = sentinelsIn(world);
   for (const [index, { master: first, replicas }] of world.startingShards.entries()) {
     const shard = [first, ...replicas].filter((node) => world.nodes.get(node.name) === node);
     const masters = shard.filter((node) => !serverOf(node).isReplica);

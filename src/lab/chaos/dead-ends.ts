@@ -45,7 +45,7 @@ const DEAD_ENDS: Record<string, (world: World, disorder: string) => boolean> = {
         volume.files.get('dump.rdb')?.data.startsWith('REDIS0014'),
     ),
 
-  /** All else is in order, but a TAKEOVER came while a late ping had the master owning nothing, and took that. */
+  /** All else is in order, but a late ping had told a replica that its master had no slots, so its TAKEOVER took none. */
   'empty-takeover': ({ scenario }, disorder) =>
     (scenario.steps ?? []).some(
       (step) => 'run' in step && step.run.endsWith('TAKEOVER') && disorder === `${step.node} ${IDLE}`,

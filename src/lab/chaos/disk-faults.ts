@@ -3,11 +3,12 @@ import { Random } from '../../sim/random.ts';
 import type { Action } from '../scenario/action-schema.ts';
 import { rosterOf } from '../scenario/roster.ts';
 import type { Topology } from '../scenario/schema.ts';
+import type { TimedAction } from './faults.ts';
 
 const SHARE_OF_SEEDS = 0.25;
 
 /** For some seeds, a disk fills or a file is damaged. It is mended, and its node restarted, by `endMs`. */
-export function diskFaults(seed: number, topology: Topology, endMs: number): (Action & { at: number })[] {
+export function diskFaults(seed: number, topology: Topology, endMs: number): TimedAction[] {
   const random = new Random(`disk faults/${seed}`);
   if (random.fraction() >= SHARE_OF_SEEDS) return [];
   const roster = rosterOf(topology);

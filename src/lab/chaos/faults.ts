@@ -2,6 +2,9 @@ import type { Fault, FaultKind } from '../../shared/faults.ts';
 import type { Random } from '../../sim/random.ts';
 import type { Action } from '../scenario/action-schema.ts';
 
+/** An action and its time, before the scenario's check has made a step of it. */
+export type TimedAction = Action & { at: number };
+
 /** Who there is to strike. */
 export interface Targets {
   nodes: readonly string[];

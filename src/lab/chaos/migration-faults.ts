@@ -5,6 +5,7 @@ import { Simulation } from '../../sim/simulation.ts';
 import type { Action } from '../scenario/action-schema.ts';
 import { engineOf, rosterOf } from '../scenario/roster.ts';
 import type { Topology } from '../scenario/schema.ts';
+import type { TimedAction } from './faults.ts';
 
 interface Order {
   source: string;
@@ -34,7 +35,7 @@ export function migrationFaults(
   seed: number,
   topology: Topology,
   endMs: number,
-): (Action & { at: number })[] {
+): TimedAction[] {
   if (topology.mode !== 'cluster') return [];
   const random = new Random(`migration faults/${seed}`);
   const masters = rosterOf(topology)

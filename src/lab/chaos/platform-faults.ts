@@ -2,9 +2,9 @@ import { Random } from '../../sim/random.ts';
 import type { Action } from '../scenario/action-schema.ts';
 import { rosterOf } from '../scenario/roster.ts';
 import type { Topology } from '../scenario/schema.ts';
+import type { TimedAction } from './faults.ts';
+import { isTurnOf } from './turns.ts';
 
-/** It is coprime to the counts by which seeds take turns at topologies, so each topology gets its share. */
-const SEEDS_PER_ROUND = 7;
 const ZONES = ['east', 'west', 'north'];
 const CRASHES = 4;
 const CRASH_GAP_MS = 300;
@@ -12,12 +12,12 @@ const CRASH_GAP_MS = 300;
 interface Platform {
   /** To be laid over the topology. */
   settings: Partial<Topology>;
-  steps: (Action & { at: number })[];
+  steps: TimedAction[];
 }
 
 /** For one seed in seven, the nodes are in zones and may be supervised. A zone is lost and a node is troubled, until `endMs`. */
 export function platformFaults(seed: number, topology: Topology, endMs: number): Platform {
-  if (seed % SEEDS_PER_ROUND !== 0) return { settings: {}, steps: [] };
+  if (!isTurnOf('lostZone', seed)) return { settings: {}, steps: [] };
   const random = new Random(`platform faults/${seed}`);
   const names = rosterOf(topology).map(({ name }) => name);
   const hosts = Object.fromEntries(names.map((name) => [name, { zone: random.pick(ZONES) }]));
@@ -33,7 +33,7 @@ export function platformFaults(seed: number, topology: Topology, endMs: number):
 
   const node = random.pick(names);
   const at = random.below(endMs - CRASHES * CRASH_GAP_MS);
-  const troubles = random.pick<Platform['steps']>([
+  const troubles = random.pick<TimedAction[]>([
     [{ at, pause: node }],
     Array.from({ length: CRASHES }, (_, index) => ({ at: at + index * CRASH_GAP_MS, kill: node })),
   ]);

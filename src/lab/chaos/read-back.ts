@@ -27,7 +27,7 @@ export class ReadBack {
     });
   }
 
-  /** Why a key that is missing need not be a lost write, or a lost write not be among those that it knows. */
+  /** What in this run keeps the missing keys from being a true count of its lost writes, if anything does. */
   obstacleAfter(steps: readonly Step[]): string | undefined {
     const { app, locks, nodes, connections, unobserved } = this.world;
     if (app || locks || connections.isInUse || unobserved.at(Infinity).length > 0)

@@ -4,6 +4,7 @@ import { inspectSentinel } from '../../redis/sentinel/inspect.ts';
 import type { Server } from '../../redis/server/server.ts';
 import { nsToMs } from '../../sim/time.ts';
 import type { Process } from '../../sim/process.ts';
+import { sentinelsIn } from '../account/sentinels.ts';
 
 /** A vote cast, or an election won. */
 interface Act {
@@ -30,6 +31,7 @@ export class Safety {
   voteCount = 0;
   winCount = 0;
   private readonly acts = new Map<string, Act>();
+  /** Elections won by a sentinel whose epoch had risen since it stood. */
   private readonly straddled = new Set<string>();
   /** Elections up to this epoch may have counted a vote that a wiped disk has forgotten. */
   private forgottenEpoch = -1;
@@ -46,9 +48,9 @@ export class Safety {
         this.vote(server, event.master.name, event.epoch, event.candidateId);
       if (event.type !== 'instanceAnnounced' || event.channel !== '+elected-leader') return;
       const { masters = [], currentEpoch = 0 } = inspectSentinel(server) ?? {};
-      const sentinelCount = [...world.nodes.values()].filter((node) => node.isSentinel).length;
+      const sentinelCount = sentinelsIn(world).length;
       for (const { name: master, failover, knownSentinels } of masters) {
-        // Only a wiped one knows too few, and needs no majority until it has met the others again.
+        // A sentinel that was wiped knows too few others, so it can win without a true majority. Such a win is not checked.
         if (master === event.master.name && knownSentinels >= sentinelCount && !failover.isForced)
           this.win(server, master, failover.epoch, failover.epoch < currentEpoch);
       }

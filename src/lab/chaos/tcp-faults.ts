@@ -1,14 +1,13 @@
 import { Random } from '../../sim/random.ts';
-import type { Action } from '../scenario/action-schema.ts';
 import { rosterOf } from '../scenario/roster.ts';
 import type { Topology } from '../scenario/schema.ts';
+import type { TimedAction } from './faults.ts';
+import { isTurnOf } from './turns.ts';
 
-/** It is coprime to the counts by which seeds take turns at topologies, so each topology gets its share. */
-const SEEDS_PER_ROUND = 3;
 
 /** For one seed in three, a node loses packets for a while, which ends by `endMs`. */
-export function tcpFaults(seed: number, topology: Topology, endMs: number): (Action & { at: number })[] {
-  if (seed % SEEDS_PER_ROUND !== 0) return [];
+export function tcpFaults(seed: number, topology: Topology, endMs: number): TimedAction[] {
+  if (!isTurnOf('packetLoss', seed)) return [];
   const random = new Random(`tcp faults/${seed}`);
   const node = random.pick(rosterOf(topology)).name;
   const at = random.below(endMs);

@@ -6,7 +6,7 @@ import { Run } from '../run.ts';
 import type { Condition } from '../scenario/condition-schema.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import { toYaml } from '../scenario/write.ts';
-import { LOOK_EVERY_MS, WaitForCalm } from './calm.ts';
+import { CONVERGED, LOOK_EVERY_MS, WaitForCalm } from './calm.ts';
 import { disorderIn } from './convergence.ts';
 import { deadEndOf, FOREIGN_DUMP } from './dead-ends.ts';
 import { HEAL_MS } from './generator.ts';
@@ -16,7 +16,6 @@ import type { Safety } from './safety.ts';
 const PATIENCE_MS = 150_000;
 
 const SAFE: Condition[] = [{ check: 'oneVotePerEpoch' }, { check: 'oneWinnerPerEpoch' }];
-const CONVERGED: Condition = { check: 'converged' };
 const COUNTED: Condition = { check: 'lostWritesCounted' };
 const UNTROUBLED: Condition[] = [
   { figure: 'errors', is: 0 },

@@ -3,6 +3,8 @@ import type { Random } from '../../sim/random.ts';
 import { drawFault, type Targets } from '../chaos/faults.ts';
 import type { World } from '../world/world.ts';
 
+/** The faults that end their target's process. */
+export const TAKEDOWNS: readonly FaultKind[] = ['kill', 'stop', 'restart', 'powerOff', 'wipe'];
 const CLIENT_KINDS: readonly FaultKind[] = ['pause', 'cut', 'slow', 'kill', 'restart'];
 
 export function namesOf(members: readonly { name: string }[]): string[] {

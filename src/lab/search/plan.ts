@@ -1,8 +1,10 @@
 import type { Schedule, SearchOptions } from '../../shared/search.ts';
 import { msToNs } from '../../sim/time.ts';
+import { LOOK_EVERY_MS } from '../chaos/calm.ts';
 import { Checkers } from '../checkers/checkers.ts';
 import { disorderIn } from '../chaos/convergence.ts';
 import { judgeAtEnd } from '../conditions/judge.ts';
+import { hasClients } from '../deployment/drill/deployment.ts';
 import { patienceOf } from '../deployment/drill/patience.ts';
 import { Run } from '../run.ts';
 import { checkScenario } from '../scenario/check.ts';
@@ -39,7 +41,6 @@ export const STRIKING_SHARE = 0.75;
 const STRIKING_MS = 25_000;
 /** A connection may wait this long after a heal for TCP's next retry. */
 const LONGEST_RETRY_MS = 120_000;
-const LOOK_MS = 2000;
 
 export async function planSearch(
   given: Scenario,
@@ -49,19 +50,17 @@ export async function planSearch(
   const { variants: _, lesson: __, challenge: ___, show: ____, ...plain } = given;
   const ownExpect = goal.expect ?? (given.expect?.length ? given.expect : undefined);
   const { needsRecovery = !ownExpect, fromMs = 0 } = goal;
-  const hasClients =
-    Boolean(given.load?.length || given.programs?.length || given.app || given.locks) ||
-    (given.steps ?? []).some((step) => 'load' in step || 'program' in step);
+  const hasStockLoad = !hasClients(given);
   const scenario = checkScenario({
     ...plain,
-    ...(!hasClients && { load: [STOCK_LOAD] }),
+    ...(hasStockLoad && { load: [STOCK_LOAD] }),
     expect: ownExpect ?? [NO_LOST_WRITE],
   });
   const plan = {
     scenario,
     options,
     baseline: { seed: scenario.seed ?? DEFAULT_SEED, faults: [] },
-    hasStockLoad: !hasClients,
+    hasStockLoad,
   };
   const untilMs = scenario.until ?? DEFAULT_UNTIL_MS;
   if (!needsRecovery && !goal.expect) return { ...plan, window: { fromMs, toMs: untilMs * STRIKING_SHARE } };
@@ -79,7 +78,7 @@ export async function planSearch(
       scenario: { ...scenario, until: Math.ceil(window.toMs / STRIKING_SHARE / 1000) * 1000 },
     };
   // Some deployments fail the check `converged` even without faults. Those count as recovered once their clients are served.
-  await run.advanceTo(msToNs(LOOK_MS));
+  await run.advanceTo(msToNs(LOOK_EVERY_MS));
   const needsOrder = scenario.start === 'cold' || disorderIn(run.world) === undefined;
   const needsService = judgeAtEnd(serviceAfter(0), checkers, checkers.sample()).doubt === undefined;
   return { ...plan, window, recovery: { patienceMs: giveUpMs + LONGEST_RETRY_MS, needsOrder, needsService } };

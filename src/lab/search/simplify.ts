@@ -1,5 +1,6 @@
 import type { FaultKind, TimedFault } from '../../shared/faults.ts';
 import type { Schedule, Simplification } from '../../shared/search.ts';
+import { TAKEDOWNS } from './aims.ts';
 
 const ROUND_DURATIONS_MS = [
   100, 500, 1000, 2000, 3000, 5000, 10_000, 15_000, 20_000, 30_000, 45_000, 60_000, 120_000,
@@ -15,7 +16,7 @@ export function simplerThan(
 ): Simplification[] {
   const count = faults.length;
   const withFaults = (change: string, others: TimedFault[]): Simplification => ({
-    // What failed beside other faults may work without them.
+    // A change that failed is not tried again. With the count in its name, it is once there are fewer faults.
     change: `${count} ${change}`,
     schedule: { seed, faults: others.toSorted((a, b) => a.atMs - b.atMs) },
   });
@@ -57,7 +58,7 @@ function plainerThan(fault: TimedFault, only: readonly FaultKind[]): [string, Ti
   }
   const { kind, target } = fault;
   const plainer: [string, TimedFault][] = [];
-  const takesDown = ['kill', 'stop', 'powerOff', 'wipe'].includes(kind);
+  const takesDown = kind !== 'restart' && TAKEDOWNS.includes(kind);
   if (takesDown && only.includes('restart'))
     plainer.push(['restart', { kind: 'restart', target, atMs, forMs: 0 }]);
   if (takesDown && kind !== 'kill' && only.includes('kill'))

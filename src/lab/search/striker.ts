@@ -1,4 +1,4 @@
-import type { Fault, FaultKind, TimedFault } from '../../shared/faults.ts';
+import type { Fault, TimedFault } from '../../shared/faults.ts';
 import type { SearchOptions } from '../../shared/search.ts';
 import { Random } from '../../sim/random.ts';
 import { task } from '../../sim/scheduler.ts';
@@ -9,7 +9,8 @@ import { patienceOf } from '../deployment/drill/patience.ts';
 import type { EventKind } from '../history/event-kinds.ts';
 import { happeningOf } from '../history/happenings.ts';
 import type { Run } from '../run.ts';
-import { aimedFault, canHappen, halfDoneWrites, namesOf, targetsIn } from './aims.ts';
+import type { Scenario } from '../scenario/schema.ts';
+import { aimedFault, canHappen, halfDoneWrites, namesOf, TAKEDOWNS, targetsIn } from './aims.ts';
 import { stepsOf } from './schedule.ts';
 
 /** The stretch of a run in which faults may strike, and by whose end they are mended. */
@@ -31,7 +32,6 @@ const MOMENTS: readonly (readonly EventKind[])[] = [
 const LEAD_MS = 1000;
 const EARLY_MS = 4000;
 const SHORTEST_MS = 50;
-const TAKEDOWNS: readonly FaultKind[] = ['kill', 'stop', 'restart', 'powerOff', 'wipe'];
 /** How long a master's writes are left half done before it is taken down. */
 const EXPOSED_MS = 1500;
 
@@ -66,24 +66,19 @@ export class Striker {
       if (happening && this.awaited.includes(happening.kind))
         this.strike(random.pick([name, happening.subject ?? name]));
     });
-    const { fromMs, toMs } = window;
-    const ownSteps = (scenario.steps ?? []).filter(({ at }) => at > fromMs && at < toMs);
+    this.strikeAt(this.drawFirstMs(scenario));
+  }
+
+  /** Often just after one of the scenario's own steps. Otherwise early, or now and then anywhere in the window's first half. */
+  private drawFirstMs({ steps = [] }: Scenario): number {
+    const { random } = this;
+    const { fromMs, toMs } = this.window;
+    const ownSteps = steps.filter(({ at }) => at > fromMs && at < toMs);
     const luck = random.fraction();
-    if (luck < 0.4 && ownSteps.length > 0) this.strikeAt(random.pick(ownSteps).at + random.below(EARLY_MS));
-    else
-      this.strikeAt(
-        fromMs +
-          this.leadMs +
-          random.below(luck > 0.85 ? this.spanMs / 2 : Math.min(EARLY_MS, this.spanMs / 4)),
-      );
-  }
-
-  private get spanMs(): number {
-    return this.window.toMs - this.window.fromMs;
-  }
-
-  private get leadMs(): number {
-    return Math.min(LEAD_MS, this.spanMs / 10);
+    if (luck < 0.4 && ownSteps.length > 0) return random.pick(ownSteps).at + random.below(EARLY_MS);
+    const spanMs = toMs - fromMs;
+    const earliestMs = fromMs + Math.min(LEAD_MS, spanMs / 10);
+    return earliestMs + random.below(luck > 0.85 ? spanMs / 2 : Math.min(EARLY_MS, spanMs / 4));
   }
 
   private strikeAt(ms: number): void {

@@ -2,10 +2,9 @@ import type { Schedule, Trial, TrialOutcome } from '../../shared/search.ts';
 import type { StoryLine } from '../../shared/search-text.ts';
 import { msToNs } from '../../sim/time.ts';
 import { Checkers } from '../checkers/checkers.ts';
-import { LOOK_EVERY_MS } from '../chaos/calm.ts';
+import { CONVERGED, LOOK_EVERY_MS } from '../chaos/calm.ts';
 import { failuresOf } from '../conditions/failures.ts';
 import { Run } from '../run.ts';
-import type { Condition } from '../scenario/condition-schema.ts';
 import { DEFAULT_UNTIL_MS, type Scenario } from '../scenario/schema.ts';
 import { type SearchPlan, serviceAfter } from './plan.ts';
 import { endOf, withSchedule } from './schedule.ts';
@@ -23,9 +22,9 @@ export interface Counterexample {
   hasRecovered: boolean;
 }
 
+/** How much later than a schedule a simpler one may break the run. */
 const LATER_MS = 4000;
 const FIRST_FAULT_MS = 1000;
-const CONVERGED: Condition = { check: 'converged' };
 
 export function outcomeOf(
   schedule: Schedule,

@@ -6,7 +6,7 @@ export interface Policy {
   name: SupervisorName;
   /** The wait before a restart, when the program has ended that many times in a row. */
   waitMs(endsInARow: number): number;
-  /** A program that has run for this long begins a new row. */
+  /** Once a program has run for this long, its earlier ends no longer count towards the wait. */
   stableMs: number;
   /** From SIGTERM to SIGKILL. Without it, SIGKILL never follows. */
   graceMs?: number;

@@ -7,7 +7,7 @@ const MOST_FAILURES = 100_000;
 const probe = fields({
   /** What passes: any reply, PONG, or PONG from a server whose link to its master, if it has one, is up. */
   needs: z.optional(oneOf('reply', 'pong', 'sync')),
-  /** After each start. */
+  /** How long after each start the probes begin. */
   delay: z.optional(duration),
   period: z.optional(period),
   timeout: z.optional(period),

@@ -22,7 +22,7 @@ export function wrongAddressesAround(master: ShardMember, { world, reachability 
   return [];
 }
 
-/** A refused dial is tried again at once, so a look-up that is slow enough to cause TILT renews it for ever. */
+/** A sentinel dials a dead master again at once, and looks its name up each time. If that is slow enough to cause TILT, TILT never ends. */
 export function explainEndlessTilt(
   { node: master }: ShardMember,
   sentinels: readonly RedisNode[],

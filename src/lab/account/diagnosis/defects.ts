@@ -9,6 +9,7 @@ import { Sentinel } from '../../../redis/sentinel/sentinel.ts';
 import { labelOf } from '../../../clients/library/request.ts';
 import { settingsOf } from '../../scenario/roster.ts';
 import type { RedisNode } from '../../world/redis-node.ts';
+import { mastersMonitoredBy } from '../sentinels.ts';
 import type { Evidence } from './diagnose.ts';
 import { diskReasonsOf } from './disks.ts';
 import { type Dial, obstacleBetween, refusalsAmongNodes } from './obstacles.ts';
@@ -31,8 +32,7 @@ export function defectsIn(evidence: Evidence): Reason[] {
         : [...(isCluster ? busDefectsOf(node, members, evidence) : []), ...linkDefectsOf(node, evidence)],
     ),
   ];
-  const assignedCount = shards.slots.runs.reduce((sum, { first, last }) => sum + last - first + 1, 0);
-  const count = isCluster ? SLOT_COUNT - assignedCount : 0;
+  const count = isCluster ? SLOT_COUNT - shards.slots.ownedCount : 0;
   return [
     ...nodes.filter(({ isUp }) => !isUp).flatMap((node) => exitOf(node, evidence)),
     ...running.flatMap(diskReasonsOf),
@@ -64,8 +64,7 @@ function hasReplicaOf({ world, plan }: RedisNode): boolean {
 }
 
 function sentinelDefectsOf(sentinel: RedisNode, members: RedisNode[], evidence: Evidence): Reason[] {
-  const watched = [...(sentinel.server?.existingPart(Sentinel)?.masters.values() ?? [])];
-  return watched.flatMap((master, index): Reason | Reason[] => {
+  return mastersMonitoredBy(sentinel).flatMap((master, index): Reason | Reason[] => {
     const nodeOf = (instance: Instance): RedisNode | undefined => nodeMeantBy(instance, evidence);
     const masterNode = nodeOf(master) ?? evidence.world.startingShards.at(index)?.master;
     if (!masterNode?.isUp) return [];
@@ -98,16 +97,13 @@ function sentinelDefectsOf(sentinel: RedisNode, members: RedisNode[], evidence: 
 }
 
 /** A sentinel should have heard of each replica that is linked to the master, and of each sentinel that reaches it. */
-function isDiscoverable(
-  { server, isSentinel, plan }: RedisNode,
-  master: RedisNode,
-  evidence: Evidence,
-): boolean {
+function isDiscoverable(node: RedisNode, master: RedisNode, evidence: Evidence): boolean {
+  const { server, isSentinel, plan } = node;
   if (!server) return false;
   if (!isSentinel)
     return plan.replicaOf === master.name && inspectReplication(server)?.master?.isLinkUp === true;
   const isInTouch = (each: Master): boolean => nodeMeantBy(each, evidence) === master && !isSilent(each);
-  return [...server.part(Sentinel).masters.values()].some(isInTouch);
+  return mastersMonitoredBy(node).some(isInTouch);
 }
 
 function nodeMeantBy(

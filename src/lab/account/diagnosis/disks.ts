@@ -1,6 +1,7 @@
 import type { Reason } from '../../../shared/diagnosis.ts';
 import type { RedisNode } from '../../world/redis-node.ts';
 import type { World } from '../../world/world.ts';
+import { sentinelsIn } from '../sentinels.ts';
 import type { ShardMember } from '../shards/shard.ts';
 import { MOST_REPLICAS_NAMED } from './limits.ts';
 
@@ -15,6 +16,6 @@ export function diskReasonsAround(master: ShardMember, world: World): Reason[] {
   const replicas = master.shard.members
     .filter((each) => each !== master && !each.gone)
     .map(({ node }) => node);
-  const sentinels = master.cluster ? [] : [...world.nodes.values()].filter((node) => node.isSentinel);
+  const sentinels = master.cluster ? [] : sentinelsIn(world);
   return [...replicas, ...sentinels].flatMap(diskReasonsOf).slice(0, MOST_REPLICAS_NAMED);
 }

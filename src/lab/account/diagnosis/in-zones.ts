@@ -1,5 +1,6 @@
 import type { Explanation, Reason } from '../../../shared/diagnosis.ts';
 import type { RedisNode } from '../../world/redis-node.ts';
+import { sentinelsIn } from '../sentinels.ts';
 import type { ShardMember } from '../shards/shard.ts';
 import type { Evidence } from './diagnose.ts';
 
@@ -41,6 +42,6 @@ function electorateOf(reason: Reason, { world, shards }: Evidence): Electorate |
       observer: reason.observer,
     };
   if (reason.kind !== 'silentSentinels' && reason.kind !== 'noSentinel') return undefined;
-  const nodes = [...world.nodes.values()].filter(({ isSentinel }) => isSentinel);
+  const nodes = sentinelsIn(world);
   return { voters: 'sentinels', nodes, observer: reason.kind === 'noSentinel' ? undefined : reason.sentinel };
 }

@@ -5,6 +5,7 @@ import type { MasterView } from '../../../redis/sentinel/view.ts';
 import type { RedisNode } from '../../world/redis-node.ts';
 import type { Watch } from '../failovers/count.ts';
 import { isAwake } from '../reachability.ts';
+import { sentinelsIn } from '../sentinels.ts';
 import type { ShardMember } from '../shards/shard.ts';
 import { explainEndlessTilt } from './addresses.ts';
 import type { Evidence } from './diagnose.ts';
@@ -31,7 +32,7 @@ export function explainUnderSentinel(
   evidence: Evidence,
 ): Explanation | undefined {
   const { world, reachability } = evidence;
-  const sentinels = [...world.nodes.values()].filter((node) => node.isSentinel && isAwake(node));
+  const sentinels = sentinelsIn(world).filter(isAwake);
   const observers = observersOf(master, sentinels, evidence);
   if (
     observers.some(

@@ -1,6 +1,7 @@
 import type { Explanation, Reason } from '../../../shared/diagnosis.ts';
 import { nsToMs } from '../../../sim/time.ts';
 import type { RedisNode } from '../../world/redis-node.ts';
+import { sentinelsIn } from '../sentinels.ts';
 import type { ShardMember } from '../shards/shard.ts';
 import type { Evidence } from './diagnose.ts';
 
@@ -37,7 +38,7 @@ function missedIn(reason: Reason, { world, shards }: Evidence): RedisNode[] {
       return reason.replicas.map((name) => world.nodeNamed(name));
     case 'noSentinel':
     case 'silentSentinels':
-      return [...world.nodes.values()].filter(({ isSentinel }) => isSentinel);
+      return sentinelsIn(world);
     case 'minority':
       return [...shards.slots.owners].flatMap(({ node, gone }) => (gone ? [] : node));
     default:

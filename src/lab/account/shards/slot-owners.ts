@@ -15,6 +15,7 @@ export class SlotOwners {
   runs: readonly SlotRun[] = [];
   /** The masters that own at least one slot. */
   owners: ReadonlySet<ShardMember> = new Set();
+  ownedCount = 0;
   /** Slots that once had an owner, and that nobody claims now. */
   abandonedCount = 0;
   private claimants: ShardMember[] = [];
@@ -41,9 +42,9 @@ export class SlotOwners {
       for (const [first, last] of slots) this.claimantBySlot.fill(index, first, last + 1);
     });
     const runs = (this.runs = [...this.findRuns()]);
-    const ownedCount = runs.reduce((sum, { first, last }) => sum + last - first + 1, 0);
+    this.ownedCount = runs.reduce((sum, { first, last }) => sum + last - first + 1, 0);
     this.owners = new Set(runs.map(({ owner }) => owner));
-    this.mostOwned = Math.max(this.mostOwned, ownedCount);
-    this.abandonedCount = this.mostOwned - ownedCount;
+    this.mostOwned = Math.max(this.mostOwned, this.ownedCount);
+    this.abandonedCount = this.mostOwned - this.ownedCount;
   }
 }

@@ -19,14 +19,14 @@ export interface Write {
   readonly client: string;
   /** It is the RESTORE by which another server's MIGRATE hands over a key. */
   readonly isMigration: boolean;
-  /** All that it did was to be known for a message that the server has already. */
+  /** It changed nothing, because the server recognised it as a stream message that it already has. */
   readonly isDuplicate: boolean;
   /** Its last step. */
   position: Step;
   doneNs: number;
 }
 
-/** Of one write. */
+/** The most keys that are followed for one client's write. */
 const MOST_KEYS = 10_000;
 
 /** Tells keys of different databases apart. */
@@ -58,7 +58,7 @@ export class Acknowledgements {
     datasets.serverWatched.on((_, server) => {
       server.hooks.keyModified.on((db, key) => {
         if (server.isReplica || server.isLoading) return;
-        // A trim takes any number of keys out in one step, and each must be followed.
+        // The limit is for clients only. A server that loses a slot drops all its keys in one step, and each is followed.
         if (this.changedKeys.length >= MOST_KEYS && server.currentClient) return;
         this.changedKeys.push(keyName(db, key));
       });

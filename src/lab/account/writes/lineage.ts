@@ -152,7 +152,7 @@ export function includes(dataset: Position, step: Point): boolean {
   return hasPassed(dataset, step) && !dataset.holes?.has(step.depth);
 }
 
-/** Whether that step is on its way from the root, be it as a hole. */
+/** Whether that step lies between the root and the dataset, even if the dataset has a hole there. */
 export function hasPassed(dataset: Point, step: Point): boolean {
   return dataset.depth >= step.depth && branchAt(dataset, step.depth) === step.branch;
 }

@@ -12,9 +12,9 @@ import { EMPTY, type Position, type Step } from './lineage.ts';
 const COPIES_KEPT = 5;
 
 interface Transfer {
-  /** The writes that are on their way, in order, and the source's data that each is true of. */
+  /** The batches of writes that are on their way, in order, each with the source's data when it was sent. */
   readonly sent: Queue<{ from: Position; count: number }>;
-  /** Of the write that the target is applying. */
+  /** The source's data when it sent the write that the target is now applying. */
   from: Position;
   readonly copies: Map<Bytes, [from: Position, to: Step][]>;
 }

@@ -1,4 +1,5 @@
 import { possibleAmong } from '../../run.ts';
+import type { Step } from '../../scenario/action-schema.ts';
 import { Inventory } from '../../scenario/inventory.ts';
 import { countsOf, type RosterEntry, rosterOf } from '../../scenario/roster.ts';
 import type { Scenario } from '../../scenario/schema.ts';
@@ -11,7 +12,7 @@ export function deploymentIn(scenario: Scenario): Scenario {
   const { version, epoch, start, topology, network, load, programs, app, locks, imported } = scenario;
   const fields = Object.entries({ epoch, start, network, load, programs, app, locks, imported });
   const deployment = { version, topology, ...Object.fromEntries(fields.filter(([, value]) => value)) };
-  const starts = (scenario.steps ?? []).filter((step) => 'load' in step || 'program' in step);
+  const starts = (scenario.steps ?? []).filter(startsClient);
   const steps = possibleAmong(starts, deployment);
   return withoutBystanders(steps.length > 0 ? { ...deployment, steps } : deployment);
 }
@@ -35,7 +36,11 @@ function withoutBystanders(scenario: Scenario): Scenario {
 }
 
 export function hasClients({ load, programs, app, locks, steps }: Scenario): boolean {
-  return Boolean(load?.length || programs?.length || app || locks || steps?.length);
+  return Boolean(load?.length || programs?.length || app || locks || steps?.some(startsClient));
+}
+
+function startsClient(step: Step): boolean {
+  return 'load' in step || 'program' in step;
 }
 
 /** The drill's own application, on a host of its own. A host that is cut off gets a second copy of it. */

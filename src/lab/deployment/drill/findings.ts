@@ -1,6 +1,7 @@
 import type { Reason, Unfitness } from '../../../shared/diagnosis.ts';
 import { explain, UNFIT_TEXT } from '../../../shared/diagnosis-text.ts';
 import { majorityOf } from '../../../shared/majority.ts';
+import { sentinelsIn } from '../../account/sentinels.ts';
 import type { World } from '../../world/world.ts';
 import { joined, say, type Words } from '../words.ts';
 import type { CauseKind } from './cause-kinds.ts';
@@ -89,7 +90,7 @@ function causesIn(reason: Reason, all: readonly Reason[], world: World): [CauseK
     case 'minority':
       return [['majority', CAUSE_TEXT.minority(reason.reachable, reason.size, reason.needed)]];
     case 'noQuorum': {
-      const count = [...world.nodes.values()].filter(({ isSentinel }) => isSentinel).length;
+      const count = sentinelsIn(world).length;
       return count < reason.quorum ? [['quorum', CAUSE_TEXT.noQuorum(count, reason.quorum)]] : [];
     }
     case 'silentSentinels': {

@@ -1,4 +1,4 @@
-import { Sentinel } from '../../../redis/sentinel/sentinel.ts';
+import { mastersMonitoredBy, sentinelsIn } from '../../account/sentinels.ts';
 import type { ShardMember } from '../../account/shards/shard.ts';
 import type { World } from '../../world/world.ts';
 import { CAUSE_TEXT } from './cause-text.ts';
@@ -100,9 +100,9 @@ function timerFindings({ name, cluster, server }: ShardMember, outageMs: number,
     );
     return [{ kind: 'slowDetection', nodes: [name], text }];
   }
-  const sentinels = [...world.nodes.values()].filter(({ isSentinel }) => isSentinel);
+  const sentinels = sentinelsIn(world);
   const options = sentinels
-    .flatMap((node) => [...(node.server?.existingPart(Sentinel)?.masters.values() ?? [])])
+    .flatMap(mastersMonitoredBy)
     .map((each) => each.options);
   const detectionMs = Math.max(...options.map((each) => each['down-after-milliseconds']));
   const retryMs = 2 * Math.min(...options.map((each) => each['failover-timeout']));

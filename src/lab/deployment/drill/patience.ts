@@ -1,4 +1,4 @@
-import { Sentinel } from '../../../redis/sentinel/sentinel.ts';
+import { mastersMonitoredBy } from '../../account/sentinels.ts';
 import type { World } from '../../world/world.ts';
 
 /** How long to watch after a loss, by the deployment's own timers. */
@@ -15,14 +15,15 @@ const LONGEST_MS = 3_600_000;
 
 export function patienceOf({ nodes }: World): Patience {
   let [noticeMs, retryMs] = [0, 0];
-  for (const { server, supervisor } of nodes.values()) {
+  for (const node of nodes.values()) {
+    const { server, supervisor } = node;
     if (!server) continue;
     const { values } = server.config;
     const nodeTimeoutMs = values['cluster-enabled'] ? values['cluster-node-timeout'] : 0;
     const lagMs = values['min-replicas-to-write'] > 0 ? values['min-replicas-max-lag'] * 1000 : 0;
     noticeMs = Math.max(noticeMs, supervisor?.waitMs ?? 0, lagMs, 1.5 * nodeTimeoutMs);
     retryMs = Math.max(retryMs, 4 * nodeTimeoutMs);
-    for (const { options } of server.isSentinel ? server.part(Sentinel).masters.values() : []) {
+    for (const { options } of mastersMonitoredBy(node)) {
       noticeMs = Math.max(noticeMs, options['down-after-milliseconds']);
       retryMs = Math.max(retryMs, 2 * options['failover-timeout']);
     }

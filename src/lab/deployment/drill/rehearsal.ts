@@ -1,7 +1,7 @@
 import { isIpAddress } from '../../../sim/addresses.ts';
 import { msToNs } from '../../../sim/time.ts';
-import { Sentinel } from '../../../redis/sentinel/sentinel.ts';
 import { refusalsAmongNodes } from '../../account/diagnosis/obstacles.ts';
+import { mastersMonitoredBy } from '../../account/sentinels.ts';
 import { Run } from '../../run.ts';
 import type { Scenario } from '../../scenario/schema.ts';
 import type { Member } from '../../world/member.ts';
@@ -140,10 +140,11 @@ export class Rehearsal {
   }
 }
 
-function seeksByName({ server, plan, world }: RedisNode, sought: RedisNode): boolean {
+function seeksByName(seeker: RedisNode, sought: RedisNode): boolean {
+  const { server, plan, world } = seeker;
   const upstream = server?.config.values.replicaof;
   if (upstream) return plan.replicaOf === sought.name && !isIpAddress(upstream.host);
-  const known = [...(server?.existingPart(Sentinel)?.masters.values() ?? [])].flatMap(
+  const known = mastersMonitoredBy(seeker).flatMap(
     ({ instances }) => instances,
   );
   return known.some(
