@@ -1,7 +1,7 @@
 // Drills each sound and each broken deployment twice, in the lab and on real servers, and compares the verdicts.
 // An argument picks the pairs whose fault has those words in it.
 import { importAndDrill } from '../../e2e/deployments/drilling.ts';
-import { PAIRS } from '../../e2e/deployments/pairs.ts';
+import { PAIRS } from '../../e2e/deployments/pairs/pairs.ts';
 import { type DrillReport, type Loss, ROW_VERDICTS } from '../../src/lab/deployment/drill/report.ts';
 import { ENGINE_NAMES } from '../../src/shared/engines.ts';
 import { inOrder } from '../../src/shared/lanes.ts';

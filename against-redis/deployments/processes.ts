@@ -4,7 +4,7 @@ import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { parse } from 'yaml';
 import { CONFIG_FOLDER, expanded, type Files, hostIp, IMAGES } from '../../e2e/deployments/builders.ts';
-import type { Deployment } from '../../e2e/deployments/pairs.ts';
+import type { Deployment } from '../../e2e/deployments/pairs/pair.ts';
 import { DEFAULT_ENGINE, ENGINE_NAMES, type EngineName } from '../../src/shared/engines.ts';
 import { freePort } from '../redis-server.ts';
 

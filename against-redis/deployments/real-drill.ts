@@ -5,7 +5,7 @@ import { mkdtempSync, readdirSync, rmSync, chmodSync, openSync, closeSync } from
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Deployment } from '../../e2e/deployments/pairs.ts';
+import type { Deployment } from '../../e2e/deployments/pairs/pair.ts';
 import type { RowVerdict } from '../../src/lab/deployment/drill/report.ts';
 import { redisProgram } from '../redis-server.ts';
 import { call, hasFound, infoOf, servesCluster } from './application.ts';

@@ -9,6 +9,8 @@ type Each<T> = T | ((number: number) => T);
 type Service = Record<string, unknown>;
 
 export const PASSWORD = 'copper-heron-41';
+/** The ACL user that sentinels log in as. */
+export const WATCHER = 'watcher';
 /** That of a renamed command. */
 export const NEW_NAME = 'FOLLOW-7f3a';
 export const CONFIG_FOLDER = '/usr/local/etc/redis';

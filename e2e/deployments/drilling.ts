@@ -3,7 +3,7 @@ import type { DrillOptions, DrillReport } from '../../src/lab/deployment/drill/r
 import { playLoss } from '../../src/lab/deployment/drill/trial.ts';
 import { importDeployment } from '../../src/lab/deployment/import/import.ts';
 import { checkScenario } from '../../src/lab/scenario/check.ts';
-import type { Deployment } from './pairs.ts';
+import type { Deployment } from './pairs/pair.ts';
 
 /** Imports the files and drills them, on one seed and without a fix unless the options ask for one. */
 export async function importAndDrill(

@@ -3,7 +3,7 @@ import { failuresOf } from '../../src/lab/deployment/drill/testing.ts';
 import { expanded } from './builders.ts';
 import { importAndDrill } from './drilling.ts';
 import { withEdits } from './editing.ts';
-import { PAIRS } from './pairs.ts';
+import { PAIRS } from './pairs/pairs.ts';
 
 /** Their fixes add or move a node, or change a mount, a network, a script or an image, which takes a person. */
 const NOT_BY_LINES = [
@@ -12,7 +12,6 @@ const NOT_BY_LINES = [
   'colocated',
   'unassignedSlots',
   'versionMismatch',
-  'outOfMemory',
   'readOnlyConfig',
   'volatileData',
   'demotedAtRestart',

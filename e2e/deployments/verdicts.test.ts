@@ -1,7 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { failuresOf } from '../../src/lab/deployment/drill/testing.ts';
 import { importAndDrill } from './drilling.ts';
-import { PAIRS, REFUSED, UNDECIDABLE } from './pairs.ts';
+import { UNDECIDABLE } from './pairs/addresses.ts';
+import { PAIRS } from './pairs/pairs.ts';
+import { REFUSED } from './pairs/passwords.ts';
 
 test('no two pairs have the same sound deployment', () => {
   expect(new Set(PAIRS.map(({ sound }) => JSON.stringify(sound))).size).toBe(PAIRS.length);

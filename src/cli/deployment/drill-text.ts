@@ -1,6 +1,6 @@
 import { countOf, formatCount } from '../../shared/counts.ts';
 import { inSeconds } from '../../lab/deployment/drill/cause-text.ts';
-import type { DrillReport, Fix, Row, RowVerdict, Spread, Totals } from '../../lab/deployment/drill/report.ts';
+import { type DrillReport, type Fix, type Row, type RowVerdict, spellPlace, type Spread, type Totals } from '../../lab/deployment/drill/report.ts';
 import { printable } from '../../lab/deployment/import/report.ts';
 import { rosterOf } from '../../lab/scenario/roster.ts';
 import type { Scenario } from '../../lab/scenario/schema.ts';
@@ -31,7 +31,7 @@ export function reportLines(report: DrillReport, scenario: Scenario, offersToSav
       'Unknown',
       unknowns.map(
         ({ place, text }) =>
-          `${place ? `${[place.file, place.line].filter(Boolean).join(':')}: ` : ''}${text.en}`,
+          `${place ? `${spellPlace(place)}: ` : ''}${text.en}`,
       ),
     ),
     listUnder(

@@ -103,9 +103,10 @@ function plainRow({ scenario, ...row }: Row): object {
   return { ...row, seed: scenario.seed };
 }
 
+/** A `why` is part of an imported scenario, which needs both languages to be valid. */
 function inEnglish(value: object): string {
-  return JSON.stringify(value, (key, each: { en?: string } | null) =>
-    key === 'why' ? each : (each?.en ?? each),
+  return JSON.stringify(value, (key, each: { en?: unknown } | null) =>
+    key !== 'why' && typeof each?.en === 'string' && 'zh' in each ? each.en : each,
   );
 }
 

@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { spellPlace } from '../../lab/deployment/drill/report.ts';
 import {
   COLLECTING_COMMANDS,
   COLLECTING_TOOLS,
@@ -17,6 +18,7 @@ import { IMPORT_LIMITS, isWorthReading } from '../../lab/deployment/import/limit
 import type { Note } from '../../lab/deployment/import/report.ts';
 import { refuse } from '../../lab/scenario/problems.ts';
 import { toYaml } from '../../lab/scenario/write.ts';
+import { inNaturalOrder } from '../../shared/natural-order.ts';
 import { headOf } from '../inputs.ts';
 
 export function addImport(program: Command): void {
@@ -129,16 +131,17 @@ async function* namesUnder(path: string): AsyncGenerator<string> {
   const status = path === '-' ? undefined : await stat(path).catch(() => refuse(`${path}: no such file`));
   if (!status?.isDirectory()) return yield path;
   const entries = await readdir(path, { withFileTypes: true });
-  for (const entry of entries.sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }))) {
+  for (const entry of entries.sort((a, b) => inNaturalOrder(a.name, b.name))) {
     const name = join(path, entry.name);
     if (!entry.isDirectory() && isWorthReading(entry.name)) yield name;
+    // A folder is entered unless even a config file in it would be passed over, as in node_modules.
     else if (entry.isDirectory() && isWorthReading(`${entry.name}/.conf`)) yield* namesUnder(name);
   }
 }
 
 function describe(notes: readonly Note[]): string {
   const lines = notes.map(({ status, file, line, subject, why }) => {
-    const place = file && `${file}${line ? `:${line}` : ''}: `;
+    const place = file && `${spellPlace({ file, line })}: `;
     return `${status.replace('notModelled', 'not modelled').padEnd(12)} ${place}${subject}${why ? `  (${why.en})` : ''}`;
   });
   return lines.join('\n');

@@ -1,4 +1,5 @@
 import { type ReactElement, useState } from 'react';
+import { inNaturalOrder } from '../../shared/natural-order.ts';
 import type { DeployedNode } from '../../worker/deployment.ts';
 import { useText } from '../text/text.ts';
 import { shardColour } from '../theme/palette.ts';
@@ -19,7 +20,7 @@ function colourOf({ role, shard }: DeployedNode): string {
 }
 
 function sorted(names: readonly string[]): string[] {
-  return [...new Set(names)].sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+  return [...new Set(names)].sort(inNaturalOrder);
 }
 
 function move(nodes: readonly DeployedNode[], host: string, zones?: Record<string, string>): void {

@@ -1,3 +1,4 @@
+import { inNaturalOrder } from '../../shared/natural-order.ts';
 import type { PickedFile } from '../../worker/deployment.ts';
 import { withImporter } from './importer.ts';
 import { addFiles } from './importing.ts';
@@ -42,7 +43,7 @@ async function childrenOf(folder: FileSystemDirectoryEntry): Promise<FileSystemE
       reader.readEntries(resolve, reject),
     );
     if (batch.length === 0)
-      return children.sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
+      return children.sort((a, b) => inNaturalOrder(a.name, b.name));
     children.push(...batch);
   }
 }

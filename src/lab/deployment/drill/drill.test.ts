@@ -1,15 +1,14 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { runToEnd } from '../../report.ts';
 import { checkScenario } from '../../scenario/check.ts';
+import { CAUSE_KINDS } from './cause-kinds.ts';
 import { drill } from './drill.ts';
-import { CLUSTER, drilled, failuresOf, onHosts, rowsOf, SENTINEL } from './testing.ts';
+import { CLUSTER, drilled, failuresOf, onHosts, rowsOf, SENTINEL, sentinel, THREE_HOSTS } from './testing.ts';
 import { playLoss } from './trial.ts';
 
-const THREE_HOSTS = onHosts({ a: 'm1 s1', b: 'r1 s2', c: 'r2 s3' });
+const NAME_FROM_THE_CODE = /[a-z][A-Z]|priority-zero/;
 const NODES = { lose: ['node'] };
-const sentinel = (more) => ({
-  topology: { ...SENTINEL, ...more, config: { ...SENTINEL.config, ...more.config } },
-});
 
 describe('a sound deployment', () => {
   test('passes under Sentinel, and a row replays to its own figures', async () => {
@@ -59,6 +58,7 @@ test.each([
 ])('it is broken before any loss, by %s', async (kinds, more) => {
   const report = await drilled(sentinel(more), NODES);
   expect([report.verdict, failuresOf(report)[0]]).toEqual(['fail', `before any loss: broken ${kinds}`]);
+  for (const { text } of report.causes) expect(text.zh).not.toMatch(NAME_FROM_THE_CODE);
 });
 
 test.each([
@@ -95,7 +95,7 @@ test.each([
 ])('it finds that %s', async (failure, scenario) => {
   const report = await drilled(scenario, NODES);
   expect(failuresOf(report)).toContain(failure);
-  for (const { text } of report.causes) expect(text.zh).not.toMatch(/[a-z][A-Z]|priority-zero/);
+  for (const { text } of report.causes) expect(text.zh).not.toMatch(NAME_FROM_THE_CODE);
 });
 
 test.each([
@@ -189,4 +189,9 @@ describe("the scenario's own clients", () => {
       'node m1: staysDown programStopped',
     ]);
   });
+});
+
+test('the manual explains every cause', () => {
+  const manual = readFileSync('docs/operator/drill.md', 'utf8');
+  expect(CAUSE_KINDS.filter((kind) => !manual.includes(`\`${kind}\``))).toEqual([]);
 });

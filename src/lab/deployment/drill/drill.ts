@@ -12,8 +12,6 @@ import { REPORT_TEXT } from './report-text.ts';
 import type { Result } from './rows.ts';
 import { failuresAmong, type Lane, survey } from './survey.ts';
 
-export type { Lane };
-
 export const DEFAULT_SEEDS = [1, 10] as const;
 const MOST_NODES = 100;
 const MOST_SEEDS = 1000;

@@ -1,5 +1,6 @@
 // What a drill finds. It is all plain data, and the command line and the page only show it.
 import type { Scenario } from '../../scenario/schema.ts';
+import type { Place } from '../import/report.ts';
 import type { Words } from '../words.ts';
 import type { CauseKind } from './cause-kinds.ts';
 
@@ -86,9 +87,8 @@ export interface Row {
   scenario: Scenario;
 }
 
-export interface Place {
-  file: string;
-  line?: number;
+export function spellPlace({ file, line }: Place): string {
+  return line ? `${file}:${line}` : file;
 }
 
 /** Something that could change the verdict, and that the drill cannot know. */

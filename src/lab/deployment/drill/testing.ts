@@ -24,6 +24,13 @@ export function onHosts(hosts: Record<string, string>): Record<string, { host: s
   );
 }
 
+export const THREE_HOSTS = onHosts({ a: 'm1 s1', b: 'r1 s2', c: 'r2 s3' });
+
+/** A scenario of the sound Sentinel deployment, with those fields laid over its topology. */
+export function sentinel(more: { config?: object }): object {
+  return { topology: { ...SENTINEL, ...more, config: { ...SENTINEL.config, ...more.config } } };
+}
+
 export function rowsOf({ rows }: DrillReport): Record<string, Row> {
   return Object.fromEntries(rows.map((row) => [row.title.en, row]));
 }

@@ -1,9 +1,10 @@
+import { inNaturalOrder } from '../../../shared/natural-order.ts';
 import type { RosterEntry } from '../../scenario/roster.ts';
 import type { CauseKind } from '../drill/cause-kinds.ts';
 import { listed } from '../drill/cause-text.ts';
 import type { Finding } from '../drill/findings.ts';
 import type { DrillOptions, Loss } from '../drill/report.ts';
-import type { Words } from '../words.ts';
+import { say, type Words } from '../words.ts';
 import type { Draft } from './draft.ts';
 
 /** A remedy that has not been tried yet. */
@@ -28,8 +29,10 @@ export interface Case {
 /** For each cause, the remedies that might fit, the smallest first. */
 export type Remedies = Partial<Record<CauseKind, (given: Case) => Candidate[]>>;
 
+export const NO_PRICE = say('None.', '没有。');
+
 function namesOf(nodes: readonly RosterEntry[]): Words {
-  return listed(nodes.map(({ name }) => name).sort((a, b) => a.localeCompare(b, 'en', { numeric: true })));
+  return listed(nodes.map(({ name }) => name).sort(inNaturalOrder));
 }
 
 /** The candidate, unless there is no node for it to change. */

@@ -42,6 +42,10 @@ export class Draft {
     return this.nodes.filter(({ role }) => role === 'master' || role === 'replica');
   }
 
+  get masters(): RosterEntry[] {
+    return this.nodes.filter(({ role }) => role === 'master');
+  }
+
   get sentinels(): RosterEntry[] {
     return this.nodes.filter(({ role }) => role === 'sentinel');
   }
@@ -67,6 +71,11 @@ export class Draft {
   get(node: RosterEntry, directive: string): Value | undefined {
     const settings = settingsOf(this.topology, node);
     return settings[this.keyIn(settings, directive)];
+  }
+
+  /** For a directive that may stand on several lines. */
+  getAll(node: RosterEntry, directive: string): string[] {
+    return [this.get(node, directive) ?? []].flat().map(String);
   }
 
   isOn(node: RosterEntry, directive: string): boolean {
@@ -120,9 +129,9 @@ export class Draft {
     );
   }
 
-  /** Has every sentinel say this of that master or, without one, of all. */
+  /** Sets one of the sentinels' settings for that master or, if none is given, for every master. */
   setWatch(directive: string, value: Value | undefined, master?: RosterEntry): void {
-    const masters = this.nodes.filter(({ role }) => role === 'master');
+    const { masters } = this;
     const isOfAll = !master || masters.length === 1;
     const only = isOfAll
       ? undefined
@@ -144,7 +153,7 @@ export class Draft {
   }
 
   /** Where the user's files say that, or would say it. */
-  private sourceOf({ name }: RosterEntry, directive: string): Source | undefined {
+  sourceOf({ name }: RosterEntry, directive: string): Source | undefined {
     const { settings, additions } = this.scenario.imported?.sources?.[name] ?? {};
     return settings?.[directive] ?? additions;
   }
@@ -161,7 +170,7 @@ export class Draft {
     return this.scenario;
   }
 
-  /** The same for nodes whose setting stands in one place. */
+  /** A key that is equal for nodes whose setting comes from one line of one file. */
   private lineOf(node: RosterEntry, directive: string): string {
     const source = this.sourceOf(node, directive);
     return source && source.as !== 'live' ? JSON.stringify(source) : node.name;

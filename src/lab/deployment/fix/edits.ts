@@ -1,5 +1,6 @@
 import { profileOf } from '../../../redis/profiles/engines.ts';
 import { DEFAULT_PERIODS, formatOption, masterDefaults } from '../../../redis/sentinel/options.ts';
+import { inNaturalOrder } from '../../../shared/natural-order.ts';
 import { PER_MASTER, PER_SENTINEL } from '../../scenario/config-lines.ts';
 import type { Fact } from '../../scenario/imported.ts';
 import { engineOf, type RosterEntry, settingsOf } from '../../scenario/roster.ts';
@@ -7,18 +8,20 @@ import type { Scenario } from '../../scenario/schema.ts';
 import { addressIn } from '../../scenario/wiring.ts';
 import { usualPortOf } from '../../world/config-files.ts';
 import { listed } from '../drill/cause-text.ts';
-import type { Edit } from '../drill/report.ts';
+import { type Edit, spellPlace } from '../drill/report.ts';
 import { say, type Words } from '../words.ts';
 import { Draft } from './draft.ts';
 import { scenarioEdits } from './scenario-edits.ts';
 import { type Line, spellLine, withoutStandIns } from './spelling.ts';
-import { addressOf, containerOf, isFixedIp, networkNamed } from './whereabouts.ts';
+import { addressOf, containerOf, isFixedIp, networkNamed } from './node-addresses.ts';
 
 /** An edit to one node. Those that are alike for several nodes are made one. */
 interface NodeEdit extends Pick<Edit, 'place' | 'from' | 'to'> {
   node: RosterEntry;
   part: keyof typeof PARTS;
 }
+
+type LineChange = { from: Line; to: Line | undefined } | { from: undefined; to: Line };
 
 const PARTS = {
   config: say('the config of', '的配置'),
@@ -57,13 +60,13 @@ export function editsBetween(before: Scenario, after: Scenario): Edit[] {
 /** Those that have no place yet come last. */
 function byLine({ place: a }: Edit, { place: b }: Edit): number {
   if (!a || !b) return Number(!a) - Number(!b);
-  return a.file.localeCompare(b.file, 'en', { numeric: true }) || (a.line ?? 0) - (b.line ?? 0);
+  return inNaturalOrder(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0);
 }
 
 function mergedEdit(alike: readonly NodeEdit[]): Edit {
   const [{ place, part, from, to }] = alike;
   const names = listed(alike.map(({ node }) => node.label ?? node.name));
-  const at = place ? [place.file, place.line].filter(Boolean).join(':') : '';
+  const at = place ? spellPlace(place) : '';
   // A node that has only a config file is called after that file.
   const where: Words = alike.every(
     ({ node }) => node.label && place?.file.endsWith(node.label) && node.label.includes('.'),
@@ -104,8 +107,8 @@ function linesOf(deployment: Draft, node: RosterEntry): Line[] {
   ];
 }
 
-function lineEdits(oldLines: readonly Line[], node: RosterEntry, deployment: Draft): NodeEdit[] {
-  const newLines = linesOf(deployment, node);
+/** Each line that goes with the one that takes its place, if any, and then the lines that are only added. */
+function changesBetween(oldLines: readonly Line[], newLines: readonly Line[]): LineChange[] {
   const lackedBy =
     (lines: readonly Line[]) =>
     (line: Line): boolean =>
@@ -118,21 +121,27 @@ function lineEdits(oldLines: readonly Line[], node: RosterEntry, deployment: Dra
     from.directive === to.directive &&
     (from.master === to.master || isRenamed(from, to)) &&
     from.isFlag === to.isFlag;
-  const pairs = [
+  return [
     ...removed.map((from) => ({ from, to: added.find((to) => isSameTopic(from, to)) })),
     ...added
       .filter((to) => !removed.some((from) => isSameTopic(from, to)))
       .map((to) => ({ from: undefined, to })),
   ];
-  return pairs.map(({ from, to }) => {
+}
+
+function lineEdits(oldLines: readonly Line[], node: RosterEntry, deployment: Draft): NodeEdit[] {
+  const changes = changesBetween(oldLines, linesOf(deployment, node));
+  const isAnyRemoved = changes.some(({ from }) => from);
+  return changes.map(({ from, to }) => {
     const line = from ?? to;
     const { settings = {}, additions } = deployment.scenario.imported?.sources?.[node.name] ?? {};
     // A directive that has several lines has a source for each, by its first word.
     const written = settings[`${line.directive} ${line.value.split(' ')[0]}`] ?? settings[line.directive];
+    // A `replicaof` that moves from the command line into a config file is added to that file.
     const hasLeftFlags =
       line.directive === 'replicaof' &&
       !line.isFlag &&
-      (written?.as === 'flag' || (!from && removed.length > 0));
+      (written?.as === 'flag' || (!from && isAnyRemoved));
     const source = hasLeftFlags ? [additions].find((each) => !each?.as) : (written ?? additions);
     // The scenario leaves out a line that repeats a default, and spells out a default that the lab does not share.
     const old = hasLeftFlags || !written ? undefined : (from ?? defaultOf(line, deployment));

@@ -1,10 +1,7 @@
 import { expect, test } from 'vitest';
-import { CLUSTER, drilled, failuresOf, onHosts, SENTINEL } from '../drill/testing.ts';
+import { CLUSTER, drilled, failuresOf, onHosts, SENTINEL, sentinel, THREE_HOSTS } from '../drill/testing.ts';
 
-const THREE_HOSTS = onHosts({ a: 'm1 s1', b: 'r1 s2', c: 'r2 s3' });
-const sentinel = (more) => ({
-  topology: { ...SENTINEL, ...more, config: { ...SENTINEL.config, ...more.config } },
-});
+const LOCKED = { requirepass: 'a', masterauth: 'a' };
 const fixOf = async (scenario, options = {}) =>
   (await drilled(scenario, { lose: ['node'], seeksFix: true, ...options })).fix;
 const linesOf = ({ remedies }) =>
@@ -18,6 +15,24 @@ test.each([
     sentinel({ nodes: { r2: { config: { 'replica-announce-ip': '127.0.0.1' } } } }),
   ],
   ['no configFile: readOnly', sentinel({ nodes: { s3: { configFile: 'readOnly' } } })],
+  [
+    'auth-user: watcher',
+    sentinel({
+      config: { ...LOCKED, user: 'watcher on >b allchannels +@all' },
+      sentinelConfig: { ...SENTINEL.sentinelConfig, 'auth-pass': 'b' },
+    }),
+  ],
+  [
+    'masteruser: copier',
+    { topology: { ...CLUSTER, config: { ...CLUSTER.config, ...LOCKED, masterauth: 'b', user: 'copier on >b +@all' } } },
+  ],
+  [
+    'sentinel-user: peer',
+    sentinel({
+      sentinelConfig: { ...SENTINEL.sentinelConfig, requirepass: 'a', 'sentinel-pass': 'b', user: 'peer on >b allchannels +@all' },
+    }),
+  ],
+  ['maxmemory: 512mb', sentinel({ config: { maxmemory: 512 } })],
   ['quorum: 2', sentinel({ quorum: 4 })],
   ['slave-priority: 100', sentinel({ replicas: 1, nodes: { r1: { config: { 'slave-priority': 0 } } } })],
   ['no addressing: name', sentinel({ replicas: 1, addressing: 'name' })],
@@ -45,6 +60,19 @@ test('it chains remedies when one uncovers the next fault', async () => {
     'noSentinel',
     'emptyRestart',
   ]);
+});
+
+test.each([1, 2])('a cluster of %i masters is grown to three, each with a replica', async (masters) => {
+  const fix = await fixOf({ topology: { ...CLUSTER, masters } });
+  expect([fix.result, fix.remedies.map(({ mends }) => mends)]).toEqual(['works', ['majority']]);
+  expect(fix.scenario.topology).toMatchObject({ masters: 3, replicas: [1, 1, 1] });
+});
+
+test('a master that is full is made to evict, and the price says that keys are deleted', async () => {
+  const load = [{ rate: 20, writes: 1, keys: 100_000, valueSize: 40_000 }];
+  const fix = await fixOf({ ...sentinel({ config: { appendonly: 'no', maxmemory: '3mb' } }), load });
+  expect([fix.result, linesOf(fix)]).toEqual(['works', ['maxmemory-policy: allkeys-lru']]);
+  expect(fix.remedies[0].price.en).toContain('deletes keys');
 });
 
 test('it takes the mildest timers that meet the limits', async () => {

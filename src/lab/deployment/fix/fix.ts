@@ -18,6 +18,8 @@ import { ADDRESS_REMEDIES } from './remedies/addresses.ts';
 import { CLIENT_REMEDIES } from './remedies/clients.ts';
 import { FILE_REMEDIES } from './remedies/files.ts';
 import { GROWTH_REMEDIES } from './remedies/growth.ts';
+import { MEMORY_REMEDIES } from './remedies/memory.ts';
+import { PASSWORD_REMEDIES } from './remedies/passwords.ts';
 import { PLACEMENT_REMEDIES } from './remedies/placement.ts';
 import { TIMER_REMEDIES } from './remedies/timers.ts';
 
@@ -27,6 +29,8 @@ const REMEDIES: Remedies = {
   ...CLIENT_REMEDIES,
   ...FILE_REMEDIES,
   ...GROWTH_REMEDIES,
+  ...MEMORY_REMEDIES,
+  ...PASSWORD_REMEDIES,
   ...PLACEMENT_REMEDIES,
   ...TIMER_REMEDIES,
 };
@@ -99,14 +103,9 @@ export class FixSearch {
     this.tried.add(JSON.stringify(deployment.scenario));
     const named = failure.findings.filter(({ kind }) => kind === finding.kind).map(({ nodes }) => nodes[0]);
     const nodes = [...new Set(named)].flatMap((name) => deployment.node(name) ?? []);
+    const given = { deployment, loss, finding, nodes, options: this.plan.options };
     let best: State | undefined;
-    for (const candidate of REMEDIES[finding.kind]?.({
-      deployment,
-      loss,
-      finding,
-      nodes,
-      options: this.plan.options,
-    }) ?? []) {
+    for (const candidate of REMEDIES[finding.kind]?.(given) ?? []) {
       const longer = [...steps, { ...candidate, mends: finding.kind }];
       if (!this.isNew(longer)) continue;
       const ofLoss = await this.drilled(longer, [failure.seed], (each) => titleOf(each).en === title.en);
@@ -122,10 +121,12 @@ export class FixSearch {
     return best;
   }
 
-  /** False too for remedies that give no valid scenario. */
+  /** Whether they give a valid scenario that has not been tried. From now on it counts as tried. */
   private isNew(steps: readonly Step[]): boolean {
     const print = JSON.stringify(appliedIfValid(this.scenario, steps));
-    return print !== undefined && !this.tried.has(print) && Boolean(this.tried.add(print));
+    if (print === undefined || this.tried.has(print)) return false;
+    this.tried.add(print);
+    return true;
   }
 
   /** Without each earlier remedy that a later one has made needless. */

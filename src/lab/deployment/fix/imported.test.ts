@@ -43,6 +43,15 @@ test.each([
     ['compose.yaml', 3, undefined, '--masterauth THE-RIGHT-PASSWORD'],
   ],
   [
+    'before any loss: broken passwordMismatch',
+    shop({
+      db: '--requirepass rose --masterauth rose --user eye on ">tulip" allchannels +@all',
+      copy: '--requirepass rose --masterauth rose --user eye on ">tulip" allchannels +@all',
+      watch: `${WATCH}sentinel auth-pass shop tulip`,
+    }),
+    ['watch.conf', undefined, undefined, 'sentinel auth-user shop THE-RIGHT-USER'],
+  ],
+  [
     'before any loss: broken wrongAddress',
     shop({ copy: '--replica-announce-ip 127.0.0.1' }),
     ['compose.yaml', 3, '--replica-announce-ip 127.0.0.1', undefined],

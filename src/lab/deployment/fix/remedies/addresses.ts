@@ -5,9 +5,9 @@ import { masterNamesOf } from '../../../scenario/shards.ts';
 import { addressIn } from '../../../scenario/wiring.ts';
 import { busPortOf } from '../../../world/config-files.ts';
 import { say } from '../../words.ts';
-import { type Candidate, type Case, forNodes, type Remedies } from '../candidate.ts';
+import { type Candidate, type Case, forNodes, NO_PRICE, type Remedies } from '../candidate.ts';
 import type { Draft } from '../draft.ts';
-import { addressOf, containerOf, hostsOf, isFixedIp, networkNamed } from '../whereabouts.ts';
+import { addressOf, containerOf, hostsOf, isFixedIp, networkNamed } from '../node-addresses.ts';
 
 const ANNOUNCEMENTS = ['replica-announce-', 'cluster-announce-', 'announce-'].flatMap((prefix) =>
   ['ip', 'port', 'bus-port'].map((what) => prefix + what),
@@ -121,7 +121,7 @@ function repointed({ deployment, finding: { reason } }: Case): Candidate[] {
     `Write ${right} for ${master.name}, in place of ${reason.address}.`,
     `把 ${master.name} 的地址从 ${reason.address} 改为 ${right}。`,
   );
-  return [{ title, price: say('None.', '没有。'), apply }];
+  return [{ title, price: NO_PRICE, apply }];
 }
 
 function withBusPorts({ deployment }: Case): Candidate[] {

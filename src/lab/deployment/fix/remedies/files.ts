@@ -1,6 +1,6 @@
 import type { RosterEntry } from '../../../scenario/roster.ts';
 import { say } from '../../words.ts';
-import { type Candidate, type Case, forNodes, type Remedies } from '../candidate.ts';
+import { type Candidate, type Case, forNodes, NO_PRICE, type Remedies } from '../candidate.ts';
 import type { Draft } from '../draft.ts';
 import { resolvingNames } from './addresses.ts';
 
@@ -33,7 +33,7 @@ export const FILE_REMEDIES: Remedies = {
           `Mend the start-up of ${names.en}, so that Redis runs at every start. The import's warning says what stops it.`,
           `修好 ${names.zh} 的启动过程，让 Redis 每次都能运行。导入时的警告说明了原因。`,
         ),
-        price: say('None.', '没有。'),
+        price: NO_PRICE,
         apply: (draft) => failing.forEach((node) => delete draft.options(node).failsAt),
       })),
       ...resolvingNames(given),
@@ -65,9 +65,7 @@ export const FILE_REMEDIES: Remedies = {
       price: say('None. Each sentinel then makes up an id of its own.', '没有。每个哨兵会自己生成一个 ID。'),
       apply(draft) {
         for (const node of draft.sentinels) {
-          const kept = [draft.get(node, 'sentinel') ?? []]
-            .flat()
-            .filter((line) => !String(line).startsWith('myid '));
+          const kept = draft.getAll(node, 'sentinel').filter((line) => !line.startsWith('myid '));
           draft.set([node], 'sentinel', kept.length > 0 ? kept : undefined);
         }
       },

@@ -8,14 +8,16 @@ import { masterNamesOf } from '../../../scenario/shards.ts';
 import { say } from '../../words.ts';
 import { type Candidate, forNodes, type Remedies } from '../candidate.ts';
 import type { Draft } from '../draft.ts';
-import { addressOf, containerOf } from '../whereabouts.ts';
+import { addressOf, containerOf } from '../node-addresses.ts';
 import { newHost } from './placement.ts';
 
+/** With fewer, the loss of one leaves no majority. */
 const FEWEST_SENTINELS = 3;
+const FEWEST_MASTERS = 3;
 /** A copy of a node does not share these with it. */
 const OF_ONE_NODE = /^(replicaof|bind|cluster-(port|enabled))$|announce-(ip|port|bus-port)$/;
 
-/** For a deployment that has too few replicas or sentinels, or that counts on more than it has. */
+/** For a deployment that has too few replicas, sentinels or masters, or that counts on more than it has. */
 export const GROWTH_REMEDIES: Remedies = {
   noReplica: ({ deployment }) => {
     const alone = deployment.servers.filter((node) => deployment.shardOf(node).length === 1);
@@ -23,7 +25,7 @@ export const GROWTH_REMEDIES: Remedies = {
   },
 
   noSentinel: ({ deployment }) => withSentinels(deployment),
-  majority: ({ deployment }) => (deployment.topology.mode === 'sentinel' ? withSentinels(deployment) : []),
+  majority: ({ deployment }) => (deployment.topology.mode === 'cluster' ? withMasters : withSentinels)(deployment),
 
   quorum: ({ deployment }) => {
     const majority = majorityOf(deployment.sentinels.length);
@@ -60,7 +62,7 @@ export const GROWTH_REMEDIES: Remedies = {
           left,
         ),
     };
-    return [lowered, ...withReplicas(deployment.servers.filter(({ role }) => role === 'master'))];
+    return [lowered, ...withReplicas(deployment.masters)];
   },
 
   priorityZero: ({ nodes }) =>
@@ -116,9 +118,7 @@ function withReplicas(masters: readonly RosterEntry[]): Candidate[] {
 function addReplica(draft: Draft, master: RosterEntry): void {
   const { topology } = draft;
   const { replicas } = countsOf(topology);
-  // The default pairing of replicas with masters shifts when a count changes.
-  if (replicas.length > 1)
-    for (const node of draft.servers) if (node.replicaOf) draft.options(node).replicaOf = node.replicaOf;
+  if (replicas.length > 1) pinReplicas(draft);
   const name = startingName('replica', draft.servers.length - replicas.length);
   const index = draft.servers.findIndex((node) => node.name === master.name);
   const counts = replicas.with(index, replicas[index] + 1);
@@ -133,6 +133,42 @@ function addReplica(draft: Draft, master: RosterEntry): void {
   if (upstream) (draft.options({ name }).config ??= {}).replicaof = `${upstream.host} ${upstream.port}`;
   const password = draft.get(master, 'requirepass');
   if (password && !draft.get(master, 'masterauth')) draft.set(draft.shardOf(master), 'masterauth', password);
+}
+
+/** The default pairing of replicas with masters shifts when a count changes, so it is written out first. */
+function pinReplicas(draft: Draft): void {
+  for (const node of draft.servers) if (node.replicaOf) draft.options(node).replicaOf = node.replicaOf;
+}
+
+function withMasters({ masters }: Draft): Candidate[] {
+  const count = FEWEST_MASTERS - masters.length;
+  // Starting data is shared out by slot, and would be left on the wrong masters.
+  if (count <= 0 || masters.some(({ data }) => data)) return [];
+  return [
+    {
+      title: say(
+        `Add ${count === 1 ? 'a master with a replica' : `${count} masters with a replica each`}, and share the slots out among all ${FEWEST_MASTERS} masters.`,
+        `增加 ${count} 个主节点，各带一个从节点，并把槽平分给全部 ${FEWEST_MASTERS} 个主节点。`,
+      ),
+      price: say(
+        `${countOf(2 * count, 'more server')}. On a running cluster, redis-cli --cluster add-node and rebalance do it.`,
+        `要多运行 ${2 * count} 个服务器。在运行中的集群上可以用 redis-cli --cluster add-node 和 rebalance 完成。`,
+      ),
+      apply(draft) {
+        while (draft.masters.length < FEWEST_MASTERS) addShard(draft);
+      },
+    },
+  ];
+}
+
+function addShard(draft: Draft): void {
+  const { topology, masters } = draft;
+  const name = startingName('master', masters.length);
+  pinReplicas(draft);
+  for (const master of masters) delete draft.options(master).slots;
+  Object.assign(topology, { masters: masters.length + 1, replicas: [...countsOf(topology).replicas, 0] });
+  Object.assign(draft.options({ name }), copyOf(draft, masters[0], name));
+  addReplica(draft, draft.masters[masters.length]);
 }
 
 function withSentinels(deployment: Draft): Candidate[] {
@@ -156,9 +192,8 @@ function withSentinels(deployment: Draft): Candidate[] {
 }
 
 function addSentinels(draft: Draft): void {
-  const { topology, sentinels, servers } = draft;
+  const { topology, sentinels, servers, masters } = draft;
   const model = sentinels.at(0);
-  const masters = servers.filter(({ role }) => role === 'master');
   const addresses = masters.map(addressOf);
   const written = masterNamesOf(topology).map(
     (name, index) => [name, { address: addresses[index] && labelOf(addresses[index]) }] as const,

@@ -69,8 +69,7 @@ function spread(deployment: Draft): Candidate {
     );
     const place = (node: RosterEntry, index: number): void =>
       void (draft.options(node).host = hosts[index % count]);
-    const masters = draft.servers.filter(({ role }) => role === 'master');
-    masters.forEach((master, first) =>
+    draft.masters.forEach((master, first) =>
       draft.shardOf(master).forEach((node, index) => place(node, first + index)),
     );
     draft.sentinels.forEach(place);
