@@ -11,7 +11,7 @@ import { IMPORT_LIMITS, isWorthReading } from '../lab/deployment/import/limits.t
 import type { ImportOptions } from '../lab/deployment/import/options.ts';
 import type { Note } from '../lab/deployment/import/report.ts';
 import { say, type Words } from '../lab/deployment/words.ts';
-import { InputError } from '../lab/scenario/problems.ts';
+import { InputError, type Problem } from '../lab/scenario/problems.ts';
 import { readScenario, scenarioTextOf } from '../lab/scenario/read.ts';
 import type { Scenario } from '../lab/scenario/schema.ts';
 import { toYaml } from '../lab/scenario/write.ts';
@@ -31,6 +31,13 @@ export interface PickedFile {
 
 /** Each report holds a scenario for every row, so the page is not sent all of them. */
 const PROGRESS_PERIOD_MS = 120;
+
+/** The check of a scenario speaks only English, so the Chinese says what it means and then quotes it. */
+function noteOn({ line, ...problem }: Problem, file: string): Note {
+  const { message } = new InputError([problem]);
+  const why = say(message, `场景的这一处写得不对。检查给出的说明（英文）：${message}`);
+  return { status: 'refused', file, line, subject: file, why };
+}
 
 /** Reads, arranges and exports a deployment, and leads its drill. The runs themselves are played by the page's pool. */
 export const importer = {
@@ -62,8 +69,7 @@ export const importer = {
       };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      const why = say(error.message, `无法读取这个场景：${error.message}`);
-      return { scenario: undefined, notes: [{ status: 'refused', file: name, subject: name, why }] };
+      return { scenario: undefined, notes: error.problems.map((problem) => noteOn(problem, name)) };
     }
   },
 
@@ -78,17 +84,20 @@ export const importer = {
     laneCount: number,
     play: (lane: number, trial: Trial) => Promise<Outcome>,
     onProgress: (report: DrillReport) => void,
-  ): Promise<DrillReport> {
-    const { drill } = await import('../lab/deployment/drill/drill.ts');
+  ): Promise<{ report: DrillReport } | { refusal: Words }> {
+    const { drill, refusalOf } = await import('../lab/deployment/drill/drill.ts');
+    const refusal = refusalOf(scenario, options);
+    if (refusal) return { refusal };
     const lanes = Array.from({ length: laneCount }, (_, lane) => (trial: Trial) => play(lane, trial));
     let [sentAtMs, sentStage] = [-Infinity, ''];
-    return withEngines(() =>
-      drill(scenario, options, lanes, (report) => {
-        if (report.stage === sentStage && performance.now() - sentAtMs < PROGRESS_PERIOD_MS) return;
-        [sentAtMs, sentStage] = [performance.now(), report.stage];
-        onProgress(report);
+    const report = await withEngines(() =>
+      drill(scenario, options, lanes, (soFar) => {
+        if (soFar.stage === sentStage && performance.now() - sentAtMs < PROGRESS_PERIOD_MS) return;
+        [sentAtMs, sentStage] = [performance.now(), soFar.stage];
+        onProgress(soFar);
       }),
     );
+    return { report };
   },
 
   yaml: toYaml,

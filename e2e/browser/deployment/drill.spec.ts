@@ -160,4 +160,18 @@ test.describe('in Chinese, on a phone', () => {
       await page.locator('.deployment').evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth),
     ).toBe(0);
   });
+
+  test('a scenario that is wrong, or too large to drill, is refused in Chinese', async ({ page }) => {
+    await page.goto('#/import');
+    const give = (topology) =>
+      page.getByLabel('选择文件', { exact: true }).setInputFiles({
+        name: 'mine.yaml',
+        mimeType: 'text/plain',
+        buffer: Buffer.from(`version: 1\ntopology: ${topology}`),
+      });
+    await give('{ mode: ring }');
+    await expect(page.getByRole('alert')).toContainText(/mine\.yaml:2场景的这一处写得不对.*topology\.mode/);
+    await give('{ mode: cluster, masters: 51 }');
+    await expect(page.locator('.deployment-headline')).toContainText('最多只能有 100 个节点，而这套部署有 102 个');
+  });
 });

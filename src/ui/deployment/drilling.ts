@@ -32,7 +32,7 @@ export function startDrill(pool: WorkerPool): void {
   const show = (drill: Drill): void => {
     if (!signal.aborted && getState().drill?.report?.stage !== 'done') setState({ drill });
   };
-  const run = (sessions: Session[]): Promise<DrillReport> =>
+  const run = (sessions: Session[]): Promise<Drill> =>
     theImporter().drill(
       deployment.scenario,
       drillOptions,
@@ -40,10 +40,7 @@ export function startDrill(pool: WorkerPool): void {
       proxy((lane: number, trial: Trial) => sessions[lane].playLoss(trial)),
       proxy((report: DrillReport) => show({ report })),
     );
-  pool.lend(signal, run).then(
-    (report) => show({ report }),
-    ({ message }: Error) => show({ problem: message }),
-  );
+  pool.lend(signal, run).then(show, ({ message }: Error) => show({ problem: { kind: 'drill', error: message } }));
 }
 
 export function cancelDrill(): void {

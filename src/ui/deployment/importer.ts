@@ -17,7 +17,7 @@ function startWorker(): Worker {
 }
 
 function showProblem({ message }: Error): void {
-  useDeployment.setState({ problem: message });
+  useDeployment.setState({ problem: { kind: 'worker', error: message } });
 }
 
 export function theImporter(): Remote<Importer> {

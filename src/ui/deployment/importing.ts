@@ -69,8 +69,10 @@ function arrangeNodes(): void {
   withImporter(async (importer) => {
     const { imported, arrangement } = getState();
     if (!imported?.scenario) return;
-    const deployment = await importer.arrange(imported.scenario, arrangement);
-    if (getState().imported === imported && getState().arrangement === arrangement)
-      setState({ deployment, problem: undefined });
+    const arranged = await importer.arrange(imported.scenario, arrangement).then(
+      (deployment): Partial<DeploymentState> => ({ deployment, problem: undefined }),
+      ({ message }: Error): Partial<DeploymentState> => ({ problem: { kind: 'hosts', error: message } }),
+    );
+    if (getState().imported === imported && getState().arrangement === arrangement) setState(arranged);
   });
 }

@@ -15,7 +15,7 @@ interface KeptDeployment extends Partial<Arrangement> {
   imported?: Remains;
 }
 
-/** Of what this module last stored or read. */
+/** The fingerprint of what this module last stored or read. If the store has another, something else has changed it. */
 let keptPrint = fingerprint(null);
 
 /** On arriving at the page. Returns what to do on leaving it. */

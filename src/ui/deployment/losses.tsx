@@ -1,9 +1,10 @@
 import { type ReactElement, useState } from 'react';
-import type { DrillOptions, LossKind, Row, Spread } from '../../lab/deployment/drill/report.ts';
+import type { Row, Spread } from '../../lab/deployment/drill/report.ts';
 import { formatCount, formatDuration } from '../common/format.ts';
 import { Icon } from '../common/icon.tsx';
 import { TableHead } from '../common/table-head.tsx';
 import { useText } from '../text/text.ts';
+import { DrillOptionsForm } from './drill-options.tsx';
 import { lookOf, LOOKS } from './looks.ts';
 import { openInLab, useDeployment } from './state.ts';
 import { useWords } from './use-words.ts';
@@ -19,14 +20,9 @@ function isQuiet({ verdict, outageMs, lostWrites, afterwards }: Row): boolean {
   );
 }
 
-function setOptions(options: DrillOptions): void {
-  useDeployment.setState(({ drillOptions }) => ({ drillOptions: { ...drillOptions, ...options } }));
-}
-
 export function Losses(): ReactElement {
   const text = useText(VERDICT_TEXT);
   const { rows = [] } = useDeployment((state) => state.drill?.report) ?? {};
-  const { maxOutageMs, maxLostWrites } = useDeployment((state) => state.drillOptions);
   const [showsQuiet, setShowsQuiet] = useState(false);
   const gravityOf = (row: Row): number => GRAVEST_FIRST.indexOf(lookOf(row)) * 2 + Number(isQuiet(row));
   const quietCount = rows.filter(isQuiet).length;
@@ -37,23 +33,7 @@ export function Losses(): ReactElement {
         <h2>{text.losses}</h2>
         <p className="muted">{text.method}</p>
       </header>
-      <div className="deployment-options">
-        <Kinds />
-        <Limit
-          label={text.maxOutage}
-          step="any"
-          value={maxOutageMs === undefined ? undefined : maxOutageMs / 1000}
-          onChange={(seconds) =>
-            setOptions({ maxOutageMs: seconds === undefined ? undefined : seconds * 1000 })
-          }
-        />
-        <Limit
-          label={text.maxLost}
-          step="1"
-          value={maxLostWrites}
-          onChange={(count) => setOptions({ maxLostWrites: count })}
-        />
-      </div>
+      <DrillOptionsForm />
       <div className="deployment-drill" hidden={shown.length === 0}>
         <table>
           <TableHead columns={text.columns} />
@@ -76,69 +56,6 @@ export function Losses(): ReactElement {
         </button>
       )}
     </section>
-  );
-}
-
-function Kinds(): ReactElement {
-  const text = useText(VERDICT_TEXT);
-  const kinds = Object.keys(text.kinds) as LossKind[];
-  const { lose = kinds } = useDeployment((state) => state.drillOptions);
-  const hasZones = useDeployment(({ deployment }) => deployment?.nodes.some(({ zone }) => zone));
-  const possible = kinds.filter((kind) => kind !== 'zone' || hasZones);
-  const chosen = possible.filter((kind) => lose.includes(kind));
-  return (
-    <fieldset>
-      <legend>{text.lose}</legend>
-      {kinds.map((kind) => (
-        <label key={kind}>
-          <input
-            type="checkbox"
-            checked={chosen.includes(kind)}
-            disabled={!possible.includes(kind) || chosen.join() === kind}
-            onChange={({ target }) =>
-              setOptions({
-                lose: kinds.filter((each) => (each === kind ? target.checked : lose.includes(each))),
-              })
-            }
-          />
-          {text.kinds[kind]}
-        </label>
-      ))}
-    </fieldset>
-  );
-}
-
-interface LimitProps {
-  label: string;
-  step: string;
-  value: number | undefined;
-  onChange: (value: number | undefined) => void;
-}
-
-/** It takes effect on Enter or on leaving it, so that the drill does not start again with each digit. */
-function Limit({ label, step, value, onChange }: LimitProps): ReactElement {
-  const text = useText(VERDICT_TEXT);
-  const [draft, setDraft] = useState<string>();
-  const apply = (input: HTMLInputElement): void => {
-    if (draft === undefined || !input.reportValidity()) return;
-    setDraft(undefined);
-    onChange(draft === '' ? undefined : Number(draft));
-  };
-  return (
-    <label>
-      {label}
-      <input
-        className="field"
-        type="number"
-        min={0}
-        step={step}
-        placeholder={text.noLimit}
-        value={draft ?? value ?? ''}
-        onChange={({ target }) => setDraft(target.value)}
-        onKeyDown={({ key, currentTarget }) => key === 'Enter' && apply(currentTarget)}
-        onBlur={({ target }) => (target.validity.valid ? apply(target) : setDraft(undefined))}
-      />
-    </label>
   );
 }
 

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { DrillOptions, DrillReport } from '../../lab/deployment/drill/report.ts';
+import type { Words } from '../../lab/deployment/words.ts';
 import type { Scenario } from '../../lab/scenario/schema.ts';
 import type {
   Arrangement,
@@ -12,11 +13,20 @@ import type {
 import { EXAMPLE_FILES } from './example.ts';
 import type { Addition } from './file-list.ts';
 
+/** Something that threw. The page says what in the reader's language, and quotes the error, which is in English. */
+export interface Problem {
+  /** The hosts could not be arranged as the user asked, a run of the drill failed, or any other job of the worker did. */
+  kind: 'hosts' | 'drill' | 'worker';
+  error: string;
+}
+
 export interface Drill {
   /** The latest, until it is over. */
   report?: DrillReport;
   isCancelled?: boolean;
-  problem?: string;
+  /** Why it was not begun. */
+  refusal?: Words;
+  problem?: Problem;
 }
 
 /** What is left of an import whose files are gone. Its notes are those that bear on whether its drill can be trusted. */
@@ -35,7 +45,7 @@ export interface DeploymentState {
 
   files: GivenFile[];
   isExample: boolean;
-  /** The last one, with the list as it would be had nothing been replaced. */
+  /** The latest adding of files, with the list as it would be had nothing been replaced. */
   addition?: Addition & { withBoth: GivenFile[] };
   restored?: Remains;
   choices: ImportOptions;
@@ -44,8 +54,7 @@ export interface DeploymentState {
 
   arrangement: Arrangement;
   deployment?: Deployment;
-  /** Why the hosts could not be arranged so, or a worker failed. */
-  problem?: string;
+  problem?: Problem;
 
   drillOptions: DrillOptions;
   drill?: Drill;

@@ -11,6 +11,11 @@ export const VERDICT_TEXT = defineText({
     drillingHow: 'The lab is taking each node, host and zone away in turn, while an application writes.',
     noVerdict: 'No verdict',
     cancelled: 'The drill was cancelled before it had tried every loss.',
+    problems: {
+      hosts: 'The nodes cannot be placed on the hosts and zones that you chose, for the reason below.',
+      drill: 'One of the drill’s runs stopped with the error below.',
+      worker: 'The page could not read or write your files, because of the error below.',
+    },
     forgetHosts: 'Undo my changes to the hosts',
     reading: 'Reading the files',
     tried: (count: number) => `${countOf(count, 'loss', 'losses')} tried`,
@@ -69,6 +74,11 @@ export const VERDICT_TEXT = defineText({
     drillingHow: '实验在应用持续写入的同时，依次拿掉每个节点、主机和可用区。',
     noVerdict: '没有结论',
     cancelled: '演练在试完所有损失之前被取消了。',
+    problems: {
+      hosts: '无法按你选的主机和可用区来放置节点，原因如下（英文）。',
+      drill: '演练的某一次运行因下面的错误而中止（英文）。',
+      worker: '页面无法读写你的文件，错误如下（英文）。',
+    },
     forgetHosts: '撤销我对主机的修改',
     reading: '正在读取文件',
     tried: (count) => `已试过 ${count} 种损失`,

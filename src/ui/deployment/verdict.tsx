@@ -5,10 +5,10 @@ import { useController } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { CollectingButton } from './collecting.tsx';
 import { cancelDrill, startDrill } from './drilling.ts';
-import { setArrangement } from './importing.ts';
+import { importFiles, setArrangement } from './importing.ts';
 import { lookOf, LOOKS, type Look } from './looks.ts';
 import { NoteList, PlaceLink } from './notes.tsx';
-import { UNARRANGED, useDeployment } from './state.ts';
+import { type Problem, UNARRANGED, useDeployment } from './state.ts';
 import { DEPLOYMENT_TEXT } from './text.ts';
 import { useWords } from './use-words.ts';
 import { VERDICT_TEXT } from './verdict.text.ts';
@@ -58,18 +58,19 @@ export function Refusal({ notes }: { notes: readonly Note[] }): ReactElement {
 export function Verdict(): ReactElement {
   const text = useText(VERDICT_TEXT);
   const inWords = useWords();
-  const { report, isCancelled, problem: drillProblem } = useDeployment((state) => state.drill) ?? {};
-  const otherProblem = useDeployment((state) => state.problem);
+  const { report, isCancelled, refusal } = useDeployment((state) => state.drill) ?? {};
+  const problem = useDeployment((state) => state.problem ?? state.drill?.problem);
   const unknowns = useDeployment((state) => state.deployment?.scenario.imported?.unknowns);
-  const problem = otherProblem ?? drillProblem;
+  const obstacle = problem ? text.problems[problem.kind] : refusal && inWords(refusal);
   // Until every loss has been tried, the verdict could still change.
-  const decided = report && report.stage !== 'losses' && !problem ? report : undefined;
-  const look = decided ? LOOKS[decided.verdict] : problem ? LOOKS.refused : LOOKS.pending;
-  const title = decided
-    ? text.verdicts[decided.verdict]
-    : problem || isCancelled
-      ? text.noVerdict
-      : text.drilling;
+  const decided = report && report.stage !== 'losses' && !obstacle ? report : undefined;
+  const [look, title, sentence]: [Look, string, string] = decided
+    ? [LOOKS[decided.verdict], text.verdicts[decided.verdict], inWords(decided.summary)]
+    : obstacle
+      ? [LOOKS.refused, text.noVerdict, obstacle]
+      : isCancelled
+        ? [LOOKS.pending, text.noVerdict, text.cancelled]
+        : [LOOKS.pending, text.drilling, text.drillingHow];
   return (
     <section
       className="panel deployment-verdict"
@@ -78,20 +79,36 @@ export function Verdict(): ReactElement {
       data-verdict={decided?.verdict}
     >
       <Headline look={look} title={title}>
-        {problem ?? (decided ? inWords(decided.summary) : isCancelled ? text.cancelled : text.drillingHow)}
+        {sentence}
       </Headline>
-      {otherProblem && (
+      {problem && <ProblemDetail problem={problem} />}
+      {report && !obstacle ? (
+        <Findings report={report} />
+      ) : (
+        unknowns && (obstacle || isCancelled) && <NoteList notes={unknowns} />
+      )}
+      {report?.stage !== 'done' && !obstacle && <Progress report={report} isCancelled={isCancelled} />}
+    </section>
+  );
+}
+
+function ProblemDetail({ problem: { kind, error } }: { problem: Problem }): ReactElement {
+  const text = useText(VERDICT_TEXT);
+  return (
+    <>
+      <pre className="dialog-problem" lang="en">
+        {error}
+      </pre>
+      {kind === 'hosts' ? (
         <button className="button" onClick={() => setArrangement(UNARRANGED)}>
           {text.forgetHosts}
         </button>
-      )}
-      {report && !problem ? (
-        <Findings report={report} />
       ) : (
-        unknowns && (problem || isCancelled) && <NoteList notes={unknowns} />
+        <button className="button" onClick={importFiles}>
+          {text.again}
+        </button>
       )}
-      {report?.stage !== 'done' && !problem && <Progress report={report} isCancelled={isCancelled} />}
-    </section>
+    </>
   );
 }
 

@@ -1,4 +1,4 @@
-import { InputError, refuse } from '../../scenario/problems.ts';
+import { refuse } from '../../scenario/problems.ts';
 import { nodeCountOf } from '../../scenario/roster.ts';
 import type { Scenario } from '../../scenario/schema.ts';
 import { FixSearch } from '../fix/fix.ts';
@@ -23,9 +23,10 @@ export async function drill(
   lanes: readonly Lane[],
   onProgress?: (report: DrillReport) => void,
 ): Promise<DrillReport> {
+  const refusal = refusalOf(scenario, options);
+  if (refusal) refuse(refusal.en);
   const deployment = deploymentIn(scenario);
   const [first, last] = options.seeds ?? DEFAULT_SEEDS;
-  checkSize(deployment, last - first + 1, options);
   const seeds = Array.from({ length: last - first + 1 }, (_, index) => first + index);
   const plan = { deployment, options, seeds, lanes, triesAnother: true };
   const results = await survey(
@@ -44,15 +45,14 @@ export async function drill(
   return report;
 }
 
-function checkSize(deployment: Scenario, seedCount: number, { lose = LOSS_KINDS }: DrillOptions): void {
-  const nodeCount = nodeCountOf(deployment.topology);
-  if (nodeCount > MOST_NODES)
-    throw new InputError([
-      { path: ['topology'], message: `a drill takes at most ${MOST_NODES} nodes, but found ${nodeCount}` },
-    ]);
-  if (seedCount > MOST_SEEDS) refuse(`a drill takes at most ${MOST_SEEDS} seeds, but found ${seedCount}`);
-  if (lossesOf(deployment, lose).length === 0)
-    refuse('there is no zone to lose; give each host a zone under topology.hosts');
+/** Why that scenario cannot be drilled with those options, if it cannot. */
+export function refusalOf(scenario: Scenario, options: DrillOptions): Words | undefined {
+  const { lose = LOSS_KINDS, seeds: [first, last] = DEFAULT_SEEDS } = options;
+  const deployment = deploymentIn(scenario);
+  const [nodeCount, seedCount] = [nodeCountOf(deployment.topology), last - first + 1];
+  if (nodeCount > MOST_NODES) return REPORT_TEXT.tooManyNodes(MOST_NODES, nodeCount);
+  if (seedCount > MOST_SEEDS) return REPORT_TEXT.tooManySeeds(MOST_SEEDS, seedCount);
+  return lossesOf(deployment, lose).length === 0 ? REPORT_TEXT.noZone : undefined;
 }
 
 function reportOn(results: readonly Result[], scenario: Scenario): DrillReport {

@@ -7,6 +7,20 @@ import { SLOW_MISS_MS } from './trial.ts';
 const SLOW_MISS = inSeconds(SLOW_MISS_MS);
 
 export const REPORT_TEXT = {
+  tooManyNodes: (most: number, count: number): Words =>
+    say(
+      `A drill takes at most ${most} nodes, and this deployment has ${count}.`,
+      `一次演练最多只能有 ${most} 个节点，而这套部署有 ${count} 个。`,
+    ),
+  tooManySeeds: (most: number, count: number): Words =>
+    say(
+      `A drill takes at most ${most} seeds, and ${count} were asked for.`,
+      `一次演练最多只能用 ${most} 个种子，而现在要求 ${count} 个。`,
+    ),
+  noZone: say(
+    'There is no zone to lose. Give each host a zone, or choose something else to lose.',
+    '没有可以失去的可用区。请给每台主机指定可用区，或者改选别的损失。',
+  ),
   broken: say('It does not work even before anything is lost.', '还没有失去任何东西，它就已经不能正常工作。'),
   failed: (count: number, total: number): Words =>
     say(
