@@ -66,13 +66,11 @@ function causesIn(reason: Reason, all: readonly Reason[], world: World): [CauseK
   switch (reason.kind) {
     case 'cannotRun': {
       const exit = all.find((each) => each.kind === 'exited' && each.node === reason.node);
-      const quotes = exit?.kind === 'exited' && exit.error ? [CAUSE_TEXT.quoted(exit.error)] : [];
-      return [
-        [
-          reason.cause.endsWith('Config') ? 'readOnlyConfig' : 'exitsAtStart',
-          joined(wordsOf(reason), ...quotes),
-        ],
-      ];
+      const isConfig = reason.cause.endsWith('Config');
+      const error = exit?.kind === 'exited' ? exit.error : '';
+      // The path of a config file is the lab's own, and not the one that the user would see.
+      const quotes = error ? [CAUSE_TEXT.quoted(isConfig ? error.replace(/\/\S+\.conf\b/, '…') : error)] : [];
+      return [[isConfig ? 'readOnlyConfig' : 'exitsAtStart', joined(wordsOf(reason), ...quotes)]];
     }
     case 'exited':
       return all.some((each) => each.kind === 'cannotRun' && each.node === reason.node)

@@ -94,6 +94,11 @@ test('a sentinel that may not look names up exits, with its own error', async ()
   ]);
 });
 
+test("a sentinel that cannot write its config is quoted without the lab's own path", async () => {
+  const { causes } = await drilledFrom(shop({ mount: ':ro' }));
+  expect(causes[0].text.en).toContain('config file … is not writable');
+});
+
 test('a missing file makes a failure doubtful, unless the given files state its cause', async () => {
   const lacking = (files) => ({ ...files, 'compose.yaml': `include: [more.yaml]\n${files['compose.yaml']}` });
   const alone = await drilledFrom(lacking({ 'compose.yaml': "services: { db: { image: 'redis:7.2' } }" }));
