@@ -8,7 +8,10 @@ export function withEdits(files: Files, edits: readonly Edit[]): Files {
   for (const { place, where, from, to = '' } of edits) {
     assert(place && place.file in lines, `"${where.en}" is no file of the deployment.`);
     const [own, index] = [lines[place.file], (place.line ?? 0) - 1];
-    const written = to.replace('THE-RIGHT-PASSWORD', PASSWORD).replace('THE-RIGHT-USER', WATCHER).replace('ITS-NEW-NAME', NEW_NAME);
+    const written = to
+      .replace('THE-RIGHT-PASSWORD', PASSWORD)
+      .replace('THE-RIGHT-USER', WATCHER)
+      .replace('ITS-NEW-NAME', NEW_NAME);
     if (from) {
       // A fix shows "…" in place of what it must not know, which stays as it is.
       const pattern = new RegExp(from.replace(/[.*+?^${}()|[\]\\]/g, '\\$&').replaceAll('…', '(\\S+)'));

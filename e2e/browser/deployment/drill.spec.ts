@@ -172,6 +172,8 @@ test.describe('in Chinese, on a phone', () => {
     await give('{ mode: ring }');
     await expect(page.getByRole('alert')).toContainText(/mine\.yaml:2场景的这一处写得不对.*topology\.mode/);
     await give('{ mode: cluster, masters: 51 }');
-    await expect(page.locator('.deployment-headline')).toContainText('最多只能有 100 个节点，而这套部署有 102 个');
+    await expect(page.locator('.deployment-headline')).toContainText(
+      '最多只能有 100 个节点，而这套部署有 102 个',
+    );
   });
 });

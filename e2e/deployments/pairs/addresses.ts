@@ -1,4 +1,12 @@
-import { clusterInCompose, clusterOnHosts, hostIp, sentinelInCompose, sentinelIp, sentinelOnHosts, serverIp } from '../builders.ts';
+import {
+  clusterInCompose,
+  clusterOnHosts,
+  hostIp,
+  sentinelInCompose,
+  sentinelIp,
+  sentinelOnHosts,
+  serverIp,
+} from '../builders.ts';
 import { ALL_LOCAL, NO_NAMES, pair } from './pair.ts';
 import { OPEN, THREE_HOSTS, TWO_HOSTS_AND_A_WITNESS } from './settings.ts';
 
@@ -120,4 +128,3 @@ export const UNDECIDABLE = [
     files: clusterOnHosts({ server: [...OPEN, `cluster-announce-bus-port ${plant(16379, 16380)}`] }),
   })),
 ];
-

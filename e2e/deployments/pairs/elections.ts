@@ -1,4 +1,12 @@
-import { bitnamiCluster, bitnamiSentinel, clusterInCompose, clusterOnHosts, hostIp, sentinelInCompose, sentinelOnHosts } from '../builders.ts';
+import {
+  bitnamiCluster,
+  bitnamiSentinel,
+  clusterInCompose,
+  clusterOnHosts,
+  hostIp,
+  sentinelInCompose,
+  sentinelOnHosts,
+} from '../builders.ts';
 import { NO_IMAGE, pair } from './pair.ts';
 import { AUTH_PASS, LOCKED, OPEN, THREE_HOSTS } from './settings.ts';
 

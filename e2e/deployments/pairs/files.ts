@@ -1,4 +1,12 @@
-import { bitnamiCluster, clusterInCompose, CONFIG_FOLDER, hostIp, sentinelInCompose, sentinelOnHosts, serverIp } from '../builders.ts';
+import {
+  bitnamiCluster,
+  clusterInCompose,
+  CONFIG_FOLDER,
+  hostIp,
+  sentinelInCompose,
+  sentinelOnHosts,
+  serverIp,
+} from '../builders.ts';
 import { NO_CONTAINER, NO_IMAGE, pair } from './pair.ts';
 import { OPEN, THREE_HOSTS } from './settings.ts';
 

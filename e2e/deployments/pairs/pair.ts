@@ -45,4 +45,3 @@ export const ALL_LOCAL = 'on loopback every peer is local';
 export const NO_NAMES = 'it needs a resolver that knows containers';
 export const NO_CONTAINER = 'it needs a container';
 export const NO_IMAGE = "it needs Bitnami's image";
-

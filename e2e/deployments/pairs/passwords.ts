@@ -1,4 +1,11 @@
-import { bitnamiSentinel, clusterInCompose, hostIp, PASSWORD, sentinelInCompose, sentinelOnHosts } from '../builders.ts';
+import {
+  bitnamiSentinel,
+  clusterInCompose,
+  hostIp,
+  PASSWORD,
+  sentinelInCompose,
+  sentinelOnHosts,
+} from '../builders.ts';
 import { NO_IMAGE, pair } from './pair.ts';
 import { AS_WATCHER, AUTH_PASS, LOCKED, MASTERAUTH, REQUIREPASS, THREE_HOSTS } from './settings.ts';
 

@@ -1,6 +1,14 @@
 import { countOf, formatCount } from '../../shared/counts.ts';
 import { inSeconds } from '../../lab/deployment/drill/cause-text.ts';
-import { type DrillReport, type Fix, type Row, type RowVerdict, spellPlace, type Spread, type Totals } from '../../lab/deployment/drill/report.ts';
+import {
+  type DrillReport,
+  type Fix,
+  type Row,
+  type RowVerdict,
+  spellPlace,
+  type Spread,
+  type Totals,
+} from '../../lab/deployment/drill/report.ts';
 import { printable } from '../../lab/deployment/import/report.ts';
 import { rosterOf } from '../../lab/scenario/roster.ts';
 import type { Scenario } from '../../lab/scenario/schema.ts';
@@ -29,10 +37,7 @@ export function reportLines(report: DrillReport, scenario: Scenario, offersToSav
     wrapped(`${verdict.toUpperCase()}: ${summary.en}`),
     listUnder(
       'Unknown',
-      unknowns.map(
-        ({ place, text }) =>
-          `${place ? `${spellPlace(place)}: ` : ''}${text.en}`,
-      ),
+      unknowns.map(({ place, text }) => `${place ? `${spellPlace(place)}: ` : ''}${text.en}`),
     ),
     listUnder(
       'Causes',

@@ -31,11 +31,7 @@ const CANCELLED_SHARE = 0.2;
 const LONGEST_KEY_US = 200_000;
 
 /** Up to three atomic slot migrations that begin before `endMs`, where the engine has them. */
-export function migrationFaults(
-  seed: number,
-  topology: Topology,
-  endMs: number,
-): TimedAction[] {
+export function migrationFaults(seed: number, topology: Topology, endMs: number): TimedAction[] {
   if (topology.mode !== 'cluster') return [];
   const random = new Random(`migration faults/${seed}`);
   const masters = rosterOf(topology)

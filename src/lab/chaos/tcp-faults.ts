@@ -4,7 +4,6 @@ import type { Topology } from '../scenario/schema.ts';
 import type { TimedAction } from './faults.ts';
 import { isTurnOf } from './turns.ts';
 
-
 /** For one seed in three, a node loses packets for a while, which ends by `endMs`. */
 export function tcpFaults(seed: number, topology: Topology, endMs: number): TimedAction[] {
   if (!isTurnOf('packetLoss', seed)) return [];

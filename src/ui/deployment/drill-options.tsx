@@ -13,23 +13,23 @@ export function DrillOptionsForm(): ReactElement {
   const text = useText(VERDICT_TEXT);
   const { maxOutageMs, maxLostWrites } = useDeployment((state) => state.drillOptions);
   return (
-      <div className="deployment-options">
-        <Kinds />
-        <Limit
-          label={text.maxOutage}
-          step="any"
-          value={maxOutageMs === undefined ? undefined : maxOutageMs / 1000}
-          onChange={(seconds) =>
-            setOptions({ maxOutageMs: seconds === undefined ? undefined : seconds * 1000 })
-          }
-        />
-        <Limit
-          label={text.maxLost}
-          step="1"
-          value={maxLostWrites}
-          onChange={(count) => setOptions({ maxLostWrites: count })}
-        />
-      </div>
+    <div className="deployment-options">
+      <Kinds />
+      <Limit
+        label={text.maxOutage}
+        step="any"
+        value={maxOutageMs === undefined ? undefined : maxOutageMs / 1000}
+        onChange={(seconds) =>
+          setOptions({ maxOutageMs: seconds === undefined ? undefined : seconds * 1000 })
+        }
+      />
+      <Limit
+        label={text.maxLost}
+        step="1"
+        value={maxLostWrites}
+        onChange={(count) => setOptions({ maxLostWrites: count })}
+      />
+    </div>
   );
 }
 

@@ -40,7 +40,9 @@ export function startDrill(pool: WorkerPool): void {
       proxy((lane: number, trial: Trial) => sessions[lane].playLoss(trial)),
       proxy((report: DrillReport) => show({ report })),
     );
-  pool.lend(signal, run).then(show, ({ message }: Error) => show({ problem: { kind: 'drill', error: message } }));
+  pool
+    .lend(signal, run)
+    .then(show, ({ message }: Error) => show({ problem: { kind: 'drill', error: message } }));
 }
 
 export function cancelDrill(): void {

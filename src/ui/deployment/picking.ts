@@ -42,8 +42,7 @@ async function childrenOf(folder: FileSystemDirectoryEntry): Promise<FileSystemE
     const batch = await new Promise<FileSystemEntry[]>((resolve, reject) =>
       reader.readEntries(resolve, reject),
     );
-    if (batch.length === 0)
-      return children.sort((a, b) => inNaturalOrder(a.name, b.name));
+    if (batch.length === 0) return children.sort((a, b) => inNaturalOrder(a.name, b.name));
     children.push(...batch);
   }
 }

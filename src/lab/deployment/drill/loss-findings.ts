@@ -101,9 +101,7 @@ function timerFindings({ name, cluster, server }: ShardMember, outageMs: number,
     return [{ kind: 'slowDetection', nodes: [name], text }];
   }
   const sentinels = sentinelsIn(world);
-  const options = sentinels
-    .flatMap(mastersMonitoredBy)
-    .map((each) => each.options);
+  const options = sentinels.flatMap(mastersMonitoredBy).map((each) => each.options);
   const detectionMs = Math.max(...options.map((each) => each['down-after-milliseconds']));
   const retryMs = 2 * Math.min(...options.map((each) => each['failover-timeout']));
   const nodes = sentinels.map((node) => node.name);

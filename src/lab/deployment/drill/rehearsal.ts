@@ -144,9 +144,7 @@ function seeksByName(seeker: RedisNode, sought: RedisNode): boolean {
   const { server, plan, world } = seeker;
   const upstream = server?.config.values.replicaof;
   if (upstream) return plan.replicaOf === sought.name && !isIpAddress(upstream.host);
-  const known = mastersMonitoredBy(seeker).flatMap(
-    ({ instances }) => instances,
-  );
+  const known = mastersMonitoredBy(seeker).flatMap(({ instances }) => instances);
   return known.some(
     ({ address: { hostname, ip, port } }) =>
       !isIpAddress(hostname) && world.nodeAt({ host: ip, port }) === sought,

@@ -139,9 +139,7 @@ function lineEdits(oldLines: readonly Line[], node: RosterEntry, deployment: Dra
     const written = settings[`${line.directive} ${line.value.split(' ')[0]}`] ?? settings[line.directive];
     // A `replicaof` that moves from the command line into a config file is added to that file.
     const hasLeftFlags =
-      line.directive === 'replicaof' &&
-      !line.isFlag &&
-      (written?.as === 'flag' || (!from && isAnyRemoved));
+      line.directive === 'replicaof' && !line.isFlag && (written?.as === 'flag' || (!from && isAnyRemoved));
     const source = hasLeftFlags ? [additions].find((each) => !each?.as) : (written ?? additions);
     // The scenario leaves out a line that repeats a default, and spells out a default that the lab does not share.
     const old = hasLeftFlags || !written ? undefined : (from ?? defaultOf(line, deployment));

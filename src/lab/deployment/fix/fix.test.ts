@@ -24,12 +24,22 @@ test.each([
   ],
   [
     'masteruser: copier',
-    { topology: { ...CLUSTER, config: { ...CLUSTER.config, ...LOCKED, masterauth: 'b', user: 'copier on >b +@all' } } },
+    {
+      topology: {
+        ...CLUSTER,
+        config: { ...CLUSTER.config, ...LOCKED, masterauth: 'b', user: 'copier on >b +@all' },
+      },
+    },
   ],
   [
     'sentinel-user: peer',
     sentinel({
-      sentinelConfig: { ...SENTINEL.sentinelConfig, requirepass: 'a', 'sentinel-pass': 'b', user: 'peer on >b allchannels +@all' },
+      sentinelConfig: {
+        ...SENTINEL.sentinelConfig,
+        requirepass: 'a',
+        'sentinel-pass': 'b',
+        user: 'peer on >b allchannels +@all',
+      },
     }),
   ],
   ['maxmemory: 512mb', sentinel({ config: { maxmemory: 512 } })],

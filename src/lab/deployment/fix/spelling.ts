@@ -47,7 +47,8 @@ function asVariable({ directive, value }: Line, spelling: string | undefined): s
 export function withoutStandIns({ directive, value }: Line, isNew: boolean): string {
   if (/^(requirepass|masterauth|(auth|sentinel)-pass)$/.test(directive))
     return isNew ? 'THE-RIGHT-PASSWORD' : '…';
-  if (/^(master|auth-|sentinel-)user$/.test(directive) && value !== 'default') return isNew ? 'THE-RIGHT-USER' : '…';
+  if (/^(master|auth-|sentinel-)user$/.test(directive) && value !== 'default')
+    return isNew ? 'THE-RIGHT-USER' : '…';
   if (directive === 'rename-command') return value.replace(/ (?!""$|''$).*/, isNew ? ' ITS-NEW-NAME' : ' …');
   return directive === 'user' ? value.replace(/^user-\d+|(?<= [>#])\S+/g, '…') : value;
 }

@@ -135,8 +135,6 @@ function granted(deployment: Draft, { asker, node: target }: Refusal): Candidate
     ),
     price: say('Whoever has its password gets those rights too.', '知道这个用户密码的人也会得到这些权限。'),
     apply: (draft) =>
-      holders.forEach((node) =>
-        draft.set([node], 'user', deployment.getAll(node, 'user').map(widened)),
-      ),
+      holders.forEach((node) => draft.set([node], 'user', deployment.getAll(node, 'user').map(widened))),
   }));
 }

@@ -25,7 +25,8 @@ export const GROWTH_REMEDIES: Remedies = {
   },
 
   noSentinel: ({ deployment }) => withSentinels(deployment),
-  majority: ({ deployment }) => (deployment.topology.mode === 'cluster' ? withMasters : withSentinels)(deployment),
+  majority: ({ deployment }) =>
+    (deployment.topology.mode === 'cluster' ? withMasters : withSentinels)(deployment),
 
   quorum: ({ deployment }) => {
     const majority = majorityOf(deployment.sentinels.length);

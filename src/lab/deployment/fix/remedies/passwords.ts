@@ -152,4 +152,3 @@ function oneSentinelPassword(deployment: Draft, sentinel: RosterEntry): Candidat
     },
   };
 }
-
