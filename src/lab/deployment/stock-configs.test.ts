@@ -10,7 +10,7 @@ beforeAll(loadEngines);
 function everyDirectiveOf(engine) {
   const [, output] = /> CONFIG GET \S+\n([^]*?)^127\.0\.0\.1:\d+> /m.exec(recorded(`sentinel-${engine}`));
   const pairs = [...output.matchAll(/(.+)\n(.*)\n/g)].filter(([, , value]) => value !== '');
-  return pairs.map(([, name, value]) => `${name} ${value}\n`);
+  return pairs.map(([, name, value]) => `${name} ${name === 'proc-title-template' ? `"${value}"` : value}\n`);
 }
 
 test.each(ENGINE_NAMES)('a config with every directive of %s is imported, as that engine', (engine) => {

@@ -34,6 +34,7 @@ test.each([
   [
     'sentinel-user: peer',
     sentinel({
+      clients: { sentinelPassword: 'a' },
       sentinelConfig: {
         ...SENTINEL.sentinelConfig,
         requirepass: 'a',
@@ -81,7 +82,7 @@ test.each([1, 2])('a cluster of %i masters is grown to three, each with a replic
 test('a master that is full is made to evict, and the price says that keys are deleted', async () => {
   const load = [{ rate: 20, writes: 1, keys: 100_000, valueSize: 40_000 }];
   const fix = await fixOf({ ...sentinel({ config: { appendonly: 'no', maxmemory: '3mb' } }), load });
-  expect([fix.result, linesOf(fix)]).toEqual(['works', ['maxmemory-policy: allkeys-lru']]);
+  expect([fix.result, linesOf(fix)]).toEqual(['works', ['maxmemory-policy: "allkeys-lru"']]);
   expect(fix.remedies[0].price.en).toContain('deletes keys');
 });
 

@@ -30,8 +30,14 @@ function inMegabytes(deployment: Draft): Candidate[] {
       'This takes it that you meant megabytes, and the hosts need that much memory.',
       '这里假定你想写的是兆字节，主机也得有这么多内存。',
     ),
-    apply: (draft) =>
-      servers.forEach((node) => draft.set([node], 'maxmemory', `${limitOf(deployment, node)}mb`)),
+    apply(draft) {
+      for (const limit of new Set(servers.map((node) => limitOf(deployment, node))))
+        draft.set(
+          servers.filter((node) => limitOf(deployment, node) === limit),
+          'maxmemory',
+          `${limit}mb`,
+        );
+    },
   }));
 }
 
