@@ -1,11 +1,11 @@
 import type { ReactElement } from 'react';
 import type { CacheState } from '../../lab/probes/cache.ts';
-import { useFrame, useProbe } from '../state/hooks.ts';
+import { useFrame } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { type FigureName, formatFigure, perSecond, toneOf } from './figures.ts';
 import { Flow } from './flow.tsx';
-import { useDrawnRuns } from './variants.ts';
 import { CACHE_TEXT } from './text.ts';
+import { useSides } from './use-sides.ts';
 
 const LANE_FIGURES: FigureName[] = [
   'hitRatio',
@@ -26,24 +26,16 @@ const OCCASIONAL_FIGURES = new Set<FigureName>(['refused', 'fallbacks', 'falsePo
 /** The scenario above, and a remedy below, drawn to one scale. */
 export function Lanes(): ReactElement {
   const text = useText(CACHE_TEXT);
-  const [own, other] = useDrawnRuns();
+  const sides = useSides('cache', {});
   const isLesson = useFrame(({ scenario }) => scenario.lesson !== undefined);
-  const ownState = useProbe('cache', {});
-  const otherState = useProbe('cache', other && {}, other?.variant);
-  // Until it is there, the last answer is that of other remedies.
-  const isCatchingUp = useFrame(({ playback }) => playback.job?.kind === 'replaying');
-  const rates = [ownState, other && otherState].flatMap((state) =>
-    state ? perSecond(state.recent.attempts, state.recent) : [],
-  );
+  const rates = sides.flatMap(({ answer }) => (answer ? perSecond(answer.recent.attempts, answer.recent) : []));
   const fullRate = Math.max(1, ...rates);
   return (
     <div className="cache-lanes">
-      <Lane label={own.label} state={ownState} fullRate={fullRate} />
-      {other ? (
-        <Lane label={other.label} state={isCatchingUp ? undefined : otherState} fullRate={fullRate} />
-      ) : (
-        !isLesson && <p className="cache-invitation muted">{text.chooseHint}</p>
-      )}
+      {sides.map(({ run, answer }, index) => (
+<Lane key={index} label={run.label} state={answer} fullRate={fullRate} />
+))}
+{sides.length === 1 && !isLesson && <p className="cache-invitation muted">{text.chooseHint}</p>}
     </div>
   );
 }

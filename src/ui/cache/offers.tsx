@@ -24,7 +24,7 @@ export const BOT = 'bot';
 /** The bot sends this many requests for each of the visitors'. */
 const BOT_RATE_PER_VISIT = 1.5;
 const MOST_BOT_RATE = 4000;
-/** One of the three is negative, which is all that validation can catch. */
+/** The bot asks for three ids. One of them is negative, which is the only kind that validation can catch. */
 const FEW_IDS = { absentIds: 3, malformed: 0.34 };
 const NEW_IDS = { absentIds: 1_000_000_000, malformed: 0 };
 /** With more absent ids than this to choose from, hardly any comes twice. */
@@ -49,7 +49,7 @@ export function useBot(): { isOn: boolean; hasNewIds: boolean } {
   return { isOn, hasNewIds: idCount > MANY_IDS };
 }
 
-/** Each thing that befalls a cache or, while it lasts, its undoing. */
+/** What can be done to the cache. While a fault lasts, its offer is the action that ends it. */
 export function useOffers(): Record<OfferName, Offer> {
   const hasMaster = useFrame(({ members }) =>
     members.some((each) => each.role === 'master' && isRunning(each)),

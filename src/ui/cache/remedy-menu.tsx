@@ -26,9 +26,9 @@ export function RemedyMenu({ usual }: { usual: readonly RemedyName[] }): ReactEl
         return { name, label, does, choose: () => compare(undefined, { [name]: true }) };
       }),
   ];
-  // The variant on show comes first in the scenario, and the menu must not be shuffled by that.
-  const placeOf = (name: string): number =>
-    (usual.findIndex((each) => name.startsWith(each)) + usual.length + 1) % (usual.length + 1);
+  // Choosing a variant moves it to the front of the scenario's, so the menu has an order of its own.
+  // It follows `usual`, where `bloomOfOneHash` goes with `bloom`, and any other variants come first.
+  const placeOf = (name: string): number => usual.findIndex((each) => name.startsWith(each));
   const inOrder = choices.toSorted(
     (a, b) => placeOf(a.name) - placeOf(b.name) || a.name.localeCompare(b.name),
   );

@@ -1,44 +1,14 @@
 import { type CSSProperties, type ReactElement, type ReactNode, useRef, useState } from 'react';
 import { Tabs } from '../common/tabs.tsx';
-import { useMediaQuery } from '../common/use-media-query.ts';
 import { Legend, type LegendEntry } from '../picture/legend.tsx';
 import { type PictureBox, usePictureBox } from '../picture/use-picture-box.ts';
 import { useFrame } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { describe, REMEDY_TEXT } from './remedy-text.ts';
 import { CACHE_TEXT } from './text.ts';
-import { type ComparedRun, useDrawnRuns } from './variants.ts';
+import type { Side } from './use-sides.ts';
+import type { ComparedRun } from './variants.ts';
 import './sides.css';
-
-/** A run, and what its probe has answered. A variant has no answer while it catches up. */
-export interface Side<Answer> {
-  run: ComparedRun;
-  answer: Answer | undefined;
-}
-
-/** For reduced motion, a picture that follows the playhead moves in steps of this length. */
-const STEP_MS = 1000;
-
-export function useStepMs(): number | undefined {
-  return useMediaQuery('(prefers-reduced-motion: reduce)') ? STEP_MS : undefined;
-}
-
-/** The name of the variant that is drawn beside the scenario, if it has one. */
-export function useRemedyVariant(): string | undefined {
-  return useDrawnRuns()[1]?.variant;
-}
-
-export function useSides<Answer>(
-  own: Answer | undefined,
-  other: Answer | undefined,
-  rival?: string | false,
-): Side<Answer>[] {
-  const [ownRun, otherRun] = useDrawnRuns(rival);
-  // Until it is there, the last answer is that of other remedies.
-  const isCatchingUp = useFrame(({ playback }) => playback.job?.kind === 'replaying');
-  const first = { run: ownRun, answer: own };
-  return otherRun ? [first, { run: otherRun, answer: isCatchingUp ? undefined : other }] : [first];
-}
 
 interface SidesProps<Answer> {
   /** Which picture it is, for its styles. */
@@ -48,7 +18,8 @@ interface SidesProps<Answer> {
   areAlternatives?: boolean;
   plot: (answer: Answer, box: PictureBox, run: ComparedRun) => ReactNode;
   figure: (answer: Answer, run: ComparedRun) => ReactNode;
-  legend: readonly LegendEntry[];
+  /** An entry that is false is left out. */
+  legend: readonly (LegendEntry | false)[];
 }
 
 /** The scenario beside a remedy, or above it where the picture is narrow: for each a title, a plot and one figure. */
@@ -61,12 +32,12 @@ export function Sides<Answer>({
   legend,
 }: SidesProps<Answer>): ReactElement {
   const text = useText(CACHE_TEXT);
-  const [, plainly] = describe(useText(REMEDY_TEXT), 'cacheAside');
+  const [, withoutRemedy] = describe(useText(REMEDY_TEXT), 'cacheAside');
   const isLesson = useFrame(({ scenario }) => scenario.lesson !== undefined);
-  // A lesson on a phone has room for one side. It shows each new rival first, as the caption speaks of that.
-  const rival = sides.at(1)?.run.variant;
+  // A lesson on a phone has room for one side. A variant is shown until the user turns away from it, as the caption speaks of it.
+  const variant = sides.at(1)?.run.variant;
   const [putAside, setPutAside] = useState<string>();
-  const shown = rival === undefined || rival === putAside ? 0 : 1;
+  const shown = variant === undefined || variant === putAside ? 0 : 1;
   return (
     <div className={`cache-sides ${name}`} style={{ '--sides': sides.length } as CSSProperties}>
       {isLesson && (
@@ -74,14 +45,14 @@ export function Sides<Answer>({
           label={text.panes}
           tabs={sides.map(({ run }, index) => ({ id: String(index), label: run.label }))}
           selected={String(shown)}
-          onSelect={(id) => setPutAside(id === '0' ? rival : undefined)}
+          onSelect={(id) => setPutAside(id === '0' ? variant : undefined)}
         />
       )}
       {sides.map(({ run, answer }, index) => (
         <section key={index} aria-label={run.label} data-remedy={index > 0} data-shown={index === shown}>
           <header>
             <h3>{index > 0 && !areAlternatives ? text.withRemedy(run.label) : run.label}</h3>{' '}
-            <span className="muted">{run.does || (index === 0 && plainly)}</span>
+            <span className="muted">{run.does || (index === 0 && withoutRemedy)}</span>
           </header>
           <Plot>
             {(box) =>
@@ -93,7 +64,7 @@ export function Sides<Answer>({
           <footer>{answer && figure(answer, run)}</footer>
         </section>
       ))}
-      <Legend entries={legend} />
+      <Legend entries={legend.filter((entry) => entry !== false)} />
     </div>
   );
 }

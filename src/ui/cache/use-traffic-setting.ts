@@ -4,7 +4,7 @@ import { useFrame } from '../state/hooks.ts';
 /** What holds at the playhead for those callers of the shop: what the last action set, or else the scenario. */
 export function useTrafficSetting(
   callers: string,
-  field: 'rate' | 'shift' | 'shed' | 'absentIds',
+  field: 'rate' | 'shed' | 'absentIds',
 ): number | undefined {
   const settingOf = (step: Step): number | undefined =>
     'traffic' in step && step.traffic === callers ? step[field] : undefined;

@@ -62,8 +62,11 @@ export function falsePositivesInTheory(remedies: Remedies): string {
   return formatFigure('falsePositiveRate', (1 - Math.exp(-hashes / bitsPerId)) ** hashes);
 }
 
-/** The same variant with these remedies. All else that sets it apart stays, such as its topology or its steps, unless it has code. */
-export function withRemedies(variant: Variant | undefined, remedies: Remedies): Variant {
+/**
+ * A copy of the variant with these remedies in place of its own. It keeps its other settings, such as its topology
+ * or its steps. A variant that runs a user's code is not copied: the remedies then go in a new, empty one.
+ */
+function withRemedies(variant: Variant | undefined, remedies: Remedies): Variant {
   const {
     name = CHOSEN,
     expect: _,
@@ -115,13 +118,16 @@ export function useComparedRuns(): ComparedRun[] {
   });
 }
 
-/** The scenario, and the variant beside it. A lesson that names its rivals has none until it names one. */
-export function useDrawnRuns(rival?: string | false): [own: ComparedRun, other?: ComparedRun] {
+/**
+ * The scenario, and the variant beside it: the one that is `named`, none if that is false, or else the first.
+ * Where a lesson's captions choose the variant, by their field `rival`, none is drawn before one has been chosen.
+ */
+export function useDrawnRuns(named?: string | false): [own: ComparedRun, other?: ComparedRun] {
   const [own, ...others] = useComparedRuns();
-  const other = others.find(({ variant }) => rival === undefined || variant === rival);
-  const namesRivals = useFrame(({ scenario }) => scenario.lesson?.captions.some(({ rival }) => rival));
-  const asked = useLab((state) => state.rival);
-  return other && (!namesRivals || rival || other.variant === asked) ? [own, other] : [own];
+  const other = others.find(({ variant }) => named === undefined || variant === named);
+  const doesLessonChoose = useFrame(({ scenario }) => scenario.lesson?.captions.some(({ rival }) => rival));
+  const chosen = useLab((state) => state.rival);
+  return other && (!doesLessonChoose || named || other.variant === chosen) ? [own, other] : [own];
 }
 
 /** Puts the variant of that name beside the scenario or, given remedies, a copy of it that has those. */

@@ -13,6 +13,8 @@ import './avalanche.css';
 
 /** The chart reaches at least this many times the database's limit, so that a spike has somewhere to go. */
 const HEADROOM = 3;
+/** A peak of less than this many times the limit is called just over it. */
+const FAR_OVER = 1.5;
 
 export default function AvalanchePicture(): ReactElement {
   const text = useText(AVALANCHE_TEXT).legend;
@@ -54,7 +56,7 @@ export default function AvalanchePicture(): ReactElement {
         <KeysAndLoad avalanche={avalanche} box={box} topRate={topRate} hasJitter={Boolean(remedies.jitter)} />
       )}
       figure={(avalanche) => <Peak avalanche={avalanche} />}
-      legend={legend.filter((entry) => entry !== false)}
+      legend={legend}
     />
   );
 }
@@ -70,29 +72,30 @@ function Peak({ avalanche }: { avalanche: Avalanche }): ReactElement {
     stale > 0 && notes.stale(stale),
   ].filter(Boolean);
   const times = peakRate / capacity;
+  const isOver = isOverloaded(avalanche);
   return (
     <BigFigure
       value={formatRate(peakRate)}
       tone={
-        isOverloaded(avalanche) && times >= 1.5
+        times >= FAR_OVER
           ? 'fault'
-          : isOverloaded(avalanche) || failed > 0
+          : isOver || failed > 0
             ? 'suspicion'
             : 'recovery'
       }
       note={
         harms.length > 0 ? (
           <strong>{harms.slice(0, 2).join(' ')}</strong>
-        ) : isOverloaded(avalanche) && peakQueue > 1 ? (
+        ) : isOver && peakQueue > 1 ? (
           notes.queued(peakQueue)
         ) : (
           notes.calm
         )
       }
     >
-      {!isOverloaded(avalanche)
+      {!isOver
         ? text.figure(undefined)
-        : times < 1.5
+        : times < FAR_OVER
           ? text.justOver
           : text.figure(times.toFixed(times < 10 ? 1 : 0))}
     </BigFigure>

@@ -3,7 +3,7 @@ import type { Avalanche } from '../../../lab/app/pictures/avalanche.ts';
 import { formatRate } from '../../common/format.ts';
 import { Caption, type CaptionTone } from '../../picture/caption.tsx';
 import { useText } from '../../text/text.ts';
-import type { Side } from '../sides.tsx';
+import type { Side } from '../use-sides.ts';
 import { AVALANCHE_TEXT } from './text.ts';
 import { isOverloaded, useAvalanche } from './use-avalanche.ts';
 

@@ -1,18 +1,10 @@
 import type { Avalanche } from '../../../lab/app/pictures/avalanche.ts';
-import { useProbe } from '../../state/hooks.ts';
-import { type Side, useRemedyVariant, useSides, useStepMs } from '../sides.tsx';
+import { type Side, useSides, useStepMs } from '../use-sides.ts';
 
 /** The scenario and its remedy, round one instant. */
 export function useAvalanche(): Side<Avalanche>[] {
   const stepMs = useStepMs();
-  const variant = useRemedyVariant();
-  const own = useProbe('avalanche', { stepMs });
-  const other = useProbe(
-    'avalanche',
-    variant === undefined ? undefined : { stepMs, scene: own?.scene ?? null },
-    variant,
-  );
-  return useSides(own, other);
+  return useSides('avalanche', { stepMs }, { variantQuery: (own) => ({ stepMs, scene: own?.scene ?? null }) });
 }
 
 export function isOverloaded({ peakRate, capacity }: Avalanche): boolean {

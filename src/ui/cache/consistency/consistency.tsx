@@ -2,20 +2,19 @@ import type { ReactElement } from 'react';
 import type { Consistency } from '../../../lab/app/pictures/consistency.ts';
 import { formatCount, formatDuration } from '../../common/format.ts';
 import { BigFigure } from '../../picture/big-figure.tsx';
-import { useProbe } from '../../state/hooks.ts';
 import { useText } from '../../text/text.ts';
 import { COLOURS, CROSS_SWATCH } from '../marks.tsx';
-import { Sides, useRemedyVariant, useSides } from '../sides.tsx';
+import { Sides } from '../sides.tsx';
+import { useSides } from '../use-sides.ts';
 import { CONSISTENCY_TEXT } from './text.ts';
 import { VersionLanes } from './version-lanes.tsx';
 import './consistency.css';
 
 export default function ConsistencyPicture(): ReactElement {
   const { legend, plain, update, read } = useText(CONSISTENCY_TEXT);
-  const variant = useRemedyVariant();
-  const own = useProbe('consistency', {});
-  const other = useProbe('consistency', variant === undefined ? undefined : { fromMs: own?.fromMs }, variant);
-  const sides = useSides(own, other).map(({ run, answer }) => ({
+  const asked = useSides('consistency', {}, { variantQuery: (own) => ({ fromMs: own?.fromMs }) });
+  // Without a remedy, this picture names the usual way to update in place of "No remedy".
+  const sides = asked.map(({ run, answer }) => ({
     answer,
     run: run.variant === undefined && !run.does ? { ...run, ...plain } : run,
   }));

@@ -3,23 +3,21 @@ import type { HitRatio } from '../../../lab/app/pictures/hit-ratio.ts';
 import { ALERT_BELOW } from '../../../shared/cache.ts';
 import { formatShare } from '../../common/format.ts';
 import { BigFigure } from '../../picture/big-figure.tsx';
-import { useProbe } from '../../state/hooks.ts';
 import { useText } from '../../text/text.ts';
 import { COLOURS } from '../marks.tsx';
-import { Sides, useRemedyVariant, useSides } from '../sides.tsx';
+import { Sides } from '../sides.tsx';
+import { useSides } from '../use-sides.ts';
 import { Readings } from './readings.tsx';
 import { HIT_RATIO_TEXT } from './text.ts';
 import './hit-ratio.css';
 
 export default function HitRatioPicture(): ReactElement {
   const { legend } = useText(HIT_RATIO_TEXT);
-  const variant = useRemedyVariant();
-  const own = useProbe('hitRatio', {});
-  const other = useProbe('hitRatio', variant === undefined ? undefined : {}, variant);
+  const sides = useSides('hitRatio', {});
   return (
     <Sides
       name="hit-ratio"
-      sides={useSides(own, other)}
+      sides={sides}
       plot={(hitRatio, box, { remedies: { alert } }) => (
         <Readings
           hitRatio={hitRatio}

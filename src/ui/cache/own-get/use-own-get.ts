@@ -1,7 +1,7 @@
 import type { Stampede } from '../../../lab/app/pictures/stampede.ts';
 import { useController, useFrame } from '../../state/hooks.ts';
 import { useRerun } from '../../picture/use-rerun.ts';
-import type { Side } from '../sides.tsx';
+import type { Side } from '../use-sides.ts';
 import { useStampede } from '../stampede/use-stampede.ts';
 import { CODE_VARIANT, useComparedRuns } from '../variants.ts';
 

@@ -3,7 +3,7 @@ import type { Penetration } from '../../../lab/app/pictures/penetration.ts';
 import { Caption, type CaptionTone } from '../../picture/caption.tsx';
 import { useText } from '../../text/text.ts';
 import { useBot } from '../offers.tsx';
-import type { Side } from '../sides.tsx';
+import type { Side } from '../use-sides.ts';
 import { PENETRATION_TEXT } from './text.ts';
 import { usePenetration } from './use-penetration.ts';
 

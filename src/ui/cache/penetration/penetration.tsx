@@ -56,7 +56,7 @@ export default function PenetrationPicture(): ReactElement {
         <IdRoutes penetration={penetration} box={box} remedies={remedies} />
       )}
       figure={(penetration, run) => <WastedQueries penetration={penetration} run={run} />}
-      legend={legend.filter((entry) => entry !== false)}
+      legend={legend}
     />
   );
 }

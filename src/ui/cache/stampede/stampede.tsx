@@ -5,7 +5,8 @@ import { BigFigure } from '../../picture/big-figure.tsx';
 import type { LegendEntry } from '../../picture/legend.tsx';
 import { useText } from '../../text/text.ts';
 import { COLOURS, CROSS_SWATCH } from '../marks.tsx';
-import { type Side, Sides } from '../sides.tsx';
+import { Sides } from '../sides.tsx';
+import type { Side } from '../use-sides.ts';
 import type { ComparedRun } from '../variants.ts';
 import { RequestRows } from './request-rows.tsx';
 import { STAMPEDE_TEXT } from './text.ts';
@@ -49,7 +50,7 @@ export function StampedeSides({ sides }: { sides: Side<Stampede>[] }): ReactElem
       sides={sides}
       plot={(stampede, box) => <RequestRows stampede={stampede} box={box} scale={scale} />}
       figure={(stampede, run) => <Queries stampede={stampede} run={run} />}
-      legend={legend.filter((entry) => entry !== false)}
+      legend={legend}
     />
   );
 }

@@ -1,7 +1,6 @@
 import { useState } from 'react';
 import type { Stampede } from '../../../lab/app/pictures/stampede.ts';
-import { useProbe } from '../../state/hooks.ts';
-import { type Side, useSides, useStepMs } from '../sides.tsx';
+import { type Side, useSides, useStepMs } from '../use-sides.ts';
 import { useDrawnRuns } from '../variants.ts';
 
 /** What the requests came to, which decides the words beside them. */
@@ -10,7 +9,7 @@ export type Shape =
 
 export function shapeOf({ figures, gap, expiry, nowMs, approach }: Stampede): Shape {
   const { queries, repeats, waiters, stale, fallbacks, failed } = figures;
-  // With Redis away a lock holds hardly anyone back, and that is still a stampede.
+  // A few waiters are not enough: while Redis is down, a lock holds hardly anyone back, and that is still a stampede.
   if (waiters > 0 && waiters >= queries - 1) return 'waiting';
   if (fallbacks > 0) return 'fallback';
   if (gap && stale > 0 && (gap.state === 'stale' || repeats === 0)) return 'stale';
@@ -21,23 +20,17 @@ export function shapeOf({ figures, gap, expiry, nowMs, approach }: Stampede): Sh
   return queries > 0 ? 'first' : 'calm';
 }
 
-/** The scenario and its remedy, round one expiry. `rival` names another variant to draw, or is false for none. */
-export function useStampede(rival?: string | false): Side<Stampede>[] {
-  const runs = useDrawnRuns(rival);
+/** The scenario and its remedy, round one expiry. `variant` is as in `useDrawnRuns`. */
+export function useStampede(variant?: string | false): Side<Stampede>[] {
+  const runs = useDrawnRuns(variant);
   // Whether a user's own code refreshes early is only known once it has.
   const [isCodeEarly, setCodeEarly] = useState(false);
   const query = {
     isEarly: isCodeEarly || runs.some((run) => run?.remedies.refreshAhead || run?.remedies.earlyRefresh),
     stepMs: useStepMs(),
   };
-  const own = useProbe('stampede', query);
-  const variant = runs[1]?.variant;
-  const other = useProbe(
-    'stampede',
-    variant === undefined ? undefined : { ...query, expiry: own?.expiry ?? null },
-    variant,
-  );
-  const sides = useSides(own, other, rival);
+  const sides = useSides('stampede', query, {
+ variantQuery: (own) => ({ ...query, expiry: own?.expiry ?? null }), variant });
   const isEarlyNow = sides.some(({ run, answer }) => run.hasCode && answer?.hasEarlyQuery);
   if (isEarlyNow !== isCodeEarly) setCodeEarly(isEarlyNow);
   return sides;
