@@ -1,4 +1,5 @@
 import type { Step } from '../../lab/scenario/action-schema.ts';
+import { stepsSoFar } from '../picture/steps-so-far.ts';
 import { useFrame } from '../state/hooks.ts';
 
 /** What holds at the playhead for those callers of the shop: what the last action set, or else the scenario. */
@@ -8,8 +9,8 @@ export function useTrafficSetting(
 ): number | undefined {
   const settingOf = (step: Step): number | undefined =>
     'traffic' in step && step.traffic === callers ? step[field] : undefined;
-  return useFrame(({ kept, scenario, nowMs }) => {
-    const last = kept.recording.steps?.findLast((step) => step.at <= nowMs && settingOf(step) !== undefined);
-    return last ? settingOf(last) : scenario.app?.traffic?.[callers]?.[field];
+  return useFrame((frame) => {
+    const last = stepsSoFar(frame).findLast((step) => settingOf(step) !== undefined);
+    return last ? settingOf(last) : frame.scenario.app?.traffic?.[callers]?.[field];
   });
 }

@@ -7,6 +7,7 @@ import type { Frame } from '../../worker/frame.ts';
 import { ActionButton } from '../actions/action-button.tsx';
 import { Icon } from '../common/icon.tsx';
 import { Popup } from '../common/popup.tsx';
+import { stepsSoFar } from '../picture/steps-so-far.ts';
 import { useController, useFrame } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { MemorySettings, PolicyPicker } from './settings.tsx';
@@ -54,10 +55,6 @@ export function PoliciesActions(): ReactElement {
 function useAct(): (actionFor: (frame: Frame) => Action) => void {
   const controller = useController();
   return (actionFor) => controller.act(actionFor(controller.store.getState().frame as Frame));
-}
-
-function stepsSoFar({ kept, nowMs }: Frame): NonNullable<Frame['scenario']['steps']> {
-  return (kept.recording.steps ?? []).filter(({ at }) => at <= nowMs);
 }
 
 function ScanButton({

@@ -5,6 +5,7 @@ import type { Frame } from '../../worker/frame.ts';
 import { ActionButton } from '../actions/action-button.tsx';
 import { formatDuration } from '../common/format.ts';
 import { Popup } from '../common/popup.tsx';
+import { stepsSoFar } from '../picture/steps-so-far.ts';
 import { useRerun } from '../picture/use-rerun.ts';
 import { useController, useFrame } from '../state/hooks.ts';
 import { defineText, useText } from '../text/text.ts';
@@ -45,15 +46,14 @@ function victimIn({ members }: Frame): string | undefined {
 
 /** What each button does to the lab as it stands. Nothing, where it cannot be done. */
 const PLANS = {
-  /** The newcomer sends the MEET, as under redis-cli. So the step names only an address that a resize keeps. */
-  meet({ members, kept, nowMs }: Frame): Action[] {
+  /** The newcomer sends the MEET, as under redis-cli. The step then holds only the first master's address, which is the same at every size. */
+  meet(frame: Frame): Action[] {
+ const { members } = frame;
     const contact = members.find(isServing);
     if (!contact) return [];
     // A spare stays one until its MEET is answered, which in a paused lab may be a long while.
-    const hasSentMeet = (name: string): boolean | undefined =>
-      kept.recording.steps?.some(
-        (step) => step.at <= nowMs && 'run' in step && step.node === name && /meet/i.test(step.run),
-      );
+    const hasSentMeet = (name: string): boolean =>
+ stepsSoFar(frame).some((step) => 'run' in step && step.node === name && /meet/i.test(step.run));
     const spare = members.find(
       ({ name, role, origin, status }) =>
         role === 'spare' && origin.role === 'spare' && status === 'up' && !hasSentMeet(name),

@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import { useShallow } from 'zustand/shallow';
 import type { Action, Step } from '../../lab/scenario/action-schema.ts';
 import { HOT_KEY_NAME, overloadingRate } from '../../lessons/hot-key.ts';
 import { HOT_KEY_REMEDIES } from '../../shared/hot-key.ts';
@@ -7,17 +8,18 @@ import { ActionBar } from '../actions/action-bar.tsx';
 import { ActionButton } from '../actions/action-button.tsx';
 import { Icon } from '../common/icon.tsx';
 import { Popup } from '../common/popup.tsx';
+import { stepsSoFar } from '../picture/steps-so-far.ts';
 import { useController, useFrame, useLab } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { HOT_KEY_TEXT } from './text.ts';
 import { useHotKey } from './use-hot-key.ts';
 import './hot-key.css';
 
-/** A browser cannot send enough requests to overload a server that is faster than this. */
+/** Servers must be slowed at least this many times, or a browser cannot simulate enough requests to overload one. */
 const LEAST_CPU = 20;
 const FANS = 'fans';
 
-/** The load that a rush can be sent from. */
+/** The load that can be made to rush for a hot key, which this file calls the shop. */
 function shopIn({ members, scenario }: Frame): string | undefined {
   if ((scenario.topology.cpu ?? 1) < LEAST_CPU) return undefined;
   return members.find(({ client }) => client?.kind === 'load' && client.onlyKey === undefined)?.name;
@@ -41,20 +43,12 @@ export default function HotKeyActions(): ReactElement | undefined {
   return hasDetails ? undefined : <ActionBar isBrief />;
 }
 
-function useStepsSoFar(): Step[] {
-  const steps = useFrame(({ kept }) => kept.recording.steps) ?? [];
-  return steps.slice(
-    0,
-    useFrame(({ nowMs }) => steps.findLastIndex(({ at }) => at <= nowMs) + 1),
-  );
-}
-
 /** An application's remedies are part of its scenario, so here the rush only starts and stops. */
 function AppAction(): ReactElement {
   const text = useText(HOT_KEY_TEXT).actions;
   const controller = useController();
   const cpu = useFrame(({ scenario }) => scenario.topology.cpu ?? 1);
-  const rates = useStepsSoFar().flatMap((step) =>
+  const rates = useFrame(useShallow(stepsSoFar)).flatMap((step) =>
     'traffic' in step && step.traffic === FANS ? (step.rate ?? []) : [],
   );
   const isHot = (rates.at(-1) ?? 0) > 0;
@@ -75,7 +69,7 @@ function ShopActions({ shop }: { shop: string }): ReactElement {
   const { mode, cpu = 1 } = useFrame(({ scenario }) => scenario.topology);
   const attempt = useHotKey()?.attempt;
   const isAdding = attempt?.kind === 'shard' && attempt.outcome === 'working';
-  const done = useStepsSoFar();
+  const done = useFrame(useShallow(stepsSoFar));
   const rushes = rushesAfter(done);
   const remedy =
     done.flatMap((step) => ('load' in step && step.load === shop && step.hotKeyRemedy) || []).at(-1) ??
