@@ -12,7 +12,7 @@ import { useController, useFrame } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { MemorySettings, PolicyPicker } from './settings.tsx';
 import { EVICTION_TEXT } from './text.ts';
-import { RIVALS, usePolicyVariants } from './use-policy-variants.ts';
+import { SCAN_POLICIES, usePolicyVariants } from './use-policy-variants.ts';
 import { useMemory } from './use-scene.ts';
 
 /** A prime, so that trend after trend lands on other items. */
@@ -66,7 +66,7 @@ function ScanButton({
 }): ReactElement {
   const text = useText(EVICTION_TEXT);
   const act = useAct();
-  const rivals = usePolicyVariants(RIVALS);
+  const scanVariants = usePolicyVariants(SCAN_POLICIES);
   const start = ({ scenario }: Frame): Action =>
     scenario.app ? SCAN : scan(shelfSizeOf(scenario) ?? memory?.census?.keyCount ?? 0, valuesOf(scenario));
   const stop = (frame: Frame): Action => {
@@ -75,7 +75,7 @@ function ScanButton({
     return { load: last && 'load' in last ? last.load : SCANNER, rate: 0 };
   };
   const toggle = (): void => {
-    if (!memory?.isScanning) rivals.add();
+    if (!memory?.isScanning) scanVariants.add();
     act(memory?.isScanning ? stop : start);
   };
   return (

@@ -2,10 +2,11 @@ import type { Verdict } from '../../lab/eviction/guess.ts';
 import type { Measure } from '../../lab/eviction/measures.ts';
 import type { ChoiceSeen } from '../../lab/eviction/pool.ts';
 import type { Arrival } from '../../lab/eviction/scene.ts';
+import { EVICTION_POOL_SIZE } from '../../shared/server-constants.ts';
 import { countOf, formatCount } from '../common/format.ts';
 import { defineText } from '../text/text.ts';
 
-type ByMeasure<T = string> = Record<Measure, T>;
+type ByMeasure = Record<Measure, string>;
 
 const BEST: ByMeasure = {
   idle: 'unused for longest',
@@ -79,7 +80,7 @@ export const CAPTION_TEXT = defineText({
     sampleOne: (haveTtl: boolean) =>
       `Redis picks one key at random${haveTtl ? ', from those with a TTL' : ''}.`,
     rank: (measure: Measure, hasEarlier: boolean) =>
-      `The picks go into a pool of up to 16 candidates, with the one ${BEST[measure]} on top. ` +
+      `The picks go into a pool of up to ${EVICTION_POOL_SIZE} candidates, with the one ${BEST[measure]} on top. ` +
       (hasEarlier
         ? 'Earlier picks are still there with their old scores, and compete too.'
         : 'Those that survive stay there, and compete again next time.'),
@@ -159,7 +160,7 @@ export const CAPTION_TEXT = defineText({
       `给所有 key 排序既费时间又费内存，所以 Redis 只${haveTtl ? '从带 TTL 的 key 里' : ''}随机抽 ${count} 个。`,
     sampleOne: (haveTtl) => `Redis ${haveTtl ? '从带 TTL 的 key 里' : ''}随机抽一个。`,
     rank: (measure, hasEarlier) =>
-      `抽中的 key 进入最多 16 位的候选池，${BEST_ZH[measure]}的排在最前。` +
+      `抽中的 key 进入最多 ${EVICTION_POOL_SIZE} 位的候选池，${BEST_ZH[measure]}的排在最前。` +
       (hasEarlier
         ? '之前淘汰时留下的候选还在池里，带着当时的分数一起比较。'
         : '没被淘汰的会留在池里，下次接着比。'),

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { EvictionPlot, Scene } from '../../lab/eviction/scene.ts';
+import type { Arrival, EvictionPlot, Scene } from '../../lab/eviction/scene.ts';
 import type { Contents } from '../../lab/eviction/watch.ts';
 import { formatBytes } from '../common/format.ts';
 import { Caption, type CaptionTone } from '../picture/caption.tsx';
@@ -7,18 +7,22 @@ import { useFrame } from '../state/hooks.ts';
 import { usePreferences } from '../state/preferences.ts';
 import { useText } from '../text/text.ts';
 import { CAPTION_TEXT, type CaptionText } from './caption-text.ts';
+import { isRandom, isVolatile } from './policy.ts';
 import { EVICTION_TEXT } from './text.ts';
-import { RIVALS, usePolicyVariants } from './use-policy-variants.ts';
+import { SCAN_POLICIES, usePolicyVariants } from './use-policy-variants.ts';
 import { useScans, useScene } from './use-scene.ts';
 
 type Told = [tone: CaptionTone, ...sentences: (string | false | undefined)[]];
+
+const ARRIVAL_TONES: Record<Arrival, CaptionTone> = {
+ sent: 'plain', fitted: 'recovery', overLimit: 'suspicion', stuck: 'suspicion', refused: 'fault' };
 
 export default function EvictionCaption(): ReactElement {
   const [text, labels] = [useText(CAPTION_TEXT), useText(EVICTION_TEXT)];
   const gap = usePreferences(({ language }) => (language === 'zh' ? '' : ' '));
   const scene = useScene();
   const isPaused = useFrame(({ playback }) => playback.state === 'paused');
-  const isCompared = usePolicyVariants(RIVALS).areThere && scene?.plot.kind === 'scan';
+  const isCompared = usePolicyVariants(SCAN_POLICIES).areThere && scene?.plot.kind === 'scan';
   const { scans, winner } = useScans(isCompared ? scene.node : undefined);
   const tell = (): Told => {
     if (!scene) return ['plain'];
@@ -28,11 +32,8 @@ export default function EvictionCaption(): ReactElement {
     if (plot.kind === 'live') return tellState(text, scene, contents);
     if (plot.kind === 'eviction') return tellEviction(text, plot, contents, scene.guess);
     if (plot.kind === 'arrival') {
-      const tone = ({ sent: 'plain', fitted: 'recovery', refused: 'fault' } as Record<string, CaptionTone>)[
-        plot.arrival
-      ];
       return [
-        tone ?? 'suspicion',
+        ARRIVAL_TONES[plot.arrival],
         text.arrivals[plot.arrival](plot.key),
         plot.arrival === 'sent' && isPaused && text.pressPlay,
       ];
@@ -54,10 +55,10 @@ function tellState(text: CaptionText, { node, guess }: Scene, { census, misreadC
   if (!census.isFull) return ['recovery', text.hasRoom(node, used, formatBytes(maxBytes))];
   if (policy === 'noeviction') return ['plain', text.neverEvicts];
   if (misreadCount > 0 && measure !== 'ttl') return ['suspicion', text.misread(misreadCount)];
-  const aim = text.aims[policy.endsWith('random') ? 'random' : measure];
-  const isVolatile = policy.startsWith('volatile');
-  if (guess !== undefined) return ['plain', aim, isVolatile && text.onlyWithTtl, text.guessed(guess)];
-  return ['plain', !isVolatile && text.full, aim, isVolatile && text.onlyWithTtl, text.invitation];
+  const aim = text.aims[isRandom(policy) ? 'random' : measure];
+  const ttlNote = isVolatile(policy) && text.onlyWithTtl;
+  if (guess !== undefined) return ['plain', aim, ttlNote, text.guessed(guess)];
+  return ['plain', !ttlNote && text.full, aim, ttlNote, text.invitation];
 }
 
 function tellEviction(
@@ -68,10 +69,10 @@ function tellEviction(
 ): Told {
   const { beat, source, victim, missed, further, verdict, pool } = plot;
   const { measure, policy } = census;
-  const isVolatile = policy.startsWith('volatile');
+  const haveTtl = isVolatile(policy);
   if (beat === 'sample') {
     const pick =
-      source === 'chance' ? text.sampleOne(isVolatile) : text.sample(plot.sample.length, isVolatile);
+      source === 'chance' ? text.sampleOne(haveTtl) : text.sample(plot.sample.length, haveTtl);
     return ['vote', text.nextCommand(plot.nextCommand), pick];
   }
   if (beat === 'rank')

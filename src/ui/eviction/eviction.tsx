@@ -6,13 +6,17 @@ import { BigFigure } from '../picture/big-figure.tsx';
 import { useFrame } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { ShelfLegend } from './legend.tsx';
+import { limitsMemory } from './limits-memory.ts';
 import { ScanComparison } from './scan-comparison.tsx';
 import { Stage } from './stage.tsx';
 import { Steps } from './steps.tsx';
 import { EVICTION_TEXT } from './text.ts';
-import { RIVALS, usePolicyVariants } from './use-policy-variants.ts';
+import { SCAN_POLICIES, usePolicyVariants } from './use-policy-variants.ts';
 import { useScene } from './use-scene.ts';
 import './eviction.css';
+import './stage.css';
+import './tile.css';
+import './pool.css';
 import './scan-comparison.css';
 import './steps.css';
 
@@ -20,12 +24,8 @@ import './steps.css';
 export default function Eviction(): ReactElement {
   const text = useText(EVICTION_TEXT);
   const scene = useScene();
-  const rivals = usePolicyVariants(RIVALS);
-  const hasLimit = useFrame(({ scenario: { topology } }) =>
-    [topology, ...Object.values(topology.nodes ?? {})].some(
-      ({ config }) => parseFloat(String(config?.maxmemory)) > 0,
-    ),
-  );
+  const scanVariants = usePolicyVariants(SCAN_POLICIES);
+  const hasLimit = useFrame(({ scenario }) => limitsMemory(scenario));
   // With a limit and no scene, the first answer is still on its way.
   if (!scene?.contents)
     return (
@@ -34,7 +34,7 @@ export default function Eviction(): ReactElement {
       </p>
     );
   const { plot, contents } = scene;
-  if (plot.kind === 'scan' && rivals.areThere) return <ScanComparison node={scene.node} />;
+  if (plot.kind === 'scan' && scanVariants.areThere) return <ScanComparison node={scene.node} />;
   return (
     <div className="eviction">
       <header>

@@ -3,6 +3,8 @@ import type { Scene } from '../../lab/eviction/scene.ts';
 import type { Contents } from '../../lab/eviction/watch.ts';
 import { Legend, type LegendEntry } from '../picture/legend.tsx';
 import { useText } from '../text/text.ts';
+import { isVictimShown } from './named-keys.ts';
+import { hasPool } from './policy.ts';
 import { EVICTION_TEXT } from './text.ts';
 
 export const FADING = (
@@ -21,23 +23,21 @@ export function ShelfLegend({ scene, contents }: { scene: Scene; contents: Conte
   const { plot, guess } = scene;
   const { census, shelf, pool } = contents;
   const eviction = plot.kind === 'eviction' ? plot : undefined;
-  const isRevealed = eviction?.beat === 'evict' || eviction?.beat === 'done';
-  const hasPool = census.policy !== 'noeviction' && !census.policy.endsWith('random');
+  const showsPool = hasPool(census.policy);
   const entries: (LegendEntry | false | undefined)[] = [
     { mark: FADING, colour: 'var(--shard-0)', label: legend.fading[census.measure] },
     plot.kind === 'live' && { mark: 'area', colour: 'var(--shard-0)', label: legend.justRead },
     shelf.states.includes('exempt') && { mark: 'area', colour: 'var(--exempt)', label: legend.exempt },
     shelf.states.includes('scanned') && { ...SCANNED, label: legend.scanned },
     eviction && { mark: 'outline', colour: 'var(--vote)', label: legend.picked },
-    hasPool && pool.length > 0 && { mark: 'outline', colour: 'var(--line-strong)', label: legend.earlier },
-    hasPool &&
+    showsPool && pool.length > 0 && { mark: 'outline', colour: 'var(--line-strong)', label: legend.earlier },
+    showsPool &&
       (eviction?.pool ?? pool).some(({ isGone }) => isGone) && {
         mark: STRUCK,
         colour: 'var(--ink)',
         label: legend.gone,
       },
-    isRevealed &&
-      eviction.missed && {
+    eviction?.missed && isVictimShown(eviction) && {
         mark: 'dashedOutline',
         colour: 'var(--suspicion-mark)',
         label: legend.spared(legend.missed[census.measure], eviction.missed.isInPool),

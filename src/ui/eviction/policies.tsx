@@ -10,6 +10,7 @@ import { useKept } from '../storage/use-kept.ts';
 import { useText } from '../text/text.ts';
 import { shardColour } from '../theme/palette.ts';
 import { timeTicks, useSpanMs } from '../timeline/time-axis.ts';
+import { limitsMemory } from './limits-memory.ts';
 import { EVICTION_TEXT } from './text.ts';
 import { useMemory } from './use-scene.ts';
 import { usePolicyVariants } from './use-policy-variants.ts';
@@ -38,7 +39,9 @@ export default function Policies(): ReactElement {
   const { engine, nodes = {} } = useFrame((frame) => frame.scenario.topology);
   const policies = policiesOf(engine, ...Object.values(nodes).map((node) => node.engine ?? engine));
   const { areThere, add } = usePolicyVariants(policies);
-  if (!memory) return <p className="policies-empty muted">{text.noLimit}</p>;
+  const hasLimit = useFrame(({ scenario }) => limitsMemory(scenario));
+  // With a limit and no answer, the first answer is still on its way.
+  if (!memory) return <p className="policies-empty muted">{!hasLimit && text.noLimit}</p>;
   if (areThere) return <Comparison node={memory.node} rows={[...policies, ...IDEAL_CACHES]} />;
   return (
     <p className="policies-empty">

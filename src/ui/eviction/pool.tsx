@@ -5,6 +5,8 @@ import type { Contents } from '../../lab/eviction/watch.ts';
 import { EVICTION_POOL_SIZE } from '../../shared/server-constants.ts';
 import { useText } from '../text/text.ts';
 import { HEADING_EM, lettersIn, placed, type Rect, shortened, type StageLayout } from './layout.ts';
+import { isVictimShown } from './named-keys.ts';
+import { hasPool } from './policy.ts';
 import { EVICTION_TEXT, formatAmount } from './text.ts';
 
 const LOWEST_ROW_EM = 1.4;
@@ -25,7 +27,7 @@ export function Pool({ layout, em, contents, eviction, originOf }: PoolProps): R
   const { pool: frame, poolColumns } = layout;
   const { policy, measure } = contents.census;
   const heading = placed({ ...frame, y: frame.y - HEADING_EM * em, height: HEADING_EM * em });
-  if (policy === 'noeviction' || policy.endsWith('random'))
+  if (!hasPool(policy))
     return (
       <p className="eviction-no-pool" style={placed(frame)}>
         {policy === 'noeviction' ? text.noPool.noeviction : text.noPool.random}
@@ -44,7 +46,7 @@ export function Pool({ layout, em, contents, eviction, originOf }: PoolProps): R
     height: down - 2,
   });
   const isMerged = eviction && eviction.beat !== 'sample';
-  const isRevealed = isMerged && eviction.beat !== 'rank';
+  const isRevealed = eviction && isVictimShown(eviction);
   const entries = isMerged ? eviction.pool : contents.pool;
   const placeCount = rows * poolColumns;
   const listed = entries.length > placeCount ? entries.slice(0, placeCount - 1) : entries;
@@ -88,7 +90,6 @@ export function Pool({ layout, em, contents, eviction, originOf }: PoolProps): R
                 aria-posinset={rank + 1}
                 aria-setsize={entries.length}
                 data-role={role}
-                data-new={entry.isNew}
                 data-hidden={isHidden}
                 data-gone={entry.isGone}
                 data-old-policy={entry.measure !== measure}

@@ -11,9 +11,12 @@ import { gridIn, lettersIn, shortened } from './layout.ts';
 import { FADING, SCANNED, STRUCK } from './legend.tsx';
 import { Squares } from './squares.tsx';
 import { detailOf, EVICTION_TEXT } from './text.ts';
-import { Tile } from './tile.tsx';
-import { RIVALS } from './use-policy-variants.ts';
+import { roundedHeat, Tile } from './tile.tsx';
+import { SCAN_POLICIES } from './use-policy-variants.ts';
 import { type ScanSeen, useScans } from './use-scene.ts';
+
+/** A larger shelf has no room to name the key that each page pushed out. */
+const MOST_WITH_DISPLACED = 60;
 
 /** The same scan and the same visitors under LRU and under LFU, each a run of its own. */
 export function ScanComparison({ node }: { node: string }): ReactElement {
@@ -22,10 +25,10 @@ export function ScanComparison({ node }: { node: string }): ReactElement {
   return (
     <div className="eviction eviction-scan">
       <p className="eviction-scan-is">{text.scanIs}</p>
-      {RIVALS.map((policy, index) => (
+      {SCAN_POLICIES.map((policy, index) => (
         <section key={policy} aria-label={policy}>
           <p className="eviction-heading">
-            <b>{text.rivals[policy].name}</b> <span>{text.rivals[policy].rule}</span>
+            <b>{text.scanPolicies[policy].name}</b> <span>{text.scanPolicies[policy].rule}</span>
           </p>
           <ScannedShelf seen={scans[index]} />
           <Score plot={scans[index]?.plot} tone={winner && (winner === policy ? 'recovery' : 'fault')} />
@@ -36,7 +39,7 @@ export function ScanComparison({ node }: { node: string }): ReactElement {
           { mark: FADING, colour: 'var(--shard-0)', label: text.legend.wanted },
           { ...SCANNED, label: text.legend.scanned },
           { mark: STRUCK, colour: 'var(--fault)', label: text.legend.displaced },
-        ].slice(0, (scans[0]?.contents.shelf.placeCount ?? 0) > 60 ? 2 : 3)}
+        ].slice(0, (scans[0]?.contents.shelf.placeCount ?? 0) > MOST_WITH_DISPLACED ? 2 : 3)}
       />
     </div>
   );
@@ -101,7 +104,7 @@ function Keys({ plot, contents: { shelf, census }, width, height, em }: KeysProp
                 hasSecondLine && state !== 'scanned' ? detailOf(text, census, amount, state) : undefined
               }
               displaced={hasSecondLine && displaced ? shortened(displaced, letters) : undefined}
-              heat={Math.round(heatOf(amount) * 50) / 50}
+              heat={roundedHeat(heatOf(amount))}
               state={state === 'justRead' ? 'plain' : state}
             />
           )

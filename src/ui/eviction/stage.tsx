@@ -1,17 +1,18 @@
 import { type ReactElement, useId, useRef } from 'react';
+import type { Measure } from '../../lab/eviction/measures.ts';
 import type { Scene } from '../../lab/eviction/scene.ts';
 import type { Contents } from '../../lab/eviction/watch.ts';
 import { type PictureBox, usePictureBox } from '../picture/use-picture-box.ts';
 import { useText } from '../text/text.ts';
-import { type Figure, figuresOf } from './cast.ts';
+import { type NamedKey, namedKeysOf } from './named-keys.ts';
 import { heatScale } from './heat.ts';
 import { gridIn, lettersIn, placed, type Rect, shortened, stageLayout } from './layout.ts';
 import { Links } from './links.tsx';
 import { Pool } from './pool.tsx';
 import { isShownOverLimit, ShelfHeading } from './shelf-heading.tsx';
 import { Squares } from './squares.tsx';
-import { detailOf, EVICTION_TEXT } from './text.ts';
-import { Tile, type TileProps } from './tile.tsx';
+import { detailOf, EVICTION_TEXT, type EvictionText } from './text.ts';
+import { roundedHeat, Tile, type TileProps } from './tile.tsx';
 import { useGuessing } from './use-guessing.ts';
 
 interface StageProps {
@@ -25,12 +26,12 @@ export function Stage(props: StageProps): ReactElement {
   const box = usePictureBox(root);
   return (
     <div className="eviction-stage" ref={root}>
-      {box.em > 0 && box.height > 0 && <Laid {...props} box={box} />}
+      {box.em > 0 && box.height > 0 && <MeasuredStage {...props} box={box} />}
     </div>
   );
 }
 
-function Laid({ scene, contents, box }: StageProps & { box: PictureBox }): ReactElement {
+function MeasuredStage({ scene, contents, box }: StageProps & { box: PictureBox }): ReactElement {
   const text = useText(EVICTION_TEXT);
   const id = useId();
   const { plot, guess } = scene;
@@ -40,47 +41,37 @@ function Laid({ scene, contents, box }: StageProps & { box: PictureBox }): React
   const grid = gridIn(layout.shelf, shelf.placeCount, em);
   const heatOf = heatScale(shelf, census.measure);
   const isCrowded = grid.lines === 0;
-  const figures = figuresOf(scene, contents, isCrowded);
+  const namedKeys = namedKeysOf(scene, contents, isCrowded);
   const eviction = plot.kind === 'eviction' ? plot : undefined;
-  const rectOf = ({ at }: Figure): Rect =>
+  const rectOf = ({ at }: NamedKey): Rect =>
     typeof at === 'number' ? grid.rectOf(at) : (layout[at] ?? layout.exit);
 
-  const tagOf = ({ key, role, at, amount }: Figure, letters: number): string | undefined => {
-    const ifItFits = (tag: string): string | undefined => (shortened(tag, letters) === tag ? tag : undefined);
-    if (role === 'waiting') return amount === undefined ? text.sent : text.needsRoom;
-    if (role === 'entered' && eviction)
-      return ifItFits(text.replaces(eviction.victim.key)) ?? text.tags.entered;
-    if (role === 'missed') return text.missedTag[census.measure];
-    if (role === 'victim' && eviction?.further.count && at === 'exit')
-      return text.andMore(eviction.further.count);
-    if (key === guess && (!role || role === 'picked')) return text.yourGuess;
-    return role && text.tags[role];
-  };
-  const tileOf = (figure: Figure, rect: Rect, lines: number): TileProps => {
-    const { key, amount, state, role } = figure;
+  const tileOf = (named: NamedKey, rect: Rect, lines: number): TileProps => {
+    const { key, amount, state, role } = named;
     return {
       ...rect,
       name: shortened(key, lettersIn(rect.width, lines > 2 ? 1.15 * em : em)),
       detail: lines > 1 && amount !== undefined ? detailOf(text, census, amount, state) : undefined,
-      tag: lines > 2 ? tagOf(figure, lettersIn(rect.width, 0.92 * em) - 1) : undefined,
-      heat: amount === undefined ? 0 : Math.round(heatOf(amount) * 50) / 50,
+      tag: lines > 2 ? tagOf(text, named, scene, census.measure, lettersIn(rect.width, 0.92 * em) - 1) : undefined,
+      heat: amount === undefined ? 0 : roundedHeat(heatOf(amount)),
       state: state === 'justRead' && plot.kind !== 'live' ? 'plain' : state,
       role,
     };
   };
 
-  const guessing = useGuessing(shelf.keys, figures, grid, layout.shelf);
+  const guessing = useGuessing(shelf.keys, namedKeys, grid, layout.shelf);
 
   // A crowded shelf has only rings, so the keys that matter most are named beside it.
-  const cards = figures.flatMap((figure) => {
+  const cards = namedKeys.flatMap((named) => {
     const beside = { entered: layout.entrance, victim: layout.exit, missed: layout.aside }[
-      figure.role as string
+      named.role as string
     ];
-    return isCrowded && beside && typeof figure.at === 'number' ? { figure, rect: beside } : [];
+    return isCrowded && beside && typeof named.at === 'number' ? { named, rect: beside } : [];
   });
   const isOver = isShownOverLimit(scene, contents);
-  const shown = figures.toSorted((a, b) => (a.key < b.key ? -1 : 1));
-  const isGuessShown = figures.some(({ key }) => key === guess);
+  // The order in the page must not change, as an element that is moved there does not glide.
+  const shown = namedKeys.toSorted((a, b) => (a.key < b.key ? -1 : 1));
+  const isGuessShown = namedKeys.some(({ key }) => key === guess);
   return (
     <>
       <ShelfHeading scene={scene} contents={contents} shelf={layout.shelf} em={em} />
@@ -105,17 +96,18 @@ function Laid({ scene, contents, box }: StageProps & { box: PictureBox }): React
               gone={eviction?.beat === 'done' ? eviction.further.keys : undefined}
             />
           )}
-          {shown.map((figure, index) => {
-            const isShelved = typeof figure.at === 'number';
-            const isTwin = shown[index - 1]?.key === figure.key;
-            const props = tileOf(figure, rectOf(figure), isShelved ? grid.lines : 3);
+          {shown.map((named, index) => {
+            const isShelved = typeof named.at === 'number';
+            // A key can be drawn twice, as when it waits at the entrance while its old value is on the shelf.
+            const isTwin = shown[index - 1]?.key === named.key;
+            const props = tileOf(named, rectOf(named), isShelved ? grid.lines : 3);
             return (
               <Tile
-                key={isTwin ? `${figure.key}/${figure.at}` : figure.key}
+                key={isTwin ? `${named.key}/${named.at}` : named.key}
                 {...props}
-                id={figure.key === guess && !isTwin ? id : undefined}
-                name={isShelved && isCrowded ? figure.key : props.name}
-                isGuess={figure.key === guess}
+                id={named.key === guess && !isTwin ? id : undefined}
+                name={isShelved && isCrowded ? named.key : props.name}
+                isGuess={named.key === guess}
                 form={!isShelved ? 'card' : isCrowded ? 'ring' : undefined}
               />
             );
@@ -126,27 +118,41 @@ function Laid({ scene, contents, box }: StageProps & { box: PictureBox }): React
         (door) =>
           !eviction &&
           !(door === 'exit' && (census.policy === 'noeviction' || census.isOutOfMemory)) &&
-          !figures.some(({ at }) => at === door) &&
+          !namedKeys.some(({ at }) => at === door) &&
           !cards.some(({ rect }) => rect === layout[door]) && (
             <p key={door} className="eviction-door" style={placed(layout[door])}>
               {text[door]}
             </p>
           ),
       )}
-      {cards.map(({ figure, rect }) => (
-        <Tile key={figure.role} {...tileOf(figure, rect, 3)} form="card" />
+      {cards.map(({ named, rect }) => (
+        <Tile key={named.role} {...tileOf(named, rect, 3)} form="card" />
       ))}
-      <Links layout={layout} em={em} figures={figures} cards={cards} rectOf={rectOf} />
+      <Links layout={layout} em={em} namedKeys={namedKeys} cards={cards} rectOf={rectOf} />
       <Pool
         layout={layout}
         em={em}
         contents={contents}
         eviction={eviction}
         originOf={(key) => {
-          const figure = figures.find((each) => each.key === key);
-          return figure && rectOf(figure);
+          const named = namedKeys.find((each) => each.key === key);
+          return named && rectOf(named);
         }}
       />
     </>
   );
+}
+
+/** The words that say a key's role, in at most that many letters where there is a choice. */
+function tagOf(text: EvictionText, { key, role, at, amount }: NamedKey, { plot, guess }: Scene, measure: Measure, letters: number): string | undefined {
+  const eviction = plot.kind === 'eviction' ? plot : undefined;
+  if (role === 'waiting') return amount === undefined ? text.sent : text.needsRoom;
+  if (role === 'entered' && eviction) {
+    const replaces = text.replaces(eviction.victim.key);
+    return shortened(replaces, letters) === replaces ? replaces : text.tags.entered;
+  }
+  if (role === 'missed') return text.missedTag[measure];
+  if (role === 'victim' && eviction?.further.count && at === 'exit') return text.andMore(eviction.further.count);
+  if (key === guess && (!role || role === 'picked')) return text.yourGuess;
+  return role && text.tags[role];
 }

@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import type { Beat } from '../../lab/eviction/beats.ts';
 import type { Census } from '../../lab/eviction/census.ts';
 import { useText } from '../text/text.ts';
+import { isRandom, isVolatile } from './policy.ts';
 import { EVICTION_TEXT } from './text.ts';
 
 /** What the policy does when memory is full, with the beat that is being told lit. */
@@ -9,14 +10,13 @@ export function Steps({ census, beat }: { census: Census; beat: Beat | undefined
   const { steps, briefSteps, noSteps } = useText(EVICTION_TEXT);
   const { policy, measure, samples } = census;
   if (policy === 'noeviction') return <p className="eviction-steps">{noSteps}</p>;
-  const isVolatile = policy.startsWith('volatile');
-  const labels: [Exclude<Beat, 'done'>, string][] = policy.endsWith('random')
+  const labels: [Exclude<Beat, 'done'>, string][] = isRandom(policy)
     ? [
-        ['sample', steps.sample(1, isVolatile)],
+        ['sample', steps.sample(1, isVolatile(policy))],
         ['evict', steps.evictIt],
       ]
     : [
-        ['sample', steps.sample(samples, isVolatile)],
+        ['sample', steps.sample(samples, isVolatile(policy))],
         ['rank', steps.rank[measure]],
         ['evict', steps.evict[measure]],
       ];
@@ -30,6 +30,7 @@ export function Steps({ census, beat }: { census: Census; beat: Beat | undefined
           data-past={index < current}
           aria-current={index === current ? 'step' : undefined}
         >
+          {/* The label at three lengths, of which the styles show the one that fits. */}
           <b>{index + 1}</b> <span>{label}</span>{' '}
           <span>{label === steps.evict[measure] ? steps.evictTop : label}</span>{' '}
           <span>{briefSteps[each]}</span>

@@ -22,8 +22,6 @@ export function detailOf(text: EvictionText, { measure }: Census, amount: number
   return state === 'exempt' ? text.noTtl : text.amounts[measure](formatAmount(measure, amount));
 }
 
-type ByMeasure<T = string> = Record<Measure, T>;
-
 /** The labels of the picture and its controls. Its sentences are in `caption-text.ts`. */
 export const EVICTION_TEXT = defineText({
   en: {
@@ -74,7 +72,7 @@ export const EVICTION_TEXT = defineText({
       unchanged: (amount) => `age ${amount}`,
       frequency: (amount) => `count ${amount}`,
       ttl: (amount) => `TTL ${amount}`,
-    } as ByMeasure<(amount: string) => string>,
+    } as Record<Measure, (amount: string) => string>,
     noTtl: 'no TTL',
     tags: { picked: 'picked', victim: 'evicted', left: 'last out', refused: 'refused', entered: 'new' },
     sent: 'on its way',
@@ -118,7 +116,7 @@ export const EVICTION_TEXT = defineText({
       wanted: 'a key that visitors read',
       displaced: 'the key that it pushed out',
     },
-    rivals: {
+    scanPolicies: {
       'allkeys-lru': { name: 'LRU', rule: 'keeps what was read most recently' },
       'allkeys-lfu': { name: 'LFU', rule: 'keeps what is read most often' },
     },
@@ -225,7 +223,7 @@ export const EVICTION_TEXT = defineText({
       wanted: '访客读取的 key',
       displaced: '被它挤掉的 key',
     },
-    rivals: {
+    scanPolicies: {
       'allkeys-lru': { name: 'LRU', rule: '留下最近读过的' },
       'allkeys-lfu': { name: 'LFU', rule: '留下最常读的' },
     },

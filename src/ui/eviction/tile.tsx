@@ -22,6 +22,11 @@ export interface TileProps extends Rect {
   form?: 'card' | 'ring';
 }
 
+/** In fifty steps, so that a tile is not drawn again for a change that nobody could see. */
+export function roundedHeat(heat: number): number {
+  return Math.round(heat * 50) / 50;
+}
+
 /** One named key. It glides when its rectangle changes. */
 export const Tile = memo(function Tile(props: TileProps): ReactElement {
   const { id, name, detail, tag, displaced, heat, state, role, isGuess, form } = props;

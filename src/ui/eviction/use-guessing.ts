@@ -1,19 +1,19 @@
 import type { KeyboardEvent, MouseEvent } from 'react';
-import type { Figure } from './cast.ts';
+import type { NamedKey } from './named-keys.ts';
 import type { Grid, Rect } from './layout.ts';
 import { useGuess } from './use-scene.ts';
 
 /** The shelf's handlers, with which a click or the arrow keys choose the key that is expected to go next. */
 export function useGuessing(
   keys: readonly (string | undefined)[],
-  figures: readonly Figure[],
+  namedKeys: readonly NamedKey[],
   grid: Grid,
   shelf: Rect,
 ): { onClick: (event: MouseEvent) => void; onKeyDown: (event: KeyboardEvent) => void } {
   const [guess, setGuess] = useGuess();
   const choose = (place: number): void => {
     // After an eviction, the newcomer is drawn in the victim's place.
-    const key = figures.find(({ at }) => at === place)?.key ?? keys[place];
+    const key = namedKeys.find(({ at }) => at === place)?.key ?? keys[place];
     if (key !== undefined) setGuess(key);
   };
   return {

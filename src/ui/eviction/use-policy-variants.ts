@@ -2,7 +2,7 @@ import { policyVariantsFor } from '../../lessons/eviction.ts';
 import { useController, useFrame } from '../state/hooks.ts';
 
 /** The two policies whose shelves stand side by side during a scan. */
-export const RIVALS = ['allkeys-lru', 'allkeys-lfu'] as const;
+export const SCAN_POLICIES = ['allkeys-lru', 'allkeys-lfu'] as const;
 
 /** Whether the scenario has a variant for each of those policies, and how to give it those that it lacks. */
 export function usePolicyVariants(policies: readonly string[]): { areThere: boolean; add: () => void } {

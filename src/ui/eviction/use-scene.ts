@@ -4,7 +4,7 @@ import type { Contents } from '../../lab/eviction/watch.ts';
 import type { MemoryState } from '../../lab/probes/eviction.ts';
 import { useController, useFrame, useProbe, useTarget } from '../state/hooks.ts';
 import { useKept } from '../storage/use-kept.ts';
-import { RIVALS } from './use-policy-variants.ts';
+import { SCAN_POLICIES } from './use-policy-variants.ts';
 
 /** The user's latest guess at the next victim. It belongs to one run. */
 export function useGuess(): [guess: Guess | undefined, setGuess: (key: string) => void] {
@@ -35,13 +35,13 @@ export interface ScanSeen {
 const FEWEST_READS = 10;
 const CLEAR_LEAD = 0.03;
 
-/** The scan as each of the rivals has it, and the one that clearly has more hits. Without a node, nothing is asked. */
+/** The scan as each of the two policies has it, and the one that clearly has more hits. Without a node, nothing is asked. */
 export function useScans(node: string | undefined): {
   scans: (ScanSeen | undefined)[];
-  winner: (typeof RIVALS)[number] | undefined;
+  winner: (typeof SCAN_POLICIES)[number] | undefined;
 } {
   const query = node === undefined ? undefined : { node };
-  const scenes = [useProbe('eviction', query, RIVALS[0]), useProbe('eviction', query, RIVALS[1])];
+  const scenes = [useProbe('eviction', query, SCAN_POLICIES[0]), useProbe('eviction', query, SCAN_POLICIES[1])];
   const scans = scenes.map((scene) =>
     query && scene?.contents && scene.plot.kind === 'scan'
       ? { plot: scene.plot, contents: scene.contents }
@@ -53,6 +53,6 @@ export function useScans(node: string | undefined): {
   });
   return {
     scans,
-    winner: Math.abs(first - second) >= CLEAR_LEAD ? RIVALS[first > second ? 0 : 1] : undefined,
+    winner: Math.abs(first - second) >= CLEAR_LEAD ? SCAN_POLICIES[first > second ? 0 : 1] : undefined,
   };
 }

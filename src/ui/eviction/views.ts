@@ -1,10 +1,7 @@
 import { lazy } from 'react';
-import type { Scenario } from '../../lab/scenario/schema.ts';
 import { smallShelf } from '../app/lab-pages.ts';
 import type { View } from '../app/view.ts';
-
-const limitsMemory = ({ topology }: Scenario): boolean =>
-  [topology, ...Object.values(topology.nodes ?? {})].some(({ config }) => config?.maxmemory);
+import { limitsMemory } from './limits-memory.ts';
 
 const Size = lazy(() => import('./size.tsx'));
 

@@ -4,7 +4,7 @@ import type { Contents } from '../../lab/eviction/watch.ts';
 import type { Role } from './tile.tsx';
 
 /** One key, and where the scene puts it. */
-export interface Figure extends Omit<ShelvedKey, 'amount'> {
+export interface NamedKey extends Omit<ShelvedKey, 'amount'> {
   /** Undefined for a key that is not in memory. */
   amount: number | undefined;
   /** A place on the shelf, or beside it. */
@@ -12,12 +12,12 @@ export interface Figure extends Omit<ShelvedKey, 'amount'> {
   role: Role | undefined;
 }
 
-/** The keys that are drawn with their names. On a crowded shelf, that is only those that have a part. */
-export function figuresOf({ plot, guess }: Scene, contents: Contents, isCrowded: boolean): Figure[] {
+/** The keys that are drawn with their names. On a crowded shelf, that is only those that have a role. */
+export function namedKeysOf({ plot, guess }: Scene, contents: Contents, isCrowded: boolean): NamedKey[] {
   const { shelf, census, lastEvicted } = contents;
   const eviction = plot.kind === 'eviction' ? plot : undefined;
   const roleOf = (key: string): Role | undefined => eviction && roleIn(eviction, key);
-  const figures = shelf.keys.flatMap((key, at): Figure | [] =>
+  const namedKeys = shelf.keys.flatMap((key, at): NamedKey | [] =>
     key === undefined || (isCrowded && !roleOf(key) && key !== guess)
       ? []
       : { key, at, amount: shelf.amounts[at], state: shelf.states[at], role: roleOf(key) },
@@ -27,11 +27,11 @@ export function figuresOf({ plot, guess }: Scene, contents: Contents, isCrowded:
   const showsNewcomer = plot.kind !== 'live' || !isCrowded || census.isOutOfMemory;
   if (isOutside) {
     const role = plot.arrival === 'refused' ? 'refused' : 'waiting';
-    figures.push({ key: plot.key, at: 'entrance', amount: undefined, state: 'plain', role });
+    namedKeys.push({ key: plot.key, at: 'entrance', amount: undefined, state: 'plain', role });
   }
   if (shelf.newcomer && (isOutside ? census.isOutOfMemory : showsNewcomer)) {
     const at = isOutside ? 'aside' : 'entrance';
-    figures.push({ ...shelf.newcomer, at, role: roleOf(shelf.newcomer.key) ?? 'waiting' });
+    namedKeys.push({ ...shelf.newcomer, at, role: roleOf(shelf.newcomer.key) ?? 'waiting' });
   }
   if (plot.kind === 'arrival' && plot.arrival === 'fitted') {
     const at = shelf.keys.indexOf(plot.key);
@@ -42,27 +42,33 @@ export function figuresOf({ plot, guess }: Scene, contents: Contents, isCrowded:
       state: shelf.states[at],
       role: 'entered',
     } as const;
-    return at < 0 ? figures : [...figures.filter(({ key }) => key !== plot.key), entered];
+    return at < 0 ? namedKeys : [...namedKeys.filter(({ key }) => key !== plot.key), entered];
   }
-  if (eviction?.beat === 'done') return afterEviction(figures, eviction);
+  if (eviction?.beat === 'done') return afterEviction(namedKeys, eviction);
   if (plot.kind === 'live' && lastEvicted && !shelf.keys.includes(lastEvicted.key))
-    figures.push({ ...lastEvicted, at: 'exit', state: 'plain', role: 'left' });
-  return figures;
+    namedKeys.push({ ...lastEvicted, at: 'exit', state: 'plain', role: 'left' });
+  return namedKeys;
 }
 
-function roleIn({ beat, victim, sample, missed, source }: EvictionPlot, key: string): Role | undefined {
-  const isRevealed = beat === 'evict' || beat === 'done';
+/** The story of the eviction has reached the point where the victim is known. */
+export function isVictimShown({ beat }: EvictionPlot): boolean {
+  return beat === 'evict' || beat === 'done';
+}
+
+function roleIn(eviction: EvictionPlot, key: string): Role | undefined {
+  const { victim, sample, missed, source } = eviction;
+  const isRevealed = isVictimShown(eviction);
   if (key === victim.key && isRevealed) return 'victim';
   if (key === missed?.key && isRevealed) return 'missed';
   return sample.includes(key) || (key === victim.key && source === 'chance') ? 'picked' : undefined;
 }
 
 /** The victim leaves, and the newcomer takes its place. */
-function afterEviction(figures: Figure[], { victim, further }: EvictionPlot): Figure[] {
-  const place = figures.find(({ key }) => key === victim.key)?.at;
-  const others = figures.flatMap((figure): Figure | [] => {
-    if (figure.key === victim.key || further.keys.includes(figure.key)) return [];
-    return figure.at === 'entrance' ? { ...figure, at: place ?? 'entrance', role: 'entered' } : figure;
+function afterEviction(namedKeys: NamedKey[], { victim, further }: EvictionPlot): NamedKey[] {
+  const place = namedKeys.find(({ key }) => key === victim.key)?.at;
+  const others = namedKeys.flatMap((named): NamedKey | [] => {
+    if (named.key === victim.key || further.keys.includes(named.key)) return [];
+    return named.at === 'entrance' ? { ...named, at: place ?? 'entrance', role: 'entered' } : named;
   });
   return [...others, { ...victim, at: 'exit', state: 'plain', role: 'victim' }];
 }
