@@ -86,7 +86,7 @@ export function schemeNamed(name: SchemeName, keyCount: number): Scheme {
   return schemes[name];
 }
 
-/** As a lesson sets it up. Its one change befalls the first node, or adds one more. */
+/** As a lesson sets it up. Its one change adds a node, or else kills the first node or doubles its weight. */
 export function experimentFor(setup: {
   nodes: number;
   points?: number;
@@ -156,18 +156,14 @@ function apply(old: Comparison, change: Change): Comparison {
           ? before
           : scheme.place(changed(before.nodes, kind, change), points, before);
     const stages = [stageOf(before, placement, isSlots, fallenIds)];
-    for (
-      let last = stages[0], victim;
-      (victim = firstOverloaded(last.placement, capacity));
-      stages.push(last)
-    ) {
-      const survivors = last.placement.nodes.toSpliced(last.placement.nodes.indexOf(victim), 1);
-      const without = isSlots
-        ? withSlotsUnserved(last.placement, victim.id)
-        : scheme.place(survivors, points);
-      last = stageOf(before, without, isSlots, [...last.fallenIds, victim.id]);
+    for (;;) {
+      const last = stages[stages.length - 1];
+      const victim = firstOverloaded(last.placement, capacity);
+      if (!victim) return { before, stages };
+      const survivors = last.placement.nodes.filter((node) => node !== victim);
+      const without = isSlots ? withSlotsUnserved(last.placement, victim.id) : scheme.place(survivors, points);
+      stages.push(stageOf(before, without, isSlots, [...last.fallenIds, victim.id]));
     }
-    return { before, stages };
   });
   const lastChange = { kind, id, weight };
   return { keyCount, points, nodes, nextId: Math.max(old.nextId, id + 1), capacity, outcomes, lastChange };

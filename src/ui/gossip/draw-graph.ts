@@ -18,7 +18,9 @@ const TURN = 2 * Math.PI;
 const TOP = -Math.PI / 2;
 /** The example heartbeat is there to be read, so its mark trails it for longer than the others. */
 const EXAMPLE_TRAIL_MS = 1800;
-const EVENT_MS = 1;
+/** The other heartbeats stay faint for this long after the featured one has arrived. */
+const AFTER_ARRIVAL_MS = 1;
+/** The share of its way at which a message is drawn as stopped by a cut. */
 const BLOCKED_AT = 0.5;
 const MOST_SEGMENTS = 16;
 
@@ -32,7 +34,7 @@ export function drawGraph(
 ): void {
   context.lineCap = context.lineJoin = 'round';
   // In slow motion the other heartbeats hang in the air, and would draw the eye from the one that matters.
-  const isFeaturing = scene.story && scene.featured && nowMs <= scene.featured.arrivalMs + EVENT_MS;
+  const isFeaturing = scene.story && scene.featured && nowMs <= scene.featured.arrivalMs + AFTER_ARRIVAL_MS;
   const opacity = isFeaturing || marks.some(({ kind }) => kind === 'fail') ? 0.3 : 1;
   for (const mark of marks)
     if (mark.kind === 'fail') drawMessage(context, mark, scene, palette, 1);

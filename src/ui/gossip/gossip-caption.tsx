@@ -55,8 +55,7 @@ function tellFailure(failure: Failure, text: CaptionText, graphText: GraphText):
   if (phase === 'suspected') return ['suspicion', text.suspected(subject, timeout)];
   const cause =
     trouble === 'cutOff' ? text.cutOff(subject, failure.deafCount) : graphText.trouble[trouble](subject);
-  return [
-    'fault',
-    text.silent(cause[0] === subject[0] ? cause : cause[0].toUpperCase() + cause.slice(1), timeout),
-  ];
+  // A node's name keeps its case, even at the start of a sentence.
+  const opening = cause.startsWith(`${subject} `) ? cause : cause[0].toUpperCase() + cause.slice(1);
+  return ['fault', text.silent(opening, timeout)];
 }

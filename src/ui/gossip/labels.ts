@@ -17,7 +17,7 @@ const MOST_MENTIONS_NAMED = 3;
 /** Of the nodes that are down besides the subject, a crowd labels no more than this. */
 const MOST_DOWN_LABELS = 3;
 
-/** In a box that is narrower, a label that many nodes would share stands beside just one, and the legend speaks for those that agree. */
+/** In em. In a narrower box, a label that many nodes would share stands beside just one, and the label for agreeing is left to the legend. */
 const NARROW_WIDTH = 32;
 const UP = { x: 0, y: -1 };
 const DOWN = { x: 0, y: 1 };

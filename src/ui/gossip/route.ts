@@ -17,7 +17,7 @@ export function distanceBetween(a: Point, b: Point): number {
   return Math.hypot(a.x - b.x, a.y - b.y);
 }
 
-/** How far an arc bulges to its left. On a ring it bends towards the centre, and in a crowd a reply takes another way. */
+/** How far an arc bulges to its left. On a ring it bends towards the centre. In a crowd it always bends left, so that a message and its reply do not overlap. */
 function bulgeOf(from: Point, to: Point, { centre, isNamed }: Layout): number {
   const length = distanceBetween(from, to);
   if (!isNamed) return length * 0.035;

@@ -12,13 +12,12 @@ export type Look =
 export interface NodeMark extends Place {
   name: string;
   look: Look;
-  isReplica: boolean;
   status: MemberState['status'];
   hops?: number;
   doubt?: Doubt;
   /** It shows its tally as a ring. */
   hasTally?: boolean;
-  /** It gives way to the longest way that the news took. */
+  /** It is drawn pale, so that the longest way that the news took stands out. */
   isFaint?: boolean;
 }
 
@@ -76,16 +75,14 @@ export function sceneOf({ story, calm }: GossipAnswer, members: readonly Presenc
   for (const { name, role, status } of [...members, ...removed]) {
     const place = layout.places.get(name);
     if (!place) continue;
-    const isReplica = role === 'replica';
     const isMentioned = calm?.example?.mentions.includes(name);
     const look =
       status !== 'up' ? 'down' : role === 'spare' ? 'outside' : isMentioned ? 'mentioned' : 'plain';
     nodes.set(name, {
       ...place,
-      radius: isReplica ? replicaRadiusOf(place, layout) : place.radius,
+      radius: role === 'replica' ? replicaRadiusOf(place, layout) : place.radius,
       name,
       look,
-      isReplica,
       status,
     });
   }

@@ -1,5 +1,6 @@
 import { HOT_KEY } from '../../shared/hot-key.ts';
 import { countOf, formatCount, formatDuration, formatShare } from '../common/format.ts';
+import { ROLE_TEXT } from '../text/roles.ts';
 import { defineText } from '../text/text.ts';
 
 const localFor = formatDuration(HOT_KEY.localCacheMs).replace('.0', '');
@@ -12,7 +13,7 @@ export const HOT_KEY_TEXT = defineText({
     asksOften: 'most requests',
     localCache: 'local cache',
     answersLocally: (share: number) => `answers ${formatShare(share)}`,
-    roles: { master: 'master', replica: 'replica', spare: 'joining', sentinel: 'sentinel', client: 'client' },
+    roles: { ...ROLE_TEXT.en, spare: 'joining' },
     justAdded: 'new shard',
     busy: (share: number) => `${formatShare(share)} busy`,
     keys: (count: number) => countOf(count, 'key'),
@@ -99,7 +100,7 @@ export const HOT_KEY_TEXT = defineText({
     asksOften: '占了大多数请求',
     localCache: '本地缓存',
     answersLocally: (share) => `回答了 ${formatShare(share)}`,
-    roles: { master: '主节点', replica: '从节点', spare: '加入中', sentinel: '哨兵', client: '客户端' },
+    roles: { ...ROLE_TEXT.zh, spare: '加入中' },
     justAdded: '新分片',
     busy: (share) => `繁忙 ${formatShare(share)}`,
     keys: (count) => `${formatCount(count)} 个 key`,

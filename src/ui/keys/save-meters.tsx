@@ -9,7 +9,7 @@ export function SaveMeters({ save }: { save: BackgroundSave | undefined }): Reac
   const text = useText(KEYS_TEXT).save;
   const scaleBytes = save ? Math.max(save.usedBytes, save.copiedBytes) : 0;
   return (
-    <section className="keys-save">
+    <section>
       <h2>{text.title}</h2>
       {save ? (
         <>

@@ -30,7 +30,7 @@ const OTHER_KINDS = [
 ] as const;
 /** Sharing and queueing take more than two workers to show. */
 const LEAST_WORKERS: Partial<Record<LockKind, number>> = { 'read-write': 3, fair: 4 };
-/** In jobs: a freeze outlasts the lease by enough for the next holder to finish. */
+/** A freeze outlasts the lease by this many times a job's length, which is enough for the next holder to finish. */
 const FREEZE_BEYOND_LEASE = 1.3;
 const CLOCK_JUMP_LEASES = 10;
 

@@ -14,11 +14,6 @@ interface Facts {
   isRedisDown: boolean;
 }
 
-const LEASE = {
-  en: 'Workers take turns to add 1 to a counter. Their lock is a key in Redis that expires by itself, which is called a lease.',
-  zh: '工作进程轮流给计数器加 1。它们的锁是 Redis 里一个会自动过期的 key，这叫作租约。',
-};
-
 type Introduction = (masters: number, majority: number) => string;
 
 export const CAPTION_TEXT = defineText({
@@ -33,7 +28,7 @@ export const CAPTION_TEXT = defineText({
         'This lock expires by itself, and a worker that has finished deletes it without asking whose it is.',
       'get-del': () =>
         'A worker that has finished checks that the lock is its own, and deletes it with a second command.',
-      lua: () => LEASE.en,
+      lua: () => 'Workers take turns to add 1 to a counter. Their lock is a key in Redis that expires by itself, which is called a lease.',
       watchdog: () =>
         'A second thread in the holder, the watchdog, keeps renewing the lease while the job goes on.',
       redlock: (masters, majority) =>
@@ -119,7 +114,7 @@ export const CAPTION_TEXT = defineText({
       'setnx-expire': () => '这把锁要用两条命令：第一条设置 key，第二条给它加上过期时间。',
       'set-nx-ex': () => '这把锁会自动过期。进程干完活就删除它，不管它此时是谁的。',
       'get-del': () => '进程干完活，先确认锁还是自己的，再用第二条命令删除它。',
-      lua: () => LEASE.zh,
+      lua: () => '工作进程轮流给计数器加 1。它们的锁是 Redis 里一个会自动过期的 key，这叫作租约。',
       watchdog: () => '持有者有另一个线程，叫作看门狗，它在任务进行期间不断续约。',
       redlock: (masters, majority) =>
         `Redlock 向 ${masters} 台独立的 Redis 申请同一个会过期的 key（租约），有 ${majority} 台同意就算持有锁。`,

@@ -29,11 +29,12 @@ interface Placed extends Label {
 /** In em. */
 const GAP = 0.35;
 const LINE = 1.05;
-/** The page's digits are all as wide as the widest. */
+/** A measured width is made this much larger, as the page may draw the text a little wider. */
 const SAFETY = 1.03;
 const MEASURED_PX = 100;
 let ruler: OffscreenCanvasRenderingContext2D | undefined;
 
+/** Each digit is measured as a 0, because the page's digits are all of one width, and each Chinese character as a dash of one em. */
 function widthInEm(text: string): number {
   if (!ruler) {
     ruler = new OffscreenCanvas(1, 1).getContext('2d') as OffscreenCanvasRenderingContext2D;

@@ -128,7 +128,6 @@ function Names({ layout }: { layout: Layout }): ReactElement {
   const { picture, text, em, servers, workers, store, axis, x } = layout;
   const roles = { ...useText(ROLE_TEXT), down: text.dead, gone: text.dead };
   const isWide = x(picture.fromMs) > 5 * em;
-  const [first] = picture.servers;
   const lanes = [
     ...(picture.servers.length === 1
       ? [{ name: 'Redis', note: text.lockKey, band: servers[0], colour: undefined }]
@@ -147,8 +146,8 @@ function Names({ layout }: { layout: Layout }): ReactElement {
     { name: text.counter, note: isWide ? text.inDatabase : '', band: store, colour: undefined },
   ];
   return (
-    <g className="lock-names">
-      {first !== undefined && picture.servers.length > 1 && (
+    <g>
+      {picture.servers.length > 1 && (
         <text className="lock-name" y={servers[0].top - 0.7 * em}>
           Redis
         </text>

@@ -55,13 +55,13 @@ export function layoutOf(picture: LockPicture, { width, height, em }: PictureBox
   const [least, most] = [0, 1].map((end) => em * rows.reduce((sum, row) => sum + row[end], 0));
   const growth = Math.max(0, Math.min(1, (height - least) / (most - least)));
   let y = Math.max(0, (height - most) / 2);
-  const tops = rows.map(([small, large]) => (y += em * (small + growth * (large - small))));
+  const bottoms = rows.map(([small, large]) => (y += em * (small + growth * (large - small))));
   const bandOf = (row: number, abovePx = 0, belowPx = 0): Band => {
-    const [top, bottom] = [tops[row - 1] + abovePx, tops[row] - belowPx];
+    const [top, bottom] = [bottoms[row - 1] + abovePx, bottoms[row] - belowPx];
     return { top, bottom, middle: (top + bottom) / 2 };
   };
   const firstWorker = servers.length + 2;
-  const workerPx = tops[firstWorker] - tops[firstWorker - 1];
+  const workerPx = bottoms[firstWorker] - bottoms[firstWorker - 1];
   const isRoomy = workerPx >= ROOMY_WORKER * em;
   const belowPx = isRoomy ? Math.max(1.5 * em, workerPx - TALLEST_HOLD * em) : 0.15 * workerPx;
   const left = (width < NARROW * em ? GUTTER.narrow : GUTTER.wide) * em;

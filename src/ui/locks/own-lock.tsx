@@ -49,7 +49,7 @@ function Row({ code }: { code: string | undefined }): ReactElement {
   const opened = useFrame(({ scenario }) => scenario.locks?.kind === 'code' && scenario.title);
   const titleOf = (fault: LockFault): string => `${TABLE_TEXT.en.rows.code}, ${TABLE_TEXT.en.faults[fault]}`;
   const open = (fault: LockFault): void => {
-    // A lesson is part of the run on the page, and its table can show a cell without replacing that.
+    // Opening the cell's run would end the lesson. The table can show a cell while the lesson stays open.
     if (isLesson) controller.store.setState({ view: 'lock-table' });
     else controller.attempt(controller.open({ ...lockTrial('code', fault, code), title: titleOf(fault) }));
   };

@@ -10,7 +10,7 @@ import { workerColour } from './colours.ts';
 import { PROGRAM_TEXT } from './program-text.ts';
 
 const ANYONE = 'any';
-/** In leases: a freeze outlasts even one that has just been renewed. */
+/** How many leases each fault lasts. A freeze outlasts even a lease that has just been renewed. */
 const LENGTHS = { pause: 4 / 3, delay: 2 / 3, kill: undefined };
 
 /** The workers' program, with who is on which line. Any line takes a breakpoint. */

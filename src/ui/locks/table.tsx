@@ -26,7 +26,7 @@ export default function LockTable(): ReactElement {
   const open = async (row: LockRow, fault: LockFault): Promise<void> => {
     const trial = lockTrial(row, fault, code);
     if (!isLesson) return controller.open(trial, { show: { view: 'locks' } });
-    // A lesson is part of the run on the page, so that run must stay.
+    // Opening the cell's run would end the lesson, so it is run aside and only its picture is shown.
     const picture = await controller.session.lockPictureAside(trial);
     setShown(picture && { title: `${text.rows[row]}, ${text.faults[fault]}`, picture });
   };

@@ -71,8 +71,7 @@ export function ShardingActions({ choices, choose, comparison }: ActionsProps): 
                     choose({
                       points: VIRTUAL_NODE_STEPS[target.valueAsNumber],
                       changes: changes
-                        .filter(({ position }) => position === undefined)
-                        .map((each) => ({ ...each })),
+                        .filter(({ position }) => position === undefined),
                     })
                   }
                 />

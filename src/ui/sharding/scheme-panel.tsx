@@ -60,7 +60,7 @@ export function SchemePanel({ name, comparison, typedKey, ...handlers }: SchemeP
       typedKey && stage.placement.nodes.length > 0 ? routeOf(typedKey, name, stage.placement) : undefined,
     flightMs,
   };
-  // A new key has the marks set off again. The ring's nodes keep theirs, as one may be in the user's hand.
+  // A new React key restarts the animation of the marks. The ring has none, as the user may be dragging one of its nodes.
   const journey = JSON.stringify([lastChange, nextId, nodes.length, index]);
   return (
     <section className="scheme" aria-label={text.names[name]} data-scheme={name}>

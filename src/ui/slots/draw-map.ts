@@ -61,8 +61,9 @@ export function drawMap(context: CanvasRenderingContext2D, scene: MapScene): voi
 function drawMigration(
   context: CanvasRenderingContext2D,
   migration: Migration,
-  { sidePx, palette, members }: MapScene,
+  scene: MapScene,
 ): void {
+  const { sidePx, palette } = scene;
   const { slots, phase, loadedSlot, target } = migration;
   const shapeOf = (ranges: Migration['slots']): Path2D => {
     const path = new Path2D();
@@ -83,7 +84,7 @@ function drawMigration(
       context.moveTo(x, 0);
       context.lineTo(x - sidePx, sidePx);
     }
-    const strokeStyle = palette.shards[(members.get(target)?.shard ?? 0) % palette.shards.length];
+    const strokeStyle = colourOfNode(target, scene);
     Object.assign(context, { lineWidth: STRIPE_PX / 3, strokeStyle }).stroke();
     context.restore();
   }
@@ -103,21 +104,23 @@ function outlineOf([first, last]: Migration['slots'][number]): Path2D {
   return new Path2D(`M${left} ${top}H${SIDE}V${bottom}H${right}v1H0V${top + 1}H${left}Z`);
 }
 
-function pixelsOf({ served, members, palette, rates }: MapScene): OffscreenCanvas {
+function colourOfNode(name: string, { members, palette }: MapScene): string {
+  return palette.shards[(members.get(name)?.shard ?? 0) % palette.shards.length];
+}
+
+/** One pixel for each slot. */
+function pixelsOf(scene: MapScene): OffscreenCanvas {
+  const { served, palette, rates } = scene;
   const colours = new Array<RGBColor | undefined>(SLOT_COUNT);
   for (const { first, last, owner } of served)
-    colours.fill(
-      rgb(palette.shards[(members.get(owner)?.shard ?? 0) % palette.shards.length]),
-      first,
-      last + 1,
-    );
+    colours.fill(rgb(colourOfNode(owner, scene)), first, last + 1);
   const fault = rgb(palette.fault);
   const image = new ImageData(SIDE, SIDE);
   for (let slot = 0; slot < SLOT_COUNT; slot++) {
     const isUnserved = !colours[slot];
     const { r, g, b } = colours[slot] ?? fault;
     const heat = Math.min(1, Math.sqrt(rates[slot] / FULL_RATE));
-    const isStripe = (slot + (slot >> 7)) % 8 < 2;
+    const isStripe = (slot + Math.floor(slot / SIDE)) % 8 < 2;
     const strength = isUnserved ? (isStripe ? 0.6 : 0.08) : IDLE_STRENGTH + (1 - IDLE_STRENGTH) * heat;
     image.data[slot * 4] = r;
     image.data[slot * 4 + 1] = g;

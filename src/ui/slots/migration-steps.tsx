@@ -7,7 +7,7 @@ import { useText } from '../text/text.ts';
 import { MIGRATION_TEXT } from './migration-text.ts';
 
 const STEPS = ['copying', 'catchingUp', 'paused', 'taken'] as const;
-const LATER: readonly MigrationPhase[] = [...STEPS, 'done', 'failed'];
+const PHASES: readonly MigrationPhase[] = [...STEPS, 'done', 'failed'];
 
 /** The four steps of an atomic migration: which it has reached, and how long each took. */
 export function MigrationSteps({
@@ -29,7 +29,7 @@ export function MigrationSteps({
     const fromMs = beganMs[step];
     if (fromMs === undefined) return '';
     // Writes stay paused through the hand-over.
-    const ends = LATER.slice(LATER.indexOf(step === 'paused' ? 'taken' : step) + 1).flatMap(
+    const ends = PHASES.slice(PHASES.indexOf(step === 'paused' ? 'taken' : step) + 1).flatMap(
       (later) => beganMs[later] ?? [],
     );
     return formatDuration(Math.max(0, (ends[0] ?? nowMs) - fromMs));

@@ -12,7 +12,8 @@ import { type Part, placeOf, shareAt, Tape } from './tape.tsx';
 import { SYNC_TEXT } from './text.ts';
 import { useSync } from './use-sync.ts';
 import './sync.css';
-import './transfer.css';
+import './tape.css';
+import './crossing.css';
 import './results.css';
 
 /** In em: the label of the snapshot that a replica has loaded needs this much room. */
@@ -162,7 +163,7 @@ function windowStart(
     : (writes?.find((write) => write.from >= from)?.from ?? from);
 }
 
-/** Once the master has refused, the red writes are those that it refused for, though more leave the backlog. */
+/** During a sync, the lost writes are those that had left the backlog when the replica asked, though more have left since. */
 function masterParts({ backlog, shown, gap: gapNow, current, phase }: SyncAnswer): Part[] {
   const gap = current?.outcome === 'working' ? current.gap : gapNow;
   const needed: Part[] =

@@ -1,5 +1,6 @@
 import type { Gap } from '../../lab/sync/story.ts';
 import { countOf, formatBytes, formatCount, formatDuration } from '../common/format.ts';
+import { ROLE_TEXT } from '../text/roles.ts';
 import { defineText } from '../text/text.ts';
 
 /** How much is in a gap: in writes where they are known, and else in bytes. */
@@ -14,7 +15,7 @@ const lastBefore = ({ writes }: Gap): string | undefined =>
 
 export const SYNC_TEXT = defineText({
   en: {
-    roles: { master: 'master', replica: 'replica', spare: 'master', sentinel: 'sentinel', client: 'client' },
+    roles: { ...ROLE_TEXT.en, spare: ROLE_TEXT.en.master },
     keys: (count: number) => countOf(count, 'key'),
     frozen: 'frozen',
     down: 'down',
@@ -135,7 +136,7 @@ export const SYNC_TEXT = defineText({
     },
   },
   zh: {
-    roles: { master: '主节点', replica: '从节点', spare: '主节点', sentinel: '哨兵', client: '客户端' },
+    roles: { ...ROLE_TEXT.zh, spare: ROLE_TEXT.zh.master },
     keys: (count) => `${formatCount(count)} 个 key`,
     frozen: '已冻结',
     down: '已宕机',

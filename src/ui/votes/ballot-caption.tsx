@@ -10,7 +10,10 @@ import { useFrame } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { BALLOT_TEXT, type BallotText } from './ballot-text.ts';
 
-/** After an action, such as killing the leader, the election is no longer the news until it takes its next step. */
+/**
+ * The latest of these events decides what the caption tells. After one that is true, such as killing the leader, it
+ * tells that event. One that is false is a step of the election, and brings the caption back to the election.
+ */
 const OVERTAKES: Partial<Record<EventKind, boolean>> = {
   action: true,
   noGoodReplica: true,

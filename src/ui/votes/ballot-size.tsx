@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import { majorityOf } from '../../shared/majority.ts';
 import { SizeSlider } from '../picture/size-slider.tsx';
 import { useResize } from '../stage/use-resize.ts';
 import { useFrame } from '../state/hooks.ts';
@@ -18,7 +19,7 @@ export default function BallotSize(): ReactElement | null {
       label={text.size}
       stops={STOPS}
       value={count}
-      onChange={(sentinels) => resize({ sentinels, quorum: (sentinels + 1) / 2 })}
+      onChange={(sentinels) => resize({ sentinels, quorum: majorityOf(sentinels) })}
     />
   );
 }

@@ -20,7 +20,7 @@ export function Ranking({
   const [best] = replicas;
   // Replicas are polled every ten seconds until a failover begins, so stale figures are usual before the choice.
   const isAwaited = (filter: unknown): boolean => filter === 'info-stale' && !isRanked;
-  const verdict = replicas.some(({ droppedBy }) => isAwaited(droppedBy)) ? text.asking : undefined;
+  const isAsking = replicas.some(({ droppedBy }) => isAwaited(droppedBy));
   return (
     <>
       <table className="vote-table">
@@ -28,7 +28,7 @@ export function Ranking({
         <tbody>
           {replicas.slice(0, MOST_ROWS).map((replica, index) => {
             const decides = (rule: typeof decidedBy): boolean =>
-              index === 0 && !verdict && decidedBy === rule;
+              index === 0 && !isAsking && decidedBy === rule;
             return (
               <tr key={replica.name} data-best={index === 0 && !replica.droppedBy}>
                 <td>
@@ -52,10 +52,10 @@ export function Ranking({
       </table>
       <p className="vote-verdict">
         <b>
-          {verdict ?? (decidedBy ? (best.isChosen ? text.wins : text.wouldWin)(best.name) : text.noneFit)}
+          {isAsking ? text.asking : (decidedBy ? (best.isChosen ? text.wins : text.wouldWin)(best.name) : text.noneFit)}
         </b>
       </p>
-      {decidedBy && !verdict && <p className="vote-rule muted">{text.rules[decidedBy]}</p>}
+      {decidedBy && !isAsking && <p className="vote-rule muted">{text.rules[decidedBy]}</p>}
     </>
   );
 }
