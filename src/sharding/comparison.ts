@@ -161,7 +161,9 @@ function apply(old: Comparison, change: Change): Comparison {
       const victim = firstOverloaded(last.placement, capacity);
       if (!victim) return { before, stages };
       const survivors = last.placement.nodes.filter((node) => node !== victim);
-      const without = isSlots ? withSlotsUnserved(last.placement, victim.id) : scheme.place(survivors, points);
+      const without = isSlots
+        ? withSlotsUnserved(last.placement, victim.id)
+        : scheme.place(survivors, points);
       stages.push(stageOf(before, without, isSlots, [...last.fallenIds, victim.id]));
     }
   });

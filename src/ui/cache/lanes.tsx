@@ -28,14 +28,16 @@ export function Lanes(): ReactElement {
   const text = useText(CACHE_TEXT);
   const sides = useSides('cache', {});
   const isLesson = useFrame(({ scenario }) => scenario.lesson !== undefined);
-  const rates = sides.flatMap(({ answer }) => (answer ? perSecond(answer.recent.attempts, answer.recent) : []));
+  const rates = sides.flatMap(({ answer }) =>
+    answer ? perSecond(answer.recent.attempts, answer.recent) : [],
+  );
   const fullRate = Math.max(1, ...rates);
   return (
     <div className="cache-lanes">
       {sides.map(({ run, answer }, index) => (
-<Lane key={index} label={run.label} state={answer} fullRate={fullRate} />
-))}
-{sides.length === 1 && !isLesson && <p className="cache-invitation muted">{text.chooseHint}</p>}
+        <Lane key={index} label={run.label} state={answer} fullRate={fullRate} />
+      ))}
+      {sides.length === 1 && !isLesson && <p className="cache-invitation muted">{text.chooseHint}</p>}
     </div>
   );
 }

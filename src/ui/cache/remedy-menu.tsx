@@ -27,8 +27,11 @@ export function RemedyMenu({ usual }: { usual: readonly RemedyName[] }): ReactEl
       }),
   ];
   // Choosing a variant moves it to the front of the scenario's, so the menu has an order of its own.
-  // It follows `usual`, where `bloomOfOneHash` goes with `bloom`, and any other variants come first.
-  const placeOf = (name: string): number => usual.findIndex((each) => name.startsWith(each));
+  // It follows `usual`, where `bloomOfOneHash` goes with `bloom`, and any other variants come last.
+  const placeOf = (name: string): number => {
+    const place = usual.findIndex((each) => name.startsWith(each));
+    return place < 0 ? usual.length : place;
+  };
   const inOrder = choices.toSorted(
     (a, b) => placeOf(a.name) - placeOf(b.name) || a.name.localeCompare(b.name),
   );

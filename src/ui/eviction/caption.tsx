@@ -15,7 +15,12 @@ import { useScans, useScene } from './use-scene.ts';
 type Told = [tone: CaptionTone, ...sentences: (string | false | undefined)[]];
 
 const ARRIVAL_TONES: Record<Arrival, CaptionTone> = {
- sent: 'plain', fitted: 'recovery', overLimit: 'suspicion', stuck: 'suspicion', refused: 'fault' };
+  sent: 'plain',
+  fitted: 'recovery',
+  overLimit: 'suspicion',
+  stuck: 'suspicion',
+  refused: 'fault',
+};
 
 export default function EvictionCaption(): ReactElement {
   const [text, labels] = [useText(CAPTION_TEXT), useText(EVICTION_TEXT)];
@@ -71,8 +76,7 @@ function tellEviction(
   const { measure, policy } = census;
   const haveTtl = isVolatile(policy);
   if (beat === 'sample') {
-    const pick =
-      source === 'chance' ? text.sampleOne(haveTtl) : text.sample(plot.sample.length, haveTtl);
+    const pick = source === 'chance' ? text.sampleOne(haveTtl) : text.sample(plot.sample.length, haveTtl);
     return ['vote', text.nextCommand(plot.nextCommand), pick];
   }
   if (beat === 'rank')

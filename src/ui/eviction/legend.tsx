@@ -37,7 +37,8 @@ export function ShelfLegend({ scene, contents }: { scene: Scene; contents: Conte
         colour: 'var(--ink)',
         label: legend.gone,
       },
-    eviction?.missed && isVictimShown(eviction) && {
+    eviction?.missed &&
+      isVictimShown(eviction) && {
         mark: 'dashedOutline',
         colour: 'var(--suspicion-mark)',
         label: legend.spared(legend.missed[census.measure], eviction.missed.isInPool),

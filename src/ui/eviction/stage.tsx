@@ -52,7 +52,10 @@ function MeasuredStage({ scene, contents, box }: StageProps & { box: PictureBox 
       ...rect,
       name: shortened(key, lettersIn(rect.width, lines > 2 ? 1.15 * em : em)),
       detail: lines > 1 && amount !== undefined ? detailOf(text, census, amount, state) : undefined,
-      tag: lines > 2 ? tagOf(text, named, scene, census.measure, lettersIn(rect.width, 0.92 * em) - 1) : undefined,
+      tag:
+        lines > 2
+          ? tagOf(text, named, scene, census.measure, lettersIn(rect.width, 0.92 * em) - 1)
+          : undefined,
       heat: amount === undefined ? 0 : roundedHeat(heatOf(amount)),
       state: state === 'justRead' && plot.kind !== 'live' ? 'plain' : state,
       role,
@@ -98,7 +101,7 @@ function MeasuredStage({ scene, contents, box }: StageProps & { box: PictureBox 
           )}
           {shown.map((named, index) => {
             const isShelved = typeof named.at === 'number';
-            // A key can be drawn twice, as when it waits at the entrance while its old value is on the shelf.
+            // A key can be drawn twice, as when it has just been evicted and is already back at the entrance.
             const isTwin = shown[index - 1]?.key === named.key;
             const props = tileOf(named, rectOf(named), isShelved ? grid.lines : 3);
             return (
@@ -144,7 +147,13 @@ function MeasuredStage({ scene, contents, box }: StageProps & { box: PictureBox 
 }
 
 /** The words that say a key's role, in at most that many letters where there is a choice. */
-function tagOf(text: EvictionText, { key, role, at, amount }: NamedKey, { plot, guess }: Scene, measure: Measure, letters: number): string | undefined {
+function tagOf(
+  text: EvictionText,
+  { key, role, at, amount }: NamedKey,
+  { plot, guess }: Scene,
+  measure: Measure,
+  letters: number,
+): string | undefined {
   const eviction = plot.kind === 'eviction' ? plot : undefined;
   if (role === 'waiting') return amount === undefined ? text.sent : text.needsRoom;
   if (role === 'entered' && eviction) {
@@ -152,7 +161,8 @@ function tagOf(text: EvictionText, { key, role, at, amount }: NamedKey, { plot, 
     return shortened(replaces, letters) === replaces ? replaces : text.tags.entered;
   }
   if (role === 'missed') return text.missedTag[measure];
-  if (role === 'victim' && eviction?.further.count && at === 'exit') return text.andMore(eviction.further.count);
+  if (role === 'victim' && eviction?.further.count && at === 'exit')
+    return text.andMore(eviction.further.count);
   if (key === guess && (!role || role === 'picked')) return text.yourGuess;
   return role && text.tags[role];
 }

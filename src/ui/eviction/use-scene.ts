@@ -41,7 +41,10 @@ export function useScans(node: string | undefined): {
   winner: (typeof SCAN_POLICIES)[number] | undefined;
 } {
   const query = node === undefined ? undefined : { node };
-  const scenes = [useProbe('eviction', query, SCAN_POLICIES[0]), useProbe('eviction', query, SCAN_POLICIES[1])];
+  const scenes = [
+    useProbe('eviction', query, SCAN_POLICIES[0]),
+    useProbe('eviction', query, SCAN_POLICIES[1]),
+  ];
   const scans = scenes.map((scene) =>
     query && scene?.contents && scene.plot.kind === 'scan'
       ? { plot: scene.plot, contents: scene.contents }

@@ -48,12 +48,12 @@ function victimIn({ members }: Frame): string | undefined {
 const PLANS = {
   /** The newcomer sends the MEET, as under redis-cli. The step then holds only the first master's address, which is the same at every size. */
   meet(frame: Frame): Action[] {
- const { members } = frame;
+    const { members } = frame;
     const contact = members.find(isServing);
     if (!contact) return [];
     // A spare stays one until its MEET is answered, which in a paused lab may be a long while.
     const hasSentMeet = (name: string): boolean =>
- stepsSoFar(frame).some((step) => 'run' in step && step.node === name && /meet/i.test(step.run));
+      stepsSoFar(frame).some((step) => 'run' in step && step.node === name && /meet/i.test(step.run));
     const spare = members.find(
       ({ name, role, origin, status }) =>
         role === 'spare' && origin.role === 'spare' && status === 'up' && !hasSentMeet(name),

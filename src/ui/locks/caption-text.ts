@@ -28,7 +28,8 @@ export const CAPTION_TEXT = defineText({
         'This lock expires by itself, and a worker that has finished deletes it without asking whose it is.',
       'get-del': () =>
         'A worker that has finished checks that the lock is its own, and deletes it with a second command.',
-      lua: () => 'Workers take turns to add 1 to a counter. Their lock is a key in Redis that expires by itself, which is called a lease.',
+      lua: () =>
+        'Workers take turns to add 1 to a counter. Their lock is a key in Redis that expires by itself, which is called a lease.',
       watchdog: () =>
         'A second thread in the holder, the watchdog, keeps renewing the lease while the job goes on.',
       redlock: (masters, majority) =>

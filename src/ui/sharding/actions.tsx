@@ -70,8 +70,7 @@ export function ShardingActions({ choices, choose, comparison }: ActionsProps): 
                   onChange={({ target }) =>
                     choose({
                       points: VIRTUAL_NODE_STEPS[target.valueAsNumber],
-                      changes: changes
-                        .filter(({ position }) => position === undefined),
+                      changes: changes.filter(({ position }) => position === undefined),
                     })
                   }
                 />

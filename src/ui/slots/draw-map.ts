@@ -58,11 +58,7 @@ export function drawMap(context: CanvasRenderingContext2D, scene: MapScene): voi
 }
 
 /** Outlines the slots, and stripes in the target's colour those of which it has a hidden copy. */
-function drawMigration(
-  context: CanvasRenderingContext2D,
-  migration: Migration,
-  scene: MapScene,
-): void {
+function drawMigration(context: CanvasRenderingContext2D, migration: Migration, scene: MapScene): void {
   const { sidePx, palette } = scene;
   const { slots, phase, loadedSlot, target } = migration;
   const shapeOf = (ranges: Migration['slots']): Path2D => {
@@ -112,8 +108,7 @@ function colourOfNode(name: string, { members, palette }: MapScene): string {
 function pixelsOf(scene: MapScene): OffscreenCanvas {
   const { served, palette, rates } = scene;
   const colours = new Array<RGBColor | undefined>(SLOT_COUNT);
-  for (const { first, last, owner } of served)
-    colours.fill(rgb(colourOfNode(owner, scene)), first, last + 1);
+  for (const { first, last, owner } of served) colours.fill(rgb(colourOfNode(owner, scene)), first, last + 1);
   const fault = rgb(palette.fault);
   const image = new ImageData(SIDE, SIDE);
   for (let slot = 0; slot < SLOT_COUNT; slot++) {

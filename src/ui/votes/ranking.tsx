@@ -52,7 +52,11 @@ export function Ranking({
       </table>
       <p className="vote-verdict">
         <b>
-          {isAsking ? text.asking : (decidedBy ? (best.isChosen ? text.wins : text.wouldWin)(best.name) : text.noneFit)}
+          {isAsking
+            ? text.asking
+            : decidedBy
+              ? (best.isChosen ? text.wins : text.wouldWin)(best.name)
+              : text.noneFit}
         </b>
       </p>
       {decidedBy && !isAsking && <p className="vote-rule muted">{text.rules[decidedBy]}</p>}

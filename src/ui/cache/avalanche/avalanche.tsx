@@ -76,13 +76,7 @@ function Peak({ avalanche }: { avalanche: Avalanche }): ReactElement {
   return (
     <BigFigure
       value={formatRate(peakRate)}
-      tone={
-        times >= FAR_OVER
-          ? 'fault'
-          : isOver || failed > 0
-            ? 'suspicion'
-            : 'recovery'
-      }
+      tone={times >= FAR_OVER ? 'fault' : isOver || failed > 0 ? 'suspicion' : 'recovery'}
       note={
         harms.length > 0 ? (
           <strong>{harms.slice(0, 2).join(' ')}</strong>

@@ -30,7 +30,9 @@ export function useStampede(variant?: string | false): Side<Stampede>[] {
     stepMs: useStepMs(),
   };
   const sides = useSides('stampede', query, {
- variantQuery: (own) => ({ ...query, expiry: own?.expiry ?? null }), variant });
+    variantQuery: (own) => ({ ...query, expiry: own?.expiry ?? null }),
+    variant,
+  });
   const isEarlyNow = sides.some(({ run, answer }) => run.hasCode && answer?.hasEarlyQuery);
   if (isEarlyNow !== isCodeEarly) setCodeEarly(isEarlyNow);
   return sides;
