@@ -30,7 +30,6 @@ export function Steps({ census, beat }: { census: Census; beat: Beat | undefined
           data-past={index < current}
           aria-current={index === current ? 'step' : undefined}
         >
-          {/* The label at three lengths, of which the styles show the one that fits. */}
           <b>{index + 1}</b> <span>{label}</span>{' '}
           <span>{label === steps.evict[measure] ? steps.evictTop : label}</span>{' '}
           <span>{briefSteps[each]}</span>
