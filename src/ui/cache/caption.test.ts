@@ -10,7 +10,9 @@ function captionOf({ localHits, hits, misses, redis = 'up' }) {
 
 test('Redis is not given the credit for reads that a local cache answered', () => {
   expect(captionOf({ localHits: 0, hits: 90, misses: 10 })).toContain('Redis answers 90% of them');
-  expect(captionOf({ localHits: 80, hits: 10, misses: 10 })).toContain('own copies and Redis answer 90% of them');
+  expect(captionOf({ localHits: 80, hits: 10, misses: 10 })).toContain(
+    'own copies and Redis answer 90% of them',
+  );
 });
 
 test('with Redis down, not every read is a miss while a local cache answers some', () => {

@@ -49,7 +49,10 @@ export const TEXT = defineText({
 });
 
 /** The worst thing that is so of the scenario's own run, and why. */
-export function tell(text: typeof TEXT.en, { recent, database, redis, nodes }: CacheState): [CaptionTone, string] {
+export function tell(
+  text: typeof TEXT.en,
+  { recent, database, redis, nodes }: CacheState,
+): [CaptionTone, string] {
   const rate = perSecond(recent.queries, recent);
   const hasLocalHits = recent.localHits > 0;
   const busy = nodes.find(({ busyShare = 0 }) => busyShare > HOT_SHARE);
@@ -65,7 +68,8 @@ export function tell(text: typeof TEXT.en, { recent, database, redis, nodes }: C
   if (recent.errors > 0) return ['fault', text.failing(formatShare(recent.errors / recent.visits))];
   if (busy) return ['suspicion', text.busy(busy.name, formatShare(busy.busyShare ?? 0))];
   const { hitRatio } = recent;
-  if (Number.isNaN(hitRatio) || rate >= database.capacity || database.capacity === Infinity) return ['plain', text.idle];
+  if (Number.isNaN(hitRatio) || rate >= database.capacity || database.capacity === Infinity)
+    return ['plain', text.idle];
   const calm = hasLocalHits ? text.calmWithLocal : text.calm;
   return ['recovery', calm(formatShare(hitRatio), formatRate(rate), formatRate(database.capacity))];
 }

@@ -28,12 +28,14 @@ export function useSides<N extends ProbeName>(
   probe: N,
   query: QueryOf<N>,
   { variantQuery = () => query, variant }: SideOptions<N> = {},
-): Side<AnswerOf<N>>[] {
+): Side<NonNullable<AnswerOf<N>>>[] {
   const [ownRun, otherRun] = useDrawnRuns(variant);
   const own = useProbe(probe, query);
   const other = useProbe(probe, otherRun && variantQuery(own), otherRun?.variant);
   // While a new variant is replayed up to the playhead, `other` is still the previous variant's answer.
   const isCatchingUp = useFrame(({ playback }) => playback.job?.kind === 'replaying');
-  const first = { run: ownRun, answer: own };
-  return otherRun ? [first, { run: otherRun, answer: isCatchingUp ? undefined : other }] : [first];
+  const first = { run: ownRun, answer: own ?? undefined };
+  return otherRun
+    ? [first, { run: otherRun, answer: isCatchingUp ? undefined : (other ?? undefined) }]
+    : [first];
 }
