@@ -6,6 +6,7 @@ export type InfoFields = Record<string, InfoValue>;
 /** A field that is undefined is left out. */
 export type OptionalFields = Record<string, InfoValue | undefined>;
 type Source = (earlier: OptionalFields) => OptionalFields;
+type Visitor = (name: string, value: InfoValue) => void;
 
 /** A constant, or a function that is asked each time. */
 type InsertedValue = InfoValue | (() => InfoValue | undefined);
@@ -47,6 +48,8 @@ class Section {
   private readonly inserted = new Map<string, InsertedValue>();
   /** The inserted fields that stand directly after each field. */
   private readonly followers = new Map<string, string[]>();
+  /** As last rendered. */
+  private readonly lines: { name: string; value: InfoValue; text: Bytes }[] = [];
 
   insert(insertions: Insertions): void {
     for (const [anchor, group] of Object.entries(insertions)) {
@@ -55,18 +58,40 @@ class Section {
     }
   }
 
-  forEach(visit: (name: string, value: InfoValue) => void): void {
-    const { inserted, followers } = this;
+  forEach(visit: Visitor): void {
     let given: OptionalFields | undefined;
     for (const source of this.sources) given = given ? Object.assign(given, source(given)) : source({});
-    const place = (name: string, value: InsertedValue | undefined): void => {
-      if (typeof value === 'function') value = value();
+    const hasInsertions = this.inserted.size > 0;
+    for (const name in given) {
+      const value = given[name];
+      if (hasInsertions && this.inserted.has(name)) continue;
       if (value !== undefined) visit(name, value);
-      followers
-        .get(name)
-        ?.forEach((follower) => place(follower, given?.[follower] ?? inserted.get(follower)));
-    };
-    for (const name in given) if (!inserted.has(name)) place(name, given[name]);
+      if (hasInsertions) this.visitFollowers(name, given, visit);
+    }
+  }
+
+  /** Few values change from one poll to the next, so the others keep their lines. */
+  render(): Bytes {
+    const { lines } = this;
+    let text = '';
+    let at = 0;
+    this.forEach((name, value) => {
+      if (at === lines.length || lines[at].name !== name || lines[at].value !== value)
+        lines[at] = { name, value, text: [name, ':', value, '\r\n'].join('') };
+      text += lines[at++].text;
+    });
+    return text;
+  }
+
+  private visitFollowers(anchor: string, given: OptionalFields, visit: Visitor): void {
+    const names = this.followers.get(anchor);
+    if (!names) return;
+    for (const name of names) {
+      const found = given[name] ?? this.inserted.get(name);
+      const value = typeof found === 'function' ? found() : found;
+      if (value !== undefined) visit(name, value);
+      this.visitFollowers(name, given, visit);
+    }
   }
 }
 
@@ -135,9 +160,7 @@ export class Info {
   }
 
   private renderSection(section: InfoSection): Bytes {
-    let text = `# ${section}\r\n`;
-    this.contents.get(section)?.forEach((name, value) => (text += `${name}:${value}\r\n`));
-    return text;
+    return `# ${section}\r\n${this.contents.get(section)?.render() ?? ''}`;
   }
 
   private contentOf(section: InfoSection): Section {

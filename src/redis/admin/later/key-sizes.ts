@@ -2,13 +2,13 @@ import type { InfoFields } from '../../server/info.ts';
 import type { Server } from '../../server/server.ts';
 import { typeOf } from '../../store/value.ts';
 
-const FIELDS_BY_TYPE = {
+const FIELDS_BY_TYPE = Object.entries({
   string: 'strings_sizes',
   list: 'lists_items',
   set: 'sets_items',
   zset: 'zsets_items',
   hash: 'hashes_items',
-};
+});
 
 /** Bin 0 is for empty strings, and bin n for lengths from 2 ** (n - 1). */
 function labelOf(bin: number): string {
@@ -20,17 +20,18 @@ export function keySizeFields({ databases }: Server): InfoFields {
   const fields: InfoFields = {};
   for (const { index, size, keyspace } of databases) {
     if (size === 0) continue;
-    const bins = new Map(Object.keys(FIELDS_BY_TYPE).map((type) => [type, new Uint32Array(33)]));
-    const strings = bins.get('string');
+    const strings: number[] = [];
+    const countsByType = new Map<string, number[]>([['string', strings]]);
     for (const { value } of keyspace.entries.values) {
-      const counts = typeof value === 'string' ? strings : bins.get(typeOf(value));
-      if (counts) counts[32 - Math.clz32(value.length)]++;
+      let counts = typeof value === 'string' ? strings : countsByType.get(value.type);
+      if (!counts) countsByType.set(typeOf(value), (counts = []));
+      const bin = 32 - Math.clz32(value.length);
+      while (counts.length <= bin) counts.push(0);
+      counts[bin]++;
     }
-    for (const [type, name] of Object.entries(FIELDS_BY_TYPE)) {
-      const counts = [...(bins.get(type) ?? [])].flatMap((count, bin) =>
-        count > 0 ? `${labelOf(bin)}=${count}` : [],
-      );
-      if (counts.length > 0) fields[`db${index}_distrib_${name}`] = counts.join(',');
+    for (const [type, name] of FIELDS_BY_TYPE) {
+      const bins = countsByType.get(type)?.map((count, bin) => count && `${labelOf(bin)}=${count}`);
+      if (bins?.length) fields[`db${index}_distrib_${name}`] = bins.filter(Boolean).join(',');
     }
   }
   return fields;
