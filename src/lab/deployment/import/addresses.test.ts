@@ -106,3 +106,16 @@ test("the oldest form of Compose file puts a container on its machine's network 
   const { scenario } = imported({ 'docker-compose.yml': 'db:\n  image: redis:7.2\n  net: host' });
   expect(scenario.topology.nodes.m1.container).toBeUndefined();
 });
+
+test('0.0.0.0 leads to the loopback of whoever dials it', async () => {
+  const copy = { ports: ['7002:6379'], flags: '--replica-announce-ip 0.0.0.0 --replica-announce-port 7002' };
+  expect(await (await started(composed({ copy }))).survives()).toBe(false);
+  const onHost = composed({
+    db: { network_mode: 'host' },
+    copy: { network_mode: 'host', flags: '--port 7002 --replicaof 0.0.0.0 6379' },
+    watch: { network_mode: 'host', deploy: {} },
+    conf: WATCH.replace('db 6379 2', '0.0.0.0 6379 1'),
+  });
+  expect(marksOf(onHost)).toBeUndefined();
+  expect(await (await started(onHost)).survives()).toBe(true);
+});

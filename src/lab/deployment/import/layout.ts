@@ -1,4 +1,4 @@
-import { isIpAddress } from '../../../sim/addresses.ts';
+import { isIpAddress, LOOPBACK } from '../../../sim/addresses.ts';
 import { addressIn } from '../../scenario/wiring.ts';
 import { busPortOf } from '../../world/config-files.ts';
 import { ADDRESS_WHY } from './address-reasons.ts';
@@ -15,6 +15,7 @@ import { inLabOrder, type Layout } from './topology.ts';
 /** Which of the instances make up the deployment, and who is meant to follow and watch whom. */
 export function layoutOf(findings: Findings): Layout {
   const { instances, creations } = findings;
+  readWildcardsAsLoopback(findings);
   const addresses = new Addresses(findings);
   readOwnAddresses(findings, addresses);
   const isCluster =
@@ -22,6 +23,14 @@ export function layoutOf(findings: Findings): Layout {
   const layout = (isCluster ? clusterLayoutOf : replicatedLayoutOf)(findings, addresses);
   addresses.sites.shareLoopback([...layout.servers, ...layout.sentinels]);
   return layout;
+}
+
+/** Linux takes a connection to 0.0.0.0 for one to the caller's own loopback. */
+function readWildcardsAsLoopback({ instances, creations }: Findings): void {
+  const replaced = (words: string[]): string[] => words.map((word) => word.replace(/^0\.0\.0\.0(?=:|$)/, LOOPBACK));
+  for (const setting of instances.flatMap(({ settings }) => settings))
+    if (/^(replicaof|sentinel monitor)$|announce-ip$/.test(setting.name)) setting.values = replaced(setting.values);
+  for (const creation of creations) creation.words = replaced(creation.words);
 }
 
 /** A folder may hold several Compose projects that have nothing to do with each other, and a verdict is about one. */

@@ -33,7 +33,7 @@ export function releaseNeededBy({ spelling, values }: Setting, instance: Instanc
   const isOptionalAddress = spelling === 'bind' && values.some((value) => value.startsWith('-'));
   const release: Release | undefined = isOptionalAddress
     ? [6, 2]
-    : INTRODUCED.find(([, names]) => names.test(spelling))?.[0];
+    : INTRODUCED.findLast(([, names]) => names.test(spelling))?.[0];
   return release && instance.isOlderThan(...release) ? release.join('.') : undefined;
 }
 
