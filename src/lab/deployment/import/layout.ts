@@ -27,9 +27,11 @@ export function layoutOf(findings: Findings): Layout {
 
 /** Linux takes a connection to 0.0.0.0 for one to the caller's own loopback. */
 function readWildcardsAsLoopback({ instances, creations }: Findings): void {
-  const replaced = (words: string[]): string[] => words.map((word) => word.replace(/^0\.0\.0\.0(?=:|$)/, LOOPBACK));
+  const replaced = (words: string[]): string[] =>
+    words.map((word) => word.replace(/^0\.0\.0\.0(?=:|$)/, LOOPBACK));
   for (const setting of instances.flatMap(({ settings }) => settings))
-    if (/^(replicaof|sentinel monitor)$|announce-ip$/.test(setting.name)) setting.values = replaced(setting.values);
+    if (/^(replicaof|sentinel monitor)$|announce-ip$/.test(setting.name))
+      setting.values = replaced(setting.values);
   for (const creation of creations) creation.words = replaced(creation.words);
 }
 

@@ -139,10 +139,6 @@ export const WHY = {
     "The lab's engine would refuse it, but the version in use may take it.",
     '实验所用的引擎会拒绝它，但实际使用的版本可能接受它。',
   ),
-  laxVersion: say(
-    'Redis 6 and later refuse this value. The older version in use may read a part of it.',
-    'Redis 6 及以后的版本会拒绝这个值。实际使用的旧版本可能只读取其中一部分。',
-  ),
   onlyBefore: (release: string): Reason =>
     onlyAddsTrouble(
       say(

@@ -23,6 +23,9 @@ test.each([
   ['redis:4', '--save 0', 'notModelled'],
   ['redis:6.2', '--save 900 1 300 10', 'notModelled'],
   ['redis:7.0', '--save 0', 'refused'],
+  ['redis:7', '--cluster-announce-ip node_1', 'unknown'],
+  ['redis:8', '--cluster-announce-ip node_1', 'refused'],
+  ['redis:7', '--timeout soon', 'refused'],
   ['redis:5', '--timeout 30s', 'unknown'],
   ['redis:6.0', '--timeout 30s', 'refused'],
 ])('%s with %s is %s', (image, command, status) => {

@@ -1,4 +1,6 @@
-// An old image runs as Redis 7.2 in the lab, but it does not read the same configs.
+// An image runs as the nearest of the lab's engines, but it does not read the same configs.
+import { refusalOf } from '../../../redis/config/kinds.ts';
+import { PROFILES } from '../../../redis/profiles/all.ts';
 import type { Instance, Setting } from './instance.ts';
 
 type Release = [major: number, minor: number];
@@ -23,7 +25,7 @@ const INTRODUCED: [Release, RegExp][] = [
   ],
   [
     [7, 0],
-    /^(appenddirname|(hash|list|zset)-max-listpack-.*|cluster-(port|announce-hostname|preferred-endpoint-type|link-sendbuf-limit|allow-pubsubshard-when-down)|enable-.*|repl-diskless-sync-max-replicas|aof-timestamp-enabled|busy-reply-threshold|latency-tracking.*|shutdown-.*|maxmemory-clients|sentinel master-reboot-down-after-period)$/,
+    /^(appenddirname|(hash|list|zset)-max-listpack-.*|cluster-(port|announce-hostname|preferred-endpoint-type|link-sendbuf-limit|allow-pubsubshard-when-down)|enable-.*|repl-diskless-sync-max-replicas|aof-timestamp-enabled|busy-reply-threshold|latency-tracking.*|shutdown-.*|maxmemory-clients|bind-source-addr|propagation-error-behavior|replica-ignore-disk-write-errors|socket-mark-id|sentinel master-reboot-down-after-period)$/,
   ],
   [[7, 2], /^(locale-collate|set-max-listpack-.*|cluster-announce-human-nodename)$/],
 ];
@@ -40,4 +42,18 @@ export function releaseNeededBy({ spelling, values }: Setting, instance: Instanc
 /** Before Redis 7, a `save` line that is neither one rule nor empty was passed over without a word. */
 export function isPassedOver({ name, values }: Setting, instance: Instance): boolean {
   return name === 'save' && values.length !== 2 && values.join() !== '' && instance.isOlderThan(7, 0);
+}
+
+/** For a line that the lab's engine refuses with this message: whether the instance's own release may be less strict. */
+export function mayBeTaken({ name, values }: Setting, message: string, instance: Instance): boolean {
+  // Before Redis 6, whatever followed the digits of a number was ignored.
+  if (instance.isOlderThan(6, 0)) return values.length === 1 && /integer|memory value/.test(message);
+  const { directives } = PROFILES['redis-7.2'];
+  const known = directives.nameOf(name);
+  const isBetweenEngines = instance.engine === 'redis-8.8' && instance.isOlderThan(8, 8);
+  return (
+    isBetweenEngines &&
+    known !== undefined &&
+    !refusalOf(() => directives.get(known).parse(values, undefined))
+  );
 }

@@ -17,7 +17,7 @@ import { directiveNamed } from './directive-names.ts';
 import type { Instance, Setting } from './instance.ts';
 import { IMPORT_LIMITS, PastLimit } from './limits.ts';
 import { FIX, refusal, WHY } from './reasons.ts';
-import { isPassedOver, releaseNeededBy } from './releases.ts';
+import { isPassedOver, mayBeTaken, releaseNeededBy } from './releases.ts';
 import type { Report } from './report.ts';
 import { isSecret, spelt } from './settings.ts';
 import { isLoopbackName } from './site.ts';
@@ -83,8 +83,8 @@ export function judgeStartUp(instance: Instance, report: Report): Config {
     // What could not be followed may have been what mends the line.
     if (instance.container && instance.isIncomplete)
       report.add('unknown', setting, subject, COMPOSE_WHY.unknownSettings);
-    else if (mayHaveBeenTaken(setting, message, instance))
-      report.add('unknown', setting, subject, WHY.laxVersion);
+    else if (mayBeTaken(setting, message, instance))
+      report.add('unknown', setting, subject, WHY.otherVersion);
     else report.add('refused', setting, subject, refusal(message, fixFor(setting, message, instance)));
     // Without its monitor line, every other line about that master would be refused too.
     if (setting.name === 'sentinel monitor' && report.isRefused) return config;
@@ -110,11 +110,6 @@ function giveAddressesToPeers({ settings }: Instance, { network }: Simulation): 
   );
   for (const [index, { values }] of peers.entries())
     network.addresses.pointName(values[1].toLowerCase(), privateIp(index));
-}
-
-/** Before Redis 6, whatever followed the digits of a number was ignored. */
-function mayHaveBeenTaken({ values }: Setting, message: string, instance: Instance): boolean {
-  return values.length === 1 && /integer|memory value/.test(message) && instance.isOlderThan(6, 0);
 }
 
 function lineOf(setting: Setting): string {
