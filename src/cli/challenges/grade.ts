@@ -3,6 +3,7 @@ import { join, relative, sep } from 'node:path';
 import type { Command } from 'commander';
 import { SECONDS_PER_SEED } from '../../shared/challenges.ts';
 import { inOrder } from '../../shared/lanes.ts';
+import { inNaturalOrder } from '../../shared/natural-order.ts';
 import { refuse } from '../../lab/scenario/problems.ts';
 import { scenarioFrom, wholeNumber } from '../inputs.ts';
 import { withThreads } from '../threads/thread.ts';
@@ -67,7 +68,7 @@ async function answersAt(path: string): Promise<string[]> {
     .map(({ parentPath, name }) => join(parentPath, name))
     .filter((file) => !relative(path, file).split(sep).some(isSystems));
   if (files.length === 0) refuse(`${path}: this folder has no answers`);
-  return files.sort(new Intl.Collator('en', { numeric: true }).compare);
+  return files.sort(inNaturalOrder);
 }
 
 function isSystems(name: string): boolean {

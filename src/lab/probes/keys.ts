@@ -1,3 +1,4 @@
+import { inNaturalOrder } from '../../shared/natural-order.ts';
 import { type Bytes, fromText, toText } from '../../sim/bytes.ts';
 import { BlockedClients } from '../../redis/blocking/blocked-clients.ts';
 import { encodingOf } from '../../redis/commands/keys/object.ts';
@@ -103,7 +104,7 @@ export const keysProbe = {
       answer.keyCount += entries.length;
       answer.isPartial ||= searched < entries.length;
     }
-    answer.rows.sort((a, b) => a.db - b.db || a.name.localeCompare(b.name, 'en', { numeric: true }));
+    answer.rows.sort((a, b) => a.db - b.db || inNaturalOrder(a.name, b.name));
     return answer;
   },
 };

@@ -1,3 +1,4 @@
+import { inNaturalOrder } from '../../../shared/natural-order.ts';
 import { clusterVotes, type Count, sentinelVotes } from '../../account/failovers/count.ts';
 import type { Attempt, Failover } from '../../account/failovers/failover.ts';
 import type { MemberState } from '../../history/member-state.ts';
@@ -83,7 +84,7 @@ export function ballotsOf(
     isOrdered: suspicion.isWaived,
     isUnelected: ballot.isWaived,
     opinions: {
-      voters: sayingSo.map(({ name }) => name).sort((a, b) => a.localeCompare(b, 'en', { numeric: true })),
+      voters: sayingSo.map(({ name }) => name).sort(inNaturalOrder),
       needed: suspicion.needed,
       voterCount: suspicion.voterCount,
       isAgreed: failover?.agreement !== undefined,

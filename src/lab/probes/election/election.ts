@@ -1,5 +1,6 @@
 import type { Unfitness } from '../../../shared/diagnosis.ts';
 import type { EngineName } from '../../../shared/engines.ts';
+import { inNaturalOrder } from '../../../shared/natural-order.ts';
 import type { DelayRule, ElectionState, Obstacle } from '../../../redis/cluster/inspect.ts';
 import type { FailoverState, RankingRule } from '../../../redis/sentinel/view.ts';
 import type { Count } from '../../account/failovers/count.ts';
@@ -96,10 +97,7 @@ export function tallyOf(
       ? { name, mark: 'counted', ...(epoch > 0 && { choice: counter }) }
       : { name, ...standingOf(name) },
   );
-  voices.sort(
-    (a, b) =>
-      ORDER.indexOf(a.mark) - ORDER.indexOf(b.mark) || a.name.localeCompare(b.name, 'en', { numeric: true }),
-  );
+  voices.sort((a, b) => ORDER.indexOf(a.mark) - ORDER.indexOf(b.mark) || inNaturalOrder(a.name, b.name));
   return { counter, voices, voterCount, needed, epoch, isWaived };
 }
 
