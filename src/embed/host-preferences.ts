@@ -13,7 +13,7 @@ export function followHostPage(element: HTMLElement, signal: AbortSignal): Store
   element.shadowRoot?.append(swatch);
   const read = (): Preferences => ({
     language: languageOf(
-      lineOf(element)
+      selfAndAncestorsOf(element)
         .find((each) => each.hasAttribute('lang'))
         ?.getAttribute('lang') ?? '',
     ),
@@ -27,19 +27,19 @@ export function followHostPage(element: HTMLElement, signal: AbortSignal): Store
   };
 
   const observer = new MutationObserver(refresh);
-  for (const each of lineOf(element)) observer.observe(each, { attributes: true });
+  for (const each of selfAndAncestorsOf(element)) observer.observe(each, { attributes: true });
   signal.addEventListener('abort', () => observer.disconnect());
   // A colour that fades still has its old value when the page's class changes.
-  for (const each of [swatch, ...lineOf(element)])
+  for (const each of [swatch, ...selfAndAncestorsOf(element)])
     each.addEventListener('transitionend', ({ target }) => target === each && refresh(), { signal });
   matchMedia('(prefers-color-scheme: dark)').addEventListener('change', refresh, { signal });
   return store;
 }
 
 /** The element and its ancestors, through any shadow roots. */
-function lineOf(element: Element): Element[] {
+function selfAndAncestorsOf(element: Element): Element[] {
   const parent = element.parentElement ?? (element.parentNode as ShadowRoot | null)?.host;
-  return [element, ...(parent instanceof Element ? lineOf(parent) : [])];
+  return [element, ...(parent instanceof Element ? selfAndAncestorsOf(parent) : [])];
 }
 
 function themeOf(element: HTMLElement, swatch: HTMLElement): Preferences['theme'] {
@@ -48,7 +48,7 @@ function themeOf(element: HTMLElement, swatch: HTMLElement): Preferences['theme'
   const { colorScheme, color } = getComputedStyle(element);
   if (colorScheme.includes('dark') && !colorScheme.includes('light')) return 'dark';
   // A page that is dark without saying so still has pale text, or a dark ground.
-  const ground = lineOf(element)
+  const ground = selfAndAncestorsOf(element)
     .map((each) => inOklab(getComputedStyle(each).backgroundColor, swatch))
     .find(({ opacity }) => opacity > 0.5);
   const isDark = inOklab(color, swatch).lightness > PALE_TEXT || (ground?.lightness ?? 1) < DARK_GROUND;

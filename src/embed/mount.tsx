@@ -7,7 +7,7 @@ import { type Settings, settingsFrom } from '../ui/widget/settings.ts';
 import { WIDGET_TEXT, type WidgetText } from '../ui/widget/text.ts';
 import { problemWith } from '../ui/widget/views.ts';
 import type { RedscopeLabElement } from './element.ts';
-import { Engine } from './engine.ts';
+import { WidgetLab } from './widget-lab.ts';
 import type { FetchEngine } from './fetch-engine.ts';
 import { eventsBetween } from './events-between.ts';
 import { followHostPage } from './host-preferences.ts';
@@ -41,12 +41,12 @@ export function mount(
   const labUrl = element.getAttribute('lab-url') ?? new URL('..', moduleUrl).href;
   const settings = (): Settings => settingsFrom((name) => element.getAttribute(name));
   const text = (): WidgetText => WIDGET_TEXT[preferences.getState().language];
-  const engine = new Engine(
+  const lab = new WidgetLab(
     () => ({ source: sourceOf(element) ?? presetFor(settings().view), settings: settings(), text: text() }),
     fetchEngine,
     life.signal,
   );
-  const { controller } = engine;
+  const { controller } = lab;
   /** Why the lab could not start. */
   let refusal: string | undefined;
   let hasNewView = false;
@@ -73,7 +73,7 @@ export function mount(
     const problem = problemWith(settings(), text());
     if (problem) fire('error', problem);
   };
-  const needsEngine = (): boolean => settings().view !== 'sharding' || sourceOf(element) !== undefined;
+  const needsLab = (): boolean => settings().view !== 'sharding' || sourceOf(element) !== undefined;
   const showView = (): void => {
     const { view } = settings();
     if (view) controller.store.setState({ view });
@@ -83,13 +83,13 @@ export function mount(
     life.signal.throwIfAborted();
     controller.store.setState({ view: settings().view ?? 'topology' });
     flushSync(render);
-    await (needsEngine() ? engine.start() : controller.drawn(Promise.resolve()));
+    await (needsLab() ? lab.start() : controller.drawn(Promise.resolve()));
     life.signal.throwIfAborted();
     // The view may have been changed while the scenario loaded.
     if (hasNewView) await controller.drawn(Promise.resolve(showView()));
     life.signal.throwIfAborted();
     onDrawn();
-    element.lab = engine.pageLab();
+    element.lab = lab.pageLab();
     reportProblem();
     fire('ready');
   };
@@ -104,7 +104,7 @@ export function mount(
       if (attribute === 'view') {
         hasNewView = true;
         showView();
-        if (!engine.hasStarted && needsEngine()) engine.start().catch(refuse);
+        if (!lab.hasStarted && needsLab()) lab.start().catch(refuse);
       }
       render();
       // A view and its panel are often changed one after the other.

@@ -1,20 +1,20 @@
-import { type ReactElement, type ReactNode, useMemo, useState } from 'react';
-import type { MemberState } from '../../lab/history/member-state.ts';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import type { Action } from '../../lab/scenario/action-schema.ts';
 import { formatBareStep, formatStep } from '../common/format.ts';
 import { Icon } from '../common/icon.tsx';
 import { Popup } from '../common/popup.tsx';
-import { useController, useFrame, useLab, useProbe, useTarget } from '../state/hooks.ts';
-import { byName } from '../state/members.ts';
+import { useController, useFrame, useLab } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { ActionButton } from './action-button.tsx';
-import type { Offer, Situation } from './offer.ts';
+import type { Offer } from './offer.ts';
 import { OfferDialog } from './offer-dialog.tsx';
 import { mainOffers, moreOffers, strandOffers } from './offers.ts';
 import { RefusalNote } from './refusal-note.tsx';
 import { REFUSAL_TEXT } from './refusal-text.ts';
 import { type Outcome, takeOffer } from './take-offer.ts';
 import { ACTION_TEXT, GROUP_TEXT } from './text.ts';
+import { useRefusal } from './use-refusal.ts';
+import { useSituation } from './use-situation.ts';
 import { WatchSetting } from './watch-setting.tsx';
 import './actions.css';
 
@@ -38,17 +38,6 @@ interface ActionBarProps {
   more?: ReactNode;
 }
 
-/** With nothing selected, a picture offers to break the master of the key that it shows. */
-function useVictim(isBrief: boolean): MemberState {
-  const target = useTarget();
-  const watched = useProbe('watchedKey', isBrief ? {} : undefined);
-  const isFree = useLab(({ selected }) => isBrief && selected === undefined);
-  const master = useFrame(({ members }) =>
-    isFree && watched ? byName(members).get(watched.master ?? '') : undefined,
-  );
-  return master ?? target;
-}
-
 /** Faults for the selected member, or for the master when none is selected. */
 export function ActionBar({
   only,
@@ -60,27 +49,15 @@ export function ActionBar({
   const text = useText(ACTION_TEXT);
   const headings = useText(GROUP_TEXT);
   const controller = useController();
-  const target = useVictim(isBrief);
+  const situation = useSituation(isBrief);
+  const { target } = situation;
   const refusalText = useText(REFUSAL_TEXT);
-  const steps = useFrame((frame) => frame.kept.recording.steps);
-  const stepCount = useFrame(({ nowMs }) => (steps?.findLastIndex(({ at }) => at <= nowMs) ?? -1) + 1);
-  const situation: Situation = {
-    steps: useMemo(() => steps?.slice(0, stepCount) ?? [], [steps, stepCount]),
-    target,
-    members: useFrame((frame) => frame.members),
-    mode: useFrame((frame) => frame.scenario.topology.mode),
-    topology: useFrame((frame) => frame.scenario.topology),
-    shardCount: useFrame(
-      ({ scenario: { topology } }) => topology.masters ?? [topology.replicas].flat().length,
-    ),
-    hasCuts: useFrame((frame) => frame.cuts.length > 0),
-  };
   const [asking, setAsking] = useState<{ offer: Offer; targetName: string }>();
   const [latest, setLatest] = useState<Outcome & { runId: number | undefined; targetName: string }>();
   const report = (outcome: Outcome): void =>
     setLatest({ ...outcome, runId: controller.store.getState().frame?.runId, targetName: target.name });
   const take = (offer: Offer): void => {
-    // The next click should undo this one, even after the role has moved on.
+    // The target stays selected, so that the next click undoes this one even if another server is the master by then.
     if (offer.label !== 'heal' && offer.label !== 'strand')
       controller.store.setState({ selected: target.name });
     setLatest(undefined);
@@ -183,20 +160,18 @@ export function ActionBar({
 
 /** Beside the buttons: why the last one did nothing, or why the redis-cli that it started has failed since. */
 function ButtonRefusal({
-  outcome: { refusal, programId },
+  outcome,
   onDismiss,
 }: {
   outcome: Outcome;
   onDismiss: () => void;
 }): ReactElement | undefined {
   const text = useText(REFUSAL_TEXT);
-  const screen = useProbe('console', programId === undefined ? undefined : { isStatusOnly: true });
-  const quote = screen?.status.programs.find(({ id }) => id === programId)?.refusal;
-  const shown = refusal ?? (quote === undefined ? undefined : { message: text.byCli, quote });
+  const refusal = useRefusal(outcome);
   return (
-    shown && (
+    refusal && (
       <div className="action-refusal panel">
-        <RefusalNote refusal={shown} />
+        <RefusalNote refusal={refusal} />
         <button className="button quiet icon-only" aria-label={text.dismiss} onClick={onDismiss}>
           <Icon name="kill" />
         </button>

@@ -4,6 +4,7 @@ import type { LabController } from '../state/controller.ts';
 import { refusalFrom, refusalOf } from './answers.ts';
 import type { Answers, Offer, Refusal } from './offer.ts';
 import type { RefusalText } from './refusal-text.ts';
+import { CANCELLED } from '../state/cancelled.ts';
 
 export interface Outcome {
   refusal?: Refusal;
@@ -14,7 +15,7 @@ export interface Outcome {
 /** Applies an offer's steps in order, and stops at the first that the lab, Redis or redis-cli refuses. */
 export async function takeOffer(
   controller: LabController,
-  offer: Offer,
+  offer: Omit<Offer, 'label'>,
   answers: Answers,
   text: RefusalText,
 ): Promise<Outcome> {
@@ -33,14 +34,14 @@ export async function takeOffer(
     return {};
   } catch (error) {
     // Acting in the past takes a replay, which can be cancelled.
-    if ((error as Error).message === 'Cancelled') return {};
+    if ((error as Error).message === CANCELLED) return {};
     return { refusal: refusalFrom(error as Error, offer.fields ?? [], text) };
   }
 }
 
 async function runInTurn(
   { session }: LabController,
-  { asks }: Offer,
+  { asks }: Pick<Offer, 'asks'>,
   actions: readonly Action[],
   text: RefusalText,
 ): Promise<Outcome> {

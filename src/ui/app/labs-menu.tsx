@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import { Popup } from '../common/popup.tsx';
 import { usePreferences } from '../state/preferences.ts';
 import { defineText, useText } from '../text/text.ts';
-import { type Lab, LAB_GROUPS, labAt } from './labs.ts';
+import { LAB_GROUPS, labAt } from './labs.ts';
 import { usePlace } from './use-navigation.ts';
 
 const TEXT = defineText({ en: { labs: 'Labs' }, zh: { labs: '实验' } });
@@ -19,7 +19,7 @@ export function LabsMenu(): ReactElement {
           {LAB_GROUPS.map(({ title, labs, further = [] }) => (
             <section key={title.en}>
               <h2>{title[language]}</h2>
-              {[...labs, ...further].map((lab: Omit<Lab, 'question'> & Partial<Lab>) => (
+              {[...labs, ...further].map((lab) => (
                 <a
                   key={lab.id}
                   href={`#/${lab.id}`}

@@ -6,14 +6,14 @@ export interface Lab {
   id: string;
   title: Translated<string>;
   /** What a visitor comes to it to find out. */
-  question: Translated<string>;
+  question?: Translated<string>;
 }
 
 export interface LabGroup {
   title: Translated<string>;
-  labs: readonly Lab[];
+  labs: readonly Required<Lab>[];
   /** Variations for those who want more, which only the menu lists. */
-  further?: readonly Omit<Lab, 'question'>[];
+  further?: readonly Lab[];
 }
 
 /** The labs, by what a visitor came for. */
@@ -126,7 +126,7 @@ export const LAB_GROUPS: readonly LabGroup[] = [
   },
 ];
 
-export function labAt(pageId: string): Omit<Lab, 'question'> | undefined {
+export function labAt(pageId: string): Lab | undefined {
   return LAB_GROUPS.flatMap(({ labs, further = [] }) => [...labs, ...further]).find(
     ({ id }) => id === pageId,
   );

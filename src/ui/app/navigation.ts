@@ -21,13 +21,13 @@ export interface NavigationState {
   arrival?: Arrival;
   /** What the address itself gives, which the user may have replaced with a scenario of their own. */
   preset?: Preset;
-  /** Here by the time that the first lab has opened. */
+  /** The code that draws a lab. It has been fetched by the time that the first lab opens. */
   screens?: typeof import('./lab-screens.ts');
   /** Some address has been opened and drawn, or has failed to open. */
   hasOpened?: boolean;
 }
 
-/** In place of a source's fingerprint: the run holds for the source as it is when next seen. */
+/** Stands in for the fingerprint of a run's source, until the source is next read and its own is filled in. */
 const ANY_SOURCE = '*';
 
 /** The user has gone on to another address, so the rest of this one's opening is dropped. */
@@ -55,7 +55,7 @@ export class Navigation {
           url.hash = `#/${FIRST_LAB}`;
           if (this.store.getState().place.page === HOME) location.replace(url.hash);
         }
-        return this.labAt(placeOf(url), placeOf(url).page.isPrivate?.(scenario));
+        return this.savedLabAt(placeOf(url), placeOf(url).page.isPrivate?.(scenario));
       }),
     ]);
   }
@@ -90,7 +90,7 @@ export class Navigation {
       if (from.page !== HOME || !preset) return;
       const url = new URL(`#/${FIRST_LAB}`, location.href);
       const place = placeOf(url);
-      const saved = await this.labAt(place);
+      const saved = await this.savedLabAt(place);
       if (signal.aborted) return;
       this.keeper?.stop();
       history.pushState(null, '', url);
@@ -121,7 +121,7 @@ export class Navigation {
     controller.kept.attach('lab', {});
     this.store.setState({ place, arrival: undefined, preset: undefined });
     const screens = place.page.scenario && this.fetchScreens();
-    // A failure is shown in its turn, below.
+    // If the fetch fails, that is reported below, once the lab has opened.
     screens?.catch(() => {});
     const opening = this.opening
       .then(() => this.enter(place, signal))
@@ -146,16 +146,17 @@ export class Navigation {
     if (!page.isForeign) controller.consent.vouchFor(() => page.scenario?.(detail));
     const isFirstVisit = this.isFirstVisit;
     this.isFirstVisit = false;
-    let saved = await this.labAt(place);
-    const isKeptAnyway = !page.followsSource && saved.version.run !== undefined && hasWork(saved.version);
+    let saved = await this.savedLabAt(place);
+    // The user's work is resumed as it is, even if the built-in scenario has changed since.
+    const resumesWork = !page.followsSource && saved.version.run !== undefined && hasWork(saved.version);
     signal.throwIfAborted();
     this.saved = saved;
-    const source = isKeptAnyway ? undefined : await page.scenario?.(detail);
+    const source = resumesWork ? undefined : await page.scenario?.(detail);
     const isPrivate = page.isPrivate?.(source);
     if (isPrivate) {
-      // Or a reload would bring back the rehearsal before this one, as if it were this one.
+      // This run is not stored, so the stored one is set aside. A reload would otherwise show that in its place.
       saved.replaceWith();
-      saved = await this.labAt(place, true);
+      saved = await this.savedLabAt(place, true);
     }
     signal.throwIfAborted();
     this.saved = saved;
@@ -163,10 +164,10 @@ export class Navigation {
     let arrival: Arrival | undefined = saved.isInherited ? 'resumed' : undefined;
     if (isFirstVisit && this.database.hasLostWrites) arrival = 'incomplete';
     const head = saved.version.run;
-    const print = source === undefined ? undefined : fingerprint(source);
-    if (head && print && head.preset.source === ANY_SOURCE) {
-      saved.setRun({ ...head, preset: { ...head.preset, source: print } });
-    } else if (head && print && head.preset.source !== print) {
+    const sourcePrint = source === undefined ? undefined : fingerprint(source);
+    if (head && sourcePrint && head.preset.source === ANY_SOURCE) {
+      saved.setRun({ ...head, preset: { ...head.preset, source: sourcePrint } });
+    } else if (head && sourcePrint && head.preset.source !== sourcePrint) {
       arrival = hasWork(saved.version) ? 'sourceChanged' : undefined;
       saved.replaceWith();
     }
@@ -254,7 +255,7 @@ export class Navigation {
     return this.controller.store.getState().frame?.kept;
   }
 
-  private labAt({ address }: Place, isPrivate = false): Promise<SavedLab> {
+  private savedLabAt({ address }: Place, isPrivate = false): Promise<SavedLab> {
     return SavedLab.open(isPrivate ? this.memory : this.database, address, this.tab.ids);
   }
 }

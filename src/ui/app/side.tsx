@@ -6,6 +6,7 @@ import { Log } from '../log/log.tsx';
 import { useController, useLab } from '../state/hooks.ts';
 import { defineText, useText } from '../text/text.ts';
 import { Boundary } from './boundary.tsx';
+import { WhyNoFailover } from '../diagnosis/lazy-why-no-failover.ts';
 
 const TEXT = defineText({
   en: { panes: 'Panes', log: 'Log', console: 'Console', expand: 'Use the whole column' },
@@ -13,7 +14,6 @@ const TEXT = defineText({
 });
 
 const Inspector = lazy(() => import('../messages/inspector.tsx'));
-const WhyNoFailover = lazy(() => import('../diagnosis/why-no-failover.tsx'));
 const Console = lazy(async () => ({ default: (await import('../console/console.tsx')).Console }));
 const PANES = { log: Log, console: Console };
 

@@ -22,7 +22,7 @@ interface BuildMenuProps {
 export function BuildMenu({ site, onChoose, onDraw }: BuildMenuProps): ReactElement {
   const { members, text } = site;
   const selected = byName(members).get(useLab((state) => state.selected) ?? '');
-  // Every other lab is named after its topology.
+  // Only the Playground may turn into a cluster, as any other lab would no longer match its title.
   const isPlayground = use(NavigationContext)?.store.getState().place.page.id === 'playground';
   const hasNoSentinels = !isCluster(site) && members.every(({ role }) => role !== 'sentinel');
   const sharing = shareSlots(site, useIsCliRunning());

@@ -1,5 +1,5 @@
-import type { Layout, Point } from '../stage/layout.ts';
-import { type Box, cardOf, isWithin } from './strokes.ts';
+import type { Box, Layout, Point } from '../stage/layout.ts';
+import { cardOf, isWithin } from './strokes.ts';
 
 const REACH_PX = 6;
 const TAB = { width: 116, height: 34 };
@@ -28,7 +28,7 @@ export function dropAt(
 ): Drop | undefined {
   const isOn = (name: string, marginPx: number): boolean =>
     name !== moved && isWithin(point, cardOf(layout, name), marginPx);
-  const names = [...layout.centres.keys()];
+  const names = [...layout.places.keys()];
   const target = names.find((name) => isOn(name, 0));
   if (target) return { target, isOnHostTab: false };
   if (before && isWithin(point, hostTabOf(layout, before.target))) return { ...before, isOnHostTab: true };

@@ -42,7 +42,7 @@ function DrawnCut({
   layout,
 }: GestureMarksProps): ReactElement {
   const from = stroke?.names ?? [];
-  const to = [...layout.centres.keys()].filter((name) => !from.includes(name));
+  const to = [...layout.places.keys()].filter((name) => !from.includes(name));
   const [first, last] = [path[0], path[path.length - 1]];
   const spell = (points: readonly Point[]): string => points.map(({ x, y }) => `${x},${y}`).join(' ');
   return (

@@ -46,10 +46,10 @@ export function separate(site: Site, chosen: readonly MemberState[]): Move | und
   const tenants = chosen.filter((member) => sharesHost(member, members));
   if (tenants.length === 0) return undefined;
   const spareHosts = freshNames(site, 'h', tenants.length);
-  // A host that bears a member's name is no place of its own for it while others stay there.
-  const isLet = (name: string): boolean =>
+  // Each goes to the host that has its own name or, if others stay on that one, to a new host.
+  const isOccupied = (name: string): boolean =>
     members.some((other) => other.host === name && !tenants.includes(other));
-  const hosts = tenants.map(({ name }, index) => [name, isLet(name) ? spareHosts[index] : name] as const);
+  const hosts = tenants.map(({ name }, index) => [name, isOccupied(name) ? spareHosts[index] : name] as const);
   return {
     sentence: text.separates(firstFew(namesOf(tenants))),
     change: { hosts: Object.fromEntries(hosts) },

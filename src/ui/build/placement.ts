@@ -1,7 +1,7 @@
 import { least, mean, range, sum } from 'd3';
 import type { Size } from '../common/use-size.ts';
-import type { Layout, Point } from '../stage/layout.ts';
-import { type Box, cardOf, distance, sharedArea } from './strokes.ts';
+import type { Box, Layout, Point } from '../stage/layout.ts';
+import { cardOf, distance, sharedArea } from './strokes.ts';
 
 const MARGIN_PX = 6;
 const ROWS = 40;
@@ -19,7 +19,7 @@ export function placeNear(chosen: readonly string[], panel: Size, stage: Size, l
   const own = cardsOf(chosen);
   const anchor = { x: mean(own, ({ x }) => x) ?? 0, y: (mean(own, ({ y }) => y) ?? 0) + 1 };
   const cards =
-    layout.centres.size > MOST_AVOIDED ? own.slice(0, MOST_AVOIDED) : cardsOf(layout.centres.keys());
+    layout.places.size > MOST_AVOIDED ? own.slice(0, MOST_AVOIDED) : cardsOf(layout.places.keys());
   const padded = cards.map(({ x, y, width, height }) => ({
     x,
     y: y + STATUS_PX / 2,

@@ -1,13 +1,11 @@
 import { pairs, polygonContains, sum } from 'd3';
 import type { Size } from '../common/use-size.ts';
 import { along, sidesOf } from '../stage/geometry.ts';
-import type { Layout, Point } from '../stage/layout.ts';
+import type { Box, Layout, Point } from '../stage/layout.ts';
 
 const SHORTEST_CUT_PX = 40;
 /** A half circle is 1.57 times as long as the line between its ends. A shaky straight line is far below that. */
 const LOOP_DETOUR = 1.5;
-
-export interface Box extends Point, Size {}
 
 /** What a stroke across the floor means. */
 export interface Stroke {
@@ -27,7 +25,7 @@ export function strokeOf(path: readonly Point[], layout: Layout): Stroke | undef
   if (sum(pairs(path), ([a, b]) => distance(a, b)) < LOOP_DETOUR * distance(from, to))
     return { shape: 'line', names: sidesOf(layout, from, to)[0] };
   const outline = path.map(({ x, y }): [number, number] => [x, y]);
-  const inside = [...layout.centres].filter(([, { x, y }]) => polygonContains(outline, [x, y]));
+  const inside = [...layout.places].filter(([, { x, y }]) => polygonContains(outline, [x, y]));
   return { shape: 'loop', names: inside.map(([name]) => name) };
 }
 

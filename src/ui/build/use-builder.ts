@@ -1,23 +1,22 @@
 import { useState } from 'react';
 import type { Obstacle } from '../../shared/building.ts';
-import type { Refusal } from '../actions/offer.ts';
 import { REFUSAL_TEXT } from '../actions/refusal-text.ts';
-import { takeOffer } from '../actions/take-offer.ts';
-import { useController, useFrame, useProbe } from '../state/hooks.ts';
+import { type Outcome, takeOffer } from '../actions/take-offer.ts';
+import { useRefusal } from '../actions/use-refusal.ts';
+import { useController, useFrame } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { isPossible, type Move, type Site } from './move.ts';
 import { refusalFor } from './obstacles.ts';
 import { BUILD_TEXT } from './text.ts';
 import { useNewEngine } from './use-new-engine.ts';
+import { CANCELLED } from '../state/cancelled.ts';
 
 /** What came of the last move, where the stage itself does not show it. */
-export interface Report {
-  refusal?: Refusal;
-  /** What can be done in its place. */
+export interface Report extends Outcome {
+  /** What can be done in place of a move that was refused. */
   fallback?: Move;
   /** A change of scenario is no step, so the caption does not tell of it. */
   news?: string;
-  programId?: number;
 }
 
 export interface Builder {
@@ -39,9 +38,7 @@ export function useBuilder(): Builder {
   const stampOf = (runId: string | undefined, steps: readonly unknown[] | undefined): string =>
     `${runId} ${steps?.length}`;
   const report = latest?.stamp === stampOf(id, recording.steps) ? latest : undefined;
-  // A run of redis-cli may fail long after it was started.
-  const screen = useProbe('console', report?.programId === undefined ? undefined : { isStatusOnly: true });
-  const quote = screen?.status.programs.find((program) => program.id === report?.programId)?.refusal;
+  const refusal = useRefusal(report);
 
   async function carryOut(move: Move): Promise<Report> {
     const { sentence, actions = [], asks, change } = move;
@@ -49,7 +46,7 @@ export function useBuilder(): Builder {
     if (!change)
       return takeOffer(
         controller,
-        { label: 'addServer', asks, actions: () => actions.map(apply) },
+        { asks, actions: () => actions.map(apply) },
         {},
         refusalText,
       );
@@ -64,11 +61,11 @@ export function useBuilder(): Builder {
   };
   return {
     site: { members, recording, text },
-    report: quote === undefined ? report : { refusal: { message: refusalText.byCli, quote } },
+    report: report && { ...report, refusal },
     make(move) {
       setLatest(undefined);
       carryOut(move).then(settle, ({ message }: Error) => {
-        if (message !== 'Cancelled') settle({ refusal: { message: refusalText.byLab(message) } });
+        if (message !== CANCELLED) settle({ refusal: { message: refusalText.byLab(message) } });
       });
     },
     dismiss: () => setLatest(undefined),

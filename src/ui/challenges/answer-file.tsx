@@ -41,7 +41,7 @@ export function AnswerFile({ name = 'challenge' }: { name?: string }): ReactElem
         <button className="button" onClick={() => download(`${name}-answer.yaml`, answer || '{}\n')}>
           {text.download}
         </button>
-        <FileButton label={text.openAnswer} onFile={(file) => attempt.attempt(open(file))} />
+        <FileButton label={text.openAnswer} onFile={(file) => attempt.reportFailureOf(open(file))} />
         <button className="button" disabled={answer === ''} onClick={() => attempt.replace('')}>
           {text.reset}
         </button>

@@ -128,8 +128,8 @@ export class Attempt {
     this.store.setState({ check: undefined, focus: undefined, problem: undefined });
   }
 
-  /** For a click, which has nobody to throw to. */
-  attempt(work: Promise<unknown>): Promise<void> {
+  /** Waits for the work, and shows its error if it fails. */
+  reportFailureOf(work: Promise<unknown>): Promise<void> {
     return work.then(
       () => {},
       ({ message }: Error) => this.store.setState({ problem: message }),
@@ -168,6 +168,6 @@ export class Attempt {
   }
 
   private inTurn(work: () => Promise<void>): void {
-    this.lastTurn = this.attempt(this.lastTurn.then(work));
+    this.lastTurn = this.reportFailureOf(this.lastTurn.then(work));
   }
 }

@@ -47,7 +47,7 @@ export function CodePane(props: CodePaneProps): ReactElement {
   const value = draft ?? given;
   const isRunning = value === code && !isIdle;
   const answer = useProbe('code', { place }, variant);
-  // The last answer stands until the next is in, and its lines are those of other code.
+  // Until the probe answers for this code, it still gives its answer for the last, whose line numbers do not fit.
   const report = answer?.code === code ? answer : undefined;
   const replayedWaits = useProbe('codeWaits', report && !report.waits ? { place } : undefined, variant);
   const isReplayDue = useFrame((frame) => frame.isReplayDue);

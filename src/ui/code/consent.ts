@@ -1,6 +1,7 @@
 import { createStore, type StoreApi } from 'zustand';
 import type { CodePiece, Permission } from '../../worker/code-guard.ts';
 import { fingerprint } from '../storage/fingerprint.ts';
+import { CANCELLED } from '../state/cancelled.ts';
 
 /** Fingerprints of the code that has been allowed to run, the latest last. */
 export interface Allowed {
@@ -79,7 +80,7 @@ export class Consent {
 
   /** That lab has gone on to something else. */
   withdraw(asker: object): void {
-    this.settle((question) => question.asker === asker, 'Cancelled');
+    this.settle((question) => question.asker === asker, CANCELLED);
   }
 
   isRefusal({ message }: Error): boolean {

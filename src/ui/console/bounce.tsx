@@ -17,7 +17,7 @@ const CAPTION_HALF_WIDTH_PX = 130;
 export function Bounce({ layout, size }: { layout: Layout; size: Size }): ReactElement | null {
   const text = useText(CONSOLE_TEXT);
   const bounce = useProbe('bounce', {});
-  const [from, to] = bounce ? [layout.centres.get(bounce.from), layout.centres.get(bounce.to)] : [];
+  const [from, to] = bounce ? [layout.places.get(bounce.from), layout.places.get(bounce.to)] : [];
   if (!bounce || !from || !to) return null;
   const corner = { x: size.width - TAG.x - 6, y: size.height - TAG.y - 6 };
   const half = { x: layout.card.width / 2 + 4, y: layout.card.height / 2 + 4 };

@@ -82,7 +82,7 @@ class Typist {
     const runId = this.controller.store.getState().frame?.runId;
     this.around = around;
     if (runId !== this.store.getState().runId) {
-      // The lines that waited were meant for a run that is gone, unless sending one began the new run.
+      // Waiting lines are handed back, as their run is gone. But typing in the past begins a new run, and that paste goes on.
       const isQueueStale = this.blockedAtMs !== undefined || this.store.getState().queue.length === 0;
       const unsent = isQueueStale ? takeUnsent(this.controller.kept) : [];
       this.store.setState({ runId, notes: [], clearedId: 0, ...(isQueueStale && { queue: [] }) });
@@ -99,7 +99,7 @@ class Typist {
     this.around = undefined;
   }
 
-  /** With nothing queued, a line goes at once: that is how one looks round during a reshard. */
+  /** With nothing queued, a line is sent even while another is unanswered, so that one can look round during a reshard. */
   submit(lines: readonly string[]): void {
     const { history } = this;
     const { queue, submitCount } = this.store.getState();

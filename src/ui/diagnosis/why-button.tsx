@@ -1,12 +1,12 @@
-import { lazy, type ReactElement } from 'react';
+import { type ReactElement } from 'react';
 import { Boundary } from '../app/boundary.tsx';
 import { useHasDetails } from '../app/details-switch.tsx';
 import { Popup } from '../common/popup.tsx';
 import { useText } from '../text/text.ts';
 import { HOLD_UP_TEXT, useHoldUp } from './use-hold-up.ts';
+import { WhyNoFailover } from './lazy-why-no-failover.ts';
 import './diagnosis.css';
 
-const WhyNoFailover = lazy(() => import('./why-no-failover.tsx'));
 
 /** Beside a caption, while something is held up and the details, which hold the same answer, are closed. */
 export function WhyButton(): ReactElement | null {

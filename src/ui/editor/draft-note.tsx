@@ -7,11 +7,6 @@ const TEXT = defineText({
   zh: { about: '这是你的草稿，关闭此窗口后仍会保留。', discard: '丢弃草稿' },
 });
 
-/** A ref for the editor's text. A dialog would otherwise open with the focus on its first button, which discards the draft. */
-export function focusOnOpening(field: HTMLElement | null): void {
-  field?.setAttribute('autofocus', '');
-}
-
 /** Put it above the editor's text, so that Tab and Space from the text never discard the draft. */
 export function DraftNote({ onDiscard }: { onDiscard: () => void }): ReactElement {
   const text = useText(TEXT);

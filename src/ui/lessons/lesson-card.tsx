@@ -29,7 +29,7 @@ function Card({ json, ending }: CardProps & { json: string }): ReactElement {
   const text = useText(LESSON_TEXT);
   const [lesson] = useState(() => JSON.parse(json) as Lesson);
   const { snapshot, send, cues } = useFlow(lesson);
-  const isCalm = useMediaQuery('(prefers-reduced-motion: reduce)');
+  const wantsNoMotion = useMediaQuery('(prefers-reduced-motion: reduce)');
   const isPresenting = useLab((state) => state.isPresenting);
   const { index, predictions } = snapshot.context;
   const { captions } = lesson;
@@ -37,7 +37,7 @@ function Card({ json, ending }: CardProps & { json: string }): ReactElement {
   const { goalsMet, suggestionsFollowed, isTakenOver, awaited, follow } = useExercise(
     index,
     captions[index],
-    isCalm,
+    wantsNoMotion,
   );
   const values = cues[index]?.values;
   const question = lesson.question ?? lesson.summary;
@@ -46,9 +46,9 @@ function Card({ json, ending }: CardProps & { json: string }): ReactElement {
   const isStranded = snapshot.matches('stranded');
   const isReading = snapshot.matches('reading');
   const next = (): void =>
-    awaited !== undefined && isReading && !isCalm
+    awaited !== undefined && isReading && !wantsNoMotion
       ? follow(awaited)
-      : send({ type: isCalm && !isStranded ? 'skip' : 'next' });
+      : send({ type: wantsNoMotion && !isStranded ? 'skip' : 'next' });
   const keys = (arrow: string, clicker: string): string => (isPresenting ? `${arrow} ${clicker}` : arrow);
   const body = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {

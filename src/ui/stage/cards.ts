@@ -66,6 +66,10 @@ const OVERDUE_MS = 150;
 const VOTE_SHOWN_MS = 2000;
 const MOST_TROUBLES = 2;
 
+export function isHarm({ standing }: Partial<KeyCopy>): boolean {
+  return standing === 'stranded' || standing === 'lost';
+}
+
 /** What the first sends cannot reach the second. */
 export function isCut(cuts: readonly CutState[], sender: string, receiver: string): boolean {
   return cuts.some(
@@ -97,7 +101,7 @@ export function cardsOf(scene: Scene): Card[] {
     Object.assign(card, particularsOf(member, doubts.get(member.name), scene));
     card.status = withTroubles(card.status, member, scene);
     card.timer = supervisorTimer(member, scene.nowMs) ?? card.timer;
-    // Once is enough to say it.
+    // The status already says that it refuses requests, so the line of its key need not.
     if (card.holding?.isRefusing && card.status?.text === scene.text.clusterDown)
       card.holding.isRefusing = false;
     // The card names the lost values of one key, and the headline counts the lost writes of all.
@@ -118,12 +122,11 @@ function holdingOf(
   if (!copy) return role === 'spare' ? undefined : { key, isElsewhere: true, isRefusing };
   if (!Object.hasOwn(arriving, name)) return { key, isElsewhere: false, ...copy };
   // While time moves, a write's label trails the write, and the card waits for the label.
-  const isHarm = copy.standing === 'stranded' || copy.standing === 'lost';
   return {
     key,
     isElsewhere: false,
     standing: role === 'replica' ? 'copying' : undefined,
-    ...(isHarm && copy),
+    ...(isHarm(copy) && copy),
     value: arriving[name],
   };
 }

@@ -4,7 +4,7 @@ import type { Size } from '../common/use-size.ts';
 import type { DrawnFlight } from './draw-flights.ts';
 import type { Manner } from './floor.tsx';
 import { pointOn } from './geometry.ts';
-import type { Point } from './layout.ts';
+import type { Box, Point } from './layout.ts';
 import type { StageText } from './text.ts';
 import { clipped } from './value-line.tsx';
 
@@ -15,8 +15,6 @@ interface LabelScene {
   manner: Manner;
   isPaused: boolean;
 }
-
-interface Box extends Point, Size {}
 
 const MOST_LABELS = 8;
 const LONGEST_LABEL = 22;

@@ -50,7 +50,7 @@ export function FlightLayer({ layout, size, manner, drawnRef, arrivals }: Flight
   // Sentinels go on comparing opinions after they have agreed, which would hide the vote.
   const isSettled = useBallots()?.opinions.isAgreed === true;
   const isStill = useMediaQuery('(prefers-reduced-motion: reduce)');
-  // A paused stage is drawn with each render, as its labels keep clear of the words that are then on the page.
+  // While paused, each new frame renders this again, so that labels are placed after the cards' words have changed.
   useFrame((frame) => frame.playback.state === 'playing' || frame.playback.job !== undefined || frame);
   useLayoutEffect(() => {
     const draw = ({ frame, seenBy, inspected }: LabState): void => {

@@ -21,7 +21,7 @@ export class Flights {
   private readonly seen = new Map<number, { message: MessageMark; sinceRealMs: number }>();
   private lastMs = -Infinity;
 
-  /** Standing still, exactly those that are under way. */
+  /** `realMs` is undefined while time stands still. Each message is then drawn exactly where it is. */
   at(messages: readonly MessageMark[], nowMs: number, realMs: number | undefined): Flight[] {
     // One that arrived at the very instant of the last frame comes with this frame too.
     const shownUntilMs = this.lastMs <= nowMs ? this.lastMs : -Infinity;

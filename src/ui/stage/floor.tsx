@@ -2,7 +2,7 @@ import { type ReactElement, type ReactNode, type RefObject, useRef, useState } f
 import { createStore, useStore } from 'zustand';
 import { ENGINE_TITLES } from '../../shared/engines.ts';
 import type { MemberState } from '../../lab/history/member-state.ts';
-import { useHands } from '../build/use-hands.tsx';
+import { useStageInput } from '../build/use-stage-input.tsx';
 import { Named } from '../common/named.tsx';
 import type { Size } from '../common/use-size.ts';
 import { Bounce } from '../console/bounce.tsx';
@@ -68,7 +68,7 @@ export function Floor({ ref, size, layout, manner, children }: FloorProps): Reac
   const { mode, nodes: settings } = useFrame((frame) => frame.scenario.topology);
   const observer = useLab(({ seenBy, frame }) => frame?.members.find(({ name }) => name === seenBy));
   const cards = useCards(members, observer, useStore(arrivals));
-  const hands = useHands(layout, drawnRef);
+  const input = useStageInput(layout, drawnRef);
   const hosts = sharedHostsOf(members);
   const isMixture = commonEngineOf(members) === undefined;
   const engineTitleOf = ({ engine }: MemberState): string =>
@@ -86,7 +86,7 @@ export function Floor({ ref, size, layout, manner, children }: FloorProps): Reac
       aria-label={text.stage}
       data-density={layout.density}
       data-manner={manner}
-      {...hands.floorProps}
+      {...input.floorProps}
     >
       {size.width > 0 && (
         <>
@@ -100,16 +100,16 @@ export function Floor({ ref, size, layout, manner, children }: FloorProps): Reac
             width={size.width}
           />
           {children}
-          <div className="stage-nodes" role="listbox" aria-label={text.stage} {...hands.listProps}>
+          <div className="stage-nodes" role="listbox" aria-label={text.stage} {...input.listProps}>
             {cards.map((card, index) => (
               <NodeCard
                 key={card.name}
-                id={hands.idPrefix + card.name}
+                id={input.idPrefix + card.name}
                 card={card}
                 place={layout.places.get(card.name) as Place}
                 manner={manner}
                 em={layout.em}
-                isSelected={hands.chosen.has(card.name)}
+                isSelected={input.chosen.has(card.name)}
                 tag={tagOf(members[index])}
                 engine={engineTitleOf(members[index])}
               />
@@ -120,7 +120,7 @@ export function Floor({ ref, size, layout, manner, children }: FloorProps): Reac
           {mode === 'cluster' && <Bounce layout={layout} size={size} />}
         </>
       )}
-      {hands.overlay}
+      {input.overlay}
       {observer && (
         <p className="stage-banner">
           <span>

@@ -28,7 +28,7 @@ export function routeBetween(layout: Layout, from: string, to: string): Route | 
 }
 
 function findRoute(layout: Layout, from: string, to: string): Route | undefined {
-  const [a, b] = [layout.centres.get(from), layout.centres.get(to)];
+  const [a, b] = [layout.places.get(from), layout.places.get(to)];
   if (!a || !b || a === b) return undefined;
   const isInside = (name: string, { x, y }: Point, marginPx: number): boolean => {
     const { width, height, ...centre } = layout.places.get(name) as Place;
@@ -39,7 +39,7 @@ function findRoute(layout: Layout, from: string, to: string): Route | undefined 
   const pointsOf = (route: Route): Point[] =>
     Array.from({ length: SAMPLES + 1 }, (_, index) => pointOn(route, index / SAMPLES));
   const others = hasWords(layout)
-    ? [...layout.centres.keys()].filter((name) => name !== from && name !== to)
+    ? [...layout.places.keys()].filter((name) => name !== from && name !== to)
     : [];
   const candidates = DETOURS_PX.map((sidePx) => ({ from: a, bend: along(a, b, 0.5, sidePx), to: b }));
   const isClear = (point: Point): boolean =>
@@ -119,9 +119,9 @@ export function along(a: Point, b: Point, share: number, sidePx = 0): Point {
 }
 
 /** The members on each side of the line through two points, the smaller side first. */
-export function sidesOf({ centres }: Layout, a: Point, b: Point): [string[], string[]] {
+export function sidesOf({ places }: Layout, a: Point, b: Point): [string[], string[]] {
   const sides: [string[], string[]] = [[], []];
-  for (const [name, { x, y }] of centres)
+  for (const [name, { x, y }] of places)
     sides[(b.x - a.x) * (y - a.y) > (b.y - a.y) * (x - a.x) ? 0 : 1].push(name);
   return sides.sort((one, other) => one.length - other.length);
 }

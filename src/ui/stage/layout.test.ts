@@ -36,11 +36,11 @@ test.each([
   'at %i by %i, a level line parts the master and its client from the rest, and a hot key moves nobody',
   (width, height) => {
     const layout = layOut(SENTINEL_LAB, width, height);
-    const y = (layout.centres.get('m1')!.y + layout.centres.get('r1')!.y) / 2;
+    const y = (layout.places.get('m1')!.y + layout.places.get('r1')!.y) / 2;
     expect(sidesOf(layout, { x: 0, y }, { x: width, y })[0].sort()).toEqual(['m1', 'shop']);
     const heated = layOut([...SENTINEL_LAB, occupant('client')('hot1')], width, height);
     for (const name of ['m1', 'r1', 'r2', 's1'])
-      expect(heated.centres.get(name)).toEqual(layout.centres.get(name));
+      expect(heated.places.get(name)).toEqual(layout.places.get(name));
   },
 );
 
@@ -74,8 +74,8 @@ test.each([6, 9, 18, 30, 100, 300, 1000])(
 test('a server stands in the column of its shard, whenever it was launched', () => {
   const shards = { m1: 0, m2: 1, m3: 2, r1: 0, n1: 2, n2: 1 };
   const occupants = Object.entries(shards).map(([name, shard]) => occupant('server', shard)(name));
-  const { centres } = layOut(occupants, 920, 400, { isCluster: true });
-  const columnsOf = (...names) => names.map((name) => centres.get(name)!.x);
+  const { places } = layOut(occupants, 920, 400, { isCluster: true });
+  const columnsOf = (...names) => names.map((name) => places.get(name)!.x);
   expect(columnsOf('r1', 'n2', 'n1')).toEqual(columnsOf('m1', 'm2', 'm3'));
 });
 

@@ -19,11 +19,14 @@ export interface Point {
   y: number;
 }
 
+/** A rectangle whose `x` and `y` are its centre. */
+export interface Box extends Point, Size {}
+
 /** `full` has room for figures; `compact` for a role, a value and a status; `tile` for a name; `dot` only for colour. */
 export type Density = 'full' | 'compact' | 'tile' | 'dot';
 
 /** Where one card stands, and how much it can say. */
-export interface Place extends Point, Size {
+export interface Place extends Box {
   density: Density;
   /** The size of its type, in multiples of the smallest. */
   scale: number;
@@ -38,15 +41,14 @@ export interface ZoneBox extends Size {
 }
 
 export interface Layout {
-  /** Of a server, as is `card`. */
+  /** How much a server's card says, and how large it is. */
   density: Density;
   card: Size;
-  /** Of the stage. */
+  /** The height of the whole stage. */
   height: number;
   em: number;
-  centres: Map<string, Point>;
   places: Map<string, Place>;
-  /** Those that are as wide as they are tall. */
+  /** The names of the cards that are as wide as they are tall. */
   round: ReadonlySet<string>;
   zones?: ZoneBox[];
 }
@@ -111,7 +113,6 @@ export function layoutOf(
     height,
     em,
     places,
-    centres: places,
     round: new Set([...places].flatMap(([name, place]) => (place.width === place.height ? name : []))),
   };
 }

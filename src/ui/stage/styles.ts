@@ -12,16 +12,27 @@ export interface Style {
 }
 
 /** A status fits on one line at the first width, and on two at the second. */
-export const STATUS_EM = { oneLine: 11.6, twoLines: 7.4 };
+const STATUS_EM = { oneLine: 11.6, twoLines: 7.4 };
+const WIDEST_WORDS_EM = 17;
 const FIGURES_EM = 1.5;
 const TAG_EM = 1.45;
 
-/** Beneath a card whose neighbours are that far away. */
+/** The least distance from the middle of one such card to the middle of the next, which its status needs too. */
+export function leastPitchOf(kind: Occupant['kind'], { sizes, gap, density }: Style): number {
+  return Math.max(sizes[kind].width + gap, density === 'tile' ? 0 : STATUS_EM.twoLines);
+}
+
+/** How wide the words round a card may be, when its neighbours are that far away. */
+export function wordsWidthOf(pitchEm: number): number {
+  return Math.min(pitchEm - 0.2, WIDEST_WORDS_EM);
+}
+
+/** The room that a status needs beneath a card, when its neighbours are that far away. */
 export function statusRoom(pitchEm: number): number {
   return pitchEm >= STATUS_EM.oneLine ? 1.95 : 3.1;
 }
 
-/** Largest first. */
+/** The styles whose cards have words, largest first, and the one for when none of those fits. */
 export function stylesFor({ hasFigures, hasTags }: Omit<Needs, 'isCluster'>): {
   worded: Style[];
   tile: Style;

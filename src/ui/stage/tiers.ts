@@ -1,11 +1,11 @@
 import { max, range, sum } from 'd3';
 import type { Groups, Occupant, Place, Room } from './layout.ts';
-import { STATUS_EM, statusRoom, type Style } from './styles.ts';
+import { leastPitchOf, wordsWidthOf, statusRoom, type Style } from './styles.ts';
 
 /** In a row of their own, to either side of the masters, or in a column. */
 export type ClientPlace = 'above' | 'flanking' | 'left';
 
-/** A place may be empty. */
+/** An undefined name leaves its place in the row empty. */
 interface Row {
   kind: Occupant['kind'];
   names: (string | undefined)[];
@@ -14,9 +14,15 @@ interface Row {
 /** Between rows, beside the room for statuses, so that a line and its label can be seen. */
 const ROW_GAP_EM = { least: 0.7, most: 5 };
 const WIDEST_PITCH_EM = 19;
-const WIDEST_WORDS_EM = 17;
 
-/** Evenly about a middle. */
+/** As few rows as will hold them, each about as long as the others. */
+export function inEvenRows<T>(items: readonly T[], mostInRow: number): T[][] {
+  const rowCount = Math.ceil(items.length / Math.max(1, Math.floor(mostInRow) || 1));
+  const each = Math.ceil(items.length / rowCount);
+  return range(rowCount).map((row) => items.slice(row * each, (row + 1) * each));
+}
+
+/** The position of one of `count` things that stand `step` apart, centred on `middle`. */
 export function spread(index: number, count: number, middle: number, step: number): number {
   return middle + (index - (count - 1) / 2) * step;
 }
@@ -34,15 +40,11 @@ export function tiers(
   const { density, scale, sizes, gap, tagRoom } = style;
   const em = room.em * scale;
   const isTile = density === 'tile';
-  const leastPitch = (kind: Row['kind']): number =>
-    Math.max(sizes[kind].width + gap, isTile ? 0 : STATUS_EM.twoLines);
+  const leastPitch = (kind: Row['kind']): number => leastPitchOf(kind, style);
   const columnEm = clientsAt === 'left' && clients.length > 0 ? leastPitch('client') + 2.5 : 0;
   const [widthEm, heightEm] = [room.width / em - columnEm, room.height / em];
-  const wrapped = (kind: Row['kind'], names: string[]): Row[] => {
-    const rowCount = Math.ceil(names.length / Math.max(1, Math.floor(widthEm / leastPitch(kind))));
-    const each = Math.ceil(names.length / rowCount);
-    return range(rowCount).map((row) => ({ kind, names: names.slice(row * each, (row + 1) * each) }));
-  };
+  const wrapped = (kind: Row['kind'], all: string[]): Row[] =>
+ inEvenRows(all, widthEm / leastPitch(kind)).map((names) => ({ kind, names }));
   const depth = max(shards, (shard) => shard.length) ?? 0;
   const inColumns = (row: number): Row => ({ kind: 'server', names: shards.map((shard) => shard.at(row)) });
   // One shard fans out below its master; several stand in columns.
@@ -81,6 +83,7 @@ export function tiers(
   const isTight =
     isFile ||
     rows.some(({ kind }, row) => pitches[row] < leastPitch(kind)) ||
+    // Enlarged cards are worth having only where they leave much more room between the rows.
     rowGap < ROW_GAP_EM.least * scale ** 4 ||
     (columnEm > 0 && clients.length * clientHeight > heightEm);
   if (isTight) return undefined;
@@ -92,7 +95,7 @@ export function tiers(
       y: room.top + yEm * em,
       width: sizes[kind].width * em,
       height: sizes[kind].height * em,
-      wordsWidth: Math.min(pitch - 0.2, WIDEST_WORDS_EM) * em,
+      wordsWidth: wordsWidthOf(pitch) * em,
       density,
       scale,
     });

@@ -1,7 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
 import { Icon } from '../common/icon.tsx';
 import { useText } from '../text/text.ts';
-import type { Holding } from './cards.ts';
+import { type Holding, isHarm } from './cards.ts';
 import { STAGE_TEXT, type StageText } from './text.ts';
 
 /** How many letters fit across a card. */
@@ -60,8 +60,7 @@ export function ValueLine({ holding, isCompact }: { holding: Holding; isCompact:
       </span>
     );
   if (isElsewhere) return <span className="node-value node-other-keys">{text.otherKeys}</span>;
-  const isHarm = standing === 'stranded' || standing === 'lost';
-  const word = isCompact && !isHarm ? undefined : wordOf(holding, text);
+  const word = isCompact && !isHarm(holding) ? undefined : wordOf(holding, text);
   const room = LETTERS[isCompact ? 'compact' : 'full'] - (word ? widthOf(word) + 1 : 0);
   const valueRoom = room - widthOf(key) - 2;
   const isWhole = value !== undefined && widthOf(value) <= valueRoom;

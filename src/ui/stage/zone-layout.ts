@@ -1,8 +1,8 @@
 import { group, max, range, sum } from 'd3';
 import { grid } from './crowd-layouts.ts';
 import { groupsOf, type Needs, type Occupant, type Place, type Room, type ZoneBox } from './layout.ts';
-import { STATUS_EM, statusRoom, type Style, stylesFor } from './styles.ts';
-import { spread } from './tiers.ts';
+import { leastPitchOf, wordsWidthOf, statusRoom, type Style, stylesFor } from './styles.ts';
+import { inEvenRows, spread } from './tiers.ts';
 
 export interface ZonedPlaces {
   places: Map<string, Place>;
@@ -23,7 +23,6 @@ const BOX_GAP_EM = 0.6;
 const BOX_PADDING_EM = 0.3;
 const ROW_GAP_EM = { least: 0.4, most: 3.5 };
 const WIDEST_PITCH_EM = 16;
-const WIDEST_WORDS_EM = 17;
 
 /** Each zone in a box of its own, side by side or, on a narrow stage, one above another. Members of no zone stand above. */
 export function placeInZones(occupants: readonly Occupant[], room: Room, needs: Needs): ZonedPlaces {
@@ -67,19 +66,12 @@ function tierOfKind({ kind }: Occupant): number {
   return { client: 0, server: 1, sentinel: 3 }[kind];
 }
 
-function leastPitch(row: Occupant[], { sizes, gap, density }: Style): number {
-  return Math.max(
-    density === 'tile' ? 0 : STATUS_EM.twoLines,
-    ...row.map(({ kind }) => sizes[kind].width + gap),
-  );
+function leastPitch(row: Occupant[], style: Style): number {
+  return max(row, ({ kind }) => leastPitchOf(kind, style)) ?? 0;
 }
 
 function wrapped(members: Occupant[], widthEm: number, style: Style): Occupant[][] {
-  const rowCount = Math.ceil(
-    members.length / Math.max(1, Math.floor(widthEm / leastPitch(members, style)) || 1),
-  );
-  const each = Math.ceil(members.length / rowCount);
-  return range(rowCount).map((row) => members.slice(row * each, (row + 1) * each));
+  return inEvenRows(members, widthEm / leastPitch(members, style));
 }
 
 /** Undefined if they do not fit. */
@@ -112,6 +104,7 @@ function placeBands(bands: Band[], room: Room, style: Style): ZonedPlaces | unde
     sum(bands, titleOf);
   const gapCount = lines.flat().length - 1;
   const gapEm = Math.min(ROW_GAP_EM.most, spareEm / Math.max(1, gapCount));
+  // Enlarged cards are worth having only where they leave much more room between the rows.
   if (gapEm < ROW_GAP_EM.least * scale ** 8) return undefined;
 
   const placed: ZonedPlaces = { places: new Map(), zones: [] };
@@ -126,13 +119,13 @@ function placeBands(bands: Band[], room: Room, style: Style): ZonedPlaces | unde
       if (zone !== undefined)
         placed.zones.push({ zone, ...box, height: (nextTopEm - gapEm - topEm + BOX_PADDING_EM / 2) * em });
       rows.forEach((row, rowIndex) =>
-        row.forEach(({ name, kind }, seat) =>
+        row.forEach(({ name, kind }, column) =>
           placed.places.set(name, {
-            x: spread(seat, row.length, box.left + box.width / 2, pitchOf(row, band) * em),
+            x: spread(column, row.length, box.left + box.width / 2, pitchOf(row, band) * em),
             y: room.top + (rowTop(rowIndex) + tagRoom + lines[bandIndex][rowIndex].cardEm / 2) * em,
             width: sizes[kind].width * em,
             height: sizes[kind].height * em,
-            wordsWidth: Math.min(pitchOf(row, band) - 0.2, WIDEST_WORDS_EM) * em,
+            wordsWidth: wordsWidthOf(pitchOf(row, band)) * em,
             density,
             scale,
           }),

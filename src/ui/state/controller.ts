@@ -8,6 +8,7 @@ import { KeptValues } from '../storage/kept-values.ts';
 import { FrameLoop } from './frame-loop.ts';
 import type { LabState } from './lab-state.ts';
 import { WorkerPool } from './worker-pool.ts';
+import { CANCELLED } from './cancelled.ts';
 
 /** Enough to bring a run back to where it was. */
 export interface KeptRun {
@@ -80,6 +81,7 @@ export class LabController {
     return { kept: frame.kept, show: this.shown(), isPlaying };
   }
 
+  /** The run that is being replayed, once the frames are of that run. */
   private get destination(): KeptRun | undefined {
     return this.restoring?.kept.id === this.store.getState().frame?.kept.id ? this.restoring : undefined;
   }
@@ -95,7 +97,7 @@ export class LabController {
     return this.frames.drawn(call);
   }
 
-  /** For a click, which has nobody to throw to. */
+  /** Like `drawn`, for a call that nobody awaits, such as a click's. If it fails, the caption says why. */
   attempt(call: Promise<unknown>): void {
     this.store.setState({ notice: undefined, rescue: undefined });
     this.drawn(call).catch((error: Error) => this.complain(error));
@@ -225,7 +227,7 @@ export class LabController {
   }
 
   private complain(error: Error): void {
-    if (error.message !== 'Cancelled' && !(error instanceof WorkerGone))
+    if (error.message !== CANCELLED && !(error instanceof WorkerGone))
       this.store.setState({ notice: error.message });
   }
 

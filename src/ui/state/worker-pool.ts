@@ -1,5 +1,6 @@
 import { LabHandle, WorkerGone } from '../../worker/handle.ts';
 import type { Consent } from '../code/consent.ts';
+import { CANCELLED } from './cancelled.ts';
 
 /** The calls that one worker answers. */
 export type Session = LabHandle['session'];
@@ -27,7 +28,7 @@ export class WorkerPool {
    * When `signal` aborts, the workers are ended at once, and their calls reject with `WorkerGone`.
    */
   async lend<T>(signal: AbortSignal, work: (sessions: Session[]) => Promise<T>): Promise<T> {
-    if (signal.aborted) throw new WorkerGone('Cancelled');
+    if (signal.aborted) throw new WorkerGone(CANCELLED);
     const count = Math.min(MOST_WORKERS, navigator.hardwareConcurrency);
     const handles = Array.from({ length: count }, () => this.idle.shift() ?? this.newHandle());
     for (const handle of handles) this.lent.add(handle);

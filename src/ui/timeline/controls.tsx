@@ -24,13 +24,13 @@ export function Controls({ isSlim = false, hasFindings = !isSlim }: ControlsProp
   const controller = useController();
   const { session, store } = controller;
   // The moment and the steps from which Next event last found nothing. It says so until either changes.
-  const [calm, setCalm] = useState<{ nowMs: number; kept: unknown }>();
-  const isCalm = useFrame(({ nowMs, kept }) => calm?.nowMs === nowMs && calm.kept === kept);
+  const [lastSearch, setLastSearch] = useState<{ nowMs: number; kept: unknown }>();
+  const isNothingAhead = useFrame(({ nowMs, kept }) => lastSearch?.nowMs === nowMs && lastSearch.kept === kept);
   const toNext = async (): Promise<void> => {
     const [, isFound] = await controller.drawn(
       Promise.all([session.pause(), session.seekNextEvent(NEXT_EVENT_WITHIN_MS)]),
     );
-    setCalm(isFound ? undefined : store.getState().frame);
+    setLastSearch(isFound ? undefined : store.getState().frame);
   };
   return (
     <div className="timeline-controls">
@@ -52,7 +52,7 @@ export function Controls({ isSlim = false, hasFindings = !isSlim }: ControlsProp
       />
       <Clock />
       <SpeedControl isSlim={isSlim} />
-      <Remark isCalm={isCalm} hasFindings={hasFindings} />
+      <Remark isNothingAhead={isNothingAhead} hasFindings={hasFindings} />
     </div>
   );
 }
@@ -109,7 +109,7 @@ function SpeedControl({ isSlim }: { isSlim: boolean }): ReactElement {
 }
 
 /** The one thing most worth knowing about playback just now. */
-function Remark({ isCalm, hasFindings }: { isCalm: boolean; hasFindings: boolean }): ReactElement | null {
+function Remark({ isNothingAhead, hasFindings }: { isNothingAhead: boolean; hasFindings: boolean }): ReactElement | null {
   const text = useText(TIMELINE_TEXT);
   const controller = useController();
   const job = useFrame(({ playback }) => playback.job);
@@ -134,7 +134,7 @@ function Remark({ isCalm, hasFindings }: { isCalm: boolean; hasFindings: boolean
           {text.behind}
         </span>
       )}
-      {isCalm && (
+      {isNothingAhead && (
         <span role="status" className="muted">
           {text.calm(formatDuration(NEXT_EVENT_WITHIN_MS))}
         </span>

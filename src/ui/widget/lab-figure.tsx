@@ -15,10 +15,10 @@ import { Picture } from './picture.tsx';
 import { PlaybackBar } from './playback-bar.tsx';
 import { Steady } from './steady.tsx';
 import { Toolbar } from './toolbar.tsx';
+import { WhyNoFailover } from '../diagnosis/lazy-why-no-failover.ts';
 
 const LessonFigure = lazy(() => import('./lesson-figure.tsx'));
 const ChallengeFigure = lazy(() => import('./challenge-figure.tsx'));
-const WhyNoFailover = lazy(() => import('../diagnosis/why-no-failover.tsx'));
 
 /** A widget that has a lab. It is mounted before the lab is ready, so that its code is fetched beside the engine's. */
 export default function LabFigure({ settings, labUrl }: WidgetProps): ReactElement | null {

@@ -13,17 +13,17 @@ export async function openFigure(
 ): Promise<void> {
   if (!(from ?? to) && !loop) return controller.open(source, { show: { view, at }, isPaused: paused });
   const { session } = controller;
-  const calm = matchMedia('(prefers-reduced-motion: reduce)');
+  const noMotion = matchMedia('(prefers-reduced-motion: reduce)');
   // A link has a moment of its own, which need not lie in the interval.
   await controller.open(source, { show: { view, at: at ?? '0' }, isPaused: true });
   const { fromMs, toMs, hasEnd } = await session.limitPlayback({ from, to, loop });
-  const obeyCalm = async (): Promise<void> => {
-    await session.limitPlayback({ from, to: hasEnd ? String(toMs) : undefined, loop: loop && !calm.matches });
-    if (calm.matches) await session.pause();
+  const limitToInterval = async (): Promise<void> => {
+    await session.limitPlayback({ from, to: hasEnd ? String(toMs) : undefined, loop: loop && !noMotion.matches });
+    if (noMotion.matches) await session.pause();
   };
-  calm.addEventListener('change', () => controller.attempt(obeyCalm()), { signal });
-  await obeyCalm();
+  noMotion.addEventListener('change', () => controller.attempt(limitToInterval()), { signal });
+  await limitToInterval();
   if (at) return;
-  await controller.drawn(session.seek(calm.matches && hasEnd && !paused ? toMs : fromMs));
-  if (!paused && !calm.matches) await controller.drawn(session.play());
+  await controller.drawn(session.seek(noMotion.matches && hasEnd && !paused ? toMs : fromMs));
+  if (!paused && !noMotion.matches) await controller.drawn(session.play());
 }

@@ -8,22 +8,22 @@ import { withFiles } from './files-for-worker.ts';
 import { fetchScenario, type Source } from './scenario-source.ts';
 import type { FetchEngine } from './fetch-engine.ts';
 
-/** What the engine needs to know of its widget, as it is when the engine starts. */
-export interface Order {
+/** What a widget asks for. It is read when the lab starts, as the attributes may change until then. */
+interface Setup {
   source: Source;
   settings: Settings;
   text: WidgetText;
 }
 
 /** A widget's lab. Its code is fetched and its worker started only when something needs them, which a ring never does. */
-export class Engine {
+export class WidgetLab {
   readonly controller = new LabController(() => withFiles(this.makeWorker()));
   private makeWorker!: () => Worker;
   private starting: Promise<void> | undefined;
   private isPauseWanted = false;
 
   constructor(
-    private readonly order: () => Order,
+    private readonly readSetup: () => Setup,
     private readonly fetchEngine: FetchEngine,
     private readonly signal: AbortSignal,
   ) {
@@ -35,10 +35,10 @@ export class Engine {
   }
 
   start(): Promise<void> {
-    return (this.starting ??= this.open(this.order()));
+    return (this.starting ??= this.open(this.readSetup()));
   }
 
-  /** Any call but `pause` starts the engine. */
+  /** Any call but `pause` starts the lab. */
   pageLab(): PageLab {
     if (this.hasStarted) return pageLabOf(this.controller);
     const lab = pageLabOf(this.controller, () => this.start());
@@ -49,7 +49,7 @@ export class Engine {
     return { ...lab, pause };
   }
 
-  private async open({ source, settings, text }: Order): Promise<void> {
+  private async open({ source, settings, text }: Setup): Promise<void> {
     const { controller, signal } = this;
     const open = (scenario: unknown): Promise<void> =>
       openFigure(

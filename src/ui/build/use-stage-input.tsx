@@ -30,9 +30,9 @@ import { useSelection } from './use-selection.ts';
 import './build.css';
 
 /** What the stage needs in order to be worked by pointer and by keyboard. */
-export interface Hands {
+export interface StageInput {
   /** For the whole stage. */
-  floorProps: HTMLAttributes<HTMLElement> & { 'data-hands': string };
+  floorProps: HTMLAttributes<HTMLElement> & { 'data-input': string };
   /** For the list box that holds the cards. */
   listProps: ComponentProps<'div'>;
   /** A card's element id is this and then its member's name. */
@@ -42,7 +42,7 @@ export interface Hands {
   overlay: ReactElement;
 }
 
-export function useHands(layout: Layout, drawnRef: RefObject<DrawnFlight[]>): Hands {
+export function useStageInput(layout: Layout, drawnRef: RefObject<DrawnFlight[]>): StageInput {
   const controller = useController();
   const allowance = useAllowance();
   const builder = useBuilder();
@@ -51,10 +51,10 @@ export function useHands(layout: Layout, drawnRef: RefObject<DrawnFlight[]>): Ha
   const idPrefix = useId();
   const listRef = useRef<HTMLDivElement>(null);
   const overlayRef = useRef<HTMLDivElement>(null);
-  const names = useMemo(() => [...layout.centres.keys()], [layout]);
+  const names = useMemo(() => [...layout.places.keys()], [layout]);
   const isActive = allowance.cuts || allowance.builds;
   const selection = useSelection(names, isActive);
-  // On a phone, a stroke that starts upwards or downwards scrolls the page unless it was announced.
+  // Set by Draw a cut. Without it, a stroke that starts upwards or downwards scrolls a phone's page.
   const [isDrawing, setDrawing] = useState(false);
   usePressElsewhere(overlayRef, selection.isOpen, selection.close);
 
@@ -90,7 +90,7 @@ export function useHands(layout: Layout, drawnRef: RefObject<DrawnFlight[]>): Ha
   return {
     floorProps: {
       ...handlers,
-      'data-hands': isDrawing
+      'data-input': isDrawing
         ? 'drawing'
         : allowance.builds
           ? 'building'

@@ -1,0 +1,3 @@
+import { lazy } from 'react';
+
+export const WhyNoFailover = lazy(() => import('./why-no-failover.tsx'));
