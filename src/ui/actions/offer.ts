@@ -85,3 +85,9 @@ export function cli(line: string): Action {
 export function command(node: string, line: string): Action {
   return cli(`-e -h ${node} ${line}`);
 }
+
+/** The options with which redis-cli gets past the servers' password, each followed by a space. */
+export function loginOf({ config }: Topology): string {
+  const password = config?.requirepass;
+  return password ? `-a ${JSON.stringify(String(password))} --no-auth-warning ` : '';
+}

@@ -1,4 +1,5 @@
 import type { MemberState } from '../../lab/history/member-state.ts';
+import type { Action } from '../../lab/scenario/action-schema.ts';
 import { followedIn, isRunning, isServer } from '../state/members.ts';
 import { addressOffers } from './address-offers.ts';
 import { namesIn, numberIn, numbersIn } from './answers.ts';
@@ -6,7 +7,7 @@ import { clusterOffers } from './cluster-offers.ts';
 import { diskOffers, diskRemedies } from './disk-offers.ts';
 import { hotKeyOffer } from './hot-key-offer.ts';
 import { memoryOffers } from './memory-offers.ts';
-import { command, masterOf, type Offer, offerOf, type Situation } from './offer.ts';
+import { command, loginOf, masterOf, type Offer, offerOf, type Situation } from './offer.ts';
 import { engineOffers, supervisorOffers, zoneOffers } from './platform-offers.ts';
 
 /** The buttons: for each fault, the fault or its undoing. */
@@ -31,7 +32,7 @@ export function mainOffers(situation: Situation): Offer[] {
           actions: () => (others.length > 0 ? [{ cut: [[name], others] }] : []),
         },
     { ...hotKeyOffer(situation), icon: 'flame', shortcut: 'h' },
-    ...diskRemedies(target),
+    ...loggedIn(diskRemedies(target), situation),
   ];
 }
 
@@ -53,7 +54,7 @@ export function strandOffers({ target, members, mode, hasCuts }: Situation): Off
 /** The menu, in groups. */
 export function moreOffers(situation: Situation): Record<OfferGroup, Offer[]> {
   return {
-    cluster: situation.mode === 'cluster' ? clusterOffers(situation, freshName(situation.members, 'n')) : [],
+    cluster: situation.mode === 'cluster' ? loggedIn(clusterOffers(situation, freshName(situation.members, 'n')), situation) : [],
     life: [
       ...lifeOffers(situation),
       ...engineOffers(situation),
@@ -62,13 +63,19 @@ export function moreOffers(situation: Situation): Record<OfferGroup, Offer[]> {
       ...supervisorOffers(situation),
     ],
     conditions: conditionOffers(situation),
-    disk: diskOffers(situation.target),
+    disk: loggedIn(diskOffers(situation.target), situation),
     memory: memoryOffers(situation),
     membership: membershipOffers(situation),
   };
 }
 
 export type OfferGroup = 'cluster' | 'life' | 'conditions' | 'disk' | 'memory' | 'membership';
+
+/** The same offers, whose runs of redis-cli give the servers' password. A sentinel does not have that password. */
+function loggedIn(offers: Offer[], { topology }: Situation): Offer[] {
+  const withLogin = (action: Action): Action => 'cli' in action ? { ...action, cli: loginOf(topology) + action.cli } : action;
+  return offers.map((offer) => ({ ...offer, actions: (answers) => offer.actions(answers).map(withLogin) }));
+}
 
 function lifeOffers({ target: { name, status, host, role } }: Situation): Offer[] {
   return [
@@ -78,7 +85,8 @@ function lifeOffers({ target: { name, status, host, role } }: Situation): Offer[
   ];
 }
 
-function conditionOffers({ target, members }: Situation): Offer[] {
+function conditionOffers(situation: Situation): Offer[] {
+  const { target, members } = situation;
   const { name, machine } = target;
   const isSlow =
     machine.latencyMs > 0 ||
@@ -118,7 +126,8 @@ function conditionOffers({ target, members }: Situation): Offer[] {
       actions: ({ key = '', rate }) => [{ hotKey: key, rate: numberIn(rate) }],
     },
     ...(target.client?.kind === 'load' ? [trafficOffer('load', name, target.client.rate)] : []),
-    ...(target.role === 'client' ? [] : [configOffer(target)]),
+    ...(isServer(target) ? loggedIn([configOffer(target)], situation) : []),
+...(target.role === 'sentinel' ? [configOffer(target)] : []),
   ];
 }
 

@@ -1,9 +1,9 @@
 import type { MemberState } from '../../lab/history/member-state.ts';
 import type { Action } from '../../lab/scenario/action-schema.ts';
-import { cli, masterOf } from '../actions/offer.ts';
+import { cli, loginOf, masterOf } from '../actions/offer.ts';
 import { firstFew } from '../common/format.ts';
 import { isServer } from '../state/members.ts';
-import { entryOf, hasSlots, loginOf, masterNamesFor, mastersIn, ownSentinelConfig } from './deployment.ts';
+import { entryOf, hasSlots, masterNamesFor, mastersIn, ownSentinelConfig } from './deployment.ts';
 import { freshNames, isCluster, type Move, type Site } from './move.ts';
 
 const CLIENT_RATE = 200;
@@ -81,7 +81,7 @@ export function shareSlots(site: Site, isCliRunning: boolean): Move | undefined 
     return { sentence: text.stillMeeting };
   return {
     sentence: text.sharesSlots(firstFew(empty.map(({ name }) => name))),
-    actions: [cli(`${loginOf(site)}--cluster rebalance ${entry.name} --cluster-use-empty-masters`)],
+    actions: [cli(`${loginOf(site.recording.topology)}--cluster rebalance ${entry.name} --cluster-use-empty-masters`)],
   };
 }
 
@@ -98,6 +98,6 @@ export function join(
   const role = master ? ` --cluster-slave --cluster-master-id ${master.name}` : '';
   return {
     sentence,
-    actions: [...first, cli(`${loginOf(site)}--cluster add-node ${name} ${entry.name}${role}`)],
+    actions: [...first, cli(`${loginOf(site.recording.topology)}--cluster add-node ${name} ${entry.name}${role}`)],
   };
 }

@@ -69,9 +69,3 @@ export function ownSentinelConfig({
   const password = topology.config?.requirepass;
   return { 'down-after-milliseconds': SHORT_TIMEOUT_MS, ...(password && { 'auth-pass': String(password) }) };
 }
-
-/** The options with which redis-cli gets past the servers' password, each followed by a space. */
-export function loginOf({ recording: { topology } }: Site): string {
-  const password = topology.config?.requirepass;
-  return password ? `-a ${JSON.stringify(String(password))} --no-auth-warning ` : '';
-}

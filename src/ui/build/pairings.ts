@@ -1,9 +1,9 @@
 import type { MemberState } from '../../lab/history/member-state.ts';
 import type { Action } from '../../lab/scenario/action-schema.ts';
-import { command, masterOf } from '../actions/offer.ts';
+import { command, loginOf, masterOf } from '../actions/offer.ts';
 import { byName, isServer } from '../state/members.ts';
 import { join } from './additions.ts';
-import { hasSlots, loginOf, masterNamesFor, ownSentinelConfig, quorumOf, watchedAs } from './deployment.ts';
+import { hasSlots, masterNamesFor, ownSentinelConfig, quorumOf, watchedAs } from './deployment.ts';
 import { isCluster, type Move, type Site } from './move.ts';
 
 export function kindOf({ role }: MemberState): 'server' | 'sentinel' | 'client' {
@@ -37,7 +37,7 @@ export function promote(site: Site, replica: MemberState): Move | undefined {
 
 /** The config file is rewritten too, or a restart would undo the change. */
 function setMaster(site: Site, name: string, master: string): Action[] {
-  return [`REPLICAOF ${master}`, 'CONFIG REWRITE'].map((line) => command(name, loginOf(site) + line));
+  return [`REPLICAOF ${master}`, 'CONFIG REWRITE'].map((line) => command(name, loginOf(site.recording.topology) + line));
 }
 
 function follow(site: Site, moved: MemberState, target: MemberState): Move {
@@ -86,7 +86,7 @@ function followInCluster(site: Site, moved: MemberState, target: MemberState): M
   return {
     sentence: text.follows(moved.name, target.name),
     asks: moved.name,
-    actions: [command(moved.name, `${loginOf(site)}CLUSTER REPLICATE ${target.cluster.id}`)],
+    actions: [command(moved.name, `${loginOf(site.recording.topology)}CLUSTER REPLICATE ${target.cluster.id}`)],
   };
 }
 
