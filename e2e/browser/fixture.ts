@@ -48,8 +48,8 @@ export async function chooseLab(page: Page, title: string): Promise<void> {
 }
 
 export async function chooseTool(page: Page, name: string): Promise<void> {
-  if (!(await button(page, name).isVisible())) await button(page, 'Tools').click();
-  await button(page, name).click();
+  await button(page, 'Tools').click();
+  await page.locator('.tools-menu').getByRole('button', { name, exact: true }).click();
 }
 
 export async function expectAccessible(page: Page): Promise<void> {

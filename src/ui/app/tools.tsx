@@ -53,7 +53,7 @@ const TEXT = defineText({
 
 type ToolName = Exclude<keyof typeof TEXT.en, 'tools' | 'help' | 'glossary'>;
 
-/** Share has a button of its own. The other tools are in a menu, until the details are open and there is room. */
+/** Share has a button of its own, and the other tools are in a menu. With the details open, a wide bar has buttons for them too. */
 export function Tools(): ReactElement {
   const text = useText(TEXT);
   const { page } = usePlace();
@@ -68,17 +68,17 @@ export function Tools(): ReactElement {
   const isWide = useMediaQuery('(width >= 1100px)');
   const hasDetails = useHasDetails();
   const isLesson = useLab(({ frame }) => frame?.scenario.lesson !== undefined);
-  const isSpreadOut = hasDetails && hasLab && isWide;
+  const hasButtons = hasDetails && hasLab && isWide;
   const [dialog, setDialog] = useState<keyof typeof DIALOGS>();
   const Dialog = dialog && DIALOGS[dialog];
   const names: ToolName[] = [
-    // With the details open, it has a button under the picture.
-    ...(hasRun && !hasDetails && !isLesson ? (['breakIt'] as const) : []),
     ...(canPresent ? (['present'] as const) : []),
     ...(hasLab ? (['scenario'] as const) : []),
     ...(hasRun ? (['seeds'] as const) : []),
     ...(['lessons', 'glossary', 'help'].includes(page.id) ? [] : (['work'] as const)),
   ];
+  // Break it has its button under the picture.
+  const listed: ToolName[] = [...(hasRun && !isLesson ? (['breakIt'] as const) : []), ...names, 'theme'];
   const pick = (name: ToolName): void => {
     if (name === 'theme') switchTheme();
     else if (name === 'present') store.setState({ isPresenting: true });
@@ -91,12 +91,12 @@ export function Tools(): ReactElement {
   );
   return (
     <>
-      {isSpreadOut && names.map(button)}
+      {hasButtons && names.map(button)}
       {hasLab && button('share')}
       <Popup label={text.tools} className="button quiet">
         {(close) => (
           <div className="offer-group tools-menu">
-            {[...(isSpreadOut ? [] : names), 'theme' as const].map((name) => (
+            {listed.map((name) => (
               <button key={name} aria-label={text[name][0]} onClick={() => (close(), pick(name))}>
                 <b>{text[name][0]}</b> <span className="muted">{text[name][1]}</span>
               </button>
