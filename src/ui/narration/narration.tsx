@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { LabEvent } from '../../lab/history/events.ts';
 import { useHasDetails } from '../app/details-switch.tsx';
-import { formatStep } from '../common/format.ts';
+import { firstFew, formatStep } from '../common/format.ts';
 import { Named } from '../common/named.tsx';
 import { WhyButton } from '../diagnosis/why-button.tsx';
 import { Caption } from '../picture/caption.tsx';
@@ -23,6 +23,9 @@ const TEXT = defineText({
     },
     stranded: (name: string, key: string) =>
       `${name} still takes writes, but no replica gets them. The latest ${key} is on ${name} alone, and will be lost if ${name} is replaced.`,
+    stillUnanswered: (names: string) => `But calls from ${names} still get no answer.`,
+    stillFailing: (names: string) => `But requests from ${names} still fail.`,
+    separator: ', ',
     patience: 'A short silence may mean nothing, so nobody acts until a timeout has passed.',
     alone: (name: string) => `${name} is ready. Type a command in the console.`,
     invitations: {
@@ -41,6 +44,9 @@ const TEXT = defineText({
     },
     stranded: (name, key) =>
       `${name} 仍在接受写入，却传不到任何从节点。${key} 的最新值只在 ${name} 上，一旦 ${name} 被换掉就会丢失。`,
+    stillUnanswered: (names) => `但 ${names} 的调用仍然没有回音。`,
+    stillFailing: (names) => `但 ${names} 的请求仍在失败。`,
+    separator: '、',
     patience: '短暂的沉默未必是故障，所以要等到超时才会有人行动。',
     alone: (name) => `${name} 已就绪。在控制台里输入命令吧。`,
     invitations: {
@@ -50,6 +56,9 @@ const TEXT = defineText({
     },
   },
 });
+
+/** Clients are given this long to hear of a recovery, before the caption says that it has not reached them. */
+const CATCHING_UP_MS = 1000;
 
 /** A change of the cluster's state follows from something, and that is the news. */
 function headlineAt(events: readonly LabEvent[], nowMs: number): LabEvent | undefined {
@@ -81,6 +90,20 @@ function useTelling(event: LabEvent | undefined): string | undefined {
     : sentenceOf(event);
 }
 
+/** For good news that has not ended the outage: a sentence that says whom it still holds up. */
+function useCaveat(event: LabEvent | undefined): string | undefined {
+  const text = useText(TEXT);
+  const { outage } = useProbe('findings', {}) ?? {};
+  return useFrame(({ members, nowMs }) => {
+    if (event?.tone !== 'recovery' || nowMs - event.atMs < CATCHING_UP_MS || outage?.isOver !== false) return undefined;
+    const failing = members.filter(({ client, rates }) => client && rates.failed > 0);
+    const unserved = failing.length > 0 ? failing : members.filter(({ client, status }) => client?.isUnanswered && status === 'up');
+    if (unserved.length === 0) return undefined;
+    const names = firstFew(unserved.map(({ name }) => name)).join(text.separator);
+    return failing.length > 0 ? text.stillFailing(names) : text.stillUnanswered(names);
+  });
+}
+
 /** The latest thing that happened and then, without the details, what came of it all. */
 export function Narration(): ReactElement {
   const text = useText(TEXT);
@@ -94,10 +117,11 @@ export function Narration(): ReactElement {
   const name = useFrame(({ members }) => (members.find(({ role }) => role === 'master') ?? members[0]).name);
   const hasDetails = useHasDetails();
   const telling = useTelling(event);
+  const caveat = useCaveat(event);
   const conclusionText = useText(CONCLUSION_TEXT);
   const conclusion = useProbe('conclusion', hasDetails ? undefined : {});
   const [tone, sentence] =
-    conclusion && !hasDetails ? conclusionInWords(conclusion, conclusionText) : [event?.tone, telling];
+    conclusion && !hasDetails ? conclusionInWords(conclusion, conclusionText) : caveat ? ['fault' as const, `${telling}${conclusionText.space}${caveat}`] : [event?.tone, telling];
   const isLesson = useFrame(({ scenario }) => scenario.lesson !== undefined);
   const opening = isLesson ? text.lesson : (invitation ?? calm(name));
   return (
