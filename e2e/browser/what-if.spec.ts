@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import { labOf } from '../../dist/playwright.js';
-import { button, expect, expectAccessible, test, WITHOUT_DETAILS } from './fixture.ts';
+import { button, chooseTool, expect, expectAccessible, test, WITHOUT_DETAILS } from './fixture.ts';
 import { listen, pageFiles } from './servers.ts';
 
 test.use(WITHOUT_DETAILS);
@@ -113,8 +113,7 @@ test('an action is changed, and the other run can be taken on without losing the
   await expect(node('r2')).toHaveAttribute('data-look', 'dead');
   await expect(node('m1')).not.toHaveAttribute('data-look', 'dead');
   expect(await lab.now()).toBe(2000);
-  await button(page, 'Tools').click();
-  await button(page, 'My work').click();
+  await chooseTool(page, 'My work');
   await page.getByRole('dialog').getByRole('button', { name: 'Open' }).first().click();
   await expect(sidesOf(page)[0].locator('[data-node="m1"]')).toHaveAttribute('data-look', 'dead');
 });
@@ -254,8 +253,7 @@ test('in Present, the cards of both runs still have words', async ({ page }) => 
   await page.setViewportSize({ width: 1280, height: 720 });
   await visit(page);
   await choose(page, /sentinels wait 1.s/);
-  await button(page, 'Tools').click();
-  await button(page, 'Present').click();
+  await chooseTool(page, 'Present');
   await expect(page.locator('.presenter')).toBeVisible();
   for (const side of sidesOf(page))
     await expect(side.locator('[data-node="r1"]').getByText('replica', { exact: true })).toBeVisible();
