@@ -33,7 +33,11 @@ export function numbersIn(answers: Answers): Record<string, number> {
 }
 
 /** Why the offer cannot be taken with these answers, as far as the page can tell. */
-export function refusalOf(offer: Pick<Offer, 'fields' | 'refuse'>, answers: Answers, text: RefusalText): Refusal | undefined {
+export function refusalOf(
+  offer: Pick<Offer, 'fields' | 'refuse'>,
+  answers: Answers,
+  text: RefusalText,
+): Refusal | undefined {
   const typedFields = (offer.fields ?? []).filter(({ initial }) => typeof initial === 'string');
   const blanks = typedFields.filter(({ name }) => answers[name] === undefined);
   const missing = blanks.find(({ isOptional }) => !isOptional);

@@ -77,7 +77,9 @@ function reshardOffer(entry: string, selected: string, masters: readonly MemberS
       ].find(Boolean);
       if (refusal) return refusal;
       if (givers.includes(receiver)) return { field: 'sources', message: text.toItself(receiver) };
-      const held = slotCountOf({ slots: masters.flatMap(({ name, cluster }) => (givers.includes(name) ? (cluster?.slots ?? []) : [])) });
+      const held = slotCountOf({
+        slots: masters.flatMap(({ name, cluster }) => (givers.includes(name) ? (cluster?.slots ?? []) : [])),
+      });
       return count > held ? { field: 'slots', message: text.tooFewSlots(held) } : undefined;
     },
     actions: ({ slots, sources, receiver = '' }) => [

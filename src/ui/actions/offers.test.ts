@@ -18,8 +18,8 @@ test.each([
   const offer = Object.values(moreOffers({ target, members, mode, topology: scenario.topology }))
     .flat()
     .find((each) => each.label === label);
-  for (const action of offer.actions(answersOf(offer.fields ?? [], {}))) {
-    if (!('cli' in action)) await lab.do(action);
-    else expect((await lab.type(action)).programs.at(-1).refusal).toBeUndefined();
-  }
+  let status;
+  for (const action of offer.actions(answersOf(offer.fields ?? [], {})))
+    status = await ('cli' in action ? lab.type(action) : lab.do(action));
+  expect(status.programs.flatMap(({ refusal }) => refusal ?? [])).toEqual([]);
 });

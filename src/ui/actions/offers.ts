@@ -54,7 +54,10 @@ export function strandOffers({ target, members, mode, hasCuts }: Situation): Off
 /** The menu, in groups. */
 export function moreOffers(situation: Situation): Record<OfferGroup, Offer[]> {
   return {
-    cluster: situation.mode === 'cluster' ? loggedIn(clusterOffers(situation, freshName(situation.members, 'n')), situation) : [],
+    cluster:
+      situation.mode === 'cluster'
+        ? loggedIn(clusterOffers(situation, freshName(situation.members, 'n')), situation)
+        : [],
     life: [
       ...lifeOffers(situation),
       ...engineOffers(situation),
@@ -73,7 +76,8 @@ export type OfferGroup = 'cluster' | 'life' | 'conditions' | 'disk' | 'memory' |
 
 /** The same offers, whose runs of redis-cli give the servers' password. A sentinel does not have that password. */
 function loggedIn(offers: Offer[], { topology }: Situation): Offer[] {
-  const withLogin = (action: Action): Action => 'cli' in action ? { ...action, cli: loginOf(topology) + action.cli } : action;
+  const withLogin = (action: Action): Action =>
+    'cli' in action ? { ...action, cli: loginOf(topology) + action.cli } : action;
   return offers.map((offer) => ({ ...offer, actions: (answers) => offer.actions(answers).map(withLogin) }));
 }
 
@@ -127,7 +131,7 @@ function conditionOffers(situation: Situation): Offer[] {
     },
     ...(target.client?.kind === 'load' ? [trafficOffer('load', name, target.client.rate)] : []),
     ...(isServer(target) ? loggedIn([configOffer(target)], situation) : []),
-...(target.role === 'sentinel' ? [configOffer(target)] : []),
+    ...(target.role === 'sentinel' ? [configOffer(target)] : []),
   ];
 }
 

@@ -24,5 +24,7 @@ export function useSituation(followsKey: boolean): Situation {
 function useMasterOfKey(isWanted: boolean): MemberState | undefined {
   const watched = useProbe('watchedKey', isWanted ? {} : undefined);
   const isFree = useLab(({ selected }) => isWanted && selected === undefined);
-  return useFrame(({ members }) => (isFree && watched ? byName(members).get(watched.master ?? '') : undefined));
+  return useFrame(({ members }) =>
+    isFree && watched ? byName(members).get(watched.master ?? '') : undefined,
+  );
 }

@@ -81,7 +81,9 @@ export function shareSlots(site: Site, isCliRunning: boolean): Move | undefined 
     return { sentence: text.stillMeeting };
   return {
     sentence: text.sharesSlots(firstFew(empty.map(({ name }) => name))),
-    actions: [cli(`${loginOf(site.recording.topology)}--cluster rebalance ${entry.name} --cluster-use-empty-masters`)],
+    actions: [
+      cli(`${loginOf(site.recording.topology)}--cluster rebalance ${entry.name} --cluster-use-empty-masters`),
+    ],
   };
 }
 
@@ -98,6 +100,9 @@ export function join(
   const role = master ? ` --cluster-slave --cluster-master-id ${master.name}` : '';
   return {
     sentence,
-    actions: [...first, cli(`${loginOf(site.recording.topology)}--cluster add-node ${name} ${entry.name}${role}`)],
+    actions: [
+      ...first,
+      cli(`${loginOf(site.recording.topology)}--cluster add-node ${name} ${entry.name}${role}`),
+    ],
   };
 }

@@ -49,7 +49,9 @@ export function separate(site: Site, chosen: readonly MemberState[]): Move | und
   // Each goes to the host that has its own name or, if others stay on that one, to a new host.
   const isOccupied = (name: string): boolean =>
     members.some((other) => other.host === name && !tenants.includes(other));
-  const hosts = tenants.map(({ name }, index) => [name, isOccupied(name) ? spareHosts[index] : name] as const);
+  const hosts = tenants.map(
+    ({ name }, index) => [name, isOccupied(name) ? spareHosts[index] : name] as const,
+  );
   return {
     sentence: text.separates(firstFew(namesOf(tenants))),
     change: { hosts: Object.fromEntries(hosts) },

@@ -37,7 +37,9 @@ export function promote(site: Site, replica: MemberState): Move | undefined {
 
 /** The config file is rewritten too, or a restart would undo the change. */
 function setMaster(site: Site, name: string, master: string): Action[] {
-  return [`REPLICAOF ${master}`, 'CONFIG REWRITE'].map((line) => command(name, loginOf(site.recording.topology) + line));
+  return [`REPLICAOF ${master}`, 'CONFIG REWRITE'].map((line) =>
+    command(name, loginOf(site.recording.topology) + line),
+  );
 }
 
 function follow(site: Site, moved: MemberState, target: MemberState): Move {
@@ -86,7 +88,9 @@ function followInCluster(site: Site, moved: MemberState, target: MemberState): M
   return {
     sentence: text.follows(moved.name, target.name),
     asks: moved.name,
-    actions: [command(moved.name, `${loginOf(site.recording.topology)}CLUSTER REPLICATE ${target.cluster.id}`)],
+    actions: [
+      command(moved.name, `${loginOf(site.recording.topology)}CLUSTER REPLICATE ${target.cluster.id}`),
+    ],
   };
 }
 

@@ -43,13 +43,7 @@ export function useBuilder(): Builder {
   async function carryOut(move: Move): Promise<Report> {
     const { sentence, actions = [], asks, change } = move;
     if (!isPossible(move)) return { refusal: { message: sentence } };
-    if (!change)
-      return takeOffer(
-        controller,
-        { asks, actions: () => actions.map(apply) },
-        {},
-        refusalText,
-      );
+    if (!change) return takeOffer(controller, { asks, actions: () => actions.map(apply) }, {}, refusalText);
     const obstacle = await controller.drawn<Obstacle | undefined>(controller.session.rebuild(change));
     if (obstacle) return refusalFor(obstacle, change, text);
     return { news: 'hosts' in change ? text.rehosted : text.clustered[change.cluster] };

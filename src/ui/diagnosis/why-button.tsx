@@ -7,7 +7,6 @@ import { HOLD_UP_TEXT, useHoldUp } from './use-hold-up.ts';
 import { WhyNoFailover } from './lazy-why-no-failover.ts';
 import './diagnosis.css';
 
-
 /** Beside a caption, while something is held up and the details, which hold the same answer, are closed. */
 export function WhyButton(): ReactElement | null {
   const text = useText(HOLD_UP_TEXT);

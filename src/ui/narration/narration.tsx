@@ -95,9 +95,13 @@ function useCaveat(event: LabEvent | undefined): string | undefined {
   const text = useText(TEXT);
   const { outage } = useProbe('findings', {}) ?? {};
   return useFrame(({ members, nowMs }) => {
-    if (event?.tone !== 'recovery' || nowMs - event.atMs < CATCHING_UP_MS || outage?.isOver !== false) return undefined;
+    if (event?.tone !== 'recovery' || nowMs - event.atMs < CATCHING_UP_MS || outage?.isOver !== false)
+      return undefined;
     const failing = members.filter(({ client, rates }) => client && rates.failed > 0);
-    const unserved = failing.length > 0 ? failing : members.filter(({ client, status }) => client?.isUnanswered && status === 'up');
+    const unserved =
+      failing.length > 0
+        ? failing
+        : members.filter(({ client, status }) => client?.isUnanswered && status === 'up');
     if (unserved.length === 0) return undefined;
     const names = firstFew(unserved.map(({ name }) => name)).join(text.separator);
     return failing.length > 0 ? text.stillFailing(names) : text.stillUnanswered(names);
@@ -121,7 +125,11 @@ export function Narration(): ReactElement {
   const conclusionText = useText(CONCLUSION_TEXT);
   const conclusion = useProbe('conclusion', hasDetails ? undefined : {});
   const [tone, sentence] =
-    conclusion && !hasDetails ? conclusionInWords(conclusion, conclusionText) : caveat ? ['fault' as const, `${telling}${conclusionText.space}${caveat}`] : [event?.tone, telling];
+    conclusion && !hasDetails
+      ? conclusionInWords(conclusion, conclusionText)
+      : caveat
+        ? ['fault' as const, `${telling}${conclusionText.space}${caveat}`]
+        : [event?.tone, telling];
   const isLesson = useFrame(({ scenario }) => scenario.lesson !== undefined);
   const opening = isLesson ? text.lesson : (invitation ?? calm(name));
   return (

@@ -12,7 +12,7 @@ export interface Style {
 }
 
 /** A status fits on one line at the first width, and on two at the second. */
-const STATUS_EM = { oneLine: 11.6, twoLines: 7.4 };
+export const STATUS_EM = { oneLine: 11.6, twoLines: 7.4 };
 const WIDEST_WORDS_EM = 17;
 const FIGURES_EM = 1.5;
 const TAG_EM = 1.45;

@@ -44,7 +44,7 @@ export function tiers(
   const columnEm = clientsAt === 'left' && clients.length > 0 ? leastPitch('client') + 2.5 : 0;
   const [widthEm, heightEm] = [room.width / em - columnEm, room.height / em];
   const wrapped = (kind: Row['kind'], all: string[]): Row[] =>
- inEvenRows(all, widthEm / leastPitch(kind)).map((names) => ({ kind, names }));
+    inEvenRows(all, widthEm / leastPitch(kind)).map((names) => ({ kind, names }));
   const depth = max(shards, (shard) => shard.length) ?? 0;
   const inColumns = (row: number): Row => ({ kind: 'server', names: shards.map((shard) => shard.at(row)) });
   // One shard fans out below its master; several stand in columns.

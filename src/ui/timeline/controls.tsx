@@ -25,7 +25,9 @@ export function Controls({ isSlim = false, hasFindings = !isSlim }: ControlsProp
   const { session, store } = controller;
   // The moment and the steps from which Next event last found nothing. It says so until either changes.
   const [lastSearch, setLastSearch] = useState<{ nowMs: number; kept: unknown }>();
-  const isNothingAhead = useFrame(({ nowMs, kept }) => lastSearch?.nowMs === nowMs && lastSearch.kept === kept);
+  const isNothingAhead = useFrame(
+    ({ nowMs, kept }) => lastSearch?.nowMs === nowMs && lastSearch.kept === kept,
+  );
   const toNext = async (): Promise<void> => {
     const [, isFound] = await controller.drawn(
       Promise.all([session.pause(), session.seekNextEvent(NEXT_EVENT_WITHIN_MS)]),
@@ -109,7 +111,13 @@ function SpeedControl({ isSlim }: { isSlim: boolean }): ReactElement {
 }
 
 /** The one thing most worth knowing about playback just now. */
-function Remark({ isNothingAhead, hasFindings }: { isNothingAhead: boolean; hasFindings: boolean }): ReactElement | null {
+function Remark({
+  isNothingAhead,
+  hasFindings,
+}: {
+  isNothingAhead: boolean;
+  hasFindings: boolean;
+}): ReactElement | null {
   const text = useText(TIMELINE_TEXT);
   const controller = useController();
   const job = useFrame(({ playback }) => playback.job);

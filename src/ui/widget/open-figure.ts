@@ -18,7 +18,11 @@ export async function openFigure(
   await controller.open(source, { show: { view, at: at ?? '0' }, isPaused: true });
   const { fromMs, toMs, hasEnd } = await session.limitPlayback({ from, to, loop });
   const limitToInterval = async (): Promise<void> => {
-    await session.limitPlayback({ from, to: hasEnd ? String(toMs) : undefined, loop: loop && !noMotion.matches });
+    await session.limitPlayback({
+      from,
+      to: hasEnd ? String(toMs) : undefined,
+      loop: loop && !noMotion.matches,
+    });
     if (noMotion.matches) await session.pause();
   };
   noMotion.addEventListener('change', () => controller.attempt(limitToInterval()), { signal });
