@@ -194,3 +194,27 @@ test('a lock becomes a row of the table, and a red cell replays what broke it', 
   await page.getByRole('tab', { name: 'Your lock' }).click();
   await expectText(editor(page), /'NX', 'PX', lease/);
 });
+
+test('the caption does not call a failover good news while a program still waits', async ({ page }) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  const lab = await visit(page, 'code');
+  const code = `const plain = new Redis({ sentinels: [{ host: 's1', port: 26379 }], name: 'mymaster' });
+    setInterval(() => plain.incr('visits'), 100);`;
+  await lab.load({
+    version: 1,
+    topology: { mode: 'sentinel', sentinelConfig: { 'down-after-milliseconds': 5000 } },
+    programs: [{ name: 'api', code }],
+    steps: [{ at: '2s', powerOff: 'm1' }],
+  });
+  await lab.show('topology');
+  await lab.advance(62_000);
+  const caption = page.locator('.narration');
+  await expect(caption).toContainText('But calls from api still get no answer.');
+  await expect(caption).toHaveAttribute('data-tone', 'fault');
+  await button(page, 'Details').click();
+  await expect(caption).toContainText('But calls from api still get no answer.');
+  const [outage, play] = await Promise.all(
+    [/^Outage/, 'Play'].map((name) => button(page, name).boundingBox()),
+  );
+  expect(outage.y).toBe(play.y);
+});
