@@ -49,7 +49,7 @@ export const AVALANCHE_TEXT = defineText({
       fell: {
         expired: 'The keys expired together, so all their requests miss.',
         removed: 'The keys were lost together, so all their requests miss.',
-        redisDown: 'Redis stopped, so every request misses at once.',
+        redisDown: 'Redis stopped, so all its keys are out of reach at once.',
       },
       spike: (peak: string, capacity: string) =>
         `The database can take ${capacity} and got ${peak}: an avalanche.`,
@@ -108,7 +108,7 @@ export const AVALANCHE_TEXT = defineText({
       fell: {
         expired: 'key 一起过期，对它们的请求同时未命中。',
         removed: 'key 一起丢失，对它们的请求同时未命中。',
-        redisDown: 'Redis 停止了，所有请求同时未命中。',
+        redisDown: 'Redis 停止了，它的所有 key 同时读不到了。',
       },
       spike: (peak, capacity) => `数据库收到 ${peak}，却只能处理 ${capacity}：这就是缓存雪崩。`,
       live: '每根横条是一个 key 在 Redis 中的寿命。缺失 key 的请求会打到数据库，下方画的是它的负载。',
