@@ -1,4 +1,4 @@
-import type { CommandSpec } from './command.ts';
+import type { Amendment, CommandSpec } from './command.ts';
 import { key } from './key-specs.ts';
 
 /** What many rows of the command table have in common. */
@@ -12,4 +12,10 @@ export function moreSubcommands(name: string, subcommands: readonly CommandSpec[
   const marks = new Set(subcommands.map(({ sentinel }) => sentinel));
   const sentinel = marks.size === 1 ? [...marks][0] : 'too';
   return { name, arity: -2, flags: '', syntax: '', summary: '', sentinel, subcommands };
+}
+
+/** The same amendment for each of these commands: it gains those flags. */
+export function flagged(fullNames: string, more: string): Record<string, Amendment> {
+  const amendment: Amendment = ({ flags }) => ({ flags: `${flags} ${more}` });
+  return Object.fromEntries(fullNames.split(' ').map((name) => [name, amendment]));
 }

@@ -1,4 +1,3 @@
-import type { Amendment } from '../../commands/command.ts';
 import type { Rules } from '../../profiles/rules.ts';
 import { REDIS_7_LUA } from '../../scripting/lua-surface.ts';
 import { Sentinel } from '../../sentinel/sentinel.ts';
@@ -8,12 +7,6 @@ import type { Server } from '../../server/server.ts';
 import { Watches } from '../../transactions/watches.ts';
 import type { ClientFields } from '../client-description.ts';
 import { withInserted } from './fields.ts';
-
-/** The same amendment for each of these commands: it gains those flags. */
-export function flagged(fullNames: string, more: string): Record<string, Amendment> {
-  const amendment: Amendment = ({ flags }) => ({ flags: `${flags} ${more}` });
-  return Object.fromEntries(fullNames.split(' ').map((name) => [name, amendment]));
-}
 
 export function laterClientFields(common: ClientFields, client: Client): ClientFields {
   const { server, link, commandCount } = client;

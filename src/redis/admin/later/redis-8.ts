@@ -1,4 +1,5 @@
 import { ConfigError } from '../../config/kinds.ts';
+import { flagged } from '../../commands/spec-parts.ts';
 import { REDIS_8_PHRASING } from '../../events/redis-8-phrases.ts';
 import type { Rules } from '../../profiles/rules.ts';
 import type { Client } from '../../server/client.ts';
@@ -7,7 +8,7 @@ import type { Server } from '../../server/server.ts';
 import type { ClientFields } from '../client-description.ts';
 import { killing } from '../client-kill.ts';
 import { REDIS_8_FILTERS } from './client-filters.ts';
-import { flagged, LATER_RULES, laterClientFields } from './common.ts';
+import { LATER_RULES, laterClientFields } from './common.ts';
 import { withInserted } from './fields.ts';
 import { memoryStatsWith } from './memory-stats.ts';
 import { addRedis8Info } from './redis-8-info.ts';

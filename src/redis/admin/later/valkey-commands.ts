@@ -1,7 +1,7 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import type { Amendment, CommandGroup, Handler } from '../../commands/command.ts';
 import { subcommandSyntaxError } from '../../commands/errors.ts';
-import { moreSubcommands } from '../../commands/spec-parts.ts';
+import { flagged, moreSubcommands } from '../../commands/spec-parts.ts';
 import { productNameOf } from '../../events/valkey-phrases.ts';
 import { Snapshots } from '../../persistence/snapshots.ts';
 import { MapReply, OK, type Reply, ReplyError, Status, Verbatim } from '../../protocol/reply.ts';
@@ -14,7 +14,6 @@ import { clientsMatching, killing } from '../client-kill.ts';
 import { switchArgument } from '../client-settings.ts';
 import { VALKEY_FILTER_SYNTAX, VALKEY_FILTERS } from './client-filters.ts';
 import { COMMANDLOG } from './commandlog.ts';
-import { flagged } from './common.ts';
 import { fieldsOf, memoryStatsWith } from './memory-stats.ts';
 import { FORKED_VERSION } from './valkey-info.ts';
 

@@ -1,6 +1,6 @@
 import type { Bytes } from '../../../sim/bytes.ts';
 import type { Amendment, CommandSpec, Handler } from '../../commands/command.ts';
-import { moreSubcommands } from '../../commands/spec-parts.ts';
+import { flagged, moreSubcommands } from '../../commands/spec-parts.ts';
 import { type Reply, ReplyError } from '../../protocol/reply.ts';
 import type { Client } from '../../server/client.ts';
 import { Cluster } from '../cluster.ts';
@@ -46,6 +46,5 @@ export function clusterSubcommands(specs: readonly Subcommand[]): CommandSpec {
 
 /** Amendments that let these subcommands answer while the node loads its data. */
 export function allowedWhileLoading(names: readonly string[]): Record<string, Amendment> {
-  const amendment: Amendment = ({ flags }) => ({ flags: `${flags} loading` });
-  return Object.fromEntries(names.map((name) => [`cluster|${name}`, amendment]));
+  return flagged(names.map((name) => `cluster|${name}`).join(' '), 'loading');
 }

@@ -1,5 +1,5 @@
 import type { Bytes } from '../../../sim/bytes.ts';
-import type { CloseReason } from '../../../sim/host.ts';
+import { SOCKET_ERRORS } from '../../replication/replica/handshake.ts';
 import type { Client } from '../../server/client.ts';
 import { Handshake } from '../atomic/handshake.ts';
 import { isSilentTooLong, send, syncSlots, takeSlots, tell } from '../atomic/migration.ts';
@@ -12,14 +12,6 @@ export const INTERNAL_USER = 'internal connection';
 export const NOT_STABLE = 'all slot states must be STABLE to start a slot migration task.';
 
 const RETRY_MS = 1000;
-/** As `strerror` words them. An orderly close leaves no error behind. */
-const SOCKET_ERRORS: Record<CloseReason, Bytes> = {
-  closed: 'Success',
-  reset: 'Connection reset by peer',
-  refused: 'Connection refused',
-  timeout: 'Connection timed out',
-  unresolved: 'Invalid argument',
-};
 
 type State =
   | 'connecting'

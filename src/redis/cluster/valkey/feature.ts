@@ -1,4 +1,5 @@
 import type { Bytes } from '../../../sim/bytes.ts';
+import { withInserted } from '../../admin/later/fields.ts';
 import { integerArgument } from '../../commands/arguments.ts';
 import { subcommandSyntaxError, SYNTAX_ERROR } from '../../commands/errors.ts';
 import { OK } from '../../protocol/reply.ts';
@@ -55,7 +56,7 @@ function withValkeyFields({ failures, bus }: Cluster, fields: InfoFields): InfoF
     [`${prefix}_sent`]: measure(bus.sentBytes),
     [`${prefix}_received`]: measure(bus.receivedBytes),
   });
-  const after: Record<string, InfoFields | undefined> = {
+  return withInserted(fields, {
     cluster_slots_fail: {
       ...counted('cluster_nodes', suspects),
       ...counted(
@@ -71,10 +72,7 @@ function withValkeyFields({ failures, bus }: Cluster, fields: InfoFields): InfoF
       ),
       ...both('cluster_stats_module_bytes', () => 0),
     },
-  };
-  return Object.fromEntries(
-    Object.entries(fields).flatMap((field) => [field, ...Object.entries(after[field[0]] ?? {})]),
-  );
+  });
 }
 
 function checkPorts([, , , portText, busPortText, ...rest]: Bytes[]): void {

@@ -22,8 +22,8 @@ const USUAL_TIMEOUT_MS = 2000;
 
 function readOrder(cluster: Cluster, args: Bytes[], client: Client): SlotOrder {
   if (cluster.myself.has(REPLICA) && client.kind !== 'master') throw ONLY_MASTERS;
-  for (const { side } of client.isObeyed ? [] : cluster.server.part(Jobs).running)
-    throw refusal(`Slot ${side === 'source' ? 'export' : 'import'} in progress.`);
+  const job = client.isObeyed ? undefined : cluster.server.part(Jobs).running.at(0);
+  if (job) throw refusal(`Slot ${job.side === 'source' ? 'export' : 'import'} in progress.`);
   const order = readSlotOrder(cluster, args.slice(0, args[3].toLowerCase() === 'stable' ? 4 : 5));
   if ((order.action === 'migrating' || order.action === 'importing') && order.peer === cluster.myself)
     throw refusal('Target node is myself');
