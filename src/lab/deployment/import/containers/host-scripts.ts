@@ -102,8 +102,7 @@ class HostScripts {
   /** Takes the only script that has such a command. With several, which of them is run is not known. */
   setUp(pattern: RegExp): void {
     const files = this.filesWith(pattern).filter((file) => !isReadme(file));
-    if (files.some((file) => this.taken.has(file))) return;
-    const attempts = files.length === 1 ? [...this.attemptsAt(files[0], pattern)] : [];
+    const attempts = files.length === 1 && !this.taken.has(files[0]) ? [...this.attemptsAt(files[0], pattern)] : [];
     const sent = attempts.find(({ commands }) =>
       commands.some(({ words }) => pattern.test(`-cli ${words.join(' ')}`)),
     );
