@@ -12,6 +12,11 @@ export const SCRIPT_WHY = {
       `The script stops before it starts Redis. It cannot change ${path}, because that is mounted read-only. Change a copy of it.`,
       `脚本在启动 Redis 之前就停止了。${path} 以只读方式挂载，无法修改。请修改它的副本。`,
     ),
+  noFolder: (path: string): Words =>
+    say(
+      `The script stops before it starts Redis. It cannot write ${path}, because the container has no such folder. Make it first, with mkdir -p.`,
+      `脚本在启动 Redis 之前就停止了。容器里没有 ${path} 所在的目录，因此无法写入。请先用 mkdir -p 创建该目录。`,
+    ),
   supervised: say(
     'When this process ends, supervisord is taken to start it again after one second. Its container goes on running.',
     '假定这个进程结束后，supervisord 会在一秒后重新启动它。它的容器继续运行。',

@@ -25,6 +25,8 @@ export interface Copy extends Source {
   target: string;
 }
 
+type Obstacle = 'mountedReadOnly' | 'mountedAlone' | 'noFolder';
+
 interface Grant {
   key: string;
   /** `*` for everyone. */
@@ -94,10 +96,10 @@ export class ContainerFiles implements FileSystem {
   /** Whatever the image holds about Redis is known, so that a file which is not listed is not there. */
   isListed = true;
   isReadOnly = false;
-  /** The last file that a script could not change because of the way that it is mounted. */
-  blocked: { path: string; place: Place; isReadOnly: boolean } | undefined;
-  /** Lets such changes through, to learn what the script was meant to do. */
-  ignoresMounts = false;
+  /** The last file that a script could not write, for a reason that the given files leave no doubt about. */
+  blocked: { path: string; place: Place; obstacle: Obstacle } | undefined;
+  /** Lets such writes through, to learn what the script was meant to do. */
+  ignoresObstacles = false;
   private mounts: Mount[] = [];
   private copies: Copy[] = [];
   private own = new Changes();
@@ -240,12 +242,11 @@ export class ContainerFiles implements FileSystem {
   }
 
   write(path: string, text: Text, { user, place, renames }: Writer): boolean {
-    const mount = this.mountAt(path);
-    const isBlocked = mount && (mount.isReadOnly || (renames && mount.target === path));
-    const hasFolder = mount?.kind === 'bind' || this.kindOf(folderOf(path).slice(0, -1)) !== 'absent';
+    const obstacle = this.obstacleAt(path, renames);
     const isAllowed = this.canWrite(path, user) && (!renames || this.canReplace(path, user));
-    if (isBlocked) this.blocked = { path, place, isReadOnly: mount.isReadOnly };
-    if (isBlocked ? !this.ignoresMounts : !hasFolder || !isAllowed) return false;
+    if (obstacle) this.blocked = { path, place, obstacle };
+    if (obstacle ? !this.ignoresObstacles : !isAllowed) return false;
+    if (obstacle === 'noFolder') this.makeFolder(folderOf(path).slice(0, -1), user);
     const [changes, key] = this.locate(path);
     if (this.kindOf(path) !== 'file')
       changes.grants.push({ key, user: userNamed(user), isRecursive: false, isCreation: true });
@@ -279,6 +280,14 @@ export class ContainerFiles implements FileSystem {
       : [];
     for (const [changes, key] of [path, ...inner].map((each) => this.locate(each)))
       changes.grants.push({ key, user: userNamed(user), isRecursive, isCreation: false });
+  }
+
+  private obstacleAt(path: string, renames = false): Obstacle | undefined {
+    const mount = this.mountAt(path);
+    if (mount?.isReadOnly) return 'mountedReadOnly';
+    if (renames && mount?.target === path) return 'mountedAlone';
+    const isFolderAbsent = mount?.kind !== 'bind' && this.kindOf(folderOf(path).slice(0, -1)) === 'absent';
+    return isFolderAbsent ? 'noFolder' : undefined;
   }
 
   private locate(path: string): [Changes, key: string] {

@@ -92,7 +92,7 @@ class HostScripts {
         if (creation) creations.push(creation);
         if (creation && isReadme(file))
           report.add('assumed', creation, baseOf(file.path), COMPOSE_WHY.asReadmeSays);
-        // What may follow the creation is often another task of the script, such as to add a node later.
+        // A command that may not be reached often belongs to another task of the script, such as adding a node later.
         return this.take(file, sent, (command) => isByHand || !command.isGuess);
       }
     }
@@ -102,7 +102,8 @@ class HostScripts {
   /** Takes the only script that has such a command. With several, which of them is run is not known. */
   setUp(pattern: RegExp): void {
     const files = this.filesWith(pattern).filter((file) => !isReadme(file));
-    const attempts = files.length === 1 && !this.taken.has(files[0]) ? [...this.attemptsAt(files[0], pattern)] : [];
+    const attempts =
+      files.length === 1 && !this.taken.has(files[0]) ? [...this.attemptsAt(files[0], pattern)] : [];
     const sent = attempts.find(({ commands }) =>
       commands.some(({ words }) => pattern.test(`-cli ${words.join(' ')}`)),
     );

@@ -17,6 +17,9 @@ const SETTABLE =
 const WITHOUT_EFFECT = /^config (rewrite|set (loglevel|notify-keyspace-events|(slowlog|latency)-\S+) \S*)$/;
 const OF_A_WATCH = /^(down-after-milliseconds|failover-timeout|parallel-syncs|auth-(pass|user))$/;
 
+/** Each command is compared with all the others, which would take long for more of them. */
+const MOST_COMPARED = 2000;
+
 /** Applies each command to the server that it reaches, or else reports it as unknown. */
 export function applySent(sent: Sent, fleet: Fleet, findings: Findings): void {
   for (const command of sent.commands) {
@@ -72,7 +75,7 @@ class Delivery {
     const { command, sent } = this;
     const isTwin = ({ line, words, to }: SentCommand): boolean =>
       line === command.line && words.join() === command.words.join() && isSameEndpoint(to, command.to);
-    return sent.commands.filter(isTwin).length > 1;
+    return sent.commands.length > MOST_COMPARED || sent.commands.filter(isTwin).length > 1;
   }
 
   private get keepsItsFile(): boolean {

@@ -241,6 +241,13 @@ describe('a script that edits a mounted file', () => {
   });
 });
 
+test('a script stops where it writes into a folder that the image lacks', () => {
+  const { summary, instances } = scripted(
+    'set -e\necho "hz 1" > /etc/redis/r.conf\nredis-server /etc/redis/r.conf',
+  );
+  expect([summary[0], instances[0].exit]).toMatchObject(['a, hz 1', { at: 'start', place: { line: 2 } }]);
+});
+
 test("a Dockerfile's arguments, variables, stages and RUN lines make its image", () => {
   const result = read({
     'compose.yaml':
@@ -293,6 +300,7 @@ test.each([
 
 test.each([
   ['an image with both roles', 'node1: { image: someone/redis-sentinel-kit }'],
+  ['a script that ends before Redis', 'a: { image: redis, command: sh -c "exit 1; redis-server --hz 1" }'],
   ['an image that is not known', 'master: { image: someone/redis-sentinel-kit }'],
   [
     'a template that an unknown program fills in',

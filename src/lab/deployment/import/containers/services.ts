@@ -90,7 +90,7 @@ class ServiceReader {
       const instances = run.launches.map(({ instance }) => instance);
       const isOpaque = mayBeRedis
         ? run.sent.creations.length === 0
-        : isRedisImage && run.doubts.length > 0 && !isHelper(run);
+        : isRedisImage && (run.doubts.length > 0 || run.shell.flow.mentionsServer) && !isHelper(run);
       if (instances.length === 0 && isOpaque)
         instances.push(
           Object.assign(new Instance('', field.place, soundsLikeSentinel(name, image)), {
