@@ -248,6 +248,22 @@ test('a script stops where it writes into a folder that the image lacks', () => 
   expect([summary[0], instances[0].exit]).toMatchObject(['a, hz 1', { at: 'start', place: { line: 2 } }]);
 });
 
+test.each([
+  ['#!/bin/bash\nset -e', 'echo a | grep b | cat', true],
+  ['#!/bin/bash\nset -eo pipefail', 'echo a | grep b | cat', false],
+  ['#!/bin/bash -e\nset -o pipefail', 'echo a | grep b | cat', false],
+  ['#!/bin/bash\nset -eo pipefail', 'echo a | grep a | cat', true],
+  ['#!/bin/bash\nset -euo pipefail\nset +o pipefail', 'echo a | grep b | cat', true],
+  ['#!/bin/sh\nset -o pipefail', 'true', false],
+  ['#!/bin/bash', 'echo $ABSENT', true],
+  ['#!/bin/bash\nset -u', 'echo $ABSENT', false],
+  ['#!/bin/bash -eu', 'echo ${ABSENT}', false],
+  ['#!/bin/bash\nset -u', 'echo $ROLE ${ABSENT:-a} "$@"', true],
+])('whether a script that begins %j is sure to get past `%s`: %s', (head, line, isSure) => {
+  const result = scripted(`${head}\n${line}\nredis-server --hz 20`);
+  expect(doubtsOf(result)).toHaveLength(isSure ? 0 : 1);
+});
+
 test("a Dockerfile's arguments, variables, stages and RUN lines make its image", () => {
   const result = read({
     'compose.yaml':

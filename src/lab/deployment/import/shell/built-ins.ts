@@ -2,6 +2,7 @@ import { isKnown } from '../variables.ts';
 import { test } from './conditions.ts';
 import { Jump } from './flow.ts';
 import { formatted } from './format.ts';
+import { readOptions } from './options.ts';
 import { type Call, NotFollowed, type Program, type Status } from './program.ts';
 import { textAt, withEscapes } from './text.ts';
 
@@ -25,14 +26,11 @@ function printf(call: Call): Status {
 }
 
 function set({ shell, args }: Call): Status {
-  const rest = [...args];
-  while (/^[-+][a-z]/i.test(rest[0] ?? '')) {
-    const word = rest.shift() as string;
-    const long = word.endsWith('o') ? rest.shift() : undefined;
-    if (word.includes('e') || long === 'errexit') shell.stopsOnError = word.startsWith('-');
-    if (word.includes('a') || long === 'allexport') shell.exportsAll = word.startsWith('-');
-  }
-  if (rest.length > 0) shell.args = rest.slice(Number(rest[0] === '--'));
+  const { options, operands } = readOptions(args, shell.options);
+  // Some releases of dash know this option, and the others exit.
+  if (shell.dialect === 'dash' && options.has('pipefail')) throw new NotFollowed();
+  shell.options = options;
+  if (operands.length > 0 || args.at(-1) === '--') shell.args = operands;
   return 0;
 }
 

@@ -106,7 +106,7 @@ function piecesOfPart(part: WordPart, shell: Shell, isQuoted: boolean): Piece | 
     case 'SimpleExpansion':
       return part.text === '$@'
         ? expanded(...shell.args)
-        : expanded(shell.get(part.text.slice(1)) ?? shell.system.valueOfUnset(part.text.slice(1)));
+        : expanded(shell.get(part.text.slice(1)) ?? shell.valueOfUnset(part.text.slice(1)));
     case 'ParameterExpansion':
       return expanded(...valuesOf(part, shell));
     case 'CommandExpansion':
@@ -145,7 +145,7 @@ function changed(
   shell: Shell,
 ): string | undefined {
   const text = value ?? '';
-  if (!operation) return value ?? shell.system.valueOfUnset(parameter);
+  if (!operation) return value ?? shell.valueOfUnset(parameter);
   if (operation.type === 'Default') {
     const isSet = operation.operator.startsWith(':') ? Boolean(value) : value !== undefined;
     if (operation.operator.endsWith('+')) return isSet ? textOf(operation.operand, shell) : '';

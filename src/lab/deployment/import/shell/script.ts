@@ -102,7 +102,7 @@ export class Script {
     shell.lastStatus = status;
     const isNegated = node.type === 'Pipeline' && node.prefixes.length > 0;
     const isChecked = /^(Command|Pipeline|Subshell|TestCommand)$/.test(node.type) && !isNegated;
-    if (status && isChecked && shell.stopsOnError && !shell.flow.isInCondition) shell.exit(status);
+    if (status && isChecked && shell.options.has('errexit') && !shell.flow.isInCondition) shell.exit(status);
     return status;
   }
 
@@ -207,15 +207,17 @@ export class Script {
   }
 
   private pipeline({ commands, prefixes }: Pipeline, shell: Shell, streams: Streams): Status {
-    let [{ input }, status] = [streams, 0 as Status];
     const run = (): Status => {
       if (commands.length === 1) return this.walk(commands[0], shell, streams);
-      for (const command of commands) {
+      let { input } = streams;
+      const statuses = commands.map((command) => {
         const output = command === commands.at(-1) ? streams.output : [];
-        status = this.inSubshell(command, shell, { input, output });
+        const status = this.inSubshell(command, shell, { input, output });
         input = output;
-      }
-      return status;
+        return status;
+      });
+      const lastFailure = statuses.findLastIndex((status) => status !== 0);
+      return statuses.at(shell.options.has('pipefail') ? lastFailure : -1);
     };
     const isNegated = prefixes.some(({ type }) => type === 'Negation');
     return isNegated ? negated(shell.flow.during('isInCondition', run)) : run();

@@ -37,9 +37,8 @@ export class Shell {
   scriptName = 'sh';
   args: string[] = [];
   dialect: Dialect;
-  /** `set -e` and `set -a`. */
-  stopsOnError = false;
-  exportsAll = false;
+  /** What `set` has turned on, such as `errexit` for `-e`. */
+  options: ReadonlySet<string> = new Set();
   lastStatus: Status = 0;
   /** The script and the line that are being followed. */
   script: Script | undefined;
@@ -82,13 +81,19 @@ export class Shell {
     return this.elementsOf(name).at(0);
   }
 
+  /** For `$name` without a default. Under `set -u` that ends the script, unless its image sets the variable. */
+  valueOfUnset(name: string): string {
+    if (this.options.has('nounset')) this.system.doubt(this.place, `$${name}`);
+    return this.system.valueOfUnset(name);
+  }
+
   elementsOf(name: string): string[] {
     return name === 'BASH_SOURCE' ? [this.scriptName] : (this.variables.get(name) ?? []);
   }
 
   set(name: string, ...values: string[]): void {
     this.variables.set(name, values);
-    if (this.exportsAll) this.exported.add(name);
+    if (this.options.has('allexport')) this.exported.add(name);
   }
 
   export(name: string, value: string): void {
@@ -191,9 +196,9 @@ export class Shell {
     dialect: Dialect,
     [name, ...args]: readonly string[],
     streams: Streams,
-    stopsOnError = false,
+    options: ReadonlySet<string>,
   ): Status {
-    const shell = Object.assign(this.child(), { dialect, scriptName: name, args, stopsOnError });
+    const shell = Object.assign(this.child(), { dialect, scriptName: name, args, options });
     return shell.untilExit(() => shell.follow(text, streams));
   }
 

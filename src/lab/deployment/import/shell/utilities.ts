@@ -2,6 +2,7 @@ import { FILE_PROGRAMS } from './file-programs.ts';
 import { FILTERS, tail } from './filters.ts';
 import { Jump } from './flow.ts';
 import { NETWORK_PROGRAMS } from './network-programs.ts';
+import { readOptions } from './options.ts';
 import { type Call, NotFollowed, type Program, type Status, statusOf, UnknownOutput } from './program.ts';
 import type { Dialect } from './system.ts';
 import { textAt } from './text.ts';
@@ -18,24 +19,14 @@ export function stay({ place }: Call): never {
 function shellOf(dialect?: Dialect): Program {
   return (call) => {
     const { shell, streams, place, name } = call;
-    const count = [...call.args, ''].findIndex(
-      (arg, index) => !arg.startsWith('-') && !/^-\w*o$/.test(call.args[index - 1] ?? ''),
-    );
-    const [options, [first, ...rest]] = [
-      call.args
-        .slice(0, count)
-        .filter((arg) => /^-\w/.test(arg))
-        .join(''),
-      call.args.slice(count),
-    ];
+    const { options, operands } = readOptions(call.args);
+    const [first, ...rest] = operands;
     // With nothing to run, it waits at its prompt.
     if (first === undefined && !streams.input) stay(call);
-    const isInline = options.includes('c');
+    const isInline = options.has('c');
     const text = isInline ? textAt(place, first) : call.read(first === undefined ? [] : [first]);
     const words = isInline ? (rest.length > 0 ? rest : [name]) : [first ?? name, ...rest];
-    return text
-      ? shell.launch(text, dialect ?? shell.system.dialect, words, streams, options.includes('e'))
-      : 127;
+    return text ? shell.launch(text, dialect ?? shell.system.dialect, words, streams, options) : 127;
   };
 }
 
