@@ -160,3 +160,15 @@ test('a manifest leads to the kubectl commands, and what they collect is importe
   await page.getByLabel('What restarts').selectOption('systemd');
   await expect(page.getByText('systemd restarts a process that dies')).toBeVisible();
 });
+
+test('hosts that no longer fit the files are said to be the cause, and can be undone', async ({ page }) => {
+  await choose(page, ['compose.yaml', COMPOSE]);
+  await expect(nodesOf(page)).toHaveCount(2);
+  await page.getByLabel(/^Zone of host/).fill('r2');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('heading', { name: 'Zone r2' })).toBeVisible();
+  await choose(page, ['compose.yaml', COMPOSE + SECOND_REPLICA]);
+  await expect(verdictOf(page)).toContainText(/cannot be placed on the hosts.*r2/);
+  await button(page, 'Undo my changes to the hosts').click();
+  await expect(nodesOf(page)).toHaveCount(3);
+});

@@ -7,14 +7,14 @@ import type { Trial } from '../../lab/deployment/drill/trial.ts';
 import { period } from '../../lab/scenario/fields.ts';
 import { refuse } from '../../lab/scenario/problems.ts';
 import { toYaml } from '../../lab/scenario/write.ts';
-import { scenarioFrom, seedRange, wholeNumber } from '../inputs.ts';
+import { scenarioFrom, seedRange, someOf, wholeNumber } from '../inputs.ts';
 import { percentOf, showProgress } from '../progress.ts';
 import { withThreads } from '../threads/thread.ts';
 import { reportLines } from './drill-text.ts';
 
 interface CommandOptions {
   seeds?: [first: number, last: number];
-  lose?: LossKind[];
+  lose?: readonly LossKind[];
   maxOutage?: number;
   maxLost?: number;
   fix: boolean;
@@ -33,7 +33,11 @@ export function addDrill(program: Command): void {
     .description('lose each node, host, zone and network in turn, and test a fix for whatever breaks')
     .argument('<scenario>')
     .option('--check', 'exit with status 1 if it fails, and 3 if something that matters is unknown')
-    .option('--lose <kinds>', `what to lose, out of ${LOSS_KINDS.join(',')} (default: all)`, lossKinds)
+    .option(
+      '--lose <kinds>',
+      `what to lose, out of ${LOSS_KINDS.join(',')} (default: all)`,
+      someOf(LOSS_KINDS),
+    )
     .option('--max-outage <duration>', 'fail if writes stop for longer, such as 15s', outageLimit)
     .option(
       '--max-lost <n>',
@@ -47,13 +51,6 @@ export function addDrill(program: Command): void {
     .option('--report', 'print the whole report, with unknowns and fix, as one line of JSON')
     .option('--row <n>', "print the scenario that replays that row's worst run", wholeNumber(1, 10_000))
     .action(run);
-}
-
-function lossKinds(text: string): LossKind[] {
-  const words = new Set(text.split(/[\s,]+/).filter(Boolean));
-  const kinds = LOSS_KINDS.filter((kind) => words.has(kind));
-  if (kinds.length > 0 && kinds.length === words.size) return kinds;
-  throw new InvalidArgumentError(`Expected some of ${LOSS_KINDS.join(', ')}, with commas between them.`);
 }
 
 /** A bare number is refused, as 15 would be milliseconds in a scenario and seconds to most people. */
