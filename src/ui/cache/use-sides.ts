@@ -1,5 +1,5 @@
 import type { AnswerOf, ProbeName, QueryOf } from '../../lab/probes/probes.ts';
-import { useMediaQuery } from '../common/use-media-query.ts';
+import { useReducedMotion } from '../common/use-media-query.ts';
 import { useFrame, useProbe } from '../state/hooks.ts';
 import { type ComparedRun, useDrawnRuns } from './variants.ts';
 
@@ -13,7 +13,7 @@ export interface Side<Answer> {
 const STEP_MS = 1000;
 
 export function useStepMs(): number | undefined {
-  return useMediaQuery('(prefers-reduced-motion: reduce)') ? STEP_MS : undefined;
+  return useReducedMotion() ? STEP_MS : undefined;
 }
 
 interface SideOptions<N extends ProbeName> {

@@ -1,7 +1,7 @@
 import { type ReactElement, useLayoutEffect, useMemo, useRef } from 'react';
 import type { GossipAnswer } from '../../lab/probes/gossip.ts';
 import { freshContext } from '../common/canvas.ts';
-import { useMediaQuery } from '../common/use-media-query.ts';
+import { useReducedMotion } from '../common/use-media-query.ts';
 import { usePictureBox } from '../picture/use-picture-box.ts';
 import { useFrame, useProbe } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
@@ -48,7 +48,7 @@ function Shapes({ scene }: { scene: Scene }): ReactElement {
   const marks = useProbe('busMarks', {});
   const nowMs = useFrame((frame) => frame.nowMs);
   const isPlaying = useFrame(({ playback }) => playback.state === 'playing');
-  const isCalm = useMediaQuery('(prefers-reduced-motion: reduce)') && isPlaying;
+  const isCalm = useReducedMotion() && isPlaying;
   useLayoutEffect(() => {
     const shown = (marks ?? []).filter(({ kind }) => !isCalm || kind === 'meet' || kind === 'fail');
     if (canvas.current && palette)

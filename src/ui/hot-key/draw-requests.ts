@@ -1,5 +1,5 @@
 import type { Lane } from '../../lab/probes/hot-key.ts';
-import type { Palette } from '../theme/palette.ts';
+import { type Palette, canvasShardColour } from '../theme/palette.ts';
 import { type LanePlace, type Layout, pack } from './layout.ts';
 
 type Point = { x: number; y: number };
@@ -22,7 +22,7 @@ export function drawRequests(
     const { road } = place;
     const { queue, trail } = lane;
     const { radius, tailX, centreOf } = pack(queue, road, layout.em);
-    const ownColour = palette.shards[(lane.shard ?? 0) % palette.shards.length];
+    const ownColour = canvasShardColour(palette, lane.shard ?? 0);
     const bend = bendOf(layout, place);
     for (const { age, isHot } of trail) {
       const along = (age - BEND_SHARE) / (1 - BEND_SHARE);

@@ -1,7 +1,7 @@
 import { type ReactElement, useLayoutEffect, useRef } from 'react';
 import type { HotKeyAnswer } from '../../lab/probes/hot-key.ts';
 import { freshContext } from '../common/canvas.ts';
-import { useMediaQuery } from '../common/use-media-query.ts';
+import { useReducedMotion } from '../common/use-media-query.ts';
 import { Legend } from '../picture/legend.tsx';
 import { usePictureBox } from '../picture/use-picture-box.ts';
 import { useFrame } from '../state/hooks.ts';
@@ -57,7 +57,7 @@ function Roads({ answer }: { answer: HotKeyAnswer | undefined }): ReactElement {
   const canvas = useRef<HTMLCanvasElement>(null);
   const box = usePictureBox(root);
   const palette = usePalette(root);
-  const isStill = useMediaQuery('(prefers-reduced-motion: reduce)');
+  const isStill = useReducedMotion();
   const isPlaying = useFrame(({ playback }) => playback.state === 'playing');
   const lanes = answer?.lanes ?? [];
   const layout =

@@ -1,7 +1,7 @@
 import { type ReactElement, type ReactNode, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import type { Lesson } from '../../lab/lesson/schema.ts';
 import { Icon } from '../common/icon.tsx';
-import { useMediaQuery } from '../common/use-media-query.ts';
+import { useReducedMotion } from '../common/use-media-query.ts';
 import { useFrame, useLab } from '../state/hooks.ts';
 import { useText } from '../text/text.ts';
 import { Goals, Suggestions } from './exercises.tsx';
@@ -29,7 +29,7 @@ function Card({ json, ending }: CardProps & { json: string }): ReactElement {
   const text = useText(LESSON_TEXT);
   const [lesson] = useState(() => JSON.parse(json) as Lesson);
   const { snapshot, send, cues } = useFlow(lesson);
-  const wantsNoMotion = useMediaQuery('(prefers-reduced-motion: reduce)');
+  const wantsNoMotion = useReducedMotion();
   const isPresenting = useLab((state) => state.isPresenting);
   const { index, predictions } = snapshot.context;
   const { captions } = lesson;

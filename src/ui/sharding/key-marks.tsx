@@ -3,8 +3,8 @@ import { type CSSProperties, type ReactElement, useLayoutEffect, useRef } from '
 import type { Stage } from '../../sharding/comparison.ts';
 import { NAMED_KEYS } from '../../sharding/keys.ts';
 import { freshContext } from '../common/canvas.ts';
-import { useMediaQuery } from '../common/use-media-query.ts';
-import { usePalette } from '../theme/palette.ts';
+import { useReducedMotion } from '../common/use-media-query.ts';
+import { usePalette, canvasShardColour } from '../theme/palette.ts';
 import { CHIP, coloursOfNode, type Scene, type Spot } from './scene.ts';
 
 /** Where each key was and where it is. One without a place is not drawn. */
@@ -76,7 +76,7 @@ export function KeyDots({
 }: Journeys & { scene: Scene; dotPx: number }): ReactElement {
   const canvas = useRef<HTMLCanvasElement>(null);
   const palette = usePalette(canvas);
-  const isCalm = useMediaQuery('(prefers-reduced-motion: reduce)');
+  const isCalm = useReducedMotion();
   const flight = useRef<{ stage: Stage; startMs: number }>(undefined);
   useLayoutEffect(() => {
     const { stage, box, flightMs, comparison } = scene;
@@ -102,8 +102,7 @@ export function KeyDots({
         );
         const fate = stage.fates[key];
         const [x, y] = [start.x + (spot.x - start.x) * flown, start.y + (spot.y - start.y) * flown];
-        context.fillStyle =
-          colours[fate] ?? palette.shards[stage.placement.owners[key] % palette.shards.length];
+        context.fillStyle = colours[fate] ?? canvasShardColour(palette, stage.placement.owners[key]);
         if (dotPx < 5) return context.fillRect(x - dotPx / 2, y - dotPx / 2, dotPx, dotPx);
         context.beginPath();
         context.arc(x, y, dotPx / 2, 0, 2 * Math.PI);

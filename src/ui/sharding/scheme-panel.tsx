@@ -3,7 +3,7 @@ import { type Comparison, type Outcome, schemeNamed } from '../../sharding/compa
 import { bucketsOf, nameIn, NOBODY } from '../../sharding/placement.ts';
 import { type Route, routeOf } from '../../sharding/route.ts';
 import type { SchemeName } from '../../sharding/schemes.ts';
-import { useMediaQuery } from '../common/use-media-query.ts';
+import { useReducedMotion } from '../common/use-media-query.ts';
 import { usePictureBox } from '../picture/use-picture-box.ts';
 import { useText } from '../text/text.ts';
 import { Buckets } from './buckets.tsx';
@@ -21,7 +21,7 @@ const LONGEST_SHOWN_KEY = 12;
 
 /** Which of the outcome's stages is on show. A cascade moves on by itself. */
 function useStage(outcome: Outcome, stageMs: number): number {
-  const isCalm = useMediaQuery('(prefers-reduced-motion: reduce)');
+  const isCalm = useReducedMotion();
   const [reached, setReached] = useState({ outcome, stage: 0 });
   const last = outcome.stages.length - 1;
   const stage = isCalm ? last : reached.outcome === outcome ? reached.stage : 0;

@@ -3,7 +3,7 @@ import { SLOT_COUNT } from '../../sharding/slots.ts';
 import type { Migration } from '../../lab/account/migrations.ts';
 import type { MemberState } from '../../lab/history/member-state.ts';
 import type { SlotsAnswer } from '../../lab/probes/slots.ts';
-import type { Palette } from '../theme/palette.ts';
+import { type Palette, canvasShardColour } from '../theme/palette.ts';
 
 const SIDE = 128;
 
@@ -101,7 +101,7 @@ function outlineOf([first, last]: Migration['slots'][number]): Path2D {
 }
 
 function colourOfNode(name: string, { members, palette }: MapScene): string {
-  return palette.shards[(members.get(name)?.shard ?? 0) % palette.shards.length];
+  return canvasShardColour(palette, members.get(name)?.shard ?? 0);
 }
 
 /** One pixel for each slot. */

@@ -1,5 +1,5 @@
 import type { MessageMark } from '../../lab/history/messages.ts';
-import type { Palette } from '../theme/palette.ts';
+import { type Palette, canvasShardColour } from '../theme/palette.ts';
 import { isLabelled } from './flight-labels.ts';
 import { BLOCKED_AT, type Flight } from './flights.ts';
 import type { Manner } from './floor.tsx';
@@ -121,5 +121,5 @@ function colourOf(message: MessageMark, { palette, hues }: FlightScene): string 
   if (message.kind === 'command') return palette.ink;
   const hue = hues.get(message.to) ?? hues.get(message.from);
   if (message.weight === 'routine') return palette['line-strong'];
-  return hue === undefined ? palette.muted : palette.shards[hue % palette.shards.length];
+  return hue === undefined ? palette.muted : canvasShardColour(palette, hue);
 }

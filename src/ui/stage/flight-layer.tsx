@@ -4,7 +4,7 @@ import { shallow } from 'zustand/shallow';
 import type { MessageKind } from '../../lab/history/message-kinds.ts';
 import type { MessageMark } from '../../lab/history/messages.ts';
 import { freshContext } from '../common/canvas.ts';
-import { useMediaQuery } from '../common/use-media-query.ts';
+import { useReducedMotion } from '../common/use-media-query.ts';
 import type { Size } from '../common/use-size.ts';
 import { useController, useFrame } from '../state/hooks.ts';
 import { huesOf } from '../state/hues.ts';
@@ -49,7 +49,7 @@ export function FlightLayer({ layout, size, manner, drawnRef, arrivals }: Flight
   const text = useText(STAGE_TEXT);
   // Sentinels go on comparing opinions after they have agreed, which would hide the vote.
   const isSettled = useBallots()?.opinions.isAgreed === true;
-  const isStill = useMediaQuery('(prefers-reduced-motion: reduce)');
+  const isStill = useReducedMotion();
   // While paused, each new frame renders this again, so that labels are placed after the cards' words have changed.
   useFrame((frame) => frame.playback.state === 'playing' || frame.playback.job !== undefined || frame);
   useLayoutEffect(() => {

@@ -47,3 +47,8 @@ function readPalette(element: HTMLElement): Palette {
   element.style.color = '';
   return { ...colours, shards, font: getComputedStyle(element).fontFamily } as Palette;
 }
+
+/** As `shardColour`, for a canvas, which cannot read CSS variables. */
+export function canvasShardColour({ shards }: Palette, hue: number): string {
+  return shards[hue % SHARD_HUES];
+}

@@ -4,7 +4,7 @@ import { Boundary } from '../../app/boundary.tsx';
 import { BarePane } from '../../app/side.tsx';
 import { ViewPanel } from '../../app/view-panel.tsx';
 import { formatClock, formatSpeed } from '../../common/format.ts';
-import { MediaContext } from '../../common/use-media-query.ts';
+import { MediaContext, REDUCED_MOTION } from '../../common/use-media-query.ts';
 import { Prose, ValuesContext } from '../../lessons/prose.tsx';
 import { Answer } from '../../lessons/question.tsx';
 import { LESSON_TEXT } from '../../lessons/text.ts';
@@ -17,9 +17,9 @@ import './figure.css';
 
 const Sharding = lazy(() => import('../../sharding/sharding.tsx'));
 
-const MOVING = { '(prefers-reduced-motion: reduce)': false };
+const MOVING = { [REDUCED_MOTION]: false };
 /** The ring has no run, and moves by the browser's own timers. A clip shows where they end. */
-const STILL = { '(prefers-reduced-motion: reduce)': true };
+const STILL = { [REDUCED_MOTION]: true };
 
 /** What a frame of a clip shows: the picture, its caption and the time. In a lesson, `step` is the caption's index. */
 export function Figure({ step }: { step: number | undefined }): ReactElement {
