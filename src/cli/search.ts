@@ -102,7 +102,7 @@ function whatWasTried(
   const tallies = talliesOf(progress).map(([kind, count]) => `${kind} ${formatCount(count)}`);
   const untried = FAULT_KINDS.filter((kind) => !progress.tally[kind]);
   return [
-    `None of ${countOf(progress.triedCount, 'schedule')} broke it. That is evidence, and no proof.`,
+    `None of ${countOf(progress.triedCount, 'schedule')} broke it. That is evidence, but not proof.`,
     `Each had up to ${countOf(options.faults, 'fault')}, all mended by ${inSeconds(window.toMs)}: ${tallies.join(', ') || 'none of those kinds can happen here'}.`,
     `What held: ${held.join('; ')}.`,
     ...(untried.length > 0

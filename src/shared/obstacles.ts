@@ -1,7 +1,7 @@
 /** A server has answered `asker` with an error that will come again each time. */
 export type Refusal = { asker: string; node: string } & (
   | { kind: 'protectedMode' }
-  | { kind: 'passwordRefused'; setting: PasswordSetting }
+  | { kind: 'passwordRefused'; setting: PasswordSetting; sendsNone: boolean }
   | { kind: 'commandRenamed' | 'commandDenied'; command: string }
 );
 
@@ -33,12 +33,19 @@ const SETTINGS = {
   monitor: 'sentinel monitor',
 };
 
+/** A client has no such line, and a sentinel without `sentinel-pass` sends other sentinels its own `requirepass`. */
+function isSurelyALine(setting: PasswordSetting): setting is 'masterauth' | 'auth-pass' {
+  return setting === 'masterauth' || setting === 'auth-pass';
+}
+
 export const OBSTACLE_TEXT: Record<'en' | 'zh', Sentences> = {
   en: {
     protectedMode: (o) =>
       `${o.node} turns ${o.asker} away, because it is in protected mode and has no password.`,
     passwordRefused: (o) =>
-      `${o.asker} cannot log in to ${o.node}, because its ${o.setting === 'client' ? 'password' : SETTINGS[o.setting]} does not match the password of ${o.node}.`,
+      o.sendsNone
+        ? `${o.asker} has no ${o.setting === 'client' ? 'password' : `${SETTINGS[o.setting]} line`}, so it cannot log in to ${o.node}.`
+        : `${o.asker} cannot log in to ${o.node}, because its ${isSurelyALine(o.setting) ? SETTINGS[o.setting] : 'password'} does not match the password of ${o.node}.`,
     commandRenamed: (o) =>
       `${o.asker} needs the command ${o.command}, which rename-command has taken from ${o.node}.`,
     commandDenied: (o) =>
@@ -64,7 +71,9 @@ export const OBSTACLE_TEXT: Record<'en' | 'zh', Sentences> = {
   zh: {
     protectedMode: (o) => `${o.node} 处于保护模式且没有密码，因此拒绝了 ${o.asker} 的连接。`,
     passwordRefused: (o) =>
-      `${o.asker} 无法登录 ${o.node}：它的${o.setting === 'client' ? '密码' : ` ${SETTINGS[o.setting]} `}与 ${o.node} 的密码不一致。`,
+      o.sendsNone
+        ? `${o.asker} 无法登录 ${o.node}：后者需要密码，而它没有配置${o.setting === 'client' ? '密码' : ` ${SETTINGS[o.setting]}`}。`
+        : `${o.asker} 无法登录 ${o.node}：它的${isSurelyALine(o.setting) ? ` ${SETTINGS[o.setting]} ` : '密码'}与 ${o.node} 的密码不一致。`,
     commandRenamed: (o) => `${o.asker} 需要 ${o.command} 命令，但 ${o.node} 已用 rename-command 改掉了它。`,
     commandDenied: (o) => `${o.asker} 需要 ${o.command} 命令，但它在 ${o.node} 上的 ACL 用户无权执行。`,
     boundToLoopback: (o) => `${o.asker} 连不上 ${o.node}：后者的 bind 只写了回环地址。`,

@@ -21,7 +21,7 @@ const VERDICTS: Record<RowVerdict, string> = {
   broken: 'BROKEN',
   staysDown: 'NO',
   losesData: 'LOSES DATA',
-  cannotRejoin: 'NOT WHOLE',
+  cannotRejoin: 'CANNOT REJOIN',
   tooSlow: 'TOO SLOW',
   dependsOnResolver: 'DEPENDS',
   recovers: 'yes',
@@ -102,7 +102,7 @@ function tableOf(rows: readonly Row[]): string[] {
       const isEventful = verdict !== 'recovers' || outageMs.worst > 0 || lostWrites.worst > 0;
       const notes = [
         ...(isEventful && verdict !== 'broken' ? [cause.en] : []),
-        ...(afterwards?.cause ? [`Next time: ${afterwards.cause.en}`] : []),
+        ...(afterwards?.cause ? [`It could not fail over again. ${afterwards.cause.en}`] : []),
       ];
       return [lines[index], ...(notes.length > 0 ? wrapped(notes.join(' '), indent) : [])];
     }),

@@ -15,6 +15,8 @@ const NEEDLESS_TO_SENTINELS = /^(AUTH|SCRIPT|CLIENT SETNAME)\b/i;
 export class Refusals {
   /** The first refusal of each asker, since the server last started. */
   private readonly byNode = new Map<RedisNode, Map<string, Refusal>>();
+  /** The connections on which a password was sent and refused. */
+  private readonly failedLogins = new WeakSet<Client>();
   private readonly world: World;
 
   constructor({ world, acted }: Run) {
@@ -38,6 +40,7 @@ export class Refusals {
 
   private note(node: RedisNode, client: Client, { code }: ReplyError): void {
     const kind = kindOf(client, code);
+    if (kind === 'passwordRefused' && code !== 'NOAUTH') this.failedLogins.add(client);
     const asker = kind && (client.link?.socket as Endpoint | undefined)?.peer?.process.name;
     if (!kind || asker === undefined || this.of(node, asker)) return;
     const from = this.world.nodes.get(asker);
@@ -48,7 +51,12 @@ export class Refusals {
       kind === 'protectedMode'
         ? { kind, ...pair }
         : kind === 'passwordRefused'
-          ? { kind, ...pair, setting: passwordSettingOf(from, node) }
+          ? {
+              kind,
+              ...pair,
+              setting: passwordSettingOf(from, node),
+              sendsNone: !this.failedLogins.has(client),
+            }
           : { kind, ...pair, command: toText(name.slice(0, LONGEST_COMMAND)).toUpperCase() };
     this.byNode.set(node, (this.byNode.get(node) ?? new Map<string, Refusal>()).set(asker, refusal));
   }

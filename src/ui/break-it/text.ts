@@ -41,7 +41,7 @@ export const BREAK_IT_TEXT = defineText({
     held: (count: number) => `It held in ${countOf(count, 'try', 'tries')}.`,
     stopped: 'It broke, and the search was stopped before it had the simplest way.',
     tried: (most: number, tallies: string[]) =>
-      `Each had up to ${countOf(most, 'fault')}${tallies.length > 0 ? ` (${tallies.join(', ')})` : ''}. That is evidence and no proof, as other faults or more tries may still break it.`,
+      `Each had up to ${countOf(most, 'fault')}${tallies.length > 0 ? ` (${tallies.join(', ')})` : ''}. That is evidence but not proof, as other faults or more tries may still break it.`,
     again: 'Search again',
     longer: 'Try five times as many',
     stockLoad: 'This lab has no client, so the search adds one called writer.',

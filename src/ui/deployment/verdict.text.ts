@@ -49,10 +49,10 @@ export const VERDICT_TEXT = defineText({
     noLimit: 'not set',
     columns: ['Loss', 'Outcome', 'Outage', 'Writes lost', 'What happened'],
     outcomes: {
-      broken: 'Never works',
+      broken: 'Broken from the start',
       staysDown: 'Stays down',
       losesData: 'Loses data',
-      cannotRejoin: 'Strands a node',
+      cannotRejoin: 'Cannot rejoin',
       tooSlow: 'Too slow',
       dependsOnResolver: 'Depends on DNS',
       recovers: 'Recovers',
@@ -112,7 +112,7 @@ export const VERDICT_TEXT = defineText({
     noLimit: '未设置',
     columns: ['损失', '结果', '中断', '丢失写入', '经过'],
     outcomes: {
-      broken: '本就不通',
+      broken: '一开始就有问题',
       staysDown: '无法恢复',
       losesData: '丢失数据',
       cannotRejoin: '有节点掉队',

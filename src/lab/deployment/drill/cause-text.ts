@@ -34,6 +34,8 @@ export const CAUSE_TEXT = {
     ),
   noReplica: (master: string): Words => say(`${master} has no replica.`, `${master} 没有从节点。`),
   noReplicaLeft: (master: string): Words => say(`${master} has no replica left.`, `${master} 已没有从节点。`),
+  likewise: (nodes: readonly string[]): Words =>
+    say(`The same is true of ${listed(nodes).en}.`, `${listed(nodes).zh} 也是如此。`),
   quoted: (error: string): Words => say(`It says: "${error}"`, `它的报错是：“${error}”`),
   unwatched: (master: string): Words =>
     say(`No sentinel is there to promote a replica of ${master}.`, `没有哨兵来提升 ${master} 的从节点。`),

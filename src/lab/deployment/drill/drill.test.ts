@@ -110,6 +110,22 @@ test.each([
   expect(failuresOf(report)).toEqual([`host a: staysDown ${kinds}`, `network of a: staysDown ${kinds}`]);
 });
 
+test.each([
+  [
+    undefined,
+    /has no sentinel auth-pass line, so it cannot log in to \w+\. The same is true of s\d and s\d\.$/,
+  ],
+  ['b', /its sentinel auth-pass does not match the password of \w+\. The same is true of s\d and s\d\.$/],
+])('sentinels whose auth-pass is %s are all named', async (password, cause) => {
+  const sentinelConfig = { ...SENTINEL.sentinelConfig, ...(password && { 'auth-pass': password }) };
+  const report = await drilled(
+    sentinel({ config: { requirepass: 'a', masterauth: 'a' }, sentinelConfig }),
+    NODES,
+  );
+  expect(report.causes[0].text.en).toMatch(cause);
+  expect(report.summary.en).toContain('Writes succeed, but');
+});
+
 test('two sentinels are too few wherever they run, and slots without a master are named', async () => {
   const two = sentinel({ sentinels: 2, nodes: onHosts({ a: 'm1 s1', b: 'r1 s2' }) });
   expect(failuresOf(await drilled(two, { lose: ['host'] }))).toEqual(['host a: staysDown majority quorum']);
@@ -135,6 +151,7 @@ test('the machine that an import assumed is said once, and each node is still lo
   expect([failuresOf(whole), whole.rows.length]).toEqual([['host box: staysDown oneMachine'], 8]);
   const mentions = ({ remarks }) => remarks.filter(({ en }) => en.includes('one machine')).length;
   expect([mentions(whole), mentions(ofNodes), ofNodes.verdict]).toEqual([0, 1, 'pass']);
+  expect((await drilled(scenario, { lose: ['node', 'network'] })).verdict).toBe('pass');
 });
 
 describe('what is unknown is no pass:', () => {

@@ -65,8 +65,9 @@ function reportOn(results: readonly Result[], scenario: Scenario): DrillReport {
     Boolean(scenario.imported?.unknowns?.some(({ onlyAddsTrouble }) => !onlyAddsTrouble)) &&
     !failed.some(({ findings }) => findings.some(({ kind }) => STATED_CAUSES.includes(kind)));
   const verdict = failed.length > 0 && !isInDoubt ? 'fail' : unknowns.length > 0 ? 'unknown' : 'pass';
+  const broken = failed.at(0)?.row.recovered ? REPORT_TEXT.partlyBroken : REPORT_TEXT.broken;
   const headline = {
-    fail: isBroken ? REPORT_TEXT.broken : REPORT_TEXT.failed(failed.length, rows.length),
+    fail: isBroken ? broken : REPORT_TEXT.failed(failed.length, rows.length),
     unknown: failed.length > 0 ? REPORT_TEXT.doubtful : REPORT_TEXT.undecided(unknowns.length),
     pass: REPORT_TEXT.passed(rows.length),
   }[verdict];

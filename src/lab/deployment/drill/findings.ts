@@ -1,6 +1,7 @@
 import type { Reason, Unfitness } from '../../../shared/diagnosis.ts';
 import { explain, UNFIT_TEXT } from '../../../shared/diagnosis-text.ts';
 import { majorityOf } from '../../../shared/majority.ts';
+import { inNaturalOrder } from '../../../shared/natural-order.ts';
 import { sentinelsIn } from '../../account/sentinels.ts';
 import type { World } from '../../world/world.ts';
 import { joined, say, type Words } from '../words.ts';
@@ -152,9 +153,22 @@ export function causesOf(findings: readonly Cause[]): Cause[] {
     return {
       kind,
       nodes: [...new Set(alike.flatMap(({ nodes }) => nodes))],
-      text: joined(...examples.slice(0, MOST_SENTENCES).map(({ text }) => text)),
+      text: joined(...examples.slice(0, MOST_SENTENCES).map((each) => withOthers(each, alike))),
     };
   });
+}
+
+/** Its sentence, followed by the other nodes of which the very same was found. */
+function withOthers(example: Cause, alike: readonly Cause[]): Words {
+  const subjectOf = ({ text }: Cause): string => text.en.split(' ')[0];
+  const subject = subjectOf(example);
+  const isSame = (other: Cause): boolean =>
+    other.nodes.includes(subjectOf(other)) &&
+    other.text.en === example.text.en.replaceAll(subject, subjectOf(other));
+  const others = [...new Set(alike.filter(isSame).map(subjectOf))].filter((name) => name !== subject);
+  return others.length > 0
+    ? joined(example.text, CAUSE_TEXT.likewise(others.sort(inNaturalOrder)))
+    : example.text;
 }
 
 export function paragraphOf(findings: readonly Cause[]): Words {

@@ -16,10 +16,10 @@ export function lossesOf({ topology, imported }: Scenario, kinds: readonly LossK
       name,
       nodes: roster.flatMap((node) => (node[by] === name ? node.name : [])),
     }));
-  // The machine that an import assumed is lost once, as its network's loss would say the same again.
+  // Cutting off the one machine that an import assumed says no more than losing it, so that is tried only by itself.
   const isRepeat = ({ kind, nodes }: Loss): boolean =>
     kind === 'network' &&
-    kinds.includes('host') &&
+    (kinds.includes('host') || kinds.includes('node')) &&
     imported?.assumesOneMachine === true &&
     nodes.length === roster.length;
   return [

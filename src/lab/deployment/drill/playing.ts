@@ -91,10 +91,11 @@ export function explained(
     exited.flatMap((node) => exitOf(node, account)),
     world,
   );
+  const refusals = findingsIn(refusalsAmongNodes(account), world);
   if (!recovers) {
-    const ofServers = observer.hasEveryMaster
-      ? []
-      : [...exits, ...placementFindings(loss, fates, obstacles, world)];
+    const diagnosed = [...exits, ...placementFindings(loss, fates, obstacles, world)];
+    // Sentinels that the master always refused never learnt of its replicas, and the diagnosis has nothing to say of that.
+    const ofServers = observer.hasEveryMaster ? [] : diagnosed.length > 0 ? diagnosed : refusals;
     const ofClients = clientFindings(observer, ofServers.length > 0);
     return {
       ...playing,
@@ -104,7 +105,7 @@ export function explained(
   }
   return {
     ...playing,
-    obstacles: [...exits, ...findingsIn(refusalsAmongNodes(account), world)],
+    obstacles: [...exits, ...refusals],
     whyLost,
     whySlow: delayFindings(fates, obstacles, playing.outageMs, world),
     story: storyOf(fates, [...obstacles, ...whyLost]),

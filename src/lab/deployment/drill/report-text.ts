@@ -22,6 +22,10 @@ export const REPORT_TEXT = {
     '没有可以失去的可用区。请给每台主机指定可用区，或者改选别的损失。',
   ),
   broken: say('It does not work even before anything is lost.', '还没有失去任何东西，它就已经不能正常工作。'),
+  partlyBroken: say(
+    'Writes succeed, but a part of it does not work even before anything is lost.',
+    '写入可以成功，但还没有失去任何东西，它的一部分就已经不能正常工作。',
+  ),
   failed: (count: number, total: number): Words =>
     say(
       total === 1
@@ -77,8 +81,8 @@ export const REPORT_TEXT = {
     ),
 
   oneMachine: say(
-    'One Compose file is taken to be one machine, whose loss was not tried. Give the real hosts when you import.',
-    '一个 Compose 文件被视为一台机器，本次没有演练失去这台机器。导入时请给出真实的主机。',
+    'One Compose file is taken to be one machine, whose loss was not tried. Set the real hosts under Hosts and zones on the page, or with import --host.',
+    '一个 Compose 文件被视为一台机器，本次没有演练失去这台机器。请在页面的“主机和可用区”中设置真实的主机，或在导入时使用 --host。',
   ),
   bystanders: (names: readonly string[]): Words =>
     say(

@@ -9,7 +9,7 @@ import { titleOf } from '../drill/losses.ts';
 import type { Fix, Totals } from '../drill/report.ts';
 import { gravityOf, type Result } from '../drill/rows.ts';
 import { failuresAmong, survey, type SurveyPlan } from '../drill/survey.ts';
-import { say, type Words } from '../words.ts';
+import { joined, say, type Words } from '../words.ts';
 import type { Candidate, Remedies } from './candidate.ts';
 import { Draft } from './draft.ts';
 import { editsBetween } from './edits.ts';
@@ -38,6 +38,11 @@ const REMEDIES: Remedies = {
 const MOST_STEPS = 10;
 /** A deployment that does not work at all is worse than one that fails any number of losses. */
 const BROKEN_BADNESS = 1e6;
+
+const USUAL_LOSS = say(
+  'The writes that it still loses are those that a sound deployment loses too: a master’s last ones, and those that it takes while it is cut off.',
+  '它仍会丢失的写入，健全的部署同样会丢失：主节点最后时刻的写入，以及它被隔离期间接受的写入。',
+);
 
 interface Step extends Candidate {
   mends: CauseKind;
@@ -171,9 +176,11 @@ export class FixSearch {
     const [gravest] = failuresAmong(start.results);
     const same = end.results.find(({ row }) => row.title.en === gravest.row.title.en) ?? end.results[0];
     const after = same.outcomes.find(({ scenario }) => scenario.seed === gravest.seed)?.scenario;
+    const summary = summaryOf(result, steps.length);
+    const losesMore = result === 'works' && totalsOf(end).lostWrites > totalsOf(start).lostWrites;
     return {
       result,
-      summary: summaryOf(result, steps.length),
+      summary: losesMore ? joined(summary, USUAL_LOSS) : summary,
       remedies: steps.map(({ mends, title, price }, index) => ({
         mends,
         title,

@@ -99,6 +99,15 @@ test("a sentinel that cannot write its config is quoted without the lab's own pa
   expect(causes[0].text.en).toContain('config file … is not writable');
 });
 
+test("sentinels that the master has always refused are the cause in the master's row too", async () => {
+  const locked = '--requirepass tulip --masterauth tulip';
+  const { rows } = await drilledFrom(shop({ db: locked, copy: locked }));
+  expect(rows.map(({ title, causes }) => [title.en, causes[0].kind])).toEqual([
+    ['before any loss', 'passwordMismatch'],
+    ['node m1', 'passwordMismatch'],
+  ]);
+});
+
 test('a missing file makes a failure doubtful, unless the given files state its cause', async () => {
   const lacking = (files) => ({ ...files, 'compose.yaml': `include: [more.yaml]\n${files['compose.yaml']}` });
   const alone = await drilledFrom(lacking({ 'compose.yaml': "services: { db: { image: 'redis:7.2' } }" }));

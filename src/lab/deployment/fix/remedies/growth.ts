@@ -175,10 +175,13 @@ function addShard(draft: Draft): void {
 function withSentinels(deployment: Draft): Candidate[] {
   const count = FEWEST_SENTINELS - deployment.sentinels.length;
   if (count <= 0 || deployment.topology.mode === 'cluster') return [];
-  const title = say(
-    `Add ${countOf(count, 'sentinel')}, to make ${FEWEST_SENTINELS}.`,
-    `增加 ${count} 个哨兵，凑足 ${FEWEST_SENTINELS} 个。`,
-  );
+  const title =
+    count === FEWEST_SENTINELS
+      ? say(`Add ${count} sentinels.`, `增加 ${count} 个哨兵。`)
+      : say(
+          `Add ${countOf(count, 'sentinel')}, to make ${FEWEST_SENTINELS}.`,
+          `增加 ${count} 个哨兵，凑足 ${FEWEST_SENTINELS} 个。`,
+        );
   const price =
     count === FEWEST_SENTINELS
       ? say(

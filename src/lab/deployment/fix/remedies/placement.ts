@@ -81,8 +81,8 @@ function spread(deployment: Draft): Candidate {
   );
   const price = isAssumed
     ? say(
-        'Three machines, and a network that spans them. If you have them already, give them when you import.',
-        '需要三台机器，以及连通它们的网络。如果你本来就是这样部署的，请在导入时给出主机。',
+        'Three machines, and a network that spans them. If you have them already, set them under Hosts and zones on the page, or with import --host.',
+        '需要三台机器，以及连通它们的网络。如果你本来就是这样部署的，请在页面的“主机和可用区”中设置主机，或在导入时使用 --host。',
       )
     : say(
         `It takes ${count} hosts, and there are ${hostsNow.length} now.`,
