@@ -63,6 +63,10 @@ export const ADDRESS_WHY = {
       `The others will look for it at ${address}, which does not lead to it.`,
       `其他节点会到 ${address} 找它，而这个地址并不通向它。`,
     ),
+  oldMeeting: say(
+    "Before Redis 7, redis-cli introduces the nodes of a new cluster at their port plus 10000. The lab's uses this announced port, so the cluster may form in one and not in the other.",
+    '在 Redis 7 之前，redis-cli 用节点端口加 10000 来让新集群的节点相互认识。实验里的 redis-cli 用的是这个通告端口，因此集群可能在一边能组成，在另一边却不能。',
+  ),
   closedBusPort: (port: number): Words =>
     say(
       `Its cluster bus listens on ${port}, which is not published, so the other nodes cannot reach it at this address.`,

@@ -29,11 +29,13 @@ interface Entrant {
 /** The members of a cluster, laid out as `redis-cli --cluster create` would, or as scripts do by hand. */
 export function membersFromCreation(findings: Findings, addresses: Addresses): Instance[] {
   const { creations, instances, report } = findings;
+  // Containers start whatever the line says, and their cluster may be created in another way.
+  const ofBadLine = instances.some(({ container }) => container) ? 'unknown' : 'refused';
   for (const creation of creations) {
     const lookalike = lookalikeIn(creation.words.filter((word) => word.includes('cluster')).join(' '));
     if (lookalike) {
-      report.add('refused', creation, SUBJECT, FIX.lookalike(lookalike));
-      return [];
+      report.add(ofBadLine, creation, SUBJECT, FIX.lookalike(lookalike));
+      continue;
     }
     const listed = addressesIn(creation);
     if (!isReadable(creation)) {
@@ -43,8 +45,8 @@ export function membersFromCreation(findings: Findings, addresses: Addresses): I
     if (listed.length > LIMITS.nodes) throw new PastLimit('nodes', LIMITS.nodes);
     const replicasEach = replicasIn(creation) ?? 0;
     if (listed.length < FEWEST_MASTERS * (replicasEach + 1)) {
-      report.add('refused', creation, SUBJECT, COMPOSE_WHY.fewMasters);
-      return [];
+      report.add(ofBadLine, creation, SUBJECT, COMPOSE_WHY.fewMasters);
+      continue;
     }
     const entrants = listed.map(({ host, port }) => ({
       host,
@@ -53,6 +55,7 @@ export function membersFromCreation(findings: Findings, addresses: Addresses): I
     report.add('used', creation, SUBJECT, replicasEach > 0 ? COMPOSE_WHY.created : undefined);
     return membersAfterSteps(layOut(entrants, replicasEach), findings);
   }
+  if (report.isRefused) return [];
   if (creations.length === 0 && findings.clusterSteps.length > 0) return membersAfterSteps([], findings);
   const nodes = instances.filter(
     ({ isClustered, isIncomplete, isSentinel }) => isClustered || (isIncomplete && !isSentinel),

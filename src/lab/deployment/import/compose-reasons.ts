@@ -115,10 +115,24 @@ export const COMPOSE_WHY = {
     ),
   ),
   scaledByHand: (count: number): Words =>
-    say(
-      `This line runs ${count} copies of it, but the Compose file starts one, and so does the lab. To drill them all, give the service "scale: ${count}".`,
-      `这一行会运行它的 ${count} 个副本，但 Compose 文件只启动一个，实验也是如此。若要演练全部副本，请为该服务添加 "scale: ${count}"。`,
+    onlyAddsTrouble(
+      say(
+        `This line runs ${count} copies of it, and so does the lab, but Compose by itself starts only one. To be sure of them, give the service "scale: ${count}".`,
+        `这一行会运行它的 ${count} 个副本，实验也是如此，但 Compose 自己只会启动一个。若要确保数量，请为该服务添加 "scale: ${count}"。`,
+      ),
     ),
+  neverHealthy: onlyAddsTrouble(
+    say(
+      'Its health check seems to ask at the wrong port, or without the password. Compose would then never start the services that wait for it, and the lab does.',
+      '它的健康检查似乎问错了端口，或没有带密码。这样 Compose 永远不会启动等待它的那些服务，而实验会启动。',
+    ),
+  ),
+  looseSentinel: onlyAddsTrouble(
+    say(
+      'No service uses this file, so no sentinel may be running at all. The lab runs it outside Docker. If you do too, name the file beside its folder when you import.',
+      '没有服务使用这个文件，因此可能根本没有哨兵在运行。实验在 Docker 之外运行它。如果你也是这样，导入时请在文件夹之外再单独指定这个文件。',
+    ),
+  ),
   global: say(
     'It runs once on each machine of a swarm, and the files do not say how many there are.',
     '它在 swarm 的每台机器上各运行一个，而文件没有说明有多少台。',

@@ -49,7 +49,7 @@ export interface SourceFile {
 /** What a terminal's output has in it when it is saved to a file. */
 const COLOUR_CODE = /\x1b\[[\d;]*m/g;
 
-const COMPOSE_NAME = /compose[^/\\]*\.ya?ml$/i;
+export const COMPOSE_NAME = /compose[^/\\]*\.ya?ml$/i;
 
 const SIGNS: [Kind, RegExp][] = [
   ['table', /^ *"?[\da-f]{40}[ \t]+\S*:\d+/im],
@@ -79,6 +79,11 @@ export function baseOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }
 
+/** Such as README.md, or README-INSTALL.md. */
+export function isReadme(path: string): boolean {
+  return /readme[^/]*\.md$/i.test(path);
+}
+
 /** Without blank lines and comments, except of a script, where they may stand inside a text. */
 export function linesOf(file: SourceFile): Line[] {
   // In a transcript every line counts: prompts name nodes, and a blank line is an empty value.
@@ -93,7 +98,7 @@ export function linesOf(file: SourceFile): Line[] {
 function kindOf(path: string, text: string): Kind {
   const lines = pastedLines(text);
   const plain = lines.join('\n');
-  if (/(Makefile|readme\.md)$/i.test(path)) return 'script';
+  if (/Makefile$/i.test(path) || isReadme(path)) return 'script';
   if (isForKubernetes(path, plain)) return 'kubernetes';
   if (!/\.(sh|ya?ml)$/.test(path) && isCommandOutput(lines)) return 'running';
   const signed = SIGNS.find(([, sign]) => sign.test(plain))?.[0];

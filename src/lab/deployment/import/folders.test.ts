@@ -62,13 +62,13 @@ describe('a file that cannot be read', () => {
   });
 });
 
-test('copies that only a README starts are named, and not started', () => {
+test('copies that only a README starts are started, and cannot be relied on', () => {
   const files = {
     ...composed({ watch: { deploy: {} } }),
     'README.md': 'Run `docker compose up --scale watch=3`.',
   };
-  expect(topologyOf(files).sentinels).toBe(1);
-  expect(notesOf(files, 'warning').join()).toContain('README.md:1 watch | This line runs 3 copies');
+  expect(topologyOf(files).sentinels).toBe(3);
+  expect(notesOf(files, 'unknown').join()).toContain('README.md:1 watch | This line runs 3 copies');
 });
 
 describe('several deployments in one folder', () => {

@@ -2,6 +2,7 @@ import { PROFILES } from '../../../redis/profiles/all.ts';
 import { provideEngines } from '../../../redis/profiles/engines.ts';
 import type { Scenario } from '../../scenario/schema.ts';
 import { hasTable } from './cluster-table.ts';
+import { COMPOSE_WHY } from './compose-reasons.ts';
 import { readHostScripts } from './containers/host-scripts.ts';
 import { readCompose } from './containers/services.ts';
 import { guessEngines } from './engines.ts';
@@ -77,12 +78,15 @@ function readLooseFiles(findings: Findings): void {
   const configs = files
     .ofKind('server', 'sentinel')
     .filter((file) => !file.isUsed && !hasServices(file.kind) && !isPart(file));
+  const hasContainers = instances.some(({ container }) => container);
   const read = configs.map((file) => ({ file, instance: instanceOf(file, configs, findings) }));
   // One that another includes is no node of its own.
   for (const { file, instance } of read.filter(({ file }) => !file.isUsed)) {
     const twin = instances.find((other) => listensAlike(other, instance));
     if (twin) report.add('warning', instance.place, instance.label, WHY.twin(twin.label));
     else instances.push(instance);
+    if (hasContainers && !file.isNamed && instance.isSentinel)
+      report.add('unknown', instance.place, instance.label, COMPOSE_WHY.looseSentinel);
     file.isUsed = true;
   }
   for (const { name, path, kind, isUsed } of files.all)

@@ -66,9 +66,20 @@ function clusterLayoutOf(findings: Findings, addresses: Addresses): Layout {
     member.config = { ...member.config, 'cluster-enabled': 'no' };
     report.add('warning', place, label, WHY.notClustered);
   }
+  if (!isTabled) reportOldMeeting(members, findings);
   const spares = instances.filter((each) => each.container && each.isClustered && !members.includes(each));
   for (const spare of spares) spare.isSpare = true;
   return { mode: 'cluster', servers: inLabOrder([...members, ...spares]), sentinels: [], watches: [] };
+}
+
+/** The lab's redis-cli introduces the nodes at the bus port that one announces. Before 7.0 it took the usual one. */
+function reportOldMeeting(members: readonly Instance[], { report }: Findings): void {
+  for (const member of members.filter((each) => each.isOlderThan(7, 0))) {
+    const line = member.last('cluster-announce-bus-port');
+    const port = member.knownAs && addressIn(member.knownAs).port;
+    if (line && port && Number(line.values[0]) !== busPortOf(port))
+      report.add('unknown', line, line.name, ADDRESS_WHY.oldMeeting);
+  }
 }
 
 /** The commonest reason that `redis-cli --cluster create` waits for ever. */

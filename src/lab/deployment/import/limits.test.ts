@@ -10,7 +10,7 @@ const lines = (count, line) => Array.from({ length: count }, (_, index) => line(
 const ipOf = (index) => `10.1.${index >> 8}.${index & 255}`;
 
 test.each([
-  ['files', Object.fromEntries(Array.from({ length: 501 }, (_, index) => [`${index}.conf`, 'hz 20']))],
+  ['files', Object.fromEntries(Array.from({ length: 2001 }, (_, index) => [`${index}.conf`, 'hz 20']))],
   ['nodes', { 'compose.yaml': service(['deploy: { replicas: 1201 }']) }],
   ['nodes', { 'create.sh': `redis-cli --cluster create ${lines(1201, (index) => `${ipOf(index)}:1 \\`)}` }],
   [
@@ -22,7 +22,6 @@ test.each([
   ['words of scripts', scripted('for a in $(seq 999); do for b in $(seq 999); do :; done; done')],
   ['calls inside calls', scripted('f() { f; }; f')],
   ['characters in one value', scripted('a=x; while :; do a=$a$a; done')],
-  ['ports in a range', { 'compose.yaml': service(['ports: [1-60000]']) }],
   ['Compose documents', { 'compose.yaml': `${service([])}${'---\n'.repeat(1001)}` }],
   ['settings of redis.conf', { 'redis.conf': 'save 1 1\n'.repeat(10_001) }],
   ['characters from $A', { 'compose.yaml': service([]), '.env': `A=x\n${'A=$A$A\n'.repeat(40)}` }],

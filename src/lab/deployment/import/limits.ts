@@ -1,5 +1,5 @@
 export const IMPORT_LIMITS = {
-  files: 500,
+  files: 2000,
   /** Of a text file. An RDB file may be larger, and only this much of it is read. */
   fileBytes: 2_000_000,
   /** Of all files together. */
@@ -30,8 +30,8 @@ export class PastLimit extends Error {
 }
 
 const WORTH_READING =
-  /(\.(conf|ya?ml|rdb|(ba)?sh|env|acl|te?m?pl(ate)?|dockerfile)|(^|\/)(Dockerfile[^/]*|Makefile|readme\.md|\.env\.[^/]*|[^/.]*(entrypoint|password)[^/.]*(\.txt)?|[^/]*(nodes|running|info|config|sentinel|masters)[^/]*\.txt|appendonly\.aof))$/i;
-const PASSED_OVER = /(^|\/)((node_modules|\.git|\.github)\/|\._)/;
+  /(\.(conf|ya?ml|rdb|(ba)?sh|env|acl|te?m?pl(ate)?|dockerfile)|(^|\/)(Dockerfile[^/]*|Makefile|readme[^/]*\.md|\.env\.[^/]*|[^/.]*(entrypoint|password)[^/.]*(\.txt)?|[^/]*(nodes|running|info|config|sentinel|masters)[^/]*\.txt|appendonly\.aof))$/i;
+const PASSED_OVER = /(^|\/)((node_modules|site-packages|\.git|\.github)\/|\._)/;
 
 /** Which files to take from a folder. */
 export function isWorthReading(path: string): boolean {

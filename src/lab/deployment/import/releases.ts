@@ -46,8 +46,9 @@ export function isPassedOver({ name, values }: Setting, instance: Instance): boo
 
 /** For a line that the lab's engine refuses with this message: whether the instance's own release may be less strict. */
 export function mayBeTaken({ name, values }: Setting, message: string, instance: Instance): boolean {
-  // Before Redis 6, whatever followed the digits of a number was ignored.
-  if (instance.isOlderThan(6, 0)) return values.length === 1 && /integer|memory value/.test(message);
+  // Before Redis 6, whatever followed the digits of a number was ignored, and many numbers had no bounds.
+  if (instance.isOlderThan(6, 0) || instance.isOfAnyRelease)
+    return values.length === 1 && /integer|memory value|must be between/.test(message);
   const { directives } = PROFILES['redis-7.2'];
   const known = directives.nameOf(name);
   const isBetweenEngines = instance.engine === 'redis-8.8' && instance.isOlderThan(8, 8);

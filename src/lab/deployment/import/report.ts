@@ -47,6 +47,11 @@ export class Report {
     return [...this.byKey.values()].some(({ status }) => status === 'refused');
   }
 
+  /** What seems to be undefined may then be defined in one of them. */
+  get lacksFiles(): boolean {
+    return [...this.byKey.values()].some(({ status }) => status === 'missing');
+  }
+
   get notes(): Note[] {
     return [...this.byKey.values()].sort(
       (a, b) =>

@@ -29,6 +29,7 @@ const UNBALANCED = 'Unbalanced quotes in configuration line';
 const REMOVED_SINCE = /^(gopher-enabled|glueoutputbuf|vm-.*|hash-max-zipmap-.*)$/;
 /** Those that Redis 8 and Redis Stack come with. */
 const DATA_MODULE = /(redisbloom|redisearch|rejson|redistimeseries|libjson|libsearch|libvalkey_?bloom)\.so$/;
+const OF_VALKEY_8 = /^events-per-io-thread$/;
 const OF_WINDOWS_PORT = /^(maxheap|heapdir|persistence-available)$/;
 
 /** Has the engine's own parser judge the settings, and keeps those that it took. */
@@ -80,16 +81,19 @@ export function judgeStartUp(instance: Instance, report: Report): Config {
     const isKnown =
       directiveNamed(setting.name) !== undefined || /monitor|-(milliseconds|timeout)$/.test(setting.name);
     const subject = spelt(setting, isKnown ? (instance.isSentinel ? 2 : 1) : 0);
-    // What could not be followed may have been what mends the line.
-    if (instance.container && instance.isIncomplete)
-      report.add('unknown', setting, subject, COMPOSE_WHY.unknownSettings);
-    else if (mayBeTaken(setting, message, instance))
-      report.add('unknown', setting, subject, WHY.otherVersion);
-    else report.add('refused', setting, subject, refusal(message, fixFor(setting, message, instance)));
+    if (mayBeTaken(setting, message, instance)) report.add('unknown', setting, subject, WHY.otherVersion);
+    else refuse(setting, subject, refusal(message, fixFor(setting, message, instance)), instance, report);
     // Without its monitor line, every other line about that master would be refused too.
     if (setting.name === 'sentinel monitor' && report.isRefused) return config;
     instance.settings = instance.settings.filter((each) => each !== setting);
   }
+}
+
+/** In a container, what could not be followed may have been what mends the line. */
+function refuse(setting: Setting, subject: string, why: Words, instance: Instance, report: Report): void {
+  if (instance.container && instance.isIncomplete)
+    report.add('unknown', setting, subject, COMPOSE_WHY.unknownSettings);
+  else report.add('refused', setting, subject, why);
 }
 
 /** Lines that a running server reports, or that Bitnami's scripts write, have the lab's spelling and not their own. */
@@ -126,12 +130,8 @@ function lineOf(setting: Setting): string {
 function canBeJudged(setting: Setting, instance: Instance, report: Report): boolean {
   const { name, values } = setting;
   if (setting.isUnbalanced) {
-    report.add(
-      'refused',
-      setting,
-      spelt(setting, 0),
-      refusal(UNBALANCED, fixFor(setting, UNBALANCED, instance)),
-    );
+    const why = refusal(UNBALANCED, fixFor(setting, UNBALANCED, instance));
+    refuse(setting, spelt(setting, 0), why, instance, report);
     return false;
   }
   const [doubt, harmless] = [doubtAbout(setting, instance), whyHarmless(setting, instance)];
@@ -140,11 +140,12 @@ function canBeJudged(setting: Setting, instance: Instance, report: Report): bool
   if (name === 'tls-port') instance.impliedPort = instance.port;
   if (doubt === WHY.sentinelFlag) return true;
   if (doubt ?? harmless) return false;
-  if (isSecret(setting)) return values.length > 0;
+  // People cut the password out of a config that they paste. In a container, a blank variable has left it out.
+  if (isSecret(setting)) return values.length > 0 || instance.container !== undefined;
   const stray = name === 'bind' && values.find((value) => /^(#|\/\/)/.test(value));
   if (stray) {
     const message = `Failed listening on port ${instance.port} (tcp), aborting.`;
-    report.add('refused', setting, spelt(setting, 1), refusal(message, FIX.comment));
+    refuse(setting, spelt(setting, 1), refusal(message, FIX.comment), instance, report);
     return false;
   }
   if (/^dir$|name$|file$/.test(name) || !values.some((value) => UNKNOWN_VALUE.test(value)))
@@ -163,6 +164,8 @@ function doubtAbout({ name, values, isFlag }: Setting, instance: Instance): Word
   if (/^sentinel \S+-script$/.test(name)) return WHY.script;
   if (name === 'sentinel monitor' && isFlag && !instance.configFile?.isRegenerated) return WHY.sentinelFlag;
   if (name === 'loadmodule' && !DATA_MODULE.test(value)) return WHY.module;
+  // A module's own settings are named after it.
+  if (/^\w+\.\w/.test(name) && !inModule(name) && instance.last('loadmodule')) return WHY.module;
   // Beside a plain port, one for TLS serves only clients, unless the nodes are told to use it.
   if (/^tls-(cluster|replication)$/.test(name) && isOn) return WHY.tls;
   if (name === 'tls-port' && isOn && instance.value('port') === '0') return WHY.tls;
@@ -185,7 +188,9 @@ function whyHarmless(setting: Setting, instance: Instance): Words | undefined {
   if (ofModule) return elsewhereText(ofModule);
   if (/^(tls-(port|cluster|replication)|rdma-port|aclfile)$/.test(name)) return WHY.inert;
   const isOfOtherVersion =
-    OF_WINDOWS_PORT.test(name) || (REMOVED_SINCE.test(name) && instance.isOlderThan(7, 0));
+    OF_WINDOWS_PORT.test(name) ||
+    (OF_VALKEY_8.test(name) && instance.engine === 'valkey-9.1') ||
+    (REMOVED_SINCE.test(name) && instance.isOlderThan(7, 0));
   return isOfOtherVersion ? WHY.otherVersion : undefined;
 }
 

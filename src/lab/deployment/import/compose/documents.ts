@@ -7,6 +7,7 @@ import type { Place } from '../report.ts';
 import { type Content, Field, type Origin } from './field.ts';
 import { interpolate, type Lookup } from './interpolation.ts';
 import { inLongForm } from './long-forms.ts';
+import { inStandardYaml } from './loose-yaml.ts';
 
 const TAGS: Record<string, Origin['tag']> = { '!reset': 'reset', '!override': 'override' };
 const LISTS = ['volumes', 'ports', 'environment', 'networks', 'depends_on', 'links'];
@@ -21,7 +22,7 @@ export function documentsIn(file: SourceFile, folder: string, lookup: Lookup): F
     const padded = '\n'.repeat(linesAbove) + text;
     linesAbove += text.split('\n').length - 1;
     if (!/^[ \t]*(?!---|%)[^#\s]/m.test(text)) return [];
-    return checkText(padded, (_, lineOf, nodeAt) => {
+    return checkLoosely(padded, (_, lineOf, nodeAt) => {
       const whole = treeOf({
         nodeAt,
         placeAt: (path) => ({ file: file.name, line: lineOf(path) }),
@@ -39,6 +40,16 @@ export function documentsIn(file: SourceFile, folder: string, lookup: Lookup): F
     });
   });
 }
+
+/** A text that is standard as it stands is left alone, as its scripts may have lines that only look like YAML. */
+const checkLoosely: typeof checkText = (text, check) => {
+  try {
+    return checkText(text, check);
+  } catch (error) {
+    if (!(error instanceof InputError) || inStandardYaml(text) === text) throw error;
+    return checkText(inStandardYaml(text), check);
+  }
+};
 
 /** The oldest form says `net`. */
 function withNetworkMode(service: Field): Field {

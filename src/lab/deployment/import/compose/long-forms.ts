@@ -1,5 +1,5 @@
 // Compose has a short and a long way to write many fields. Only the long forms can be merged key by key.
-import { IMPORT_LIMITS, PastLimit } from '../limits.ts';
+import { IMPORT_LIMITS } from '../limits.ts';
 import { isKnown } from '../variables.ts';
 import { Field } from './field.ts';
 
@@ -56,9 +56,8 @@ function portsOf(item: Field): Field[] {
   if (item.text === undefined) return [item];
   const [, host_ip, published, target = '', protocol] = PORT.exec(item.text) ?? [];
   const [first, last = first] = target.split('-').map(Number);
-  if (last - first > IMPORT_LIMITS.portsInRange)
-    throw new PastLimit('ports in a range', IMPORT_LIMITS.portsInRange);
-  if (!(last > first))
+  // A very long range, such as that of a media server, stays in one piece.
+  if (!(last > first) || last - first > IMPORT_LIMITS.portsInRange)
     return [item.asMapping({ host_ip, published: published || undefined, target, protocol })];
   return Array.from({ length: last - first + 1 }, (_, index) =>
     item.asMapping({

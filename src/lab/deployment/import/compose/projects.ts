@@ -1,6 +1,6 @@
 // Which files and services Compose would take. Each folder with Compose files of its own is one project.
 import { COMPOSE_WHY } from '../compose-reasons.ts';
-import { baseOf, type Files, folderOf, normalPath, type SourceFile } from '../files.ts';
+import { baseOf, COMPOSE_NAME, type Files, folderOf, normalPath, type SourceFile } from '../files.ts';
 import type { Findings } from '../instance.ts';
 import { WHY } from '../reasons.ts';
 import { NOWHERE, Report } from '../report.ts';
@@ -8,6 +8,7 @@ import { unknownValue } from '../variables.ts';
 import type { Field } from './field.ts';
 import { type Assignment, assignmentsIn, type Lookup } from './interpolation.ts';
 import { Loader } from './loader.ts';
+import { scaledByHand } from './scaled-by-hand.ts';
 
 type Given = Pick<Findings, 'files' | 'report' | 'options'>;
 
@@ -35,6 +36,10 @@ const DEFAULT_NAMES = [
   ],
 ];
 
+/** What a Compose file says if it runs Redis, or leaves its services to another file or a variable. */
+const MAY_RUN_REDIS =
+  /redis|valkey|keydb|sentinel|master|primary|slave|replica|cluster|node[-_]?\d|6379|build:|include:|extends:|image:\W*\$/i;
+
 export function projectsIn(given: Given): Project[] {
   const { files, report, options } = given;
   const candidates = files.all.filter(
@@ -45,10 +50,15 @@ export function projectsIn(given: Given): Project[] {
   const lists = options.composeFiles?.length
     ? [options.composeFiles.flatMap((path) => fileNamed(path, given) ?? [])]
     : listsAmong(candidates, given);
-  const projects = lists.filter(({ length }) => length > 0).map((list) => projectOf(list, loader, given));
+  // A mistake in a neighbouring project that has nothing to do with Redis must not refuse the import.
+  const ofRedis = lists.filter((list) => list.some(({ text }) => MAY_RUN_REDIS.test(text)));
+  const taken = ofRedis.length > 0 ? ofRedis : lists;
+  const projects = taken.filter(({ length }) => length > 0).map((list) => projectOf(list, loader, given));
   for (const file of candidates) {
     if (!lists.flat().includes(file) && !loader.referenced.has(file))
       report.add('warning', { file: file.name }, baseOf(file.path), COMPOSE_WHY.notLoaded);
+    else if (!taken.flat().includes(file) && !loader.referenced.has(file))
+      report.add('notModelled', { file: file.name }, baseOf(file.path), WHY.unusedFile);
     file.isUsed = true;
   }
   const offered = ['*', ...projects.flatMap(({ profiles }) => profiles)];
@@ -76,7 +86,13 @@ function listsAmong(candidates: readonly SourceFile[], given: Given): SourceFile
     });
   const models = new Map(candidates.length > 1 ? candidates.map((file) => [file, modelOf(file)]) : []);
   const isDefault = ({ path }: SourceFile): boolean => DEFAULT_NAMES[0].includes(baseOf(path));
-  const outermost = candidates.filter((file) => !trial.referenced.has(file));
+  const defined = [...models.values()].flatMap(definedIn);
+  // Other tools' YAML has `services` and `image` too.
+  const isForCompose = (file: SourceFile): boolean =>
+    Boolean(file.isNamed) ||
+    COMPOSE_NAME.test(file.path) ||
+    defined.some((name) => models.get(file)?.get('services').has(name));
+  const outermost = candidates.filter((file) => !trial.referenced.has(file) && isForCompose(file));
   const roots = outermost.length > 0 ? outermost : candidates;
   const folders = [...new Set(roots.map(({ path }) => folderOf(path)))];
   const named = roots.filter(({ isNamed }) => isNamed);
@@ -111,20 +127,22 @@ function defaultsAmong(files: readonly SourceFile[]): SourceFile[] {
   return main.length > 0 ? [...main, ...override] : [];
 }
 
+/** The services that have an image or a build. */
+function definedIn(model: Field): string[] {
+  return model
+    .get('services')
+    .entries.flatMap(([name, service]) => (service.has('image') || service.has('build') ? name : []));
+}
+
 /** Compose would have to be told of these. They go together, unless two have an image for the same service. */
 function guessAmong(
   files: readonly SourceFile[],
   models: Map<SourceFile, Field>,
   report: Report,
 ): SourceFile[] {
-  const definedIn = (file: SourceFile): string[] =>
-    (models.get(file) as Field)
-      .get('services')
-      .entries.flatMap(([name, service]) => (service.has('image') || service.has('build') ? name : []));
-  const ordered = files.toSorted(
-    (a, b) => Number(definedIn(a).length === 0) - Number(definedIn(b).length === 0),
-  );
-  const defined = ordered.flatMap(definedIn);
+  const namesIn = (file: SourceFile): string[] => definedIn(models.get(file) as Field);
+  const ordered = files.toSorted((a, b) => Number(namesIn(a).length === 0) - Number(namesIn(b).length === 0));
+  const defined = ordered.flatMap(namesIn);
   const areRivals = new Set(defined).size < defined.length;
   const subject = ordered.map(({ path }) => baseOf(path)).join(' ');
   if (areRivals) report.add('unknown', { file: ordered[0].name }, subject, COMPOSE_WHY.rivalFiles);
@@ -175,7 +193,7 @@ function projectOf(
     name: stated ?? model.get('name').text ?? byFolder,
     file: sources[0],
     model,
-    services,
+    services: services.map(([name, service]) => [name, scaledByHand(name, service, files)]),
     profiles: [...new Set(all.flatMap(([, service]) => service.get('profiles').texts))],
     lookup,
   };

@@ -3,6 +3,7 @@ import { LIMITS } from '../../../limits.ts';
 import { COMPOSE_WHY } from '../compose-reasons.ts';
 import type { Field } from '../compose/field.ts';
 import type { Project } from '../compose/projects.ts';
+import { scaleOf } from '../compose/scaled-by-hand.ts';
 import type { Attachment, Container, Placed, PublishedPort } from '../container.ts';
 import { isInSubnet } from '../docker-addresses.ts';
 import { PastLimit } from '../limits.ts';
@@ -20,10 +21,6 @@ export interface Service {
 
 const DEFAULT_BRIDGE = 'bridge';
 const ADDRESSES_IN_BLOCK = 250;
-
-export function scaleOf(service: Field): Field {
-  return service.get('deploy').has('replicas') ? service.get('deploy', 'replicas') : service.get('scale');
-}
 
 /** Every container of every project, Redis or not, and how they find each other. */
 export class Fleet {
@@ -164,7 +161,14 @@ export class Fleet {
     const listed = service.get('networks').entries;
     return (listed.length > 0 ? listed : [['default', service.get('networks')] as const]).map(
       ([key, field]) => {
-        if (key !== 'default' && project.model.has('networks') && !project.model.get('networks').has(key))
+        const defined = project.model.get('networks');
+        if (
+          key !== 'default' &&
+          isKnown(key) &&
+          defined.exists &&
+          !defined.has(key) &&
+          !this.report.lacksFiles
+        )
           this.report.add('refused', field.place, key, COMPOSE_WHY.noSuch('network'));
         return this.attachment(
           dockerName(project, 'networks', key),

@@ -5,7 +5,7 @@ import { plainLines, withoutPrompt } from '../../../scenario/pasted-text.ts';
 import type { Words } from '../../words.ts';
 import { addressesIn, isReadable, replicasIn } from '../cluster-creation.ts';
 import { COMPOSE_WHY } from '../compose-reasons.ts';
-import { baseOf, type Line, type SourceFile } from '../files.ts';
+import { baseOf, isReadme, type Line, type SourceFile } from '../files.ts';
 import type { Findings } from '../instance.ts';
 import { SCRIPT_WHY } from '../script-reasons.ts';
 import type { Text } from '../shell/text.ts';
@@ -40,12 +40,8 @@ export function readHostScripts(findings: Findings, started: Started): void {
   if (sentinels.length === 0) reader.doubt(STARTS_SENTINEL, SCRIPT_WHY.startedByHand);
 }
 
-function isReadme({ path }: SourceFile): boolean {
-  return /readme\.md$/i.test(path);
-}
-
 function isShellScript(file: SourceFile): boolean {
-  return !isReadme(file) && !/Makefile$/i.test(file.path);
+  return !isReadme(file.path) && !/Makefile$/i.test(file.path);
 }
 
 function hasLine(pattern: RegExp): (line: Line) => boolean {
@@ -65,7 +61,7 @@ class HostScripts {
     const unread = findings.files.ofKind('script').filter(({ isUsed }) => !isUsed);
     this.scripts = new Map(
       unread
-        .toSorted((a, b) => Number(isReadme(a)) - Number(isReadme(b)))
+        .toSorted((a, b) => Number(isReadme(a.path)) - Number(isReadme(b.path)))
         .map((file) => [
           file,
           plainLines(file.text).map((text, index) => ({
@@ -80,7 +76,7 @@ class HostScripts {
   createCluster(readsReadme: boolean): void {
     const { creations, report } = this.findings;
     const unreadable = [];
-    for (const file of this.filesWith(CREATES).filter((each) => readsReadme || !isReadme(each))) {
+    for (const file of this.filesWith(CREATES).filter((each) => readsReadme || !isReadme(each.path))) {
       for (const sent of this.attemptsAt(file, CREATES)) {
         // A person has the password at hand, even if the script does not.
         const made = sent.creations.map(({ password: _, ...creation }) => creation);
@@ -90,7 +86,7 @@ class HostScripts {
         unreadable.push(...made);
         if (!creation && !isByHand) continue;
         if (creation) creations.push(creation);
-        if (creation && isReadme(file))
+        if (creation && isReadme(file.path))
           report.add('assumed', creation, baseOf(file.path), COMPOSE_WHY.asReadmeSays);
         // A command that may not be reached often belongs to another task of the script, such as adding a node later.
         return this.take(file, sent, (command) => isByHand || !command.isGuess);
@@ -101,7 +97,7 @@ class HostScripts {
 
   /** Takes the only script that has such a command. With several, which of them is run is not known. */
   setUp(pattern: RegExp): void {
-    const files = this.filesWith(pattern).filter((file) => !isReadme(file));
+    const files = this.filesWith(pattern).filter((file) => !isReadme(file.path));
     const attempts =
       files.length === 1 && !this.taken.has(files[0]) ? [...this.attemptsAt(files[0], pattern)] : [];
     const sent = attempts.find(({ commands }) =>
@@ -153,7 +149,7 @@ class HostScripts {
       .slice(0, MOST_EXCERPTS);
     // One command alone is enough to create a cluster, but not to set up anything else.
     const cuts = [
-      ...(isShellScript(file) ? [] : [isReadme(file) ? codeAround : recipeAround]),
+      ...(isShellScript(file) ? [] : [isReadme(file.path) ? codeAround : recipeAround]),
       ...(pattern === CREATES ? [commandAround] : []),
     ];
     for (const index of indexes)
@@ -166,7 +162,7 @@ class HostScripts {
     file.isUsed = true;
     // A README may go on to show other things.
     const isOfSetUp = ({ words }: SentCommand): boolean =>
-      isReadme(file)
+      isReadme(file.path)
         ? /meet|addslots/i.test(words[1] ?? '') || makesReplica(words)
         : !DISTURBS.test(words.join(' '));
     // Where no Compose file describes the servers, only the creation tells anything about them.

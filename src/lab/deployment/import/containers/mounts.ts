@@ -36,7 +36,8 @@ export function mountAll(
     const kind = type === 'bind' || type === 'tmpfs' ? type : 'volume';
     const definition = project.model.get('volumes', text);
     const isInMemory = kind === 'volume' && definition.get('driver_opts', 'type').text === 'tmpfs';
-    if (kind === 'volume' && text && !project.model.get('volumes').has(text) && project.model.has('volumes'))
+    const defined = project.model.get('volumes');
+    if (kind === 'volume' && text && defined.exists && !defined.has(text) && !report.lacksFiles)
       report.add('refused', volume.place, text, COMPOSE_WHY.noSuch('volume'));
     files.mount({
       kind: isInMemory ? 'tmpfs' : kind,

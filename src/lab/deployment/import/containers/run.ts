@@ -1,6 +1,7 @@
 import { plainLines } from '../../../scenario/pasted-text.ts';
 import type { Words } from '../../words.ts';
 import { COMPOSE_WHY } from '../compose-reasons.ts';
+import type { Field } from '../compose/field.ts';
 import type { Assignment } from '../compose/interpolation.ts';
 import type { Container, Exit, Placed } from '../container.ts';
 import { baseOf, type Files } from '../files.ts';
@@ -30,6 +31,8 @@ export interface Setup {
   image: Image;
   program: Placed<string[]>;
   environment: Map<string, Assignment>;
+  /** Its `env_file`s that were not given. */
+  missingVariableFiles: Field[];
   fleet: Fleet;
   given: Files;
   budget: Budget;
@@ -103,6 +106,21 @@ export class Run implements System {
   /** It is known to have done its work and stopped. */
   get hasEnded(): boolean {
     return !this.stays && this.doubts.length === 0 && this.image.maker !== 'other';
+  }
+
+  get readsVariables(): boolean {
+    return this.shell.flow.hasFollowedScript || this.readVariables.size > 0;
+  }
+
+  /** Something that was not followed may supply the file, or mend the line, that Redis seems to stop at. */
+  get isInDoubt(): boolean {
+    const { missingVariableFiles, service } = this.setup;
+    return (
+      this.doubts.length > 0 ||
+      this.notes.some(({ why }) => why === COMPOSE_WHY.guessedStart) ||
+      service.field.has('volumes_from') ||
+      (missingVariableFiles.length > 0 && this.readsVariables)
+    );
   }
 
   follow(): this {

@@ -23,7 +23,7 @@ export function imageOf(
   const namesakes = services.filter((other) => text && other.get('image').text === text);
   let build = [field, ...namesakes].map((each) => each.get('build')).find(({ exists }) => exists);
   if (!build) {
-    if (!text && !field.has('provider') && !report.notes.some(({ status }) => status === 'missing'))
+    if (!text && !field.has('provider') && !report.lacksFiles)
       report.add('refused', field.place, 'image', COMPOSE_WHY.noImage);
     const isStrange = (name = ''): boolean =>
       isKnown(name) && imageNamed({ value: name, place }, newFiles()).maker === 'other';

@@ -1,16 +1,13 @@
 import { ENGINE_TITLES } from '../../../../shared/engines.ts';
 import { COMPOSE_WHY } from '../compose-reasons.ts';
-import type { Field } from '../compose/field.ts';
+import { scaleOf } from '../compose/scaled-by-hand.ts';
 import type { Container } from '../container.ts';
 import { engineOfImage } from '../engines.ts';
-import { linesOf } from '../files.ts';
 import type { Findings } from '../instance.ts';
 import { WHY } from '../reasons.ts';
 import type { Report } from '../report.ts';
-import { literally } from '../shell/patterns.ts';
 import { isKnown, spelledOut } from '../variables.ts';
 import { mayBeRead } from './bitnami.ts';
-import { scaleOf } from './fleet.ts';
 import type { Run } from './run.ts';
 
 const READ_FIELDS =
@@ -22,15 +19,17 @@ const MUST_BE_KNOWN = /^(image|hostname|container_name|network_mode|extra_hosts|
 const LOOKS_LIKE_A_SETTING = /^(REDIS|VALKEY|SENTINEL)_/;
 
 /** What came up while one container was followed. */
-export function reportRun(run: Run, missingVariableFiles: readonly Field[], report: Report): void {
-  const { files, doubts, notes, shell, readVariables, launches, sent } = run;
-  for (const note of notes) report.add(note.status, note, note.subject, note.why);
+export function reportRun(run: Run, report: Report): void {
+  const { files, doubts, notes, shell, readsVariables, launches, sent, setup } = run;
+  for (const note of notes)
+    if (note.status === 'refused' && run.isInDoubt)
+      report.add('unknown', note, note.subject, COMPOSE_WHY.unknownSettings);
+    else report.add(note.status, note, note.subject, note.why);
   for (const { place, source } of files.missing)
     report.add('missing', place, spelledOut(source), WHY.notGiven);
   for (const { place, subject } of doubts)
     report.add('unknown', place, nameOnly(subject), COMPOSE_WHY.unfollowed);
-  const readsVariables = shell.flow.hasFollowedScript || readVariables.size > 0;
-  for (const { place, text = '' } of missingVariableFiles)
+  for (const { place, text = '' } of setup.missingVariableFiles)
     report.add(
       readsVariables ? 'missing' : 'notModelled',
       place,
@@ -57,8 +56,13 @@ export function reportService(run: Run, report: Report): void {
   reportVariables(run, report);
   const scale = scaleOf(field);
   if (!isKnown(scale.text ?? '')) report.add('unknown', scale.place, 'replicas', WHY.unset);
+  else if (run.given.ofKind('script').some((script) => script.name === scale.place.file))
+    report.add('unknown', scale.place, name, COMPOSE_WHY.scaledByHand(Number(scale.text)));
   else if (scale.exists) report.add('used', scale.place, `replicas: ${scale.text}`);
-  else reportScaledByHand(run, report);
+  for (const [key, { place }] of field.get('networks').entries)
+    if (!isKnown(key)) report.add('unknown', place, 'networks', WHY.unset);
+  for (const { text = '', place } of field.get('ports').items.map((port) => port.get('target')))
+    if (/^\d+-\d+$/.test(text)) report.add('unknown', place, `ports: ${text}`, COMPOSE_WHY.unfollowed);
   if (Number(scale.text) > 1 && field.has('container_name'))
     report.add('refused', field.get('container_name').place, 'container_name', COMPOSE_WHY.namedCopies);
   if (field.get('deploy', 'mode').text === 'global')
@@ -72,15 +76,6 @@ export function reportService(run: Run, report: Report): void {
   for (const { origin } of field.all)
     for (const variable of origin.defaulted ?? [])
       report.add('assumed', origin.place, `\${${variable}}`, COMPOSE_WHY.defaulted);
-}
-
-/** Many projects start one copy of each service, and leave it to a script or to their README to add more. */
-function reportScaledByHand({ setup: { service, given } }: Run, report: Report): void {
-  const scales = new RegExp(`\\bscale\\b.*[ =_]${literally(service.name)}=(\\d+)`);
-  for (const line of given.ofKind('script').flatMap(linesOf)) {
-    const count = Number(scales.exec(line.text)?.[1]);
-    if (count > 1) return report.add('warning', line, service.name, COMPOSE_WHY.scaledByHand(count));
-  }
 }
 
 function reportImage({ image, setup }: Run, report: Report): void {

@@ -16,6 +16,7 @@ import { Budget } from './budget.ts';
 import { Changes, ContainerFiles } from './file-system.ts';
 import { followFirstStart } from './first-start.ts';
 import { Fleet, type Service } from './fleet.ts';
+import { reportHealthChecks } from './health-checks.ts';
 import { type Image, isTool, soundsLikeRedis } from './images.ts';
 import { imageOf } from './service-image.ts';
 import { mountAll } from './mounts.ts';
@@ -45,6 +46,7 @@ export function readCompose(findings: Findings): Started {
   findings.instances.sort((a, b) => written.indexOf(a.place) - written.indexOf(b.place));
   reportPortClashes(findings);
   reportCreations(findings);
+  reportHealthChecks(reader.runs, findings.report);
   findings.profiles.push(...new Set(projects.flatMap(({ profiles }) => profiles)));
   return reader;
 }
@@ -73,7 +75,7 @@ class ServiceReader {
     if (creators.length !== 1) return;
     const [run] = creators;
     report.add('assumed', run.setup.service.field.place, run.setup.service.name, SCRIPT_WHY.creatorStarted);
-    reportRun(run, [], report);
+    reportRun(run, report);
     creations.push(...run.sent.creations);
     this.runs.push(run);
   }
@@ -82,7 +84,7 @@ class ServiceReader {
     const { findings } = this;
     const { report } = findings;
     const { name, field } = service;
-    const { image, runs, missing } = this.follow(service, findings);
+    const { image, runs } = this.follow(service, findings);
     this.runs.push(...runs);
     const mayBeRedis = image.maker === 'other' && suggestsRedis(service, image);
     const isRedisImage = image.maker !== 'other' && image.maker !== 'bare';
@@ -97,7 +99,7 @@ class ServiceReader {
             isIncomplete: true,
           }),
         );
-      if (instances.length > 0 || isRedisImage || !run.sent.isEmpty) reportRun(run, missing, report);
+      if (instances.length > 0 || isRedisImage || !run.sent.isEmpty) reportRun(run, report);
       else report.add('notModelled', field.place, name, COMPOSE_WHY.unrelated);
       if (instances.length > 0) reportService(run, report);
       findings.creations.push(...run.sent.creations);
@@ -108,23 +110,23 @@ class ServiceReader {
     }
   }
 
-  private follow(service: Service, findings: Findings): { image: Image; runs: Run[]; missing: Field[] } {
+  private follow(service: Service, findings: Findings): { image: Image; runs: Run[] } {
     const { fleet, budget } = this;
     const { files: given, report } = findings;
     const { field, project, containers } = service;
     const image = imageOf(service, findings, () => new ContainerFiles(given, this.shared), budget);
     const program = programOf(field, image, report);
-    const { assignments: environment, missing } = environmentOf(field, project, given);
+    const { assignments: environment, missing: missingVariableFiles } = environmentOf(field, project, given);
     for (const assignment of passedThrough(field)) environment.set(assignment.name, assignment);
     const runs = containers.map((container) => {
       const files = image.files.clone();
       mountAll(field, project, files, findings);
       return followFirstStart(
-        { service, container, image, program, environment, fleet, given, budget },
+        { service, container, image, program, environment, missingVariableFiles, fleet, given, budget },
         files,
       );
     });
-    return { image, runs, missing };
+    return { image, runs };
   }
 
   private described(instance: Instance, run: Run, copy: number): Instance {
@@ -145,7 +147,7 @@ class ServiceReader {
       label: spelledOut(label),
       place: field.place,
       container,
-      isIncomplete: instance.isIncomplete || run.doubts.length > 0,
+      isIncomplete: instance.isIncomplete || run.isInDoubt,
       host: field.get('labels', LABELS.host).text ?? pinned.find(Boolean),
       restart: launch?.isDetached ? supervised : restartOf(field, this.findings.report),
       exit: run.exit ? { at: 'start', ...run.exit } : instance.exit,
