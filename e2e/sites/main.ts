@@ -15,7 +15,7 @@ import { type Site, SITES } from './sites.ts';
 import { visit } from './visit.ts';
 
 const BASE = '/handbook/';
-const port = Number(process.env.REDSCOPE_TEST_PORT ?? 4190);
+const port = Number(process.env.REDSCOPE_TEST_PORT ?? 4191);
 const url = `http://127.0.0.1:${port}${BASE}`;
 const env = { ...process.env, npm_config_audit: 'false', npm_config_fund: 'false', NO_UPDATE_NOTIFIER: '1' };
 

@@ -91,3 +91,7 @@ export const OBSTACLE_TEXT: Record<'en' | 'zh', Sentences> = {
     exited: (o) => `${o.node} 一启动就退出了${o.error ? `，它的报错是：“${o.error}”` : '。'}`,
   },
 };
+
+export function obstacleInWords(obstacle: Obstacle, language: 'en' | 'zh'): string {
+  return (OBSTACLE_TEXT[language][obstacle.kind] as (obstacle: Obstacle) => string)(obstacle);
+}

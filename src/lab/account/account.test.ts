@@ -244,6 +244,29 @@ test('a replica that overflows its buffer in every full sync is said never to ha
   expect(kindsOf(news)).toContain('syncFailed');
 });
 
+test.each([
+  [{}, [['m1', 'r1', 'passwordRefused']]],
+  [{ masterauth: 'secret' }, []],
+])(
+  'the news of an old master that returns with the settings %j tells of the refusals %j',
+  async (own, expected) => {
+    const topology = sentinel({
+      replicas: 1,
+      config: { ...QUICK, requirepass: 'secret' },
+      sentinelConfig: { 'down-after-milliseconds': 1000, 'auth-pass': 'secret' },
+      nodes: { m1: { config: own }, r1: { config: { masterauth: 'secret' } } },
+    });
+    const steps = [
+      { at: 0, kill: 'm1' },
+      { at: 5000, restart: 'm1' },
+    ];
+    const { news } = await play(topology, steps, 30_000, []);
+    const refused = news.filter(({ kind }) => kind === 'replicaRefused');
+    expect(kindsOf(news)).toContain('demoted');
+    expect(refused.map(({ node, subject, refusal }) => [node, subject, refusal.kind])).toEqual(expected);
+  },
+);
+
 describe('“Why no failover?”', () => {
   const ALL = ['m1', 'r1', 'r2', 's1', 's2', 's3'];
 

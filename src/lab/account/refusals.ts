@@ -1,6 +1,7 @@
 import type { PasswordSetting, Refusal } from '../../shared/obstacles.ts';
 import { toText } from '../../sim/bytes.ts';
 import type { Endpoint } from '../../sim/endpoint.ts';
+import { Signal } from '../../sim/signal.ts';
 import type { ReplyError } from '../../redis/protocol/reply.ts';
 import type { Client } from '../../redis/server/client.ts';
 import type { Run } from '../run.ts';
@@ -13,6 +14,8 @@ const NEEDLESS_TO_SENTINELS = /^(AUTH|SCRIPT|CLIENT SETNAME)\b/i;
 
 /** Whom each server has refused, for a reason that lies in the settings of one or the other. */
 export class Refusals {
+  /** A master has turned its replica away. It is not said again at each retry. */
+  readonly replicaRefused = new Signal<Refusal>();
   /** The first refusal of each asker, since the server last started. */
   private readonly byNode = new Map<RedisNode, Map<string, Refusal>>();
   /** The connections on which a password was sent and refused. */
@@ -59,6 +62,7 @@ export class Refusals {
             }
           : { kind, ...pair, command: toText(name.slice(0, LONGEST_COMMAND)).toUpperCase() };
     this.byNode.set(node, (this.byNode.get(node) ?? new Map<string, Refusal>()).set(asker, refusal));
+    if (client.link?.socket.purpose === 'replication') this.replicaRefused.emit(refusal);
   }
 
   private forgetAllButRenamings(): void {

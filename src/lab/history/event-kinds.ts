@@ -1,6 +1,7 @@
 import type { Migration } from '../account/migrations.ts';
 import type { ProgramFault } from '../../shared/programs.ts';
 import type { Mismatch } from '../../shared/mismatches.ts';
+import type { Refusal } from '../../shared/obstacles.ts';
 import type { Outage } from '../account/outages.ts';
 import type { SupervisorEvent } from '../supervision/supervisor.ts';
 
@@ -61,6 +62,7 @@ export const EVENT_TONES = {
   fullSyncDone: 'recovery',
   partialSync: 'recovery',
   syncFailed: 'fault',
+  replicaRefused: 'fault',
   snapshotRefused: 'fault',
   snapshotUnwritable: 'fault',
   diverged: 'fault',
@@ -134,6 +136,7 @@ export interface Happening {
   migration?: Migration;
   fault?: ProgramFault;
   mismatch?: Mismatch;
+  refusal?: Refusal;
   /** Of some lost writes, how many a replica had dropped. */
   droppedCount?: number;
   supervised?: SupervisorEvent;

@@ -57,6 +57,9 @@ export class Findings {
     account.mismatches.found.on((mismatch) =>
       events.add(mismatch.replica, { kind: mismatch.kind, mismatch }),
     );
+    account.refusals.replicaRefused.on((refusal) =>
+      events.add(refusal.asker, { kind: 'replicaRefused', subject: refusal.node, refusal }),
+    );
     account.syncs.retried.on(({ name }, count) => events.add(name, { kind: 'syncFailed', detail: count }));
   }
 

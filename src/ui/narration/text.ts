@@ -1,5 +1,6 @@
 import type { EventKind } from '../../lab/history/event-kinds.ts';
 import type { LabEvent } from '../../lab/history/events.ts';
+import { obstacleInWords, type Refusal } from '../../shared/obstacles.ts';
 import { countOf, formatBytes, formatCount, formatDuration } from '../common/format.ts';
 import { MIGRATION_EVENT_TEXT } from '../slots/migration-text.ts';
 import { defineText } from '../text/text.ts';
@@ -103,6 +104,8 @@ export const EVENT_TEXT = defineText<Sentences>({
     unsentDropped: (e) =>
       `${e.node} closed a connection that still held data for ${e.subject}. TCP has stopped trying to deliver it, so it will never arrive.`,
     ...mismatchSentences('en'),
+    replicaRefused: (e) =>
+      `${obstacleInWords(e.refusal as Refusal, 'en')} Until that is mended, it copies nothing.`,
     syncFailed: (e) =>
       `${e.node} starts its copy all over again. It has failed ${countOf(Number(e.detail), 'time')} so far.`,
     writesLost: (e) => en.lost(Number(e.detail), e.droppedCount),
@@ -215,6 +218,7 @@ export const EVENT_TEXT = defineText<Sentences>({
     unsentDropped: (e) =>
       `${e.node} 关闭连接时还有数据没送到 ${e.subject}。TCP 已停止重传，这些数据再也不会到达。`,
     ...mismatchSentences('zh'),
+    replicaRefused: (e) => `${obstacleInWords(e.refusal as Refusal, 'zh')}在改正之前，它复制不到任何数据。`,
     syncFailed: (e) => `${e.node} 从头开始复制数据，此前已失败 ${e.detail} 次。`,
     writesLost: (e) => zh.lost(Number(e.detail), e.droppedCount),
     writesFound: (e) => `一些看似丢失的写入又回来了，仍然丢失的有 ${formatCount(Number(e.detail))} 次。`,
