@@ -39,7 +39,8 @@ export function membersFromCreation(findings: Findings, addresses: Addresses): I
     }
     const listed = addressesIn(creation);
     if (!isReadable(creation)) {
-      report.add('missing', creation, SUBJECT, WHY.unset);
+      const isUnset = creation.words.some((word) => UNKNOWN_VALUE.test(word));
+      report.add('missing', creation, SUBJECT, isUnset ? WHY.unset : COMPOSE_WHY.noNodes);
       continue;
     }
     if (listed.length > LIMITS.nodes) throw new PastLimit('nodes', LIMITS.nodes);

@@ -110,8 +110,8 @@ export const COMPOSE_WHY = {
   ),
   addressClash: onlyAddsTrouble(
     say(
-      "Another container has this address too, or it is outside the network's subnet. Docker would not start this one, and the lab does.",
-      '另一个容器也使用这个地址，或者它不在该网络的子网内。Docker 不会启动这个容器，而实验会。',
+      "Another container or the gateway has this address too, or it is outside the network's subnet. Docker would not start this one, and the lab does.",
+      '另一个容器或网关也使用这个地址，或者它不在该网络的子网内。Docker 不会启动这个容器，而实验会。',
     ),
   ),
   scaledByHand: (count: number): Words =>
@@ -232,6 +232,22 @@ export const COMPOSE_WHY = {
   confirmed: say(
     'It asks before it creates the cluster. Someone is taken to type yes.',
     '创建集群前它会询问。假定有人输入了 yes。',
+  ),
+  unconfirmed: onlyAddsTrouble(
+    say(
+      'It asks before it creates the cluster, and nobody can answer in this container. Add --cluster-yes.',
+      '创建集群前它会询问，而这个容器里没有人能回答。请加上 --cluster-yes。',
+    ),
+  ),
+  noNodes: say(
+    'It lists no nodes, so it creates no cluster. If the command goes on over several lines, end each with a backslash.',
+    '它没有列出任何节点，因此不会创建集群。如果命令分成了多行，请在每行末尾加上反斜杠。',
+  ),
+  windowsLineEnds: onlyAddsTrouble(
+    say(
+      "It has Windows line ends, which the container's shell cannot read. It was followed as if it had none. Save it with LF line ends.",
+      '它使用 Windows 换行符，容器里的 shell 无法读取。导入时按没有这些换行符来处理。请用 LF 换行符保存。',
+    ),
   ),
   creationPassword: onlyAddsTrouble(
     say(

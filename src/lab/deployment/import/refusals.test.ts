@@ -95,6 +95,54 @@ test("a sentinel's config that no service uses cannot earn a pass", () => {
   );
 });
 
+test.each([
+  ['\r\n', '', ['start.sh']],
+  ['\r\n', 'RUN dos2unix /start.sh', []],
+  ['\n', '', []],
+])('a script whose lines end in %j, built with "%s", leaves unknown: %j', (end, step, subjects) => {
+  const files = {
+    ...composeOf({ db: { build: '.' } }),
+    Dockerfile: `FROM redis:7.2\nCOPY start.sh /\n${step}\nCMD ["sh", "/start.sh"]`,
+    'start.sh': ['#!/bin/sh', 'exec redis-server', ''].join(end),
+  };
+  expect(doubtsOf(files)).toEqual(subjects);
+});
+
+test.each([
+  ['10.5.0.1', ['10.5.0.1']],
+  ['10.5.0.2', []],
+])('a container at %s leaves unknown: %j, as the first address is the gateway', (ipv4_address, subjects) => {
+  const db = { image: 'redis:7.2', networks: { back: { ipv4_address } } };
+  const networks = { back: { ipam: { config: [{ subnet: '10.5.0.0/24' }] } } };
+  expect(doubtsOf(composeOf({ db }, { networks }))).toEqual(subjects);
+});
+
+describe('a service that creates a cluster', () => {
+  const CREATE = 'redis-cli --cluster create a:6379 b:6379 c:6379';
+  const whysOf = (script, more = {}) => {
+    const node = { image: 'redis:7.2', command: '--cluster-enabled yes' };
+    const init = { image: 'redis:7.2', command: ['sh', '-c', script], ...more };
+    const { scenario } = imported(composeOf({ a: node, b: node, c: node, init }));
+    return (scenario.imported.unknowns ?? []).map(({ why }) => why.en).join();
+  };
+
+  test.each([CREATE, `yes | ${CREATE}`])('gets no answer with %s', (script) => {
+    expect(whysOf(script)).toContain('nobody can answer');
+  });
+
+  test.each([
+    [`echo yes | ${CREATE}`, {}],
+    [CREATE, { stdin_open: true }],
+    [CREATE, { environment: ['REDISCLI_CLUSTER_YES=1'] }],
+  ])('gets its answer with %s and %j', (script, more) => {
+    expect(whysOf(script, more)).toBe('');
+  });
+
+  test('is told when a line break cuts its nodes off', () => {
+    expect(whysOf(CREATE.replace(' a:', '\na:'))).toContain('It lists no nodes');
+  });
+});
+
 describe('a cluster', () => {
   const clusterOf = (image, flags) => ({
     ...composeOf(

@@ -5,7 +5,7 @@ import type { Field } from '../compose/field.ts';
 import type { Project } from '../compose/projects.ts';
 import { scaleOf } from '../compose/scaled-by-hand.ts';
 import type { Attachment, Container, Placed, PublishedPort } from '../container.ts';
-import { isInSubnet } from '../docker-addresses.ts';
+import { isGateway, isInSubnet } from '../docker-addresses.ts';
 import { PastLimit } from '../limits.ts';
 import type { Report } from '../report.ts';
 import { isKnown, spelledOut } from '../variables.ts';
@@ -202,7 +202,8 @@ export class Fleet {
     const taken = new Set<string>();
     for (const attachment of [...attachments].filter(({ isStatic }) => isStatic)) {
       const { network, address, subnet, place } = attachment;
-      if (taken.has(`${network} ${address}`) || (subnet && !isInSubnet(address, subnet)))
+      const isTaken = taken.has(`${network} ${address}`) || (subnet && isGateway(address, [attachment]));
+      if (isTaken || (subnet && !isInSubnet(address, subnet)))
         this.report.add('unknown', place, address, COMPOSE_WHY.addressClash);
       taken.add(`${network} ${address}`);
     }

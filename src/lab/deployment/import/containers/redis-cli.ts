@@ -59,6 +59,7 @@ export interface Sender extends Pick<
   'sent' | 'launches' | 'resolve' | 'linked' | 'note' | 'fleet' | 'given'
 > {
   container?: Container;
+  isUnattended?: boolean;
 }
 
 export const CLI = /^(redis|valkey|keydb)-(cli|trib.*)$/;
@@ -181,8 +182,13 @@ export function makesReplica(words: readonly string[]): boolean {
 function create(call: Call, sender: Sender): Status {
   const { name, args, streams, place } = call;
   const { container, launches, sent } = sender;
-  const isConfirmed = args.includes('--cluster-yes') || contentOf(streams.input ?? []).startsWith('yes');
-  if (!isConfirmed) sender.note('assumed', place, 'redis-cli --cluster create', COMPOSE_WHY.confirmed);
+  const isConfirmed =
+    args.includes('--cluster-yes') ||
+    call.shell.environment.get('REDISCLI_CLUSTER_YES') === '1' ||
+    contentOf(streams.input ?? []).startsWith('yes');
+  const subject = 'redis-cli --cluster create';
+  if (!isConfirmed && sender.isUnattended) sender.note('unknown', place, subject, COMPOSE_WHY.unconfirmed);
+  else if (!isConfirmed) sender.note('assumed', place, subject, COMPOSE_WHY.confirmed);
   const linked = args.map((arg) => arg.replace(/^[^:]+(?=:\d+$)/, (host) => sender.linked(host)));
   const isOutOfReach = (host: string): boolean =>
     isLoopbackName(host)

@@ -108,8 +108,14 @@ export class Run implements System {
     return !this.stays && this.doubts.length === 0 && this.image.maker !== 'other';
   }
 
+  /** Compose starts it by itself, and nobody can type into it. */
+  get isUnattended(): boolean {
+    const { field } = this.setup.service;
+    return !field.get('stdin_open').isTrue && !field.has('profiles');
+  }
+
   get readsVariables(): boolean {
-    return this.shell.flow.hasFollowedScript || this.readVariables.size > 0;
+    return this.shell.flow.scriptFiles.size > 0 || this.readVariables.size > 0;
   }
 
   /** Something that was not followed may supply the file, or mend the line, that Redis seems to stop at. */

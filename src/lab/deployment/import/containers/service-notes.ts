@@ -3,6 +3,7 @@ import { COMPOSE_WHY } from '../compose-reasons.ts';
 import { scaleOf } from '../compose/scaled-by-hand.ts';
 import type { Container } from '../container.ts';
 import { engineOfImage } from '../engines.ts';
+import { baseOf } from '../files.ts';
 import type { Findings } from '../instance.ts';
 import { WHY } from '../reasons.ts';
 import type { Report } from '../report.ts';
@@ -36,11 +37,22 @@ export function reportRun(run: Run, report: Report): void {
       spelledOut(text),
       readsVariables ? WHY.notGiven : COMPOSE_WHY.variable,
     );
+  reportLineEnds(run, report);
   const { name, field } = run.setup.service;
   if (launches.length > 0 || doubts.length > 0) return;
   if (shell.flow.mentionsServer) report.add('unknown', shell.flow.lastPlace, name, COMPOSE_WHY.neverStarts);
   else if (sent.isEmpty) report.add('notModelled', field.place, name, COMPOSE_WHY.unrelated);
   else report.add('used', field.place, name);
+}
+
+/** A script is followed whatever ends its lines, but a real shell takes a carriage return for part of a word. */
+function reportLineEnds({ given, shell }: Run, report: Report): void {
+  const saved = given
+    .ofKind('script')
+    .filter(({ name, text }) => shell.flow.scriptFiles.has(name) && text.includes('\r\n'));
+  for (const { name, path } of saved)
+    if (!given.ofKind('dockerfile', 'compose').some(({ text }) => /dos2unix|\\r/.test(text)))
+      report.add('unknown', { file: name }, baseOf(path), COMPOSE_WHY.windowsLineEnds);
 }
 
 /** A word in a program's place may be part of a password that was not quoted. */

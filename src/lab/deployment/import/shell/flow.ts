@@ -23,7 +23,8 @@ export class Flow {
   isInBackground = false;
   /** The last line that was followed, in any of the shells. */
   lastPlace: Place = { file: '' };
-  hasFollowedScript = false;
+  /** Where the scripts that have been followed were written. */
+  readonly scriptFiles = new Set<string>();
   /** One of the scripts has a line that would start Redis. */
   mentionsServer = false;
   readonly readVariables = new Set<string>();

@@ -184,7 +184,7 @@ export class Shell {
   follow(text: Text, streams: Streams): Status {
     const content = contentOf(text);
     if (content.length > IMPORT_LIMITS.fileBytes) throw new NotFollowed();
-    this.flow.hasFollowedScript = true;
+    this.flow.scriptFiles.add(text[0]?.file ?? '');
     this.flow.mentionsServer ||=
       /^[^#\n]*(?<![\w-]|-h +)(redis|valkey)-(server|sentinel)(\s+[-/"$]|\s+\S+\.conf|\s*$)/m.test(content);
     return this.nested(() => new Script(parse(content), text).run(this, streams));
