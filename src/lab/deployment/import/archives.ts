@@ -21,6 +21,7 @@ export function unzipped(name: string, content: Uint8Array): GivenFile[] {
     return Object.entries(entries).map(([path, bytes]) => ({
       name: `${name.replace(/( ?\(\d+\))?\.zip$/i, '')}/${path}`,
       content: bytes,
+      isNamed: false,
     }));
   } catch {
     return [{ name, content: content.subarray(0, IMPORT_LIMITS.fileBytes) }];

@@ -9,12 +9,13 @@ import { isForKubernetes } from './kubernetes.ts';
 import { WHY } from './reasons.ts';
 import type { Place, Report } from './report.ts';
 import { isCommandOutput } from './running/outputs.ts';
+import { isKnown } from './variables.ts';
 
 export interface GivenFile {
   /** With its folders, where they are known. */
   name: string;
   content: Uint8Array | string;
-  /** The user named this very file on the command line, and not just its folder. */
+  /** True if the user named this very file, and false if it was found in a folder. */
   isNamed?: boolean;
 }
 
@@ -113,6 +114,14 @@ function kindOf(path: string, text: string): Kind {
   return /(^|[/.])env$/.test(path) || /^[A-Z_]\w*=/.test(firstWords[0] ?? '') ? 'variables' : 'unknown';
 }
 
+/**
+ * Whether a file may be the one at `path`, though it was given under another name. One that was found in a folder is
+ * where Docker would find it too, unless the path leads out of that folder or is not known.
+ */
+function mayHaveMoved({ isNamed }: SourceFile, path: string): boolean {
+  return isNamed !== false || /^([/\\~]|[a-z]:|\.\.)/i.test(path.replace(/^\.\//, '')) || !isKnown(path);
+}
+
 /** The files that were given, and which of them a path in another file means. */
 export class Files {
   readonly all: SourceFile[];
@@ -148,7 +157,7 @@ export class Files {
     const wanted = normalPath(base, path);
     const isTailOf = (file: SourceFile): boolean => {
       const tail = file.path.startsWith(base) ? file.path.slice(base.length) : baseOf(file.path);
-      return !file.isUsed && `/${wanted}`.endsWith(`/${tail}`);
+      return !file.isUsed && mayHaveMoved(file, path) && `/${wanted}`.endsWith(`/${tail}`);
     };
     const known = this.found.get(wanted);
     if (known) return known;
@@ -167,8 +176,8 @@ export class Files {
   /** For a file that was pasted, or renamed: the only one of its kind. */
   standIn(kind: Kind, base: string, path: string): SourceFile | undefined {
     const [file, ...others] = this.ofKind(kind);
-    if (!file || file.isUsed || others.length > 0 || file.path.slice(base.length).includes('/'))
-      return undefined;
+    if (!file || file.isUsed || others.length > 0 || !mayHaveMoved(file, path)) return undefined;
+    if (file.path.slice(base.length).includes('/')) return undefined;
     this.report.add('assumed', { file: file.name }, baseOf(file.path), INPUT_WHY.standsFor(path));
     return this.take(file, normalPath(base, path));
   }

@@ -1,5 +1,6 @@
 // What else a project's folder holds, besides the files that Compose reads.
 import { describe, expect, test } from 'vitest';
+import { importDeployment } from './import.ts';
 import { composed } from './test-deployments.ts';
 import { imported, notesOf, topologyOf } from './testing.ts';
 
@@ -61,6 +62,23 @@ describe('a file that cannot be read', () => {
     expect(notes.find(({ file }) => file === name).status).toBe(status);
   });
 });
+
+test.each([
+  ['./conf/redis.conf', false, 'missing'],
+  ['./conf/redis.conf', true, undefined],
+  ['./other.conf', false, 'missing'],
+  ['/srv/shop/redis.conf', false, undefined],
+])(
+  'a mount of %s, with a redis.conf that is named (%s) beside the Compose file, is %s',
+  (source, isNamed, status) => {
+    const db = { image: 'redis:7.2', command: '/redis.conf', volumes: [`${source}:/redis.conf`] };
+    const { notes } = importDeployment([
+      { name: 'compose.yaml', content: composeOf({ db }), isNamed },
+      { name: 'redis.conf', content: 'port 7001', isNamed },
+    ]);
+    expect(notes.find((note) => note.status === 'missing')?.status).toBe(status);
+  },
+);
 
 test('copies that only a README starts are started, and cannot be relied on', () => {
   const files = {

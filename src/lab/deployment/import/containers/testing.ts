@@ -21,7 +21,7 @@ export function read(texts: Record<string, string>, options: ImportOptions = {},
   const given = Object.entries(texts).map(([name, content]) => ({
     name,
     content,
-    isNamed: named.includes(name),
+    isNamed: named.includes(name) || undefined,
   }));
   const findings: Findings = {
     options,
